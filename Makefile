@@ -1,0 +1,44 @@
+# Every target installs and builds what it needs first.
+BIN       := node_modules/.bin
+EXITDRILL := node dist/harness/cli/main.js
+WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
+SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') tsconfig.json
+
+# Passed through the environment, so that the shell never reads it as code.
+export NAME
+
+.PHONY: build experiment experiments baseline generated test lint
+
+build: dist/.built
+
+experiment: build ## Run one experiment: NAME=graceful-50ms, SIM=1 for the simulated world
+	@test -n "$$NAME" || { echo 'Name an experiment, as in: make experiment NAME=graceful-50ms'; $(EXITDRILL) list; exit 2; } >&2
+	@$(EXITDRILL) run $(WORLD) -- "$$NAME"
+
+experiments: build ## Run them all
+	@$(EXITDRILL) run $(WORLD)
+
+baseline: build ## Record the baseline of NAME, or of every experiment
+	@$(EXITDRILL) accept $(WORLD) -- $${NAME:+"$$NAME"}
+
+generated: build ## Rewrite the files that are made from the source
+	@node dist/scripts/generate.js
+
+test: build
+	$(BIN)/tap
+
+lint: node_modules/.installed
+	$(BIN)/biome ci --error-on-warnings .
+	$(BIN)/tsc --noEmit
+
+node_modules/.installed: package-lock.json
+	@echo 'Installing…' >&2
+	@npm ci --include=dev --ignore-scripts --loglevel=error >&2
+	@touch $@
+
+dist/.built: node_modules/.installed $(SOURCES)
+	@echo 'Building…' >&2
+	@rm -rf dist
+	@$(BIN)/tsc
+	@chmod +x dist/harness/cli/main.js
+	@touch $@

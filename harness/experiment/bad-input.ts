@@ -1,0 +1,46 @@
+/** Where a problem is: a file, with its line where known, or a command-line option. */
+export interface Place {
+  readonly source: string;
+  readonly line?: number;
+}
+
+export interface Problem {
+  readonly place?: Place;
+  /** The YAML key at fault, such as `supervisor.stop.grace`. */
+  readonly key?: string;
+  /** The cause, then the fix. */
+  readonly message: string;
+}
+
+/** Something that the user can mend. The command line prints it without a stack and exits with 2. */
+export class BadInputError extends Error {
+  override readonly name = 'BadInputError';
+  readonly problems: readonly Problem[];
+
+  constructor(problems: string | Problem | readonly Problem[]) {
+    const list = typeof problems === 'string' ? [{ message: problems }] : [problems].flat();
+    super(list.map(describeProblem).join('\n'));
+    this.problems = list;
+  }
+}
+
+export function describeProblem({ place, key, message }: Problem): string {
+  const where = place?.line === undefined ? place?.source : `${place.source}:${place.line}`;
+  return [where, key, message].filter(Boolean).join(': ');
+}
+
+/** Maps every item, and reports the problems of all of them together. */
+export function mapAllOrRefuse<Item, Value>(items: readonly Item[], map: (item: Item) => Value): Value[] {
+  const problems: Problem[] = [];
+  const values = items.flatMap((item) => {
+    try {
+      return [map(item)];
+    } catch (error) {
+      if (!(error instanceof BadInputError)) throw error;
+      problems.push(...error.problems);
+      return [];
+    }
+  });
+  if (problems.length > 0) throw new BadInputError(problems);
+  return values;
+}

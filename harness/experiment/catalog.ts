@@ -1,0 +1,77 @@
+/** Finds experiment files from what the user typed: a name, a file or a folder. */
+import { readdirSync, statSync } from 'node:fs';
+import { join, parse, resolve, sep } from 'node:path';
+import { BadInputError, mapAllOrRefuse } from './bad-input.js';
+import { packageFile } from './package-files.js';
+import { suggest } from './suggest.js';
+import { shownPath } from './text-file.js';
+
+export const LOCAL_DIR = 'experiments';
+export const SHIPPED_DIR = packageFile('experiments');
+
+const YAML_FILE = /\.ya?ml$/i;
+
+export const nameOf = (file: string): string => parse(file).name;
+
+export function isShipped(dir: string): boolean {
+  return `${dir}${sep}`.startsWith(`${SHIPPED_DIR}${sep}`);
+}
+
+/** With no references, everything under ./experiments. */
+export function findExperimentFiles(references: readonly string[]): string[] {
+  const found = references.length === 0 ? yamlFilesUnder(LOCAL_DIR) : mapAllOrRefuse(references, filesFor).flat();
+  return withDistinctNames([...new Set(found)]);
+}
+
+export function findExperimentFile(reference: string): string {
+  const [file, ...others] = findExperimentFiles([reference]);
+  if (file === undefined || others.length > 0) {
+    throw new BadInputError(`"${reference}" is a folder. Name one experiment.`);
+  }
+  return file;
+}
+
+export function yamlFilesUnder(dir: string): string[] {
+  if (!isFolder(dir)) return [];
+  return readdirSync(dir, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = resolve(join(dir, entry.name));
+      return entry.isDirectory() ? yamlFilesUnder(path) : YAML_FILE.test(path) ? [path] : [];
+    });
+}
+
+function filesFor(reference: string): string[] {
+  if (YAML_FILE.test(reference) && !isFolder(reference)) return [resolve(reference)];
+  const known = [LOCAL_DIR, SHIPPED_DIR].map(yamlFilesUnder);
+  const named = known
+    .map((files) => files.filter((file) => nameOf(file) === reference))
+    .find((files) => files.length > 0);
+  if (named) return named;
+
+  if (isFolder(reference)) {
+    const files = yamlFilesUnder(reference);
+    if (files.length === 0) throw new BadInputError(`The folder "${reference}" holds no .yaml file. Check the path.`);
+    return files;
+  }
+  if (reference.includes(sep))
+    throw new BadInputError(`"${reference}" is not a .yaml file or a folder. Check the path.`);
+  const fix = suggest(reference, [...new Set(known.flat().map(nameOf))], '`exitdrill list` shows the names.');
+  throw new BadInputError(`There is no experiment named "${reference}". ${fix}`);
+}
+
+function withDistinctNames(files: string[]): string[] {
+  for (const file of files) {
+    const first = files.find((other) => nameOf(other) === nameOf(file)) ?? file;
+    if (first !== file) {
+      const message = `has the same name as ${shownPath(first)}. Rename one: baselines are kept by name.`;
+      throw new BadInputError({ place: { source: shownPath(file) }, message });
+    }
+  }
+  return files;
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}

@@ -1,0 +1,24 @@
+/** The way from the top of an experiment to one of its values. */
+export type KeyPath = readonly (string | number)[];
+
+export function writeKeyPath(path: KeyPath): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
+}
+
+/** Reads `faults[0].after` and `faults.0.after` alike. */
+export function readKeyPath(text: string): KeyPath | undefined {
+  const steps = text
+    .trim()
+    .replace(/\[(\d+)\]/g, '.$1')
+    .split('.');
+  if (!steps.every((step) => /^[^\s[\]]+$/.test(step) && step !== '__proto__')) return undefined;
+  return steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+}
+
+export function startsWith(path: KeyPath, prefix: KeyPath): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,11 @@
+/** Input beyond these is refused before anything starts. docs/experiments.md lists them. */
+export const LIMITS = {
+  fileBytes: 2 ** 20,
+  yamlAliases: 100,
+  duration: '7d',
+  size: '1024GiB',
+  rate: '100000/s',
+  burst: 100_000,
+  requests: 10_000_000,
+  repeat: 1000,
+} as const;

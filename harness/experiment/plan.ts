@@ -1,0 +1,154 @@
+/** From the file's keys and units to the engine's. */
+import type {
+  Action,
+  Fault,
+  Phase,
+  PhaseStart,
+  Plan,
+  RestartPolicy,
+  StopPolicy,
+  SupervisorPolicy,
+  Trigger,
+  WorkerPlan,
+} from './experiment.js';
+import { LIMITS } from './limits.js';
+import type { FaultSettings } from './schema/faults.js';
+import { type PhaseSettings, START_EVENTS } from './schema/load.js';
+import type { Settings } from './schema/settings.js';
+import { amountOf, BYTES_PER_MIB, DURATION, RATE, SIZE } from './units.js';
+
+const ms = (text: string): number => amountOf(text, DURATION);
+const bytes = (text: string): number => Math.round(amountOf(text, SIZE));
+const mib = (text: string): number => bytes(text) / BYTES_PER_MIB;
+
+function given<Input, Output>(value: Input | undefined, convert: (value: Input) => Output): Output | undefined {
+  return value === undefined ? undefined : convert(value);
+}
+
+export function planOf(settings: Settings): Plan {
+  const supervisor = supervisorPolicy(settings.supervisor);
+  const { startup, failedStart, rss } = settings.sim;
+  return {
+    worker: workerPlan(settings.worker),
+    supervisor,
+    load: [settings.load].flat().map(phase),
+    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop)),
+    deadlineMs: given(settings.deadline, ms),
+    sim: { startupMs: ms(startup), failedStartMs: ms(failedStart), rssMiB: mib(rss) },
+  };
+}
+
+function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, ready }: Settings['worker']): WorkerPlan {
+  const fixturePlan = given(fixture, ({ work, stagger, memoryPerRequest, softLimit, ...rest }) => ({
+    ...rest,
+    workMs: ms(work),
+    staggerMs: ms(stagger),
+    bytesPerRequest: bytes(memoryPerRequest),
+    softLimitBytes: given(softLimit, bytes),
+  }));
+  return {
+    program: fixturePlan ? { fixture: fixturePlan } : { command },
+    cwd,
+    env,
+    port,
+    ready: { http: ready.http, log: ready.log, timeoutMs: ms(ready.timeout) },
+  };
+}
+
+function supervisorPolicy({ restart, stop, memory, liveness }: Settings['supervisor']): SupervisorPolicy {
+  return {
+    restart: {
+      when: restart.when,
+      delay: restartDelay(restart.delay),
+      limit: restart.limit,
+      windowMs: given(restart.window, ms),
+      resetAfterMs: given(restart.resetAfter, ms),
+    },
+    stop: {
+      signal: stop.signal,
+      graceMs: ms(stop.grace),
+      target: stop.target,
+      preStop: typeof stop.preStop === 'string' ? { waitMs: ms(stop.preStop) } : stop.preStop,
+    },
+    memory: given(memory, ({ limit, source, interval }) => ({
+      limitMiB: mib(limit),
+      source,
+      intervalMs: ms(interval),
+    })),
+    liveness: given(liveness, ({ interval, timeout, ...rest }) => ({
+      ...rest,
+      intervalMs: ms(interval),
+      timeoutMs: ms(timeout),
+    })),
+  };
+}
+
+function restartDelay(delay: Settings['supervisor']['restart']['delay']): RestartPolicy['delay'] {
+  if (typeof delay === 'string' || Array.isArray(delay)) return { ladderMs: [delay].flat().map(ms) };
+  return { initialMs: ms(delay.initial), factor: delay.factor, maxMs: ms(delay.max ?? LIMITS.duration) };
+}
+
+function phase(settings: PhaseSettings, index: number): Phase {
+  const { start, method, path, headers = {}, body, connections, timeout, okStatus } = settings;
+  return {
+    ...schedule(settings),
+    start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
+    request: { method, path, headers, body, connections },
+    timeoutMs: ms(timeout),
+    okStatus: [okStatus].flat().map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
+  };
+}
+
+function schedule({
+  burst = 0,
+  requests,
+  interval,
+  rate,
+  duration,
+}: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs'> {
+  if (requests !== undefined && interval !== undefined) return { requests, intervalMs: ms(interval) };
+  if (rate === undefined || duration === undefined) return { requests: burst, intervalMs: 0 };
+  const perHour = amountOf(rate, RATE);
+  return { requests: Math.ceil((ms(duration) * perHour) / ms('1h')), intervalMs: ms('1h') / perHour };
+}
+
+function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
+  if (start === undefined) return { on: 'previous', afterMs };
+  const event = START_EVENTS.find((each) => each === start);
+  return event ? { on: event, afterMs } : { on: 'launch', afterMs: ms(start) + afterMs };
+}
+
+function fault(settings: FaultSettings, stop: StopPolicy): Fault {
+  return {
+    action: action(settings, stop),
+    trigger: trigger(settings.when),
+    afterMs: ms(settings.after),
+    repeat: given(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
+  };
+}
+
+function action(settings: FaultSettings, stop: StopPolicy): Action {
+  const { target = 'main', signal = 'SIGKILL', command = [] } = settings;
+  switch (settings.do) {
+    case 'stop':
+    case 'replace':
+      return {
+        do: settings.do,
+        stop: { ...stop, signal: settings.signal ?? stop.signal, target: settings.target ?? stop.target },
+      };
+    case 'kill':
+    case 'signal':
+      return { do: settings.do, signal, target };
+    case 'freeze':
+      return { do: 'freeze', forMs: ms(settings.for ?? '0'), target };
+    case 'run':
+      return { do: 'run', command };
+  }
+}
+
+function trigger({ at = '0', inFlight, answered, log }: FaultSettings['when']): Trigger {
+  if (inFlight !== undefined) return { on: 'inFlight', count: inFlight };
+  if (answered !== undefined) return { on: 'answered', count: answered };
+  if (log !== undefined) return { on: 'log', text: log };
+  return { on: 'time', atMs: ms(at) };
+}

@@ -1,0 +1,73 @@
+import type { z } from 'zod';
+import { TARGETS } from '../vocabulary.js';
+import { command, keysGiven, refuse, section } from './shapes.js';
+import { duration, oneOf, period, signal, whole, words } from './values.js';
+
+const ACTION_KEYS = ['target', 'signal', 'for', 'command'] as const;
+type ActionKey = (typeof ACTION_KEYS)[number];
+
+const ACTIONS = ['stop', 'replace', 'kill', 'signal', 'freeze', 'run'] as const;
+
+const KEYS_BY_ACTION: Record<(typeof ACTIONS)[number], { takes: ActionKey[]; needs?: [ActionKey, string] }> = {
+  stop: { takes: ['target', 'signal'] },
+  replace: { takes: ['target', 'signal'] },
+  kill: { takes: ['target'] },
+  signal: { takes: ['target', 'signal'], needs: ['signal', 'SIGHUP'] },
+  freeze: { takes: ['target', 'for'], needs: ['for', '2s'] },
+  run: { takes: ['command'], needs: ['command', '[./reload.sh]'] },
+};
+
+const conditions = {
+  at: duration.optional().describe('This long after the start of load.'),
+  inFlight: whole(1).optional().describe('This many requests are written and unanswered.'),
+  answered: whole(1).optional().describe('This many requests have been answered.'),
+  log: words.optional().describe("This text appears in the worker's output."),
+};
+
+// These read well both beside `when` and inside it, so both are accepted.
+const timing = {
+  after: duration.optional().describe('A wait between the trigger and the action.'),
+  every: period.optional().describe('Repeat the action at this period.'),
+  times: whole(1, 100_000).optional().describe('How often to act in all. By default, until the load has settled.'),
+};
+
+const when = section({ ...conditions, ...timing }).superRefine((value, context) => {
+  const names = Object.keys(conditions) as (keyof typeof conditions)[];
+  const given = keysGiven(value, names);
+  if (given.length === 0) refuse(context, `names no trigger. Add one of: ${names.join(', ')}.`);
+  if (given.length > 1) refuse(context, `has ${given.join(' and ')}. Keep one; "after" adds a wait to it.`);
+});
+
+export const fault = section({
+  do: oneOf(ACTIONS),
+  when,
+  ...timing,
+  target: oneOf(TARGETS).optional().describe('Who gets the signal.'),
+  signal: signal.optional(),
+  for: period.optional().describe('How long a freeze lasts.'),
+  command: command.optional(),
+})
+  .superRefine((value, context) => {
+    const { takes, needs } = KEYS_BY_ACTION[value.do];
+    for (const key of keysGiven(value, ACTION_KEYS)) {
+      if (!takes.includes(key)) refuse(context, `does not apply to "do: ${value.do}". Remove it.`, key);
+    }
+    if (needs && value[needs[0]] === undefined) {
+      refuse(context, `"${value.do}" needs "${needs[0]}". Add ${needs[0]}: ${needs[1]}, for example.`, 'do');
+    }
+    for (const key of keysGiven(value, ['after', 'every', 'times'])) {
+      if (value.when[key] !== undefined) refuse(context, 'is also given under "when". Keep one.', key);
+    }
+    if ((value.times ?? value.when.times ?? 1) > 1 && (value.every ?? value.when.every) === undefined) {
+      refuse(context, '"times" needs the period of the repeats. Add every: 1s, for example.');
+    }
+  })
+  .transform(({ when: { after, every, times, ...trigger }, ...rest }) => ({
+    ...rest,
+    when: trigger,
+    after: rest.after ?? after ?? '0ms',
+    every: rest.every ?? every,
+    times: rest.times ?? times,
+  }));
+
+export type FaultSettings = z.output<typeof fault>;

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.js';
+import { fromEnv, keysGiven, refuse, section } from './shapes.js';
+import { duration, oneOf, period, rate, text, textLike, urlPath, whole } from './values.js';
+
+const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
+const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];
+
+export const START_EVENTS = ['ready', 'settled', 'signalled', 'restarted'] as const;
+export const HEADER_VALUE = /^[\t -~]*$/;
+
+const status = whole(100, 599);
+const headerName = textLike(/^[\w!#$%&'*+.^`|~-]+$/, 'a header name, such as X-Request-Id');
+const headerValue = textLike(HEADER_VALUE, 'one line of ASCII text');
+
+const phase = section({
+  burst: whole(1, LIMITS.burst).optional().describe('This many requests at once.'),
+  requests: whole(1, LIMITS.requests).optional().describe('This many requests, one every interval.'),
+  interval: period.optional(),
+  rate: rate.optional().describe('Evenly spaced requests, for the duration.'),
+  duration: period.optional(),
+  start: z
+    .union([oneOf(START_EVENTS), duration])
+    .optional()
+    .describe(
+      'An event, or a time after launch. By default: ready for the first phase, then the end of the one before.',
+    ),
+  after: duration.prefault('0').describe('A wait between that start and the first request.'),
+  path: urlPath.prefault('/'),
+  method: oneOf(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).prefault('GET'),
+  headers: z.record(headerName as z.ZodType<string, string>, z.union([headerValue, fromEnv])).optional(),
+  body: text.optional(),
+  connections: oneOf(['fresh', 'keep-alive']).prefault('fresh'),
+  timeout: period.prefault('10s').describe('A request with no complete response by then is dropped.'),
+  okStatus: z
+    .union([
+      status,
+      z.array(status).min(1, 'is empty. List statuses, such as [200, 404].'),
+      section({ min: status, max: status }),
+    ])
+    .prefault({ min: 200, max: 299 })
+    .describe('The statuses that count as answered: one, a list, or {min, max}.'),
+}).superRefine((value, context) => {
+  const given = keysGiven(value, ['burst', 'requests', 'interval', 'rate', 'duration']);
+  if (!SHAPES.includes(given.join('+'))) {
+    const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
+    refuse(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
+  }
+  for (const name of Object.keys(value.headers ?? {})) {
+    if (MANAGED_HEADERS.includes(name.toLowerCase())) {
+      refuse(context, 'is set by exitdrill. Remove it; load.connections chooses keep-alive.', 'headers', name);
+    }
+  }
+});
+
+export const load = z.union([phase, z.array(phase).min(1, 'is empty. Add a phase, such as { burst: 6 }.')]);
+
+export type PhaseSettings = z.output<typeof phase>;

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { command, fromEnv, keysGiven, refuse, section, variableName } from './shapes.js';
+import { duration, flag, oneOf, period, size, sizeLimit, text, urlPath, whole, words } from './values.js';
+
+const fixture = section({
+  work: duration.prefault('0').describe('How long each request takes.'),
+  stagger: duration.prefault('0').describe('Added to the work once for each request accepted earlier.'),
+  crashAfter: whole(1).optional().describe('Exit with code 9 once this many answers are out.'),
+  hangAfter: whole(1).optional().describe('Stay alive but do nothing more once this many answers are out.'),
+  neverStarts: flag.prefault(false).describe('Exit with code 9 before listening.'),
+  memoryPerRequest: size.prefault('0').describe('Allocated and kept for each request.'),
+  softLimit: sizeLimit.optional().describe('Over this, evict the oldest half of what is kept.'),
+  shutdown: oneOf(['graceful', 'reject', 'abrupt', 'ignore']).prefault('graceful').describe('What a stop signal does.'),
+}).superRefine(({ softLimit, memoryPerRequest }, context) => {
+  if (softLimit !== undefined && memoryPerRequest === '0B') {
+    refuse(context, 'limits nothing, because the fixture keeps no memory. Add memoryPerRequest: 2MiB.', 'softLimit');
+  }
+});
+
+const ready = section({
+  http: urlPath.optional().describe('A path that must answer with a status from 200 to 399.'),
+  log: words.optional().describe('Text that must appear in the output.'),
+  timeout: period.prefault('30s').describe('How long load waits for the worker.'),
+});
+
+export const worker = section({
+  fixture: fixture.optional().describe('The built-in worker.'),
+  command: command.optional(),
+  cwd: words.optional().describe("The working folder, from the experiment's folder."),
+  env: z
+    .record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]))
+    .optional()
+    .describe('Added to the inherited environment.'),
+  port: whole(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),
+  ready: ready.prefault({}).describe('What must hold, beside the port accepting a connection, before load starts.'),
+}).superRefine((value, context) => {
+  const given = keysGiven(value, ['fixture', 'command']);
+  if (given.length === 0) refuse(context, 'names nothing to run. Add command: [node, server.js], or fixture: {}.');
+  if (given.length === 2) refuse(context, 'cannot stand beside fixture. Keep one of the two.', 'command');
+  if (value.env?.PORT !== undefined) refuse(context, 'is set by exitdrill. Use worker.port instead.', 'env', 'PORT');
+});

@@ -1,0 +1,58 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
+import { BadInputError, type Place } from './bad-input.js';
+import type { KeyPath } from './key-path.js';
+import { LIMITS } from './limits.js';
+
+/** Parsed YAML that remembers where each key stood. Every scalar but null is left as text. */
+export interface YamlSource {
+  readonly value: unknown;
+  placeOf(path: KeyPath): Place;
+}
+
+const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  DUPLICATE_KEY: 'Keep one of the two.',
+  MULTIPLE_DOCS: 'Put each experiment in a file of its own.',
+};
+
+export function readYaml(text: string, source: string): YamlSource {
+  const lineCounter = new LineCounter();
+  const at = (offset: number): Place => ({ source, line: lineCounter.linePos(offset).line });
+  const document = parseDocument(text.replace(/^\uFEFF/, ''), {
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    prettyErrors: false,
+    lineCounter,
+  });
+
+  const [error] = document.errors;
+  if (error) {
+    const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : error.message;
+    const fix =
+      SYNTAX_FIXES[error.code] ?? 'Check the indentation and brackets, and quote text that holds ": " or "{".';
+    throw new BadInputError({ place: at(error.pos[0]), message: `is not valid YAML: ${cause}. ${fix}` });
+  }
+
+  /** The line of the deepest key on the path that the file has. */
+  const placeOf = (path: KeyPath): Place => {
+    let node: unknown = document.contents;
+    let offset = document.contents?.range[0] ?? 0;
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(document);
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+      const start = isSeq(node) ? node.items[Number(step)] : pair?.key;
+      if (!isNode(start)) break;
+      offset = start.range?.[0] ?? offset;
+      node = pair ? pair.value : start;
+    }
+    return at(offset);
+  };
+
+  try {
+    return { value: document.toJS({ maxAliasCount: LIMITS.yamlAliases }), placeOf };
+  } catch (cause) {
+    const message = `its aliases cannot be expanded: ${(cause as Error).message}. Write the values out.`;
+    throw new BadInputError({ place: { source }, message });
+  }
+}
