@@ -1,0 +1,119 @@
+/** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
+import type { Action } from '../experiment/experiment.js';
+import type { Signal, Target } from '../experiment/vocabulary.js';
+
+export const HISTORY_VERSION = 1;
+
+export type WorldName = 'real' | 'simulated';
+export type Cause = 'refused' | 'reset' | 'closed' | 'truncated' | 'malformed' | 'timeout';
+export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
+export type StopReason = 'stop' | 'replace' | 'liveness';
+export type SignalReason = StopReason | 'grace' | 'memory' | 'kill' | 'signal' | 'freeze' | 'thaw';
+
+export type Decision =
+  { readonly decision: 'restart'; readonly delayMs: number } | { readonly decision: 'give-up' | 'stay-down' };
+
+export type Ending =
+  | { readonly reason: 'complete' | 'never-ready' | 'deadline' | 'interrupted' }
+  | { readonly reason: 'bad-input' | 'harness-error'; readonly detail: string };
+
+export interface ProcessInfo {
+  readonly pid: number;
+  readonly name: string;
+  readonly generation: number;
+  /** Whether it holds the listening socket. Absent where that cannot be seen. */
+  readonly listening?: boolean;
+}
+
+/** A look at the worker from outside: before a signal, just before the grace runs out, or as the run ends. */
+export interface Survey {
+  readonly moment: 'signal' | 'deadline' | 'end';
+  readonly processes: readonly ProcessInfo[];
+  /** Ports that these processes listen on, other than the worker's. */
+  readonly otherPorts: readonly number[];
+  /** The ids of the open requests, by stage. */
+  readonly stages: Partial<Record<Stage, readonly number[]>>;
+  readonly idleConnections: number;
+}
+
+interface Settled {
+  readonly id: number;
+  /** When the request was written to a connection. Absent if it never had one. */
+  readonly writtenMs?: number;
+  /** It went over a kept-alive connection that had already served a request. */
+  readonly reused?: true;
+}
+
+interface Fields {
+  began: { readonly version: number; readonly world: WorldName };
+  ended: Ending;
+
+  spawned: { readonly generation: number; readonly pid: number };
+  listening: { readonly generation: number };
+  ready: { readonly generation: number };
+  logged: { readonly generation: number; readonly line: string };
+  'log-skipped': { readonly lines: number };
+  reported: { readonly generation: number; readonly heldMiB: number; readonly evicted: number };
+  measured: { readonly generation: number; readonly rssMiB: number };
+  'probe-failed': {
+    readonly generation: number;
+    readonly probe: 'ready' | 'liveness';
+    readonly result: number | Cause;
+  };
+  stopping: { readonly generation: number; readonly reason: StopReason };
+  signalled: {
+    readonly generation: number;
+    readonly signal: Signal;
+    readonly target: Target;
+    readonly reason: SignalReason;
+    readonly pids: readonly number[];
+  };
+  exited: {
+    readonly generation: number;
+    readonly code: number | null;
+    readonly signal: string | null;
+    /** Descendants that outlived the main process. */
+    readonly survivors?: readonly ProcessInfo[];
+  };
+  /** The last of a generation's survivors has ended. */
+  gone: { readonly generation: number };
+  decided: { readonly generation: number } & Decision;
+  surveyed: Survey;
+
+  /** How the machine's time was spent since the last such event. */
+  sampled: {
+    /** The longest that one of the run's threads waited for a core. */
+    readonly waitMs: number;
+    readonly ownCpuMs: number;
+    readonly otherCpuMs: number;
+    /** The most that the hypervisor took from one core. */
+    readonly stealMs: number;
+  };
+  /** A timer of the harness fired this late. */
+  lagged: { readonly lateMs: number };
+
+  'fault-fired': { readonly fault: number; readonly do: Action['do'] };
+  'fault-failed': { readonly fault: number; readonly why: string };
+
+  'phase-began': { readonly phase: number };
+  sent: { readonly id: number; readonly phase: number; readonly plannedMs: number };
+  answered: Settled & { readonly status: number };
+  rejected: Settled & { readonly status: number };
+  dropped: Settled & { readonly cause: Cause };
+  /** The harness itself could not send it, so it is not charged to the worker. */
+  unsendable: { readonly id: number; readonly code: string };
+}
+
+export type EventType = keyof Fields;
+
+/** `atMs` counts from the launch of the first worker, on one monotonic clock. */
+export type EventOf<Type extends EventType> = {
+  [Each in Type]: { readonly type: Each; readonly atMs: number } & Fields[Each];
+}[Type];
+
+export type HistoryEvent = EventOf<EventType>;
+
+export type Sink = (event: HistoryEvent) => void;
+
+/** Times are kept to the microsecond. */
+export const roundMs = (ms: number): number => Math.round(ms * 1000) / 1000;

@@ -1,0 +1,68 @@
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { stringify } from 'yaml';
+import { BadInputError } from '../experiment/bad-input.js';
+import type { Experiment } from '../experiment/experiment.js';
+import type { HistoryEvent } from './events.js';
+import { LineFile } from './line-file.js';
+
+export const RESULT_VERSION = 1;
+
+export const RUN_FILES = {
+  experiment: 'experiment.yaml',
+  history: 'history.ndjson',
+  log: 'worker.log',
+  result: 'result.json',
+  losses: 'losses.ndjson',
+} as const;
+
+/** Writes one run's folder under `results/runs/`. */
+export class RunFolder {
+  readonly dir: string;
+  readonly #history: LineFile;
+  readonly #log: LineFile;
+  readonly #failed: (error: Error) => void;
+
+  constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
+    this.dir = makeDir(resultsDir, experiment.name);
+    this.#failed = failed;
+    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(experiment.settings));
+    this.#history = new LineFile(join(this.dir, RUN_FILES.history), failed);
+    this.#log = new LineFile(join(this.dir, RUN_FILES.log), failed);
+  }
+
+  record(event: HistoryEvent): void {
+    this.#history.write(JSON.stringify(event));
+    if (event.type === 'logged') this.#log.write(event.line);
+    if (event.type === 'log-skipped') this.#log.write(`[exitdrill left out ${event.lines} lines here]`);
+  }
+
+  closeHistory(): void {
+    this.#history.close();
+    this.#log.close();
+  }
+
+  writeLosses(losses: Iterable<object>): void {
+    const file = new LineFile(join(this.dir, RUN_FILES.losses), this.#failed);
+    for (const loss of losses) file.write(JSON.stringify(loss));
+    file.close();
+  }
+
+  writeResult(result: object): void {
+    const stored = { version: RESULT_VERSION, ...result };
+    writeFileAtomic.sync(join(this.dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
+  }
+}
+
+/** The name sorts by time; its random end keeps runs that start together apart. */
+function makeDir(resultsDir: string, name: string): string {
+  const stamp = new Date().toISOString().replace(/[-:.]/g, '');
+  try {
+    mkdirSync(join(resultsDir, 'runs'), { recursive: true });
+    return mkdtempSync(join(resultsDir, 'runs', `${stamp}-${name}-`));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new BadInputError(`Runs cannot be stored in ${resultsDir} (${code}). Name a writable folder with --results.`);
+  }
+}

@@ -1,0 +1,32 @@
+import type { Phase } from '../experiment/experiment.js';
+import { pace } from './pacer.js';
+import { PhaseStarts } from './phase-starts.js';
+import type { Rig } from './rig.js';
+
+/** Plays the phases in order, and calls back when the load has settled or has waited in vain for the worker. */
+export function driveLoad(rig: Rig, done: (end: 'settled' | 'never-ready') => void): void {
+  const { world, plan, traffic } = rig;
+  const starts = new PhaseStarts(rig);
+  const settle = (): void =>
+    traffic.when(
+      () => traffic.open === 0,
+      () => done('settled'),
+    );
+
+  const playFrom = (startMs: number, phase: Phase, index: number): void => {
+    world.clock.at(startMs, () => world.journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
+    const send = (plannedMs: number): void => traffic.send(phase, index, plannedMs);
+    pace(world.clock, phase, startMs, send, (endMs) => play(index + 1, endMs));
+  };
+  const play = (index: number, previousEndMs: number): void => {
+    const phase = plan.load[index];
+    if (!phase) settle();
+    else
+      starts.await(phase.start, previousEndMs, (start) => {
+        if (start === 'never-ready') done(start);
+        else if (start === 'never-signalled') settle();
+        else playFrom(start, phase, index);
+      });
+  };
+  play(0, 0);
+}

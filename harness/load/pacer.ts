@@ -1,0 +1,34 @@
+import type { Phase } from '../experiment/experiment.js';
+import { roundMs } from '../history/events.js';
+import type { Clock } from '../world/world.js';
+
+/** A pacer that has fallen behind still lets responses in between batches. */
+const MOST_SENDS_PER_TURN = 256;
+
+type Schedule = Pick<Phase, 'requests' | 'intervalMs'>;
+
+/** A schedule lasts until one interval after its last send. */
+export const lengthMs = ({ requests, intervalMs }: Schedule): number => requests * intervalMs;
+
+/**
+ * Calls `send` at each planned time, then `done` at the end of the schedule. Every time is reckoned from the start,
+ * so neither a slow server nor a late timer moves a later send.
+ */
+export function pace(
+  clock: Clock,
+  schedule: Schedule,
+  startMs: number,
+  send: (plannedMs: number) => void,
+  done: (endMs: number) => void,
+): void {
+  const plannedMs = (index: number): number => roundMs(startMs + index * schedule.intervalMs);
+  let next = 0;
+
+  const sendWhatIsDue = (): void => {
+    const last = Math.min(schedule.requests, next + MOST_SENDS_PER_TURN);
+    while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next++));
+    const dueMs = plannedMs(next);
+    clock.lastAt(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));
+  };
+  clock.lastAt(startMs, sendWhatIsDue);
+}

@@ -1,0 +1,59 @@
+import type { Signal, Target } from '../experiment/vocabulary.js';
+import type { SignalReason, StopReason } from '../history/events.js';
+import type { Delivery, World } from '../world/world.js';
+
+/** One start of the worker, from its spawn to the end of its last descendant. */
+export class Generation {
+  readonly number: number;
+  readonly spawnedMs: number;
+  /** `survived`: the main process has exited, and descendants live on. */
+  state: 'starting' | 'ready' | 'survived' | 'gone' = 'starting';
+  stopReason: StopReason | undefined;
+  /** SIGKILL is on its way to the main process. */
+  doomed = false;
+  readonly #world: World;
+  #waiting: { readonly holds: () => boolean; readonly action: () => void }[] = [];
+
+  constructor(world: World, number: number) {
+    this.#world = world;
+    this.number = number;
+    this.spawnedMs = world.clock.nowMs();
+  }
+
+  get running(): boolean {
+    return this.state === 'starting' || this.state === 'ready';
+  }
+
+  /** Running, and nobody is ending it. */
+  get wanted(): boolean {
+    return this.running && !this.doomed && this.stopReason === undefined;
+  }
+
+  /** Calls back, at once if need be, when the state satisfies `holds`. */
+  when(holds: () => boolean, action: () => void): void {
+    if (holds()) action();
+    else this.#waiting.push({ holds, action });
+  }
+
+  whenExited(action: () => void): void {
+    this.when(() => !this.running, action);
+  }
+
+  /** To be called once the supervisor has dealt with a change of state. */
+  wake(): void {
+    const waiting = this.#waiting;
+    this.#waiting = [];
+    for (const { holds, action } of waiting) this.when(holds, action);
+  }
+
+  signal(signal: Signal, target: Target, reason: SignalReason, done?: (delivery: Delivery) => void): void {
+    const { processes, journal } = this.#world;
+    if (signal === 'SIGKILL' && target !== 'listener') this.doomed = true;
+    processes.signal(this.number, signal, target, (delivery) => {
+      const { atMs, pids } = delivery;
+      if (pids.length > 0)
+        journal.record({ type: 'signalled', atMs, generation: this.number, signal, target, reason, pids });
+      done?.(delivery);
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import type { LivenessPolicy, StopPolicy } from '../experiment/experiment.js';
+import type { World } from '../world/world.js';
+import type { Generation } from './generation.js';
+import { probe } from './probe.js';
+import { stopGeneration } from './stop.js';
+import type { Supervisor } from './supervisor.js';
+
+/** Probes each generation once it is ready, and stops one that keeps failing. The restart policy does the rest. */
+export function watchLiveness(world: World, supervisor: Supervisor, policy: LivenessPolicy, stop: StopPolicy): void {
+  const { clock, journal } = world;
+
+  const probeAt = (atMs: number, generation: Generation, failures: number): void => {
+    clock.at(atMs, () => {
+      if (!generation.wanted) return;
+      probe(world, policy.http, policy.timeoutMs, (result) => {
+        if (!generation.wanted) return;
+        const nextMs = Math.max(atMs + policy.intervalMs, clock.nowMs());
+        if (result === 'ok') return probeAt(nextMs, generation, 0);
+        if (result === 'unsendable') return probeAt(nextMs, generation, failures);
+
+        journal.record({
+          type: 'probe-failed',
+          atMs: clock.nowMs(),
+          generation: generation.number,
+          probe: 'liveness',
+          result,
+        });
+        if (failures + 1 < policy.failures) probeAt(nextMs, generation, failures + 1);
+        else stopGeneration(world, generation, stop, 'liveness', () => {});
+      });
+    });
+  };
+
+  journal.on('ready', ({ atMs }) => probeAt(atMs + policy.intervalMs, supervisor.current, 0));
+}

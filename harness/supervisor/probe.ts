@@ -1,0 +1,19 @@
+import type { Cause } from '../history/events.js';
+import { sendWithin } from '../world/exchange.js';
+import type { World } from '../world/world.js';
+
+/** Asks for a path, and calls back with what was wrong. A probe that the harness could not send says `unsendable`. */
+export function probe(
+  world: World,
+  path: string,
+  timeoutMs: number,
+  done: (result: 'ok' | 'unsendable' | number | Cause) => void,
+): void {
+  sendWithin(world, { method: 'GET', path, headers: {}, connections: 'fresh' }, timeoutMs, {
+    written: () => {},
+    ended: (end) => {
+      if ('status' in end) done(end.status >= 200 && end.status < 400 ? 'ok' : end.status);
+      else done('cause' in end ? end.cause : 'unsendable');
+    },
+  });
+}

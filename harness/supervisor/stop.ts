@@ -1,0 +1,62 @@
+import type { StopPolicy } from '../experiment/experiment.js';
+import type { StopReason } from '../history/events.js';
+import type { Cancellable, World } from '../world/world.js';
+import type { Generation } from './generation.js';
+
+/** A survey takes about 10 ms. Taken this far ahead, it does not lengthen the grace. */
+const SURVEY_LEAD_MS = 30;
+
+/** Pre-stop hook, signal, grace, SIGKILL. A stop that is already under way is joined. */
+export function stopGeneration(
+  world: World,
+  generation: Generation,
+  policy: StopPolicy,
+  reason: StopReason,
+  done: () => void,
+): void {
+  const { clock, journal } = world;
+  const stopped = (): boolean => (policy.target === 'tree' ? generation.state === 'gone' : !generation.running);
+  const timers: Cancellable[] = [];
+  generation.when(stopped, () => {
+    for (const timer of timers) timer.cancel();
+    done();
+  });
+  if (stopped() || generation.stopReason !== undefined) return;
+
+  const startGrace = (signalledMs: number): void => {
+    const deadlineMs = signalledMs + policy.graceMs;
+    timers.push(
+      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, policy.graceMs / 2), () => world.survey('deadline', () => {})),
+      clock.at(deadlineMs, () => generation.signal('SIGKILL', 'tree', 'grace')),
+    );
+  };
+  const sendSignal = (): void => {
+    if (stopped()) return;
+    world.survey('signal', () =>
+      generation.signal(policy.signal, policy.target, reason, ({ atMs }) => stopped() || startGrace(atMs)),
+    );
+  };
+
+  generation.stopReason = reason;
+  journal.record({ type: 'stopping', atMs: clock.nowMs(), generation: generation.number, reason });
+  runPreStop(world, generation, policy, sendSignal);
+}
+
+/** A hook that fails, or outlasts the grace, does not hold up the stop. */
+function runPreStop({ clock, processes }: World, generation: Generation, policy: StopPolicy, done: () => void): void {
+  const { preStop, graceMs } = policy;
+  if (preStop === undefined) {
+    done();
+  } else if ('waitMs' in preStop) {
+    clock.after(preStop.waitMs, done);
+  } else {
+    let finished = false;
+    const finish = (): void => {
+      if (finished) return;
+      finished = true;
+      done();
+    };
+    clock.after(graceMs, finish);
+    processes.run(preStop.command, generation.number, finish);
+  }
+}

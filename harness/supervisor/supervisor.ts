@@ -1,0 +1,92 @@
+import type { RestartPolicy, StopPolicy } from '../experiment/experiment.js';
+import type { Decision, EventOf } from '../history/events.js';
+import type { Cancellable, World } from '../world/world.js';
+import { Generation } from './generation.js';
+import { type Exit, restartDecider } from './restart.js';
+import { stopGeneration } from './stop.js';
+
+/** Keeps one generation of the worker running, as far as the restart policy allows. */
+export class Supervisor {
+  /** The newest generation, running or not. */
+  current: Generation;
+  /** No generation is running, and none will start. */
+  down = false;
+  readonly #world: World;
+  readonly #decide: (exit: Exit) => Decision;
+  /** Generations whose descendants have outlived them. */
+  readonly #survived = new Map<number, Generation>();
+  #restarts = true;
+  #pendingRestart: Cancellable | undefined;
+
+  constructor(world: World, policy: RestartPolicy) {
+    this.#world = world;
+    this.#decide = restartDecider(policy);
+    world.journal.on('ready', () => this.#change(this.current, 'ready'));
+    world.journal.on('exited', (exit) => this.#exited(exit));
+    world.journal.on('gone', ({ generation }) => {
+      const survived = this.#survived.get(generation);
+      this.#survived.delete(generation);
+      if (survived) this.#change(survived, 'gone');
+    });
+    this.current = this.#spawn(1);
+  }
+
+  get survived(): Generation[] {
+    return [...this.#survived.values()];
+  }
+
+  /** Stops the worker, and does not restart it. */
+  stop(policy: StopPolicy, done: () => void): void {
+    this.#retire(policy, 'stop', () => {
+      this.down = true;
+      done();
+    });
+  }
+
+  /** Stops the worker and starts another, which is passed to `done`. */
+  replace(policy: StopPolicy, done: (successor: Generation) => void): void {
+    const outgoing = this.current;
+    this.#retire(policy, 'replace', () => {
+      // Two replacements that overlap share one successor.
+      if (this.current === outgoing) this.#startNext();
+      done(this.current);
+    });
+  }
+
+  #retire(policy: StopPolicy, reason: 'stop' | 'replace', done: () => void): void {
+    this.#restarts = false;
+    this.#pendingRestart?.cancel();
+    stopGeneration(this.#world, this.current, policy, reason, done);
+  }
+
+  #startNext(): void {
+    this.#restarts = true;
+    this.down = false;
+    this.current = this.#spawn(this.current.number + 1);
+  }
+
+  #spawn(number: number): Generation {
+    this.#world.processes.spawn(number);
+    return new Generation(this.#world, number);
+  }
+
+  #exited({ atMs, code, survivors }: EventOf<'exited'>): void {
+    const { clock, journal } = this.#world;
+    const generation = this.current;
+    if (survivors) this.#survived.set(generation.number, generation);
+    if (this.#restarts) {
+      const failed = code !== 0 || generation.stopReason === 'liveness';
+      const decision = this.#decide({ atMs, uptimeMs: atMs - generation.spawnedMs, failed });
+      if (decision.decision === 'restart')
+        this.#pendingRestart = clock.at(atMs + decision.delayMs, () => this.#startNext());
+      else this.down = true;
+      journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, ...decision });
+    }
+    this.#change(generation, survivors ? 'survived' : 'gone');
+  }
+
+  #change(generation: Generation, state: Generation['state']): void {
+    generation.state = state;
+    generation.wake();
+  }
+}

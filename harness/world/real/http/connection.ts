@@ -1,0 +1,51 @@
+import { connect, type Socket } from 'node:net';
+import { type buildConnector, Client } from 'undici';
+import type { LoopbackHost } from '../ports.js';
+
+/** Longer than any run: when a kept-alive connection ends is the server's decision. */
+const FOREVER_MS = 2 ** 30;
+
+/** One undici client over one socket that we can watch, since undici hides some of the ways in which it ends. */
+export class Connection {
+  readonly client: Client;
+  socket: Socket | undefined;
+  /** Requests written to the current socket. */
+  requests = 0;
+  wasReset = false;
+
+  constructor(host: LoopbackHost, port: number, closed: (connection: Connection) => void) {
+    const open: buildConnector.connector = (_, opened) => {
+      const socket = connect({ host, port, noDelay: true });
+      const failed = (error: Error): void => opened(error, null);
+      this.socket = socket;
+      this.requests = 0;
+      this.wasReset = false;
+      socket.once('error', failed).once('close', () => closed(this));
+      socket.on('error', (error: NodeJS.ErrnoException) => {
+        this.wasReset ||= error.code === 'ECONNRESET';
+      });
+      socket.once('connect', () => {
+        // With nobody listening, a socket that is given the same port as its own connects to itself.
+        if (socket.localPort === port) socket.destroy(Object.assign(new Error('refused'), { code: 'ECONNREFUSED' }));
+        else opened(null, socket.off('error', failed));
+      });
+    };
+    this.client = new Client(`http://${host === '::1' ? '[::1]' : host}:${port}`, {
+      connect: open,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      keepAliveTimeout: FOREVER_MS,
+      keepAliveMaxTimeout: FOREVER_MS,
+      keepAliveTimeoutThreshold: -FOREVER_MS,
+    });
+  }
+
+  get isOpen(): boolean {
+    return this.socket !== undefined && !this.socket.destroyed;
+  }
+
+  destroy(): void {
+    this.client.destroy(() => {});
+    this.socket?.destroy();
+  }
+}

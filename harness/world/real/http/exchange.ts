@@ -1,0 +1,56 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Dispatcher } from 'undici';
+import type { Stage } from '../../../history/events.js';
+import type { ExchangeEnd, ExchangeObserver } from '../../world.js';
+import { endOfFailure } from './causes.js';
+import type { Connection } from './connection.js';
+
+/** Follows one request through undici, and ends it exactly once. The response's body is counted and thrown away. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  readonly connection: Connection;
+  #observer: ExchangeObserver | undefined;
+  /** How much the socket had read when the request was written. */
+  #bytesBefore: number | undefined;
+  #status = 0;
+  #endsWithConnection = false;
+
+  constructor(connection: Connection, observer: ExchangeObserver) {
+    this.connection = connection;
+    this.#observer = observer;
+  }
+
+  /** The stage as far as the client can tell. Between the two, only the server's side of the socket can. */
+  get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
+    if (this.#bytesBefore === undefined) return 'unsent';
+    return (this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore ? 'responding' : undefined;
+  }
+
+  abandon(): void {
+    this.#observer = undefined;
+  }
+
+  onRequestStart(): void {
+    this.#bytesBefore = this.connection.socket?.bytesRead ?? 0;
+    this.#observer?.written(this.connection.requests++ > 0);
+  }
+
+  onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
+    this.#status = status;
+    this.#endsWithConnection = headers['content-length'] === undefined && headers['transfer-encoding'] === undefined;
+  }
+
+  onResponseEnd(): void {
+    // undici calls a body without a length complete even when a reset ended it.
+    this.#end(this.#endsWithConnection && this.connection.wasReset ? { cause: 'truncated' } : { status: this.#status });
+  }
+
+  onResponseError(_: Dispatcher.DispatchController, error: Error): void {
+    this.#end(endOfFailure(error, this.stage === 'responding'));
+  }
+
+  #end(end: ExchangeEnd): void {
+    const observer = this.#observer;
+    this.abandon();
+    observer?.ended(end);
+  }
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { RequestPlan } from '../../../experiment/experiment.js';
+import type { Stage } from '../../../history/events.js';
+import type { Cancellable, ExchangeEnd, ExchangeObserver, Transport } from '../../world.js';
+import { revealAll } from '../launch.js';
+import type { LoopbackHost } from '../ports.js';
+import { Connection } from './connection.js';
+import { Exchange } from './exchange.js';
+
+/** An open request: its stage if the client can tell, and its port for asking the kernel if not. */
+export interface OpenRequest {
+  readonly id: number;
+  readonly stage: Stage | undefined;
+  readonly clientPort: number;
+}
+
+/** Sends each request once, on a connection of its own or on an idle kept-alive one. Nothing queues or retries. */
+export class HttpTransport implements Transport {
+  host: LoopbackHost = '127.0.0.1';
+  readonly #port: number;
+  readonly #open = new Map<Exchange, number | undefined>();
+  #idle: Connection[] = [];
+
+  constructor(port: number) {
+    this.#port = port;
+  }
+
+  get idleConnections(): number {
+    return this.#idle.filter((connection) => connection.isOpen).length;
+  }
+
+  openRequests(): OpenRequest[] {
+    return [...this.#open].flatMap(([{ stage, connection }, id]) =>
+      id === undefined ? [] : [{ id, stage, clientPort: connection.socket?.localPort ?? 0 }],
+    );
+  }
+
+  send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable {
+    const { method, path, body } = request;
+    const keepAlive = request.connections === 'keep-alive';
+    const connection = (keepAlive && this.#idle.pop()) || new Connection(this.host, this.#port, this.#forget);
+
+    const ended = (end: ExchangeEnd): void => {
+      this.#open.delete(exchange);
+      // undici is still in the middle of this response, and must finish with it first.
+      queueMicrotask(() => {
+        if (keepAlive && 'status' in end && connection.isOpen) this.#idle.push(connection);
+        else connection.destroy();
+        observer.ended(end);
+      });
+    };
+    const exchange = new Exchange(connection, { written: observer.written, ended });
+    this.#open.set(exchange, id);
+    connection.client.dispatch(
+      { method, path, body, headers: revealAll(request.headers), reset: !keepAlive },
+      exchange,
+    );
+    return { cancel: () => this.#cancel(exchange) };
+  }
+
+  close(): void {
+    for (const exchange of this.#open.keys()) this.#cancel(exchange);
+    for (const connection of this.#idle.splice(0)) connection.destroy();
+  }
+
+  #cancel(exchange: Exchange): void {
+    if (!this.#open.delete(exchange)) return;
+    exchange.abandon();
+    exchange.connection.destroy();
+  }
+
+  readonly #forget = (closed: Connection): void => {
+    if (this.#idle.includes(closed)) this.#idle = this.#idle.filter((connection) => connection !== closed);
+  };
+}
+
+/** A cold undici sends late. It is warmed against a listener of our own, never against the worker. */
+export async function warmUp(request: Pick<RequestPlan, 'connections'>, rounds: number): Promise<void> {
+  const server = createServer((_, response) => response.end('warm')).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const transport = new HttpTransport((server.address() as AddressInfo).port);
+  const sendOne = (): Promise<unknown> =>
+    new Promise((ended) =>
+      transport.send(
+        { method: 'GET', path: '/', headers: {}, connections: request.connections },
+        { written: () => {}, ended },
+      ),
+    );
+  for (let round = 0; round < rounds; round++) await Promise.all([sendOne(), sendOne(), sendOne(), sendOne()]);
+  transport.close();
+  await once(server.close(), 'close');
+}

@@ -1,0 +1,158 @@
+import { once } from 'node:events';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import type { Signal, Target } from '../../../experiment/vocabulary.js';
+import type { HistoryEvent } from '../../../history/events.js';
+import type { Delivery } from '../../world.js';
+import { monotonicMs } from '../clock.js';
+import { Family, HELPER_GENERATION, type Member, signalEach } from '../system/family.js';
+import { processTable } from '../system/process-table.js';
+import { awaitListener, sight } from './listener.js';
+import { forwardLines } from './output.js';
+import type { KeeperCalls, KeeperSetup, Launch, Sighting, Tell } from './protocol.js';
+import { Watch } from './watch.js';
+
+const QUIET_POLL_MS = 4;
+/** A worker that is always busy is never quiet, and is not dying either. */
+const QUIET_PATIENCE_MS = 300;
+
+type Ended = { readonly atMs: number; readonly code: number | null; readonly signal: string | null };
+
+/** The supervisor's hands: it spawns, signals and samples as it is told, and decides nothing. */
+export class Keeper implements KeeperCalls {
+  readonly #setup: KeeperSetup;
+  readonly #tell: Tell;
+  readonly #family: Family;
+  readonly #watch: Watch;
+  /** The main process of each generation whose exit has not been told yet. */
+  readonly #mainPids = new Map<number, number>();
+
+  constructor(setup: KeeperSetup, tell: Tell) {
+    this.#setup = setup;
+    this.#tell = tell;
+    this.#family = new Family(setup.mark);
+    this.#watch = new Watch(this.#family, tell);
+  }
+
+  spawn(generation: number): void {
+    this.#watch.begin();
+    const atMs = monotonicMs();
+    const { pid, ended } = this.#launch(this.#setup.worker, generation);
+    if (pid !== undefined) {
+      this.#mainPids.set(generation, pid);
+      this.#record({ type: 'spawned', atMs, generation, pid });
+      void this.#tellWhenListening(generation);
+    }
+    void ended.then((end) =>
+      typeof end === 'string' ? this.#tell({ kind: 'spawn-failed', code: end }) : this.#tellExit(generation, end),
+    );
+  }
+
+  signal(generation: number, signal: Signal, target: Target): Delivery {
+    const members = this.#aimAt(generation, target);
+    return { atMs: monotonicMs(), pids: signalEach(members, signal) };
+  }
+
+  measureRss(generation: number): number | null {
+    const members = this.#family.members(generation);
+    const rssKiB = members.reduce((sum, { pid }) => sum + processTable.rssKiB(pid), 0);
+    return rssKiB > 0 ? Math.round(rssKiB / 102.4) / 10 : null;
+  }
+
+  survey(): Sighting {
+    const members = this.#watch.look().filter(({ generation }) => generation !== HELPER_GENERATION);
+    return sight(members, this.#setup.port);
+  }
+
+  async whenQuiet(generation: number): Promise<void> {
+    const giveUpMs = monotonicMs() + QUIET_PATIENCE_MS;
+    // Twice in a row, because an exiting process sleeps for an instant while it joins its threads.
+    for (let idle = 0; idle < 2 && this.#mainPids.has(generation) && monotonicMs() < giveUpMs; ) {
+      const members = this.#family.members(generation);
+      const mainLives = members.some(({ pid }) => pid === this.#mainPids.get(generation));
+      idle = mainLives && members.every(({ pid }) => processTable.isIdle(pid)) ? idle + 1 : 0;
+      await sleep(QUIET_POLL_MS);
+    }
+  }
+
+  async run(launch: Launch, generation: number): Promise<string | null> {
+    const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
+    const end = await this.#launch({ ...launch, env }, HELPER_GENERATION).ended;
+    if (typeof end === 'string') return `its command could not be started (${end})`;
+    return end.code === 0 ? null : `its command ended with ${end.signal ?? `code ${end.code}`}`;
+  }
+
+  async close(): Promise<void> {
+    this.#watch.close();
+    await this.#family.killAll();
+  }
+
+  /** `ended` gives an error code if there never was a process. */
+  #launch(
+    { argv: [file = '', ...args], cwd, env }: Launch,
+    generation: number,
+  ): { pid?: number; ended: Promise<Ended | string> } {
+    const { mark, secrets } = this.#setup;
+    const child = execa(file, args, {
+      cwd,
+      env: { ...env, [mark]: String(generation) },
+      stdin: 'ignore',
+      buffer: false,
+      reject: false,
+      detached: true,
+      cleanup: false,
+    });
+    if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
+    this.#family.adopt(child.pid, generation);
+
+    const flushes = [child.stdout, child.stderr].map((stream) =>
+      forwardLines(stream, secrets, (lines, delivered) => {
+        const atMs = monotonicMs();
+        this.#tell(
+          { kind: 'events', events: lines.map((line) => ({ type: 'logged', atMs, generation, line })) },
+          delivered,
+        );
+      }),
+    );
+    // The exit, not the end of output: a surviving child holds the pipes open.
+    const ended = once(child, 'exit').then(async ([code, signal]): Promise<Ended> => {
+      const atMs = monotonicMs();
+      await nextTurn();
+      for (const flush of flushes) flush();
+      return { atMs, code, signal };
+    });
+    return { pid: child.pid, ended };
+  }
+
+  #aimAt(generation: number, target: Target): Member[] {
+    const members = this.#family.members(generation);
+    const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
+    if (target !== 'listener') return target === 'tree' ? members : main;
+    const { processes } = sight(members, this.#setup.port);
+    if (processes.every(({ listening }) => listening === undefined)) return main;
+    return members.filter((_, index) => processes[index]?.listening);
+  }
+
+  async #tellWhenListening(generation: number): Promise<void> {
+    const isRunning = (): boolean => this.#mainPids.has(generation);
+    const listener = await awaitListener(this.#family, this.#setup.port, generation, isRunning);
+    if (listener === 'stranger') {
+      this.#tell({ kind: 'port-taken' });
+    } else if (listener && isRunning()) {
+      this.#tell({ kind: 'host', host: listener.host });
+      this.#record({ type: 'listening', atMs: listener.atMs, generation });
+    }
+  }
+
+  #tellExit(generation: number, { atMs, code, signal }: Ended): void {
+    const left = this.#family.members(generation);
+    const survivors = left.length > 0 ? sight(left, this.#setup.port).processes : undefined;
+    this.#mainPids.delete(generation);
+    this.#record({ type: 'exited', atMs, generation, code, signal, survivors });
+    if (survivors) this.#watch.awaitGone(generation);
+  }
+
+  #record(event: HistoryEvent): void {
+    this.#tell({ kind: 'events', events: [event] });
+  }
+}

@@ -1,0 +1,76 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { Family, type Member } from '../system/family.js';
+import type { FromKeeper, KeeperCalls, KeeperSetup, Notice, ToKeeper } from './protocol.js';
+
+/** A keeper that has not cleaned up by then is stuck or frozen, and the harness takes over. */
+const CLOSE_PATIENCE_MS = 6000;
+
+type Reply<Method extends keyof KeeperCalls> = Awaited<ReturnType<KeeperCalls[Method]>>;
+
+/** The harness's end of the keeper. If either of the two dies, the other kills everything that was started. */
+export class KeeperLink {
+  /** Resolves when the keeper can take calls. */
+  readonly started: Promise<void>;
+  /** Resolves, with how it ended, when the keeper has gone. */
+  readonly ended: Promise<string>;
+  onNotice: (notice: Notice) => void = () => {};
+  readonly #child: ChildProcess;
+  readonly #mark: string;
+  readonly #replies = new Map<number, (value: never) => void>();
+  #members: readonly Member[] = [];
+  #nextId = 1;
+
+  constructor(setup: KeeperSetup) {
+    this.#mark = setup.mark;
+    this.#child = fork(new URL('./main.js', import.meta.url), {
+      detached: true,
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    this.ended = new Promise((resolve) => {
+      this.#child.on('error', (error) => resolve(error.message));
+      this.#child.on('exit', (code, signal) => resolve(signal ?? `code ${code}`));
+    });
+    this.started = new Promise((resolve, reject) => {
+      this.#replies.set(0, resolve);
+      void this.ended.then((how) => reject(new Error(`The keeper process could not start (${how}).`)));
+    });
+    this.#child.on('message', (message: FromKeeper) => this.#receive(message));
+    this.#send({ kind: 'setup', setup });
+  }
+
+  call<Method extends keyof KeeperCalls>(
+    method: Method,
+    parameters: Parameters<KeeperCalls[Method]>,
+    done: (reply: Reply<Method>) => void = () => {},
+  ): void {
+    const id = this.#nextId++;
+    this.#replies.set(id, done);
+    this.#send({ kind: 'call', id, method, parameters });
+  }
+
+  async close(): Promise<void> {
+    this.#replies.clear();
+    if (this.#child.connected) this.#child.disconnect();
+    const impatience = setTimeout(() => this.#child.kill('SIGKILL'), CLOSE_PATIENCE_MS);
+    await this.ended;
+    clearTimeout(impatience);
+    if (this.#child.exitCode !== 0) await new Family(this.#mark, this.#members).killAll();
+  }
+
+  #send(message: ToKeeper): void {
+    // A failed send means that the keeper has died, which `ended` reports.
+    if (this.#child.connected) this.#child.send(message, () => {});
+  }
+
+  #receive(message: FromKeeper): void {
+    if (message.kind === 'reply') {
+      this.#replies.get(message.id)?.(message.value as never);
+      this.#replies.delete(message.id);
+    } else if (message.kind === 'family') {
+      this.#members = message.members;
+    } else {
+      this.onNotice(message);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProcessInfo } from '../../../history/events.js';
+import { monotonicMs } from '../clock.js';
+import { hostAccepting, type LoopbackHost } from '../ports.js';
+import { type Family, HELPER_GENERATION, type Member } from '../system/family.js';
+import { HAS_PROC } from '../system/proc.js';
+import { readSockets, socketsOf } from '../system/sockets.js';
+import type { Sighting } from './protocol.js';
+
+const FIRST_POLL_MS = 5;
+const SLOWEST_POLL_MS = 50;
+
+/** Who among `members` holds the worker's port, and what else they listen on. */
+export function sight(members: readonly Member[], port: number): Sighting & { readonly portIsOpen: boolean } {
+  const { listeners, stages } = readSockets(port);
+  const otherPorts = new Set<number>();
+  const processes = members.map(({ pid, name, generation }): ProcessInfo => {
+    const inodes = HAS_PROC ? socketsOf(pid) : undefined;
+    const ports = listeners.filter(({ inode }) => inodes?.has(inode)).map((listener) => listener.port);
+    for (const other of ports) if (other !== port) otherPorts.add(other);
+    return { pid, name, generation, listening: inodes && ports.includes(port) };
+  });
+  return { processes, otherPorts: [...otherPorts], stages, portIsOpen: listeners.some((each) => each.port === port) };
+}
+
+export type Listener = { readonly host: LoopbackHost; readonly atMs: number } | 'stranger';
+
+/** Polls until the generation's own socket accepts connections on the port, or a stranger's does. */
+export async function awaitListener(
+  family: Family,
+  port: number,
+  generation: number,
+  isRunning: () => boolean,
+): Promise<Listener | undefined> {
+  const beganMs = monotonicMs();
+  let strangerSightings = 0;
+  while (isRunning()) {
+    const host = await hostAccepting(port);
+    const atMs = monotonicMs();
+    const owner = host && ownerOf(family, port, generation);
+    if (host && owner === 'generation') return { host, atMs };
+    // One sighting proves nothing: our own process may have died between two reads.
+    strangerSightings = owner === 'stranger' ? strangerSightings + 1 : 0;
+    if (strangerSightings === 3) return 'stranger';
+    await sleep(host ? SLOWEST_POLL_MS : Math.min(FIRST_POLL_MS + (atMs - beganMs) / 100, SLOWEST_POLL_MS));
+  }
+  return undefined;
+}
+
+function ownerOf(family: Family, port: number, generation: number): 'generation' | 'orphan' | 'stranger' | 'nobody' {
+  const { processes, portIsOpen } = sight(family.members(), port);
+  const holder = processes.findLast(({ listening }) => listening);
+  if (holder)
+    return holder.generation === generation || holder.generation === HELPER_GENERATION ? 'generation' : 'orphan';
+  // Where sockets cannot be seen, it is enough that the port was free before the launch.
+  if (processes.some((each) => each.generation === generation && each.listening === undefined)) return 'generation';
+  return portIsOpen ? 'stranger' : 'nobody';
+}

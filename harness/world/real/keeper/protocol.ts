@@ -1,0 +1,55 @@
+/** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
+import type { Signal, Target } from '../../../experiment/vocabulary.js';
+import type { HistoryEvent, ProcessInfo, Stage } from '../../../history/events.js';
+import type { Delivery } from '../../world.js';
+import type { LoopbackHost } from '../ports.js';
+import type { Member } from '../system/family.js';
+
+export interface Launch {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface KeeperSetup {
+  readonly mark: string;
+  readonly port: number;
+  readonly worker: Launch;
+  /** Masked in every line of output before it leaves the keeper. */
+  readonly secrets: readonly string[];
+}
+
+export interface Sighting {
+  readonly processes: readonly ProcessInfo[];
+  readonly otherPorts: readonly number[];
+  /** By the client's port. */
+  readonly stages: Readonly<Record<number, Stage>>;
+}
+
+export interface KeeperCalls {
+  spawn(generation: number): void;
+  signal(generation: number, signal: Signal, target: Target): Delivery;
+  measureRss(generation: number): number | null;
+  survey(): Sighting;
+  whenQuiet(generation: number): Promise<void>;
+  run(launch: Launch, generation: number): Promise<string | null>;
+}
+
+export type ToKeeper =
+  | { readonly kind: 'setup'; readonly setup: KeeperSetup }
+  | { readonly kind: 'call'; readonly id: number; readonly method: keyof KeeperCalls; readonly parameters: unknown[] };
+
+export type Notice =
+  | { readonly kind: 'events'; readonly events: readonly HistoryEvent[] }
+  | { readonly kind: 'host'; readonly host: LoopbackHost }
+  | { readonly kind: 'spawn-failed'; readonly code: string }
+  | { readonly kind: 'port-taken' };
+
+export type FromKeeper =
+  | Notice
+  | { readonly kind: 'reply'; readonly id: number; readonly value: unknown }
+  /** So that the harness can clean up if the keeper is killed. */
+  | { readonly kind: 'family'; readonly members: readonly Member[] };
+
+/** `sent` is called once the message has left the keeper. */
+export type Tell = (message: FromKeeper, sent?: () => void) => void;

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer } from 'node:net';
+
+/** Load goes to these and nowhere else. A server that binds `localhost` may have only the second. */
+export const LOOPBACK_HOSTS = ['127.0.0.1', '::1'] as const;
+export type LoopbackHost = (typeof LOOPBACK_HOSTS)[number];
+
+export function freePort(): Promise<number> {
+  return bindBriefly(0, '127.0.0.1');
+}
+
+/** Binds rather than connects, so that whoever holds the port is left alone. */
+export async function whyNotBindable(port: number): Promise<'EADDRINUSE' | 'EACCES' | undefined> {
+  for (const host of LOOPBACK_HOSTS) {
+    try {
+      await bindBriefly(port, host);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EADDRINUSE' || code === 'EACCES') return code;
+    }
+  }
+  return undefined;
+}
+
+export async function hostAccepting(port: number): Promise<LoopbackHost | undefined> {
+  for (const host of LOOPBACK_HOSTS) {
+    const socket = connect({ port, host });
+    try {
+      await once(socket, 'connect');
+      // With nobody listening, a socket that is given the same port as its own connects to itself.
+      if (socket.localPort !== port) return host;
+    } catch {
+      // Refused: try the other address.
+    } finally {
+      socket.destroy();
+    }
+  }
+  return undefined;
+}
+
+async function bindBriefly(port: number, host: LoopbackHost): Promise<number> {
+  const server = createServer((socket) => socket.destroy()).listen(port, host);
+  await once(server, 'listening');
+  const bound = (server.address() as AddressInfo).port;
+  await once(server.close(), 'close');
+  return bound;
+}

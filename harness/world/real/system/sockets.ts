@@ -1,0 +1,51 @@
+import { readdirSync, readlinkSync } from 'node:fs';
+import type { Stage } from '../../../history/events.js';
+import { readProc } from './proc.js';
+
+const ESTABLISHED = '01';
+const LISTENING = '0A';
+
+export interface SocketTable {
+  readonly listeners: readonly { readonly port: number; readonly inode: number }[];
+  /** How far the server has got with each connection to its port, by the client's port. */
+  readonly stages: Readonly<Record<number, Stage>>;
+}
+
+/** One read takes about 10 ms, so it is done at triggers only, and never in the process that paces the load. */
+export function readSockets(serverPort: number): SocketTable {
+  const listeners: { port: number; inode: number }[] = [];
+  const stages: Record<number, Stage> = {};
+  // IPv4 clients of an IPv6 listener appear in tcp6.
+  for (const line of (readProc('net/tcp') + readProc('net/tcp6')).split('\n')) {
+    const [, local = '', remote = '', state, queues = '', , , , , inode] = line.trim().split(/\s+/);
+    if (state === LISTENING) listeners.push({ port: hexAfterColon(local), inode: Number(inode) });
+    if (state === ESTABLISHED && hexAfterColon(local) === serverPort) {
+      // No inode: not accepted yet. Bytes in the receive queue: accepted, but not read.
+      stages[hexAfterColon(remote)] = inode === '0' || hexAfterColon(queues) > 0 ? 'queued' : 'read';
+    }
+  }
+  return { listeners, stages };
+}
+
+/** The inodes of the sockets that a process has open. Undefined if we may not look. */
+export function socketsOf(pid: number): Set<number> | undefined {
+  const inodes = new Set<number>();
+  const forbidden = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EACCES';
+  try {
+    for (const fd of readdirSync(`/proc/${pid}/fd`)) {
+      try {
+        const [, inode] = /^socket:\[(\d+)\]$/.exec(readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? [];
+        if (inode !== undefined) inodes.add(Number(inode));
+      } catch (error) {
+        if (forbidden(error)) return undefined;
+      }
+    }
+  } catch (error) {
+    if (forbidden(error)) return undefined;
+  }
+  return inodes;
+}
+
+function hexAfterColon(field: string): number {
+  return Number.parseInt(field.slice(field.indexOf(':') + 1), 16);
+}

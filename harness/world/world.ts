@@ -1,0 +1,63 @@
+/**
+ * What the supervisor, the load and the faults need from their surroundings. They are written once, against this.
+ * It takes callbacks rather than promises, so that virtual time can run an event to its end before the next.
+ */
+import type { Command, RequestPlan } from '../experiment/experiment.js';
+import type { Signal, Target } from '../experiment/vocabulary.js';
+import type { Cause, Survey } from '../history/events.js';
+import type { Journal } from '../history/journal.js';
+
+export interface World {
+  readonly journal: Journal;
+  readonly clock: Clock;
+  readonly processes: Processes;
+  readonly transport: Transport;
+  /** Records a `surveyed` event. */
+  survey(moment: Survey['moment'], done: () => void): void;
+}
+
+/** A world owns every timer, process and socket made through it. */
+export interface OpenWorld extends World {
+  close(): Promise<void>;
+}
+
+export interface Cancellable {
+  cancel(): void;
+}
+
+export interface Clock {
+  nowMs(): number;
+  at(atMs: number, action: () => void): Cancellable;
+  after(delayMs: number, action: () => void): Cancellable;
+  /** Like `at`, but yields to everything else that is due at that instant. */
+  lastAt(atMs: number, action: () => void): Cancellable;
+}
+
+export interface Processes {
+  /** The world records what it then sees: `spawned`, `listening`, `logged`, `reported`, `exited` and `gone`. */
+  spawn(generation: number): void;
+  signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
+  measureRss(generation: number, done: (rssMiB: number | null) => void): void;
+  /** Calls back once the generation is not on its way to an exit: it is idle, or its exit is recorded. */
+  whenQuiet(generation: number, done: () => void): void;
+  /** Runs a helper command to its end, beside a generation. */
+  run(command: Command, generation: number, done: (failure: string | null) => void): void;
+}
+
+export interface Delivery {
+  readonly atMs: number;
+  /** Empty if the target had no process. */
+  readonly pids: readonly number[];
+}
+
+export interface Transport {
+  /** `id` names the request in surveys; a probe has none. Once cancelled, the observer hears no more. */
+  send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable;
+}
+
+export interface ExchangeObserver {
+  written(reused: boolean): void;
+  ended(end: ExchangeEnd): void;
+}
+
+export type ExchangeEnd = { readonly status: number } | { readonly cause: Cause } | { readonly unsendable: string };
