@@ -1,0 +1,50 @@
+import type { Experiment } from '../../experiment/experiment.js';
+import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
+import type { WorldName } from '../../history/events.js';
+import type { Metrics } from '../metrics.js';
+import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
+import { chosenSettings, settingChanges } from './chosen-settings.js';
+import { gateOf, withTolerance } from './tolerance.js';
+
+/** Metrics that would be gated exactly, yet differ between these runs. */
+export function unsteadyMetrics(experiment: Experiment, world: WorldName, samples: readonly Metrics[]): MetricName[] {
+  return METRIC_NAMES.filter(
+    (metric) =>
+      gateOf(metric, experiment, world) === 'exact' && new Set(samples.map((sample) => sample[metric])).size > 1,
+  );
+}
+
+/** The baseline with these runs accepted into it. What they say nothing new about stays as it was. */
+export function withAccepted(
+  previous: Baseline | undefined,
+  experiment: Experiment,
+  world: WorldName,
+  samples: readonly Metrics[],
+  runnerLabel: string,
+): Baseline {
+  const gatedBy = (gate: 'exact' | 'range'): MetricName[] =>
+    METRIC_NAMES.filter((metric) => gateOf(metric, experiment, world) === gate);
+  const settings = chosenSettings(experiment, world);
+  const exact = Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null]));
+  const { real, simulated } = previous ?? {};
+  if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: { settings, exact } };
+
+  // Ranges that other runners measured under other settings would gate on figures that no longer mean anything.
+  const runners = real && settingChanges(real.settings, settings).length === 0 ? real.runners : {};
+  const ranges = gatedBy('range').flatMap((metric) => {
+    const values = samples.flatMap((sample) => (sample[metric] === null ? [] : [Number(sample[metric])]));
+    return values.length === 0 ? [] : [[metric, rangeFor(metric, values, runners[runnerLabel]?.[metric])]];
+  });
+  return {
+    version: BASELINE_VERSION,
+    real: { settings, exact, runners: { ...runners, [runnerLabel]: Object.fromEntries(ranges) } },
+    simulated,
+  };
+}
+
+function rangeFor(metric: MetricName, values: readonly number[], previous: Range | undefined): Range {
+  const sampled: Range = [Math.min(...values), Math.max(...values)];
+  if (!previous) return sampled;
+  const [low, high] = withTolerance(metric, previous);
+  return sampled[0] >= low && sampled[1] <= high ? previous : sampled;
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+
+export const BASELINE_VERSION = 1;
+
+const chosenSettings = z.record(z.string(), z.string());
+const exact = z.record(z.string(), z.union([z.number(), z.boolean(), z.null()]));
+const range = z.tuple([z.number(), z.number()]);
+
+/** One experiment's accepted figures. Each world is accepted by itself, so each says what settings it was made from. */
+export const baselineSchema = z.object({
+  version: z.literal(BASELINE_VERSION),
+  real: z
+    .object({ settings: chosenSettings, exact, runners: z.record(z.string(), z.record(z.string(), range)) })
+    .optional(),
+  simulated: z.object({ settings: chosenSettings, exact }).optional(),
+});
+
+export type Baseline = z.output<typeof baselineSchema>;
+export type Range = z.output<typeof range>;
+
+/** The machine that varying metrics are kept for. */
+export interface Runner {
+  readonly label: string;
+  /** Given with --runner, which says that its ranges are meant to gate. */
+  readonly named: boolean;
+}

@@ -1,0 +1,98 @@
+import type { Experiment } from '../../experiment/experiment.js';
+import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
+import type { WorldName } from '../../history/events.js';
+import { METRICS, type Metrics, type MetricValue } from '../metrics.js';
+import type { Baseline, Range, Runner } from './baseline.js';
+import { chosenSettings, type SettingChange, settingChanges } from './chosen-settings.js';
+import { gateOf, withTolerance } from './tolerance.js';
+
+export type Direction = 'worse' | 'better' | 'changed';
+
+export interface Difference {
+  readonly metric: MetricName;
+  /** The accepted value of an exact metric, or the range of a varying one. */
+  readonly baseline: MetricValue | Range;
+  readonly now: MetricValue;
+  readonly direction: Direction;
+  /** Whether it fails the run. */
+  readonly regression: boolean;
+}
+
+export interface Comparison {
+  readonly state: 'current' | 'stale' | 'missing';
+  /** What a stale baseline was made from, and is no longer so. */
+  readonly staleSettings: readonly SettingChange[];
+  readonly differences: readonly Difference[];
+  /** Varying metrics that were measured, and have no range for this runner. */
+  readonly ungated: readonly MetricName[];
+  /** Why the gate is weaker than it should be. Each is a failure under --require-baseline. */
+  readonly notices: readonly string[];
+}
+
+export function compare(
+  baseline: Baseline | undefined,
+  experiment: Experiment,
+  world: WorldName,
+  metrics: Metrics,
+  runner: Runner,
+): Comparison {
+  const accept = `\`exitdrill accept ${experiment.name}${world === 'simulated' ? ' --sim' : runner.named ? ` --runner ${runner.label}` : ''}\``;
+  const accepted = baseline?.[world];
+  if (!accepted) {
+    const notices = [`there is no ${world} baseline; ${accept} records one`];
+    return { state: 'missing', staleSettings: [], differences: [], ungated: [], notices };
+  }
+
+  const ranges = world === 'real' ? baseline.real?.runners[runner.label] : {};
+  const gatedBy = (gate: 'exact' | 'range'): MetricName[] =>
+    METRIC_NAMES.filter((metric) => gateOf(metric, experiment, world) === gate);
+  const staleSettings = settingChanges(accepted.settings, chosenSettings(experiment, world));
+  const notices = [
+    ...(staleSettings.length > 0
+      ? [`the baseline is stale (${staleSettings.map(describeChange).join('; ')}); ${accept} renews it`]
+      : []),
+    ...(runner.named && !ranges
+      ? [`the baseline has no ranges for the runner "${runner.label}"; ${accept} records them`]
+      : []),
+  ];
+  return {
+    state: staleSettings.length > 0 ? 'stale' : 'current',
+    staleSettings,
+    differences: [
+      ...gatedBy('exact').flatMap((metric) => exactDifference(metric, accepted.exact[metric], metrics[metric])),
+      ...gatedBy('range').flatMap((metric) => rangeDifference(metric, ranges?.[metric], metrics[metric])),
+    ],
+    ungated: gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]),
+    notices,
+  };
+}
+
+export function directionOf(metric: MetricName, before: MetricValue, now: MetricValue): Direction {
+  const { better } = METRICS[metric];
+  if (better === 'neither' || before === null || now === null) return 'changed';
+  return Number(now) > Number(before) === (better === 'higher') ? 'better' : 'worse';
+}
+
+/** A metric that is newer than the baseline has nothing to differ from. */
+function exactDifference(metric: MetricName, baseline: MetricValue | undefined, now: MetricValue): Difference[] {
+  if (baseline === undefined || baseline === now) return [];
+  return [{ metric, baseline, now, direction: directionOf(metric, baseline, now), regression: true }];
+}
+
+function rangeDifference(metric: MetricName, range: Range | undefined, now: MetricValue): Difference[] {
+  if (!range) return [];
+  const [low, high] = withTolerance(metric, range);
+  if (now !== null && Number(now) >= low && Number(now) <= high) return [];
+  const direction = directionOf(metric, range[0], now);
+  return [{ metric, baseline: range, now, direction, regression: direction === 'worse' }];
+}
+
+function describeChange({ key, baseline, now }: SettingChange): string {
+  if ([baseline, now].every((value) => value?.startsWith('digest '))) return `${key} has changed`;
+  return `${key} was ${baseline ?? 'not set'}, is now ${now ?? 'not set'}`;
+}
+
+export function describeDifference({ metric, baseline, now }: Difference): string {
+  const before = Array.isArray(baseline) ? [...new Set(baseline)].join(' to ') : (baseline ?? 'not measured');
+  return `${metric} ${before} → ${now ?? 'not measured'}`;
+}

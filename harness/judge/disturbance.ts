@@ -1,0 +1,63 @@
+/** Whether the machine, not the worker, bent a run's timing. docs/noise.md gives the reasons for these figures. */
+import type { EventOf } from '../history/events.js';
+import { highest, sum } from './figures.js';
+import type { Ledger } from './ledger.js';
+import { listed, time } from './wording.js';
+
+const WINDOW_MS = 500;
+const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;
+/** Below this share of the CPU time in use, other programs are not why a thread had to wait. */
+const LEAST_OTHER_SHARE = 0.25;
+
+export interface Disturbance {
+  readonly state: 'calm' | 'disturbed' | 'unknown';
+  /** The most that a thread of the run waited behind other programs, within half a second. */
+  readonly waitMs: number | null;
+  /** The most that the hypervisor took from a core, within half a second. */
+  readonly stealMs: number | null;
+  /** How late the harness's timers were, at worst. Under 10 ms counts as 0. */
+  readonly lagMs: number;
+}
+
+export function measureDisturbance(ledger: Ledger): Disturbance {
+  if (ledger.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
+  const windows = slidingWindows(ledger.all('sampled'));
+  const figures = {
+    waitMs: highest(windows.map(waitBehindOthersMs)),
+    stealMs: highest(windows.map((samples) => sum(samples.map(({ stealMs }) => stealMs)))),
+    lagMs: Math.round(highest(ledger.all('lagged').map(({ lateMs }) => lateMs)) ?? 0),
+  };
+  const state = excesses(figures).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';
+  return { state, ...figures };
+}
+
+export function describeDisturbance(disturbance: Disturbance): string {
+  return `the machine was busy: ${listed(excesses(disturbance))}`;
+}
+
+function excesses({ waitMs, stealMs, lagMs }: Omit<Disturbance, 'state'>): string[] {
+  const over = (figureMs: number | null, limitMs: number, say: (figure: string) => string): string[] =>
+    figureMs !== null && figureMs >= limitMs ? [say(time(figureMs))] : [];
+  return [
+    ...over(waitMs, LIMITS_MS.waitMs, (figure) => `other programs kept the run waiting for ${figure} in half a second`),
+    ...over(stealMs, LIMITS_MS.stealMs, (figure) => `the hypervisor took ${figure} from a core in half a second`),
+    ...over(lagMs, LIMITS_MS.lagMs, (figure) => `the harness ran ${figure} late`),
+  ];
+}
+
+type Sample = EventOf<'sampled'>;
+
+function slidingWindows(samples: readonly Sample[]): Sample[][] {
+  let first = 0;
+  return samples.map((last, index) => {
+    while ((samples[first]?.atMs ?? Infinity) <= last.atMs - WINDOW_MS) first++;
+    return samples.slice(first, index + 1);
+  });
+}
+
+/** A thread waits behind whoever has the cores, so its wait is shared out by CPU time. The run's own share is its own doing. */
+function waitBehindOthersMs(samples: readonly Sample[]): number {
+  const otherMs = Math.max(0, sum(samples.map(({ otherCpuMs }) => otherCpuMs)));
+  const share = otherMs / (otherMs + sum(samples.map(({ ownCpuMs }) => ownCpuMs)));
+  return share >= LEAST_OTHER_SHARE ? Math.round(share * sum(samples.map(({ waitMs }) => waitMs))) : 0;
+}

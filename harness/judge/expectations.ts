@@ -1,0 +1,58 @@
+import type { Experiment } from '../experiment/experiment.js';
+import type { KeyPath } from '../experiment/key-path.js';
+import type { Expectations } from '../experiment/schema/expect.js';
+import { type FindingCode, METRIC_NAMES } from '../experiment/vocabulary.js';
+import type { WorldName } from '../history/events.js';
+import type { Metrics, MetricValue } from './metrics.js';
+
+/** An expectation that did not hold. */
+export interface Miss {
+  /** Its key in the experiment, such as `expect.dropped`. */
+  readonly key: string;
+  readonly line?: number;
+  readonly message: string;
+}
+
+export type Figure = number | boolean | { readonly min?: number; readonly max?: number };
+
+export function missedExpectations(
+  experiment: Experiment,
+  world: WorldName,
+  metrics: Metrics,
+  found: readonly FindingCode[],
+): Miss[] {
+  const check = (under: KeyPath, expected: Expectations = {}): Miss[] => {
+    const miss = (path: KeyPath, message: string): Miss => ({
+      key: [...under, ...path].join('.'),
+      line: experiment.placeOf([...under, ...path]).line,
+      message,
+    });
+    const { present = [], absent = [] } = expected.findings ?? {};
+    return [
+      ...METRIC_NAMES.flatMap((name) => {
+        const figure = expected[name];
+        if (figure === undefined || meets(metrics[name], figure)) return [];
+        return miss([name], `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeFigure(figure)}`);
+      }),
+      ...present
+        .filter((code) => !found.includes(code))
+        .map((code) => miss(['findings', 'present'], `${code} was expected, and not found`)),
+      ...absent
+        .filter((code) => found.includes(code))
+        .map((code) => miss(['findings', 'absent'], `${code} was found, and should be absent`)),
+    ];
+  };
+  const { expect, sim } = experiment.settings;
+  return [...check(['expect'], expect), ...(world === 'simulated' ? check(['sim', 'expect'], sim.expect) : [])];
+}
+
+export function meets(value: MetricValue, figure: Figure): boolean {
+  if (typeof figure !== 'object') return value === figure;
+  return typeof value === 'number' && value >= (figure.min ?? -Infinity) && value <= (figure.max ?? Infinity);
+}
+
+function describeFigure(figure: Figure): string {
+  if (typeof figure !== 'object') return String(figure);
+  if (figure.min === undefined) return `at most ${figure.max}`;
+  return figure.max === undefined ? `at least ${figure.min}` : `${figure.min} to ${figure.max}`;
+}

@@ -1,0 +1,25 @@
+import { sum } from '../figures.js';
+import { restartDelayMs } from '../life.js';
+import { counted, requests, time } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const backoffCost: Rule = {
+  severity: 'note',
+  title: 'Requests were lost while the supervisor waited to restart a worker that could have served them',
+  cause: 'The worker had been serving, so the crash was a passing one, and the delay protected nothing.',
+  fix: 'Make the first delays short, and set supervisor.restart.resetAfter so that a healthy run starts the ladder again.',
+  detail:
+    'A restart delay is a trade. It spares the machine when the worker cannot start, and after a passing crash it ' +
+    'loses every request that arrives in the meantime. This counts the requests sent during delays that followed a ' +
+    'generation which had served. Those lost while its successor started are not counted.',
+
+  detect({ ledger, losses }) {
+    const lost = losses.filter(({ fellTo, life }) => fellTo === 'restart-delay' && life?.upMs !== undefined);
+    if (lost.length === 0) return undefined;
+    const delaysMs = ledger.lives
+      .filter(({ upMs }) => upMs !== undefined)
+      .map(restartDelayMs)
+      .filter((ms) => ms > 0);
+    return `${requests(lost.length)} arrived during ${counted(delaysMs.length, 'restart delay')} (${time(sum(delaysMs))} in all), with no worker to answer.`;
+  },
+};

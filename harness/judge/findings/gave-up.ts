@@ -1,0 +1,20 @@
+import { counted, requestsWere, time } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const gaveUp: Rule = {
+  severity: 'warning',
+  title: 'The supervisor reached its restart limit, and everything after that was lost',
+  cause: 'The worker exited more often than supervisor.restart.limit allows.',
+  fix: 'Alert on giving up. If the crashes are passing ones, set supervisor.restart.window so that old ones stop counting.',
+  detail:
+    'A limit turns an endless loop into a visible failure, which is right for a worker that cannot start. With no ' +
+    'window it also counts crashes that lie days apart, and ends a service that was working nearly all the time.',
+
+  detect({ ledger, losses, plan }) {
+    const decided = ledger.lives.find((life) => life.decided?.decision === 'give-up')?.decided;
+    if (!decided) return undefined;
+    const lost = losses.filter(({ fellTo }) => fellTo === 'gave-up').length;
+    const limit = counted(plan.supervisor.restart.limit ?? 0, 'restart');
+    return `The supervisor gave up ${time(decided.atMs)} after launch, at its limit of ${limit}. ${requestsWere(lost)} lost after that.`;
+  },
+};

@@ -1,0 +1,24 @@
+import { highest } from '../figures.js';
+import { signalFor, stopSignal } from '../life.js';
+import { requests, time } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const graceTooShort: Rule = {
+  severity: 'error',
+  title: 'The worker was killed while it was still working',
+  cause: 'It stayed up to finish its requests, and the grace ended first.',
+  fix: 'Make the grace longer than the slowest request, with room to spare.',
+  detail:
+    'Found when SIGKILL, at the end of the grace, cuts off requests that the worker had taken. The counts are those ' +
+    'of in-flight-lost, but the fix is in the process manager, not in the code: terminationGracePeriodSeconds in ' +
+    'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
+
+  detect({ losses }) {
+    const cut = losses.filter(({ fellTo, request }) => fellTo === 'grace-kill' && request.cause !== 'refused');
+    const life = cut[0]?.life;
+    const [signal, kill] = life ? [stopSignal(life), signalFor(life, 'grace')] : [];
+    if (!signal || !kill) return undefined;
+    const oldestMs = highest(cut.map(({ request }) => request.endedMs - request.sentMs)) ?? 0;
+    return `The worker had ${time(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed with ${requests(cut.length)} unfinished. The oldest had been running for ${time(oldestMs)}.`;
+  },
+};

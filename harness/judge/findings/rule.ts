@@ -1,0 +1,38 @@
+import type { Plan } from '../../experiment/experiment.js';
+import type { FindingCode } from '../../experiment/vocabulary.js';
+import type { Ledger } from '../ledger.js';
+import type { Loss } from '../losses.js';
+import type { Metrics } from '../metrics.js';
+
+export type Severity = 'error' | 'warning' | 'note';
+
+export interface Finding {
+  readonly code: FindingCode;
+  readonly severity: Severity;
+  /** What was seen. */
+  readonly message: string;
+  readonly cause: string;
+  readonly fix: string;
+}
+
+export interface Evidence {
+  readonly plan: Plan;
+  readonly ledger: Ledger;
+  readonly losses: readonly Loss[];
+  readonly metrics: Metrics;
+}
+
+/** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/findings.md. */
+export interface Rule {
+  readonly severity: Severity;
+  /** What happens, in a line. */
+  readonly title: string;
+  /** The likely cause. */
+  readonly cause: string;
+  readonly fix: string;
+  /** What evidence it rests on, and what else is worth knowing. */
+  readonly detail: string;
+  readonly fixIn?: Partial<Record<'Node' | 'Python' | 'Go' | 'Shell wrappers' | 'nginx', string>>;
+  /** What was seen, if this run shows the fault. */
+  detect(evidence: Evidence): string | undefined;
+}

@@ -1,0 +1,22 @@
+import { counted, requestsWere, time } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const workerHung: Rule = {
+  severity: 'error',
+  title: 'The worker stayed alive but stopped answering, until its liveness probe had it stopped',
+  cause: 'It deadlocked or was frozen. It never exited, so only the probe could notice.',
+  fix: 'Find what blocks it. A shorter supervisor.liveness.interval, fewer failures and a shorter grace cut the cost.',
+  detail:
+    'A hang costs every request from its start until the replacement is ready: the failed probes, then the whole ' +
+    'grace if the worker is too stuck to act on the stop signal, then a start.',
+
+  detect({ ledger, losses }) {
+    const life = ledger.lives.find(({ stopping }) => stopping?.reason === 'liveness');
+    if (!life?.stopping) return undefined;
+    const failures = ledger
+      .all('probe-failed')
+      .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
+    const lost = losses.filter(({ fellTo }) => fellTo === 'hang').length;
+    return `The worker was stopped ${time(life.stopping.atMs)} after launch, having failed ${counted(failures.length, 'liveness probe')}. ${requestsWere(lost)} lost to the hang.`;
+  },
+};

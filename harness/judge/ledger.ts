@@ -1,0 +1,192 @@
+/** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
+import type { Cause, Ending, EventOf, HistoryEvent, Stage, WorldName } from '../history/events.js';
+
+export const OUTCOMES = ['answered', 'rejected', 'dropped'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Request {
+  readonly id: number;
+  readonly phase: number;
+  readonly plannedMs: number;
+  readonly sentMs: number;
+  readonly writtenMs: number | undefined;
+  readonly endedMs: number;
+  readonly outcome: Outcome;
+  readonly status: number | undefined;
+  readonly cause: Cause | undefined;
+  readonly reused: boolean;
+}
+
+/** One generation of the worker. */
+export interface Life {
+  readonly generation: number;
+  readonly pid: number;
+  readonly spawnedMs: number;
+  listeningMs?: number;
+  readyMs?: number;
+  /** When it was first known to serve: ready, or else answering. A short life can end before it is seen to be ready. */
+  upMs?: number;
+  stopping?: EventOf<'stopping'>;
+  signals: readonly EventOf<'signalled'>[];
+  exit?: EventOf<'exited'>;
+  goneMs?: number;
+  decided?: EventOf<'decided'>;
+}
+
+/** Events that need no sorting, and are simply kept in order. */
+const KEPT = [
+  'logged',
+  'reported',
+  'measured',
+  'probe-failed',
+  'surveyed',
+  'sampled',
+  'lagged',
+  'fault-fired',
+  'fault-failed',
+  'phase-began',
+  'unsendable',
+] as const;
+type Kept = (typeof KEPT)[number];
+
+const NO_SIGNALS: Life['signals'] = [];
+
+export class Ledger {
+  world: WorldName = 'real';
+  /** Undefined if the history was cut off. */
+  ending: Ending | undefined;
+  endMs = 0;
+  /** Those that have ended, in the order in which they did. */
+  readonly requests: Request[] = [];
+  readonly lives: Life[] = [];
+  readonly #open = new Map<number, EventOf<'sent'>>();
+  readonly #kept = new Map<string, HistoryEvent[]>(KEPT.map((type) => [type, []]));
+  readonly #stages = new Map<number, Stage>();
+  /** Generations that exited and left a descendant holding the port. */
+  readonly #squatters: Life[] = [];
+
+  static of(history: Iterable<HistoryEvent>): Ledger {
+    const ledger = new Ledger();
+    for (const event of history) ledger.add(event);
+    return ledger;
+  }
+
+  /** Requests that were still open when the history ends. They have no outcome, and count toward nothing. */
+  get unsettled(): number {
+    return this.#open.size;
+  }
+
+  all<Type extends Kept>(type: Type): readonly EventOf<Type>[] {
+    return this.#kept.get(type) as unknown as EventOf<Type>[];
+  }
+
+  /** How far the request had come at the last signal that found it open. */
+  stageOf(request: Request): Stage | undefined {
+    return this.#stages.get(request.id);
+  }
+
+  /** The generation that a request sent at this moment would have met. */
+  lifeAt(atMs: number): Life | undefined {
+    let [low, high] = [0, this.lives.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.lives[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
+      else high = middle;
+    }
+    const newest = this.lives[low - 1];
+    if (newest?.listeningMs !== undefined) return newest;
+    return this.#squatters.find(({ spawnedMs, goneMs = Infinity }) => spawnedMs <= atMs && atMs < goneMs) ?? newest;
+  }
+
+  add(event: HistoryEvent): void {
+    this.endMs = Math.max(this.endMs, event.atMs);
+    switch (event.type) {
+      case 'began':
+        this.world = event.world;
+        break;
+      case 'ended':
+        this.ending = event;
+        break;
+      case 'sent':
+        this.#open.set(event.id, event);
+        break;
+      case 'answered':
+      case 'rejected':
+      case 'dropped':
+        this.#settle(event);
+        break;
+      case 'spawned':
+        this.lives.push({ generation: event.generation, pid: event.pid, spawnedMs: event.atMs, signals: NO_SIGNALS });
+        break;
+      case 'listening':
+      case 'ready':
+      case 'stopping':
+      case 'signalled':
+      case 'exited':
+      case 'gone':
+      case 'decided':
+        this.#addToLife(event);
+        break;
+      default:
+        this.#keep(event);
+    }
+  }
+
+  #keep(event: HistoryEvent): void {
+    this.#kept.get(event.type)?.push(event);
+    if (event.type === 'unsendable') this.#open.delete(event.id);
+    if (event.type !== 'surveyed' || event.moment !== 'signal') return;
+    for (const [stage, ids] of Object.entries(event.stages)) {
+      for (const id of ids) this.#stages.set(id, stage as Stage);
+    }
+  }
+
+  #settle(end: EventOf<Outcome>): void {
+    const sent = this.#open.get(end.id);
+    if (!sent) return;
+    this.#open.delete(end.id);
+    this.requests.push({
+      id: end.id,
+      phase: sent.phase,
+      plannedMs: sent.plannedMs,
+      sentMs: sent.atMs,
+      writtenMs: end.writtenMs,
+      endedMs: end.atMs,
+      outcome: end.type,
+      status: end.type === 'dropped' ? undefined : end.status,
+      cause: end.type === 'dropped' ? end.cause : undefined,
+      reused: end.reused ?? false,
+    });
+    const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs) : undefined;
+    if (life) life.upMs ??= end.writtenMs;
+  }
+
+  #addToLife(event: EventOf<'listening' | 'ready' | 'stopping' | 'signalled' | 'exited' | 'gone' | 'decided'>): void {
+    const life = this.lives[event.generation - 1];
+    if (!life) return;
+    switch (event.type) {
+      case 'listening':
+        life.listeningMs ??= event.atMs;
+        break;
+      case 'ready':
+        life.readyMs = event.atMs;
+        life.upMs ??= event.atMs;
+        break;
+      case 'stopping':
+        life.stopping = event;
+        break;
+      case 'signalled':
+        life.signals = [...life.signals, event];
+        break;
+      case 'exited':
+        life.exit = event;
+        if (event.survivors?.some(({ listening }) => listening)) this.#squatters.push(life);
+        break;
+      case 'gone':
+        life.goneMs = event.atMs;
+        break;
+      case 'decided':
+        life.decided = event;
+    }
+  }
+}

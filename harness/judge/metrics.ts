@@ -1,0 +1,112 @@
+import type { Plan } from '../experiment/experiment.js';
+import { METRIC_NAMES, type MetricName } from '../experiment/vocabulary.js';
+import type { SignalReason } from '../history/events.js';
+import { highest, percentile, sum, toTenth } from './figures.js';
+import type { Ledger, Outcome } from './ledger.js';
+import { restartDelayMs, signalFor, stopSignal } from './life.js';
+
+/** Null: not measured. */
+export type MetricValue = number | boolean | null;
+export type Metrics = Record<Exclude<MetricName, 'gaveUp'>, number | null> & { readonly gaveUp: boolean };
+
+export interface Metric {
+  /** Which way is an improvement. */
+  readonly better: 'higher' | 'lower' | 'neither';
+  /** Times and RSS differ between any two real runs. `harness` marks a figure that is not about the worker at all. */
+  readonly varies?: 'always' | 'harness';
+  measure(ledger: Ledger, plan: Plan): MetricValue;
+}
+
+export const METRICS: Readonly<Record<MetricName, Metric>> = {
+  sent: { better: 'neither', measure: ({ requests }) => requests.length },
+  answered: { better: 'higher', measure: outcomes('answered') },
+  rejected: { better: 'lower', measure: outcomes('rejected') },
+  dropped: { better: 'lower', measure: outcomes('dropped') },
+  restarts: {
+    better: 'lower',
+    measure: ({ lives }) => lives.filter((life) => life.decided?.decision === 'restart').length,
+  },
+  restartDelayMs: { better: 'neither', measure: ({ lives }) => sum(lives.map(restartDelayMs)) },
+  gaveUp: { better: 'lower', measure: ({ lives }) => lives.some((life) => life.decided?.decision === 'give-up') },
+  memoryKills: { better: 'lower', measure: signalled('memory') },
+  graceKills: { better: 'lower', measure: signalled('grace') },
+  livenessKills: { better: 'lower', measure: signalled('liveness') },
+  peakRssMiB: {
+    better: 'lower',
+    varies: 'always',
+    measure: (ledger) => highest(ledger.all('measured').map(({ rssMiB }) => rssMiB)),
+  },
+  peakReportedMiB: {
+    better: 'lower',
+    measure: ofFixture((ledger) => highest(ledger.all('reported').map(({ heldMiB }) => heldMiB)) ?? 0),
+  },
+  evicted: { better: 'lower', measure: ofFixture(evicted) },
+  downtimeMs: { better: 'lower', varies: 'always', measure: downtimeMs },
+  stopMs: { better: 'lower', varies: 'always', measure: stopMs },
+  latencyP50Ms: { better: 'lower', varies: 'always', measure: latencyMs(0.5) },
+  latencyP99Ms: { better: 'lower', varies: 'always', measure: latencyMs(0.99) },
+  sendLagP99Ms: {
+    better: 'lower',
+    varies: 'harness',
+    measure: ({ requests }) =>
+      toTenth(
+        percentile(
+          requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs),
+          0.99,
+        ),
+      ),
+  },
+};
+
+export function measure(ledger: Ledger, plan: Plan): Metrics {
+  return Object.fromEntries(METRIC_NAMES.map((name) => [name, METRICS[name].measure(ledger, plan)])) as Metrics;
+}
+
+function outcomes(wanted: Outcome): Metric['measure'] {
+  return ({ requests }) => requests.reduce((count, { outcome }) => count + Number(outcome === wanted), 0);
+}
+
+function signalled(reason: SignalReason): Metric['measure'] {
+  return ({ lives }) => lives.filter((life) => signalFor(life, reason)).length;
+}
+
+function ofFixture(figure: (ledger: Ledger) => number): Metric['measure'] {
+  return (ledger, { worker }) => ('fixture' in worker.program ? figure(ledger) : null);
+}
+
+function latencyMs(share: number): Metric['measure'] {
+  return ({ requests }) => {
+    const answered = requests.filter(({ outcome }) => outcome === 'answered');
+    return toTenth(
+      percentile(
+        answered.map(({ endedMs, plannedMs }) => endedMs - plannedMs),
+        share,
+      ),
+    );
+  };
+}
+
+/** Each report holds its generation's running total. */
+function evicted(ledger: Ledger): number {
+  return sum([...new Map(ledger.all('reported').map((report) => [report.generation, report.evicted])).values()]);
+}
+
+/** From each loss of a serving worker to the next one that serves, or to the end. A `stop` is not downtime. */
+function downtimeMs({ lives, endMs }: Ledger): number | null {
+  const served = lives.filter(({ upMs }) => upMs !== undefined);
+  if (served.length === 0) return null;
+  const gapsMs = served.map((life, index) => {
+    if (life.stopping?.reason === 'stop') return 0;
+    const downMs = stopSignal(life)?.atMs ?? life.exit?.atMs ?? endMs;
+    return Math.max(0, (served[index + 1]?.upMs ?? endMs) - downMs);
+  });
+  return toTenth(sum(gapsMs));
+}
+
+function stopMs({ lives }: Ledger): number | null {
+  const stopsMs = lives.flatMap((life) => {
+    const signal = stopSignal(life);
+    return signal && life.exit ? [life.exit.atMs - signal.atMs] : [];
+  });
+  return toTenth(highest(stopsMs));
+}

@@ -1,0 +1,29 @@
+import type { Plan } from '../experiment/experiment.js';
+import type { Ledger } from './ledger.js';
+import { describeExit, failedToStart } from './life.js';
+import { counted, listed, time } from './wording.js';
+
+/** Why load waited in vain, as closely as the history shows, and what to try. */
+export function whyNeverReady(ledger: Ledger, { worker: { ready } }: Plan): string {
+  const failed = ledger.lives.filter(failedToStart);
+  const exit = failed.at(-1)?.exit;
+  const life = ledger.lives.at(-1);
+  if (exit && (life?.exit || failed.length > 1)) {
+    const often = failed.length > 1 ? `, ${counted(failed.length, 'time')}` : '';
+    const daemon = exit.survivors ? '. It left processes behind: run it in the foreground' : '';
+    return `the worker never got ready: it ${describeExit(exit)} while starting${often}${daemon}`;
+  }
+  if (life?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
+
+  const waited = `the worker never got ready within ${time(ready.timeoutMs)}`;
+  if (life?.listeningMs === undefined) {
+    const ports = ledger.all('surveyed').at(-1)?.otherPorts ?? [];
+    return ports.length > 0
+      ? `${waited}: it listens on port ${listed(ports.map(String))} instead of the one in PORT. Make it read PORT, or name its port in worker.port`
+      : `${waited}: it did not listen on loopback at the port in PORT. If it is just slow to start, raise worker.ready.timeout`;
+  }
+  const probe = ledger.all('probe-failed').at(-1);
+  if (!probe)
+    return `${waited}: it listens, but ${ready.log === undefined ? `${ready.http} did not answer` : `never logged "${ready.log}"`}`;
+  return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
+}

@@ -1,0 +1,93 @@
+import type { Fault, Plan, Trigger } from '../experiment/experiment.js';
+import { type Comparison, describeDifference } from './baseline/compare.js';
+import { type Disturbance, describeDisturbance } from './disturbance.js';
+import type { Miss } from './expectations.js';
+import type { Ledger } from './ledger.js';
+import { whyNeverReady } from './never-ready.js';
+import type { Judgement } from './result.js';
+import { requests, time } from './wording.js';
+
+export type Ruling = Pick<Judgement, 'verdict' | 'reason' | 'doubt'>;
+
+export interface Case {
+  readonly plan: Plan;
+  readonly ledger: Ledger;
+  readonly missed: readonly Miss[];
+  readonly baseline: Comparison | undefined;
+  readonly disturbance: Disturbance;
+  readonly requireBaseline: boolean;
+}
+
+export function rule(facts: Case): Ruling {
+  const unfinished = ruleOnEnding(facts.ledger);
+  if (unfinished) return unfinished;
+
+  const ruling = ruleOnFigures(facts);
+  const notices = facts.requireBaseline ? (facts.baseline?.notices ?? []) : [];
+  // No amount of noise explains a missing baseline.
+  if (notices.length > 0) return { verdict: 'fail', reason: [ruling.reason ?? [], ...notices].flat().join('; ') };
+  if (ruling.verdict === 'pass' || facts.disturbance.state !== 'disturbed') return ruling;
+  return {
+    verdict: 'inconclusive',
+    reason: `${ruling.reason}, but ${describeDisturbance(facts.disturbance)}`,
+    doubt: 'disturbed',
+  };
+}
+
+/** A run that the harness could not carry through says nothing about the worker. */
+function ruleOnEnding(ledger: Ledger): Ruling | undefined {
+  const { ending, endMs } = ledger;
+  const partial = (why: string): Ruling => ({ verdict: 'inconclusive', reason: `${why}, so this run is partial` });
+  if (!ending) return partial('the history is cut off');
+  if ('detail' in ending) return { verdict: 'error', reason: ending.detail };
+  if (ending.reason === 'interrupted') return partial('it was interrupted');
+  if (ending.reason === 'deadline') return partial(`it reached its deadline after ${time(endMs)}`);
+
+  const unsendable = ledger.all('unsendable');
+  if (unsendable.length === 0) return undefined;
+  const fix = 'Raise the descriptor limit (ulimit -n), lower the load, or use connections: keep-alive';
+  return {
+    verdict: 'inconclusive',
+    reason: `the harness could not send ${requests(unsendable.length)} (${unsendable[0]?.code}). ${fix}`,
+  };
+}
+
+function ruleOnFigures({ plan, ledger, missed, baseline }: Case): Ruling {
+  if (ledger.ending?.reason === 'never-ready') return { verdict: 'fail', reason: whyNeverReady(ledger, plan) };
+  const idle = plan.faults.flatMap((fault, index) => whyIdle(fault, index, ledger) ?? []);
+  if (idle.length > 0) return { verdict: 'inconclusive', reason: idle.join('; ') };
+  const phasesBegun = ledger.all('phase-began').length;
+  if (phasesBegun < plan.load.length) {
+    return { verdict: 'inconclusive', reason: `load[${phasesBegun}] never began: no signal was sent` };
+  }
+
+  const regressions = baseline?.differences.filter(({ regression }) => regression) ?? [];
+  const moved =
+    regressions.length > 0 ? [`against the baseline, ${regressions.map(describeDifference).join(', ')}`] : [];
+  const reason = [...missed.map(({ message }) => message), ...moved].join('; ');
+  if (missed.length > 0 || regressions.some((difference) => !Array.isArray(difference.baseline)))
+    return { verdict: 'fail', reason };
+  return regressions.length > 0 ? { verdict: 'inconclusive', reason, doubt: 'unconfirmed' } : { verdict: 'pass' };
+}
+
+/** A fault that never acted has tested nothing. */
+function whyIdle({ action, trigger }: Fault, index: number, ledger: Ledger): string | undefined {
+  const name = `faults[${index}] (${action.do})`;
+  const fired = ledger.all('fault-fired').filter(({ fault }) => fault === index);
+  const failed = ledger.all('fault-failed').filter(({ fault }) => fault === index);
+  if (fired.length === 0) return `${name} never fired: ${unmet(trigger)}`;
+  return failed.length === fired.length ? `${name} did nothing: ${failed[0]?.why}` : undefined;
+}
+
+function unmet(trigger: Trigger): string {
+  switch (trigger.on) {
+    case 'time':
+      return `the load was over before ${time(trigger.atMs)}`;
+    case 'inFlight':
+      return `the number of requests in flight never reached ${trigger.count}`;
+    case 'answered':
+      return `the number of answered requests never reached ${trigger.count}`;
+    case 'log':
+      return `the worker never logged "${trigger.text}"`;
+  }
+}

@@ -1,0 +1,24 @@
+/** How figures read inside a sentence. */
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+}
+
+export const requests = (count: number): string => counted(count, 'request');
+
+/** "1 request was", "6 requests were". */
+export const requestsWere = (count: number): string => counted(count, 'request was', 'requests were');
+
+export function time(ms: number): string {
+  if (ms < 999.5) return `${ms < 1 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
+  if (ms < 120_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 2 : 1))} s`;
+  return ms < 7_200_000 ? `${Number((ms / 60_000).toFixed(1))} min` : `${Number((ms / 3_600_000).toFixed(1))} h`;
+}
+
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+export function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? '' : '.'}`;
+}
