@@ -1,0 +1,17 @@
+import type { RunResult } from '../judge/result.js';
+
+export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, harnessFailed: 4 } as const;
+
+const PRECEDENCE = [EXIT.harnessFailed, EXIT.badInput, EXIT.fail, EXIT.inconclusive] as const;
+
+export function exitCodeOf(
+  results: readonly (Pick<RunResult, 'verdict'> & Partial<Pick<RunResult, 'ending'>>)[],
+  allowInconclusive = false,
+): number {
+  const codes = results.flatMap(({ verdict, ending }): number[] => {
+    if (verdict === 'skipped') return [];
+    if (verdict === 'error') return [ending === 'bad-input' ? EXIT.badInput : EXIT.harnessFailed];
+    return [verdict === 'inconclusive' && allowInconclusive ? EXIT.pass : EXIT[verdict]];
+  });
+  return codes.length === 0 ? EXIT.inconclusive : (PRECEDENCE.find((code) => codes.includes(code)) ?? EXIT.pass);
+}

@@ -1,0 +1,21 @@
+import { mapAllOrRefuse } from '../experiment/bad-input.js';
+import { findExperimentFiles } from '../experiment/catalog.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { readOverride } from '../experiment/overrides.js';
+import { readExperimentFile } from '../experiment/read.js';
+import { EXIT } from './exit-codes.js';
+import { printJson } from './output.js';
+
+export function readExperiments(references: readonly string[], set: readonly string[] = []): Experiment[] {
+  const overrides = mapAllOrRefuse(set, (assignment) => readOverride(assignment));
+  return mapAllOrRefuse(findExperimentFiles(references), (file) => readExperimentFile(file, overrides));
+}
+
+export function nothingFound(json = false): number {
+  const reason = 'there is no experiment under ./experiments';
+  console.error(
+    `Nothing ran: ${reason}. \`exitdrill init\` writes one, and \`exitdrill list\` shows those that are shipped.`,
+  );
+  if (json) printJson({ verdict: 'inconclusive', reason, runs: [] });
+  return EXIT.inconclusive;
+}

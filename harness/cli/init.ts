@@ -1,0 +1,48 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { BadInputError } from '../experiment/bad-input.js';
+import { LOCAL_DIR, nameOf, yamlFilesUnder } from '../experiment/catalog.js';
+import { packageFile } from '../experiment/package-files.js';
+import { shownPath } from '../experiment/text-file.js';
+import { EXIT } from './exit-codes.js';
+import { print } from './output.js';
+
+const template = (schemaFile: string): string => `# yaml-language-server: $schema=${schemaFile}
+description: A deploy in the middle of traffic loses no request.
+
+worker:
+  # A built-in worker, so that this file runs as it is. To drill your own server, put these in its place:
+  #   command: [node, server.js]   # it must listen on $PORT
+  #   cwd: ..                      # from this file's folder
+  #   ready: { http: /health }
+  fixture: { work: 300ms, shutdown: graceful }
+
+supervisor:
+  stop: { signal: SIGTERM, grace: 2s }
+
+# Choose a path that takes a while, so that the signal finds requests under way.
+load: { burst: 6, path: / }
+
+faults:
+  - { do: stop, when: { inFlight: 6 }, after: 100ms }
+
+expect: { answered: 6, dropped: 0, graceKills: 0 }
+`;
+
+export function main(typed: string | undefined): number {
+  const name = (typed ?? 'deploy').replace(/\.ya?ml$/, '');
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(name)) {
+    throw new BadInputError(`"${name}" cannot name an experiment. Use letters, digits and hyphens, as in deploy-api.`);
+  }
+  const existing = yamlFilesUnder(LOCAL_DIR).find((file) => nameOf(file) === name);
+  if (existing)
+    throw new BadInputError(`${shownPath(existing)} already exists. Give another name: exitdrill init NAME.`);
+
+  const file = join(LOCAL_DIR, `${name}.yaml`);
+  mkdirSync(LOCAL_DIR, { recursive: true });
+  writeFileSync(file, template(relative(LOCAL_DIR, packageFile('experiment.schema.json'))), { flag: 'wx' });
+  print(
+    `Wrote ${file}. Next:\n  exitdrill run ${name}\n  exitdrill accept ${name}\nCommit results/baselines/, and add results/runs/ to .gitignore.`,
+  );
+  return EXIT.pass;
+}

@@ -1,0 +1,59 @@
+import { BadInputError } from '../experiment/bad-input.js';
+import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../experiment/catalog.js';
+import { readExperimentFile } from '../experiment/read.js';
+import { shownPath } from '../experiment/text-file.js';
+import { plain } from '../report/plain-text.js';
+import { blocks, colour, hanging } from '../report/terminal/style.js';
+import { EXIT } from './exit-codes.js';
+import { print, printJson } from './output.js';
+
+interface Entry {
+  readonly name: string;
+  readonly file: string;
+  readonly shipped: boolean;
+  readonly valid: boolean;
+  readonly description?: string;
+}
+
+export function main(references: string[], options: { readonly json?: boolean }): number {
+  const named = findExperimentFiles(references);
+  const shadowed = new Set(named.map(nameOf));
+  const shipped =
+    references.length > 0 ? [] : yamlFilesUnder(SHIPPED_DIR).filter((file) => !shadowed.has(nameOf(file)));
+  const entries = [...named, ...shipped].map(entryFor);
+
+  if (options.json) printJson({ experiments: entries });
+  else
+    print(
+      blocks(
+        group(
+          'Yours',
+          entries.filter((entry) => !entry.shipped),
+        ),
+        group(
+          'Shipped with exitdrill',
+          entries.filter((entry) => entry.shipped),
+        ),
+      ),
+    );
+  return EXIT.pass;
+}
+
+function entryFor(file: string): Entry {
+  const entry = { name: nameOf(file), file: shownPath(file), shipped: isShipped(file) };
+  try {
+    return { ...entry, valid: true, description: readExperimentFile(file).settings.description };
+  } catch (error) {
+    if (error instanceof BadInputError) return { ...entry, valid: false };
+    throw error;
+  }
+}
+
+function group(heading: string, entries: readonly Entry[]): string[] {
+  const nameWidth = Math.max(...entries.map(({ name }) => name.length));
+  const lines = entries.map(({ name, valid, description = '' }) => {
+    const text = valid ? plain(description) : colour.red('Invalid: `exitdrill validate` says why.');
+    return hanging(colour.bold(plain(name).padEnd(nameWidth)), text);
+  });
+  return lines.length > 0 ? [colour.dim(heading), ...lines] : [];
+}

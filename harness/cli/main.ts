@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { constants } from 'node:os';
+import { CommanderError } from 'commander';
+import { BadInputError, describeProblem } from '../experiment/bad-input.js';
+import { plain } from '../report/plain-text.js';
+import { EXIT } from './exit-codes.js';
+import { printJson } from './output.js';
+import { buildProgram } from './program.js';
+
+const args = process.argv.slice(2);
+const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+const interruption = new AbortController();
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => {
+    // A second signal does not wait for the clean-up: the keeper sees to that when we are gone.
+    if (interruption.signal.aborted) process.exit(interruption.signal.reason);
+    interruption.abort(128 + constants.signals[signal]);
+  });
+}
+// A reader that has seen enough, such as `head`, must not cut a run short.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('uncaughtException', (error) => process.exit(explain(error)));
+
+try {
+  await buildProgram(interruption.signal).parseAsync(args, { from: 'user' });
+} catch (error) {
+  process.exitCode = explain(error);
+}
+if (interruption.signal.aborted) process.exitCode = interruption.signal.reason;
+
+function explain(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.pass;
+  const reason = error instanceof Error ? error.message : String(error);
+  const problems = error instanceof BadInputError ? error.problems : undefined;
+  if (ownArgs.includes('--json')) printJson({ verdict: 'error', reason, problems, runs: [] });
+
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return EXIT.badInput;
+  if (problems) {
+    for (const problem of problems) console.error(`error: ${plain(describeProblem(problem))}`);
+    return EXIT.badInput;
+  }
+  // The system's refusals, such as a full disk, speak for themselves. Anything else is a bug, and needs its stack.
+  const fromSystem = error instanceof Error && 'syscall' in error;
+  console.error(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? reason : error.stack}`);
+  return EXIT.harnessFailed;
+}

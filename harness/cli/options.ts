@@ -1,0 +1,37 @@
+/** Options that several commands share, so that each means the same everywhere. */
+import { InvalidArgumentError, Option } from 'commander';
+import { LIMITS } from '../experiment/limits.js';
+
+export interface CommonOptions {
+  readonly results: string;
+  readonly sim?: boolean;
+  readonly json?: boolean;
+  readonly parallel?: number;
+  readonly repeat?: number;
+  readonly set?: readonly string[];
+  readonly runner?: string;
+}
+
+export function wholeNumber(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Write a whole number from 1 to ${most}.`);
+  };
+}
+
+export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+export const sim = (): Option => new Option('--sim', 'run in the simulated world, on virtual time');
+export const json = (): Option => new Option('--json', 'print one JSON document, and nothing else, on standard output');
+export const results = (): Option =>
+  new Option('--results <dir>', 'the folder that holds baselines/ and runs/').default('results');
+export const runner = (): Option =>
+  new Option('--runner <label>', 'the machine that ranges of varying metrics are kept for');
+export const set = (): Option =>
+  new Option('--set <key.path=value>', 'override a setting; may be repeated').argParser(repeatable);
+export const repeat = (meaning: string): Option =>
+  new Option('--repeat <n>', meaning).argParser(wholeNumber(LIMITS.repeat));
+export const parallel = (): Option =>
+  new Option('--parallel <n>', 'run this many at once (default: 1, so that none disturbs another)').argParser(
+    wholeNumber(256),
+  );

@@ -1,0 +1,68 @@
+/** The command line's grammar. Each command's code is loaded only when it is run, so `--help` stays quick. */
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { packageFile } from '../experiment/package-files.js';
+import * as option from './options.js';
+
+export function buildProgram(signal: AbortSignal): Command {
+  const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
+  const program = new Command('exitdrill').description(description).version(version).exitOverride();
+
+  /** A command's module exports `main`, which takes its argument, its options and the signal, and gives the exit code. */
+  type Module<Argument, Options> = {
+    main(argument: Argument, options: Options, signal: AbortSignal): number | Promise<number>;
+  };
+  const command = <Argument, Options>(
+    usage: string,
+    summary: string,
+    load: () => Promise<Module<Argument, Options>>,
+  ): Command =>
+    program
+      .command(usage)
+      .description(summary)
+      .action(async function (this: Command) {
+        process.exitCode = await (await load()).main(this.processedArgs[0], this.opts() as Options, signal);
+      });
+
+  command(
+    'run [experiments...]',
+    'run experiments, given by name, file or folder, and judge them',
+    () => import('./run.js'),
+  )
+    .addOption(option.sim())
+    .addOption(option.set())
+    .addOption(option.repeat('run each experiment this many times'))
+    .addOption(option.parallel())
+    .option('--require-baseline', 'fail where a baseline is missing or stale')
+    .option('--allow-inconclusive', 'exit with 0 rather than 3 for inconclusive runs')
+    .addOption(option.runner())
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command(
+    'accept [experiments...]',
+    'run experiments, and record their figures as baselines',
+    () => import('./accept.js'),
+  )
+    .addOption(option.sim())
+    .addOption(option.repeat('take ranges from this many runs'))
+    .addOption(option.runner())
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command(
+    'list [experiments...]',
+    'list your experiments, and those that exitdrill ships',
+    () => import('./list.js'),
+  ).addOption(option.json());
+
+  command('validate [experiments...]', 'check experiment files without running them', () => import('./validate.js'))
+    .addOption(option.set())
+    .addOption(option.json());
+
+  command('init [name]', 'write a first experiment under ./experiments', () => import('./init.js'));
+
+  command('explain [code]', 'explain a finding, or list them all', () => import('./explain.js'));
+
+  return program;
+}

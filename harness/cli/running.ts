@@ -1,0 +1,38 @@
+import type { RunResult } from '../judge/result.js';
+import { Progress } from '../report/terminal/progress.js';
+import type { Job, Run } from '../run/run.js';
+import { runSuite } from '../run/suite.js';
+import type { CommonOptions } from './options.js';
+import { print } from './output.js';
+
+/** Runs the jobs with live progress. Unless JSON is wanted, it prints what `describe` has to say of each. */
+export async function runWithProgress(
+  jobs: readonly Job[],
+  options: CommonOptions,
+  signal: AbortSignal,
+  describe: (run: Run) => string | undefined = () => undefined,
+): Promise<RunResult[]> {
+  const progress = new Progress(process.stderr);
+  try {
+    return await runSuite(jobs, {
+      world: options.sim ? 'simulated' : 'real',
+      resultsDir: options.results,
+      parallel: options.parallel ?? 1,
+      signal,
+      observer: {
+        started: ({ name }) => progress.follow(name),
+        finished: (run) => {
+          const text = options.json ? undefined : describe(run);
+          progress.clear();
+          if (text !== undefined) print(text);
+        },
+      },
+    });
+  } finally {
+    progress.close();
+  }
+}
+
+export function repeated(job: Job, times = 1): Job[] {
+  return Array.from({ length: times }, () => job);
+}

@@ -1,0 +1,60 @@
+/** The library: load an experiment, run it, get the result. */
+import { findExperimentFile } from './experiment/catalog.js';
+import type { Experiment as Loaded } from './experiment/experiment.js';
+import { readOverride } from './experiment/overrides.js';
+import { readExperimentFile } from './experiment/read.js';
+import type { WorldName } from './history/events.js';
+import type { RunResult } from './judge/result.js';
+import { allGates } from './run/baselines.js';
+import { run } from './run/run.js';
+import { checkRunnable } from './run/worlds.js';
+
+export { BadInputError } from './experiment/bad-input.js';
+export type { Finding } from './judge/findings/rule.js';
+export type { Metrics } from './judge/metrics.js';
+export type { RunResult, Verdict } from './judge/result.js';
+
+/** A checked experiment, to pass to `runExperiment`. */
+export interface Experiment {
+  readonly name: string;
+  readonly description: string | undefined;
+}
+
+export interface LoadOptions {
+  /** Overrides, as for `--set`: `['supervisor.stop.grace=500ms']`. */
+  readonly set?: readonly string[];
+}
+
+export interface RunOptions {
+  /** Default: `real`. */
+  readonly world?: WorldName;
+  /** Holds `baselines/` and `runs/`. Default: `results`. */
+  readonly resultsDir?: string;
+  readonly runner?: string;
+  readonly requireBaseline?: boolean;
+  /** Aborting ends the run, which then resolves as partial. */
+  readonly signal?: AbortSignal;
+}
+
+const loaded = new WeakMap<Experiment, Loaded>();
+
+/** Takes a name or a file, as `exitdrill run` does. Rejects with a `BadInputError`. */
+export async function loadExperiment(nameOrFile: string, { set = [] }: LoadOptions = {}): Promise<Experiment> {
+  const experiment = readExperimentFile(
+    findExperimentFile(nameOrFile),
+    set.map((assignment) => readOverride(assignment)),
+  );
+  const handle = Object.freeze({ name: experiment.name, description: experiment.settings.description });
+  loaded.set(handle, experiment);
+  return handle;
+}
+
+/** Runs and judges it, as `exitdrill run` does. A failed run resolves too: look at `verdict`. */
+export async function runExperiment(handle: Experiment, options: RunOptions = {}): Promise<RunResult> {
+  const experiment = loaded.get(handle);
+  if (!experiment) throw new TypeError('runExperiment takes what loadExperiment resolves to.');
+  const { world = 'real', resultsDir = 'results', signal } = options;
+  checkRunnable(world, experiment);
+  const gates = allGates(experiment, { ...options, resultsDir });
+  return (await run({ experiment, gates }, { world, resultsDir, signal })).result;
+}

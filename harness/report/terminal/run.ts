@@ -1,0 +1,100 @@
+import type { Experiment } from '../../experiment/experiment.js';
+import { shownPath } from '../../experiment/text-file.js';
+import type { MetricName } from '../../experiment/vocabulary.js';
+import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
+import { describeDisturbance } from '../../judge/disturbance.js';
+import type { Ledger, Outcome } from '../../judge/ledger.js';
+import type { RunResult } from '../../judge/result.js';
+import { counted, sentence } from '../../judge/wording.js';
+import { plain } from '../plain-text.js';
+import { describeFinding } from './findings.js';
+import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
+import { drawTimeline } from './timeline.js';
+
+const COUNTS: readonly MetricName[] = ['sent', 'answered', 'rejected', 'dropped'];
+const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
+
+export function describeRun(experiment: Experiment, ledger: Ledger, result: RunResult): string {
+  const { description } = experiment.settings;
+  const loaded = result.metrics.sent !== 0;
+  return blocks(
+    [heading(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
+    loaded && [`  ${counts(result)}`, otherMetrics(result)],
+    loaded && drawTimeline(ledger),
+    loaded && paragraph(result.summary),
+    ...result.findings.map((finding) => describeFinding(finding)),
+    lastLog(result),
+    result.baseline && baselineLines(result.baseline),
+    [
+      verdictLine(result),
+      ...remarks(result, ledger).map((remark) => paragraph(colour.dim(remark))),
+      `  ${colour.dim(plain(shownPath(result.dir)))}`,
+    ],
+  );
+}
+
+/** For a repeat that has nothing new to show. */
+export function describeRunBriefly(result: RunResult): string {
+  return `${heading(result)}  ${counts(result)}  ${verdictWord(result.verdict)}`;
+}
+
+export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {
+  return hanging(verdictWord(verdict), plain(reason?.replace(/(?<![.?])$/, '.') ?? ''));
+}
+
+export function lastLog({ lastLogLines }: Pick<RunResult, 'lastLogLines'>): string[] {
+  if (!lastLogLines) return [];
+  if (lastLogLines.length === 0) return [paragraph(colour.dim('The worker wrote no output.'))];
+  return [
+    paragraph(colour.dim("The worker's last lines:")),
+    ...lastLogLines.map((line) => `  ${colour.dim('│')} ${plain(line)}`),
+  ];
+}
+
+export function differenceLine(difference: Difference): string {
+  return `    ${DIRECTION_PAINT[difference.direction](difference.direction.padEnd(8))}${describeDifference(difference)}`;
+}
+
+function heading({ name, world }: RunResult): string {
+  return `${colour.bold(plain(name))} ${colour.dim(`(${world})`)}`;
+}
+
+function counts({ metrics, causes }: RunResult): string {
+  const count = (outcome: Outcome): string =>
+    (metrics[outcome] ? OUTCOME_PAINT[outcome] : colour.dim)(`${metrics[outcome]?.toLocaleString('en')} ${outcome}`);
+  const byCause = Object.entries(causes).map(([cause, times]) => `${times.toLocaleString('en')} ${cause}`);
+  const all = `${metrics.sent?.toLocaleString('en')} sent: ${count('answered')}, ${count('rejected')}, ${count('dropped')}`;
+  return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
+}
+
+function otherMetrics({ metrics }: RunResult): string {
+  const shown = Object.entries(metrics).filter(([name, value]) => value && !COUNTS.includes(name as MetricName));
+  // Joined with no-break spaces while it is wrapped, so that a figure stays beside its name.
+  return paragraph(colour.dim(shown.map(([name, value]) => `${name}\u00A0${value}`).join('   '))).replaceAll(
+    '\u00A0',
+    ' ',
+  );
+}
+
+function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {
+  const lines = differences.map(differenceLine);
+  return [
+    ...(state === 'missing'
+      ? []
+      : [paragraph(lines.length > 0 ? 'Against the baseline:' : 'Matches the baseline.'), ...lines]),
+    ...(ungated.length > 0
+      ? [paragraph(colour.dim(`Ungated, with no range for this runner: ${ungated.join(', ')}.`))]
+      : []),
+    ...notices.map((notice) => hanging(colour.yellow('notice'), plain(sentence(notice)))),
+  ];
+}
+
+function remarks({ verdict, retried, earlierAttempts, disturbance }: RunResult, { unsettled }: Ledger): string[] {
+  return [
+    ...(retried ? [`Retried: this was attempt ${earlierAttempts.length + 1}. Every attempt is stored.`] : []),
+    ...(verdict === 'pass' && disturbance.state === 'disturbed'
+      ? [sentence(`it passed though ${describeDisturbance(disturbance)}`)]
+      : []),
+    ...(unsettled > 0 ? [`${counted(unsettled, 'request was', 'requests were')} still open, and not counted.`] : []),
+  ];
+}

@@ -1,0 +1,81 @@
+import { stripVTControlCharacters } from 'node:util';
+import Table from 'cli-table3';
+import picocolors from 'picocolors';
+import wrapAnsi from 'wrap-ansi';
+import type { Severity } from '../../judge/findings/rule.js';
+import type { Outcome } from '../../judge/ledger.js';
+import type { Verdict } from '../../judge/result.js';
+
+const WIDEST = 100;
+const NARROWEST = 50;
+
+export type Paint = (text: string) => string;
+
+export const colour = picocolors.createColors(
+  process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
+);
+
+export const width = Math.max(NARROWEST, Math.min(process.stdout.columns || WIDEST, WIDEST));
+
+export const OUTCOME_PAINT: Readonly<Record<Outcome, Paint>> = {
+  answered: colour.green,
+  rejected: colour.yellow,
+  dropped: colour.red,
+};
+
+export const SEVERITY_PAINT: Readonly<Record<Severity, Paint>> = {
+  error: colour.red,
+  warning: colour.yellow,
+  note: colour.cyan,
+};
+
+const VERDICT_PAINT: Readonly<Record<Verdict, Paint>> = {
+  pass: colour.green,
+  fail: colour.red,
+  inconclusive: colour.yellow,
+  skipped: colour.dim,
+  error: colour.magenta,
+};
+
+export function verdictWord(verdict: Verdict): string {
+  return colour.bold(VERDICT_PAINT[verdict](verdict.toUpperCase()));
+}
+
+/** Wraps to the terminal. */
+export function paragraph(text: string, indent = 2): string {
+  return wrapAnsi(text, width - indent).replace(/^/gm, ' '.repeat(indent));
+}
+
+/** A paragraph that hangs beside its label. */
+export function hanging(label: string, text: string, indent = 2): string {
+  const textIndent = indent + stripVTControlCharacters(label).length + 2;
+  return `${' '.repeat(indent)}${label}  ${paragraph(text, Math.min(textIndent, width - 30)).trimStart()}`.trimEnd();
+}
+
+const NO_BORDERS = Object.fromEntries(
+  ['top', 'bottom', 'mid']
+    .flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`])
+    .concat('left', 'left-mid', 'right', 'right-mid', 'middle')
+    .map((part) => [part, '']),
+);
+
+/** Columns of figures are set right. */
+export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  const isFigure = (cell = ''): boolean => /^([\d,.]+|-)$/.test(cell);
+  const grid = new Table({
+    head: head.map(colour.dim),
+    colAligns: (rows[0] ?? []).map((_, column) => (rows.every((row) => isFigure(row[column])) ? 'right' : 'left')),
+    chars: NO_BORDERS,
+    style: { head: [], border: [], 'padding-left': 2, 'padding-right': 0 },
+  });
+  for (const row of rows) grid.push([...row]);
+  return grid.toString().replace(/ +$/gm, '');
+}
+
+/** Joins the parts that have something to say, with an empty line between them. */
+export function blocks(...parts: readonly (string | readonly string[] | undefined | false)[]): string {
+  return parts
+    .map((part) => (part ? [part].flat().join('\n') : ''))
+    .filter((part) => part !== '')
+    .join('\n\n');
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import type { Experiment } from '../experiment/experiment.js';
+import { unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
+import type { Baseline } from '../judge/baseline/baseline.js';
+import { compare, type Difference } from '../judge/baseline/compare.js';
+import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
+import { listed } from '../judge/wording.js';
+import { type BaselineOptions, baselineFile, readBaseline, runnerFor, writeBaseline } from './baselines.js';
+
+export interface Acceptance {
+  readonly name: string;
+  readonly verdict: Verdict;
+  /** Why nothing was written. */
+  readonly reason?: string;
+  readonly file: string;
+  readonly changed: boolean;
+  /** From the baseline that was there before. */
+  readonly differences: readonly Difference[];
+}
+
+/** Records the runs of one experiment as its baseline, provided that all of them are there, passed, and agree. */
+export function accept(
+  experiment: Experiment,
+  results: readonly RunResult[],
+  wanted: number,
+  options: BaselineOptions,
+): Acceptance {
+  const { resultsDir } = options;
+  const file = baselineFile(resultsDir, experiment);
+  const refusal = (verdict: Verdict, reason?: string): Acceptance => ({
+    name: experiment.name,
+    verdict,
+    reason,
+    file,
+    changed: false,
+    differences: [],
+  });
+
+  const [first] = results;
+  const worst = worstVerdict(results.map(({ verdict }) => verdict));
+  if (first && worst !== 'pass') return refusal(worst, results.find(({ verdict }) => verdict === worst)?.reason);
+  if (!first || results.length < wanted) return refusal('inconclusive', 'it was interrupted');
+
+  const samples = results.map(({ metrics }) => metrics);
+  const unsteady = unsteadyMetrics(experiment, first.world, samples);
+  if (unsteady.length > 0) {
+    const values = unsteady.map(
+      (metric) => `${metric} (${[...new Set(samples.map((sample) => sample[metric]))].join(', ')})`,
+    );
+    return refusal(
+      'fail',
+      `the runs disagree on ${listed(values)}. If the machine decides that, list it under "varies"`,
+    );
+  }
+
+  const runner = runnerFor(options.runner);
+  const previous = readBaseline(resultsDir, experiment);
+  const baseline: Baseline = JSON.parse(
+    JSON.stringify(withAccepted(previous, experiment, first.world, samples, runner.label)),
+  );
+  const changed = !isDeepStrictEqual(baseline, previous);
+  if (changed || !existsSync(file)) writeBaseline(resultsDir, experiment, baseline);
+  const { differences } = compare(previous, experiment, first.world, first.metrics, runner);
+  return { name: experiment.name, verdict: 'pass', file, changed, differences };
+}
