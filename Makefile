@@ -7,7 +7,7 @@ SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') ts
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
 
-.PHONY: build experiment experiments baseline generated test lint
+.PHONY: build experiment experiments baseline lessons generated nightly bench test lint
 
 build: dist/.built
 
@@ -20,6 +20,15 @@ experiments: build ## Run them all
 
 baseline: build ## Record the baseline of NAME, or of every experiment
 	@$(EXITDRILL) accept $(WORLD) -- $${NAME:+"$$NAME"}
+
+lessons: build ## Regenerate the numbers in docs/lessons/
+	@$(EXITDRILL) lessons docs/lessons/*.md
+
+nightly: build ## Every experiment in both worlds, the lessons, and the two worlds against each other
+	@scripts/nightly.sh
+
+bench: build ## The benchmarks, or just the one in NAME: simulation, noise
+	@node dist/bench/main.js $${NAME:+"$$NAME"}
 
 generated: build ## Rewrite the files that are made from the source
 	@node dist/scripts/generate.js

@@ -1,22 +1,23 @@
 import { mapAllOrRefuse } from '../experiment/bad-input.js';
 import { shownPath } from '../experiment/text-file.js';
+import type { WorldName } from '../history/events.js';
 import { type RunResult, worstVerdict } from '../judge/result.js';
 import { plain } from '../report/plain-text.js';
-import { differenceLine, lastLog, verdictLine } from '../report/terminal/run.js';
+import { differenceLine, heading, lastLog, verdictLine } from '../report/terminal/run.js';
 import { colour } from '../report/terminal/style.js';
 import { type Acceptance, accept } from '../run/accept.js';
 import { readBaseline } from '../run/baselines.js';
 import { checkRunnable } from '../run/worlds.js';
 import { exitCodeOf } from './exit-codes.js';
 import { nothingFound, readExperiments } from './experiments.js';
-import type { CommonOptions } from './options.js';
+import { type CommonOptions, worldOf } from './options.js';
 import { print, printJson } from './output.js';
 import { repeated, runWithProgress } from './running.js';
 
 export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
   const experiments = readExperiments(references);
   if (experiments.length === 0) return nothingFound(options.json);
-  const world = options.sim ? 'simulated' : 'real';
+  const world = worldOf(options);
   mapAllOrRefuse(experiments, (experiment) => [
     checkRunnable(world, experiment),
     readBaseline(options.results, experiment),
@@ -41,9 +42,9 @@ export async function main(references: string[], options: CommonOptions, signal:
   return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
 }
 
-function describe(acceptance: Acceptance, world: string): string[] {
-  const heading = `${colour.bold(plain(acceptance.name))} ${colour.dim(`(${world})`)}`;
-  if (acceptance.verdict !== 'pass') return [`${heading} not accepted`, verdictLine(acceptance)];
+function describe(acceptance: Acceptance, world: WorldName): string[] {
+  const title = heading({ name: acceptance.name, world });
+  if (acceptance.verdict !== 'pass') return [`${title} not accepted`, verdictLine(acceptance)];
   const outcome = acceptance.changed ? colour.green('accepted') : 'unchanged';
-  return [`${heading} ${outcome}: ${plain(shownPath(acceptance.file))}`, ...acceptance.differences.map(differenceLine)];
+  return [`${title} ${outcome}: ${plain(shownPath(acceptance.file))}`, ...acceptance.differences.map(differenceLine)];
 }

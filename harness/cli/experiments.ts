@@ -1,13 +1,17 @@
 import { mapAllOrRefuse } from '../experiment/bad-input.js';
 import { findExperimentFiles } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { readOverride } from '../experiment/overrides.js';
+import { type Override, readOverride } from '../experiment/overrides.js';
 import { readExperimentFile } from '../experiment/read.js';
 import { EXIT } from './exit-codes.js';
 import { printJson } from './output.js';
 
+export function readOverrides(set: readonly string[] = []): Override[] {
+  return mapAllOrRefuse(set, (assignment) => readOverride(assignment));
+}
+
 export function readExperiments(references: readonly string[], set: readonly string[] = []): Experiment[] {
-  const overrides = mapAllOrRefuse(set, (assignment) => readOverride(assignment));
+  const overrides = readOverrides(set);
   return mapAllOrRefuse(findExperimentFiles(references), (file) => readExperimentFile(file, overrides));
 }
 

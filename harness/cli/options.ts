@@ -1,6 +1,8 @@
 /** Options that several commands share, so that each means the same everywhere. */
+
 import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../experiment/limits.js';
+import type { WorldName } from '../history/events.js';
 
 export interface CommonOptions {
   readonly results: string;
@@ -11,6 +13,8 @@ export interface CommonOptions {
   readonly set?: readonly string[];
   readonly runner?: string;
 }
+
+export const worldOf = ({ sim }: Pick<CommonOptions, 'sim'>): WorldName => (sim ? 'simulated' : 'real');
 
 export function wholeNumber(most: number): (text: string) => number {
   return (text) => {

@@ -1,7 +1,9 @@
 /** The command line's grammar. Each command's code is loaded only when it is run, so `--help` stays quick. */
+
 import { readFileSync } from 'node:fs';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { packageFile } from '../experiment/package-files.js';
+import { LOCALES } from '../report/locales.js';
 import * as option from './options.js';
 
 export function buildProgram(signal: AbortSignal): Command {
@@ -49,6 +51,41 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.runner())
     .addOption(option.results())
     .addOption(option.json());
+
+  command(
+    'sweep <experiment>',
+    'run an experiment over values of its settings, and print a table',
+    () => import('./sweep.js'),
+  )
+    .requiredOption('--vary <key.path=a,b,c>', 'the values to try; several --vary make a grid', option.repeatable)
+    .addOption(option.sim())
+    .addOption(option.set())
+    .addOption(option.repeat('run each point this many times'))
+    .addOption(option.parallel())
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command('tune <experiment>', 'find the smallest value of a setting that meets a goal', () => import('./tune.js'))
+    .requiredOption('--vary <key.path=low..high>', 'the range to search')
+    .requiredOption('--goal <metric=value>', 'also <= and >=; may be repeated', option.repeatable)
+    .addOption(option.sim())
+    .addOption(option.set())
+    .addOption(option.repeat('real runs in a row that must meet the goal (default: 5)'))
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command(
+    'lessons <files...>',
+    'regenerate the numbers, tables and pictures in Markdown files',
+    () => import('./lessons.js'),
+  )
+    .option('--check', 'change nothing: print a diff, and exit with 1, if a file is stale')
+    .addOption(
+      new Option('--locale <language>', 'the language of labels and numbers')
+        .choices(Object.keys(LOCALES))
+        .default('en'),
+    )
+    .addOption(option.results());
 
   command(
     'list [experiments...]',

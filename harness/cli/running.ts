@@ -2,7 +2,7 @@ import type { RunResult } from '../judge/result.js';
 import { Progress } from '../report/terminal/progress.js';
 import type { Job, Run } from '../run/run.js';
 import { runSuite } from '../run/suite.js';
-import type { CommonOptions } from './options.js';
+import { type CommonOptions, worldOf } from './options.js';
 import { print } from './output.js';
 
 /** Runs the jobs with live progress. Unless JSON is wanted, it prints what `describe` has to say of each. */
@@ -15,7 +15,7 @@ export async function runWithProgress(
   const progress = new Progress(process.stderr);
   try {
     return await runSuite(jobs, {
-      world: options.sim ? 'simulated' : 'real',
+      world: worldOf(options),
       resultsDir: options.results,
       parallel: options.parallel ?? 1,
       signal,

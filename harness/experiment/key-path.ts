@@ -22,3 +22,7 @@ export function startsWith(path: KeyPath, prefix: KeyPath): boolean {
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+export function valueAt(value: unknown, path: KeyPath): unknown {
+  return path.reduce((inner, step) => (inner as Record<string | number, unknown> | null | undefined)?.[step], value);
+}

@@ -8,4 +8,6 @@ export const LIMITS = {
   burst: 100_000,
   requests: 10_000_000,
   repeat: 1000,
+  sweepPoints: 1000,
+  lessonBytes: 16 * 2 ** 20,
 } as const;

@@ -1,5 +1,5 @@
 import { BadInputError, type Place } from './bad-input.js';
-import { isMapping, type KeyPath, readKeyPath, startsWith, writeKeyPath } from './key-path.js';
+import { isMapping, type KeyPath, readKeyPath, startsWith, valueAt, writeKeyPath } from './key-path.js';
 import { readYaml, type YamlSource } from './yaml-source.js';
 
 /** A value given on the command line in place of the file's. */
@@ -9,8 +9,7 @@ export interface Override {
   readonly place: Place;
 }
 
-export function readOverride(assignment: string, option = '--set'): Override {
-  const place = { source: `${option} ${assignment}` };
+export function readOverride(assignment: string, place: Place = { source: `--set ${assignment}` }): Override {
   const [, key = '', value = ''] = /^([^=]*)=(.*)$/s.exec(assignment) ?? [];
   const path = readKeyPath(key);
   if (!path) {
@@ -29,13 +28,11 @@ export function applyOverrides(source: YamlSource, overrides: readonly Override[
     placeOf: (path) => {
       const atOrAbove = overrides.findLast((override) => startsWith(path, override.path));
       const below = overrides.findLast((override) => startsWith(override.path, path));
-      return (atOrAbove ?? (has(source.value, path) ? undefined : below))?.place ?? source.placeOf(path);
+      return (
+        (atOrAbove ?? (valueAt(source.value, path) === undefined ? below : undefined))?.place ?? source.placeOf(path)
+      );
     },
   };
-}
-
-function has(value: unknown, path: KeyPath): boolean {
-  return path.reduce((inner, step) => (inner as Record<string | number, unknown> | null)?.[step], value) !== undefined;
 }
 
 /** Copies along the path, because YAML aliases share their objects. An empty value removes the key. */

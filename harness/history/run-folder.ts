@@ -43,9 +43,9 @@ export class RunFolder {
     this.#log.close();
   }
 
-  writeLosses(losses: Iterable<object>): void {
+  writeLosses<Loss>(losses: readonly Loss[], asRecord: (loss: Loss) => object): void {
     const file = new LineFile(join(this.dir, RUN_FILES.losses), this.#failed);
-    for (const loss of losses) file.write(JSON.stringify(loss));
+    for (const loss of losses) file.write(JSON.stringify(asRecord(loss)));
     file.close();
   }
 

@@ -1,3 +1,4 @@
+import { describeDisturbance } from './disturbance.js';
 import type { Judgement } from './result.js';
 import type { Ruling } from './verdict.js';
 
@@ -24,7 +25,8 @@ export function ruleOnAttempts(attempts: readonly Judgement[], needCalm: boolean
   if (doubt === undefined && !noisyPass) return { verdict, reason };
   if (attempts.length < MOST_ATTEMPTS) return 'again';
 
-  const evidence = attempts.findLast((attempt) => attempt.reason !== undefined)?.reason ?? 'the machine was busy';
+  const missed = attempts.findLast((attempt) => attempt.doubt === 'disturbed')?.reason;
+  const evidence = missed ?? (noisyPass ? describeDisturbance(last.disturbance) : reason);
   return { verdict: 'inconclusive', reason: `${evidence}; ${MOST_ATTEMPTS} attempts gave no undisturbed answer` };
 }
 

@@ -1,4 +1,5 @@
 /** Whether the machine, not the worker, bent a run's timing. docs/noise.md gives the reasons for these figures. */
+import type { Plan } from '../experiment/experiment.js';
 import type { EventOf } from '../history/events.js';
 import { highest, sum } from './figures.js';
 import type { Ledger } from './ledger.js';
@@ -19,12 +20,15 @@ export interface Disturbance {
   readonly lagMs: number;
 }
 
-export function measureDisturbance(ledger: Ledger): Disturbance {
+export function measureDisturbance(ledger: Ledger, { load }: Plan): Disturbance {
   if (ledger.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
   const windows = slidingWindows(ledger.all('sampled'));
+  // Virtual machines lose time to their host whenever they work hard, as in a start. Load that waits for it loses nothing.
+  const loadedMs = load[0]?.start.on === 'ready' ? (ledger.all('phase-began')[0]?.atMs ?? 0) : 0;
+  const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
   const figures = {
     waitMs: highest(windows.map(waitBehindOthersMs)),
-    stealMs: highest(windows.map((samples) => sum(samples.map(({ stealMs }) => stealMs)))),
+    stealMs: highest(windows.map((samples) => sum(samples.map(stolenMs)))),
     lagMs: Math.round(highest(ledger.all('lagged').map(({ lateMs }) => lateMs)) ?? 0),
   };
   const state = excesses(figures).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';

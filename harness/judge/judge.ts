@@ -37,7 +37,7 @@ export function judge(
     complete && gates.baseline
       ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner)
       : undefined;
-  const disturbance = measureDisturbance(ledger);
+  const disturbance = measureDisturbance(ledger, experiment);
   const groups = groupLosses(losses);
   const neverServed = ending === 'never-ready' || ending === 'bad-input';
 

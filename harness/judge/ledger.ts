@@ -52,7 +52,7 @@ type Kept = (typeof KEPT)[number];
 const NO_SIGNALS: Life['signals'] = [];
 
 export class Ledger {
-  world: WorldName = 'real';
+  world: WorldName;
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
   endMs = 0;
@@ -64,6 +64,10 @@ export class Ledger {
   readonly #stages = new Map<number, Stage>();
   /** Generations that exited and left a descendant holding the port. */
   readonly #squatters: Life[] = [];
+
+  constructor(world: WorldName = 'real') {
+    this.world = world;
+  }
 
   static of(history: Iterable<HistoryEvent>): Ledger {
     const ledger = new Ledger();

@@ -2,7 +2,7 @@ import type { Plan } from '../experiment/experiment.js';
 import { METRIC_NAMES, type MetricName } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import { highest, percentile, sum, toTenth } from './figures.js';
-import type { Ledger, Outcome } from './ledger.js';
+import type { Ledger, Life, Outcome } from './ledger.js';
 import { restartDelayMs, signalFor, stopSignal } from './life.js';
 
 /** Null: not measured. */
@@ -34,7 +34,7 @@ export const METRICS: Readonly<Record<MetricName, Metric>> = {
   peakRssMiB: {
     better: 'lower',
     varies: 'always',
-    measure: (ledger) => highest(ledger.all('measured').map(({ rssMiB }) => rssMiB)),
+    measure: peakRssMiB,
   },
   peakReportedMiB: {
     better: 'lower',
@@ -84,6 +84,15 @@ function latencyMs(share: number): Metric['measure'] {
       ),
     );
   };
+}
+
+/** A reading that happens to catch a failing start is luck, so only generations that served or hit the limit count. */
+function peakRssMiB(ledger: Ledger): number | null {
+  const counts = (life: Life | undefined): boolean =>
+    life !== undefined && (life.upMs !== undefined || life.signals.length > 0);
+  return highest(
+    ledger.all('measured').flatMap(({ generation, rssMiB }) => (counts(ledger.lives[generation - 1]) ? rssMiB : [])),
+  );
 }
 
 /** Each report holds its generation's running total. */

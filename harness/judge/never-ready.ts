@@ -27,3 +27,8 @@ export function whyNeverReady(ledger: Ledger, { worker: { ready } }: Plan): stri
     return `${waited}: it listens, but ${ready.log === undefined ? `${ready.http} did not answer` : `never logged "${ready.log}"`}`;
   return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
 }
+
+/** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
+export function mayJustBeSlow(ledger: Ledger): boolean {
+  return !ledger.lives.some(failedToStart) && !ledger.all('surveyed').at(-1)?.otherPorts.length;
+}

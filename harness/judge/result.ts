@@ -37,6 +37,8 @@ export interface Judgement {
 
 /** One entry of `runs` in the JSON output, and the content of a run's result.json. */
 export interface RunResult extends Judgement {
+  /** In a sweep or a tuning: the varied settings, by key. */
+  readonly values?: Readonly<Record<string, string>>;
   /** The run's folder. */
   readonly dir: string;
   /** Whether it took more than one attempt. */

@@ -3,7 +3,7 @@ import { type Comparison, describeDifference } from './baseline/compare.js';
 import { type Disturbance, describeDisturbance } from './disturbance.js';
 import type { Miss } from './expectations.js';
 import type { Ledger } from './ledger.js';
-import { whyNeverReady } from './never-ready.js';
+import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
 import type { Judgement } from './result.js';
 import { requests, time } from './wording.js';
 
@@ -27,6 +27,7 @@ export function rule(facts: Case): Ruling {
   // No amount of noise explains a missing baseline.
   if (notices.length > 0) return { verdict: 'fail', reason: [ruling.reason ?? [], ...notices].flat().join('; ') };
   if (ruling.verdict === 'pass' || facts.disturbance.state !== 'disturbed') return ruling;
+  if (facts.ledger.ending?.reason === 'never-ready' && !mayJustBeSlow(facts.ledger)) return ruling;
   return {
     verdict: 'inconclusive',
     reason: `${ruling.reason}, but ${describeDisturbance(facts.disturbance)}`,

@@ -4,15 +4,6 @@ import { describeExit, frozenSpans, restartDelayMs, type Span, stopSignal } from
 
 export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting';
 
-export const STATE_NAMES: Readonly<Record<WorkerState, string>> = {
-  starting: 'starting',
-  ready: 'ready',
-  draining: 'draining',
-  frozen: 'frozen',
-  orphaned: 'only descendants left',
-  waiting: 'waiting to restart',
-};
-
 export interface StateSpan extends Span {
   readonly state: WorkerState;
   readonly generation: number;
@@ -21,7 +12,7 @@ export interface StateSpan extends Span {
 export interface Mark {
   readonly atMs: number;
   readonly generation: number;
-  readonly kind: 'signal' | 'clean-exit' | 'death';
+  readonly kind: 'signal' | 'fault' | 'clean-exit' | 'death';
   readonly label: string;
 }
 
@@ -45,7 +36,16 @@ export function stateSpans({ lives, endMs }: Ledger): StateSpan[] {
   });
 }
 
-export function marks({ lives }: Ledger): Mark[] {
+/** In order of time. A fault that sends a signal shows as that signal. */
+export function marks(ledger: Ledger): Mark[] {
+  const commands = ledger.all('fault-fired').filter((fault) => fault.do === 'run');
+  const faults = commands.map(
+    ({ atMs }): Mark => ({ atMs, generation: ledger.lifeAt(atMs)?.generation ?? 0, kind: 'fault', label: 'run' }),
+  );
+  return [...faults, ...lifeMarks(ledger)].sort((a, b) => a.atMs - b.atMs);
+}
+
+function lifeMarks({ lives }: Ledger): Mark[] {
   return lives.flatMap(({ generation, signals, exit }: Life): Mark[] => [
     ...signals.map(({ atMs, signal }): Mark => ({ atMs, generation, kind: 'signal', label: signal })),
     ...(exit

@@ -10,6 +10,8 @@ export interface Job {
   readonly gates: Gates;
   /** For figures that will be kept or compared: a disturbed run is tried again even if it passes. */
   readonly needCalm?: boolean;
+  /** In a sweep or a tuning: the varied settings, by key. */
+  readonly values?: RunResult['values'];
 }
 
 export interface Run {
@@ -19,7 +21,7 @@ export interface Run {
 }
 
 /** Runs an experiment to a verdict. Every attempt that it takes is stored. */
-export async function run({ experiment, gates, needCalm = false }: Job, options: AttemptOptions): Promise<Run> {
+export async function run({ experiment, gates, needCalm = false, values }: Job, options: AttemptOptions): Promise<Run> {
   const judgements: Judgement[] = [];
   const earlierAttempts: string[] = [];
   for (;;) {
@@ -29,6 +31,7 @@ export async function run({ experiment, gates, needCalm = false }: Job, options:
     const result: RunResult = {
       ...judgement,
       ...(ruling !== 'again' && ruling),
+      values,
       dir: folder.dir,
       retried: earlierAttempts.length > 0,
       earlierAttempts: [...earlierAttempts],

@@ -55,7 +55,7 @@ export function differenceLine(difference: Difference): string {
   return `    ${DIRECTION_PAINT[difference.direction](difference.direction.padEnd(8))}${describeDifference(difference)}`;
 }
 
-function heading({ name, world }: RunResult): string {
+export function heading({ name, world }: Pick<RunResult, 'name' | 'world'>): string {
   return `${colour.bold(plain(name))} ${colour.dim(`(${world})`)}`;
 }
 

@@ -2,7 +2,8 @@ import { ticks } from 'd3-array';
 import { highest, sum, tally } from '../../judge/figures.js';
 import { type Ledger, OUTCOMES, type Outcome } from '../../judge/ledger.js';
 import { time } from '../../judge/wording.js';
-import { type Mark, marks, STATE_NAMES, stateSpans, type WorkerState } from '../timeline.js';
+import { LOCALES } from '../locales.js';
+import { type Mark, marks, stateSpans, type WorkerState } from '../timeline.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 
 const LABEL_WIDTH = 12;
@@ -12,9 +13,11 @@ const COLUMNS = width - LABEL_WIDTH - MARGIN;
 const WIDEST_CLUSTER = 3;
 const LEVELS = '▁▂▃▄▅▆▇';
 
+const STATE_NAMES = LOCALES.en.states;
+
 type Glyph = readonly [character: string, paint: Paint, meaning: string];
 
-const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal'>, Glyph>> = {
+const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal' | 'fault'>, Glyph>> = {
   starting: ['░', colour.blue, STATE_NAMES.starting],
   ready: ['█', colour.blue, STATE_NAMES.ready],
   draining: ['▒', colour.yellow, STATE_NAMES.draining],
@@ -33,7 +36,7 @@ export function drawTimeline(ledger: Ledger): string[] {
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / ledger.endMs) * COLUMNS)));
   const allMarks = marks(ledger);
   const worker = workerCells(ledger, allMarks, columnOf);
-  const signals = allMarks.filter(({ kind }) => kind === 'signal');
+  const signals = allMarks.filter(({ kind }) => kind === 'signal' || kind === 'fault');
   const legend = Object.values(GLYPHS).filter((glyph) => worker.includes(glyph));
 
   const axis = ticks(0, ledger.endMs, COLUMNS / 14).map(
@@ -59,7 +62,8 @@ function workerCells(ledger: Ledger, allMarks: readonly Mark[], columnOf: Column
   const cells = Array.from<Glyph | undefined>({ length: COLUMNS });
   for (const { state, fromMs, toMs } of stateSpans(ledger))
     cells.fill(GLYPHS[state], columnOf(fromMs), columnOf(toMs) + 1);
-  for (const { kind, atMs } of allMarks) if (kind !== 'signal') cells[columnOf(atMs)] = GLYPHS[kind];
+  for (const { kind, atMs } of allMarks)
+    if (kind === 'death' || kind === 'clean-exit') cells[columnOf(atMs)] = GLYPHS[kind];
   return cells;
 }
 

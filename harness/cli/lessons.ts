@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import writeFileAtomic from 'write-file-atomic';
+import { BadInputError, type Problem } from '../experiment/bad-input.js';
+import { LIMITS } from '../experiment/limits.js';
+import { readTextFile, shownPath } from '../experiment/text-file.js';
+import { counted } from '../judge/wording.js';
+import { regenerate } from '../report/lessons/lesson.js';
+import { LOCALES } from '../report/locales.js';
+import { plain } from '../report/plain-text.js';
+import { colour } from '../report/terminal/style.js';
+import { lessonSources } from '../run/lesson-sources.js';
+import { EXIT } from './exit-codes.js';
+import type { CommonOptions } from './options.js';
+import { print } from './output.js';
+
+interface Options extends Pick<CommonOptions, 'results'> {
+  readonly check?: boolean;
+  readonly locale: keyof typeof LOCALES;
+}
+
+interface Change {
+  readonly file: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
+  const sources = lessonSources(options.results, signal);
+  const problems: Problem[] = [];
+  const changes: Change[] = [];
+  let markers = 0;
+  for (const lessonFile of files) {
+    try {
+      const lesson = await regenerate(
+        lessonFile,
+        readTextFile(lessonFile, LIMITS.lessonBytes),
+        sources,
+        LOCALES[options.locale],
+      );
+      if (lesson.markers === 0) console.error(`notice: ${plain(shownPath(lessonFile))} has no markers.`);
+      markers += lesson.markers;
+      for (const [file, after] of lesson.files) {
+        const before = existsSync(file) ? readTextFile(file, LIMITS.lessonBytes) : '';
+        if (before !== after) changes.push({ file, before, after });
+      }
+    } catch (error) {
+      if (!(error instanceof BadInputError)) throw error;
+      problems.push(...error.problems);
+    }
+  }
+  // No file is touched unless every marker of every file could be filled.
+  if (problems.length > 0) throw new BadInputError(problems);
+
+  if (changes.length === 0) print(`Up to date: ${counted(markers, 'marker')} in ${counted(files.length, 'file')}.`);
+  if (options.check) {
+    for (const change of changes) print(describeChange(change));
+    if (changes.length > 0)
+      print(`Stale: ${counted(changes.length, 'file')}. Run this without --check to bring them up to date.`);
+    return changes.length > 0 ? EXIT.fail : EXIT.pass;
+  }
+  for (const { file, after } of changes) {
+    writeFileAtomic.sync(file, after);
+    print(`Wrote ${plain(shownPath(file))}`);
+  }
+  return EXIT.pass;
+}
+
+function describeChange({ file, before, after }: Change): string {
+  const name = shownPath(file);
+  if (file.endsWith('.svg')) return `${plain(name)} is ${before === '' ? 'missing' : 'out of date'}.`;
+  return createTwoFilesPatch(name, name, before, after, undefined, undefined, {
+    context: 1,
+    headerOptions: FILE_HEADERS_ONLY,
+  })
+    .split(/\r?\n/)
+    .map((line) => (line.startsWith('+') ? colour.green : line.startsWith('-') ? colour.red : colour.dim)(plain(line)))
+    .join('\n');
+}

@@ -1,0 +1,28 @@
+import { findExperimentFile } from '../experiment/catalog.js';
+import { readExperimentFile } from '../experiment/read.js';
+import { grid } from '../explore/sweep.js';
+import { worstVerdict } from '../judge/result.js';
+import { describeSweep } from '../report/terminal/sweep.js';
+import { exitCodeOf } from './exit-codes.js';
+import { readOverrides } from './experiments.js';
+import type { CommonOptions } from './options.js';
+import { print, printJson } from './output.js';
+import { repeated, runWithProgress } from './running.js';
+
+interface Options extends CommonOptions {
+  readonly vary: readonly string[];
+}
+
+export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
+  const file = findExperimentFile(reference);
+  const fixed = readOverrides(options.set);
+  const jobs = grid(options.vary).flatMap(({ overrides, values }) => {
+    const experiment = readExperimentFile(file, [...fixed, ...overrides]);
+    return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
+  });
+
+  const rows = await runWithProgress(jobs, options, signal);
+  if (options.json) printJson({ verdict: worstVerdict(rows.map(({ verdict }) => verdict)), runs: rows });
+  else print(`\n${describeSweep(rows)}\n`);
+  return exitCodeOf(rows);
+}

@@ -1,0 +1,56 @@
+import { findExperimentFile } from '../experiment/catalog.js';
+import { readExperimentFile } from '../experiment/read.js';
+import { readGoals, readRange } from '../explore/range.js';
+import { tune } from '../explore/tune.js';
+import { plain } from '../report/plain-text.js';
+import { heading, verdictLine } from '../report/terminal/run.js';
+import { colour, paragraph } from '../report/terminal/style.js';
+import type { Job, Run } from '../run/run.js';
+import { checkRunnable } from '../run/worlds.js';
+import { exitCodeOf } from './exit-codes.js';
+import { readOverrides } from './experiments.js';
+import { type CommonOptions, worldOf } from './options.js';
+import { print, printJson } from './output.js';
+import { runWithProgress } from './running.js';
+
+interface Options extends CommonOptions {
+  readonly vary: string;
+  readonly goal: readonly string[];
+}
+
+export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
+  const file = findExperimentFile(reference);
+  const range = readRange(options.vary);
+  const overrides = [...readOverrides(options.set), ...readGoals(options.goal)];
+  const world = worldOf(options);
+  const jobAt = (amount: number): Job => ({
+    experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
+    gates: { expectations: true },
+    values: { [range.key]: range.write(amount) },
+  });
+  const { experiment } = jobAt(range.low);
+  for (const each of [experiment, jobAt(range.high).experiment]) checkRunnable(world, each);
+
+  const goal = plain(options.goal.join(' and '));
+  if (!options.json)
+    print(`\n${heading({ name: experiment.name, world })}\nThe smallest ${plain(range.key)} with ${goal}:\n`);
+  const tuning = await tune(
+    range,
+    world,
+    options.repeat,
+    async (amount) => (await runWithProgress([jobAt(amount)], options, signal, describeTrial))[0],
+  );
+
+  if (options.json) printJson(tuning);
+  else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
+  else print(`\n  ${colour.bold(`${plain(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
+  return exitCodeOf([tuning.verdict === 'error' ? (tuning.runs.at(-1) ?? tuning) : tuning]);
+}
+
+function describeTrial({ result: { values = {}, verdict, reason = '' } }: Run): string {
+  const outcome =
+    verdict === 'pass'
+      ? colour.green('met')
+      : `${colour.red(verdict === 'fail' ? 'missed' : verdict)}  ${colour.dim(plain(reason))}`;
+  return `  ${Object.values(values).join().padStart(9)}  ${outcome}`;
+}

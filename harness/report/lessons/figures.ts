@@ -1,0 +1,105 @@
+/** Where each figure of a lesson comes from. */
+import { BadInputError } from '../../experiment/bad-input.js';
+import type { Experiment } from '../../experiment/experiment.js';
+import { readKeyPath, valueAt } from '../../experiment/key-path.js';
+import { suggest } from '../../experiment/suggest.js';
+import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
+import type { Baseline } from '../../judge/baseline/baseline.js';
+import { chosenSettings, settingChanges } from '../../judge/baseline/chosen-settings.js';
+import type { Ledger } from '../../judge/ledger.js';
+import type { Metrics, MetricValue } from '../../judge/metrics.js';
+import { type Locale, writeNumber } from '../locales.js';
+import { markdownText } from '../markdown-text.js';
+import type { Marker } from './markers.js';
+
+export interface Simulation {
+  readonly ledger: Ledger;
+  readonly metrics: Metrics;
+  /** Metrics that come out differently when a process takes less or more time to start. */
+  readonly movedByStartup: readonly MetricName[];
+}
+
+/** What a lesson draws on. Each throws a BadInputError if it cannot be had. */
+export interface Sources {
+  experiment(name: string): Experiment;
+  simulation(experiment: Experiment): Promise<Simulation>;
+  baseline(experiment: Experiment): Baseline | undefined;
+}
+
+export interface Figure {
+  readonly text: string;
+  readonly dependsOnStartup: boolean;
+}
+
+export function asMetric(figure: string): MetricName | undefined {
+  return METRIC_NAMES.find((name) => name === figure);
+}
+
+export async function figureOf(
+  experiment: Experiment,
+  figure: string,
+  { real }: Marker,
+  sources: Sources,
+  locale: Locale,
+): Promise<Figure> {
+  if (figure.includes('.')) return { text: setting(experiment, figure, locale), dependsOnStartup: false };
+  const metric = asMetric(figure);
+  if (!metric)
+    throw new BadInputError(`"${figure}" is not a metric. ${suggest(figure, [...METRIC_NAMES, 'timeline'])}`);
+
+  const declared = experiment.settings.varies?.includes(metric) ?? false;
+  if (real) {
+    const values = accepted(experiment, metric, sources.baseline(experiment), real.runner);
+    return {
+      text: [...new Set(values.map((value) => writeValue(value, locale)))].join('–'),
+      dependsOnStartup: declared,
+    };
+  }
+  const { metrics, movedByStartup } = await sources.simulation(experiment);
+  return { text: writeValue(metrics[metric], locale), dependsOnStartup: declared || movedByStartup.includes(metric) };
+}
+
+/** The value of an exact metric, or the two ends of a range. It never depends on the machine that asks. */
+function accepted(
+  experiment: Experiment,
+  metric: MetricName,
+  baseline: Baseline | undefined,
+  runner: string | undefined,
+): MetricValue[] {
+  const { name } = experiment;
+  const real = baseline?.real;
+  if (!real) throw new BadInputError(`${name} has no real baseline. Run \`exitdrill accept ${name}\`.`);
+  if (settingChanges(real.settings, chosenSettings(experiment, 'real')).length > 0) {
+    throw new BadInputError(`the real baseline of ${name} is stale. Run \`exitdrill accept ${name}\`.`);
+  }
+  const exact = real.exact[metric];
+  if (exact !== undefined) return [exact];
+
+  const labels = Object.keys(real.runners);
+  if (runner !== undefined && !labels.includes(runner)) {
+    throw new BadInputError(`the baseline of ${name} has no runner "${runner}". ${suggest(runner, labels)}`);
+  }
+  // With no runner named, the range spans them all.
+  const ends = (runner === undefined ? labels : [runner]).flatMap((label) => real.runners[label]?.[metric] ?? []);
+  return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [null];
+}
+
+function setting({ name, settings }: Experiment, key: string, locale: Locale): string {
+  const values = [valueAt(settings, readKeyPath(key) ?? [key])].flat();
+  if (values.some((value) => value === undefined || typeof value === 'object')) {
+    throw new BadInputError(`${name} has no single value at "${key}". Name a setting such as supervisor.stop.grace.`);
+  }
+  const write = (value: unknown): string => {
+    if (typeof value !== 'string') return writeValue(value as MetricValue, locale);
+    const [, amount, unit] = /^([\d.]+)(\/?[a-zA-Z]+)$/.exec(value) ?? [];
+    return amount
+      ? `${writeNumber(Number(amount), locale)}${unit?.startsWith('/') ? '' : ' '}${unit}`
+      : markdownText(value);
+  };
+  return values.map(write).join(', ');
+}
+
+function writeValue(value: MetricValue, locale: Locale): string {
+  if (typeof value === 'boolean') return value ? locale.words.yes : locale.words.no;
+  return value === null ? '–' : writeNumber(value, locale);
+}

@@ -1,0 +1,97 @@
+import { dirname, join, parse } from 'node:path';
+import { markdownTable } from 'markdown-table';
+import { BadInputError, describeProblem, type Problem } from '../../experiment/bad-input.js';
+import type { Experiment } from '../../experiment/experiment.js';
+import { shownPath } from '../../experiment/text-file.js';
+import type { Locale } from '../locales.js';
+import { markdownText } from '../markdown-text.js';
+import { pictureOf } from '../picture/picture.js';
+import { standaloneSvg } from '../picture/standalone.js';
+import { asMetric, type Figure, figureOf, type Sources } from './figures.js';
+import { findMarkers, type Marker } from './markers.js';
+
+export interface Lesson {
+  readonly markers: number;
+  /** What each file should hold: the lesson, and the pictures beside it. */
+  readonly files: ReadonlyMap<string, string>;
+}
+
+/** Fills in every marker. Nothing outside them changes, not even a line ending. */
+export async function regenerate(file: string, text: string, sources: Sources, locale: Locale): Promise<Lesson> {
+  const markers = findMarkers(text, shownPath(file));
+  const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
+  const pictures = new Map<string, string>();
+
+  const contentOf = async (marker: Marker): Promise<string> => {
+    const experiments = marker.names.map(sources.experiment);
+    const [experiment] = experiments;
+    const [figure = ''] = marker.figures;
+    if (!experiment || experiments.length > 1 || marker.figures.length > 1) {
+      const lines = await table(experiments, marker, sources, locale);
+      return ['', '', ...lines, '', '']
+        .map((line, index, all) => indented(line, index === 0 ? '' : marker.indent, index === all.length - 1))
+        .join(newline);
+    }
+    if (figure !== 'timeline') return marked(await figureOf(experiment, figure, marker, sources, locale));
+
+    if (marker.real)
+      throw new BadInputError('a baseline holds no timeline. Leave out "real" to draw the simulated run.');
+    const picture = `${parse(file).name}.${experiment.name}.svg`;
+    const title = `${experiment.name}: ${locale.words.timeline}`;
+    const { ledger } = await sources.simulation(experiment);
+    pictures.set(join(dirname(file), picture), standaloneSvg(pictureOf(ledger, experiment), experiment.name, locale));
+    const image = `![${markdownText(title)}](${encodeURIComponent(picture).replace(/[()]/g, '\\$&')})`;
+    // A line that starts with a comment is raw HTML to its end, so the image needs a line of its own.
+    return `${newline}${marker.indent}${image}${newline}${marker.indent}`;
+  };
+
+  const problems: Problem[] = [];
+  let [filled, offset] = ['', 0];
+  for (const marker of markers) {
+    try {
+      filled += text.slice(offset, marker.from) + (await contentOf(marker));
+      offset = marker.to;
+    } catch (error) {
+      if (!(error instanceof BadInputError)) throw error;
+      problems.push(...error.problems.map((problem) => ({ place: marker.place, message: describeProblem(problem) })));
+    }
+  }
+  if (problems.length > 0) throw new BadInputError(problems);
+  return { markers: markers.length, files: new Map([[file, filled + text.slice(offset)], ...pictures]) };
+}
+
+async function table(
+  experiments: readonly Experiment[],
+  marker: Marker,
+  sources: Sources,
+  locale: Locale,
+): Promise<string[]> {
+  if (marker.figures.includes('timeline'))
+    throw new BadInputError('a timeline shows one experiment. Give it a marker of its own.');
+  const rows: Figure[][] = [];
+  for (const experiment of experiments) {
+    const row: Figure[] = [{ text: markdownText(experiment.name), dependsOnStartup: false }];
+    for (const figure of marker.figures) row.push(await figureOf(experiment, figure, marker, sources, locale));
+    rows.push(row);
+  }
+  const labels = marker.figures.map((figure) => {
+    const metric = asMetric(figure);
+    return metric ? locale.metrics[metric] : markdownText(figure);
+  });
+  const grid = markdownTable([[locale.words.experiment, ...labels], ...rows.map((row) => row.map(marked))], {
+    align: ['l', ...labels.map(() => 'r')],
+  });
+  const footnote = rows.flat().some(({ dependsOnStartup }) => dependsOnStartup)
+    ? ` † ${locale.words.dependsOnStartup}`
+    : '';
+  return [...grid.split('\n'), '', `${locale.worlds[marker.real ? 'real' : 'simulated']}${footnote}`];
+}
+
+function marked({ text, dependsOnStartup }: Figure): string {
+  return dependsOnStartup ? `${text}†` : text;
+}
+
+/** Keeps a table inside its list item or quotation, with no trailing space on empty lines. */
+function indented(line: string, indent: string, continued: boolean): string {
+  return continued ? indent : `${indent}${line}`.trimEnd();
+}

@@ -1,0 +1,71 @@
+import type { Nodes } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { BadInputError, type Place } from '../../experiment/bad-input.js';
+
+/** `<!-- exitdrill NAMES FIGURES [real] [runner=LABEL] -->`, and what stands between it and `<!-- /exitdrill -->`. */
+export interface Marker {
+  readonly place: Place;
+  readonly names: readonly string[];
+  /** Metrics, the keys of settings, or `timeline`. */
+  readonly figures: readonly string[];
+  /** Given if the marker asks for the accepted real baseline. */
+  readonly real?: { readonly runner?: string };
+  /** What its line starts with, if that is only indentation or `>`. */
+  readonly indent: string;
+  /** The offsets of its content. */
+  readonly from: number;
+  readonly to: number;
+}
+
+const COMMENT = /<!--\s*(\/?)\s*exitdrill(?=\s|-->)([^<]*?)-->/gi;
+
+export function findMarkers(text: string, source: string): Marker[] {
+  // The parser does not count a byte order mark, so it is given a character that it does.
+  const code = codeSpans(fromMarkdown(text.replace(/^\uFEFF/, ' ')));
+  const comments = [...text.matchAll(COMMENT)].filter(
+    ({ index }) => !code.some(([from, to]) => from <= index && index < to),
+  );
+  const placeAt = (offset: number): Place => ({ source, line: text.slice(0, offset).split(/\r\n?|\n/).length });
+
+  return comments.flatMap(({ 0: opening, 1: slash, 2: words = '', index }, position): Marker[] => {
+    if (position % 2 === 1) return [];
+    const place = placeAt(index);
+    const closing = comments[position + 1];
+    if (slash)
+      throw new BadInputError({
+        place,
+        message: 'closes a marker that was never opened. Remove it, or put <!-- exitdrill NAME METRIC --> before it.',
+      });
+    if (!closing?.[1])
+      throw new BadInputError({ place, message: 'this marker is never closed. Put <!-- /exitdrill --> after it.' });
+    const indent = /^[\t >]*/.exec(text.slice(text.lastIndexOf('\n', index) + 1, index))?.[0] ?? '';
+    return [{ place, ...readWords(words, place), indent, from: index + opening.length, to: closing.index }];
+  });
+}
+
+function readWords(text: string, place: Place): Pick<Marker, 'names' | 'figures' | 'real'> {
+  const [names, figures, ...options] = text
+    .trim()
+    .replace(/\s*,\s*/g, ',')
+    .split(/\s+/);
+  if (!names || !figures) {
+    throw new BadInputError({
+      place,
+      message: 'a marker needs an experiment and a metric, as in <!-- exitdrill graceful-50ms dropped -->.',
+    });
+  }
+  const unknown = options.find((option) => !/^(real|runner=.+)$/.test(option));
+  if (unknown)
+    throw new BadInputError({
+      place,
+      message: `"${unknown}" is not an option of a marker. Use real or runner=LABEL, and commas between metrics.`,
+    });
+  const runner = options.find((option) => option.startsWith('runner='))?.slice('runner='.length);
+  return { names: names.split(','), figures: figures.split(','), real: options.length > 0 ? { runner } : undefined };
+}
+
+function codeSpans(node: Nodes): [from: number, to: number][] {
+  if (node.type === 'code' || node.type === 'inlineCode')
+    return [[node.position?.start.offset ?? 0, node.position?.end.offset ?? 0]];
+  return 'children' in node ? node.children.flatMap(codeSpans) : [];
+}

@@ -1,0 +1,9 @@
+import { plain } from './plain-text.js';
+
+/** Users' text, made safe for a Markdown sentence or table cell. */
+export function markdownText(text: string): string {
+  return plain(text)
+    .replace(/[\\`*_[\]|~$#!]/g, '\\$&')
+    .replace(/[&<>@]/g, (character) => `&#${character.charCodeAt(0)};`)
+    .replace(/:\/\//g, '\\://');
+}

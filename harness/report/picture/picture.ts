@@ -1,0 +1,139 @@
+/** What a timeline picture shows of a run. It is plain data of bounded size, so it can travel inside a page. */
+import type { Plan } from '../../experiment/experiment.js';
+import { percentile, toTenth } from '../../judge/figures.js';
+import type { Ledger, Outcome, Request } from '../../judge/ledger.js';
+import { explainLosses, FELL_TO, type Loss } from '../../judge/losses.js';
+import { type Mark, marks, type StateSpan, stateSpans } from '../timeline.js';
+
+export const PICTURE_LIMITS = {
+  /** With more requests than this, the answered ones appear only in bins. */
+  requests: 2000,
+  failures: 5000,
+  generations: 1000,
+  logLines: 1000,
+  bins: 600,
+} as const;
+
+const LONGEST_LOG_LINE = 300;
+
+export interface DrawnRequest {
+  readonly id: number;
+  readonly plannedMs: number;
+  readonly endedMs: number;
+  readonly outcome: Outcome;
+  /** The status, or the cause of a drop. */
+  readonly how: string;
+  readonly generation?: number;
+  readonly stage?: string;
+  /** What it fell to, as the end of a sentence. */
+  readonly why?: string;
+}
+
+/** The requests that ended within one stretch of time. */
+export interface Bin extends Record<Outcome, number> {
+  readonly fromMs: number;
+  readonly toMs: number;
+  readonly p50Ms: number | null;
+  readonly p99Ms: number | null;
+}
+
+export type Reading = readonly [atMs: number, mib: number, generation: number];
+
+export interface Picture {
+  readonly endMs: number;
+  readonly spans: readonly StateSpan[];
+  readonly marks: readonly Mark[];
+  /** By id. */
+  readonly requests: readonly DrawnRequest[];
+  /** Empty if every request is drawn by itself. */
+  readonly bins: readonly Bin[];
+  readonly memory: {
+    readonly source: 'rss' | 'reported';
+    readonly readings: readonly Reading[];
+    readonly limitMiB?: number;
+  };
+  readonly log: readonly { readonly atMs: number; readonly line: string }[];
+  readonly omitted: Readonly<Record<'failures' | 'generations' | 'logLines', number>>;
+}
+
+export function pictureOf(ledger: Ledger, plan: Plan): Picture {
+  const losses = explainLosses(ledger);
+  const binned = ledger.requests.length > PICTURE_LIMITS.requests;
+  const answered = binned ? [] : ledger.requests.filter(({ outcome }) => outcome === 'answered');
+  const requests = [
+    ...answered.map((request) => drawn({ request, life: ledger.lifeAt(request.writtenMs ?? request.sentMs) })),
+    ...losses.slice(0, PICTURE_LIMITS.failures).map(drawn),
+  ];
+  const early = ({ generation }: { readonly generation: number }): boolean => generation <= PICTURE_LIMITS.generations;
+  const logged = ledger.all('logged');
+  const half = PICTURE_LIMITS.logLines / 2;
+
+  return {
+    endMs: Math.max(ledger.endMs, 1),
+    spans: stateSpans(ledger).filter(early),
+    marks: marks(ledger).filter(early),
+    requests: requests.sort((a, b) => a.id - b.id),
+    bins: binned ? binsOf(ledger) : [],
+    memory: memoryOf(ledger, plan),
+    log: logged
+      .filter((_, index) => index < half || index >= logged.length - half)
+      .map(({ atMs, line }) => ({ atMs, line: line.slice(0, LONGEST_LOG_LINE) })),
+    omitted: {
+      failures: Math.max(0, losses.length - PICTURE_LIMITS.failures),
+      generations: Math.max(0, ledger.lives.length - PICTURE_LIMITS.generations),
+      logLines: Math.max(0, logged.length - PICTURE_LIMITS.logLines),
+    },
+  };
+}
+
+function drawn({ request, life, stage, fellTo }: Pick<Loss, 'request' | 'life'> & Partial<Loss>): DrawnRequest {
+  const { id, plannedMs, endedMs, outcome, status, cause } = request;
+  return {
+    id,
+    plannedMs,
+    endedMs,
+    outcome,
+    how: String(cause ?? status),
+    generation: life?.generation,
+    stage,
+    why: fellTo && FELL_TO[fellTo],
+  };
+}
+
+function binsOf({ requests, endMs }: Ledger): Bin[] {
+  const widthMs = endMs / PICTURE_LIMITS.bins;
+  const members = Array.from({ length: PICTURE_LIMITS.bins }, (): Request[] => []);
+  for (const request of requests) (members[Math.floor(request.endedMs / widthMs)] ?? members.at(-1))?.push(request);
+
+  return members.map((inBin, index) => {
+    const count = (wanted: Outcome): number => inBin.filter(({ outcome }) => outcome === wanted).length;
+    const latenciesMs = inBin.flatMap(({ outcome, plannedMs, endedMs }) =>
+      outcome === 'answered' ? [endedMs - plannedMs] : [],
+    );
+    return {
+      fromMs: index * widthMs,
+      toMs: (index + 1) * widthMs,
+      answered: latenciesMs.length,
+      rejected: count('rejected'),
+      dropped: count('dropped'),
+      p50Ms: toTenth(percentile(latenciesMs, 0.5)),
+      p99Ms: toTenth(percentile(latenciesMs, 0.99)),
+    };
+  });
+}
+
+/** The figure that the limit applies to; with no limit, the fixture's own if it gave any. */
+function memoryOf(ledger: Ledger, { supervisor: { memory } }: Plan): Picture['memory'] {
+  const source = memory?.source ?? (ledger.all('reported').length > 0 ? 'reported' : 'rss');
+  const all =
+    source === 'rss'
+      ? ledger.all('measured').map(({ atMs, rssMiB, generation }): Reading => [atMs, rssMiB, generation])
+      : ledger.all('reported').map(({ atMs, heldMiB, generation }): Reading => [atMs, heldMiB, generation]);
+  // The highest of each stretch is kept, because the peak is what meets the limit.
+  const peaks = new Map<number, Reading>();
+  for (const reading of all) {
+    const bin = Math.floor((reading[0] / ledger.endMs) * PICTURE_LIMITS.bins);
+    if (reading[1] >= (peaks.get(bin)?.[1] ?? 0)) peaks.set(bin, reading);
+  }
+  return { source, readings: [...peaks.values()], limitMiB: memory?.limitMiB };
+}

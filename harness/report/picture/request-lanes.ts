@@ -1,0 +1,56 @@
+import { scaleLinear } from 'd3-scale';
+import { OUTCOMES } from '../../judge/ledger.js';
+import { markup } from '../markup.js';
+import type { Lane } from './frame.js';
+import { outcomeSymbol } from './symbols.js';
+import { valueAxis } from './value-axis.js';
+
+const TALLEST_PX = 240;
+const ROOMIEST_ROW_PX = 16;
+const BINS_PX = 96;
+
+/** Each request as a line from its planned send to its outcome, in the order of sending. */
+export const requestLane: Lane = ({ picture, x, isInView, locale }) => {
+  if (picture.requests.length === 0) return undefined;
+  const binned = picture.bins.length > 0;
+  // The height follows the whole run, so that the page stays still while zooming.
+  const height = Math.min(binned ? TALLEST_PX / 2 : TALLEST_PX, picture.requests.length * ROOMIEST_ROW_PX);
+  const shown = picture.requests.filter(({ plannedMs, endedMs }) => isInView(plannedMs, endedMs));
+  const rowPx = Math.min(ROOMIEST_ROW_PX, height / shown.length);
+  const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
+
+  const lines = shown.map(({ id, plannedMs, endedMs, outcome }, row) => {
+    const y = (row + 0.5) * rowPx;
+    return markup`<g class="request ${outcome}" data-request="${id}"><path class="line" stroke-width="${radius / 2}" d="M${x(plannedMs)} ${y}H${x(endedMs)}"/>${
+      isInView(endedMs) && outcomeSymbol(outcome, x(endedMs), y, radius)
+    }</g>`;
+  });
+  return { title: binned ? 'Lost requests' : locale.words.requests, height, body: markup`${lines}` };
+};
+
+/** For a long run: how many requests a second ended in each way. Failures lie at the bottom, where they can be seen. */
+export const binLane: Lane = (frame) => {
+  const { picture, x, isInView } = frame;
+  const [first] = picture.bins;
+  if (!first) return undefined;
+  const perSecond = 1000 / (first.toMs - first.fromMs);
+  const most = Math.max(...picture.bins.map((bin) => bin.answered + bin.rejected + bin.dropped));
+  const y = scaleLinear([0, most * perSecond], [BINS_PX, 0]).nice(2);
+
+  const bars = picture.bins
+    .filter(({ fromMs, toMs }) => isInView(fromMs, toMs))
+    .map((bin) => {
+      let base = BINS_PX;
+      const parts = OUTCOMES.toReversed().map((outcome) => {
+        const height = bin[outcome] && Math.max(1.5, BINS_PX - y(bin[outcome] * perSecond));
+        base -= height;
+        return (
+          height > 0 &&
+          markup`<rect class="bin ${outcome}" x="${x(bin.fromMs)}" y="${base}" width="${x(bin.toMs) - x(bin.fromMs)}" height="${height}"/>`
+        );
+      });
+      const tip = OUTCOMES.map((outcome) => `${bin[outcome]} ${outcome}`).join(', ');
+      return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
+    });
+  return { title: 'Outcomes a second', height: BINS_PX, body: markup`${valueAxis(y, frame)}${bars}` };
+};

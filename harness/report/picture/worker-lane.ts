@@ -1,0 +1,69 @@
+import { type Markup, markup } from '../markup.js';
+import type { Mark, StateSpan } from '../timeline.js';
+import { CHARACTER_PX, type Frame, type Lane } from './frame.js';
+import { cross } from './symbols.js';
+
+const LABEL_ROW_PX = 13;
+const BAR_PX = 22;
+
+/** Each generation as a bar, with the signals that it got above it. */
+export const workerLane: Lane = (frame) => {
+  const { picture, isInView, locale } = frame;
+  const marks = picture.marks.filter(({ atMs }) => isInView(atMs));
+  const signals = placeLabels(
+    marks.filter(({ kind }) => kind === 'signal' || kind === 'fault'),
+    frame,
+  );
+  const rows = Math.max(0, ...signals.map(({ row }) => (row ?? 0) + 1));
+  const top = rows === 0 ? 0 : rows * LABEL_ROW_PX + 9;
+  return {
+    title: locale.words.worker,
+    height: top + BAR_PX,
+    body: markup`${picture.spans.filter(({ fromMs, toMs }) => isInView(fromMs, toMs)).map((span) => bar(span, top, frame))}${signals.map(
+      (signal) => signalMark(signal, top),
+    )}${marks.map((mark) => exitMark(mark, top + BAR_PX / 2, frame))}`,
+  };
+};
+
+function bar({ state, generation, fromMs, toMs }: StateSpan, top: number, { x, locale }: Frame): Markup {
+  const [from, width] = [x(fromMs), Math.max(x(toMs) - x(fromMs), 0.5)];
+  const name = locale.states[state];
+  const fits = width > name.length * CHARACTER_PX + 14;
+  return markup`<g class="${state}" data-from="${fromMs}" data-to="${toMs}" data-tip="Generation ${generation}: ${name}"><rect class="bar" x="${from}" y="${top}" width="${width}" height="${BAR_PX}"/>${
+    fits && markup`<text class="on-bar" x="${from + width / 2}" y="${top + 15}">${name}</text>`
+  }</g>`;
+}
+
+interface PlacedSignal {
+  readonly mark: Mark;
+  readonly at: number;
+  readonly labelAt: number;
+  /** Undefined where there is no room for its name. */
+  readonly row: number | undefined;
+}
+
+function placeLabels(signals: readonly Mark[], { x, left, right }: Frame): PlacedSignal[] {
+  const rowEnds = [-Infinity, -Infinity];
+  return signals.map((mark) => {
+    const half = (mark.label.length * CHARACTER_PX) / 2 + 5;
+    const labelAt = Math.max(left + half - 5, Math.min(x(mark.atMs), right - half + 12));
+    const row = rowEnds.findIndex((end) => end <= labelAt - half);
+    if (row >= 0) rowEnds[row] = labelAt + half;
+    return { mark, at: x(mark.atMs), labelAt, row: row >= 0 ? row : undefined };
+  });
+}
+
+function signalMark({ mark, at, labelAt, row }: PlacedSignal, top: number): Markup {
+  return markup`<g class="signal" data-from="${mark.atMs}" data-tip="${mark.label}"><path d="M${at} ${top - 1}l-4.5 -7h9z"/>${
+    row !== undefined && markup`<text x="${labelAt}" y="${top - 11 - row * LABEL_ROW_PX}">${mark.label}</text>`
+  }</g>`;
+}
+
+function exitMark({ kind, atMs, generation, label }: Mark, y: number, { x }: Frame): Markup | false {
+  return (
+    (kind === 'death' || kind === 'clean-exit') &&
+    markup`<g class="${kind}" data-from="${atMs}" data-tip="Generation ${generation} ${label}"><circle class="exit" cx="${x(atMs)}" cy="${y}" r="7"/>${
+      kind === 'death' ? cross(x(atMs), y, 2.8) : markup`<path class="cross" d="M${x(atMs) - 3} ${y}l2 2.5l4 -5"/>`
+    }</g>`
+  );
+}

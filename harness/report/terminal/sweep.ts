@@ -1,0 +1,49 @@
+import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
+import { METRICS } from '../../judge/metrics.js';
+import type { RunResult } from '../../judge/result.js';
+import { plain } from '../plain-text.js';
+import { heading, verdictLine } from './run.js';
+import { blocks, colour, SEVERITY_PAINT, table } from './style.js';
+
+const ALWAYS: readonly MetricName[] = ['answered', 'rejected', 'dropped'];
+/** Two real runs never agree on a time, so a time earns a column only if it moves by this much. */
+const NOTABLE = { share: 0.25, least: 30 } as const;
+
+/** The outcomes, and whatever else the sweep moved. */
+export function sweepColumns(rows: readonly RunResult[]): MetricName[] {
+  return METRIC_NAMES.filter((metric) => {
+    const values = rows.map(({ metrics }) => Number(metrics[metric]));
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const { varies } = METRICS[metric];
+    const noise = varies === 'always' && rows[0]?.world === 'real' ? Math.max(NOTABLE.least, low * NOTABLE.share) : 0;
+    return ALWAYS.includes(metric) || (varies !== 'harness' && high - low > noise);
+  });
+}
+
+export function describeSweep(rows: readonly RunResult[]): string {
+  const [first] = rows;
+  if (!first) return '';
+  const columns = sweepColumns(rows);
+  const cells = rows.map(({ values = {}, metrics, findings, verdict, disturbance }) => [
+    ...Object.values(values).map(plain),
+    ...columns.map((metric) => String(metrics[metric] ?? '-')),
+    [
+      ...findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
+      ...(verdict !== 'pass'
+        ? [colour.dim(`(${verdict})`)]
+        : disturbance.state === 'disturbed'
+          ? [colour.dim('(disturbed)')]
+          : []),
+    ].join(' '),
+  ]);
+  const troubles = rows
+    .filter(({ verdict }) => verdict !== 'pass')
+    .map(({ verdict, values = {}, reason }) =>
+      verdictLine({ verdict, reason: `at ${Object.values(values).join(', ')}: ${reason}` }),
+    );
+  return blocks(
+    heading(first),
+    table([...Object.keys(first.values ?? {}).map(plain), ...columns, 'findings'], cells),
+    troubles,
+  );
+}

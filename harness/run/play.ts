@@ -1,0 +1,54 @@
+import { BadInputError, describeProblem } from '../experiment/bad-input.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../history/events.js';
+import { Journal } from '../history/journal.js';
+import { withLogCap } from '../history/log-cap.js';
+import { Ledger } from '../judge/ledger.js';
+import type { OpenWorld } from '../world/world.js';
+import { conduct } from './conduct.js';
+import { openWorld } from './worlds.js';
+
+export interface PlayOptions {
+  readonly world: WorldName;
+  /** Aborting ends the run at once, as interrupted. */
+  readonly signal?: AbortSignal;
+  /** Aborting ends the run at once, as a failure of the harness. The reason is its description. */
+  readonly failure?: AbortSignal;
+  /** Hears each event as it is recorded. */
+  readonly onEvent?: Sink;
+}
+
+/** Plays an experiment once, and leaves nothing running. It stores nothing. */
+export async function play(experiment: Experiment, options: PlayOptions): Promise<Ledger> {
+  const { signal, failure, onEvent } = options;
+  const ledger = new Ledger();
+  const journal = new Journal(
+    withLogCap((event) => {
+      ledger.add(event);
+      onEvent?.(event);
+    }),
+  );
+  let world: OpenWorld | undefined;
+  const ended = new Promise((resolve) => journal.on('ended', resolve));
+  const end = (ending: Ending): void => journal.record({ type: 'ended', atMs: world?.clock.nowMs() ?? 0, ...ending });
+  const interrupt = (): void => end({ reason: 'interrupted' });
+  const fail = (): void => end({ reason: 'harness-error', detail: String(failure?.reason) });
+
+  try {
+    signal?.addEventListener('abort', interrupt);
+    failure?.addEventListener('abort', fail);
+    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: options.world });
+    if (signal?.aborted) interrupt();
+    world = await openWorld(options.world, experiment, journal);
+    if (!journal.ended) conduct(world, experiment);
+    await ended;
+  } catch (error) {
+    if (!(error instanceof BadInputError)) throw error;
+    end({ reason: 'bad-input', detail: error.problems.map(describeProblem).join('; ') });
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    failure?.removeEventListener('abort', fail);
+    await world?.close();
+  }
+  return ledger;
+}

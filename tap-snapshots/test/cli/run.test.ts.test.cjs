@@ -1,0 +1,72 @@
+/* IMPORTANT
+ * This snapshot file is auto-generated, but designed for humans.
+ * It should be checked into source control and tracked carefully.
+ * Re-generate by setting TAP_SNAPSHOT=1 and running tests.
+ * Make sure to inspect the output below.  Do not ignore changes!
+ */
+'use strict'
+exports[`test/cli/run.test.ts > TAP > what a run prints and stores > must match snapshot 1`] = `
+
+graceful-50ms (simulated)
+The worker drains correctly, but is killed before it can finish.
+
+  6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
+  graceKills 1   stopMs 50
+
+            ╷0              ╷50 ms          ╷100 ms          ╷150 ms         ╷200 ms
+  signals                                                                 ▼SIGTERM        ▼SIGKILL
+  worker    ░░░░░░░░░░░░░░░░░░░░░░░░░░░░░█████████████████████████████████▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒✕
+  in flight                              ▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆
+  dropped                                                                                 6
+            ░ starting  █ ready  ▒ draining  ✕ died
+
+  6 requests were dropped when the grace ran out and SIGKILL ended the worker.
+
+  error grace-too-short
+    Seen   The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest
+           had been running for 150 ms.
+    Cause  It stayed up to finish its requests, and the grace ended first.
+    Fix    Make the grace longer than the slowest request, with room to spare.
+
+  Matches the baseline.
+
+  PASS
+  results/runs/…
+
+
+abrupt (simulated)
+The worker has all the grace that it needs, and exits at once all the same.
+
+  6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
+  
+
+            ╷0                  ╷50 ms               ╷100 ms              ╷150 ms
+  signals                                                                                 ▼SIGTERM
+  worker    ░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░█████████████████████████████████████████○
+  in flight                                      ▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆
+  dropped                                                                                 6
+            ░ starting  █ ready  ○ exit 0
+
+  6 requests were dropped as the worker acted on its stop signal.
+
+  error in-flight-lost
+    Seen   The worker exited (code 0) 0 ms after SIGTERM, leaving 6 requests unanswered. It never
+           drained.
+    Cause  It does not drain: it has no handler for the signal, or the handler exits without
+           waiting.
+    Fix    On the signal, stop listening, finish the open requests, then exit. A longer grace will
+           not help.
+
+  Matches the baseline.
+
+  PASS
+  results/runs/…
+
+
+  experiment     verdict  answered  rejected  dropped  restarts  findings
+  graceful-50ms  PASS            0         0        6         0  grace-too-short
+  abrupt         PASS            0         0        6         0  in-flight-lost
+
+  PASS  2 simulated runs: 2 pass
+
+`

@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { exitdrill } from '../support/cli.js';
+
+const marker = (words, content = '?') => `<!-- exitdrill ${words} -->${content}<!-- /exitdrill -->`;
+
+async function regenerated(t, text, args = [], files = {}) {
+  const dir = t.testdir({ 'lesson.md': text, ...files });
+  const outcome = await exitdrill(dir, ['lessons', 'lesson.md', ...args]);
+  return { ...outcome, dir, text: readFileSync(join(dir, 'lesson.md'), 'utf8') };
+}
+
+t.test('only what is inside the markers changes', async (t) => {
+  const code = `\`${marker('a b')}\`\r\n\r\n~~~\r\n${marker('a b')}\r\n~~~\r\n\r\n    ${marker('a b')}\r\n`;
+  const lesson = (...figures) =>
+    `\uFEFFLost ${marker('graceful-50ms dropped', figures[0])} in ${marker('graceful-50ms supervisor.stop.grace', figures[1])}, ` +
+    `and ${marker('crash-backoff dropped', figures[2])}.  \r\n\r\n${code}`;
+  const { text, dir } = await regenerated(t, lesson());
+  t.equal(text, lesson('6', '50 ms', '10†'));
+  t.match(await exitdrill(dir, ['lessons', '--check', 'lesson.md']), { exitCode: 0, stdout: /Up to date: 3 markers/ });
+  t.same(readdirSync(dir), ['lesson.md'], 'and no run is stored');
+});
+
+t.test('--check prints a diff and changes nothing', async (t) => {
+  const stale = `Lost ${marker('abrupt dropped', '5')}.\n${marker('abrupt timeline')}\n`;
+  const { exitCode, stdout, text, dir } = await regenerated(t, stale, ['--check']);
+  t.same([exitCode, text, readdirSync(dir)], [1, stale, ['lesson.md']]);
+  t.match(stdout, /^-Lost .*>5<.*^\+Lost .*>6<.*lesson\.abrupt\.svg is missing/ms);
+});
+
+t.test('tables and pictures, in Turkish', async (t) => {
+  const experiments = { 'yoğun.yaml': 'worker: { fixture: { work: 106.4ms } }\nload: { burst: 2400 }' };
+  const lesson = `- Tablo:\n  ${marker('yoğun,crash-backoff sent,dropped,latencyP50Ms,gaveUp')}\n\n${marker('graceful-50ms timeline')}\n`;
+  const { text, dir } = await regenerated(t, lesson, ['--locale', 'tr'], { experiments });
+  t.matchSnapshot(text);
+  t.match(readFileSync(join(dir, 'lesson.graceful-50ms.svg'), 'utf8'), /^<svg .*İşçi.*SIGKILL/s);
+  t.equal((await exitdrill(dir, ['lessons', '--check', '--locale', 'tr', 'lesson.md'])).exitCode, 0);
+});
+
+t.test('a marker can ask for the real baseline, and must for a command', async (t) => {
+  const experiments = { 'own.yaml': 'worker: { command: [app] }\nload: { burst: 1 }' };
+  t.test('accepted', async (t) =>
+    t.match(
+      (
+        await regenerated(
+          t,
+          `It lost ${marker('memory-hard dropped real')} in ${marker('memory-hard latencyP50Ms real')}`,
+        )
+      ).text,
+      />23<.*>[\d.]+–[\d.]+</,
+    ),
+  );
+  t.test('a command', async (t) =>
+    t.match((await regenerated(t, marker('own dropped'), [], { experiments })).stderr, /Add "real" to the marker/),
+  );
+  t.test('not accepted', async (t) =>
+    t.match((await regenerated(t, marker('own dropped real'), [], { experiments })).stderr, /own has no real baseline/),
+  );
+});
+
+t.test('a bad marker is an error with its line, and no file is touched', async (t) => {
+  const good = `Lost ${marker('abrupt dropped')}\n`;
+  const cases = {
+    [marker('abrubt dropped')]: /lesson\.md:2: There is no experiment named "abrubt"\. Did you mean "abrupt"/,
+    [marker('abrupt droped')]: /lesson\.md:2: "droped" is not a metric\. Did you mean "dropped"/,
+    '<!-- exitdrill abrupt dropped -->6': /lesson\.md:2: this marker is never closed/,
+    '6<!-- /exitdrill -->': /lesson\.md:2: closes a marker that was never opened/,
+  };
+  for (const [bad, message] of Object.entries(cases)) {
+    t.test(message.source, async (t) => {
+      const { exitCode, stderr, text, dir } = await regenerated(t, good + bad, ['other.md'], { 'other.md': good });
+      t.same([exitCode, text, readFileSync(join(dir, 'other.md'), 'utf8')], [2, good + bad, good]);
+      t.match(stderr, message);
+    });
+  }
+});

@@ -1,0 +1,74 @@
+/** Pieces of made-up histories. */
+import { judge } from '#harness/judge/judge';
+import { Ledger } from '#harness/judge/ledger';
+import { experimentOf } from './experiment.js';
+
+export const starts = (atMs, readyMs, generation = 1) => [
+  { type: 'spawned', atMs, generation, pid: 100 + generation },
+  ...(readyMs === undefined ? [] : ['listening', 'ready'].map((type) => ({ type, atMs: readyMs, generation }))),
+];
+
+/** `end` is a status, or the cause of a drop. */
+export function request(id, atMs, endedMs, end, extra = {}) {
+  const type = typeof end === 'string' ? 'dropped' : end < 300 ? 'answered' : 'rejected';
+  const how = typeof end === 'string' ? { cause: end } : { status: end };
+  return [
+    { type: 'sent', atMs, id, phase: 0, plannedMs: atMs },
+    { type, atMs: endedMs, id, writtenMs: end === 'refused' ? undefined : atMs, ...how, ...extra },
+  ];
+}
+
+export const surveyed = (atMs, moment, seen = {}) => ({
+  type: 'surveyed',
+  atMs,
+  moment,
+  processes: [],
+  otherPorts: [],
+  stages: {},
+  idleConnections: 0,
+  ...seen,
+});
+
+export const signalled = (atMs, signal, reason, generation = 1) => ({
+  type: 'signalled',
+  atMs,
+  generation,
+  signal,
+  target: 'main',
+  reason,
+  pids: [100 + generation],
+});
+
+export const stops = (atMs, stages = {}) => [
+  { type: 'stopping', atMs, generation: 1, reason: 'stop' },
+  surveyed(atMs, 'signal', { stages }),
+  signalled(atMs, 'SIGTERM', 'stop'),
+];
+
+export const exits = (atMs, how, generation = 1) => ({
+  type: 'exited',
+  atMs,
+  generation,
+  code: typeof how === 'number' ? how : null,
+  signal: typeof how === 'number' ? null : how,
+});
+
+export const decided = (atMs, delayMs, generation = 1) => ({
+  type: 'decided',
+  atMs,
+  generation,
+  ...(delayMs === 'give-up' ? { decision: delayMs } : { decision: 'restart', delayMs }),
+});
+
+export const ends = (atMs, reason = 'complete') => ({ type: 'ended', atMs, reason });
+
+/** Judges the pieces, in order of time, as a real run of an experiment with these settings. */
+export function judged(pieces, settings = {}, gates = {}) {
+  const opening = [
+    { type: 'began', atMs: 0, version: 1, world: 'real' },
+    { type: 'phase-began', atMs: 0, phase: 0 },
+  ];
+  const history = [...opening, ...pieces.flat(2)].sort((a, b) => a.atMs - b.atMs);
+  const experiment = experimentOf({ worker: { fixture: {} }, load: { burst: 1 }, ...settings });
+  return judge(experiment, Ledger.of(history), { expectations: true, ...gates });
+}

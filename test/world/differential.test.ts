@@ -1,0 +1,107 @@
+/** Is the simulated world an honest twin? Random experiments run in both worlds, and must end alike, request by request. */
+import { isDeepStrictEqual } from 'node:util';
+import fc from 'fast-check';
+import t from 'tap';
+import { explainLosses } from '#harness/judge/losses';
+import { run } from '#harness/run/run';
+import { codes } from '../support/cli.js';
+import { experimentOf, simulate } from '../support/experiment.js';
+
+const RUNS = Number(process.env.DIFFERENTIAL_RUNS ?? 5);
+const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 4);
+const JITTER_MS = 40;
+const STARTUPS = ['40ms', '100ms', '160ms', '220ms'];
+
+const ms = (min, max) => fc.integer({ min, max }).map((amount) => `${amount}ms`);
+const maybe = (value) => fc.option(value, { nil: undefined, freq: 2 });
+const connections = fc.constantFrom('fresh', 'keep-alive');
+const exactly = (values) => fc.record(values, { noNullPrototype: true });
+
+const fault = fc
+  .tuple(
+    fc.oneof(
+      fc.constantFrom({ do: 'stop' }, { do: 'replace' }, { do: 'kill' }, { do: 'signal', signal: 'SIGINT' }),
+      exactly({ do: fc.constant('freeze'), for: ms(100, 500) }),
+    ),
+    fc.oneof(
+      exactly({ at: ms(50, 600) }),
+      exactly({ inFlight: fc.integer({ min: 1, max: 3 }) }),
+      exactly({ answered: fc.integer({ min: 1, max: 2 }) }),
+    ),
+    ms(50, 200),
+  )
+  .map(([action, when, after]) => ({ ...action, when, after }));
+
+const experiments = exactly({
+  worker: exactly({
+    fixture: exactly({
+      work: ms(60, 500),
+      stagger: ms(100, 150),
+      shutdown: fc.constantFrom('graceful', 'reject', 'abrupt', 'ignore'),
+      crashAfter: maybe(fc.integer({ min: 1, max: 4 })),
+      hangAfter: maybe(fc.integer({ min: 2, max: 8 })),
+      memoryPerRequest: fc.constant('1MiB'),
+      softLimit: maybe(fc.constant('2MiB')),
+    }),
+  }),
+  supervisor: exactly({
+    restart: exactly({
+      when: fc.constantFrom('always', 'failure', 'never'),
+      delay: ms(0, 600),
+      limit: maybe(fc.nat(1)),
+    }),
+    stop: exactly({ grace: ms(50, 600) }),
+    memory: maybe(fc.constant({ limit: '2MiB', source: 'reported' })),
+  }),
+  load: fc.oneof(
+    exactly({ burst: fc.integer({ min: 1, max: 4 }), connections, timeout: ms(600, 1200) }),
+    exactly({ requests: fc.integer({ min: 2, max: 4 }), interval: ms(150, 450), connections, timeout: ms(600, 1200) }),
+  ),
+  faults: fc.array(fault, { maxLength: 1 }),
+});
+
+/** All that a run says, apart from its times. Requests sent together may be read in any order, so they are sorted. */
+function outcomeOf({ ledger, metrics, findings }) {
+  const losses = new Map(explainLosses(ledger).map((loss) => [loss.request, loss]));
+  const requests = ledger.requests.map((request) => {
+    const { life, fellTo } = losses.get(request) ?? {};
+    const slot = request.plannedMs === ledger.all('phase-began')[0].atMs ? 'first' : request.id;
+    return [slot, request.outcome, request.cause ?? request.status, life?.generation, fellTo].join(' ');
+  });
+  const counts = Object.entries(metrics).filter(([name]) => !/Ms$|Rss/.test(name));
+  return { requests: requests.sort(), ...Object.fromEntries(counts), findings: codes({ findings }) };
+}
+
+/** Events lie well apart if nothing changes when every time is nudged, and a start is quick or slow. */
+async function isWellApart(settings, simulated) {
+  const nudges = fc.sample(fc.integer({ min: -JITTER_MS, max: JITTER_MS }), {
+    seed: SEED,
+    numRuns: 400,
+    unbiased: true,
+  });
+  for (let round = 0; round < 24; round++) {
+    const text = JSON.stringify({ ...settings, sim: { startup: '' } }).replace(
+      /"(\d+)ms"/g,
+      (_, amount) => `"${Math.max(0, Number(amount) + nudges.pop())}ms"`,
+    );
+    const nudged = await simulate(text.replace('"startup":""', `"startup":"${STARTUPS[round % STARTUPS.length]}"`));
+    if (nudged.verdict !== 'pass' || !isDeepStrictEqual(outcomeOf(nudged), outcomeOf(simulated))) return false;
+  }
+  return true;
+}
+
+t.setTimeout(60_000 + RUNS * 15_000);
+const resultsDir = t.testdir();
+let compared = 0;
+for (const settings of fc.sample(experiments, { seed: SEED, numRuns: RUNS * 40, unbiased: true })) {
+  const simulated = await simulate(settings);
+  if (simulated.verdict !== 'pass' || !(await isWellApart(settings, simulated))) continue;
+
+  const job = { experiment: experimentOf(settings), gates: { expectations: false }, needCalm: true };
+  const { ledger, result } = await run(job, { world: 'real', resultsDir });
+  if (result.disturbance.state === 'disturbed') t.pass(`${++compared}`, { skip: result.reason });
+  else
+    t.same(outcomeOf({ ledger, ...result }), outcomeOf(simulated), `${++compared}: ${simulated.summary}`, { settings });
+  if (compared === RUNS) break;
+}
+t.equal(compared, RUNS, 'enough experiments had their events well apart');

@@ -1,0 +1,234 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import t from 'tap';
+import { play } from '#harness/run/play';
+import {
+  CLI,
+  exitdrill,
+  exitdrillJson,
+  project,
+  readLines,
+  server,
+  skippedAsDisturbed,
+  unwrapped,
+} from '../support/cli.js';
+import { experimentOf, playAndJudge } from '../support/experiment.js';
+
+const really = (settings) => playAndJudge(settings, 'real');
+const node = (file, ...args) => [process.execPath, server(file), ...args];
+const lines = ({ eventsOf }) => eventsOf('logged').map(({ line }) => line);
+
+t.test('each way that a response can end has its cause, and nothing is sent twice', async (t) => {
+  const wanted = {
+    '/ok': 200,
+    '/no-length': 200,
+    '/teapot': 418,
+    '/closed': 'closed',
+    '/reset': 'reset',
+    '/half-head': 'truncated',
+    '/half-body': 'truncated',
+    '/half-chunks': 'truncated',
+    '/no-length-reset': 'truncated',
+    '/garbage': 'malformed',
+    '/silent': 'timeout',
+  };
+  const paths = Object.keys(wanted);
+  for (const connections of ['fresh', 'keep-alive']) {
+    const run = await really({
+      worker: { command: node('raw.mjs') },
+      load: paths.map((path) => ({ burst: 1, path, connections, timeout: '1s' })),
+    });
+    t.same(
+      Object.fromEntries(run.ledger.requests.map(({ phase, cause, status }) => [paths[phase], cause ?? status])),
+      wanted,
+      connections,
+    );
+    t.same(lines(run).sort(), paths.map((path) => `request ${path}`).sort());
+  }
+});
+
+t.test('okStatus decides between answered and rejected, on a server that has only the IPv6 loopback', async (t) => {
+  const probe = createServer().listen(0, '::1');
+  const host = await once(probe, 'listening').then(
+    () => '::1',
+    () => '127.0.0.1',
+  );
+  probe.close();
+  const load = ['/ok', '/teapot'].map((path) => ({ burst: 1, path, okStatus: [418] }));
+  t.match(await really({ worker: { command: node('raw.mjs'), env: { HOST: host } }, load }), {
+    metrics: { answered: 1 },
+    losses: [{ status: 200 }],
+  });
+});
+
+t.test('kept-alive connections are reused, and fresh ones are not', async (t) => {
+  for (const [connections, wanted] of [
+    ['keep-alive', 2],
+    ['fresh', 4],
+  ]) {
+    const load = [
+      { burst: 2, connections },
+      { burst: 2, connections, start: 'settled' },
+    ];
+    t.equal(
+      lines(await really({ worker: { command: node('echo.mjs') }, load })).filter((line) => line === 'connection')
+        .length,
+      wanted,
+      connections,
+    );
+  }
+});
+
+t.test('secrets reach the worker, and no file', async (t) => {
+  const dir = project(t, {
+    worker: { command: node('echo.mjs', '{port}'), env: { TOKEN: { fromEnv: 'SECRET' } }, ready: { log: 'token' } },
+    load: {
+      burst: 1,
+      method: 'POST',
+      path: '/loans?a=1',
+      body: 'ğ',
+      headers: { Authorization: { fromEnv: 'SECRET' } },
+    },
+  });
+  const { run } = await exitdrillJson(dir, ['run'], { env: { SECRET: 'hunter2', INHERITED: 'swordfish' } });
+  const read = (file) => readFileSync(join(dir, run.dir, file), 'utf8');
+  t.match(read('worker.log'), /^argv \d+ token \*\*\*$/m);
+  t.match(read('worker.log'), 'POST /loans?a=1 *** ğ');
+  t.match(read('experiment.yaml'), 'fromEnv: SECRET');
+  t.notMatch(readdirSync(join(dir, run.dir)).map(read).join(), /hunter2|swordfish/);
+  t.match(await exitdrill(dir, ['run']), { exitCode: 2, stderr: /worker\.env\.TOKEN: the variable SECRET is not set/ });
+});
+
+t.test('a crash just after the last answer is still seen', async (t) => {
+  t.match(await really({ worker: { fixture: { crashAfter: 3 } }, load: { burst: 3 } }), {
+    metrics: { answered: 3, restarts: 1 },
+  });
+});
+
+t.test('faults find their targets beneath a shell', async (t) => {
+  const worker = { command: `"${process.execPath}" "${server('echo.mjs')}"; echo "the shell goes on"` };
+  const hit = async (target) => {
+    const run = await really({
+      worker,
+      supervisor: { restart: { when: 'never' } },
+      load: { burst: 1 },
+      faults: [{ do: 'kill', target, when: { answered: 1 } }],
+    });
+    const [{ signal, survivors = [] }] = run.eventsOf('exited');
+    return {
+      signalled: run.eventsOf('signalled')[0].pids.length,
+      signal,
+      portKept:
+        run
+          .eventsOf('surveyed')
+          .at(-1)
+          .processes.some(({ listening }) => listening) && survivors.length === 1,
+    };
+  };
+  t.same(await hit('main'), { signalled: 1, signal: 'SIGKILL', portKept: true });
+  t.same(await hit('listener'), { signalled: 1, signal: null, portKept: false });
+  t.same(await hit('tree'), { signalled: 2, signal: 'SIGKILL', portKept: false });
+});
+
+t.test('a fault and a pre-stop hook can run commands', async (t) => {
+  const base = { worker: { fixture: {} }, load: { burst: 1 } };
+  const run = await really({
+    ...base,
+    supervisor: { stop: { preStop: { command: 'echo "hook $EXITDRILL_PID"' } } },
+    faults: [
+      { do: 'run', command: ['echo', 'a; b'], when: { answered: 1 } },
+      { do: 'stop', when: { log: 'a; b' } },
+    ],
+  });
+  t.same(lines(run).slice(1, 4), ['a; b', `hook ${run.eventsOf('spawned')[0].pid}`, 'SIGTERM: draining 0 requests']);
+  t.match(await really({ ...base, faults: [{ do: 'run', command: 'exit 7', when: { answered: 1 } }] }), {
+    verdict: 'inconclusive',
+    reason: /code 7/,
+  });
+});
+
+t.test('a worker that cannot serve gets its own message', async (t) => {
+  const attempt = async (t, worker) => {
+    const { exitCode, all } = await exitdrill(
+      project(t, { worker, supervisor: { restart: { limit: 1 } }, load: { burst: 1 } }),
+      ['run'],
+    );
+    t.notMatch(all, /^\s+at /m, 'no stack trace');
+    return `${exitCode} ${unwrapped(all)}`;
+  };
+  const cases = {
+    'missing command': [
+      { command: ['no-such-program'] },
+      /^2 .*worker\.command: the command "no-such-program" was not found on PATH/,
+    ],
+    'missing under a shell': [
+      { command: 'no-such-program' },
+      /^2 .*no-such-program: .*not found.*worker\.command: the command, or a program that it runs, was not found/,
+    ],
+    'exits at once': [
+      { command: "printf '\\033[31mno database'; exit 3" },
+      /^1 .*│ no database.*never got ready: it exited \(code 3\) while starting, 2 times/,
+    ],
+    'wrong port': [
+      { command: `PORT=0 exec "${process.execPath}" "${server('echo.mjs')}"`, ready: { timeout: '1s' } },
+      /^1 .*listens on port \d+ instead/,
+    ],
+    'failing probe': [
+      { command: node('raw.mjs'), ready: { http: '/teapot', timeout: '1s' } },
+      /^1 .*\/teapot answers 418/,
+    ],
+  };
+  for (const [name, [worker, message]] of Object.entries(cases))
+    t.test(name, async (t) => {
+      const output = await attempt(t, worker);
+      if (!skippedAsDisturbed(t, output)) t.match(output, message);
+    });
+});
+
+t.test("somebody else's server gets no load, and is not taken for the worker", async (t) => {
+  let requests = 0;
+  const stranger = createServer((_, response) => response.end(`${++requests}`)).listen(0, '127.0.0.1');
+  t.teardown(() => stranger.close());
+  await once(stranger, 'listening');
+  const { port } = stranger.address();
+  const settings = { worker: { command: ['sleep', '30'], port }, load: { burst: 1 } };
+  t.match(
+    await exitdrillJson(project(t, settings), ['run']),
+    { exitCode: 2, run: { verdict: 'error', reason: /port \d+ is already in use/ } },
+    'before the launch',
+  );
+
+  await once(stranger.close(), 'close');
+  const ledger = await play(experimentOf(settings), {
+    world: 'real',
+    onEvent: ({ type }) => type === 'spawned' && stranger.listen(port, '127.0.0.1'),
+  });
+  t.match(ledger.ending, { reason: 'bad-input', detail: /already in use/ }, 'after it');
+  t.equal(requests, 0);
+});
+
+t.test('requests that the harness cannot send are not charged to the worker', async (t) => {
+  const dir = project(t, { worker: { fixture: { work: '300ms' } }, load: { burst: 400 } });
+  const { exitCode, stdout } = await execa(
+    'sh',
+    ['-c', 'ulimit -n 300; exec "$@"', 'sh', process.execPath, CLI, 'run', '--json'],
+    { cwd: dir, reject: false },
+  );
+  t.equal(exitCode, 3);
+  t.match(JSON.parse(stdout).runs[0], { reason: /could not send \d+ requests \(EMFILE\)/, metrics: { dropped: 0 } });
+});
+
+t.test('an endless log is cut in the middle', async (t) => {
+  const dir = project(t, {
+    worker: { command: 'seq 30000; exit 1' },
+    supervisor: { restart: { when: 'never' } },
+    load: { burst: 1 },
+  });
+  const { run } = await exitdrillJson(dir, ['run']);
+  const history = readLines(join(dir, run.dir, 'history.ndjson'));
+  t.equal(history.filter(({ type }) => type === 'logged').length, 20_200);
+  t.equal(run.lastLogLines.at(-1), '30000');
+});
