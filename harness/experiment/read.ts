@@ -12,6 +12,8 @@ import { readYaml, type YamlSource } from './yaml-source.js';
 
 export function readExperimentFile(file: string, overrides: readonly Override[] = []): Experiment {
   const source = readYaml(readTextFile(file, LIMITS.fileBytes), shownPath(file));
+  if (source.value === null)
+    throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
   return experimentFrom(applyOverrides(source, overrides), parse(file).name, dirname(resolve(file)));
 }
 

@@ -18,7 +18,7 @@ const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
 export function readYaml(text: string, source: string): YamlSource {
   const lineCounter = new LineCounter();
   const at = (offset: number): Place => ({ source, line: lineCounter.linePos(offset).line });
-  const document = parseDocument(text.replace(/^\uFEFF/, ''), {
+  const document = parseDocument(text.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n'), {
     schema: 'failsafe',
     customTags: ['null'],
     merge: true,
@@ -28,6 +28,14 @@ export function readYaml(text: string, source: string): YamlSource {
 
   const [error] = document.errors;
   if (error) {
+    // Text pasted from a web page. It looks right, so the parser's own complaint would only puzzle.
+    const noBreakSpace = text.split('\n').findIndex((line) => /^\s*\u00A0|^[^#"']*[:-]\u00A0/.test(line));
+    if (noBreakSpace >= 0) {
+      throw new BadInputError({
+        place: { source, line: noBreakSpace + 1 },
+        message: 'has a no-break space. Type a plain space in its place.',
+      });
+    }
     const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : error.message;
     const fix =
       SYNTAX_FIXES[error.code] ?? 'Check the indentation and brackets, and quote text that holds ": " or "{".';

@@ -56,6 +56,7 @@ t.test('bad input names the file, line, key, value and fix', async (t) => {
     [`${BASE}load: { burst: 1 }`, 'x.yaml:4: is not valid YAML: Map keys must be unique. Keep one of the two.'],
     ['worker:\n\tfixture: {}', 'x.yaml:2: is not valid YAML: Tabs are not allowed as indentation. Indent with spaces.'],
     ['worker: { fixture: {} }', 'load: is missing.'],
+    [`description:\u00A0Pasted\n${BASE}`, 'x.yaml:1: has a no-break space.'],
     ['worker: {}\nload: { burst: 1 }', 'x.yaml:1: worker: names nothing to run.'],
     [
       'worker: { fixture: {} }\nload: { rate: 5/s }',
@@ -90,6 +91,7 @@ t.test('a file as people save it means the same as a clean one', async (t) => {
   const variants = {
     'bom.yaml': `\uFEFF${clean}`,
     'crlf.yaml': clean.replaceAll('\n', '\r\n'),
+    'cr.yaml': clean.replaceAll('\n', '\r'),
     'spaced.yaml': clean.replace('1500ms', '1.5 s'),
     'signal.yaml': clean.replace('SIGINT', 'int'),
     'quoted.yaml': clean.replace('6', '"6"'),

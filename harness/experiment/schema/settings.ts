@@ -19,7 +19,11 @@ const sim = section({
 export const settingsSchema = section({
   version: textLike(/^1$/, '1, or upgrade exitdrill to read a later version').transform(Number).prefault(1),
   kind: oneOf(['http']).prefault('http'),
-  description: text.optional().describe('What the experiment shows, in a sentence.'),
+  description: text
+    .nullish()
+    .transform((words) => words ?? undefined)
+    .optional()
+    .describe('What the experiment shows, in a sentence.'),
   worker: worker.describe('The program under test.'),
   supervisor: supervisor.prefault({}).describe('How the worker is restarted, stopped and watched.'),
   load: load.describe('The requests to send: one phase, or a list of phases.'),
