@@ -42,6 +42,33 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.json());
 
   command(
+    'check <command...>',
+    'drill any HTTP server, with no YAML, and name what is wrong with it',
+    () => import('./check.js'),
+  )
+    .usage('[options] -- <command...>')
+    .option('--path <path>', 'what to request; best a route that takes 100 ms or more', '/')
+    .option('--method <method>', 'its method', 'GET')
+    .option('--header <name: value>', 'a header; may be repeated; the value may be {fromEnv: NAME}', option.repeatable)
+    .option('--body <text>', 'its body')
+    .option('--ready <path>', 'a readiness route (default: the port accepts a connection)')
+    .option('--ready-timeout <duration>', 'how long a start may take (default: 60s)')
+    .option('--port <port>', 'for a server that does not read PORT')
+    .option('--signal <signal>', 'what stops it', 'SIGTERM')
+    .option('--grace <duration>', 'from that signal to SIGKILL', '10s')
+    .option('--stream <path>', 'also stop it with this event stream open')
+    .option('--upgrade <path>', 'also stop it with this WebSocket open')
+    .addOption(
+      new Option('--routing-lag [duration]', 'also keep sending for this long after the signal').preset('500ms'),
+    )
+    .option('--liveness [path]', 'also probe it under load (default: the readiness route, or /health)')
+    .option('--effects', 'also retry after a crash; it logs "done KEY" to the file in EXITDRILL_EFFECTS')
+    .option('--only <drills>', 'run just these, separated by commas, after the control', option.repeatable)
+    .option('--save <dir>', 'write the drills there as experiments')
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command(
     'accept [experiments...]',
     'run experiments, and record their figures as baselines',
     () => import('./accept.js'),

@@ -24,6 +24,7 @@ export async function main(references: string[], options: Options, signal: Abort
 
   const shown = new Set<Experiment>();
   const results = await runWithProgress(jobs, options, signal, ({ experiment, ledger, result }) => {
+    if (options.json) return undefined;
     if (shown.has(experiment) && result.verdict === 'pass') return describeRunBriefly(result);
     shown.add(experiment);
     return `\n${describeRun(experiment, ledger, result)}\n`;

@@ -22,9 +22,9 @@ export async function runWithProgress(
       observer: {
         started: ({ name }) => progress.follow(name),
         finished: (run) => {
-          const text = options.json ? undefined : describe(run);
+          const text = describe(run);
           progress.clear();
-          if (text !== undefined) print(text);
+          if (text !== undefined && !options.json) print(text);
         },
       },
     });

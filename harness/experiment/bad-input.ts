@@ -2,6 +2,8 @@
 export interface Place {
   readonly source: string;
   readonly line?: number;
+  /** The source is an option that sets this one key, so naming the key would add nothing. */
+  readonly standsForKey?: true;
 }
 
 export interface Problem {
@@ -18,7 +20,8 @@ export class BadInputError extends Error {
   readonly problems: readonly Problem[];
 
   constructor(problems: string | Problem | readonly Problem[]) {
-    const list = typeof problems === 'string' ? [{ message: problems }] : [problems].flat();
+    const all = typeof problems === 'string' ? [{ message: problems }] : [problems].flat();
+    const list = [...new Map(all.map((problem) => [describeProblem(problem), problem])).values()];
     super(list.map(describeProblem).join('\n'));
     this.problems = list;
   }
@@ -26,7 +29,7 @@ export class BadInputError extends Error {
 
 export function describeProblem({ place, key, message }: Problem): string {
   const where = place?.line === undefined ? place?.source : `${place.source}:${place.line}`;
-  return [where, key, message].filter(Boolean).join(': ');
+  return [where, place?.standsForKey ? undefined : key, message].filter(Boolean).join(': ');
 }
 
 /** Maps every item, and reports the problems of all of them together. */

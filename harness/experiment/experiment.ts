@@ -30,6 +30,7 @@ export interface WorkerPlan {
   readonly cwd: string;
   readonly env: Readonly<Record<string, TextOrSecret>>;
   readonly port?: number;
+  readonly effects: boolean;
   readonly ready: { readonly http?: string; readonly log?: string; readonly timeoutMs: number };
 }
 
@@ -49,6 +50,7 @@ export interface SupervisorPolicy {
   readonly stop: StopPolicy;
   readonly memory?: MemoryPolicy;
   readonly liveness?: LivenessPolicy;
+  readonly routingLagMs?: number;
 }
 
 export interface RestartPolicy {
@@ -87,6 +89,8 @@ export interface Phase {
   readonly intervalMs: number;
   readonly start: PhaseStart;
   readonly request: RequestPlan;
+  readonly followUp: boolean;
+  readonly releaseMs?: number;
   readonly timeoutMs: number;
   readonly okStatus: readonly { readonly min: number; readonly max: number }[];
 }
@@ -103,25 +107,32 @@ export interface RequestPlan {
   readonly headers: Readonly<Record<string, TextOrSecret>>;
   readonly body?: string;
   readonly connections: 'fresh' | 'keep-alive';
+  readonly holdBackMs?: number;
+  readonly readAfterMs?: number;
+  readonly stream?: 'http' | 'websocket';
 }
 
 export interface Fault {
   readonly action: Action;
   readonly trigger: Trigger;
+  readonly needsInFlight: boolean;
   readonly afterMs: number;
   /** `times` is undefined for a fault that repeats until the load has settled. */
   readonly repeat?: { readonly everyMs: number; readonly times?: number };
 }
 
 export type Action =
-  | { readonly do: 'stop' | 'replace'; readonly stop: StopPolicy }
+  | { readonly do: 'stop' | 'replace'; readonly stop: StopPolicy; readonly patienceMs?: number }
   | { readonly do: 'kill' | 'signal'; readonly signal: Signal; readonly target: Target }
   | { readonly do: 'freeze'; readonly forMs: number; readonly target: Target }
   | { readonly do: 'run'; readonly command: Command };
 
+export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'done'] as const;
+export type Counted = (typeof COUNTED)[number];
+
 export type Trigger =
   | { readonly on: 'time'; readonly atMs: number }
-  | { readonly on: 'inFlight' | 'answered'; readonly count: number }
+  | { readonly on: Counted; readonly count: number }
   | { readonly on: 'log'; readonly text: string };
 
 export interface SimAssumptions {

@@ -26,3 +26,8 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 export function valueAt(value: unknown, path: KeyPath): unknown {
   return path.reduce((inner, step) => (inner as Record<string | number, unknown> | null | undefined)?.[step], value);
 }
+
+/** A lone phase is written without a list around it. */
+export function phasePath({ load }: { readonly load: unknown }, index: number): KeyPath {
+  return Array.isArray(load) ? ['load', index] : ['load'];
+}

@@ -1,4 +1,5 @@
 /** From the file's keys and units to the engine's. */
+
 import type {
   Action,
   Fault,
@@ -11,11 +12,14 @@ import type {
   Trigger,
   WorkerPlan,
 } from './experiment.js';
+import { COUNTED } from './experiment.js';
 import { LIMITS } from './limits.js';
 import type { FaultSettings } from './schema/faults.js';
 import { type PhaseSettings, START_EVENTS } from './schema/load.js';
 import type { Settings } from './schema/settings.js';
 import { amountOf, BYTES_PER_MIB, DURATION, RATE, SIZE } from './units.js';
+
+const SWITCHING_PROTOCOLS = 101;
 
 const ms = (text: string): number => amountOf(text, DURATION);
 const bytes = (text: string): number => Math.round(amountOf(text, SIZE));
@@ -38,7 +42,15 @@ export function planOf(settings: Settings): Plan {
   };
 }
 
-function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, ready }: Settings['worker']): WorkerPlan {
+function workerPlan({
+  fixture,
+  command = [],
+  cwd = '.',
+  env = {},
+  port,
+  effects,
+  ready,
+}: Settings['worker']): WorkerPlan {
   const fixturePlan = given(fixture, ({ work, stagger, memoryPerRequest, softLimit, ...rest }) => ({
     ...rest,
     workMs: ms(work),
@@ -51,12 +63,14 @@ function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, ready }:
     cwd,
     env,
     port,
+    effects,
     ready: { http: ready.http, log: ready.log, timeoutMs: ms(ready.timeout) },
   };
 }
 
-function supervisorPolicy({ restart, stop, memory, liveness }: Settings['supervisor']): SupervisorPolicy {
+function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: Settings['supervisor']): SupervisorPolicy {
   return {
+    routingLagMs: given(routingLag, ms),
     restart: {
       when: restart.when,
       delay: restartDelay(restart.delay),
@@ -89,13 +103,25 @@ function restartDelay(delay: Settings['supervisor']['restart']['delay']): Restar
 }
 
 function phase(settings: PhaseSettings, index: number): Phase {
-  const { start, method, path, headers = {}, body, connections, timeout, okStatus } = settings;
+  const { start, method, path, headers = {}, body, connections, timeout, okStatus, stream } = settings;
+  const accepted = stream === 'websocket' ? [SWITCHING_PROTOCOLS] : [okStatus].flat();
   return {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
-    request: { method, path, headers, body, connections },
+    request: {
+      method,
+      path,
+      headers,
+      body,
+      connections,
+      stream,
+      holdBackMs: given(settings.holdBack, ms),
+      readAfterMs: given(settings.readAfter, ms),
+    },
+    followUp: settings.followUp,
+    releaseMs: given(settings.release, ms),
     timeoutMs: ms(timeout),
-    okStatus: [okStatus].flat().map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
+    okStatus: accepted.map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
   };
 }
 
@@ -122,6 +148,7 @@ function fault(settings: FaultSettings, stop: StopPolicy): Fault {
   return {
     action: action(settings, stop),
     trigger: trigger(settings.when),
+    needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
     repeat: given(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
   };
@@ -134,6 +161,7 @@ function action(settings: FaultSettings, stop: StopPolicy): Action {
     case 'replace':
       return {
         do: settings.do,
+        patienceMs: given(settings.patience, ms),
         stop: { ...stop, signal: settings.signal ?? stop.signal, target: settings.target ?? stop.target },
       };
     case 'kill':
@@ -146,9 +174,8 @@ function action(settings: FaultSettings, stop: StopPolicy): Action {
   }
 }
 
-function trigger({ at = '0', inFlight, answered, log }: FaultSettings['when']): Trigger {
-  if (inFlight !== undefined) return { on: 'inFlight', count: inFlight };
-  if (answered !== undefined) return { on: 'answered', count: answered };
-  if (log !== undefined) return { on: 'log', text: log };
-  return { on: 'time', atMs: ms(at) };
+function trigger(when: FaultSettings['when']): Trigger {
+  const on = COUNTED.find((counted) => when[counted] !== undefined);
+  if (on) return { on, count: when[on] ?? 0 };
+  return when.log === undefined ? { on: 'time', atMs: ms(when.at ?? '0') } : { on: 'log', text: when.log };
 }

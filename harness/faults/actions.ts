@@ -3,6 +3,8 @@ import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import type { Rig } from '../load/rig.js';
 import type { Generation } from '../supervisor/generation.js';
+import { survey } from '../world/survey.js';
+import { limitPatience } from './patience.js';
 
 /** `failure` says why the action could not be carried out. */
 type Done = (failure?: string | null) => void;
@@ -15,10 +17,12 @@ export function act(rig: Rig, action: Action, done: Done): void {
   switch (action.do) {
     case 'stop': {
       const failure = supervisor.down ? NO_PROCESS : null;
+      limitPatience(rig, action.patienceMs);
       supervisor.stop(action.stop, () => done(failure));
       break;
     }
     case 'replace':
+      limitPatience(rig, action.patienceMs);
       supervisor.replace(action.stop, (successor) => whenStarted(rig, successor, done));
       break;
     case 'kill':
@@ -44,7 +48,7 @@ function strike(
   missed: Done,
   hit: (generation: Generation, atMs: number) => void,
 ): void {
-  world.survey('signal', () => {
+  survey(world, 'signal', () => {
     const generation = supervisor.current;
     generation.signal(signal, target, reason, ({ atMs, pids }) =>
       pids.length > 0 ? hit(generation, atMs) : missed(NO_PROCESS),

@@ -1,22 +1,60 @@
 import type { Trigger } from '../experiment/experiment.js';
+import type { EventOf, EventType } from '../history/events.js';
 import type { Rig } from '../load/rig.js';
 
+const LOOK_AGAIN_MS = 10;
+
 /** Calls `fire` once, when the trigger's condition first holds. */
-export function arm({ world: { clock, journal }, traffic }: Rig, trigger: Trigger, fire: () => void): void {
+export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
+  const { world, traffic } = rig;
+  const onNth = <Type extends EventType>(
+    count: number,
+    type: Type,
+    matches = (_: EventOf<Type>): boolean => true,
+  ): void => {
+    let seen = 0;
+    const stopListening = world.journal.on(type, (event) => {
+      if (!matches(event) || ++seen < count) return;
+      stopListening();
+      fire();
+    });
+  };
+
   switch (trigger.on) {
     case 'time':
-      journal.on('phase-began', ({ phase, atMs }) => phase === 0 && clock.at(atMs + trigger.atMs, fire));
+      world.journal.on('phase-began', ({ phase, atMs }) => phase === 0 && world.clock.at(atMs + trigger.atMs, fire));
       break;
     case 'inFlight':
-    case 'answered':
-      traffic.when(() => traffic[trigger.on] >= trigger.count, fire);
+    case 'responding':
+    case 'answered': {
+      const { on, count } = trigger;
+      traffic.when(() => traffic[on] >= count, fire);
       break;
-    case 'log': {
-      const stopListening = journal.on('logged', ({ line }) => {
-        if (!line.includes(trigger.text)) return;
-        stopListening();
-        fire();
-      });
     }
+    case 'read':
+      whenRead(rig, trigger.count, fire);
+      break;
+    case 'signalled':
+      onNth(trigger.count, 'signalled');
+      break;
+    case 'done':
+      onNth(trigger.count, 'effect');
+      break;
+    case 'log':
+      onNth(1, 'logged', ({ line }) => line.includes(trigger.text));
   }
+}
+
+/** Reading raises no event outside the worker, so this one trigger polls. Where stages are unknown, written must do. */
+function whenRead(rig: Rig, count: number, fire: () => void): void {
+  const { world, traffic } = rig;
+  const look = (): void =>
+    world.look(({ stages: { read = [], responding = [], unknown = [] } }) => {
+      if (read.length + responding.length + unknown.length >= count) fire();
+      else world.clock.after(LOOK_AGAIN_MS, () => whenRead(rig, count, fire));
+    });
+  traffic.when(
+    () => traffic.inFlight >= count,
+    () => world.clock.after(0, look),
+  );
 }

@@ -25,16 +25,20 @@ export interface ProcessInfo {
   readonly listening?: boolean;
 }
 
-/** A look at the worker from outside: before a signal, just before the grace runs out, or as the run ends. */
+/** The worker and its connections, seen from outside. */
 export interface Survey {
-  readonly moment: 'signal' | 'deadline' | 'end';
   readonly processes: readonly ProcessInfo[];
   /** Ports that these processes listen on, other than the worker's. */
   readonly otherPorts: readonly number[];
   /** The ids of the open requests, by stage. */
   readonly stages: Partial<Record<Stage, readonly number[]>>;
   readonly idleConnections: number;
+  /** Closed connections that the kernel still keeps on the worker's port. */
+  readonly timeWait: number;
 }
+
+/** Before a signal, just before the grace runs out, or as the run ends. */
+export type Moment = 'signal' | 'deadline' | 'end';
 
 interface Settled {
   readonly id: number;
@@ -78,7 +82,12 @@ interface Fields {
   /** The last of a generation's survivors has ended. */
   gone: { readonly generation: number };
   decided: { readonly generation: number } & Decision;
-  surveyed: Survey;
+  surveyed: Survey & { readonly moment: Moment };
+  'child-started': ProcessInfo;
+  /** `listening` is true if the port went with it: no other process of the generation held it. */
+  'child-ended': ProcessInfo;
+  /** The worker logged that the work for this key is done. */
+  effect: { readonly key: string };
 
   /** How the machine's time was spent since the last such event. */
   sampled: {
@@ -96,7 +105,17 @@ interface Fields {
   'fault-failed': { readonly fault: number; readonly why: string };
 
   'phase-began': { readonly phase: number };
-  sent: { readonly id: number; readonly phase: number; readonly plannedMs: number };
+  sent: {
+    readonly id: number;
+    readonly phase: number;
+    readonly plannedMs: number;
+    /** The request whose connection this one reuses at once. */
+    readonly follows?: number;
+    /** Its Idempotency-Key. */
+    readonly key?: string;
+  };
+  /** The client closed what it was holding open. */
+  released: { readonly idleConnections: number; readonly streams: number };
   answered: Settled & { readonly status: number };
   rejected: Settled & { readonly status: number };
   dropped: Settled & { readonly cause: Cause };

@@ -11,6 +11,8 @@ export interface Miss {
   readonly key: string;
   readonly line?: number;
   readonly message: string;
+  /** The finding that should have been absent. */
+  readonly found?: FindingCode;
 }
 
 export type Figure = number | boolean | { readonly min?: number; readonly max?: number };
@@ -39,7 +41,7 @@ export function missedExpectations(
         .map((code) => miss(['findings', 'present'], `${code} was expected, and not found`)),
       ...absent
         .filter((code) => found.includes(code))
-        .map((code) => miss(['findings', 'absent'], `${code} was found, and should be absent`)),
+        .map((code) => ({ ...miss(['findings', 'absent'], `${code} was found, and should be absent`), found: code })),
     ];
   };
   const { expect, sim } = experiment.settings;

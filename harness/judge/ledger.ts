@@ -15,6 +15,8 @@ export interface Request {
   readonly status: number | undefined;
   readonly cause: Cause | undefined;
   readonly reused: boolean;
+  readonly follows: number | undefined;
+  readonly key: string | undefined;
 }
 
 /** One generation of the worker. */
@@ -40,6 +42,10 @@ const KEPT = [
   'measured',
   'probe-failed',
   'surveyed',
+  'child-started',
+  'child-ended',
+  'effect',
+  'released',
   'sampled',
   'lagged',
   'fault-fired',
@@ -160,6 +166,8 @@ export class Ledger {
       status: end.type === 'dropped' ? undefined : end.status,
       cause: end.type === 'dropped' ? end.cause : undefined,
       reused: end.reused ?? false,
+      follows: sent.follows,
+      key: sent.key,
     });
     const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs) : undefined;
     if (life) life.upMs ??= end.writtenMs;

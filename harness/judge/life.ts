@@ -11,6 +11,18 @@ export function stopSignal(life: Life): EventOf<'signalled'> | undefined {
   return life.stopping && signalFor(life, life.stopping.reason);
 }
 
+/** An exit this soon after a signal is taken to be its doing. */
+const PROMPT_EXIT_MS = 250;
+
+/** A signal that came while it was draining, and that it exited on. */
+export function fatalSecondSignal(life: Life): EventOf<'signalled'> | undefined {
+  const stopMs = stopSignal(life)?.atMs ?? Infinity;
+  const exitMs = life.exit?.atMs ?? Infinity;
+  return life.signals.find(
+    ({ reason, atMs }) => reason === 'signal' && atMs >= stopMs && exitMs - atMs <= PROMPT_EXIT_MS,
+  );
+}
+
 /** It exited by itself before it ever served. */
 export function failedToStart(life: Life): boolean {
   return life.exit !== undefined && life.upMs === undefined && life.signals.length === 0;

@@ -1,7 +1,7 @@
 /** Explains each request that was not answered: which generation it met, and which event it fell to. */
 import type { Cause, SignalReason, Stage } from '../history/events.js';
 import type { Ledger, Life, Request } from './ledger.js';
-import { failedToStart, frozenSpans, signalFor, stopSignal } from './life.js';
+import { failedToStart, fatalSecondSignal, frozenSpans, signalFor, stopSignal } from './life.js';
 import { listed, requests, requestsWere } from './wording.js';
 
 /** Each event that a request can fall to, and how a sentence says so. */
@@ -64,7 +64,7 @@ function fellTo(request: Request, life: Life): FellTo {
   const kill = broken ? KILLS.find(([reason]) => by(signalFor(life, reason))) : undefined;
   if (kill) return kill[1];
   if (frozenSpans(life).some(({ fromMs, toMs }) => fromMs <= request.endedMs && beganMs < toMs)) return 'freeze';
-  if (by(stopSignal(life))) return 'stop';
+  if (by(stopSignal(life))) return broken && by(fatalSecondSignal(life)) ? 'signal' : 'stop';
 
   const exitFollows = broken && exit !== undefined && exit.atMs - request.endedMs <= EXIT_FOLLOWS_WITHIN_MS;
   const lastSignal = life.signals.findLast(({ reason }) => reason !== 'freeze' && reason !== 'thaw');

@@ -1,4 +1,5 @@
 import type { Plan } from '../experiment/experiment.js';
+import { tally } from './figures.js';
 import type { Ledger } from './ledger.js';
 import { describeExit, failedToStart } from './life.js';
 import { counted, listed, time } from './wording.js';
@@ -16,6 +17,8 @@ export function whyNeverReady(ledger: Ledger, { worker: { ready } }: Plan): stri
   if (life?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
 
   const waited = `the worker never got ready within ${time(ready.timeoutMs)}`;
+  const child = dyingChild(ledger);
+  if (child) return `${waited}: its child ${child.name} ended ${counted(child.deaths, 'time')}`;
   if (life?.listeningMs === undefined) {
     const ports = ledger.all('surveyed').at(-1)?.otherPorts ?? [];
     return ports.length > 0
@@ -30,5 +33,20 @@ export function whyNeverReady(ledger: Ledger, { worker: { ready } }: Plan): stri
 
 /** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
 export function mayJustBeSlow(ledger: Ledger): boolean {
-  return !ledger.lives.some(failedToStart) && !ledger.all('surveyed').at(-1)?.otherPorts.length;
+  return !ledger.lives.some(failedToStart) && !dyingChild(ledger) && !ledger.all('surveyed').at(-1)?.otherPorts.length;
+}
+
+/** Start-up scripts run many commands, so it takes more deaths to convict a child that never held the port. */
+const LEAST_DEATHS = { listener: 2, other: 5 } as const;
+
+/** A descendant that keeps dying and being started again, behind a main process that stays up and never serves. */
+export function dyingChild(ledger: Ledger): { readonly name: string; readonly deaths: number } | undefined {
+  if (ledger.requests.some(({ outcome }) => outcome === 'answered')) return undefined;
+  // A restart loop pauses with `sleep`, which is meant to end.
+  const ended = ledger.all('child-ended').filter(({ name }) => name !== 'sleep');
+  const listeners = ended.filter(({ listening }) => listening);
+  if (listeners[0] && listeners.length >= LEAST_DEATHS.listener)
+    return { name: listeners[0].name, deaths: listeners.length };
+  const [name = '', deaths = 0] = [...tally(ended.map((child) => child.name))].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return ledger.ending?.reason === 'never-ready' && deaths >= LEAST_DEATHS.other ? { name, deaths } : undefined;
 }

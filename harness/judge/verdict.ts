@@ -1,7 +1,9 @@
-import type { Fault, Plan, Trigger } from '../experiment/experiment.js';
+import type { Plan } from '../experiment/experiment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
 import { type Disturbance, describeDisturbance } from './disturbance.js';
 import type { Miss } from './expectations.js';
+import { RULES } from './findings/index.js';
+import { whyIdle } from './idle-faults.js';
 import type { Ledger } from './ledger.js';
 import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
 import type { Judgement } from './result.js';
@@ -27,12 +29,19 @@ export function rule(facts: Case): Ruling {
   // No amount of noise explains a missing baseline.
   if (notices.length > 0) return { verdict: 'fail', reason: [ruling.reason ?? [], ...notices].flat().join('; ') };
   if (ruling.verdict === 'pass' || facts.disturbance.state !== 'disturbed') return ruling;
-  if (facts.ledger.ending?.reason === 'never-ready' && !mayJustBeSlow(facts.ledger)) return ruling;
+  if (ruling.verdict === 'fail' && isBeyondNoise(facts)) return ruling;
   return {
     verdict: 'inconclusive',
     reason: `${ruling.reason}, but ${describeDisturbance(facts.disturbance)}`,
     doubt: 'disturbed',
   };
+}
+
+/** Some failures rest on what happened rather than on when, and a busy machine cannot cause them. */
+function isBeyondNoise({ ledger, missed }: Case): boolean {
+  if (ledger.ending?.reason === 'never-ready') return !mayJustBeSlow(ledger);
+  const timedOut = ledger.requests.some(({ cause }) => cause === 'timeout');
+  return !timedOut && missed.some(({ found }) => found !== undefined && RULES[found].beyondNoise);
 }
 
 /** A run that the harness could not carry through says nothing about the worker. */
@@ -56,7 +65,8 @@ function ruleOnEnding(ledger: Ledger): Ruling | undefined {
 function ruleOnFigures({ plan, ledger, missed, baseline }: Case): Ruling {
   if (ledger.ending?.reason === 'never-ready') return { verdict: 'fail', reason: whyNeverReady(ledger, plan) };
   const idle = plan.faults.flatMap((fault, index) => whyIdle(fault, index, ledger) ?? []);
-  if (idle.length > 0) return { verdict: 'inconclusive', reason: idle.join('; ') };
+  if (idle.length > 0 && !missed.some(({ found }) => found))
+    return { verdict: 'inconclusive', reason: idle.join('; ') };
   const phasesBegun = ledger.all('phase-began').length;
   if (phasesBegun < plan.load.length) {
     return { verdict: 'inconclusive', reason: `load[${phasesBegun}] never began: no signal was sent` };
@@ -69,26 +79,4 @@ function ruleOnFigures({ plan, ledger, missed, baseline }: Case): Ruling {
   if (missed.length > 0 || regressions.some((difference) => !Array.isArray(difference.baseline)))
     return { verdict: 'fail', reason };
   return regressions.length > 0 ? { verdict: 'inconclusive', reason, doubt: 'unconfirmed' } : { verdict: 'pass' };
-}
-
-/** A fault that never acted has tested nothing. */
-function whyIdle({ action, trigger }: Fault, index: number, ledger: Ledger): string | undefined {
-  const name = `faults[${index}] (${action.do})`;
-  const fired = ledger.all('fault-fired').filter(({ fault }) => fault === index);
-  const failed = ledger.all('fault-failed').filter(({ fault }) => fault === index);
-  if (fired.length === 0) return `${name} never fired: ${unmet(trigger)}`;
-  return failed.length === fired.length ? `${name} did nothing: ${failed[0]?.why}` : undefined;
-}
-
-function unmet(trigger: Trigger): string {
-  switch (trigger.on) {
-    case 'time':
-      return `the load was over before ${time(trigger.atMs)}`;
-    case 'inFlight':
-      return `the number of requests in flight never reached ${trigger.count}`;
-    case 'answered':
-      return `the number of answered requests never reached ${trigger.count}`;
-    case 'log':
-      return `the worker never logged "${trigger.text}"`;
-  }
 }

@@ -15,7 +15,7 @@ export function driveLoad(rig: Rig, done: (end: 'settled' | 'never-ready') => vo
 
   const playFrom = (startMs: number, phase: Phase, index: number): void => {
     world.clock.at(startMs, () => world.journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    const send = (plannedMs: number): void => traffic.send(phase, index, plannedMs);
+    const send = (plannedMs: number, ordinal: number): void => traffic.send(numbered(phase, ordinal), index, plannedMs);
     pace(world.clock, phase, startMs, send, (endMs) => play(index + 1, endMs));
   };
   const play = (index: number, previousEndMs: number): void => {
@@ -29,4 +29,15 @@ export function driveLoad(rig: Rig, done: (end: 'settled' | 'never-ready') => vo
       });
   };
   play(0, 0);
+}
+
+/** `{n}` in a header stands for the request's number within its phase, so that a later phase can repeat its keys. */
+function numbered(phase: Phase, ordinal: number): Phase {
+  const entries = Object.entries(phase.request.headers);
+  if (entries.length === 0) return phase;
+  const headers = entries.map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value.replaceAll('{n}', `${ordinal}`) : value,
+  ]);
+  return { ...phase, request: { ...phase.request, headers: Object.fromEntries(headers) } };
 }

@@ -18,7 +18,7 @@ export function pace(
   clock: Clock,
   schedule: Schedule,
   startMs: number,
-  send: (plannedMs: number) => void,
+  send: (plannedMs: number, ordinal: number) => void,
   done: (endMs: number) => void,
 ): void {
   const plannedMs = (index: number): number => roundMs(startMs + index * schedule.intervalMs);
@@ -26,7 +26,7 @@ export function pace(
 
   const sendWhatIsDue = (): void => {
     const last = Math.min(schedule.requests, next + MOST_SENDS_PER_TURN);
-    while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next++));
+    while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next), ++next);
     const dueMs = plannedMs(next);
     clock.lastAt(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));
   };

@@ -9,7 +9,11 @@ export class Traffic {
   open = 0;
   /** Written to a connection, and not yet ended. */
   inFlight = 0;
+  /** Responses that have begun, whether or not they have ended. */
+  responding = 0;
   answered = 0;
+  /** For each open stream, the function that hangs it up. */
+  readonly streams = new Set<() => void>();
   readonly #world: World;
   #nextId = 1;
   #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
@@ -24,7 +28,7 @@ export class Traffic {
     else this.#waiting = [...this.#waiting, { holds, action }];
   }
 
-  send(phase: Phase, phaseIndex: number, plannedMs: number): void {
+  send(phase: Phase, phaseIndex: number, plannedMs: number, follows?: number): void {
     const { clock, journal } = this.#world;
     const id = this.#nextId++;
     let writtenMs: number | undefined;
@@ -34,6 +38,10 @@ export class Traffic {
       writtenMs = clock.nowMs();
       reused = onOldConnection || undefined;
       this.inFlight++;
+      this.#wake();
+    };
+    const responding = (): void => {
+      this.responding++;
       this.#wake();
     };
     const outcome = (end: ExchangeEnd, atMs: number): HistoryEvent => {
@@ -47,20 +55,40 @@ export class Traffic {
       this.open--;
       if (writtenMs !== undefined) this.inFlight--;
       if (event.type === 'answered') this.answered++;
+      this.streams.delete(hangUp);
       journal.record(event);
+      if (phase.followUp && 'status' in end && end.keptAlive) this.send(asFollowUp(phase), phaseIndex, event.atMs, id);
       this.#wake();
     };
 
     this.open++;
-    journal.record({ type: 'sent', atMs: clock.nowMs(), id, phase: phaseIndex, plannedMs });
-    sendWithin(this.#world, phase.request, phase.timeoutMs, { written, ended }, id);
+    journal.record({
+      type: 'sent',
+      atMs: clock.nowMs(),
+      id,
+      phase: phaseIndex,
+      plannedMs,
+      follows,
+      key: idempotencyKey(phase),
+    });
+    const hangUp = sendWithin(this.#world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
+    if (phase.request.stream) this.streams.add(hangUp);
   }
 
   #wake(): void {
     for (const waiter of this.#waiting) {
-      if (!waiter.holds()) continue;
+      if (!this.#waiting.includes(waiter) || !waiter.holds()) continue;
       this.#waiting = this.#waiting.filter((other) => other !== waiter);
       waiter.action();
     }
   }
+}
+
+function asFollowUp(phase: Phase): Phase {
+  return { ...phase, followUp: false, request: { ...phase.request, holdBackMs: undefined, readAfterMs: undefined } };
+}
+
+function idempotencyKey({ request: { headers } }: Phase): string | undefined {
+  const value = Object.entries(headers).find(([name]) => name.toLowerCase() === 'idempotency-key')?.[1];
+  return typeof value === 'string' ? value : undefined;
 }

@@ -8,7 +8,9 @@ export function deadlineMs(plan: Plan): number {
   const readyMs = plan.worker.ready.timeoutMs;
   const waitsMs = [
     stopMs(plan.supervisor.stop),
-    ...plan.load.map((phase) => phase.start.afterMs + readyMs + lengthMs(phase) + phase.timeoutMs),
+    ...plan.load.map(
+      (phase) => phase.start.afterMs + readyMs + lengthMs(phase) + phase.timeoutMs * (phase.followUp ? 2 : 1),
+    ),
     ...plan.faults.map((fault) => faultMs(fault, readyMs)),
   ];
   return plan.deadlineMs ?? waitsMs.reduce((sum, waitMs) => sum + waitMs, MARGIN_MS);

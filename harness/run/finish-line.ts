@@ -3,8 +3,10 @@ import type { Generation } from '../supervisor/generation.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { World } from '../world/world.js';
 
-/** How long a process that has cut its connections, or has lost its parent, is given to exit. */
+/** How long a process that has cut its connections is given to exit. */
 const EXIT_WAIT_MS = 1000;
+/** How long a descendant is given to follow its parent out. */
+const SURVIVOR_WAIT_MS = 600;
 
 /** Decides when a run is over: the load has settled, fired faults have completed, and no process is dying. */
 export class FinishLine implements RunLength {
@@ -59,7 +61,7 @@ export class FinishLine implements RunLength {
     const awaitIfEnding = (): void => (generation.wanted ? done() : generation.whenExited(done));
 
     if (!generation.wanted) generation.whenExited(done);
-    else if (served?.cut) this.#awaitBriefly(generation, () => !generation.running, awaitIfEnding);
+    else if (served?.cut) this.#awaitAtMost(EXIT_WAIT_MS, generation, () => !generation.running, awaitIfEnding);
     else if (served || generation.state === 'ready') this.#world.processes.whenQuiet(generation.number, awaitIfEnding);
     else done();
   }
@@ -67,13 +69,13 @@ export class FinishLine implements RunLength {
   /** A helper that follows its parent out a moment later is no orphan. */
   #awaitSurvivors(done: () => void): void {
     const last = this.#supervisor.survived.at(-1);
-    if (last) this.#awaitBriefly(last, () => last.state === 'gone', done);
+    if (last) this.#awaitAtMost(SURVIVOR_WAIT_MS, last, () => last.state === 'gone', done);
     else done();
   }
 
-  #awaitBriefly(generation: Generation, holds: () => boolean, done: () => void): void {
+  #awaitAtMost(waitMs: number, generation: Generation, holds: () => boolean, done: () => void): void {
     let timedOut = false;
-    this.#world.clock.after(EXIT_WAIT_MS, () => {
+    this.#world.clock.after(waitMs, () => {
       timedOut = true;
       generation.wake();
     });

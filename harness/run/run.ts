@@ -10,6 +10,8 @@ export interface Job {
   readonly gates: Gates;
   /** For figures that will be kept or compared: a disturbed run is tried again even if it passes. */
   readonly needCalm?: boolean;
+  /** For a first look, which the caller will follow up: no further attempt, whatever the doubt. */
+  readonly once?: boolean;
   /** In a sweep or a tuning: the varied settings, by key. */
   readonly values?: RunResult['values'];
 }
@@ -21,13 +23,16 @@ export interface Run {
 }
 
 /** Runs an experiment to a verdict. Every attempt that it takes is stored. */
-export async function run({ experiment, gates, needCalm = false, values }: Job, options: AttemptOptions): Promise<Run> {
+export async function run(
+  { experiment, gates, needCalm = false, once = false, values }: Job,
+  options: AttemptOptions,
+): Promise<Run> {
   const judgements: Judgement[] = [];
   const earlierAttempts: string[] = [];
   for (;;) {
     const { folder, ledger, judgement } = await attempt(experiment, gates, options);
     judgements.push(judgement);
-    const ruling = ruleOnAttempts(judgements, needCalm);
+    const ruling = once ? judgement : ruleOnAttempts(judgements, needCalm);
     const result: RunResult = {
       ...judgement,
       ...(ruling !== 'again' && ruling),

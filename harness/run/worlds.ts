@@ -3,7 +3,8 @@ import type { WorldName } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import { checkMachine } from '../world/real/preflight.js';
 import { openRealWorld } from '../world/real/real-world.js';
-import { SimulatedWorld, simulatedFixture } from '../world/simulated/simulated-world.js';
+import { simulatedFixture } from '../world/simulated/scope.js';
+import { SimulatedWorld } from '../world/simulated/simulated-world.js';
 import type { OpenWorld } from '../world/world.js';
 
 /** Throws if the experiment cannot run in that world, before anything is started. */

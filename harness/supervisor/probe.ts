@@ -10,7 +10,6 @@ export function probe(
   done: (result: 'ok' | 'unsendable' | number | Cause) => void,
 ): void {
   sendWithin(world, { method: 'GET', path, headers: {}, connections: 'fresh' }, timeoutMs, {
-    written: () => {},
     ended: (end) => {
       if ('status' in end) done(end.status >= 200 && end.status < 400 ? 'ok' : end.status);
       else done('cause' in end ? end.cause : 'unsendable');

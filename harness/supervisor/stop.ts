@@ -1,5 +1,6 @@
 import type { StopPolicy } from '../experiment/experiment.js';
 import type { StopReason } from '../history/events.js';
+import { survey } from '../world/survey.js';
 import type { Cancellable, World } from '../world/world.js';
 import type { Generation } from './generation.js';
 
@@ -26,13 +27,13 @@ export function stopGeneration(
   const startGrace = (signalledMs: number): void => {
     const deadlineMs = signalledMs + policy.graceMs;
     timers.push(
-      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, policy.graceMs / 2), () => world.survey('deadline', () => {})),
+      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, policy.graceMs / 2), () => survey(world, 'deadline')),
       clock.at(deadlineMs, () => generation.signal('SIGKILL', 'tree', 'grace')),
     );
   };
   const sendSignal = (): void => {
     if (stopped()) return;
-    world.survey('signal', () =>
+    survey(world, 'signal', () =>
       generation.signal(policy.signal, policy.target, reason, ({ atMs }) => stopped() || startGrace(atMs)),
     );
   };

@@ -1,21 +1,31 @@
 import type { RequestPlan } from '../experiment/experiment.js';
 import type { ExchangeEnd, ExchangeObserver, World } from './world.js';
 
-/** Sends a request, and times it out on the world's own clock: an HTTP client's timers are far coarser. */
+/**
+ * Sends a request, and times it out on the world's own clock: an HTTP client's timers are far coarser.
+ * Returns the function that hangs up early. A stream that was being served until then has been answered.
+ */
 export function sendWithin(
   { clock, transport }: World,
   request: RequestPlan,
   timeoutMs: number,
-  observer: ExchangeObserver,
+  observer: Partial<ExchangeObserver> & Pick<ExchangeObserver, 'ended'>,
   id?: number,
-): void {
-  const timer = clock.after(timeoutMs, () => {
-    exchange.cancel();
-    observer.ended({ cause: 'timeout' });
-  });
+): () => void {
+  let streamStatus: number | undefined;
   const ended = (end: ExchangeEnd): void => {
     timer.cancel();
     observer.ended(end);
   };
-  const exchange = transport.send(request, { written: observer.written, ended }, id);
+  const hangUp = (): void => {
+    exchange.cancel();
+    ended(streamStatus === undefined ? { cause: 'timeout' } : { status: streamStatus });
+  };
+  const responding = (status: number): void => {
+    if (request.stream) streamStatus = status;
+    observer.responding?.(status);
+  };
+  const timer = clock.after(timeoutMs, hangUp);
+  const exchange = transport.send(request, { written: (reused) => observer.written?.(reused), responding, ended }, id);
+  return hangUp;
 }

@@ -12,8 +12,7 @@ export interface World {
   readonly clock: Clock;
   readonly processes: Processes;
   readonly transport: Transport;
-  /** Records a `surveyed` event. */
-  survey(moment: Survey['moment'], done: () => void): void;
+  look(done: (survey: Survey) => void): void;
 }
 
 /** A world owns every timer, process and socket made through it. */
@@ -53,11 +52,17 @@ export interface Delivery {
 export interface Transport {
   /** `id` names the request in surveys; a probe has none. Once cancelled, the observer hears no more. */
   send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable;
+  /** Closes the kept-alive connections that are idle, and says how many there were. */
+  closeIdle(): number;
 }
 
 export interface ExchangeObserver {
   written(reused: boolean): void;
+  responding(status: number): void;
   ended(end: ExchangeEnd): void;
 }
 
-export type ExchangeEnd = { readonly status: number } | { readonly cause: Cause } | { readonly unsendable: string };
+export type ExchangeEnd =
+  | { readonly status: number; readonly keptAlive?: boolean }
+  | { readonly cause: Cause }
+  | { readonly unsendable: string };

@@ -1,16 +1,16 @@
 import type { z } from 'zod';
 import { TARGETS } from '../vocabulary.js';
 import { command, keysGiven, refuse, section } from './shapes.js';
-import { duration, oneOf, period, signal, whole, words } from './values.js';
+import { duration, flag, oneOf, period, signal, whole, words } from './values.js';
 
-const ACTION_KEYS = ['target', 'signal', 'for', 'command'] as const;
+const ACTION_KEYS = ['target', 'signal', 'for', 'command', 'patience'] as const;
 type ActionKey = (typeof ACTION_KEYS)[number];
 
 const ACTIONS = ['stop', 'replace', 'kill', 'signal', 'freeze', 'run'] as const;
 
 const KEYS_BY_ACTION: Record<(typeof ACTIONS)[number], { takes: ActionKey[]; needs?: [ActionKey, string] }> = {
-  stop: { takes: ['target', 'signal'] },
-  replace: { takes: ['target', 'signal'] },
+  stop: { takes: ['target', 'signal', 'patience'] },
+  replace: { takes: ['target', 'signal', 'patience'] },
   kill: { takes: ['target'] },
   signal: { takes: ['target', 'signal'], needs: ['signal', 'SIGHUP'] },
   freeze: { takes: ['target', 'for'], needs: ['for', '2s'] },
@@ -20,7 +20,11 @@ const KEYS_BY_ACTION: Record<(typeof ACTIONS)[number], { takes: ActionKey[]; nee
 const conditions = {
   at: duration.optional().describe('This long after the start of load.'),
   inFlight: whole(1).optional().describe('This many requests are written and unanswered.'),
+  read: whole(1).optional().describe('The worker has read this many of the requests in flight.'),
+  responding: whole(1).optional().describe('This many responses have begun.'),
   answered: whole(1).optional().describe('This many requests have been answered.'),
+  signalled: whole(1).optional().describe('This many signals have been sent.'),
+  done: whole(1).optional().describe('The worker has logged this many effects.'),
   log: words.optional().describe("This text appears in the worker's output."),
 };
 
@@ -42,10 +46,14 @@ export const fault = section({
   do: oneOf(ACTIONS),
   when,
   ...timing,
+  needsInFlight: flag.prefault(false).describe('The run is inconclusive unless the signal finds a request under way.'),
   target: oneOf(TARGETS).optional().describe('Who gets the signal.'),
   signal: signal.optional(),
   for: period.optional().describe('How long a freeze lasts.'),
   command: command.optional(),
+  patience: period
+    .optional()
+    .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
 })
   .superRefine((value, context) => {
     const { takes, needs } = KEYS_BY_ACTION[value.do];

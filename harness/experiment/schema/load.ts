@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.js';
 import { fromEnv, keysGiven, refuse, section } from './shapes.js';
-import { duration, oneOf, period, rate, text, textLike, urlPath, whole } from './values.js';
+import { duration, flag, oneOf, period, rate, text, textLike, urlPath, whole } from './values.js';
 
 const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
 const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];
@@ -31,6 +31,17 @@ const phase = section({
   headers: z.record(headerName as z.ZodType<string, string>, z.union([headerValue, fromEnv])).optional(),
   body: text.optional(),
   connections: oneOf(['fresh', 'keep-alive']).prefault('fresh'),
+  followUp: flag
+    .prefault(false)
+    .describe('When a response promises keep-alive, send one more request on that connection at once.'),
+  holdBack: period.optional().describe('Send the last byte of each request this much later than the rest.'),
+  readAfter: period.optional().describe('Once a response has begun, read no more of it for this long.'),
+  stream: oneOf(['http', 'websocket'])
+    .optional()
+    .describe('The response has no end: the client stays until its timeout.'),
+  release: duration
+    .optional()
+    .describe('During a stop, close idle connections and streams this long after the last request.'),
   timeout: period.prefault('10s').describe('A request with no complete response by then is dropped.'),
   okStatus: z
     .union([
@@ -45,6 +56,9 @@ const phase = section({
   if (!SHAPES.includes(given.join('+'))) {
     const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
     refuse(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
+  }
+  if (value.followUp && value.connections === 'fresh') {
+    refuse(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');
   }
   for (const name of Object.keys(value.headers ?? {})) {
     if (MANAGED_HEADERS.includes(name.toLowerCase())) {

@@ -37,6 +37,18 @@ export const settingsSchema = section({
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     refuse(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
+  settings.faults?.forEach(({ when }, index) => {
+    if (when.done !== undefined && !settings.worker.effects) {
+      refuse(
+        context,
+        'counts effects, and none are read. Add effects: true under worker.',
+        'faults',
+        index,
+        'when',
+        'done',
+      );
+    }
+  });
   if (restart.window !== undefined && restart.limit === undefined) {
     refuse(context, 'has no limit to apply to. Add limit: 5, for example.', 'supervisor', 'restart', 'window');
   }

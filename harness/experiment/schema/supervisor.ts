@@ -44,4 +44,5 @@ export const supervisor = section({
   stop: stop.prefault({}),
   memory: memory.optional(),
   liveness: liveness.optional(),
+  routingLag: period.optional().describe('How long a balancer goes on sending after a stop has begun.'),
 });

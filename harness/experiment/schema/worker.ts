@@ -32,6 +32,9 @@ export const worker = section({
     .optional()
     .describe('Added to the inherited environment.'),
   port: whole(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),
+  effects: flag
+    .prefault(false)
+    .describe('Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS.'),
   ready: ready.prefault({}).describe('What must hold, beside the port accepting a connection, before load starts.'),
 }).superRefine((value, context) => {
   const given = keysGiven(value, ['fixture', 'command']);

@@ -2,6 +2,7 @@ import { highest } from '../figures.js';
 import { signalFor, stopSignal } from '../life.js';
 import { requests, time } from '../wording.js';
 import type { Rule } from './rule.js';
+import { lostAtStop, stalledStops } from './stop-evidence.js';
 
 export const graceTooShort: Rule = {
   severity: 'error',
@@ -13,12 +14,20 @@ export const graceTooShort: Rule = {
     'of in-flight-lost, but the fix is in the process manager, not in the code: terminationGracePeriodSeconds in ' +
     'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
 
-  detect({ losses }) {
-    const cut = losses.filter(({ fellTo, request }) => fellTo === 'grace-kill' && request.cause !== 'refused');
-    const life = cut[0]?.life;
+  detect(evidence) {
+    const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
+    const stalled = stalledStops(evidence).map(({ life }) => life);
+    const life =
+      cut[0]?.life ??
+      evidence.ledger.lives.find(
+        (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.includes(each),
+      );
     const [signal, kill] = life ? [stopSignal(life), signalFor(life, 'grace')] : [];
     if (!signal || !kill) return undefined;
-    const oldestMs = highest(cut.map(({ request }) => request.endedMs - request.sentMs)) ?? 0;
-    return `The worker had ${time(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed with ${requests(cut.length)} unfinished. The oldest had been running for ${time(oldestMs)}.`;
+
+    const had = `The worker had ${time(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed`;
+    const oldestMs = highest(cut.map(({ request }) => request.endedMs - request.sentMs));
+    if (oldestMs === null) return `${had} before it had time to exit.`;
+    return `${had} with ${requests(cut.length)} unfinished. The oldest had been running for ${time(oldestMs)}.`;
   },
 };

@@ -1,6 +1,6 @@
-import { describeExit, stopSignal } from '../life.js';
-import { requests, time } from '../wording.js';
+import { requests } from '../wording.js';
 import type { Rule } from './rule.js';
+import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './stop-evidence.js';
 
 export const inFlightLost: Rule = {
   severity: 'error',
@@ -8,7 +8,7 @@ export const inFlightLost: Rule = {
   cause: 'It does not drain: it has no handler for the signal, or the handler exits without waiting.',
   fix: 'On the signal, stop listening, finish the open requests, then exit. A longer grace will not help.',
   detail:
-    'Found when requests that the worker had read before the signal are closed or reset, with no SIGKILL. The exit ' +
+    'Found when requests that the worker had read are closed or reset after the stop signal, with no SIGKILL. The exit ' +
     'code proves nothing here: many servers that drop their requests exit with 0.',
   fixIn: {
     Node: "process.on('SIGTERM', () => server.close()), or app.close() in Fastify. Do not call process.exit() until it has finished.",
@@ -18,14 +18,27 @@ export const inFlightLost: Rule = {
     nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
   },
 
-  detect({ losses }) {
-    const lost = losses.filter(
-      ({ fellTo, stage, request: { cause } }) =>
-        fellTo === 'stop' && (stage === 'read' || stage === 'unknown') && (cause === 'closed' || cause === 'reset'),
+  beyondNoise: true,
+  explains: ['backlog-reset', 'close-race', 'response-truncated'],
+
+  detect(evidence) {
+    const lost = lostAtStop(evidence).filter((loss) => wasCut(loss) && wasTaken(loss));
+    return (
+      lost[0] && `The worker ${describeStop(lost[0])}, leaving ${requests(lost.length)} that it had taken unanswered.`
     );
-    const life = lost[0]?.life;
-    const signal = life && stopSignal(life);
-    if (!life?.exit || !signal) return undefined;
-    return `The worker ${describeExit(life.exit)} ${time(life.exit.atMs - signal.atMs)} after ${signal.signal}, leaving ${requests(lost.length)} unanswered. It never drained.`;
   },
 };
+
+function wasTaken({ stage, request, leadMs, life: { exit }, signal }: StopLoss): boolean {
+  if (stage === 'read') return true;
+  if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
+  // Half sent. Correct servers may close such a request too, but they do not die of the signal on the spot.
+  if (stage === 'unsent' && leadMs >= SETTLED_IN_MS)
+    return exit?.signal === signal.signal && exit.atMs - signal.atMs < SETTLED_IN_MS;
+  // It came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
+  return (
+    stage === undefined &&
+    request.cause === 'closed' &&
+    request.endedMs - (request.writtenMs ?? Infinity) >= 2 * SETTLED_IN_MS
+  );
+}

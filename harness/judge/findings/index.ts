@@ -1,13 +1,32 @@
 import { FINDING_CODES, type FindingCode } from '../../experiment/vocabulary.js';
+import { backlogReset } from './backlog-reset.js';
 import { backoffCost } from './backoff-cost.js';
+import { closeRace } from './close-race.js';
+import { crashLoop } from './crash-loop.js';
+import { duplicateEffect } from './duplicate-effect.js';
+import { errorsWhileDraining } from './errors-while-draining.js';
+import { failsWithoutFault } from './fails-without-fault.js';
 import { gaveUp } from './gave-up.js';
 import { graceTooShort } from './grace-too-short.js';
+import { idleConnectionBlocksExit } from './idle-connection-blocks-exit.js';
 import { inFlightLost } from './in-flight-lost.js';
+import { keepAliveReset } from './keep-alive-reset.js';
+import { livenessStarved } from './liveness-starved.js';
 import { memoryKill } from './memory-kill.js';
+import { neverExits } from './never-exits.js';
+import { orphanLeft } from './orphan-left.js';
+import { portNotReusable } from './port-not-reusable.js';
+import { readyTooEarly } from './ready-too-early.js';
+import { refusedWhileRouted } from './refused-while-routed.js';
+import { responseTruncated } from './response-truncated.js';
 import { restartStorm } from './restart-storm.js';
 import type { Evidence, Finding, Rule, Severity } from './rule.js';
+import { secondSignalKills } from './second-signal-kills.js';
+import { signalNotForwarded } from './signal-not-forwarded.js';
 import { silentEviction } from './silent-eviction.js';
+import { streamBlocksExit } from './stream-blocks-exit.js';
 import { workerHung } from './worker-hung.js';
+import { workerReplaced } from './worker-replaced.js';
 
 export const RULES: Readonly<Record<FindingCode, Rule>> = {
   'backoff-cost': backoffCost,
@@ -18,6 +37,25 @@ export const RULES: Readonly<Record<FindingCode, Rule>> = {
   'grace-too-short': graceTooShort,
   'in-flight-lost': inFlightLost,
   'worker-hung': workerHung,
+  'response-truncated': responseTruncated,
+  'errors-while-draining': errorsWhileDraining,
+  'backlog-reset': backlogReset,
+  'idle-connection-blocks-exit': idleConnectionBlocksExit,
+  'stream-blocks-exit': streamBlocksExit,
+  'never-exits': neverExits,
+  'signal-not-forwarded': signalNotForwarded,
+  'orphan-left': orphanLeft,
+  'second-signal-kills': secondSignalKills,
+  'keep-alive-reset': keepAliveReset,
+  'refused-while-routed': refusedWhileRouted,
+  'ready-too-early': readyTooEarly,
+  'fails-without-fault': failsWithoutFault,
+  'port-not-reusable': portNotReusable,
+  'crash-loop': crashLoop,
+  'worker-replaced': workerReplaced,
+  'liveness-starved': livenessStarved,
+  'duplicate-effect': duplicateEffect,
+  'close-race': closeRace,
 };
 
 const WORST_FIRST: readonly Severity[] = ['error', 'warning', 'note'];
@@ -25,10 +63,14 @@ const WORST_FIRST: readonly Severity[] = ['error', 'warning', 'note'];
 export const bySeverity = (a: Finding, b: Finding): number =>
   WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity);
 
+/** The root causes that the evidence shows, worst first. */
 export function diagnose(evidence: Evidence): Finding[] {
-  return FINDING_CODES.flatMap((code) => {
+  const found = FINDING_CODES.flatMap((code) => {
     const { severity, cause, fix, detect } = RULES[code];
     const message = detect(evidence);
     return message === undefined ? [] : [{ code, severity, message, cause, fix }];
-  }).sort(bySeverity);
+  });
+  return found
+    .filter(({ code }) => !found.some((other) => RULES[other.code].explains?.includes(code)))
+    .sort(bySeverity);
 }

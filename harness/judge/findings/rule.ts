@@ -33,6 +33,10 @@ export interface Rule {
   /** What evidence it rests on, and what else is worth knowing. */
   readonly detail: string;
   readonly fixIn?: Partial<Record<'Node' | 'Python' | 'Go' | 'Shell wrappers' | 'nginx', string>>;
+  /** It rests on what happened rather than on when, so it stands on a busy machine too. */
+  readonly beyondNoise?: true;
+  /** Findings that are mere symptoms where this one is found. */
+  readonly explains?: readonly FindingCode[];
   /** What was seen, if this run shows the fault. */
   detect(evidence: Evidence): string | undefined;
 }

@@ -4,7 +4,7 @@ import type { Rule } from './rule.js';
 export const workerHung: Rule = {
   severity: 'error',
   title: 'The worker stayed alive but stopped answering, until its liveness probe had it stopped',
-  cause: 'It deadlocked or was frozen. It never exited, so only the probe could notice.',
+  cause: 'If the probes timed out, it deadlocked or was frozen. If they got a status, check the path.',
   fix: 'Find what blocks it. A shorter supervisor.liveness.interval, fewer failures and a shorter grace cut the cost.',
   detail:
     'A hang costs every request from its start until the replacement is ready: the failed probes, then the whole ' +
@@ -17,6 +17,6 @@ export const workerHung: Rule = {
       .all('probe-failed')
       .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
     const lost = losses.filter(({ fellTo }) => fellTo === 'hang').length;
-    return `The worker was stopped ${time(life.stopping.atMs)} after launch, having failed ${counted(failures.length, 'liveness probe')}. ${requestsWere(lost)} lost to the hang.`;
+    return `The worker was stopped ${time(life.stopping.atMs)} after launch, having failed ${counted(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
   },
 };

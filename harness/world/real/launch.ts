@@ -1,7 +1,7 @@
 /** From the experiment's words for a command to what the operating system is given. */
 import { resolve } from 'node:path';
 import type { Command, Experiment, TextOrSecret } from '../../experiment/experiment.js';
-import type { KeyPath } from '../../experiment/key-path.js';
+import { type KeyPath, phasePath } from '../../experiment/key-path.js';
 import { packageFile } from '../../experiment/package-files.js';
 import type { Launch } from './keeper/protocol.js';
 
@@ -43,10 +43,9 @@ export function secretUses({ worker, load, settings }: Experiment): SecretUse[] 
     Object.entries(values).flatMap(([name, value]) =>
       typeof value === 'string' ? [] : [{ path: [...path, name], variable: value.fromEnv }],
     );
-  const phasePath = (index: number): KeyPath => (Array.isArray(settings.load) ? ['load', index] : ['load']);
   return [
     ...under(['worker', 'env'], worker.env),
-    ...load.flatMap(({ request }, index) => under([...phasePath(index), 'headers'], request.headers)),
+    ...load.flatMap(({ request }, index) => under([...phasePath(settings, index), 'headers'], request.headers)),
   ];
 }
 

@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { readReport } from '../../../fixtures/worker/behaviour.js';
 import { describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
@@ -22,8 +24,10 @@ const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executab
 export async function openRealWorld(experiment: Experiment, journal: Journal): Promise<OpenWorld> {
   if (experiment.worker.port !== undefined) await checkPort(experiment, experiment.worker.port);
   const port = experiment.worker.port ?? (await freePort());
+  const id = randomBytes(8).toString('hex');
   const keeper = new KeeperLink({
-    mark: `EXITDRILL_RUN_${randomBytes(8).toString('hex')}`,
+    mark: `EXITDRILL_RUN_${id}`,
+    effectsFile: experiment.worker.effects ? join(tmpdir(), `exitdrill-effects-${id}`) : undefined,
     port,
     worker: workerLaunch(experiment, port),
     secrets: secretTexts(experiment),
@@ -77,27 +81,17 @@ class RealWorld implements OpenWorld {
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
   }
 
-  survey(moment: Survey['moment'], done: () => void): void {
+  look(done: (survey: Survey) => void): void {
     // Taken first: the kernel's view says nothing about a request that was written after it was read.
     const open = this.transport.openRequests();
-    this.#keeper.call('survey', [], ({ processes, otherPorts, stages: stageByPort }) => {
+    this.#keeper.call('survey', [], ({ processes, otherPorts, timeWait, stages: stageByPort }) => {
       const stages: Partial<Record<Stage, number[]>> = {};
       for (const { id, stage, clientPort } of open) {
         const known = stage ?? stageByPort[clientPort] ?? 'unknown';
         stages[known] ??= [];
         stages[known].push(id);
       }
-      const { idleConnections } = this.transport;
-      this.journal.record({
-        type: 'surveyed',
-        atMs: this.clock.nowMs(),
-        moment,
-        processes,
-        otherPorts,
-        stages,
-        idleConnections,
-      });
-      done();
+      done({ processes, otherPorts, stages, idleConnections: this.transport.idleConnections, timeWait });
     });
   }
 

@@ -53,12 +53,19 @@ export class SimulatedProcess implements Host {
       this.#worker.request({
         path: call.path,
         respond: (status, keepAlive, sent) => {
-          if (keepAlive && call.keepAlive && call.ended) this.idleConnections++;
-          this.#end(call, { status });
+          const keptAlive = keepAlive && call.keepAlive && call.ended !== undefined;
+          if (keptAlive) this.idleConnections++;
+          this.#end(call, { status, keptAlive });
           sent();
         },
       });
     });
+  }
+
+  closeIdle(): number {
+    const closed = this.idleConnections;
+    this.idleConnections = 0;
+    return closed;
   }
 
   signal(signal: Signal): void {

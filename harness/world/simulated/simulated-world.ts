@@ -1,41 +1,24 @@
-import { BadInputError } from '../../experiment/bad-input.js';
-import type { Experiment, FixturePlan, RequestPlan } from '../../experiment/experiment.js';
-import type { KeyPath } from '../../experiment/key-path.js';
-import { problemAt } from '../../experiment/read.js';
+import type { Experiment, RequestPlan } from '../../experiment/experiment.js';
 import { BYTES_PER_MIB } from '../../experiment/units.js';
 import type { Stage, Survey } from '../../history/events.js';
 import type { Journal } from '../../history/journal.js';
-import type { Cancellable, ExchangeObserver, OpenWorld, Processes, Transport } from '../world.js';
+import type { Cancellable, ExchangeEnd, ExchangeObserver, OpenWorld, Processes, Transport } from '../world.js';
 import { VirtualClock } from './clock.js';
 import { type Call, SimulatedProcess } from './process.js';
+import { simulatedFixture } from './scope.js';
 
 /** Between turns the event loop runs, so that Ctrl-C is heard. */
 const STEPS_PER_TURN = 20_000;
-
-/** Only the fixture's behaviour is known well enough to simulate. */
-export function simulatedFixture(experiment: Experiment): FixturePlan {
-  const { worker, supervisor, faults } = experiment;
-  const refusal = (path: KeyPath): BadInputError =>
-    new BadInputError(
-      problemAt(
-        experiment,
-        path,
-        'cannot be simulated: only the fixture worker has a model, and what a command does is known only by running it. Leave out --sim.',
-      ),
-    );
-  if (!('fixture' in worker.program)) throw refusal(['worker', 'command']);
-  if (supervisor.stop.preStop && 'command' in supervisor.stop.preStop) throw refusal(['supervisor', 'stop', 'preStop']);
-  const running = faults.findIndex(({ action }) => action.do === 'run');
-  if (running >= 0) throw refusal(['faults', running, 'command']);
-  return worker.program.fixture;
-}
 
 /** The fixture worker on virtual time, behind a network with no delay. A pid here is the generation's number. */
 export class SimulatedWorld implements OpenWorld {
   readonly journal: Journal;
   readonly clock = new VirtualClock();
   readonly processes: Processes;
-  readonly transport: Transport = { send: (request, observer, id) => this.#send(request, observer, id) };
+  readonly transport: Transport = {
+    send: (request, observer, id) => this.#send(request, observer, id),
+    closeIdle: () => this.#current?.closeIdle() ?? 0,
+  };
   #current: SimulatedProcess | undefined;
   #nextTurn = setImmediate(() => this.#turn());
 
@@ -70,7 +53,7 @@ export class SimulatedWorld implements OpenWorld {
     };
   }
 
-  survey(moment: Survey['moment'], done: () => void): void {
+  look(done: (survey: Survey) => void): void {
     const process = this.#current?.alive ? this.#current : undefined;
     const stages: Partial<Record<Stage, number[]>> = {};
     for (const { id, stage, ended } of process?.calls ?? []) {
@@ -81,17 +64,7 @@ export class SimulatedWorld implements OpenWorld {
     const processes = process
       ? [{ pid: process.generation, name: 'fixture', generation: process.generation, listening: process.listening }]
       : [];
-    const idleConnections = process?.idleConnections ?? 0;
-    this.journal.record({
-      type: 'surveyed',
-      atMs: this.clock.nowMs(),
-      moment,
-      processes,
-      otherPorts: [],
-      stages,
-      idleConnections,
-    });
-    done();
+    done({ processes, otherPorts: [], stages, idleConnections: process?.idleConnections ?? 0, timeWait: 0 });
   }
 
   async close(): Promise<void> {
@@ -104,7 +77,11 @@ export class SimulatedWorld implements OpenWorld {
   }
 
   #send({ path, connections }: RequestPlan, observer: ExchangeObserver, id: number | undefined): Cancellable {
-    const call: Call = { id, path, keepAlive: connections === 'keep-alive', stage: 'queued', ended: observer.ended };
+    const ended = (end: ExchangeEnd): void => {
+      if ('status' in end) observer.responding(end.status);
+      observer.ended(end);
+    };
+    const call: Call = { id, path, keepAlive: connections === 'keep-alive', stage: 'queued', ended };
     this.clock.after(0, () => {
       const process = this.#current;
       const reused = call.keepAlive && process !== undefined && process.idleConnections > 0;

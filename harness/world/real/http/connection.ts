@@ -1,6 +1,7 @@
 import { connect, type Socket } from 'node:net';
 import { type buildConnector, Client } from 'undici';
 import type { LoopbackHost } from '../ports.js';
+import { type Slowness, Throttle } from './throttle.js';
 
 /** Longer than any run: when a kept-alive connection ends is the server's decision. */
 const FOREVER_MS = 2 ** 30;
@@ -12,8 +13,10 @@ export class Connection {
   /** Requests written to the current socket. */
   requests = 0;
   wasReset = false;
+  /** For a client that is slow to send or to read. */
+  throttle: Throttle | undefined;
 
-  constructor(host: LoopbackHost, port: number, closed: (connection: Connection) => void) {
+  constructor(host: LoopbackHost, port: number, slowness: Slowness, closed: (connection: Connection) => void) {
     const open: buildConnector.connector = (_, opened) => {
       const socket = connect({ host, port, noDelay: true });
       const failed = (error: Error): void => opened(error, null);
@@ -27,7 +30,7 @@ export class Connection {
       socket.once('connect', () => {
         // With nobody listening, a socket that is given the same port as its own connects to itself.
         if (socket.localPort === port) socket.destroy(Object.assign(new Error('refused'), { code: 'ECONNREFUSED' }));
-        else opened(null, socket.off('error', failed));
+        else opened(null, this.#throttled(socket.off('error', failed), slowness));
       });
     };
     this.client = new Client(`http://${host === '::1' ? '[::1]' : host}:${port}`, {
@@ -38,6 +41,13 @@ export class Connection {
       keepAliveMaxTimeout: FOREVER_MS,
       keepAliveTimeoutThreshold: -FOREVER_MS,
     });
+  }
+
+  #throttled(socket: Socket, slowness: Slowness): Socket {
+    if (slowness.holdBackMs === undefined && slowness.readAfterMs === undefined) return socket;
+    this.throttle = new Throttle(socket, slowness);
+    // undici needs no more of a socket than a duplex stream offers.
+    return this.throttle as unknown as Socket;
   }
 
   get isOpen(): boolean {

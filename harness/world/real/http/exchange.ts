@@ -1,9 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Duplex } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { Stage } from '../../../history/events.js';
 import type { ExchangeEnd, ExchangeObserver } from '../../world.js';
 import { endOfFailure } from './causes.js';
 import type { Connection } from './connection.js';
+import { holdWebSocket } from './websocket.js';
 
 /** Follows one request through undici, and ends it exactly once. The response's body is counted and thrown away. */
 export class Exchange implements Dispatcher.DispatchHandler {
@@ -22,7 +24,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   /** The stage as far as the client can tell. Between the two, only the server's side of the socket can. */
   get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
     if (this.#bytesBefore === undefined) return 'unsent';
-    return (this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore ? 'responding' : undefined;
+    if ((this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
+    return this.connection.throttle?.holdsBack ? 'unsent' : undefined;
   }
 
   abandon(): void {
@@ -35,8 +38,17 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
+    if (status < 200) return;
     this.#status = status;
+    this.#observer?.responding(status);
     this.#endsWithConnection = headers['content-length'] === undefined && headers['transfer-encoding'] === undefined;
+  }
+
+  onRequestUpgrade(_: Dispatcher.DispatchController, status: number, __: IncomingHttpHeaders, socket: Duplex): void {
+    this.#observer?.responding(status);
+    holdWebSocket(socket, (cleanly) =>
+      this.#end(cleanly ? { status } : { cause: this.connection.wasReset ? 'reset' : 'closed' }),
+    );
   }
 
   onResponseEnd(): void {

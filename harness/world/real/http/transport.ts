@@ -8,6 +8,7 @@ import { revealAll } from '../launch.js';
 import type { LoopbackHost } from '../ports.js';
 import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
+import { handshakeHeaders } from './websocket.js';
 
 /** An open request: its stage if the client can tell, and its port for asking the kernel if not. */
 export interface OpenRequest {
@@ -38,31 +39,43 @@ export class HttpTransport implements Transport {
   }
 
   send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable {
-    const { method, path, body } = request;
-    const keepAlive = request.connections === 'keep-alive';
-    const connection = (keepAlive && this.#idle.pop()) || new Connection(this.host, this.#port, this.#forget);
+    const { method, path, body, stream } = request;
+    const keepAlive = request.connections === 'keep-alive' && stream === undefined;
+    const slow = request.holdBackMs !== undefined || request.readAfterMs !== undefined;
+    const connection =
+      (keepAlive && !slow && this.#idle.pop()) || new Connection(this.host, this.#port, request, this.#forget);
 
     const ended = (end: ExchangeEnd): void => {
       this.#open.delete(exchange);
       // undici is still in the middle of this response, and must finish with it first.
       queueMicrotask(() => {
-        if (keepAlive && 'status' in end && connection.isOpen) this.#idle.push(connection);
+        const keptAlive = keepAlive && 'status' in end && connection.isOpen;
+        if (keptAlive) this.#idle.push(connection);
         else connection.destroy();
-        observer.ended(end);
+        observer.ended(keptAlive ? { ...end, keptAlive } : end);
       });
     };
-    const exchange = new Exchange(connection, { written: observer.written, ended });
+    const exchange = new Exchange(connection, { ...observer, ended });
     this.#open.set(exchange, id);
+    const upgrade = stream === 'websocket' ? stream : undefined;
+    const headers = { ...(upgrade && handshakeHeaders()), ...revealAll(request.headers) };
+    // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
     connection.client.dispatch(
-      { method, path, body, headers: revealAll(request.headers), reset: !keepAlive },
+      { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },
       exchange,
     );
     return { cancel: () => this.#cancel(exchange) };
   }
 
+  closeIdle(): number {
+    const closed = this.idleConnections;
+    for (const connection of this.#idle.splice(0)) connection.destroy();
+    return closed;
+  }
+
   close(): void {
     for (const exchange of this.#open.keys()) this.#cancel(exchange);
-    for (const connection of this.#idle.splice(0)) connection.destroy();
+    this.closeIdle();
   }
 
   #cancel(exchange: Exchange): void {
@@ -85,7 +98,7 @@ export async function warmUp(request: Pick<RequestPlan, 'connections'>, rounds: 
     new Promise((ended) =>
       transport.send(
         { method: 'GET', path: '/', headers: {}, connections: request.connections },
-        { written: () => {}, ended },
+        { written: () => {}, responding: () => {}, ended },
       ),
     );
   for (let round = 0; round < rounds; round++) await Promise.all([sendOne(), sendOne(), sendOne(), sendOne()]);

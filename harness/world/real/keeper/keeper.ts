@@ -7,6 +7,7 @@ import type { Delivery } from '../../world.js';
 import { monotonicMs } from '../clock.js';
 import { Family, HELPER_GENERATION, type Member, signalEach } from '../system/family.js';
 import { processTable } from '../system/process-table.js';
+import { EffectsFile } from './effects.js';
 import { awaitListener, sight } from './listener.js';
 import { forwardLines } from './output.js';
 import type { KeeperCalls, KeeperSetup, Launch, Sighting, Tell } from './protocol.js';
@@ -24,14 +25,23 @@ export class Keeper implements KeeperCalls {
   readonly #tell: Tell;
   readonly #family: Family;
   readonly #watch: Watch;
+  readonly #effects: EffectsFile | undefined;
   /** The main process of each generation whose exit has not been told yet. */
   readonly #mainPids = new Map<number, number>();
+  /** The processes that were last seen to hold the port. */
+  #holders = new Set<number>();
+  /** The generation whose whole tree has had SIGKILL. */
+  #killed: number | undefined;
 
   constructor(setup: KeeperSetup, tell: Tell) {
     this.#setup = setup;
     this.#tell = tell;
     this.#family = new Family(setup.mark);
-    this.#watch = new Watch(this.#family, tell);
+    this.#watch = new Watch(this.#family, tell, (change, member) => this.#tellChange(change, member));
+    if (setup.effectsFile)
+      this.#effects = new EffectsFile(setup.effectsFile, (key) =>
+        this.#record({ type: 'effect', atMs: monotonicMs(), key }),
+      );
   }
 
   spawn(generation: number): void {
@@ -50,6 +60,7 @@ export class Keeper implements KeeperCalls {
 
   signal(generation: number, signal: Signal, target: Target): Delivery {
     const members = this.#aimAt(generation, target);
+    if (signal === 'SIGKILL' && target === 'tree') this.#killed = generation;
     return { atMs: monotonicMs(), pids: signalEach(members, signal) };
   }
 
@@ -60,6 +71,7 @@ export class Keeper implements KeeperCalls {
   }
 
   survey(): Sighting {
+    this.#effects?.read();
     const members = this.#watch.look().filter(({ generation }) => generation !== HELPER_GENERATION);
     return sight(members, this.#setup.port);
   }
@@ -85,6 +97,7 @@ export class Keeper implements KeeperCalls {
   async close(): Promise<void> {
     this.#watch.close();
     await this.#family.killAll();
+    this.#effects?.remove();
   }
 
   /** `ended` gives an error code if there never was a process. */
@@ -92,10 +105,10 @@ export class Keeper implements KeeperCalls {
     { argv: [file = '', ...args], cwd, env }: Launch,
     generation: number,
   ): { pid?: number; ended: Promise<Ended | string> } {
-    const { mark, secrets } = this.#setup;
+    const { mark, secrets, effectsFile } = this.#setup;
     const child = execa(file, args, {
       cwd,
-      env: { ...env, [mark]: String(generation) },
+      env: { ...env, [mark]: String(generation), EXITDRILL_EFFECTS: effectsFile },
       stdin: 'ignore',
       buffer: false,
       reject: false,
@@ -139,12 +152,23 @@ export class Keeper implements KeeperCalls {
     if (listener === 'stranger') {
       this.#tell({ kind: 'port-taken' });
     } else if (listener && isRunning()) {
+      this.#holders = new Set(listener.pids);
       this.#tell({ kind: 'host', host: listener.host });
       this.#record({ type: 'listening', atMs: listener.atMs, generation });
     }
   }
 
-  #tellExit(generation: number, { atMs, code, signal }: Ended): void {
+  /** Of the descendants of a running generation. If the port goes with one, its successor is waited for. */
+  #tellChange(type: 'child-started' | 'child-ended', { pid, name, generation }: Member): void {
+    if ((this.#mainPids.get(generation) ?? pid) === pid) return;
+    const listening = type === 'child-ended' && this.#holders.delete(pid) && this.#holders.size === 0;
+    this.#record({ type, atMs: monotonicMs(), generation, pid, name, listening: listening || undefined });
+    if (listening) void this.#tellWhenListening(generation);
+  }
+
+  async #tellExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {
+    // Those that were killed with it are no survivors, and must let go of the port before a successor wants it.
+    if (this.#killed === generation) await this.#family.killAll(generation);
     const left = this.#family.members(generation);
     const survivors = left.length > 0 ? sight(left, this.#setup.port).processes : undefined;
     this.#mainPids.delete(generation);

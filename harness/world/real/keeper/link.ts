@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { Family, type Member } from '../system/family.js';
 import type { FromKeeper, KeeperCalls, KeeperSetup, Notice, ToKeeper } from './protocol.js';
 
@@ -15,13 +16,13 @@ export class KeeperLink {
   readonly ended: Promise<string>;
   onNotice: (notice: Notice) => void = () => {};
   readonly #child: ChildProcess;
-  readonly #mark: string;
+  readonly #setup: KeeperSetup;
   readonly #replies = new Map<number, (value: never) => void>();
   #members: readonly Member[] = [];
   #nextId = 1;
 
   constructor(setup: KeeperSetup) {
-    this.#mark = setup.mark;
+    this.#setup = setup;
     this.#child = fork(new URL('./main.js', import.meta.url), {
       detached: true,
       execArgv: [],
@@ -55,7 +56,10 @@ export class KeeperLink {
     const impatience = setTimeout(() => this.#child.kill('SIGKILL'), CLOSE_PATIENCE_MS);
     await this.ended;
     clearTimeout(impatience);
-    if (this.#child.exitCode !== 0) await new Family(this.#mark, this.#members).killAll();
+    if (this.#child.exitCode === 0) return;
+    const { mark, effectsFile } = this.#setup;
+    await new Family(mark, this.#members).killAll();
+    if (effectsFile) rmSync(effectsFile, { force: true });
   }
 
   #send(message: ToKeeper): void {

@@ -12,7 +12,7 @@ const SLOWEST_POLL_MS = 50;
 
 /** Who among `members` holds the worker's port, and what else they listen on. */
 export function sight(members: readonly Member[], port: number): Sighting & { readonly portIsOpen: boolean } {
-  const { listeners, stages } = readSockets(port);
+  const { listeners, stages, timeWait } = readSockets(port);
   const otherPorts = new Set<number>();
   const processes = members.map(({ pid, name, generation }): ProcessInfo => {
     const inodes = HAS_PROC ? socketsOf(pid) : undefined;
@@ -20,10 +20,17 @@ export function sight(members: readonly Member[], port: number): Sighting & { re
     for (const other of ports) if (other !== port) otherPorts.add(other);
     return { pid, name, generation, listening: inodes && ports.includes(port) };
   });
-  return { processes, otherPorts: [...otherPorts], stages, portIsOpen: listeners.some((each) => each.port === port) };
+  return {
+    processes,
+    otherPorts: [...otherPorts],
+    stages,
+    timeWait,
+    portIsOpen: listeners.some((each) => each.port === port),
+  };
 }
 
-export type Listener = { readonly host: LoopbackHost; readonly atMs: number } | 'stranger';
+export type Listener =
+  { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'stranger';
 
 /** Polls until the generation's own socket accepts connections on the port, or a stranger's does. */
 export async function awaitListener(
@@ -38,7 +45,7 @@ export async function awaitListener(
     const host = await hostAccepting(port);
     const atMs = monotonicMs();
     const owner = host && ownerOf(family, port, generation);
-    if (host && owner === 'generation') return { host, atMs };
+    if (host && Array.isArray(owner)) return { host, atMs, pids: owner };
     // One sighting proves nothing: our own process may have died between two reads.
     strangerSightings = owner === 'stranger' ? strangerSightings + 1 : 0;
     if (strangerSightings === 3) return 'stranger';
@@ -47,12 +54,13 @@ export async function awaitListener(
   return undefined;
 }
 
-function ownerOf(family: Family, port: number, generation: number): 'generation' | 'orphan' | 'stranger' | 'nobody' {
+/** The generation's own processes that hold the port, or else who does. */
+function ownerOf(family: Family, port: number, generation: number): number[] | 'orphan' | 'stranger' | 'nobody' {
   const { processes, portIsOpen } = sight(family.members(), port);
-  const holder = processes.findLast(({ listening }) => listening);
-  if (holder)
-    return holder.generation === generation || holder.generation === HELPER_GENERATION ? 'generation' : 'orphan';
+  const holders = processes.filter(({ listening }) => listening);
+  const own = holders.filter((holder) => holder.generation === generation || holder.generation === HELPER_GENERATION);
+  if (holders.length > 0) return own.length > 0 ? own.map(({ pid }) => pid) : 'orphan';
   // Where sockets cannot be seen, it is enough that the port was free before the launch.
-  if (processes.some((each) => each.generation === generation && each.listening === undefined)) return 'generation';
+  if (processes.some((each) => each.generation === generation && each.listening === undefined)) return [];
   return portIsOpen ? 'stranger' : 'nobody';
 }

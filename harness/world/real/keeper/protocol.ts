@@ -14,6 +14,8 @@ export interface Launch {
 export interface KeeperSetup {
   readonly mark: string;
   readonly port: number;
+  /** Made, read and removed by the keeper. */
+  readonly effectsFile?: string;
   readonly worker: Launch;
   /** Masked in every line of output before it leaves the keeper. */
   readonly secrets: readonly string[];
@@ -22,6 +24,7 @@ export interface KeeperSetup {
 export interface Sighting {
   readonly processes: readonly ProcessInfo[];
   readonly otherPorts: readonly number[];
+  readonly timeWait: number;
   /** By the client's port. */
   readonly stages: Readonly<Record<number, Stage>>;
 }

@@ -7,6 +7,8 @@ import type { Tell } from './protocol.js';
 /** Without /proc, each look starts a `ps`. */
 const LOOK_EVERY_MS = HAS_PROC ? 50 : 250;
 
+type OnChange = (change: 'child-started' | 'child-ended', member: Member) => void;
+
 /** Looks at the family regularly, so that a descendant is known before the parent that links it to us has died. */
 export class Watch {
   readonly #family: Family;
@@ -14,9 +16,11 @@ export class Watch {
   readonly #awaited = new Set<number>();
   #timer: NodeJS.Timeout | undefined;
   #gauge: PressureGauge | undefined;
-  #lastPids = '';
+  readonly #changed: OnChange;
+  #known = new Map<number, Member>();
 
-  constructor(family: Family, tell: Tell) {
+  constructor(family: Family, tell: Tell, changed: OnChange) {
+    this.#changed = changed;
     this.#family = family;
     this.#tell = tell;
   }
@@ -38,9 +42,13 @@ export class Watch {
 
   look(): Member[] {
     const members = this.#family.members();
-    const pids = members.map(({ pid }) => pid).join();
-    if (pids !== this.#lastPids) this.#tell({ kind: 'family', members });
-    this.#lastPids = pids;
+    const now = new Map(members.map((member) => [member.pid, member]));
+    const ended = [...this.#known.values()].filter(({ pid }) => !now.has(pid));
+    const started = members.filter(({ pid }) => !this.#known.has(pid));
+    this.#known = now;
+    if (ended.length + started.length > 0) this.#tell({ kind: 'family', members });
+    for (const member of ended) this.#changed('child-ended', member);
+    for (const member of started) this.#changed('child-started', member);
 
     const pressure = this.#gauge?.read(members.map(({ pid }) => pid));
     if (pressure) this.#tell({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...pressure }] });

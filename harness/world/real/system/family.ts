@@ -58,9 +58,10 @@ export class Family {
   }
 
   /** Goes on until none is left, since a process can fork while its siblings are being killed. */
-  async killAll(): Promise<void> {
+  async killAll(generation?: number): Promise<void> {
     const giveUpMs = performance.now() + KILL_PATIENCE_MS;
-    while (signalEach(this.members(), 'SIGKILL').length > 0 && performance.now() < giveUpMs) await sleep(KILL_POLL_MS);
+    while (signalEach(this.members(generation), 'SIGKILL').length > 0 && performance.now() < giveUpMs)
+      await sleep(KILL_POLL_MS);
   }
 
   /** Null for a stranger, and undefined for a process to look at again next time. */

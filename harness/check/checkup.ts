@@ -1,0 +1,87 @@
+/** What the drills come to, taken together. */
+import { type FindingCode, METRIC_NAMES } from '../experiment/vocabulary.js';
+import { bySeverity } from '../judge/findings/index.js';
+import type { Finding } from '../judge/findings/rule.js';
+import { underWayAtSignal } from '../judge/idle-faults.js';
+import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
+import { listed } from '../judge/wording.js';
+import { foundNothingUnderWay, type Step } from './check.js';
+import { inOptions } from './subject.js';
+
+/** These are about a restart policy, and the drills' policy is ours, not the user's. */
+const NOT_THE_SERVERS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
+
+const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
+  stream: 'Check that --stream names a response that stays open',
+  upgrade: 'Check that --upgrade names a WebSocket route',
+  retry: 'The server must append "done KEY" to that file when it commits, some time before it replies',
+};
+
+export interface SkippedDrill extends Pick<RunResult, 'name' | 'world' | 'reason' | 'causes' | 'findings'> {
+  readonly verdict: 'skipped';
+  readonly metrics: Readonly<Record<string, null>>;
+}
+
+export interface Checkup {
+  readonly verdict: Verdict;
+  readonly reason?: string;
+  /** One entry for each drill. A finding is listed under the first drill that shows it, and no other. */
+  readonly runs: readonly (RunResult | SkippedDrill)[];
+  readonly findings: readonly (Finding & { readonly drill: string })[];
+  readonly notTried: readonly string[];
+}
+
+export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): Checkup {
+  const findings: Checkup['findings'][number][] = [];
+  const runs = steps.map((step): RunResult | SkippedDrill => {
+    const { name } = step.written;
+    if ('skipped' in step) {
+      const metrics = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, null]));
+      return { name, world: 'real', verdict: 'skipped', reason: step.skipped, metrics, causes: {}, findings: [] };
+    }
+    const { result } = step.run;
+    const fresh = result.findings.filter(
+      ({ code }) => !NOT_THE_SERVERS.includes(code) && !findings.some((known) => known.code === code),
+    );
+    findings.push(...fresh.map((finding) => ({ ...finding, drill: name })));
+    return { ...result, reason: reasonOf(step.run), findings: fresh };
+  });
+
+  const verdict = worstVerdict(runs.map((run) => run.verdict));
+  const errors = findings.filter(({ severity }) => severity === 'error').map(({ code }) => code);
+  const first = runs.find((run) => run.verdict === verdict);
+  const reason =
+    verdict === 'fail' && errors.length > 0
+      ? `found ${listed(errors)}`
+      : first?.reason && `${first.name}: ${first.reason}`;
+  return {
+    verdict,
+    reason,
+    runs,
+    findings: findings.sort(bySeverity),
+    notTried: [...steps.flatMap(gapsOf), ...leftOut],
+  };
+}
+
+function reasonOf(run: Extract<Step, { run: unknown }>['run']): string | undefined {
+  const { name, verdict, reason, missed } = run.result;
+  if (verdict === 'fail' && missed.length > 0) return `found ${listed(missed.flatMap(({ found }) => found ?? []))}`;
+  if (!foundNothingUnderWay(run)) return reason && inOptions(reason);
+  const advice =
+    HOW_TO_GET_AN_ANSWER[name] ??
+    'For a real answer, give --path a route that takes 100 ms or more, or add one that just waits';
+  return `${reason?.replace(/faults\[\d+\] \(\w+\)/g, 'the fault')}. ${advice}`;
+}
+
+/** What a drill that ran could not show. */
+function gapsOf(step: Step): string[] {
+  if (!('run' in step) || step.run.result.verdict !== 'pass') return [];
+  const { experiment, ledger } = step.run;
+  if (experiment.name === 'slow-reader' && underWayAtSignal(ledger).length === 0) {
+    return ["a response too large for the kernel's buffers (--path to one of 16 MiB or more)"];
+  }
+  const held = experiment.name === 'plain' && experiment.load[0]?.request.holdBackMs !== undefined;
+  return held
+    ? ['a handler that is at work during the signal: requests were held half sent instead (--path to a slower route)']
+    : [];
+}

@@ -1,0 +1,33 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Document, isScalar, visit } from 'yaml';
+import { BadInputError } from '../experiment/bad-input.js';
+import type { Written } from './subject.js';
+
+const fileFor = (dir: string, name: string): string => join(dir, `${name}.yaml`);
+
+/** Done before any drill runs, so that the user does not wait only to be refused. */
+export function prepareToSave(dir: string, names: readonly string[]): void {
+  const refusal = (message: string): BadInputError => new BadInputError({ place: { source: '--save' }, message });
+  const taken = names.map((name) => fileFor(dir, name)).find(existsSync);
+  if (taken) throw refusal(`${taken} already exists, and may hold your edits. Delete it, or name another folder.`);
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw refusal(`${dir} cannot be made (${(error as NodeJS.ErrnoException).code}). Name another folder.`);
+  }
+}
+
+export function save(dir: string, { name, settings }: Written): void {
+  const document = new Document({ ...settings, worker: { ...settings.worker, cwd: relative(dir, '.') || '.' } });
+  // Lists and small mappings of plain values read best on one line.
+  visit(document, {
+    Seq: (_, list) => {
+      list.flow = list.items.every(isScalar);
+    },
+    Map: (_, mapping) => {
+      mapping.flow = mapping.items.length <= 3 && mapping.items.every(({ value }) => isScalar(value));
+    },
+  });
+  writeFileSync(fileFor(dir, name), document.toString({ lineWidth: 120 }), { flag: 'wx' });
+}

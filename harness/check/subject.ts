@@ -1,0 +1,137 @@
+/** The server that `check` drills, as the command line describes it, and the experiments that are made of it. */
+import { existsSync } from 'node:fs';
+import { BadInputError } from '../experiment/bad-input.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { type KeyPath, valueAt } from '../experiment/key-path.js';
+import { experimentFrom } from '../experiment/read.js';
+import { FINDING_CODES } from '../experiment/vocabulary.js';
+import { RULES } from '../judge/findings/index.js';
+
+export interface Subject {
+  readonly command: readonly string[];
+  readonly path: string;
+  readonly method: string;
+  readonly header?: readonly string[];
+  readonly body?: string;
+  readonly ready?: string;
+  readonly readyTimeout?: string;
+  readonly port?: string;
+  readonly signal: string;
+  readonly grace: string;
+  readonly stream?: string;
+  readonly upgrade?: string;
+  readonly routingLag?: string;
+  readonly liveness?: string | true;
+  readonly effects?: true;
+}
+
+/** Part of an experiment, in the keys of its file. */
+export type Keys = Readonly<Record<string, unknown>>;
+
+/** What one drill adds to the subject. */
+export interface Script {
+  /** Each phase gets the subject's request, unless it is a stream. */
+  readonly load: readonly Keys[];
+  readonly faults?: readonly Keys[];
+  readonly supervisor?: Keys;
+  readonly grace?: string;
+  readonly effects?: true;
+  readonly varies?: readonly string[];
+}
+
+export interface Written {
+  readonly name: string;
+  readonly settings: Keys & { readonly worker: Keys };
+}
+
+const REQUEST_TIMEOUT = '15s';
+/** A redirect is an answer too, and many a `/` gives one. */
+const OK_STATUS = { min: 200, max: 399 };
+const ERROR_CODES = FINDING_CODES.filter((code) => RULES[code].severity === 'error');
+
+export function write(
+  name: string,
+  description: string,
+  subject: Subject,
+  script: Script,
+  readyTimeout: string,
+): Written {
+  const { path, method, body, port, signal } = subject;
+  const headers = readHeaders(subject.header ?? []);
+  const load = script.load.map((phase) => {
+    const all = { ...headers, ...(phase.headers as Keys) };
+    const request = phase.stream ? {} : { path, method, body, timeout: REQUEST_TIMEOUT, okStatus: OK_STATUS };
+    return { ...phase, ...request, headers: Object.keys(all).length > 0 ? all : undefined };
+  });
+  const settings = {
+    description,
+    worker: {
+      command: commandOf(subject),
+      port,
+      effects: script.effects ?? subject.effects,
+      ready: { http: subject.ready, timeout: readyTimeout },
+    },
+    supervisor: {
+      restart: { when: 'never' },
+      stop: { signal, grace: script.grace ?? subject.grace },
+      ...script.supervisor,
+    },
+    load,
+    faults: script.faults,
+    expect: { findings: { absent: ERROR_CODES } },
+    varies: script.varies,
+  };
+  return { name, settings: JSON.parse(JSON.stringify(settings)) };
+}
+
+/** Through the one schema, with each problem blamed on the option that it came from. */
+export function asExperiment({ name, settings }: Written): Experiment {
+  const optionFor = (path: KeyPath): string => {
+    const stream = path[0] === 'load' && path.at(-1) === 'path' && valueAt(settings, [...path.slice(0, -1), 'stream']);
+    if (stream) return stream === 'websocket' ? '--upgrade' : '--stream';
+    const key = path.filter((step) => typeof step === 'string').join('.');
+    return Object.entries(OPTIONS).find(([start]) => key.startsWith(start))?.[1] ?? 'check';
+  };
+  return experimentFrom(
+    { value: settings, placeOf: (path) => ({ source: optionFor(path), standsForKey: true }) },
+    name,
+    process.cwd(),
+  );
+}
+
+const OPTIONS: Readonly<Record<string, string>> = {
+  'worker.port': '--port',
+  'worker.ready.http': '--ready',
+  'worker.ready.timeout': '--ready-timeout',
+  'supervisor.stop.signal': '--signal',
+  'supervisor.stop.grace': '--grace',
+  'supervisor.routingLag': '--routing-lag',
+  'supervisor.liveness': '--liveness',
+  'load.path': '--path',
+  'load.method': '--method',
+  'load.headers': '--header',
+};
+
+/** Advice that names a key, for someone who has no file. */
+export function inOptions(advice: string): string {
+  return Object.entries(OPTIONS).reduce((text, [key, option]) => text.replaceAll(key, option), advice);
+}
+
+/** A command line that was quoted whole, or starts by setting a variable, is for the shell. */
+function commandOf({ command }: Subject): string | readonly string[] {
+  const [first = ''] = command;
+  if (command.length === 1 && /\s/.test(first) && !existsSync(first)) return first;
+  return /^\w+=/.test(first) ? ['env', ...command] : command;
+}
+
+function readHeaders(lines: readonly string[]): Keys {
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [, name, value = ''] = /^([^:]+):\s*(.*)$/s.exec(line) ?? [];
+      if (name === undefined)
+        throw new BadInputError({ place: { source: '--header' }, message: 'needs a colon. Write "Name: value".' });
+      const [, fromEnv] = /^\{\s*fromEnv:\s*(\S+?)\s*\}$/.exec(value) ?? [];
+      return [name.trim(), fromEnv ? { fromEnv } : value];
+    }),
+  );
+}

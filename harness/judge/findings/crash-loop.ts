@@ -1,0 +1,32 @@
+import { describeExit, failedToStart } from '../life.js';
+import { dyingChild } from '../never-ready.js';
+import { counted } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const crashLoop: Rule = {
+  severity: 'error',
+  title: 'The worker keeps dying before it is ready',
+  cause: 'Something that it needs at start is wrong or missing: a setting, a file, a service. Its output may say what.',
+  fix: 'Mend the start. If a wrapper restarts it, let the wrapper exit instead, so that the supervisor sees the failure.',
+  detail:
+    'Found when the last two or more generations exit before they serve, or when a descendant keeps dying and being started ' +
+    'again behind a main process that stays up. The second kind is the worse: to a supervisor it looks like one slow start.',
+  fixIn: {
+    'Shell wrappers': 'Replace `while :; do server; done` with `exec server`, and do not discard its standard error.',
+  },
+  beyondNoise: true,
+  explains: ['fails-without-fault', 'worker-replaced'],
+
+  detect({ ledger }) {
+    const child = dyingChild(ledger);
+    if (child)
+      return `The main process stayed up, while its child ${child.name} ended ${counted(child.deaths, 'time')} without ever answering.`;
+    const failed = ledger.lives
+      .slice(ledger.lives.findLastIndex(({ upMs }) => upMs !== undefined) + 1)
+      .filter(failedToStart);
+    const exit = failed.at(-1)?.exit;
+    return exit && failed.length > 1
+      ? `The worker ${describeExit(exit)} before it was ready, ${counted(failed.length, 'time')} in a row.`
+      : undefined;
+  },
+};

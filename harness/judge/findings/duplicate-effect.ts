@@ -1,0 +1,24 @@
+import { tally } from '../figures.js';
+import { requests } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const duplicateEffect: Rule = {
+  severity: 'error',
+  title: 'Work was committed, the reply was lost, and the retry did the work again',
+  cause: 'The worker does not remember which Idempotency-Keys it has acted on, or forgets them when it dies.',
+  fix: 'Store the key in the same transaction as the effect, and answer a repeated key from that record.',
+  detail:
+    'Found when the worker logs `done KEY` more than once for the key of a request that was dropped. No shutdown handler can ' +
+    'prevent this: a crash can always fall between the commit and the reply, and the client cannot tell that it did.',
+  beyondNoise: true,
+
+  detect({ ledger, losses }) {
+    const times = tally(ledger.all('effect').map(({ key }) => key));
+    const repeated = new Set(
+      losses.flatMap(({ request: { key, cause } }) => (key && cause && (times.get(key) ?? 0) > 1 ? key : [])),
+    );
+    return repeated.size > 0
+      ? `For ${requests(repeated.size)} whose reply was lost, the work was done again on the retry.`
+      : undefined;
+  },
+};

@@ -1,0 +1,36 @@
+import { listed, requests } from '../wording.js';
+import type { Rule } from './rule.js';
+import { lostAtStop, SETTLED_IN_MS } from './stop-evidence.js';
+
+export const errorsWhileDraining: Rule = {
+  severity: 'error',
+  title: 'Work that began before the stop signal ends in a server error',
+  cause: 'The shutdown closes something that open requests still need, such as a database pool, or cancels their work.',
+  fix: 'Shut down in order: stop listening, wait for the open requests, and only then close what they use.',
+  detail:
+    'Found when requests that were read before the signal get a 5xx after it, and none got one earlier. A 503 for a ' +
+    'request that arrives during the drain is a proper refusal, and does not count.',
+  fixIn: {
+    Node: 'Close pools in the callback of server.close(), or in an onClose hook in Fastify.',
+    Python: 'Close pools in the shutdown half of the lifespan handler, not in a signal handler.',
+    Go: "Close pools after srv.Shutdown has returned, and do not derive requests' contexts from the signal's.",
+  },
+  beyondNoise: true,
+
+  detect(evidence) {
+    const isServerError = ({ request: { status = 0 } }: (typeof evidence.losses)[number]): boolean => status >= 500;
+    if (evidence.losses.some((loss) => loss.fellTo === 'none' && isServerError(loss))) return undefined;
+    const failed = lostAtStop(evidence).filter(
+      (loss) =>
+        isServerError(loss) &&
+        (loss.stage === 'read' || loss.stage === 'unknown') &&
+        // One that was read an instant before the signal may be turned away like a late arrival.
+        (loss.request.status !== 503 || loss.leadMs >= SETTLED_IN_MS),
+    );
+    const statuses = listed([...new Set(failed.map(({ request }) => `${request.status}`))]);
+    return (
+      failed[0] &&
+      `${requests(failed.length)} that the worker had read before ${failed[0].signal.signal} ended in ${statuses}.`
+    );
+  },
+};

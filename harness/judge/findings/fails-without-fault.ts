@@ -1,0 +1,24 @@
+import { describeExit } from '../life.js';
+import { requests } from '../wording.js';
+import type { Rule } from './rule.js';
+import { describeFailures, unprovokedLosses } from './unprovoked.js';
+
+export const failsWithoutFault: Rule = {
+  severity: 'error',
+  title: 'Requests fail with no fault injected, so nothing can be blamed on a shutdown',
+  cause:
+    "Unknown from outside. A 4xx suggests the wrong path, method or headers; for anything else, read the worker's log.",
+  fix: 'Choose a request that succeeds (--path, --method, --header and --body; in a file, the keys of load), or mend the worker.',
+  detail: 'Found when requests are rejected or dropped before any fault has fired, and no other finding explains it.',
+  beyondNoise: true,
+
+  detect(evidence) {
+    const failed = unprovokedLosses(evidence);
+    const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.life?.exit;
+    const died = exit ? ` The worker ${describeExit(exit)} by itself.` : '';
+    return (
+      failed[0] &&
+      `${failed.length} of ${requests(evidence.ledger.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
+    );
+  },
+};

@@ -1,0 +1,47 @@
+import { describeExit, failedToStart } from '../life.js';
+import { counted } from '../wording.js';
+import type { Rule } from './rule.js';
+import { nameProcesses, orphans, surveyBefore } from './stop-evidence.js';
+
+const BIND_ERROR = /EADDRINUSE|address (already )?in use/i;
+
+export const portNotReusable: Rule = {
+  severity: 'error',
+  title: "The worker's replacement cannot bind the port",
+  cause:
+    'A leftover process still holds it, or closed connections linger in TIME_WAIT and the socket lacks SO_REUSEADDR.',
+  fix: 'Set SO_REUSEADDR before binding, and leave no process behind that has inherited the socket.',
+  detail:
+    'Found when a start fails while an orphan holds the port, or while connections linger on it and the output names a bind ' +
+    'error or says nothing. TIME_WAIT lasts a minute on Linux, and follows only real traffic, so it seldom shows in ' +
+    'development. An orphan may even answer the readiness probe; exitdrill does not count that.',
+  fixIn: {
+    Python: 'Use socket.create_server(), or set allow_reuse_address = True on a socketserver.',
+    Node: 'Node sets SO_REUSEADDR itself, so look for an orphan.',
+    Go: 'Go sets SO_REUSEADDR itself, so look for an orphan.',
+  },
+  beyondNoise: true,
+  explains: ['crash-loop', 'restart-storm'],
+
+  detect(evidence) {
+    const { ledger } = evidence;
+    const squatters = orphans(evidence).filter(({ listening }) => listening);
+    const blocked = ledger.lives.find(
+      ({ generation, listeningMs }) => listeningMs === undefined && generation > (squatters[0]?.generation ?? Infinity),
+    );
+    if (blocked && (blocked.exit || ledger.ending?.reason === 'never-ready')) {
+      return `The replacement never listened: ${nameProcesses(squatters)}, left by its predecessor, still held the port.`;
+    }
+
+    const timeWait = surveyBefore(ledger, 'end', Infinity)?.timeWait ?? 0;
+    const life = ledger.lives.find((each) => failedToStart(each) && each.listeningMs === undefined);
+    if (timeWait === 0 || !life?.exit) return undefined;
+    const output = ledger.all('logged').filter(({ generation }) => generation === life.generation);
+    const named = output.some(({ line }) => BIND_ERROR.test(line));
+    if (!named && (output.length > 0 || life.generation === 1)) return undefined;
+    const said = named
+      ? 'Its output says that the address is in use.'
+      : 'It gave no reason, so that is only the likely one.';
+    return `The new process ${describeExit(life.exit)} before listening, with ${counted(timeWait, 'closed connection')} still in TIME_WAIT on the port. ${said}`;
+  },
+};

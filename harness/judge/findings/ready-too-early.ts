@@ -1,0 +1,41 @@
+import { highest } from '../figures.js';
+import { requests, time } from '../wording.js';
+import type { Rule } from './rule.js';
+import { describeFailures, unprovokedLosses } from './unprovoked.js';
+
+/** So many answers in a row show that the failures are over, rather than occasional. */
+const LEAST_LATER_ANSWERS = 5;
+/** Requests sent this close together were sent at once, and may go either way. */
+const TOGETHER_MS = 50;
+
+export const readyTooEarly: Rule = {
+  severity: 'error',
+  title: 'The worker is ready by its probe, and real requests fail until a little later',
+  cause: 'It listens, or passes its readiness check, before it has loaded what requests need.',
+  fix: 'Listen only when start-up is complete, or make the readiness route fail until then, and probe that route.',
+  detail:
+    'Found when the first requests after readiness fail, with no fault, and all later ones are answered. Every start and ' +
+    'every deploy then loses the traffic of that gap. With no readiness route given, an open port counts as ready.',
+  fixIn: {
+    Node: 'Await connections and caches before calling listen().',
+    Python: 'Do the loading in the start-up half of the lifespan handler, not in a background task.',
+    Go: 'Load before ListenAndServe, or have the readiness handler read an atomic.Bool that loading sets.',
+  },
+  beyondNoise: true,
+  explains: ['fails-without-fault'],
+
+  detect(evidence) {
+    const failed = unprovokedLosses(evidence);
+    const readyMs = failed[0]?.life?.readyMs;
+    const lastFailureMs = highest(failed.map(({ request }) => request.sentMs));
+    if (readyMs === undefined || lastFailureMs === null || failed.some(({ fellTo }) => fellTo !== 'none'))
+      return undefined;
+
+    const answeredMs = evidence.ledger.requests
+      .flatMap(({ outcome, sentMs }) => (outcome === 'answered' ? sentMs : []))
+      .sort((a, b) => a - b);
+    const laterMs = answeredMs.filter((sentMs) => sentMs > lastFailureMs + TOGETHER_MS);
+    if (laterMs.length < LEAST_LATER_ANSWERS || (answeredMs[0] ?? 0) < lastFailureMs - TOGETHER_MS) return undefined;
+    return `The first ${requests(failed.length)} failed (${describeFailures(failed)}). From ${time((laterMs[0] ?? 0) - readyMs)} after the worker was ready, all were answered.`;
+  },
+};

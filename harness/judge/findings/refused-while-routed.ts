@@ -1,0 +1,33 @@
+import { requestsWere, time } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const refusedWhileRouted: Rule = {
+  severity: 'error',
+  title: 'The worker stops listening while a balancer is still sending to it',
+  cause: 'The balancer learns of the stop some time after it begins, and the worker closes its listener sooner.',
+  fix: 'Go on serving for longer than the routing lag before closing: with a pre-stop wait, or a wait in the handler.',
+  detail:
+    'Found only where supervisor.routingLag is set, when connections made within that time of the start of a stop are ' +
+    'refused. In Kubernetes the endpoint is withdrawn in parallel with the stop, not before it; a preStop sleep covers ' +
+    'the gap, and counts against the grace.',
+  fixIn: {
+    Node: "process.on('SIGTERM', () => setTimeout(() => server.close(), lagMs)), failing the readiness route meanwhile.",
+    Python: 'gunicorn and uvicorn close at once, so put the wait before the signal, in a pre-stop hook.',
+    Go: 'Fail the readiness route, time.Sleep for the lag, then call srv.Shutdown.',
+  },
+  explains: ['close-race'],
+
+  detect({
+    losses,
+    plan: {
+      supervisor: { routingLagMs = 0 },
+    },
+  }) {
+    const lateMs = losses.flatMap(({ request, life }) => {
+      const intoStopMs = request.sentMs - (life?.stopping?.atMs ?? Infinity);
+      return request.cause === 'refused' && intoStopMs >= 0 && intoStopMs < routingLagMs ? [intoStopMs] : [];
+    });
+    if (lateMs[0] === undefined) return undefined;
+    return `${requestsWere(lateMs.length)} refused within the routing lag of ${time(routingLagMs)}, the first ${time(lateMs[0])} into the stop.`;
+  },
+};

@@ -1,0 +1,43 @@
+import { stopSignal } from '../life.js';
+import type { Rule } from './rule.js';
+import { describeStop, nameProcesses, orphans, stalledStops, surveyBefore } from './stop-evidence.js';
+
+export const signalNotForwarded: Rule = {
+  severity: 'error',
+  title: 'The stop signal goes to a wrapper, and the real server never gets it',
+  cause: 'A shell or a package manager stands between the supervisor and the server, and does not pass signals on.',
+  fix: 'Start the server directly, or with exec, so that it is the process that gets the signal.',
+  detail:
+    'Found when a descendant holds the port, not the main process, and still does after the main process has exited or ' +
+    'the grace has ended. Outside a container the orphan goes on answering, so the counts look perfect, and the next start ' +
+    'finds the port taken. In a container it dies with the wrapper, in the middle of its requests.',
+  fixIn: {
+    'Shell wrappers':
+      'Make the last line `exec your-server`. In a Dockerfile, use the list form: CMD ["node", "server.js"].',
+    Node: 'Run `node server.js` rather than `npm start`, or write the script as "start": "exec node server.js".',
+    Python: 'A launcher should end in os.execvp(), not subprocess.run().',
+    Go: 'Run the built binary. `go run` does not pass SIGTERM on to it.',
+  },
+  beyondNoise: true,
+  explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
+
+  detect(evidence) {
+    const { ledger } = evidence;
+    const [left, stalled] = [orphans(evidence), stalledStops(evidence)];
+    for (const life of ledger.lives) {
+      const signal = stopSignal(life);
+      const main = signal && surveyBefore(ledger, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === life.pid);
+      if (signal?.target !== 'main' || main?.listening !== false) continue;
+
+      const squatters = left.filter(({ generation, listening }) => listening && generation === life.generation);
+      if (squatters.length > 0) {
+        return `The main process, ${main.name}, ${describeStop({ life, signal })}. Its descendant ${nameProcesses(squatters)} went on listening.`;
+      }
+      const listeners = stalled.find((stop) => stop.life === life)?.listeners ?? [];
+      if (listeners.length > 0) {
+        return `${signal.signal} went to ${main.name}. Its descendant ${nameProcesses(listeners)} was still listening when the grace ended: it never got the signal, or ignores it.`;
+      }
+    }
+    return undefined;
+  },
+};

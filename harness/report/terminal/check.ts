@@ -1,0 +1,75 @@
+import type { Step } from '../../check/check.js';
+import type { Checkup } from '../../check/checkup.js';
+import { DRILLS } from '../../check/drills.js';
+import { OUTCOMES } from '../../judge/ledger.js';
+import type { RunResult } from '../../judge/result.js';
+import { sentence, time } from '../../judge/wording.js';
+import { plain } from '../plain-text.js';
+import { describeFinding } from './findings.js';
+import { lastLog, verdictLine } from './run.js';
+import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, SEVERITY_PAINT, verdictWord } from './style.js';
+import { drawTimeline } from './timeline.js';
+
+const NAME_WIDTH = Math.max(...DRILLS.map(({ name }) => name.length));
+
+/** One line for a drill, as soon as it is over. */
+export function describeStep(step: Step): string {
+  const name = step.written.name.padEnd(NAME_WIDTH);
+  if ('skipped' in step) return hanging(colour.dim(`${name}  skipped`), colour.dim(step.skipped));
+  const { result, ledger } = step.run;
+  const label = `${name}  ${verdictWord(result.verdict)}${' '.repeat(Math.max(0, 'skipped'.length - result.verdict.length))}`;
+  return hanging(label, factsOf(result, ledger.lives[0]?.readyMs).join(', '));
+}
+
+function factsOf({ name, metrics, ending, findings }: RunResult, readyMs: number | undefined): string[] {
+  const { stopMs, graceKills, downtimeMs, latencyP50Ms } = metrics;
+  const facts = [
+    ...OUTCOMES.map((outcome) => metrics[outcome] && OUTCOME_PAINT[outcome](`${metrics[outcome]} ${outcome}`)),
+    ending === 'never-ready' && 'never got ready',
+    name === 'control' && readyMs && `ready in ${time(readyMs)}`,
+    name === 'control' && latencyP50Ms && `${time(latencyP50Ms)} a request`,
+    stopMs && `${graceKills ? 'killed after' : 'exited in'} ${time(stopMs)}`,
+    ending === 'complete' && downtimeMs && name !== 'liveness' && `down for ${time(downtimeMs)}`,
+    ...findings.map(
+      ({ code, severity }) => severity === 'warning' && code !== 'gave-up' && SEVERITY_PAINT[severity](code),
+    ),
+  ];
+  return facts.filter((fact) => typeof fact === 'string');
+}
+
+/** Each finding, under the timeline of the drill that showed it. */
+export function describeCheckup(checkup: Checkup, steps: readonly Step[]): string {
+  const runs = steps.flatMap((step) => ('run' in step ? step.run : []));
+  const shown = checkup.findings.map((finding, index, all) => {
+    const run = runs.find(({ result }) => result.name === finding.drill);
+    const isFirstOfDrill = all.findIndex(({ drill }) => drill === finding.drill) === index;
+    const timeline =
+      run &&
+      isFirstOfDrill &&
+      finding.severity !== 'note' &&
+      run.ledger.requests.length > 0 &&
+      drawTimeline(run.ledger);
+    return blocks(describeFinding(finding, `in ${finding.drill}`), timeline);
+  });
+  const [worst] = checkup.findings;
+  return blocks(
+    ...shown,
+    ...runs.map(({ result }) => lastLog(result)),
+    checkup.notTried.length > 0 && [
+      paragraph('Not tried:'),
+      ...checkup.notTried.map((gap) => hanging(colour.dim('-'), colour.dim(plain(gap)), 4)),
+    ],
+    [
+      verdictLine(checkup),
+      ...(worst
+        ? [
+            paragraph(
+              colour.dim(
+                sentence(`for fixes in Node, Python, Go and shell wrappers, run \`exitdrill explain ${worst.code}\``),
+              ),
+            ),
+          ]
+        : []),
+    ],
+  );
+}

@@ -1,0 +1,25 @@
+import { BadInputError } from '../../experiment/bad-input.js';
+import type { Experiment, FixturePlan } from '../../experiment/experiment.js';
+import { type KeyPath, phasePath } from '../../experiment/key-path.js';
+import { problemAt } from '../../experiment/read.js';
+
+const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';
+const NO_BYTES = 'the simulated network carries whole requests and responses, not bytes';
+
+/** The fixture that the experiment runs. Throws if it asks for anything that the simulated world has no model of. */
+export function simulatedFixture(experiment: Experiment): FixturePlan {
+  const { worker, supervisor, faults, settings } = experiment;
+  const refusal = (path: KeyPath, why: string): BadInputError =>
+    new BadInputError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
+
+  if (!('fixture' in worker.program)) throw refusal(['worker', 'command'], NO_COMMANDS);
+  if (supervisor.stop.preStop && 'command' in supervisor.stop.preStop)
+    throw refusal(['supervisor', 'stop', 'preStop'], NO_COMMANDS);
+  const running = faults.findIndex(({ action }) => action.do === 'run');
+  if (running >= 0) throw refusal(['faults', running, 'command'], NO_COMMANDS);
+  for (const [index, phase] of [settings.load].flat().entries()) {
+    const key = (['holdBack', 'readAfter', 'stream'] as const).find((each) => phase[each] !== undefined);
+    if (key) throw refusal([...phasePath(settings, index), key], NO_BYTES);
+  }
+  return worker.program.fixture;
+}
