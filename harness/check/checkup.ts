@@ -11,6 +11,8 @@ import { inOptions } from './subject.js';
 /** These are about a restart policy, and the drills' policy is ours, not the user's. */
 const NOT_THE_SERVERS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
 
+export const isTheServers = ({ code }: Finding): boolean => !NOT_THE_SERVERS.includes(code);
+
 const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
   stream: 'Check that --stream names a response that stays open',
   upgrade: 'Check that --upgrade names a WebSocket route',
@@ -40,9 +42,9 @@ export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): C
       return { name, world: 'real', verdict: 'skipped', reason: step.skipped, metrics, causes: {}, findings: [] };
     }
     const { result } = step.run;
-    const fresh = result.findings.filter(
-      ({ code }) => !NOT_THE_SERVERS.includes(code) && !findings.some((known) => known.code === code),
-    );
+    const fresh = result.findings
+      .filter(isTheServers)
+      .filter(({ code }) => !findings.some((known) => known.code === code));
     findings.push(...fresh.map((finding) => ({ ...finding, drill: name })));
     return { ...result, reason: reasonOf(step.run), findings: fresh };
   });

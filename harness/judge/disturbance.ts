@@ -1,4 +1,4 @@
-/** Whether the machine, not the worker, bent a run's timing. docs/noise.md gives the reasons for these figures. */
+/** Whether the machine, not the worker, bent a run's timing. docs/baselines.md gives the reasons for these figures. */
 import type { Plan } from '../experiment/experiment.js';
 import type { EventOf } from '../history/events.js';
 import { highest, sum } from './figures.js';

@@ -2,13 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import './plain-node.js';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const CLI = join(ROOT, 'dist/harness/cli/main.js');
 export const server = (name) => join(ROOT, 'test/support/servers', name);
 
-// tap passes its TypeScript loader on through the environment, which would slow every worker's start tenfold.
-delete process.env.NODE_OPTIONS;
 delete process.env.GITHUB_ACTIONS;
 
 export function exitdrill(cwd, args, options = {}) {

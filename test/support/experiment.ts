@@ -2,6 +2,7 @@ import { experimentFrom } from '#harness/experiment/read';
 import { readYaml } from '#harness/experiment/yaml-source';
 import { judge } from '#harness/judge/judge';
 import { play } from '#harness/run/play';
+import './plain-node.js';
 
 /** From YAML text, or from an object with the same keys. */
 export function experimentOf(settings) {

@@ -26,6 +26,7 @@ export const surveyed = (atMs, moment, seen = {}) => ({
   otherPorts: [],
   stages: {},
   idleConnections: 0,
+  timeWait: 0,
   ...seen,
 });
 

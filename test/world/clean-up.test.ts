@@ -42,7 +42,7 @@ async function drill(t, { env = {}, ...settings }, interfere) {
   return {
     exitCode,
     result: JSON.parse(readFileSync(join(runDir, 'result.json'), 'utf8')),
-    history: readLines(join(runDir, 'history.ndjson')),
+    history: readLines(join(runDir, 'history.ndjson')).filter(({ type }) => type !== 'lagged'),
   };
 }
 

@@ -1,13 +1,14 @@
 import type { Step } from '../../check/check.js';
-import type { Checkup } from '../../check/checkup.js';
+import { type Checkup, isTheServers } from '../../check/checkup.js';
 import { DRILLS } from '../../check/drills.js';
-import { OUTCOMES } from '../../judge/ledger.js';
+import { sum } from '../../judge/figures.js';
+import type { LossGroup } from '../../judge/losses.js';
 import type { RunResult } from '../../judge/result.js';
 import { sentence, time } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { lastLog, verdictLine } from './run.js';
-import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, SEVERITY_PAINT, verdictWord } from './style.js';
+import { blocks, colour, hanging, OUTCOME_PAINT, type Paint, paragraph, SEVERITY_PAINT, verdictWord } from './style.js';
 import { drawTimeline } from './timeline.js';
 
 const NAME_WIDTH = Math.max(...DRILLS.map(({ name }) => name.length));
@@ -21,20 +22,35 @@ export function describeStep(step: Step): string {
   return hanging(label, factsOf(result, ledger.lives[0]?.readyMs).join(', '));
 }
 
-function factsOf({ name, metrics, ending, findings }: RunResult, readyMs: number | undefined): string[] {
+function factsOf(result: RunResult, readyMs: number | undefined): string[] {
+  const { name, metrics, ending, findings } = result;
   const { stopMs, graceKills, downtimeMs, latencyP50Ms } = metrics;
   const facts = [
-    ...OUTCOMES.map((outcome) => metrics[outcome] && OUTCOME_PAINT[outcome](`${metrics[outcome]} ${outcome}`)),
+    ...outcomesOf(result),
     ending === 'never-ready' && 'never got ready',
     name === 'control' && readyMs && `ready in ${time(readyMs)}`,
     name === 'control' && latencyP50Ms && `${time(latencyP50Ms)} a request`,
     stopMs && `${graceKills ? 'killed after' : 'exited in'} ${time(stopMs)}`,
     ending === 'complete' && downtimeMs && name !== 'liveness' && `down for ${time(downtimeMs)}`,
-    ...findings.map(
-      ({ code, severity }) => severity === 'warning' && code !== 'gave-up' && SEVERITY_PAINT[severity](code),
-    ),
+    ...findings.filter(isTheServers).map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
   ];
   return facts.filter((fact) => typeof fact === 'string');
+}
+
+/** No server can answer through SIGKILL, or once it has stopped listening, so those losses are not painted as faults. */
+function outcomesOf({ metrics, losses }: RunResult): string[] {
+  const countOf = (matches: (group: LossGroup) => boolean): number =>
+    sum(losses.filter(matches).map(({ count }) => count));
+  const killed = countOf(({ fellTo }) => fellTo === 'kill');
+  const late = countOf(({ cause, fellTo }) => cause === 'refused' && (fellTo === 'stop' || fellTo === 'down'));
+  const counts: [count: number | null, what: string, paint: Paint][] = [
+    [metrics.answered, 'answered', OUTCOME_PAINT.answered],
+    [metrics.rejected, 'rejected', OUTCOME_PAINT.rejected],
+    [(metrics.dropped ?? 0) - killed - late, 'dropped', OUTCOME_PAINT.dropped],
+    [killed, 'lost to the kill', colour.dim],
+    [late, 'refused once it had closed', colour.dim],
+  ];
+  return counts.flatMap(([count, what, paint]) => (count ? paint(`${count} ${what}`) : []));
 }
 
 /** Each finding, under the timeline of the drill that showed it. */
@@ -51,7 +67,7 @@ export function describeCheckup(checkup: Checkup, steps: readonly Step[]): strin
       drawTimeline(run.ledger);
     return blocks(describeFinding(finding, `in ${finding.drill}`), timeline);
   });
-  const [worst] = checkup.findings;
+  const worst = checkup.findings.find(({ severity }) => severity !== 'note');
   return blocks(
     ...shown,
     ...runs.map(({ result }) => lastLog(result)),

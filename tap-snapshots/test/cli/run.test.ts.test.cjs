@@ -50,8 +50,8 @@ The worker has all the grace that it needs, and exits at once all the same.
   6 requests were dropped as the worker acted on its stop signal.
 
   error in-flight-lost
-    Seen   The worker exited (code 0) 0 ms after SIGTERM, leaving 6 requests unanswered. It never
-           drained.
+    Seen   The worker exited (code 0) 0 ms after SIGTERM, leaving 6 requests that it had taken
+           unanswered.
     Cause  It does not drain: it has no handler for the signal, or the handler exits without
            waiting.
     Fix    On the signal, stop listening, finish the open requests, then exit. A longer grace will

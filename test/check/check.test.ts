@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { parse } from 'yaml';
+import { check, fixture } from '../support/check.js';
+import { exitdrill, exitdrillJson, server, skippedAsDisturbed, unwrapped } from '../support/cli.js';
+
+const CORRECT = [...fixture('in-flight-lost.mjs'), 'mended'];
+const fast = (mode) => [process.execPath, server('fast.mjs'), mode];
+
+t.test('a correct server passes the whole default set, and what was not tried is listed', async (t) => {
+  const checkup = await check(t.testdir(), [], CORRECT);
+  if (skippedAsDisturbed(t, checkup.reasons)) return;
+  t.same([checkup.exitCode, checkup.found], [0, []]);
+  t.same(
+    checkup.runs.map(({ verdict }) => verdict),
+    Array(10).fill('pass'),
+  );
+  t.match(checkup.notTried.join(), /--stream.*--upgrade.*--routing-lag.*--liveness.*--effects/);
+});
+
+t.test('a root cause is reported once, and the drills that it ruins are skipped', async (t) => {
+  const { stdout, exitCode } = await exitdrill(t.testdir(), ['check', '--', ...fixture('in-flight-lost.mjs')]);
+  t.equal(exitCode, 1);
+  t.equal(stdout.match(/error in-flight-lost/g).length, 1);
+  t.match(stdout, /second-signal +skipped +it would only show in-flight-lost again/);
+  t.match(stdout, /crash +PASS +1 answered, 6 lost to the kill, down for \d+ ms/);
+  t.match(unwrapped(stdout), /Seen The worker died of SIGTERM .* Cause It does not drain.* Fix On the signal/);
+});
+
+t.test('a route too fast to catch at work is held open, and never gives an empty pass', async (t) => {
+  const dir = t.testdir();
+  const [drains, dies, exits] = [
+    await check(dir, ['--only', 'plain'], fast('drains')),
+    await check(dir, ['--only', 'plain'], fast('dies')),
+    await check(dir, ['--only', 'plain'], fast('exits')),
+  ];
+  if (skippedAsDisturbed(t, drains.reasons + dies.reasons + exits.reasons)) return;
+  t.same([drains.exitCode, drains.counts('plain')], [0, [6, 0]]);
+  t.match(drains.notTried[0], 'held half sent');
+  t.same([dies.exitCode, dies.found], [1, ['in-flight-lost']]);
+  t.same([exits.exitCode, exits.found], [3, []]);
+  t.match(exits.reason, 'give --path a route that takes 100 ms or more');
+});
+
+t.test('a failed control skips every drill, with the reason', async (t) => {
+  const { runs, exitCode } = await check(t.testdir(), [], fixture('fails-without-fault.mjs'));
+  t.equal(exitCode, 1);
+  t.same(
+    new Set(runs.slice(1).map(({ verdict, reason }) => `${verdict}: ${reason}`)),
+    new Set(['skipped: the control run did not pass, so nothing could be blamed on a fault']),
+  );
+});
+
+t.test('--save writes experiments that run and accept take, and overwrites none', async (t) => {
+  const dir = t.testdir();
+  const options = ['--only', 'plain', '--save', 'drills', '--header', 'Authorization: {fromEnv: HOME}'];
+  await check(dir, options, CORRECT);
+  t.same(readdirSync(join(dir, 'drills')), ['control.yaml', 'plain.yaml']);
+  t.match(parse(readFileSync(join(dir, 'drills/plain.yaml'), 'utf8')), {
+    load: [{ burst: 6, headers: { Authorization: { fromEnv: 'HOME' } } }],
+    expect: { findings: { absent: ['memory-kill'] } },
+  });
+
+  const accepted = await exitdrill(dir, ['accept', 'drills/plain.yaml']);
+  if (skippedAsDisturbed(t, accepted.all)) return;
+  const broken = await exitdrillJson(dir, ['run', 'drills/plain.yaml', '--set', 'worker.command[2]=faulty']);
+  t.same([accepted.exitCode, broken.exitCode], [0, 1]);
+  t.match(broken.run.reason, 'in-flight-lost was found, and should be absent');
+  t.match(await check(dir, options, CORRECT), { exitCode: 2, reason: /control.yaml already exists/ });
+});
+
+t.test('bad options are refused by name, before anything starts', async (t) => {
+  const dir = t.testdir();
+  for (const [options, message] of [
+    [['--grace', '50'], '--grace: 50 needs a unit'],
+    [['--path', 'http://example.invalid/'], '--path: "http://example.invalid/" does not fit'],
+    [['--header', 'Accept'], '--header: needs a colon'],
+    [['--only', 'plian'], 'Did you mean "plain"?'],
+    [['--only', 'stream'], 'needs --stream PATH'],
+  ]) {
+    t.match(await check(dir, options, CORRECT), { exitCode: 2, reason: message }, options.join(' '));
+  }
+  t.match(await check(dir, [], ['no-such-program']), { exitCode: 2, reason: 'was not found on PATH' });
+  t.notOk(existsSync(join(dir, 'results')));
+});
