@@ -7,7 +7,7 @@ SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') ts
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
 
-.PHONY: build experiment experiments baseline lessons generated nightly bench test lint
+.PHONY: build experiment experiments baseline lessons generated nightly soak bench test lint
 
 build: dist/.built
 
@@ -24,10 +24,13 @@ baseline: build ## Record the baseline of NAME, or of every experiment
 lessons: build ## Regenerate the numbers in docs/lessons/
 	@$(EXITDRILL) lessons docs/lessons/*.md
 
-nightly: build ## Every experiment in both worlds, the lessons, and the two worlds against each other
+nightly: build ## Every experiment in both worlds, the reports, the lessons, and the two worlds against each other
 	@scripts/nightly.sh
 
-bench: build ## The benchmarks, or just the one in NAME: simulation, noise
+soak: build ## The tests that are too long for every change
+	DIFFERENTIAL_RUNS=100 $(BIN)/tap --timeout=1800 test/world/differential.test.ts
+
+bench: build ## The benchmarks, or just the one in NAME: simulation, report, noise
 	@node dist/bench/main.js $${NAME:+"$$NAME"}
 
 generated: build ## Rewrite the files that are made from the source
@@ -39,6 +42,7 @@ test: build
 lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/tsc --noEmit
+	$(BIN)/tsc --project harness/report/html/client
 
 node_modules/.installed: package-lock.json
 	@echo 'Installing…' >&2
@@ -48,6 +52,6 @@ node_modules/.installed: package-lock.json
 dist/.built: node_modules/.installed $(SOURCES)
 	@echo 'Building…' >&2
 	@rm -rf dist
-	@$(BIN)/tsc
+	@npm run --silent build
 	@chmod +x dist/harness/cli/main.js
 	@touch $@

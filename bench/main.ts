@@ -1,13 +1,15 @@
 /** `make bench`. Each benchmark prints its figures, and says whether its targets held. docs/ has the current ones. */
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runnerFor } from '../harness/run/baselines.js';
 import type { Benchmark } from './benchmark.js';
 import { noise } from './noise.js';
+import { report } from './report.js';
 import { simulation } from './simulation.js';
 
-const BENCHMARKS: Readonly<Record<string, Benchmark>> = { simulation, noise };
+const BENCHMARKS: Readonly<Record<string, Benchmark>> = { simulation, report, noise };
 
 const [only] = process.argv.slice(2);
 if (only !== undefined && !BENCHMARKS[only]) {

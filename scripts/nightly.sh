@@ -3,6 +3,8 @@
 set -u
 cd "$(dirname "$0")/.." || exit 4
 codes=''
+# It ties tonight's runs together, so that the report takes older ones as history.
+export EXITDRILL_PIPELINE="${EXITDRILL_PIPELINE:-nightly-$(date +%s)}"
 
 step() {
   "$@"
@@ -11,11 +13,16 @@ step() {
 exitdrill() {
   node dist/harness/cli/main.js "$@"
 }
+# make says 2 for any failure, which here would mean bad input.
+soak() {
+  make --no-print-directory soak || return 1
+}
 
 step exitdrill run --require-baseline --sim
 step exitdrill run --require-baseline
+step exitdrill report results/runs --junit results/junit.xml --markdown results/summary.md
 step exitdrill lessons --check docs/lessons/*.md
-step env DIFFERENTIAL_RUNS=100 node_modules/.bin/tap --timeout=1800 test/world/differential.test.ts
+step soak
 
 for worst in 4 2 1 3; do
   case "$codes " in *" $worst "*) exit "$worst" ;; esac

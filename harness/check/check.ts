@@ -1,7 +1,7 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 import type { FindingCode } from '../experiment/vocabulary.js';
 import { mayJustBeSlow } from '../judge/never-ready.js';
-import type { Job, Run } from '../run/run.js';
+import type { Job, Run } from '../run/attempt.js';
 import { CONTROL, type Drill } from './drills.js';
 import { ms } from './moves.js';
 import { ASSUMED_PACE, type Pace, paceOf } from './pace.js';

@@ -1,9 +1,11 @@
 /** What the drills come to, taken together. */
-import { type FindingCode, METRIC_NAMES } from '../experiment/vocabulary.js';
+
+import type { FindingCode } from '../experiment/vocabulary.js';
 import { bySeverity } from '../judge/findings/index.js';
 import type { Finding } from '../judge/findings/rule.js';
 import { underWayAtSignal } from '../judge/idle-faults.js';
-import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
+import { notRun } from '../judge/not-run.js';
+import { type Judgement, type Verdict, worstVerdict } from '../judge/result.js';
 import { listed } from '../judge/wording.js';
 import { foundNothingUnderWay, type Step } from './check.js';
 import { inOptions } from './subject.js';
@@ -19,28 +21,20 @@ const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
   retry: 'The server must append "done KEY" to that file when it commits, some time before it replies',
 };
 
-export interface SkippedDrill extends Pick<RunResult, 'name' | 'world' | 'reason' | 'causes' | 'findings'> {
-  readonly verdict: 'skipped';
-  readonly metrics: Readonly<Record<string, null>>;
-}
-
 export interface Checkup {
   readonly verdict: Verdict;
   readonly reason?: string;
   /** One entry for each drill. A finding is listed under the first drill that shows it, and no other. */
-  readonly runs: readonly (RunResult | SkippedDrill)[];
+  readonly runs: readonly Judgement[];
   readonly findings: readonly (Finding & { readonly drill: string })[];
   readonly notTried: readonly string[];
 }
 
 export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): Checkup {
   const findings: Checkup['findings'][number][] = [];
-  const runs = steps.map((step): RunResult | SkippedDrill => {
+  const runs = steps.map((step): Judgement => {
     const { name } = step.written;
-    if ('skipped' in step) {
-      const metrics = Object.fromEntries(METRIC_NAMES.map((metric) => [metric, null]));
-      return { name, world: 'real', verdict: 'skipped', reason: step.skipped, metrics, causes: {}, findings: [] };
-    }
+    if ('skipped' in step) return notRun(name, 'real', 'skipped', step.skipped);
     const { result } = step.run;
     const fresh = result.findings
       .filter(isTheServers)

@@ -7,6 +7,7 @@ import { differenceLine, heading, lastLog, verdictLine } from '../report/termina
 import { colour } from '../report/terminal/style.js';
 import { type Acceptance, accept } from '../run/accept.js';
 import { readBaseline } from '../run/baselines.js';
+import { labelSuite } from '../run/suite-label.js';
 import { checkRunnable } from '../run/worlds.js';
 import { exitCodeOf } from './exit-codes.js';
 import { nothingFound, readExperiments } from './experiments.js';
@@ -23,12 +24,13 @@ export async function main(references: string[], options: CommonOptions, signal:
     readBaseline(options.results, experiment),
   ]);
 
+  const suite = labelSuite({ command: 'accept' });
   const runs: RunResult[] = [];
   const baselines: Acceptance[] = [];
   for (const experiment of experiments) {
     if (signal.aborted) break;
     const jobs = repeated({ experiment, gates: { expectations: true }, needCalm: true }, options.repeat);
-    const results = await runWithProgress(jobs, options, signal);
+    const results = await runWithProgress(jobs, { ...options, suite }, signal);
     const acceptance = accept(experiment, results, jobs.length, {
       resultsDir: options.results,
       runner: options.runner,

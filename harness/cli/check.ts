@@ -3,11 +3,13 @@ import { checkupOf } from '../check/checkup.js';
 import { ASSUMED_PACE } from '../check/pace.js';
 import { prepareToSave, save } from '../check/save.js';
 import { selectDrills } from '../check/selection.js';
+import { storeCheckup } from '../check/store.js';
 import { asExperiment, type Subject } from '../check/subject.js';
 import { plain } from '../report/plain-text.js';
 import { describeCheckup, describeStep } from '../report/terminal/check.js';
 import { colour, paragraph } from '../report/terminal/style.js';
-import type { Job, Run } from '../run/run.js';
+import type { Job, Run } from '../run/attempt.js';
+import { labelSuite } from '../run/suite-label.js';
 import { checkRunnable } from '../run/worlds.js';
 import { exitCodeOf } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
@@ -31,18 +33,17 @@ export async function main(command: string[], options: Options, signal: AbortSig
     );
 
   const say = (text: string): unknown => options.json || print(text);
+  const suite = labelSuite({ command: 'check', subject: command.join(' ') });
+  const played: Run[] = [];
   const run = async (job: Job): Promise<Run | undefined> => {
-    let finished: Run | undefined;
-    await runWithProgress([job], options, signal, (each) => {
-      finished = each;
-      return undefined;
-    });
-    return finished;
+    const [result] = await runWithProgress([job], { ...options, suite }, signal, (each) => void played.push(each));
+    return result && played.at(-1);
   };
   say(`\n${colour.bold(plain(command.join(' ')))} ${colour.dim('(real)')}\n`);
   const steps = await check(subject, drills, { run, stepped: (step) => say(describeStep(step)) });
   const checkup = checkupOf(steps, notTried);
 
+  storeCheckup(checkup, steps, played, suite);
   if (options.json) printJson(checkup);
   say(`\n${describeCheckup(checkup, steps)}\n`);
   if (options.save !== undefined) {

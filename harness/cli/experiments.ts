@@ -4,7 +4,7 @@ import type { Experiment } from '../experiment/experiment.js';
 import { type Override, readOverride } from '../experiment/overrides.js';
 import { readExperimentFile } from '../experiment/read.js';
 import { EXIT } from './exit-codes.js';
-import { printJson } from './output.js';
+import { printJson, warn } from './output.js';
 
 export function readOverrides(set: readonly string[] = []): Override[] {
   return mapAllOrRefuse(set, (assignment) => readOverride(assignment));
@@ -15,11 +15,12 @@ export function readExperiments(references: readonly string[], set: readonly str
   return mapAllOrRefuse(findExperimentFiles(references), (file) => readExperimentFile(file, overrides));
 }
 
-export function nothingFound(json = false): number {
-  const reason = 'there is no experiment under ./experiments';
-  console.error(
-    `Nothing ran: ${reason}. \`exitdrill init\` writes one, and \`exitdrill list\` shows those that are shipped.`,
-  );
+export function nothingFound(
+  json = false,
+  reason = 'there is no experiment under ./experiments',
+  fix = '`exitdrill init` writes one, and `exitdrill list` shows those that are shipped.',
+): number {
+  warn(`Nothing ran: ${reason}. ${fix}`);
   if (json) printJson({ verdict: 'inconclusive', reason, runs: [] });
   return EXIT.inconclusive;
 }

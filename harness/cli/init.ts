@@ -42,7 +42,7 @@ export function main(typed: string | undefined): number {
   mkdirSync(LOCAL_DIR, { recursive: true });
   writeFileSync(file, template(relative(LOCAL_DIR, packageFile('experiment.schema.json'))), { flag: 'wx' });
   print(
-    `Wrote ${file}. Next:\n  exitdrill run ${name}\n  exitdrill accept ${name}\nCommit results/baselines/, and add results/runs/ to .gitignore.`,
+    `Wrote ${file}. Next:\n  exitdrill run ${name}\n  exitdrill accept ${name}\nCommit results/baselines/, and add results/runs/ and results/report.html to .gitignore.`,
   );
   return EXIT.pass;
 }

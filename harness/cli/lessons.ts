@@ -12,7 +12,7 @@ import { colour } from '../report/terminal/style.js';
 import { lessonSources } from '../run/lesson-sources.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
-import { print } from './output.js';
+import { print, warn } from './output.js';
 
 interface Options extends Pick<CommonOptions, 'results'> {
   readonly check?: boolean;
@@ -38,7 +38,7 @@ export async function main(files: string[], options: Options, signal: AbortSigna
         sources,
         LOCALES[options.locale],
       );
-      if (lesson.markers === 0) console.error(`notice: ${plain(shownPath(lessonFile))} has no markers.`);
+      if (lesson.markers === 0) warn(`notice: ${plain(shownPath(lessonFile))} has no markers.`);
       markers += lesson.markers;
       for (const [file, after] of lesson.files) {
         const before = existsSync(file) ? readTextFile(file, LIMITS.lessonBytes) : '';

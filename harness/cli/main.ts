@@ -4,7 +4,7 @@ import { CommanderError } from 'commander';
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { plain } from '../report/plain-text.js';
 import { EXIT } from './exit-codes.js';
-import { printJson } from './output.js';
+import { printJson, warn } from './output.js';
 import { buildProgram } from './program.js';
 
 const args = process.argv.slice(2);
@@ -38,11 +38,11 @@ function explain(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return EXIT.badInput;
   if (problems) {
-    for (const problem of problems) console.error(`error: ${plain(describeProblem(problem))}`);
+    for (const problem of problems) warn(`error: ${plain(describeProblem(problem))}`);
     return EXIT.badInput;
   }
   // The system's refusals, such as a full disk, speak for themselves. Anything else is a bug, and needs its stack.
   const fromSystem = error instanceof Error && 'syscall' in error;
-  console.error(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? reason : error.stack}`);
+  warn(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? reason : error.stack}`);
   return EXIT.harnessFailed;
 }

@@ -3,6 +3,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../experiment/limits.js';
 import type { WorldName } from '../history/events.js';
+import type { Shard } from '../judge/result.js';
 
 export interface CommonOptions {
   readonly results: string;
@@ -39,3 +40,13 @@ export const parallel = (): Option =>
   new Option('--parallel <n>', 'run this many at once (default: 1, so that none disturbs another)').argParser(
     wholeNumber(256),
   );
+export const junit = (): Option => new Option('--junit <file>', 'write the verdicts there as JUnit XML');
+export const markdown = (): Option => new Option('--markdown <file>', 'write a job summary there');
+export const allowInconclusive = (): Option =>
+  new Option('--allow-inconclusive', 'exit with 0 rather than 3 for inconclusive runs');
+export const shard = (): Option =>
+  new Option('--shard <i/n>', 'run only the i-th of n even parts of the suite').argParser((text): Shard => {
+    const [, index = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.map(Number) ?? [];
+    if (index >= 1 && index <= of) return { index, of };
+    throw new InvalidArgumentError('Write I/N, with I from 1 to N, as in 2/4.');
+  });

@@ -36,7 +36,10 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.repeat('run each experiment this many times'))
     .addOption(option.parallel())
     .option('--require-baseline', 'fail where a baseline is missing or stale')
-    .option('--allow-inconclusive', 'exit with 0 rather than 3 for inconclusive runs')
+    .addOption(option.allowInconclusive())
+    .addOption(option.shard())
+    .addOption(option.junit())
+    .addOption(option.markdown())
     .addOption(option.runner())
     .addOption(option.results())
     .addOption(option.json());
@@ -76,6 +79,24 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.sim())
     .addOption(option.repeat('take ranges from this many runs'))
     .addOption(option.runner())
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command('report [runs...]', 'judge stored runs again, and draw them in one HTML file', () => import('./report.js'))
+    .option('-o, --out <file>', 'where to write it (default: report.html in the results folder)')
+    .addOption(option.junit())
+    .addOption(option.markdown())
+    .addOption(option.allowInconclusive())
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command('diff <runs...>', 'compare two stored runs', () => import('./diff.js'))
+    .usage('[options] <a> <b>')
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command('prune', 'delete old stored runs', () => import('./prune.js'))
+    .requiredOption('--keep <n>', 'how many to keep of each experiment in each world', option.wholeNumber(1_000_000))
     .addOption(option.results())
     .addOption(option.json());
 

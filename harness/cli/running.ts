@@ -1,6 +1,6 @@
-import type { RunResult } from '../judge/result.js';
+import type { RunResult, Suite } from '../judge/result.js';
 import { Progress } from '../report/terminal/progress.js';
-import type { Job, Run } from '../run/run.js';
+import type { Job, Run } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print } from './output.js';
@@ -8,7 +8,7 @@ import { print } from './output.js';
 /** Runs the jobs with live progress. Unless JSON is wanted, it prints what `describe` has to say of each. */
 export async function runWithProgress(
   jobs: readonly Job[],
-  options: CommonOptions,
+  options: CommonOptions & { readonly suite: Suite },
   signal: AbortSignal,
   describe: (run: Run) => string | undefined = () => undefined,
 ): Promise<RunResult[]> {
@@ -19,6 +19,7 @@ export async function runWithProgress(
       resultsDir: options.results,
       parallel: options.parallel ?? 1,
       signal,
+      suite: options.suite,
       observer: {
         started: ({ name }) => progress.follow(name),
         finished: (run) => {

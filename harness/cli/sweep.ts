@@ -3,6 +3,7 @@ import { readExperimentFile } from '../experiment/read.js';
 import { grid } from '../explore/sweep.js';
 import { worstVerdict } from '../judge/result.js';
 import { describeSweep } from '../report/terminal/sweep.js';
+import { labelSuite } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
 import { readOverrides } from './experiments.js';
 import type { CommonOptions } from './options.js';
@@ -21,7 +22,11 @@ export async function main(reference: string, options: Options, signal: AbortSig
     return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
   });
 
-  const rows = await runWithProgress(jobs, options, signal);
+  const rows = await runWithProgress(
+    jobs,
+    { ...options, suite: labelSuite({ command: 'sweep', planned: jobs.length }) },
+    signal,
+  );
   if (options.json) printJson({ verdict: worstVerdict(rows.map(({ verdict }) => verdict)), runs: rows });
   else print(`\n${describeSweep(rows)}\n`);
   return exitCodeOf(rows);

@@ -5,7 +5,8 @@ import { tune } from '../explore/tune.js';
 import { plain } from '../report/plain-text.js';
 import { heading, verdictLine } from '../report/terminal/run.js';
 import { colour, paragraph } from '../report/terminal/style.js';
-import type { Job, Run } from '../run/run.js';
+import type { Job, Run } from '../run/attempt.js';
+import { labelSuite } from '../run/suite-label.js';
 import { checkRunnable } from '../run/worlds.js';
 import { exitCodeOf } from './exit-codes.js';
 import { readOverrides } from './experiments.js';
@@ -34,11 +35,12 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const goal = plain(options.goal.join(' and '));
   if (!options.json)
     print(`\n${heading({ name: experiment.name, world })}\nThe smallest ${plain(range.key)} with ${goal}:\n`);
+  const suite = labelSuite({ command: 'tune' });
   const tuning = await tune(
     range,
     world,
     options.repeat,
-    async (amount) => (await runWithProgress([jobAt(amount)], options, signal, describeTrial))[0],
+    async (amount) => (await runWithProgress([jobAt(amount)], { ...options, suite }, signal, describeTrial))[0],
   );
 
   if (options.json) printJson(tuning);

@@ -6,6 +6,8 @@ import type { Signal, Target } from './vocabulary.js';
 
 export interface Experiment extends Plan {
   readonly name: string;
+  /** Absent for a drill of `check`. */
+  readonly file?: string;
   /** The folder that relative paths and commands start from. */
   readonly dir: string;
   /** The same experiment in the file's own keys, for storing and comparing. */

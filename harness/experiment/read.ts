@@ -14,7 +14,8 @@ export function readExperimentFile(file: string, overrides: readonly Override[] 
   const source = readYaml(readTextFile(file, LIMITS.fileBytes), shownPath(file));
   if (source.value === null)
     throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
-  return experimentFrom(applyOverrides(source, overrides), parse(file).name, dirname(resolve(file)));
+  const experiment = experimentFrom(applyOverrides(source, overrides), parse(file).name, dirname(resolve(file)));
+  return { ...experiment, file: shownPath(file) };
 }
 
 export function experimentFrom(source: YamlSource, name: string, dir: string): Experiment {

@@ -25,7 +25,7 @@ export class RunFolder {
   readonly #failed: (error: Error) => void;
 
   constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
-    this.dir = makeDir(resultsDir, experiment.name);
+    this.dir = makeRunDir(resultsDir, experiment.name);
     this.#failed = failed;
     writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(experiment.settings));
     this.#history = new LineFile(join(this.dir, RUN_FILES.history), failed);
@@ -48,15 +48,18 @@ export class RunFolder {
     for (const loss of losses) file.write(JSON.stringify(asRecord(loss)));
     file.close();
   }
-
-  writeResult(result: object): void {
-    const stored = { version: RESULT_VERSION, ...result };
-    writeFileAtomic.sync(join(this.dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
-  }
 }
 
+export function writeResult(dir: string, result: object): void {
+  const stored = { version: RESULT_VERSION, ...result };
+  writeFileAtomic.sync(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
+}
+
+/** When the run began, then its experiment's name. */
+export const RUN_DIR_NAME = /^(\d{8}T\d{9}Z)-(.+)-\w{6}$/s;
+
 /** The name sorts by time; its random end keeps runs that start together apart. */
-function makeDir(resultsDir: string, name: string): string {
+export function makeRunDir(resultsDir: string, name: string): string {
   const stamp = new Date().toISOString().replace(/[-:.]/g, '');
   try {
     mkdirSync(join(resultsDir, 'runs'), { recursive: true });

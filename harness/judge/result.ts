@@ -17,8 +17,8 @@ export interface Judgement {
   readonly reason?: string;
   /** Why another attempt could change the verdict. */
   readonly doubt?: 'disturbed' | 'unconfirmed';
-  /** How the history ends. `cut-off`: the harness was killed, or is still running. */
-  readonly ending: Ending['reason'] | 'cut-off';
+  /** How the history ends. `cut-off`: the harness was killed, or is still running. `not-run`: it was skipped. */
+  readonly ending: Ending['reason'] | 'cut-off' | 'not-run';
   /** The run did not get to its end, so its figures are only those so far. */
   readonly partial: boolean;
   readonly summary: string;
@@ -35,10 +35,41 @@ export interface Judgement {
   readonly lastLogLines?: readonly string[];
 }
 
+/** The I-th of N parts of a suite, counted from 1. */
+export interface Shard {
+  readonly index: number;
+  readonly of: number;
+}
+
+/** What the runs of one command share. Each carries it, so that folders from many machines can simply be put together. */
+export interface Suite {
+  readonly id: string;
+  readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune';
+  readonly commit?: string;
+  /** The CI system's id for the pipeline, which all its shards share. */
+  readonly pipeline?: string;
+  /** How many runs the command set out to make, where it knew. */
+  readonly planned?: number;
+  /** `experiments` counts those of all the shards. */
+  readonly shard?: Shard & { readonly experiments: number };
+  /** Of a check: the command line that was drilled, and what was left out. */
+  readonly subject?: string;
+  readonly notTried?: readonly string[];
+}
+
 /** One entry of `runs` in the JSON output, and the content of a run's result.json. */
 export interface RunResult extends Judgement {
   /** In a sweep or a tuning: the varied settings, by key. */
   readonly values?: Readonly<Record<string, string>>;
+  /** The experiment's file, if it has one. */
+  readonly file?: string;
+  readonly suite?: Suite;
+  /** In ISO 8601. */
+  readonly startedAt: string;
+  /** On the run's own clock, so virtual in the simulated world. */
+  readonly durationMs: number;
+  /** A later attempt stands in its place. */
+  readonly superseded?: true;
   /** The run's folder. */
   readonly dir: string;
   /** Whether it took more than one attempt. */
@@ -53,4 +84,8 @@ const PRECEDENCE: readonly Verdict[] = ['error', 'fail', 'inconclusive', 'pass',
 export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   const worst = PRECEDENCE.find((verdict) => verdicts.includes(verdict));
   return worst === undefined || worst === 'skipped' ? 'inconclusive' : worst;
+}
+
+export function worstFirst(a: Pick<Judgement, 'verdict'>, b: Pick<Judgement, 'verdict'>): number {
+  return PRECEDENCE.indexOf(a.verdict) - PRECEDENCE.indexOf(b.verdict);
 }

@@ -15,6 +15,9 @@ export function time(ms: number): string {
   return ms < 7_200_000 ? `${Number((ms / 60_000).toFixed(1))} min` : `${Number((ms / 3_600_000).toFixed(1))} h`;
 }
 
+/** For text that may begin with a name, whose case must stay. */
+export const withFullStop = (text: string): string => text.replace(/(?<=[^.?!])$/, '.');
+
 export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }

@@ -1,31 +1,55 @@
 import type { Experiment } from '../experiment/experiment.js';
-import { RunFolder } from '../history/run-folder.js';
+import { RunFolder, writeResult } from '../history/run-folder.js';
 import { type Gates, judge } from '../judge/judge.js';
 import { Ledger } from '../judge/ledger.js';
-import { explainLosses, lossRecord } from '../judge/losses.js';
-import type { Judgement } from '../judge/result.js';
+import { explainLosses, type Loss, lossRecord } from '../judge/losses.js';
+import type { RunResult, Suite } from '../judge/result.js';
 import { type PlayOptions, play } from './play.js';
 
 export interface AttemptOptions extends Omit<PlayOptions, 'failure'> {
   readonly resultsDir: string;
+  readonly suite?: Suite;
 }
 
-export interface Attempt {
-  readonly folder: RunFolder;
+export interface Job {
+  readonly experiment: Experiment;
+  readonly gates: Gates;
+  /** For figures that will be kept or compared: a disturbed run is tried again even if it passes. */
+  readonly needCalm?: boolean;
+  /** For a first look, which the caller will follow up: no further attempt, whatever the doubt. */
+  readonly once?: boolean;
+  /** In a sweep or a tuning: the varied settings, by key. */
+  readonly values?: RunResult['values'];
+}
+
+export interface Run extends Pick<Job, 'experiment' | 'gates'> {
   readonly ledger: Ledger;
-  readonly judgement: Judgement;
+  readonly result: RunResult;
 }
 
-/** Plays an experiment once into a folder of its own, and judges it. */
-export async function attempt(experiment: Experiment, gates: Gates, options: AttemptOptions): Promise<Attempt> {
+/** Plays an experiment once into a folder of its own, and judges it. The caller stores the result. */
+export async function attempt({ experiment, gates, values }: Job, options: AttemptOptions): Promise<Run> {
   const failure = new AbortController();
   const folder = new RunFolder(options.resultsDir, experiment, ({ message }) =>
     failure.abort(`the history could not be written (${message})`),
   );
+  const origin = {
+    values,
+    file: experiment.file,
+    suite: options.suite,
+    startedAt: new Date().toISOString(),
+    dir: folder.dir,
+  };
+  const judged = (ledger: Ledger, losses?: readonly Loss[]): Run => {
+    const judgement = judge(experiment, ledger, gates, losses);
+    const result = { ...judgement, ...origin, durationMs: ledger.endMs, retried: false, earlierAttempts: [] };
+    return { experiment, gates, ledger, result };
+  };
+
   let ledger = new Ledger(options.world);
   try {
     // If the harness is killed, this is what the folder goes on saying.
-    folder.writeResult(judge(experiment, ledger, { expectations: false }));
+    store(judged(ledger));
     ledger = await play(experiment, {
       ...options,
       failure: failure.signal,
@@ -41,5 +65,10 @@ export async function attempt(experiment: Experiment, gates: Gates, options: Att
   const losses = explainLosses(ledger);
   folder.writeLosses(losses, lossRecord);
   if (failure.signal.aborted) ledger.ending = { reason: 'harness-error', detail: String(failure.signal.reason) };
-  return { folder, ledger, judgement: judge(experiment, ledger, gates, losses) };
+  return judged(ledger, losses);
+}
+
+/** The gates go with the result, so that the history can be judged again as it was, whatever is accepted later. */
+export function store({ result, gates }: Run, amendments: Partial<RunResult> = {}): void {
+  writeResult(result.dir, { ...result, ...amendments, gates });
 }

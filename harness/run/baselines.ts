@@ -1,14 +1,13 @@
 /** Where baselines are kept, and which machine they are asked about. */
+
 import { existsSync, mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { BadInputError } from '../experiment/bad-input.js';
 import { isShipped } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { LIMITS } from '../experiment/limits.js';
+import { readJsonFile } from '../experiment/json-file.js';
 import { packageFile } from '../experiment/package-files.js';
-import { readTextFile, shownPath } from '../experiment/text-file.js';
 import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../judge/baseline/baseline.js';
 import type { Gates } from '../judge/judge.js';
 
@@ -20,7 +19,10 @@ export function baselineFile(resultsDir: string, { name }: Experiment): string {
 export function readBaseline(resultsDir: string, experiment: Experiment): Baseline | undefined {
   const dirs = isShipped(experiment.dir) ? [resultsDir, packageFile('results')] : [resultsDir];
   const file = dirs.map((dir) => baselineFile(dir, experiment)).find(existsSync);
-  return file === undefined ? undefined : parseBaseline(readTextFile(file, LIMITS.fileBytes), shownPath(file));
+  const fix = 'Restore it from version control, or delete it and run `exitdrill accept`.';
+  return file === undefined
+    ? undefined
+    : readJsonFile(file, { schema: baselineSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
 }
 
 export function writeBaseline(resultsDir: string, experiment: Experiment, baseline: Baseline): void {
@@ -56,21 +58,4 @@ export function allGates(
     expectations: true,
     baseline: { stored: readBaseline(resultsDir, experiment), runner: runnerFor(runner), required: requireBaseline },
   };
-}
-
-function parseBaseline(text: string, source: string): Baseline {
-  const refusal = (message: string): BadInputError => new BadInputError({ place: { source }, message });
-  const fix = 'Restore it from version control, or delete it and run `exitdrill accept`.';
-  let value: { readonly version?: unknown } | null;
-  try {
-    value = JSON.parse(text.trim());
-  } catch (error) {
-    throw refusal(`is not valid JSON: ${(error as Error).message}. ${fix}`);
-  }
-  if (Number(value?.version) > BASELINE_VERSION)
-    throw refusal(`has format version ${value?.version}. Upgrade exitdrill to read it.`);
-  const { data, error } = baselineSchema.safeParse(value);
-  if (!data)
-    throw refusal(`is not a baseline: ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}. ${fix}`);
-  return data;
 }

@@ -3,8 +3,8 @@ import { mapAllOrRefuse } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { Sink } from '../history/events.js';
 import type { RunResult } from '../judge/result.js';
-import type { AttemptOptions } from './attempt.js';
-import { type Job, type Run, run } from './run.js';
+import type { AttemptOptions, Job, Run } from './attempt.js';
+import { run } from './run.js';
 import { checkRunnable } from './worlds.js';
 
 export interface SuiteObserver {

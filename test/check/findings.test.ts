@@ -1,6 +1,7 @@
 import t from 'tap';
-import { check, fixture, needs } from '../support/check.js';
+import { check, fixture } from '../support/check.js';
 import { codes, skippedAsDisturbed } from '../support/cli.js';
+import { needs } from '../support/programs.js';
 
 /** Each faulty server, the drill that shows its fault, and the options that it needs. */
 const FAULTY = [

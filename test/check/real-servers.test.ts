@@ -1,8 +1,9 @@
 /** Servers that were not written for exitdrill. Counts are [answered, dropped] of six. */
 import { dirname } from 'node:path';
 import t from 'tap';
-import { check, fixture, needs } from '../support/check.js';
+import { check, fixture } from '../support/check.js';
 import { server, skippedAsDisturbed } from '../support/cli.js';
+import { needs } from '../support/programs.js';
 
 const APPS = dirname(server('apps.py'));
 const node = (file, ...args) => [process.execPath, server(file), ...args];

@@ -1,26 +1,10 @@
-import { accessSync, constants } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { codes, exitdrillJson, ROOT } from './cli.js';
 
 const RUNNERS = { mjs: process.execPath, py: 'python3', sh: 'sh' };
 
 /** The command for a file of fixtures/servers/. */
 export const fixture = (file) => [RUNNERS[file.split('.')[1]], join(ROOT, 'fixtures/servers', file)];
-
-export function findProgram(name) {
-  return process.env.PATH.split(delimiter)
-    .map((dir) => join(dir, name))
-    .find((file) => {
-      try {
-        return accessSync(file, constants.X_OK) ?? true;
-      } catch {
-        return false;
-      }
-    });
-}
-
-/** Options for a test that is skipped, visibly, where the program is missing. */
-export const needs = (name) => ({ skip: findProgram(name) ? false : `${name} is not installed` });
 
 /** `found` leaves out notes, which a correct server may get. */
 export async function check(cwd, options, command) {

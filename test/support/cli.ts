@@ -8,7 +8,7 @@ export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const CLI = join(ROOT, 'dist/harness/cli/main.js');
 export const server = (name) => join(ROOT, 'test/support/servers', name);
 
-delete process.env.GITHUB_ACTIONS;
+for (const name of Object.keys(process.env)) if (/^(GITHUB_|CI_|EXITDRILL_)/.test(name)) delete process.env[name];
 
 export function exitdrill(cwd, args, options = {}) {
   return execa(process.execPath, [CLI, ...args], { cwd, reject: false, all: true, ...options });

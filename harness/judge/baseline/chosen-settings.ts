@@ -14,6 +14,22 @@ export function chosenSettings(experiment: Experiment, world: WorldName): Record
   return Object.fromEntries(flatten({ worker, supervisor, load, faults, ...ofWorld }, []));
 }
 
+/** The same with the defaults, for setting one run beside another. */
+export function allSettings({ settings }: Experiment): Record<string, string> {
+  return Object.fromEntries(
+    flatten(
+      {
+        ...settings,
+        description: undefined,
+        expect: undefined,
+        varies: undefined,
+        sim: { ...settings.sim, expect: undefined },
+      },
+      [],
+    ),
+  );
+}
+
 export interface SettingChange {
   readonly key: string;
   /** Null: at its default, or not set. */

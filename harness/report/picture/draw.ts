@@ -19,16 +19,25 @@ export interface View {
   readonly widthPx: number;
   readonly lanes: readonly Lane[];
   readonly locale: Locale;
+  readonly interactive?: boolean;
 }
 
 /** The lanes, one under the other, on one time axis. */
 export function drawPicture(
   picture: Picture,
-  { fromMs, toMs, widthPx, lanes, locale }: View,
+  { fromMs, toMs, widthPx, lanes, locale, interactive }: View,
 ): { readonly body: Markup; readonly heightPx: number } {
   const [left, right] = [MARGINS_PX.left, widthPx - MARGINS_PX.right];
   const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
-  const frame: Frame = { picture, locale, x, left, right, isInView: (from, to = from) => to >= fromMs && from <= toMs };
+  const frame: Frame = {
+    picture,
+    locale,
+    x,
+    left,
+    right,
+    interactive,
+    isInView: (from, to = from) => to >= fromMs && from <= toMs,
+  };
 
   let top = AXIS_PX;
   const drawn = lanes.map((lane) => {

@@ -14,6 +14,8 @@ export interface Frame {
   readonly x: ScaleLinear<number, number>;
   readonly left: number;
   readonly right: number;
+  /** In a page, where a pointer needs something wider than a line to find. */
+  readonly interactive?: boolean;
   isInView(fromMs: number, toMs?: number): boolean;
 }
 

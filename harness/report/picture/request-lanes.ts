@@ -10,7 +10,7 @@ const ROOMIEST_ROW_PX = 16;
 const BINS_PX = 96;
 
 /** Each request as a line from its planned send to its outcome, in the order of sending. */
-export const requestLane: Lane = ({ picture, x, isInView, locale }) => {
+export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, interactive }) => {
   if (picture.requests.length === 0) return undefined;
   const binned = picture.bins.length > 0;
   // The height follows the whole run, so that the page stays still while zooming.
@@ -21,7 +21,11 @@ export const requestLane: Lane = ({ picture, x, isInView, locale }) => {
 
   const lines = shown.map(({ id, plannedMs, endedMs, outcome }, row) => {
     const y = (row + 0.5) * rowPx;
-    return markup`<g class="request ${outcome}" data-request="${id}"><path class="line" stroke-width="${radius / 2}" d="M${x(plannedMs)} ${y}H${x(endedMs)}"/>${
+    const band =
+      interactive &&
+      rowPx >= 1 &&
+      markup`<rect class="band" x="${left}" y="${row * rowPx}" width="${right - left}" height="${rowPx}"/>`;
+    return markup`<g class="request ${outcome}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(plannedMs)} ${y}H${x(endedMs)}"/>${
       isInView(endedMs) && outcomeSymbol(outcome, x(endedMs), y, radius)
     }</g>`;
   });

@@ -5,14 +5,14 @@ import { type Comparison, type Difference, describeDifference } from '../../judg
 import { describeDisturbance } from '../../judge/disturbance.js';
 import type { Ledger, Outcome } from '../../judge/ledger.js';
 import type { RunResult } from '../../judge/result.js';
-import { counted, sentence } from '../../judge/wording.js';
+import { counted, sentence, withFullStop } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
 import { drawTimeline } from './timeline.js';
 
 const COUNTS: readonly MetricName[] = ['sent', 'answered', 'rejected', 'dropped'];
-const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
+export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
 
 export function describeRun(experiment: Experiment, ledger: Ledger, result: RunResult): string {
   const { description } = experiment.settings;
@@ -39,7 +39,7 @@ export function describeRunBriefly(result: RunResult): string {
 }
 
 export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {
-  return hanging(verdictWord(verdict), plain(reason?.replace(/(?<![.?])$/, '.') ?? ''));
+  return hanging(verdictWord(verdict), plain(withFullStop(reason ?? '')));
 }
 
 export function lastLog({ lastLogLines }: Pick<RunResult, 'lastLogLines'>): string[] {

@@ -1,22 +1,31 @@
-import { tally } from '../../judge/figures.js';
-import { type RunResult, worstVerdict } from '../../judge/result.js';
-import { counted } from '../../judge/wording.js';
+import type { RunResult } from '../../judge/result.js';
+import { sentence, withFullStop } from '../../judge/wording.js';
+import { outcomeCounts } from '../outcomes.js';
 import { plain } from '../plain-text.js';
-import { blocks, SEVERITY_PAINT, table, verdictWord } from './style.js';
+import { describeTurn, describeVerdicts, type Review, titleOf } from '../review.js';
+import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, table, verdictWord } from './style.js';
 
-const COLUMNS = ['answered', 'rejected', 'dropped', 'restarts'] as const;
-
-export function describeSuite(results: readonly RunResult[]): string {
-  const rows = results.map(({ name, verdict, metrics, findings, retried }) => [
-    plain(name),
-    verdictWord(verdict) + (retried ? ' (retried)' : ''),
-    ...COLUMNS.map((metric) => String(metrics[metric])),
-    findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),
+export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
+  const bothWorlds = new Set(runs.map(({ world }) => world)).size > 1;
+  const label = (run: RunResult): string => plain(titleOf(run)) + (bothWorlds ? colour.dim(` (${run.world})`) : '');
+  const rows = runs.map((run) => [
+    label(run),
+    verdictWord(run.verdict) + (run.retried ? ' (retried)' : ''),
+    outcomeCounts(run)
+      .flatMap(({ outcome, count }) =>
+        count > 0 ? OUTCOME_PAINT[outcome](`${count.toLocaleString('en')} ${outcome}`) : [],
+      )
+      .join(', '),
+    run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),
   ]);
-  const verdicts = results.map(({ verdict }) => verdict);
-  const totals = [...tally(verdicts)].map(([verdict, count]) => `${count} ${verdict}`).join(', ');
+  const turns = trends.flatMap((trend) => {
+    const turn = describeTurn(trend);
+    return turn && trend.firstBad ? hanging(colour.bold(label(trend.firstBad)), plain(turn)) : [];
+  });
   return blocks(
-    table(['experiment', 'verdict', ...COLUMNS, 'findings'], rows),
-    `  ${verdictWord(worstVerdict(verdicts))}  ${counted(results.length, `${results[0]?.world} run`)}: ${totals}`,
+    table(['experiment', 'verdict', 'outcomes', 'findings'], rows),
+    runs.flatMap((run) => (run.reason ? hanging(colour.bold(label(run)), plain(withFullStop(run.reason))) : [])),
+    turns,
+    hanging(verdictWord(verdict), [describeVerdicts(runs), ...gaps].map(sentence).join(' ')),
   );
 }

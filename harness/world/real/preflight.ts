@@ -1,6 +1,6 @@
 /** What must hold on this machine before a real run starts anything. */
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+
+import { statSync } from 'node:fs';
 import { BadInputError, type Problem } from '../../experiment/bad-input.js';
 import type { Command, Experiment } from '../../experiment/experiment.js';
 import type { KeyPath } from '../../experiment/key-path.js';
@@ -8,6 +8,7 @@ import { problemAt } from '../../experiment/read.js';
 import { HEADER_VALUE } from '../../experiment/schema/load.js';
 import { commandLaunch, secretUses } from './launch.js';
 import { whyNotBindable } from './ports.js';
+import { whyNotRunnable } from './programs.js';
 
 export function checkMachine(experiment: Experiment): void {
   const problems = [...secretProblems(experiment), ...commandProblems(experiment)];
@@ -67,27 +68,4 @@ function commandProblems(experiment: Experiment): Problem[] {
         : undefined;
     return why === undefined ? [] : problemAt(experiment, path, why);
   });
-}
-
-function whyNotRunnable(program: string, cwd: string, searchPath: string): string | undefined {
-  const onPath = !program.includes('/');
-  const files = (onPath ? searchPath.split(delimiter) : ['.']).map((dir) => resolve(cwd, dir, program));
-  if (files.some((file) => isFile(file, constants.X_OK))) return undefined;
-  if (files.some((file) => isFile(file, constants.F_OK))) {
-    return `the command "${program}" is not executable. Run chmod +x on it, or name its interpreter first.`;
-  }
-  if (/\s/.test(program))
-    return `the command "${program}" was not found. In a list, each argument is an item of its own.`;
-  return onPath
-    ? `the command "${program}" was not found on PATH. Install it, or give its path.`
-    : `the command "${program}" was not found in ${cwd}. Check the path, or set worker.cwd.`;
-}
-
-function isFile(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -6,11 +6,14 @@ import { problemAt } from '../../experiment/read.js';
 const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';
 const NO_BYTES = 'the simulated network carries whole requests and responses, not bytes';
 
+/** The experiment is sound, but only the real world can run it. */
+export class NotSimulatedError extends BadInputError {}
+
 /** The fixture that the experiment runs. Throws if it asks for anything that the simulated world has no model of. */
 export function simulatedFixture(experiment: Experiment): FixturePlan {
   const { worker, supervisor, faults, settings } = experiment;
   const refusal = (path: KeyPath, why: string): BadInputError =>
-    new BadInputError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
+    new NotSimulatedError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
 
   if (!('fixture' in worker.program)) throw refusal(['worker', 'command'], NO_COMMANDS);
   if (supervisor.stop.preStop && 'command' in supervisor.stop.preStop)

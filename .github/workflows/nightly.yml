@@ -1,0 +1,80 @@
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  EXITDRILL: node dist/harness/cli/main.js
+
+jobs:
+  drill:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        world: [real, simulated]
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with: { node-version: 24, cache: npm }
+      - run: .ci/install && make build
+      # The report job gives the verdict, so that there is one.
+      - run: $EXITDRILL run --require-baseline --shard ${{ matrix.shard }}/3 ${{ matrix.world == 'simulated' && '--sim' || '' }}
+        continue-on-error: true
+      - uses: actions/upload-artifact@v6
+        with:
+          name: runs-${{ matrix.world }}-${{ matrix.shard }}
+          path: results/runs
+          if-no-files-found: error
+          overwrite: true
+
+  report:
+    needs: drill
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with: { node-version: 24, cache: npm }
+      - run: make build
+      - name: Fetch earlier nights, for the trends
+        uses: actions/cache/restore@v5
+        with:
+          path: results/runs
+          key: runs-${{ github.run_id }}
+          restore-keys: runs-
+      - uses: actions/download-artifact@v7
+        with: { pattern: runs-*, path: results/runs, merge-multiple: true }
+      - run: $EXITDRILL prune --keep 30
+      - uses: actions/cache/save@v5
+        with:
+          path: results/runs
+          key: runs-${{ github.run_id }}-${{ github.run_attempt }}
+      - run: $EXITDRILL report results/runs --junit results/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: |
+            results/report.html
+            results/junit.xml
+          overwrite: true
+
+  self-checks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with: { node-version: 24, cache: npm }
+      - run: .ci/install && make build
+      - run: $EXITDRILL lessons --check docs/lessons/*.md
+      - run: make soak

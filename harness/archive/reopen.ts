@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Experiment } from '../experiment/experiment.js';
+import { readExperimentFile } from '../experiment/read.js';
+import { readHistory } from '../history/read-history.js';
+import { RUN_FILES } from '../history/run-folder.js';
+import { judge } from '../judge/judge.js';
+import { Ledger } from '../judge/ledger.js';
+import type { RunResult } from '../judge/result.js';
+import type { StoredRun } from './stored-run.js';
+
+export interface Reopened {
+  readonly result: RunResult;
+  /** Absent for an experiment that was not run. */
+  readonly played?: { readonly experiment: Experiment; readonly ledger: Ledger };
+}
+
+/** Judges a stored history again, against the expectations and the baseline that it had. */
+export async function reopen({ gates, ...stored }: StoredRun): Promise<Reopened> {
+  const historyFile = join(stored.dir, RUN_FILES.history);
+  if (!existsSync(historyFile)) return { result: stored };
+
+  const experiment = { ...readExperimentFile(join(stored.dir, RUN_FILES.experiment)), name: stored.name };
+  const ledger = new Ledger(stored.world);
+  await readHistory(historyFile, (event) => ledger.add(event));
+
+  // A trial of `tune` that misses the goal is an answer, not a failure.
+  const judgement = judge(experiment, ledger, stored.suite?.command === 'tune' ? { expectations: false } : gates);
+  // What several attempts came to cannot be read from the last history alone.
+  const restedOnAttempts =
+    stored.retried && !judgement.partial && (judgement.doubt || judgement.disturbance.state === 'disturbed');
+  const { verdict, reason, doubt } = restedOnAttempts ? stored : judgement;
+  // Lines are those of the file that the user wrote, not of the stored copy.
+  const missed = judgement.missed.map((miss) => ({
+    ...miss,
+    line: stored.missed.find(({ key }) => key === miss.key)?.line,
+  }));
+  return {
+    result: { ...stored, ...judgement, verdict, reason, doubt, missed, durationMs: ledger.endMs },
+    played: { experiment, ledger },
+  };
+}

@@ -1,0 +1,18 @@
+import type { Suite } from '../judge/result.js';
+import { type Run, store } from '../run/attempt.js';
+import type { Step } from './check.js';
+import type { Checkup } from './checkup.js';
+
+/** Tells the stored runs what only the end of the check knows: which were mere first looks, and what was not tried. */
+export function storeCheckup(
+  { notTried }: Checkup,
+  steps: readonly Step[],
+  played: readonly Run[],
+  suite: Suite,
+): void {
+  const skipped = steps.flatMap((step) => ('skipped' in step ? `${step.written.name}: ${step.skipped}` : []));
+  for (const run of played) {
+    const stands = steps.some((step) => 'run' in step && step.run === run);
+    store(run, stands ? { suite: { ...suite, notTried: [...skipped, ...notTried] } } : { superseded: true });
+  }
+}

@@ -1,0 +1,39 @@
+import { open } from 'node:fs/promises';
+import { BadInputError } from '../experiment/bad-input.js';
+import { shownPath } from '../experiment/text-file.js';
+import { HISTORY_VERSION, type HistoryEvent, type Sink } from './events.js';
+
+/** Streams a stored history. A broken last line is where the harness was cut off, and is passed over. */
+export async function readHistory(file: string, sink: Sink): Promise<void> {
+  const refusal = (line: number, message: string): BadInputError =>
+    new BadInputError({ place: { source: shownPath(file), line }, message });
+  const handle = await open(file);
+  let number = 0;
+  let broken: number | undefined;
+  try {
+    for await (const line of handle.readLines()) {
+      number++;
+      const text = line.trim();
+      if (text === '') continue;
+      if (broken !== undefined)
+        throw refusal(broken, 'is not an event, and more follow it. Restore the file, or leave this run out.');
+      const event = parseEvent(text);
+      if (event?.type === 'began' && event.version > HISTORY_VERSION) {
+        throw refusal(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
+      }
+      if (event) sink(event);
+      else broken = number;
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
+function parseEvent(text: string): HistoryEvent | undefined {
+  try {
+    const event = JSON.parse(text);
+    return typeof event.type === 'string' && typeof event.atMs === 'number' ? event : undefined;
+  } catch {
+    return undefined;
+  }
+}

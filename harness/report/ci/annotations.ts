@@ -1,0 +1,28 @@
+import { relative, resolve } from 'node:path';
+import type { RunResult } from '../../judge/result.js';
+import { plain } from '../plain-text.js';
+import { type Review, titleOf } from '../review.js';
+
+/** One command for each thing that is wrong, at the line of the experiment that it is about. */
+export function annotations({ runs, gaps }: Review): string[] {
+  return [...runs.flatMap(annotationsOf), ...gaps.map((gap) => command('error', { title: 'exitdrill' }, gap))];
+}
+
+function annotationsOf(run: RunResult): string[] {
+  const { verdict, reason = '', missed, baseline } = run;
+  const file = run.file && relative(process.env.GITHUB_WORKSPACE ?? '.', resolve(run.file));
+  const at = (line = 1): Properties => ({ ...(file && { file, line }), title: `${titleOf(run)} (${run.world})` });
+  if (verdict === 'pass') return (baseline?.notices ?? []).map((notice) => command('notice', at(), notice));
+  if (verdict === 'skipped') return [];
+  if (verdict === 'inconclusive') return [command('warning', at(missed[0]?.line), `inconclusive: ${reason}`)];
+  const others = missed.slice(1).map(({ line, message }) => command('error', at(line), message));
+  return [command('error', at(missed[0]?.line), reason), ...others];
+}
+
+type Properties = Readonly<Record<string, string | number>>;
+
+function command(level: 'error' | 'warning' | 'notice', properties: Properties, message: string): string {
+  const escaped = (text: string, special: RegExp): string => plain(text).replace(special, encodeURIComponent);
+  const pairs = Object.entries(properties).map(([name, value]) => `${name}=${escaped(String(value), /[%:,]/g)}`);
+  return `::${level} ${pairs.join(',')}::${escaped(message, /%/g)}`;
+}

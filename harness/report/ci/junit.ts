@@ -1,0 +1,52 @@
+/** JUnit XML, within what both Ant's schema and Jenkins's allow. */
+import { group } from 'd3-array';
+import { sum } from '../../judge/figures.js';
+import type { RunResult, Verdict } from '../../judge/result.js';
+import { type Markup, markup } from '../markup.js';
+import { type Review, remarksOn, titleOf } from '../review.js';
+
+interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
+  readonly name: string;
+  readonly suite: string;
+  readonly lines: readonly string[];
+}
+
+export function junitXml({ runs, gaps }: Review): string {
+  const cases: Case[] = [
+    ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
+      repeats.map((run, index) => ({
+        ...run,
+        name: index === 0 ? titleOf(run) : `${titleOf(run)} #${index + 1}`,
+        suite: run.world,
+        lines: [run.summary, ...remarksOn(run)],
+      })),
+    ),
+    ...gaps.map(
+      (reason): Case => ({ name: reason, suite: 'shards', verdict: 'inconclusive', reason, durationMs: 0, lines: [] }),
+    ),
+  ];
+  const timestamp = (runs[0]?.startedAt ?? new Date().toISOString()).slice(0, 19);
+  const suites = [...group(cases, ({ suite }) => suite)].map(([name, members], id) => {
+    const count = (...verdicts: Verdict[]): number =>
+      members.filter(({ verdict }) => verdicts.includes(verdict)).length;
+    return markup`  <testsuite id="${id}" package="exitdrill" name="${name}" hostname="localhost" timestamp="${timestamp}" tests="${members.length}" failures="${count('fail')}" errors="${count('error')}" skipped="${count('inconclusive', 'skipped')}" time="${sum(members.map(({ durationMs }) => durationMs)) / 1000}">
+    <properties/>
+${members.map(testCase)}    <system-out>${members.map((each) => markup`${each.name}: ${each.lines[0] ?? ''}\n`)}</system-out>
+    <system-err/>
+  </testsuite>
+`;
+  });
+  return markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n${suites}</testsuites>\n`.text;
+}
+
+function testCase({ name, suite, verdict, reason = '', durationMs, lines }: Case): Markup {
+  const body = lines.map((line) => markup`${line}\n`);
+  const outcomes: Record<Verdict, Markup | false> = {
+    pass: false,
+    fail: markup`<failure type="fail" message="${reason}">${body}</failure>`,
+    error: markup`<error type="error" message="${reason}">${body}</error>`,
+    inconclusive: markup`<skipped message="inconclusive: ${reason}"/>`,
+    skipped: markup`<skipped message="${reason}"/>`,
+  };
+  return markup`    <testcase classname="exitdrill.${suite}" name="${name}" time="${durationMs / 1000}">${outcomes[verdict]}</testcase>\n`;
+}

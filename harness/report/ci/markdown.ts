@@ -1,0 +1,49 @@
+import { markdownTable } from 'markdown-table';
+import { type RunResult, type Verdict, worstFirst } from '../../judge/result.js';
+import { sentence } from '../../judge/wording.js';
+import { markdownText } from '../markdown-text.js';
+import { describeOutcomes } from '../outcomes.js';
+import { describeTurn, describeVerdicts, type Review, remarksOn, titleOf } from '../review.js';
+
+/** GitHub refuses a job summary of over 1 MiB. */
+const MOST_RUNS = 200;
+const SIGNS: Readonly<Record<Verdict, string>> = {
+  pass: '✅',
+  fail: '❌',
+  error: '💥',
+  inconclusive: '❔',
+  skipped: '⏭️',
+};
+
+/** A job summary: a table of the runs, worst first, and then what is wrong with those that need a look. */
+export function markdownSummary({ verdict, runs, gaps, trends }: Review): string {
+  const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
+  const rows = shown.map((run) => [
+    `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
+    ...[titleOf(run), run.world, describeOutcomes(run), run.findings.map(({ code }) => code).join(', ')].map(
+      markdownText,
+    ),
+  ]);
+  const needsALook = ({ verdict, baseline }: RunResult): boolean =>
+    verdict !== 'pass' || Boolean(baseline?.differences.length) || Boolean(baseline?.notices.length);
+  const details = shown.filter(needsALook).flatMap((run) => {
+    const turns = trends.flatMap(
+      (trend) => (trend.name === run.name && trend.world === run.world && describeTurn(trend)) || [],
+    );
+    return [
+      `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${run.world})`,
+      list([...remarksOn(run), ...turns]),
+    ];
+  });
+  const blocks = [
+    `## ${SIGNS[verdict]} exitdrill: ${verdict}`,
+    `${describeVerdicts(runs)}.`,
+    list(gaps.map(sentence)),
+    markdownTable([['Verdict', 'Experiment', 'World', 'Outcomes', 'Findings'], ...rows], { alignDelimiters: false }),
+    runs.length > shown.length ? `The other ${runs.length - shown.length} runs are left out.` : '',
+    ...details,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+const list = (lines: readonly string[]): string => lines.map((line) => `- ${markdownText(line)}`).join('\n');

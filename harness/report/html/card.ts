@@ -1,0 +1,124 @@
+/** One run in full: its totals, its timeline, and what explains them. */
+import { shownPath } from '../../experiment/text-file.js';
+import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
+import { describeDisturbance } from '../../judge/disturbance.js';
+import { sum } from '../../judge/figures.js';
+import { FELL_TO } from '../../judge/losses.js';
+import { counted, listed, sentence, time, withFullStop } from '../../judge/wording.js';
+import { type Content, Markup, markup } from '../markup.js';
+import { describeOutcomes, outcomeCounts } from '../outcomes.js';
+import { PICTURE_LIMITS, type Picture } from '../picture/picture.js';
+import { shortCommit, shortTime, titleOf } from '../review.js';
+import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
+import type { Card, RunData } from './exhibit.js';
+import { findingBlock } from './findings.js';
+import { timelineSvg } from './timeline-svg.js';
+
+/** A small timeline is drawn ahead, for a viewer that runs no scripts. */
+const DRAWN_AHEAD = { requests: 300, spans: 100, widthPx: 960 } as const;
+
+export function runCard(card: Card, open: boolean): Markup {
+  const { id, result, description, data } = card;
+  const remarks = [
+    result.reason && withFullStop(result.reason),
+    result.retried && `Retried: this was attempt ${result.earlierAttempts.length + 1}.`,
+    result.verdict === 'pass' &&
+      result.disturbance.state === 'disturbed' &&
+      sentence(`it passed though ${describeDisturbance(result.disturbance)}`),
+  ].filter(Boolean);
+  return markup`<details class="run" id="${id}"${open && markup` open`}>
+<summary>${verdictBadge(result.verdict)}<h3>${titleOf(result)}</h3><span class="world">${result.world}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
+<div class="body">${description && markup`<p class="description">${description}</p>`}
+${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${losses(card)}
+${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
+${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null ? [] : [[name, figure(value)] as const]))))}
+${data && fold('Settings', pairs(Object.entries(data.settings)))}${data && log(data.picture)}
+<p class="origin">${[shortTime(result), shortCommit(result), result.file, shownPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
+}
+
+function totals({ id, result }: Card): Content {
+  const counts = outcomeCounts(result);
+  const tile = (count: number, label: Content): Markup => markup`<b>${figure(count)}</b><span>${label}</span>`;
+  return (
+    counts.length > 0 &&
+    markup`<div class="totals">${totalLink(id, {}, tile(sum(counts.map(({ count }) => count)), 'sent'), 'total')}${counts.map(
+      ({ outcome, count }) =>
+        totalLink(
+          id,
+          { outcome },
+          tile(count, [outcomeIcon(outcome), outcome]),
+          `total ${count > 0 ? outcome : 'none'}`,
+        ),
+    )}</div>`
+  );
+}
+
+function timeline(data: RunData): Markup {
+  const { picture } = data;
+  const small =
+    picture.bins.length === 0 &&
+    picture.requests.length <= DRAWN_AHEAD.requests &&
+    picture.spans.length <= DRAWN_AHEAD.spans;
+  const button = (action: string, sign: string, label: string): Markup =>
+    markup`<button data-action="${action}" aria-label="${label}" title="${label}">${sign}</button>`;
+  return markup`<figure class="timeline">
+<div class="canvas" tabindex="0" role="application" aria-label="Timeline of ${data.title}. Up and down arrows choose a request, left and right move, plus and minus zoom, and 0 shows it all.">${
+    small
+      ? timelineSvg(picture, { fromMs: 0, toMs: picture.endMs, widthPx: DRAWN_AHEAD.widthPx })
+      : markup`<noscript>This timeline needs scripts.</noscript>`
+  }</div>
+<figcaption><output>Point at anything, or drag to zoom. Keys: ↑ ↓ ← → + − 0</output><span class="tools">${button('earlier', '‹', 'Earlier')}${button('later', '›', 'Later')}${button('out', '−', 'Zoom out')}${button('in', '+', 'Zoom in')}${button('reset', 'All', 'Show the whole run')}</span></figcaption>
+<script type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script></figure>${limits(picture)}<div class="requests" hidden></div>`;
+}
+
+function limits({ bins, omitted }: Picture): Content {
+  const left = [
+    omitted.failures > 0 &&
+      `${counted(omitted.failures, 'failure')} after the first ${figure(PICTURE_LIMITS.failures)}`,
+    omitted.generations > 0 &&
+      `${counted(omitted.generations, 'generation')} after the first ${figure(PICTURE_LIMITS.generations)}`,
+    omitted.logLines > 0 && `${counted(omitted.logLines, 'line')} from the middle of the log`,
+  ].filter((part) => typeof part === 'string');
+  const notes = [
+    bins[0] && `Answered requests are counted in bins of ${time(bins[0].toMs)}.`,
+    left.length > 0 && `Not drawn one by one: ${listed(left)}. The run's folder has them all.`,
+  ].filter(Boolean);
+  return notes.length > 0 && markup`<p class="note">${notes.join(' ')}</p>`;
+}
+
+function losses({ id, result }: Card): Markup {
+  if (result.losses.length === 0) return markup`<p class="story">${result.summary}</p>`;
+  return markup`<ul class="story">${result.losses.map(({ count, outcome, cause, status, stage, fellTo }) => {
+    const [how, why] = [String(cause ?? status), FELL_TO[fellTo]];
+    return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
+  })}</ul>`;
+}
+
+function baseline({ state, differences, notices }: Comparison): Markup {
+  const lines = [
+    ...differences.map(
+      (difference) =>
+        markup`<li><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</li>`,
+    ),
+    ...notices.map((notice) => markup`<li>${sentence(notice)}</li>`),
+  ];
+  const heading = differences.length > 0 ? 'Against the baseline:' : state !== 'missing' && 'It matches the baseline.';
+  return markup`<div class="baseline">${heading}${lines.length > 0 && markup`<ul>${lines}</ul>`}</div>`;
+}
+
+function log({ log: lines }: Picture): Content {
+  return (
+    lines.length > 0 &&
+    fold(
+      'Log',
+      markup`<pre tabindex="0">${lines.map(({ atMs, line }) => markup`<time>${time(atMs)}</time>${line}\n`)}</pre>`,
+    )
+  );
+}
+
+const fold = (title: string, body: Content): Markup =>
+  markup`<details class="fold"><summary>${title}</summary>${body}</details>`;
+
+const pairs = (entries: readonly (readonly [string, string])[]): Markup =>
+  markup`<dl class="pairs">${entries.map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;

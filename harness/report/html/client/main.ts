@@ -1,0 +1,33 @@
+/** The report's script. The page reads without it; this adds zoom, detail and comparison. */
+import { attachControls } from './controls.js';
+import { closest } from './dom.js';
+import { attachPairing } from './side-by-side.js';
+import { Timeline } from './timeline.js';
+
+const timelines = new Map<string, Timeline>();
+for (const card of document.querySelectorAll<HTMLDetailsElement>('details.run:has(.timeline)')) {
+  const timeline = new Timeline(card);
+  attachControls(timeline);
+  timelines.set(card.id, timeline);
+}
+
+const pair = document.getElementById('pair');
+if (pair) attachPairing(pair, timelines);
+
+function open(id: string): void {
+  const card = document.getElementById(id);
+  if (card instanceof HTMLDetailsElement) card.open = true;
+}
+
+open(location.hash.slice(1));
+document.addEventListener('click', (event) => {
+  const link = closest(event, 'a[href^="#run-"]');
+  const id = link?.getAttribute('href')?.slice(1);
+  if (!link || !id) return;
+  open(id);
+  const timeline = timelines.get(id);
+  if (!timeline || link.dataset.filter === undefined) return;
+  event.preventDefault();
+  timeline.list(JSON.parse(link.dataset.filter));
+  timeline.card.querySelector('.requests')?.scrollIntoView({ block: 'nearest' });
+});

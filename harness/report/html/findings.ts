@@ -1,0 +1,32 @@
+import { group } from 'd3-array';
+import { bySeverity } from '../../judge/findings/index.js';
+import type { Finding } from '../../judge/findings/rule.js';
+import { type Content, type Markup, markup } from '../markup.js';
+import { titleOf } from '../review.js';
+import type { Card } from './exhibit.js';
+
+const MOST_RUNS_NAMED = 8;
+
+export function findingBlock({ severity, code, message, cause, fix }: Finding, aside: Content = ''): Markup {
+  return markup`<section class="finding ${severity}"><h4><span class="severity">${severity}</span> <code>${code}</code> <small>${aside}</small></h4>
+<dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd></dl></section>`;
+}
+
+/** Each finding of the runs that did not pass, once, with the runs that show it. A pass has its findings by design. */
+export function findingsSection(cards: readonly Card[]): Content {
+  const concerning = cards.filter(({ result }) => result.verdict !== 'pass' || result.suite?.command === 'check');
+  const found = concerning.flatMap((card) => card.result.findings.map((finding) => ({ ...finding, card })));
+  const blocks = [...group(found.toSorted(bySeverity), ({ code }) => code).values()].map((alike) => {
+    const links = alike
+      .slice(0, MOST_RUNS_NAMED)
+      .map(({ card }, index) => markup`${index > 0 && ', '}<a href="#${card.id}">${titleOf(card.result)}</a>`);
+    return (
+      alike[0] &&
+      findingBlock(
+        alike[0],
+        markup`in ${links}${alike.length > MOST_RUNS_NAMED && ` and ${alike.length - MOST_RUNS_NAMED} more`}`,
+      )
+    );
+  });
+  return blocks.length > 0 && markup`<section><h2>Findings</h2><div class="findings">${blocks}</div></section>`;
+}

@@ -1,0 +1,56 @@
+/** The table that a suite opens on. */
+import { describeDifference } from '../../judge/baseline/compare.js';
+import { sum } from '../../judge/figures.js';
+import type { RunResult } from '../../judge/result.js';
+import { sentence, withFullStop } from '../../judge/wording.js';
+import { type Content, type Markup, markup } from '../markup.js';
+import { outcomeCounts } from '../outcomes.js';
+import { titleOf } from '../review.js';
+import { figure, findingChip, outcomeIcon, totalLink, verdictBadge } from './badges.js';
+import type { Card } from './exhibit.js';
+
+export function overview(cards: readonly Card[]): Markup {
+  const oneExperiment = new Set(cards.map(({ result }) => result.name)).size === 1;
+  const rows = cards.map(({ id, result, data }) => {
+    const swept = oneExperiment && result.values;
+    const title = swept ? Object.values(swept).join(', ') : titleOf(result);
+    return markup`<tr><td>${verdictBadge(result.verdict)}</td>
+<th scope="row"><a href="#${id}">${title}</a> <span class="world">${result.world}${result.retried && ', retried'}</span>${remarks(result)}</th>
+<td>${outcomes(id, result)}</td><td>${result.findings.map(findingChip)}</td>
+<td class="pick">${data && markup`<input type="checkbox" value="${id}" aria-label="Lay ${title} beside another run">`}</td></tr>`;
+  });
+  const keys = oneExperiment ? Object.keys(cards[0]?.result.values ?? {}).join(', ') : '';
+  return markup`<table class="overview"><thead><tr><th>Verdict</th><th>${keys || 'Experiment'}</th><th>Outcomes</th><th>Findings</th><th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table>`;
+}
+
+/** Briefer than the run's own card: its reason would say the misses and the differences over again. */
+function remarks({ verdict, reason, missed, baseline }: RunResult): Content {
+  const { differences = [], notices = [] } = baseline ?? {};
+  const itemised = verdict === 'fail' && missed.length + differences.length > 0;
+  const why = itemised ? missed.map(({ message }) => message).join('; ') : reason;
+  return [
+    why && markup`<p class="why">${withFullStop(why)}</p>`,
+    differences.map(
+      (difference) =>
+        markup`<span class="difference"><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</span>`,
+    ),
+    notices.map((notice) => !why?.includes(notice) && markup`<p>${sentence(notice.replace(/; `.*/s, ''))}</p>`),
+  ];
+}
+
+function outcomes(id: string, result: RunResult): Content {
+  const counts = outcomeCounts(result).filter(({ count }) => count > 0);
+  const total = sum(counts.map(({ count }) => count));
+  let x = 0;
+  const parts = counts.map(({ outcome, count }) => {
+    // However few the failures, they stay in sight.
+    const width = Math.max(1.5, (100 * count) / total);
+    const from = Math.min(x, 100 - width);
+    x += width;
+    return markup`<rect class="symbol ${outcome}" x="${from}" width="${width}" height="1"/>`;
+  });
+  return (
+    total > 0 &&
+    markup`<span class="counts">${counts.map(({ outcome, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(outcome)}${figure(count)} ${outcome}`))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
+  );
+}

@@ -1,0 +1,96 @@
+/** The report as one HTML file, which asks nothing of a network or a server. */
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { isExploring } from '../../archive/stored-run.js';
+import { type RunResult, worstFirst } from '../../judge/result.js';
+import { listed, sentence } from '../../judge/wording.js';
+import { type Content, Markup, markup } from '../markup.js';
+import { styleSheet } from '../picture/standalone.js';
+import { describeVerdicts, type Review, shortCommit, shortTime, titleOf } from '../review.js';
+import { verdictBadge } from './badges.js';
+import { runCard } from './card.js';
+import type { Card, Exhibit } from './exhibit.js';
+import { findingsSection } from './findings.js';
+import { overview } from './overview.js';
+import { whatDiffers } from './pair.js';
+import { trendsSection } from './trends.js';
+
+const MOST_OPEN_CARDS = 3;
+
+export function htmlPage(review: Review, exhibits: readonly Exhibit[]): string {
+  const cards = inReadingOrder(exhibits).map((exhibit, index): Card => ({ ...exhibit, id: `run-${index + 1}` }));
+  const title = headline(cards.map(({ result }) => result));
+  const newest = review.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
+  const facts = [
+    describeVerdicts(review.runs),
+    newest && shortTime(newest),
+    newest?.suite?.commit && `commit ${shortCommit(newest)}`,
+  ];
+  // Bundled from client/ by the build.
+  const script = readFileSync(new URL('./client.js', import.meta.url), 'utf8');
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+
+  return markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
+<title>${review.verdict}: ${title} · exitdrill</title>
+<style>${styleSheet('picture/picture.css')}${styleSheet('html/page.css')}${styleSheet('html/card.css')}</style></head>
+<body><header><p class="brand">exitdrill</p><h1>${verdictBadge(review.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
+${review.gaps.map((gap) => markup`<p class="remark inconclusive">${sentence(gap)}</p>`)}</header>
+<main>${sections(review, cards)}</main>
+<script>${new Markup(script)}</script></body></html>
+`.text;
+}
+
+function sections({ trends }: Review, cards: readonly Card[]): Content {
+  const [a, b, third] = cards;
+  const notTried = cards.findLast(({ result }) => result.suite?.notTried)?.result.suite?.notTried ?? [];
+  const leftOut =
+    notTried.length > 0 &&
+    markup`<section><h2>Not tried</h2><ul class="not-tried">${notTried.map((gap) => markup`<li>${gap}</li>`)}</ul></section>`;
+  if (a && !b) return [runCard(a, true), leftOut, trendsSection(trends)];
+  if (a?.data && b?.data && !third) {
+    return [
+      pairSection(
+        whatDiffers(a.data, b.data),
+        cards.map((card) => runCard(card, true)),
+      ),
+      leftOut,
+      trendsSection(trends),
+    ];
+  }
+  const isOpen = ({ result }: Card, index: number): boolean =>
+    index < MOST_OPEN_CARDS && (index === 0 || result.verdict === 'fail');
+  return [
+    overview(cards),
+    pairSection(),
+    findingsSection(cards),
+    leftOut,
+    trendsSection(trends),
+    markup`<section><h2>Runs</h2>${cards.map((card, index) => runCard(card, isOpen(card, index)))}</section>`,
+  ];
+}
+
+/** Empty, it waits for two runs to be ticked in the table. */
+function pairSection(differences?: Markup, cards?: readonly Markup[]): Markup {
+  return markup`<section id="pair"${!cards && markup` hidden`}><h2>Side by side</h2><div class="differs">${differences}</div><div class="sides">${cards}</div></section>`;
+}
+
+/** Worst first; among equals, those that moved from their baseline. A sweep and a pair keep their own order. */
+function inReadingOrder(exhibits: readonly Exhibit[]): readonly Exhibit[] {
+  if (exhibits.length <= 2 || exhibits.every(({ result }) => isExploring(result.suite))) return exhibits;
+  const moved = ({ result: { baseline } }: Exhibit): number =>
+    baseline ? 2 * baseline.differences.length + baseline.notices.length : 0;
+  return exhibits.toSorted((a, b) => worstFirst(a.result, b.result) || moved(b) - moved(a));
+}
+
+function headline(runs: readonly RunResult[]): string {
+  const [first] = runs;
+  const names = [...new Set(runs.map(({ name }) => name))];
+  const oneCommand = runs.every(({ suite }) => suite?.id === first?.suite?.id);
+  if (oneCommand && first?.suite?.subject !== undefined) return `check ${first.suite.subject}`;
+  if (oneCommand && runs.length > 1 && isExploring(first?.suite)) return `${first?.suite?.command} ${first?.name}`;
+  return names.length <= 2
+    ? listed(runs.length <= 2 ? [...new Set(runs.map(titleOf))] : names)
+    : `${names.length} experiments`;
+}

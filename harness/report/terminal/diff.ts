@@ -1,0 +1,36 @@
+import type { Diff } from '../../archive/diff.js';
+import type { Reopened } from '../../archive/reopen.js';
+import { shownPath } from '../../experiment/text-file.js';
+import { plain } from '../plain-text.js';
+import { DIRECTION_PAINT, heading } from './run.js';
+import { blocks, colour, paragraph, table, verdictWord } from './style.js';
+import { drawTimeline } from './timeline.js';
+
+export function describeDiff(a: Reopened, b: Reopened, { settings, metrics, findings }: Diff): string {
+  const side = (letter: string, { result, played }: Reopened): string =>
+    blocks(
+      [
+        `${colour.bold(letter)} ${heading(result)}  ${verdictWord(result.verdict)}${result.partial ? ' (partial)' : ''}`,
+        `  ${colour.dim(plain(shownPath(result.dir)))}`,
+      ],
+      played && drawTimeline(played.ledger),
+      paragraph(plain(result.summary)),
+    );
+  const cell = (value: unknown): string => plain(String(value ?? '-'));
+  const rows = [
+    ...settings.map((change) => [plain(change.key), cell(change.a), cell(change.b), colour.dim('setting')]),
+    ...metrics.map(({ metric, direction, ...values }) => [
+      plain(metric),
+      cell(values.a),
+      cell(values.b),
+      direction === 'noise' ? colour.dim('within noise') : DIRECTION_PAINT[direction](direction),
+    ]),
+    ...findings.gone.map((code) => [code, 'found', '-', colour.green('gone')]),
+    ...findings.new.map((code) => [code, '-', 'found', colour.red('new')]),
+  ];
+  return blocks(
+    side('A', a),
+    side('B', b),
+    rows.length > 0 ? table(['', 'A', 'B', ''], rows) : paragraph('They differ in no setting, metric or finding.'),
+  );
+}

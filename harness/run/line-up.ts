@@ -1,0 +1,54 @@
+/** Sorts the files of a suite into jobs and those that cannot run, so that one broken experiment stops no other. */
+import { resolve } from 'node:path';
+import { BadInputError, type Problem } from '../experiment/bad-input.js';
+import { nameOf } from '../experiment/catalog.js';
+import type { Override } from '../experiment/overrides.js';
+import { readExperimentFile } from '../experiment/read.js';
+import type { WorldName } from '../history/events.js';
+import type { Shard } from '../judge/result.js';
+import { NotSimulatedError } from '../world/simulated/scope.js';
+import type { Job } from './attempt.js';
+import { allGates, type BaselineOptions } from './baselines.js';
+import { checkRunnable } from './worlds.js';
+
+/** An experiment that is broken, or that there is no way to run here. */
+export interface Unfit {
+  readonly file: string;
+  readonly verdict: 'error' | 'skipped';
+  readonly problems: readonly Problem[];
+}
+
+export interface LineUpOptions extends BaselineOptions {
+  readonly world: WorldName;
+  readonly overrides: readonly Override[];
+  /** What the user typed. An experiment that was asked for by name is never passed over as having no simulation. */
+  readonly references: readonly string[];
+}
+
+export function lineUp(files: readonly string[], options: LineUpOptions): { jobs: Job[]; unfit: Unfit[] } {
+  const jobs: Job[] = [];
+  const unfit: Unfit[] = [];
+  for (const file of files) {
+    try {
+      const experiment = readExperimentFile(file, options.overrides);
+      checkRunnable(options.world, experiment);
+      jobs.push({ experiment, gates: allGates(experiment, options) });
+    } catch (error) {
+      if (!(error instanceof BadInputError)) throw error;
+      const named = options.references.some((reference) => reference === nameOf(file) || resolve(reference) === file);
+      unfit.push({
+        file,
+        verdict: error instanceof NotSimulatedError && !named ? 'skipped' : 'error',
+        problems: error.problems,
+      });
+    }
+  }
+  return { jobs, unfit };
+}
+
+/** Dealt out by name, so that the parts differ by one at most, and depend on no folder, machine or earlier run. */
+export function shareOf(files: readonly string[], { index, of }: Shard): string[] {
+  return files
+    .toSorted((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
+    .filter((_, position) => position % of === index - 1);
+}

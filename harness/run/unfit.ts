@@ -1,0 +1,34 @@
+import { describeProblem } from '../experiment/bad-input.js';
+import { nameOf } from '../experiment/catalog.js';
+import { shownPath } from '../experiment/text-file.js';
+import { makeRunDir, writeResult } from '../history/run-folder.js';
+import { notRun } from '../judge/not-run.js';
+import type { RunResult } from '../judge/result.js';
+import type { AttemptOptions } from './attempt.js';
+import type { Unfit } from './line-up.js';
+
+/** It gets a folder with a result and no history, so that a report on the folders misses nothing. */
+export function storeUnfit(
+  { file, verdict, problems }: Unfit,
+  { world, resultsDir, suite }: AttemptOptions,
+): RunResult {
+  const name = nameOf(file);
+  const own = problems.filter(({ place }) => verdict === 'error' && place?.source === shownPath(file));
+  const result: RunResult = {
+    ...notRun(name, world, verdict, problems.map(describeProblem).join(' ')),
+    missed: own.map(({ key = '', place, message }) => ({
+      key,
+      line: place?.line,
+      message: describeProblem({ key, message }),
+    })),
+    file: shownPath(file),
+    suite,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+    dir: makeRunDir(resultsDir, name),
+    retried: false,
+    earlierAttempts: [],
+  };
+  writeResult(result.dir, result);
+  return result;
+}

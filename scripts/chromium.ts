@@ -1,0 +1,7 @@
+import { type Browser, chromium } from 'playwright-core';
+import { findProgram } from '../harness/world/real/programs.js';
+
+/** The Chromium on PATH, for tests, benchmarks and screenshots. */
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch({ executablePath: findProgram('chromium'), args: ['--disable-quic', '--disable-gpu'] });
+}

@@ -1,0 +1,4 @@
+import { findProgram } from '#harness/world/real/programs';
+
+/** Options for a test that is skipped, visibly, where the program is missing. */
+export const needs = (name) => ({ skip: findProgram(name) ? false : `${name} is not installed` });
