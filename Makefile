@@ -2,14 +2,15 @@
 BIN       := node_modules/.bin
 EXITDRILL := node dist/harness/cli/main.js
 WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
+JOB_SERVICE := fixtures/job-service
 SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') tsconfig.json
 
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
 
-.PHONY: build experiment experiments baseline lessons generated nightly soak bench test lint
+.PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test lint
 
-build: dist/.built
+build: dist/.built $(JOB_SERVICE)/dist/.built
 
 experiment: build ## Run one experiment: NAME=graceful-50ms, SIM=1 for the simulated world
 	@test -n "$$NAME" || { echo 'Name an experiment, as in: make experiment NAME=graceful-50ms'; $(EXITDRILL) list; exit 2; } >&2
@@ -28,7 +29,10 @@ nightly: build ## Every experiment in both worlds, the reports, the lessons, and
 	@scripts/nightly.sh
 
 soak: build ## The tests that are too long for every change
-	DIFFERENTIAL_RUNS=100 $(BIN)/tap --timeout=1800 test/world/differential.test.ts
+	SOAK=1 $(BIN)/tap --timeout=1800 test/world/differential.test.ts test/job-service/kills.test.ts
+
+job-service: build ## The job service and its panel, on loopback, with sample data
+	@node $(JOB_SERVICE)/dist/main.js --data results/job-service --sample 2000
 
 bench: build ## The benchmarks, or just the one in NAME: simulation, report, noise
 	@node dist/bench/main.js $${NAME:+"$$NAME"}
@@ -43,6 +47,7 @@ lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/tsc --noEmit
 	$(BIN)/tsc --project harness/report/html/client
+	$(BIN)/tsc --project $(JOB_SERVICE) --noEmit
 
 node_modules/.installed: package-lock.json
 	@echo 'Installing…' >&2
@@ -54,4 +59,9 @@ dist/.built: node_modules/.installed $(SOURCES)
 	@rm -rf dist
 	@npm run --silent build
 	@chmod +x dist/harness/cli/main.js
+	@touch $@
+
+$(JOB_SERVICE)/dist/.built: node_modules/.installed $(shell find $(JOB_SERVICE)/src -name '*.ts')
+	@rm -rf $(JOB_SERVICE)/dist
+	@$(BIN)/tsc --project $(JOB_SERVICE)
 	@touch $@

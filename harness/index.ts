@@ -6,8 +6,8 @@ import { readExperimentFile } from './experiment/read.js';
 import type { WorldName } from './history/events.js';
 import type { RunResult } from './judge/result.js';
 import { allGates } from './run/baselines.js';
+import { checkRunnable } from './run/kinds.js';
 import { run } from './run/run.js';
-import { checkRunnable } from './run/worlds.js';
 
 export { BadInputError } from './experiment/bad-input.js';
 export type { Finding } from './judge/findings/rule.js';

@@ -1,4 +1,4 @@
-import { experimentJsonSchema } from '../harness/experiment/schema/settings.js';
+import { experimentJsonSchema } from '../harness/experiment/kinds.js';
 import { FINDING_CODES } from '../harness/experiment/vocabulary.js';
 import { RULES } from '../harness/judge/findings/index.js';
 

@@ -1,8 +1,8 @@
-import type { MetricName } from '../experiment/vocabulary.js';
 import { allSettings } from '../judge/baseline/chosen-settings.js';
 import { type Direction, directionOf } from '../judge/baseline/compare.js';
 import { withTolerance } from '../judge/baseline/tolerance.js';
-import { METRICS, type MetricValue } from '../judge/metrics.js';
+import { traitsOf } from '../judge/kinds.js';
+import type { MetricValue } from '../judge/metrics.js';
 import type { RunResult } from '../judge/result.js';
 import { changedKeys } from '../report/changed-keys.js';
 import type { Reopened } from './reopen.js';
@@ -27,14 +27,13 @@ export function diffOf(a: Reopened, b: Reopened): Diff {
   const measured = a.result.world === 'real' || b.result.world === 'real';
   return {
     settings: changedKeys(settingsOf(a), settingsOf(b)),
-    metrics: changedKeys<MetricValue>(a.result.metrics, b.result.metrics).map(({ key, ...values }) => {
-      const metric = key as MetricName;
+    metrics: changedKeys<MetricValue>(a.result.metrics, b.result.metrics).map(({ key: metric, ...values }) => {
       const [low, high] = withTolerance(metric, [Number(values.a), Number(values.a)]);
       const close = values.a !== null && values.b !== null && Number(values.b) >= low && Number(values.b) <= high;
       return {
         metric,
         ...values,
-        direction: measured && METRICS[metric]?.varies && close ? 'noise' : directionOf(metric, values.a, values.b),
+        direction: measured && traitsOf(metric).varies && close ? 'noise' : directionOf(metric, values.a, values.b),
       };
     }),
     findings: { gone: onlyIn(a.result, b.result), new: onlyIn(b.result, a.result) },

@@ -19,7 +19,7 @@ export interface Latest<Run> {
 export function latestOf<Run extends RunResult>(all: readonly Run[]): Latest<Run> {
   const pipeline = all.at(-1)?.suite?.pipeline;
   const recent = all.filter(({ suite }) => pipeline === undefined || suite?.pipeline === pipeline);
-  const rounds = [...group(recent, ({ world }) => world).values()].map(lastRound);
+  const rounds = [...group(recent, ({ world, suite }) => suite?.world ?? world).values()].map(lastRound);
   const candidates = withoutCopies(rounds.flat());
   const lastSuites = new Map(candidates.map((run) => [seriesOf(run), suiteIdOf(run)]));
   const runs = candidates.filter((run) => lastSuites.get(seriesOf(run)) === suiteIdOf(run));

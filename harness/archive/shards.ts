@@ -10,7 +10,7 @@ export function shardGaps(round: readonly RunResult[]): string[] {
   const newest = round.at(-1);
   if (!newest?.suite?.shard) return [];
   const { of, experiments } = newest.suite.shard;
-  const inWorld = `in the ${newest.world} world`;
+  const inWorld = `in the ${newest.suite.world ?? newest.world} world`;
   if (round.some(({ suite }) => suite?.shard?.of !== of || suite.shard.experiments !== experiments)) {
     return [`the shards ${inWorld} were split from different suites, or into different numbers`];
   }

@@ -47,7 +47,7 @@ export async function check(subject: Subject, drills: readonly Drill[], examiner
 
   const control = await runControl(subject, play);
   if (!control) return steps;
-  step({ written: writeControl(subject, control.experiment.load.length > 2), run: control });
+  step({ written: writeControl(subject, control.ledger.all('phase-began').length > 2), run: control });
 
   let pace = control.result.ending === 'complete' ? paceOf(control.ledger) : ASSUMED_PACE;
   for (const drill of drills) {

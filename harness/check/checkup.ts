@@ -34,7 +34,7 @@ export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): C
   const findings: Checkup['findings'][number][] = [];
   const runs = steps.map((step): Judgement => {
     const { name } = step.written;
-    if ('skipped' in step) return notRun(name, 'real', 'skipped', step.skipped);
+    if ('skipped' in step) return notRun(name, 'real', 'skipped', step.skipped, 'http');
     const { result } = step.run;
     const fresh = result.findings
       .filter(isTheServers)
@@ -76,7 +76,8 @@ function gapsOf(step: Step): string[] {
   if (experiment.name === 'slow-reader' && underWayAtSignal(ledger).length === 0) {
     return ["a response too large for the kernel's buffers (--path to one of 16 MiB or more)"];
   }
-  const held = experiment.name === 'plain' && experiment.load[0]?.request.holdBackMs !== undefined;
+  const held =
+    experiment.name === 'plain' && 'load' in experiment && experiment.load[0]?.request.holdBackMs !== undefined;
   return held
     ? ['a handler that is at work during the signal: requests were held half sent instead (--path to a slower route)']
     : [];

@@ -4,8 +4,7 @@ import { BadInputError } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { type KeyPath, valueAt } from '../experiment/key-path.js';
 import { experimentFrom } from '../experiment/read.js';
-import { FINDING_CODES } from '../experiment/vocabulary.js';
-import { RULES } from '../judge/findings/index.js';
+import { HTTP_RULES } from '../judge/findings/index.js';
 
 export interface Subject {
   readonly command: readonly string[];
@@ -47,7 +46,7 @@ export interface Written {
 const REQUEST_TIMEOUT = '15s';
 /** A redirect is an answer too, and many a `/` gives one. */
 const OK_STATUS = { min: 200, max: 399 };
-const ERROR_CODES = FINDING_CODES.filter((code) => RULES[code].severity === 'error');
+const ERROR_CODES = Object.entries(HTTP_RULES).flatMap(([code, { severity }]) => (severity === 'error' ? code : []));
 
 export function write(
   name: string,

@@ -1,4 +1,5 @@
-import { mapAllOrRefuse } from '../experiment/bad-input.js';
+import { BadInputError, describeProblem } from '../experiment/bad-input.js';
+import { findExperimentFiles } from '../experiment/catalog.js';
 import { shownPath } from '../experiment/text-file.js';
 import type { WorldName } from '../history/events.js';
 import { type RunResult, worstVerdict } from '../judge/result.js';
@@ -6,28 +7,32 @@ import { plain } from '../report/plain-text.js';
 import { differenceLine, heading, lastLog, verdictLine } from '../report/terminal/run.js';
 import { colour } from '../report/terminal/style.js';
 import { type Acceptance, accept } from '../run/accept.js';
-import { readBaseline } from '../run/baselines.js';
+import { lineUp } from '../run/line-up.js';
 import { labelSuite } from '../run/suite-label.js';
-import { checkRunnable } from '../run/worlds.js';
 import { exitCodeOf } from './exit-codes.js';
-import { nothingFound, readExperiments } from './experiments.js';
+import { nothingFound } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
-import { print, printJson } from './output.js';
+import { print, printJson, warn } from './output.js';
 import { repeated, runWithProgress } from './running.js';
 
 export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
-  const experiments = readExperiments(references);
-  if (experiments.length === 0) return nothingFound(options.json);
-  const world = worldOf(options);
-  mapAllOrRefuse(experiments, (experiment) => [
-    checkRunnable(world, experiment),
-    readBaseline(options.results, experiment),
-  ]);
+  const files = findExperimentFiles(references);
+  if (files.length === 0) return nothingFound(options.json);
+  const { jobs: fit, unfit } = lineUp(files, {
+    world: worldOf(options),
+    resultsDir: options.results,
+    references,
+    overrides: [],
+  });
+  const problems = unfit.flatMap(({ verdict, problems }) => (verdict === 'error' ? problems : []));
+  if (problems.length > 0) throw new BadInputError(problems);
+  for (const problem of unfit.flatMap((skipped) => skipped.problems))
+    warn(`skipped: ${plain(describeProblem(problem))}`);
 
   const suite = labelSuite({ command: 'accept' });
   const runs: RunResult[] = [];
   const baselines: Acceptance[] = [];
-  for (const experiment of experiments) {
+  for (const { experiment } of fit) {
     if (signal.aborted) break;
     const jobs = repeated({ experiment, gates: { expectations: true }, needCalm: true }, options.repeat);
     const results = await runWithProgress(jobs, { ...options, suite }, signal);
@@ -37,7 +42,10 @@ export async function main(references: string[], options: CommonOptions, signal:
     });
     runs.push(...results);
     baselines.push(acceptance);
-    if (!options.json) print([...describe(acceptance, world), ...lastLog(results.at(-1) ?? {})].join('\n'));
+    if (!options.json)
+      print(
+        [...describe(acceptance, results[0]?.world ?? worldOf(options)), ...lastLog(results.at(-1) ?? {})].join('\n'),
+      );
   }
 
   if (options.json) printJson({ verdict: worstVerdict(baselines.map(({ verdict }) => verdict)), runs, baselines });

@@ -43,8 +43,8 @@ export async function main(references: string[], options: Options, signal: Abort
     overrides: readOverrides(options.set),
   });
   // With nothing to run and nobody waiting for a record, bad input is only refused.
-  if (fit.length === 0 && !shard && !junit && !markdown)
-    throw new BadInputError(unfit.flatMap(({ problems }) => problems));
+  const allBroken = fit.length === 0 && unfit.every(({ verdict }) => verdict === 'error');
+  if (allBroken && !shard && !junit && !markdown) throw new BadInputError(unfit.flatMap(({ problems }) => problems));
   checkWritable({ junit, markdown });
   for (const { problems } of unfit.filter(({ verdict }) => verdict === 'error')) {
     for (const problem of problems) warn(`error: ${plain(describeProblem(problem))}`);
@@ -53,6 +53,7 @@ export async function main(references: string[], options: Options, signal: Abort
   const jobs = fit.flatMap((job) => repeated(job, options.repeat));
   const suite = labelSuite({
     command: 'run',
+    world,
     planned: jobs.length + unfit.length,
     shard: shard && { ...shard, experiments: all.length },
   });

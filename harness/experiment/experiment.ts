@@ -1,27 +1,47 @@
 /** An experiment as the engine uses it: checked, with defaults filled in and units turned into numbers. */
 import type { Place } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
-import type { Settings } from './schema/settings.js';
-import type { Signal, Target } from './vocabulary.js';
+import type { PlanOf, SettingsOf } from './kinds.js';
+import type { KindName, Signal, Target } from './vocabulary.js';
 
-export interface Experiment extends Plan {
+export type Experiment<Kind extends KindName = KindName> = { [Each in Kind]: Identity<Each> & PlanOf[Each] }[Kind];
+
+/** One whose worker is a process. */
+export type ProcessExperiment = Experiment<'http' | 'jobs'>;
+
+interface Identity<Kind extends KindName> {
+  readonly kind: Kind;
   readonly name: string;
   /** Absent for a drill of `check`. */
   readonly file?: string;
   /** The folder that relative paths and commands start from. */
   readonly dir: string;
   /** The same experiment in the file's own keys, for storing and comparing. */
-  readonly settings: Settings;
+  readonly settings: SettingsOf[Kind];
   placeOf(path: KeyPath): Place;
 }
 
+/** What the supervisor, the load and the faults work from. */
 export interface Plan {
+  readonly services: readonly Service[];
   readonly worker: WorkerPlan;
   readonly supervisor: SupervisorPolicy;
   readonly load: readonly Phase[];
   readonly faults: readonly Fault[];
   readonly deadlineMs?: number;
+}
+
+export interface HttpPlan extends Plan {
   readonly sim: SimAssumptions;
+}
+
+/** A program that the worker needs, such as a broker. It is not supervised. */
+export interface Service {
+  readonly name: string;
+  readonly command: Command;
+  /** What to install if the program is missing. */
+  readonly package?: string;
+  readonly readyLog?: string;
 }
 
 export type Command = string | readonly string[];
@@ -33,6 +53,8 @@ export interface WorkerPlan {
   readonly env: Readonly<Record<string, TextOrSecret>>;
   readonly port?: number;
   readonly effects: boolean;
+  /** Whether it is expected to listen on its port. */
+  readonly listens: boolean;
   readonly ready: { readonly http?: string; readonly log?: string; readonly timeoutMs: number };
 }
 
@@ -117,6 +139,8 @@ export interface RequestPlan {
 export interface Fault {
   readonly action: Action;
   readonly trigger: Trigger;
+  /** Counted from 1. */
+  readonly replica: number;
   readonly needsInFlight: boolean;
   readonly afterMs: number;
   /** `times` is undefined for a fault that repeats until the load has settled. */
@@ -129,7 +153,7 @@ export type Action =
   | { readonly do: 'freeze'; readonly forMs: number; readonly target: Target }
   | { readonly do: 'run'; readonly command: Command };
 
-export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'done'] as const;
+export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;
 export type Counted = (typeof COUNTED)[number];
 
 export type Trigger =

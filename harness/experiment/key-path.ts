@@ -28,6 +28,6 @@ export function valueAt(value: unknown, path: KeyPath): unknown {
 }
 
 /** A lone phase is written without a list around it. */
-export function phasePath({ load }: { readonly load: unknown }, index: number): KeyPath {
-  return Array.isArray(load) ? ['load', index] : ['load'];
+export function phasePath(settings: object, index: number): KeyPath {
+  return Array.isArray(valueAt(settings, ['load'])) ? ['load', index] : ['load'];
 }

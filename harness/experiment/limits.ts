@@ -7,6 +7,8 @@ export const LIMITS = {
   rate: '100000/s',
   burst: 100_000,
   requests: 10_000_000,
+  items: 1_000_000,
+  replicas: 64,
   repeat: 1000,
   sweepPoints: 1000,
   lessonBytes: 16 * 2 ** 20,

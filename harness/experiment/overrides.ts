@@ -58,6 +58,8 @@ function withValue(container: unknown, override: Override, depth: number): unkno
   if (Array.isArray(container)) {
     throw new BadInputError({ place, message: `${parent} is a list. Name an item, as in ${parent}[0].${step}.` });
   }
+  // There is nothing to remove, so no section is made for it either.
+  if (value === null && valueAt(container, path.slice(depth)) === undefined) return container;
   const { [step]: previous, ...others } = isMapping(container) ? container : {};
   return removes ? others : { ...others, [step]: withValue(previous, override, depth + 1) };
 }

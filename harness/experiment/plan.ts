@@ -3,6 +3,7 @@
 import type {
   Action,
   Fault,
+  HttpPlan,
   Phase,
   PhaseStart,
   Plan,
@@ -15,42 +16,45 @@ import type {
 import { COUNTED } from './experiment.js';
 import { LIMITS } from './limits.js';
 import type { FaultSettings } from './schema/faults.js';
+import type { HttpSettings } from './schema/http.js';
 import { type PhaseSettings, START_EVENTS } from './schema/load.js';
-import type { Settings } from './schema/settings.js';
+import type { SupervisorSettings } from './schema/supervisor.js';
+import type { WorkerSettings } from './schema/worker.js';
 import { amountOf, BYTES_PER_MIB, DURATION, RATE, SIZE } from './units.js';
 
 const SWITCHING_PROTOCOLS = 101;
 
-const ms = (text: string): number => amountOf(text, DURATION);
+export const ms = (text: string): number => amountOf(text, DURATION);
 const bytes = (text: string): number => Math.round(amountOf(text, SIZE));
 const mib = (text: string): number => bytes(text) / BYTES_PER_MIB;
 
-function given<Input, Output>(value: Input | undefined, convert: (value: Input) => Output): Output | undefined {
+export function given<Input, Output>(value: Input | undefined, convert: (value: Input) => Output): Output | undefined {
   return value === undefined ? undefined : convert(value);
 }
 
-export function planOf(settings: Settings): Plan {
-  const supervisor = supervisorPolicy(settings.supervisor);
+export function httpPlan(settings: HttpSettings): HttpPlan {
   const { startup, failedStart, rss } = settings.sim;
   return {
-    worker: workerPlan(settings.worker),
-    supervisor,
+    ...processPlan(settings),
     load: [settings.load].flat().map(phase),
-    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop)),
-    deadlineMs: given(settings.deadline, ms),
     sim: { startupMs: ms(startup), failedStartMs: ms(failedStart), rssMiB: mib(rss) },
   };
 }
 
-function workerPlan({
-  fixture,
-  command = [],
-  cwd = '.',
-  env = {},
-  port,
-  effects,
-  ready,
-}: Settings['worker']): WorkerPlan {
+/** A supervised worker and its faults, with no load. */
+export function processPlan(settings: Pick<HttpSettings, 'worker' | 'supervisor' | 'faults' | 'deadline'>): Plan {
+  const supervisor = supervisorPolicy(settings.supervisor);
+  return {
+    services: [],
+    worker: workerPlan(settings.worker),
+    supervisor,
+    load: [],
+    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop)),
+    deadlineMs: given(settings.deadline, ms),
+  };
+}
+
+function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, effects, ready }: WorkerSettings): WorkerPlan {
   const fixturePlan = given(fixture, ({ work, stagger, memoryPerRequest, softLimit, ...rest }) => ({
     ...rest,
     workMs: ms(work),
@@ -64,11 +68,12 @@ function workerPlan({
     env,
     port,
     effects,
+    listens: true,
     ready: { http: ready.http, log: ready.log, timeoutMs: ms(ready.timeout) },
   };
 }
 
-function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: Settings['supervisor']): SupervisorPolicy {
+function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: SupervisorSettings): SupervisorPolicy {
   return {
     routingLagMs: given(routingLag, ms),
     restart: {
@@ -97,7 +102,7 @@ function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: Setti
   };
 }
 
-function restartDelay(delay: Settings['supervisor']['restart']['delay']): RestartPolicy['delay'] {
+function restartDelay(delay: SupervisorSettings['restart']['delay']): RestartPolicy['delay'] {
   if (typeof delay === 'string' || Array.isArray(delay)) return { ladderMs: [delay].flat().map(ms) };
   return { initialMs: ms(delay.initial), factor: delay.factor, maxMs: ms(delay.max ?? LIMITS.duration) };
 }
@@ -148,6 +153,7 @@ function fault(settings: FaultSettings, stop: StopPolicy): Fault {
   return {
     action: action(settings, stop),
     trigger: trigger(settings.when),
+    replica: settings.replica ?? 1,
     needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
     repeat: given(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),

@@ -51,9 +51,12 @@ export function readQuantity(text: string, { noun, units, aliases, offers }: Dim
   if (unit.startsWith(',')) {
     return { problem: `"${text}" has a comma. Write decimals with a point, and thousands with no separator.` };
   }
-  const known = Object.entries({ ...units, ...aliases }).find(([name]) => name.toLowerCase() === unit);
-  if (!known) return { problem: `"${text}" has an unknown unit. Use one of: ${Object.keys(units).join(', ')}.` };
-  return { amount: Number((Number(digits) * known[1]).toFixed(6)) };
+  const sizeIn = (table: Dimension['units']): number | undefined =>
+    table[Object.keys(table).find((name) => name.toLowerCase() === unit) ?? ''];
+  const size = sizeIn(units) ?? sizeIn(aliases);
+  if (size === undefined)
+    return { problem: `"${text}" has an unknown unit. Use one of: ${Object.keys(units).join(', ')}.` };
+  return { amount: digits.includes('.') ? Number((Number(digits) * size).toFixed(6)) : Number(digits) * size };
 }
 
 /** The one spelling of an amount: in the largest unit that leaves it whole. */

@@ -1,10 +1,16 @@
 /** The names that an experiment may use for what a run measures and diagnoses. */
 
-export const METRIC_NAMES = [
-  'sent',
-  'answered',
-  'rejected',
-  'dropped',
+export const KIND_NAMES = ['http', 'jobs'] as const;
+export type KindName = (typeof KIND_NAMES)[number];
+
+/** Every unit of work ends in exactly one of these, the best of which comes first. Each is also a metric. */
+export const OUTCOMES_OF = {
+  http: ['answered', 'rejected', 'dropped'],
+  jobs: ['completed', 'duplicated', 'failed', 'cancelled', 'stuck', 'lost'],
+} as const satisfies Record<KindName, readonly string[]>;
+export type OutcomeOf<Kind extends KindName = KindName> = (typeof OUTCOMES_OF)[Kind][number];
+
+export const PROCESS_METRICS = [
   'restarts',
   'restartDelayMs',
   'gaveUp',
@@ -12,15 +18,27 @@ export const METRIC_NAMES = [
   'graceKills',
   'livenessKills',
   'peakRssMiB',
-  'peakReportedMiB',
-  'evicted',
-  'downtimeMs',
-  'stopMs',
-  'latencyP50Ms',
-  'latencyP99Ms',
-  'sendLagP99Ms',
 ] as const;
-export type MetricName = (typeof METRIC_NAMES)[number];
+
+export const METRICS_OF = {
+  http: [
+    'sent',
+    ...OUTCOMES_OF.http,
+    ...PROCESS_METRICS,
+    'peakReportedMiB',
+    'evicted',
+    'downtimeMs',
+    'stopMs',
+    'latencyP50Ms',
+    'latencyP99Ms',
+    'sendLagP99Ms',
+  ],
+  jobs: ['items', ...OUTCOMES_OF.jobs, 'redone', 'recoveryMs', ...PROCESS_METRICS, 'stopMs'],
+} as const satisfies Record<KindName, readonly string[]>;
+export type MetricName<Kind extends KindName = KindName> = (typeof METRICS_OF)[Kind][number];
+
+/** What the names of a user's own metrics begin with, so that none can clash with one that we add later. */
+export const INSPECTED = 'inspected.';
 
 export const FINDING_CODES = [
   'backoff-cost',
@@ -50,6 +68,12 @@ export const FINDING_CODES = [
   'liveness-starved',
   'duplicate-effect',
   'close-race',
+  'item-lost',
+  'item-stuck',
+  'item-repeated',
+  'item-failed',
+  'stale-worker',
+  'queue-blocked',
 ] as const;
 export type FindingCode = (typeof FINDING_CODES)[number];
 
@@ -68,5 +92,5 @@ export const SIGNALS = [
 ] as const;
 export type Signal = (typeof SIGNALS)[number];
 
-export const TARGETS = ['main', 'listener', 'tree'] as const;
+export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
 export type Target = (typeof TARGETS)[number];

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Experiment } from './experiment.js';
 import { isMapping } from './key-path.js';
-import { type Settings, settingsSchema } from './schema/settings.js';
+import { READERS } from './kinds.js';
 
-/** The shortest form of the settings: a key is at its default if the schema gives the same result without it. */
-export function withoutDefaults(settings: Settings): Partial<Settings> {
-  const asJson = (value: unknown): Partial<Settings> => JSON.parse(JSON.stringify(value ?? {}));
-  const [full, short] = [asJson(settings), asJson(settings)];
+/** The shortest form of the settings that shape a run: a key is at its default if the schema gives the same result without it. */
+export function withoutDefaults({ kind, settings }: Experiment): Record<string, unknown> {
+  const asJson = (value: unknown): Record<string, unknown> => JSON.parse(JSON.stringify(value ?? {}));
+  const shaping = { ...settings, description: undefined, expect: undefined };
+  const [full, short] = [asJson(shaping), asJson(shaping)];
 
   const prune = (node: unknown): void => {
     if (Array.isArray(node)) node.forEach(prune);
@@ -13,7 +15,7 @@ export function withoutDefaults(settings: Settings): Partial<Settings> {
     // Each key that matters is put back in turn, which keeps their order.
     for (const [key, value] of Object.entries(node)) {
       delete node[key];
-      if (isDeepStrictEqual(asJson(settingsSchema.safeParse(short).data), full)) continue;
+      if (isDeepStrictEqual(asJson(READERS[kind].schema.safeParse(short).data), full)) continue;
       node[key] = value;
       prune(value);
     }

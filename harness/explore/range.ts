@@ -73,13 +73,17 @@ export function readGoals(goals: readonly string[]): Override[] {
   const cleared = ['expect=', 'sim.expect='].map((assignment) => readOverride(assignment));
   const wanted = goals.map((goal): Override => {
     const place = { source: `--goal ${goal}` };
-    const [, metric, relation, value] = /^\s*(\w+)\s*(<=|>=|=)\s*(\S+)\s*$/.exec(goal) ?? [];
+    const [, metric, relation, value] = /^\s*([\w.]+)\s*(<=|>=|=)\s*(\S+)\s*$/.exec(goal) ?? [];
     if (metric === undefined)
       throw new BadInputError({
         place,
         message: "is not a goal. Write dropped=0, 'answered>=6' or 'downtimeMs<=2000'.",
       });
-    return { path: ['expect', metric, ...(relation === '=' ? [] : [relation === '<=' ? 'max' : 'min'])], value, place };
+    return {
+      path: ['expect', ...metric.split('.'), ...(relation === '=' ? [] : [relation === '<=' ? 'max' : 'min'])],
+      value,
+      place,
+    };
   });
   return [...cleared, ...wanted];
 }

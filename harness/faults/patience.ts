@@ -7,7 +7,7 @@ export function limitPatience({ world, supervisor, traffic }: Rig, patienceMs: n
   const generation = supervisor.current;
 
   const killIfIdle = (): void =>
-    world.look(({ processes, idleConnections }) => {
+    world.look?.(({ processes, idleConnections }) => {
       const idle = traffic.open + idleConnections === 0 && processes.every(({ listening }) => listening === false);
       if (idle && generation.running) survey(world, 'deadline', () => generation.signal('SIGKILL', 'tree', 'grace'));
     });

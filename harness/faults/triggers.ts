@@ -38,7 +38,10 @@ export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
       onNth(trigger.count, 'signalled');
       break;
     case 'done':
-      onNth(trigger.count, 'effect');
+      onNth(trigger.count, 'effect', ({ verb }) => verb === 'done');
+      break;
+    case 'started':
+      onNth(trigger.count, 'effect', ({ verb }) => verb === 'start');
       break;
     case 'log':
       onNth(1, 'logged', ({ line }) => line.includes(trigger.text));
@@ -49,7 +52,7 @@ export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
 function whenRead(rig: Rig, count: number, fire: () => void): void {
   const { world, traffic } = rig;
   const look = (): void =>
-    world.look(({ stages: { read = [], responding = [], unknown = [] } }) => {
+    world.look?.(({ stages: { read = [], responding = [], unknown = [] } }) => {
       if (read.length + responding.length + unknown.length >= count) fire();
       else world.clock.after(LOOK_AGAIN_MS, () => whenRead(rig, count, fire));
     });

@@ -10,6 +10,9 @@ export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
 export type StopReason = 'stop' | 'replace' | 'liveness';
 export type SignalReason = StopReason | 'grace' | 'memory' | 'kill' | 'signal' | 'freeze' | 'thaw';
 
+export const VERBS = ['queued', 'start', 'done', 'failed', 'cancelled'] as const;
+export type Verb = (typeof VERBS)[number];
+
 export type Decision =
   { readonly decision: 'restart'; readonly delayMs: number } | { readonly decision: 'give-up' | 'stay-down' };
 
@@ -52,7 +55,7 @@ interface Fields {
   began: { readonly version: number; readonly world: WorldName };
   ended: Ending;
 
-  spawned: { readonly generation: number; readonly pid: number };
+  spawned: { readonly generation: number; readonly pid: number; readonly replica?: number };
   listening: { readonly generation: number };
   ready: { readonly generation: number };
   logged: { readonly generation: number; readonly line: string };
@@ -86,8 +89,19 @@ interface Fields {
   'child-started': ProcessInfo;
   /** `listening` is true if the port went with it: no other process of the generation held it. */
   'child-ended': ProcessInfo;
-  /** The worker logged that the work for this key is done. */
-  effect: { readonly key: string };
+  /** A line of the effects file. */
+  effect: { readonly verb: Verb; readonly key: string };
+  /** Something in that file which is not such a line. */
+  garbled: { readonly why: string };
+  /** The command that enqueues the items has ended. */
+  enqueued: Record<never, never>;
+  /** What the system under test says of itself, at the end. */
+  inspected: {
+    readonly failed: readonly string[];
+    readonly cancelled: readonly string[];
+    readonly waiting?: number;
+    readonly metrics: Readonly<Record<string, number | boolean | null>>;
+  };
 
   /** How the machine's time was spent since the last such event. */
   sampled: {

@@ -43,9 +43,9 @@ export class RunFolder {
     this.#log.close();
   }
 
-  writeLosses<Loss>(losses: readonly Loss[], asRecord: (loss: Loss) => object): void {
+  writeLosses(records: Iterable<object>): void {
     const file = new LineFile(join(this.dir, RUN_FILES.losses), this.#failed);
-    for (const loss of losses) file.write(JSON.stringify(asRecord(loss)));
+    for (const record of records) file.write(JSON.stringify(record));
     file.close();
   }
 }

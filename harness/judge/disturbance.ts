@@ -24,7 +24,7 @@ export function measureDisturbance(ledger: Ledger, { load }: Plan): Disturbance 
   if (ledger.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
   const windows = slidingWindows(ledger.all('sampled'));
   // Virtual machines lose time to their host whenever they work hard, as in a start. Load that waits for it loses nothing.
-  const loadedMs = load[0]?.start.on === 'ready' ? (ledger.all('phase-began')[0]?.atMs ?? 0) : 0;
+  const loadedMs = (load[0]?.start.on ?? 'ready') === 'ready' ? (ledger.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
   const figures = {
     waitMs: highest(windows.map(waitBehindOthersMs)),

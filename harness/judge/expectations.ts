@@ -1,7 +1,7 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { KeyPath } from '../experiment/key-path.js';
-import type { Expectations } from '../experiment/schema/expect.js';
-import { type FindingCode, METRIC_NAMES } from '../experiment/vocabulary.js';
+import type { Expectations, Figure } from '../experiment/schema/expect.js';
+import { type FindingCode, INSPECTED } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { Metrics, MetricValue } from './metrics.js';
 
@@ -15,8 +15,6 @@ export interface Miss {
   readonly found?: FindingCode;
 }
 
-export type Figure = number | boolean | { readonly min?: number; readonly max?: number };
-
 export function missedExpectations(
   experiment: Experiment,
   world: WorldName,
@@ -29,12 +27,18 @@ export function missedExpectations(
       line: experiment.placeOf([...under, ...path]).line,
       message,
     });
-    const { present = [], absent = [] } = expected.findings ?? {};
+    const { findings: { present = [], absent = [] } = {}, inspected = {}, ...named } = expected;
+    const figures = [
+      ...Object.entries(named),
+      ...Object.entries(inspected).map(([name, figure]) => [INSPECTED + name, figure] as const),
+    ];
     return [
-      ...METRIC_NAMES.flatMap((name) => {
-        const figure = expected[name];
-        if (figure === undefined || meets(metrics[name], figure)) return [];
-        return miss([name], `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeFigure(figure)}`);
+      ...figures.flatMap(([name, figure]) => {
+        if (figure === undefined || meets(metrics[name] ?? null, figure)) return [];
+        return miss(
+          name.split('.'),
+          `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeFigure(figure)}`,
+        );
       }),
       ...present
         .filter((code) => !found.includes(code))
@@ -44,8 +48,9 @@ export function missedExpectations(
         .map((code) => ({ ...miss(['findings', 'absent'], `${code} was found, and should be absent`), found: code })),
     ];
   };
-  const { expect, sim } = experiment.settings;
-  return [...check(['expect'], expect), ...(world === 'simulated' ? check(['sim', 'expect'], sim.expect) : [])];
+  const { settings } = experiment;
+  const ofSimulation = world === 'simulated' && 'sim' in settings ? settings.sim.expect : undefined;
+  return [...check(['expect'], settings.expect), ...check(['sim', 'expect'], ofSimulation)];
 }
 
 export function meets(value: MetricValue, figure: Figure): boolean {

@@ -1,9 +1,9 @@
-import type { Counted, Fault, Trigger } from '../experiment/experiment.js';
+import type { Counted, Fault, Plan, Trigger } from '../experiment/experiment.js';
 import type { Ledger, Request } from './ledger.js';
 import { time } from './wording.js';
 
 /** A fault that never acted has tested nothing. */
-export function whyIdle({ action, trigger, needsInFlight }: Fault, index: number, ledger: Ledger): string | undefined {
+function whyIdle({ action, trigger, needsInFlight }: Fault, index: number, ledger: Ledger): string | undefined {
   const name = `faults[${index}] (${action.do})`;
   const fired = ledger.all('fault-fired').filter(({ fault }) => fault === index);
   const failed = ledger.all('fault-failed').filter(({ fault }) => fault === index);
@@ -31,6 +31,7 @@ const COUNT_OF: Readonly<Record<Counted, string>> = {
   responding: 'responses begun',
   answered: 'answered requests',
   signalled: 'signals sent',
+  started: 'lines "start ID" in the file named by EXITDRILL_EFFECTS',
   done: 'lines "done KEY" in the file named by EXITDRILL_EFFECTS',
 };
 
@@ -38,4 +39,13 @@ function unmet(trigger: Trigger): string {
   if (trigger.on === 'time') return `the load was over before ${time(trigger.atMs)}`;
   if (trigger.on === 'log') return `the worker never logged "${trigger.text}"`;
   return `the number of ${COUNT_OF[trigger.on]} never reached ${trigger.count}`;
+}
+
+/** Why the run has not tested what it set out to. */
+export function untested({ faults, load }: Plan, ledger: Ledger): string[] {
+  const idle = faults.flatMap((fault, index) => whyIdle(fault, index, ledger) ?? []);
+  const phasesBegun = ledger.all('phase-began').length;
+  return idle.length === 0 && phasesBegun < load.length
+    ? [`load[${phasesBegun}] never began: no signal was sent`]
+    : idle;
 }

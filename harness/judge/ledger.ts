@@ -1,7 +1,8 @@
 /** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
-import type { Cause, Ending, EventOf, HistoryEvent, Stage, WorldName } from '../history/events.js';
+import { OUTCOMES_OF } from '../experiment/vocabulary.js';
+import type { Cause, Ending, EventOf, EventType, HistoryEvent, Stage, WorldName } from '../history/events.js';
 
-export const OUTCOMES = ['answered', 'rejected', 'dropped'] as const;
+export const OUTCOMES = OUTCOMES_OF.http;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface Request {
@@ -22,6 +23,7 @@ export interface Request {
 /** One generation of the worker. */
 export interface Life {
   readonly generation: number;
+  readonly replica: number;
   readonly pid: number;
   readonly spawnedMs: number;
   listeningMs?: number;
@@ -35,25 +37,9 @@ export interface Life {
   decided?: EventOf<'decided'>;
 }
 
+type LifeEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'exited' | 'gone' | 'decided';
 /** Events that need no sorting, and are simply kept in order. */
-const KEPT = [
-  'logged',
-  'reported',
-  'measured',
-  'probe-failed',
-  'surveyed',
-  'child-started',
-  'child-ended',
-  'effect',
-  'released',
-  'sampled',
-  'lagged',
-  'fault-fired',
-  'fault-failed',
-  'phase-began',
-  'unsendable',
-] as const;
-type Kept = (typeof KEPT)[number];
+type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | LifeEvent>;
 
 const NO_SIGNALS: Life['signals'] = [];
 
@@ -66,7 +52,7 @@ export class Ledger {
   readonly requests: Request[] = [];
   readonly lives: Life[] = [];
   readonly #open = new Map<number, EventOf<'sent'>>();
-  readonly #kept = new Map<string, HistoryEvent[]>(KEPT.map((type) => [type, []]));
+  readonly #kept = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
   /** Generations that exited and left a descendant holding the port. */
   readonly #squatters: Life[] = [];
@@ -87,7 +73,7 @@ export class Ledger {
   }
 
   all<Type extends Kept>(type: Type): readonly EventOf<Type>[] {
-    return this.#kept.get(type) as unknown as EventOf<Type>[];
+    return (this.#kept.get(type) ?? []) as unknown as EventOf<Type>[];
   }
 
   /** How far the request had come at the last signal that found it open. */
@@ -126,7 +112,13 @@ export class Ledger {
         this.#settle(event);
         break;
       case 'spawned':
-        this.lives.push({ generation: event.generation, pid: event.pid, spawnedMs: event.atMs, signals: NO_SIGNALS });
+        this.lives.push({
+          generation: event.generation,
+          replica: event.replica ?? 1,
+          pid: event.pid,
+          spawnedMs: event.atMs,
+          signals: NO_SIGNALS,
+        });
         break;
       case 'listening':
       case 'ready':
@@ -143,7 +135,7 @@ export class Ledger {
   }
 
   #keep(event: HistoryEvent): void {
-    this.#kept.get(event.type)?.push(event);
+    if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
     if (event.type === 'unsendable') this.#open.delete(event.id);
     if (event.type !== 'surveyed' || event.moment !== 'signal') return;
     for (const [stage, ids] of Object.entries(event.stages)) {
@@ -173,7 +165,7 @@ export class Ledger {
     if (life) life.upMs ??= end.writtenMs;
   }
 
-  #addToLife(event: EventOf<'listening' | 'ready' | 'stopping' | 'signalled' | 'exited' | 'gone' | 'decided'>): void {
+  #addToLife(event: EventOf<LifeEvent>): void {
     const life = this.lives[event.generation - 1];
     if (!life) return;
     switch (event.type) {

@@ -41,12 +41,12 @@ export interface Loss {
 }
 
 export function explainLosses(ledger: Ledger): Loss[] {
-  return ledger.requests
-    .filter(({ outcome }) => outcome !== 'answered')
-    .map((request) => {
-      const life = ledger.lifeAt(request.writtenMs ?? request.sentMs);
-      return { request, life, fellTo: life ? fellTo(request, life) : 'starting', stage: ledger.stageOf(request) };
-    });
+  return ledger.requests.filter(({ outcome }) => outcome !== 'answered').map((request) => explainLoss(request, ledger));
+}
+
+export function explainLoss(request: Request, ledger: Ledger): Loss {
+  const life = ledger.lifeAt(request.writtenMs ?? request.sentMs);
+  return { request, life, fellTo: life ? fellTo(request, life) : 'starting', stage: ledger.stageOf(request) };
 }
 
 function fellTo(request: Request, life: Life): FellTo {
@@ -108,10 +108,11 @@ export function groupLosses(losses: readonly Loss[]): LossGroup[] {
   return [...groups.values()].sort((a, b) => b.count - a.count);
 }
 
-/** One line of losses.ndjson. */
-export function lossRecord({ request, life, fellTo, stage }: Loss): object {
-  const { id, outcome, cause, status, plannedMs, endedMs } = request;
-  return { id, outcome, cause, status, stage, generation: life?.generation ?? null, fellTo, plannedMs, endedMs };
+export function* lossRecords(losses: readonly Loss[]): Iterable<object> {
+  for (const { request, life, fellTo, stage } of losses) {
+    const { id, outcome, cause, status, plannedMs, endedMs } = request;
+    yield { id, outcome, cause, status, stage, generation: life?.generation ?? null, fellTo, plannedMs, endedMs };
+  }
 }
 
 /** What happened to the load, in a sentence. */

@@ -1,5 +1,5 @@
 import type { Plan } from '../experiment/experiment.js';
-import { METRIC_NAMES, type MetricName } from '../experiment/vocabulary.js';
+import { METRICS_OF, type MetricName } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import { highest, percentile, sum, toTenth } from './figures.js';
 import type { Ledger, Life, Outcome } from './ledger.js';
@@ -7,17 +7,23 @@ import { restartDelayMs, signalFor, stopSignal } from './life.js';
 
 /** Null: not measured. */
 export type MetricValue = number | boolean | null;
-export type Metrics = Record<Exclude<MetricName, 'gaveUp'>, number | null> & { readonly gaveUp: boolean };
+/** By name. Which there are depends on the kind of experiment. */
+export type Metrics = Readonly<Record<string, MetricValue>> & {
+  readonly [Name in MetricName]?: Name extends 'gaveUp' ? boolean : number | null;
+};
 
-export interface Metric {
+export interface Traits {
   /** Which way is an improvement. */
   readonly better: 'higher' | 'lower' | 'neither';
   /** Times and RSS differ between any two real runs. `harness` marks a figure that is not about the worker at all. */
   readonly varies?: 'always' | 'harness';
+}
+
+interface Metric extends Traits {
   measure(ledger: Ledger, plan: Plan): MetricValue;
 }
 
-export const METRICS: Readonly<Record<MetricName, Metric>> = {
+export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
   sent: { better: 'neither', measure: ({ requests }) => requests.length },
   answered: { better: 'higher', measure: outcomes('answered') },
   rejected: { better: 'lower', measure: outcomes('rejected') },
@@ -58,8 +64,8 @@ export const METRICS: Readonly<Record<MetricName, Metric>> = {
   },
 };
 
-export function measure(ledger: Ledger, plan: Plan): Metrics {
-  return Object.fromEntries(METRIC_NAMES.map((name) => [name, METRICS[name].measure(ledger, plan)])) as Metrics;
+export function measure(ledger: Ledger, plan: Plan, names: readonly MetricName<'http'>[] = METRICS_OF.http): Metrics {
+  return Object.fromEntries(names.map((name) => [name, METRICS[name].measure(ledger, plan)])) as Metrics;
 }
 
 function outcomes(wanted: Outcome): Metric['measure'] {

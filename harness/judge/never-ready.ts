@@ -5,7 +5,7 @@ import { describeExit, failedToStart } from './life.js';
 import { counted, listed, time } from './wording.js';
 
 /** Why load waited in vain, as closely as the history shows, and what to try. */
-export function whyNeverReady(ledger: Ledger, { worker: { ready } }: Plan): string {
+export function whyNeverReady(ledger: Ledger, { worker: { ready, listens } }: Plan): string {
   const failed = ledger.lives.filter(failedToStart);
   const exit = failed.at(-1)?.exit;
   const life = ledger.lives.at(-1);
@@ -19,6 +19,7 @@ export function whyNeverReady(ledger: Ledger, { worker: { ready } }: Plan): stri
   const waited = `the worker never got ready within ${time(ready.timeoutMs)}`;
   const child = dyingChild(ledger);
   if (child) return `${waited}: its child ${child.name} ended ${counted(child.deaths, 'time')}`;
+  if (!listens) return `${waited}: it never logged "${ready.log}"`;
   if (life?.listeningMs === undefined) {
     const ports = ledger.all('surveyed').at(-1)?.otherPorts ?? [];
     return ports.length > 0

@@ -1,3 +1,4 @@
+import type { KindName } from '../experiment/vocabulary.js';
 import type { Cause, Ending, WorldName } from '../history/events.js';
 import type { Comparison } from './baseline/compare.js';
 import type { Disturbance } from './disturbance.js';
@@ -11,6 +12,8 @@ export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped' | 'error';
 /** What a history says, apart from where it is stored. */
 export interface Judgement {
   readonly name: string;
+  /** Absent if the file could not be read. */
+  readonly kind?: KindName;
   readonly world: WorldName;
   readonly verdict: Verdict;
   /** Given with every verdict but `pass`. */
@@ -45,6 +48,8 @@ export interface Shard {
 export interface Suite {
   readonly id: string;
   readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune';
+  /** What was asked for. A model runs in the simulated world in any case. */
+  readonly world?: WorldName;
   readonly commit?: string;
   /** The CI system's id for the pipeline, which all its shards share. */
   readonly pipeline?: string;

@@ -1,22 +1,20 @@
-import type { Plan } from '../experiment/experiment.js';
+import type { Assessment } from './assessment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
-import { type Disturbance, describeDisturbance } from './disturbance.js';
+import { describeDisturbance } from './disturbance.js';
 import type { Miss } from './expectations.js';
 import { RULES } from './findings/index.js';
-import { whyIdle } from './idle-faults.js';
 import type { Ledger } from './ledger.js';
-import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
+import { mayJustBeSlow } from './never-ready.js';
 import type { Judgement } from './result.js';
 import { requests, time } from './wording.js';
 
 export type Ruling = Pick<Judgement, 'verdict' | 'reason' | 'doubt'>;
 
 export interface Case {
-  readonly plan: Plan;
+  readonly assessment: Assessment;
   readonly ledger: Ledger;
   readonly missed: readonly Miss[];
   readonly baseline: Comparison | undefined;
-  readonly disturbance: Disturbance;
   readonly requireBaseline: boolean;
 }
 
@@ -28,11 +26,11 @@ export function rule(facts: Case): Ruling {
   const notices = facts.requireBaseline ? (facts.baseline?.notices ?? []) : [];
   // No amount of noise explains a missing baseline.
   if (notices.length > 0) return { verdict: 'fail', reason: [ruling.reason ?? [], ...notices].flat().join('; ') };
-  if (ruling.verdict === 'pass' || facts.disturbance.state !== 'disturbed') return ruling;
+  if (ruling.verdict === 'pass' || facts.assessment.disturbance.state !== 'disturbed') return ruling;
   if (ruling.verdict === 'fail' && isBeyondNoise(facts)) return ruling;
   return {
     verdict: 'inconclusive',
-    reason: `${ruling.reason}, but ${describeDisturbance(facts.disturbance)}`,
+    reason: `${ruling.reason}, but ${describeDisturbance(facts.assessment.disturbance)}`,
     doubt: 'disturbed',
   };
 }
@@ -62,15 +60,11 @@ function ruleOnEnding(ledger: Ledger): Ruling | undefined {
   };
 }
 
-function ruleOnFigures({ plan, ledger, missed, baseline }: Case): Ruling {
-  if (ledger.ending?.reason === 'never-ready') return { verdict: 'fail', reason: whyNeverReady(ledger, plan) };
-  const idle = plan.faults.flatMap((fault, index) => whyIdle(fault, index, ledger) ?? []);
-  if (idle.length > 0 && !missed.some(({ found }) => found))
-    return { verdict: 'inconclusive', reason: idle.join('; ') };
-  const phasesBegun = ledger.all('phase-began').length;
-  if (phasesBegun < plan.load.length) {
-    return { verdict: 'inconclusive', reason: `load[${phasesBegun}] never began: no signal was sent` };
-  }
+function ruleOnFigures({ assessment: { neverReady, unsound, untested }, missed, baseline }: Case): Ruling {
+  if (neverReady !== undefined) return { verdict: 'fail', reason: neverReady };
+  if (unsound !== undefined) return { verdict: 'inconclusive', reason: unsound };
+  if (untested.length > 0 && !missed.some(({ found }) => found))
+    return { verdict: 'inconclusive', reason: untested.join('; ') };
 
   const regressions = baseline?.differences.filter(({ regression }) => regression) ?? [];
   const moved =

@@ -12,7 +12,8 @@ export interface Locale {
     Record<
       | 'experiment'
       | 'worker'
-      | 'requests'
+      | 'request'
+      | 'item'
       | 'timeline'
       | 'limit'
       | 'reportedMemory'
@@ -45,6 +46,15 @@ const en: Locale = {
     latencyP50Ms: 'Latency p50 (ms)',
     latencyP99Ms: 'Latency p99 (ms)',
     sendLagP99Ms: 'Send lag p99 (ms)',
+    items: 'Items',
+    completed: 'Completed',
+    duplicated: 'Duplicated',
+    failed: 'Failed',
+    cancelled: 'Cancelled',
+    stuck: 'Stuck',
+    lost: 'Lost',
+    redone: 'Redone',
+    recoveryMs: 'Recovery (ms)',
   },
   states: {
     starting: 'starting',
@@ -58,7 +68,8 @@ const en: Locale = {
   words: {
     experiment: 'Experiment',
     worker: 'Worker',
-    requests: 'Requests',
+    request: 'Requests',
+    item: 'Items',
     timeline: 'timeline',
     limit: 'limit',
     reportedMemory: 'Reported memory',
@@ -89,6 +100,15 @@ const tr: Locale = {
     latencyP50Ms: 'Gecikme p50 (ms)',
     latencyP99Ms: 'Gecikme p99 (ms)',
     sendLagP99Ms: 'Gönderim gecikmesi p99 (ms)',
+    items: 'Öğeler',
+    completed: 'Tamamlanan',
+    duplicated: 'Yinelenen',
+    failed: 'Başarısız',
+    cancelled: 'İptal edilen',
+    stuck: 'Takılan',
+    lost: 'Kaybolan',
+    redone: 'Yeniden başlanan',
+    recoveryMs: 'Toparlanma (ms)',
   },
   states: {
     starting: 'başlıyor',
@@ -102,7 +122,8 @@ const tr: Locale = {
   words: {
     experiment: 'Deney',
     worker: 'İşçi',
-    requests: 'İstekler',
+    request: 'İstekler',
+    item: 'Öğeler',
     timeline: 'zaman çizelgesi',
     limit: 'sınır',
     reportedMemory: 'Bildirilen bellek',

@@ -1,21 +1,49 @@
-import { OUTCOMES, type Outcome } from '../judge/ledger.js';
+/** The outcomes of every kind of experiment, and how each is shown. */
+import { type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } from '../experiment/vocabulary.js';
+import type { Outcome } from '../judge/ledger.js';
 import type { Judgement } from '../judge/result.js';
 
+interface UnitWords {
+  readonly noun: 'request' | 'item';
+  /** The metric that counts them all. */
+  readonly total: MetricName;
+  /** What one is while it is being worked on. */
+  readonly active: string;
+}
+
+export const UNIT_OF: Readonly<Record<KindName, UnitWords>> = {
+  http: { noun: 'request', total: 'sent', active: 'in flight' },
+  jobs: { noun: 'item', total: 'items', active: 'at work' },
+};
+
+/** There are three colours and shapes: for what went well, what went wrong visibly, and what was lost. */
+export const LOOK_OF: Readonly<Record<OutcomeOf, Outcome>> = {
+  answered: 'answered',
+  rejected: 'rejected',
+  dropped: 'dropped',
+  completed: 'answered',
+  duplicated: 'rejected',
+  failed: 'rejected',
+  cancelled: 'rejected',
+  stuck: 'dropped',
+  lost: 'dropped',
+};
+
 export interface OutcomeCount {
-  readonly outcome: Outcome;
+  readonly outcome: OutcomeOf;
   readonly count: number;
 }
 
 /** How the run's units of work ended. Empty if it was not run. */
-export function outcomeCounts({ metrics }: Pick<Judgement, 'metrics'>): OutcomeCount[] {
-  return OUTCOMES.flatMap((outcome) => {
+export function outcomeCounts({ kind = 'http', metrics }: Pick<Judgement, 'kind' | 'metrics'>): OutcomeCount[] {
+  return OUTCOMES_OF[kind].flatMap((outcome) => {
     const count = metrics[outcome];
     return typeof count === 'number' ? [{ outcome, count }] : [];
   });
 }
 
 /** "20 answered, 4 dropped". */
-export function describeOutcomes(result: Pick<Judgement, 'metrics'>): string {
+export function describeOutcomes(result: Pick<Judgement, 'kind' | 'metrics'>): string {
   return outcomeCounts(result)
     .filter(({ count }) => count > 0)
     .map(({ outcome, count }) => `${count.toLocaleString('en')} ${outcome}`)

@@ -7,11 +7,13 @@ export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphan
 export interface StateSpan extends Span {
   readonly state: WorkerState;
   readonly generation: number;
+  readonly replica: number;
 }
 
 export interface Mark {
   readonly atMs: number;
   readonly generation: number;
+  readonly replica: number;
   readonly kind: 'signal' | 'fault' | 'clean-exit' | 'death';
   readonly label: string;
 }
@@ -31,7 +33,13 @@ export function stateSpans({ lives, endMs }: Ledger): StateSpan[] {
       ['waiting', exitMs, exitMs + restartDelayMs(life)],
     ];
     return spans
-      .map(([state, fromMs, toMs]) => ({ state, generation: life.generation, fromMs, toMs: Math.min(toMs, endMs) }))
+      .map(([state, fromMs, toMs]) => ({
+        state,
+        generation: life.generation,
+        replica: life.replica,
+        fromMs,
+        toMs: Math.min(toMs, endMs),
+      }))
       .filter(({ fromMs, toMs }) => toMs > fromMs);
   });
 }
@@ -40,19 +48,26 @@ export function stateSpans({ lives, endMs }: Ledger): StateSpan[] {
 export function marks(ledger: Ledger): Mark[] {
   const commands = ledger.all('fault-fired').filter((fault) => fault.do === 'run');
   const faults = commands.map(
-    ({ atMs }): Mark => ({ atMs, generation: ledger.lifeAt(atMs)?.generation ?? 0, kind: 'fault', label: 'run' }),
+    ({ atMs }): Mark => ({
+      atMs,
+      generation: ledger.lifeAt(atMs)?.generation ?? 0,
+      replica: 1,
+      kind: 'fault',
+      label: 'run',
+    }),
   );
   return [...faults, ...lifeMarks(ledger)].sort((a, b) => a.atMs - b.atMs);
 }
 
 function lifeMarks({ lives }: Ledger): Mark[] {
-  return lives.flatMap(({ generation, signals, exit }: Life): Mark[] => [
-    ...signals.map(({ atMs, signal }): Mark => ({ atMs, generation, kind: 'signal', label: signal })),
+  return lives.flatMap(({ generation, replica, signals, exit }: Life): Mark[] => [
+    ...signals.map(({ atMs, signal }): Mark => ({ atMs, generation, replica, kind: 'signal', label: signal })),
     ...(exit
       ? [
           {
             atMs: exit.atMs,
             generation,
+            replica,
             kind: exit.code === 0 ? 'clean-exit' : 'death',
             label: describeExit(exit),
           } as const,

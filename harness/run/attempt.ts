@@ -1,8 +1,9 @@
 import type { Experiment } from '../experiment/experiment.js';
 import { RunFolder, writeResult } from '../history/run-folder.js';
+import type { Assessment } from '../judge/assessment.js';
 import { type Gates, judge } from '../judge/judge.js';
+import { assess } from '../judge/kinds.js';
 import { Ledger } from '../judge/ledger.js';
-import { explainLosses, type Loss, lossRecord } from '../judge/losses.js';
 import type { RunResult, Suite } from '../judge/result.js';
 import { type PlayOptions, play } from './play.js';
 
@@ -40,8 +41,8 @@ export async function attempt({ experiment, gates, values }: Job, options: Attem
     startedAt: new Date().toISOString(),
     dir: folder.dir,
   };
-  const judged = (ledger: Ledger, losses?: readonly Loss[]): Run => {
-    const judgement = judge(experiment, ledger, gates, losses);
+  const judged = (ledger: Ledger, assessment?: Assessment): Run => {
+    const judgement = judge(experiment, ledger, gates, assessment);
     const result = { ...judgement, ...origin, durationMs: ledger.endMs, retried: false, earlierAttempts: [] };
     return { experiment, gates, ledger, result };
   };
@@ -62,10 +63,10 @@ export async function attempt({ experiment, gates, values }: Job, options: Attem
     folder.closeHistory();
   }
 
-  const losses = explainLosses(ledger);
-  folder.writeLosses(losses, lossRecord);
+  const assessment = assess(experiment, ledger);
+  folder.writeLosses(assessment.lossRecords());
   if (failure.signal.aborted) ledger.ending = { reason: 'harness-error', detail: String(failure.signal.reason) };
-  return judged(ledger, losses);
+  return judged(ledger, assessment);
 }
 
 /** The gates go with the result, so that the history can be judged again as it was, whatever is accepted later. */

@@ -2,11 +2,12 @@ import { BadInputError } from '../experiment/bad-input.js';
 import { findExperimentFile } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { readExperimentFile } from '../experiment/read.js';
-import { METRIC_NAMES } from '../experiment/vocabulary.js';
 import { judge } from '../judge/judge.js';
-import { measure } from '../judge/metrics.js';
+import { assess } from '../judge/kinds.js';
 import type { Simulation, Sources } from '../report/lessons/figures.js';
+import { NotSimulatedError } from '../world/simulated/scope.js';
 import { readBaseline } from './baselines.js';
+import { checkRunnable } from './kinds.js';
 import { play } from './play.js';
 
 /** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
@@ -22,8 +23,11 @@ export function lessonSources(resultsDir: string, signal: AbortSignal): Sources 
 }
 
 async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Simulation> {
-  const { name, sim } = experiment;
-  if (!('fixture' in experiment.worker.program)) {
+  const { name } = experiment;
+  try {
+    checkRunnable('simulated', experiment);
+  } catch (error) {
+    if (!(error instanceof NotSimulatedError)) throw error;
     throw new BadInputError(
       `${name} runs a command, so it has no simulation. Add "real" to the marker, to use its accepted baseline.`,
     );
@@ -33,19 +37,24 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
   if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
 
   const others = await Promise.all(
-    STARTUP_FACTORS.map(async (factor) => {
-      const other = {
-        ...experiment,
-        sim: { ...sim, startupMs: sim.startupMs * factor, failedStartMs: sim.failedStartMs * factor },
-      };
-      return measure(await play(other, { world: 'simulated', signal }), other);
-    }),
+    withOtherStartups(experiment).map(
+      async (other) => assess(other, await play(other, { world: 'simulated', signal })).metrics,
+    ),
   );
   return {
     ledger,
     metrics,
-    movedByStartup: METRIC_NAMES.filter((metric) => others.some((other) => other[metric] !== metrics[metric])),
+    movedByStartup: Object.keys(metrics).filter((metric) => others.some((other) => other[metric] !== metrics[metric])),
   };
+}
+
+function withOtherStartups(experiment: Experiment): Experiment[] {
+  if (!('sim' in experiment)) return [];
+  const { sim } = experiment;
+  return STARTUP_FACTORS.map((factor) => ({
+    ...experiment,
+    sim: { ...sim, startupMs: sim.startupMs * factor, failedStartMs: sim.failedStartMs * factor },
+  }));
 }
 
 function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

@@ -1,4 +1,5 @@
 /** Sorts the files of a suite into jobs and those that cannot run, so that one broken experiment stops no other. */
+
 import { resolve } from 'node:path';
 import { BadInputError, type Problem } from '../experiment/bad-input.js';
 import { nameOf } from '../experiment/catalog.js';
@@ -6,10 +7,11 @@ import type { Override } from '../experiment/overrides.js';
 import { readExperimentFile } from '../experiment/read.js';
 import type { WorldName } from '../history/events.js';
 import type { Shard } from '../judge/result.js';
+import { MissingProgramError } from '../world/real/preflight.js';
 import { NotSimulatedError } from '../world/simulated/scope.js';
 import type { Job } from './attempt.js';
 import { allGates, type BaselineOptions } from './baselines.js';
-import { checkRunnable } from './worlds.js';
+import { checkRunnable } from './kinds.js';
 
 /** An experiment that is broken, or that there is no way to run here. */
 export interface Unfit {
@@ -23,11 +25,12 @@ export interface LineUpOptions extends BaselineOptions {
   readonly overrides: readonly Override[];
   /** What the user typed. An experiment that was asked for by name is never passed over as having no simulation. */
   readonly references: readonly string[];
+  readonly shard?: Shard;
 }
 
 export function lineUp(files: readonly string[], options: LineUpOptions): { jobs: Job[]; unfit: Unfit[] } {
   const jobs: Job[] = [];
-  const unfit: Unfit[] = [];
+  const refused: [file: string, error: BadInputError][] = [];
   for (const file of files) {
     try {
       const experiment = readExperimentFile(file, options.overrides);
@@ -35,14 +38,18 @@ export function lineUp(files: readonly string[], options: LineUpOptions): { jobs
       jobs.push({ experiment, gates: allGates(experiment, options) });
     } catch (error) {
       if (!(error instanceof BadInputError)) throw error;
-      const named = options.references.some((reference) => reference === nameOf(file) || resolve(reference) === file);
-      unfit.push({
-        file,
-        verdict: error instanceof NotSimulatedError && !named ? 'skipped' : 'error',
-        problems: error.problems,
-      });
+      refused.push([file, error]);
     }
   }
+
+  const isNamed = (file: string): boolean =>
+    options.references.some((reference) => reference === nameOf(file) || resolve(reference) === file);
+  const hasOthers = jobs.length > 0 || options.shard !== undefined;
+  const unfit = refused.map(([file, error]): Unfit => {
+    const skipped =
+      error instanceof MissingProgramError || (error instanceof NotSimulatedError && hasOthers && !isNamed(file));
+    return { file, verdict: skipped ? 'skipped' : 'error', problems: error.problems };
+  });
   return { jobs, unfit };
 }
 

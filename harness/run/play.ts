@@ -4,9 +4,7 @@ import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../hist
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
 import { Ledger } from '../judge/ledger.js';
-import type { OpenWorld } from '../world/world.js';
-import { conduct } from './conduct.js';
-import { openWorld } from './worlds.js';
+import { openStage, type Stage } from './kinds.js';
 
 export interface PlayOptions {
   readonly world: WorldName;
@@ -28,9 +26,10 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
       onEvent?.(event);
     }),
   );
-  let world: OpenWorld | undefined;
+  let stage: Stage | undefined;
   const ended = new Promise((resolve) => journal.on('ended', resolve));
-  const end = (ending: Ending): void => journal.record({ type: 'ended', atMs: world?.clock.nowMs() ?? 0, ...ending });
+  const end = (ending: Ending): void =>
+    journal.record({ type: 'ended', atMs: stage?.world.clock.nowMs() ?? 0, ...ending });
   const interrupt = (): void => end({ reason: 'interrupted' });
   const fail = (): void => end({ reason: 'harness-error', detail: String(failure?.reason) });
 
@@ -39,8 +38,8 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
     failure?.addEventListener('abort', fail);
     journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: options.world });
     if (signal?.aborted) interrupt();
-    world = await openWorld(options.world, experiment, journal);
-    if (!journal.ended) conduct(world, experiment);
+    stage = await openStage(options.world, experiment, journal);
+    if (!journal.ended) stage.begin();
     await ended;
   } catch (error) {
     if (!(error instanceof BadInputError)) throw error;
@@ -48,7 +47,7 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
   } finally {
     signal?.removeEventListener('abort', interrupt);
     failure?.removeEventListener('abort', fail);
-    await world?.close();
+    await stage?.world.close();
   }
   return ledger;
 }

@@ -4,8 +4,8 @@ import type { Experiment } from '../experiment/experiment.js';
 import type { Sink } from '../history/events.js';
 import type { RunResult } from '../judge/result.js';
 import type { AttemptOptions, Job, Run } from './attempt.js';
+import { checkRunnable } from './kinds.js';
 import { run } from './run.js';
-import { checkRunnable } from './worlds.js';
 
 export interface SuiteObserver {
   /** Returns what hears the run's events. */
@@ -34,13 +34,16 @@ export async function runSuite(jobs: readonly Job[], options: SuiteOptions): Pro
 
   const limit = pLimit(parallel);
   // Experiments that name the same port take turns.
-  const turnsByPort = new Map(jobs.map(({ experiment }) => [experiment.worker.port, pLimit(1)]));
+  const turnsByPort = new Map(jobs.map(({ experiment }) => [portOf(experiment), pLimit(1)]));
   turnsByPort.delete(undefined);
   const settled = await Promise.allSettled(
-    jobs.map((job) => limit(() => turnsByPort.get(job.experiment.worker.port)?.(runOne, job) ?? runOne(job))),
+    jobs.map((job) => limit(() => turnsByPort.get(portOf(job.experiment))?.(runOne, job) ?? runOne(job))),
   );
   return settled.flatMap((outcome) => {
     if (outcome.status === 'rejected') throw outcome.reason;
     return outcome.value;
   });
 }
+
+const portOf = (experiment: Experiment): number | undefined =>
+  'worker' in experiment ? experiment.worker.port : undefined;

@@ -48,7 +48,7 @@ export class Generation {
 
   signal(signal: Signal, target: Target, reason: SignalReason, done?: (delivery: Delivery) => void): void {
     const { processes, journal } = this.#world;
-    if (signal === 'SIGKILL' && target !== 'listener') this.doomed = true;
+    if (signal === 'SIGKILL' && (target === 'main' || target === 'tree')) this.doomed = true;
     processes.signal(this.number, signal, target, (delivery) => {
       const { atMs, pids } = delivery;
       if (pids.length > 0)

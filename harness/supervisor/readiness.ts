@@ -11,7 +11,11 @@ const PROBE_TIMEOUT_MS = 5000;
  * Records `ready` for each generation once it listens, has logged the awaited text and passes the HTTP probe.
  * The world reports `listening` only for the generation's own socket, so nobody else can answer for it.
  */
-export function watchReadiness(world: World, supervisor: Supervisor, { http, log }: WorkerPlan['ready']): void {
+export function watchReadiness(
+  world: World,
+  supervisor: Supervisor,
+  { listens, ready: { http, log } }: WorkerPlan,
+): void {
   const { clock, journal } = world;
   let listening = 0;
   let logged = 0;
@@ -45,7 +49,7 @@ export function watchReadiness(world: World, supervisor: Supervisor, { http, log
     else probeUntilReady(current, http);
   };
 
-  journal.on('listening', ({ generation }) => {
+  journal.on(listens ? 'listening' : 'spawned', ({ generation }) => {
     if (generation <= listening) return;
     listening = generation;
     check();

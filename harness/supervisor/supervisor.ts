@@ -15,10 +15,12 @@ export class Supervisor {
   readonly #decide: (exit: Exit) => Decision;
   /** Generations whose descendants have outlived them. */
   readonly #survived = new Map<number, Generation>();
+  readonly #nextNumber: () => number;
   #restarts = true;
   #pendingRestart: Cancellable | undefined;
 
-  constructor(world: World, policy: RestartPolicy) {
+  constructor(world: World, policy: RestartPolicy, nextNumber: () => number) {
+    this.#nextNumber = nextNumber;
     this.#world = world;
     this.#decide = restartDecider(policy);
     world.journal.on('ready', () => this.#change(this.current, 'ready'));
@@ -28,7 +30,7 @@ export class Supervisor {
       this.#survived.delete(generation);
       if (survived) this.#change(survived, 'gone');
     });
-    this.current = this.#spawn(1);
+    this.current = this.#spawn();
   }
 
   get survived(): Generation[] {
@@ -62,10 +64,11 @@ export class Supervisor {
   #startNext(): void {
     this.#restarts = true;
     this.down = false;
-    this.current = this.#spawn(this.current.number + 1);
+    this.current = this.#spawn();
   }
 
-  #spawn(number: number): Generation {
+  #spawn(): Generation {
+    const number = this.#nextNumber();
     this.#world.processes.spawn(number);
     return new Generation(this.#world, number);
   }

@@ -3,7 +3,8 @@ import type { World } from './world.js';
 
 /** Looks at the worker, and records what was seen. */
 export function survey(world: World, moment: Moment, done?: () => void): void {
-  world.look((seen) => {
+  if (!world.look) done?.();
+  world.look?.((seen) => {
     world.journal.record({ type: 'surveyed', atMs: world.clock.nowMs(), moment, ...seen });
     done?.();
   });

@@ -2,18 +2,31 @@
  * What the supervisor, the load and the faults need from their surroundings. They are written once, against this.
  * It takes callbacks rather than promises, so that virtual time can run an event to its end before the next.
  */
-import type { Command, RequestPlan } from '../experiment/experiment.js';
+import type { Command, RequestPlan, Service } from '../experiment/experiment.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { Cause, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 
 export interface World {
-  readonly journal: Journal;
+  readonly journal: Pick<Journal, 'record' | 'on'>;
   readonly clock: Clock;
   readonly processes: Processes;
   readonly transport: Transport;
-  look(done: (survey: Survey) => void): void;
+  /** Absent where there are no requests to see, so that a signal need not wait for a look. */
+  look?(done: (survey: Survey) => void): void;
 }
+
+/** The real world can run further programs for an experiment. */
+export interface HelperWorld extends World {
+  readonly helpers: {
+    /** `listening` is called when it accepts connections on its own port, and `ended` if it ever exits. */
+    serve(service: Service, listening: () => void, ended: (how: string) => void): void;
+    /** Runs a command to its end, for its standard output. */
+    ask(command: Command, done: (answer: Answer) => void): void;
+  };
+}
+
+export type Answer = { readonly output: string } | { readonly failure: string };
 
 /** A world owns every timer, process and socket made through it. */
 export interface OpenWorld extends World {
@@ -34,7 +47,7 @@ export interface Clock {
 
 export interface Processes {
   /** The world records what it then sees: `spawned`, `listening`, `logged`, `reported`, `exited` and `gone`. */
-  spawn(generation: number): void;
+  spawn(generation: number, replica?: number): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
   measureRss(generation: number, done: (rssMiB: number | null) => void): void;
   /** Calls back once the generation is not on its way to an exit: it is idle, or its exit is recorded. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FINDING_CODES, METRIC_NAMES, type MetricName } from '../vocabulary.js';
+import { FINDING_CODES, type MetricName } from '../vocabulary.js';
 import { refuse, section } from './shapes.js';
 import { flag, number, oneOf } from './values.js';
 
@@ -8,8 +8,7 @@ const range = section({ min: number(0).optional(), max: number(0).optional() }).
   if (min !== undefined && max !== undefined && min > max) refuse(context, `min ${min} is over max ${max}. Swap them.`);
 });
 
-const figure = z.union([number(0), range]).optional();
-const figures = Object.fromEntries(METRIC_NAMES.map((name) => [name, figure])) as Record<MetricName, typeof figure>;
+export const figure = z.union([number(0), range]);
 
 const codes = z.array(oneOf(FINDING_CODES)).optional();
 const findings = section({ present: codes, absent: codes }).superRefine(({ present, absent }, context) => {
@@ -18,6 +17,18 @@ const findings = section({ present: codes, absent: codes }).superRefine(({ prese
   });
 });
 
-export const expect = section({ ...figures, gaveUp: flag.optional(), findings: findings.optional() });
+/** The keys of `expect`, for a kind with these metrics. */
+export function expectKeys<Name extends MetricName>(metrics: readonly Name[]) {
+  const figures = metrics.map((name) => [name, (name === 'gaveUp' ? flag : figure).optional()]);
+  return {
+    ...(Object.fromEntries(figures) as Record<Name, z.ZodOptional<z.ZodType<Figure>>>),
+    findings: findings.optional(),
+  };
+}
 
-export type Expectations = z.output<typeof expect>;
+export type Figure = boolean | z.output<typeof figure>;
+
+export type Expectations = Partial<Record<MetricName, Figure>> & {
+  readonly findings?: z.output<typeof findings>;
+  readonly inspected?: Readonly<Record<string, Figure>>;
+};

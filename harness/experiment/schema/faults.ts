@@ -24,7 +24,8 @@ const conditions = {
   responding: whole(1).optional().describe('This many responses have begun.'),
   answered: whole(1).optional().describe('This many requests have been answered.'),
   signalled: whole(1).optional().describe('This many signals have been sent.'),
-  done: whole(1).optional().describe('The worker has logged this many effects.'),
+  started: whole(1).optional().describe('This many `start` lines have been logged.'),
+  done: whole(1).optional().describe('This many `done` lines have been logged.'),
   log: words.optional().describe("This text appears in the worker's output."),
 };
 
@@ -47,6 +48,7 @@ export const fault = section({
   when,
   ...timing,
   needsInFlight: flag.prefault(false).describe('The run is inconclusive unless the signal finds a request under way.'),
+  replica: whole(1).optional().describe('Which worker it is done to. By default the first.'),
   target: oneOf(TARGETS).optional().describe('Who gets the signal.'),
   signal: signal.optional(),
   for: period.optional().describe('How long a freeze lasts.'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { command, section } from './shapes.js';
+import { command, refuse, section } from './shapes.js';
 import { duration, number, oneOf, period, signal, sizeLimit, urlPath, whole } from './values.js';
 
 const delay = z.union([
@@ -14,6 +14,9 @@ const restart = section({
   limit: whole(0).optional().describe('Give up at the exit after this many restarts.'),
   window: period.optional().describe('Only restarts this recent count toward the limit.'),
   resetAfter: period.optional().describe('A run this long takes the delay back to its first step.'),
+}).superRefine(({ window, limit }, context) => {
+  if (window !== undefined && limit === undefined)
+    refuse(context, 'has no limit to apply to. Add limit: 5, for example.', 'window');
 });
 
 const stop = section({
@@ -46,3 +49,5 @@ export const supervisor = section({
   liveness: liveness.optional(),
   routingLag: period.optional().describe('How long a balancer goes on sending after a stop has begun.'),
 });
+
+export type SupervisorSettings = z.output<typeof supervisor>;

@@ -39,6 +39,7 @@ export function describeValue(value: unknown): string {
 }
 
 function quantity(dimension: Dimension, least: 'zero' | 'above zero', most: string): Scalar<string> {
+  const mostAmount = amountOf(most, dimension);
   const example = `50${dimension.offers[0]}`;
   const text = { type: 'string', pattern: '^(0|[0-9.]+ ?/?[A-Za-z]+)$', examples: [example] };
   const jsonSchema = least === 'zero' ? { anyOf: [text, { const: 0 }] } : text;
@@ -48,7 +49,7 @@ function quantity(dimension: Dimension, least: 'zero' | 'above zero', most: stri
     if (reading.amount === 0 && least === 'above zero') {
       return { problem: `"${written}" is too small. Write more than 0, such as ${example}.` };
     }
-    if (reading.amount > amountOf(most, dimension)) {
+    if (reading.amount > mostAmount) {
       return { problem: `"${written}" is over the limit. Write ${most} at most.` };
     }
     return { value: writeQuantity(reading.amount, dimension) };

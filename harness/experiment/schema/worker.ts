@@ -17,21 +17,25 @@ const fixture = section({
   }
 });
 
-const ready = section({
+export const ready = section({
   http: urlPath.optional().describe('A path that must answer with a status from 200 to 399.'),
   log: words.optional().describe('Text that must appear in the output.'),
   timeout: period.prefault('30s').describe('How long load waits for the worker.'),
 });
 
-export const worker = section({
-  fixture: fixture.optional().describe('The built-in worker.'),
-  command: command.optional(),
+export const processKeys = {
   cwd: words.optional().describe("The working folder, from the experiment's folder."),
   env: z
     .record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]))
     .optional()
     .describe('Added to the inherited environment.'),
   port: whole(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),
+};
+
+export const worker = section({
+  fixture: fixture.optional().describe('The built-in worker.'),
+  command: command.optional(),
+  ...processKeys,
   effects: flag
     .prefault(false)
     .describe('Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS.'),
@@ -42,3 +46,5 @@ export const worker = section({
   if (given.length === 2) refuse(context, 'cannot stand beside fixture. Keep one of the two.', 'command');
   if (value.env?.PORT !== undefined) refuse(context, 'is set by exitdrill. Use worker.port instead.', 'env', 'PORT');
 });
+
+export type WorkerSettings = z.output<typeof worker>;

@@ -1,5 +1,4 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
 import type { WorldName } from '../../history/events.js';
 import type { Metrics } from '../metrics.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
@@ -7,8 +6,8 @@ import { chosenSettings, settingChanges } from './chosen-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 /** Metrics that would be gated exactly, yet differ between these runs. */
-export function unsteadyMetrics(experiment: Experiment, world: WorldName, samples: readonly Metrics[]): MetricName[] {
-  return METRIC_NAMES.filter(
+export function unsteadyMetrics(experiment: Experiment, world: WorldName, samples: readonly Metrics[]): string[] {
+  return namesIn(samples).filter(
     (metric) =>
       gateOf(metric, experiment, world) === 'exact' && new Set(samples.map((sample) => sample[metric])).size > 1,
   );
@@ -22,8 +21,8 @@ export function withAccepted(
   samples: readonly Metrics[],
   runnerLabel: string,
 ): Baseline {
-  const gatedBy = (gate: 'exact' | 'range'): MetricName[] =>
-    METRIC_NAMES.filter((metric) => gateOf(metric, experiment, world) === gate);
+  const gatedBy = (gate: 'exact' | 'range'): string[] =>
+    namesIn(samples).filter((metric) => gateOf(metric, experiment, world) === gate);
   const settings = chosenSettings(experiment, world);
   const exact = Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null]));
   const { real, simulated } = previous ?? {};
@@ -32,7 +31,7 @@ export function withAccepted(
   // Ranges that other runners measured under other settings would gate on figures that no longer mean anything.
   const runners = real && settingChanges(real.settings, settings).length === 0 ? real.runners : {};
   const ranges = gatedBy('range').flatMap((metric) => {
-    const values = samples.flatMap((sample) => (sample[metric] === null ? [] : [Number(sample[metric])]));
+    const values = samples.flatMap((sample) => ((sample[metric] ?? null) === null ? [] : [Number(sample[metric])]));
     return values.length === 0 ? [] : [[metric, rangeFor(metric, values, runners[runnerLabel]?.[metric])]];
   });
   return {
@@ -42,9 +41,11 @@ export function withAccepted(
   };
 }
 
-function rangeFor(metric: MetricName, values: readonly number[], previous: Range | undefined): Range {
+function rangeFor(metric: string, values: readonly number[], previous: Range | undefined): Range {
   const sampled: Range = [Math.min(...values), Math.max(...values)];
   if (!previous) return sampled;
   const [low, high] = withTolerance(metric, previous);
   return sampled[0] >= low && sampled[1] <= high ? previous : sampled;
 }
+
+const namesIn = (samples: readonly Metrics[]): string[] => [...new Set(samples.flatMap(Object.keys))];

@@ -9,24 +9,19 @@ const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'b
 
 /** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
 export function chosenSettings(experiment: Experiment, world: WorldName): Record<string, string> {
-  const { worker, supervisor, load, faults, varies, sim } = withoutDefaults(experiment.settings);
-  const ofWorld = world === 'real' ? { varies: varies?.toSorted() } : { sim: { ...sim, expect: undefined } };
-  return Object.fromEntries(flatten({ worker, supervisor, load, faults, ...ofWorld }, []));
+  const { varies, sim, ...chosen } = withoutDefaults(experiment);
+  const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
+  return shapingKeys({ ...chosen, ...ofWorld });
 }
 
 /** The same with the defaults, for setting one run beside another. */
 export function allSettings({ settings }: Experiment): Record<string, string> {
+  return shapingKeys({ ...settings, varies: undefined });
+}
+
+function shapingKeys(settings: object): Record<string, string> {
   return Object.fromEntries(
-    flatten(
-      {
-        ...settings,
-        description: undefined,
-        expect: undefined,
-        varies: undefined,
-        sim: { ...settings.sim, expect: undefined },
-      },
-      [],
-    ),
+    flatten(settings, []).filter(([key]) => !/^(description$|(sim\.)?expect\b|sim$)/.test(key)),
   );
 }
 

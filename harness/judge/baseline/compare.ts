@@ -1,7 +1,7 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
 import type { WorldName } from '../../history/events.js';
-import { METRICS, type Metrics, type MetricValue } from '../metrics.js';
+import { traitsOf } from '../kinds.js';
+import type { Metrics, MetricValue } from '../metrics.js';
 import type { Baseline, Range, Runner } from './baseline.js';
 import { chosenSettings, type SettingChange, settingChanges } from './chosen-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
@@ -9,7 +9,7 @@ import { gateOf, withTolerance } from './tolerance.js';
 export type Direction = 'worse' | 'better' | 'changed';
 
 export interface Difference {
-  readonly metric: MetricName;
+  readonly metric: string;
   /** The accepted value of an exact metric, or the range of a varying one. */
   readonly baseline: MetricValue | Range;
   readonly now: MetricValue;
@@ -24,7 +24,7 @@ export interface Comparison {
   readonly staleSettings: readonly SettingChange[];
   readonly differences: readonly Difference[];
   /** Varying metrics that were measured, and have no range for this runner. */
-  readonly ungated: readonly MetricName[];
+  readonly ungated: readonly string[];
   /** Why the gate is weaker than it should be. Each is a failure under --require-baseline. */
   readonly notices: readonly string[];
 }
@@ -44,8 +44,9 @@ export function compare(
   }
 
   const ranges = world === 'real' ? baseline.real?.runners[runner.label] : {};
-  const gatedBy = (gate: 'exact' | 'range'): MetricName[] =>
-    METRIC_NAMES.filter((metric) => gateOf(metric, experiment, world) === gate);
+  // A metric of the user's own that is no longer given has gone missing, which is a difference too.
+  const gatedBy = (gate: 'exact' | 'range'): string[] =>
+    Object.keys({ ...accepted.exact, ...metrics }).filter((metric) => gateOf(metric, experiment, world) === gate);
   const staleSettings = settingChanges(accepted.settings, chosenSettings(experiment, world));
   const notices = [
     ...(staleSettings.length > 0
@@ -59,27 +60,27 @@ export function compare(
     state: staleSettings.length > 0 ? 'stale' : 'current',
     staleSettings,
     differences: [
-      ...gatedBy('exact').flatMap((metric) => exactDifference(metric, accepted.exact[metric], metrics[metric])),
-      ...gatedBy('range').flatMap((metric) => rangeDifference(metric, ranges?.[metric], metrics[metric])),
+      ...gatedBy('exact').flatMap((metric) => exactDifference(metric, accepted.exact[metric], metrics[metric] ?? null)),
+      ...gatedBy('range').flatMap((metric) => rangeDifference(metric, ranges?.[metric], metrics[metric] ?? null)),
     ],
     ungated: gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]),
     notices,
   };
 }
 
-export function directionOf(metric: MetricName, before: MetricValue, now: MetricValue): Direction {
-  const { better } = METRICS[metric];
+export function directionOf(metric: string, before: MetricValue, now: MetricValue): Direction {
+  const { better } = traitsOf(metric);
   if (better === 'neither' || before === null || now === null) return 'changed';
   return Number(now) > Number(before) === (better === 'higher') ? 'better' : 'worse';
 }
 
 /** A metric that is newer than the baseline has nothing to differ from. */
-function exactDifference(metric: MetricName, baseline: MetricValue | undefined, now: MetricValue): Difference[] {
+function exactDifference(metric: string, baseline: MetricValue | undefined, now: MetricValue): Difference[] {
   if (baseline === undefined || baseline === now) return [];
   return [{ metric, baseline, now, direction: directionOf(metric, baseline, now), regression: true }];
 }
 
-function rangeDifference(metric: MetricName, range: Range | undefined, now: MetricValue): Difference[] {
+function rangeDifference(metric: string, range: Range | undefined, now: MetricValue): Difference[] {
   if (!range) return [];
   const [low, high] = withTolerance(metric, range);
   if (now !== null && Number(now) >= low && Number(now) <= high) return [];

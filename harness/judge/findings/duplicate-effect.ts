@@ -13,7 +13,7 @@ export const duplicateEffect: Rule = {
   beyondNoise: true,
 
   detect({ ledger, losses }) {
-    const times = tally(ledger.all('effect').map(({ key }) => key));
+    const times = tally(ledger.all('effect').map(({ verb, key }) => (verb === 'done' ? key : undefined)));
     const repeated = new Set(
       losses.flatMap(({ request: { key, cause } }) => (key && cause && (times.get(key) ?? 0) > 1 ? key : [])),
     );

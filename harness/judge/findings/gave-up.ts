@@ -15,6 +15,6 @@ export const gaveUp: Rule = {
     if (!decided) return undefined;
     const lost = losses.filter(({ fellTo }) => fellTo === 'gave-up').length;
     const limit = counted(plan.supervisor.restart.limit ?? 0, 'restart');
-    return `The supervisor gave up ${time(decided.atMs)} after launch, at its limit of ${limit}. ${requestsWere(lost)} lost after that.`;
+    return `The supervisor gave up ${time(decided.atMs)} after launch, at its limit of ${limit}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost after that.` : ''}`;
   },
 };

@@ -1,4 +1,5 @@
 import { FINDING_CODES, type FindingCode } from '../../experiment/vocabulary.js';
+import { ITEM_RULES } from '../../jobs/findings/index.js';
 import { backlogReset } from './backlog-reset.js';
 import { backoffCost } from './backoff-cost.js';
 import { closeRace } from './close-race.js';
@@ -20,7 +21,7 @@ import { readyTooEarly } from './ready-too-early.js';
 import { refusedWhileRouted } from './refused-while-routed.js';
 import { responseTruncated } from './response-truncated.js';
 import { restartStorm } from './restart-storm.js';
-import type { Evidence, Finding, Rule, Severity } from './rule.js';
+import type { Explanation, Finding, Rule, Severity } from './rule.js';
 import { secondSignalKills } from './second-signal-kills.js';
 import { signalNotForwarded } from './signal-not-forwarded.js';
 import { silentEviction } from './silent-eviction.js';
@@ -28,7 +29,7 @@ import { streamBlocksExit } from './stream-blocks-exit.js';
 import { workerHung } from './worker-hung.js';
 import { workerReplaced } from './worker-replaced.js';
 
-export const RULES: Readonly<Record<FindingCode, Rule>> = {
+export const HTTP_RULES = {
   'backoff-cost': backoffCost,
   'restart-storm': restartStorm,
   'gave-up': gaveUp,
@@ -58,16 +59,18 @@ export const RULES: Readonly<Record<FindingCode, Rule>> = {
   'close-race': closeRace,
 };
 
+export const RULES: Readonly<Record<FindingCode, Explanation>> = { ...HTTP_RULES, ...ITEM_RULES };
+
 const WORST_FIRST: readonly Severity[] = ['error', 'warning', 'note'];
 
 export const bySeverity = (a: Finding, b: Finding): number =>
   WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity);
 
 /** The root causes that the evidence shows, worst first. */
-export function diagnose(evidence: Evidence): Finding[] {
+export function diagnose<Seen>(rules: Partial<Record<FindingCode, Rule<Seen>>>, evidence: Seen): Finding[] {
   const found = FINDING_CODES.flatMap((code) => {
-    const { severity, cause, fix, detect } = RULES[code];
-    const message = detect(evidence);
+    const { severity, cause, fix } = RULES[code];
+    const message = rules[code]?.detect(evidence);
     return message === undefined ? [] : [{ code, severity, message, cause, fix }];
   });
   return found

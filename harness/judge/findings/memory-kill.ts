@@ -25,6 +25,6 @@ export const memoryKill: Rule = {
       memory.source === 'rss' ? `had ${metrics.peakRssMiB} MiB resident` : `reported ${metrics.peakReportedMiB} MiB`;
     const lost = losses.filter(({ fellTo }) => fellTo === 'memory-kill').length;
     const often = kills > 1 ? ` ${counted(kills, 'time')}` : '';
-    return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was killed${often}. ${requestsWere(lost)} lost with it.`;
+    return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was killed${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
   },
 };

@@ -23,7 +23,7 @@ export interface Evidence {
 }
 
 /** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/findings.md. */
-export interface Rule {
+export interface Rule<Seen = Evidence> {
   readonly severity: Severity;
   /** What happens, in a line. */
   readonly title: string;
@@ -38,5 +38,8 @@ export interface Rule {
   /** Findings that are mere symptoms where this one is found. */
   readonly explains?: readonly FindingCode[];
   /** What was seen, if this run shows the fault. */
-  detect(evidence: Evidence): string | undefined;
+  readonly detect: (evidence: Seen) => string | undefined;
 }
+
+/** A rule's text, apart from what it looks for. */
+export type Explanation = Omit<Rule, 'detect'>;

@@ -1,15 +1,16 @@
 /** The small things that recur all over the page. Each has a shape or a word beside its colour. */
+import type { OutcomeOf } from '../../experiment/vocabulary.js';
 import type { Finding } from '../../judge/findings/rule.js';
-import type { Outcome } from '../../judge/ledger.js';
 import type { Verdict } from '../../judge/result.js';
 import { type Markup, markup } from '../markup.js';
-import type { DrawnRequest } from '../picture/picture.js';
+import { LOOK_OF } from '../outcomes.js';
+import type { DrawnUnit } from '../picture/picture.js';
 import { outcomeSymbol } from '../picture/symbols.js';
 
 const SIGNS: Readonly<Record<Verdict, string>> = { pass: '✓', fail: '✕', error: '!', inconclusive: '?', skipped: '–' };
 
 /** The requests behind a total: those that have all these fields. */
-export type Filter = Partial<Pick<DrawnRequest, 'outcome' | 'how' | 'stage' | 'why'>>;
+export type Filter = Partial<Pick<DrawnUnit, 'outcome' | 'how' | 'stage' | 'why'>>;
 
 export function verdictBadge(verdict: Verdict): Markup {
   return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${verdict}</span>`;
@@ -19,8 +20,8 @@ export function findingChip({ code, severity }: Pick<Finding, 'code' | 'severity
   return markup`<code class="chip ${severity}" title="${severity}">${code}</code>`;
 }
 
-export function outcomeIcon(outcome: Outcome): Markup {
-  return markup`<svg class="picture icon ${outcome}" viewBox="-6 -6 12 12" aria-hidden="true">${outcomeSymbol(outcome, 0, 0, 4)}</svg>`;
+export function outcomeIcon(outcome: OutcomeOf): Markup {
+  return markup`<svg class="picture icon ${LOOK_OF[outcome]}" viewBox="-6 -6 12 12" aria-hidden="true">${outcomeSymbol(LOOK_OF[outcome], 0, 0, 4)}</svg>`;
 }
 
 /** A total that leads to the requests behind it. */

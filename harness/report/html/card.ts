@@ -1,12 +1,14 @@
 /** One run in full: its totals, its timeline, and what explains them. */
+
 import { shownPath } from '../../experiment/text-file.js';
+import { OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
 import { sum } from '../../judge/figures.js';
 import { FELL_TO } from '../../judge/losses.js';
 import { counted, listed, sentence, time, withFullStop } from '../../judge/wording.js';
 import { type Content, Markup, markup } from '../markup.js';
-import { describeOutcomes, outcomeCounts } from '../outcomes.js';
+import { describeOutcomes, LOOK_OF, outcomeCounts, UNIT_OF } from '../outcomes.js';
 import { PICTURE_LIMITS, type Picture } from '../picture/picture.js';
 import { shortCommit, shortTime, titleOf } from '../review.js';
 import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
@@ -42,13 +44,13 @@ function totals({ id, result }: Card): Content {
   const tile = (count: number, label: Content): Markup => markup`<b>${figure(count)}</b><span>${label}</span>`;
   return (
     counts.length > 0 &&
-    markup`<div class="totals">${totalLink(id, {}, tile(sum(counts.map(({ count }) => count)), 'sent'), 'total')}${counts.map(
+    markup`<div class="totals">${totalLink(id, {}, tile(sum(counts.map(({ count }) => count)), UNIT_OF[result.kind ?? 'http'].total), 'total')}${counts.map(
       ({ outcome, count }) =>
         totalLink(
           id,
           { outcome },
           tile(count, [outcomeIcon(outcome), outcome]),
-          `total ${count > 0 ? outcome : 'none'}`,
+          `total ${count > 0 ? LOOK_OF[outcome] : 'none'}`,
         ),
     )}</div>`
   );
@@ -72,7 +74,7 @@ function timeline(data: RunData): Markup {
 <script type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script></figure>${limits(picture)}<div class="requests" hidden></div>`;
 }
 
-function limits({ bins, omitted }: Picture): Content {
+function limits({ kind, bins, omitted }: Picture): Content {
   const left = [
     omitted.failures > 0 &&
       `${counted(omitted.failures, 'failure')} after the first ${figure(PICTURE_LIMITS.failures)}`,
@@ -81,7 +83,7 @@ function limits({ bins, omitted }: Picture): Content {
     omitted.logLines > 0 && `${counted(omitted.logLines, 'line')} from the middle of the log`,
   ].filter((part) => typeof part === 'string');
   const notes = [
-    bins[0] && `Answered requests are counted in bins of ${time(bins[0].toMs)}.`,
+    bins[0] && `The ${OUTCOMES_OF[kind][0]} ${UNIT_OF[kind].noun}s are counted in bins of ${time(bins[0].toMs)}.`,
     left.length > 0 && `Not drawn one by one: ${listed(left)}. The run's folder has them all.`,
   ].filter(Boolean);
   return notes.length > 0 && markup`<p class="note">${notes.join(' ')}</p>`;

@@ -4,7 +4,7 @@ import { sum } from '../../judge/figures.js';
 import type { RunResult } from '../../judge/result.js';
 import { sentence, withFullStop } from '../../judge/wording.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { outcomeCounts } from '../outcomes.js';
+import { LOOK_OF, outcomeCounts } from '../outcomes.js';
 import { titleOf } from '../review.js';
 import { figure, findingChip, outcomeIcon, totalLink, verdictBadge } from './badges.js';
 import type { Card } from './exhibit.js';
@@ -47,7 +47,7 @@ function outcomes(id: string, result: RunResult): Content {
     const width = Math.max(1.5, (100 * count) / total);
     const from = Math.min(x, 100 - width);
     x += width;
-    return markup`<rect class="symbol ${outcome}" x="${from}" width="${width}" height="1"/>`;
+    return markup`<rect class="symbol ${LOOK_OF[outcome]}" x="${from}" width="${width}" height="1"/>`;
   });
   return (
     total > 0 &&

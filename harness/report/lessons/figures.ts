@@ -3,9 +3,10 @@ import { BadInputError } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { readKeyPath, valueAt } from '../../experiment/key-path.js';
 import { suggest } from '../../experiment/suggest.js';
-import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
+import { INSPECTED, METRICS_OF } from '../../experiment/vocabulary.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { chosenSettings, settingChanges } from '../../judge/baseline/chosen-settings.js';
+import { saidToVary } from '../../judge/baseline/tolerance.js';
 import type { Ledger } from '../../judge/ledger.js';
 import type { Metrics, MetricValue } from '../../judge/metrics.js';
 import { type Locale, writeNumber } from '../locales.js';
@@ -16,7 +17,7 @@ export interface Simulation {
   readonly ledger: Ledger;
   readonly metrics: Metrics;
   /** Metrics that come out differently when a process takes less or more time to start. */
-  readonly movedByStartup: readonly MetricName[];
+  readonly movedByStartup: readonly string[];
 }
 
 /** What a lesson draws on. Each throws a BadInputError if it cannot be had. */
@@ -31,10 +32,6 @@ export interface Figure {
   readonly dependsOnStartup: boolean;
 }
 
-export function asMetric(figure: string): MetricName | undefined {
-  return METRIC_NAMES.find((name) => name === figure);
-}
-
 export async function figureOf(
   experiment: Experiment,
   figure: string,
@@ -42,12 +39,15 @@ export async function figureOf(
   sources: Sources,
   locale: Locale,
 ): Promise<Figure> {
-  if (figure.includes('.')) return { text: setting(experiment, figure, locale), dependsOnStartup: false };
-  const metric = asMetric(figure);
-  if (!metric)
-    throw new BadInputError(`"${figure}" is not a metric. ${suggest(figure, [...METRIC_NAMES, 'timeline'])}`);
-
-  const declared = experiment.settings.varies?.includes(metric) ?? false;
+  const names: readonly string[] = METRICS_OF[experiment.kind];
+  if (!names.includes(figure) && !figure.startsWith(INSPECTED)) {
+    if (valueAt(experiment.settings, [figure]) === undefined && !figure.includes('.')) {
+      throw new BadInputError(`"${figure}" is not a metric. ${suggest(figure, [...names, 'timeline'])}`);
+    }
+    return { text: setting(experiment, figure, locale), dependsOnStartup: false };
+  }
+  const metric = figure;
+  const declared = saidToVary(metric, experiment);
   if (real) {
     const values = accepted(experiment, metric, sources.baseline(experiment), real.runner);
     return {
@@ -56,13 +56,16 @@ export async function figureOf(
     };
   }
   const { metrics, movedByStartup } = await sources.simulation(experiment);
-  return { text: writeValue(metrics[metric], locale), dependsOnStartup: declared || movedByStartup.includes(metric) };
+  return {
+    text: writeValue(metrics[metric] ?? null, locale),
+    dependsOnStartup: declared || movedByStartup.includes(metric),
+  };
 }
 
 /** The value of an exact metric, or the two ends of a range. It never depends on the machine that asks. */
 function accepted(
   experiment: Experiment,
-  metric: MetricName,
+  metric: string,
   baseline: Baseline | undefined,
   runner: string | undefined,
 ): MetricValue[] {
@@ -81,6 +84,8 @@ function accepted(
   }
   // With no runner named, the range spans them all.
   const ends = (runner === undefined ? labels : [runner]).flatMap((label) => real.runners[label]?.[metric] ?? []);
+  if (ends.length === 0 && metric.startsWith(INSPECTED))
+    throw new BadInputError(`the baseline of ${name} has no ${metric}. Check the name.`);
   return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [null];
 }
 

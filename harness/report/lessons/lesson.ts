@@ -3,11 +3,12 @@ import { markdownTable } from 'markdown-table';
 import { BadInputError, describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { shownPath } from '../../experiment/text-file.js';
+import { INSPECTED } from '../../experiment/vocabulary.js';
 import type { Locale } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
 import { pictureOf } from '../picture/picture.js';
 import { standaloneSvg } from '../picture/standalone.js';
-import { asMetric, type Figure, figureOf, type Sources } from './figures.js';
+import { type Figure, figureOf, type Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
 
 export interface Lesson {
@@ -74,10 +75,11 @@ async function table(
     for (const figure of marker.figures) row.push(await figureOf(experiment, figure, marker, sources, locale));
     rows.push(row);
   }
-  const labels = marker.figures.map((figure) => {
-    const metric = asMetric(figure);
-    return metric ? locale.metrics[metric] : markdownText(figure);
-  });
+  const labels = marker.figures.map(
+    (figure) =>
+      Object.entries(locale.metrics).find(([name]) => name === figure)?.[1] ??
+      markdownText(figure.replace(INSPECTED, '')),
+  );
   const grid = markdownTable([[locale.words.experiment, ...labels], ...rows.map((row) => row.map(marked))], {
     align: ['l', ...labels.map(() => 'r')],
   });

@@ -1,7 +1,8 @@
 import { scaleLinear } from 'd3-scale';
-import { OUTCOMES } from '../../judge/ledger.js';
+import { OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Locale, writeNumber } from '../locales.js';
 import { type Markup, markup } from '../markup.js';
+import { LOOK_OF } from '../outcomes.js';
 import { CHARACTER_PX, type Frame, type Lane } from './frame.js';
 import type { Picture } from './picture.js';
 import { outcomeSymbol } from './symbols.js';
@@ -72,15 +73,17 @@ function legend(
   { picture, locale, left, right }: Frame,
   top: number,
 ): { readonly body: Markup; readonly bottom: number } {
-  const outcomes = OUTCOMES.filter(
+  const [best] = OUTCOMES_OF[picture.kind];
+  const outcomes = OUTCOMES_OF[picture.kind].filter(
     (outcome) =>
-      picture.requests.some((request) => request.outcome === outcome) || picture.bins.some((bin) => bin[outcome] > 0),
+      picture.requests.some((request) => request.outcome === outcome) ||
+      (outcome === best && picture.bins.some(({ answered }) => answered > 0)),
   );
   const entries = [
     ...outcomes.map((outcome) => ({
-      style: outcome,
+      style: LOOK_OF[outcome],
       label: locale.metrics[outcome].toLocaleLowerCase(locale.tag),
-      icon: outcomeSymbol(outcome, 6, 0, 4),
+      icon: outcomeSymbol(LOOK_OF[outcome], 6, 0, 4),
     })),
     ...[...new Set(picture.spans.map(({ state }) => state))].map((state) => ({
       style: state,

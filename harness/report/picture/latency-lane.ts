@@ -1,5 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import { markup } from '../markup.js';
+import { UNIT_OF } from '../outcomes.js';
 import { CHARACTER_PX, type Lane } from './frame.js';
 import { valueAxis } from './value-axis.js';
 
@@ -13,7 +14,7 @@ export const latencyLane: Lane = (frame) => {
     ...answered.map(({ plannedMs, endedMs }) => endedMs - plannedMs),
     ...picture.bins.flatMap(({ p99Ms }) => p99Ms ?? []),
   ];
-  if (latenciesMs.length === 0) return undefined;
+  if (latenciesMs.length === 0 || UNIT_OF[picture.kind].noun !== 'request') return undefined;
   const y = scaleLinear([0, Math.max(1, ...latenciesMs)], [HEIGHT_PX, 0]).nice(2);
 
   const dots = answered

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { writeNumber } from '../locales.js';
 import { markup } from '../markup.js';
@@ -13,8 +14,8 @@ export const memoryLane: Lane = (frame) => {
   if (readings.length === 0) return undefined;
   const y = scaleLinear([0, Math.max(limitMiB ?? 0, ...readings.map(([, mib]) => mib))], [HEIGHT_PX, 0]).nice(2);
 
-  const steps = readings.map(([atMs, mib, generation], index) =>
-    readings[index - 1]?.[2] === generation ? markup`H${x(atMs)}V${y(mib)}` : markup`M${x(atMs)} ${y(mib)}`,
+  const steps = [...group(readings, ([, , generation]) => generation).values()].map((line) =>
+    line.map(([atMs, mib], index) => (index > 0 ? markup`H${x(atMs)}V${y(mib)}` : markup`M${x(atMs)} ${y(mib)}`)),
   );
   const dots = readings
     .filter(([atMs]) => isInView(atMs))

@@ -1,9 +1,13 @@
 /** What a timeline picture shows of a run. It is plain data of bounded size, so it can travel inside a page. */
-import type { Plan } from '../../experiment/experiment.js';
+
+import type { Experiment, MemoryPolicy } from '../../experiment/experiment.js';
+import type { KindName } from '../../experiment/vocabulary.js';
 import { percentile, toTenth } from '../../judge/figures.js';
-import type { Ledger, Outcome, Request } from '../../judge/ledger.js';
-import { explainLosses, FELL_TO, type Loss } from '../../judge/losses.js';
+import type { Ledger, Outcome } from '../../judge/ledger.js';
+import { unitsOf } from '../kinds.js';
+import { LOOK_OF } from '../outcomes.js';
 import { type Mark, marks, type StateSpan, stateSpans } from '../timeline.js';
+import type { Detail, Unit } from '../units.js';
 
 export const PICTURE_LIMITS = {
   /** With more requests than this, the answered ones appear only in bins. */
@@ -16,20 +20,9 @@ export const PICTURE_LIMITS = {
 
 const LONGEST_LOG_LINE = 300;
 
-export interface DrawnRequest {
-  readonly id: number;
-  readonly plannedMs: number;
-  readonly endedMs: number;
-  readonly outcome: Outcome;
-  /** The status, or the cause of a drop. */
-  readonly how: string;
-  readonly generation?: number;
-  readonly stage?: string;
-  /** What it fell to, as the end of a sentence. */
-  readonly why?: string;
-}
+export type DrawnUnit = Omit<Unit, 'writtenMs'> & Detail;
 
-/** The requests that ended within one stretch of time. */
+/** The units that ended within one stretch of time, by their look. */
 export interface Bin extends Record<Outcome, number> {
   readonly fromMs: number;
   readonly toMs: number;
@@ -40,11 +33,12 @@ export interface Bin extends Record<Outcome, number> {
 export type Reading = readonly [atMs: number, mib: number, generation: number];
 
 export interface Picture {
+  readonly kind: KindName;
   readonly endMs: number;
   readonly spans: readonly StateSpan[];
   readonly marks: readonly Mark[];
   /** By id. */
-  readonly requests: readonly DrawnRequest[];
+  readonly requests: readonly DrawnUnit[];
   /** Empty if every request is drawn by itself. */
   readonly bins: readonly Bin[];
   readonly memory: {
@@ -56,25 +50,29 @@ export interface Picture {
   readonly omitted: Readonly<Record<'failures' | 'generations' | 'logLines', number>>;
 }
 
-export function pictureOf(ledger: Ledger, plan: Plan): Picture {
-  const losses = explainLosses(ledger);
-  const binned = ledger.requests.length > PICTURE_LIMITS.requests;
-  const answered = binned ? [] : ledger.requests.filter(({ outcome }) => outcome === 'answered');
-  const requests = [
-    ...answered.map((request) => drawn({ request, life: ledger.lifeAt(request.writtenMs ?? request.sentMs) })),
-    ...losses.slice(0, PICTURE_LIMITS.failures).map(drawn),
-  ];
+export function pictureOf(ledger: Ledger, experiment: Experiment): Picture {
+  const { all, detailOf } = unitsOf(experiment, ledger);
+  const wentWell = ({ outcome }: Unit): boolean => LOOK_OF[outcome] === 'answered';
+  const losses = all.filter((unit) => !wentWell(unit));
+  const binned = all.length > PICTURE_LIMITS.requests;
+  const requests = [...(binned ? [] : all.filter(wentWell)), ...losses.slice(0, PICTURE_LIMITS.failures)].map(
+    (unit): DrawnUnit => {
+      const { id, plannedMs, endedMs, outcome } = unit;
+      return { id, plannedMs, endedMs, outcome, ...detailOf(unit) };
+    },
+  );
   const early = ({ generation }: { readonly generation: number }): boolean => generation <= PICTURE_LIMITS.generations;
   const logged = ledger.all('logged');
   const half = PICTURE_LIMITS.logLines / 2;
 
   return {
+    kind: experiment.kind,
     endMs: Math.max(ledger.endMs, 1),
     spans: stateSpans(ledger).filter(early),
     marks: marks(ledger).filter(early),
     requests: requests.sort((a, b) => a.id - b.id),
-    bins: binned ? binsOf(ledger) : [],
-    memory: memoryOf(ledger, plan),
+    bins: binned ? binsOf(all, ledger.endMs) : [],
+    memory: memoryOf(ledger, 'worker' in experiment ? experiment.supervisor.memory : undefined),
     log: logged
       .filter((_, index) => index < half || index >= logged.length - half)
       .map(({ atMs, line }) => ({ atMs, line: line.slice(0, LONGEST_LOG_LINE) })),
@@ -86,29 +84,15 @@ export function pictureOf(ledger: Ledger, plan: Plan): Picture {
   };
 }
 
-function drawn({ request, life, stage, fellTo }: Pick<Loss, 'request' | 'life'> & Partial<Loss>): DrawnRequest {
-  const { id, plannedMs, endedMs, outcome, status, cause } = request;
-  return {
-    id,
-    plannedMs,
-    endedMs,
-    outcome,
-    how: String(cause ?? status),
-    generation: life?.generation,
-    stage,
-    why: fellTo && FELL_TO[fellTo],
-  };
-}
-
-function binsOf({ requests, endMs }: Ledger): Bin[] {
+function binsOf(requests: readonly Unit[], endMs: number): Bin[] {
   const widthMs = endMs / PICTURE_LIMITS.bins;
-  const members = Array.from({ length: PICTURE_LIMITS.bins }, (): Request[] => []);
+  const members = Array.from({ length: PICTURE_LIMITS.bins }, (): Unit[] => []);
   for (const request of requests) (members[Math.floor(request.endedMs / widthMs)] ?? members.at(-1))?.push(request);
 
   return members.map((inBin, index) => {
-    const count = (wanted: Outcome): number => inBin.filter(({ outcome }) => outcome === wanted).length;
+    const count = (wanted: Outcome): number => inBin.filter(({ outcome }) => LOOK_OF[outcome] === wanted).length;
     const latenciesMs = inBin.flatMap(({ outcome, plannedMs, endedMs }) =>
-      outcome === 'answered' ? [endedMs - plannedMs] : [],
+      LOOK_OF[outcome] === 'answered' ? [endedMs - plannedMs] : [],
     );
     return {
       fromMs: index * widthMs,
@@ -123,7 +107,7 @@ function binsOf({ requests, endMs }: Ledger): Bin[] {
 }
 
 /** The figure that the limit applies to; with no limit, the fixture's own if it gave any. */
-function memoryOf(ledger: Ledger, { supervisor: { memory } }: Plan): Picture['memory'] {
+function memoryOf(ledger: Ledger, memory: MemoryPolicy | undefined): Picture['memory'] {
   const source = memory?.source ?? (ledger.all('reported').length > 0 ? 'reported' : 'rss');
   const all =
     source === 'rss'

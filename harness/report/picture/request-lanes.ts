@@ -1,6 +1,8 @@
 import { scaleLinear } from 'd3-scale';
+import { OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { OUTCOMES } from '../../judge/ledger.js';
 import { markup } from '../markup.js';
+import { LOOK_OF, UNIT_OF } from '../outcomes.js';
 import type { Lane } from './frame.js';
 import { outcomeSymbol } from './symbols.js';
 import { valueAxis } from './value-axis.js';
@@ -19,17 +21,22 @@ export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, i
   const rowPx = Math.min(ROOMIEST_ROW_PX, height / shown.length);
   const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
 
-  const lines = shown.map(({ id, plannedMs, endedMs, outcome }, row) => {
+  const lines = shown.map(({ id, plannedMs, endedMs, outcome, startsMs = [] }, row) => {
     const y = (row + 0.5) * rowPx;
     const band =
       interactive &&
       rowPx >= 1 &&
       markup`<rect class="band" x="${left}" y="${row * rowPx}" width="${right - left}" height="${rowPx}"/>`;
-    return markup`<g class="request ${outcome}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(plannedMs)} ${y}H${x(endedMs)}"/>${
-      isInView(endedMs) && outcomeSymbol(outcome, x(endedMs), y, radius)
+    return markup`<g class="request ${LOOK_OF[outcome]}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
+      isInView(endedMs) && outcomeSymbol(LOOK_OF[outcome], x(endedMs), y, radius)
     }</g>`;
   });
-  return { title: binned ? 'Lost requests' : locale.words.requests, height, body: markup`${lines}` };
+  const title = locale.words[UNIT_OF[picture.kind].noun];
+  return {
+    title: binned ? `${title}, but for the ${OUTCOMES_OF[picture.kind][0]}` : title,
+    height,
+    body: markup`${lines}`,
+  };
 };
 
 /** For a long run: how many requests a second ended in each way. Failures lie at the bottom, where they can be seen. */
@@ -53,7 +60,10 @@ export const binLane: Lane = (frame) => {
           markup`<rect class="bin ${outcome}" x="${x(bin.fromMs)}" y="${base}" width="${x(bin.toMs) - x(bin.fromMs)}" height="${height}"/>`
         );
       });
-      const tip = OUTCOMES.map((outcome) => `${bin[outcome]} ${outcome}`).join(', ');
+      const tip = OUTCOMES.map(
+        (look) =>
+          `${bin[look]} ${OUTCOMES_OF[picture.kind].filter((outcome) => LOOK_OF[outcome] === look).join(' or ')}`,
+      ).join(', ');
       return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
     });
   return { title: 'Outcomes a second', height: BINS_PX, body: markup`${valueAxis(y, frame)}${bars}` };

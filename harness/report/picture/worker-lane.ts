@@ -5,24 +5,31 @@ import { cross } from './symbols.js';
 
 const LABEL_ROW_PX = 13;
 const BAR_PX = 22;
+const REPLICA_GAP_PX = 4;
 
-/** Each generation as a bar, with the signals that it got above it. */
+/** A row for each replica: its generations as bars, with the signals that they got above them. */
 export const workerLane: Lane = (frame) => {
   const { picture, isInView, locale } = frame;
-  const marks = picture.marks.filter(({ atMs }) => isInView(atMs));
-  const signals = placeLabels(
-    marks.filter(({ kind }) => kind === 'signal' || kind === 'fault'),
-    frame,
-  );
-  const rows = Math.max(0, ...signals.map(({ row }) => (row ?? 0) + 1));
-  const top = rows === 0 ? 0 : rows * LABEL_ROW_PX + 9;
-  return {
-    title: locale.words.worker,
-    height: top + BAR_PX,
-    body: markup`${picture.spans.filter(({ fromMs, toMs }) => isInView(fromMs, toMs)).map((span) => bar(span, top, frame))}${signals.map(
-      (signal) => signalMark(signal, top),
-    )}${marks.map((mark) => exitMark(mark, top + BAR_PX / 2, frame))}`,
-  };
+  const replicas = [...new Set(picture.spans.map(({ replica }) => replica))].sort((a, b) => a - b);
+  let bottom = -REPLICA_GAP_PX;
+  const rows = replicas.map((replica) => {
+    const marks = picture.marks.filter((mark) => mark.replica === replica && isInView(mark.atMs));
+    const spans = picture.spans.filter((span) => span.replica === replica && isInView(span.fromMs, span.toMs));
+    const signals = placeLabels(
+      marks.filter(({ kind }) => kind === 'signal' || kind === 'fault'),
+      frame,
+    );
+    const labelRows = Math.max(0, ...signals.map(({ row }) => (row ?? 0) + 1));
+    const top = bottom + REPLICA_GAP_PX + (labelRows === 0 ? 0 : labelRows * LABEL_ROW_PX + 9);
+    bottom = top + BAR_PX;
+    return [
+      replicas.length > 1 && markup`<text class="value" x="${frame.left - 6}" y="${top + 15}">${replica}</text>`,
+      spans.map((span) => bar(span, top, frame)),
+      signals.map((signal) => signalMark(signal, top)),
+      marks.map((mark) => exitMark(mark, top + BAR_PX / 2, frame)),
+    ];
+  });
+  return rows.length === 0 ? undefined : { title: locale.words.worker, height: bottom, body: markup`${rows}` };
 };
 
 function bar({ state, generation, fromMs, toMs }: StateSpan, top: number, { x, locale }: Frame): Markup {

@@ -43,7 +43,7 @@ function outcomesOf({ metrics, losses }: RunResult): string[] {
     sum(losses.filter(matches).map(({ count }) => count));
   const killed = countOf(({ fellTo }) => fellTo === 'kill');
   const late = countOf(({ cause, fellTo }) => cause === 'refused' && (fellTo === 'stop' || fellTo === 'down'));
-  const counts: [count: number | null, what: string, paint: Paint][] = [
+  const counts: [count: number | null | undefined, what: string, paint: Paint][] = [
     [metrics.answered, 'answered', OUTCOME_PAINT.answered],
     [metrics.rejected, 'rejected', OUTCOME_PAINT.rejected],
     [(metrics.dropped ?? 0) - killed - late, 'dropped', OUTCOME_PAINT.dropped],
@@ -64,7 +64,7 @@ export function describeCheckup(checkup: Checkup, steps: readonly Step[]): strin
       isFirstOfDrill &&
       finding.severity !== 'note' &&
       run.ledger.requests.length > 0 &&
-      drawTimeline(run.ledger);
+      drawTimeline(run.experiment, run.ledger);
     return blocks(describeFinding(finding, `in ${finding.drill}`), timeline);
   });
   const worst = checkup.findings.find(({ severity }) => severity !== 'note');

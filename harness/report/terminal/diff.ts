@@ -13,7 +13,7 @@ export function describeDiff(a: Reopened, b: Reopened, { settings, metrics, find
         `${colour.bold(letter)} ${heading(result)}  ${verdictWord(result.verdict)}${result.partial ? ' (partial)' : ''}`,
         `  ${colour.dim(plain(shownPath(result.dir)))}`,
       ],
-      played && drawTimeline(played.ledger),
+      played && drawTimeline(played.experiment, played.ledger),
       paragraph(plain(result.summary)),
     );
   const cell = (value: unknown): string => plain(String(value ?? '-'));

@@ -1,5 +1,5 @@
 import type { FindingCode } from '../../experiment/vocabulary.js';
-import type { Finding, Rule } from '../../judge/findings/rule.js';
+import type { Explanation, Finding } from '../../judge/findings/rule.js';
 import { plain } from '../plain-text.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';
 
@@ -17,7 +17,10 @@ export function describeFinding(finding: Finding, aside = ''): string {
   ].join('\n');
 }
 
-export function explainRule(code: FindingCode, { severity, title, cause, fix, detail, fixIn = {} }: Rule): string {
+export function explainRule(
+  code: FindingCode,
+  { severity, title, cause, fix, detail, fixIn = {} }: Explanation,
+): string {
   const part = (heading: string, text: string): string[] => [`  ${colour.bold(heading)}`, paragraph(text, 4)];
   return blocks(
     [findingHeading({ severity, code }), paragraph(`${title}.`)],

@@ -1,4 +1,5 @@
 import type { HistoryEvent, Sink } from '../../history/events.js';
+import { OUTCOMES } from '../../judge/ledger.js';
 import { time } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { colour } from './style.js';
@@ -30,18 +31,19 @@ export class Progress {
 
   follow(name: string): Sink | undefined {
     if (!this.#timer) return undefined;
-    let counts = { answered: 0, rejected: 0, dropped: 0 };
+    const counts = new Map<string, number>();
     let state = '';
     let atMs = 0;
     this.#status = () =>
-      `${plain(name)}  ${time(atMs)}  ${state}  ${Object.entries(counts)
+      `${plain(name)}  ${time(atMs)}  ${state}  ${[...counts]
         .map(([outcome, count]) => `${count} ${outcome}`)
         .join(', ')}`;
     return (event) => {
       atMs = event.atMs;
       state = WORKER_STATES[event.type] ?? state;
-      if (event.type === 'began') counts = { answered: 0, rejected: 0, dropped: 0 };
-      if (event.type === 'answered' || event.type === 'rejected' || event.type === 'dropped') counts[event.type]++;
+      if (event.type === 'began') counts.clear();
+      const word = event.type === 'effect' ? event.verb : OUTCOMES.find((outcome) => outcome === event.type);
+      if (word) counts.set(word, (counts.get(word) ?? 0) + 1);
     };
   }
 

@@ -1,27 +1,27 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import { shownPath } from '../../experiment/text-file.js';
-import type { MetricName } from '../../experiment/vocabulary.js';
+import { INSPECTED, OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
-import type { Ledger, Outcome } from '../../judge/ledger.js';
+import type { Ledger } from '../../judge/ledger.js';
 import type { RunResult } from '../../judge/result.js';
 import { counted, sentence, withFullStop } from '../../judge/wording.js';
+import { LOOK_OF, outcomeCounts, UNIT_OF } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
 import { drawTimeline } from './timeline.js';
 
-const COUNTS: readonly MetricName[] = ['sent', 'answered', 'rejected', 'dropped'];
 export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
 
 export function describeRun(experiment: Experiment, ledger: Ledger, result: RunResult): string {
   const { description } = experiment.settings;
-  const loaded = result.metrics.sent !== 0;
+  const loaded = result.metrics[UNIT_OF[experiment.kind].total] !== 0;
   return blocks(
     [heading(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
     loaded && [`  ${counts(result)}`, otherMetrics(result)],
-    loaded && drawTimeline(ledger),
-    loaded && paragraph(result.summary),
+    loaded && drawTimeline(experiment, ledger),
+    loaded && paragraph(plain(result.summary)),
     ...result.findings.map((finding) => describeFinding(finding)),
     lastLog(result),
     result.baseline && baselineLines(result.baseline),
@@ -59,16 +59,21 @@ export function heading({ name, world }: Pick<RunResult, 'name' | 'world'>): str
   return `${colour.bold(plain(name))} ${colour.dim(`(${world})`)}`;
 }
 
-function counts({ metrics, causes }: RunResult): string {
-  const count = (outcome: Outcome): string =>
-    (metrics[outcome] ? OUTCOME_PAINT[outcome] : colour.dim)(`${metrics[outcome]?.toLocaleString('en')} ${outcome}`);
-  const byCause = Object.entries(causes).map(([cause, times]) => `${times.toLocaleString('en')} ${cause}`);
-  const all = `${metrics.sent?.toLocaleString('en')} sent: ${count('answered')}, ${count('rejected')}, ${count('dropped')}`;
+function counts(result: RunResult): string {
+  const { total } = UNIT_OF[result.kind ?? 'http'];
+  const parts = outcomeCounts(result).map(({ outcome, count }) =>
+    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${count.toLocaleString('en')} ${outcome}`),
+  );
+  const byCause = Object.entries(result.causes).map(([cause, times]) => `${times.toLocaleString('en')} ${cause}`);
+  const all = `${result.metrics[total]?.toLocaleString('en')} ${total}: ${parts.join(', ')}`;
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
 }
 
-function otherMetrics({ metrics }: RunResult): string {
-  const shown = Object.entries(metrics).filter(([name, value]) => value && !COUNTS.includes(name as MetricName));
+function otherMetrics({ kind = 'http', metrics }: RunResult): string {
+  const told: readonly string[] = [UNIT_OF[kind].total, ...OUTCOMES_OF[kind]];
+  const shown = Object.entries(metrics).filter(
+    ([name, value]) => (value || name.startsWith(INSPECTED)) && !told.includes(name),
+  );
   // Joined with no-break spaces while it is wrapped, so that a figure stays beside its name.
   return paragraph(colour.dim(shown.map(([name, value]) => `${name}\u00A0${value}`).join('   '))).replaceAll(
     '\u00A0',

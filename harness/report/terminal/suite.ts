@@ -1,6 +1,6 @@
 import type { RunResult } from '../../judge/result.js';
 import { sentence, withFullStop } from '../../judge/wording.js';
-import { outcomeCounts } from '../outcomes.js';
+import { LOOK_OF, outcomeCounts } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeTurn, describeVerdicts, type Review, titleOf } from '../review.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, table, verdictWord } from './style.js';
@@ -13,7 +13,7 @@ export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
     verdictWord(run.verdict) + (run.retried ? ' (retried)' : ''),
     outcomeCounts(run)
       .flatMap(({ outcome, count }) =>
-        count > 0 ? OUTCOME_PAINT[outcome](`${count.toLocaleString('en')} ${outcome}`) : [],
+        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${count.toLocaleString('en')} ${outcome}`) : [],
       )
       .join(', '),
     run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),

@@ -1,22 +1,22 @@
-import { METRIC_NAMES, type MetricName } from '../../experiment/vocabulary.js';
-import { METRICS } from '../../judge/metrics.js';
+import { traitsOf } from '../../judge/kinds.js';
 import type { RunResult } from '../../judge/result.js';
+import { outcomeCounts } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { heading, verdictLine } from './run.js';
 import { blocks, colour, SEVERITY_PAINT, table } from './style.js';
 
-const ALWAYS: readonly MetricName[] = ['answered', 'rejected', 'dropped'];
 /** Two real runs never agree on a time, so a time earns a column only if it moves by this much. */
 const NOTABLE = { share: 0.25, least: 30 } as const;
 
 /** The outcomes, and whatever else the sweep moved. */
-export function sweepColumns(rows: readonly RunResult[]): MetricName[] {
-  return METRIC_NAMES.filter((metric) => {
+export function sweepColumns(rows: readonly RunResult[]): string[] {
+  const outcomes = rows.flatMap(outcomeCounts).map(({ outcome }): string => outcome);
+  return [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))].filter((metric) => {
     const values = rows.map(({ metrics }) => Number(metrics[metric]));
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    const { varies } = METRICS[metric];
+    const { varies } = traitsOf(metric);
     const noise = varies === 'always' && rows[0]?.world === 'real' ? Math.max(NOTABLE.least, low * NOTABLE.share) : 0;
-    return ALWAYS.includes(metric) || (varies !== 'harness' && high - low > noise);
+    return outcomes.includes(metric) || (varies !== 'harness' && high - low > noise);
   });
 }
 

@@ -1,12 +1,17 @@
 import { ticks } from 'd3-array';
+import type { Experiment } from '../../experiment/experiment.js';
+import { OUTCOMES_OF, type OutcomeOf } from '../../experiment/vocabulary.js';
 import { highest, sum, tally } from '../../judge/figures.js';
-import { type Ledger, OUTCOMES, type Outcome } from '../../judge/ledger.js';
+import type { Ledger } from '../../judge/ledger.js';
 import { time } from '../../judge/wording.js';
+import { unitsOf } from '../kinds.js';
 import { LOCALES } from '../locales.js';
-import { type Mark, marks, stateSpans, type WorkerState } from '../timeline.js';
+import { LOOK_OF, UNIT_OF } from '../outcomes.js';
+import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../timeline.js';
+import type { Unit } from '../units.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 
-const LABEL_WIDTH = 12;
+const LABEL_WIDTH = 13;
 /** Room for the label of something that happens at the very end. */
 const MARGIN = 9;
 const COLUMNS = width - LABEL_WIDTH - MARGIN;
@@ -31,14 +36,18 @@ const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal' | 'fa
 type ColumnOf = (atMs: number) => number;
 
 /** The worker's life above the requests' outcomes, on one axis. A number counts the requests that ended there. */
-export function drawTimeline(ledger: Ledger): string[] {
+export function drawTimeline(experiment: Experiment, ledger: Ledger): string[] {
   if (ledger.lives.length === 0 || ledger.endMs === 0) return [];
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / ledger.endMs) * COLUMNS)));
-  const allMarks = marks(ledger);
-  const worker = workerCells(ledger, allMarks, columnOf);
-  const signals = allMarks.filter(({ kind }) => kind === 'signal' || kind === 'fault');
-  const legend = Object.values(GLYPHS).filter((glyph) => worker.includes(glyph));
-
+  const { all: units } = unitsOf(experiment, ledger);
+  const [allSpans, allMarks] = [stateSpans(ledger), marks(ledger)];
+  const workers = [...new Set(ledger.lives.map(({ replica }) => replica))].map((number) => {
+    const own = <Each extends { readonly replica: number }>(all: readonly Each[]): Each[] =>
+      all.filter(({ replica }) => replica === number);
+    const signals = own(allMarks).filter(({ kind }) => kind === 'signal' || kind === 'fault');
+    return { number, signals, cells: workerCells(own(allSpans), own(allMarks), columnOf) };
+  });
+  const legend = Object.values(GLYPHS).filter((glyph) => workers.some(({ cells }) => cells.includes(glyph)));
   const axis = ticks(0, ledger.endMs, COLUMNS / 14).map(
     (atMs) => [columnOf(atMs), `╷${atMs === 0 ? 0 : time(atMs)}`] as const,
   );
@@ -47,10 +56,17 @@ export function drawTimeline(ledger: Ledger): string[] {
 
   return [
     ...row('', labelled(axis), colour.dim),
-    ...row('signals', labelled(signals.map(({ atMs, label }) => [columnOf(atMs), `▼${label}`]))),
-    ...row('worker', worker.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join('')),
-    ...row('in flight', inFlightRow(ledger, columnOf), colour.dim),
-    ...OUTCOMES.flatMap((outcome) => row(outcome, outcomeRow(ledger, outcome, columnOf), OUTCOME_PAINT[outcome])),
+    ...workers.flatMap(({ number, signals, cells }) => [
+      ...row('signals', labelled(signals.map(({ atMs, label }) => [columnOf(atMs), `▼${label}`]))),
+      ...row(
+        workers.length > 1 ? `worker ${number}` : 'worker',
+        cells.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join(''),
+      ),
+    ]),
+    ...row(UNIT_OF[experiment.kind].active, inFlightRow(units, columnOf), colour.dim),
+    ...OUTCOMES_OF[experiment.kind].flatMap((outcome) =>
+      row(outcome, outcomeRow(units, outcome, columnOf), OUTCOME_PAINT[LOOK_OF[outcome]]),
+    ),
     paragraph(
       legend.map(([character, paint, meaning]) => `${paint(character)} ${colour.dim(meaning)}`).join('  '),
       LABEL_WIDTH,
@@ -58,10 +74,13 @@ export function drawTimeline(ledger: Ledger): string[] {
   ];
 }
 
-function workerCells(ledger: Ledger, allMarks: readonly Mark[], columnOf: ColumnOf): (Glyph | undefined)[] {
+function workerCells(
+  spans: readonly StateSpan[],
+  allMarks: readonly Mark[],
+  columnOf: ColumnOf,
+): (Glyph | undefined)[] {
   const cells = Array.from<Glyph | undefined>({ length: COLUMNS });
-  for (const { state, fromMs, toMs } of stateSpans(ledger))
-    cells.fill(GLYPHS[state], columnOf(fromMs), columnOf(toMs) + 1);
+  for (const { state, fromMs, toMs } of spans) cells.fill(GLYPHS[state], columnOf(fromMs), columnOf(toMs) + 1);
   for (const { kind, atMs } of allMarks)
     if (kind === 'death' || kind === 'clean-exit') cells[columnOf(atMs)] = GLYPHS[kind];
   return cells;
@@ -86,7 +105,7 @@ function bars(counts: readonly number[]): string {
   return counts.map((count) => LEVELS[Math.ceil((count / most) * LEVELS.length) - 1] ?? ' ').join('');
 }
 
-function inFlightRow({ requests }: Ledger, columnOf: ColumnOf): string {
+function inFlightRow(requests: readonly Unit[], columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { writtenMs, endedMs } of requests) {
     if (writtenMs === undefined) continue;
@@ -97,7 +116,7 @@ function inFlightRow({ requests }: Ledger, columnOf: ColumnOf): string {
 }
 
 /** Requests that end close together are shown as their total. Where there is no room for totals, the row is bars. */
-function outcomeRow({ requests }: Ledger, wanted: Outcome, columnOf: ColumnOf): string {
+function outcomeRow(requests: readonly Unit[], wanted: OutcomeOf, columnOf: ColumnOf): string {
   const byColumn = tally(requests.map(({ outcome, endedMs }) => (outcome === wanted ? columnOf(endedMs) : undefined)));
   const counts = Array.from({ length: COLUMNS }, (_, column) => byColumn.get(column) ?? 0);
   let row = '';

@@ -1,27 +1,51 @@
 /** From the experiment's words for a command to what the operating system is given. */
 import { resolve } from 'node:path';
-import type { Command, Experiment, TextOrSecret } from '../../experiment/experiment.js';
+import type { Command, ProcessExperiment, TextOrSecret } from '../../experiment/experiment.js';
 import { type KeyPath, phasePath } from '../../experiment/key-path.js';
 import { packageFile } from '../../experiment/package-files.js';
 import type { Launch } from './keeper/protocol.js';
 
-export function workerLaunch(experiment: Experiment, port: number): Launch {
-  const { program } = experiment.worker;
-  if ('command' in program) return commandLaunch(experiment, program.command, port);
-  const argv = [process.execPath, packageFile('dist/fixtures/worker/main.js'), JSON.stringify(program.fixture)];
-  return { ...commandLaunch(experiment, [], port), argv };
+/** What a run is given to work with, afresh each time. */
+export interface Places {
+  readonly port: number;
+  readonly scratchDir: string;
+  /** By the service's name. */
+  readonly servicePorts: Readonly<Record<string, number>>;
 }
 
-export function commandLaunch({ dir, worker }: Experiment, command: Command, port: number): Launch {
-  const withPort = (text: string): string => text.replaceAll('{port}', String(port));
+export function workerLaunch(experiment: ProcessExperiment, places: Places): Launch {
+  const { program } = experiment.worker;
+  if ('command' in program) return commandLaunch(experiment, program.command, places);
+  const argv = [process.execPath, packageFile('dist/fixtures/worker/main.js'), JSON.stringify(program.fixture)];
+  return { ...commandLaunch(experiment, [], places), argv };
+}
+
+export function commandLaunch(
+  { dir, worker }: ProcessExperiment,
+  command: Command,
+  { port, scratchDir, servicePorts }: Places,
+): Launch {
+  const ports = Object.entries(servicePorts);
+  const withPorts = (text: string): string =>
+    ports.reduce(
+      (filled, [name, its]) => filled.replaceAll(`{${name}.port}`, `${its}`),
+      text.replaceAll('{port}', `${port}`),
+    );
+  // In a line for the shell the folder is left to its variable, so that no character of its path can act.
+  const filled = (text: string, folder = scratchDir): string =>
+    withPorts(text).replace(/(?<!\$)\{dir\}/g, () => folder);
   const env = Object.entries(worker.env).map(([name, value]) => [
     name,
-    typeof value === 'string' ? withPort(value) : reveal(value),
+    typeof value === 'string' ? filled(value) : reveal(value),
   ]);
+  const portVariables = ports.map(([name, its]) => [`${name.toUpperCase()}_PORT`, `${its}`]);
   return {
-    argv: (typeof command === 'string' ? ['/bin/sh', '-c', command] : command).map(withPort),
+    argv:
+      typeof command === 'string'
+        ? ['/bin/sh', '-c', filled(command, '"$EXITDRILL_DIR"')]
+        : command.map((word) => filled(word)),
     cwd: resolve(dir, worker.cwd),
-    env: { ...Object.fromEntries(env), PORT: String(port) },
+    env: { ...Object.fromEntries([...portVariables, ...env]), PORT: `${port}`, EXITDRILL_DIR: scratchDir },
   };
 }
 
@@ -38,7 +62,7 @@ export interface SecretUse {
   readonly variable: string;
 }
 
-export function secretUses({ worker, load, settings }: Experiment): SecretUse[] {
+export function secretUses({ worker, load, settings }: ProcessExperiment): SecretUse[] {
   const under = (path: KeyPath, values: Readonly<Record<string, TextOrSecret>>): SecretUse[] =>
     Object.entries(values).flatMap(([name, value]) =>
       typeof value === 'string' ? [] : [{ path: [...path, name], variable: value.fromEnv }],
@@ -50,7 +74,7 @@ export function secretUses({ worker, load, settings }: Experiment): SecretUse[] 
 }
 
 /** What to mask, longest first. Logs are masked line by line, and may show a token without its `Bearer`. */
-export function secretTexts(experiment: Experiment): string[] {
+export function secretTexts(experiment: ProcessExperiment): string[] {
   return secretUses(experiment)
     .flatMap(({ variable }) => (process.env[variable] ?? '').split('\n'))
     .map((line) => line.trim().replace(/^(Bearer|Basic) +/i, ''))

@@ -2,20 +2,32 @@
 
 import { statSync } from 'node:fs';
 import { BadInputError, type Problem } from '../../experiment/bad-input.js';
-import type { Command, Experiment } from '../../experiment/experiment.js';
+import type { ProcessExperiment } from '../../experiment/experiment.js';
 import type { KeyPath } from '../../experiment/key-path.js';
 import { problemAt } from '../../experiment/read.js';
 import { HEADER_VALUE } from '../../experiment/schema/load.js';
 import { commandLaunch, secretUses } from './launch.js';
 import { whyNotBindable } from './ports.js';
-import { whyNotRunnable } from './programs.js';
+import { findProgram, whyNotRunnable } from './programs.js';
 
-export function checkMachine(experiment: Experiment): void {
+/** The experiment is sound, but needs a package that this machine lacks. */
+export class MissingProgramError extends BadInputError {}
+
+export function checkMachine(experiment: ProcessExperiment): void {
+  const { cwd, searchPath } = whereCommandsRun(experiment);
+  for (const { name, command, package: source } of experiment.services) {
+    const program = typeof command === 'string' ? /^\s*(?:exec\s+)?([\w./-]+)(\s|$)/.exec(command)?.[1] : command[0];
+    if (source === undefined || program === undefined || findProgram(program, cwd, searchPath)) continue;
+    throw new MissingProgramError(
+      problemAt(experiment, ['services', name], `${program} is not installed. Install the package ${source}.`),
+    );
+  }
+
   const problems = [...secretProblems(experiment), ...commandProblems(experiment)];
   if (problems.length > 0) throw new BadInputError(problems);
 }
 
-export async function checkPort(experiment: Experiment, port: number): Promise<void> {
+export async function checkPort(experiment: ProcessExperiment, port: number): Promise<void> {
   const why = await whyNotBindable(port);
   if (why === 'EADDRINUSE') throw new BadInputError(portTaken(experiment, port));
   if (why === 'EACCES') {
@@ -23,14 +35,14 @@ export async function checkPort(experiment: Experiment, port: number): Promise<v
   }
 }
 
-export function portTaken(experiment: Experiment, port: number): Problem {
+export function portTaken(experiment: ProcessExperiment, port: number): Problem {
   const message =
     `port ${port} is already in use by a process that this run did not start, and load goes only to its own worker. ` +
     'Stop that process, or leave the port out to get a free one.';
   return problemAt(experiment, ['worker', 'port'], message);
 }
 
-function secretProblems(experiment: Experiment): Problem[] {
+function secretProblems(experiment: ProcessExperiment): Problem[] {
   return secretUses(experiment).flatMap(({ path, variable }) => {
     const value = process.env[variable];
     if (value === undefined)
@@ -44,28 +56,29 @@ function secretProblems(experiment: Experiment): Problem[] {
   });
 }
 
-function commandProblems(experiment: Experiment): Problem[] {
-  const { cwd, env } = commandLaunch(experiment, [], 0);
+function whereCommandsRun(experiment: ProcessExperiment): { readonly cwd: string; readonly searchPath: string } {
+  const { cwd, env } = commandLaunch(experiment, [], { port: 0, scratchDir: '', servicePorts: {} });
+  return { cwd, searchPath: env.PATH ?? process.env.PATH ?? '' };
+}
+
+/** Every `command` that is a list. What a shell makes of a string is known only by running it. */
+function commandsIn(value: unknown, path: KeyPath): [path: KeyPath, program: string][] {
+  if (typeof value !== 'object' || value === null) return [];
+  if (Array.isArray(value) && path.at(-1) === 'command') return [[path, value[0]]];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    commandsIn(inner, [...path, Array.isArray(value) ? Number(key) : key]),
+  );
+}
+
+function commandProblems(experiment: ProcessExperiment): Problem[] {
+  const { cwd, searchPath } = whereCommandsRun(experiment);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     const message = `"${experiment.worker.cwd}" is not a folder. The path starts from the experiment file's folder.`;
     return [problemAt(experiment, ['worker', 'cwd'], message)];
   }
 
-  const { worker, supervisor, faults } = experiment.settings;
-  const { preStop } = supervisor.stop;
-  const commands: [KeyPath, Command | undefined][] = [
-    [['worker', 'command'], worker.command],
-    [['supervisor', 'stop', 'preStop', 'command'], typeof preStop === 'object' ? preStop.command : undefined],
-    ...(faults ?? []).map(({ command }, index): [KeyPath, Command | undefined] => [
-      ['faults', index, 'command'],
-      command,
-    ]),
-  ];
-  return commands.flatMap(([path, command]) => {
-    const why =
-      typeof command === 'object'
-        ? whyNotRunnable(command[0] ?? '', cwd, env.PATH ?? process.env.PATH ?? '')
-        : undefined;
+  return commandsIn(experiment.settings, []).flatMap(([path, program]) => {
+    const why = whyNotRunnable(program, cwd, searchPath);
     return why === undefined ? [] : problemAt(experiment, path, why);
   });
 }

@@ -3,16 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readReport } from '../../../fixtures/worker/behaviour.js';
 import { describeProblem, type Problem } from '../../experiment/bad-input.js';
-import type { Experiment } from '../../experiment/experiment.js';
+import type { ProcessExperiment } from '../../experiment/experiment.js';
 import { problemAt } from '../../experiment/read.js';
 import { type Ending, type HistoryEvent, roundMs, type Stage, type Survey } from '../../history/events.js';
 import type { Journal } from '../../history/journal.js';
-import type { OpenWorld, Processes } from '../world.js';
+import type { HelperWorld, OpenWorld, Processes } from '../world.js';
 import { SystemClock } from './clock.js';
 import type { HttpTransport } from './http/transport.js';
 import { KeeperLink } from './keeper/link.js';
 import type { Notice } from './keeper/protocol.js';
-import { commandLaunch, secretTexts, workerLaunch } from './launch.js';
+import { commandLaunch, type Places, secretTexts, workerLaunch } from './launch.js';
 import { freePort } from './ports.js';
 import { checkPort, portTaken } from './preflight.js';
 
@@ -21,20 +21,30 @@ const HEARTBEAT_MS = 10;
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
 const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executable', 127: 'was not found' };
 
-export async function openRealWorld(experiment: Experiment, journal: Journal): Promise<OpenWorld> {
-  if (experiment.worker.port !== undefined) await checkPort(experiment, experiment.worker.port);
-  const port = experiment.worker.port ?? (await freePort());
+export async function openRealWorld(experiment: ProcessExperiment, journal: Journal): Promise<OpenWorld & HelperWorld> {
+  const { worker, services } = experiment;
+  if (worker.port !== undefined) await checkPort(experiment, worker.port);
+  // Asked for together, so that no two are the same.
+  const [spare, ...others] = await Promise.all([freePort(), ...services.map(freePort)]);
   const id = randomBytes(8).toString('hex');
+  const places: Places = {
+    port: worker.port ?? spare,
+    scratchDir: join(tmpdir(), `exitdrill-${id}`),
+    servicePorts: Object.fromEntries(services.map(({ name }, index) => [name, others[index] ?? 0])),
+  };
+  const { port, scratchDir } = places;
   const keeper = new KeeperLink({
     mark: `EXITDRILL_RUN_${id}`,
-    effectsFile: experiment.worker.effects ? join(tmpdir(), `exitdrill-effects-${id}`) : undefined,
     port,
-    worker: workerLaunch(experiment, port),
+    scratchDir,
+    effects: worker.effects,
+    listens: worker.listens,
+    worker: workerLaunch(experiment, places),
     secrets: secretTexts(experiment),
   });
   try {
     const [transport] = await Promise.all([warmTransport(experiment, port), keeper.started]);
-    return new RealWorld(experiment, journal, keeper, transport, port);
+    return new RealWorld(experiment, journal, keeper, transport, places);
   } catch (error) {
     await keeper.close();
     throw error;
@@ -42,31 +52,38 @@ export async function openRealWorld(experiment: Experiment, journal: Journal): P
 }
 
 /** undici is loaded here, while the keeper starts. The faster the load, the longer the warm-up. */
-async function warmTransport({ load }: Experiment, port: number): Promise<HttpTransport> {
+async function warmTransport({ load }: ProcessExperiment, port: number): Promise<HttpTransport> {
   const { HttpTransport, warmUp } = await import('./http/transport.js');
   const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
   await warmUp(fast?.request ?? { connections: 'fresh' }, fast ? 500 : 2);
   return new HttpTransport(port);
 }
 
-class RealWorld implements OpenWorld {
+class RealWorld implements OpenWorld, HelperWorld {
   readonly clock = new SystemClock();
   readonly journal: Journal;
   readonly transport: HttpTransport;
   readonly processes: Processes;
-  readonly #experiment: Experiment;
+  readonly helpers: HelperWorld['helpers'];
+  readonly #experiment: ProcessExperiment;
   readonly #keeper: KeeperLink;
   readonly #port: number;
   #everListened = false;
 
-  constructor(experiment: Experiment, journal: Journal, keeper: KeeperLink, transport: HttpTransport, port: number) {
+  constructor(
+    experiment: ProcessExperiment,
+    journal: Journal,
+    keeper: KeeperLink,
+    transport: HttpTransport,
+    places: Places,
+  ) {
     this.journal = journal;
     this.transport = transport;
     this.#experiment = experiment;
     this.#keeper = keeper;
-    this.#port = port;
+    this.#port = places.port;
     this.processes = {
-      spawn: (generation) => keeper.call('spawn', [generation]),
+      spawn: (generation, replica) => keeper.call('spawn', [generation, replica ?? null]),
       signal: (generation, signal, target, done) =>
         keeper.call('signal', [generation, signal, target], ({ atMs, pids }) =>
           done({ atMs: this.clock.fromMonotonic(atMs), pids }),
@@ -74,7 +91,17 @@ class RealWorld implements OpenWorld {
       measureRss: (generation, done) => keeper.call('measureRss', [generation], done),
       whenQuiet: (generation, done) => keeper.call('whenQuiet', [generation], done),
       run: (command, generation, done) =>
-        keeper.call('run', [commandLaunch(experiment, command, port), generation], done),
+        keeper.call('run', [commandLaunch(experiment, command, places), generation], done),
+    };
+    this.helpers = {
+      serve: ({ name, command }, listening, ended) => {
+        const port = places.servicePorts[name] ?? 0;
+        keeper.call('run', [commandLaunch(experiment, command, { ...places, port }), 0], (failure) =>
+          ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
+        );
+        keeper.call('whenHelperListens', [port], listening);
+      },
+      ask: (command, done) => keeper.call('ask', [commandLaunch(experiment, command, places)], done),
     };
     this.#watchOwnLateness();
     keeper.onNotice = (notice) => this.#notice(notice);

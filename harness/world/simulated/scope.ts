@@ -9,20 +9,21 @@ const NO_BYTES = 'the simulated network carries whole requests and responses, no
 /** The experiment is sound, but only the real world can run it. */
 export class NotSimulatedError extends BadInputError {}
 
-/** The fixture that the experiment runs. Throws if it asks for anything that the simulated world has no model of. */
-export function simulatedFixture(experiment: Experiment): FixturePlan {
-  const { worker, supervisor, faults, settings } = experiment;
-  const refusal = (path: KeyPath, why: string): BadInputError =>
-    new NotSimulatedError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
+export function notSimulated(experiment: Experiment, path: KeyPath, why = NO_COMMANDS): NotSimulatedError {
+  return new NotSimulatedError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
+}
 
-  if (!('fixture' in worker.program)) throw refusal(['worker', 'command'], NO_COMMANDS);
+/** The fixture that the experiment runs. Throws if it asks for anything that the simulated world has no model of. */
+export function simulatedFixture(experiment: Experiment<'http'>): FixturePlan {
+  const { worker, supervisor, faults, settings } = experiment;
+  if (!('fixture' in worker.program)) throw notSimulated(experiment, ['worker', 'command']);
   if (supervisor.stop.preStop && 'command' in supervisor.stop.preStop)
-    throw refusal(['supervisor', 'stop', 'preStop'], NO_COMMANDS);
+    throw notSimulated(experiment, ['supervisor', 'stop', 'preStop']);
   const running = faults.findIndex(({ action }) => action.do === 'run');
-  if (running >= 0) throw refusal(['faults', running, 'command'], NO_COMMANDS);
+  if (running >= 0) throw notSimulated(experiment, ['faults', running, 'command']);
   for (const [index, phase] of [settings.load].flat().entries()) {
     const key = (['holdBack', 'readAfter', 'stream'] as const).find((each) => phase[each] !== undefined);
-    if (key) throw refusal([...phasePath(settings, index), key], NO_BYTES);
+    if (key) throw notSimulated(experiment, [...phasePath(settings, index), key], NO_BYTES);
   }
   return worker.program.fixture;
 }

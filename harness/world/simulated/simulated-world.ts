@@ -22,7 +22,7 @@ export class SimulatedWorld implements OpenWorld {
   #current: SimulatedProcess | undefined;
   #nextTurn = setImmediate(() => this.#turn());
 
-  constructor(experiment: Experiment, journal: Journal) {
+  constructor(experiment: Experiment<'http'>, journal: Journal) {
     const { clock } = this;
     const { sim, supervisor } = experiment;
     const fixture = simulatedFixture(experiment);
@@ -39,7 +39,8 @@ export class SimulatedWorld implements OpenWorld {
         }),
       signal: (generation, signal, target, done) =>
         clock.after(0, () => {
-          const process = target !== 'listener' || this.#current?.listening ? live(generation) : undefined;
+          const missed = target === 'children' || (target === 'listener' && !this.#current?.listening);
+          const process = missed ? undefined : live(generation);
           process?.signal(signal);
           done({ atMs: clock.nowMs(), pids: process ? [generation] : [] });
         }),

@@ -1,30 +1,26 @@
 /** The requests behind a total, and the detail of one. */
-import { counted } from '../../../judge/wording.js';
+import { OUTCOMES_OF } from '../../../experiment/vocabulary.js';
+import { capitalised, counted } from '../../../judge/wording.js';
 import { type Markup, markup } from '../../markup.js';
-import type { DrawnRequest, Picture } from '../../picture/picture.js';
+import { UNIT_OF } from '../../outcomes.js';
+import type { DrawnUnit, Picture } from '../../picture/picture.js';
 import { type Filter, figure, outcomeIcon } from '../badges.js';
 
 export const instant = (atMs: number): string =>
   `${atMs.toLocaleString('en', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} ms`;
 
-export function matches(request: DrawnRequest, filter: Filter): boolean {
+export function matches(request: DrawnUnit, filter: Filter): boolean {
   // A group of losses that names no stage stands for those that have none.
   const keys = filter.why === undefined ? (['outcome'] as const) : (['outcome', 'how', 'stage', 'why'] as const);
   return filter.outcome === undefined || keys.every((key) => request[key] === filter[key]);
 }
 
-export function describeRequest({
-  id,
-  outcome,
-  how,
-  plannedMs,
-  endedMs,
-  generation,
-  stage,
-  why,
-}: DrawnRequest): string {
+export function describeRequest(
+  { id, name, outcome, how, plannedMs, endedMs, generation, stage, why }: DrawnUnit,
+  { kind }: Picture,
+): string {
   return [
-    `Request ${id}: ${outcome} (${how}) after ${instant(endedMs - plannedMs)}${why ? ` ${why}` : ''}`,
+    `${capitalised(UNIT_OF[kind].noun)} ${name ?? id}: ${outcome} (${how}) after ${instant(endedMs - plannedMs)}${why ? ` ${why}` : ''}`,
     `planned at ${instant(plannedMs)}`,
     generation && `generation ${generation}`,
     stage && `${stage} at the signal`,
@@ -33,12 +29,13 @@ export function describeRequest({
     .join(' · ');
 }
 
-export function requestTable({ requests, bins, omitted }: Picture, filter: Filter): Markup {
+export function requestTable({ kind, requests, bins, omitted }: Picture, filter: Filter): Markup {
+  const [{ noun }, [best]] = [UNIT_OF[kind], OUTCOMES_OF[kind]];
   const listed = requests.filter((request) => matches(request, filter));
-  const binned = (filter.outcome ?? 'answered') === 'answered' ? bins.filter(({ answered }) => answered > 0) : [];
+  const binned = (filter.outcome ?? best) === best ? bins.filter(({ answered }) => answered > 0) : [];
   const rows = listed.map(
-    ({ id, outcome, how, plannedMs, endedMs, generation, stage, why }) =>
-      markup`<tr data-request="${id}"><td><button>${id}</button></td><td>${outcomeIcon(outcome)}${outcome} (${how})</td><td>${instant(plannedMs)}</td><td>${instant(endedMs - plannedMs)}</td><td>${generation}</td><td>${stage}</td><td>${why}</td></tr>`,
+    ({ id, name, outcome, how, plannedMs, endedMs, generation, stage, why }) =>
+      markup`<tr data-request="${id}"><td><button>${name ?? id}</button></td><td>${outcomeIcon(outcome)}${outcome} (${how})</td><td>${instant(plannedMs)}</td><td>${instant(endedMs - plannedMs)}</td><td>${generation}</td><td>${stage}</td><td>${why}</td></tr>`,
   );
   const binRows = binned.map(
     ({ fromMs, toMs, answered, p50Ms, p99Ms }) =>
@@ -48,12 +45,19 @@ export function requestTable({ requests, bins, omitted }: Picture, filter: Filte
     body.length > 0 &&
     markup`<table><thead><tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr></thead><tbody>${body}</tbody></table>`;
   const caption = [
-    (listed.length > 0 || binned.length === 0) && counted(listed.length, `${filter.outcome ?? ''} request`.trim()),
-    binned.length > 0 && `answered requests in ${counted(binned.length, 'bin')}`,
-    omitted.failures > 0 && filter.outcome !== 'answered' && 'later failures are in losses.ndjson',
+    (listed.length > 0 || binned.length === 0) && counted(listed.length, `${filter.outcome ?? ''} ${noun}`.trim()),
+    binned.length > 0 && `${best} ${noun}s in ${counted(binned.length, 'bin')}`,
+    omitted.failures > 0 && filter.outcome !== best && 'later failures are in losses.ndjson',
   ];
   return markup`<header><b>${caption.filter(Boolean).join('; ')}</b><button data-action="close">Close</button></header><div class="scroll" tabindex="0">${table(
-    ['Request', 'Outcome', 'Planned', 'Took', 'Generation', 'Stage', 'Lost'],
+    [
+      capitalised(noun),
+      'Outcome',
+      'Planned',
+      'Took',
+      ...(noun === 'request' ? ['Generation', 'Stage'] : ['', '']),
+      'Why',
+    ],
     rows,
-  )}${table(['From', 'To', 'Answered', 'p50', 'p99'], binRows)}</div>`;
+  )}${table(['From', 'To', capitalised(best), 'p50', 'p99'], binRows)}</div>`;
 }

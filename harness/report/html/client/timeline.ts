@@ -1,4 +1,4 @@
-import type { DrawnRequest } from '../../picture/picture.js';
+import type { DrawnUnit } from '../../picture/picture.js';
 import type { Filter } from '../badges.js';
 import type { RunData } from '../exhibit.js';
 import { timelineSvg } from '../timeline-svg.js';
@@ -13,11 +13,11 @@ export class Timeline {
   readonly data: RunData;
   zoom: Zoom;
 
-  readonly #requests: ReadonlyMap<number, DrawnRequest>;
+  readonly #requests: ReadonlyMap<number, DrawnUnit>;
   readonly #caption: HTMLElement;
   readonly #hint: string;
   #filter: Filter = {};
-  #chosen: DrawnRequest | undefined;
+  #chosen: DrawnUnit | undefined;
   /** The view that is on the screen. Several events ask for the same one as the page opens. */
   #drawn = '';
 
@@ -70,7 +70,11 @@ export class Timeline {
     const { request, tip, from, to } = pointedAt ?? {};
     const subject = tip ? undefined : (this.#requests.get(Number(request)) ?? this.#chosen);
     const when = [from, to].flatMap((atMs) => (atMs ? instant(Number(atMs)) : [])).join(' to ');
-    this.#caption.textContent = subject ? describeRequest(subject) : tip ? `${tip} · ${when}` : this.#hint;
+    this.#caption.textContent = subject
+      ? describeRequest(subject, this.data.picture)
+      : tip
+        ? `${tip} · ${when}`
+        : this.#hint;
     this.#caption.classList.toggle('telling', Boolean(subject || tip));
   }
 

@@ -1,15 +1,15 @@
-import { once } from 'node:events';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
+import { mkdirSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Signal, Target } from '../../../experiment/vocabulary.js';
 import type { HistoryEvent } from '../../../history/events.js';
-import type { Delivery } from '../../world.js';
+import type { Answer, Delivery } from '../../world.js';
 import { monotonicMs } from '../clock.js';
 import { Family, HELPER_GENERATION, type Member, signalEach } from '../system/family.js';
 import { processTable } from '../system/process-table.js';
 import { EffectsFile } from './effects.js';
+import { type Ended, effectsFileOf, failureOf, type Launcher, launcher } from './launcher.js';
 import { awaitListener, sight } from './listener.js';
-import { forwardLines } from './output.js';
+import { mask } from './output.js';
 import type { KeeperCalls, KeeperSetup, Launch, Sighting, Tell } from './protocol.js';
 import { Watch } from './watch.js';
 
@@ -17,7 +17,7 @@ const QUIET_POLL_MS = 4;
 /** A worker that is always busy is never quiet, and is not dying either. */
 const QUIET_PATIENCE_MS = 300;
 
-type Ended = { readonly atMs: number; readonly code: number | null; readonly signal: string | null };
+const LONGEST_ANSWER = 16 * 2 ** 20;
 
 /** The supervisor's hands: it spawns, signals and samples as it is told, and decides nothing. */
 export class Keeper implements KeeperCalls {
@@ -25,33 +25,42 @@ export class Keeper implements KeeperCalls {
   readonly #tell: Tell;
   readonly #family: Family;
   readonly #watch: Watch;
+  readonly #launch: Launcher;
   readonly #effects: EffectsFile | undefined;
   /** The main process of each generation whose exit has not been told yet. */
   readonly #mainPids = new Map<number, number>();
   /** The processes that were last seen to hold the port. */
   #holders = new Set<number>();
-  /** The generation whose whole tree has had SIGKILL. */
-  #killed: number | undefined;
+  /** Generations whose whole tree has had SIGKILL. */
+  readonly #killed = new Set<number>();
 
   constructor(setup: KeeperSetup, tell: Tell) {
     this.#setup = setup;
     this.#tell = tell;
     this.#family = new Family(setup.mark);
     this.#watch = new Watch(this.#family, tell, (change, member) => this.#tellChange(change, member));
-    if (setup.effectsFile)
-      this.#effects = new EffectsFile(setup.effectsFile, (key) =>
-        this.#record({ type: 'effect', atMs: monotonicMs(), key }),
-      );
+    this.#launch = launcher(setup, this.#family, tell);
+    mkdirSync(setup.scratchDir, { mode: 0o700 });
+    if (!setup.effects) return;
+    this.#effects = new EffectsFile(
+      effectsFileOf(setup),
+      (text) => mask(text, setup.secrets),
+      (events) => tell({ kind: 'events', events }),
+    );
   }
 
-  spawn(generation: number): void {
+  spawn(generation: number, replica: number | null): void {
     this.#watch.begin();
     const atMs = monotonicMs();
-    const { pid, ended } = this.#launch(this.#setup.worker, generation);
+    const { worker, listens } = this.#setup;
+    const { pid, ended } = this.#launch(
+      { ...worker, env: { ...worker.env, EXITDRILL_REPLICA: `${replica ?? 1}` } },
+      generation,
+    );
     if (pid !== undefined) {
       this.#mainPids.set(generation, pid);
-      this.#record({ type: 'spawned', atMs, generation, pid });
-      void this.#tellWhenListening(generation);
+      this.#record({ type: 'spawned', atMs, generation, pid, replica: replica ?? undefined });
+      if (listens) void this.#tellWhenListening(generation);
     }
     void ended.then((end) =>
       typeof end === 'string' ? this.#tell({ kind: 'spawn-failed', code: end }) : this.#tellExit(generation, end),
@@ -60,7 +69,7 @@ export class Keeper implements KeeperCalls {
 
   signal(generation: number, signal: Signal, target: Target): Delivery {
     const members = this.#aimAt(generation, target);
-    if (signal === 'SIGKILL' && target === 'tree') this.#killed = generation;
+    if (signal === 'SIGKILL' && target === 'tree') this.#killed.add(generation);
     return { atMs: monotonicMs(), pids: signalEach(members, signal) };
   }
 
@@ -71,7 +80,7 @@ export class Keeper implements KeeperCalls {
   }
 
   survey(): Sighting {
-    this.#effects?.read();
+    this.#effects?.catchUp();
     const members = this.#watch.look().filter(({ generation }) => generation !== HELPER_GENERATION);
     return sight(members, this.#setup.port);
   }
@@ -89,57 +98,35 @@ export class Keeper implements KeeperCalls {
 
   async run(launch: Launch, generation: number): Promise<string | null> {
     const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
-    const end = await this.#launch({ ...launch, env }, HELPER_GENERATION).ended;
-    if (typeof end === 'string') return `its command could not be started (${end})`;
-    return end.code === 0 ? null : `its command ended with ${end.signal ?? `code ${end.code}`}`;
+    this.#watch.begin();
+    return failureOf(await this.#launch({ ...launch, env }, HELPER_GENERATION).ended);
+  }
+
+  async ask(launch: Launch): Promise<Answer> {
+    let output = '';
+    const keep = (text: string): void => {
+      if (output.length <= LONGEST_ANSWER) output += text;
+    };
+    const failure = failureOf(await this.#launch(launch, HELPER_GENERATION, keep).ended);
+    if (failure === null && output.length <= LONGEST_ANSWER) return { output: mask(output, this.#setup.secrets) };
+    return { failure: failure ?? `its command printed more than ${LONGEST_ANSWER / 2 ** 20} MiB` };
+  }
+
+  async whenHelperListens(port: number): Promise<void> {
+    while ((await awaitListener(this.#family, port, HELPER_GENERATION, () => true)) === 'stranger');
   }
 
   async close(): Promise<void> {
     this.#watch.close();
     await this.#family.killAll();
-    this.#effects?.remove();
-  }
-
-  /** `ended` gives an error code if there never was a process. */
-  #launch(
-    { argv: [file = '', ...args], cwd, env }: Launch,
-    generation: number,
-  ): { pid?: number; ended: Promise<Ended | string> } {
-    const { mark, secrets, effectsFile } = this.#setup;
-    const child = execa(file, args, {
-      cwd,
-      env: { ...env, [mark]: String(generation), EXITDRILL_EFFECTS: effectsFile },
-      stdin: 'ignore',
-      buffer: false,
-      reject: false,
-      detached: true,
-      cleanup: false,
-    });
-    if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
-    this.#family.adopt(child.pid, generation);
-
-    const flushes = [child.stdout, child.stderr].map((stream) =>
-      forwardLines(stream, secrets, (lines, delivered) => {
-        const atMs = monotonicMs();
-        this.#tell(
-          { kind: 'events', events: lines.map((line) => ({ type: 'logged', atMs, generation, line })) },
-          delivered,
-        );
-      }),
-    );
-    // The exit, not the end of output: a surviving child holds the pipes open.
-    const ended = once(child, 'exit').then(async ([code, signal]): Promise<Ended> => {
-      const atMs = monotonicMs();
-      await nextTurn();
-      for (const flush of flushes) flush();
-      return { atMs, code, signal };
-    });
-    return { pid: child.pid, ended };
+    this.#effects?.close();
+    rmSync(this.#setup.scratchDir, { recursive: true, force: true });
   }
 
   #aimAt(generation: number, target: Target): Member[] {
     const members = this.#family.members(generation);
     const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
+    if (target === 'children') return members.filter((member) => !main.includes(member));
     if (target !== 'listener') return target === 'tree' ? members : main;
     const { processes } = sight(members, this.#setup.port);
     if (processes.every(({ listening }) => listening === undefined)) return main;
@@ -168,7 +155,7 @@ export class Keeper implements KeeperCalls {
 
   async #tellExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {
     // Those that were killed with it are no survivors, and must let go of the port before a successor wants it.
-    if (this.#killed === generation) await this.#family.killAll(generation);
+    if (this.#killed.delete(generation)) await this.#family.killAll(generation);
     const left = this.#family.members(generation);
     const survivors = left.length > 0 ? sight(left, this.#setup.port).processes : undefined;
     this.#mainPids.delete(generation);

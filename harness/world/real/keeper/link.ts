@@ -57,9 +57,9 @@ export class KeeperLink {
     await this.ended;
     clearTimeout(impatience);
     if (this.#child.exitCode === 0) return;
-    const { mark, effectsFile } = this.#setup;
+    const { mark, scratchDir } = this.#setup;
     await new Family(mark, this.#members).killAll();
-    if (effectsFile) rmSync(effectsFile, { force: true });
+    rmSync(scratchDir, { recursive: true, force: true });
   }
 
   #send(message: ToKeeper): void {

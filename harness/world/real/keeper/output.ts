@@ -35,6 +35,6 @@ export function forwardLines(
   return flush;
 }
 
-function mask(line: string, secrets: readonly string[]): string {
+export function mask(line: string, secrets: readonly string[]): string {
   return secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), line);
 }

@@ -1,7 +1,7 @@
 /** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
 import type { Signal, Target } from '../../../experiment/vocabulary.js';
 import type { HistoryEvent, ProcessInfo, Stage } from '../../../history/events.js';
-import type { Delivery } from '../../world.js';
+import type { Answer, Delivery } from '../../world.js';
 import type { LoopbackHost } from '../ports.js';
 import type { Member } from '../system/family.js';
 
@@ -14,8 +14,10 @@ export interface Launch {
 export interface KeeperSetup {
   readonly mark: string;
   readonly port: number;
-  /** Made, read and removed by the keeper. */
-  readonly effectsFile?: string;
+  /** Made and removed by the keeper. */
+  readonly scratchDir: string;
+  readonly effects: boolean;
+  readonly listens: boolean;
   readonly worker: Launch;
   /** Masked in every line of output before it leaves the keeper. */
   readonly secrets: readonly string[];
@@ -30,12 +32,14 @@ export interface Sighting {
 }
 
 export interface KeeperCalls {
-  spawn(generation: number): void;
+  spawn(generation: number, replica: number | null): void;
   signal(generation: number, signal: Signal, target: Target): Delivery;
   measureRss(generation: number): number | null;
   survey(): Sighting;
   whenQuiet(generation: number): Promise<void>;
   run(launch: Launch, generation: number): Promise<string | null>;
+  ask(launch: Launch): Promise<Answer>;
+  whenHelperListens(port: number): Promise<void>;
 }
 
 export type ToKeeper =

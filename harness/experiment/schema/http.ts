@@ -1,12 +1,15 @@
 import { z } from 'zod';
-import { METRIC_NAMES } from '../vocabulary.js';
-import { expect } from './expect.js';
+import { METRICS_OF } from '../vocabulary.js';
+import { commonKeys, refuseIfGiven } from './common.js';
+import { expectKeys } from './expect.js';
 import { fault } from './faults.js';
 import { load } from './load.js';
 import { refuse, section } from './shapes.js';
 import { supervisor } from './supervisor.js';
-import { oneOf, period, sizeLimit, text, textLike } from './values.js';
+import { oneOf, period, sizeLimit } from './values.js';
 import { worker } from './worker.js';
+
+const expect = section(expectKeys(METRICS_OF.http));
 
 const sim = section({
   startup: period.prefault('90ms').describe('From spawn to listening.'),
@@ -15,29 +18,25 @@ const sim = section({
   expect: expect.optional().describe('Figures that hold only in the simulated world.'),
 });
 
-/** The one schema of an experiment file. Its output has every default filled in, and is valid input again. */
-export const settingsSchema = section({
-  version: textLike(/^1$/, '1, or upgrade exitdrill to read a later version').transform(Number).prefault(1),
-  kind: oneOf(['http']).prefault('http'),
-  description: text
-    .nullish()
-    .transform((words) => words ?? undefined)
-    .optional()
-    .describe('What the experiment shows, in a sentence.'),
+/** The schema of `kind: http`. Its output has every default filled in, and is valid input again. */
+export const httpSchema = section({
+  ...commonKeys('http'),
   worker: worker.describe('The program under test.'),
   supervisor: supervisor.prefault({}).describe('How the worker is restarted, stopped and watched.'),
   load: load.describe('The requests to send: one phase, or a list of phases.'),
   faults: z.array(fault).nullish().describe('What is done to the worker, and when.'),
   deadline: period.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
   expect: expect.optional().describe('What must hold for the run to pass.'),
-  varies: z.array(oneOf(METRIC_NAMES)).nullish().describe('Metrics that honestly depend on the machine.'),
+  varies: z.array(oneOf(METRICS_OF.http)).nullish().describe('Metrics that honestly depend on the machine.'),
   sim: sim.prefault({}).describe('What the simulated world assumes.'),
 }).superRefine((settings, context) => {
-  const { memory, restart } = settings.supervisor;
+  const { memory } = settings.supervisor;
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     refuse(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
-  settings.faults?.forEach(({ when }, index) => {
+  settings.faults?.forEach(({ when, replica }, index) => {
+    refuseIfGiven(context, when.started, 'http', 'faults', index, 'when', 'started');
+    refuseIfGiven(context, replica, 'http', 'faults', index, 'replica');
     if (when.done !== undefined && !settings.worker.effects) {
       refuse(
         context,
@@ -49,15 +48,6 @@ export const settingsSchema = section({
       );
     }
   });
-  if (restart.window !== undefined && restart.limit === undefined) {
-    refuse(context, 'has no limit to apply to. Add limit: 5, for example.', 'supervisor', 'restart', 'window');
-  }
 });
 
-export type Settings = z.output<typeof settingsSchema>;
-
-/** The same schema, for editors. */
-export function experimentJsonSchema(): object {
-  const schema = z.toJSONSchema(settingsSchema, { io: 'input', target: 'draft-7' });
-  return { title: 'exitdrill experiment', ...schema, required: ['worker', 'load'] };
-}
+export type HttpSettings = z.output<typeof httpSchema>;

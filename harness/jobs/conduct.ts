@@ -1,0 +1,80 @@
+import { describeProblem } from '../experiment/bad-input.js';
+import type { Experiment } from '../experiment/experiment.js';
+import type { KeyPath } from '../experiment/key-path.js';
+import { problemAt } from '../experiment/read.js';
+import { injectFault } from '../faults/inject.js';
+import type { Ending } from '../history/events.js';
+import { PhaseStarts } from '../load/phase-starts.js';
+import type { Rig } from '../load/rig.js';
+import { Traffic } from '../load/traffic.js';
+import { deadlineMs } from '../run/deadline.js';
+import { superviseReplicas } from '../supervisor/replicas.js';
+import { survey } from '../world/survey.js';
+import type { HelperWorld } from '../world/world.js';
+import { readInspection } from './inspection.js';
+import { startServices } from './services.js';
+import { Vigil } from './vigil.js';
+
+/** Services, workers, items, faults, and at the end a look at the system's own view. */
+export function conductJobs(world: HelperWorld, plan: Experiment<'jobs'>): void {
+  const { clock, journal, processes, helpers } = world;
+  const end = (ending: Ending): void =>
+    survey(world, 'end', () => journal.record({ type: 'ended', atMs: clock.nowMs(), ...ending }));
+  const refuse = (path: KeyPath, message: string): void =>
+    end({ reason: 'bad-input', detail: describeProblem(problemAt(plan, path, message)) });
+
+  const vigil = new Vigil(world, plan, () => {
+    if (!plan.inspect) end({ reason: 'complete' });
+    else {
+      helpers.ask(plan.inspect, (answer) => {
+        const view = readInspection(answer);
+        if (typeof view === 'string') return refuse(['inspect'], view);
+        journal.record({ type: 'inspected', atMs: clock.nowMs(), ...view });
+        return end({ reason: 'complete' });
+      });
+    }
+  });
+
+  const beginWork = (): void => journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
+  const enqueue = (done?: () => void): void =>
+    processes.run(plan.enqueue.command, 0, (failure) => {
+      if (failure) return refuse(['enqueue'], `${failure}. Mend it; the log has what it said.`);
+      journal.record({ type: 'enqueued', atMs: clock.nowMs() });
+      return done?.();
+    });
+
+  const startWorkers = (whenReady: () => void): void => {
+    const rigs = superviseReplicas(world, plan, plan.replicas).map(
+      (replica): Rig => ({ ...replica, plan, traffic: new Traffic(replica.world) }),
+    );
+    for (const [index, fault] of plan.faults.entries())
+      injectFault(rigs[fault.replica - 1] as Rig, fault, index, vigil);
+    let starting = rigs.length;
+    for (const rig of rigs) {
+      new PhaseStarts(rig).await({ on: 'ready', afterMs: 0 }, 0, (start) => {
+        if (typeof start !== 'number') end({ reason: 'never-ready' });
+        else if (--starting === 0) whenReady();
+      });
+    }
+  };
+
+  startServices(
+    world,
+    plan,
+    ({ name }, why) => refuse(['services', name], why),
+    () => {
+      if (plan.enqueue.beforeWorkers) enqueue(() => startWorkers(beginWork));
+      else {
+        startWorkers(() => {
+          beginWork();
+          enqueue();
+        });
+      }
+    },
+  );
+
+  const startsMs = (plan.services.length + 2) * plan.worker.ready.timeoutMs;
+  clock.after(startsMs + plan.allowedMs + deadlineMs(plan), () =>
+    journal.record({ type: 'ended', atMs: clock.nowMs(), reason: 'deadline' }),
+  );
+}

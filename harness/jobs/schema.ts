@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { LIMITS } from '../experiment/limits.js';
+import { commonKeys, refuseIfGiven } from '../experiment/schema/common.js';
+import { expectKeys, figure } from '../experiment/schema/expect.js';
+import { fault } from '../experiment/schema/faults.js';
+import { command, refuse, section } from '../experiment/schema/shapes.js';
+import { supervisor } from '../experiment/schema/supervisor.js';
+import { flag, oneOf, period, textLike, whole, words } from '../experiment/schema/values.js';
+import { processKeys, ready } from '../experiment/schema/worker.js';
+import { METRICS_OF } from '../experiment/vocabulary.js';
+
+export const OWN_METRIC = /^[A-Za-z]\w{0,63}$/;
+
+const name = (wanted: string): z.ZodType<string, string> => textLike(OWN_METRIC, wanted) as z.ZodType<string, string>;
+
+const service = section({
+  command,
+  package: words.optional().describe('What provides the program. Where it is missing, the experiment is then skipped.'),
+  ready: section({ log: words })
+    .optional()
+    .describe('Text that must appear in its output, beside its port accepting a connection.'),
+});
+
+const worker = section({
+  command,
+  ...processKeys,
+  replicas: whole(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
+  ready: ready.prefault({}).describe('What must hold before the items are enqueued. By default, nothing.'),
+});
+
+const ids = z.array(textLike(/^\S(.{0,198}\S)?$/, 'an id of up to 200 characters')).superRefine((list, context) => {
+  const seen = new Set<string>();
+  const twice = list.findIndex((id) => seen.size === seen.add(id).size);
+  if (twice >= 0) refuse(context, `"${list[twice]}" is listed twice. Keep one.`, twice);
+});
+
+const enqueue = section({
+  command,
+  items: z
+    .union([whole(1, LIMITS.items), ids])
+    .optional()
+    .describe('Their ids, or N for 1 to N. Without it, the lines `queued ID` name them.'),
+  start: oneOf(['ready', 'before-workers'])
+    .prefault('ready')
+    .describe('When every worker is ready, or before any is started.'),
+});
+
+export const jobsSchema = section({
+  ...commonKeys('jobs'),
+  services: z
+    .record(name('a name of letters and digits, such as redis'), service)
+    .optional()
+    .describe('Programs to start first, each on a free port.'),
+  worker: worker.describe('The program under test.'),
+  supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
+  enqueue: enqueue.describe('What puts the items in the queue.'),
+  faults: z.array(fault).nullish().describe('What is done to the workers, and when.'),
+  deadline: period.describe('From the start of enqueueing. An item that is unfinished then is stuck or lost.'),
+  quiet: period.optional().describe('Once every item is finished, end after this long with no line and no fault.'),
+  inspect: section({ command })
+    .optional()
+    .describe("Run at the end. It prints the system's own view, and further metrics, as JSON."),
+  expect: section({
+    ...expectKeys(METRICS_OF.jobs),
+    inspected: z.record(name('the name of a metric, such as archived'), z.union([flag, figure])).optional(),
+  })
+    .optional()
+    .describe('What must hold for the run to pass.'),
+  varies: z
+    .array(z.union([oneOf(METRICS_OF.jobs), textLike(/^inspected\.\w+$/, 'inspected.NAME')]))
+    .nullish()
+    .describe('Metrics that honestly depend on the machine.'),
+}).superRefine(({ worker, supervisor, faults, expect, inspect }, context) => {
+  const notForJobs = (value: unknown, ...path: (string | number)[]): void =>
+    refuseIfGiven(context, value, 'jobs', ...path);
+  notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
+  notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
+  faults?.forEach(({ when, replica = 1, needsInFlight, patience }, index) => {
+    for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
+      if (when[key] !== undefined)
+        refuse(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
+    }
+    for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
+    if (replica > worker.replicas)
+      refuse(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+  });
+  if (worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
+    refuse(
+      context,
+      'cannot share one port, which ready.http and liveness probe. Use ready.log, or one replica.',
+      'worker',
+      'replicas',
+    );
+  }
+  if (expect?.inspected && !inspect)
+    refuse(context, 'has nothing to report them. Add inspect: { command: … }.', 'expect', 'inspected');
+});
+
+export type JobsSettings = z.output<typeof jobsSchema>;

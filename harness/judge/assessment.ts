@@ -1,0 +1,49 @@
+import type { Experiment, Plan } from '../experiment/experiment.js';
+import { measureDisturbance } from './disturbance.js';
+import { tally } from './figures.js';
+import { diagnose, HTTP_RULES } from './findings/index.js';
+import { untested } from './idle-faults.js';
+import type { Ledger } from './ledger.js';
+import { explainLosses, groupLosses, lossRecords, summarise } from './losses.js';
+import { measure } from './metrics.js';
+import { whyNeverReady } from './never-ready.js';
+import type { Judgement } from './result.js';
+
+/** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
+export interface Assessment
+  extends Pick<Judgement, 'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance'> {
+  /** The lines of losses.ndjson. */
+  lossRecords(): Iterable<object>;
+  readonly neverReady?: string;
+  /** Why the run has not tested what it set out to. A finding that is forbidden fails it all the same. */
+  readonly untested: readonly string[];
+  /** Why its figures cannot be trusted at all. */
+  readonly unsound?: string;
+}
+
+export function assessHttp(experiment: Experiment<'http'>, ledger: Ledger): Assessment {
+  const losses = explainLosses(ledger);
+  const groups = groupLosses(losses);
+  const metrics = measure(ledger, experiment);
+  return {
+    ...assessProcesses(experiment, ledger),
+    summary: summarise(ledger.requests.length, groups),
+    metrics,
+    causes: Object.fromEntries(tally(losses.map(({ request }) => request.cause))),
+    losses: groups,
+    findings: diagnose(HTTP_RULES, { plan: experiment, ledger, losses, metrics }),
+    lossRecords: () => lossRecords(losses),
+  };
+}
+
+/** What holds for any supervised worker, whatever its work. */
+export function assessProcesses(
+  plan: Plan,
+  ledger: Ledger,
+): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested'> {
+  return {
+    disturbance: measureDisturbance(ledger, plan),
+    neverReady: ledger.ending?.reason === 'never-ready' ? whyNeverReady(ledger, plan) : undefined,
+    untested: untested(plan, ledger),
+  };
+}

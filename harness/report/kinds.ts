@@ -1,0 +1,27 @@
+/** What each kind of experiment puts on a timeline. */
+import type { Experiment } from '../experiment/experiment.js';
+import type { KindName } from '../experiment/vocabulary.js';
+import { itemUnits } from '../jobs/units.js';
+import type { Ledger, Request } from '../judge/ledger.js';
+import { explainLoss, FELL_TO } from '../judge/losses.js';
+import type { Units } from './units.js';
+
+const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledger: Ledger) => Units } = {
+  http: (_, ledger): Units<Request> => ({
+    all: ledger.requests,
+    detailOf(request) {
+      const { life, stage, fellTo } = explainLoss(request, ledger);
+      const how = String(request.cause ?? request.status);
+      return {
+        how,
+        generation: life?.generation,
+        ...(request.outcome !== 'answered' && { stage, why: FELL_TO[fellTo] }),
+      };
+    },
+  }),
+  jobs: itemUnits,
+};
+
+export function unitsOf<Kind extends KindName>(experiment: Experiment<Kind>, ledger: Ledger): Units {
+  return UNITS[experiment.kind](experiment, ledger);
+}

@@ -1,0 +1,57 @@
+/** How each kind of experiment is played. */
+import type { Experiment } from '../experiment/experiment.js';
+import type { KindName } from '../experiment/vocabulary.js';
+import type { WorldName } from '../history/events.js';
+import type { Journal } from '../history/journal.js';
+import { conductJobs } from '../jobs/conduct.js';
+import { checkMachine } from '../world/real/preflight.js';
+import { openRealWorld } from '../world/real/real-world.js';
+import { notSimulated, simulatedFixture } from '../world/simulated/scope.js';
+import { SimulatedWorld } from '../world/simulated/simulated-world.js';
+import type { OpenWorld } from '../world/world.js';
+import { conduct } from './conduct.js';
+
+/** A world that is open, and what sets the experiment going in it. It is over when the journal records `ended`. */
+export interface Stage {
+  readonly world: Pick<OpenWorld, 'clock' | 'close'>;
+  begin(): void;
+}
+
+interface Player<Kind extends KindName> {
+  check(world: WorldName, experiment: Experiment<Kind>): void;
+  open(world: WorldName, experiment: Experiment<Kind>, journal: Journal): Promise<Stage>;
+}
+
+const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
+  http: {
+    check: (world, experiment) => (world === 'real' ? checkMachine(experiment) : simulatedFixture(experiment)),
+    async open(name, experiment, journal) {
+      const world =
+        name === 'real' ? await openRealWorld(experiment, journal) : new SimulatedWorld(experiment, journal);
+      return { world, begin: () => conduct(world, experiment) };
+    },
+  },
+  jobs: {
+    check(world, experiment) {
+      if (world === 'simulated') throw notSimulated(experiment, ['worker', 'command']);
+      checkMachine(experiment);
+    },
+    async open(_, experiment, journal) {
+      const world = await openRealWorld(experiment, journal);
+      return { world, begin: () => conductJobs(world, experiment) };
+    },
+  },
+};
+
+/** Throws if the experiment cannot run in that world, before anything is started. */
+export function checkRunnable<Kind extends KindName>(world: WorldName, experiment: Experiment<Kind>): void {
+  PLAYERS[experiment.kind].check(world, experiment);
+}
+
+export function openStage<Kind extends KindName>(
+  world: WorldName,
+  experiment: Experiment<Kind>,
+  journal: Journal,
+): Promise<Stage> {
+  return PLAYERS[experiment.kind].open(world, experiment, journal);
+}
