@@ -5,7 +5,7 @@ import t from 'tap';
 import { parse } from 'yaml';
 import { buildProgram } from '#harness/cli/program';
 import { SHIPPED_DIR, yamlFilesUnder } from '#harness/experiment/catalog';
-import { METRIC_NAMES } from '#harness/experiment/vocabulary';
+import { METRICS_OF } from '#harness/experiment/vocabulary';
 import { generatedFiles } from '#scripts/generated-files';
 import { ROOT } from './support/cli.js';
 import { experimentOf } from './support/experiment.js';
@@ -27,7 +27,7 @@ t.test('editors and exitdrill accept every shipped experiment and every sample i
   const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(schema);
   const samples = pages
     .flatMap((page) => [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text))
-    .filter((text) => /^worker:/m.test(text));
+    .filter((text) => /^(worker|kind):/m.test(text));
   t.ok(samples.length > 0);
   for (const text of [...yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')), ...samples]) {
     t.ok(fitsSchema(parse(text)) && experimentOf(text), parse(text).description ?? 'a sample', {
@@ -42,9 +42,16 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     typeof node === 'object' && node
       ? [...Object.keys(node.properties ?? {}), ...Object.values(node).flatMap(keysOf)]
       : [];
-  const missing = (words, page) =>
-    [...new Set(words)].filter((word) => !new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(read(page)));
-  t.same(missing([...keysOf(schema), ...METRIC_NAMES], 'docs/experiments.md'), []);
+  const missing = (words, ...paths) =>
+    [...new Set(words)].filter((word) => !new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(paths.map(read).join()));
+  const ownPage = { http: 'experiments', jobs: 'jobs' };
+  for (const [index, [kind, metrics]] of Object.entries(METRICS_OF).entries()) {
+    t.same(
+      missing([...keysOf(schema.allOf[index]), ...metrics], 'docs/experiments.md', `docs/${ownPage[kind]}.md`),
+      [],
+      kind,
+    );
+  }
   const { commands } = buildProgram(new AbortController().signal);
   t.same(
     missing(

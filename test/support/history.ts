@@ -70,6 +70,8 @@ export function judged(pieces, settings = {}, gates = {}) {
     { type: 'phase-began', atMs: 0, phase: 0 },
   ];
   const history = [...opening, ...pieces.flat(2)].sort((a, b) => a.atMs - b.atMs);
-  const experiment = experimentOf({ worker: { fixture: {} }, load: { burst: 1 }, ...settings });
+  const experiment = experimentOf(
+    settings.kind ? settings : { worker: { fixture: {} }, load: { burst: 1 }, ...settings },
+  );
   return judge(experiment, Ledger.of(history), { expectations: true, ...gates });
 }

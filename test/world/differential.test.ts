@@ -7,7 +7,7 @@ import { run } from '#harness/run/run';
 import { codes } from '../support/cli.js';
 import { experimentOf, simulate } from '../support/experiment.js';
 
-const RUNS = Number(process.env.DIFFERENTIAL_RUNS ?? 5);
+const RUNS = process.env.SOAK ? 100 : 5;
 const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 4);
 const JITTER_MS = 40;
 const STARTUPS = ['40ms', '100ms', '160ms', '220ms'];

@@ -15,7 +15,7 @@ export const itemFailed: ItemRule = {
     const failed = withOutcome(evidence, 'failed');
     return (
       failed[0] &&
-      `${itemsWere(failed)} reported as failed, the first after ${counted(timesOf(failed[0], 'start').length, 'start')}.`
+      `${itemsWere(failed)} reported as failed${failed.length > 1 ? ', the first' : ''} after ${counted(timesOf(failed[0], 'start').length, 'start')}.`
     );
   },
 };

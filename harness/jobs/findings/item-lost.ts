@@ -1,4 +1,4 @@
-import { time } from '../../judge/wording.js';
+import { capitalised, time } from '../../judge/wording.js';
 import { type ItemRule, itemsWere, withOutcome } from './evidence.js';
 
 export const itemLost: ItemRule = {
@@ -15,6 +15,6 @@ export const itemLost: ItemRule = {
     if (lost.length === 0) return undefined;
     const [first] = evidence.disruptions;
     const silent = evidence.accounts.length === lost.length ? ' No worker wrote any line to the effects file.' : '';
-    return `${itemsWere(lost)} never started.${silent}${first ? ` ${time(first.atMs)} into the run, ${first.what}.` : ''}`;
+    return `${itemsWere(lost)} never started.${silent}${first ? ` ${capitalised(first.what)} ${time(first.atMs)} into the run.` : ''}`;
   },
 };

@@ -1,4 +1,4 @@
-import { time } from '../../judge/wording.js';
+import { capitalised, time } from '../../judge/wording.js';
 import { timesOf } from '../books.js';
 import { firstBetween } from '../disruptions.js';
 import { type ItemRule, itemsWere, overlapped, withOutcome } from './evidence.js';
@@ -18,7 +18,7 @@ export const itemRepeated: ItemRule = {
     const [firstMs = Infinity, secondMs] = repeated[0] ? timesOf(repeated[0], 'done') : [];
     const disruption = firstBetween(evidence.disruptions, firstMs, secondMs);
     const gap = disruption
-      ? ` ${time(Math.max(0, disruption.atMs - firstMs))} after the first was done, ${disruption.what}.`
+      ? ` ${capitalised(disruption.what)} ${time(Math.max(0, disruption.atMs - firstMs))} after the first \`done\`.`
       : '';
     return repeated[0] && `${itemsWere(repeated)} done more than once.${gap}`;
   },

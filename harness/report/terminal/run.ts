@@ -65,7 +65,8 @@ function counts(result: RunResult): string {
     (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${count.toLocaleString('en')} ${outcome}`),
   );
   const byCause = Object.entries(result.causes).map(([cause, times]) => `${times.toLocaleString('en')} ${cause}`);
-  const all = `${result.metrics[total]?.toLocaleString('en')} ${total}: ${parts.join(', ')}`;
+  const count = Number(result.metrics[total]);
+  const all = `${counted(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
 }
 

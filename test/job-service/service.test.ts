@@ -1,0 +1,126 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import t from 'tap';
+import { request } from 'undici';
+import { auditArchive, unzip } from '../../fixtures/job-service/drill/archive.mjs';
+import { PERIOD, serviceFolder, until } from '../support/job-service.js';
+import { needs } from '../support/programs.js';
+
+const CSV =
+  'number,customer,email,amount\nA-1,ÇĞİÖŞÜ çğıöşü,a@example.com,1234.50\nA-2,"=SUM(A1), <b>",b@example.com,7\n';
+const OWN = { period: '2026-02' };
+
+t.test('every type of job makes real output, with Turkish intact and text kept as text', async (t) => {
+  const folder = serviceFolder(t);
+  const service = await folder.start();
+  await service.finish('import', { ...OWN, csv: CSV });
+  const output = async (type, params) => service.download(await service.finish(type, { ...OWN, ...params }));
+
+  const [pdf] = await unzip(await output('invoices'));
+  await t.test('PDF', needs('pdftotext'), async (t) => {
+    t.match((await execa('pdftotext', ['-', '-'], { input: pdf.content })).stdout, /ÇĞİÖŞÜ çğıöşü.*₺1\.234,50/s);
+  });
+  const workbook = (await unzip(await output('spreadsheet'))).map(({ content }) => content.toString()).join();
+  t.match(workbook, /ÇĞİÖŞÜ çğıöşü.*=SUM\(A1\), &lt;b&gt;/s);
+  t.notMatch(workbook, '<f>');
+  for (const [widthMm, columns] of [
+    [58, 32],
+    [80, 48],
+    [90, 54],
+    [120, 72],
+  ]) {
+    const lines = (await output('thermal', { widthMm })).toString().split('\n');
+    t.same([Math.max(...lines.map(({ length }) => length)), lines[3]], [columns, 'ÇĞİÖŞÜ çğıöşü'], `${widthMm} mm`);
+  }
+  t.match(await service.finish('mail', OWN), { output: null, stepsMs: { query: Number, send: Number } });
+  t.equal(readdirSync(join(folder.data, 'mail')).length, 2);
+});
+
+t.test('a bad request gets a 4xx that names the cause', async (t) => {
+  const service = await serviceFolder(t).start('--sample', '1');
+  const csv = (text) => ({ type: 'import', period: PERIOD, csv: text });
+  await service.finish('thermal', { widthMm: 58 });
+  for (const [path, body, status, error] of [
+    ['/jobs', '{', 400, 'not valid JSON'],
+    ['/jobs', { type: '../main' }, 400, 'is not a type of job. Use one of: import, invoices'],
+    ['/jobs', { type: 'invoices', period: '../x' }, 400, 'period: must be a year and a month'],
+    ['/jobs', { type: 'invoices', period: '1999-01' }, 404, 'has no invoices'],
+    ['/jobs', { type: 'thermal', period: PERIOD, widthMm: 60 }, 400, /widthMm.*58/],
+    ['/jobs', csv(CSV.replace('1234.50', '1.234')), 400, 'Line 2: amount "1.234" must be'],
+    ['/jobs', csv(CSV.replace('1234.50', '1234,50')), 400, 'Line 2: it has more cells than headings'],
+    ['/jobs', csv(CSV.replace('A-2', 'A-1')), 400, 'Line 3: the number A-1 is also on line 2'],
+    ['/jobs', csv('x'.repeat(11 * 2 ** 20)), 413, 'over the limit'],
+    ['/jobs/9/pause', {}, 404, 'There is no job 9'],
+    ['/jobs/1/pause', {}, 409, 'Job 1 is done, so it cannot pause'],
+  ]) {
+    t.match(await service.call('POST', path, body), { status, error }, String(error));
+  }
+});
+
+t.test("other sites' pages cannot work the controls", async (t) => {
+  const service = await serviceFolder(t).start('--sample', '1');
+  const job = { type: 'mail', period: PERIOD };
+  t.equal((await service.call('POST', '/jobs', job, { origin: 'http://other.example' })).status, 403);
+  t.equal((await service.call('POST', '/jobs/1/cancel', {}, { 'sec-fetch-site': 'same-site' })).status, 403);
+  t.equal((await service.call('POST', '/jobs', job, { 'content-type': 'text/plain' })).status, 415);
+  const rebound = await request(`${service.url}/jobs`, { headers: { host: 'other.example' } });
+  t.same(
+    [rebound.statusCode, await rebound.body.json()],
+    [403, { error: 'The Host header names another machine. Use 127.0.0.1.' }],
+  );
+  t.equal((await service.call('GET', '/jobs/1')).status, 404);
+});
+
+t.test('jobs wait for a slot, a second service is refused, and a clean stop loses no work', async (t) => {
+  const folder = serviceFolder(t);
+  const first = await folder.start('--sample', '100', '--slots', '1');
+  await first.submit('invoices');
+  await first.submit('spreadsheet');
+  t.match(await first.call('GET', '/jobs/2'), { state: 'queued' });
+  t.match(await folder.launch(), { exitCode: 1, stderr: 'Another job service holds' });
+  await first.reaches(1, ({ progress }) => progress > 0);
+  first.child.kill();
+  t.equal((await first.child).exitCode, 0);
+
+  const second = await folder.start();
+  const [job] = await Promise.all([1, 2].map((id) => second.reaches(id, ({ state }) => state === 'done')));
+  t.same(await auditArchive(await second.download(job)), { archived: 100, valid: 100, distinct: 100 });
+  t.equal(folder.logged('start'), 200);
+});
+
+t.test('after a crash a mail can go twice, under the same Message-ID', async (t) => {
+  const folder = serviceFolder(t);
+  const mails = () =>
+    readdirSync(join(folder.data, 'mail')).map((file) => readFileSync(join(folder.data, 'mail', file), 'utf8'));
+  const first = await folder.start('--sample', '100');
+  await first.submit('mail');
+  await until(() => mails().length > 0);
+  first.child.kill('SIGKILL');
+  await first.child;
+
+  await (await folder.start()).reaches(1, ({ state }) => state === 'done');
+  const ids = mails().flatMap((mail) => /^Message-ID: (.+)$/m.exec(mail)?.[1] ?? []);
+  t.equal(new Set(ids).size, 100);
+  t.ok(ids.length <= 125, `${ids.length} were sent`);
+});
+
+t.test('a failed job says why, and can be resumed', async (t) => {
+  const folder = serviceFolder(t);
+  const refusing = createServer((socket) => socket.end('554 No mail today\r\n')).listen(0, '127.0.0.1');
+  t.teardown(() => refusing.close());
+  await once(refusing, 'listening');
+  const first = await folder.start('--sample', '3', '--smtp', `smtp://127.0.0.1:${refusing.address().port}`);
+  await first.submit('mail');
+  t.match(await first.reaches(1, ({ state }) => state === 'failed'), {
+    error: 'No mail today',
+    controls: ['resume', 'cancel'],
+  });
+  first.child.kill();
+  await first.child;
+  const second = await folder.start();
+  await second.call('POST', '/jobs/1/resume');
+  t.match(await second.reaches(1, ({ state }) => state === 'done'), { progress: 3, error: null });
+});
