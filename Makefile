@@ -34,7 +34,7 @@ soak: build ## The tests that are too long for every change
 job-service: build ## The job service and its panel, on loopback, with sample data
 	@node $(JOB_SERVICE)/dist/main.js --data results/job-service --sample 2000
 
-bench: build ## The benchmarks, or just the one in NAME: simulation, report, noise
+bench: build ## The benchmarks, or just the one in NAME: simulation, report, queue, noise
 	@node dist/bench/main.js $${NAME:+"$$NAME"}
 
 generated: build ## Rewrite the files that are made from the source

@@ -6,10 +6,11 @@ import { join } from 'node:path';
 import { runnerFor } from '../harness/run/baselines.js';
 import type { Benchmark } from './benchmark.js';
 import { noise } from './noise.js';
+import { queue } from './queue.js';
 import { report } from './report.js';
 import { simulation } from './simulation.js';
 
-const BENCHMARKS: Readonly<Record<string, Benchmark>> = { simulation, report, noise };
+const BENCHMARKS: Readonly<Record<string, Benchmark>> = { simulation, report, queue, noise };
 
 const [only] = process.argv.slice(2);
 if (only !== undefined && !BENCHMARKS[only]) {

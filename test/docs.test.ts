@@ -30,9 +30,13 @@ t.test('editors and exitdrill accept every shipped experiment and every sample i
     .filter((text) => /^(worker|kind):/m.test(text));
   t.ok(samples.length > 0);
   for (const text of [...yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')), ...samples]) {
-    t.ok(fitsSchema(parse(text)) && experimentOf(text), parse(text).description ?? 'a sample', {
-      errors: fitsSchema.errors,
-    });
+    t.ok(
+      fitsSchema(parse(text)) && (/^include:/m.test(text) || experimentOf(text)),
+      parse(text).description ?? 'a sample',
+      {
+        errors: fitsSchema.errors,
+      },
+    );
   }
   t.notOk(fitsSchema({ worker: { fixture: {} }, load: { burst: 1 }, supervisor: { stop: { grace: 50 } } }));
 });
@@ -44,7 +48,7 @@ t.test('the reference names every key, metric, command and option', async (t) =>
       : [];
   const missing = (words, ...paths) =>
     [...new Set(words)].filter((word) => !new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(paths.map(read).join()));
-  const ownPage = { http: 'experiments', jobs: 'jobs' };
+  const ownPage = { http: 'experiments', jobs: 'jobs', queue: 'models', schedule: 'models' };
   for (const [index, [kind, metrics]] of Object.entries(METRICS_OF).entries()) {
     t.same(
       missing([...keysOf(schema.allOf[index]), ...metrics], 'docs/experiments.md', `docs/${ownPage[kind]}.md`),

@@ -1,12 +1,12 @@
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { findExperimentFiles } from '../experiment/catalog.js';
 import { shownPath } from '../experiment/text-file.js';
-import type { WorldName } from '../history/events.js';
 import { type RunResult, worstVerdict } from '../judge/result.js';
 import { plain } from '../report/plain-text.js';
 import { differenceLine, heading, lastLog, verdictLine } from '../report/terminal/run.js';
 import { colour } from '../report/terminal/style.js';
 import { type Acceptance, accept } from '../run/accept.js';
+import { worldFor } from '../run/kinds.js';
 import { lineUp } from '../run/line-up.js';
 import { labelSuite } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
@@ -44,7 +44,10 @@ export async function main(references: string[], options: CommonOptions, signal:
     baselines.push(acceptance);
     if (!options.json)
       print(
-        [...describe(acceptance, results[0]?.world ?? worldOf(options)), ...lastLog(results.at(-1) ?? {})].join('\n'),
+        [
+          ...describe(acceptance, { ...experiment, world: worldFor(worldOf(options), experiment) }),
+          ...lastLog(results.at(-1) ?? {}),
+        ].join('\n'),
       );
   }
 
@@ -52,8 +55,8 @@ export async function main(references: string[], options: CommonOptions, signal:
   return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
 }
 
-function describe(acceptance: Acceptance, world: WorldName): string[] {
-  const title = heading({ name: acceptance.name, world });
+function describe(acceptance: Acceptance, run: Pick<RunResult, 'name' | 'kind' | 'world'>): string[] {
+  const title = heading(run);
   if (acceptance.verdict !== 'pass') return [`${title} not accepted`, verdictLine(acceptance)];
   const outcome = acceptance.changed ? colour.green('accepted') : 'unchanged';
   return [`${title} ${outcome}: ${plain(shownPath(acceptance.file))}`, ...acceptance.differences.map(differenceLine)];

@@ -6,7 +6,7 @@ import { plain } from '../report/plain-text.js';
 import { heading, verdictLine } from '../report/terminal/run.js';
 import { colour, paragraph } from '../report/terminal/style.js';
 import type { Job, Run } from '../run/attempt.js';
-import { checkRunnable } from '../run/kinds.js';
+import { checkRunnable, worldFor } from '../run/kinds.js';
 import { labelSuite } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
 import { readOverrides } from './experiments.js';
@@ -23,18 +23,17 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
   const overrides = [...readOverrides(options.set), ...readGoals(options.goal)];
-  const world = worldOf(options);
   const jobAt = (amount: number): Job => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
     gates: { expectations: true },
     values: { [range.key]: range.write(amount) },
   });
   const { experiment } = jobAt(range.low);
+  const world = worldFor(worldOf(options), experiment);
   for (const each of [experiment, jobAt(range.high).experiment]) checkRunnable(world, each);
 
   const goal = plain(options.goal.join(' and '));
-  if (!options.json)
-    print(`\n${heading({ name: experiment.name, world })}\nThe smallest ${plain(range.key)} with ${goal}:\n`);
+  if (!options.json) print(`\n${heading({ ...experiment, world })}\nThe smallest ${plain(range.key)} with ${goal}:\n`);
   const suite = labelSuite({ command: 'tune' });
   const tuning = await tune(
     range,

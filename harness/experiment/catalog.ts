@@ -31,10 +31,11 @@ export function findExperimentFile(reference: string): string {
   return file;
 }
 
+/** A name that starts with `_` is of a file that is only there to be included. */
 export function yamlFilesUnder(dir: string): string[] {
   if (!isFolder(dir)) return [];
   return readdirSync(dir, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .filter(({ name }) => !/^[._]/.test(name) && name !== 'node_modules')
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = resolve(join(dir, entry.name));

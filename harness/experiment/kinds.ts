@@ -1,7 +1,12 @@
 /** The schema of each kind of experiment, and what turns its settings into a plan. */
+
 import { z } from 'zod';
 import { type JobsPlan, jobsPlan } from '../jobs/plan.js';
 import { type JobsSettings, jobsSchema } from '../jobs/schema.js';
+import { type QueuePlan, queuePlan } from '../models/queue/plan.js';
+import { type QueueSettings, queueSchema } from '../models/queue/schema.js';
+import { type SchedulePlan, schedulePlan } from '../models/schedule/plan.js';
+import { type ScheduleSettings, scheduleSchema } from '../models/schedule/schema.js';
 import type { HttpPlan } from './experiment.js';
 import { httpPlan } from './plan.js';
 import { type HttpSettings, httpSchema } from './schema/http.js';
@@ -10,11 +15,15 @@ import { KIND_NAMES, type KindName } from './vocabulary.js';
 export interface SettingsOf {
   readonly http: HttpSettings;
   readonly jobs: JobsSettings;
+  readonly queue: QueueSettings;
+  readonly schedule: ScheduleSettings;
 }
 
 export interface PlanOf {
   readonly http: HttpPlan;
   readonly jobs: JobsPlan;
+  readonly queue: QueuePlan;
+  readonly schedule: SchedulePlan;
 }
 
 interface Reader<Kind extends KindName> {
@@ -27,15 +36,35 @@ interface Reader<Kind extends KindName> {
 export const READERS: { readonly [Kind in KindName]: Reader<Kind> } = {
   http: { schema: httpSchema, required: ['worker', 'load'], plan: httpPlan },
   jobs: { schema: jobsSchema, required: ['worker', 'enqueue', 'deadline'], plan: jobsPlan },
+  queue: { schema: queueSchema, required: ['sites'], plan: queuePlan },
+  schedule: { schema: scheduleSchema, required: ['sites', 'year', 'schedule'], plan: schedulePlan },
+};
+
+const INCLUDE = {
+  description: 'Files whose settings this one is laid over.',
+  type: ['string', 'array'],
+  items: { type: 'string' },
 };
 
 /** The same schemas, for editors. */
 export function experimentJsonSchema(): object {
   const forKind = (name: KindName): object => {
-    const { $schema: _, ...schema } = z.toJSONSchema(READERS[name].schema, { io: 'input', target: 'draft-7' });
+    const {
+      $schema: _,
+      required: __,
+      properties,
+      ...schema
+    } = z.toJSONSchema(READERS[name].schema, { io: 'input', target: 'draft-7' });
     return Object.fromEntries([
       ['if', { type: 'object', properties: { kind: { const: name } }, required: name === 'http' ? [] : ['kind'] }],
-      ['then', { ...schema, required: READERS[name].required }],
+      [
+        'then',
+        {
+          ...schema,
+          properties: { ...properties, include: INCLUDE },
+          anyOf: [{ required: ['include'] }, { required: READERS[name].required }],
+        },
+      ],
     ]);
   };
   return {

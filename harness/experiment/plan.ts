@@ -76,13 +76,7 @@ function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, effects,
 function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: SupervisorSettings): SupervisorPolicy {
   return {
     routingLagMs: given(routingLag, ms),
-    restart: {
-      when: restart.when,
-      delay: restartDelay(restart.delay),
-      limit: restart.limit,
-      windowMs: given(restart.window, ms),
-      resetAfterMs: given(restart.resetAfter, ms),
-    },
+    restart: restartPolicy(restart),
     stop: {
       signal: stop.signal,
       graceMs: ms(stop.grace),
@@ -100,6 +94,16 @@ function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: Super
       timeoutMs: ms(timeout),
     })),
   };
+}
+
+export function restartPolicy({
+  when,
+  delay,
+  limit,
+  window,
+  resetAfter,
+}: SupervisorSettings['restart']): RestartPolicy {
+  return { when, delay: restartDelay(delay), limit, windowMs: given(window, ms), resetAfterMs: given(resetAfter, ms) };
 }
 
 function restartDelay(delay: SupervisorSettings['restart']['delay']): RestartPolicy['delay'] {

@@ -2,18 +2,19 @@ import { dirname, parse, resolve } from 'node:path';
 import type { z } from 'zod';
 import { BadInputError, type Problem } from './bad-input.js';
 import type { Experiment } from './experiment.js';
+import { readWithIncludes } from './includes.js';
 import { type KeyPath, valueAt, writeKeyPath } from './key-path.js';
 import { type PlanOf, READERS } from './kinds.js';
 import { LIMITS } from './limits.js';
 import { applyOverrides, type Override } from './overrides.js';
 import { kind } from './schema/common.js';
 import { keyProblems } from './schema/issues.js';
-import { readTextFile, shownPath } from './text-file.js';
+import { shownPath } from './text-file.js';
 import type { KindName } from './vocabulary.js';
-import { readYaml, type YamlSource } from './yaml-source.js';
+import type { YamlSource } from './yaml-source.js';
 
 export function readExperimentFile(file: string, overrides: readonly Override[] = []): Experiment {
-  const source = readYaml(readTextFile(file, LIMITS.fileBytes), shownPath(file));
+  const source = readWithIncludes(file);
   if (source.value === null)
     throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
   const experiment = experimentFrom(applyOverrides(source, overrides), parse(file).name, dirname(resolve(file)));

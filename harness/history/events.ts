@@ -1,6 +1,8 @@
 /** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
+
 import type { Action } from '../experiment/experiment.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
+import type { QueueEvents, ScheduleEvents } from './model-events.js';
 
 export const HISTORY_VERSION = 1;
 
@@ -51,7 +53,7 @@ interface Settled {
   readonly reused?: true;
 }
 
-interface Fields {
+interface Fields extends QueueEvents, ScheduleEvents {
   began: { readonly version: number; readonly world: WorldName };
   ended: Ending;
 
@@ -115,6 +117,8 @@ interface Fields {
   /** A timer of the harness fired this late. */
   lagged: { readonly lateMs: number };
 
+  /** In a model: the consumer or the scheduler is down from now, for so long. */
+  outage: { readonly forMs: number };
   'fault-fired': { readonly fault: number; readonly do: Action['do'] };
   'fault-failed': { readonly fault: number; readonly why: string };
 

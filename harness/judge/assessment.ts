@@ -11,7 +11,7 @@ import type { Judgement } from './result.js';
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
 export interface Assessment
-  extends Pick<Judgement, 'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance'> {
+  extends Pick<Judgement, 'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance' | 'sites'> {
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;
   readonly neverReady?: string;

@@ -1,7 +1,7 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { KeyPath } from '../experiment/key-path.js';
 import type { Expectations, Figure } from '../experiment/schema/expect.js';
-import { type FindingCode, INSPECTED } from '../experiment/vocabulary.js';
+import { type FindingCode, INSPECTED, OF_SITES } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { Metrics, MetricValue } from './metrics.js';
 
@@ -27,10 +27,15 @@ export function missedExpectations(
       line: experiment.placeOf([...under, ...path]).line,
       message,
     });
-    const { findings: { present = [], absent = [] } = {}, inspected = {}, ...named } = expected;
+    const { findings: { present = [], absent = [] } = {}, inspected = {}, sites = {}, ...named } = expected;
+    const prefixed = (
+      prefix: string,
+      given: Readonly<Record<string, Figure | undefined>>,
+    ): [string, Figure | undefined][] => Object.entries(given).map(([name, figure]) => [prefix + name, figure]);
     const figures = [
-      ...Object.entries(named),
-      ...Object.entries(inspected).map(([name, figure]) => [INSPECTED + name, figure] as const),
+      ...prefixed('', named),
+      ...prefixed(INSPECTED, inspected),
+      ...Object.entries(sites).flatMap(([site, ofSite]) => prefixed(`${OF_SITES}${site}.`, ofSite)),
     ];
     return [
       ...figures.flatMap(([name, figure]) => {

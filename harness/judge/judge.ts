@@ -1,4 +1,5 @@
 import type { Experiment } from '../experiment/experiment.js';
+import { isModel } from '../experiment/vocabulary.js';
 import type { Assessment } from './assessment.js';
 import type { Baseline, Runner } from './baseline/baseline.js';
 import { compare } from './baseline/compare.js';
@@ -24,7 +25,7 @@ export function judge(
   assessment: Assessment = assess(experiment, ledger),
 ): Judgement {
   const { world } = ledger;
-  const { summary, metrics, causes, losses, findings, disturbance } = assessment;
+  const { summary, metrics, causes, losses, sites, findings, disturbance } = assessment;
   const ending = ledger.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
   const codes = findings.map(({ code }) => code);
@@ -38,6 +39,7 @@ export function judge(
   return {
     name: experiment.name,
     kind: experiment.kind,
+    model: isModel(experiment.kind) || undefined,
     world,
     ...rule({ ledger, assessment, missed, baseline, requireBaseline: gates.baseline?.required ?? false }),
     ending,
@@ -46,6 +48,7 @@ export function judge(
     metrics,
     causes,
     losses,
+    sites,
     findings,
     missed,
     baseline,

@@ -1,7 +1,11 @@
 /** How each kind of experiment is assessed, and how its metrics behave. */
+
 import type { Experiment } from '../experiment/experiment.js';
 import type { KindName } from '../experiment/vocabulary.js';
 import { assessJobs, ITEM_TRAITS } from '../jobs/assess.js';
+import { MODEL_TRAITS } from '../models/assessment.js';
+import { assessQueue } from '../models/queue/assess.js';
+import { assessSchedule } from '../models/schedule/assess.js';
 import { type Assessment, assessHttp } from './assessment.js';
 import type { Ledger } from './ledger.js';
 import { METRICS, type Traits } from './metrics.js';
@@ -9,9 +13,11 @@ import { METRICS, type Traits } from './metrics.js';
 const ASSESSORS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledger: Ledger) => Assessment } = {
   http: assessHttp,
   jobs: assessJobs,
+  queue: assessQueue,
+  schedule: assessSchedule,
 };
 
-const TRAITS: Readonly<Record<string, Traits>> = { ...METRICS, ...ITEM_TRAITS };
+const TRAITS: Readonly<Record<string, Traits>> = { ...METRICS, ...ITEM_TRAITS, ...MODEL_TRAITS };
 
 export function assess<Kind extends KindName>(experiment: Experiment<Kind>, ledger: Ledger): Assessment {
   return ASSESSORS[experiment.kind](experiment, ledger);
@@ -19,5 +25,8 @@ export function assess<Kind extends KindName>(experiment: Experiment<Kind>, ledg
 
 /** Of a user's own metric, all that is known is that a time varies, and is better short. */
 export function traitsOf(metric: string): Traits {
-  return TRAITS[metric] ?? (metric.endsWith('Ms') ? { better: 'lower', varies: 'always' } : { better: 'neither' });
+  return (
+    TRAITS[metric.replace(/^sites\..*\./, '')] ??
+    (metric.endsWith('Ms') ? { better: 'lower', varies: 'always' } : { better: 'neither' })
+  );
 }

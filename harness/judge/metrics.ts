@@ -1,5 +1,5 @@
 import type { Plan } from '../experiment/experiment.js';
-import { METRICS_OF, type MetricName } from '../experiment/vocabulary.js';
+import { METRICS_OF, type MetricName, type RESTART_METRICS } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import { highest, percentile, sum, toTenth } from './figures.js';
 import type { Ledger, Life, Outcome } from './ledger.js';
@@ -28,12 +28,9 @@ export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
   answered: { better: 'higher', measure: outcomes('answered') },
   rejected: { better: 'lower', measure: outcomes('rejected') },
   dropped: { better: 'lower', measure: outcomes('dropped') },
-  restarts: {
-    better: 'lower',
-    measure: ({ lives }) => lives.filter((life) => life.decided?.decision === 'restart').length,
-  },
-  restartDelayMs: { better: 'neither', measure: ({ lives }) => sum(lives.map(restartDelayMs)) },
-  gaveUp: { better: 'lower', measure: ({ lives }) => lives.some((life) => life.decided?.decision === 'give-up') },
+  restarts: { better: 'lower', measure: (ledger) => measureRestarts(ledger).restarts },
+  restartDelayMs: { better: 'neither', measure: (ledger) => measureRestarts(ledger).restartDelayMs },
+  gaveUp: { better: 'lower', measure: (ledger) => measureRestarts(ledger).gaveUp },
   memoryKills: { better: 'lower', measure: signalled('memory') },
   graceKills: { better: 'lower', measure: signalled('grace') },
   livenessKills: { better: 'lower', measure: signalled('liveness') },
@@ -66,6 +63,15 @@ export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
 
 export function measure(ledger: Ledger, plan: Plan, names: readonly MetricName<'http'>[] = METRICS_OF.http): Metrics {
   return Object.fromEntries(names.map((name) => [name, METRICS[name].measure(ledger, plan)])) as Metrics;
+}
+
+export function measureRestarts({ lives }: Ledger): Required<Pick<Metrics, (typeof RESTART_METRICS)[number]>> {
+  const decisions = lives.map(({ decided }) => decided?.decision);
+  return {
+    restarts: decisions.filter((decision) => decision === 'restart').length,
+    restartDelayMs: sum(lives.map(restartDelayMs)),
+    gaveUp: decisions.includes('give-up'),
+  };
 }
 
 function outcomes(wanted: Outcome): Metric['measure'] {

@@ -9,11 +9,15 @@ import type { Metrics } from './metrics.js';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped' | 'error';
 
+export type SiteRow = { readonly site: string } & Readonly<Record<string, string | number | null | readonly string[]>>;
+
 /** What a history says, apart from where it is stored. */
 export interface Judgement {
   readonly name: string;
   /** Absent if the file could not be read. */
   readonly kind?: KindName;
+  /** Its figures follow from the stated inputs. Nothing was measured. */
+  readonly model?: true;
   readonly world: WorldName;
   readonly verdict: Verdict;
   /** Given with every verdict but `pass`. */
@@ -29,6 +33,8 @@ export interface Judgement {
   /** The dropped requests, by cause. */
   readonly causes: Partial<Record<Cause, number>>;
   readonly losses: readonly LossGroup[];
+  /** Of a model: a row for each site. Its numbers are metrics too. */
+  readonly sites?: readonly SiteRow[];
   readonly findings: readonly Finding[];
   readonly missed: readonly Miss[];
   /** Absent where baselines were not consulted. */

@@ -12,6 +12,7 @@ export const requestsWere = (count: number): string => counted(count, 'request w
 export function time(ms: number): string {
   if (ms < 999.5) return `${ms < 1 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
   if (ms < 120_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 2 : 1))} s`;
+  if (ms >= 172_800_000) return `${Number((ms / 86_400_000).toFixed(1))} d`;
   return ms < 7_200_000 ? `${Number((ms / 60_000).toFixed(1))} min` : `${Number((ms / 3_600_000).toFixed(1))} h`;
 }
 

@@ -1,9 +1,12 @@
 /** What each kind of experiment puts on a timeline. */
+
 import type { Experiment } from '../experiment/experiment.js';
 import type { KindName } from '../experiment/vocabulary.js';
 import { itemUnits } from '../jobs/units.js';
 import type { Ledger, Request } from '../judge/ledger.js';
 import { explainLoss, FELL_TO } from '../judge/losses.js';
+import { messageUnits } from '../models/queue/units.js';
+import { runUnits } from '../models/schedule/units.js';
 import type { Units } from './units.js';
 
 const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledger: Ledger) => Units } = {
@@ -20,6 +23,8 @@ const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledge
     },
   }),
   jobs: itemUnits,
+  queue: messageUnits,
+  schedule: runUnits,
 };
 
 export function unitsOf<Kind extends KindName>(experiment: Experiment<Kind>, ledger: Ledger): Units {

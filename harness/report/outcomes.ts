@@ -1,10 +1,12 @@
 /** The outcomes of every kind of experiment, and how each is shown. */
-import { type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } from '../experiment/vocabulary.js';
+
+import { isModel, type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } from '../experiment/vocabulary.js';
+import type { WorldName } from '../history/events.js';
 import type { Outcome } from '../judge/ledger.js';
 import type { Judgement } from '../judge/result.js';
 
 interface UnitWords {
-  readonly noun: 'request' | 'item';
+  readonly noun: 'request' | 'item' | 'message' | 'run';
   /** The metric that counts them all. */
   readonly total: MetricName;
   /** What one is while it is being worked on. */
@@ -14,6 +16,8 @@ interface UnitWords {
 export const UNIT_OF: Readonly<Record<KindName, UnitWords>> = {
   http: { noun: 'request', total: 'sent', active: 'in flight' },
   jobs: { noun: 'item', total: 'items', active: 'at work' },
+  queue: { noun: 'message', total: 'messages', active: 'backlog' },
+  schedule: { noun: 'run', total: 'runs', active: 'due' },
 };
 
 /** There are three colours and shapes: for what went well, what went wrong visibly, and what was lost. */
@@ -27,7 +31,21 @@ export const LOOK_OF: Readonly<Record<OutcomeOf, Outcome>> = {
   cancelled: 'rejected',
   stuck: 'dropped',
   lost: 'dropped',
+  delivered: 'answered',
+  deadLettered: 'rejected',
+  expired: 'dropped',
+  onTarget: 'answered',
+  offTarget: 'rejected',
+  skipped: 'dropped',
+  missed: 'dropped',
 };
+
+/** As it reads in a sentence: `deadLettered` is "dead-lettered". */
+export const wordFor = (outcome: string): string => outcome.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+
+/** Which world made a figure, or that a model did. */
+export const sourceOf = ({ kind, world }: Pick<Judgement, 'kind' | 'world'>): WorldName | 'model' =>
+  isModel(kind) ? 'model' : world;
 
 export interface OutcomeCount {
   readonly outcome: OutcomeOf;
@@ -46,6 +64,6 @@ export function outcomeCounts({ kind = 'http', metrics }: Pick<Judgement, 'kind'
 export function describeOutcomes(result: Pick<Judgement, 'kind' | 'metrics'>): string {
   return outcomeCounts(result)
     .filter(({ count }) => count > 0)
-    .map(({ outcome, count }) => `${count.toLocaleString('en')} ${outcome}`)
+    .map(({ outcome, count }) => `${count.toLocaleString('en')} ${wordFor(outcome)}`)
     .join(', ');
 }

@@ -1,9 +1,11 @@
 /** What every report on a set of runs opens with. */
+
 import type { Trend } from '../archive/trend.js';
 import { describeDifference } from '../judge/baseline/compare.js';
 import { tally } from '../judge/figures.js';
 import { type RunResult, type Verdict, worstFirst, worstVerdict } from '../judge/result.js';
 import { counted } from '../judge/wording.js';
+import { sourceOf } from './outcomes.js';
 
 export interface Review {
   readonly verdict: Verdict;
@@ -24,7 +26,7 @@ export function reviewOf(
 
 /** "3 runs: 1 fail, 2 pass". */
 export function describeVerdicts(runs: readonly RunResult[]): string {
-  const [world, ...otherWorlds] = new Set(runs.map((run) => run.world));
+  const [world, ...otherWorlds] = new Set(runs.map(sourceOf));
   const totals = [...tally(runs.toSorted(worstFirst).map(({ verdict }) => verdict))].map(
     ([verdict, count]) => `${count} ${verdict}`,
   );

@@ -2,7 +2,7 @@
 import type { Ledger, Life } from '../judge/ledger.js';
 import { describeExit, frozenSpans, restartDelayMs, type Span, stopSignal } from '../judge/life.js';
 
-export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting';
+export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
 
 export interface StateSpan extends Span {
   readonly state: WorkerState;
@@ -19,7 +19,17 @@ export interface Mark {
 }
 
 /** Where spans overlap, the later one is on top. */
-export function stateSpans({ lives, endMs }: Ledger): StateSpan[] {
+export function stateSpans(ledger: Ledger): StateSpan[] {
+  const outages = ledger.all('outage').flatMap(({ atMs, forMs }): StateSpan[] => {
+    const generation = ledger.lifeAt(atMs)?.generation;
+    return generation
+      ? [{ state: 'outage', generation, replica: 1, fromMs: atMs, toMs: Math.min(atMs + forMs, ledger.endMs) }]
+      : [];
+  });
+  return [...lifeSpans(ledger), ...outages];
+}
+
+function lifeSpans({ lives, endMs }: Ledger): StateSpan[] {
   return lives.flatMap((life) => {
     const exitMs = life.exit?.atMs ?? endMs;
     const stopMs = stopSignal(life)?.atMs ?? exitMs;

@@ -1,11 +1,12 @@
 import type { OutcomeOf } from '../experiment/vocabulary.js';
+import type { Span } from '../judge/life.js';
 
 /** A request, an item or a message, as far as a timeline needs it. */
 export interface Unit {
   readonly id: number;
   readonly plannedMs: number;
   /** When work on it could begin, if it ever could. */
-  readonly writtenMs: number | undefined;
+  readonly writtenMs?: number;
   readonly endedMs: number;
   readonly outcome: OutcomeOf;
 }
@@ -24,7 +25,24 @@ export interface Detail {
   readonly startsMs?: readonly number[];
 }
 
+/** Days on which a site's runs go alike. */
+export interface Stretch extends Span {
+  readonly state: 'onTarget' | 'offTarget' | 'drifted' | 'doubled' | 'notRun';
+  /** The local time, or why there is none. */
+  readonly label: string;
+}
+
+export interface Calendar {
+  /** The moment that times count from. */
+  readonly originMs: number;
+  readonly rows: readonly { readonly site: string; readonly stretches: readonly Stretch[] }[];
+}
+
 export interface Units<Each extends Unit = Unit> {
   readonly all: readonly Each[];
+  /** For a queue: each change in how many messages wait. */
+  readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
+  /** For a schedule, which is drawn as this in place of its units. */
+  readonly calendar?: Calendar;
   detailOf(unit: Each): Detail;
 }

@@ -5,6 +5,7 @@ import { type Gates, judge } from '../judge/judge.js';
 import { assess } from '../judge/kinds.js';
 import { Ledger } from '../judge/ledger.js';
 import type { RunResult, Suite } from '../judge/result.js';
+import { worldFor } from './kinds.js';
 import { type PlayOptions, play } from './play.js';
 
 export interface AttemptOptions extends Omit<PlayOptions, 'failure'> {
@@ -47,7 +48,7 @@ export async function attempt({ experiment, gates, values }: Job, options: Attem
     return { experiment, gates, ledger, result };
   };
 
-  let ledger = new Ledger(options.world);
+  let ledger = new Ledger(worldFor(options.world, experiment));
   try {
     // If the harness is killed, this is what the folder goes on saying.
     store(judged(ledger));

@@ -1,13 +1,17 @@
 /** How each kind of experiment is played. */
+
 import type { Experiment } from '../experiment/experiment.js';
-import type { KindName } from '../experiment/vocabulary.js';
+import { isModel, type KindName } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import { conductJobs } from '../jobs/conduct.js';
+import { conductQueue } from '../models/queue/conduct.js';
+import { conductSchedule } from '../models/schedule/conduct.js';
 import { checkMachine } from '../world/real/preflight.js';
 import { openRealWorld } from '../world/real/real-world.js';
 import { notSimulated, simulatedFixture } from '../world/simulated/scope.js';
 import { SimulatedWorld } from '../world/simulated/simulated-world.js';
+import { VirtualTime } from '../world/simulated/virtual-time.js';
 import type { OpenWorld } from '../world/world.js';
 import { conduct } from './conduct.js';
 
@@ -41,7 +45,22 @@ const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
       return { world, begin: () => conductJobs(world, experiment) };
     },
   },
+  queue: model(conductQueue),
+  schedule: model(conductSchedule),
 };
+
+/** A model needs nothing of the machine, and no more of a world than its clock. */
+function model<Kind extends KindName>(play: (world: VirtualTime, experiment: Experiment<Kind>) => void): Player<Kind> {
+  return {
+    check: () => {},
+    async open(_, experiment, journal) {
+      const world = new VirtualTime(journal);
+      return { world, begin: () => play(world, experiment) };
+    },
+  };
+}
+
+export const worldFor = (asked: WorldName, { kind }: Experiment): WorldName => (isModel(kind) ? 'simulated' : asked);
 
 /** Throws if the experiment cannot run in that world, before anything is started. */
 export function checkRunnable<Kind extends KindName>(world: WorldName, experiment: Experiment<Kind>): void {

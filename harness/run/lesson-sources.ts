@@ -33,7 +33,7 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
     );
   }
   const ledger = await play(experiment, { world: 'simulated', signal });
-  const { verdict, reason, metrics } = judge(experiment, ledger, { expectations: false });
+  const { verdict, reason, metrics, sites } = judge(experiment, ledger, { expectations: false });
   if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
 
   const others = await Promise.all(
@@ -44,6 +44,7 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
   return {
     ledger,
     metrics,
+    sites,
     movedByStartup: Object.keys(metrics).filter((metric) => others.some((other) => other[metric] !== metrics[metric])),
   };
 }

@@ -4,7 +4,7 @@ import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../hist
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
 import { Ledger } from '../judge/ledger.js';
-import { openStage, type Stage } from './kinds.js';
+import { openStage, type Stage, worldFor } from './kinds.js';
 
 export interface PlayOptions {
   readonly world: WorldName;
@@ -36,7 +36,7 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
   try {
     signal?.addEventListener('abort', interrupt);
     failure?.addEventListener('abort', fail);
-    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: options.world });
+    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: worldFor(options.world, experiment) });
     if (signal?.aborted) interrupt();
     stage = await openStage(options.world, experiment, journal);
     if (!journal.ended) stage.begin();

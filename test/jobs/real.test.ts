@@ -1,7 +1,7 @@
-import { processTable } from '#harness/world/real/system/process-table';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { processTable } from '#harness/world/real/system/process-table';
 import { codes, exitdrill, exitdrillJson, project, readLines, server, skippedAsDisturbed } from '../support/cli.js';
 
 const SPOOL = {
@@ -57,7 +57,10 @@ t.test('services get a port of their own, and nothing of the run is left', async
   t.match(run, { verdict: 'pass', metrics: { completed: 4, 'inspected.gap': 0 } });
   const log = run.read('worker.log');
   const brokerPid = Number(/^up (\d+)/m.exec(log)[1]);
-  t.same(processTable.rows((pid) => pid !== brokerPid), []);
+  t.same(
+    processTable.rows((pid) => pid !== brokerPid),
+    [],
+  );
   t.notOk(existsSync(/^in (.+)/m.exec(log)[1]));
 });
 

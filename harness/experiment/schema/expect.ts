@@ -30,5 +30,6 @@ export type Figure = boolean | z.output<typeof figure>;
 
 export type Expectations = Partial<Record<MetricName, Figure>> & {
   readonly findings?: z.output<typeof findings>;
+  readonly sites?: Readonly<Record<string, Readonly<Record<string, Figure | undefined>>>>;
   readonly inspected?: Readonly<Record<string, Figure>>;
 };

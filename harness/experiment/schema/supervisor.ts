@@ -8,7 +8,7 @@ const delay = z.union([
   section({ initial: period, factor: number(1, 1000).prefault(2), max: period.optional() }),
 ]);
 
-const restart = section({
+export const restart = section({
   when: oneOf(['always', 'failure', 'never']).prefault('always').describe('Which exits lead to a restart.'),
   delay: delay.prefault('0').describe('One delay, a ladder whose last step repeats, or {initial, factor, max}.'),
   limit: whole(0).optional().describe('Give up at the exit after this many restarts.'),

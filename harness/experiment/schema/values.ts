@@ -11,7 +11,7 @@ import { SIGNALS } from '../vocabulary.js';
 type Read<Value> = { readonly value: Value } | { readonly problem: string };
 type Scalar<Value> = z.ZodType<Value, unknown>;
 
-function scalar<Value>(
+export function scalar<Value>(
   wanted: string,
   jsonSchema: z.GlobalMeta,
   read: (text: string) => Read<NoInfer<Value>>,
@@ -58,6 +58,8 @@ function quantity(dimension: Dimension, least: 'zero' | 'above zero', most: stri
 
 export const duration = quantity(DURATION, 'zero', LIMITS.duration);
 export const period = quantity(DURATION, 'above zero', LIMITS.duration);
+export const longDuration = quantity(DURATION, 'zero', LIMITS.modelDuration);
+export const longPeriod = quantity(DURATION, 'above zero', LIMITS.modelDuration);
 export const size = quantity(SIZE, 'zero', LIMITS.size);
 export const sizeLimit = quantity(SIZE, 'above zero', LIMITS.size);
 export const rate = quantity(RATE, 'above zero', LIMITS.rate);

@@ -1,5 +1,7 @@
 import { FINDING_CODES, type FindingCode } from '../../experiment/vocabulary.js';
 import { ITEM_RULES } from '../../jobs/findings/index.js';
+import { QUEUE_RULES } from '../../models/queue/findings.js';
+import { SCHEDULE_RULES } from '../../models/schedule/findings.js';
 import { backlogReset } from './backlog-reset.js';
 import { backoffCost } from './backoff-cost.js';
 import { closeRace } from './close-race.js';
@@ -59,7 +61,12 @@ export const HTTP_RULES = {
   'close-race': closeRace,
 };
 
-export const RULES: Readonly<Record<FindingCode, Explanation>> = { ...HTTP_RULES, ...ITEM_RULES };
+export const RULES: Readonly<Record<FindingCode, Explanation>> = {
+  ...HTTP_RULES,
+  ...ITEM_RULES,
+  ...QUEUE_RULES,
+  ...SCHEDULE_RULES,
+};
 
 const WORST_FIRST: readonly Severity[] = ['error', 'warning', 'note'];
 

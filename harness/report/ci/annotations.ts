@@ -1,5 +1,6 @@
 import { relative, resolve } from 'node:path';
 import type { RunResult } from '../../judge/result.js';
+import { sourceOf } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { type Review, titleOf } from '../review.js';
 
@@ -11,7 +12,7 @@ export function annotations({ runs, gaps }: Review): string[] {
 function annotationsOf(run: RunResult): string[] {
   const { verdict, reason = '', missed, baseline } = run;
   const file = run.file && relative(process.env.GITHUB_WORKSPACE ?? '.', resolve(run.file));
-  const at = (line = 1): Properties => ({ ...(file && { file, line }), title: `${titleOf(run)} (${run.world})` });
+  const at = (line = 1): Properties => ({ ...(file && { file, line }), title: `${titleOf(run)} (${sourceOf(run)})` });
   if (verdict === 'pass') return (baseline?.notices ?? []).map((notice) => command('notice', at(), notice));
   if (verdict === 'skipped') return [];
   if (verdict === 'inconclusive') return [command('warning', at(missed[0]?.line), `inconclusive: ${reason}`)];

@@ -1,8 +1,10 @@
 /** JUnit XML, within what both Ant's schema and Jenkins's allow. */
+
 import { group } from 'd3-array';
 import { sum } from '../../judge/figures.js';
 import type { RunResult, Verdict } from '../../judge/result.js';
 import { type Markup, markup } from '../markup.js';
+import { sourceOf } from '../outcomes.js';
 import { type Review, remarksOn, titleOf } from '../review.js';
 
 interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
@@ -17,7 +19,7 @@ export function junitXml({ runs, gaps }: Review): string {
       repeats.map((run, index) => ({
         ...run,
         name: index === 0 ? titleOf(run) : `${titleOf(run)} #${index + 1}`,
-        suite: run.world,
+        suite: sourceOf(run),
         lines: [run.summary, ...remarksOn(run)],
       })),
     ),

@@ -2,7 +2,7 @@ import { markdownTable } from 'markdown-table';
 import { type RunResult, type Verdict, worstFirst } from '../../judge/result.js';
 import { sentence } from '../../judge/wording.js';
 import { markdownText } from '../markdown-text.js';
-import { describeOutcomes } from '../outcomes.js';
+import { describeOutcomes, sourceOf } from '../outcomes.js';
 import { describeTurn, describeVerdicts, type Review, remarksOn, titleOf } from '../review.js';
 
 /** GitHub refuses a job summary of over 1 MiB. */
@@ -20,7 +20,7 @@ export function markdownSummary({ verdict, runs, gaps, trends }: Review): string
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
     `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
-    ...[titleOf(run), run.world, describeOutcomes(run), run.findings.map(({ code }) => code).join(', ')].map(
+    ...[titleOf(run), sourceOf(run), describeOutcomes(run), run.findings.map(({ code }) => code).join(', ')].map(
       markdownText,
     ),
   ]);
@@ -31,7 +31,7 @@ export function markdownSummary({ verdict, runs, gaps, trends }: Review): string
       (trend) => (trend.name === run.name && trend.world === run.world && describeTurn(trend)) || [],
     );
     return [
-      `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${run.world})`,
+      `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${sourceOf(run)})`,
       list([...remarksOn(run), ...turns]),
     ];
   });

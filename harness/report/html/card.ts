@@ -1,16 +1,19 @@
 /** One run in full: its totals, its timeline, and what explains them. */
 
 import { shownPath } from '../../experiment/text-file.js';
-import { OUTCOMES_OF } from '../../experiment/vocabulary.js';
+import { OF_SITES, OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
 import { sum } from '../../judge/figures.js';
 import { FELL_TO } from '../../judge/losses.js';
+import type { SiteRow } from '../../judge/result.js';
 import { counted, listed, sentence, time, withFullStop } from '../../judge/wording.js';
+import { LOCALES, labelOf } from '../locales.js';
 import { type Content, Markup, markup } from '../markup.js';
-import { describeOutcomes, LOOK_OF, outcomeCounts, UNIT_OF } from '../outcomes.js';
+import { describeOutcomes, LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
 import { PICTURE_LIMITS, type Picture } from '../picture/picture.js';
 import { shortCommit, shortTime, titleOf } from '../review.js';
+import { siteCell, siteColumns } from '../site-table.js';
 import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
 import type { Card, RunData } from './exhibit.js';
 import { findingBlock } from './findings.js';
@@ -29,12 +32,12 @@ export function runCard(card: Card, open: boolean): Markup {
       sentence(`it passed though ${describeDisturbance(result.disturbance)}`),
   ].filter(Boolean);
   return markup`<details class="run" id="${id}"${open && markup` open`}>
-<summary>${verdictBadge(result.verdict)}<h3>${titleOf(result)}</h3><span class="world">${result.world}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
+<summary>${verdictBadge(result.verdict)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${losses(card)}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${result.sites && siteTable(result.sites)}${losses(card)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
-${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null ? [] : [[name, figure(value)] as const]))))}
+${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${data && log(data.picture)}
 <p class="origin">${[shortTime(result), shortCommit(result), result.file, shownPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
 }
@@ -49,7 +52,7 @@ function totals({ id, result }: Card): Content {
         totalLink(
           id,
           { outcome },
-          tile(count, [outcomeIcon(outcome), outcome]),
+          tile(count, [outcomeIcon(outcome), wordFor(outcome)]),
           `total ${count > 0 ? LOOK_OF[outcome] : 'none'}`,
         ),
     )}</div>`
@@ -83,7 +86,8 @@ function limits({ kind, bins, omitted }: Picture): Content {
     omitted.logLines > 0 && `${counted(omitted.logLines, 'line')} from the middle of the log`,
   ].filter((part) => typeof part === 'string');
   const notes = [
-    bins[0] && `The ${OUTCOMES_OF[kind][0]} ${UNIT_OF[kind].noun}s are counted in bins of ${time(bins[0].toMs)}.`,
+    bins[0] &&
+      `The ${wordFor(OUTCOMES_OF[kind][0])} ${UNIT_OF[kind].noun}s are counted in bins of ${time(bins[0].toMs)}.`,
     left.length > 0 && `Not drawn one by one: ${listed(left)}. The run's folder has them all.`,
   ].filter(Boolean);
   return notes.length > 0 && markup`<p class="note">${notes.join(' ')}</p>`;
@@ -95,6 +99,15 @@ function losses({ id, result }: Card): Markup {
     const [how, why] = [String(cause ?? status), FELL_TO[fellTo]];
     return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
   })}</ul>`;
+}
+
+function siteTable(sites: readonly SiteRow[]): Markup {
+  const columns = siteColumns(sites);
+  const rows = sites.map(
+    (site) =>
+      markup`<tr><th scope="row">${site.site}</th>${columns.map((column) => markup`<td>${siteCell(site[column])}</td>`)}</tr>`,
+  );
+  return markup`<div class="sites" tabindex="0"><table><thead><tr>${['site', ...columns].map((column) => markup`<th>${labelOf(column, LOCALES.en)}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
 function baseline({ state, differences, notices }: Comparison): Markup {

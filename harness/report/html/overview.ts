@@ -4,7 +4,7 @@ import { sum } from '../../judge/figures.js';
 import type { RunResult } from '../../judge/result.js';
 import { sentence, withFullStop } from '../../judge/wording.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { LOOK_OF, outcomeCounts } from '../outcomes.js';
+import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
 import { titleOf } from '../review.js';
 import { figure, findingChip, outcomeIcon, totalLink, verdictBadge } from './badges.js';
 import type { Card } from './exhibit.js';
@@ -15,7 +15,7 @@ export function overview(cards: readonly Card[]): Markup {
     const swept = oneExperiment && result.values;
     const title = swept ? Object.values(swept).join(', ') : titleOf(result);
     return markup`<tr><td>${verdictBadge(result.verdict)}</td>
-<th scope="row"><a href="#${id}">${title}</a> <span class="world">${result.world}${result.retried && ', retried'}</span>${remarks(result)}</th>
+<th scope="row"><a href="#${id}">${title}</a> <span class="world">${sourceOf(result)}${result.retried && ', retried'}</span>${remarks(result)}</th>
 <td>${outcomes(id, result)}</td><td>${result.findings.map(findingChip)}</td>
 <td class="pick">${data && markup`<input type="checkbox" value="${id}" aria-label="Lay ${title} beside another run">`}</td></tr>`;
   });
@@ -51,6 +51,6 @@ function outcomes(id: string, result: RunResult): Content {
   });
   return (
     total > 0 &&
-    markup`<span class="counts">${counts.map(({ outcome, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(outcome)}${figure(count)} ${outcome}`))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
+    markup`<span class="counts">${counts.map(({ outcome, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(outcome)}${figure(count)} ${wordFor(outcome)}`))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
   );
 }

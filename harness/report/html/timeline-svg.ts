@@ -1,6 +1,9 @@
 /** Drawn once when the page is written, and again in the browser for each width and zoom. */
+
 import { LOCALES } from '../locales.js';
 import { type Markup, markup } from '../markup.js';
+import { backlogLane } from '../picture/backlog-lane.js';
+import { calendarLane } from '../picture/calendar-lane.js';
 import { drawPicture, type View } from '../picture/draw.js';
 import { latencyLane } from '../picture/latency-lane.js';
 import { logLane } from '../picture/log-lane.js';
@@ -9,7 +12,7 @@ import type { Picture } from '../picture/picture.js';
 import { binLane, requestLane } from '../picture/request-lanes.js';
 import { workerLane } from '../picture/worker-lane.js';
 
-const LANES = [workerLane, binLane, requestLane, latencyLane, memoryLane, logLane];
+const LANES = [workerLane, calendarLane, backlogLane, binLane, requestLane, latencyLane, memoryLane, logLane];
 
 export function timelineSvg(picture: Picture, view: Pick<View, 'fromMs' | 'toMs' | 'widthPx'>): Markup {
   const { body, heightPx } = drawPicture(picture, { ...view, lanes: LANES, locale: LOCALES.en, interactive: true });

@@ -1,14 +1,16 @@
 /** Where each figure of a lesson comes from. */
+
 import { BadInputError } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { readKeyPath, valueAt } from '../../experiment/key-path.js';
 import { suggest } from '../../experiment/suggest.js';
-import { INSPECTED, METRICS_OF } from '../../experiment/vocabulary.js';
+import { INSPECTED, METRICS_OF, OF_SITES } from '../../experiment/vocabulary.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { chosenSettings, settingChanges } from '../../judge/baseline/chosen-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
 import type { Ledger } from '../../judge/ledger.js';
 import type { Metrics, MetricValue } from '../../judge/metrics.js';
+import type { SiteRow } from '../../judge/result.js';
 import { type Locale, writeNumber } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
 import type { Marker } from './markers.js';
@@ -16,6 +18,7 @@ import type { Marker } from './markers.js';
 export interface Simulation {
   readonly ledger: Ledger;
   readonly metrics: Metrics;
+  readonly sites?: readonly SiteRow[];
   /** Metrics that come out differently when a process takes less or more time to start. */
   readonly movedByStartup: readonly string[];
 }
@@ -40,8 +43,9 @@ export async function figureOf(
   locale: Locale,
 ): Promise<Figure> {
   const names: readonly string[] = METRICS_OF[experiment.kind];
-  if (!names.includes(figure) && !figure.startsWith(INSPECTED)) {
-    if (valueAt(experiment.settings, [figure]) === undefined && !figure.includes('.')) {
+  const ofSite = figure.startsWith(OF_SITES) && !real && figure in (await sources.simulation(experiment)).metrics;
+  if (!names.includes(figure) && !figure.startsWith(INSPECTED) && !ofSite) {
+    if (typeof (valueAt(experiment.settings, [figure]) ?? {}) === 'object' && !figure.includes('.')) {
       throw new BadInputError(`"${figure}" is not a metric. ${suggest(figure, [...names, 'timeline'])}`);
     }
     return { text: setting(experiment, figure, locale), dependsOnStartup: false };

@@ -3,13 +3,14 @@ import { markdownTable } from 'markdown-table';
 import { BadInputError, describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { shownPath } from '../../experiment/text-file.js';
-import { INSPECTED } from '../../experiment/vocabulary.js';
-import type { Locale } from '../locales.js';
+import { type Locale, labelOf } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
+import { sourceOf } from '../outcomes.js';
 import { pictureOf } from '../picture/picture.js';
 import { standaloneSvg } from '../picture/standalone.js';
 import { type Figure, figureOf, type Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
+import { isSiteTable, siteGrid } from './site-tables.js';
 
 export interface Lesson {
   readonly markers: number;
@@ -27,7 +28,7 @@ export async function regenerate(file: string, text: string, sources: Sources, l
     const experiments = marker.names.map(sources.experiment);
     const [experiment] = experiments;
     const [figure = ''] = marker.figures;
-    if (!experiment || experiments.length > 1 || marker.figures.length > 1) {
+    if (!experiment || experiments.length > 1 || marker.figures.length > 1 || isSiteTable(figure)) {
       const lines = await table(experiments, marker, sources, locale);
       return ['', '', ...lines, '', '']
         .map((line, index, all) => indented(line, index === 0 ? '' : marker.indent, index === all.length - 1))
@@ -69,24 +70,25 @@ async function table(
 ): Promise<string[]> {
   if (marker.figures.includes('timeline'))
     throw new BadInputError('a timeline shows one experiment. Give it a marker of its own.');
+  const world = marker.real ? 'real' : 'simulated';
+  const source = [...new Set(experiments.map(({ kind }) => locale.worlds[sourceOf({ kind, world })]))].join(' ');
+  const linesOf = (cells: string[][], footnote = ''): string[] => {
+    const grid = markdownTable(cells, { align: cells[0]?.map((_, column) => (column === 0 ? 'l' : 'r')) });
+    return [...grid.split('\n'), '', source + footnote];
+  };
+  if (marker.figures.every(isSiteTable)) return linesOf(await siteGrid(experiments, marker.figures, sources, locale));
+
   const rows: Figure[][] = [];
   for (const experiment of experiments) {
     const row: Figure[] = [{ text: markdownText(experiment.name), dependsOnStartup: false }];
     for (const figure of marker.figures) row.push(await figureOf(experiment, figure, marker, sources, locale));
     rows.push(row);
   }
-  const labels = marker.figures.map(
-    (figure) =>
-      Object.entries(locale.metrics).find(([name]) => name === figure)?.[1] ??
-      markdownText(figure.replace(INSPECTED, '')),
-  );
-  const grid = markdownTable([[locale.words.experiment, ...labels], ...rows.map((row) => row.map(marked))], {
-    align: ['l', ...labels.map(() => 'r')],
-  });
+  const labels = marker.figures.map((figure) => labelOf(figure, locale) ?? markdownText(figure));
   const footnote = rows.flat().some(({ dependsOnStartup }) => dependsOnStartup)
     ? ` † ${locale.words.dependsOnStartup}`
     : '';
-  return [...grid.split('\n'), '', `${locale.worlds[marker.real ? 'real' : 'simulated']}${footnote}`];
+  return linesOf([[locale.words.experiment, ...labels], ...rows.map((row) => row.map(marked))], footnote);
 }
 
 function marked({ text, dependsOnStartup }: Figure): string {

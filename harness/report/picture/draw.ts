@@ -1,8 +1,10 @@
 import { scaleLinear } from 'd3-scale';
 import { OUTCOMES_OF } from '../../experiment/vocabulary.js';
-import { type Locale, writeNumber } from '../locales.js';
+import type { Locale } from '../locales.js';
 import { type Markup, markup } from '../markup.js';
 import { LOOK_OF } from '../outcomes.js';
+import { timeTicks } from '../time-axis.js';
+import { dayMark } from './calendar-lane.js';
 import { CHARACTER_PX, type Frame, type Lane } from './frame.js';
 import type { Picture } from './picture.js';
 import { outcomeSymbol } from './symbols.js';
@@ -52,14 +54,17 @@ export function drawPicture(
   return { body: markup`${timeAxis(frame, top)}${guides(frame, top)}${drawn}${key.body}`, heightPx: key.bottom };
 }
 
-function timeAxis({ x, left, right, locale }: Frame, bottom: number): Markup {
-  const ticks = x.ticks(Math.max(2, (right - left) / 100));
-  const inSeconds = (ticks.at(-1) ?? 0) >= 2000;
-  const write = (atMs: number): string =>
-    atMs === 0 ? '0' : inSeconds ? `${writeNumber(atMs / 1000, locale)} s` : `${writeNumber(atMs, locale)} ms`;
-  return markup`${ticks.map((atMs) => {
-    const labelAt = Math.min(x(atMs), right + MARGINS_PX.right - (write(atMs).length * CHARACTER_PX) / 2 - 2);
-    return markup`<path class="grid" d="M${x(atMs)} ${AXIS_PX}V${bottom}"/><text class="tick" x="${labelAt}" y="${AXIS_PX - 6}">${write(atMs)}</text>`;
+function timeAxis({ picture, x, left, right, locale }: Frame, bottom: number): Markup {
+  const [fromMs = 0, toMs = 0] = x.domain();
+  const originMs = picture.calendar?.originMs;
+  return markup`${timeTicks(
+    { fromMs, toMs },
+    Math.max(2, (right - left) / (originMs === undefined ? 100 : 60)),
+    locale,
+    originMs,
+  ).map(({ atMs, label }) => {
+    const labelAt = Math.min(x(atMs), right + MARGINS_PX.right - (label.length * CHARACTER_PX) / 2 - 2);
+    return markup`<path class="grid" d="M${x(atMs)} ${AXIS_PX}V${bottom}"/><text class="tick" x="${labelAt}" y="${AXIS_PX - 6}">${label}</text>`;
   })}`;
 }
 
@@ -80,7 +85,14 @@ function legend(
       (outcome === best && picture.bins.some(({ answered }) => answered > 0)),
   );
   const entries = [
-    ...outcomes.map((outcome) => ({
+    ...[...new Set(picture.calendar?.rows.flatMap(({ stretches }) => stretches.map(({ state }) => state)))].map(
+      (state) => ({
+        style: state,
+        label: locale.days[state],
+        icon: dayMark(state, 6, 0) || markup`<rect class="bar" y="-5" width="12" height="10"/>`,
+      }),
+    ),
+    ...(picture.calendar ? [] : outcomes).map((outcome) => ({
       style: LOOK_OF[outcome],
       label: locale.metrics[outcome].toLocaleLowerCase(locale.tag),
       icon: outcomeSymbol(LOOK_OF[outcome], 6, 0, 4),

@@ -7,7 +7,7 @@ import type { Ledger, Outcome } from '../../judge/ledger.js';
 import { unitsOf } from '../kinds.js';
 import { LOOK_OF } from '../outcomes.js';
 import { type Mark, marks, type StateSpan, stateSpans } from '../timeline.js';
-import type { Detail, Unit } from '../units.js';
+import type { Calendar, Detail, Unit, Units } from '../units.js';
 
 export const PICTURE_LIMITS = {
   /** With more requests than this, the answered ones appear only in bins. */
@@ -41,6 +41,8 @@ export interface Picture {
   readonly requests: readonly DrawnUnit[];
   /** Empty if every request is drawn by itself. */
   readonly bins: readonly Bin[];
+  readonly backlog?: Units['backlog'];
+  readonly calendar?: Calendar;
   readonly memory: {
     readonly source: 'rss' | 'reported';
     readonly readings: readonly Reading[];
@@ -51,7 +53,7 @@ export interface Picture {
 }
 
 export function pictureOf(ledger: Ledger, experiment: Experiment): Picture {
-  const { all, detailOf } = unitsOf(experiment, ledger);
+  const { all, detailOf, backlog, calendar } = unitsOf(experiment, ledger);
   const wentWell = ({ outcome }: Unit): boolean => LOOK_OF[outcome] === 'answered';
   const losses = all.filter((unit) => !wentWell(unit));
   const binned = all.length > PICTURE_LIMITS.requests;
@@ -72,6 +74,8 @@ export function pictureOf(ledger: Ledger, experiment: Experiment): Picture {
     marks: marks(ledger).filter(early),
     requests: requests.sort((a, b) => a.id - b.id),
     bins: binned ? binsOf(all, ledger.endMs) : [],
+    backlog: backlog && thinned(backlog),
+    calendar,
     memory: memoryOf(ledger, 'worker' in experiment ? experiment.supervisor.memory : undefined),
     log: logged
       .filter((_, index) => index < half || index >= logged.length - half)
@@ -104,6 +108,16 @@ function binsOf(requests: readonly Unit[], endMs: number): Bin[] {
       p99Ms: toTenth(percentile(latenciesMs, 0.99)),
     };
   });
+}
+
+/** Of a long series, every so many points, each one that holds for long, and the peak. */
+function thinned(series: NonNullable<Units['backlog']>): Units['backlog'] {
+  const every = Math.ceil(series.length / PICTURE_LIMITS.requests);
+  const longMs = (series.at(-1)?.[0] ?? 0) / PICTURE_LIMITS.bins;
+  const peak = series.reduce((best, point) => (point[1] > best[1] ? point : best), [0, 0]);
+  return series.filter(
+    (point, index) => index % every === 0 || point === peak || (series[index + 1]?.[0] ?? Infinity) - point[0] > longMs,
+  );
 }
 
 /** The figure that the limit applies to; with no limit, the fixture's own if it gave any. */

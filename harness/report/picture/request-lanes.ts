@@ -13,7 +13,7 @@ const BINS_PX = 96;
 
 /** Each request as a line from its planned send to its outcome, in the order of sending. */
 export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, interactive }) => {
-  if (picture.requests.length === 0) return undefined;
+  if (picture.requests.length === 0 || picture.calendar) return undefined;
   const binned = picture.bins.length > 0;
   // The height follows the whole run, so that the page stays still while zooming.
   const height = Math.min(binned ? TALLEST_PX / 2 : TALLEST_PX, picture.requests.length * ROOMIEST_ROW_PX);
@@ -31,9 +31,12 @@ export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, i
       isInView(endedMs) && outcomeSymbol(LOOK_OF[outcome], x(endedMs), y, radius)
     }</g>`;
   });
+  const troubles = [
+    ...new Set(picture.requests.map(({ outcome }) => locale.metrics[outcome].toLocaleLowerCase(locale.tag))),
+  ];
   const title = locale.words[UNIT_OF[picture.kind].noun];
   return {
-    title: binned ? `${title}, but for the ${OUTCOMES_OF[picture.kind][0]}` : title,
+    title: binned ? `${title}: ${troubles.join(', ')}` : title,
     height,
     body: markup`${lines}`,
   };
@@ -43,7 +46,7 @@ export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, i
 export const binLane: Lane = (frame) => {
   const { picture, x, isInView } = frame;
   const [first] = picture.bins;
-  if (!first) return undefined;
+  if (!first || picture.backlog || picture.calendar) return undefined;
   const perSecond = 1000 / (first.toMs - first.fromMs);
   const most = Math.max(...picture.bins.map((bin) => bin.answered + bin.rejected + bin.dropped));
   const y = scaleLinear([0, most * perSecond], [BINS_PX, 0]).nice(2);

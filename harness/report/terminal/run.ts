@@ -1,14 +1,15 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import { shownPath } from '../../experiment/text-file.js';
-import { INSPECTED, OUTCOMES_OF } from '../../experiment/vocabulary.js';
+import { INSPECTED, OF_SITES, OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
 import type { Ledger } from '../../judge/ledger.js';
 import type { RunResult } from '../../judge/result.js';
 import { counted, sentence, withFullStop } from '../../judge/wording.js';
-import { LOOK_OF, outcomeCounts, UNIT_OF } from '../outcomes.js';
+import { LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
+import { describeSites } from './sites.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
 import { drawTimeline } from './timeline.js';
 
@@ -21,6 +22,7 @@ export function describeRun(experiment: Experiment, ledger: Ledger, result: RunR
     [heading(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
     loaded && [`  ${counts(result)}`, otherMetrics(result)],
     loaded && drawTimeline(experiment, ledger),
+    result.sites && describeSites(result.sites),
     loaded && paragraph(plain(result.summary)),
     ...result.findings.map((finding) => describeFinding(finding)),
     lastLog(result),
@@ -55,14 +57,14 @@ export function differenceLine(difference: Difference): string {
   return `    ${DIRECTION_PAINT[difference.direction](difference.direction.padEnd(8))}${describeDifference(difference)}`;
 }
 
-export function heading({ name, world }: Pick<RunResult, 'name' | 'world'>): string {
-  return `${colour.bold(plain(name))} ${colour.dim(`(${world})`)}`;
+export function heading(run: Pick<RunResult, 'name' | 'kind' | 'world'>): string {
+  return `${colour.bold(plain(run.name))} ${colour.dim(`(${sourceOf(run)})`)}`;
 }
 
 function counts(result: RunResult): string {
   const { total } = UNIT_OF[result.kind ?? 'http'];
   const parts = outcomeCounts(result).map(({ outcome, count }) =>
-    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${count.toLocaleString('en')} ${outcome}`),
+    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${count.toLocaleString('en')} ${wordFor(outcome)}`),
   );
   const byCause = Object.entries(result.causes).map(([cause, times]) => `${times.toLocaleString('en')} ${cause}`);
   const count = Number(result.metrics[total]);
@@ -73,7 +75,7 @@ function counts(result: RunResult): string {
 function otherMetrics({ kind = 'http', metrics }: RunResult): string {
   const told: readonly string[] = [UNIT_OF[kind].total, ...OUTCOMES_OF[kind]];
   const shown = Object.entries(metrics).filter(
-    ([name, value]) => (value || name.startsWith(INSPECTED)) && !told.includes(name),
+    ([name, value]) => (value || name.startsWith(INSPECTED)) && !told.includes(name) && !name.startsWith(OF_SITES),
   );
   // Joined with no-break spaces while it is wrapped, so that a figure stays beside its name.
   return paragraph(colour.dim(shown.map(([name, value]) => `${name}\u00A0${value}`).join('   '))).replaceAll(

@@ -1,19 +1,19 @@
 import type { RunResult } from '../../judge/result.js';
 import { sentence, withFullStop } from '../../judge/wording.js';
-import { LOOK_OF, outcomeCounts } from '../outcomes.js';
+import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeTurn, describeVerdicts, type Review, titleOf } from '../review.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, table, verdictWord } from './style.js';
 
 export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
-  const bothWorlds = new Set(runs.map(({ world }) => world)).size > 1;
-  const label = (run: RunResult): string => plain(titleOf(run)) + (bothWorlds ? colour.dim(` (${run.world})`) : '');
+  const bothWorlds = new Set(runs.map(sourceOf)).size > 1;
+  const label = (run: RunResult): string => plain(titleOf(run)) + (bothWorlds ? colour.dim(` (${sourceOf(run)})`) : '');
   const rows = runs.map((run) => [
     label(run),
     verdictWord(run.verdict) + (run.retried ? ' (retried)' : ''),
     outcomeCounts(run)
       .flatMap(({ outcome, count }) =>
-        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${count.toLocaleString('en')} ${outcome}`) : [],
+        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${count.toLocaleString('en')} ${wordFor(outcome)}`) : [],
       )
       .join(', '),
     run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),

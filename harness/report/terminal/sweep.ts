@@ -1,3 +1,4 @@
+import { OF_SITES } from '../../experiment/vocabulary.js';
 import { traitsOf } from '../../judge/kinds.js';
 import type { RunResult } from '../../judge/result.js';
 import { outcomeCounts } from '../outcomes.js';
@@ -16,7 +17,7 @@ export function sweepColumns(rows: readonly RunResult[]): string[] {
     const [low, high] = [Math.min(...values), Math.max(...values)];
     const { varies } = traitsOf(metric);
     const noise = varies === 'always' && rows[0]?.world === 'real' ? Math.max(NOTABLE.least, low * NOTABLE.share) : 0;
-    return outcomes.includes(metric) || (varies !== 'harness' && high - low > noise);
+    return outcomes.includes(metric) || (varies !== 'harness' && !metric.startsWith(OF_SITES) && high - low > noise);
   });
 }
 

@@ -1,17 +1,17 @@
-import { ticks } from 'd3-array';
 import type { Experiment } from '../../experiment/experiment.js';
 import { OUTCOMES_OF, type OutcomeOf } from '../../experiment/vocabulary.js';
-import { highest, sum, tally } from '../../judge/figures.js';
+import { highest, sum } from '../../judge/figures.js';
 import type { Ledger } from '../../judge/ledger.js';
-import { time } from '../../judge/wording.js';
 import { unitsOf } from '../kinds.js';
 import { LOCALES } from '../locales.js';
-import { LOOK_OF, UNIT_OF } from '../outcomes.js';
+import { LOOK_OF, UNIT_OF, wordFor } from '../outcomes.js';
+import { timeTicks } from '../time-axis.js';
 import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../timeline.js';
-import type { Unit } from '../units.js';
+import type { Unit, Units } from '../units.js';
+import { calendarCells } from './calendar.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 
-const LABEL_WIDTH = 13;
+const LABEL_WIDTH = 16;
 /** Room for the label of something that happens at the very end. */
 const MARGIN = 9;
 const COLUMNS = width - LABEL_WIDTH - MARGIN;
@@ -29,6 +29,7 @@ const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal' | 'fa
   frozen: ['≈', colour.cyan, STATE_NAMES.frozen],
   orphaned: ['╌', colour.magenta, STATE_NAMES.orphaned],
   waiting: ['·', colour.dim, STATE_NAMES.waiting],
+  outage: ['_', colour.red, STATE_NAMES.outage],
   'clean-exit': ['○', colour.bold, 'exit 0'],
   death: ['✕', colour.red, 'died'],
 };
@@ -37,9 +38,9 @@ type ColumnOf = (atMs: number) => number;
 
 /** The worker's life above the requests' outcomes, on one axis. A number counts the requests that ended there. */
 export function drawTimeline(experiment: Experiment, ledger: Ledger): string[] {
-  if (ledger.lives.length === 0 || ledger.endMs === 0) return [];
+  const { all: units, backlog, calendar } = unitsOf(experiment, ledger);
+  if ((ledger.lives.length === 0 && !calendar) || ledger.endMs === 0) return [];
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / ledger.endMs) * COLUMNS)));
-  const { all: units } = unitsOf(experiment, ledger);
   const [allSpans, allMarks] = [stateSpans(ledger), marks(ledger)];
   const workers = [...new Set(ledger.lives.map(({ replica }) => replica))].map((number) => {
     const own = <Each extends { readonly replica: number }>(all: readonly Each[]): Each[] =>
@@ -48,12 +49,25 @@ export function drawTimeline(experiment: Experiment, ledger: Ledger): string[] {
     return { number, signals, cells: workerCells(own(allSpans), own(allMarks), columnOf) };
   });
   const legend = Object.values(GLYPHS).filter((glyph) => workers.some(({ cells }) => cells.includes(glyph)));
-  const axis = ticks(0, ledger.endMs, COLUMNS / 14).map(
-    (atMs) => [columnOf(atMs), `╷${atMs === 0 ? 0 : time(atMs)}`] as const,
-  );
+  const axis = timeTicks(
+    { fromMs: 0, toMs: ledger.endMs },
+    COLUMNS / (calendar ? 6 : 14),
+    LOCALES.en,
+    calendar?.originMs,
+  ).map(({ atMs, label }) => [columnOf(atMs), `╷${label}`] as const);
   const row = (label: string, cells: string, paint: Paint = String): string[] =>
-    cells.trim() === '' ? [] : [`  ${colour.dim(label.padEnd(LABEL_WIDTH - 2))}${paint(cells.trimEnd())}`];
+    cells.trim() === ''
+      ? []
+      : [`  ${colour.dim(label.slice(0, LABEL_WIDTH - 3).padEnd(LABEL_WIDTH - 2))}${paint(cells.trimEnd())}`];
 
+  if (calendar) {
+    const { rows, key } = calendarCells(calendar, columnOf);
+    return [
+      ...row('', labelled(axis), colour.dim),
+      ...rows.flatMap(([site, cells]) => row(site, cells)),
+      paragraph(key, LABEL_WIDTH),
+    ];
+  }
   return [
     ...row('', labelled(axis), colour.dim),
     ...workers.flatMap(({ number, signals, cells }) => [
@@ -63,9 +77,13 @@ export function drawTimeline(experiment: Experiment, ledger: Ledger): string[] {
         cells.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join(''),
       ),
     ]),
-    ...row(UNIT_OF[experiment.kind].active, inFlightRow(units, columnOf), colour.dim),
+    ...row(
+      UNIT_OF[experiment.kind].active,
+      backlog ? backlogRow(backlog, columnOf) : inFlightRow(units, columnOf),
+      colour.dim,
+    ),
     ...OUTCOMES_OF[experiment.kind].flatMap((outcome) =>
-      row(outcome, outcomeRow(units, outcome, columnOf), OUTCOME_PAINT[LOOK_OF[outcome]]),
+      row(wordFor(outcome), outcomeRow(units, outcome, columnOf), OUTCOME_PAINT[LOOK_OF[outcome]]),
     ),
     paragraph(
       legend.map(([character, paint, meaning]) => `${paint(character)} ${colour.dim(meaning)}`).join('  '),
@@ -105,6 +123,16 @@ function bars(counts: readonly number[]): string {
   return counts.map((count) => LEVELS[Math.ceil((count / most) * LEVELS.length) - 1] ?? ' ').join('');
 }
 
+function backlogRow(backlog: NonNullable<Units['backlog']>, columnOf: ColumnOf): string {
+  const counts = Array.from({ length: COLUMNS }, () => 0);
+  for (const [index, [atMs, messages]] of backlog.entries()) {
+    const last = columnOf(backlog[index + 1]?.[0] ?? atMs);
+    for (let column = columnOf(atMs); column <= last; column++)
+      counts[column] = Math.max(counts[column] ?? 0, messages);
+  }
+  return bars(counts);
+}
+
 function inFlightRow(requests: readonly Unit[], columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { writtenMs, endedMs } of requests) {
@@ -117,8 +145,10 @@ function inFlightRow(requests: readonly Unit[], columnOf: ColumnOf): string {
 
 /** Requests that end close together are shown as their total. Where there is no room for totals, the row is bars. */
 function outcomeRow(requests: readonly Unit[], wanted: OutcomeOf, columnOf: ColumnOf): string {
-  const byColumn = tally(requests.map(({ outcome, endedMs }) => (outcome === wanted ? columnOf(endedMs) : undefined)));
-  const counts = Array.from({ length: COLUMNS }, (_, column) => byColumn.get(column) ?? 0);
+  const counts = Array.from({ length: COLUMNS }, () => 0);
+  for (const { outcome, endedMs } of requests) {
+    if (outcome === wanted) counts[columnOf(endedMs)] = (counts[columnOf(endedMs)] ?? 0) + 1;
+  }
   let row = '';
   for (const { 0: cluster, index } of bars(counts).matchAll(/\S+/g)) {
     if (cluster.length > WIDEST_CLUSTER || (row !== '' && row.length >= index)) return bars(counts);

@@ -3,33 +3,27 @@ import { BYTES_PER_MIB } from '../../experiment/units.js';
 import type { Stage, Survey } from '../../history/events.js';
 import type { Journal } from '../../history/journal.js';
 import type { Cancellable, ExchangeEnd, ExchangeObserver, OpenWorld, Processes, Transport } from '../world.js';
-import { VirtualClock } from './clock.js';
 import { type Call, SimulatedProcess } from './process.js';
 import { simulatedFixture } from './scope.js';
-
-/** Between turns the event loop runs, so that Ctrl-C is heard. */
-const STEPS_PER_TURN = 20_000;
+import { VirtualTime } from './virtual-time.js';
 
 /** The fixture worker on virtual time, behind a network with no delay. A pid here is the generation's number. */
-export class SimulatedWorld implements OpenWorld {
-  readonly journal: Journal;
-  readonly clock = new VirtualClock();
+export class SimulatedWorld extends VirtualTime implements OpenWorld {
   readonly processes: Processes;
   readonly transport: Transport = {
     send: (request, observer, id) => this.#send(request, observer, id),
     closeIdle: () => this.#current?.closeIdle() ?? 0,
   };
   #current: SimulatedProcess | undefined;
-  #nextTurn = setImmediate(() => this.#turn());
 
   constructor(experiment: Experiment<'http'>, journal: Journal) {
+    super(journal);
     const { clock } = this;
     const { sim, supervisor } = experiment;
     const fixture = simulatedFixture(experiment);
     const live = (generation: number): SimulatedProcess | undefined =>
       this.#current?.generation === generation && this.#current.alive ? this.#current : undefined;
 
-    this.journal = journal;
     this.processes = {
       spawn: (generation) =>
         clock.after(0, () => {
@@ -66,15 +60,6 @@ export class SimulatedWorld implements OpenWorld {
       ? [{ pid: process.generation, name: 'fixture', generation: process.generation, listening: process.listening }]
       : [];
     done({ processes, otherPorts: [], stages, idleConnections: process?.idleConnections ?? 0, timeWait: 0 });
-  }
-
-  async close(): Promise<void> {
-    clearImmediate(this.#nextTurn);
-  }
-
-  #turn(): void {
-    for (let step = 0; step < STEPS_PER_TURN; step++) if (this.journal.ended || !this.clock.step()) return;
-    this.#nextTurn = setImmediate(() => this.#turn());
   }
 
   #send({ path, connections }: RequestPlan, observer: ExchangeObserver, id: number | undefined): Cancellable {

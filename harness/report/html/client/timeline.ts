@@ -3,7 +3,7 @@ import type { Filter } from '../badges.js';
 import type { RunData } from '../exhibit.js';
 import { timelineSvg } from '../timeline-svg.js';
 import { part } from './dom.js';
-import { describeRequest, instant, matches, requestTable } from './requests.js';
+import { describeRequest, matches, moment, requestTable } from './requests.js';
 import { Zoom } from './zoom.js';
 
 /** One run's timeline and list of requests: what is in view, filtered and chosen. */
@@ -69,7 +69,7 @@ export class Timeline {
   tell(pointedAt: DOMStringMap | undefined): void {
     const { request, tip, from, to } = pointedAt ?? {};
     const subject = tip ? undefined : (this.#requests.get(Number(request)) ?? this.#chosen);
-    const when = [from, to].flatMap((atMs) => (atMs ? instant(Number(atMs)) : [])).join(' to ');
+    const when = [from, to].flatMap((atMs) => (atMs ? moment(Number(atMs), this.data.picture) : [])).join(' to ');
     this.#caption.textContent = subject
       ? describeRequest(subject, this.data.picture)
       : tip
