@@ -8,11 +8,9 @@ import { isRunFolder, oldestFirst, readStoredRun, type StoredRun } from './store
 /** Enough for downloaded artifacts inside a folder for each night. */
 const DEEPEST = 6;
 
-/** Oldest first. An attempt that a later one superseded is left out, unless its own folder is named. */
+/** In the order given. An attempt that a later one superseded is left out, unless its own folder is named. */
 export function findRuns(references: readonly string[], resultsDir: string): StoredRun[] {
-  return mapAllOrRefuse(references, (reference) => runsFor(reference, resultsDir))
-    .flat()
-    .sort(oldestFirst);
+  return mapAllOrRefuse(references, (reference) => runsFor(reference, resultsDir)).flat();
 }
 
 export function findRun(reference: string, resultsDir: string): StoredRun {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { findRuns, ownRuns, stands } from '../archive/find.js';
 import { lastCommand, latestOf, withoutCopies } from '../archive/latest.js';
 import { reopen } from '../archive/reopen.js';
-import { type StoredRun, seriesOf } from '../archive/stored-run.js';
+import { oldestFirst, type StoredRun, seriesOf } from '../archive/stored-run.js';
 import { type Trend, trendsOf } from '../archive/trend.js';
 import { worstFirst } from '../judge/result.js';
 import { type Exhibit, exhibitOf } from '../report/html/exhibit.js';
@@ -26,14 +26,15 @@ const MOST_TIMELINES = 200;
 
 export async function main(references: string[], options: Options, signal: AbortSignal): Promise<number> {
   const { results, junit, markdown, out = join(results, 'report.html') } = options;
-  const given = references.length > 0 ? findRuns(references, results) : ownRuns(results).filter(stands);
+  const typed = findRuns(references, results);
+  const given = references.length > 0 ? typed.toSorted(oldestFirst) : ownRuns(results).filter(stands);
   if (given.length === 0) return nothingStored(options);
   checkWritable({ out, junit, markdown });
 
   const latest = latestOf(references.length > 0 ? given : lastCommand(given));
   const all = withoutCopies(given);
   // Two runs are laid side by side, even if one of them is only history.
-  const shown = references.length > 0 && all.length === 2 ? all : latest.runs;
+  const shown = typed.length === 2 && all.length === 2 ? typed : latest.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
   const exhibits = new Map<string, Exhibit>();
   for (const stored of shown) {

@@ -98,7 +98,11 @@ t.test('a sweep keeps its order, and a check says what it did not try', CHROMIUM
 t.test('a long run is binned, and keeps its failures up to the limit', CHROMIUM, async (t) => {
   const long = { worker: { fixture: { crashAfter: 3000 } }, load: { rate: '10000/s', duration: '4s' }, faults: [] };
   const page = await report(t, suiteOf(t, { long }), [['run', '--sim']]);
-  t.same([await page.locator('.request.dropped').count(), await page.locator('.request.answered').count()], [5000, 0]);
+  await page.click('.total.dropped');
+  t.same(
+    [await page.locator('.requests tbody tr').count(), await page.locator('.request.answered').count()],
+    [5000, 0],
+  );
   t.match(await page.textContent('p.note'), /counted in bins of .* failures after the first 5,000/);
   await page.click('.total.answered');
   const counts = await texts(page, '.requests td:nth-child(3)');

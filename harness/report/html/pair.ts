@@ -2,17 +2,18 @@ import { changedKeys } from '../changed-keys.js';
 import { type Markup, markup } from '../markup.js';
 import type { RunData } from './exhibit.js';
 
-const MOST_SETTINGS = 12;
+const MOST_SETTINGS = 5;
 
 /** What was set differently in two runs that lie side by side. */
 export function whatDiffers(a: Pick<RunData, 'settings'>, b: Pick<RunData, 'settings'>): Markup {
   const changes = changedKeys(a.settings, b.settings);
   if (changes.length === 0) return markup`<p>The settings are the same.</p>`;
-  const rows = changes
-    .slice(0, MOST_SETTINGS)
-    .map(
-      (change) =>
-        markup`<tr><td class="set">${change.a ?? 'not set'}</td><th class="key" scope="row">${change.key}</th><td class="set">${change.b ?? 'not set'}</td></tr>`,
-    );
-  return markup`<table>${rows}</table>${changes.length > MOST_SETTINGS && markup`<p>${changes.length - MOST_SETTINGS} more settings differ.</p>`}`;
+  const rows = changes.map(
+    (change) =>
+      markup`<tr><td class="set">${change.a ?? 'not set'}</td><th class="key" scope="row">${change.key}</th><td class="set">${change.b ?? 'not set'}</td></tr>`,
+  );
+  const table = markup`<table>${rows}</table>`;
+  return changes.length > MOST_SETTINGS
+    ? markup`<details><summary>${changes.length} settings differ</summary>${table}</details>`
+    : table;
 }

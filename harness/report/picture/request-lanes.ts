@@ -21,8 +21,13 @@ export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, i
   const rowPx = Math.min(ROOMIEST_ROW_PX, height / shown.length);
   const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
 
+  let lastPlace = '';
   const lines = shown.map(({ id, plannedMs, endedMs, outcome, startsMs = [] }, row) => {
     const y = (row + 0.5) * rowPx;
+    // Where rows are thinner than a pixel, one that would only cover the last is left out.
+    const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
+    if (place === lastPlace) return false;
+    lastPlace = place;
     const band =
       interactive &&
       rowPx >= 1 &&

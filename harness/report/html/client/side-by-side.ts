@@ -3,11 +3,16 @@ import { part } from './dom.js';
 import type { Timeline } from './timeline.js';
 import { Zoom } from './zoom.js';
 
+const MOST_UNEQUAL = 8;
+
 /** Puts the two runs that are ticked, or that the page was written for, beside each other on one time axis. */
 export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<string, Timeline>): void {
   const sides = part(section, '.sides');
   const share = (pair: readonly Timeline[]): void => {
-    const zoom = new Zoom(Math.max(...pair.map(({ data }) => data.picture.endMs)));
+    const lengthsMs = pair.map(({ data }) => data.picture.endMs);
+    // On one axis with a far longer run, a short one would be a sliver.
+    if (Math.max(...lengthsMs) > MOST_UNEQUAL * Math.min(...lengthsMs)) return;
+    const zoom = new Zoom(Math.max(...lengthsMs));
     for (const timeline of pair) timeline.follow(zoom);
   };
   share([...timelines.values()].filter(({ card }) => sides.contains(card)));
