@@ -7,6 +7,8 @@ SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') ts
 
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
+# Where .ci/install puts what Debian does not have.
+export PATH := $(PATH):$(CURDIR)/.tools/actionlint/bin:$(CURDIR)/.tools/pm2/bin
 
 .PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test lint
 
@@ -29,7 +31,7 @@ nightly: build ## Every experiment in both worlds, the reports, the lessons, and
 	@scripts/nightly.sh
 
 soak: build ## The tests that are too long for every change
-	SOAK=1 $(BIN)/tap --timeout=1800 test/world/differential.test.ts test/job-service/kills.test.ts
+	SOAK=1 $(BIN)/tap --timeout=1800 test/world/differential.test.ts test/job-service/kills.test.ts test/platforms/managers.test.ts
 
 job-service: build ## The job service and its panel, on loopback, with sample data
 	@node $(JOB_SERVICE)/dist/main.js --data results/job-service --sample 2000

@@ -24,7 +24,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with: { node-version: 24, cache: npm }
-      - run: .ci/install && make build
+      - run: .ci/install && make build && echo "$PWD/.tools/pm2/bin" >> "$GITHUB_PATH"
       # The report job gives the verdict, so that there is one.
       - run: $EXITDRILL run --require-baseline --shard ${{ matrix.shard }}/3 ${{ matrix.world == 'simulated' && '--sim' || '' }}
         continue-on-error: true

@@ -2,8 +2,7 @@
 description: The worker crashes after every fourth answer, and is restarted at once.
 worker:
   fixture: { work: 40ms, crashAfter: 4, memoryPerRequest: 2MiB }
-supervisor:
-  restart: { delay: 0ms }
+# The supervisor's default is to restart at once. Leaving it unsaid lets --profile put a platform's policy in its place.
 load: { requests: 24, interval: 100ms }
 expect: { sent: 24, rejected: 0, restartDelayMs: 0, gaveUp: false, peakReportedMiB: 8 }
 # How many requests fall into each restart depends on how long a process takes to start.

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Experiment } from '../experiment/experiment.js';
-import { readExperimentFile } from '../experiment/read.js';
+import { readWithIncludes } from '../experiment/includes.js';
+import { experimentFrom } from '../experiment/read.js';
 import { readHistory } from '../history/read-history.js';
 import { RUN_FILES } from '../history/run-folder.js';
 import { judge } from '../judge/judge.js';
@@ -20,7 +21,7 @@ export async function reopen({ gates, ...stored }: StoredRun): Promise<Reopened>
   const historyFile = join(stored.dir, RUN_FILES.history);
   if (!existsSync(historyFile)) return { result: stored };
 
-  const experiment = { ...readExperimentFile(join(stored.dir, RUN_FILES.experiment)), name: stored.name };
+  const experiment = experimentFrom(readWithIncludes(join(stored.dir, RUN_FILES.experiment)), stored.name, stored.dir);
   const ledger = new Ledger(stored.world);
   await readHistory(historyFile, (event) => ledger.add(event));
 

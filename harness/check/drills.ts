@@ -100,7 +100,7 @@ export const DRILLS: readonly Drill[] = [
     description: 'The stop signal twice, the second during the drain.',
     ruinedBy: NO_DRAIN,
     needsWork: true,
-    script: (pace, { signal }) => ({
+    script: (pace, { stopSignal: signal }) => ({
       load: [work(pace)],
       faults: [
         midWork(pace, STOP),

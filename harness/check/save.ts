@@ -20,6 +20,13 @@ export function prepareToSave(dir: string, names: readonly string[]): void {
 
 export function save(dir: string, { name, settings }: Written): void {
   const document = new Document({ ...settings, worker: { ...settings.worker, cwd: relative(dir, '.') || '.' } });
+  for (const path of [
+    ['supervisor', 'from'],
+    ['supervisor', 'from', 'file'],
+  ]) {
+    const file = document.getIn(path);
+    if (typeof file === 'string') document.setIn(path, relative(dir, file));
+  }
   // Lists and small mappings of plain values read best on one line.
   visit(document, {
     Seq: (_, list) => {

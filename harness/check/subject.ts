@@ -1,8 +1,10 @@
 /** The server that `check` drills, as the command line describes it, and the experiments that are made of it. */
+
 import { existsSync } from 'node:fs';
-import { BadInputError } from '../experiment/bad-input.js';
+import { BadInputError, type Place } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { type KeyPath, valueAt } from '../experiment/key-path.js';
+import { withPlatform } from '../experiment/platforms/layers.js';
 import { experimentFrom } from '../experiment/read.js';
 import { HTTP_RULES } from '../judge/findings/index.js';
 
@@ -15,8 +17,13 @@ export interface Subject {
   readonly ready?: string;
   readonly readyTimeout?: string;
   readonly port?: string;
-  readonly signal: string;
-  readonly grace: string;
+  readonly profile?: string;
+  readonly from?: string;
+  readonly service?: string;
+  readonly signal?: string;
+  /** That signal, or else the platform's. */
+  readonly stopSignal?: string;
+  readonly grace?: string;
   readonly stream?: string;
   readonly upgrade?: string;
   readonly routingLag?: string;
@@ -55,7 +62,9 @@ export function write(
   script: Script,
   readyTimeout: string,
 ): Written {
-  const { path, method, body, port, signal } = subject;
+  const { path, method, body, port, signal, profile, from, service } = subject;
+  // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
+  const unhooked = from === undefined ? {} : { preStop: script.supervisor?.routingLag ? undefined : null };
   const headers = readHeaders(subject.header ?? []);
   const load = script.load.map((phase) => {
     const all = { ...headers, ...(phase.headers as Keys) };
@@ -71,9 +80,12 @@ export function write(
       ready: { http: subject.ready, timeout: readyTimeout },
     },
     supervisor: {
-      restart: { when: 'never' },
-      stop: { signal, grace: script.grace ?? subject.grace },
+      profile,
+      from: service === undefined ? from : { file: from, service },
+      liveness: from === undefined ? undefined : null,
+      stop: { signal, grace: script.grace ?? subject.grace, ...unhooked },
       ...script.supervisor,
+      restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(script.supervisor?.restart as Keys) },
     },
     load,
     faults: script.faults,
@@ -91,17 +103,16 @@ export function asExperiment({ name, settings }: Written): Experiment {
     const key = path.filter((step) => typeof step === 'string').join('.');
     return Object.entries(OPTIONS).find(([start]) => key.startsWith(start))?.[1] ?? 'check';
   };
-  return experimentFrom(
-    { value: settings, placeOf: (path) => ({ source: optionFor(path), standsForKey: true }) },
-    name,
-    process.cwd(),
-  );
+  const placeOf = (path: KeyPath): Place => ({ source: optionFor(path), standsForKey: true });
+  const { source, imported } = withPlatform({ value: settings, placeOf }, process.cwd());
+  return { ...experimentFrom(source, name, process.cwd()), imported };
 }
 
 const OPTIONS: Readonly<Record<string, string>> = {
   'worker.port': '--port',
   'worker.ready.http': '--ready',
   'worker.ready.timeout': '--ready-timeout',
+  'supervisor.from': '--from',
   'supervisor.stop.signal': '--signal',
   'supervisor.stop.grace': '--grace',
   'supervisor.routingLag': '--routing-lag',

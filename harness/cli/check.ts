@@ -7,6 +7,7 @@ import { storeCheckup } from '../check/store.js';
 import { asExperiment, type Subject } from '../check/subject.js';
 import { plain } from '../report/plain-text.js';
 import { describeCheckup, describeStep } from '../report/terminal/check.js';
+import { describeImport } from '../report/terminal/imported.js';
 import { colour, paragraph } from '../report/terminal/style.js';
 import type { Job, Run } from '../run/attempt.js';
 import { checkRunnable } from '../run/kinds.js';
@@ -22,7 +23,10 @@ interface Options extends CommonOptions, Omit<Subject, 'command'> {
 }
 
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const subject: Subject = { ...options, command };
+  const asGiven = asExperiment(writeControl({ ...options, command }));
+  // The drill that sends the signal twice must know what the platform's is.
+  const signalName = 'worker' in asGiven ? asGiven.supervisor.stop.signal : undefined;
+  const subject: Subject = { ...options, command, stopSignal: signalName };
   const { drills, notTried } = selectDrills(subject, options.only);
   const planned = [writeControl(subject), ...drills.map((drill) => writeDrill(drill, subject, ASSUMED_PACE))];
   for (const written of planned) checkRunnable('real', asExperiment(written));
@@ -40,6 +44,7 @@ export async function main(command: string[], options: Options, signal: AbortSig
     return result && played.at(-1);
   };
   say(`\n${colour.bold(plain(command.join(' ')))} ${colour.dim('(real)')}\n`);
+  if (asGiven.imported) say(`${describeImport(asGiven.imported)}\n`);
   const steps = await check(subject, drills, { run, stepped: (step) => say(describeStep(step)) });
   const checkup = checkupOf(steps, notTried);
 

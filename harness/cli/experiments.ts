@@ -4,14 +4,20 @@ import type { Experiment } from '../experiment/experiment.js';
 import { type Override, readOverride } from '../experiment/overrides.js';
 import { readExperimentFile } from '../experiment/read.js';
 import { EXIT } from './exit-codes.js';
+import type { CommonOptions } from './options.js';
 import { printJson, warn } from './output.js';
 
-export function readOverrides(set: readonly string[] = []): Override[] {
-  return mapAllOrRefuse(set, (assignment) => readOverride(assignment));
+export function readOverrides({ set = [], profile }: Pick<CommonOptions, 'set' | 'profile'>): Override[] {
+  const ofProfile =
+    profile === undefined ? [] : [readOverride(`supervisor.profile=${profile}`, { source: '--profile' })];
+  return [...ofProfile, ...mapAllOrRefuse(set, (assignment) => readOverride(assignment))];
 }
 
-export function readExperiments(references: readonly string[], set: readonly string[] = []): Experiment[] {
-  const overrides = readOverrides(set);
+export function readExperiments(
+  references: readonly string[],
+  options: Pick<CommonOptions, 'set' | 'profile'>,
+): Experiment[] {
+  const overrides = readOverrides(options);
   return mapAllOrRefuse(findExperimentFiles(references), (file) => readExperimentFile(file, overrides));
 }
 

@@ -2,6 +2,7 @@
 
 import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../experiment/limits.js';
+import { PROFILE_NAMES } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { Shard } from '../judge/result.js';
 
@@ -12,6 +13,7 @@ export interface CommonOptions {
   readonly parallel?: number;
   readonly repeat?: number;
   readonly set?: readonly string[];
+  readonly profile?: string;
   readonly runner?: string;
 }
 
@@ -50,3 +52,5 @@ export const shard = (): Option =>
     if (index >= 1 && index <= of) return { index, of };
     throw new InvalidArgumentError('Write I/N, with I from 1 to N, as in 2/4.');
   });
+export const profile = (): Option =>
+  new Option('--profile <platform>', "take a platform's defaults for what is not set").choices(PROFILE_NAMES);

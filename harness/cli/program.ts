@@ -33,6 +33,7 @@ export function buildProgram(signal: AbortSignal): Command {
   )
     .addOption(option.sim())
     .addOption(option.set())
+    .addOption(option.profile())
     .addOption(option.repeat('run each experiment this many times'))
     .addOption(option.parallel())
     .option('--require-baseline', 'fail where a baseline is missing or stale')
@@ -57,8 +58,14 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--ready <path>', 'a readiness route (default: the port accepts a connection)')
     .option('--ready-timeout <duration>', 'how long a start may take (default: 60s)')
     .option('--port <port>', 'for a server that does not read PORT')
-    .option('--signal <signal>', 'what stops it', 'SIGTERM')
-    .option('--grace <duration>', 'from that signal to SIGKILL', '10s')
+    .addOption(option.profile())
+    .option(
+      '--from <file>',
+      'take the stop settings from a manifest, Compose file, unit file, or supervisord or pm2 config',
+    )
+    .option('--service <name>', 'which container, service, program or app of that file')
+    .option('--signal <signal>', "what stops it (default: the platform's, or SIGTERM)")
+    .option('--grace <duration>', "from that signal to SIGKILL (default: the platform's, or 10s)")
     .option('--stream <path>', 'also stop it with this event stream open')
     .option('--upgrade <path>', 'also stop it with this WebSocket open')
     .addOption(
@@ -108,6 +115,7 @@ export function buildProgram(signal: AbortSignal): Command {
     .requiredOption('--vary <key.path=a,b,c>', 'the values to try; several --vary make a grid', option.repeatable)
     .addOption(option.sim())
     .addOption(option.set())
+    .addOption(option.profile())
     .addOption(option.repeat('run each point this many times'))
     .addOption(option.parallel())
     .addOption(option.results())
@@ -118,6 +126,7 @@ export function buildProgram(signal: AbortSignal): Command {
     .requiredOption('--goal <metric=value>', 'also <= and >=; may be repeated', option.repeatable)
     .addOption(option.sim())
     .addOption(option.set())
+    .addOption(option.profile())
     .addOption(option.repeat('real runs in a row that must meet the goal (default: 5)'))
     .addOption(option.results())
     .addOption(option.json());
@@ -143,6 +152,7 @@ export function buildProgram(signal: AbortSignal): Command {
 
   command('validate [experiments...]', 'check experiment files without running them', () => import('./validate.js'))
     .addOption(option.set())
+    .addOption(option.profile())
     .addOption(option.json());
 
   command('init [name]', 'write a first experiment under ./experiments', () => import('./init.js'));

@@ -40,7 +40,7 @@ export async function main(references: string[], options: Options, signal: Abort
     world,
     resultsDir,
     references,
-    overrides: readOverrides(options.set),
+    overrides: readOverrides(options),
   });
   // With nothing to run and nobody waiting for a record, bad input is only refused.
   const allBroken = fit.length === 0 && unfit.every(({ verdict }) => verdict === 'error');

@@ -16,7 +16,7 @@ interface Options extends CommonOptions {
 
 export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
   const file = findExperimentFile(reference);
-  const fixed = readOverrides(options.set);
+  const fixed = readOverrides(options);
   const jobs = grid(options.vary).flatMap(({ overrides, values }) => {
     const experiment = readExperimentFile(file, [...fixed, ...overrides]);
     return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);

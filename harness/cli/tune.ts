@@ -22,7 +22,7 @@ interface Options extends CommonOptions {
 export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
-  const overrides = [...readOverrides(options.set), ...readGoals(options.goal)];
+  const overrides = [...readOverrides(options), ...readGoals(options.goal)];
   const jobAt = (amount: number): Job => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
     gates: { expectations: true },

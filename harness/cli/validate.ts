@@ -1,13 +1,23 @@
 import { counted } from '../judge/wording.js';
+import { plain } from '../report/plain-text.js';
+import { describeImport } from '../report/terminal/imported.js';
 import { EXIT } from './exit-codes.js';
 import { nothingFound, readExperiments } from './experiments.js';
 import type { CommonOptions } from './options.js';
 import { print, printJson } from './output.js';
 
 export function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): number {
-  const experiments = readExperiments(references, options.set);
+  const experiments = readExperiments(references, options);
   if (experiments.length === 0) return nothingFound(options.json);
-  if (options.json) printJson({ verdict: 'pass', runs: [], experiments: experiments.map(({ name }) => ({ name })) });
-  else print(`${counted(experiments.length, 'experiment is', 'experiments are')} valid.`);
+  if (options.json)
+    printJson({
+      verdict: 'pass',
+      runs: [],
+      experiments: experiments.map(({ name, imported }) => ({ name, imported })),
+    });
+  else {
+    for (const { name, imported } of experiments) if (imported) print(`${plain(name)}\n${describeImport(imported)}\n`);
+    print(`${counted(experiments.length, 'experiment is', 'experiments are')} valid.`);
+  }
   return EXIT.pass;
 }

@@ -1,7 +1,9 @@
 /** An experiment as the engine uses it: checked, with defaults filled in and units turned into numbers. */
+
 import type { Place } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
 import type { PlanOf, SettingsOf } from './kinds.js';
+import type { Imported } from './platforms/notes.js';
 import type { KindName, Signal, Target } from './vocabulary.js';
 
 export type Experiment<Kind extends KindName = KindName> = { [Each in Kind]: Identity<Each> & PlanOf[Each] }[Kind];
@@ -12,6 +14,8 @@ export type ProcessExperiment = Experiment<'http' | 'jobs'>;
 interface Identity<Kind extends KindName> {
   readonly kind: Kind;
   readonly name: string;
+  /** What `supervisor.from` gave. */
+  readonly imported?: Imported;
   /** Absent for a drill of `check`. */
   readonly file?: string;
   /** The folder that relative paths and commands start from. */
@@ -24,6 +28,8 @@ interface Identity<Kind extends KindName> {
 /** What the supervisor, the load and the faults work from. */
 export interface Plan {
   readonly services: readonly Service[];
+  /** Each replica has a port of its own, and requests go to those that are ready. */
+  readonly balanced: boolean;
   readonly worker: WorkerPlan;
   readonly supervisor: SupervisorPolicy;
   readonly load: readonly Phase[];
@@ -47,10 +53,17 @@ export interface Service {
 export type Command = string | readonly string[];
 export type TextOrSecret = string | { readonly fromEnv: string };
 
-export interface WorkerPlan {
+/** What a deploy can change. */
+export interface Release {
   readonly program: { readonly fixture: FixturePlan } | { readonly command: Command };
-  readonly cwd: string;
   readonly env: Readonly<Record<string, TextOrSecret>>;
+}
+
+export interface WorkerPlan extends Release {
+  readonly replicas: number;
+  /** The package of each program that it needs. */
+  readonly requires: Readonly<Record<string, string>>;
+  readonly cwd: string;
   readonly port?: number;
   readonly effects: boolean;
   /** Whether it is expected to listen on its port. */
@@ -74,11 +87,19 @@ export interface SupervisorPolicy {
   readonly stop: StopPolicy;
   readonly memory?: MemoryPolicy;
   readonly liveness?: LivenessPolicy;
+  readonly survivors: 'leave' | 'kill';
   readonly routingLagMs?: number;
 }
 
 export interface RestartPolicy {
-  readonly when: 'always' | 'failure' | 'never';
+  readonly when: 'always' | 'failure' | 'never' | 'success' | 'signal';
+  /** Exit codes and signals, as text. `signal` stands for any. */
+  readonly cleanExits: readonly string[];
+  readonly neverOn?: readonly string[];
+  readonly alwaysOn?: readonly string[];
+  readonly counting: 'restarts' | 'starts' | 'failed-starts' | 'short-runs';
+  readonly minUptimeMs?: number;
+  readonly shortRunDelayMs?: readonly number[];
   readonly delay:
     | { readonly ladderMs: readonly number[] }
     | { readonly initialMs: number; readonly factor: number; readonly maxMs: number };
@@ -90,13 +111,17 @@ export interface RestartPolicy {
 export interface StopPolicy {
   readonly signal: Signal;
   readonly graceMs: number;
+  readonly wake: boolean;
+  readonly kill: 'tree' | 'main' | 'none';
+  readonly preStopInGrace: boolean;
   readonly target: Target;
   readonly preStop?: { readonly waitMs: number } | { readonly command: Command };
 }
 
 export interface MemoryPolicy {
   readonly limitMiB: number;
-  readonly source: 'rss' | 'reported';
+  readonly source: 'rss' | 'main-rss' | 'reported';
+  readonly action: 'kill' | 'stop';
   readonly intervalMs: number;
 }
 
@@ -104,6 +129,7 @@ export interface LivenessPolicy {
   readonly http: string;
   readonly intervalMs: number;
   readonly timeoutMs: number;
+  readonly initialDelayMs?: number;
   readonly failures: number;
 }
 
@@ -114,6 +140,8 @@ export interface Phase {
   readonly start: PhaseStart;
   readonly request: RequestPlan;
   readonly followUp: boolean;
+  readonly retries: number;
+  readonly retryAfterMs: number;
   readonly releaseMs?: number;
   readonly timeoutMs: number;
   readonly okStatus: readonly { readonly min: number; readonly max: number }[];
@@ -151,7 +179,16 @@ export type Action =
   | { readonly do: 'stop' | 'replace'; readonly stop: StopPolicy; readonly patienceMs?: number }
   | { readonly do: 'kill' | 'signal'; readonly signal: Signal; readonly target: Target }
   | { readonly do: 'freeze'; readonly forMs: number; readonly target: Target }
-  | { readonly do: 'run'; readonly command: Command };
+  | { readonly do: 'run'; readonly command: Command }
+  | Deploy;
+
+export interface Deploy {
+  readonly do: 'deploy';
+  readonly to: Release;
+  readonly stop: StopPolicy;
+  /** Absent for a deploy that stops every old replica before it starts any new one. */
+  readonly rolling?: { readonly surge: number; readonly unavailable: number };
+}
 
 export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;
 export type Counted = (typeof COUNTED)[number];

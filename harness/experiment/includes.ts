@@ -47,11 +47,13 @@ export function readWithIncludes(file: string): YamlSource {
   };
 }
 
-/** Mappings merge key by key. Anything else, a list too, replaces what was there. */
-function merged(under: unknown, over: unknown): unknown {
+/** Mappings merge key by key. Anything else, a list too, replaces what was there, and a key with no value removes it. */
+export function merged(under: unknown, over: unknown): unknown {
   if (!isMapping(under) || !isMapping(over)) return over;
-  return {
-    ...under,
-    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merged(under[key], value)])),
-  };
+  const entries = Object.entries({ ...under, ...over }).filter(
+    ([key]) => over[key] !== null || under[key] === undefined,
+  );
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, Object.hasOwn(over, key) ? merged(under[key], value) : value]),
+  );
 }

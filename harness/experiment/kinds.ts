@@ -51,10 +51,9 @@ export function experimentJsonSchema(): object {
   const forKind = (name: KindName): object => {
     const {
       $schema: _,
-      required: __,
       properties,
       ...schema
-    } = z.toJSONSchema(READERS[name].schema, { io: 'input', target: 'draft-7' });
+    } = withNothingRequired(z.toJSONSchema(READERS[name].schema, { io: 'input', target: 'draft-7' }));
     return Object.fromEntries([
       ['if', { type: 'object', properties: { kind: { const: name } }, required: name === 'http' ? [] : ['kind'] }],
       [
@@ -74,4 +73,13 @@ export function experimentJsonSchema(): object {
     properties: { kind: { enum: KIND_NAMES } },
     allOf: KIND_NAMES.map(forKind),
   };
+}
+
+/** An included file or a platform may give any key of a mapping. */
+function withNothingRequired({ required: _, ...schema }: z.core.JSONSchema.BaseSchema): z.core.JSONSchema.BaseSchema {
+  const properties = Object.entries(schema.properties ?? {}).map(([key, inner]) => [
+    key,
+    typeof inner === 'object' ? withNothingRequired(inner) : inner,
+  ]);
+  return schema.properties ? { ...schema, properties: Object.fromEntries(properties) } : schema;
 }

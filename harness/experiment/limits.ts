@@ -9,6 +9,8 @@ export const LIMITS = {
   requests: 10_000_000,
   items: 1_000_000,
   replicas: 64,
+  /** Over a whole run, since each deploy starts a new set. */
+  replicasStarted: 256,
   messages: 2_000_000,
   sites: 100,
   modelDuration: '3660d',

@@ -7,6 +7,7 @@ import type {
   Phase,
   PhaseStart,
   Plan,
+  Release,
   RestartPolicy,
   StopPolicy,
   SupervisorPolicy,
@@ -16,7 +17,7 @@ import type {
 import { COUNTED } from './experiment.js';
 import { LIMITS } from './limits.js';
 import type { FaultSettings } from './schema/faults.js';
-import type { HttpSettings } from './schema/http.js';
+import { type HttpSettings, replicasStarted } from './schema/http.js';
 import { type PhaseSettings, START_EVENTS } from './schema/load.js';
 import type { SupervisorSettings } from './schema/supervisor.js';
 import type { WorkerSettings } from './schema/worker.js';
@@ -36,6 +37,7 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
   const { startup, failedStart, rss } = settings.sim;
   return {
     ...processPlan(settings),
+    balanced: replicasStarted(settings) > 1,
     load: [settings.load].flat().map(phase),
     sim: { startupMs: ms(startup), failedStartMs: ms(failedStart), rssMiB: mib(rss) },
   };
@@ -44,26 +46,32 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
 /** A supervised worker and its faults, with no load. */
 export function processPlan(settings: Pick<HttpSettings, 'worker' | 'supervisor' | 'faults' | 'deadline'>): Plan {
   const supervisor = supervisorPolicy(settings.supervisor);
+  const worker = workerPlan(settings.worker);
   return {
     services: [],
-    worker: workerPlan(settings.worker),
+    balanced: false,
+    worker,
     supervisor,
     load: [],
-    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop)),
+    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop, worker)),
     deadlineMs: given(settings.deadline, ms),
   };
 }
 
-function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, effects, ready }: WorkerSettings): WorkerPlan {
-  const fixturePlan = given(fixture, ({ work, stagger, memoryPerRequest, softLimit, ...rest }) => ({
-    ...rest,
-    workMs: ms(work),
-    staggerMs: ms(stagger),
-    bytesPerRequest: bytes(memoryPerRequest),
-    softLimitBytes: given(softLimit, bytes),
-  }));
+function workerPlan({
+  cwd = '.',
+  env = {},
+  requires = {},
+  replicas,
+  port,
+  effects,
+  ready,
+  ...rest
+}: WorkerSettings): WorkerPlan {
   return {
-    program: fixturePlan ? { fixture: fixturePlan } : { command },
+    program: programOf(rest) ?? { command: [] },
+    replicas,
+    requires,
     cwd,
     env,
     port,
@@ -73,23 +81,50 @@ function workerPlan({ fixture, command = [], cwd = '.', env = {}, port, effects,
   };
 }
 
-function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: SupervisorSettings): SupervisorPolicy {
+function programOf({ fixture, command }: Pick<WorkerSettings, 'fixture' | 'command'>): Release['program'] | undefined {
+  if (!fixture) return command === undefined ? undefined : { command };
+  const { work, stagger, memoryPerRequest, softLimit, ...rest } = fixture;
   return {
+    fixture: {
+      ...rest,
+      workMs: ms(work),
+      staggerMs: ms(stagger),
+      bytesPerRequest: bytes(memoryPerRequest),
+      softLimitBytes: given(softLimit, bytes),
+    },
+  };
+}
+
+function supervisorPolicy({
+  restart,
+  stop,
+  memory,
+  liveness,
+  survivors,
+  routingLag,
+}: SupervisorSettings): SupervisorPolicy {
+  return {
+    survivors,
     routingLagMs: given(routingLag, ms),
     restart: restartPolicy(restart),
     stop: {
       signal: stop.signal,
       graceMs: ms(stop.grace),
       target: stop.target,
+      wake: stop.wake,
+      kill: stop.kill,
+      preStopInGrace: stop.preStopInGrace,
       preStop: typeof stop.preStop === 'string' ? { waitMs: ms(stop.preStop) } : stop.preStop,
     },
-    memory: given(memory, ({ limit, source, interval }) => ({
+    memory: given(memory, ({ limit, source, action, interval }) => ({
+      action,
       limitMiB: mib(limit),
       source,
       intervalMs: ms(interval),
     })),
-    liveness: given(liveness, ({ interval, timeout, ...rest }) => ({
+    liveness: given(liveness, ({ interval, timeout, initialDelay, ...rest }) => ({
       ...rest,
+      initialDelayMs: given(initialDelay, ms),
       intervalMs: ms(interval),
       timeoutMs: ms(timeout),
     })),
@@ -97,13 +132,21 @@ function supervisorPolicy({ restart, stop, memory, liveness, routingLag }: Super
 }
 
 export function restartPolicy({
-  when,
   delay,
-  limit,
   window,
   resetAfter,
+  minUptime,
+  shortRunDelay,
+  ...rest
 }: SupervisorSettings['restart']): RestartPolicy {
-  return { when, delay: restartDelay(delay), limit, windowMs: given(window, ms), resetAfterMs: given(resetAfter, ms) };
+  return {
+    ...rest,
+    delay: restartDelay(delay),
+    windowMs: given(window, ms),
+    resetAfterMs: given(resetAfter, ms),
+    minUptimeMs: given(minUptime, ms),
+    shortRunDelayMs: shortRunDelay?.map(ms),
+  };
 }
 
 function restartDelay(delay: SupervisorSettings['restart']['delay']): RestartPolicy['delay'] {
@@ -128,6 +171,8 @@ function phase(settings: PhaseSettings, index: number): Phase {
       readAfterMs: given(settings.readAfter, ms),
     },
     followUp: settings.followUp,
+    retries: settings.retries,
+    retryAfterMs: ms(settings.retryAfter),
     releaseMs: given(settings.release, ms),
     timeoutMs: ms(timeout),
     okStatus: accepted.map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
@@ -153,9 +198,9 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
   return event ? { on: event, afterMs } : { on: 'launch', afterMs: ms(start) + afterMs };
 }
 
-function fault(settings: FaultSettings, stop: StopPolicy): Fault {
+function fault(settings: FaultSettings, stop: StopPolicy, worker: Release): Fault {
   return {
-    action: action(settings, stop),
+    action: action(settings, stop, worker),
     trigger: trigger(settings.when),
     replica: settings.replica ?? 1,
     needsInFlight: settings.needsInFlight,
@@ -164,7 +209,7 @@ function fault(settings: FaultSettings, stop: StopPolicy): Fault {
   };
 }
 
-function action(settings: FaultSettings, stop: StopPolicy): Action {
+function action(settings: FaultSettings, stop: StopPolicy, worker: Release): Action {
   const { target = 'main', signal = 'SIGKILL', command = [] } = settings;
   switch (settings.do) {
     case 'stop':
@@ -181,6 +226,11 @@ function action(settings: FaultSettings, stop: StopPolicy): Action {
       return { do: 'freeze', forMs: ms(settings.for ?? '0'), target };
     case 'run':
       return { do: 'run', command };
+    case 'deploy': {
+      const { to = {}, strategy, surge = 1, unavailable = 0 } = settings;
+      const release = { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } };
+      return { do: 'deploy', to: release, stop, rolling: strategy === 'recreate' ? undefined : { surge, unavailable } };
+    }
   }
 }
 

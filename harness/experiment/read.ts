@@ -1,14 +1,14 @@
 import { dirname, parse, resolve } from 'node:path';
-import type { z } from 'zod';
-import { BadInputError, type Problem } from './bad-input.js';
+import { BadInputError } from './bad-input.js';
 import type { Experiment } from './experiment.js';
 import { readWithIncludes } from './includes.js';
-import { type KeyPath, valueAt, writeKeyPath } from './key-path.js';
+import { valueAt } from './key-path.js';
 import { type PlanOf, READERS } from './kinds.js';
 import { LIMITS } from './limits.js';
 import { applyOverrides, type Override } from './overrides.js';
+import { withPlatform } from './platforms/layers.js';
+import { checked, problemAt } from './problems.js';
 import { kind } from './schema/common.js';
-import { keyProblems } from './schema/issues.js';
 import { shownPath } from './text-file.js';
 import type { KindName } from './vocabulary.js';
 import type { YamlSource } from './yaml-source.js';
@@ -17,10 +17,21 @@ export function readExperimentFile(file: string, overrides: readonly Override[] 
   const source = readWithIncludes(file);
   if (source.value === null)
     throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
-  const experiment = experimentFrom(applyOverrides(source, overrides), parse(file).name, dirname(resolve(file)));
-  return { ...experiment, file: shownPath(file) };
+  const dir = dirname(resolve(file));
+  const { source: layered, imported } = withPlatform(applyOverrides(source, overrides), dir);
+  // An override with no value removes a key, even one that the platform gave.
+  const removals = overrides.filter(
+    ({ path, value }) =>
+      value === null && path[0] === 'supervisor' && path.length > 2 && path.every((step) => typeof step === 'string'),
+  );
+  return {
+    ...experimentFrom(applyOverrides(layered, removals), parse(file).name, dir),
+    file: shownPath(file),
+    imported,
+  };
 }
 
+/** For settings that have had their includes and their platform laid in, as a stored run's have. */
 export function experimentFrom(source: YamlSource, name: string, dir: string): Experiment {
   const kindName = checked(source, kind, valueAt(source.value, ['kind']), ['kind']);
   const experiment = { ...read(kindName, source), name, dir, placeOf: source.placeOf } as Experiment;
@@ -38,15 +49,4 @@ function read<Kind extends KindName>(
 ): PlanOf[Kind] & Pick<Experiment, 'kind' | 'settings'> {
   const settings = checked(source, READERS[kindName].schema, source.value);
   return { ...READERS[kindName].plan(settings), kind: kindName, settings };
-}
-
-function checked<Value>(source: YamlSource, schema: z.ZodType<Value>, value: unknown, under: KeyPath = []): Value {
-  const parsed = schema.safeParse(value, { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const problems = keyProblems(parsed.error.issues, under).map(({ path, message }) => problemAt(source, path, message));
-  throw new BadInputError(problems.sort((a, b) => (a.place?.line ?? 0) - (b.place?.line ?? 0)));
-}
-
-export function problemAt(source: Pick<YamlSource, 'placeOf'>, path: KeyPath, message: string): Problem {
-  return { place: source.placeOf(path), key: writeKeyPath(path) || undefined, message };
 }

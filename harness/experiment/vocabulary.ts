@@ -36,6 +36,10 @@ export const METRICS_OF = {
     'latencyP50Ms',
     'latencyP99Ms',
     'sendLagP99Ms',
+    'retries',
+    'recovered',
+    'leastReady',
+    'deployMs',
   ],
   jobs: ['items', ...OUTCOMES_OF.jobs, 'redone', 'recoveryMs', ...PROCESS_METRICS, 'stopMs'],
   queue: [
@@ -121,6 +125,7 @@ export const FINDING_CODES = [
   'liveness-starved',
   'duplicate-effect',
   'close-race',
+  'deploy-stalled',
   'item-lost',
   'item-stuck',
   'item-repeated',
@@ -154,3 +159,6 @@ export type Signal = (typeof SIGNALS)[number];
 
 export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
 export type Target = (typeof TARGETS)[number];
+
+export const PROFILE_NAMES = ['kubernetes', 'docker', 'systemd', 'pm2', 'supervisord', 'runit'] as const;
+export type ProfileName = (typeof PROFILE_NAMES)[number];

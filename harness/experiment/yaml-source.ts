@@ -1,4 +1,17 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type ParseOptions,
+  parseAllDocuments,
+  parseDocument,
+  type SchemaOptions,
+  type YAMLError,
+} from 'yaml';
 import { BadInputError, type Place } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
 import { LIMITS } from './limits.js';
@@ -15,17 +28,29 @@ const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   MULTIPLE_DOCS: 'Put each experiment in a file of its own.',
 };
 
+const OPTIONS: ParseOptions & SchemaOptions = {
+  schema: 'failsafe',
+  customTags: ['null'],
+  merge: true,
+  prettyErrors: false,
+};
+
+const tidied = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n');
+
 export function readYaml(text: string, source: string): YamlSource {
   const lineCounter = new LineCounter();
-  const at = (offset: number): Place => ({ source, line: lineCounter.linePos(offset).line });
-  const document = parseDocument(text.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n'), {
-    schema: 'failsafe',
-    customTags: ['null'],
-    merge: true,
-    prettyErrors: false,
-    lineCounter,
-  });
+  return sourceOf(parseDocument(tidied(text), { ...OPTIONS, lineCounter }), text, source, lineCounter);
+}
 
+export function readYamlDocuments(text: string, source: string): YamlSource[] {
+  const lineCounter = new LineCounter();
+  return parseAllDocuments(tidied(text), { ...OPTIONS, lineCounter }).map((document) =>
+    sourceOf(document, text, source, lineCounter),
+  );
+}
+
+function sourceOf(document: Document.Parsed, text: string, source: string, lineCounter: LineCounter): YamlSource {
+  const at = (offset: number): Place => ({ source, line: lineCounter.linePos(offset).line });
   const [error] = document.errors;
   if (error) {
     // Text pasted from a web page. It looks right, so the parser's own complaint would only puzzle.

@@ -1,9 +1,11 @@
-import type { Action } from '../experiment/experiment.js';
+import type { Action, Deploy, Fault } from '../experiment/experiment.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import type { Rig } from '../load/rig.js';
+import type { Replica } from '../supervisor/fleet.js';
 import type { Generation } from '../supervisor/generation.js';
 import { survey } from '../world/survey.js';
+import { deploy } from './deploy.js';
 import { limitPatience } from './patience.js';
 
 /** `failure` says why the action could not be carried out. */
@@ -12,26 +14,39 @@ type Done = (failure?: string | null) => void;
 const NO_PROCESS = 'its target had no process';
 
 /** Carries out a fault's action, and calls back when it has completed. */
-export function act(rig: Rig, action: Action, done: Done): void {
-  const { world, supervisor } = rig;
+export function act(rig: Rig, { action, replica: position }: Fault, done: Done): void {
+  const replica = rig.fleet.live[position - 1];
+  if (action.do === 'deploy') deploy(rig, action, done);
+  else if (replica) actOn(replica, rig, action, once(done));
+  else done(NO_PROCESS);
+}
+
+function actOn(replica: Replica, { plan, traffic }: Rig, action: Exclude<Action, Deploy>, done: Done): void {
+  const { world, supervisor } = replica;
   switch (action.do) {
-    case 'stop': {
+    case 'stop':
+    case 'replace': {
+      const outgoing = supervisor.current;
       const failure = supervisor.down ? NO_PROCESS : null;
-      limitPatience(rig, action.patienceMs);
-      supervisor.stop(action.stop, () => done(failure));
+      limitPatience(replica, traffic, action.patienceMs);
+      outgoing.when(() => outgoing.overdue, done);
+      if (action.do === 'stop') supervisor.stop(action.stop, () => done(failure));
+      else {
+        // A replacement has completed when its successor is ready, has exited, or has had its time.
+        supervisor.replace(action.stop, (successor) => {
+          world.clock.after(plan.worker.ready.timeoutMs, done);
+          successor.when(() => successor.state !== 'starting', done);
+        });
+      }
       break;
     }
-    case 'replace':
-      limitPatience(rig, action.patienceMs);
-      supervisor.replace(action.stop, (successor) => whenStarted(rig, successor, done));
-      break;
     case 'kill':
     case 'signal':
       // The run waits for the exit of a doomed process in any case.
-      strike(rig, action.signal, action.target, action.do, done, () => done());
+      strike(replica, action.signal, action.target, action.do, done, () => done());
       break;
     case 'freeze':
-      strike(rig, 'SIGSTOP', action.target, 'freeze', done, (generation, atMs) => {
+      strike(replica, 'SIGSTOP', action.target, 'freeze', done, (generation, atMs) => {
         world.clock.at(atMs + action.forMs, () => generation.signal('SIGCONT', action.target, 'thaw', () => done()));
       });
       break;
@@ -41,7 +56,7 @@ export function act(rig: Rig, action: Action, done: Done): void {
 }
 
 function strike(
-  { world, supervisor }: Rig,
+  { world, supervisor }: Replica,
   signal: Signal,
   target: Target,
   reason: SignalReason,
@@ -56,13 +71,10 @@ function strike(
   });
 }
 
-/** A replacement has completed when its successor is ready, has exited, or has had its time. */
-function whenStarted({ world, plan }: Rig, successor: Generation, done: Done): void {
+function once(done: Done): Done {
   let waiting = true;
-  const finish = (): void => {
-    if (waiting) done();
+  return (failure) => {
+    if (waiting) done(failure);
     waiting = false;
   };
-  world.clock.after(plan.worker.ready.timeoutMs, finish);
-  successor.when(() => successor.state !== 'starting', finish);
 }

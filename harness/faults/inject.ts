@@ -22,7 +22,7 @@ export function injectFault(rig: Rig, fault: Fault, index: number, run: RunLengt
       const release = owed ?? run.hold();
       if (round !== times) actAt(atMs + everyMs, round + 1);
       journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do });
-      act(rig, fault.action, (why) => {
+      act(rig, fault, (why) => {
         if (why) journal.record({ type: 'fault-failed', atMs: clock.nowMs(), fault: index, why });
         release();
       });

@@ -1,8 +1,9 @@
-import type { Rig } from '../load/rig.js';
+import type { Traffic } from '../load/traffic.js';
+import type { Replica } from '../supervisor/fleet.js';
 import { survey } from '../world/survey.js';
 
 /** For the stop that is about to begin: ends the grace early if the worker stays up that long with nothing to wait for. */
-export function limitPatience({ world, supervisor, traffic }: Rig, patienceMs: number | undefined): void {
+export function limitPatience({ world, supervisor }: Replica, traffic: Traffic, patienceMs: number | undefined): void {
   if (patienceMs === undefined) return;
   const generation = supervisor.current;
 

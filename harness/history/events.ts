@@ -9,8 +9,8 @@ export const HISTORY_VERSION = 1;
 export type WorldName = 'real' | 'simulated';
 export type Cause = 'refused' | 'reset' | 'closed' | 'truncated' | 'malformed' | 'timeout';
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
-export type StopReason = 'stop' | 'replace' | 'liveness';
-export type SignalReason = StopReason | 'grace' | 'memory' | 'kill' | 'signal' | 'freeze' | 'thaw';
+export type StopReason = 'stop' | 'replace' | 'liveness' | 'memory';
+export type SignalReason = StopReason | 'grace' | 'survivors' | 'kill' | 'signal' | 'freeze' | 'thaw';
 
 export const VERBS = ['queued', 'start', 'done', 'failed', 'cancelled'] as const;
 export type Verb = (typeof VERBS)[number];
@@ -47,6 +47,8 @@ export type Moment = 'signal' | 'deadline' | 'end';
 
 interface Settled {
   readonly id: number;
+  /** Behind a balancer: the replica that it was sent to, or 0 if none was ready. */
+  readonly replica?: number;
   /** When the request was written to a connection. Absent if it never had one. */
   readonly writtenMs?: number;
   /** It went over a kept-alive connection that had already served a request. */
@@ -84,6 +86,8 @@ interface Fields extends QueueEvents, ScheduleEvents {
     /** Descendants that outlived the main process. */
     readonly survivors?: readonly ProcessInfo[];
   };
+  /** The grace is over, and the policy sends no SIGKILL. */
+  overdue: { readonly generation: number };
   /** The last of a generation's survivors has ended. */
   gone: { readonly generation: number };
   decided: { readonly generation: number } & Decision;
@@ -120,6 +124,7 @@ interface Fields extends QueueEvents, ScheduleEvents {
   /** In a model: the consumer or the scheduler is down from now, for so long. */
   outage: { readonly forMs: number };
   'fault-fired': { readonly fault: number; readonly do: Action['do'] };
+  'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
   'fault-failed': { readonly fault: number; readonly why: string };
 
   'phase-began': { readonly phase: number };
@@ -129,6 +134,8 @@ interface Fields extends QueueEvents, ScheduleEvents {
     readonly plannedMs: number;
     /** The request whose connection this one reuses at once. */
     readonly follows?: number;
+    /** The first attempt, of which this is a retry. */
+    readonly retryOf?: number;
     /** Its Idempotency-Key. */
     readonly key?: string;
   };

@@ -1,14 +1,14 @@
 import { describeProblem } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { KeyPath } from '../experiment/key-path.js';
-import { problemAt } from '../experiment/read.js';
+import { problemAt } from '../experiment/problems.js';
 import { injectFault } from '../faults/inject.js';
 import type { Ending } from '../history/events.js';
 import { PhaseStarts } from '../load/phase-starts.js';
 import type { Rig } from '../load/rig.js';
 import { Traffic } from '../load/traffic.js';
 import { deadlineMs } from '../run/deadline.js';
-import { superviseReplicas } from '../supervisor/replicas.js';
+import { Fleet } from '../supervisor/fleet.js';
 import { survey } from '../world/survey.js';
 import type { HelperWorld } from '../world/world.js';
 import { readInspection } from './inspection.js';
@@ -44,18 +44,11 @@ export function conductJobs(world: HelperWorld, plan: Experiment<'jobs'>): void 
     });
 
   const startWorkers = (whenReady: () => void): void => {
-    const rigs = superviseReplicas(world, plan, plan.replicas).map(
-      (replica): Rig => ({ ...replica, plan, traffic: new Traffic(replica.world) }),
+    const rig: Rig = { world, plan, fleet: new Fleet(world, plan), traffic: new Traffic(world) };
+    for (const [index, fault] of plan.faults.entries()) injectFault(rig, fault, index, vigil);
+    new PhaseStarts(rig).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
+      typeof start === 'number' ? whenReady() : end({ reason: 'never-ready' }),
     );
-    for (const [index, fault] of plan.faults.entries())
-      injectFault(rigs[fault.replica - 1] as Rig, fault, index, vigil);
-    let starting = rigs.length;
-    for (const rig of rigs) {
-      new PhaseStarts(rig).await({ on: 'ready', afterMs: 0 }, 0, (start) => {
-        if (typeof start !== 'number') end({ reason: 'never-ready' });
-        else if (--starting === 0) whenReady();
-      });
-    }
   };
 
   startServices(

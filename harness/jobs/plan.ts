@@ -3,7 +3,6 @@ import { given, ms, processPlan } from '../experiment/plan.js';
 import type { JobsSettings } from './schema.js';
 
 export interface JobsPlan extends Plan {
-  readonly replicas: number;
   readonly enqueue: { readonly command: Command; readonly beforeWorkers: boolean };
   /** The ids that the experiment declares. The effects file may add to them. */
   readonly items: number | readonly string[];
@@ -32,7 +31,6 @@ export function jobsPlan({
       readyLog: ready?.log,
     })),
     worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness) },
-    replicas: worker.replicas,
     enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers' },
     items: enqueue.items ?? [],
     allowedMs: ms(deadline),

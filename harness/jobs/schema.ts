@@ -24,7 +24,6 @@ const service = section({
 const worker = section({
   command,
   ...processKeys,
-  replicas: whole(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
   ready: ready.prefault({}).describe('What must hold before the items are enqueued. By default, nothing.'),
 });
 
@@ -75,7 +74,9 @@ export const jobsSchema = section({
     refuseIfGiven(context, value, 'jobs', ...path);
   notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
   notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
-  faults?.forEach(({ when, replica = 1, needsInFlight, patience }, index) => {
+  faults?.forEach(({ do: action, when, replica = 1, needsInFlight, patience }, index) => {
+    if (action === 'deploy')
+      refuse(context, 'needs a balancer, which jobs have not. Use replace on each replica.', 'faults', index, 'do');
     for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
       if (when[key] !== undefined)
         refuse(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);

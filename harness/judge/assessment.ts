@@ -7,11 +7,15 @@ import type { Ledger } from './ledger.js';
 import { explainLosses, groupLosses, lossRecords, summarise } from './losses.js';
 import { measure } from './metrics.js';
 import { whyNeverReady } from './never-ready.js';
+import { replicaRows } from './replicas.js';
 import type { Judgement } from './result.js';
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
 export interface Assessment
-  extends Pick<Judgement, 'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance' | 'sites'> {
+  extends Pick<
+    Judgement,
+    'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance' | 'sites' | 'replicas'
+  > {
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;
   readonly neverReady?: string;
@@ -31,6 +35,7 @@ export function assessHttp(experiment: Experiment<'http'>, ledger: Ledger): Asse
     metrics,
     causes: Object.fromEntries(tally(losses.map(({ request }) => request.cause))),
     losses: groups,
+    replicas: experiment.balanced ? replicaRows(ledger) : undefined,
     findings: diagnose(HTTP_RULES, { plan: experiment, ledger, losses, metrics }),
     lossRecords: () => lossRecords(losses),
   };

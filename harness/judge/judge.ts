@@ -25,7 +25,7 @@ export function judge(
   assessment: Assessment = assess(experiment, ledger),
 ): Judgement {
   const { world } = ledger;
-  const { summary, metrics, causes, losses, sites, findings, disturbance } = assessment;
+  const { summary, metrics, causes, losses, sites, replicas, findings, disturbance } = assessment;
   const ending = ledger.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
   const codes = findings.map(({ code }) => code);
@@ -49,6 +49,7 @@ export function judge(
     causes,
     losses,
     sites,
+    replicas,
     findings,
     missed,
     baseline,

@@ -15,6 +15,8 @@ export interface Request {
   readonly outcome: Outcome;
   readonly status: number | undefined;
   readonly cause: Cause | undefined;
+  /** 0 if a balancer had none to send it to. */
+  readonly replica: number;
   readonly reused: boolean;
   readonly follows: number | undefined;
   readonly key: string | undefined;
@@ -50,7 +52,10 @@ export class Ledger {
   endMs = 0;
   /** Those that have ended, in the order in which they did. */
   readonly requests: Request[] = [];
+  /** Kept apart, so that every count and finding is of first attempts. */
+  readonly retries: Request[] = [];
   readonly lives: Life[] = [];
+  readonly #livesByReplica = new Map<number, Life[]>();
   readonly #open = new Map<number, EventOf<'sent'>>();
   readonly #kept = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
@@ -82,16 +87,21 @@ export class Ledger {
   }
 
   /** The generation that a request sent at this moment would have met. */
-  lifeAt(atMs: number): Life | undefined {
-    let [low, high] = [0, this.lives.length];
+  lifeAt(atMs: number, replica = 1): Life | undefined {
+    const lives = this.#livesByReplica.get(replica) ?? [];
+    let [low, high] = [0, lives.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if ((this.lives[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
+      if ((lives[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
       else high = middle;
     }
-    const newest = this.lives[low - 1];
+    const newest = lives[low - 1];
     if (newest?.listeningMs !== undefined) return newest;
-    return this.#squatters.find(({ spawnedMs, goneMs = Infinity }) => spawnedMs <= atMs && atMs < goneMs) ?? newest;
+    return (
+      this.#squatters.find(
+        (life) => life.replica === replica && life.spawnedMs <= atMs && atMs < (life.goneMs ?? Infinity),
+      ) ?? newest
+    );
   }
 
   add(event: HistoryEvent): void {
@@ -112,13 +122,7 @@ export class Ledger {
         this.#settle(event);
         break;
       case 'spawned':
-        this.lives.push({
-          generation: event.generation,
-          replica: event.replica ?? 1,
-          pid: event.pid,
-          spawnedMs: event.atMs,
-          signals: NO_SIGNALS,
-        });
+        this.#addLife(event);
         break;
       case 'listening':
       case 'ready':
@@ -134,6 +138,12 @@ export class Ledger {
     }
   }
 
+  #addLife({ generation, replica = 1, pid, atMs }: EventOf<'spawned'>): void {
+    const life: Life = { generation, replica, pid, spawnedMs: atMs, signals: NO_SIGNALS };
+    this.lives.push(life);
+    if (!this.#livesByReplica.get(replica)?.push(life)) this.#livesByReplica.set(replica, [life]);
+  }
+
   #keep(event: HistoryEvent): void {
     if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
     if (event.type === 'unsendable') this.#open.delete(event.id);
@@ -147,7 +157,7 @@ export class Ledger {
     const sent = this.#open.get(end.id);
     if (!sent) return;
     this.#open.delete(end.id);
-    this.requests.push({
+    (sent.retryOf === undefined ? this.requests : this.retries).push({
       id: end.id,
       phase: sent.phase,
       plannedMs: sent.plannedMs,
@@ -157,11 +167,12 @@ export class Ledger {
       outcome: end.type,
       status: end.type === 'dropped' ? undefined : end.status,
       cause: end.type === 'dropped' ? end.cause : undefined,
+      replica: end.replica ?? 1,
       reused: end.reused ?? false,
       follows: sent.follows,
       key: sent.key,
     });
-    const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs) : undefined;
+    const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
     if (life) life.upMs ??= end.writtenMs;
   }
 

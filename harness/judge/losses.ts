@@ -11,6 +11,8 @@ export const FELL_TO = {
   'restart-delay': 'during the restart delay',
   'gave-up': 'after the supervisor gave up',
   down: 'after the worker had exited',
+  unrouted: 'while no replica was ready',
+  'tree-kill': 'when the main process exited and took its descendants with it',
   crash: 'when the worker exited by itself',
   kill: 'when the worker was killed',
   signal: 'when a signal ended the worker',
@@ -30,6 +32,7 @@ const KILLS: readonly (readonly [SignalReason, FellTo])[] = [
   ['memory', 'memory-kill'],
   ['kill', 'kill'],
   ['grace', 'grace-kill'],
+  ['survivors', 'tree-kill'],
 ];
 
 export interface Loss {
@@ -45,8 +48,9 @@ export function explainLosses(ledger: Ledger): Loss[] {
 }
 
 export function explainLoss(request: Request, ledger: Ledger): Loss {
-  const life = ledger.lifeAt(request.writtenMs ?? request.sentMs);
-  return { request, life, fellTo: life ? fellTo(request, life) : 'starting', stage: ledger.stageOf(request) };
+  const life = ledger.lifeAt(request.writtenMs ?? request.sentMs, request.replica);
+  const withoutWorker = request.replica === 0 ? 'unrouted' : 'starting';
+  return { request, life, fellTo: life ? fellTo(request, life) : withoutWorker, stage: ledger.stageOf(request) };
 }
 
 function fellTo(request: Request, life: Life): FellTo {
@@ -111,7 +115,18 @@ export function groupLosses(losses: readonly Loss[]): LossGroup[] {
 export function* lossRecords(losses: readonly Loss[]): Iterable<object> {
   for (const { request, life, fellTo, stage } of losses) {
     const { id, outcome, cause, status, plannedMs, endedMs } = request;
-    yield { id, outcome, cause, status, stage, generation: life?.generation ?? null, fellTo, plannedMs, endedMs };
+    yield {
+      id,
+      outcome,
+      cause,
+      status,
+      stage,
+      replica: request.replica,
+      generation: life?.generation ?? null,
+      fellTo,
+      plannedMs,
+      endedMs,
+    };
   }
 }
 

@@ -4,6 +4,7 @@ import type { SignalReason } from '../history/events.js';
 import { highest, percentile, sum, toTenth } from './figures.js';
 import type { Ledger, Life, Outcome } from './ledger.js';
 import { restartDelayMs, signalFor, stopSignal } from './life.js';
+import { readySpans } from './replicas.js';
 
 /** Null: not measured. */
 export type MetricValue = number | boolean | null;
@@ -48,6 +49,13 @@ export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
   stopMs: { better: 'lower', varies: 'always', measure: stopMs },
   latencyP50Ms: { better: 'lower', varies: 'always', measure: latencyMs(0.5) },
   latencyP99Ms: { better: 'lower', varies: 'always', measure: latencyMs(0.99) },
+  retries: { better: 'lower', measure: ofRetries(({ retries }) => retries.length) },
+  recovered: {
+    better: 'neither',
+    measure: ofRetries(({ retries }) => retries.filter(({ outcome }) => outcome === 'answered').length),
+  },
+  leastReady: { better: 'higher', measure: leastReady },
+  deployMs: { better: 'lower', varies: 'always', measure: deployMs },
   sendLagP99Ms: {
     better: 'lower',
     varies: 'harness',
@@ -86,6 +94,22 @@ function ofFixture(figure: (ledger: Ledger) => number): Metric['measure'] {
   return (ledger, { worker }) => ('fixture' in worker.program ? figure(ledger) : null);
 }
 
+function ofRetries(figure: (ledger: Ledger) => number): Metric['measure'] {
+  return (ledger, { load }) => (load.some(({ retries }) => retries > 0) ? figure(ledger) : null);
+}
+
+function leastReady(ledger: Ledger, { balanced }: Plan): number | null {
+  const spans = balanced ? readySpans(ledger) : [];
+  return spans.length === 0 ? null : spans.reduce((least, { ready }) => Math.min(least, ready), Infinity);
+}
+
+/** The longest of those that finished. */
+function deployMs(ledger: Ledger): number | null {
+  return toTenth(
+    highest(ledger.all('deploy-ended').flatMap(({ beganMs, atMs, stalled }) => (stalled ? [] : atMs - beganMs))),
+  );
+}
+
 function latencyMs(share: number): Metric['measure'] {
   return ({ requests }) => {
     const answered = requests.filter(({ outcome }) => outcome === 'answered');
@@ -113,7 +137,10 @@ function evicted(ledger: Ledger): number {
 }
 
 /** From each loss of a serving worker to the next one that serves, or to the end. A `stop` is not downtime. */
-function downtimeMs({ lives, endMs }: Ledger): number | null {
+function downtimeMs(ledger: Ledger, { balanced }: Plan): number | null {
+  if (balanced)
+    return toTenth(sum(readySpans(ledger).map(({ fromMs, toMs, ready }) => (ready === 0 ? toMs - fromMs : 0))));
+  const { lives, endMs } = ledger;
   const served = lives.filter(({ upMs }) => upMs !== undefined);
   if (served.length === 0) return null;
   const gapsMs = served.map((life, index) => {

@@ -1,3 +1,4 @@
+import type { Imported } from '../experiment/platforms/notes.js';
 import type { KindName } from '../experiment/vocabulary.js';
 import type { Cause, Ending, WorldName } from '../history/events.js';
 import type { Comparison } from './baseline/compare.js';
@@ -9,7 +10,9 @@ import type { Metrics } from './metrics.js';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped' | 'error';
 
-export type SiteRow = { readonly site: string } & Readonly<Record<string, string | number | null | readonly string[]>>;
+/** A row of a table in a result. Its first field names it. */
+export type Row = Readonly<Record<string, string | number | null | readonly string[]>>;
+export type SiteRow = Row & { readonly site: string };
 
 /** What a history says, apart from where it is stored. */
 export interface Judgement {
@@ -35,6 +38,8 @@ export interface Judgement {
   readonly losses: readonly LossGroup[];
   /** Of a model: a row for each site. Its numbers are metrics too. */
   readonly sites?: readonly SiteRow[];
+  /** Behind a balancer: a row for each. */
+  readonly replicas?: readonly Row[];
   readonly findings: readonly Finding[];
   readonly missed: readonly Miss[];
   /** Absent where baselines were not consulted. */
@@ -74,6 +79,8 @@ export interface RunResult extends Judgement {
   readonly values?: Readonly<Record<string, string>>;
   /** The experiment's file, if it has one. */
   readonly file?: string;
+  /** What `supervisor.from` gave. */
+  readonly imported?: Imported;
   readonly suite?: Suite;
   /** In ISO 8601. */
   readonly startedAt: string;

@@ -1,4 +1,5 @@
 import type { PhaseStart } from '../experiment/experiment.js';
+import { isServing } from '../supervisor/fleet.js';
 import type { Rig } from './rig.js';
 
 /** When the phase starts, or why it never will. */
@@ -8,7 +9,7 @@ type Start = number | 'never-ready' | 'never-signalled';
 export class PhaseStarts {
   readonly #rig: Rig;
   #firstSignalMs: number | undefined;
-  /** The generation that the latest phase began on. */
+  /** The newest generation when the latest phase began. */
   #loadedGeneration = 1;
 
   constructor(rig: Rig) {
@@ -19,15 +20,15 @@ export class PhaseStarts {
   }
 
   await({ on, afterMs }: PhaseStart, previousEndMs: number, done: (start: Start) => void): void {
-    const { world, supervisor, traffic } = this.#rig;
+    const { world, fleet, traffic } = this.#rig;
+    const newest = (): number => Math.max(...fleet.all.map(({ supervisor }) => supervisor.current.number));
     const startFrom = (eventMs = world.clock.nowMs()): void => {
-      this.#loadedGeneration = supervisor.current.number;
+      this.#loadedGeneration = newest();
       done(Math.max(eventMs + afterMs, previousEndMs));
     };
     const readyFrom = (generation: number): void =>
       this.#awaitOrGiveUp(
-        () =>
-          supervisor.current.number >= generation && supervisor.current.state === 'ready' && supervisor.current.wanted,
+        () => newest() >= generation && fleet.live.length > 0 && fleet.live.every(isServing),
         (ready) => (ready ? startFrom() : done('never-ready')),
       );
 
@@ -47,17 +48,25 @@ export class PhaseStarts {
   }
 
   #awaitOrGiveUp(holds: () => boolean, done: (held: boolean) => void): void {
-    const { world, plan, supervisor } = this.#rig;
+    const { world, plan, fleet } = this.#rig;
+    const down = (): boolean => fleet.live.length > 0 && fleet.live.every(({ supervisor }) => supervisor.down);
+    let waiting = true;
     const finish = (): void => {
+      waiting = false;
       timer.cancel();
       for (const stopListening of listeners) stopListening();
       done(holds());
     };
     const check = (): void => {
-      if (holds() || supervisor.down) finish();
+      if (waiting && (holds() || down())) finish();
+    };
+    const heard = (): void => {
+      check();
+      // A replica that a deploy has added hears of the event later than we do.
+      if (fleet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
     const timer = world.clock.after(plan.worker.ready.timeoutMs, finish);
-    const listeners = (['ready', 'signalled', 'exited'] as const).map((type) => world.journal.on(type, check));
+    const listeners = (['ready', 'signalled', 'exited'] as const).map((type) => world.journal.on(type, heard));
     check();
   }
 }

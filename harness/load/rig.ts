@@ -1,5 +1,5 @@
 import type { Plan } from '../experiment/experiment.js';
-import type { Supervisor } from '../supervisor/supervisor.js';
+import type { Fleet } from '../supervisor/fleet.js';
 import type { World } from '../world/world.js';
 import type { Traffic } from './traffic.js';
 
@@ -7,6 +7,6 @@ import type { Traffic } from './traffic.js';
 export interface Rig {
   readonly world: World;
   readonly plan: Plan;
-  readonly supervisor: Supervisor;
+  readonly fleet: Fleet;
   readonly traffic: Traffic;
 }

@@ -1,7 +1,18 @@
 import type { Phase } from '../experiment/experiment.js';
 import type { HistoryEvent } from '../history/events.js';
+import type { Replica } from '../supervisor/fleet.js';
 import { sendWithin } from '../world/exchange.js';
-import type { ExchangeEnd, World } from '../world/world.js';
+import type { Clock, ExchangeEnd, Transport, World } from '../world/world.js';
+import type { Route } from './balancer.js';
+
+/** How a request follows from an earlier one, and where that one went. */
+interface Sequel {
+  readonly follows?: number;
+  readonly retryOf?: number;
+  readonly replica?: Replica;
+}
+
+const UNAVAILABLE = [502, 503, 504];
 
 /** Sends the load's requests, records the one end of each, and keeps the counts that triggers wait for. */
 export class Traffic {
@@ -15,10 +26,13 @@ export class Traffic {
   /** For each open stream, the function that hangs it up. */
   readonly streams = new Set<() => void>();
   readonly #world: World;
+  readonly #route: Route | undefined;
   #nextId = 1;
   #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
 
-  constructor(world: World) {
+  /** With no route, there is one worker, and everything goes to it whatever its state. */
+  constructor(world: World, route?: Route) {
+    this.#route = route;
     this.#world = world;
   }
 
@@ -28,8 +42,11 @@ export class Traffic {
     else this.#waiting = [...this.#waiting, { holds, action }];
   }
 
-  send(phase: Phase, phaseIndex: number, plannedMs: number, follows?: number): void {
+  send(phase: Phase, phaseIndex: number, plannedMs: number, after: Sequel = {}): void {
     const { clock, journal } = this.#world;
+    const { follows, retryOf } = after;
+    const to = follows === undefined ? this.#route?.(after.replica) : after.replica;
+    const replica = this.#route && (to?.number ?? 0);
     const id = this.#nextId++;
     let writtenMs: number | undefined;
     let reused: true | undefined;
@@ -46,18 +63,21 @@ export class Traffic {
     };
     const outcome = (end: ExchangeEnd, atMs: number): HistoryEvent => {
       if ('unsendable' in end) return { type: 'unsendable', atMs, id, code: end.unsendable };
-      if ('cause' in end) return { type: 'dropped', atMs, id, cause: end.cause, writtenMs, reused };
+      if ('cause' in end) return { type: 'dropped', atMs, id, cause: end.cause, writtenMs, reused, replica };
       const ok = phase.okStatus.some(({ min, max }) => end.status >= min && end.status <= max);
-      return { type: ok ? 'answered' : 'rejected', atMs, id, status: end.status, writtenMs, reused };
+      return { type: ok ? 'answered' : 'rejected', atMs, id, status: end.status, writtenMs, reused, replica };
     };
     const ended = (end: ExchangeEnd): void => {
       const event = outcome(end, clock.nowMs());
       this.open--;
       if (writtenMs !== undefined) this.inFlight--;
-      if (event.type === 'answered') this.answered++;
+      if (event.type === 'answered' && retryOf === undefined) this.answered++;
       this.streams.delete(hangUp);
       journal.record(event);
-      if (phase.followUp && 'status' in end && end.keptAlive) this.send(asFollowUp(phase), phaseIndex, event.atMs, id);
+      if (phase.followUp && 'status' in end && end.keptAlive)
+        this.send(asFollowUp(phase), phaseIndex, event.atMs, { follows: id, replica: to });
+      if (phase.retries > 0 && isWorthRetrying(event))
+        this.#retry(phase, phaseIndex, { retryOf: retryOf ?? id, replica: to });
       this.#wake();
     };
 
@@ -69,10 +89,22 @@ export class Traffic {
       phase: phaseIndex,
       plannedMs,
       follows,
+      retryOf,
       key: idempotencyKey(phase),
     });
-    const hangUp = sendWithin(this.#world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
+    const world = to?.world ?? (this.#route ? { ...this.#world, transport: nowhere(clock) } : this.#world);
+    const hangUp = sendWithin(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
     if (phase.request.stream) this.streams.add(hangUp);
+  }
+
+  /** The request stays open through the wait, so that the load does not settle before it. */
+  #retry(phase: Phase, phaseIndex: number, sequel: Sequel): void {
+    const { clock } = this.#world;
+    this.open++;
+    clock.after(phase.retryAfterMs, () => {
+      this.open--;
+      this.send({ ...phase, retries: phase.retries - 1 }, phaseIndex, clock.nowMs(), sequel);
+    });
   }
 
   #wake(): void {
@@ -85,10 +117,24 @@ export class Traffic {
 }
 
 function asFollowUp(phase: Phase): Phase {
-  return { ...phase, followUp: false, request: { ...phase.request, holdBackMs: undefined, readAfterMs: undefined } };
+  return {
+    ...phase,
+    followUp: false,
+    retries: 0,
+    request: { ...phase.request, holdBackMs: undefined, readAfterMs: undefined },
+  };
 }
 
 function idempotencyKey({ request: { headers } }: Phase): string | undefined {
   const value = Object.entries(headers).find(([name]) => name.toLowerCase() === 'idempotency-key')?.[1];
   return typeof value === 'string' ? value : undefined;
+}
+
+function isWorthRetrying(end: HistoryEvent): boolean {
+  return end.type === 'dropped' || (end.type === 'rejected' && UNAVAILABLE.includes(end.status));
+}
+
+/** A balancer with no replica to send to refuses the connection. */
+function nowhere(clock: Clock): Transport {
+  return { send: (_, { ended }) => clock.after(0, () => ended({ cause: 'refused' })), closeIdle: () => 0 };
 }

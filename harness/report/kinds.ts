@@ -10,7 +10,7 @@ import { runUnits } from '../models/schedule/units.js';
 import type { Units } from './units.js';
 
 const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledger: Ledger) => Units } = {
-  http: (_, ledger): Units<Request> => ({
+  http: ({ balanced }, ledger): Units<Request> => ({
     all: ledger.requests,
     detailOf(request) {
       const { life, stage, fellTo } = explainLoss(request, ledger);
@@ -18,6 +18,7 @@ const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledge
       return {
         how,
         generation: life?.generation,
+        replica: balanced ? life?.replica : undefined,
         ...(request.outcome !== 'answered' && { stage, why: FELL_TO[fellTo] }),
       };
     },

@@ -56,14 +56,14 @@ function lifeSpans({ lives, endMs }: Ledger): StateSpan[] {
 
 /** In order of time. A fault that sends a signal shows as that signal. */
 export function marks(ledger: Ledger): Mark[] {
-  const commands = ledger.all('fault-fired').filter((fault) => fault.do === 'run');
+  const commands = ledger.all('fault-fired').filter((fault) => fault.do === 'run' || fault.do === 'deploy');
   const faults = commands.map(
-    ({ atMs }): Mark => ({
+    ({ atMs, do: label }): Mark => ({
       atMs,
       generation: ledger.lifeAt(atMs)?.generation ?? 0,
       replica: 1,
       kind: 'fault',
-      label: 'run',
+      label,
     }),
   );
   return [...faults, ...lifeMarks(ledger)].sort((a, b) => a.atMs - b.atMs);

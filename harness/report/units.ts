@@ -18,6 +18,7 @@ export interface Detail {
   /** The status, the cause of a drop, or the like. */
   readonly how: string;
   readonly generation?: number;
+  readonly replica?: number;
   readonly stage?: string;
   /** What it fell to, as the end of a sentence. */
   readonly why?: string;

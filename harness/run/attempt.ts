@@ -38,6 +38,7 @@ export async function attempt({ experiment, gates, values }: Job, options: Attem
   const origin = {
     values,
     file: experiment.file,
+    imported: experiment.imported,
     suite: options.suite,
     startedAt: new Date().toISOString(),
     dir: folder.dir,

@@ -1,10 +1,11 @@
 import type { Plan } from '../experiment/experiment.js';
 import { injectFault } from '../faults/inject.js';
+import { balance } from '../load/balancer.js';
 import { driveLoad } from '../load/drive.js';
 import { releaseDuringStops } from '../load/release.js';
 import type { Rig } from '../load/rig.js';
 import { Traffic } from '../load/traffic.js';
-import { supervise } from '../supervisor/supervise.js';
+import { Fleet } from '../supervisor/fleet.js';
 import { survey } from '../world/survey.js';
 import type { World } from '../world/world.js';
 import { deadlineMs } from './deadline.js';
@@ -17,9 +18,10 @@ export function conduct(world: World, plan: Plan): void {
     survey(world, 'end', () => journal.record({ type: 'ended', atMs: clock.nowMs(), reason }));
   };
 
-  const supervisor = supervise(world, plan);
-  const rig: Rig = { world, plan, supervisor, traffic: new Traffic(world) };
-  const finishLine = new FinishLine(world, supervisor, () => end('complete'));
+  const fleet = new Fleet(world, plan);
+  const route = plan.balanced ? balance(world, fleet, plan.supervisor.routingLagMs) : undefined;
+  const rig: Rig = { world, plan, fleet, traffic: new Traffic(world, route) };
+  const finishLine = new FinishLine(world, fleet, () => end('complete'));
 
   for (const [index, fault] of plan.faults.entries()) injectFault(rig, fault, index, finishLine);
   releaseDuringStops(rig);

@@ -9,9 +9,15 @@ export function deadlineMs(plan: Plan): number {
   const waitsMs = [
     stopMs(plan.supervisor.stop),
     ...plan.load.map(
-      (phase) => phase.start.afterMs + readyMs + lengthMs(phase) + phase.timeoutMs * (phase.followUp ? 2 : 1),
+      (phase) =>
+        phase.start.afterMs +
+        readyMs +
+        lengthMs(phase) +
+        (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
     ),
-    ...plan.faults.map((fault) => faultMs(fault, readyMs)),
+    ...plan.faults.map(
+      (fault) => faultMs(fault, readyMs) * (fault.action.do === 'deploy' ? plan.worker.replicas + 1 : 1),
+    ),
   ];
   return plan.deadlineMs ?? waitsMs.reduce((sum, waitMs) => sum + waitMs, MARGIN_MS);
 }

@@ -1,4 +1,6 @@
 import type { RunLength } from '../faults/inject.js';
+import type { EventOf } from '../history/events.js';
+import type { Fleet } from '../supervisor/fleet.js';
 import type { Generation } from '../supervisor/generation.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { World } from '../world/world.js';
@@ -12,25 +14,24 @@ const SURVIVOR_WAIT_MS = 600;
 export class FinishLine implements RunLength {
   loadSettled = false;
   readonly #world: World;
-  readonly #supervisor: Supervisor;
+  readonly #fleet: Fleet;
   readonly #crossed: () => void;
   #holds = 0;
-  /** The generation that last had a request end on it, and whether it cut that request off. */
-  #served: { readonly generation: Generation; readonly cut: boolean } | undefined;
+  /** The generations that have had a request end on them, and whether they cut the last one off. */
+  readonly #cutLast = new WeakMap<Generation, boolean>();
 
-  constructor(world: World, supervisor: Supervisor, crossed: () => void) {
+  constructor(world: World, fleet: Fleet, crossed: () => void) {
     this.#world = world;
-    this.#supervisor = supervisor;
+    this.#fleet = fleet;
     this.#crossed = crossed;
-    const served = (cut: boolean): void => {
-      this.#served = { generation: supervisor.current, cut };
+
+    const ended = (event: EventOf<'answered' | 'rejected' | 'dropped'>): void => {
+      const generation = fleet.all[(event.replica ?? 1) - 1]?.supervisor.current;
+      const cause = event.type === 'dropped' ? event.cause : undefined;
+      if (!generation || (cause === 'refused' && generation.state !== 'ready')) return;
+      this.#cutLast.set(generation, cause !== undefined && cause !== 'timeout' && cause !== 'malformed');
     };
-    world.journal.on('answered', () => served(false));
-    world.journal.on('rejected', () => served(false));
-    world.journal.on('dropped', ({ cause }) => {
-      const cut = cause !== 'timeout' && cause !== 'malformed';
-      if (supervisor.current.state === 'ready' || cause !== 'refused') served(cut);
-    });
+    for (const type of ['answered', 'rejected', 'dropped'] as const) world.journal.on(type, ended);
   }
 
   hold(): () => void {
@@ -49,26 +50,31 @@ export class FinishLine implements RunLength {
   #check(): void {
     const { clock } = this.#world;
     const free = (): boolean => this.loadSettled && this.#holds === 0;
-    clock.lastAt(clock.nowMs(), () => {
-      if (free()) this.#awaitDying(() => this.#awaitSurvivors(() => free() && this.#crossed()));
-    });
+    const awaitFrom = (index: number): void => {
+      const supervisor = this.#fleet.all[index]?.supervisor;
+      if (supervisor)
+        this.#awaitDying(supervisor.current, () => this.#awaitSurvivors(supervisor, () => awaitFrom(index + 1)));
+      else if (free()) this.#crossed();
+    };
+    clock.lastAt(clock.nowMs(), () => free() && awaitFrom(0));
   }
 
   /** Requests settle before the exit is seen, so look for one that is on its way. */
-  #awaitDying(done: () => void): void {
-    const generation = this.#supervisor.current;
-    const served = this.#served?.generation === generation ? this.#served : undefined;
-    const awaitIfEnding = (): void => (generation.wanted ? done() : generation.whenExited(done));
+  #awaitDying(generation: Generation, done: () => void): void {
+    const cut = this.#cutLast.get(generation);
+    const awaitIfEnding = (): void =>
+      generation.when(() => generation.wanted || generation.overdue || !generation.running, done);
 
-    if (!generation.wanted) generation.whenExited(done);
-    else if (served?.cut) this.#awaitAtMost(EXIT_WAIT_MS, generation, () => !generation.running, awaitIfEnding);
-    else if (served || generation.state === 'ready') this.#world.processes.whenQuiet(generation.number, awaitIfEnding);
+    if (!generation.wanted) awaitIfEnding();
+    else if (cut) this.#awaitAtMost(EXIT_WAIT_MS, generation, () => !generation.running, awaitIfEnding);
+    else if (cut === false || generation.state === 'ready')
+      this.#world.processes.whenQuiet(generation.number, awaitIfEnding);
     else done();
   }
 
   /** A helper that follows its parent out a moment later is no orphan. */
-  #awaitSurvivors(done: () => void): void {
-    const last = this.#supervisor.survived.at(-1);
+  #awaitSurvivors({ survived }: Supervisor, done: () => void): void {
+    const last = survived.at(-1);
     if (last) this.#awaitAtMost(SURVIVOR_WAIT_MS, last, () => last.state === 'gone', done);
     else done();
   }

@@ -7,9 +7,9 @@ import type { Journal } from '../history/journal.js';
 import { conductJobs } from '../jobs/conduct.js';
 import { conductQueue } from '../models/queue/conduct.js';
 import { conductSchedule } from '../models/schedule/conduct.js';
+import { openRealWorld } from '../world/real/open.js';
 import { checkMachine } from '../world/real/preflight.js';
-import { openRealWorld } from '../world/real/real-world.js';
-import { notSimulated, simulatedFixture } from '../world/simulated/scope.js';
+import { checkSimulated, notSimulated } from '../world/simulated/scope.js';
 import { SimulatedWorld } from '../world/simulated/simulated-world.js';
 import { VirtualTime } from '../world/simulated/virtual-time.js';
 import type { OpenWorld } from '../world/world.js';
@@ -28,7 +28,7 @@ interface Player<Kind extends KindName> {
 
 const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
   http: {
-    check: (world, experiment) => (world === 'real' ? checkMachine(experiment) : simulatedFixture(experiment)),
+    check: (world, experiment) => (world === 'real' ? checkMachine(experiment) : checkSimulated(experiment)),
     async open(name, experiment, journal) {
       const world =
         name === 'real' ? await openRealWorld(experiment, journal) : new SimulatedWorld(experiment, journal);

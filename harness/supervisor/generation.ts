@@ -11,6 +11,10 @@ export class Generation {
   stopReason: StopReason | undefined;
   /** SIGKILL is on its way to the main process. */
   doomed = false;
+  /** Its grace is over, and nothing will end it. */
+  overdue = false;
+  /** Every process of it has been asked to stop, and has the grace to do so. */
+  treeStopping = false;
   readonly #world: World;
   #waiting: { readonly holds: () => boolean; readonly action: () => void }[] = [];
 

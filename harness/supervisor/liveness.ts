@@ -31,5 +31,8 @@ export function watchLiveness(world: World, supervisor: Supervisor, policy: Live
     });
   };
 
-  journal.on('ready', ({ atMs }) => probeAt(atMs + policy.intervalMs, supervisor.current, 0));
+  journal.on('ready', ({ atMs }) => {
+    const { current } = supervisor;
+    probeAt(Math.max(atMs + policy.intervalMs, current.spawnedMs + (policy.initialDelayMs ?? 0)), current, 0);
+  });
 }

@@ -1,26 +1,32 @@
-import type { MemoryPolicy } from '../experiment/experiment.js';
+import type { MemoryPolicy, StopPolicy } from '../experiment/experiment.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
+import { stopGeneration } from './stop.js';
 import type { Supervisor } from './supervisor.js';
 
 /** With no limit to enforce, RSS is still read for `peakRssMiB`. */
-const UNLIMITED: MemoryPolicy = { limitMiB: Infinity, source: 'rss', intervalMs: 100 };
+const UNLIMITED: MemoryPolicy = { limitMiB: Infinity, source: 'rss', action: 'kill', intervalMs: 100 };
 
-/** Records each generation's RSS, and kills its whole tree when it goes over the limit. */
-export function watchMemory(world: World, supervisor: Supervisor, policy: MemoryPolicy = UNLIMITED): void {
+/** Records each generation's RSS, and ends it when it goes over the limit. */
+export function watchMemory(
+  world: World,
+  supervisor: Supervisor,
+  stop: StopPolicy,
+  policy: MemoryPolicy = UNLIMITED,
+): void {
   const { clock, journal, processes } = world;
 
-  const enforce = (generation: Generation, source: MemoryPolicy['source'], usedMiB: number): void => {
-    if (source === policy.source && usedMiB > policy.limitMiB && generation.running && !generation.doomed) {
-      generation.signal('SIGKILL', 'tree', 'memory');
-    }
+  const enforce = (generation: Generation, usedMiB: number): void => {
+    if (usedMiB <= policy.limitMiB || !generation.running || generation.doomed) return;
+    if (policy.action === 'kill') generation.signal('SIGKILL', 'tree', 'memory');
+    else stopGeneration(world, generation, stop, 'memory', () => {});
   };
 
   const measure = (generation: Generation, done?: () => void): void => {
-    processes.measureRss(generation.number, (rssMiB) => {
+    processes.measureRss(generation.number, policy.source === 'main-rss' ? 'main' : 'tree', (rssMiB) => {
       if (rssMiB === null) return;
       journal.record({ type: 'measured', atMs: clock.nowMs(), generation: generation.number, rssMiB });
-      enforce(generation, 'rss', rssMiB);
+      if (policy.source !== 'reported') enforce(generation, rssMiB);
       done?.();
     });
   };
@@ -33,6 +39,6 @@ export function watchMemory(world: World, supervisor: Supervisor, policy: Memory
   // A generation that lives for less than one interval still gets a figure.
   journal.on('ready', () => measure(supervisor.current));
   journal.on('reported', ({ generation, heldMiB }) => {
-    if (generation === supervisor.current.number) enforce(supervisor.current, 'reported', heldMiB);
+    if (generation === supervisor.current.number && policy.source === 'reported') enforce(supervisor.current, heldMiB);
   });
 }

@@ -4,25 +4,80 @@ import type { Decision } from '../history/events.js';
 export interface Exit {
   readonly atMs: number;
   readonly uptimeMs: number;
-  readonly failed: boolean;
+  /** Its exit code, or the signal that it died of. */
+  readonly status: number | string;
+  /** The supervisor ended it for a fault, so it has failed however it exited. */
+  readonly unhealthy?: boolean;
 }
 
 /** The restart policy: given each exit in turn, it says what to do. It has no clock of its own. */
 export function restartDecider(policy: RestartPolicy): (exit: Exit) => Decision {
-  const { when, limit, windowMs = Infinity, resetAfterMs = Infinity } = policy;
+  const { minUptimeMs = 0, shortRunDelayMs, resetAfterMs = Infinity } = policy;
+  const isOverLimit = limitKeeper(policy);
   let step = 0;
-  let restartsAtMs: number[] = [];
+  let shortRuns = 0;
 
-  return ({ atMs, uptimeMs, failed }) => {
-    if (when === 'never' || (when === 'failure' && !failed)) return { decision: 'stay-down' };
-    if (limit !== undefined) {
-      restartsAtMs = restartsAtMs.filter((restartMs) => atMs - restartMs < windowMs);
-      if (restartsAtMs.length >= limit) return { decision: 'give-up' };
-      restartsAtMs.push(atMs);
-    }
-    if (uptimeMs >= resetAfterMs) step = 0;
-    return { decision: 'restart', delayMs: delayAtStep(policy.delay, step++) };
+  return (exit) => {
+    const short = exit.uptimeMs < minUptimeMs;
+    // Where failed starts are counted, one is tried again whatever it exited with.
+    if (!(short && policy.counting === 'failed-starts') && !isDue(policy, exit)) return { decision: 'stay-down' };
+    if (exit.uptimeMs >= resetAfterMs) step = 0;
+    shortRuns = short ? shortRuns + 1 : 0;
+    const delayMs =
+      short && shortRunDelayMs
+        ? delayAtStep({ ladderMs: shortRunDelayMs }, shortRuns - 1)
+        : delayAtStep(policy.delay, step++);
+    return isOverLimit({ ...exit, shortRuns, delayMs }) ? { decision: 'give-up' } : { decision: 'restart', delayMs };
   };
+}
+
+function isDue(
+  { when, cleanExits, neverOn = [], alwaysOn = [] }: RestartPolicy,
+  { status, unhealthy = false }: Exit,
+): boolean {
+  const bySignal = typeof status === 'string';
+  const isAmong = (exits: readonly string[]): boolean =>
+    exits.includes(String(status)) || (bySignal && exits.includes('signal'));
+  const failed = unhealthy || !isAmong(cleanExits);
+  const due = {
+    always: true,
+    never: false,
+    failure: failed,
+    success: !failed,
+    signal: unhealthy || (failed && bySignal),
+  }[when];
+  return !isAmong(neverOn) && (due || isAmong(alwaysOn));
+}
+
+/** `shortRuns` counts those in a row, this one included. */
+type Restart = Exit & { readonly shortRuns: number; readonly delayMs: number };
+
+/** Told of each restart that is due, it says whether that one is too many. */
+function limitKeeper({ limit, counting, windowMs = Infinity }: RestartPolicy): (restart: Restart) => boolean {
+  if (limit === undefined) return () => false;
+  let restartsAtMs: number[] = [];
+  let openedMs: number | undefined;
+  let count = 0;
+
+  const keepers: Record<RestartPolicy['counting'], (restart: Restart) => boolean> = {
+    restarts: ({ atMs }) => {
+      restartsAtMs = restartsAtMs.filter((restartMs) => atMs - restartMs < windowMs);
+      return restartsAtMs.push(atMs) > limit;
+    },
+    // The window is fixed, not sliding, and the first start opens it.
+    starts: ({ atMs, uptimeMs, delayMs }) => {
+      if (openedMs === undefined) [openedMs, count] = [atMs - uptimeMs, 1];
+      if (atMs + delayMs - openedMs > windowMs) [openedMs, count] = [atMs + delayMs, 0];
+      return ++count > limit;
+    },
+    'failed-starts': ({ shortRuns }) => shortRuns > limit,
+    // They need not come in a row, and count only within the window after the launch.
+    'short-runs': ({ atMs, uptimeMs, shortRuns }) => {
+      openedMs ??= atMs - uptimeMs;
+      return shortRuns > 0 && atMs - openedMs < windowMs && ++count > limit;
+    },
+  };
+  return keepers[counting];
 }
 
 function delayAtStep(delay: RestartPolicy['delay'], step: number): number {

@@ -16,7 +16,8 @@ export function stopGeneration(
   done: () => void,
 ): void {
   const { clock, journal } = world;
-  const stopped = (): boolean => (policy.target === 'tree' ? generation.state === 'gone' : !generation.running);
+  const stopped = (): boolean =>
+    policy.target === 'tree' && policy.kill === 'tree' ? generation.state === 'gone' : !generation.running;
   const timers: Cancellable[] = [];
   generation.when(stopped, () => {
     for (const timer of timers) timer.cancel();
@@ -24,23 +25,44 @@ export function stopGeneration(
   });
   if (stopped() || generation.stopReason !== undefined) return;
 
+  const beganMs = clock.nowMs();
+  const endGrace = (): void => {
+    if (policy.kill !== 'none') generation.signal('SIGKILL', policy.kill, 'grace');
+    else {
+      generation.overdue = true;
+      journal.record({ type: 'overdue', atMs: clock.nowMs(), generation: generation.number });
+      generation.wake();
+    }
+  };
   const startGrace = (signalledMs: number): void => {
-    const deadlineMs = signalledMs + policy.graceMs;
+    const graceMs = graceLeftMs(policy, signalledMs - beganMs);
+    const deadlineMs = signalledMs + graceMs;
     timers.push(
-      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, policy.graceMs / 2), () => survey(world, 'deadline')),
-      clock.at(deadlineMs, () => generation.signal('SIGKILL', 'tree', 'grace')),
+      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, graceMs / 2), () => survey(world, 'deadline')),
+      clock.at(deadlineMs, endGrace),
     );
   };
   const sendSignal = (): void => {
     if (stopped()) return;
-    survey(world, 'signal', () =>
-      generation.signal(policy.signal, policy.target, reason, ({ atMs }) => stopped() || startGrace(atMs)),
-    );
+    survey(world, 'signal', () => {
+      generation.treeStopping = policy.target === 'tree';
+      generation.signal(policy.signal, policy.target, reason, ({ atMs }) => stopped() || startGrace(atMs));
+      if (policy.wake) generation.signal('SIGCONT', policy.target, 'thaw');
+    });
   };
 
   generation.stopReason = reason;
   journal.record({ type: 'stopping', atMs: clock.nowMs(), generation: generation.number, reason });
   runPreStop(world, generation, policy, sendSignal);
+}
+
+/** The kubelet takes the hook's whole seconds from the grace, and always leaves this much. */
+const LEAST_GRACE_AFTER_HOOK_MS = 2000;
+
+function graceLeftMs({ graceMs, preStop, preStopInGrace }: StopPolicy, hookMs: number): number {
+  return preStop && preStopInGrace
+    ? Math.max(LEAST_GRACE_AFTER_HOOK_MS, graceMs - Math.floor(hookMs / 1000) * 1000)
+    : graceMs;
 }
 
 /** A hook that fails, or outlasts the grace, does not hold up the stop. */
@@ -49,7 +71,7 @@ function runPreStop({ clock, processes }: World, generation: Generation, policy:
   if (preStop === undefined) {
     done();
   } else if ('waitMs' in preStop) {
-    clock.after(preStop.waitMs, done);
+    clock.after(policy.preStopInGrace ? Math.min(preStop.waitMs, graceMs) : preStop.waitMs, done);
   } else {
     let finished = false;
     const finish = (): void => {

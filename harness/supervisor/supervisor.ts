@@ -1,4 +1,4 @@
-import type { RestartPolicy, StopPolicy } from '../experiment/experiment.js';
+import type { StopPolicy, SupervisorPolicy } from '../experiment/experiment.js';
 import type { Decision, EventOf } from '../history/events.js';
 import type { Cancellable, World } from '../world/world.js';
 import { Generation } from './generation.js';
@@ -16,13 +16,15 @@ export class Supervisor {
   /** Generations whose descendants have outlived them. */
   readonly #survived = new Map<number, Generation>();
   readonly #nextNumber: () => number;
+  readonly #killsSurvivors: boolean;
   #restarts = true;
   #pendingRestart: Cancellable | undefined;
 
-  constructor(world: World, policy: RestartPolicy, nextNumber: () => number) {
+  constructor(world: World, policy: SupervisorPolicy, nextNumber: () => number) {
     this.#nextNumber = nextNumber;
     this.#world = world;
-    this.#decide = restartDecider(policy);
+    this.#decide = restartDecider(policy.restart);
+    this.#killsSurvivors = policy.survivors === 'kill';
     world.journal.on('ready', () => this.#change(this.current, 'ready'));
     world.journal.on('exited', (exit) => this.#exited(exit));
     world.journal.on('gone', ({ generation }) => {
@@ -58,7 +60,13 @@ export class Supervisor {
   #retire(policy: StopPolicy, reason: 'stop' | 'replace', done: () => void): void {
     this.#restarts = false;
     this.#pendingRestart?.cancel();
-    stopGeneration(this.#world, this.current, policy, reason, done);
+    const generation = this.current;
+    stopGeneration(this.#world, generation, policy, reason, () => this.#whenCleared(generation, done));
+  }
+
+  /** Descendants that are being killed must let go of the port before a successor wants it. */
+  #whenCleared(generation: Generation, action: () => void): void {
+    generation.when(() => !this.#killsSurvivors || generation.state === 'gone', action);
   }
 
   #startNext(): void {
@@ -73,15 +81,24 @@ export class Supervisor {
     return new Generation(this.#world, number);
   }
 
-  #exited({ atMs, code, survivors }: EventOf<'exited'>): void {
+  #exited({ atMs, code, signal, survivors }: EventOf<'exited'>): void {
     const { clock, journal } = this.#world;
     const generation = this.current;
     if (survivors) this.#survived.set(generation.number, generation);
+    if (survivors && this.#killsSurvivors && !generation.treeStopping)
+      generation.signal('SIGKILL', 'tree', 'survivors');
     if (this.#restarts) {
-      const failed = code !== 0 || generation.stopReason === 'liveness';
-      const decision = this.#decide({ atMs, uptimeMs: atMs - generation.spawnedMs, failed });
+      const unhealthy = generation.stopReason === 'liveness' || generation.stopReason === 'memory';
+      const decision = this.#decide({
+        atMs,
+        uptimeMs: atMs - generation.spawnedMs,
+        status: signal ?? code ?? 0,
+        unhealthy,
+      });
       if (decision.decision === 'restart')
-        this.#pendingRestart = clock.at(atMs + decision.delayMs, () => this.#startNext());
+        this.#pendingRestart = clock.at(atMs + decision.delayMs, () =>
+          this.#whenCleared(generation, () => this.#restarts && this.#startNext()),
+        );
       else this.down = true;
       journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, ...decision });
     }

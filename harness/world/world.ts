@@ -2,7 +2,7 @@
  * What the supervisor, the load and the faults need from their surroundings. They are written once, against this.
  * It takes callbacks rather than promises, so that virtual time can run an event to its end before the next.
  */
-import type { Command, RequestPlan, Service } from '../experiment/experiment.js';
+import type { Command, Release, RequestPlan, Service } from '../experiment/experiment.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { Cause, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
@@ -13,7 +13,7 @@ export interface World {
   readonly processes: Processes;
   readonly transport: Transport;
   /** Absent where there are no requests to see, so that a signal need not wait for a look. */
-  look?(done: (survey: Survey) => void): void;
+  look?(done: (survey: Survey) => void, replica?: number): void;
 }
 
 /** The real world can run further programs for an experiment. */
@@ -47,13 +47,19 @@ export interface Clock {
 
 export interface Processes {
   /** The world records what it then sees: `spawned`, `listening`, `logged`, `reported`, `exited` and `gone`. */
-  spawn(generation: number, replica?: number): void;
+  spawn(generation: number, as?: Placement): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
-  measureRss(generation: number, done: (rssMiB: number | null) => void): void;
+  measureRss(generation: number, of: 'main' | 'tree', done: (rssMiB: number | null) => void): void;
   /** Calls back once the generation is not on its way to an exit: it is idle, or its exit is recorded. */
   whenQuiet(generation: number, done: () => void): void;
   /** Runs a helper command to its end, beside a generation. */
   run(command: Command, generation: number, done: (failure: string | null) => void): void;
+}
+
+/** By default, the first replica and the experiment's own worker. */
+export interface Placement {
+  readonly replica: number;
+  readonly release: Release;
 }
 
 export interface Delivery {
@@ -64,9 +70,9 @@ export interface Delivery {
 
 export interface Transport {
   /** `id` names the request in surveys; a probe has none. Once cancelled, the observer hears no more. */
-  send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable;
+  send(request: RequestPlan, observer: ExchangeObserver, id?: number, replica?: number): Cancellable;
   /** Closes the kept-alive connections that are idle, and says how many there were. */
-  closeIdle(): number;
+  closeIdle(replica?: number): number;
 }
 
 export interface ExchangeObserver {

@@ -16,11 +16,15 @@ import {
 
 const PASSING = 'worker: { fixture: { work: 50ms } }\nload: { burst: 2 }\n';
 
-t.test('every shipped experiment passes for real, against its baseline', async (t) => {
-  const { document } = await exitdrillJson(t.testdir(), ['run', '--require-baseline', join(ROOT, 'experiments')]);
-  t.ok(document.runs.length >= 14);
+t.test('every shipped HTTP experiment passes for real, against its baseline', async (t) => {
+  const folders = ['restarts', 'memory', 'shutdown', 'liveness', 'deploys', 'managers'].map((name) =>
+    join(ROOT, 'experiments', name),
+  );
+  const { document } = await exitdrillJson(t.testdir(), ['run', '--require-baseline', ...folders]);
+  t.ok(document.runs.length >= 21);
   for (const { name, world, verdict, reason } of document.runs) {
-    if (!skippedAsDisturbed(t, reason)) t.same([world, verdict, reason], ['real', 'pass', undefined], name);
+    if (verdict === 'skipped') t.pass(name, { skip: reason });
+    else if (!skippedAsDisturbed(t, reason)) t.same([world, verdict, reason], ['real', 'pass', undefined], name);
   }
 });
 
@@ -58,9 +62,9 @@ t.test('--json gives one document, after errors too', async (t) => {
   });
 });
 
-t.test('one bad file stops a suite before anything starts', async (t) => {
+t.test('a bad file is refused before anything starts', async (t) => {
   const dir = t.testdir({ experiments: { 'a.yaml': PASSING, 'b.yaml': `${PASSING}oops: 1` } });
-  t.match(await exitdrill(dir, ['run']), {
+  t.match(await exitdrill(dir, ['run', 'b']), {
     exitCode: 2,
     stderr: /^error: experiments\/b\.yaml:3: oops: is an unknown key/,
   });

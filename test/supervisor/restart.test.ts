@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { restartDecider } from '#harness/supervisor/restart';
 
-const always = { when: 'always', delay: { ladderMs: [0] } };
+const always = { when: 'always', cleanExits: ['0'], counting: 'restarts', delay: { ladderMs: [0] } };
 
 /** Each generation lives for its uptime, then fails. Stops at the first decision not to restart. */
 function decisions(policy, uptimesMs) {
@@ -11,7 +11,7 @@ function decisions(policy, uptimesMs) {
   let atMs = 0;
   for (const uptimeMs of uptimesMs) {
     atMs += uptimeMs;
-    made.push({ atMs, ...decide({ atMs, uptimeMs, failed: true }) });
+    made.push({ atMs, ...decide({ atMs, uptimeMs, status: 9 }) });
     if (made.at(-1).decision !== 'restart') break;
     atMs += made.at(-1).delayMs;
   }
@@ -35,7 +35,7 @@ t.test('examples', async (t) => {
   t.same(delays({ limit: 2 }, [1, 1, 1, 1]), [0, 0, 'give-up']);
   t.same(delays({ limit: 1, windowMs: 100 }, [1, 100, 99]), [0, 0, 'give-up'], 'old restarts leave the window');
   t.same(delays({ when: 'never' }, [1]), ['stay-down']);
-  t.same(restartDecider({ ...always, when: 'failure' })({ atMs: 1, uptimeMs: 1, failed: false }), {
+  t.same(restartDecider({ ...always, when: 'failure' })({ atMs: 1, uptimeMs: 1, status: 0 }), {
     decision: 'stay-down',
   });
 });

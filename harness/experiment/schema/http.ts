@@ -1,13 +1,14 @@
 import { z } from 'zod';
+import { LIMITS } from '../limits.js';
 import { METRICS_OF } from '../vocabulary.js';
-import { commonKeys, refuseIfGiven } from './common.js';
+import { commonKeys } from './common.js';
 import { expectKeys } from './expect.js';
-import { fault } from './faults.js';
+import { type FaultSettings, fault } from './faults.js';
 import { load } from './load.js';
 import { refuse, section } from './shapes.js';
 import { supervisor } from './supervisor.js';
 import { oneOf, period, sizeLimit } from './values.js';
-import { worker } from './worker.js';
+import { type WorkerSettings, worker } from './worker.js';
 
 const expect = section(expectKeys(METRICS_OF.http));
 
@@ -31,23 +32,45 @@ export const httpSchema = section({
   sim: sim.prefault({}).describe('What the simulated world assumes.'),
 }).superRefine((settings, context) => {
   const { memory } = settings.supervisor;
+  const started = replicasStarted(settings);
+  if (started > 1 && settings.worker.port !== undefined) {
+    refuse(
+      context,
+      'is one port, and each replica needs its own. Remove it, and have the worker read PORT.',
+      'worker',
+      'port',
+    );
+  }
+  if (started > LIMITS.replicasStarted)
+    refuse(
+      context,
+      `start ${started} replicas in all, over the limit of ${LIMITS.replicasStarted}. Deploy less often.`,
+      'faults',
+    );
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     refuse(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
-  settings.faults?.forEach(({ when, replica }, index) => {
-    refuseIfGiven(context, when.started, 'http', 'faults', index, 'when', 'started');
-    refuseIfGiven(context, replica, 'http', 'faults', index, 'replica');
-    if (when.done !== undefined && !settings.worker.effects) {
-      refuse(
-        context,
-        'counts effects, and none are read. Add effects: true under worker.',
-        'faults',
-        index,
-        'when',
-        'done',
-      );
+  settings.faults?.forEach(({ when, replica = 1 }, index) => {
+    if (replica > settings.worker.replicas)
+      refuse(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+    if ((when.done ?? when.started) !== undefined && !settings.worker.effects) {
+      refuse(context, 'counts effects, and none are read. Add effects: true under worker.', 'faults', index, 'when');
     }
   });
 });
 
 export type HttpSettings = z.output<typeof httpSchema>;
+
+/** Each deploy starts a whole new set. */
+export function replicasStarted({
+  worker: { replicas },
+  faults,
+}: {
+  worker: Pick<WorkerSettings, 'replicas'>;
+  faults?: readonly FaultSettings[] | null;
+}): number {
+  return (faults ?? []).reduce(
+    (count, each) => count + (each.do === 'deploy' ? replicas * (each.times ?? 1) : 0),
+    replicas,
+  );
+}

@@ -34,6 +34,10 @@ const phase = section({
   followUp: flag
     .prefault(false)
     .describe('When a response promises keep-alive, send one more request on that connection at once.'),
+  retries: whole(0, 10)
+    .prefault(0)
+    .describe('Send a request again, up to so many times, if it is dropped or gets a 502, 503 or 504.'),
+  retryAfter: duration.prefault('0'),
   holdBack: period.optional().describe('Send the last byte of each request this much later than the rest.'),
   readAfter: period.optional().describe('Once a response has begun, read no more of it for this long.'),
   stream: oneOf(['http', 'websocket'])

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { PROFILE_NAMES } from '../vocabulary.js';
 import { command, refuse, section } from './shapes.js';
-import { duration, number, oneOf, period, signal, sizeLimit, urlPath, whole } from './values.js';
+import { duration, flag, number, oneOf, period, signal, sizeLimit, textLike, urlPath, whole, words } from './values.js';
 
 const delay = z.union([
   duration,
@@ -8,13 +9,34 @@ const delay = z.union([
   section({ initial: period, factor: number(1, 1000).prefault(2), max: period.optional() }),
 ]);
 
+const exits = z.array(
+  textLike(/^(\d{1,3}|SIG[A-Z0-9]+|signal)$/, 'an exit code, a signal such as SIGTERM, or "signal" for any'),
+);
+
 export const restart = section({
-  when: oneOf(['always', 'failure', 'never']).prefault('always').describe('Which exits lead to a restart.'),
+  when: oneOf(['always', 'failure', 'never', 'success', 'signal'])
+    .prefault('always')
+    .describe('Which exits lead to a restart.'),
   delay: delay.prefault('0').describe('One delay, a ladder whose last step repeats, or {initial, factor, max}.'),
   limit: whole(0).optional().describe('Give up at the exit after this many restarts.'),
   window: period.optional().describe('Only restarts this recent count toward the limit.'),
+  counting: oneOf(['restarts', 'starts', 'failed-starts', 'short-runs'])
+    .prefault('restarts')
+    .describe('What the limit is a limit on.'),
+  minUptime: period.optional().describe('A run that is shorter than this is a short run, or a failed start.'),
+  shortRunDelay: z
+    .array(duration)
+    .min(1, 'is empty. List the delays, such as [1s].')
+    .optional()
+    .describe('The ladder of delays after short runs in a row.'),
+  cleanExits: exits.prefault(['0']).describe('The endings that are no failure.'),
+  neverOn: exits.optional().describe('Endings that are never restarted.'),
+  alwaysOn: exits.optional().describe('Endings that are restarted whatever `when` says.'),
   resetAfter: period.optional().describe('A run this long takes the delay back to its first step.'),
-}).superRefine(({ window, limit }, context) => {
+}).superRefine(({ window, limit, counting, minUptime, shortRunDelay }, context) => {
+  if (minUptime === undefined && (shortRunDelay || counting === 'failed-starts' || counting === 'short-runs')) {
+    refuse(context, 'does not say what a short run is. Add minUptime: 1s, for example.');
+  }
   if (window !== undefined && limit === undefined)
     refuse(context, 'has no limit to apply to. Add limit: 5, for example.', 'window');
 });
@@ -23,6 +45,11 @@ const stop = section({
   signal: signal.prefault('SIGTERM').describe('What asks the worker to stop.'),
   grace: duration.prefault('10s').describe('From the signal to SIGKILL.'),
   target: oneOf(['main', 'tree']).prefault('main').describe('Who gets the signal.'),
+  wake: flag.prefault(false).describe('Follow the signal with SIGCONT.'),
+  kill: oneOf(['tree', 'main', 'none']).prefault('tree').describe('Who gets SIGKILL when the grace ends.'),
+  preStopInGrace: flag
+    .prefault(false)
+    .describe('The time that the hook takes comes out of the grace, as in Kubernetes.'),
   preStop: z
     .union([duration, section({ command })])
     .optional()
@@ -31,7 +58,10 @@ const stop = section({
 
 const memory = section({
   limit: sizeLimit.describe('Over this, SIGKILL.'),
-  source: oneOf(['rss', 'reported']).prefault('rss').describe("The process tree's RSS, or the fixture's reports."),
+  source: oneOf(['rss', 'main-rss', 'reported'])
+    .prefault('rss')
+    .describe("The RSS of the tree or of the main process, or the fixture's reports."),
+  action: oneOf(['kill', 'stop']).prefault('kill').describe('SIGKILL, or an ordinary stop.'),
   interval: period.prefault('100ms').describe('How often RSS is read.'),
 });
 
@@ -39,10 +69,28 @@ const liveness = section({
   http: urlPath.prefault('/health').describe('A path that must answer with a status from 200 to 399.'),
   interval: period.prefault('1s').describe('From one probe to the next.'),
   timeout: period.prefault('1s').describe('A slower probe has failed.'),
+  initialDelay: duration.optional().describe('No probe before this long after the spawn.'),
   failures: whole(1).prefault(3).describe('Failed probes in a row after which the worker is stopped.'),
 });
 
+export const profile = oneOf(PROFILE_NAMES);
+
+const importKeys = section({
+  file: words,
+  service: words.optional().describe('Which container, service, program or app, where there are several.'),
+  runHooks: flag.prefault(false).describe('Run the stop hook that the file names.'),
+});
+export const from = z.union([words, importKeys]);
+export type From = z.output<typeof importKeys>;
+
 export const supervisor = section({
+  profile: profile.optional().describe("A platform's defaults, under the keys given here."),
+  from: from
+    .optional()
+    .describe('A manifest, Compose file, unit file, or supervisord or pm2 config to take settings from.'),
+  survivors: oneOf(['leave', 'kill'])
+    .prefault('leave')
+    .describe('What becomes of descendants when the main process exits.'),
   restart: restart.prefault({}),
   stop: stop.prefault({}),
   memory: memory.optional(),

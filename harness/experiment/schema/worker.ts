@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { LIMITS } from '../limits.js';
 import { command, fromEnv, keysGiven, refuse, section, variableName } from './shapes.js';
 import { duration, flag, oneOf, period, size, sizeLimit, text, urlPath, whole, words } from './values.js';
 
-const fixture = section({
+export const fixture = section({
   work: duration.prefault('0').describe('How long each request takes.'),
   stagger: duration.prefault('0').describe('Added to the work once for each request accepted earlier.'),
   crashAfter: whole(1).optional().describe('Exit with code 9 once this many answers are out.'),
@@ -23,12 +24,16 @@ export const ready = section({
   timeout: period.prefault('30s').describe('How long load waits for the worker.'),
 });
 
+export const env = z.record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]));
+
 export const processKeys = {
   cwd: words.optional().describe("The working folder, from the experiment's folder."),
-  env: z
-    .record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]))
+  env: env.optional().describe('Added to the inherited environment.'),
+  replicas: whole(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
+  requires: z
+    .record(words as z.ZodType<string, string>, words)
     .optional()
-    .describe('Added to the inherited environment.'),
+    .describe('Programs that it needs, each with its package. Without one, it is skipped.'),
   port: whole(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),
 };
 

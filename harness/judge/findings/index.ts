@@ -6,6 +6,7 @@ import { backlogReset } from './backlog-reset.js';
 import { backoffCost } from './backoff-cost.js';
 import { closeRace } from './close-race.js';
 import { crashLoop } from './crash-loop.js';
+import { deployStalled } from './deploy-stalled.js';
 import { duplicateEffect } from './duplicate-effect.js';
 import { errorsWhileDraining } from './errors-while-draining.js';
 import { failsWithoutFault } from './fails-without-fault.js';
@@ -59,6 +60,7 @@ export const HTTP_RULES = {
   'liveness-starved': livenessStarved,
   'duplicate-effect': duplicateEffect,
   'close-race': closeRace,
+  'deploy-stalled': deployStalled,
 };
 
 export const RULES: Readonly<Record<FindingCode, Explanation>> = {

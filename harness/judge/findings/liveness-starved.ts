@@ -28,8 +28,8 @@ export const livenessStarved: Rule = {
         .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
       const sinceMs = failed.at(-1)?.result === 'timeout' ? (failed.at(-failures)?.atMs ?? Infinity) : Infinity;
       const answered = ledger.requests.filter(
-        ({ outcome, writtenMs = 0, endedMs }) =>
-          outcome === 'answered' && endedMs > sinceMs && ledger.lifeAt(writtenMs) === life,
+        ({ outcome, writtenMs = 0, endedMs, replica }) =>
+          outcome === 'answered' && endedMs > sinceMs && ledger.lifeAt(writtenMs, replica) === life,
       );
       if (answered.length > 0) {
         return `The worker was stopped for failing ${counted(failures, 'liveness probe')} in a row, yet it answered ${requests(answered.length)} after the first of them.`;

@@ -22,9 +22,11 @@ export const memoryKill: Rule = {
     const kills = ledger.lives.filter((life) => signalFor(life, 'memory')).length;
     if (kills === 0 || !memory) return undefined;
     const peak =
-      memory.source === 'rss' ? `had ${metrics.peakRssMiB} MiB resident` : `reported ${metrics.peakReportedMiB} MiB`;
+      memory.source !== 'reported'
+        ? `had ${metrics.peakRssMiB} MiB resident`
+        : `reported ${metrics.peakReportedMiB} MiB`;
     const lost = losses.filter(({ fellTo }) => fellTo === 'memory-kill').length;
     const often = kills > 1 ? ` ${counted(kills, 'time')}` : '';
-    return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was killed${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
+    return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
   },
 };

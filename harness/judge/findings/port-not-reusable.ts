@@ -34,7 +34,9 @@ export const portNotReusable: Rule = {
     }
 
     const timeWait = surveyBefore(ledger, 'end', Infinity)?.timeWait ?? 0;
-    const life = ledger.lives.find((each) => failedToStart(each) && each.listeningMs === undefined);
+    const life = ledger.lives.find(
+      (each) => each.replica === 1 && failedToStart(each) && each.listeningMs === undefined,
+    );
     if (timeWait === 0 || !life?.exit) return undefined;
     const output = ledger.all('logged').filter(({ generation }) => generation === life.generation);
     const named = output.some(({ line }) => BIND_ERROR.test(line));

@@ -1,4 +1,4 @@
-import { stopSignal } from '../life.js';
+import { signalFor, stopSignal } from '../life.js';
 import type { Rule } from './rule.js';
 import { describeStop, nameProcesses, orphans, stalledStops, surveyBefore } from './stop-evidence.js';
 
@@ -26,12 +26,18 @@ export const signalNotForwarded: Rule = {
     const [left, stalled] = [orphans(evidence), stalledStops(evidence)];
     for (const life of ledger.lives) {
       const signal = stopSignal(life);
-      const main = signal && surveyBefore(ledger, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === life.pid);
+      const main =
+        signal &&
+        surveyBefore(ledger, 'signal', signal.atMs, life.generation)?.processes.find(({ pid }) => pid === life.pid);
       if (signal?.target !== 'main' || main?.listening !== false) continue;
 
       const squatters = left.filter(({ generation, listening }) => listening && generation === life.generation);
       if (squatters.length > 0) {
         return `The main process, ${main.name}, ${describeStop({ life, signal })}. Its descendant ${nameProcesses(squatters)} went on listening.`;
+      }
+      const killed = signalFor(life, 'survivors') && life.exit?.survivors?.filter(({ listening }) => listening);
+      if (killed?.[0]) {
+        return `The main process, ${main.name}, ${describeStop({ life, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
       }
       const listeners = stalled.find((stop) => stop.life === life)?.listeners ?? [];
       if (listeners.length > 0) {

@@ -48,8 +48,21 @@ export function describeStop({ life: { exit }, signal }: Pick<StopLoss, 'life' |
     : `${describeExit(exit)} ${after} after ${signal.signal}`;
 }
 
-export function surveyBefore(ledger: Ledger, moment: Moment, atMs: number): EventOf<'surveyed'> | undefined {
-  return ledger.all('surveyed').findLast((survey) => survey.moment === moment && survey.atMs <= atMs);
+/** Given a generation, only a survey that saw it counts: one of another replica says nothing of it. */
+export function surveyBefore(
+  ledger: Ledger,
+  moment: Moment,
+  atMs: number,
+  of?: number,
+): EventOf<'surveyed'> | undefined {
+  return ledger
+    .all('surveyed')
+    .findLast(
+      (survey) =>
+        survey.moment === moment &&
+        survey.atMs <= atMs &&
+        (of === undefined || survey.processes.some(({ generation }) => generation === of)),
+    );
 }
 
 export function nameProcesses(processes: readonly ProcessInfo[]): string {
@@ -72,23 +85,27 @@ export function stalledStops(evidence: Evidence): StalledStop[] {
   const { ledger } = evidence;
   return ledger.lives.flatMap((life): StalledStop[] => {
     const signal = stopSignal(life);
-    if (!signal || !life.exit || signal.reason === 'liveness') return [];
-    const exitMs = life.exit.atMs;
-    const kill = signalFor(life, 'grace');
+    const overdue = ledger.all('overdue').find(({ generation }) => generation === life.generation);
+    if (!signal || !(life.exit ?? overdue) || signal.reason === 'liveness') return [];
+    const exitMs = life.exit?.atMs ?? ledger.endMs;
+    const kill = signalFor(life, 'grace') ?? overdue;
     const release = ledger.all('released').find(({ atMs }) => atMs >= signal.atMs && atMs <= exitMs);
     const endMs = (kill ?? release)?.atMs;
     if (endMs === undefined) return [];
 
-    const met = ledger.requests.filter(({ writtenMs = Infinity }) => writtenMs >= life.spawnedMs && writtenMs <= endMs);
+    const met = ledger.requests.filter(
+      ({ writtenMs = Infinity, replica }) =>
+        replica === life.replica && writtenMs >= life.spawnedMs && writtenMs <= endMs,
+    );
     const lastEndMs = highest(met.filter((request) => !isStream(evidence, request)).map(({ endedMs }) => endedMs)) ?? 0;
     const stalledMs = endMs - Math.max(signal.atMs, lastEndMs);
     const stayed = `stayed up for ${time(stalledMs)} with no request to finish`;
 
     if (kill) {
-      const { idleConnections = 0, processes = [] } = surveyBefore(ledger, 'deadline', exitMs) ?? {};
+      const { idleConnections = 0, processes = [] } = surveyBefore(ledger, 'deadline', exitMs, life.generation) ?? {};
       const streams = met.filter((request) => isStream(evidence, request) && request.endedMs >= endMs).length;
       const listeners = processes.filter(({ listening, generation }) => listening && generation === life.generation);
-      const story = `${stayed}, and was killed ${time(endMs - signal.atMs)} after ${signal.signal}`;
+      const story = `${stayed}, and was ${overdue ? 'still there' : 'killed'} ${time(endMs - signal.atMs)} after ${signal.signal}`;
       return stalledMs >= EXIT_TAKES_MS ? [{ life, idleConnections, streams, listeners, story }] : [];
     }
     if (!release || release.idleConnections + release.streams === 0) return [];

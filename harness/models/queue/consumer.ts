@@ -99,7 +99,7 @@ export class Consumer {
   #crash(batch: readonly Message[]): void {
     const { clock, journal } = this.#world;
     const [atMs, generation] = [clock.nowMs(), this.#generation];
-    const decision = this.#decide({ atMs, uptimeMs: atMs - this.#spawnedMs, failed: true });
+    const decision = this.#decide({ atMs, uptimeMs: atMs - this.#spawnedMs, status: CRASH_CODE });
     journal.record({ type: 'exited', atMs, generation, code: CRASH_CODE, signal: null });
     journal.record({ type: 'decided', atMs, generation, ...decision });
     this.state = decision.decision === 'restart' ? 'starting' : 'gone';

@@ -6,14 +6,15 @@ import { type Comparison, describeDifference } from '../../judge/baseline/compar
 import { describeDisturbance } from '../../judge/disturbance.js';
 import { sum } from '../../judge/figures.js';
 import { FELL_TO } from '../../judge/losses.js';
-import type { SiteRow } from '../../judge/result.js';
-import { counted, listed, sentence, time, withFullStop } from '../../judge/wording.js';
+import type { Row } from '../../judge/result.js';
+import { capitalised, counted, listed, sentence, time, withFullStop } from '../../judge/wording.js';
+import { importLines } from '../import-lines.js';
 import { LOCALES, labelOf } from '../locales.js';
 import { type Content, Markup, markup } from '../markup.js';
 import { describeOutcomes, LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
 import { PICTURE_LIMITS, type Picture } from '../picture/picture.js';
 import { shortCommit, shortTime, titleOf } from '../review.js';
-import { siteCell, siteColumns } from '../site-table.js';
+import { cellText, columnsOf } from '../rows.js';
 import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
 import type { Card, RunData } from './exhibit.js';
 import { findingBlock } from './findings.js';
@@ -35,10 +36,10 @@ export function runCard(card: Card, open: boolean): Markup {
 <summary>${verdictBadge(result.verdict)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${result.sites && siteTable(result.sites)}${losses(card)}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas].map((rows) => rows && rowTable(rows))}${losses(card)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
-${data && fold('Settings', pairs(Object.entries(data.settings)))}${data && log(data.picture)}
+${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${data && log(data.picture)}
 <p class="origin">${[shortTime(result), shortCommit(result), result.file, shownPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
 }
 
@@ -101,13 +102,12 @@ function losses({ id, result }: Card): Markup {
   })}</ul>`;
 }
 
-function siteTable(sites: readonly SiteRow[]): Markup {
-  const columns = siteColumns(sites);
-  const rows = sites.map(
-    (site) =>
-      markup`<tr><th scope="row">${site.site}</th>${columns.map((column) => markup`<td>${siteCell(site[column])}</td>`)}</tr>`,
+function rowTable(rows: readonly Row[]): Markup {
+  const columns = columnsOf(rows);
+  const body = rows.map(
+    (row) => markup`<tr>${columns.map((column) => markup`<td>${cellText(row[column])}</td>`)}</tr>`,
   );
-  return markup`<div class="sites" tabindex="0"><table><thead><tr>${['site', ...columns].map((column) => markup`<th>${labelOf(column, LOCALES.en)}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>`;
+  return markup`<div class="rows" tabindex="0"><table><thead><tr>${columns.map((column) => markup`<th>${labelOf(column, LOCALES.en) ?? capitalised(column)}</th>`)}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 function baseline({ state, differences, notices }: Comparison): Markup {

@@ -4,7 +4,7 @@ import { suggest } from '../../experiment/suggest.js';
 import type { SiteRow } from '../../judge/result.js';
 import { type Locale, labelOf } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
-import { siteCell, siteColumns } from '../site-table.js';
+import { cellText, columnsOf } from '../rows.js';
 import type { Sources } from './figures.js';
 
 /** `sites`, or `sites.COLUMN`. */
@@ -21,7 +21,7 @@ export async function siteGrid(
   for (const experiment of experiments) {
     const { sites } = await sources.simulation(experiment);
     if (!sites) throw new BadInputError(`${experiment.name} has no sites. Name a metric.`);
-    for (const column of figures.flatMap((figure) => figure.split('.')[1] ?? siteColumns(sites))) {
+    for (const column of figures.flatMap((figure) => figure.split('.')[1] ?? columnsOf(sites).slice(1))) {
       const known = Object.keys(sites[0] ?? {});
       if (!known.includes(column))
         throw new BadInputError(`the sites of ${experiment.name} have no "${column}". ${suggest(column, known)}`);
@@ -44,7 +44,7 @@ export async function siteGrid(
     [locale.words.site, ...columns.map(({ heading }) => heading), ...(a ? [locale.words.ratio] : [])],
     ...names.map((site) => [
       site,
-      ...columns.map(({ values }) => siteCell(values.get(site), locale.tag)),
+      ...columns.map(({ values }) => cellText(values.get(site), locale.tag)),
       ...(a ? [ratio(site)] : []),
     ]),
   ].map((row) => row.map(markdownText));

@@ -122,7 +122,7 @@ function thinned(series: NonNullable<Units['backlog']>): Units['backlog'] {
 
 /** The figure that the limit applies to; with no limit, the fixture's own if it gave any. */
 function memoryOf(ledger: Ledger, memory: MemoryPolicy | undefined): Picture['memory'] {
-  const source = memory?.source ?? (ledger.all('reported').length > 0 ? 'reported' : 'rss');
+  const source = (memory ? memory.source === 'reported' : ledger.all('reported').length > 0) ? 'reported' : 'rss';
   const all =
     source === 'rss'
       ? ledger.all('measured').map(({ atMs, rssMiB, generation }): Reading => [atMs, rssMiB, generation])

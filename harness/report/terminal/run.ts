@@ -9,7 +9,8 @@ import { counted, sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
-import { describeSites } from './sites.js';
+import { describeImport } from './imported.js';
+import { describeRows } from './rows.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
 import { drawTimeline } from './timeline.js';
 
@@ -20,9 +21,11 @@ export function describeRun(experiment: Experiment, ledger: Ledger, result: RunR
   const loaded = result.metrics[UNIT_OF[experiment.kind].total] !== 0;
   return blocks(
     [heading(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
+    result.imported && describeImport(result.imported),
     loaded && [`  ${counts(result)}`, otherMetrics(result)],
     loaded && drawTimeline(experiment, ledger),
-    result.sites && describeSites(result.sites),
+    result.sites && describeRows(result.sites),
+    result.replicas && describeRows(result.replicas),
     loaded && paragraph(plain(result.summary)),
     ...result.findings.map((finding) => describeFinding(finding)),
     lastLog(result),

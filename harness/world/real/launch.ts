@@ -1,6 +1,6 @@
 /** From the experiment's words for a command to what the operating system is given. */
 import { resolve } from 'node:path';
-import type { Command, ProcessExperiment, TextOrSecret } from '../../experiment/experiment.js';
+import type { Command, ProcessExperiment, Release, TextOrSecret } from '../../experiment/experiment.js';
 import { type KeyPath, phasePath } from '../../experiment/key-path.js';
 import { packageFile } from '../../experiment/package-files.js';
 import type { Launch } from './keeper/protocol.js';
@@ -13,11 +13,11 @@ export interface Places {
   readonly servicePorts: Readonly<Record<string, number>>;
 }
 
-export function workerLaunch(experiment: ProcessExperiment, places: Places): Launch {
-  const { program } = experiment.worker;
-  if ('command' in program) return commandLaunch(experiment, program.command, places);
+export function workerLaunch(experiment: ProcessExperiment, { program, env }: Release, places: Places): Launch {
+  const released = { ...experiment, worker: { ...experiment.worker, env } };
+  if ('command' in program) return commandLaunch(released, program.command, places);
   const argv = [process.execPath, packageFile('dist/fixtures/worker/main.js'), JSON.stringify(program.fixture)];
-  return { ...commandLaunch(experiment, [], places), argv };
+  return { ...commandLaunch(released, [], places), argv };
 }
 
 export function commandLaunch(
@@ -62,13 +62,16 @@ export interface SecretUse {
   readonly variable: string;
 }
 
-export function secretUses({ worker, load, settings }: ProcessExperiment): SecretUse[] {
+export function secretUses({ worker, load, faults, settings }: ProcessExperiment): SecretUse[] {
   const under = (path: KeyPath, values: Readonly<Record<string, TextOrSecret>>): SecretUse[] =>
     Object.entries(values).flatMap(([name, value]) =>
       typeof value === 'string' ? [] : [{ path: [...path, name], variable: value.fromEnv }],
     );
   return [
     ...under(['worker', 'env'], worker.env),
+    ...faults.flatMap(({ action }, index) =>
+      action.do === 'deploy' ? under(['faults', index, 'to', 'env'], action.to.env) : [],
+    ),
     ...load.flatMap(({ request }, index) => under([...phasePath(settings, index), 'headers'], request.headers)),
   ];
 }

@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { BadInputError, type Problem } from '../../experiment/bad-input.js';
 import type { ProcessExperiment } from '../../experiment/experiment.js';
 import type { KeyPath } from '../../experiment/key-path.js';
-import { problemAt } from '../../experiment/read.js';
+import { problemAt } from '../../experiment/problems.js';
 import { HEADER_VALUE } from '../../experiment/schema/load.js';
 import { commandLaunch, secretUses } from './launch.js';
 import { whyNotBindable } from './ports.js';
@@ -15,11 +15,19 @@ export class MissingProgramError extends BadInputError {}
 
 export function checkMachine(experiment: ProcessExperiment): void {
   const { cwd, searchPath } = whereCommandsRun(experiment);
-  for (const { name, command, package: source } of experiment.services) {
+  const ofServices = experiment.services.map(({ name, command, package: source }) => {
     const program = typeof command === 'string' ? /^\s*(?:exec\s+)?([\w./-]+)(\s|$)/.exec(command)?.[1] : command[0];
+    return { path: ['services', name], program, source };
+  });
+  const ofWorker = Object.entries(experiment.worker.requires).map(([program, source]) => ({
+    path: ['worker', 'requires'],
+    program,
+    source,
+  }));
+  for (const { path, program, source } of [...ofServices, ...ofWorker]) {
     if (source === undefined || program === undefined || findProgram(program, cwd, searchPath)) continue;
     throw new MissingProgramError(
-      problemAt(experiment, ['services', name], `${program} is not installed. Install the package ${source}.`),
+      problemAt(experiment, path, `${program} is not installed. Install the package ${source}.`),
     );
   }
 
@@ -47,7 +55,7 @@ function secretProblems(experiment: ProcessExperiment): Problem[] {
     const value = process.env[variable];
     if (value === undefined)
       return problemAt(experiment, path, `the variable ${variable} is not set. Export it first.`);
-    if (path[0] === 'worker' || HEADER_VALUE.test(value)) return [];
+    if (path[0] !== 'load' || HEADER_VALUE.test(value)) return [];
     return problemAt(
       experiment,
       path,

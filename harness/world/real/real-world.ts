@@ -1,131 +1,117 @@
-import { randomBytes } from 'node:crypto';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { readReport } from '../../../fixtures/worker/behaviour.js';
 import { describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { ProcessExperiment } from '../../experiment/experiment.js';
-import { problemAt } from '../../experiment/read.js';
+import { problemAt } from '../../experiment/problems.js';
 import { type Ending, type HistoryEvent, roundMs, type Stage, type Survey } from '../../history/events.js';
 import type { Journal } from '../../history/journal.js';
-import type { HelperWorld, OpenWorld, Processes } from '../world.js';
+import type { HelperWorld, OpenWorld, Processes, Transport } from '../world.js';
 import { SystemClock } from './clock.js';
 import type { HttpTransport } from './http/transport.js';
-import { KeeperLink } from './keeper/link.js';
+import type { KeeperLink } from './keeper/link.js';
 import type { Notice } from './keeper/protocol.js';
-import { commandLaunch, type Places, secretTexts, workerLaunch } from './launch.js';
-import { freePort } from './ports.js';
-import { checkPort, portTaken } from './preflight.js';
+import { commandLaunch, type Places, workerLaunch } from './launch.js';
+import { portTaken } from './preflight.js';
 
 const HEARTBEAT_MS = 10;
 
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
 const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executable', 127: 'was not found' };
 
-export async function openRealWorld(experiment: ProcessExperiment, journal: Journal): Promise<OpenWorld & HelperWorld> {
-  const { worker, services } = experiment;
-  if (worker.port !== undefined) await checkPort(experiment, worker.port);
-  // Asked for together, so that no two are the same.
-  const [spare, ...others] = await Promise.all([freePort(), ...services.map(freePort)]);
-  const id = randomBytes(8).toString('hex');
-  const places: Places = {
-    port: worker.port ?? spare,
-    scratchDir: join(tmpdir(), `exitdrill-${id}`),
-    servicePorts: Object.fromEntries(services.map(({ name }, index) => [name, others[index] ?? 0])),
-  };
-  const { port, scratchDir } = places;
-  const keeper = new KeeperLink({
-    mark: `EXITDRILL_RUN_${id}`,
-    port,
-    scratchDir,
-    effects: worker.effects,
-    listens: worker.listens,
-    worker: workerLaunch(experiment, places),
-    secrets: secretTexts(experiment),
-  });
-  try {
-    const [transport] = await Promise.all([warmTransport(experiment, port), keeper.started]);
-    return new RealWorld(experiment, journal, keeper, transport, places);
-  } catch (error) {
-    await keeper.close();
-    throw error;
-  }
-}
-
-/** undici is loaded here, while the keeper starts. The faster the load, the longer the warm-up. */
-async function warmTransport({ load }: ProcessExperiment, port: number): Promise<HttpTransport> {
-  const { HttpTransport, warmUp } = await import('./http/transport.js');
-  const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
-  await warmUp(fast?.request ?? { connections: 'fresh' }, fast ? 500 : 2);
-  return new HttpTransport(port);
-}
-
-class RealWorld implements OpenWorld, HelperWorld {
+export class RealWorld implements OpenWorld, HelperWorld {
   readonly clock = new SystemClock();
   readonly journal: Journal;
-  readonly transport: HttpTransport;
+  readonly transport: Transport = {
+    send: (request, observer, id, replica) => this.#transportOf(replica).send(request, observer, id),
+    closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
+  };
   readonly processes: Processes;
   readonly helpers: HelperWorld['helpers'];
+
   readonly #experiment: ProcessExperiment;
   readonly #keeper: KeeperLink;
-  readonly #port: number;
+  /** One for each replica, or one that they all share. */
+  readonly #transports: readonly HttpTransport[];
+  /** The port of each generation. */
+  readonly #ports = new Map<number, number>();
   #everListened = false;
 
   constructor(
     experiment: ProcessExperiment,
     journal: Journal,
     keeper: KeeperLink,
-    transport: HttpTransport,
-    places: Places,
+    transports: readonly HttpTransport[],
+    shared: Omit<Places, 'port'>,
   ) {
     this.journal = journal;
-    this.transport = transport;
     this.#experiment = experiment;
     this.#keeper = keeper;
-    this.#port = places.port;
+    this.#transports = transports;
+    const placesOf = (generation: number): Places => ({
+      ...shared,
+      port: this.#ports.get(generation) ?? this.#transportOf(1).port,
+    });
+
     this.processes = {
-      spawn: (generation, replica) => keeper.call('spawn', [generation, replica ?? null]),
+      spawn: (generation, { replica, release } = { replica: 1, release: experiment.worker }) => {
+        const { port } = this.#transportOf(replica);
+        this.#ports.set(generation, port);
+        keeper.call('spawn', [
+          generation,
+          { launch: workerLaunch(experiment, release, placesOf(generation)), replica, port },
+        ]);
+      },
       signal: (generation, signal, target, done) =>
         keeper.call('signal', [generation, signal, target], ({ atMs, pids }) =>
           done({ atMs: this.clock.fromMonotonic(atMs), pids }),
         ),
-      measureRss: (generation, done) => keeper.call('measureRss', [generation], done),
+      measureRss: (generation, of, done) => keeper.call('measureRss', [generation, of], done),
       whenQuiet: (generation, done) => keeper.call('whenQuiet', [generation], done),
       run: (command, generation, done) =>
-        keeper.call('run', [commandLaunch(experiment, command, places), generation], done),
+        keeper.call('run', [commandLaunch(experiment, command, placesOf(generation)), generation], done),
     };
     this.helpers = {
       serve: ({ name, command }, listening, ended) => {
-        const port = places.servicePorts[name] ?? 0;
-        keeper.call('run', [commandLaunch(experiment, command, { ...places, port }), 0], (failure) =>
+        const port = shared.servicePorts[name] ?? 0;
+        keeper.call('run', [commandLaunch(experiment, command, { ...shared, port }), 0], (failure) =>
           ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
         );
         keeper.call('whenHelperListens', [port], listening);
       },
-      ask: (command, done) => keeper.call('ask', [commandLaunch(experiment, command, places)], done),
+      ask: (command, done) => keeper.call('ask', [commandLaunch(experiment, command, placesOf(0))], done),
     };
     this.#watchOwnLateness();
     keeper.onNotice = (notice) => this.#notice(notice);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
   }
 
-  look(done: (survey: Survey) => void): void {
+  look(done: (survey: Survey) => void, replica?: number): void {
+    const transports = replica === undefined ? this.#transports : [this.#transportOf(replica)];
     // Taken first: the kernel's view says nothing about a request that was written after it was read.
-    const open = this.transport.openRequests();
-    this.#keeper.call('survey', [], ({ processes, otherPorts, timeWait, stages: stageByPort }) => {
-      const stages: Partial<Record<Stage, number[]>> = {};
-      for (const { id, stage, clientPort } of open) {
-        const known = stage ?? stageByPort[clientPort] ?? 'unknown';
-        stages[known] ??= [];
-        stages[known].push(id);
-      }
-      done({ processes, otherPorts, stages, idleConnections: this.transport.idleConnections, timeWait });
-    });
+    const open = transports.flatMap((transport) => transport.openRequests());
+    this.#keeper.call(
+      'survey',
+      [transports.map(({ port }) => port)],
+      ({ processes, otherPorts, timeWait, stages: stageByPorts }) => {
+        const stages: Partial<Record<Stage, number[]>> = {};
+        for (const { id, stage, ports } of open) {
+          const known = stage ?? stageByPorts[ports] ?? 'unknown';
+          stages[known] ??= [];
+          stages[known].push(id);
+        }
+        const idleConnections = transports.reduce((count, transport) => count + transport.idleConnections, 0);
+        done({ processes, otherPorts, stages, idleConnections, timeWait });
+      },
+    );
   }
 
   async close(): Promise<void> {
     this.clock.close();
-    this.transport.close();
+    for (const transport of this.#transports) transport.close();
     await this.#keeper.close();
+  }
+
+  #transportOf(replica = 1): HttpTransport {
+    return (this.#transports[replica - 1] ?? this.#transports[0]) as HttpTransport;
   }
 
   #watchOwnLateness(): void {
@@ -143,11 +129,11 @@ class RealWorld implements OpenWorld, HelperWorld {
         for (const event of notice.events) this.#record({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
         break;
       case 'host':
-        this.transport.host = notice.host;
+        for (const transport of this.#transports) if (transport.port === notice.port) transport.host = notice.host;
         this.#everListened = true;
         break;
       case 'port-taken':
-        this.#refuse(portTaken(this.#experiment, this.#port));
+        this.#refuse(portTaken(this.#experiment, notice.port));
         break;
       case 'spawn-failed':
         if (notice.code === 'ENOENT' || notice.code === 'EACCES')

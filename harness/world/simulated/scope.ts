@@ -1,7 +1,7 @@
 import { BadInputError } from '../../experiment/bad-input.js';
-import type { Experiment, FixturePlan } from '../../experiment/experiment.js';
+import type { Experiment } from '../../experiment/experiment.js';
 import { type KeyPath, phasePath } from '../../experiment/key-path.js';
-import { problemAt } from '../../experiment/read.js';
+import { problemAt } from '../../experiment/problems.js';
 
 const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';
 const NO_BYTES = 'the simulated network carries whole requests and responses, not bytes';
@@ -13,17 +13,18 @@ export function notSimulated(experiment: Experiment, path: KeyPath, why = NO_COM
   return new NotSimulatedError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
 }
 
-/** The fixture that the experiment runs. Throws if it asks for anything that the simulated world has no model of. */
-export function simulatedFixture(experiment: Experiment<'http'>): FixturePlan {
+/** Throws if the experiment asks for anything that the simulated world has no model of. */
+export function checkSimulated(experiment: Experiment<'http'>): void {
   const { worker, supervisor, faults, settings } = experiment;
   if (!('fixture' in worker.program)) throw notSimulated(experiment, ['worker', 'command']);
   if (supervisor.stop.preStop && 'command' in supervisor.stop.preStop)
     throw notSimulated(experiment, ['supervisor', 'stop', 'preStop']);
   const running = faults.findIndex(({ action }) => action.do === 'run');
   if (running >= 0) throw notSimulated(experiment, ['faults', running, 'command']);
+  const deploying = faults.findIndex(({ action }) => action.do === 'deploy' && 'command' in action.to.program);
+  if (deploying >= 0) throw notSimulated(experiment, ['faults', deploying, 'to', 'command']);
   for (const [index, phase] of [settings.load].flat().entries()) {
     const key = (['holdBack', 'readAfter', 'stream'] as const).find((each) => phase[each] !== undefined);
     if (key) throw notSimulated(experiment, [...phasePath(settings, index), key], NO_BYTES);
   }
-  return worker.program.fixture;
 }

@@ -4,43 +4,53 @@ import type { Stage, Survey } from '../../history/events.js';
 import type { Journal } from '../../history/journal.js';
 import type { Cancellable, ExchangeEnd, ExchangeObserver, OpenWorld, Processes, Transport } from '../world.js';
 import { type Call, SimulatedProcess } from './process.js';
-import { simulatedFixture } from './scope.js';
 import { VirtualTime } from './virtual-time.js';
 
 /** The fixture worker on virtual time, behind a network with no delay. A pid here is the generation's number. */
 export class SimulatedWorld extends VirtualTime implements OpenWorld {
   readonly processes: Processes;
   readonly transport: Transport = {
-    send: (request, observer, id) => this.#send(request, observer, id),
-    closeIdle: () => this.#current?.closeIdle() ?? 0,
+    send: (request, observer, id, replica = 1) => this.#send(request, observer, id, replica),
+    closeIdle: (replica = 1) => this.#current.get(replica)?.closeIdle() ?? 0,
   };
-  #current: SimulatedProcess | undefined;
+
+  /** The newest process of each replica. */
+  readonly #current = new Map<number, SimulatedProcess>();
 
   constructor(experiment: Experiment<'http'>, journal: Journal) {
     super(journal);
     const { clock } = this;
-    const { sim, supervisor } = experiment;
-    const fixture = simulatedFixture(experiment);
-    const live = (generation: number): SimulatedProcess | undefined =>
-      this.#current?.generation === generation && this.#current.alive ? this.#current : undefined;
+    const { sim, supervisor, worker } = experiment;
+    const live = (generation: number): SimulatedProcess | undefined => {
+      for (const process of this.#current.values())
+        if (process.generation === generation && process.alive) return process;
+      return undefined;
+    };
 
     this.processes = {
-      spawn: (generation) =>
+      spawn: (generation, { replica, release: { program } } = { replica: 1, release: worker }) =>
         clock.after(0, () => {
-          const startMs = fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
-          this.#current = new SimulatedProcess(generation, fixture, startMs, clock, journal);
-          journal.record({ type: 'spawned', atMs: clock.nowMs(), generation, pid: generation });
+          if (!('fixture' in program)) throw new TypeError('Only the fixture can be simulated.');
+          const startMs = program.fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
+          this.#current.set(replica, new SimulatedProcess(generation, program.fixture, startMs, clock, journal));
+          journal.record({
+            type: 'spawned',
+            atMs: clock.nowMs(),
+            generation,
+            pid: generation,
+            replica: replica > 1 ? replica : undefined,
+          });
         }),
       signal: (generation, signal, target, done) =>
         clock.after(0, () => {
-          const missed = target === 'children' || (target === 'listener' && !this.#current?.listening);
+          const missed = target === 'children' || (target === 'listener' && !live(generation)?.listening);
           const process = missed ? undefined : live(generation);
           process?.signal(signal);
           done({ atMs: clock.nowMs(), pids: process ? [generation] : [] });
         }),
       // RSS is an assumption here, so it is given only where a limit depends on it.
-      measureRss: (generation, done) => {
-        const process = supervisor.memory?.source === 'rss' ? live(generation) : undefined;
+      measureRss: (generation, _, done) => {
+        const process = supervisor.memory && supervisor.memory.source !== 'reported' ? live(generation) : undefined;
         done(process ? sim.rssMiB + process.heldBytes / BYTES_PER_MIB : null);
       },
       whenQuiet: (_, done) => done(),
@@ -48,28 +58,39 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     };
   }
 
-  look(done: (survey: Survey) => void): void {
-    const process = this.#current?.alive ? this.#current : undefined;
+  look(done: (survey: Survey) => void, replica?: number): void {
+    const seen = [...this.#current].flatMap(([number, process]) =>
+      process.alive && (replica ?? number) === number ? process : [],
+    );
     const stages: Partial<Record<Stage, number[]>> = {};
-    for (const { id, stage, ended } of process?.calls ?? []) {
+    for (const { id, stage, ended } of seen.flatMap(({ calls }) => [...calls])) {
       if (id === undefined || !ended) continue;
       stages[stage] ??= [];
       stages[stage].push(id);
     }
-    const processes = process
-      ? [{ pid: process.generation, name: 'fixture', generation: process.generation, listening: process.listening }]
-      : [];
-    done({ processes, otherPorts: [], stages, idleConnections: process?.idleConnections ?? 0, timeWait: 0 });
+    const processes = seen.map(({ generation, listening }) => ({
+      pid: generation,
+      name: 'fixture',
+      generation,
+      listening,
+    }));
+    const idleConnections = seen.reduce((count, process) => count + process.idleConnections, 0);
+    done({ processes, otherPorts: [], stages, idleConnections, timeWait: 0 });
   }
 
-  #send({ path, connections }: RequestPlan, observer: ExchangeObserver, id: number | undefined): Cancellable {
+  #send(
+    { path, connections }: RequestPlan,
+    observer: ExchangeObserver,
+    id: number | undefined,
+    replica: number,
+  ): Cancellable {
     const ended = (end: ExchangeEnd): void => {
       if ('status' in end) observer.responding(end.status);
       observer.ended(end);
     };
     const call: Call = { id, path, keepAlive: connections === 'keep-alive', stage: 'queued', ended };
     this.clock.after(0, () => {
-      const process = this.#current;
+      const process = this.#current.get(replica);
       const reused = call.keepAlive && process !== undefined && process.idleConnections > 0;
       if (!process || !(reused || process.listening)) return call.ended?.({ cause: 'refused' });
       if (reused) process.idleConnections--;

@@ -13,12 +13,12 @@ The worker drains correctly, but is killed before it can finish.
   6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
   graceKills 1   stopMs 50
 
-            ╷0              ╷50 ms          ╷100 ms          ╷150 ms         ╷200 ms
-  signals                                                                 ▼SIGTERM        ▼SIGKILL
-  worker    ░░░░░░░░░░░░░░░░░░░░░░░░░░░░░█████████████████████████████████▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒✕
-  in flight                              ▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆
+                ╷0             ╷50 ms          ╷100 ms        ╷150 ms         ╷200 ms
+  signals                                                                  ▼SIGTERM       ▼SIGKILL
+  worker        ░░░░░░░░░░░░░░░░░░░░░░░░░░░░███████████████████████████████▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒✕
+  in flight                                 ▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆
   dropped                                                                                 6
-            ░ starting  █ ready  ▒ draining  ✕ died
+                ░ starting  █ ready  ▒ draining  ✕ died
 
   6 requests were dropped when the grace ran out and SIGKILL ended the worker.
 
@@ -40,12 +40,12 @@ The worker has all the grace that it needs, and exits at once all the same.
   6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
   
 
-            ╷0                  ╷50 ms               ╷100 ms              ╷150 ms
+                ╷0                 ╷50 ms              ╷100 ms             ╷150 ms
   signals                                                                                 ▼SIGTERM
-  worker    ░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░█████████████████████████████████████████○
-  in flight                                      ▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆
+  worker        ░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░███████████████████████████████████████○
+  in flight                                        ▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆
   dropped                                                                                 6
-            ░ starting  █ ready  ○ exit 0
+                ░ starting  █ ready  ○ exit 0
 
   6 requests were dropped as the worker acted on its stop signal.
 
@@ -63,10 +63,10 @@ The worker has all the grace that it needs, and exits at once all the same.
   results/runs/…
 
 
-  experiment     verdict  answered  rejected  dropped  restarts  findings
-  graceful-50ms  PASS            0         0        6         0  grace-too-short
-  abrupt         PASS            0         0        6         0  in-flight-lost
+  experiment     verdict  outcomes   findings
+  graceful-50ms  PASS     6 dropped  grace-too-short
+  abrupt         PASS     6 dropped  in-flight-lost
 
-  PASS  2 simulated runs: 2 pass
+  PASS  2 simulated runs: 2 pass.
 
 `

@@ -28,12 +28,13 @@ export function matches(request: DrawnUnit, filter: Filter): boolean {
 }
 
 export function describeRequest(
-  { id, name, outcome, how, plannedMs, endedMs, generation, stage, why }: DrawnUnit,
+  { id, name, outcome, how, plannedMs, endedMs, generation, replica, stage, why }: DrawnUnit,
   picture: Picture,
 ): string {
   return [
     `${capitalised(UNIT_OF[picture.kind].noun)} ${name ?? id}: ${wordFor(outcome)} (${how}) after ${instant(endedMs - plannedMs)}${why ? ` ${why}` : ''}`,
     `planned at ${moment(plannedMs, picture)}`,
+    replica && `replica ${replica}`,
     generation && `generation ${generation}`,
     stage && `${stage} at the signal`,
   ]

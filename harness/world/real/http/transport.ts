@@ -10,22 +10,23 @@ import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
 import { handshakeHeaders } from './websocket.js';
 
-/** An open request: its stage if the client can tell, and its port for asking the kernel if not. */
+/** An open request: its stage if the client can tell, and its ports for asking the kernel if not. */
 export interface OpenRequest {
   readonly id: number;
   readonly stage: Stage | undefined;
-  readonly clientPort: number;
+  /** The server's port, a colon, and the client's. */
+  readonly ports: string;
 }
 
 /** Sends each request once, on a connection of its own or on an idle kept-alive one. Nothing queues or retries. */
 export class HttpTransport implements Transport {
   host: LoopbackHost = '127.0.0.1';
-  readonly #port: number;
+  readonly port: number;
   readonly #open = new Map<Exchange, number | undefined>();
   #idle: Connection[] = [];
 
   constructor(port: number) {
-    this.#port = port;
+    this.port = port;
   }
 
   get idleConnections(): number {
@@ -34,7 +35,7 @@ export class HttpTransport implements Transport {
 
   openRequests(): OpenRequest[] {
     return [...this.#open].flatMap(([{ stage, connection }, id]) =>
-      id === undefined ? [] : [{ id, stage, clientPort: connection.socket?.localPort ?? 0 }],
+      id === undefined ? [] : [{ id, stage, ports: `${this.port}:${connection.socket?.localPort}` }],
     );
   }
 
@@ -43,7 +44,7 @@ export class HttpTransport implements Transport {
     const keepAlive = request.connections === 'keep-alive' && stream === undefined;
     const slow = request.holdBackMs !== undefined || request.readAfterMs !== undefined;
     const connection =
-      (keepAlive && !slow && this.#idle.pop()) || new Connection(this.host, this.#port, request, this.#forget);
+      (keepAlive && !slow && this.#idle.pop()) || new Connection(this.host, this.port, request, this.#forget);
 
     const ended = (end: ExchangeEnd): void => {
       this.#open.delete(exchange);

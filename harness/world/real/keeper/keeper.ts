@@ -29,8 +29,9 @@ export class Keeper implements KeeperCalls {
   readonly #effects: EffectsFile | undefined;
   /** The main process of each generation whose exit has not been told yet. */
   readonly #mainPids = new Map<number, number>();
-  /** The processes that were last seen to hold the port. */
-  #holders = new Set<number>();
+  readonly #ports = new Map<number, number>();
+  /** The processes that were last seen to hold each running generation's port. */
+  readonly #holders = new Map<number, Set<number>>();
   /** Generations whose whole tree has had SIGKILL. */
   readonly #killed = new Set<number>();
 
@@ -49,18 +50,18 @@ export class Keeper implements KeeperCalls {
     );
   }
 
-  spawn(generation: number, replica: number | null): void {
+  spawn(generation: number, { launch, replica, port }: Parameters<KeeperCalls['spawn']>[1]): void {
+    this.#ports.set(generation, port);
     this.#watch.begin();
     const atMs = monotonicMs();
-    const { worker, listens } = this.#setup;
     const { pid, ended } = this.#launch(
-      { ...worker, env: { ...worker.env, EXITDRILL_REPLICA: `${replica ?? 1}` } },
+      { ...launch, env: { ...launch.env, EXITDRILL_REPLICA: `${replica}` } },
       generation,
     );
     if (pid !== undefined) {
       this.#mainPids.set(generation, pid);
-      this.#record({ type: 'spawned', atMs, generation, pid, replica: replica ?? undefined });
-      if (listens) void this.#tellWhenListening(generation);
+      this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined });
+      if (this.#setup.listens) void this.#tellWhenListening(generation);
     }
     void ended.then((end) =>
       typeof end === 'string' ? this.#tell({ kind: 'spawn-failed', code: end }) : this.#tellExit(generation, end),
@@ -73,16 +74,16 @@ export class Keeper implements KeeperCalls {
     return { atMs: monotonicMs(), pids: signalEach(members, signal) };
   }
 
-  measureRss(generation: number): number | null {
-    const members = this.#family.members(generation);
+  measureRss(generation: number, of: 'main' | 'tree'): number | null {
+    const members = this.#aimAt(generation, of);
     const rssKiB = members.reduce((sum, { pid }) => sum + processTable.rssKiB(pid), 0);
     return rssKiB > 0 ? Math.round(rssKiB / 102.4) / 10 : null;
   }
 
-  survey(): Sighting {
+  survey(ports: readonly number[]): Sighting {
     this.#effects?.catchUp();
-    const members = this.#watch.look().filter(({ generation }) => generation !== HELPER_GENERATION);
-    return sight(members, this.#setup.port);
+    const members = this.#watch.look().filter(({ generation }) => ports.includes(this.#portOf(generation)));
+    return sight(members, ports);
   }
 
   async whenQuiet(generation: number): Promise<void> {
@@ -123,24 +124,30 @@ export class Keeper implements KeeperCalls {
     rmSync(this.#setup.scratchDir, { recursive: true, force: true });
   }
 
+  /** A helper has none. */
+  #portOf(generation: number): number {
+    return this.#ports.get(generation) ?? 0;
+  }
+
   #aimAt(generation: number, target: Target): Member[] {
     const members = this.#family.members(generation);
     const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
     if (target === 'children') return members.filter((member) => !main.includes(member));
     if (target !== 'listener') return target === 'tree' ? members : main;
-    const { processes } = sight(members, this.#setup.port);
+    const { processes } = sight(members, [this.#portOf(generation)]);
     if (processes.every(({ listening }) => listening === undefined)) return main;
     return members.filter((_, index) => processes[index]?.listening);
   }
 
   async #tellWhenListening(generation: number): Promise<void> {
     const isRunning = (): boolean => this.#mainPids.has(generation);
-    const listener = await awaitListener(this.#family, this.#setup.port, generation, isRunning);
+    const port = this.#portOf(generation);
+    const listener = await awaitListener(this.#family, port, generation, isRunning);
     if (listener === 'stranger') {
-      this.#tell({ kind: 'port-taken' });
+      this.#tell({ kind: 'port-taken', port });
     } else if (listener && isRunning()) {
-      this.#holders = new Set(listener.pids);
-      this.#tell({ kind: 'host', host: listener.host });
+      this.#holders.set(generation, new Set(listener.pids));
+      this.#tell({ kind: 'host', port, host: listener.host });
       this.#record({ type: 'listening', atMs: listener.atMs, generation });
     }
   }
@@ -148,7 +155,8 @@ export class Keeper implements KeeperCalls {
   /** Of the descendants of a running generation. If the port goes with one, its successor is waited for. */
   #tellChange(type: 'child-started' | 'child-ended', { pid, name, generation }: Member): void {
     if ((this.#mainPids.get(generation) ?? pid) === pid) return;
-    const listening = type === 'child-ended' && this.#holders.delete(pid) && this.#holders.size === 0;
+    const holders = this.#holders.get(generation);
+    const listening = type === 'child-ended' && holders?.delete(pid) && holders.size === 0;
     this.#record({ type, atMs: monotonicMs(), generation, pid, name, listening: listening || undefined });
     if (listening) void this.#tellWhenListening(generation);
   }
@@ -157,8 +165,9 @@ export class Keeper implements KeeperCalls {
     // Those that were killed with it are no survivors, and must let go of the port before a successor wants it.
     if (this.#killed.delete(generation)) await this.#family.killAll(generation);
     const left = this.#family.members(generation);
-    const survivors = left.length > 0 ? sight(left, this.#setup.port).processes : undefined;
+    const survivors = left.length > 0 ? sight(left, [this.#portOf(generation)]).processes : undefined;
     this.#mainPids.delete(generation);
+    this.#holders.delete(generation);
     this.#record({ type: 'exited', atMs, generation, code, signal, survivors });
     if (survivors) this.#watch.awaitGone(generation);
   }

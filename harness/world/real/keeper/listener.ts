@@ -10,22 +10,25 @@ import type { Sighting } from './protocol.js';
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 50;
 
-/** Who among `members` holds the worker's port, and what else they listen on. */
-export function sight(members: readonly Member[], port: number): Sighting & { readonly portIsOpen: boolean } {
-  const { listeners, stages, timeWait } = readSockets(port);
+/** Who among `members` holds one of the workers' ports, and what else they listen on. */
+export function sight(
+  members: readonly Member[],
+  ports: readonly number[],
+): Sighting & { readonly portIsOpen: boolean } {
+  const { listeners, stages, timeWait } = readSockets(ports);
   const otherPorts = new Set<number>();
   const processes = members.map(({ pid, name, generation }): ProcessInfo => {
     const inodes = HAS_PROC ? socketsOf(pid) : undefined;
-    const ports = listeners.filter(({ inode }) => inodes?.has(inode)).map((listener) => listener.port);
-    for (const other of ports) if (other !== port) otherPorts.add(other);
-    return { pid, name, generation, listening: inodes && ports.includes(port) };
+    const held = listeners.filter(({ inode }) => inodes?.has(inode)).map((listener) => listener.port);
+    for (const other of held) if (!ports.includes(other)) otherPorts.add(other);
+    return { pid, name, generation, listening: inodes && held.some((port) => ports.includes(port)) };
   });
   return {
     processes,
     otherPorts: [...otherPorts],
     stages,
     timeWait,
-    portIsOpen: listeners.some((each) => each.port === port),
+    portIsOpen: listeners.some(({ port }) => ports.includes(port)),
   };
 }
 
@@ -56,7 +59,7 @@ export async function awaitListener(
 
 /** The generation's own processes that hold the port, or else who does. */
 function ownerOf(family: Family, port: number, generation: number): number[] | 'orphan' | 'stranger' | 'nobody' {
-  const { processes, portIsOpen } = sight(family.members(), port);
+  const { processes, portIsOpen } = sight(family.members(), [port]);
   const holders = processes.filter(({ listening }) => listening);
   const own = holders.filter((holder) => holder.generation === generation || holder.generation === HELPER_GENERATION);
   if (holders.length > 0) return own.length > 0 ? own.map(({ pid }) => pid) : 'orphan';

@@ -1,9 +1,11 @@
 /** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
+
 import type { Signal, Target } from '../../../experiment/vocabulary.js';
-import type { HistoryEvent, ProcessInfo, Stage } from '../../../history/events.js';
+import type { HistoryEvent, ProcessInfo } from '../../../history/events.js';
 import type { Answer, Delivery } from '../../world.js';
 import type { LoopbackHost } from '../ports.js';
 import type { Member } from '../system/family.js';
+import type { SocketTable } from '../system/sockets.js';
 
 export interface Launch {
   readonly argv: readonly string[];
@@ -13,12 +15,10 @@ export interface Launch {
 
 export interface KeeperSetup {
   readonly mark: string;
-  readonly port: number;
   /** Made and removed by the keeper. */
   readonly scratchDir: string;
   readonly effects: boolean;
   readonly listens: boolean;
-  readonly worker: Launch;
   /** Masked in every line of output before it leaves the keeper. */
   readonly secrets: readonly string[];
 }
@@ -27,15 +27,14 @@ export interface Sighting {
   readonly processes: readonly ProcessInfo[];
   readonly otherPorts: readonly number[];
   readonly timeWait: number;
-  /** By the client's port. */
-  readonly stages: Readonly<Record<number, Stage>>;
+  readonly stages: SocketTable['stages'];
 }
 
 export interface KeeperCalls {
-  spawn(generation: number, replica: number | null): void;
+  spawn(generation: number, as: { readonly launch: Launch; readonly replica: number; readonly port: number }): void;
   signal(generation: number, signal: Signal, target: Target): Delivery;
-  measureRss(generation: number): number | null;
-  survey(): Sighting;
+  measureRss(generation: number, of: 'main' | 'tree'): number | null;
+  survey(ports: readonly number[]): Sighting;
   whenQuiet(generation: number): Promise<void>;
   run(launch: Launch, generation: number): Promise<string | null>;
   ask(launch: Launch): Promise<Answer>;
@@ -48,9 +47,9 @@ export type ToKeeper =
 
 export type Notice =
   | { readonly kind: 'events'; readonly events: readonly HistoryEvent[] }
-  | { readonly kind: 'host'; readonly host: LoopbackHost }
+  | { readonly kind: 'host'; readonly port: number; readonly host: LoopbackHost }
   | { readonly kind: 'spawn-failed'; readonly code: string }
-  | { readonly kind: 'port-taken' };
+  | { readonly kind: 'port-taken'; readonly port: number };
 
 export type FromKeeper =
   | Notice

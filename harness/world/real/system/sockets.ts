@@ -8,24 +8,25 @@ const LISTENING = '0A';
 
 export interface SocketTable {
   readonly listeners: readonly { readonly port: number; readonly inode: number }[];
-  /** How far the server has got with each connection to its port, by the client's port. */
-  readonly stages: Readonly<Record<number, Stage>>;
+  /** How far the server has got with each connection to its ports, by its port, a colon and the client's. */
+  readonly stages: Readonly<Record<string, Stage>>;
   readonly timeWait: number;
 }
 
 /** One read takes about 10 ms, so it is done at triggers only, and never in the process that paces the load. */
-export function readSockets(serverPort: number): SocketTable {
+export function readSockets(serverPorts: readonly number[]): SocketTable {
   const listeners: { port: number; inode: number }[] = [];
-  const stages: Record<number, Stage> = {};
+  const stages: Record<string, Stage> = {};
   let timeWait = 0;
   // IPv4 clients of an IPv6 listener appear in tcp6.
   for (const line of (readProc('net/tcp') + readProc('net/tcp6')).split('\n')) {
     const [, local = '', remote = '', state, queues = '', , , , , inode] = line.trim().split(/\s+/);
     if (state === LISTENING) listeners.push({ port: hexAfterColon(local), inode: Number(inode) });
-    if (state === TIME_WAIT && hexAfterColon(local) === serverPort) timeWait++;
-    if (state === ESTABLISHED && hexAfterColon(local) === serverPort) {
+    if (state === TIME_WAIT && hexAfterColon(local) === serverPorts[0]) timeWait++;
+    if (state === ESTABLISHED && serverPorts.includes(hexAfterColon(local))) {
       // No inode: not accepted yet. Bytes in the receive queue: accepted, but not read.
-      stages[hexAfterColon(remote)] = inode === '0' || hexAfterColon(queues) > 0 ? 'queued' : 'read';
+      stages[`${hexAfterColon(local)}:${hexAfterColon(remote)}`] =
+        inode === '0' || hexAfterColon(queues) > 0 ? 'queued' : 'read';
     }
   }
   return { listeners, stages, timeWait };

@@ -1,0 +1,113 @@
+import { BadInputError, type Place } from '../bad-input.js';
+import type { Override } from '../overrides.js';
+import type { From } from '../schema/supervisor.js';
+import type { ProfileName } from '../vocabulary.js';
+
+/** What became of a platform's config file. Keys are those under `supervisor`, but for `worker.ready.http`. */
+export interface Imported {
+  readonly file: string;
+  readonly profile: ProfileName;
+  readonly service: string;
+  readonly taken: readonly {
+    readonly from: string;
+    readonly written: string;
+    readonly key: string;
+    readonly value: string;
+    readonly remark?: string;
+  }[];
+  readonly defaulted: readonly { readonly key: string; readonly value: string }[];
+  readonly ignored: readonly { readonly from: string; readonly why: string }[];
+}
+
+/** One setting of such a file. */
+export interface Setting {
+  readonly name: string;
+  readonly text: string;
+  readonly place: Place;
+}
+
+/** A container, service, program or app that a file describes. */
+export interface Service {
+  /** Its full name first. */
+  readonly names: readonly [string, ...string[]];
+  read(notes: Notes): void;
+}
+
+const UNRESOLVED = /\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\$\{.*?\}|\$\(.*?\)|\$[A-Za-z_]\w*|%\(.*?\)[sd]|^%[a-zA-Z]$|@\w+@/;
+
+export function refusal({ name, place }: Pick<Setting, 'name' | 'place'>, message: string): BadInputError {
+  return new BadInputError({ place, key: name, message });
+}
+
+/** For a setting that we need. Elsewhere in the file a template does no harm. */
+export function resolved(setting: Setting): Setting {
+  const [template] = UNRESOLVED.exec(setting.text) ?? [];
+  if (template === undefined) return setting;
+  throw refusal(
+    setting,
+    `${template} is an unresolved template or variable. Name the rendered file, or give the variable a value.`,
+  );
+}
+
+/** `read` gives undefined for what the platform would not accept. */
+export function readAs<Value>(setting: Setting, wanted: string, read: (text: string) => Value | undefined): Value {
+  const value = read(resolved(setting).text);
+  if (value === undefined) throw refusal(setting, `"${setting.text}" does not fit. Write ${wanted}.`);
+  return value;
+}
+
+export const show = (value: unknown): string =>
+  Array.isArray(value)
+    ? `[${value.join(', ')}]`
+    : typeof value === 'object' && value
+      ? JSON.stringify(value).replaceAll('"', '')
+      : String(value ?? 'none');
+
+/** Collects what an importer takes and passes over. */
+export class Notes {
+  readonly overrides: Override[] = [];
+  readonly taken: Imported['taken'][number][] = [];
+  readonly ignored: Imported['ignored'][number][] = [];
+  readonly #runHooks: boolean;
+
+  constructor({ runHooks }: From) {
+    this.#runHooks = runHooks;
+  }
+
+  /** A null value removes the profile's own. */
+  take(setting: Setting, key: string, value: unknown, remark?: string): void {
+    const path = key.startsWith('worker.') ? key.split('.') : ['supervisor', ...key.split('.')];
+    this.overrides.push({ path, value, place: setting.place });
+    this.taken.push({ from: setting.name, written: setting.text, key, value: show(value), remark });
+  }
+
+  ignore(from: string | undefined, why: string): void {
+    if (from !== undefined) this.ignored.push({ from, why });
+  }
+
+  /** Those of a service's keys that no importer asked for. */
+  ignoreOthers(names: readonly string[]): void {
+    if (names.length > 0) this.ignore(names.join(', '), 'no bearing on restarts or stops');
+  }
+
+  /** A hook that only sleeps is a wait. Any other is run only where the experiment asks for that. */
+  takeHook(setting: Setting, command: string | readonly string[]): void {
+    const line = [command]
+      .flat()
+      .join(' ')
+      .replace(/^(\S*\/)?(ba|da)?sh +-c +(["']?)(.*)\3$/, '$4');
+    const [, amount] = /^(?:\S*\/)?sleep +(.+?);?$/.exec(line.trim()) ?? [];
+    if (amount !== undefined && !/[;&|]/.test(amount)) {
+      const seconds = readAs(
+        { ...setting, text: amount },
+        'a number of seconds to sleep',
+        (text) => /^([\d.]+)s?$/.exec(text)?.[1],
+      );
+      this.take(setting, 'stop.preStop', `${seconds}s`);
+    } else if (this.#runHooks) {
+      this.take(setting, 'stop.preStop', { command });
+    } else {
+      this.ignore(setting.name, 'a hook is run only with runHooks: true under supervisor.from');
+    }
+  }
+}

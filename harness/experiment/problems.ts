@@ -1,0 +1,22 @@
+import type { z } from 'zod';
+import { BadInputError, type Problem } from './bad-input.js';
+import { type KeyPath, writeKeyPath } from './key-path.js';
+import { keyProblems } from './schema/issues.js';
+import type { YamlSource } from './yaml-source.js';
+
+/** The value at `under`, through its schema. Throws with every problem, in the order of the file. */
+export function checked<Value>(
+  source: YamlSource,
+  schema: z.ZodType<Value>,
+  value: unknown,
+  under: KeyPath = [],
+): Value {
+  const parsed = schema.safeParse(value, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const problems = keyProblems(parsed.error.issues, under).map(({ path, message }) => problemAt(source, path, message));
+  throw new BadInputError(problems.sort((a, b) => (a.place?.line ?? 0) - (b.place?.line ?? 0)));
+}
+
+export function problemAt(source: Pick<YamlSource, 'placeOf'>, path: KeyPath, message: string): Problem {
+  return { place: source.placeOf(path), key: writeKeyPath(path) || undefined, message };
+}

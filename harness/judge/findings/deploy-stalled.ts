@@ -1,0 +1,27 @@
+import { describeExit, failedToStart } from '../life.js';
+import { counted, time } from '../wording.js';
+import type { Rule } from './rule.js';
+
+export const deployStalled: Rule = {
+  severity: 'error',
+  title: 'A deploy cannot finish, because its new replicas do not get ready',
+  cause: "The new release fails to start, or fails its readiness check. The worker's log may say why.",
+  fix: 'Roll back, and mend the release. Keep unavailable at 0, so that a bad one costs no capacity.',
+  detail:
+    'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
+    'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
+  explains: ['crash-loop', 'restart-storm'],
+  detect({ ledger }) {
+    const stall = ledger.all('deploy-ended').find(({ stalled }) => stalled);
+    if (!stall) return undefined;
+    const failed = ledger.lives.filter((life) => stall.started.includes(life.replica) && failedToStart(life));
+    const how = failed[0]?.exit
+      ? `The new release ${describeExit(failed[0].exit)} while starting, ${counted(failed.length, 'time')}`
+      : 'The new release did not get ready';
+    const old = ledger.lives.filter(
+      ({ replica, upMs, exit }) =>
+        !stall.started.includes(replica) && upMs !== undefined && (exit?.atMs ?? Infinity) > stall.atMs,
+    );
+    return `${how}, and after ${time(stall.atMs - stall.beganMs)} the deploy had stalled, with ${counted(old.length, 'old replica')} still serving.`;
+  },
+};

@@ -1,0 +1,46 @@
+/** The figures of a run behind a balancer. */
+import { group } from 'd3-array';
+import { sum, tally } from './figures.js';
+import type { Ledger } from './ledger.js';
+import type { Span } from './life.js';
+import type { Row } from './result.js';
+
+/** From the start of load to the end: each stretch of time, and how many replicas were ready and not stopping in it. */
+export function readySpans(ledger: Ledger): (Span & { readonly ready: number })[] {
+  const { lives, endMs } = ledger;
+  const loadedMs = ledger.all('phase-began')[0]?.atMs ?? endMs;
+  const changes = lives.flatMap(({ readyMs, stopping, exit }) => {
+    const untilMs = (stopping ?? exit)?.atMs ?? endMs;
+    return readyMs === undefined || untilMs <= readyMs
+      ? []
+      : [
+          { atMs: readyMs, by: 1 },
+          { atMs: untilMs, by: -1 },
+        ];
+  });
+  let ready = 0;
+  return [{ atMs: 0, by: 0 }, ...changes.sort((a, b) => a.atMs - b.atMs)].flatMap(({ atMs, by }, index) => {
+    ready += by;
+    const [fromMs, toMs] = [Math.max(atMs, loadedMs), changes[index]?.atMs ?? endMs];
+    return toMs > fromMs ? [{ fromMs, toMs, ready }] : [];
+  });
+}
+
+export function replicaRows(ledger: Ledger): Row[] {
+  const requests = group(ledger.requests, ({ replica }) => replica);
+  return [...group(ledger.lives, ({ replica }) => replica)].map(([replica, lives]) => {
+    const outcomes = tally((requests.get(replica) ?? []).map(({ outcome }) => outcome));
+    return {
+      replica,
+      release:
+        1 +
+        ledger.all('fault-fired').filter((fault) => fault.do === 'deploy' && fault.atMs <= (lives[0]?.spawnedMs ?? 0))
+          .length,
+      sent: sum([...outcomes.values()]),
+      answered: outcomes.get('answered') ?? 0,
+      rejected: outcomes.get('rejected') ?? 0,
+      dropped: outcomes.get('dropped') ?? 0,
+      restarts: lives.filter(({ decided }) => decided?.decision === 'restart').length,
+    };
+  });
+}

@@ -1,0 +1,86 @@
+import type { Plan, Release } from '../experiment/experiment.js';
+import type { World } from '../world/world.js';
+import { watchLiveness } from './liveness.js';
+import { watchMemory } from './memory.js';
+import { watchReadiness } from './readiness.js';
+import { Supervisor } from './supervisor.js';
+
+/** One supervised worker, through all its restarts. */
+export interface Replica {
+  /** Counted from 1, in the order of starting. */
+  readonly number: number;
+  /** The world as it sees it: its own generations, requests and port. */
+  readonly world: World;
+  readonly supervisor: Supervisor;
+  /** A deploy has begun to stop it for good. */
+  retired: boolean;
+}
+
+export const isServing = ({ supervisor: { current } }: Replica): boolean => current.state === 'ready' && current.wanted;
+
+/** The replicas of a run, each under every policy of the experiment. Most runs have one. */
+export class Fleet {
+  readonly all: Replica[] = [];
+  deploying = false;
+  readonly #world: World;
+  readonly #plan: Plan;
+  /** Generations are numbered in the order of their spawning, over all replicas. */
+  #lastGeneration = 0;
+
+  constructor(world: World, plan: Plan) {
+    this.#world = world;
+    this.#plan = plan;
+    for (let count = 0; count < plan.worker.replicas; count++) this.add(plan.worker);
+  }
+
+  get live(): Replica[] {
+    return this.all.filter(({ retired }) => !retired);
+  }
+
+  add(release: Release): Replica {
+    const { worker, supervisor: policy } = this.#plan;
+    const number = this.all.length + 1;
+    const world = this.#viewOf(number, release);
+    const supervisor = new Supervisor(world, policy, () => ++this.#lastGeneration);
+    watchReadiness(world, supervisor, worker);
+    watchMemory(world, supervisor, policy.stop, policy.memory);
+    if (policy.liveness) watchLiveness(world, supervisor, policy.liveness, policy.stop);
+    const replica = { number, world, supervisor, retired: false };
+    this.all.push(replica);
+    return replica;
+  }
+
+  #viewOf(replica: number, release: Release): World {
+    const whole = this.#world;
+    const { journal, clock, processes, transport } = whole;
+    const { balanced, worker, load } = this.#plan;
+    const generations = new Set<unknown>();
+    const isOwn = (event: object): boolean =>
+      'generation' in event
+        ? generations.has(event.generation)
+        : !('replica' in event) || (event.replica ?? replica) === replica;
+    const alone = !balanced && worker.replicas === 1;
+
+    return {
+      clock,
+      journal: alone
+        ? journal
+        : {
+            record: (event) => journal.record(event),
+            on: (type, listener) => journal.on(type, (event) => isOwn(event) && listener(event)),
+          },
+      processes: {
+        ...processes,
+        spawn: (generation) => {
+          if (!alone) generations.add(generation);
+          processes.spawn(generation, { replica, release });
+        },
+      },
+      transport: {
+        send: (request, observer, id) => transport.send(request, observer, id, replica),
+        closeIdle: () => transport.closeIdle(replica),
+      },
+      look: load.length > 0 ? (done) => whole.look?.(done, replica) : undefined,
+    };
+  }
+}
