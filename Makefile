@@ -1,6 +1,6 @@
 # Every target installs and builds what it needs first.
 BIN       := node_modules/.bin
-EXITDRILL := node dist/harness/cli/main.js
+EXITDRILL := node dist/bin/exitdrill.js
 WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
 JOB_SERVICE := fixtures/job-service
 SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') tsconfig.json
@@ -60,7 +60,7 @@ dist/.built: node_modules/.installed $(SOURCES)
 	@echo 'Building…' >&2
 	@rm -rf dist
 	@npm run --silent build
-	@chmod +x dist/harness/cli/main.js
+	@chmod +x dist/bin/exitdrill.js
 	@touch $@
 
 $(JOB_SERVICE)/dist/.built: node_modules/.installed $(shell find $(JOB_SERVICE)/src -name '*.ts')

@@ -13,7 +13,7 @@ export const LESSON_EXPERIMENTS = [
   ...['memory-hard', 'memory-soft', 'graceful-500ms', 'graceful-50ms', 'abrupt'],
 ];
 
-export const CLI = packageFile('dist/harness/cli/main.js');
+export const CLI = packageFile('dist/bin/exitdrill.js');
 
 export async function exitdrill(cwd: string, ...args: string[]): Promise<readonly RunResult[]> {
   const { stdout } = await execa(process.execPath, [CLI, ...args, '--json'], { cwd, reject: false });

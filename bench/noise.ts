@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tally } from '../harness/judge/figures.js';
 import type { RunResult, Verdict } from '../harness/judge/result.js';
-import { table } from '../harness/report/terminal/style.js';
+import { table } from '../harness/report/terminal/table.js';
 import { type Benchmark, exitdrill, LESSON_EXPERIMENTS } from './benchmark.js';
 import { besideBusyLoops } from './busy-loops.js';
 

@@ -11,7 +11,7 @@ step() {
   codes="$codes $?"
 }
 exitdrill() {
-  node dist/harness/cli/main.js "$@"
+  node dist/bin/exitdrill.js "$@"
 }
 # make says 2 for any failure, which here would mean bad input.
 soak() {

@@ -11,7 +11,7 @@ const results = mkdtempSync(join(tmpdir(), 'exitdrill-screenshot-'));
 const browser = await launchChromium();
 try {
   for (const command of ['run', 'report']) {
-    await execaNode(packageFile('dist/harness/cli/main.js'), [
+    await execaNode(packageFile('dist/bin/exitdrill.js'), [
       command,
       'graceful-50ms',
       'graceful-500ms',

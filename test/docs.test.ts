@@ -51,7 +51,10 @@ t.test('the reference names every key, metric, command and option', async (t) =>
   const ownPage = { http: 'experiments', jobs: 'jobs', queue: 'models', schedule: 'models' };
   for (const [index, [kind, metrics]] of Object.entries(METRICS_OF).entries()) {
     t.same(
-      missing([...keysOf(schema.allOf[index]), ...metrics], ...['experiments', 'platforms', 'deploys', ownPage[kind]].map((page) => `docs/${page}.md`)),
+      missing(
+        [...keysOf(schema.allOf[index]), ...metrics],
+        ...['experiments', 'platforms', 'deploys', ownPage[kind]].map((page) => `docs/${page}.md`),
+      ),
       [],
       kind,
     );

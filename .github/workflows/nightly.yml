@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 env:
-  EXITDRILL: node dist/harness/cli/main.js
+  EXITDRILL: node dist/bin/exitdrill.js
 
 jobs:
   drill:

@@ -1,7 +1,7 @@
 /** A run's folder, as far as its result.json tells. That is cheap to read, so whole archives are sorted by it. */
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../experiment/json-file.js';
 import { RESULT_VERSION, RUN_DIR_NAME, RUN_FILES } from '../history/run-folder.js';
 import type { Gates } from '../judge/judge.js';

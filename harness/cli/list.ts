@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { BadInputError } from '../experiment/bad-input.js';
 import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../experiment/catalog.js';
 import { readExperimentFile } from '../experiment/read.js';
@@ -20,7 +21,7 @@ export function main(references: string[], options: { readonly json?: boolean })
   const shadowed = new Set(named.map(nameOf));
   const shipped =
     references.length > 0 ? [] : yamlFilesUnder(SHIPPED_DIR).filter((file) => !shadowed.has(nameOf(file)));
-  const entries = [...named, ...shipped].map(entryFor);
+  const entries = [...named.map(entryFor), ...shipped.map(shippedEntryFor)];
 
   if (options.json) printJson({ experiments: entries });
   else
@@ -47,6 +48,12 @@ function entryFor(file: string): Entry {
     if (error instanceof BadInputError) return { ...entry, valid: false };
     throw error;
   }
+}
+
+/** The package's own are known to be valid, and to describe themselves in one line. */
+function shippedEntryFor(file: string): Entry {
+  const description = /^description: (.*)/m.exec(readFileSync(file, 'utf8'))?.[1];
+  return { name: nameOf(file), file: shownPath(file), shipped: true, valid: true, description };
 }
 
 function group(heading: string, entries: readonly Entry[]): string[] {

@@ -63,9 +63,11 @@ function filesFor(reference: string): string[] {
 }
 
 function withDistinctNames(files: string[]): string[] {
+  const byName = new Map<string, string>();
   for (const file of files) {
-    const first = files.find((other) => nameOf(other) === nameOf(file)) ?? file;
-    if (first !== file) {
+    const first = byName.get(nameOf(file));
+    byName.set(nameOf(file), file);
+    if (first !== undefined) {
       const message = `has the same name as ${shownPath(first)}. Rename one: baselines are kept by name.`;
       throw new BadInputError({ place: { source: shownPath(file) }, message });
     }

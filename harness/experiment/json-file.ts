@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { BadInputError } from './bad-input.js';
 import { LIMITS } from './limits.js';
 import { readTextFile, shownPath } from './text-file.js';

@@ -1,6 +1,6 @@
 /** The schema of each kind of experiment, and what turns its settings into a plan. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { type JobsPlan, jobsPlan } from '../jobs/plan.js';
 import { type JobsSettings, jobsSchema } from '../jobs/schema.js';
 import { type QueuePlan, queuePlan } from '../models/queue/plan.js';

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 
-/** A file or folder that the package ships. This module runs from dist/harness/experiment/. */
-export function packageFile(path: string): string {
-  return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
-}
+/** Asked of Node, since this code runs from the library's folder and from the command's bundle alike. */
+const ROOT = import.meta.resolve('exitdrill/package.json');
+
+/** A file that the package ships, by its path from the package's root. */
+export const packageFile = (path: string): string => fileURLToPath(new URL(path, ROOT));

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { BadInputError, type Problem } from './bad-input.js';
 import { type KeyPath, writeKeyPath } from './key-path.js';
 import { keyProblems } from './schema/issues.js';
@@ -11,7 +11,8 @@ export function checked<Value>(
   value: unknown,
   under: KeyPath = [],
 ): Value {
-  const parsed = schema.safeParse(value, { reportInput: true });
+  // A file is read once, so compiling its schema would cost more than it saved.
+  const parsed = schema.safeParse(value, { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
   const problems = keyProblems(parsed.error.issues, under).map(({ path, message }) => problemAt(source, path, message));
   throw new BadInputError(problems.sort((a, b) => (a.place?.line ?? 0) - (b.place?.line ?? 0)));

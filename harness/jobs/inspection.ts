@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EventOf } from '../history/events.js';
 import type { Answer } from '../world/world.js';
 import { OWN_METRIC } from './schema.js';

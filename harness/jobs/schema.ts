@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../experiment/limits.js';
 import { commonKeys, refuseIfGiven } from '../experiment/schema/common.js';
 import { expectKeys, figure } from '../experiment/schema/expect.js';

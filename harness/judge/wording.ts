@@ -1,7 +1,8 @@
 /** How figures read inside a sentence. */
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  // The first use of Intl costs 10 ms, which `validate` would feel.
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
 
 export const requests = (count: number): string => counted(count, 'request');

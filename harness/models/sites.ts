@@ -1,5 +1,5 @@
 /** The sites that both models are about, so that one file of them can serve both. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../experiment/limits.js';
 import { ms } from '../experiment/plan.js';
 import { figure } from '../experiment/schema/expect.js';

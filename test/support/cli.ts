@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import './plain-node.js';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
-export const CLI = join(ROOT, 'dist/harness/cli/main.js');
+export const CLI = join(ROOT, 'dist/bin/exitdrill.js');
 export const server = (name) => join(ROOT, 'test/support/servers', name);
 
 for (const name of Object.keys(process.env)) if (/^(GITHUB_|CI_|EXITDRILL_)/.test(name)) delete process.env[name];

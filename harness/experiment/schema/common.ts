@@ -1,5 +1,5 @@
 /** The keys that an experiment of any kind has. */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { KIND_NAMES, type KindName } from '../vocabulary.js';
 import { refuse } from './shapes.js';
 import { oneOf, text, textLike } from './values.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FINDING_CODES, type MetricName } from '../vocabulary.js';
 import { refuse, section } from './shapes.js';
 import { flag, number, oneOf } from './values.js';

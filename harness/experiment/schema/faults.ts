@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { TARGETS } from '../vocabulary.js';
 import { command, keysGiven, refuse, section } from './shapes.js';
 import { duration, flag, oneOf, period, signal, whole, words } from './values.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../limits.js';
 import { METRICS_OF } from '../vocabulary.js';
 import { commonKeys } from './common.js';

@@ -1,5 +1,5 @@
 /** Turns the schema's complaints into one message for each key at fault. */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { KeyPath } from '../key-path.js';
 import { describeValue } from './values.js';
 

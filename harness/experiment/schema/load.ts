@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../limits.js';
 import { fromEnv, keysGiven, refuse, section } from './shapes.js';
 import { duration, flag, oneOf, period, rate, text, textLike, urlPath, whole } from './values.js';

@@ -1,5 +1,5 @@
 /** Building blocks that several sections of an experiment share. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { suggest } from '../suggest.js';
 import { text, textLike, words } from './values.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROFILE_NAMES } from '../vocabulary.js';
 import { command, refuse, section } from './shapes.js';
 import { duration, flag, number, oneOf, period, signal, sizeLimit, textLike, urlPath, whole, words } from './values.js';

@@ -2,7 +2,7 @@
  * The single values of an experiment. YAML is read with every scalar left as text, so that `1.10` in `env`
  * stays `1.10` and `"6"` equals `6`. Each reader here gives the text its type and its one spelling.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../limits.js';
 import { suggest } from '../suggest.js';
 import { amountOf, type Dimension, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '../units.js';

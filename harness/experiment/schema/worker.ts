@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../limits.js';
 import { command, fromEnv, keysGiven, refuse, section, variableName } from './shapes.js';
 import { duration, flag, oneOf, period, size, sizeLimit, text, urlPath, whole, words } from './values.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../experiment/limits.js';
 import { commonKeys } from '../../experiment/schema/common.js';
 import { expectKeys } from '../../experiment/schema/expect.js';

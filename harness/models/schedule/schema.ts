@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { commonKeys } from '../../experiment/schema/common.js';
 import { expectKeys } from '../../experiment/schema/expect.js';
 import { refuse, section } from '../../experiment/schema/shapes.js';

@@ -1,7 +1,9 @@
 /** The report as one HTML file, which asks nothing of a network or a server. */
+
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { isExploring } from '../../archive/stored-run.js';
+import { packageFile } from '../../experiment/package-files.js';
 import { type RunResult, worstFirst } from '../../judge/result.js';
 import { listed, sentence } from '../../judge/wording.js';
 import { type Content, Markup, markup } from '../markup.js';
@@ -27,7 +29,7 @@ export function htmlPage(review: Review, exhibits: readonly Exhibit[]): string {
     newest?.suite?.commit && `commit ${shortCommit(newest)}`,
   ];
   // Bundled from client/ by the build.
-  const script = readFileSync(new URL('./client.js', import.meta.url), 'utf8');
+  const script = readFileSync(packageFile('dist/harness/report/html/client.js'), 'utf8');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
 
   return markup`<!doctype html>

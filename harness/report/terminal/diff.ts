@@ -3,7 +3,8 @@ import type { Reopened } from '../../archive/reopen.js';
 import { shownPath } from '../../experiment/text-file.js';
 import { plain } from '../plain-text.js';
 import { DIRECTION_PAINT, heading } from './run.js';
-import { blocks, colour, paragraph, table, verdictWord } from './style.js';
+import { blocks, colour, paragraph, verdictWord } from './style.js';
+import { table } from './table.js';
 import { drawTimeline } from './timeline.js';
 
 export function describeDiff(a: Reopened, b: Reopened, { settings, metrics, findings }: Diff): string {

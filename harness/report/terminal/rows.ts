@@ -1,7 +1,8 @@
 import type { Row } from '../../judge/result.js';
 import { plain } from '../plain-text.js';
 import { cellText, columnsOf } from '../rows.js';
-import { blocks, colour, hanging, table } from './style.js';
+import { blocks, colour, hanging } from './style.js';
+import { table } from './table.js';
 
 const WIDEST_CELL = 22;
 

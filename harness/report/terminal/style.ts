@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import Table from 'cli-table3';
 import picocolors from 'picocolors';
+// Version 7, since later ones take 60 ms to set up their Unicode tables.
 import wrapAnsi from 'wrap-ansi';
 import type { Severity } from '../../judge/findings/rule.js';
 import type { Outcome } from '../../judge/ledger.js';
@@ -50,26 +50,6 @@ export function paragraph(text: string, indent = 2): string {
 export function hanging(label: string, text: string, indent = 2): string {
   const textIndent = indent + stripVTControlCharacters(label).length + 2;
   return `${' '.repeat(indent)}${label}  ${paragraph(text, Math.min(textIndent, width - 30)).trimStart()}`.trimEnd();
-}
-
-const NO_BORDERS = Object.fromEntries(
-  ['top', 'bottom', 'mid']
-    .flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`])
-    .concat('left', 'left-mid', 'right', 'right-mid', 'middle')
-    .map((part) => [part, '']),
-);
-
-/** Columns of figures are set right. */
-export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const isFigure = (cell = ''): boolean => /^([\d,.]+|-)$/.test(cell);
-  const grid = new Table({
-    head: head.map(colour.dim),
-    colAligns: (rows[0] ?? []).map((_, column) => (rows.every((row) => isFigure(row[column])) ? 'right' : 'left')),
-    chars: NO_BORDERS,
-    style: { head: [], border: [], 'padding-left': 2, 'padding-right': 0 },
-  });
-  for (const row of rows) grid.push([...row]);
-  return grid.toString().replace(/ +$/gm, '');
 }
 
 /** Joins the parts that have something to say, with an empty line between them. */

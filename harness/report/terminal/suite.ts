@@ -3,7 +3,8 @@ import { sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeTurn, describeVerdicts, type Review, titleOf } from '../review.js';
-import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, table, verdictWord } from './style.js';
+import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
+import { table } from './table.js';
 
 export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
   const bothWorlds = new Set(runs.map(sourceOf)).size > 1;

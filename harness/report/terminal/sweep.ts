@@ -4,7 +4,8 @@ import type { RunResult } from '../../judge/result.js';
 import { outcomeCounts } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { heading, verdictLine } from './run.js';
-import { blocks, colour, SEVERITY_PAINT, table } from './style.js';
+import { blocks, colour, SEVERITY_PAINT } from './style.js';
+import { table } from './table.js';
 
 /** Two real runs never agree on a time, so a time earns a column only if it moves by this much. */
 const NOTABLE = { share: 0.25, least: 30 } as const;

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { packageFile } from '../../../experiment/package-files.js';
 import { Family, type Member } from '../system/family.js';
 import type { FromKeeper, KeeperCalls, KeeperSetup, Notice, ToKeeper } from './protocol.js';
 
@@ -23,7 +24,7 @@ export class KeeperLink {
 
   constructor(setup: KeeperSetup) {
     this.#setup = setup;
-    this.#child = fork(new URL('./main.js', import.meta.url), {
+    this.#child = fork(packageFile('dist/bin/keeper.js'), {
       detached: true,
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
