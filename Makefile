@@ -7,8 +7,8 @@ SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') ts
 
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
-# Where .ci/install puts what Debian does not have.
-export PATH := $(PATH):$(CURDIR)/.tools/actionlint/bin:$(CURDIR)/.tools/pm2/bin
+# Where Debian puts nginx, and where .ci/install and bench/install put what Debian does not have.
+export PATH := $(PATH):/usr/sbin:$(subst /bin ,/bin:,$(foreach tool,actionlint pm2 k6 autocannon,$(CURDIR)/.tools/$(tool)/bin))
 
 .PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test lint
 
@@ -36,7 +36,7 @@ soak: build ## The tests that are too long for every change
 job-service: build ## The job service and its panel, on loopback, with sample data
 	@node $(JOB_SERVICE)/dist/main.js --data results/job-service --sample 2000
 
-bench: build ## The benchmarks, or just the one in NAME: simulation, report, queue, noise
+bench: build ## The benchmarks, or just the one in NAME. docs/speed.md lists them
 	@node dist/bench/main.js $${NAME:+"$$NAME"}
 
 generated: build ## Rewrite the files that are made from the source

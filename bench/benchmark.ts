@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { packageFile } from '../harness/experiment/package-files.js';
 import { percentile } from '../harness/judge/figures.js';
 import type { RunResult } from '../harness/judge/result.js';
+import { findProgram } from '../harness/world/real/programs.js';
 
 /** Works in a scratch folder, prints its figures, and resolves to whether its targets held. */
 export type Benchmark = (scratch: string) => Promise<boolean>;
@@ -15,19 +16,63 @@ export const LESSON_EXPERIMENTS = [
 
 export const CLI = packageFile('dist/bin/exitdrill.js');
 
-export async function exitdrill(cwd: string, ...args: string[]): Promise<readonly RunResult[]> {
-  const { stdout } = await execa(process.execPath, [CLI, ...args, '--json'], { cwd, reject: false });
+export const sets = (...settings: string[]): string[] => settings.flatMap((setting) => ['--set', setting]);
+
+export const exitdrill = (cwd: string, ...args: string[]): Promise<readonly RunResult[]> =>
+  exitdrillUnder([], cwd, args);
+
+/** `wrapper` is a command that runs another, such as `taskset`. */
+export async function exitdrillUnder(
+  wrapper: readonly string[],
+  cwd: string,
+  args: readonly string[],
+): Promise<readonly RunResult[]> {
+  const { stdout } = await execa({ cwd, reject: false })`${[...wrapper, process.execPath, CLI, ...args, '--json']}`;
   const { runs, reason } = JSON.parse(stdout);
   if (runs.length === 0) throw new Error(`exitdrill ${args.join(' ')}: ${reason}`);
   return runs;
 }
 
-export async function medianMs(rounds: number, work: () => Promise<unknown>): Promise<number> {
-  const timesMs: number[] = [];
-  for (let round = 0; round < rounds; round++) {
-    const beganMs = performance.now();
-    await work();
-    timesMs.push(performance.now() - beganMs);
-  }
-  return percentile(timesMs, 0.5) ?? 0;
+/** Loaded into a command, so that it says what it used as it exits. */
+const TELL_USAGE =
+  'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
+
+export interface Usage {
+  readonly stdout: string;
+  readonly tookMs: number;
+  readonly cpuMs: number;
+  readonly megabytes: number;
+}
+
+/** Of the harness's own process, in one whole command. */
+export async function usageOf(cwd: string, args: readonly string[], wrapper: readonly string[] = []): Promise<Usage> {
+  const command = [...wrapper, process.execPath, '--import', TELL_USAGE, CLI, ...args];
+  const { stdout, stderr, durationMs } = await execa({ cwd, reject: false })`${command}`;
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
+  return { stdout, tookMs: durationMs, cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: (maxRSS * 1024) / 1e6 };
+}
+
+export const median = (values: readonly number[]): number => percentile(values, 0.5) ?? Number.NaN;
+
+/** One after another, so that none disturbs the next. */
+export async function inRounds<Result>(rounds: number, work: () => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  while (results.length < rounds) results.push(await work());
+  return results;
+}
+
+export async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
+  const beganMs = performance.now();
+  await work();
+  return performance.now() - beganMs;
+}
+
+export const medianMs = async (rounds: number, work: () => Promise<unknown>): Promise<number> =>
+  median(await inRounds(rounds, () => elapsedMs(work)));
+
+/** Says so if one is missing. */
+export function hasAll(...programs: string[]): boolean {
+  const missing = programs.filter((program) => !findProgram(program));
+  for (const program of missing) console.log(`  Skipped: ${program} is not installed. bench/install fetches it.`);
+  return missing.length === 0;
 }

@@ -1,16 +1,33 @@
-/** `make bench`. Each benchmark prints its figures, and says whether its targets held. docs/ has the current ones. */
+/** `make bench`. Each benchmark prints its figures, and says whether its targets held. docs/speed.md has the current ones. */
 
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runnerFor } from '../harness/run/baselines.js';
 import type { Benchmark } from './benchmark.js';
+import { lateness } from './lateness.js';
+import { million } from './million.js';
 import { noise } from './noise.js';
+import { overhead } from './overhead.js';
 import { queue } from './queue.js';
+import { rate } from './rate.js';
 import { report } from './report.js';
 import { simulation } from './simulation.js';
+import { startUp } from './start-up.js';
+import { trigger } from './trigger.js';
 
-const BENCHMARKS: Readonly<Record<string, Benchmark>> = { simulation, report, queue, noise };
+const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
+  rate,
+  lateness,
+  trigger,
+  million,
+  overhead,
+  'start-up': startUp,
+  simulation,
+  report,
+  queue,
+  noise,
+};
 
 const [only] = process.argv.slice(2);
 if (only !== undefined && !BENCHMARKS[only]) {
@@ -22,11 +39,14 @@ const scratch = mkdtempSync(join(tmpdir(), 'exitdrill-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 process.on('SIGINT', () => process.exit(130));
 
+// It makes every Node read its certificates as it starts, which would flatter the ratios to a bare one.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 console.log(runnerFor(undefined).label);
 for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
   if (only !== undefined && name !== only) continue;
   console.log(`\n${name}`);
-  const held = await benchmark(scratch);
-  console.log(held ? '  Every target held.' : '  A TARGET WAS MISSED.');
+  const held = await benchmark(mkdtempSync(join(scratch, `${name}-`)));
+  console.log(held ? '  No target was missed.' : '  A TARGET WAS MISSED.');
   if (!held) process.exitCode = 1;
 }

@@ -3,26 +3,20 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { findProgram } from '../harness/world/real/programs.js';
 import { launchChromium } from '../scripts/chromium.js';
-import { type Benchmark, exitdrill, medianMs } from './benchmark.js';
+import { type Benchmark, exitdrill, medianMs, sets } from './benchmark.js';
 
 const TARGET = { bytes: 5e6, openMs: 2000 } as const;
 
 /** A million requests, of which crashes drop far more than a page lists one by one. */
-const MILLION = [
+const MILLION = sets(
   'load={rate: 10000/s, duration: 100s}',
   'worker.fixture={work: 40ms, crashAfter: 50000}',
   'expect=',
   'sim.expect=',
-];
+);
 
 export const report: Benchmark = async (scratch) => {
-  const [run] = await exitdrill(
-    scratch,
-    'run',
-    'crash-immediate',
-    '--sim',
-    ...MILLION.flatMap((setting) => ['--set', setting]),
-  );
+  const [run] = await exitdrill(scratch, 'run', 'crash-immediate', '--sim', ...MILLION);
   const file = join(scratch, 'million.html');
   const writeMs = await medianMs(1, () => exitdrill(scratch, 'report', `${run?.dir}`, '--out', file));
   const { size } = statSync(file);

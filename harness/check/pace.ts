@@ -1,5 +1,6 @@
 import { highest } from '../judge/figures.js';
-import type { Ledger, Request } from '../judge/ledger.js';
+import type { Ledger } from '../judge/ledger.js';
+import type { Request } from '../judge/request-table.js';
 
 /** A route that is faster than this has answered before a signal can be aimed at it. */
 const SHORTEST_CATCHABLE_MS = 50;
@@ -35,7 +36,7 @@ export const ASSUMED_PACE: Pace = {
 };
 
 export function paceOf(control: Ledger): Pace {
-  const answered = control.requests.filter(({ outcome }) => outcome === 'answered');
+  const answered = [...control.requests.filter(({ outcome }) => outcome === 'answered')];
   const latenciesMs = (phase: number): number[] =>
     answered.filter((request) => request.phase === phase).map(({ sentMs, endedMs }: Request) => endedMs - sentMs);
   const laterMs = latenciesMs(control.all('phase-began').length - 1);

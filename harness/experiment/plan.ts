@@ -38,7 +38,7 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
   return {
     ...processPlan(settings),
     balanced: replicasStarted(settings) > 1,
-    load: [settings.load].flat().map(phase),
+    load: [settings.load].flat().map(phasePlan),
     sim: { startupMs: ms(startup), failedStartMs: ms(failedStart), rssMiB: mib(rss) },
   };
 }
@@ -154,7 +154,7 @@ function restartDelay(delay: SupervisorSettings['restart']['delay']): RestartPol
   return { initialMs: ms(delay.initial), factor: delay.factor, maxMs: ms(delay.max ?? LIMITS.duration) };
 }
 
-function phase(settings: PhaseSettings, index: number): Phase {
+export function phasePlan(settings: PhaseSettings, index: number): Phase {
   const { start, method, path, headers = {}, body, connections, timeout, okStatus, stream } = settings;
   const accepted = stream === 'websocket' ? [SWITCHING_PROTOCOLS] : [okStatus].flat();
   return {

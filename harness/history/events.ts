@@ -7,7 +7,8 @@ import type { QueueEvents, ScheduleEvents } from './model-events.js';
 export const HISTORY_VERSION = 1;
 
 export type WorldName = 'real' | 'simulated';
-export type Cause = 'refused' | 'reset' | 'closed' | 'truncated' | 'malformed' | 'timeout';
+export const CAUSES = ['refused', 'reset', 'closed', 'truncated', 'malformed', 'timeout'] as const;
+export type Cause = (typeof CAUSES)[number];
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
 export type StopReason = 'stop' | 'replace' | 'liveness' | 'memory';
 export type SignalReason = StopReason | 'grace' | 'survivors' | 'kill' | 'signal' | 'freeze' | 'thaw';

@@ -4,6 +4,7 @@ import { type Assessment, assessProcesses } from '../judge/assessment.js';
 import { highest, sum, tally, toTenth } from '../judge/figures.js';
 import { diagnose, HTTP_RULES } from '../judge/findings/index.js';
 import type { Ledger } from '../judge/ledger.js';
+import { Losses } from '../judge/losses.js';
 import { measure, type Traits } from '../judge/metrics.js';
 import { counted, listed } from '../judge/wording.js';
 import { type Account, accountsOf, timesOf } from './books.js';
@@ -67,7 +68,7 @@ export function assessJobs(plan: Experiment<'jobs'>, ledger: Ledger): Assessment
     metrics,
     causes: {},
     losses: [],
-    findings: diagnose(rules, { plan, ledger, losses: [], metrics, accounts, disruptions }),
+    findings: diagnose(rules, { plan, ledger, losses: new Losses(ledger), metrics, accounts, disruptions }),
     lossRecords: () =>
       accounts
         .filter(({ outcome }) => outcome !== 'completed')

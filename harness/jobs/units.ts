@@ -1,4 +1,5 @@
 import type { Ledger } from '../judge/ledger.js';
+import { LongList } from '../judge/long-list.js';
 import { counted } from '../judge/wording.js';
 import type { Unit, Units } from '../report/units.js';
 import { type Account, accountsOf, timesOf } from './books.js';
@@ -24,7 +25,7 @@ export function itemUnits(plan: JobsPlan, ledger: Ledger): Units<Unit & { readon
     };
   };
   return {
-    all: plannedMs === undefined ? [] : accountsOf(plan, ledger).map(unitOf),
+    all: LongList.of(plannedMs === undefined ? [] : accountsOf(plan, ledger)).map(unitOf),
     detailOf({ account, writtenMs = Infinity, endedMs }) {
       const startsMs = timesOf(account, 'start');
       const untroubled = account.outcome === 'completed' && startsMs.length <= 1;

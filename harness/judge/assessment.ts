@@ -4,7 +4,7 @@ import { tally } from './figures.js';
 import { diagnose, HTTP_RULES } from './findings/index.js';
 import { untested } from './idle-faults.js';
 import type { Ledger } from './ledger.js';
-import { explainLosses, groupLosses, lossRecords, summarise } from './losses.js';
+import { groupLosses, Losses, lossRecords, summarise } from './losses.js';
 import { measure } from './metrics.js';
 import { whyNeverReady } from './never-ready.js';
 import { replicaRows } from './replicas.js';
@@ -26,18 +26,18 @@ export interface Assessment
 }
 
 export function assessHttp(experiment: Experiment<'http'>, ledger: Ledger): Assessment {
-  const losses = explainLosses(ledger);
-  const groups = groupLosses(losses);
+  const losses = new Losses(ledger);
+  const groups = groupLosses(losses.all);
   const metrics = measure(ledger, experiment);
   return {
     ...assessProcesses(experiment, ledger),
     summary: summarise(ledger.requests.length, groups),
     metrics,
-    causes: Object.fromEntries(tally(losses.map(({ request }) => request.cause))),
+    causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
     losses: groups,
     replicas: experiment.balanced ? replicaRows(ledger) : undefined,
     findings: diagnose(HTTP_RULES, { plan: experiment, ledger, losses, metrics }),
-    lossRecords: () => lossRecords(losses),
+    lossRecords: () => lossRecords(losses.all),
   };
 }
 

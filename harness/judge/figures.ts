@@ -1,16 +1,32 @@
 /** Arithmetic over lists too long to spread into Math.max. An empty list gives null: not measured. */
 
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+type Figures = Iterable<number> & { readonly length: number };
+
+export function sum(values: Figures): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
 }
 
-export function highest(values: readonly number[]): number | null {
-  return values.length === 0 ? null : values.reduce((a, b) => Math.max(a, b));
+export function highest(values: Figures): number | null {
+  let most = -Infinity;
+  for (const value of values) most = Math.max(most, value);
+  return values.length === 0 ? null : most;
+}
+
+export function lowest(values: Figures): number | null {
+  let least = Infinity;
+  for (const value of values) least = Math.min(least, value);
+  return values.length === 0 ? null : least;
 }
 
 /** By nearest rank, so it is always a value that occurred. */
-export function percentile(values: readonly number[], share: number): number | null {
-  return Float64Array.from(values).sort()[Math.max(0, Math.ceil(share * values.length) - 1)] ?? null;
+export function percentile(values: Figures, share: number): number | null {
+  // Not Float64Array.from, which first gathers the values as objects.
+  const sorted = new Float64Array(values.length);
+  let index = 0;
+  for (const value of values) sorted[index++] = value;
+  return sorted.sort()[Math.max(0, Math.ceil(share * values.length) - 1)] ?? null;
 }
 
 export function toTenth(value: number | null): number | null {

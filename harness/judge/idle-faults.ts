@@ -1,5 +1,6 @@
 import type { Counted, Fault, Plan, Trigger } from '../experiment/experiment.js';
-import type { Ledger, Request } from './ledger.js';
+import type { Ledger } from './ledger.js';
+import type { Request } from './request-table.js';
 import { time } from './wording.js';
 
 /** A fault that never acted has tested nothing. */
@@ -22,7 +23,7 @@ function whyIdle({ action, trigger, needsInFlight }: Fault, index: number, ledge
 /** The requests that were written and unanswered at the first signal from this time on. */
 export function underWayAtSignal({ lives, requests }: Ledger, fromMs = 0): Request[] {
   const signalMs = lives.flatMap(({ signals }) => signals).find(({ atMs }) => atMs >= fromMs)?.atMs ?? Infinity;
-  return requests.filter(({ writtenMs = Infinity, endedMs }) => writtenMs <= signalMs && signalMs <= endedMs);
+  return [...requests.filter(({ writtenMs = Infinity, endedMs }) => writtenMs <= signalMs && signalMs <= endedMs)];
 }
 
 const COUNT_OF: Readonly<Record<Counted, string>> = {

@@ -1,26 +1,8 @@
 /** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
-import { OUTCOMES_OF } from '../experiment/vocabulary.js';
-import type { Cause, Ending, EventOf, EventType, HistoryEvent, Stage, WorldName } from '../history/events.js';
 
-export const OUTCOMES = OUTCOMES_OF.http;
-export type Outcome = (typeof OUTCOMES)[number];
-
-export interface Request {
-  readonly id: number;
-  readonly phase: number;
-  readonly plannedMs: number;
-  readonly sentMs: number;
-  readonly writtenMs: number | undefined;
-  readonly endedMs: number;
-  readonly outcome: Outcome;
-  readonly status: number | undefined;
-  readonly cause: Cause | undefined;
-  /** 0 if a balancer had none to send it to. */
-  readonly replica: number;
-  readonly reused: boolean;
-  readonly follows: number | undefined;
-  readonly key: string | undefined;
-}
+import type { Ending, EventOf, EventType, HistoryEvent, Stage, WorldName } from '../history/events.js';
+import type { LongList } from './long-list.js';
+import { type Outcome, type Request, RequestTable } from './request-table.js';
 
 /** One generation of the worker. */
 export interface Life {
@@ -50,11 +32,9 @@ export class Ledger {
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
   endMs = 0;
-  /** Those that have ended, in the order in which they did. */
-  readonly requests: Request[] = [];
-  /** Kept apart, so that every count and finding is of first attempts. */
-  readonly retries: Request[] = [];
   readonly lives: Life[] = [];
+  readonly #requests = new RequestTable();
+  readonly #retries = new RequestTable();
   readonly #livesByReplica = new Map<number, Life[]>();
   readonly #open = new Map<number, EventOf<'sent'>>();
   readonly #kept = new Map<string, HistoryEvent[]>();
@@ -70,6 +50,16 @@ export class Ledger {
     const ledger = new Ledger();
     for (const event of history) ledger.add(event);
     return ledger;
+  }
+
+  /** Those that have ended, in the order in which they did. */
+  get requests(): LongList<Request> {
+    return this.#requests.list;
+  }
+
+  /** Kept apart, so that every count and finding is of first attempts. */
+  get retries(): LongList<Request> {
+    return this.#retries.list;
   }
 
   /** Requests that were still open when the history ends. They have no outcome, and count toward nothing. */
@@ -157,21 +147,7 @@ export class Ledger {
     const sent = this.#open.get(end.id);
     if (!sent) return;
     this.#open.delete(end.id);
-    (sent.retryOf === undefined ? this.requests : this.retries).push({
-      id: end.id,
-      phase: sent.phase,
-      plannedMs: sent.plannedMs,
-      sentMs: sent.atMs,
-      writtenMs: end.writtenMs,
-      endedMs: end.atMs,
-      outcome: end.type,
-      status: end.type === 'dropped' ? undefined : end.status,
-      cause: end.type === 'dropped' ? end.cause : undefined,
-      replica: end.replica ?? 1,
-      reused: end.reused ?? false,
-      follows: sent.follows,
-      key: sent.key,
-    });
+    (sent.retryOf === undefined ? this.#requests : this.#retries).add(sent, end);
     const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
     if (life) life.upMs ??= end.writtenMs;
   }

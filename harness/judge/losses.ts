@@ -1,7 +1,10 @@
 /** Explains each request that was not answered: which generation it met, and which event it fell to. */
+
 import type { Cause, SignalReason, Stage } from '../history/events.js';
-import type { Ledger, Life, Request } from './ledger.js';
+import type { Ledger, Life } from './ledger.js';
 import { failedToStart, fatalSecondSignal, frozenSpans, signalFor, stopSignal } from './life.js';
+import type { LongList } from './long-list.js';
+import type { Request } from './request-table.js';
 import { listed, requests, requestsWere } from './wording.js';
 
 /** Each event that a request can fall to, and how a sentence says so. */
@@ -43,8 +46,28 @@ export interface Loss {
   readonly stage: Stage | undefined;
 }
 
-export function explainLosses(ledger: Ledger): Loss[] {
-  return ledger.requests.filter(({ outcome }) => outcome !== 'answered').map((request) => explainLoss(request, ledger));
+const EVENTS = Object.keys(FELL_TO) as FellTo[];
+
+/** The requests of a run that were not answered. */
+export class Losses {
+  readonly all: LongList<Loss>;
+  /** What each fell to, as its place in EVENTS. */
+  readonly #events: Uint8Array;
+
+  constructor(ledger: Ledger) {
+    this.all = ledger.requests
+      .filter(({ outcome }) => outcome !== 'answered')
+      .map((request) => explainLoss(request, ledger));
+    this.#events = new Uint8Array(this.all.length);
+    let index = 0;
+    for (const { fellTo } of this.all) this.#events[index++] = EVENTS.indexOf(fellTo);
+  }
+
+  /** Those that fell to one of these events. */
+  to(...events: readonly FellTo[]): LongList<Loss> {
+    const wanted = EVENTS.map((event) => events.includes(event));
+    return this.all.where((index) => wanted[this.#events[index] ?? 0] === true);
+  }
 }
 
 export function explainLoss(request: Request, ledger: Ledger): Loss {
@@ -93,7 +116,7 @@ export interface LossGroup {
 }
 
 /** Largest first. */
-export function groupLosses(losses: readonly Loss[]): LossGroup[] {
+export function groupLosses(losses: Iterable<Loss>): LossGroup[] {
   const groups = new Map<string, LossGroup & { count: number }>();
   for (const { request, fellTo, stage } of losses) {
     const { cause, status } = request;
@@ -112,7 +135,7 @@ export function groupLosses(losses: readonly Loss[]): LossGroup[] {
   return [...groups.values()].sort((a, b) => b.count - a.count);
 }
 
-export function* lossRecords(losses: readonly Loss[]): Iterable<object> {
+export function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
   for (const { request, life, fellTo, stage } of losses) {
     const { id, outcome, cause, status, plannedMs, endedMs } = request;
     yield {

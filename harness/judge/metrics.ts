@@ -2,9 +2,10 @@ import type { Plan } from '../experiment/experiment.js';
 import { METRICS_OF, type MetricName, type RESTART_METRICS } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import { highest, percentile, sum, toTenth } from './figures.js';
-import type { Ledger, Life, Outcome } from './ledger.js';
+import type { Ledger, Life } from './ledger.js';
 import { restartDelayMs, signalFor, stopSignal } from './life.js';
 import { readySpans } from './replicas.js';
+import type { Outcome } from './request-table.js';
 
 /** Null: not measured. */
 export type MetricValue = number | boolean | null;
@@ -83,7 +84,7 @@ export function measureRestarts({ lives }: Ledger): Required<Pick<Metrics, (type
 }
 
 function outcomes(wanted: Outcome): Metric['measure'] {
-  return ({ requests }) => requests.reduce((count, { outcome }) => count + Number(outcome === wanted), 0);
+  return ({ requests }) => requests.filter(({ outcome }) => outcome === wanted).length;
 }
 
 function signalled(reason: SignalReason): Metric['measure'] {

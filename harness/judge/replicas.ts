@@ -1,8 +1,10 @@
 /** The figures of a run behind a balancer. */
+
 import { group } from 'd3-array';
-import { sum, tally } from './figures.js';
+import { tally } from './figures.js';
 import type { Ledger } from './ledger.js';
 import type { Span } from './life.js';
+import { OUTCOMES } from './request-table.js';
 import type { Row } from './result.js';
 
 /** From the start of load to the end: each stretch of time, and how many replicas were ready and not stopping in it. */
@@ -27,19 +29,19 @@ export function readySpans(ledger: Ledger): (Span & { readonly ready: number })[
 }
 
 export function replicaRows(ledger: Ledger): Row[] {
-  const requests = group(ledger.requests, ({ replica }) => replica);
+  const counts = tally(ledger.requests.map(({ replica, outcome }) => `${replica} ${outcome}`));
   return [...group(ledger.lives, ({ replica }) => replica)].map(([replica, lives]) => {
-    const outcomes = tally((requests.get(replica) ?? []).map(({ outcome }) => outcome));
+    const [answered = 0, rejected = 0, dropped = 0] = OUTCOMES.map((outcome) => counts.get(`${replica} ${outcome}`));
     return {
       replica,
       release:
         1 +
         ledger.all('fault-fired').filter((fault) => fault.do === 'deploy' && fault.atMs <= (lives[0]?.spawnedMs ?? 0))
           .length,
-      sent: sum([...outcomes.values()]),
-      answered: outcomes.get('answered') ?? 0,
-      rejected: outcomes.get('rejected') ?? 0,
-      dropped: outcomes.get('dropped') ?? 0,
+      sent: answered + rejected + dropped,
+      answered,
+      rejected,
+      dropped,
       restarts: lives.filter(({ decided }) => decided?.decision === 'restart').length,
     };
   });

@@ -2,8 +2,8 @@ import type { Phase } from '../experiment/experiment.js';
 import { roundMs } from '../history/events.js';
 import type { Clock } from '../world/world.js';
 
-/** A pacer that has fallen behind still lets responses in between batches. */
-const MOST_SENDS_PER_TURN = 256;
+/** A pacer that has fallen behind lets responses in between batches, so that it reuses connections rather than opens more. */
+const MOST_SENDS_PER_TURN = 32;
 
 type Schedule = Pick<Phase, 'requests' | 'intervalMs'>;
 

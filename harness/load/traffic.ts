@@ -12,6 +12,8 @@ interface Sequel {
   readonly replica?: Replica;
 }
 
+type Surroundings = Pick<World, 'clock' | 'journal' | 'transport'>;
+
 const UNAVAILABLE = [502, 503, 504];
 
 /** Sends the load's requests, records the one end of each, and keeps the counts that triggers wait for. */
@@ -25,13 +27,13 @@ export class Traffic {
   answered = 0;
   /** For each open stream, the function that hangs it up. */
   readonly streams = new Set<() => void>();
-  readonly #world: World;
+  readonly #world: Surroundings;
   readonly #route: Route | undefined;
   #nextId = 1;
   #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
 
   /** With no route, there is one worker, and everything goes to it whatever its state. */
-  constructor(world: World, route?: Route) {
+  constructor(world: Surroundings, route?: Route) {
     this.#route = route;
     this.#world = world;
   }
@@ -126,7 +128,7 @@ function asFollowUp(phase: Phase): Phase {
 }
 
 function idempotencyKey({ request: { headers } }: Phase): string | undefined {
-  const value = Object.entries(headers).find(([name]) => name.toLowerCase() === 'idempotency-key')?.[1];
+  const value = headers[Object.keys(headers).find((name) => name.toLowerCase() === 'idempotency-key') ?? ''];
   return typeof value === 'string' ? value : undefined;
 }
 

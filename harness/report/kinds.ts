@@ -3,8 +3,9 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { KindName } from '../experiment/vocabulary.js';
 import { itemUnits } from '../jobs/units.js';
-import type { Ledger, Request } from '../judge/ledger.js';
+import type { Ledger } from '../judge/ledger.js';
 import { explainLoss, FELL_TO } from '../judge/losses.js';
+import type { Request } from '../judge/request-table.js';
 import { messageUnits } from '../models/queue/units.js';
 import { runUnits } from '../models/schedule/units.js';
 import type { Units } from './units.js';

@@ -2,7 +2,7 @@
 
 import { isModel, type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
-import type { Outcome } from '../judge/ledger.js';
+import type { Outcome } from '../judge/request-table.js';
 import type { Judgement } from '../judge/result.js';
 
 interface UnitWords {

@@ -1,5 +1,6 @@
 import type { OutcomeOf } from '../experiment/vocabulary.js';
 import type { Span } from '../judge/life.js';
+import type { LongList } from '../judge/long-list.js';
 
 /** A request, an item or a message, as far as a timeline needs it. */
 export interface Unit {
@@ -40,7 +41,7 @@ export interface Calendar {
 }
 
 export interface Units<Each extends Unit = Unit> {
-  readonly all: readonly Each[];
+  readonly all: LongList<Each>;
   /** For a queue: each change in how many messages wait. */
   readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
   /** For a schedule, which is drawn as this in place of its units. */

@@ -14,6 +14,7 @@ import { SimulatedWorld } from '../world/simulated/simulated-world.js';
 import { VirtualTime } from '../world/simulated/virtual-time.js';
 import type { OpenWorld } from '../world/world.js';
 import { conduct } from './conduct.js';
+import { rehearse } from './rehearse.js';
 
 /** A world that is open, and what sets the experiment going in it. It is over when the journal records `ended`. */
 export interface Stage {
@@ -31,7 +32,9 @@ const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
     check: (world, experiment) => (world === 'real' ? checkMachine(experiment) : checkSimulated(experiment)),
     async open(name, experiment, journal) {
       const world =
-        name === 'real' ? await openRealWorld(experiment, journal) : new SimulatedWorld(experiment, journal);
+        name === 'real'
+          ? await openRealWorld(experiment, journal, () => rehearse(experiment.load))
+          : new SimulatedWorld(experiment, journal);
       return { world, begin: () => conduct(world, experiment) };
     },
   },

@@ -6,7 +6,7 @@ import type { ExchangeEnd, ExchangeObserver, World } from './world.js';
  * Returns the function that hangs up early. A stream that was being served until then has been answered.
  */
 export function sendWithin(
-  { clock, transport }: World,
+  { clock, transport }: Pick<World, 'clock' | 'transport'>,
   request: RequestPlan,
   timeoutMs: number,
   observer: Partial<ExchangeObserver> & Pick<ExchangeObserver, 'ended'>,

@@ -63,7 +63,7 @@ const experiments = exactly({
 /** All that a run says, apart from its times. Requests sent together may be read in any order, so they are sorted. */
 function outcomeOf({ ledger, metrics, findings }) {
   const losses = new Map(explainLosses(ledger).map((loss) => [loss.request, loss]));
-  const requests = ledger.requests.map((request) => {
+  const requests = [...ledger.requests].map((request) => {
     const { life, fellTo } = losses.get(request) ?? {};
     const slot = request.plannedMs === ledger.all('phase-began')[0].atMs ? 'first' : request.id;
     return [slot, request.outcome, request.cause ?? request.status, life?.generation, fellTo].join(' ');

@@ -13,7 +13,7 @@ const status = whole(100, 599);
 const headerName = textLike(/^[\w!#$%&'*+.^`|~-]+$/, 'a header name, such as X-Request-Id');
 const headerValue = textLike(HEADER_VALUE, 'one line of ASCII text');
 
-const phase = section({
+export const phase = section({
   burst: whole(1, LIMITS.burst).optional().describe('This many requests at once.'),
   requests: whole(1, LIMITS.requests).optional().describe('This many requests, one every interval.'),
   interval: period.optional(),

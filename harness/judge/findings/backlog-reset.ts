@@ -26,8 +26,8 @@ export const backlogReset: Rule = {
     );
     const waited = time(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
     return (
-      lost[0] &&
-      `${requests(lost.length)} had been queued, unread, for up to ${waited} when ${lost[0].signal.signal} came, and never got an answer.`
+      lost.first &&
+      `${requests(lost.length)} had been queued, unread, for up to ${waited} when ${lost.first.signal.signal} came, and never got an answer.`
     );
   },
 };

@@ -14,7 +14,7 @@ export const backoffCost: Rule = {
     'generation which had served. Those lost while its successor started are not counted.',
 
   detect({ ledger, losses }) {
-    const lost = losses.filter(({ fellTo, life }) => fellTo === 'restart-delay' && life?.upMs !== undefined);
+    const lost = losses.to('restart-delay').filter(({ life }) => life?.upMs !== undefined);
     if (lost.length === 0) return undefined;
     const delaysMs = ledger.lives
       .filter(({ upMs }) => upMs !== undefined)

@@ -17,7 +17,7 @@ export const closeRace: Rule = {
       (loss) => wasCut(loss) && loss.stage !== 'read' && loss.leadMs < SETTLED_IN_MS,
     );
     return (
-      raced[0] &&
+      raced.first &&
       `${counted(raced.length, 'connection')} that arrived as the listener was closing ${raced.length === 1 ? 'was' : 'were'} cut off.`
     );
   },

@@ -14,8 +14,11 @@ export const duplicateEffect: Rule = {
 
   detect({ ledger, losses }) {
     const times = tally(ledger.all('effect').map(({ verb, key }) => (verb === 'done' ? key : undefined)));
+    if (times.size === 0) return undefined;
     const repeated = new Set(
-      losses.flatMap(({ request: { key, cause } }) => (key && cause && (times.get(key) ?? 0) > 1 ? key : [])),
+      losses.all
+        .filter(({ request: { key = '', cause } }) => cause !== undefined && (times.get(key) ?? 0) > 1)
+        .map(({ request }) => request.key),
     );
     return repeated.size > 0
       ? `For ${requests(repeated.size)} whose reply was lost, the work was done again on the retry.`

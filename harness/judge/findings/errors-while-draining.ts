@@ -1,3 +1,4 @@
+import type { Loss } from '../losses.js';
 import { listed, requests } from '../wording.js';
 import type { Rule } from './rule.js';
 import { lostAtStop, SETTLED_IN_MS } from './stop-evidence.js';
@@ -18,8 +19,8 @@ export const errorsWhileDraining: Rule = {
   beyondNoise: true,
 
   detect(evidence) {
-    const isServerError = ({ request: { status = 0 } }: (typeof evidence.losses)[number]): boolean => status >= 500;
-    if (evidence.losses.some((loss) => loss.fellTo === 'none' && isServerError(loss))) return undefined;
+    const isServerError = ({ request: { status = 0 } }: Loss): boolean => status >= 500;
+    if (evidence.losses.to('none').some(isServerError)) return undefined;
     const failed = lostAtStop(evidence).filter(
       (loss) =>
         isServerError(loss) &&
@@ -29,8 +30,8 @@ export const errorsWhileDraining: Rule = {
     );
     const statuses = listed([...new Set(failed.map(({ request }) => `${request.status}`))]);
     return (
-      failed[0] &&
-      `${requests(failed.length)} that the worker had read before ${failed[0].signal.signal} ended in ${statuses}.`
+      failed.first &&
+      `${requests(failed.length)} that the worker had read before ${failed.first.signal.signal} ended in ${statuses}.`
     );
   },
 };

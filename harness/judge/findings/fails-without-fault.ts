@@ -17,7 +17,7 @@ export const failsWithoutFault: Rule = {
     const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.life?.exit;
     const died = exit ? ` The worker ${describeExit(exit)} by itself.` : '';
     return (
-      failed[0] &&
+      failed.first &&
       `${failed.length} of ${requests(evidence.ledger.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
     );
   },

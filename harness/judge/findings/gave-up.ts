@@ -13,7 +13,7 @@ export const gaveUp: Rule = {
   detect({ ledger, losses, plan }) {
     const decided = ledger.lives.find((life) => life.decided?.decision === 'give-up')?.decided;
     if (!decided) return undefined;
-    const lost = losses.filter(({ fellTo }) => fellTo === 'gave-up').length;
+    const lost = losses.to('gave-up').length;
     const limit = counted(plan.supervisor.restart.limit ?? 0, 'restart');
     return `The supervisor gave up ${time(decided.atMs)} after launch, at its limit of ${limit}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost after that.` : ''}`;
   },

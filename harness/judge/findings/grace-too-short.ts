@@ -18,7 +18,7 @@ export const graceTooShort: Rule = {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
     const stalled = stalledStops(evidence).map(({ life }) => life);
     const life =
-      cut[0]?.life ??
+      cut.first?.life ??
       evidence.ledger.lives.find(
         (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.includes(each),
       );

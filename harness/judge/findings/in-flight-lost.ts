@@ -24,7 +24,8 @@ export const inFlightLost: Rule = {
   detect(evidence) {
     const lost = lostAtStop(evidence).filter((loss) => wasCut(loss) && wasTaken(loss));
     return (
-      lost[0] && `The worker ${describeStop(lost[0])}, leaving ${requests(lost.length)} that it had taken unanswered.`
+      lost.first &&
+      `The worker ${describeStop(lost.first)}, leaving ${requests(lost.length)} that it had taken unanswered.`
     );
   },
 };

@@ -21,19 +21,25 @@ export const keepAliveReset: Rule = {
   },
 
   detect({ ledger, losses }) {
-    const followUps = losses.filter(
-      ({ request, fellTo }) =>
-        request.follows !== undefined && request.cause !== undefined && (fellTo === 'stop' || fellTo === 'down'),
-    );
+    const followUps = losses
+      .to('stop', 'down')
+      .filter(({ request }) => request.follows !== undefined && request.cause !== undefined);
     if (followUps.length === 0) return undefined;
-    const byId = new Map(ledger.requests.map((request) => [request.id, request]));
+    const followed = new Set(followUps.map(({ request }) => request.follows));
+    const byId = new Map(
+      ledger.requests.filter(({ id }) => followed.has(id)).map((request) => [request.id, request] as const),
+    );
     const broken = followUps.filter(({ request, life }) => {
       const promise = byId.get(request.follows ?? 0);
       const signalMs = (life && stopSignal(life)?.atMs) ?? Infinity;
-      return promise && ledger.stageOf(promise) !== 'responding' && promise.endedMs - signalMs >= HEARD_WITHIN_MS;
+      return (
+        promise !== undefined &&
+        ledger.stageOf(promise) !== 'responding' &&
+        promise.endedMs - signalMs >= HEARD_WITHIN_MS
+      );
     });
     return (
-      broken[0] &&
+      broken.first &&
       `${counted(broken.length, 'response')} during the drain promised keep-alive, and the next request on each such connection was dropped.`
     );
   },

@@ -25,7 +25,7 @@ export const memoryKill: Rule = {
       memory.source !== 'reported'
         ? `had ${metrics.peakRssMiB} MiB resident`
         : `reported ${metrics.peakReportedMiB} MiB`;
-    const lost = losses.filter(({ fellTo }) => fellTo === 'memory-kill').length;
+    const lost = losses.to('memory-kill').length;
     const often = kills > 1 ? ` ${counted(kills, 'time')}` : '';
     return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
   },

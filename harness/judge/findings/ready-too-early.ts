@@ -1,4 +1,4 @@
-import { highest } from '../figures.js';
+import { highest, lowest } from '../figures.js';
 import { requests, time } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeFailures, unprovokedLosses } from './unprovoked.js';
@@ -26,16 +26,17 @@ export const readyTooEarly: Rule = {
 
   detect(evidence) {
     const failed = unprovokedLosses(evidence);
-    const readyMs = failed[0]?.life?.readyMs;
+    const readyMs = failed.first?.life?.readyMs;
     const lastFailureMs = highest(failed.map(({ request }) => request.sentMs));
     if (readyMs === undefined || lastFailureMs === null || failed.some(({ fellTo }) => fellTo !== 'none'))
       return undefined;
 
     const answeredMs = evidence.ledger.requests
-      .flatMap(({ outcome, sentMs }) => (outcome === 'answered' ? sentMs : []))
-      .sort((a, b) => a - b);
+      .filter(({ outcome }) => outcome === 'answered')
+      .map(({ sentMs }) => sentMs);
     const laterMs = answeredMs.filter((sentMs) => sentMs > lastFailureMs + TOGETHER_MS);
-    if (laterMs.length < LEAST_LATER_ANSWERS || (answeredMs[0] ?? 0) < lastFailureMs - TOGETHER_MS) return undefined;
-    return `The first ${requests(failed.length)} failed (${describeFailures(failed)}). From ${time((laterMs[0] ?? 0) - readyMs)} after the worker was ready, all were answered.`;
+    if (laterMs.length < LEAST_LATER_ANSWERS || (lowest(answeredMs) ?? 0) < lastFailureMs - TOGETHER_MS)
+      return undefined;
+    return `The first ${requests(failed.length)} failed (${describeFailures(failed)}). From ${time((lowest(laterMs) ?? 0) - readyMs)} after the worker was ready, all were answered.`;
   },
 };

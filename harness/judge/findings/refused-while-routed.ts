@@ -23,11 +23,12 @@ export const refusedWhileRouted: Rule = {
       supervisor: { routingLagMs = 0 },
     },
   }) {
-    const lateMs = losses.flatMap(({ request, life }) => {
-      const intoStopMs = request.sentMs - (life?.stopping?.atMs ?? Infinity);
-      return request.cause === 'refused' && intoStopMs >= 0 && intoStopMs < routingLagMs ? [intoStopMs] : [];
-    });
-    if (lateMs[0] === undefined) return undefined;
-    return `${requestsWere(lateMs.length)} refused within the routing lag of ${time(routingLagMs)}, the first ${time(lateMs[0])} into the stop.`;
+    if (routingLagMs === 0) return undefined;
+    const lateMs = losses.all
+      .filter(({ request }) => request.cause === 'refused')
+      .map(({ request, life }) => request.sentMs - (life?.stopping?.atMs ?? Infinity))
+      .filter((intoStopMs) => intoStopMs >= 0 && intoStopMs < routingLagMs);
+    if (lateMs.first === undefined) return undefined;
+    return `${requestsWere(lateMs.length)} refused within the routing lag of ${time(routingLagMs)}, the first ${time(lateMs.first)} into the stop.`;
   },
 };

@@ -24,8 +24,8 @@ export const responseTruncated: Rule = {
   detect(evidence) {
     const cut = lostAtStop(evidence).filter(({ request }) => request.cause === 'truncated');
     return (
-      cut[0] &&
-      `The worker ${describeStop(cut[0])}, cutting off ${counted(cut.length, 'response')} part of the way through.`
+      cut.first &&
+      `The worker ${describeStop(cut.first)}, cutting off ${counted(cut.length, 'response')} part of the way through.`
     );
   },
 };

@@ -1,7 +1,7 @@
 import type { Plan } from '../../experiment/experiment.js';
 import type { FindingCode } from '../../experiment/vocabulary.js';
 import type { Ledger } from '../ledger.js';
-import type { Loss } from '../losses.js';
+import type { Losses } from '../losses.js';
 import type { Metrics } from '../metrics.js';
 
 export type Severity = 'error' | 'warning' | 'note';
@@ -18,7 +18,7 @@ export interface Finding {
 export interface Evidence {
   readonly plan: Plan;
   readonly ledger: Ledger;
-  readonly losses: readonly Loss[];
+  readonly losses: Losses;
   readonly metrics: Metrics;
 }
 

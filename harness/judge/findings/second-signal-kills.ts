@@ -21,7 +21,7 @@ export const secondSignalKills: Rule = {
     const lost = lostAtStop(evidence, 'signal').filter(
       ({ stage, request }) => stage !== undefined && stage !== 'queued' && request.cause !== 'refused',
     );
-    const [first] = lost;
+    const { first } = lost;
     const second = first && fatalSecondSignal(first.life);
     if (!first || !second) return undefined;
     const gap = time(second.atMs - first.signal.atMs);

@@ -14,6 +14,6 @@ export const silentEviction: Rule = {
   detect({ metrics, losses }) {
     if (!metrics.evicted) return undefined;
     const evicted = `the worker crossed its soft limit and evicted ${counted(metrics.evicted, 'record')}.`;
-    return losses.length === 0 ? `No request failed, yet ${evicted}` : `Beside the lost requests, ${evicted}`;
+    return losses.all.length === 0 ? `No request failed, yet ${evicted}` : `Beside the lost requests, ${evicted}`;
   },
 };

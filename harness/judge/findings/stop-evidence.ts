@@ -1,9 +1,12 @@
 /** What the findings about a stop share: the losses that it caused, and what it was waiting for when it dragged on. */
+
 import type { EventOf, Moment, ProcessInfo } from '../../history/events.js';
 import { highest } from '../figures.js';
-import type { Ledger, Life, Request } from '../ledger.js';
+import type { Ledger, Life } from '../ledger.js';
 import { describeExit, signalFor, stopSignal } from '../life.js';
+import type { LongList } from '../long-list.js';
 import type { FellTo, Loss } from '../losses.js';
+import type { Request } from '../request-table.js';
 import { listed, time } from '../wording.js';
 import type { Evidence } from './rule.js';
 
@@ -30,13 +33,17 @@ export function isStream({ plan }: Evidence, { phase }: Request): boolean {
 export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
 
 /** Streams are left out, since one must end somehow, and follow-ups have a finding of their own. */
-export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): StopLoss[] {
-  return evidence.losses.flatMap((loss) => {
-    const { fellTo, life, request } = loss;
-    const signal = fellTo === event && life && stopSignal(life);
-    if (!signal || isStream(evidence, request) || request.follows !== undefined) return [];
-    return [{ ...loss, life, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) }];
-  });
+export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LongList<StopLoss> {
+  const asStopLoss = (loss: Loss): StopLoss | undefined => {
+    const { life, request } = loss;
+    const signal = life && stopSignal(life);
+    if (!signal || isStream(evidence, request) || request.follows !== undefined) return undefined;
+    return { ...loss, life, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) };
+  };
+  return evidence.losses
+    .to(event)
+    .map(asStopLoss)
+    .filter((loss) => loss !== undefined);
 }
 
 /** "exited (code 0) 9 ms after SIGTERM". */

@@ -16,7 +16,7 @@ export const workerHung: Rule = {
     const failures = ledger
       .all('probe-failed')
       .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
-    const lost = losses.filter(({ fellTo }) => fellTo === 'hang').length;
+    const lost = losses.to('hang').length;
     return `The worker was stopped ${time(life.stopping.atMs)} after launch, having failed ${counted(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
   },
 };

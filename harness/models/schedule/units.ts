@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
 import type { Ledger } from '../../judge/ledger.js';
+import { LongList } from '../../judge/long-list.js';
 import type { Calendar, Stretch, Unit, Units } from '../../report/units.js';
 import { dateOf, type SiteRun, type SiteYear, yearsOf } from './books.js';
 import { DAY_MS, dayOf, timeOfDay } from './clocks.js';
@@ -18,7 +19,7 @@ export function runUnits(
     rows: years.map((year) => ({ site: year.site, stretches: stretchesOf(year, plan) })),
   };
   return {
-    all: all.map((each, index) => ({
+    all: LongList.of(all).map((each, index) => ({
       ...each,
       id: index + 1,
       plannedMs: each.run.dueMs,

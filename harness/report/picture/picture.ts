@@ -3,7 +3,8 @@
 import type { Experiment, MemoryPolicy } from '../../experiment/experiment.js';
 import type { KindName } from '../../experiment/vocabulary.js';
 import { percentile, toTenth } from '../../judge/figures.js';
-import type { Ledger, Outcome } from '../../judge/ledger.js';
+import type { Ledger } from '../../judge/ledger.js';
+import type { Outcome } from '../../judge/request-table.js';
 import { unitsOf } from '../kinds.js';
 import { LOOK_OF } from '../outcomes.js';
 import { type Mark, marks, type StateSpan, stateSpans } from '../timeline.js';
@@ -57,7 +58,7 @@ export function pictureOf(ledger: Ledger, experiment: Experiment): Picture {
   const wentWell = ({ outcome }: Unit): boolean => LOOK_OF[outcome] === 'answered';
   const losses = all.filter((unit) => !wentWell(unit));
   const binned = all.length > PICTURE_LIMITS.requests;
-  const requests = [...(binned ? [] : all.filter(wentWell)), ...losses.slice(0, PICTURE_LIMITS.failures)].map(
+  const requests = [...(binned ? [] : all.filter(wentWell)), ...losses.take(PICTURE_LIMITS.failures)].map(
     (unit): DrawnUnit => {
       const { id, plannedMs, endedMs, outcome } = unit;
       return { id, plannedMs, endedMs, outcome, ...detailOf(unit) };
@@ -88,26 +89,28 @@ export function pictureOf(ledger: Ledger, experiment: Experiment): Picture {
   };
 }
 
-function binsOf(requests: readonly Unit[], endMs: number): Bin[] {
+function binsOf(units: Iterable<Unit>, endMs: number): Bin[] {
   const widthMs = endMs / PICTURE_LIMITS.bins;
-  const members = Array.from({ length: PICTURE_LIMITS.bins }, (): Unit[] => []);
-  for (const request of requests) (members[Math.floor(request.endedMs / widthMs)] ?? members.at(-1))?.push(request);
+  const bins = Array.from({ length: PICTURE_LIMITS.bins }, () => ({
+    latenciesMs: [] as number[],
+    rejected: 0,
+    dropped: 0,
+  }));
+  for (const { outcome, plannedMs, endedMs } of units) {
+    const bin = bins[Math.floor(endedMs / widthMs)] ?? bins.at(-1);
+    const look = LOOK_OF[outcome];
+    if (look === 'answered') bin?.latenciesMs.push(endedMs - plannedMs);
+    else if (bin) bin[look]++;
+  }
 
-  return members.map((inBin, index) => {
-    const count = (wanted: Outcome): number => inBin.filter(({ outcome }) => LOOK_OF[outcome] === wanted).length;
-    const latenciesMs = inBin.flatMap(({ outcome, plannedMs, endedMs }) =>
-      LOOK_OF[outcome] === 'answered' ? [endedMs - plannedMs] : [],
-    );
-    return {
-      fromMs: index * widthMs,
-      toMs: (index + 1) * widthMs,
-      answered: latenciesMs.length,
-      rejected: count('rejected'),
-      dropped: count('dropped'),
-      p50Ms: toTenth(percentile(latenciesMs, 0.5)),
-      p99Ms: toTenth(percentile(latenciesMs, 0.99)),
-    };
-  });
+  return bins.map(({ latenciesMs, ...losses }, index) => ({
+    fromMs: index * widthMs,
+    toMs: (index + 1) * widthMs,
+    answered: latenciesMs.length,
+    ...losses,
+    p50Ms: toTenth(percentile(latenciesMs, 0.5)),
+    p99Ms: toTenth(percentile(latenciesMs, 0.99)),
+  }));
 }
 
 /** Of a long series, every so many points, each one that holds for long, and the peak. */

@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import { OUTCOMES_OF } from '../../experiment/vocabulary.js';
-import { OUTCOMES } from '../../judge/ledger.js';
+import { OUTCOMES } from '../../judge/request-table.js';
 import { markup } from '../markup.js';
 import { LOOK_OF, UNIT_OF } from '../outcomes.js';
 import type { Lane } from './frame.js';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../judge/ledger.js';
+import type { Outcome } from '../../judge/request-table.js';
 import { type Markup, markup } from '../markup.js';
 
 /** Each outcome has its own shape, so that colour is never the only difference. */

@@ -1,5 +1,5 @@
 import type { HistoryEvent, Sink } from '../../history/events.js';
-import { OUTCOMES } from '../../judge/ledger.js';
+import { OUTCOMES } from '../../judge/request-table.js';
 import { time } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { colour } from './style.js';

@@ -3,7 +3,7 @@ import picocolors from 'picocolors';
 // Version 7, since later ones take 60 ms to set up their Unicode tables.
 import wrapAnsi from 'wrap-ansi';
 import type { Severity } from '../../judge/findings/rule.js';
-import type { Outcome } from '../../judge/ledger.js';
+import type { Outcome } from '../../judge/request-table.js';
 import type { Verdict } from '../../judge/result.js';
 
 const WIDEST = 100;

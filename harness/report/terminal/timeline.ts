@@ -133,7 +133,7 @@ function backlogRow(backlog: NonNullable<Units['backlog']>, columnOf: ColumnOf):
   return bars(counts);
 }
 
-function inFlightRow(requests: readonly Unit[], columnOf: ColumnOf): string {
+function inFlightRow(requests: Iterable<Unit>, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { writtenMs, endedMs } of requests) {
     if (writtenMs === undefined) continue;
@@ -144,7 +144,7 @@ function inFlightRow(requests: readonly Unit[], columnOf: ColumnOf): string {
 }
 
 /** Requests that end close together are shown as their total. Where there is no room for totals, the row is bars. */
-function outcomeRow(requests: readonly Unit[], wanted: OutcomeOf, columnOf: ColumnOf): string {
+function outcomeRow(requests: Iterable<Unit>, wanted: OutcomeOf, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { outcome, endedMs } of requests) {
     if (outcome === wanted) counts[columnOf(endedMs)] = (counts[columnOf(endedMs)] ?? 0) + 1;

@@ -5,7 +5,10 @@ import type { Cancellable, Clock } from '../world.js';
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** The machine's monotonic clock, which the harness and the keeper share. */
-export const monotonicMs = (): number => Number(process.hrtime.bigint()) / 1e6;
+export function monotonicMs(): number {
+  const [seconds, nanoseconds] = process.hrtime();
+  return seconds * 1e3 + nanoseconds / 1e6;
+}
 
 export class SystemClock implements Clock {
   readonly #originMs = monotonicMs();

@@ -5,15 +5,18 @@ import type { ProcessExperiment } from '../../experiment/experiment.js';
 import { replicasStarted } from '../../experiment/schema/http.js';
 import type { Journal } from '../../history/journal.js';
 import type { HelperWorld, OpenWorld } from '../world.js';
-import type { HttpTransport } from './http/transport.js';
 import { KeeperLink } from './keeper/link.js';
 import { secretTexts } from './launch.js';
 import { freePort } from './ports.js';
 import { checkPort } from './preflight.js';
-
 import { RealWorld } from './real-world.js';
 
-export async function openRealWorld(experiment: ProcessExperiment, journal: Journal): Promise<OpenWorld & HelperWorld> {
+/** `meanwhile` is done while the keeper starts, and before the world's clock does. */
+export async function openRealWorld(
+  experiment: ProcessExperiment,
+  journal: Journal,
+  meanwhile?: () => Promise<void>,
+): Promise<OpenWorld & HelperWorld> {
   const { worker, services } = experiment;
   if (worker.port !== undefined) await checkPort(experiment, worker.port);
   // Asked for together, so that no two are the same.
@@ -31,18 +34,11 @@ export async function openRealWorld(experiment: ProcessExperiment, journal: Jour
     secrets: secretTexts(experiment),
   });
   try {
-    const [transports] = await Promise.all([warmTransports(experiment, ports), keeper.started]);
+    const [{ HttpTransport }] = await Promise.all([import('./http/transport.js'), meanwhile?.(), keeper.started]);
+    const transports = ports.map((port) => new HttpTransport(port));
     return new RealWorld(experiment, journal, keeper, transports, { scratchDir, servicePorts });
   } catch (error) {
     await keeper.close();
     throw error;
   }
-}
-
-/** undici is loaded here, while the keeper starts. The faster the load, the longer the warm-up. */
-async function warmTransports({ load }: ProcessExperiment, ports: readonly number[]): Promise<HttpTransport[]> {
-  const { HttpTransport, warmUp } = await import('./http/transport.js');
-  const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
-  await warmUp(fast?.request ?? { connections: 'fresh' }, fast ? 500 : 2);
-  return ports.map((port) => new HttpTransport(port));
 }

@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { RequestPlan } from '../../../experiment/experiment.js';
 import type { Stage } from '../../../history/events.js';
 import type { Cancellable, ExchangeEnd, ExchangeObserver, Transport } from '../../world.js';
@@ -9,6 +6,9 @@ import type { LoopbackHost } from '../ports.js';
 import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
 import { handshakeHeaders } from './websocket.js';
+
+/** As `queueMicrotask`, without the async resource that Node makes for each call of that. */
+const SOON = Promise.resolve();
 
 /** An open request: its stage if the client can tell, and its ports for asking the kernel if not. */
 export interface OpenRequest {
@@ -49,17 +49,17 @@ export class HttpTransport implements Transport {
     const ended = (end: ExchangeEnd): void => {
       this.#open.delete(exchange);
       // undici is still in the middle of this response, and must finish with it first.
-      queueMicrotask(() => {
+      void SOON.then(() => {
         const keptAlive = keepAlive && 'status' in end && connection.isOpen;
         if (keptAlive) this.#idle.push(connection);
         else connection.destroy();
-        observer.ended(keptAlive ? { ...end, keptAlive } : end);
+        observer.ended(keptAlive ? { status: end.status, keptAlive } : end);
       });
     };
-    const exchange = new Exchange(connection, { ...observer, ended });
+    const exchange = new Exchange(connection, { written: observer.written, responding: observer.responding, ended });
     this.#open.set(exchange, id);
     const upgrade = stream === 'websocket' ? stream : undefined;
-    const headers = { ...(upgrade && handshakeHeaders()), ...revealAll(request.headers) };
+    const headers = upgrade ? { ...handshakeHeaders(), ...revealAll(request.headers) } : revealAll(request.headers);
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
     connection.client.dispatch(
       { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },
@@ -88,21 +88,4 @@ export class HttpTransport implements Transport {
   readonly #forget = (closed: Connection): void => {
     if (this.#idle.includes(closed)) this.#idle = this.#idle.filter((connection) => connection !== closed);
   };
-}
-
-/** A cold undici sends late. It is warmed against a listener of our own, never against the worker. */
-export async function warmUp(request: Pick<RequestPlan, 'connections'>, rounds: number): Promise<void> {
-  const server = createServer((_, response) => response.end('warm')).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const transport = new HttpTransport((server.address() as AddressInfo).port);
-  const sendOne = (): Promise<unknown> =>
-    new Promise((ended) =>
-      transport.send(
-        { method: 'GET', path: '/', headers: {}, connections: request.connections },
-        { written: () => {}, responding: () => {}, ended },
-      ),
-    );
-  for (let round = 0; round < rounds; round++) await Promise.all([sendOne(), sendOne(), sendOne(), sendOne()]);
-  transport.close();
-  await once(server.close(), 'close');
 }

@@ -5,7 +5,7 @@ export const HAS_PROC = existsSync('/proc/self/stat');
 /** Empty if the process has gone, which it may do at any moment, or if we may not look. */
 export function readProc(path: string): string {
   try {
-    return readFileSync(`/proc/${path}`, 'latin1');
+    return readFileSync(`/proc/${path}`, 'utf8');
   } catch {
     return '';
   }

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { readHistory } from '../harness/history/read-history.js';
+import { RUN_FILES } from '../harness/history/run-folder.js';
+import { percentile } from '../harness/judge/figures.js';
+import { Ledger } from '../harness/judge/ledger.js';
+import { type Benchmark, exitdrillUnder, median } from './benchmark.js';
+import { canPin, nginxExperiment, ON_CLIENT_CORE } from './nginx.js';
+
+const TARGET_MS = 2;
+const FAULTS = 100;
+const ANSWERS_APART = 50;
+
+/** From the answer that sets a fault off to its signal, less the read of request stages in between. */
+export const trigger: Benchmark = async (scratch) => {
+  if (!canPin()) return true;
+  const counts = Array.from({ length: FAULTS }, (_, index) => (index + 1) * ANSWERS_APART);
+  const file = await nginxExperiment(scratch, {
+    load: { requests: (FAULTS + 1) * ANSWERS_APART, interval: '1ms', connections: 'keep-alive' },
+    faults: counts.map((answered) => ({ do: 'signal', signal: 'SIGCONT', when: { answered } })),
+  });
+  const [run] = await exitdrillUnder(ON_CLIENT_CORE, scratch, ['run', file]);
+  const ledger = new Ledger();
+  await readHistory(join(scratch, run?.dir ?? '', RUN_FILES.history), (event) => ledger.add(event));
+
+  const answers = [...ledger.requests];
+  const timeOf = (event: { readonly atMs: number } | undefined): number => event?.atMs ?? Number.NaN;
+  const readsMs = counts.map(
+    (_, index) => timeOf(ledger.all('surveyed')[index]) - timeOf(ledger.all('fault-fired')[index]),
+  );
+  const restMs = counts.map(
+    (count, index) =>
+      timeOf(ledger.lives[0]?.signals[index]) - (answers[count - 1]?.endedMs ?? 0) - (readsMs[index] ?? 0),
+  );
+  console.log(
+    `  ${median(restMs).toFixed(2)} ms (median of ${FAULTS}; p99 ${percentile(restMs, 0.99)?.toFixed(2)} ms; target ${TARGET_MS} ms), and ${median(readsMs).toFixed(1)} ms for the read`,
+  );
+  return median(restMs) < TARGET_MS;
+};
