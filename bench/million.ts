@@ -30,7 +30,7 @@ export const million: Benchmark = async (scratch) => {
   const measure = async (argsFor: Case, requests: number): Promise<{ tookMs: number; megabytes: number }> => {
     const load = { rate: `${PER_SECOND}/s`, duration: `${requests / PER_SECOND}s`, connections: 'keep-alive' };
     const run = await usageOf(scratch, ['run', ...(await argsFor(scratch, load))], ON_CLIENT_CORE);
-    if (!run.stdout.includes(`${requests.toLocaleString('en')} requests:`)) throw new Error(run.stdout);
+    if (!run.stdout.includes(`${requests.toLocaleString('en')} sent:`)) throw new Error(run.stdout);
     const report = await usageOf(scratch, ['report'], ON_CLIENT_CORE);
     rmSync(join(scratch, 'results'), { recursive: true });
     return { tookMs: run.tookMs + report.tookMs, megabytes: Math.max(run.megabytes, report.megabytes) };

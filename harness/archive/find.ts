@@ -1,5 +1,5 @@
 /** Finds stored runs from what the user typed: a run's folder, any folder above some, or an experiment's name. */
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BadInputError, mapAllOrRefuse } from '../experiment/bad-input.js';
 import { suggest } from '../experiment/suggest.js';
@@ -7,6 +7,9 @@ import { isRunFolder, oldestFirst, readStoredRun, type StoredRun } from './store
 
 /** Enough for downloaded artifacts inside a folder for each night. */
 const DEEPEST = 6;
+
+/** A run's folder is renamed to start with this before it is deleted, so that nobody sees it half gone. */
+export const PRUNED = '.pruned-';
 
 /** In the order given. An attempt that a later one superseded is left out, unless its own folder is named. */
 export function findRuns(references: readonly string[], resultsDir: string): StoredRun[] {
@@ -23,7 +26,7 @@ export function findRun(reference: string, resultsDir: string): StoredRun {
 
 /** Every run that the results folder holds, oldest first, superseded attempts too. */
 export function ownRuns(resultsDir: string): StoredRun[] {
-  return runFoldersUnder(join(resultsDir, 'runs'), 1).map(readStoredRun).sort(oldestFirst);
+  return readAll(runFoldersUnder(join(resultsDir, 'runs'), 1)).sort(oldestFirst);
 }
 
 export const stands = ({ superseded }: StoredRun): boolean => !superseded;
@@ -35,7 +38,7 @@ function runsFor(reference: string, resultsDir: string): StoredRun[] {
   );
   if (folder) return [readStoredRun(folder)];
 
-  const below = runFoldersUnder(reference, DEEPEST).map(readStoredRun).filter(stands);
+  const below = readAll(runFoldersUnder(reference, DEEPEST)).filter(stands);
   if (below.length > 0) return below;
 
   const own = ownRuns(resultsDir).filter(stands);
@@ -53,10 +56,25 @@ function runsFor(reference: string, resultsDir: string): StoredRun[] {
   throw new BadInputError(`There is no stored run "${reference}". ${fix}`);
 }
 
+/** Another command may be pruning them meanwhile. */
+function readAll(dirs: readonly string[]): StoredRun[] {
+  return dirs.flatMap((dir) => {
+    try {
+      return readStoredRun(dir);
+    } catch (error) {
+      if (existsSync(dir)) throw error;
+      return [];
+    }
+  });
+}
+
 function runFoldersUnder(dir: string, depth: number): string[] {
   if (depth === 0 || !statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(dir, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && entry.name !== 'node_modules' && entry.name !== '.git')
+    .filter(
+      (entry) =>
+        entry.isDirectory() && !['node_modules', '.git'].includes(entry.name) && !entry.name.startsWith(PRUNED),
+    )
     .map(({ name }) => join(dir, name))
     .flatMap((inner) => (isRunFolder(inner) ? [inner] : runFoldersUnder(inner, depth - 1)));
 }

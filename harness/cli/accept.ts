@@ -36,7 +36,7 @@ export async function main(references: string[], options: CommonOptions, signal:
     if (signal.aborted) break;
     const jobs = repeated({ experiment, gates: { expectations: true }, needCalm: true }, options.repeat);
     const results = await runWithProgress(jobs, { ...options, suite }, signal);
-    const acceptance = accept(experiment, results, jobs.length, {
+    const acceptance = await accept(experiment, results, jobs.length, {
       resultsDir: options.results,
       runner: options.runner,
     });

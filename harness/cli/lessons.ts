@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import writeFileAtomic from 'write-file-atomic';
 import { BadInputError, type Problem } from '../experiment/bad-input.js';
 import { LIMITS } from '../experiment/limits.js';
 import { readTextFile, shownPath } from '../experiment/text-file.js';
+import { writeWhole } from '../history/whole-file.js';
 import { counted } from '../judge/wording.js';
 import { regenerate } from '../report/lessons/lesson.js';
 import { LOCALES } from '../report/locales.js';
@@ -60,7 +60,7 @@ export async function main(files: string[], options: Options, signal: AbortSigna
     return changes.length > 0 ? EXIT.fail : EXIT.pass;
   }
   for (const { file, after } of changes) {
-    writeFileAtomic.sync(file, after);
+    writeWhole(file, after);
     print(`Wrote ${plain(shownPath(file))}`);
   }
   return EXIT.pass;

@@ -2,10 +2,10 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
+import { withFix } from '../experiment/system-errors.js';
 import { plain } from '../report/plain-text.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
-import { buildProgram } from './program.js';
 
 const args = process.argv.slice(2);
 const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
@@ -23,6 +23,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 process.on('uncaughtException', (error) => process.exit(explain(error)));
 
 try {
+  const { buildProgram } = await import('./program.js');
   await buildProgram(interruption.signal).parseAsync(args, { from: 'user' });
 } catch (error) {
   process.exitCode = explain(error);
@@ -43,6 +44,6 @@ function explain(error: unknown): number {
   }
   // The system's refusals, such as a full disk, speak for themselves. Anything else is a bug, and needs its stack.
   const fromSystem = error instanceof Error && 'syscall' in error;
-  warn(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? reason : error.stack}`);
+  warn(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? withFix(reason) : error.stack}`);
   return EXIT.harnessFailed;
 }

@@ -1,10 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRuns, ownRuns, stands } from '../archive/find.js';
 import { lastCommand, latestOf, withoutCopies } from '../archive/latest.js';
 import { reopen } from '../archive/reopen.js';
 import { oldestFirst, type StoredRun, seriesOf } from '../archive/stored-run.js';
 import { type Trend, trendsOf } from '../archive/trend.js';
+import { writeWhole } from '../history/whole-file.js';
 import { worstFirst } from '../judge/result.js';
 import { type Exhibit, exhibitOf } from '../report/html/exhibit.js';
 import { htmlPage } from '../report/html/page.js';
@@ -39,14 +40,18 @@ export async function main(references: string[], options: Options, signal: Abort
   const exhibits = new Map<string, Exhibit>();
   for (const stored of shown) {
     if (signal.aborted) return EXIT.inconclusive;
-    exhibits.set(stored.dir, exhibitOf(await reopen(stored), drawn.has(stored)));
+    // If another command prunes it meanwhile, its stored result must do.
+    const reopened = await reopen(stored).catch((error) =>
+      existsSync(stored.dir) ? Promise.reject(error) : { result: stored },
+    );
+    exhibits.set(stored.dir, exhibitOf(reopened, drawn.has(stored)));
   }
 
   const judged = (stored: StoredRun): Exhibit['result'] => exhibits.get(stored.dir)?.result ?? stored;
   const series = new Set(latest.runs.map(seriesOf));
   const trends = trendsOf(all.filter((run) => series.has(seriesOf(run))).map(judged));
   const review = reviewOf(latest.runs.map(judged), latest.gaps, trends);
-  writeFileSync(out, htmlPage(review, [...exhibits.values()]));
+  writeWhole(out, htmlPage(review, [...exhibits.values()]));
 
   if (options.json)
     printJson({

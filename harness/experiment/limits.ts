@@ -2,6 +2,11 @@
 export const LIMITS = {
   fileBytes: 2 ** 20,
   yamlAliases: 100,
+  yamlDepth: 64,
+  /** In one list or mapping. */
+  yamlItems: 2000,
+  faults: 200,
+  phases: 200,
   duration: '7d',
   size: '1024GiB',
   rate: '100000/s',
@@ -19,4 +24,11 @@ export const LIMITS = {
   repeat: 1000,
   sweepPoints: 1000,
   lessonBytes: 16 * 2 ** 20,
+} as const;
+
+/** What cannot be known beforehand. A run that goes past one of these ends there, as partial. */
+export const RUN_LIMITS = {
+  /** Beside those of requests, which the load bounds. */
+  events: 5_000_000,
+  effectsBytes: 256 * 2 ** 20,
 } as const;

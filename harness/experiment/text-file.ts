@@ -14,7 +14,9 @@ export function readTextFile(file: string, limitBytes: number): string {
   const refusal = (message: string): BadInputError =>
     new BadInputError({ place: { source: shownPath(file) }, message });
   try {
-    if (statSync(file).size > limitBytes) throw refusal(`is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
+    const stats = statSync(file);
+    if (stats.isCharacterDevice()) throw refusal('is a device. Name a plain file.');
+    if (stats.size > limitBytes) throw refusal(`is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;

@@ -1,20 +1,8 @@
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type ParseOptions,
-  parseAllDocuments,
-  parseDocument,
-  type SchemaOptions,
-  type YAMLError,
-} from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type YAMLError } from 'yaml';
 import { BadInputError, type Place } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
 import { LIMITS } from './limits.js';
+import { parseDocuments, TOO_DEEP } from './yaml-documents.js';
 
 /** Parsed YAML that remembers where each key stood. Every scalar but null is left as text. */
 export interface YamlSource {
@@ -25,28 +13,18 @@ export interface YamlSource {
 const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Keep one of the two.',
-  MULTIPLE_DOCS: 'Put each experiment in a file of its own.',
 };
-
-const OPTIONS: ParseOptions & SchemaOptions = {
-  schema: 'failsafe',
-  customTags: ['null'],
-  merge: true,
-  prettyErrors: false,
-};
-
-const tidied = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n');
 
 export function readYaml(text: string, source: string): YamlSource {
-  const lineCounter = new LineCounter();
-  return sourceOf(parseDocument(tidied(text), { ...OPTIONS, lineCounter }), text, source, lineCounter);
+  const [first, second] = readYamlDocuments(text, source);
+  if (first && !second) return first;
+  const message = 'is not valid YAML: it holds several documents. Put each experiment in a file of its own.';
+  throw new BadInputError({ place: second?.placeOf([]), message });
 }
 
 export function readYamlDocuments(text: string, source: string): YamlSource[] {
   const lineCounter = new LineCounter();
-  return parseAllDocuments(tidied(text), { ...OPTIONS, lineCounter }).map((document) =>
-    sourceOf(document, text, source, lineCounter),
-  );
+  return parseDocuments(text, source, lineCounter).map((document) => sourceOf(document, text, source, lineCounter));
 }
 
 function sourceOf(document: Document.Parsed, text: string, source: string, lineCounter: LineCounter): YamlSource {
@@ -61,10 +39,9 @@ function sourceOf(document: Document.Parsed, text: string, source: string, lineC
         message: 'has a no-break space. Type a plain space in its place.',
       });
     }
-    const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : error.message;
     const fix =
       SYNTAX_FIXES[error.code] ?? 'Check the indentation and brackets, and quote text that holds ": " or "{".';
-    throw new BadInputError({ place: at(error.pos[0]), message: `is not valid YAML: ${cause}. ${fix}` });
+    throw new BadInputError({ place: at(error.pos[0]), message: `is not valid YAML: ${error.message}. ${fix}` });
   }
 
   /** The line of the deepest key on the path that the file has. */
@@ -82,10 +59,27 @@ function sourceOf(document: Document.Parsed, text: string, source: string, lineC
     return at(offset);
   };
 
+  return { value: expanded(document, source), placeOf };
+}
+
+function expanded(document: Document.Parsed, source: string): unknown {
+  const refusal = (cause: string): BadInputError =>
+    new BadInputError({
+      place: { source },
+      message: `its aliases cannot be expanded: ${cause}. Write the values out.`,
+    });
+  let value: unknown;
   try {
-    return { value: document.toJS({ maxAliasCount: LIMITS.yamlAliases }), placeOf };
-  } catch (cause) {
-    const message = `its aliases cannot be expanded: ${(cause as Error).message}. Write the values out.`;
-    throw new BadInputError({ place: { source }, message });
+    value = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (error) {
+    throw refusal((error as Error).message);
   }
+  if (isDeeperThan(value, LIMITS.yamlDepth))
+    throw refusal(`one stands inside its own anchor, or the whole ${TOO_DEEP}`);
+  return value;
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
 }

@@ -21,7 +21,7 @@ export type Decision =
 
 export type Ending =
   | { readonly reason: 'complete' | 'never-ready' | 'deadline' | 'interrupted' }
-  | { readonly reason: 'bad-input' | 'harness-error'; readonly detail: string };
+  | { readonly reason: 'bad-input' | 'harness-error' | 'over-limit'; readonly detail: string };
 
 export interface ProcessInfo {
   readonly pid: number;

@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { stringify } from 'yaml';
 import { BadInputError } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { HistoryEvent } from './events.js';
 import { LineFile } from './line-file.js';
+import { writeWhole } from './whole-file.js';
 
 export const RESULT_VERSION = 1;
 
@@ -52,7 +52,7 @@ export class RunFolder {
 
 export function writeResult(dir: string, result: object): void {
   const stored = { version: RESULT_VERSION, ...result };
-  writeFileAtomic.sync(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
+  writeWhole(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
 }
 
 /** When the run began, then its experiment's name. */
@@ -62,6 +62,8 @@ export const RUN_DIR_NAME = /^(\d{8}T\d{9}Z)-(.+)-\w{6}$/s;
 export function makeRunDir(resultsDir: string, name: string): string {
   const stamp = new Date().toISOString().replace(/[-:.]/g, '');
   try {
+    // Of a read-only disk, a recursive mkdir says only ENOENT.
+    if (existsSync(resultsDir) && !existsSync(join(resultsDir, 'runs'))) accessSync(resultsDir, constants.W_OK);
     mkdirSync(join(resultsDir, 'runs'), { recursive: true });
     return mkdtempSync(join(resultsDir, 'runs', `${stamp}-${name}-`));
   } catch (error) {

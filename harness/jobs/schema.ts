@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../experiment/limits.js';
 import { commonKeys, refuseIfGiven } from '../experiment/schema/common.js';
 import { expectKeys, figure } from '../experiment/schema/expect.js';
-import { fault } from '../experiment/schema/faults.js';
+import { faults } from '../experiment/schema/faults.js';
 import { command, refuse, section } from '../experiment/schema/shapes.js';
 import { supervisor } from '../experiment/schema/supervisor.js';
 import { flag, oneOf, period, textLike, whole, words } from '../experiment/schema/values.js';
@@ -53,7 +53,7 @@ export const jobsSchema = section({
   worker: worker.describe('The program under test.'),
   supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
   enqueue: enqueue.describe('What puts the items in the queue.'),
-  faults: z.array(fault).nullish().describe('What is done to the workers, and when.'),
+  faults: faults.describe('What is done to the workers, and when.'),
   deadline: period.describe('From the start of enqueueing. An item that is unfinished then is stuck or lost.'),
   quiet: period.optional().describe('Once every item is finished, end after this long with no line and no fault.'),
   inspect: section({ command })

@@ -15,7 +15,7 @@ export interface Life {
   /** When it was first known to serve: ready, or else answering. A short life can end before it is seen to be ready. */
   upMs?: number;
   stopping?: EventOf<'stopping'>;
-  signals: readonly EventOf<'signalled'>[];
+  readonly signals: EventOf<'signalled'>[];
   exit?: EventOf<'exited'>;
   goneMs?: number;
   decided?: EventOf<'decided'>;
@@ -25,13 +25,13 @@ type LifeEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'exited' | '
 /** Events that need no sorting, and are simply kept in order. */
 type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | LifeEvent>;
 
-const NO_SIGNALS: Life['signals'] = [];
-
 export class Ledger {
   world: WorldName;
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
   endMs = 0;
+  /** Those that are held as objects: all but the requests'. */
+  eventsHeld = 0;
   readonly lives: Life[] = [];
   readonly #requests = new RequestTable();
   readonly #retries = new RequestTable();
@@ -129,12 +129,14 @@ export class Ledger {
   }
 
   #addLife({ generation, replica = 1, pid, atMs }: EventOf<'spawned'>): void {
-    const life: Life = { generation, replica, pid, spawnedMs: atMs, signals: NO_SIGNALS };
+    const life: Life = { generation, replica, pid, spawnedMs: atMs, signals: [] };
+    this.eventsHeld++;
     this.lives.push(life);
     if (!this.#livesByReplica.get(replica)?.push(life)) this.#livesByReplica.set(replica, [life]);
   }
 
   #keep(event: HistoryEvent): void {
+    if (event.type !== 'unsendable') this.eventsHeld++;
     if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
     if (event.type === 'unsendable') this.#open.delete(event.id);
     if (event.type !== 'surveyed' || event.moment !== 'signal') return;
@@ -155,6 +157,7 @@ export class Ledger {
   #addToLife(event: EventOf<LifeEvent>): void {
     const life = this.lives[event.generation - 1];
     if (!life) return;
+    this.eventsHeld++;
     switch (event.type) {
       case 'listening':
         life.listeningMs ??= event.atMs;
@@ -167,7 +170,7 @@ export class Ledger {
         life.stopping = event;
         break;
       case 'signalled':
-        life.signals = [...life.signals, event];
+        life.signals.push(event);
         break;
       case 'exited':
         life.exit = event;

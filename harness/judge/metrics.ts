@@ -30,9 +30,9 @@ export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
   answered: { better: 'higher', measure: outcomes('answered') },
   rejected: { better: 'lower', measure: outcomes('rejected') },
   dropped: { better: 'lower', measure: outcomes('dropped') },
-  restarts: { better: 'lower', measure: (ledger) => measureRestarts(ledger).restarts },
-  restartDelayMs: { better: 'neither', measure: (ledger) => measureRestarts(ledger).restartDelayMs },
-  gaveUp: { better: 'lower', measure: (ledger) => measureRestarts(ledger).gaveUp },
+  restarts: { better: 'lower', measure: restarts },
+  restartDelayMs: { better: 'neither', measure: allRestartDelaysMs },
+  gaveUp: { better: 'lower', measure: gaveUp },
   memoryKills: { better: 'lower', measure: signalled('memory') },
   graceKills: { better: 'lower', measure: signalled('grace') },
   livenessKills: { better: 'lower', measure: signalled('liveness') },
@@ -74,13 +74,20 @@ export function measure(ledger: Ledger, plan: Plan, names: readonly MetricName<'
   return Object.fromEntries(names.map((name) => [name, METRICS[name].measure(ledger, plan)])) as Metrics;
 }
 
-export function measureRestarts({ lives }: Ledger): Required<Pick<Metrics, (typeof RESTART_METRICS)[number]>> {
-  const decisions = lives.map(({ decided }) => decided?.decision);
-  return {
-    restarts: decisions.filter((decision) => decision === 'restart').length,
-    restartDelayMs: sum(lives.map(restartDelayMs)),
-    gaveUp: decisions.includes('give-up'),
-  };
+export function measureRestarts(ledger: Ledger): Required<Pick<Metrics, (typeof RESTART_METRICS)[number]>> {
+  return { restarts: restarts(ledger), restartDelayMs: allRestartDelaysMs(ledger), gaveUp: gaveUp(ledger) };
+}
+
+function restarts({ lives }: Ledger): number {
+  return lives.filter(({ decided }) => decided?.decision === 'restart').length;
+}
+
+function allRestartDelaysMs({ lives }: Ledger): number {
+  return sum(lives.map(restartDelayMs));
+}
+
+function gaveUp({ lives }: Ledger): boolean {
+  return lives.some(({ decided }) => decided?.decision === 'give-up');
 }
 
 function outcomes(wanted: Outcome): Metric['measure'] {

@@ -1,3 +1,4 @@
+import { withFix } from '../experiment/system-errors.js';
 import type { Assessment } from './assessment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
 import { describeDisturbance } from './disturbance.js';
@@ -47,7 +48,10 @@ function ruleOnEnding(ledger: Ledger): Ruling | undefined {
   const { ending, endMs } = ledger;
   const partial = (why: string): Ruling => ({ verdict: 'inconclusive', reason: `${why}, so this run is partial` });
   if (!ending) return partial('the history is cut off');
-  if ('detail' in ending) return { verdict: 'error', reason: ending.detail };
+  if (ending.reason === 'over-limit')
+    return { verdict: 'inconclusive', reason: `${ending.detail}, so this run is partial. Make it shorter or smaller` };
+  if ('detail' in ending)
+    return { verdict: 'error', reason: ending.reason === 'harness-error' ? withFix(ending.detail) : ending.detail };
   if (ending.reason === 'interrupted') return partial('it was interrupted');
   if (ending.reason === 'deadline') return partial(`it reached its deadline after ${time(endMs)}`);
 

@@ -6,7 +6,14 @@ import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
 import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
 import { listed } from '../judge/wording.js';
-import { type BaselineOptions, baselineFile, readBaseline, runnerFor, writeBaseline } from './baselines.js';
+import {
+  type BaselineOptions,
+  baselineFile,
+  readBaseline,
+  runnerFor,
+  withBaselineLock,
+  writeBaseline,
+} from './baselines.js';
 
 export interface Acceptance {
   readonly name: string;
@@ -20,12 +27,12 @@ export interface Acceptance {
 }
 
 /** Records the runs of one experiment as its baseline, provided that all of them are there, passed, and agree. */
-export function accept(
+export async function accept(
   experiment: Experiment,
   results: readonly RunResult[],
   wanted: number,
   options: BaselineOptions,
-): Acceptance {
+): Promise<Acceptance> {
   const { resultsDir } = options;
   const file = baselineFile(resultsDir, experiment);
   const refusal = (verdict: Verdict, reason?: string): Acceptance => ({
@@ -55,12 +62,14 @@ export function accept(
   }
 
   const runner = runnerFor(options.runner);
-  const previous = readBaseline(resultsDir, experiment);
-  const baseline: Baseline = JSON.parse(
-    JSON.stringify(withAccepted(previous, experiment, first.world, samples, runner.label)),
-  );
-  const changed = !isDeepStrictEqual(baseline, previous);
-  if (changed || !existsSync(file)) writeBaseline(resultsDir, experiment, baseline);
-  const { differences } = compare(previous, experiment, first.world, first.metrics, runner);
-  return { name: experiment.name, verdict: 'pass', file, changed, differences };
+  return withBaselineLock(file, () => {
+    const previous = readBaseline(resultsDir, experiment);
+    const baseline: Baseline = JSON.parse(
+      JSON.stringify(withAccepted(previous, experiment, first.world, samples, runner.label)),
+    );
+    const changed = !isDeepStrictEqual(baseline, previous);
+    if (changed || !existsSync(file)) writeBaseline(resultsDir, experiment, baseline);
+    const { differences } = compare(previous, experiment, first.world, first.metrics, runner);
+    return { name: experiment.name, verdict: 'pass', file, changed, differences };
+  });
 }

@@ -3,11 +3,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { isShipped } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { readJsonFile } from '../experiment/json-file.js';
 import { packageFile } from '../experiment/package-files.js';
+import { writeWhole } from '../history/whole-file.js';
 import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../judge/baseline/baseline.js';
 import type { Gates } from '../judge/judge.js';
 
@@ -25,12 +25,27 @@ export function readBaseline(resultsDir: string, experiment: Experiment): Baseli
     : readJsonFile(file, { schema: baselineSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
 }
 
+/** Longer than any update takes. After that, the lock of a command that was killed is taken over. */
+const LOCK_STALE_MS = 5000;
+
+/** For reading a baseline and writing it back, while other commands may be doing the same. */
+export async function withBaselineLock<Result>(file: string, update: () => Result): Promise<Result> {
+  const { lock } = await import('proper-lockfile').then((library) => library.default);
+  mkdirSync(dirname(file), { recursive: true });
+  const retries = { retries: 70, factor: 1, minTimeout: 100 };
+  const release = await lock(file, { realpath: false, stale: LOCK_STALE_MS, retries });
+  try {
+    return update();
+  } finally {
+    await release();
+  }
+}
+
 export function writeBaseline(resultsDir: string, experiment: Experiment, baseline: Baseline): void {
   const file = baselineFile(resultsDir, experiment);
   // A range reads best on one line.
   const text = JSON.stringify(baseline, null, 2).replace(/\[\n\s+([\d.]+),\n\s+([\d.]+)\n\s+\]/g, '[$1, $2]');
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, `${text}\n`);
+  writeWhole(file, `${text}\n`);
 }
 
 export function runnerFor(label: string | undefined): Runner {

@@ -1,9 +1,11 @@
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
+import { RUN_LIMITS } from '../experiment/limits.js';
 import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../history/events.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
 import { Ledger } from '../judge/ledger.js';
+import { counted } from '../judge/wording.js';
 import { openStage, type Stage, worldFor } from './kinds.js';
 
 export interface PlayOptions {
@@ -24,6 +26,11 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
     withLogCap((event) => {
       ledger.add(event);
       onEvent?.(event);
+      if (ledger.eventsHeld > RUN_LIMITS.events)
+        end({
+          reason: 'over-limit',
+          detail: `its history reached the limit of ${counted(RUN_LIMITS.events, 'event')}`,
+        });
     }),
   );
   let stage: Stage | undefined;

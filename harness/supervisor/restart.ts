@@ -27,7 +27,9 @@ export function restartDecider(policy: RestartPolicy): (exit: Exit) => Decision 
       short && shortRunDelayMs
         ? delayAtStep({ ladderMs: shortRunDelayMs }, shortRuns - 1)
         : delayAtStep(policy.delay, step++);
-    return isOverLimit({ ...exit, shortRuns, delayMs }) ? { decision: 'give-up' } : { decision: 'restart', delayMs };
+    return isOverLimit({ atMs: exit.atMs, uptimeMs: exit.uptimeMs, shortRuns, delayMs })
+      ? { decision: 'give-up' }
+      : { decision: 'restart', delayMs };
   };
 }
 
@@ -50,18 +52,18 @@ function isDue(
 }
 
 /** `shortRuns` counts those in a row, this one included. */
-type Restart = Exit & { readonly shortRuns: number; readonly delayMs: number };
+type Restart = Pick<Exit, 'atMs' | 'uptimeMs'> & { readonly shortRuns: number; readonly delayMs: number };
 
 /** Told of each restart that is due, it says whether that one is too many. */
 function limitKeeper({ limit, counting, windowMs = Infinity }: RestartPolicy): (restart: Restart) => boolean {
   if (limit === undefined) return () => false;
-  let restartsAtMs: number[] = [];
+  const restartsAtMs: number[] = [];
   let openedMs: number | undefined;
   let count = 0;
 
   const keepers: Record<RestartPolicy['counting'], (restart: Restart) => boolean> = {
     restarts: ({ atMs }) => {
-      restartsAtMs = restartsAtMs.filter((restartMs) => atMs - restartMs < windowMs);
+      while (atMs - (restartsAtMs[0] ?? Infinity) >= windowMs) restartsAtMs.shift();
       return restartsAtMs.push(atMs) > limit;
     },
     // The window is fixed, not sliding, and the first start opens it.

@@ -1,4 +1,5 @@
-import type * as z from 'zod';
+import * as z from 'zod';
+import { LIMITS } from '../limits.js';
 import { TARGETS } from '../vocabulary.js';
 import { command, keysGiven, refuse, section } from './shapes.js';
 import { duration, flag, oneOf, period, signal, whole, words } from './values.js';
@@ -55,7 +56,7 @@ const when = section({ ...conditions, ...timing }).superRefine((value, context) 
   if (given.length > 1) refuse(context, `has ${given.join(' and ')}. Keep one; "after" adds a wait to it.`);
 });
 
-export const fault = section({
+const fault = section({
   do: oneOf(ACTIONS),
   when,
   ...timing,
@@ -107,5 +108,10 @@ export const fault = section({
     every: rest.every ?? every,
     times: rest.times ?? times,
   }));
+
+export const faults = z
+  .array(fault)
+  .max(LIMITS.faults, `is over the limit of ${LIMITS.faults} faults. Repeat one with "every".`)
+  .nullish();
 
 export type FaultSettings = z.output<typeof fault>;

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.js';
 import { METRICS_OF } from '../vocabulary.js';
 import { commonKeys } from './common.js';
 import { expectKeys } from './expect.js';
-import { type FaultSettings, fault } from './faults.js';
+import { type FaultSettings, faults } from './faults.js';
 import { load } from './load.js';
 import { refuse, section } from './shapes.js';
 import { supervisor } from './supervisor.js';
@@ -25,7 +25,7 @@ export const httpSchema = section({
   worker: worker.describe('The program under test.'),
   supervisor: supervisor.prefault({}).describe('How the worker is restarted, stopped and watched.'),
   load: load.describe('The requests to send: one phase, or a list of phases.'),
-  faults: z.array(fault).nullish().describe('What is done to the worker, and when.'),
+  faults: faults.describe('What is done to the worker, and when.'),
   deadline: period.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
   expect: expect.optional().describe('What must hold for the run to pass.'),
   varies: z.array(oneOf(METRICS_OF.http)).nullish().describe('Metrics that honestly depend on the machine.'),

@@ -71,6 +71,12 @@ export const phase = section({
   }
 });
 
-export const load = z.union([phase, z.array(phase).min(1, 'is empty. Add a phase, such as { burst: 6 }.')]);
+export const load = z.union([
+  phase,
+  z
+    .array(phase)
+    .min(1, 'is empty. Add a phase, such as { burst: 6 }.')
+    .max(LIMITS.phases, `is over the limit of ${LIMITS.phases} phases. Merge some.`),
+]);
 
 export type PhaseSettings = z.output<typeof phase>;

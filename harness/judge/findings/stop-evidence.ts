@@ -90,37 +90,40 @@ export interface StalledStop {
 
 export function stalledStops(evidence: Evidence): StalledStop[] {
   const { ledger } = evidence;
-  return ledger.lives.flatMap((life): StalledStop[] => {
-    const signal = stopSignal(life);
-    const overdue = ledger.all('overdue').find(({ generation }) => generation === life.generation);
-    if (!signal || !(life.exit ?? overdue) || signal.reason === 'liveness') return [];
-    const exitMs = life.exit?.atMs ?? ledger.endMs;
-    const kill = signalFor(life, 'grace') ?? overdue;
-    const release = ledger.all('released').find(({ atMs }) => atMs >= signal.atMs && atMs <= exitMs);
-    const endMs = (kill ?? release)?.atMs;
-    if (endMs === undefined) return [];
+  return ledger.lives
+    .filter(({ stopping }) => stopping)
+    .flatMap((life): StalledStop[] => {
+      const signal = stopSignal(life);
+      const overdue = ledger.all('overdue').find(({ generation }) => generation === life.generation);
+      if (!signal || !(life.exit ?? overdue) || signal.reason === 'liveness') return [];
+      const exitMs = life.exit?.atMs ?? ledger.endMs;
+      const kill = signalFor(life, 'grace') ?? overdue;
+      const release = ledger.all('released').find(({ atMs }) => atMs >= signal.atMs && atMs <= exitMs);
+      const endMs = (kill ?? release)?.atMs;
+      if (endMs === undefined) return [];
 
-    const met = ledger.requests.filter(
-      ({ writtenMs = Infinity, replica }) =>
-        replica === life.replica && writtenMs >= life.spawnedMs && writtenMs <= endMs,
-    );
-    const lastEndMs = highest(met.filter((request) => !isStream(evidence, request)).map(({ endedMs }) => endedMs)) ?? 0;
-    const stalledMs = endMs - Math.max(signal.atMs, lastEndMs);
-    const stayed = `stayed up for ${time(stalledMs)} with no request to finish`;
+      const met = ledger.requests.filter(
+        ({ writtenMs = Infinity, replica }) =>
+          replica === life.replica && writtenMs >= life.spawnedMs && writtenMs <= endMs,
+      );
+      const lastEndMs =
+        highest(met.filter((request) => !isStream(evidence, request)).map(({ endedMs }) => endedMs)) ?? 0;
+      const stalledMs = endMs - Math.max(signal.atMs, lastEndMs);
+      const stayed = `stayed up for ${time(stalledMs)} with no request to finish`;
 
-    if (kill) {
-      const { idleConnections = 0, processes = [] } = surveyBefore(ledger, 'deadline', exitMs, life.generation) ?? {};
-      const streams = met.filter((request) => isStream(evidence, request) && request.endedMs >= endMs).length;
-      const listeners = processes.filter(({ listening, generation }) => listening && generation === life.generation);
-      const story = `${stayed}, and was ${overdue ? 'still there' : 'killed'} ${time(endMs - signal.atMs)} after ${signal.signal}`;
-      return stalledMs >= EXIT_TAKES_MS ? [{ life, idleConnections, streams, listeners, story }] : [];
-    }
-    if (!release || release.idleConnections + release.streams === 0) return [];
-    const story = `${stayed} after ${signal.signal}, and exited ${time(exitMs - endMs)} after the client let go`;
-    return stalledMs >= LEAST_HOLD_MS && exitMs - endMs <= EXIT_AFTER_RELEASE_MS
-      ? [{ ...release, life, listeners: [], story }]
-      : [];
-  });
+      if (kill) {
+        const { idleConnections = 0, processes = [] } = surveyBefore(ledger, 'deadline', exitMs, life.generation) ?? {};
+        const streams = met.filter((request) => isStream(evidence, request) && request.endedMs >= endMs).length;
+        const listeners = processes.filter(({ listening, generation }) => listening && generation === life.generation);
+        const story = `${stayed}, and was ${overdue ? 'still there' : 'killed'} ${time(endMs - signal.atMs)} after ${signal.signal}`;
+        return stalledMs >= EXIT_TAKES_MS ? [{ life, idleConnections, streams, listeners, story }] : [];
+      }
+      if (!release || release.idleConnections + release.streams === 0) return [];
+      const story = `${stayed} after ${signal.signal}, and exited ${time(exitMs - endMs)} after the client let go`;
+      return stalledMs >= LEAST_HOLD_MS && exitMs - endMs <= EXIT_AFTER_RELEASE_MS
+        ? [{ ...release, life, listeners: [], story }]
+        : [];
+    });
 }
 
 /** The descendants of generations that have exited, as the run ends. */

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import type { ProcessExperiment } from '../../experiment/experiment.js';
 import { replicasStarted } from '../../experiment/schema/http.js';
 import type { Journal } from '../../history/journal.js';
@@ -24,7 +24,7 @@ export async function openRealWorld(
   const free = await Promise.all(Array.from({ length: services.length + portCount }, freePort));
   const ports = worker.port === undefined ? free.slice(services.length) : [worker.port];
   const id = randomBytes(8).toString('hex');
-  const scratchDir = join(tmpdir(), `exitdrill-${id}`);
+  const scratchDir = resolve(tmpdir(), `exitdrill-${id}`);
   const servicePorts = Object.fromEntries(services.map(({ name }, index) => [name, free[index] ?? 0]));
   const keeper = new KeeperLink({
     mark: `EXITDRILL_RUN_${id}`,

@@ -1,6 +1,7 @@
 /** What must hold on this machine before a real run starts anything. */
 
-import { statSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { BadInputError, type Problem } from '../../experiment/bad-input.js';
 import type { ProcessExperiment } from '../../experiment/experiment.js';
 import type { KeyPath } from '../../experiment/key-path.js';
@@ -31,7 +32,7 @@ export function checkMachine(experiment: ProcessExperiment): void {
     );
   }
 
-  const problems = [...secretProblems(experiment), ...commandProblems(experiment)];
+  const problems = [...scratchProblems(), ...secretProblems(experiment), ...commandProblems(experiment)];
   if (problems.length > 0) throw new BadInputError(problems);
 }
 
@@ -48,6 +49,18 @@ export function portTaken(experiment: ProcessExperiment, port: number): Problem 
     `port ${port} is already in use by a process that this run did not start, and load goes only to its own worker. ` +
     'Stop that process, or leave the port out to get a free one.';
   return problemAt(experiment, ['worker', 'port'], message);
+}
+
+function scratchProblems(): Problem[] {
+  try {
+    accessSync(tmpdir(), constants.W_OK);
+    return [];
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    return [
+      { message: `The temporary folder ${tmpdir()} cannot be written to (${code}). Set TMPDIR to one that can.` },
+    ];
+  }
 }
 
 function secretProblems(experiment: ProcessExperiment): Problem[] {

@@ -132,6 +132,9 @@ export class RealWorld implements OpenWorld, HelperWorld {
         for (const transport of this.#transports) if (transport.port === notice.port) transport.host = notice.host;
         this.#everListened = true;
         break;
+      case 'over-limit':
+        this.#end({ reason: 'over-limit', detail: notice.detail });
+        break;
       case 'port-taken':
         this.#refuse(portTaken(this.#experiment, notice.port));
         break;

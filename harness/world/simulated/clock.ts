@@ -21,9 +21,13 @@ class Timer implements Cancellable {
   }
 }
 
+const inOrder = (a: Timer, b: Timer): number => a.atMs - b.atMs || a.rank - b.rank;
+const SWEEP_FROM = 256;
+
 /** Virtual time: it jumps from one timer to the next. Timers of one instant fire in the order they were set. */
 export class VirtualClock implements Clock {
-  readonly #timers = new TinyQueue<Timer>([], (a, b) => a.atMs - b.atMs || a.rank - b.rank);
+  #timers = new TinyQueue<Timer>([], inOrder);
+  #sweepAt = SWEEP_FROM;
   #nowMs = 0;
   #made = 0;
 
@@ -56,6 +60,16 @@ export class VirtualClock implements Clock {
   #set(atMs: number, rank: number, action: () => void): Timer {
     const timer = new Timer(Math.max(roundMs(atMs), this.#nowMs), rank + this.#made++, action);
     this.#timers.push(timer);
+    if (this.#timers.length > this.#sweepAt) this.#sweep();
     return timer;
+  }
+
+  /** Nearly every request's timeout is cancelled long before it is due. */
+  #sweep(): void {
+    this.#timers = new TinyQueue(
+      this.#timers.data.filter(({ action }) => action),
+      inOrder,
+    );
+    this.#sweepAt = Math.max(SWEEP_FROM, 2 * this.#timers.length);
   }
 }

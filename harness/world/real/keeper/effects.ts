@@ -1,63 +1,84 @@
-import { closeSync, type FSWatcher, fstatSync, openSync, readFileSync, watch } from 'node:fs';
+import { closeSync, type FSWatcher, fstatSync, openSync, readSync, watch } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
-import { type EventOf, VERBS } from '../../../history/events.js';
+import { RUN_LIMITS } from '../../../experiment/limits.js';
 import { monotonicMs } from '../clock.js';
+import { LONGEST_KEY, type Mask, quoted, readEffectLine } from './effect-line.js';
+import type { Tell } from './protocol.js';
 
-const LONGEST_KEY = 200;
-
-type Effect = EventOf<'effect' | 'garbled'>;
+const CHUNK_BYTES = 2 ** 16;
 
 /** The file in which workers log their side effects, one `VERB KEY` a line. It outlives every generation. */
 export class EffectsFile {
   readonly #fd: number;
   readonly #watcher: FSWatcher;
   readonly #decoder = new StringDecoder('utf8');
-  readonly #mask: (text: string) => string;
-  readonly #deliver: (effects: readonly Effect[]) => void;
+  readonly #chunk = Buffer.alloc(CHUNK_BYTES);
+  readonly #mask: Mask;
+  readonly #tell: Tell;
   #unfinished = '';
   #bytesRead = 0;
+  #linesRead = 0;
+  /** Lines are on their way to the harness. No more is read until they have left, so a flood cannot fill our memory. */
+  #sending = false;
+  #closed = false;
 
-  constructor(path: string, mask: (text: string) => string, deliver: (effects: readonly Effect[]) => void) {
+  constructor(path: string, mask: Mask, tell: Tell) {
     this.#mask = mask;
-    this.#deliver = deliver;
+    this.#tell = tell;
     this.#fd = openSync(path, 'wx+', 0o600);
     this.#watcher = watch(path, (change) =>
-      change === 'rename' ? this.#complain('it was moved or deleted') : this.#read(),
+      change === 'rename' ? this.#complain('it was moved or deleted') : this.#follow(),
     );
   }
 
   /** Passes on all that has been written, and says so if that ends in mid-line. */
   catchUp(): void {
-    this.#read();
-    if (this.#unfinished.trim() !== '') this.#complain(`${this.#quoted(this.#unfinished)} has no line end`);
+    while (this.#isWithinLimits() && this.#passOnChunk());
+    if (this.#unfinished.trim() !== '') this.#complain(`${quoted(this.#unfinished, this.#mask)} has no line end`);
   }
 
   close(): void {
     this.#watcher.close();
+    this.#closed = true;
     closeSync(this.#fd);
   }
 
-  #read(): void {
-    if (fstatSync(this.#fd).size < this.#bytesRead) this.#complain('it was overwritten');
-    const bytes = readFileSync(this.#fd);
-    this.#bytesRead += bytes.length;
-    const lines = (this.#unfinished + this.#decoder.write(bytes)).split('\n');
-    this.#unfinished = lines.pop()?.slice(0, 2 * LONGEST_KEY) ?? '';
-    const atMs = monotonicMs();
-    const effects = lines.flatMap((line): Effect[] => {
-      const [, word = '', key] = /^(\S+)\s+(.+)$/.exec(line.trim()) ?? [];
-      const verb = VERBS.find((each) => each === word.toLowerCase());
-      if (verb && key && key.length <= LONGEST_KEY) return [{ type: 'effect', atMs, verb, key: this.#mask(key) }];
-      return line.trim() === '' ? [] : [{ type: 'garbled', atMs, why: `it has the line ${this.#quoted(line)}` }];
+  #follow(): void {
+    if (this.#closed || !this.#isWithinLimits() || this.#sending) return;
+    this.#sending = this.#passOnChunk(() => {
+      this.#sending = false;
+      setImmediate(() => this.#follow());
     });
-    if (effects.length > 0) this.#deliver(effects);
   }
 
-  #quoted(line: string): string {
-    return JSON.stringify(this.#mask(line).trim().slice(0, 60));
+  #isWithinLimits(): boolean {
+    // The harness ends the run when it has had that many.
+    if (this.#linesRead > RUN_LIMITS.events) return false;
+    const { size } = fstatSync(this.#fd);
+    if (size < this.#bytesRead) this.#complain('it was overwritten');
+    if (size <= RUN_LIMITS.effectsBytes) return true;
+    this.#tell({
+      kind: 'over-limit',
+      detail: `the effects file passed the limit of ${RUN_LIMITS.effectsBytes / 2 ** 20} MiB`,
+    });
+    return false;
+  }
+
+  /** False at the end of the file. */
+  #passOnChunk(sent?: () => void): boolean {
+    const length = readSync(this.#fd, this.#chunk);
+    if (length === 0) return false;
+    this.#bytesRead += length;
+    const lines = (this.#unfinished + this.#decoder.write(this.#chunk.subarray(0, length))).split('\n');
+    this.#unfinished = lines.pop()?.slice(0, 2 * LONGEST_KEY) ?? '';
+    const atMs = monotonicMs();
+    const events = lines.flatMap((line) => readEffectLine(line, atMs, this.#mask) ?? []);
+    this.#linesRead += events.length;
+    this.#tell({ kind: 'events', events }, sent);
+    return true;
   }
 
   #complain(why: string): void {
-    this.#deliver([{ type: 'garbled', atMs: monotonicMs(), why }]);
+    this.#tell({ kind: 'events', events: [{ type: 'garbled', atMs: monotonicMs(), why }] });
   }
 }

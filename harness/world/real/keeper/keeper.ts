@@ -43,11 +43,7 @@ export class Keeper implements KeeperCalls {
     this.#launch = launcher(setup, this.#family, tell);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
     if (!setup.effects) return;
-    this.#effects = new EffectsFile(
-      effectsFileOf(setup),
-      (text) => mask(text, setup.secrets),
-      (events) => tell({ kind: 'events', events }),
-    );
+    this.#effects = new EffectsFile(effectsFileOf(setup), (text) => mask(text, setup.secrets), tell);
   }
 
   spawn(generation: number, { launch, replica, port }: Parameters<KeeperCalls['spawn']>[1]): void {

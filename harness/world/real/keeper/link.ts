@@ -20,6 +20,7 @@ export class KeeperLink {
   readonly #setup: KeeperSetup;
   readonly #replies = new Map<number, (value: never) => void>();
   #members: readonly Member[] = [];
+  #failure: string | undefined;
   #nextId = 1;
 
   constructor(setup: KeeperSetup) {
@@ -31,11 +32,13 @@ export class KeeperLink {
     });
     this.ended = new Promise((resolve) => {
       this.#child.on('error', (error) => resolve(error.message));
-      this.#child.on('exit', (code, signal) => resolve(signal ?? `code ${code}`));
+      this.#child.on('exit', (code, signal) => resolve(this.#failure ?? signal ?? `code ${code}`));
     });
     this.started = new Promise((resolve, reject) => {
       this.#replies.set(0, resolve);
-      void this.ended.then((how) => reject(new Error(`The keeper process could not start (${how}).`)));
+      void this.ended.then((how) =>
+        reject(Object.assign(new Error(`the keeper process could not start (${how})`), { syscall: 'fork' })),
+      );
     });
     this.#child.on('message', (message: FromKeeper) => this.#receive(message));
     this.#send({ kind: 'setup', setup });
@@ -72,6 +75,8 @@ export class KeeperLink {
     if (message.kind === 'reply') {
       this.#replies.get(message.id)?.(message.value as never);
       this.#replies.delete(message.id);
+    } else if (message.kind === 'failed') {
+      this.#failure ??= message.why;
     } else if (message.kind === 'family') {
       this.#members = message.members;
     } else {

@@ -14,8 +14,13 @@ const tell: Tell = (message, sent) => process.send?.(message, undefined, {}, () 
 async function closeAndExit(code: number): Promise<void> {
   if (closing) return;
   closing = true;
-  await keeper?.close();
-  process.exit(code);
+  // Any code but 0 has the harness do the clean-up.
+  process.exit(
+    await (keeper?.close() ?? Promise.resolve()).then(
+      () => code,
+      () => 1,
+    ),
+  );
 }
 
 process.on('message', async (message: ToKeeper) => {
@@ -33,7 +38,6 @@ process.on('message', async (message: ToKeeper) => {
 process.on('disconnect', () => closeAndExit(0));
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => closeAndExit(1));
 process.on('uncaughtException', (error) => {
-  console.error(error);
-  void closeAndExit(1);
+  tell({ kind: 'failed', why: 'syscall' in error ? error.message : String(error.stack) }, () => closeAndExit(1));
 });
 if (!process.connected) void closeAndExit(0);

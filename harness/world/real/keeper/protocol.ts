@@ -49,10 +49,13 @@ export type Notice =
   | { readonly kind: 'events'; readonly events: readonly HistoryEvent[] }
   | { readonly kind: 'host'; readonly port: number; readonly host: LoopbackHost }
   | { readonly kind: 'spawn-failed'; readonly code: string }
+  | { readonly kind: 'over-limit'; readonly detail: string }
   | { readonly kind: 'port-taken'; readonly port: number };
 
 export type FromKeeper =
   | Notice
+  /** The keeper is about to exit. */
+  | { readonly kind: 'failed'; readonly why: string }
   | { readonly kind: 'reply'; readonly id: number; readonly value: unknown }
   /** So that the harness can clean up if the keeper is killed. */
   | { readonly kind: 'family'; readonly members: readonly Member[] };

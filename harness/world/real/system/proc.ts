@@ -6,7 +6,8 @@ export const HAS_PROC = existsSync('/proc/self/stat');
 export function readProc(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
-  } catch {
+  } catch (error) {
+    throwIfOurs(error);
     return '';
   }
 }
@@ -14,9 +15,16 @@ export function readProc(path: string): string {
 export function listProc(path: string): number[] {
   try {
     return readdirSync(`/proc/${path}`).map(Number).filter(Number.isInteger);
-  } catch {
+  } catch (error) {
+    throwIfOurs(error);
     return [];
   }
+}
+
+/** To be out of descriptors must not pass for the process having gone. */
+function throwIfOurs(error: unknown): void {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'EMFILE' || code === 'ENFILE') throw error;
 }
 
 /** The fields of a `stat` file that we use, by their numbers in proc(5). */
