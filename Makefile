@@ -3,14 +3,15 @@ BIN       := node_modules/.bin
 EXITDRILL := node dist/bin/exitdrill.js
 WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
 JOB_SERVICE := fixtures/job-service
-SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') tsconfig.json
+SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') tsconfig.json package.json
+TESTS     := $(sort $(shell find test -name '*.test.ts'))
 
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
 # Where Debian puts nginx, and where .ci/install and bench/install put what Debian does not have.
 export PATH := $(PATH):/usr/sbin:$(subst /bin ,/bin:,$(foreach tool,actionlint pm2 k6 autocannon,$(CURDIR)/.tools/$(tool)/bin))
 
-.PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test lint
+.PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test test-long lint
 
 build: dist/.built $(JOB_SERVICE)/dist/.built
 
@@ -30,8 +31,8 @@ lessons: build ## Regenerate the numbers in docs/lessons/
 nightly: build ## Every experiment in both worlds, the reports, the lessons, and the two worlds against each other
 	@scripts/nightly.sh
 
-soak: build ## The tests that are too long for every change
-	SOAK=1 $(BIN)/tap --timeout=1800 test/world/differential.test.ts test/job-service/kills.test.ts test/platforms/managers.test.ts
+soak: build ## The tests that have a larger size for the night
+	SOAK=1 $(BIN)/tap --timeout=1800 $$(grep -l process.env.SOAK $(TESTS))
 
 job-service: build ## The job service and its panel, on loopback, with sample data
 	@node $(JOB_SERVICE)/dist/main.js --data results/job-service --sample 2000
@@ -41,9 +42,15 @@ bench: build ## The benchmarks, or just the one in NAME. docs/speed.md lists the
 
 generated: build ## Rewrite the files that are made from the source
 	@node dist/scripts/generate.js
+	@$(MAKE) --no-print-directory build
+	@node dist/scripts/generate.js
 
-test: build
-	$(BIN)/tap
+test: build ## Those that judge real time run alone, after the rest
+	$(BIN)/tap --jobs=3 $(filter-out %.calm.test.ts %.long.test.ts,$(TESTS))
+	$(BIN)/tap $(filter %.calm.test.ts,$(TESTS))
+
+test-long: build ## Every faulty server, real server, remaining experiment and documented command, on real time
+	$(BIN)/tap $(filter %.long.test.ts,$(TESTS))
 
 lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .

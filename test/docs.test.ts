@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import t from 'tap';
@@ -8,15 +8,9 @@ import { SHIPPED_DIR, yamlFilesUnder } from '#harness/experiment/catalog';
 import { METRICS_OF } from '#harness/experiment/vocabulary';
 import { generatedFiles } from '#scripts/generated-files';
 import { ROOT } from './support/cli.js';
+import { pages, read, samples } from './support/docs.js';
 import { experimentOf } from './support/experiment.js';
 
-const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const pages = [
-  'README.md',
-  ...readdirSync(join(ROOT, 'docs'), { recursive: true })
-    .filter((file) => file.endsWith('.md'))
-    .map((file) => `docs/${file}`),
-];
 const schema = JSON.parse(read('experiment.schema.json'));
 
 t.test('generated files are current (make generated)', async (t) => {
@@ -25,11 +19,9 @@ t.test('generated files are current (make generated)', async (t) => {
 
 t.test('editors and exitdrill accept every shipped experiment and every sample in the docs', async (t) => {
   const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(schema);
-  const samples = pages
-    .flatMap((page) => [...read(page).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text))
-    .filter((text) => /^(worker|kind):/m.test(text));
-  t.ok(samples.length > 0);
-  for (const text of [...yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')), ...samples]) {
+  const experiments = samples('yaml').filter((text) => /^(worker|kind):/m.test(text));
+  t.equal(samples('yaml').length - experiments.length, 2, 'the only others are the two CI recipes');
+  for (const text of [...yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')), ...experiments]) {
     t.ok(
       fitsSchema(parse(text)) && (/^include:/m.test(text) || experimentOf(text)),
       parse(text).description ?? 'a sample',
@@ -67,6 +59,26 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     ),
     [],
   );
+});
+
+t.test('every command, option and make target that the docs mention exists', async (t) => {
+  const { commands } = buildProgram(new AbortController().signal);
+  const code = [
+    ...pages.flatMap((page) => read(page).match(/(?<=`)(exitdrill|make) [^`\n]+(?=`)/g) ?? []),
+    ...samples('(?:sh|yaml)'),
+  ].join('\n');
+  const unknown = [...code.matchAll(/exitdrill ([a-z]+)(.*?)(?= -- | #|$)/gm)].flatMap(([line, name, rest]) => {
+    const options = commands.find((command) => command.name() === name)?.options.map(({ long }) => long);
+    return options && (rest.match(/(?<= )--[a-z-]+/g) ?? []).every((option) => options.includes(option)) ? [] : line;
+  });
+  const targets = [...code.matchAll(/^make ([a-z-]+)/gm)].map(([, target]) => target);
+  t.ok(targets.length > 10);
+  t.same([...unknown, ...targets.filter((target) => !read('Makefile').includes(`\n${target}:`))], []);
+});
+
+t.test('`list` can take the description of a shipped experiment from its one line', async (t) => {
+  for (const text of yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')))
+    t.equal(/^description: (.*)/m.exec(text)?.[1], parse(text).description);
 });
 
 t.test('links lead somewhere', async (t) => {

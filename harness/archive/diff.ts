@@ -1,10 +1,10 @@
+import { changedKeys } from '../judge/baseline/changed-keys.js';
 import { allSettings } from '../judge/baseline/chosen-settings.js';
 import { type Direction, directionOf } from '../judge/baseline/compare.js';
 import { withTolerance } from '../judge/baseline/tolerance.js';
 import { traitsOf } from '../judge/kinds.js';
 import type { MetricValue } from '../judge/metrics.js';
 import type { RunResult } from '../judge/result.js';
-import { changedKeys } from '../report/changed-keys.js';
 import type { Reopened } from './reopen.js';
 
 /** From run A to run B. */

@@ -1,5 +1,5 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
-import type { FindingCode } from '../experiment/vocabulary.js';
+import type { FindingCode } from '../judge/diagnose.js';
 import { mayJustBeSlow } from '../judge/never-ready.js';
 import type { Job, Run } from '../run/attempt.js';
 import { CONTROL, type Drill } from './drills.js';

@@ -1,7 +1,7 @@
 /** What the drills come to, taken together. */
 
-import type { FindingCode } from '../experiment/vocabulary.js';
-import { bySeverity } from '../judge/findings/index.js';
+import type { FindingCode } from '../judge/diagnose.js';
+import { bySeverity } from '../judge/diagnose.js';
 import type { Finding } from '../judge/findings/rule.js';
 import { underWayAtSignal } from '../judge/idle-faults.js';
 import { notRun } from '../judge/not-run.js';

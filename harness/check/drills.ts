@@ -1,5 +1,5 @@
 import { amountOf, DURATION } from '../experiment/units.js';
-import type { FindingCode } from '../experiment/vocabulary.js';
+import type { FindingCode } from '../judge/diagnose.js';
 import { BURST, first, midWork, ms, rateFor, release, work } from './moves.js';
 import type { Pace } from './pace.js';
 import type { Script, Subject } from './subject.js';

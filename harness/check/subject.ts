@@ -6,7 +6,7 @@ import type { Experiment } from '../experiment/experiment.js';
 import { type KeyPath, valueAt } from '../experiment/key-path.js';
 import { withPlatform } from '../experiment/platforms/layers.js';
 import { experimentFrom } from '../experiment/read.js';
-import { HTTP_RULES } from '../judge/findings/index.js';
+import { HTTP_RULES } from '../judge/diagnose.js';
 
 export interface Subject {
   readonly command: readonly string[];

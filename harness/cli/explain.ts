@@ -1,7 +1,6 @@
 import { BadInputError } from '../experiment/bad-input.js';
 import { suggest } from '../experiment/suggest.js';
-import { FINDING_CODES } from '../experiment/vocabulary.js';
-import { RULES } from '../judge/findings/index.js';
+import { FINDING_CODES, RULES } from '../judge/diagnose.js';
 import { explainRule, findingHeading } from '../report/terminal/findings.js';
 import { paragraph } from '../report/terminal/style.js';
 import { EXIT } from './exit-codes.js';

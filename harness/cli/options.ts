@@ -2,9 +2,10 @@
 
 import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../experiment/limits.js';
-import { PROFILE_NAMES } from '../experiment/vocabulary.js';
+import { PROFILE_NAMES } from '../experiment/platforms/profile.js';
 import type { WorldName } from '../history/events.js';
 import type { Shard } from '../judge/result.js';
+import { FORMATS } from '../report/ci/formats.js';
 
 export interface CommonOptions {
   readonly results: string;
@@ -42,8 +43,8 @@ export const parallel = (): Option =>
   new Option('--parallel <n>', 'run this many at once (default: 1, so that none disturbs another)').argParser(
     wholeNumber(256),
   );
-export const junit = (): Option => new Option('--junit <file>', 'write the verdicts there as JUnit XML');
-export const markdown = (): Option => new Option('--markdown <file>', 'write a job summary there');
+export const formats = (): Option[] =>
+  Object.entries(FORMATS).map(([name, { help }]) => new Option(`--${name} <file>`, help));
 export const allowInconclusive = (): Option =>
   new Option('--allow-inconclusive', 'exit with 0 rather than 3 for inconclusive runs');
 export const shard = (): Option =>

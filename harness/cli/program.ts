@@ -26,7 +26,7 @@ export function buildProgram(signal: AbortSignal): Command {
         process.exitCode = await (await load()).main(this.processedArgs[0], this.opts() as Options, signal);
       });
 
-  command(
+  const run = command(
     'run [experiments...]',
     'run experiments, given by name, file or folder, and judge them',
     () => import('./run.js'),
@@ -39,8 +39,6 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--require-baseline', 'fail where a baseline is missing or stale')
     .addOption(option.allowInconclusive())
     .addOption(option.shard())
-    .addOption(option.junit())
-    .addOption(option.markdown())
     .addOption(option.runner())
     .addOption(option.results())
     .addOption(option.json());
@@ -89,13 +87,17 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.results())
     .addOption(option.json());
 
-  command('report [runs...]', 'judge stored runs again, and draw them in one HTML file', () => import('./report.js'))
+  const report = command(
+    'report [runs...]',
+    'judge stored runs again, and draw them in one HTML file',
+    () => import('./report.js'),
+  )
     .option('-o, --out <file>', 'where to write it (default: report.html in the results folder)')
-    .addOption(option.junit())
-    .addOption(option.markdown())
     .addOption(option.allowInconclusive())
     .addOption(option.results())
     .addOption(option.json());
+
+  for (const each of [run, report]) for (const format of option.formats()) each.addOption(format);
 
   command('diff <runs...>', 'compare two stored runs', () => import('./diff.js'))
     .usage('[options] <a> <b>')

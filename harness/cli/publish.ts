@@ -3,21 +3,24 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BadInputError } from '../experiment/bad-input.js';
 import { annotations } from '../report/ci/annotations.js';
-import { junitXml } from '../report/ci/junit.js';
-import { markdownSummary } from '../report/ci/markdown.js';
+import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/ci/formats.js';
 import { onGitHubActions } from '../report/ci/runner.js';
 import type { Review } from '../report/review.js';
 
-export interface PublishOptions {
-  readonly junit?: string;
-  readonly markdown?: string;
+export interface PublishOptions extends Readonly<Partial<Record<FormatName, string>>> {
   readonly json?: boolean;
 }
 
+/** The files that were asked for, by their options. */
+export function filesWanted(options: PublishOptions): [FormatName, string][] {
+  return FORMAT_NAMES.flatMap((name): [FormatName, string][] =>
+    options[name] === undefined ? [] : [[name, options[name]]],
+  );
+}
+
 /** Done before anything runs, so that a night's work is not lost to a mistyped path. */
-export function checkWritable(files: Readonly<Record<string, string | undefined>>): void {
-  for (const [option, file] of Object.entries(files)) {
-    if (file === undefined) continue;
+export function checkWritable(files: readonly (readonly [option: string, file: string])[]): void {
+  for (const [option, file] of files) {
     try {
       mkdirSync(dirname(file), { recursive: true });
       appendFileSync(file, '');
@@ -28,10 +31,9 @@ export function checkWritable(files: Readonly<Record<string, string | undefined>
   }
 }
 
-export function publish(review: Review, { junit, markdown, json }: PublishOptions): void {
-  if (junit !== undefined) writeFileSync(junit, junitXml(review));
-  if (markdown !== undefined) writeFileSync(markdown, markdownSummary(review));
+export async function publish(review: Review, options: PublishOptions): Promise<void> {
+  for (const [name, file] of filesWanted(options)) writeFileSync(file, (await FORMATS[name].load()).render(review));
   // The runner reads both streams, and with --json standard output is taken.
   if (onGitHubActions())
-    for (const command of annotations(review)) (json ? process.stderr : process.stdout).write(`${command}\n`);
+    for (const command of annotations(review)) (options.json ? process.stderr : process.stdout).write(`${command}\n`);
 }

@@ -15,7 +15,7 @@ import { describeSuite } from '../report/terminal/suite.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { print, printJson, warn } from './output.js';
-import { checkWritable, type PublishOptions, publish } from './publish.js';
+import { checkWritable, filesWanted, type PublishOptions, publish } from './publish.js';
 
 interface Options extends CommonOptions, PublishOptions {
   readonly out?: string;
@@ -26,11 +26,11 @@ interface Options extends CommonOptions, PublishOptions {
 const MOST_TIMELINES = 200;
 
 export async function main(references: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const { results, junit, markdown, out = join(results, 'report.html') } = options;
+  const { results, out = join(results, 'report.html') } = options;
   const typed = findRuns(references, results);
   const given = references.length > 0 ? typed.toSorted(oldestFirst) : ownRuns(results).filter(stands);
   if (given.length === 0) return nothingStored(options);
-  checkWritable({ out, junit, markdown });
+  checkWritable([['out', out], ...filesWanted(options)]);
 
   const latest = latestOf(references.length > 0 ? given : lastCommand(given));
   const all = withoutCopies(given);
@@ -62,7 +62,7 @@ export async function main(references: string[], options: Options, signal: Abort
       firstBad: firstBadRuns(review.trends),
     });
   else print(`\n${describeSuite(review)}\n\nWrote ${plain(out)}`);
-  publish(review, options);
+  await publish(review, options);
   return exitCodeOf(
     [...review.runs, ...review.gaps.map(() => ({ verdict: 'inconclusive' as const }))],
     options.allowInconclusive && review.gaps.length === 0,

@@ -13,7 +13,7 @@ import { exitCodeOf } from './exit-codes.js';
 import { nothingFound, readOverrides } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print, printJson, warn } from './output.js';
-import { checkWritable, type PublishOptions, publish } from './publish.js';
+import { checkWritable, filesWanted, type PublishOptions, publish } from './publish.js';
 import { repeated, runWithProgress } from './running.js';
 
 interface Options extends CommonOptions, PublishOptions {
@@ -23,7 +23,7 @@ interface Options extends CommonOptions, PublishOptions {
 }
 
 export async function main(references: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const { shard, junit, markdown, results: resultsDir } = options;
+  const { shard, results: resultsDir } = options;
   const world = worldOf(options);
   const all = findExperimentFiles(references);
   const files = shard ? shareOf(all, shard) : all;
@@ -44,8 +44,9 @@ export async function main(references: string[], options: Options, signal: Abort
   });
   // With nothing to run and nobody waiting for a record, bad input is only refused.
   const allBroken = fit.length === 0 && unfit.every(({ verdict }) => verdict === 'error');
-  if (allBroken && !shard && !junit && !markdown) throw new BadInputError(unfit.flatMap(({ problems }) => problems));
-  checkWritable({ junit, markdown });
+  if (allBroken && !shard && filesWanted(options).length === 0)
+    throw new BadInputError(unfit.flatMap(({ problems }) => problems));
+  checkWritable(filesWanted(options));
   for (const { problems } of unfit.filter(({ verdict }) => verdict === 'error')) {
     for (const problem of problems) warn(`error: ${plain(describeProblem(problem))}`);
   }
@@ -72,6 +73,6 @@ export async function main(references: string[], options: Options, signal: Abort
   );
   if (options.json) printJson({ verdict: review.verdict, runs: review.runs });
   else if (review.runs.length > 1 || unrun.length > 0) print(`\n${describeSuite(review)}\n`);
-  publish(review, options);
+  await publish(review, options);
   return exitCodeOf(review.runs, options.allowInconclusive);
 }

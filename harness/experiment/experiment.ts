@@ -1,5 +1,6 @@
 /** An experiment as the engine uses it: checked, with defaults filled in and units turned into numbers. */
 
+import type { Action } from './actions.js';
 import type { Place } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
 import type { PlanOf, SettingsOf } from './kinds.js';
@@ -173,21 +174,6 @@ export interface Fault {
   readonly afterMs: number;
   /** `times` is undefined for a fault that repeats until the load has settled. */
   readonly repeat?: { readonly everyMs: number; readonly times?: number };
-}
-
-export type Action =
-  | { readonly do: 'stop' | 'replace'; readonly stop: StopPolicy; readonly patienceMs?: number }
-  | { readonly do: 'kill' | 'signal'; readonly signal: Signal; readonly target: Target }
-  | { readonly do: 'freeze'; readonly forMs: number; readonly target: Target }
-  | { readonly do: 'run'; readonly command: Command }
-  | Deploy;
-
-export interface Deploy {
-  readonly do: 'deploy';
-  readonly to: Release;
-  readonly stop: StopPolicy;
-  /** Absent for a deploy that stops every old replica before it starts any new one. */
-  readonly rolling?: { readonly surge: number; readonly unavailable: number };
 }
 
 export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;

@@ -1,7 +1,8 @@
 /** From the file's keys and units to the engine's. */
 
+import { type Action, actionKind } from './actions.js';
+import { given, mib, ms } from './amounts.js';
 import type {
-  Action,
   Fault,
   HttpPlan,
   Phase,
@@ -16,22 +17,15 @@ import type {
 } from './experiment.js';
 import { COUNTED } from './experiment.js';
 import { LIMITS } from './limits.js';
+import { programOf } from './program.js';
 import type { FaultSettings } from './schema/faults.js';
 import { type HttpSettings, replicasStarted } from './schema/http.js';
 import { type PhaseSettings, START_EVENTS } from './schema/load.js';
 import type { SupervisorSettings } from './schema/supervisor.js';
 import type { WorkerSettings } from './schema/worker.js';
-import { amountOf, BYTES_PER_MIB, DURATION, RATE, SIZE } from './units.js';
+import { amountOf, RATE } from './units.js';
 
 const SWITCHING_PROTOCOLS = 101;
-
-export const ms = (text: string): number => amountOf(text, DURATION);
-const bytes = (text: string): number => Math.round(amountOf(text, SIZE));
-const mib = (text: string): number => bytes(text) / BYTES_PER_MIB;
-
-export function given<Input, Output>(value: Input | undefined, convert: (value: Input) => Output): Output | undefined {
-  return value === undefined ? undefined : convert(value);
-}
 
 export function httpPlan(settings: HttpSettings): HttpPlan {
   const { startup, failedStart, rss } = settings.sim;
@@ -78,20 +72,6 @@ function workerPlan({
     effects,
     listens: true,
     ready: { http: ready.http, log: ready.log, timeoutMs: ms(ready.timeout) },
-  };
-}
-
-function programOf({ fixture, command }: Pick<WorkerSettings, 'fixture' | 'command'>): Release['program'] | undefined {
-  if (!fixture) return command === undefined ? undefined : { command };
-  const { work, stagger, memoryPerRequest, softLimit, ...rest } = fixture;
-  return {
-    fixture: {
-      ...rest,
-      workMs: ms(work),
-      staggerMs: ms(stagger),
-      bytesPerRequest: bytes(memoryPerRequest),
-      softLimitBytes: given(softLimit, bytes),
-    },
   };
 }
 
@@ -200,38 +180,13 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
 
 function fault(settings: FaultSettings, stop: StopPolicy, worker: Release): Fault {
   return {
-    action: action(settings, stop, worker),
+    action: { do: settings.do, ...actionKind(settings.do).plan(settings, { stop, worker }) } as Action,
     trigger: trigger(settings.when),
     replica: settings.replica ?? 1,
     needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
     repeat: given(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
   };
-}
-
-function action(settings: FaultSettings, stop: StopPolicy, worker: Release): Action {
-  const { target = 'main', signal = 'SIGKILL', command = [] } = settings;
-  switch (settings.do) {
-    case 'stop':
-    case 'replace':
-      return {
-        do: settings.do,
-        patienceMs: given(settings.patience, ms),
-        stop: { ...stop, signal: settings.signal ?? stop.signal, target: settings.target ?? stop.target },
-      };
-    case 'kill':
-    case 'signal':
-      return { do: settings.do, signal, target };
-    case 'freeze':
-      return { do: 'freeze', forMs: ms(settings.for ?? '0'), target };
-    case 'run':
-      return { do: 'run', command };
-    case 'deploy': {
-      const { to = {}, strategy, surge = 1, unavailable = 0 } = settings;
-      const release = { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } };
-      return { do: 'deploy', to: release, stop, rolling: strategy === 'recreate' ? undefined : { surge, unavailable } };
-    }
-  }
 }
 
 function trigger(when: FaultSettings['when']): Trigger {

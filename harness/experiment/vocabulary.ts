@@ -97,51 +97,6 @@ export const INSPECTED = 'inspected.';
 /** The same for the metrics of one site, as in `sites.west.enqueueMs`. */
 export const OF_SITES = 'sites.';
 
-export const FINDING_CODES = [
-  'backoff-cost',
-  'restart-storm',
-  'gave-up',
-  'memory-kill',
-  'silent-eviction',
-  'grace-too-short',
-  'in-flight-lost',
-  'worker-hung',
-  'response-truncated',
-  'errors-while-draining',
-  'backlog-reset',
-  'idle-connection-blocks-exit',
-  'stream-blocks-exit',
-  'never-exits',
-  'signal-not-forwarded',
-  'orphan-left',
-  'second-signal-kills',
-  'keep-alive-reset',
-  'refused-while-routed',
-  'ready-too-early',
-  'fails-without-fault',
-  'port-not-reusable',
-  'crash-loop',
-  'worker-replaced',
-  'liveness-starved',
-  'duplicate-effect',
-  'close-race',
-  'deploy-stalled',
-  'item-lost',
-  'item-stuck',
-  'item-repeated',
-  'item-failed',
-  'stale-worker',
-  'queue-blocked',
-  'dead-letters',
-  'messages-expired',
-  'stale-keys',
-  'batch-redelivered',
-  'off-target',
-  'clock-change',
-  'runs-missed',
-] as const;
-export type FindingCode = (typeof FINDING_CODES)[number];
-
 export const SIGNALS = [
   'SIGTERM',
   'SIGINT',
@@ -159,6 +114,3 @@ export type Signal = (typeof SIGNALS)[number];
 
 export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
 export type Target = (typeof TARGETS)[number];
-
-export const PROFILE_NAMES = ['kubernetes', 'docker', 'systemd', 'pm2', 'supervisord', 'runit'] as const;
-export type ProfileName = (typeof PROFILE_NAMES)[number];

@@ -1,6 +1,6 @@
+import { actionKind } from '../experiment/actions.js';
 import type { Fault } from '../experiment/experiment.js';
 import type { Rig } from '../load/rig.js';
-import { act } from './actions.js';
 import { arm } from './triggers.js';
 
 /** How faults keep the run open. */
@@ -22,7 +22,11 @@ export function injectFault(rig: Rig, fault: Fault, index: number, run: RunLengt
       const release = owed ?? run.hold();
       if (round !== times) actAt(atMs + everyMs, round + 1);
       journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do });
-      act(rig, fault, (why) => {
+      let completed = false;
+      actionKind(fault.action.do).act(fault.action, rig.fleet.live[fault.replica - 1], rig, (why) => {
+        // An action may wait for several things, of which the first counts.
+        if (completed) return;
+        completed = true;
         if (why) journal.record({ type: 'fault-failed', atMs: clock.nowMs(), fault: index, why });
         release();
       });

@@ -1,6 +1,6 @@
 /** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
 
-import type { Action } from '../experiment/experiment.js';
+import type { ActionName } from '../experiment/actions.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { QueueEvents, ScheduleEvents } from './model-events.js';
 
@@ -124,7 +124,7 @@ interface Fields extends QueueEvents, ScheduleEvents {
 
   /** In a model: the consumer or the scheduler is down from now, for so long. */
   outage: { readonly forMs: number };
-  'fault-fired': { readonly fault: number; readonly do: Action['do'] };
+  'fault-fired': { readonly fault: number; readonly do: ActionName };
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
   'fault-failed': { readonly fault: number; readonly why: string };
 

@@ -1,7 +1,8 @@
 import { open } from 'node:fs/promises';
 import { BadInputError } from '../experiment/bad-input.js';
+import { valueAt } from '../experiment/key-path.js';
 import { shownPath } from '../experiment/text-file.js';
-import { HISTORY_VERSION, type HistoryEvent, type Sink } from './events.js';
+import { type EventType, HISTORY_VERSION, type HistoryEvent, type Sink } from './events.js';
 
 /** Streams a stored history. A broken last line is where the harness was cut off, and is passed over. */
 export async function readHistory(file: string, sink: Sink): Promise<void> {
@@ -21,7 +22,7 @@ export async function readHistory(file: string, sink: Sink): Promise<void> {
       if (event?.type === 'began' && event.version > HISTORY_VERSION) {
         throw refusal(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
       }
-      if (event) sink(event);
+      if (event && fits(event)) sink(event);
       else broken = number;
     }
   } finally {
@@ -36,4 +37,15 @@ function parseEvent(text: string): HistoryEvent | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A history is read without a schema, for speed. These are the fields that the judge reaches into. */
+const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
+  ['surveyed', ['processes', 'otherPorts', 'stages']],
+  ['signalled', ['pids']],
+  ['inspected', ['failed', 'cancelled', 'metrics']],
+]);
+
+function fits(event: HistoryEvent): boolean {
+  return (LISTS_AND_MAPPINGS.get(event.type) ?? []).every((field) => valueAt(event, [field]) instanceof Object);
 }

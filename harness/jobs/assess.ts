@@ -1,15 +1,14 @@
 import type { Experiment } from '../experiment/experiment.js';
 import { INSPECTED, type MetricName, OUTCOMES_OF, PROCESS_METRICS } from '../experiment/vocabulary.js';
 import { type Assessment, assessProcesses } from '../judge/assessment.js';
+import { diagnose, HTTP_RULES, ITEM_RULES } from '../judge/diagnose.js';
 import { highest, sum, tally, toTenth } from '../judge/figures.js';
-import { diagnose, HTTP_RULES } from '../judge/findings/index.js';
 import type { Ledger } from '../judge/ledger.js';
 import { Losses } from '../judge/losses.js';
 import { measure, type Traits } from '../judge/metrics.js';
 import { counted, listed } from '../judge/wording.js';
 import { type Account, accountsOf, timesOf } from './books.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
-import { ITEM_RULES } from './findings/index.js';
 import { whyUnsound } from './soundness.js';
 
 export const ITEM_TRAITS: Readonly<Record<Exclude<MetricName<'jobs'>, MetricName<'http'>>, Traits>> = {

@@ -1,5 +1,6 @@
+import { given, ms } from '../experiment/amounts.js';
 import type { Command, Plan } from '../experiment/experiment.js';
-import { given, ms, processPlan } from '../experiment/plan.js';
+import { processPlan } from '../experiment/plan.js';
 import type { JobsSettings } from './schema.js';
 
 export interface JobsPlan extends Plan {

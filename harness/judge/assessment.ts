@@ -1,7 +1,7 @@
 import type { Experiment, Plan } from '../experiment/experiment.js';
+import { diagnose, HTTP_RULES } from './diagnose.js';
 import { measureDisturbance } from './disturbance.js';
 import { tally } from './figures.js';
-import { diagnose, HTTP_RULES } from './findings/index.js';
 import { untested } from './idle-faults.js';
 import type { Ledger } from './ledger.js';
 import { groupLosses, Losses, lossRecords, summarise } from './losses.js';

@@ -2,7 +2,7 @@ import { describeDisturbance } from './disturbance.js';
 import type { Judgement } from './result.js';
 import type { Ruling } from './verdict.js';
 
-export const MOST_ATTEMPTS = 3;
+const MOST_ATTEMPTS = 3;
 
 /**
  * The verdict over the attempts at one run so far, or `again` if another is due.

@@ -1,8 +1,9 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { KeyPath } from '../experiment/key-path.js';
 import type { Expectations, Figure } from '../experiment/schema/expect.js';
-import { type FindingCode, INSPECTED, OF_SITES } from '../experiment/vocabulary.js';
+import { INSPECTED, OF_SITES } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
+import type { FindingCode } from './diagnose.js';
 import type { Metrics, MetricValue } from './metrics.js';
 
 /** An expectation that did not hold. */
@@ -58,7 +59,7 @@ export function missedExpectations(
   return [...check(['expect'], settings.expect), ...check(['sim', 'expect'], ofSimulation)];
 }
 
-export function meets(value: MetricValue, figure: Figure): boolean {
+function meets(value: MetricValue, figure: Figure): boolean {
   if (typeof figure !== 'object') return value === figure;
   return typeof value === 'number' && value >= (figure.min ?? -Infinity) && value <= (figure.max ?? Infinity);
 }

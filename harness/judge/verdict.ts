@@ -1,9 +1,9 @@
 import { withFix } from '../experiment/system-errors.js';
 import type { Assessment } from './assessment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
+import { RULES } from './diagnose.js';
 import { describeDisturbance } from './disturbance.js';
 import type { Miss } from './expectations.js';
-import { RULES } from './findings/index.js';
 import type { Ledger } from './ledger.js';
 import { mayJustBeSlow } from './never-ready.js';
 import type { Judgement } from './result.js';

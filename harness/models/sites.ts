@@ -1,7 +1,7 @@
 /** The sites that both models are about, so that one file of them can serve both. */
 import * as z from 'zod';
+import { ms } from '../experiment/amounts.js';
 import { LIMITS } from '../experiment/limits.js';
-import { ms } from '../experiment/plan.js';
 import { figure } from '../experiment/schema/expect.js';
 import { refuse, section } from '../experiment/schema/shapes.js';
 import { duration, period, scalar, textLike, whole } from '../experiment/schema/values.js';

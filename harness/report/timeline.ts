@@ -1,4 +1,5 @@
 /** A run laid out in time, for whatever draws it. */
+import type { ActionName } from '../experiment/actions.js';
 import type { Ledger, Life } from '../judge/ledger.js';
 import { describeExit, frozenSpans, restartDelayMs, type Span, stopSignal } from '../judge/life.js';
 
@@ -54,9 +55,11 @@ function lifeSpans({ lives, endMs }: Ledger): StateSpan[] {
   });
 }
 
-/** In order of time. A fault that sends a signal shows as that signal. */
+const SHOWN_AS_SIGNALS: readonly ActionName[] = ['stop', 'replace', 'kill', 'signal', 'freeze'];
+
+/** In order of time. */
 export function marks(ledger: Ledger): Mark[] {
-  const commands = ledger.all('fault-fired').filter((fault) => fault.do === 'run' || fault.do === 'deploy');
+  const commands = ledger.all('fault-fired').filter((fault) => !SHOWN_AS_SIGNALS.includes(fault.do));
   const faults = commands.map(
     ({ atMs, do: label }): Mark => ({
       atMs,

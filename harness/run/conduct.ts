@@ -1,4 +1,5 @@
 import type { Plan } from '../experiment/experiment.js';
+import { deadlineMs } from '../faults/deadline.js';
 import { injectFault } from '../faults/inject.js';
 import { balance } from '../load/balancer.js';
 import { driveLoad } from '../load/drive.js';
@@ -8,7 +9,6 @@ import { Traffic } from '../load/traffic.js';
 import { Fleet } from '../supervisor/fleet.js';
 import { survey } from '../world/survey.js';
 import type { World } from '../world/world.js';
-import { deadlineMs } from './deadline.js';
 import { FinishLine } from './finish-line.js';
 
 /** Sets an experiment going in a world. It is over when the journal records `ended`. */

@@ -56,6 +56,10 @@ export function stopGeneration(
   runPreStop(world, generation, policy, sendSignal);
 }
 
+export function longestStopMs({ graceMs, preStop = { waitMs: 0 } }: StopPolicy): number {
+  return graceMs + ('waitMs' in preStop ? preStop.waitMs : graceMs);
+}
+
 /** The kubelet takes the hook's whole seconds from the grace, and always leaves this much. */
 const LEAST_GRACE_AFTER_HOOK_MS = 2000;
 

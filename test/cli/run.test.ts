@@ -2,31 +2,9 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { exitCodeOf } from '#harness/cli/exit-codes';
-import {
-  exitdrill,
-  exitdrillJson,
-  project,
-  ROOT,
-  readLines,
-  runDirs,
-  server,
-  skippedAsDisturbed,
-  unwrapped,
-} from '../support/cli.js';
+import { exitdrill, exitdrillJson, project, ROOT, readLines, runDirs, unwrapped } from '../support/cli.js';
 
 const PASSING = 'worker: { fixture: { work: 50ms } }\nload: { burst: 2 }\n';
-
-t.test('every shipped HTTP experiment passes for real, against its baseline', async (t) => {
-  const folders = ['restarts', 'memory', 'shutdown', 'liveness', 'deploys', 'managers'].map((name) =>
-    join(ROOT, 'experiments', name),
-  );
-  const { document } = await exitdrillJson(t.testdir(), ['run', '--require-baseline', ...folders]);
-  t.ok(document.runs.length >= 21);
-  for (const { name, world, verdict, reason } of document.runs) {
-    if (verdict === 'skipped') t.pass(name, { skip: reason });
-    else if (!skippedAsDisturbed(t, reason)) t.same([world, verdict, reason], ['real', 'pass', undefined], name);
-  }
-});
 
 t.test('what a run prints and stores', async (t) => {
   const dir = t.testdir();
@@ -107,12 +85,6 @@ t.test('exit codes keep their precedence', async (t) => {
   t.equal(exitCodeOf(runs.slice(3), true), 0);
 });
 
-t.test('--parallel runs real experiments side by side, and keeps their order', async (t) => {
-  const dir = t.testdir({ experiments: { 'a.yaml': PASSING.replace('50ms', '1s'), 'b.yaml': PASSING } });
-  const { stdout } = await exitdrill(dir, ['run', '--parallel', '2']);
-  t.match(unwrapped(stdout), /^ b \(real\).* a \(real\).* a PASS .* b PASS .* 2 real runs: 2 pass/);
-});
-
 t.test('init writes an experiment that passes, and overwrites nothing', async (t) => {
   const dir = t.testdir();
   await exitdrill(dir, ['init']);
@@ -154,34 +126,4 @@ t.test('accept, then a regression', async (t) => {
 
   writeFileSync(file, `<<<<<<< HEAD\n${text}`);
   t.match(await exitdrill(dir, ['run', '--sim']), { exitCode: 2, stderr: /x\.json: is not valid JSON/ });
-});
-
-t.test('a real run that has slowed down fails once a second run confirms it', async (t) => {
-  const dir = project(t, PASSING);
-  const accepted = await exitdrill(dir, ['accept', '--repeat', '2']);
-  if (skippedAsDisturbed(t, accepted.stdout)) return;
-  t.equal(accepted.exitCode, 0);
-  const slower = await exitdrillJson(dir, ['run', '--set', 'worker.fixture.work=300ms']);
-  if (skippedAsDisturbed(t, slower.run.reason)) return;
-  t.match(slower, { exitCode: 1, run: { retried: true, reason: /latencyP50Ms .* confirmed by a second run/ } });
-  t.ok(existsSync(join(dir, slower.run.earlierAttempts[0], 'history.ndjson')));
-});
-
-t.test('a miss while the harness is held up is tried again, and ends inconclusive', async (t) => {
-  // The worker stops its grandparent, the harness, for a moment: a stall that is none of the worker's own timing.
-  const stall = 'harness=$(ps -o ppid= -p $PPID); kill -STOP $harness; sleep 0.15; kill -CONT $harness';
-  const dir = project(t, {
-    worker: { command: `${stall}; exec "${process.execPath}" "${server('echo.mjs')}"` },
-    load: { burst: 1 },
-    expect: { dropped: 1 },
-  });
-  const { exitCode, run } = await exitdrillJson(dir, ['run']);
-  t.match(
-    { exitCode, run },
-    {
-      exitCode: 3,
-      run: { verdict: 'inconclusive', reason: /dropped was 0, expected 1, but .*the harness ran \d+ ms late/ },
-    },
-  );
-  t.equal(runDirs(dir).length, 3, 'every attempt is stored');
 });

@@ -50,7 +50,7 @@ t.test('each item ends in one outcome, by the log first and the system second', 
   });
   t.same(
     result.findings.map(({ code, message }) => `${code}: ${message.split(' w')[0]}`),
-    ['item-lost: Item 6', 'item-stuck: Item 5', 'item-repeated: Item 2', 'item-failed: Items 3 and 8'],
+    ['item-lost: Item 6', 'item-repeated: Item 2', 'item-stuck: Item 5', 'item-failed: Items 3 and 8'],
   );
   t.match(result, { verdict: 'fail', reason: 'inspected.rows was 4, expected 5' });
 });

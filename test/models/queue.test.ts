@@ -87,10 +87,11 @@ t.test('under any settings, each message ends once, and order and the workaround
 });
 
 t.test('ten attempts leave a dead letter for about 0.7% of seeds', async (t) => {
+  const [messages, attempts] = [2400, 10].map((length) => Array.from({ length }));
   const isUnlucky = (seed) => {
     const draw = generator(seed);
     for (let message = 0; message < 2400; message++) draw();
-    return Array.from({ length: 2400 }).some(() => Array.from({ length: 10 }).every(() => draw() < 0.28));
+    return messages.some(() => attempts.every(() => draw() < 0.28));
   };
   const unlucky = Array.from({ length: 4000 }, (_, seed) => seed).filter(isUnlucky);
   t.ok(unlucky.length >= 16 && unlucky.length <= 44, `${unlucky.length} of 4,000`);

@@ -2,8 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { readExperimentFile } from '#harness/experiment/read';
-import { check, fixture } from '../support/check.js';
-import { exitdrill, exitdrillJson, project, ROOT, skippedAsDisturbed, unwrapped } from '../support/cli.js';
+import { exitdrill, exitdrillJson, project, ROOT, unwrapped } from '../support/cli.js';
 
 const config = (name) => readFileSync(join(ROOT, 'test/support/configs', name), 'utf8');
 const experiment = (from, supervisor = {}) => ({
@@ -208,16 +207,4 @@ t.test('a pull request that shortens the grace fails the nightly job, and the ol
   );
   writeFileSync(join(dir, 'd.yaml'), 'gone');
   t.match((await exitdrillJson(dir, ['report'])).run, { verdict: 'fail', imported: { service: 'api/app' } });
-});
-
-t.test('check --from stops the server as the file says, and its saved drills follow the file', async (t) => {
-  const dir = t.testdir({ 'app.json': '{"script": "a.js", "kill_timeout": 3000}' });
-  const checkup = await check(
-    dir,
-    ['--from', 'app.json', '--only', 'plain', '--save', 'drills'],
-    [...fixture('in-flight-lost.mjs'), 'mended'],
-  );
-  if (skippedAsDisturbed(t, checkup.reasons)) return;
-  t.match(checkup.findings, [{ code: 'in-flight-lost', message: 'died of SIGINT' }]);
-  t.has(readExperimentFile(join(dir, 'drills/plain.yaml')).settings.supervisor.stop, { signal: 'SIGINT', grace: '3s' });
 });

@@ -18,7 +18,7 @@ export function request(id, atMs, endedMs, end, extra = {}) {
   ];
 }
 
-export const surveyed = (atMs, moment, seen = {}) => ({
+const surveyed = (atMs, moment, seen = {}) => ({
   type: 'surveyed',
   atMs,
   moment,

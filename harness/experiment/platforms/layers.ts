@@ -9,7 +9,7 @@ import { shownPath } from '../text-file.js';
 import type { YamlSource } from '../yaml-source.js';
 import { findService } from './config-file.js';
 import { type Imported, Notes, show } from './notes.js';
-import { PROFILES } from './profiles.js';
+import { PROFILES } from './profile.js';
 
 /** On any other path, a probe would count as the fixture's work. */
 const FIXTURE_PROBES = ['worker.ready.http', 'liveness.http'];

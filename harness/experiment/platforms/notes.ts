@@ -1,7 +1,7 @@
 import { BadInputError, type Place } from '../bad-input.js';
 import type { Override } from '../overrides.js';
 import type { From } from '../schema/supervisor.js';
-import type { ProfileName } from '../vocabulary.js';
+import type { ProfileName } from './profile.js';
 
 /** What became of a platform's config file. Keys are those under `supervisor`, but for `worker.ready.http`. */
 export interface Imported {

@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.js';
 import { readTextFile, shownPath } from '../text-file.js';
 import { type Dialect, Keys, readIni } from './ini.js';
 import { type Notes, resolved, type Service, type Setting } from './notes.js';
-import { PROFILES } from './profiles.js';
+import { PROFILES } from './profile.js';
 import { asDuration, asSize, powers, signalName, sumOfTerms, truth, wholeNumber } from './values.js';
 
 const DIALECT: Dialect = { assignment: /^([^=]+?)\s*=\s*(.*)$/, continuation: 'backslash' };

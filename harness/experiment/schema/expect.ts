@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { FINDING_CODES, type MetricName } from '../vocabulary.js';
+import { FINDING_CODES } from '../finding-codes.js';
+import type { MetricName } from '../vocabulary.js';
 import { refuse, section } from './shapes.js';
 import { flag, number, oneOf } from './values.js';
 

@@ -1,34 +1,8 @@
 import * as z from 'zod';
+import { ACTION_KEYS, ACTION_NAMES, actionKind } from '../actions.js';
 import { LIMITS } from '../limits.js';
-import { TARGETS } from '../vocabulary.js';
-import { command, keysGiven, refuse, section } from './shapes.js';
-import { duration, flag, oneOf, period, signal, whole, words } from './values.js';
-import { env, fixture } from './worker.js';
-
-const ACTION_KEYS = [
-  'target',
-  'signal',
-  'for',
-  'command',
-  'patience',
-  'strategy',
-  'surge',
-  'unavailable',
-  'to',
-] as const;
-type ActionKey = (typeof ACTION_KEYS)[number];
-
-const ACTIONS = ['stop', 'replace', 'kill', 'signal', 'freeze', 'run', 'deploy'] as const;
-
-const KEYS_BY_ACTION: Record<(typeof ACTIONS)[number], { takes: ActionKey[]; needs?: [ActionKey, string] }> = {
-  stop: { takes: ['target', 'signal', 'patience'] },
-  replace: { takes: ['target', 'signal', 'patience'] },
-  kill: { takes: ['target'] },
-  signal: { takes: ['target', 'signal'], needs: ['signal', 'SIGHUP'] },
-  freeze: { takes: ['target', 'for'], needs: ['for', '2s'] },
-  run: { takes: ['command'], needs: ['command', '[./reload.sh]'] },
-  deploy: { takes: ['strategy', 'surge', 'unavailable', 'to'] },
-};
+import { keysGiven, refuse, section } from './shapes.js';
+import { duration, flag, oneOf, period, whole, words } from './values.js';
 
 const conditions = {
   at: duration.optional().describe('This long after the start of load.'),
@@ -57,42 +31,24 @@ const when = section({ ...conditions, ...timing }).superRefine((value, context) 
 });
 
 const fault = section({
-  do: oneOf(ACTIONS),
+  do: oneOf(ACTION_NAMES),
   when,
   ...timing,
   needsInFlight: flag.prefault(false).describe('The run is inconclusive unless the signal finds a request under way.'),
   replica: whole(1).optional().describe('Which worker it is done to. By default the first.'),
-  target: oneOf(TARGETS).optional().describe('Who gets the signal.'),
-  signal: signal.optional(),
-  for: period.optional().describe('How long a freeze lasts.'),
-  command: command.optional(),
-  strategy: oneOf(['rolling', 'recreate']).optional().describe('Of a deploy. By default, rolling.'),
-  surge: whole(0).optional().describe('How many replicas a rolling deploy may add. By default 1.'),
-  unavailable: whole(0).optional().describe('How many it may be short of. By default 0.'),
-  to: section({ command: command.optional(), fixture: fixture.optional(), env: env.optional() })
-    .optional()
-    .describe('What the new replicas run, if not the same.'),
-  patience: period
-    .optional()
-    .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
+  ...ACTION_KEYS,
 })
   .superRefine((value, context) => {
-    const { takes, needs } = KEYS_BY_ACTION[value.do];
-    for (const key of keysGiven(value, ACTION_KEYS)) {
-      if (!takes.includes(key)) refuse(context, `does not apply to "do: ${value.do}". Remove it.`, key);
-    }
-    if (value.surge === 0 && !value.unavailable)
-      refuse(context, 'leaves no room to replace anything. Raise it, or add unavailable: 1.', 'surge');
-    for (const key of value.strategy === 'recreate' ? keysGiven(value, ['surge', 'unavailable']) : []) {
-      refuse(context, 'applies only to a rolling deploy. Remove it.', key);
-    }
-    if (value.to?.command && value.to.fixture)
-      refuse(context, 'cannot stand beside fixture. Keep one of the two.', 'to', 'command');
+    const { keys, needs = {}, check } = actionKind(value.do);
+    const given = keysGiven<string>(value, Object.keys(ACTION_KEYS));
+    for (const key of given)
+      if (!(key in keys)) refuse(context, `does not apply to "do: ${value.do}". Remove it.`, key);
+    for (const [key, example] of Object.entries(needs))
+      if (!given.includes(key))
+        refuse(context, `"${value.do}" needs "${key}". Add ${key}: ${example}, for example.`, 'do');
+    check?.(value, (message, ...path) => refuse(context, message, ...path));
     if (value.do === 'deploy' && (value.every ?? value.when.every) && !(value.times ?? value.when.times)) {
       refuse(context, 'a deploy that repeats needs a count. Add times: 2, for example.', 'do');
-    }
-    if (needs && value[needs[0]] === undefined) {
-      refuse(context, `"${value.do}" needs "${needs[0]}". Add ${needs[0]}: ${needs[1]}, for example.`, 'do');
     }
     for (const key of keysGiven(value, ['after', 'every', 'times'])) {
       if (value.when[key] !== undefined) refuse(context, 'is also given under "when". Keep one.', key);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PROFILE_NAMES } from '../vocabulary.js';
+import { PROFILE_NAMES } from '../platforms/profile.js';
 import { command, refuse, section } from './shapes.js';
 import { duration, flag, number, oneOf, period, signal, sizeLimit, textLike, urlPath, whole, words } from './values.js';
 

@@ -1,15 +1,7 @@
-import { itemFailed } from './item-failed.js';
-import { itemLost } from './item-lost.js';
-import { itemRepeated } from './item-repeated.js';
-import { itemStuck } from './item-stuck.js';
-import { queueBlocked } from './queue-blocked.js';
-import { staleWorker } from './stale-worker.js';
-
-export const ITEM_RULES = {
-  'item-lost': itemLost,
-  'item-stuck': itemStuck,
-  'item-repeated': itemRepeated,
-  'item-failed': itemFailed,
-  'stale-worker': staleWorker,
-  'queue-blocked': queueBlocked,
-};
+/** Every finding about items, under its code. */
+export { itemFailed as 'item-failed' } from './item-failed.js';
+export { itemLost as 'item-lost' } from './item-lost.js';
+export { itemRepeated as 'item-repeated' } from './item-repeated.js';
+export { itemStuck as 'item-stuck' } from './item-stuck.js';
+export { queueBlocked as 'queue-blocked' } from './queue-blocked.js';
+export { staleWorker as 'stale-worker' } from './stale-worker.js';

@@ -1,5 +1,5 @@
 import type { Plan } from '../../experiment/experiment.js';
-import type { FindingCode } from '../../experiment/vocabulary.js';
+import type { FindingCode } from '../diagnose.js';
 import type { Ledger } from '../ledger.js';
 import type { Losses } from '../losses.js';
 import type { Metrics } from '../metrics.js';

@@ -26,7 +26,7 @@ export interface StopLoss extends Loss {
   readonly leadMs: number;
 }
 
-export function isStream({ plan }: Evidence, { phase }: Request): boolean {
+function isStream({ plan }: Evidence, { phase }: Request): boolean {
   return plan.load[phase]?.request.stream !== undefined;
 }
 

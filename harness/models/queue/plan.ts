@@ -1,5 +1,6 @@
+import { given, ms } from '../../experiment/amounts.js';
 import type { RestartPolicy } from '../../experiment/experiment.js';
-import { given, ms, restartPolicy } from '../../experiment/plan.js';
+import { restartPolicy } from '../../experiment/plan.js';
 import type { Span } from '../../judge/life.js';
 import { oneWayMs } from '../sites.js';
 import type { QueueSettings } from './schema.js';

@@ -1,6 +1,6 @@
 /** A place's clock over the year that is played. Nothing here depends on the machine's own zone. */
 
-export const MINUTE_MS = 60_000;
+const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
 
 /** From `atMs` on, the clock is `offsetMs` ahead of UTC. */

@@ -1,4 +1,4 @@
-import { given, ms } from '../../experiment/plan.js';
+import { given, ms } from '../../experiment/amounts.js';
 import type { Span } from '../../judge/life.js';
 import { oneWayMs, type SiteSettings } from '../sites.js';
 import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs } from './clocks.js';

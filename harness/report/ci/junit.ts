@@ -13,7 +13,7 @@ interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
   readonly lines: readonly string[];
 }
 
-export function junitXml({ runs, gaps }: Review): string {
+export function render({ runs, gaps }: Review): string {
   const cases: Case[] = [
     ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
       repeats.map((run, index) => ({

@@ -16,7 +16,7 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
 };
 
 /** A job summary: a table of the runs, worst first, and then what is wrong with those that need a look. */
-export function markdownSummary({ verdict, runs, gaps, trends }: Review): string {
+export function render({ verdict, runs, gaps, trends }: Review): string {
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
     `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,

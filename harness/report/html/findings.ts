@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { bySeverity } from '../../judge/findings/index.js';
+import { bySeverity } from '../../judge/diagnose.js';
 import type { Finding } from '../../judge/findings/rule.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { titleOf } from '../review.js';

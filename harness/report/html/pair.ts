@@ -1,4 +1,4 @@
-import { changedKeys } from '../changed-keys.js';
+import { changedKeys } from '../../judge/baseline/changed-keys.js';
 import { type Markup, markup } from '../markup.js';
 import type { RunData } from './exhibit.js';
 

@@ -1,4 +1,4 @@
-import type { FindingCode } from '../../experiment/vocabulary.js';
+import type { FindingCode } from '../../judge/diagnose.js';
 import type { Explanation, Finding } from '../../judge/findings/rule.js';
 import { plain } from '../plain-text.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';

@@ -11,7 +11,7 @@ import { table } from './table.js';
 const NOTABLE = { share: 0.25, least: 30 } as const;
 
 /** The outcomes, and whatever else the sweep moved. */
-export function sweepColumns(rows: readonly RunResult[]): string[] {
+function sweepColumns(rows: readonly RunResult[]): string[] {
   const outcomes = rows.flatMap(outcomeCounts).map(({ outcome }): string => outcome);
   return [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))].filter((metric) => {
     const values = rows.map(({ metrics }) => Number(metrics[metric]));

@@ -2,9 +2,9 @@
 import { createServer } from 'node:net';
 
 const ENDINGS = {
-  '/ok': (socket) => socket.end('HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok'),
+  '/ok': (socket) => socket.end('HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok'),
   '/no-length': (socket) => socket.end('HTTP/1.0 200 OK\r\n\r\nall of it'),
-  '/teapot': (socket) => socket.end('HTTP/1.1 418 Teapot\r\nContent-Length: 0\r\n\r\n'),
+  '/teapot': (socket) => socket.end('HTTP/1.1 418 Teapot\r\nConnection: close\r\nContent-Length: 0\r\n\r\n'),
   '/closed': (socket) => socket.end(),
   '/reset': (socket) => socket.resetAndDestroy(),
   '/half-head': (socket) => socket.end('HTTP/1.1 200 OK\r\nContent-'),

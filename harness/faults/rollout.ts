@@ -1,15 +1,22 @@
-import type { Deploy } from '../experiment/experiment.js';
+import type { Release, StopPolicy } from '../experiment/experiment.js';
 import type { Rig } from '../load/rig.js';
 import { isServing, type Replica } from '../supervisor/fleet.js';
 import type { Cancellable } from '../world/world.js';
+
+export interface Rollout {
+  readonly to: Release;
+  readonly stop: StopPolicy;
+  /** Absent for a deploy that stops every old replica before it starts any new one. */
+  readonly rolling?: { readonly surge: number; readonly unavailable: number };
+}
 
 /**
  * Replaces every replica by a new one. It has stalled if, with nothing left to stop, no new replica gets ready for
  * `worker.ready.timeout`. Everything is then left as it is, as Kubernetes leaves it.
  */
-export function deploy(
+export function rollOut(
   { world: { clock, journal }, plan, fleet }: Rig,
-  { to, stop, rolling }: Deploy,
+  { to, stop, rolling }: Rollout,
   done: (failure?: string) => void,
 ): void {
   if (fleet.deploying) {

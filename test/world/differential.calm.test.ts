@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { explainLosses } from '#harness/judge/losses';
+import { explainLoss } from '#harness/judge/losses';
 import { run } from '#harness/run/run';
 import { codes } from '../support/cli.js';
 import { experimentOf, simulate } from '../support/experiment.js';
@@ -62,9 +62,8 @@ const experiments = exactly({
 
 /** All that a run says, apart from its times. Requests sent together may be read in any order, so they are sorted. */
 function outcomeOf({ ledger, metrics, findings }) {
-  const losses = new Map(explainLosses(ledger).map((loss) => [loss.request, loss]));
   const requests = [...ledger.requests].map((request) => {
-    const { life, fellTo } = losses.get(request) ?? {};
+    const { life, fellTo } = request.outcome === 'answered' ? {} : explainLoss(request, ledger);
     const slot = request.plannedMs === ledger.all('phase-began')[0].atMs ? 'first' : request.id;
     return [slot, request.outcome, request.cause ?? request.status, life?.generation, fellTo].join(' ');
   });

@@ -1,5 +1,7 @@
-import type { Fault, Plan, StopPolicy } from '../experiment/experiment.js';
+import { actionKind } from '../experiment/actions.js';
+import type { Fault, Plan } from '../experiment/experiment.js';
 import { lengthMs } from '../load/pacer.js';
+import { longestStopMs } from '../supervisor/stop.js';
 
 const MARGIN_MS = 30_000;
 
@@ -7,7 +9,7 @@ const MARGIN_MS = 30_000;
 export function deadlineMs(plan: Plan): number {
   const readyMs = plan.worker.ready.timeoutMs;
   const waitsMs = [
-    stopMs(plan.supervisor.stop),
+    longestStopMs(plan.supervisor.stop),
     ...plan.load.map(
       (phase) =>
         phase.start.afterMs +
@@ -15,18 +17,12 @@ export function deadlineMs(plan: Plan): number {
         lengthMs(phase) +
         (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
     ),
-    ...plan.faults.map(
-      (fault) => faultMs(fault, readyMs) * (fault.action.do === 'deploy' ? plan.worker.replicas + 1 : 1),
-    ),
+    ...plan.faults.map((fault) => faultMs(fault, plan)),
   ];
   return plan.deadlineMs ?? waitsMs.reduce((sum, waitMs) => sum + waitMs, MARGIN_MS);
 }
 
-function faultMs({ action, afterMs, repeat }: Fault, readyMs: number): number {
-  const actionMs = 'stop' in action ? stopMs(action.stop) + readyMs : 'forMs' in action ? action.forMs : 0;
+function faultMs({ action, afterMs, repeat }: Fault, plan: Plan): number {
+  const actionMs = actionKind(action.do).longestMs?.(action, plan) ?? 0;
   return afterMs + (repeat ? repeat.everyMs * (repeat.times ?? 0) : 0) + actionMs;
-}
-
-function stopMs({ graceMs, preStop = { waitMs: 0 } }: StopPolicy): number {
-  return graceMs + ('waitMs' in preStop ? preStop.waitMs : graceMs);
 }

@@ -39,7 +39,7 @@ t.test('a worker in any language: a fault hits one replica, and its item is name
   t.same(codes(run), ['item-stuck']);
   t.match(run.findings[0].message, /^Item [ab] was started and never done.* SIGKILL went to worker 2/);
   t.same(
-    run.lines('history.ndjson').flatMap(({ type, replica }) => (type === 'spawned' ? replica : [])),
+    run.lines('history.ndjson').flatMap(({ type, replica = 1 }) => (type === 'spawned' ? replica : [])),
     [1, 2, 2],
   );
   t.match(run.lines('losses.ndjson'), [{ outcome: 'stuck', donesMs: { length: 0 } }]);

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { parse } from 'yaml';
+import { readExperimentFile } from '#harness/experiment/read';
 import { check, fixture } from '../support/check.js';
 import { exitdrill, exitdrillJson, server, skippedAsDisturbed, unwrapped } from '../support/cli.js';
 
@@ -59,7 +60,7 @@ t.test('--save writes experiments that run and accept take, and overwrites none'
   t.same(readdirSync(join(dir, 'drills')), ['control.yaml', 'plain.yaml']);
   t.match(parse(readFileSync(join(dir, 'drills/plain.yaml'), 'utf8')), {
     load: [{ burst: 6, headers: { Authorization: { fromEnv: 'HOME' } } }],
-    expect: { findings: { absent: ['memory-kill'] } },
+    expect: { findings: { absent: ['backlog-reset'] } },
   });
 
   const accepted = await exitdrill(dir, ['accept', 'drills/plain.yaml']);
@@ -83,4 +84,16 @@ t.test('bad options are refused by name, before anything starts', async (t) => {
   }
   t.match(await check(dir, [], ['no-such-program']), { exitCode: 2, reason: 'was not found on PATH' });
   t.notOk(existsSync(join(dir, 'results')));
+});
+
+t.test('check --from stops the server as the file says, and its saved drills follow the file', async (t) => {
+  const dir = t.testdir({ 'app.json': '{"script": "a.js", "kill_timeout": 3000}' });
+  const checkup = await check(
+    dir,
+    ['--from', 'app.json', '--only', 'plain', '--save', 'drills'],
+    [...fixture('in-flight-lost.mjs'), 'mended'],
+  );
+  if (skippedAsDisturbed(t, checkup.reasons)) return;
+  t.match(checkup.findings, [{ code: 'in-flight-lost', message: 'died of SIGINT' }]);
+  t.has(readExperimentFile(join(dir, 'drills/plain.yaml')).settings.supervisor.stop, { signal: 'SIGINT', grace: '3s' });
 });

@@ -5,7 +5,7 @@
  * Make sure to inspect the output below.  Do not ignore changes!
  */
 'use strict'
-exports[`test/cli/explore.test.ts > TAP > sweep makes a grid, and ignores expectations and baselines > must match snapshot 1`] = `
+exports[`test/cli/explore.calm.test.ts > TAP > sweep makes a grid, and ignores expectations and baselines > must match snapshot 1`] = `
 
 graceful-50ms (simulated)
 

@@ -1,0 +1,21 @@
+import { bytes, given, ms } from './amounts.js';
+import type { Release } from './experiment.js';
+import type { WorkerSettings } from './schema/worker.js';
+
+/** What a worker, or a deploy's new release, runs. */
+export function programOf({
+  fixture,
+  command,
+}: Pick<WorkerSettings, 'fixture' | 'command'>): Release['program'] | undefined {
+  if (!fixture) return command === undefined ? undefined : { command };
+  const { work, stagger, memoryPerRequest, softLimit, ...rest } = fixture;
+  return {
+    fixture: {
+      ...rest,
+      workMs: ms(work),
+      staggerMs: ms(stagger),
+      bytesPerRequest: bytes(memoryPerRequest),
+      softLimitBytes: given(softLimit, bytes),
+    },
+  };
+}

@@ -1,0 +1,32 @@
+/** What the actions that send one signal share. */
+import { oneOf } from '../experiment/schema/values.js';
+import { type Signal, TARGETS, type Target } from '../experiment/vocabulary.js';
+import type { SignalReason } from '../history/events.js';
+import type { Replica } from '../supervisor/fleet.js';
+import type { Generation } from '../supervisor/generation.js';
+import { survey } from '../world/survey.js';
+import { type Done, NO_PROCESS } from './action.js';
+
+export const targetKey = oneOf(TARGETS).optional().describe('Who gets the signal.');
+
+export interface Blow {
+  readonly signal: Signal;
+  readonly target: Target;
+  readonly reason: SignalReason;
+}
+
+export function strike(
+  replica: Replica | undefined,
+  { signal, target, reason }: Blow,
+  missed: Done,
+  hit: (generation: Generation, atMs: number) => void,
+): void {
+  if (!replica) missed(NO_PROCESS);
+  else
+    survey(replica.world, 'signal', () => {
+      const generation = replica.supervisor.current;
+      generation.signal(signal, target, reason, ({ atMs, pids }) =>
+        pids.length > 0 ? hit(generation, atMs) : missed(NO_PROCESS),
+      );
+    });
+}

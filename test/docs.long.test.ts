@@ -1,0 +1,53 @@
+/** Every `exitdrill` line of the docs' samples is run as it stands, in a project that has what they speak of. */
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import t from 'tap';
+import { CLI, ROOT, skippedAsDisturbed } from './support/cli.js';
+import { read, samples } from './support/docs.js';
+import { needs } from './support/programs.js';
+
+const SERVER = 'fixtures/servers/in-flight-lost.mjs';
+const MY_API = 'worker: { fixture: { work: 50ms } }\nload: { burst: 2 }\n';
+/** These find what they are there to show. */
+const FAILING = [`exitdrill check -- node ${SERVER}`, 'SIGQUIT'];
+
+const dir = t.testdir({
+  'package.json': JSON.stringify({ scripts: { start: `exec node ${SERVER} mended` } }),
+  'server.js': `process.argv.push('mended'); import('./${SERVER}');`,
+  'app.py': read('test/support/servers/apps.py'),
+  fixtures: t.fixture('symlink', join(ROOT, 'fixtures')),
+  k8s: { 'api.yaml': read('test/support/configs/deployment.yaml').replace('/ready', '/health') },
+  experiments: { 'my-api.yaml': MY_API, 'other.yaml': MY_API },
+  node_modules: {
+    exitdrill: t.fixture('symlink', ROOT),
+    '.bin': { exitdrill: `#!/bin/sh\nexec node "${CLI}" "$@"\n` },
+  },
+});
+chmodSync(join(dir, 'node_modules/.bin/exitdrill'), 0o755);
+const env = { CI_NODE_INDEX: '2', CI_NODE_TOTAL: '2', GITHUB_STEP_SUMMARY: 'summary.md', EXITDRILL_PIPELINE: 'docs' };
+const here = execa({ cwd: dir, preferLocal: true, reject: false, all: true, env });
+
+const linesOf = (language) => samples(language).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
+
+async function runLine(t, line) {
+  const { exitCode, all } = await here`sh -c ${line.replace(/\$\{\{ matrix.shard \}\}/, '1')}`;
+  const failing = line === FAILING[0] || line.includes(FAILING[1]);
+  if (!skippedAsDisturbed(t, all)) t.equal(exitCode, failing ? 1 : 0, line, { all });
+}
+
+// A baseline is accepted before it is required.
+for (const line of linesOf('sh').toSorted((a, b) => b.includes(' accept ') - a.includes(' accept ')))
+  t.test(line, line.includes('gunicorn') ? needs('gunicorn') : {}, (t) => runLine(t, line));
+
+t.test('the CI recipes: one shard by each, then their reports', async (t) => {
+  const accepted = await here`sh -c ${'exitdrill accept && rm -r results/runs'}`;
+  if (skippedAsDisturbed(t, accepted.all)) return;
+  for (const line of linesOf('yaml').toSorted((a, b) => b.includes(' run ') - a.includes(' run ')))
+    await runLine(t, line);
+});
+
+t.test('the library', async (t) => {
+  const sample = samples('js').find((text) => text.includes("from 'exitdrill'"));
+  t.equal((await here`node --input-type=module -e ${`${sample} console.log(metrics.dropped)`}`).all, '8');
+});
