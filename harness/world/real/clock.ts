@@ -1,4 +1,5 @@
 import { roundMs } from '../../history/events.js';
+import { Agenda, type Timer } from '../agenda.js';
 import type { Cancellable, Clock } from '../world.js';
 
 /** Longer delays overflow setTimeout. */
@@ -10,9 +11,13 @@ export function monotonicMs(): number {
   return seconds * 1e3 + nanoseconds / 1e6;
 }
 
+/** One of Node's timers serves them all. One for each request would cost more than sending it. */
 export class SystemClock implements Clock {
   readonly #originMs = monotonicMs();
-  readonly #timers = new Set<Cancellable>();
+  readonly #agenda = new Agenda();
+  #timeout: NodeJS.Timeout | undefined;
+  #immediate: NodeJS.Immediate | undefined;
+  #wakesAtMs = Infinity;
   #closed = false;
 
   nowMs(): number {
@@ -24,34 +29,11 @@ export class SystemClock implements Clock {
   }
 
   at(atMs: number, action: () => void): Cancellable {
-    let timeout: NodeJS.Timeout | undefined;
-    let immediate: NodeJS.Immediate | undefined;
-    const timer: Cancellable = {
-      cancel: () => {
-        clearTimeout(timeout);
-        clearImmediate(immediate);
-        this.#timers.delete(timer);
-      },
-    };
-    const wait = (): void => {
-      const leftMs = atMs - this.nowMs();
-      if (leftMs > 0) timeout = setTimeout(fire, Math.min(Math.ceil(leftMs), LONGEST_TIMEOUT_MS));
-      else immediate = setImmediate(fire);
-    };
-    const fire = (): void => {
-      // Node's timers count whole milliseconds, and can be early by a fraction of one.
-      if (this.nowMs() < atMs) wait();
-      else if (this.#timers.delete(timer)) action();
-    };
-    if (!this.#closed) {
-      this.#timers.add(timer);
-      wait();
-    }
-    return timer;
+    return this.#set(Math.max(atMs, this.nowMs()), action);
   }
 
   after(delayMs: number, action: () => void): Cancellable {
-    return this.at(this.nowMs() + delayMs, action);
+    return this.#set(this.nowMs() + delayMs, action);
   }
 
   lastAt(atMs: number, action: () => void): Cancellable {
@@ -60,6 +42,37 @@ export class SystemClock implements Clock {
 
   close(): void {
     this.#closed = true;
-    for (const timer of this.#timers) timer.cancel();
+    this.#sleep();
   }
+
+  #set(atMs: number, action: () => void): Cancellable {
+    if (atMs < this.#wakesAtMs) this.#wakeAt(atMs);
+    return this.#agenda.add(atMs, false, action);
+  }
+
+  #sleep(): void {
+    clearTimeout(this.#timeout);
+    clearImmediate(this.#immediate);
+  }
+
+  #wakeAt(atMs: number): void {
+    this.#sleep();
+    this.#wakesAtMs = atMs;
+    if (this.#closed || atMs === Infinity) return;
+    const leftMs = atMs - this.nowMs();
+    if (leftMs > 0) this.#timeout = setTimeout(this.#wake, Math.min(Math.ceil(leftMs), LONGEST_TIMEOUT_MS));
+    else this.#immediate = setImmediate(this.#wake);
+  }
+
+  /** What these actions set waits for the next turn of the event loop, even if it is due, so that I/O gets its turn. */
+  readonly #wake = (): void => {
+    const nowMs = this.nowMs();
+    const due: (Timer | undefined)[] = [];
+    while (this.#agenda.nextMs <= nowMs) due.push(this.#agenda.take());
+    try {
+      for (const timer of due) if (!this.#closed) timer?.action?.();
+    } finally {
+      this.#wakeAt(this.#agenda.nextMs);
+    }
+  };
 }

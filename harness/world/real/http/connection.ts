@@ -1,6 +1,7 @@
 import { connect, type Socket } from 'node:net';
 import { type buildConnector, Client } from 'undici';
 import type { LoopbackHost } from '../ports.js';
+import type { Exchange } from './exchange.js';
 import { type Slowness, Throttle } from './throttle.js';
 
 /** Longer than any run: when a kept-alive connection ends is the server's decision. */
@@ -10,6 +11,8 @@ const FOREVER_MS = 2 ** 30;
 export class Connection {
   readonly client: Client;
   socket: Socket | undefined;
+  /** The request that is open on it. */
+  exchange: Exchange | undefined;
   /** Requests written to the current socket. */
   requests = 0;
   wasReset = false;
@@ -55,6 +58,8 @@ export class Connection {
   }
 
   destroy(): void {
+    this.exchange?.abandon();
+    this.exchange = undefined;
     this.client.destroy(() => {});
     this.socket?.destroy();
   }

@@ -10,13 +10,16 @@ import { holdWebSocket } from './websocket.js';
 /** Follows one request through undici, and ends it exactly once. The response's body is counted and thrown away. */
 export class Exchange implements Dispatcher.DispatchHandler {
   readonly connection: Connection;
+  /** A request of the load has one; a probe has none. */
+  readonly id: number | undefined;
   #observer: ExchangeObserver | undefined;
   /** How much the socket had read when the request was written. */
   #bytesBefore: number | undefined;
   #status = 0;
   #endsWithConnection = false;
 
-  constructor(connection: Connection, observer: ExchangeObserver) {
+  constructor(connection: Connection, observer: ExchangeObserver, id: number | undefined) {
+    this.id = id;
     this.connection = connection;
     this.#observer = observer;
   }

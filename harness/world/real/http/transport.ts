@@ -22,7 +22,8 @@ export interface OpenRequest {
 export class HttpTransport implements Transport {
   host: LoopbackHost = '127.0.0.1';
   readonly port: number;
-  readonly #open = new Map<Exchange, number | undefined>();
+  /** Each knows its open request. A map of those, changed at every one, would keep V8 from freeing them young. */
+  readonly #connections = new Set<Connection>();
   #idle: Connection[] = [];
 
   constructor(port: number) {
@@ -34,30 +35,37 @@ export class HttpTransport implements Transport {
   }
 
   openRequests(): OpenRequest[] {
-    return [...this.#open].flatMap(([{ stage, connection }, id]) =>
-      id === undefined ? [] : [{ id, stage, ports: `${this.port}:${connection.socket?.localPort}` }],
-    );
+    return [...this.#connections]
+      .flatMap(({ exchange, socket }) =>
+        exchange?.id === undefined
+          ? []
+          : [{ id: exchange.id, stage: exchange.stage, ports: `${this.port}:${socket?.localPort}` }],
+      )
+      .sort((a, b) => a.id - b.id);
   }
 
   send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable {
     const { method, path, body, stream } = request;
     const keepAlive = request.connections === 'keep-alive' && stream === undefined;
     const slow = request.holdBackMs !== undefined || request.readAfterMs !== undefined;
-    const connection =
-      (keepAlive && !slow && this.#idle.pop()) || new Connection(this.host, this.port, request, this.#forget);
+    const connection = (keepAlive && !slow && this.#idle.pop()) || this.#connect(request);
 
     const ended = (end: ExchangeEnd): void => {
-      this.#open.delete(exchange);
+      connection.exchange = undefined;
       // undici is still in the middle of this response, and must finish with it first.
       void SOON.then(() => {
         const keptAlive = keepAlive && 'status' in end && connection.isOpen;
         if (keptAlive) this.#idle.push(connection);
-        else connection.destroy();
+        else this.#destroy(connection);
         observer.ended(keptAlive ? { status: end.status, keptAlive } : end);
       });
     };
-    const exchange = new Exchange(connection, { written: observer.written, responding: observer.responding, ended });
-    this.#open.set(exchange, id);
+    const exchange = new Exchange(
+      connection,
+      { written: observer.written, responding: observer.responding, ended },
+      id,
+    );
+    connection.exchange = exchange;
     const upgrade = stream === 'websocket' ? stream : undefined;
     const headers = upgrade ? { ...handshakeHeaders(), ...revealAll(request.headers) } : revealAll(request.headers);
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
@@ -70,22 +78,33 @@ export class HttpTransport implements Transport {
 
   closeIdle(): number {
     const closed = this.idleConnections;
-    for (const connection of this.#idle.splice(0)) connection.destroy();
+    for (const connection of this.#idle.splice(0)) this.#destroy(connection);
     return closed;
   }
 
   close(): void {
-    for (const exchange of this.#open.keys()) this.#cancel(exchange);
-    this.closeIdle();
+    for (const connection of this.#connections) this.#destroy(connection);
+    this.#idle = [];
+  }
+
+  #connect(request: RequestPlan): Connection {
+    const connection = new Connection(this.host, this.port, request, this.#forgetIfIdle);
+    this.#connections.add(connection);
+    return connection;
   }
 
   #cancel(exchange: Exchange): void {
-    if (!this.#open.delete(exchange)) return;
-    exchange.abandon();
-    exchange.connection.destroy();
+    if (exchange.connection.exchange === exchange) this.#destroy(exchange.connection);
   }
 
-  readonly #forget = (closed: Connection): void => {
-    if (this.#idle.includes(closed)) this.#idle = this.#idle.filter((connection) => connection !== closed);
+  #destroy(connection: Connection): void {
+    this.#connections.delete(connection);
+    connection.destroy();
+  }
+
+  readonly #forgetIfIdle = (closed: Connection): void => {
+    if (!this.#idle.includes(closed)) return;
+    this.#idle = this.#idle.filter((connection) => connection !== closed);
+    this.#connections.delete(closed);
   };
 }
