@@ -1,11 +1,15 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { withFix } from '../experiment/system-errors.js';
 import { plain } from '../report/plain-text.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
+
+// Left to itself, V8 lets the heap grow to four times what is alive.
+setFlagsFromString('--heap-growing-percent=100');
 
 const args = process.argv.slice(2);
 const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;

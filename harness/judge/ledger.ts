@@ -36,7 +36,8 @@ export class Ledger {
   readonly #requests = new RequestTable();
   readonly #retries = new RequestTable();
   readonly #livesByReplica = new Map<number, Life[]>();
-  readonly #open = new Map<number, EventOf<'sent'>>();
+  /** Not a Map: one that changes at every request keeps what it once held until a full collection. */
+  readonly #open: Record<number, EventOf<'sent'>> = Object.create(null);
   readonly #kept = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
   /** Generations that exited and left a descendant holding the port. */
@@ -64,7 +65,7 @@ export class Ledger {
 
   /** Requests that were still open when the history ends. They have no outcome, and count toward nothing. */
   get unsettled(): number {
-    return this.#open.size;
+    return Object.keys(this.#open).length;
   }
 
   all<Type extends Kept>(type: Type): readonly EventOf<Type>[] {
@@ -104,7 +105,7 @@ export class Ledger {
         this.ending = event;
         break;
       case 'sent':
-        this.#open.set(event.id, event);
+        this.#open[event.id] = event;
         break;
       case 'answered':
       case 'rejected':
@@ -138,7 +139,7 @@ export class Ledger {
   #keep(event: HistoryEvent): void {
     if (event.type !== 'unsendable') this.eventsHeld++;
     if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
-    if (event.type === 'unsendable') this.#open.delete(event.id);
+    if (event.type === 'unsendable') delete this.#open[event.id];
     if (event.type !== 'surveyed' || event.moment !== 'signal') return;
     for (const [stage, ids] of Object.entries(event.stages)) {
       for (const id of ids) this.#stages.set(id, stage as Stage);
@@ -146,9 +147,9 @@ export class Ledger {
   }
 
   #settle(end: EventOf<Outcome>): void {
-    const sent = this.#open.get(end.id);
+    const sent = this.#open[end.id];
     if (!sent) return;
-    this.#open.delete(end.id);
+    delete this.#open[end.id];
     (sent.retryOf === undefined ? this.#requests : this.#retries).add(sent, end);
     const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
     if (life) life.upMs ??= end.writtenMs;
