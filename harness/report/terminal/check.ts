@@ -4,7 +4,7 @@ import { DRILLS } from '../../check/drills.js';
 import { sum } from '../../judge/figures.js';
 import type { LossGroup } from '../../judge/losses.js';
 import type { RunResult } from '../../judge/result.js';
-import { sentence, time } from '../../judge/wording.js';
+import { time } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { lastLog, verdictLine } from './run.js';
@@ -77,15 +77,7 @@ export function describeCheckup(checkup: Checkup, steps: readonly Step[]): strin
     ],
     [
       verdictLine(checkup),
-      ...(worst
-        ? [
-            paragraph(
-              colour.dim(
-                sentence(`for fixes in Node, Python, Go and shell wrappers, run \`exitdrill explain ${worst.code}\``),
-              ),
-            ),
-          ]
-        : []),
+      ...(worst ? [`  ${colour.dim(`For fixes by language: exitdrill explain ${worst.code}`)}`] : []),
     ],
   );
 }

@@ -22,7 +22,7 @@ export function describeRun(experiment: Experiment, ledger: Ledger, result: RunR
   return blocks(
     [heading(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
     result.imported && describeImport(result.imported),
-    loaded && [`  ${counts(result)}`, otherMetrics(result)],
+    loaded && [`  ${counts(result)}`, ...otherMetrics(result)],
     loaded && drawTimeline(experiment, ledger),
     result.sites && describeRows(result.sites),
     result.replicas && describeRows(result.replicas),
@@ -75,16 +75,14 @@ function counts(result: RunResult): string {
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
 }
 
-function otherMetrics({ kind = 'http', metrics }: RunResult): string {
+function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
   const told: readonly string[] = [UNIT_OF[kind].total, ...OUTCOMES_OF[kind]];
   const shown = Object.entries(metrics).filter(
     ([name, value]) => (value || name.startsWith(INSPECTED)) && !told.includes(name) && !name.startsWith(OF_SITES),
   );
   // Joined with no-break spaces while it is wrapped, so that a figure stays beside its name.
-  return paragraph(colour.dim(shown.map(([name, value]) => `${name}\u00A0${value}`).join('   '))).replaceAll(
-    '\u00A0',
-    ' ',
-  );
+  const line = shown.map(([name, value]) => `${name}\u00A0${value}`).join('   ');
+  return line === '' ? [] : [paragraph(colour.dim(line)).replaceAll('\u00A0', ' ')];
 }
 
 function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {

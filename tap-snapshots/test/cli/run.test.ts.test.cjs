@@ -38,7 +38,6 @@ abrupt (simulated)
 The worker has all the grace that it needs, and exits at once all the same.
 
   6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
-  
 
                 ╷0                 ╷50 ms              ╷100 ms             ╷150 ms
   signals                                                                                 ▼SIGTERM

@@ -28,7 +28,8 @@ const procTable: ProcessTable = {
       // A zombie is dead, unless other threads of it are still on their way out.
       if (!stat || (stat.field(3) === 'Z' && stat.field(20) === '1')) return [];
       const [parentPid = 0, session = 0, started = 0] = [4, 6, 22].map((field) => Number(stat.field(field)));
-      return [{ pid, parentPid, session, started, name: stat.name }];
+      // A process goes by the name of its first thread, which newer Nodes change.
+      return [{ pid, parentPid, session, started, name: stat.name.replace(/^(node-)?MainThread$/, 'node') }];
     }),
   variable: (pid, name) => {
     const environment = readProc(`${pid}/environ`);
