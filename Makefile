@@ -49,7 +49,7 @@ test: build ## Those that judge real time run alone, after the rest
 	$(BIN)/tap --jobs=3 $(filter-out %.calm.test.ts %.long.test.ts,$(TESTS))
 	$(BIN)/tap $(filter %.calm.test.ts,$(TESTS))
 
-test-long: build ## Every faulty server, real server, remaining experiment and documented command, on real time
+test-long: build ## The slow ones, which docs/architecture.md lists
 	$(BIN)/tap $(filter %.long.test.ts,$(TESTS))
 
 lint: node_modules/.installed

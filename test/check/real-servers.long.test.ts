@@ -1,35 +1,16 @@
 /** Servers that were not written for exitdrill. Counts are [answered, dropped] of six. */
 import { dirname } from 'node:path';
 import t from 'tap';
-import { check, fixture } from '../support/check.js';
+import { check, drillsAs, fixture } from '../support/check.js';
 import { server, skippedAsDisturbed } from '../support/cli.js';
 import { needs } from '../support/programs.js';
 
 const APPS = dirname(server('apps.py'));
-const node = (file, ...args) => [process.execPath, server(file), ...args];
 const gunicorn = (...args) => ['gunicorn', '--chdir', APPS, '--bind', '127.0.0.1:{port}', ...args, 'apps:wsgi'];
 const uvicorn = ['uvicorn', '--app-dir', APPS, '--port', '{port}', '--lifespan', 'off', 'apps:asgi'];
 const nginx = ['sh', server('nginx.sh')];
 
 const CASES = [
-  ...['express.mjs', 'fastify.mjs'].flatMap((file) => [
-    [`${file}, no handler`, node(file), ['plain'], [0, 6], ['in-flight-lost']],
-    [`${file}, close()`, node(file, 'close'), ['plain'], [6, 0], []],
-    [
-      `${file}, close(), keep-alive`,
-      node(file, 'close'),
-      ['keep-alive-held', '--grace', '1s'],
-      [6, 0],
-      ['idle-connection-blocks-exit'],
-    ],
-  ]),
-  [
-    'express.mjs, close(), 16 MiB',
-    node('express.mjs', 'close'),
-    ['slow-reader', '--path', '/big'],
-    [0, 6],
-    ['response-truncated'],
-  ],
   ['gunicorn, one sync worker', gunicorn(), ['plain'], [1, 5], ['backlog-reset']],
   ['gunicorn, 8 threads', gunicorn('--threads', '8'), ['plain'], [6, 0], []],
   ['uvicorn', uvicorn, ['plain'], [6, 0], []],
@@ -37,13 +18,7 @@ const CASES = [
   ['nginx, SIGQUIT', nginx, ['plain', '--signal', 'SIGQUIT'], [6, 0], []],
 ];
 
-for (const [title, command, [drill, ...options], counts, found] of CASES) {
-  t.test(title, title.includes('.mjs') ? {} : needs(title.split(',')[0]), async (t) => {
-    const checkup = await check(t.testdir(), ['--only', drill, ...options], command);
-    if (skippedAsDisturbed(t, checkup.reasons)) return;
-    t.same([checkup.counts(drill), checkup.found], [counts, found]);
-  });
-}
+for (const [title, ...expected] of CASES) t.test(title, needs(title.split(',')[0]), drillsAs(...expected));
 
 for (const [start, found] of [
   ['node', ['signal-not-forwarded']],

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { codes, exitdrillJson, ROOT } from './cli.js';
+import { codes, exitdrillJson, ROOT, skippedAsDisturbed } from './cli.js';
 
 const RUNNERS = { mjs: process.execPath, py: 'python3', sh: 'sh' };
 
@@ -19,3 +19,12 @@ export async function check(cwd, options, command) {
     reasons: document.runs.map(({ reason }) => reason).join('\n'),
   };
 }
+
+/** A test that one drill of a command gives these counts and findings. */
+export const drillsAs =
+  (command, [drill, ...options], counts, found) =>
+  async (t) => {
+    const checkup = await check(t.testdir(), ['--only', drill, ...options], command);
+    if (skippedAsDisturbed(t, checkup.reasons)) return;
+    t.same([checkup.counts(drill), checkup.found], [counts, found]);
+  };

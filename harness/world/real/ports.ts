@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 
 /** Load goes to these and nowhere else. A server that binds `localhost` may have only the second. */
-export const LOOPBACK_HOSTS = ['127.0.0.1', '::1'] as const;
+const LOOPBACK_HOSTS = ['127.0.0.1', '::1'] as const;
 export type LoopbackHost = (typeof LOOPBACK_HOSTS)[number];
 
 export function freePort(): Promise<number> {
