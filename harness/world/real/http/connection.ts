@@ -6,6 +6,8 @@ import { type Slowness, Throttle } from './throttle.js';
 
 /** Longer than any run: when a kept-alive connection ends is the server's decision. */
 const FOREVER_MS = 2 ** 30;
+/** So much fits in the receive buffer of a server that does not read. */
+const LONG_BODY_LENGTH = 64 * 1024;
 
 /** One undici client over one socket that we can watch, since undici hides some of the ways in which it ends. */
 export class Connection {
@@ -16,6 +18,8 @@ export class Connection {
   /** Requests written to the current socket. */
   requests = 0;
   wasReset = false;
+  /** Of the request that is open on it. */
+  bodyLength = 0;
   /** For a client that is slow to send or to read. */
   throttle: Throttle | undefined;
 
@@ -58,6 +62,9 @@ export class Connection {
   }
 
   destroy(): void {
+    // After an ordinary close the kernel would keep the unsent rest of the body, for as long as the server waits.
+    if (this.exchange && this.bodyLength > LONG_BODY_LENGTH && this.socket?.readyState === 'open')
+      this.socket.resetAndDestroy();
     this.exchange?.abandon();
     this.exchange = undefined;
     this.client.destroy(() => {});

@@ -66,6 +66,7 @@ export class HttpTransport implements Transport {
       id,
     );
     connection.exchange = exchange;
+    connection.bodyLength = body?.length ?? 0;
     const upgrade = stream === 'websocket' ? stream : undefined;
     const headers = upgrade ? { ...handshakeHeaders(), ...revealAll(request.headers) } : revealAll(request.headers);
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
