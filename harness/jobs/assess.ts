@@ -6,7 +6,7 @@ import { highest, sum, tally, toTenth } from '../judge/figures.js';
 import type { Ledger } from '../judge/ledger.js';
 import { Losses } from '../judge/losses.js';
 import { measure, type Traits } from '../judge/metrics.js';
-import { counted, listed } from '../judge/wording.js';
+import { counted, grouped, listed } from '../judge/wording.js';
 import { type Account, accountsOf, timesOf } from './books.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
 import { whyUnsound } from './soundness.js';
@@ -85,7 +85,7 @@ function summarise(outcomes: ReadonlyMap<Account['outcome'], number>, redone: nu
     .filter((outcome) => outcomes.has(outcome))
     .map((outcome, index) => {
       const count = outcomes.get(outcome) ?? 0;
-      return `${index === 0 ? counted(count, 'item was', 'items were') : count.toLocaleString('en')} ${FATES[outcome]}`;
+      return `${index === 0 ? counted(count, 'item was', 'items were') : grouped(count)} ${FATES[outcome]}`;
     });
   if (parts.length === 0) return 'No item was enqueued.';
   return `${listed(parts)}.${redone > 0 ? ` Work was started again ${counted(redone, 'time')}.` : ''}`;

@@ -5,7 +5,7 @@ import type { Ledger, Life } from './ledger.js';
 import { failedToStart, fatalSecondSignal, frozenSpans, signalFor, stopSignal } from './life.js';
 import type { LongList } from './long-list.js';
 import type { Request } from './request-table.js';
-import { listed, requests, requestsWere } from './wording.js';
+import { grouped, listed, requests, requestsWere } from './wording.js';
 
 /** Each event that a request can fall to, and how a sentence says so. */
 export const FELL_TO = {
@@ -163,7 +163,7 @@ export function summarise(sent: number, groups: readonly LossGroup[]): string {
     counts.set(fate, (counts.get(fate) ?? 0) + count);
   }
   const parts = [...counts].map(
-    ([fate, count], index) => `${index === 0 ? requestsWere(count) : count.toLocaleString('en')} ${fate}`,
+    ([fate, count], index) => `${index === 0 ? requestsWere(count) : grouped(count)} ${fate}`,
   );
   return `${listed(parts)}.`;
 }

@@ -1,8 +1,10 @@
 /** How figures read inside a sentence. */
 
+/** "1,500". The first use of Intl costs 10 ms, which `validate` would feel. */
+export const grouped = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString('en'));
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  // The first use of Intl costs 10 ms, which `validate` would feel.
-  return `${count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
 export const requests = (count: number): string => counted(count, 'request');

@@ -1,5 +1,5 @@
 import type { Evidence, Rule } from '../../judge/findings/rule.js';
-import { listed } from '../../judge/wording.js';
+import { grouped, listed } from '../../judge/wording.js';
 import { type Account, timesOf } from '../books.js';
 import { type Disruption, firstBetween } from '../disruptions.js';
 
@@ -19,7 +19,7 @@ export function withOutcome({ accounts }: ItemEvidence, wanted: Account['outcome
 /** "Item 7 was", or "Items 1, 2, 3, 4, 5 and 12 more were". */
 export function itemsWere(accounts: readonly Account[]): string {
   const ids = accounts.slice(0, MOST_NAMED).map(({ id }) => id);
-  const more = accounts.length > MOST_NAMED ? [`${(accounts.length - MOST_NAMED).toLocaleString('en')} more`] : [];
+  const more = accounts.length > MOST_NAMED ? [`${grouped(accounts.length - MOST_NAMED)} more`] : [];
   return accounts.length === 1 ? `Item ${ids[0]} was` : `Items ${listed([...ids, ...more])} were`;
 }
 

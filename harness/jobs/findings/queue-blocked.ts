@@ -1,4 +1,4 @@
-import { counted, time } from '../../judge/wording.js';
+import { counted, grouped, time } from '../../judge/wording.js';
 import { type ItemRule, withOutcome } from './evidence.js';
 
 export const queueBlocked: ItemRule = {
@@ -19,7 +19,7 @@ export const queueBlocked: ItemRule = {
     const held =
       waiting === undefined ? disruptions.length > 0 || withOutcome(evidence, 'stuck').length > 0 : waiting > 0;
     if (!alive || !held || neverStarted === 0 || lastMs === undefined) return undefined;
-    const view = waiting === undefined ? '' : ` By the system's own view, ${waiting.toLocaleString('en')} waited.`;
+    const view = waiting === undefined ? '' : ` By the system's own view, ${grouped(waiting)} waited.`;
     return `The worker was up, and nothing moved for the last ${time(ledger.endMs - lastMs)}, with ${counted(neverStarted, 'item')} not started.${view}`;
   },
 };

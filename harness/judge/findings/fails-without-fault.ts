@@ -1,5 +1,5 @@
 import { describeExit } from '../life.js';
-import { requests } from '../wording.js';
+import { grouped, requests } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeFailures, unprovokedLosses } from './unprovoked.js';
 
@@ -18,7 +18,7 @@ export const failsWithoutFault: Rule = {
     const died = exit ? ` The worker ${describeExit(exit)} by itself.` : '';
     return (
       failed.first &&
-      `${failed.length} of ${requests(evidence.ledger.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
+      `${grouped(failed.length)} of ${requests(evidence.ledger.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
     );
   },
 };

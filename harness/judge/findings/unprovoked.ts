@@ -2,7 +2,7 @@
 import { tally } from '../figures.js';
 import type { LongList } from '../long-list.js';
 import type { FellTo, Loss } from '../losses.js';
-import { listed } from '../wording.js';
+import { grouped, listed } from '../wording.js';
 import type { Evidence } from './rule.js';
 
 /** Losses that came before any fault, and that the supervisor had no part in. The fixture crashes only when told to. */
@@ -17,5 +17,5 @@ export function unprovokedLosses({ ledger, losses, plan }: Evidence): LongList<L
 /** "5 with status 500 and 1 reset". */
 export function describeFailures(losses: LongList<Loss>): string {
   const ways = tally(losses.map(({ request }) => request.cause ?? `with status ${request.status}`));
-  return listed([...ways].map(([way, count]) => `${count} ${way === 'timeout' ? 'timed out' : way}`));
+  return listed([...ways].map(([way, count]) => `${grouped(count)} ${way === 'timeout' ? 'timed out' : way}`));
 }

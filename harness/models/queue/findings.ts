@@ -1,13 +1,13 @@
 import type { Rule } from '../../judge/findings/rule.js';
 import type { Ledger } from '../../judge/ledger.js';
 import type { Metrics } from '../../judge/metrics.js';
-import { counted, time } from '../../judge/wording.js';
+import { counted, grouped, time } from '../../judge/wording.js';
 import type { QueuePlan } from './plan.js';
 
 type QueueRule = Rule<{ readonly plan: QueuePlan; readonly ledger: Ledger; readonly metrics: Metrics }>;
 
 const share = (part: number, whole: number | null | undefined, noun: string): string =>
-  `${part.toLocaleString('en')} of ${counted(whole ?? 0, noun)} (${((100 * part) / (whole ?? 0)).toFixed(1)}%)`;
+  `${grouped(part)} of ${counted(whole ?? 0, noun)} (${((100 * part) / (whole ?? 0)).toFixed(1)}%)`;
 
 const deadLetters: QueueRule = {
   severity: 'warning',

@@ -6,7 +6,7 @@ import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { highest, toTenth } from '../../judge/figures.js';
 import type { Ledger } from '../../judge/ledger.js';
-import { counted, listed } from '../../judge/wording.js';
+import { counted, grouped, listed } from '../../judge/wording.js';
 import { modelAssessment } from '../assessment.js';
 import {
   dateOf,
@@ -80,7 +80,7 @@ export function assessSchedule(plan: Experiment<'schedule'>, ledger: Ledger): As
 
   const forShifts = allTriggers.filter((trigger) => !standardTriggers.includes(trigger));
   const summary =
-    `In this model, ${metrics.onTarget.toLocaleString('en')} of ${counted(runs.length, 'run')} land on target. ` +
+    `In this model, ${grouped(metrics.onTarget)} of ${counted(runs.length, 'run')} land on target. ` +
     `In standard time, the right UTC triggers are ${listed(shortened(distinct(standardTriggers)))}` +
     (forShifts.length > 0 ? `; clock changes add ${listed(shortened(forShifts))}.` : '.');
   return modelAssessment({

@@ -4,7 +4,7 @@ import { DRILLS } from '../../check/drills.js';
 import { sum } from '../../judge/figures.js';
 import type { LossGroup } from '../../judge/losses.js';
 import type { RunResult } from '../../judge/result.js';
-import { time } from '../../judge/wording.js';
+import { grouped, time } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { lastLog, verdictLine } from './run.js';
@@ -50,7 +50,7 @@ function outcomesOf({ metrics, losses }: RunResult): string[] {
     [killed, 'lost to the kill', colour.dim],
     [late, 'refused once it had closed', colour.dim],
   ];
-  return counts.flatMap(([count, what, paint]) => (count ? paint(`${count} ${what}`) : []));
+  return counts.flatMap(([count, what, paint]) => (count ? paint(`${grouped(count)} ${what}`) : []));
 }
 
 /** Each finding, under the timeline of the drill that showed it. */

@@ -1,6 +1,6 @@
 import type { HistoryEvent, Sink } from '../../history/events.js';
 import { OUTCOMES } from '../../judge/request-table.js';
-import { time } from '../../judge/wording.js';
+import { grouped, time } from '../../judge/wording.js';
 import { plain } from '../plain-text.js';
 import { colour } from './style.js';
 
@@ -36,7 +36,7 @@ export class Progress {
     let atMs = 0;
     this.#status = () =>
       `${plain(name)}  ${time(atMs)}  ${state}  ${[...counts]
-        .map(([outcome, count]) => `${count} ${outcome}`)
+        .map(([outcome, count]) => `${grouped(count)} ${outcome}`)
         .join(', ')}`;
     return (event) => {
       atMs = event.atMs;

@@ -5,7 +5,7 @@ import { type Comparison, type Difference, describeDifference } from '../../judg
 import { describeDisturbance } from '../../judge/disturbance.js';
 import type { Ledger } from '../../judge/ledger.js';
 import type { RunResult } from '../../judge/result.js';
-import { counted, sentence, withFullStop } from '../../judge/wording.js';
+import { counted, grouped, sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeFinding } from './findings.js';
@@ -67,9 +67,9 @@ export function heading(run: Pick<RunResult, 'name' | 'kind' | 'world'>): string
 function counts(result: RunResult): string {
   const { total } = UNIT_OF[result.kind ?? 'http'];
   const parts = outcomeCounts(result).map(({ outcome, count }) =>
-    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${count.toLocaleString('en')} ${wordFor(outcome)}`),
+    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${grouped(count)} ${wordFor(outcome)}`),
   );
-  const byCause = Object.entries(result.causes).map(([cause, times]) => `${times.toLocaleString('en')} ${cause}`);
+  const byCause = Object.entries(result.causes).map(([cause, times]) => `${grouped(times)} ${cause}`);
   const count = Number(result.metrics[total]);
   const all = `${counted(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;

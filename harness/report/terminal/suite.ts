@@ -1,5 +1,5 @@
 import type { RunResult } from '../../judge/result.js';
-import { sentence, withFullStop } from '../../judge/wording.js';
+import { grouped, sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
 import { describeTurn, describeVerdicts, type Review, titleOf } from '../review.js';
@@ -14,7 +14,7 @@ export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
     verdictWord(run.verdict) + (run.retried ? ' (retried)' : ''),
     outcomeCounts(run)
       .flatMap(({ outcome, count }) =>
-        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${count.toLocaleString('en')} ${wordFor(outcome)}`) : [],
+        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${grouped(count)} ${wordFor(outcome)}`) : [],
       )
       .join(', '),
     run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),
