@@ -57,7 +57,8 @@ async function witness(t, worker, supervisor, life) {
 for (const [profile, program] of Object.entries(MANAGERS)) {
   for (const [title, life] of Object.entries({
     'exits at once': 0,
-    'exits after 2 s': 2,
+    // Between two ticks of supervisord's loop.
+    'exits after 2.5 s': 2.5,
     'ignores the stop signal': undefined,
   })) {
     t.test(
