@@ -1,4 +1,5 @@
 import { scaleLinear } from 'd3-scale';
+import { grouped } from '../../judge/wording.js';
 import { markup } from '../markup.js';
 import type { Lane } from './frame.js';
 import { valueAxis } from './value-axis.js';
@@ -19,7 +20,7 @@ export const backlogLane: Lane = (frame) => {
       frame.interactive &&
       width >= 1 &&
       isInView(atMs, untilMs) &&
-      markup`<rect class="band" x="${x(atMs)}" width="${width}" height="${HEIGHT_PX}" data-from="${atMs}" data-tip="${messages.toLocaleString('en')} waiting"/>`
+      markup`<rect class="band" x="${x(atMs)}" width="${width}" height="${HEIGHT_PX}" data-from="${atMs}" data-tip="${grouped(messages)} waiting"/>`
     );
   });
   return {

@@ -18,8 +18,6 @@ export class Connection {
   /** Requests written to the current socket. */
   requests = 0;
   wasReset = false;
-  /** Of the request that is open on it. */
-  bodyLength = 0;
   /** For a client that is slow to send or to read. */
   throttle: Throttle | undefined;
 
@@ -63,7 +61,7 @@ export class Connection {
 
   destroy(): void {
     // After an ordinary close the kernel would keep the unsent rest of the body, for as long as the server waits.
-    if (this.exchange && this.bodyLength > LONG_BODY_LENGTH && this.socket?.readyState === 'open')
+    if (this.exchange && this.exchange.bodyLength > LONG_BODY_LENGTH && this.socket?.readyState === 'open')
       this.socket.resetAndDestroy();
     this.exchange?.abandon();
     this.exchange = undefined;

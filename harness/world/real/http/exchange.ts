@@ -12,14 +12,16 @@ export class Exchange implements Dispatcher.DispatchHandler {
   readonly connection: Connection;
   /** A request of the load has one; a probe has none. */
   readonly id: number | undefined;
+  readonly bodyLength: number;
   #observer: ExchangeObserver | undefined;
   /** How much the socket had read when the request was written. */
   #bytesBefore: number | undefined;
   #status = 0;
   #endsWithConnection = false;
 
-  constructor(connection: Connection, observer: ExchangeObserver, id: number | undefined) {
+  constructor(connection: Connection, observer: ExchangeObserver, id: number | undefined, bodyLength: number) {
     this.id = id;
+    this.bodyLength = bodyLength;
     this.connection = connection;
     this.#observer = observer;
   }

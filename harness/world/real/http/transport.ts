@@ -64,9 +64,9 @@ export class HttpTransport implements Transport {
       connection,
       { written: observer.written, responding: observer.responding, ended },
       id,
+      body?.length ?? 0,
     );
     connection.exchange = exchange;
-    connection.bodyLength = body?.length ?? 0;
     const upgrade = stream === 'websocket' ? stream : undefined;
     const headers = upgrade ? { ...handshakeHeaders(), ...revealAll(request.headers) } : revealAll(request.headers);
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
