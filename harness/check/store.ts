@@ -1,4 +1,4 @@
-import type { Suite } from '../judge/result.js';
+import type { Suite } from '../judge/suite.js';
 import { type Run, store } from '../run/attempt.js';
 import type { Step } from './check.js';
 import type { Checkup } from './checkup.js';

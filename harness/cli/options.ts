@@ -4,7 +4,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../experiment/limits.js';
 import { PROFILE_NAMES } from '../experiment/platforms/profile.js';
 import type { WorldName } from '../history/events.js';
-import type { Shard } from '../judge/result.js';
+import type { Shard } from '../judge/suite.js';
 import { FORMATS } from '../report/ci/formats.js';
 
 export interface CommonOptions {

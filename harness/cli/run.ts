@@ -1,7 +1,7 @@
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { findExperimentFiles } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
-import type { Shard } from '../judge/result.js';
+import type { Shard } from '../judge/suite.js';
 import { plain } from '../report/plain-text.js';
 import { reviewOf } from '../report/review.js';
 import { describeRun, describeRunBriefly } from '../report/terminal/run.js';

@@ -1,4 +1,5 @@
-import type { RunResult, Suite } from '../judge/result.js';
+import type { RunResult } from '../judge/result.js';
+import type { Suite } from '../judge/suite.js';
 import { Progress } from '../report/terminal/progress.js';
 import type { Job, Run } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';

@@ -14,7 +14,7 @@ import type { Judgement } from './result.js';
 export interface Assessment
   extends Pick<
     Judgement,
-    'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance' | 'sites' | 'replicas'
+    'summary' | 'notices' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance' | 'sites' | 'replicas'
   > {
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;

@@ -52,6 +52,7 @@ export function judge(
     replicas,
     findings,
     missed,
+    notices: assessment.notices,
     baseline,
     disturbance,
     lastLogLines: neverServed ? lastLogLines(ledger) : undefined,

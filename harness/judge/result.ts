@@ -7,6 +7,8 @@ import type { Miss } from './expectations.js';
 import type { Finding } from './findings/rule.js';
 import type { LossGroup } from './losses.js';
 import type { Metrics } from './metrics.js';
+import type { ReasonCode } from './reason-codes.js';
+import type { Suite } from './suite.js';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped' | 'error';
 
@@ -25,6 +27,8 @@ export interface Judgement {
   readonly verdict: Verdict;
   /** Given with every verdict but `pass`. */
   readonly reason?: string;
+  /** The same for programs to branch on. */
+  readonly reasonCode?: ReasonCode;
   /** Why another attempt could change the verdict. */
   readonly doubt?: 'disturbed' | 'unconfirmed';
   /** How the history ends. `cut-off`: the harness was killed, or is still running. `not-run`: it was skipped. */
@@ -42,35 +46,13 @@ export interface Judgement {
   readonly replicas?: readonly Row[];
   readonly findings: readonly Finding[];
   readonly missed: readonly Miss[];
+  /** What the run did not test, or did without being asked. Absent if there is nothing to say. */
+  readonly notices?: readonly string[];
   /** Absent where baselines were not consulted. */
   readonly baseline?: Comparison;
   readonly disturbance: Disturbance;
   /** The worker's last lines of output, given when it never got to serve. */
   readonly lastLogLines?: readonly string[];
-}
-
-/** The I-th of N parts of a suite, counted from 1. */
-export interface Shard {
-  readonly index: number;
-  readonly of: number;
-}
-
-/** What the runs of one command share. Each carries it, so that folders from many machines can simply be put together. */
-export interface Suite {
-  readonly id: string;
-  readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune';
-  /** What was asked for. A model runs in the simulated world in any case. */
-  readonly world?: WorldName;
-  readonly commit?: string;
-  /** The CI system's id for the pipeline, which all its shards share. */
-  readonly pipeline?: string;
-  /** How many runs the command set out to make, where it knew. */
-  readonly planned?: number;
-  /** `experiments` counts those of all the shards. */
-  readonly shard?: Shard & { readonly experiments: number };
-  /** Of a check: the command line that was drilled, and what was left out. */
-  readonly subject?: string;
-  readonly notTried?: readonly string[];
 }
 
 /** One entry of `runs` in the JSON output, and the content of a run's result.json. */

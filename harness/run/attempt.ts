@@ -4,7 +4,8 @@ import type { Assessment } from '../judge/assessment.js';
 import { type Gates, judge } from '../judge/judge.js';
 import { assess } from '../judge/kinds.js';
 import { Ledger } from '../judge/ledger.js';
-import type { RunResult, Suite } from '../judge/result.js';
+import type { RunResult } from '../judge/result.js';
+import type { Suite } from '../judge/suite.js';
 import { worldFor } from './kinds.js';
 import { type PlayOptions, play } from './play.js';
 

@@ -6,7 +6,7 @@ import { nameOf } from '../experiment/catalog.js';
 import type { Override } from '../experiment/overrides.js';
 import { readExperimentFile } from '../experiment/read.js';
 import type { WorldName } from '../history/events.js';
-import type { Shard } from '../judge/result.js';
+import type { Shard } from '../judge/suite.js';
 import { MissingProgramError } from '../world/real/preflight.js';
 import { NotSimulatedError } from '../world/simulated/scope.js';
 import type { Job } from './attempt.js';

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { Suite } from '../judge/result.js';
+import type { Suite } from '../judge/suite.js';
 
 export function labelSuite(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Suite {
   const { GITHUB_SHA, CI_COMMIT_SHA, EXITDRILL_PIPELINE, GITHUB_RUN_ID, CI_PIPELINE_ID } = process.env;
