@@ -20,13 +20,14 @@ worker:
 supervisor:
   stop: { signal: SIGTERM, grace: 2s }
 
-# Choose a path that takes a while, so that the signal finds requests under way.
+# Choose a path that takes 200 ms or more, so that the signal finds requests under way.
 load: { burst: 6, path: / }
 
 faults:
-  - { do: stop, when: { inFlight: 6 }, after: 100ms }
+  # With needsInFlight, a run in which the signal finds no request is inconclusive, and cannot pass.
+  - { do: stop, when: { inFlight: all }, after: 100ms, needsInFlight: true }
 
-expect: { answered: 6, dropped: 0, graceKills: 0 }
+expect: { rejected: 0, dropped: 0, graceKills: 0 }
 `;
 
 export function main(typed: string | undefined): number {

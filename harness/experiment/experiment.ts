@@ -181,7 +181,8 @@ export type Counted = (typeof COUNTED)[number];
 
 export type Trigger =
   | { readonly on: 'time'; readonly atMs: number }
-  | { readonly on: Counted; readonly count: number }
+  /** With `phase`, the count is not looked at before that phase of load has begun. */
+  | { readonly on: Counted; readonly count: number; readonly phase?: number }
   | { readonly on: 'log'; readonly text: string };
 
 export interface SimAssumptions {

@@ -29,16 +29,19 @@ const SWITCHING_PROTOCOLS = 101;
 
 export function httpPlan(settings: HttpSettings): HttpPlan {
   const { startup, failedStart, rss } = settings.sim;
+  const load = [settings.load].flat().map(phasePlan);
   return {
-    ...processPlan(settings),
+    ...processPlan(settings, load),
     balanced: replicasStarted(settings) > 1,
-    load: [settings.load].flat().map(phasePlan),
     sim: { startupMs: ms(startup), failedStartMs: ms(failedStart), rssMiB: mib(rss) },
   };
 }
 
-/** A supervised worker and its faults, with no load. */
-export function processPlan(settings: Pick<HttpSettings, 'worker' | 'supervisor' | 'faults' | 'deadline'>): Plan {
+/** A supervised worker, its faults and its load, if it has any. */
+export function processPlan(
+  settings: Pick<HttpSettings, 'worker' | 'supervisor' | 'faults' | 'deadline'>,
+  load: readonly Phase[] = [],
+): Plan {
   const supervisor = supervisorPolicy(settings.supervisor);
   const worker = workerPlan(settings.worker);
   return {
@@ -46,8 +49,8 @@ export function processPlan(settings: Pick<HttpSettings, 'worker' | 'supervisor'
     balanced: false,
     worker,
     supervisor,
-    load: [],
-    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop, worker)),
+    load,
+    faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop, worker, load)),
     deadlineMs: given(settings.deadline, ms),
   };
 }
@@ -178,10 +181,10 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
   return event ? { on: event, afterMs } : { on: 'launch', afterMs: ms(start) + afterMs };
 }
 
-function fault(settings: FaultSettings, stop: StopPolicy, worker: Release): Fault {
+function fault(settings: FaultSettings, stop: StopPolicy, worker: Release, load: readonly Phase[]): Fault {
   return {
     action: { do: settings.do, ...actionKind(settings.do).plan(settings, { stop, worker }) } as Action,
-    trigger: trigger(settings.when),
+    trigger: trigger(settings.when, load),
     replica: settings.replica ?? 1,
     needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
@@ -189,8 +192,12 @@ function fault(settings: FaultSettings, stop: StopPolicy, worker: Release): Faul
   };
 }
 
-function trigger(when: FaultSettings['when']): Trigger {
+function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {
+  if (when.inFlight === 'all') {
+    const phase = load.findIndex(({ intervalMs }) => intervalMs === 0);
+    return { on: 'inFlight', count: load[phase]?.requests ?? 0, phase };
+  }
   const on = COUNTED.find((counted) => when[counted] !== undefined);
-  if (on) return { on, count: when[on] ?? 0 };
+  if (on) return { on, count: Number(when[on]) };
   return when.log === undefined ? { on: 'time', atMs: ms(when.at ?? '0') } : { on: 'log', text: when.log };
 }

@@ -27,8 +27,10 @@ export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
     case 'inFlight':
     case 'responding':
     case 'answered': {
-      const { on, count } = trigger;
-      traffic.when(() => traffic[on] >= count, fire);
+      const { on, count, phase } = trigger;
+      const awaitCount = (): void => traffic.when(() => traffic[on] >= count, fire);
+      if (phase === undefined) awaitCount();
+      else world.journal.on('phase-began', (began) => began.phase === phase && awaitCount());
       break;
     }
     case 'read':

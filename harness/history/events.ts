@@ -126,6 +126,8 @@ interface Fields extends QueueEvents, ScheduleEvents {
   outage: { readonly forMs: number };
   'fault-fired': { readonly fault: number; readonly do: ActionName };
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
+  /** The command of a `run` fault has exited. */
+  'command-ended': { readonly beganMs: number };
   'fault-failed': { readonly fault: number; readonly why: string };
 
   'phase-began': { readonly phase: number };
@@ -141,7 +143,7 @@ interface Fields extends QueueEvents, ScheduleEvents {
     readonly key?: string;
   };
   /** The client closed what it was holding open. */
-  released: { readonly idleConnections: number; readonly streams: number };
+  released: { readonly generation?: number; readonly idleConnections: number; readonly streams: number };
   answered: Settled & { readonly status: number };
   rejected: Settled & { readonly status: number };
   dropped: Settled & { readonly cause: Cause };

@@ -24,7 +24,7 @@ export function driveLoad(rig: Rig, done: (end: 'settled' | 'never-ready') => vo
     else
       starts.await(phase.start, previousEndMs, (start) => {
         if (start === 'never-ready') done(start);
-        else if (start === 'never-signalled') settle();
+        else if (start === 'no-event') settle();
         else playFrom(start, phase, index);
       });
   };

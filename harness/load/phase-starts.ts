@@ -2,8 +2,8 @@ import type { PhaseStart } from '../experiment/experiment.js';
 import { isServing } from '../supervisor/fleet.js';
 import type { Rig } from './rig.js';
 
-/** When the phase starts, or why it never will. */
-type Start = number | 'never-ready' | 'never-signalled';
+/** When the phase starts, or why it never will. `no-event`: the signal or the restart that it waits for never came. */
+type Start = number | 'never-ready' | 'no-event';
 
 /** Waits for the events that phases of load start on. No such wait is longer than `worker.ready.timeout`. */
 export class PhaseStarts {
@@ -11,6 +11,7 @@ export class PhaseStarts {
   #firstSignalMs: number | undefined;
   /** The newest generation when the latest phase began. */
   #loadedGeneration = 1;
+  #loadBegan = false;
 
   constructor(rig: Rig) {
     this.#rig = rig;
@@ -24,12 +25,13 @@ export class PhaseStarts {
     const newest = (): number => Math.max(...fleet.all.map(({ supervisor }) => supervisor.current.number));
     const startFrom = (eventMs = world.clock.nowMs()): void => {
       this.#loadedGeneration = newest();
+      this.#loadBegan = true;
       done(Math.max(eventMs + afterMs, previousEndMs));
     };
     const readyFrom = (generation: number): void =>
       this.#awaitOrGiveUp(
-        () => newest() >= generation && fleet.live.length > 0 && fleet.live.every(isServing),
-        (ready) => (ready ? startFrom() : done('never-ready')),
+        () => newest() >= generation && this.#allAreReady(),
+        (ready) => (ready ? startFrom() : done(this.#noneHasFailed() ? 'no-event' : 'never-ready')),
       );
 
     const waits: Record<PhaseStart['on'], () => void> = {
@@ -41,10 +43,25 @@ export class PhaseStarts {
       signalled: () =>
         this.#awaitOrGiveUp(
           () => this.#firstSignalMs !== undefined,
-          (signalled) => (signalled ? startFrom(this.#firstSignalMs) : done('never-signalled')),
+          (signalled) => (signalled ? startFrom(this.#firstSignalMs) : done('no-event')),
         ),
     };
     waits[on]();
+  }
+
+  /** A replica that was stopped, or that has gone down for good under load, will never be ready, and is not waited for. */
+  #allAreReady(): boolean {
+    const awaited = this.#rig.fleet.live.filter(
+      ({ supervisor }) => !supervisor.stopOrdered && !(this.#loadBegan && supervisor.down),
+    );
+    return awaited.length > 0 && awaited.every(isServing);
+  }
+
+  #noneHasFailed(): boolean {
+    return (
+      this.#allAreReady() &&
+      this.#rig.fleet.live.every((replica) => isServing(replica) || replica.supervisor.stopOrdered)
+    );
   }
 
   #awaitOrGiveUp(holds: () => boolean, done: (held: boolean) => void): void {

@@ -15,16 +15,18 @@ export function releaseDuringStops({ world, plan, fleet, traffic }: Rig): void {
     const [generation, { transport }] = [replica.supervisor.current, replica.world];
     const release = (): void => {
       if (!generation.running) return;
+      const streams = traffic.streamsOn(replica.number);
       journal.record({
         type: 'released',
         atMs: clock.nowMs(),
+        generation: number,
         idleConnections: transport.closeIdle(),
-        streams: traffic.streams.size,
+        streams: streams.length,
       });
-      for (const hangUp of traffic.streams) hangUp();
+      for (const hangUp of streams) hangUp();
     };
     traffic.when(
-      () => traffic.open === traffic.streams.size,
+      () => traffic.openOn(replica.number) === traffic.streamsOn(replica.number).length,
       () => clock.after(releaseMs, release),
     );
   });

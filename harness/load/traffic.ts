@@ -25,8 +25,9 @@ export class Traffic {
   /** Responses that have begun, whether or not they have ended. */
   responding = 0;
   answered = 0;
-  /** For each open stream, the function that hangs it up. */
-  readonly streams = new Set<() => void>();
+  /** For each open stream, the function that hangs it up, and its replica. */
+  readonly #streams = new Map<() => void, number>();
+  readonly #openByReplica: number[] = [];
   readonly #world: Surroundings;
   readonly #route: Route | undefined;
   #nextId = 1;
@@ -36,6 +37,16 @@ export class Traffic {
   constructor(world: Surroundings, route?: Route) {
     this.#route = route;
     this.#world = world;
+  }
+
+  /** The open requests of one replica, streams included. */
+  openOn(replica: number): number {
+    return this.#openByReplica[replica] ?? 0;
+  }
+
+  /** The functions that hang up one replica's open streams. */
+  streamsOn(replica: number): (() => void)[] {
+    return [...this.#streams].flatMap(([hangUp, its]) => (its === replica ? [hangUp] : []));
   }
 
   /** Calls back once, as soon as the counts satisfy `holds`. */
@@ -50,6 +61,7 @@ export class Traffic {
     const to = follows === undefined ? this.#route?.(after.replica) : after.replica;
     const replica = this.#route && (to?.number ?? 0);
     const id = this.#nextId++;
+    const sentTo = replica ?? 1;
     let writtenMs: number | undefined;
     let reused: true | undefined;
 
@@ -72,9 +84,10 @@ export class Traffic {
     const ended = (end: ExchangeEnd): void => {
       const event = outcome(end, clock.nowMs());
       this.open--;
+      this.#openByReplica[sentTo] = this.openOn(sentTo) - 1;
       if (writtenMs !== undefined) this.inFlight--;
       if (event.type === 'answered' && retryOf === undefined) this.answered++;
-      this.streams.delete(hangUp);
+      this.#streams.delete(hangUp);
       journal.record(event);
       if (phase.followUp && 'status' in end && end.keptAlive)
         this.send(asFollowUp(phase), phaseIndex, event.atMs, { follows: id, replica: to });
@@ -84,6 +97,7 @@ export class Traffic {
     };
 
     this.open++;
+    this.#openByReplica[sentTo] = this.openOn(sentTo) + 1;
     journal.record({
       type: 'sent',
       atMs: clock.nowMs(),
@@ -96,7 +110,7 @@ export class Traffic {
     });
     const world = to?.world ?? (this.#route ? { ...this.#world, transport: nowhere(clock) } : this.#world);
     const hangUp = sendWithin(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
-    if (phase.request.stream) this.streams.add(hangUp);
+    if (phase.request.stream) this.#streams.set(hangUp, sentTo);
   }
 
   /** The request stays open through the wait, so that the load does not settle before it. */

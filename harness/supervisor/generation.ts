@@ -15,6 +15,8 @@ export class Generation {
   overdue = false;
   /** Every process of it has been asked to stop, and has the grace to do so. */
   treeStopping = false;
+  /** The target of each freeze that is under way. */
+  readonly frozen: Target[] = [];
   readonly #world: World;
   #waiting: { readonly holds: () => boolean; readonly action: () => void }[] = [];
 

@@ -11,6 +11,8 @@ export class Supervisor {
   current: Generation;
   /** No generation is running, and none will start. */
   down = false;
+  /** The latest order was a stop. A replace that is still under way then starts no successor. */
+  stopOrdered = false;
   readonly #world: World;
   readonly #decide: (exit: Exit) => Decision;
   /** Generations whose descendants have outlived them. */
@@ -41,16 +43,19 @@ export class Supervisor {
 
   /** Stops the worker, and does not restart it. */
   stop(policy: StopPolicy, done: () => void): void {
+    this.stopOrdered = true;
     this.#retire(policy, 'stop', () => {
-      this.down = true;
+      this.down = this.stopOrdered;
       done();
     });
   }
 
-  /** Stops the worker and starts another, which is passed to `done`. */
-  replace(policy: StopPolicy, done: (successor: Generation) => void): void {
+  /** Stops the worker and starts another, which is passed to `done`, unless a stop is ordered meanwhile. */
+  replace(policy: StopPolicy, done: (successor?: Generation) => void): void {
     const outgoing = this.current;
+    this.stopOrdered = false;
     this.#retire(policy, 'replace', () => {
+      if (this.stopOrdered) return done();
       // Two replacements that overlap share one successor.
       if (this.current === outgoing) this.#startNext();
       done(this.current);
@@ -101,6 +106,8 @@ export class Supervisor {
         );
       else this.down = true;
       journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, ...decision });
+    } else if (this.stopOrdered && generation.stopReason === 'replace') {
+      journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, decision: 'stay-down' });
     }
     this.#change(generation, survivors ? 'survived' : 'gone');
   }

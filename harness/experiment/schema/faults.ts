@@ -6,7 +6,10 @@ import { duration, flag, oneOf, period, whole, words } from './values.js';
 
 const conditions = {
   at: duration.optional().describe('This long after the start of load.'),
-  inFlight: whole(1).optional().describe('This many requests are written and unanswered.'),
+  inFlight: z
+    .union([oneOf(['all']), whole(1)])
+    .optional()
+    .describe('This many requests are written and unanswered. `all` is the whole of the first burst.'),
   read: whole(1).optional().describe('The worker has read this many of the requests in flight.'),
   responding: whole(1).optional().describe('This many responses have begun.'),
   answered: whole(1).optional().describe('This many requests have been answered.'),

@@ -53,6 +53,8 @@ export const httpSchema = section({
   settings.faults?.forEach(({ when, replica = 1 }, index) => {
     if (replica > settings.worker.replicas)
       refuse(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+    if (when.inFlight === 'all' && ![settings.load].flat().some(({ burst }) => burst !== undefined))
+      refuse(context, 'means the first burst, and load has none. Write a number.', 'faults', index, 'when', 'inFlight');
     if ((when.done ?? when.started) !== undefined && !settings.worker.effects) {
       refuse(context, 'counts effects, and none are read. Add effects: true under worker.', 'faults', index, 'when');
     }

@@ -1,7 +1,8 @@
 import { ms } from '../../experiment/amounts.js';
 import { period } from '../../experiment/schema/values.js';
 import type { Target } from '../../experiment/vocabulary.js';
-import type { ActionKind } from '../action.js';
+import type { Generation } from '../../supervisor/generation.js';
+import type { ActionKind, Done } from '../action.js';
 import { strike, targetKey } from '../strike.js';
 
 const keys = { target: targetKey, for: period.optional().describe('How long a freeze lasts.') };
@@ -11,9 +12,28 @@ export const freeze: ActionKind<typeof keys, { readonly target: Target; readonly
   needs: { for: '2s' },
   plan: ({ target = 'main', for: length = '0' }) => ({ target, forMs: ms(length) }),
   act({ target, forMs }, replica, { world }, done) {
-    strike(replica, { signal: 'SIGSTOP', target, reason: 'freeze' }, done, (generation, atMs) =>
-      world.clock.at(atMs + forMs, () => generation.signal('SIGCONT', target, 'thaw', () => done())),
-    );
+    strike(replica, { signal: 'SIGSTOP', target, reason: 'freeze' }, done, (generation, atMs) => {
+      generation.frozen.push(target);
+      world.clock.at(atMs + forMs, () => thaw(generation, target, done));
+    });
   },
   longestMs: ({ forMs }) => forMs,
 };
+
+/** Ends one freeze. Processes that an overlapping freeze also holds stay frozen. */
+function thaw(generation: Generation, target: Target, done: Done): void {
+  const { frozen } = generation;
+  frozen.splice(frozen.indexOf(target), 1);
+  const held = new Set(frozen.flatMap(partsOf));
+  const free = partsOf(target).filter((part) => !held.has(part));
+  if (free.length === 0 || frozen.includes('tree')) {
+    done();
+    return;
+  }
+  generation.signal('SIGCONT', free.length === 1 ? (free[0] ?? target) : target, 'thaw', () => done());
+  // The listener may be the main process or a child, so the other freezes are renewed.
+  if (target === 'listener' || held.has('listener'))
+    for (const other of new Set(frozen)) generation.signal('SIGSTOP', other, 'freeze');
+}
+
+const partsOf = (target: Target): Target[] => (target === 'tree' ? ['main', 'children'] : [target]);

@@ -8,8 +8,12 @@ export const run: ActionKind<typeof keys, { readonly command: Command }> = {
   keys,
   needs: { command: '[./reload.sh]' },
   plan: ({ command = [] }) => ({ command }),
-  act({ command }, replica, _, done) {
-    if (replica) replica.world.processes.run(command, replica.supervisor.current.number, done);
-    else done(NO_PROCESS);
+  act({ command }, replica, { world: { clock, journal } }, done) {
+    if (!replica) return done(NO_PROCESS);
+    const beganMs = clock.nowMs();
+    replica.world.processes.run(command, replica.supervisor.current.number, (failure) => {
+      journal.record({ type: 'command-ended', atMs: clock.nowMs(), beganMs });
+      done(failure);
+    });
   },
 };

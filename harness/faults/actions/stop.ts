@@ -49,6 +49,7 @@ export const stop: ActionKind<typeof keys, Stop> = stopping((policy, { superviso
 /** It has completed when the successor is ready, has exited, or has had its time. */
 export const replace: ActionKind<typeof keys, Stop> = stopping((policy, { supervisor }, { world, plan }, done) =>
   supervisor.replace(policy, (successor) => {
+    if (!successor) return done();
     world.clock.after(plan.worker.ready.timeoutMs, done);
     successor.when(() => successor.state !== 'starting', done);
   }),

@@ -58,7 +58,12 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     };
   }
 
+  /** A real survey takes long enough for a worker to read what has just been sent, so this one waits its turn too. */
   look(done: (survey: Survey) => void, replica?: number): void {
+    this.clock.after(0, () => done(this.#survey(replica)));
+  }
+
+  #survey(replica: number | undefined): Survey {
     const seen = [...this.#current].flatMap(([number, process]) =>
       process.alive && (replica ?? number) === number ? process : [],
     );
@@ -75,7 +80,7 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
       listening,
     }));
     const idleConnections = seen.reduce((count, process) => count + process.idleConnections, 0);
-    done({ processes, otherPorts: [], stages, idleConnections, timeWait: 0 });
+    return { processes, otherPorts: [], stages, idleConnections, timeWait: 0 };
   }
 
   #send(
