@@ -1,6 +1,7 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 import type { FindingCode } from '../judge/diagnose.js';
 import { mayJustBeSlow } from '../judge/never-ready.js';
+import type { ReasonCode } from '../judge/reason-codes.js';
 import type { Job, Run } from '../run/attempt.js';
 import { CONTROL, type Drill } from './drills.js';
 import { ms } from './moves.js';
@@ -87,8 +88,10 @@ async function runControl(
   return watched?.result.verdict === 'fail' ? watched : run;
 }
 
+const NOTHING_UNDER_WAY: readonly ReasonCode[] = ['fault-not-fired', 'fault-failed', 'no-work-in-flight'];
+
 export function foundNothingUnderWay({ result }: Run): boolean {
-  return result.verdict === 'inconclusive' && /^faults\[\d+\]/.test(result.reason ?? '');
+  return NOTHING_UNDER_WAY.some((reasonCode) => reasonCode === result.reasonCode);
 }
 
 function whyRuined(drill: Drill, steps: readonly Step[], { port }: Subject): string | undefined {

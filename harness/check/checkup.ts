@@ -3,8 +3,9 @@
 import type { FindingCode } from '../judge/diagnose.js';
 import { bySeverity } from '../judge/diagnose.js';
 import type { Finding } from '../judge/findings/rule.js';
-import { underWayAtSignal } from '../judge/idle-faults.js';
 import { notRun } from '../judge/not-run.js';
+import type { ReasonCode } from '../judge/reason-codes.js';
+import { requestsAtSignals } from '../judge/request-work.js';
 import { type Judgement, type Verdict, worstVerdict } from '../judge/result.js';
 import { listed } from '../judge/wording.js';
 import { foundNothingUnderWay, type Step } from './check.js';
@@ -24,6 +25,7 @@ const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
 export interface Checkup {
   readonly verdict: Verdict;
   readonly reason?: string;
+  readonly reasonCode?: ReasonCode;
   /** One entry for each drill. A finding is listed under the first drill that shows it, and no other. */
   readonly runs: readonly Judgement[];
   readonly findings: readonly (Finding & { readonly drill: string })[];
@@ -53,6 +55,7 @@ export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): C
   return {
     verdict,
     reason,
+    reasonCode: first?.reasonCode,
     runs,
     findings: findings.sort(bySeverity),
     notTried: [...steps.flatMap(gapsOf), ...leftOut],
@@ -73,7 +76,7 @@ function reasonOf(run: Extract<Step, { run: unknown }>['run']): string | undefin
 function gapsOf(step: Step): string[] {
   if (!('run' in step) || step.run.result.verdict !== 'pass') return [];
   const { experiment, ledger } = step.run;
-  if (experiment.name === 'slow-reader' && underWayAtSignal(ledger).length === 0) {
+  if (experiment.name === 'slow-reader' && requestsAtSignals(ledger).size === 0) {
     return ["a response too large for the kernel's buffers (--path to one of 16 MiB or more)"];
   }
   const held =

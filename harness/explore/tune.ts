@@ -1,4 +1,5 @@
 import type { WorldName } from '../history/events.js';
+import type { ReasonCode } from '../judge/reason-codes.js';
 import type { RunResult, Verdict } from '../judge/result.js';
 import type { ValueRange } from './range.js';
 import { leastSuccessShare, type Precision, search, type Trial } from './search.js';
@@ -11,6 +12,7 @@ export interface Tuning {
   readonly verdict: Verdict;
   /** Why there is no value. */
   readonly reason?: string;
+  readonly reasonCode?: ReasonCode;
   readonly key: string;
   /** The smallest value found to meet the goal. */
   readonly value: string | null;
@@ -31,9 +33,10 @@ export async function tune(
   const precision = world === 'real' ? { ...REAL_PRECISION, runs: repeat ?? REAL_PRECISION.runs } : SIMULATED_PRECISION;
   const trials: Trial[] = [];
   const runs: RunResult[] = [];
-  const noValue = (verdict: Verdict, reason: string): Tuning => ({
+  const noValue = (verdict: Verdict, reasonCode: ReasonCode | undefined, reason: string): Tuning => ({
     verdict,
     reason,
+    reasonCode,
     key: range.key,
     value: null,
     highestMiss: null,
@@ -46,6 +49,7 @@ export async function tune(
       const tried = [...new Set(trials.map(({ amount }) => amount))].sort((a, b) => a - b).map(range.write);
       return noValue(
         'fail',
+        'goal-not-met',
         `no value of ${range.key} from ${range.write(range.low)} to ${range.write(range.high)} meets the goal; it was missed at ${tried.join(', ')}`,
       );
     }
@@ -61,10 +65,10 @@ export async function tune(
       };
     }
     const result = await tryAt(step.amount);
-    if (!result) return noValue('inconclusive', 'it was interrupted');
+    if (!result) return noValue('inconclusive', 'interrupted', 'it was interrupted');
     runs.push(result);
     if (result.verdict !== 'pass' && result.verdict !== 'fail')
-      return noValue(result.verdict, `at ${range.write(step.amount)}: ${result.reason}`);
+      return noValue(result.verdict, result.reasonCode, `at ${range.write(step.amount)}: ${result.reason}`);
     trials.push({ amount: step.amount, met: result.verdict === 'pass' });
   }
 }

@@ -9,6 +9,7 @@ import { measure, type Traits } from '../judge/metrics.js';
 import { counted, grouped, listed } from '../judge/wording.js';
 import { type Account, accountsOf, timesOf } from './books.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
+import { itemWork } from './item-work.js';
 import { whyUnsound } from './soundness.js';
 
 export const ITEM_TRAITS: Readonly<Record<Exclude<MetricName<'jobs'>, MetricName<'http'>>, Traits>> = {
@@ -24,7 +25,7 @@ export const ITEM_TRAITS: Readonly<Record<Exclude<MetricName<'jobs'>, MetricName
 };
 
 /** Those findings about a process that do not speak of requests. */
-const PROCESS_FINDINGS = ['crash-loop', 'restart-storm', 'gave-up', 'memory-kill', 'orphan-left'] as const;
+export const PROCESS_FINDINGS = ['crash-loop', 'restart-storm', 'gave-up', 'memory-kill', 'orphan-left'] as const;
 
 const FATES: Readonly<Record<Account['outcome'], string>> = {
   completed: 'done once',
@@ -61,7 +62,7 @@ export function assessJobs(plan: Experiment<'jobs'>, ledger: Ledger): Assessment
     ...(ledger.ending?.reason === 'complete' && unsound === undefined && ITEM_RULES),
   };
   return {
-    ...assessProcesses(plan, ledger),
+    ...assessProcesses(plan, ledger, itemWork(ledger, accounts)),
     unsound,
     summary: summarise(outcomes, redone),
     metrics,

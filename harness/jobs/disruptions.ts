@@ -1,3 +1,4 @@
+import { firstFrom } from '../judge/by-time.js';
 import type { Ledger } from '../judge/ledger.js';
 import { describeExit } from '../judge/life.js';
 import type { Item } from './books.js';
@@ -14,8 +15,9 @@ const READ_WITHIN_MS = 20;
 
 /** In order of time. An exit that follows a signal is part of that signal. */
 export function disruptionsIn({ lives }: Ledger): Disruption[] {
+  const several = lives.some(({ replica }) => replica > 1);
   const all = lives.flatMap(({ replica, signals, exit }): Disruption[] => {
-    const worker = lives.some((life) => life.replica > 1) ? `worker ${replica}` : 'the worker';
+    const worker = several ? `worker ${replica}` : 'the worker';
     const sent = signals
       .filter(({ signal }) => signal !== 'SIGCONT')
       .map(({ atMs, signal, target }) => ({
@@ -34,7 +36,8 @@ export function firstBetween(
   fromMs: number,
   toMs = Infinity,
 ): Disruption | undefined {
-  return disruptions.find(({ atMs }) => atMs >= fromMs - READ_WITHIN_MS && atMs <= toMs);
+  const first = firstFrom(disruptions, fromMs - READ_WITHIN_MS);
+  return first && first.atMs <= toMs ? first : undefined;
 }
 
 /** For each time that an item was started again after a disruption: that disruption, and the new start. */

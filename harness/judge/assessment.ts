@@ -2,13 +2,14 @@ import type { Experiment, Plan } from '../experiment/experiment.js';
 import { diagnose, HTTP_RULES } from './diagnose.js';
 import { measureDisturbance } from './disturbance.js';
 import { tally } from './figures.js';
-import { untested } from './idle-faults.js';
 import type { Ledger } from './ledger.js';
 import { groupLosses, Losses, lossRecords, summarise } from './losses.js';
 import { measure } from './metrics.js';
 import { whyNeverReady } from './never-ready.js';
 import { replicaRows } from './replicas.js';
+import { requestWork } from './request-work.js';
 import type { Judgement } from './result.js';
+import { faultCoverage, type Untested, type Work } from './untested-faults.js';
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
 export interface Assessment
@@ -20,7 +21,9 @@ export interface Assessment
   lossRecords(): Iterable<object>;
   readonly neverReady?: string;
   /** Why the run has not tested what it set out to. A finding that is forbidden fails it all the same. */
-  readonly untested: readonly string[];
+  readonly untested: readonly Untested[];
+  /** How the worker failed with no fault to explain it. A miss then stands, though a fault went untested. */
+  readonly ownFailure?: string;
   /** Why its figures cannot be trusted at all. */
   readonly unsound?: string;
 }
@@ -30,7 +33,7 @@ export function assessHttp(experiment: Experiment<'http'>, ledger: Ledger): Asse
   const groups = groupLosses(losses.all);
   const metrics = measure(ledger, experiment);
   return {
-    ...assessProcesses(experiment, ledger),
+    ...assessProcesses(experiment, ledger, requestWork(experiment, ledger, losses)),
     summary: summarise(ledger.requests.length, groups),
     metrics,
     causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
@@ -45,10 +48,12 @@ export function assessHttp(experiment: Experiment<'http'>, ledger: Ledger): Asse
 export function assessProcesses(
   plan: Plan,
   ledger: Ledger,
-): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested'> {
+  work: Work,
+): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested' | 'notices' | 'ownFailure'> {
   return {
     disturbance: measureDisturbance(ledger, plan),
     neverReady: ledger.ending?.reason === 'never-ready' ? whyNeverReady(ledger, plan) : undefined,
-    untested: untested(plan, ledger),
+    ...faultCoverage(plan, ledger, work),
+    ownFailure: work.ownFailure,
   };
 }

@@ -12,22 +12,41 @@ export function ruleOnAttempts(attempts: readonly Judgement[], needCalm: boolean
   const last = attempts.at(-1);
   if (!last) return 'again';
   const earlier = attempts.slice(0, -1);
-  const { verdict, reason, doubt } = last;
+  const { verdict, reason, reasonCode, doubt } = last;
 
   if (
     doubt === 'unconfirmed' &&
     earlier.some((attempt) => worseMetrics(attempt).some((metric) => worseMetrics(last).includes(metric)))
   ) {
-    return { verdict: 'fail', reason: `${reason}, confirmed by a second run`, doubt: undefined };
+    return {
+      verdict: 'fail',
+      reason: `${reason}, confirmed by a second run`,
+      reasonCode: 'regression',
+      doubt: undefined,
+    };
   }
   // After a miss, a pass counts only if the machine was calm: noise can hide a fault as well as fake one.
   const noisyPass = verdict === 'pass' && last.disturbance.state === 'disturbed' && (needCalm || earlier.length > 0);
-  if (doubt === undefined && !noisyPass) return { verdict, reason };
+  if (doubt === undefined && !noisyPass) return { verdict, reason, reasonCode };
   if (attempts.length < MOST_ATTEMPTS) return 'again';
 
-  const missed = attempts.findLast((attempt) => attempt.doubt === 'disturbed')?.reason;
-  const evidence = missed ?? (noisyPass ? describeDisturbance(last.disturbance) : reason);
-  return { verdict: 'inconclusive', reason: `${evidence}; ${MOST_ATTEMPTS} attempts gave no undisturbed answer` };
+  // The figures that are shown are the last attempt's, so a reason from an earlier one says which.
+  const missed = attempts.findLastIndex((attempt) => attempt.doubt !== undefined);
+  const earlierMiss = missed >= 0 && missed < earlier.length && `in attempt ${missed + 1}, ${attempts[missed]?.reason}`;
+  const lastResult = noisyPass ? `the last attempt passed, but ${describeDisturbance(last.disturbance)}` : reason;
+  const busy = doubt === 'unconfirmed' && attempts.findLast((attempt) => attempt.disturbance.state === 'disturbed');
+  return {
+    verdict: 'inconclusive',
+    reason: [
+      earlierMiss,
+      lastResult,
+      busy && `in an earlier attempt ${describeDisturbance(busy.disturbance)}`,
+      `${MOST_ATTEMPTS} attempts gave no undisturbed answer`,
+    ]
+      .filter(Boolean)
+      .join('; '),
+    reasonCode: doubt ?? 'disturbed',
+  };
 }
 
 function worseMetrics({ doubt, baseline }: Judgement): string[] {

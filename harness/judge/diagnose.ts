@@ -27,7 +27,9 @@ export function diagnose<Seen>(rules: Partial<Record<FindingCode, Rule<Seen>>>, 
   const found = FINDING_CODES.flatMap((code) => {
     const { severity, cause, fix } = RULES[code];
     const message = rules[code]?.detect(evidence);
-    return message === undefined ? [] : [{ code, severity, message, cause, fix }];
+    return message === undefined
+      ? []
+      : [{ code, severity, message, cause, fix, ...rules[code]?.adviceFor?.(evidence) }];
   });
   return found
     .filter(({ code }) => !found.some((other) => RULES[other.code].explains?.includes(code)))

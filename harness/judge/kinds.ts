@@ -7,6 +7,7 @@ import { MODEL_TRAITS } from '../models/assessment.js';
 import { assessQueue } from '../models/queue/assess.js';
 import { assessSchedule } from '../models/schedule/assess.js';
 import { type Assessment, assessHttp } from './assessment.js';
+import { expectationsThatCannotFail } from './cannot-fail.js';
 import type { Ledger } from './ledger.js';
 import { METRICS, type Traits } from './metrics.js';
 
@@ -20,7 +21,9 @@ const ASSESSORS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, l
 const TRAITS: Readonly<Record<string, Traits>> = { ...METRICS, ...ITEM_TRAITS, ...MODEL_TRAITS };
 
 export function assess<Kind extends KindName>(experiment: Experiment<Kind>, ledger: Ledger): Assessment {
-  return ASSESSORS[experiment.kind](experiment, ledger);
+  const assessment = ASSESSORS[experiment.kind](experiment, ledger);
+  const notices = [...(assessment.notices ?? []), ...expectationsThatCannotFail(experiment as Experiment)];
+  return { ...assessment, notices: notices.length > 0 ? notices : undefined };
 }
 
 /** Of a user's own metric, all that is known is that a time varies, and is better short. */

@@ -1,6 +1,6 @@
 /** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
 
-import type { Ending, EventOf, EventType, HistoryEvent, Stage, WorldName } from '../history/events.js';
+import type { Ending, EventOf, EventType, HistoryEvent, SignalReason, Stage, WorldName } from '../history/events.js';
 import type { LongList } from './long-list.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
 
@@ -14,16 +14,24 @@ export interface Life {
   readyMs?: number;
   /** When it was first known to serve: ready, or else answering. A short life can end before it is seen to be ready. */
   upMs?: number;
+  /** When the last request that it answered was written. */
+  lastServedMs?: number;
   stopping?: EventOf<'stopping'>;
   readonly signals: EventOf<'signalled'>[];
+  /** The same signals, by the reason for which they were sent. */
+  signalsFor?: Partial<Record<SignalReason, EventOf<'signalled'>[]>>;
+  overdue?: EventOf<'overdue'>;
   exit?: EventOf<'exited'>;
   goneMs?: number;
   decided?: EventOf<'decided'>;
 }
 
-type LifeEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'exited' | 'gone' | 'decided';
+type LifeEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
 /** Events that need no sorting, and are simply kept in order. */
 type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | LifeEvent>;
+
+/** The resolution of a history's times. */
+const TIME_STEP_MS = 0.001;
 
 export class Ledger {
   world: WorldName;
@@ -40,6 +48,7 @@ export class Ledger {
   readonly #open: Record<number, EventOf<'sent'>> = Object.create(null);
   readonly #kept = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
+  readonly #firstRejectedMs = new Map<number, number>();
   /** Generations that exited and left a descendant holding the port. */
   readonly #squatters: Life[] = [];
 
@@ -75,6 +84,18 @@ export class Ledger {
   /** How far the request had come at the last signal that found it open. */
   stageOf(request: Request): Stage | undefined {
     return this.#stages.get(request.id);
+  }
+
+  /** When a request was first rejected with this status. */
+  firstRejectedMs(status: number | undefined): number {
+    return this.#firstRejectedMs.get(status ?? 0) ?? Infinity;
+  }
+
+  /** The generation that the request met. */
+  lifeOf({ sentMs, writtenMs, replica }: Pick<Request, 'sentMs' | 'writtenMs' | 'replica'>): Life | undefined {
+    const life = this.lifeAt(writtenMs ?? sentMs, replica);
+    // On virtual time a write, an exit and the next spawn can share an instant. The new process has no listener yet.
+    return life && life.spawnedMs === writtenMs ? (this.lifeAt(writtenMs - TIME_STEP_MS, replica) ?? life) : life;
   }
 
   /** The generation that a request sent at this moment would have met. */
@@ -119,6 +140,7 @@ export class Ledger {
       case 'ready':
       case 'stopping':
       case 'signalled':
+      case 'overdue':
       case 'exited':
       case 'gone':
       case 'decided':
@@ -152,7 +174,12 @@ export class Ledger {
     delete this.#open[end.id];
     (sent.retryOf === undefined ? this.#requests : this.#retries).add(sent, end);
     const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
-    if (life) life.upMs ??= end.writtenMs;
+    if (life) {
+      life.upMs ??= end.writtenMs;
+      life.lastServedMs = Math.max(life.lastServedMs ?? 0, end.writtenMs ?? 0);
+    }
+    if (end.type === 'rejected' && !this.#firstRejectedMs.has(end.status))
+      this.#firstRejectedMs.set(end.status, end.atMs);
   }
 
   #addToLife(event: EventOf<LifeEvent>): void {
@@ -172,6 +199,11 @@ export class Ledger {
         break;
       case 'signalled':
         life.signals.push(event);
+        life.signalsFor ??= {};
+        if (!life.signalsFor[event.reason]?.push(event)) life.signalsFor[event.reason] = [event];
+        break;
+      case 'overdue':
+        life.overdue = event;
         break;
       case 'exited':
         life.exit = event;

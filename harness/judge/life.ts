@@ -1,9 +1,10 @@
 /** Questions about one generation that metrics, findings and pictures all ask. */
 import type { EventOf, SignalReason } from '../history/events.js';
+import { firstFrom } from './by-time.js';
 import type { Life } from './ledger.js';
 
 export function signalFor(life: Life, reason: SignalReason): EventOf<'signalled'> | undefined {
-  return life.signals.find((signal) => signal.reason === reason);
+  return life.signalsFor?.[reason]?.[0];
 }
 
 /** The signal that asked it to stop. */
@@ -18,9 +19,7 @@ const PROMPT_EXIT_MS = 250;
 export function fatalSecondSignal(life: Life): EventOf<'signalled'> | undefined {
   const stopMs = stopSignal(life)?.atMs ?? Infinity;
   const exitMs = life.exit?.atMs ?? Infinity;
-  return life.signals.find(
-    ({ reason, atMs }) => reason === 'signal' && atMs >= stopMs && exitMs - atMs <= PROMPT_EXIT_MS,
-  );
+  return firstFrom(life.signalsFor?.signal ?? [], Math.max(stopMs, exitMs - PROMPT_EXIT_MS));
 }
 
 /** It exited by itself before it ever served. */
@@ -41,10 +40,20 @@ export interface Span {
   readonly toMs: number;
 }
 
+/** The stretches in which any of its processes was frozen, in order and without overlap. */
 export function frozenSpans({ signals, exit }: Life): Span[] {
-  return signals.flatMap(({ signal, atMs }) => {
-    if (signal !== 'SIGSTOP') return [];
-    const thaw = signals.find((other) => other.signal === 'SIGCONT' && other.atMs >= atMs);
-    return [{ fromMs: atMs, toMs: Math.min(thaw?.atMs ?? Infinity, exit?.atMs ?? Infinity) }];
-  });
+  const exitMs = exit?.atMs ?? Infinity;
+  const spans: Span[] = [];
+  const frozenPids = new Set<number>();
+  let fromMs = 0;
+  for (const { signal, pids, atMs } of signals) {
+    if (signal === 'SIGSTOP') {
+      if (frozenPids.size === 0) fromMs = atMs;
+      for (const pid of pids) frozenPids.add(pid);
+    } else if ((signal === 'SIGCONT' || signal === 'SIGKILL') && frozenPids.size > 0) {
+      for (const pid of pids) frozenPids.delete(pid);
+      if (frozenPids.size === 0) spans.push({ fromMs, toMs: Math.min(atMs, exitMs) });
+    }
+  }
+  return frozenPids.size > 0 ? [...spans, { fromMs, toMs: exitMs }] : spans;
 }

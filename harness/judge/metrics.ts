@@ -152,7 +152,8 @@ function downtimeMs(ledger: Ledger, { balanced }: Plan): number | null {
   const served = lives.filter(({ upMs }) => upMs !== undefined);
   if (served.length === 0) return null;
   const gapsMs = served.map((life, index) => {
-    if (life.stopping?.reason === 'stop') return 0;
+    const reason = life.stopping?.reason;
+    if (reason === 'stop' || (reason === 'replace' && life.decided?.decision === 'stay-down')) return 0;
     const downMs = stopSignal(life)?.atMs ?? life.exit?.atMs ?? endMs;
     return Math.max(0, (served[index + 1]?.upMs ?? endMs) - downMs);
   });

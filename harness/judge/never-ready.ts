@@ -1,35 +1,46 @@
 import type { Plan } from '../experiment/experiment.js';
 import { tally } from './figures.js';
-import type { Ledger } from './ledger.js';
+import type { Ledger, Life } from './ledger.js';
 import { describeExit, failedToStart } from './life.js';
 import { counted, listed, time } from './wording.js';
 
 /** Why load waited in vain, as closely as the history shows, and what to try. */
 export function whyNeverReady(ledger: Ledger, { worker: { ready, listens } }: Plan): string {
-  const failed = ledger.lives.filter(failedToStart);
+  const life = awaitedGeneration(ledger);
+  const failed = ledger.lives.filter((each) => each.replica === life?.replica && failedToStart(each));
   const exit = failed.at(-1)?.exit;
-  const life = ledger.lives.at(-1);
   if (exit && (life?.exit || failed.length > 1)) {
     const often = failed.length > 1 ? `, ${counted(failed.length, 'time')}` : '';
     const daemon = exit.survivors ? '. It left processes behind: run it in the foreground' : '';
     return `the worker never got ready: it ${describeExit(exit)} while starting${often}${daemon}`;
   }
   if (life?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
+  if (life?.stopping) return 'the worker never got ready again: it was still stopping';
 
   const waited = `the worker never got ready within ${time(ready.timeoutMs)}`;
   const child = dyingChild(ledger);
   if (child) return `${waited}: its child ${child.name} ended ${counted(child.deaths, 'time')}`;
-  if (!listens) return `${waited}: it never logged "${ready.log}"`;
-  if (life?.listeningMs === undefined) {
+  if (listens && life?.listeningMs === undefined) {
     const ports = ledger.all('surveyed').at(-1)?.otherPorts ?? [];
     return ports.length > 0
       ? `${waited}: it listens on port ${listed(ports.map(String))} instead of the one in PORT. Make it read PORT, or name its port in worker.port`
       : `${waited}: it did not listen on loopback at the port in PORT. If it is just slow to start, raise worker.ready.timeout`;
   }
-  const probe = ledger.all('probe-failed').at(-1);
-  if (!probe)
-    return `${waited}: it listens, but ${ready.log === undefined ? `${ready.http} did not answer` : `never logged "${ready.log}"`}`;
-  return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
+  const probe = ledger.all('probe-failed').findLast(({ generation }) => generation === life?.generation);
+  if (probe && ready.http !== undefined)
+    return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
+  if (ready.log !== undefined) return `${waited}: it ${listens ? 'listens, but ' : ''}never logged "${ready.log}"`;
+  return ready.http === undefined ? waited : `${waited}: it listens, but ${ready.http} did not answer`;
+}
+
+/** Of the newest generation of each replica: one that never got ready, or else one that no longer serves. */
+function awaitedGeneration({ lives }: Ledger): Life | undefined {
+  const newest = [...new Map(lives.map((life) => [life.replica, life])).values()];
+  return (
+    newest.findLast(({ readyMs }) => readyMs === undefined) ??
+    newest.findLast(({ exit, stopping }) => exit ?? stopping) ??
+    newest.at(-1)
+  );
 }
 
 /** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */

@@ -64,7 +64,8 @@ const experiments = exactly({
 function outcomeOf({ ledger, metrics, findings }) {
   const requests = [...ledger.requests].map((request) => {
     const { life, fellTo } = request.outcome === 'answered' ? {} : explainLoss(request, ledger);
-    const slot = request.plannedMs === ledger.all('phase-began')[0].atMs ? 'first' : request.id;
+    const slot =
+      request.plannedMs === ledger.all('phase-began')[request.phase].atMs ? `phase ${request.phase}` : request.id;
     return [slot, request.outcome, request.cause ?? request.status, life?.generation, fellTo].join(' ');
   });
   const counts = Object.entries(metrics).filter(([name]) => !/Ms$|Rss/.test(name));
@@ -89,18 +90,46 @@ async function isWellApart(settings, simulated) {
   return true;
 }
 
-t.setTimeout(60_000 + RUNS * 15_000);
-const resultsDir = t.testdir();
-let compared = 0;
-for (const settings of fc.sample(experiments, { seed: SEED, numRuns: RUNS * 40, unbiased: true })) {
-  const simulated = await simulate(settings);
-  if (simulated.verdict !== 'pass' || !(await isWellApart(settings, simulated))) continue;
+/** Faults that fire at the very instant of a send or an answer, where only the order of events decides. */
+const COINCIDING = [
+  [{ do: 'stop' }, 'abrupt'],
+  [{ do: 'replace' }, 'abrupt'],
+  [{ do: 'replace' }, 'graceful'],
+  [{ do: 'kill' }, 'graceful'],
+  [{ do: 'signal', signal: 'SIGINT' }, 'abrupt'],
+].map(([action, shutdown]) => ({
+  worker: { fixture: { work: '300ms', shutdown } },
+  // The first burst compiles the real worker's code, so that it reads the second at once.
+  load: [{ burst: 1 }, { burst: 3, start: 'settled' }],
+  faults: [{ ...action, when: { inFlight: 3 } }],
+}));
 
+const resultsDir = t.testdir();
+
+/** False if the machine was too busy for a comparison. */
+async function compareWorlds(t, settings, simulated) {
   const job = { experiment: experimentOf(settings), gates: { expectations: false }, needCalm: true };
   const { ledger, result } = await run(job, { world: 'real', resultsDir });
-  if (result.disturbance.state === 'disturbed') t.pass(`${++compared}`, { skip: result.reason });
-  else
-    t.same(outcomeOf({ ledger, ...result }), outcomeOf(simulated), `${++compared}: ${simulated.summary}`, { settings });
-  if (compared === RUNS) break;
+  if (result.disturbance.state === 'disturbed') t.pass(simulated.summary, { skip: result.reason });
+  else t.same(outcomeOf({ ledger, ...result }), outcomeOf(simulated), simulated.summary, { settings });
+  return result.disturbance.state !== 'disturbed';
 }
-t.equal(compared, RUNS, 'enough experiments had their events well apart');
+
+t.setTimeout(120_000 + RUNS * 30_000);
+
+t.test('events that coincide', async (t) => {
+  for (const settings of COINCIDING) await compareWorlds(t, settings, await simulate(settings));
+});
+
+t.test('random experiments', { timeout: 60_000 + RUNS * 30_000 }, async (t) => {
+  let [compared, disturbed] = [0, 0];
+  for (const settings of fc.sample(experiments, { seed: SEED, numRuns: RUNS * 80, unbiased: true })) {
+    const simulated = await simulate(settings);
+    if (simulated.verdict !== 'pass' || !(await isWellApart(settings, simulated))) continue;
+    if (await compareWorlds(t, settings, simulated)) compared++;
+    else disturbed++;
+    if (compared === RUNS || disturbed === RUNS) break;
+  }
+  const skip = disturbed === RUNS && `the machine was busy, and only ${compared} were compared`;
+  t.equal(compared, RUNS, 'enough experiments were compared', { skip });
+});

@@ -13,6 +13,10 @@ export const backoffCost: Rule = {
     'loses every request that arrives in the meantime. This counts the requests sent during delays that followed a ' +
     'generation which had served. Those lost while its successor started are not counted.',
 
+  adviceFor: ({ plan }) =>
+    plan.supervisor.restart.resetAfterMs === undefined
+      ? undefined
+      : { fix: 'Make the first delays shorter, or the healthy run that starts the ladder again.' },
   detect({ ledger, losses }) {
     const lost = losses.to('restart-delay').filter(({ life }) => life?.upMs !== undefined);
     if (lost.length === 0) return undefined;

@@ -12,6 +12,10 @@ export const closeRace: Rule = {
     'Found when a request that arrived with or after the signal is cut off unread. It is kept apart from in-flight-lost ' +
     '(read, then lost) and backlog-reset (queued well before the signal), because a gate on it would fail at random.',
 
+  adviceFor: ({ plan }) =>
+    plan.supervisor.stop.preStop && {
+      fix: 'Nothing in the worker can close this gap. Requests still arrived after the pre-stop hook: stop routing to the worker sooner.',
+    },
   detect(evidence) {
     const raced = lostAtStop(evidence).filter(
       (loss) => wasCut(loss) && loss.stage !== 'read' && loss.leadMs < SETTLED_IN_MS,

@@ -11,6 +11,10 @@ export const deployStalled: Rule = {
     'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
     'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
   explains: ['crash-loop', 'restart-storm'],
+  adviceFor: ({ plan }) =>
+    plan.faults.every(({ action }) => action.do !== 'deploy' || action.rolling?.unavailable === 0)
+      ? { fix: 'Roll back, and mend the release.' }
+      : undefined,
   detect({ ledger }) {
     const stall = ledger.all('deploy-ended').find(({ stalled }) => stalled);
     if (!stall) return undefined;

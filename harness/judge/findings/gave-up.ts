@@ -10,6 +10,10 @@ export const gaveUp: Rule = {
     'A limit turns an endless loop into a visible failure, which is right for a worker that cannot start. With no ' +
     'window it also counts crashes that lie days apart, and ends a service that was working nearly all the time.',
 
+  adviceFor: ({ plan }) =>
+    plan.supervisor.restart.windowMs === undefined
+      ? undefined
+      : { fix: 'Alert on giving up. If the crashes are passing ones, raise the limit or shorten its window.' },
   detect({ ledger, losses, plan }) {
     const decided = ledger.lives.find((life) => life.decided?.decision === 'give-up')?.decided;
     if (!decided) return undefined;

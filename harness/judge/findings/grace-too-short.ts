@@ -2,7 +2,8 @@ import { highest } from '../figures.js';
 import { signalFor, stopSignal } from '../life.js';
 import { requests, time } from '../wording.js';
 import type { Rule } from './rule.js';
-import { lostAtStop, stalledStops } from './stop-evidence.js';
+import { stalledStops } from './stalled-stops.js';
+import { lostAtStop } from './stop-evidence.js';
 
 export const graceTooShort: Rule = {
   severity: 'error',
@@ -16,11 +17,11 @@ export const graceTooShort: Rule = {
 
   detect(evidence) {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
-    const stalled = stalledStops(evidence).map(({ life }) => life);
+    const stalled = new Set(stalledStops(evidence).map(({ life }) => life));
     const life =
       cut.first?.life ??
       evidence.ledger.lives.find(
-        (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.includes(each),
+        (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.has(each),
       );
     const [signal, kill] = life ? [stopSignal(life), signalFor(life, 'grace')] : [];
     if (!signal || !kill) return undefined;

@@ -1,3 +1,5 @@
+import { group } from 'd3-array';
+import type { Life } from '../ledger.js';
 import { frozenSpans } from '../life.js';
 import { counted, requests } from '../wording.js';
 import type { Rule } from './rule.js';
@@ -20,21 +22,27 @@ export const livenessStarved: Rule = {
 
   detect({ ledger, plan }) {
     const failures = plan.supervisor.liveness?.failures ?? 1;
-    for (const life of ledger.lives.filter(
-      (each) => each.stopping?.reason === 'liveness' && frozenSpans(each).length === 0,
-    )) {
-      const failed = ledger
-        .all('probe-failed')
-        .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
-      const sinceMs = failed.at(-1)?.result === 'timeout' ? (failed.at(-failures)?.atMs ?? Infinity) : Infinity;
-      const answered = ledger.requests.filter(
-        ({ outcome, writtenMs = 0, endedMs, replica }) =>
-          outcome === 'answered' && endedMs > sinceMs && ledger.lifeAt(writtenMs, replica) === life,
-      );
-      if (answered.length > 0) {
-        return `The worker was stopped for failing ${counted(failures, 'liveness probe')} in a row, yet it answered ${requests(answered.length)} after the first of them.`;
-      }
+    const probes = group(
+      ledger.all('probe-failed').filter(({ probe }) => probe === 'liveness'),
+      ({ generation }) => generation,
+    );
+    const failingSinceMs = new Map<Life | undefined, number>();
+    for (const life of ledger.lives) {
+      const failed = probes.get(life.generation) ?? [];
+      if (life.stopping?.reason === 'liveness' && failed.at(-1)?.result === 'timeout' && frozenSpans(life).length === 0)
+        failingSinceMs.set(life, failed.at(-failures)?.atMs ?? Infinity);
     }
-    return undefined;
+    if (failingSinceMs.size === 0) return undefined;
+
+    const answeredBy = ledger.requests
+      .filter(
+        (request) =>
+          request.outcome === 'answered' && request.endedMs > (failingSinceMs.get(ledger.lifeOf(request)) ?? Infinity),
+      )
+      .map((request) => ledger.lifeOf(request));
+    const answered = answeredBy.filter((life) => life === answeredBy.first).length;
+    return answered > 0
+      ? `The worker was stopped for failing ${counted(failures, 'liveness probe')} in a row, yet it answered ${requests(answered)} after the first of them.`
+      : undefined;
   },
 };

@@ -17,6 +17,16 @@ export const memoryKill: Rule = {
     Go: 'Set GOMEMLIMIT somewhat below the hard limit, so that the collector works harder before the kill.',
   },
 
+  adviceFor: ({
+    plan: {
+      worker: { program },
+    },
+  }) =>
+    'fixture' in program && program.fixture.softLimitBytes !== undefined
+      ? {
+          fix: 'Lower the soft limit, which did not keep the worker under the hard one, or raise supervisor.memory.limit.',
+        }
+      : undefined,
   detect({ ledger, losses, metrics, plan }) {
     const { memory } = plan.supervisor;
     const kills = ledger.lives.filter((life) => signalFor(life, 'memory')).length;

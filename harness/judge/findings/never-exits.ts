@@ -1,5 +1,5 @@
 import type { Rule } from './rule.js';
-import { stalledStops } from './stop-evidence.js';
+import { stalledStops } from './stalled-stops.js';
 
 export const neverExits: Rule = {
   severity: 'error',

@@ -17,6 +17,10 @@ export const orphanLeft: Rule = {
   },
   beyondNoise: true,
 
+  adviceFor: ({ plan }) =>
+    plan.supervisor.stop.target === 'tree'
+      ? { fix: 'Stop your children, and wait for them, before exiting.' }
+      : undefined,
   detect(evidence) {
     const left = orphans(evidence);
     const port = left.some(({ listening }) => listening) ? ', and kept the port' : '';

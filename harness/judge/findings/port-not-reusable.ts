@@ -1,7 +1,7 @@
 import { describeExit, failedToStart } from '../life.js';
 import { counted } from '../wording.js';
 import type { Rule } from './rule.js';
-import { nameProcesses, orphans, surveyBefore } from './stop-evidence.js';
+import { finalSurvey, nameProcesses, orphans } from './stop-evidence.js';
 
 const BIND_ERROR = /EADDRINUSE|address (already )?in use/i;
 
@@ -33,7 +33,7 @@ export const portNotReusable: Rule = {
       return `The replacement never listened: ${nameProcesses(squatters)}, left by its predecessor, still held the port.`;
     }
 
-    const timeWait = surveyBefore(ledger, 'end', Infinity)?.timeWait ?? 0;
+    const timeWait = finalSurvey(ledger)?.timeWait ?? 0;
     const life = ledger.lives.find(
       (each) => each.replica === 1 && failedToStart(each) && each.listeningMs === undefined,
     );

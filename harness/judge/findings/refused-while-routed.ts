@@ -17,6 +17,10 @@ export const refusedWhileRouted: Rule = {
   },
   explains: ['close-race'],
 
+  adviceFor: ({ plan }) =>
+    plan.supervisor.stop.preStop && {
+      fix: 'The pre-stop hook ends too soon. Make it last longer than the routing lag.',
+    },
   detect({
     losses,
     plan: {

@@ -39,7 +39,9 @@ export interface Rule<Seen = Evidence> {
   readonly explains?: readonly FindingCode[];
   /** What was seen, if this run shows the fault. */
   readonly detect: (evidence: Seen) => string | undefined;
+  /** Replaces the cause or the fix where the experiment already has the setting that the usual text advises. */
+  readonly adviceFor?: (evidence: Seen) => Partial<Pick<Finding, 'cause' | 'fix'>> | undefined;
 }
 
 /** A rule's text, apart from what it looks for. */
-export type Explanation = Omit<Rule, 'detect'>;
+export type Explanation = Omit<Rule, 'detect' | 'adviceFor'>;

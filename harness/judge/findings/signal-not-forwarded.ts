@@ -1,6 +1,7 @@
 import { signalFor, stopSignal } from '../life.js';
 import type { Rule } from './rule.js';
-import { describeStop, nameProcesses, orphans, stalledStops, surveyBefore } from './stop-evidence.js';
+import { stalledStops } from './stalled-stops.js';
+import { describeStop, nameProcesses, orphans, surveyOf } from './stop-evidence.js';
 
 export const signalNotForwarded: Rule = {
   severity: 'error',
@@ -23,12 +24,12 @@ export const signalNotForwarded: Rule = {
 
   detect(evidence) {
     const { ledger } = evidence;
-    const [left, stalled] = [orphans(evidence), stalledStops(evidence)];
+    const left = orphans(evidence);
+    const stalled = new Map(stalledStops(evidence).map((stop) => [stop.life, stop]));
     for (const life of ledger.lives) {
       const signal = stopSignal(life);
       const main =
-        signal &&
-        surveyBefore(ledger, 'signal', signal.atMs, life.generation)?.processes.find(({ pid }) => pid === life.pid);
+        signal && surveyOf(life, ledger, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === life.pid);
       if (signal?.target !== 'main' || main?.listening !== false) continue;
 
       const squatters = left.filter(({ generation, listening }) => listening && generation === life.generation);
@@ -39,8 +40,9 @@ export const signalNotForwarded: Rule = {
       if (killed?.[0]) {
         return `The main process, ${main.name}, ${describeStop({ life, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
       }
-      const listeners = stalled.find((stop) => stop.life === life)?.listeners ?? [];
-      if (listeners.length > 0) {
+      // A main process that was still starting at the signal holds the port itself by now, and is no wrapper.
+      const listeners = stalled.get(life)?.listeners ?? [];
+      if (listeners.length > 0 && listeners.every(({ pid }) => pid !== life.pid)) {
         return `${signal.signal} went to ${main.name}. Its descendant ${nameProcesses(listeners)} was still listening when the grace ended: it never got the signal, or ignores it.`;
       }
     }

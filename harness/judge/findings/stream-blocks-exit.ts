@@ -1,6 +1,6 @@
 import { counted } from '../wording.js';
 import type { Rule } from './rule.js';
-import { stalledStops } from './stop-evidence.js';
+import { stalledStops } from './stalled-stops.js';
 
 export const streamBlocksExit: Rule = {
   severity: 'error',

@@ -16,6 +16,10 @@ const deadLetters: QueueRule = {
   fix: 'Allow more attempts, or put dead letters back (workarounds.putBack), and alert on those that remain.',
   detail:
     'Check whether your queue counts attempts or retries: three retries are four attempts. A dead letter that is put back comes after newer messages of its key.',
+  adviceFor: ({ plan }) =>
+    plan.workarounds.putBack > 0
+      ? { fix: 'Allow more attempts, and alert on the dead letters that remain after being put back.' }
+      : undefined,
   detect: ({ plan, metrics: { deadLettered, messages, putBackWrites } }) =>
     deadLettered
       ? `${share(deadLettered, messages, 'message')} were given up after ${counted(plan.queue.attempts, 'attempt')}.${putBackWrites ? ` Putting them back took ${counted(putBackWrites, 'write')}.` : ''}`
@@ -29,6 +33,12 @@ const messagesExpired: QueueRule = {
   fix: 'Make the retention longer than the longest outage plus the time to work off its backlog, or keep a copy (workarounds.durableCopy).',
   detail:
     'An expired message leaves no dead letter and no error. Messages go on ageing while the backlog is worked off.',
+  adviceFor: ({ plan }) =>
+    plan.workarounds.durableCopy
+      ? {
+          fix: 'Make the retention longer than the longest outage plus the time to work off its backlog. A message that is restored from the copy can expire again.',
+        }
+      : undefined,
   detect: ({ plan, metrics: { expired, messages, restored } }) =>
     expired
       ? `${share(expired, messages, 'message')} were still waiting after ${time(plan.queue.retentionMs)}.${restored ? ` ${counted(restored, 'was', 'were')} restored from the copy.` : ''}`
@@ -42,6 +52,15 @@ const staleKeys: QueueRule = {
   fix: 'Apply a message only if its sequence number is the highest so far (workarounds.sequenceCheck). It needs no buffer and no wait.',
   detail:
     'Nothing fails, so nothing shows it. A reorder buffer is needed only where every message must be applied, in order.',
+  adviceFor: ({ plan: { workarounds, queue }, metrics: { missing, duplicates, putBackWrites, restored } }) => {
+    const inOrder = !queue.shuffle && !duplicates && !putBackWrites && !restored;
+    return missing && (workarounds.sequenceCheck || workarounds.bufferWaitMs !== undefined || inOrder)
+      ? {
+          cause: "A key's newest message was never applied.",
+          fix: 'Keep messages from expiring or ending as dead letters. No ordering can make up for a lost one.',
+        }
+      : undefined;
+  },
   detect: ({ metrics: { staleKeys: stale, keys } }) =>
     stale ? `${share(stale, keys, 'key')} did not end on their newest message.` : undefined,
 };

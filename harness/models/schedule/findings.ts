@@ -27,6 +27,14 @@ const offTarget: Rule<ScheduleEvidence> = {
   fix: "Schedule each site by its own zone, or fire more often and let each site's run check its local time.",
   detail:
     'A fixed set of UTC triggers is right only between two clock changes. The table of sites gives the right ones, with their dates.',
+  adviceFor: ({ plan }) =>
+    plan.perSite
+      ? {
+          cause:
+            "Each site has its own clock already. The expression's time is not the target, or a clock change or an outage moved the run.",
+          fix: 'Make the expression fire at the target, at a time away from the clock changes.',
+        }
+      : undefined,
   detect({ years, metrics: { offTargetDays, driftSiteDays } }) {
     const sites = years.filter(({ runs }) => runs.some(({ outcome }) => outcome === 'offTarget')).length;
     const drift = driftSiteDays ? ` Clock changes move a run on ${counted(driftSiteDays, 'site-day')}.` : '';
@@ -63,6 +71,18 @@ const runsMissed: Rule<ScheduleEvidence> = {
   fix: 'Store when each run is next due, and catch up from there after a restart (schedule.catchUp).',
   detail:
     'A run that is caught up is late, and may land in working hours. `dueWhileDown` is what would be missed with no catching up.',
+  adviceFor: ({ plan }) =>
+    ({
+      none: undefined,
+      latest: {
+        cause: 'On its return the scheduler catches up on the latest run alone, or it did not return within the year.',
+        fix: 'Catch up on every run that fell due, if each one matters, or shorten the outage.',
+      },
+      all: {
+        cause: 'The scheduler catches up on every run, but was still down when the year that is played ended.',
+        fix: 'Shorten the outage, and alert on a run that is overdue.',
+      },
+    })[plan.catchUp],
   detect: (evidence) =>
     evidence.metrics.missed
       ? `Of ${counted(evidence.metrics.dueWhileDown ?? 0, 'run')} that fell due in an outage, ${counted(evidence.metrics.missed, 'was', 'were')} missed: ${named(evidence, ({ outcome }) => outcome === 'missed')}.`
