@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runnerFor } from '../harness/run/baselines.js';
 import type { Benchmark } from './benchmark.js';
+import { growth } from './growth.js';
 import { lateness } from './lateness.js';
 import { million } from './million.js';
 import { noise } from './noise.js';
@@ -21,6 +22,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   lateness,
   trigger,
   million,
+  growth,
   overhead,
   'start-up': startUp,
   simulation,
