@@ -63,7 +63,8 @@ interface Fields extends QueueEvents, ScheduleEvents {
   spawned: { readonly generation: number; readonly pid: number; readonly replica?: number };
   listening: { readonly generation: number };
   ready: { readonly generation: number };
-  logged: { readonly generation: number; readonly line: string };
+  /** The generation is 0 for a service or another helper command. */
+  logged: { readonly generation: number; readonly line: string; readonly service?: string };
   'log-skipped': { readonly lines: number };
   reported: { readonly generation: number; readonly heldMiB: number; readonly evicted: number };
   measured: { readonly generation: number; readonly rssMiB: number };
@@ -96,6 +97,12 @@ interface Fields extends QueueEvents, ScheduleEvents {
   'child-started': ProcessInfo;
   /** `listening` is true if the port went with it: no other process of the generation held it. */
   'child-ended': ProcessInfo;
+  /** A helper command, which the experiment has at `key`, has exited and left processes running. */
+  'helper-exited': { readonly helper: number; readonly key: string; readonly survivors: readonly ProcessInfo[] };
+  /** The last of those has ended before the run did. */
+  'helper-gone': { readonly helper: number };
+  /** The experiment sets a variable, at `key`, that exitdrill gives a value of its own. */
+  'variable-overridden': { readonly key: string };
   /** A line of the effects file. */
   effect: { readonly verb: Verb; readonly key: string };
   /** Something in that file which is not such a line. */
@@ -153,7 +160,7 @@ interface Fields extends QueueEvents, ScheduleEvents {
 
 export type EventType = keyof Fields;
 
-/** `atMs` counts from the launch of the first worker, on one monotonic clock. */
+/** `atMs` counts from the launch of the run's first process, be that a service, `enqueue` or a worker, on one monotonic clock. */
 export type EventOf<Type extends EventType> = {
   [Each in Type]: { readonly type: Each; readonly atMs: number } & Fields[Each];
 }[Type];

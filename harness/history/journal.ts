@@ -1,13 +1,20 @@
 import type { EventOf, EventType, HistoryEvent, Sink } from './events.js';
 
+function rethrow(error: unknown): never {
+  throw error;
+}
+
 /** The history as it happens. The parts of a run record to it, and react to each other through it. */
 export class Journal {
   readonly #sink: Sink;
   readonly #listeners = new Map<EventType, readonly Sink[]>();
+  readonly #failed: (error: unknown) => void;
   #ended = false;
 
-  constructor(sink: Sink) {
+  /** `failed` is given whatever the sink, a listener or a guarded action throws, and must end the run. */
+  constructor(sink: Sink, failed: (error: unknown) => void = rethrow) {
     this.#sink = sink;
+    this.#failed = failed;
   }
 
   get ended(): boolean {
@@ -18,8 +25,31 @@ export class Journal {
   record(event: HistoryEvent): void {
     if (this.#ended) return;
     this.#ended = event.type === 'ended';
-    this.#sink(event);
+    try {
+      this.#sink(event);
+      for (const listener of this.#listeners.get(event.type) ?? []) listener(event);
+    } catch (error) {
+      this.#failed(error);
+    }
+  }
+
+  /** Tells the listeners of output that is awaited, and stores nothing: the log gets the line, masked, when it ends. */
+  announce(event: EventOf<'logged'>): void {
+    if (this.#ended) return;
     for (const listener of this.#listeners.get(event.type) ?? []) listener(event);
+  }
+
+  /** For every callback that the event loop makes into a run, where a throw would end the whole process. */
+  guarded<Parameters extends unknown[]>(
+    action: (...parameters: Parameters) => void,
+  ): (...parameters: Parameters) => void {
+    return (...parameters) => {
+      try {
+        action(...parameters);
+      } catch (error) {
+        this.#failed(error);
+      }
+    };
   }
 
   /** Returns the function that stops listening. */

@@ -23,11 +23,12 @@ export function conductJobs(world: HelperWorld, plan: Experiment<'jobs'>): void 
   const refuse = (path: KeyPath, message: string): void =>
     end({ reason: 'bad-input', detail: describeProblem(problemAt(plan, path, message)) });
 
+  const expectedMetrics = Object.keys(plan.settings.expect?.inspected ?? {});
   const vigil = new Vigil(world, plan, () => {
     if (!plan.inspect) end({ reason: 'complete' });
     else {
       helpers.ask(plan.inspect, (answer) => {
-        const view = readInspection(answer);
+        const view = readInspection(answer, world.masks, expectedMetrics);
         if (typeof view === 'string') return refuse(['inspect'], view);
         journal.record({ type: 'inspected', atMs: clock.nowMs(), ...view });
         return end({ reason: 'complete' });

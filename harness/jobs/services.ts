@@ -31,7 +31,9 @@ export function startServices(
       timer.cancel();
       start(index + 1);
     };
-    journal.on('logged', ({ line }) => line.includes(service.readyLog ?? '\n') && seen(logging));
+    journal.on('logged', ({ line, service: source }) => {
+      if (source === service.name && service.readyLog !== undefined && line.includes(service.readyLog)) seen(logging);
+    });
     helpers.serve(
       service,
       () => seen(listening),

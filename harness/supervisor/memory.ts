@@ -24,7 +24,10 @@ export function watchMemory(
 
   const measure = (generation: Generation, done?: () => void): void => {
     processes.measureRss(generation.number, policy.source === 'main-rss' ? 'main' : 'tree', (rssMiB) => {
-      if (rssMiB === null) return;
+      if (rssMiB === null) {
+        if (processes.rssHasGaps) done?.();
+        return;
+      }
       journal.record({ type: 'measured', atMs: clock.nowMs(), generation: generation.number, rssMiB });
       if (policy.source !== 'reported') enforce(generation, rssMiB);
       done?.();

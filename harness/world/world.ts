@@ -24,6 +24,14 @@ export interface HelperWorld extends World {
     /** Runs a command to its end, for its standard output. */
     ask(command: Command, done: (answer: Answer) => void): void;
   };
+  readonly masks: Masks;
+}
+
+/** An answer is not masked. Whatever is recorded of it must go through one of these. */
+export interface Masks {
+  text(text: string): string;
+  /** Gives an item's id as the `effect` events have it. */
+  id(id: string): string;
 }
 
 export type Answer = { readonly output: string } | { readonly failure: string };
@@ -50,6 +58,8 @@ export interface Processes {
   spawn(generation: number, as?: Placement): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
   measureRss(generation: number, of: 'main' | 'tree', done: (rssMiB: number | null) => void): void;
+  /** Whether a null reading may be followed by a figure, as while a process is being spawned or replaced. */
+  readonly rssHasGaps?: boolean;
   /** Calls back once the generation is not on its way to an exit: it is idle, or its exit is recorded. */
   whenQuiet(generation: number, done: () => void): void;
   /** Runs a helper command to its end, beside a generation. */

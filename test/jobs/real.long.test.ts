@@ -80,10 +80,16 @@ t.test('a helper that fails is bad input, with its key and its last words', asyn
       ['no disk'],
     ],
     [{ enqueue: { command: 'echo refused; exit 1' } }, 'enqueue: its command ended with code 1', ['refused']],
-    [{ inspect: { command: 'echo all fine' } }, 'inspect: its output is not JSON', []],
-    [{ inspect: { command: 'echo \'{"faild": []}\'' } }, /inspect: its output does not fit.*faild/, []],
+    [{ inspect: { command: 'echo all fine; echo looked >&2' } }, 'inspect: its output is not JSON', ['looked']],
+    [
+      { inspect: { command: 'echo \'{"faild": []}\'; echo looked >&2' } },
+      /inspect: its output does not fit.*faild/,
+      ['looked'],
+    ],
   ]) {
-    t.match(await drill(t, change), { exitCode: 2, reason, lastLogLines });
+    const run = await drill(t, change);
+    t.match(run, { exitCode: 2, reason });
+    t.strictSame(run.lastLogLines, lastLogLines);
   }
 });
 

@@ -55,7 +55,7 @@ function watchMemory(t, processes) {
       if (isOurs)
         peakMiB = Math.max(peakMiB, Number(/VmHWM:\s*(\d+)/.exec(readProc(`${pid}/status`))?.[1] ?? 0) / 1024);
     }
-  }, 200);
+  }, 100);
   t.teardown(() => clearInterval(timer));
   return () => Math.round(peakMiB);
 }
@@ -70,9 +70,7 @@ for (const [name, [settings, expected]] of Object.entries(CASES)) {
     t.same(await leftovers(), []);
     const files = readdirSync(join(dir, run.dir)).map((file) => statSync(join(dir, run.dir, file)));
     const diskMiB = Math.ceil(files.reduce((sum, { size }) => sum + size, 0) / 2 ** 20);
-    t.ok(
-      peakMiB() < 400 && diskMiB < 100,
-      `${peakMiB()} MiB of memory, ${diskMiB} MiB of disk, ${run.metrics.restarts} restarts`,
-    );
+    t.ok(peakMiB() > 20 && peakMiB() < 400, `${peakMiB()} MiB of memory, where Node alone takes over 20`);
+    t.ok(diskMiB > 0 && diskMiB < 100, `${diskMiB} MiB of disk, ${run.metrics.restarts} restarts`);
   });
 }

@@ -26,6 +26,11 @@ export const ready = section({
 
 export const env = z.record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]));
 
+/** The port that a variable's value names, if it names one. */
+export function portIn(value: unknown): number | undefined {
+  return typeof value === 'string' && /^[1-9]\d*$/.test(value) && Number(value) <= 65_535 ? Number(value) : undefined;
+}
+
 export const processKeys = {
   cwd: words.optional().describe("The working folder, from the experiment's folder."),
   env: env.optional().describe('Added to the inherited environment.'),
@@ -49,7 +54,19 @@ export const worker = section({
   const given = keysGiven(value, ['fixture', 'command']);
   if (given.length === 0) refuse(context, 'names nothing to run. Add command: [node, server.js], or fixture: {}.');
   if (given.length === 2) refuse(context, 'cannot stand beside fixture. Keep one of the two.', 'command');
-  if (value.env?.PORT !== undefined) refuse(context, 'is set by exitdrill. Use worker.port instead.', 'env', 'PORT');
+  if (value.env?.PORT === undefined || value.env.PORT === '{port}') return;
+  const port = portIn(value.env.PORT);
+  if (port === undefined)
+    refuse(
+      context,
+      'is where the load goes, and is not a port. Write a number from 1 to 65535, or remove it.',
+      'env',
+      'PORT',
+    );
+  else if ((value.port ?? port) !== port)
+    refuse(context, 'differs from worker.port. Keep one of the two.', 'env', 'PORT');
+  else if (value.replicas > 1)
+    refuse(context, 'is one port, and each replica needs its own. Remove it: exitdrill sets PORT.', 'env', 'PORT');
 });
 
 export type WorkerSettings = z.output<typeof worker>;

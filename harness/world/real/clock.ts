@@ -19,6 +19,12 @@ export class SystemClock implements Clock {
   #immediate: NodeJS.Immediate | undefined;
   #wakesAtMs = Infinity;
   #closed = false;
+  readonly #wake: () => void;
+
+  /** `guarded` wraps the one callback through which every timer fires. */
+  constructor(guarded = (action: () => void): (() => void) => action) {
+    this.#wake = guarded(() => this.#fireDue());
+  }
 
   nowMs(): number {
     return this.fromMonotonic(monotonicMs());
@@ -65,7 +71,7 @@ export class SystemClock implements Clock {
   }
 
   /** What these actions set waits for the next turn of the event loop, even if it is due, so that I/O gets its turn. */
-  readonly #wake = (): void => {
+  #fireDue(): void {
     const nowMs = this.nowMs();
     const due: (Timer | undefined)[] = [];
     while (this.#agenda.nextMs <= nowMs) due.push(this.#agenda.take());
@@ -74,5 +80,5 @@ export class SystemClock implements Clock {
     } finally {
       this.#wakeAt(this.#agenda.nextMs);
     }
-  };
+  }
 }

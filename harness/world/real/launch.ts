@@ -4,6 +4,7 @@ import type { Command, ProcessExperiment, Release, TextOrSecret } from '../../ex
 import { type KeyPath, phasePath } from '../../experiment/key-path.js';
 import { packageFile } from '../../experiment/package-files.js';
 import type { Launch } from './keeper/protocol.js';
+import { keepsOwnPort } from './variables.js';
 
 /** What a run is given to work with, afresh each time. */
 export interface Places {
@@ -20,11 +21,18 @@ export function workerLaunch(experiment: ProcessExperiment, { program, env }: Re
   return { ...commandLaunch(released, [], places), argv };
 }
 
+/** A service always gets its own port in PORT. */
+export function serviceLaunch(experiment: ProcessExperiment, command: Command, places: Places): Launch {
+  const launch = commandLaunch(experiment, command, places);
+  return { ...launch, env: { ...launch.env, PORT: `${places.port}` } };
+}
+
 export function commandLaunch(
-  { dir, worker }: ProcessExperiment,
+  experiment: ProcessExperiment,
   command: Command,
   { port, scratchDir, servicePorts }: Places,
 ): Launch {
+  const { dir, worker } = experiment;
   const ports = Object.entries(servicePorts);
   const withPorts = (text: string): string =>
     ports.reduce(
@@ -45,7 +53,11 @@ export function commandLaunch(
         ? ['/bin/sh', '-c', filled(command, '"$EXITDRILL_DIR"')]
         : command.map((word) => filled(word)),
     cwd: resolve(dir, worker.cwd),
-    env: { ...Object.fromEntries([...portVariables, ...env]), PORT: `${port}`, EXITDRILL_DIR: scratchDir },
+    env: {
+      ...Object.fromEntries([...portVariables, ...env]),
+      ...(keepsOwnPort(experiment) ? {} : { PORT: `${port}` }),
+      EXITDRILL_DIR: scratchDir,
+    },
   };
 }
 
@@ -74,13 +86,4 @@ export function secretUses({ worker, load, faults, settings }: ProcessExperiment
     ),
     ...load.flatMap(({ request }, index) => under([...phasePath(settings, index), 'headers'], request.headers)),
   ];
-}
-
-/** What to mask, longest first. Logs are masked line by line, and may show a token without its `Bearer`. */
-export function secretTexts(experiment: ProcessExperiment): string[] {
-  return secretUses(experiment)
-    .flatMap(({ variable }) => (process.env[variable] ?? '').split('\n'))
-    .map((line) => line.trim().replace(/^(Bearer|Basic) +/i, ''))
-    .filter((line) => line !== '')
-    .sort((a, b) => b.length - a.length);
 }

@@ -6,10 +6,11 @@ import { replicasStarted } from '../../experiment/schema/http.js';
 import type { Journal } from '../../history/journal.js';
 import type { HelperWorld, OpenWorld } from '../world.js';
 import { KeeperLink } from './keeper/link.js';
-import { secretTexts } from './launch.js';
-import { freePort } from './ports.js';
+import { reservePorts } from './ports.js';
 import { checkPort } from './preflight.js';
 import { RealWorld } from './real-world.js';
+import { secretTexts } from './secrets.js';
+import { fixedPort } from './variables.js';
 
 /** `meanwhile` is done while the keeper starts, and before the world's clock does. */
 export async function openRealWorld(
@@ -18,27 +19,41 @@ export async function openRealWorld(
   meanwhile?: () => Promise<void>,
 ): Promise<OpenWorld & HelperWorld> {
   const { worker, services } = experiment;
-  if (worker.port !== undefined) await checkPort(experiment, worker.port);
-  // Asked for together, so that no two are the same.
+  const fixed = fixedPort(experiment)?.port;
+  if (fixed !== undefined) await checkPort(experiment, fixed);
   const portCount = experiment.balanced ? replicasStarted(experiment.settings) : 1;
-  const free = await Promise.all(Array.from({ length: services.length + portCount }, freePort));
-  const ports = worker.port === undefined ? free.slice(services.length) : [worker.port];
+  const reserved = await reservePorts(services.length + portCount);
+  const free = reserved.map(({ port }) => port);
+  const ports = fixed === undefined ? free.slice(services.length) : [fixed];
   const id = randomBytes(8).toString('hex');
   const scratchDir = resolve(tmpdir(), `exitdrill-${id}`);
   const servicePorts = Object.fromEntries(services.map(({ name }, index) => [name, free[index] ?? 0]));
-  const keeper = new KeeperLink({
-    mark: `EXITDRILL_RUN_${id}`,
-    scratchDir,
-    effects: worker.effects,
-    listens: worker.listens,
-    secrets: secretTexts(experiment),
-  });
+  let keeper: KeeperLink | undefined;
   try {
+    keeper = new KeeperLink({
+      mark: `EXITDRILL_RUN_${id}`,
+      scratchDir,
+      env: process.env,
+      effects: worker.effects,
+      listens: worker.listens,
+      reports: 'fixture' in worker.program,
+      secrets: secretTexts(experiment),
+      awaited: awaitedTexts(experiment),
+    });
     const [{ HttpTransport }] = await Promise.all([import('./http/transport.js'), meanwhile?.(), keeper.started]);
     const transports = ports.map((port) => new HttpTransport(port));
-    return new RealWorld(experiment, journal, keeper, transports, { scratchDir, servicePorts });
+    // The ports of a deploy stay reserved until their replicas are spawned.
+    for (const { release } of reserved.slice(0, services.length + worker.replicas)) release();
+    return new RealWorld(experiment, journal, keeper, transports, { scratchDir, servicePorts }, reserved);
   } catch (error) {
-    await keeper.close();
+    for (const { release } of reserved) release();
+    await keeper?.close();
     throw error;
   }
+}
+
+function awaitedTexts({ worker, services, faults }: ProcessExperiment): string[] {
+  const ofFaults = faults.map(({ trigger }) => (trigger.on === 'log' ? trigger.text : undefined));
+  const texts = [worker.ready.log, ...services.map(({ readyLog }) => readyLog), ...ofFaults];
+  return [...new Set(texts.filter((text) => text !== undefined))];
 }

@@ -9,6 +9,32 @@ export function freePort(): Promise<number> {
   return bindBriefly(0, '127.0.0.1');
 }
 
+/** A free port that stays bound, so that nobody else is given it, until it is released. */
+export interface ReservedPort {
+  readonly port: number;
+  /** The port is free when this returns. It may be called again. */
+  release(): void;
+}
+
+/** All or none. They are bound at the same time, so no two are the same. */
+export async function reservePorts(count: number): Promise<ReservedPort[]> {
+  const servers = Array.from({ length: count }, () =>
+    createServer((socket) => socket.destroy()).listen(0, '127.0.0.1'),
+  );
+  const outcomes = await Promise.allSettled(servers.map((server) => once(server, 'listening')));
+  const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+  if (failure) {
+    for (const server of servers) server.close();
+    throw failure.reason;
+  }
+  // A failed accept does not matter to a socket that only holds its port.
+  for (const server of servers) server.on('error', () => {});
+  return servers.map((server) => ({
+    port: (server.address() as AddressInfo).port,
+    release: () => void server.close(),
+  }));
+}
+
 /** Binds rather than connects, so that whoever holds the port is left alone. */
 export async function whyNotBindable(port: number): Promise<'EADDRINUSE' | 'EACCES' | undefined> {
   for (const host of LOOPBACK_HOSTS) {

@@ -10,6 +10,7 @@ import { HEADER_VALUE } from '../../experiment/schema/load.js';
 import { commandLaunch, secretUses } from './launch.js';
 import { whyNotBindable } from './ports.js';
 import { findProgram, whyNotRunnable } from './programs.js';
+import { fixedPort } from './variables.js';
 
 /** The experiment is sound, but needs a package that this machine lacks. */
 export class MissingProgramError extends BadInputError {}
@@ -40,7 +41,9 @@ export async function checkPort(experiment: ProcessExperiment, port: number): Pr
   const why = await whyNotBindable(port);
   if (why === 'EADDRINUSE') throw new BadInputError(portTaken(experiment, port));
   if (why === 'EACCES') {
-    throw new BadInputError(problemAt(experiment, ['worker', 'port'], `port ${port} needs root. Use one above 1023.`));
+    throw new BadInputError(
+      problemAt(experiment, portPath(experiment), `port ${port} needs root. Use one above 1023.`),
+    );
   }
 }
 
@@ -48,8 +51,10 @@ export function portTaken(experiment: ProcessExperiment, port: number): Problem 
   const message =
     `port ${port} is already in use by a process that this run did not start, and load goes only to its own worker. ` +
     'Stop that process, or leave the port out to get a free one.';
-  return problemAt(experiment, ['worker', 'port'], message);
+  return problemAt(experiment, portPath(experiment), message);
 }
+
+const portPath = (experiment: ProcessExperiment): KeyPath => fixedPort(experiment)?.path ?? ['worker', 'port'];
 
 function scratchProblems(): Problem[] {
   try {

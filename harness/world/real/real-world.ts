@@ -1,31 +1,43 @@
-import { readReport } from '../../../fixtures/worker/behaviour.js';
 import { describeProblem, type Problem } from '../../experiment/bad-input.js';
-import type { ProcessExperiment } from '../../experiment/experiment.js';
+import type { Command, ProcessExperiment } from '../../experiment/experiment.js';
+import { writeKeyPath } from '../../experiment/key-path.js';
 import { problemAt } from '../../experiment/problems.js';
 import { type Ending, type HistoryEvent, roundMs, type Stage, type Survey } from '../../history/events.js';
 import type { Journal } from '../../history/journal.js';
-import type { HelperWorld, OpenWorld, Processes, Transport } from '../world.js';
+import type { ExchangeObserver, HelperWorld, Masks, OpenWorld, Processes, Transport } from '../world.js';
 import { SystemClock } from './clock.js';
 import type { HttpTransport } from './http/transport.js';
 import type { KeeperLink } from './keeper/link.js';
 import type { Notice } from './keeper/protocol.js';
-import { commandLaunch, type Places, workerLaunch } from './launch.js';
+import { commandLaunch, type Places, serviceLaunch, workerLaunch } from './launch.js';
+import { masker } from './masking.js';
+import type { ReservedPort } from './ports.js';
 import { portTaken } from './preflight.js';
+import { idMasker, secretTexts } from './secrets.js';
+import { overriddenKeys } from './variables.js';
 
 const HEARTBEAT_MS = 10;
 
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
 const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executable', 127: 'was not found' };
 
+/** Where the experiment has a helper command. */
+function keyOf(experiment: ProcessExperiment, command: Command): string {
+  const fault = experiment.faults.findIndex(({ action }) => action.do === 'run' && action.command === command);
+  if (fault >= 0) return writeKeyPath(['faults', fault]);
+  return experiment.kind === 'jobs' && experiment.enqueue.command === command ? 'enqueue' : 'supervisor.stop.preStop';
+}
+
 export class RealWorld implements OpenWorld, HelperWorld {
-  readonly clock = new SystemClock();
+  readonly clock: SystemClock;
   readonly journal: Journal;
   readonly transport: Transport = {
-    send: (request, observer, id, replica) => this.#transportOf(replica).send(request, observer, id),
+    send: (request, observer, id, replica) => this.#transportOf(replica).send(request, this.#guarded(observer), id),
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
   };
   readonly processes: Processes;
   readonly helpers: HelperWorld['helpers'];
+  readonly masks: Masks;
 
   readonly #experiment: ProcessExperiment;
   readonly #keeper: KeeperLink;
@@ -33,6 +45,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
   readonly #transports: readonly HttpTransport[];
   /** The port of each generation. */
   readonly #ports = new Map<number, number>();
+  readonly #reserved: readonly ReservedPort[];
   #everListened = false;
 
   constructor(
@@ -41,7 +54,12 @@ export class RealWorld implements OpenWorld, HelperWorld {
     keeper: KeeperLink,
     transports: readonly HttpTransport[],
     shared: Omit<Places, 'port'>,
+    reserved: readonly ReservedPort[],
   ) {
+    const mask = masker(secretTexts(experiment));
+    this.masks = { text: mask, id: idMasker(experiment, mask) };
+    this.clock = new SystemClock((action) => journal.guarded(action));
+    this.#reserved = reserved;
     this.journal = journal;
     this.#experiment = experiment;
     this.#keeper = keeper;
@@ -55,6 +73,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
       spawn: (generation, { replica, release } = { replica: 1, release: experiment.worker }) => {
         const { port } = this.#transportOf(replica);
         this.#ports.set(generation, port);
+        reserved.find((each) => each.port === port)?.release();
         keeper.call('spawn', [
           generation,
           { launch: workerLaunch(experiment, release, placesOf(generation)), replica, port },
@@ -65,21 +84,29 @@ export class RealWorld implements OpenWorld, HelperWorld {
           done({ atMs: this.clock.fromMonotonic(atMs), pids }),
         ),
       measureRss: (generation, of, done) => keeper.call('measureRss', [generation, of], done),
+      rssHasGaps: true,
       whenQuiet: (generation, done) => keeper.call('whenQuiet', [generation], done),
       run: (command, generation, done) =>
-        keeper.call('run', [commandLaunch(experiment, command, placesOf(generation)), generation], done),
+        keeper.call(
+          'run',
+          [commandLaunch(experiment, command, placesOf(generation)), generation, { key: keyOf(experiment, command) }],
+          done,
+        ),
     };
     this.helpers = {
       serve: ({ name, command }, listening, ended) => {
         const port = shared.servicePorts[name] ?? 0;
-        keeper.call('run', [commandLaunch(experiment, command, { ...shared, port }), 0], (failure) =>
+        keeper.call('run', [serviceLaunch(experiment, command, { ...shared, port }), 0, { service: name }], (failure) =>
           ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
         );
         keeper.call('whenHelperListens', [port], listening);
       },
-      ask: (command, done) => keeper.call('ask', [commandLaunch(experiment, command, placesOf(0))], done),
+      ask: (command, done) =>
+        keeper.call('ask', [commandLaunch(experiment, command, placesOf(0)), { key: 'inspect' }], done),
     };
     this.#watchOwnLateness();
+    for (const key of overriddenKeys(experiment)) journal.record({ type: 'variable-overridden', atMs: 0, key });
+    keeper.guarded = (action) => journal.guarded(action);
     keeper.onNotice = (notice) => this.#notice(notice);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
   }
@@ -106,8 +133,18 @@ export class RealWorld implements OpenWorld, HelperWorld {
 
   async close(): Promise<void> {
     this.clock.close();
+    for (const { release } of this.#reserved) release();
     for (const transport of this.#transports) transport.close();
     await this.#keeper.close();
+  }
+
+  #guarded({ written, responding, ended }: ExchangeObserver): ExchangeObserver {
+    const { journal } = this;
+    return {
+      written: journal.guarded(written),
+      responding: journal.guarded(responding),
+      ended: journal.guarded(ended),
+    };
   }
 
   #transportOf(replica = 1): HttpTransport {
@@ -127,6 +164,10 @@ export class RealWorld implements OpenWorld, HelperWorld {
     switch (notice.kind) {
       case 'events':
         for (const event of notice.events) this.#record({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
+        break;
+      case 'awaited':
+        for (const event of notice.events)
+          this.journal.announce({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
         break;
       case 'host':
         for (const transport of this.#transports) if (transport.port === notice.port) transport.host = notice.host;
@@ -148,11 +189,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
   #record(event: HistoryEvent): void {
     const failure = event.type === 'exited' && !this.#everListened ? SHELL_FAILURES[event.code ?? 0] : undefined;
     if (failure) this.#refuseCommand(failure);
-    const fromFixture = event.type === 'logged' && 'fixture' in this.#experiment.worker.program;
-    const report = fromFixture && readReport(event.line);
-    this.journal.record(
-      report ? { type: 'reported', atMs: event.atMs, generation: event.generation, ...report } : event,
-    );
+    this.journal.record(event.type === 'effect' ? { ...event, key: this.masks.id(event.key) } : event);
   }
 
   #refuseCommand(cause: string): void {

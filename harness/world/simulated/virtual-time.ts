@@ -8,10 +8,11 @@ const STEPS_PER_TURN = 20_000;
 export class VirtualTime {
   readonly clock = new VirtualClock();
   readonly journal: Journal;
-  #nextTurn = setImmediate(() => this.#turn());
+  #nextTurn: NodeJS.Immediate;
 
   constructor(journal: Journal) {
     this.journal = journal;
+    this.#nextTurn = this.#scheduleTurn();
   }
 
   async close(): Promise<void> {
@@ -20,6 +21,10 @@ export class VirtualTime {
 
   #turn(): void {
     for (let step = 0; step < STEPS_PER_TURN; step++) if (this.journal.ended || !this.clock.step()) return;
-    this.#nextTurn = setImmediate(() => this.#turn());
+    this.#nextTurn = this.#scheduleTurn();
+  }
+
+  #scheduleTurn(): NodeJS.Immediate {
+    return setImmediate(this.journal.guarded(() => this.#turn()));
   }
 }

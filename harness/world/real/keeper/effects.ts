@@ -2,7 +2,8 @@ import { closeSync, type FSWatcher, fstatSync, openSync, readSync, watch } from 
 import { StringDecoder } from 'node:string_decoder';
 import { RUN_LIMITS } from '../../../experiment/limits.js';
 import { monotonicMs } from '../clock.js';
-import { LONGEST_KEY, type Mask, quoted, readEffectLine } from './effect-line.js';
+import type { Mask } from '../masking.js';
+import { LONGEST_KEY, quoted, readEffectLine } from './effect-line.js';
 import type { Tell } from './protocol.js';
 
 const CHUNK_BYTES = 2 ** 16;

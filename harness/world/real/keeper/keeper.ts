@@ -4,13 +4,13 @@ import type { Signal, Target } from '../../../experiment/vocabulary.js';
 import type { HistoryEvent } from '../../../history/events.js';
 import type { Answer, Delivery } from '../../world.js';
 import { monotonicMs } from '../clock.js';
-import { Family, HELPER_GENERATION, type Member, signalEach } from '../system/family.js';
+import { masker } from '../masking.js';
+import { Family, HELPER_GENERATION, type Member, type Owner, signalEach } from '../system/family.js';
 import { processTable } from '../system/process-table.js';
 import { EffectsFile } from './effects.js';
 import { type Ended, effectsFileOf, failureOf, type Launcher, launcher } from './launcher.js';
 import { awaitListener, sight } from './listener.js';
-import { mask } from './output.js';
-import type { KeeperCalls, KeeperSetup, Launch, Sighting, Tell } from './protocol.js';
+import type { HelperRole, KeeperCalls, KeeperSetup, Launch, Sighting, Tell } from './protocol.js';
 import { Watch } from './watch.js';
 
 const QUIET_POLL_MS = 4;
@@ -34,16 +34,18 @@ export class Keeper implements KeeperCalls {
   readonly #holders = new Map<number, Set<number>>();
   /** Generations whose whole tree has had SIGKILL. */
   readonly #killed = new Set<number>();
+  #helpersStarted = 0;
 
   constructor(setup: KeeperSetup, tell: Tell) {
     this.#setup = setup;
     this.#tell = tell;
     this.#family = new Family(setup.mark);
     this.#watch = new Watch(this.#family, tell, (change, member) => this.#tellChange(change, member));
-    this.#launch = launcher(setup, this.#family, tell);
+    const mask = masker(setup.secrets);
+    this.#launch = launcher(setup, this.#family, mask, tell);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
     if (!setup.effects) return;
-    this.#effects = new EffectsFile(effectsFileOf(setup), (text) => mask(text, setup.secrets), tell);
+    this.#effects = new EffectsFile(effectsFileOf(setup), mask, tell);
   }
 
   spawn(generation: number, { launch, replica, port }: Parameters<KeeperCalls['spawn']>[1]): void {
@@ -93,19 +95,18 @@ export class Keeper implements KeeperCalls {
     }
   }
 
-  async run(launch: Launch, generation: number): Promise<string | null> {
+  async run(launch: Launch, generation: number, role: HelperRole): Promise<string | null> {
     const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
-    this.#watch.begin();
-    return failureOf(await this.#launch({ ...launch, env }, HELPER_GENERATION).ended);
+    return this.#runHelper({ ...launch, env }, role);
   }
 
-  async ask(launch: Launch): Promise<Answer> {
+  async ask(launch: Launch, role: HelperRole): Promise<Answer> {
     let output = '';
     const keep = (text: string): void => {
       if (output.length <= LONGEST_ANSWER) output += text;
     };
-    const failure = failureOf(await this.#launch(launch, HELPER_GENERATION, keep).ended);
-    if (failure === null && output.length <= LONGEST_ANSWER) return { output: mask(output, this.#setup.secrets) };
+    const failure = await this.#runHelper(launch, role, keep);
+    if (failure === null && output.length <= LONGEST_ANSWER) return { output };
     return { failure: failure ?? `its command printed more than ${LONGEST_ANSWER / 2 ** 20} MiB` };
   }
 
@@ -118,6 +119,20 @@ export class Keeper implements KeeperCalls {
     await this.#family.killAll();
     this.#effects?.close();
     rmSync(this.#setup.scratchDir, { recursive: true, force: true });
+  }
+
+  async #runHelper(launch: Launch, role: HelperRole, onOutput?: (text: string) => void): Promise<string | null> {
+    const helper = ++this.#helpersStarted;
+    const owner: Owner = -helper;
+    this.#watch.begin();
+    const end = await this.#launch(launch, owner, { service: 'service' in role ? role.service : undefined, onOutput })
+      .ended;
+    const survivors = this.#family.members(owner).map(({ pid, name, generation }) => ({ pid, name, generation }));
+    if ('key' in role && survivors.length > 0) {
+      this.#record({ type: 'helper-exited', atMs: monotonicMs(), helper, key: role.key, survivors });
+      this.#watch.awaitGone(owner);
+    }
+    return failureOf(end);
   }
 
   /** A helper has none. */

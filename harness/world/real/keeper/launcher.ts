@@ -2,10 +2,16 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { execa } from 'execa';
+import { readReport } from '../../../../fixtures/worker/behaviour.js';
+import type { HistoryEvent } from '../../../history/events.js';
 import { monotonicMs } from '../clock.js';
-import type { Family } from '../system/family.js';
+import type { Mask } from '../masking.js';
+import { type Family, generationOf, type Owner } from '../system/family.js';
+import { awaitedTextFinder } from './awaited-text.js';
 import { forwardLines } from './output.js';
 import type { KeeperSetup, Launch, Tell } from './protocol.js';
+
+const LONGEST_LINE = 2000;
 
 export interface Ended {
   readonly atMs: number;
@@ -19,18 +25,28 @@ export interface Launched {
   readonly ended: Promise<Ended | string>;
 }
 
-/** Starts a process in a session of its own. Its output goes to the log, but for what `onOutput` takes. */
-export type Launcher = (launch: Launch, generation: number, onOutput?: (text: string) => void) => Launched;
+export interface Output {
+  /** The service whose lines these are. */
+  readonly service?: string;
+  /** Takes standard output, which then stays out of the log. */
+  readonly onOutput?: (text: string) => void;
+}
+
+/** Starts a process in a session of its own. Its output goes to the log. */
+export type Launcher = (launch: Launch, owner: Owner, output?: Output) => Launched;
 
 export const effectsFileOf = ({ scratchDir }: KeeperSetup): string => join(scratchDir, '.exitdrill-effects');
 
-export function launcher(setup: KeeperSetup, family: Family, tell: Tell): Launcher {
-  return ({ argv: [file = '', ...args], cwd, env }, generation, onOutput) => {
+export function launcher(setup: KeeperSetup, family: Family, mask: Mask, tell: Tell): Launcher {
+  return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput } = {}) => {
+    const generation = generationOf(owner);
     const child = execa(file, args, {
       cwd,
+      extendEnv: false,
       env: {
+        ...setup.env,
         ...env,
-        [setup.mark]: String(generation),
+        [setup.mark]: String(owner),
         EXITDRILL_EFFECTS: setup.effects ? effectsFileOf(setup) : undefined,
       },
       stdin: 'ignore',
@@ -40,15 +56,28 @@ export function launcher(setup: KeeperSetup, family: Family, tell: Tell): Launch
       cleanup: false,
     });
     if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
-    family.adopt(child.pid, generation);
+    family.adopt(child.pid, owner);
 
     if (onOutput) child.stdout.setEncoding('utf8').on('data', onOutput);
-    const flushes = (onOutput ? [child.stderr] : [child.stdout, child.stderr]).map((stream) =>
-      forwardLines(stream, setup.secrets, (lines, delivered) => {
+    const eventOf = (line: string, atMs: number): HistoryEvent => {
+      // Read before masking, which could change its figures.
+      const report = setup.reports && readReport(line);
+      if (report) return { type: 'reported', atMs, generation, ...report };
+      return { type: 'logged', atMs, generation, line: mask(line).slice(0, LONGEST_LINE), service };
+    };
+    const flushes = (onOutput ? [child.stderr] : [child.stdout, child.stderr]).map((stream) => {
+      const flush = forwardLines(stream, (lines, delivered) => {
         const atMs = monotonicMs();
-        tell({ kind: 'events', events: lines.map((line) => ({ type: 'logged', atMs, generation, line })) }, delivered);
-      }),
-    );
+        tell({ kind: 'events', events: lines.map((line) => eventOf(line, atMs)) }, delivered);
+      });
+      const findAwaited = awaitedTextFinder(setup.awaited);
+      stream.on('data', (chunk: string) => {
+        const atMs = monotonicMs();
+        const events = findAwaited(chunk).map((line) => ({ type: 'logged' as const, atMs, generation, line, service }));
+        if (events.length > 0) tell({ kind: 'awaited', events });
+      });
+      return flush;
+    });
     // The exit, not the end of output, unless that is what is wanted: a surviving child holds the pipes open.
     const ended = once(child, onOutput ? 'close' : 'exit').then(async ([code, signal]): Promise<Ended> => {
       const atMs = monotonicMs();

@@ -1,7 +1,8 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { packageFile } from '../../../experiment/package-files.js';
 import { Family, type Member } from '../system/family.js';
+import { withLimitMark } from '../system/limit-mark.js';
 import type { FromKeeper, KeeperCalls, KeeperSetup, Notice, ToKeeper } from './protocol.js';
 
 /** A keeper that has not cleaned up by then is stuck or frozen, and the harness takes over. */
@@ -16,6 +17,8 @@ export class KeeperLink {
   /** Resolves, with how it ended, when the keeper has gone. */
   readonly ended: Promise<string>;
   onNotice: (notice: Notice) => void = () => {};
+  /** Wraps the handling of each message, and so every notice and reply. */
+  guarded = (action: () => void): (() => void) => action;
   readonly #child: ChildProcess;
   readonly #setup: KeeperSetup;
   readonly #replies = new Map<number, (value: never) => void>();
@@ -25,11 +28,8 @@ export class KeeperLink {
 
   constructor(setup: KeeperSetup) {
     this.#setup = setup;
-    this.#child = fork(packageFile('dist/bin/keeper.js'), {
-      detached: true,
-      execArgv: [],
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-    });
+    const [file = '', ...args] = withLimitMark(setup.mark, [process.execPath, packageFile('dist/bin/keeper.js')]);
+    this.#child = spawn(file, args, { detached: true, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     this.ended = new Promise((resolve) => {
       this.#child.on('error', (error) => resolve(error.message));
       this.#child.on('exit', (code, signal) => resolve(this.#failure ?? signal ?? `code ${code}`));
@@ -40,7 +40,7 @@ export class KeeperLink {
         reject(Object.assign(new Error(`the keeper process could not start (${how})`), { syscall: 'fork' })),
       );
     });
-    this.#child.on('message', (message: FromKeeper) => this.#receive(message));
+    this.#child.on('message', (message: FromKeeper) => this.guarded(() => this.#receive(message))());
     this.#send({ kind: 'setup', setup });
   }
 

@@ -1,25 +1,21 @@
 import type { Readable } from 'node:stream';
 
-const LONGEST_LINE = 2000;
 /** Output with no line end is cut here. Far more than a line keeps, so that a secret is whole when it is masked. */
 const LONGEST_PENDING = 2 ** 16;
-const MASK = '***';
 
 /**
- * Passes a stream on as masked lines of bounded length. It reads no more until `deliver` calls back, so an endless
+ * Passes a stream on as lines of bounded length. It reads no more until `deliver` calls back, so an endless
  * log holds up its writer instead of filling our memory. Returns the function that passes on an unfinished line.
  */
-export function forwardLines(
-  stream: Readable,
-  secrets: readonly string[],
-  deliver: (lines: string[], delivered: () => void) => void,
-): () => void {
+export function forwardLines(stream: Readable, deliver: (lines: string[], delivered: () => void) => void): () => void {
   let pending = '';
   const pass = (lines: string[]): void => {
     if (lines.length === 0) return;
     stream.pause();
-    const shown = lines.map((line) => mask(line, secrets).replace(/\r$/, '').slice(0, LONGEST_LINE));
-    deliver(shown, () => stream.resume());
+    deliver(
+      lines.map((line) => line.replace(/\r$/, '')),
+      () => stream.resume(),
+    );
   };
   const flush = (): void => {
     if (pending !== '') pass([pending]);
@@ -33,8 +29,4 @@ export function forwardLines(
     pass(lines);
   });
   return flush;
-}
-
-export function mask(line: string, secrets: readonly string[]): string {
-  return secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), line);
 }

@@ -1,7 +1,7 @@
 /** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
 
 import type { Signal, Target } from '../../../experiment/vocabulary.js';
-import type { HistoryEvent, ProcessInfo } from '../../../history/events.js';
+import type { EventOf, HistoryEvent, ProcessInfo } from '../../../history/events.js';
 import type { Answer, Delivery } from '../../world.js';
 import type { LoopbackHost } from '../ports.js';
 import type { Member } from '../system/family.js';
@@ -17,11 +17,20 @@ export interface KeeperSetup {
   readonly mark: string;
   /** Made and removed by the keeper. */
   readonly scratchDir: string;
+  /** The harness's environment. The keeper's own has been through a shell, which adds and drops variables. */
+  readonly env: NodeJS.ProcessEnv;
   readonly effects: boolean;
   readonly listens: boolean;
+  /** The worker is the fixture, which reports its memory in its output. */
+  readonly reports: boolean;
+  /** The texts of `ready.log` and `when.log`. */
+  readonly awaited: readonly string[];
   /** Masked in every line of output before it leaves the keeper. */
   readonly secrets: readonly string[];
 }
+
+/** A service by its name, or any other helper command by its place in the experiment. */
+export type HelperRole = { readonly service: string } | { readonly key: string };
 
 export interface Sighting {
   readonly processes: readonly ProcessInfo[];
@@ -36,8 +45,8 @@ export interface KeeperCalls {
   measureRss(generation: number, of: 'main' | 'tree'): number | null;
   survey(ports: readonly number[]): Sighting;
   whenQuiet(generation: number): Promise<void>;
-  run(launch: Launch, generation: number): Promise<string | null>;
-  ask(launch: Launch): Promise<Answer>;
+  run(launch: Launch, generation: number, role: HelperRole): Promise<string | null>;
+  ask(launch: Launch, role: HelperRole): Promise<Answer>;
   whenHelperListens(port: number): Promise<void>;
 }
 
@@ -47,6 +56,8 @@ export type ToKeeper =
 
 export type Notice =
   | { readonly kind: 'events'; readonly events: readonly HistoryEvent[] }
+  /** Each `line` is an awaited text that has just been printed. */
+  | { readonly kind: 'awaited'; readonly events: readonly EventOf<'logged'>[] }
   | { readonly kind: 'host'; readonly port: number; readonly host: LoopbackHost }
   | { readonly kind: 'spawn-failed'; readonly code: string }
   | { readonly kind: 'over-limit'; readonly detail: string }

@@ -1,5 +1,5 @@
 import { monotonicMs } from '../clock.js';
-import type { Family, Member } from '../system/family.js';
+import type { Family, Member, Owner } from '../system/family.js';
 import { PressureGauge } from '../system/pressure.js';
 import { HAS_PROC } from '../system/proc.js';
 import type { Tell } from './protocol.js';
@@ -13,7 +13,7 @@ type OnChange = (change: 'child-started' | 'child-ended', member: Member) => voi
 export class Watch {
   readonly #family: Family;
   readonly #tell: Tell;
-  readonly #awaited = new Set<number>();
+  readonly #awaited = new Set<Owner>();
   #timer: NodeJS.Timeout | undefined;
   #gauge: PressureGauge | undefined;
   readonly #changed: OnChange;
@@ -31,9 +31,9 @@ export class Watch {
     if (HAS_PROC) this.#gauge ??= new PressureGauge(process.ppid);
   }
 
-  /** Tells `gone` when the generation has no process left. */
-  awaitGone(generation: number): void {
-    this.#awaited.add(generation);
+  /** Tells `gone` or `helper-gone` when the owner has no process left. */
+  awaitGone(owner: Owner): void {
+    this.#awaited.add(owner);
   }
 
   close(): void {
@@ -53,10 +53,14 @@ export class Watch {
     const pressure = this.#gauge?.read(members.map(({ pid }) => pid));
     if (pressure) this.#tell({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...pressure }] });
 
-    for (const generation of this.#awaited) {
-      if (members.some((member) => member.generation === generation)) continue;
-      this.#awaited.delete(generation);
-      this.#tell({ kind: 'events', events: [{ type: 'gone', atMs: monotonicMs(), generation }] });
+    for (const owner of this.#awaited) {
+      if (members.some((member) => member.owner === owner)) continue;
+      this.#awaited.delete(owner);
+      const atMs = monotonicMs();
+      this.#tell({
+        kind: 'events',
+        events: [owner > 0 ? { type: 'gone', atMs, generation: owner } : { type: 'helper-gone', atMs, helper: -owner }],
+      });
     }
     return members;
   }

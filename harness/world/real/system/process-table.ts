@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readLimitMark } from './limit-mark.js';
 import { HAS_PROC, listProc, readProc, readStat } from './proc.js';
 
 export interface ProcessRow {
@@ -16,6 +17,7 @@ export interface ProcessTable {
   rows(skip: (pid: number) => boolean): ProcessRow[];
   /** Undefined if the environment cannot be read just now, and null if it lacks the variable. */
   variable(pid: number, name: string): string | null | undefined;
+  limitMark(pid: number): string | undefined;
   rssKiB(pid: number): number;
   /** Whether none of its threads is running or about to. */
   isIdle(pid: number): boolean;
@@ -41,6 +43,7 @@ const procTable: ProcessTable = {
         ?.slice(name.length + 1) ?? null
     );
   },
+  limitMark: readLimitMark,
   rssKiB: (pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0),
   isIdle: (pid) => {
     const states = listProc(`${pid}/task`).map((thread) => readStat(`${pid}/task/${thread}`)?.field(3));
@@ -77,6 +80,7 @@ export const psTable: ProcessTable = {
         ];
       }),
   variable: () => null,
+  limitMark: () => undefined,
   rssKiB: (pid) => Number(ps('-o', 'rss=', '-p', `${pid}`)),
   isIdle: (pid) => /^[SIT]/.test(ps('-o', 'state=', '-p', `${pid}`)),
 };

@@ -1,0 +1,43 @@
+/** What a real run did to processes and their environment that its metrics do not show. */
+import type { ProcessInfo } from '../history/events.js';
+import type { Ledger } from './ledger.js';
+import { listed } from './wording.js';
+
+const MOST_NAMES = 5;
+
+/** Sentence fragments, for a result's `notices`. */
+export function processNotices(ledger: Ledger): string[] {
+  const daemon = daemonAdvice(ledger);
+  const overridden = ledger
+    .all('variable-overridden')
+    .map(({ key }) => `${key} was not used, because exitdrill sets that variable. Remove it`);
+  return [...(daemon === undefined ? [] : [daemon]), ...killedLeftovers(ledger), ...overridden];
+}
+
+/** For a worker whose command exited with code 0, unasked, while processes that it started ran on. */
+export function daemonAdvice({ lives }: Ledger): string | undefined {
+  const left = lives.flatMap(({ exit, signals, stopping, goneMs, upMs }) => {
+    if (exit?.code !== 0 || signals.length > 0 || stopping || goneMs !== undefined) return [];
+    // A worker that had served, and left no listener, merely has an orphan.
+    return upMs === undefined || exit.survivors?.some(({ listening }) => listening) ? (exit.survivors ?? []) : [];
+  });
+  if (left.length === 0) return undefined;
+  return `the worker's command exited with code 0 and left ${namesOf(left)} running, as a daemon does. Run it in the foreground (for nginx, with "daemon off;")`;
+}
+
+function killedLeftovers(ledger: Ledger): string[] {
+  const gone = new Set(ledger.all('helper-gone').map(({ helper }) => helper));
+  const byKey = new Map<string, ProcessInfo[]>();
+  for (const { helper, key, survivors } of ledger.all('helper-exited')) {
+    if (!gone.has(helper) && !byKey.get(key)?.push(...survivors)) byKey.set(key, [...survivors]);
+  }
+  return [...byKey].map(
+    ([key, left]) =>
+      `the command of ${key} left ${namesOf(left)} running, which exitdrill killed at the end of the run`,
+  );
+}
+
+function namesOf(processes: readonly ProcessInfo[]): string {
+  const names = [...new Set(processes.map(({ name }) => name))];
+  return listed(names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), 'others'] : names);
+}
