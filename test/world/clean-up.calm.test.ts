@@ -32,6 +32,7 @@ async function drill(t, { env = {}, ...settings }, interfere) {
 
   const harness = exitdrill(dir, ['run'], { detached: true });
   const { pids, port } = await json((await once(witness, 'connection'))[0]);
+  t.same(alive([harness.pid]), [harness.pid], 'a live process is seen');
   interfere?.(harness.pid, pids);
   const { exitCode, signal } = await harness;
 
@@ -116,5 +117,8 @@ t.test('a pid that now belongs to another process is not ours', async (t) => {
   const stranger = execa('sleep', ['60'], { reject: false });
   t.teardown(() => stranger.kill());
   const [row] = processTable.rows((pid) => pid !== stranger.pid);
-  t.same(new Family('EXITDRILL_RUN_test', [{ ...row, started: row.started - 1, generation: 1 }]).members(), []);
+  const membersKnowing = (started) =>
+    new Family('EXITDRILL_RUN_test', [{ ...row, started, generation: 1, owner: 1 }]).members();
+  t.equal(membersKnowing(row.started).length, 1);
+  t.same(membersKnowing(row.started - 1), []);
 });

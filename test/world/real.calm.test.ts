@@ -50,18 +50,27 @@ t.test('each way that a response can end has its cause, and nothing is sent twic
   }
 });
 
-t.test('okStatus decides between answered and rejected, on a server that has only the IPv6 loopback', async (t) => {
-  const probe = createServer().listen(0, '::1');
-  const host = await once(probe, 'listening').then(
-    () => '::1',
-    () => '127.0.0.1',
-  );
-  probe.close();
+t.test('okStatus decides between answered and rejected', async (t) => {
   const load = ['/ok', '/teapot'].map((path) => ({ burst: 1, path, okStatus: [418] }));
-  t.match(await really({ worker: { command: node('raw.mjs'), env: { HOST: host } }, load }), {
+  t.match(await really({ worker: { command: node('raw.mjs') }, load }), {
     metrics: { answered: 1 },
     losses: [{ status: 200 }],
   });
+});
+
+const probe = createServer().listen(0, '::1');
+const skip = await once(probe, 'listening').then(
+  () => false,
+  () => 'this machine has no IPv6 loopback',
+);
+probe.close();
+
+t.test('a server that has only the IPv6 loopback is reached', { skip }, async (t) => {
+  const run = await really({
+    worker: { command: node('raw.mjs'), env: { HOST: '::1' } },
+    load: { burst: 1, path: '/ok' },
+  });
+  t.equal(run.metrics.answered, 1);
 });
 
 t.test('kept-alive connections are reused, and fresh ones are not', async (t) => {
