@@ -17,7 +17,9 @@ export function processNotices(ledger: Ledger): string[] {
 /** For a worker whose command exited with code 0, unasked, while processes that it started ran on. */
 export function daemonAdvice({ lives }: Ledger): string | undefined {
   const left = lives.flatMap(({ exit, signals, stopping, goneMs, upMs }) => {
-    if (exit?.code !== 0 || signals.length > 0 || stopping || goneMs !== undefined) return [];
+    if (exit?.code !== 0 || stopping || signals.some(({ atMs }) => atMs <= exit.atMs)) return [];
+    // What ended by itself was no daemon. What the supervisor killed may have been.
+    if (goneMs !== undefined && signals.length === 0) return [];
     // A worker that had served, and left no listener, merely has an orphan.
     return upMs === undefined || exit.survivors?.some(({ listening }) => listening) ? (exit.survivors ?? []) : [];
   });

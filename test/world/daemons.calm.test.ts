@@ -25,6 +25,14 @@ t.test('nginx as a daemon is killed, and the user is told', needs('nginx'), asyn
   t.strictSame(alive(join(cwd, 'nginx.pid')), []);
 });
 
+t.test('the advice stands when the supervisor kills the daemon, and is not given for a crash', async (t) => {
+  const supervisor = { restart: { when: 'never' }, survivors: 'kill' };
+  const adviceFor = async (command) =>
+    daemonAdvice((await really({ supervisor, worker: { command }, load: { burst: 1 } })).ledger);
+  t.match(await adviceFor('sleep 60 &'), /Run it in the foreground/);
+  t.equal(await adviceFor('sleep 60 & exit 1'), undefined);
+});
+
 t.test('a service that becomes a daemon is refused, and killed', needs('redis-server'), async (t) => {
   const dir = t.testdir();
   const command = `redis-server --port {port} --bind 127.0.0.1 --dir {dir} --daemonize yes --pidfile ${dir}/pid; until [ -s ${dir}/pid ]; do sleep 0.01; done`;
