@@ -55,14 +55,16 @@ export function assessJobs(plan: Experiment<'jobs'>, ledger: Ledger): Assessment
     ...Object.fromEntries(own.map(([name, value]) => [INSPECTED + name, value])),
   };
 
-  const unsound = ledger.ending?.reason === 'complete' ? whyUnsound(plan, ledger, accounts) : undefined;
+  const ofProcesses = assessProcesses(plan, ledger, itemWork(ledger, accounts));
+  const unsound =
+    ofProcesses.unsound ?? (ledger.ending?.reason === 'complete' ? whyUnsound(plan, ledger, accounts) : undefined);
   const rules = {
     ...Object.fromEntries(PROCESS_FINDINGS.map((code) => [code, HTTP_RULES[code]])),
     // An item that was not given its time is neither lost nor stuck.
     ...(ledger.ending?.reason === 'complete' && unsound === undefined && ITEM_RULES),
   };
   return {
-    ...assessProcesses(plan, ledger, itemWork(ledger, accounts)),
+    ...ofProcesses,
     unsound,
     summary: summarise(outcomes, redone),
     metrics,

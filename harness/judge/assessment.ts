@@ -6,6 +6,7 @@ import type { Ledger } from './ledger.js';
 import { groupLosses, Losses, lossRecords, summarise } from './losses.js';
 import { measure } from './metrics.js';
 import { whyNeverReady } from './never-ready.js';
+import { daemonAdvice, processNotices } from './process-notices.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
 import type { Judgement } from './result.js';
@@ -49,11 +50,15 @@ export function assessProcesses(
   plan: Plan,
   ledger: Ledger,
   work: Work,
-): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested' | 'notices' | 'ownFailure'> {
+): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested' | 'notices' | 'ownFailure' | 'unsound'> {
+  const { untested, notices } = faultCoverage(plan, ledger, work);
   return {
     disturbance: measureDisturbance(ledger, plan),
     neverReady: ledger.ending?.reason === 'never-ready' ? whyNeverReady(ledger, plan) : undefined,
-    ...faultCoverage(plan, ledger, work),
+    // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
+    unsound: daemonAdvice(ledger),
+    untested,
+    notices: [...notices, ...processNotices(ledger)],
     ownFailure: work.ownFailure,
   };
 }

@@ -2,10 +2,13 @@ import type { Plan } from '../experiment/experiment.js';
 import { tally } from './figures.js';
 import type { Ledger, Life } from './ledger.js';
 import { describeExit, failedToStart } from './life.js';
+import { daemonAdvice } from './process-notices.js';
 import { counted, listed, time } from './wording.js';
 
 /** Why load waited in vain, as closely as the history shows, and what to try. */
 export function whyNeverReady(ledger: Ledger, { worker: { ready, listens } }: Plan): string {
+  const advice = daemonAdvice(ledger);
+  if (advice) return `the worker never got ready: ${advice}`;
   const life = awaitedGeneration(ledger);
   const failed = ledger.lives.filter((each) => each.replica === life?.replica && failedToStart(each));
   const exit = failed.at(-1)?.exit;
@@ -45,7 +48,12 @@ function awaitedGeneration({ lives }: Ledger): Life | undefined {
 
 /** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
 export function mayJustBeSlow(ledger: Ledger): boolean {
-  return !ledger.lives.some(failedToStart) && !dyingChild(ledger) && !ledger.all('surveyed').at(-1)?.otherPorts.length;
+  return (
+    !ledger.lives.some(failedToStart) &&
+    !daemonAdvice(ledger) &&
+    !dyingChild(ledger) &&
+    !ledger.all('surveyed').at(-1)?.otherPorts.length
+  );
 }
 
 /** Start-up scripts run many commands, so it takes more deaths to convict a child that never held the port. */

@@ -7,11 +7,10 @@ const MOST_NAMES = 5;
 
 /** Sentence fragments, for a result's `notices`. */
 export function processNotices(ledger: Ledger): string[] {
-  const daemon = daemonAdvice(ledger);
   const overridden = ledger
     .all('variable-overridden')
     .map(({ key }) => `${key} was not used, because exitdrill sets that variable. Remove it`);
-  return [...(daemon === undefined ? [] : [daemon]), ...killedLeftovers(ledger), ...overridden];
+  return [...killedLeftovers(ledger), ...overridden];
 }
 
 /** For a worker whose command exited with code 0, unasked, while processes that it started ran on. */

@@ -19,6 +19,6 @@ export const gaveUp: Rule = {
     if (!decided) return undefined;
     const lost = losses.to('gave-up').length;
     const limit = counted(plan.supervisor.restart.limit ?? 0, 'restart');
-    return `The supervisor gave up ${time(decided.atMs)} after launch, at its limit of ${limit}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost after that.` : ''}`;
+    return `The supervisor gave up ${time(decided.atMs - (ledger.lives[0]?.spawnedMs ?? 0))} after launch, at its limit of ${limit}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost after that.` : ''}`;
   },
 };

@@ -17,6 +17,6 @@ export const workerHung: Rule = {
       .all('probe-failed')
       .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
     const lost = losses.to('hang').length;
-    return `The worker was stopped ${time(life.stopping.atMs)} after launch, having failed ${counted(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
+    return `The worker was stopped ${time(life.stopping.atMs - (ledger.lives[0]?.spawnedMs ?? 0))} after launch, having failed ${counted(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
   },
 };
