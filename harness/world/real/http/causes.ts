@@ -1,4 +1,5 @@
 import type { ExchangeEnd } from '../../world.js';
+import { MALFORMED_RESPONSE } from './response-filter.js';
 
 /** The harness ran out of descriptors, ports or memory. */
 const OUR_FAULT = new Set(['EMFILE', 'ENFILE', 'EADDRNOTAVAIL', 'EADDRINUSE', 'ENOBUFS', 'ENOMEM']);
@@ -9,7 +10,7 @@ export function endOfFailure({ code = '', name, message }: NodeJS.ErrnoException
   if (code === 'ECONNREFUSED') return { cause: 'refused' };
   if (code === 'ETIMEDOUT') return { cause: 'timeout' };
 
-  const unparsable = name === 'HTTPParserError' && !/EOF/.test(code + message);
+  const unparsable = code === MALFORMED_RESPONSE || (name === 'HTTPParserError' && !/EOF/.test(code + message));
   if (unparsable || code === 'UND_ERR_HEADERS_OVERFLOW' || /^bad (response|upgrade)$/.test(message)) {
     return { cause: 'malformed' };
   }

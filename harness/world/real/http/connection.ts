@@ -2,6 +2,7 @@ import { connect, type Socket } from 'node:net';
 import { type buildConnector, Client } from 'undici';
 import type { LoopbackHost } from '../ports.js';
 import type { Exchange } from './exchange.js';
+import { ResponseFilter } from './response-filter.js';
 import { type Slowness, Throttle } from './throttle.js';
 
 /** Longer than any run: when a kept-alive connection ends is the server's decision. */
@@ -20,6 +21,7 @@ export class Connection {
   wasReset = false;
   /** For a client that is slow to send or to read. */
   throttle: Throttle | undefined;
+  responseFilter: ResponseFilter | undefined;
 
   constructor(host: LoopbackHost, port: number, slowness: Slowness, closed: (connection: Connection) => void) {
     const open: buildConnector.connector = (_, opened) => {
@@ -35,7 +37,11 @@ export class Connection {
       socket.once('connect', () => {
         // With nobody listening, a socket that is given the same port as its own connects to itself.
         if (socket.localPort === port) socket.destroy(Object.assign(new Error('refused'), { code: 'ECONNREFUSED' }));
-        else opened(null, this.#throttled(socket.off('error', failed), slowness));
+        else {
+          const stream = this.#throttled(socket.off('error', failed), slowness);
+          this.responseFilter = new ResponseFilter(stream);
+          opened(null, stream);
+        }
       });
     };
     this.client = new Client(`http://${host === '::1' ? '[::1]' : host}:${port}`, {

@@ -39,6 +39,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onRequestStart(): void {
     this.#bytesBefore = this.connection.socket?.bytesRead ?? 0;
+    this.connection.responseFilter?.expectResponse();
     this.#observer?.written(this.connection.requests++ > 0);
   }
 

@@ -1,0 +1,45 @@
+const CHUNK_SIZE = /^([0-9a-f]{1,13})[ \t]*(?:;|\r?$)/i;
+const LINE_FEED = 0x0a;
+
+/** Finds the end of a chunked body. Like curl, it allows bare line feeds, and spaces after a chunk's size. */
+export class ChunkedBody {
+  readonly #limitBytes: number;
+  #expected: 'size' | 'data-end' | 'trailer' = 'size';
+  #dataBytesLeft = 0;
+  /** The part of a line that has arrived. */
+  #line = '';
+  #trailerBytes = 0;
+
+  /** The limit is on one size line, and on all the trailers together. */
+  constructor(limitBytes: number) {
+    this.#limitBytes = limitBytes;
+  }
+
+  /** Gives the offset at which the body ends, if it does so in these bytes. */
+  read(bytes: Buffer): number | 'incomplete' | 'malformed' {
+    for (let offset = 0; ; ) {
+      const skipped = Math.min(this.#dataBytesLeft, bytes.length - offset);
+      this.#dataBytesLeft -= skipped;
+      offset += skipped;
+      const lineEnd = bytes.indexOf(LINE_FEED, offset);
+      const line = this.#line + bytes.toString('latin1', offset, lineEnd < 0 ? bytes.length : lineEnd);
+      const isBlank = line === '' || line === '\r';
+      if (this.#trailerBytes + line.length > this.#limitBytes) return 'malformed';
+      if (this.#expected === 'data-end' && !isBlank) return 'malformed';
+      this.#line = lineEnd < 0 ? line : '';
+      if (lineEnd < 0) return 'incomplete';
+      offset = lineEnd + 1;
+
+      if (this.#expected === 'data-end') this.#expected = 'size';
+      else if (this.#expected === 'trailer') {
+        if (isBlank) return offset;
+        this.#trailerBytes += line.length + 1;
+      } else {
+        const size = CHUNK_SIZE.exec(line.replace(/^0+(?=\w)/, ''))?.[1];
+        if (size === undefined) return 'malformed';
+        this.#dataBytesLeft = Number.parseInt(size, 16);
+        this.#expected = this.#dataBytesLeft === 0 ? 'trailer' : 'data-end';
+      }
+    }
+  }
+}
