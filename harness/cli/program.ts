@@ -23,6 +23,7 @@ export function buildProgram(signal: AbortSignal): Command {
       .command(usage)
       .description(summary)
       .action(async function (this: Command) {
+        (await import('./stand-in-notice.js')).noticeShippedStandIns();
         process.exitCode = await (await load()).main(this.processedArgs[0], this.opts() as Options, signal);
       });
 

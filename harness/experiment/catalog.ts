@@ -17,14 +17,24 @@ export function isShipped(dir: string): boolean {
   return `${dir}${sep}`.startsWith(`${SHIPPED_DIR}${sep}`);
 }
 
-/** With no references, everything under ./experiments. */
-export function findExperimentFiles(references: readonly string[]): string[] {
-  const found = references.length === 0 ? yamlFilesUnder(LOCAL_DIR) : mapAllOrRefuse(references, filesFor).flat();
+let standInListener: ((name: string) => void) | undefined;
+
+/** The listener is told each time a name leads to a shipped experiment that is not under ./experiments. */
+export function onShippedStandIn(listener: (name: string) => void): void {
+  standInListener = listener;
+}
+
+/** With no references, everything under ./experiments. A name is looked for there, in `otherDirs`, then in the package. */
+export function findExperimentFiles(references: readonly string[], otherDirs: readonly string[] = []): string[] {
+  const found =
+    references.length === 0
+      ? yamlFilesUnder(LOCAL_DIR)
+      : mapAllOrRefuse(references, (reference) => filesFor(reference, otherDirs)).flat();
   return withDistinctNames([...new Set(found)]);
 }
 
-export function findExperimentFile(reference: string): string {
-  const [file, ...others] = findExperimentFiles([reference]);
+export function findExperimentFile(reference: string, otherDirs: readonly string[] = []): string {
+  const [file, ...others] = findExperimentFiles([reference], otherDirs);
   if (file === undefined || others.length > 0) {
     throw new BadInputError(`"${reference}" is a folder. Name one experiment.`);
   }
@@ -43,13 +53,15 @@ export function yamlFilesUnder(dir: string): string[] {
     });
 }
 
-function filesFor(reference: string): string[] {
+function filesFor(reference: string, otherDirs: readonly string[]): string[] {
   if (YAML_FILE.test(reference) && !isFolder(reference)) return [resolve(reference)];
-  const known = [LOCAL_DIR, SHIPPED_DIR].map(yamlFilesUnder);
-  const named = known
-    .map((files) => files.filter((file) => nameOf(file) === reference))
-    .find((files) => files.length > 0);
-  if (named) return named;
+  const dirs = [LOCAL_DIR, ...otherDirs, SHIPPED_DIR];
+  for (const dir of dirs) {
+    const named = yamlFilesUnder(dir).filter((file) => nameOf(file) === reference);
+    if (named.length === 0) continue;
+    if (dir === SHIPPED_DIR) standInListener?.(reference);
+    return named;
+  }
 
   if (isFolder(reference)) {
     const files = yamlFilesUnder(reference);
@@ -58,7 +70,11 @@ function filesFor(reference: string): string[] {
   }
   if (reference.includes(sep))
     throw new BadInputError(`"${reference}" is not a .yaml file or a folder. Check the path.`);
-  const fix = suggest(reference, [...new Set(known.flat().map(nameOf))], '`exitdrill list` shows the names.');
+  const fix = suggest(
+    reference,
+    [...new Set(dirs.flatMap(yamlFilesUnder).map(nameOf))],
+    '`exitdrill list` shows the names.',
+  );
   throw new BadInputError(`There is no experiment named "${reference}". ${fix}`);
 }
 
