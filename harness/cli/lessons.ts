@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { BadInputError, type Problem } from '../experiment/bad-input.js';
+import { BadInputError, describeProblem, type Problem } from '../experiment/bad-input.js';
 import { LIMITS } from '../experiment/limits.js';
 import { readTextFile, shownPath } from '../experiment/text-file.js';
 import { writeWhole } from '../history/whole-file.js';
@@ -26,8 +26,9 @@ interface Change {
 }
 
 export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const sources = lessonSources(options.results, signal);
+  const sourcesOf = lessonSources(options.results, signal);
   const problems: Problem[] = [];
+  const missed: Problem[] = [];
   const changes: Change[] = [];
   let markers = 0;
   for (const lessonFile of files) {
@@ -35,11 +36,12 @@ export async function main(files: string[], options: Options, signal: AbortSigna
       const lesson = await regenerate(
         lessonFile,
         readTextFile(lessonFile, LIMITS.lessonBytes),
-        sources,
+        sourcesOf(lessonFile),
         LOCALES[options.locale],
       );
       if (lesson.markers === 0) warn(`notice: ${plain(shownPath(lessonFile))} has no markers.`);
       markers += lesson.markers;
+      missed.push(...lesson.missed);
       for (const [file, after] of lesson.files) {
         const before = existsSync(file) ? readTextFile(file, LIMITS.lessonBytes) : '';
         if (before !== after) changes.push({ file, before, after });
@@ -50,7 +52,11 @@ export async function main(files: string[], options: Options, signal: AbortSigna
     }
   }
   // No file is touched unless every marker of every file could be filled.
-  if (problems.length > 0) throw new BadInputError(problems);
+  if (problems.length > 0) throw new BadInputError([...problems, ...missed]);
+  if (missed.length > 0) {
+    for (const line of new Set(missed.map(describeProblem))) warn(`error: ${plain(line)}`);
+    return EXIT.fail;
+  }
 
   if (changes.length === 0) print(`Up to date: ${counted(markers, 'marker')} in ${counted(files.length, 'file')}.`);
   if (options.check) {

@@ -1,25 +1,52 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
 import { BadInputError } from '../experiment/bad-input.js';
-import { findExperimentFile } from '../experiment/catalog.js';
+import { findExperimentFile, LOCAL_DIR } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { readExperimentFile } from '../experiment/read.js';
 import { judge } from '../judge/judge.js';
 import { assess } from '../judge/kinds.js';
 import type { Simulation, Sources } from '../report/lessons/figures.js';
+import { MissedExpectationsError } from '../report/lessons/missed.js';
 import { NotSimulatedError } from '../world/simulated/scope.js';
-import { readBaseline } from './baselines.js';
+import { baselineFile, readBaseline } from './baselines.js';
 import { checkRunnable } from './kinds.js';
 import { play } from './play.js';
 
 /** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
 const STARTUP_FACTORS = [0.5, 2];
 
-/** Each experiment is read and simulated once, in memory: regenerating a lesson stores no run. */
-export function lessonSources(resultsDir: string, signal: AbortSignal): Sources {
-  return {
-    experiment: remembered((name) => readExperimentFile(findExperimentFile(name))),
-    simulation: remembered((experiment) => simulate(experiment, signal)),
-    baseline: remembered((experiment) => readBaseline(resultsDir, experiment)),
+const DEFAULT_RESULTS_DIR = 'results';
+
+/** The sources of each lesson file. An experiment is read and simulated once, in memory: no run is stored. */
+export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonFile: string) => Sources {
+  const read = remembered((file: string) => readExperimentFile(file));
+  const simulation = remembered((experiment: Experiment) => simulate(experiment, signal));
+  return (lessonFile) => {
+    const folders = foldersUpFrom(dirname(resolve(lessonFile)));
+    const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
+    return {
+      experiment: remembered((name) => read(findExperimentFile(name, experimentDirs))),
+      simulation,
+      baseline: remembered((experiment) =>
+        readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
+      ),
+    };
   };
+}
+
+/** As far as the top of the repository, since what lies above belongs to another project. */
+function foldersUpFrom(folder: string): string[] {
+  const isTop = dirname(folder) === folder || existsSync(join(folder, '.git'));
+  return isTop ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+}
+
+/** The results beside the `experiments` folder that holds the experiment; for any other, the nearest with its baseline. */
+function resultsDirOf(experiment: Experiment, lessonFolders: readonly string[]): string {
+  const folders = [resolve(), ...lessonFolders];
+  const owner = folders.find((folder) => `${experiment.dir}${sep}`.startsWith(join(folder, LOCAL_DIR, sep)));
+  const candidates = (owner === undefined ? folders : [owner]).map((folder) => join(folder, DEFAULT_RESULTS_DIR));
+  return candidates.find((dir) => existsSync(baselineFile(dir, experiment))) ?? DEFAULT_RESULTS_DIR;
 }
 
 async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Simulation> {
@@ -33,7 +60,8 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
     );
   }
   const ledger = await play(experiment, { world: 'simulated', signal });
-  const { verdict, reason, metrics, sites } = judge(experiment, ledger, { expectations: false });
+  const { verdict, reason, metrics, sites, missed } = judge(experiment, ledger, { expectations: true });
+  if (missed.length > 0) throw new MissedExpectationsError(`the simulation of ${name}`, experiment, missed);
   if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
 
   const others = await Promise.all(

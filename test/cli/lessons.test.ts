@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { exitdrill } from '../support/cli.js';
+import { exitdrill, ROOT } from '../support/cli.js';
 
 const marker = (words, content = '?') => `<!-- exitdrill ${words} -->${content}<!-- /exitdrill -->`;
 
@@ -74,4 +74,67 @@ t.test('a bad marker is an error with its line, and no file is touched', async (
       t.match(stderr, message);
     });
   }
+});
+
+const LOSES = 'worker: { fixture: { work: 1s } }\nload: { burst: 3 }\nfaults: [{ do: kill, when: { at: 10ms } }]\n';
+
+/** The simulation's settings are those of the real world here, so its baseline can be made into a real one. */
+async function acceptAsReal(dir, name, runners = {}) {
+  await exitdrill(dir, ['accept', name, '--sim']);
+  const file = join(dir, `results/baselines/${name}.json`);
+  const { settings } = JSON.parse(readFileSync(file, 'utf8')).simulated;
+  writeFileSync(file, JSON.stringify({ version: 1, real: { settings, exact: { dropped: 3 }, runners } }));
+}
+
+t.test('an experiment that misses its expect fills no marker', async (t) => {
+  const experiments = { 'own.yaml': `${LOSES}expect: { dropped: 0 }` };
+  for (const words of ['own dropped', 'own timeline', 'abrupt,own sent,dropped']) {
+    t.test(words, async (t) => {
+      const lesson = `Fine: ${marker('abrupt dropped')}\nIt loses all ${marker(words)}\n`;
+      const { exitCode, stderr, text, dir } = await regenerated(t, lesson, [], { experiments });
+      t.same([exitCode, text, readdirSync(dir)], [1, lesson, ['experiments', 'lesson.md']]);
+      t.match(stderr, /lesson\.md:2: the simulation of own misses its "expect": dropped was 3, expected 0/);
+    });
+  }
+});
+
+t.test('a real marker holds the accepted figures to expect', async (t) => {
+  const dir = t.testdir({ experiments: { 'own.yaml': LOSES } });
+  await acceptAsReal(dir, 'own', { fast: { downtimeMs: [10, 20] }, slow: { downtimeMs: [30, 90] } });
+  for (const [expect, words, exitCode, message] of [
+    ['{ dropped: 0 }', 'real', 1, /lesson\.md:1: the real baseline of own .* dropped was 3, expected 0/],
+    ['{ downtimeMs: { max: 50 } }', 'real', 1, /downtimeMs was 90, expected at most 50/],
+    ['{ downtimeMs: { min: 15 } }', 'runner=fast', 1, /downtimeMs was 10, expected at least 15/],
+    ['{ answered: 0 }', 'real', 1, /answered was not measured/],
+    ['{ downtimeMs: { max: 50 }, findings: { present: [crash-loop] } }', 'runner=fast', 0, /^$/],
+  ]) {
+    writeFileSync(join(dir, 'experiments/own.yaml'), `${LOSES}expect: ${expect}`);
+    writeFileSync(join(dir, 'lesson.md'), `Lost ${marker(`own dropped ${words}`)}`);
+    t.match(await exitdrill(dir, ['lessons', 'lesson.md']), { exitCode, stderr: message }, expect);
+    t.match(readFileSync(join(dir, 'lesson.md'), 'utf8'), exitCode === 0 ? '>3<' : '>?<');
+  }
+});
+
+t.test("from a subfolder, the user's experiment and baseline come before the shipped ones", async (t) => {
+  const lesson = (figure) => `Lost ${marker('abrupt dropped', figure)}, ${marker('abrupt dropped real', figure)}`;
+  const dir = t.testdir({ experiments: { 'abrupt.yaml': LOSES }, docs: { deep: { 'lesson.md': lesson() } } });
+  await acceptAsReal(dir, 'abrupt');
+  t.match(await exitdrill(join(dir, 'docs'), ['lessons', 'deep/lesson.md']), { exitCode: 0, stderr: /^$/ });
+  t.equal(readFileSync(join(dir, 'docs/deep/lesson.md'), 'utf8'), lesson('3'));
+});
+
+t.test('every command says, once, that a shipped experiment stands in', async (t) => {
+  const notice = 'notice: ./experiments has no "abrupt", so the one that exitdrill ships is used.';
+  const dir = t.testdir({ '.git': {}, 'a.md': `A ${marker('abrupt sent')}`, 'b.md': `B ${marker('abrupt sent')}` });
+  for (const command of [
+    'lessons a.md b.md',
+    'run abrupt --sim --json',
+    'accept abrupt --sim',
+    'validate abrupt',
+    'list abrupt',
+    'sweep abrupt --sim --vary load.burst=6',
+    'tune abrupt --sim --vary load.burst=6..7 --goal sent=6',
+  ])
+    t.match(await exitdrill(dir, command.split(' ')), { exitCode: 0, stderr: new RegExp(`^${notice}$`) }, command);
+  t.equal((await exitdrill(ROOT, ['validate', 'abrupt'])).stderr, '', 'but not in a clone');
 });

@@ -14,6 +14,7 @@ import type { SiteRow } from '../../judge/result.js';
 import { type Locale, writeNumber } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
 import type { Marker } from './markers.js';
+import { MissedExpectationsError, missedByBaseline } from './missed.js';
 
 export interface Simulation {
   readonly ledger: Ledger;
@@ -23,7 +24,7 @@ export interface Simulation {
   readonly movedByStartup: readonly string[];
 }
 
-/** What a lesson draws on. Each throws a BadInputError if it cannot be had. */
+/** What a lesson draws on. Each throws a BadInputError if it cannot be had, and a simulation may miss its `expect`. */
 export interface Sources {
   experiment(name: string): Experiment;
   simulation(experiment: Experiment): Promise<Simulation>;
@@ -79,11 +80,15 @@ function accepted(
   if (settingChanges(real.settings, chosenSettings(experiment, 'real')).length > 0) {
     throw new BadInputError(`the real baseline of ${name} is stale. Run \`exitdrill accept ${name}\`.`);
   }
+  const labels = Object.keys(real.runners);
+  const isKnownRunner = runner !== undefined && labels.includes(runner);
+  const missed = missedByBaseline(experiment, real, isKnownRunner ? [runner] : labels);
+  if (missed.length > 0) throw new MissedExpectationsError(`the real baseline of ${name}`, experiment, missed);
+
   const exact = real.exact[metric];
   if (exact !== undefined) return [exact];
 
-  const labels = Object.keys(real.runners);
-  if (runner !== undefined && !labels.includes(runner)) {
+  if (runner !== undefined && !isKnownRunner) {
     throw new BadInputError(`the baseline of ${name} has no runner "${runner}". ${suggest(runner, labels)}`);
   }
   // With no runner named, the range spans them all.

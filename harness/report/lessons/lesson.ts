@@ -10,10 +10,13 @@ import { pictureOf } from '../picture/picture.js';
 import { standaloneSvg } from '../picture/standalone.js';
 import { type Figure, figureOf, type Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
+import { MissedExpectationsError } from './missed.js';
 import { isSiteTable, siteGrid } from './site-tables.js';
 
 export interface Lesson {
   readonly markers: number;
+  /** Markers whose experiment misses its `expect`. With any of these, `files` must not be written. */
+  readonly missed: readonly Problem[];
   /** What each file should hold: the lesson, and the pictures beside it. */
   readonly files: ReadonlyMap<string, string>;
 }
@@ -48,18 +51,22 @@ export async function regenerate(file: string, text: string, sources: Sources, l
   };
 
   const problems: Problem[] = [];
+  const missed: Problem[] = [];
   let [filled, offset] = ['', 0];
   for (const marker of markers) {
     try {
       filled += text.slice(offset, marker.from) + (await contentOf(marker));
       offset = marker.to;
     } catch (error) {
-      if (!(error instanceof BadInputError)) throw error;
-      problems.push(...error.problems.map((problem) => ({ place: marker.place, message: describeProblem(problem) })));
+      const { place } = marker;
+      if (error instanceof MissedExpectationsError) missed.push({ place, message: error.message });
+      else if (error instanceof BadInputError)
+        problems.push(...error.problems.map((problem) => ({ place, message: describeProblem(problem) })));
+      else throw error;
     }
   }
   if (problems.length > 0) throw new BadInputError(problems);
-  return { markers: markers.length, files: new Map([[file, filled + text.slice(offset)], ...pictures]) };
+  return { markers: markers.length, missed, files: new Map([[file, filled + text.slice(offset)], ...pictures]) };
 }
 
 async function table(
