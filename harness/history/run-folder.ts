@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { BadInputError } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
+import { maskedSetting, withMaskedHeaders, withoutQuotedHeaders } from '../experiment/private-values.js';
 import type { HistoryEvent } from './events.js';
 import { LineFile } from './line-file.js';
 import { writeWhole } from './whole-file.js';
@@ -27,7 +28,7 @@ export class RunFolder {
   constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
     this.dir = makeRunDir(resultsDir, experiment.name);
     this.#failed = failed;
-    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(experiment.settings));
+    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(withMaskedHeaders(experiment.settings)));
     this.#history = new LineFile(join(this.dir, RUN_FILES.history), failed);
     this.#log = new LineFile(join(this.dir, RUN_FILES.log), failed);
   }
@@ -50,8 +51,22 @@ export class RunFolder {
   }
 }
 
-export function writeResult(dir: string, result: object): void {
-  const stored = { version: RESULT_VERSION, ...result };
+/** The fields of a result that can quote a header. */
+interface Quoting {
+  readonly reason?: string;
+  readonly missed: readonly { readonly message: string }[];
+  readonly values?: Readonly<Record<string, string>>;
+}
+
+export function writeResult<Result extends Quoting>(dir: string, result: Result): void {
+  const { reason, missed, values } = result;
+  const stored = {
+    version: RESULT_VERSION,
+    ...result,
+    reason: reason && withoutQuotedHeaders(reason),
+    missed: missed.map((miss) => ({ ...miss, message: withoutQuotedHeaders(miss.message) })),
+    values: values && Object.fromEntries(Object.entries(values).map(([key, text]) => [key, maskedSetting(key, text)])),
+  };
   writeWhole(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
 }
 

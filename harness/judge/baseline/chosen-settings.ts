@@ -1,8 +1,9 @@
-import { createHash } from 'node:crypto';
 import type { Experiment } from '../../experiment/experiment.js';
 import { isMapping, type KeyPath, writeKeyPath } from '../../experiment/key-path.js';
+import { digestOf } from '../../experiment/private-values.js';
 import { withoutDefaults } from '../../experiment/without-defaults.js';
 import type { WorldName } from '../../history/events.js';
+import { changedKeys } from './changed-keys.js';
 
 /** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
 const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'body', 'log'];
@@ -11,7 +12,19 @@ const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'b
 export function chosenSettings(experiment: Experiment, world: WorldName): Record<string, string> {
   const { varies, sim, ...chosen } = withoutDefaults(experiment);
   const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
-  return shapingKeys({ ...chosen, ...ofWorld });
+  return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));
+}
+
+/** A query string can hold a token. A path has no space in it, so one that is already digested is left alone. */
+export function withDigestedQueries(settings: Readonly<Record<string, string>>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, text]) => [
+      key,
+      /\.(path|http)$/.test(key)
+        ? text.replace(/^(\/[^?#\s]*[?#])(\S+)$/, (_, path, query) => path + digestOf(query))
+        : text,
+    ]),
+  );
 }
 
 /** The same with the defaults, for setting one run beside another. */
@@ -32,13 +45,16 @@ export interface SettingChange {
   readonly now: string | null;
 }
 
+/** An older baseline has its query strings in clear, and is not stale for that. */
 export function settingChanges(
   before: Readonly<Record<string, string>>,
   now: Readonly<Record<string, string>>,
 ): SettingChange[] {
-  return Object.keys({ ...before, ...now })
-    .filter((key) => before[key] !== now[key])
-    .map((key) => ({ key, baseline: before[key] ?? null, now: now[key] ?? null }));
+  return changedKeys(withDigestedQueries(before), withDigestedQueries(now)).map(({ key, a, b }) => ({
+    key,
+    baseline: a,
+    now: b,
+  }));
 }
 
 function flatten(value: unknown, path: KeyPath): [string, string][] {
@@ -52,7 +68,5 @@ function flatten(value: unknown, path: KeyPath): [string, string][] {
   }
   const text = Array.isArray(value) ? `[${value.join(', ')}]` : String(value);
   const isPrivate = path.some((step) => PRIVATE_KEYS.includes(step));
-  return [
-    [writeKeyPath(path), isPrivate ? `digest ${createHash('sha256').update(text).digest('hex').slice(0, 8)}` : text],
-  ];
+  return [[writeKeyPath(path), isPrivate ? digestOf(text) : text]];
 }

@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { withAccepted } from '#harness/judge/baseline/accept';
+import { exitdrill, exitdrillJson, project, runDirs } from '../support/cli.js';
+import { experimentOf } from '../support/experiment.js';
+
+const SECRET = 's3cr3t';
+const NAMES = ['Authorization', 'proxy-authorization', 'COOKIE', 'X-Api-Key', 'apikey', 'X-Auth-Token'];
+const worker = { fixture: {} };
+
+function filesWithSecret(dir) {
+  return readdirSync(join(dir, 'results'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name), 'utf8').includes(SECRET))
+    .map(({ name }) => name);
+}
+
+t.test('credential headers are masked in the run, which is judged again as it was', async (t) => {
+  const headers = { ...Object.fromEntries(NAMES.map((name) => [name, `${name} ${SECRET}`])), Accept: 'text/csv' };
+  for (const load of [{ burst: 1, headers }, [{ burst: 1 }, { burst: 1, headers }]]) {
+    t.test(Array.isArray(load) ? 'phases' : 'one phase', async (t) => {
+      const dir = project(t, { worker, load });
+      await exitdrill(dir, ['accept', '--sim']);
+      const { run } = await exitdrillJson(dir, ['run', '--sim', '--require-baseline']);
+      const again = await exitdrillJson(dir, ['report', run.dir]);
+      t.match(again.run, { verdict: 'pass', baseline: { state: 'current' }, metrics: run.metrics });
+      t.same(filesWithSecret(dir), []);
+      t.match(readFileSync(join(dir, run.dir, 'experiment.yaml'), 'utf8'), /COOKIE: "\[masked, .*Accept: text\/csv/s);
+    });
+  }
+});
+
+t.test('so is one that is swept, or refused', async (t) => {
+  const dir = project(t, { worker, load: { burst: 1 } });
+  await exitdrill(dir, ['sweep', 'x', '--sim', '--vary', `load.headers.Authorization=${SECRET}1,${SECRET}2`]);
+  const refused = { worker, load: { burst: 1, headers: { Cookie: `${SECRET}\n` } } };
+  writeFileSync(join(dir, 'experiments/refused.yaml'), JSON.stringify(refused));
+  await exitdrill(dir, ['run', '--sim']);
+  t.equal(runDirs(dir).length, 4);
+  t.same(filesWithSecret(dir), []);
+});
+
+t.test('a baseline has only a digest of a query string', async (t) => {
+  const path = `/a?key=${SECRET}`;
+  const dir = project(t, {
+    worker: { ...worker, ready: { http: path } },
+    supervisor: { liveness: { http: path } },
+    load: [{ burst: 1, path }],
+  });
+  await exitdrill(dir, ['accept', '--sim']);
+  const baseline = readFileSync(join(dir, 'results/baselines/x.json'), 'utf8');
+  t.equal(baseline.match(/"\/a\?digest [0-9a-f]{8}"/g).length, 3);
+  t.notMatch(baseline, SECRET);
+  const stateWith = async (...args) => (await exitdrillJson(dir, ['run', '--sim', ...args])).run.baseline.state;
+  t.same([await stateWith(), await stateWith('--set', 'load[0].path=/a?key=other')], ['current', 'stale']);
+});
+
+t.test("accepting over a query string in clear keeps the other runners' ranges", async (t) => {
+  const settings = { 'worker.fixture': '{}', 'load.burst': '1', 'load.path': `/a?key=${SECRET}` };
+  const previous = { version: 1, real: { settings, exact: {}, runners: { other: { stopMs: [1, 2] } } } };
+  const experiment = experimentOf({ worker, load: { burst: 1, path: settings['load.path'] } });
+  const { real } = withAccepted(previous, experiment, 'real', [{ stopMs: 5 }], 'this');
+  t.same(real.runners, { other: { stopMs: [1, 2] }, this: { stopMs: [5, 5] } });
+  t.notMatch(JSON.stringify(real), SECRET);
+});
