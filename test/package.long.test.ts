@@ -1,19 +1,31 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { ROOT } from './support/cli.js';
+import { read } from './support/docs.js';
 
 // Outside the repository, where a file or a dependency that the package lacks cannot be found by accident.
-const dir = mkdtempSync(join(tmpdir(), 'exitdrill çalışma '));
-t.teardown(() => rmSync(dir, { recursive: true, force: true }));
-const here = execa({ cwd: dir });
+const top = mkdtempSync(join(tmpdir(), 'exitdrill çalışma '));
+t.teardown(() => rmSync(top, { recursive: true, force: true }));
+const [clone, dir] = [join(top, 'clone'), join(top, 'project')];
+const env = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' };
+const here = execa({ cwd: dir, env });
 
-await here`npm pack --ignore-scripts ${ROOT}`;
-const [tarball] = readdirSync(dir);
+// The README's own commands, in a copy of what a clone holds.
+const [install] = /^## Install\n.*?^## /ms.exec(read('README.md'));
+const [inClone, inProject] = [...install.matchAll(/^```sh\n(.*?)^```/gms)].map(([, commands]) => commands);
+const { stdout: tracked } = await execa({ cwd: ROOT })`git ls-files -z --cached --others --exclude-standard`;
+for (const file of tracked.split('\0').filter(Boolean)) cpSync(join(ROOT, file), join(clone, file));
+await execa({ cwd: clone, env })`sh -ec ${inClone}`;
+
+const [tarball] = /\S+\.tgz/.exec(inClone);
+mkdirSync(dir);
+cpSync(join(clone, tarball), join(dir, tarball));
+rmSync(clone, { recursive: true });
 writeFileSync(join(dir, 'package.json'), '{ "type": "module" }');
-await here`npm install --prefer-offline --no-audit --no-fund ${`./${tarball}`}`;
+await here`sh -ec ${inProject}`;
 
 t.test('the installed command runs a shipped experiment, and writes nothing inside node_modules', async (t) => {
   const installed = () => readdirSync(join(dir, 'node_modules'), { recursive: true });
