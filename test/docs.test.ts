@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
+import { fromMarkdown } from 'mdast-util-from-markdown';
 import t from 'tap';
 import { parse } from 'yaml';
 import { buildProgram } from '#harness/cli/program';
@@ -38,14 +39,28 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     typeof node === 'object' && node
       ? [...Object.keys(node.properties ?? {}), ...Object.values(node).flatMap(keysOf)]
       : [];
-  const missing = (words, ...paths) =>
-    [...new Set(words)].filter((word) => !new RegExp(`(?<![\\w-])${word}(?![\\w-])`).test(paths.map(read).join()));
-  const ownPage = { http: 'experiments', jobs: 'jobs', queue: 'models', schedule: 'models' };
+  // Only inline code counts: a key such as `for` is also a word of any sentence, and a sample explains nothing.
+  const codeOf = (node) => (node.type === 'inlineCode' ? [node.value] : (node.children ?? []).flatMap(codeOf));
+  const missing = (words, ...paths) => {
+    const named = new Set(
+      paths.flatMap((path) =>
+        codeOf(fromMarkdown(read(path)))
+          .join(' ')
+          .match(/[\w-]+/g),
+      ),
+    );
+    return [...new Set(words)].filter((word) => !named.has(word));
+  };
+  const ofProcesses = ['experiments', 'platforms', 'deploys'];
+  const pagesOf = { http: ofProcesses, jobs: ['jobs', ...ofProcesses], queue: ['models'], schedule: ['models'] };
+  // The models share these with the other kinds, and docs/models.md links to their reference.
+  const { restart } = schema.allOf[0].then.properties.supervisor.properties;
+  const shared = ['version', 'description', 'include', 'findings', 'present', 'absent', 'min', ...keysOf(restart)];
   for (const [index, [kind, metrics]] of Object.entries(METRICS_OF).entries()) {
     t.same(
       missing(
-        [...keysOf(schema.allOf[index]), ...metrics],
-        ...['experiments', 'platforms', 'deploys', ownPage[kind]].map((page) => `docs/${page}.md`),
+        [...keysOf(schema.allOf[index]), ...metrics].filter((word) => kind === 'http' || !shared.includes(word)),
+        ...pagesOf[kind].map((page) => `docs/${page}.md`),
       ),
       [],
       kind,
