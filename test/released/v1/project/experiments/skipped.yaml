@@ -1,0 +1,2 @@
+worker: { command: [no-such-server], requires: { no-such-server: no-such-package } }
+load: { burst: 1 }
