@@ -7,10 +7,10 @@ import { readExperimentFile } from '../experiment/read.js';
 import { judge } from '../judge/judge.js';
 import { assess } from '../judge/kinds.js';
 import type { Simulation, Sources } from '../report/lessons/figures.js';
-import { MissedExpectationsError } from '../report/lessons/missed.js';
 import { NotSimulatedError } from '../world/simulated/scope.js';
 import { baselineFile, readBaseline } from './baselines.js';
 import { checkRunnable } from './kinds.js';
+import { MissedExpectationsError } from './lesson-misses.js';
 import { play } from './play.js';
 
 /** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */

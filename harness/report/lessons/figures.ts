@@ -11,10 +11,10 @@ import { saidToVary } from '../../judge/baseline/tolerance.js';
 import type { Ledger } from '../../judge/ledger.js';
 import type { Metrics, MetricValue } from '../../judge/metrics.js';
 import type { SiteRow } from '../../judge/result.js';
+import { MissedExpectationsError, missedByBaseline } from '../../run/lesson-misses.js';
 import { type Locale, writeNumber } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
 import type { Marker } from './markers.js';
-import { MissedExpectationsError, missedByBaseline } from './missed.js';
 
 export interface Simulation {
   readonly ledger: Ledger;

@@ -3,6 +3,7 @@ import { markdownTable } from 'markdown-table';
 import { BadInputError, describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { shownPath } from '../../experiment/text-file.js';
+import { MissedExpectationsError } from '../../run/lesson-misses.js';
 import { type Locale, labelOf } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
 import { sourceOf } from '../outcomes.js';
@@ -10,7 +11,6 @@ import { pictureOf } from '../picture/picture.js';
 import { standaloneSvg } from '../picture/standalone.js';
 import { type Figure, figureOf, type Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
-import { MissedExpectationsError } from './missed.js';
 import { isSiteTable, siteGrid } from './site-tables.js';
 
 export interface Lesson {

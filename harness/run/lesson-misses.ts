@@ -1,7 +1,7 @@
 /** The text round a figure was written for what the experiment expects, so a figure that misses it is not filled in. */
-import type { Experiment } from '../../experiment/experiment.js';
-import type { Baseline } from '../../judge/baseline/baseline.js';
-import { type Miss, missedExpectations } from '../../judge/expectations.js';
+import type { Experiment } from '../experiment/experiment.js';
+import type { Baseline } from '../judge/baseline/baseline.js';
+import { type Miss, missedExpectations } from '../judge/expectations.js';
 
 export class MissedExpectationsError extends Error {
   override readonly name = 'MissedExpectationsError';
