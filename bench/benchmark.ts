@@ -48,7 +48,7 @@ export interface Usage {
 export async function usageOf(cwd: string, args: readonly string[], wrapper: readonly string[] = []): Promise<Usage> {
   const command = [...wrapper, process.execPath, '--import', TELL_USAGE, CLI, ...args];
   const { stdout, stderr, durationMs } = await execa({ cwd, reject: false })`${command}`;
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.split('\n').at(-1) ?? '');
   return { stdout, tookMs: durationMs, cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: (maxRSS * 1024) / 1e6 };
 }
 
