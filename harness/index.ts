@@ -1,4 +1,5 @@
 /** The library: load an experiment, run it, get the result. */
+
 import { findExperimentFile } from './experiment/catalog.js';
 import type { Experiment as Loaded } from './experiment/experiment.js';
 import { readOverride } from './experiment/overrides.js';
@@ -7,7 +8,9 @@ import type { WorldName } from './history/events.js';
 import type { RunResult } from './judge/result.js';
 import { allGates } from './run/baselines.js';
 import { checkRunnable } from './run/kinds.js';
+import { checkResultsFolder } from './run/results-folder.js';
 import { run } from './run/run.js';
+import { labelOverrides, labelSuite } from './run/suite-label.js';
 
 export { BadInputError } from './experiment/bad-input.js';
 export type { Finding } from './judge/findings/rule.js';
@@ -32,29 +35,31 @@ export interface RunOptions {
   readonly resultsDir?: string;
   readonly runner?: string;
   readonly requireBaseline?: boolean;
+  /** As `requireBaseline`, and a varying metric that nothing gates on this runner fails the run too. */
+  readonly strict?: boolean;
   /** Aborting ends the run, which then resolves as partial. */
   readonly signal?: AbortSignal;
 }
 
-const loaded = new WeakMap<Experiment, Loaded>();
+const loaded = new WeakMap<Experiment, { readonly experiment: Loaded; readonly overrides?: readonly string[] }>();
 
 /** Takes a name or a file, as `exitdrill run` does. Rejects with a `BadInputError`. */
 export async function loadExperiment(nameOrFile: string, { set = [] }: LoadOptions = {}): Promise<Experiment> {
-  const experiment = readExperimentFile(
-    findExperimentFile(nameOrFile),
-    set.map((assignment) => readOverride(assignment)),
-  );
+  const overrides = set.map((assignment) => readOverride(assignment));
+  const experiment = readExperimentFile(findExperimentFile(nameOrFile), overrides);
   const handle = Object.freeze({ name: experiment.name, description: experiment.settings.description });
-  loaded.set(handle, experiment);
+  loaded.set(handle, { experiment, overrides: labelOverrides(overrides) });
   return handle;
 }
 
 /** Runs and judges it, as `exitdrill run` does. A failed run resolves too: look at `verdict`. */
 export async function runExperiment(handle: Experiment, options: RunOptions = {}): Promise<RunResult> {
-  const experiment = loaded.get(handle);
+  const { experiment, overrides } = loaded.get(handle) ?? {};
   if (!experiment) throw new TypeError('runExperiment takes what loadExperiment resolves to.');
   const { world = 'real', resultsDir = 'results', signal } = options;
   checkRunnable(world, experiment);
+  checkResultsFolder(resultsDir);
+  const suite = labelSuite({ command: 'run', world, overrides });
   const gates = allGates(experiment, { ...options, resultsDir });
-  return (await run({ experiment, gates }, { world, resultsDir, signal })).result;
+  return (await run({ experiment, gates }, { world, resultsDir, signal, suite })).result;
 }

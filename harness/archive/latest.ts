@@ -1,62 +1,78 @@
-/** Which of many stored runs make up today's verdict, and what is missing from them. The rest are history. */
-import { basename } from 'node:path';
+/** Which of many stored runs make up the verdict, and what is missing from them. The rest are history. */
+import { basename, sep } from 'node:path';
 import { group } from 'd3-array';
-import type { RunResult } from '../judge/result.js';
-import { counted } from '../judge/wording.js';
-import { shardGaps } from './shards.js';
-import { seriesOf, suiteIdOf } from './stored-run.js';
+import { LOCAL_DIR } from '../experiment/catalog.js';
+import type { Gap } from '../judge/gap.js';
+import { type Command, commandsOf, unfinished } from './commands.js';
+import { shardGaps, splitOf, withoutOldShards } from './shards.js';
+import { oldestFirst, PLAIN, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
 
-/** Outside CI, shards of one commit that began this close together belong together. */
-const ONE_NIGHT_MS = 6 * 3_600_000;
-
-export interface Latest<Run> {
-  readonly runs: readonly Run[];
-  /** Why these are not the whole of what was asked for. Any of them rules out a pass. */
-  readonly gaps: readonly string[];
+export interface Latest {
+  readonly runs: readonly StoredRun[];
+  readonly gaps: readonly Gap[];
 }
 
-/** Of each experiment, the runs of the last command that ran it. `all` is oldest first. */
-export function latestOf<Run extends RunResult>(all: readonly Run[]): Latest<Run> {
-  const pipeline = all.at(-1)?.suite?.pipeline;
-  const recent = all.filter(({ suite }) => pipeline === undefined || suite?.pipeline === pipeline);
-  const rounds = [...group(recent, ({ world, suite }) => suite?.world ?? world).values()].map(lastRound);
-  const candidates = withoutCopies(rounds.flat());
+/**
+ * Of each experiment, the runs of the last command that set out to run it. `all` is oldest first.
+ * With `only`, the caller asked for those experiments, so the rest of each plan is not missed.
+ */
+export function latestOf(all: readonly StoredRun[], only?: readonly string[]): Latest {
+  const commands = withoutOldShards(commandsOf(withoutCopies(all)));
+  const counting = commands.flatMap((command, index) => {
+    const later = commands.slice(index + 1).filter(({ world }) => world === command.world);
+    const names = command.names.filter(
+      (name) => (only?.includes(name) ?? true) && !later.some((next) => replaces(next, command, name)),
+    );
+    return names.length > 0 ? { command, names } : [];
+  });
+  const candidates = counting.flatMap(({ command, names }) => command.runs.filter(({ name }) => names.includes(name)));
+  // A model is run with the suite of either world, and counts once.
   const lastSuites = new Map(candidates.map((run) => [seriesOf(run), suiteIdOf(run)]));
-  const runs = candidates.filter((run) => lastSuites.get(seriesOf(run)) === suiteIdOf(run));
-  return { runs, gaps: [...rounds.flatMap(shardGaps), ...unfinishedShards(candidates)] };
+  const splits = group(commands, splitOf);
+  const countingSplits = only ? [] : [...new Set(counting.map(({ command }) => splitOf(command)))];
+  return {
+    runs: candidates.filter((run) => lastSuites.get(seriesOf(run)) === suiteIdOf(run)).sort(oldestFirst),
+    gaps: [
+      ...countingSplits.flatMap((split) => shardGaps(splits.get(split) ?? [], all)),
+      ...counting.flatMap(({ command, names }) =>
+        // Without a plan, nothing says which experiments the missing runs were of.
+        only && !command.suite?.plan && command.variant === PLAIN ? [] : unfinished(command, names),
+      ),
+    ],
+  };
+}
+
+/** Whether a later command in the same world turns the earlier one's runs of an experiment into history. */
+function replaces(later: Command, earlier: Command, name: string): boolean {
+  const inOnePipeline = later.suite?.pipeline !== undefined && later.suite.pipeline === earlier.suite?.pipeline;
+  // All that a pipeline runs is meant to be judged. At a desk, a trial is over once the experiment is run as written.
+  const endsTrial = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
+  if (later.variant !== earlier.variant && !endsTrial) return false;
+  if (later.names.includes(name)) return true;
+  if (inOnePipeline || !later.suite?.whole) return false;
+
+  const areFellowShards = splitOf(later) !== undefined && splitOf(later) === splitOf(earlier);
+  const ofSameProject = (earlier.suite?.project ?? later.suite.project) === later.suite.project;
+  const wasInSuite =
+    earlier.suite?.whole || earlier.runs.some((run) => run.name === name && run.file?.startsWith(LOCAL_DIR + sep));
+  return !areFellowShards && ofSameProject && Boolean(wasInSuite);
 }
 
 /** The runs of the newest command, and of the other shards if it was one. */
-export function lastCommand<Run extends RunResult>(all: readonly Run[]): Run[] {
-  const newest = all.at(-1);
-  if (newest?.suite?.shard) return lastRound(all);
-  return all.filter((run) => newest && suiteIdOf(run) === suiteIdOf(newest));
+export function lastCommand(all: readonly StoredRun[]): StoredRun[] {
+  const commands = commandsOf(all);
+  const newest = commands.find(({ runs }) => runs.at(-1) === all.at(-1));
+  const split = newest && splitOf(newest);
+  return commands
+    .filter((command) => command === newest || (split !== undefined && splitOf(command) === split))
+    .flatMap(({ runs }) => runs)
+    .sort(oldestFirst);
 }
 
-export function withoutCopies<Run extends RunResult>(runs: readonly Run[]): Run[] {
+export function withoutCopies(runs: readonly StoredRun[]): StoredRun[] {
   return [
     ...new Map(
       runs.map((run) => [`${suiteIdOf(run)} ${run.startedAt} ${run.suite && basename(run.dir)}`, run]),
     ).values(),
   ];
-}
-
-/** If the newest run is of a shard, only its fellows count: last night's must not stand in for one that is missing. */
-function lastRound<Run extends RunResult>(runs: readonly Run[]): Run[] {
-  const newest = runs.at(-1);
-  if (!newest?.suite?.shard) return [...runs];
-  const { pipeline, commit } = newest.suite;
-  const isRecent = ({ startedAt }: Run): boolean => Date.parse(newest.startedAt) - Date.parse(startedAt) < ONE_NIGHT_MS;
-  return runs.filter(
-    (run) =>
-      run.suite?.shard && run.suite.commit === commit && (pipeline ? run.suite.pipeline === pipeline : isRecent(run)),
-  );
-}
-
-function unfinishedShards(runs: readonly RunResult[]): string[] {
-  return [...group(runs, suiteIdOf).values()].flatMap((ofSuite) => {
-    const { shard, planned = 0 } = ofSuite[0]?.suite ?? {};
-    if (!shard || ofSuite.length >= planned) return [];
-    return `shard ${shard.index}/${shard.of} has only ${ofSuite.length} of its ${counted(planned, `${ofSuite[0]?.world} run`)}`;
-  });
 }

@@ -8,6 +8,7 @@ import { RUN_FILES } from '../history/run-folder.js';
 import { judge } from '../judge/judge.js';
 import { Ledger } from '../judge/ledger.js';
 import type { RunResult } from '../judge/result.js';
+import { failIfProgramMissing } from '../judge/strict.js';
 import type { StoredRun } from './stored-run.js';
 
 export interface Reopened {
@@ -17,9 +18,17 @@ export interface Reopened {
 }
 
 /** Judges a stored history again, against the expectations and the baseline that it had. */
-export async function reopen({ gates, ...stored }: StoredRun): Promise<Reopened> {
+export async function reopen(
+  { gates: storedGates, unreadable, ...stored }: StoredRun,
+  strict = false,
+): Promise<Reopened> {
+  if (unreadable) return { result: stored };
+  const gates =
+    strict && storedGates.baseline
+      ? { ...storedGates, baseline: { ...storedGates.baseline, required: true, strict } }
+      : storedGates;
   const historyFile = join(stored.dir, RUN_FILES.history);
-  if (!existsSync(historyFile)) return { result: stored };
+  if (!existsSync(historyFile)) return { result: strict ? failIfProgramMissing(stored) : stored };
 
   const experiment = experimentFrom(readWithIncludes(join(stored.dir, RUN_FILES.experiment)), stored.name, stored.dir);
   const ledger = new Ledger(stored.world);
@@ -28,16 +37,35 @@ export async function reopen({ gates, ...stored }: StoredRun): Promise<Reopened>
   // A trial of `tune` that misses the goal is an answer, not a failure.
   const judgement = judge(experiment, ledger, stored.suite?.command === 'tune' ? { expectations: false } : gates);
   // What several attempts came to cannot be read from the last history alone.
+  const lacksBaseline = gates.baseline?.required && Boolean(judgement.baseline?.notices.length);
   const restedOnAttempts =
-    stored.retried && !judgement.partial && (judgement.doubt || judgement.disturbance.state === 'disturbed');
+    stored.retried &&
+    !lacksBaseline &&
+    !judgement.partial &&
+    (judgement.doubt || judgement.disturbance.state === 'disturbed');
   const { verdict, reason, doubt } = restedOnAttempts ? stored : judgement;
+  // Results of the first release have no code.
+  const codeOfAttempts = verdict === 'fail' ? 'regression' : (judgement.doubt ?? 'disturbed');
+  const reasonCode =
+    restedOnAttempts && verdict !== 'pass'
+      ? (stored.reasonCode ?? codeOfAttempts)
+      : verdict === 'pass'
+        ? undefined
+        : judgement.reasonCode;
   // Lines are those of the file that the user wrote, not of the stored copy.
   const missed = judgement.missed.map((miss) => ({
     ...miss,
     line: stored.missed.find(({ key }) => key === miss.key)?.line,
   }));
   return {
-    result: { ...stored, ...judgement, verdict, reason, doubt, missed, durationMs: ledger.endMs },
+    result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, durationMs: ledger.endMs },
     played: { experiment, ledger },
   };
+}
+
+/** The stored result of a run whose history cannot be judged again. A failure stays one, and a pass does not. */
+export function withoutEvidence({ gates: _, ...stored }: StoredRun, cause: string): Reopened {
+  if (stored.verdict === 'fail' || stored.verdict === 'error')
+    return { result: { ...stored, notices: [...(stored.notices ?? []), cause] } };
+  return { result: { ...stored, verdict: 'inconclusive', reason: cause, reasonCode: 'unreadable-run' } };
 }

@@ -1,41 +1,60 @@
 import { basename } from 'node:path';
 import { group, range } from 'd3-array';
-import { tally } from '../judge/figures.js';
-import type { RunResult } from '../judge/result.js';
+import { type Gap, gap } from '../judge/gap.js';
 import { listed } from '../judge/wording.js';
-import { suiteIdOf } from './stored-run.js';
+import type { Command } from './commands.js';
+import { type StoredRun, suiteIdOf } from './stored-run.js';
 
-/** What keeps the shards of one round, in one world, from adding up to the suite exactly once. */
-export function shardGaps(round: readonly RunResult[]): string[] {
-  const newest = round.at(-1);
-  if (!newest?.suite?.shard) return [];
-  const { of, experiments } = newest.suite.shard;
-  const inWorld = `in the ${newest.suite.world ?? newest.world} world`;
-  if (round.some(({ suite }) => suite?.shard?.of !== of || suite.shard.experiments !== experiments)) {
-    return [`the shards ${inWorld} were split from different suites, or into different numbers`];
-  }
+/** Outside CI, shards of one commit that began this close together belong together. */
+export const ONE_NIGHT_MS = 6 * 3_600_000;
 
-  // With more shards than experiments, the last ones have nothing to store.
-  const shards = range(1, Math.min(of, experiments) + 1).map((index) => {
-    const runs = round.filter(({ suite }) => suite?.shard?.index === index);
-    const copied = [...tally(runs.map(({ dir }) => basename(dir))).values()].some((times) => times > 1);
-    return { name: `${index}/${of}`, commands: group(runs, suiteIdOf).size, copied };
+/** The shards of one suite share this. Undefined for a command that is no shard. */
+export function splitOf({ suite, world, variant }: Command): string | undefined {
+  const shard = suite?.shard;
+  return shard && JSON.stringify([world, variant, shard.of, shard.experiments, shard.digest]);
+}
+
+/** Leaves out a shard that was retried, and last night's, which must not stand in for one that is missing. */
+export function withoutOldShards(commands: readonly Command[]): Command[] {
+  const splits = group(commands, splitOf);
+  return commands.filter((command) => {
+    const { shard, commit, pipeline } = command.suite ?? {};
+    const fellows = splits.get(splitOf(command)) ?? [];
+    const newest = fellows.at(-1);
+    if (!shard || !newest) return true;
+    return (
+      fellows.findLast(({ suite }) => suite?.shard?.index === shard.index) === command &&
+      newest.suite?.commit === commit &&
+      newest.suite?.pipeline === pipeline &&
+      (pipeline !== undefined || newest.startedMs - command.startedMs < ONE_NIGHT_MS)
+    );
   });
-  // A suite that was run twice over, all of it, is two rounds and no mistake.
-  const rounds = Math.max(1, Math.min(...shards.map(({ commands }) => commands)));
-  const say = (which: typeof shards, fault: string): string[] =>
-    which.length === 0
-      ? []
-      : [
-          `${which.length === 1 ? 'shard' : 'shards'} ${listed(which.map(({ name }) => name))} ${which.length === 1 ? 'is' : 'are'} ${fault} ${inWorld}`,
-        ];
+}
+
+/** What keeps the shards of one split from adding up to the suite exactly once. `stored` still has its copies. */
+export function shardGaps(shards: readonly Command[], stored: readonly StoredRun[]): Gap[] {
+  const [first] = shards;
+  if (!first?.suite?.shard) return [];
+  const { of, experiments } = first.suite.shard;
+  const isCopied = ({ suite }: Command): boolean => {
+    const folders = stored.filter((run) => suiteIdOf(run) === suite?.id).map(({ dir }) => basename(dir));
+    return new Set(folders).size < folders.length;
+  };
+  const at = (index: number): Command[] => shards.filter(({ suite }) => suite?.shard?.index === index);
+  // With more shards than experiments, the last ones have nothing to store.
+  const indexes = range(1, Math.min(of, experiments) + 1);
+  const say = (which: readonly number[], fault: string): Gap[] => {
+    const [noun, verb] = which.length === 1 ? ['shard', 'is'] : ['shards', 'are'];
+    const names = listed(which.map((index) => `${index}/${of}`));
+    return which.length === 0 ? [] : [gap(`${noun} ${names} ${verb} ${fault} in the ${first.world} world`)];
+  };
   return [
     ...say(
-      shards.filter(({ commands }) => commands === 0),
+      indexes.filter((index) => at(index).length === 0),
       'missing',
     ),
     ...say(
-      shards.filter(({ commands, copied }) => commands > rounds || copied),
+      indexes.filter((index) => at(index).some(isCopied)),
       'doubled',
     ),
   ];

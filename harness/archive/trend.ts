@@ -21,7 +21,8 @@ const isGood = ({ verdict }: RunResult): boolean => verdict === 'pass';
 /** Those that are failing come first. `runs` is oldest first. */
 export function trendsOf(runs: readonly RunResult[]): Trend[] {
   const comparable = runs.filter(
-    ({ suite, verdict }) => !isExploring(suite) && suite?.command !== 'check' && verdict !== 'skipped',
+    ({ suite, verdict }) =>
+      !isExploring(suite) && suite?.command !== 'check' && suite?.command !== 'accept' && verdict !== 'skipped',
   );
   const trends = [...group(comparable, seriesOf).values()].flatMap((series): Trend[] => {
     const points = [...group(series, suiteIdOf).values()].flatMap((ofSuite) =>

@@ -1,9 +1,11 @@
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { findExperimentFiles } from '../experiment/catalog.js';
 import { shownPath } from '../experiment/text-file.js';
-import { type RunResult, worstVerdict } from '../judge/result.js';
+import { gap } from '../judge/gap.js';
+import { overall } from '../judge/overall.js';
+import type { RunResult } from '../judge/result.js';
 import { plain } from '../report/plain-text.js';
-import { differenceLine, heading, lastLog, verdictLine } from '../report/terminal/run.js';
+import { differenceLine, heading, lastLog, noticeLines, verdictLine } from '../report/terminal/run.js';
 import { colour } from '../report/terminal/style.js';
 import { type Acceptance, accept } from '../run/accept.js';
 import { worldFor } from '../run/kinds.js';
@@ -29,7 +31,13 @@ export async function main(references: string[], options: CommonOptions, signal:
   for (const problem of unfit.flatMap((skipped) => skipped.problems))
     warn(`skipped: ${plain(describeProblem(problem))}`);
 
-  const suite = labelSuite({ command: 'accept' });
+  const plan = fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 }));
+  const suite = labelSuite({
+    command: 'accept',
+    world: worldOf(options),
+    plan,
+    planned: fit.length * (options.repeat ?? 1),
+  });
   const runs: RunResult[] = [];
   const baselines: Acceptance[] = [];
   for (const { experiment } of fit) {
@@ -46,12 +54,14 @@ export async function main(references: string[], options: CommonOptions, signal:
       print(
         [
           ...describe(acceptance, { ...experiment, world: worldFor(worldOf(options), experiment) }),
+          ...noticeLines(results.at(-1) ?? {}),
           ...lastLog(results.at(-1) ?? {}),
         ].join('\n'),
       );
   }
 
-  if (options.json) printJson({ verdict: worstVerdict(baselines.map(({ verdict }) => verdict)), runs, baselines });
+  const gaps = baselines.length < fit.length ? [gap('it was interrupted', 'interrupted')] : [];
+  if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
   return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
 }
 

@@ -1,4 +1,5 @@
 import type { RunResult } from '../judge/result.js';
+import type { Review } from '../report/review.js';
 
 export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, harnessFailed: 4 } as const;
 
@@ -14,4 +15,9 @@ export function exitCodeOf(
     return [verdict === 'inconclusive' && allowInconclusive ? EXIT.pass : EXIT[verdict]];
   });
   return codes.length === 0 ? EXIT.inconclusive : (PRECEDENCE.find((code) => codes.includes(code)) ?? EXIT.pass);
+}
+
+/** --allow-inconclusive excuses a run that could not tell, and never a gap. */
+export function exitCodeOfReview({ runs, gaps }: Review, allowInconclusive = false): number {
+  return exitCodeOf([...runs, ...gaps], allowInconclusive && gaps.length === 0);
 }

@@ -27,6 +27,6 @@ export function nothingFound(
   fix = '`exitdrill init` writes one, and `exitdrill list` shows those that are shipped.',
 ): number {
   warn(`Nothing ran: ${reason}. ${fix}`);
-  if (json) printJson({ verdict: 'inconclusive', reason, runs: [] });
+  if (json) printJson({ verdict: 'inconclusive', reason, reasonCode: 'nothing-ran', runs: [] });
   return EXIT.inconclusive;
 }

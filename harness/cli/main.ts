@@ -23,7 +23,17 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   });
 }
 // A reader that has seen enough, such as `head`, must not cut a run short.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+let unwritten: Error | undefined;
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') unwritten ??= error;
+  });
+}
+process.on('exit', () => {
+  if (!unwritten || interruption.signal.aborted) return;
+  warn(`exitdrill itself failed: its output could not be written (${unwritten.message}).`);
+  process.exitCode = EXIT.harnessFailed;
+});
 process.on('uncaughtException', (error) => process.exit(explain(error)));
 
 try {
@@ -38,7 +48,8 @@ function explain(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.pass;
   const reason = error instanceof Error ? error.message : String(error);
   const problems = error instanceof BadInputError ? error.problems : undefined;
-  if (ownArgs.includes('--json')) printJson({ verdict: 'error', reason, problems, runs: [] });
+  const reasonCode = problems || error instanceof CommanderError ? 'bad-input' : 'harness-error';
+  if (ownArgs.includes('--json')) printJson({ verdict: 'error', reason, reasonCode, problems, runs: [] });
 
   // Commander has printed its own message.
   if (error instanceof CommanderError) return EXIT.badInput;

@@ -47,6 +47,20 @@ export const formats = (): Option[] =>
   Object.entries(FORMATS).map(([name, { help }]) => new Option(`--${name} <file>`, help));
 export const allowInconclusive = (): Option =>
   new Option('--allow-inconclusive', 'exit with 0 rather than 3 for inconclusive runs');
+export const strict = (): Option =>
+  new Option(
+    '--strict',
+    'as --require-baseline; also fail on a missing program, a baseline with no experiment, or an ungated metric',
+  );
+export const worlds = (): Option =>
+  new Option('--worlds <names>', 'the worlds that must have runs (default: those of earlier pipelines)').argParser(
+    (text): WorldName[] =>
+      text.split(',').map((part) => {
+        const name = part.trim();
+        if (name === 'real' || name === 'simulated') return name;
+        throw new InvalidArgumentError('Write real, simulated, or real,simulated.');
+      }),
+  );
 export const shard = (): Option =>
   new Option('--shard <i/n>', 'run only the i-th of n even parts of the suite').argParser((text): Shard => {
     const [, index = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.map(Number) ?? [];

@@ -4,7 +4,14 @@ import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { packageFile } from '../experiment/package-files.js';
 import { LOCALES } from '../report/locales.js';
+import { checkResultsFolder } from '../run/results-folder.js';
 import * as option from './options.js';
+
+/** `makeRunDir` refuses a folder that runs cannot be stored in. These are the other writes. */
+const WRITTEN_BY: Readonly<Record<string, readonly ('runs' | 'baselines')[]>> = {
+  accept: ['baselines'],
+  prune: ['runs'],
+};
 
 export function buildProgram(signal: AbortSignal): Command {
   const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
@@ -24,6 +31,8 @@ export function buildProgram(signal: AbortSignal): Command {
       .description(summary)
       .action(async function (this: Command) {
         (await import('./stand-in-notice.js')).noticeShippedStandIns();
+        const { results } = this.opts<{ results?: string }>();
+        if (results !== undefined) checkResultsFolder(results, WRITTEN_BY[this.name()]);
         process.exitCode = await (await load()).main(this.processedArgs[0], this.opts() as Options, signal);
       });
 
@@ -38,6 +47,7 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.repeat('run each experiment this many times'))
     .addOption(option.parallel())
     .option('--require-baseline', 'fail where a baseline is missing or stale')
+    .addOption(option.strict())
     .addOption(option.allowInconclusive())
     .addOption(option.shard())
     .addOption(option.runner())
@@ -94,6 +104,9 @@ export function buildProgram(signal: AbortSignal): Command {
     () => import('./report.js'),
   )
     .option('-o, --out <file>', 'where to write it (default: report.html in the results folder)')
+    .option('--pipeline <id>', 'the pipeline to judge (default: the current one, or else the newest)')
+    .addOption(option.worlds())
+    .addOption(option.strict())
     .addOption(option.allowInconclusive())
     .addOption(option.results())
     .addOption(option.json());

@@ -1,14 +1,17 @@
 import { ownRuns } from '../archive/find.js';
-import { oldRuns, removeRun } from '../archive/prune.js';
+import { oldRuns, removeLeftovers, removeRun } from '../archive/prune.js';
 import { counted } from '../judge/wording.js';
+import { plain } from '../report/plain-text.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
-import { print, printJson } from './output.js';
+import { print, printJson, warn } from './output.js';
 
 export function main(_: unknown, options: CommonOptions & { readonly keep: number }): number {
+  removeLeftovers(options.results);
   const all = ownRuns(options.results);
+  for (const { unreadable, reason = '' } of all) if (unreadable) warn(`notice: ${plain(reason)}`);
   const old = oldRuns(all, options.keep);
-  const removed = old.map(({ dir }) => dir).filter(removeRun);
+  const removed = old.filter(removeRun).map(({ dir }) => dir);
   if (options.json) printJson({ verdict: 'pass', runs: [], removed });
   else print(`Removed ${counted(removed.length, 'run')}, and kept ${all.length - old.length}.`);
   return EXIT.pass;

@@ -31,6 +31,20 @@ export function checkWritable(files: readonly (readonly [option: string, file: s
   }
 }
 
+/** What the JSON documents of `run` and `report` share. */
+export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, runs }: Review): object {
+  return {
+    verdict,
+    reason,
+    reasonCode,
+    pipeline: origin.pipeline ?? null,
+    commit: origin.commit ?? null,
+    gaps,
+    notes,
+    runs,
+  };
+}
+
 export async function publish(review: Review, options: PublishOptions): Promise<void> {
   for (const [name, file] of filesWanted(options)) writeFileSync(file, (await FORMATS[name].load()).render(review));
   // The runner reads both streams, and with --json standard output is taken.

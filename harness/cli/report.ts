@@ -1,24 +1,36 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findRuns, ownRuns, stands } from '../archive/find.js';
-import { lastCommand, latestOf, withoutCopies } from '../archive/latest.js';
-import { reopen } from '../archive/reopen.js';
+import { setImmediate } from 'node:timers/promises';
+import { coverageOf } from '../archive/coverage.js';
+import { findRuns, ownRuns, type Selection, stands } from '../archive/find.js';
+import { withoutCopies } from '../archive/latest.js';
+import { nightOf } from '../archive/night.js';
+import { type Reopened, reopen, withoutEvidence } from '../archive/reopen.js';
 import { oldestFirst, type StoredRun, seriesOf } from '../archive/stored-run.js';
 import { type Trend, trendsOf } from '../archive/trend.js';
+import { BadInputError } from '../experiment/bad-input.js';
+import { shownPath } from '../experiment/text-file.js';
+import type { WorldName } from '../history/events.js';
 import { writeWhole } from '../history/whole-file.js';
-import { worstFirst } from '../judge/result.js';
+import { type Gap, gap } from '../judge/gap.js';
+import { type RunResult, worstFirst } from '../judge/result.js';
+import { orphanBaseline } from '../judge/strict.js';
 import { type Exhibit, exhibitOf } from '../report/html/exhibit.js';
 import { htmlPage } from '../report/html/page.js';
 import { plain } from '../report/plain-text.js';
 import { reviewOf } from '../report/review.js';
 import { describeSuite } from '../report/terminal/suite.js';
-import { EXIT, exitCodeOf } from './exit-codes.js';
+import { commitOfCi, currentOrigin } from '../run/suite-label.js';
+import { EXIT, exitCodeOfReview } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { print, printJson, warn } from './output.js';
-import { checkWritable, filesWanted, type PublishOptions, publish } from './publish.js';
+import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from './publish.js';
 
 interface Options extends CommonOptions, PublishOptions {
   readonly out?: string;
+  readonly pipeline?: string;
+  readonly worlds?: readonly WorldName[];
+  readonly strict?: boolean;
   readonly allowInconclusive?: boolean;
 }
 
@@ -26,47 +38,83 @@ interface Options extends CommonOptions, PublishOptions {
 const MOST_TIMELINES = 200;
 
 export async function main(references: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const { results, out = join(results, 'report.html') } = options;
-  const typed = findRuns(references, results);
-  const given = references.length > 0 ? typed.toSorted(oldestFirst) : ownRuns(results).filter(stands);
-  if (given.length === 0) return nothingStored(options);
+  const { results, out = join(results, 'report.html'), strict = false, worlds } = options;
+  const current = currentOrigin();
+  const pipeline = options.pipeline || current.pipeline;
+  const selection: Selection =
+    references.length > 0
+      ? findRuns(references, results, pipeline)
+      : { runs: ownRuns(results).filter(stands), by: pipeline || worlds ? 'folder' : 'last-command' };
+  const isEmpty = selection.runs.length === 0 && pipeline === undefined;
+  const nothingStored = `there is no stored run under ${join(results, 'runs')}`;
+  if (isEmpty && filesWanted(options).length === 0 && options.out === undefined)
+    return nothingToReport(nothingStored, options);
   checkWritable([['out', out], ...filesWanted(options)]);
 
-  const latest = latestOf(references.length > 0 ? given : lastCommand(given));
-  const all = withoutCopies(given);
-  // Two runs are laid side by side, even if one of them is only history.
-  const shown = typed.length === 2 && all.length === 2 ? typed : latest.runs;
+  const night = nightOf(selection, {
+    pipeline,
+    commit: pipeline === current.pipeline ? current.commit : undefined,
+    requireCommit: strict || commitOfCi() !== undefined,
+    worlds,
+  });
+  const all = withoutCopies(selection.runs.filter(({ unreadable }) => !unreadable).sort(oldestFirst));
+  // Two runs lie side by side in the order in which they were named.
+  const isPair = selection.runs.length === 2 && all.length === 2 && (selection.by === 'run' || night.runs.length === 2);
+  const shown = isPair ? selection.runs : night.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
   const exhibits = new Map<string, Exhibit>();
   for (const stored of shown) {
+    // A signal is heard only when the event loop turns.
+    await setImmediate();
     if (signal.aborted) return EXIT.inconclusive;
-    // If another command prunes it meanwhile, its stored result must do.
-    const reopened = await reopen(stored).catch((error) =>
-      existsSync(stored.dir) ? Promise.reject(error) : { result: stored },
-    );
+    const reopened = await reopen(stored, strict).catch((error): Reopened => {
+      // If another command prunes it meanwhile, its stored result must do.
+      if (!existsSync(stored.dir)) return { result: stored };
+      if (selection.by === 'run') throw error;
+      const { message } = error as Error;
+      return withoutEvidence(
+        stored,
+        error instanceof BadInputError ? message : `its history cannot be judged (${message})`,
+      );
+    });
     exhibits.set(stored.dir, exhibitOf(reopened, drawn.has(stored)));
   }
+  await setImmediate();
+  if (signal.aborted) return EXIT.inconclusive;
 
-  const judged = (stored: StoredRun): Exhibit['result'] => exhibits.get(stored.dir)?.result ?? stored;
-  const series = new Set(latest.runs.map(seriesOf));
-  const trends = trendsOf(all.filter((run) => series.has(seriesOf(run))).map(judged));
-  const review = reviewOf(latest.runs.map(judged), latest.gaps, trends);
+  const judged = (stored: StoredRun): RunResult => exhibits.get(stored.dir)?.result ?? stored;
+  const runs = night.runs.map(judged);
+  const series = new Set(night.runs.map(seriesOf));
+  const newest = night.runs.toSorted(oldestFirst).at(-1);
+  const trends = trendsOf(
+    all.filter((run) => series.has(seriesOf(run)) && newest && oldestFirst(run, newest) <= 0).map(judged),
+  );
+  const coverage = strict && selection.by === 'folder' ? coverageOf(night.runs, results) : { gaps: [], orphans: [] };
+  const orphans =
+    selection.names || selection.by === 'run'
+      ? []
+      : runs.flatMap(({ suite }) => ((strict || suite?.strict) && suite?.orphans) || []);
+  const gaps = [
+    ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : night.gaps),
+    ...runs.flatMap(unfinishedRun),
+    ...coverage.gaps,
+    ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
+  ];
+  const review = reviewOf(runs, { gaps, trends, origin: night.origin, notes: night.notes });
   writeWhole(out, htmlPage(review, [...exhibits.values()]));
 
-  if (options.json)
-    printJson({
-      verdict: review.verdict,
-      reason: review.gaps.join('; ') || undefined,
-      runs: review.runs,
-      report: out,
-      firstBad: firstBadRuns(review.trends),
-    });
+  if (options.json) printJson({ ...documentOf(review), report: out, firstBad: firstBadRuns(review.trends) });
   else print(`\n${describeSuite(review)}\n\nWrote ${plain(out)}`);
   await publish(review, options);
-  return exitCodeOf(
-    [...review.runs, ...review.gaps.map(() => ({ verdict: 'inconclusive' as const }))],
-    options.allowInconclusive && review.gaps.length === 0,
-  );
+  return exitCodeOfReview(review, options.allowInconclusive);
+}
+
+/** These are inconclusive for lack of a run, which --allow-inconclusive does not excuse. */
+function unfinishedRun({ dir, ending, reasonCode }: RunResult): Gap[] {
+  if (reasonCode === 'unreadable-run') return [gap(`the run ${shownPath(dir)} cannot be read`, reasonCode)];
+  return ending === 'cut-off' || ending === 'interrupted'
+    ? [gap(`the run ${shownPath(dir)} did not finish`, ending)]
+    : [];
 }
 
 function firstBadRuns(trends: readonly Trend[]): object[] {
@@ -77,9 +125,8 @@ function firstBadRuns(trends: readonly Trend[]): object[] {
   );
 }
 
-function nothingStored({ results, json }: Options): number {
-  const reason = `there is no stored run under ${join(results, 'runs')}`;
+function nothingToReport(reason: string, { json }: Options): number {
   warn(`Nothing to report: ${plain(reason)}. Run an experiment first, or name a folder.`);
-  if (json) printJson({ verdict: 'inconclusive', reason, runs: [] });
+  if (json) printJson({ verdict: 'inconclusive', reason, reasonCode: 'nothing-ran', runs: [] });
   return EXIT.inconclusive;
 }

@@ -1,24 +1,29 @@
+import { resolve } from 'node:path';
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
-import { findExperimentFiles } from '../experiment/catalog.js';
+import { findExperimentFiles, LOCAL_DIR, nameOf } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
+import { gap } from '../judge/gap.js';
+import { orphanBaseline } from '../judge/strict.js';
 import type { Shard } from '../judge/suite.js';
 import { plain } from '../report/plain-text.js';
 import { reviewOf } from '../report/review.js';
 import { describeRun, describeRunBriefly } from '../report/terminal/run.js';
 import { describeSuite } from '../report/terminal/suite.js';
+import { baselineNames } from '../run/baselines.js';
 import { lineUp, shareOf } from '../run/line-up.js';
-import { labelSuite } from '../run/suite-label.js';
+import { currentOrigin, digestOf, labelOverrides, labelSuite } from '../run/suite-label.js';
 import { storeUnfit } from '../run/unfit.js';
-import { exitCodeOf } from './exit-codes.js';
+import { exitCodeOfReview } from './exit-codes.js';
 import { nothingFound, readOverrides } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print, printJson, warn } from './output.js';
-import { checkWritable, filesWanted, type PublishOptions, publish } from './publish.js';
+import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from './publish.js';
 import { repeated, runWithProgress } from './running.js';
 
 interface Options extends CommonOptions, PublishOptions {
   readonly shard?: Shard;
   readonly requireBaseline?: boolean;
+  readonly strict?: true;
   readonly allowInconclusive?: boolean;
 }
 
@@ -27,24 +32,28 @@ export async function main(references: string[], options: Options, signal: Abort
   const world = worldOf(options);
   const all = findExperimentFiles(references);
   const files = shard ? shareOf(all, shard) : all;
-  if (all.length === 0) return nothingFound(options.json);
-  if (files.length === 0)
-    return nothingFound(
-      options.json,
-      `with ${all.length} in all, no experiment falls to this shard`,
-      'Use fewer shards.',
-    );
+  if (files.length === 0) {
+    const reason =
+      all.length === 0
+        ? 'there is no experiment under ./experiments'
+        : `with ${all.length} in all, no experiment falls to this shard`;
+    // Otherwise the files of an earlier night would stay, and be read as tonight's.
+    checkWritable(filesWanted(options));
+    await publish(reviewOf([], { gaps: [gap(reason, 'nothing-ran')] }), options);
+    return nothingFound(options.json, reason, all.length === 0 ? undefined : 'Use fewer shards.');
+  }
 
+  const overrides = readOverrides(options);
   const { jobs: fit, unfit } = lineUp(files, {
     ...options,
     world,
     resultsDir,
     references,
-    overrides: readOverrides(options),
+    overrides,
   });
   // With nothing to run and nobody waiting for a record, bad input is only refused.
   const allBroken = fit.length === 0 && unfit.every(({ verdict }) => verdict === 'error');
-  if (allBroken && !shard && filesWanted(options).length === 0)
+  if (allBroken && !shard && filesWanted(options).length === 0 && currentOrigin().pipeline === undefined)
     throw new BadInputError(unfit.flatMap(({ problems }) => problems));
   checkWritable(filesWanted(options));
   for (const { problems } of unfit.filter(({ verdict }) => verdict === 'error')) {
@@ -52,11 +61,23 @@ export async function main(references: string[], options: Options, signal: Abort
   }
 
   const jobs = fit.flatMap((job) => repeated(job, options.repeat));
+  const names = all.map(nameOf).sort();
+  const whole = references.length === 0 || references.some((each) => resolve(each) === resolve(LOCAL_DIR));
+  const orphans = whole ? baselineNames(resultsDir).filter((name) => !names.includes(name)) : [];
   const suite = labelSuite({
     command: 'run',
     world,
     planned: jobs.length + unfit.length,
-    shard: shard && { ...shard, experiments: all.length },
+    plan: [
+      ...fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 })),
+      ...unfit.map(({ file }) => ({ name: nameOf(file), runs: 1 })),
+    ],
+    whole: whole || undefined,
+    project: digestOf(process.cwd()),
+    orphans: orphans.length > 0 ? orphans : undefined,
+    strict: options.strict,
+    overrides: labelOverrides(overrides),
+    shard: shard && { ...shard, experiments: all.length, digest: digestOf(names) },
   });
   const unrun = unfit.map((each) => storeUnfit(each, { world, resultsDir, suite }));
   const shown = new Set<Experiment>();
@@ -67,12 +88,15 @@ export async function main(references: string[], options: Options, signal: Abort
     return `\n${describeRun(experiment, ledger, result)}\n`;
   });
 
-  const review = reviewOf(
-    [...ran, ...unrun],
-    ran.length < jobs.length ? [`it was interrupted after ${ran.length} of ${jobs.length} runs`] : [],
-  );
-  if (options.json) printJson({ verdict: review.verdict, runs: review.runs });
-  else if (review.runs.length > 1 || unrun.length > 0) print(`\n${describeSuite(review)}\n`);
+  const gaps = [
+    ...(ran.length < jobs.length
+      ? [gap(`it was interrupted after ${ran.length} of ${jobs.length} runs`, 'interrupted')]
+      : []),
+    ...(options.strict ? orphans.map(orphanBaseline) : []),
+  ];
+  const review = reviewOf([...ran, ...unrun], { gaps, origin: { pipeline: suite.pipeline, commit: suite.commit } });
+  if (options.json) printJson(documentOf(review));
+  else if (review.runs.length > 1 || unrun.length > 0 || gaps.length > 0) print(`\n${describeSuite(review)}\n`);
   await publish(review, options);
-  return exitCodeOf(review.runs, options.allowInconclusive);
+  return exitCodeOfReview(review, options.allowInconclusive);
 }

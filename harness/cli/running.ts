@@ -3,6 +3,8 @@ import type { Suite } from '../judge/suite.js';
 import { Progress } from '../report/terminal/progress.js';
 import type { Job, Run } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
+import { labelOverrides } from '../run/suite-label.js';
+import { readOverrides } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print } from './output.js';
 
@@ -13,6 +15,8 @@ export async function runWithProgress(
   signal: AbortSignal,
   describe: (run: Run) => string | undefined = () => undefined,
 ): Promise<RunResult[]> {
+  // The drills of a check have no file to override.
+  const overrides = options.suite.command === 'check' ? undefined : labelOverrides(readOverrides(options));
   const progress = new Progress(process.stderr);
   try {
     return await runSuite(jobs, {
@@ -20,7 +24,7 @@ export async function runWithProgress(
       resultsDir: options.results,
       parallel: options.parallel ?? 1,
       signal,
-      suite: options.suite,
+      suite: { ...options.suite, overrides },
       observer: {
         started: ({ name }) => progress.follow(name),
         finished: (run) => {

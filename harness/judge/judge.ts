@@ -14,7 +14,13 @@ const LOG_LINES_SHOWN = 12;
 /** What a run is held to, beside finishing at all. */
 export interface Gates {
   readonly expectations: boolean;
-  readonly baseline?: { readonly stored: Baseline | undefined; readonly runner: Runner; readonly required: boolean };
+  readonly baseline?: {
+    readonly stored: Baseline | undefined;
+    readonly runner: Runner;
+    readonly required: boolean;
+    /** An ungated metric is then a notice too. */
+    readonly strict?: boolean;
+  };
 }
 
 /** A pure function of the history, the experiment and its baseline. */
@@ -32,7 +38,7 @@ export function judge(
   const missed = complete && gates.expectations ? missedExpectations(experiment, world, metrics, codes) : [];
   const baseline =
     complete && gates.baseline
-      ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner)
+      ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner, gates.baseline.strict)
       : undefined;
   const neverServed = ending === 'never-ready' || ending === 'bad-input';
 

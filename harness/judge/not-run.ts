@@ -1,5 +1,6 @@
 import { type KindName, METRICS_OF } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
+import type { ReasonCode } from './reason-codes.js';
 import type { Judgement } from './result.js';
 
 /** For an experiment that was skipped, or refused as bad input. Nothing was measured. */
@@ -9,6 +10,7 @@ export function notRun(
   verdict: 'skipped' | 'error',
   reason: string,
   kind?: KindName,
+  reasonCode: ReasonCode = verdict === 'error' ? 'bad-input' : 'drill-skipped',
 ): Judgement {
   return {
     name,
@@ -16,6 +18,7 @@ export function notRun(
     world,
     verdict,
     reason,
+    reasonCode,
     ending: verdict === 'error' ? 'bad-input' : 'not-run',
     partial: false,
     summary: 'It was not run.',

@@ -6,19 +6,33 @@ export interface Shard {
   readonly of: number;
 }
 
+export interface Origin {
+  readonly commit?: string;
+  /** The CI system's id for the pipeline, which all its shards share. */
+  readonly pipeline?: string;
+}
+
 /** What the runs of one command share. Each carries it, so that folders from many machines can simply be put together. */
-export interface Suite {
+export interface Suite extends Origin {
   readonly id: string;
   readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune';
   /** What was asked for. A model runs in the simulated world in any case. */
   readonly world?: WorldName;
-  readonly commit?: string;
-  /** The CI system's id for the pipeline, which all its shards share. */
-  readonly pipeline?: string;
   /** How many runs the command set out to make, where it knew. */
   readonly planned?: number;
-  /** `experiments` counts those of all the shards. */
-  readonly shard?: Shard & { readonly experiments: number };
+  /** The same by experiment. */
+  readonly plan?: readonly { readonly name: string; readonly runs: number }[];
+  /** Everything under ./experiments was asked for. */
+  readonly whole?: true;
+  /** A digest of the working directory, which tells two projects' suites apart. */
+  readonly project?: string;
+  /** Of a whole suite: the baselines that had no experiment. */
+  readonly orphans?: readonly string[];
+  readonly strict?: true;
+  /** From --set and --profile, as `key=value`. */
+  readonly overrides?: readonly string[];
+  /** `experiments` counts those of all the shards, and `digest` is of their names. */
+  readonly shard?: Shard & { readonly experiments: number; readonly digest?: string };
   /** Of a check: the command line that was drilled, and what was left out. */
   readonly subject?: string;
   readonly notTried?: readonly string[];

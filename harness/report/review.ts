@@ -3,29 +3,45 @@
 import type { Trend } from '../archive/trend.js';
 import { describeDifference } from '../judge/baseline/compare.js';
 import { tally } from '../judge/figures.js';
-import { type RunResult, type Verdict, worstFirst, worstVerdict } from '../judge/result.js';
+import type { Gap } from '../judge/gap.js';
+import { type Overall, overall } from '../judge/overall.js';
+import { type RunResult, worstFirst } from '../judge/result.js';
+import type { Origin } from '../judge/suite.js';
 import { counted } from '../judge/wording.js';
 import { sourceOf } from './outcomes.js';
 
-export interface Review {
-  readonly verdict: Verdict;
+export interface Review extends Overall {
   readonly runs: readonly RunResult[];
-  /** What is missing from the runs, or doubled. */
-  readonly gaps: readonly string[];
+  readonly gaps: readonly Gap[];
   readonly trends: readonly Trend[];
+  /** The pipeline and commit that were judged. */
+  readonly origin: Origin;
+  /** What the reader should know, though it does not change the verdict. */
+  readonly notes: readonly string[];
 }
 
 export function reviewOf(
   runs: readonly RunResult[],
-  gaps: readonly string[] = [],
-  trends: readonly Trend[] = [],
+  { gaps = [], trends = [], origin = {}, notes = [] }: Partial<Pick<Review, 'gaps' | 'trends' | 'origin' | 'notes'>>,
 ): Review {
-  const verdicts = [...runs.map(({ verdict }) => verdict), ...gaps.map((): Verdict => 'inconclusive')];
-  return { verdict: worstVerdict(verdicts), runs, gaps, trends };
+  const named = runs.map((run) => ({ ...run, name: titleOf(run) }));
+  return { ...overall([...gaps, ...named]), runs, gaps, trends, origin, notes };
+}
+
+/** "pipeline 12, commit 0123456789ab", or what is known of that. */
+export function describeOrigin({ pipeline, commit }: Origin): string {
+  return [pipeline && `pipeline ${pipeline}`, commit && `commit ${commit.slice(0, 12)}`].filter(Boolean).join(', ');
+}
+
+/** The counts, then the origin, as sentences. */
+export function describeJudged({ runs, origin }: Review): string {
+  const from = describeOrigin(origin);
+  return `${describeVerdicts(runs)}.${from && ` Judged: ${from}.`}`;
 }
 
 /** "3 runs: 1 fail, 2 pass". */
 export function describeVerdicts(runs: readonly RunResult[]): string {
+  if (runs.length === 0) return 'No runs';
   const [world, ...otherWorlds] = new Set(runs.map(sourceOf));
   const totals = [...tally(runs.toSorted(worstFirst).map(({ verdict }) => verdict))].map(
     ([verdict, count]) => `${count} ${verdict}`,
@@ -33,20 +49,30 @@ export function describeVerdicts(runs: readonly RunResult[]): string {
   return `${counted(runs.length, world && otherWorlds.length === 0 ? `${world} run` : 'run')}: ${totals.join(', ')}`;
 }
 
-/** The experiment's name, with the values that a sweep gave it. */
-export function titleOf({ name, values = {} }: RunResult): string {
-  return [name, ...Object.entries(values).map(([key, value]) => `${key}=${value}`)].join(' ');
+/** The experiment's name, with whatever sets the run apart from a plain one. */
+export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | 'values' | 'suite'>): string {
+  const varied = Object.entries(values).map(([key, value]) => `${key}=${value}`);
+  return [name, ...(suite?.overrides ?? []), ...varied, ...(suite?.command === 'accept' ? ['(accept)'] : [])].join(' ');
+}
+
+/** What was not tested or not compared. Every output says these, of a passing run too. */
+export function caveatsOf({ notices = [], baseline, reason }: RunResult): string[] {
+  const ungated = baseline?.ungated.length
+    ? [`ungated, with no range for this runner: ${baseline.ungated.join(', ')}`]
+    : [];
+  return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((caveat) => !reason?.includes(caveat));
 }
 
 /** What there is to know of a run beside its counts, a line for each thing. */
-export function remarksOn({ reason, findings, baseline }: RunResult): string[] {
+export function remarksOn(run: RunResult): string[] {
+  const { reason, findings, baseline } = run;
   return [
     ...(reason ? [reason] : []),
     ...findings.map(({ severity, code, message, fix }) => `${severity} ${code}: ${message} ${fix}`),
     ...(baseline?.differences ?? []).map(
       (difference) => `against the baseline, ${difference.direction}: ${describeDifference(difference)}`,
     ),
-    ...(baseline?.notices ?? []).filter((notice) => !reason?.includes(notice)),
+    ...caveatsOf(run),
   ];
 }
 

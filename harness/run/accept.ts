@@ -4,6 +4,7 @@ import type { Experiment } from '../experiment/experiment.js';
 import { unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
 import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
+import type { ReasonCode } from '../judge/reason-codes.js';
 import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
 import { listed } from '../judge/wording.js';
 import {
@@ -20,6 +21,7 @@ export interface Acceptance {
   readonly verdict: Verdict;
   /** Why nothing was written. */
   readonly reason?: string;
+  readonly reasonCode?: ReasonCode;
   readonly file: string;
   readonly changed: boolean;
   /** From the baseline that was there before. */
@@ -35,10 +37,11 @@ export async function accept(
 ): Promise<Acceptance> {
   const { resultsDir } = options;
   const file = baselineFile(resultsDir, experiment);
-  const refusal = (verdict: Verdict, reason?: string): Acceptance => ({
+  const refusal = (verdict: Verdict, reason?: string, reasonCode?: ReasonCode): Acceptance => ({
     name: experiment.name,
     verdict,
     reason,
+    reasonCode,
     file,
     changed: false,
     differences: [],
@@ -46,8 +49,9 @@ export async function accept(
 
   const [first] = results;
   const worst = worstVerdict(results.map(({ verdict }) => verdict));
-  if (first && worst !== 'pass') return refusal(worst, results.find(({ verdict }) => verdict === worst)?.reason);
-  if (!first || results.length < wanted) return refusal('inconclusive', 'it was interrupted');
+  const culprit = results.find(({ verdict }) => verdict === worst);
+  if (first && worst !== 'pass') return refusal(worst, culprit?.reason, culprit?.reasonCode);
+  if (!first || results.length < wanted) return refusal('inconclusive', 'it was interrupted', 'interrupted');
 
   const samples = results.map(({ metrics }) => metrics);
   const unsteady = unsteadyMetrics(experiment, first.world, samples);
@@ -58,6 +62,7 @@ export async function accept(
     return refusal(
       'fail',
       `the runs disagree on ${listed(values)}. If the machine decides that, list it under "varies"`,
+      'unsteady',
     );
   }
 

@@ -1,6 +1,6 @@
 /** Where baselines are kept, and which machine they are asked about. */
 
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isShipped } from '../experiment/catalog.js';
@@ -13,6 +13,11 @@ import type { Gates } from '../judge/judge.js';
 
 export function baselineFile(resultsDir: string, { name }: Experiment): string {
   return join(resultsDir, 'baselines', `${name}.json`);
+}
+
+export function baselineNames(resultsDir: string): string[] {
+  const dir = join(resultsDir, 'baselines');
+  return (existsSync(dir) ? readdirSync(dir) : []).flatMap((file) => /^([^.].*)\.json$/s.exec(file)?.[1] ?? []);
 }
 
 /** The user's own baseline, or else the one that a shipped experiment brings. */
@@ -62,15 +67,21 @@ export interface BaselineOptions {
   readonly resultsDir: string;
   readonly runner?: string;
   readonly requireBaseline?: boolean;
+  readonly strict?: boolean;
 }
 
 /** What `run` holds an experiment to. */
 export function allGates(
   experiment: Experiment,
-  { resultsDir, runner, requireBaseline = false }: BaselineOptions,
+  { resultsDir, runner, requireBaseline = false, strict }: BaselineOptions,
 ): Gates {
   return {
     expectations: true,
-    baseline: { stored: readBaseline(resultsDir, experiment), runner: runnerFor(runner), required: requireBaseline },
+    baseline: {
+      stored: readBaseline(resultsDir, experiment),
+      runner: runnerFor(runner),
+      required: requireBaseline || strict === true,
+      strict,
+    },
   };
 }

@@ -17,6 +17,7 @@ import { checkRunnable } from './kinds.js';
 export interface Unfit {
   readonly file: string;
   readonly verdict: 'error' | 'skipped';
+  readonly reasonCode: 'bad-input' | 'missing-program' | 'not-simulated';
   readonly problems: readonly Problem[];
 }
 
@@ -48,7 +49,12 @@ export function lineUp(files: readonly string[], options: LineUpOptions): { jobs
   const unfit = refused.map(([file, error]): Unfit => {
     const skipped =
       error instanceof MissingProgramError || (error instanceof NotSimulatedError && hasOthers && !isNamed(file));
-    return { file, verdict: skipped ? 'skipped' : 'error', problems: error.problems };
+    const reasonCode = !skipped
+      ? 'bad-input'
+      : error instanceof MissingProgramError
+        ? 'missing-program'
+        : 'not-simulated';
+    return { file, verdict: skipped ? 'skipped' : 'error', reasonCode, problems: error.problems };
   });
   return { jobs, unfit };
 }

@@ -1,15 +1,38 @@
 import { execFileSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import type { Suite } from '../judge/suite.js';
+import { createHash, randomUUID } from 'node:crypto';
+import { writeKeyPath } from '../experiment/key-path.js';
+import type { Override } from '../experiment/overrides.js';
+import type { Origin, Suite } from '../judge/suite.js';
 
 export function labelSuite(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Suite {
-  const { GITHUB_SHA, CI_COMMIT_SHA, EXITDRILL_PIPELINE, GITHUB_RUN_ID, CI_PIPELINE_ID } = process.env;
+  return { id: randomUUID(), ...currentOrigin(), ...known };
+}
+
+export function currentOrigin(): Origin {
+  const { EXITDRILL_PIPELINE, GITHUB_RUN_ID, CI_PIPELINE_ID } = process.env;
   return {
-    id: randomUUID(),
-    commit: GITHUB_SHA || CI_COMMIT_SHA || checkedOutCommit(),
+    commit: commitOfCi() ?? checkedOutCommit(),
     pipeline: EXITDRILL_PIPELINE || GITHUB_RUN_ID || CI_PIPELINE_ID || undefined,
-    ...known,
   };
+}
+
+export const commitOfCi = (): string | undefined => process.env.GITHUB_SHA || process.env.CI_COMMIT_SHA || undefined;
+
+export const digestOf = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 8);
+
+const MAY_HOLD_SECRET = /\b(command|cwd|env|headers|body|json|log|path)\b/;
+const SHORT_WORD = /^[\w./-]{0,24}$/;
+
+/** As `key=value`. Labels go into reports, so a value that could be a secret is given as a digest. */
+export function labelOverrides(overrides: readonly Override[]): string[] | undefined {
+  const labels = overrides.map(({ path, value }) => {
+    const key = writeKeyPath(path);
+    const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
+    const shown = text === '' || (SHORT_WORD.test(text) && !MAY_HOLD_SECRET.test(key));
+    return `${key}=${shown ? text : `(digest ${digestOf(value)})`}`;
+  });
+  return labels.length > 0 ? labels : undefined;
 }
 
 function checkedOutCommit(): string | undefined {

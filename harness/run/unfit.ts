@@ -4,18 +4,19 @@ import { shownPath } from '../experiment/text-file.js';
 import { makeRunDir, writeResult } from '../history/run-folder.js';
 import { notRun } from '../judge/not-run.js';
 import type { RunResult } from '../judge/result.js';
+import { failIfProgramMissing } from '../judge/strict.js';
 import type { AttemptOptions } from './attempt.js';
 import type { Unfit } from './line-up.js';
 
 /** It gets a folder with a result and no history, so that a report on the folders misses nothing. */
 export function storeUnfit(
-  { file, verdict, problems }: Unfit,
+  { file, verdict, reasonCode, problems }: Unfit,
   { world, resultsDir, suite }: AttemptOptions,
 ): RunResult {
   const name = nameOf(file);
   const own = problems.filter(({ place }) => verdict === 'error' && place?.source === shownPath(file));
   const result: RunResult = {
-    ...notRun(name, world, verdict, problems.map(describeProblem).join(' ')),
+    ...notRun(name, world, verdict, problems.map(describeProblem).join(' '), undefined, reasonCode),
     missed: own.map(({ key = '', place, message }) => ({
       key,
       line: place?.line,
@@ -29,6 +30,7 @@ export function storeUnfit(
     retried: false,
     earlierAttempts: [],
   };
-  writeResult(result.dir, result);
-  return result;
+  const ruled = suite?.strict ? failIfProgramMissing(result) : result;
+  writeResult(ruled.dir, ruled);
+  return ruled;
 }

@@ -4,6 +4,7 @@ import { traitsOf } from '../kinds.js';
 import type { Metrics, MetricValue } from '../metrics.js';
 import type { Baseline, Range, Runner } from './baseline.js';
 import { chosenSettings, type SettingChange, settingChanges } from './chosen-settings.js';
+import { isFirstMetric } from './first-metrics.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 export type Direction = 'worse' | 'better' | 'changed';
@@ -19,7 +20,8 @@ export interface Difference {
 }
 
 export interface Comparison {
-  readonly state: 'current' | 'stale' | 'missing';
+  /** `incomplete`: figures that `accept` records have been taken out of it. */
+  readonly state: 'current' | 'stale' | 'incomplete' | 'missing';
   /** What a stale baseline was made from, and is no longer so. */
   readonly staleSettings: readonly SettingChange[];
   readonly differences: readonly Difference[];
@@ -35,6 +37,7 @@ export function compare(
   world: WorldName,
   metrics: Metrics,
   runner: Runner,
+  strict = false,
 ): Comparison {
   const accept = `\`exitdrill accept ${experiment.name}${world === 'simulated' ? ' --sim' : runner.named ? ` --runner ${runner.label}` : ''}\``;
   const accepted = baseline?.[world];
@@ -48,22 +51,31 @@ export function compare(
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
     Object.keys({ ...accepted.exact, ...metrics }).filter((metric) => gateOf(metric, experiment, world) === gate);
   const staleSettings = settingChanges(accepted.settings, chosenSettings(experiment, world));
+  const ungated = gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]);
+  // One range may be absent because nothing was measured for it then. A section with none has been emptied.
+  const lacking = [
+    ...gatedBy('exact').filter((metric) => accepted.exact[metric] === undefined),
+    ...(ranges && Object.keys(ranges).length === 0 ? ungated : []),
+  ].filter((metric) => isFirstMetric(metric, experiment.kind));
   const notices = [
+    ...(lacking.length > 0 ? [`the baseline lacks ${lacking.join(', ')}; ${accept} renews it`] : []),
     ...(staleSettings.length > 0
       ? [`the baseline is stale (${staleSettings.map(describeChange).join('; ')}); ${accept} renews it`]
       : []),
     ...(runner.named && !ranges
       ? [`the baseline has no ranges for the runner "${runner.label}"; ${accept} records them`]
-      : []),
+      : strict && ungated.length > 0
+        ? [`nothing gates ${ungated.join(', ')} on the runner "${runner.label}"; ${accept} records ranges`]
+        : []),
   ];
   return {
-    state: staleSettings.length > 0 ? 'stale' : 'current',
+    state: staleSettings.length > 0 ? 'stale' : lacking.length > 0 ? 'incomplete' : 'current',
     staleSettings,
     differences: [
       ...gatedBy('exact').flatMap((metric) => exactDifference(metric, accepted.exact[metric], metrics[metric] ?? null)),
       ...gatedBy('range').flatMap((metric) => rangeDifference(metric, ranges?.[metric], metrics[metric] ?? null)),
     ],
-    ungated: gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]),
+    ungated,
     notices,
   };
 }

@@ -2,22 +2,30 @@ import { relative, resolve } from 'node:path';
 import type { RunResult } from '../../judge/result.js';
 import { sourceOf } from '../outcomes.js';
 import { plain } from '../plain-text.js';
-import { type Review, titleOf } from '../review.js';
+import { caveatsOf, type Review, titleOf } from '../review.js';
 
 /** One command for each thing that is wrong, at the line of the experiment that it is about. */
-export function annotations({ runs, gaps }: Review): string[] {
-  return [...runs.flatMap(annotationsOf), ...gaps.map((gap) => command('error', { title: 'exitdrill' }, gap))];
+export function annotations({ runs, gaps, notes }: Review): string[] {
+  return [
+    ...runs.flatMap(annotationsOf),
+    ...gaps.map(({ reason }) => command('error', { title: 'exitdrill' }, reason)),
+    ...notes.map((note) => command('notice', { title: 'exitdrill' }, note)),
+  ];
 }
 
 function annotationsOf(run: RunResult): string[] {
-  const { verdict, reason = '', missed, baseline } = run;
+  const { verdict, reason = '', missed } = run;
   const file = run.file && relative(process.env.GITHUB_WORKSPACE ?? '.', resolve(run.file));
   const at = (line = 1): Properties => ({ ...(file && { file, line }), title: `${titleOf(run)} (${sourceOf(run)})` });
-  if (verdict === 'pass') return (baseline?.notices ?? []).map((notice) => command('notice', at(), notice));
+  const notices = (
+    verdict === 'pass' ? caveatsOf(run) : (run.notices ?? []).filter((notice) => !reason.includes(notice))
+  ).map((notice) => command('notice', at(), notice));
+  if (verdict === 'pass') return notices;
   if (verdict === 'skipped') return [];
-  if (verdict === 'inconclusive') return [command('warning', at(missed[0]?.line), `inconclusive: ${reason}`)];
+  if (verdict === 'inconclusive')
+    return [command('warning', at(missed[0]?.line), `inconclusive: ${reason}`), ...notices];
   const others = missed.slice(1).map(({ line, message }) => command('error', at(line), message));
-  return [command('error', at(missed[0]?.line), reason), ...others];
+  return [command('error', at(missed[0]?.line), reason), ...others, ...notices];
 }
 
 type Properties = Readonly<Record<string, string | number>>;

@@ -13,7 +13,7 @@ interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
   readonly lines: readonly string[];
 }
 
-export function render({ runs, gaps }: Review): string {
+export function render({ runs, gaps, origin, notes }: Review): string {
   const cases: Case[] = [
     ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
       repeats.map((run, index) => ({
@@ -23,17 +23,28 @@ export function render({ runs, gaps }: Review): string {
         lines: [run.summary, ...remarksOn(run)],
       })),
     ),
+    // A CI system shows a skipped case as green, so a gap is never one.
     ...gaps.map(
-      (reason): Case => ({ name: reason, suite: 'shards', verdict: 'inconclusive', reason, durationMs: 0, lines: [] }),
+      ({ verdict, reason }): Case => ({
+        name: reason,
+        suite: 'plan',
+        verdict: verdict === 'fail' ? 'fail' : 'error',
+        reason,
+        durationMs: 0,
+        lines: [],
+      }),
     ),
   ];
+  const properties = Object.entries(origin).flatMap(([name, value]) =>
+    value === undefined ? [] : markup`<property name="${name}" value="${value}"/>`,
+  );
   const timestamp = (runs[0]?.startedAt ?? new Date().toISOString()).slice(0, 19);
   const suites = [...group(cases, ({ suite }) => suite)].map(([name, members], id) => {
     const count = (...verdicts: Verdict[]): number =>
       members.filter(({ verdict }) => verdicts.includes(verdict)).length;
     return markup`  <testsuite id="${id}" package="exitdrill" name="${name}" hostname="localhost" timestamp="${timestamp}" tests="${members.length}" failures="${count('fail')}" errors="${count('error')}" skipped="${count('inconclusive', 'skipped')}" time="${sum(members.map(({ durationMs }) => durationMs)) / 1000}">
-    <properties/>
-${members.map(testCase)}    <system-out>${members.map((each) => markup`${each.name}: ${each.lines[0] ?? ''}\n`)}</system-out>
+    <properties>${properties}</properties>
+${members.map(testCase)}    <system-out>${members.map((each) => each.lines.map((line) => markup`${each.name}: ${line}\n`))}${notes.map((note) => markup`${note}\n`)}</system-out>
     <system-err/>
   </testsuite>
 `;

@@ -1,9 +1,10 @@
 import { markdownTable } from 'markdown-table';
+import { seriesOf } from '../../archive/stored-run.js';
 import { type RunResult, type Verdict, worstFirst } from '../../judge/result.js';
 import { sentence } from '../../judge/wording.js';
 import { markdownText } from '../markdown-text.js';
 import { describeOutcomes, sourceOf } from '../outcomes.js';
-import { describeTurn, describeVerdicts, type Review, remarksOn, titleOf } from '../review.js';
+import { caveatsOf, describeJudged, describeTurn, type Review, remarksOn, titleOf } from '../review.js';
 
 /** GitHub refuses a job summary of over 1 MiB. */
 const MOST_RUNS = 200;
@@ -16,7 +17,8 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
 };
 
 /** A job summary: a table of the runs, worst first, and then what is wrong with those that need a look. */
-export function render({ verdict, runs, gaps, trends }: Review): string {
+export function render(review: Review): string {
+  const { verdict, runs, gaps, trends, notes } = review;
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
     `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
@@ -24,11 +26,11 @@ export function render({ verdict, runs, gaps, trends }: Review): string {
       markdownText,
     ),
   ]);
-  const needsALook = ({ verdict, baseline }: RunResult): boolean =>
-    verdict !== 'pass' || Boolean(baseline?.differences.length) || Boolean(baseline?.notices.length);
+  const needsALook = (run: RunResult): boolean =>
+    run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || caveatsOf(run).length > 0;
   const details = shown.filter(needsALook).flatMap((run) => {
     const turns = trends.flatMap(
-      (trend) => (trend.name === run.name && trend.world === run.world && describeTurn(trend)) || [],
+      (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeTurn(trend)) || [],
     );
     return [
       `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${sourceOf(run)})`,
@@ -37,9 +39,10 @@ export function render({ verdict, runs, gaps, trends }: Review): string {
   });
   const blocks = [
     `## ${SIGNS[verdict]} exitdrill: ${verdict}`,
-    `${describeVerdicts(runs)}.`,
-    list(gaps.map(sentence)),
-    markdownTable([['Verdict', 'Experiment', 'World', 'Outcomes', 'Findings'], ...rows], { alignDelimiters: false }),
+    markdownText(describeJudged(review)),
+    list([...gaps.map(({ reason }) => reason), ...notes].map(sentence)),
+    runs.length > 0 &&
+      markdownTable([['Verdict', 'Experiment', 'World', 'Outcomes', 'Findings'], ...rows], { alignDelimiters: false }),
     runs.length > shown.length ? `The other ${runs.length - shown.length} runs are left out.` : '',
     ...details,
   ];

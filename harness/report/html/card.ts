@@ -27,6 +27,7 @@ export function runCard(card: Card, open: boolean): Markup {
   const { id, result, description, data } = card;
   const remarks = [
     result.reason && withFullStop(result.reason),
+    ...(result.notices ?? []).map(withFullStop),
     result.retried && `Retried: this was attempt ${result.earlierAttempts.length + 1}.`,
     result.verdict === 'pass' &&
       result.disturbance.state === 'disturbed' &&
@@ -110,15 +111,19 @@ function rowTable(rows: readonly Row[]): Markup {
   return markup`<div class="rows" tabindex="0"><table><thead><tr>${columns.map((column) => markup`<th>${labelOf(column, LOCALES.en) ?? capitalised(column)}</th>`)}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-function baseline({ state, differences, notices }: Comparison): Markup {
+function baseline({ state, differences, notices, ungated }: Comparison): Markup {
   const lines = [
     ...differences.map(
       (difference) =>
         markup`<li><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</li>`,
     ),
     ...notices.map((notice) => markup`<li>${sentence(notice)}</li>`),
+    ...(ungated.length > 0 ? [markup`<li>Ungated, with no range for this runner: ${ungated.join(', ')}.</li>`] : []),
   ];
-  const heading = differences.length > 0 ? 'Against the baseline:' : state !== 'missing' && 'It matches the baseline.';
+  const heading =
+    differences.length > 0
+      ? 'Against the baseline:'
+      : state !== 'missing' && state !== 'incomplete' && 'It matches the baseline.';
   return markup`<div class="baseline">${heading}${lines.length > 0 && markup`<ul>${lines}</ul>`}</div>`;
 }
 

@@ -2,10 +2,10 @@
 import { describeDifference } from '../../judge/baseline/compare.js';
 import { sum } from '../../judge/figures.js';
 import type { RunResult } from '../../judge/result.js';
-import { sentence, withFullStop } from '../../judge/wording.js';
+import { withFullStop } from '../../judge/wording.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
-import { titleOf } from '../review.js';
+import { caveatsOf, titleOf } from '../review.js';
 import { figure, findingChip, outcomeIcon, totalLink, verdictBadge } from './badges.js';
 import type { Card } from './exhibit.js';
 
@@ -24,8 +24,9 @@ export function overview(cards: readonly Card[]): Markup {
 }
 
 /** Briefer than the run's own card: its reason would say the misses and the differences over again. */
-function remarks({ verdict, reason, missed, baseline }: RunResult): Content {
-  const { differences = [], notices = [] } = baseline ?? {};
+function remarks(run: RunResult): Content {
+  const { verdict, reason, missed, baseline } = run;
+  const { differences = [] } = baseline ?? {};
   const itemised = verdict === 'fail' && missed.length + differences.length > 0;
   const why = itemised ? missed.map(({ message }) => message).join('; ') : reason;
   return [
@@ -34,7 +35,7 @@ function remarks({ verdict, reason, missed, baseline }: RunResult): Content {
       (difference) =>
         markup`<span class="difference"><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</span>`,
     ),
-    notices.map((notice) => !why?.includes(notice) && markup`<p>${sentence(notice.replace(/; `.*/s, ''))}</p>`),
+    caveatsOf({ ...run, reason: why }).map((notice) => markup`<p>${withFullStop(notice.replace(/; `.*/s, ''))}</p>`),
   ];
 }
 

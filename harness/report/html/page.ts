@@ -8,7 +8,7 @@ import { type RunResult, worstFirst } from '../../judge/result.js';
 import { listed, sentence } from '../../judge/wording.js';
 import { type Content, Markup, markup } from '../markup.js';
 import { styleSheet } from '../picture/standalone.js';
-import { describeVerdicts, type Review, shortCommit, shortTime, titleOf } from '../review.js';
+import { describeOrigin, describeVerdicts, type Review, shortTime, titleOf } from '../review.js';
 import { verdictBadge } from './badges.js';
 import { runCard } from './card.js';
 import type { Card, Exhibit } from './exhibit.js';
@@ -23,11 +23,7 @@ export function htmlPage(review: Review, exhibits: readonly Exhibit[]): string {
   const cards = inReadingOrder(exhibits).map((exhibit, index): Card => ({ ...exhibit, id: `run-${index + 1}` }));
   const title = headline(cards.map(({ result }) => result));
   const newest = review.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
-  const facts = [
-    describeVerdicts(review.runs),
-    newest && shortTime(newest),
-    newest?.suite?.commit && `commit ${shortCommit(newest)}`,
-  ];
+  const facts = [describeVerdicts(review.runs), newest && shortTime(newest), describeOrigin(review.origin)];
   // Bundled from client/ by the build.
   const script = readFileSync(packageFile('dist/harness/report/html/client.js'), 'utf8');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
@@ -38,7 +34,7 @@ export function htmlPage(review: Review, exhibits: readonly Exhibit[]): string {
 <title>${review.verdict}: ${title} · exitdrill</title>
 <style>${styleSheet('picture/picture.css')}${styleSheet('html/page.css')}${styleSheet('html/card.css')}</style></head>
 <body><header><p class="brand">exitdrill</p><h1>${verdictBadge(review.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
-${review.gaps.map((gap) => markup`<p class="remark inconclusive">${sentence(gap)}</p>`)}</header>
+${review.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${review.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
 <main>${sections(review, cards)}</main>
 <script>${new Markup(script)}</script></body></html>
 `.text;
@@ -46,12 +42,13 @@ ${review.gaps.map((gap) => markup`<p class="remark inconclusive">${sentence(gap)
 
 function sections({ trends }: Review, cards: readonly Card[]): Content {
   const [a, b, third] = cards;
+  if (!a) return false;
   const notTried = cards.findLast(({ result }) => result.suite?.notTried)?.result.suite?.notTried ?? [];
   const leftOut =
     notTried.length > 0 &&
     markup`<section><h2>Not tried</h2><ul class="not-tried">${notTried.map((gap) => markup`<li>${gap}</li>`)}</ul></section>`;
-  if (a && !b) return [runCard(a, true), leftOut, trendsSection(trends)];
-  if (a?.data && b?.data && !third) {
+  if (!b) return [runCard(a, true), leftOut, trendsSection(trends)];
+  if (a.data && b.data && !third) {
     return [
       pairSection(
         whatDiffers(a.data, b.data),
@@ -88,6 +85,7 @@ function inReadingOrder(exhibits: readonly Exhibit[]): readonly Exhibit[] {
 
 function headline(runs: readonly RunResult[]): string {
   const [first] = runs;
+  if (!first) return 'Nothing ran';
   const names = [...new Set(runs.map(({ name }) => name))];
   const oneCommand = runs.every(({ suite }) => suite?.id === first?.suite?.id);
   if (oneCommand && first?.suite?.subject !== undefined) return `check ${first.suite.subject}`;

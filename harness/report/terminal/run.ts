@@ -20,7 +20,7 @@ export function describeRun(experiment: Experiment, ledger: Ledger, result: RunR
   const { description } = experiment.settings;
   const loaded = result.metrics[UNIT_OF[experiment.kind].total] !== 0;
   return blocks(
-    [heading(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
+    [heading(result), ...overridesLine(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
     result.imported && describeImport(result.imported),
     loaded && [`  ${counts(result)}`, ...otherMetrics(result)],
     loaded && drawTimeline(experiment, ledger),
@@ -30,6 +30,7 @@ export function describeRun(experiment: Experiment, ledger: Ledger, result: RunR
     ...result.findings.map((finding) => describeFinding(finding)),
     lastLog(result),
     result.baseline && baselineLines(result.baseline),
+    noticeLines(result),
     [
       verdictLine(result),
       ...remarks(result, ledger).map((remark) => paragraph(colour.dim(remark))),
@@ -40,7 +41,15 @@ export function describeRun(experiment: Experiment, ledger: Ledger, result: RunR
 
 /** For a repeat that has nothing new to show. */
 export function describeRunBriefly(result: RunResult): string {
-  return `${heading(result)}  ${counts(result)}  ${verdictWord(result.verdict)}`;
+  return [`${heading(result)}  ${counts(result)}  ${verdictWord(result.verdict)}`, ...noticeLines(result)].join('\n');
+}
+
+export function noticeLines({ notices = [] }: Pick<RunResult, 'notices'>): string[] {
+  return notices.map((notice) => hanging(colour.yellow('notice'), plain(withFullStop(notice))));
+}
+
+function overridesLine({ suite }: RunResult): string[] {
+  return suite?.overrides ? [paragraph(colour.dim(plain(`With ${suite.overrides.join(' ')}`)), 0)] : [];
 }
 
 export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {
@@ -88,7 +97,7 @@ function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
 function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {
   const lines = differences.map(differenceLine);
   return [
-    ...(state === 'missing'
+    ...(state === 'missing' || (state === 'incomplete' && lines.length === 0)
       ? []
       : [paragraph(lines.length > 0 ? 'Against the baseline:' : 'Matches the baseline.'), ...lines]),
     ...(ungated.length > 0

@@ -2,11 +2,12 @@ import type { RunResult } from '../../judge/result.js';
 import { grouped, sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
 import { plain } from '../plain-text.js';
-import { describeTurn, describeVerdicts, type Review, titleOf } from '../review.js';
+import { caveatsOf, describeJudged, describeTurn, type Review, titleOf } from '../review.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 import { table } from './table.js';
 
-export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
+export function describeSuite(review: Review): string {
+  const { verdict, runs, gaps, trends, notes } = review;
   const bothWorlds = new Set(runs.map(sourceOf)).size > 1;
   const label = (run: RunResult): string => plain(titleOf(run)) + (bothWorlds ? colour.dim(` (${sourceOf(run)})`) : '');
   const rows = runs.map((run) => [
@@ -23,10 +24,19 @@ export function describeSuite({ verdict, runs, gaps, trends }: Review): string {
     const turn = describeTurn(trend);
     return turn && trend.firstBad ? hanging(colour.bold(label(trend.firstBad)), plain(turn)) : [];
   });
+  // Repeats say the same, so each line is given once.
+  const notices = [
+    ...new Set(runs.flatMap((run) => caveatsOf(run).map((caveat) => `${label(run)}: ${plain(withFullStop(caveat))}`))),
+    ...notes.map((note) => plain(sentence(note))),
+  ].map((text) => hanging(colour.yellow('notice'), text));
   return blocks(
-    table(['experiment', 'verdict', 'outcomes', 'findings'], rows),
+    runs.length > 0 && table(['experiment', 'verdict', 'outcomes', 'findings'], rows),
     runs.flatMap((run) => (run.reason ? hanging(colour.bold(label(run)), plain(withFullStop(run.reason))) : [])),
+    notices,
     turns,
-    hanging(verdictWord(verdict), [describeVerdicts(runs), ...gaps].map(sentence).join(' ')),
+    hanging(
+      verdictWord(verdict),
+      plain([describeJudged(review), ...gaps.map(({ reason }) => sentence(reason))].join(' ')),
+    ),
   );
 }
