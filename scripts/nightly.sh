@@ -18,9 +18,14 @@ soak() {
   make --no-print-directory soak || return 1
 }
 
-step exitdrill run --require-baseline --sim
-step exitdrill run --require-baseline
-step exitdrill report results/runs --junit results/junit.xml --markdown results/summary.md
+step exitdrill run --strict --sim
+# Times can be gated only on a machine whose ranges were accepted, with `exitdrill accept --runner LABEL`.
+if [ -n "${EXITDRILL_RUNNER:-}" ]; then
+  step exitdrill run --strict --runner "$EXITDRILL_RUNNER"
+else
+  step exitdrill run --require-baseline
+fi
+step exitdrill report results/runs --worlds real,simulated --junit results/junit.xml --markdown results/summary.md
 step exitdrill lessons --check docs/lessons/*.md
 step soak
 

@@ -4,6 +4,10 @@ on:
   schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
+    inputs:
+      accept:
+        description: Record this runner's ranges, to be committed from the baselines artifact
+        type: boolean
 
 permissions:
   contents: read
@@ -12,6 +16,21 @@ env:
   EXITDRILL: node dist/bin/exitdrill.js
 
 jobs:
+  # The real drills fail under --strict until these ranges are committed.
+  accept:
+    if: ${{ inputs.accept }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with: { node-version: 24, cache: npm }
+      - run: .ci/install && make build && echo "$PWD/.tools/pm2/bin" >> "$GITHUB_PATH"
+      - run: $EXITDRILL accept --repeat 5 --runner github
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        with: { name: baselines, path: results/baselines, overwrite: true }
+
   drill:
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -26,7 +45,7 @@ jobs:
         with: { node-version: 24, cache: npm }
       - run: .ci/install && make build && echo "$PWD/.tools/pm2/bin" >> "$GITHUB_PATH"
       # The report job gives the verdict, so that there is one.
-      - run: $EXITDRILL run --require-baseline --shard ${{ matrix.shard }}/3 ${{ matrix.world == 'simulated' && '--sim' || '' }}
+      - run: $EXITDRILL run --strict --runner github --shard ${{ matrix.shard }}/3 ${{ matrix.world == 'simulated' && '--sim' || '' }}
         continue-on-error: true
       - uses: actions/upload-artifact@v6
         with:
@@ -58,7 +77,7 @@ jobs:
         with:
           path: results/runs
           key: runs-${{ github.run_id }}-${{ github.run_attempt }}
-      - run: $EXITDRILL report results/runs --junit results/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
+      - run: $EXITDRILL report results/runs --strict --worlds real,simulated --junit results/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:

@@ -33,7 +33,17 @@ export function findRuns(references: readonly string[], resultsDir: string, pipe
   const found = mapAllOrRefuse(references, (reference) => runsFor(reference, resultsDir, pipeline));
   const runs = found.flatMap((each) => each.runs);
   const by = (['folder', 'name'] as const).find((way) => found.some((each) => each.by === way)) ?? 'run';
+  if (by === 'run' && isWholeFolder(runs)) return { runs: runs.filter(stands), by: 'folder' };
+  const unreadable = by === 'run' ? runs.find((run) => run.unreadable) : undefined;
+  if (unreadable) throw new BadInputError(unreadable.reason ?? unreadable.dir);
   return { runs, by, names: by === 'name' ? [...new Set(runs.map(({ name }) => name))] : undefined };
+}
+
+/** As the shell gives for `results/runs/*`, which means the same as the folder. */
+function isWholeFolder(runs: readonly StoredRun[]): boolean {
+  const named = new Set(runs.map(({ dir }) => resolve(dir)));
+  const parents = new Set([...named].map((dir) => dirname(dir)));
+  return named.size > 1 && [...parents].every((parent) => runFoldersUnder(parent, 1).every((dir) => named.has(dir)));
 }
 
 export function findRun(reference: string, resultsDir: string): StoredRun {
@@ -60,7 +70,7 @@ function runsFor(reference: string, resultsDir: string, pipeline?: string): Sele
   const folder = [found?.isFile() ? dirname(reference) : reference, join(resultsDir, 'runs', reference)].find(
     isRunFolder,
   );
-  if (folder) return { runs: [readStoredRun(folder)], by: 'run' };
+  if (folder) return { runs: readAll([folder]), by: 'run' };
 
   const below = readAll(runFoldersUnder(reference, DEEPEST)).filter(stands);
   if (below.length > 0) return { runs: below, by: 'folder' };

@@ -14,14 +14,15 @@ export interface Latest {
 
 /**
  * Of each experiment, the runs of the last command that set out to run it. `all` is oldest first.
- * With `only`, the caller asked for those experiments, so the rest of each plan is not missed.
+ * With `only`, the caller picked these experiments, so the rest of each plan is not missed.
  */
-export function latestOf(all: readonly StoredRun[], only?: readonly string[]): Latest {
-  const commands = withoutOldShards(commandsOf(withoutCopies(all)));
+export function latestOf(all: readonly StoredRun[], only = false): Latest {
+  const stored = commandsOf(withoutCopies(all));
+  const commands = only ? stored : withoutOldShards(stored);
   const counting = commands.flatMap((command, index) => {
     const later = commands.slice(index + 1).filter(({ world }) => world === command.world);
-    const names = command.names.filter(
-      (name) => (only?.includes(name) ?? true) && !later.some((next) => replaces(next, command, name)),
+    const names = command.names.filter((name) =>
+      only ? command.runs.some((run) => run.name === name) : !later.some((next) => replaces(next, command, name)),
     );
     return names.length > 0 ? { command, names } : [];
   });

@@ -6,7 +6,7 @@ import { type Gap, gap } from '../judge/gap.js';
 import type { Origin } from '../judge/suite.js';
 import { listed } from '../judge/wording.js';
 import type { Selection } from './find.js';
-import { type Latest, lastCommand, latestOf, withoutCopies } from './latest.js';
+import { type Latest, lastCommand, latestOf } from './latest.js';
 import { askedWorld, oldestFirst, PLAIN, type StoredRun, variantOf } from './stored-run.js';
 import { isFromEarlierNight } from './unreadable.js';
 
@@ -37,7 +37,7 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
       : ofPipeline.filter((run) => run.suite?.commit === commit || (wanted.worlds?.includes(askedWorld(run)) ?? true));
   const included = new Set(tonight);
   const earlier = readable.filter((run) => !included.has(run));
-  const latest = by === 'run' ? { runs: withoutCopies(tonight), gaps: [] } : latestOf(tonight, names);
+  const latest = by === 'run' ? { ...latestOf(tonight, true), gaps: [] } : latestOf(tonight, by === 'name');
 
   const unreadable = group(
     all.filter((run) => run.unreadable),

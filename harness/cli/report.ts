@@ -58,8 +58,8 @@ export async function main(references: string[], options: Options, signal: Abort
     worlds,
   });
   const all = withoutCopies(selection.runs.filter(({ unreadable }) => !unreadable).sort(oldestFirst));
-  // Two runs lie side by side in the order in which they were named.
-  const isPair = selection.runs.length === 2 && all.length === 2 && (selection.by === 'run' || night.runs.length === 2);
+  // Two runs are laid side by side in the order given, even if one of them is only history.
+  const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && night.runs.length > 0;
   const shown = isPair ? selection.runs : night.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
   const exhibits = new Map<string, Exhibit>();

@@ -60,7 +60,7 @@ t.test('shards split a suite evenly, and report merges them or says what is wron
   };
   t.same(await merged('s1', 's2', 's3'), [0, 5, undefined]);
   t.same(await merged('s1', 's3', '--allow-inconclusive'), [3, 3, 'shard 2/3 is missing in the simulated world']);
-  t.same(await merged('s1', 's2', 's3', 'again'), [3, 5, 'shard 2/3 is doubled in the simulated world']);
+  t.same(await merged('s1', 's2', 's3', 'again'), [0, 5, undefined], 'a retried shard');
   cpSync(join(dir, 's3'), join(dir, 'copy'), { recursive: true });
   t.same(await merged('s1', 's2', 's3', 'copy'), [3, 5, 'shard 3/3 is doubled in the simulated world']);
 
@@ -71,7 +71,7 @@ t.test('shards split a suite evenly, and report merges them or says what is wron
     'last night does not stand in',
   );
   rmSync(join(dir, (await exitdrillJson(dir, ['report', 's1'])).run.dir), { recursive: true });
-  t.same(await merged('s1', 's2', 's3'), [3, 4, 'shard 1/3 has only 1 of its 2 simulated runs']);
+  t.same(await merged('s1', 's2', 's3'), [3, 4, 'shard 1/3 has only 1 of its 2 simulated runs, and lacks a']);
   for (const [part, code] of [
     ['0/3', 2],
     ['4/3', 2],
@@ -101,12 +101,18 @@ t.test('a broken experiment stops no other, and is still there in the report', a
 
 t.test('several nights name the first bad run and its commit, and old ones can be pruned', async (t) => {
   const dir = suiteOf(t, { x: {} });
-  const night = (commit, ...args) => exitdrill(dir, ['run', '--sim', ...args], { env: { GITHUB_SHA: commit } });
-  await night('aaa', ...SHORT_GRACE);
+  const file = join(dir, 'experiments/x.yaml');
+  const good = readFileSync(file, 'utf8');
+  const shortGrace = good.replace('500ms', '50ms');
+  const night = (commit, text = good) => {
+    writeFileSync(file, text);
+    return exitdrill(dir, ['run', '--sim'], { env: { GITHUB_SHA: commit } });
+  };
+  await night('aaa', shortGrace);
   await night('bbb');
-  await night('ccc', '--set', 'faults[0].when.inFlight=99');
-  await night('ddd', ...SHORT_GRACE);
-  await night('eee', ...SHORT_GRACE);
+  await night('ccc', good.replace('inFlight: 6', 'inFlight: 99'));
+  await night('ddd', shortGrace);
+  await night('eee', shortGrace);
   t.match(await exitdrillJson(dir, ['report', 'results']), {
     exitCode: 1,
     document: { firstBad: [{ name: 'x', commit: 'ddd' }] },

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { ruleOnAttempts } from '#harness/judge/attempts';
 import { unsteadyMetrics, withAccepted } from '#harness/judge/baseline/accept';
+import { compare } from '#harness/judge/baseline/compare';
 import { experimentOf } from '../support/experiment.js';
 import { ends, judged, request, starts } from '../support/history.js';
 
@@ -85,6 +86,30 @@ t.test('a gate never goes quiet', async (t) => {
     { verdict: 'fail', baseline: { state: 'stale' } },
     'a stale baseline is still compared',
   );
+});
+
+t.test(
+  'a baseline that figures were deleted from does not match, and one that lacks a newer metric does',
+  async (t) => {
+    const { dropped: _, ...rest } = BASELINE.real.exact;
+    for (const change of [{ exact: {} }, { exact: rest }, { runners: { ci: {} } }]) {
+      const stored = { ...BASELINE, real: { ...BASELINE.real, ...change } };
+      t.match(against(served(), { stored }).baseline, { state: 'incomplete', notices: ['the baseline lacks'] });
+      t.equal(against(served(), { stored, required: true }).verdict, 'fail');
+    }
+    const metrics = { ...judged(served()).metrics, addedLater: 1 };
+    const comparison = compare(BASELINE, experimentOf(SETTINGS), 'real', metrics, { label: 'ci', named: true });
+    t.same([comparison.state, comparison.notices], ['current', []]);
+  },
+);
+
+t.test('strict fails on an ungated metric', async (t) => {
+  const on = (label) =>
+    judged(served(), SETTINGS, {
+      baseline: { stored: BASELINE, runner: { label, named: false }, required: true, strict: true },
+    });
+  t.equal(on('ci').verdict, 'pass');
+  t.match(on('laptop'), { verdict: 'fail', reason: /nothing gates .*latencyP50Ms/ });
 });
 
 t.test('descriptions, expectations, spellings and defaults do not make a baseline stale', async (t) => {
