@@ -41,7 +41,7 @@ for (const line of linesOf('sh').toSorted((a, b) => b.includes(' accept ') - a.i
   t.test(line, line.includes('gunicorn') ? needs('gunicorn') : {}, (t) => runLine(t, line));
 
 t.test('the CI recipes: one shard by each, then their reports', async (t) => {
-  const accepted = await here`sh -c ${'exitdrill accept && rm -r results/runs'}`;
+  const accepted = await here`sh -c ${'exitdrill accept --repeat 5 --runner ci && rm -r results/runs'}`;
   if (skippedAsDisturbed(t, accepted.all)) return;
   for (const line of linesOf('yaml').toSorted((a, b) => b.includes(' run ') - a.includes(' run ')))
     await runLine(t, line);

@@ -11,7 +11,7 @@ import { describeRun, describeRunBriefly } from '../report/terminal/run.js';
 import { describeSuite } from '../report/terminal/suite.js';
 import { baselineNames } from '../run/baselines.js';
 import { lineUp, shareOf } from '../run/line-up.js';
-import { currentOrigin, digestOf, labelOverrides, labelSuite } from '../run/suite-label.js';
+import { commitOfCi, currentOrigin, digestOf, labelOverrides, labelSuite } from '../run/suite-label.js';
 import { storeUnfit } from '../run/unfit.js';
 import { exitCodeOfReview } from './exit-codes.js';
 import { nothingFound, readOverrides } from './experiments.js';
@@ -94,8 +94,10 @@ export async function main(references: string[], options: Options, signal: Abort
       : []),
     ...(options.strict ? orphans.map(orphanBaseline) : []),
   ];
-  const review = reviewOf([...ran, ...unrun], { gaps, origin: { pipeline: suite.pipeline, commit: suite.commit } });
-  if (options.json) printJson(documentOf(review));
+  const origin = { pipeline: suite.pipeline, commit: suite.commit };
+  // Outside CI, whoever has just started the run knows its commit.
+  const review = reviewOf([...ran, ...unrun], { gaps, origin: origin.pipeline || commitOfCi() ? origin : {} });
+  if (options.json) printJson(documentOf({ ...review, origin }));
   else if (review.runs.length > 1 || unrun.length > 0 || gaps.length > 0) print(`\n${describeSuite(review)}\n`);
   await publish(review, options);
   return exitCodeOfReview(review, options.allowInconclusive);

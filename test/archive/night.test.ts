@@ -99,6 +99,16 @@ t.test('--strict, on run and on runs that were stored without it', async (t) => 
   t.equal((await run(dir, ['a', '--strict', ...SHORT_GRACE])).document.gaps.length, 0);
 });
 
+t.test('a missing program fails under --strict', async (t) => {
+  const dir = suiteOf(t, { a: { worker: { command: ['no-such-program'], requires: { 'no-such-program': 'apt' } } } });
+  t.match(await exitdrillJson(dir, ['run']), { exitCode: 3, run: { verdict: 'skipped' } });
+  for (const command of ['report', 'run'])
+    t.match(await exitdrillJson(dir, [command, '--strict']), {
+      exitCode: 1,
+      document: { reasonCode: 'missing-program' },
+    });
+});
+
 t.test('an unusable results folder is bad input, and output that is lost is a failure', async (t) => {
   const dir = suiteOf(t, { a: {} });
   for (const command of [
