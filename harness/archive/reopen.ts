@@ -28,7 +28,11 @@ export async function reopen(
       ? { ...storedGates, baseline: { ...storedGates.baseline, required: true, strict } }
       : storedGates;
   const historyFile = join(stored.dir, RUN_FILES.history);
-  if (!existsSync(historyFile)) return { result: strict ? failIfProgramMissing(stored) : stored };
+  if (!existsSync(historyFile)) {
+    if (stored.verdict === 'pass' && existsSync(stored.dir))
+      return withoutEvidence({ ...stored, gates }, `its ${RUN_FILES.history} is missing`);
+    return { result: strict ? failIfProgramMissing(stored) : stored };
+  }
 
   const experiment = experimentFrom(readWithIncludes(join(stored.dir, RUN_FILES.experiment)), stored.name, stored.dir);
   const ledger = new Ledger(stored.world);

@@ -53,12 +53,13 @@ export async function main(references: string[], options: Options, signal: Abort
   });
   // With nothing to run and nobody waiting for a record, bad input is only refused.
   const allBroken = fit.length === 0 && unfit.every(({ verdict }) => verdict === 'error');
-  if (allBroken && !shard && filesWanted(options).length === 0 && currentOrigin().pipeline === undefined)
-    throw new BadInputError(unfit.flatMap(({ problems }) => problems));
+  const refusal =
+    allBroken && !shard && filesWanted(options).length === 0
+      ? new BadInputError(unfit.flatMap(({ problems }) => problems))
+      : undefined;
+  // In a pipeline, a later `report` must learn of it, so it is stored first.
+  if (refusal && currentOrigin().pipeline === undefined) throw refusal;
   checkWritable(filesWanted(options));
-  for (const { problems } of unfit.filter(({ verdict }) => verdict === 'error')) {
-    for (const problem of problems) warn(`error: ${plain(describeProblem(problem))}`);
-  }
 
   const jobs = fit.flatMap((job) => repeated(job, options.repeat));
   const names = all.map(nameOf).sort();
@@ -80,6 +81,10 @@ export async function main(references: string[], options: Options, signal: Abort
     shard: shard && { ...shard, experiments: all.length, digest: digestOf(names) },
   });
   const unrun = unfit.map((each) => storeUnfit(each, { world, resultsDir, suite }));
+  if (refusal) throw refusal;
+  for (const { problems } of unfit.filter(({ verdict }) => verdict === 'error')) {
+    for (const problem of problems) warn(`error: ${plain(describeProblem(problem))}`);
+  }
   const shown = new Set<Experiment>();
   const ran = await runWithProgress(jobs, { ...options, suite }, signal, ({ experiment, ledger, result }) => {
     if (options.json) return undefined;

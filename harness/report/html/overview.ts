@@ -2,7 +2,7 @@
 import { describeDifference } from '../../judge/baseline/compare.js';
 import { sum } from '../../judge/figures.js';
 import type { RunResult } from '../../judge/result.js';
-import { withFullStop } from '../../judge/wording.js';
+import { sentence, withFullStop } from '../../judge/wording.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
 import { caveatsOf, titleOf } from '../review.js';
@@ -35,7 +35,10 @@ function remarks(run: RunResult): Content {
       (difference) =>
         markup`<span class="difference"><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</span>`,
     ),
-    caveatsOf({ ...run, reason: why }).map((notice) => markup`<p>${withFullStop(notice.replace(/; `.*/s, ''))}</p>`),
+    caveatsOf({ ...run, reason: why }).map(
+      (notice) =>
+        markup`<p>${(run.notices?.includes(notice) ? withFullStop : sentence)(notice.replace(/; `.*/s, ''))}</p>`,
+    ),
   ];
 }
 

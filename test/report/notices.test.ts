@@ -1,0 +1,31 @@
+import t from 'tap';
+import { annotations } from '#harness/report/ci/annotations';
+import { render as junit } from '#harness/report/ci/junit';
+import { render as markdown } from '#harness/report/ci/markdown';
+import { htmlPage } from '#harness/report/html/page';
+import { reviewOf } from '#harness/report/review';
+import { describeSuite } from '#harness/report/terminal/suite';
+import { ends, judged, request, starts } from '../support/history.js';
+
+const result = {
+  ...judged([starts(0, 100), request(1, 100, 200, 200), ends(300)]),
+  startedAt: '2026-01-01T00:00:00.000Z',
+  durationMs: 300,
+  dir: 'results/runs/x',
+  earlierAttempts: [],
+  notices: ['the stop met no request'],
+  baseline: { state: 'current', staleSettings: [], differences: [], notices: [], ungated: ['stopMs'] },
+};
+const review = reviewOf([result], {});
+
+t.equal(review.verdict, 'pass');
+for (const [name, text] of Object.entries({
+  terminal: describeSuite(review),
+  markdown: markdown(review),
+  junit: junit(review),
+  annotations: annotations(review).join('\n'),
+  html: htmlPage(review, [{ result }]),
+})) {
+  t.match(text, 'the stop met no request', `${name} gives the notice of a passing run`);
+  t.match(text, /ungated, with no range for this runner: stopMs/i, `${name} names the ungated metric`);
+}
