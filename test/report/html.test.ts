@@ -70,7 +70,7 @@ t.test('a suite opens worst first, and any two of its runs can share an axis', C
 
 t.test('on a phone, in the dark, nothing runs off the side; print is light', CHROMIUM, async (t) => {
   const nights = [
-    ['run', '--sim'],
+    ['run', '--sim', ...SHORT_GRACE],
     ['run', '--sim', ...SHORT_GRACE],
   ];
   const page = await report(t, suiteOf(t, MIXED), nights, [], {
