@@ -9,10 +9,13 @@ export function storeCheckup(
   steps: readonly Step[],
   played: readonly Run[],
   suite: Suite,
+  interrupted: boolean,
 ): void {
   const skipped = steps.flatMap((step) => ('skipped' in step ? `${step.written.name}: ${step.skipped}` : []));
   for (const run of played) {
     const stands = steps.some((step) => 'run' in step && step.run === run);
-    store(run, stands ? { suite: { ...suite, notTried: [...skipped, ...notTried] } } : { superseded: true });
+    if (!stands) store(run, { superseded: true });
+    // `report` takes a check without `notTried` as unfinished.
+    else if (!interrupted) store(run, { suite: { ...suite, notTried: [...skipped, ...notTried] } });
   }
 }

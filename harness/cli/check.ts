@@ -48,7 +48,7 @@ export async function main(command: string[], options: Options, signal: AbortSig
   const steps = await check(subject, drills, { run, stepped: (step) => say(describeStep(step)) });
   const checkup = checkupOf(steps, notTried);
 
-  storeCheckup(checkup, steps, played, suite);
+  storeCheckup(checkup, steps, played, suite, signal.aborted);
   if (options.json) printJson(checkup);
   say(`\n${describeCheckup(checkup, steps)}\n`);
   if (options.save !== undefined) {

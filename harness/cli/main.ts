@@ -20,6 +20,8 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     // A second signal does not wait for the clean-up: the keeper sees to that when we are gone.
     if (interruption.signal.aborted) process.exit(interruption.signal.reason);
     interruption.abort(128 + constants.signals[signal]);
+    // A signal during the last judging is heard only after the command has given its exit code.
+    process.exitCode = interruption.signal.reason;
   });
 }
 // A reader that has seen enough, such as `head`, must not cut a run short.

@@ -1,7 +1,7 @@
 import { findExperimentFile } from '../experiment/catalog.js';
 import { readExperimentFile } from '../experiment/read.js';
 import { grid } from '../explore/sweep.js';
-import { worstVerdict } from '../judge/result.js';
+import { overall } from '../judge/overall.js';
 import { describeSweep } from '../report/terminal/sweep.js';
 import { labelSuite } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
@@ -27,7 +27,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
     { ...options, suite: labelSuite({ command: 'sweep', planned: jobs.length }) },
     signal,
   );
-  if (options.json) printJson({ verdict: worstVerdict(rows.map(({ verdict }) => verdict)), runs: rows });
+  if (options.json) printJson({ ...overall(rows), runs: rows });
   else print(`\n${describeSweep(rows)}\n`);
   return exitCodeOf(rows);
 }

@@ -1,14 +1,17 @@
+import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
 import { counted } from '../judge/wording.js';
 import { plain } from '../report/plain-text.js';
 import { describeImport } from '../report/terminal/imported.js';
 import { EXIT } from './exit-codes.js';
 import { nothingFound, readExperiments } from './experiments.js';
 import type { CommonOptions } from './options.js';
-import { print, printJson } from './output.js';
+import { print, printJson, warn } from './output.js';
 
 export function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): number {
   const experiments = readExperiments(references, options);
   if (experiments.length === 0) return nothingFound(options.json);
+  for (const experiment of experiments)
+    for (const notice of expectationsThatCannotFail(experiment)) warn(`notice: ${plain(experiment.name)}: ${notice}.`);
   if (options.json)
     printJson({
       verdict: 'pass',

@@ -2,7 +2,7 @@ import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
 import type { Metrics } from '../metrics.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
-import { chosenSettings, settingChanges } from './chosen-settings.js';
+import { chosenSettings, settingChanges, withDigestedQueries } from './chosen-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 /** Metrics that would be gated exactly, yet differ between these runs. */
@@ -25,7 +25,11 @@ export function withAccepted(
     namesIn(samples).filter((metric) => gateOf(metric, experiment, world) === gate);
   const settings = chosenSettings(experiment, world);
   const exact = Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null]));
-  const { real, simulated } = previous ?? {};
+  const real = previous?.real && { ...previous.real, settings: withDigestedQueries(previous.real.settings) };
+  const simulated = previous?.simulated && {
+    ...previous.simulated,
+    settings: withDigestedQueries(previous.simulated.settings),
+  };
   if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: { settings, exact } };
 
   // Ranges that other runners measured under other settings would gate on figures that no longer mean anything.
