@@ -5,7 +5,7 @@ import { readExperimentFile } from '../harness/experiment/read.js';
 import { withoutDefaults } from '../harness/experiment/without-defaults.js';
 import { judge } from '../harness/judge/judge.js';
 import { table } from '../harness/report/terminal/table.js';
-import { play } from '../harness/run/play.js';
+import { execute } from '../harness/run/play.js';
 import { type Benchmark, medianMs } from './benchmark.js';
 
 const TARGET_FOR_TENFOLD = 12;
@@ -59,7 +59,7 @@ export const growth: Benchmark = async (scratch) => {
     const experiment = readExperimentFile(file);
     return medianMs(ROUNDS, async () => {
       if (withoutRun) return withoutDefaults(experiment);
-      const { verdict, reason } = judge(experiment, await play(experiment, { world: 'simulated' }), {
+      const { verdict, reason } = judge(experiment, await execute(experiment, { world: 'simulated' }), {
         expectations: true,
       });
       if (verdict !== 'pass') throw new Error(reason);

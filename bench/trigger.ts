@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readHistory } from '../harness/history/read-history.js';
 import { RUN_FILES } from '../harness/history/run-folder.js';
 import { percentile } from '../harness/judge/figures.js';
-import { Ledger } from '../harness/judge/ledger.js';
+import { History } from '../harness/judge/ledger.js';
 import { type Benchmark, exitdrillUnder, median } from './benchmark.js';
 import { canPin, nginxExperiment, ON_CLIENT_CORE } from './nginx.js';
 
@@ -19,17 +19,17 @@ export const trigger: Benchmark = async (scratch) => {
     faults: counts.map((answered) => ({ do: 'signal', signal: 'SIGCONT', when: { answered } })),
   });
   const [run] = await exitdrillUnder(ON_CLIENT_CORE, scratch, ['run', file]);
-  const ledger = new Ledger();
-  await readHistory(join(scratch, run?.dir ?? '', RUN_FILES.history), (event) => ledger.add(event));
+  const history = new History();
+  await readHistory(join(scratch, run?.dir ?? '', RUN_FILES.history), (event) => history.add(event));
 
-  const answers = [...ledger.requests];
+  const answers = [...history.requests];
   const timeOf = (event: { readonly atMs: number } | undefined): number => event?.atMs ?? Number.NaN;
   const readsMs = counts.map(
-    (_, index) => timeOf(ledger.all('surveyed')[index]) - timeOf(ledger.all('fault-fired')[index]),
+    (_, index) => timeOf(history.all('surveyed')[index]) - timeOf(history.all('fault-fired')[index]),
   );
   const restMs = counts.map(
     (count, index) =>
-      timeOf(ledger.lives[0]?.signals[index]) - (answers[count - 1]?.endedMs ?? 0) - (readsMs[index] ?? 0),
+      timeOf(history.generations[0]?.signals[index]) - (answers[count - 1]?.endedMs ?? 0) - (readsMs[index] ?? 0),
   );
   console.log(
     `  ${median(restMs).toFixed(2)} ms (median of ${FAULTS}; p99 ${percentile(restMs, 0.99)?.toFixed(2)} ms; target ${TARGET_MS} ms), and ${median(readsMs).toFixed(1)} ms for the read`,

@@ -10,7 +10,7 @@ import { allGates } from './run/baselines.js';
 import { checkRunnable } from './run/kinds.js';
 import { checkResultsFolder } from './run/results-folder.js';
 import { run } from './run/run.js';
-import { labelOverrides, labelSuite } from './run/suite-label.js';
+import { labelOverrides, suiteInfo } from './run/suite-label.js';
 
 export { BadInputError } from './experiment/bad-input.js';
 export type { Finding } from './judge/findings/rule.js';
@@ -59,7 +59,7 @@ export async function runExperiment(handle: Experiment, options: RunOptions = {}
   const { world = 'real', resultsDir = 'results', signal } = options;
   checkRunnable(world, experiment);
   checkResultsFolder(resultsDir);
-  const suite = labelSuite({ command: 'run', world, overrides });
+  const suite = suiteInfo({ command: 'run', world, overrides });
   const gates = allGates(experiment, { ...options, resultsDir });
   return (await run({ experiment, gates }, { world, resultsDir, signal, suite })).result;
 }

@@ -12,7 +12,7 @@ import { readYaml } from '#harness/experiment/yaml-source';
 import { VERBS } from '#harness/history/events';
 import { readHistory } from '#harness/history/read-history';
 import { judge } from '#harness/judge/judge';
-import { Ledger } from '#harness/judge/ledger';
+import { History } from '#harness/judge/ledger';
 import { findMarkers } from '#harness/report/lessons/markers';
 import { readEffectLine } from '#harness/world/real/keeper/effect-line';
 import { read } from './support/docs.js';
@@ -175,14 +175,14 @@ holds(
   (line) => readEffectLine(line, 0, String)?.type === (line.trim() === '' ? undefined : 'garbled'),
 );
 
-const { history, metrics } = await simulate(read(EXPERIMENT));
-const stored = history.map((event) => `${JSON.stringify(event)}\n`).join('');
+const { events, metrics } = await simulate(read(EXPERIMENT));
+const stored = events.map((event) => `${JSON.stringify(event)}\n`).join('');
 const experiment = experimentOf(read(EXPERIMENT));
 
 async function judgeStored(text) {
-  const ledger = new Ledger();
-  await readHistory(saved('history.ndjson', text), (event) => ledger.add(event));
-  return judge(experiment, ledger, { expectations: true });
+  const history = new History();
+  await readHistory(saved('history.ndjson', text), (event) => history.add(event));
+  return judge(experiment, history, { expectations: true });
 }
 
 holds('a history that is cut off anywhere is partial', fc.nat(stored.length - 2), async (length) => {

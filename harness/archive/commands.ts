@@ -3,7 +3,7 @@ import { group } from 'd3-array';
 import type { WorldName } from '../history/events.js';
 import { type Gap, gap } from '../judge/gap.js';
 import type { Suite } from '../judge/suite.js';
-import { counted, listed } from '../judge/wording.js';
+import { formatList, pluralise } from '../judge/wording.js';
 import { prunedFrom } from './prune.js';
 import { askedWorld, type StoredRun, suiteIdOf, variantOf } from './stored-run.js';
 
@@ -48,6 +48,6 @@ export function unfinished({ suite, world, runs }: Command, names: readonly stri
   const stored = countOf(runs);
   if (missing ? missing.length === 0 : stored >= planned) return [];
   const subject = shard ? `shard ${shard.index}/${shard.of}` : `the ${command === 'run' ? 'suite' : command}`;
-  const count = `${subject} has only ${stored} of its ${counted(planned, `${world} run`)}`;
-  return [gap(missing ? `${count}, and lacks ${listed(missing)}` : count)];
+  const count = `${subject} has only ${stored} of its ${pluralise(planned, `${world} run`)}`;
+  return [gap(missing ? `${count}, and lacks ${formatList(missing)}` : count)];
 }

@@ -1,7 +1,7 @@
 /** For `report --strict`: the project's experiments and baselines that the judged runs leave out. */
 import { findExperimentFiles, nameOf } from '../experiment/catalog.js';
 import { type Gap, gap } from '../judge/gap.js';
-import { listed } from '../judge/wording.js';
+import { formatList } from '../judge/wording.js';
 import { baselineNames } from '../run/baselines.js';
 import type { StoredRun } from './stored-run.js';
 
@@ -13,7 +13,9 @@ export function coverageOf(runs: readonly StoredRun[], resultsDir: string): { ga
   const unrun = experiments.length > 0 ? experiments.filter((name) => !ran.has(name)) : baselines;
   return {
     gaps:
-      unrun.length > 0 && runs.length > 0 ? [gap(`there is no run of ${listed(unrun)}, which --strict requires`)] : [],
+      unrun.length > 0 && runs.length > 0
+        ? [gap(`there is no run of ${formatList(unrun)}, which --strict requires`)]
+        : [],
     orphans: experiments.length > 0 ? baselines.filter((name) => !experiments.includes(name)) : [],
   };
 }

@@ -2,10 +2,10 @@ import { changedKeys } from '../judge/baseline/changed-keys.js';
 import { allSettings } from '../judge/baseline/chosen-settings.js';
 import { type Direction, directionOf } from '../judge/baseline/compare.js';
 import { withTolerance } from '../judge/baseline/tolerance.js';
-import { traitsOf } from '../judge/kinds.js';
+import { metricInfo } from '../judge/kinds.js';
 import type { MetricValue } from '../judge/metrics.js';
 import type { RunResult } from '../judge/result.js';
-import type { Reopened } from './reopen.js';
+import type { Rejudged } from './reopen.js';
 
 /** From run A to run B. */
 export interface Diff {
@@ -20,8 +20,8 @@ export interface Diff {
   readonly findings: { readonly gone: readonly string[]; readonly new: readonly string[] };
 }
 
-export function diffOf(a: Reopened, b: Reopened): Diff {
-  const settingsOf = ({ played }: Reopened): Record<string, string> => (played ? allSettings(played.experiment) : {});
+export function diffOf(a: Rejudged, b: Rejudged): Diff {
+  const settingsOf = ({ played }: Rejudged): Record<string, string> => (played ? allSettings(played.experiment) : {});
   const onlyIn = (one: RunResult, other: RunResult): string[] =>
     one.findings.map(({ code }) => code).filter((code) => !other.findings.some((finding) => finding.code === code));
   const measured = a.result.world === 'real' || b.result.world === 'real';
@@ -33,7 +33,7 @@ export function diffOf(a: Reopened, b: Reopened): Diff {
       return {
         metric,
         ...values,
-        direction: measured && traitsOf(metric).varies && close ? 'noise' : directionOf(metric, values.a, values.b),
+        direction: measured && metricInfo(metric).varies && close ? 'noise' : directionOf(metric, values.a, values.b),
       };
     }),
     findings: { gone: onlyIn(a.result, b.result), new: onlyIn(b.result, a.result) },

@@ -1,7 +1,7 @@
 /** Finds stored runs from what the user typed: a run's folder, any folder above some, or an experiment's name. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { BadInputError, mapAllOrRefuse } from '../experiment/bad-input.js';
+import { BadInputError, mapCollectingErrors } from '../experiment/bad-input.js';
 import { suggest } from '../experiment/suggest.js';
 import {
   isRunFolder,
@@ -30,10 +30,10 @@ export interface Selection {
 }
 
 export function findRuns(references: readonly string[], resultsDir: string, pipeline?: string): Selection {
-  const found = mapAllOrRefuse(references, (reference) => runsFor(reference, resultsDir, pipeline));
+  const found = mapCollectingErrors(references, (reference) => runsFor(reference, resultsDir, pipeline));
   const runs = found.flatMap((each) => each.runs);
   const by = (['folder', 'name'] as const).find((way) => found.some((each) => each.by === way)) ?? 'run';
-  if (by === 'run' && isWholeFolder(runs)) return { runs: runs.filter(stands), by: 'folder' };
+  if (by === 'run' && isWholeFolder(runs)) return { runs: runs.filter(isFinalAttempt), by: 'folder' };
   const unreadable = by === 'run' ? runs.find((run) => run.unreadable) : undefined;
   if (unreadable) throw new BadInputError(unreadable.reason ?? unreadable.dir);
   return { runs, by, names: by === 'name' ? [...new Set(runs.map(({ name }) => name))] : undefined };
@@ -59,11 +59,11 @@ export function findRun(reference: string, resultsDir: string): StoredRun {
 }
 
 /** Every run that the results folder holds, oldest first, superseded attempts too. */
-export function ownRuns(resultsDir: string): StoredRun[] {
+export function runsInResultsDir(resultsDir: string): StoredRun[] {
   return readAll(runFoldersUnder(join(resultsDir, 'runs'), 1)).sort(oldestFirst);
 }
 
-export const stands = ({ superseded }: StoredRun): boolean => !superseded;
+export const isFinalAttempt = ({ superseded }: StoredRun): boolean => !superseded;
 
 function runsFor(reference: string, resultsDir: string, pipeline?: string): Selection {
   const found = existsSync(reference) ? statSync(reference) : undefined;
@@ -72,10 +72,10 @@ function runsFor(reference: string, resultsDir: string, pipeline?: string): Sele
   );
   if (folder) return { runs: readAll([folder]), by: 'run' };
 
-  const below = readAll(runFoldersUnder(reference, DEEPEST)).filter(stands);
+  const below = readAll(runFoldersUnder(reference, DEEPEST)).filter(isFinalAttempt);
   if (below.length > 0) return { runs: below, by: 'folder' };
 
-  const own = ownRuns(resultsDir).filter(stands);
+  const own = runsInResultsDir(resultsDir).filter(isFinalAttempt);
   const named = own.filter(({ name }) => name === reference);
   if (named.length > 0) return { runs: newestCommand(named, pipeline), by: 'name' };
   // On a night when no drill stored anything, the folder is empty or absent. That is a verdict, not a typing mistake.

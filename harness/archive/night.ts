@@ -1,10 +1,10 @@
 /** What a report judges: the runs of one pipeline or commit, and what they lack. */
 import { group } from 'd3-array';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 import type { WorldName } from '../history/events.js';
 import { type Gap, gap } from '../judge/gap.js';
 import type { Origin } from '../judge/suite.js';
-import { listed } from '../judge/wording.js';
+import { formatList } from '../judge/wording.js';
 import type { Selection } from './find.js';
 import { type Latest, lastCommand, latestOf } from './latest.js';
 import { askedWorld, oldestFirst, PLAIN, type StoredRun, variantOf } from './stored-run.js';
@@ -46,7 +46,7 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
   const runs = [...latest.runs, ...(unreadable.get('tonight') ?? [])];
   const gaps = [...latest.gaps];
   const notes = (unreadable.get('earlier') ?? []).map(
-    ({ dir }) => `the earlier run ${shownPath(dir)} is left out, because its result.json cannot be read`,
+    ({ dir }) => `the earlier run ${displayPath(dir)} is left out, because its result.json cannot be read`,
   );
 
   if (!newest && pipeline !== undefined) {
@@ -67,7 +67,7 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
       ({ suite }) => suite?.commit,
     );
     for (const [other, old] of others) {
-      const which = listed([...new Set(old.map(({ name, world }) => `${name} (${world})`))]);
+      const which = formatList([...new Set(old.map(({ name, world }) => `${name} (${world})`))]);
       const text = `the newest runs of ${which} are of another commit, ${short(other)}`;
       if (isArchive) gaps.push(gap(`${text}. Run them again`));
       else notes.push(text);

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, write
 import { basename, dirname, join } from 'node:path';
 import { group } from 'd3-array';
 import { RUN_DIR_NAME, RUN_FILES } from '../history/run-folder.js';
-import { PRUNED, stands } from './find.js';
+import { isFinalAttempt, PRUNED } from './find.js';
 import { type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
 
 /** A run that is under way writes to its history far more often than this. */
@@ -21,12 +21,12 @@ export interface OldRun {
 export function oldRuns(all: readonly StoredRun[], keep: number): OldRun[] {
   const ours = all.filter((run) => RUN_DIR_NAME.test(basename(run.dir)) && !mayBeUnderWay(run));
   return [...group(ours, seriesOf).values()].flatMap((series) => {
-    const standing = series.filter((run) => stands(run) && !run.unreadable);
+    const standing = series.filter((run) => isFinalAttempt(run) && !run.unreadable);
     const [newestOld, newest] = [standing.at(-keep - 1), standing.at(-1)];
     if (!newestOld || !newest) return [];
     // Earlier attempts lie just before the run that superseded them, and stay as long as it does.
     return series.slice(0, series.indexOf(newestOld) + 1).flatMap((run): OldRun[] => {
-      if (suiteIdOf(run) !== suiteIdOf(newest) || !stands(run)) return [{ dir: run.dir }];
+      if (suiteIdOf(run) !== suiteIdOf(newest) || !isFinalAttempt(run)) return [{ dir: run.dir }];
       // Pruning must not change the verdict of the newest command.
       return run.verdict === 'pass' ? [{ dir: run.dir, heir: newest.dir }] : [];
     });

@@ -6,22 +6,22 @@ import { experimentFrom } from '../experiment/read.js';
 import { readHistory } from '../history/read-history.js';
 import { RUN_FILES } from '../history/run-folder.js';
 import { judge } from '../judge/judge.js';
-import { Ledger } from '../judge/ledger.js';
+import { History } from '../judge/ledger.js';
 import type { RunResult } from '../judge/result.js';
 import { failIfProgramMissing } from '../judge/strict.js';
 import type { StoredRun } from './stored-run.js';
 
-export interface Reopened {
+export interface Rejudged {
   readonly result: RunResult;
   /** Absent for an experiment that was not run. */
-  readonly played?: { readonly experiment: Experiment; readonly ledger: Ledger };
+  readonly played?: { readonly experiment: Experiment; readonly history: History };
 }
 
 /** Judges a stored history again, against the expectations and the baseline that it had. */
-export async function reopen(
+export async function rejudge(
   { gates: storedGates, unreadable, ...stored }: StoredRun,
   strict = false,
-): Promise<Reopened> {
+): Promise<Rejudged> {
   if (unreadable) return { result: stored };
   const gates =
     strict && storedGates.baseline
@@ -35,11 +35,11 @@ export async function reopen(
   }
 
   const experiment = experimentFrom(readWithIncludes(join(stored.dir, RUN_FILES.experiment)), stored.name, stored.dir);
-  const ledger = new Ledger(stored.world);
-  await readHistory(historyFile, (event) => ledger.add(event));
+  const history = new History(stored.world);
+  await readHistory(historyFile, (event) => history.add(event));
 
   // A trial of `tune` that misses the goal is an answer, not a failure.
-  const judgement = judge(experiment, ledger, stored.suite?.command === 'tune' ? { expectations: false } : gates);
+  const judgement = judge(experiment, history, stored.suite?.command === 'tune' ? { expectations: false } : gates);
   // What several attempts came to cannot be read from the last history alone.
   const lacksBaseline = gates.baseline?.required && Boolean(judgement.baseline?.notices.length);
   const restedOnAttempts =
@@ -62,13 +62,13 @@ export async function reopen(
     line: stored.missed.find(({ key }) => key === miss.key)?.line,
   }));
   return {
-    result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, durationMs: ledger.endMs },
-    played: { experiment, ledger },
+    result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, durationMs: history.endMs },
+    played: { experiment, history },
   };
 }
 
 /** The stored result of a run whose history cannot be judged again. A failure stays one, and a pass does not. */
-export function withoutEvidence({ gates: _, ...stored }: StoredRun, cause: string): Reopened {
+export function withoutEvidence({ gates: _, ...stored }: StoredRun, cause: string): Rejudged {
   if (stored.verdict === 'fail' || stored.verdict === 'error')
     return { result: { ...stored, notices: [...(stored.notices ?? []), cause] } };
   return { result: { ...stored, verdict: 'inconclusive', reason: cause, reasonCode: 'unreadable-run' } };

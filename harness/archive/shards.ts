@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { group, range } from 'd3-array';
 import { type Gap, gap } from '../judge/gap.js';
-import { listed } from '../judge/wording.js';
+import { formatList } from '../judge/wording.js';
 import type { Command } from './commands.js';
 import { type StoredRun, suiteIdOf } from './stored-run.js';
 
@@ -45,7 +45,7 @@ export function shardGaps(shards: readonly Command[], stored: readonly StoredRun
   const indexes = range(1, Math.min(of, experiments) + 1);
   const say = (which: readonly number[], fault: string): Gap[] => {
     const [noun, verb] = which.length === 1 ? ['shard', 'is'] : ['shards', 'are'];
-    const names = listed(which.map((index) => `${index}/${of}`));
+    const names = formatList(which.map((index) => `${index}/${of}`));
     return which.length === 0 ? [] : [gap(`${noun} ${names} ${verb} ${fault} in the ${first.world} world`)];
   };
   return [

@@ -12,7 +12,7 @@ export interface Trend {
   readonly firstBad?: RunResult;
   readonly lastGood?: RunResult;
   /** The pass that ended that stretch, if one has. */
-  readonly mended?: RunResult;
+  readonly recoveredRun?: RunResult;
 }
 
 const isBad = ({ verdict }: RunResult): boolean => verdict === 'fail' || verdict === 'error';
@@ -31,17 +31,17 @@ export function trendsOf(runs: readonly RunResult[]): Trend[] {
     const [first, second] = points;
     return first && second ? [{ name: first.name, world: first.world, points, ...turningPoints(points) }] : [];
   });
-  const urgency = ({ firstBad, mended }: Trend): number => (firstBad ? (mended ? 1 : 2) : 0);
+  const urgency = ({ firstBad, recoveredRun }: Trend): number => (firstBad ? (recoveredRun ? 1 : 2) : 0);
   return trends.sort((a, b) => urgency(b) - urgency(a));
 }
 
-function turningPoints(points: readonly RunResult[]): Pick<Trend, 'firstBad' | 'lastGood' | 'mended'> {
+function turningPoints(points: readonly RunResult[]): Pick<Trend, 'firstBad' | 'lastGood' | 'recoveredRun'> {
   const lastBad = points.findLastIndex(isBad);
   if (lastBad < 0) return {};
   const lastGood = points.slice(0, lastBad).findLastIndex(isGood);
   return {
     firstBad: points.slice(lastGood + 1).find(isBad),
     lastGood: points[lastGood],
-    mended: points.slice(lastBad).find(isGood),
+    recoveredRun: points.slice(lastBad).find(isGood),
   };
 }

@@ -7,14 +7,14 @@ import { notRun } from '../judge/not-run.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { requestsAtSignals } from '../judge/request-work.js';
 import { type Judgement, type Verdict, worstVerdict } from '../judge/result.js';
-import { listed } from '../judge/wording.js';
-import { foundNothingUnderWay, type Step } from './check.js';
+import { formatList } from '../judge/wording.js';
+import { type DrillResult, foundNothingUnderWay } from './check.js';
 import { inOptions } from './subject.js';
 
 /** These are about a restart policy, and the drills' policy is ours, not the user's. */
-const NOT_THE_SERVERS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
+const NOT_SERVER_FINDINGS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
 
-export const isTheServers = ({ code }: Finding): boolean => !NOT_THE_SERVERS.includes(code);
+export const isServerFinding = ({ code }: Finding): boolean => !NOT_SERVER_FINDINGS.includes(code);
 
 const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
   stream: 'Check that --stream names a response that stays open',
@@ -22,7 +22,7 @@ const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
   retry: 'The server must append "done KEY" to that file when it commits, some time before it replies',
 };
 
-export interface Checkup {
+export interface CheckSummary {
   readonly verdict: Verdict;
   readonly reason?: string;
   readonly reasonCode?: ReasonCode;
@@ -32,14 +32,14 @@ export interface Checkup {
   readonly notTried: readonly string[];
 }
 
-export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): Checkup {
-  const findings: Checkup['findings'][number][] = [];
+export function summariseCheck(steps: readonly DrillResult[], leftOut: readonly string[]): CheckSummary {
+  const findings: CheckSummary['findings'][number][] = [];
   const runs = steps.map((step): Judgement => {
     const { name } = step.written;
     if ('skipped' in step) return notRun(name, 'real', 'skipped', step.skipped, 'http');
     const { result } = step.run;
     const fresh = result.findings
-      .filter(isTheServers)
+      .filter(isServerFinding)
       .filter(({ code }) => !findings.some((known) => known.code === code));
     findings.push(...fresh.map((finding) => ({ ...finding, drill: name })));
     return { ...result, reason: reasonOf(step.run), findings: fresh };
@@ -50,7 +50,7 @@ export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): C
   const first = runs.find((run) => run.verdict === verdict);
   const reason =
     verdict === 'fail' && errors.length > 0
-      ? `found ${listed(errors)}`
+      ? `found ${formatList(errors)}`
       : first?.reason && `${first.name}: ${first.reason}`;
   return {
     verdict,
@@ -62,9 +62,9 @@ export function checkupOf(steps: readonly Step[], leftOut: readonly string[]): C
   };
 }
 
-function reasonOf(run: Extract<Step, { run: unknown }>['run']): string | undefined {
+function reasonOf(run: Extract<DrillResult, { run: unknown }>['run']): string | undefined {
   const { name, verdict, reason, missed } = run.result;
-  if (verdict === 'fail' && missed.length > 0) return `found ${listed(missed.flatMap(({ found }) => found ?? []))}`;
+  if (verdict === 'fail' && missed.length > 0) return `found ${formatList(missed.flatMap(({ found }) => found ?? []))}`;
   if (!foundNothingUnderWay(run)) return reason && inOptions(reason);
   const advice =
     HOW_TO_GET_AN_ANSWER[name] ??
@@ -73,10 +73,10 @@ function reasonOf(run: Extract<Step, { run: unknown }>['run']): string | undefin
 }
 
 /** What a drill that ran could not show. */
-function gapsOf(step: Step): string[] {
+function gapsOf(step: DrillResult): string[] {
   if (!('run' in step) || step.run.result.verdict !== 'pass') return [];
-  const { experiment, ledger } = step.run;
-  if (experiment.name === 'slow-reader' && requestsAtSignals(ledger).size === 0) {
+  const { experiment, history } = step.run;
+  if (experiment.name === 'slow-reader' && requestsAtSignals(history).size === 0) {
     return ["a response too large for the kernel's buffers (--path to one of 16 MiB or more)"];
   }
   const held =

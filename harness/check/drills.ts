@@ -1,19 +1,19 @@
 import { amountOf, DURATION } from '../experiment/units.js';
 import type { FindingCode } from '../judge/diagnose.js';
-import { BURST, first, midWork, ms, rateFor, release, work } from './moves.js';
-import type { Pace } from './pace.js';
-import type { Script, Subject } from './subject.js';
+import { afterWarmUp, BURST, busyBurst, faultMidBurst, formatMs, holdDuration, rateFor } from './moves.js';
+import type { ServerTimings } from './pace.js';
+import type { CheckTarget, DrillSpec } from './subject.js';
 
 export interface Drill {
   readonly name: string;
   readonly description: string;
   /** For a drill that is not in the default set: the option that adds it. */
-  readonly option?: { readonly key: keyof Subject; readonly usage: string; readonly tries: string };
+  readonly option?: { readonly key: keyof CheckTarget; readonly usage: string; readonly tries: string };
   /** Findings of earlier drills after which this one could only show their symptoms. */
-  readonly ruinedBy: readonly FindingCode[];
+  readonly skipAfter: readonly FindingCode[];
   /** It is about requests that are under way, and can hold them open if the route is too fast. */
   readonly needsWork?: true;
-  script(pace: Pace, subject: Subject): Script;
+  spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
 }
 
 const NO_DRAIN: readonly FindingCode[] = [
@@ -37,7 +37,7 @@ export const CONTROL = {
   name: 'control',
   description: 'No fault: load the moment it is ready, and again later.',
   /** `watching` goes on for three seconds, to see whether failures pass. */
-  script: (watching: boolean): Script => ({
+  spec: (watching: boolean): DrillSpec => ({
     supervisor: RESTART,
     load: [
       { burst: BURST },
@@ -48,10 +48,18 @@ export const CONTROL = {
   }),
 };
 
-function streamScript(pace: Pace, stream: string, path: string | undefined): Script {
-  const heldFor = release(pace, STREAM_HOLD_MS);
+function streamSpec(timings: ServerTimings, stream: string, path: string | undefined): DrillSpec {
+  const heldFor = holdDuration(timings, STREAM_HOLD_MS);
   return {
-    load: [first(pace, { burst: 1, stream, path, release: heldFor, timeout: ms(amountOf(heldFor, DURATION) + 5000) })],
+    load: [
+      afterWarmUp(timings, {
+        burst: 1,
+        stream,
+        path,
+        release: heldFor,
+        timeout: formatMs(amountOf(heldFor, DURATION) + 5000),
+      }),
+    ],
     faults: [{ ...STOP, when: { responding: 1 }, after: '100ms', needsInFlight: true }],
   };
 }
@@ -61,54 +69,56 @@ export const DRILLS: readonly Drill[] = [
   {
     name: 'plain',
     description: 'The stop signal, with six requests under way on fresh connections.',
-    ruinedBy: [],
+    skipAfter: [],
     needsWork: true,
-    script: (pace) => ({ load: [work(pace)], faults: [midWork(pace, { ...STOP, patience: '5s' })] }),
+    spec: (timings) => ({ load: [busyBurst(timings)], faults: [faultMidBurst(timings, { ...STOP, patience: '5s' })] }),
   },
   {
     name: 'keep-alive-held',
     description: 'The same on kept-alive connections, which the client then leaves open, as a proxy would.',
-    ruinedBy: NO_DRAIN,
+    skipAfter: NO_DRAIN,
     needsWork: true,
-    script: (pace) => ({
-      load: [work(pace, { connections: 'keep-alive', release: release(pace, IDLE_HOLD_MS) })],
-      faults: [midWork(pace, STOP)],
+    spec: (timings) => ({
+      load: [busyBurst(timings, { connections: 'keep-alive', release: holdDuration(timings, IDLE_HOLD_MS) })],
+      faults: [faultMidBurst(timings, STOP)],
     }),
   },
   {
     name: 'keep-alive-idle',
     description: 'The stop signal, with kept-alive connections that are already idle.',
-    ruinedBy: [...NO_DRAIN, 'idle-connection-blocks-exit'],
-    script: (pace) => ({
-      load: [first(pace, { burst: 2, connections: 'keep-alive', release: release(pace, IDLE_HOLD_MS) })],
+    skipAfter: [...NO_DRAIN, 'idle-connection-blocks-exit'],
+    spec: (timings) => ({
+      load: [
+        afterWarmUp(timings, { burst: 2, connections: 'keep-alive', release: holdDuration(timings, IDLE_HOLD_MS) }),
+      ],
       faults: [{ ...STOP, when: { answered: 2 } }],
     }),
   },
   {
     name: 'keep-alive-reused',
     description: 'Each connection that is kept alive during the drain gets another request at once.',
-    ruinedBy: NO_DRAIN,
+    skipAfter: NO_DRAIN,
     needsWork: true,
-    script: (pace) => ({
-      load: [work(pace, { connections: 'keep-alive', followUp: true, release: '0ms' })],
-      faults: [midWork(pace, STOP)],
+    spec: (timings) => ({
+      load: [busyBurst(timings, { connections: 'keep-alive', followUp: true, release: '0ms' })],
+      faults: [faultMidBurst(timings, STOP)],
       varies: ['sent', ...OUTCOMES],
     }),
   },
   {
     name: 'second-signal',
     description: 'The stop signal twice, the second during the drain.',
-    ruinedBy: NO_DRAIN,
+    skipAfter: NO_DRAIN,
     needsWork: true,
-    script: (pace, { stopSignal: signal }) => ({
-      load: [work(pace)],
+    spec: (timings, { stopSignal: signal }) => ({
+      load: [busyBurst(timings)],
       faults: [
-        midWork(pace, STOP),
+        faultMidBurst(timings, STOP),
         {
           do: 'signal',
           signal,
           when: { signalled: 1 },
-          after: ms(pace.holding ? 40 : Math.min(40, pace.workMs / 8)),
+          after: formatMs(timings.holding ? 40 : Math.min(40, timings.workMs / 8)),
           needsInFlight: true,
         },
       ],
@@ -117,14 +127,14 @@ export const DRILLS: readonly Drill[] = [
   {
     name: 'steady-load',
     description: 'New connections keep coming across the signal.',
-    ruinedBy: NO_DRAIN,
-    script: (pace) => {
-      const signalMs = Math.max(200, Math.min(pace.workMs, 1000));
+    skipAfter: NO_DRAIN,
+    spec: (timings) => {
+      const signalMs = Math.max(200, Math.min(timings.workMs, 1000));
       // Below what the control showed that it can take, so that any queue is its own.
-      const rate = rateFor(BURST - 1, pace.burstMs);
+      const rate = rateFor(BURST - 1, timings.burstMs);
       return {
-        load: [first(pace, { rate, duration: ms(signalMs + Math.min(pace.stopMs + 100, 2000)) })],
-        faults: [{ ...STOP, when: { at: ms(signalMs) } }],
+        load: [afterWarmUp(timings, { rate, duration: formatMs(signalMs + Math.min(timings.stopMs + 100, 2000)) })],
+        faults: [{ ...STOP, when: { at: formatMs(signalMs) } }],
         varies: OUTCOMES,
       };
     },
@@ -132,10 +142,12 @@ export const DRILLS: readonly Drill[] = [
   {
     name: 'slow-reader',
     description: 'The stop signal, while clients are slow to read their responses.',
-    ruinedBy: NO_DRAIN,
-    script: (pace) => ({
-      load: [first(pace, { burst: BURST, readAfter: ms(500 + pace.burstMs - pace.workMs) })],
-      faults: [{ ...STOP, when: { responding: 1 }, after: ms(30 + Math.min(pace.burstMs - pace.workMs, 200)) }],
+    skipAfter: NO_DRAIN,
+    spec: (timings) => ({
+      load: [afterWarmUp(timings, { burst: BURST, readAfter: formatMs(500 + timings.burstMs - timings.workMs) })],
+      faults: [
+        { ...STOP, when: { responding: 1 }, after: formatMs(30 + Math.min(timings.burstMs - timings.workMs, 200)) },
+      ],
       varies: OUTCOMES,
     }),
   },
@@ -143,26 +155,26 @@ export const DRILLS: readonly Drill[] = [
     name: 'stream',
     description: 'The stop signal, with an event stream open.',
     option: { key: 'stream', usage: '--stream PATH', tries: 'an open event stream' },
-    ruinedBy: HELD_OPEN,
-    script: (pace, { stream }) => streamScript(pace, 'http', stream),
+    skipAfter: HELD_OPEN,
+    spec: (timings, { stream }) => streamSpec(timings, 'http', stream),
   },
   {
     name: 'upgrade',
     description: 'The stop signal, with a WebSocket open.',
     option: { key: 'upgrade', usage: '--upgrade PATH', tries: 'an open WebSocket' },
-    ruinedBy: HELD_OPEN,
-    script: (pace, { upgrade }) => streamScript(pace, 'websocket', upgrade),
+    skipAfter: HELD_OPEN,
+    spec: (timings, { upgrade }) => streamSpec(timings, 'websocket', upgrade),
   },
   {
     name: 'routing-lag',
     description: 'New connections go on arriving after the signal, until a balancer has noticed.',
     option: { key: 'routingLag', usage: '--routing-lag DURATION', tries: 'late traffic from a balancer' },
-    ruinedBy: HELD_OPEN,
-    script: (pace, { routingLag }) => ({
+    skipAfter: HELD_OPEN,
+    spec: (timings, { routingLag }) => ({
       supervisor: { routingLag },
       load: [
-        first(pace, { burst: 1 }),
-        { rate: rateFor(BURST - 1, Math.max(pace.burstMs, 250)), duration: routingLag, start: 'signalled' },
+        afterWarmUp(timings, { burst: 1 }),
+        { rate: rateFor(BURST - 1, Math.max(timings.burstMs, 250)), duration: routingLag, start: 'signalled' },
       ],
       faults: [{ ...STOP, when: { answered: 1 } }],
       varies: OUTCOMES,
@@ -171,21 +183,21 @@ export const DRILLS: readonly Drill[] = [
   {
     name: 'restart',
     description: 'After traffic, a stop and a new start on the same port.',
-    ruinedBy: ['signal-not-forwarded', 'port-not-reusable'],
-    script: (pace) => ({
+    skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
+    spec: (timings) => ({
       supervisor: RESTART,
-      grace: pace.hasToBeKilled ? '300ms' : undefined,
-      load: [first(pace, { burst: BURST }), first(pace, { burst: 1, start: 'restarted' })],
+      grace: timings.hasToBeKilled ? '300ms' : undefined,
+      load: [afterWarmUp(timings, { burst: BURST }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
       faults: [{ do: 'replace', when: { answered: BURST } }],
     }),
   },
   {
     name: 'crash',
     description: 'SIGKILL for the whole tree, and the time until it is ready again.',
-    ruinedBy: ['port-not-reusable'],
-    script: (pace) => ({
+    skipAfter: ['port-not-reusable'],
+    spec: (timings) => ({
       supervisor: RESTART,
-      load: [work(pace), first(pace, { burst: 1, start: 'restarted' })],
+      load: [busyBurst(timings), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
       faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
       varies: OUTCOMES,
     }),
@@ -194,13 +206,18 @@ export const DRILLS: readonly Drill[] = [
     name: 'liveness',
     description: 'A liveness probe, with a timeout of one second, while six clients keep it busy.',
     option: { key: 'liveness', usage: '--liveness', tries: 'liveness probes under load' },
-    ruinedBy: [],
-    script: (pace, { liveness, ready = '/health' }) => ({
+    skipAfter: [],
+    spec: (timings, { liveness, ready = '/health' }) => ({
       supervisor: {
         liveness: { http: liveness === true ? ready : liveness, interval: '250ms', timeout: '1s', failures: 3 },
       },
       grace: '1s',
-      load: [first(pace, { rate: rateFor(BURST, pace.workMs), duration: ms(Math.max(1500, 3 * pace.workMs)) })],
+      load: [
+        afterWarmUp(timings, {
+          rate: rateFor(BURST, timings.workMs),
+          duration: formatMs(Math.max(1500, 3 * timings.workMs)),
+        }),
+      ],
       varies: OUTCOMES,
     }),
   },
@@ -208,13 +225,13 @@ export const DRILLS: readonly Drill[] = [
     name: 'retry',
     description: 'A crash just after work is committed; then every request is sent again with its Idempotency-Key.',
     option: { key: 'effects', usage: '--effects', tries: 'a retry after a crash' },
-    ruinedBy: ['port-not-reusable'],
-    script: (pace) => {
+    skipAfter: ['port-not-reusable'],
+    spec: (timings) => {
       const keyed = { burst: BURST, headers: { 'Idempotency-Key': 'exitdrill-{n}' } };
       return {
         supervisor: RESTART,
         effects: true,
-        load: [first(pace, keyed), first(pace, { ...keyed, start: 'restarted' })],
+        load: [afterWarmUp(timings, keyed), afterWarmUp(timings, { ...keyed, start: 'restarted' })],
         faults: [{ do: 'kill', target: 'tree', when: { done: 1 }, after: '10ms', needsInFlight: true }],
         varies: OUTCOMES,
       };

@@ -1,6 +1,6 @@
 /** The pieces that drills are put together from, timed from the server's own pace. */
-import type { Pace } from './pace.js';
-import type { Keys } from './subject.js';
+import type { ServerTimings } from './pace.js';
+import type { Section } from './subject.js';
 
 export const BURST = 6;
 /** How long a request is held open when the route is too fast. */
@@ -10,23 +10,23 @@ const AIMING_MS = 25;
 /** Long enough for a request that is still queued not to pass for a last-moment arrival. */
 const QUEUEING_MS = 60;
 
-export const ms = (amount: number): string => `${Math.max(0, Math.round(amount))}ms`;
+export const formatMs = (amount: number): string => `${Math.max(0, Math.round(amount))}ms`;
 
 /** The first phase of a drill waits until the server is warm. */
-export const first = ({ warmMs }: Pace, phase: Keys): Keys => ({
+export const afterWarmUp = ({ warmMs }: ServerTimings, phase: Section): Section => ({
   ...phase,
-  after: warmMs > 0 ? ms(warmMs) : undefined,
+  after: warmMs > 0 ? formatMs(warmMs) : undefined,
 });
 
 /** A burst that will be under way when the signal comes. */
-export const work = (pace: Pace, more: Keys = {}): Keys =>
-  first(pace, { burst: BURST, holdBack: pace.holding ? ms(HOLD_MS) : undefined, ...more });
+export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =>
+  afterWarmUp(timings, { burst: BURST, holdBack: timings.holding ? formatMs(HOLD_MS) : undefined, ...more });
 
 /** A fault about a third of the way into that burst. */
-export function midWork({ holding, workMs, burstMs }: Pace, action: Keys): Keys {
-  if (holding) return { ...action, when: { inFlight: BURST }, after: ms(HOLD_MS / 3), needsInFlight: true };
+export function faultMidBurst({ holding, workMs, burstMs }: ServerTimings, action: Section): Section {
+  if (holding) return { ...action, when: { inFlight: BURST }, after: formatMs(HOLD_MS / 3), needsInFlight: true };
   const afterMs = Math.max(Math.min(workMs / 3, 1000) - AIMING_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
-  return { ...action, when: { read: 1 }, after: ms(afterMs), needsInFlight: true };
+  return { ...action, when: { read: 1 }, after: formatMs(afterMs), needsInFlight: true };
 }
 
 /** A rate that keeps about this many requests open at a time, given how long each takes. */
@@ -35,4 +35,5 @@ export function rateFor(concurrent: number, eachMs: number): string {
 }
 
 /** How long the client keeps a stalled stop waiting: well past the time that a plain one takes. */
-export const release = ({ stopMs }: Pace, leastMs: number): string => ms(Math.max(leastMs, stopMs + 2000));
+export const holdDuration = ({ stopMs }: ServerTimings, leastMs: number): string =>
+  formatMs(Math.max(leastMs, stopMs + 2000));

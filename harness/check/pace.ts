@@ -1,5 +1,5 @@
 import { highest } from '../judge/figures.js';
-import type { Ledger } from '../judge/ledger.js';
+import type { History } from '../judge/ledger.js';
 import type { Request } from '../judge/request-table.js';
 
 /** A route that is faster than this has answered before a signal can be aimed at it. */
@@ -8,7 +8,7 @@ const SHORTEST_CATCHABLE_MS = 50;
 const NOTABLY_COLD_MS = 100;
 
 /** What the drills so far have shown of the server, from which the later ones are timed. */
-export interface Pace {
+export interface ServerTimings {
   readonly startMs: number;
   /** From readiness until it serves as it does later. */
   readonly warmMs: number;
@@ -25,7 +25,7 @@ export interface Pace {
 }
 
 /** For drills that are checked or saved without a control run to go by. */
-export const ASSUMED_PACE: Pace = {
+export const ASSUMED_TIMINGS: ServerTimings = {
   startMs: 1000,
   warmMs: 0,
   workMs: 300,
@@ -35,13 +35,13 @@ export const ASSUMED_PACE: Pace = {
   hasToBeKilled: false,
 };
 
-export function paceOf(control: Ledger): Pace {
+export function timingsOf(control: History): ServerTimings {
   const answered = [...control.requests.filter(({ outcome }) => outcome === 'answered')];
   const latenciesMs = (phase: number): number[] =>
     answered.filter((request) => request.phase === phase).map(({ sentMs, endedMs }: Request) => endedMs - sentMs);
   const laterMs = latenciesMs(control.all('phase-began').length - 1);
-  const startMs = control.lives[0]?.readyMs;
-  if (startMs === undefined || laterMs.length === 0) return ASSUMED_PACE;
+  const startMs = control.generations[0]?.readyMs;
+  if (startMs === undefined || laterMs.length === 0) return ASSUMED_TIMINGS;
 
   const [workMs, burstMs] = [Math.min(...laterMs), Math.max(...laterMs)];
   const firstAnswerMs = Math.min(...answered.map(({ sentMs }) => sentMs));

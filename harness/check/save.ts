@@ -2,23 +2,23 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { BadInputError } from '../experiment/bad-input.js';
-import type { Written } from './subject.js';
+import type { DrillSettings } from './subject.js';
 
 const fileFor = (dir: string, name: string): string => join(dir, `${name}.yaml`);
 
 /** Done before any drill runs, so that the user does not wait only to be refused. */
 export function prepareToSave(dir: string, names: readonly string[]): void {
-  const refusal = (message: string): BadInputError => new BadInputError({ place: { source: '--save' }, message });
+  const inputError = (message: string): BadInputError => new BadInputError({ place: { source: '--save' }, message });
   const taken = names.map((name) => fileFor(dir, name)).find(existsSync);
-  if (taken) throw refusal(`${taken} already exists, and may hold your edits. Delete it, or name another folder.`);
+  if (taken) throw inputError(`${taken} already exists, and may hold your edits. Delete it, or name another folder.`);
   try {
     mkdirSync(dir, { recursive: true });
   } catch (error) {
-    throw refusal(`${dir} cannot be made (${(error as NodeJS.ErrnoException).code}). Name another folder.`);
+    throw inputError(`${dir} cannot be made (${(error as NodeJS.ErrnoException).code}). Name another folder.`);
   }
 }
 
-export function save(dir: string, { name, settings }: Written): void {
+export function save(dir: string, { name, settings }: DrillSettings): void {
   const document = new Document({ ...settings, worker: { ...settings.worker, cwd: relative(dir, '.') || '.' } });
   for (const path of [
     ['supervisor', 'from'],

@@ -1,30 +1,30 @@
 import { BadInputError } from '../experiment/bad-input.js';
 import { suggest } from '../experiment/suggest.js';
 import { CONTROL, DRILLS, type Drill } from './drills.js';
-import type { Subject } from './subject.js';
+import type { CheckTarget } from './subject.js';
 
-export interface Selection {
+export interface DrillSelection {
   readonly drills: readonly Drill[];
   /** What is left out, and how to put it in. */
   readonly notTried: readonly string[];
 }
 
 /** The default set and those that the options add, or just those in `only`. The control always runs. */
-export function selectDrills(subject: Subject, only: readonly string[] | undefined): Selection {
+export function selectDrills(target: CheckTarget, only: readonly string[] | undefined): DrillSelection {
   const names = only?.flatMap((list) => list.split(',')).map((name) => name.trim());
-  const isOn = ({ option }: Drill): boolean => option === undefined || subject[option.key] !== undefined;
-  const refusal = (message: string): BadInputError => new BadInputError({ place: { source: '--only' }, message });
+  const isOn = ({ option }: Drill): boolean => option === undefined || target[option.key] !== undefined;
+  const inputError = (message: string): BadInputError => new BadInputError({ place: { source: '--only' }, message });
 
   for (const name of names ?? []) {
     const drill = DRILLS.find((each) => each.name === name);
     if (!drill && name !== CONTROL.name)
-      throw refusal(
+      throw inputError(
         `"${name}" is not a drill. ${suggest(
           name,
           [CONTROL, ...DRILLS].map((each) => each.name),
         )}`,
       );
-    if (drill && !isOn(drill)) throw refusal(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
+    if (drill && !isOn(drill)) throw inputError(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
   }
   const drills = DRILLS.filter((drill) => isOn(drill) && (names?.includes(drill.name) ?? true));
   const passedOver = DRILLS.filter((drill) => isOn(drill) && !drills.includes(drill)).map(({ name }) => name);

@@ -1,12 +1,12 @@
 import type { Suite } from '../judge/suite.js';
-import { type Run, store } from '../run/attempt.js';
-import type { Step } from './check.js';
-import type { Checkup } from './checkup.js';
+import { type Run, storeResult } from '../run/attempt.js';
+import type { DrillResult } from './check.js';
+import type { CheckSummary } from './checkup.js';
 
 /** Tells the stored runs what only the end of the check knows: which were mere first looks, and what was not tried. */
-export function storeCheckup(
-  { notTried }: Checkup,
-  steps: readonly Step[],
+export function storeCheck(
+  { notTried }: CheckSummary,
+  steps: readonly DrillResult[],
   played: readonly Run[],
   suite: Suite,
   interrupted: boolean,
@@ -14,8 +14,8 @@ export function storeCheckup(
   const skipped = steps.flatMap((step) => ('skipped' in step ? `${step.written.name}: ${step.skipped}` : []));
   for (const run of played) {
     const stands = steps.some((step) => 'run' in step && step.run === run);
-    if (!stands) store(run, { superseded: true });
+    if (!stands) storeResult(run, { superseded: true });
     // `report` takes a check without `notTried` as unfinished.
-    else if (!interrupted) store(run, { suite: { ...suite, notTried: [...skipped, ...notTried] } });
+    else if (!interrupted) storeResult(run, { suite: { ...suite, notTried: [...skipped, ...notTried] } });
   }
 }

@@ -1,14 +1,14 @@
 /** The server that `check` drills, as the command line describes it, and the experiments that are made of it. */
 
 import { existsSync } from 'node:fs';
-import { BadInputError, type Place } from '../experiment/bad-input.js';
+import { BadInputError, type SourceLocation } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { type KeyPath, valueAt } from '../experiment/key-path.js';
-import { withPlatform } from '../experiment/platforms/layers.js';
+import { applyPlatform } from '../experiment/platforms/layers.js';
 import { experimentFrom } from '../experiment/read.js';
 import { HTTP_RULES } from '../judge/diagnose.js';
 
-export interface Subject {
+export interface CheckTarget {
   readonly command: readonly string[];
   readonly path: string;
   readonly method: string;
@@ -32,22 +32,22 @@ export interface Subject {
 }
 
 /** Part of an experiment, in the keys of its file. */
-export type Keys = Readonly<Record<string, unknown>>;
+export type Section = Readonly<Record<string, unknown>>;
 
 /** What one drill adds to the subject. */
-export interface Script {
+export interface DrillSpec {
   /** Each phase gets the subject's request, unless it is a stream. */
-  readonly load: readonly Keys[];
-  readonly faults?: readonly Keys[];
-  readonly supervisor?: Keys;
+  readonly load: readonly Section[];
+  readonly faults?: readonly Section[];
+  readonly supervisor?: Section;
   readonly grace?: string;
   readonly effects?: true;
   readonly varies?: readonly string[];
 }
 
-export interface Written {
+export interface DrillSettings {
   readonly name: string;
-  readonly settings: Keys & { readonly worker: Keys };
+  readonly settings: Section & { readonly worker: Section };
 }
 
 const REQUEST_TIMEOUT = '15s';
@@ -55,56 +55,56 @@ const REQUEST_TIMEOUT = '15s';
 const OK_STATUS = { min: 200, max: 399 };
 const ERROR_CODES = Object.entries(HTTP_RULES).flatMap(([code, { severity }]) => (severity === 'error' ? code : []));
 
-export function write(
+export function buildDrill(
   name: string,
   description: string,
-  subject: Subject,
-  script: Script,
+  target: CheckTarget,
+  spec: DrillSpec,
   readyTimeout: string,
-): Written {
-  const { path, method, body, port, signal, profile, from, service } = subject;
+): DrillSettings {
+  const { path, method, body, port, signal, profile, from, service } = target;
   // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
-  const unhooked = from === undefined ? {} : { preStop: script.supervisor?.routingLag ? undefined : null };
-  const headers = readHeaders(subject.header ?? []);
-  const load = script.load.map((phase) => {
-    const all = { ...headers, ...(phase.headers as Keys) };
+  const unhooked = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
+  const headers = readHeaders(target.header ?? []);
+  const load = spec.load.map((phase) => {
+    const all = { ...headers, ...(phase.headers as Section) };
     const request = phase.stream ? {} : { path, method, body, timeout: REQUEST_TIMEOUT, okStatus: OK_STATUS };
     return { ...phase, ...request, headers: Object.keys(all).length > 0 ? all : undefined };
   });
   const settings = {
     description,
     worker: {
-      command: commandOf(subject),
+      command: commandOf(target),
       port,
-      effects: script.effects ?? subject.effects,
-      ready: { http: subject.ready, timeout: readyTimeout },
+      effects: spec.effects ?? target.effects,
+      ready: { http: target.ready, timeout: readyTimeout },
     },
     supervisor: {
       profile,
       from: service === undefined ? from : { file: from, service },
       liveness: from === undefined ? undefined : null,
-      stop: { signal, grace: script.grace ?? subject.grace, ...unhooked },
-      ...script.supervisor,
-      restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(script.supervisor?.restart as Keys) },
+      stop: { signal, grace: spec.grace ?? target.grace, ...unhooked },
+      ...spec.supervisor,
+      restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
     },
     load,
-    faults: script.faults,
+    faults: spec.faults,
     expect: { findings: { absent: ERROR_CODES } },
-    varies: script.varies,
+    varies: spec.varies,
   };
   return { name, settings: JSON.parse(JSON.stringify(settings)) };
 }
 
 /** Through the one schema, with each problem blamed on the option that it came from. */
-export function asExperiment({ name, settings }: Written): Experiment {
+export function asExperiment({ name, settings }: DrillSettings): Experiment {
   const optionFor = (path: KeyPath): string => {
     const stream = path[0] === 'load' && path.at(-1) === 'path' && valueAt(settings, [...path.slice(0, -1), 'stream']);
     if (stream) return stream === 'websocket' ? '--upgrade' : '--stream';
     const key = path.filter((step) => typeof step === 'string').join('.');
     return Object.entries(OPTIONS).find(([start]) => key.startsWith(start))?.[1] ?? 'check';
   };
-  const placeOf = (path: KeyPath): Place => ({ source: optionFor(path), standsForKey: true });
-  const { source, imported } = withPlatform({ value: settings, placeOf }, process.cwd());
+  const placeOf = (path: KeyPath): SourceLocation => ({ source: optionFor(path), standsForKey: true });
+  const { source, imported } = applyPlatform({ value: settings, placeOf }, process.cwd());
   return { ...experimentFrom(source, name, process.cwd()), imported };
 }
 
@@ -128,13 +128,13 @@ export function inOptions(advice: string): string {
 }
 
 /** A command line that was quoted whole, or starts by setting a variable, is for the shell. */
-function commandOf({ command }: Subject): string | readonly string[] {
+function commandOf({ command }: CheckTarget): string | readonly string[] {
   const [first = ''] = command;
   if (command.length === 1 && /\s/.test(first) && !existsSync(first)) return first;
   return /^\w+=/.test(first) ? ['env', ...command] : command;
 }
 
-function readHeaders(lines: readonly string[]): Keys {
+function readHeaders(lines: readonly string[]): Section {
   return Object.fromEntries(
     lines.map((line) => {
       const [, name, value = ''] = /^([^:]+):\s*(.*)$/s.exec(line) ?? [];

@@ -1,16 +1,16 @@
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { findExperimentFiles } from '../experiment/catalog.js';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 import { gap } from '../judge/gap.js';
 import { overall } from '../judge/overall.js';
 import type { RunResult } from '../judge/result.js';
-import { plain } from '../report/plain-text.js';
+import { sanitise } from '../report/plain-text.js';
 import { differenceLine, heading, lastLog, noticeLines, verdictLine } from '../report/terminal/run.js';
 import { colour } from '../report/terminal/style.js';
 import { type Acceptance, accept } from '../run/accept.js';
 import { worldFor } from '../run/kinds.js';
-import { lineUp } from '../run/line-up.js';
-import { labelSuite } from '../run/suite-label.js';
+import { prepareSuite } from '../run/line-up.js';
+import { suiteInfo } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
 import { nothingFound } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
@@ -20,19 +20,19 @@ import { repeated, runWithProgress } from './running.js';
 export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
   const files = findExperimentFiles(references);
   if (files.length === 0) return nothingFound(options.json);
-  const { jobs: fit, unfit } = lineUp(files, {
+  const { requests: fit, notRunnable } = prepareSuite(files, {
     world: worldOf(options),
     resultsDir: options.results,
     references,
     overrides: [],
   });
-  const problems = unfit.flatMap(({ verdict, problems }) => (verdict === 'error' ? problems : []));
+  const problems = notRunnable.flatMap(({ verdict, problems }) => (verdict === 'error' ? problems : []));
   if (problems.length > 0) throw new BadInputError(problems);
-  for (const problem of unfit.flatMap((skipped) => skipped.problems))
-    warn(`skipped: ${plain(describeProblem(problem))}`);
+  for (const problem of notRunnable.flatMap((skipped) => skipped.problems))
+    warn(`skipped: ${sanitise(describeProblem(problem))}`);
 
   const plan = fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 }));
-  const suite = labelSuite({
+  const suite = suiteInfo({
     command: 'accept',
     world: worldOf(options),
     plan,
@@ -42,9 +42,9 @@ export async function main(references: string[], options: CommonOptions, signal:
   const baselines: Acceptance[] = [];
   for (const { experiment } of fit) {
     if (signal.aborted) break;
-    const jobs = repeated({ experiment, gates: { expectations: true }, needCalm: true }, options.repeat);
-    const results = await runWithProgress(jobs, { ...options, suite }, signal);
-    const acceptance = await accept(experiment, results, jobs.length, {
+    const requests = repeated({ experiment, gates: { expectations: true }, retryIfDisturbed: true }, options.repeat);
+    const results = await runWithProgress(requests, { ...options, suite }, signal);
+    const acceptance = await accept(experiment, results, requests.length, {
       resultsDir: options.results,
       runner: options.runner,
     });
@@ -69,5 +69,8 @@ function describe(acceptance: Acceptance, run: Pick<RunResult, 'name' | 'kind' |
   const title = heading(run);
   if (acceptance.verdict !== 'pass') return [`${title} not accepted`, verdictLine(acceptance)];
   const outcome = acceptance.changed ? colour.green('accepted') : 'unchanged';
-  return [`${title} ${outcome}: ${plain(shownPath(acceptance.file))}`, ...acceptance.differences.map(differenceLine)];
+  return [
+    `${title} ${outcome}: ${sanitise(displayPath(acceptance.file))}`,
+    ...acceptance.differences.map(differenceLine),
+  ];
 }

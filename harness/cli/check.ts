@@ -1,34 +1,34 @@
-import { check, writeControl, writeDrill } from '../check/check.js';
-import { checkupOf } from '../check/checkup.js';
-import { ASSUMED_PACE } from '../check/pace.js';
+import { check, controlSettings, drillSettings } from '../check/check.js';
+import { summariseCheck } from '../check/checkup.js';
+import { ASSUMED_TIMINGS } from '../check/pace.js';
 import { prepareToSave, save } from '../check/save.js';
 import { selectDrills } from '../check/selection.js';
-import { storeCheckup } from '../check/store.js';
-import { asExperiment, type Subject } from '../check/subject.js';
-import { plain } from '../report/plain-text.js';
-import { describeCheckup, describeStep } from '../report/terminal/check.js';
+import { storeCheck } from '../check/store.js';
+import { asExperiment, type CheckTarget } from '../check/subject.js';
+import { sanitise } from '../report/plain-text.js';
+import { describeCheck, describeDrill } from '../report/terminal/check.js';
 import { describeImport } from '../report/terminal/imported.js';
 import { colour, paragraph } from '../report/terminal/style.js';
-import type { Job, Run } from '../run/attempt.js';
+import type { Run, RunRequest } from '../run/attempt.js';
 import { checkRunnable } from '../run/kinds.js';
-import { labelSuite } from '../run/suite-label.js';
+import { suiteInfo } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { print, printJson } from './output.js';
 import { runWithProgress } from './running.js';
 
-interface Options extends CommonOptions, Omit<Subject, 'command'> {
+interface Options extends CommonOptions, Omit<CheckTarget, 'command'> {
   readonly only?: readonly string[];
   readonly save?: string;
 }
 
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const asGiven = asExperiment(writeControl({ ...options, command }));
+  const asGiven = asExperiment(controlSettings({ ...options, command }));
   // The drill that sends the signal twice must know what the platform's is.
   const signalName = 'worker' in asGiven ? asGiven.supervisor.stop.signal : undefined;
-  const subject: Subject = { ...options, command, stopSignal: signalName };
+  const subject: CheckTarget = { ...options, command, stopSignal: signalName };
   const { drills, notTried } = selectDrills(subject, options.only);
-  const planned = [writeControl(subject), ...drills.map((drill) => writeDrill(drill, subject, ASSUMED_PACE))];
+  const planned = [controlSettings(subject), ...drills.map((drill) => drillSettings(drill, subject, ASSUMED_TIMINGS))];
   for (const written of planned) checkRunnable('real', asExperiment(written));
   if (options.save !== undefined)
     prepareToSave(
@@ -37,23 +37,23 @@ export async function main(command: string[], options: Options, signal: AbortSig
     );
 
   const say = (text: string): unknown => options.json || print(text);
-  const suite = labelSuite({ command: 'check', subject: command.join(' ') });
+  const suite = suiteInfo({ command: 'check', subject: command.join(' ') });
   const played: Run[] = [];
-  const run = async (job: Job): Promise<Run | undefined> => {
+  const run = async (job: RunRequest): Promise<Run | undefined> => {
     const [result] = await runWithProgress([job], { ...options, suite }, signal, (each) => void played.push(each));
     return result && played.at(-1);
   };
-  say(`\n${colour.bold(plain(command.join(' ')))} ${colour.dim('(real)')}\n`);
+  say(`\n${colour.bold(sanitise(command.join(' ')))} ${colour.dim('(real)')}\n`);
   if (asGiven.imported) say(`${describeImport(asGiven.imported)}\n`);
-  const steps = await check(subject, drills, { run, stepped: (step) => say(describeStep(step)) });
-  const checkup = checkupOf(steps, notTried);
+  const steps = await check(subject, drills, { run, stepped: (step) => say(describeDrill(step)) });
+  const summary = summariseCheck(steps, notTried);
 
-  storeCheckup(checkup, steps, played, suite, signal.aborted);
-  if (options.json) printJson(checkup);
-  say(`\n${describeCheckup(checkup, steps)}\n`);
+  storeCheck(summary, steps, played, suite, signal.aborted);
+  if (options.json) printJson(summary);
+  say(`\n${describeCheck(summary, steps)}\n`);
   if (options.save !== undefined) {
     for (const { written } of steps) save(options.save, written);
-    say(`${paragraph(`The drills are saved. To run them again: exitdrill run ${plain(options.save)}`)}\n`);
+    say(`${paragraph(`The drills are saved. To run them again: exitdrill run ${sanitise(options.save)}`)}\n`);
   }
-  return exitCodeOf(checkup.runs);
+  return exitCodeOf(summary.runs);
 }

@@ -1,6 +1,6 @@
 import { diffOf } from '../archive/diff.js';
 import { findRun } from '../archive/find.js';
-import { reopen } from '../archive/reopen.js';
+import { rejudge } from '../archive/reopen.js';
 import { BadInputError } from '../experiment/bad-input.js';
 import { describeDiff } from '../report/terminal/diff.js';
 import { EXIT } from './exit-codes.js';
@@ -13,8 +13,8 @@ export async function main([first, second, ...more]: string[], options: CommonOp
       'diff compares two runs. Give two folders, or the names of two experiments for their newest runs.',
     );
   }
-  const a = await reopen(findRun(first, options.results));
-  const b = await reopen(findRun(second, options.results));
+  const a = await rejudge(findRun(first, options.results));
+  const b = await rejudge(findRun(second, options.results));
   const diff = diffOf(a, b);
   if (options.json) printJson({ verdict: 'pass', runs: [a.result, b.result], diff });
   else print(`\n${describeDiff(a, b, diff)}\n`);

@@ -1,5 +1,5 @@
 import type { RunResult } from '../judge/result.js';
-import type { Review } from '../report/review.js';
+import type { SuiteSummary } from '../report/review.js';
 
 export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, harnessFailed: 4 } as const;
 
@@ -18,6 +18,6 @@ export function exitCodeOf(
 }
 
 /** --allow-inconclusive excuses a run that could not tell, and never a gap. */
-export function exitCodeOfReview({ runs, gaps }: Review, allowInconclusive = false): number {
+export function exitCodeOfSuite({ runs, gaps }: SuiteSummary, allowInconclusive = false): number {
   return exitCodeOf([...runs, ...gaps], allowInconclusive && gaps.length === 0);
 }

@@ -1,4 +1,4 @@
-import { mapAllOrRefuse } from '../experiment/bad-input.js';
+import { mapCollectingErrors } from '../experiment/bad-input.js';
 import { findExperimentFiles } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { type Override, readOverride } from '../experiment/overrides.js';
@@ -10,7 +10,7 @@ import { printJson, warn } from './output.js';
 export function readOverrides({ set = [], profile }: Pick<CommonOptions, 'set' | 'profile'>): Override[] {
   const ofProfile =
     profile === undefined ? [] : [readOverride(`supervisor.profile=${profile}`, { source: '--profile' })];
-  return [...ofProfile, ...mapAllOrRefuse(set, (assignment) => readOverride(assignment))];
+  return [...ofProfile, ...mapCollectingErrors(set, (assignment) => readOverride(assignment))];
 }
 
 export function readExperiments(
@@ -18,7 +18,7 @@ export function readExperiments(
   options: Pick<CommonOptions, 'set' | 'profile'>,
 ): Experiment[] {
   const overrides = readOverrides(options);
-  return mapAllOrRefuse(findExperimentFiles(references), (file) => readExperimentFile(file, overrides));
+  return mapCollectingErrors(findExperimentFiles(references), (file) => readExperimentFile(file, overrides));
 }
 
 export function nothingFound(

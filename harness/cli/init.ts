@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { BadInputError } from '../experiment/bad-input.js';
 import { LOCAL_DIR, nameOf, yamlFilesUnder } from '../experiment/catalog.js';
 import { packageFile } from '../experiment/package-files.js';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 import { EXIT } from './exit-codes.js';
 import { print } from './output.js';
 
@@ -37,7 +37,7 @@ export function main(typed: string | undefined): number {
   }
   const existing = yamlFilesUnder(LOCAL_DIR).find((file) => nameOf(file) === name);
   if (existing)
-    throw new BadInputError(`${shownPath(existing)} already exists. Give another name: exitdrill init NAME.`);
+    throw new BadInputError(`${displayPath(existing)} already exists. Give another name: exitdrill init NAME.`);
 
   const file = join(LOCAL_DIR, `${name}.yaml`);
   mkdirSync(LOCAL_DIR, { recursive: true });

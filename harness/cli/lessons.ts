@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { BadInputError, describeProblem, type Problem } from '../experiment/bad-input.js';
 import { LIMITS } from '../experiment/limits.js';
-import { readTextFile, shownPath } from '../experiment/text-file.js';
-import { writeWhole } from '../history/whole-file.js';
-import { counted } from '../judge/wording.js';
+import { displayPath, readTextFile } from '../experiment/text-file.js';
+import { writeFileAtomically } from '../history/whole-file.js';
+import { pluralise } from '../judge/wording.js';
 import { regenerate } from '../report/lessons/lesson.js';
 import { LOCALES } from '../report/locales.js';
-import { plain } from '../report/plain-text.js';
+import { sanitise } from '../report/plain-text.js';
 import { colour } from '../report/terminal/style.js';
 import { lessonSources } from '../run/lesson-sources.js';
 import { EXIT } from './exit-codes.js';
@@ -39,7 +39,7 @@ export async function main(files: string[], options: Options, signal: AbortSigna
         sourcesOf(lessonFile),
         LOCALES[options.locale],
       );
-      if (lesson.markers === 0) warn(`notice: ${plain(shownPath(lessonFile))} has no markers.`);
+      if (lesson.markers === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
       markers += lesson.markers;
       missed.push(...lesson.missed);
       for (const [file, after] of lesson.files) {
@@ -54,32 +54,34 @@ export async function main(files: string[], options: Options, signal: AbortSigna
   // No file is touched unless every marker of every file could be filled.
   if (problems.length > 0) throw new BadInputError([...problems, ...missed]);
   if (missed.length > 0) {
-    for (const line of new Set(missed.map(describeProblem))) warn(`error: ${plain(line)}`);
+    for (const line of new Set(missed.map(describeProblem))) warn(`error: ${sanitise(line)}`);
     return EXIT.fail;
   }
 
-  if (changes.length === 0) print(`Up to date: ${counted(markers, 'marker')} in ${counted(files.length, 'file')}.`);
+  if (changes.length === 0) print(`Up to date: ${pluralise(markers, 'marker')} in ${pluralise(files.length, 'file')}.`);
   if (options.check) {
     for (const change of changes) print(describeChange(change));
     if (changes.length > 0)
-      print(`Stale: ${counted(changes.length, 'file')}. Run this without --check to bring them up to date.`);
+      print(`Stale: ${pluralise(changes.length, 'file')}. Run this without --check to bring them up to date.`);
     return changes.length > 0 ? EXIT.fail : EXIT.pass;
   }
   for (const { file, after } of changes) {
-    writeWhole(file, after);
-    print(`Wrote ${plain(shownPath(file))}`);
+    writeFileAtomically(file, after);
+    print(`Wrote ${sanitise(displayPath(file))}`);
   }
   return EXIT.pass;
 }
 
 function describeChange({ file, before, after }: Change): string {
-  const name = shownPath(file);
-  if (file.endsWith('.svg')) return `${plain(name)} is ${before === '' ? 'missing' : 'out of date'}.`;
+  const name = displayPath(file);
+  if (file.endsWith('.svg')) return `${sanitise(name)} is ${before === '' ? 'missing' : 'out of date'}.`;
   return createTwoFilesPatch(name, name, before, after, undefined, undefined, {
     context: 1,
     headerOptions: FILE_HEADERS_ONLY,
   })
     .split(/\r?\n/)
-    .map((line) => (line.startsWith('+') ? colour.green : line.startsWith('-') ? colour.red : colour.dim)(plain(line)))
+    .map((line) =>
+      (line.startsWith('+') ? colour.green : line.startsWith('-') ? colour.red : colour.dim)(sanitise(line)),
+    )
     .join('\n');
 }

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { BadInputError } from '../experiment/bad-input.js';
 import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../experiment/catalog.js';
 import { readExperimentFile } from '../experiment/read.js';
-import { shownPath } from '../experiment/text-file.js';
-import { plain } from '../report/plain-text.js';
+import { displayPath } from '../experiment/text-file.js';
+import { sanitise } from '../report/plain-text.js';
 import { blocks, colour, hanging } from '../report/terminal/style.js';
 import { EXIT } from './exit-codes.js';
 import { print, printJson } from './output.js';
@@ -41,7 +41,7 @@ export function main(references: string[], options: { readonly json?: boolean })
 }
 
 function entryFor(file: string): Entry {
-  const entry = { name: nameOf(file), file: shownPath(file), shipped: isShipped(file) };
+  const entry = { name: nameOf(file), file: displayPath(file), shipped: isShipped(file) };
   try {
     return { ...entry, valid: true, description: readExperimentFile(file).settings.description };
   } catch (error) {
@@ -53,14 +53,14 @@ function entryFor(file: string): Entry {
 /** The package's own are known to be valid, and to describe themselves in one line. */
 function shippedEntryFor(file: string): Entry {
   const description = /^description: (.*)/m.exec(readFileSync(file, 'utf8'))?.[1];
-  return { name: nameOf(file), file: shownPath(file), shipped: true, valid: true, description };
+  return { name: nameOf(file), file: displayPath(file), shipped: true, valid: true, description };
 }
 
 function group(heading: string, entries: readonly Entry[]): string[] {
   const nameWidth = Math.max(...entries.map(({ name }) => name.length));
   const lines = entries.map(({ name, valid, description = '' }) => {
-    const text = valid ? plain(description) : colour.red('Invalid: `exitdrill validate` says why.');
-    return hanging(colour.bold(plain(name).padEnd(nameWidth)), text);
+    const text = valid ? sanitise(description) : colour.red('Invalid: `exitdrill validate` says why.');
+    return hanging(colour.bold(sanitise(name).padEnd(nameWidth)), text);
   });
   return lines.length > 0 ? [colour.dim(heading), ...lines] : [];
 }

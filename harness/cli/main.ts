@@ -4,7 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { BadInputError, describeProblem } from '../experiment/bad-input.js';
 import { withFix } from '../experiment/system-errors.js';
-import { plain } from '../report/plain-text.js';
+import { sanitise } from '../report/plain-text.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
 
@@ -56,7 +56,7 @@ function explain(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return EXIT.badInput;
   if (problems) {
-    for (const problem of problems) warn(`error: ${plain(describeProblem(problem))}`);
+    for (const problem of problems) warn(`error: ${sanitise(describeProblem(problem))}`);
     return EXIT.badInput;
   }
   // The system's refusals, such as a full disk, speak for themselves. Anything else is a bug, and needs its stack.

@@ -1,8 +1,8 @@
-import { disarmed, onGitHubActions } from '../report/ci/runner.js';
+import { escapeWorkflowCommands, onGitHubActions } from '../report/ci/runner.js';
 
 const JSON_VERSION = 1;
 
-const line = (text: string): string => `${onGitHubActions() ? disarmed(text) : text}\n`;
+const line = (text: string): string => `${onGitHubActions() ? escapeWorkflowCommands(text) : text}\n`;
 
 export function print(text: string): void {
   process.stdout.write(line(text));

@@ -1,18 +1,18 @@
-import { ownRuns } from '../archive/find.js';
+import { runsInResultsDir } from '../archive/find.js';
 import { oldRuns, removeLeftovers, removeRun } from '../archive/prune.js';
-import { counted } from '../judge/wording.js';
-import { plain } from '../report/plain-text.js';
+import { pluralise } from '../judge/wording.js';
+import { sanitise } from '../report/plain-text.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { print, printJson, warn } from './output.js';
 
 export function main(_: unknown, options: CommonOptions & { readonly keep: number }): number {
   removeLeftovers(options.results);
-  const all = ownRuns(options.results);
-  for (const { unreadable, reason = '' } of all) if (unreadable) warn(`notice: ${plain(reason)}`);
+  const all = runsInResultsDir(options.results);
+  for (const { unreadable, reason = '' } of all) if (unreadable) warn(`notice: ${sanitise(reason)}`);
   const old = oldRuns(all, options.keep);
   const removed = old.filter(removeRun).map(({ dir }) => dir);
   if (options.json) printJson({ verdict: 'pass', runs: [], removed });
-  else print(`Removed ${counted(removed.length, 'run')}, and kept ${all.length - old.length}.`);
+  else print(`Removed ${pluralise(removed.length, 'run')}, and kept ${all.length - old.length}.`);
   return EXIT.pass;
 }

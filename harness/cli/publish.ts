@@ -5,7 +5,7 @@ import { BadInputError } from '../experiment/bad-input.js';
 import { annotations } from '../report/ci/annotations.js';
 import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/ci/formats.js';
 import { onGitHubActions } from '../report/ci/runner.js';
-import type { Review } from '../report/review.js';
+import type { SuiteSummary } from '../report/review.js';
 
 export interface PublishOptions extends Readonly<Partial<Record<FormatName, string>>> {
   readonly json?: boolean;
@@ -32,7 +32,7 @@ export function checkWritable(files: readonly (readonly [option: string, file: s
 }
 
 /** What the JSON documents of `run` and `report` share. */
-export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, runs }: Review): object {
+export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, runs }: SuiteSummary): object {
   return {
     verdict,
     reason,
@@ -45,7 +45,7 @@ export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, r
   };
 }
 
-export async function publish(review: Review, options: PublishOptions): Promise<void> {
+export async function publish(review: SuiteSummary, options: PublishOptions): Promise<void> {
   for (const [name, file] of filesWanted(options)) writeFileSync(file, (await FORMATS[name].load()).render(review));
   // The runner reads both streams, and with --json standard output is taken.
   if (onGitHubActions())

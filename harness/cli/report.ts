@@ -2,26 +2,26 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { coverageOf } from '../archive/coverage.js';
-import { findRuns, ownRuns, type Selection, stands } from '../archive/find.js';
+import { findRuns, isFinalAttempt, runsInResultsDir, type Selection } from '../archive/find.js';
 import { withoutCopies } from '../archive/latest.js';
 import { nightOf } from '../archive/night.js';
-import { type Reopened, reopen, withoutEvidence } from '../archive/reopen.js';
+import { type Rejudged, rejudge, withoutEvidence } from '../archive/reopen.js';
 import { oldestFirst, type StoredRun, seriesOf } from '../archive/stored-run.js';
 import { type Trend, trendsOf } from '../archive/trend.js';
 import { BadInputError } from '../experiment/bad-input.js';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 import type { WorldName } from '../history/events.js';
-import { writeWhole } from '../history/whole-file.js';
+import { writeFileAtomically } from '../history/whole-file.js';
 import { type Gap, gap } from '../judge/gap.js';
 import { type RunResult, worstFirst } from '../judge/result.js';
 import { orphanBaseline } from '../judge/strict.js';
-import { type Exhibit, exhibitOf } from '../report/html/exhibit.js';
+import { type RunView, runViewOf } from '../report/html/exhibit.js';
 import { htmlPage } from '../report/html/page.js';
-import { plain } from '../report/plain-text.js';
-import { reviewOf } from '../report/review.js';
+import { sanitise } from '../report/plain-text.js';
+import { summariseSuite } from '../report/review.js';
 import { describeSuite } from '../report/terminal/suite.js';
 import { commitOfCi, currentOrigin } from '../run/suite-label.js';
-import { EXIT, exitCodeOfReview } from './exit-codes.js';
+import { EXIT, exitCodeOfSuite } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { print, printJson, warn } from './output.js';
 import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from './publish.js';
@@ -44,7 +44,7 @@ export async function main(references: string[], options: Options, signal: Abort
   const selection: Selection =
     references.length > 0
       ? findRuns(references, results, pipeline)
-      : { runs: ownRuns(results).filter(stands), by: pipeline || worlds ? 'folder' : 'last-command' };
+      : { runs: runsInResultsDir(results).filter(isFinalAttempt), by: pipeline || worlds ? 'folder' : 'last-command' };
   const isEmpty = selection.runs.length === 0 && pipeline === undefined;
   const nothingStored = `there is no stored run under ${join(results, 'runs')}`;
   if (isEmpty && filesWanted(options).length === 0 && options.out === undefined)
@@ -62,12 +62,12 @@ export async function main(references: string[], options: Options, signal: Abort
   const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && night.runs.length > 0;
   const shown = isPair ? selection.runs : night.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
-  const exhibits = new Map<string, Exhibit>();
+  const views = new Map<string, RunView>();
   for (const stored of shown) {
     // A signal is heard only when the event loop turns.
     await setImmediate();
     if (signal.aborted) return EXIT.inconclusive;
-    const reopened = await reopen(stored, strict).catch((error): Reopened => {
+    const rejudged = await rejudge(stored, strict).catch((error): Rejudged => {
       // If another command prunes it meanwhile, its stored result must do.
       if (!existsSync(stored.dir)) return { result: stored };
       if (selection.by === 'run') throw error;
@@ -77,12 +77,12 @@ export async function main(references: string[], options: Options, signal: Abort
         error instanceof BadInputError ? message : `its history cannot be judged (${message})`,
       );
     });
-    exhibits.set(stored.dir, exhibitOf(reopened, drawn.has(stored)));
+    views.set(stored.dir, runViewOf(rejudged, drawn.has(stored)));
   }
   await setImmediate();
   if (signal.aborted) return EXIT.inconclusive;
 
-  const judged = (stored: StoredRun): RunResult => exhibits.get(stored.dir)?.result ?? stored;
+  const judged = (stored: StoredRun): RunResult => views.get(stored.dir)?.result ?? stored;
   const runs = night.runs.map(judged);
   const series = new Set(night.runs.map(seriesOf));
   const newest = night.runs.toSorted(oldestFirst).at(-1);
@@ -100,33 +100,33 @@ export async function main(references: string[], options: Options, signal: Abort
     ...coverage.gaps,
     ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
   ];
-  const review = reviewOf(runs, { gaps, trends, origin: night.origin, notes: night.notes });
-  writeWhole(out, htmlPage(review, [...exhibits.values()]));
+  const review = summariseSuite(runs, { gaps, trends, origin: night.origin, notes: night.notes });
+  writeFileAtomically(out, htmlPage(review, [...views.values()]));
 
   if (options.json) printJson({ ...documentOf(review), report: out, firstBad: firstBadRuns(review.trends) });
-  else print(`\n${describeSuite(review)}\n\nWrote ${plain(out)}`);
+  else print(`\n${describeSuite(review)}\n\nWrote ${sanitise(out)}`);
   await publish(review, options);
-  return exitCodeOfReview(review, options.allowInconclusive);
+  return exitCodeOfSuite(review, options.allowInconclusive);
 }
 
 /** These are inconclusive for lack of a run, which --allow-inconclusive does not excuse. */
 function unfinishedRun({ dir, ending, reasonCode }: RunResult): Gap[] {
-  if (reasonCode === 'unreadable-run') return [gap(`the run ${shownPath(dir)} cannot be read`, reasonCode)];
+  if (reasonCode === 'unreadable-run') return [gap(`the run ${displayPath(dir)} cannot be read`, reasonCode)];
   return ending === 'cut-off' || ending === 'interrupted'
-    ? [gap(`the run ${shownPath(dir)} did not finish`, ending)]
+    ? [gap(`the run ${displayPath(dir)} did not finish`, ending)]
     : [];
 }
 
 function firstBadRuns(trends: readonly Trend[]): object[] {
-  return trends.flatMap(({ name, world, firstBad, mended }) =>
-    firstBad && !mended
+  return trends.flatMap(({ name, world, firstBad, recoveredRun }) =>
+    firstBad && !recoveredRun
       ? { name, world, dir: firstBad.dir, startedAt: firstBad.startedAt, commit: firstBad.suite?.commit ?? null }
       : [],
   );
 }
 
 function nothingToReport(reason: string, { json }: Options): number {
-  warn(`Nothing to report: ${plain(reason)}. Run an experiment first, or name a folder.`);
+  warn(`Nothing to report: ${sanitise(reason)}. Run an experiment first, or name a folder.`);
   if (json) printJson({ verdict: 'inconclusive', reason, reasonCode: 'nothing-ran', runs: [] });
   return EXIT.inconclusive;
 }

@@ -1,7 +1,7 @@
 import type { RunResult } from '../judge/result.js';
 import type { Suite } from '../judge/suite.js';
 import { Progress } from '../report/terminal/progress.js';
-import type { Job, Run } from '../run/attempt.js';
+import type { Run, RunRequest } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
 import { labelOverrides } from '../run/suite-label.js';
 import { readOverrides } from './experiments.js';
@@ -10,7 +10,7 @@ import { print } from './output.js';
 
 /** Runs the jobs with live progress. Unless JSON is wanted, it prints what `describe` has to say of each. */
 export async function runWithProgress(
-  jobs: readonly Job[],
+  requests: readonly RunRequest[],
   options: CommonOptions & { readonly suite: Suite },
   signal: AbortSignal,
   describe: (run: Run) => string | undefined = () => undefined,
@@ -19,7 +19,7 @@ export async function runWithProgress(
   const overrides = options.suite.command === 'check' ? undefined : labelOverrides(readOverrides(options));
   const progress = new Progress(process.stderr);
   try {
-    return await runSuite(jobs, {
+    return await runSuite(requests, {
       world: worldOf(options),
       resultsDir: options.results,
       parallel: options.parallel ?? 1,
@@ -39,6 +39,6 @@ export async function runWithProgress(
   }
 }
 
-export function repeated(job: Job, times = 1): Job[] {
-  return Array.from({ length: times }, () => job);
+export function repeated(request: RunRequest, times = 1): RunRequest[] {
+  return Array.from({ length: times }, () => request);
 }

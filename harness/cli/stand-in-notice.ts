@@ -1,5 +1,5 @@
 import { onShippedStandIn } from '../experiment/catalog.js';
-import { plain } from '../report/plain-text.js';
+import { sanitise } from '../report/plain-text.js';
 import { warn } from './output.js';
 
 /** Says, once for each name, that a shipped experiment is used. The user may have meant one of their own. */
@@ -7,7 +7,7 @@ export function noticeShippedStandIns(): void {
   const noticed = new Set<string>();
   onShippedStandIn((name) => {
     if (!noticed.has(name))
-      warn(`notice: ./experiments has no "${plain(name)}", so the one that exitdrill ships is used.`);
+      warn(`notice: ./experiments has no "${sanitise(name)}", so the one that exitdrill ships is used.`);
     noticed.add(name);
   });
 }

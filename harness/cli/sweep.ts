@@ -3,7 +3,7 @@ import { readExperimentFile } from '../experiment/read.js';
 import { grid } from '../explore/sweep.js';
 import { overall } from '../judge/overall.js';
 import { describeSweep } from '../report/terminal/sweep.js';
-import { labelSuite } from '../run/suite-label.js';
+import { suiteInfo } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
 import { readOverrides } from './experiments.js';
 import type { CommonOptions } from './options.js';
@@ -17,14 +17,14 @@ interface Options extends CommonOptions {
 export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
   const file = findExperimentFile(reference);
   const fixed = readOverrides(options);
-  const jobs = grid(options.vary).flatMap(({ overrides, values }) => {
+  const requests = grid(options.vary).flatMap(({ overrides, values }) => {
     const experiment = readExperimentFile(file, [...fixed, ...overrides]);
     return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
   });
 
   const rows = await runWithProgress(
-    jobs,
-    { ...options, suite: labelSuite({ command: 'sweep', planned: jobs.length }) },
+    requests,
+    { ...options, suite: suiteInfo({ command: 'sweep', planned: requests.length }) },
     signal,
   );
   if (options.json) printJson({ ...overall(rows), runs: rows });

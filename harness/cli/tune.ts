@@ -2,12 +2,12 @@ import { findExperimentFile } from '../experiment/catalog.js';
 import { readExperimentFile } from '../experiment/read.js';
 import { readGoals, readRange } from '../explore/range.js';
 import { tune } from '../explore/tune.js';
-import { plain } from '../report/plain-text.js';
+import { sanitise } from '../report/plain-text.js';
 import { heading, verdictLine } from '../report/terminal/run.js';
 import { colour, paragraph } from '../report/terminal/style.js';
-import type { Job, Run } from '../run/attempt.js';
+import type { Run, RunRequest } from '../run/attempt.js';
 import { checkRunnable, worldFor } from '../run/kinds.js';
-import { labelSuite } from '../run/suite-label.js';
+import { suiteInfo } from '../run/suite-label.js';
 import { exitCodeOf } from './exit-codes.js';
 import { readOverrides } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
@@ -23,7 +23,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
   const overrides = [...readOverrides(options), ...readGoals(options.goal)];
-  const jobAt = (amount: number): Job => ({
+  const jobAt = (amount: number): RunRequest => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
     gates: { expectations: true },
     values: { [range.key]: range.write(amount) },
@@ -32,9 +32,10 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const world = worldFor(worldOf(options), experiment);
   for (const each of [experiment, jobAt(range.high).experiment]) checkRunnable(world, each);
 
-  const goal = plain(options.goal.join(' and '));
-  if (!options.json) print(`\n${heading({ ...experiment, world })}\nThe smallest ${plain(range.key)} with ${goal}:\n`);
-  const suite = labelSuite({ command: 'tune' });
+  const goal = sanitise(options.goal.join(' and '));
+  if (!options.json)
+    print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
+  const suite = suiteInfo({ command: 'tune' });
   const tuning = await tune(
     range,
     world,
@@ -44,7 +45,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
 
   if (options.json) printJson(tuning);
   else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
-  else print(`\n  ${colour.bold(`${plain(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
+  else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
   return exitCodeOf([tuning.verdict === 'error' ? (tuning.runs.at(-1) ?? tuning) : tuning]);
 }
 
@@ -52,6 +53,6 @@ function describeTrial({ result: { values = {}, verdict, reason = '' } }: Run): 
   const outcome =
     verdict === 'pass'
       ? colour.green('met')
-      : `${colour.red(verdict === 'fail' ? 'missed' : verdict)}  ${colour.dim(plain(reason))}`;
+      : `${colour.red(verdict === 'fail' ? 'missed' : verdict)}  ${colour.dim(sanitise(reason))}`;
   return `  ${Object.values(values).join().padStart(9)}  ${outcome}`;
 }

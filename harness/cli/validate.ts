@@ -1,6 +1,6 @@
 import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
-import { counted } from '../judge/wording.js';
-import { plain } from '../report/plain-text.js';
+import { pluralise } from '../judge/wording.js';
+import { sanitise } from '../report/plain-text.js';
 import { describeImport } from '../report/terminal/imported.js';
 import { EXIT } from './exit-codes.js';
 import { nothingFound, readExperiments } from './experiments.js';
@@ -11,7 +11,8 @@ export function main(references: string[], options: Pick<CommonOptions, 'set' | 
   const experiments = readExperiments(references, options);
   if (experiments.length === 0) return nothingFound(options.json);
   for (const experiment of experiments)
-    for (const notice of expectationsThatCannotFail(experiment)) warn(`notice: ${plain(experiment.name)}: ${notice}.`);
+    for (const notice of expectationsThatCannotFail(experiment))
+      warn(`notice: ${sanitise(experiment.name)}: ${notice}.`);
   if (options.json)
     printJson({
       verdict: 'pass',
@@ -19,8 +20,9 @@ export function main(references: string[], options: Pick<CommonOptions, 'set' | 
       experiments: experiments.map(({ name, imported }) => ({ name, imported })),
     });
   else {
-    for (const { name, imported } of experiments) if (imported) print(`${plain(name)}\n${describeImport(imported)}\n`);
-    print(`${counted(experiments.length, 'experiment is', 'experiments are')} valid.`);
+    for (const { name, imported } of experiments)
+      if (imported) print(`${sanitise(name)}\n${describeImport(imported)}\n`);
+    print(`${pluralise(experiments.length, 'experiment is', 'experiments are')} valid.`);
   }
   return EXIT.pass;
 }

@@ -1,24 +1,26 @@
 /** The actions of faults/actions/, as the schema, the plan and the run see them. */
 import type * as z from 'zod';
-import type { ActionKind } from '../faults/action.js';
+import type { FaultType } from '../faults/action.js';
 import * as actions from '../faults/actions/index.js';
 
-type Actions = typeof actions;
-export type ActionName = keyof Actions;
+type FaultTypes = typeof actions;
+export type FaultName = keyof FaultTypes;
 
-export type Action = { [Name in ActionName]: { readonly do: Name } & ReturnType<Actions[Name]['plan']> }[ActionName];
+export type FaultAction = {
+  [Name in FaultName]: { readonly do: Name } & ReturnType<FaultTypes[Name]['plan']>;
+}[FaultName];
 
 type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
   : never;
 
-export const ACTION_NAMES = Object.keys(actions) as ActionName[];
-export const ACTION_KEYS: AllOf<Actions[ActionName]['keys']> = Object.assign(
+export const FAULT_NAMES = Object.keys(actions) as FaultName[];
+export const FAULT_KEYS: AllOf<FaultTypes[FaultName]['keys']> = Object.assign(
   {},
   ...Object.values(actions).map(({ keys }) => keys),
 );
 
 /** Loosely typed: it is only ever given the settings, and the plan, of a fault with that name. */
-export function actionKind(name: ActionName): ActionKind<z.ZodRawShape, object> {
-  return ({ ...actions } as Record<ActionName, unknown>)[name] as ActionKind<z.ZodRawShape, object>;
+export function faultType(name: FaultName): FaultType<z.ZodRawShape, object> {
+  return ({ ...actions } as Record<FaultName, unknown>)[name] as FaultType<z.ZodRawShape, object>;
 }

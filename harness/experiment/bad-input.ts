@@ -1,5 +1,5 @@
 /** Where a problem is: a file, with its line where known, or a command-line option. */
-export interface Place {
+export interface SourceLocation {
   readonly source: string;
   readonly line?: number;
   /** The source is an option that sets this one key, so naming the key would add nothing. */
@@ -7,7 +7,7 @@ export interface Place {
 }
 
 export interface Problem {
-  readonly place?: Place;
+  readonly place?: SourceLocation;
   /** The YAML key at fault, such as `supervisor.stop.grace`. */
   readonly key?: string;
   /** The cause, then the fix. */
@@ -33,7 +33,7 @@ export function describeProblem({ place, key, message }: Problem): string {
 }
 
 /** Maps every item, and reports the problems of all of them together. */
-export function mapAllOrRefuse<Item, Value>(items: readonly Item[], map: (item: Item) => Value): Value[] {
+export function mapCollectingErrors<Item, Value>(items: readonly Item[], map: (item: Item) => Value): Value[] {
   const problems: Problem[] = [];
   const values = items.flatMap((item) => {
     try {

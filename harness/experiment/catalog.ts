@@ -1,10 +1,10 @@
 /** Finds experiment files from what the user typed: a name, a file or a folder. */
 import { readdirSync, statSync } from 'node:fs';
 import { join, parse, resolve, sep } from 'node:path';
-import { BadInputError, mapAllOrRefuse } from './bad-input.js';
+import { BadInputError, mapCollectingErrors } from './bad-input.js';
 import { packageFile } from './package-files.js';
 import { suggest } from './suggest.js';
-import { shownPath } from './text-file.js';
+import { displayPath } from './text-file.js';
 
 export const LOCAL_DIR = 'experiments';
 export const SHIPPED_DIR = packageFile('experiments');
@@ -29,7 +29,7 @@ export function findExperimentFiles(references: readonly string[], otherDirs: re
   const found =
     references.length === 0
       ? yamlFilesUnder(LOCAL_DIR)
-      : mapAllOrRefuse(references, (reference) => filesFor(reference, otherDirs)).flat();
+      : mapCollectingErrors(references, (reference) => filesFor(reference, otherDirs)).flat();
   return withDistinctNames([...new Set(found)]);
 }
 
@@ -84,8 +84,8 @@ function withDistinctNames(files: string[]): string[] {
     const first = byName.get(nameOf(file));
     byName.set(nameOf(file), file);
     if (first !== undefined) {
-      const message = `has the same name as ${shownPath(first)}. Rename one: baselines are kept by name.`;
-      throw new BadInputError({ place: { source: shownPath(file) }, message });
+      const message = `has the same name as ${displayPath(first)}. Rename one: baselines are kept by name.`;
+      throw new BadInputError({ place: { source: displayPath(file) }, message });
     }
   }
   return files;

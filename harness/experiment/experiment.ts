@@ -1,7 +1,7 @@
 /** An experiment as the engine uses it: checked, with defaults filled in and units turned into numbers. */
 
-import type { Action } from './actions.js';
-import type { Place } from './bad-input.js';
+import type { FaultAction } from './actions.js';
+import type { SourceLocation } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
 import type { PlanOf, SettingsOf } from './kinds.js';
 import type { Imported } from './platforms/notes.js';
@@ -23,11 +23,11 @@ interface Identity<Kind extends KindName> {
   readonly dir: string;
   /** The same experiment in the file's own keys, for storing and comparing. */
   readonly settings: SettingsOf[Kind];
-  placeOf(path: KeyPath): Place;
+  placeOf(path: KeyPath): SourceLocation;
 }
 
 /** What the supervisor, the load and the faults work from. */
-export interface Plan {
+export interface ProcessPlan {
   readonly services: readonly Service[];
   /** Each replica has a port of its own, and requests go to those that are ready. */
   readonly balanced: boolean;
@@ -38,7 +38,7 @@ export interface Plan {
   readonly deadlineMs?: number;
 }
 
-export interface HttpPlan extends Plan {
+export interface HttpPlan extends ProcessPlan {
   readonly sim: SimAssumptions;
 }
 
@@ -55,12 +55,12 @@ export type Command = string | readonly string[];
 export type TextOrSecret = string | { readonly fromEnv: string };
 
 /** What a deploy can change. */
-export interface Release {
+export interface WorkerVersion {
   readonly program: { readonly fixture: FixturePlan } | { readonly command: Command };
   readonly env: Readonly<Record<string, TextOrSecret>>;
 }
 
-export interface WorkerPlan extends Release {
+export interface WorkerPlan extends WorkerVersion {
   readonly replicas: number;
   /** The package of each program that it needs. */
   readonly requires: Readonly<Record<string, string>>;
@@ -166,7 +166,7 @@ export interface RequestPlan {
 }
 
 export interface Fault {
-  readonly action: Action;
+  readonly action: FaultAction;
   readonly trigger: Trigger;
   /** Counted from 1. */
   readonly replica: number;

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { BadInputError } from './bad-input.js';
 import { isMapping, type KeyPath, valueAt } from './key-path.js';
 import { LIMITS } from './limits.js';
-import { readTextFile, shownPath } from './text-file.js';
+import { displayPath, readTextFile } from './text-file.js';
 import { readYaml, type YamlSource } from './yaml-source.js';
 
 /** The file with all that it includes. A problem is blamed on whichever file gave the key. */
@@ -12,24 +12,24 @@ export function readWithIncludes(file: string): YamlSource {
   const layers: YamlSource[] = [];
   let filesRead = 0;
   const addLayers = (path: string, includers: readonly string[]): void => {
-    const source = readYaml(readTextFile(path, LIMITS.fileBytes), shownPath(path));
-    const refusal = (message: string): BadInputError =>
+    const source = readYaml(readTextFile(path, LIMITS.fileBytes), displayPath(path));
+    const inputError = (message: string): BadInputError =>
       new BadInputError({ place: source.placeOf(['include']), key: 'include', message });
     if (!isMapping(source.value)) {
       if (includers.length > 0)
-        throw refusal('holds no keys, so there is nothing to include. Write "key: value" lines.');
+        throw inputError('holds no keys, so there is nothing to include. Write "key: value" lines.');
       layers.push(source);
       return;
     }
     const { include, ...own } = source.value;
     for (const name of [include ?? []].flat()) {
-      if (typeof name !== 'string') throw refusal('is not a list of files. Write [_sites.yaml], for example.');
+      if (typeof name !== 'string') throw inputError('is not a list of files. Write [_sites.yaml], for example.');
       const inner = resolve(dirname(path), name);
-      if (!existsSync(inner)) throw refusal(`"${name}" does not exist. The path starts from this file's folder.`);
+      if (!existsSync(inner)) throw inputError(`"${name}" does not exist. The path starts from this file's folder.`);
       if ([...includers, path].includes(inner))
-        throw refusal(`"${name}" leads back to this file. Remove one of the includes.`);
+        throw inputError(`"${name}" leads back to this file. Remove one of the includes.`);
       if (++filesRead > LIMITS.includes)
-        throw refusal(`goes over the limit of ${LIMITS.includes} included files. Merge some.`);
+        throw inputError(`goes over the limit of ${LIMITS.includes} included files. Merge some.`);
       addLayers(inner, [...includers, path]);
     }
     // What an experiment shows, and must come to, is its own.

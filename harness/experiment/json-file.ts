@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { BadInputError } from './bad-input.js';
 import { LIMITS } from './limits.js';
-import { readTextFile, shownPath } from './text-file.js';
+import { displayPath, readTextFile } from './text-file.js';
 
 export interface JsonFormat<Value> {
   readonly schema: z.ZodType<Value>;
@@ -14,19 +14,19 @@ export interface JsonFormat<Value> {
 
 /** Reads a file that exitdrill stored, and that people and their tools have had in their hands since. */
 export function readJsonFile<Value>(file: string, { schema, noun, version, fix }: JsonFormat<Value>): Value {
-  const refusal = (message: string): BadInputError =>
-    new BadInputError({ place: { source: shownPath(file) }, message });
+  const inputError = (message: string): BadInputError =>
+    new BadInputError({ place: { source: displayPath(file) }, message });
   const text = readTextFile(file, LIMITS.fileBytes).trim();
   let value: { readonly version?: unknown } | null;
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw refusal(`is not valid JSON: ${(error as Error).message}. ${fix}`);
+    throw inputError(`is not valid JSON: ${(error as Error).message}. ${fix}`);
   }
   if (Number(value?.version) > version)
-    throw refusal(`has format version ${value?.version}. Upgrade exitdrill to read it.`);
+    throw inputError(`has format version ${value?.version}. Upgrade exitdrill to read it.`);
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw refusal(`is not ${noun}: ${issue?.path.join('.')}: ${issue?.message}. ${fix}`);
+  throw inputError(`is not ${noun}: ${issue?.path.join('.')}: ${issue?.message}. ${fix}`);
 }

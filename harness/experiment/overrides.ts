@@ -1,4 +1,4 @@
-import { BadInputError, type Place } from './bad-input.js';
+import { BadInputError, type SourceLocation } from './bad-input.js';
 import { isMapping, type KeyPath, readKeyPath, startsWith, valueAt, writeKeyPath } from './key-path.js';
 import { readYaml, type YamlSource } from './yaml-source.js';
 
@@ -6,10 +6,10 @@ import { readYaml, type YamlSource } from './yaml-source.js';
 export interface Override {
   readonly path: KeyPath;
   readonly value: unknown;
-  readonly place: Place;
+  readonly place: SourceLocation;
 }
 
-export function readOverride(assignment: string, place: Place = { source: `--set ${assignment}` }): Override {
+export function readOverride(assignment: string, place: SourceLocation = { source: `--set ${assignment}` }): Override {
   const [, key = '', value = ''] = /^([^=]*)=(.*)$/s.exec(assignment) ?? [];
   const path = readKeyPath(key);
   if (!path) {

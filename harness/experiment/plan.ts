@@ -1,19 +1,19 @@
 /** From the file's keys and units to the engine's. */
 
-import { type Action, actionKind } from './actions.js';
-import { given, mib, ms } from './amounts.js';
+import { type FaultAction, faultType } from './actions.js';
+import { mapDefined, mib, ms } from './amounts.js';
 import type {
   Fault,
   HttpPlan,
   Phase,
   PhaseStart,
-  Plan,
-  Release,
+  ProcessPlan,
   RestartPolicy,
   StopPolicy,
   SupervisorPolicy,
   Trigger,
   WorkerPlan,
+  WorkerVersion,
 } from './experiment.js';
 import { COUNTED } from './experiment.js';
 import { LIMITS } from './limits.js';
@@ -41,7 +41,7 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
 export function processPlan(
   settings: Pick<HttpSettings, 'worker' | 'supervisor' | 'faults' | 'deadline'>,
   load: readonly Phase[] = [],
-): Plan {
+): ProcessPlan {
   const supervisor = supervisorPolicy(settings.supervisor);
   const worker = workerPlan(settings.worker);
   return {
@@ -51,7 +51,7 @@ export function processPlan(
     supervisor,
     load,
     faults: (settings.faults ?? []).map((one) => fault(one, supervisor.stop, worker, load)),
-    deadlineMs: given(settings.deadline, ms),
+    deadlineMs: mapDefined(settings.deadline, ms),
   };
 }
 
@@ -88,7 +88,7 @@ function supervisorPolicy({
 }: SupervisorSettings): SupervisorPolicy {
   return {
     survivors,
-    routingLagMs: given(routingLag, ms),
+    routingLagMs: mapDefined(routingLag, ms),
     restart: restartPolicy(restart),
     stop: {
       signal: stop.signal,
@@ -99,15 +99,15 @@ function supervisorPolicy({
       preStopInGrace: stop.preStopInGrace,
       preStop: typeof stop.preStop === 'string' ? { waitMs: ms(stop.preStop) } : stop.preStop,
     },
-    memory: given(memory, ({ limit, source, action, interval }) => ({
+    memory: mapDefined(memory, ({ limit, source, action, interval }) => ({
       action,
       limitMiB: mib(limit),
       source,
       intervalMs: ms(interval),
     })),
-    liveness: given(liveness, ({ interval, timeout, initialDelay, ...rest }) => ({
+    liveness: mapDefined(liveness, ({ interval, timeout, initialDelay, ...rest }) => ({
       ...rest,
-      initialDelayMs: given(initialDelay, ms),
+      initialDelayMs: mapDefined(initialDelay, ms),
       intervalMs: ms(interval),
       timeoutMs: ms(timeout),
     })),
@@ -125,9 +125,9 @@ export function restartPolicy({
   return {
     ...rest,
     delay: restartDelay(delay),
-    windowMs: given(window, ms),
-    resetAfterMs: given(resetAfter, ms),
-    minUptimeMs: given(minUptime, ms),
+    windowMs: mapDefined(window, ms),
+    resetAfterMs: mapDefined(resetAfter, ms),
+    minUptimeMs: mapDefined(minUptime, ms),
     shortRunDelayMs: shortRunDelay?.map(ms),
   };
 }
@@ -150,13 +150,13 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
       body,
       connections,
       stream,
-      holdBackMs: given(settings.holdBack, ms),
-      readAfterMs: given(settings.readAfter, ms),
+      holdBackMs: mapDefined(settings.holdBack, ms),
+      readAfterMs: mapDefined(settings.readAfter, ms),
     },
     followUp: settings.followUp,
     retries: settings.retries,
     retryAfterMs: ms(settings.retryAfter),
-    releaseMs: given(settings.release, ms),
+    releaseMs: mapDefined(settings.release, ms),
     timeoutMs: ms(timeout),
     okStatus: accepted.map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
   };
@@ -181,14 +181,14 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
   return event ? { on: event, afterMs } : { on: 'launch', afterMs: ms(start) + afterMs };
 }
 
-function fault(settings: FaultSettings, stop: StopPolicy, worker: Release, load: readonly Phase[]): Fault {
+function fault(settings: FaultSettings, stop: StopPolicy, worker: WorkerVersion, load: readonly Phase[]): Fault {
   return {
-    action: { do: settings.do, ...actionKind(settings.do).plan(settings, { stop, worker }) } as Action,
+    action: { do: settings.do, ...faultType(settings.do).plan(settings, { stop, worker }) } as FaultAction,
     trigger: trigger(settings.when, load),
     replica: settings.replica ?? 1,
     needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
-    repeat: given(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
+    repeat: mapDefined(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
   };
 }
 

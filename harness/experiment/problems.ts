@@ -5,7 +5,7 @@ import { keyProblems } from './schema/issues.js';
 import type { YamlSource } from './yaml-source.js';
 
 /** The value at `under`, through its schema. Throws with every problem, in the order of the file. */
-export function checked<Value>(
+export function parseOrThrow<Value>(
   source: YamlSource,
   schema: z.ZodType<Value>,
   value: unknown,

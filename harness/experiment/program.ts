@@ -1,12 +1,12 @@
-import { bytes, given, ms } from './amounts.js';
-import type { Release } from './experiment.js';
+import { bytes, mapDefined, ms } from './amounts.js';
+import type { WorkerVersion } from './experiment.js';
 import type { WorkerSettings } from './schema/worker.js';
 
 /** What a worker, or a deploy's new release, runs. */
 export function programOf({
   fixture,
   command,
-}: Pick<WorkerSettings, 'fixture' | 'command'>): Release['program'] | undefined {
+}: Pick<WorkerSettings, 'fixture' | 'command'>): WorkerVersion['program'] | undefined {
   if (!fixture) return command === undefined ? undefined : { command };
   const { work, stagger, memoryPerRequest, softLimit, ...rest } = fixture;
   return {
@@ -15,7 +15,7 @@ export function programOf({
       workMs: ms(work),
       staggerMs: ms(stagger),
       bytesPerRequest: bytes(memoryPerRequest),
-      softLimitBytes: given(softLimit, bytes),
+      softLimitBytes: mapDefined(softLimit, bytes),
     },
   };
 }

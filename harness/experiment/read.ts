@@ -6,10 +6,10 @@ import { valueAt } from './key-path.js';
 import { type PlanOf, READERS } from './kinds.js';
 import { LIMITS } from './limits.js';
 import { applyOverrides, type Override } from './overrides.js';
-import { withPlatform } from './platforms/layers.js';
-import { checked, problemAt } from './problems.js';
+import { applyPlatform } from './platforms/layers.js';
+import { parseOrThrow, problemAt } from './problems.js';
 import { kind } from './schema/common.js';
-import { shownPath } from './text-file.js';
+import { displayPath } from './text-file.js';
 import type { KindName } from './vocabulary.js';
 import type { YamlSource } from './yaml-source.js';
 
@@ -18,7 +18,7 @@ export function readExperimentFile(file: string, overrides: readonly Override[] 
   if (source.value === null)
     throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
   const dir = dirname(resolve(file));
-  const { source: layered, imported } = withPlatform(applyOverrides(source, overrides), dir);
+  const { source: layered, imported } = applyPlatform(applyOverrides(source, overrides), dir);
   // An override with no value removes a key, even one that the platform gave.
   const removals = overrides.filter(
     ({ path, value }) =>
@@ -26,14 +26,14 @@ export function readExperimentFile(file: string, overrides: readonly Override[] 
   );
   return {
     ...experimentFrom(applyOverrides(layered, removals), parse(file).name, dir),
-    file: shownPath(file),
+    file: displayPath(file),
     imported,
   };
 }
 
 /** For settings that have had their includes and their platform laid in, as a stored run's have. */
 export function experimentFrom(source: YamlSource, name: string, dir: string): Experiment {
-  const kindName = checked(source, kind, valueAt(source.value, ['kind']), ['kind']);
+  const kindName = parseOrThrow(source, kind, valueAt(source.value, ['kind']), ['kind']);
   const experiment = { ...read(kindName, source), name, dir, placeOf: source.placeOf } as Experiment;
   const requests = 'load' in experiment ? experiment.load.reduce((sum, phase) => sum + phase.requests, 0) : 0;
   if (requests > LIMITS.requests) {
@@ -47,6 +47,6 @@ function read<Kind extends KindName>(
   kindName: Kind,
   source: YamlSource,
 ): PlanOf[Kind] & Pick<Experiment, 'kind' | 'settings'> {
-  const settings = checked(source, READERS[kindName].schema, source.value);
+  const settings = parseOrThrow(source, READERS[kindName].schema, source.value);
   return { ...READERS[kindName].plan(settings), kind: kindName, settings };
 }

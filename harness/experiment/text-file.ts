@@ -11,21 +11,21 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** Reads a file that a user wrote. A byte order mark is kept, so that the file can be written back unchanged. */
 export function readTextFile(file: string, limitBytes: number): string {
-  const refusal = (message: string): BadInputError =>
-    new BadInputError({ place: { source: shownPath(file) }, message });
+  const inputError = (message: string): BadInputError =>
+    new BadInputError({ place: { source: displayPath(file) }, message });
   try {
     const stats = statSync(file);
-    if (stats.isCharacterDevice()) throw refusal('is a device. Name a plain file.');
-    if (stats.size > limitBytes) throw refusal(`is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
+    if (stats.isCharacterDevice()) throw inputError('is a device. Name a plain file.');
+    if (stats.size > limitBytes) throw inputError(`is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw code === undefined ? error : refusal(CAUSES[code] ?? `cannot be read: ${message}`);
+    throw code === undefined ? error : inputError(CAUSES[code] ?? `cannot be read: ${message}`);
   }
 }
 
 /** A path as the user would type it from here. */
-export function shownPath(path: string): string {
+export function displayPath(path: string): string {
   const near = relative('.', path) || '.';
   return near.startsWith('../../') ? path : near;
 }

@@ -35,9 +35,9 @@ export const RATE: Dimension = {
   offers: ['/s', '/m'],
 };
 
-export type Reading = { readonly amount: number } | { readonly problem: string };
+export type ParsedQuantity = { readonly amount: number } | { readonly problem: string };
 
-export function readQuantity(text: string, { noun, units, aliases, offers }: Dimension): Reading {
+export function readQuantity(text: string, { noun, units, aliases, offers }: Dimension): ParsedQuantity {
   const [, digits, written = ''] = /^(\d+(?:\.\d+)?|\.\d+)(.*)$/.exec(text.trim()) ?? [];
   if (digits === undefined) {
     const cause = text.trim().startsWith('-') ? 'is negative' : `is not a ${noun}`;

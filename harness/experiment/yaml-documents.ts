@@ -17,16 +17,16 @@ export function parseDocuments(text: string, source: string, lines: LineCounter)
 /** Checked as the text is read: on a file far past the limits, parsing alone would take minutes. */
 function* tokensWithinLimits(text: string, source: string, lines: LineCounter): Iterable<CST.Token> {
   const parser = new Parser(lines.addNewLine);
-  const refusal = (message: string): BadInputError =>
+  const inputError = (message: string): BadInputError =>
     new BadInputError({ place: { source, line: lines.lineStarts.length }, message });
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
     const top = parser.stack.at(-1);
-    if (parser.stack.length > DEEPEST_STACK) throw refusal(`${TOO_DEEP}. Check the brackets and the indentation.`);
+    if (parser.stack.length > DEEPEST_STACK) throw inputError(`${TOO_DEEP}. Check the brackets and the indentation.`);
     // The last item may be a comment, or the space after a comma.
     if (top && 'items' in top && top.items.length > LIMITS.yamlItems + 1)
-      throw refusal(`has a list or mapping over the limit of ${LIMITS.yamlItems} items. Split the file.`);
+      throw inputError(`has a list or mapping over the limit of ${LIMITS.yamlItems} items. Split the file.`);
   }
   yield* parser.end();
 }

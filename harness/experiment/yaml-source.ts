@@ -1,5 +1,5 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type YAMLError } from 'yaml';
-import { BadInputError, type Place } from './bad-input.js';
+import { BadInputError, type SourceLocation } from './bad-input.js';
 import type { KeyPath } from './key-path.js';
 import { LIMITS } from './limits.js';
 import { parseDocuments, TOO_DEEP } from './yaml-documents.js';
@@ -7,7 +7,7 @@ import { parseDocuments, TOO_DEEP } from './yaml-documents.js';
 /** Parsed YAML that remembers where each key stood. Every scalar but null is left as text. */
 export interface YamlSource {
   readonly value: unknown;
-  placeOf(path: KeyPath): Place;
+  placeOf(path: KeyPath): SourceLocation;
 }
 
 const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
@@ -28,7 +28,7 @@ export function readYamlDocuments(text: string, source: string): YamlSource[] {
 }
 
 function sourceOf(document: Document.Parsed, text: string, source: string, lineCounter: LineCounter): YamlSource {
-  const at = (offset: number): Place => ({ source, line: lineCounter.linePos(offset).line });
+  const at = (offset: number): SourceLocation => ({ source, line: lineCounter.linePos(offset).line });
   const [error] = document.errors;
   if (error) {
     // Text pasted from a web page. It looks right, so the parser's own complaint would only puzzle.
@@ -45,7 +45,7 @@ function sourceOf(document: Document.Parsed, text: string, source: string, lineC
   }
 
   /** The line of the deepest key on the path that the file has. */
-  const placeOf = (path: KeyPath): Place => {
+  const placeOf = (path: KeyPath): SourceLocation => {
     let node: unknown = document.contents;
     let offset = document.contents?.range[0] ?? 0;
     for (const step of path) {
@@ -63,7 +63,7 @@ function sourceOf(document: Document.Parsed, text: string, source: string, lineC
 }
 
 function expanded(document: Document.Parsed, source: string): unknown {
-  const refusal = (cause: string): BadInputError =>
+  const inputError = (cause: string): BadInputError =>
     new BadInputError({
       place: { source },
       message: `its aliases cannot be expanded: ${cause}. Write the values out.`,
@@ -72,10 +72,10 @@ function expanded(document: Document.Parsed, source: string): unknown {
   try {
     value = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
   } catch (error) {
-    throw refusal((error as Error).message);
+    throw inputError((error as Error).message);
   }
   if (isDeeperThan(value, LIMITS.yamlDepth))
-    throw refusal(`one stands inside its own anchor, or the whole ${TOO_DEEP}`);
+    throw inputError(`one stands inside its own anchor, or the whole ${TOO_DEEP}`);
   return value;
 }
 

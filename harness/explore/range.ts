@@ -1,4 +1,4 @@
-import { BadInputError, type Place } from '../experiment/bad-input.js';
+import { BadInputError, type SourceLocation } from '../experiment/bad-input.js';
 import { type KeyPath, writeKeyPath } from '../experiment/key-path.js';
 import { type Override, readOverride } from '../experiment/overrides.js';
 import {
@@ -52,7 +52,7 @@ export function readRange(variation: string): ValueRange {
 
 function rangeOf(
   path: KeyPath,
-  place: Place,
+  place: SourceLocation,
   [low = 0, high = 0]: readonly number[],
   step: number,
   write: (amount: number) => string,

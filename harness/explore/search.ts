@@ -15,7 +15,7 @@ export interface Precision {
   readonly share: number;
 }
 
-export type Step =
+export type SearchStep =
   | { readonly next: 'try'; readonly amount: number }
   | { readonly next: 'none' }
   | { readonly next: 'found'; readonly amount: number; readonly highestMiss: number | undefined };
@@ -25,7 +25,7 @@ export function search(
   { low, high, step }: Pick<ValueRange, 'low' | 'high' | 'step'>,
   trials: readonly Trial[],
   precision: Precision,
-): Step {
+): SearchStep {
   const onStep = (amount: number): number => Math.min(high, Math.max(low, Math.round(amount / step) * step));
   const misses = trials.filter(({ met }) => !met).map(({ amount }) => amount);
   const candidates = trials.map(({ amount }) => amount).filter((amount) => !misses.includes(amount));

@@ -1,7 +1,7 @@
 /** What each value of `do` has to say for itself: its keys, their meaning, and how it is carried out. */
 import type * as z from 'zod';
-import type { Plan, Release, StopPolicy } from '../experiment/experiment.js';
-import type { Rig } from '../load/rig.js';
+import type { ProcessPlan, StopPolicy, WorkerVersion } from '../experiment/experiment.js';
+import type { RunContext } from '../load/rig.js';
 import type { Replica } from '../supervisor/fleet.js';
 
 /** `failure` says why the action could not be carried out. */
@@ -11,15 +11,15 @@ export const NO_PROCESS = 'its target had no process';
 
 type Settings<Keys extends z.ZodRawShape> = z.output<z.ZodObject<Keys>>;
 
-export interface ActionKind<Keys extends z.ZodRawShape, Planned> {
+export interface FaultType<Keys extends z.ZodRawShape, Planned> {
   /** Each is optional, since all actions share one schema. */
   readonly keys: Keys;
   /** The keys that it cannot do without, each with an example. */
-  readonly needs?: { readonly [Key in keyof Keys]?: string };
+  readonly requiredKeys?: { readonly [Key in keyof Keys]?: string };
   check?(settings: Settings<Keys>, refuse: (message: string, ...path: string[]) => void): void;
-  plan(settings: Settings<Keys>, given: { readonly stop: StopPolicy; readonly worker: Release }): Planned;
+  plan(settings: Settings<Keys>, given: { readonly stop: StopPolicy; readonly worker: WorkerVersion }): Planned;
   /** Calls back when it has completed. `replica` is undefined if the fleet has none in that place just now. */
-  act(planned: Planned, replica: Replica | undefined, rig: Rig, done: Done): void;
+  inject(planned: Planned, replica: Replica | undefined, context: RunContext, done: Done): void;
   /** The longest that it can take, for working out the run's deadline. */
-  longestMs?(planned: Planned, plan: Plan): number;
+  maxDurationMs?(planned: Planned, plan: ProcessPlan): number;
 }

@@ -1,12 +1,12 @@
-import { actionKind } from '../experiment/actions.js';
-import type { Fault, Plan } from '../experiment/experiment.js';
+import { faultType } from '../experiment/actions.js';
+import type { Fault, ProcessPlan } from '../experiment/experiment.js';
 import { lengthMs } from '../load/pacer.js';
 import { longestStopMs } from '../supervisor/stop.js';
 
 const MARGIN_MS = 30_000;
 
 /** The experiment's own deadline, or else one that no run can reach while all its waits are within their limits. */
-export function deadlineMs(plan: Plan): number {
+export function deadlineMs(plan: ProcessPlan): number {
   const readyMs = plan.worker.ready.timeoutMs;
   const waitsMs = [
     longestStopMs(plan.supervisor.stop),
@@ -22,7 +22,7 @@ export function deadlineMs(plan: Plan): number {
   return plan.deadlineMs ?? waitsMs.reduce((sum, waitMs) => sum + waitMs, MARGIN_MS);
 }
 
-function faultMs({ action, afterMs, repeat }: Fault, plan: Plan): number {
-  const actionMs = actionKind(action.do).longestMs?.(action, plan) ?? 0;
+function faultMs({ action, afterMs, repeat }: Fault, plan: ProcessPlan): number {
+  const actionMs = faultType(action.do).maxDurationMs?.(action, plan) ?? 0;
   return afterMs + (repeat ? repeat.everyMs * (repeat.times ?? 0) : 0) + actionMs;
 }

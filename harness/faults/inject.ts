@@ -1,29 +1,29 @@
-import { actionKind } from '../experiment/actions.js';
+import { faultType } from '../experiment/actions.js';
 import type { Fault } from '../experiment/experiment.js';
-import type { Rig } from '../load/rig.js';
-import { arm } from './triggers.js';
+import type { RunContext } from '../load/rig.js';
+import { onTrigger } from './triggers.js';
 
 /** How faults keep the run open. */
-export interface RunLength {
+export interface RunEnd {
   readonly loadSettled: boolean;
   /** The run does not end before the returned function is called. */
-  hold(): () => void;
+  keepOpen(): () => void;
 }
 
-export function injectFault(rig: Rig, fault: Fault, index: number, run: RunLength): void {
-  const { clock, journal } = rig.world;
+export function injectFault(context: RunContext, fault: Fault, index: number, run: RunEnd): void {
+  const { clock, journal } = context.world;
   const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
 
   const actAt = (atMs: number, round: number): void => {
     // A fault that repeats without a count ends with the load, so it must not keep the run open between rounds.
-    const owed = round <= (times ?? 1) ? run.hold() : undefined;
+    const owed = round <= (times ?? 1) ? run.keepOpen() : undefined;
     clock.at(atMs, () => {
       if (!owed && run.loadSettled) return;
-      const release = owed ?? run.hold();
+      const release = owed ?? run.keepOpen();
       if (round !== times) actAt(atMs + everyMs, round + 1);
       journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do });
       let completed = false;
-      actionKind(fault.action.do).act(fault.action, rig.fleet.live[fault.replica - 1], rig, (why) => {
+      faultType(fault.action.do).inject(fault.action, context.replicaSet.live[fault.replica - 1], context, (why) => {
         // An action may wait for several things, of which the first counts.
         if (completed) return;
         completed = true;
@@ -33,5 +33,5 @@ export function injectFault(rig: Rig, fault: Fault, index: number, run: RunLengt
     });
   };
 
-  arm(rig, fault.trigger, () => actAt(clock.nowMs() + fault.afterMs, 1));
+  onTrigger(context, fault.trigger, () => actAt(clock.nowMs() + fault.afterMs, 1));
 }

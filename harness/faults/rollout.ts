@@ -1,10 +1,10 @@
-import type { Release, StopPolicy } from '../experiment/experiment.js';
-import type { Rig } from '../load/rig.js';
+import type { StopPolicy, WorkerVersion } from '../experiment/experiment.js';
+import type { RunContext } from '../load/rig.js';
 import { isServing, type Replica } from '../supervisor/fleet.js';
 import type { Cancellable } from '../world/world.js';
 
 export interface Rollout {
-  readonly to: Release;
+  readonly to: WorkerVersion;
   readonly stop: StopPolicy;
   /** Absent for a deploy that stops every old replica before it starts any new one. */
   readonly rolling?: { readonly surge: number; readonly unavailable: number };
@@ -15,17 +15,17 @@ export interface Rollout {
  * `worker.ready.timeout`. Everything is then left as it is, as Kubernetes leaves it.
  */
 export function rollOut(
-  { world: { clock, journal }, plan, fleet }: Rig,
+  { world: { clock, journal }, plan, replicaSet }: RunContext,
   { to, stop, rolling }: Rollout,
   done: (failure?: string) => void,
 ): void {
-  if (fleet.deploying) {
+  if (replicaSet.deploying) {
     done('another deploy was under way');
     return;
   }
   const wanted = plan.worker.replicas;
   const beganMs = clock.nowMs();
-  const old = fleet.live;
+  const old = replicaSet.live;
   const fresh: Replica[] = [];
   const stopping = new Set<Replica>();
   const everReady = new Set<Replica>();
@@ -34,7 +34,7 @@ export function rollOut(
 
   const end = (stalled: boolean): void => {
     over = true;
-    fleet.deploying = false;
+    replicaSet.deploying = false;
     patience?.cancel();
     stopListening();
     journal.record({
@@ -59,7 +59,7 @@ export function rollOut(
     };
     replica.retired = true;
     stopping.add(replica);
-    current.when(() => current.overdue, stopped);
+    current.when(() => current.pastGrace, stopped);
     replica.supervisor.stop(stop, stopped);
   };
 
@@ -68,12 +68,12 @@ export function rollOut(
     const left = (): Replica[] => old.filter(({ retired }) => !retired);
     // One that is not serving costs nothing to stop. As in Kubernetes, one that is stopping takes no room.
     for (const replica of left().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
-      if (!rolling || !isServing(replica) || fleet.live.filter(isServing).length > wanted - rolling.unavailable)
+      if (!rolling || !isServing(replica) || replicaSet.live.filter(isServing).length > wanted - rolling.unavailable)
         retire(replica);
     }
     const hasRoom = (): boolean =>
       rolling ? fresh.length + left().length < wanted + rolling.surge : stopping.size === 0;
-    while (fresh.length < wanted && hasRoom()) fresh.push(fleet.add(to));
+    while (fresh.length < wanted && hasRoom()) fresh.push(replicaSet.add(to));
 
     const known = everReady.size;
     for (const replica of fresh.filter(isServing)) everReady.add(replica);
@@ -84,7 +84,7 @@ export function rollOut(
   const advanceSoon = (): unknown => clock.after(0, advance);
   const stopListening = journal.on('ready', advanceSoon);
 
-  fleet.deploying = true;
+  replicaSet.deploying = true;
   madeProgress();
   advance();
 }

@@ -4,26 +4,26 @@ import { type Signal, TARGETS, type Target } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import type { Replica } from '../supervisor/fleet.js';
 import type { Generation } from '../supervisor/generation.js';
-import { survey } from '../world/survey.js';
+import { recordSurvey } from '../world/survey.js';
 import { type Done, NO_PROCESS } from './action.js';
 
 export const targetKey = oneOf(TARGETS).optional().describe('Who gets the signal.');
 
-export interface Blow {
+export interface SignalPlan {
   readonly signal: Signal;
   readonly target: Target;
   readonly reason: SignalReason;
 }
 
-export function strike(
+export function sendSignal(
   replica: Replica | undefined,
-  { signal, target, reason }: Blow,
+  { signal, target, reason }: SignalPlan,
   missed: Done,
   hit: (generation: Generation, atMs: number) => void,
 ): void {
   if (!replica) missed(NO_PROCESS);
   else
-    survey(replica.world, 'signal', () => {
+    recordSurvey(replica.world, 'signal', () => {
       const generation = replica.supervisor.current;
       generation.signal(signal, target, reason, ({ atMs, pids }) =>
         pids.length > 0 ? hit(generation, atMs) : missed(NO_PROCESS),

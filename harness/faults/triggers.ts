@@ -1,12 +1,12 @@
 import type { Trigger } from '../experiment/experiment.js';
 import type { EventOf, EventType } from '../history/events.js';
-import type { Rig } from '../load/rig.js';
+import type { RunContext } from '../load/rig.js';
 
-const LOOK_AGAIN_MS = 10;
+const POLL_MS = 10;
 
 /** Calls `fire` once, when the trigger's condition first holds. */
-export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
-  const { world, traffic } = rig;
+export function onTrigger(context: RunContext, trigger: Trigger, fire: () => void): void {
+  const { world, tracker } = context;
   const onNth = <Type extends EventType>(
     count: number,
     type: Type,
@@ -28,13 +28,13 @@ export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
     case 'responding':
     case 'answered': {
       const { on, count, phase } = trigger;
-      const awaitCount = (): void => traffic.when(() => traffic[on] >= count, fire);
+      const awaitCount = (): void => tracker.when(() => tracker[on] >= count, fire);
       if (phase === undefined) awaitCount();
       else world.journal.on('phase-began', (began) => began.phase === phase && awaitCount());
       break;
     }
     case 'read':
-      whenRead(rig, trigger.count, fire);
+      whenRead(context, trigger.count, fire);
       break;
     case 'signalled':
       onNth(trigger.count, 'signalled');
@@ -51,15 +51,15 @@ export function arm(rig: Rig, trigger: Trigger, fire: () => void): void {
 }
 
 /** Reading raises no event outside the worker, so this one trigger polls. Where stages are unknown, written must do. */
-function whenRead(rig: Rig, count: number, fire: () => void): void {
-  const { world, traffic } = rig;
-  const look = (): void =>
-    world.look?.(({ stages: { read = [], responding = [], unknown = [] } }) => {
+function whenRead(context: RunContext, count: number, fire: () => void): void {
+  const { world, tracker } = context;
+  const survey = (): void =>
+    world.survey?.(({ stages: { read = [], responding = [], unknown = [] } }) => {
       if (read.length + responding.length + unknown.length >= count) fire();
-      else world.clock.after(LOOK_AGAIN_MS, () => whenRead(rig, count, fire));
+      else world.clock.after(POLL_MS, () => whenRead(context, count, fire));
     });
-  traffic.when(
-    () => traffic.inFlight >= count,
-    () => world.clock.after(0, look),
+  tracker.when(
+    () => tracker.inFlight >= count,
+    () => world.clock.after(0, survey),
   );
 }

@@ -1,6 +1,6 @@
 /** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
 
-import type { ActionName } from '../experiment/actions.js';
+import type { FaultName } from '../experiment/actions.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { QueueEvents, ScheduleEvents } from './model-events.js';
 
@@ -131,7 +131,7 @@ interface Fields extends QueueEvents, ScheduleEvents {
 
   /** In a model: the consumer or the scheduler is down from now, for so long. */
   outage: { readonly forMs: number };
-  'fault-fired': { readonly fault: number; readonly do: ActionName };
+  'fault-fired': { readonly fault: number; readonly do: FaultName };
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
   /** The command of a `run` fault has exited. */
   'command-ended': { readonly beganMs: number };

@@ -1,13 +1,13 @@
 import { open } from 'node:fs/promises';
 import { BadInputError } from '../experiment/bad-input.js';
 import { valueAt } from '../experiment/key-path.js';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 import { type EventType, HISTORY_VERSION, type HistoryEvent, type Sink } from './events.js';
 
 /** Streams a stored history. A broken last line is where the harness was cut off, and is passed over. */
 export async function readHistory(file: string, sink: Sink): Promise<void> {
-  const refusal = (line: number, message: string): BadInputError =>
-    new BadInputError({ place: { source: shownPath(file), line }, message });
+  const inputError = (line: number, message: string): BadInputError =>
+    new BadInputError({ place: { source: displayPath(file), line }, message });
   const handle = await open(file);
   let number = 0;
   let broken: number | undefined;
@@ -17,10 +17,10 @@ export async function readHistory(file: string, sink: Sink): Promise<void> {
       const text = line.trim();
       if (text === '') continue;
       if (broken !== undefined)
-        throw refusal(broken, 'is not an event, and more follow it. Restore the file, or leave this run out.');
+        throw inputError(broken, 'is not an event, and more follow it. Restore the file, or leave this run out.');
       const event = parseEvent(text);
       if (event?.type === 'began' && event.version > HISTORY_VERSION) {
-        throw refusal(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
+        throw inputError(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
       }
       if (event && fits(event)) sink(event);
       else broken = number;

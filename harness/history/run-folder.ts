@@ -6,7 +6,7 @@ import type { Experiment } from '../experiment/experiment.js';
 import { maskedSetting, withMaskedHeaders, withoutQuotedHeaders } from '../experiment/private-values.js';
 import type { HistoryEvent } from './events.js';
 import { LineFile } from './line-file.js';
-import { writeWhole } from './whole-file.js';
+import { writeFileAtomically } from './whole-file.js';
 
 export const RESULT_VERSION = 1;
 
@@ -67,7 +67,7 @@ export function writeResult<Result extends Quoting>(dir: string, result: Result)
     missed: missed.map((miss) => ({ ...miss, message: withoutQuotedHeaders(miss.message) })),
     values: values && Object.fromEntries(Object.entries(values).map(([key, text]) => [key, maskedSetting(key, text)])),
   };
-  writeWhole(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
+  writeFileAtomically(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
 }
 
 /** When the run began, then its experiment's name. */

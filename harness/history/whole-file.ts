@@ -1,9 +1,9 @@
 import { statSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 
 /** Whatever happens meanwhile, the file holds all of its old text or all of the new. */
-export function writeWhole(file: string, text: string, { fsync = true } = {}): void {
+export function writeFileAtomically(file: string, text: string, { fsync = true } = {}): void {
   try {
     // A device such as /dev/stdout must not be replaced.
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
@@ -11,7 +11,7 @@ export function writeWhole(file: string, text: string, { fsync = true } = {}): v
     else writeFileAtomic.sync(file, '', { fsync, tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
   } catch (error) {
     throw Object.assign(error as Error, {
-      message: `${shownPath(file)} could not be written (${(error as Error).message})`,
+      message: `${displayPath(file)} could not be written (${(error as Error).message})`,
     });
   }
 }

@@ -1,7 +1,7 @@
 /** The harness's own account of each item, from the effects file alone. A run keeps it live, and judging replays it. */
 import type { OutcomeOf } from '../experiment/vocabulary.js';
 import type { EventOf, Verb } from '../history/events.js';
-import type { Ledger } from '../judge/ledger.js';
+import type { History } from '../judge/ledger.js';
 import type { JobsPlan } from './plan.js';
 
 export interface Item {
@@ -12,11 +12,11 @@ export interface Item {
   readonly lines: EventOf<'effect'>[];
 }
 
-export interface Account extends Readonly<Item> {
+export interface ItemResult extends Readonly<Item> {
   readonly outcome: OutcomeOf<'jobs'>;
 }
 
-export class Books {
+export class ItemTracker {
   /** In the order in which they were first named. */
   readonly items = new Map<string, Item>();
   /** Items that have not been started, or have been started since they last ended. */
@@ -59,13 +59,13 @@ export function timesOf({ lines }: Pick<Item, 'lines'>, wanted: Verb): number[] 
 }
 
 /** Each item's one outcome. The system's own view can make an end visible, but never outweighs a `done`, or the lack of one. */
-export function accountsOf({ items }: JobsPlan, ledger: Ledger): Account[] {
-  const books = new Books(items);
-  for (const line of ledger.all('effect')) books.add(line);
-  const [view] = ledger.all('inspected');
+export function itemResults({ items }: JobsPlan, history: History): ItemResult[] {
+  const tracked = new ItemTracker(items);
+  for (const line of history.all('effect')) tracked.add(line);
+  const [view] = history.all('inspected');
   const [failed, cancelled] = [new Set(view?.failed), new Set(view?.cancelled)];
 
-  const outcomeOf = (item: Item): Account['outcome'] => {
+  const outcomeOf = (item: Item): ItemResult['outcome'] => {
     const dones = timesOf(item, 'done').length;
     const last = item.lines.at(-1)?.verb;
     if (dones > 0) return dones === 1 ? 'completed' : 'duplicated';
@@ -73,5 +73,5 @@ export function accountsOf({ items }: JobsPlan, ledger: Ledger): Account[] {
     if (last === 'failed' || failed.has(item.id)) return 'failed';
     return last === undefined ? 'lost' : 'stuck';
   };
-  return [...books.items.values()].map((item) => ({ ...item, outcome: outcomeOf(item) }));
+  return [...tracked.items.values()].map((item) => ({ ...item, outcome: outcomeOf(item) }));
 }

@@ -6,28 +6,28 @@ import { deadlineMs } from '../faults/deadline.js';
 import { injectFault } from '../faults/inject.js';
 import type { Ending } from '../history/events.js';
 import { PhaseStarts } from '../load/phase-starts.js';
-import type { Rig } from '../load/rig.js';
-import { Traffic } from '../load/traffic.js';
-import { Fleet } from '../supervisor/fleet.js';
-import { survey } from '../world/survey.js';
+import type { RunContext } from '../load/rig.js';
+import { RequestTracker } from '../load/traffic.js';
+import { ReplicaSet } from '../supervisor/fleet.js';
+import { recordSurvey } from '../world/survey.js';
 import type { HelperWorld } from '../world/world.js';
 import { readInspection } from './inspection.js';
 import { startServices } from './services.js';
-import { Vigil } from './vigil.js';
+import { JobsRunEnd } from './vigil.js';
 
 /** Services, workers, items, faults, and at the end a look at the system's own view. */
-export function conductJobs(world: HelperWorld, plan: Experiment<'jobs'>): void {
+export function startJobs(world: HelperWorld, plan: Experiment<'jobs'>): void {
   const { clock, journal, processes, helpers } = world;
   const end = (ending: Ending): void =>
-    survey(world, 'end', () => journal.record({ type: 'ended', atMs: clock.nowMs(), ...ending }));
+    recordSurvey(world, 'end', () => journal.record({ type: 'ended', atMs: clock.nowMs(), ...ending }));
   const refuse = (path: KeyPath, message: string): void =>
     end({ reason: 'bad-input', detail: describeProblem(problemAt(plan, path, message)) });
 
   const expectedMetrics = Object.keys(plan.settings.expect?.inspected ?? {});
-  const vigil = new Vigil(world, plan, () => {
+  const runEnd = new JobsRunEnd(world, plan, () => {
     if (!plan.inspect) end({ reason: 'complete' });
     else {
-      helpers.ask(plan.inspect, (answer) => {
+      helpers.runForOutput(plan.inspect, (answer) => {
         const view = readInspection(answer, world.masks, expectedMetrics);
         if (typeof view === 'string') return refuse(['inspect'], view);
         journal.record({ type: 'inspected', atMs: clock.nowMs(), ...view });
@@ -45,9 +45,14 @@ export function conductJobs(world: HelperWorld, plan: Experiment<'jobs'>): void 
     });
 
   const startWorkers = (whenReady: () => void): void => {
-    const rig: Rig = { world, plan, fleet: new Fleet(world, plan), traffic: new Traffic(world) };
-    for (const [index, fault] of plan.faults.entries()) injectFault(rig, fault, index, vigil);
-    new PhaseStarts(rig).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
+    const context: RunContext = {
+      world,
+      plan,
+      replicaSet: new ReplicaSet(world, plan),
+      tracker: new RequestTracker(world),
+    };
+    for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
+    new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
       typeof start === 'number' ? whenReady() : end({ reason: 'never-ready' }),
     );
   };

@@ -1,5 +1,5 @@
 import { firstFrom } from '../judge/by-time.js';
-import type { Ledger } from '../judge/ledger.js';
+import type { History } from '../judge/ledger.js';
 import { describeExit } from '../judge/life.js';
 import type { Item } from './books.js';
 
@@ -14,9 +14,9 @@ export interface Disruption {
 const READ_WITHIN_MS = 20;
 
 /** In order of time. An exit that follows a signal is part of that signal. */
-export function disruptionsIn({ lives }: Ledger): Disruption[] {
-  const several = lives.some(({ replica }) => replica > 1);
-  const all = lives.flatMap(({ replica, signals, exit }): Disruption[] => {
+export function disruptionsIn({ generations }: History): Disruption[] {
+  const several = generations.some(({ replica }) => replica > 1);
+  const all = generations.flatMap(({ replica, signals, exit }): Disruption[] => {
     const worker = several ? `worker ${replica}` : 'the worker';
     const sent = signals
       .filter(({ signal }) => signal !== 'SIGCONT')

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { EventOf } from '../history/events.js';
-import type { Answer, Masks } from '../world/world.js';
+import type { CommandOutput, Masks } from '../world/world.js';
 import { OWN_METRIC } from './schema.js';
 
 const MOST_METRICS = 100;
@@ -21,7 +21,11 @@ const view = z.strictObject({
 type Inspection = Omit<EventOf<'inspected'>, 'type' | 'atMs'>;
 
 /** What the inspect command printed, with no secret in it, or what is wrong with that. */
-export function readInspection(answer: Answer, masks: Masks, expectedMetrics: readonly string[]): Inspection | string {
+export function readInspection(
+  answer: CommandOutput,
+  masks: Masks,
+  expectedMetrics: readonly string[],
+): Inspection | string {
   if ('failure' in answer) return `${answer.failure}. Mend it; the log has what it said.`;
   const seen = parse(answer.output);
   if (typeof seen === 'string') {

@@ -1,9 +1,9 @@
-import { given, ms } from '../experiment/amounts.js';
-import type { Command, Plan } from '../experiment/experiment.js';
+import { mapDefined, ms } from '../experiment/amounts.js';
+import type { Command, ProcessPlan } from '../experiment/experiment.js';
 import { processPlan } from '../experiment/plan.js';
 import type { JobsSettings } from './schema.js';
 
-export interface JobsPlan extends Plan {
+export interface JobsPlan extends ProcessPlan {
   readonly enqueue: { readonly command: Command; readonly beforeWorkers: boolean };
   /** The ids that the experiment declares. The effects file may add to them. */
   readonly items: number | readonly string[];
@@ -35,7 +35,7 @@ export function jobsPlan({
     enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers' },
     items: enqueue.items ?? [],
     allowedMs: ms(deadline),
-    quietMs: given(quiet, ms),
+    quietMs: mapDefined(quiet, ms),
     inspect: inspect?.command,
   };
 }

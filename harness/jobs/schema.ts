@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { LIMITS } from '../experiment/limits.js';
-import { commonKeys, refuseIfGiven } from '../experiment/schema/common.js';
-import { expectKeys, figure } from '../experiment/schema/expect.js';
+import { addIssueIfGiven, commonKeys } from '../experiment/schema/common.js';
+import { expectedValue, expectKeys } from '../experiment/schema/expect.js';
 import { faults } from '../experiment/schema/faults.js';
-import { command, refuse, section } from '../experiment/schema/shapes.js';
+import { addIssue, command, section } from '../experiment/schema/shapes.js';
 import { supervisor } from '../experiment/schema/supervisor.js';
-import { flag, oneOf, period, textLike, whole, words } from '../experiment/schema/values.js';
+import { flag, integer, nonEmptyText, oneOf, positiveDuration, textLike } from '../experiment/schema/values.js';
 import { processKeys, ready } from '../experiment/schema/worker.js';
 import { METRICS_OF } from '../experiment/vocabulary.js';
 
@@ -15,8 +15,10 @@ const name = (wanted: string): z.ZodType<string, string> => textLike(OWN_METRIC,
 
 const service = section({
   command,
-  package: words.optional().describe('What provides the program. Where it is missing, the experiment is then skipped.'),
-  ready: section({ log: words })
+  package: nonEmptyText
+    .optional()
+    .describe('What provides the program. Where it is missing, the experiment is then skipped.'),
+  ready: section({ log: nonEmptyText })
     .optional()
     .describe('Text that must appear in its output, beside its port accepting a connection.'),
 });
@@ -30,13 +32,13 @@ const worker = section({
 const ids = z.array(textLike(/^\S(.{0,198}\S)?$/, 'an id of up to 200 characters')).superRefine((list, context) => {
   const seen = new Set<string>();
   const twice = list.findIndex((id) => seen.size === seen.add(id).size);
-  if (twice >= 0) refuse(context, `"${list[twice]}" is listed twice. Keep one.`, twice);
+  if (twice >= 0) addIssue(context, `"${list[twice]}" is listed twice. Keep one.`, twice);
 });
 
 const enqueue = section({
   command,
   items: z
-    .union([whole(1, LIMITS.items), ids])
+    .union([integer(1, LIMITS.items), ids])
     .optional()
     .describe('Their ids, or N for 1 to N. Without it, the lines `queued ID` name them.'),
   start: oneOf(['ready', 'before-workers'])
@@ -54,14 +56,18 @@ export const jobsSchema = section({
   supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
   enqueue: enqueue.describe('What puts the items in the queue.'),
   faults: faults.describe('What is done to the workers, and when.'),
-  deadline: period.describe('From the start of enqueueing. An item that is unfinished then is stuck or lost.'),
-  quiet: period.optional().describe('Once every item is finished, end after this long with no line and no fault.'),
+  deadline: positiveDuration.describe(
+    'From the start of enqueueing. An item that is unfinished then is stuck or lost.',
+  ),
+  quiet: positiveDuration
+    .optional()
+    .describe('Once every item is finished, end after this long with no line and no fault.'),
   inspect: section({ command })
     .optional()
     .describe("Run at the end. It prints the system's own view, and further metrics, as JSON."),
   expect: section({
     ...expectKeys(METRICS_OF.jobs),
-    inspected: z.record(name('the name of a metric, such as archived'), z.union([flag, figure])).optional(),
+    inspected: z.record(name('the name of a metric, such as archived'), z.union([flag, expectedValue])).optional(),
   })
     .optional()
     .describe('What must hold for the run to pass.'),
@@ -71,22 +77,22 @@ export const jobsSchema = section({
     .describe('Metrics that honestly depend on the machine.'),
 }).superRefine(({ worker, supervisor, faults, expect, inspect }, context) => {
   const notForJobs = (value: unknown, ...path: (string | number)[]): void =>
-    refuseIfGiven(context, value, 'jobs', ...path);
+    addIssueIfGiven(context, value, 'jobs', ...path);
   notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
   notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
   faults?.forEach(({ do: action, when, replica = 1, needsInFlight, patience }, index) => {
     if (action === 'deploy')
-      refuse(context, 'needs a balancer, which jobs have not. Use replace on each replica.', 'faults', index, 'do');
+      addIssue(context, 'needs a balancer, which jobs have not. Use replace on each replica.', 'faults', index, 'do');
     for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
       if (when[key] !== undefined)
-        refuse(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
+        addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
     }
     for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
     if (replica > worker.replicas)
-      refuse(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+      addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
   });
   if (worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
-    refuse(
+    addIssue(
       context,
       'cannot share one port, which ready.http and liveness probe. Use ready.log, or one replica.',
       'worker',
@@ -94,7 +100,7 @@ export const jobsSchema = section({
     );
   }
   if (expect?.inspected && !inspect)
-    refuse(context, 'has nothing to report them. Add inspect: { command: … }.', 'expect', 'inspected');
+    addIssue(context, 'has nothing to report them. Add inspect: { command: … }.', 'expect', 'inspected');
 });
 
 export type JobsSettings = z.output<typeof jobsSchema>;

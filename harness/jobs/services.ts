@@ -1,11 +1,11 @@
-import type { Plan, Service } from '../experiment/experiment.js';
-import { time } from '../judge/wording.js';
+import type { ProcessPlan, Service } from '../experiment/experiment.js';
+import { formatDuration } from '../judge/wording.js';
 import type { HelperWorld } from '../world/world.js';
 
 /** Starts each service when the one before it is ready. `failed` is called if one is not ready in time, or ever exits. */
 export function startServices(
   { clock, journal, helpers }: HelperWorld,
-  { services, worker: { ready } }: Plan,
+  { services, worker: { ready } }: ProcessPlan,
   failed: (service: Service, why: string) => void,
   done: () => void,
 ): void {
@@ -23,7 +23,7 @@ export function startServices(
     const timer = clock.after(ready.timeoutMs, () =>
       failed(
         service,
-        `it did not ${[...awaited].join(' or ')} within ${time(ready.timeoutMs)}. Pass it {port}, or raise worker.ready.timeout.`,
+        `it did not ${[...awaited].join(' or ')} within ${formatDuration(ready.timeoutMs)}. Pass it {port}, or raise worker.ready.timeout.`,
       ),
     );
     const seen = (what = ''): void => {
@@ -34,7 +34,7 @@ export function startServices(
     journal.on('logged', ({ line, service: source }) => {
       if (source === service.name && service.readyLog !== undefined && line.includes(service.readyLog)) seen(logging);
     });
-    helpers.serve(
+    helpers.startService(
       service,
       () => seen(listening),
       (how) => failed(service, `${how}. Mend it; the log has what it said.`),

@@ -1,38 +1,37 @@
-import type { Ledger } from '../judge/ledger.js';
-import { LongList } from '../judge/long-list.js';
-import { counted } from '../judge/wording.js';
-import type { Unit, Units } from '../report/units.js';
-import { type Account, accountsOf, timesOf } from './books.js';
+import type { History } from '../judge/ledger.js';
+import { LazyList } from '../judge/long-list.js';
+import { pluralise } from '../judge/wording.js';
+import type { WorkItem, WorkItems } from '../report/units.js';
+import { type ItemResult, itemResults, timesOf } from './books.js';
 import { disruptionsIn, firstBetween } from './disruptions.js';
 import type { JobsPlan } from './plan.js';
 
 /** An item runs from its first start to the line that decided its outcome, or to the end of the run. */
-export function itemUnits(plan: JobsPlan, ledger: Ledger): Units<Unit & { readonly account: Account }> {
-  const plannedMs = ledger.all('phase-began')[0]?.atMs;
-  const disruptions = disruptionsIn(ledger);
-  const unitOf = (account: Account, index: number): Unit & { readonly account: Account } => {
-    const endedMs = account.lines.findLast(
-      ({ verb }) =>
-        verb === (account.outcome === 'failed' || account.outcome === 'cancelled' ? account.outcome : 'done'),
+export function jobWorkItems(plan: JobsPlan, history: History): WorkItems<WorkItem & { readonly result: ItemResult }> {
+  const plannedMs = history.all('phase-began')[0]?.atMs;
+  const disruptions = disruptionsIn(history);
+  const unitOf = (result: ItemResult, index: number): WorkItem & { readonly result: ItemResult } => {
+    const endedMs = result.lines.findLast(
+      ({ verb }) => verb === (result.outcome === 'failed' || result.outcome === 'cancelled' ? result.outcome : 'done'),
     )?.atMs;
     return {
       id: index + 1,
       plannedMs: plannedMs ?? 0,
-      writtenMs: timesOf(account, 'start')[0],
-      endedMs: endedMs ?? ledger.endMs,
-      outcome: account.outcome,
-      account,
+      writtenMs: timesOf(result, 'start')[0],
+      endedMs: endedMs ?? history.endMs,
+      outcome: result.outcome,
+      result,
     };
   };
   return {
-    all: LongList.of(plannedMs === undefined ? [] : accountsOf(plan, ledger)).map(unitOf),
-    detailOf({ account, writtenMs = Infinity, endedMs }) {
-      const startsMs = timesOf(account, 'start');
-      const untroubled = account.outcome === 'completed' && startsMs.length <= 1;
+    all: LazyList.of(plannedMs === undefined ? [] : itemResults(plan, history)).map(unitOf),
+    detailOf({ result, writtenMs = Infinity, endedMs }) {
+      const startsMs = timesOf(result, 'start');
+      const untroubled = result.outcome === 'completed' && startsMs.length <= 1;
       const disruption = untroubled ? undefined : firstBetween(disruptions, writtenMs, endedMs);
       return {
-        name: account.id,
-        how: `${counted(startsMs.length, 'start')}, ${timesOf(account, 'done').length} done`,
+        name: result.id,
+        how: `${pluralise(startsMs.length, 'start')}, ${timesOf(result, 'done').length} done`,
         why: disruption && `and under way when ${disruption.what}`,
         startsMs: startsMs.slice(0, 20),
       };

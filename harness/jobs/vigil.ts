@@ -1,22 +1,22 @@
-import type { RunLength } from '../faults/inject.js';
+import type { RunEnd } from '../faults/inject.js';
 import type { Cancellable, World } from '../world/world.js';
-import { Books } from './books.js';
+import { ItemTracker } from './books.js';
 import type { JobsPlan } from './plan.js';
 
 /** With no fault, no exit and no failure, nothing is about to be delivered again. */
-const UNTROUBLED_QUIET_MS = 500;
+const NO_FAULT_QUIET_MS = 500;
 /** Even past the deadline, a worker that has just been woken is watched for this long. */
 const AFTER_FAULT_MS = 1000;
 
 /** Decides when a run of jobs is over. That every item is done is not enough: it may yet be done again. */
-export class Vigil implements RunLength {
+export class JobsRunEnd implements RunEnd {
   readonly #world: World;
-  readonly #books: Books;
+  readonly #items: ItemTracker;
   readonly #over: () => void;
   #quietMs: number;
   #deadlineMs = Infinity;
   #enqueued = false;
-  #holds = 0;
+  #keptOpen = 0;
   #lastLineMs = 0;
   #lastFaultMs = -Infinity;
   #timer: Cancellable | undefined;
@@ -25,9 +25,9 @@ export class Vigil implements RunLength {
   constructor(world: World, { items, allowedMs, quietMs }: JobsPlan, over: () => void) {
     const { journal } = world;
     this.#world = world;
-    this.#books = new Books(items);
+    this.#items = new ItemTracker(items);
     this.#over = over;
-    this.#quietMs = quietMs ?? UNTROUBLED_QUIET_MS;
+    this.#quietMs = quietMs ?? NO_FAULT_QUIET_MS;
     // Only the user knows how long their queue takes to deliver again. Unless they say, it has until the deadline.
     const troubled = (): void => {
       this.#quietMs = quietMs ?? Infinity;
@@ -38,7 +38,7 @@ export class Vigil implements RunLength {
     for (const type of ['fault-fired', 'exited'] as const) journal.on(type, () => this.#after(troubled));
     journal.on('effect', (line) =>
       this.#after(() => {
-        this.#books.add(line);
+        this.#items.add(line);
         this.#lastLineMs = line.atMs;
         if (line.verb === 'failed') troubled();
       }),
@@ -46,14 +46,14 @@ export class Vigil implements RunLength {
   }
 
   get loadSettled(): boolean {
-    return (this.#enqueued && this.#books.allFinished) || this.#world.clock.nowMs() >= this.#deadlineMs;
+    return (this.#enqueued && this.#items.allFinished) || this.#world.clock.nowMs() >= this.#deadlineMs;
   }
 
-  hold(): () => void {
-    this.#after(() => this.#holds++);
+  keepOpen(): () => void {
+    this.#after(() => this.#keptOpen++);
     return () =>
       this.#after(() => {
-        this.#holds--;
+        this.#keptOpen--;
         this.#lastFaultMs = this.#world.clock.nowMs();
       });
   }
@@ -63,11 +63,11 @@ export class Vigil implements RunLength {
     change();
     this.#timer?.cancel();
     const latestMs = Math.max(this.#deadlineMs, this.#lastFaultMs + AFTER_FAULT_MS);
-    const finished = this.#enqueued && this.#books.allFinished;
+    const finished = this.#enqueued && this.#items.allFinished;
     const endMs = finished
       ? Math.min(latestMs, Math.max(this.#lastLineMs, this.#lastFaultMs) + this.#quietMs)
       : latestMs;
-    if (this.#ended || this.#holds > 0 || endMs === Infinity) return;
+    if (this.#ended || this.#keptOpen > 0 || endMs === Infinity) return;
     this.#timer = this.#world.clock.at(endMs, () => {
       this.#ended = true;
       this.#over();

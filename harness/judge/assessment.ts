@@ -1,8 +1,8 @@
-import type { Experiment, Plan } from '../experiment/experiment.js';
+import type { Experiment, ProcessPlan } from '../experiment/experiment.js';
 import { diagnose, HTTP_RULES } from './diagnose.js';
 import { measureDisturbance } from './disturbance.js';
 import { tally } from './figures.js';
-import type { Ledger } from './ledger.js';
+import type { History } from './ledger.js';
 import { groupLosses, Losses, lossRecords, summarise } from './losses.js';
 import { measure } from './metrics.js';
 import { whyNeverReady } from './never-ready.js';
@@ -26,39 +26,39 @@ export interface Assessment
   /** How the worker failed with no fault to explain it. A miss then stands, though a fault went untested. */
   readonly ownFailure?: string;
   /** Why its figures cannot be trusted at all. */
-  readonly unsound?: string;
+  readonly invalid?: string;
 }
 
-export function assessHttp(experiment: Experiment<'http'>, ledger: Ledger): Assessment {
-  const losses = new Losses(ledger);
+export function assessHttp(experiment: Experiment<'http'>, history: History): Assessment {
+  const losses = new Losses(history);
   const groups = groupLosses(losses.all);
-  const metrics = measure(ledger, experiment);
+  const metrics = measure(history, experiment);
   return {
-    ...assessProcesses(experiment, ledger, requestWork(experiment, ledger, losses)),
-    summary: summarise(ledger.requests.length, groups),
+    ...assessProcesses(experiment, history, requestWork(experiment, history, losses)),
+    summary: summarise(history.requests.length, groups),
     metrics,
     causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
     losses: groups,
-    replicas: experiment.balanced ? replicaRows(ledger) : undefined,
-    findings: diagnose(HTTP_RULES, { plan: experiment, ledger, losses, metrics }),
+    replicas: experiment.balanced ? replicaRows(history) : undefined,
+    findings: diagnose(HTTP_RULES, { plan: experiment, history, losses, metrics }),
     lossRecords: () => lossRecords(losses.all),
   };
 }
 
 /** What holds for any supervised worker, whatever its work. */
 export function assessProcesses(
-  plan: Plan,
-  ledger: Ledger,
+  plan: ProcessPlan,
+  history: History,
   work: Work,
-): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested' | 'notices' | 'ownFailure' | 'unsound'> {
-  const { untested, notices } = faultCoverage(plan, ledger, work);
+): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested' | 'notices' | 'ownFailure' | 'invalid'> {
+  const { untested, notices } = faultCoverage(plan, history, work);
   return {
-    disturbance: measureDisturbance(ledger, plan),
-    neverReady: ledger.ending?.reason === 'never-ready' ? whyNeverReady(ledger, plan) : undefined,
+    disturbance: measureDisturbance(history, plan),
+    neverReady: history.ending?.reason === 'never-ready' ? whyNeverReady(history, plan) : undefined,
     // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
-    unsound: daemonAdvice(ledger),
+    invalid: daemonAdvice(history),
     untested,
-    notices: [...notices, ...processNotices(ledger)],
+    notices: [...notices, ...processNotices(history)],
     ownFailure: work.ownFailure,
   };
 }

@@ -1,6 +1,6 @@
 import { describeDisturbance } from './disturbance.js';
 import type { Judgement } from './result.js';
-import type { Ruling } from './verdict.js';
+import type { VerdictDecision } from './verdict.js';
 
 const MOST_ATTEMPTS = 3;
 
@@ -8,7 +8,7 @@ const MOST_ATTEMPTS = 3;
  * The verdict over the attempts at one run so far, or `again` if another is due.
  * Only doubt earns another attempt: an undisturbed miss of an exact figure stands at once.
  */
-export function ruleOnAttempts(attempts: readonly Judgement[], needCalm: boolean): Ruling | 'again' {
+export function verdictOrRetry(attempts: readonly Judgement[], retryIfDisturbed: boolean): VerdictDecision | 'again' {
   const last = attempts.at(-1);
   if (!last) return 'again';
   const earlier = attempts.slice(0, -1);
@@ -26,7 +26,8 @@ export function ruleOnAttempts(attempts: readonly Judgement[], needCalm: boolean
     };
   }
   // After a miss, a pass counts only if the machine was calm: noise can hide a fault as well as fake one.
-  const noisyPass = verdict === 'pass' && last.disturbance.state === 'disturbed' && (needCalm || earlier.length > 0);
+  const noisyPass =
+    verdict === 'pass' && last.disturbance.state === 'disturbed' && (retryIfDisturbed || earlier.length > 0);
   if (doubt === undefined && !noisyPass) return { verdict, reason, reasonCode };
   if (attempts.length < MOST_ATTEMPTS) return 'again';
 

@@ -5,7 +5,7 @@ import { PROCESS_FINDINGS } from '../jobs/assess.js';
 import { QUEUE_RULES } from '../models/queue/findings.js';
 import { SCHEDULE_RULES } from '../models/schedule/findings.js';
 import { HTTP_RULES, ITEM_RULES } from './diagnose.js';
-import { listed } from './wording.js';
+import { formatList } from './wording.js';
 
 const codesOf = (kind: KindName): readonly string[] =>
   ({
@@ -24,7 +24,7 @@ export function expectationsThatCannotFail({ kind, settings }: Experiment): stri
   return Object.entries(sections).flatMap(([key, expected]) => {
     const foreign = (expected?.findings?.absent ?? []).filter((code) => !codesOf(kind).includes(code));
     return foreign.length > 0
-      ? `${key}.findings.absent lists ${listed(foreign)}, which "kind: ${kind}" never reports, so that expectation cannot fail`
+      ? `${key}.findings.absent lists ${formatList(foreign)}, which "kind: ${kind}" never reports, so that expectation cannot fail`
       : [];
   });
 }

@@ -1,9 +1,9 @@
 /** Whether the machine, not the worker, bent a run's timing. docs/baselines.md gives the reasons for these figures. */
-import type { Plan } from '../experiment/experiment.js';
+import type { ProcessPlan } from '../experiment/experiment.js';
 import type { EventOf } from '../history/events.js';
 import { highest, sum } from './figures.js';
-import type { Ledger } from './ledger.js';
-import { listed, time } from './wording.js';
+import type { History } from './ledger.js';
+import { formatDuration, formatList } from './wording.js';
 
 const WINDOW_MS = 500;
 const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;
@@ -20,28 +20,28 @@ export interface Disturbance {
   readonly lagMs: number;
 }
 
-export function measureDisturbance(ledger: Ledger, { load }: Plan): Disturbance {
-  if (ledger.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
-  const windows = slidingWindows(ledger.all('sampled'));
+export function measureDisturbance(history: History, { load }: ProcessPlan): Disturbance {
+  if (history.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
+  const windows = slidingWindows(history.all('sampled'));
   // Virtual machines lose time to their host whenever they work hard, as in a start. Load that waits for it loses nothing.
-  const loadedMs = (load[0]?.start.on ?? 'ready') === 'ready' ? (ledger.all('phase-began')[0]?.atMs ?? 0) : 0;
+  const loadedMs = (load[0]?.start.on ?? 'ready') === 'ready' ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
   const figures = {
     waitMs: highest(windows.map(waitBehindOthersMs)),
     stealMs: highest(windows.map((samples) => sum(samples.map(stolenMs)))),
-    lagMs: Math.round(highest(ledger.all('lagged').map(({ lateMs }) => lateMs)) ?? 0),
+    lagMs: Math.round(highest(history.all('lagged').map(({ lateMs }) => lateMs)) ?? 0),
   };
   const state = excesses(figures).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';
   return { state, ...figures };
 }
 
 export function describeDisturbance(disturbance: Disturbance): string {
-  return `the machine was busy: ${listed(excesses(disturbance))}`;
+  return `the machine was busy: ${formatList(excesses(disturbance))}`;
 }
 
 function excesses({ waitMs, stealMs, lagMs }: Omit<Disturbance, 'state'>): string[] {
   const over = (figureMs: number | null, limitMs: number, say: (figure: string) => string): string[] =>
-    figureMs !== null && figureMs >= limitMs ? [say(time(figureMs))] : [];
+    figureMs !== null && figureMs >= limitMs ? [say(formatDuration(figureMs))] : [];
   return [
     ...over(waitMs, LIMITS_MS.waitMs, (figure) => `other programs kept the run waiting for ${figure} in half a second`),
     ...over(stealMs, LIMITS_MS.stealMs, (figure) => `the hypervisor took ${figure} from a core in half a second`),

@@ -1,13 +1,13 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { KeyPath } from '../experiment/key-path.js';
-import type { Expectations, Figure } from '../experiment/schema/expect.js';
+import type { Expectations, ExpectedValue } from '../experiment/schema/expect.js';
 import { INSPECTED, OF_SITES } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { FindingCode } from './diagnose.js';
 import type { Metrics, MetricValue } from './metrics.js';
 
 /** An expectation that did not hold. */
-export interface Miss {
+export interface FailedExpectation {
   /** Its key in the experiment, such as `expect.dropped`. */
   readonly key: string;
   readonly line?: number;
@@ -16,14 +16,14 @@ export interface Miss {
   readonly found?: FindingCode;
 }
 
-export function missedExpectations(
+export function failedExpectations(
   experiment: Experiment,
   world: WorldName,
   metrics: Metrics,
   found: readonly FindingCode[],
-): Miss[] {
-  const check = (under: KeyPath, expected: Expectations = {}): Miss[] => {
-    const miss = (path: KeyPath, message: string): Miss => ({
+): FailedExpectation[] {
+  const check = (under: KeyPath, expected: Expectations = {}): FailedExpectation[] => {
+    const miss = (path: KeyPath, message: string): FailedExpectation => ({
       key: [...under, ...path].join('.'),
       line: experiment.placeOf([...under, ...path]).line,
       message,
@@ -31,8 +31,8 @@ export function missedExpectations(
     const { findings: { present = [], absent = [] } = {}, inspected = {}, sites = {}, ...named } = expected;
     const prefixed = (
       prefix: string,
-      given: Readonly<Record<string, Figure | undefined>>,
-    ): [string, Figure | undefined][] => Object.entries(given).map(([name, figure]) => [prefix + name, figure]);
+      given: Readonly<Record<string, ExpectedValue | undefined>>,
+    ): [string, ExpectedValue | undefined][] => Object.entries(given).map(([name, figure]) => [prefix + name, figure]);
     const figures = [
       ...prefixed('', named),
       ...prefixed(INSPECTED, inspected),
@@ -43,7 +43,7 @@ export function missedExpectations(
         if (figure === undefined || meets(metrics[name] ?? null, figure)) return [];
         return miss(
           name.split('.'),
-          `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeFigure(figure)}`,
+          `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(figure)}`,
         );
       }),
       ...present
@@ -59,12 +59,12 @@ export function missedExpectations(
   return [...check(['expect'], settings.expect), ...check(['sim', 'expect'], ofSimulation)];
 }
 
-function meets(value: MetricValue, figure: Figure): boolean {
+function meets(value: MetricValue, figure: ExpectedValue): boolean {
   if (typeof figure !== 'object') return value === figure;
   return typeof value === 'number' && value >= (figure.min ?? -Infinity) && value <= (figure.max ?? Infinity);
 }
 
-function describeFigure(figure: Figure): string {
+function describeExpected(figure: ExpectedValue): string {
   if (typeof figure !== 'object') return String(figure);
   if (figure.min === undefined) return `at most ${figure.max}`;
   return figure.max === undefined ? `at least ${figure.min}` : `${figure.min} to ${figure.max}`;

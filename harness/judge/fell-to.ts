@@ -2,7 +2,7 @@
 import { bisector } from 'd3-array';
 import type { EventOf, SignalReason } from '../history/events.js';
 import { lastUntil } from './by-time.js';
-import type { Ledger, Life } from './ledger.js';
+import type { GenerationRecord, History } from './ledger.js';
 import { failedToStart, fatalSecondSignal, frozenSpans, type Span, signalFor, stopSignal } from './life.js';
 import type { Request } from './request-table.js';
 
@@ -40,41 +40,48 @@ const KILLS: readonly (readonly [SignalReason, FellTo])[] = [
   ['survivors', 'tree-kill'],
 ];
 
-export function fellTo(request: Request, life: Life, ledger: Ledger): FellTo {
-  const { exit, upMs = Infinity } = life;
+export function fellTo(request: Request, generation: GenerationRecord, history: History): FellTo {
+  const { exit, upMs = Infinity } = generation;
   const beganMs = request.writtenMs ?? request.sentMs;
   // A request that was written at the very instant of the exit had reached the worker.
   if (exit && (request.writtenMs === undefined ? exit.atMs <= beganMs : exit.atMs < beganMs))
-    return afterExit(life, lastUntil(ledger.all('fault-fired'), beganMs), ledger);
-  if (failedToStart(life)) return 'failed-start';
+    return afterExit(generation, lastUntil(history.all('fault-fired'), beganMs), history);
+  if (failedToStart(generation)) return 'failed-start';
 
   const by = (event: { readonly atMs: number } | undefined): boolean =>
     event !== undefined && event.atMs <= request.endedMs;
   const broken = request.outcome === 'dropped' && request.cause !== 'timeout' && request.cause !== 'malformed';
-  if (life.stopping?.reason === 'liveness' && (by(life.stopping) || request.cause === 'timeout')) return 'hang';
+  if (generation.stopping?.reason === 'liveness' && (by(generation.stopping) || request.cause === 'timeout'))
+    return 'hang';
   if (beganMs < upMs && (request.cause === 'refused' || request.outcome === 'rejected')) return 'starting';
 
-  const kill = broken ? KILLS.find(([reason]) => by(signalFor(life, reason))) : undefined;
+  const kill = broken ? KILLS.find(([reason]) => by(signalFor(generation, reason))) : undefined;
   if (kill) return kill[1];
-  if (lastOverlapping(freezesOf(life), beganMs, request.endedMs)) return 'freeze';
-  if (by(stopSignal(life))) return broken && by(fatalSecondSignal(life)) ? 'signal' : 'stop';
+  if (lastOverlapping(freezesOf(generation), beganMs, request.endedMs)) return 'freeze';
+  if (by(stopSignal(generation))) return broken && by(fatalSecondSignal(generation)) ? 'signal' : 'stop';
 
-  const fault = faultBehind(request, life, ledger);
+  const fault = faultBehind(request, generation, history);
   if (fault) return fault;
   const exitFollows = broken && exit !== undefined && exit.atMs - request.endedMs <= EXIT_FOLLOWS_WITHIN_MS;
   const endedByUs =
-    KILLS.some(([reason]) => signalFor(life, reason)) ||
-    life.stopping ||
-    life.signalsFor?.signal?.at(-1)?.signal === exit?.signal;
+    KILLS.some(([reason]) => signalFor(generation, reason)) ||
+    generation.stopping ||
+    generation.signalsFor?.signal?.at(-1)?.signal === exit?.signal;
   return exitFollows && !endedByUs ? 'crash' : 'none';
 }
 
-function afterExit(life: Life, lastFault: EventOf<'fault-fired'> | undefined, ledger: Ledger): FellTo {
-  const { decided, stopping, exit, replica } = life;
+function afterExit(
+  generation: GenerationRecord,
+  lastFault: EventOf<'fault-fired'> | undefined,
+  history: History,
+): FellTo {
+  const { decided, stopping, exit, replica } = generation;
   if (decided?.decision === 'give-up') return 'gave-up';
   // A stop cancels the restart that was due.
   const cancelled =
-    lastFault?.do === 'stop' && lastFault.atMs >= (exit?.atMs ?? 0) && ledger.lifeAt(Infinity, replica) === life;
+    lastFault?.do === 'stop' &&
+    lastFault.atMs >= (exit?.atMs ?? 0) &&
+    history.generationAt(Infinity, replica) === generation;
   if (decided?.decision === 'stay-down' || cancelled) return 'down';
   if (decided?.decision === 'restart') return decided.delayMs > 0 ? 'restart-delay' : 'starting';
   return stopping?.reason === 'replace' ? 'starting' : 'down';
@@ -84,13 +91,17 @@ function afterExit(life: Life, lastFault: EventOf<'fault-fired'> | undefined, le
  * The latest signal, kill of a child or command before the loss, if the loss followed from it as far as can be seen:
  * it came soon after, or the worker never served again, or the worker exited on that signal.
  */
-function faultBehind(request: Request, life: Life, ledger: Ledger): 'signal' | 'kill' | 'run' | undefined {
-  const { exit, lastServedMs = -Infinity, spawnedMs } = life;
+function faultBehind(
+  request: Request,
+  generation: GenerationRecord,
+  history: History,
+): 'signal' | 'kill' | 'run' | undefined {
+  const { exit, lastServedMs = -Infinity, spawnedMs } = generation;
   const beganMs = request.writtenMs ?? request.sentMs;
-  const command = lastOverlapping(commandsOf(ledger), spawnedMs, request.endedMs);
+  const command = lastOverlapping(commandsOf(history), spawnedMs, request.endedMs);
   const signals = (['signal', 'kill'] as const).flatMap((reason) => {
-    const sent = lastUntil(life.signalsFor?.[reason] ?? [], request.endedMs);
-    const exitedOnIt = exit !== undefined && !life.stopping && (exit.signal === sent?.signal || exit.code === 0);
+    const sent = lastUntil(generation.signalsFor?.[reason] ?? [], request.endedMs);
+    const exitedOnIt = exit !== undefined && !generation.stopping && (exit.signal === sent?.signal || exit.code === 0);
     return sent ? [{ event: reason, fromMs: sent.atMs, toMs: sent.atMs, exitedOnIt }] : [];
   });
   const [latest] = [...signals, ...(command ? [{ event: 'run' as const, ...command, exitedOnIt: false }] : [])].sort(
@@ -99,15 +110,15 @@ function faultBehind(request: Request, life: Life, ledger: Ledger): 'signal' | '
   if (!latest) return undefined;
   if (latest.exitedOnIt && beganMs > lastServedMs) return latest.event;
   // A status that the worker gave before the fault is not the fault's doing.
-  if (ledger.firstRejectedMs(request.status) < latest.fromMs) return undefined;
+  if (history.firstRejectedMs(request.status) < latest.fromMs) return undefined;
   const overMs = latest.toMs + AFTERMATH_MS;
   return beganMs <= overMs || lastServedMs <= overMs ? latest.event : undefined;
 }
 
 /** Whether the generation exited with no signal of ours and no fault's command to explain it. */
-export function exitedByItself({ exit, signalsFor = {} }: Life, ledger: Ledger): boolean {
+export function exitedByItself({ exit, signalsFor = {} }: GenerationRecord, history: History): boolean {
   if (!exit || Object.keys(signalsFor).some((reason) => reason !== 'freeze' && reason !== 'thaw')) return false;
-  return !lastOverlapping(commandsOf(ledger), exit.atMs - AFTERMATH_MS, exit.atMs);
+  return !lastOverlapping(commandsOf(history), exit.atMs - AFTERMATH_MS, exit.atMs);
 }
 
 const byStart = bisector(({ fromMs }: Span) => fromMs);
@@ -118,21 +129,22 @@ function lastOverlapping(spans: readonly Span[], fromMs: number, toMs: number): 
 }
 
 /** Every lost request asks for these, so each list is made once. */
-const spansOf = new WeakMap<Life | Ledger, readonly Span[]>();
+const spansOf = new WeakMap<GenerationRecord | History, readonly Span[]>();
 
-function remembered(owner: Life | Ledger, make: () => Span[]): readonly Span[] {
+function remembered(owner: GenerationRecord | History, make: () => Span[]): readonly Span[] {
   if (!spansOf.has(owner)) spansOf.set(owner, make());
   return spansOf.get(owner) ?? [];
 }
 
-const freezesOf = (life: Life): readonly Span[] => (life.signalsFor ? remembered(life, () => frozenSpans(life)) : []);
+const freezesOf = (generation: GenerationRecord): readonly Span[] =>
+  generation.signalsFor ? remembered(generation, () => frozenSpans(generation)) : [];
 
 /** When the commands of `run` faults ran. A history of format version 1 may lack their ends. */
-function commandsOf(ledger: Ledger): readonly Span[] {
-  return remembered(ledger, () => {
-    const ends = ledger.all('command-ended').toSorted((a, b) => a.beganMs - b.beganMs);
+function commandsOf(history: History): readonly Span[] {
+  return remembered(history, () => {
+    const ends = history.all('command-ended').toSorted((a, b) => a.beganMs - b.beganMs);
     let toMs = 0;
-    return ledger
+    return history
       .all('fault-fired')
       .filter((fault) => fault.do === 'run')
       .map(({ atMs }, index) => {

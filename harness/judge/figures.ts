@@ -1,27 +1,27 @@
 /** Arithmetic over lists too long to spread into Math.max. An empty list gives null: not measured. */
 
-type Figures = Iterable<number> & { readonly length: number };
+type Numbers = Iterable<number> & { readonly length: number };
 
-export function sum(values: Figures): number {
+export function sum(values: Numbers): number {
   let total = 0;
   for (const value of values) total += value;
   return total;
 }
 
-export function highest(values: Figures): number | null {
+export function highest(values: Numbers): number | null {
   let most = -Infinity;
   for (const value of values) most = Math.max(most, value);
   return values.length === 0 ? null : most;
 }
 
-export function lowest(values: Figures): number | null {
+export function lowest(values: Numbers): number | null {
   let least = Infinity;
   for (const value of values) least = Math.min(least, value);
   return values.length === 0 ? null : least;
 }
 
 /** By nearest rank, so it is always a value that occurred. */
-export function percentile(values: Figures, share: number): number | null {
+export function percentile(values: Numbers, share: number): number | null {
   // Not Float64Array.from, which first gathers the values as objects.
   const sorted = new Float64Array(values.length);
   let index = 0;

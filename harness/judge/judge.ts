@@ -3,11 +3,11 @@ import { isModel } from '../experiment/vocabulary.js';
 import type { Assessment } from './assessment.js';
 import type { Baseline, Runner } from './baseline/baseline.js';
 import { compare } from './baseline/compare.js';
-import { missedExpectations } from './expectations.js';
+import { failedExpectations } from './expectations.js';
 import { assess } from './kinds.js';
-import type { Ledger } from './ledger.js';
+import type { History } from './ledger.js';
 import type { Judgement } from './result.js';
-import { rule } from './verdict.js';
+import { decideVerdict } from './verdict.js';
 
 const LOG_LINES_SHOWN = 12;
 
@@ -26,16 +26,16 @@ export interface Gates {
 /** A pure function of the history, the experiment and its baseline. */
 export function judge(
   experiment: Experiment,
-  ledger: Ledger,
+  history: History,
   gates: Gates,
-  assessment: Assessment = assess(experiment, ledger),
+  assessment: Assessment = assess(experiment, history),
 ): Judgement {
-  const { world } = ledger;
+  const { world } = history;
   const { summary, metrics, causes, losses, sites, replicas, findings, disturbance } = assessment;
-  const ending = ledger.ending?.reason ?? 'cut-off';
+  const ending = history.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
   const codes = findings.map(({ code }) => code);
-  const missed = complete && gates.expectations ? missedExpectations(experiment, world, metrics, codes) : [];
+  const missed = complete && gates.expectations ? failedExpectations(experiment, world, metrics, codes) : [];
   const baseline =
     complete && gates.baseline
       ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner, gates.baseline.strict)
@@ -47,7 +47,7 @@ export function judge(
     kind: experiment.kind,
     model: isModel(experiment.kind) || undefined,
     world,
-    ...rule({ ledger, assessment, missed, baseline, requireBaseline: gates.baseline?.required ?? false }),
+    ...decideVerdict({ history, assessment, missed, baseline, requireBaseline: gates.baseline?.required ?? false }),
     ending,
     partial: !complete && ending !== 'never-ready',
     summary,
@@ -61,16 +61,17 @@ export function judge(
     notices: assessment.notices,
     baseline,
     disturbance,
-    lastLogLines: neverServed ? lastLogLines(ledger) : undefined,
+    lastLogLines: neverServed ? lastLogLines(history) : undefined,
   };
 }
 
 /** Of one generation, or of the helper commands if they spoke last, since a worker in a crash loop says the same thing over and over. */
-function lastLogLines(ledger: Ledger): string[] {
-  const lines = ledger.all('logged');
+function lastLogLines(history: History): string[] {
+  const lines = history.all('logged');
   const lastExited =
     lines.findLast(
-      ({ generation }, index) => ledger.lives[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
+      ({ generation }, index) =>
+        history.generations[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
     ) ?? lines.at(-1);
   return lines
     .filter(({ generation }) => generation === lastExited?.generation)

@@ -1,12 +1,12 @@
 /** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
 
 import type { Ending, EventOf, EventType, HistoryEvent, SignalReason, Stage, WorldName } from '../history/events.js';
-import type { LongList } from './long-list.js';
+import type { LazyList } from './long-list.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
 
 /** One generation of the worker. */
-export interface Life {
-  readonly generation: number;
+export interface GenerationRecord {
+  readonly number: number;
   readonly replica: number;
   readonly pid: number;
   readonly spawnedMs: number;
@@ -26,49 +26,43 @@ export interface Life {
   decided?: EventOf<'decided'>;
 }
 
-type LifeEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
+type GenerationEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
 /** Events that need no sorting, and are simply kept in order. */
-type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | LifeEvent>;
+type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
 /** The resolution of a history's times. */
 const TIME_STEP_MS = 0.001;
 
-export class Ledger {
+export class History {
   world: WorldName;
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
   endMs = 0;
   /** Those that are held as objects: all but the requests'. */
   eventsHeld = 0;
-  readonly lives: Life[] = [];
+  readonly generations: GenerationRecord[] = [];
   readonly #requests = new RequestTable();
   readonly #retries = new RequestTable();
-  readonly #livesByReplica = new Map<number, Life[]>();
+  readonly #generationsByReplica = new Map<number, GenerationRecord[]>();
   /** Not a Map: one that changes at every request keeps what it once held until a full collection. */
   readonly #open: Record<number, EventOf<'sent'>> = Object.create(null);
   readonly #kept = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
   readonly #firstRejectedMs = new Map<number, number>();
   /** Generations that exited and left a descendant holding the port. */
-  readonly #squatters: Life[] = [];
+  readonly #orphansHoldingPort: GenerationRecord[] = [];
 
   constructor(world: WorldName = 'real') {
     this.world = world;
   }
 
-  static of(history: Iterable<HistoryEvent>): Ledger {
-    const ledger = new Ledger();
-    for (const event of history) ledger.add(event);
-    return ledger;
-  }
-
   /** Those that have ended, in the order in which they did. */
-  get requests(): LongList<Request> {
+  get requests(): LazyList<Request> {
     return this.#requests.list;
   }
 
   /** Kept apart, so that every count and finding is of first attempts. */
-  get retries(): LongList<Request> {
+  get retries(): LazyList<Request> {
     return this.#retries.list;
   }
 
@@ -92,26 +86,33 @@ export class Ledger {
   }
 
   /** The generation that the request met. */
-  lifeOf({ sentMs, writtenMs, replica }: Pick<Request, 'sentMs' | 'writtenMs' | 'replica'>): Life | undefined {
-    const life = this.lifeAt(writtenMs ?? sentMs, replica);
+  generationOf({
+    sentMs,
+    writtenMs,
+    replica,
+  }: Pick<Request, 'sentMs' | 'writtenMs' | 'replica'>): GenerationRecord | undefined {
+    const generation = this.generationAt(writtenMs ?? sentMs, replica);
     // On virtual time a write, an exit and the next spawn can share an instant. The new process has no listener yet.
-    return life && life.spawnedMs === writtenMs ? (this.lifeAt(writtenMs - TIME_STEP_MS, replica) ?? life) : life;
+    return generation && generation.spawnedMs === writtenMs
+      ? (this.generationAt(writtenMs - TIME_STEP_MS, replica) ?? generation)
+      : generation;
   }
 
   /** The generation that a request sent at this moment would have met. */
-  lifeAt(atMs: number, replica = 1): Life | undefined {
-    const lives = this.#livesByReplica.get(replica) ?? [];
-    let [low, high] = [0, lives.length];
+  generationAt(atMs: number, replica = 1): GenerationRecord | undefined {
+    const generations = this.#generationsByReplica.get(replica) ?? [];
+    let [low, high] = [0, generations.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if ((lives[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
+      if ((generations[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
       else high = middle;
     }
-    const newest = lives[low - 1];
+    const newest = generations[low - 1];
     if (newest?.listeningMs !== undefined) return newest;
     return (
-      this.#squatters.find(
-        (life) => life.replica === replica && life.spawnedMs <= atMs && atMs < (life.goneMs ?? Infinity),
+      this.#orphansHoldingPort.find(
+        (generation) =>
+          generation.replica === replica && generation.spawnedMs <= atMs && atMs < (generation.goneMs ?? Infinity),
       ) ?? newest
     );
   }
@@ -134,7 +135,7 @@ export class Ledger {
         this.#settle(event);
         break;
       case 'spawned':
-        this.#addLife(event);
+        this.#addGeneration(event);
         break;
       case 'listening':
       case 'ready':
@@ -144,18 +145,19 @@ export class Ledger {
       case 'exited':
       case 'gone':
       case 'decided':
-        this.#addToLife(event);
+        this.#addToGeneration(event);
         break;
       default:
         this.#keep(event);
     }
   }
 
-  #addLife({ generation, replica = 1, pid, atMs }: EventOf<'spawned'>): void {
-    const life: Life = { generation, replica, pid, spawnedMs: atMs, signals: [] };
+  #addGeneration({ generation: number, replica = 1, pid, atMs }: EventOf<'spawned'>): void {
+    const generation: GenerationRecord = { number, replica, pid, spawnedMs: atMs, signals: [] };
     this.eventsHeld++;
-    this.lives.push(life);
-    if (!this.#livesByReplica.get(replica)?.push(life)) this.#livesByReplica.set(replica, [life]);
+    this.generations.push(generation);
+    if (!this.#generationsByReplica.get(replica)?.push(generation))
+      this.#generationsByReplica.set(replica, [generation]);
   }
 
   #keep(event: HistoryEvent): void {
@@ -173,47 +175,47 @@ export class Ledger {
     if (!sent) return;
     delete this.#open[end.id];
     (sent.retryOf === undefined ? this.#requests : this.#retries).add(sent, end);
-    const life = end.type === 'answered' ? this.lifeAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
-    if (life) {
-      life.upMs ??= end.writtenMs;
-      life.lastServedMs = Math.max(life.lastServedMs ?? 0, end.writtenMs ?? 0);
+    const generation = end.type === 'answered' ? this.generationAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
+    if (generation) {
+      generation.upMs ??= end.writtenMs;
+      generation.lastServedMs = Math.max(generation.lastServedMs ?? 0, end.writtenMs ?? 0);
     }
     if (end.type === 'rejected' && !this.#firstRejectedMs.has(end.status))
       this.#firstRejectedMs.set(end.status, end.atMs);
   }
 
-  #addToLife(event: EventOf<LifeEvent>): void {
-    const life = this.lives[event.generation - 1];
-    if (!life) return;
+  #addToGeneration(event: EventOf<GenerationEvent>): void {
+    const generation = this.generations[event.generation - 1];
+    if (!generation) return;
     this.eventsHeld++;
     switch (event.type) {
       case 'listening':
-        life.listeningMs ??= event.atMs;
+        generation.listeningMs ??= event.atMs;
         break;
       case 'ready':
-        life.readyMs = event.atMs;
-        life.upMs ??= event.atMs;
+        generation.readyMs = event.atMs;
+        generation.upMs ??= event.atMs;
         break;
       case 'stopping':
-        life.stopping = event;
+        generation.stopping = event;
         break;
       case 'signalled':
-        life.signals.push(event);
-        life.signalsFor ??= {};
-        if (!life.signalsFor[event.reason]?.push(event)) life.signalsFor[event.reason] = [event];
+        generation.signals.push(event);
+        generation.signalsFor ??= {};
+        if (!generation.signalsFor[event.reason]?.push(event)) generation.signalsFor[event.reason] = [event];
         break;
       case 'overdue':
-        life.overdue = event;
+        generation.overdue = event;
         break;
       case 'exited':
-        life.exit = event;
-        if (event.survivors?.some(({ listening }) => listening)) this.#squatters.push(life);
+        generation.exit = event;
+        if (event.survivors?.some(({ listening }) => listening)) this.#orphansHoldingPort.push(generation);
         break;
       case 'gone':
-        life.goneMs = event.atMs;
+        generation.goneMs = event.atMs;
         break;
       case 'decided':
-        life.decided = event;
+        generation.decided = event;
     }
   }
 }

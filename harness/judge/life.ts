@@ -1,33 +1,33 @@
 /** Questions about one generation that metrics, findings and pictures all ask. */
 import type { EventOf, SignalReason } from '../history/events.js';
 import { firstFrom } from './by-time.js';
-import type { Life } from './ledger.js';
+import type { GenerationRecord } from './ledger.js';
 
-export function signalFor(life: Life, reason: SignalReason): EventOf<'signalled'> | undefined {
-  return life.signalsFor?.[reason]?.[0];
+export function signalFor(generation: GenerationRecord, reason: SignalReason): EventOf<'signalled'> | undefined {
+  return generation.signalsFor?.[reason]?.[0];
 }
 
 /** The signal that asked it to stop. */
-export function stopSignal(life: Life): EventOf<'signalled'> | undefined {
-  return life.stopping && signalFor(life, life.stopping.reason);
+export function stopSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {
+  return generation.stopping && signalFor(generation, generation.stopping.reason);
 }
 
 /** An exit this soon after a signal is taken to be its doing. */
 const PROMPT_EXIT_MS = 250;
 
 /** A signal that came while it was draining, and that it exited on. */
-export function fatalSecondSignal(life: Life): EventOf<'signalled'> | undefined {
-  const stopMs = stopSignal(life)?.atMs ?? Infinity;
-  const exitMs = life.exit?.atMs ?? Infinity;
-  return firstFrom(life.signalsFor?.signal ?? [], Math.max(stopMs, exitMs - PROMPT_EXIT_MS));
+export function fatalSecondSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {
+  const stopMs = stopSignal(generation)?.atMs ?? Infinity;
+  const exitMs = generation.exit?.atMs ?? Infinity;
+  return firstFrom(generation.signalsFor?.signal ?? [], Math.max(stopMs, exitMs - PROMPT_EXIT_MS));
 }
 
 /** It exited by itself before it ever served. */
-export function failedToStart(life: Life): boolean {
-  return life.exit !== undefined && life.upMs === undefined && life.signals.length === 0;
+export function failedToStart(generation: GenerationRecord): boolean {
+  return generation.exit !== undefined && generation.upMs === undefined && generation.signals.length === 0;
 }
 
-export function restartDelayMs({ decided }: Life): number {
+export function restartDelayMs({ decided }: GenerationRecord): number {
   return decided?.decision === 'restart' ? decided.delayMs : 0;
 }
 
@@ -41,7 +41,7 @@ export interface Span {
 }
 
 /** The stretches in which any of its processes was frozen, in order and without overlap. */
-export function frozenSpans({ signals, exit }: Life): Span[] {
+export function frozenSpans({ signals, exit }: GenerationRecord): Span[] {
   const exitMs = exit?.atMs ?? Infinity;
   const spans: Span[] = [];
   const frozenPids = new Set<number>();

@@ -1,5 +1,5 @@
 /** A read-only list whose items are made when they are asked for, so that a million requests are never a million objects. */
-export class LongList<Item> implements Iterable<Item> {
+export class LazyList<Item> implements Iterable<Item> {
   readonly length: number;
   readonly #make: (index: number) => Item;
 
@@ -8,8 +8,8 @@ export class LongList<Item> implements Iterable<Item> {
     this.#make = make;
   }
 
-  static of<Item>(items: readonly Item[]): LongList<Item> {
-    return new LongList(items.length, (index) => items[index] as Item);
+  static of<Item>(items: readonly Item[]): LazyList<Item> {
+    return new LazyList(items.length, (index) => items[index] as Item);
   }
 
   get first(): Item | undefined {
@@ -20,23 +20,23 @@ export class LongList<Item> implements Iterable<Item> {
     for (let index = 0; index < this.length; index++) yield this.#make(index);
   }
 
-  map<Other>(convert: (item: Item, index: number) => Other): LongList<Other> {
-    return new LongList(this.length, (index) => convert(this.#make(index), index));
+  map<Other>(convert: (item: Item, index: number) => Other): LazyList<Other> {
+    return new LazyList(this.length, (index) => convert(this.#make(index), index));
   }
 
-  filter<Kept extends Item>(keep: (item: Item) => item is Kept): LongList<Kept>;
-  filter(keep: (item: Item) => boolean): LongList<Item>;
-  filter(keep: (item: Item) => boolean): LongList<Item> {
+  filter<Kept extends Item>(keep: (item: Item) => item is Kept): LazyList<Kept>;
+  filter(keep: (item: Item) => boolean): LazyList<Item>;
+  filter(keep: (item: Item) => boolean): LazyList<Item> {
     return this.where((index) => keep(this.#make(index)));
   }
 
   /** Filters by position, and makes no item to do so. */
-  where(keep: (index: number) => boolean): LongList<Item> {
+  where(keep: (index: number) => boolean): LazyList<Item> {
     // The system gives a zeroed array no memory until it is written to.
     const kept = new Uint32Array(this.length);
     let count = 0;
     for (let index = 0; index < this.length; index++) if (keep(index)) kept[count++] = index;
-    return new LongList(count, (index) => this.#make(kept[index] as number));
+    return new LazyList(count, (index) => this.#make(kept[index] as number));
   }
 
   find(matches: (item: Item) => boolean): Item | undefined {

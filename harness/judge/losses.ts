@@ -2,16 +2,16 @@
 
 import type { Cause, Stage } from '../history/events.js';
 import { FELL_TO, type FellTo, fellTo } from './fell-to.js';
-import type { Ledger, Life } from './ledger.js';
-import type { LongList } from './long-list.js';
+import type { GenerationRecord, History } from './ledger.js';
+import type { LazyList } from './long-list.js';
 import type { Request } from './request-table.js';
-import { grouped, listed, requests, requestsWere } from './wording.js';
+import { countRequests, formatList, formatNumber, requestsWere } from './wording.js';
 
 export { FELL_TO, type FellTo };
 
 export interface Loss {
   readonly request: Request;
-  readonly life: Life | undefined;
+  readonly generation: GenerationRecord | undefined;
   readonly fellTo: FellTo;
   /** Undefined where no signal found the request open. */
   readonly stage: Stage | undefined;
@@ -21,34 +21,34 @@ const EVENTS = Object.keys(FELL_TO) as FellTo[];
 
 /** The requests of a run that were not answered. */
 export class Losses {
-  readonly all: LongList<Loss>;
+  readonly all: LazyList<Loss>;
   /** What each fell to, as its place in EVENTS. */
   readonly #events: Uint8Array;
 
-  constructor(ledger: Ledger) {
-    this.all = ledger.requests
+  constructor(history: History) {
+    this.all = history.requests
       .filter(({ outcome }) => outcome !== 'answered')
-      .map((request) => explainLoss(request, ledger));
+      .map((request) => explainLoss(request, history));
     this.#events = new Uint8Array(this.all.length);
     let index = 0;
     for (const { fellTo } of this.all) this.#events[index++] = EVENTS.indexOf(fellTo);
   }
 
   /** Those that fell to one of these events. */
-  to(...events: readonly FellTo[]): LongList<Loss> {
+  to(...events: readonly FellTo[]): LazyList<Loss> {
     const wanted = EVENTS.map((event) => events.includes(event));
     return this.all.where((index) => wanted[this.#events[index] ?? 0] === true);
   }
 }
 
-export function explainLoss(request: Request, ledger: Ledger): Loss {
-  const life = ledger.lifeOf(request);
+export function explainLoss(request: Request, history: History): Loss {
+  const generation = history.generationOf(request);
   const withoutWorker = request.replica === 0 ? 'unrouted' : 'starting';
   return {
     request,
-    life,
-    fellTo: life ? fellTo(request, life, ledger) : withoutWorker,
-    stage: ledger.stageOf(request),
+    generation,
+    fellTo: generation ? fellTo(request, generation, history) : withoutWorker,
+    stage: history.stageOf(request),
   };
 }
 
@@ -83,7 +83,7 @@ export function groupLosses(losses: Iterable<Loss>): LossGroup[] {
 }
 
 export function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
-  for (const { request, life, fellTo, stage } of losses) {
+  for (const { request, generation, fellTo, stage } of losses) {
     const { id, outcome, cause, status, plannedMs, endedMs } = request;
     yield {
       id,
@@ -92,7 +92,7 @@ export function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
       status,
       stage,
       replica: request.replica,
-      generation: life?.generation ?? null,
+      generation: generation?.number ?? null,
       fellTo,
       plannedMs,
       endedMs,
@@ -103,14 +103,15 @@ export function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
 /** What happened to the load, in a sentence. */
 export function summarise(sent: number, groups: readonly LossGroup[]): string {
   if (sent === 0) return 'No request was sent.';
-  if (groups.length === 0) return sent === 1 ? 'The one request was answered.' : `All ${requests(sent)} were answered.`;
+  if (groups.length === 0)
+    return sent === 1 ? 'The one request was answered.' : `All ${countRequests(sent)} were answered.`;
   const counts = new Map<string, number>();
   for (const { outcome, status, fellTo, count } of groups) {
     const fate = `${outcome}${status === undefined ? '' : ` with ${status}`} ${FELL_TO[fellTo]}`;
     counts.set(fate, (counts.get(fate) ?? 0) + count);
   }
   const parts = [...counts].map(
-    ([fate, count], index) => `${index === 0 ? requestsWere(count) : grouped(count)} ${fate}`,
+    ([fate, count], index) => `${index === 0 ? requestsWere(count) : formatNumber(count)} ${fate}`,
   );
-  return `${listed(parts)}.`;
+  return `${formatList(parts)}.`;
 }

@@ -1,8 +1,8 @@
-import type { Plan } from '../experiment/experiment.js';
+import type { ProcessPlan } from '../experiment/experiment.js';
 import { METRICS_OF, type MetricName, type RESTART_METRICS } from '../experiment/vocabulary.js';
 import type { SignalReason } from '../history/events.js';
 import { highest, percentile, sum, toTenth } from './figures.js';
-import type { Ledger, Life } from './ledger.js';
+import type { GenerationRecord, History } from './ledger.js';
 import { restartDelayMs, signalFor, stopSignal } from './life.js';
 import { readySpans } from './replicas.js';
 import type { Outcome } from './request-table.js';
@@ -14,15 +14,15 @@ export type Metrics = Readonly<Record<string, MetricValue>> & {
   readonly [Name in MetricName]?: Name extends 'gaveUp' ? boolean : number | null;
 };
 
-export interface Traits {
+export interface MetricInfo {
   /** Which way is an improvement. */
   readonly better: 'higher' | 'lower' | 'neither';
   /** Times and RSS differ between any two real runs. `harness` marks a figure that is not about the worker at all. */
   readonly varies?: 'always' | 'harness';
 }
 
-interface Metric extends Traits {
-  measure(ledger: Ledger, plan: Plan): MetricValue;
+interface Metric extends MetricInfo {
+  measure(history: History, plan: ProcessPlan): MetricValue;
 }
 
 export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
@@ -43,7 +43,7 @@ export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
   },
   peakReportedMiB: {
     better: 'lower',
-    measure: ofFixture((ledger) => highest(ledger.all('reported').map(({ heldMiB }) => heldMiB)) ?? 0),
+    measure: ofFixture((history) => highest(history.all('reported').map(({ heldMiB }) => heldMiB)) ?? 0),
   },
   evicted: { better: 'lower', measure: ofFixture(evicted) },
   downtimeMs: { better: 'lower', varies: 'always', measure: downtimeMs },
@@ -70,24 +70,28 @@ export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
   },
 };
 
-export function measure(ledger: Ledger, plan: Plan, names: readonly MetricName<'http'>[] = METRICS_OF.http): Metrics {
-  return Object.fromEntries(names.map((name) => [name, METRICS[name].measure(ledger, plan)])) as Metrics;
+export function measure(
+  history: History,
+  plan: ProcessPlan,
+  names: readonly MetricName<'http'>[] = METRICS_OF.http,
+): Metrics {
+  return Object.fromEntries(names.map((name) => [name, METRICS[name].measure(history, plan)])) as Metrics;
 }
 
-export function measureRestarts(ledger: Ledger): Required<Pick<Metrics, (typeof RESTART_METRICS)[number]>> {
-  return { restarts: restarts(ledger), restartDelayMs: allRestartDelaysMs(ledger), gaveUp: gaveUp(ledger) };
+export function measureRestarts(history: History): Required<Pick<Metrics, (typeof RESTART_METRICS)[number]>> {
+  return { restarts: restarts(history), restartDelayMs: allRestartDelaysMs(history), gaveUp: gaveUp(history) };
 }
 
-function restarts({ lives }: Ledger): number {
-  return lives.filter(({ decided }) => decided?.decision === 'restart').length;
+function restarts({ generations }: History): number {
+  return generations.filter(({ decided }) => decided?.decision === 'restart').length;
 }
 
-function allRestartDelaysMs({ lives }: Ledger): number {
-  return sum(lives.map(restartDelayMs));
+function allRestartDelaysMs({ generations }: History): number {
+  return sum(generations.map(restartDelayMs));
 }
 
-function gaveUp({ lives }: Ledger): boolean {
-  return lives.some(({ decided }) => decided?.decision === 'give-up');
+function gaveUp({ generations }: History): boolean {
+  return generations.some(({ decided }) => decided?.decision === 'give-up');
 }
 
 function outcomes(wanted: Outcome): Metric['measure'] {
@@ -95,26 +99,26 @@ function outcomes(wanted: Outcome): Metric['measure'] {
 }
 
 function signalled(reason: SignalReason): Metric['measure'] {
-  return ({ lives }) => lives.filter((life) => signalFor(life, reason)).length;
+  return ({ generations }) => generations.filter((generation) => signalFor(generation, reason)).length;
 }
 
-function ofFixture(figure: (ledger: Ledger) => number): Metric['measure'] {
-  return (ledger, { worker }) => ('fixture' in worker.program ? figure(ledger) : null);
+function ofFixture(figure: (history: History) => number): Metric['measure'] {
+  return (history, { worker }) => ('fixture' in worker.program ? figure(history) : null);
 }
 
-function ofRetries(figure: (ledger: Ledger) => number): Metric['measure'] {
-  return (ledger, { load }) => (load.some(({ retries }) => retries > 0) ? figure(ledger) : null);
+function ofRetries(figure: (history: History) => number): Metric['measure'] {
+  return (history, { load }) => (load.some(({ retries }) => retries > 0) ? figure(history) : null);
 }
 
-function leastReady(ledger: Ledger, { balanced }: Plan): number | null {
-  const spans = balanced ? readySpans(ledger) : [];
+function leastReady(history: History, { balanced }: ProcessPlan): number | null {
+  const spans = balanced ? readySpans(history) : [];
   return spans.length === 0 ? null : spans.reduce((least, { ready }) => Math.min(least, ready), Infinity);
 }
 
 /** The longest of those that finished. */
-function deployMs(ledger: Ledger): number | null {
+function deployMs(history: History): number | null {
   return toTenth(
-    highest(ledger.all('deploy-ended').flatMap(({ beganMs, atMs, stalled }) => (stalled ? [] : atMs - beganMs))),
+    highest(history.all('deploy-ended').flatMap(({ beganMs, atMs, stalled }) => (stalled ? [] : atMs - beganMs))),
   );
 }
 
@@ -131,39 +135,41 @@ function latencyMs(share: number): Metric['measure'] {
 }
 
 /** A reading that happens to catch a failing start is luck, so only generations that served or hit the limit count. */
-function peakRssMiB(ledger: Ledger): number | null {
-  const counts = (life: Life | undefined): boolean =>
-    life !== undefined && (life.upMs !== undefined || life.signals.length > 0);
+function peakRssMiB(history: History): number | null {
+  const counts = (generation: GenerationRecord | undefined): boolean =>
+    generation !== undefined && (generation.upMs !== undefined || generation.signals.length > 0);
   return highest(
-    ledger.all('measured').flatMap(({ generation, rssMiB }) => (counts(ledger.lives[generation - 1]) ? rssMiB : [])),
+    history
+      .all('measured')
+      .flatMap(({ generation, rssMiB }) => (counts(history.generations[generation - 1]) ? rssMiB : [])),
   );
 }
 
 /** Each report holds its generation's running total. */
-function evicted(ledger: Ledger): number {
-  return sum([...new Map(ledger.all('reported').map((report) => [report.generation, report.evicted])).values()]);
+function evicted(history: History): number {
+  return sum([...new Map(history.all('reported').map((report) => [report.generation, report.evicted])).values()]);
 }
 
 /** From each loss of a serving worker to the next one that serves, or to the end. A `stop` is not downtime. */
-function downtimeMs(ledger: Ledger, { balanced }: Plan): number | null {
+function downtimeMs(history: History, { balanced }: ProcessPlan): number | null {
   if (balanced)
-    return toTenth(sum(readySpans(ledger).map(({ fromMs, toMs, ready }) => (ready === 0 ? toMs - fromMs : 0))));
-  const { lives, endMs } = ledger;
-  const served = lives.filter(({ upMs }) => upMs !== undefined);
+    return toTenth(sum(readySpans(history).map(({ fromMs, toMs, ready }) => (ready === 0 ? toMs - fromMs : 0))));
+  const { generations, endMs } = history;
+  const served = generations.filter(({ upMs }) => upMs !== undefined);
   if (served.length === 0) return null;
-  const gapsMs = served.map((life, index) => {
-    const reason = life.stopping?.reason;
-    if (reason === 'stop' || (reason === 'replace' && life.decided?.decision === 'stay-down')) return 0;
-    const downMs = stopSignal(life)?.atMs ?? life.exit?.atMs ?? endMs;
+  const gapsMs = served.map((generation, index) => {
+    const reason = generation.stopping?.reason;
+    if (reason === 'stop' || (reason === 'replace' && generation.decided?.decision === 'stay-down')) return 0;
+    const downMs = stopSignal(generation)?.atMs ?? generation.exit?.atMs ?? endMs;
     return Math.max(0, (served[index + 1]?.upMs ?? endMs) - downMs);
   });
   return toTenth(sum(gapsMs));
 }
 
-function stopMs({ lives }: Ledger): number | null {
-  const stopsMs = lives.flatMap((life) => {
-    const signal = stopSignal(life);
-    return signal && life.exit ? [life.exit.atMs - signal.atMs] : [];
+function stopMs({ generations }: History): number | null {
+  const stopsMs = generations.flatMap((generation) => {
+    const signal = stopSignal(generation);
+    return signal && generation.exit ? [generation.exit.atMs - signal.atMs] : [];
   });
   return toTenth(highest(stopsMs));
 }

@@ -1,35 +1,35 @@
-import type { Plan } from '../experiment/experiment.js';
+import type { ProcessPlan } from '../experiment/experiment.js';
 import { tally } from './figures.js';
-import type { Ledger, Life } from './ledger.js';
+import type { GenerationRecord, History } from './ledger.js';
 import { describeExit, failedToStart } from './life.js';
 import { daemonAdvice } from './process-notices.js';
-import { counted, listed, time } from './wording.js';
+import { formatDuration, formatList, pluralise } from './wording.js';
 
 /** Why load waited in vain, as closely as the history shows, and what to try. */
-export function whyNeverReady(ledger: Ledger, { worker: { ready, listens } }: Plan): string {
-  const advice = daemonAdvice(ledger);
+export function whyNeverReady(history: History, { worker: { ready, listens } }: ProcessPlan): string {
+  const advice = daemonAdvice(history);
   if (advice) return `the worker never got ready: ${advice}`;
-  const life = awaitedGeneration(ledger);
-  const failed = ledger.lives.filter((each) => each.replica === life?.replica && failedToStart(each));
+  const generation = awaitedGeneration(history);
+  const failed = history.generations.filter((each) => each.replica === generation?.replica && failedToStart(each));
   const exit = failed.at(-1)?.exit;
-  if (exit && (life?.exit || failed.length > 1)) {
-    const often = failed.length > 1 ? `, ${counted(failed.length, 'time')}` : '';
+  if (exit && (generation?.exit || failed.length > 1)) {
+    const often = failed.length > 1 ? `, ${pluralise(failed.length, 'time')}` : '';
     const daemon = exit.survivors ? '. It left processes behind: run it in the foreground' : '';
     return `the worker never got ready: it ${describeExit(exit)} while starting${often}${daemon}`;
   }
-  if (life?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
-  if (life?.stopping) return 'the worker never got ready again: it was still stopping';
+  if (generation?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
+  if (generation?.stopping) return 'the worker never got ready again: it was still stopping';
 
-  const waited = `the worker never got ready within ${time(ready.timeoutMs)}`;
-  const child = dyingChild(ledger);
-  if (child) return `${waited}: its child ${child.name} ended ${counted(child.deaths, 'time')}`;
-  if (listens && life?.listeningMs === undefined) {
-    const ports = ledger.all('surveyed').at(-1)?.otherPorts ?? [];
+  const waited = `the worker never got ready within ${formatDuration(ready.timeoutMs)}`;
+  const child = dyingChild(history);
+  if (child) return `${waited}: its child ${child.name} ended ${pluralise(child.deaths, 'time')}`;
+  if (listens && generation?.listeningMs === undefined) {
+    const ports = history.all('surveyed').at(-1)?.otherPorts ?? [];
     return ports.length > 0
-      ? `${waited}: it listens on port ${listed(ports.map(String))} instead of the one in PORT. Make it read PORT, or name its port in worker.port`
+      ? `${waited}: it listens on port ${formatList(ports.map(String))} instead of the one in PORT. Make it read PORT, or name its port in worker.port`
       : `${waited}: it did not listen on loopback at the port in PORT. If it is just slow to start, raise worker.ready.timeout`;
   }
-  const probe = ledger.all('probe-failed').findLast(({ generation }) => generation === life?.generation);
+  const probe = history.all('probe-failed').findLast((each) => each.generation === generation?.number);
   if (probe && ready.http !== undefined)
     return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
   if (ready.log !== undefined) return `${waited}: it ${listens ? 'listens, but ' : ''}never logged "${ready.log}"`;
@@ -37,8 +37,8 @@ export function whyNeverReady(ledger: Ledger, { worker: { ready, listens } }: Pl
 }
 
 /** Of the newest generation of each replica: one that never got ready, or else one that no longer serves. */
-function awaitedGeneration({ lives }: Ledger): Life | undefined {
-  const newest = [...new Map(lives.map((life) => [life.replica, life])).values()];
+function awaitedGeneration({ generations }: History): GenerationRecord | undefined {
+  const newest = [...new Map(generations.map((generation) => [generation.replica, generation])).values()];
   return (
     newest.findLast(({ readyMs }) => readyMs === undefined) ??
     newest.findLast(({ exit, stopping }) => exit ?? stopping) ??
@@ -47,12 +47,12 @@ function awaitedGeneration({ lives }: Ledger): Life | undefined {
 }
 
 /** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
-export function mayJustBeSlow(ledger: Ledger): boolean {
+export function mayJustBeSlow(history: History): boolean {
   return (
-    !ledger.lives.some(failedToStart) &&
-    !daemonAdvice(ledger) &&
-    !dyingChild(ledger) &&
-    !ledger.all('surveyed').at(-1)?.otherPorts.length
+    !history.generations.some(failedToStart) &&
+    !daemonAdvice(history) &&
+    !dyingChild(history) &&
+    !history.all('surveyed').at(-1)?.otherPorts.length
   );
 }
 
@@ -60,13 +60,13 @@ export function mayJustBeSlow(ledger: Ledger): boolean {
 const LEAST_DEATHS = { listener: 2, other: 5 } as const;
 
 /** A descendant that keeps dying and being started again, behind a main process that stays up and never serves. */
-export function dyingChild(ledger: Ledger): { readonly name: string; readonly deaths: number } | undefined {
-  if (ledger.requests.some(({ outcome }) => outcome === 'answered')) return undefined;
+export function dyingChild(history: History): { readonly name: string; readonly deaths: number } | undefined {
+  if (history.requests.some(({ outcome }) => outcome === 'answered')) return undefined;
   // A restart loop pauses with `sleep`, which is meant to end.
-  const ended = ledger.all('child-ended').filter(({ name }) => name !== 'sleep');
+  const ended = history.all('child-ended').filter(({ name }) => name !== 'sleep');
   const listeners = ended.filter(({ listening }) => listening);
   if (listeners[0] && listeners.length >= LEAST_DEATHS.listener)
     return { name: listeners[0].name, deaths: listeners.length };
   const [name = '', deaths = 0] = [...tally(ended.map((child) => child.name))].sort((a, b) => b[1] - a[1])[0] ?? [];
-  return ledger.ending?.reason === 'never-ready' && deaths >= LEAST_DEATHS.other ? { name, deaths } : undefined;
+  return history.ending?.reason === 'never-ready' && deaths >= LEAST_DEATHS.other ? { name, deaths } : undefined;
 }

@@ -1,21 +1,21 @@
 /** What a real run did to processes and their environment that its metrics do not show. */
 import type { ProcessInfo } from '../history/events.js';
-import type { Ledger } from './ledger.js';
-import { listed } from './wording.js';
+import type { History } from './ledger.js';
+import { formatList } from './wording.js';
 
 const MOST_NAMES = 5;
 
 /** Sentence fragments, for a result's `notices`. */
-export function processNotices(ledger: Ledger): string[] {
-  const overridden = ledger
+export function processNotices(history: History): string[] {
+  const overridden = history
     .all('variable-overridden')
     .map(({ key }) => `${key} was not used, because exitdrill sets that variable. Remove it`);
-  return [...killedLeftovers(ledger), ...overridden];
+  return [...killedLeftovers(history), ...overridden];
 }
 
 /** For a worker whose command exited with code 0, unasked, while processes that it started ran on. */
-export function daemonAdvice({ lives }: Ledger): string | undefined {
-  const left = lives.flatMap(({ exit, signals, stopping, goneMs, upMs }) => {
+export function daemonAdvice({ generations }: History): string | undefined {
+  const left = generations.flatMap(({ exit, signals, stopping, goneMs, upMs }) => {
     if (exit?.code !== 0 || stopping || signals.some(({ atMs }) => atMs <= exit.atMs)) return [];
     // What ended by itself was no daemon. What the supervisor killed may have been.
     if (goneMs !== undefined && signals.length === 0) return [];
@@ -26,10 +26,10 @@ export function daemonAdvice({ lives }: Ledger): string | undefined {
   return `the worker's command exited with code 0 and left ${namesOf(left)} running, as a daemon does. Run it in the foreground (for nginx, with "daemon off;")`;
 }
 
-function killedLeftovers(ledger: Ledger): string[] {
-  const gone = new Set(ledger.all('helper-gone').map(({ helper }) => helper));
+function killedLeftovers(history: History): string[] {
+  const gone = new Set(history.all('helper-gone').map(({ helper }) => helper));
   const byKey = new Map<string, ProcessInfo[]>();
-  for (const { helper, key, survivors } of ledger.all('helper-exited')) {
+  for (const { helper, key, survivors } of history.all('helper-exited')) {
     if (!gone.has(helper) && !byKey.get(key)?.push(...survivors)) byKey.set(key, [...survivors]);
   }
   return [...byKey].map(
@@ -40,5 +40,5 @@ function killedLeftovers(ledger: Ledger): string[] {
 
 function namesOf(processes: readonly ProcessInfo[]): string {
   const names = [...new Set(processes.map(({ name }) => name))];
-  return listed(names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), 'others'] : names);
+  return formatList(names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), 'others'] : names);
 }

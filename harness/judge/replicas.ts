@@ -2,16 +2,16 @@
 
 import { group } from 'd3-array';
 import { tally } from './figures.js';
-import type { Ledger } from './ledger.js';
+import type { History } from './ledger.js';
 import type { Span } from './life.js';
 import { OUTCOMES } from './request-table.js';
 import type { Row } from './result.js';
 
 /** From the start of load to the end: each stretch of time, and how many replicas were ready and not stopping in it. */
-export function readySpans(ledger: Ledger): (Span & { readonly ready: number })[] {
-  const { lives, endMs } = ledger;
-  const loadedMs = ledger.all('phase-began')[0]?.atMs ?? endMs;
-  const changes = lives.flatMap(({ readyMs, stopping, exit }) => {
+export function readySpans(history: History): (Span & { readonly ready: number })[] {
+  const { generations, endMs } = history;
+  const loadedMs = history.all('phase-began')[0]?.atMs ?? endMs;
+  const changes = generations.flatMap(({ readyMs, stopping, exit }) => {
     const untilMs = (stopping ?? exit)?.atMs ?? endMs;
     return readyMs === undefined || untilMs <= readyMs
       ? []
@@ -28,21 +28,22 @@ export function readySpans(ledger: Ledger): (Span & { readonly ready: number })[
   });
 }
 
-export function replicaRows(ledger: Ledger): Row[] {
-  const counts = tally(ledger.requests.map(({ replica, outcome }) => `${replica} ${outcome}`));
-  return [...group(ledger.lives, ({ replica }) => replica)].map(([replica, lives]) => {
+export function replicaRows(history: History): Row[] {
+  const counts = tally(history.requests.map(({ replica, outcome }) => `${replica} ${outcome}`));
+  return [...group(history.generations, ({ replica }) => replica)].map(([replica, generations]) => {
     const [answered = 0, rejected = 0, dropped = 0] = OUTCOMES.map((outcome) => counts.get(`${replica} ${outcome}`));
     return {
       replica,
       release:
         1 +
-        ledger.all('fault-fired').filter((fault) => fault.do === 'deploy' && fault.atMs <= (lives[0]?.spawnedMs ?? 0))
-          .length,
+        history
+          .all('fault-fired')
+          .filter((fault) => fault.do === 'deploy' && fault.atMs <= (generations[0]?.spawnedMs ?? 0)).length,
       sent: answered + rejected + dropped,
       answered,
       rejected,
       dropped,
-      restarts: lives.filter(({ decided }) => decided?.decision === 'restart').length,
+      restarts: generations.filter(({ decided }) => decided?.decision === 'restart').length,
     };
   });
 }

@@ -1,6 +1,6 @@
 import { OUTCOMES_OF } from '../experiment/vocabulary.js';
 import { CAUSES, type Cause, type EventOf } from '../history/events.js';
-import { LongList } from './long-list.js';
+import { LazyList } from './long-list.js';
 
 export const OUTCOMES = OUTCOMES_OF.http;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -24,13 +24,13 @@ export interface Request {
 
 const ROWS_PER_PAGE = 2 ** 12;
 const TIMES = { planned: 0, sent: 1, written: 2, ended: 3, width: 4 } as const;
-const WHOLES = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, fate: 5, reused: 6, width: 7 } as const;
+const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, fate: 5, reused: 6, width: 7 } as const;
 /** How a request can end. All but the first two are drops. */
-const FATES = ['answered', 'rejected', ...CAUSES] as const;
+const END_CODES = ['answered', 'rejected', ...CAUSES] as const;
 
 interface Page {
   readonly times: Float64Array;
-  readonly wholes: Uint32Array;
+  readonly integers: Uint32Array;
 }
 
 /** Settled requests, packed into 60 bytes each. As objects they would take 200. */
@@ -39,8 +39,8 @@ export class RequestTable {
   readonly #keys = new Map<number, string>();
   #length = 0;
 
-  get list(): LongList<Request> {
-    return new LongList(this.#length, (index) => this.#request(index));
+  get list(): LazyList<Request> {
+    return new LazyList(this.#length, (index) => this.#request(index));
   }
 
   add(sent: EventOf<'sent'>, end: EventOf<Outcome>): void {
@@ -48,23 +48,23 @@ export class RequestTable {
     if (row === 0) {
       this.#pages.push({
         times: new Float64Array(ROWS_PER_PAGE * TIMES.width),
-        wholes: new Uint32Array(ROWS_PER_PAGE * WHOLES.width),
+        integers: new Uint32Array(ROWS_PER_PAGE * INTEGERS.width),
       });
     }
-    const { times, wholes } = this.#pageOf(this.#length);
+    const { times, integers } = this.#pageOf(this.#length);
     const time = row * TIMES.width;
-    const whole = row * WHOLES.width;
+    const whole = row * INTEGERS.width;
     times[time + TIMES.planned] = sent.plannedMs;
     times[time + TIMES.sent] = sent.atMs;
     times[time + TIMES.written] = end.writtenMs ?? Number.NaN;
     times[time + TIMES.ended] = end.atMs;
-    wholes[whole + WHOLES.id] = end.id;
-    wholes[whole + WHOLES.phase] = sent.phase;
-    wholes[whole + WHOLES.follows] = sent.follows ?? 0;
-    wholes[whole + WHOLES.replica] = end.replica ?? 1;
-    wholes[whole + WHOLES.status] = end.type === 'dropped' ? 0 : end.status;
-    wholes[whole + WHOLES.fate] = FATES.indexOf(end.type === 'dropped' ? end.cause : end.type);
-    wholes[whole + WHOLES.reused] = end.reused ? 1 : 0;
+    integers[whole + INTEGERS.id] = end.id;
+    integers[whole + INTEGERS.phase] = sent.phase;
+    integers[whole + INTEGERS.follows] = sent.follows ?? 0;
+    integers[whole + INTEGERS.replica] = end.replica ?? 1;
+    integers[whole + INTEGERS.status] = end.type === 'dropped' ? 0 : end.status;
+    integers[whole + INTEGERS.fate] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
+    integers[whole + INTEGERS.reused] = end.reused ? 1 : 0;
     if (sent.key !== undefined) this.#keys.set(this.#length, sent.key);
     this.#length++;
   }
@@ -74,25 +74,25 @@ export class RequestTable {
   }
 
   #request(index: number): Request {
-    const { times, wholes } = this.#pageOf(index);
+    const { times, integers } = this.#pageOf(index);
     const time = (index % ROWS_PER_PAGE) * TIMES.width;
-    const whole = (index % ROWS_PER_PAGE) * WHOLES.width;
+    const whole = (index % ROWS_PER_PAGE) * INTEGERS.width;
     const writtenMs = times[time + TIMES.written];
-    const fate = FATES[wholes[whole + WHOLES.fate] ?? 0];
+    const fate = END_CODES[integers[whole + INTEGERS.fate] ?? 0];
     const responded = fate === 'answered' || fate === 'rejected';
     return {
-      id: wholes[whole + WHOLES.id] ?? 0,
-      phase: wholes[whole + WHOLES.phase] ?? 0,
+      id: integers[whole + INTEGERS.id] ?? 0,
+      phase: integers[whole + INTEGERS.phase] ?? 0,
       plannedMs: times[time + TIMES.planned] ?? 0,
       sentMs: times[time + TIMES.sent] ?? 0,
       writtenMs: Number.isNaN(writtenMs) ? undefined : writtenMs,
       endedMs: times[time + TIMES.ended] ?? 0,
       outcome: responded ? fate : 'dropped',
-      status: responded ? wholes[whole + WHOLES.status] : undefined,
+      status: responded ? integers[whole + INTEGERS.status] : undefined,
       cause: responded ? undefined : fate,
-      replica: wholes[whole + WHOLES.replica] ?? 0,
-      reused: wholes[whole + WHOLES.reused] === 1,
-      follows: wholes[whole + WHOLES.follows] || undefined,
+      replica: integers[whole + INTEGERS.replica] ?? 0,
+      reused: integers[whole + INTEGERS.reused] === 1,
+      follows: integers[whole + INTEGERS.follows] || undefined,
       key: this.#keys.size > 0 ? this.#keys.get(index) : undefined,
     };
   }

@@ -3,7 +3,7 @@ import type { KindName } from '../experiment/vocabulary.js';
 import type { Cause, Ending, WorldName } from '../history/events.js';
 import type { Comparison } from './baseline/compare.js';
 import type { Disturbance } from './disturbance.js';
-import type { Miss } from './expectations.js';
+import type { FailedExpectation } from './expectations.js';
 import type { Finding } from './findings/rule.js';
 import type { LossGroup } from './losses.js';
 import type { Metrics } from './metrics.js';
@@ -45,7 +45,7 @@ export interface Judgement {
   /** Behind a balancer: a row for each. */
   readonly replicas?: readonly Row[];
   readonly findings: readonly Finding[];
-  readonly missed: readonly Miss[];
+  readonly missed: readonly FailedExpectation[];
   /** What the run did not test, or did without being asked. Absent if there is nothing to say. */
   readonly notices?: readonly string[];
   /** Absent where baselines were not consulted. */

@@ -1,11 +1,11 @@
 /** Whether each fault did what the experiment asks of it. A fault that never acted has tested nothing. */
 import { group } from 'd3-array';
-import type { Counted, Fault, Plan, Trigger } from '../experiment/experiment.js';
+import type { Counted, Fault, ProcessPlan, Trigger } from '../experiment/experiment.js';
 import type { EventOf, SignalReason } from '../history/events.js';
 import { firstFrom } from './by-time.js';
-import type { Ledger } from './ledger.js';
+import type { History } from './ledger.js';
 import type { ReasonCode } from './reason-codes.js';
-import { time } from './wording.js';
+import { formatDuration } from './wording.js';
 
 /** What a kind of experiment knows about the work that its faults could meet. */
 export interface Work {
@@ -42,9 +42,9 @@ const SIGNAL_REASONS: Readonly<Record<string, SignalReason | undefined>> = {
 };
 const ENDS_THE_WORKER: readonly string[] = ['stop', 'replace', 'deploy', 'kill'];
 
-export function faultCoverage({ faults, load }: Plan, ledger: Ledger, work: Work): FaultCoverage {
-  const firings = group(ledger.all('fault-fired'), ({ fault }) => fault);
-  const failures = group(ledger.all('fault-failed'), ({ fault }) => fault);
+export function faultCoverage({ faults, load }: ProcessPlan, history: History, work: Work): FaultCoverage {
+  const firings = group(history.all('fault-fired'), ({ fault }) => fault);
+  const failures = group(history.all('fault-failed'), ({ fault }) => fault);
   const untested: Untested[] = [];
   const notices: string[] = [];
 
@@ -59,19 +59,19 @@ export function faultCoverage({ faults, load }: Plan, ledger: Ledger, work: Work
     } else if (failed.length === fired.length) {
       add('fault-failed', `did nothing: ${failed[0]?.why}`);
     } else if (fault.needsInFlight) {
-      const met = workMet(fault, fired, ledger, work);
+      const met = workMet(fault, fired, history, work);
       if (met === 'half-sent')
         add('no-work-in-flight', 'found only half-sent requests. They were closed, which a correct server may do too');
       else if (!met) {
         add('no-work-in-flight', 'found no request under way');
         notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
       }
-    } else if (endsTheWorker(fault) && !workMet(fault, fired, ledger, work) && !deployMetWork(fault, ledger, work)) {
+    } else if (endsTheWorker(fault) && !workMet(fault, fired, history, work) && !deployMetWork(fault, history, work)) {
       notices.push(`${name} met no ${work.underWay}, so this run does not show what becomes of one`);
     }
   }
 
-  const phase = ledger.all('phase-began').length;
+  const phase = history.all('phase-began').length;
   if (untested.length === 0 && phase < load.length) {
     const why = load[phase]?.start.on === 'restarted' ? 'the worker was never restarted' : 'no signal was sent';
     untested.push({ reasonCode: 'phase-not-started', reason: `load[${phase}] never began: ${why}` });
@@ -86,9 +86,9 @@ function endsTheWorker({ action }: Fault): boolean {
 }
 
 /** A deploy tests the routing too, so any request during it counts, not only one that is in flight at a signal. */
-function deployMetWork({ action }: Fault, ledger: Ledger, work: Work): boolean {
+function deployMetWork({ action }: Fault, history: History, work: Work): boolean {
   return (
-    action.do === 'deploy' && ledger.all('deploy-ended').some(({ beganMs, atMs }) => work.wasUnderWay(beganMs, atMs))
+    action.do === 'deploy' && history.all('deploy-ended').some(({ beganMs, atMs }) => work.wasUnderWay(beganMs, atMs))
   );
 }
 
@@ -96,10 +96,10 @@ function deployMetWork({ action }: Fault, ledger: Ledger, work: Work): boolean {
 function workMet(
   fault: Fault,
   fired: readonly EventOf<'fault-fired'>[],
-  ledger: Ledger,
+  history: History,
   work: Work,
 ): ReturnType<Work['metBy']> {
-  const signals = signalsOf(fault, fired, ledger);
+  const signals = signalsOf(fault, fired, history);
   if (signals.length === 0) return fired[0] && work.wasUnderWay(fired[0].atMs, fired[0].atMs) ? 'work' : undefined;
   const met = signals.map(work.metBy);
   return met.includes('work') ? 'work' : met.find(Boolean);
@@ -109,15 +109,15 @@ function workMet(
 function signalsOf(
   { action, replica }: Fault,
   fired: readonly EventOf<'fault-fired'>[],
-  ledger: Ledger,
+  history: History,
 ): EventOf<'signalled'>[] {
   const reason = SIGNAL_REASONS[action.do];
   if (!reason) return [];
   // A deploy gives its replicas new numbers, so from then on the number in the experiment names none of them.
-  const deployMs = ledger.all('fault-fired').find((each) => each.do === 'deploy')?.atMs ?? Infinity;
-  const sent = ledger.lives
-    .flatMap((life) =>
-      (life.signalsFor?.[reason] ?? []).filter(({ atMs }) => life.replica === replica || atMs >= deployMs),
+  const deployMs = history.all('fault-fired').find((each) => each.do === 'deploy')?.atMs ?? Infinity;
+  const sent = history.generations
+    .flatMap((generation) =>
+      (generation.signalsFor?.[reason] ?? []).filter(({ atMs }) => generation.replica === replica || atMs >= deployMs),
     )
     .sort((a, b) => a.atMs - b.atMs);
   if (action.do === 'deploy') return sent.filter(({ atMs }) => atMs >= (fired[0]?.atMs ?? 0));
@@ -135,7 +135,7 @@ const COUNT_OF: Readonly<Record<Counted, string>> = {
 };
 
 function unmet(trigger: Trigger): string {
-  if (trigger.on === 'time') return `the load was over before ${time(trigger.atMs)}`;
+  if (trigger.on === 'time') return `the load was over before ${formatDuration(trigger.atMs)}`;
   if (trigger.on === 'log') return `the worker never logged "${trigger.text}"`;
   return `the number of ${COUNT_OF[trigger.on]} never reached ${trigger.count}`;
 }

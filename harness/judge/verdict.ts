@@ -3,59 +3,59 @@ import type { Assessment } from './assessment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
 import { RULES } from './diagnose.js';
 import { describeDisturbance } from './disturbance.js';
-import type { Miss } from './expectations.js';
-import type { Ledger } from './ledger.js';
+import type { FailedExpectation } from './expectations.js';
+import type { History } from './ledger.js';
 import { mayJustBeSlow } from './never-ready.js';
 import type { ReasonCode } from './reason-codes.js';
 import type { Judgement } from './result.js';
-import { requests, time } from './wording.js';
+import { countRequests, formatDuration } from './wording.js';
 
-export type Ruling = Pick<Judgement, 'verdict' | 'reason' | 'reasonCode' | 'doubt'>;
+export type VerdictDecision = Pick<Judgement, 'verdict' | 'reason' | 'reasonCode' | 'doubt'>;
 
-export interface Case {
+export interface VerdictInput {
   readonly assessment: Assessment;
-  readonly ledger: Ledger;
-  readonly missed: readonly Miss[];
+  readonly history: History;
+  readonly missed: readonly FailedExpectation[];
   readonly baseline: Comparison | undefined;
   readonly requireBaseline: boolean;
 }
 
-export function rule(facts: Case): Ruling {
-  const unfinished = ruleOnEnding(facts.ledger);
+export function decideVerdict(facts: VerdictInput): VerdictDecision {
+  const unfinished = verdictOnEnding(facts.history);
   if (unfinished) return unfinished;
 
-  const ruling = ruleOnFigures(facts);
+  const decision = verdictOnEvidence(facts);
   const notices = facts.requireBaseline ? (facts.baseline?.notices ?? []) : [];
   // No amount of noise explains a missing baseline.
   if (notices.length > 0) {
-    const reasonCode = ruling.verdict === 'fail' ? ruling.reasonCode : 'baseline-required';
-    return { verdict: 'fail', reason: [ruling.reason ?? [], ...notices].flat().join('; '), reasonCode };
+    const reasonCode = decision.verdict === 'fail' ? decision.reasonCode : 'baseline-required';
+    return { verdict: 'fail', reason: [decision.reason ?? [], ...notices].flat().join('; '), reasonCode };
   }
-  if (ruling.verdict === 'pass' || facts.assessment.disturbance.state !== 'disturbed') return ruling;
-  if (ruling.verdict === 'fail' && isBeyondNoise(facts, ruling)) return ruling;
+  if (decision.verdict === 'pass' || facts.assessment.disturbance.state !== 'disturbed') return decision;
+  if (decision.verdict === 'fail' && isTimingIndependent(facts, decision)) return decision;
   return {
     verdict: 'inconclusive',
-    reason: `${ruling.reason}, but ${describeDisturbance(facts.assessment.disturbance)}`,
+    reason: `${decision.reason}, but ${describeDisturbance(facts.assessment.disturbance)}`,
     reasonCode: 'disturbed',
     doubt: 'disturbed',
   };
 }
 
 /** Some failures rest on what happened rather than on when, and a busy machine cannot cause them. */
-function isBeyondNoise({ ledger, missed, assessment }: Case, { reasonCode }: Ruling): boolean {
-  if (ledger.ending?.reason === 'never-ready') return !mayJustBeSlow(ledger);
-  const timedOut = ledger.requests.some(({ cause }) => cause === 'timeout');
+function isTimingIndependent({ history, missed, assessment }: VerdictInput, { reasonCode }: VerdictDecision): boolean {
+  if (history.ending?.reason === 'never-ready') return !mayJustBeSlow(history);
+  const timedOut = history.requests.some(({ cause }) => cause === 'timeout');
   // A slow restart could lose enough requests to keep a trigger from coming. A crash that takes them all could not.
   const lostToCrash =
     assessment.losses.length > 0 && assessment.losses.every(({ fellTo }) => ['crash', 'down', 'none'].includes(fellTo));
   if (reasonCode === 'trigger-prevented' && lostToCrash) return !timedOut;
-  return !timedOut && missed.some(({ found }) => found !== undefined && RULES[found].beyondNoise);
+  return !timedOut && missed.some(({ found }) => found !== undefined && RULES[found].timingIndependent);
 }
 
 /** A run that the harness could not carry through says nothing about the worker. */
-function ruleOnEnding(ledger: Ledger): Ruling | undefined {
-  const { ending, endMs } = ledger;
-  const partial = (reasonCode: ReasonCode, why: string, fix = ''): Ruling => ({
+function verdictOnEnding(history: History): VerdictDecision | undefined {
+  const { ending, endMs } = history;
+  const partial = (reasonCode: ReasonCode, why: string, fix = ''): VerdictDecision => ({
     verdict: 'inconclusive',
     reason: `${why}, so this run is partial${fix}`,
     reasonCode,
@@ -69,40 +69,41 @@ function ruleOnEnding(ledger: Ledger): Ruling | undefined {
       reasonCode: ending.reason,
     };
   if (ending.reason === 'interrupted') return partial('interrupted', 'it was interrupted');
-  if (ending.reason === 'deadline') return partial('deadline', `it reached its deadline after ${time(endMs)}`);
+  if (ending.reason === 'deadline')
+    return partial('deadline', `it reached its deadline after ${formatDuration(endMs)}`);
 
-  const unsendable = ledger.all('unsendable');
+  const unsendable = history.all('unsendable');
   if (unsendable.length === 0) return undefined;
   const fix = 'Raise the descriptor limit (ulimit -n), lower the load, or use connections: keep-alive';
   return {
     verdict: 'inconclusive',
-    reason: `the harness could not send ${requests(unsendable.length)} (${unsendable[0]?.code}). ${fix}`,
+    reason: `the harness could not send ${countRequests(unsendable.length)} (${unsendable[0]?.code}). ${fix}`,
     reasonCode: 'unsendable',
   };
 }
 
-function ruleOnFigures(facts: Case): Ruling {
-  const { neverReady, unsound, untested, ownFailure } = facts.assessment;
+function verdictOnEvidence(facts: VerdictInput): VerdictDecision {
+  const { neverReady, invalid, untested, ownFailure } = facts.assessment;
   if (neverReady !== undefined) return { verdict: 'fail', reason: neverReady, reasonCode: 'never-ready' };
-  if (unsound !== undefined) return { verdict: 'inconclusive', reason: unsound, reasonCode: 'invalid-evidence' };
+  if (invalid !== undefined) return { verdict: 'inconclusive', reason: invalid, reasonCode: 'invalid-evidence' };
 
-  const ruling = ruleOnGates(facts);
+  const decision = verdictOnGates(facts);
   const [first] = untested;
-  if (!first || facts.missed.some(({ found }) => found)) return ruling;
+  if (!first || facts.missed.some(({ found }) => found)) return decision;
 
   const notTested = untested.map(({ reason }) => reason).join('; ');
   const prevented = untested.some(({ reasonCode }) => reasonCode === 'trigger-prevented');
   // Figures that are off may only show that the fault was missing, unless the worker failed by itself.
-  if (!prevented && (ruling.verdict !== 'fail' || ownFailure === undefined))
+  if (!prevented && (decision.verdict !== 'fail' || ownFailure === undefined))
     return { verdict: 'inconclusive', reason: notTested, reasonCode: first.reasonCode };
   return {
     verdict: 'fail',
-    reason: [ownFailure, notTested, ruling.reason].filter(Boolean).join('; '),
-    reasonCode: prevented ? 'trigger-prevented' : ruling.reasonCode,
+    reason: [ownFailure, notTested, decision.reason].filter(Boolean).join('; '),
+    reasonCode: prevented ? 'trigger-prevented' : decision.reasonCode,
   };
 }
 
-function ruleOnGates({ missed, baseline }: Case): Ruling {
+function verdictOnGates({ missed, baseline }: VerdictInput): VerdictDecision {
   const regressions = baseline?.differences.filter(({ regression }) => regression) ?? [];
   const moved =
     regressions.length > 0 ? [`against the baseline, ${regressions.map(describeDifference).join(', ')}`] : [];

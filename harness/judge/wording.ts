@@ -1,18 +1,18 @@
 /** How figures read inside a sentence. */
 
 /** "1,500". The first use of Intl costs 10 ms, which `validate` would feel. */
-export const grouped = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString('en'));
+export const formatNumber = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString('en'));
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+export function pluralise(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 }
 
-export const requests = (count: number): string => counted(count, 'request');
+export const countRequests = (count: number): string => pluralise(count, 'request');
 
 /** "1 request was", "6 requests were". */
-export const requestsWere = (count: number): string => counted(count, 'request was', 'requests were');
+export const requestsWere = (count: number): string => pluralise(count, 'request was', 'requests were');
 
-export function time(ms: number): string {
+export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${ms < 1 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
   if (ms < 120_000) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 2 : 1))} s`;
   if (ms >= 172_800_000) return `${Number((ms / 86_400_000).toFixed(1))} d`;
@@ -22,7 +22,7 @@ export function time(ms: number): string {
 /** For text that may begin with a name, whose case must stay. */
 export const withFullStop = (text: string): string => text.replace(/(?<=[^.?!])$/, '.');
 
-export function listed(items: readonly string[]): string {
+export function formatList(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 

@@ -1,16 +1,16 @@
-import type { Fleet, Replica } from '../supervisor/fleet.js';
+import type { Replica, ReplicaSet } from '../supervisor/fleet.js';
 import type { World } from '../world/world.js';
 
 /** Where a request goes next: if it can be helped, not to the replica that has just failed it. Undefined if nowhere. */
 export type Route = (avoiding?: Replica) => Replica | undefined;
 
 /** Goes round the replicas that are ready. That one has begun to stop, or has exited, it learns only after the lag. */
-export function balance({ clock, journal }: World, fleet: Fleet, lagMs = 0): Route {
+export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs = 0): Route {
   /** By generation, so that old news of one does not take its successor out. */
   const routed = new Map<number, Replica>();
   journal.on('ready', ({ generation }) => {
-    const replica = fleet.all.find(({ supervisor }) => supervisor.current.number === generation);
-    if (replica?.supervisor.current.wanted) routed.set(generation, replica);
+    const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === generation);
+    if (replica?.supervisor.current.isActive) routed.set(generation, replica);
   });
   for (const type of ['stopping', 'exited'] as const) {
     journal.on(type, ({ generation }) =>

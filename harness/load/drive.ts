@@ -1,21 +1,21 @@
 import type { Phase } from '../experiment/experiment.js';
 import { pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
-import type { Rig } from './rig.js';
+import type { RunContext } from './rig.js';
 
 /** Plays the phases in order, and calls back when the load has settled or has waited in vain for the worker. */
-export function driveLoad(rig: Rig, done: (end: 'settled' | 'never-ready') => void): void {
-  const { world, plan, traffic } = rig;
-  const starts = new PhaseStarts(rig);
+export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
+  const { world, plan, tracker } = context;
+  const starts = new PhaseStarts(context);
   const settle = (): void =>
-    traffic.when(
-      () => traffic.open === 0,
+    tracker.when(
+      () => tracker.open === 0,
       () => done('settled'),
     );
 
   const playFrom = (startMs: number, phase: Phase, index: number): void => {
     world.clock.at(startMs, () => world.journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    const send = (plannedMs: number, ordinal: number): void => traffic.send(numbered(phase, ordinal), index, plannedMs);
+    const send = (plannedMs: number, ordinal: number): void => tracker.send(numbered(phase, ordinal), index, plannedMs);
     pace(world.clock, phase, startMs, send, (endMs) => play(index + 1, endMs));
   };
   const play = (index: number, previousEndMs: number): void => {

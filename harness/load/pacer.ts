@@ -28,7 +28,7 @@ export function pace(
     const last = Math.min(schedule.requests, next + MOST_SENDS_PER_TURN);
     while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next), ++next);
     const dueMs = plannedMs(next);
-    clock.lastAt(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));
+    clock.atEndOfInstant(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));
   };
-  clock.lastAt(startMs, sendWhatIsDue);
+  clock.atEndOfInstant(startMs, sendWhatIsDue);
 }

@@ -1,28 +1,28 @@
 import type { PhaseStart } from '../experiment/experiment.js';
 import { isServing } from '../supervisor/fleet.js';
-import type { Rig } from './rig.js';
+import type { RunContext } from './rig.js';
 
 /** When the phase starts, or why it never will. `no-event`: the signal or the restart that it waits for never came. */
 type Start = number | 'never-ready' | 'no-event';
 
 /** Waits for the events that phases of load start on. No such wait is longer than `worker.ready.timeout`. */
 export class PhaseStarts {
-  readonly #rig: Rig;
+  readonly #rig: RunContext;
   #firstSignalMs: number | undefined;
   /** The newest generation when the latest phase began. */
   #loadedGeneration = 1;
   #loadBegan = false;
 
-  constructor(rig: Rig) {
-    this.#rig = rig;
-    rig.world.journal.on('signalled', ({ atMs }) => {
+  constructor(context: RunContext) {
+    this.#rig = context;
+    context.world.journal.on('signalled', ({ atMs }) => {
       this.#firstSignalMs ??= atMs;
     });
   }
 
   await({ on, afterMs }: PhaseStart, previousEndMs: number, done: (start: Start) => void): void {
-    const { world, fleet, traffic } = this.#rig;
-    const newest = (): number => Math.max(...fleet.all.map(({ supervisor }) => supervisor.current.number));
+    const { world, replicaSet, tracker } = this.#rig;
+    const newest = (): number => Math.max(...replicaSet.all.map(({ supervisor }) => supervisor.current.number));
     const startFrom = (eventMs = world.clock.nowMs()): void => {
       this.#loadedGeneration = newest();
       this.#loadBegan = true;
@@ -37,7 +37,7 @@ export class PhaseStarts {
     const waits: Record<PhaseStart['on'], () => void> = {
       launch: () => startFrom(0),
       previous: () => startFrom(previousEndMs),
-      settled: () => traffic.when(() => traffic.open === 0, startFrom),
+      settled: () => tracker.when(() => tracker.open === 0, startFrom),
       ready: () => readyFrom(1),
       restarted: () => readyFrom(this.#loadedGeneration + 1),
       signalled: () =>
@@ -51,7 +51,7 @@ export class PhaseStarts {
 
   /** A replica that was stopped, or that has gone down for good under load, will never be ready, and is not waited for. */
   #allAreReady(): boolean {
-    const awaited = this.#rig.fleet.live.filter(
+    const awaited = this.#rig.replicaSet.live.filter(
       ({ supervisor }) => !supervisor.stopOrdered && !(this.#loadBegan && supervisor.down),
     );
     return awaited.length > 0 && awaited.every(isServing);
@@ -60,13 +60,14 @@ export class PhaseStarts {
   #noneHasFailed(): boolean {
     return (
       this.#allAreReady() &&
-      this.#rig.fleet.live.every((replica) => isServing(replica) || replica.supervisor.stopOrdered)
+      this.#rig.replicaSet.live.every((replica) => isServing(replica) || replica.supervisor.stopOrdered)
     );
   }
 
   #awaitOrGiveUp(holds: () => boolean, done: (held: boolean) => void): void {
-    const { world, plan, fleet } = this.#rig;
-    const down = (): boolean => fleet.live.length > 0 && fleet.live.every(({ supervisor }) => supervisor.down);
+    const { world, plan, replicaSet } = this.#rig;
+    const down = (): boolean =>
+      replicaSet.live.length > 0 && replicaSet.live.every(({ supervisor }) => supervisor.down);
     let waiting = true;
     const finish = (): void => {
       waiting = false;
@@ -80,7 +81,7 @@ export class PhaseStarts {
     const heard = (): void => {
       check();
       // A replica that a deploy has added hears of the event later than we do.
-      if (fleet.all.length > plan.worker.replicas) world.clock.after(0, check);
+      if (replicaSet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
     const timer = world.clock.after(plan.worker.ready.timeoutMs, finish);
     const listeners = (['ready', 'signalled', 'exited'] as const).map((type) => world.journal.on(type, heard));

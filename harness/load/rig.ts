@@ -1,12 +1,12 @@
-import type { Plan } from '../experiment/experiment.js';
-import type { Fleet } from '../supervisor/fleet.js';
+import type { ProcessPlan } from '../experiment/experiment.js';
+import type { ReplicaSet } from '../supervisor/fleet.js';
 import type { World } from '../world/world.js';
-import type { Traffic } from './traffic.js';
+import type { RequestTracker } from './traffic.js';
 
 /** The parts of a run that load and faults act on. */
-export interface Rig {
+export interface RunContext {
   readonly world: World;
-  readonly plan: Plan;
-  readonly fleet: Fleet;
-  readonly traffic: Traffic;
+  readonly plan: ProcessPlan;
+  readonly replicaSet: ReplicaSet;
+  readonly tracker: RequestTracker;
 }

@@ -1,23 +1,23 @@
 import type { Phase } from '../experiment/experiment.js';
 import type { HistoryEvent } from '../history/events.js';
 import type { Replica } from '../supervisor/fleet.js';
-import { sendWithin } from '../world/exchange.js';
+import { sendWithTimeout } from '../world/exchange.js';
 import type { Clock, ExchangeEnd, Transport, World } from '../world/world.js';
 import type { Route } from './balancer.js';
 
 /** How a request follows from an earlier one, and where that one went. */
-interface Sequel {
+interface PreviousRequest {
   readonly follows?: number;
   readonly retryOf?: number;
   readonly replica?: Replica;
 }
 
-type Surroundings = Pick<World, 'clock' | 'journal' | 'transport'>;
+type Network = Pick<World, 'clock' | 'journal' | 'transport'>;
 
 const UNAVAILABLE = [502, 503, 504];
 
 /** Sends the load's requests, records the one end of each, and keeps the counts that triggers wait for. */
-export class Traffic {
+export class RequestTracker {
   /** Sent, and not yet ended. */
   open = 0;
   /** Written to a connection, and not yet ended. */
@@ -28,13 +28,13 @@ export class Traffic {
   /** For each open stream, the function that hangs it up, and its replica. */
   readonly #streams = new Map<() => void, number>();
   readonly #openByReplica: number[] = [];
-  readonly #world: Surroundings;
+  readonly #world: Network;
   readonly #route: Route | undefined;
   #nextId = 1;
   #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
 
   /** With no route, there is one worker, and everything goes to it whatever its state. */
-  constructor(world: Surroundings, route?: Route) {
+  constructor(world: Network, route?: Route) {
     this.#route = route;
     this.#world = world;
   }
@@ -55,7 +55,7 @@ export class Traffic {
     else this.#waiting = [...this.#waiting, { holds, action }];
   }
 
-  send(phase: Phase, phaseIndex: number, plannedMs: number, after: Sequel = {}): void {
+  send(phase: Phase, phaseIndex: number, plannedMs: number, after: PreviousRequest = {}): void {
     const { clock, journal } = this.#world;
     const { follows, retryOf } = after;
     const to = follows === undefined ? this.#route?.(after.replica) : after.replica;
@@ -109,17 +109,17 @@ export class Traffic {
       key: idempotencyKey(phase),
     });
     const world = to?.world ?? (this.#route ? { ...this.#world, transport: nowhere(clock) } : this.#world);
-    const hangUp = sendWithin(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
+    const hangUp = sendWithTimeout(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
     if (phase.request.stream) this.#streams.set(hangUp, sentTo);
   }
 
   /** The request stays open through the wait, so that the load does not settle before it. */
-  #retry(phase: Phase, phaseIndex: number, sequel: Sequel): void {
+  #retry(phase: Phase, phaseIndex: number, previous: PreviousRequest): void {
     const { clock } = this.#world;
     this.open++;
     clock.after(phase.retryAfterMs, () => {
       this.open--;
-      this.send({ ...phase, retries: phase.retries - 1 }, phaseIndex, clock.nowMs(), sequel);
+      this.send({ ...phase, retries: phase.retries - 1 }, phaseIndex, clock.nowMs(), previous);
     });
   }
 

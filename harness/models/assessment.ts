@@ -1,15 +1,15 @@
 import { type MetricName, OF_SITES } from '../experiment/vocabulary.js';
 import type { Assessment } from '../judge/assessment.js';
-import type { Traits } from '../judge/metrics.js';
+import type { MetricInfo } from '../judge/metrics.js';
 import type { SiteRow } from '../judge/result.js';
 
 type OwnMetric = Exclude<MetricName<'queue' | 'schedule'>, MetricName<'http'>>;
 
-const better = (way: Traits['better'], names: readonly OwnMetric[]): [string, Traits][] =>
+const better = (way: MetricInfo['better'], names: readonly OwnMetric[]): [string, MetricInfo][] =>
   names.map((name) => [name, { better: way }]);
 
 /** Times are left out, being better short in any case. */
-export const MODEL_TRAITS: Readonly<Record<string, Traits>> = Object.fromEntries([
+export const MODEL_TRAITS: Readonly<Record<string, MetricInfo>> = Object.fromEntries([
   ...better('higher', ['delivered', 'onTarget', 'sitesOnTime']),
   ...better('lower', [
     'deadLettered',

@@ -2,7 +2,7 @@ import type { Span } from '../judge/life.js';
 import type { VirtualTime } from '../world/simulated/virtual-time.js';
 
 /** Plays the outages, which may overlap, and returns the function that says whether one is going on. */
-export function playOutages(
+export function scheduleOutages(
   { clock, journal }: VirtualTime,
   outages: readonly Span[],
   over: () => void,

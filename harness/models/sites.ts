@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { ms } from '../experiment/amounts.js';
 import { LIMITS } from '../experiment/limits.js';
-import { figure } from '../experiment/schema/expect.js';
-import { refuse, section } from '../experiment/schema/shapes.js';
-import { duration, period, scalar, textLike, whole } from '../experiment/schema/values.js';
+import { expectedValue } from '../experiment/schema/expect.js';
+import { addIssue, section } from '../experiment/schema/shapes.js';
+import { duration, integer, positiveDuration, scalar, textLike } from '../experiment/schema/values.js';
 import { suggest } from '../experiment/suggest.js';
 
 export const name = textLike(
@@ -42,20 +42,20 @@ export const instant = scalar<string>(
 );
 
 const site = section({
-  messages: whole(0, LIMITS.messages).optional().describe('How many it sends each night.'),
+  messages: integer(0, LIMITS.messages).optional().describe('How many it sends each night.'),
   latency: z
     .union([duration, z.record(name, duration)])
     .optional()
     .describe('One way: to the one place that there is, or to each by name.'),
   zone: zone.optional(),
   offset: textLike(/^[+-]?(0?\d|1[0-4])(:[0-5]\d)?$/, 'the hours ahead of UTC, such as +2 or -03:30').optional(),
-  shift: section({ by: period.prefault('1h'), from: instant, days: whole(1, 366) })
+  shift: section({ by: positiveDuration.prefault('1h'), from: instant, days: integer(1, 366) })
     .optional()
     .describe('A stretch in which the offset is greater.'),
 }).superRefine((value, context) => {
   for (const key of ['offset', 'shift'] as const) {
     if (value.zone !== undefined && value[key] !== undefined)
-      refuse(context, 'cannot stand beside zone, which has its own. Keep one.', key);
+      addIssue(context, 'cannot stand beside zone, which has its own. Keep one.', key);
   }
 });
 export type SiteSettings = z.output<typeof site>;
@@ -63,12 +63,14 @@ export type SiteSettings = z.output<typeof site>;
 export const sites = z.record(name, site).superRefine((all, context) => {
   const count = Object.keys(all).length;
   if (count === 0 || count > LIMITS.sites)
-    refuse(context, `has ${count} sites. List 1 to ${LIMITS.sites}, each as "name: { … }".`);
+    addIssue(context, `has ${count} sites. List 1 to ${LIMITS.sites}, each as "name: { … }".`);
 });
 
 /** `expect.sites`, for a model with these metrics for each. */
 export function expectOfSites(metrics: readonly string[]) {
-  return z.record(name, section(Object.fromEntries(metrics.map((metric) => [metric, figure.optional()])))).optional();
+  return z
+    .record(name, section(Object.fromEntries(metrics.map((metric) => [metric, expectedValue.optional()]))))
+    .optional();
 }
 
 export function oneWayMs({ latency = '0' }: SiteSettings, place: string | undefined): number {
@@ -89,5 +91,5 @@ export function checkPlace(
     place === undefined
       ? `is missing, and the site ${siteName} has several latencies`
       : `the site ${siteName} has no latency to "${place}"`;
-  refuse(context, `${cause}. ${suggest(place ?? '', Object.keys(latency))}`, ...path);
+  addIssue(context, `${cause}. ${suggest(place ?? '', Object.keys(latency))}`, ...path);
 }

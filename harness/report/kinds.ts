@@ -2,33 +2,33 @@
 
 import type { Experiment } from '../experiment/experiment.js';
 import type { KindName } from '../experiment/vocabulary.js';
-import { itemUnits } from '../jobs/units.js';
-import type { Ledger } from '../judge/ledger.js';
+import { jobWorkItems } from '../jobs/units.js';
+import type { History } from '../judge/ledger.js';
 import { explainLoss, FELL_TO } from '../judge/losses.js';
 import type { Request } from '../judge/request-table.js';
-import { messageUnits } from '../models/queue/units.js';
-import { runUnits } from '../models/schedule/units.js';
-import type { Units } from './units.js';
+import { queueWorkItems } from '../models/queue/units.js';
+import { scheduleWorkItems } from '../models/schedule/units.js';
+import type { WorkItems } from './units.js';
 
-const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, ledger: Ledger) => Units } = {
-  http: ({ balanced }, ledger): Units<Request> => ({
-    all: ledger.requests,
+const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, history: History) => WorkItems } = {
+  http: ({ balanced }, history): WorkItems<Request> => ({
+    all: history.requests,
     detailOf(request) {
-      const { life, stage, fellTo } = explainLoss(request, ledger);
+      const { generation, stage, fellTo } = explainLoss(request, history);
       const how = String(request.cause ?? request.status);
       return {
         how,
-        generation: life?.generation,
-        replica: balanced ? life?.replica : undefined,
+        generation: generation?.number,
+        replica: balanced ? generation?.replica : undefined,
         ...(request.outcome !== 'answered' && { stage, why: FELL_TO[fellTo] }),
       };
     },
   }),
-  jobs: itemUnits,
-  queue: messageUnits,
-  schedule: runUnits,
+  jobs: jobWorkItems,
+  queue: queueWorkItems,
+  schedule: scheduleWorkItems,
 };
 
-export function unitsOf<Kind extends KindName>(experiment: Experiment<Kind>, ledger: Ledger): Units {
-  return UNITS[experiment.kind](experiment, ledger);
+export function workItemsOf<Kind extends KindName>(experiment: Experiment<Kind>, history: History): WorkItems {
+  return UNITS[experiment.kind](experiment, history);
 }

@@ -1,14 +1,14 @@
 import type { MetricName } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { WorkerState } from './timeline.js';
-import type { Stretch } from './units.js';
+import type { CalendarSpan } from './units.js';
 
 /** The words and number forms of a lesson. */
 export interface Locale {
   readonly tag: string;
   readonly metrics: Readonly<Record<MetricName, string>>;
   readonly states: Readonly<Record<WorkerState, string>>;
-  readonly days: Readonly<Record<Stretch['state'], string>>;
+  readonly days: Readonly<Record<CalendarSpan['state'], string>>;
   readonly worlds: Readonly<Record<WorldName | 'model', string>>;
   readonly words: Readonly<
     Record<

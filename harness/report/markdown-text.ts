@@ -1,8 +1,8 @@
-import { plain } from './plain-text.js';
+import { sanitise } from './plain-text.js';
 
 /** Users' text, made safe for a Markdown sentence or table cell. */
 export function markdownText(text: string): string {
-  return plain(text)
+  return sanitise(text)
     .replace(/[\\`*_[\]|~$#!]/g, '\\$&')
     .replace(/[&<>@]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/:\/\//g, '\\://');

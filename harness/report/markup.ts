@@ -1,4 +1,4 @@
-import { plain } from './plain-text.js';
+import { sanitise } from './plain-text.js';
 
 /** HTML, SVG or XML that is safe to embed. Only `markup` makes it. */
 export class Markup {
@@ -20,6 +20,6 @@ function render(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (typeof content === 'number') return String(Math.round(content * 100) / 100);
   if (typeof content === 'string')
-    return plain(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+    return sanitise(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
   return content ? content.map(render).join('') : '';
 }

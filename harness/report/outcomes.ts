@@ -4,7 +4,7 @@ import { isModel, type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } 
 import type { WorldName } from '../history/events.js';
 import type { Outcome } from '../judge/request-table.js';
 import type { Judgement } from '../judge/result.js';
-import { grouped } from '../judge/wording.js';
+import { formatNumber } from '../judge/wording.js';
 
 interface UnitWords {
   readonly noun: 'request' | 'item' | 'message' | 'run';
@@ -65,6 +65,6 @@ export function outcomeCounts({ kind = 'http', metrics }: Pick<Judgement, 'kind'
 export function describeOutcomes(result: Pick<Judgement, 'kind' | 'metrics'>): string {
   return outcomeCounts(result)
     .filter(({ count }) => count > 0)
-    .map(({ outcome, count }) => `${grouped(count)} ${wordFor(outcome)}`)
+    .map(({ outcome, count }) => `${formatNumber(count)} ${wordFor(outcome)}`)
     .join(', ');
 }

@@ -7,10 +7,10 @@ import type { Gap } from '../judge/gap.js';
 import { type Overall, overall } from '../judge/overall.js';
 import { type RunResult, worstFirst } from '../judge/result.js';
 import type { Origin } from '../judge/suite.js';
-import { counted } from '../judge/wording.js';
+import { pluralise } from '../judge/wording.js';
 import { sourceOf } from './outcomes.js';
 
-export interface Review extends Overall {
+export interface SuiteSummary extends Overall {
   readonly runs: readonly RunResult[];
   readonly gaps: readonly Gap[];
   readonly trends: readonly Trend[];
@@ -20,10 +20,15 @@ export interface Review extends Overall {
   readonly notes: readonly string[];
 }
 
-export function reviewOf(
+export function summariseSuite(
   runs: readonly RunResult[],
-  { gaps = [], trends = [], origin = {}, notes = [] }: Partial<Pick<Review, 'gaps' | 'trends' | 'origin' | 'notes'>>,
-): Review {
+  {
+    gaps = [],
+    trends = [],
+    origin = {},
+    notes = [],
+  }: Partial<Pick<SuiteSummary, 'gaps' | 'trends' | 'origin' | 'notes'>>,
+): SuiteSummary {
   const named = runs.map((run) => ({ ...run, name: titleOf(run) }));
   return { ...overall([...gaps, ...named]), runs, gaps, trends, origin, notes };
 }
@@ -34,7 +39,7 @@ export function describeOrigin({ pipeline, commit }: Origin): string {
 }
 
 /** The counts, then the origin, as sentences. */
-export function describeJudged({ runs, origin }: Review): string {
+export function describeJudged({ runs, origin }: SuiteSummary): string {
   const from = describeOrigin(origin);
   return `${describeVerdicts(runs)}.${from && ` Judged: ${from}.`}`;
 }
@@ -46,7 +51,7 @@ export function describeVerdicts(runs: readonly RunResult[]): string {
   const totals = [...tally(runs.toSorted(worstFirst).map(({ verdict }) => verdict))].map(
     ([verdict, count]) => `${count} ${verdict}`,
   );
-  return `${counted(runs.length, world && otherWorlds.length === 0 ? `${world} run` : 'run')}: ${totals.join(', ')}`;
+  return `${pluralise(runs.length, world && otherWorlds.length === 0 ? `${world} run` : 'run')}: ${totals.join(', ')}`;
 }
 
 /** The experiment's name, with whatever sets the run apart from a plain one. */
@@ -81,7 +86,7 @@ export const shortCommit = ({ suite }: RunResult): string | undefined => suite?.
 export const shortTime = ({ startedAt }: RunResult): string => `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
 
 /** When the experiment went bad, if it has. */
-export function describeTurn({ firstBad, lastGood, mended }: Trend): string | undefined {
+export function describeRegression({ firstBad, lastGood, recoveredRun }: Trend): string | undefined {
   const when = (run: RunResult): string =>
     `${shortTime(run)}, ${run.suite?.commit ? `commit ${shortCommit(run)}` : 'commit unknown'}`;
   return (
@@ -89,7 +94,7 @@ export function describeTurn({ firstBad, lastGood, mended }: Trend): string | un
     [
       `First bad run: ${when(firstBad)}.`,
       lastGood ? `Last good one before it: ${when(lastGood)}.` : 'No earlier run passed.',
-      ...(mended ? [`Passing again since ${when(mended)}.`] : []),
+      ...(recoveredRun ? [`Passing again since ${when(recoveredRun)}.`] : []),
     ].join(' ')
   );
 }

@@ -1,6 +1,6 @@
 /** A run laid out in time, for whatever draws it. */
-import type { ActionName } from '../experiment/actions.js';
-import type { Ledger, Life } from '../judge/ledger.js';
+import type { FaultName } from '../experiment/actions.js';
+import type { GenerationRecord, History } from '../judge/ledger.js';
 import { describeExit, frozenSpans, restartDelayMs, type Span, stopSignal } from '../judge/life.js';
 
 export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
@@ -20,34 +20,34 @@ export interface Mark {
 }
 
 /** Where spans overlap, the later one is on top. */
-export function stateSpans(ledger: Ledger): StateSpan[] {
-  const outages = ledger.all('outage').flatMap(({ atMs, forMs }): StateSpan[] => {
-    const generation = ledger.lifeAt(atMs)?.generation;
+export function stateSpans(history: History): StateSpan[] {
+  const outages = history.all('outage').flatMap(({ atMs, forMs }): StateSpan[] => {
+    const generation = history.generationAt(atMs)?.number;
     return generation
-      ? [{ state: 'outage', generation, replica: 1, fromMs: atMs, toMs: Math.min(atMs + forMs, ledger.endMs) }]
+      ? [{ state: 'outage', generation, replica: 1, fromMs: atMs, toMs: Math.min(atMs + forMs, history.endMs) }]
       : [];
   });
-  return [...lifeSpans(ledger), ...outages];
+  return [...generationSpans(history), ...outages];
 }
 
-function lifeSpans({ lives, endMs }: Ledger): StateSpan[] {
-  return lives.flatMap((life) => {
-    const exitMs = life.exit?.atMs ?? endMs;
-    const stopMs = stopSignal(life)?.atMs ?? exitMs;
-    const upMs = Math.min(life.upMs ?? Infinity, stopMs);
+function generationSpans({ generations, endMs }: History): StateSpan[] {
+  return generations.flatMap((generation) => {
+    const exitMs = generation.exit?.atMs ?? endMs;
+    const stopMs = stopSignal(generation)?.atMs ?? exitMs;
+    const upMs = Math.min(generation.upMs ?? Infinity, stopMs);
     const spans: [WorkerState, number, number][] = [
-      ['orphaned', exitMs, life.exit?.survivors ? (life.goneMs ?? endMs) : exitMs],
-      ['starting', life.spawnedMs, upMs],
+      ['orphaned', exitMs, generation.exit?.survivors ? (generation.goneMs ?? endMs) : exitMs],
+      ['starting', generation.spawnedMs, upMs],
       ['ready', upMs, stopMs],
       ['draining', stopMs, exitMs],
-      ...frozenSpans(life).map(({ fromMs, toMs }): [WorkerState, number, number] => ['frozen', fromMs, toMs]),
-      ['waiting', exitMs, exitMs + restartDelayMs(life)],
+      ...frozenSpans(generation).map(({ fromMs, toMs }): [WorkerState, number, number] => ['frozen', fromMs, toMs]),
+      ['waiting', exitMs, exitMs + restartDelayMs(generation)],
     ];
     return spans
       .map(([state, fromMs, toMs]) => ({
         state,
-        generation: life.generation,
-        replica: life.replica,
+        generation: generation.number,
+        replica: generation.replica,
         fromMs,
         toMs: Math.min(toMs, endMs),
       }))
@@ -55,25 +55,25 @@ function lifeSpans({ lives, endMs }: Ledger): StateSpan[] {
   });
 }
 
-const SHOWN_AS_SIGNALS: readonly ActionName[] = ['stop', 'replace', 'kill', 'signal', 'freeze'];
+const SHOWN_AS_SIGNALS: readonly FaultName[] = ['stop', 'replace', 'kill', 'signal', 'freeze'];
 
 /** In order of time. */
-export function marks(ledger: Ledger): Mark[] {
-  const commands = ledger.all('fault-fired').filter((fault) => !SHOWN_AS_SIGNALS.includes(fault.do));
+export function marks(history: History): Mark[] {
+  const commands = history.all('fault-fired').filter((fault) => !SHOWN_AS_SIGNALS.includes(fault.do));
   const faults = commands.map(
     ({ atMs, do: label }): Mark => ({
       atMs,
-      generation: ledger.lifeAt(atMs)?.generation ?? 0,
+      generation: history.generationAt(atMs)?.number ?? 0,
       replica: 1,
       kind: 'fault',
       label,
     }),
   );
-  return [...faults, ...lifeMarks(ledger)].sort((a, b) => a.atMs - b.atMs);
+  return [...faults, ...generationMarks(history)].sort((a, b) => a.atMs - b.atMs);
 }
 
-function lifeMarks({ lives }: Ledger): Mark[] {
-  return lives.flatMap(({ generation, replica, signals, exit }: Life): Mark[] => [
+function generationMarks({ generations }: History): Mark[] {
+  return generations.flatMap(({ number: generation, replica, signals, exit }: GenerationRecord): Mark[] => [
     ...signals.map(({ atMs, signal }): Mark => ({ atMs, generation, replica, kind: 'signal', label: signal })),
     ...(exit
       ? [

@@ -1,9 +1,9 @@
 import type { OutcomeOf } from '../experiment/vocabulary.js';
 import type { Span } from '../judge/life.js';
-import type { LongList } from '../judge/long-list.js';
+import type { LazyList } from '../judge/long-list.js';
 
 /** A request, an item or a message, as far as a timeline needs it. */
-export interface Unit {
+export interface WorkItem {
   readonly id: number;
   readonly plannedMs: number;
   /** When work on it could begin, if it ever could. */
@@ -13,7 +13,7 @@ export interface Unit {
 }
 
 /** What there is to say of one that is shown by itself. */
-export interface Detail {
+export interface WorkItemDetail {
   /** Where it is not known by its number. */
   readonly name?: string;
   /** The status, the cause of a drop, or the like. */
@@ -28,7 +28,7 @@ export interface Detail {
 }
 
 /** Days on which a site's runs go alike. */
-export interface Stretch extends Span {
+export interface CalendarSpan extends Span {
   readonly state: 'onTarget' | 'offTarget' | 'drifted' | 'doubled' | 'notRun';
   /** The local time, or why there is none. */
   readonly label: string;
@@ -37,14 +37,14 @@ export interface Stretch extends Span {
 export interface Calendar {
   /** The moment that times count from. */
   readonly originMs: number;
-  readonly rows: readonly { readonly site: string; readonly stretches: readonly Stretch[] }[];
+  readonly rows: readonly { readonly site: string; readonly spans: readonly CalendarSpan[] }[];
 }
 
-export interface Units<Each extends Unit = Unit> {
-  readonly all: LongList<Each>;
+export interface WorkItems<Each extends WorkItem = WorkItem> {
+  readonly all: LazyList<Each>;
   /** For a queue: each change in how many messages wait. */
   readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
   /** For a schedule, which is drawn as this in place of its units. */
   readonly calendar?: Calendar;
-  detailOf(unit: Each): Detail;
+  detailOf(unit: Each): WorkItemDetail;
 }

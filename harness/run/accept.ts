@@ -6,7 +6,7 @@ import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
-import { listed } from '../judge/wording.js';
+import { formatList } from '../judge/wording.js';
 import {
   type BaselineOptions,
   baselineFile,
@@ -37,7 +37,7 @@ export async function accept(
 ): Promise<Acceptance> {
   const { resultsDir } = options;
   const file = baselineFile(resultsDir, experiment);
-  const refusal = (verdict: Verdict, reason?: string, reasonCode?: ReasonCode): Acceptance => ({
+  const inputError = (verdict: Verdict, reason?: string, reasonCode?: ReasonCode): Acceptance => ({
     name: experiment.name,
     verdict,
     reason,
@@ -50,8 +50,8 @@ export async function accept(
   const [first] = results;
   const worst = worstVerdict(results.map(({ verdict }) => verdict));
   const culprit = results.find(({ verdict }) => verdict === worst);
-  if (first && worst !== 'pass') return refusal(worst, culprit?.reason, culprit?.reasonCode);
-  if (!first || results.length < wanted) return refusal('inconclusive', 'it was interrupted', 'interrupted');
+  if (first && worst !== 'pass') return inputError(worst, culprit?.reason, culprit?.reasonCode);
+  if (!first || results.length < wanted) return inputError('inconclusive', 'it was interrupted', 'interrupted');
 
   const samples = results.map(({ metrics }) => metrics);
   const unsteady = unsteadyMetrics(experiment, first.world, samples);
@@ -59,9 +59,9 @@ export async function accept(
     const values = unsteady.map(
       (metric) => `${metric} (${[...new Set(samples.map((sample) => sample[metric]))].join(', ')})`,
     );
-    return refusal(
+    return inputError(
       'fail',
-      `the runs disagree on ${listed(values)}. If the machine decides that, list it under "varies"`,
+      `the runs disagree on ${formatList(values)}. If the machine decides that, list it under "varies"`,
       'unsteady',
     );
   }

@@ -7,7 +7,7 @@ import { isShipped } from '../experiment/catalog.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { readJsonFile } from '../experiment/json-file.js';
 import { packageFile } from '../experiment/package-files.js';
-import { writeWhole } from '../history/whole-file.js';
+import { writeFileAtomically } from '../history/whole-file.js';
 import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../judge/baseline/baseline.js';
 import type { Gates } from '../judge/judge.js';
 
@@ -50,7 +50,7 @@ export function writeBaseline(resultsDir: string, experiment: Experiment, baseli
   const file = baselineFile(resultsDir, experiment);
   // A range reads best on one line.
   const text = JSON.stringify(baseline, null, 2).replace(/\[\n\s+([\d.]+),\n\s+([\d.]+)\n\s+\]/g, '[$1, $2]');
-  writeWhole(file, `${text}\n`);
+  writeFileAtomically(file, `${text}\n`);
 }
 
 export function runnerFor(label: string | undefined): Runner {

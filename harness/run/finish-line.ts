@@ -1,6 +1,6 @@
-import type { RunLength } from '../faults/inject.js';
+import type { RunEnd } from '../faults/inject.js';
 import type { EventOf } from '../history/events.js';
-import type { Fleet } from '../supervisor/fleet.js';
+import type { ReplicaSet } from '../supervisor/fleet.js';
 import type { Generation } from '../supervisor/generation.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { World } from '../world/world.js';
@@ -11,22 +11,22 @@ const EXIT_WAIT_MS = 1000;
 const SURVIVOR_WAIT_MS = 600;
 
 /** Decides when a run is over: the load has settled, fired faults have completed, and no process is dying. */
-export class FinishLine implements RunLength {
+export class HttpRunEnd implements RunEnd {
   loadSettled = false;
   readonly #world: World;
-  readonly #fleet: Fleet;
-  readonly #crossed: () => void;
-  #holds = 0;
+  readonly #replicaSet: ReplicaSet;
+  readonly #ended: () => void;
+  #keptOpen = 0;
   /** The generations that have had a request end on them, and whether they cut the last one off. */
   readonly #cutLast = new WeakMap<Generation, boolean>();
 
-  constructor(world: World, fleet: Fleet, crossed: () => void) {
+  constructor(world: World, replicaSet: ReplicaSet, onEnd: () => void) {
     this.#world = world;
-    this.#fleet = fleet;
-    this.#crossed = crossed;
+    this.#replicaSet = replicaSet;
+    this.#ended = onEnd;
 
     const ended = (event: EventOf<'answered' | 'rejected' | 'dropped'>): void => {
-      const generation = fleet.all[(event.replica ?? 1) - 1]?.supervisor.current;
+      const generation = replicaSet.all[(event.replica ?? 1) - 1]?.supervisor.current;
       const cause = event.type === 'dropped' ? event.cause : undefined;
       if (!generation || (cause === 'refused' && generation.state !== 'ready')) return;
       this.#cutLast.set(generation, cause !== undefined && cause !== 'timeout' && cause !== 'malformed');
@@ -34,10 +34,10 @@ export class FinishLine implements RunLength {
     for (const type of ['answered', 'rejected', 'dropped'] as const) world.journal.on(type, ended);
   }
 
-  hold(): () => void {
-    this.#holds++;
+  keepOpen(): () => void {
+    this.#keptOpen++;
     return () => {
-      this.#holds--;
+      this.#keptOpen--;
       this.#check();
     };
   }
@@ -49,26 +49,26 @@ export class FinishLine implements RunLength {
 
   #check(): void {
     const { clock } = this.#world;
-    const free = (): boolean => this.loadSettled && this.#holds === 0;
+    const free = (): boolean => this.loadSettled && this.#keptOpen === 0;
     const awaitFrom = (index: number): void => {
-      const supervisor = this.#fleet.all[index]?.supervisor;
+      const supervisor = this.#replicaSet.all[index]?.supervisor;
       if (supervisor)
         this.#awaitDying(supervisor.current, () => this.#awaitSurvivors(supervisor, () => awaitFrom(index + 1)));
-      else if (free()) this.#crossed();
+      else if (free()) this.#ended();
     };
-    clock.lastAt(clock.nowMs(), () => free() && awaitFrom(0));
+    clock.atEndOfInstant(clock.nowMs(), () => free() && awaitFrom(0));
   }
 
   /** Requests settle before the exit is seen, so look for one that is on its way. */
   #awaitDying(generation: Generation, done: () => void): void {
     const cut = this.#cutLast.get(generation);
     const awaitIfEnding = (): void =>
-      generation.when(() => generation.wanted || generation.overdue || !generation.running, done);
+      generation.when(() => generation.isActive || generation.pastGrace || !generation.running, done);
 
-    if (!generation.wanted) awaitIfEnding();
+    if (!generation.isActive) awaitIfEnding();
     else if (cut) this.#awaitAtMost(EXIT_WAIT_MS, generation, () => !generation.running, awaitIfEnding);
     else if (cut === false || generation.state === 'ready')
-      this.#world.processes.whenQuiet(generation.number, awaitIfEnding);
+      this.#world.processes.whenIdle(generation.number, awaitIfEnding);
     else done();
   }
 
@@ -83,7 +83,7 @@ export class FinishLine implements RunLength {
     let timedOut = false;
     this.#world.clock.after(waitMs, () => {
       timedOut = true;
-      generation.wake();
+      generation.notifyWaiters();
     });
     generation.when(() => timedOut || holds(), done);
   }

@@ -4,27 +4,27 @@ import type { Experiment } from '../experiment/experiment.js';
 import { isModel, type KindName } from '../experiment/vocabulary.js';
 import type { WorldName } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
-import { conductJobs } from '../jobs/conduct.js';
-import { conductQueue } from '../models/queue/conduct.js';
-import { conductSchedule } from '../models/schedule/conduct.js';
+import { startJobs } from '../jobs/conduct.js';
+import { startQueue } from '../models/queue/conduct.js';
+import { startSchedule } from '../models/schedule/conduct.js';
 import { openRealWorld } from '../world/real/open.js';
 import { checkMachine } from '../world/real/preflight.js';
 import { checkSimulated, notSimulated } from '../world/simulated/scope.js';
 import { SimulatedWorld } from '../world/simulated/simulated-world.js';
 import { VirtualTime } from '../world/simulated/virtual-time.js';
 import type { OpenWorld } from '../world/world.js';
-import { conduct } from './conduct.js';
-import { rehearse } from './rehearse.js';
+import { startHttp } from './conduct.js';
+import { warmUp } from './rehearse.js';
 
 /** A world that is open, and what sets the experiment going in it. It is over when the journal records `ended`. */
-export interface Stage {
+export interface OpenRun {
   readonly world: Pick<OpenWorld, 'clock' | 'close'>;
   begin(): void;
 }
 
 interface Player<Kind extends KindName> {
   check(world: WorldName, experiment: Experiment<Kind>): void;
-  open(world: WorldName, experiment: Experiment<Kind>, journal: Journal): Promise<Stage>;
+  open(world: WorldName, experiment: Experiment<Kind>, journal: Journal): Promise<OpenRun>;
 }
 
 const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
@@ -33,9 +33,9 @@ const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
     async open(name, experiment, journal) {
       const world =
         name === 'real'
-          ? await openRealWorld(experiment, journal, () => rehearse(experiment.load))
+          ? await openRealWorld(experiment, journal, () => warmUp(experiment.load))
           : new SimulatedWorld(experiment, journal);
-      return { world, begin: () => conduct(world, experiment) };
+      return { world, begin: () => startHttp(world, experiment) };
     },
   },
   jobs: {
@@ -45,11 +45,11 @@ const PLAYERS: { readonly [Kind in KindName]: Player<Kind> } = {
     },
     async open(_, experiment, journal) {
       const world = await openRealWorld(experiment, journal);
-      return { world, begin: () => conductJobs(world, experiment) };
+      return { world, begin: () => startJobs(world, experiment) };
     },
   },
-  queue: model(conductQueue),
-  schedule: model(conductSchedule),
+  queue: model(startQueue),
+  schedule: model(startSchedule),
 };
 
 /** A model needs nothing of the machine, and no more of a world than its clock. */
@@ -70,10 +70,10 @@ export function checkRunnable<Kind extends KindName>(world: WorldName, experimen
   PLAYERS[experiment.kind].check(world, experiment);
 }
 
-export function openStage<Kind extends KindName>(
+export function openRun<Kind extends KindName>(
   world: WorldName,
   experiment: Experiment<Kind>,
   journal: Journal,
-): Promise<Stage> {
+): Promise<OpenRun> {
   return PLAYERS[experiment.kind].open(world, experiment, journal);
 }

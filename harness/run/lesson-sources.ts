@@ -11,7 +11,7 @@ import { NotSimulatedError } from '../world/simulated/scope.js';
 import { baselineFile, readBaseline } from './baselines.js';
 import { checkRunnable } from './kinds.js';
 import { MissedExpectationsError } from './lesson-misses.js';
-import { play } from './play.js';
+import { execute } from './play.js';
 
 /** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
 const STARTUP_FACTORS = [0.5, 2];
@@ -59,18 +59,18 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
       `${name} runs a command, so it has no simulation. Add "real" to the marker, to use its accepted baseline.`,
     );
   }
-  const ledger = await play(experiment, { world: 'simulated', signal });
-  const { verdict, reason, metrics, sites, missed } = judge(experiment, ledger, { expectations: true });
+  const history = await execute(experiment, { world: 'simulated', signal });
+  const { verdict, reason, metrics, sites, missed } = judge(experiment, history, { expectations: true });
   if (missed.length > 0) throw new MissedExpectationsError(`the simulation of ${name}`, experiment, missed);
   if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
 
   const others = await Promise.all(
     withOtherStartups(experiment).map(
-      async (other) => assess(other, await play(other, { world: 'simulated', signal })).metrics,
+      async (other) => assess(other, await execute(other, { world: 'simulated', signal })).metrics,
     ),
   );
   return {
-    ledger,
+    history,
     metrics,
     sites,
     movedByStartup: Object.keys(metrics).filter((metric) => others.some((other) => other[metric] !== metrics[metric])),

@@ -9,19 +9,19 @@ import type { WorldName } from '../history/events.js';
 import type { Shard } from '../judge/suite.js';
 import { MissingProgramError } from '../world/real/preflight.js';
 import { NotSimulatedError } from '../world/simulated/scope.js';
-import type { Job } from './attempt.js';
+import type { RunRequest } from './attempt.js';
 import { allGates, type BaselineOptions } from './baselines.js';
 import { checkRunnable } from './kinds.js';
 
 /** An experiment that is broken, or that there is no way to run here. */
-export interface Unfit {
+export interface NotRunnable {
   readonly file: string;
   readonly verdict: 'error' | 'skipped';
   readonly reasonCode: 'bad-input' | 'missing-program' | 'not-simulated';
   readonly problems: readonly Problem[];
 }
 
-export interface LineUpOptions extends BaselineOptions {
+export interface PrepareOptions extends BaselineOptions {
   readonly world: WorldName;
   readonly overrides: readonly Override[];
   /** What the user typed. An experiment that was asked for by name is never passed over as having no simulation. */
@@ -29,14 +29,17 @@ export interface LineUpOptions extends BaselineOptions {
   readonly shard?: Shard;
 }
 
-export function lineUp(files: readonly string[], options: LineUpOptions): { jobs: Job[]; unfit: Unfit[] } {
-  const jobs: Job[] = [];
+export function prepareSuite(
+  files: readonly string[],
+  options: PrepareOptions,
+): { requests: RunRequest[]; notRunnable: NotRunnable[] } {
+  const requests: RunRequest[] = [];
   const refused: [file: string, error: BadInputError][] = [];
   for (const file of files) {
     try {
       const experiment = readExperimentFile(file, options.overrides);
       checkRunnable(options.world, experiment);
-      jobs.push({ experiment, gates: allGates(experiment, options) });
+      requests.push({ experiment, gates: allGates(experiment, options) });
     } catch (error) {
       if (!(error instanceof BadInputError)) throw error;
       refused.push([file, error]);
@@ -45,8 +48,8 @@ export function lineUp(files: readonly string[], options: LineUpOptions): { jobs
 
   const isNamed = (file: string): boolean =>
     options.references.some((reference) => reference === nameOf(file) || resolve(reference) === file);
-  const hasOthers = jobs.length > 0 || options.shard !== undefined;
-  const unfit = refused.map(([file, error]): Unfit => {
+  const hasOthers = requests.length > 0 || options.shard !== undefined;
+  const notRunnable = refused.map(([file, error]): NotRunnable => {
     const skipped =
       error instanceof MissingProgramError || (error instanceof NotSimulatedError && hasOthers && !isNamed(file));
     const reasonCode = !skipped
@@ -56,11 +59,11 @@ export function lineUp(files: readonly string[], options: LineUpOptions): { jobs
         : 'not-simulated';
     return { file, verdict: skipped ? 'skipped' : 'error', reasonCode, problems: error.problems };
   });
-  return { jobs, unfit };
+  return { requests, notRunnable };
 }
 
 /** Dealt out by name, so that the parts differ by one at most, and depend on no folder, machine or earlier run. */
-export function shareOf(files: readonly string[], { index, of }: Shard): string[] {
+export function filesOfShard(files: readonly string[], { index, of }: Shard): string[] {
   return files
     .toSorted((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
     .filter((_, position) => position % of === index - 1);

@@ -5,11 +5,11 @@ import { RUN_LIMITS } from '../experiment/limits.js';
 import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../history/events.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
-import { Ledger } from '../judge/ledger.js';
-import { counted } from '../judge/wording.js';
-import { openStage, type Stage, worldFor } from './kinds.js';
+import { History } from '../judge/ledger.js';
+import { pluralise } from '../judge/wording.js';
+import { type OpenRun, openRun, worldFor } from './kinds.js';
 
-export interface PlayOptions {
+export interface ExecuteOptions {
   readonly world: WorldName;
   /** Aborting ends the run at once, as interrupted. */
   readonly signal?: AbortSignal;
@@ -20,27 +20,27 @@ export interface PlayOptions {
 }
 
 /** Plays an experiment once, and leaves nothing running. It stores nothing. A throw during the run ends it as an error. */
-export async function play(experiment: Experiment, options: PlayOptions): Promise<Ledger> {
+export async function execute(experiment: Experiment, options: ExecuteOptions): Promise<History> {
   const { signal, failure, onEvent } = options;
-  const ledger = new Ledger();
+  const history = new History();
   const journal = new Journal(
     withLogCap((event) => {
-      ledger.add(event);
+      history.add(event);
       onEvent?.(event);
-      if (ledger.eventsHeld > RUN_LIMITS.events)
+      if (history.eventsHeld > RUN_LIMITS.events)
         end({
           reason: 'over-limit',
-          detail: `its history reached the limit of ${counted(RUN_LIMITS.events, 'event')}`,
+          detail: `its history reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
         });
     }),
     (error) => {
       // The throw may have come with the `ended` event itself, which is recorded only once.
-      if (!ledger.ending || ledger.ending.reason === 'complete') ledger.ending = endingFor(error);
+      if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);
       end(endingFor(error));
       settle();
     },
   );
-  let stage: Stage | undefined;
+  let stage: OpenRun | undefined;
   let settle = (): void => {};
   const ended = new Promise<void>((resolve) => {
     settle = resolve;
@@ -56,7 +56,7 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
     failure?.addEventListener('abort', fail);
     journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: worldFor(options.world, experiment) });
     if (signal?.aborted) interrupt();
-    stage = await openStage(options.world, experiment, journal);
+    stage = await openRun(options.world, experiment, journal);
     if (!journal.ended) journal.guarded(stage.begin)();
     await ended;
   } catch (error) {
@@ -67,7 +67,7 @@ export async function play(experiment: Experiment, options: PlayOptions): Promis
     failure?.removeEventListener('abort', fail);
     await stage?.world.close();
   }
-  return ledger;
+  return history;
 }
 
 function endingFor(error: unknown): Ending {

@@ -4,9 +4,9 @@ import { phase as phaseSchema } from '../experiment/schema/load.js';
 import { HISTORY_VERSION } from '../history/events.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
-import { Ledger } from '../judge/ledger.js';
+import { History } from '../judge/ledger.js';
 import { pace } from '../load/pacer.js';
-import { Traffic } from '../load/traffic.js';
+import { RequestTracker } from '../load/traffic.js';
 import type { Clock, Transport } from '../world/world.js';
 
 const BATCH = 32;
@@ -16,7 +16,7 @@ const BATCH = 32;
  * rehearsed first, against a listener of our own and never against the worker. Fast load gets several rounds, each on
  * new objects: V8 throws away code that was fitted to the first ones.
  */
-export async function rehearse(load: readonly Phase[]): Promise<void> {
+export async function warmUp(load: readonly Phase[]): Promise<void> {
   const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
   const { connections } = (fast ?? load[0])?.request ?? {};
   // Made as any phase is, so that it has the same shape in memory.
@@ -25,14 +25,14 @@ export async function rehearse(load: readonly Phase[]): Promise<void> {
     0,
   );
   const batches = !fast ? [2] : connections === 'fresh' ? [2, 10, 40] : [2, 10, 100, 100, 100, 100];
-  const { withPractice } = await import('../world/real/http/practice.js');
-  for (const count of batches) await withPractice((clock, transport) => round(clock, transport, phase, count));
+  const { withWarmUpServer } = await import('../world/real/http/practice.js');
+  for (const count of batches) await withWarmUpServer((clock, transport) => round(clock, transport, phase, count));
 }
 
 async function round(clock: Clock, transport: Transport, phase: Phase, batches: number): Promise<void> {
-  const ledger = new Ledger();
-  const journal = new Journal(withLogCap((event) => ledger.add(event)));
-  const traffic = new Traffic({ clock, journal, transport });
+  const history = new History();
+  const journal = new Journal(withLogCap((event) => history.add(event)));
+  const tracker = new RequestTracker({ clock, journal, transport });
   journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: 'real' });
   journal.record({ type: 'spawned', atMs: clock.nowMs(), generation: 1, pid: process.pid });
   journal.record({ type: 'ready', atMs: clock.nowMs(), generation: 1 });
@@ -44,8 +44,8 @@ async function round(clock: Clock, transport: Transport, phase: Phase, batches: 
         clock,
         phase,
         clock.nowMs(),
-        (plannedMs) => traffic.send(phase, 0, plannedMs),
-        () => traffic.when(() => traffic.open === 0, settled),
+        (plannedMs) => tracker.send(phase, 0, plannedMs),
+        () => tracker.when(() => tracker.open === 0, settled),
       ),
     );
   }

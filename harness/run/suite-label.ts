@@ -4,7 +4,7 @@ import { writeKeyPath } from '../experiment/key-path.js';
 import type { Override } from '../experiment/overrides.js';
 import type { Origin, Suite } from '../judge/suite.js';
 
-export function labelSuite(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Suite {
+export function suiteInfo(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Suite {
   return { id: randomUUID(), ...currentOrigin(), ...known };
 }
 

@@ -1,20 +1,20 @@
 import { describeProblem } from '../experiment/bad-input.js';
 import { nameOf } from '../experiment/catalog.js';
-import { shownPath } from '../experiment/text-file.js';
+import { displayPath } from '../experiment/text-file.js';
 import { makeRunDir, writeResult } from '../history/run-folder.js';
 import { notRun } from '../judge/not-run.js';
 import type { RunResult } from '../judge/result.js';
 import { failIfProgramMissing } from '../judge/strict.js';
 import type { AttemptOptions } from './attempt.js';
-import type { Unfit } from './line-up.js';
+import type { NotRunnable } from './line-up.js';
 
 /** It gets a folder with a result and no history, so that a report on the folders misses nothing. */
-export function storeUnfit(
-  { file, verdict, reasonCode, problems }: Unfit,
+export function storeNotRun(
+  { file, verdict, reasonCode, problems }: NotRunnable,
   { world, resultsDir, suite }: AttemptOptions,
 ): RunResult {
   const name = nameOf(file);
-  const own = problems.filter(({ place }) => verdict === 'error' && place?.source === shownPath(file));
+  const own = problems.filter(({ place }) => verdict === 'error' && place?.source === displayPath(file));
   const result: RunResult = {
     ...notRun(name, world, verdict, problems.map(describeProblem).join(' '), undefined, reasonCode),
     missed: own.map(({ key = '', place, message }) => ({
@@ -22,7 +22,7 @@ export function storeUnfit(
       line: place?.line,
       message: describeProblem({ key, message }),
     })),
-    file: shownPath(file),
+    file: displayPath(file),
     suite,
     startedAt: new Date().toISOString(),
     durationMs: 0,

@@ -1,4 +1,4 @@
-import type { Plan, Release } from '../experiment/experiment.js';
+import type { ProcessPlan, WorkerVersion } from '../experiment/experiment.js';
 import type { World } from '../world/world.js';
 import { watchLiveness } from './liveness.js';
 import { watchMemory } from './memory.js';
@@ -16,18 +16,19 @@ export interface Replica {
   retired: boolean;
 }
 
-export const isServing = ({ supervisor: { current } }: Replica): boolean => current.state === 'ready' && current.wanted;
+export const isServing = ({ supervisor: { current } }: Replica): boolean =>
+  current.state === 'ready' && current.isActive;
 
 /** The replicas of a run, each under every policy of the experiment. Most runs have one. */
-export class Fleet {
+export class ReplicaSet {
   readonly all: Replica[] = [];
   deploying = false;
   readonly #world: World;
-  readonly #plan: Plan;
+  readonly #plan: ProcessPlan;
   /** Generations are numbered in the order of their spawning, over all replicas. */
   #lastGeneration = 0;
 
-  constructor(world: World, plan: Plan) {
+  constructor(world: World, plan: ProcessPlan) {
     this.#world = world;
     this.#plan = plan;
     for (let count = 0; count < plan.worker.replicas; count++) this.add(plan.worker);
@@ -37,10 +38,10 @@ export class Fleet {
     return this.all.filter(({ retired }) => !retired);
   }
 
-  add(release: Release): Replica {
+  add(version: WorkerVersion): Replica {
     const { worker, supervisor: policy } = this.#plan;
     const number = this.all.length + 1;
-    const world = this.#viewOf(number, release);
+    const world = this.#viewOf(number, version);
     const supervisor = new Supervisor(world, policy, () => ++this.#lastGeneration);
     watchReadiness(world, supervisor, worker);
     watchMemory(world, supervisor, policy.stop, policy.memory);
@@ -50,7 +51,7 @@ export class Fleet {
     return replica;
   }
 
-  #viewOf(replica: number, release: Release): World {
+  #viewOf(replica: number, version: WorkerVersion): World {
     const whole = this.#world;
     const { journal, clock, processes, transport } = whole;
     const { balanced, worker, load } = this.#plan;
@@ -73,14 +74,14 @@ export class Fleet {
         ...processes,
         spawn: (generation) => {
           if (!alone) generations.add(generation);
-          processes.spawn(generation, { replica, release });
+          processes.spawn(generation, { replica, version });
         },
       },
       transport: {
         send: (request, observer, id) => transport.send(request, observer, id, replica),
         closeIdle: () => transport.closeIdle(replica),
       },
-      look: load.length > 0 ? (done) => whole.look?.(done, replica) : undefined,
+      survey: load.length > 0 ? (done) => whole.survey?.(done, replica) : undefined,
     };
   }
 }

@@ -10,9 +10,9 @@ export class Generation {
   state: 'starting' | 'ready' | 'survived' | 'gone' = 'starting';
   stopReason: StopReason | undefined;
   /** SIGKILL is on its way to the main process. */
-  doomed = false;
+  killSent = false;
   /** Its grace is over, and nothing will end it. */
-  overdue = false;
+  pastGrace = false;
   /** Every process of it has been asked to stop, and has the grace to do so. */
   treeStopping = false;
   /** The target of each freeze that is under way. */
@@ -31,8 +31,8 @@ export class Generation {
   }
 
   /** Running, and nobody is ending it. */
-  get wanted(): boolean {
-    return this.running && !this.doomed && this.stopReason === undefined;
+  get isActive(): boolean {
+    return this.running && !this.killSent && this.stopReason === undefined;
   }
 
   /** Calls back, at once if need be, when the state satisfies `holds`. */
@@ -46,7 +46,7 @@ export class Generation {
   }
 
   /** To be called once the supervisor has dealt with a change of state. */
-  wake(): void {
+  notifyWaiters(): void {
     const waiting = this.#waiting;
     this.#waiting = [];
     for (const { holds, action } of waiting) this.when(holds, action);
@@ -54,7 +54,7 @@ export class Generation {
 
   signal(signal: Signal, target: Target, reason: SignalReason, done?: (delivery: Delivery) => void): void {
     const { processes, journal } = this.#world;
-    if (signal === 'SIGKILL' && (target === 'main' || target === 'tree')) this.doomed = true;
+    if (signal === 'SIGKILL' && (target === 'main' || target === 'tree')) this.killSent = true;
     processes.signal(this.number, signal, target, (delivery) => {
       const { atMs, pids } = delivery;
       if (pids.length > 0)

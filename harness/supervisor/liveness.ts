@@ -11,9 +11,9 @@ export function watchLiveness(world: World, supervisor: Supervisor, policy: Live
 
   const probeAt = (atMs: number, generation: Generation, failures: number): void => {
     clock.at(atMs, () => {
-      if (!generation.wanted) return;
+      if (!generation.isActive) return;
       probe(world, policy.http, policy.timeoutMs, (result) => {
-        if (!generation.wanted) return;
+        if (!generation.isActive) return;
         const nextMs = Math.max(atMs + policy.intervalMs, clock.nowMs());
         if (result === 'ok') return probeAt(nextMs, generation, 0);
         if (result === 'unsendable') return probeAt(nextMs, generation, failures);

@@ -17,7 +17,7 @@ export function watchMemory(
   const { clock, journal, processes } = world;
 
   const enforce = (generation: Generation, usedMiB: number): void => {
-    if (usedMiB <= policy.limitMiB || !generation.running || generation.doomed) return;
+    if (usedMiB <= policy.limitMiB || !generation.running || generation.killSent) return;
     if (policy.action === 'kill') generation.signal('SIGKILL', 'tree', 'memory');
     else stopGeneration(world, generation, stop, 'memory', () => {});
   };

@@ -1,5 +1,5 @@
 import type { Cause } from '../history/events.js';
-import { sendWithin } from '../world/exchange.js';
+import { sendWithTimeout } from '../world/exchange.js';
 import type { World } from '../world/world.js';
 
 /** Asks for a path, and calls back with what was wrong. A probe that the harness could not send says `unsendable`. */
@@ -9,7 +9,7 @@ export function probe(
   timeoutMs: number,
   done: (result: 'ok' | 'unsendable' | number | Cause) => void,
 ): void {
-  sendWithin(world, { method: 'GET', path, headers: {}, connections: 'fresh' }, timeoutMs, {
+  sendWithTimeout(world, { method: 'GET', path, headers: {}, connections: 'fresh' }, timeoutMs, {
     ended: (end) => {
       if ('status' in end) done(end.status >= 200 && end.status < 400 ? 'ok' : end.status);
       else done('cause' in end ? end.cause : 'unsendable');

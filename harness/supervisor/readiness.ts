@@ -26,7 +26,7 @@ export function watchReadiness(
   };
 
   const probeUntilReady = (generation: Generation, path: string, previous?: unknown): void => {
-    if (!generation.wanted) return;
+    if (!generation.isActive) return;
     probe(world, path, PROBE_TIMEOUT_MS, (result) => {
       if (result === 'ok') return declareReady(generation);
       if (result !== previous && result !== 'unsendable') {

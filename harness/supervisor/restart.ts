@@ -13,7 +13,7 @@ export interface Exit {
 /** The restart policy: given each exit in turn, it says what to do. It has no clock of its own. */
 export function restartDecider(policy: RestartPolicy): (exit: Exit) => Decision {
   const { minUptimeMs = 0, shortRunDelayMs, resetAfterMs = Infinity } = policy;
-  const isOverLimit = limitKeeper(policy);
+  const isOverLimit = restartLimiter(policy);
   let step = 0;
   let shortRuns = 0;
 
@@ -55,7 +55,7 @@ function isDue(
 type Restart = Pick<Exit, 'atMs' | 'uptimeMs'> & { readonly shortRuns: number; readonly delayMs: number };
 
 /** Told of each restart that is due, it says whether that one is too many. */
-function limitKeeper({ limit, counting, windowMs = Infinity }: RestartPolicy): (restart: Restart) => boolean {
+function restartLimiter({ limit, counting, windowMs = Infinity }: RestartPolicy): (restart: Restart) => boolean {
   if (limit === undefined) return () => false;
   const restartsAtMs: number[] = [];
   let openedMs: number | undefined;

@@ -1,6 +1,6 @@
 import type { StopPolicy } from '../experiment/experiment.js';
 import type { StopReason } from '../history/events.js';
-import { survey } from '../world/survey.js';
+import { recordSurvey } from '../world/survey.js';
 import type { Cancellable, World } from '../world/world.js';
 import type { Generation } from './generation.js';
 
@@ -29,22 +29,22 @@ export function stopGeneration(
   const endGrace = (): void => {
     if (policy.kill !== 'none') generation.signal('SIGKILL', policy.kill, 'grace');
     else {
-      generation.overdue = true;
+      generation.pastGrace = true;
       journal.record({ type: 'overdue', atMs: clock.nowMs(), generation: generation.number });
-      generation.wake();
+      generation.notifyWaiters();
     }
   };
   const startGrace = (signalledMs: number): void => {
     const graceMs = graceLeftMs(policy, signalledMs - beganMs);
     const deadlineMs = signalledMs + graceMs;
     timers.push(
-      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, graceMs / 2), () => survey(world, 'deadline')),
+      clock.at(deadlineMs - Math.min(SURVEY_LEAD_MS, graceMs / 2), () => recordSurvey(world, 'deadline')),
       clock.at(deadlineMs, endGrace),
     );
   };
   const sendSignal = (): void => {
     if (stopped()) return;
-    survey(world, 'signal', () => {
+    recordSurvey(world, 'signal', () => {
       generation.treeStopping = policy.target === 'tree';
       generation.signal(policy.signal, policy.target, reason, ({ atMs }) => stopped() || startGrace(atMs));
       if (policy.wake) generation.signal('SIGCONT', policy.target, 'thaw');

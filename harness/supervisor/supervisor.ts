@@ -114,6 +114,6 @@ export class Supervisor {
 
   #change(generation: Generation, state: Generation['state']): void {
     generation.state = state;
-    generation.wake();
+    generation.notifyWaiters();
   }
 }

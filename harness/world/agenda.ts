@@ -24,7 +24,7 @@ export class Timer implements Cancellable {
 const inOrder = (a: Timer, b: Timer): number => a.atMs - b.atMs || a.rank - b.rank;
 
 /** The timers of a clock, soonest first. Those of one instant come in the order they were set. */
-export class Agenda {
+export class TimerQueue {
   #timers = new TinyQueue<Timer>([], inOrder);
   #sweepAt = SWEEP_FROM;
   #made = 0;

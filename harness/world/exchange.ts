@@ -5,7 +5,7 @@ import type { ExchangeEnd, ExchangeObserver, World } from './world.js';
  * Sends a request, and times it out on the world's own clock: an HTTP client's timers are far coarser.
  * Returns the function that hangs up early. A stream that was being served until then has been answered.
  */
-export function sendWithin(
+export function sendWithTimeout(
   { clock, transport }: Pick<World, 'clock' | 'transport'>,
   request: RequestPlan,
   timeoutMs: number,

@@ -2,7 +2,7 @@
  * What the supervisor, the load and the faults need from their surroundings. They are written once, against this.
  * It takes callbacks rather than promises, so that virtual time can run an event to its end before the next.
  */
-import type { Command, Release, RequestPlan, Service } from '../experiment/experiment.js';
+import type { Command, RequestPlan, Service, WorkerVersion } from '../experiment/experiment.js';
 import type { Signal, Target } from '../experiment/vocabulary.js';
 import type { Cause, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
@@ -13,16 +13,16 @@ export interface World {
   readonly processes: Processes;
   readonly transport: Transport;
   /** Absent where there are no requests to see, so that a signal need not wait for a look. */
-  look?(done: (survey: Survey) => void, replica?: number): void;
+  survey?(done: (survey: Survey) => void, replica?: number): void;
 }
 
 /** The real world can run further programs for an experiment. */
 export interface HelperWorld extends World {
   readonly helpers: {
     /** `listening` is called when it accepts connections on its own port, and `ended` if it ever exits. */
-    serve(service: Service, listening: () => void, ended: (how: string) => void): void;
+    startService(service: Service, listening: () => void, ended: (how: string) => void): void;
     /** Runs a command to its end, for its standard output. */
-    ask(command: Command, done: (answer: Answer) => void): void;
+    runForOutput(command: Command, done: (answer: CommandOutput) => void): void;
   };
   readonly masks: Masks;
 }
@@ -34,7 +34,7 @@ export interface Masks {
   id(id: string): string;
 }
 
-export type Answer = { readonly output: string } | { readonly failure: string };
+export type CommandOutput = { readonly output: string } | { readonly failure: string };
 
 /** A world owns every timer, process and socket made through it. */
 export interface OpenWorld extends World {
@@ -50,7 +50,7 @@ export interface Clock {
   at(atMs: number, action: () => void): Cancellable;
   after(delayMs: number, action: () => void): Cancellable;
   /** Like `at`, but yields to everything else that is due at that instant. */
-  lastAt(atMs: number, action: () => void): Cancellable;
+  atEndOfInstant(atMs: number, action: () => void): Cancellable;
 }
 
 export interface Processes {
@@ -61,7 +61,7 @@ export interface Processes {
   /** Whether a null reading may be followed by a figure, as while a process is being spawned or replaced. */
   readonly rssHasGaps?: boolean;
   /** Calls back once the generation is not on its way to an exit: it is idle, or its exit is recorded. */
-  whenQuiet(generation: number, done: () => void): void;
+  whenIdle(generation: number, done: () => void): void;
   /** Runs a helper command to its end, beside a generation. */
   run(command: Command, generation: number, done: (failure: string | null) => void): void;
 }
@@ -69,7 +69,7 @@ export interface Processes {
 /** By default, the first replica and the experiment's own worker. */
 export interface Placement {
   readonly replica: number;
-  readonly release: Release;
+  readonly version: WorkerVersion;
 }
 
 export interface Delivery {

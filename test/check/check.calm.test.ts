@@ -10,14 +10,14 @@ const CORRECT = [...fixture('in-flight-lost.mjs'), 'mended'];
 const fast = (mode) => [process.execPath, server('fast.mjs'), mode];
 
 t.test('a correct server passes the whole default set, and what was not tried is listed', async (t) => {
-  const checkup = await check(t.testdir(), [], CORRECT);
-  if (skippedAsDisturbed(t, checkup.reasons)) return;
-  t.same([checkup.exitCode, checkup.found], [0, []]);
+  const summary = await check(t.testdir(), [], CORRECT);
+  if (skippedAsDisturbed(t, summary.reasons)) return;
+  t.same([summary.exitCode, summary.found], [0, []]);
   t.same(
-    checkup.runs.map(({ verdict }) => verdict),
+    summary.runs.map(({ verdict }) => verdict),
     Array(10).fill('pass'),
   );
-  t.match(checkup.notTried.join(), /--stream.*--upgrade.*--routing-lag.*--liveness.*--effects/);
+  t.match(summary.notTried.join(), /--stream.*--upgrade.*--routing-lag.*--liveness.*--effects/);
 });
 
 t.test('a root cause is reported once, and the drills that it ruins are skipped', async (t) => {
@@ -88,12 +88,12 @@ t.test('bad options are refused by name, before anything starts', async (t) => {
 
 t.test('check --from stops the server as the file says, and its saved drills follow the file', async (t) => {
   const dir = t.testdir({ 'app.json': '{"script": "a.js", "kill_timeout": 3000}' });
-  const checkup = await check(
+  const summary = await check(
     dir,
     ['--from', 'app.json', '--only', 'plain', '--save', 'drills'],
     [...fixture('in-flight-lost.mjs'), 'mended'],
   );
-  if (skippedAsDisturbed(t, checkup.reasons)) return;
-  t.match(checkup.findings, [{ code: 'in-flight-lost', message: 'died of SIGINT' }]);
+  if (skippedAsDisturbed(t, summary.reasons)) return;
+  t.match(summary.findings, [{ code: 'in-flight-lost', message: 'died of SIGINT' }]);
   t.has(readExperimentFile(join(dir, 'drills/plain.yaml')).settings.supervisor.stop, { signal: 'SIGINT', grace: '3s' });
 });

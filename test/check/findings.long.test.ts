@@ -51,6 +51,6 @@ for (const [file, drill, ...options] of FAULTY) {
 }
 
 t.test('close-race is a note, and fails nothing', async (t) => {
-  const checkup = await check(t.testdir(), ['--only', 'steady-load'], fixture('close-race.mjs'));
-  t.same([codes(checkup), checkup.findings[0]?.severity, checkup.exitCode], [['close-race'], 'note', 0]);
+  const summary = await check(t.testdir(), ['--only', 'steady-load'], fixture('close-race.mjs'));
+  t.same([codes(summary), summary.findings[0]?.severity, summary.exitCode], [['close-race'], 'note', 0]);
 });

@@ -26,12 +26,12 @@ for (const [start, found] of [
 ]) {
   t.test(`npm start, with "${start} server.js"`, async (t) => {
     const scripts = { start: `${start} "${fixture('in-flight-lost.mjs')[1]}" mended` };
-    const checkup = await check(
+    const summary = await check(
       t.testdir({ 'package.json': JSON.stringify({ scripts }) }),
       ['--only', 'plain'],
       ['npm', 'start'],
     );
-    if (skippedAsDisturbed(t, checkup.reasons)) return;
-    t.same([checkup.counts('plain'), checkup.found], [[6, 0], found]);
+    if (skippedAsDisturbed(t, summary.reasons)) return;
+    t.same([summary.counts('plain'), summary.found], [[6, 0], found]);
   });
 }

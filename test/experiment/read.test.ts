@@ -9,7 +9,7 @@ import { experimentOf } from '../support/experiment.js';
 
 const BASE = 'worker:\n  fixture: {}\nload: { burst: 6 }\n';
 
-function refusal(read) {
+function inputError(read) {
   try {
     read();
   } catch (error) {
@@ -76,13 +76,13 @@ t.test('bad input names the file, line, key, value and fix', async (t) => {
     ],
   ];
   for (const [text, message] of cases) {
-    const got = refusal(() => experimentOf(text));
+    const got = inputError(() => experimentOf(text));
     t.ok(got.startsWith('BadInputError') && got.includes(message), message, { got });
   }
 });
 
 t.test('every problem is reported at once, in the order of the file', async (t) => {
-  const got = refusal(() => experimentOf('load: { burst: 0 }\nworker: { fixture: { work: 3 } }'));
+  const got = inputError(() => experimentOf('load: { burst: 0 }\nworker: { fixture: { work: 3 } }'));
   t.match(got, /x\.yaml:1: load\.burst.*\nx\.yaml:2: worker\.fixture\.work/);
 });
 
@@ -102,7 +102,7 @@ t.test('a file as people save it means the same as a clean one', async (t) => {
   for (const name of Object.keys(variants))
     t.strictSame(planOf(readExperimentFile(join(dir, name))), planOf(experimentOf(clean)), name);
   t.match(
-    refusal(() => readExperimentFile(join(dir, 'utf16.yaml'))),
+    inputError(() => readExperimentFile(join(dir, 'utf16.yaml'))),
     'is not UTF-8 text. Save it as UTF-8.',
   );
 });
@@ -136,19 +136,19 @@ t.test('--set', async (t) => {
   );
   t.equal(read('worker.fixture.work=').worker.program.fixture.workMs, 0, 'removes a key');
   t.match(
-    refusal(() => read('supervisor.stop.grace=2')),
+    inputError(() => read('supervisor.stop.grace=2')),
     '--set supervisor.stop.grace=2: supervisor.stop.grace: 2 needs a unit',
   );
   t.match(
-    refusal(() => read('superviser.stop.grace=2s')),
+    inputError(() => read('superviser.stop.grace=2s')),
     '--set superviser.stop.grace=2s: superviser: is an unknown key',
   );
   t.match(
-    refusal(() => read('load.burst=2')),
+    inputError(() => read('load.burst=2')),
     'load is a list. Name an item, as in load[0].burst.',
   );
   t.match(
-    refusal(() => read('grace')),
+    inputError(() => read('grace')),
     'is not key.path=value',
   );
 });

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { ruleOnAttempts } from '#harness/judge/attempts';
+import { verdictOrRetry } from '#harness/judge/attempts';
 import { unsteadyMetrics, withAccepted } from '#harness/judge/baseline/accept';
 import { compare } from '#harness/judge/baseline/compare';
 import { experimentOf } from '../support/experiment.js';
@@ -181,16 +181,16 @@ t.test('attempts', async (t) => {
     ['slow busyMiss slow', 'fail'],
     ['busyMiss busyMiss slow', 'inconclusive'],
   ];
-  const ruling = (names, needCalm = false) =>
-    ruleOnAttempts(
+  const decision = (names, retryIfDisturbed = false) =>
+    verdictOrRetry(
       names.split(' ').map((name) => runs[name]),
-      needCalm,
+      retryIfDisturbed,
     );
-  for (const [names, wanted] of cases) t.equal(ruling(names).verdict ?? ruling(names), wanted, names);
+  for (const [names, wanted] of cases) t.equal(decision(names).verdict ?? decision(names), wanted, names);
   t.match(
-    ruling('busyMiss busyPass busyPass').reason,
+    decision('busyMiss busyPass busyPass').reason,
     /dropped 0 → 1.*other programs kept the run waiting/,
     'with the evidence',
   );
-  t.equal(ruling('busyPass busyPass busyPass', true).verdict, 'inconclusive', 'accept wants a calm run');
+  t.equal(decision('busyPass busyPass busyPass', true).verdict, 'inconclusive', 'accept wants a calm run');
 });

@@ -84,34 +84,34 @@ t.test('latency counts from the planned time, and what was not measured is null'
 
 t.test('verdicts', async (t) => {
   const served = [starts(0, 100), request(1, 100, 140, 200)];
-  const ruling = (pieces, settings) => {
+  const decision = (pieces, settings) => {
     const { verdict, reason } = judged(pieces, settings);
     return `${verdict}: ${reason}`;
   };
-  t.equal(ruling([served, ends(140)], { expect: { answered: 2 } }), 'fail: answered was 1, expected 2');
+  t.equal(decision([served, ends(140)], { expect: { answered: 2 } }), 'fail: answered was 1, expected 2');
   t.equal(
-    ruling([served, ends(140)], { expect: { stopMs: { max: 5 } } }),
+    decision([served, ends(140)], { expect: { stopMs: { max: 5 } } }),
     'fail: stopMs was not measured, expected at most 5',
   );
   t.equal(
-    ruling([served, ends(140)], { expect: { findings: { present: ['gave-up'] } } }),
+    decision([served, ends(140)], { expect: { findings: { present: ['gave-up'] } } }),
     'fail: gave-up was expected, and not found',
   );
   t.equal(
-    ruling([served, ends(140)], { sim: { expect: { answered: 2 } } }),
+    decision([served, ends(140)], { sim: { expect: { answered: 2 } } }),
     'pass: undefined',
     'sim.expect does not hold a real run',
   );
   t.match(
-    ruling([served, ends(140)], { faults: [{ do: 'kill', when: { inFlight: 2 } }] }),
+    decision([served, ends(140)], { faults: [{ do: 'kill', when: { inFlight: 2 } }] }),
     /^inconclusive: faults\[0\] \(kill\) never fired/,
   );
   t.match(
-    ruling([starts(0), exits(50, 1), decided(50, 'give-up'), ends(50, 'never-ready')]),
+    decision([starts(0), exits(50, 1), decided(50, 'give-up'), ends(50, 'never-ready')]),
     /^fail: the worker never got ready: it exited \(code 1\)/,
   );
   t.match(
-    ruling([served, ends(140, 'deadline')], { expect: { answered: 2 } }),
+    decision([served, ends(140, 'deadline')], { expect: { answered: 2 } }),
     /^inconclusive: it reached its deadline/,
   );
   t.match(judged([served, request(2, 100, 0, 200)[0]]), {

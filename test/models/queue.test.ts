@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { generator } from '#harness/models/queue/random';
+import { seededRandom } from '#harness/models/queue/random';
 import { codes } from '../support/cli.js';
 import { experimentOf, simulate } from '../support/experiment.js';
 
@@ -67,8 +67,8 @@ t.test('under any settings, each message ends once, and order and the workaround
     ),
   });
   const holds = async (change) => {
-    const { verdict, metrics, history, eventsOf } = await model(change);
-    const ended = history.flatMap(({ type, ids, worked = ids, crashed }) =>
+    const { verdict, metrics, events, eventsOf } = await model(change);
+    const ended = events.flatMap(({ type, ids, worked = ids, crashed }) =>
       type === 'expired' || type === 'dead-lettered' ? ids : type === 'batch-ended' && !crashed ? worked : [],
     );
     const sent = eventsOf('messages-sent').flatMap(({ keys }) => keys).length;
@@ -89,7 +89,7 @@ t.test('under any settings, each message ends once, and order and the workaround
 t.test('ten attempts leave a dead letter for about 0.7% of seeds', async (t) => {
   const [messages, attempts] = [2400, 10].map((length) => Array.from({ length }));
   const isUnlucky = (seed) => {
-    const draw = generator(seed);
+    const draw = seededRandom(seed);
     for (let message = 0; message < 2400; message++) draw();
     return messages.some(() => attempts.every(() => draw() < 0.28));
   };

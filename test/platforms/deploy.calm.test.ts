@@ -23,11 +23,11 @@ t.test('a rolling deploy keeps within its surge and its unavailable, and the rep
     const {
       metrics,
       replicas: rows,
-      history,
+      events,
       verdict,
     } = await simulate(deploying({ surge, unavailable }, { worker: { ...FLEET.worker, replicas }, supervisor }));
     let [up, most] = [0, 0];
-    for (const { type } of history) {
+    for (const { type } of events) {
       up += { spawned: 1, stopping: -1 }[type] ?? 0;
       most = Math.max(most, up);
     }

@@ -12,18 +12,18 @@ const WATCHED_MS = 11_500;
 const GIVEN_UP_MS = 4500;
 
 /** What the worker logged, and when it ended. */
-async function witness(t, worker, supervisor, life) {
+async function witness(t, worker, supervisor, generation) {
   const dir = project(t, {
     worker: {
       ...worker,
       cwd: join(ROOT, 'fixtures/managers'),
       effects: true,
-      env: life === undefined ? {} : { LIFE: life },
+      env: generation === undefined ? {} : { LIFE: generation },
     },
     supervisor,
     // The load only keeps the run open: the worker serves nothing.
     load: { burst: 1, start: '15s' },
-    faults: life === undefined ? [{ do: 'stop', when: { started: 1 }, after: '1500ms' }] : [],
+    faults: generation === undefined ? [{ do: 'stop', when: { started: 1 }, after: '1500ms' }] : [],
   });
   const { run } = await exitdrillJson(dir, ['run']);
   const history = readLines(join(dir, run.dir, 'history.ndjson'));
@@ -40,11 +40,11 @@ async function witness(t, worker, supervisor, life) {
     disturbed: run.disturbance.state === 'disturbed',
     facts: {
       starts: startsMs.length,
-      gaveUp: life !== undefined && WATCHED_MS - startsMs.at(-1) > GIVEN_UP_MS,
+      gaveUp: generation !== undefined && WATCHED_MS - startsMs.at(-1) > GIVEN_UP_MS,
       signals: lines('done')
         .map(({ key }) => key)
         .sort(),
-      killed: life === undefined && death !== undefined,
+      killed: generation === undefined && death !== undefined,
     },
     timesMs: signal
       ? death
@@ -55,7 +55,7 @@ async function witness(t, worker, supervisor, life) {
 }
 
 for (const [profile, program] of Object.entries(MANAGERS)) {
-  for (const [title, life] of Object.entries({
+  for (const [title, generation] of Object.entries({
     'exits at once': 0,
     // Between two ticks of supervisord's loop.
     'exits after 2.5 s': 2.5,
@@ -66,8 +66,8 @@ for (const [profile, program] of Object.entries(MANAGERS)) {
       process.env.SOAK ? needs(program) : { skip: 'make soak runs it' },
       async (t) => {
         const hands = { restart: { when: 'never' }, stop: { grace: '12s', kill: 'none' } };
-        const real = await witness(t, { command: ['sh', `${profile}.sh`, 'witness'] }, hands, life);
-        const imitated = await witness(t, { command: ['./witness'] }, { profile }, life);
+        const real = await witness(t, { command: ['sh', `${profile}.sh`, 'witness'] }, hands, generation);
+        const imitated = await witness(t, { command: ['./witness'] }, { profile }, generation);
         const gapMs = Math.round(
           Math.max(0, ...real.timesMs.map((ms, index) => Math.abs(ms - imitated.timesMs[index]))),
         );

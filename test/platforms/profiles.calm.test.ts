@@ -3,7 +3,7 @@ import t from 'tap';
 import { readOverride } from '#harness/experiment/overrides';
 import { readExperimentFile } from '#harness/experiment/read';
 import { judge } from '#harness/judge/judge';
-import { play } from '#harness/run/play';
+import { execute } from '#harness/run/play';
 import { check, fixture } from '../support/check.js';
 import { codes, exitdrillJson, project, skippedAsDisturbed } from '../support/cli.js';
 
@@ -12,20 +12,20 @@ async function simulated(t, settings, ...set) {
     join(project(t, settings), 'experiments/x.yaml'),
     set.map((each) => readOverride(each)),
   );
-  const ledger = await play(experiment, { world: 'simulated' });
-  return { ...judge(experiment, ledger, { expectations: false }), lives: ledger.lives };
+  const history = await execute(experiment, { world: 'simulated' });
+  return { ...judge(experiment, history, { expectations: false }), generations: history.generations };
 }
 
 /** The delay before each restart, in seconds, for a worker that fails after `life`. */
-async function delays(t, profile, life, watched, ...set) {
+async function delays(t, profile, generation, watched, ...set) {
   const settings = {
     worker: { fixture: { neverStarts: true } },
     supervisor: { profile },
     load: { burst: 1, start: watched },
-    sim: { failedStart: life },
+    sim: { failedStart: generation },
   };
-  const { lives } = await simulated(t, settings, ...set);
-  return lives.flatMap(({ decided }) =>
+  const { generations } = await simulated(t, settings, ...set);
+  return generations.flatMap(({ decided }) =>
     decided ? (decided.delayMs === undefined ? decided.decision : decided.delayMs / 1000) : [],
   );
 }
@@ -94,7 +94,7 @@ t.test('each profile stops a worker that ignores it as its platform does', async
       faults: [{ do: 'stop', when: { answered: 1 } }],
     };
     const result = await simulated(t, settings);
-    const [{ stopping, signals: sent }] = result.lives;
+    const [{ stopping, signals: sent }] = result.generations;
     t.same([result.verdict, codes(result)], ['pass', ['never-exits']]);
     return sent.map(({ signal, atMs }) => `${signal} ${(atMs - stopping.atMs) / 1000}`).join(', ');
   };
@@ -115,12 +115,12 @@ t.test('each profile stops a worker that ignores it as its platform does', async
 
 t.test('pm2 stops a worker that is over its memory gracefully, at its next look', async (t) => {
   const worker = { fixture: { memoryPerRequest: '10MiB', work: '1s' } };
-  const { metrics, lives } = await simulated(t, {
+  const { metrics, generations } = await simulated(t, {
     worker,
     supervisor: { profile: 'pm2', memory: { limit: '100MiB' } },
     load: { requests: 40, interval: '1s' },
   });
-  t.match([metrics, lives[0].signals], [{ memoryKills: 1, restarts: 1 }, [{ signal: 'SIGINT', atMs: 30_000 }]]);
+  t.match([metrics, generations[0].signals], [{ memoryKills: 1, restarts: 1 }, [{ signal: 'SIGINT', atMs: 30_000 }]]);
 });
 
 t.test('one sweep compares the six', async (t) => {
@@ -148,11 +148,11 @@ t.test('one sweep compares the six', async (t) => {
 });
 
 t.test('in a container the tree dies with its main process, so a wrapper loses the requests', async (t) => {
-  const checkup = await check(
+  const summary = await check(
     t.testdir(),
     ['--profile', 'docker', '--only', 'plain,restart'],
     fixture('signal-not-forwarded.sh'),
   );
-  if (!skippedAsDisturbed(t, checkup.reasons))
-    t.same([checkup.counts('plain'), checkup.found], [[0, 6], ['signal-not-forwarded']]);
+  if (!skippedAsDisturbed(t, summary.reasons))
+    t.same([summary.counts('plain'), summary.found], [[0, 6], ['signal-not-forwarded']]);
 });

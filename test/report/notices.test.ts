@@ -3,7 +3,7 @@ import { annotations } from '#harness/report/ci/annotations';
 import { render as junit } from '#harness/report/ci/junit';
 import { render as markdown } from '#harness/report/ci/markdown';
 import { htmlPage } from '#harness/report/html/page';
-import { reviewOf } from '#harness/report/review';
+import { summariseSuite } from '#harness/report/review';
 import { describeSuite } from '#harness/report/terminal/suite';
 import { ends, judged, request, starts } from '../support/history.js';
 
@@ -16,7 +16,7 @@ const result = {
   notices: ['the stop met no request'],
   baseline: { state: 'current', staleSettings: [], differences: [], notices: [], ungated: ['stopMs'] },
 };
-const review = reviewOf([result], {});
+const review = summariseSuite([result], {});
 
 t.equal(review.verdict, 'pass');
 for (const [name, text] of Object.entries({

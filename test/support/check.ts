@@ -24,7 +24,7 @@ export async function check(cwd, options, command) {
 export const drillsAs =
   (command, [drill, ...options], counts, found) =>
   async (t) => {
-    const checkup = await check(t.testdir(), ['--only', drill, ...options], command);
-    if (skippedAsDisturbed(t, checkup.reasons)) return;
-    t.same([checkup.counts(drill), checkup.found], [counts, found]);
+    const summary = await check(t.testdir(), ['--only', drill, ...options], command);
+    if (skippedAsDisturbed(t, summary.reasons)) return;
+    t.same([summary.counts(drill), summary.found], [counts, found]);
   };

@@ -1,7 +1,7 @@
 import { experimentFrom } from '#harness/experiment/read';
 import { readYaml } from '#harness/experiment/yaml-source';
 import { judge } from '#harness/judge/judge';
-import { play } from '#harness/run/play';
+import { execute } from '#harness/run/play';
 import './plain-node.js';
 
 /** From YAML text, or from an object with the same keys. */
@@ -12,10 +12,10 @@ export function experimentOf(settings) {
 
 export async function playAndJudge(settings, world) {
   const experiment = experimentOf(settings);
-  const history = [];
-  const ledger = await play(experiment, { world, onEvent: (event) => history.push(event) });
-  const eventsOf = (type) => history.filter((event) => event.type === type);
-  return { ...judge(experiment, ledger, { expectations: true }), ledger, history, eventsOf };
+  const events = [];
+  const history = await execute(experiment, { world, onEvent: (event) => events.push(event) });
+  const eventsOf = (type) => events.filter((event) => event.type === type);
+  return { ...judge(experiment, history, { expectations: true }), events, history, eventsOf };
 }
 
 export const simulate = (settings) => playAndJudge(settings, 'simulated');

@@ -1,6 +1,6 @@
 /** Pieces of made-up histories. */
 import { judge } from '#harness/judge/judge';
-import { Ledger } from '#harness/judge/ledger';
+import { History } from '#harness/judge/ledger';
 import { experimentOf } from './experiment.js';
 
 export const starts = (atMs, readyMs, generation = 1) => [
@@ -69,9 +69,11 @@ export function judged(pieces, settings = {}, gates = {}) {
     { type: 'began', atMs: 0, version: 1, world: 'real' },
     { type: 'phase-began', atMs: 0, phase: 0 },
   ];
-  const history = [...opening, ...pieces.flat(2)].sort((a, b) => a.atMs - b.atMs);
+  const events = [...opening, ...pieces.flat(2)].sort((a, b) => a.atMs - b.atMs);
   const experiment = experimentOf(
     settings.kind ? settings : { worker: { fixture: {} }, load: { burst: 1 }, ...settings },
   );
-  return judge(experiment, Ledger.of(history), { expectations: true, ...gates });
+  const history = new History();
+  for (const event of events) history.add(event);
+  return judge(experiment, history, { expectations: true, ...gates });
 }

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import t from 'tap';
 import { whyNotBindable } from '#harness/world/real/ports';
-import { Family } from '#harness/world/real/system/family';
+import { ProcessTree } from '#harness/world/real/system/family';
 import { processTable, psTable } from '#harness/world/real/system/process-table';
 import { exitdrill, project, readLines, runDirs, server } from '../support/cli.js';
 
@@ -98,17 +98,17 @@ for (const [name, table] of Object.entries({ 'this platform': processTable, 'ps 
     t.teardown(() => stranger.kill());
     const child = Number((await once(ours.stdout, 'data'))[0]);
 
-    const family = new Family('EXITDRILL_RUN_test', [], table);
-    family.adopt(ours.pid, 1);
+    const tree = new ProcessTree('EXITDRILL_RUN_test', [], table);
+    tree.adopt(ours.pid, 1);
     t.same(
-      family
+      tree
         .members()
         .map(({ pid }) => pid)
         .sort(),
       [ours.pid, child].sort(),
     );
     t.ok(table.rssKiB(ours.pid) > 0);
-    await family.killAll();
+    await tree.killAll();
     t.same(alive([ours.pid, child, stranger.pid]), [stranger.pid]);
   });
 }
@@ -118,7 +118,7 @@ t.test('a pid that now belongs to another process is not ours', async (t) => {
   t.teardown(() => stranger.kill());
   const [row] = processTable.rows((pid) => pid !== stranger.pid);
   const membersKnowing = (started) =>
-    new Family('EXITDRILL_RUN_test', [{ ...row, started, generation: 1, owner: 1 }]).members();
+    new ProcessTree('EXITDRILL_RUN_test', [{ ...row, started, generation: 1, owner: 1 }]).members();
   t.equal(membersKnowing(row.started).length, 1);
   t.same(membersKnowing(row.started - 1), []);
 });

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { daemonAdvice, processNotices } from '#harness/judge/process-notices';
-import { play } from '#harness/run/play';
+import { execute } from '#harness/run/play';
 import { HAS_PROC, readStat } from '#harness/world/real/system/proc';
 import { processTable } from '#harness/world/real/system/process-table';
 import { server } from '../support/cli.js';
@@ -20,15 +20,15 @@ const really = (settings) => playAndJudge(settings, 'real');
 t.test('nginx as a daemon is killed, and the user is told', needs('nginx'), async (t) => {
   const cwd = t.testdir();
   writeFileSync(join(cwd, 'start.sh'), readFileSync(server('nginx.sh'), 'utf8').replace('daemon off;', ''));
-  const { ledger } = await really({ ...once, worker: { command: ['sh', 'start.sh'], cwd } });
-  t.match(daemonAdvice(ledger), /left nginx running.*Run it in the foreground/);
+  const { history } = await really({ ...once, worker: { command: ['sh', 'start.sh'], cwd } });
+  t.match(daemonAdvice(history), /left nginx running.*Run it in the foreground/);
   t.strictSame(alive(join(cwd, 'nginx.pid')), []);
 });
 
 t.test('the advice stands when the supervisor kills the daemon, and is not given for a crash', async (t) => {
   const supervisor = { restart: { when: 'never' }, survivors: 'kill' };
   const adviceFor = async (command) =>
-    daemonAdvice((await really({ supervisor, worker: { command }, load: { burst: 1 } })).ledger);
+    daemonAdvice((await really({ supervisor, worker: { command }, load: { burst: 1 } })).history);
   t.match(await adviceFor('sleep 60 &'), /Run it in the foreground/);
   t.equal(await adviceFor('sleep 60 & exit 1'), undefined);
 });
@@ -58,7 +58,7 @@ t.test("a run kills its own daemon, also without its keeper, and spares another 
     return new Promise((resolve) => {
       const onEvent = ({ line }) =>
         line?.startsWith('keeper') && resolve({ keeperPid: Number(line.slice(7)), stop, ended });
-      const ended = play(experiment, { world: 'real', signal: stop.signal, onEvent });
+      const ended = execute(experiment, { world: 'real', signal: stop.signal, onEvent });
     });
   };
   const [a, b] = await Promise.all([start('a'), start('b')]);
@@ -74,7 +74,7 @@ t.test("a run kills its own daemon, also without its keeper, and spares another 
 
 t.test('what a helper command leaves running is killed, with a notice', needs('python3'), async (t) => {
   const pidFile = join(t.testdir(), 'pid');
-  const { ledger } = await really({
+  const { history } = await really({
     worker: { fixture: {} },
     load: { burst: 1 },
     faults: [
@@ -83,7 +83,7 @@ t.test('what a helper command leaves running is killed, with a notice', needs('p
       { do: 'run', command: 'sleep 0.1 &', when: { answered: 1 } },
     ],
   });
-  t.strictSame(processNotices(ledger), [
+  t.strictSame(processNotices(history), [
     'the command of faults[1] left sleep running, which exitdrill killed at the end of the run',
   ]);
   t.ok(existsSync(pidFile));

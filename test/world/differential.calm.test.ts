@@ -61,12 +61,12 @@ const experiments = exactly({
 });
 
 /** All that a run says, apart from its times. Requests sent together may be read in any order, so they are sorted. */
-function outcomeOf({ ledger, metrics, findings }) {
-  const requests = [...ledger.requests].map((request) => {
-    const { life, fellTo } = request.outcome === 'answered' ? {} : explainLoss(request, ledger);
+function outcomeOf({ history, metrics, findings }) {
+  const requests = [...history.requests].map((request) => {
+    const { generation, fellTo } = request.outcome === 'answered' ? {} : explainLoss(request, history);
     const slot =
-      request.plannedMs === ledger.all('phase-began')[request.phase].atMs ? `phase ${request.phase}` : request.id;
-    return [slot, request.outcome, request.cause ?? request.status, life?.generation, fellTo].join(' ');
+      request.plannedMs === history.all('phase-began')[request.phase].atMs ? `phase ${request.phase}` : request.id;
+    return [slot, request.outcome, request.cause ?? request.status, generation?.number, fellTo].join(' ');
   });
   const counts = Object.entries(metrics).filter(([name]) => !/Ms$|Rss/.test(name));
   return { requests: requests.sort(), ...Object.fromEntries(counts), findings: codes({ findings }) };
@@ -108,10 +108,10 @@ const resultsDir = t.testdir();
 
 /** False if the machine was too busy for a comparison. */
 async function compareWorlds(t, settings, simulated) {
-  const job = { experiment: experimentOf(settings), gates: { expectations: false }, needCalm: true };
-  const { ledger, result } = await run(job, { world: 'real', resultsDir });
+  const job = { experiment: experimentOf(settings), gates: { expectations: false }, retryIfDisturbed: true };
+  const { history, result } = await run(job, { world: 'real', resultsDir });
   if (result.disturbance.state === 'disturbed') t.pass(simulated.summary, { skip: result.reason });
-  else t.same(outcomeOf({ ledger, ...result }), outcomeOf(simulated), simulated.summary, { settings });
+  else t.same(outcomeOf({ history, ...result }), outcomeOf(simulated), simulated.summary, { settings });
   return result.disturbance.state !== 'disturbed';
 }
 

@@ -63,7 +63,7 @@ t.test('a secret of 1 loses no item, and no figure of the fixture', async (t) =>
     deadline: '1s',
   });
   t.match(run.metrics, { items: 3, completed: 2, failed: 1, 'inspected.rows': 11 });
-  t.notMatch(JSON.stringify(run.history), /"[ab]1"/);
+  t.notMatch(JSON.stringify(run.events), /"[ab]1"/);
   const fixture = await really({ worker: { fixture: { memoryPerRequest: '1MiB' }, env: secret }, load: { burst: 1 } });
   t.equal(fixture.eventsOf('reported').at(-1).heldMiB, 1);
 });
@@ -77,7 +77,7 @@ t.test('the worker gets the environment as it is, though the keeper starts throu
 t.test('env.PORT is honoured, or else the user is told', async (t) => {
   const PORT = await freePort();
   const http = await really({ worker: { command: `echo $PORT; ${ECHO}`, env: { PORT } }, load: { burst: 1 } });
-  t.strictSame([lines(http), http.metrics.answered, processNotices(http.ledger)], [[`${PORT}`], 1, []]);
+  t.strictSame([lines(http), http.metrics.answered, processNotices(http.history)], [[`${PORT}`], 1, []]);
 
   const worker = {
     command: 'echo "port $PORT"; exec sleep 60',
@@ -86,7 +86,7 @@ t.test('env.PORT is honoured, or else the user is told', async (t) => {
   };
   const jobs = await really({ ...JOBS, worker });
   t.strictSame(lines(jobs), ['port any']);
-  t.strictSame(processNotices(jobs.ledger), [
+  t.strictSame(processNotices(jobs.history), [
     'worker.env.EXITDRILL_DIR was not used, because exitdrill sets that variable. Remove it',
   ]);
 
@@ -105,7 +105,7 @@ t.test("a deploy's port is held until its replica is spawned, and its to.env.POR
   };
   const run = await really(settings);
   t.equal(run.eventsOf('ready').length, 2);
-  t.match(processNotices(run.ledger).join(), /^faults\[0\]\.to\.env\.PORT was not used/);
+  t.match(processNotices(run.history).join(), /^faults\[0\]\.to\.env\.PORT was not used/);
 
   const world = await openRealWorld(experimentOf(settings), new Journal(() => {}));
   t.teardown(() => world.close());

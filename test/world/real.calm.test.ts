@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
-import { play } from '#harness/run/play';
+import { execute } from '#harness/run/play';
 import {
   CLI,
   exitdrill,
@@ -42,7 +42,7 @@ t.test('each way that a response can end has its cause, and nothing is sent twic
       load: paths.map((path) => ({ burst: 1, path, connections, timeout: '1s' })),
     });
     t.same(
-      Object.fromEntries(run.ledger.requests.map(({ phase, cause, status }) => [paths[phase], cause ?? status])),
+      Object.fromEntries(run.history.requests.map(({ phase, cause, status }) => [paths[phase], cause ?? status])),
       wanted,
       connections,
     );
@@ -211,11 +211,11 @@ t.test("somebody else's server gets no load, and is not taken for the worker", a
   );
 
   await once(stranger.close(), 'close');
-  const ledger = await play(experimentOf(settings), {
+  const history = await execute(experimentOf(settings), {
     world: 'real',
     onEvent: ({ type }) => type === 'spawned' && stranger.listen(port, '127.0.0.1'),
   });
-  t.match(ledger.ending, { reason: 'bad-input', detail: /already in use/ }, 'after it');
+  t.match(history.ending, { reason: 'bad-input', detail: /already in use/ }, 'after it');
   t.equal(requests, 0);
 });
 

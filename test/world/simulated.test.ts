@@ -142,11 +142,11 @@ t.test('every wait has an end', async (t) => {
     verdict: 'fail',
     ending: 'never-ready',
     lastLogLines: ['cannot start'],
-    ledger: { endMs: 2000 },
+    history: { endMs: 2000 },
   });
   t.match(await simulate({ ...neverStarts, supervisor: { restart: { limit: 1 } } }), {
     verdict: 'fail',
-    ledger: { endMs: 60 },
+    history: { endMs: 60 },
   });
   t.match(await simulate({ ...worker({ work: '5s' }), load: { burst: 1 }, deadline: '1s' }), {
     verdict: 'inconclusive',

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
-import { ownRuns } from '#harness/archive/find';
-import { reopen } from '#harness/archive/reopen';
+import { runsInResultsDir } from '#harness/archive/find';
+import { rejudge } from '#harness/archive/reopen';
 import { exitdrill, project } from '../support/cli.js';
 import { traced } from '../support/leftovers.js';
 
@@ -59,8 +59,8 @@ for (const { victim, percent } of plans) {
       readdirSync(baselines).filter((name) => name.endsWith('.json')),
       ['x.json'],
     );
-    for (const stored of ownRuns(join(dir, 'results'))) {
-      const { ending } = (await reopen(stored)).result;
+    for (const stored of runsInResultsDir(join(dir, 'results'))) {
+      const { ending } = (await rejudge(stored)).result;
       endings.set(ending, (endings.get(ending) ?? 0) + 1);
     }
   });

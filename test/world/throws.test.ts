@@ -1,6 +1,6 @@
 import t from 'tap';
 import { Journal } from '#harness/history/journal';
-import { play } from '#harness/run/play';
+import { execute } from '#harness/run/play';
 import { watchMemory } from '#harness/supervisor/memory';
 import { SystemClock } from '#harness/world/real/clock';
 import { processTable } from '#harness/world/real/system/process-table';
@@ -23,7 +23,10 @@ for (const world of ['simulated', 'real']) {
         throwing ||= type === from;
         if (throwing) fail();
       };
-      t.match((await play(experiment, { world, onEvent })).ending, { reason: 'harness-error', detail: /Error: boom/ });
+      t.match((await execute(experiment, { world, onEvent })).ending, {
+        reason: 'harness-error',
+        detail: /Error: boom/,
+      });
       t.strictSame(
         processTable.rows((pid) => !pids.includes(pid)),
         [],

@@ -1,48 +1,48 @@
 /** Tells a platform's config file by its content, and finds the service in it. Nothing in it is ever executed. */
 import JSON5 from 'json5';
-import { BadInputError, type Place } from '../bad-input.js';
+import { BadInputError, type SourceLocation } from '../bad-input.js';
 import { LIMITS } from '../limits.js';
 import { suggest } from '../suggest.js';
-import { readTextFile, shownPath } from '../text-file.js';
+import { displayPath, readTextFile } from '../text-file.js';
 import { readYamlDocuments } from '../yaml-source.js';
 import { composeServices } from './compose.js';
 import { kubernetesServices } from './kubernetes.js';
-import type { Service } from './notes.js';
+import type { ImportCandidate } from './notes.js';
 import { pm2Services } from './pm2.js';
 import type { ProfileName } from './profile.js';
 import { supervisordServices } from './supervisord.js';
 import { systemdServices } from './systemd.js';
-import { Tree } from './tree.js';
+import { ConfigNode } from './tree.js';
 
 const FORMATS = 'a Kubernetes manifest, a Compose file, a systemd unit, a supervisord config or a pm2 file';
 
 export function findService(
   file: string,
   wanted: string | undefined,
-): { readonly profile: ProfileName; readonly service: Service } {
-  const refusal = (message: string): BadInputError =>
-    new BadInputError({ place: { source: shownPath(file) }, message });
+): { readonly profile: ProfileName; readonly service: ImportCandidate } {
+  const inputError = (message: string): BadInputError =>
+    new BadInputError({ place: { source: displayPath(file) }, message });
   if (/\.[cm]?[jt]s$/.test(file))
-    throw refusal(
+    throw inputError(
       'is a program, and a config file is never executed. Save its settings as JSON or YAML, and name that.',
     );
   const [profile, services] = servicesIn(file);
   if (services.length === 0)
-    throw refusal(`describes no container, service, program or app. Name ${FORMATS} that does.`);
+    throw inputError(`describes no container, service, program or app. Name ${FORMATS} that does.`);
 
   const exact = services.filter(({ names: [name] }) => name === wanted);
   const [service, ...others] =
     exact.length > 0 ? exact : services.filter(({ names }) => wanted === undefined || names.includes(wanted));
   if (service && others.length === 0) return { profile, service };
   const names = (service ? [service, ...others] : services).map(({ names: [name] }) => name);
-  if (!service) throw refusal(`has no "${wanted}". ${suggest(wanted ?? '', names)}`);
-  throw refusal(
+  if (!service) throw inputError(`has no "${wanted}". ${suggest(wanted ?? '', names)}`);
+  throw inputError(
     `has several to choose from: ${names.join(', ')}. Name one: --service NAME, or from: { file: …, service: NAME }.`,
   );
 }
 
-function servicesIn(file: string): [ProfileName, Service[]] {
-  const [text, source] = [readTextFile(file, LIMITS.fileBytes), shownPath(file)];
+function servicesIn(file: string): [ProfileName, ImportCandidate[]] {
+  const [text, source] = [readTextFile(file, LIMITS.fileBytes), displayPath(file)];
   if (/^\s*\[(Service|Unit)\]/m.test(text)) return ['systemd', systemdServices(file)];
   if (/^\s*\[(program:.*|supervisord)\]/m.test(text)) return ['supervisord', supervisordServices(text, source)];
 
@@ -53,9 +53,9 @@ function servicesIn(file: string): [ProfileName, Service[]] {
 }
 
 /** pm2 evaluates its JSON as JavaScript, so working files have comments, bare keys and trailing commas. */
-function jsonTree(text: string, source: string): Tree {
+function jsonTree(text: string, source: string): ConfigNode {
   try {
-    return new Tree({ value: JSON5.parse(text), placeOf: (): Place => ({ source }) });
+    return new ConfigNode({ value: JSON5.parse(text), placeOf: (): SourceLocation => ({ source }) });
   } catch (error) {
     const { message, lineNumber } = error as SyntaxError & { lineNumber?: number };
     throw new BadInputError({
@@ -66,7 +66,7 @@ function jsonTree(text: string, source: string): Tree {
 }
 
 /** Templates within a line are set aside while the YAML is parsed, since one in a setting that we do not need is harmless. */
-function yamlTrees(text: string, source: string): Tree[] {
+function yamlTrees(text: string, source: string): ConfigNode[] {
   const lines = text.split(/\r\n?|\n/);
   const whole = lines.findIndex((line) =>
     /^\s*(\{\{-?\s*(if|else|with|range|toYaml|include|template|tpl)\b|\{%)/.test(line),
@@ -81,5 +81,5 @@ function yamlTrees(text: string, source: string): Tree[] {
   );
   const restore = (value: string): string =>
     value.replace(/__template(\d+)__/g, (_, index) => templates[Number(index)] ?? '');
-  return readYamlDocuments(plain, source).map((document) => new Tree(document, [], restore));
+  return readYamlDocuments(plain, source).map((document) => new ConfigNode(document, [], restore));
 }

@@ -3,7 +3,7 @@
  * continuation lines or `key: value`, and give no line numbers.
  */
 import { BadInputError } from '../bad-input.js';
-import type { Setting } from './notes.js';
+import type { ImportedValue } from './notes.js';
 
 export interface Dialect {
   /** The key and the value of a line. */
@@ -13,7 +13,7 @@ export interface Dialect {
   readonly continuation: 'backslash' | 'indent';
 }
 
-export interface IniSetting extends Setting {
+export interface IniSetting extends ImportedValue {
   readonly section: string;
 }
 
@@ -54,26 +54,26 @@ export function readIni(
 }
 
 /** The keys of one section or several. It remembers which were asked for. */
-export class Keys {
-  readonly #settings: readonly Setting[];
+export class IniKeys {
+  readonly #settings: readonly ImportedValue[];
   readonly #asked = new Set(['']);
 
-  constructor(settings: readonly Setting[]) {
+  constructor(settings: readonly ImportedValue[]) {
     this.#settings = settings;
   }
 
-  get unasked(): string[] {
+  get unreadKeys(): string[] {
     return [...new Set(this.#settings.map(({ name }) => name))].filter((name) => !this.#asked.has(name));
   }
 
   /** Every assignment to these names since the last empty one, which clears them. */
-  all(...names: string[]): Setting[] {
+  all(...names: string[]): ImportedValue[] {
     for (const name of names) this.#asked.add(name);
     const given = this.#settings.filter(({ name }) => names.includes(name));
     return given.slice(given.findLastIndex(({ text }) => text === '') + 1);
   }
 
-  get(...names: string[]): Setting | undefined {
+  get(...names: string[]): ImportedValue | undefined {
     return this.all(...names).at(-1);
   }
 }

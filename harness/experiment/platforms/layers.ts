@@ -3,37 +3,35 @@ import { resolve } from 'node:path';
 import { merged } from '../includes.js';
 import { isMapping, type KeyPath, startsWith, valueAt } from '../key-path.js';
 import { applyOverrides, type Override } from '../overrides.js';
-import { checked } from '../problems.js';
+import { parseOrThrow } from '../problems.js';
 import { from as fromSchema, profile as profileSchema } from '../schema/supervisor.js';
-import { shownPath } from '../text-file.js';
+import { displayPath } from '../text-file.js';
 import type { YamlSource } from '../yaml-source.js';
 import { findService } from './config-file.js';
-import { type Imported, Notes, show } from './notes.js';
+import { type Imported, ImportLog, show } from './notes.js';
 import { PROFILES } from './profile.js';
 
 /** On any other path, a probe would count as the fixture's work. */
 const FIXTURE_PROBES = ['worker.ready.http', 'liveness.http'];
 
-export function withPlatform(
+export function applyPlatform(
   source: YamlSource,
   dir: string,
 ): { readonly source: YamlSource; readonly imported?: Imported } {
   const own = (...path: KeyPath): unknown => valueAt(source.value, path);
-  const from = checked(source, fromSchema.nullish(), own('supervisor', 'from'), ['supervisor', 'from']);
-  const named = checked(source, profileSchema.nullish(), own('supervisor', 'profile'), ['supervisor', 'profile']);
+  const from = parseOrThrow(source, fromSchema.nullish(), own('supervisor', 'from'), ['supervisor', 'from']);
+  const named = parseOrThrow(source, profileSchema.nullish(), own('supervisor', 'profile'), ['supervisor', 'profile']);
   const request = typeof from === 'string' ? { file: from, runHooks: false } : from;
   const found = request && findService(resolve(dir, request.file), request.service);
   const name = named ?? found?.profile;
   if (!name) return { source };
 
-  const notes = new Notes(request ?? { file: '', runHooks: false });
-  found?.service.read(notes);
+  const log = new ImportLog(request ?? { file: '', runHooks: false });
+  found?.service.read(log);
   const isFixture = own('worker', 'fixture') !== undefined;
-  const overrides = notes.overrides.map(
+  const overrides = log.overrides.map(
     (override, index): Override =>
-      isFixture && FIXTURE_PROBES.includes(notes.taken[index]?.key ?? '')
-        ? { ...override, value: '/health' }
-        : override,
+      isFixture && FIXTURE_PROBES.includes(log.taken[index]?.key ?? '') ? { ...override, value: '/health' } : override,
   );
 
   const { liveness, memory, ...always } = PROFILES[name];
@@ -55,11 +53,11 @@ export function withPlatform(
 
   const isOwn = (path: KeyPath): boolean => own(...path) !== undefined;
   const imported = found && {
-    file: shownPath(resolve(dir, request.file)),
+    file: displayPath(resolve(dir, request.file)),
     profile: found.profile,
     service: found.service.names[0],
     taken: overrides.flatMap(({ path, value }, index) => {
-      const taken = notes.taken[index];
+      const taken = log.taken[index];
       const remark = isOwn(path)
         ? 'overridden'
         : show(value) === taken?.value
@@ -73,7 +71,7 @@ export function withPlatform(
           !isOwn(['supervisor', ...path]) && !overrides.some((each) => startsWith(['supervisor', ...path], each.path)),
       )
       .map(([path, value]) => ({ key: path.join('.'), value: show(value) })),
-    ignored: notes.ignored,
+    ignored: log.ignored,
   };
   return { source: { value: layered, placeOf }, imported: imported ?? undefined };
 }

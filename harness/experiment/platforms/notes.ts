@@ -1,4 +1,4 @@
-import { BadInputError, type Place } from '../bad-input.js';
+import { BadInputError, type SourceLocation } from '../bad-input.js';
 import type { Override } from '../overrides.js';
 import type { From } from '../schema/supervisor.js';
 import type { ProfileName } from './profile.js';
@@ -20,39 +20,43 @@ export interface Imported {
 }
 
 /** One setting of such a file. */
-export interface Setting {
+export interface ImportedValue {
   readonly name: string;
   readonly text: string;
-  readonly place: Place;
+  readonly place: SourceLocation;
 }
 
 /** A container, service, program or app that a file describes. */
-export interface Service {
+export interface ImportCandidate {
   /** Its full name first. */
   readonly names: readonly [string, ...string[]];
-  read(notes: Notes): void;
+  read(log: ImportLog): void;
 }
 
 const UNRESOLVED = /\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\$\{.*?\}|\$\(.*?\)|\$[A-Za-z_]\w*|%\(.*?\)[sd]|^%[a-zA-Z]$|@\w+@/;
 
-export function refusal({ name, place }: Pick<Setting, 'name' | 'place'>, message: string): BadInputError {
+export function inputError({ name, place }: Pick<ImportedValue, 'name' | 'place'>, message: string): BadInputError {
   return new BadInputError({ place, key: name, message });
 }
 
 /** For a setting that we need. Elsewhere in the file a template does no harm. */
-export function resolved(setting: Setting): Setting {
+export function resolved(setting: ImportedValue): ImportedValue {
   const [template] = UNRESOLVED.exec(setting.text) ?? [];
   if (template === undefined) return setting;
-  throw refusal(
+  throw inputError(
     setting,
     `${template} is an unresolved template or variable. Name the rendered file, or give the variable a value.`,
   );
 }
 
 /** `read` gives undefined for what the platform would not accept. */
-export function readAs<Value>(setting: Setting, wanted: string, read: (text: string) => Value | undefined): Value {
+export function readAs<Value>(
+  setting: ImportedValue,
+  wanted: string,
+  read: (text: string) => Value | undefined,
+): Value {
   const value = read(resolved(setting).text);
-  if (value === undefined) throw refusal(setting, `"${setting.text}" does not fit. Write ${wanted}.`);
+  if (value === undefined) throw inputError(setting, `"${setting.text}" does not fit. Write ${wanted}.`);
   return value;
 }
 
@@ -64,7 +68,7 @@ export const show = (value: unknown): string =>
       : String(value ?? 'none');
 
 /** Collects what an importer takes and passes over. */
-export class Notes {
+export class ImportLog {
   readonly overrides: Override[] = [];
   readonly taken: Imported['taken'][number][] = [];
   readonly ignored: Imported['ignored'][number][] = [];
@@ -75,7 +79,7 @@ export class Notes {
   }
 
   /** A null value removes the profile's own. */
-  take(setting: Setting, key: string, value: unknown, remark?: string): void {
+  set(setting: ImportedValue, key: string, value: unknown, remark?: string): void {
     const path = key.startsWith('worker.') ? key.split('.') : ['supervisor', ...key.split('.')];
     this.overrides.push({ path, value, place: setting.place });
     this.taken.push({ from: setting.name, written: setting.text, key, value: show(value), remark });
@@ -91,7 +95,7 @@ export class Notes {
   }
 
   /** A hook that only sleeps is a wait. Any other is run only where the experiment asks for that. */
-  takeHook(setting: Setting, command: string | readonly string[]): void {
+  takeHook(setting: ImportedValue, command: string | readonly string[]): void {
     const line = [command]
       .flat()
       .join(' ')
@@ -103,9 +107,9 @@ export class Notes {
         'a number of seconds to sleep',
         (text) => /^([\d.]+)s?$/.exec(text)?.[1],
       );
-      this.take(setting, 'stop.preStop', `${seconds}s`);
+      this.set(setting, 'stop.preStop', `${seconds}s`);
     } else if (this.#runHooks) {
-      this.take(setting, 'stop.preStop', { command });
+      this.set(setting, 'stop.preStop', { command });
     } else {
       this.ignore(setting.name, 'a hook is run only with runHooks: true under supervisor.from');
     }

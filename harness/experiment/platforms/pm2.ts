@@ -1,6 +1,6 @@
-import { type Notes, readAs, type Service, type Setting } from './notes.js';
-import type { Tree } from './tree.js';
-import { asDuration, asSize, powers, sumOfTerms, truth, wholeNumber } from './values.js';
+import { type ImportCandidate, type ImportedValue, type ImportLog, readAs } from './notes.js';
+import type { ConfigNode } from './tree.js';
+import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from './values.js';
 
 const DEFAULTS = { minUptimeMs: 1000, maxRestarts: 16 } as const;
 const LONGEST_BACKOFF_MS = 15_000;
@@ -8,47 +8,47 @@ const LONGEST_BACKOFF_MS = 15_000;
 const BACKOFF_RESET = '45s';
 
 /** A file holds `apps`, a list of apps, or one. */
-export function pm2Services(document: Tree): Service[] {
+export function pm2Services(document: ConfigNode): ImportCandidate[] {
   const apps = document.has('apps') ? document.at('apps') : document;
   return (apps.has('script') ? [apps] : apps.children)
     .filter((app) => app.has('script'))
-    .map((app) => ({ names: [(app.get('name') ?? app.get('script'))?.text ?? ''], read: (notes) => read(app, notes) }));
+    .map((app) => ({ names: [(app.get('name') ?? app.get('script'))?.text ?? ''], read: (log) => read(app, log) }));
 }
 
-function read(app: Tree, notes: Notes): void {
+function read(app: ConfigNode, log: ImportLog): void {
   /** pm2 drops a 0 as if it were not set. */
   const amount = (
     key: string,
     wanted = 'a whole number of milliseconds',
     reader = wholeNumber,
-  ): [Setting, number] | undefined => {
+  ): [ImportedValue, number] | undefined => {
     const setting = app.get(key);
     const value = setting && readAs(setting, wanted, reader);
-    if (value === 0) notes.ignore(key, 'pm2 takes 0 for not set');
+    if (value === 0) log.ignore(key, 'pm2 takes 0 for not set');
     return setting && value ? [setting, value] : undefined;
   };
   const whenFalse = (key: string, ourKey: string, value: string): void => {
     const setting = app.get(key);
-    if (setting && !readAs(setting, 'true or false', truth)) notes.take(setting, ourKey, value);
+    if (setting && !readAs(setting, 'true or false', parseBoolean)) log.set(setting, ourKey, value);
   };
   const withSuffix = (units: Readonly<Record<string, number>>) => (text: string) =>
-    /^\d+[a-zA-Z]?$/.test(text) ? sumOfTerms(text, { '': 1, ...units }) : undefined;
+    /^\d+[a-zA-Z]?$/.test(text) ? parseQuantity(text, { '': 1, ...units }) : undefined;
 
   whenFalse('autorestart', 'restart.when', 'never');
   const exempt = app.get('stop_exit_codes');
   const codes =
     exempt?.text.split(' ').map((text) => readAs({ ...exempt, text }, 'a list of exit codes', wholeNumber)) ?? [];
-  if (exempt?.text === '0' && !exempt.items) notes.ignore(exempt.name, 'pm2 takes 0 for not set; write [0]');
+  if (exempt?.text === '0' && !exempt.items) log.ignore(exempt.name, 'pm2 takes 0 for not set; write [0]');
   else if (exempt && codes.includes(0))
-    notes.take(exempt, 'restart.neverOn', [...codes, 'signal'], 'to pm2, death by a signal is code 0');
-  else if (exempt) notes.take(exempt, 'restart.neverOn', codes);
+    log.set(exempt, 'restart.neverOn', [...codes, 'signal'], 'to pm2, death by a signal is code 0');
+  else if (exempt) log.set(exempt, 'restart.neverOn', codes);
 
   const [backoff, delay] = [amount('exp_backoff_restart_delay'), amount('restart_delay')];
   if (backoff) {
-    notes.take(backoff[0], 'restart.delay', backoffLadder(backoff[1]).map(asDuration));
-    notes.take(backoff[0], 'restart.resetAfter', BACKOFF_RESET);
-    notes.ignore(delay?.[0].name, 'exp_backoff_restart_delay overrides it');
-  } else if (delay) notes.take(delay[0], 'restart.delay', asDuration(delay[1]));
+    log.set(backoff[0], 'restart.delay', backoffLadder(backoff[1]).map(asDuration));
+    log.set(backoff[0], 'restart.resetAfter', BACKOFF_RESET);
+    log.ignore(delay?.[0].name, 'exp_backoff_restart_delay overrides it');
+  } else if (delay) log.set(delay[0], 'restart.delay', asDuration(delay[1]));
 
   const minUptime = amount(
     'min_uptime',
@@ -56,31 +56,31 @@ function read(app: Tree, notes: Notes): void {
     withSuffix({ s: 1000, m: 60_000, h: 3_600_000 }),
   );
   const maxRestarts = amount('max_restarts', 'a whole number');
-  if (minUptime) notes.take(minUptime[0], 'restart.minUptime', asDuration(minUptime[1]));
-  if (maxRestarts) notes.take(maxRestarts[0], 'restart.limit', maxRestarts[1] - 1, 'pm2 counts the starts');
+  if (minUptime) log.set(minUptime[0], 'restart.minUptime', asDuration(minUptime[1]));
+  if (maxRestarts) log.set(maxRestarts[0], 'restart.limit', maxRestarts[1] - 1, 'pm2 counts the starts');
   const [windowFrom] = maxRestarts ?? minUptime ?? [];
   if (windowFrom)
-    notes.take(
+    log.set(
       windowFrom,
       'restart.window',
       asDuration((minUptime?.[1] ?? DEFAULTS.minUptimeMs) * (maxRestarts?.[1] ?? DEFAULTS.maxRestarts)),
     );
 
   const grace = amount('kill_timeout');
-  if (grace) notes.take(grace[0], 'stop.grace', asDuration(grace[1]));
+  if (grace) log.set(grace[0], 'stop.grace', asDuration(grace[1]));
   for (const key of ['stop.target', 'stop.kill']) whenFalse('treekill', key, 'main');
   const memory = amount(
     'max_memory_restart',
     'a whole number and K, M or G, such as 300M',
     withSuffix(powers(1024, ['K', 'M', 'G'])),
   );
-  if (memory) notes.take(memory[0], 'memory.limit', asSize(memory[1]));
+  if (memory) log.set(memory[0], 'memory.limit', asSize(memory[1]));
 
-  notes.ignore(app.has('kill_signal'), 'pm2 ignores it too, and reads only PM2_KILL_SIGNAL');
+  log.ignore(app.has('kill_signal'), 'pm2 ignores it too, and reads only PM2_KILL_SIGNAL');
   for (const key of ['shutdown_with_message', 'wait_ready', 'listen_timeout'])
-    notes.ignore(app.has(key), "pm2's messages are not imitated");
-  for (const key of ['instances', 'exec_mode']) notes.ignore(app.has(key), 'cluster mode is not imitated');
-  notes.ignoreOthers(app.unasked);
+    log.ignore(app.has(key), "pm2's messages are not imitated");
+  for (const key of ['instances', 'exec_mode']) log.ignore(app.has(key), 'cluster mode is not imitated');
+  log.ignoreOthers(app.unreadKeys);
 }
 
 function backoffLadder(firstMs: number): number[] {

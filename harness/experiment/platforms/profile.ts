@@ -1,15 +1,15 @@
 /** A platform's defaults, in the keys of `supervisor`. docs/platforms.md gives their sources, and what is not imitated. */
 import * as profiles from './profiles/index.js';
 
-type Keys = Readonly<Record<string, unknown>>;
+type Section = Readonly<Record<string, unknown>>;
 
 export interface Profile {
-  readonly restart: Keys;
-  readonly stop: Keys;
+  readonly restart: Section;
+  readonly stop: Section;
   readonly survivors: 'leave' | 'kill';
   /** These two are opt-in everywhere, so they apply only where the experiment has such a section. */
-  readonly liveness?: Keys;
-  readonly memory?: Keys;
+  readonly liveness?: Section;
+  readonly memory?: Section;
 }
 
 export type ProfileName = keyof typeof profiles;

@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
-import { type Dialect, Keys, readIni } from './ini.js';
-import { type Notes, readAs, refusal, type Service } from './notes.js';
-import { signalName, truth, wholeNumber } from './values.js';
+import { type Dialect, IniKeys, readIni } from './ini.js';
+import { type ImportCandidate, type ImportLog, inputError, readAs } from './notes.js';
+import { parseBoolean, signalName, wholeNumber } from './values.js';
 
 const DIALECT: Dialect = {
   assignment: /^([^=:]+?)\s*[=:]\s*(.*)$/,
@@ -10,7 +10,7 @@ const DIALECT: Dialect = {
 };
 const LONGEST_LADDER = 100;
 
-export function supervisordServices(text: string, source: string): Service[] {
+export function supervisordServices(text: string, source: string): ImportCandidate[] {
   const settings = readIni(text, source, DIALECT).map((setting) => ({
     ...setting,
     name: setting.name.toLowerCase(),
@@ -21,25 +21,25 @@ export function supervisordServices(text: string, source: string): Service[] {
   );
   return programs.map((program) => ({
     names: [program.slice('program:'.length).trim()],
-    read: (notes) =>
+    read: (log) =>
       read(
-        new Keys(['DEFAULT', program].flatMap((wanted) => settings.filter(({ section }) => section === wanted))),
-        notes,
+        new IniKeys(['DEFAULT', program].flatMap((wanted) => settings.filter(({ section }) => section === wanted))),
+        log,
       ),
   }));
 }
 
-function read(keys: Keys, notes: Notes): void {
+function read(keys: IniKeys, log: ImportLog): void {
   const [restart, codes, startSeconds, retries] = ['autorestart', 'exitcodes', 'startsecs', 'startretries'].map(
     (name) => keys.get(name),
   );
   if (restart) {
     const when = (text: string): string | undefined =>
-      /^unexpected$/i.test(text) ? 'failure' : { true: 'always', false: 'never', undefined }[`${truth(text)}`];
-    notes.take(restart, 'restart.when', readAs(restart, 'true, false or unexpected', when));
+      /^unexpected$/i.test(text) ? 'failure' : { true: 'always', false: 'never', undefined }[`${parseBoolean(text)}`];
+    log.set(restart, 'restart.when', readAs(restart, 'true, false or unexpected', when));
   }
   if (codes)
-    notes.take(
+    log.set(
       codes,
       'restart.cleanExits',
       codes.text
@@ -48,13 +48,13 @@ function read(keys: Keys, notes: Notes): void {
     );
   if (startSeconds) {
     const seconds = readAs(startSeconds, 'a whole number of seconds', wholeNumber);
-    notes.take(startSeconds, 'restart.minUptime', seconds > 0 ? `${seconds}s` : '1ms');
+    log.set(startSeconds, 'restart.minUptime', seconds > 0 ? `${seconds}s` : '1ms');
   }
   if (retries) {
     const limit = readAs(retries, 'a whole number', wholeNumber);
-    notes.take(retries, 'restart.limit', limit);
+    log.set(retries, 'restart.limit', limit);
     if (limit > 3)
-      notes.take(
+      log.set(
         retries,
         'restart.shortRunDelay',
         range(1, Math.min(limit, LONGEST_LADDER) + 1).map((retry) => `${retry}s`),
@@ -64,17 +64,17 @@ function read(keys: Keys, notes: Notes): void {
   const [signal, wait, stopGroup, killGroup] = ['stopsignal', 'stopwaitsecs', 'stopasgroup', 'killasgroup'].map(
     (name) => keys.get(name),
   );
-  if (signal) notes.take(signal, 'stop.signal', readAs(signal, 'a signal, such as QUIT', signalName));
-  if (wait) notes.take(wait, 'stop.grace', `${readAs(wait, 'a whole number of seconds', wholeNumber)}s`);
+  if (signal) log.set(signal, 'stop.signal', readAs(signal, 'a signal, such as QUIT', signalName));
+  if (wait) log.set(wait, 'stop.grace', `${readAs(wait, 'a whole number of seconds', wholeNumber)}s`);
   const [stopsGroup, killsGroup] = [stopGroup, killGroup].map(
-    (setting) => setting && readAs(setting, 'true or false', truth),
+    (setting) => setting && readAs(setting, 'true or false', parseBoolean),
   );
   if (stopsGroup && killGroup && !killsGroup)
-    throw refusal(killGroup, 'cannot be false where stopasgroup is true. Remove it.');
-  if (stopGroup && stopsGroup) notes.take(stopGroup, 'stop.target', 'tree');
+    throw inputError(killGroup, 'cannot be false where stopasgroup is true. Remove it.');
+  if (stopGroup && stopsGroup) log.set(stopGroup, 'stop.target', 'tree');
   const killFrom = killsGroup ? killGroup : stopsGroup && stopGroup;
-  if (killFrom) notes.take(killFrom, 'stop.kill', 'tree');
+  if (killFrom) log.set(killFrom, 'stop.kill', 'tree');
 
-  notes.ignore(keys.get('numprocs')?.name, 'set worker.replicas to drill several');
-  notes.ignoreOthers(keys.unasked);
+  log.ignore(keys.get('numprocs')?.name, 'set worker.replicas to drill several');
+  log.ignoreOthers(keys.unreadKeys);
 }

@@ -2,11 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { range } from 'd3-array';
 import { LIMITS } from '../limits.js';
-import { readTextFile, shownPath } from '../text-file.js';
-import { type Dialect, Keys, readIni } from './ini.js';
-import { type Notes, resolved, type Service, type Setting } from './notes.js';
+import { displayPath, readTextFile } from '../text-file.js';
+import { type Dialect, IniKeys, readIni } from './ini.js';
+import { type ImportCandidate, type ImportedValue, type ImportLog, resolved } from './notes.js';
 import { PROFILES } from './profile.js';
-import { asDuration, asSize, powers, signalName, sumOfTerms, truth, wholeNumber } from './values.js';
+import { asDuration, asSize, parseBoolean, parseQuantity, powers, signalName, wholeNumber } from './values.js';
 
 const DIALECT: Dialect = { assignment: /^([^=]+?)\s*=\s*(.*)$/, continuation: 'backslash' };
 
@@ -41,17 +41,17 @@ const KILL_MODES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 };
 const MOST_STEPS = 100;
 
-const timeMs = (text: string): number | undefined => (text === 'infinity' ? Infinity : sumOfTerms(text, TIME_UNITS));
+const timeMs = (text: string): number | undefined => (text === 'infinity' ? Infinity : parseQuantity(text, TIME_UNITS));
 
 /** The unit, with the drop-ins that lie beside it. */
-export function systemdServices(file: string): Service[] {
+export function systemdServices(file: string): ImportCandidate[] {
   const dropIns = existsSync(`${file}.d`)
     ? readdirSync(`${file}.d`)
         .filter((name) => name.endsWith('.conf'))
         .sort()
     : [];
   const settings = [file, ...dropIns.map((name) => join(`${file}.d`, name))].flatMap((path) =>
-    readIni(readTextFile(path, LIMITS.fileBytes), shownPath(path), DIALECT),
+    readIni(readTextFile(path, LIMITS.fileBytes), displayPath(path), DIALECT),
   );
   if (!settings.some(({ section }) => section === 'Service')) return [];
   const belongs = ({ section, name }: (typeof settings)[number]): boolean =>
@@ -59,61 +59,59 @@ export function systemdServices(file: string): Service[] {
   return [
     {
       names: [basename(file), basename(file, '.service')],
-      read(notes) {
-        const unit = new Unit(new Keys(settings.filter(belongs)), notes);
+      read(log) {
+        const unit = new Unit(new IniKeys(settings.filter(belongs)), log);
         readRestart(unit);
         readStop(unit);
         for (const { section, name } of settings.filter((setting) => !belongs(setting))) {
-          if (section === 'Service') notes.ignore(name, 'systemd reads it only in [Unit]');
-          else if (/^(Restart|Timeout|Kill|Memory)/.test(name))
-            notes.ignore(name, 'systemd reads it only in [Service]');
+          if (section === 'Service') log.ignore(name, 'systemd reads it only in [Unit]');
+          else if (/^(Restart|Timeout|Kill|Memory)/.test(name)) log.ignore(name, 'systemd reads it only in [Service]');
         }
-        notes.ignoreOthers(unit.keys.unasked);
+        log.ignoreOthers(unit.keys.unreadKeys);
       },
     },
   ];
 }
 
 class Unit {
-  readonly keys: Keys;
-  readonly notes: Notes;
+  readonly keys: IniKeys;
+  readonly log: ImportLog;
 
-  constructor(keys: Keys, notes: Notes) {
+  constructor(keys: IniKeys, log: ImportLog) {
     this.keys = keys;
-    this.notes = notes;
+    this.log = log;
   }
 
   /** The last valid one. systemd skips a value that it cannot read, and so do we, saying so. */
-  read<Value>(reader: (text: string) => Value | undefined, ...names: string[]): [Setting, Value] | undefined {
+  read<Value>(reader: (text: string) => Value | undefined, ...names: string[]): [ImportedValue, Value] | undefined {
     for (const setting of this.keys.all(...names).reverse()) {
       const value = reader(resolved(setting).text);
       if (value !== undefined) return [setting, value];
-      this.notes.ignore(`${setting.name}=${setting.text}`, 'not valid, so systemd skips it');
+      this.log.ignore(`${setting.name}=${setting.text}`, 'not valid, so systemd skips it');
     }
     return undefined;
   }
 }
 
 function readRestart(unit: Unit): void {
-  const { keys, notes } = unit;
+  const { keys, log } = unit;
   const when = unit.read((text) => WHEN[text], 'Restart');
-  if (when) notes.take(when[0], 'restart.when', when[1]);
+  if (when) log.set(when[0], 'restart.when', when[1]);
 
   const [delay, longest] = [unit.read(timeMs, 'RestartSec'), unit.read(timeMs, 'RestartMaxDelaySec')];
   const steps = unit.read(wholeNumber, 'RestartSteps');
-  const [baseMs = 100, longestMs = Infinity, count = 0] = [delay?.[1], longest?.[1], steps?.[1]];
-  if (steps && count > 0 && baseMs > 0 && baseMs < longestMs && longestMs < Infinity) {
-    notes.take(
+  const [baseMs = 100, maxDurationMs = Infinity, count = 0] = [delay?.[1], longest?.[1], steps?.[1]];
+  if (steps && count > 0 && baseMs > 0 && baseMs < maxDurationMs && maxDurationMs < Infinity) {
+    log.set(
       steps[0],
       'restart.delay',
-      range(Math.min(count, MOST_STEPS) + 1).map((step) => asDuration(baseMs * (longestMs / baseMs) ** (step / count))),
+      range(Math.min(count, MOST_STEPS) + 1).map((step) =>
+        asDuration(baseMs * (maxDurationMs / baseMs) ** (step / count)),
+      ),
     );
   } else {
-    if (delay) notes.take(delay[0], 'restart.delay', asDuration(baseMs));
-    notes.ignore(
-      (steps ?? longest)?.[0].name,
-      'a backoff needs RestartSteps, and a RestartMaxDelaySec above RestartSec',
-    );
+    if (delay) log.set(delay[0], 'restart.delay', asDuration(baseMs));
+    log.ignore((steps ?? longest)?.[0].name, 'a backoff needs RestartSteps, and a RestartMaxDelaySec above RestartSec');
   }
 
   const [burst, window] = [
@@ -121,9 +119,9 @@ function readRestart(unit: Unit): void {
     unit.read(timeMs, 'StartLimitIntervalSec', 'StartLimitInterval'),
   ];
   const [off] = [burst, window].find((each) => each?.[1] === 0) ?? [];
-  if (off) for (const key of ['restart.limit', 'restart.window']) notes.take(off, key, null);
-  if (!off && burst) notes.take(burst[0], 'restart.limit', burst[1]);
-  if (!off && window) notes.take(window[0], 'restart.window', window[1] === Infinity ? null : asDuration(window[1]));
+  if (off) for (const key of ['restart.limit', 'restart.window']) log.set(off, key, null);
+  if (!off && burst) log.set(burst[0], 'restart.limit', burst[1]);
+  if (!off && window) log.set(window[0], 'restart.window', window[1] === Infinity ? null : asDuration(window[1]));
 
   for (const [name, key] of Object.entries({
     SuccessExitStatus: 'cleanExits',
@@ -135,41 +133,40 @@ function readRestart(unit: Unit): void {
     const statusOf = (word: string): number | string | undefined => wholeNumber(word) ?? signalName(word);
     const own = key === 'cleanExits' ? (PROFILES.systemd.restart.cleanExits as unknown[]) : [];
     if (lists[0])
-      notes.take({ ...lists[0], text: words.join(' ') }, `restart.${key}`, [
+      log.set({ ...lists[0], text: words.join(' ') }, `restart.${key}`, [
         ...own,
         ...words.flatMap((word) => statusOf(word) ?? []),
       ]);
     for (const word of words.filter((each) => statusOf(each) === undefined))
-      notes.ignore(`${name}=${word}`, 'only numbers and signals are read');
+      log.ignore(`${name}=${word}`, 'only numbers and signals are read');
   }
 }
 
 function readStop(unit: Unit): void {
-  const { keys, notes } = unit;
+  const { keys, log } = unit;
   const signal = unit.read(signalName, 'KillSignal');
-  if (signal) notes.take(signal[0], 'stop.signal', signal[1]);
+  if (signal) log.set(signal[0], 'stop.signal', signal[1]);
   const mode = unit.read((text) => KILL_MODES[text], 'KillMode');
-  if (mode) for (const [key, value] of Object.entries(mode[1])) notes.take(mode[0], key, value);
+  if (mode) for (const [key, value] of Object.entries(mode[1])) log.set(mode[0], key, value);
 
   const timeout = unit.read(timeMs, 'TimeoutStopSec', 'TimeoutSec');
   if (timeout && (timeout[1] === 0 || timeout[1] === Infinity))
-    notes.take(timeout[0], 'stop.kill', 'none', 'it waits for ever');
-  else if (timeout) notes.take(timeout[0], 'stop.grace', asDuration(timeout[1]));
-  const kills = unit.read(truth, 'SendSIGKILL');
-  if (kills?.[1] === false) notes.take(kills[0], 'stop.kill', 'none');
+    log.set(timeout[0], 'stop.kill', 'none', 'it waits for ever');
+  else if (timeout) log.set(timeout[0], 'stop.grace', asDuration(timeout[1]));
+  const kills = unit.read(parseBoolean, 'SendSIGKILL');
+  if (kills?.[1] === false) log.set(kills[0], 'stop.kill', 'none');
 
   const [hook, ...moreHooks] = keys.all('ExecStop');
-  if (hook)
-    notes.takeHook(hook, hook.text.replace(/^[-+!:]+/, '').replace(/\$MAINPID|\$\{MAINPID\}/g, '$EXITDRILL_PID'));
-  if (moreHooks.length > 0) notes.ignore('ExecStop, after the first', 'one hook is imitated');
+  if (hook) log.takeHook(hook, hook.text.replace(/^[-+!:]+/, '').replace(/\$MAINPID|\$\{MAINPID\}/g, '$EXITDRILL_PID'));
+  if (moreHooks.length > 0) log.ignore('ExecStop, after the first', 'one hook is imitated');
 
   const memory = unit.read(
-    (text) => (/^(infinity|[\d.]+%)$/.test(text) ? 0 : sumOfTerms(text, SIZE_UNITS)),
+    (text) => (/^(infinity|[\d.]+%)$/.test(text) ? 0 : parseQuantity(text, SIZE_UNITS)),
     'MemoryMax',
     'MemoryLimit',
   );
-  if (memory?.[1]) notes.take(memory[0], 'memory.limit', asSize(memory[1]));
-  else notes.ignore(memory?.[0].name, "it is no limit, or a share of another machine's memory");
+  if (memory?.[1]) log.set(memory[0], 'memory.limit', asSize(memory[1]));
+  else log.ignore(memory?.[0].name, "it is no limit, or a share of another machine's memory");
   for (const name of ['WatchdogSec', 'MemoryHigh', 'OOMPolicy', 'FinalKillSignal', 'Type'])
-    notes.ignore(keys.get(name)?.name, 'not imitated');
+    log.ignore(keys.get(name)?.name, 'not imitated');
 }

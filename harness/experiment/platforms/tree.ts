@@ -1,9 +1,9 @@
 import { isMapping, type KeyPath, valueAt } from '../key-path.js';
 import type { YamlSource } from '../yaml-source.js';
-import { refusal, resolved, type Setting } from './notes.js';
+import { type ImportedValue, inputError, resolved } from './notes.js';
 
 /** A place in a YAML or JSON file. It remembers which of its keys were asked for. */
-export class Tree {
+export class ConfigNode {
   readonly #source: YamlSource;
   readonly #path: KeyPath;
   readonly #expand: (text: string) => string;
@@ -21,23 +21,23 @@ export class Tree {
     return isMapping(value) ? Object.keys(value) : [];
   }
 
-  get unasked(): string[] {
+  get unreadKeys(): string[] {
     return this.keys.filter((key) => !this.#asked.has(key));
   }
 
   /** The values under it, whether it is a list or a mapping. */
-  get children(): Tree[] {
+  get children(): ConfigNode[] {
     const value = valueAt(this.#source.value, this.#path);
     const steps: KeyPath = Array.isArray(value) ? [...value.keys()] : this.keys;
-    return steps.map((step) => new Tree(this.#source, [...this.#path, step], this.#expand));
+    return steps.map((step) => new ConfigNode(this.#source, [...this.#path, step], this.#expand));
   }
 
-  expanding(expand: (text: string) => string): Tree {
-    return new Tree(this.#source, this.#path, (text) => expand(this.#expand(text)));
+  expanding(expand: (text: string) => string): ConfigNode {
+    return new ConfigNode(this.#source, this.#path, (text) => expand(this.#expand(text)));
   }
 
-  at(dotted: string): Tree {
-    return new Tree(this.#source, this.#reach(dotted), this.#expand);
+  at(dotted: string): ConfigNode {
+    return new ConfigNode(this.#source, this.#reach(dotted), this.#expand);
   }
 
   /** The key's name if it is there, for saying that it is ignored. */
@@ -49,13 +49,13 @@ export class Tree {
   }
 
   /** A list is given as its items with spaces between them, and as `items`. */
-  get(dotted: string): (Setting & { readonly items?: readonly string[] }) | undefined {
+  get(dotted: string): (ImportedValue & { readonly items?: readonly string[] }) | undefined {
     const path = this.#reach(dotted);
     const value = valueAt(this.#source.value, path);
     if (value === undefined || value === null) return undefined;
     const where = { name: dotted, place: this.#source.placeOf(path) };
     if ([value].flat().some((item) => typeof item === 'object'))
-      throw refusal(where, 'holds keys of its own, where one value is expected. Check the indentation.');
+      throw inputError(where, 'holds keys of its own, where one value is expected. Check the indentation.');
     const items = [value].flat().map((item) => this.#expand(String(item)));
     return { ...where, text: items.join(' '), items: Array.isArray(value) ? items : undefined };
   }

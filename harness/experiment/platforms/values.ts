@@ -7,7 +7,7 @@ export const asSize = (bytes: number): string => writeQuantity(Math.round(bytes)
 
 export const wholeNumber = (text: string): number | undefined => (/^\d+$/.test(text) ? Number(text) : undefined);
 
-export function truth(text: string): boolean | undefined {
+export function parseBoolean(text: string): boolean | undefined {
   return /^(1|y|yes|t|true|on)$/i.test(text) ? true : /^(0|n|no|f|false|off)$/i.test(text) ? false : undefined;
 }
 
@@ -18,7 +18,7 @@ export function signalName(text: string): string | undefined {
 }
 
 /** Terms such as `1min 30s`, added up. `units` gives the size of each unit, and may have one that is empty. */
-export function sumOfTerms(text: string, units: Readonly<Record<string, number>>): number | undefined {
+export function parseQuantity(text: string, units: Readonly<Record<string, number>>): number | undefined {
   const terms = [...text.matchAll(/(\d+(?:\.\d+)?) *([a-zA-Zµ]*) */gy)];
   const whole = terms.length > 0 && terms.map(([term]) => term).join('') === text;
   const total = terms.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (units[unit] ?? Number.NaN), 0);

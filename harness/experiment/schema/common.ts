@@ -1,7 +1,7 @@
 /** The keys that an experiment of any kind has. */
 import type * as z from 'zod';
 import { KIND_NAMES, type KindName } from '../vocabulary.js';
-import { refuse } from './shapes.js';
+import { addIssue } from './shapes.js';
 import { oneOf, text, textLike } from './values.js';
 
 export const kind = oneOf(KIND_NAMES).prefault('http');
@@ -19,12 +19,12 @@ export function commonKeys<Name extends KindName>(name: Name) {
 }
 
 /** For a key that a shared section has, and this kind has no use for. */
-export function refuseIfGiven(
+export function addIssueIfGiven(
   context: z.RefinementCtx,
   value: unknown,
   kindName: KindName,
   ...path: (string | number)[]
 ): void {
   if (value !== undefined && value !== false)
-    refuse(context, `does not apply to "kind: ${kindName}". Remove it.`, ...path);
+    addIssue(context, `does not apply to "kind: ${kindName}". Remove it.`, ...path);
 }

@@ -1,36 +1,37 @@
 import * as z from 'zod';
 import { FINDING_CODES } from '../finding-codes.js';
 import type { MetricName } from '../vocabulary.js';
-import { refuse, section } from './shapes.js';
+import { addIssue, section } from './shapes.js';
 import { flag, number, oneOf } from './values.js';
 
 const range = section({ min: number(0).optional(), max: number(0).optional() }).superRefine(({ min, max }, context) => {
-  if (min === undefined && max === undefined) refuse(context, 'has no bound. Add min, max or both.');
-  if (min !== undefined && max !== undefined && min > max) refuse(context, `min ${min} is over max ${max}. Swap them.`);
+  if (min === undefined && max === undefined) addIssue(context, 'has no bound. Add min, max or both.');
+  if (min !== undefined && max !== undefined && min > max)
+    addIssue(context, `min ${min} is over max ${max}. Swap them.`);
 });
 
-export const figure = z.union([number(0), range]);
+export const expectedValue = z.union([number(0), range]);
 
 const codes = z.array(oneOf(FINDING_CODES)).optional();
 const findings = section({ present: codes, absent: codes }).superRefine(({ present, absent }, context) => {
   absent?.forEach((code, index) => {
-    if (present?.includes(code)) refuse(context, `"${code}" is also listed as present. Keep one.`, 'absent', index);
+    if (present?.includes(code)) addIssue(context, `"${code}" is also listed as present. Keep one.`, 'absent', index);
   });
 });
 
 /** The keys of `expect`, for a kind with these metrics. */
 export function expectKeys<Name extends MetricName>(metrics: readonly Name[]) {
-  const figures = metrics.map((name) => [name, (name === 'gaveUp' ? flag : figure).optional()]);
+  const figures = metrics.map((name) => [name, (name === 'gaveUp' ? flag : expectedValue).optional()]);
   return {
-    ...(Object.fromEntries(figures) as Record<Name, z.ZodOptional<z.ZodType<Figure>>>),
+    ...(Object.fromEntries(figures) as Record<Name, z.ZodOptional<z.ZodType<ExpectedValue>>>),
     findings: findings.optional(),
   };
 }
 
-export type Figure = boolean | z.output<typeof figure>;
+export type ExpectedValue = boolean | z.output<typeof expectedValue>;
 
-export type Expectations = Partial<Record<MetricName, Figure>> & {
+export type Expectations = Partial<Record<MetricName, ExpectedValue>> & {
   readonly findings?: z.output<typeof findings>;
-  readonly sites?: Readonly<Record<string, Readonly<Record<string, Figure | undefined>>>>;
-  readonly inspected?: Readonly<Record<string, Figure>>;
+  readonly sites?: Readonly<Record<string, Readonly<Record<string, ExpectedValue | undefined>>>>;
+  readonly inspected?: Readonly<Record<string, ExpectedValue>>;
 };

@@ -5,16 +5,16 @@ import { commonKeys } from './common.js';
 import { expectKeys } from './expect.js';
 import { type FaultSettings, faults } from './faults.js';
 import { load } from './load.js';
-import { refuse, section } from './shapes.js';
+import { addIssue, section } from './shapes.js';
 import { supervisor } from './supervisor.js';
-import { oneOf, period, sizeLimit } from './values.js';
+import { oneOf, positiveDuration, sizeLimit } from './values.js';
 import { type WorkerSettings, worker } from './worker.js';
 
 const expect = section(expectKeys(METRICS_OF.http));
 
 const sim = section({
-  startup: period.prefault('90ms').describe('From spawn to listening.'),
-  failedStart: period.prefault('30ms').describe('From spawn to exit, for a worker that never starts.'),
+  startup: positiveDuration.prefault('90ms').describe('From spawn to listening.'),
+  failedStart: positiveDuration.prefault('30ms').describe('From spawn to exit, for a worker that never starts.'),
   rss: sizeLimit.prefault('48MiB').describe('The RSS of a worker that holds nothing.'),
   expect: expect.optional().describe('Figures that hold only in the simulated world.'),
 });
@@ -26,7 +26,7 @@ export const httpSchema = section({
   supervisor: supervisor.prefault({}).describe('How the worker is restarted, stopped and watched.'),
   load: load.describe('The requests to send: one phase, or a list of phases.'),
   faults: faults.describe('What is done to the worker, and when.'),
-  deadline: period.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
+  deadline: positiveDuration.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
   expect: expect.optional().describe('What must hold for the run to pass.'),
   varies: z.array(oneOf(METRICS_OF.http)).nullish().describe('Metrics that honestly depend on the machine.'),
   sim: sim.prefault({}).describe('What the simulated world assumes.'),
@@ -34,7 +34,7 @@ export const httpSchema = section({
   const { memory } = settings.supervisor;
   const started = replicasStarted(settings);
   if (started > 1 && settings.worker.port !== undefined) {
-    refuse(
+    addIssue(
       context,
       'is one port, and each replica needs its own. Remove it, and have the worker read PORT.',
       'worker',
@@ -42,21 +42,28 @@ export const httpSchema = section({
     );
   }
   if (started > LIMITS.replicasStarted)
-    refuse(
+    addIssue(
       context,
       `start ${started} replicas in all, over the limit of ${LIMITS.replicasStarted}. Deploy less often.`,
       'faults',
     );
   if (memory?.source === 'reported' && !settings.worker.fixture) {
-    refuse(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
+    addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
   settings.faults?.forEach(({ when, replica = 1 }, index) => {
     if (replica > settings.worker.replicas)
-      refuse(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+      addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
     if (when.inFlight === 'all' && ![settings.load].flat().some(({ burst }) => burst !== undefined))
-      refuse(context, 'means the first burst, and load has none. Write a number.', 'faults', index, 'when', 'inFlight');
+      addIssue(
+        context,
+        'means the first burst, and load has none. Write a number.',
+        'faults',
+        index,
+        'when',
+        'inFlight',
+      );
     if ((when.done ?? when.started) !== undefined && !settings.worker.effects) {
-      refuse(context, 'counts effects, and none are read. Add effects: true under worker.', 'faults', index, 'when');
+      addIssue(context, 'counts effects, and none are read. Add effects: true under worker.', 'faults', index, 'when');
     }
   });
 });

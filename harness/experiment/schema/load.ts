@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits.js';
-import { fromEnv, keysGiven, refuse, section } from './shapes.js';
-import { duration, flag, oneOf, period, rate, text, textLike, urlPath, whole } from './values.js';
+import { addIssue, fromEnv, keysGiven, section } from './shapes.js';
+import { duration, flag, integer, oneOf, positiveDuration, rate, text, textLike, urlPath } from './values.js';
 
 const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
 const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];
@@ -9,16 +9,16 @@ const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive',
 export const START_EVENTS = ['ready', 'settled', 'signalled', 'restarted'] as const;
 export const HEADER_VALUE = /^[\t -~]*$/;
 
-const status = whole(100, 599);
+const status = integer(100, 599);
 const headerName = textLike(/^[\w!#$%&'*+.^`|~-]+$/, 'a header name, such as X-Request-Id');
 const headerValue = textLike(HEADER_VALUE, 'one line of ASCII text');
 
 export const phase = section({
-  burst: whole(1, LIMITS.burst).optional().describe('This many requests at once.'),
-  requests: whole(1, LIMITS.requests).optional().describe('This many requests, one every interval.'),
-  interval: period.optional(),
+  burst: integer(1, LIMITS.burst).optional().describe('This many requests at once.'),
+  requests: integer(1, LIMITS.requests).optional().describe('This many requests, one every interval.'),
+  interval: positiveDuration.optional(),
   rate: rate.optional().describe('Evenly spaced requests, for the duration.'),
-  duration: period.optional(),
+  duration: positiveDuration.optional(),
   start: z
     .union([oneOf(START_EVENTS), duration])
     .optional()
@@ -34,19 +34,19 @@ export const phase = section({
   followUp: flag
     .prefault(false)
     .describe('When a response promises keep-alive, send one more request on that connection at once.'),
-  retries: whole(0, 10)
+  retries: integer(0, 10)
     .prefault(0)
     .describe('Send a request again, up to so many times, if it is dropped or gets a 502, 503 or 504.'),
   retryAfter: duration.prefault('0'),
-  holdBack: period.optional().describe('Send the last byte of each request this much later than the rest.'),
-  readAfter: period.optional().describe('Once a response has begun, read no more of it for this long.'),
+  holdBack: positiveDuration.optional().describe('Send the last byte of each request this much later than the rest.'),
+  readAfter: positiveDuration.optional().describe('Once a response has begun, read no more of it for this long.'),
   stream: oneOf(['http', 'websocket'])
     .optional()
     .describe('The response has no end: the client stays until its timeout.'),
   release: duration
     .optional()
     .describe('During a stop, close idle connections and streams this long after the last request.'),
-  timeout: period.prefault('10s').describe('A request with no complete response by then is dropped.'),
+  timeout: positiveDuration.prefault('10s').describe('A request with no complete response by then is dropped.'),
   okStatus: z
     .union([
       status,
@@ -59,14 +59,14 @@ export const phase = section({
   const given = keysGiven(value, ['burst', 'requests', 'interval', 'rate', 'duration']);
   if (!SHAPES.includes(given.join('+'))) {
     const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
-    refuse(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
+    addIssue(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
   }
   if (value.followUp && value.connections === 'fresh') {
-    refuse(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');
+    addIssue(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');
   }
   for (const name of Object.keys(value.headers ?? {})) {
     if (MANAGED_HEADERS.includes(name.toLowerCase())) {
-      refuse(context, 'is set by exitdrill. Remove it; load.connections chooses keep-alive.', 'headers', name);
+      addIssue(context, 'is set by exitdrill. Remove it; load.connections chooses keep-alive.', 'headers', name);
     }
   }
 });

@@ -1,7 +1,7 @@
 /** Building blocks that several sections of an experiment share. */
 import * as z from 'zod';
 import { suggest } from '../suggest.js';
-import { text, textLike, words } from './values.js';
+import { nonEmptyText, text, textLike } from './values.js';
 
 /** A mapping with these keys and no others. A key with nothing under it counts as an empty mapping. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -15,7 +15,7 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape) {
 }
 
 /** Reports a problem with a section as a whole, or with one of its keys. */
-export function refuse(context: z.RefinementCtx, message: string, ...path: (string | number)[]): void {
+export function addIssue(context: z.RefinementCtx, message: string, ...path: (string | number)[]): void {
   context.addIssue({ code: 'custom', message, path });
 }
 
@@ -24,7 +24,10 @@ export function keysGiven<Key extends string>(value: Partial<Record<Key, unknown
 }
 
 export const command = z
-  .union([words, z.array(text).refine(([program]) => Boolean(program), 'is empty. Write [program, argument, …].')])
+  .union([
+    nonEmptyText,
+    z.array(text).refine(([program]) => Boolean(program), 'is empty. Write [program, argument, …].'),
+  ])
   .describe('A list is run directly; one string runs under sh. {port} is replaced.');
 
 export const variableName = textLike(/^[^=\s\0]+$/, 'the name of an environment variable, such as API_TOKEN');

@@ -1,12 +1,24 @@
 import * as z from 'zod';
 import { PROFILE_NAMES } from '../platforms/profile.js';
-import { command, refuse, section } from './shapes.js';
-import { duration, flag, number, oneOf, period, signal, sizeLimit, textLike, urlPath, whole, words } from './values.js';
+import { addIssue, command, section } from './shapes.js';
+import {
+  duration,
+  flag,
+  integer,
+  nonEmptyText,
+  number,
+  oneOf,
+  positiveDuration,
+  signal,
+  sizeLimit,
+  textLike,
+  urlPath,
+} from './values.js';
 
 const delay = z.union([
   duration,
   z.array(duration).min(1, 'is empty. List the delays, such as [100ms, 200ms].'),
-  section({ initial: period, factor: number(1, 1000).prefault(2), max: period.optional() }),
+  section({ initial: positiveDuration, factor: number(1, 1000).prefault(2), max: positiveDuration.optional() }),
 ]);
 
 const exits = z.array(
@@ -18,12 +30,12 @@ export const restart = section({
     .prefault('always')
     .describe('Which exits lead to a restart.'),
   delay: delay.prefault('0').describe('One delay, a ladder whose last step repeats, or {initial, factor, max}.'),
-  limit: whole(0).optional().describe('Give up at the exit after this many restarts.'),
-  window: period.optional().describe('Only restarts this recent count toward the limit.'),
+  limit: integer(0).optional().describe('Give up at the exit after this many restarts.'),
+  window: positiveDuration.optional().describe('Only restarts this recent count toward the limit.'),
   counting: oneOf(['restarts', 'starts', 'failed-starts', 'short-runs'])
     .prefault('restarts')
     .describe('What the limit is a limit on.'),
-  minUptime: period.optional().describe('A run that is shorter than this is a short run, or a failed start.'),
+  minUptime: positiveDuration.optional().describe('A run that is shorter than this is a short run, or a failed start.'),
   shortRunDelay: z
     .array(duration)
     .min(1, 'is empty. List the delays, such as [1s].')
@@ -32,13 +44,13 @@ export const restart = section({
   cleanExits: exits.prefault(['0']).describe('The endings that are no failure.'),
   neverOn: exits.optional().describe('Endings that are never restarted.'),
   alwaysOn: exits.optional().describe('Endings that are restarted whatever `when` says.'),
-  resetAfter: period.optional().describe('A run this long takes the delay back to its first step.'),
+  resetAfter: positiveDuration.optional().describe('A run this long takes the delay back to its first step.'),
 }).superRefine(({ window, limit, counting, minUptime, shortRunDelay }, context) => {
   if (minUptime === undefined && (shortRunDelay || counting === 'failed-starts' || counting === 'short-runs')) {
-    refuse(context, 'does not say what a short run is. Add minUptime: 1s, for example.');
+    addIssue(context, 'does not say what a short run is. Add minUptime: 1s, for example.');
   }
   if (window !== undefined && limit === undefined)
-    refuse(context, 'has no limit to apply to. Add limit: 5, for example.', 'window');
+    addIssue(context, 'has no limit to apply to. Add limit: 5, for example.', 'window');
 });
 
 const stop = section({
@@ -62,25 +74,25 @@ const memory = section({
     .prefault('rss')
     .describe("The RSS of the tree or of the main process, or the fixture's reports."),
   action: oneOf(['kill', 'stop']).prefault('kill').describe('SIGKILL, or an ordinary stop.'),
-  interval: period.prefault('100ms').describe('How often RSS is read.'),
+  interval: positiveDuration.prefault('100ms').describe('How often RSS is read.'),
 });
 
 const liveness = section({
   http: urlPath.prefault('/health').describe('A path that must answer with a status from 200 to 399.'),
-  interval: period.prefault('1s').describe('From one probe to the next.'),
-  timeout: period.prefault('1s').describe('A slower probe has failed.'),
+  interval: positiveDuration.prefault('1s').describe('From one probe to the next.'),
+  timeout: positiveDuration.prefault('1s').describe('A slower probe has failed.'),
   initialDelay: duration.optional().describe('No probe before this long after the spawn.'),
-  failures: whole(1).prefault(3).describe('Failed probes in a row after which the worker is stopped.'),
+  failures: integer(1).prefault(3).describe('Failed probes in a row after which the worker is stopped.'),
 });
 
 export const profile = oneOf(PROFILE_NAMES);
 
 const importKeys = section({
-  file: words,
-  service: words.optional().describe('Which container, service, program or app, where there are several.'),
+  file: nonEmptyText,
+  service: nonEmptyText.optional().describe('Which container, service, program or app, where there are several.'),
   runHooks: flag.prefault(false).describe('Run the stop hook that the file names.'),
 });
-export const from = z.union([words, importKeys]);
+export const from = z.union([nonEmptyText, importKeys]);
 export type From = z.output<typeof importKeys>;
 
 export const supervisor = section({
@@ -95,7 +107,7 @@ export const supervisor = section({
   stop: stop.prefault({}),
   memory: memory.optional(),
   liveness: liveness.optional(),
-  routingLag: period.optional().describe('How long a balancer goes on sending after a stop has begun.'),
+  routingLag: positiveDuration.optional().describe('How long a balancer goes on sending after a stop has begun.'),
 });
 
 export type SupervisorSettings = z.output<typeof supervisor>;

@@ -57,9 +57,9 @@ function quantity(dimension: Dimension, least: 'zero' | 'above zero', most: stri
 }
 
 export const duration = quantity(DURATION, 'zero', LIMITS.duration);
-export const period = quantity(DURATION, 'above zero', LIMITS.duration);
+export const positiveDuration = quantity(DURATION, 'above zero', LIMITS.duration);
 export const longDuration = quantity(DURATION, 'zero', LIMITS.modelDuration);
-export const longPeriod = quantity(DURATION, 'above zero', LIMITS.modelDuration);
+export const longPositiveDuration = quantity(DURATION, 'above zero', LIMITS.modelDuration);
 export const size = quantity(SIZE, 'zero', LIMITS.size);
 export const sizeLimit = quantity(SIZE, 'above zero', LIMITS.size);
 export const rate = quantity(RATE, 'above zero', LIMITS.rate);
@@ -75,7 +75,7 @@ function numeric(type: 'integer' | 'number', minimum: number, maximum: number): 
   });
 }
 
-export const whole = (minimum: number, maximum = Infinity): Scalar<number> => numeric('integer', minimum, maximum);
+export const integer = (minimum: number, maximum = Infinity): Scalar<number> => numeric('integer', minimum, maximum);
 export const number = (minimum: number, maximum = Infinity): Scalar<number> => numeric('number', minimum, maximum);
 
 export const flag = scalar<boolean>('true or false', { type: 'boolean' }, (written) => {
@@ -104,7 +104,7 @@ export function textLike(pattern: RegExp, wanted: string): Scalar<string> {
 }
 
 export const text = textLike(/^[^\0]*$/, 'text, in quotes if it starts with { or [');
-export const words = textLike(/^(?!\s*$)[^\0]*$/, 'some text');
+export const nonEmptyText = textLike(/^(?!\s*$)[^\0]*$/, 'some text');
 export const urlPath = textLike(
   /^\/[!-~]*$/,
   'a path such as /health, percent-encoded and with no host: requests go only to the worker',

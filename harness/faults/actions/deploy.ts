@@ -1,21 +1,21 @@
 import { programOf } from '../../experiment/program.js';
 import { command, keysGiven, section } from '../../experiment/schema/shapes.js';
-import { oneOf, whole } from '../../experiment/schema/values.js';
+import { integer, oneOf } from '../../experiment/schema/values.js';
 import { env, fixture } from '../../experiment/schema/worker.js';
 import { longestStopMs } from '../../supervisor/stop.js';
-import type { ActionKind } from '../action.js';
+import type { FaultType } from '../action.js';
 import { type Rollout, rollOut } from '../rollout.js';
 
 const keys = {
   strategy: oneOf(['rolling', 'recreate']).optional().describe('Of a deploy. By default, rolling.'),
-  surge: whole(0).optional().describe('How many replicas a rolling deploy may add. By default 1.'),
-  unavailable: whole(0).optional().describe('How many it may be short of. By default 0.'),
+  surge: integer(0).optional().describe('How many replicas a rolling deploy may add. By default 1.'),
+  unavailable: integer(0).optional().describe('How many it may be short of. By default 0.'),
   to: section({ command: command.optional(), fixture: fixture.optional(), env: env.optional() })
     .optional()
     .describe('What the new replicas run, if not the same.'),
 };
 
-export const deploy: ActionKind<typeof keys, Rollout> = {
+export const deploy: FaultType<typeof keys, Rollout> = {
   keys,
   check(settings, refuse) {
     const { strategy, surge, unavailable, to } = settings;
@@ -30,6 +30,6 @@ export const deploy: ActionKind<typeof keys, Rollout> = {
     stop,
     rolling: strategy === 'recreate' ? undefined : { surge, unavailable },
   }),
-  act: (rollout, _, rig, done) => rollOut(rig, rollout, done),
-  longestMs: ({ stop }, { worker }) => (longestStopMs(stop) + worker.ready.timeoutMs) * (worker.replicas + 1),
+  inject: (rollout, _, context, done) => rollOut(context, rollout, done),
+  maxDurationMs: ({ stop }, { worker }) => (longestStopMs(stop) + worker.ready.timeoutMs) * (worker.replicas + 1),
 };

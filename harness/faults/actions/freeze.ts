@@ -1,23 +1,23 @@
 import { ms } from '../../experiment/amounts.js';
-import { period } from '../../experiment/schema/values.js';
+import { positiveDuration } from '../../experiment/schema/values.js';
 import type { Target } from '../../experiment/vocabulary.js';
 import type { Generation } from '../../supervisor/generation.js';
-import type { ActionKind, Done } from '../action.js';
-import { strike, targetKey } from '../strike.js';
+import type { Done, FaultType } from '../action.js';
+import { sendSignal, targetKey } from '../strike.js';
 
-const keys = { target: targetKey, for: period.optional().describe('How long a freeze lasts.') };
+const keys = { target: targetKey, for: positiveDuration.optional().describe('How long a freeze lasts.') };
 
-export const freeze: ActionKind<typeof keys, { readonly target: Target; readonly forMs: number }> = {
+export const freeze: FaultType<typeof keys, { readonly target: Target; readonly forMs: number }> = {
   keys,
-  needs: { for: '2s' },
+  requiredKeys: { for: '2s' },
   plan: ({ target = 'main', for: length = '0' }) => ({ target, forMs: ms(length) }),
-  act({ target, forMs }, replica, { world }, done) {
-    strike(replica, { signal: 'SIGSTOP', target, reason: 'freeze' }, done, (generation, atMs) => {
+  inject({ target, forMs }, replica, { world }, done) {
+    sendSignal(replica, { signal: 'SIGSTOP', target, reason: 'freeze' }, done, (generation, atMs) => {
       generation.frozen.push(target);
       world.clock.at(atMs + forMs, () => thaw(generation, target, done));
     });
   },
-  longestMs: ({ forMs }) => forMs,
+  maxDurationMs: ({ forMs }) => forMs,
 };
 
 /** Ends one freeze. Processes that an overlapping freeze also holds stay frozen. */

@@ -1,14 +1,14 @@
 import type { Command } from '../../experiment/experiment.js';
 import { command } from '../../experiment/schema/shapes.js';
-import { type ActionKind, NO_PROCESS } from '../action.js';
+import { type FaultType, NO_PROCESS } from '../action.js';
 
 const keys = { command: command.optional() };
 
-export const run: ActionKind<typeof keys, { readonly command: Command }> = {
+export const run: FaultType<typeof keys, { readonly command: Command }> = {
   keys,
-  needs: { command: '[./reload.sh]' },
+  requiredKeys: { command: '[./reload.sh]' },
   plan: ({ command = [] }) => ({ command }),
-  act({ command }, replica, { world: { clock, journal } }, done) {
+  inject({ command }, replica, { world: { clock, journal } }, done) {
     if (!replica) return done(NO_PROCESS);
     const beganMs = clock.nowMs();
     replica.world.processes.run(command, replica.supervisor.current.number, (failure) => {

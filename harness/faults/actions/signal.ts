@@ -1,19 +1,19 @@
 import { signal as signalName } from '../../experiment/schema/values.js';
-import type { ActionKind } from '../action.js';
-import { type Blow, strike, targetKey } from '../strike.js';
+import type { FaultType } from '../action.js';
+import { type SignalPlan, sendSignal, targetKey } from '../strike.js';
 
 const keys = { target: targetKey, signal: signalName.optional() };
 
-export const signal: ActionKind<typeof keys, Blow> = {
+export const signal: FaultType<typeof keys, SignalPlan> = {
   keys,
-  needs: { signal: 'SIGHUP' },
+  requiredKeys: { signal: 'SIGHUP' },
   plan: ({ signal = 'SIGHUP', target = 'main' }) => ({ signal, target, reason: 'signal' }),
   // The run waits for the exit of a doomed process in any case.
-  act: (blow, replica, _, done) => strike(replica, blow, done, () => done()),
+  inject: (signalPlan, replica, _, done) => sendSignal(replica, signalPlan, done, () => done()),
 };
 
-export const kill: ActionKind<Pick<typeof keys, 'target'>, Blow> = {
+export const kill: FaultType<Pick<typeof keys, 'target'>, SignalPlan> = {
   keys: { target: targetKey },
   plan: ({ target = 'main' }) => ({ signal: 'SIGKILL', target, reason: 'kill' }),
-  act: signal.act,
+  inject: signal.inject,
 };

@@ -1,17 +1,17 @@
-import { given, ms } from '../../experiment/amounts.js';
+import { mapDefined, ms } from '../../experiment/amounts.js';
 import type { StopPolicy } from '../../experiment/experiment.js';
-import { period, signal } from '../../experiment/schema/values.js';
-import type { Rig } from '../../load/rig.js';
+import { positiveDuration, signal } from '../../experiment/schema/values.js';
+import type { RunContext } from '../../load/rig.js';
 import type { Replica } from '../../supervisor/fleet.js';
 import { longestStopMs } from '../../supervisor/stop.js';
-import { type ActionKind, type Done, NO_PROCESS } from '../action.js';
-import { limitPatience } from '../patience.js';
+import { type Done, type FaultType, NO_PROCESS } from '../action.js';
+import { killWhenIdle } from '../patience.js';
 import { targetKey } from '../strike.js';
 
 const keys = {
   target: targetKey,
   signal: signal.optional(),
-  patience: period
+  patience: positiveDuration
     .optional()
     .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
 };
@@ -22,32 +22,32 @@ interface Stop {
 }
 
 function stopping(
-  carryOut: (policy: StopPolicy, replica: Replica, rig: Rig, done: Done) => void,
-): ActionKind<typeof keys, Stop> {
+  carryOut: (policy: StopPolicy, replica: Replica, context: RunContext, done: Done) => void,
+): FaultType<typeof keys, Stop> {
   return {
     keys,
     plan: ({ signal, target, patience }, { stop }) => ({
-      patienceMs: given(patience, ms),
+      patienceMs: mapDefined(patience, ms),
       stop: { ...stop, signal: signal ?? stop.signal, target: target ?? stop.target },
     }),
-    act({ stop, patienceMs }, replica, rig, done) {
+    inject({ stop, patienceMs }, replica, context, done) {
       if (!replica) return done(NO_PROCESS);
       const outgoing = replica.supervisor.current;
-      limitPatience(replica, rig.traffic, patienceMs);
-      outgoing.when(() => outgoing.overdue, done);
-      carryOut(stop, replica, rig, done);
+      killWhenIdle(replica, context.tracker, patienceMs);
+      outgoing.when(() => outgoing.pastGrace, done);
+      carryOut(stop, replica, context, done);
     },
-    longestMs: ({ stop }, { worker }) => longestStopMs(stop) + worker.ready.timeoutMs,
+    maxDurationMs: ({ stop }, { worker }) => longestStopMs(stop) + worker.ready.timeoutMs,
   };
 }
 
-export const stop: ActionKind<typeof keys, Stop> = stopping((policy, { supervisor }, _, done) => {
+export const stop: FaultType<typeof keys, Stop> = stopping((policy, { supervisor }, _, done) => {
   const failure = supervisor.down ? NO_PROCESS : null;
   supervisor.stop(policy, () => done(failure));
 });
 
 /** It has completed when the successor is ready, has exited, or has had its time. */
-export const replace: ActionKind<typeof keys, Stop> = stopping((policy, { supervisor }, { world, plan }, done) =>
+export const replace: FaultType<typeof keys, Stop> = stopping((policy, { supervisor }, { world, plan }, done) =>
   supervisor.replace(policy, (successor) => {
     if (!successor) return done();
     world.clock.after(plan.worker.ready.timeoutMs, done);

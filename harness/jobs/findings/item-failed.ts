@@ -1,4 +1,4 @@
-import { counted } from '../../judge/wording.js';
+import { pluralise } from '../../judge/wording.js';
 import { timesOf } from '../books.js';
 import { type ItemRule, itemsWere, withOutcome } from './evidence.js';
 
@@ -15,7 +15,7 @@ export const itemFailed: ItemRule = {
     const failed = withOutcome(evidence, 'failed');
     return (
       failed[0] &&
-      `${itemsWere(failed)} reported as failed${failed.length > 1 ? ', the first' : ''} after ${counted(timesOf(failed[0], 'start').length, 'start')}.`
+      `${itemsWere(failed)} reported as failed${failed.length > 1 ? ', the first' : ''} after ${pluralise(timesOf(failed[0], 'start').length, 'start')}.`
     );
   },
 };

@@ -1,4 +1,4 @@
-import { capitalised, time } from '../../judge/wording.js';
+import { capitalised, formatDuration } from '../../judge/wording.js';
 import { type ItemRule, itemsWere, withOutcome } from './evidence.js';
 
 export const itemLost: ItemRule = {
@@ -14,7 +14,7 @@ export const itemLost: ItemRule = {
     const lost = withOutcome(evidence, 'lost');
     if (lost.length === 0) return undefined;
     const [first] = evidence.disruptions;
-    const silent = evidence.accounts.length === lost.length ? ' No worker wrote any line to the effects file.' : '';
-    return `${itemsWere(lost)} never started.${silent}${first ? ` ${capitalised(first.what)} ${time(first.atMs)} into the run.` : ''}`;
+    const silent = evidence.results.length === lost.length ? ' No worker wrote any line to the effects file.' : '';
+    return `${itemsWere(lost)} never started.${silent}${first ? ` ${capitalised(first.what)} ${formatDuration(first.atMs)} into the run.` : ''}`;
   },
 };

@@ -1,4 +1,4 @@
-import { capitalised, time } from '../../judge/wording.js';
+import { capitalised, formatDuration } from '../../judge/wording.js';
 import { timesOf } from '../books.js';
 import { firstBetween } from '../disruptions.js';
 import { type ItemRule, itemsWere, overlapped, withOutcome } from './evidence.js';
@@ -12,13 +12,13 @@ export const itemRepeated: ItemRule = {
   detail:
     'Found when an item has a second `done`, from an attempt that began after the first had ended. No queue can close that ' +
     'gap for an effect outside it, and the queue will count the item as completed once.',
-  beyondNoise: true,
+  timingIndependent: true,
   detect(evidence) {
-    const repeated = withOutcome(evidence, 'duplicated').filter((account) => !overlapped(account));
+    const repeated = withOutcome(evidence, 'duplicated').filter((result) => !overlapped(result));
     const [firstMs = Infinity, secondMs] = repeated[0] ? timesOf(repeated[0], 'done') : [];
     const disruption = firstBetween(evidence.disruptions, firstMs, secondMs);
     const gap = disruption
-      ? ` ${capitalised(disruption.what)} ${time(Math.max(0, disruption.atMs - firstMs))} after the first \`done\`.`
+      ? ` ${capitalised(disruption.what)} ${formatDuration(Math.max(0, disruption.atMs - firstMs))} after the first \`done\`.`
       : '';
     return repeated[0] && `${itemsWere(repeated)} done more than once.${gap}`;
   },

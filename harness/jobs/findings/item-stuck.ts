@@ -1,4 +1,4 @@
-import { time } from '../../judge/wording.js';
+import { formatDuration } from '../../judge/wording.js';
 import { disruptionOf, type ItemRule, itemsWere, withOutcome } from './evidence.js';
 
 export const itemStuck: ItemRule = {
@@ -14,7 +14,7 @@ export const itemStuck: ItemRule = {
     const stuck = withOutcome(evidence, 'stuck');
     const disruption = disruptionOf(stuck[0], evidence);
     const since = disruption
-      ? ` The first was under way when ${disruption.what}, ${time(evidence.ledger.endMs - disruption.atMs)} before the end.`
+      ? ` The first was under way when ${disruption.what}, ${formatDuration(evidence.history.endMs - disruption.atMs)} before the end.`
       : '';
     return stuck[0] && `${itemsWere(stuck)} started and never done.${since}`;
   },

@@ -1,4 +1,4 @@
-import { counted, grouped, time } from '../../judge/wording.js';
+import { formatDuration, formatNumber, pluralise } from '../../judge/wording.js';
 import { type ItemRule, withOutcome } from './evidence.js';
 
 export const queueBlocked: ItemRule = {
@@ -11,15 +11,15 @@ export const queueBlocked: ItemRule = {
     'Found when a worker is alive at the deadline, the last items were never started, and the effects file has long been silent. ' +
     'From outside, a queue that has forgotten those items looks the same: if the inspect command reports `waiting`, that decides it.',
   detect(evidence) {
-    const { ledger, accounts, disruptions } = evidence;
-    const waiting = ledger.all('inspected')[0]?.waiting;
-    const neverStarted = accounts.length - 1 - accounts.findLastIndex(({ outcome }) => outcome !== 'lost');
-    const lastMs = ledger.all('effect').findLast(({ verb }) => verb !== 'queued')?.atMs;
-    const alive = ledger.lives.some(({ exit, upMs }) => !exit && upMs !== undefined);
+    const { history, results, disruptions } = evidence;
+    const waiting = history.all('inspected')[0]?.waiting;
+    const neverStarted = results.length - 1 - results.findLastIndex(({ outcome }) => outcome !== 'lost');
+    const lastMs = history.all('effect').findLast(({ verb }) => verb !== 'queued')?.atMs;
+    const alive = history.generations.some(({ exit, upMs }) => !exit && upMs !== undefined);
     const held =
       waiting === undefined ? disruptions.length > 0 || withOutcome(evidence, 'stuck').length > 0 : waiting > 0;
     if (!alive || !held || neverStarted === 0 || lastMs === undefined) return undefined;
-    const view = waiting === undefined ? '' : ` By the system's own view, ${grouped(waiting)} waited.`;
-    return `The worker was up, and nothing moved for the last ${time(ledger.endMs - lastMs)}, with ${counted(neverStarted, 'item')} not started.${view}`;
+    const view = waiting === undefined ? '' : ` By the system's own view, ${formatNumber(waiting)} waited.`;
+    return `The worker was up, and nothing moved for the last ${formatDuration(history.endMs - lastMs)}, with ${pluralise(neverStarted, 'item')} not started.${view}`;
   },
 };

@@ -2,7 +2,7 @@ import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
 import type { Metrics } from '../metrics.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
-import { chosenSettings, settingChanges, withDigestedQueries } from './chosen-settings.js';
+import { nonDefaultSettings, settingChanges, withDigestedQueries } from './chosen-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 /** Metrics that would be gated exactly, yet differ between these runs. */
@@ -23,7 +23,7 @@ export function withAccepted(
 ): Baseline {
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
     namesIn(samples).filter((metric) => gateOf(metric, experiment, world) === gate);
-  const settings = chosenSettings(experiment, world);
+  const settings = nonDefaultSettings(experiment, world);
   const exact = Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null]));
   const real = previous?.real && { ...previous.real, settings: withDigestedQueries(previous.real.settings) };
   const simulated = previous?.simulated && {

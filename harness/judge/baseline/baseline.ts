@@ -2,17 +2,15 @@ import * as z from 'zod';
 
 export const BASELINE_VERSION = 1;
 
-const chosenSettings = z.record(z.string(), z.string());
+const settings = z.record(z.string(), z.string());
 const exact = z.record(z.string(), z.union([z.number(), z.boolean(), z.null()]));
 const range = z.tuple([z.number(), z.number()]);
 
 /** One experiment's accepted figures. Each world is accepted by itself, so each says what settings it was made from. */
 export const baselineSchema = z.object({
   version: z.literal(BASELINE_VERSION),
-  real: z
-    .object({ settings: chosenSettings, exact, runners: z.record(z.string(), z.record(z.string(), range)) })
-    .optional(),
-  simulated: z.object({ settings: chosenSettings, exact }).optional(),
+  real: z.object({ settings: settings, exact, runners: z.record(z.string(), z.record(z.string(), range)) }).optional(),
+  simulated: z.object({ settings: settings, exact }).optional(),
 });
 
 export type Baseline = z.output<typeof baselineSchema>;

@@ -9,7 +9,7 @@ import { changedKeys } from './changed-keys.js';
 const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'body', 'log'];
 
 /** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
-export function chosenSettings(experiment: Experiment, world: WorldName): Record<string, string> {
+export function nonDefaultSettings(experiment: Experiment, world: WorldName): Record<string, string> {
   const { varies, sim, ...chosen } = withoutDefaults(experiment);
   const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
   return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));

@@ -1,9 +1,9 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
-import { traitsOf } from '../kinds.js';
+import { metricInfo } from '../kinds.js';
 import type { Metrics, MetricValue } from '../metrics.js';
 import type { Baseline, Range, Runner } from './baseline.js';
-import { chosenSettings, type SettingChange, settingChanges } from './chosen-settings.js';
+import { nonDefaultSettings, type SettingChange, settingChanges } from './chosen-settings.js';
 import { isFirstMetric } from './first-metrics.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
@@ -50,7 +50,7 @@ export function compare(
   // A metric of the user's own that is no longer given has gone missing, which is a difference too.
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
     Object.keys({ ...accepted.exact, ...metrics }).filter((metric) => gateOf(metric, experiment, world) === gate);
-  const staleSettings = settingChanges(accepted.settings, chosenSettings(experiment, world));
+  const staleSettings = settingChanges(accepted.settings, nonDefaultSettings(experiment, world));
   const ungated = gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]);
   // One range may be absent because nothing was measured for it then. A section with none has been emptied.
   const lacking = [
@@ -81,7 +81,7 @@ export function compare(
 }
 
 export function directionOf(metric: string, before: MetricValue, now: MetricValue): Direction {
-  const { better } = traitsOf(metric);
+  const { better } = metricInfo(metric);
   if (better === 'neither' || before === null || now === null) return 'changed';
   return Number(now) > Number(before) === (better === 'higher') ? 'better' : 'worse';
 }

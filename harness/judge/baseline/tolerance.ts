@@ -1,6 +1,6 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
-import { traitsOf } from '../kinds.js';
+import { metricInfo } from '../kinds.js';
 import type { Range } from './baseline.js';
 
 const TOLERATED_SHARE = 0.25;
@@ -8,7 +8,7 @@ const LEAST_TOLERANCE = { Ms: 30, MiB: 10, count: 1 } as const;
 
 /** Exact metrics must not move at all. Varying ones keep a range. The harness's own figures are never kept. */
 export function gateOf(metric: string, experiment: Experiment, world: WorldName): 'exact' | 'range' | 'none' {
-  const { varies } = traitsOf(metric);
+  const { varies } = metricInfo(metric);
   if (varies === 'harness') return 'none';
   return world === 'real' && (varies === 'always' || saidToVary(metric, experiment)) ? 'range' : 'exact';
 }

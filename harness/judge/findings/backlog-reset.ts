@@ -1,5 +1,5 @@
 import { highest } from '../figures.js';
-import { requests, time } from '../wording.js';
+import { countRequests, formatDuration } from '../wording.js';
 import type { Rule } from './rule.js';
 import { lostAtStop, SETTLED_IN_MS, wasCut } from './stop-evidence.js';
 
@@ -24,10 +24,10 @@ export const backlogReset: Rule = {
     const lost = lostAtStop(evidence).filter(
       (loss) => wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS,
     );
-    const waited = time(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
+    const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
     return (
       lost.first &&
-      `${requests(lost.length)} had been queued, unread, for up to ${waited} when ${lost.first.signal.signal} came, and never got an answer.`
+      `${countRequests(lost.length)} had been queued, unread, for up to ${waited} when ${lost.first.signal.signal} came, and never got an answer.`
     );
   },
 };

@@ -1,6 +1,6 @@
 import { sum } from '../figures.js';
 import { restartDelayMs } from '../life.js';
-import { counted, requests, time } from '../wording.js';
+import { countRequests, formatDuration, pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const backoffCost: Rule = {
@@ -17,13 +17,13 @@ export const backoffCost: Rule = {
     plan.supervisor.restart.resetAfterMs === undefined
       ? undefined
       : { fix: 'Make the first delays shorter, or the healthy run that starts the ladder again.' },
-  detect({ ledger, losses }) {
-    const lost = losses.to('restart-delay').filter(({ life }) => life?.upMs !== undefined);
+  detect({ history, losses }) {
+    const lost = losses.to('restart-delay').filter(({ generation }) => generation?.upMs !== undefined);
     if (lost.length === 0) return undefined;
-    const delaysMs = ledger.lives
+    const delaysMs = history.generations
       .filter(({ upMs }) => upMs !== undefined)
       .map(restartDelayMs)
       .filter((ms) => ms > 0);
-    return `${requests(lost.length)} arrived during ${counted(delaysMs.length, 'restart delay')} (${time(sum(delaysMs))} in all), with no worker to answer.`;
+    return `${countRequests(lost.length)} arrived during ${pluralise(delaysMs.length, 'restart delay')} (${formatDuration(sum(delaysMs))} in all), with no worker to answer.`;
   },
 };

@@ -1,4 +1,4 @@
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 import { lostAtStop, SETTLED_IN_MS, wasCut } from './stop-evidence.js';
 
@@ -22,7 +22,7 @@ export const closeRace: Rule = {
     );
     return (
       raced.first &&
-      `${counted(raced.length, 'connection')} that arrived as the listener was closing ${raced.length === 1 ? 'was' : 'were'} cut off.`
+      `${pluralise(raced.length, 'connection')} that arrived as the listener was closing ${raced.length === 1 ? 'was' : 'were'} cut off.`
     );
   },
 };

@@ -1,6 +1,6 @@
 import { describeExit, failedToStart } from '../life.js';
 import { dyingChild } from '../never-ready.js';
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const crashLoop: Rule = {
@@ -14,19 +14,19 @@ export const crashLoop: Rule = {
   fixIn: {
     'Shell wrappers': 'Replace `while :; do server; done` with `exec server`, and do not discard its standard error.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['fails-without-fault', 'worker-replaced'],
 
-  detect({ ledger }) {
-    const child = dyingChild(ledger);
+  detect({ history }) {
+    const child = dyingChild(history);
     if (child)
-      return `The main process stayed up, while its child ${child.name} ended ${counted(child.deaths, 'time')} without ever answering.`;
-    const failed = ledger.lives
-      .slice(ledger.lives.findLastIndex(({ upMs }) => upMs !== undefined) + 1)
+      return `The main process stayed up, while its child ${child.name} ended ${pluralise(child.deaths, 'time')} without ever answering.`;
+    const failed = history.generations
+      .slice(history.generations.findLastIndex(({ upMs }) => upMs !== undefined) + 1)
       .filter(failedToStart);
     const exit = failed.at(-1)?.exit;
     return exit && failed.length > 1
-      ? `The worker ${describeExit(exit)} before it was ready, ${counted(failed.length, 'time')} in a row.`
+      ? `The worker ${describeExit(exit)} before it was ready, ${pluralise(failed.length, 'time')} in a row.`
       : undefined;
   },
 };

@@ -1,5 +1,5 @@
 import { describeExit, failedToStart } from '../life.js';
-import { counted, time } from '../wording.js';
+import { formatDuration, pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const deployStalled: Rule = {
@@ -15,17 +15,19 @@ export const deployStalled: Rule = {
     plan.faults.every(({ action }) => action.do !== 'deploy' || action.rolling?.unavailable === 0)
       ? { fix: 'Roll back, and mend the release.' }
       : undefined,
-  detect({ ledger }) {
-    const stall = ledger.all('deploy-ended').find(({ stalled }) => stalled);
+  detect({ history }) {
+    const stall = history.all('deploy-ended').find(({ stalled }) => stalled);
     if (!stall) return undefined;
-    const failed = ledger.lives.filter((life) => stall.started.includes(life.replica) && failedToStart(life));
+    const failed = history.generations.filter(
+      (generation) => stall.started.includes(generation.replica) && failedToStart(generation),
+    );
     const how = failed[0]?.exit
-      ? `The new release ${describeExit(failed[0].exit)} while starting, ${counted(failed.length, 'time')}`
+      ? `The new release ${describeExit(failed[0].exit)} while starting, ${pluralise(failed.length, 'time')}`
       : 'The new release did not get ready';
-    const old = ledger.lives.filter(
+    const old = history.generations.filter(
       ({ replica, upMs, exit }) =>
         !stall.started.includes(replica) && upMs !== undefined && (exit?.atMs ?? Infinity) > stall.atMs,
     );
-    return `${how}, and after ${time(stall.atMs - stall.beganMs)} the deploy had stalled, with ${counted(old.length, 'old replica')} still serving.`;
+    return `${how}, and after ${formatDuration(stall.atMs - stall.beganMs)} the deploy had stalled, with ${pluralise(old.length, 'old replica')} still serving.`;
   },
 };

@@ -1,5 +1,5 @@
 import { tally } from '../figures.js';
-import { requests } from '../wording.js';
+import { countRequests } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const duplicateEffect: Rule = {
@@ -10,10 +10,10 @@ export const duplicateEffect: Rule = {
   detail:
     'Found when the worker logs `done KEY` more than once for the key of a request that was dropped. No shutdown handler can ' +
     'prevent this: a crash can always fall between the commit and the reply, and the client cannot tell that it did.',
-  beyondNoise: true,
+  timingIndependent: true,
 
-  detect({ ledger, losses }) {
-    const times = tally(ledger.all('effect').map(({ verb, key }) => (verb === 'done' ? key : undefined)));
+  detect({ history, losses }) {
+    const times = tally(history.all('effect').map(({ verb, key }) => (verb === 'done' ? key : undefined)));
     if (times.size === 0) return undefined;
     const repeated = new Set(
       losses.all
@@ -21,7 +21,7 @@ export const duplicateEffect: Rule = {
         .map(({ request }) => request.key),
     );
     return repeated.size > 0
-      ? `For ${requests(repeated.size)} whose reply was lost, the work was done again on the retry.`
+      ? `For ${countRequests(repeated.size)} whose reply was lost, the work was done again on the retry.`
       : undefined;
   },
 };

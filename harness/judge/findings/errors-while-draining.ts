@@ -1,5 +1,5 @@
 import type { Loss } from '../losses.js';
-import { listed, requests } from '../wording.js';
+import { countRequests, formatList } from '../wording.js';
 import type { Rule } from './rule.js';
 import { lostAtStop, SETTLED_IN_MS } from './stop-evidence.js';
 
@@ -16,7 +16,7 @@ export const errorsWhileDraining: Rule = {
     Python: 'Close pools in the shutdown half of the lifespan handler, not in a signal handler.',
     Go: "Close pools after srv.Shutdown has returned, and do not derive requests' contexts from the signal's.",
   },
-  beyondNoise: true,
+  timingIndependent: true,
 
   detect(evidence) {
     const isServerError = ({ request: { status = 0 } }: Loss): boolean => status >= 500;
@@ -28,10 +28,10 @@ export const errorsWhileDraining: Rule = {
         // One that was read an instant before the signal may be turned away like a late arrival.
         (loss.request.status !== 503 || loss.leadMs >= SETTLED_IN_MS),
     );
-    const statuses = listed([...new Set(failed.map(({ request }) => `${request.status}`))]);
+    const statuses = formatList([...new Set(failed.map(({ request }) => `${request.status}`))]);
     return (
       failed.first &&
-      `${requests(failed.length)} that the worker had read before ${failed.first.signal.signal} ended in ${statuses}.`
+      `${countRequests(failed.length)} that the worker had read before ${failed.first.signal.signal} ended in ${statuses}.`
     );
   },
 };

@@ -1,5 +1,5 @@
 import { describeExit } from '../life.js';
-import { grouped, requests } from '../wording.js';
+import { countRequests, formatNumber } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeFailures, unprovokedLosses } from './unprovoked.js';
 
@@ -10,15 +10,15 @@ export const failsWithoutFault: Rule = {
     "Unknown from outside. A 4xx suggests the wrong path, method or headers; for anything else, read the worker's log.",
   fix: 'Choose a request that succeeds (--path, --method, --header and --body; in a file, the keys of load), or mend the worker.',
   detail: 'Found when requests are rejected or dropped before any fault has fired, and no other finding explains it.',
-  beyondNoise: true,
+  timingIndependent: true,
 
   detect(evidence) {
     const failed = unprovokedLosses(evidence);
-    const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.life?.exit;
+    const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.generation?.exit;
     const died = exit ? ` The worker ${describeExit(exit)} by itself.` : '';
     return (
       failed.first &&
-      `${grouped(failed.length)} of ${requests(evidence.ledger.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
+      `${formatNumber(failed.length)} of ${countRequests(evidence.history.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
     );
   },
 };

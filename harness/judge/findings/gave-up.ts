@@ -1,4 +1,4 @@
-import { counted, requestsWere, time } from '../wording.js';
+import { formatDuration, pluralise, requestsWere } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const gaveUp: Rule = {
@@ -14,11 +14,11 @@ export const gaveUp: Rule = {
     plan.supervisor.restart.windowMs === undefined
       ? undefined
       : { fix: 'Alert on giving up. If the crashes are passing ones, raise the limit or shorten its window.' },
-  detect({ ledger, losses, plan }) {
-    const decided = ledger.lives.find((life) => life.decided?.decision === 'give-up')?.decided;
+  detect({ history, losses, plan }) {
+    const decided = history.generations.find((generation) => generation.decided?.decision === 'give-up')?.decided;
     if (!decided) return undefined;
     const lost = losses.to('gave-up').length;
-    const limit = counted(plan.supervisor.restart.limit ?? 0, 'restart');
-    return `The supervisor gave up ${time(decided.atMs - (ledger.lives[0]?.spawnedMs ?? 0))} after launch, at its limit of ${limit}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost after that.` : ''}`;
+    const limit = pluralise(plan.supervisor.restart.limit ?? 0, 'restart');
+    return `The supervisor gave up ${formatDuration(decided.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, at its limit of ${limit}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost after that.` : ''}`;
   },
 };

@@ -1,6 +1,6 @@
 import { highest } from '../figures.js';
 import { signalFor, stopSignal } from '../life.js';
-import { requests, time } from '../wording.js';
+import { countRequests, formatDuration } from '../wording.js';
 import type { Rule } from './rule.js';
 import { stalledStops } from './stalled-stops.js';
 import { lostAtStop } from './stop-evidence.js';
@@ -17,18 +17,18 @@ export const graceTooShort: Rule = {
 
   detect(evidence) {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
-    const stalled = new Set(stalledStops(evidence).map(({ life }) => life));
-    const life =
-      cut.first?.life ??
-      evidence.ledger.lives.find(
+    const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));
+    const generation =
+      cut.first?.generation ??
+      evidence.history.generations.find(
         (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.has(each),
       );
-    const [signal, kill] = life ? [stopSignal(life), signalFor(life, 'grace')] : [];
+    const [signal, kill] = generation ? [stopSignal(generation), signalFor(generation, 'grace')] : [];
     if (!signal || !kill) return undefined;
 
-    const had = `The worker had ${time(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed`;
+    const had = `The worker had ${formatDuration(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed`;
     const oldestMs = highest(cut.map(({ request }) => request.endedMs - request.sentMs));
     if (oldestMs === null) return `${had} before it had time to exit.`;
-    return `${had} with ${requests(cut.length)} unfinished. The oldest had been running for ${time(oldestMs)}.`;
+    return `${had} with ${countRequests(cut.length)} unfinished. The oldest had been running for ${formatDuration(oldestMs)}.`;
   },
 };

@@ -1,4 +1,4 @@
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 import { stalledStops } from './stalled-stops.js';
 
@@ -19,12 +19,12 @@ export const idleConnectionBlocksExit: Rule = {
     Python: 'With asyncio, keep a set of the open connections and close those that are between requests.',
     Go: 'srv.Shutdown does this. Closing the listener and waiting on a WaitGroup of connections does not.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(
       ({ idleConnections, streams, listeners }) => idleConnections > 0 && streams + listeners.length === 0,
     );
-    return stop && `With ${counted(stop.idleConnections, 'idle connection')} open, the worker ${stop.story}.`;
+    return stop && `With ${pluralise(stop.idleConnections, 'idle connection')} open, the worker ${stop.story}.`;
   },
 };

@@ -1,4 +1,4 @@
-import { requests } from '../wording.js';
+import { countRequests } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './stop-evidence.js';
 
@@ -18,19 +18,19 @@ export const inFlightLost: Rule = {
     nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
   },
 
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['backlog-reset', 'close-race', 'response-truncated'],
 
   detect(evidence) {
     const lost = lostAtStop(evidence).filter((loss) => wasCut(loss) && wasTaken(loss));
     return (
       lost.first &&
-      `The worker ${describeStop(lost.first)}, leaving ${requests(lost.length)} that it had taken unanswered.`
+      `The worker ${describeStop(lost.first)}, leaving ${countRequests(lost.length)} that it had taken unanswered.`
     );
   },
 };
 
-function wasTaken({ stage, request, leadMs, life: { exit }, signal }: StopLoss): boolean {
+function wasTaken({ stage, request, leadMs, generation: { exit }, signal }: StopLoss): boolean {
   if (stage === 'read') return true;
   if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
   // Half sent. Correct servers may close such a request too, but they do not die of the signal on the spot.

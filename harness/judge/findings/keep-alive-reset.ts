@@ -1,5 +1,5 @@
 import { stopSignal } from '../life.js';
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 /** A response that ended this soon after the signal may have been written before the worker heard of it. */
@@ -20,27 +20,27 @@ export const keepAliveReset: Rule = {
     Go: 'srv.Shutdown does this. Before a wait of your own, call srv.SetKeepAlivesEnabled(false).',
   },
 
-  detect({ ledger, losses }) {
+  detect({ history, losses }) {
     const followUps = losses
       .to('stop', 'down')
       .filter(({ request }) => request.follows !== undefined && request.cause !== undefined);
     if (followUps.length === 0) return undefined;
     const followed = new Set(followUps.map(({ request }) => request.follows));
     const byId = new Map(
-      ledger.requests.filter(({ id }) => followed.has(id)).map((request) => [request.id, request] as const),
+      history.requests.filter(({ id }) => followed.has(id)).map((request) => [request.id, request] as const),
     );
-    const broken = followUps.filter(({ request, life }) => {
+    const broken = followUps.filter(({ request, generation }) => {
       const promise = byId.get(request.follows ?? 0);
-      const signalMs = (life && stopSignal(life)?.atMs) ?? Infinity;
+      const signalMs = (generation && stopSignal(generation)?.atMs) ?? Infinity;
       return (
         promise !== undefined &&
-        ledger.stageOf(promise) !== 'responding' &&
+        history.stageOf(promise) !== 'responding' &&
         promise.endedMs - signalMs >= HEARD_WITHIN_MS
       );
     });
     return (
       broken.first &&
-      `${counted(broken.length, 'response')} during the drain promised keep-alive, and the next request on each such connection was dropped.`
+      `${pluralise(broken.length, 'response')} during the drain promised keep-alive, and the next request on each such connection was dropped.`
     );
   },
 };

@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
-import type { Life } from '../ledger.js';
+import type { GenerationRecord } from '../ledger.js';
 import { frozenSpans } from '../life.js';
-import { counted, requests } from '../wording.js';
+import { countRequests, pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const livenessStarved: Rule = {
@@ -20,29 +20,34 @@ export const livenessStarved: Rule = {
   },
   explains: ['worker-hung'],
 
-  detect({ ledger, plan }) {
+  detect({ history, plan }) {
     const failures = plan.supervisor.liveness?.failures ?? 1;
     const probes = group(
-      ledger.all('probe-failed').filter(({ probe }) => probe === 'liveness'),
+      history.all('probe-failed').filter(({ probe }) => probe === 'liveness'),
       ({ generation }) => generation,
     );
-    const failingSinceMs = new Map<Life | undefined, number>();
-    for (const life of ledger.lives) {
-      const failed = probes.get(life.generation) ?? [];
-      if (life.stopping?.reason === 'liveness' && failed.at(-1)?.result === 'timeout' && frozenSpans(life).length === 0)
-        failingSinceMs.set(life, failed.at(-failures)?.atMs ?? Infinity);
+    const failingSinceMs = new Map<GenerationRecord | undefined, number>();
+    for (const generation of history.generations) {
+      const failed = probes.get(generation.number) ?? [];
+      if (
+        generation.stopping?.reason === 'liveness' &&
+        failed.at(-1)?.result === 'timeout' &&
+        frozenSpans(generation).length === 0
+      )
+        failingSinceMs.set(generation, failed.at(-failures)?.atMs ?? Infinity);
     }
     if (failingSinceMs.size === 0) return undefined;
 
-    const answeredBy = ledger.requests
+    const answeredBy = history.requests
       .filter(
         (request) =>
-          request.outcome === 'answered' && request.endedMs > (failingSinceMs.get(ledger.lifeOf(request)) ?? Infinity),
+          request.outcome === 'answered' &&
+          request.endedMs > (failingSinceMs.get(history.generationOf(request)) ?? Infinity),
       )
-      .map((request) => ledger.lifeOf(request));
-    const answered = answeredBy.filter((life) => life === answeredBy.first).length;
+      .map((request) => history.generationOf(request));
+    const answered = answeredBy.filter((generation) => generation === answeredBy.first).length;
     return answered > 0
-      ? `The worker was stopped for failing ${counted(failures, 'liveness probe')} in a row, yet it answered ${requests(answered)} after the first of them.`
+      ? `The worker was stopped for failing ${pluralise(failures, 'liveness probe')} in a row, yet it answered ${countRequests(answered)} after the first of them.`
       : undefined;
   },
 };

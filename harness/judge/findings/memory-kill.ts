@@ -1,5 +1,5 @@
 import { signalFor } from '../life.js';
-import { counted, requestsWere } from '../wording.js';
+import { pluralise, requestsWere } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const memoryKill: Rule = {
@@ -27,16 +27,16 @@ export const memoryKill: Rule = {
           fix: 'Lower the soft limit, which did not keep the worker under the hard one, or raise supervisor.memory.limit.',
         }
       : undefined,
-  detect({ ledger, losses, metrics, plan }) {
+  detect({ history, losses, metrics, plan }) {
     const { memory } = plan.supervisor;
-    const kills = ledger.lives.filter((life) => signalFor(life, 'memory')).length;
+    const kills = history.generations.filter((generation) => signalFor(generation, 'memory')).length;
     if (kills === 0 || !memory) return undefined;
     const peak =
       memory.source !== 'reported'
         ? `had ${metrics.peakRssMiB} MiB resident`
         : `reported ${metrics.peakReportedMiB} MiB`;
     const lost = losses.to('memory-kill').length;
-    const often = kills > 1 ? ` ${counted(kills, 'time')}` : '';
+    const often = kills > 1 ? ` ${pluralise(kills, 'time')}` : '';
     return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
   },
 };

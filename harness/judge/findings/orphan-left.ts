@@ -15,7 +15,7 @@ export const orphanLeft: Rule = {
     Go: 'Start it with exec.CommandContext, cancel that context on the signal, and Wait.',
     'Shell wrappers': `Put trap 'kill $(jobs -p); wait' TERM EXIT before anything is started with &.`,
   },
-  beyondNoise: true,
+  timingIndependent: true,
 
   adviceFor: ({ plan }) =>
     plan.supervisor.stop.target === 'tree'

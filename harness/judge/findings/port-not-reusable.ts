@@ -1,5 +1,5 @@
 import { describeExit, failedToStart } from '../life.js';
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 import { finalSurvey, nameProcesses, orphans } from './stop-evidence.js';
 
@@ -20,30 +20,30 @@ export const portNotReusable: Rule = {
     Node: 'Node sets SO_REUSEADDR itself, so look for an orphan.',
     Go: 'Go sets SO_REUSEADDR itself, so look for an orphan.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['crash-loop', 'restart-storm'],
 
   detect(evidence) {
-    const { ledger } = evidence;
-    const squatters = orphans(evidence).filter(({ listening }) => listening);
-    const blocked = ledger.lives.find(
-      ({ generation, listeningMs }) => listeningMs === undefined && generation > (squatters[0]?.generation ?? Infinity),
+    const { history } = evidence;
+    const holders = orphans(evidence).filter(({ listening }) => listening);
+    const blocked = history.generations.find(
+      ({ number, listeningMs }) => listeningMs === undefined && number > (holders[0]?.generation ?? Infinity),
     );
-    if (blocked && (blocked.exit || ledger.ending?.reason === 'never-ready')) {
-      return `The replacement never listened: ${nameProcesses(squatters)}, left by its predecessor, still held the port.`;
+    if (blocked && (blocked.exit || history.ending?.reason === 'never-ready')) {
+      return `The replacement never listened: ${nameProcesses(holders)}, left by its predecessor, still held the port.`;
     }
 
-    const timeWait = finalSurvey(ledger)?.timeWait ?? 0;
-    const life = ledger.lives.find(
+    const timeWait = finalSurvey(history)?.timeWait ?? 0;
+    const generation = history.generations.find(
       (each) => each.replica === 1 && failedToStart(each) && each.listeningMs === undefined,
     );
-    if (timeWait === 0 || !life?.exit) return undefined;
-    const output = ledger.all('logged').filter(({ generation }) => generation === life.generation);
+    if (timeWait === 0 || !generation?.exit) return undefined;
+    const output = history.all('logged').filter((each) => each.generation === generation.number);
     const named = output.some(({ line }) => BIND_ERROR.test(line));
-    if (!named && (output.length > 0 || life.generation === 1)) return undefined;
+    if (!named && (output.length > 0 || generation.number === 1)) return undefined;
     const said = named
       ? 'Its output says that the address is in use.'
       : 'It gave no reason, so that is only the likely one.';
-    return `The new process ${describeExit(life.exit)} before listening, with ${counted(timeWait, 'closed connection')} still in TIME_WAIT on the port. ${said}`;
+    return `The new process ${describeExit(generation.exit)} before listening, with ${pluralise(timeWait, 'closed connection')} still in TIME_WAIT on the port. ${said}`;
   },
 };

@@ -1,5 +1,5 @@
 import { highest, lowest } from '../figures.js';
-import { requests, time } from '../wording.js';
+import { countRequests, formatDuration } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeFailures, unprovokedLosses } from './unprovoked.js';
 
@@ -21,22 +21,22 @@ export const readyTooEarly: Rule = {
     Python: 'Do the loading in the start-up half of the lifespan handler, not in a background task.',
     Go: 'Load before ListenAndServe, or have the readiness handler read an atomic.Bool that loading sets.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['fails-without-fault'],
 
   detect(evidence) {
     const failed = unprovokedLosses(evidence);
-    const readyMs = failed.first?.life?.readyMs;
+    const readyMs = failed.first?.generation?.readyMs;
     const lastFailureMs = highest(failed.map(({ request }) => request.sentMs));
     if (readyMs === undefined || lastFailureMs === null || failed.some(({ fellTo }) => fellTo !== 'none'))
       return undefined;
 
-    const answeredMs = evidence.ledger.requests
+    const answeredMs = evidence.history.requests
       .filter(({ outcome }) => outcome === 'answered')
       .map(({ sentMs }) => sentMs);
     const laterMs = answeredMs.filter((sentMs) => sentMs > lastFailureMs + TOGETHER_MS);
     if (laterMs.length < LEAST_LATER_ANSWERS || (lowest(answeredMs) ?? 0) < lastFailureMs - TOGETHER_MS)
       return undefined;
-    return `The first ${requests(failed.length)} failed (${describeFailures(failed)}). From ${time((lowest(laterMs) ?? 0) - readyMs)} after the worker was ready, all were answered.`;
+    return `The first ${countRequests(failed.length)} failed (${describeFailures(failed)}). From ${formatDuration((lowest(laterMs) ?? 0) - readyMs)} after the worker was ready, all were answered.`;
   },
 };

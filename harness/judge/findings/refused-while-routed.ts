@@ -1,4 +1,4 @@
-import { requestsWere, time } from '../wording.js';
+import { formatDuration, requestsWere } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const refusedWhileRouted: Rule = {
@@ -30,9 +30,9 @@ export const refusedWhileRouted: Rule = {
     if (routingLagMs === 0) return undefined;
     const lateMs = losses.all
       .filter(({ request }) => request.cause === 'refused')
-      .map(({ request, life }) => request.sentMs - (life?.stopping?.atMs ?? Infinity))
+      .map(({ request, generation }) => request.sentMs - (generation?.stopping?.atMs ?? Infinity))
       .filter((intoStopMs) => intoStopMs >= 0 && intoStopMs < routingLagMs);
     if (lateMs.first === undefined) return undefined;
-    return `${requestsWere(lateMs.length)} refused within the routing lag of ${time(routingLagMs)}, the first ${time(lateMs.first)} into the stop.`;
+    return `${requestsWere(lateMs.length)} refused within the routing lag of ${formatDuration(routingLagMs)}, the first ${formatDuration(lateMs.first)} into the stop.`;
   },
 };

@@ -1,4 +1,4 @@
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeStop, lostAtStop } from './stop-evidence.js';
 
@@ -18,14 +18,14 @@ export const responseTruncated: Rule = {
     Go: 'Use srv.Shutdown(ctx), not srv.Close(), with a timeout that allows for your slowest download.',
     nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['close-race'],
 
   detect(evidence) {
     const cut = lostAtStop(evidence).filter(({ request }) => request.cause === 'truncated');
     return (
       cut.first &&
-      `The worker ${describeStop(cut.first)}, cutting off ${counted(cut.length, 'response')} part of the way through.`
+      `The worker ${describeStop(cut.first)}, cutting off ${pluralise(cut.length, 'response')} part of the way through.`
     );
   },
 };

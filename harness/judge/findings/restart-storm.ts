@@ -1,5 +1,5 @@
 import { failedToStart, restartDelayMs } from '../life.js';
-import { counted, time } from '../wording.js';
+import { formatDuration, pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 const LEAST_FAILED_STARTS = 3;
@@ -15,13 +15,14 @@ export const restartStorm: Rule = {
     'restarted at once. No restart policy can make such a worker answer: the policy decides only what the failure ' +
     'costs the machine, and whether anybody is told.',
 
-  detect({ ledger, plan }) {
+  detect({ history, plan }) {
     if (plan.supervisor.restart.limit !== undefined) return undefined;
-    const failed = ledger.lives.filter(
-      (life) => failedToStart(life) && life.decided?.decision === 'restart' && restartDelayMs(life) === 0,
+    const failed = history.generations.filter(
+      (generation) =>
+        failedToStart(generation) && generation.decided?.decision === 'restart' && restartDelayMs(generation) === 0,
     );
     if (failed.length < LEAST_FAILED_STARTS) return undefined;
     const spanMs = (failed.at(-1)?.exit?.atMs ?? 0) - (failed[0]?.spawnedMs ?? 0);
-    return `The worker failed to start ${counted(failed.length, 'time')} in ${time(spanMs)}, and was restarted at once each time.`;
+    return `The worker failed to start ${pluralise(failed.length, 'time')} in ${formatDuration(spanMs)}, and was restarted at once each time.`;
   },
 };

@@ -1,6 +1,6 @@
-import type { Plan } from '../../experiment/experiment.js';
+import type { ProcessPlan } from '../../experiment/experiment.js';
 import type { FindingCode } from '../diagnose.js';
-import type { Ledger } from '../ledger.js';
+import type { History } from '../ledger.js';
 import type { Losses } from '../losses.js';
 import type { Metrics } from '../metrics.js';
 
@@ -16,8 +16,8 @@ export interface Finding {
 }
 
 export interface Evidence {
-  readonly plan: Plan;
-  readonly ledger: Ledger;
+  readonly plan: ProcessPlan;
+  readonly history: History;
   readonly losses: Losses;
   readonly metrics: Metrics;
 }
@@ -34,7 +34,7 @@ export interface Rule<Seen = Evidence> {
   readonly detail: string;
   readonly fixIn?: Partial<Record<'Node' | 'Python' | 'Go' | 'Shell wrappers' | 'nginx', string>>;
   /** It rests on what happened rather than on when, so it stands on a busy machine too. */
-  readonly beyondNoise?: true;
+  readonly timingIndependent?: true;
   /** Findings that are mere symptoms where this one is found. */
   readonly explains?: readonly FindingCode[];
   /** What was seen, if this run shows the fault. */

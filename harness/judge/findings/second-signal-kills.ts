@@ -1,5 +1,5 @@
 import { fatalSecondSignal } from '../life.js';
-import { requests, time } from '../wording.js';
+import { countRequests, formatDuration } from '../wording.js';
 import type { Rule } from './rule.js';
 import { describeStop, lostAtStop } from './stop-evidence.js';
 
@@ -22,9 +22,9 @@ export const secondSignalKills: Rule = {
       ({ stage, request }) => stage !== undefined && stage !== 'queued' && request.cause !== 'refused',
     );
     const { first } = lost;
-    const second = first && fatalSecondSignal(first.life);
+    const second = first && fatalSecondSignal(first.generation);
     if (!first || !second) return undefined;
-    const gap = time(second.atMs - first.signal.atMs);
-    return `The worker was draining when a second signal came, ${gap} after the first. It ${describeStop({ ...first, signal: second })}, leaving ${requests(lost.length)} unanswered.`;
+    const gap = formatDuration(second.atMs - first.signal.atMs);
+    return `The worker was draining when a second signal came, ${gap} after the first. It ${describeStop({ ...first, signal: second })}, leaving ${countRequests(lost.length)} unanswered.`;
   },
 };

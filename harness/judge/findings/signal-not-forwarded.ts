@@ -19,30 +19,32 @@ export const signalNotForwarded: Rule = {
     Python: 'A launcher should end in os.execvp(), not subprocess.run().',
     Go: 'Run the built binary. `go run` does not pass SIGTERM on to it.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
 
   detect(evidence) {
-    const { ledger } = evidence;
+    const { history } = evidence;
     const left = orphans(evidence);
-    const stalled = new Map(stalledStops(evidence).map((stop) => [stop.life, stop]));
-    for (const life of ledger.lives) {
-      const signal = stopSignal(life);
+    const stalled = new Map(stalledStops(evidence).map((stop) => [stop.generation, stop]));
+    for (const generation of history.generations) {
+      const signal = stopSignal(generation);
       const main =
-        signal && surveyOf(life, ledger, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === life.pid);
+        signal &&
+        surveyOf(generation, history, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === generation.pid);
       if (signal?.target !== 'main' || main?.listening !== false) continue;
 
-      const squatters = left.filter(({ generation, listening }) => listening && generation === life.generation);
-      if (squatters.length > 0) {
-        return `The main process, ${main.name}, ${describeStop({ life, signal })}. Its descendant ${nameProcesses(squatters)} went on listening.`;
+      const holders = left.filter((each) => each.listening && each.generation === generation.number);
+      if (holders.length > 0) {
+        return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(holders)} went on listening.`;
       }
-      const killed = signalFor(life, 'survivors') && life.exit?.survivors?.filter(({ listening }) => listening);
+      const killed =
+        signalFor(generation, 'survivors') && generation.exit?.survivors?.filter(({ listening }) => listening);
       if (killed?.[0]) {
-        return `The main process, ${main.name}, ${describeStop({ life, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
+        return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
       }
       // A main process that was still starting at the signal holds the port itself by now, and is no wrapper.
-      const listeners = stalled.get(life)?.listeners ?? [];
-      if (listeners.length > 0 && listeners.every(({ pid }) => pid !== life.pid)) {
+      const listeners = stalled.get(generation)?.listeners ?? [];
+      if (listeners.length > 0 && listeners.every(({ pid }) => pid !== generation.pid)) {
         return `${signal.signal} went to ${main.name}. Its descendant ${nameProcesses(listeners)} was still listening when the grace ended: it never got the signal, or ignores it.`;
       }
     }

@@ -1,4 +1,4 @@
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const silentEviction: Rule = {
@@ -13,7 +13,7 @@ export const silentEviction: Rule = {
 
   detect({ metrics, losses }) {
     if (!metrics.evicted) return undefined;
-    const evicted = `the worker crossed its soft limit and evicted ${counted(metrics.evicted, 'record')}.`;
+    const evicted = `the worker crossed its soft limit and evicted ${pluralise(metrics.evicted, 'record')}.`;
     return losses.all.length === 0 ? `No request failed, yet ${evicted}` : `Beside the lost requests, ${evicted}`;
   },
 };

@@ -1,9 +1,9 @@
 /** What a stop was waiting for when it dragged on. */
 import type { EventOf, ProcessInfo } from '../../history/events.js';
 import { between } from '../by-time.js';
-import type { Ledger, Life } from '../ledger.js';
+import type { GenerationRecord, History } from '../ledger.js';
 import { signalFor, stopSignal } from '../life.js';
-import { time } from '../wording.js';
+import { formatDuration } from '../wording.js';
 import type { Evidence } from './rule.js';
 import { isStream, surveyOf } from './stop-evidence.js';
 
@@ -16,7 +16,7 @@ const LEAST_HOLD_MS = 1000;
 
 /** A stop that went on after the last ordinary request had ended. */
 export interface StalledStop {
-  readonly life: Life;
+  readonly generation: GenerationRecord;
   readonly idleConnections: number;
   readonly streams: number;
   /** The processes of its generation that still listened when it was killed. */
@@ -27,7 +27,7 @@ export interface StalledStop {
 
 /** A stop that ended in a kill, or in the client closing its connections. */
 interface ForcedStop {
-  readonly life: Life;
+  readonly generation: GenerationRecord;
   readonly signal: EventOf<'signalled'>;
   readonly forcedBy: EventOf<'signalled' | 'overdue' | 'released'>;
   readonly exitMs: number;
@@ -42,28 +42,28 @@ export function stalledStops(evidence: Evidence): readonly StalledStop[] {
   if (!known.has(evidence))
     known.set(
       evidence,
-      forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.ledger) ?? []),
+      forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.history) ?? []),
     );
   return known.get(evidence) ?? [];
 }
 
 function forcedStops(evidence: Evidence): ForcedStop[] {
-  const { ledger } = evidence;
-  const stops = new Map<Life | undefined, ForcedStop>();
-  for (const life of ledger.lives) {
-    const signal = stopSignal(life);
-    if (!signal || !(life.exit ?? life.overdue) || signal.reason === 'liveness') continue;
-    const exitMs = life.exit?.atMs ?? ledger.endMs;
+  const { history } = evidence;
+  const stops = new Map<GenerationRecord | undefined, ForcedStop>();
+  for (const generation of history.generations) {
+    const signal = stopSignal(generation);
+    if (!signal || !(generation.exit ?? generation.overdue) || signal.reason === 'liveness') continue;
+    const exitMs = generation.exit?.atMs ?? history.endMs;
     const forcedBy =
-      signalFor(life, 'grace') ??
-      life.overdue ??
-      between(ledger.all('released'), signal.atMs, exitMs).find(
-        ({ generation = life.generation }) => generation === life.generation,
+      signalFor(generation, 'grace') ??
+      generation.overdue ??
+      between(history.all('released'), signal.atMs, exitMs).find(
+        (released) => (released.generation ?? generation.number) === generation.number,
       );
-    if (forcedBy) stops.set(life, { life, signal, forcedBy, exitMs, lastRequestEndMs: 0, openStreams: 0 });
+    if (forcedBy) stops.set(generation, { generation, signal, forcedBy, exitMs, lastRequestEndMs: 0, openStreams: 0 });
   }
-  for (const request of stops.size > 0 ? ledger.requests : []) {
-    const stop = stops.get(ledger.lifeOf(request));
+  for (const request of stops.size > 0 ? history.requests : []) {
+    const stop = stops.get(history.generationOf(request));
     if (!stop || (request.writtenMs ?? Infinity) > stop.forcedBy.atMs) continue;
     if (!isStream(evidence, request)) stop.lastRequestEndMs = Math.max(stop.lastRequestEndMs, request.endedMs);
     else if (request.endedMs >= stop.forcedBy.atMs) stop.openStreams++;
@@ -72,22 +72,22 @@ function forcedStops(evidence: Evidence): ForcedStop[] {
 }
 
 function asStalled(
-  { life, signal, forcedBy, exitMs, lastRequestEndMs, openStreams }: ForcedStop,
-  ledger: Ledger,
+  { generation, signal, forcedBy, exitMs, lastRequestEndMs, openStreams }: ForcedStop,
+  history: History,
 ): StalledStop | undefined {
   const stalledMs = forcedBy.atMs - Math.max(signal.atMs, lastRequestEndMs);
-  const stayed = `stayed up for ${time(stalledMs)} with no request to finish`;
+  const stayed = `stayed up for ${formatDuration(stalledMs)} with no request to finish`;
 
   if (forcedBy.type === 'released') {
     const { idleConnections, streams, atMs } = forcedBy;
-    const story = `${stayed} after ${signal.signal}, and exited ${time(exitMs - atMs)} after the client let go`;
+    const story = `${stayed} after ${signal.signal}, and exited ${formatDuration(exitMs - atMs)} after the client let go`;
     const wasHeld =
       idleConnections + streams > 0 && stalledMs >= LEAST_HOLD_MS && exitMs - atMs <= EXIT_AFTER_RELEASE_MS;
-    return wasHeld ? { life, idleConnections, streams, listeners: [], story } : undefined;
+    return wasHeld ? { generation, idleConnections, streams, listeners: [], story } : undefined;
   }
   if (stalledMs < EXIT_TAKES_MS) return undefined;
-  const { idleConnections = 0, processes = [] } = surveyOf(life, ledger, 'deadline', exitMs) ?? {};
-  const listeners = processes.filter(({ listening, generation }) => listening && generation === life.generation);
-  const story = `${stayed}, and was ${life.overdue ? 'still there' : 'killed'} ${time(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
-  return { life, idleConnections, streams: openStreams, listeners, story };
+  const { idleConnections = 0, processes = [] } = surveyOf(generation, history, 'deadline', exitMs) ?? {};
+  const listeners = processes.filter((each) => each.listening && each.generation === generation.number);
+  const story = `${stayed}, and was ${generation.overdue ? 'still there' : 'killed'} ${formatDuration(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
+  return { generation, idleConnections, streams: openStreams, listeners, story };
 }

@@ -2,19 +2,19 @@
 
 import type { EventOf, Moment, ProcessInfo } from '../../history/events.js';
 import { between } from '../by-time.js';
-import type { Ledger, Life } from '../ledger.js';
+import type { GenerationRecord, History } from '../ledger.js';
 import { describeExit, stopSignal } from '../life.js';
-import type { LongList } from '../long-list.js';
+import type { LazyList } from '../long-list.js';
 import type { FellTo, Loss } from '../losses.js';
 import type { Request } from '../request-table.js';
-import { listed, time } from '../wording.js';
+import { formatDuration, formatList } from '../wording.js';
 import type { Evidence } from './rule.js';
 
 /** A request that had waited this long was no last-moment arrival: a server that is keeping up has read it by then. */
 export const SETTLED_IN_MS = 50;
 
 export interface StopLoss extends Loss {
-  readonly life: Life;
+  readonly generation: GenerationRecord;
   readonly signal: EventOf<'signalled'>;
   /** How long before the stop signal it was written. Negative if after. */
   readonly leadMs: number;
@@ -27,12 +27,12 @@ export function isStream({ plan }: Evidence, { phase }: Request): boolean {
 export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
 
 /** Streams are left out, since one must end somehow, and follow-ups have a finding of their own. */
-export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LongList<StopLoss> {
+export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList<StopLoss> {
   const asStopLoss = (loss: Loss): StopLoss | undefined => {
-    const { life, request } = loss;
-    const signal = life && stopSignal(life);
+    const { generation, request } = loss;
+    const signal = generation && stopSignal(generation);
     if (!signal || isStream(evidence, request) || request.follows !== undefined) return undefined;
-    return { ...loss, life, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) };
+    return { ...loss, generation, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) };
   };
   return evidence.losses
     .to(event)
@@ -41,31 +41,37 @@ export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LongList
 }
 
 /** "exited (code 0) 9 ms after SIGTERM". */
-export function describeStop({ life: { exit }, signal }: Pick<StopLoss, 'life' | 'signal'>): string {
+export function describeStop({ generation: { exit }, signal }: Pick<StopLoss, 'generation' | 'signal'>): string {
   if (!exit) return `got ${signal.signal}`;
-  const after = time(exit.atMs - signal.atMs);
+  const after = formatDuration(exit.atMs - signal.atMs);
   return exit.signal === signal.signal
     ? `died of ${signal.signal} after ${after}`
     : `${describeExit(exit)} ${after} after ${signal.signal}`;
 }
 
 /** The last survey of that moment, up to `atMs`, that saw this generation. One of another replica says nothing of it. */
-export function surveyOf(life: Life, ledger: Ledger, moment: Moment, atMs: number): EventOf<'surveyed'> | undefined {
-  return between(ledger.all('surveyed'), life.stopping?.atMs ?? life.spawnedMs, atMs).findLast(
-    (survey) => survey.moment === moment && survey.processes.some(({ generation }) => generation === life.generation),
+export function surveyOf(
+  generation: GenerationRecord,
+  history: History,
+  moment: Moment,
+  atMs: number,
+): EventOf<'surveyed'> | undefined {
+  return between(history.all('surveyed'), generation.stopping?.atMs ?? generation.spawnedMs, atMs).findLast(
+    (survey) => survey.moment === moment && survey.processes.some((each) => each.generation === generation.number),
   );
 }
 
-export const finalSurvey = (ledger: Ledger): EventOf<'surveyed'> | undefined =>
-  ledger.all('surveyed').findLast(({ moment }) => moment === 'end');
+export const finalSurvey = (history: History): EventOf<'surveyed'> | undefined =>
+  history.all('surveyed').findLast(({ moment }) => moment === 'end');
 
 export function nameProcesses(processes: readonly ProcessInfo[]): string {
   const named = processes.slice(0, 3).map(({ name, pid }) => `${name} (pid ${pid})`);
-  return listed(processes.length > 3 ? [...named, `${processes.length - 3} more`] : named);
+  return formatList(processes.length > 3 ? [...named, `${processes.length - 3} more`] : named);
 }
 
 /** The descendants of generations that have exited, as the run ends. */
-export function orphans({ ledger }: Evidence): ProcessInfo[] {
-  const left = ledger.ending?.reason === 'complete' || ledger.lives.length > 1 ? finalSurvey(ledger)?.processes : [];
-  return (left ?? []).filter(({ generation }) => ledger.lives[generation - 1]?.exit?.survivors);
+export function orphans({ history }: Evidence): ProcessInfo[] {
+  const left =
+    history.ending?.reason === 'complete' || history.generations.length > 1 ? finalSurvey(history)?.processes : [];
+  return (left ?? []).filter(({ generation }) => history.generations[generation - 1]?.exit?.survivors);
 }

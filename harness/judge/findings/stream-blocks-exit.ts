@@ -1,4 +1,4 @@
-import { counted } from '../wording.js';
+import { pluralise } from '../wording.js';
 import type { Rule } from './rule.js';
 import { stalledStops } from './stalled-stops.js';
 
@@ -16,10 +16,10 @@ export const streamBlocksExit: Rule = {
       "Make each stream's generator watch a shutdown event. uvicorn's --timeout-graceful-shutdown is the last resort.",
     Go: 'Use srv.RegisterOnShutdown to cancel a context that every stream handler selects on.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(({ streams, listeners }) => streams > 0 && listeners.length === 0);
-    return stop && `With ${counted(stop.streams, 'stream')} open, the worker ${stop.story}.`;
+    return stop && `With ${pluralise(stop.streams, 'stream')} open, the worker ${stop.story}.`;
   },
 };

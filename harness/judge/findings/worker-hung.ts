@@ -1,4 +1,4 @@
-import { counted, requestsWere, time } from '../wording.js';
+import { formatDuration, pluralise, requestsWere } from '../wording.js';
 import type { Rule } from './rule.js';
 
 export const workerHung: Rule = {
@@ -10,13 +10,13 @@ export const workerHung: Rule = {
     'A hang costs every request from its start until the replacement is ready: the failed probes, then the whole ' +
     'grace if the worker is too stuck to act on the stop signal, then a start.',
 
-  detect({ ledger, losses }) {
-    const life = ledger.lives.find(({ stopping }) => stopping?.reason === 'liveness');
-    if (!life?.stopping) return undefined;
-    const failures = ledger
+  detect({ history, losses }) {
+    const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
+    if (!generation?.stopping) return undefined;
+    const failures = history
       .all('probe-failed')
-      .filter(({ generation, probe }) => generation === life.generation && probe === 'liveness');
+      .filter((each) => each.generation === generation.number && each.probe === 'liveness');
     const lost = losses.to('hang').length;
-    return `The worker was stopped ${time(life.stopping.atMs - (ledger.lives[0]?.spawnedMs ?? 0))} after launch, having failed ${counted(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
+    return `The worker was stopped ${formatDuration(generation.stopping.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, having failed ${pluralise(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
   },
 };

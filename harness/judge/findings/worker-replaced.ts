@@ -19,22 +19,22 @@ export const workerReplaced: Rule = {
     Python: "Look in gunicorn's log for WORKER TIMEOUT, or for a worker ended by a signal.",
     'Shell wrappers': 'Replace the restart loop with `exec server`.',
   },
-  beyondNoise: true,
+  timingIndependent: true,
   explains: ['fails-without-fault', 'ready-too-early'],
 
   detect(evidence) {
-    const { ledger } = evidence;
-    const faultMs = ledger.all('fault-fired')[0]?.atMs ?? Infinity;
+    const { history } = evidence;
+    const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
     const dropped = unprovokedLosses(evidence).filter(
       ({ request }) => request.cause !== undefined && request.cause !== 'timeout',
     );
-    const death = ledger.all('child-ended').find(({ atMs, generation, listening }) => {
-      const { upMs = Infinity, signals = [] } = ledger.lives[generation - 1] ?? {};
+    const death = history.all('child-ended').find(({ atMs, generation, listening }) => {
+      const { upMs = Infinity, signals = [] } = history.generations[generation - 1] ?? {};
       const unprovoked = atMs > upMs && atMs < Math.min(faultMs, signals[0]?.atMs ?? Infinity);
       const mattered = (): boolean =>
         listening || dropped.some(({ request }) => Math.abs(request.endedMs - atMs) <= SAME_EVENT_MS);
       const replaced = (): boolean =>
-        ledger.all('child-started').some((started) => started.generation === generation && started.atMs >= atMs);
+        history.all('child-started').some((started) => started.generation === generation && started.atMs >= atMs);
       return unprovoked && mattered() && replaced();
     });
     return (

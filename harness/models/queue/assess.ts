@@ -5,33 +5,34 @@ import { type EventOf, roundMs } from '../../history/events.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { highest, toTenth } from '../../judge/figures.js';
-import type { Ledger } from '../../judge/ledger.js';
+import type { History } from '../../judge/ledger.js';
 import { type Metrics, measureRestarts } from '../../judge/metrics.js';
-import { counted, listed } from '../../judge/wording.js';
+import { formatList, pluralise } from '../../judge/wording.js';
 import { modelAssessment } from '../assessment.js';
-import { backlogOf, booksOf, type Entry } from './books.js';
+import { backlogOf, type MessageResult, queueResults } from './books.js';
 import { QUEUE_RULES } from './findings.js';
 import type { QueuePlan } from './plan.js';
 import type { SITE_METRICS } from './schema.js';
 
 type SiteFigures = { readonly site: string } & Readonly<Record<(typeof SITE_METRICS)[number], number | null>>;
 
-const neverApplied = ({ site, applied }: Entry): number => Number(site !== undefined && applied === 0);
+const neverApplied = ({ site, applied }: MessageResult): number => Number(site !== undefined && applied === 0);
 
-export function assessQueue(plan: Experiment<'queue'>, ledger: Ledger): Assessment {
-  const books = booksOf(ledger);
-  const { entries, firstCalls } = books;
-  const sites = sitesOf(plan, ledger, entries);
-  const count = (outcome: Entry['outcome']): number => sum(entries, (entry) => Number(entry.outcome === outcome));
+export function assessQueue(plan: Experiment<'queue'>, history: History): Assessment {
+  const tracked = queueResults(history);
+  const { entries, firstCalls } = tracked;
+  const sites = sitesOf(plan, history, entries);
+  const count = (outcome: MessageResult['outcome']): number =>
+    sum(entries, (entry) => Number(entry.outcome === outcome));
   const sent = (which: (event: EventOf<'messages-sent'>) => boolean | undefined): number =>
-    sum(ledger.all('messages-sent'), (event) => (which(event) ? event.keys.length : 0));
+    sum(history.all('messages-sent'), (event) => (which(event) ? event.keys.length : 0));
   const weighted = (figureOf: (site: SiteFigures) => number | null): number | null =>
     sites.some((site) => figureOf(site) === null)
       ? null
       : toTenth(
           sum(sites, (site) => Number(site.messages) * Number(figureOf(site))) / sum(sites, (site) => site.messages),
         );
-  const { stateWrites = 0, bufferedKeys = 0, sequenceChecks = 0 } = ledger.all('store-closed')[0] ?? {};
+  const { stateWrites = 0, bufferedKeys = 0, sequenceChecks = 0 } = history.all('store-closed')[0] ?? {};
   const { bufferWaitMs = 0 } = plan.workarounds;
 
   const metrics = {
@@ -50,15 +51,15 @@ export function assessQueue(plan: Experiment<'queue'>, ledger: Ledger): Assessme
       mean(entries, ({ outcome, plannedMs, endedMs }) => (outcome === 'delivered' ? endedMs - plannedMs : undefined)) ??
         null,
     ),
-    peakBacklog: highest(backlogOf(ledger).map(([, messages]) => messages)),
+    peakBacklog: highest(backlogOf(history).map(([, messages]) => messages)),
     consumerCalls: firstCalls.length,
     consumerStartMs: toTenth(sum(firstCalls, ({ beganMs, startedMs }) => startedMs - beganMs)),
     consumerMs: toTenth(sum(firstCalls, ({ beganMs, atMs }) => atMs - beganMs)),
-    retryCalls: ledger.all('batch-ended').length - firstCalls.length,
+    retryCalls: history.all('batch-ended').length - firstCalls.length,
     redelivered: sum(entries, ({ deliveries }) => Math.max(0, deliveries - 1)),
     duplicates: sum(entries, ({ applied }) => Math.max(0, applied - 1)),
-    keys: books.keys,
-    staleKeys: books.staleKeys.length,
+    keys: tracked.keys,
+    staleKeys: tracked.staleKeys.length,
     putBackWrites: sent((event) => 'again' in event && event.again === 'put-back'),
     copyWrites: sent(({ copied }) => copied),
     restored: sent((event) => 'again' in event && event.again === 'restored'),
@@ -66,14 +67,14 @@ export function assessQueue(plan: Experiment<'queue'>, ledger: Ledger): Assessme
     stateWrites,
     bufferWaitMs,
     sequenceChecks,
-    ...measureRestarts(ledger),
+    ...measureRestarts(history),
   } satisfies Record<MetricName<'queue'>, unknown>;
 
   return modelAssessment({
     summary: summarise(metrics),
     metrics,
     sites,
-    findings: ledger.ending?.reason === 'complete' ? diagnose(QUEUE_RULES, { plan, ledger, metrics }) : [],
+    findings: history.ending?.reason === 'complete' ? diagnose(QUEUE_RULES, { plan, history, metrics }) : [],
     lossRecords: () =>
       entries
         .filter(({ outcome }) => outcome !== undefined && outcome !== 'delivered')
@@ -89,11 +90,11 @@ export function assessQueue(plan: Experiment<'queue'>, ledger: Ledger): Assessme
   });
 }
 
-function sitesOf({ sites }: QueuePlan, ledger: Ledger, entries: readonly Entry[]): SiteFigures[] {
+function sitesOf({ sites }: QueuePlan, history: History, entries: readonly MessageResult[]): SiteFigures[] {
   const bySite = group(entries, ({ site }) => site);
   return sites.map(({ name: site, oneWayMs }) => {
-    const accepted = ledger.all('messages-accepted').find((event) => event.site === site);
-    const read = ledger.all('result-read').find((event) => event.site === site);
+    const accepted = history.all('messages-accepted').find((event) => event.site === site);
+    const read = history.all('result-read').find((event) => event.site === site);
     const since = (event: { readonly atMs: number } | undefined, fromMs = 0): number | null =>
       event ? roundMs(event.atMs - fromMs) : null;
     return {
@@ -110,9 +111,9 @@ function sitesOf({ sites }: QueuePlan, ledger: Ledger, entries: readonly Entry[]
 
 function summarise({ messages, delivered, deadLettered, expired }: Metrics): string {
   const parts = Object.entries({ delivered, 'dead-lettered': deadLettered, 'left to expire': expired }).flatMap(
-    ([fate, count]) => (count ? `${counted(count, 'was', 'were')} ${fate}` : []),
+    ([fate, count]) => (count ? `${pluralise(count, 'was', 'were')} ${fate}` : []),
   );
   return parts.length === 0
     ? 'No message ended.'
-    : `In this model, of ${counted(messages ?? 0, 'message')}, ${listed(parts)}.`;
+    : `In this model, of ${pluralise(messages ?? 0, 'message')}, ${formatList(parts)}.`;
 }

@@ -1,9 +1,9 @@
 /** What became of each message, from the history alone. */
 import type { OutcomeOf } from '../../experiment/vocabulary.js';
 import type { EventOf } from '../../history/events.js';
-import type { Ledger } from '../../judge/ledger.js';
+import type { History } from '../../judge/ledger.js';
 
-export interface Entry {
+export interface MessageResult {
   readonly id: number;
   readonly key: number;
   /** Undefined for a message that stands in for another. */
@@ -18,9 +18,9 @@ export interface Entry {
   applied: number;
 }
 
-export interface QueueBooks {
+export interface QueueResults {
   /** By id. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly MessageResult[];
   /** The batches that held first deliveries. */
   readonly firstCalls: readonly EventOf<'batch-ended'>[];
   readonly keys: number;
@@ -29,18 +29,18 @@ export interface QueueBooks {
 }
 
 /** Judging and drawing both ask, and a million entries should not be made twice. */
-const ofEndedRuns = new WeakMap<Ledger, QueueBooks>();
+const ofEndedRuns = new WeakMap<History, QueueResults>();
 
-export function booksOf(ledger: Ledger): QueueBooks {
-  const books = ofEndedRuns.get(ledger) ?? replay(ledger);
-  if (ledger.ending) ofEndedRuns.set(ledger, books);
-  return books;
+export function queueResults(history: History): QueueResults {
+  const tracked = ofEndedRuns.get(history) ?? replay(history);
+  if (history.ending) ofEndedRuns.set(history, tracked);
+  return tracked;
 }
 
-function replay(ledger: Ledger): QueueBooks {
-  const entries: Entry[] = [];
+function replay(history: History): QueueResults {
+  const entries: MessageResult[] = [];
   const newest = new Map<number, number>();
-  for (const sent of ledger.all('messages-sent')) {
+  for (const sent of history.all('messages-sent')) {
     for (const [index, key] of sent.keys.entries()) {
       const id = sent.firstId + index;
       const [site, origin] = 'site' in sent ? [sent.site, id] : [undefined, sent.origins[index] ?? id];
@@ -50,7 +50,7 @@ function replay(ledger: Ledger): QueueBooks {
         site,
         origin,
         plannedMs: sent.atMs,
-        endedMs: ledger.endMs,
+        endedMs: history.endMs,
         outcome: undefined,
         deliveries: 0,
         applied: 0,
@@ -59,8 +59,8 @@ function replay(ledger: Ledger): QueueBooks {
     }
   }
 
-  const entry = (id: number): Entry => entries[id - 1] as Entry;
-  const end = (ids: readonly number[], outcome: Entry['outcome'], endedMs: number): void => {
+  const entry = (id: number): MessageResult => entries[id - 1] as MessageResult;
+  const end = (ids: readonly number[], outcome: MessageResult['outcome'], endedMs: number): void => {
     for (const id of ids) {
       entry(id).outcome = outcome;
       entry(id).endedMs = endedMs;
@@ -71,7 +71,7 @@ function replay(ledger: Ledger): QueueBooks {
     for (const id of ids) lastWritten.set(entry(id).key, entry(id).origin);
   };
   const firstCalls: EventOf<'batch-ended'>[] = [];
-  for (const batch of ledger.all('batch-ended')) {
+  for (const batch of history.all('batch-ended')) {
     const { atMs, ids, worked = ids, written = worked, crashed } = batch;
     if (entry(ids[0] ?? 0).deliveries === 0) firstCalls.push(batch);
     for (const id of ids) entry(id).deliveries++;
@@ -79,9 +79,9 @@ function replay(ledger: Ledger): QueueBooks {
     if (!crashed) end(worked, 'delivered', atMs);
     write(written);
   }
-  for (const { written } of ledger.all('store-closed')) write(written);
-  for (const { ids, atMs } of ledger.all('dead-lettered')) end(ids, 'deadLettered', atMs);
-  for (const { ids, atMs } of ledger.all('expired')) end(ids, 'expired', atMs);
+  for (const { written } of history.all('store-closed')) write(written);
+  for (const { ids, atMs } of history.all('dead-lettered')) end(ids, 'deadLettered', atMs);
+  for (const { ids, atMs } of history.all('expired')) end(ids, 'expired', atMs);
 
   return {
     entries,
@@ -92,13 +92,15 @@ function replay(ledger: Ledger): QueueBooks {
 }
 
 /** Each change in the number of messages that have been sent and have not ended: when, and to what. */
-export function backlogOf(ledger: Ledger): [atMs: number, messages: number][] {
+export function backlogOf(history: History): [atMs: number, messages: number][] {
   const changes = [
-    ...ledger.all('messages-sent').map(({ atMs, keys }) => [atMs, keys.length] as const),
-    ...ledger
+    ...history.all('messages-sent').map(({ atMs, keys }) => [atMs, keys.length] as const),
+    ...history
       .all('batch-ended')
       .map(({ atMs, ids, worked = ids, crashed }) => [atMs, crashed ? 0 : -worked.length] as const),
-    ...[...ledger.all('dead-lettered'), ...ledger.all('expired')].map(({ atMs, ids }) => [atMs, -ids.length] as const),
+    ...[...history.all('dead-lettered'), ...history.all('expired')].map(
+      ({ atMs, ids }) => [atMs, -ids.length] as const,
+    ),
   ];
   let backlog = 0;
   return changes

@@ -1,6 +1,6 @@
 import type { VirtualTime } from '../../world/simulated/virtual-time.js';
 import type { QueuePlan } from './plan.js';
-import { generator, shuffled } from './random.js';
+import { seededRandom, shuffled } from './random.js';
 import { idsOf, type Message } from './sender.js';
 
 export interface BrokerObserver {
@@ -11,7 +11,7 @@ export interface BrokerObserver {
 }
 
 /** First in, first out, without the cost of shifting a long array. */
-class Line {
+class Fifo {
   #messages: Message[] = [];
   #head = 0;
 
@@ -41,8 +41,8 @@ export class Broker {
   readonly #observer: BrokerObserver;
   readonly #draw: () => number;
   /** No batch mixes the two, so that the calls for first deliveries can be counted. */
-  readonly #fresh = new Line();
-  readonly #returned = new Line();
+  readonly #fresh = new Fifo();
+  readonly #returned = new Fifo();
   readonly #sweepsMs = new Set<number>();
   /** Batches of a consumer that crashed, which are not on offer again yet. */
   #abandoned = 0;
@@ -51,7 +51,7 @@ export class Broker {
     this.#world = world;
     this.#limits = limits;
     this.#observer = observer;
-    this.#draw = generator(limits.shuffle?.seed ?? 0);
+    this.#draw = seededRandom(limits.shuffle?.seed ?? 0);
   }
 
   /** For messages that were sent together. */

@@ -1,5 +1,5 @@
 import type { VirtualTime } from '../../world/simulated/virtual-time.js';
-import { playOutages } from '../outages.js';
+import { scheduleOutages } from '../outages.js';
 import { Broker } from './broker.js';
 import { Consumer } from './consumer.js';
 import type { QueuePlan } from './plan.js';
@@ -7,7 +7,7 @@ import { type Message, Sender } from './sender.js';
 import { Store } from './store.js';
 
 /** Sends every night's messages through the queue. It is over when each has ended, and the sites have read their results. */
-export function conductQueue(world: VirtualTime, plan: QueuePlan): void {
+export function startQueue(world: VirtualTime, plan: QueuePlan): void {
   const { clock, journal } = world;
   const { putBack, durableCopy } = plan.workarounds;
   const sender = new Sender(world, plan);
@@ -43,7 +43,7 @@ export function conductQueue(world: VirtualTime, plan: QueuePlan): void {
     },
   });
   const consumer = new Consumer(world, plan, broker, store, advance);
-  const isDown = playOutages(world, plan.consumer.outages, advance);
+  const isDown = scheduleOutages(world, plan.consumer.outages, advance);
 
   for (let night = 0; night < plan.messages.nights; night++) {
     clock.at(night * plan.messages.everyMs, () =>

@@ -1,13 +1,13 @@
 import type { Rule } from '../../judge/findings/rule.js';
-import type { Ledger } from '../../judge/ledger.js';
+import type { History } from '../../judge/ledger.js';
 import type { Metrics } from '../../judge/metrics.js';
-import { counted, grouped, time } from '../../judge/wording.js';
+import { formatDuration, formatNumber, pluralise } from '../../judge/wording.js';
 import type { QueuePlan } from './plan.js';
 
-type QueueRule = Rule<{ readonly plan: QueuePlan; readonly ledger: Ledger; readonly metrics: Metrics }>;
+type QueueRule = Rule<{ readonly plan: QueuePlan; readonly history: History; readonly metrics: Metrics }>;
 
 const share = (part: number, whole: number | null | undefined, noun: string): string =>
-  `${grouped(part)} of ${counted(whole ?? 0, noun)} (${((100 * part) / (whole ?? 0)).toFixed(1)}%)`;
+  `${formatNumber(part)} of ${pluralise(whole ?? 0, noun)} (${((100 * part) / (whole ?? 0)).toFixed(1)}%)`;
 
 const deadLetters: QueueRule = {
   severity: 'warning',
@@ -22,7 +22,7 @@ const deadLetters: QueueRule = {
       : undefined,
   detect: ({ plan, metrics: { deadLettered, messages, putBackWrites } }) =>
     deadLettered
-      ? `${share(deadLettered, messages, 'message')} were given up after ${counted(plan.queue.attempts, 'attempt')}.${putBackWrites ? ` Putting them back took ${counted(putBackWrites, 'write')}.` : ''}`
+      ? `${share(deadLettered, messages, 'message')} were given up after ${pluralise(plan.queue.attempts, 'attempt')}.${putBackWrites ? ` Putting them back took ${pluralise(putBackWrites, 'write')}.` : ''}`
       : undefined,
 };
 
@@ -41,7 +41,7 @@ const messagesExpired: QueueRule = {
       : undefined,
   detect: ({ plan, metrics: { expired, messages, restored } }) =>
     expired
-      ? `${share(expired, messages, 'message')} were still waiting after ${time(plan.queue.retentionMs)}.${restored ? ` ${counted(restored, 'was', 'were')} restored from the copy.` : ''}`
+      ? `${share(expired, messages, 'message')} were still waiting after ${formatDuration(plan.queue.retentionMs)}.${restored ? ` ${pluralise(restored, 'was', 'were')} restored from the copy.` : ''}`
       : undefined,
 };
 
@@ -73,11 +73,11 @@ const batchRedelivered: QueueRule = {
   fix: 'Make the work idempotent, and acknowledge each message by itself or take smaller batches.',
   detail:
     'A consumer that always dies before the end of a batch makes no progress, and turns healthy messages into dead letters.',
-  detect({ ledger, metrics }) {
-    const crashes = ledger.all('batch-ended').filter(({ crashed }) => crashed).length;
+  detect({ history, metrics }) {
+    const crashes = history.all('batch-ended').filter(({ crashed }) => crashed).length;
     const gaveUp = metrics.gaveUp ? ' Then the supervisor gave up.' : '';
     return crashes > 0
-      ? `${counted(crashes, 'crash', 'crashes')} left a batch unacknowledged, and work was applied again ${counted(metrics.duplicates ?? 0, 'time')}.${gaveUp}`
+      ? `${pluralise(crashes, 'crash', 'crashes')} left a batch unacknowledged, and work was applied again ${pluralise(metrics.duplicates ?? 0, 'time')}.${gaveUp}`
       : undefined;
   },
 };

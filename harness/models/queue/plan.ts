@@ -1,4 +1,4 @@
-import { given, ms } from '../../experiment/amounts.js';
+import { mapDefined, ms } from '../../experiment/amounts.js';
 import type { RestartPolicy } from '../../experiment/experiment.js';
 import { restartPolicy } from '../../experiment/plan.js';
 import type { Span } from '../../judge/life.js';
@@ -73,6 +73,6 @@ export function queuePlan({
       storeReadMs: ms(result.storeRead),
       visibleAfterMs: result.readAt === 'another-site' ? ms(result.replication) : 0,
     },
-    workarounds: { ...workarounds, bufferWaitMs: given(workarounds.reorderBuffer, ms) },
+    workarounds: { ...workarounds, bufferWaitMs: mapDefined(workarounds.reorderBuffer, ms) },
   };
 }

@@ -1,5 +1,5 @@
 /** Draws from 0 up to 1. The generator is the 32-bit LCG that the published figures were made with, so it must not change. */
-export function generator(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let state = seed;
   return () => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
@@ -9,7 +9,7 @@ export function generator(seed: number): () => number {
 
 /** Each item gets one draw, and each stretch of `within` items is put in the order of its draws. */
 export function shuffled<Item>(items: readonly Item[], within: number, draw: () => number): Item[] {
-  const places = Float64Array.from(items, (_, index) => Math.floor(index / within) + draw());
-  const order = Uint32Array.from(items.keys()).sort((a, b) => (places[a] as number) - (places[b] as number));
+  const endpoints = Float64Array.from(items, (_, index) => Math.floor(index / within) + draw());
+  const order = Uint32Array.from(items.keys()).sort((a, b) => (endpoints[a] as number) - (endpoints[b] as number));
   return Array.from(order, (index) => items[index] as Item);
 }

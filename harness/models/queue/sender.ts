@@ -1,6 +1,6 @@
 import type { VirtualTime } from '../../world/simulated/virtual-time.js';
 import type { QueuePlan } from './plan.js';
-import { generator } from './random.js';
+import { seededRandom } from './random.js';
 
 export interface Message {
   readonly id: number;
@@ -28,7 +28,7 @@ export class Sender {
   constructor(world: VirtualTime, plan: QueuePlan) {
     this.#world = world;
     this.#plan = plan;
-    this.#draw = generator(plan.messages.seed);
+    this.#draw = seededRandom(plan.messages.seed);
   }
 
   /** All sites send at once. `arrived` gets the night's messages, in the order of their making, when the last is acknowledged. */

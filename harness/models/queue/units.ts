@@ -1,16 +1,16 @@
-import type { Ledger } from '../../judge/ledger.js';
-import { LongList } from '../../judge/long-list.js';
-import { counted } from '../../judge/wording.js';
-import type { Unit, Units } from '../../report/units.js';
-import { backlogOf, booksOf, type Entry } from './books.js';
+import type { History } from '../../judge/ledger.js';
+import { LazyList } from '../../judge/long-list.js';
+import { pluralise } from '../../judge/wording.js';
+import type { WorkItem, WorkItems } from '../../report/units.js';
+import { backlogOf, type MessageResult, queueResults } from './books.js';
 
-export function messageUnits(_: unknown, ledger: Ledger): Units<Entry & Unit> {
-  const { entries } = booksOf(ledger);
+export function queueWorkItems(_: unknown, history: History): WorkItems<MessageResult & WorkItem> {
+  const { entries } = queueResults(history);
   return {
-    all: LongList.of(entries).filter((entry): entry is Entry & Unit => entry.outcome !== undefined),
-    backlog: backlogOf(ledger),
+    all: LazyList.of(entries).filter((entry): entry is MessageResult & WorkItem => entry.outcome !== undefined),
+    backlog: backlogOf(history),
     detailOf: ({ key, site, origin, deliveries }) => ({
-      how: counted(deliveries, 'delivery', 'deliveries'),
+      how: pluralise(deliveries, 'delivery', 'deliveries'),
       why: site === undefined ? `for key ${key}, in place of message ${origin}` : `for key ${key}, from ${site}`,
     }),
   };

@@ -5,8 +5,8 @@ import { roundMs } from '../../history/events.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { highest, toTenth } from '../../judge/figures.js';
-import type { Ledger } from '../../judge/ledger.js';
-import { counted, grouped, listed } from '../../judge/wording.js';
+import type { History } from '../../judge/ledger.js';
+import { formatList, formatNumber, pluralise } from '../../judge/wording.js';
 import { modelAssessment } from '../assessment.js';
 import {
   dateOf,
@@ -36,10 +36,10 @@ const ending =
 const shortened = (all: readonly string[]): string[] =>
   all.length > MOST_LISTED ? [...all.slice(0, MOST_LISTED), `${all.length - MOST_LISTED} more`] : [...all];
 
-export function assessSchedule(plan: Experiment<'schedule'>, ledger: Ledger): Assessment {
-  const years = yearsOf(plan, ledger);
+export function assessSchedule(plan: Experiment<'schedule'>, history: History): Assessment {
+  const years = yearsOf(plan, history);
   const runs = years.flatMap((year) => year.runs);
-  const sites = years.map((year) => figuresOf(year, plan, ledger));
+  const sites = years.map((year) => figuresOf(year, plan, history));
   const standardTriggers = years.flatMap(({ clock }) =>
     plan.targetsMs.map((targetMs) => describeTrigger(targetMs - standardOffsetMs(clock))),
   );
@@ -80,14 +80,14 @@ export function assessSchedule(plan: Experiment<'schedule'>, ledger: Ledger): As
 
   const forShifts = allTriggers.filter((trigger) => !standardTriggers.includes(trigger));
   const summary =
-    `In this model, ${grouped(metrics.onTarget)} of ${counted(runs.length, 'run')} land on target. ` +
-    `In standard time, the right UTC triggers are ${listed(shortened(distinct(standardTriggers)))}` +
-    (forShifts.length > 0 ? `; clock changes add ${listed(shortened(forShifts))}.` : '.');
+    `In this model, ${formatNumber(metrics.onTarget)} of ${pluralise(runs.length, 'run')} land on target. ` +
+    `In standard time, the right UTC triggers are ${formatList(shortened(distinct(standardTriggers)))}` +
+    (forShifts.length > 0 ? `; clock changes add ${formatList(shortened(forShifts))}.` : '.');
   return modelAssessment({
     summary: runs.length === 0 ? 'No run fell due.' : summary,
     metrics,
     sites,
-    findings: ledger.ending?.reason === 'complete' ? diagnose(SCHEDULE_RULES, { plan, years, metrics }) : [],
+    findings: history.ending?.reason === 'complete' ? diagnose(SCHEDULE_RULES, { plan, years, metrics }) : [],
     lossRecords: () =>
       years.flatMap(({ site, runs: own }) =>
         own.flatMap(({ outcome, wallMs, localsMs }) =>
@@ -99,11 +99,11 @@ export function assessSchedule(plan: Experiment<'schedule'>, ledger: Ledger): As
   });
 }
 
-function figuresOf(year: SiteYear, plan: SchedulePlan, ledger: Ledger): SiteFigures {
+function figuresOf(year: SiteYear, plan: SchedulePlan, history: History): SiteFigures {
   const { site, runs } = year;
   const daysWith = (matches: (run: SiteRun) => boolean): number =>
     distinct(runs.filter(matches).map(({ wallMs }) => dayOf(wallMs))).length;
-  const job = ledger.all('job-ended').find((event) => event.site === site);
+  const job = history.all('job-ended').find((event) => event.site === site);
   const days = rightTriggersByDay(year, plan).map(({ dayMs, triggers }) => ({
     dayMs,
     text: shortened(triggers.map((trigger) => trigger ?? 'none')).join(' + '),

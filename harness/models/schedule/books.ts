@@ -1,7 +1,7 @@
 /** How each run of the year looked from each site, from the history alone. */
 import { group, range } from 'd3-array';
 import type { OutcomeOf } from '../../experiment/vocabulary.js';
-import type { Ledger } from '../../judge/ledger.js';
+import type { History } from '../../judge/ledger.js';
 import { DAY_MS, dayOf, instantsOf, type LocalClock, offsetAt, standardOffsetMs, timeOfDay } from './clocks.js';
 import { MARGIN_MS, type SchedulePlan } from './plan.js';
 
@@ -25,10 +25,10 @@ export interface SiteYear {
   readonly runs: readonly SiteRun[];
 }
 
-export function yearsOf({ sites, perSite, targetsMs }: SchedulePlan, ledger: Ledger): SiteYear[] {
-  const clocks = group(ledger.all('clock-set'), ({ site }) => site);
+export function yearsOf({ sites, perSite, targetsMs }: SchedulePlan, history: History): SiteYear[] {
+  const clocks = group(history.all('clock-set'), ({ site }) => site);
   const triggers = group(
-    ledger.all('triggered'),
+    history.all('triggered'),
     ({ site }) => site,
     ({ wallMs }) => wallMs,
   );

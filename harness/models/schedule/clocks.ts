@@ -4,13 +4,13 @@ const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
 
 /** From `atMs` on, the clock is `offsetMs` ahead of UTC. */
-export interface Setting {
+export interface OffsetChange {
   readonly atMs: number;
   readonly offsetMs: number;
 }
 
 /** In order of time. The first holds from the start. */
-export type LocalClock = readonly Setting[];
+export type LocalClock = readonly OffsetChange[];
 
 export function offsetAt(clock: LocalClock, atMs: number): number {
   return (clock.findLast((setting) => setting.atMs <= atMs) ?? clock[0])?.offsetMs ?? 0;

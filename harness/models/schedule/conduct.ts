@@ -1,11 +1,11 @@
 import type { EventOf } from '../../history/events.js';
 import type { VirtualTime } from '../../world/simulated/virtual-time.js';
-import { playOutages } from '../outages.js';
+import { scheduleOutages } from '../outages.js';
 import { instantsOf, jumpOver } from './clocks.js';
 import type { SchedulePlan } from './plan.js';
 
 /** Plays a year: the clocks change, the scheduler goes down and comes back, and each trigger falls due. */
-export function conductSchedule(world: VirtualTime, plan: SchedulePlan): void {
+export function startSchedule(world: VirtualTime, plan: SchedulePlan): void {
   const { clock, journal } = world;
   const ofSites = plan.sites.map(({ name, clock: localClock }) => ({ site: name, localClock }));
   const central = { site: undefined, localClock: plan.schedulerClock };
@@ -31,7 +31,7 @@ export function conductSchedule(world: VirtualTime, plan: SchedulePlan): void {
     }
     owed.clear();
   };
-  const isDown = playOutages(world, plan.outages, () => settleOwed(plan.catchUp));
+  const isDown = scheduleOutages(world, plan.outages, () => settleOwed(plan.catchUp));
 
   for (const { site, localClock } of plan.perSite ? ofSites : [central]) {
     for (const wallMs of plan.wallTimesMs) {
@@ -45,7 +45,7 @@ export function conductSchedule(world: VirtualTime, plan: SchedulePlan): void {
   }
 
   if (plan.jobTrips > 0) for (const site of plan.sites) timeJob(world, site, plan.jobTrips);
-  clock.lastAt(plan.lengthMs, () => {
+  clock.atEndOfInstant(plan.lengthMs, () => {
     settleOwed('none');
     journal.record({ type: 'ended', atMs: clock.nowMs(), reason: 'complete' });
   });

@@ -1,6 +1,6 @@
 import type { Rule } from '../../judge/findings/rule.js';
 import type { Metrics } from '../../judge/metrics.js';
-import { capitalised, counted, listed } from '../../judge/wording.js';
+import { capitalised, formatList, pluralise } from '../../judge/wording.js';
 import { dateOf, type SiteRun, type SiteYear } from './books.js';
 import type { SchedulePlan } from './plan.js';
 
@@ -17,7 +17,7 @@ function named({ plan, years }: ScheduleEvidence, matches: (run: SiteRun) => boo
   const all = years.flatMap(({ site, runs }) =>
     runs.filter(matches).map(({ wallMs }) => `${site} on ${dateOf(wallMs, plan)}`),
   );
-  return listed(all.length > MOST_NAMED ? [...all.slice(0, MOST_NAMED), `${all.length - MOST_NAMED} more`] : all);
+  return formatList(all.length > MOST_NAMED ? [...all.slice(0, MOST_NAMED), `${all.length - MOST_NAMED} more`] : all);
 }
 
 const offTarget: Rule<ScheduleEvidence> = {
@@ -37,9 +37,9 @@ const offTarget: Rule<ScheduleEvidence> = {
       : undefined,
   detect({ years, metrics: { offTargetDays, driftSiteDays } }) {
     const sites = years.filter(({ runs }) => runs.some(({ outcome }) => outcome === 'offTarget')).length;
-    const drift = driftSiteDays ? ` Clock changes move a run on ${counted(driftSiteDays, 'site-day')}.` : '';
+    const drift = driftSiteDays ? ` Clock changes move a run on ${pluralise(driftSiteDays, 'site-day')}.` : '';
     return offTargetDays
-      ? `At ${sites} of ${counted(years.length, 'site')}, runs are off target on ${counted(offTargetDays, 'site-day')}.${drift}`
+      ? `At ${sites} of ${pluralise(years.length, 'site')}, runs are off target on ${pluralise(offTargetDays, 'site-day')}.${drift}`
       : undefined;
   },
 };
@@ -58,7 +58,7 @@ const clockChange: Rule<ScheduleEvidence> = {
       skipped && `skipped for ${named(evidence, ({ outcome }) => outcome === 'skipped')}`,
       doubled && `doubled for ${named(evidence, ({ localsMs }) => localsMs.length > 1)}`,
       (daysWithoutRun || daysWithTwoRuns) &&
-        `carried over midnight, which leaves ${counted(daysWithoutRun ?? 0, 'local day')} with no run and ${daysWithTwoRuns} with two`,
+        `carried over midnight, which leaves ${pluralise(daysWithoutRun ?? 0, 'local day')} with no run and ${daysWithTwoRuns} with two`,
     ].filter(Boolean);
     return parts.length > 0 ? `${capitalised(parts.join('; '))}.` : undefined;
   },
@@ -85,7 +85,7 @@ const runsMissed: Rule<ScheduleEvidence> = {
     })[plan.catchUp],
   detect: (evidence) =>
     evidence.metrics.missed
-      ? `Of ${counted(evidence.metrics.dueWhileDown ?? 0, 'run')} that fell due in an outage, ${counted(evidence.metrics.missed, 'was', 'were')} missed: ${named(evidence, ({ outcome }) => outcome === 'missed')}.`
+      ? `Of ${pluralise(evidence.metrics.dueWhileDown ?? 0, 'run')} that fell due in an outage, ${pluralise(evidence.metrics.missed, 'was', 'were')} missed: ${named(evidence, ({ outcome }) => outcome === 'missed')}.`
       : undefined,
 };
 

@@ -1,4 +1,4 @@
-import { given, ms } from '../../experiment/amounts.js';
+import { mapDefined, ms } from '../../experiment/amounts.js';
 import type { Span } from '../../judge/life.js';
 import { oneWayMs, type SiteSettings } from '../sites.js';
 import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs } from './clocks.js';
@@ -48,7 +48,7 @@ export function schedulePlan({ year, sites, schedule, job }: ScheduleSettings): 
     })),
     schedulerClock: clockOf({ zone: schedule.zone }),
     wallTimesMs: timesMs,
-    targetsMs: given(schedule.target, (target) => [readOffsetMs(target)]) ?? [
+    targetsMs: mapDefined(schedule.target, (target) => [readOffsetMs(target)]) ?? [
       ...new Set(timesMs.map((timeMs) => timeMs % DAY_MS)),
     ],
     outages: (schedule.outages ?? []).map((outage) => {

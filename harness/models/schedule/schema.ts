@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { commonKeys } from '../../experiment/schema/common.js';
 import { expectKeys } from '../../experiment/schema/expect.js';
-import { refuse, section } from '../../experiment/schema/shapes.js';
-import { duration, flag, longPeriod, oneOf, textLike, whole } from '../../experiment/schema/values.js';
+import { addIssue, section } from '../../experiment/schema/shapes.js';
+import { duration, flag, integer, longPositiveDuration, oneOf, textLike } from '../../experiment/schema/values.js';
 import { METRICS_OF } from '../../experiment/vocabulary.js';
 import { checkPlace, expectOfSites, instant, name, sites, zone } from '../sites.js';
 import { whyNotACron } from './cron.js';
@@ -28,7 +28,7 @@ const schedule = section({
     .prefault('wall-clock')
     .describe('Whether a time that is left out or repeated fires as often as the clock shows it, or once.'),
   outages: z
-    .array(section({ from: instant, for: longPeriod }))
+    .array(section({ from: instant, for: longPositiveDuration }))
     .max(1000, 'has over 1,000. List fewer.')
     .nullish()
     .describe('When the scheduler is down.'),
@@ -37,11 +37,11 @@ const schedule = section({
     .describe('Which of the runs that fell due it makes when it is back.'),
 }).superRefine((value, context) => {
   if (value.perSite && value.zone !== undefined)
-    refuse(context, "cannot stand beside perSite, which uses each site's clock. Keep one.", 'zone');
+    addIssue(context, "cannot stand beside perSite, which uses each site's clock. Keep one.", 'zone');
 });
 
 const job = section({
-  trips: whole(1, 10_000).describe('Return trips to the store, one after another.'),
+  trips: integer(1, 10_000).describe('Return trips to the store, one after another.'),
   at: name.optional().describe("Where the store is: which of each site's latencies applies."),
   storeRead: duration.prefault('0'),
   pinned: flag
@@ -51,7 +51,7 @@ const job = section({
 
 export const scheduleSchema = section({
   ...commonKeys('schedule'),
-  year: whole(1980, 2100).describe('The year that is played.'),
+  year: integer(1980, 2100).describe('The year that is played.'),
   sites,
   schedule,
   job: job.optional().describe('What the run does, for timing it.'),
@@ -59,15 +59,15 @@ export const scheduleSchema = section({
 }).superRefine((settings, context) => {
   const { year } = settings;
   const problem = whyNotACron(settings.schedule.cron, year);
-  if (problem) refuse(context, problem, 'schedule', 'cron');
+  if (problem) addIssue(context, problem, 'schedule', 'cron');
   if (settings.job) checkPlace(settings.sites, settings.job.at, context, 'job', 'at');
   for (const [siteName, site] of Object.entries(settings.sites)) {
     if ((site.zone ?? site.offset) === undefined)
-      refuse(context, 'has no clock. Add zone: Europe/Berlin or offset: +1, for example.', 'sites', siteName);
+      addIssue(context, 'has no clock. Add zone: Europe/Berlin or offset: +1, for example.', 'sites', siteName);
   }
   settings.schedule.outages?.forEach(({ from }, index) => {
     if (!from.startsWith(`${year}`))
-      refuse(
+      addIssue(
         context,
         `is not in ${year}, the year that is played. Change one of them.`,
         'schedule',

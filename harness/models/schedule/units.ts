@@ -1,25 +1,25 @@
 import { group } from 'd3-array';
-import type { Ledger } from '../../judge/ledger.js';
-import { LongList } from '../../judge/long-list.js';
-import type { Calendar, Stretch, Unit, Units } from '../../report/units.js';
+import type { History } from '../../judge/ledger.js';
+import { LazyList } from '../../judge/long-list.js';
+import type { Calendar, CalendarSpan, WorkItem, WorkItems } from '../../report/units.js';
 import { dateOf, type SiteRun, type SiteYear, yearsOf } from './books.js';
 import { DAY_MS, dayOf, timeOfDay } from './clocks.js';
 import { MARGIN_MS, type SchedulePlan } from './plan.js';
 
 const MOST_TIMES_NAMED = 2;
 
-export function runUnits(
+export function scheduleWorkItems(
   plan: SchedulePlan,
-  ledger: Ledger,
-): Units<Unit & { readonly site: string; readonly run: SiteRun }> {
-  const years = yearsOf(plan, ledger);
+  history: History,
+): WorkItems<WorkItem & { readonly site: string; readonly run: SiteRun }> {
+  const years = yearsOf(plan, history);
   const all = years.flatMap(({ site, runs }) => runs.map((run) => ({ site, run })));
   const calendar: Calendar = {
     originMs: plan.originMs,
-    rows: years.map((year) => ({ site: year.site, stretches: stretchesOf(year, plan) })),
+    rows: years.map((year) => ({ site: year.site, spans: calendarSpansOf(year, plan) })),
   };
   return {
-    all: LongList.of(all).map((each, index) => ({
+    all: LazyList.of(all).map((each, index) => ({
       ...each,
       id: index + 1,
       plannedMs: each.run.dueMs,
@@ -36,7 +36,7 @@ export function runUnits(
 }
 
 /** Days that are alike are joined. Each holds until the next day that has a run, so that a weekly one shows too. */
-function stretchesOf({ runs }: SiteYear, { lengthMs }: SchedulePlan): Stretch[] {
+function calendarSpansOf({ runs }: SiteYear, { lengthMs }: SchedulePlan): CalendarSpan[] {
   const days = [...group(runs, ({ wallMs }) => dayOf(wallMs))].map(([day, ofDay]) => ({
     fromMs: day * DAY_MS,
     ...lookOf(ofDay),
@@ -47,7 +47,7 @@ function stretchesOf({ runs }: SiteYear, { lengthMs }: SchedulePlan): Stretch[] 
   return starts.map((start, index) => ({ ...start, toMs: starts[index + 1]?.fromMs ?? lengthMs - MARGIN_MS }));
 }
 
-function lookOf(runs: readonly SiteRun[]): Pick<Stretch, 'state' | 'label'> {
+function lookOf(runs: readonly SiteRun[]): Pick<CalendarSpan, 'state' | 'label'> {
   const times = runs.flatMap(({ localsMs }) => localsMs.map(timeOfDay));
   const label = times.length > MOST_TIMES_NAMED ? `${times.length} runs` : times.join(', ');
   const notRun = runs.find(({ localsMs }) => localsMs.length === 0);

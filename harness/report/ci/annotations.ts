@@ -1,11 +1,11 @@
 import { relative, resolve } from 'node:path';
 import type { RunResult } from '../../judge/result.js';
 import { sourceOf } from '../outcomes.js';
-import { plain } from '../plain-text.js';
-import { caveatsOf, type Review, titleOf } from '../review.js';
+import { sanitise } from '../plain-text.js';
+import { caveatsOf, type SuiteSummary, titleOf } from '../review.js';
 
 /** One command for each thing that is wrong, at the line of the experiment that it is about. */
-export function annotations({ runs, gaps, notes }: Review): string[] {
+export function annotations({ runs, gaps, notes }: SuiteSummary): string[] {
   return [
     ...runs.flatMap(annotationsOf),
     ...gaps.map(({ reason }) => command('error', { title: 'exitdrill' }, reason)),
@@ -31,7 +31,7 @@ function annotationsOf(run: RunResult): string[] {
 type Properties = Readonly<Record<string, string | number>>;
 
 function command(level: 'error' | 'warning' | 'notice', properties: Properties, message: string): string {
-  const escaped = (text: string, special: RegExp): string => plain(text).replace(special, encodeURIComponent);
+  const escaped = (text: string, special: RegExp): string => sanitise(text).replace(special, encodeURIComponent);
   const pairs = Object.entries(properties).map(([name, value]) => `${name}=${escaped(String(value), /[%:,]/g)}`);
   return `::${level} ${pairs.join(',')}::${escaped(message, /%/g)}`;
 }

@@ -1,8 +1,8 @@
-import type { Review } from '../review.js';
+import type { SuiteSummary } from '../review.js';
 
 interface Format {
   readonly help: string;
-  load(): Promise<{ render(review: Review): string }>;
+  load(): Promise<{ render(review: SuiteSummary): string }>;
 }
 
 /** The files that `run` and `report` can write. Each name is also the option that asks for it. */

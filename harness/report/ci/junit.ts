@@ -5,7 +5,7 @@ import { sum } from '../../judge/figures.js';
 import type { RunResult, Verdict } from '../../judge/result.js';
 import { type Markup, markup } from '../markup.js';
 import { sourceOf } from '../outcomes.js';
-import { type Review, remarksOn, titleOf } from '../review.js';
+import { remarksOn, type SuiteSummary, titleOf } from '../review.js';
 
 interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
   readonly name: string;
@@ -13,7 +13,7 @@ interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
   readonly lines: readonly string[];
 }
 
-export function render({ runs, gaps, origin, notes }: Review): string {
+export function render({ runs, gaps, origin, notes }: SuiteSummary): string {
   const cases: Case[] = [
     ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
       repeats.map((run, index) => ({

@@ -4,7 +4,7 @@ import { type RunResult, type Verdict, worstFirst } from '../../judge/result.js'
 import { sentence } from '../../judge/wording.js';
 import { markdownText } from '../markdown-text.js';
 import { describeOutcomes, sourceOf } from '../outcomes.js';
-import { caveatsOf, describeJudged, describeTurn, type Review, remarksOn, titleOf } from '../review.js';
+import { caveatsOf, describeJudged, describeRegression, remarksOn, type SuiteSummary, titleOf } from '../review.js';
 
 /** GitHub refuses a job summary of over 1 MiB. */
 const MOST_RUNS = 200;
@@ -17,7 +17,7 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
 };
 
 /** A job summary: a table of the runs, worst first, and then what is wrong with those that need a look. */
-export function render(review: Review): string {
+export function render(review: SuiteSummary): string {
   const { verdict, runs, gaps, trends, notes } = review;
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
@@ -30,7 +30,7 @@ export function render(review: Review): string {
     run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || caveatsOf(run).length > 0;
   const details = shown.filter(needsALook).flatMap((run) => {
     const turns = trends.flatMap(
-      (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeTurn(trend)) || [],
+      (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeRegression(trend)) || [],
     );
     return [
       `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${sourceOf(run)})`,

@@ -4,13 +4,13 @@ import type { Finding } from '../../judge/findings/rule.js';
 import type { Verdict } from '../../judge/result.js';
 import { type Markup, markup } from '../markup.js';
 import { LOOK_OF } from '../outcomes.js';
-import type { DrawnUnit } from '../picture/picture.js';
+import type { DrawnItem } from '../picture/picture.js';
 import { outcomeSymbol } from '../picture/symbols.js';
 
 const SIGNS: Readonly<Record<Verdict, string>> = { pass: '✓', fail: '✕', error: '!', inconclusive: '?', skipped: '–' };
 
 /** The requests behind a total: those that have all these fields. */
-export type Filter = Partial<Pick<DrawnUnit, 'outcome' | 'how' | 'stage' | 'why'>>;
+export type Filter = Partial<Pick<DrawnItem, 'outcome' | 'how' | 'stage' | 'why'>>;
 
 export function verdictBadge(verdict: Verdict): Markup {
   return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${verdict}</span>`;

@@ -1,18 +1,18 @@
 /** One run in full: its totals, its timeline, and what explains them. */
 
-import { shownPath } from '../../experiment/text-file.js';
+import { displayPath } from '../../experiment/text-file.js';
 import { OF_SITES, OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
 import { sum } from '../../judge/figures.js';
 import { FELL_TO } from '../../judge/losses.js';
 import type { Row } from '../../judge/result.js';
-import { capitalised, counted, listed, sentence, time, withFullStop } from '../../judge/wording.js';
+import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../judge/wording.js';
 import { importLines } from '../import-lines.js';
 import { LOCALES, labelOf } from '../locales.js';
 import { type Content, Markup, markup } from '../markup.js';
 import { describeOutcomes, LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
-import { PICTURE_LIMITS, type Picture } from '../picture/picture.js';
+import { TIMELINE_LIMITS, type Timeline } from '../picture/picture.js';
 import { shortCommit, shortTime, titleOf } from '../review.js';
 import { cellText, columnsOf } from '../rows.js';
 import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
@@ -40,8 +40,8 @@ ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.joi
 ${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas].map((rows) => rows && rowTable(rows))}${losses(card)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
-${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${data && log(data.picture)}
-<p class="origin">${[shortTime(result), shortCommit(result), result.file, shownPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
+${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${data && log(data.timeline)}
+<p class="origin">${[shortTime(result), shortCommit(result), result.file, displayPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
 }
 
 function totals({ id, result }: Card): Content {
@@ -62,35 +62,35 @@ function totals({ id, result }: Card): Content {
 }
 
 function timeline(data: RunData): Markup {
-  const { picture } = data;
+  const { timeline } = data;
   const small =
-    picture.bins.length === 0 &&
-    picture.requests.length <= DRAWN_AHEAD.requests &&
-    picture.spans.length <= DRAWN_AHEAD.spans;
+    timeline.bins.length === 0 &&
+    timeline.requests.length <= DRAWN_AHEAD.requests &&
+    timeline.spans.length <= DRAWN_AHEAD.spans;
   const button = (action: string, sign: string, label: string): Markup =>
     markup`<button data-action="${action}" aria-label="${label}" title="${label}">${sign}</button>`;
   return markup`<figure class="timeline">
 <div class="canvas" tabindex="0" role="application" aria-label="Timeline of ${data.title}. Up and down arrows choose a request, left and right move, plus and minus zoom, and 0 shows it all.">${
     small
-      ? timelineSvg(picture, { fromMs: 0, toMs: picture.endMs, widthPx: DRAWN_AHEAD.widthPx })
+      ? timelineSvg(timeline, { fromMs: 0, toMs: timeline.endMs, widthPx: DRAWN_AHEAD.widthPx })
       : markup`<noscript>This timeline needs scripts.</noscript>`
   }</div>
 <figcaption><output>Point at anything, or drag to zoom. Keys: ↑ ↓ ← → + − 0</output><span class="tools">${button('earlier', '‹', 'Earlier')}${button('later', '›', 'Later')}${button('out', '−', 'Zoom out')}${button('in', '+', 'Zoom in')}${button('reset', 'All', 'Show the whole run')}</span></figcaption>
-<script type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script></figure>${limits(picture)}<div class="requests" hidden></div>`;
+<script type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script></figure>${limits(timeline)}<div class="requests" hidden></div>`;
 }
 
-function limits({ kind, bins, omitted }: Picture): Content {
+function limits({ kind, bins, omitted }: Timeline): Content {
   const left = [
     omitted.failures > 0 &&
-      `${counted(omitted.failures, 'failure')} after the first ${figure(PICTURE_LIMITS.failures)}`,
+      `${pluralise(omitted.failures, 'failure')} after the first ${figure(TIMELINE_LIMITS.failures)}`,
     omitted.generations > 0 &&
-      `${counted(omitted.generations, 'generation')} after the first ${figure(PICTURE_LIMITS.generations)}`,
-    omitted.logLines > 0 && `${counted(omitted.logLines, 'line')} from the middle of the log`,
+      `${pluralise(omitted.generations, 'generation')} after the first ${figure(TIMELINE_LIMITS.generations)}`,
+    omitted.logLines > 0 && `${pluralise(omitted.logLines, 'line')} from the middle of the log`,
   ].filter((part) => typeof part === 'string');
   const notes = [
     bins[0] &&
-      `The ${wordFor(OUTCOMES_OF[kind][0])} ${UNIT_OF[kind].noun}s are counted in bins of ${time(bins[0].toMs)}.`,
-    left.length > 0 && `Not drawn one by one: ${listed(left)}. The run's folder has them all.`,
+      `The ${wordFor(OUTCOMES_OF[kind][0])} ${UNIT_OF[kind].noun}s are counted in bins of ${formatDuration(bins[0].toMs)}.`,
+    left.length > 0 && `Not drawn one by one: ${formatList(left)}. The run's folder has them all.`,
   ].filter(Boolean);
   return notes.length > 0 && markup`<p class="note">${notes.join(' ')}</p>`;
 }
@@ -127,12 +127,12 @@ function baseline({ state, differences, notices, ungated }: Comparison): Markup 
   return markup`<div class="baseline">${heading}${lines.length > 0 && markup`<ul>${lines}</ul>`}</div>`;
 }
 
-function log({ log: lines }: Picture): Content {
+function log({ log: lines }: Timeline): Content {
   return (
     lines.length > 0 &&
     fold(
       'Log',
-      markup`<pre tabindex="0">${lines.map(({ atMs, line }) => markup`<time>${time(atMs)}</time>${line}\n`)}</pre>`,
+      markup`<pre tabindex="0">${lines.map(({ atMs, line }) => markup`<time>${formatDuration(atMs)}</time>${line}\n`)}</pre>`,
     )
   );
 }

@@ -1,31 +1,31 @@
-import type { Reopened } from '../../archive/reopen.js';
+import type { Rejudged } from '../../archive/reopen.js';
 import { allSettings } from '../../judge/baseline/chosen-settings.js';
 import type { RunResult } from '../../judge/result.js';
-import { type Picture, pictureOf } from '../picture/picture.js';
+import { type Timeline, timelineOf } from '../picture/picture.js';
 
 /** What the page's script knows of a run. */
 export interface RunData {
   readonly title: string;
-  readonly picture: Picture;
+  readonly timeline: Timeline;
   readonly settings: Readonly<Record<string, string>>;
 }
 
 /** A run as the page shows it. It is of bounded size, so the ledger can go before the next run is read. */
-export interface Exhibit {
+export interface RunView {
   readonly result: RunResult;
   readonly description?: string;
   readonly data?: Omit<RunData, 'title'>;
 }
 
-export function exhibitOf({ result, played }: Reopened, withTimeline: boolean): Exhibit {
+export function runViewOf({ result, played }: Rejudged, withTimeline: boolean): RunView {
   const data =
     played && withTimeline
-      ? { picture: pictureOf(played.ledger, played.experiment), settings: allSettings(played.experiment) }
+      ? { timeline: timelineOf(played.history, played.experiment), settings: allSettings(played.experiment) }
       : undefined;
   return { result, description: played?.experiment.settings.description, data };
 }
 
-export interface Card extends Exhibit {
+export interface Card extends RunView {
   /** Its anchor in the page. */
   readonly id: string;
 }

@@ -5,13 +5,13 @@ import { readFileSync } from 'node:fs';
 import { isExploring } from '../../archive/stored-run.js';
 import { packageFile } from '../../experiment/package-files.js';
 import { type RunResult, worstFirst } from '../../judge/result.js';
-import { listed, sentence } from '../../judge/wording.js';
+import { formatList, sentence } from '../../judge/wording.js';
 import { type Content, Markup, markup } from '../markup.js';
 import { styleSheet } from '../picture/standalone.js';
-import { describeOrigin, describeVerdicts, type Review, shortTime, titleOf } from '../review.js';
+import { describeOrigin, describeVerdicts, type SuiteSummary, shortTime, titleOf } from '../review.js';
 import { verdictBadge } from './badges.js';
 import { runCard } from './card.js';
-import type { Card, Exhibit } from './exhibit.js';
+import type { Card, RunView } from './exhibit.js';
 import { findingsSection } from './findings.js';
 import { overview } from './overview.js';
 import { whatDiffers } from './pair.js';
@@ -19,8 +19,8 @@ import { trendsSection } from './trends.js';
 
 const MOST_OPEN_CARDS = 3;
 
-export function htmlPage(review: Review, exhibits: readonly Exhibit[]): string {
-  const cards = inReadingOrder(exhibits).map((exhibit, index): Card => ({ ...exhibit, id: `run-${index + 1}` }));
+export function htmlPage(review: SuiteSummary, views: readonly RunView[]): string {
+  const cards = inReadingOrder(views).map((view, index): Card => ({ ...view, id: `run-${index + 1}` }));
   const title = headline(cards.map(({ result }) => result));
   const newest = review.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
   const facts = [describeVerdicts(review.runs), newest && shortTime(newest), describeOrigin(review.origin)];
@@ -40,7 +40,7 @@ ${review.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">$
 `.text;
 }
 
-function sections({ trends }: Review, cards: readonly Card[]): Content {
+function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
   const [a, b, third] = cards;
   if (!a) return false;
   const notTried = cards.findLast(({ result }) => result.suite?.notTried)?.result.suite?.notTried ?? [];
@@ -76,11 +76,11 @@ function pairSection(differences?: Markup, cards?: readonly Markup[]): Markup {
 }
 
 /** Worst first; among equals, those that moved from their baseline. A sweep and a pair keep their own order. */
-function inReadingOrder(exhibits: readonly Exhibit[]): readonly Exhibit[] {
-  if (exhibits.length <= 2 || exhibits.every(({ result }) => isExploring(result.suite))) return exhibits;
-  const moved = ({ result: { baseline } }: Exhibit): number =>
+function inReadingOrder(views: readonly RunView[]): readonly RunView[] {
+  if (views.length <= 2 || views.every(({ result }) => isExploring(result.suite))) return views;
+  const moved = ({ result: { baseline } }: RunView): number =>
     baseline ? 2 * baseline.differences.length + baseline.notices.length : 0;
-  return exhibits.toSorted((a, b) => worstFirst(a.result, b.result) || moved(b) - moved(a));
+  return views.toSorted((a, b) => worstFirst(a.result, b.result) || moved(b) - moved(a));
 }
 
 function headline(runs: readonly RunResult[]): string {
@@ -91,6 +91,6 @@ function headline(runs: readonly RunResult[]): string {
   if (oneCommand && first?.suite?.subject !== undefined) return `check ${first.suite.subject}`;
   if (oneCommand && runs.length > 1 && isExploring(first?.suite)) return `${first?.suite?.command} ${first?.name}`;
   return names.length <= 2
-    ? listed(runs.length <= 2 ? [...new Set(runs.map(titleOf))] : names)
+    ? formatList(runs.length <= 2 ? [...new Set(runs.map(titleOf))] : names)
     : `${names.length} experiments`;
 }

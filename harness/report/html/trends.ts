@@ -3,11 +3,11 @@
 import { scaleLinear, scalePoint } from 'd3-scale';
 import type { Trend } from '../../archive/trend.js';
 import type { RunResult } from '../../judge/result.js';
-import { counted } from '../../judge/wording.js';
+import { pluralise } from '../../judge/wording.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { sourceOf } from '../outcomes.js';
 import { cross } from '../picture/symbols.js';
-import { describeTurn, shortCommit, shortTime, titleOf } from '../review.js';
+import { describeRegression, shortCommit, shortTime, titleOf } from '../review.js';
 import { figure, verdictBadge } from './badges.js';
 
 const MOST_POINTS = 60;
@@ -32,11 +32,11 @@ function trendCard(trend: Trend, _: number, all: readonly Trend[]): Markup {
     metrics.length > 0 &&
     markup`<div class="charts">${metrics.map((metric) => chart(metric, valuesOf(metric), points, trend.firstBad))}</div>`;
   const [first, last] = [points[0], points.at(-1)];
-  const turn = describeTurn(trend);
-  const open = all.length === 1 || (trend.firstBad && !trend.mended);
-  return markup`<details class="trend"${open && markup` open`}><summary>${last && verdictBadge(last.verdict)}<h3>${last ? titleOf(last) : trend.name}</h3><span class="world">${last && sourceOf(last)}</span><span class="brief">${counted(points.length, 'run')}, ${[...new Set([first, last].map((run) => run?.startedAt.slice(0, 10)))].join(' to ')}</span></summary>
-<div class="body">${turn && markup`<p class="remark ${trend.mended ? 'pass' : 'fail'}">${turn}</p>`}${charts(measured.filter((metric) => !steady.includes(metric)))}
-${steady.length > 0 && markup`<details class="fold"><summary>${counted(steady.length, 'metric')} did not move</summary>${charts(steady)}</details>`}</div></details>`;
+  const turn = describeRegression(trend);
+  const open = all.length === 1 || (trend.firstBad && !trend.recoveredRun);
+  return markup`<details class="trend"${open && markup` open`}><summary>${last && verdictBadge(last.verdict)}<h3>${last ? titleOf(last) : trend.name}</h3><span class="world">${last && sourceOf(last)}</span><span class="brief">${pluralise(points.length, 'run')}, ${[...new Set([first, last].map((run) => run?.startedAt.slice(0, 10)))].join(' to ')}</span></summary>
+<div class="body">${turn && markup`<p class="remark ${trend.recoveredRun ? 'pass' : 'fail'}">${turn}</p>`}${charts(measured.filter((metric) => !steady.includes(metric)))}
+${steady.length > 0 && markup`<details class="fold"><summary>${pluralise(steady.length, 'metric')} did not move</summary>${charts(steady)}</details>`}</div></details>`;
 }
 
 function chart(

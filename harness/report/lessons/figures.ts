@@ -6,9 +6,9 @@ import { readKeyPath, valueAt } from '../../experiment/key-path.js';
 import { suggest } from '../../experiment/suggest.js';
 import { INSPECTED, METRICS_OF, OF_SITES } from '../../experiment/vocabulary.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
-import { chosenSettings, settingChanges } from '../../judge/baseline/chosen-settings.js';
+import { nonDefaultSettings, settingChanges } from '../../judge/baseline/chosen-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
-import type { Ledger } from '../../judge/ledger.js';
+import type { History } from '../../judge/ledger.js';
 import type { Metrics, MetricValue } from '../../judge/metrics.js';
 import type { SiteRow } from '../../judge/result.js';
 import { MissedExpectationsError, missedByBaseline } from '../../run/lesson-misses.js';
@@ -17,7 +17,7 @@ import { markdownText } from '../markdown-text.js';
 import type { Marker } from './markers.js';
 
 export interface Simulation {
-  readonly ledger: Ledger;
+  readonly history: History;
   readonly metrics: Metrics;
   readonly sites?: readonly SiteRow[];
   /** Metrics that come out differently when a process takes less or more time to start. */
@@ -31,7 +31,7 @@ export interface Sources {
   baseline(experiment: Experiment): Baseline | undefined;
 }
 
-export interface Figure {
+export interface LessonFigure {
   readonly text: string;
   readonly dependsOnStartup: boolean;
 }
@@ -42,7 +42,7 @@ export async function figureOf(
   { real }: Marker,
   sources: Sources,
   locale: Locale,
-): Promise<Figure> {
+): Promise<LessonFigure> {
   const names: readonly string[] = METRICS_OF[experiment.kind];
   const ofSite = figure.startsWith(OF_SITES) && !real && figure in (await sources.simulation(experiment)).metrics;
   if (!names.includes(figure) && !figure.startsWith(INSPECTED) && !ofSite) {
@@ -77,7 +77,7 @@ function accepted(
   const { name } = experiment;
   const real = baseline?.real;
   if (!real) throw new BadInputError(`${name} has no real baseline. Run \`exitdrill accept ${name}\`.`);
-  if (settingChanges(real.settings, chosenSettings(experiment, 'real')).length > 0) {
+  if (settingChanges(real.settings, nonDefaultSettings(experiment, 'real')).length > 0) {
     throw new BadInputError(`the real baseline of ${name} is stale. Run \`exitdrill accept ${name}\`.`);
   }
   const labels = Object.keys(real.runners);

@@ -2,14 +2,14 @@ import { dirname, join, parse } from 'node:path';
 import { markdownTable } from 'markdown-table';
 import { BadInputError, describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
-import { shownPath } from '../../experiment/text-file.js';
+import { displayPath } from '../../experiment/text-file.js';
 import { MissedExpectationsError } from '../../run/lesson-misses.js';
 import { type Locale, labelOf } from '../locales.js';
 import { markdownText } from '../markdown-text.js';
 import { sourceOf } from '../outcomes.js';
-import { pictureOf } from '../picture/picture.js';
+import { timelineOf } from '../picture/picture.js';
 import { standaloneSvg } from '../picture/standalone.js';
-import { type Figure, figureOf, type Sources } from './figures.js';
+import { figureOf, type LessonFigure, type Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
 import { isSiteTable, siteGrid } from './site-tables.js';
 
@@ -23,7 +23,7 @@ export interface Lesson {
 
 /** Fills in every marker. Nothing outside them changes, not even a line ending. */
 export async function regenerate(file: string, text: string, sources: Sources, locale: Locale): Promise<Lesson> {
-  const markers = findMarkers(text, shownPath(file));
+  const markers = findMarkers(text, displayPath(file));
   const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
   const pictures = new Map<string, string>();
 
@@ -41,11 +41,11 @@ export async function regenerate(file: string, text: string, sources: Sources, l
 
     if (marker.real)
       throw new BadInputError('a baseline holds no timeline. Leave out "real" to draw the simulated run.');
-    const picture = `${parse(file).name}.${experiment.name}.svg`;
+    const svgFile = `${parse(file).name}.${experiment.name}.svg`;
     const title = `${experiment.name}: ${locale.words.timeline}`;
-    const { ledger } = await sources.simulation(experiment);
-    pictures.set(join(dirname(file), picture), standaloneSvg(pictureOf(ledger, experiment), experiment.name, locale));
-    const image = `![${markdownText(title)}](${encodeURIComponent(picture).replace(/[()]/g, '\\$&')})`;
+    const { history } = await sources.simulation(experiment);
+    pictures.set(join(dirname(file), svgFile), standaloneSvg(timelineOf(history, experiment), experiment.name, locale));
+    const image = `![${markdownText(title)}](${encodeURIComponent(svgFile).replace(/[()]/g, '\\$&')})`;
     // A line that starts with a comment is raw HTML to its end, so the image needs a line of its own.
     return `${newline}${marker.indent}${image}${newline}${marker.indent}`;
   };
@@ -85,9 +85,9 @@ async function table(
   };
   if (marker.figures.every(isSiteTable)) return linesOf(await siteGrid(experiments, marker.figures, sources, locale));
 
-  const rows: Figure[][] = [];
+  const rows: LessonFigure[][] = [];
   for (const experiment of experiments) {
-    const row: Figure[] = [{ text: markdownText(experiment.name), dependsOnStartup: false }];
+    const row: LessonFigure[] = [{ text: markdownText(experiment.name), dependsOnStartup: false }];
     for (const figure of marker.figures) row.push(await figureOf(experiment, figure, marker, sources, locale));
     rows.push(row);
   }
@@ -98,7 +98,7 @@ async function table(
   return linesOf([[locale.words.experiment, ...labels], ...rows.map((row) => row.map(marked))], footnote);
 }
 
-function marked({ text, dependsOnStartup }: Figure): string {
+function marked({ text, dependsOnStartup }: LessonFigure): string {
   return dependsOnStartup ? `${text}†` : text;
 }
 

@@ -1,10 +1,10 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { BadInputError, type Place } from '../../experiment/bad-input.js';
+import { BadInputError, type SourceLocation } from '../../experiment/bad-input.js';
 
 /** `<!-- exitdrill NAMES FIGURES [real] [runner=LABEL] -->`, and what stands between it and `<!-- /exitdrill -->`. */
 export interface Marker {
-  readonly place: Place;
+  readonly place: SourceLocation;
   readonly names: readonly string[];
   /** Metrics, the keys of settings, or `timeline`. */
   readonly figures: readonly string[];
@@ -25,7 +25,10 @@ export function findMarkers(text: string, source: string): Marker[] {
   const comments = [...text.matchAll(COMMENT)].filter(
     ({ index }) => !code.some(([from, to]) => from <= index && index < to),
   );
-  const placeAt = (offset: number): Place => ({ source, line: text.slice(0, offset).split(/\r\n?|\n/).length });
+  const placeAt = (offset: number): SourceLocation => ({
+    source,
+    line: text.slice(0, offset).split(/\r\n?|\n/).length,
+  });
 
   return comments.flatMap(({ 0: opening, 1: slash, 2: words = '', index }, position): Marker[] => {
     if (position % 2 === 1) return [];
@@ -43,7 +46,7 @@ export function findMarkers(text: string, source: string): Marker[] {
   });
 }
 
-function readWords(text: string, place: Place): Pick<Marker, 'names' | 'figures' | 'real'> {
+function readWords(text: string, place: SourceLocation): Pick<Marker, 'names' | 'figures' | 'real'> {
   const [names, figures, ...options] = text
     .trim()
     .replace(/\s*,\s*/g, ',')

@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import { grouped } from '../../judge/wording.js';
+import { formatNumber } from '../../judge/wording.js';
 import { markup } from '../markup.js';
 import type { Lane } from './frame.js';
 import { valueAxis } from './value-axis.js';
@@ -8,8 +8,8 @@ const HEIGHT_PX = 110;
 
 /** How many messages have been sent and have not ended. */
 export const backlogLane: Lane = (frame) => {
-  const { picture, x, isInView, locale } = frame;
-  const { backlog = [], endMs } = picture;
+  const { timeline, x, isInView, locale } = frame;
+  const { backlog = [], endMs } = timeline;
   if (backlog.length === 0) return undefined;
   const y = scaleLinear([0, Math.max(...backlog.map(([, messages]) => messages))], [HEIGHT_PX, 0]).nice(2);
   const steps = backlog.map(([atMs, messages]) => markup`H${x(atMs)}V${y(messages)}`);
@@ -20,7 +20,7 @@ export const backlogLane: Lane = (frame) => {
       frame.interactive &&
       width >= 1 &&
       isInView(atMs, untilMs) &&
-      markup`<rect class="band" x="${x(atMs)}" width="${width}" height="${HEIGHT_PX}" data-from="${atMs}" data-tip="${grouped(messages)} waiting"/>`
+      markup`<rect class="band" x="${x(atMs)}" width="${width}" height="${HEIGHT_PX}" data-from="${atMs}" data-tip="${formatNumber(messages)} waiting"/>`
     );
   });
   return {

@@ -1,5 +1,5 @@
 import { type Markup, markup } from '../markup.js';
-import type { Stretch } from '../units.js';
+import type { CalendarSpan } from '../units.js';
 import { CHARACTER_PX, type Lane } from './frame.js';
 import { outcomeSymbol } from './symbols.js';
 
@@ -7,7 +7,7 @@ const BAR_PX = 20;
 const ROW_PX = 38;
 
 /** A single day is too narrow to see, so what goes wrong on one has a mark. */
-export function dayMark(state: Stretch['state'], x: number, y: number): Markup | false {
+export function dayMark(state: CalendarSpan['state'], x: number, y: number): Markup | false {
   const look = state === 'doubled' ? 'rejected' : state === 'notRun' && 'dropped';
   return (
     look &&
@@ -16,12 +16,12 @@ export function dayMark(state: Stretch['state'], x: number, y: number): Markup |
 }
 
 /** A row for each site, on which the year is cut wherever its runs move. */
-export const calendarLane: Lane = ({ picture: { calendar }, x, left, isInView, locale }) => {
+export const calendarLane: Lane = ({ timeline: { calendar }, x, left, isInView, locale }) => {
   if (!calendar) return undefined;
-  const rows = calendar.rows.map(({ site, stretches }, index) => {
+  const rows = calendar.rows.map(({ site, spans }, index) => {
     const top = index * ROW_PX + ROW_PX - BAR_PX - 4;
-    const shown = stretches.filter(({ fromMs, toMs }) => isInView(fromMs, toMs));
-    const tipped = ({ fromMs, toMs, state, label }: Stretch, body: Markup | false): Markup | false =>
+    const shown = spans.filter(({ fromMs, toMs }) => isInView(fromMs, toMs));
+    const tipped = ({ fromMs, toMs, state, label }: CalendarSpan, body: Markup | false): Markup | false =>
       body &&
       markup`<g class="${state}" data-from="${fromMs}" data-to="${toMs}" data-tip="${site}: ${label}, ${locale.days[state]}">${body}</g>`;
     const bars = shown.map((stretch) => {

@@ -6,7 +6,7 @@ import { LOOK_OF } from '../outcomes.js';
 import { timeTicks } from '../time-axis.js';
 import { dayMark } from './calendar-lane.js';
 import { CHARACTER_PX, type Frame, type Lane } from './frame.js';
-import type { Picture } from './picture.js';
+import type { Timeline } from './picture.js';
 import { outcomeSymbol } from './symbols.js';
 
 export const MARGINS_PX = { left: 40, right: 16 } as const;
@@ -26,14 +26,14 @@ export interface View {
 }
 
 /** The lanes, one under the other, on one time axis. */
-export function drawPicture(
-  picture: Picture,
+export function drawTimelineSvg(
+  timeline: Timeline,
   { fromMs, toMs, widthPx, lanes, locale, interactive }: View,
 ): { readonly body: Markup; readonly heightPx: number } {
   const [left, right] = [MARGINS_PX.left, widthPx - MARGINS_PX.right];
   const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
   const frame: Frame = {
-    picture,
+    timeline,
     locale,
     x,
     left,
@@ -54,9 +54,9 @@ export function drawPicture(
   return { body: markup`${timeAxis(frame, top)}${guides(frame, top)}${drawn}${key.body}`, heightPx: key.bottom };
 }
 
-function timeAxis({ picture, x, left, right, locale }: Frame, bottom: number): Markup {
+function timeAxis({ timeline, x, left, right, locale }: Frame, bottom: number): Markup {
   const [fromMs = 0, toMs = 0] = x.domain();
-  const originMs = picture.calendar?.originMs;
+  const originMs = timeline.calendar?.originMs;
   return markup`${timeTicks(
     { fromMs, toMs },
     Math.max(2, (right - left) / (originMs === undefined ? 100 : 60)),
@@ -69,35 +69,33 @@ function timeAxis({ picture, x, left, right, locale }: Frame, bottom: number): M
 }
 
 /** A signal is carried down through the lanes, to show what it met. */
-function guides({ picture, x, isInView }: Frame, bottom: number): Markup {
-  const signals = picture.marks.filter(({ kind, atMs }) => kind === 'signal' && isInView(atMs));
+function guides({ timeline, x, isInView }: Frame, bottom: number): Markup {
+  const signals = timeline.marks.filter(({ kind, atMs }) => kind === 'signal' && isInView(atMs));
   return markup`${signals.length <= MOST_GUIDES && signals.map(({ atMs }) => markup`<path class="guide" d="M${x(atMs)} ${AXIS_PX + TITLE_PX + 26}V${bottom}"/>`)}`;
 }
 
 function legend(
-  { picture, locale, left, right }: Frame,
+  { timeline, locale, left, right }: Frame,
   top: number,
 ): { readonly body: Markup; readonly bottom: number } {
-  const [best] = OUTCOMES_OF[picture.kind];
-  const outcomes = OUTCOMES_OF[picture.kind].filter(
+  const [best] = OUTCOMES_OF[timeline.kind];
+  const outcomes = OUTCOMES_OF[timeline.kind].filter(
     (outcome) =>
-      picture.requests.some((request) => request.outcome === outcome) ||
-      (outcome === best && picture.bins.some(({ answered }) => answered > 0)),
+      timeline.requests.some((request) => request.outcome === outcome) ||
+      (outcome === best && timeline.bins.some(({ answered }) => answered > 0)),
   );
   const entries = [
-    ...[...new Set(picture.calendar?.rows.flatMap(({ stretches }) => stretches.map(({ state }) => state)))].map(
-      (state) => ({
-        style: state,
-        label: locale.days[state],
-        icon: dayMark(state, 6, 0) || markup`<rect class="bar" y="-5" width="12" height="10"/>`,
-      }),
-    ),
-    ...(picture.calendar ? [] : outcomes).map((outcome) => ({
+    ...[...new Set(timeline.calendar?.rows.flatMap(({ spans }) => spans.map(({ state }) => state)))].map((state) => ({
+      style: state,
+      label: locale.days[state],
+      icon: dayMark(state, 6, 0) || markup`<rect class="bar" y="-5" width="12" height="10"/>`,
+    })),
+    ...(timeline.calendar ? [] : outcomes).map((outcome) => ({
       style: LOOK_OF[outcome],
       label: locale.metrics[outcome].toLocaleLowerCase(locale.tag),
       icon: outcomeSymbol(LOOK_OF[outcome], 6, 0, 4),
     })),
-    ...[...new Set(picture.spans.map(({ state }) => state))].map((state) => ({
+    ...[...new Set(timeline.spans.map(({ state }) => state))].map((state) => ({
       style: state,
       label: locale.states[state],
       icon: markup`<rect class="bar" y="-5" width="12" height="10"/>`,

@@ -1,14 +1,14 @@
 import type { ScaleLinear } from 'd3-scale';
 import type { Locale } from '../locales.js';
 import type { Markup } from '../markup.js';
-import type { Picture } from './picture.js';
+import type { Timeline } from './picture.js';
 
 /** About how wide one character of a label is. */
 export const CHARACTER_PX = 6.4;
 
 /** What every lane is drawn into. */
 export interface Frame {
-  readonly picture: Picture;
+  readonly timeline: Timeline;
   readonly locale: Locale;
   /** From time to pixels. It clamps, so what runs out of view ends at the edge. */
   readonly x: ScaleLinear<number, number>;

@@ -8,13 +8,13 @@ const HEIGHT_PX = 56;
 
 /** Of the answered requests, where they ended: each by itself, or for a long run the median and the 99th percentile. */
 export const latencyLane: Lane = (frame) => {
-  const { picture, x, right, isInView } = frame;
-  const answered = picture.requests.filter(({ outcome }) => outcome === 'answered');
+  const { timeline, x, right, isInView } = frame;
+  const answered = timeline.requests.filter(({ outcome }) => outcome === 'answered');
   const latenciesMs = [
     ...answered.map(({ plannedMs, endedMs }) => endedMs - plannedMs),
-    ...picture.bins.flatMap(({ p99Ms }) => p99Ms ?? []),
+    ...timeline.bins.flatMap(({ p99Ms }) => p99Ms ?? []),
   ];
-  if (latenciesMs.length === 0 || UNIT_OF[picture.kind].noun !== 'request') return undefined;
+  if (latenciesMs.length === 0 || UNIT_OF[timeline.kind].noun !== 'request') return undefined;
   const y = scaleLinear([0, Math.max(1, ...latenciesMs)], [HEIGHT_PX, 0]).nice(2);
 
   const dots = answered
@@ -23,7 +23,7 @@ export const latencyLane: Lane = (frame) => {
       ({ id, plannedMs, endedMs }, _, all) =>
         markup`<circle class="reading" data-request="${id}" cx="${x(endedMs)}" cy="${y(endedMs - plannedMs)}" r="${all.length > 200 ? 1.3 : 2.5}"/>`,
     );
-  const bins = picture.bins.filter(({ fromMs, toMs }) => isInView(fromMs, toMs));
+  const bins = timeline.bins.filter(({ fromMs, toMs }) => isInView(fromMs, toMs));
   const lines = (bins.length > 0 ? (['p99Ms', 'p50Ms'] as const) : []).map((figure, index) => {
     // A stretch with no answers breaks the line.
     const steps = bins.map((bin, at) => {

@@ -6,7 +6,7 @@ const MOST_ROWS = 4;
 const LONGEST_LABEL = 44;
 
 /** A tick for each line of the worker's output, with its text where there is room. Zooming makes room. */
-export const logLane: Lane = ({ picture: { log }, x, left, right, isInView }) => {
+export const logLane: Lane = ({ timeline: { log }, x, left, right, isInView }) => {
   if (log.length === 0) return undefined;
   const rowEnds = Array.from({ length: Math.min(MOST_ROWS, log.length) }, () => left - 1);
   const lines = log

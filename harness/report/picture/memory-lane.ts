@@ -9,8 +9,8 @@ const HEIGHT_PX = 60;
 
 /** Memory against its limit. A new generation starts a new line. */
 export const memoryLane: Lane = (frame) => {
-  const { picture, x, left, right, isInView, locale } = frame;
-  const { source, readings, limitMiB } = picture.memory;
+  const { timeline, x, left, right, isInView, locale } = frame;
+  const { source, readings, limitMiB } = timeline.memory;
   if (readings.length === 0) return undefined;
   const y = scaleLinear([0, Math.max(limitMiB ?? 0, ...readings.map(([, mib]) => mib))], [HEIGHT_PX, 0]).nice(2);
 

@@ -12,12 +12,12 @@ const ROOMIEST_ROW_PX = 16;
 const BINS_PX = 96;
 
 /** Each request as a line from its planned send to its outcome, in the order of sending. */
-export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, interactive }) => {
-  if (picture.requests.length === 0 || picture.calendar) return undefined;
-  const binned = picture.bins.length > 0;
+export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, interactive }) => {
+  if (timeline.requests.length === 0 || timeline.calendar) return undefined;
+  const binned = timeline.bins.length > 0;
   // The height follows the whole run, so that the page stays still while zooming.
-  const height = Math.min(binned ? TALLEST_PX / 2 : TALLEST_PX, picture.requests.length * ROOMIEST_ROW_PX);
-  const shown = picture.requests.filter(({ plannedMs, endedMs }) => isInView(plannedMs, endedMs));
+  const height = Math.min(binned ? TALLEST_PX / 2 : TALLEST_PX, timeline.requests.length * ROOMIEST_ROW_PX);
+  const shown = timeline.requests.filter(({ plannedMs, endedMs }) => isInView(plannedMs, endedMs));
   const rowPx = Math.min(ROOMIEST_ROW_PX, height / shown.length);
   const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
 
@@ -37,9 +37,9 @@ export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, i
     }</g>`;
   });
   const troubles = [
-    ...new Set(picture.requests.map(({ outcome }) => locale.metrics[outcome].toLocaleLowerCase(locale.tag))),
+    ...new Set(timeline.requests.map(({ outcome }) => locale.metrics[outcome].toLocaleLowerCase(locale.tag))),
   ];
-  const title = locale.words[UNIT_OF[picture.kind].noun];
+  const title = locale.words[UNIT_OF[timeline.kind].noun];
   return {
     title: binned ? `${title}: ${troubles.join(', ')}` : title,
     height,
@@ -49,14 +49,14 @@ export const requestLane: Lane = ({ picture, x, left, right, isInView, locale, i
 
 /** For a long run: how many requests a second ended in each way. Failures lie at the bottom, where they can be seen. */
 export const binLane: Lane = (frame) => {
-  const { picture, x, isInView } = frame;
-  const [first] = picture.bins;
-  if (!first || picture.backlog || picture.calendar) return undefined;
+  const { timeline, x, isInView } = frame;
+  const [first] = timeline.bins;
+  if (!first || timeline.backlog || timeline.calendar) return undefined;
   const perSecond = 1000 / (first.toMs - first.fromMs);
-  const most = Math.max(...picture.bins.map((bin) => bin.answered + bin.rejected + bin.dropped));
+  const most = Math.max(...timeline.bins.map((bin) => bin.answered + bin.rejected + bin.dropped));
   const y = scaleLinear([0, most * perSecond], [BINS_PX, 0]).nice(2);
 
-  const bars = picture.bins
+  const bars = timeline.bins
     .filter(({ fromMs, toMs }) => isInView(fromMs, toMs))
     .map((bin) => {
       let base = BINS_PX;
@@ -70,7 +70,7 @@ export const binLane: Lane = (frame) => {
       });
       const tip = OUTCOMES.map(
         (look) =>
-          `${bin[look]} ${OUTCOMES_OF[picture.kind].filter((outcome) => LOOK_OF[outcome] === look).join(' or ')}`,
+          `${bin[look]} ${OUTCOMES_OF[timeline.kind].filter((outcome) => LOOK_OF[outcome] === look).join(' or ')}`,
       ).join(', ');
       return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
     });

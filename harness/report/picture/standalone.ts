@@ -5,9 +5,9 @@ import { Markup, markup } from '../markup.js';
 import { sourceOf } from '../outcomes.js';
 import { backlogLane } from './backlog-lane.js';
 import { calendarLane } from './calendar-lane.js';
-import { drawPicture, MARGINS_PX } from './draw.js';
+import { drawTimelineSvg, MARGINS_PX } from './draw.js';
 import { memoryLane } from './memory-lane.js';
-import type { Picture } from './picture.js';
+import type { Timeline } from './picture.js';
 import { binLane, requestLane } from './request-lanes.js';
 import { workerLane } from './worker-lane.js';
 
@@ -25,16 +25,22 @@ export function styleSheet(path: string): Markup {
 }
 
 /** An SVG file of a simulated run, for a lesson. */
-export function standaloneSvg(picture: Picture, name: string, locale: Locale): string {
+export function standaloneSvg(timeline: Timeline, name: string, locale: Locale): string {
   const lanes = [workerLane, calendarLane, backlogLane, binLane, requestLane, memoryLane];
-  const { body, heightPx } = drawPicture(picture, { fromMs: 0, toMs: picture.endMs, widthPx: WIDTH_PX, lanes, locale });
+  const { body, heightPx } = drawTimelineSvg(timeline, {
+    fromMs: 0,
+    toMs: timeline.endMs,
+    widthPx: WIDTH_PX,
+    lanes,
+    locale,
+  });
   const height = heightPx + HEADING_PX + 6;
   return markup`<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="${WIDTH_PX}" height="${height}" viewBox="0 0 ${WIDTH_PX} ${height}">
 <title>${name}: ${locale.words.timeline}</title>
 <style>${styleSheet('picture/picture.css')}</style>
 <rect class="paper" width="${WIDTH_PX}" height="${height}" rx="8"/>
 <text class="heading" x="${MARGINS_PX.left}" y="23">${name}</text>
-<text class="value" x="${WIDTH_PX - MARGINS_PX.right}" y="23">${locale.worlds[sourceOf({ ...picture, world: 'simulated' })]}</text>
+<text class="value" x="${WIDTH_PX - MARGINS_PX.right}" y="23">${locale.worlds[sourceOf({ ...timeline, world: 'simulated' })]}</text>
 <g transform="translate(0 ${HEADING_PX})">${body}</g>
 </svg>
 `.text;

@@ -9,12 +9,12 @@ const REPLICA_GAP_PX = 4;
 
 /** A row for each replica: its generations as bars, with the signals that they got above them. */
 export const workerLane: Lane = (frame) => {
-  const { picture, isInView, locale } = frame;
-  const replicas = [...new Set(picture.spans.map(({ replica }) => replica))].sort((a, b) => a - b);
+  const { timeline, isInView, locale } = frame;
+  const replicas = [...new Set(timeline.spans.map(({ replica }) => replica))].sort((a, b) => a - b);
   let bottom = -REPLICA_GAP_PX;
   const rows = replicas.map((replica) => {
-    const marks = picture.marks.filter((mark) => mark.replica === replica && isInView(mark.atMs));
-    const spans = picture.spans.filter((span) => span.replica === replica && isInView(span.fromMs, span.toMs));
+    const marks = timeline.marks.filter((mark) => mark.replica === replica && isInView(mark.atMs));
+    const spans = timeline.spans.filter((span) => span.replica === replica && isInView(span.fromMs, span.toMs));
     const signals = placeLabels(
       marks.filter(({ kind }) => kind === 'signal' || kind === 'fault'),
       frame,

@@ -1,10 +1,10 @@
 import { LOCALES } from '../locales.js';
-import { plain } from '../plain-text.js';
-import type { Calendar, Stretch } from '../units.js';
+import { sanitise } from '../plain-text.js';
+import type { Calendar, CalendarSpan } from '../units.js';
 import { colour, type Paint } from './style.js';
 
 /** Where several share a column, the later in this list is shown. */
-const GLYPHS: Readonly<Record<Stretch['state'], readonly [character: string, paint: Paint]>> = {
+const GLYPHS: Readonly<Record<CalendarSpan['state'], readonly [character: string, paint: Paint]>> = {
   onTarget: ['█', colour.green],
   offTarget: ['░', colour.yellow],
   drifted: ['▒', colour.yellow],
@@ -17,16 +17,16 @@ export function calendarCells(
   columnOf: (atMs: number) => number,
 ): { rows: [site: string, cells: string][]; key: string } {
   const glyphs = Object.entries(GLYPHS).map(([state, [character, paint]]) => ({
-    state: state as Stretch['state'],
+    state: state as CalendarSpan['state'],
     cell: paint(character),
   }));
-  const drawn = rows.map(({ site, stretches }): [string, string] => {
+  const drawn = rows.map(({ site, spans }): [string, string] => {
     const cells = Array.from({ length: columnOf(Infinity) + 1 }, () => ' ');
     for (const { state, cell } of glyphs) {
-      for (const { fromMs, toMs } of stretches.filter((stretch) => stretch.state === state))
+      for (const { fromMs, toMs } of spans.filter((stretch) => stretch.state === state))
         cells.fill(cell, columnOf(fromMs), columnOf(toMs - 1) + 1);
     }
-    return [plain(site), cells.join('')];
+    return [sanitise(site), cells.join('')];
   });
   const used = glyphs.filter(({ cell }) => drawn.some(([, cells]) => cells.includes(cell)));
   return {

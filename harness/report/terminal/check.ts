@@ -1,11 +1,11 @@
-import type { Step } from '../../check/check.js';
-import { type Checkup, isTheServers } from '../../check/checkup.js';
+import type { DrillResult } from '../../check/check.js';
+import { type CheckSummary, isServerFinding } from '../../check/checkup.js';
 import { DRILLS } from '../../check/drills.js';
 import { sum } from '../../judge/figures.js';
 import type { LossGroup } from '../../judge/losses.js';
 import type { RunResult } from '../../judge/result.js';
-import { grouped, time } from '../../judge/wording.js';
-import { plain } from '../plain-text.js';
+import { formatDuration, formatNumber } from '../../judge/wording.js';
+import { sanitise } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { lastLog, verdictLine } from './run.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, type Paint, paragraph, SEVERITY_PAINT, verdictWord } from './style.js';
@@ -14,12 +14,12 @@ import { drawTimeline } from './timeline.js';
 const NAME_WIDTH = Math.max(...DRILLS.map(({ name }) => name.length));
 
 /** One line for a drill, as soon as it is over. */
-export function describeStep(step: Step): string {
+export function describeDrill(step: DrillResult): string {
   const name = step.written.name.padEnd(NAME_WIDTH);
   if ('skipped' in step) return hanging(colour.dim(`${name}  skipped`), colour.dim(step.skipped));
-  const { result, ledger } = step.run;
+  const { result, history } = step.run;
   const label = `${name}  ${verdictWord(result.verdict)}${' '.repeat(Math.max(0, 'skipped'.length - result.verdict.length))}`;
-  return hanging(label, factsOf(result, ledger.lives[0]?.readyMs).join(', '));
+  return hanging(label, factsOf(result, history.generations[0]?.readyMs).join(', '));
 }
 
 function factsOf(result: RunResult, readyMs: number | undefined): string[] {
@@ -28,11 +28,11 @@ function factsOf(result: RunResult, readyMs: number | undefined): string[] {
   const facts = [
     ...outcomesOf(result),
     ending === 'never-ready' && 'never got ready',
-    name === 'control' && readyMs && `ready in ${time(readyMs)}`,
-    name === 'control' && latencyP50Ms && `${time(latencyP50Ms)} a request`,
-    stopMs && `${graceKills ? 'killed after' : 'exited in'} ${time(stopMs)}`,
-    ending === 'complete' && downtimeMs && name !== 'liveness' && `down for ${time(downtimeMs)}`,
-    ...findings.filter(isTheServers).map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
+    name === 'control' && readyMs && `ready in ${formatDuration(readyMs)}`,
+    name === 'control' && latencyP50Ms && `${formatDuration(latencyP50Ms)} a request`,
+    stopMs && `${graceKills ? 'killed after' : 'exited in'} ${formatDuration(stopMs)}`,
+    ending === 'complete' && downtimeMs && name !== 'liveness' && `down for ${formatDuration(downtimeMs)}`,
+    ...findings.filter(isServerFinding).map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
   ];
   return facts.filter((fact) => typeof fact === 'string');
 }
@@ -50,33 +50,33 @@ function outcomesOf({ metrics, losses }: RunResult): string[] {
     [killed, 'lost to the kill', colour.dim],
     [late, 'refused once it had closed', colour.dim],
   ];
-  return counts.flatMap(([count, what, paint]) => (count ? paint(`${grouped(count)} ${what}`) : []));
+  return counts.flatMap(([count, what, paint]) => (count ? paint(`${formatNumber(count)} ${what}`) : []));
 }
 
 /** Each finding, under the timeline of the drill that showed it. */
-export function describeCheckup(checkup: Checkup, steps: readonly Step[]): string {
+export function describeCheck(summary: CheckSummary, steps: readonly DrillResult[]): string {
   const runs = steps.flatMap((step) => ('run' in step ? step.run : []));
-  const shown = checkup.findings.map((finding, index, all) => {
+  const shown = summary.findings.map((finding, index, all) => {
     const run = runs.find(({ result }) => result.name === finding.drill);
     const isFirstOfDrill = all.findIndex(({ drill }) => drill === finding.drill) === index;
     const timeline =
       run &&
       isFirstOfDrill &&
       finding.severity !== 'note' &&
-      run.ledger.requests.length > 0 &&
-      drawTimeline(run.experiment, run.ledger);
+      run.history.requests.length > 0 &&
+      drawTimeline(run.experiment, run.history);
     return blocks(describeFinding(finding, `in ${finding.drill}`), timeline);
   });
-  const worst = checkup.findings.find(({ severity }) => severity !== 'note');
+  const worst = summary.findings.find(({ severity }) => severity !== 'note');
   return blocks(
     ...shown,
     ...runs.map(({ result }) => lastLog(result)),
-    checkup.notTried.length > 0 && [
+    summary.notTried.length > 0 && [
       paragraph('Not tried:'),
-      ...checkup.notTried.map((gap) => hanging(colour.dim('-'), colour.dim(plain(gap)), 4)),
+      ...summary.notTried.map((gap) => hanging(colour.dim('-'), colour.dim(sanitise(gap)), 4)),
     ],
     [
-      verdictLine(checkup),
+      verdictLine(summary),
       ...(worst ? [`  ${colour.dim(`For fixes by language: exitdrill explain ${worst.code}`)}`] : []),
     ],
   );

@@ -1,27 +1,27 @@
 import type { Diff } from '../../archive/diff.js';
-import type { Reopened } from '../../archive/reopen.js';
-import { shownPath } from '../../experiment/text-file.js';
-import { plain } from '../plain-text.js';
+import type { Rejudged } from '../../archive/reopen.js';
+import { displayPath } from '../../experiment/text-file.js';
+import { sanitise } from '../plain-text.js';
 import { DIRECTION_PAINT, heading } from './run.js';
 import { blocks, colour, paragraph, verdictWord } from './style.js';
 import { table } from './table.js';
 import { drawTimeline } from './timeline.js';
 
-export function describeDiff(a: Reopened, b: Reopened, { settings, metrics, findings }: Diff): string {
-  const side = (letter: string, { result, played }: Reopened): string =>
+export function describeDiff(a: Rejudged, b: Rejudged, { settings, metrics, findings }: Diff): string {
+  const side = (letter: string, { result, played }: Rejudged): string =>
     blocks(
       [
         `${colour.bold(letter)} ${heading(result)}  ${verdictWord(result.verdict)}${result.partial ? ' (partial)' : ''}`,
-        `  ${colour.dim(plain(shownPath(result.dir)))}`,
+        `  ${colour.dim(sanitise(displayPath(result.dir)))}`,
       ],
-      played && drawTimeline(played.experiment, played.ledger),
-      paragraph(plain(result.summary)),
+      played && drawTimeline(played.experiment, played.history),
+      paragraph(sanitise(result.summary)),
     );
-  const cell = (value: unknown): string => plain(String(value ?? '-'));
+  const cell = (value: unknown): string => sanitise(String(value ?? '-'));
   const rows = [
-    ...settings.map((change) => [plain(change.key), cell(change.a), cell(change.b), colour.dim('setting')]),
+    ...settings.map((change) => [sanitise(change.key), cell(change.a), cell(change.b), colour.dim('setting')]),
     ...metrics.map(({ metric, direction, ...values }) => [
-      plain(metric),
+      sanitise(metric),
       cell(values.a),
       cell(values.b),
       direction === 'noise' ? colour.dim('within noise') : DIRECTION_PAINT[direction](direction),

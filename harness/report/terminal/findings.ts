@@ -1,6 +1,6 @@
 import type { FindingCode } from '../../judge/diagnose.js';
 import type { Explanation, Finding } from '../../judge/findings/rule.js';
-import { plain } from '../plain-text.js';
+import { sanitise } from '../plain-text.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';
 
 export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'code'>): string {
@@ -8,7 +8,7 @@ export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'c
 }
 
 export function describeFinding(finding: Finding, aside = ''): string {
-  const part = (label: string, text: string): string => hanging(colour.dim(label.padEnd(5)), plain(text), 4);
+  const part = (label: string, text: string): string => hanging(colour.dim(label.padEnd(5)), sanitise(text), 4);
   return [
     `  ${findingHeading(finding)}${aside && `  ${colour.dim(aside)}`}`,
     part('Seen', finding.message),

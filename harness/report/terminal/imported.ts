@@ -1,6 +1,6 @@
 import type { Imported } from '../../experiment/platforms/notes.js';
 import { importLines } from '../import-lines.js';
-import { plain } from '../plain-text.js';
+import { sanitise } from '../plain-text.js';
 import { colour, hanging, paragraph } from './style.js';
 
 export function describeImport(imported: Imported): string {
@@ -8,9 +8,9 @@ export function describeImport(imported: Imported): string {
   const lines = importLines(imported).map(([label, text], index, all) =>
     hanging(
       colour.dim((label === all[index - 1]?.[0] ? '' : label).padEnd(9)),
-      label === 'taken' ? plain(text) : colour.dim(plain(text)),
+      label === 'taken' ? sanitise(text) : colour.dim(sanitise(text)),
       4,
     ),
   );
-  return [paragraph(plain(`From ${file} (${profile}, ${service}):`)), ...lines].join('\n');
+  return [paragraph(sanitise(`From ${file} (${profile}, ${service}):`)), ...lines].join('\n');
 }

@@ -1,7 +1,7 @@
 import type { HistoryEvent, Sink } from '../../history/events.js';
 import { OUTCOMES } from '../../judge/request-table.js';
-import { grouped, time } from '../../judge/wording.js';
-import { plain } from '../plain-text.js';
+import { formatDuration, formatNumber } from '../../judge/wording.js';
+import { sanitise } from '../plain-text.js';
 import { colour } from './style.js';
 
 const REDRAW_MS = 100;
@@ -35,8 +35,8 @@ export class Progress {
     let state = '';
     let atMs = 0;
     this.#status = () =>
-      `${plain(name)}  ${time(atMs)}  ${state}  ${[...counts]
-        .map(([outcome, count]) => `${grouped(count)} ${outcome}`)
+      `${sanitise(name)}  ${formatDuration(atMs)}  ${state}  ${[...counts]
+        .map(([outcome, count]) => `${formatNumber(count)} ${outcome}`)
         .join(', ')}`;
     return (event) => {
       atMs = event.atMs;

@@ -1,5 +1,5 @@
 import type { Row } from '../../judge/result.js';
-import { plain } from '../plain-text.js';
+import { sanitise } from '../plain-text.js';
 import { cellText, columnsOf } from '../rows.js';
 import { blocks, colour, hanging } from './style.js';
 import { table } from './table.js';
@@ -8,7 +8,7 @@ const WIDEST_CELL = 22;
 
 /** A column that would not fit the table is listed under it. */
 export function describeRows(rows: readonly Row[]): string {
-  const cell = (row: Row, column: string): string => plain(cellText(row[column]));
+  const cell = (row: Row, column: string): string => sanitise(cellText(row[column]));
   const [name = '', ...others] = columnsOf(rows);
   const columns = [name, ...others.filter((column) => rows.every((row) => cell(row, column).length <= WIDEST_CELL))];
   const nameWidth = Math.max(...rows.map((row) => cell(row, name).length));

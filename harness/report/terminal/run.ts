@@ -1,13 +1,13 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { shownPath } from '../../experiment/text-file.js';
+import { displayPath } from '../../experiment/text-file.js';
 import { INSPECTED, OF_SITES, OUTCOMES_OF } from '../../experiment/vocabulary.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
-import type { Ledger } from '../../judge/ledger.js';
+import type { History } from '../../judge/ledger.js';
 import type { RunResult } from '../../judge/result.js';
-import { counted, grouped, sentence, withFullStop } from '../../judge/wording.js';
+import { formatNumber, pluralise, sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
-import { plain } from '../plain-text.js';
+import { sanitise } from '../plain-text.js';
 import { describeFinding } from './findings.js';
 import { describeImport } from './imported.js';
 import { describeRows } from './rows.js';
@@ -16,25 +16,29 @@ import { drawTimeline } from './timeline.js';
 
 export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
 
-export function describeRun(experiment: Experiment, ledger: Ledger, result: RunResult): string {
+export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
   const { description } = experiment.settings;
   const loaded = result.metrics[UNIT_OF[experiment.kind].total] !== 0;
   return blocks(
-    [heading(result), ...overridesLine(result), ...(description ? [paragraph(colour.dim(plain(description)), 0)] : [])],
+    [
+      heading(result),
+      ...overridesLine(result),
+      ...(description ? [paragraph(colour.dim(sanitise(description)), 0)] : []),
+    ],
     result.imported && describeImport(result.imported),
     loaded && [`  ${counts(result)}`, ...otherMetrics(result)],
-    loaded && drawTimeline(experiment, ledger),
+    loaded && drawTimeline(experiment, history),
     result.sites && describeRows(result.sites),
     result.replicas && describeRows(result.replicas),
-    loaded && paragraph(plain(result.summary)),
+    loaded && paragraph(sanitise(result.summary)),
     ...result.findings.map((finding) => describeFinding(finding)),
     lastLog(result),
     result.baseline && baselineLines(result.baseline),
     noticeLines(result),
     [
       verdictLine(result),
-      ...remarks(result, ledger).map((remark) => paragraph(colour.dim(remark))),
-      `  ${colour.dim(plain(shownPath(result.dir)))}`,
+      ...remarks(result, history).map((remark) => paragraph(colour.dim(remark))),
+      `  ${colour.dim(sanitise(displayPath(result.dir)))}`,
     ],
   );
 }
@@ -45,15 +49,15 @@ export function describeRunBriefly(result: RunResult): string {
 }
 
 export function noticeLines({ notices = [] }: Pick<RunResult, 'notices'>): string[] {
-  return notices.map((notice) => hanging(colour.yellow('notice'), plain(withFullStop(notice))));
+  return notices.map((notice) => hanging(colour.yellow('notice'), sanitise(withFullStop(notice))));
 }
 
 function overridesLine({ suite }: RunResult): string[] {
-  return suite?.overrides ? [paragraph(colour.dim(plain(`With ${suite.overrides.join(' ')}`)), 0)] : [];
+  return suite?.overrides ? [paragraph(colour.dim(sanitise(`With ${suite.overrides.join(' ')}`)), 0)] : [];
 }
 
 export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {
-  return hanging(verdictWord(verdict), plain(withFullStop(reason ?? '')));
+  return hanging(verdictWord(verdict), sanitise(withFullStop(reason ?? '')));
 }
 
 export function lastLog({ lastLogLines }: Pick<RunResult, 'lastLogLines'>): string[] {
@@ -61,7 +65,7 @@ export function lastLog({ lastLogLines }: Pick<RunResult, 'lastLogLines'>): stri
   if (lastLogLines.length === 0) return [paragraph(colour.dim('The worker wrote no output.'))];
   return [
     paragraph(colour.dim("The worker's last lines:")),
-    ...lastLogLines.map((line) => `  ${colour.dim('│')} ${plain(line)}`),
+    ...lastLogLines.map((line) => `  ${colour.dim('│')} ${sanitise(line)}`),
   ];
 }
 
@@ -70,17 +74,17 @@ export function differenceLine(difference: Difference): string {
 }
 
 export function heading(run: Pick<RunResult, 'name' | 'kind' | 'world'>): string {
-  return `${colour.bold(plain(run.name))} ${colour.dim(`(${sourceOf(run)})`)}`;
+  return `${colour.bold(sanitise(run.name))} ${colour.dim(`(${sourceOf(run)})`)}`;
 }
 
 function counts(result: RunResult): string {
   const { total } = UNIT_OF[result.kind ?? 'http'];
   const parts = outcomeCounts(result).map(({ outcome, count }) =>
-    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${grouped(count)} ${wordFor(outcome)}`),
+    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${formatNumber(count)} ${wordFor(outcome)}`),
   );
-  const byCause = Object.entries(result.causes).map(([cause, times]) => `${grouped(times)} ${cause}`);
+  const byCause = Object.entries(result.causes).map(([cause, times]) => `${formatNumber(times)} ${cause}`);
   const count = Number(result.metrics[total]);
-  const all = `${counted(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
+  const all = `${pluralise(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
 }
 
@@ -103,16 +107,16 @@ function baselineLines({ state, differences, ungated, notices }: Comparison): st
     ...(ungated.length > 0
       ? [paragraph(colour.dim(`Ungated, with no range for this runner: ${ungated.join(', ')}.`))]
       : []),
-    ...notices.map((notice) => hanging(colour.yellow('notice'), plain(sentence(notice)))),
+    ...notices.map((notice) => hanging(colour.yellow('notice'), sanitise(sentence(notice)))),
   ];
 }
 
-function remarks({ verdict, retried, earlierAttempts, disturbance }: RunResult, { unsettled }: Ledger): string[] {
+function remarks({ verdict, retried, earlierAttempts, disturbance }: RunResult, { unsettled }: History): string[] {
   return [
     ...(retried ? [`Retried: this was attempt ${earlierAttempts.length + 1}. Every attempt is stored.`] : []),
     ...(verdict === 'pass' && disturbance.state === 'disturbed'
       ? [sentence(`it passed though ${describeDisturbance(disturbance)}`)]
       : []),
-    ...(unsettled > 0 ? [`${counted(unsettled, 'request was', 'requests were')} still open, and not counted.`] : []),
+    ...(unsettled > 0 ? [`${pluralise(unsettled, 'request was', 'requests were')} still open, and not counted.`] : []),
   ];
 }

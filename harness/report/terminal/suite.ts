@@ -1,42 +1,45 @@
 import type { RunResult } from '../../judge/result.js';
-import { grouped, sentence, withFullStop } from '../../judge/wording.js';
+import { formatNumber, sentence, withFullStop } from '../../judge/wording.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
-import { plain } from '../plain-text.js';
-import { caveatsOf, describeJudged, describeTurn, type Review, titleOf } from '../review.js';
+import { sanitise } from '../plain-text.js';
+import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, titleOf } from '../review.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 import { table } from './table.js';
 
-export function describeSuite(review: Review): string {
+export function describeSuite(review: SuiteSummary): string {
   const { verdict, runs, gaps, trends, notes } = review;
   const bothWorlds = new Set(runs.map(sourceOf)).size > 1;
-  const label = (run: RunResult): string => plain(titleOf(run)) + (bothWorlds ? colour.dim(` (${sourceOf(run)})`) : '');
+  const label = (run: RunResult): string =>
+    sanitise(titleOf(run)) + (bothWorlds ? colour.dim(` (${sourceOf(run)})`) : '');
   const rows = runs.map((run) => [
     label(run),
     verdictWord(run.verdict) + (run.retried ? ' (retried)' : ''),
     outcomeCounts(run)
       .flatMap(({ outcome, count }) =>
-        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${grouped(count)} ${wordFor(outcome)}`) : [],
+        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${formatNumber(count)} ${wordFor(outcome)}`) : [],
       )
       .join(', '),
     run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),
   ]);
   const turns = trends.flatMap((trend) => {
-    const turn = describeTurn(trend);
-    return turn && trend.firstBad ? hanging(colour.bold(label(trend.firstBad)), plain(turn)) : [];
+    const turn = describeRegression(trend);
+    return turn && trend.firstBad ? hanging(colour.bold(label(trend.firstBad)), sanitise(turn)) : [];
   });
   // Repeats say the same, so each line is given once.
   const notices = [
-    ...new Set(runs.flatMap((run) => caveatsOf(run).map((caveat) => `${label(run)}: ${plain(withFullStop(caveat))}`))),
-    ...notes.map((note) => plain(sentence(note))),
+    ...new Set(
+      runs.flatMap((run) => caveatsOf(run).map((caveat) => `${label(run)}: ${sanitise(withFullStop(caveat))}`)),
+    ),
+    ...notes.map((note) => sanitise(sentence(note))),
   ].map((text) => hanging(colour.yellow('notice'), text));
   return blocks(
     runs.length > 0 && table(['experiment', 'verdict', 'outcomes', 'findings'], rows),
-    runs.flatMap((run) => (run.reason ? hanging(colour.bold(label(run)), plain(withFullStop(run.reason))) : [])),
+    runs.flatMap((run) => (run.reason ? hanging(colour.bold(label(run)), sanitise(withFullStop(run.reason))) : [])),
     notices,
     turns,
     hanging(
       verdictWord(verdict),
-      plain([describeJudged(review), ...gaps.map(({ reason }) => sentence(reason))].join(' ')),
+      sanitise([describeJudged(review), ...gaps.map(({ reason }) => sentence(reason))].join(' ')),
     ),
   );
 }

@@ -1,8 +1,8 @@
 import { OF_SITES } from '../../experiment/vocabulary.js';
-import { traitsOf } from '../../judge/kinds.js';
+import { metricInfo } from '../../judge/kinds.js';
 import type { RunResult } from '../../judge/result.js';
 import { outcomeCounts } from '../outcomes.js';
-import { plain } from '../plain-text.js';
+import { sanitise } from '../plain-text.js';
 import { heading, verdictLine } from './run.js';
 import { blocks, colour, SEVERITY_PAINT } from './style.js';
 import { table } from './table.js';
@@ -16,7 +16,7 @@ function sweepColumns(rows: readonly RunResult[]): string[] {
   return [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))].filter((metric) => {
     const values = rows.map(({ metrics }) => Number(metrics[metric]));
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    const { varies } = traitsOf(metric);
+    const { varies } = metricInfo(metric);
     const noise = varies === 'always' && rows[0]?.world === 'real' ? Math.max(NOTABLE.least, low * NOTABLE.share) : 0;
     return outcomes.includes(metric) || (varies !== 'harness' && !metric.startsWith(OF_SITES) && high - low > noise);
   });
@@ -27,7 +27,7 @@ export function describeSweep(rows: readonly RunResult[]): string {
   if (!first) return '';
   const columns = sweepColumns(rows);
   const cells = rows.map(({ values = {}, metrics, findings, verdict, disturbance }) => [
-    ...Object.values(values).map(plain),
+    ...Object.values(values).map(sanitise),
     ...columns.map((metric) => String(metrics[metric] ?? '-')),
     [
       ...findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
@@ -45,7 +45,7 @@ export function describeSweep(rows: readonly RunResult[]): string {
     );
   return blocks(
     heading(first),
-    table([...Object.keys(first.values ?? {}).map(plain), ...columns, 'findings'], cells),
+    table([...Object.keys(first.values ?? {}).map(sanitise), ...columns, 'findings'], cells),
     troubles,
   );
 }

@@ -1,13 +1,13 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import { OUTCOMES_OF, type OutcomeOf } from '../../experiment/vocabulary.js';
 import { highest, sum } from '../../judge/figures.js';
-import type { Ledger } from '../../judge/ledger.js';
-import { unitsOf } from '../kinds.js';
+import type { History } from '../../judge/ledger.js';
+import { workItemsOf } from '../kinds.js';
 import { LOCALES } from '../locales.js';
 import { LOOK_OF, UNIT_OF, wordFor } from '../outcomes.js';
 import { timeTicks } from '../time-axis.js';
 import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../timeline.js';
-import type { Unit, Units } from '../units.js';
+import type { WorkItem, WorkItems } from '../units.js';
 import { calendarCells } from './calendar.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 
@@ -37,12 +37,12 @@ const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal' | 'fa
 type ColumnOf = (atMs: number) => number;
 
 /** The worker's life above the requests' outcomes, on one axis. A number counts the requests that ended there. */
-export function drawTimeline(experiment: Experiment, ledger: Ledger): string[] {
-  const { all: units, backlog, calendar } = unitsOf(experiment, ledger);
-  if ((ledger.lives.length === 0 && !calendar) || ledger.endMs === 0) return [];
-  const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / ledger.endMs) * COLUMNS)));
-  const [allSpans, allMarks] = [stateSpans(ledger), marks(ledger)];
-  const workers = [...new Set(ledger.lives.map(({ replica }) => replica))].map((number) => {
+export function drawTimeline(experiment: Experiment, history: History): string[] {
+  const { all: units, backlog, calendar } = workItemsOf(experiment, history);
+  if ((history.generations.length === 0 && !calendar) || history.endMs === 0) return [];
+  const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / history.endMs) * COLUMNS)));
+  const [allSpans, allMarks] = [stateSpans(history), marks(history)];
+  const workers = [...new Set(history.generations.map(({ replica }) => replica))].map((number) => {
     const own = <Each extends { readonly replica: number }>(all: readonly Each[]): Each[] =>
       all.filter(({ replica }) => replica === number);
     const signals = own(allMarks).filter(({ kind }) => kind === 'signal' || kind === 'fault');
@@ -50,7 +50,7 @@ export function drawTimeline(experiment: Experiment, ledger: Ledger): string[] {
   });
   const legend = Object.values(GLYPHS).filter((glyph) => workers.some(({ cells }) => cells.includes(glyph)));
   const axis = timeTicks(
-    { fromMs: 0, toMs: ledger.endMs },
+    { fromMs: 0, toMs: history.endMs },
     COLUMNS / (calendar ? 6 : 14),
     LOCALES.en,
     calendar?.originMs,
@@ -123,7 +123,7 @@ function bars(counts: readonly number[]): string {
   return counts.map((count) => LEVELS[Math.ceil((count / most) * LEVELS.length) - 1] ?? ' ').join('');
 }
 
-function backlogRow(backlog: NonNullable<Units['backlog']>, columnOf: ColumnOf): string {
+function backlogRow(backlog: NonNullable<WorkItems['backlog']>, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const [index, [atMs, messages]] of backlog.entries()) {
     const last = columnOf(backlog[index + 1]?.[0] ?? atMs);
@@ -133,7 +133,7 @@ function backlogRow(backlog: NonNullable<Units['backlog']>, columnOf: ColumnOf):
   return bars(counts);
 }
 
-function inFlightRow(requests: Iterable<Unit>, columnOf: ColumnOf): string {
+function inFlightRow(requests: Iterable<WorkItem>, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { writtenMs, endedMs } of requests) {
     if (writtenMs === undefined) continue;
@@ -144,7 +144,7 @@ function inFlightRow(requests: Iterable<Unit>, columnOf: ColumnOf): string {
 }
 
 /** Requests that end close together are shown as their total. Where there is no room for totals, the row is bars. */
-function outcomeRow(requests: Iterable<Unit>, wanted: OutcomeOf, columnOf: ColumnOf): string {
+function outcomeRow(requests: Iterable<WorkItem>, wanted: OutcomeOf, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { outcome, endedMs } of requests) {
     if (outcome === wanted) counts[columnOf(endedMs)] = (counts[columnOf(endedMs)] ?? 0) + 1;

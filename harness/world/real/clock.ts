@@ -1,5 +1,5 @@
 import { roundMs } from '../../history/events.js';
-import { Agenda, type Timer } from '../agenda.js';
+import { type Timer, TimerQueue } from '../agenda.js';
 import type { Cancellable, Clock } from '../world.js';
 
 /** Longer delays overflow setTimeout. */
@@ -14,7 +14,7 @@ export function monotonicMs(): number {
 /** One of Node's timers serves them all. One for each request would cost more than sending it. */
 export class SystemClock implements Clock {
   readonly #originMs = monotonicMs();
-  readonly #agenda = new Agenda();
+  readonly #timers = new TimerQueue();
   #timeout: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #wakesAtMs = Infinity;
@@ -42,7 +42,7 @@ export class SystemClock implements Clock {
     return this.#set(this.nowMs() + delayMs, action);
   }
 
-  lastAt(atMs: number, action: () => void): Cancellable {
+  atEndOfInstant(atMs: number, action: () => void): Cancellable {
     return this.at(atMs, action);
   }
 
@@ -53,7 +53,7 @@ export class SystemClock implements Clock {
 
   #set(atMs: number, action: () => void): Cancellable {
     if (atMs < this.#wakesAtMs) this.#wakeAt(atMs);
-    return this.#agenda.add(atMs, false, action);
+    return this.#timers.add(atMs, false, action);
   }
 
   #sleep(): void {
@@ -74,11 +74,11 @@ export class SystemClock implements Clock {
   #fireDue(): void {
     const nowMs = this.nowMs();
     const due: (Timer | undefined)[] = [];
-    while (this.#agenda.nextMs <= nowMs) due.push(this.#agenda.take());
+    while (this.#timers.nextMs <= nowMs) due.push(this.#timers.take());
     try {
       for (const timer of due) if (!this.#closed) timer?.action?.();
     } finally {
-      this.#wakeAt(this.#agenda.nextMs);
+      this.#wakeAt(this.#timers.nextMs);
     }
   }
 }

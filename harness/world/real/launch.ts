@@ -1,36 +1,40 @@
 /** From the experiment's words for a command to what the operating system is given. */
 import { resolve } from 'node:path';
-import type { Command, ProcessExperiment, Release, TextOrSecret } from '../../experiment/experiment.js';
+import type { Command, ProcessExperiment, TextOrSecret, WorkerVersion } from '../../experiment/experiment.js';
 import { type KeyPath, phasePath } from '../../experiment/key-path.js';
 import { packageFile } from '../../experiment/package-files.js';
 import type { Launch } from './keeper/protocol.js';
 import { keepsOwnPort } from './variables.js';
 
 /** What a run is given to work with, afresh each time. */
-export interface Places {
+export interface Endpoints {
   readonly port: number;
   readonly scratchDir: string;
   /** By the service's name. */
   readonly servicePorts: Readonly<Record<string, number>>;
 }
 
-export function workerLaunch(experiment: ProcessExperiment, { program, env }: Release, places: Places): Launch {
+export function workerLaunch(
+  experiment: ProcessExperiment,
+  { program, env }: WorkerVersion,
+  endpoints: Endpoints,
+): Launch {
   const released = { ...experiment, worker: { ...experiment.worker, env } };
-  if ('command' in program) return commandLaunch(released, program.command, places);
+  if ('command' in program) return commandLaunch(released, program.command, endpoints);
   const argv = [process.execPath, packageFile('dist/fixtures/worker/main.js'), JSON.stringify(program.fixture)];
-  return { ...commandLaunch(released, [], places), argv };
+  return { ...commandLaunch(released, [], endpoints), argv };
 }
 
 /** A service always gets its own port in PORT. */
-export function serviceLaunch(experiment: ProcessExperiment, command: Command, places: Places): Launch {
-  const launch = commandLaunch(experiment, command, places);
-  return { ...launch, env: { ...launch.env, PORT: `${places.port}` } };
+export function serviceLaunch(experiment: ProcessExperiment, command: Command, endpoints: Endpoints): Launch {
+  const launch = commandLaunch(experiment, command, endpoints);
+  return { ...launch, env: { ...launch.env, PORT: `${endpoints.port}` } };
 }
 
 export function commandLaunch(
   experiment: ProcessExperiment,
   command: Command,
-  { port, scratchDir, servicePorts }: Places,
+  { port, scratchDir, servicePorts }: Endpoints,
 ): Launch {
   const { dir, worker } = experiment;
   const ports = Object.entries(servicePorts);
@@ -44,7 +48,7 @@ export function commandLaunch(
     withPorts(text).replace(/(?<!\$)\{dir\}/g, () => folder);
   const env = Object.entries(worker.env).map(([name, value]) => [
     name,
-    typeof value === 'string' ? filled(value) : reveal(value),
+    typeof value === 'string' ? filled(value) : resolveSecret(value),
   ]);
   const portVariables = ports.map(([name, its]) => [`${name.toUpperCase()}_PORT`, `${its}`]);
   return {
@@ -61,11 +65,11 @@ export function commandLaunch(
   };
 }
 
-export function revealAll(values: Readonly<Record<string, TextOrSecret>>): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, reveal(value)]));
+export function resolveSecrets(values: Readonly<Record<string, TextOrSecret>>): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, resolveSecret(value)]));
 }
 
-function reveal(value: TextOrSecret): string {
+function resolveSecret(value: TextOrSecret): string {
   return typeof value === 'string' ? value : (process.env[value.fromEnv] ?? '');
 }
 

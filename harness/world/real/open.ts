@@ -5,7 +5,7 @@ import type { ProcessExperiment } from '../../experiment/experiment.js';
 import { replicasStarted } from '../../experiment/schema/http.js';
 import type { Journal } from '../../history/journal.js';
 import type { HelperWorld, OpenWorld } from '../world.js';
-import { KeeperLink } from './keeper/link.js';
+import { KeeperClient } from './keeper/link.js';
 import { reservePorts } from './ports.js';
 import { checkPort } from './preflight.js';
 import { RealWorld } from './real-world.js';
@@ -28,10 +28,10 @@ export async function openRealWorld(
   const id = randomBytes(8).toString('hex');
   const scratchDir = resolve(tmpdir(), `exitdrill-${id}`);
   const servicePorts = Object.fromEntries(services.map(({ name }, index) => [name, free[index] ?? 0]));
-  let keeper: KeeperLink | undefined;
+  let keeper: KeeperClient | undefined;
   try {
-    keeper = new KeeperLink({
-      mark: `EXITDRILL_RUN_${id}`,
+    keeper = new KeeperClient({
+      envMarker: `EXITDRILL_RUN_${id}`,
       scratchDir,
       env: process.env,
       effects: worker.effects,

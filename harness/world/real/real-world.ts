@@ -7,9 +7,9 @@ import type { Journal } from '../../history/journal.js';
 import type { ExchangeObserver, HelperWorld, Masks, OpenWorld, Processes, Transport } from '../world.js';
 import { SystemClock } from './clock.js';
 import type { HttpTransport } from './http/transport.js';
-import type { KeeperLink } from './keeper/link.js';
-import type { Notice } from './keeper/protocol.js';
-import { commandLaunch, type Places, serviceLaunch, workerLaunch } from './launch.js';
+import type { KeeperClient } from './keeper/link.js';
+import type { KeeperEvent } from './keeper/protocol.js';
+import { commandLaunch, type Endpoints, serviceLaunch, workerLaunch } from './launch.js';
 import { masker } from './masking.js';
 import type { ReservedPort } from './ports.js';
 import { portTaken } from './preflight.js';
@@ -40,7 +40,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
   readonly masks: Masks;
 
   readonly #experiment: ProcessExperiment;
-  readonly #keeper: KeeperLink;
+  readonly #keeper: KeeperClient;
   /** One for each replica, or one that they all share. */
   readonly #transports: readonly HttpTransport[];
   /** The port of each generation. */
@@ -51,9 +51,9 @@ export class RealWorld implements OpenWorld, HelperWorld {
   constructor(
     experiment: ProcessExperiment,
     journal: Journal,
-    keeper: KeeperLink,
+    keeper: KeeperClient,
     transports: readonly HttpTransport[],
-    shared: Omit<Places, 'port'>,
+    shared: Omit<Endpoints, 'port'>,
     reserved: readonly ReservedPort[],
   ) {
     const mask = masker(secretTexts(experiment));
@@ -64,19 +64,19 @@ export class RealWorld implements OpenWorld, HelperWorld {
     this.#experiment = experiment;
     this.#keeper = keeper;
     this.#transports = transports;
-    const placesOf = (generation: number): Places => ({
+    const endpointsOf = (generation: number): Endpoints => ({
       ...shared,
       port: this.#ports.get(generation) ?? this.#transportOf(1).port,
     });
 
     this.processes = {
-      spawn: (generation, { replica, release } = { replica: 1, release: experiment.worker }) => {
+      spawn: (generation, { replica, version } = { replica: 1, version: experiment.worker }) => {
         const { port } = this.#transportOf(replica);
         this.#ports.set(generation, port);
         reserved.find((each) => each.port === port)?.release();
         keeper.call('spawn', [
           generation,
-          { launch: workerLaunch(experiment, release, placesOf(generation)), replica, port },
+          { launch: workerLaunch(experiment, version, endpointsOf(generation)), replica, port },
         ]);
       },
       signal: (generation, signal, target, done) =>
@@ -85,33 +85,37 @@ export class RealWorld implements OpenWorld, HelperWorld {
         ),
       measureRss: (generation, of, done) => keeper.call('measureRss', [generation, of], done),
       rssHasGaps: true,
-      whenQuiet: (generation, done) => keeper.call('whenQuiet', [generation], done),
+      whenIdle: (generation, done) => keeper.call('whenIdle', [generation], done),
       run: (command, generation, done) =>
         keeper.call(
           'run',
-          [commandLaunch(experiment, command, placesOf(generation)), generation, { key: keyOf(experiment, command) }],
+          [
+            commandLaunch(experiment, command, endpointsOf(generation)),
+            generation,
+            { key: keyOf(experiment, command) },
+          ],
           done,
         ),
     };
     this.helpers = {
-      serve: ({ name, command }, listening, ended) => {
+      startService: ({ name, command }, listening, ended) => {
         const port = shared.servicePorts[name] ?? 0;
         keeper.call('run', [serviceLaunch(experiment, command, { ...shared, port }), 0, { service: name }], (failure) =>
           ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
         );
         keeper.call('whenHelperListens', [port], listening);
       },
-      ask: (command, done) =>
-        keeper.call('ask', [commandLaunch(experiment, command, placesOf(0)), { key: 'inspect' }], done),
+      runForOutput: (command, done) =>
+        keeper.call('runForOutput', [commandLaunch(experiment, command, endpointsOf(0)), { key: 'inspect' }], done),
     };
     this.#watchOwnLateness();
     for (const key of overriddenKeys(experiment)) journal.record({ type: 'variable-overridden', atMs: 0, key });
     keeper.guarded = (action) => journal.guarded(action);
-    keeper.onNotice = (notice) => this.#notice(notice);
+    keeper.onEvent = (notice) => this.#handleKeeperEvent(notice);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
   }
 
-  look(done: (survey: Survey) => void, replica?: number): void {
+  survey(done: (survey: Survey) => void, replica?: number): void {
     const transports = replica === undefined ? this.#transports : [this.#transportOf(replica)];
     // Taken first: the kernel's view says nothing about a request that was written after it was read.
     const open = transports.flatMap((transport) => transport.openRequests());
@@ -160,7 +164,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
     });
   }
 
-  #notice(notice: Notice): void {
+  #handleKeeperEvent(notice: KeeperEvent): void {
     switch (notice.kind) {
       case 'events':
         for (const event of notice.events) this.#record({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });

@@ -1,7 +1,7 @@
 /** Which texts of an experiment are secret, and how an id that contains one is recorded. */
 import { createHmac, randomBytes } from 'node:crypto';
 import type { ProcessExperiment } from '../../experiment/experiment.js';
-import { revealAll, secretUses } from './launch.js';
+import { resolveSecrets, secretUses } from './launch.js';
 import type { Mask } from './masking.js';
 
 /** Shorter parts of a credential, such as the cookie value `dark`, are ordinary words. */
@@ -11,7 +11,7 @@ const LEAST_PART_LENGTH = 8;
 export function secretTexts(experiment: ProcessExperiment): string[] {
   const fromEnv = secretUses(experiment).map(({ variable }) => process.env[variable] ?? '');
   const fromHeaders = experiment.load
-    .flatMap(({ request }) => Object.entries(revealAll(request.headers)))
+    .flatMap(({ request }) => Object.entries(resolveSecrets(request.headers)))
     .flatMap(([name, value]) => credentialsIn(name, value.trim()));
   const lines = [...fromEnv, ...fromHeaders]
     .flatMap((text) => text.split('\n'))

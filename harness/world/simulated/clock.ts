@@ -1,10 +1,10 @@
 import { roundMs } from '../../history/events.js';
-import { Agenda } from '../agenda.js';
+import { TimerQueue } from '../agenda.js';
 import type { Cancellable, Clock } from '../world.js';
 
 /** Virtual time: it jumps from one timer to the next. */
 export class VirtualClock implements Clock {
-  readonly #agenda = new Agenda();
+  readonly #timers = new TimerQueue();
   #nowMs = 0;
 
   nowMs(): number {
@@ -19,13 +19,13 @@ export class VirtualClock implements Clock {
     return this.#set(this.#nowMs + delayMs, false, action);
   }
 
-  lastAt(atMs: number, action: () => void): Cancellable {
+  atEndOfInstant(atMs: number, action: () => void): Cancellable {
     return this.#set(atMs, true, action);
   }
 
   /** Fires the next timer. False if there is none. */
   step(): boolean {
-    const timer = this.#agenda.take();
+    const timer = this.#timers.take();
     if (timer?.action) {
       this.#nowMs = timer.atMs;
       timer.action();
@@ -34,6 +34,6 @@ export class VirtualClock implements Clock {
   }
 
   #set(atMs: number, last: boolean, action: () => void): Cancellable {
-    return this.#agenda.add(Math.max(roundMs(atMs), this.#nowMs), last, action);
+    return this.#timers.add(Math.max(roundMs(atMs), this.#nowMs), last, action);
   }
 }

@@ -28,7 +28,7 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     };
 
     this.processes = {
-      spawn: (generation, { replica, release: { program } } = { replica: 1, release: worker }) =>
+      spawn: (generation, { replica, version: { program } } = { replica: 1, version: worker }) =>
         clock.after(0, () => {
           if (!('fixture' in program)) throw new TypeError('Only the fixture can be simulated.');
           const startMs = program.fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
@@ -53,13 +53,13 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
         const process = supervisor.memory && supervisor.memory.source !== 'reported' ? live(generation) : undefined;
         done(process ? sim.rssMiB + process.heldBytes / BYTES_PER_MIB : null);
       },
-      whenQuiet: (_, done) => done(),
+      whenIdle: (_, done) => done(),
       run: (_command, _generation, done) => done('commands cannot be simulated'),
     };
   }
 
   /** A real survey takes long enough for a worker to read what has just been sent, so this one waits its turn too. */
-  look(done: (survey: Survey) => void, replica?: number): void {
+  survey(done: (survey: Survey) => void, replica?: number): void {
     this.clock.after(0, () => done(this.#survey(replica)));
   }
 

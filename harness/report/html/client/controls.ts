@@ -2,7 +2,7 @@
 import { scaleLinear } from 'd3-scale';
 import { MARGINS_PX } from '../../picture/draw.js';
 import { closest, part } from './dom.js';
-import type { Timeline } from './timeline.js';
+import type { TimelineView } from './timeline.js';
 
 /** A shorter drag is a click. */
 const LEAST_DRAG_PX = 6;
@@ -17,7 +17,7 @@ const ACTIONS = {
   previous: (timeline) => timeline.step(-1),
   unchoose: (timeline) => timeline.choose(undefined),
   close: (timeline) => timeline.list(undefined),
-} satisfies Record<string, (timeline: Timeline) => void>;
+} satisfies Record<string, (timeline: TimelineView) => void>;
 type Action = keyof typeof ACTIONS;
 
 const KEYS: Readonly<Record<string, Action>> = {
@@ -32,9 +32,9 @@ const KEYS: Readonly<Record<string, Action>> = {
   Escape: 'unchoose',
 };
 
-export function attachControls(timeline: Timeline): void {
+export function attachControls(timeline: TimelineView): void {
   const { card, canvas } = timeline;
-  const tellPointedAt = (event: Event): void => timeline.tell(closest(event, '[data-request], [data-tip]')?.dataset);
+  const tellPointedAt = (event: Event): void => timeline.send(closest(event, '[data-request], [data-tip]')?.dataset);
 
   card.addEventListener('click', (event) => {
     const action = closest(event, '[data-action]')?.dataset.action as Action | undefined;
@@ -50,12 +50,12 @@ export function attachControls(timeline: Timeline): void {
     ACTIONS[action](timeline);
   });
   canvas.addEventListener('pointerover', tellPointedAt);
-  canvas.addEventListener('pointerleave', () => timeline.tell(undefined));
+  canvas.addEventListener('pointerleave', () => timeline.send(undefined));
   canvas.addEventListener('dblclick', () => timeline.zoom.reset());
   attachZoomGestures(timeline);
 }
 
-function attachZoomGestures(timeline: Timeline): void {
+function attachZoomGestures(timeline: TimelineView): void {
   const { canvas } = timeline;
   const xOf = ({ clientX }: MouseEvent): number => clientX - canvas.getBoundingClientRect().left;
   const timeAt = (x: number): number => {

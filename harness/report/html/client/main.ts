@@ -2,11 +2,11 @@
 import { attachControls } from './controls.js';
 import { closest } from './dom.js';
 import { attachPairing } from './side-by-side.js';
-import { Timeline } from './timeline.js';
+import { TimelineView } from './timeline.js';
 
-const timelines = new Map<string, Timeline>();
+const timelines = new Map<string, TimelineView>();
 for (const card of document.querySelectorAll<HTMLDetailsElement>('details.run:has(.timeline)')) {
-  const timeline = new Timeline(card);
+  const timeline = new TimelineView(card);
   attachControls(timeline);
   timelines.set(card.id, timeline);
 }

@@ -1,15 +1,15 @@
 import { whatDiffers } from '../pair.js';
 import { part } from './dom.js';
-import type { Timeline } from './timeline.js';
+import type { TimelineView } from './timeline.js';
 import { Zoom } from './zoom.js';
 
 const MOST_UNEQUAL = 8;
 
 /** Puts the two runs that are ticked, or that the page was written for, beside each other on one time axis. */
-export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<string, Timeline>): void {
+export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<string, TimelineView>): void {
   const sides = part(section, '.sides');
-  const share = (pair: readonly Timeline[]): void => {
-    const lengthsMs = pair.map(({ data }) => data.picture.endMs);
+  const share = (pair: readonly TimelineView[]): void => {
+    const lengthsMs = pair.map(({ data }) => data.timeline.endMs);
     // On one axis with a far longer run, a short one would be a sliver.
     if (Math.max(...lengthsMs) > MOST_UNEQUAL * Math.min(...lengthsMs)) return;
     const zoom = new Zoom(Math.max(...lengthsMs));
@@ -19,7 +19,7 @@ export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<strin
 
   let ticked: HTMLInputElement[] = [];
   let putBack: (() => void)[] = [];
-  const borrow = (timeline: Timeline): (() => void) => {
+  const borrow = (timeline: TimelineView): (() => void) => {
     const place = document.createComment('');
     timeline.card.replaceWith(place);
     sides.append(timeline.card);

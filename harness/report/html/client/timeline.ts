@@ -1,4 +1,4 @@
-import type { DrawnUnit } from '../../picture/picture.js';
+import type { DrawnItem } from '../../picture/picture.js';
 import type { Filter } from '../badges.js';
 import type { RunData } from '../exhibit.js';
 import { timelineSvg } from '../timeline-svg.js';
@@ -7,17 +7,17 @@ import { describeRequest, matches, moment, requestTable } from './requests.js';
 import { Zoom } from './zoom.js';
 
 /** One run's timeline and list of requests: what is in view, filtered and chosen. */
-export class Timeline {
+export class TimelineView {
   readonly card: HTMLDetailsElement;
   readonly canvas: HTMLElement;
   readonly data: RunData;
   zoom: Zoom;
 
-  readonly #requests: ReadonlyMap<number, DrawnUnit>;
+  readonly #requests: ReadonlyMap<number, DrawnItem>;
   readonly #caption: HTMLElement;
   readonly #hint: string;
   #filter: Filter = {};
-  #chosen: DrawnUnit | undefined;
+  #chosen: DrawnItem | undefined;
   /** The view that is on the screen. Several events ask for the same one as the page opens. */
   #drawn = '';
 
@@ -25,16 +25,16 @@ export class Timeline {
     this.card = card;
     this.canvas = part(card, '.canvas');
     this.data = JSON.parse(part(card, 'script').textContent ?? '');
-    this.#requests = new Map(this.data.picture.requests.map((request) => [request.id, request]));
+    this.#requests = new Map(this.data.timeline.requests.map((request) => [request.id, request]));
     this.#caption = part(card, 'output');
     this.#hint = this.#caption.textContent ?? '';
-    this.zoom = new Zoom(this.data.picture.endMs);
+    this.zoom = new Zoom(this.data.timeline.endMs);
     this.follow(this.zoom);
     card.addEventListener('toggle', this.#draw);
     new ResizeObserver(() => requestAnimationFrame(this.#draw)).observe(this.canvas);
   }
 
-  follow(zoom = new Zoom(this.data.picture.endMs)): void {
+  follow(zoom = new Zoom(this.data.timeline.endMs)): void {
     this.zoom.removeEventListener('change', this.#draw);
     this.zoom = zoom;
     zoom.addEventListener('change', this.#draw);
@@ -46,7 +46,7 @@ export class Timeline {
     const box = part(this.card, '.requests');
     this.#filter = filter ?? {};
     box.hidden = !filter;
-    box.innerHTML = filter ? requestTable(this.data.picture, filter).text : '';
+    box.innerHTML = filter ? requestTable(this.data.timeline, filter).text : '';
     this.#paint();
   }
 
@@ -54,24 +54,24 @@ export class Timeline {
     this.#chosen = this.#requests.get(id ?? Number.NaN);
     if (this.#chosen) this.zoom.reveal({ fromMs: this.#chosen.plannedMs, toMs: this.#chosen.endedMs });
     this.#paint();
-    this.tell(undefined);
+    this.send(undefined);
   }
 
   /** To the next or the previous request that the filter lets through. */
   step(by: 1 | -1): void {
-    const listed = this.data.picture.requests.filter((request) => matches(request, this.#filter));
+    const listed = this.data.timeline.requests.filter((request) => matches(request, this.#filter));
     const at = this.#chosen ? listed.indexOf(this.#chosen) : -1;
     const firstInView = listed.find(({ endedMs }) => endedMs >= this.zoom.view.fromMs);
     this.choose((at < 0 ? firstInView : (listed[at + by] ?? this.#chosen))?.id);
   }
 
   /** Says what the pointer is on, or else which request is chosen. */
-  tell(pointedAt: DOMStringMap | undefined): void {
+  send(pointedAt: DOMStringMap | undefined): void {
     const { request, tip, from, to } = pointedAt ?? {};
     const subject = tip ? undefined : (this.#requests.get(Number(request)) ?? this.#chosen);
-    const when = [from, to].flatMap((atMs) => (atMs ? moment(Number(atMs), this.data.picture) : [])).join(' to ');
+    const when = [from, to].flatMap((atMs) => (atMs ? moment(Number(atMs), this.data.timeline) : [])).join(' to ');
     this.#caption.textContent = subject
-      ? describeRequest(subject, this.data.picture)
+      ? describeRequest(subject, this.data.timeline)
       : tip
         ? `${tip} · ${when}`
         : this.#hint;
@@ -82,7 +82,7 @@ export class Timeline {
     const view = { ...this.zoom.view, widthPx: this.card.open ? this.canvas.clientWidth : 0 };
     if (view.widthPx === 0 || JSON.stringify(view) === this.#drawn) return;
     this.#drawn = JSON.stringify(view);
-    this.canvas.innerHTML = timelineSvg(this.data.picture, view).text;
+    this.canvas.innerHTML = timelineSvg(this.data.timeline, view).text;
     this.#paint();
   };
 

@@ -3,7 +3,7 @@ import { type buildConnector, Client } from 'undici';
 import type { LoopbackHost } from '../ports.js';
 import type { Exchange } from './exchange.js';
 import { ResponseFilter } from './response-filter.js';
-import { type Slowness, Throttle } from './throttle.js';
+import { type Slowness, SlowSocket } from './throttle.js';
 
 /** Longer than any run: when a kept-alive connection ends is the server's decision. */
 const FOREVER_MS = 2 ** 30;
@@ -20,7 +20,7 @@ export class Connection {
   requests = 0;
   wasReset = false;
   /** For a client that is slow to send or to read. */
-  throttle: Throttle | undefined;
+  slowSocket: SlowSocket | undefined;
   responseFilter: ResponseFilter | undefined;
 
   constructor(host: LoopbackHost, port: number, slowness: Slowness, closed: (connection: Connection) => void) {
@@ -38,7 +38,7 @@ export class Connection {
         // With nobody listening, a socket that is given the same port as its own connects to itself.
         if (socket.localPort === port) socket.destroy(Object.assign(new Error('refused'), { code: 'ECONNREFUSED' }));
         else {
-          const stream = this.#throttled(socket.off('error', failed), slowness);
+          const stream = this.#slowed(socket.off('error', failed), slowness);
           this.responseFilter = new ResponseFilter(stream);
           opened(null, stream);
         }
@@ -54,11 +54,11 @@ export class Connection {
     });
   }
 
-  #throttled(socket: Socket, slowness: Slowness): Socket {
+  #slowed(socket: Socket, slowness: Slowness): Socket {
     if (slowness.holdBackMs === undefined && slowness.readAfterMs === undefined) return socket;
-    this.throttle = new Throttle(socket, slowness);
+    this.slowSocket = new SlowSocket(socket, slowness);
     // undici needs no more of a socket than a duplex stream offers.
-    return this.throttle as unknown as Socket;
+    return this.slowSocket as unknown as Socket;
   }
 
   get isOpen(): boolean {

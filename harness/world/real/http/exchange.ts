@@ -30,7 +30,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
     if (this.#bytesBefore === undefined) return 'unsent';
     if ((this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
-    return this.connection.throttle?.holdsBack ? 'unsent' : undefined;
+    return this.connection.slowSocket?.holdsBack ? 'unsent' : undefined;
   }
 
   abandon(): void {

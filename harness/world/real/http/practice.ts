@@ -7,7 +7,7 @@ import { HttpTransport } from './transport.js';
 const RESPONSE = 'HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\nConnection: keep-alive\r\n\r\nok';
 
 /** Lends a clock, and a transport to a listener of our own that answers at once. */
-export async function withPractice(work: (clock: Clock, transport: Transport) => Promise<void>): Promise<void> {
+export async function withWarmUpServer(work: (clock: Clock, transport: Transport) => Promise<void>): Promise<void> {
   const server = createServer((socket) => socket.on('data', () => socket.write(RESPONSE)).on('error', () => {}));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const clock = new SystemClock();

@@ -5,7 +5,7 @@ import type { RequestPlan } from '../../../experiment/experiment.js';
 export type Slowness = Pick<RequestPlan, 'holdBackMs' | 'readAfterMs'>;
 
 /** Stands between undici and a socket, and makes the client slow: to finish its first request, or to read the response. */
-export class Throttle extends Duplex {
+export class SlowSocket extends Duplex {
   /** The last byte of the request has not been sent yet. */
   holdsBack = false;
   readonly #socket: Socket;

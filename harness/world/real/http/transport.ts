@@ -1,7 +1,7 @@
 import type { RequestPlan } from '../../../experiment/experiment.js';
 import type { Stage } from '../../../history/events.js';
 import type { Cancellable, ExchangeEnd, ExchangeObserver, Transport } from '../../world.js';
-import { revealAll } from '../launch.js';
+import { resolveSecrets } from '../launch.js';
 import type { LoopbackHost } from '../ports.js';
 import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
@@ -68,7 +68,9 @@ export class HttpTransport implements Transport {
     );
     connection.exchange = exchange;
     const upgrade = stream === 'websocket' ? stream : undefined;
-    const headers = upgrade ? { ...handshakeHeaders(), ...revealAll(request.headers) } : revealAll(request.headers);
+    const headers = upgrade
+      ? { ...handshakeHeaders(), ...resolveSecrets(request.headers) }
+      : resolveSecrets(request.headers);
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
     connection.client.dispatch(
       { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },

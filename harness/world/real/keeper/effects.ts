@@ -4,7 +4,7 @@ import { RUN_LIMITS } from '../../../experiment/limits.js';
 import { monotonicMs } from '../clock.js';
 import type { Mask } from '../masking.js';
 import { LONGEST_KEY, quoted, readEffectLine } from './effect-line.js';
-import type { Tell } from './protocol.js';
+import type { Send } from './protocol.js';
 
 const CHUNK_BYTES = 2 ** 16;
 
@@ -15,7 +15,7 @@ export class EffectsFile {
   readonly #decoder = new StringDecoder('utf8');
   readonly #chunk = Buffer.alloc(CHUNK_BYTES);
   readonly #mask: Mask;
-  readonly #tell: Tell;
+  readonly #send: Send;
   #unfinished = '';
   #bytesRead = 0;
   #linesRead = 0;
@@ -23,9 +23,9 @@ export class EffectsFile {
   #sending = false;
   #closed = false;
 
-  constructor(path: string, mask: Mask, tell: Tell) {
+  constructor(path: string, mask: Mask, send: Send) {
     this.#mask = mask;
-    this.#tell = tell;
+    this.#send = send;
     this.#fd = openSync(path, 'wx+', 0o600);
     this.#watcher = watch(path, (change) =>
       change === 'rename' ? this.#complain('it was moved or deleted') : this.#follow(),
@@ -58,7 +58,7 @@ export class EffectsFile {
     const { size } = fstatSync(this.#fd);
     if (size < this.#bytesRead) this.#complain('it was overwritten');
     if (size <= RUN_LIMITS.effectsBytes) return true;
-    this.#tell({
+    this.#send({
       kind: 'over-limit',
       detail: `the effects file passed the limit of ${RUN_LIMITS.effectsBytes / 2 ** 20} MiB`,
     });
@@ -75,11 +75,11 @@ export class EffectsFile {
     const atMs = monotonicMs();
     const events = lines.flatMap((line) => readEffectLine(line, atMs, this.#mask) ?? []);
     this.#linesRead += events.length;
-    this.#tell({ kind: 'events', events }, sent);
+    this.#send({ kind: 'events', events }, sent);
     return true;
   }
 
   #complain(why: string): void {
-    this.#tell({ kind: 'events', events: [{ type: 'garbled', atMs: monotonicMs(), why }] });
+    this.#send({ kind: 'events', events: [{ type: 'garbled', atMs: monotonicMs(), why }] });
   }
 }

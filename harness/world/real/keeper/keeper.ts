@@ -2,30 +2,30 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Signal, Target } from '../../../experiment/vocabulary.js';
 import type { HistoryEvent } from '../../../history/events.js';
-import type { Answer, Delivery } from '../../world.js';
+import type { CommandOutput, Delivery } from '../../world.js';
 import { monotonicMs } from '../clock.js';
 import { masker } from '../masking.js';
-import { Family, HELPER_GENERATION, type Member, type Owner, signalEach } from '../system/family.js';
+import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../system/family.js';
 import { processTable } from '../system/process-table.js';
 import { EffectsFile } from './effects.js';
-import { type Ended, effectsFileOf, failureOf, type Launcher, launcher } from './launcher.js';
-import { awaitListener, sight } from './listener.js';
-import type { HelperRole, KeeperCalls, KeeperSetup, Launch, Sighting, Tell } from './protocol.js';
-import { Watch } from './watch.js';
+import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './launcher.js';
+import { awaitListener, inspectPorts } from './listener.js';
+import type { HelperRole, KeeperCalls, KeeperSetup, Launch, PortState, Send } from './protocol.js';
+import { ProcessPoller } from './watch.js';
 
-const QUIET_POLL_MS = 4;
+const IDLE_POLL_MS = 4;
 /** A worker that is always busy is never quiet, and is not dying either. */
-const QUIET_PATIENCE_MS = 300;
+const IDLE_TIMEOUT_MS = 300;
 
-const LONGEST_ANSWER = 16 * 2 ** 20;
+const LONGEST_OUTPUT = 16 * 2 ** 20;
 
 /** The supervisor's hands: it spawns, signals and samples as it is told, and decides nothing. */
 export class Keeper implements KeeperCalls {
   readonly #setup: KeeperSetup;
-  readonly #tell: Tell;
-  readonly #family: Family;
-  readonly #watch: Watch;
-  readonly #launch: Launcher;
+  readonly #send: Send;
+  readonly #tree: ProcessTree;
+  readonly #poller: ProcessPoller;
+  readonly #launch: Spawner;
   readonly #effects: EffectsFile | undefined;
   /** The main process of each generation whose exit has not been told yet. */
   readonly #mainPids = new Map<number, number>();
@@ -36,21 +36,21 @@ export class Keeper implements KeeperCalls {
   readonly #killed = new Set<number>();
   #helpersStarted = 0;
 
-  constructor(setup: KeeperSetup, tell: Tell) {
+  constructor(setup: KeeperSetup, send: Send) {
     this.#setup = setup;
-    this.#tell = tell;
-    this.#family = new Family(setup.mark);
-    this.#watch = new Watch(this.#family, tell, (change, member) => this.#tellChange(change, member));
+    this.#send = send;
+    this.#tree = new ProcessTree(setup.envMarker);
+    this.#poller = new ProcessPoller(this.#tree, send, (change, member) => this.#sendChange(change, member));
     const mask = masker(setup.secrets);
-    this.#launch = launcher(setup, this.#family, mask, tell);
+    this.#launch = spawner(setup, this.#tree, mask, send);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
     if (!setup.effects) return;
-    this.#effects = new EffectsFile(effectsFileOf(setup), mask, tell);
+    this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
   }
 
   spawn(generation: number, { launch, replica, port }: Parameters<KeeperCalls['spawn']>[1]): void {
     this.#ports.set(generation, port);
-    this.#watch.begin();
+    this.#poller.begin();
     const atMs = monotonicMs();
     const { pid, ended } = this.#launch(
       { ...launch, env: { ...launch.env, EXITDRILL_REPLICA: `${replica}` } },
@@ -62,36 +62,36 @@ export class Keeper implements KeeperCalls {
       if (this.#setup.listens) void this.#tellWhenListening(generation);
     }
     void ended.then((end) =>
-      typeof end === 'string' ? this.#tell({ kind: 'spawn-failed', code: end }) : this.#tellExit(generation, end),
+      typeof end === 'string' ? this.#send({ kind: 'spawn-failed', code: end }) : this.#sendExit(generation, end),
     );
   }
 
   signal(generation: number, signal: Signal, target: Target): Delivery {
-    const members = this.#aimAt(generation, target);
+    const members = this.#resolveTarget(generation, target);
     if (signal === 'SIGKILL' && target === 'tree') this.#killed.add(generation);
     return { atMs: monotonicMs(), pids: signalEach(members, signal) };
   }
 
   measureRss(generation: number, of: 'main' | 'tree'): number | null {
-    const members = this.#aimAt(generation, of);
+    const members = this.#resolveTarget(generation, of);
     const rssKiB = members.reduce((sum, { pid }) => sum + processTable.rssKiB(pid), 0);
     return rssKiB > 0 ? Math.round(rssKiB / 102.4) / 10 : null;
   }
 
-  survey(ports: readonly number[]): Sighting {
+  survey(ports: readonly number[]): PortState {
     this.#effects?.catchUp();
-    const members = this.#watch.look().filter(({ generation }) => ports.includes(this.#portOf(generation)));
-    return sight(members, ports);
+    const members = this.#poller.poll().filter(({ generation }) => ports.includes(this.#portOf(generation)));
+    return inspectPorts(members, ports);
   }
 
-  async whenQuiet(generation: number): Promise<void> {
-    const giveUpMs = monotonicMs() + QUIET_PATIENCE_MS;
+  async whenIdle(generation: number): Promise<void> {
+    const giveUpMs = monotonicMs() + IDLE_TIMEOUT_MS;
     // Twice in a row, because an exiting process sleeps for an instant while it joins its threads.
     for (let idle = 0; idle < 2 && this.#mainPids.has(generation) && monotonicMs() < giveUpMs; ) {
-      const members = this.#family.members(generation);
+      const members = this.#tree.members(generation);
       const mainLives = members.some(({ pid }) => pid === this.#mainPids.get(generation));
       idle = mainLives && members.every(({ pid }) => processTable.isIdle(pid)) ? idle + 1 : 0;
-      await sleep(QUIET_POLL_MS);
+      await sleep(IDLE_POLL_MS);
     }
   }
 
@@ -100,23 +100,23 @@ export class Keeper implements KeeperCalls {
     return this.#runHelper({ ...launch, env }, role);
   }
 
-  async ask(launch: Launch, role: HelperRole): Promise<Answer> {
+  async runForOutput(launch: Launch, role: HelperRole): Promise<CommandOutput> {
     let output = '';
     const keep = (text: string): void => {
-      if (output.length <= LONGEST_ANSWER) output += text;
+      if (output.length <= LONGEST_OUTPUT) output += text;
     };
     const failure = await this.#runHelper(launch, role, keep);
-    if (failure === null && output.length <= LONGEST_ANSWER) return { output };
-    return { failure: failure ?? `its command printed more than ${LONGEST_ANSWER / 2 ** 20} MiB` };
+    if (failure === null && output.length <= LONGEST_OUTPUT) return { output };
+    return { failure: failure ?? `its command printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` };
   }
 
   async whenHelperListens(port: number): Promise<void> {
-    while ((await awaitListener(this.#family, port, HELPER_GENERATION, () => true)) === 'stranger');
+    while ((await awaitListener(this.#tree, port, HELPER_GENERATION, () => true)) === 'stranger');
   }
 
   async close(): Promise<void> {
-    this.#watch.close();
-    await this.#family.killAll();
+    this.#poller.close();
+    await this.#tree.killAll();
     this.#effects?.close();
     rmSync(this.#setup.scratchDir, { recursive: true, force: true });
   }
@@ -124,13 +124,13 @@ export class Keeper implements KeeperCalls {
   async #runHelper(launch: Launch, role: HelperRole, onOutput?: (text: string) => void): Promise<string | null> {
     const helper = ++this.#helpersStarted;
     const owner: Owner = -helper;
-    this.#watch.begin();
+    this.#poller.begin();
     const end = await this.#launch(launch, owner, { service: 'service' in role ? role.service : undefined, onOutput })
       .ended;
-    const survivors = this.#family.members(owner).map(({ pid, name, generation }) => ({ pid, name, generation }));
+    const survivors = this.#tree.members(owner).map(({ pid, name, generation }) => ({ pid, name, generation }));
     if ('key' in role && survivors.length > 0) {
       this.#record({ type: 'helper-exited', atMs: monotonicMs(), helper, key: role.key, survivors });
-      this.#watch.awaitGone(owner);
+      this.#poller.awaitGone(owner);
     }
     return failureOf(end);
   }
@@ -140,12 +140,12 @@ export class Keeper implements KeeperCalls {
     return this.#ports.get(generation) ?? 0;
   }
 
-  #aimAt(generation: number, target: Target): Member[] {
-    const members = this.#family.members(generation);
+  #resolveTarget(generation: number, target: Target): TrackedProcess[] {
+    const members = this.#tree.members(generation);
     const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
     if (target === 'children') return members.filter((member) => !main.includes(member));
     if (target !== 'listener') return target === 'tree' ? members : main;
-    const { processes } = sight(members, [this.#portOf(generation)]);
+    const { processes } = inspectPorts(members, [this.#portOf(generation)]);
     if (processes.every(({ listening }) => listening === undefined)) return main;
     return members.filter((_, index) => processes[index]?.listening);
   }
@@ -153,18 +153,18 @@ export class Keeper implements KeeperCalls {
   async #tellWhenListening(generation: number): Promise<void> {
     const isRunning = (): boolean => this.#mainPids.has(generation);
     const port = this.#portOf(generation);
-    const listener = await awaitListener(this.#family, port, generation, isRunning);
+    const listener = await awaitListener(this.#tree, port, generation, isRunning);
     if (listener === 'stranger') {
-      this.#tell({ kind: 'port-taken', port });
+      this.#send({ kind: 'port-taken', port });
     } else if (listener && isRunning()) {
       this.#holders.set(generation, new Set(listener.pids));
-      this.#tell({ kind: 'host', port, host: listener.host });
+      this.#send({ kind: 'host', port, host: listener.host });
       this.#record({ type: 'listening', atMs: listener.atMs, generation });
     }
   }
 
   /** Of the descendants of a running generation. If the port goes with one, its successor is waited for. */
-  #tellChange(type: 'child-started' | 'child-ended', { pid, name, generation }: Member): void {
+  #sendChange(type: 'child-started' | 'child-ended', { pid, name, generation }: TrackedProcess): void {
     if ((this.#mainPids.get(generation) ?? pid) === pid) return;
     const holders = this.#holders.get(generation);
     const listening = type === 'child-ended' && holders?.delete(pid) && holders.size === 0;
@@ -172,18 +172,18 @@ export class Keeper implements KeeperCalls {
     if (listening) void this.#tellWhenListening(generation);
   }
 
-  async #tellExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {
+  async #sendExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {
     // Those that were killed with it are no survivors, and must let go of the port before a successor wants it.
-    if (this.#killed.delete(generation)) await this.#family.killAll(generation);
-    const left = this.#family.members(generation);
-    const survivors = left.length > 0 ? sight(left, [this.#portOf(generation)]).processes : undefined;
+    if (this.#killed.delete(generation)) await this.#tree.killAll(generation);
+    const left = this.#tree.members(generation);
+    const survivors = left.length > 0 ? inspectPorts(left, [this.#portOf(generation)]).processes : undefined;
     this.#mainPids.delete(generation);
     this.#holders.delete(generation);
     this.#record({ type: 'exited', atMs, generation, code, signal, survivors });
-    if (survivors) this.#watch.awaitGone(generation);
+    if (survivors) this.#poller.awaitGone(generation);
   }
 
   #record(event: HistoryEvent): void {
-    this.#tell({ kind: 'events', events: [event] });
+    this.#send({ kind: 'events', events: [event] });
   }
 }

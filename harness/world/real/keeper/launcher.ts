@@ -6,10 +6,10 @@ import { readReport } from '../../../../fixtures/worker/behaviour.js';
 import type { HistoryEvent } from '../../../history/events.js';
 import { monotonicMs } from '../clock.js';
 import type { Mask } from '../masking.js';
-import { type Family, generationOf, type Owner } from '../system/family.js';
+import { generationOf, type Owner, type ProcessTree } from '../system/family.js';
 import { awaitedTextFinder } from './awaited-text.js';
 import { forwardLines } from './output.js';
-import type { KeeperSetup, Launch, Tell } from './protocol.js';
+import type { KeeperSetup, Launch, Send } from './protocol.js';
 
 const LONGEST_LINE = 2000;
 
@@ -33,11 +33,11 @@ export interface Output {
 }
 
 /** Starts a process in a session of its own. Its output goes to the log. */
-export type Launcher = (launch: Launch, owner: Owner, output?: Output) => Launched;
+export type Spawner = (launch: Launch, owner: Owner, output?: Output) => Launched;
 
 export const effectsFileOf = ({ scratchDir }: KeeperSetup): string => join(scratchDir, '.exitdrill-effects');
 
-export function launcher(setup: KeeperSetup, family: Family, mask: Mask, tell: Tell): Launcher {
+export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send: Send): Spawner {
   return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput } = {}) => {
     const generation = generationOf(owner);
     const child = execa(file, args, {
@@ -46,7 +46,7 @@ export function launcher(setup: KeeperSetup, family: Family, mask: Mask, tell: T
       env: {
         ...setup.env,
         ...env,
-        [setup.mark]: String(owner),
+        [setup.envMarker]: String(owner),
         EXITDRILL_EFFECTS: setup.effects ? effectsFileOf(setup) : undefined,
       },
       stdin: 'ignore',
@@ -56,7 +56,7 @@ export function launcher(setup: KeeperSetup, family: Family, mask: Mask, tell: T
       cleanup: false,
     });
     if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
-    family.adopt(child.pid, owner);
+    tree.adopt(child.pid, owner);
 
     if (onOutput) child.stdout.setEncoding('utf8').on('data', onOutput);
     const eventOf = (line: string, atMs: number): HistoryEvent => {
@@ -68,13 +68,13 @@ export function launcher(setup: KeeperSetup, family: Family, mask: Mask, tell: T
     const flushes = (onOutput ? [child.stderr] : [child.stdout, child.stderr]).map((stream) => {
       const flush = forwardLines(stream, (lines, delivered) => {
         const atMs = monotonicMs();
-        tell({ kind: 'events', events: lines.map((line) => eventOf(line, atMs)) }, delivered);
+        send({ kind: 'events', events: lines.map((line) => eventOf(line, atMs)) }, delivered);
       });
       const findAwaited = awaitedTextFinder(setup.awaited);
       stream.on('data', (chunk: string) => {
         const atMs = monotonicMs();
         const events = findAwaited(chunk).map((line) => ({ type: 'logged' as const, atMs, generation, line, service }));
-        if (events.length > 0) tell({ kind: 'awaited', events });
+        if (events.length > 0) send({ kind: 'awaited', events });
       });
       return flush;
     });

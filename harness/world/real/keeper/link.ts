@@ -1,34 +1,37 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { packageFile } from '../../../experiment/package-files.js';
-import { Family, type Member } from '../system/family.js';
-import { withLimitMark } from '../system/limit-mark.js';
-import type { FromKeeper, KeeperCalls, KeeperSetup, Notice, ToKeeper } from './protocol.js';
+import { ProcessTree, type TrackedProcess } from '../system/family.js';
+import { withLimitMarker } from '../system/limit-mark.js';
+import type { FromKeeper, KeeperCalls, KeeperEvent, KeeperSetup, ToKeeper } from './protocol.js';
 
 /** A keeper that has not cleaned up by then is stuck or frozen, and the harness takes over. */
-const CLOSE_PATIENCE_MS = 6000;
+const CLOSE_TIMEOUT_MS = 6000;
 
 type Reply<Method extends keyof KeeperCalls> = Awaited<ReturnType<KeeperCalls[Method]>>;
 
 /** The harness's end of the keeper. If either of the two dies, the other kills everything that was started. */
-export class KeeperLink {
+export class KeeperClient {
   /** Resolves when the keeper can take calls. */
   readonly started: Promise<void>;
   /** Resolves, with how it ended, when the keeper has gone. */
   readonly ended: Promise<string>;
-  onNotice: (notice: Notice) => void = () => {};
+  onEvent: (notice: KeeperEvent) => void = () => {};
   /** Wraps the handling of each message, and so every notice and reply. */
   guarded = (action: () => void): (() => void) => action;
   readonly #child: ChildProcess;
   readonly #setup: KeeperSetup;
   readonly #replies = new Map<number, (value: never) => void>();
-  #members: readonly Member[] = [];
+  #members: readonly TrackedProcess[] = [];
   #failure: string | undefined;
   #nextId = 1;
 
   constructor(setup: KeeperSetup) {
     this.#setup = setup;
-    const [file = '', ...args] = withLimitMark(setup.mark, [process.execPath, packageFile('dist/bin/keeper.js')]);
+    const [file = '', ...args] = withLimitMarker(setup.envMarker, [
+      process.execPath,
+      packageFile('dist/bin/keeper.js'),
+    ]);
     this.#child = spawn(file, args, { detached: true, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     this.ended = new Promise((resolve) => {
       this.#child.on('error', (error) => resolve(error.message));
@@ -57,12 +60,12 @@ export class KeeperLink {
   async close(): Promise<void> {
     this.#replies.clear();
     if (this.#child.connected) this.#child.disconnect();
-    const impatience = setTimeout(() => this.#child.kill('SIGKILL'), CLOSE_PATIENCE_MS);
+    const impatience = setTimeout(() => this.#child.kill('SIGKILL'), CLOSE_TIMEOUT_MS);
     await this.ended;
     clearTimeout(impatience);
     if (this.#child.exitCode === 0) return;
-    const { mark, scratchDir } = this.#setup;
-    await new Family(mark, this.#members).killAll();
+    const { envMarker, scratchDir } = this.#setup;
+    await new ProcessTree(envMarker, this.#members).killAll();
     rmSync(scratchDir, { recursive: true, force: true });
   }
 
@@ -77,10 +80,10 @@ export class KeeperLink {
       this.#replies.delete(message.id);
     } else if (message.kind === 'failed') {
       this.#failure ??= message.why;
-    } else if (message.kind === 'family') {
+    } else if (message.kind === 'tree') {
       this.#members = message.members;
     } else {
-      this.onNotice(message);
+      this.onEvent(message);
     }
   }
 }

@@ -2,19 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../../../history/events.js';
 import { monotonicMs } from '../clock.js';
 import { hostAccepting, type LoopbackHost } from '../ports.js';
-import { type Family, HELPER_GENERATION, type Member } from '../system/family.js';
+import { HELPER_GENERATION, type ProcessTree, type TrackedProcess } from '../system/family.js';
 import { HAS_PROC } from '../system/proc.js';
 import { readSockets, socketsOf } from '../system/sockets.js';
-import type { Sighting } from './protocol.js';
+import type { PortState } from './protocol.js';
 
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 50;
 
 /** Who among `members` holds one of the workers' ports, and what else they listen on. */
-export function sight(
-  members: readonly Member[],
+export function inspectPorts(
+  members: readonly TrackedProcess[],
   ports: readonly number[],
-): Sighting & { readonly portIsOpen: boolean } {
+): PortState & { readonly portIsOpen: boolean } {
   const { listeners, stages, timeWait } = readSockets(ports);
   const otherPorts = new Set<number>();
   const processes = members.map(({ pid, name, generation }): ProcessInfo => {
@@ -37,7 +37,7 @@ export type Listener =
 
 /** Polls until the generation's own socket accepts connections on the port, or a stranger's does. */
 export async function awaitListener(
-  family: Family,
+  tree: ProcessTree,
   port: number,
   generation: number,
   isRunning: () => boolean,
@@ -47,7 +47,7 @@ export async function awaitListener(
   while (isRunning()) {
     const host = await hostAccepting(port);
     const atMs = monotonicMs();
-    const owner = host && ownerOf(family, port, generation);
+    const owner = host && ownerOf(tree, port, generation);
     if (host && Array.isArray(owner)) return { host, atMs, pids: owner };
     // One sighting proves nothing: our own process may have died between two reads.
     strangerSightings = owner === 'stranger' ? strangerSightings + 1 : 0;
@@ -58,8 +58,8 @@ export async function awaitListener(
 }
 
 /** The generation's own processes that hold the port, or else who does. */
-function ownerOf(family: Family, port: number, generation: number): number[] | 'orphan' | 'stranger' | 'nobody' {
-  const { processes, portIsOpen } = sight(family.members(), [port]);
+function ownerOf(tree: ProcessTree, port: number, generation: number): number[] | 'orphan' | 'stranger' | 'nobody' {
+  const { processes, portIsOpen } = inspectPorts(tree.members(), [port]);
   const holders = processes.filter(({ listening }) => listening);
   const own = holders.filter((holder) => holder.generation === generation || holder.generation === HELPER_GENERATION);
   if (holders.length > 0) return own.length > 0 ? own.map(({ pid }) => pid) : 'orphan';

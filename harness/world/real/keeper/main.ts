@@ -3,13 +3,13 @@
  * and it kills everything that it started as soon as the harness lets go or dies.
  */
 import { Keeper } from './keeper.js';
-import type { Tell, ToKeeper } from './protocol.js';
+import type { Send, ToKeeper } from './protocol.js';
 
 let keeper: Keeper | undefined;
 let closing = false;
 
 // With a callback, a send to a harness that has died is not an error.
-const tell: Tell = (message, sent) => process.send?.(message, undefined, {}, () => sent?.());
+const send: Send = (message, sent) => process.send?.(message, undefined, {}, () => sent?.());
 
 async function closeAndExit(code: number): Promise<void> {
   if (closing) return;
@@ -26,18 +26,18 @@ async function closeAndExit(code: number): Promise<void> {
 process.on('message', async (message: ToKeeper) => {
   if (closing) return;
   if (message.kind === 'setup') {
-    keeper = new Keeper(message.setup, tell);
-    tell({ kind: 'reply', id: 0, value: null });
+    keeper = new Keeper(message.setup, send);
+    send({ kind: 'reply', id: 0, value: null });
   } else if (keeper) {
     const value: unknown = Reflect.apply(keeper[message.method], keeper, message.parameters);
     // Not awaited unless it must be: the reply to `signal` has to come before the exit that it causes.
-    tell({ kind: 'reply', id: message.id, value: value instanceof Promise ? await value : value });
+    send({ kind: 'reply', id: message.id, value: value instanceof Promise ? await value : value });
   }
 });
 
 process.on('disconnect', () => closeAndExit(0));
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => closeAndExit(1));
 process.on('uncaughtException', (error) => {
-  tell({ kind: 'failed', why: 'syscall' in error ? error.message : String(error.stack) }, () => closeAndExit(1));
+  send({ kind: 'failed', why: 'syscall' in error ? error.message : String(error.stack) }, () => closeAndExit(1));
 });
 if (!process.connected) void closeAndExit(0);

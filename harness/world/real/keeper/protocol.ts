@@ -2,9 +2,9 @@
 
 import type { Signal, Target } from '../../../experiment/vocabulary.js';
 import type { EventOf, HistoryEvent, ProcessInfo } from '../../../history/events.js';
-import type { Answer, Delivery } from '../../world.js';
+import type { CommandOutput, Delivery } from '../../world.js';
 import type { LoopbackHost } from '../ports.js';
-import type { Member } from '../system/family.js';
+import type { TrackedProcess } from '../system/family.js';
 import type { SocketTable } from '../system/sockets.js';
 
 export interface Launch {
@@ -14,7 +14,7 @@ export interface Launch {
 }
 
 export interface KeeperSetup {
-  readonly mark: string;
+  readonly envMarker: string;
   /** Made and removed by the keeper. */
   readonly scratchDir: string;
   /** The harness's environment. The keeper's own has been through a shell, which adds and drops variables. */
@@ -32,7 +32,7 @@ export interface KeeperSetup {
 /** A service by its name, or any other helper command by its place in the experiment. */
 export type HelperRole = { readonly service: string } | { readonly key: string };
 
-export interface Sighting {
+export interface PortState {
   readonly processes: readonly ProcessInfo[];
   readonly otherPorts: readonly number[];
   readonly timeWait: number;
@@ -43,10 +43,10 @@ export interface KeeperCalls {
   spawn(generation: number, as: { readonly launch: Launch; readonly replica: number; readonly port: number }): void;
   signal(generation: number, signal: Signal, target: Target): Delivery;
   measureRss(generation: number, of: 'main' | 'tree'): number | null;
-  survey(ports: readonly number[]): Sighting;
-  whenQuiet(generation: number): Promise<void>;
+  survey(ports: readonly number[]): PortState;
+  whenIdle(generation: number): Promise<void>;
   run(launch: Launch, generation: number, role: HelperRole): Promise<string | null>;
-  ask(launch: Launch, role: HelperRole): Promise<Answer>;
+  runForOutput(launch: Launch, role: HelperRole): Promise<CommandOutput>;
   whenHelperListens(port: number): Promise<void>;
 }
 
@@ -54,7 +54,7 @@ export type ToKeeper =
   | { readonly kind: 'setup'; readonly setup: KeeperSetup }
   | { readonly kind: 'call'; readonly id: number; readonly method: keyof KeeperCalls; readonly parameters: unknown[] };
 
-export type Notice =
+export type KeeperEvent =
   | { readonly kind: 'events'; readonly events: readonly HistoryEvent[] }
   /** Each `line` is an awaited text that has just been printed. */
   | { readonly kind: 'awaited'; readonly events: readonly EventOf<'logged'>[] }
@@ -64,12 +64,12 @@ export type Notice =
   | { readonly kind: 'port-taken'; readonly port: number };
 
 export type FromKeeper =
-  | Notice
+  | KeeperEvent
   /** The keeper is about to exit. */
   | { readonly kind: 'failed'; readonly why: string }
   | { readonly kind: 'reply'; readonly id: number; readonly value: unknown }
   /** So that the harness can clean up if the keeper is killed. */
-  | { readonly kind: 'family'; readonly members: readonly Member[] };
+  | { readonly kind: 'tree'; readonly members: readonly TrackedProcess[] };
 
 /** `sent` is called once the message has left the keeper. */
-export type Tell = (message: FromKeeper, sent?: () => void) => void;
+export type Send = (message: FromKeeper, sent?: () => void) => void;

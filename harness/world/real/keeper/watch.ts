@@ -1,34 +1,34 @@
 import { monotonicMs } from '../clock.js';
-import type { Family, Member, Owner } from '../system/family.js';
-import { PressureGauge } from '../system/pressure.js';
+import type { Owner, ProcessTree, TrackedProcess } from '../system/family.js';
+import { CpuContentionSampler } from '../system/pressure.js';
 import { HAS_PROC } from '../system/proc.js';
-import type { Tell } from './protocol.js';
+import type { Send } from './protocol.js';
 
 /** Without /proc, each look starts a `ps`. */
-const LOOK_EVERY_MS = HAS_PROC ? 50 : 250;
+const POLL_MS = HAS_PROC ? 50 : 250;
 
-type OnChange = (change: 'child-started' | 'child-ended', member: Member) => void;
+type OnChange = (change: 'child-started' | 'child-ended', member: TrackedProcess) => void;
 
 /** Looks at the family regularly, so that a descendant is known before the parent that links it to us has died. */
-export class Watch {
-  readonly #family: Family;
-  readonly #tell: Tell;
+export class ProcessPoller {
+  readonly #tree: ProcessTree;
+  readonly #send: Send;
   readonly #awaited = new Set<Owner>();
   #timer: NodeJS.Timeout | undefined;
-  #gauge: PressureGauge | undefined;
+  #gauge: CpuContentionSampler | undefined;
   readonly #changed: OnChange;
-  #known = new Map<number, Member>();
+  #known = new Map<number, TrackedProcess>();
 
-  constructor(family: Family, tell: Tell, changed: OnChange) {
+  constructor(tree: ProcessTree, send: Send, changed: OnChange) {
     this.#changed = changed;
-    this.#family = family;
-    this.#tell = tell;
+    this.#tree = tree;
+    this.#send = send;
   }
 
   /** From the first spawn on: what the machine did while the harness was loading is no part of the run. */
   begin(): void {
-    this.#timer ??= setInterval(() => this.look(), LOOK_EVERY_MS);
-    if (HAS_PROC) this.#gauge ??= new PressureGauge(process.ppid);
+    this.#timer ??= setInterval(() => this.poll(), POLL_MS);
+    if (HAS_PROC) this.#gauge ??= new CpuContentionSampler(process.ppid);
   }
 
   /** Tells `gone` or `helper-gone` when the owner has no process left. */
@@ -40,24 +40,24 @@ export class Watch {
     clearInterval(this.#timer);
   }
 
-  look(): Member[] {
-    const members = this.#family.members();
+  poll(): TrackedProcess[] {
+    const members = this.#tree.members();
     const now = new Map(members.map((member) => [member.pid, member]));
     const ended = [...this.#known.values()].filter(({ pid }) => !now.has(pid));
     const started = members.filter(({ pid }) => !this.#known.has(pid));
     this.#known = now;
-    if (ended.length + started.length > 0) this.#tell({ kind: 'family', members });
+    if (ended.length + started.length > 0) this.#send({ kind: 'tree', members });
     for (const member of ended) this.#changed('child-ended', member);
     for (const member of started) this.#changed('child-started', member);
 
     const pressure = this.#gauge?.read(members.map(({ pid }) => pid));
-    if (pressure) this.#tell({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...pressure }] });
+    if (pressure) this.#send({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...pressure }] });
 
     for (const owner of this.#awaited) {
       if (members.some((member) => member.owner === owner)) continue;
       this.#awaited.delete(owner);
       const atMs = monotonicMs();
-      this.#tell({
+      this.#send({
         kind: 'events',
         events: [owner > 0 ? { type: 'gone', atMs, generation: owner } : { type: 'helper-gone', atMs, helper: -owner }],
       });

@@ -9,17 +9,17 @@ import { HAS_PROC, readProc } from './proc.js';
 const SHELL = '/bin/sh';
 
 /** A number from 2^61 up to 2^62, which differs from run to run as the name of the mark does. */
-export function limitMarkOf(mark: string): string {
-  return String(2n ** 61n + (createHash('sha256').update(mark).digest().readBigUInt64BE() >> 3n));
+export function limitMarkerOf(envMarker: string): string {
+  return String(2n ** 61n + (createHash('sha256').update(envMarker).digest().readBigUInt64BE() >> 3n));
 }
 
-export function readLimitMark(pid: number): string | undefined {
+export function readLimitMarker(pid: number): string | undefined {
   return /^Max file locks +(\d+)/m.exec(readProc(`${pid}/limits`))?.[1];
 }
 
 /** Node cannot set a limit, so a shell does, and then replaces itself. The option is -x in bash and -w in dash. */
-export function withLimitMark(mark: string, argv: readonly string[]): readonly string[] {
+export function withLimitMarker(envMarker: string, argv: readonly string[]): readonly string[] {
   if (!HAS_PROC || !existsSync(SHELL)) return argv;
-  const limit = limitMarkOf(mark);
+  const limit = limitMarkerOf(envMarker);
   return [SHELL, '-c', `{ ulimit -S -x ${limit} || ulimit -S -w ${limit}; } 2>/dev/null; exec "$@"`, 'sh', ...argv];
 }

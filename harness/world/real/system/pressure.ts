@@ -4,7 +4,7 @@ import { listProc, readProc, readStat } from './proc.js';
 /** /proc counts CPU time in hundredths of a second, whatever the kernel's own tick. */
 const MS_PER_TICK = 10;
 
-type Pressure = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
+type CpuContention = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
 
 interface Totals {
   readonly waitMsByThread: ReadonlyMap<number, number>;
@@ -13,7 +13,7 @@ interface Totals {
 }
 
 /** Reads who had the cores that this run may use, and how long the run's own threads waited for one. */
-export class PressureGauge {
+export class CpuContentionSampler {
   readonly #harnessPid: number;
   readonly #allowedCores = allowedCores();
   #last: Totals;
@@ -24,7 +24,7 @@ export class PressureGauge {
   }
 
   /** Since the last read. `otherCpuMs` is a difference of two coarse counters: it can be negative, and evens out. */
-  read(workerPids: readonly number[]): Pressure {
+  read(workerPids: readonly number[]): CpuContention {
     const last = this.#last;
     const now = this.#totals(workerPids);
     this.#last = now;

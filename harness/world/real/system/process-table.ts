@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readLimitMark } from './limit-mark.js';
+import { readLimitMarker } from './limit-mark.js';
 import { HAS_PROC, listProc, readProc, readStat } from './proc.js';
 
 export interface ProcessRow {
@@ -43,7 +43,7 @@ const procTable: ProcessTable = {
         ?.slice(name.length + 1) ?? null
     );
   },
-  limitMark: readLimitMark,
+  limitMark: readLimitMarker,
   rssKiB: (pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0),
   isIdle: (pid) => {
     const states = listProc(`${pid}/task`).map((thread) => readStat(`${pid}/task/${thread}`)?.field(3));
