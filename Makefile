@@ -3,7 +3,7 @@ BIN       := node_modules/.bin
 EXITDRILL := node dist/bin/exitdrill.js
 WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
 JOB_SERVICE := fixtures/job-service
-SOURCES   := $(shell find harness fixtures/worker scripts bench -name '*.ts') tsconfig.json package.json
+SOURCES   := $(shell find harness scripts bench -name '*.ts') tsconfig.json package.json
 TESTS     := $(sort $(shell find test -name '*.test.ts'))
 
 # Passed through the environment, so that the shell never reads it as code.
@@ -55,7 +55,7 @@ test-long: build ## The slow ones, which docs/architecture.md lists
 lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/tsc --noEmit
-	$(BIN)/tsc --project harness/report/html/client
+	$(BIN)/tsc --project harness/web
 	$(BIN)/tsc --project $(JOB_SERVICE) --noEmit
 
 node_modules/.installed: package-lock.json

@@ -1,8 +1,8 @@
 import { execa } from 'execa';
-import { packageFile } from '../harness/experiment/package-files.js';
-import { percentile } from '../harness/judge/figures.js';
-import type { RunResult } from '../harness/judge/result.js';
-import { findProgram } from '../harness/world/real/programs.js';
+import type { RunResult } from '../harness/experiment/result.js';
+import { packageFile } from '../harness/files/package-files.js';
+import { findProgram } from '../harness/os/programs.js';
+import { percentile } from '../harness/primitives/statistics.js';
 
 /** Works in a scratch folder, prints its figures, and resolves to whether its targets held. */
 export type Benchmark = (scratch: string) => Promise<boolean>;

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'd3-array';
-import { readExperimentFile } from '../harness/experiment/read.js';
-import { withoutDefaults } from '../harness/experiment/without-defaults.js';
-import { judge } from '../harness/judge/judge.js';
+import { judge } from '../harness/experiment/evaluate.js';
+import { execute } from '../harness/experiment/execute.js';
+import { readExperimentFile } from '../harness/experiment/parse.js';
+import { withoutDefaults } from '../harness/judge/without-defaults.js';
 import { table } from '../harness/report/terminal/table.js';
-import { execute } from '../harness/run/play.js';
 import { type Benchmark, medianMs } from './benchmark.js';
 
 const TARGET_FOR_TENFOLD = 12;

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tally } from '../harness/judge/figures.js';
-import type { RunResult, Verdict } from '../harness/judge/result.js';
+import type { RunResult, Verdict } from '../harness/experiment/result.js';
+import { tally } from '../harness/primitives/statistics.js';
 import { table } from '../harness/report/terminal/table.js';
 import { type Benchmark, exitdrill, LESSON_EXPERIMENTS } from './benchmark.js';
 import { besideBusyLoops } from './busy-loops.js';

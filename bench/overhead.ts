@@ -1,5 +1,5 @@
-import { sum } from '../harness/judge/figures.js';
-import type { RunResult } from '../harness/judge/result.js';
+import type { RunResult } from '../harness/experiment/result.js';
+import { sum } from '../harness/primitives/statistics.js';
 import { type Benchmark, inRounds, LESSON_EXPERIMENTS, median, usageOf } from './benchmark.js';
 
 const ROUNDS = 3;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { readHistory } from '../harness/history/read-history.js';
-import { RUN_FILES } from '../harness/history/run-folder.js';
-import { percentile } from '../harness/judge/figures.js';
-import { History } from '../harness/judge/ledger.js';
+import { History } from '../harness/history/history.js';
+import { percentile } from '../harness/primitives/statistics.js';
+import { readHistory } from '../harness/store/read-history.js';
+import { RUN_FILES } from '../harness/store/run-folder.js';
 import { type Benchmark, exitdrillUnder, median } from './benchmark.js';
 import { canPin, nginxExperiment, ON_CLIENT_CORE } from './nginx.js';
 

@@ -1,21 +1,21 @@
 /** The library: load an experiment, run it, get the result. */
 
-import { findExperimentFile } from './experiment/catalog.js';
+import { readOverride } from './config/overrides.js';
 import type { Experiment as Loaded } from './experiment/experiment.js';
-import { readOverride } from './experiment/overrides.js';
-import { readExperimentFile } from './experiment/read.js';
+import { readExperimentFile } from './experiment/parse.js';
+import type { RunResult } from './experiment/result.js';
+import { findExperimentFile } from './files/catalog.js';
 import type { WorldName } from './history/events.js';
-import type { RunResult } from './judge/result.js';
-import { allGates } from './run/baselines.js';
-import { checkRunnable } from './run/kinds.js';
-import { checkResultsFolder } from './run/results-folder.js';
 import { run } from './run/run.js';
-import { labelOverrides, suiteInfo } from './run/suite-label.js';
+import { labelOverrides, suiteInfo } from './run/suite-info.js';
+import { checkRunnable } from './run/worlds.js';
+import { allGates } from './store/baselines.js';
+import { checkResultsFolder } from './store/results-folder.js';
 
-export { BadInputError } from './experiment/bad-input.js';
-export type { Finding } from './judge/findings/rule.js';
-export type { Metrics } from './judge/metrics.js';
-export type { RunResult, Verdict } from './judge/result.js';
+export type { RunResult, Verdict } from './experiment/result.js';
+export type { Finding } from './judge/rule.js';
+export type { Metrics } from './kinds/http/metrics.js';
+export { BadInputError } from './primitives/bad-input.js';
 
 /** A checked experiment, to pass to `runExperiment`. */
 export interface Experiment {

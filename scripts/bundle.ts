@@ -8,7 +8,7 @@ const COMMON_JS = `import { createRequire as requireFrom } from 'node:module';
 const require = requireFrom(import.meta.url), __filename = import.meta.filename;`;
 
 const { metafile } = await build({
-  entryPoints: { exitdrill: 'harness/cli/main.ts', keeper: 'harness/world/real/keeper/main.ts' },
+  entryPoints: { exitdrill: 'harness/cli/main.ts', keeper: 'harness/real/keeper/main.ts' },
   outdir: 'dist/bin',
   bundle: true,
   splitting: true,
@@ -25,8 +25,8 @@ const { metafile } = await build({
 writeFileSync('dist/bin/LICENSES.txt', licencesOf(metafile));
 
 await build({
-  entryPoints: ['harness/report/html/client/main.ts'],
-  outfile: 'dist/harness/report/html/client.js',
+  entryPoints: ['harness/web/report/main.ts'],
+  outfile: 'dist/harness/web/report.js',
   bundle: true,
   minify: true,
 });

@@ -1,4 +1,4 @@
-import { experimentJsonSchema } from '../harness/experiment/kinds.js';
+import { experimentJsonSchema } from '../harness/experiment/json-schema.js';
 import { FINDING_CODES, RULES } from '../harness/judge/diagnose.js';
 
 /** By their paths in the repository. */
@@ -37,7 +37,7 @@ function findingsPage(): string {
   });
   return `${[
     '# Findings',
-    '<!-- Made by `make generated` from harness/judge/findings/. -->',
+    '<!-- Made by `make generated` from harness/kinds/. -->',
     'A finding is a named diagnosis, drawn from the history of a run. `exitdrill explain CODE` prints the same text.\n' +
       'In `run`, findings gate only through `expect.findings`, so one that a later release adds turns no job red.',
     ['| Code | Severity | What happens |', '|---|---|---|', ...rows].join('\n'),

@@ -1,12 +1,12 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 import type { FindingCode } from '../judge/diagnose.js';
-import { mayJustBeSlow } from '../judge/never-ready.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
+import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
 import type { Run, RunRequest } from '../run/attempt.js';
+import { formatMs } from './drill-parts.js';
 import { CONTROL, type Drill } from './drills.js';
-import { formatMs } from './moves.js';
-import { ASSUMED_TIMINGS, type ServerTimings, timingsOf } from './pace.js';
-import { asExperiment, buildDrill, type CheckTarget, type DrillSettings } from './subject.js';
+import { ASSUMED_TIMINGS, type ServerTimings, timingsOf } from './server-timings.js';
+import { asExperiment, buildDrill, type CheckTarget, type DrillSettings } from './target.js';
 
 /** A first look at the start is short, so that a server on the wrong port is not waited for for a minute. */
 const FIRST_LOOK = '6s';

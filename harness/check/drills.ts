@@ -1,8 +1,8 @@
-import { amountOf, DURATION } from '../experiment/units.js';
 import type { FindingCode } from '../judge/diagnose.js';
-import { afterWarmUp, BURST, busyBurst, faultMidBurst, formatMs, holdDuration, rateFor } from './moves.js';
-import type { ServerTimings } from './pace.js';
-import type { CheckTarget, DrillSpec } from './subject.js';
+import { amountOf, DURATION } from '../primitives/units.js';
+import { afterWarmUp, BURST, busyBurst, faultMidBurst, formatMs, holdDuration, rateFor } from './drill-parts.js';
+import type { ServerTimings } from './server-timings.js';
+import type { CheckTarget, DrillSpec } from './target.js';
 
 export interface Drill {
   readonly name: string;

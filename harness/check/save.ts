@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
-import { BadInputError } from '../experiment/bad-input.js';
-import type { DrillSettings } from './subject.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import type { DrillSettings } from './target.js';
 
 const fileFor = (dir: string, name: string): string => join(dir, `${name}.yaml`);
 

@@ -1,7 +1,7 @@
-import { BadInputError } from '../experiment/bad-input.js';
-import { suggest } from '../experiment/suggest.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { suggest } from '../primitives/suggest.js';
 import { CONTROL, DRILLS, type Drill } from './drills.js';
-import type { CheckTarget } from './subject.js';
+import type { CheckTarget } from './target.js';
 
 export interface DrillSelection {
   readonly drills: readonly Drill[];

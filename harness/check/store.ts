@@ -1,7 +1,7 @@
-import type { Suite } from '../judge/suite.js';
+import type { Suite } from '../experiment/suite.js';
 import { type Run, storeResult } from '../run/attempt.js';
 import type { DrillResult } from './check.js';
-import type { CheckSummary } from './checkup.js';
+import type { CheckSummary } from './summary.js';
 
 /** Tells the stored runs what only the end of the check knows: which were mere first looks, and what was not tried. */
 export function storeCheck(

@@ -1,5 +1,5 @@
-import type { RunResult } from '../judge/result.js';
-import type { SuiteSummary } from '../report/review.js';
+import type { RunResult } from '../experiment/result.js';
+import type { SuiteSummary } from '../report/suite-summary.js';
 
 export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, harnessFailed: 4 } as const;
 

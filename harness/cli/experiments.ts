@@ -1,8 +1,8 @@
-import { mapCollectingErrors } from '../experiment/bad-input.js';
-import { findExperimentFiles } from '../experiment/catalog.js';
+import { type Override, readOverride } from '../config/overrides.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { type Override, readOverride } from '../experiment/overrides.js';
-import { readExperimentFile } from '../experiment/read.js';
+import { readExperimentFile } from '../experiment/parse.js';
+import { findExperimentFiles } from '../files/catalog.js';
+import { mapCollectingErrors } from '../primitives/bad-input.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { printJson, warn } from './output.js';

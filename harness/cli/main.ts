@@ -2,9 +2,9 @@
 import { constants } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
-import { BadInputError, describeProblem } from '../experiment/bad-input.js';
-import { withFix } from '../experiment/system-errors.js';
-import { sanitise } from '../report/plain-text.js';
+import { BadInputError, describeProblem } from '../primitives/bad-input.js';
+import { withFix } from '../primitives/system-errors.js';
+import { sanitise } from '../timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
 

@@ -1,11 +1,11 @@
 /** Options that several commands share, so that each means the same everywhere. */
 
 import { InvalidArgumentError, Option } from 'commander';
-import { LIMITS } from '../experiment/limits.js';
-import { PROFILE_NAMES } from '../experiment/platforms/profile.js';
+import { LIMITS } from '../config/limits.js';
+import type { Shard } from '../experiment/suite.js';
 import type { WorldName } from '../history/events.js';
-import type { Shard } from '../judge/suite.js';
 import { FORMATS } from '../report/ci/formats.js';
+import { PROFILE_NAMES } from '../supervisor/profile.js';
 
 export interface CommonOptions {
   readonly results: string;

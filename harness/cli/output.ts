@@ -1,4 +1,4 @@
-import { escapeWorkflowCommands, onGitHubActions } from '../report/ci/runner.js';
+import { escapeWorkflowCommands, onGitHubActions } from '../report/ci/github.js';
 
 const JSON_VERSION = 1;
 

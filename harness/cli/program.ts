@@ -2,9 +2,9 @@
 
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { packageFile } from '../experiment/package-files.js';
-import { LOCALES } from '../report/locales.js';
-import { checkResultsFolder } from '../run/results-folder.js';
+import { packageFile } from '../files/package-files.js';
+import { checkResultsFolder } from '../store/results-folder.js';
+import { LOCALES } from '../timeline/locales.js';
 import * as option from './options.js';
 
 /** `makeRunDir` refuses a folder that runs cannot be stored in. These are the other writes. */
@@ -39,7 +39,7 @@ export function buildProgram(signal: AbortSignal): Command {
   const run = command(
     'run [experiments...]',
     'run experiments, given by name, file or folder, and judge them',
-    () => import('./run.js'),
+    () => import('./commands/run.js'),
   )
     .addOption(option.sim())
     .addOption(option.set())
@@ -57,7 +57,7 @@ export function buildProgram(signal: AbortSignal): Command {
   command(
     'check <command...>',
     'drill any HTTP server, with no YAML, and name what is wrong with it',
-    () => import('./check.js'),
+    () => import('./commands/check.js'),
   )
     .usage('[options] -- <command...>')
     .option('--path <path>', 'what to request; best a route that takes 100 ms or more', '/')
@@ -90,7 +90,7 @@ export function buildProgram(signal: AbortSignal): Command {
   command(
     'accept [experiments...]',
     'run experiments, and record their figures as baselines',
-    () => import('./accept.js'),
+    () => import('./commands/accept.js'),
   )
     .addOption(option.sim())
     .addOption(option.repeat('take ranges from this many runs'))
@@ -101,7 +101,7 @@ export function buildProgram(signal: AbortSignal): Command {
   const report = command(
     'report [runs...]',
     'judge stored runs again, and draw them in one HTML file',
-    () => import('./report.js'),
+    () => import('./commands/report.js'),
   )
     .option('-o, --out <file>', 'where to write it (default: report.html in the results folder)')
     .option('--pipeline <id>', 'the pipeline to judge (default: the current one, or else the newest)')
@@ -113,12 +113,12 @@ export function buildProgram(signal: AbortSignal): Command {
 
   for (const each of [run, report]) for (const format of option.formats()) each.addOption(format);
 
-  command('diff <runs...>', 'compare two stored runs', () => import('./diff.js'))
+  command('diff <runs...>', 'compare two stored runs', () => import('./commands/diff.js'))
     .usage('[options] <a> <b>')
     .addOption(option.results())
     .addOption(option.json());
 
-  command('prune', 'delete old stored runs', () => import('./prune.js'))
+  command('prune', 'delete old stored runs', () => import('./commands/prune.js'))
     .requiredOption('--keep <n>', 'how many to keep of each experiment in each world', option.wholeNumber(1_000_000))
     .addOption(option.results())
     .addOption(option.json());
@@ -126,7 +126,7 @@ export function buildProgram(signal: AbortSignal): Command {
   command(
     'sweep <experiment>',
     'run an experiment over values of its settings, and print a table',
-    () => import('./sweep.js'),
+    () => import('./commands/sweep.js'),
   )
     .requiredOption('--vary <key.path=a,b,c>', 'the values to try; several --vary make a grid', option.repeatable)
     .addOption(option.sim())
@@ -137,7 +137,11 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.results())
     .addOption(option.json());
 
-  command('tune <experiment>', 'find the smallest value of a setting that meets a goal', () => import('./tune.js'))
+  command(
+    'tune <experiment>',
+    'find the smallest value of a setting that meets a goal',
+    () => import('./commands/tune.js'),
+  )
     .requiredOption('--vary <key.path=low..high>', 'the range to search')
     .requiredOption('--goal <metric=value>', 'also <= and >=; may be repeated', option.repeatable)
     .addOption(option.sim())
@@ -150,7 +154,7 @@ export function buildProgram(signal: AbortSignal): Command {
   command(
     'lessons <files...>',
     'regenerate the numbers, tables and pictures in Markdown files',
-    () => import('./lessons.js'),
+    () => import('./commands/lessons.js'),
   )
     .option('--check', 'change nothing: print a diff, and exit with 1, if a file is stale')
     .addOption(
@@ -163,17 +167,21 @@ export function buildProgram(signal: AbortSignal): Command {
   command(
     'list [experiments...]',
     'list your experiments, and those that exitdrill ships',
-    () => import('./list.js'),
+    () => import('./commands/list.js'),
   ).addOption(option.json());
 
-  command('validate [experiments...]', 'check experiment files without running them', () => import('./validate.js'))
+  command(
+    'validate [experiments...]',
+    'check experiment files without running them',
+    () => import('./commands/validate.js'),
+  )
     .addOption(option.set())
     .addOption(option.profile())
     .addOption(option.json());
 
-  command('init [name]', 'write a first experiment under ./experiments', () => import('./init.js'));
+  command('init [name]', 'write a first experiment under ./experiments', () => import('./commands/init.js'));
 
-  command('explain [code]', 'explain a finding, or list them all', () => import('./explain.js'));
+  command('explain [code]', 'explain a finding, or list them all', () => import('./commands/explain.js'));
 
   return program;
 }

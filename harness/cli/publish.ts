@@ -1,11 +1,11 @@
 /** The outputs that a CI system takes, for every command that reaches a verdict on runs. */
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BadInputError } from '../experiment/bad-input.js';
+import { BadInputError } from '../primitives/bad-input.js';
 import { annotations } from '../report/ci/annotations.js';
 import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/ci/formats.js';
-import { onGitHubActions } from '../report/ci/runner.js';
-import type { SuiteSummary } from '../report/review.js';
+import { onGitHubActions } from '../report/ci/github.js';
+import type { SuiteSummary } from '../report/suite-summary.js';
 
 export interface PublishOptions extends Readonly<Partial<Record<FormatName, string>>> {
   readonly json?: boolean;

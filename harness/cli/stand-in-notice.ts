@@ -1,5 +1,5 @@
-import { onShippedStandIn } from '../experiment/catalog.js';
-import { sanitise } from '../report/plain-text.js';
+import { onShippedStandIn } from '../files/catalog.js';
+import { sanitise } from '../timeline/sanitise.js';
 import { warn } from './output.js';
 
 /** Says, once for each name, that a shipped experiment is used. The user may have meant one of their own. */

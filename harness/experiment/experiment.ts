@@ -1,11 +1,11 @@
 /** An experiment as the engine uses it: checked, with defaults filled in and units turned into numbers. */
 
-import type { FaultAction } from './actions.js';
-import type { SourceLocation } from './bad-input.js';
-import type { KeyPath } from './key-path.js';
-import type { PlanOf, SettingsOf } from './kinds.js';
-import type { Imported } from './platforms/notes.js';
-import type { KindName, Signal, Target } from './vocabulary.js';
+import type { FaultAction } from '../faults/registry.js';
+import type { Imported } from '../files/importers/shared/import-log.js';
+import type { SourceLocation } from '../primitives/bad-input.js';
+import type { KeyPath } from '../primitives/key-path.js';
+import type { PlanOf, SettingsOf } from './json-schema.js';
+import type { KindName, Signal, Target } from './names.js';
 
 export type Experiment<Kind extends KindName = KindName> = { [Each in Kind]: Identity<Each> & PlanOf[Each] }[Kind];
 

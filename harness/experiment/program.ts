@@ -1,6 +1,6 @@
-import { bytes, mapDefined, ms } from './amounts.js';
+import { bytes, mapDefined, ms } from '../primitives/amounts.js';
+import type { WorkerSettings } from '../supervisor/worker-schema.js';
 import type { WorkerVersion } from './experiment.js';
-import type { WorkerSettings } from './schema/worker.js';
 
 /** What a worker, or a deploy's new release, runs. */
 export function programOf({

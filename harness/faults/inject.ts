@@ -1,6 +1,6 @@
-import { faultType } from '../experiment/actions.js';
 import type { Fault } from '../experiment/experiment.js';
-import type { RunContext } from '../load/rig.js';
+import type { RunContext } from '../load/run-context.js';
+import { faultType } from './registry.js';
 import { onTrigger } from './triggers.js';
 
 /** How faults keep the run open. */

@@ -1,8 +1,8 @@
 /** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
 
-import type { FaultName } from '../experiment/actions.js';
-import type { Signal, Target } from '../experiment/vocabulary.js';
-import type { QueueEvents, ScheduleEvents } from './model-events.js';
+import type { Signal, Target } from '../experiment/names.js';
+import type { FaultName } from '../faults/registry.js';
+import type { QueueEvents, ScheduleEvents } from '../kinds/queue/events.js';
 
 export const HISTORY_VERSION = 1;
 

@@ -1,16 +1,16 @@
 import type { Experiment, ProcessPlan } from '../experiment/experiment.js';
+import type { Judgement } from '../experiment/result.js';
+import type { History } from '../history/history.js';
+import { measure } from '../kinds/http/metrics.js';
+import { replicaRows } from '../kinds/http/replicas.js';
+import { requestWork } from '../kinds/http/request-work.js';
+import { groupLosses, Losses, lossRecords, summarise } from '../kinds/shared/process/losses.js';
+import { whyNeverReady } from '../kinds/shared/process/never-ready.js';
+import { daemonAdvice, processNotices } from '../kinds/shared/process/notices.js';
+import { faultCoverage, type Untested, type Work } from '../kinds/shared/process/untested-faults.js';
+import { tally } from '../primitives/statistics.js';
 import { diagnose, HTTP_RULES } from './diagnose.js';
 import { measureDisturbance } from './disturbance.js';
-import { tally } from './figures.js';
-import type { History } from './ledger.js';
-import { groupLosses, Losses, lossRecords, summarise } from './losses.js';
-import { measure } from './metrics.js';
-import { whyNeverReady } from './never-ready.js';
-import { daemonAdvice, processNotices } from './process-notices.js';
-import { replicaRows } from './replicas.js';
-import { requestWork } from './request-work.js';
-import type { Judgement } from './result.js';
-import { faultCoverage, type Untested, type Work } from './untested-faults.js';
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
 export interface Assessment

@@ -1,11 +1,11 @@
 import type { Experiment } from '../experiment/experiment.js';
-import type { Expectations } from '../experiment/schema/expect.js';
-import type { KindName } from '../experiment/vocabulary.js';
-import { PROCESS_FINDINGS } from '../jobs/assess.js';
-import { QUEUE_RULES } from '../models/queue/findings.js';
-import { SCHEDULE_RULES } from '../models/schedule/findings.js';
+import type { KindName } from '../experiment/names.js';
+import { PROCESS_FINDINGS } from '../kinds/jobs/assess.js';
+import { QUEUE_RULES } from '../kinds/queue/findings/index.js';
+import { SCHEDULE_RULES } from '../kinds/schedule/findings/index.js';
+import { formatList } from '../primitives/format.js';
 import { HTTP_RULES, ITEM_RULES } from './diagnose.js';
-import { formatList } from './wording.js';
+import type { Expectations } from './expect-schema.js';
 
 const codesOf = (kind: KindName): readonly string[] =>
   ({

@@ -1,8 +1,8 @@
-import * as itemRules from '../jobs/findings/index.js';
-import { QUEUE_RULES } from '../models/queue/findings.js';
-import { SCHEDULE_RULES } from '../models/schedule/findings.js';
-import * as httpRules from './findings/index.js';
-import type { Explanation, Finding, Rule, Severity } from './findings/rule.js';
+import * as httpRules from '../kinds/http/findings/index.js';
+import * as itemRules from '../kinds/jobs/findings/index.js';
+import { QUEUE_RULES } from '../kinds/queue/findings/index.js';
+import { SCHEDULE_RULES } from '../kinds/schedule/findings/index.js';
+import type { Explanation, Finding, Rule, Severity } from './rule.js';
 
 export type FindingCode =
   keyof typeof httpRules | keyof typeof itemRules | keyof typeof QUEUE_RULES | keyof typeof SCHEDULE_RULES;

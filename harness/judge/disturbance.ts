@@ -1,9 +1,9 @@
 /** Whether the machine, not the worker, bent a run's timing. docs/baselines.md gives the reasons for these figures. */
 import type { ProcessPlan } from '../experiment/experiment.js';
 import type { EventOf } from '../history/events.js';
-import { highest, sum } from './figures.js';
-import type { History } from './ledger.js';
-import { formatDuration, formatList } from './wording.js';
+import type { History } from '../history/history.js';
+import { formatDuration, formatList } from '../primitives/format.js';
+import { highest, sum } from '../primitives/statistics.js';
 
 const WINDOW_MS = 500;
 const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;

@@ -1,10 +1,10 @@
 import type { Experiment } from '../experiment/experiment.js';
-import type { KeyPath } from '../experiment/key-path.js';
-import type { Expectations, ExpectedValue } from '../experiment/schema/expect.js';
-import { INSPECTED, OF_SITES } from '../experiment/vocabulary.js';
+import { INSPECTED, OF_SITES } from '../experiment/names.js';
 import type { WorldName } from '../history/events.js';
+import type { Metrics, MetricValue } from '../kinds/http/metrics.js';
+import type { KeyPath } from '../primitives/key-path.js';
 import type { FindingCode } from './diagnose.js';
-import type { Metrics, MetricValue } from './metrics.js';
+import type { Expectations, ExpectedValue } from './expect-schema.js';
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {

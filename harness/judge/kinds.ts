@@ -1,15 +1,15 @@
 /** How each kind of experiment is assessed, and how its metrics behave. */
 
 import type { Experiment } from '../experiment/experiment.js';
-import type { KindName } from '../experiment/vocabulary.js';
-import { assessJobs, ITEM_TRAITS } from '../jobs/assess.js';
-import { MODEL_TRAITS } from '../models/assessment.js';
-import { assessQueue } from '../models/queue/assess.js';
-import { assessSchedule } from '../models/schedule/assess.js';
+import type { KindName } from '../experiment/names.js';
+import type { History } from '../history/history.js';
+import { METRICS, type MetricInfo } from '../kinds/http/metrics.js';
+import { assessJobs, ITEM_TRAITS } from '../kinds/jobs/assess.js';
+import { assessQueue } from '../kinds/queue/assess.js';
+import { assessSchedule } from '../kinds/schedule/assess.js';
+import { MODEL_TRAITS } from '../kinds/shared/model/assessment.js';
 import { type Assessment, assessHttp } from './assessment.js';
 import { expectationsThatCannotFail } from './cannot-fail.js';
-import type { History } from './ledger.js';
-import { METRICS, type MetricInfo } from './metrics.js';
 
 const ASSESSORS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, history: History) => Assessment } = {
   http: assessHttp,

@@ -1,4 +1,4 @@
-import { type Judgement, worstVerdict } from './result.js';
+import { type Judgement, worstVerdict } from '../experiment/result.js';
 
 export type Overall = Pick<Judgement, 'verdict' | 'reason' | 'reasonCode'>;
 

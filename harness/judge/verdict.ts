@@ -1,14 +1,14 @@
-import { withFix } from '../experiment/system-errors.js';
+import type { Judgement } from '../experiment/result.js';
+import type { History } from '../history/history.js';
+import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
+import { countRequests, formatDuration } from '../primitives/format.js';
+import { withFix } from '../primitives/system-errors.js';
 import type { Assessment } from './assessment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
 import { RULES } from './diagnose.js';
 import { describeDisturbance } from './disturbance.js';
 import type { FailedExpectation } from './expectations.js';
-import type { History } from './ledger.js';
-import { mayJustBeSlow } from './never-ready.js';
 import type { ReasonCode } from './reason-codes.js';
-import type { Judgement } from './result.js';
-import { countRequests, formatDuration } from './wording.js';
 
 export type VerdictDecision = Pick<Judgement, 'verdict' | 'reason' | 'reasonCode' | 'doubt'>;
 

@@ -1,4 +1,4 @@
-import type { Replica, ReplicaSet } from '../supervisor/fleet.js';
+import type { Replica, ReplicaSet } from '../supervisor/replica-set.js';
 import type { World } from '../world/world.js';
 
 /** Where a request goes next: if it can be helped, not to the replica that has just failed it. Undefined if nowhere. */

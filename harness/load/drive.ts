@@ -1,7 +1,7 @@
 import type { Phase } from '../experiment/experiment.js';
 import { pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
-import type { RunContext } from './rig.js';
+import type { RunContext } from './run-context.js';
 
 /** Plays the phases in order, and calls back when the load has settled or has waited in vain for the worker. */
 export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {

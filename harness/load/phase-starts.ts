@@ -1,6 +1,6 @@
 import type { PhaseStart } from '../experiment/experiment.js';
-import { isServing } from '../supervisor/fleet.js';
-import type { RunContext } from './rig.js';
+import { isServing } from '../supervisor/replica-set.js';
+import type { RunContext } from './run-context.js';
 
 /** When the phase starts, or why it never will. `no-event`: the signal or the restart that it waits for never came. */
 type Start = number | 'never-ready' | 'no-event';

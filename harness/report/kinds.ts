@@ -1,14 +1,14 @@
 /** What each kind of experiment puts on a timeline. */
 
 import type { Experiment } from '../experiment/experiment.js';
-import type { KindName } from '../experiment/vocabulary.js';
-import { jobWorkItems } from '../jobs/units.js';
-import type { History } from '../judge/ledger.js';
-import { explainLoss, FELL_TO } from '../judge/losses.js';
-import type { Request } from '../judge/request-table.js';
-import { queueWorkItems } from '../models/queue/units.js';
-import { scheduleWorkItems } from '../models/schedule/units.js';
-import type { WorkItems } from './units.js';
+import type { KindName } from '../experiment/names.js';
+import type { History } from '../history/history.js';
+import type { Request } from '../history/request-table.js';
+import { jobWorkItems } from '../kinds/jobs/work-items.js';
+import { queueWorkItems } from '../kinds/queue/work-items.js';
+import { scheduleWorkItems } from '../kinds/schedule/work-items.js';
+import { explainLoss, FELL_TO } from '../kinds/shared/process/losses.js';
+import type { WorkItems } from '../kinds/work-items.js';
 
 const UNITS: { readonly [Kind in KindName]: (experiment: Experiment<Kind>, history: History) => WorkItems } = {
   http: ({ balanced }, history): WorkItems<Request> => ({

@@ -1,4 +1,4 @@
-import { sanitise } from './plain-text.js';
+import { sanitise } from '../timeline/sanitise.js';
 
 /** Users' text, made safe for a Markdown sentence or table cell. */
 export function markdownText(text: string): string {

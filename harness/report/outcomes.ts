@@ -1,10 +1,10 @@
 /** The outcomes of every kind of experiment, and how each is shown. */
 
-import { isModel, type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } from '../experiment/vocabulary.js';
+import { isModel, type KindName, type MetricName, OUTCOMES_OF, type OutcomeOf } from '../experiment/names.js';
+import type { Judgement } from '../experiment/result.js';
 import type { WorldName } from '../history/events.js';
-import type { Outcome } from '../judge/request-table.js';
-import type { Judgement } from '../judge/result.js';
-import { formatNumber } from '../judge/wording.js';
+import type { Outcome } from '../history/request-table.js';
+import { formatNumber } from '../primitives/format.js';
 
 interface UnitWords {
   readonly noun: 'request' | 'item' | 'message' | 'run';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Experiment } from '../experiment/experiment.js';
+import { type RunResult, type Verdict, worstVerdict } from '../experiment/result.js';
 import { unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
 import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
-import { type RunResult, type Verdict, worstVerdict } from '../judge/result.js';
-import { formatList } from '../judge/wording.js';
+import { formatList } from '../primitives/format.js';
 import {
   type BaselineOptions,
   baselineFile,
@@ -14,7 +14,7 @@ import {
   runnerFor,
   withBaselineLock,
   writeBaseline,
-} from './baselines.js';
+} from '../store/baselines.js';
 
 export interface Acceptance {
   readonly name: string;

@@ -1,13 +1,13 @@
+import { type Gates, judge } from '../experiment/evaluate.js';
+import { type ExecuteOptions, execute } from '../experiment/execute.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { RunFolder, writeResult } from '../history/run-folder.js';
+import type { RunResult } from '../experiment/result.js';
+import type { Suite } from '../experiment/suite.js';
+import { History } from '../history/history.js';
 import type { Assessment } from '../judge/assessment.js';
-import { type Gates, judge } from '../judge/judge.js';
 import { assess } from '../judge/kinds.js';
-import { History } from '../judge/ledger.js';
-import type { RunResult } from '../judge/result.js';
-import type { Suite } from '../judge/suite.js';
-import { worldFor } from './kinds.js';
-import { type ExecuteOptions, execute } from './play.js';
+import { RunFolder, writeResult } from '../store/run-folder.js';
+import { worldFor } from './worlds.js';
 
 export interface AttemptOptions extends Omit<ExecuteOptions, 'failure'> {
   readonly resultsDir: string;

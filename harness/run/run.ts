@@ -1,6 +1,6 @@
-import { verdictOrRetry } from '../judge/attempts.js';
-import type { RunResult } from '../judge/result.js';
+import type { RunResult } from '../experiment/result.js';
 import { type AttemptOptions, attempt, type Run, type RunRequest, storeResult } from './attempt.js';
+import { verdictOrRetry } from './retry.js';
 
 /** Runs an experiment to a verdict. Every attempt that it takes is stored. */
 export async function run(request: RunRequest, options: AttemptOptions): Promise<Run> {

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import { mapCollectingErrors } from '../experiment/bad-input.js';
 import type { Experiment } from '../experiment/experiment.js';
+import type { RunResult } from '../experiment/result.js';
 import type { Sink } from '../history/events.js';
-import type { RunResult } from '../judge/result.js';
+import { mapCollectingErrors } from '../primitives/bad-input.js';
 import type { AttemptOptions, Run, RunRequest } from './attempt.js';
-import { checkRunnable } from './kinds.js';
 import { run } from './run.js';
+import { checkRunnable } from './worlds.js';
 
 export interface SuiteObserver {
   /** Returns what hears the run's events. */

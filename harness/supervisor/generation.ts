@@ -1,4 +1,4 @@
-import type { Signal, Target } from '../experiment/vocabulary.js';
+import type { Signal, Target } from '../experiment/names.js';
 import type { SignalReason, StopReason } from '../history/events.js';
 import type { Delivery, World } from '../world/world.js';
 

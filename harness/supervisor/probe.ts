@@ -1,5 +1,5 @@
 import type { Cause } from '../history/events.js';
-import { sendWithTimeout } from '../world/exchange.js';
+import { sendWithTimeout } from '../world/send-with-timeout.js';
 import type { World } from '../world/world.js';
 
 /** Asks for a path, and calls back with what was wrong. A probe that the harness could not send says `unsendable`. */

@@ -3,7 +3,7 @@
  * It takes callbacks rather than promises, so that virtual time can run an event to its end before the next.
  */
 import type { Command, RequestPlan, Service, WorkerVersion } from '../experiment/experiment.js';
-import type { Signal, Target } from '../experiment/vocabulary.js';
+import type { Signal, Target } from '../experiment/names.js';
 import type { Cause, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 

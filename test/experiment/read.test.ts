@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
 import { stringify } from 'yaml';
-import { readOverride } from '#harness/experiment/overrides';
-import { readExperimentFile } from '#harness/experiment/read';
-import { amountOf, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '#harness/experiment/units';
+import { readOverride } from '#harness/config/overrides';
+import { readExperimentFile } from '#harness/experiment/parse';
+import { amountOf, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '#harness/primitives/units';
 import { experimentOf } from '../support/experiment.js';
 
 const BASE = 'worker:\n  fixture: {}\nload: { burst: 6 }\n';

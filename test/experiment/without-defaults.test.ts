@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { SHIPPED_DIR, yamlFilesUnder } from '#harness/experiment/catalog';
-import { READERS } from '#harness/experiment/kinds';
-import { readExperimentFile } from '#harness/experiment/read';
-import { withoutDefaults } from '#harness/experiment/without-defaults';
+import { READERS } from '#harness/experiment/json-schema';
+import { readExperimentFile } from '#harness/experiment/parse';
+import { SHIPPED_DIR, yamlFilesUnder } from '#harness/files/catalog';
+import { withoutDefaults } from '#harness/judge/without-defaults';
 import { experimentOf } from '../support/experiment.js';
 
 /** The definition, which parses the whole experiment for every key. Stored baselines were made with it. */

@@ -1,6 +1,6 @@
 /** A run passes only if it tested what it says. */
 import t from 'tap';
-import { verdictOrRetry } from '#harness/judge/attempts';
+import { verdictOrRetry } from '#harness/run/retry';
 import { codes, exitdrill, exitdrillJson, project } from '../support/cli.js';
 import { simulate } from '../support/experiment.js';
 import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';

@@ -1,7 +1,7 @@
 import t from 'tap';
-import { verdictOrRetry } from '#harness/judge/attempts';
 import { unsteadyMetrics, withAccepted } from '#harness/judge/baseline/accept';
 import { compare } from '#harness/judge/baseline/compare';
+import { verdictOrRetry } from '#harness/run/retry';
 import { experimentOf } from '../support/experiment.js';
 import { ends, judged, request, starts } from '../support/history.js';
 

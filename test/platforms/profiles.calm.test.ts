@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { readOverride } from '#harness/experiment/overrides';
-import { readExperimentFile } from '#harness/experiment/read';
-import { judge } from '#harness/judge/judge';
-import { execute } from '#harness/run/play';
+import { readOverride } from '#harness/config/overrides';
+import { judge } from '#harness/experiment/evaluate';
+import { execute } from '#harness/experiment/execute';
+import { readExperimentFile } from '#harness/experiment/parse';
 import { check, fixture } from '../support/check.js';
 import { codes, exitdrillJson, project, skippedAsDisturbed } from '../support/cli.js';
 

@@ -3,7 +3,7 @@ import { annotations } from '#harness/report/ci/annotations';
 import { render as junit } from '#harness/report/ci/junit';
 import { render as markdown } from '#harness/report/ci/markdown';
 import { htmlPage } from '#harness/report/html/page';
-import { summariseSuite } from '#harness/report/review';
+import { summariseSuite } from '#harness/report/suite-summary';
 import { describeSuite } from '#harness/report/terminal/suite';
 import { ends, judged, request, starts } from '../support/history.js';
 

@@ -1,7 +1,7 @@
-import { experimentFrom } from '#harness/experiment/read';
-import { readYaml } from '#harness/experiment/yaml-source';
-import { judge } from '#harness/judge/judge';
-import { execute } from '#harness/run/play';
+import { readYaml } from '#harness/config/yaml-source';
+import { judge } from '#harness/experiment/evaluate';
+import { execute } from '#harness/experiment/execute';
+import { experimentFrom } from '#harness/experiment/parse';
 import './plain-node.js';
 
 /** From YAML text, or from an object with the same keys. */

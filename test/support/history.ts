@@ -1,6 +1,6 @@
 /** Pieces of made-up histories. */
-import { judge } from '#harness/judge/judge';
-import { History } from '#harness/judge/ledger';
+import { judge } from '#harness/experiment/evaluate';
+import { History } from '#harness/history/history';
 import { experimentOf } from './experiment.js';
 
 export const starts = (atMs, readyMs, generation = 1) => [

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { daemonAdvice, processNotices } from '#harness/judge/process-notices';
-import { execute } from '#harness/run/play';
-import { HAS_PROC, readStat } from '#harness/world/real/system/proc';
-import { processTable } from '#harness/world/real/system/process-table';
+import { execute } from '#harness/experiment/execute';
+import { daemonAdvice, processNotices } from '#harness/kinds/shared/process/notices';
+import { HAS_PROC, readStat } from '#harness/os/proc';
+import { processTable } from '#harness/os/process-table';
 import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 import { needs } from '../support/programs.js';

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { explainLoss } from '#harness/judge/losses';
+import { explainLoss } from '#harness/kinds/shared/process/losses';
 import { run } from '#harness/run/run';
 import { codes } from '../support/cli.js';
 import { experimentOf, simulate } from '../support/experiment.js';

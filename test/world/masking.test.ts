@@ -1,8 +1,8 @@
 import t from 'tap';
-import { readInspection } from '#harness/jobs/inspection';
-import { awaitedTextFinder } from '#harness/world/real/keeper/awaited-text';
-import { masker } from '#harness/world/real/masking';
-import { idMasker, secretTexts } from '#harness/world/real/secrets';
+import { readInspection } from '#harness/kinds/jobs/inspection';
+import { awaitedTextFinder } from '#harness/real/keeper/awaited-text';
+import { masker } from '#harness/real/masking';
+import { idMasker, secretTexts } from '#harness/real/secrets';
 import { experimentOf } from '../support/experiment.js';
 
 const SECRET = 'p"a\\s/s <w&ö+rd😀';

@@ -1,8 +1,8 @@
 import t from 'tap';
 import { Journal } from '#harness/history/journal';
-import { processNotices } from '#harness/judge/process-notices';
-import { openRealWorld } from '#harness/world/real/open';
-import { freePort, whyNotBindable } from '#harness/world/real/ports';
+import { processNotices } from '#harness/kinds/shared/process/notices';
+import { freePort, whyNotBindable } from '#harness/os/ports';
+import { openRealWorld } from '#harness/real/open';
 import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 

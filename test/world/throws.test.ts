@@ -1,11 +1,11 @@
 import t from 'tap';
+import { execute } from '#harness/experiment/execute';
 import { Journal } from '#harness/history/journal';
-import { execute } from '#harness/run/play';
+import { processTable } from '#harness/os/process-table';
+import { SystemClock } from '#harness/real/clock';
+import { VirtualClock } from '#harness/simulated/clock';
+import { VirtualTime } from '#harness/simulated/virtual-time';
 import { watchMemory } from '#harness/supervisor/memory';
-import { SystemClock } from '#harness/world/real/clock';
-import { processTable } from '#harness/world/real/system/process-table';
-import { VirtualClock } from '#harness/world/simulated/clock';
-import { VirtualTime } from '#harness/world/simulated/virtual-time';
 import { experimentOf } from '../support/experiment.js';
 
 const experiment = experimentOf({ worker: { fixture: {} }, load: { burst: 1 } });

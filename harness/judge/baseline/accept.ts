@@ -1,8 +1,8 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
-import type { Metrics } from '../metrics.js';
+import type { Metrics } from '../../kinds/http/metrics.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
-import { nonDefaultSettings, settingChanges, withDigestedQueries } from './chosen-settings.js';
+import { nonDefaultSettings, settingChanges, withDigestedQueries } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 /** Metrics that would be gated exactly, yet differ between these runs. */

@@ -1,10 +1,10 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
+import type { Metrics, MetricValue } from '../../kinds/http/metrics.js';
 import { metricInfo } from '../kinds.js';
-import type { Metrics, MetricValue } from '../metrics.js';
 import type { Baseline, Range, Runner } from './baseline.js';
-import { nonDefaultSettings, type SettingChange, settingChanges } from './chosen-settings.js';
 import { isFirstMetric } from './first-metrics.js';
+import { nonDefaultSettings, type SettingChange, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 export type Direction = 'worse' | 'better' | 'changed';

@@ -1,5 +1,5 @@
-import type { KindName } from '../../experiment/vocabulary.js';
-import { OF_SITES } from '../../experiment/vocabulary.js';
+import type { KindName } from '../../experiment/names.js';
+import { OF_SITES } from '../../experiment/names.js';
 
 const OF_PROCESSES = 'restarts restartDelayMs gaveUp memoryKills graceKills livenessKills peakRssMiB stopMs';
 

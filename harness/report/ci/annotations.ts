@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path';
-import type { RunResult } from '../../judge/result.js';
+import type { RunResult } from '../../experiment/result.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { sourceOf } from '../outcomes.js';
-import { sanitise } from '../plain-text.js';
-import { caveatsOf, type SuiteSummary, titleOf } from '../review.js';
+import { caveatsOf, type SuiteSummary, titleOf } from '../suite-summary.js';
 
 /** One command for each thing that is wrong, at the line of the experiment that it is about. */
 export function annotations({ runs, gaps, notes }: SuiteSummary): string[] {

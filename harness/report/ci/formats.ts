@@ -1,4 +1,4 @@
-import type { SuiteSummary } from '../review.js';
+import type { SuiteSummary } from '../suite-summary.js';
 
 interface Format {
   readonly help: string;

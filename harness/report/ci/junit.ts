@@ -1,11 +1,11 @@
 /** JUnit XML, within what both Ant's schema and Jenkins's allow. */
 
 import { group } from 'd3-array';
-import { sum } from '../../judge/figures.js';
-import type { RunResult, Verdict } from '../../judge/result.js';
-import { type Markup, markup } from '../markup.js';
+import type { RunResult, Verdict } from '../../experiment/result.js';
+import { sum } from '../../primitives/statistics.js';
+import { type Markup, markup } from '../../timeline/markup.js';
 import { sourceOf } from '../outcomes.js';
-import { remarksOn, type SuiteSummary, titleOf } from '../review.js';
+import { remarksOn, type SuiteSummary, titleOf } from '../suite-summary.js';
 
 interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
   readonly name: string;

@@ -1,10 +1,17 @@
 import { markdownTable } from 'markdown-table';
-import { seriesOf } from '../../archive/stored-run.js';
-import { type RunResult, type Verdict, worstFirst } from '../../judge/result.js';
-import { sentence } from '../../judge/wording.js';
+import { type RunResult, type Verdict, worstFirst } from '../../experiment/result.js';
+import { sentence } from '../../primitives/format.js';
+import { seriesOf } from '../../store/stored-run.js';
 import { markdownText } from '../markdown-text.js';
 import { describeOutcomes, sourceOf } from '../outcomes.js';
-import { caveatsOf, describeJudged, describeRegression, remarksOn, type SuiteSummary, titleOf } from '../review.js';
+import {
+  caveatsOf,
+  describeJudged,
+  describeRegression,
+  remarksOn,
+  type SuiteSummary,
+  titleOf,
+} from '../suite-summary.js';
 
 /** GitHub refuses a job summary of over 1 MiB. */
 const MOST_RUNS = 200;

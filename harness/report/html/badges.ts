@@ -1,11 +1,11 @@
 /** The small things that recur all over the page. Each has a shape or a word beside its colour. */
-import type { OutcomeOf } from '../../experiment/vocabulary.js';
-import type { Finding } from '../../judge/findings/rule.js';
-import type { Verdict } from '../../judge/result.js';
-import { type Markup, markup } from '../markup.js';
+import type { OutcomeOf } from '../../experiment/names.js';
+import type { Verdict } from '../../experiment/result.js';
+import type { Finding } from '../../judge/rule.js';
+import { type Markup, markup } from '../../timeline/markup.js';
+import { outcomeSymbol } from '../../timeline/svg/symbols.js';
+import type { DrawnItem } from '../../timeline/timeline.js';
 import { LOOK_OF } from '../outcomes.js';
-import type { DrawnItem } from '../picture/picture.js';
-import { outcomeSymbol } from '../picture/symbols.js';
 
 const SIGNS: Readonly<Record<Verdict, string>> = { pass: '✓', fail: '✕', error: '!', inconclusive: '?', skipped: '–' };
 

@@ -1,24 +1,24 @@
 /** One run in full: its totals, its timeline, and what explains them. */
 
-import { displayPath } from '../../experiment/text-file.js';
-import { OF_SITES, OUTCOMES_OF } from '../../experiment/vocabulary.js';
+import { OF_SITES, OUTCOMES_OF } from '../../experiment/names.js';
+import type { Row } from '../../experiment/result.js';
+import { displayPath } from '../../files/text-file.js';
 import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
-import { sum } from '../../judge/figures.js';
-import { FELL_TO } from '../../judge/losses.js';
-import type { Row } from '../../judge/result.js';
-import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../judge/wording.js';
+import { FELL_TO } from '../../kinds/shared/process/losses.js';
+import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../primitives/format.js';
+import { sum } from '../../primitives/statistics.js';
+import { LOCALES, labelOf } from '../../timeline/locales.js';
+import { type Content, Markup, markup } from '../../timeline/markup.js';
+import { timelineSvg } from '../../timeline/svg/inline-svg.js';
+import { TIMELINE_LIMITS, type Timeline } from '../../timeline/timeline.js';
 import { importLines } from '../import-lines.js';
-import { LOCALES, labelOf } from '../locales.js';
-import { type Content, Markup, markup } from '../markup.js';
 import { describeOutcomes, LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
-import { TIMELINE_LIMITS, type Timeline } from '../picture/picture.js';
-import { shortCommit, shortTime, titleOf } from '../review.js';
 import { cellText, columnsOf } from '../rows.js';
+import { shortCommit, shortTime, titleOf } from '../suite-summary.js';
 import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
-import type { Card, RunData } from './exhibit.js';
 import { findingBlock } from './findings.js';
-import { timelineSvg } from './timeline-svg.js';
+import type { Card, RunData } from './run-view.js';
 
 /** A small timeline is drawn ahead, for a viewer that runs no scripts. */
 const DRAWN_AHEAD = { requests: 300, spans: 100, widthPx: 960 } as const;

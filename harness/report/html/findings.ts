@@ -1,9 +1,9 @@
 import { group } from 'd3-array';
 import { bySeverity } from '../../judge/diagnose.js';
-import type { Finding } from '../../judge/findings/rule.js';
-import { type Content, type Markup, markup } from '../markup.js';
-import { titleOf } from '../review.js';
-import type { Card } from './exhibit.js';
+import type { Finding } from '../../judge/rule.js';
+import { type Content, type Markup, markup } from '../../timeline/markup.js';
+import { titleOf } from '../suite-summary.js';
+import type { Card } from './run-view.js';
 
 const MOST_RUNS_NAMED = 8;
 

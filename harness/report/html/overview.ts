@@ -1,13 +1,14 @@
 /** The table that a suite opens on. */
+
+import type { RunResult } from '../../experiment/result.js';
 import { describeDifference } from '../../judge/baseline/compare.js';
-import { sum } from '../../judge/figures.js';
-import type { RunResult } from '../../judge/result.js';
-import { sentence, withFullStop } from '../../judge/wording.js';
-import { type Content, type Markup, markup } from '../markup.js';
+import { sentence, withFullStop } from '../../primitives/format.js';
+import { sum } from '../../primitives/statistics.js';
+import { type Content, type Markup, markup } from '../../timeline/markup.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
-import { caveatsOf, titleOf } from '../review.js';
+import { caveatsOf, titleOf } from '../suite-summary.js';
 import { figure, findingChip, outcomeIcon, totalLink, verdictBadge } from './badges.js';
-import type { Card } from './exhibit.js';
+import type { Card } from './run-view.js';
 
 export function overview(cards: readonly Card[]): Markup {
   const oneExperiment = new Set(cards.map(({ result }) => result.name)).size === 1;

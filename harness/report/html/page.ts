@@ -2,19 +2,19 @@
 
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { isExploring } from '../../archive/stored-run.js';
-import { packageFile } from '../../experiment/package-files.js';
-import { type RunResult, worstFirst } from '../../judge/result.js';
-import { formatList, sentence } from '../../judge/wording.js';
-import { type Content, Markup, markup } from '../markup.js';
-import { styleSheet } from '../picture/standalone.js';
-import { describeOrigin, describeVerdicts, type SuiteSummary, shortTime, titleOf } from '../review.js';
+import { type RunResult, worstFirst } from '../../experiment/result.js';
+import { packageFile } from '../../files/package-files.js';
+import { formatList, sentence } from '../../primitives/format.js';
+import { isExploring } from '../../store/stored-run.js';
+import { type Content, Markup, markup } from '../../timeline/markup.js';
+import { whatDiffers } from '../../timeline/setting-differences.js';
+import { styleSheet } from '../lessons/standalone-svg.js';
+import { describeOrigin, describeVerdicts, type SuiteSummary, shortTime, titleOf } from '../suite-summary.js';
 import { verdictBadge } from './badges.js';
 import { runCard } from './card.js';
-import type { Card, RunView } from './exhibit.js';
 import { findingsSection } from './findings.js';
 import { overview } from './overview.js';
-import { whatDiffers } from './pair.js';
+import type { Card, RunView } from './run-view.js';
 import { trendsSection } from './trends.js';
 
 const MOST_OPEN_CARDS = 3;
@@ -25,14 +25,14 @@ export function htmlPage(review: SuiteSummary, views: readonly RunView[]): strin
   const newest = review.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
   const facts = [describeVerdicts(review.runs), newest && shortTime(newest), describeOrigin(review.origin)];
   // Bundled from client/ by the build.
-  const script = readFileSync(packageFile('dist/harness/report/html/client.js'), 'utf8');
+  const script = readFileSync(packageFile('dist/harness/web/report.js'), 'utf8');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
 
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
 <title>${review.verdict}: ${title} · exitdrill</title>
-<style>${styleSheet('picture/picture.css')}${styleSheet('html/page.css')}${styleSheet('html/card.css')}</style></head>
+<style>${styleSheet('timeline/svg/timeline.css')}${styleSheet('report/html/page.css')}${styleSheet('report/html/card.css')}</style></head>
 <body><header><p class="brand">exitdrill</p><h1>${verdictBadge(review.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
 ${review.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${review.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
 <main>${sections(review, cards)}</main>

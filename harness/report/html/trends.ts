@@ -1,13 +1,13 @@
 /** Each metric of an experiment over its stored runs. */
 
 import { scaleLinear, scalePoint } from 'd3-scale';
-import type { Trend } from '../../archive/trend.js';
-import type { RunResult } from '../../judge/result.js';
-import { pluralise } from '../../judge/wording.js';
-import { type Content, type Markup, markup } from '../markup.js';
+import type { RunResult } from '../../experiment/result.js';
+import { pluralise } from '../../primitives/format.js';
+import type { Trend } from '../../store/trend.js';
+import { type Content, type Markup, markup } from '../../timeline/markup.js';
+import { cross } from '../../timeline/svg/symbols.js';
 import { sourceOf } from '../outcomes.js';
-import { cross } from '../picture/symbols.js';
-import { describeRegression, shortCommit, shortTime, titleOf } from '../review.js';
+import { describeRegression, shortCommit, shortTime, titleOf } from '../suite-summary.js';
 import { figure, verdictBadge } from './badges.js';
 
 const MOST_POINTS = 60;

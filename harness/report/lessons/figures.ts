@@ -1,20 +1,20 @@
 /** Where each figure of a lesson comes from. */
 
-import { BadInputError } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
-import { readKeyPath, valueAt } from '../../experiment/key-path.js';
-import { suggest } from '../../experiment/suggest.js';
-import { INSPECTED, METRICS_OF, OF_SITES } from '../../experiment/vocabulary.js';
+import { INSPECTED, METRICS_OF, OF_SITES } from '../../experiment/names.js';
+import type { SiteRow } from '../../experiment/result.js';
+import type { History } from '../../history/history.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
-import { nonDefaultSettings, settingChanges } from '../../judge/baseline/chosen-settings.js';
+import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
-import type { History } from '../../judge/ledger.js';
-import type { Metrics, MetricValue } from '../../judge/metrics.js';
-import type { SiteRow } from '../../judge/result.js';
-import { MissedExpectationsError, missedByBaseline } from '../../run/lesson-misses.js';
-import { type Locale, writeNumber } from '../locales.js';
+import type { Metrics, MetricValue } from '../../kinds/http/metrics.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { readKeyPath, valueAt } from '../../primitives/key-path.js';
+import { suggest } from '../../primitives/suggest.js';
+import { type Locale, writeNumber } from '../../timeline/locales.js';
 import { markdownText } from '../markdown-text.js';
 import type { Marker } from './markers.js';
+import { MissedExpectationsError, missedByBaseline } from './missed-expectations.js';
 
 export interface Simulation {
   readonly history: History;

@@ -1,17 +1,17 @@
 import { dirname, join, parse } from 'node:path';
 import { markdownTable } from 'markdown-table';
-import { BadInputError, describeProblem, type Problem } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
-import { displayPath } from '../../experiment/text-file.js';
-import { MissedExpectationsError } from '../../run/lesson-misses.js';
-import { type Locale, labelOf } from '../locales.js';
+import { displayPath } from '../../files/text-file.js';
+import { BadInputError, describeProblem, type Problem } from '../../primitives/bad-input.js';
+import { type Locale, labelOf } from '../../timeline/locales.js';
+import { timelineOf } from '../../timeline/timeline.js';
 import { markdownText } from '../markdown-text.js';
 import { sourceOf } from '../outcomes.js';
-import { timelineOf } from '../picture/picture.js';
-import { standaloneSvg } from '../picture/standalone.js';
 import { figureOf, type LessonFigure, type Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
+import { MissedExpectationsError } from './missed-expectations.js';
 import { isSiteTable, siteGrid } from './site-tables.js';
+import { standaloneSvg } from './standalone-svg.js';
 
 export interface Lesson {
   readonly markers: number;

@@ -1,6 +1,6 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { BadInputError, type SourceLocation } from '../../experiment/bad-input.js';
+import { BadInputError, type SourceLocation } from '../../primitives/bad-input.js';
 
 /** `<!-- exitdrill NAMES FIGURES [real] [runner=LABEL] -->`, and what stands between it and `<!-- /exitdrill -->`. */
 export interface Marker {

@@ -1,8 +1,8 @@
-import { BadInputError } from '../../experiment/bad-input.js';
 import type { Experiment } from '../../experiment/experiment.js';
-import { suggest } from '../../experiment/suggest.js';
-import type { SiteRow } from '../../judge/result.js';
-import { type Locale, labelOf } from '../locales.js';
+import type { SiteRow } from '../../experiment/result.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { suggest } from '../../primitives/suggest.js';
+import { type Locale, labelOf } from '../../timeline/locales.js';
 import { markdownText } from '../markdown-text.js';
 import { cellText, columnsOf } from '../rows.js';
 import type { Sources } from './figures.js';

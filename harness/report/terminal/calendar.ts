@@ -1,6 +1,6 @@
-import { LOCALES } from '../locales.js';
-import { sanitise } from '../plain-text.js';
-import type { Calendar, CalendarSpan } from '../units.js';
+import type { Calendar, CalendarSpan } from '../../kinds/work-items.js';
+import { LOCALES } from '../../timeline/locales.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { colour, type Paint } from './style.js';
 
 /** Where several share a column, the later in this list is shown. */

@@ -1,11 +1,11 @@
 import type { DrillResult } from '../../check/check.js';
-import { type CheckSummary, isServerFinding } from '../../check/checkup.js';
 import { DRILLS } from '../../check/drills.js';
-import { sum } from '../../judge/figures.js';
-import type { LossGroup } from '../../judge/losses.js';
-import type { RunResult } from '../../judge/result.js';
-import { formatDuration, formatNumber } from '../../judge/wording.js';
-import { sanitise } from '../plain-text.js';
+import { type CheckSummary, isServerFinding } from '../../check/summary.js';
+import type { RunResult } from '../../experiment/result.js';
+import type { LossGroup } from '../../kinds/shared/process/losses.js';
+import { formatDuration, formatNumber } from '../../primitives/format.js';
+import { sum } from '../../primitives/statistics.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { describeFinding } from './findings.js';
 import { lastLog, verdictLine } from './run.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, type Paint, paragraph, SEVERITY_PAINT, verdictWord } from './style.js';

@@ -1,7 +1,7 @@
-import type { Diff } from '../../archive/diff.js';
-import type { Rejudged } from '../../archive/reopen.js';
-import { displayPath } from '../../experiment/text-file.js';
-import { sanitise } from '../plain-text.js';
+import { displayPath } from '../../files/text-file.js';
+import type { Diff } from '../../store/diff.js';
+import type { Rejudged } from '../../store/rejudge.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { DIRECTION_PAINT, heading } from './run.js';
 import { blocks, colour, paragraph, verdictWord } from './style.js';
 import { table } from './table.js';

@@ -1,6 +1,6 @@
 import type { FindingCode } from '../../judge/diagnose.js';
-import type { Explanation, Finding } from '../../judge/findings/rule.js';
-import { sanitise } from '../plain-text.js';
+import type { Explanation, Finding } from '../../judge/rule.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';
 
 export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'code'>): string {

@@ -1,6 +1,6 @@
-import type { Imported } from '../../experiment/platforms/notes.js';
+import type { Imported } from '../../files/importers/shared/import-log.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { importLines } from '../import-lines.js';
-import { sanitise } from '../plain-text.js';
 import { colour, hanging, paragraph } from './style.js';
 
 export function describeImport(imported: Imported): string {

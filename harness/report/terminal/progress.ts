@@ -1,7 +1,7 @@
 import type { HistoryEvent, Sink } from '../../history/events.js';
-import { OUTCOMES } from '../../judge/request-table.js';
-import { formatDuration, formatNumber } from '../../judge/wording.js';
-import { sanitise } from '../plain-text.js';
+import { OUTCOMES } from '../../history/request-table.js';
+import { formatDuration, formatNumber } from '../../primitives/format.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { colour } from './style.js';
 
 const REDRAW_MS = 100;

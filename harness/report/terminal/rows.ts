@@ -1,5 +1,5 @@
-import type { Row } from '../../judge/result.js';
-import { sanitise } from '../plain-text.js';
+import type { Row } from '../../experiment/result.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { cellText, columnsOf } from '../rows.js';
 import { blocks, colour, hanging } from './style.js';
 import { table } from './table.js';

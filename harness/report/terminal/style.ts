@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 // Version 7, since later ones take 60 ms to set up their Unicode tables.
 import wrapAnsi from 'wrap-ansi';
-import type { Severity } from '../../judge/findings/rule.js';
-import type { Outcome } from '../../judge/request-table.js';
-import type { Verdict } from '../../judge/result.js';
+import type { Verdict } from '../../experiment/result.js';
+import type { Outcome } from '../../history/request-table.js';
+import type { Severity } from '../../judge/rule.js';
 
 const WIDEST = 100;
 const NARROWEST = 50;

@@ -1,8 +1,8 @@
-import type { RunResult } from '../../judge/result.js';
-import { formatNumber, sentence, withFullStop } from '../../judge/wording.js';
+import type { RunResult } from '../../experiment/result.js';
+import { formatNumber, sentence, withFullStop } from '../../primitives/format.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
-import { sanitise } from '../plain-text.js';
-import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, titleOf } from '../review.js';
+import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, titleOf } from '../suite-summary.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 import { table } from './table.js';
 

@@ -1,8 +1,8 @@
-import { OF_SITES } from '../../experiment/vocabulary.js';
+import { OF_SITES } from '../../experiment/names.js';
+import type { RunResult } from '../../experiment/result.js';
 import { metricInfo } from '../../judge/kinds.js';
-import type { RunResult } from '../../judge/result.js';
+import { sanitise } from '../../timeline/sanitise.js';
 import { outcomeCounts } from '../outcomes.js';
-import { sanitise } from '../plain-text.js';
 import { heading, verdictLine } from './run.js';
 import { blocks, colour, SEVERITY_PAINT } from './style.js';
 import { table } from './table.js';

@@ -1,13 +1,13 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { OUTCOMES_OF, type OutcomeOf } from '../../experiment/vocabulary.js';
-import { highest, sum } from '../../judge/figures.js';
-import type { History } from '../../judge/ledger.js';
+import { OUTCOMES_OF, type OutcomeOf } from '../../experiment/names.js';
+import type { History } from '../../history/history.js';
+import type { WorkItem, WorkItems } from '../../kinds/work-items.js';
+import { highest, sum } from '../../primitives/statistics.js';
+import { LOCALES } from '../../timeline/locales.js';
+import { timeTicks } from '../../timeline/time-axis.js';
+import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../../timeline/worker-states.js';
 import { workItemsOf } from '../kinds.js';
-import { LOCALES } from '../locales.js';
 import { LOOK_OF, UNIT_OF, wordFor } from '../outcomes.js';
-import { timeTicks } from '../time-axis.js';
-import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../timeline.js';
-import type { WorkItem, WorkItems } from '../units.js';
 import { calendarCells } from './calendar.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 

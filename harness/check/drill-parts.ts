@@ -1,0 +1,39 @@
+/** The pieces that drills are put together from, timed from the server's own pace. */
+import type { ServerTimings } from './server-timings.js';
+import type { Section } from './target.js';
+
+export const BURST = 6;
+/** How long a request is held open when the route is too fast. */
+const HOLD_MS = 300;
+/** Seeing a request read, then surveying before the signal, takes about this long. */
+const AIMING_MS = 25;
+/** Long enough for a request that is still queued not to pass for a last-moment arrival. */
+const QUEUEING_MS = 60;
+
+export const formatMs = (amount: number): string => `${Math.max(0, Math.round(amount))}ms`;
+
+/** The first phase of a drill waits until the server is warm. */
+export const afterWarmUp = ({ warmMs }: ServerTimings, phase: Section): Section => ({
+  ...phase,
+  after: warmMs > 0 ? formatMs(warmMs) : undefined,
+});
+
+/** A burst that will be under way when the signal comes. */
+export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =>
+  afterWarmUp(timings, { burst: BURST, holdBack: timings.holding ? formatMs(HOLD_MS) : undefined, ...more });
+
+/** A fault about a third of the way into that burst. */
+export function faultMidBurst({ holding, workMs, burstMs }: ServerTimings, action: Section): Section {
+  if (holding) return { ...action, when: { inFlight: BURST }, after: formatMs(HOLD_MS / 3), needsInFlight: true };
+  const afterMs = Math.max(Math.min(workMs / 3, 1000) - AIMING_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
+  return { ...action, when: { read: 1 }, after: formatMs(afterMs), needsInFlight: true };
+}
+
+/** A rate that keeps about this many requests open at a time, given how long each takes. */
+export function rateFor(concurrent: number, eachMs: number): string {
+  return `${Math.min(200, Math.max(1, Math.floor((concurrent * 1000) / eachMs)))}/s`;
+}
+
+/** How long the client keeps a stalled stop waiting: well past the time that a plain one takes. */
+export const holdDuration = ({ stopMs }: ServerTimings, leastMs: number): string =>
+  formatMs(Math.max(leastMs, stopMs + 2000));

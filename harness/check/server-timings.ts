@@ -1,0 +1,60 @@
+import type { History } from '../history/history.js';
+import type { Request } from '../history/request-table.js';
+import { highest } from '../primitives/statistics.js';
+
+/** A route that is faster than this has answered before a signal can be aimed at it. */
+const SHORTEST_CATCHABLE_MS = 50;
+/** A first burst that is slower than a later one by less than this is not worth waiting out. */
+const NOTABLY_COLD_MS = 100;
+
+/** What the drills so far have shown of the server, from which the later ones are timed. */
+export interface ServerTimings {
+  readonly startMs: number;
+  /** From readiness until it serves as it does later. */
+  readonly warmMs: number;
+  /** One request. */
+  readonly workMs: number;
+  /** A whole burst, which takes longer if the server works on fewer at once. */
+  readonly burstMs: number;
+  /** Requests are held open by the client, because the route is too fast to be caught at work. */
+  readonly holding: boolean;
+  /** The plain stop, once it has been seen. */
+  readonly stopMs: number;
+  /** It never exits by itself, so waiting out the grace again would show nothing new. */
+  readonly hasToBeKilled: boolean;
+}
+
+/** For drills that are checked or saved without a control run to go by. */
+export const ASSUMED_TIMINGS: ServerTimings = {
+  startMs: 1000,
+  warmMs: 0,
+  workMs: 300,
+  burstMs: 300,
+  holding: false,
+  stopMs: 300,
+  hasToBeKilled: false,
+};
+
+export function timingsOf(control: History): ServerTimings {
+  const answered = [...control.requests.filter(({ outcome }) => outcome === 'answered')];
+  const latenciesMs = (phase: number): number[] =>
+    answered.filter((request) => request.phase === phase).map(({ sentMs, endedMs }: Request) => endedMs - sentMs);
+  const laterMs = latenciesMs(control.all('phase-began').length - 1);
+  const startMs = control.generations[0]?.readyMs;
+  if (startMs === undefined || laterMs.length === 0) return ASSUMED_TIMINGS;
+
+  const [workMs, burstMs] = [Math.min(...laterMs), Math.max(...laterMs)];
+  const firstAnswerMs = Math.min(...answered.map(({ sentMs }) => sentMs));
+  const coldMs =
+    answered.length < control.requests.length ? firstAnswerMs - startMs : (highest(latenciesMs(0)) ?? 0) - burstMs;
+  const warmMs = coldMs < NOTABLY_COLD_MS ? 0 : coldMs * 1.25;
+  return {
+    startMs,
+    warmMs,
+    workMs,
+    burstMs,
+    holding: workMs < SHORTEST_CATCHABLE_MS,
+    stopMs: burstMs,
+    hasToBeKilled: false,
+  };
+}

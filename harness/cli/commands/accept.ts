@@ -1,0 +1,76 @@
+import type { RunResult } from '../../experiment/result.js';
+import { findExperimentFiles } from '../../files/catalog.js';
+import { displayPath } from '../../files/text-file.js';
+import { gap } from '../../judge/gap.js';
+import { overall } from '../../judge/overall.js';
+import { BadInputError, describeProblem } from '../../primitives/bad-input.js';
+import { differenceLine, heading, lastLog, noticeLines, verdictLine } from '../../report/terminal/run.js';
+import { colour } from '../../report/terminal/style.js';
+import { type Acceptance, accept } from '../../run/accept.js';
+import { prepareSuite } from '../../run/prepare-suite.js';
+import { suiteInfo } from '../../run/suite-info.js';
+import { worldFor } from '../../run/worlds.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { exitCodeOf } from '../exit-codes.js';
+import { nothingFound } from '../experiments.js';
+import { type CommonOptions, worldOf } from '../options.js';
+import { print, printJson, warn } from '../output.js';
+import { repeated, runWithProgress } from '../run-with-progress.js';
+
+export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
+  const files = findExperimentFiles(references);
+  if (files.length === 0) return nothingFound(options.json);
+  const { requests: fit, notRunnable } = prepareSuite(files, {
+    world: worldOf(options),
+    resultsDir: options.results,
+    references,
+    overrides: [],
+  });
+  const problems = notRunnable.flatMap(({ verdict, problems }) => (verdict === 'error' ? problems : []));
+  if (problems.length > 0) throw new BadInputError(problems);
+  for (const problem of notRunnable.flatMap((skipped) => skipped.problems))
+    warn(`skipped: ${sanitise(describeProblem(problem))}`);
+
+  const plan = fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 }));
+  const suite = suiteInfo({
+    command: 'accept',
+    world: worldOf(options),
+    plan,
+    planned: fit.length * (options.repeat ?? 1),
+  });
+  const runs: RunResult[] = [];
+  const baselines: Acceptance[] = [];
+  for (const { experiment } of fit) {
+    if (signal.aborted) break;
+    const requests = repeated({ experiment, gates: { expectations: true }, retryIfDisturbed: true }, options.repeat);
+    const results = await runWithProgress(requests, { ...options, suite }, signal);
+    const acceptance = await accept(experiment, results, requests.length, {
+      resultsDir: options.results,
+      runner: options.runner,
+    });
+    runs.push(...results);
+    baselines.push(acceptance);
+    if (!options.json)
+      print(
+        [
+          ...describe(acceptance, { ...experiment, world: worldFor(worldOf(options), experiment) }),
+          ...noticeLines(results.at(-1) ?? {}),
+          ...lastLog(results.at(-1) ?? {}),
+        ].join('\n'),
+      );
+  }
+
+  const gaps = baselines.length < fit.length ? [gap('it was interrupted', 'interrupted')] : [];
+  if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
+  return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
+}
+
+function describe(acceptance: Acceptance, run: Pick<RunResult, 'name' | 'kind' | 'world'>): string[] {
+  const title = heading(run);
+  if (acceptance.verdict !== 'pass') return [`${title} not accepted`, verdictLine(acceptance)];
+  const outcome = acceptance.changed ? colour.green('accepted') : 'unchanged';
+  return [
+    `${title} ${outcome}: ${sanitise(displayPath(acceptance.file))}`,
+    ...acceptance.differences.map(differenceLine),
+  ];
+}

@@ -1,0 +1,22 @@
+import { FINDING_CODES, RULES } from '../../judge/diagnose.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { suggest } from '../../primitives/suggest.js';
+import { explainRule, findingHeading } from '../../report/terminal/findings.js';
+import { paragraph } from '../../report/terminal/style.js';
+import { EXIT } from '../exit-codes.js';
+import { print } from '../output.js';
+
+export function main(typed: string | undefined): number {
+  if (typed === undefined) {
+    for (const code of FINDING_CODES)
+      print(`${findingHeading({ ...RULES[code], code })}\n${paragraph(`${RULES[code].title}.`)}`);
+    return EXIT.pass;
+  }
+  const code = FINDING_CODES.find((known) => known === typed.toLowerCase());
+  if (!code)
+    throw new BadInputError(
+      `There is no finding "${typed}". ${suggest(typed, FINDING_CODES, '`exitdrill explain` lists them.')}`,
+    );
+  print(explainRule(code, RULES[code]));
+  return EXIT.pass;
+}

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { LIMITS } from '../../config/limits.js';
+import { writeFileAtomically } from '../../files/atomic-write.js';
+import { displayPath, readTextFile } from '../../files/text-file.js';
+import { BadInputError, describeProblem, type Problem } from '../../primitives/bad-input.js';
+import { pluralise } from '../../primitives/format.js';
+import { regenerate } from '../../report/lessons/lesson.js';
+import { lessonSources } from '../../report/lessons/sources.js';
+import { colour } from '../../report/terminal/style.js';
+import { LOCALES } from '../../timeline/locales.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { EXIT } from '../exit-codes.js';
+import type { CommonOptions } from '../options.js';
+import { print, warn } from '../output.js';
+
+interface Options extends Pick<CommonOptions, 'results'> {
+  readonly check?: boolean;
+  readonly locale: keyof typeof LOCALES;
+}
+
+interface Change {
+  readonly file: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
+  const sourcesOf = lessonSources(options.results, signal);
+  const problems: Problem[] = [];
+  const missed: Problem[] = [];
+  const changes: Change[] = [];
+  let markers = 0;
+  for (const lessonFile of files) {
+    try {
+      const lesson = await regenerate(
+        lessonFile,
+        readTextFile(lessonFile, LIMITS.lessonBytes),
+        sourcesOf(lessonFile),
+        LOCALES[options.locale],
+      );
+      if (lesson.markers === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
+      markers += lesson.markers;
+      missed.push(...lesson.missed);
+      for (const [file, after] of lesson.files) {
+        const before = existsSync(file) ? readTextFile(file, LIMITS.lessonBytes) : '';
+        if (before !== after) changes.push({ file, before, after });
+      }
+    } catch (error) {
+      if (!(error instanceof BadInputError)) throw error;
+      problems.push(...error.problems);
+    }
+  }
+  // No file is touched unless every marker of every file could be filled.
+  if (problems.length > 0) throw new BadInputError([...problems, ...missed]);
+  if (missed.length > 0) {
+    for (const line of new Set(missed.map(describeProblem))) warn(`error: ${sanitise(line)}`);
+    return EXIT.fail;
+  }
+
+  if (changes.length === 0) print(`Up to date: ${pluralise(markers, 'marker')} in ${pluralise(files.length, 'file')}.`);
+  if (options.check) {
+    for (const change of changes) print(describeChange(change));
+    if (changes.length > 0)
+      print(`Stale: ${pluralise(changes.length, 'file')}. Run this without --check to bring them up to date.`);
+    return changes.length > 0 ? EXIT.fail : EXIT.pass;
+  }
+  for (const { file, after } of changes) {
+    writeFileAtomically(file, after);
+    print(`Wrote ${sanitise(displayPath(file))}`);
+  }
+  return EXIT.pass;
+}
+
+function describeChange({ file, before, after }: Change): string {
+  const name = displayPath(file);
+  if (file.endsWith('.svg')) return `${sanitise(name)} is ${before === '' ? 'missing' : 'out of date'}.`;
+  return createTwoFilesPatch(name, name, before, after, undefined, undefined, {
+    context: 1,
+    headerOptions: FILE_HEADERS_ONLY,
+  })
+    .split(/\r?\n/)
+    .map((line) =>
+      (line.startsWith('+') ? colour.green : line.startsWith('-') ? colour.red : colour.dim)(sanitise(line)),
+    )
+    .join('\n');
+}

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import { readExperimentFile } from '../../experiment/parse.js';
+import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../../files/catalog.js';
+import { displayPath } from '../../files/text-file.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { blocks, colour, hanging } from '../../report/terminal/style.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { EXIT } from '../exit-codes.js';
+import { print, printJson } from '../output.js';
+
+interface Entry {
+  readonly name: string;
+  readonly file: string;
+  readonly shipped: boolean;
+  readonly valid: boolean;
+  readonly description?: string;
+}
+
+export function main(references: string[], options: { readonly json?: boolean }): number {
+  const named = findExperimentFiles(references);
+  const shadowed = new Set(named.map(nameOf));
+  const shipped =
+    references.length > 0 ? [] : yamlFilesUnder(SHIPPED_DIR).filter((file) => !shadowed.has(nameOf(file)));
+  const entries = [...named.map(entryFor), ...shipped.map(shippedEntryFor)];
+
+  if (options.json) printJson({ experiments: entries });
+  else
+    print(
+      blocks(
+        group(
+          'Yours',
+          entries.filter((entry) => !entry.shipped),
+        ),
+        group(
+          'Shipped with exitdrill',
+          entries.filter((entry) => entry.shipped),
+        ),
+      ),
+    );
+  return EXIT.pass;
+}
+
+function entryFor(file: string): Entry {
+  const entry = { name: nameOf(file), file: displayPath(file), shipped: isShipped(file) };
+  try {
+    return { ...entry, valid: true, description: readExperimentFile(file).settings.description };
+  } catch (error) {
+    if (error instanceof BadInputError) return { ...entry, valid: false };
+    throw error;
+  }
+}
+
+/** The package's own are known to be valid, and to describe themselves in one line. */
+function shippedEntryFor(file: string): Entry {
+  const description = /^description: (.*)/m.exec(readFileSync(file, 'utf8'))?.[1];
+  return { name: nameOf(file), file: displayPath(file), shipped: true, valid: true, description };
+}
+
+function group(heading: string, entries: readonly Entry[]): string[] {
+  const nameWidth = Math.max(...entries.map(({ name }) => name.length));
+  const lines = entries.map(({ name, valid, description = '' }) => {
+    const text = valid ? sanitise(description) : colour.red('Invalid: `exitdrill validate` says why.');
+    return hanging(colour.bold(sanitise(name).padEnd(nameWidth)), text);
+  });
+  return lines.length > 0 ? [colour.dim(heading), ...lines] : [];
+}

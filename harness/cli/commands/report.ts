@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { type RunResult, worstFirst } from '../../experiment/result.js';
+import { orphanBaseline } from '../../experiment/strict.js';
+import { writeFileAtomically } from '../../files/atomic-write.js';
+import { displayPath } from '../../files/text-file.js';
+import type { WorldName } from '../../history/events.js';
+import { type Gap, gap } from '../../judge/gap.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { htmlPage } from '../../report/html/page.js';
+import { type RunView, runViewOf } from '../../report/html/run-view.js';
+import { summariseSuite } from '../../report/suite-summary.js';
+import { describeSuite } from '../../report/terminal/suite.js';
+import { commitOfCi, currentOrigin } from '../../run/suite-info.js';
+import { coverageOf } from '../../store/coverage.js';
+import { findRuns, isFinalAttempt, runsInResultsDir, type Selection } from '../../store/find.js';
+import { withoutCopies } from '../../store/latest.js';
+import { nightOf } from '../../store/night.js';
+import { type Rejudged, rejudge, withoutEvidence } from '../../store/rejudge.js';
+import { oldestFirst, type StoredRun, seriesOf } from '../../store/stored-run.js';
+import { type Trend, trendsOf } from '../../store/trend.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { EXIT, exitCodeOfSuite } from '../exit-codes.js';
+import type { CommonOptions } from '../options.js';
+import { print, printJson, warn } from '../output.js';
+import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
+
+interface Options extends CommonOptions, PublishOptions {
+  readonly out?: string;
+  readonly pipeline?: string;
+  readonly worlds?: readonly WorldName[];
+  readonly strict?: boolean;
+  readonly allowInconclusive?: boolean;
+}
+
+/** Beyond this many runs, the best ones have a row in the table and no timeline. */
+const MOST_TIMELINES = 200;
+
+export async function main(references: string[], options: Options, signal: AbortSignal): Promise<number> {
+  const { results, out = join(results, 'report.html'), strict = false, worlds } = options;
+  const current = currentOrigin();
+  const pipeline = options.pipeline || current.pipeline;
+  const selection: Selection =
+    references.length > 0
+      ? findRuns(references, results, pipeline)
+      : { runs: runsInResultsDir(results).filter(isFinalAttempt), by: pipeline || worlds ? 'folder' : 'last-command' };
+  const isEmpty = selection.runs.length === 0 && pipeline === undefined;
+  const nothingStored = `there is no stored run under ${join(results, 'runs')}`;
+  if (isEmpty && filesWanted(options).length === 0 && options.out === undefined)
+    return nothingToReport(nothingStored, options);
+  checkWritable([['out', out], ...filesWanted(options)]);
+
+  const night = nightOf(selection, {
+    pipeline,
+    commit: pipeline === current.pipeline ? current.commit : undefined,
+    requireCommit: strict || commitOfCi() !== undefined,
+    worlds,
+  });
+  const all = withoutCopies(selection.runs.filter(({ unreadable }) => !unreadable).sort(oldestFirst));
+  // Two runs are laid side by side in the order given, even if one of them is only history.
+  const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && night.runs.length > 0;
+  const shown = isPair ? selection.runs : night.runs;
+  const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
+  const views = new Map<string, RunView>();
+  for (const stored of shown) {
+    // A signal is heard only when the event loop turns.
+    await setImmediate();
+    if (signal.aborted) return EXIT.inconclusive;
+    const rejudged = await rejudge(stored, strict).catch((error): Rejudged => {
+      // If another command prunes it meanwhile, its stored result must do.
+      if (!existsSync(stored.dir)) return { result: stored };
+      if (selection.by === 'run') throw error;
+      const { message } = error as Error;
+      return withoutEvidence(
+        stored,
+        error instanceof BadInputError ? message : `its history cannot be judged (${message})`,
+      );
+    });
+    views.set(stored.dir, runViewOf(rejudged, drawn.has(stored)));
+  }
+  await setImmediate();
+  if (signal.aborted) return EXIT.inconclusive;
+
+  const judged = (stored: StoredRun): RunResult => views.get(stored.dir)?.result ?? stored;
+  const runs = night.runs.map(judged);
+  const series = new Set(night.runs.map(seriesOf));
+  const newest = night.runs.toSorted(oldestFirst).at(-1);
+  const trends = trendsOf(
+    all.filter((run) => series.has(seriesOf(run)) && newest && oldestFirst(run, newest) <= 0).map(judged),
+  );
+  const coverage = strict && selection.by === 'folder' ? coverageOf(night.runs, results) : { gaps: [], orphans: [] };
+  const orphans =
+    selection.names || selection.by === 'run'
+      ? []
+      : runs.flatMap(({ suite }) => ((strict || suite?.strict) && suite?.orphans) || []);
+  const gaps = [
+    ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : night.gaps),
+    ...runs.flatMap(unfinishedRun),
+    ...coverage.gaps,
+    ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
+  ];
+  const review = summariseSuite(runs, { gaps, trends, origin: night.origin, notes: night.notes });
+  writeFileAtomically(out, htmlPage(review, [...views.values()]));
+
+  if (options.json) printJson({ ...documentOf(review), report: out, firstBad: firstBadRuns(review.trends) });
+  else print(`\n${describeSuite(review)}\n\nWrote ${sanitise(out)}`);
+  await publish(review, options);
+  return exitCodeOfSuite(review, options.allowInconclusive);
+}
+
+/** These are inconclusive for lack of a run, which --allow-inconclusive does not excuse. */
+function unfinishedRun({ dir, ending, reasonCode }: RunResult): Gap[] {
+  if (reasonCode === 'unreadable-run') return [gap(`the run ${displayPath(dir)} cannot be read`, reasonCode)];
+  return ending === 'cut-off' || ending === 'interrupted'
+    ? [gap(`the run ${displayPath(dir)} did not finish`, ending)]
+    : [];
+}
+
+function firstBadRuns(trends: readonly Trend[]): object[] {
+  return trends.flatMap(({ name, world, firstBad, recoveredRun }) =>
+    firstBad && !recoveredRun
+      ? { name, world, dir: firstBad.dir, startedAt: firstBad.startedAt, commit: firstBad.suite?.commit ?? null }
+      : [],
+  );
+}
+
+function nothingToReport(reason: string, { json }: Options): number {
+  warn(`Nothing to report: ${sanitise(reason)}. Run an experiment first, or name a folder.`);
+  if (json) printJson({ verdict: 'inconclusive', reason, reasonCode: 'nothing-ran', runs: [] });
+  return EXIT.inconclusive;
+}

@@ -1,0 +1,109 @@
+import { resolve } from 'node:path';
+import type { Experiment } from '../../experiment/experiment.js';
+import { orphanBaseline } from '../../experiment/strict.js';
+import type { Shard } from '../../experiment/suite.js';
+import { findExperimentFiles, LOCAL_DIR, nameOf } from '../../files/catalog.js';
+import { gap } from '../../judge/gap.js';
+import { BadInputError, describeProblem } from '../../primitives/bad-input.js';
+import { summariseSuite } from '../../report/suite-summary.js';
+import { describeRun, describeRunBriefly } from '../../report/terminal/run.js';
+import { describeSuite } from '../../report/terminal/suite.js';
+import { storeNotRun } from '../../run/not-run.js';
+import { filesOfShard, prepareSuite } from '../../run/prepare-suite.js';
+import { commitOfCi, currentOrigin, digestOf, labelOverrides, suiteInfo } from '../../run/suite-info.js';
+import { baselineNames } from '../../store/baselines.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { exitCodeOfSuite } from '../exit-codes.js';
+import { nothingFound, readOverrides } from '../experiments.js';
+import { type CommonOptions, worldOf } from '../options.js';
+import { print, printJson, warn } from '../output.js';
+import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
+import { repeated, runWithProgress } from '../run-with-progress.js';
+
+interface Options extends CommonOptions, PublishOptions {
+  readonly shard?: Shard;
+  readonly requireBaseline?: boolean;
+  readonly strict?: true;
+  readonly allowInconclusive?: boolean;
+}
+
+export async function main(references: string[], options: Options, signal: AbortSignal): Promise<number> {
+  const { shard, results: resultsDir } = options;
+  const world = worldOf(options);
+  const all = findExperimentFiles(references);
+  const files = shard ? filesOfShard(all, shard) : all;
+  if (files.length === 0) {
+    const reason =
+      all.length === 0
+        ? 'there is no experiment under ./experiments'
+        : `with ${all.length} in all, no experiment falls to this shard`;
+    // Otherwise the files of an earlier night would stay, and be read as tonight's.
+    checkWritable(filesWanted(options));
+    await publish(summariseSuite([], { gaps: [gap(reason, 'nothing-ran')] }), options);
+    return nothingFound(options.json, reason, all.length === 0 ? undefined : 'Use fewer shards.');
+  }
+
+  const overrides = readOverrides(options);
+  const { requests: fit, notRunnable } = prepareSuite(files, {
+    ...options,
+    world,
+    resultsDir,
+    references,
+    overrides,
+  });
+  // With nothing to run and nobody waiting for a record, bad input is only refused.
+  const allBroken = fit.length === 0 && notRunnable.every(({ verdict }) => verdict === 'error');
+  const inputError =
+    allBroken && !shard && filesWanted(options).length === 0
+      ? new BadInputError(notRunnable.flatMap(({ problems }) => problems))
+      : undefined;
+  // In a pipeline, a later `report` must learn of it, so it is stored first.
+  if (inputError && currentOrigin().pipeline === undefined) throw inputError;
+  checkWritable(filesWanted(options));
+
+  const requests = fit.flatMap((request) => repeated(request, options.repeat));
+  const names = all.map(nameOf).sort();
+  const whole = references.length === 0 || references.some((each) => resolve(each) === resolve(LOCAL_DIR));
+  const orphans = whole ? baselineNames(resultsDir).filter((name) => !names.includes(name)) : [];
+  const suite = suiteInfo({
+    command: 'run',
+    world,
+    planned: requests.length + notRunnable.length,
+    plan: [
+      ...fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 })),
+      ...notRunnable.map(({ file }) => ({ name: nameOf(file), runs: 1 })),
+    ],
+    whole: whole || undefined,
+    project: digestOf(process.cwd()),
+    orphans: orphans.length > 0 ? orphans : undefined,
+    strict: options.strict,
+    overrides: labelOverrides(overrides),
+    shard: shard && { ...shard, experiments: all.length, digest: digestOf(names) },
+  });
+  const unrun = notRunnable.map((each) => storeNotRun(each, { world, resultsDir, suite }));
+  if (inputError) throw inputError;
+  for (const { problems } of notRunnable.filter(({ verdict }) => verdict === 'error')) {
+    for (const problem of problems) warn(`error: ${sanitise(describeProblem(problem))}`);
+  }
+  const shown = new Set<Experiment>();
+  const ran = await runWithProgress(requests, { ...options, suite }, signal, ({ experiment, history, result }) => {
+    if (options.json) return undefined;
+    if (shown.has(experiment) && result.verdict === 'pass') return describeRunBriefly(result);
+    shown.add(experiment);
+    return `\n${describeRun(experiment, history, result)}\n`;
+  });
+
+  const gaps = [
+    ...(ran.length < requests.length
+      ? [gap(`it was interrupted after ${ran.length} of ${requests.length} runs`, 'interrupted')]
+      : []),
+    ...(options.strict ? orphans.map(orphanBaseline) : []),
+  ];
+  const origin = { pipeline: suite.pipeline, commit: suite.commit };
+  // Outside CI, whoever has just started the run knows its commit.
+  const review = summariseSuite([...ran, ...unrun], { gaps, origin: origin.pipeline || commitOfCi() ? origin : {} });
+  if (options.json) printJson(documentOf({ ...review, origin }));
+  else if (review.runs.length > 1 || unrun.length > 0 || gaps.length > 0) print(`\n${describeSuite(review)}\n`);
+  await publish(review, options);
+  return exitCodeOfSuite(review, options.allowInconclusive);
+}

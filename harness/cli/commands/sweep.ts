@@ -1,0 +1,33 @@
+import { readExperimentFile } from '../../experiment/parse.js';
+import { findExperimentFile } from '../../files/catalog.js';
+import { overall } from '../../judge/overall.js';
+import { describeSweep } from '../../report/terminal/sweep.js';
+import { suiteInfo } from '../../run/suite-info.js';
+import { grid } from '../../search/sweep.js';
+import { exitCodeOf } from '../exit-codes.js';
+import { readOverrides } from '../experiments.js';
+import type { CommonOptions } from '../options.js';
+import { print, printJson } from '../output.js';
+import { repeated, runWithProgress } from '../run-with-progress.js';
+
+interface Options extends CommonOptions {
+  readonly vary: readonly string[];
+}
+
+export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
+  const file = findExperimentFile(reference);
+  const fixed = readOverrides(options);
+  const requests = grid(options.vary).flatMap(({ overrides, values }) => {
+    const experiment = readExperimentFile(file, [...fixed, ...overrides]);
+    return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
+  });
+
+  const rows = await runWithProgress(
+    requests,
+    { ...options, suite: suiteInfo({ command: 'sweep', planned: requests.length }) },
+    signal,
+  );
+  if (options.json) printJson({ ...overall(rows), runs: rows });
+  else print(`\n${describeSweep(rows)}\n`);
+  return exitCodeOf(rows);
+}

@@ -1,0 +1,58 @@
+import { readExperimentFile } from '../../experiment/parse.js';
+import { findExperimentFile } from '../../files/catalog.js';
+import { heading, verdictLine } from '../../report/terminal/run.js';
+import { colour, paragraph } from '../../report/terminal/style.js';
+import type { Run, RunRequest } from '../../run/attempt.js';
+import { suiteInfo } from '../../run/suite-info.js';
+import { checkRunnable, worldFor } from '../../run/worlds.js';
+import { readGoals, readRange } from '../../search/range.js';
+import { tune } from '../../search/tune.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { exitCodeOf } from '../exit-codes.js';
+import { readOverrides } from '../experiments.js';
+import { type CommonOptions, worldOf } from '../options.js';
+import { print, printJson } from '../output.js';
+import { runWithProgress } from '../run-with-progress.js';
+
+interface Options extends CommonOptions {
+  readonly vary: string;
+  readonly goal: readonly string[];
+}
+
+export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
+  const file = findExperimentFile(reference);
+  const range = readRange(options.vary);
+  const overrides = [...readOverrides(options), ...readGoals(options.goal)];
+  const jobAt = (amount: number): RunRequest => ({
+    experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
+    gates: { expectations: true },
+    values: { [range.key]: range.write(amount) },
+  });
+  const { experiment } = jobAt(range.low);
+  const world = worldFor(worldOf(options), experiment);
+  for (const each of [experiment, jobAt(range.high).experiment]) checkRunnable(world, each);
+
+  const goal = sanitise(options.goal.join(' and '));
+  if (!options.json)
+    print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
+  const suite = suiteInfo({ command: 'tune' });
+  const tuning = await tune(
+    range,
+    world,
+    options.repeat,
+    async (amount) => (await runWithProgress([jobAt(amount)], { ...options, suite }, signal, describeTrial))[0],
+  );
+
+  if (options.json) printJson(tuning);
+  else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
+  else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
+  return exitCodeOf([tuning.verdict === 'error' ? (tuning.runs.at(-1) ?? tuning) : tuning]);
+}
+
+function describeTrial({ result: { values = {}, verdict, reason = '' } }: Run): string {
+  const outcome =
+    verdict === 'pass'
+      ? colour.green('met')
+      : `${colour.red(verdict === 'fail' ? 'missed' : verdict)}  ${colour.dim(sanitise(reason))}`;
+  return `  ${Object.values(values).join().padStart(9)}  ${outcome}`;
+}

@@ -1,0 +1,28 @@
+import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
+import { pluralise } from '../../primitives/format.js';
+import { describeImport } from '../../report/terminal/imported.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { EXIT } from '../exit-codes.js';
+import { nothingFound, readExperiments } from '../experiments.js';
+import type { CommonOptions } from '../options.js';
+import { print, printJson, warn } from '../output.js';
+
+export function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): number {
+  const experiments = readExperiments(references, options);
+  if (experiments.length === 0) return nothingFound(options.json);
+  for (const experiment of experiments)
+    for (const notice of expectationsThatCannotFail(experiment))
+      warn(`notice: ${sanitise(experiment.name)}: ${notice}.`);
+  if (options.json)
+    printJson({
+      verdict: 'pass',
+      runs: [],
+      experiments: experiments.map(({ name, imported }) => ({ name, imported })),
+    });
+  else {
+    for (const { name, imported } of experiments)
+      if (imported) print(`${sanitise(name)}\n${describeImport(imported)}\n`);
+    print(`${pluralise(experiments.length, 'experiment is', 'experiments are')} valid.`);
+  }
+  return EXIT.pass;
+}

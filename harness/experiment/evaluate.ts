@@ -1,0 +1,80 @@
+import type { History } from '../history/history.js';
+import type { Assessment } from '../judge/assessment.js';
+import type { Baseline, Runner } from '../judge/baseline/baseline.js';
+import { compare } from '../judge/baseline/compare.js';
+import { failedExpectations } from '../judge/expectations.js';
+import { assess } from '../judge/kinds.js';
+import { decideVerdict } from '../judge/verdict.js';
+import type { Experiment } from './experiment.js';
+import { isModel } from './names.js';
+import type { Judgement } from './result.js';
+
+const LOG_LINES_SHOWN = 12;
+
+/** What a run is held to, beside finishing at all. */
+export interface Gates {
+  readonly expectations: boolean;
+  readonly baseline?: {
+    readonly stored: Baseline | undefined;
+    readonly runner: Runner;
+    readonly required: boolean;
+    /** An ungated metric is then a notice too. */
+    readonly strict?: boolean;
+  };
+}
+
+/** A pure function of the history, the experiment and its baseline. */
+export function judge(
+  experiment: Experiment,
+  history: History,
+  gates: Gates,
+  assessment: Assessment = assess(experiment, history),
+): Judgement {
+  const { world } = history;
+  const { summary, metrics, causes, losses, sites, replicas, findings, disturbance } = assessment;
+  const ending = history.ending?.reason ?? 'cut-off';
+  const complete = ending === 'complete';
+  const codes = findings.map(({ code }) => code);
+  const missed = complete && gates.expectations ? failedExpectations(experiment, world, metrics, codes) : [];
+  const baseline =
+    complete && gates.baseline
+      ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner, gates.baseline.strict)
+      : undefined;
+  const neverServed = ending === 'never-ready' || ending === 'bad-input';
+
+  return {
+    name: experiment.name,
+    kind: experiment.kind,
+    model: isModel(experiment.kind) || undefined,
+    world,
+    ...decideVerdict({ history, assessment, missed, baseline, requireBaseline: gates.baseline?.required ?? false }),
+    ending,
+    partial: !complete && ending !== 'never-ready',
+    summary,
+    metrics,
+    causes,
+    losses,
+    sites,
+    replicas,
+    findings,
+    missed,
+    notices: assessment.notices,
+    baseline,
+    disturbance,
+    lastLogLines: neverServed ? lastLogLines(history) : undefined,
+  };
+}
+
+/** Of one generation, or of the helper commands if they spoke last, since a worker in a crash loop says the same thing over and over. */
+function lastLogLines(history: History): string[] {
+  const lines = history.all('logged');
+  const lastExited =
+    lines.findLast(
+      ({ generation }, index) =>
+        history.generations[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
+    ) ?? lines.at(-1);
+  return lines
+    .filter(({ generation }) => generation === lastExited?.generation)
+    .slice(-LOG_LINES_SHOWN)
+    .map(({ line }) => line);
+}

@@ -1,0 +1,79 @@
+import { inspect } from 'node:util';
+import { RUN_LIMITS } from '../config/limits.js';
+import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../history/events.js';
+import { History } from '../history/history.js';
+import { Journal } from '../history/journal.js';
+import { withLogCap } from '../history/log-cap.js';
+import { BadInputError, describeProblem } from '../primitives/bad-input.js';
+import { pluralise } from '../primitives/format.js';
+import { type OpenRun, openRun, worldFor } from '../run/worlds.js';
+import type { Experiment } from './experiment.js';
+
+export interface ExecuteOptions {
+  readonly world: WorldName;
+  /** Aborting ends the run at once, as interrupted. */
+  readonly signal?: AbortSignal;
+  /** Aborting ends the run at once, as a failure of the harness. The reason is its description. */
+  readonly failure?: AbortSignal;
+  /** Hears each event as it is recorded. */
+  readonly onEvent?: Sink;
+}
+
+/** Plays an experiment once, and leaves nothing running. It stores nothing. A throw during the run ends it as an error. */
+export async function execute(experiment: Experiment, options: ExecuteOptions): Promise<History> {
+  const { signal, failure, onEvent } = options;
+  const history = new History();
+  const journal = new Journal(
+    withLogCap((event) => {
+      history.add(event);
+      onEvent?.(event);
+      if (history.eventsHeld > RUN_LIMITS.events)
+        end({
+          reason: 'over-limit',
+          detail: `its history reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
+        });
+    }),
+    (error) => {
+      // The throw may have come with the `ended` event itself, which is recorded only once.
+      if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);
+      end(endingFor(error));
+      settle();
+    },
+  );
+  let stage: OpenRun | undefined;
+  let settle = (): void => {};
+  const ended = new Promise<void>((resolve) => {
+    settle = resolve;
+  });
+  journal.on('ended', () => settle());
+  const end = (ending: Ending): void =>
+    journal.record({ type: 'ended', atMs: stage?.world.clock.nowMs() ?? 0, ...ending });
+  const interrupt = (): void => end({ reason: 'interrupted' });
+  const fail = (): void => end({ reason: 'harness-error', detail: String(failure?.reason) });
+
+  try {
+    signal?.addEventListener('abort', interrupt);
+    failure?.addEventListener('abort', fail);
+    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: worldFor(options.world, experiment) });
+    if (signal?.aborted) interrupt();
+    stage = await openRun(options.world, experiment, journal);
+    if (!journal.ended) journal.guarded(stage.begin)();
+    await ended;
+  } catch (error) {
+    if (!(error instanceof BadInputError)) throw error;
+    end(endingFor(error));
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    failure?.removeEventListener('abort', fail);
+    await stage?.world.close();
+  }
+  return history;
+}
+
+function endingFor(error: unknown): Ending {
+  if (error instanceof BadInputError)
+    return { reason: 'bad-input', detail: error.problems.map(describeProblem).join('; ') };
+  const place = error instanceof Error ? /^\s+(at .*)/m.exec(error.stack ?? '')?.[1] : undefined;
+  const what = [error instanceof Error ? String(error) : inspect(error), place].filter(Boolean).join(', ');
+  return { reason: 'harness-error', detail: `an exception was thrown during the run (${what})` };
+}

@@ -1,0 +1,26 @@
+/** The actions of faults/actions/, as the schema, the plan and the run see them. */
+import type * as z from 'zod';
+import type { FaultType } from './fault-type.js';
+import * as actions from './types/index.js';
+
+type FaultTypes = typeof actions;
+export type FaultName = keyof FaultTypes;
+
+export type FaultAction = {
+  [Name in FaultName]: { readonly do: Name } & ReturnType<FaultTypes[Name]['plan']>;
+}[FaultName];
+
+type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+export const FAULT_NAMES = Object.keys(actions) as FaultName[];
+export const FAULT_KEYS: AllOf<FaultTypes[FaultName]['keys']> = Object.assign(
+  {},
+  ...Object.values(actions).map(({ keys }) => keys),
+);
+
+/** Loosely typed: it is only ever given the settings, and the plan, of a fault with that name. */
+export function faultType(name: FaultName): FaultType<z.ZodRawShape, object> {
+  return ({ ...actions } as Record<FaultName, unknown>)[name] as FaultType<z.ZodRawShape, object>;
+}

@@ -1,0 +1,76 @@
+import * as z from 'zod';
+import { LIMITS } from '../config/limits.js';
+import { addIssue, keysGiven, section } from '../config/objects.js';
+import { duration, flag, integer, nonEmptyText, oneOf, positiveDuration } from '../config/scalars.js';
+import { FAULT_KEYS, FAULT_NAMES, faultType } from './registry.js';
+
+const conditions = {
+  at: duration.optional().describe('This long after the start of load.'),
+  inFlight: z
+    .union([oneOf(['all']), integer(1)])
+    .optional()
+    .describe('This many requests are written and unanswered. `all` is the whole of the first burst.'),
+  read: integer(1).optional().describe('The worker has read this many of the requests in flight.'),
+  responding: integer(1).optional().describe('This many responses have begun.'),
+  answered: integer(1).optional().describe('This many requests have been answered.'),
+  signalled: integer(1).optional().describe('This many signals have been sent.'),
+  started: integer(1).optional().describe('This many `start` lines have been logged.'),
+  done: integer(1).optional().describe('This many `done` lines have been logged.'),
+  log: nonEmptyText.optional().describe("This text appears in the worker's output."),
+};
+
+// These read well both beside `when` and inside it, so both are accepted.
+const timing = {
+  after: duration.optional().describe('A wait between the trigger and the action.'),
+  every: positiveDuration.optional().describe('Repeat the action at this period.'),
+  times: integer(1, 100_000).optional().describe('How often to act in all. By default, until the load has settled.'),
+};
+
+const when = section({ ...conditions, ...timing }).superRefine((value, context) => {
+  const names = Object.keys(conditions) as (keyof typeof conditions)[];
+  const given = keysGiven(value, names);
+  if (given.length === 0) addIssue(context, `names no trigger. Add one of: ${names.join(', ')}.`);
+  if (given.length > 1) addIssue(context, `has ${given.join(' and ')}. Keep one; "after" adds a wait to it.`);
+});
+
+const fault = section({
+  do: oneOf(FAULT_NAMES),
+  when,
+  ...timing,
+  needsInFlight: flag.prefault(false).describe('The run is inconclusive unless the signal finds a request under way.'),
+  replica: integer(1).optional().describe('Which worker it is done to. By default the first.'),
+  ...FAULT_KEYS,
+})
+  .superRefine((value, context) => {
+    const { keys, requiredKeys = {}, check } = faultType(value.do);
+    const given = keysGiven<string>(value, Object.keys(FAULT_KEYS));
+    for (const key of given)
+      if (!(key in keys)) addIssue(context, `does not apply to "do: ${value.do}". Remove it.`, key);
+    for (const [key, example] of Object.entries(requiredKeys))
+      if (!given.includes(key))
+        addIssue(context, `"${value.do}" needs "${key}". Add ${key}: ${example}, for example.`, 'do');
+    check?.(value, (message, ...path) => addIssue(context, message, ...path));
+    if (value.do === 'deploy' && (value.every ?? value.when.every) && !(value.times ?? value.when.times)) {
+      addIssue(context, 'a deploy that repeats needs a count. Add times: 2, for example.', 'do');
+    }
+    for (const key of keysGiven(value, ['after', 'every', 'times'])) {
+      if (value.when[key] !== undefined) addIssue(context, 'is also given under "when". Keep one.', key);
+    }
+    if ((value.times ?? value.when.times ?? 1) > 1 && (value.every ?? value.when.every) === undefined) {
+      addIssue(context, '"times" needs the period of the repeats. Add every: 1s, for example.');
+    }
+  })
+  .transform(({ when: { after, every, times, ...trigger }, ...rest }) => ({
+    ...rest,
+    when: trigger,
+    after: rest.after ?? after ?? '0ms',
+    every: rest.every ?? every,
+    times: rest.times ?? times,
+  }));
+
+export const faults = z
+  .array(fault)
+  .max(LIMITS.faults, `is over the limit of ${LIMITS.faults} faults. Repeat one with "every".`)
+  .nullish();
+
+export type FaultSettings = z.output<typeof fault>;

@@ -1,0 +1,90 @@
+import type { StopPolicy, WorkerVersion } from '../../experiment/experiment.js';
+import type { RunContext } from '../../load/run-context.js';
+import { isServing, type Replica } from '../../supervisor/replica-set.js';
+import type { Cancellable } from '../../world/world.js';
+
+export interface Rollout {
+  readonly to: WorkerVersion;
+  readonly stop: StopPolicy;
+  /** Absent for a deploy that stops every old replica before it starts any new one. */
+  readonly rolling?: { readonly surge: number; readonly unavailable: number };
+}
+
+/**
+ * Replaces every replica by a new one. It has stalled if, with nothing left to stop, no new replica gets ready for
+ * `worker.ready.timeout`. Everything is then left as it is, as Kubernetes leaves it.
+ */
+export function rollOut(
+  { world: { clock, journal }, plan, replicaSet }: RunContext,
+  { to, stop, rolling }: Rollout,
+  done: (failure?: string) => void,
+): void {
+  if (replicaSet.deploying) {
+    done('another deploy was under way');
+    return;
+  }
+  const wanted = plan.worker.replicas;
+  const beganMs = clock.nowMs();
+  const old = replicaSet.live;
+  const fresh: Replica[] = [];
+  const stopping = new Set<Replica>();
+  const everReady = new Set<Replica>();
+  let patience: Cancellable | undefined;
+  let over = false;
+
+  const end = (stalled: boolean): void => {
+    over = true;
+    replicaSet.deploying = false;
+    patience?.cancel();
+    stopListening();
+    journal.record({
+      type: 'deploy-ended',
+      atMs: clock.nowMs(),
+      beganMs,
+      stalled,
+      started: fresh.map(({ number }) => number),
+    });
+    done();
+  };
+  const madeProgress = (): void => {
+    patience?.cancel();
+    patience = clock.after(plan.worker.ready.timeoutMs, () => stopping.size === 0 && end(true));
+  };
+  const retire = (replica: Replica): void => {
+    const { current } = replica.supervisor;
+    const stopped = (): void => {
+      if (!stopping.delete(replica) || over) return;
+      madeProgress();
+      advanceSoon();
+    };
+    replica.retired = true;
+    stopping.add(replica);
+    current.when(() => current.pastGrace, stopped);
+    replica.supervisor.stop(stop, stopped);
+  };
+
+  const advance = (): void => {
+    if (over) return;
+    const left = (): Replica[] => old.filter(({ retired }) => !retired);
+    // One that is not serving costs nothing to stop. As in Kubernetes, one that is stopping takes no room.
+    for (const replica of left().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
+      if (!rolling || !isServing(replica) || replicaSet.live.filter(isServing).length > wanted - rolling.unavailable)
+        retire(replica);
+    }
+    const hasRoom = (): boolean =>
+      rolling ? fresh.length + left().length < wanted + rolling.surge : stopping.size === 0;
+    while (fresh.length < wanted && hasRoom()) fresh.push(replicaSet.add(to));
+
+    const known = everReady.size;
+    for (const replica of fresh.filter(isServing)) everReady.add(replica);
+    if (everReady.size > known) madeProgress();
+    if (left().length + stopping.size === 0 && fresh.filter(isServing).length === wanted) end(false);
+  };
+  // After the event, so that the replica's supervisor and the balancer have heard of it.
+  const advanceSoon = (): unknown => clock.after(0, advance);
+  const stopListening = journal.on('ready', advanceSoon);
+
+  replicaSet.deploying = true;
+  madeProgress();
+  advance();
+}

@@ -1,0 +1,19 @@
+import { signal as signalName } from '../../config/scalars.js';
+import type { FaultType } from '../fault-type.js';
+import { type SignalPlan, sendSignal, targetKey } from '../shared/send-signal.js';
+
+const keys = { target: targetKey, signal: signalName.optional() };
+
+export const signal: FaultType<typeof keys, SignalPlan> = {
+  keys,
+  requiredKeys: { signal: 'SIGHUP' },
+  plan: ({ signal = 'SIGHUP', target = 'main' }) => ({ signal, target, reason: 'signal' }),
+  // The run waits for the exit of a doomed process in any case.
+  inject: (signalPlan, replica, _, done) => sendSignal(replica, signalPlan, done, () => done()),
+};
+
+export const kill: FaultType<Pick<typeof keys, 'target'>, SignalPlan> = {
+  keys: { target: targetKey },
+  plan: ({ target = 'main' }) => ({ signal: 'SIGKILL', target, reason: 'kill' }),
+  inject: signal.inject,
+};

@@ -1,0 +1,56 @@
+import { positiveDuration, signal } from '../../config/scalars.js';
+import type { StopPolicy } from '../../experiment/experiment.js';
+import type { RunContext } from '../../load/run-context.js';
+import { mapDefined, ms } from '../../primitives/amounts.js';
+import type { Replica } from '../../supervisor/replica-set.js';
+import { longestStopMs } from '../../supervisor/stop.js';
+import { type Done, type FaultType, NO_PROCESS } from '../fault-type.js';
+import { killWhenIdle } from '../shared/kill-when-idle.js';
+import { targetKey } from '../shared/send-signal.js';
+
+const keys = {
+  target: targetKey,
+  signal: signal.optional(),
+  patience: positiveDuration
+    .optional()
+    .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
+};
+
+interface Stop {
+  readonly stop: StopPolicy;
+  readonly patienceMs?: number;
+}
+
+function stopping(
+  carryOut: (policy: StopPolicy, replica: Replica, context: RunContext, done: Done) => void,
+): FaultType<typeof keys, Stop> {
+  return {
+    keys,
+    plan: ({ signal, target, patience }, { stop }) => ({
+      patienceMs: mapDefined(patience, ms),
+      stop: { ...stop, signal: signal ?? stop.signal, target: target ?? stop.target },
+    }),
+    inject({ stop, patienceMs }, replica, context, done) {
+      if (!replica) return done(NO_PROCESS);
+      const outgoing = replica.supervisor.current;
+      killWhenIdle(replica, context.tracker, patienceMs);
+      outgoing.when(() => outgoing.pastGrace, done);
+      carryOut(stop, replica, context, done);
+    },
+    maxDurationMs: ({ stop }, { worker }) => longestStopMs(stop) + worker.ready.timeoutMs,
+  };
+}
+
+export const stop: FaultType<typeof keys, Stop> = stopping((policy, { supervisor }, _, done) => {
+  const failure = supervisor.down ? NO_PROCESS : null;
+  supervisor.stop(policy, () => done(failure));
+});
+
+/** It has completed when the successor is ready, has exited, or has had its time. */
+export const replace: FaultType<typeof keys, Stop> = stopping((policy, { supervisor }, { world, plan }, done) =>
+  supervisor.replace(policy, (successor) => {
+    if (!successor) return done();
+    world.clock.after(plan.worker.ready.timeoutMs, done);
+    successor.when(() => successor.state !== 'starting', done);
+  }),
+);

@@ -1,0 +1,79 @@
+/**
+ * Unit files and supervisord's config both look like INI, and the INI libraries fit neither: they lose repeated keys,
+ * continuation lines or `key: value`, and give no line numbers.
+ */
+import { BadInputError } from '../../../primitives/bad-input.js';
+import type { ImportedValue } from './import-log.js';
+
+export interface Dialect {
+  /** The key and the value of a line. */
+  readonly assignment: RegExp;
+  readonly trailingComment?: RegExp;
+  /** What a line is joined to the one before it by: that one's last character, or its own first. */
+  readonly continuation: 'backslash' | 'indent';
+}
+
+export interface IniSetting extends ImportedValue {
+  readonly section: string;
+}
+
+/** In order, repeats included. A section with no key is given as one with an empty name. */
+export function readIni(
+  text: string,
+  source: string,
+  { assignment, trailingComment, continuation }: Dialect,
+): IniSetting[] {
+  const settings: { -readonly [Key in keyof IniSetting]: IniSetting[Key] }[] = [];
+  let section = '';
+  let keyIndent = 0;
+  for (const [index, raw] of text
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/)
+    .entries()) {
+    const line = (trailingComment ? raw.replace(trailingComment, '') : raw).trim();
+    const place = { source, line: index + 1 };
+    const last = settings.at(-1);
+    const indent = raw.search(/\S/);
+    if (/^[#;]/.test(line)) continue;
+    if (last?.name && (continuation === 'backslash' ? last.text.endsWith('\\') : line !== '' && indent > keyIndent)) {
+      last.text = `${last.text.replace(/\s*\\$/, '')} ${line}`.trim();
+    } else if (line !== '') {
+      const heading = /^\[(.+)\]$/.exec(line)?.[1];
+      const [, name, value = ''] = heading === undefined ? (assignment.exec(line) ?? []) : ['', ''];
+      if (name === undefined)
+        throw new BadInputError({
+          place,
+          message: `"${line}" is neither a [section] nor key=value. Mend it, or name the rendered file.`,
+        });
+      section = heading ?? section;
+      keyIndent = indent;
+      settings.push({ section, name, text: value, place });
+    }
+  }
+  return settings;
+}
+
+/** The keys of one section or several. It remembers which were asked for. */
+export class IniKeys {
+  readonly #settings: readonly ImportedValue[];
+  readonly #asked = new Set(['']);
+
+  constructor(settings: readonly ImportedValue[]) {
+    this.#settings = settings;
+  }
+
+  get unreadKeys(): string[] {
+    return [...new Set(this.#settings.map(({ name }) => name))].filter((name) => !this.#asked.has(name));
+  }
+
+  /** Every assignment to these names since the last empty one, which clears them. */
+  all(...names: string[]): ImportedValue[] {
+    for (const name of names) this.#asked.add(name);
+    const given = this.#settings.filter(({ name }) => names.includes(name));
+    return given.slice(given.findLastIndex(({ text }) => text === '') + 1);
+  }
+
+  get(...names: string[]): ImportedValue | undefined {
+    return this.all(...names).at(-1);
+  }
+}

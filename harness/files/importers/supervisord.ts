@@ -1,0 +1,80 @@
+import { range } from 'd3-array';
+import { type ImportCandidate, type ImportLog, inputError, readAs } from './shared/import-log.js';
+import { type Dialect, IniKeys, readIni } from './shared/ini.js';
+import { parseBoolean, signalName, wholeNumber } from './shared/values.js';
+
+const DIALECT: Dialect = {
+  assignment: /^([^=:]+?)\s*[=:]\s*(.*)$/,
+  trailingComment: /\s[;#].*$/,
+  continuation: 'indent',
+};
+const LONGEST_LADDER = 100;
+
+export function supervisordServices(text: string, source: string): ImportCandidate[] {
+  const settings = readIni(text, source, DIALECT).map((setting) => ({
+    ...setting,
+    name: setting.name.toLowerCase(),
+    text: setting.text.replace(/%\(ENV_(\w+)\)s/g, (whole, name) => process.env[name] ?? whole),
+  }));
+  const programs = [...new Set(settings.map(({ section }) => section))].filter((section) =>
+    section.startsWith('program:'),
+  );
+  return programs.map((program) => ({
+    names: [program.slice('program:'.length).trim()],
+    read: (log) =>
+      read(
+        new IniKeys(['DEFAULT', program].flatMap((wanted) => settings.filter(({ section }) => section === wanted))),
+        log,
+      ),
+  }));
+}
+
+function read(keys: IniKeys, log: ImportLog): void {
+  const [restart, codes, startSeconds, retries] = ['autorestart', 'exitcodes', 'startsecs', 'startretries'].map(
+    (name) => keys.get(name),
+  );
+  if (restart) {
+    const when = (text: string): string | undefined =>
+      /^unexpected$/i.test(text) ? 'failure' : { true: 'always', false: 'never', undefined }[`${parseBoolean(text)}`];
+    log.set(restart, 'restart.when', readAs(restart, 'true, false or unexpected', when));
+  }
+  if (codes)
+    log.set(
+      codes,
+      'restart.cleanExits',
+      codes.text
+        .split(',')
+        .map((text) => readAs({ ...codes, text: text.trim() }, 'codes with commas between them', wholeNumber)),
+    );
+  if (startSeconds) {
+    const seconds = readAs(startSeconds, 'a whole number of seconds', wholeNumber);
+    log.set(startSeconds, 'restart.minUptime', seconds > 0 ? `${seconds}s` : '1ms');
+  }
+  if (retries) {
+    const limit = readAs(retries, 'a whole number', wholeNumber);
+    log.set(retries, 'restart.limit', limit);
+    if (limit > 3)
+      log.set(
+        retries,
+        'restart.shortRunDelay',
+        range(1, Math.min(limit, LONGEST_LADDER) + 1).map((retry) => `${retry}s`),
+      );
+  }
+
+  const [signal, wait, stopGroup, killGroup] = ['stopsignal', 'stopwaitsecs', 'stopasgroup', 'killasgroup'].map(
+    (name) => keys.get(name),
+  );
+  if (signal) log.set(signal, 'stop.signal', readAs(signal, 'a signal, such as QUIT', signalName));
+  if (wait) log.set(wait, 'stop.grace', `${readAs(wait, 'a whole number of seconds', wholeNumber)}s`);
+  const [stopsGroup, killsGroup] = [stopGroup, killGroup].map(
+    (setting) => setting && readAs(setting, 'true or false', parseBoolean),
+  );
+  if (stopsGroup && killGroup && !killsGroup)
+    throw inputError(killGroup, 'cannot be false where stopasgroup is true. Remove it.');
+  if (stopGroup && stopsGroup) log.set(stopGroup, 'stop.target', 'tree');
+  const killFrom = killsGroup ? killGroup : stopsGroup && stopGroup;
+  if (killFrom) log.set(killFrom, 'stop.kill', 'tree');
+
+  log.ignore(keys.get('numprocs')?.name, 'set worker.replicas to drill several');
+  log.ignoreOthers(keys.unreadKeys);
+}

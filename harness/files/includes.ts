@@ -1,0 +1,59 @@
+/** `include: [FILE…]` lays an experiment over other files, so that several can share their settings. */
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { LIMITS } from '../config/limits.js';
+import { readYaml, type YamlSource } from '../config/yaml-source.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { isMapping, type KeyPath, valueAt } from '../primitives/key-path.js';
+import { displayPath, readTextFile } from './text-file.js';
+
+/** The file with all that it includes. A problem is blamed on whichever file gave the key. */
+export function readWithIncludes(file: string): YamlSource {
+  const layers: YamlSource[] = [];
+  let filesRead = 0;
+  const addLayers = (path: string, includers: readonly string[]): void => {
+    const source = readYaml(readTextFile(path, LIMITS.fileBytes), displayPath(path));
+    const inputError = (message: string): BadInputError =>
+      new BadInputError({ place: source.placeOf(['include']), key: 'include', message });
+    if (!isMapping(source.value)) {
+      if (includers.length > 0)
+        throw inputError('holds no keys, so there is nothing to include. Write "key: value" lines.');
+      layers.push(source);
+      return;
+    }
+    const { include, ...own } = source.value;
+    for (const name of [include ?? []].flat()) {
+      if (typeof name !== 'string') throw inputError('is not a list of files. Write [_sites.yaml], for example.');
+      const inner = resolve(dirname(path), name);
+      if (!existsSync(inner)) throw inputError(`"${name}" does not exist. The path starts from this file's folder.`);
+      if ([...includers, path].includes(inner))
+        throw inputError(`"${name}" leads back to this file. Remove one of the includes.`);
+      if (++filesRead > LIMITS.includes)
+        throw inputError(`goes over the limit of ${LIMITS.includes} included files. Merge some.`);
+      addLayers(inner, [...includers, path]);
+    }
+    // What an experiment shows, and must come to, is its own.
+    const { description: _, expect: __, ...shared } = own;
+    layers.push({ ...source, value: includers.length > 0 ? shared : own });
+  };
+  addLayers(resolve(file), []);
+
+  const depthIn = ({ value }: YamlSource, path: KeyPath): number =>
+    path.findLastIndex((_, index) => valueAt(value, path.slice(0, index + 1)) !== undefined);
+  return {
+    value: layers.map(({ value }) => value).reduce(merged),
+    placeOf: (path) =>
+      layers.reduce((best, layer) => (depthIn(layer, path) >= depthIn(best, path) ? layer : best)).placeOf(path),
+  };
+}
+
+/** Mappings merge key by key. Anything else, a list too, replaces what was there, and a key with no value removes it. */
+export function merged(under: unknown, over: unknown): unknown {
+  if (!isMapping(under) || !isMapping(over)) return over;
+  const entries = Object.entries({ ...under, ...over }).filter(
+    ([key]) => over[key] !== null || under[key] === undefined,
+  );
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, Object.hasOwn(over, key) ? merged(under[key], value) : value]),
+  );
+}

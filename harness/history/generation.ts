@@ -1,0 +1,60 @@
+/** Questions about one generation that metrics, findings and pictures all ask. */
+
+import { firstFrom } from '../primitives/by-time.js';
+import type { EventOf, SignalReason } from './events.js';
+import type { GenerationRecord } from './history.js';
+
+export function signalFor(generation: GenerationRecord, reason: SignalReason): EventOf<'signalled'> | undefined {
+  return generation.signalsFor?.[reason]?.[0];
+}
+
+/** The signal that asked it to stop. */
+export function stopSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {
+  return generation.stopping && signalFor(generation, generation.stopping.reason);
+}
+
+/** An exit this soon after a signal is taken to be its doing. */
+const PROMPT_EXIT_MS = 250;
+
+/** A signal that came while it was draining, and that it exited on. */
+export function fatalSecondSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {
+  const stopMs = stopSignal(generation)?.atMs ?? Infinity;
+  const exitMs = generation.exit?.atMs ?? Infinity;
+  return firstFrom(generation.signalsFor?.signal ?? [], Math.max(stopMs, exitMs - PROMPT_EXIT_MS));
+}
+
+/** It exited by itself before it ever served. */
+export function failedToStart(generation: GenerationRecord): boolean {
+  return generation.exit !== undefined && generation.upMs === undefined && generation.signals.length === 0;
+}
+
+export function restartDelayMs({ decided }: GenerationRecord): number {
+  return decided?.decision === 'restart' ? decided.delayMs : 0;
+}
+
+export function describeExit({ code, signal }: Pick<EventOf<'exited'>, 'code' | 'signal'>): string {
+  return signal === null ? `exited (code ${code})` : `died of ${signal}`;
+}
+
+export interface Span {
+  readonly fromMs: number;
+  readonly toMs: number;
+}
+
+/** The stretches in which any of its processes was frozen, in order and without overlap. */
+export function frozenSpans({ signals, exit }: GenerationRecord): Span[] {
+  const exitMs = exit?.atMs ?? Infinity;
+  const spans: Span[] = [];
+  const frozenPids = new Set<number>();
+  let fromMs = 0;
+  for (const { signal, pids, atMs } of signals) {
+    if (signal === 'SIGSTOP') {
+      if (frozenPids.size === 0) fromMs = atMs;
+      for (const pid of pids) frozenPids.add(pid);
+    } else if ((signal === 'SIGCONT' || signal === 'SIGKILL') && frozenPids.size > 0) {
+      for (const pid of pids) frozenPids.delete(pid);
+      if (frozenPids.size === 0) spans.push({ fromMs, toMs: Math.min(atMs, exitMs) });
+    }
+  }
+  return frozenPids.size > 0 ? [...spans, { fromMs, toMs: exitMs }] : spans;
+}

@@ -1,0 +1,221 @@
+/** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
+
+import type { LazyList } from '../primitives/lazy-list.js';
+import type { Ending, EventOf, EventType, HistoryEvent, SignalReason, Stage, WorldName } from './events.js';
+import { type Outcome, type Request, RequestTable } from './request-table.js';
+
+/** One generation of the worker. */
+export interface GenerationRecord {
+  readonly number: number;
+  readonly replica: number;
+  readonly pid: number;
+  readonly spawnedMs: number;
+  listeningMs?: number;
+  readyMs?: number;
+  /** When it was first known to serve: ready, or else answering. A short life can end before it is seen to be ready. */
+  upMs?: number;
+  /** When the last request that it answered was written. */
+  lastServedMs?: number;
+  stopping?: EventOf<'stopping'>;
+  readonly signals: EventOf<'signalled'>[];
+  /** The same signals, by the reason for which they were sent. */
+  signalsFor?: Partial<Record<SignalReason, EventOf<'signalled'>[]>>;
+  overdue?: EventOf<'overdue'>;
+  exit?: EventOf<'exited'>;
+  goneMs?: number;
+  decided?: EventOf<'decided'>;
+}
+
+type GenerationEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
+/** Events that need no sorting, and are simply kept in order. */
+type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
+
+/** The resolution of a history's times. */
+const TIME_STEP_MS = 0.001;
+
+export class History {
+  world: WorldName;
+  /** Undefined if the history was cut off. */
+  ending: Ending | undefined;
+  endMs = 0;
+  /** Those that are held as objects: all but the requests'. */
+  eventsHeld = 0;
+  readonly generations: GenerationRecord[] = [];
+  readonly #requests = new RequestTable();
+  readonly #retries = new RequestTable();
+  readonly #generationsByReplica = new Map<number, GenerationRecord[]>();
+  /** Not a Map: one that changes at every request keeps what it once held until a full collection. */
+  readonly #open: Record<number, EventOf<'sent'>> = Object.create(null);
+  readonly #kept = new Map<string, HistoryEvent[]>();
+  readonly #stages = new Map<number, Stage>();
+  readonly #firstRejectedMs = new Map<number, number>();
+  /** Generations that exited and left a descendant holding the port. */
+  readonly #orphansHoldingPort: GenerationRecord[] = [];
+
+  constructor(world: WorldName = 'real') {
+    this.world = world;
+  }
+
+  /** Those that have ended, in the order in which they did. */
+  get requests(): LazyList<Request> {
+    return this.#requests.list;
+  }
+
+  /** Kept apart, so that every count and finding is of first attempts. */
+  get retries(): LazyList<Request> {
+    return this.#retries.list;
+  }
+
+  /** Requests that were still open when the history ends. They have no outcome, and count toward nothing. */
+  get unsettled(): number {
+    return Object.keys(this.#open).length;
+  }
+
+  all<Type extends Kept>(type: Type): readonly EventOf<Type>[] {
+    return (this.#kept.get(type) ?? []) as unknown as EventOf<Type>[];
+  }
+
+  /** How far the request had come at the last signal that found it open. */
+  stageOf(request: Request): Stage | undefined {
+    return this.#stages.get(request.id);
+  }
+
+  /** When a request was first rejected with this status. */
+  firstRejectedMs(status: number | undefined): number {
+    return this.#firstRejectedMs.get(status ?? 0) ?? Infinity;
+  }
+
+  /** The generation that the request met. */
+  generationOf({
+    sentMs,
+    writtenMs,
+    replica,
+  }: Pick<Request, 'sentMs' | 'writtenMs' | 'replica'>): GenerationRecord | undefined {
+    const generation = this.generationAt(writtenMs ?? sentMs, replica);
+    // On virtual time a write, an exit and the next spawn can share an instant. The new process has no listener yet.
+    return generation && generation.spawnedMs === writtenMs
+      ? (this.generationAt(writtenMs - TIME_STEP_MS, replica) ?? generation)
+      : generation;
+  }
+
+  /** The generation that a request sent at this moment would have met. */
+  generationAt(atMs: number, replica = 1): GenerationRecord | undefined {
+    const generations = this.#generationsByReplica.get(replica) ?? [];
+    let [low, high] = [0, generations.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((generations[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
+      else high = middle;
+    }
+    const newest = generations[low - 1];
+    if (newest?.listeningMs !== undefined) return newest;
+    return (
+      this.#orphansHoldingPort.find(
+        (generation) =>
+          generation.replica === replica && generation.spawnedMs <= atMs && atMs < (generation.goneMs ?? Infinity),
+      ) ?? newest
+    );
+  }
+
+  add(event: HistoryEvent): void {
+    this.endMs = Math.max(this.endMs, event.atMs);
+    switch (event.type) {
+      case 'began':
+        this.world = event.world;
+        break;
+      case 'ended':
+        this.ending = event;
+        break;
+      case 'sent':
+        this.#open[event.id] = event;
+        break;
+      case 'answered':
+      case 'rejected':
+      case 'dropped':
+        this.#settle(event);
+        break;
+      case 'spawned':
+        this.#addGeneration(event);
+        break;
+      case 'listening':
+      case 'ready':
+      case 'stopping':
+      case 'signalled':
+      case 'overdue':
+      case 'exited':
+      case 'gone':
+      case 'decided':
+        this.#addToGeneration(event);
+        break;
+      default:
+        this.#keep(event);
+    }
+  }
+
+  #addGeneration({ generation: number, replica = 1, pid, atMs }: EventOf<'spawned'>): void {
+    const generation: GenerationRecord = { number, replica, pid, spawnedMs: atMs, signals: [] };
+    this.eventsHeld++;
+    this.generations.push(generation);
+    if (!this.#generationsByReplica.get(replica)?.push(generation))
+      this.#generationsByReplica.set(replica, [generation]);
+  }
+
+  #keep(event: HistoryEvent): void {
+    if (event.type !== 'unsendable') this.eventsHeld++;
+    if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
+    if (event.type === 'unsendable') delete this.#open[event.id];
+    if (event.type !== 'surveyed' || event.moment !== 'signal') return;
+    for (const [stage, ids] of Object.entries(event.stages)) {
+      for (const id of ids) this.#stages.set(id, stage as Stage);
+    }
+  }
+
+  #settle(end: EventOf<Outcome>): void {
+    const sent = this.#open[end.id];
+    if (!sent) return;
+    delete this.#open[end.id];
+    (sent.retryOf === undefined ? this.#requests : this.#retries).add(sent, end);
+    const generation = end.type === 'answered' ? this.generationAt(end.writtenMs ?? end.atMs, end.replica) : undefined;
+    if (generation) {
+      generation.upMs ??= end.writtenMs;
+      generation.lastServedMs = Math.max(generation.lastServedMs ?? 0, end.writtenMs ?? 0);
+    }
+    if (end.type === 'rejected' && !this.#firstRejectedMs.has(end.status))
+      this.#firstRejectedMs.set(end.status, end.atMs);
+  }
+
+  #addToGeneration(event: EventOf<GenerationEvent>): void {
+    const generation = this.generations[event.generation - 1];
+    if (!generation) return;
+    this.eventsHeld++;
+    switch (event.type) {
+      case 'listening':
+        generation.listeningMs ??= event.atMs;
+        break;
+      case 'ready':
+        generation.readyMs = event.atMs;
+        generation.upMs ??= event.atMs;
+        break;
+      case 'stopping':
+        generation.stopping = event;
+        break;
+      case 'signalled':
+        generation.signals.push(event);
+        generation.signalsFor ??= {};
+        if (!generation.signalsFor[event.reason]?.push(event)) generation.signalsFor[event.reason] = [event];
+        break;
+      case 'overdue':
+        generation.overdue = event;
+        break;
+      case 'exited':
+        generation.exit = event;
+        if (event.survivors?.some(({ listening }) => listening)) this.#orphansHoldingPort.push(generation);
+        break;
+      case 'gone':
+        generation.goneMs = event.atMs;
+        break;
+      case 'decided':
+        generation.decided = event;
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { OUTCOMES_OF } from '../experiment/names.js';
+import { LazyList } from '../primitives/lazy-list.js';
+import { CAUSES, type Cause, type EventOf } from './events.js';
+
+export const OUTCOMES = OUTCOMES_OF.http;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Request {
+  readonly id: number;
+  readonly phase: number;
+  readonly plannedMs: number;
+  readonly sentMs: number;
+  readonly writtenMs: number | undefined;
+  readonly endedMs: number;
+  readonly outcome: Outcome;
+  readonly status: number | undefined;
+  readonly cause: Cause | undefined;
+  /** 0 if a balancer had none to send it to. */
+  readonly replica: number;
+  readonly reused: boolean;
+  readonly follows: number | undefined;
+  readonly key: string | undefined;
+}
+
+const ROWS_PER_PAGE = 2 ** 12;
+const TIMES = { planned: 0, sent: 1, written: 2, ended: 3, width: 4 } as const;
+const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, fate: 5, reused: 6, width: 7 } as const;
+/** How a request can end. All but the first two are drops. */
+const END_CODES = ['answered', 'rejected', ...CAUSES] as const;
+
+interface Page {
+  readonly times: Float64Array;
+  readonly integers: Uint32Array;
+}
+
+/** Settled requests, packed into 60 bytes each. As objects they would take 200. */
+export class RequestTable {
+  readonly #pages: Page[] = [];
+  readonly #keys = new Map<number, string>();
+  #length = 0;
+
+  get list(): LazyList<Request> {
+    return new LazyList(this.#length, (index) => this.#request(index));
+  }
+
+  add(sent: EventOf<'sent'>, end: EventOf<Outcome>): void {
+    const row = this.#length % ROWS_PER_PAGE;
+    if (row === 0) {
+      this.#pages.push({
+        times: new Float64Array(ROWS_PER_PAGE * TIMES.width),
+        integers: new Uint32Array(ROWS_PER_PAGE * INTEGERS.width),
+      });
+    }
+    const { times, integers } = this.#pageOf(this.#length);
+    const time = row * TIMES.width;
+    const whole = row * INTEGERS.width;
+    times[time + TIMES.planned] = sent.plannedMs;
+    times[time + TIMES.sent] = sent.atMs;
+    times[time + TIMES.written] = end.writtenMs ?? Number.NaN;
+    times[time + TIMES.ended] = end.atMs;
+    integers[whole + INTEGERS.id] = end.id;
+    integers[whole + INTEGERS.phase] = sent.phase;
+    integers[whole + INTEGERS.follows] = sent.follows ?? 0;
+    integers[whole + INTEGERS.replica] = end.replica ?? 1;
+    integers[whole + INTEGERS.status] = end.type === 'dropped' ? 0 : end.status;
+    integers[whole + INTEGERS.fate] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
+    integers[whole + INTEGERS.reused] = end.reused ? 1 : 0;
+    if (sent.key !== undefined) this.#keys.set(this.#length, sent.key);
+    this.#length++;
+  }
+
+  #pageOf(index: number): Page {
+    return this.#pages[Math.floor(index / ROWS_PER_PAGE)] as Page;
+  }
+
+  #request(index: number): Request {
+    const { times, integers } = this.#pageOf(index);
+    const time = (index % ROWS_PER_PAGE) * TIMES.width;
+    const whole = (index % ROWS_PER_PAGE) * INTEGERS.width;
+    const writtenMs = times[time + TIMES.written];
+    const fate = END_CODES[integers[whole + INTEGERS.fate] ?? 0];
+    const responded = fate === 'answered' || fate === 'rejected';
+    return {
+      id: integers[whole + INTEGERS.id] ?? 0,
+      phase: integers[whole + INTEGERS.phase] ?? 0,
+      plannedMs: times[time + TIMES.planned] ?? 0,
+      sentMs: times[time + TIMES.sent] ?? 0,
+      writtenMs: Number.isNaN(writtenMs) ? undefined : writtenMs,
+      endedMs: times[time + TIMES.ended] ?? 0,
+      outcome: responded ? fate : 'dropped',
+      status: responded ? integers[whole + INTEGERS.status] : undefined,
+      cause: responded ? undefined : fate,
+      replica: integers[whole + INTEGERS.replica] ?? 0,
+      reused: integers[whole + INTEGERS.reused] === 1,
+      follows: integers[whole + INTEGERS.follows] || undefined,
+      key: this.#keys.size > 0 ? this.#keys.get(index) : undefined,
+    };
+  }
+}

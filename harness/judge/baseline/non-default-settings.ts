@@ -1,0 +1,72 @@
+import { digestOf } from '../../config/private-values.js';
+import type { Experiment } from '../../experiment/experiment.js';
+import type { WorldName } from '../../history/events.js';
+import { changedKeys } from '../../primitives/changed-keys.js';
+import { isMapping, type KeyPath, writeKeyPath } from '../../primitives/key-path.js';
+import { withoutDefaults } from '../without-defaults.js';
+
+/** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
+const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'body', 'log'];
+
+/** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
+export function nonDefaultSettings(experiment: Experiment, world: WorldName): Record<string, string> {
+  const { varies, sim, ...chosen } = withoutDefaults(experiment);
+  const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
+  return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));
+}
+
+/** A query string can hold a token. A path has no space in it, so one that is already digested is left alone. */
+export function withDigestedQueries(settings: Readonly<Record<string, string>>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, text]) => [
+      key,
+      /\.(path|http)$/.test(key)
+        ? text.replace(/^(\/[^?#\s]*[?#])(\S+)$/, (_, path, query) => path + digestOf(query))
+        : text,
+    ]),
+  );
+}
+
+/** The same with the defaults, for setting one run beside another. */
+export function allSettings({ settings }: Experiment): Record<string, string> {
+  return shapingKeys({ ...settings, varies: undefined });
+}
+
+function shapingKeys(settings: object): Record<string, string> {
+  return Object.fromEntries(
+    flatten(settings, []).filter(([key]) => !/^(description$|(sim\.)?expect\b|sim$)/.test(key)),
+  );
+}
+
+export interface SettingChange {
+  readonly key: string;
+  /** Null: at its default, or not set. */
+  readonly baseline: string | null;
+  readonly now: string | null;
+}
+
+/** An older baseline has its query strings in clear, and is not stale for that. */
+export function settingChanges(
+  before: Readonly<Record<string, string>>,
+  now: Readonly<Record<string, string>>,
+): SettingChange[] {
+  return changedKeys(withDigestedQueries(before), withDigestedQueries(now)).map(({ key, a, b }) => ({
+    key,
+    baseline: a,
+    now: b,
+  }));
+}
+
+function flatten(value: unknown, path: KeyPath): [string, string][] {
+  if (value === undefined || value === null) return [];
+  if (Array.isArray(value) && value.some(isMapping))
+    return value.flatMap((item, index) => flatten(item, [...path, index]));
+  if (isMapping(value)) {
+    // A section such as `liveness: {}` is a choice even when everything in it is a default.
+    if (Object.keys(value).length === 0) return [[writeKeyPath(path), '{}']];
+    return Object.entries(value).flatMap(([key, item]) => flatten(item, [...path, key]));
+  }
+  const text = Array.isArray(value) ? `[${value.join(', ')}]` : String(value);
+  const isPrivate = path.some((step) => PRIVATE_KEYS.includes(step));
+  return [[writeKeyPath(path), isPrivate ? digestOf(text) : text]];
+}

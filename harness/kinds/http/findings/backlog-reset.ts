@@ -1,0 +1,33 @@
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, formatDuration } from '../../../primitives/format.js';
+import { highest } from '../../../primitives/statistics.js';
+import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
+
+export const backlogReset: Rule = {
+  severity: 'error',
+  title: 'Connections that were queued before the stop signal are reset when the listener closes',
+  cause:
+    'The worker takes fewer requests at once than it is sent. It finishes those, and closes the listener on the rest.',
+  fix: 'Give it enough concurrency that nothing waits in the backlog, or accept and serve what is queued before closing.',
+  detail:
+    `Found when requests that had waited unread for ${SETTLED_IN_MS} ms or more at the signal are then cut off. The kernel ` +
+    'completes connections before the server accepts them, so to their clients they look like any other request.',
+  fixIn: {
+    Python:
+      'A sync gunicorn worker takes one request at a time: add --threads or more workers, or a pre-stop wait that lets the queue empty.',
+    Node: 'A blocked event loop accepts nothing. Move the synchronous work off it.',
+    Go: 'net/http accepts at once unless a limiting listener holds it back. Limit concurrency inside the handler instead.',
+  },
+  explains: ['close-race'],
+
+  detect(evidence) {
+    const lost = lostAtStop(evidence).filter(
+      (loss) => wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS,
+    );
+    const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
+    return (
+      lost.first &&
+      `${countRequests(lost.length)} had been queued, unread, for up to ${waited} when ${lost.first.signal.signal} came, and never got an answer.`
+    );
+  },
+};

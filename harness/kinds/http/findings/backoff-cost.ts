@@ -1,0 +1,29 @@
+import { restartDelayMs } from '../../../history/generation.js';
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, formatDuration, pluralise } from '../../../primitives/format.js';
+import { sum } from '../../../primitives/statistics.js';
+
+export const backoffCost: Rule = {
+  severity: 'note',
+  title: 'Requests were lost while the supervisor waited to restart a worker that could have served them',
+  cause: 'The worker had been serving, so the crash was a passing one, and the delay protected nothing.',
+  fix: 'Make the first delays short, and set supervisor.restart.resetAfter so that a healthy run starts the ladder again.',
+  detail:
+    'A restart delay is a trade. It spares the machine when the worker cannot start, and after a passing crash it ' +
+    'loses every request that arrives in the meantime. This counts the requests sent during delays that followed a ' +
+    'generation which had served. Those lost while its successor started are not counted.',
+
+  adviceFor: ({ plan }) =>
+    plan.supervisor.restart.resetAfterMs === undefined
+      ? undefined
+      : { fix: 'Make the first delays shorter, or the healthy run that starts the ladder again.' },
+  detect({ history, losses }) {
+    const lost = losses.to('restart-delay').filter(({ generation }) => generation?.upMs !== undefined);
+    if (lost.length === 0) return undefined;
+    const delaysMs = history.generations
+      .filter(({ upMs }) => upMs !== undefined)
+      .map(restartDelayMs)
+      .filter((ms) => ms > 0);
+    return `${countRequests(lost.length)} arrived during ${pluralise(delaysMs.length, 'restart delay')} (${formatDuration(sum(delaysMs))} in all), with no worker to answer.`;
+  },
+};

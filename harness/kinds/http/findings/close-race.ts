@@ -1,0 +1,28 @@
+import type { Rule } from '../../../judge/rule.js';
+import { pluralise } from '../../../primitives/format.js';
+import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
+
+export const closeRace: Rule = {
+  severity: 'note',
+  title: 'A connection that is made just as the listener closes is reset',
+  cause:
+    'The kernel completed the connection, and the listener closed before the worker accepted it. Correct servers do this too.',
+  fix: 'Nothing in the worker can close this gap. Stop routing to it before the signal, with a pre-stop wait.',
+  detail:
+    'Found when a request that arrived with or after the signal is cut off unread. It is kept apart from in-flight-lost ' +
+    '(read, then lost) and backlog-reset (queued well before the signal), because a gate on it would fail at random.',
+
+  adviceFor: ({ plan }) =>
+    plan.supervisor.stop.preStop && {
+      fix: 'Nothing in the worker can close this gap. Requests still arrived after the pre-stop hook: stop routing to the worker sooner.',
+    },
+  detect(evidence) {
+    const raced = lostAtStop(evidence).filter(
+      (loss) => wasCut(loss) && loss.stage !== 'read' && loss.leadMs < SETTLED_IN_MS,
+    );
+    return (
+      raced.first &&
+      `${pluralise(raced.length, 'connection')} that arrived as the listener was closing ${raced.length === 1 ? 'was' : 'were'} cut off.`
+    );
+  },
+};

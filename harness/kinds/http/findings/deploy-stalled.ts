@@ -1,0 +1,33 @@
+import { describeExit, failedToStart } from '../../../history/generation.js';
+import type { Rule } from '../../../judge/rule.js';
+import { formatDuration, pluralise } from '../../../primitives/format.js';
+
+export const deployStalled: Rule = {
+  severity: 'error',
+  title: 'A deploy cannot finish, because its new replicas do not get ready',
+  cause: "The new release fails to start, or fails its readiness check. The worker's log may say why.",
+  fix: 'Roll back, and mend the release. Keep unavailable at 0, so that a bad one costs no capacity.',
+  detail:
+    'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
+    'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
+  explains: ['crash-loop', 'restart-storm'],
+  adviceFor: ({ plan }) =>
+    plan.faults.every(({ action }) => action.do !== 'deploy' || action.rolling?.unavailable === 0)
+      ? { fix: 'Roll back, and mend the release.' }
+      : undefined,
+  detect({ history }) {
+    const stall = history.all('deploy-ended').find(({ stalled }) => stalled);
+    if (!stall) return undefined;
+    const failed = history.generations.filter(
+      (generation) => stall.started.includes(generation.replica) && failedToStart(generation),
+    );
+    const how = failed[0]?.exit
+      ? `The new release ${describeExit(failed[0].exit)} while starting, ${pluralise(failed.length, 'time')}`
+      : 'The new release did not get ready';
+    const old = history.generations.filter(
+      ({ replica, upMs, exit }) =>
+        !stall.started.includes(replica) && upMs !== undefined && (exit?.atMs ?? Infinity) > stall.atMs,
+    );
+    return `${how}, and after ${formatDuration(stall.atMs - stall.beganMs)} the deploy had stalled, with ${pluralise(old.length, 'old replica')} still serving.`;
+  },
+};

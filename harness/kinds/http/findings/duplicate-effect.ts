@@ -1,0 +1,27 @@
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests } from '../../../primitives/format.js';
+import { tally } from '../../../primitives/statistics.js';
+
+export const duplicateEffect: Rule = {
+  severity: 'error',
+  title: 'Work was committed, the reply was lost, and the retry did the work again',
+  cause: 'The worker does not remember which Idempotency-Keys it has acted on, or forgets them when it dies.',
+  fix: 'Store the key in the same transaction as the effect, and answer a repeated key from that record.',
+  detail:
+    'Found when the worker logs `done KEY` more than once for the key of a request that was dropped. No shutdown handler can ' +
+    'prevent this: a crash can always fall between the commit and the reply, and the client cannot tell that it did.',
+  timingIndependent: true,
+
+  detect({ history, losses }) {
+    const times = tally(history.all('effect').map(({ verb, key }) => (verb === 'done' ? key : undefined)));
+    if (times.size === 0) return undefined;
+    const repeated = new Set(
+      losses.all
+        .filter(({ request: { key = '', cause } }) => cause !== undefined && (times.get(key) ?? 0) > 1)
+        .map(({ request }) => request.key),
+    );
+    return repeated.size > 0
+      ? `For ${countRequests(repeated.size)} whose reply was lost, the work was done again on the retry.`
+      : undefined;
+  },
+};

@@ -1,0 +1,37 @@
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, formatList } from '../../../primitives/format.js';
+import type { Loss } from '../../shared/process/losses.js';
+import { lostAtStop, SETTLED_IN_MS } from './shared/stop-evidence.js';
+
+export const errorsWhileDraining: Rule = {
+  severity: 'error',
+  title: 'Work that began before the stop signal ends in a server error',
+  cause: 'The shutdown closes something that open requests still need, such as a database pool, or cancels their work.',
+  fix: 'Shut down in order: stop listening, wait for the open requests, and only then close what they use.',
+  detail:
+    'Found when requests that were read before the signal get a 5xx after it, and none got one earlier. A 503 for a ' +
+    'request that arrives during the drain is a proper refusal, and does not count.',
+  fixIn: {
+    Node: 'Close pools in the callback of server.close(), or in an onClose hook in Fastify.',
+    Python: 'Close pools in the shutdown half of the lifespan handler, not in a signal handler.',
+    Go: "Close pools after srv.Shutdown has returned, and do not derive requests' contexts from the signal's.",
+  },
+  timingIndependent: true,
+
+  detect(evidence) {
+    const isServerError = ({ request: { status = 0 } }: Loss): boolean => status >= 500;
+    if (evidence.losses.to('none').some(isServerError)) return undefined;
+    const failed = lostAtStop(evidence).filter(
+      (loss) =>
+        isServerError(loss) &&
+        (loss.stage === 'read' || loss.stage === 'unknown') &&
+        // One that was read an instant before the signal may be turned away like a late arrival.
+        (loss.request.status !== 503 || loss.leadMs >= SETTLED_IN_MS),
+    );
+    const statuses = formatList([...new Set(failed.map(({ request }) => `${request.status}`))]);
+    return (
+      failed.first &&
+      `${countRequests(failed.length)} that the worker had read before ${failed.first.signal.signal} ended in ${statuses}.`
+    );
+  },
+};

@@ -1,0 +1,24 @@
+import { describeExit } from '../../../history/generation.js';
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, formatNumber } from '../../../primitives/format.js';
+import { describeFailures, unprovokedLosses } from './shared/losses-before-faults.js';
+
+export const failsWithoutFault: Rule = {
+  severity: 'error',
+  title: 'Requests fail with no fault injected, so nothing can be blamed on a shutdown',
+  cause:
+    "Unknown from outside. A 4xx suggests the wrong path, method or headers; for anything else, read the worker's log.",
+  fix: 'Choose a request that succeeds (--path, --method, --header and --body; in a file, the keys of load), or mend the worker.',
+  detail: 'Found when requests are rejected or dropped before any fault has fired, and no other finding explains it.',
+  timingIndependent: true,
+
+  detect(evidence) {
+    const failed = unprovokedLosses(evidence);
+    const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.generation?.exit;
+    const died = exit ? ` The worker ${describeExit(exit)} by itself.` : '';
+    return (
+      failed.first &&
+      `${formatNumber(failed.length)} of ${countRequests(evidence.history.requests.length)} failed before any fault: ${describeFailures(failed)}.${died}`
+    );
+  },
+};

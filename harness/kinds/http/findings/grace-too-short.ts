@@ -1,0 +1,34 @@
+import { signalFor, stopSignal } from '../../../history/generation.js';
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, formatDuration } from '../../../primitives/format.js';
+import { highest } from '../../../primitives/statistics.js';
+import { stalledStops } from './shared/stalled-stops.js';
+import { lostAtStop } from './shared/stop-evidence.js';
+
+export const graceTooShort: Rule = {
+  severity: 'error',
+  title: 'The worker was killed while it was still working',
+  cause: 'It stayed up to finish its requests, and the grace ended first.',
+  fix: 'Make the grace longer than the slowest request, with room to spare.',
+  detail:
+    'Found when SIGKILL, at the end of the grace, cuts off requests that the worker had taken. The counts are those ' +
+    'of in-flight-lost, but the fix is in the process manager, not in the code: terminationGracePeriodSeconds in ' +
+    'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
+
+  detect(evidence) {
+    const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
+    const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));
+    const generation =
+      cut.first?.generation ??
+      evidence.history.generations.find(
+        (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.has(each),
+      );
+    const [signal, kill] = generation ? [stopSignal(generation), signalFor(generation, 'grace')] : [];
+    if (!signal || !kill) return undefined;
+
+    const had = `The worker had ${formatDuration(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed`;
+    const oldestMs = highest(cut.map(({ request }) => request.endedMs - request.sentMs));
+    if (oldestMs === null) return `${had} before it had time to exit.`;
+    return `${had} with ${countRequests(cut.length)} unfinished. The oldest had been running for ${formatDuration(oldestMs)}.`;
+  },
+};

@@ -1,0 +1,53 @@
+import { group } from 'd3-array';
+import { frozenSpans } from '../../../history/generation.js';
+import type { GenerationRecord } from '../../../history/history.js';
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, pluralise } from '../../../primitives/format.js';
+
+export const livenessStarved: Rule = {
+  severity: 'error',
+  title: 'Under load the worker misses its liveness probe, and is stopped though it is healthy',
+  cause: 'The probe waits in the same queue as the work, so being busy looks like being dead.',
+  fix: 'Answer the probe apart from the work, or give it a longer timeout and more failures. Shed load through readiness instead.',
+  detail:
+    'Found when the probe has the worker stopped, and the worker answered requests after the probes began to fail. The ' +
+    'restart moves its load onto the other replicas, which then miss their probes in turn.',
+  fixIn: {
+    Node: 'Move CPU-bound work to worker threads, so that the event loop stays free.',
+    Python:
+      'Give gunicorn more threads than it gets concurrent requests. With asyncio, keep blocking calls off the loop.',
+    Go: "Keep the probe's handler outside any limiter or lock that requests share.",
+  },
+  explains: ['worker-hung'],
+
+  detect({ history, plan }) {
+    const failures = plan.supervisor.liveness?.failures ?? 1;
+    const probes = group(
+      history.all('probe-failed').filter(({ probe }) => probe === 'liveness'),
+      ({ generation }) => generation,
+    );
+    const failingSinceMs = new Map<GenerationRecord | undefined, number>();
+    for (const generation of history.generations) {
+      const failed = probes.get(generation.number) ?? [];
+      if (
+        generation.stopping?.reason === 'liveness' &&
+        failed.at(-1)?.result === 'timeout' &&
+        frozenSpans(generation).length === 0
+      )
+        failingSinceMs.set(generation, failed.at(-failures)?.atMs ?? Infinity);
+    }
+    if (failingSinceMs.size === 0) return undefined;
+
+    const answeredBy = history.requests
+      .filter(
+        (request) =>
+          request.outcome === 'answered' &&
+          request.endedMs > (failingSinceMs.get(history.generationOf(request)) ?? Infinity),
+      )
+      .map((request) => history.generationOf(request));
+    const answered = answeredBy.filter((generation) => generation === answeredBy.first).length;
+    return answered > 0
+      ? `The worker was stopped for failing ${pluralise(failures, 'liveness probe')} in a row, yet it answered ${countRequests(answered)} after the first of them.`
+      : undefined;
+  },
+};

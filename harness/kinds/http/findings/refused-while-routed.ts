@@ -1,0 +1,38 @@
+import type { Rule } from '../../../judge/rule.js';
+import { formatDuration, requestsWere } from '../../../primitives/format.js';
+
+export const refusedWhileRouted: Rule = {
+  severity: 'error',
+  title: 'The worker stops listening while a balancer is still sending to it',
+  cause: 'The balancer learns of the stop some time after it begins, and the worker closes its listener sooner.',
+  fix: 'Go on serving for longer than the routing lag before closing: with a pre-stop wait, or a wait in the handler.',
+  detail:
+    'Found only where supervisor.routingLag is set, when connections made within that time of the start of a stop are ' +
+    'refused. In Kubernetes the endpoint is withdrawn in parallel with the stop, not before it; a preStop sleep covers ' +
+    'the gap, and counts against the grace.',
+  fixIn: {
+    Node: "process.on('SIGTERM', () => setTimeout(() => server.close(), lagMs)), failing the readiness route meanwhile.",
+    Python: 'gunicorn and uvicorn close at once, so put the wait before the signal, in a pre-stop hook.',
+    Go: 'Fail the readiness route, time.Sleep for the lag, then call srv.Shutdown.',
+  },
+  explains: ['close-race'],
+
+  adviceFor: ({ plan }) =>
+    plan.supervisor.stop.preStop && {
+      fix: 'The pre-stop hook ends too soon. Make it last longer than the routing lag.',
+    },
+  detect({
+    losses,
+    plan: {
+      supervisor: { routingLagMs = 0 },
+    },
+  }) {
+    if (routingLagMs === 0) return undefined;
+    const lateMs = losses.all
+      .filter(({ request }) => request.cause === 'refused')
+      .map(({ request, generation }) => request.sentMs - (generation?.stopping?.atMs ?? Infinity))
+      .filter((intoStopMs) => intoStopMs >= 0 && intoStopMs < routingLagMs);
+    if (lateMs.first === undefined) return undefined;
+    return `${requestsWere(lateMs.length)} refused within the routing lag of ${formatDuration(routingLagMs)}, the first ${formatDuration(lateMs.first)} into the stop.`;
+  },
+};

@@ -1,0 +1,31 @@
+import type { Rule } from '../../../judge/rule.js';
+import { pluralise } from '../../../primitives/format.js';
+import { describeStop, lostAtStop } from './shared/stop-evidence.js';
+
+export const responseTruncated: Rule = {
+  severity: 'error',
+  title: 'The worker stops in the middle of a response',
+  cause: 'It counts a response as finished before its last byte has left the process, or it does not wait at all.',
+  fix: 'On the stop signal, wait until every response has been written out, and only then close its connection.',
+  detail:
+    'Found when a response that had begun ends early after the stop signal, with no SIGKILL. The exit code is often 0. ' +
+    "A small body fits the kernel's buffers and is safe once written, so this shows with large bodies and slow readers.",
+  fixIn: {
+    Node:
+      'server.close() takes a connection for idle as soon as res.end() is called, and destroys it with the body still queued. ' +
+      'Call res.end() from the callback of res.write(body), or stream the body with pipeline().',
+    Python: 'Await writer.drain() and writer.wait_closed() before the task ends, and await those tasks before exiting.',
+    Go: 'Use srv.Shutdown(ctx), not srv.Close(), with a timeout that allows for your slowest download.',
+    nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
+  },
+  timingIndependent: true,
+  explains: ['close-race'],
+
+  detect(evidence) {
+    const cut = lostAtStop(evidence).filter(({ request }) => request.cause === 'truncated');
+    return (
+      cut.first &&
+      `The worker ${describeStop(cut.first)}, cutting off ${pluralise(cut.length, 'response')} part of the way through.`
+    );
+  },
+};

@@ -1,0 +1,30 @@
+import { fatalSecondSignal } from '../../../history/generation.js';
+import type { Rule } from '../../../judge/rule.js';
+import { countRequests, formatDuration } from '../../../primitives/format.js';
+import { describeStop, lostAtStop } from './shared/stop-evidence.js';
+
+export const secondSignalKills: Rule = {
+  severity: 'warning',
+  title: 'A repeated stop signal cuts the drain short',
+  cause: 'The handler is removed after the first signal, or takes a second one as an order to quit at once.',
+  fix: 'Keep the handler in place, and ignore further signals while draining.',
+  detail:
+    'A signal arrives twice more often than one would think: a supervisor signals the whole group, and a wrapper in it ' +
+    'forwards the same signal again. Quitting on a second Ctrl-C is a fair choice for SIGINT, which is why this is a warning.',
+  fixIn: {
+    Node: "Use process.on('SIGTERM', …) with a flag, not process.once(). A second server.close() calls back with an error.",
+    Python: 'Do not put signal.SIG_DFL back until the drain is over.',
+    Go: "Do not call signal.NotifyContext's stop function until Shutdown has returned.",
+  },
+
+  detect(evidence) {
+    const lost = lostAtStop(evidence, 'signal').filter(
+      ({ stage, request }) => stage !== undefined && stage !== 'queued' && request.cause !== 'refused',
+    );
+    const { first } = lost;
+    const second = first && fatalSecondSignal(first.generation);
+    if (!first || !second) return undefined;
+    const gap = formatDuration(second.atMs - first.signal.atMs);
+    return `The worker was draining when a second signal came, ${gap} after the first. It ${describeStop({ ...first, signal: second })}, leaving ${countRequests(lost.length)} unanswered.`;
+  },
+};

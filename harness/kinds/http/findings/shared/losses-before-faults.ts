@@ -1,0 +1,22 @@
+/** What the findings about a worker that fails by itself share. */
+
+import type { Evidence } from '../../../../judge/rule.js';
+import { formatList, formatNumber } from '../../../../primitives/format.js';
+import type { LazyList } from '../../../../primitives/lazy-list.js';
+import { tally } from '../../../../primitives/statistics.js';
+import type { FellTo, Loss } from '../../../shared/process/losses.js';
+
+/** Losses that came before any fault, and that the supervisor had no part in. The fixture crashes only when told to. */
+export function unprovokedLosses({ history, losses, plan }: Evidence): LazyList<Loss> {
+  const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
+  const ownDoing: FellTo[] = 'fixture' in plan.worker.program ? ['none'] : ['none', 'crash', 'down'];
+  return losses
+    .to(...ownDoing)
+    .filter(({ request, generation }) => request.endedMs < Math.min(faultMs, generation?.signals[0]?.atMs ?? Infinity));
+}
+
+/** "5 with status 500 and 1 reset". */
+export function describeFailures(losses: LazyList<Loss>): string {
+  const ways = tally(losses.map(({ request }) => request.cause ?? `with status ${request.status}`));
+  return formatList([...ways].map(([way, count]) => `${formatNumber(count)} ${way === 'timeout' ? 'timed out' : way}`));
+}

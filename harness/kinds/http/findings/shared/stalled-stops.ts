@@ -1,0 +1,93 @@
+/** What a stop was waiting for when it dragged on. */
+import type { EventOf, ProcessInfo } from '../../../../history/events.js';
+import { signalFor, stopSignal } from '../../../../history/generation.js';
+import type { GenerationRecord, History } from '../../../../history/history.js';
+import type { Evidence } from '../../../../judge/rule.js';
+import { between } from '../../../../primitives/by-time.js';
+import { formatDuration } from '../../../../primitives/format.js';
+import { isStream, surveyOf } from './stop-evidence.js';
+
+/** With its work done, a process that is on its way out is gone within this. */
+const EXIT_TAKES_MS = 100;
+/** Servers that poll for their last connection do so about once a second. */
+const EXIT_AFTER_RELEASE_MS = 1200;
+/** Letting go sooner than this proves nothing: the worker might have been about to exit in any case. */
+const LEAST_HOLD_MS = 1000;
+
+/** A stop that went on after the last ordinary request had ended. */
+export interface StalledStop {
+  readonly generation: GenerationRecord;
+  readonly idleConnections: number;
+  readonly streams: number;
+  /** The processes of its generation that still listened when it was killed. */
+  readonly listeners: readonly ProcessInfo[];
+  /** How long it stalled and how that ended, as the end of a sentence about the worker. */
+  readonly story: string;
+}
+
+/** A stop that ended in a kill, or in the client closing its connections. */
+interface ForcedStop {
+  readonly generation: GenerationRecord;
+  readonly signal: EventOf<'signalled'>;
+  readonly forcedBy: EventOf<'signalled' | 'overdue' | 'released'>;
+  readonly exitMs: number;
+  lastRequestEndMs: number;
+  openStreams: number;
+}
+
+/** Five rules ask, and the answer takes a pass over every request. */
+const known = new WeakMap<Evidence, readonly StalledStop[]>();
+
+export function stalledStops(evidence: Evidence): readonly StalledStop[] {
+  if (!known.has(evidence))
+    known.set(
+      evidence,
+      forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.history) ?? []),
+    );
+  return known.get(evidence) ?? [];
+}
+
+function forcedStops(evidence: Evidence): ForcedStop[] {
+  const { history } = evidence;
+  const stops = new Map<GenerationRecord | undefined, ForcedStop>();
+  for (const generation of history.generations) {
+    const signal = stopSignal(generation);
+    if (!signal || !(generation.exit ?? generation.overdue) || signal.reason === 'liveness') continue;
+    const exitMs = generation.exit?.atMs ?? history.endMs;
+    const forcedBy =
+      signalFor(generation, 'grace') ??
+      generation.overdue ??
+      between(history.all('released'), signal.atMs, exitMs).find(
+        (released) => (released.generation ?? generation.number) === generation.number,
+      );
+    if (forcedBy) stops.set(generation, { generation, signal, forcedBy, exitMs, lastRequestEndMs: 0, openStreams: 0 });
+  }
+  for (const request of stops.size > 0 ? history.requests : []) {
+    const stop = stops.get(history.generationOf(request));
+    if (!stop || (request.writtenMs ?? Infinity) > stop.forcedBy.atMs) continue;
+    if (!isStream(evidence, request)) stop.lastRequestEndMs = Math.max(stop.lastRequestEndMs, request.endedMs);
+    else if (request.endedMs >= stop.forcedBy.atMs) stop.openStreams++;
+  }
+  return [...stops.values()];
+}
+
+function asStalled(
+  { generation, signal, forcedBy, exitMs, lastRequestEndMs, openStreams }: ForcedStop,
+  history: History,
+): StalledStop | undefined {
+  const stalledMs = forcedBy.atMs - Math.max(signal.atMs, lastRequestEndMs);
+  const stayed = `stayed up for ${formatDuration(stalledMs)} with no request to finish`;
+
+  if (forcedBy.type === 'released') {
+    const { idleConnections, streams, atMs } = forcedBy;
+    const story = `${stayed} after ${signal.signal}, and exited ${formatDuration(exitMs - atMs)} after the client let go`;
+    const wasHeld =
+      idleConnections + streams > 0 && stalledMs >= LEAST_HOLD_MS && exitMs - atMs <= EXIT_AFTER_RELEASE_MS;
+    return wasHeld ? { generation, idleConnections, streams, listeners: [], story } : undefined;
+  }
+  if (stalledMs < EXIT_TAKES_MS) return undefined;
+  const { idleConnections = 0, processes = [] } = surveyOf(generation, history, 'deadline', exitMs) ?? {};
+  const listeners = processes.filter((each) => each.listening && each.generation === generation.number);
+  const story = `${stayed}, and was ${generation.overdue ? 'still there' : 'killed'} ${formatDuration(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
+  return { generation, idleConnections, streams: openStreams, listeners, story };
+}

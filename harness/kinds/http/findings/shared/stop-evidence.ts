@@ -1,0 +1,77 @@
+/** What the findings about a stop share: the losses that it caused, and the processes that it left. */
+
+import type { EventOf, Moment, ProcessInfo } from '../../../../history/events.js';
+import { describeExit, stopSignal } from '../../../../history/generation.js';
+import type { GenerationRecord, History } from '../../../../history/history.js';
+import type { Request } from '../../../../history/request-table.js';
+import type { Evidence } from '../../../../judge/rule.js';
+import { between } from '../../../../primitives/by-time.js';
+import { formatDuration, formatList } from '../../../../primitives/format.js';
+import type { LazyList } from '../../../../primitives/lazy-list.js';
+import type { FellTo, Loss } from '../../../shared/process/losses.js';
+
+/** A request that had waited this long was no last-moment arrival: a server that is keeping up has read it by then. */
+export const SETTLED_IN_MS = 50;
+
+export interface StopLoss extends Loss {
+  readonly generation: GenerationRecord;
+  readonly signal: EventOf<'signalled'>;
+  /** How long before the stop signal it was written. Negative if after. */
+  readonly leadMs: number;
+}
+
+export function isStream({ plan }: Evidence, { phase }: Request): boolean {
+  return plan.load[phase]?.request.stream !== undefined;
+}
+
+export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
+
+/** Streams are left out, since one must end somehow, and follow-ups have a finding of their own. */
+export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList<StopLoss> {
+  const asStopLoss = (loss: Loss): StopLoss | undefined => {
+    const { generation, request } = loss;
+    const signal = generation && stopSignal(generation);
+    if (!signal || isStream(evidence, request) || request.follows !== undefined) return undefined;
+    return { ...loss, generation, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) };
+  };
+  return evidence.losses
+    .to(event)
+    .map(asStopLoss)
+    .filter((loss) => loss !== undefined);
+}
+
+/** "exited (code 0) 9 ms after SIGTERM". */
+export function describeStop({ generation: { exit }, signal }: Pick<StopLoss, 'generation' | 'signal'>): string {
+  if (!exit) return `got ${signal.signal}`;
+  const after = formatDuration(exit.atMs - signal.atMs);
+  return exit.signal === signal.signal
+    ? `died of ${signal.signal} after ${after}`
+    : `${describeExit(exit)} ${after} after ${signal.signal}`;
+}
+
+/** The last survey of that moment, up to `atMs`, that saw this generation. One of another replica says nothing of it. */
+export function surveyOf(
+  generation: GenerationRecord,
+  history: History,
+  moment: Moment,
+  atMs: number,
+): EventOf<'surveyed'> | undefined {
+  return between(history.all('surveyed'), generation.stopping?.atMs ?? generation.spawnedMs, atMs).findLast(
+    (survey) => survey.moment === moment && survey.processes.some((each) => each.generation === generation.number),
+  );
+}
+
+export const finalSurvey = (history: History): EventOf<'surveyed'> | undefined =>
+  history.all('surveyed').findLast(({ moment }) => moment === 'end');
+
+export function nameProcesses(processes: readonly ProcessInfo[]): string {
+  const named = processes.slice(0, 3).map(({ name, pid }) => `${name} (pid ${pid})`);
+  return formatList(processes.length > 3 ? [...named, `${processes.length - 3} more`] : named);
+}
+
+/** The descendants of generations that have exited, as the run ends. */
+export function orphans({ history }: Evidence): ProcessInfo[] {
+  const left =
+    history.ending?.reason === 'complete' || history.generations.length > 1 ? finalSurvey(history)?.processes : [];
+  return (left ?? []).filter(({ generation }) => history.generations[generation - 1]?.exit?.survivors);
+}

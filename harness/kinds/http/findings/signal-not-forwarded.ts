@@ -1,0 +1,53 @@
+import { signalFor, stopSignal } from '../../../history/generation.js';
+import type { Rule } from '../../../judge/rule.js';
+import { stalledStops } from './shared/stalled-stops.js';
+import { describeStop, nameProcesses, orphans, surveyOf } from './shared/stop-evidence.js';
+
+export const signalNotForwarded: Rule = {
+  severity: 'error',
+  title: 'The stop signal goes to a wrapper, and the real server never gets it',
+  cause: 'A shell or a package manager stands between the supervisor and the server, and does not pass signals on.',
+  fix: 'Start the server directly, or with exec, so that it is the process that gets the signal.',
+  detail:
+    'Found when a descendant holds the port, not the main process, and still does after the main process has exited or ' +
+    'the grace has ended. Outside a container the orphan goes on answering, so the counts look perfect, and the next start ' +
+    'finds the port taken. In a container it dies with the wrapper, in the middle of its requests.',
+  fixIn: {
+    'Shell wrappers':
+      'Make the last line `exec your-server`. In a Dockerfile, use the list form: CMD ["node", "server.js"].',
+    Node: 'Run `node server.js` rather than `npm start`, or write the script as "start": "exec node server.js".',
+    Python: 'A launcher should end in os.execvp(), not subprocess.run().',
+    Go: 'Run the built binary. `go run` does not pass SIGTERM on to it.',
+  },
+  timingIndependent: true,
+  explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
+
+  detect(evidence) {
+    const { history } = evidence;
+    const left = orphans(evidence);
+    const stalled = new Map(stalledStops(evidence).map((stop) => [stop.generation, stop]));
+    for (const generation of history.generations) {
+      const signal = stopSignal(generation);
+      const main =
+        signal &&
+        surveyOf(generation, history, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === generation.pid);
+      if (signal?.target !== 'main' || main?.listening !== false) continue;
+
+      const holders = left.filter((each) => each.listening && each.generation === generation.number);
+      if (holders.length > 0) {
+        return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(holders)} went on listening.`;
+      }
+      const killed =
+        signalFor(generation, 'survivors') && generation.exit?.survivors?.filter(({ listening }) => listening);
+      if (killed?.[0]) {
+        return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
+      }
+      // A main process that was still starting at the signal holds the port itself by now, and is no wrapper.
+      const listeners = stalled.get(generation)?.listeners ?? [];
+      if (listeners.length > 0 && listeners.every(({ pid }) => pid !== generation.pid)) {
+        return `${signal.signal} went to ${main.name}. Its descendant ${nameProcesses(listeners)} was still listening when the grace ended: it never got the signal, or ignores it.`;
+      }
+    }
+    return undefined;
+  },
+};

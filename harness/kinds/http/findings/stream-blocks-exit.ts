@@ -1,0 +1,25 @@
+import type { Rule } from '../../../judge/rule.js';
+import { pluralise } from '../../../primitives/format.js';
+import { stalledStops } from './shared/stalled-stops.js';
+
+export const streamBlocksExit: Rule = {
+  severity: 'error',
+  title: 'An event stream or an upgraded socket is never ended, and holds the worker up',
+  cause: 'The drain waits for every response to finish, and this one never does.',
+  fix: 'Keep a set of the open streams and end each on the stop signal, so that its client reconnects elsewhere.',
+  detail:
+    'Found when a stream is still open, the listener is closed, and the worker is either killed at the end of the grace ' +
+    'or exits as soon as the client hangs up.',
+  fixIn: {
+    Node: 'Call res.end() on each event stream, and ws.close(1001) on each WebSocket. closeAllConnections() does not reach upgraded sockets.',
+    Python:
+      "Make each stream's generator watch a shutdown event. uvicorn's --timeout-graceful-shutdown is the last resort.",
+    Go: 'Use srv.RegisterOnShutdown to cancel a context that every stream handler selects on.',
+  },
+  timingIndependent: true,
+
+  detect(evidence) {
+    const stop = stalledStops(evidence).find(({ streams, listeners }) => streams > 0 && listeners.length === 0);
+    return stop && `With ${pluralise(stop.streams, 'stream')} open, the worker ${stop.story}.`;
+  },
+};

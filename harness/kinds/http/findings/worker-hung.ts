@@ -1,0 +1,22 @@
+import type { Rule } from '../../../judge/rule.js';
+import { formatDuration, pluralise, requestsWere } from '../../../primitives/format.js';
+
+export const workerHung: Rule = {
+  severity: 'error',
+  title: 'The worker stayed alive but stopped answering, until its liveness probe had it stopped',
+  cause: 'If the probes timed out, it deadlocked or was frozen. If they got a status, check the path.',
+  fix: 'Find what blocks it. A shorter supervisor.liveness.interval, fewer failures and a shorter grace cut the cost.',
+  detail:
+    'A hang costs every request from its start until the replacement is ready: the failed probes, then the whole ' +
+    'grace if the worker is too stuck to act on the stop signal, then a start.',
+
+  detect({ history, losses }) {
+    const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
+    if (!generation?.stopping) return undefined;
+    const failures = history
+      .all('probe-failed')
+      .filter((each) => each.generation === generation.number && each.probe === 'liveness');
+    const lost = losses.to('hang').length;
+    return `The worker was stopped ${formatDuration(generation.stopping.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, having failed ${pluralise(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
+  },
+};

@@ -1,0 +1,45 @@
+import type { Rule } from '../../../judge/rule.js';
+import { requestsWere } from '../../../primitives/format.js';
+import { unprovokedLosses } from './shared/losses-before-faults.js';
+
+/** The tree is looked at every 50 ms, and a dying process closes its sockets before it is gone. */
+const SAME_EVENT_MS = 250;
+
+export const workerReplaced: Rule = {
+  severity: 'error',
+  title: 'The process that serves died and was replaced, while the main one stayed up',
+  cause:
+    'A wrapper or a cluster master restarts it, which hides the crash from the supervisor. Why it died is unknown from outside.',
+  fix: "Find the crash in the worker's log, and count the master's respawns in your metrics.",
+  detail:
+    'Found when, with no fault, a descendant ends and takes the port or open requests with it, and another starts after it. ' +
+    'A server that recycles its workers without loss, or forks for each request, is left alone.',
+  fixIn: {
+    Node: "Log the code and signal in cluster.on('exit').",
+    Python: "Look in gunicorn's log for WORKER TIMEOUT, or for a worker ended by a signal.",
+    'Shell wrappers': 'Replace the restart loop with `exec server`.',
+  },
+  timingIndependent: true,
+  explains: ['fails-without-fault', 'ready-too-early'],
+
+  detect(evidence) {
+    const { history } = evidence;
+    const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
+    const dropped = unprovokedLosses(evidence).filter(
+      ({ request }) => request.cause !== undefined && request.cause !== 'timeout',
+    );
+    const death = history.all('child-ended').find(({ atMs, generation, listening }) => {
+      const { upMs = Infinity, signals = [] } = history.generations[generation - 1] ?? {};
+      const unprovoked = atMs > upMs && atMs < Math.min(faultMs, signals[0]?.atMs ?? Infinity);
+      const mattered = (): boolean =>
+        listening || dropped.some(({ request }) => Math.abs(request.endedMs - atMs) <= SAME_EVENT_MS);
+      const replaced = (): boolean =>
+        history.all('child-started').some((started) => started.generation === generation && started.atMs >= atMs);
+      return unprovoked && mattered() && replaced();
+    });
+    return (
+      death &&
+      `${death.name} (pid ${death.pid}) ended while it was serving, and another process took its place. ${requestsWere(dropped.length)} dropped.`
+    );
+  },
+};

@@ -1,0 +1,49 @@
+/** The figures of a run behind a balancer. */
+
+import { group } from 'd3-array';
+import type { Row } from '../../experiment/result.js';
+import type { Span } from '../../history/generation.js';
+import type { History } from '../../history/history.js';
+import { OUTCOMES } from '../../history/request-table.js';
+import { tally } from '../../primitives/statistics.js';
+
+/** From the start of load to the end: each stretch of time, and how many replicas were ready and not stopping in it. */
+export function readySpans(history: History): (Span & { readonly ready: number })[] {
+  const { generations, endMs } = history;
+  const loadedMs = history.all('phase-began')[0]?.atMs ?? endMs;
+  const changes = generations.flatMap(({ readyMs, stopping, exit }) => {
+    const untilMs = (stopping ?? exit)?.atMs ?? endMs;
+    return readyMs === undefined || untilMs <= readyMs
+      ? []
+      : [
+          { atMs: readyMs, by: 1 },
+          { atMs: untilMs, by: -1 },
+        ];
+  });
+  let ready = 0;
+  return [{ atMs: 0, by: 0 }, ...changes.sort((a, b) => a.atMs - b.atMs)].flatMap(({ atMs, by }, index) => {
+    ready += by;
+    const [fromMs, toMs] = [Math.max(atMs, loadedMs), changes[index]?.atMs ?? endMs];
+    return toMs > fromMs ? [{ fromMs, toMs, ready }] : [];
+  });
+}
+
+export function replicaRows(history: History): Row[] {
+  const counts = tally(history.requests.map(({ replica, outcome }) => `${replica} ${outcome}`));
+  return [...group(history.generations, ({ replica }) => replica)].map(([replica, generations]) => {
+    const [answered = 0, rejected = 0, dropped = 0] = OUTCOMES.map((outcome) => counts.get(`${replica} ${outcome}`));
+    return {
+      replica,
+      release:
+        1 +
+        history
+          .all('fault-fired')
+          .filter((fault) => fault.do === 'deploy' && fault.atMs <= (generations[0]?.spawnedMs ?? 0)).length,
+      sent: answered + rejected + dropped,
+      answered,
+      rejected,
+      dropped,
+      restarts: generations.filter(({ decided }) => decided?.decision === 'restart').length,
+    };
+  });
+}

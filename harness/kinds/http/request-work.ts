@@ -1,0 +1,50 @@
+/** Which requests the faults of an HTTP experiment met, and whether the worker failed by itself. */
+import type { ProcessPlan } from '../../experiment/experiment.js';
+import type { EventOf } from '../../history/events.js';
+import type { History } from '../../history/history.js';
+import type { Request } from '../../history/request-table.js';
+import { between } from '../../primitives/by-time.js';
+import { requestsWere } from '../../primitives/format.js';
+import type { Losses } from '../shared/process/losses.js';
+import { ownExit } from '../shared/process/own-exit.js';
+import type { Work } from '../shared/process/untested-faults.js';
+
+/** A real response that the client has read this soon after a signal may have been written before it. */
+const READ_WITHIN_MS = 5;
+
+export function requestWork({ load, faults }: ProcessPlan, history: History, losses: Losses): Work {
+  const met = faults.length > 0 ? requestsAtSignals(history) : undefined;
+  const ownLosses = losses.to('none', 'crash', 'failed-start', 'gave-up', 'hang', 'memory-kill').length;
+  const lostToFaults = history.all('fault-fired').length > 0 ? losses.all.length - ownLosses : 0;
+  return {
+    underWay: 'request in flight',
+    metBy: (signal) => met?.get(signal),
+    wasUnderWay: (fromMs, toMs) =>
+      history.requests.some(({ writtenMs = Infinity, endedMs }) => writtenMs <= toMs && fromMs < endedMs),
+    ownFailure:
+      ownExit(history) ?? (ownLosses > 0 ? `${requestsWere(ownLosses)} lost with no fault to blame` : undefined),
+    wouldHaveReached(trigger) {
+      if (trigger.on === 'time' || trigger.on === 'signalled') return false;
+      if (trigger.on === 'log') return true;
+      if (trigger.on !== 'inFlight' && trigger.on !== 'read')
+        return history.requests.length - lostToFaults >= trigger.count;
+      const burstSuffices = load.some(({ intervalMs, requests }) => intervalMs === 0 && requests >= trigger.count);
+      return burstSuffices && losses.all.some(({ request }) => request.cause !== undefined);
+    },
+  };
+}
+
+/** The signals that found a request of their own generation written and unanswered. */
+export function requestsAtSignals(history: History): Map<EventOf<'signalled'>, 'work' | 'half-sent'> {
+  const met = new Map<EventOf<'signalled'>, 'work' | 'half-sent'>();
+  const marginMs = history.world === 'real' ? READ_WITHIN_MS : 0.001;
+  const openUntilMs = ({ outcome, endedMs }: Request): number => (outcome === 'dropped' ? endedMs : endedMs - marginMs);
+  for (const request of history.requests) {
+    const signals = request.writtenMs === undefined ? undefined : history.generationOf(request)?.signals;
+    if (!signals?.length) continue;
+    const halfSent = request.outcome === 'dropped' && history.stageOf(request) === 'unsent';
+    for (const signal of between(signals, request.writtenMs ?? 0, openUntilMs(request)))
+      if (met.get(signal) !== 'work') met.set(signal, halfSent ? 'half-sent' : 'work');
+  }
+  return met;
+}

@@ -1,0 +1,90 @@
+import type { RunEnd } from '../../faults/inject.js';
+import type { EventOf } from '../../history/events.js';
+import type { Generation } from '../../supervisor/generation.js';
+import type { ReplicaSet } from '../../supervisor/replica-set.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
+import type { World } from '../../world/world.js';
+
+/** How long a process that has cut its connections is given to exit. */
+const EXIT_WAIT_MS = 1000;
+/** How long a descendant is given to follow its parent out. */
+const SURVIVOR_WAIT_MS = 600;
+
+/** Decides when a run is over: the load has settled, fired faults have completed, and no process is dying. */
+export class HttpRunEnd implements RunEnd {
+  loadSettled = false;
+  readonly #world: World;
+  readonly #replicaSet: ReplicaSet;
+  readonly #ended: () => void;
+  #keptOpen = 0;
+  /** The generations that have had a request end on them, and whether they cut the last one off. */
+  readonly #cutLast = new WeakMap<Generation, boolean>();
+
+  constructor(world: World, replicaSet: ReplicaSet, onEnd: () => void) {
+    this.#world = world;
+    this.#replicaSet = replicaSet;
+    this.#ended = onEnd;
+
+    const ended = (event: EventOf<'answered' | 'rejected' | 'dropped'>): void => {
+      const generation = replicaSet.all[(event.replica ?? 1) - 1]?.supervisor.current;
+      const cause = event.type === 'dropped' ? event.cause : undefined;
+      if (!generation || (cause === 'refused' && generation.state !== 'ready')) return;
+      this.#cutLast.set(generation, cause !== undefined && cause !== 'timeout' && cause !== 'malformed');
+    };
+    for (const type of ['answered', 'rejected', 'dropped'] as const) world.journal.on(type, ended);
+  }
+
+  keepOpen(): () => void {
+    this.#keptOpen++;
+    return () => {
+      this.#keptOpen--;
+      this.#check();
+    };
+  }
+
+  settleLoad(): void {
+    this.loadSettled = true;
+    this.#check();
+  }
+
+  #check(): void {
+    const { clock } = this.#world;
+    const free = (): boolean => this.loadSettled && this.#keptOpen === 0;
+    const awaitFrom = (index: number): void => {
+      const supervisor = this.#replicaSet.all[index]?.supervisor;
+      if (supervisor)
+        this.#awaitDying(supervisor.current, () => this.#awaitSurvivors(supervisor, () => awaitFrom(index + 1)));
+      else if (free()) this.#ended();
+    };
+    clock.atEndOfInstant(clock.nowMs(), () => free() && awaitFrom(0));
+  }
+
+  /** Requests settle before the exit is seen, so look for one that is on its way. */
+  #awaitDying(generation: Generation, done: () => void): void {
+    const cut = this.#cutLast.get(generation);
+    const awaitIfEnding = (): void =>
+      generation.when(() => generation.isActive || generation.pastGrace || !generation.running, done);
+
+    if (!generation.isActive) awaitIfEnding();
+    else if (cut) this.#awaitAtMost(EXIT_WAIT_MS, generation, () => !generation.running, awaitIfEnding);
+    else if (cut === false || generation.state === 'ready')
+      this.#world.processes.whenIdle(generation.number, awaitIfEnding);
+    else done();
+  }
+
+  /** A helper that follows its parent out a moment later is no orphan. */
+  #awaitSurvivors({ survived }: Supervisor, done: () => void): void {
+    const last = survived.at(-1);
+    if (last) this.#awaitAtMost(SURVIVOR_WAIT_MS, last, () => last.state === 'gone', done);
+    else done();
+  }
+
+  #awaitAtMost(waitMs: number, generation: Generation, holds: () => boolean, done: () => void): void {
+    let timedOut = false;
+    this.#world.clock.after(waitMs, () => {
+      timedOut = true;
+      generation.notifyWaiters();
+    });
+    generation.when(() => timedOut || holds(), done);
+  }
+}

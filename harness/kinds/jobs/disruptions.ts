@@ -1,0 +1,55 @@
+import { describeExit } from '../../history/generation.js';
+import type { History } from '../../history/history.js';
+import { firstFrom } from '../../primitives/by-time.js';
+import type { Item } from './item-tracker.js';
+
+/** Something that can take work away from a worker. */
+export interface Disruption {
+  readonly atMs: number;
+  /** As the end of "when …". */
+  readonly what: string;
+}
+
+/** A line is stamped when it is read, which can be a moment after a signal that it came before. */
+const READ_WITHIN_MS = 20;
+
+/** In order of time. An exit that follows a signal is part of that signal. */
+export function disruptionsIn({ generations }: History): Disruption[] {
+  const several = generations.some(({ replica }) => replica > 1);
+  const all = generations.flatMap(({ replica, signals, exit }): Disruption[] => {
+    const worker = several ? `worker ${replica}` : 'the worker';
+    const sent = signals
+      .filter(({ signal }) => signal !== 'SIGCONT')
+      .map(({ atMs, signal, target }) => ({
+        atMs,
+        what: `${signal} went to ${target === 'children' ? `the children of ${worker}` : worker}`,
+      }));
+    const ownDoing =
+      exit && !signals.some(({ reason, target }) => reason !== 'freeze' && reason !== 'thaw' && target !== 'children');
+    return ownDoing ? [...sent, { atMs: exit.atMs, what: `${worker} ${describeExit(exit)}` }] : sent;
+  });
+  return all.sort((a, b) => a.atMs - b.atMs);
+}
+
+export function firstBetween(
+  disruptions: readonly Disruption[],
+  fromMs: number,
+  toMs = Infinity,
+): Disruption | undefined {
+  const first = firstFrom(disruptions, fromMs - READ_WITHIN_MS);
+  return first && first.atMs <= toMs ? first : undefined;
+}
+
+/** For each time that an item was started again after a disruption: that disruption, and the new start. */
+export function recoveriesOf(
+  { lines }: Pick<Item, 'lines'>,
+  disruptions: readonly Disruption[],
+): (Disruption & { readonly restartMs: number })[] {
+  return lines.flatMap(({ verb, atMs: restartMs }, index) => {
+    const previous = lines[index - 1];
+    // A retry after a failure is the queue's ordinary business.
+    if (verb !== 'start' || !previous || previous.verb === 'failed') return [];
+    const disruption = firstBetween(disruptions, previous.atMs, restartMs);
+    return disruption ? [{ ...disruption, restartMs }] : [];
+  });
+}

@@ -1,0 +1,25 @@
+import { capitalised, formatDuration } from '../../../primitives/format.js';
+import { firstBetween } from '../disruptions.js';
+import { timesOf } from '../item-tracker.js';
+import { type ItemRule, itemsWere, overlapped, withOutcome } from './shared/evidence.js';
+
+export const itemRepeated: ItemRule = {
+  severity: 'error',
+  title: 'An item was done, and then done again',
+  cause:
+    'The worker died between the effect and its acknowledgement, so the queue delivered the item again; or it was enqueued twice.',
+  fix: "Make the effect idempotent by the item's id, or commit it in one transaction with the acknowledgement.",
+  detail:
+    'Found when an item has a second `done`, from an attempt that began after the first had ended. No queue can close that ' +
+    'gap for an effect outside it, and the queue will count the item as completed once.',
+  timingIndependent: true,
+  detect(evidence) {
+    const repeated = withOutcome(evidence, 'duplicated').filter((result) => !overlapped(result));
+    const [firstMs = Infinity, secondMs] = repeated[0] ? timesOf(repeated[0], 'done') : [];
+    const disruption = firstBetween(evidence.disruptions, firstMs, secondMs);
+    const gap = disruption
+      ? ` ${capitalised(disruption.what)} ${formatDuration(Math.max(0, disruption.atMs - firstMs))} after the first \`done\`.`
+      : '';
+    return repeated[0] && `${itemsWere(repeated)} done more than once.${gap}`;
+  },
+};

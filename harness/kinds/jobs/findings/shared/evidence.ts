@@ -1,0 +1,40 @@
+import type { Evidence, Rule } from '../../../../judge/rule.js';
+import { formatList, formatNumber } from '../../../../primitives/format.js';
+import { type Disruption, firstBetween } from '../../disruptions.js';
+import { type ItemResult, timesOf } from '../../item-tracker.js';
+
+const MOST_NAMED = 5;
+
+export interface ItemEvidence extends Evidence {
+  readonly results: readonly ItemResult[];
+  readonly disruptions: readonly Disruption[];
+}
+
+export type ItemRule = Rule<ItemEvidence>;
+
+export function withOutcome({ results }: ItemEvidence, wanted: ItemResult['outcome']): ItemResult[] {
+  return results.filter(({ outcome }) => outcome === wanted);
+}
+
+/** "Item 7 was", or "Items 1, 2, 3, 4, 5 and 12 more were". */
+export function itemsWere(results: readonly ItemResult[]): string {
+  const ids = results.slice(0, MOST_NAMED).map(({ id }) => id);
+  const more = results.length > MOST_NAMED ? [`${formatNumber(results.length - MOST_NAMED)} more`] : [];
+  return results.length === 1 ? `Item ${ids[0]} was` : `Items ${formatList([...ids, ...more])} were`;
+}
+
+/** The first thing that was done to a worker after this item was first started. */
+export function disruptionOf(result: ItemResult | undefined, { disruptions }: ItemEvidence): Disruption | undefined {
+  return result && firstBetween(disruptions, timesOf(result, 'start')[0] ?? Infinity);
+}
+
+/** Two attempts were under way at once, and both finished: a `done` follows a `done`, with two starts before them. */
+export function overlapped({ lines }: ItemResult): boolean {
+  let underWay = 0;
+  let wasShared = false;
+  return lines.some(({ verb }, index) => {
+    underWay += verb === 'start' ? 1 : -1;
+    wasShared ||= underWay > 1;
+    return wasShared && verb === 'done' && lines[index - 1]?.verb === 'done';
+  });
+}

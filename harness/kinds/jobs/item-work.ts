@@ -1,0 +1,35 @@
+/** Which items the faults of a jobs experiment met, and whether the worker failed by itself. */
+
+import type { History } from '../../history/history.js';
+import { between, lastUntil } from '../../primitives/by-time.js';
+import { pluralise } from '../../primitives/format.js';
+import { ownExit } from '../shared/process/own-exit.js';
+import type { Work } from '../shared/process/untested-faults.js';
+import type { ItemResult } from './item-tracker.js';
+
+/** The effects file does not say which worker has an item, so an item on any replica counts. */
+export function itemWork(history: History, results: readonly ItemResult[]): Work {
+  const started = new Set<string>();
+  const inProgress = history.all('effect').map(({ atMs, verb, key }) => {
+    if (verb === 'start') started.add(key);
+    else if (verb !== 'queued') started.delete(key);
+    return { atMs, items: started.size };
+  });
+  const wasUnderWay = (fromMs: number, toMs: number): boolean =>
+    [lastUntil(inProgress, fromMs), ...between(inProgress, fromMs, toMs)].some((change) => change?.items);
+
+  // With no line at all, the worker may simply not write to the effects file.
+  const logs = results.some(({ lines }) => lines.length > 0);
+  const unfinished = results.filter(({ outcome }) => ['stuck', 'lost', 'failed'].includes(outcome)).length;
+  const stalled = logs && unfinished > 0 && history.all('fault-fired').length === 0;
+  return {
+    underWay: 'item in progress',
+    metBy: ({ atMs }) => (wasUnderWay(atMs, atMs) ? 'work' : undefined),
+    wasUnderWay,
+    ownFailure:
+      ownExit(history) ??
+      (stalled ? `${pluralise(unfinished, 'item was', 'items were')} never done, with no fault to blame` : undefined),
+    wouldHaveReached: (trigger) =>
+      trigger.on === 'log' || ((trigger.on === 'started' || trigger.on === 'done') && results.length >= trigger.count),
+  };
+}

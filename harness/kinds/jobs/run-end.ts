@@ -1,0 +1,76 @@
+import type { RunEnd } from '../../faults/inject.js';
+import type { Cancellable, World } from '../../world/world.js';
+import { ItemTracker } from './item-tracker.js';
+import type { JobsPlan } from './plan.js';
+
+/** With no fault, no exit and no failure, nothing is about to be delivered again. */
+const NO_FAULT_QUIET_MS = 500;
+/** Even past the deadline, a worker that has just been woken is watched for this long. */
+const AFTER_FAULT_MS = 1000;
+
+/** Decides when a run of jobs is over. That every item is done is not enough: it may yet be done again. */
+export class JobsRunEnd implements RunEnd {
+  readonly #world: World;
+  readonly #items: ItemTracker;
+  readonly #over: () => void;
+  #quietMs: number;
+  #deadlineMs = Infinity;
+  #enqueued = false;
+  #keptOpen = 0;
+  #lastLineMs = 0;
+  #lastFaultMs = -Infinity;
+  #timer: Cancellable | undefined;
+  #ended = false;
+
+  constructor(world: World, { items, allowedMs, quietMs }: JobsPlan, over: () => void) {
+    const { journal } = world;
+    this.#world = world;
+    this.#items = new ItemTracker(items);
+    this.#over = over;
+    this.#quietMs = quietMs ?? NO_FAULT_QUIET_MS;
+    // Only the user knows how long their queue takes to deliver again. Unless they say, it has until the deadline.
+    const troubled = (): void => {
+      this.#quietMs = quietMs ?? Infinity;
+    };
+
+    journal.on('phase-began', ({ atMs }) => this.#after(() => (this.#deadlineMs = atMs + allowedMs)));
+    journal.on('enqueued', () => this.#after(() => (this.#enqueued = true)));
+    for (const type of ['fault-fired', 'exited'] as const) journal.on(type, () => this.#after(troubled));
+    journal.on('effect', (line) =>
+      this.#after(() => {
+        this.#items.add(line);
+        this.#lastLineMs = line.atMs;
+        if (line.verb === 'failed') troubled();
+      }),
+    );
+  }
+
+  get loadSettled(): boolean {
+    return (this.#enqueued && this.#items.allFinished) || this.#world.clock.nowMs() >= this.#deadlineMs;
+  }
+
+  keepOpen(): () => void {
+    this.#after(() => this.#keptOpen++);
+    return () =>
+      this.#after(() => {
+        this.#keptOpen--;
+        this.#lastFaultMs = this.#world.clock.nowMs();
+      });
+  }
+
+  /** Makes a change, and reckons the end again. */
+  #after(change: () => void): void {
+    change();
+    this.#timer?.cancel();
+    const latestMs = Math.max(this.#deadlineMs, this.#lastFaultMs + AFTER_FAULT_MS);
+    const finished = this.#enqueued && this.#items.allFinished;
+    const endMs = finished
+      ? Math.min(latestMs, Math.max(this.#lastLineMs, this.#lastFaultMs) + this.#quietMs)
+      : latestMs;
+    if (this.#ended || this.#keptOpen > 0 || endMs === Infinity) return;
+    this.#timer = this.#world.clock.at(endMs, () => {
+      this.#ended = true;
+      this.#over();
+    });
+  }
+}

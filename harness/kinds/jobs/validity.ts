@@ -1,0 +1,37 @@
+import { VERBS } from '../../history/events.js';
+import type { History } from '../../history/history.js';
+import { formatDuration, pluralise } from '../../primitives/format.js';
+import { highest, percentile } from '../../primitives/statistics.js';
+import { type ItemResult, timesOf } from './item-tracker.js';
+import type { JobsPlan } from './plan.js';
+
+/** Why the books cannot be trusted, so that nobody is told of lost work on account of a typo or a short deadline. */
+export function whyInvalid(plan: JobsPlan, history: History, results: readonly ItemResult[]): string | undefined {
+  const [garbled] = history.all('garbled');
+  if (garbled)
+    return `the effects file cannot be read: ${garbled.why}. Append whole lines of the form "${VERBS.join('|')} ID"`;
+
+  const stranger = results.find(({ declared }) => !declared);
+  const naming = 'List the ids in enqueue.items (a number N stands for 1 to N), or log "queued ID" for each';
+  if (stranger) return `a worker logged the item "${stranger.id}", which was never said to be enqueued. ${naming}`;
+  if (results.length === 0) return `no item was enqueued. ${naming}`;
+  if (history.all('enqueued').length === 0)
+    return 'the enqueue command was still running at the deadline. Raise deadline';
+
+  const unfinished = results.filter(({ outcome }) => outcome === 'stuck' || outcome === 'lost').length;
+  if (unfinished === 0 || !wasStillWorking(plan, history, results)) return undefined;
+  return `the workers were still making progress at the deadline of ${formatDuration(plan.allowedMs)}, with ${pluralise(unfinished, 'item')} to go. Raise deadline`;
+}
+
+/** Progress is an item's first `start` or first `done`. It is recent if an ordinary item could have been under way since. */
+function wasStillWorking({ allowedMs }: JobsPlan, history: History, results: readonly ItemResult[]): boolean {
+  const firstsMs = results.flatMap((result) =>
+    [timesOf(result, 'start')[0] ?? [], timesOf(result, 'done')[0] ?? []].flat(),
+  );
+  const tookMs = results.flatMap(({ lines: [start, done, more] }) =>
+    start && done?.verb === 'done' && !more ? done.atMs - start.atMs : [],
+  );
+  const deadlineMs = (history.all('phase-began')[0]?.atMs ?? 0) + allowedMs;
+  const ordinaryMs = percentile(tookMs, 0.5) ?? 0;
+  return deadlineMs - (highest(firstsMs) ?? -Infinity) < Math.max(allowedMs / 10, 1.5 * ordinaryMs);
+}

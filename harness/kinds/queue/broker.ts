@@ -1,0 +1,120 @@
+import { seededRandom, shuffled } from '../../primitives/random.js';
+import type { VirtualTime } from '../../simulated/virtual-time.js';
+import type { QueuePlan } from './plan.js';
+import { idsOf, type Message } from './sender.js';
+
+export interface BrokerObserver {
+  /** There may be a batch to take, or nothing left at all. */
+  changed(): void;
+  deadLettered(messages: readonly Message[]): void;
+  expired(messages: readonly Message[]): void;
+}
+
+/** First in, first out, without the cost of shifting a long array. */
+class Fifo {
+  #messages: Message[] = [];
+  #head = 0;
+
+  get length(): number {
+    return this.#messages.length - this.#head;
+  }
+
+  add(messages: readonly Message[]): void {
+    for (const message of messages) this.#messages.push(message);
+  }
+
+  take(count: number): Message[] {
+    const taken = this.#messages.slice(this.#head, this.#head + count);
+    this.#head += taken.length;
+    if (this.length === 0) [this.#messages, this.#head] = [[], 0];
+    return taken;
+  }
+}
+
+/** The queue, with its limits on batches, attempts, retention and order. */
+export class Broker {
+  /** Messages that have not ended, wherever they are. */
+  remaining = 0;
+
+  readonly #world: VirtualTime;
+  readonly #limits: QueuePlan['queue'];
+  readonly #observer: BrokerObserver;
+  readonly #draw: () => number;
+  /** No batch mixes the two, so that the calls for first deliveries can be counted. */
+  readonly #fresh = new Fifo();
+  readonly #returned = new Fifo();
+  readonly #sweepsMs = new Set<number>();
+  /** Batches of a consumer that crashed, which are not on offer again yet. */
+  #abandoned = 0;
+
+  constructor(world: VirtualTime, limits: QueuePlan['queue'], observer: BrokerObserver) {
+    this.#world = world;
+    this.#limits = limits;
+    this.#observer = observer;
+    this.#draw = seededRandom(limits.shuffle?.seed ?? 0);
+  }
+
+  /** For messages that were sent together. */
+  offer(messages: readonly Message[]): void {
+    const [first] = messages;
+    if (!first) return;
+    const { shuffle } = this.#limits;
+    this.remaining += messages.length;
+    this.#fresh.add(shuffle ? shuffled(messages, shuffle.within, this.#draw) : messages);
+    const sweepMs = this.#expiresMs(first);
+    if (!this.#sweepsMs.has(sweepMs) || sweepMs <= this.#world.clock.nowMs())
+      this.#world.clock.at(sweepMs, () => this.#sweep());
+    this.#sweepsMs.add(sweepMs);
+  }
+
+  /** An ordered queue lets nothing past a message that has to be delivered again. */
+  take(): Message[] {
+    const ordered = !this.#limits.shuffle;
+    if (ordered && this.#abandoned > 0) return [];
+    const line = this.#returned.length > 0 && (ordered || this.#fresh.length === 0) ? this.#returned : this.#fresh;
+    return line.take(this.#limits.batch);
+  }
+
+  /** The batch is acknowledged, but for `unfinished`. */
+  settle(batch: readonly Message[], unfinished: readonly Message[]): void {
+    this.remaining -= batch.length - unfinished.length;
+    const spent = unfinished.filter(({ attempts }) => attempts >= this.#limits.attempts);
+    this.#returned.add(this.#unexpired(unfinished.filter(({ attempts }) => attempts < this.#limits.attempts)));
+    if (spent.length > 0) {
+      this.remaining -= spent.length;
+      this.#world.journal.record({ type: 'dead-lettered', atMs: this.#world.clock.nowMs(), ids: idsOf(spent) });
+      this.#observer.deadLettered(spent);
+    }
+    this.#observer.changed();
+  }
+
+  /** Nothing of the batch was acknowledged, and the queue learns of that only in time. */
+  abandon(batch: readonly Message[]): void {
+    this.#abandoned++;
+    this.#world.clock.after(this.#limits.redeliverAfterMs, () => {
+      this.#abandoned--;
+      this.settle(batch, batch);
+    });
+  }
+
+  /** The first sweep that finds it strictly older than the retention. */
+  #expiresMs({ sentMs }: Message): number {
+    const { retentionMs, sweepMs } = this.#limits;
+    return (Math.floor((sentMs + retentionMs) / sweepMs) + 1) * sweepMs;
+  }
+
+  #sweep(): void {
+    for (const line of [this.#returned, this.#fresh]) line.add(this.#unexpired(line.take(Infinity)));
+    this.#observer.changed();
+  }
+
+  #unexpired(messages: readonly Message[]): readonly Message[] {
+    const atMs = this.#world.clock.nowMs();
+    const expired = messages.filter((message) => this.#expiresMs(message) <= atMs);
+    if (expired.length === 0) return messages;
+    this.remaining -= expired.length;
+    this.#world.journal.record({ type: 'expired', atMs, ids: idsOf(expired) });
+    this.#observer.expired(expired);
+    return messages.filter((message) => this.#expiresMs(message) > atMs);
+  }
+}

@@ -1,0 +1,105 @@
+import { seededRandom } from '../../primitives/random.js';
+import type { VirtualTime } from '../../simulated/virtual-time.js';
+import type { QueuePlan } from './plan.js';
+
+export interface Message {
+  readonly id: number;
+  /** The id under which a site first sent it. */
+  readonly origin: number;
+  readonly key: number;
+  /** Its place among the messages of its key, from 1. */
+  readonly sequence: number;
+  readonly sentMs: number;
+  /** How often it has been put back as a dead letter. */
+  readonly putBack: number;
+  /** It will fail this many more times before it succeeds. */
+  failuresLeft: number;
+  attempts: number;
+}
+
+/** Makes the messages, and records their way to the queue. */
+export class Sender {
+  readonly #world: VirtualTime;
+  readonly #plan: QueuePlan;
+  readonly #draw: () => number;
+  readonly #sequences = new Map<number, number>();
+  #nextId = 1;
+
+  constructor(world: VirtualTime, plan: QueuePlan) {
+    this.#world = world;
+    this.#plan = plan;
+    this.#draw = seededRandom(plan.messages.seed);
+  }
+
+  /** All sites send at once. `arrived` gets the night's messages, in the order of their making, when the last is acknowledged. */
+  sendNight(arrived: (messages: Message[]) => void): void {
+    const { clock, journal } = this.#world;
+    const { sites, queue, workarounds } = this.#plan;
+    const sentMs = clock.nowMs();
+    const uploads = sites.map((site) => ({
+      site,
+      messages: Array.from({ length: site.messages }, () => this.#make(sentMs)),
+    }));
+    const all = uploads.flatMap(({ messages }) => messages);
+    // The draws for failures come after all those for keys.
+    for (const message of all) message.failuresLeft = this.#drawFailures();
+
+    let onTheirWay = uploads.length;
+    for (const { site, messages } of uploads) {
+      const keys = messages.map(({ key }) => key);
+      journal.record({
+        type: 'messages-sent',
+        atMs: sentMs,
+        site: site.name,
+        firstId: messages[0]?.id ?? 0,
+        keys,
+        copied: workarounds.durableCopy || undefined,
+      });
+      clock.after(2 * site.oneWayMs + queue.acceptMs, () => {
+        journal.record({
+          type: 'messages-accepted',
+          atMs: clock.nowMs(),
+          site: site.name,
+          count: messages.length,
+          sentMs,
+        });
+        if (--onTheirWay === 0) arrived(all);
+      });
+    }
+  }
+
+  /** New messages with the same content, and all their attempts before them. */
+  sendAgain(messages: readonly Message[], again: 'put-back' | 'restored'): Message[] {
+    const sentMs = this.#world.clock.nowMs();
+    const [firstId, keys, origins] = [
+      this.#nextId,
+      messages.map(({ key }) => key),
+      messages.map(({ origin }) => origin),
+    ];
+    this.#world.journal.record({ type: 'messages-sent', atMs: sentMs, again, firstId, keys, origins });
+    return messages.map((old) => ({
+      ...old,
+      id: this.#nextId++,
+      sentMs,
+      attempts: 0,
+      putBack: old.putBack + Number(again === 'put-back'),
+    }));
+  }
+
+  #make(sentMs: number): Message {
+    const id = this.#nextId++;
+    const key = Math.floor(this.#draw() * this.#plan.messages.keys);
+    const sequence = (this.#sequences.get(key) ?? 0) + 1;
+    this.#sequences.set(key, sequence);
+    return { id, origin: id, key, sequence, sentMs, putBack: 0, failuresLeft: 0, attempts: 0 };
+  }
+
+  #drawFailures(): number {
+    const { failureRate, mostAttempts } = this.#plan.messages;
+    let failures = 0;
+    while (failures + 1 < mostAttempts && this.#draw() < failureRate) failures++;
+    return failures;
+  }
+}
+
+export const idsOf = (messages: readonly Message[]): number[] => messages.map(({ id }) => id);

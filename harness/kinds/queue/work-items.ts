@@ -1,0 +1,17 @@
+import type { History } from '../../history/history.js';
+import { pluralise } from '../../primitives/format.js';
+import { LazyList } from '../../primitives/lazy-list.js';
+import type { WorkItem, WorkItems } from '../work-items.js';
+import { backlogOf, type MessageResult, queueResults } from './message-results.js';
+
+export function queueWorkItems(_: unknown, history: History): WorkItems<MessageResult & WorkItem> {
+  const { entries } = queueResults(history);
+  return {
+    all: LazyList.of(entries).filter((entry): entry is MessageResult & WorkItem => entry.outcome !== undefined),
+    backlog: backlogOf(history),
+    detailOf: ({ key, site, origin, deliveries }) => ({
+      how: pluralise(deliveries, 'delivery', 'deliveries'),
+      why: site === undefined ? `for key ${key}, in place of message ${origin}` : `for key ${key}, from ${site}`,
+    }),
+  };
+}

@@ -1,0 +1,30 @@
+/** The keys that an experiment of any kind has. */
+import type * as z from 'zod';
+import { addIssue } from '../../config/objects.js';
+import { oneOf, text, textLike } from '../../config/scalars.js';
+import { KIND_NAMES, type KindName } from '../../experiment/names.js';
+
+export const kind = oneOf(KIND_NAMES).prefault('http');
+
+export function commonKeys<Name extends KindName>(name: Name) {
+  return {
+    version: textLike(/^1$/, '1, or upgrade exitdrill to read a later version').transform(Number).prefault(1),
+    kind: oneOf([name]).prefault(name),
+    description: text
+      .nullish()
+      .transform((words) => words ?? undefined)
+      .optional()
+      .describe('What the experiment shows, in a sentence.'),
+  };
+}
+
+/** For a key that a shared section has, and this kind has no use for. */
+export function addIssueIfGiven(
+  context: z.RefinementCtx,
+  value: unknown,
+  kindName: KindName,
+  ...path: (string | number)[]
+): void {
+  if (value !== undefined && value !== false)
+    addIssue(context, `does not apply to "kind: ${kindName}". Remove it.`, ...path);
+}

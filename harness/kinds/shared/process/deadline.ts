@@ -1,0 +1,28 @@
+import type { Fault, ProcessPlan } from '../../../experiment/experiment.js';
+import { faultType } from '../../../faults/registry.js';
+import { lengthMs } from '../../../load/pacer.js';
+import { longestStopMs } from '../../../supervisor/stop.js';
+
+const MARGIN_MS = 30_000;
+
+/** The experiment's own deadline, or else one that no run can reach while all its waits are within their limits. */
+export function deadlineMs(plan: ProcessPlan): number {
+  const readyMs = plan.worker.ready.timeoutMs;
+  const waitsMs = [
+    longestStopMs(plan.supervisor.stop),
+    ...plan.load.map(
+      (phase) =>
+        phase.start.afterMs +
+        readyMs +
+        lengthMs(phase) +
+        (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
+    ),
+    ...plan.faults.map((fault) => faultMs(fault, plan)),
+  ];
+  return plan.deadlineMs ?? waitsMs.reduce((sum, waitMs) => sum + waitMs, MARGIN_MS);
+}
+
+function faultMs({ action, afterMs, repeat }: Fault, plan: ProcessPlan): number {
+  const actionMs = faultType(action.do).maxDurationMs?.(action, plan) ?? 0;
+  return afterMs + (repeat ? repeat.everyMs * (repeat.times ?? 0) : 0) + actionMs;
+}

@@ -1,0 +1,162 @@
+/** Which event a lost request fell to. */
+import { bisector } from 'd3-array';
+import type { EventOf, SignalReason } from '../../../history/events.js';
+import {
+  failedToStart,
+  fatalSecondSignal,
+  frozenSpans,
+  type Span,
+  signalFor,
+  stopSignal,
+} from '../../../history/generation.js';
+import type { GenerationRecord, History } from '../../../history/history.js';
+import type { Request } from '../../../history/request-table.js';
+import { lastUntil } from '../../../primitives/by-time.js';
+
+/** Each event that a request can fall to, and how a sentence says so. */
+export const FELL_TO = {
+  starting: 'while the worker was starting',
+  'failed-start': 'while the worker was failing to start',
+  'restart-delay': 'during the restart delay',
+  'gave-up': 'after the supervisor gave up',
+  down: 'after the worker had exited',
+  unrouted: 'while no replica was ready',
+  'tree-kill': 'when the main process exited and took its descendants with it',
+  crash: 'when the worker exited by itself',
+  kill: 'when the worker was killed',
+  signal: 'after a signal was sent to the worker',
+  run: "after a fault's command had begun",
+  'memory-kill': 'when the worker was killed for its memory',
+  stop: 'as the worker acted on its stop signal',
+  'grace-kill': 'when the grace ran out and SIGKILL ended the worker',
+  freeze: 'while the worker was frozen',
+  hang: 'by a worker that was failing its liveness probe',
+  none: 'while the worker was up, with no fault to blame',
+} as const;
+export type FellTo = keyof typeof FELL_TO;
+
+/** Sockets close before the exit is seen, and a process may clean up in between. */
+const EXIT_FOLLOWS_WITHIN_MS = 1000;
+/** For so long after a signal or a command, a loss is put down to it even though other requests are answered. */
+const AFTERMATH_MS = 1000;
+
+const KILLS: readonly (readonly [SignalReason, FellTo])[] = [
+  ['memory', 'memory-kill'],
+  ['kill', 'kill'],
+  ['grace', 'grace-kill'],
+  ['survivors', 'tree-kill'],
+];
+
+export function fellTo(request: Request, generation: GenerationRecord, history: History): FellTo {
+  const { exit, upMs = Infinity } = generation;
+  const beganMs = request.writtenMs ?? request.sentMs;
+  // A request that was written at the very instant of the exit had reached the worker.
+  if (exit && (request.writtenMs === undefined ? exit.atMs <= beganMs : exit.atMs < beganMs))
+    return afterExit(generation, lastUntil(history.all('fault-fired'), beganMs), history);
+  if (failedToStart(generation)) return 'failed-start';
+
+  const by = (event: { readonly atMs: number } | undefined): boolean =>
+    event !== undefined && event.atMs <= request.endedMs;
+  const broken = request.outcome === 'dropped' && request.cause !== 'timeout' && request.cause !== 'malformed';
+  if (generation.stopping?.reason === 'liveness' && (by(generation.stopping) || request.cause === 'timeout'))
+    return 'hang';
+  if (beganMs < upMs && (request.cause === 'refused' || request.outcome === 'rejected')) return 'starting';
+
+  const kill = broken ? KILLS.find(([reason]) => by(signalFor(generation, reason))) : undefined;
+  if (kill) return kill[1];
+  if (lastOverlapping(freezesOf(generation), beganMs, request.endedMs)) return 'freeze';
+  if (by(stopSignal(generation))) return broken && by(fatalSecondSignal(generation)) ? 'signal' : 'stop';
+
+  const fault = faultBehind(request, generation, history);
+  if (fault) return fault;
+  const exitFollows = broken && exit !== undefined && exit.atMs - request.endedMs <= EXIT_FOLLOWS_WITHIN_MS;
+  const endedByUs =
+    KILLS.some(([reason]) => signalFor(generation, reason)) ||
+    generation.stopping ||
+    generation.signalsFor?.signal?.at(-1)?.signal === exit?.signal;
+  return exitFollows && !endedByUs ? 'crash' : 'none';
+}
+
+function afterExit(
+  generation: GenerationRecord,
+  lastFault: EventOf<'fault-fired'> | undefined,
+  history: History,
+): FellTo {
+  const { decided, stopping, exit, replica } = generation;
+  if (decided?.decision === 'give-up') return 'gave-up';
+  // A stop cancels the restart that was due.
+  const cancelled =
+    lastFault?.do === 'stop' &&
+    lastFault.atMs >= (exit?.atMs ?? 0) &&
+    history.generationAt(Infinity, replica) === generation;
+  if (decided?.decision === 'stay-down' || cancelled) return 'down';
+  if (decided?.decision === 'restart') return decided.delayMs > 0 ? 'restart-delay' : 'starting';
+  return stopping?.reason === 'replace' ? 'starting' : 'down';
+}
+
+/**
+ * The latest signal, kill of a child or command before the loss, if the loss followed from it as far as can be seen:
+ * it came soon after, or the worker never served again, or the worker exited on that signal.
+ */
+function faultBehind(
+  request: Request,
+  generation: GenerationRecord,
+  history: History,
+): 'signal' | 'kill' | 'run' | undefined {
+  const { exit, lastServedMs = -Infinity, spawnedMs } = generation;
+  const beganMs = request.writtenMs ?? request.sentMs;
+  const command = lastOverlapping(commandsOf(history), spawnedMs, request.endedMs);
+  const signals = (['signal', 'kill'] as const).flatMap((reason) => {
+    const sent = lastUntil(generation.signalsFor?.[reason] ?? [], request.endedMs);
+    const exitedOnIt = exit !== undefined && !generation.stopping && (exit.signal === sent?.signal || exit.code === 0);
+    return sent ? [{ event: reason, fromMs: sent.atMs, toMs: sent.atMs, exitedOnIt }] : [];
+  });
+  const [latest] = [...signals, ...(command ? [{ event: 'run' as const, ...command, exitedOnIt: false }] : [])].sort(
+    (a, b) => b.toMs - a.toMs,
+  );
+  if (!latest) return undefined;
+  if (latest.exitedOnIt && beganMs > lastServedMs) return latest.event;
+  // A status that the worker gave before the fault is not the fault's doing.
+  if (history.firstRejectedMs(request.status) < latest.fromMs) return undefined;
+  const overMs = latest.toMs + AFTERMATH_MS;
+  return beganMs <= overMs || lastServedMs <= overMs ? latest.event : undefined;
+}
+
+/** Whether the generation exited with no signal of ours and no fault's command to explain it. */
+export function exitedByItself({ exit, signalsFor = {} }: GenerationRecord, history: History): boolean {
+  if (!exit || Object.keys(signalsFor).some((reason) => reason !== 'freeze' && reason !== 'thaw')) return false;
+  return !lastOverlapping(commandsOf(history), exit.atMs - AFTERMATH_MS, exit.atMs);
+}
+
+const byStart = bisector(({ fromMs }: Span) => fromMs);
+
+function lastOverlapping(spans: readonly Span[], fromMs: number, toMs: number): Span | undefined {
+  const span = spans[byStart.right(spans, toMs) - 1];
+  return span && fromMs < span.toMs ? span : undefined;
+}
+
+/** Every lost request asks for these, so each list is made once. */
+const spansOf = new WeakMap<GenerationRecord | History, readonly Span[]>();
+
+function remembered(owner: GenerationRecord | History, make: () => Span[]): readonly Span[] {
+  if (!spansOf.has(owner)) spansOf.set(owner, make());
+  return spansOf.get(owner) ?? [];
+}
+
+const freezesOf = (generation: GenerationRecord): readonly Span[] =>
+  generation.signalsFor ? remembered(generation, () => frozenSpans(generation)) : [];
+
+/** When the commands of `run` faults ran. A history of format version 1 may lack their ends. */
+function commandsOf(history: History): readonly Span[] {
+  return remembered(history, () => {
+    const ends = history.all('command-ended').toSorted((a, b) => a.beganMs - b.beganMs);
+    let toMs = 0;
+    return history
+      .all('fault-fired')
+      .filter((fault) => fault.do === 'run')
+      .map(({ atMs }, index) => {
+        toMs = Math.max(toMs, ends[index]?.atMs ?? atMs);
+        return { fromMs: atMs, toMs };
+      });
+  });
+}

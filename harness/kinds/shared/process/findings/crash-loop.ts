@@ -1,0 +1,32 @@
+import { describeExit, failedToStart } from '../../../../history/generation.js';
+import type { Rule } from '../../../../judge/rule.js';
+import { pluralise } from '../../../../primitives/format.js';
+import { dyingChild } from '../never-ready.js';
+
+export const crashLoop: Rule = {
+  severity: 'error',
+  title: 'The worker keeps dying before it is ready',
+  cause: 'Something that it needs at start is wrong or missing: a setting, a file, a service. Its output may say what.',
+  fix: 'Mend the start. If a wrapper restarts it, let the wrapper exit instead, so that the supervisor sees the failure.',
+  detail:
+    'Found when the last two or more generations exit before they serve, or when a descendant keeps dying and being started ' +
+    'again behind a main process that stays up. The second kind is the worse: to a supervisor it looks like one slow start.',
+  fixIn: {
+    'Shell wrappers': 'Replace `while :; do server; done` with `exec server`, and do not discard its standard error.',
+  },
+  timingIndependent: true,
+  explains: ['fails-without-fault', 'worker-replaced'],
+
+  detect({ history }) {
+    const child = dyingChild(history);
+    if (child)
+      return `The main process stayed up, while its child ${child.name} ended ${pluralise(child.deaths, 'time')} without ever answering.`;
+    const failed = history.generations
+      .slice(history.generations.findLastIndex(({ upMs }) => upMs !== undefined) + 1)
+      .filter(failedToStart);
+    const exit = failed.at(-1)?.exit;
+    return exit && failed.length > 1
+      ? `The worker ${describeExit(exit)} before it was ready, ${pluralise(failed.length, 'time')} in a row.`
+      : undefined;
+  },
+};

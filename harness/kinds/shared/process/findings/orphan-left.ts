@@ -1,0 +1,29 @@
+import type { Rule } from '../../../../judge/rule.js';
+import { nameProcesses, orphans } from '../../../http/findings/shared/stop-evidence.js';
+
+export const orphanLeft: Rule = {
+  severity: 'error',
+  title: 'A descendant outlives the main process',
+  cause: 'The worker starts a helper, and does not end it when it stops.',
+  fix: 'Stop your children, and wait for them, before exiting. Or have the supervisor stop the whole tree.',
+  detail:
+    'Found when a descendant is still alive at the end of the run, over half a second after its main process exited. One ' +
+    'that has left the process group, with setsid, escapes a group kill too. Each restart then leaks another.',
+  fixIn: {
+    Node: "Call child.kill() in the shutdown, and await the child's 'exit' event. Avoid detached: true.",
+    Python: 'Call terminate() and wait() on each Popen, and avoid start_new_session=True.',
+    Go: 'Start it with exec.CommandContext, cancel that context on the signal, and Wait.',
+    'Shell wrappers': `Put trap 'kill $(jobs -p); wait' TERM EXIT before anything is started with &.`,
+  },
+  timingIndependent: true,
+
+  adviceFor: ({ plan }) =>
+    plan.supervisor.stop.target === 'tree'
+      ? { fix: 'Stop your children, and wait for them, before exiting.' }
+      : undefined,
+  detect(evidence) {
+    const left = orphans(evidence);
+    const port = left.some(({ listening }) => listening) ? ', and kept the port' : '';
+    return left[0] && `${nameProcesses(left)} outlived the main process${port}.`;
+  },
+};

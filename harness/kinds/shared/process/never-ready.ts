@@ -1,0 +1,72 @@
+import type { ProcessPlan } from '../../../experiment/experiment.js';
+import { describeExit, failedToStart } from '../../../history/generation.js';
+import type { GenerationRecord, History } from '../../../history/history.js';
+import { formatDuration, formatList, pluralise } from '../../../primitives/format.js';
+import { tally } from '../../../primitives/statistics.js';
+import { daemonAdvice } from './notices.js';
+
+/** Why load waited in vain, as closely as the history shows, and what to try. */
+export function whyNeverReady(history: History, { worker: { ready, listens } }: ProcessPlan): string {
+  const advice = daemonAdvice(history);
+  if (advice) return `the worker never got ready: ${advice}`;
+  const generation = awaitedGeneration(history);
+  const failed = history.generations.filter((each) => each.replica === generation?.replica && failedToStart(each));
+  const exit = failed.at(-1)?.exit;
+  if (exit && (generation?.exit || failed.length > 1)) {
+    const often = failed.length > 1 ? `, ${pluralise(failed.length, 'time')}` : '';
+    const daemon = exit.survivors ? '. It left processes behind: run it in the foreground' : '';
+    return `the worker never got ready: it ${describeExit(exit)} while starting${often}${daemon}`;
+  }
+  if (generation?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
+  if (generation?.stopping) return 'the worker never got ready again: it was still stopping';
+
+  const waited = `the worker never got ready within ${formatDuration(ready.timeoutMs)}`;
+  const child = dyingChild(history);
+  if (child) return `${waited}: its child ${child.name} ended ${pluralise(child.deaths, 'time')}`;
+  if (listens && generation?.listeningMs === undefined) {
+    const ports = history.all('surveyed').at(-1)?.otherPorts ?? [];
+    return ports.length > 0
+      ? `${waited}: it listens on port ${formatList(ports.map(String))} instead of the one in PORT. Make it read PORT, or name its port in worker.port`
+      : `${waited}: it did not listen on loopback at the port in PORT. If it is just slow to start, raise worker.ready.timeout`;
+  }
+  const probe = history.all('probe-failed').findLast((each) => each.generation === generation?.number);
+  if (probe && ready.http !== undefined)
+    return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
+  if (ready.log !== undefined) return `${waited}: it ${listens ? 'listens, but ' : ''}never logged "${ready.log}"`;
+  return ready.http === undefined ? waited : `${waited}: it listens, but ${ready.http} did not answer`;
+}
+
+/** Of the newest generation of each replica: one that never got ready, or else one that no longer serves. */
+function awaitedGeneration({ generations }: History): GenerationRecord | undefined {
+  const newest = [...new Map(generations.map((generation) => [generation.replica, generation])).values()];
+  return (
+    newest.findLast(({ readyMs }) => readyMs === undefined) ??
+    newest.findLast(({ exit, stopping }) => exit ?? stopping) ??
+    newest.at(-1)
+  );
+}
+
+/** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
+export function mayJustBeSlow(history: History): boolean {
+  return (
+    !history.generations.some(failedToStart) &&
+    !daemonAdvice(history) &&
+    !dyingChild(history) &&
+    !history.all('surveyed').at(-1)?.otherPorts.length
+  );
+}
+
+/** Start-up scripts run many commands, so it takes more deaths to convict a child that never held the port. */
+const LEAST_DEATHS = { listener: 2, other: 5 } as const;
+
+/** A descendant that keeps dying and being started again, behind a main process that stays up and never serves. */
+export function dyingChild(history: History): { readonly name: string; readonly deaths: number } | undefined {
+  if (history.requests.some(({ outcome }) => outcome === 'answered')) return undefined;
+  // A restart loop pauses with `sleep`, which is meant to end.
+  const ended = history.all('child-ended').filter(({ name }) => name !== 'sleep');
+  const listeners = ended.filter(({ listening }) => listening);
+  if (listeners[0] && listeners.length >= LEAST_DEATHS.listener)
+    return { name: listeners[0].name, deaths: listeners.length };
+  const [name = '', deaths = 0] = [...tally(ended.map((child) => child.name))].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return history.ending?.reason === 'never-ready' && deaths >= LEAST_DEATHS.other ? { name, deaths } : undefined;
+}

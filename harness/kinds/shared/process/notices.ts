@@ -1,0 +1,44 @@
+/** What a real run did to processes and their environment that its metrics do not show. */
+import type { ProcessInfo } from '../../../history/events.js';
+import type { History } from '../../../history/history.js';
+import { formatList } from '../../../primitives/format.js';
+
+const MOST_NAMES = 5;
+
+/** Sentence fragments, for a result's `notices`. */
+export function processNotices(history: History): string[] {
+  const overridden = history
+    .all('variable-overridden')
+    .map(({ key }) => `${key} was not used, because exitdrill sets that variable. Remove it`);
+  return [...killedLeftovers(history), ...overridden];
+}
+
+/** For a worker whose command exited with code 0, unasked, while processes that it started ran on. */
+export function daemonAdvice({ generations }: History): string | undefined {
+  const left = generations.flatMap(({ exit, signals, stopping, goneMs, upMs }) => {
+    if (exit?.code !== 0 || stopping || signals.some(({ atMs }) => atMs <= exit.atMs)) return [];
+    // What ended by itself was no daemon. What the supervisor killed may have been.
+    if (goneMs !== undefined && signals.length === 0) return [];
+    // A worker that had served, and left no listener, merely has an orphan.
+    return upMs === undefined || exit.survivors?.some(({ listening }) => listening) ? (exit.survivors ?? []) : [];
+  });
+  if (left.length === 0) return undefined;
+  return `the worker's command exited with code 0 and left ${namesOf(left)} running, as a daemon does. Run it in the foreground (for nginx, with "daemon off;")`;
+}
+
+function killedLeftovers(history: History): string[] {
+  const gone = new Set(history.all('helper-gone').map(({ helper }) => helper));
+  const byKey = new Map<string, ProcessInfo[]>();
+  for (const { helper, key, survivors } of history.all('helper-exited')) {
+    if (!gone.has(helper) && !byKey.get(key)?.push(...survivors)) byKey.set(key, [...survivors]);
+  }
+  return [...byKey].map(
+    ([key, left]) =>
+      `the command of ${key} left ${namesOf(left)} running, which exitdrill killed at the end of the run`,
+  );
+}
+
+function namesOf(processes: readonly ProcessInfo[]): string {
+  const names = [...new Set(processes.map(({ name }) => name))];
+  return formatList(names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), 'others'] : names);
+}

@@ -1,0 +1,15 @@
+import { describeExit, signalFor } from '../../../history/generation.js';
+import type { History } from '../../../history/history.js';
+import { exitedByItself } from './fell-to.js';
+
+/** How a generation first ended with no fault to explain it, if one did. */
+export function ownExit(history: History): string | undefined {
+  for (const generation of history.generations) {
+    if (generation.exit && exitedByItself(generation, history))
+      return `the worker ${describeExit(generation.exit)} by itself`;
+    if (signalFor(generation, 'memory')) return 'the worker went over its memory limit';
+    if (signalFor(generation, 'liveness') && !signalFor(generation, 'freeze'))
+      return 'the worker failed its liveness probe';
+  }
+  return undefined;
+}

@@ -1,0 +1,141 @@
+/** Whether each fault did what the experiment asks of it. A fault that never acted has tested nothing. */
+import { group } from 'd3-array';
+import type { Counted, Fault, ProcessPlan, Trigger } from '../../../experiment/experiment.js';
+import type { EventOf, SignalReason } from '../../../history/events.js';
+import type { History } from '../../../history/history.js';
+import type { ReasonCode } from '../../../judge/reason-codes.js';
+import { firstFrom } from '../../../primitives/by-time.js';
+import { formatDuration } from '../../../primitives/format.js';
+
+/** What a kind of experiment knows about the work that its faults could meet. */
+export interface Work {
+  /** As the end of "met no …". */
+  readonly underWay: string;
+  /** `half-sent`: only requests that the client had not finished sending, and that were then closed. */
+  metBy(signal: EventOf<'signalled'>): 'work' | 'half-sent' | undefined;
+  wasUnderWay(fromMs: number, toMs: number): boolean;
+  /** How the worker failed with no fault to explain it, if it did. */
+  readonly ownFailure: string | undefined;
+  /** Whether the trigger would have come, had the worker not failed. */
+  wouldHaveReached(trigger: Trigger): boolean;
+}
+
+export interface Untested {
+  readonly reasonCode: ReasonCode;
+  readonly reason: string;
+}
+
+export interface FaultCoverage {
+  /** Why the run has not tested what it set out to. */
+  readonly untested: readonly Untested[];
+  /** Stops and kills that met no work, where the experiment does not insist that they do. */
+  readonly notices: readonly string[];
+}
+
+const SIGNAL_REASONS: Readonly<Record<string, SignalReason | undefined>> = {
+  stop: 'stop',
+  replace: 'replace',
+  deploy: 'stop',
+  kill: 'kill',
+  signal: 'signal',
+  freeze: 'freeze',
+};
+const ENDS_THE_WORKER: readonly string[] = ['stop', 'replace', 'deploy', 'kill'];
+
+export function faultCoverage({ faults, load }: ProcessPlan, history: History, work: Work): FaultCoverage {
+  const firings = group(history.all('fault-fired'), ({ fault }) => fault);
+  const failures = group(history.all('fault-failed'), ({ fault }) => fault);
+  const untested: Untested[] = [];
+  const notices: string[] = [];
+
+  for (const [index, fault] of faults.entries()) {
+    const name = `faults[${index}] (${fault.action.do})`;
+    const add = (reasonCode: ReasonCode, what: string): unknown =>
+      untested.push({ reasonCode, reason: `${name} ${what}` });
+    const [fired = [], failed = []] = [firings.get(index), failures.get(index)];
+    if (fired.length === 0) {
+      const prevented = work.ownFailure !== undefined && work.wouldHaveReached(fault.trigger);
+      add(prevented ? 'trigger-prevented' : 'fault-not-fired', `never fired: ${unmet(fault.trigger)}`);
+    } else if (failed.length === fired.length) {
+      add('fault-failed', `did nothing: ${failed[0]?.why}`);
+    } else if (fault.needsInFlight) {
+      const met = workMet(fault, fired, history, work);
+      if (met === 'half-sent')
+        add('no-work-in-flight', 'found only half-sent requests. They were closed, which a correct server may do too');
+      else if (!met) {
+        add('no-work-in-flight', 'found no request under way');
+        notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
+      }
+    } else if (endsTheWorker(fault) && !workMet(fault, fired, history, work) && !deployMetWork(fault, history, work)) {
+      notices.push(`${name} met no ${work.underWay}, so this run does not show what becomes of one`);
+    }
+  }
+
+  const phase = history.all('phase-began').length;
+  if (untested.length === 0 && phase < load.length) {
+    const why = load[phase]?.start.on === 'restarted' ? 'the worker was never restarted' : 'no signal was sent';
+    untested.push({ reasonCode: 'phase-not-started', reason: `load[${phase}] never began: ${why}` });
+  }
+  return { untested, notices };
+}
+
+function endsTheWorker({ action }: Fault): boolean {
+  return (
+    ENDS_THE_WORKER.includes(action.do) || (action.do === 'signal' && /^SIG(TERM|INT|QUIT|KILL)$/.test(action.signal))
+  );
+}
+
+/** A deploy tests the routing too, so any request during it counts, not only one that is in flight at a signal. */
+function deployMetWork({ action }: Fault, history: History, work: Work): boolean {
+  return (
+    action.do === 'deploy' && history.all('deploy-ended').some(({ beganMs, atMs }) => work.wasUnderWay(beganMs, atMs))
+  );
+}
+
+/** The most that any firing of the fault met. */
+function workMet(
+  fault: Fault,
+  fired: readonly EventOf<'fault-fired'>[],
+  history: History,
+  work: Work,
+): ReturnType<Work['metBy']> {
+  const signals = signalsOf(fault, fired, history);
+  if (signals.length === 0) return fired[0] && work.wasUnderWay(fired[0].atMs, fired[0].atMs) ? 'work' : undefined;
+  const met = signals.map(work.metBy);
+  return met.includes('work') ? 'work' : met.find(Boolean);
+}
+
+/** For each firing, the first signal by time that was sent for such a fault to its replica. */
+function signalsOf(
+  { action, replica }: Fault,
+  fired: readonly EventOf<'fault-fired'>[],
+  history: History,
+): EventOf<'signalled'>[] {
+  const reason = SIGNAL_REASONS[action.do];
+  if (!reason) return [];
+  // A deploy gives its replicas new numbers, so from then on the number in the experiment names none of them.
+  const deployMs = history.all('fault-fired').find((each) => each.do === 'deploy')?.atMs ?? Infinity;
+  const sent = history.generations
+    .flatMap((generation) =>
+      (generation.signalsFor?.[reason] ?? []).filter(({ atMs }) => generation.replica === replica || atMs >= deployMs),
+    )
+    .sort((a, b) => a.atMs - b.atMs);
+  if (action.do === 'deploy') return sent.filter(({ atMs }) => atMs >= (fired[0]?.atMs ?? 0));
+  return fired.flatMap(({ atMs }) => firstFrom(sent, atMs) ?? []);
+}
+
+const COUNT_OF: Readonly<Record<Counted, string>> = {
+  inFlight: 'requests in flight',
+  read: 'requests seen to be read and unanswered',
+  responding: 'responses begun',
+  answered: 'answered requests',
+  signalled: 'signals sent',
+  started: 'lines "start ID" in the file named by EXITDRILL_EFFECTS',
+  done: 'lines "done KEY" in the file named by EXITDRILL_EFFECTS',
+};
+
+function unmet(trigger: Trigger): string {
+  if (trigger.on === 'time') return `the load was over before ${formatDuration(trigger.atMs)}`;
+  if (trigger.on === 'log') return `the worker never logged "${trigger.text}"`;
+  return `the number of ${COUNT_OF[trigger.on]} never reached ${trigger.count}`;
+}

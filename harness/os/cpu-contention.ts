@@ -1,0 +1,74 @@
+import type { EventOf } from '../history/events.js';
+import { listProc, readProc, readStat } from './proc.js';
+
+/** /proc counts CPU time in hundredths of a second, whatever the kernel's own tick. */
+const MS_PER_TICK = 10;
+
+type CpuContention = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
+
+interface Totals {
+  readonly waitMsByThread: ReadonlyMap<number, number>;
+  readonly ownCpuMs: number;
+  readonly cores: readonly { readonly busyMs: number; readonly stealMs: number }[];
+}
+
+/** Reads who had the cores that this run may use, and how long the run's own threads waited for one. */
+export class CpuContentionSampler {
+  readonly #harnessPid: number;
+  readonly #allowedCores = allowedCores();
+  #last: Totals;
+
+  constructor(harnessPid: number) {
+    this.#harnessPid = harnessPid;
+    this.#last = this.#totals([]);
+  }
+
+  /** Since the last read. `otherCpuMs` is a difference of two coarse counters: it can be negative, and evens out. */
+  read(workerPids: readonly number[]): CpuContention {
+    const last = this.#last;
+    const now = this.#totals(workerPids);
+    this.#last = now;
+    const waitsMs = [...now.waitMsByThread].map(([thread, waitMs]) => waitMs - (last.waitMsByThread.get(thread) ?? 0));
+    const busyMs = now.cores.reduce((sum, core, index) => sum + core.busyMs - (last.cores[index]?.busyMs ?? 0), 0);
+    const ownCpuMs = Math.max(0, now.ownCpuMs - last.ownCpuMs);
+    return {
+      waitMs: Math.round(Math.max(0, ...waitsMs) * 10) / 10,
+      ownCpuMs,
+      otherCpuMs: busyMs - ownCpuMs,
+      stealMs: Math.max(0, ...now.cores.map((core, index) => core.stealMs - (last.cores[index]?.stealMs ?? 0))),
+    };
+  }
+
+  #totals(workerPids: readonly number[]): Totals {
+    const threads = [this.#harnessPid, process.pid, ...workerPids.flatMap((pid) => listProc(`${pid}/task`))];
+    // Fields 16 and 17 hold the time of reaped children, so a process that lived between two reads is still ours.
+    const ownTicks = [process.pid, ...workerPids].reduce((sum, pid) => sum + ticks(pid, [14, 15, 16, 17]), 0);
+    return {
+      waitMsByThread: new Map(
+        threads.map((thread) => [thread, Number(readProc(`${thread}/schedstat`).split(' ')[1] ?? 0) / 1e6]),
+      ),
+      ownCpuMs: (ownTicks + ticks(this.#harnessPid, [14, 15])) * MS_PER_TICK,
+      cores: [...readProc('stat').matchAll(/^cpu(\d+) (.*)$/gm)]
+        .filter(([, core]) => this.#allowedCores.has(Number(core)))
+        .map(([, , counters = '']) => {
+          const [user = 0, nice = 0, system = 0, , , irq = 0, softIrq = 0, steal = 0] = counters.split(' ').map(Number);
+          return { busyMs: (user + nice + system + irq + softIrq) * MS_PER_TICK, stealMs: steal * MS_PER_TICK };
+        }),
+    };
+  }
+}
+
+function ticks(pid: number, fields: readonly number[]): number {
+  const stat = readStat(`${pid}`);
+  return fields.reduce((sum, field) => sum + Number(stat?.field(field) ?? 0), 0);
+}
+
+function allowedCores(): Set<number> {
+  const list = /^Cpus_allowed_list:\s*(\S+)/m.exec(readProc('self/status'))?.[1] ?? '';
+  return new Set(
+    list.split(',').flatMap((span) => {
+      const [first = 0, last = first] = span.split('-').map(Number);
+      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    }),
+  );
+}

@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { readLimitMarker } from './limit-marker.js';
+import { HAS_PROC, listProc, readProc, readStat } from './proc.js';
+
+export interface ProcessRow {
+  readonly pid: number;
+  readonly parentPid: number;
+  readonly session: number;
+  /** With the pid, this names a process for good. It grows with time, in a unit of the platform's. */
+  readonly started: number;
+  readonly name: string;
+}
+
+/** The machine's live processes, as far as the platform shows them. */
+export interface ProcessTable {
+  /** `skip` is asked about every pid, and saves reading those that are known to be strangers. */
+  rows(skip: (pid: number) => boolean): ProcessRow[];
+  /** Undefined if the environment cannot be read just now, and null if it lacks the variable. */
+  variable(pid: number, name: string): string | null | undefined;
+  limitMark(pid: number): string | undefined;
+  rssKiB(pid: number): number;
+  /** Whether none of its threads is running or about to. */
+  isIdle(pid: number): boolean;
+}
+
+const procTable: ProcessTable = {
+  rows: (skip) =>
+    listProc('').flatMap((pid) => {
+      const stat = skip(pid) ? undefined : readStat(`${pid}`);
+      // A zombie is dead, unless other threads of it are still on their way out.
+      if (!stat || (stat.field(3) === 'Z' && stat.field(20) === '1')) return [];
+      const [parentPid = 0, session = 0, started = 0] = [4, 6, 22].map((field) => Number(stat.field(field)));
+      // A process goes by the name of its first thread, which newer Nodes change.
+      return [{ pid, parentPid, session, started, name: stat.name.replace(/^(node-)?MainThread$/, 'node') }];
+    }),
+  variable: (pid, name) => {
+    const environment = readProc(`${pid}/environ`);
+    if (environment === '') return undefined;
+    return (
+      environment
+        .split('\0')
+        .find((entry) => entry.startsWith(`${name}=`))
+        ?.slice(name.length + 1) ?? null
+    );
+  },
+  limitMark: readLimitMarker,
+  rssKiB: (pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0),
+  isIdle: (pid) => {
+    const states = listProc(`${pid}/task`).map((thread) => readStat(`${pid}/task/${thread}`)?.field(3));
+    return states.length > 0 && states.every((state) => state === 'S' || state === 'T');
+  },
+};
+
+function ps(...options: string[]): string {
+  try {
+    return execFileSync('ps', options, { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } }).trim();
+  } catch {
+    // ps fails when the process that it was asked about has gone.
+    return '';
+  }
+}
+
+/** For platforms without /proc. A worker leads its process group as well as its session, so the group stands in. */
+export const psTable: ProcessTable = {
+  rows: (skip) =>
+    ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'state=', '-o', 'lstart=', '-o', 'comm=')
+      .split('\n')
+      .flatMap((line) => {
+        const [pid, parentPid, group, state, ...rest] = line.trim().split(/\s+/);
+        if (skip(Number(pid)) || state?.startsWith('Z')) return [];
+        const started = Date.parse(rest.slice(0, 5).join(' '));
+        return [
+          {
+            pid: Number(pid),
+            parentPid: Number(parentPid),
+            session: Number(group),
+            started,
+            name: rest.slice(5).join(' '),
+          },
+        ];
+      }),
+  variable: () => null,
+  limitMark: () => undefined,
+  rssKiB: (pid) => Number(ps('-o', 'rss=', '-p', `${pid}`)),
+  isIdle: (pid) => /^[SIT]/.test(ps('-o', 'state=', '-p', `${pid}`)),
+};
+
+export const processTable: ProcessTable = HAS_PROC ? procTable : psTable;

@@ -1,0 +1,74 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { Dispatcher } from 'undici';
+import type { Stage } from '../../history/events.js';
+import type { ExchangeEnd, ExchangeObserver } from '../../world/world.js';
+import { endOfFailure } from './causes.js';
+import type { Connection } from './connection.js';
+import { holdWebSocket } from './websocket.js';
+
+/** Follows one request through undici, and ends it exactly once. The response's body is counted and thrown away. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  readonly connection: Connection;
+  /** A request of the load has one; a probe has none. */
+  readonly id: number | undefined;
+  readonly bodyLength: number;
+  #observer: ExchangeObserver | undefined;
+  /** How much the socket had read when the request was written. */
+  #bytesBefore: number | undefined;
+  #status = 0;
+  #endsWithConnection = false;
+
+  constructor(connection: Connection, observer: ExchangeObserver, id: number | undefined, bodyLength: number) {
+    this.id = id;
+    this.bodyLength = bodyLength;
+    this.connection = connection;
+    this.#observer = observer;
+  }
+
+  /** The stage as far as the client can tell. Between the two, only the server's side of the socket can. */
+  get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
+    if (this.#bytesBefore === undefined) return 'unsent';
+    if ((this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
+    return this.connection.slowSocket?.holdsBack ? 'unsent' : undefined;
+  }
+
+  abandon(): void {
+    this.#observer = undefined;
+  }
+
+  onRequestStart(): void {
+    this.#bytesBefore = this.connection.socket?.bytesRead ?? 0;
+    this.connection.responseFilter?.expectResponse();
+    this.#observer?.written(this.connection.requests++ > 0);
+  }
+
+  onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
+    if (status < 200) return;
+    this.#status = status;
+    this.#observer?.responding(status);
+    this.#endsWithConnection = headers['content-length'] === undefined && headers['transfer-encoding'] === undefined;
+  }
+
+  onRequestUpgrade(_: Dispatcher.DispatchController, status: number, __: IncomingHttpHeaders, socket: Duplex): void {
+    this.#observer?.responding(status);
+    holdWebSocket(socket, (cleanly) =>
+      this.#end(cleanly ? { status } : { cause: this.connection.wasReset ? 'reset' : 'closed' }),
+    );
+  }
+
+  onResponseEnd(): void {
+    // undici calls a body without a length complete even when a reset ended it.
+    this.#end(this.#endsWithConnection && this.connection.wasReset ? { cause: 'truncated' } : { status: this.#status });
+  }
+
+  onResponseError(_: Dispatcher.DispatchController, error: Error): void {
+    this.#end(endOfFailure(error, this.stage === 'responding'));
+  }
+
+  #end(end: ExchangeEnd): void {
+    const observer = this.#observer;
+    this.abandon();
+    observer?.ended(end);
+  }
+}

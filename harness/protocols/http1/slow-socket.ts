@@ -1,0 +1,63 @@
+import type { Socket } from 'node:net';
+import { Duplex } from 'node:stream';
+import type { RequestPlan } from '../../experiment/experiment.js';
+
+export type Slowness = Pick<RequestPlan, 'holdBackMs' | 'readAfterMs'>;
+
+/** Stands between undici and a socket, and makes the client slow: to finish its first request, or to read the response. */
+export class SlowSocket extends Duplex {
+  /** The last byte of the request has not been sent yet. */
+  holdsBack = false;
+  readonly #socket: Socket;
+  readonly #timers: NodeJS.Timeout[] = [];
+  #holdBackMs: number | undefined;
+  #stalled = false;
+
+  constructor(socket: Socket, { holdBackMs, readAfterMs }: Slowness) {
+    super();
+    this.#socket = socket;
+    this.#holdBackMs = holdBackMs;
+    if (readAfterMs !== undefined) socket.once('data', () => this.#stall(readAfterMs));
+    socket.on('data', (chunk) => {
+      if (!this.push(chunk)) socket.pause();
+    });
+    socket.on('end', () => this.push(null)).on('error', (error) => this.destroy(error));
+  }
+
+  override _read(): void {
+    if (!this.#stalled) this.#socket.resume();
+  }
+
+  /** undici writes a whole request at once. */
+  override _writev(parts: readonly { readonly chunk: Buffer }[], written: () => void): void {
+    const bytes = Buffer.concat(parts.map(({ chunk }) => chunk));
+    this.holdsBack = this.#holdBackMs !== undefined;
+    this.#socket.write(this.holdsBack ? bytes.subarray(0, -1) : bytes);
+    if (this.holdsBack) {
+      const finish = (): void => {
+        this.holdsBack = false;
+        this.#socket.write(bytes.subarray(-1));
+      };
+      this.#timers.push(setTimeout(finish, this.#holdBackMs));
+    }
+    this.#holdBackMs = undefined;
+    written();
+  }
+
+  override _destroy(error: Error | null, destroyed: (error: Error | null) => void): void {
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#socket.destroy();
+    destroyed(error);
+  }
+
+  /** With nobody reading, the kernel's buffers fill, and the server's writes block. */
+  #stall(forMs: number): void {
+    this.#stalled = true;
+    this.#socket.pause();
+    const carryOn = (): void => {
+      this.#stalled = false;
+      this.#socket.resume();
+    };
+    this.#timers.push(setTimeout(carryOn, forMs));
+  }
+}

@@ -1,0 +1,113 @@
+import type { RequestPlan } from '../../experiment/experiment.js';
+import type { Stage } from '../../history/events.js';
+import type { LoopbackHost } from '../../os/ports.js';
+import { resolveSecrets } from '../../real/launch.js';
+import type { Cancellable, ExchangeEnd, ExchangeObserver, Transport } from '../../world/world.js';
+import { Connection } from './connection.js';
+import { Exchange } from './exchange.js';
+import { handshakeHeaders } from './websocket.js';
+
+/** As `queueMicrotask`, without the async resource that Node makes for each call of that. */
+const SOON = Promise.resolve();
+
+/** An open request: its stage if the client can tell, and its ports for asking the kernel if not. */
+export interface OpenRequest {
+  readonly id: number;
+  readonly stage: Stage | undefined;
+  /** The server's port, a colon, and the client's. */
+  readonly ports: string;
+}
+
+/** Sends each request once, on a connection of its own or on an idle kept-alive one. Nothing queues or retries. */
+export class HttpTransport implements Transport {
+  host: LoopbackHost = '127.0.0.1';
+  readonly port: number;
+  /** Each knows its open request. A map of those, changed at every one, would keep V8 from freeing them young. */
+  readonly #connections = new Set<Connection>();
+  #idle: Connection[] = [];
+
+  constructor(port: number) {
+    this.port = port;
+  }
+
+  get idleConnections(): number {
+    return this.#idle.filter((connection) => connection.isOpen).length;
+  }
+
+  openRequests(): OpenRequest[] {
+    return [...this.#connections]
+      .flatMap(({ exchange, socket }) =>
+        exchange?.id === undefined
+          ? []
+          : [{ id: exchange.id, stage: exchange.stage, ports: `${this.port}:${socket?.localPort}` }],
+      )
+      .sort((a, b) => a.id - b.id);
+  }
+
+  send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable {
+    const { method, path, body, stream } = request;
+    const keepAlive = request.connections === 'keep-alive' && stream === undefined;
+    const slow = request.holdBackMs !== undefined || request.readAfterMs !== undefined;
+    const connection = (keepAlive && !slow && this.#idle.pop()) || this.#connect(request);
+
+    const ended = (end: ExchangeEnd): void => {
+      connection.exchange = undefined;
+      // undici is still in the middle of this response, and must finish with it first.
+      void SOON.then(() => {
+        const keptAlive = keepAlive && 'status' in end && connection.isOpen;
+        if (keptAlive) this.#idle.push(connection);
+        else this.#destroy(connection);
+        observer.ended(keptAlive ? { status: end.status, keptAlive } : end);
+      });
+    };
+    const exchange = new Exchange(
+      connection,
+      { written: observer.written, responding: observer.responding, ended },
+      id,
+      body?.length ?? 0,
+    );
+    connection.exchange = exchange;
+    const upgrade = stream === 'websocket' ? stream : undefined;
+    const headers = upgrade
+      ? { ...handshakeHeaders(), ...resolveSecrets(request.headers) }
+      : resolveSecrets(request.headers);
+    // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
+    connection.client.dispatch(
+      { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },
+      exchange,
+    );
+    return { cancel: () => this.#cancel(exchange) };
+  }
+
+  closeIdle(): number {
+    const closed = this.idleConnections;
+    for (const connection of this.#idle.splice(0)) this.#destroy(connection);
+    return closed;
+  }
+
+  close(): void {
+    for (const connection of this.#connections) this.#destroy(connection);
+    this.#idle = [];
+  }
+
+  #connect(request: RequestPlan): Connection {
+    const connection = new Connection(this.host, this.port, request, this.#forgetIfIdle);
+    this.#connections.add(connection);
+    return connection;
+  }
+
+  #cancel(exchange: Exchange): void {
+    if (exchange.connection.exchange === exchange) this.#destroy(exchange.connection);
+  }
+
+  #destroy(connection: Connection): void {
+    this.#connections.delete(connection);
+    connection.destroy();
+  }
+
+  readonly #forgetIfIdle = (closed: Connection): void => {
+    if (!this.#idle.includes(closed)) return;
+    this.#idle = this.#idle.filter((connection) => connection !== closed);
+    this.#connections.delete(closed);
+  };
+}

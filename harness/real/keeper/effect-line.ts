@@ -1,0 +1,16 @@
+import { type EventOf, VERBS } from '../../history/events.js';
+import type { Mask } from '../masking.js';
+
+export const LONGEST_KEY = 200;
+
+export type Effect = EventOf<'effect' | 'garbled'>;
+
+export const quoted = (line: string, mask: Mask): string => JSON.stringify(mask(line).trim().slice(0, 60));
+
+/** `VERB KEY`. An empty line gives nothing. The key is left for the harness to mask, which knows the stated ids. */
+export function readEffectLine(line: string, atMs: number, mask: Mask): Effect | undefined {
+  const [, word = '', key] = /^(\S+)\s+(\S.*)$/.exec(line.trim()) ?? [];
+  const verb = VERBS.find((each) => each === word.toLowerCase());
+  if (verb && key && key.length <= LONGEST_KEY) return { type: 'effect', atMs, verb, key };
+  return line.trim() === '' ? undefined : { type: 'garbled', atMs, why: `it has the line ${quoted(line, mask)}` };
+}

@@ -1,0 +1,85 @@
+import { closeSync, type FSWatcher, fstatSync, openSync, readSync, watch } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { RUN_LIMITS } from '../../config/limits.js';
+import { monotonicMs } from '../clock.js';
+import type { Mask } from '../masking.js';
+import { LONGEST_KEY, quoted, readEffectLine } from './effect-line.js';
+import type { Send } from './messages.js';
+
+const CHUNK_BYTES = 2 ** 16;
+
+/** The file in which workers log their side effects, one `VERB KEY` a line. It outlives every generation. */
+export class EffectsFile {
+  readonly #fd: number;
+  readonly #watcher: FSWatcher;
+  readonly #decoder = new StringDecoder('utf8');
+  readonly #chunk = Buffer.alloc(CHUNK_BYTES);
+  readonly #mask: Mask;
+  readonly #send: Send;
+  #unfinished = '';
+  #bytesRead = 0;
+  #linesRead = 0;
+  /** Lines are on their way to the harness. No more is read until they have left, so a flood cannot fill our memory. */
+  #sending = false;
+  #closed = false;
+
+  constructor(path: string, mask: Mask, send: Send) {
+    this.#mask = mask;
+    this.#send = send;
+    this.#fd = openSync(path, 'wx+', 0o600);
+    this.#watcher = watch(path, (change) =>
+      change === 'rename' ? this.#complain('it was moved or deleted') : this.#follow(),
+    );
+  }
+
+  /** Passes on all that has been written, and says so if that ends in mid-line. */
+  catchUp(): void {
+    while (this.#isWithinLimits() && this.#passOnChunk());
+    if (this.#unfinished.trim() !== '') this.#complain(`${quoted(this.#unfinished, this.#mask)} has no line end`);
+  }
+
+  close(): void {
+    this.#watcher.close();
+    this.#closed = true;
+    closeSync(this.#fd);
+  }
+
+  #follow(): void {
+    if (this.#closed || !this.#isWithinLimits() || this.#sending) return;
+    this.#sending = this.#passOnChunk(() => {
+      this.#sending = false;
+      setImmediate(() => this.#follow());
+    });
+  }
+
+  #isWithinLimits(): boolean {
+    // The harness ends the run when it has had that many.
+    if (this.#linesRead > RUN_LIMITS.events) return false;
+    const { size } = fstatSync(this.#fd);
+    if (size < this.#bytesRead) this.#complain('it was overwritten');
+    if (size <= RUN_LIMITS.effectsBytes) return true;
+    this.#send({
+      kind: 'over-limit',
+      detail: `the effects file passed the limit of ${RUN_LIMITS.effectsBytes / 2 ** 20} MiB`,
+    });
+    return false;
+  }
+
+  /** False at the end of the file. */
+  #passOnChunk(sent?: () => void): boolean {
+    const length = readSync(this.#fd, this.#chunk);
+    if (length === 0) return false;
+    this.#bytesRead += length;
+    const lines = (this.#unfinished + this.#decoder.write(this.#chunk.subarray(0, length))).split('\n');
+    this.#unfinished = lines.pop()?.slice(0, 2 * LONGEST_KEY) ?? '';
+    const atMs = monotonicMs();
+    const events = lines.flatMap((line) => readEffectLine(line, atMs, this.#mask) ?? []);
+    this.#linesRead += events.length;
+    this.#send({ kind: 'events', events }, sent);
+    return true;
+  }
+
+  #complain(why: string): void {
+    this.#send({ kind: 'events', events: [{ type: 'garbled', atMs: monotonicMs(), why }] });
+  }
+}

@@ -1,0 +1,189 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Signal, Target } from '../../experiment/names.js';
+import type { HistoryEvent } from '../../history/events.js';
+import { processTable } from '../../os/process-table.js';
+import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
+import type { CommandOutput, Delivery } from '../../world/world.js';
+import { monotonicMs } from '../clock.js';
+import { masker } from '../masking.js';
+import { EffectsFile } from './effects.js';
+import { awaitListener, inspectPorts } from './listener.js';
+import type { HelperRole, KeeperCalls, KeeperSetup, Launch, PortState, Send } from './messages.js';
+import { ProcessPoller } from './process-poller.js';
+import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './spawner.js';
+
+const IDLE_POLL_MS = 4;
+/** A worker that is always busy is never quiet, and is not dying either. */
+const IDLE_TIMEOUT_MS = 300;
+
+const LONGEST_OUTPUT = 16 * 2 ** 20;
+
+/** The supervisor's hands: it spawns, signals and samples as it is told, and decides nothing. */
+export class Keeper implements KeeperCalls {
+  readonly #setup: KeeperSetup;
+  readonly #send: Send;
+  readonly #tree: ProcessTree;
+  readonly #poller: ProcessPoller;
+  readonly #launch: Spawner;
+  readonly #effects: EffectsFile | undefined;
+  /** The main process of each generation whose exit has not been told yet. */
+  readonly #mainPids = new Map<number, number>();
+  readonly #ports = new Map<number, number>();
+  /** The processes that were last seen to hold each running generation's port. */
+  readonly #holders = new Map<number, Set<number>>();
+  /** Generations whose whole tree has had SIGKILL. */
+  readonly #killed = new Set<number>();
+  #helpersStarted = 0;
+
+  constructor(setup: KeeperSetup, send: Send) {
+    this.#setup = setup;
+    this.#send = send;
+    this.#tree = new ProcessTree(setup.envMarker);
+    this.#poller = new ProcessPoller(this.#tree, send, (change, member) => this.#sendChange(change, member));
+    const mask = masker(setup.secrets);
+    this.#launch = spawner(setup, this.#tree, mask, send);
+    mkdirSync(setup.scratchDir, { mode: 0o700 });
+    if (!setup.effects) return;
+    this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
+  }
+
+  spawn(generation: number, { launch, replica, port }: Parameters<KeeperCalls['spawn']>[1]): void {
+    this.#ports.set(generation, port);
+    this.#poller.begin();
+    const atMs = monotonicMs();
+    const { pid, ended } = this.#launch(
+      { ...launch, env: { ...launch.env, EXITDRILL_REPLICA: `${replica}` } },
+      generation,
+    );
+    if (pid !== undefined) {
+      this.#mainPids.set(generation, pid);
+      this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined });
+      if (this.#setup.listens) void this.#tellWhenListening(generation);
+    }
+    void ended.then((end) =>
+      typeof end === 'string' ? this.#send({ kind: 'spawn-failed', code: end }) : this.#sendExit(generation, end),
+    );
+  }
+
+  signal(generation: number, signal: Signal, target: Target): Delivery {
+    const members = this.#resolveTarget(generation, target);
+    if (signal === 'SIGKILL' && target === 'tree') this.#killed.add(generation);
+    return { atMs: monotonicMs(), pids: signalEach(members, signal) };
+  }
+
+  measureRss(generation: number, of: 'main' | 'tree'): number | null {
+    const members = this.#resolveTarget(generation, of);
+    const rssKiB = members.reduce((sum, { pid }) => sum + processTable.rssKiB(pid), 0);
+    return rssKiB > 0 ? Math.round(rssKiB / 102.4) / 10 : null;
+  }
+
+  survey(ports: readonly number[]): PortState {
+    this.#effects?.catchUp();
+    const members = this.#poller.poll().filter(({ generation }) => ports.includes(this.#portOf(generation)));
+    return inspectPorts(members, ports);
+  }
+
+  async whenIdle(generation: number): Promise<void> {
+    const giveUpMs = monotonicMs() + IDLE_TIMEOUT_MS;
+    // Twice in a row, because an exiting process sleeps for an instant while it joins its threads.
+    for (let idle = 0; idle < 2 && this.#mainPids.has(generation) && monotonicMs() < giveUpMs; ) {
+      const members = this.#tree.members(generation);
+      const mainLives = members.some(({ pid }) => pid === this.#mainPids.get(generation));
+      idle = mainLives && members.every(({ pid }) => processTable.isIdle(pid)) ? idle + 1 : 0;
+      await sleep(IDLE_POLL_MS);
+    }
+  }
+
+  async run(launch: Launch, generation: number, role: HelperRole): Promise<string | null> {
+    const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
+    return this.#runHelper({ ...launch, env }, role);
+  }
+
+  async runForOutput(launch: Launch, role: HelperRole): Promise<CommandOutput> {
+    let output = '';
+    const keep = (text: string): void => {
+      if (output.length <= LONGEST_OUTPUT) output += text;
+    };
+    const failure = await this.#runHelper(launch, role, keep);
+    if (failure === null && output.length <= LONGEST_OUTPUT) return { output };
+    return { failure: failure ?? `its command printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` };
+  }
+
+  async whenHelperListens(port: number): Promise<void> {
+    while ((await awaitListener(this.#tree, port, HELPER_GENERATION, () => true)) === 'stranger');
+  }
+
+  async close(): Promise<void> {
+    this.#poller.close();
+    await this.#tree.killAll();
+    this.#effects?.close();
+    rmSync(this.#setup.scratchDir, { recursive: true, force: true });
+  }
+
+  async #runHelper(launch: Launch, role: HelperRole, onOutput?: (text: string) => void): Promise<string | null> {
+    const helper = ++this.#helpersStarted;
+    const owner: Owner = -helper;
+    this.#poller.begin();
+    const end = await this.#launch(launch, owner, { service: 'service' in role ? role.service : undefined, onOutput })
+      .ended;
+    const survivors = this.#tree.members(owner).map(({ pid, name, generation }) => ({ pid, name, generation }));
+    if ('key' in role && survivors.length > 0) {
+      this.#record({ type: 'helper-exited', atMs: monotonicMs(), helper, key: role.key, survivors });
+      this.#poller.awaitGone(owner);
+    }
+    return failureOf(end);
+  }
+
+  /** A helper has none. */
+  #portOf(generation: number): number {
+    return this.#ports.get(generation) ?? 0;
+  }
+
+  #resolveTarget(generation: number, target: Target): TrackedProcess[] {
+    const members = this.#tree.members(generation);
+    const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
+    if (target === 'children') return members.filter((member) => !main.includes(member));
+    if (target !== 'listener') return target === 'tree' ? members : main;
+    const { processes } = inspectPorts(members, [this.#portOf(generation)]);
+    if (processes.every(({ listening }) => listening === undefined)) return main;
+    return members.filter((_, index) => processes[index]?.listening);
+  }
+
+  async #tellWhenListening(generation: number): Promise<void> {
+    const isRunning = (): boolean => this.#mainPids.has(generation);
+    const port = this.#portOf(generation);
+    const listener = await awaitListener(this.#tree, port, generation, isRunning);
+    if (listener === 'stranger') {
+      this.#send({ kind: 'port-taken', port });
+    } else if (listener && isRunning()) {
+      this.#holders.set(generation, new Set(listener.pids));
+      this.#send({ kind: 'host', port, host: listener.host });
+      this.#record({ type: 'listening', atMs: listener.atMs, generation });
+    }
+  }
+
+  /** Of the descendants of a running generation. If the port goes with one, its successor is waited for. */
+  #sendChange(type: 'child-started' | 'child-ended', { pid, name, generation }: TrackedProcess): void {
+    if ((this.#mainPids.get(generation) ?? pid) === pid) return;
+    const holders = this.#holders.get(generation);
+    const listening = type === 'child-ended' && holders?.delete(pid) && holders.size === 0;
+    this.#record({ type, atMs: monotonicMs(), generation, pid, name, listening: listening || undefined });
+    if (listening) void this.#tellWhenListening(generation);
+  }
+
+  async #sendExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {
+    // Those that were killed with it are no survivors, and must let go of the port before a successor wants it.
+    if (this.#killed.delete(generation)) await this.#tree.killAll(generation);
+    const left = this.#tree.members(generation);
+    const survivors = left.length > 0 ? inspectPorts(left, [this.#portOf(generation)]).processes : undefined;
+    this.#mainPids.delete(generation);
+    this.#holders.delete(generation);
+    this.#record({ type: 'exited', atMs, generation, code, signal, survivors });
+    if (survivors) this.#poller.awaitGone(generation);
+  }
+
+  #record(event: HistoryEvent): void {
+    this.#send({ kind: 'events', events: [event] });
+  }
+}

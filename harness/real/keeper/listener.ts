@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProcessInfo } from '../../history/events.js';
+import { hostAccepting, type LoopbackHost } from '../../os/ports.js';
+import { HAS_PROC } from '../../os/proc.js';
+import { HELPER_GENERATION, type ProcessTree, type TrackedProcess } from '../../os/process-tree.js';
+import { readSockets, socketsOf } from '../../os/sockets.js';
+import { monotonicMs } from '../clock.js';
+import type { PortState } from './messages.js';
+
+const FIRST_POLL_MS = 5;
+const SLOWEST_POLL_MS = 50;
+
+/** Who among `members` holds one of the workers' ports, and what else they listen on. */
+export function inspectPorts(
+  members: readonly TrackedProcess[],
+  ports: readonly number[],
+): PortState & { readonly portIsOpen: boolean } {
+  const { listeners, stages, timeWait } = readSockets(ports);
+  const otherPorts = new Set<number>();
+  const processes = members.map(({ pid, name, generation }): ProcessInfo => {
+    const inodes = HAS_PROC ? socketsOf(pid) : undefined;
+    const held = listeners.filter(({ inode }) => inodes?.has(inode)).map((listener) => listener.port);
+    for (const other of held) if (!ports.includes(other)) otherPorts.add(other);
+    return { pid, name, generation, listening: inodes && held.some((port) => ports.includes(port)) };
+  });
+  return {
+    processes,
+    otherPorts: [...otherPorts],
+    stages,
+    timeWait,
+    portIsOpen: listeners.some(({ port }) => ports.includes(port)),
+  };
+}
+
+export type Listener =
+  { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'stranger';
+
+/** Polls until the generation's own socket accepts connections on the port, or a stranger's does. */
+export async function awaitListener(
+  tree: ProcessTree,
+  port: number,
+  generation: number,
+  isRunning: () => boolean,
+): Promise<Listener | undefined> {
+  const beganMs = monotonicMs();
+  let strangerSightings = 0;
+  while (isRunning()) {
+    const host = await hostAccepting(port);
+    const atMs = monotonicMs();
+    const owner = host && ownerOf(tree, port, generation);
+    if (host && Array.isArray(owner)) return { host, atMs, pids: owner };
+    // One sighting proves nothing: our own process may have died between two reads.
+    strangerSightings = owner === 'stranger' ? strangerSightings + 1 : 0;
+    if (strangerSightings === 3) return 'stranger';
+    await sleep(host ? SLOWEST_POLL_MS : Math.min(FIRST_POLL_MS + (atMs - beganMs) / 100, SLOWEST_POLL_MS));
+  }
+  return undefined;
+}
+
+/** The generation's own processes that hold the port, or else who does. */
+function ownerOf(tree: ProcessTree, port: number, generation: number): number[] | 'orphan' | 'stranger' | 'nobody' {
+  const { processes, portIsOpen } = inspectPorts(tree.members(), [port]);
+  const holders = processes.filter(({ listening }) => listening);
+  const own = holders.filter((holder) => holder.generation === generation || holder.generation === HELPER_GENERATION);
+  if (holders.length > 0) return own.length > 0 ? own.map(({ pid }) => pid) : 'orphan';
+  // Where sockets cannot be seen, it is enough that the port was free before the launch.
+  if (processes.some((each) => each.generation === generation && each.listening === undefined)) return [];
+  return portIsOpen ? 'stranger' : 'nobody';
+}

@@ -1,0 +1,75 @@
+/** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
+
+import type { Signal, Target } from '../../experiment/names.js';
+import type { EventOf, HistoryEvent, ProcessInfo } from '../../history/events.js';
+import type { LoopbackHost } from '../../os/ports.js';
+import type { TrackedProcess } from '../../os/process-tree.js';
+import type { SocketTable } from '../../os/sockets.js';
+import type { CommandOutput, Delivery } from '../../world/world.js';
+
+export interface Launch {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface KeeperSetup {
+  readonly envMarker: string;
+  /** Made and removed by the keeper. */
+  readonly scratchDir: string;
+  /** The harness's environment. The keeper's own has been through a shell, which adds and drops variables. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly effects: boolean;
+  readonly listens: boolean;
+  /** The worker is the fixture, which reports its memory in its output. */
+  readonly reports: boolean;
+  /** The texts of `ready.log` and `when.log`. */
+  readonly awaited: readonly string[];
+  /** Masked in every line of output before it leaves the keeper. */
+  readonly secrets: readonly string[];
+}
+
+/** A service by its name, or any other helper command by its place in the experiment. */
+export type HelperRole = { readonly service: string } | { readonly key: string };
+
+export interface PortState {
+  readonly processes: readonly ProcessInfo[];
+  readonly otherPorts: readonly number[];
+  readonly timeWait: number;
+  readonly stages: SocketTable['stages'];
+}
+
+export interface KeeperCalls {
+  spawn(generation: number, as: { readonly launch: Launch; readonly replica: number; readonly port: number }): void;
+  signal(generation: number, signal: Signal, target: Target): Delivery;
+  measureRss(generation: number, of: 'main' | 'tree'): number | null;
+  survey(ports: readonly number[]): PortState;
+  whenIdle(generation: number): Promise<void>;
+  run(launch: Launch, generation: number, role: HelperRole): Promise<string | null>;
+  runForOutput(launch: Launch, role: HelperRole): Promise<CommandOutput>;
+  whenHelperListens(port: number): Promise<void>;
+}
+
+export type ToKeeper =
+  | { readonly kind: 'setup'; readonly setup: KeeperSetup }
+  | { readonly kind: 'call'; readonly id: number; readonly method: keyof KeeperCalls; readonly parameters: unknown[] };
+
+export type KeeperEvent =
+  | { readonly kind: 'events'; readonly events: readonly HistoryEvent[] }
+  /** Each `line` is an awaited text that has just been printed. */
+  | { readonly kind: 'awaited'; readonly events: readonly EventOf<'logged'>[] }
+  | { readonly kind: 'host'; readonly port: number; readonly host: LoopbackHost }
+  | { readonly kind: 'spawn-failed'; readonly code: string }
+  | { readonly kind: 'over-limit'; readonly detail: string }
+  | { readonly kind: 'port-taken'; readonly port: number };
+
+export type FromKeeper =
+  | KeeperEvent
+  /** The keeper is about to exit. */
+  | { readonly kind: 'failed'; readonly why: string }
+  | { readonly kind: 'reply'; readonly id: number; readonly value: unknown }
+  /** So that the harness can clean up if the keeper is killed. */
+  | { readonly kind: 'tree'; readonly members: readonly TrackedProcess[] };
+
+/** `sent` is called once the message has left the keeper. */
+export type Send = (message: FromKeeper, sent?: () => void) => void;

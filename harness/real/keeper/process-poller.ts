@@ -1,0 +1,67 @@
+import { CpuContentionSampler } from '../../os/cpu-contention.js';
+import { HAS_PROC } from '../../os/proc.js';
+import type { Owner, ProcessTree, TrackedProcess } from '../../os/process-tree.js';
+import { monotonicMs } from '../clock.js';
+import type { Send } from './messages.js';
+
+/** Without /proc, each look starts a `ps`. */
+const POLL_MS = HAS_PROC ? 50 : 250;
+
+type OnChange = (change: 'child-started' | 'child-ended', member: TrackedProcess) => void;
+
+/** Looks at the family regularly, so that a descendant is known before the parent that links it to us has died. */
+export class ProcessPoller {
+  readonly #tree: ProcessTree;
+  readonly #send: Send;
+  readonly #awaited = new Set<Owner>();
+  #timer: NodeJS.Timeout | undefined;
+  #gauge: CpuContentionSampler | undefined;
+  readonly #changed: OnChange;
+  #known = new Map<number, TrackedProcess>();
+
+  constructor(tree: ProcessTree, send: Send, changed: OnChange) {
+    this.#changed = changed;
+    this.#tree = tree;
+    this.#send = send;
+  }
+
+  /** From the first spawn on: what the machine did while the harness was loading is no part of the run. */
+  begin(): void {
+    this.#timer ??= setInterval(() => this.poll(), POLL_MS);
+    if (HAS_PROC) this.#gauge ??= new CpuContentionSampler(process.ppid);
+  }
+
+  /** Tells `gone` or `helper-gone` when the owner has no process left. */
+  awaitGone(owner: Owner): void {
+    this.#awaited.add(owner);
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  poll(): TrackedProcess[] {
+    const members = this.#tree.members();
+    const now = new Map(members.map((member) => [member.pid, member]));
+    const ended = [...this.#known.values()].filter(({ pid }) => !now.has(pid));
+    const started = members.filter(({ pid }) => !this.#known.has(pid));
+    this.#known = now;
+    if (ended.length + started.length > 0) this.#send({ kind: 'tree', members });
+    for (const member of ended) this.#changed('child-ended', member);
+    for (const member of started) this.#changed('child-started', member);
+
+    const pressure = this.#gauge?.read(members.map(({ pid }) => pid));
+    if (pressure) this.#send({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...pressure }] });
+
+    for (const owner of this.#awaited) {
+      if (members.some((member) => member.owner === owner)) continue;
+      this.#awaited.delete(owner);
+      const atMs = monotonicMs();
+      this.#send({
+        kind: 'events',
+        events: [owner > 0 ? { type: 'gone', atMs, generation: owner } : { type: 'helper-gone', atMs, helper: -owner }],
+      });
+    }
+    return members;
+  }
+}

@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { execa } from 'execa';
+import type { HistoryEvent } from '../../history/events.js';
+import { readReport } from '../../launchers/fixture/worker.js';
+import { generationOf, type Owner, type ProcessTree } from '../../os/process-tree.js';
+import { monotonicMs } from '../clock.js';
+import type { Mask } from '../masking.js';
+import { awaitedTextFinder } from './awaited-text.js';
+import type { KeeperSetup, Launch, Send } from './messages.js';
+import { forwardLines } from './output.js';
+
+const LONGEST_LINE = 2000;
+
+export interface Ended {
+  readonly atMs: number;
+  readonly code: number | null;
+  readonly signal: string | null;
+}
+
+export interface Launched {
+  readonly pid?: number;
+  /** Gives an error code if there never was a process. */
+  readonly ended: Promise<Ended | string>;
+}
+
+export interface Output {
+  /** The service whose lines these are. */
+  readonly service?: string;
+  /** Takes standard output, which then stays out of the log. */
+  readonly onOutput?: (text: string) => void;
+}
+
+/** Starts a process in a session of its own. Its output goes to the log. */
+export type Spawner = (launch: Launch, owner: Owner, output?: Output) => Launched;
+
+export const effectsFileOf = ({ scratchDir }: KeeperSetup): string => join(scratchDir, '.exitdrill-effects');
+
+export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send: Send): Spawner {
+  return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput } = {}) => {
+    const generation = generationOf(owner);
+    const child = execa(file, args, {
+      cwd,
+      extendEnv: false,
+      env: {
+        ...setup.env,
+        ...env,
+        [setup.envMarker]: String(owner),
+        EXITDRILL_EFFECTS: setup.effects ? effectsFileOf(setup) : undefined,
+      },
+      stdin: 'ignore',
+      buffer: false,
+      reject: false,
+      detached: true,
+      cleanup: false,
+    });
+    if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
+    tree.adopt(child.pid, owner);
+
+    if (onOutput) child.stdout.setEncoding('utf8').on('data', onOutput);
+    const eventOf = (line: string, atMs: number): HistoryEvent => {
+      // Read before masking, which could change its figures.
+      const report = setup.reports && readReport(line);
+      if (report) return { type: 'reported', atMs, generation, ...report };
+      return { type: 'logged', atMs, generation, line: mask(line).slice(0, LONGEST_LINE), service };
+    };
+    const flushes = (onOutput ? [child.stderr] : [child.stdout, child.stderr]).map((stream) => {
+      const flush = forwardLines(stream, (lines, delivered) => {
+        const atMs = monotonicMs();
+        send({ kind: 'events', events: lines.map((line) => eventOf(line, atMs)) }, delivered);
+      });
+      const findAwaited = awaitedTextFinder(setup.awaited);
+      stream.on('data', (chunk: string) => {
+        const atMs = monotonicMs();
+        const events = findAwaited(chunk).map((line) => ({ type: 'logged' as const, atMs, generation, line, service }));
+        if (events.length > 0) send({ kind: 'awaited', events });
+      });
+      return flush;
+    });
+    // The exit, not the end of output, unless that is what is wanted: a surviving child holds the pipes open.
+    const ended = once(child, onOutput ? 'close' : 'exit').then(async ([code, signal]): Promise<Ended> => {
+      const atMs = monotonicMs();
+      await nextTurn();
+      for (const flush of flushes) flush();
+      return { atMs, code, signal };
+    });
+    return { pid: child.pid, ended };
+  };
+}
+
+/** Null if all went well. */
+export function failureOf(end: Ended | string): string | null {
+  if (typeof end === 'string') return `its command could not be started (${end})`;
+  return end.code === 0 ? null : `its command ended with ${end.signal ?? `code ${end.code}`}`;
+}

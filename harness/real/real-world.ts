@@ -1,0 +1,211 @@
+import { problemAt } from '../config/problems.js';
+import type { Command, ProcessExperiment } from '../experiment/experiment.js';
+import { type Ending, type HistoryEvent, roundMs, type Stage, type Survey } from '../history/events.js';
+import type { Journal } from '../history/journal.js';
+import type { ReservedPort } from '../os/ports.js';
+import { describeProblem, type Problem } from '../primitives/bad-input.js';
+import { writeKeyPath } from '../primitives/key-path.js';
+import type { HttpTransport } from '../protocols/http1/transport.js';
+import type { ExchangeObserver, HelperWorld, Masks, OpenWorld, Processes, Transport } from '../world/world.js';
+import { SystemClock } from './clock.js';
+import type { KeeperClient } from './keeper/client.js';
+import type { KeeperEvent } from './keeper/messages.js';
+import { commandLaunch, type Endpoints, serviceLaunch, workerLaunch } from './launch.js';
+import { masker } from './masking.js';
+import { portTaken } from './preflight.js';
+import { idMasker, secretTexts } from './secrets.js';
+import { overriddenKeys } from './variables.js';
+
+const HEARTBEAT_MS = 10;
+
+/** What a shell exits with when it cannot find, or cannot execute, a command. */
+const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executable', 127: 'was not found' };
+
+/** Where the experiment has a helper command. */
+function keyOf(experiment: ProcessExperiment, command: Command): string {
+  const fault = experiment.faults.findIndex(({ action }) => action.do === 'run' && action.command === command);
+  if (fault >= 0) return writeKeyPath(['faults', fault]);
+  return experiment.kind === 'jobs' && experiment.enqueue.command === command ? 'enqueue' : 'supervisor.stop.preStop';
+}
+
+export class RealWorld implements OpenWorld, HelperWorld {
+  readonly clock: SystemClock;
+  readonly journal: Journal;
+  readonly transport: Transport = {
+    send: (request, observer, id, replica) => this.#transportOf(replica).send(request, this.#guarded(observer), id),
+    closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
+  };
+  readonly processes: Processes;
+  readonly helpers: HelperWorld['helpers'];
+  readonly masks: Masks;
+
+  readonly #experiment: ProcessExperiment;
+  readonly #keeper: KeeperClient;
+  /** One for each replica, or one that they all share. */
+  readonly #transports: readonly HttpTransport[];
+  /** The port of each generation. */
+  readonly #ports = new Map<number, number>();
+  readonly #reserved: readonly ReservedPort[];
+  #everListened = false;
+
+  constructor(
+    experiment: ProcessExperiment,
+    journal: Journal,
+    keeper: KeeperClient,
+    transports: readonly HttpTransport[],
+    shared: Omit<Endpoints, 'port'>,
+    reserved: readonly ReservedPort[],
+  ) {
+    const mask = masker(secretTexts(experiment));
+    this.masks = { text: mask, id: idMasker(experiment, mask) };
+    this.clock = new SystemClock((action) => journal.guarded(action));
+    this.#reserved = reserved;
+    this.journal = journal;
+    this.#experiment = experiment;
+    this.#keeper = keeper;
+    this.#transports = transports;
+    const endpointsOf = (generation: number): Endpoints => ({
+      ...shared,
+      port: this.#ports.get(generation) ?? this.#transportOf(1).port,
+    });
+
+    this.processes = {
+      spawn: (generation, { replica, version } = { replica: 1, version: experiment.worker }) => {
+        const { port } = this.#transportOf(replica);
+        this.#ports.set(generation, port);
+        reserved.find((each) => each.port === port)?.release();
+        keeper.call('spawn', [
+          generation,
+          { launch: workerLaunch(experiment, version, endpointsOf(generation)), replica, port },
+        ]);
+      },
+      signal: (generation, signal, target, done) =>
+        keeper.call('signal', [generation, signal, target], ({ atMs, pids }) =>
+          done({ atMs: this.clock.fromMonotonic(atMs), pids }),
+        ),
+      measureRss: (generation, of, done) => keeper.call('measureRss', [generation, of], done),
+      rssHasGaps: true,
+      whenIdle: (generation, done) => keeper.call('whenIdle', [generation], done),
+      run: (command, generation, done) =>
+        keeper.call(
+          'run',
+          [
+            commandLaunch(experiment, command, endpointsOf(generation)),
+            generation,
+            { key: keyOf(experiment, command) },
+          ],
+          done,
+        ),
+    };
+    this.helpers = {
+      startService: ({ name, command }, listening, ended) => {
+        const port = shared.servicePorts[name] ?? 0;
+        keeper.call('run', [serviceLaunch(experiment, command, { ...shared, port }), 0, { service: name }], (failure) =>
+          ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
+        );
+        keeper.call('whenHelperListens', [port], listening);
+      },
+      runForOutput: (command, done) =>
+        keeper.call('runForOutput', [commandLaunch(experiment, command, endpointsOf(0)), { key: 'inspect' }], done),
+    };
+    this.#watchOwnLateness();
+    for (const key of overriddenKeys(experiment)) journal.record({ type: 'variable-overridden', atMs: 0, key });
+    keeper.guarded = (action) => journal.guarded(action);
+    keeper.onEvent = (notice) => this.#handleKeeperEvent(notice);
+    void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
+  }
+
+  survey(done: (survey: Survey) => void, replica?: number): void {
+    const transports = replica === undefined ? this.#transports : [this.#transportOf(replica)];
+    // Taken first: the kernel's view says nothing about a request that was written after it was read.
+    const open = transports.flatMap((transport) => transport.openRequests());
+    this.#keeper.call(
+      'survey',
+      [transports.map(({ port }) => port)],
+      ({ processes, otherPorts, timeWait, stages: stageByPorts }) => {
+        const stages: Partial<Record<Stage, number[]>> = {};
+        for (const { id, stage, ports } of open) {
+          const known = stage ?? stageByPorts[ports] ?? 'unknown';
+          stages[known] ??= [];
+          stages[known].push(id);
+        }
+        const idleConnections = transports.reduce((count, transport) => count + transport.idleConnections, 0);
+        done({ processes, otherPorts, stages, idleConnections, timeWait });
+      },
+    );
+  }
+
+  async close(): Promise<void> {
+    this.clock.close();
+    for (const { release } of this.#reserved) release();
+    for (const transport of this.#transports) transport.close();
+    await this.#keeper.close();
+  }
+
+  #guarded({ written, responding, ended }: ExchangeObserver): ExchangeObserver {
+    const { journal } = this;
+    return {
+      written: journal.guarded(written),
+      responding: journal.guarded(responding),
+      ended: journal.guarded(ended),
+    };
+  }
+
+  #transportOf(replica = 1): HttpTransport {
+    return (this.#transports[replica - 1] ?? this.#transports[0]) as HttpTransport;
+  }
+
+  #watchOwnLateness(): void {
+    const dueMs = this.clock.nowMs() + HEARTBEAT_MS;
+    this.clock.at(dueMs, () => {
+      const atMs = this.clock.nowMs();
+      if (atMs - dueMs > HEARTBEAT_MS) this.journal.record({ type: 'lagged', atMs, lateMs: roundMs(atMs - dueMs) });
+      this.#watchOwnLateness();
+    });
+  }
+
+  #handleKeeperEvent(notice: KeeperEvent): void {
+    switch (notice.kind) {
+      case 'events':
+        for (const event of notice.events) this.#record({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
+        break;
+      case 'awaited':
+        for (const event of notice.events)
+          this.journal.announce({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
+        break;
+      case 'host':
+        for (const transport of this.#transports) if (transport.port === notice.port) transport.host = notice.host;
+        this.#everListened = true;
+        break;
+      case 'over-limit':
+        this.#end({ reason: 'over-limit', detail: notice.detail });
+        break;
+      case 'port-taken':
+        this.#refuse(portTaken(this.#experiment, notice.port));
+        break;
+      case 'spawn-failed':
+        if (notice.code === 'ENOENT' || notice.code === 'EACCES')
+          this.#refuseCommand(`could not be started (${notice.code})`);
+        else this.#end({ reason: 'harness-error', detail: `the worker could not be spawned (${notice.code})` });
+    }
+  }
+
+  #record(event: HistoryEvent): void {
+    const failure = event.type === 'exited' && !this.#everListened ? SHELL_FAILURES[event.code ?? 0] : undefined;
+    if (failure) this.#refuseCommand(failure);
+    this.journal.record(event.type === 'effect' ? { ...event, key: this.masks.id(event.key) } : event);
+  }
+
+  #refuseCommand(cause: string): void {
+    const message = `the command, or a program that it runs, ${cause}. Check its spelling, its #! line and PATH.`;
+    this.#refuse(problemAt(this.#experiment, ['worker', 'command'], message));
+  }
+
+  #refuse(problem: Problem): void {
+    this.#end({ reason: 'bad-input', detail: describeProblem(problem) });
+  }
+
+  #end(ending: Ending): void {
+    this.journal.record({ type: 'ended', atMs: this.clock.nowMs(), ...ending });
+  }
+}

@@ -1,0 +1,22 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { HttpTransport } from '../protocols/http1/transport.js';
+import type { Clock, Transport } from '../world/world.js';
+import { SystemClock } from './clock.js';
+
+const RESPONSE = 'HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\nConnection: keep-alive\r\n\r\nok';
+
+/** Lends a clock, and a transport to a listener of our own that answers at once. */
+export async function withWarmUpServer(work: (clock: Clock, transport: Transport) => Promise<void>): Promise<void> {
+  const server = createServer((socket) => socket.on('data', () => socket.write(RESPONSE)).on('error', () => {}));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const clock = new SystemClock();
+  const transport = new HttpTransport((server.address() as AddressInfo).port);
+  try {
+    await work(clock, transport);
+  } finally {
+    clock.close();
+    transport.close();
+    await once(server.close(), 'close');
+  }
+}

@@ -1,0 +1,52 @@
+import type { Phase } from '../experiment/experiment.js';
+import { HISTORY_VERSION } from '../history/events.js';
+import { History } from '../history/history.js';
+import { Journal } from '../history/journal.js';
+import { withLogCap } from '../history/log-cap.js';
+import { phasePlan } from '../kinds/shared/process/plan.js';
+import { pace } from '../load/pacer.js';
+import { RequestTracker } from '../load/request-tracker.js';
+import { phase as phaseSchema } from '../load/schema.js';
+import type { Clock, Transport } from '../world/world.js';
+
+const BATCH = 32;
+
+/**
+ * Code that has not been compiled yet sends late. So the whole path of a request, from the pacer to the ledger, is
+ * rehearsed first, against a listener of our own and never against the worker. Fast load gets several rounds, each on
+ * new objects: V8 throws away code that was fitted to the first ones.
+ */
+export async function warmUp(load: readonly Phase[]): Promise<void> {
+  const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
+  const { connections } = (fast ?? load[0])?.request ?? {};
+  // Made as any phase is, so that it has the same shape in memory.
+  const phase = phasePlan(
+    phaseSchema.parse({ requests: fast ? BATCH : 4, interval: '0.01ms', timeout: '1s', connections }),
+    0,
+  );
+  const batches = !fast ? [2] : connections === 'fresh' ? [2, 10, 40] : [2, 10, 100, 100, 100, 100];
+  const { withWarmUpServer } = await import('./warm-up-server.js');
+  for (const count of batches) await withWarmUpServer((clock, transport) => round(clock, transport, phase, count));
+}
+
+async function round(clock: Clock, transport: Transport, phase: Phase, batches: number): Promise<void> {
+  const history = new History();
+  const journal = new Journal(withLogCap((event) => history.add(event)));
+  const tracker = new RequestTracker({ clock, journal, transport });
+  journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: 'real' });
+  journal.record({ type: 'spawned', atMs: clock.nowMs(), generation: 1, pid: process.pid });
+  journal.record({ type: 'ready', atMs: clock.nowMs(), generation: 1 });
+  for (let batch = 0; batch < batches; batch++) {
+    journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
+    journal.record({ type: 'lagged', atMs: clock.nowMs(), lateMs: 0.5 });
+    await new Promise<void>((settled) =>
+      pace(
+        clock,
+        phase,
+        clock.nowMs(),
+        (plannedMs) => tracker.send(phase, 0, plannedMs),
+        () => tracker.when(() => tracker.open === 0, settled),
+      ),
+    );
+  }
+}

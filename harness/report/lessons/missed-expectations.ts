@@ -1,0 +1,27 @@
+/** The text round a figure was written for what the experiment expects, so a figure that misses it is not filled in. */
+import type { Experiment } from '../../experiment/experiment.js';
+import type { Baseline } from '../../judge/baseline/baseline.js';
+import { type FailedExpectation, failedExpectations } from '../../judge/expectations.js';
+
+export class MissedExpectationsError extends Error {
+  override readonly name = 'MissedExpectationsError';
+
+  constructor(subject: string, { file, name }: Experiment, missed: readonly FailedExpectation[]) {
+    const misses = [...new Set(missed.map(({ message }) => message))].join('; ');
+    super(`${subject} misses its "expect": ${misses}. No file was written. Mend ${file ?? name}, then check the text.`);
+  }
+}
+
+/** Both ends of each range must meet the expectation. A baseline holds no findings, so those are not checked. */
+export function missedByBaseline(
+  experiment: Experiment,
+  { exact, runners }: NonNullable<Baseline['real']>,
+  runnerLabels: readonly string[],
+): FailedExpectation[] {
+  const ranges = runnerLabels.flatMap((label) => Object.entries(runners[label] ?? {}));
+  const endsOf = (metric: string): number[] => ranges.flatMap(([name, range]) => (name === metric ? range : []));
+  return [Math.min, Math.max]
+    .map((end) => Object.fromEntries(ranges.map(([metric]) => [metric, end(...endsOf(metric))])))
+    .flatMap((varying) => failedExpectations(experiment, 'real', { ...varying, ...exact }, []))
+    .filter(({ key }) => !key.startsWith('expect.findings.'));
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { judge } from '../../experiment/evaluate.js';
+import { execute } from '../../experiment/execute.js';
+import type { Experiment } from '../../experiment/experiment.js';
+import { readExperimentFile } from '../../experiment/parse.js';
+import { findExperimentFile, LOCAL_DIR } from '../../files/catalog.js';
+import { assess } from '../../judge/kinds.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { checkRunnable } from '../../run/worlds.js';
+import { NotSimulatedError } from '../../simulated/unsupported.js';
+import { baselineFile, readBaseline } from '../../store/baselines.js';
+import type { Simulation, Sources } from './figures.js';
+import { MissedExpectationsError } from './missed-expectations.js';
+
+/** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
+const STARTUP_FACTORS = [0.5, 2];
+
+const DEFAULT_RESULTS_DIR = 'results';
+
+/** The sources of each lesson file. An experiment is read and simulated once, in memory: no run is stored. */
+export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonFile: string) => Sources {
+  const read = remembered((file: string) => readExperimentFile(file));
+  const simulation = remembered((experiment: Experiment) => simulate(experiment, signal));
+  return (lessonFile) => {
+    const folders = foldersUpFrom(dirname(resolve(lessonFile)));
+    const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
+    return {
+      experiment: remembered((name) => read(findExperimentFile(name, experimentDirs))),
+      simulation,
+      baseline: remembered((experiment) =>
+        readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
+      ),
+    };
+  };
+}
+
+/** As far as the top of the repository, since what lies above belongs to another project. */
+function foldersUpFrom(folder: string): string[] {
+  const isTop = dirname(folder) === folder || existsSync(join(folder, '.git'));
+  return isTop ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
+}
+
+/** The results beside the `experiments` folder that holds the experiment; for any other, the nearest with its baseline. */
+function resultsDirOf(experiment: Experiment, lessonFolders: readonly string[]): string {
+  const folders = [resolve(), ...lessonFolders];
+  const owner = folders.find((folder) => `${experiment.dir}${sep}`.startsWith(join(folder, LOCAL_DIR, sep)));
+  const candidates = (owner === undefined ? folders : [owner]).map((folder) => join(folder, DEFAULT_RESULTS_DIR));
+  return candidates.find((dir) => existsSync(baselineFile(dir, experiment))) ?? DEFAULT_RESULTS_DIR;
+}
+
+async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Simulation> {
+  const { name } = experiment;
+  try {
+    checkRunnable('simulated', experiment);
+  } catch (error) {
+    if (!(error instanceof NotSimulatedError)) throw error;
+    throw new BadInputError(
+      `${name} runs a command, so it has no simulation. Add "real" to the marker, to use its accepted baseline.`,
+    );
+  }
+  const history = await execute(experiment, { world: 'simulated', signal });
+  const { verdict, reason, metrics, sites, missed } = judge(experiment, history, { expectations: true });
+  if (missed.length > 0) throw new MissedExpectationsError(`the simulation of ${name}`, experiment, missed);
+  if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
+
+  const others = await Promise.all(
+    withOtherStartups(experiment).map(
+      async (other) => assess(other, await execute(other, { world: 'simulated', signal })).metrics,
+    ),
+  );
+  return {
+    history,
+    metrics,
+    sites,
+    movedByStartup: Object.keys(metrics).filter((metric) => others.some((other) => other[metric] !== metrics[metric])),
+  };
+}
+
+function withOtherStartups(experiment: Experiment): Experiment[] {
+  if (!('sim' in experiment)) return [];
+  const { sim } = experiment;
+  return STARTUP_FACTORS.map((factor) => ({
+    ...experiment,
+    sim: { ...sim, startupMs: sim.startupMs * factor, failedStartMs: sim.failedStartMs * factor },
+  }));
+}
+
+function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

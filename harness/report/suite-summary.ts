@@ -1,0 +1,100 @@
+/** What every report on a set of runs opens with. */
+
+import { type RunResult, worstFirst } from '../experiment/result.js';
+import type { Origin } from '../experiment/suite.js';
+import { describeDifference } from '../judge/baseline/compare.js';
+import type { Gap } from '../judge/gap.js';
+import { type Overall, overall } from '../judge/overall.js';
+import { pluralise } from '../primitives/format.js';
+import { tally } from '../primitives/statistics.js';
+import type { Trend } from '../store/trend.js';
+import { sourceOf } from './outcomes.js';
+
+export interface SuiteSummary extends Overall {
+  readonly runs: readonly RunResult[];
+  readonly gaps: readonly Gap[];
+  readonly trends: readonly Trend[];
+  /** The pipeline and commit that were judged. */
+  readonly origin: Origin;
+  /** What the reader should know, though it does not change the verdict. */
+  readonly notes: readonly string[];
+}
+
+export function summariseSuite(
+  runs: readonly RunResult[],
+  {
+    gaps = [],
+    trends = [],
+    origin = {},
+    notes = [],
+  }: Partial<Pick<SuiteSummary, 'gaps' | 'trends' | 'origin' | 'notes'>>,
+): SuiteSummary {
+  const named = runs.map((run) => ({ ...run, name: titleOf(run) }));
+  return { ...overall([...gaps, ...named]), runs, gaps, trends, origin, notes };
+}
+
+/** "pipeline 12, commit 0123456789ab", or what is known of that. */
+export function describeOrigin({ pipeline, commit }: Origin): string {
+  return [pipeline && `pipeline ${pipeline}`, commit && `commit ${commit.slice(0, 12)}`].filter(Boolean).join(', ');
+}
+
+/** The counts, then the origin, as sentences. */
+export function describeJudged({ runs, origin }: SuiteSummary): string {
+  const from = describeOrigin(origin);
+  return `${describeVerdicts(runs)}.${from && ` Judged: ${from}.`}`;
+}
+
+/** "3 runs: 1 fail, 2 pass". */
+export function describeVerdicts(runs: readonly RunResult[]): string {
+  if (runs.length === 0) return 'No runs';
+  const [world, ...otherWorlds] = new Set(runs.map(sourceOf));
+  const totals = [...tally(runs.toSorted(worstFirst).map(({ verdict }) => verdict))].map(
+    ([verdict, count]) => `${count} ${verdict}`,
+  );
+  return `${pluralise(runs.length, world && otherWorlds.length === 0 ? `${world} run` : 'run')}: ${totals.join(', ')}`;
+}
+
+/** The experiment's name, with whatever sets the run apart from a plain one. */
+export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | 'values' | 'suite'>): string {
+  const varied = Object.entries(values).map(([key, value]) => `${key}=${value}`);
+  return [name, ...(suite?.overrides ?? []), ...varied, ...(suite?.command === 'accept' ? ['(accept)'] : [])].join(' ');
+}
+
+/** What was not tested or not compared. Every output says these, of a passing run too. */
+export function caveatsOf({ notices = [], baseline, reason }: RunResult): string[] {
+  const ungated = baseline?.ungated.length
+    ? [`ungated, with no range for this runner: ${baseline.ungated.join(', ')}`]
+    : [];
+  return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((caveat) => !reason?.includes(caveat));
+}
+
+/** What there is to know of a run beside its counts, a line for each thing. */
+export function remarksOn(run: RunResult): string[] {
+  const { reason, findings, baseline } = run;
+  return [
+    ...(reason ? [reason] : []),
+    ...findings.map(({ severity, code, message, fix }) => `${severity} ${code}: ${message} ${fix}`),
+    ...(baseline?.differences ?? []).map(
+      (difference) => `against the baseline, ${difference.direction}: ${describeDifference(difference)}`,
+    ),
+    ...caveatsOf(run),
+  ];
+}
+
+export const shortCommit = ({ suite }: RunResult): string | undefined => suite?.commit?.slice(0, 12);
+
+export const shortTime = ({ startedAt }: RunResult): string => `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
+
+/** When the experiment went bad, if it has. */
+export function describeRegression({ firstBad, lastGood, recoveredRun }: Trend): string | undefined {
+  const when = (run: RunResult): string =>
+    `${shortTime(run)}, ${run.suite?.commit ? `commit ${shortCommit(run)}` : 'commit unknown'}`;
+  return (
+    firstBad &&
+    [
+      `First bad run: ${when(firstBad)}.`,
+      lastGood ? `Last good one before it: ${when(lastGood)}.` : 'No earlier run passed.',
+      ...(recoveredRun ? [`Passing again since ${when(recoveredRun)}.`] : []),
+    ].join(' ')
+  );
+}

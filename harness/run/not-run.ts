@@ -1,0 +1,36 @@
+import { notRun } from '../experiment/not-run.js';
+import type { RunResult } from '../experiment/result.js';
+import { failIfProgramMissing } from '../experiment/strict.js';
+import { nameOf } from '../files/catalog.js';
+import { displayPath } from '../files/text-file.js';
+import { describeProblem } from '../primitives/bad-input.js';
+import { makeRunDir, writeResult } from '../store/run-folder.js';
+import type { AttemptOptions } from './attempt.js';
+import type { NotRunnable } from './prepare-suite.js';
+
+/** It gets a folder with a result and no history, so that a report on the folders misses nothing. */
+export function storeNotRun(
+  { file, verdict, reasonCode, problems }: NotRunnable,
+  { world, resultsDir, suite }: AttemptOptions,
+): RunResult {
+  const name = nameOf(file);
+  const own = problems.filter(({ place }) => verdict === 'error' && place?.source === displayPath(file));
+  const result: RunResult = {
+    ...notRun(name, world, verdict, problems.map(describeProblem).join(' '), undefined, reasonCode),
+    missed: own.map(({ key = '', place, message }) => ({
+      key,
+      line: place?.line,
+      message: describeProblem({ key, message }),
+    })),
+    file: displayPath(file),
+    suite,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+    dir: makeRunDir(resultsDir, name),
+    retried: false,
+    earlierAttempts: [],
+  };
+  const ruled = suite?.strict ? failIfProgramMissing(result) : result;
+  writeResult(ruled.dir, ruled);
+  return ruled;
+}

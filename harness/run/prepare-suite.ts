@@ -1,0 +1,70 @@
+/** Sorts the files of a suite into jobs and those that cannot run, so that one broken experiment stops no other. */
+
+import { resolve } from 'node:path';
+import type { Override } from '../config/overrides.js';
+import { readExperimentFile } from '../experiment/parse.js';
+import type { Shard } from '../experiment/suite.js';
+import { nameOf } from '../files/catalog.js';
+import type { WorldName } from '../history/events.js';
+import { BadInputError, type Problem } from '../primitives/bad-input.js';
+import { MissingProgramError } from '../real/preflight.js';
+import { NotSimulatedError } from '../simulated/unsupported.js';
+import { allGates, type BaselineOptions } from '../store/baselines.js';
+import type { RunRequest } from './attempt.js';
+import { checkRunnable } from './worlds.js';
+
+/** An experiment that is broken, or that there is no way to run here. */
+export interface NotRunnable {
+  readonly file: string;
+  readonly verdict: 'error' | 'skipped';
+  readonly reasonCode: 'bad-input' | 'missing-program' | 'not-simulated';
+  readonly problems: readonly Problem[];
+}
+
+export interface PrepareOptions extends BaselineOptions {
+  readonly world: WorldName;
+  readonly overrides: readonly Override[];
+  /** What the user typed. An experiment that was asked for by name is never passed over as having no simulation. */
+  readonly references: readonly string[];
+  readonly shard?: Shard;
+}
+
+export function prepareSuite(
+  files: readonly string[],
+  options: PrepareOptions,
+): { requests: RunRequest[]; notRunnable: NotRunnable[] } {
+  const requests: RunRequest[] = [];
+  const refused: [file: string, error: BadInputError][] = [];
+  for (const file of files) {
+    try {
+      const experiment = readExperimentFile(file, options.overrides);
+      checkRunnable(options.world, experiment);
+      requests.push({ experiment, gates: allGates(experiment, options) });
+    } catch (error) {
+      if (!(error instanceof BadInputError)) throw error;
+      refused.push([file, error]);
+    }
+  }
+
+  const isNamed = (file: string): boolean =>
+    options.references.some((reference) => reference === nameOf(file) || resolve(reference) === file);
+  const hasOthers = requests.length > 0 || options.shard !== undefined;
+  const notRunnable = refused.map(([file, error]): NotRunnable => {
+    const skipped =
+      error instanceof MissingProgramError || (error instanceof NotSimulatedError && hasOthers && !isNamed(file));
+    const reasonCode = !skipped
+      ? 'bad-input'
+      : error instanceof MissingProgramError
+        ? 'missing-program'
+        : 'not-simulated';
+    return { file, verdict: skipped ? 'skipped' : 'error', reasonCode, problems: error.problems };
+  });
+  return { requests, notRunnable };
+}
+
+/** Dealt out by name, so that the parts differ by one at most, and depend on no folder, machine or earlier run. */
+export function filesOfShard(files: readonly string[], { index, of }: Shard): string[] {
+  return files
+    .toSorted((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
+    .filter((_, position) => position % of === index - 1);
+}

@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
+import type { Override } from '../config/overrides.js';
+import type { Origin, Suite } from '../experiment/suite.js';
+import { writeKeyPath } from '../primitives/key-path.js';
+
+export function suiteInfo(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Suite {
+  return { id: randomUUID(), ...currentOrigin(), ...known };
+}
+
+export function currentOrigin(): Origin {
+  const { EXITDRILL_PIPELINE, GITHUB_RUN_ID, CI_PIPELINE_ID } = process.env;
+  return {
+    commit: commitOfCi() ?? checkedOutCommit(),
+    pipeline: EXITDRILL_PIPELINE || GITHUB_RUN_ID || CI_PIPELINE_ID || undefined,
+  };
+}
+
+export const commitOfCi = (): string | undefined => process.env.GITHUB_SHA || process.env.CI_COMMIT_SHA || undefined;
+
+export const digestOf = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 8);
+
+const MAY_HOLD_SECRET = /\b(command|cwd|env|headers|body|json|log|path)\b/;
+const SHORT_WORD = /^[\w./-]{0,24}$/;
+
+/** As `key=value`. Labels go into reports, so a value that could be a secret is given as a digest. */
+export function labelOverrides(overrides: readonly Override[]): string[] | undefined {
+  const labels = overrides.map(({ path, value }) => {
+    const key = writeKeyPath(path);
+    const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
+    const shown = text === '' || (SHORT_WORD.test(text) && !MAY_HOLD_SECRET.test(key));
+    return `${key}=${shown ? text : `(digest ${digestOf(value)})`}`;
+  });
+  return labels.length > 0 ? labels : undefined;
+}
+
+function checkedOutCommit(): string | undefined {
+  try {
+    return execFileSync('git', ['rev-parse', '--verify', 'HEAD'], { encoding: 'utf8', stdio: 'pipe' }).trim();
+  } catch {
+    // No git, or no repository.
+    return undefined;
+  }
+}

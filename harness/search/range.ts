@@ -1,0 +1,89 @@
+import { type Override, readOverride } from '../config/overrides.js';
+import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
+import { type KeyPath, writeKeyPath } from '../primitives/key-path.js';
+import {
+  BYTES_PER_MIB,
+  type Dimension,
+  DURATION,
+  RATE,
+  readQuantity,
+  SIZE,
+  writeQuantity,
+} from '../primitives/units.js';
+
+/** The smallest step that `tune` takes in each kind of quantity: 1ms, 1MiB, 1/s. */
+const STEPS: readonly (readonly [Dimension, number])[] = [
+  [DURATION, 1],
+  [SIZE, BYTES_PER_MIB],
+  [RATE, 3600],
+];
+
+/** The values that a key may take in `tune`. */
+export interface ValueRange {
+  readonly key: string;
+  readonly low: number;
+  readonly high: number;
+  readonly step: number;
+  write(amount: number): string;
+  override(amount: number): Override;
+}
+
+/** Reads `key.path=LOW..HIGH`, for whole numbers, durations, sizes and rates. */
+export function readRange(variation: string): ValueRange {
+  const place = { source: `--vary ${variation}` };
+  const { path, value } = readOverride(variation, place);
+  const ends = String(value)
+    .split('..')
+    .map((end) => end.trim());
+  if (ends.length === 2 && ends.every((end) => /^\d+$/.test(end)))
+    return rangeOf(path, place, ends.map(Number), 1, String);
+
+  for (const [dimension, step] of ends.length === 2 ? STEPS : []) {
+    const amounts = ends
+      .map((end) => readQuantity(end, dimension))
+      .flatMap((reading) => ('amount' in reading ? reading.amount : []));
+    if (amounts.length === 2) return rangeOf(path, place, amounts, step, (amount) => writeQuantity(amount, dimension));
+  }
+  throw new BadInputError({
+    place,
+    message: 'is not a range. Write LOW..HIGH with a unit on both, as in 50ms..2s, or two whole numbers.',
+  });
+}
+
+function rangeOf(
+  path: KeyPath,
+  place: SourceLocation,
+  [low = 0, high = 0]: readonly number[],
+  step: number,
+  write: (amount: number) => string,
+): ValueRange {
+  if (low >= high) throw new BadInputError({ place, message: 'does not rise. Put the smaller value first.' });
+  return {
+    key: writeKeyPath(path),
+    low,
+    high,
+    step,
+    write,
+    override: (amount) => ({ path, value: write(amount), place }),
+  };
+}
+
+/** Reads goals such as `dropped=0` and `downtimeMs<=2000` as the overrides that make them the only expectations. */
+export function readGoals(goals: readonly string[]): Override[] {
+  const cleared = ['expect=', 'sim.expect='].map((assignment) => readOverride(assignment));
+  const wanted = goals.map((goal): Override => {
+    const place = { source: `--goal ${goal}` };
+    const [, metric, relation, value] = /^\s*([\w.]+)\s*(<=|>=|=)\s*(\S+)\s*$/.exec(goal) ?? [];
+    if (metric === undefined)
+      throw new BadInputError({
+        place,
+        message: "is not a goal. Write dropped=0, 'answered>=6' or 'downtimeMs<=2000'.",
+      });
+    return {
+      path: ['expect', ...metric.split('.'), ...(relation === '=' ? [] : [relation === '<=' ? 'max' : 'min'])],
+      value,
+      place,
+    };
+  });
+  return [...cleared, ...wanted];
+}

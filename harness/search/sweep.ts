@@ -1,0 +1,54 @@
+import { stringify } from 'yaml';
+import { LIMITS } from '../config/limits.js';
+import { type Override, readOverride } from '../config/overrides.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { writeKeyPath } from '../primitives/key-path.js';
+
+/** One row of a sweep: a value for each varied key. */
+export interface Point {
+  readonly overrides: readonly Override[];
+  /** The same, as text by key. */
+  readonly values: Readonly<Record<string, string>>;
+}
+
+/** Every combination of the values in `key.path=a,b,c`. The last key changes fastest. */
+export function grid(variations: readonly string[]): Point[] {
+  const axes = variations.map(readAxis);
+  const keys = axes.map(([first]) => writeKeyPath(first?.path ?? []));
+  const twice = keys.find((key, index) => keys.indexOf(key) < index);
+  if (twice) throw new BadInputError(`--vary names ${twice} twice. List all its values in one --vary.`);
+  const size = axes.reduce((product, axis) => product * axis.length, 1);
+  if (size > LIMITS.sweepPoints) {
+    throw new BadInputError(
+      `This sweep has ${size} points, over the limit of ${LIMITS.sweepPoints}. List fewer values.`,
+    );
+  }
+
+  const combinations = axes.reduce<Override[][]>(
+    (rows, axis) => rows.flatMap((row) => axis.map((value) => [...row, value])),
+    [[]],
+  );
+  return combinations.map((overrides) => ({
+    overrides,
+    values: Object.fromEntries(overrides.map(({ path, value }) => [writeKeyPath(path), asText(value)])),
+  }));
+}
+
+/** The values are read as one YAML list, so a value may itself be a list or a mapping. */
+function readAxis(variation: string): Override[] {
+  const place = { source: `--vary ${variation}` };
+  const { path, value } = readOverride(variation.replace(/=(.*)$/s, '=[$1]'), place);
+  if (!Array.isArray(value) || value.length === 0) {
+    throw new BadInputError({
+      place,
+      message: 'lists no values. Write supervisor.stop.grace=50ms,500ms, for example.',
+    });
+  }
+  return value.map((one) => ({ path, value: one, place }));
+}
+
+function asText(value: unknown): string {
+  return typeof value === 'string'
+    ? value
+    : stringify(value, { collectionStyle: 'flow', schema: 'failsafe', customTags: ['null'], lineWidth: 0 }).trim();
+}

@@ -1,0 +1,111 @@
+import type { Experiment, RequestPlan } from '../experiment/experiment.js';
+import type { Stage, Survey } from '../history/events.js';
+import type { Journal } from '../history/journal.js';
+import { BYTES_PER_MIB } from '../primitives/units.js';
+import type { Cancellable, ExchangeEnd, ExchangeObserver, OpenWorld, Processes, Transport } from '../world/world.js';
+import { type Call, SimulatedProcess } from './process.js';
+import { VirtualTime } from './virtual-time.js';
+
+/** The fixture worker on virtual time, behind a network with no delay. A pid here is the generation's number. */
+export class SimulatedWorld extends VirtualTime implements OpenWorld {
+  readonly processes: Processes;
+  readonly transport: Transport = {
+    send: (request, observer, id, replica = 1) => this.#send(request, observer, id, replica),
+    closeIdle: (replica = 1) => this.#current.get(replica)?.closeIdle() ?? 0,
+  };
+
+  /** The newest process of each replica. */
+  readonly #current = new Map<number, SimulatedProcess>();
+
+  constructor(experiment: Experiment<'http'>, journal: Journal) {
+    super(journal);
+    const { clock } = this;
+    const { sim, supervisor, worker } = experiment;
+    const live = (generation: number): SimulatedProcess | undefined => {
+      for (const process of this.#current.values())
+        if (process.generation === generation && process.alive) return process;
+      return undefined;
+    };
+
+    this.processes = {
+      spawn: (generation, { replica, version: { program } } = { replica: 1, version: worker }) =>
+        clock.after(0, () => {
+          if (!('fixture' in program)) throw new TypeError('Only the fixture can be simulated.');
+          const startMs = program.fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
+          this.#current.set(replica, new SimulatedProcess(generation, program.fixture, startMs, clock, journal));
+          journal.record({
+            type: 'spawned',
+            atMs: clock.nowMs(),
+            generation,
+            pid: generation,
+            replica: replica > 1 ? replica : undefined,
+          });
+        }),
+      signal: (generation, signal, target, done) =>
+        clock.after(0, () => {
+          const missed = target === 'children' || (target === 'listener' && !live(generation)?.listening);
+          const process = missed ? undefined : live(generation);
+          process?.signal(signal);
+          done({ atMs: clock.nowMs(), pids: process ? [generation] : [] });
+        }),
+      // RSS is an assumption here, so it is given only where a limit depends on it.
+      measureRss: (generation, _, done) => {
+        const process = supervisor.memory && supervisor.memory.source !== 'reported' ? live(generation) : undefined;
+        done(process ? sim.rssMiB + process.heldBytes / BYTES_PER_MIB : null);
+      },
+      whenIdle: (_, done) => done(),
+      run: (_command, _generation, done) => done('commands cannot be simulated'),
+    };
+  }
+
+  /** A real survey takes long enough for a worker to read what has just been sent, so this one waits its turn too. */
+  survey(done: (survey: Survey) => void, replica?: number): void {
+    this.clock.after(0, () => done(this.#survey(replica)));
+  }
+
+  #survey(replica: number | undefined): Survey {
+    const seen = [...this.#current].flatMap(([number, process]) =>
+      process.alive && (replica ?? number) === number ? process : [],
+    );
+    const stages: Partial<Record<Stage, number[]>> = {};
+    for (const { id, stage, ended } of seen.flatMap(({ calls }) => [...calls])) {
+      if (id === undefined || !ended) continue;
+      stages[stage] ??= [];
+      stages[stage].push(id);
+    }
+    const processes = seen.map(({ generation, listening }) => ({
+      pid: generation,
+      name: 'fixture',
+      generation,
+      listening,
+    }));
+    const idleConnections = seen.reduce((count, process) => count + process.idleConnections, 0);
+    return { processes, otherPorts: [], stages, idleConnections, timeWait: 0 };
+  }
+
+  #send(
+    { path, connections }: RequestPlan,
+    observer: ExchangeObserver,
+    id: number | undefined,
+    replica: number,
+  ): Cancellable {
+    const ended = (end: ExchangeEnd): void => {
+      if ('status' in end) observer.responding(end.status);
+      observer.ended(end);
+    };
+    const call: Call = { id, path, keepAlive: connections === 'keep-alive', stage: 'queued', ended };
+    this.clock.after(0, () => {
+      const process = this.#current.get(replica);
+      const reused = call.keepAlive && process !== undefined && process.idleConnections > 0;
+      if (!process || !(reused || process.listening)) return call.ended?.({ cause: 'refused' });
+      if (reused) process.idleConnections--;
+      process.receive(call);
+      observer.written(reused);
+    });
+    return {
+      cancel: () => {
+        call.ended = undefined;
+      },
+    };
+  }
+}

@@ -1,0 +1,87 @@
+/** Where baselines are kept, and which machine they are asked about. */
+
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Gates } from '../experiment/evaluate.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { writeFileAtomically } from '../files/atomic-write.js';
+import { isShipped } from '../files/catalog.js';
+import { readJsonFile } from '../files/json-file.js';
+import { packageFile } from '../files/package-files.js';
+import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../judge/baseline/baseline.js';
+
+export function baselineFile(resultsDir: string, { name }: Experiment): string {
+  return join(resultsDir, 'baselines', `${name}.json`);
+}
+
+export function baselineNames(resultsDir: string): string[] {
+  const dir = join(resultsDir, 'baselines');
+  return (existsSync(dir) ? readdirSync(dir) : []).flatMap((file) => /^([^.].*)\.json$/s.exec(file)?.[1] ?? []);
+}
+
+/** The user's own baseline, or else the one that a shipped experiment brings. */
+export function readBaseline(resultsDir: string, experiment: Experiment): Baseline | undefined {
+  const dirs = isShipped(experiment.dir) ? [resultsDir, packageFile('results')] : [resultsDir];
+  const file = dirs.map((dir) => baselineFile(dir, experiment)).find(existsSync);
+  const fix = 'Restore it from version control, or delete it and run `exitdrill accept`.';
+  return file === undefined
+    ? undefined
+    : readJsonFile(file, { schema: baselineSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
+}
+
+/** Longer than any update takes. After that, the lock of a command that was killed is taken over. */
+const LOCK_STALE_MS = 5000;
+
+/** For reading a baseline and writing it back, while other commands may be doing the same. */
+export async function withBaselineLock<Result>(file: string, update: () => Result): Promise<Result> {
+  const { lock } = await import('proper-lockfile').then((library) => library.default);
+  mkdirSync(dirname(file), { recursive: true });
+  const retries = { retries: 70, factor: 1, minTimeout: 100 };
+  const release = await lock(file, { realpath: false, stale: LOCK_STALE_MS, retries });
+  try {
+    return update();
+  } finally {
+    await release();
+  }
+}
+
+export function writeBaseline(resultsDir: string, experiment: Experiment, baseline: Baseline): void {
+  const file = baselineFile(resultsDir, experiment);
+  // A range reads best on one line.
+  const text = JSON.stringify(baseline, null, 2).replace(/\[\n\s+([\d.]+),\n\s+([\d.]+)\n\s+\]/g, '[$1, $2]');
+  writeFileAtomically(file, `${text}\n`);
+}
+
+export function runnerFor(label: string | undefined): Runner {
+  if (label !== undefined) return { label, named: true };
+  const cpu = cpus()[0]?.model.replace(/\s+/g, ' ').trim() ?? 'unknown CPU';
+  const nodeLine = process.versions.node.split('.')[0];
+  return {
+    label: `${process.platform}-${process.arch}, ${cpu}, ${availableParallelism()} cores, Node ${nodeLine}`,
+    named: false,
+  };
+}
+
+export interface BaselineOptions {
+  readonly resultsDir: string;
+  readonly runner?: string;
+  readonly requireBaseline?: boolean;
+  readonly strict?: boolean;
+}
+
+/** What `run` holds an experiment to. */
+export function allGates(
+  experiment: Experiment,
+  { resultsDir, runner, requireBaseline = false, strict }: BaselineOptions,
+): Gates {
+  return {
+    expectations: true,
+    baseline: {
+      stored: readBaseline(resultsDir, experiment),
+      runner: runnerFor(runner),
+      required: requireBaseline || strict === true,
+      strict,
+    },
+  };
+}

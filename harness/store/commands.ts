@@ -1,0 +1,53 @@
+/** Stored runs by the command that made them, and which command's runs of an experiment count. */
+import { group } from 'd3-array';
+import type { Suite } from '../experiment/suite.js';
+import type { WorldName } from '../history/events.js';
+import { type Gap, gap } from '../judge/gap.js';
+import { formatList, pluralise } from '../primitives/format.js';
+import { prunedFrom } from './prune.js';
+import { askedWorld, type StoredRun, suiteIdOf, variantOf } from './stored-run.js';
+
+export interface Command {
+  readonly suite: Suite | undefined;
+  readonly world: WorldName;
+  readonly variant: string;
+  readonly startedMs: number;
+  readonly runs: readonly StoredRun[];
+  /** The experiments that it ran or set out to run. */
+  readonly names: readonly string[];
+}
+
+/** `runs` is oldest first, and so is the answer. */
+export function commandsOf(runs: readonly StoredRun[]): Command[] {
+  return [...group(runs, suiteIdOf).values()].flatMap((ofSuite) =>
+    ofSuite.slice(0, 1).map((first) => ({
+      suite: first.suite,
+      world: askedWorld(first),
+      variant: variantOf(first),
+      startedMs: Date.parse(first.startedAt),
+      runs: ofSuite,
+      names: [...new Set([...(first.suite?.plan ?? []).map(({ name }) => name), ...ofSuite.map(({ name }) => name)])],
+    })),
+  );
+}
+
+/** What the command set out to do and has not stored. Of its plan, only the experiments in `names` are looked at. */
+export function unfinished({ suite, world, runs }: Command, names: readonly string[]): Gap[] {
+  if (!suite) return [];
+  // The end of a check writes `notTried` into its runs.
+  if (suite.command === 'check' && runs.some((run) => !run.suite?.notTried))
+    return [gap('the check was ended before its last drill')];
+
+  const countOf = (some: readonly StoredRun[]): number => some.length + new Set(some.flatMap(prunedFrom)).size;
+  const byName = group(runs, ({ name }) => name);
+  const missing = suite.plan?.flatMap(({ name, runs: wanted }) => {
+    const lacking = names.includes(name) ? wanted - countOf(byName.get(name) ?? []) : 0;
+    return lacking <= 0 ? [] : wanted === 1 ? name : `${name} (${lacking} of ${wanted})`;
+  });
+  const { shard, planned = 0, command } = suite;
+  const stored = countOf(runs);
+  if (missing ? missing.length === 0 : stored >= planned) return [];
+  const subject = shard ? `shard ${shard.index}/${shard.of}` : `the ${command === 'run' ? 'suite' : command}`;
+  const count = `${subject} has only ${stored} of its ${pluralise(planned, `${world} run`)}`;
+  return [gap(missing ? `${count}, and lacks ${formatList(missing)}` : count)];
+}

@@ -1,0 +1,41 @@
+import type { RunResult } from '../experiment/result.js';
+import { type Direction, directionOf } from '../judge/baseline/compare.js';
+import { allSettings } from '../judge/baseline/non-default-settings.js';
+import { withTolerance } from '../judge/baseline/tolerance.js';
+import { metricInfo } from '../judge/kinds.js';
+import type { MetricValue } from '../kinds/http/metrics.js';
+import { changedKeys } from '../primitives/changed-keys.js';
+import type { Rejudged } from './rejudge.js';
+
+/** From run A to run B. */
+export interface Diff {
+  readonly settings: readonly { readonly key: string; readonly a: string | null; readonly b: string | null }[];
+  readonly metrics: readonly {
+    readonly metric: string;
+    readonly a: MetricValue;
+    readonly b: MetricValue;
+    /** `noise`: a measured figure that moved by less than baselines tolerate. */
+    readonly direction: Direction | 'noise';
+  }[];
+  readonly findings: { readonly gone: readonly string[]; readonly new: readonly string[] };
+}
+
+export function diffOf(a: Rejudged, b: Rejudged): Diff {
+  const settingsOf = ({ played }: Rejudged): Record<string, string> => (played ? allSettings(played.experiment) : {});
+  const onlyIn = (one: RunResult, other: RunResult): string[] =>
+    one.findings.map(({ code }) => code).filter((code) => !other.findings.some((finding) => finding.code === code));
+  const measured = a.result.world === 'real' || b.result.world === 'real';
+  return {
+    settings: changedKeys(settingsOf(a), settingsOf(b)),
+    metrics: changedKeys<MetricValue>(a.result.metrics, b.result.metrics).map(({ key: metric, ...values }) => {
+      const [low, high] = withTolerance(metric, [Number(values.a), Number(values.a)]);
+      const close = values.a !== null && values.b !== null && Number(values.b) >= low && Number(values.b) <= high;
+      return {
+        metric,
+        ...values,
+        direction: measured && metricInfo(metric).varies && close ? 'noise' : directionOf(metric, values.a, values.b),
+      };
+    }),
+    findings: { gone: onlyIn(a.result, b.result), new: onlyIn(b.result, a.result) },
+  };
+}

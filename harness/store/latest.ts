@@ -1,0 +1,79 @@
+/** Which of many stored runs make up the verdict, and what is missing from them. The rest are history. */
+import { basename, sep } from 'node:path';
+import { group } from 'd3-array';
+import { LOCAL_DIR } from '../files/catalog.js';
+import type { Gap } from '../judge/gap.js';
+import { type Command, commandsOf, unfinished } from './commands.js';
+import { shardGaps, splitOf, withoutOldShards } from './shards.js';
+import { oldestFirst, PLAIN, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
+
+export interface Latest {
+  readonly runs: readonly StoredRun[];
+  readonly gaps: readonly Gap[];
+}
+
+/**
+ * Of each experiment, the runs of the last command that set out to run it. `all` is oldest first.
+ * With `only`, the caller picked these experiments, so the rest of each plan is not missed.
+ */
+export function latestOf(all: readonly StoredRun[], only = false): Latest {
+  const stored = commandsOf(withoutCopies(all));
+  const commands = only ? stored : withoutOldShards(stored);
+  const counting = commands.flatMap((command, index) => {
+    const later = commands.slice(index + 1).filter(({ world }) => world === command.world);
+    const names = command.names.filter((name) =>
+      only ? command.runs.some((run) => run.name === name) : !later.some((next) => replaces(next, command, name)),
+    );
+    return names.length > 0 ? { command, names } : [];
+  });
+  const candidates = counting.flatMap(({ command, names }) => command.runs.filter(({ name }) => names.includes(name)));
+  // A model is run with the suite of either world, and counts once.
+  const lastSuites = new Map(candidates.map((run) => [seriesOf(run), suiteIdOf(run)]));
+  const splits = group(commands, splitOf);
+  const countingSplits = only ? [] : [...new Set(counting.map(({ command }) => splitOf(command)))];
+  return {
+    runs: candidates.filter((run) => lastSuites.get(seriesOf(run)) === suiteIdOf(run)).sort(oldestFirst),
+    gaps: [
+      ...countingSplits.flatMap((split) => shardGaps(splits.get(split) ?? [], all)),
+      ...counting.flatMap(({ command, names }) =>
+        // Without a plan, nothing says which experiments the missing runs were of.
+        only && !command.suite?.plan && command.variant === PLAIN ? [] : unfinished(command, names),
+      ),
+    ],
+  };
+}
+
+/** Whether a later command in the same world turns the earlier one's runs of an experiment into history. */
+function replaces(later: Command, earlier: Command, name: string): boolean {
+  const inOnePipeline = later.suite?.pipeline !== undefined && later.suite.pipeline === earlier.suite?.pipeline;
+  // All that a pipeline runs is meant to be judged. At a desk, a trial is over once the experiment is run as written.
+  const endsTrial = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
+  if (later.variant !== earlier.variant && !endsTrial) return false;
+  if (later.names.includes(name)) return true;
+  if (inOnePipeline || !later.suite?.whole) return false;
+
+  const areFellowShards = splitOf(later) !== undefined && splitOf(later) === splitOf(earlier);
+  const ofSameProject = (earlier.suite?.project ?? later.suite.project) === later.suite.project;
+  const wasInSuite =
+    earlier.suite?.whole || earlier.runs.some((run) => run.name === name && run.file?.startsWith(LOCAL_DIR + sep));
+  return !areFellowShards && ofSameProject && Boolean(wasInSuite);
+}
+
+/** The runs of the newest command, and of the other shards if it was one. */
+export function lastCommand(all: readonly StoredRun[]): StoredRun[] {
+  const commands = commandsOf(all);
+  const newest = commands.find(({ runs }) => runs.at(-1) === all.at(-1));
+  const split = newest && splitOf(newest);
+  return commands
+    .filter((command) => command === newest || (split !== undefined && splitOf(command) === split))
+    .flatMap(({ runs }) => runs)
+    .sort(oldestFirst);
+}
+
+export function withoutCopies(runs: readonly StoredRun[]): StoredRun[] {
+  return [
+    ...new Map(
+      runs.map((run) => [`${suiteIdOf(run)} ${run.startedAt} ${run.suite && basename(run.dir)}`, run]),
+    ).values(),
+  ];
+}

@@ -1,0 +1,70 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { group } from 'd3-array';
+import { isFinalAttempt, PRUNED } from './find.js';
+import { RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
+import { type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
+
+/** A run that is under way writes to its history far more often than this. */
+const QUIET_MS = 60_000;
+
+/** In the last run of a command: an empty file for each passing repeat that was pruned, so that none counts as missing. */
+const RECEIPTS = 'pruned';
+
+export interface OldRun {
+  readonly dir: string;
+  /** The folder that keeps the receipt, if the run is of the newest command. */
+  readonly heir?: string;
+}
+
+/** All but the newest few runs of each series. A folder that someone has renamed is theirs to keep. */
+export function oldRuns(all: readonly StoredRun[], keep: number): OldRun[] {
+  const ours = all.filter((run) => RUN_DIR_NAME.test(basename(run.dir)) && !mayBeUnderWay(run));
+  return [...group(ours, seriesOf).values()].flatMap((series) => {
+    const standing = series.filter((run) => isFinalAttempt(run) && !run.unreadable);
+    const [newestOld, newest] = [standing.at(-keep - 1), standing.at(-1)];
+    if (!newestOld || !newest) return [];
+    // Earlier attempts lie just before the run that superseded them, and stay as long as it does.
+    return series.slice(0, series.indexOf(newestOld) + 1).flatMap((run): OldRun[] => {
+      if (suiteIdOf(run) !== suiteIdOf(newest) || !isFinalAttempt(run)) return [{ dir: run.dir }];
+      // Pruning must not change the verdict of the newest command.
+      return run.verdict === 'pass' ? [{ dir: run.dir, heir: newest.dir }] : [];
+    });
+  });
+}
+
+function mayBeUnderWay({ dir, ending }: StoredRun): boolean {
+  const writtenMs = statSync(join(dir, RUN_FILES.history), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return (ending === 'cut-off' || ending === 'not-run') && Date.now() - writtenMs < QUIET_MS;
+}
+
+/** False if another command was quicker. */
+export function removeRun({ dir, heir }: OldRun): boolean {
+  const hidden = join(dirname(dir), PRUNED + basename(dir));
+  try {
+    if (heir && existsSync(heir)) {
+      mkdirSync(join(heir, RECEIPTS), { recursive: true });
+      writeFileSync(join(heir, RECEIPTS, basename(dir)), '');
+    }
+    renameSync(dir, hidden);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false;
+    throw error;
+  }
+  rmSync(hidden, { recursive: true, force: true });
+  return true;
+}
+
+/** Deletes what a `prune` that was killed had only renamed. */
+export function removeLeftovers(resultsDir: string): void {
+  const runsDir = join(resultsDir, 'runs');
+  for (const name of namesIn(runsDir))
+    if (name.startsWith(PRUNED)) rmSync(join(runsDir, name), { recursive: true, force: true });
+}
+
+/** The folder names of the repeats that were pruned from this run's command. */
+export function prunedFrom({ dir }: StoredRun): string[] {
+  return namesIn(join(dir, RECEIPTS));
+}
+
+const namesIn = (dir: string): string[] => (existsSync(dir) ? readdirSync(dir) : []);

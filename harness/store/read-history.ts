@@ -1,0 +1,51 @@
+import { open } from 'node:fs/promises';
+import { displayPath } from '../files/text-file.js';
+import { type EventType, HISTORY_VERSION, type HistoryEvent, type Sink } from '../history/events.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { valueAt } from '../primitives/key-path.js';
+
+/** Streams a stored history. A broken last line is where the harness was cut off, and is passed over. */
+export async function readHistory(file: string, sink: Sink): Promise<void> {
+  const inputError = (line: number, message: string): BadInputError =>
+    new BadInputError({ place: { source: displayPath(file), line }, message });
+  const handle = await open(file);
+  let number = 0;
+  let broken: number | undefined;
+  try {
+    for await (const line of handle.readLines()) {
+      number++;
+      const text = line.trim();
+      if (text === '') continue;
+      if (broken !== undefined)
+        throw inputError(broken, 'is not an event, and more follow it. Restore the file, or leave this run out.');
+      const event = parseEvent(text);
+      if (event?.type === 'began' && event.version > HISTORY_VERSION) {
+        throw inputError(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
+      }
+      if (event && fits(event)) sink(event);
+      else broken = number;
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
+function parseEvent(text: string): HistoryEvent | undefined {
+  try {
+    const event = JSON.parse(text);
+    return typeof event.type === 'string' && typeof event.atMs === 'number' ? event : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A history is read without a schema, for speed. These are the fields that the judge reaches into. */
+const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
+  ['surveyed', ['processes', 'otherPorts', 'stages']],
+  ['signalled', ['pids']],
+  ['inspected', ['failed', 'cancelled', 'metrics']],
+]);
+
+function fits(event: HistoryEvent): boolean {
+  return (LISTS_AND_MAPPINGS.get(event.type) ?? []).every((field) => valueAt(event, [field]) instanceof Object);
+}

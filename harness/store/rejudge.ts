@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { judge } from '../experiment/evaluate.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { experimentFrom } from '../experiment/parse.js';
+import type { RunResult } from '../experiment/result.js';
+import { failIfProgramMissing } from '../experiment/strict.js';
+import { readWithIncludes } from '../files/includes.js';
+import { History } from '../history/history.js';
+import { readHistory } from './read-history.js';
+import { RUN_FILES } from './run-folder.js';
+import type { StoredRun } from './stored-run.js';
+
+export interface Rejudged {
+  readonly result: RunResult;
+  /** Absent for an experiment that was not run. */
+  readonly played?: { readonly experiment: Experiment; readonly history: History };
+}
+
+/** Judges a stored history again, against the expectations and the baseline that it had. */
+export async function rejudge(
+  { gates: storedGates, unreadable, ...stored }: StoredRun,
+  strict = false,
+): Promise<Rejudged> {
+  if (unreadable) return { result: stored };
+  const gates =
+    strict && storedGates.baseline
+      ? { ...storedGates, baseline: { ...storedGates.baseline, required: true, strict } }
+      : storedGates;
+  const historyFile = join(stored.dir, RUN_FILES.history);
+  if (!existsSync(historyFile)) {
+    if (stored.verdict === 'pass' && existsSync(stored.dir))
+      return withoutEvidence({ ...stored, gates }, `its ${RUN_FILES.history} is missing`);
+    return { result: strict ? failIfProgramMissing(stored) : stored };
+  }
+
+  const experiment = experimentFrom(readWithIncludes(join(stored.dir, RUN_FILES.experiment)), stored.name, stored.dir);
+  const history = new History(stored.world);
+  await readHistory(historyFile, (event) => history.add(event));
+
+  // A trial of `tune` that misses the goal is an answer, not a failure.
+  const judgement = judge(experiment, history, stored.suite?.command === 'tune' ? { expectations: false } : gates);
+  // What several attempts came to cannot be read from the last history alone.
+  const lacksBaseline = gates.baseline?.required && Boolean(judgement.baseline?.notices.length);
+  const restedOnAttempts =
+    stored.retried &&
+    !lacksBaseline &&
+    !judgement.partial &&
+    (judgement.doubt || judgement.disturbance.state === 'disturbed');
+  const { verdict, reason, doubt } = restedOnAttempts ? stored : judgement;
+  // Results of the first release have no code.
+  const codeOfAttempts = verdict === 'fail' ? 'regression' : (judgement.doubt ?? 'disturbed');
+  const reasonCode =
+    restedOnAttempts && verdict !== 'pass'
+      ? (stored.reasonCode ?? codeOfAttempts)
+      : verdict === 'pass'
+        ? undefined
+        : judgement.reasonCode;
+  // Lines are those of the file that the user wrote, not of the stored copy.
+  const missed = judgement.missed.map((miss) => ({
+    ...miss,
+    line: stored.missed.find(({ key }) => key === miss.key)?.line,
+  }));
+  return {
+    result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, durationMs: history.endMs },
+    played: { experiment, history },
+  };
+}
+
+/** The stored result of a run whose history cannot be judged again. A failure stays one, and a pass does not. */
+export function withoutEvidence({ gates: _, ...stored }: StoredRun, cause: string): Rejudged {
+  if (stored.verdict === 'fail' || stored.verdict === 'error')
+    return { result: { ...stored, notices: [...(stored.notices ?? []), cause] } };
+  return { result: { ...stored, verdict: 'inconclusive', reason: cause, reasonCode: 'unreadable-run' } };
+}

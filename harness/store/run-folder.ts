@@ -1,0 +1,88 @@
+import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { maskedSetting, withMaskedHeaders, withoutQuotedHeaders } from '../config/private-values.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { writeFileAtomically } from '../files/atomic-write.js';
+import type { HistoryEvent } from '../history/events.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { LineFile } from './line-file.js';
+
+export const RESULT_VERSION = 1;
+
+export const RUN_FILES = {
+  experiment: 'experiment.yaml',
+  history: 'history.ndjson',
+  log: 'worker.log',
+  result: 'result.json',
+  losses: 'losses.ndjson',
+} as const;
+
+/** Writes one run's folder under `results/runs/`. */
+export class RunFolder {
+  readonly dir: string;
+  readonly #history: LineFile;
+  readonly #log: LineFile;
+  readonly #failed: (error: Error) => void;
+
+  constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
+    this.dir = makeRunDir(resultsDir, experiment.name);
+    this.#failed = failed;
+    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(withMaskedHeaders(experiment.settings)));
+    this.#history = new LineFile(join(this.dir, RUN_FILES.history), failed);
+    this.#log = new LineFile(join(this.dir, RUN_FILES.log), failed);
+  }
+
+  record(event: HistoryEvent): void {
+    this.#history.write(JSON.stringify(event));
+    if (event.type === 'logged') this.#log.write(event.line);
+    if (event.type === 'log-skipped') this.#log.write(`[exitdrill left out ${event.lines} lines here]`);
+  }
+
+  closeHistory(): void {
+    this.#history.close();
+    this.#log.close();
+  }
+
+  writeLosses(records: Iterable<object>): void {
+    const file = new LineFile(join(this.dir, RUN_FILES.losses), this.#failed);
+    for (const record of records) file.write(JSON.stringify(record));
+    file.close();
+  }
+}
+
+/** The fields of a result that can quote a header. */
+interface Quoting {
+  readonly reason?: string;
+  readonly missed: readonly { readonly message: string }[];
+  readonly values?: Readonly<Record<string, string>>;
+}
+
+export function writeResult<Result extends Quoting>(dir: string, result: Result): void {
+  const { reason, missed, values } = result;
+  const stored = {
+    version: RESULT_VERSION,
+    ...result,
+    reason: reason && withoutQuotedHeaders(reason),
+    missed: missed.map((miss) => ({ ...miss, message: withoutQuotedHeaders(miss.message) })),
+    values: values && Object.fromEntries(Object.entries(values).map(([key, text]) => [key, maskedSetting(key, text)])),
+  };
+  writeFileAtomically(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
+}
+
+/** When the run began, then its experiment's name. */
+export const RUN_DIR_NAME = /^(\d{8}T\d{9}Z)-(.+)-\w{6}$/s;
+
+/** The name sorts by time; its random end keeps runs that start together apart. */
+export function makeRunDir(resultsDir: string, name: string): string {
+  const stamp = new Date().toISOString().replace(/[-:.]/g, '');
+  try {
+    // Of a read-only disk, a recursive mkdir says only ENOENT.
+    if (existsSync(resultsDir) && !existsSync(join(resultsDir, 'runs'))) accessSync(resultsDir, constants.W_OK);
+    mkdirSync(join(resultsDir, 'runs'), { recursive: true });
+    return mkdtempSync(join(resultsDir, 'runs', `${stamp}-${name}-`));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new BadInputError(`Runs cannot be stored in ${resultsDir} (${code}). Name a writable folder with --results.`);
+  }
+}

@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import { LIMITS } from '../config/limits.js';
+import { addIssue, command, fromEnv, keysGiven, section, variableName } from '../config/objects.js';
+import {
+  duration,
+  flag,
+  integer,
+  nonEmptyText,
+  oneOf,
+  positiveDuration,
+  size,
+  sizeLimit,
+  text,
+  urlPath,
+} from '../config/scalars.js';
+
+export const fixture = section({
+  work: duration.prefault('0').describe('How long each request takes.'),
+  stagger: duration.prefault('0').describe('Added to the work once for each request accepted earlier.'),
+  crashAfter: integer(1).optional().describe('Exit with code 9 once this many answers are out.'),
+  hangAfter: integer(1).optional().describe('Stay alive but do nothing more once this many answers are out.'),
+  neverStarts: flag.prefault(false).describe('Exit with code 9 before listening.'),
+  memoryPerRequest: size.prefault('0').describe('Allocated and kept for each request.'),
+  softLimit: sizeLimit.optional().describe('Over this, evict the oldest half of what is kept.'),
+  shutdown: oneOf(['graceful', 'reject', 'abrupt', 'ignore']).prefault('graceful').describe('What a stop signal does.'),
+}).superRefine(({ softLimit, memoryPerRequest }, context) => {
+  if (softLimit !== undefined && memoryPerRequest === '0B') {
+    addIssue(context, 'limits nothing, because the fixture keeps no memory. Add memoryPerRequest: 2MiB.', 'softLimit');
+  }
+});
+
+export const ready = section({
+  http: urlPath.optional().describe('A path that must answer with a status from 200 to 399.'),
+  log: nonEmptyText.optional().describe('Text that must appear in the output.'),
+  timeout: positiveDuration.prefault('30s').describe('How long load waits for the worker.'),
+});
+
+export const env = z.record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]));
+
+/** The port that a variable's value names, if it names one. */
+export function portIn(value: unknown): number | undefined {
+  return typeof value === 'string' && /^[1-9]\d*$/.test(value) && Number(value) <= 65_535 ? Number(value) : undefined;
+}
+
+export const processKeys = {
+  cwd: nonEmptyText.optional().describe("The working folder, from the experiment's folder."),
+  env: env.optional().describe('Added to the inherited environment.'),
+  replicas: integer(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
+  requires: z
+    .record(nonEmptyText as z.ZodType<string, string>, nonEmptyText)
+    .optional()
+    .describe('Programs that it needs, each with its package. Without one, it is skipped.'),
+  port: integer(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),
+};
+
+export const worker = section({
+  fixture: fixture.optional().describe('The built-in worker.'),
+  command: command.optional(),
+  ...processKeys,
+  effects: flag
+    .prefault(false)
+    .describe('Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS.'),
+  ready: ready.prefault({}).describe('What must hold, beside the port accepting a connection, before load starts.'),
+}).superRefine((value, context) => {
+  const given = keysGiven(value, ['fixture', 'command']);
+  if (given.length === 0) addIssue(context, 'names nothing to run. Add command: [node, server.js], or fixture: {}.');
+  if (given.length === 2) addIssue(context, 'cannot stand beside fixture. Keep one of the two.', 'command');
+  if (value.env?.PORT === undefined || value.env.PORT === '{port}') return;
+  const port = portIn(value.env.PORT);
+  if (port === undefined)
+    addIssue(
+      context,
+      'is where the load goes, and is not a port. Write a number from 1 to 65535, or remove it.',
+      'env',
+      'PORT',
+    );
+  else if ((value.port ?? port) !== port)
+    addIssue(context, 'differs from worker.port. Keep one of the two.', 'env', 'PORT');
+  else if (value.replicas > 1)
+    addIssue(context, 'is one port, and each replica needs its own. Remove it: exitdrill sets PORT.', 'env', 'PORT');
+});
+
+export type WorkerSettings = z.output<typeof worker>;

@@ -1,0 +1,78 @@
+import { scaleLinear } from 'd3-scale';
+import { OUTCOMES_OF } from '../../experiment/names.js';
+import { OUTCOMES } from '../../history/request-table.js';
+import { LOOK_OF, UNIT_OF } from '../../report/outcomes.js';
+import { markup } from '../markup.js';
+import type { Lane } from './frame.js';
+import { outcomeSymbol } from './symbols.js';
+import { valueAxis } from './value-axis.js';
+
+const TALLEST_PX = 240;
+const ROOMIEST_ROW_PX = 16;
+const BINS_PX = 96;
+
+/** Each request as a line from its planned send to its outcome, in the order of sending. */
+export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, interactive }) => {
+  if (timeline.requests.length === 0 || timeline.calendar) return undefined;
+  const binned = timeline.bins.length > 0;
+  // The height follows the whole run, so that the page stays still while zooming.
+  const height = Math.min(binned ? TALLEST_PX / 2 : TALLEST_PX, timeline.requests.length * ROOMIEST_ROW_PX);
+  const shown = timeline.requests.filter(({ plannedMs, endedMs }) => isInView(plannedMs, endedMs));
+  const rowPx = Math.min(ROOMIEST_ROW_PX, height / shown.length);
+  const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
+
+  let lastPlace = '';
+  const lines = shown.map(({ id, plannedMs, endedMs, outcome, startsMs = [] }, row) => {
+    const y = (row + 0.5) * rowPx;
+    // Where rows are thinner than a pixel, one that would only cover the last is left out.
+    const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
+    if (place === lastPlace) return false;
+    lastPlace = place;
+    const band =
+      interactive &&
+      rowPx >= 1 &&
+      markup`<rect class="band" x="${left}" y="${row * rowPx}" width="${right - left}" height="${rowPx}"/>`;
+    return markup`<g class="request ${LOOK_OF[outcome]}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
+      isInView(endedMs) && outcomeSymbol(LOOK_OF[outcome], x(endedMs), y, radius)
+    }</g>`;
+  });
+  const troubles = [
+    ...new Set(timeline.requests.map(({ outcome }) => locale.metrics[outcome].toLocaleLowerCase(locale.tag))),
+  ];
+  const title = locale.words[UNIT_OF[timeline.kind].noun];
+  return {
+    title: binned ? `${title}: ${troubles.join(', ')}` : title,
+    height,
+    body: markup`${lines}`,
+  };
+};
+
+/** For a long run: how many requests a second ended in each way. Failures lie at the bottom, where they can be seen. */
+export const binLane: Lane = (frame) => {
+  const { timeline, x, isInView } = frame;
+  const [first] = timeline.bins;
+  if (!first || timeline.backlog || timeline.calendar) return undefined;
+  const perSecond = 1000 / (first.toMs - first.fromMs);
+  const most = Math.max(...timeline.bins.map((bin) => bin.answered + bin.rejected + bin.dropped));
+  const y = scaleLinear([0, most * perSecond], [BINS_PX, 0]).nice(2);
+
+  const bars = timeline.bins
+    .filter(({ fromMs, toMs }) => isInView(fromMs, toMs))
+    .map((bin) => {
+      let base = BINS_PX;
+      const parts = OUTCOMES.toReversed().map((outcome) => {
+        const height = bin[outcome] && Math.max(1.5, BINS_PX - y(bin[outcome] * perSecond));
+        base -= height;
+        return (
+          height > 0 &&
+          markup`<rect class="bin ${outcome}" x="${x(bin.fromMs)}" y="${base}" width="${x(bin.toMs) - x(bin.fromMs)}" height="${height}"/>`
+        );
+      });
+      const tip = OUTCOMES.map(
+        (look) =>
+          `${bin[look]} ${OUTCOMES_OF[timeline.kind].filter((outcome) => LOOK_OF[outcome] === look).join(' or ')}`,
+      ).join(', ');
+      return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
+    });
+  return { title: 'Outcomes a second', height: BINS_PX, body: markup`${valueAxis(y, frame)}${bars}` };
+};

@@ -1,0 +1,90 @@
+/** A run laid out in time, for whatever draws it. */
+import type { FaultName } from '../faults/registry.js';
+import { describeExit, frozenSpans, restartDelayMs, type Span, stopSignal } from '../history/generation.js';
+import type { GenerationRecord, History } from '../history/history.js';
+
+export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
+
+export interface StateSpan extends Span {
+  readonly state: WorkerState;
+  readonly generation: number;
+  readonly replica: number;
+}
+
+export interface Mark {
+  readonly atMs: number;
+  readonly generation: number;
+  readonly replica: number;
+  readonly kind: 'signal' | 'fault' | 'clean-exit' | 'death';
+  readonly label: string;
+}
+
+/** Where spans overlap, the later one is on top. */
+export function stateSpans(history: History): StateSpan[] {
+  const outages = history.all('outage').flatMap(({ atMs, forMs }): StateSpan[] => {
+    const generation = history.generationAt(atMs)?.number;
+    return generation
+      ? [{ state: 'outage', generation, replica: 1, fromMs: atMs, toMs: Math.min(atMs + forMs, history.endMs) }]
+      : [];
+  });
+  return [...generationSpans(history), ...outages];
+}
+
+function generationSpans({ generations, endMs }: History): StateSpan[] {
+  return generations.flatMap((generation) => {
+    const exitMs = generation.exit?.atMs ?? endMs;
+    const stopMs = stopSignal(generation)?.atMs ?? exitMs;
+    const upMs = Math.min(generation.upMs ?? Infinity, stopMs);
+    const spans: [WorkerState, number, number][] = [
+      ['orphaned', exitMs, generation.exit?.survivors ? (generation.goneMs ?? endMs) : exitMs],
+      ['starting', generation.spawnedMs, upMs],
+      ['ready', upMs, stopMs],
+      ['draining', stopMs, exitMs],
+      ...frozenSpans(generation).map(({ fromMs, toMs }): [WorkerState, number, number] => ['frozen', fromMs, toMs]),
+      ['waiting', exitMs, exitMs + restartDelayMs(generation)],
+    ];
+    return spans
+      .map(([state, fromMs, toMs]) => ({
+        state,
+        generation: generation.number,
+        replica: generation.replica,
+        fromMs,
+        toMs: Math.min(toMs, endMs),
+      }))
+      .filter(({ fromMs, toMs }) => toMs > fromMs);
+  });
+}
+
+const SHOWN_AS_SIGNALS: readonly FaultName[] = ['stop', 'replace', 'kill', 'signal', 'freeze'];
+
+/** In order of time. */
+export function marks(history: History): Mark[] {
+  const commands = history.all('fault-fired').filter((fault) => !SHOWN_AS_SIGNALS.includes(fault.do));
+  const faults = commands.map(
+    ({ atMs, do: label }): Mark => ({
+      atMs,
+      generation: history.generationAt(atMs)?.number ?? 0,
+      replica: 1,
+      kind: 'fault',
+      label,
+    }),
+  );
+  return [...faults, ...generationMarks(history)].sort((a, b) => a.atMs - b.atMs);
+}
+
+function generationMarks({ generations }: History): Mark[] {
+  return generations.flatMap(({ number: generation, replica, signals, exit }: GenerationRecord): Mark[] => [
+    ...signals.map(({ atMs, signal }): Mark => ({ atMs, generation, replica, kind: 'signal', label: signal })),
+    ...(exit
+      ? [
+          {
+            atMs: exit.atMs,
+            generation,
+            replica,
+            kind: exit.code === 0 ? 'clean-exit' : 'death',
+            label: describeExit(exit),
+          } as const,
+        ]
+      : []),
+  ]);
+}

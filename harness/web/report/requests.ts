@@ -1,0 +1,78 @@
+/** The requests behind a total, and the detail of one. */
+import { OUTCOMES_OF } from '../../experiment/names.js';
+import { capitalised, formatDuration, pluralise } from '../../primitives/format.js';
+import { type Filter, figure, outcomeIcon } from '../../report/html/badges.js';
+import { UNIT_OF, wordFor } from '../../report/outcomes.js';
+import { type Markup, markup } from '../../timeline/markup.js';
+import type { DrawnItem, Timeline } from '../../timeline/timeline.js';
+
+const LONGEST_IN_MS = 600_000;
+
+function instant(atMs: number): string {
+  return atMs > LONGEST_IN_MS
+    ? formatDuration(atMs)
+    : `${atMs.toLocaleString('en', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} ms`;
+}
+
+/** A time within the run: in a calendar, a date. */
+export function moment(atMs: number, { calendar }: Timeline): string {
+  return calendar
+    ? `${new Date(calendar.originMs + atMs).toISOString().slice(0, 16).replace('T', ' ')} UTC`
+    : instant(atMs);
+}
+
+export function matches(request: DrawnItem, filter: Filter): boolean {
+  // A group of losses that names no stage stands for those that have none.
+  const keys = filter.why === undefined ? (['outcome'] as const) : (['outcome', 'how', 'stage', 'why'] as const);
+  return filter.outcome === undefined || keys.every((key) => request[key] === filter[key]);
+}
+
+export function describeRequest(
+  { id, name, outcome, how, plannedMs, endedMs, generation, replica, stage, why }: DrawnItem,
+  timeline: Timeline,
+): string {
+  return [
+    `${capitalised(UNIT_OF[timeline.kind].noun)} ${name ?? id}: ${wordFor(outcome)} (${how}) after ${instant(endedMs - plannedMs)}${why ? ` ${why}` : ''}`,
+    `planned at ${moment(plannedMs, timeline)}`,
+    replica && `replica ${replica}`,
+    generation && `generation ${generation}`,
+    stage && `${stage} at the signal`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function requestTable(timeline: Timeline, filter: Filter): Markup {
+  const { kind, requests, bins, omitted } = timeline;
+  const [{ noun }, [best]] = [UNIT_OF[kind], OUTCOMES_OF[kind]];
+  const listed = requests.filter((request) => matches(request, filter));
+  const binned = (filter.outcome ?? best) === best ? bins.filter(({ answered }) => answered > 0) : [];
+  const rows = listed.map(
+    ({ id, name, outcome, how, plannedMs, endedMs, generation, stage, why }) =>
+      markup`<tr data-request="${id}"><td><button>${name ?? id}</button></td><td>${outcomeIcon(outcome)}${wordFor(outcome)} (${how})</td><td>${moment(plannedMs, timeline)}</td><td>${instant(endedMs - plannedMs)}</td><td>${generation}</td><td>${stage}</td><td>${why}</td></tr>`,
+  );
+  const binRows = binned.map(
+    ({ fromMs, toMs, answered, p50Ms, p99Ms }) =>
+      markup`<tr><td>${moment(fromMs, timeline)}</td><td>${moment(toMs, timeline)}</td><td>${figure(answered)}</td><td>${instant(p50Ms ?? 0)}</td><td>${instant(p99Ms ?? 0)}</td></tr>`,
+  );
+  const table = (heads: readonly string[], body: readonly Markup[]): Markup | false =>
+    body.length > 0 &&
+    markup`<table><thead><tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr></thead><tbody>${body}</tbody></table>`;
+  const caption = [
+    (listed.length > 0 || binned.length === 0) &&
+      pluralise(listed.length, `${wordFor(filter.outcome ?? '')} ${noun}`.trim()),
+    binned.length > 0 && `${wordFor(best)} ${noun}s in ${pluralise(binned.length, 'bin')}`,
+    omitted.failures > 0 && filter.outcome !== best && 'later failures are in losses.ndjson',
+  ];
+  return markup`<header><b>${caption.filter(Boolean).join('; ')}</b><button data-action="close">Close</button></header><div class="scroll" tabindex="0">${table(
+    [
+      capitalised(noun),
+      'Outcome',
+      'Planned',
+      'Took',
+      ...(noun === 'request' ? ['Generation', 'Stage'] : ['', '']),
+      'Why',
+    ],
+    rows,
+  )}${table(['From', 'To', capitalised(wordFor(best)), 'p50', 'p99'], binRows)}</div>`;
+}

@@ -1,0 +1,96 @@
+import type { Filter } from '../../report/html/badges.js';
+import type { RunData } from '../../report/html/run-view.js';
+import { timelineSvg } from '../../timeline/svg/inline-svg.js';
+import type { DrawnItem } from '../../timeline/timeline.js';
+import { part } from './dom.js';
+import { describeRequest, matches, moment, requestTable } from './requests.js';
+import { Zoom } from './zoom.js';
+
+/** One run's timeline and list of requests: what is in view, filtered and chosen. */
+export class TimelineView {
+  readonly card: HTMLDetailsElement;
+  readonly canvas: HTMLElement;
+  readonly data: RunData;
+  zoom: Zoom;
+
+  readonly #requests: ReadonlyMap<number, DrawnItem>;
+  readonly #caption: HTMLElement;
+  readonly #hint: string;
+  #filter: Filter = {};
+  #chosen: DrawnItem | undefined;
+  /** The view that is on the screen. Several events ask for the same one as the page opens. */
+  #drawn = '';
+
+  constructor(card: HTMLDetailsElement) {
+    this.card = card;
+    this.canvas = part(card, '.canvas');
+    this.data = JSON.parse(part(card, 'script').textContent ?? '');
+    this.#requests = new Map(this.data.timeline.requests.map((request) => [request.id, request]));
+    this.#caption = part(card, 'output');
+    this.#hint = this.#caption.textContent ?? '';
+    this.zoom = new Zoom(this.data.timeline.endMs);
+    this.follow(this.zoom);
+    card.addEventListener('toggle', this.#draw);
+    new ResizeObserver(() => requestAnimationFrame(this.#draw)).observe(this.canvas);
+  }
+
+  follow(zoom = new Zoom(this.data.timeline.endMs)): void {
+    this.zoom.removeEventListener('change', this.#draw);
+    this.zoom = zoom;
+    zoom.addEventListener('change', this.#draw);
+    this.#draw();
+  }
+
+  /** Lists the requests behind a total, and fades the others. With no filter, it puts the list away. */
+  list(filter: Filter | undefined): void {
+    const box = part(this.card, '.requests');
+    this.#filter = filter ?? {};
+    box.hidden = !filter;
+    box.innerHTML = filter ? requestTable(this.data.timeline, filter).text : '';
+    this.#paint();
+  }
+
+  choose(id: number | undefined): void {
+    this.#chosen = this.#requests.get(id ?? Number.NaN);
+    if (this.#chosen) this.zoom.reveal({ fromMs: this.#chosen.plannedMs, toMs: this.#chosen.endedMs });
+    this.#paint();
+    this.send(undefined);
+  }
+
+  /** To the next or the previous request that the filter lets through. */
+  step(by: 1 | -1): void {
+    const listed = this.data.timeline.requests.filter((request) => matches(request, this.#filter));
+    const at = this.#chosen ? listed.indexOf(this.#chosen) : -1;
+    const firstInView = listed.find(({ endedMs }) => endedMs >= this.zoom.view.fromMs);
+    this.choose((at < 0 ? firstInView : (listed[at + by] ?? this.#chosen))?.id);
+  }
+
+  /** Says what the pointer is on, or else which request is chosen. */
+  send(pointedAt: DOMStringMap | undefined): void {
+    const { request, tip, from, to } = pointedAt ?? {};
+    const subject = tip ? undefined : (this.#requests.get(Number(request)) ?? this.#chosen);
+    const when = [from, to].flatMap((atMs) => (atMs ? moment(Number(atMs), this.data.timeline) : [])).join(' to ');
+    this.#caption.textContent = subject
+      ? describeRequest(subject, this.data.timeline)
+      : tip
+        ? `${tip} · ${when}`
+        : this.#hint;
+    this.#caption.classList.toggle('telling', Boolean(subject || tip));
+  }
+
+  readonly #draw = (): void => {
+    const view = { ...this.zoom.view, widthPx: this.card.open ? this.canvas.clientWidth : 0 };
+    if (view.widthPx === 0 || JSON.stringify(view) === this.#drawn) return;
+    this.#drawn = JSON.stringify(view);
+    this.canvas.innerHTML = timelineSvg(this.data.timeline, view).text;
+    this.#paint();
+  };
+
+  #paint(): void {
+    for (const element of this.card.querySelectorAll<SVGElement | HTMLElement>('[data-request]')) {
+      const request = this.#requests.get(Number(element.dataset.request));
+      element.classList.toggle('faded', !request || !matches(request, this.#filter));
+      element.classList.toggle('chosen', request === this.#chosen);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import type { Span } from '../../history/generation.js';
+
+const NARROWEST_MS = 1;
+
+/** The stretch of time that is in view. Timelines that lie side by side share one. */
+export class Zoom extends EventTarget {
+  view: Span;
+  readonly #endMs: number;
+
+  constructor(endMs: number) {
+    super();
+    this.#endMs = endMs;
+    this.view = { fromMs: 0, toMs: endMs };
+  }
+
+  show(fromMs: number, toMs: number): void {
+    const lengthMs = Math.min(this.#endMs, Math.max(NARROWEST_MS, toMs - fromMs));
+    const startMs = Math.max(0, Math.min(fromMs, this.#endMs - lengthMs));
+    this.view = { fromMs: startMs, toMs: startMs + lengthMs };
+    this.dispatchEvent(new Event('change'));
+  }
+
+  reset(): void {
+    this.show(0, this.#endMs);
+  }
+
+  /** `aroundMs` stays where it is on the screen. */
+  scale(factor: number, aroundMs = (this.view.fromMs + this.view.toMs) / 2): void {
+    const { fromMs, toMs } = this.view;
+    this.show(aroundMs - (aroundMs - fromMs) * factor, aroundMs + (toMs - aroundMs) * factor);
+  }
+
+  pan(share: number): void {
+    const { fromMs, toMs } = this.view;
+    this.show(fromMs + (toMs - fromMs) * share, toMs + (toMs - fromMs) * share);
+  }
+
+  /** Moves only if no part of the span can be seen. */
+  reveal({ fromMs, toMs }: Span): void {
+    const halfMs = (this.view.toMs - this.view.fromMs) / 2;
+    if (toMs < this.view.fromMs || fromMs > this.view.toMs) this.show(toMs - halfMs, toMs + halfMs);
+  }
+}
