@@ -42,8 +42,6 @@ bench: build ## The benchmarks, or just the one in NAME. docs/speed.md lists the
 
 generated: build ## Rewrite the files that are made from the source
 	@node dist/scripts/generate.js
-	@$(MAKE) --no-print-directory build
-	@node dist/scripts/generate.js
 
 test: build ## Those that judge real time run alone, after the rest
 	$(BIN)/tap --jobs=3 $(filter-out %.calm.test.ts %.long.test.ts,$(TESTS))
@@ -54,6 +52,7 @@ test-long: build ## The slow ones, which docs/architecture.md lists
 
 lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .
+	$(BIN)/depcruise harness
 	$(BIN)/tsc --noEmit
 	$(BIN)/tsc --project harness/web
 	$(BIN)/tsc --project $(JOB_SERVICE) --noEmit

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'd3-array';
 import { judge } from '../harness/experiment/evaluate.js';
-import { execute } from '../harness/experiment/execute.js';
-import { readExperimentFile } from '../harness/experiment/parse.js';
+import { readExperimentFile } from '../harness/files/read-experiment.js';
 import { withoutDefaults } from '../harness/judge/without-defaults.js';
 import { table } from '../harness/report/terminal/table.js';
+import { execute } from '../harness/run/worlds.js';
 import { type Benchmark, medianMs } from './benchmark.js';
 
 const TARGET_FOR_TENFOLD = 12;

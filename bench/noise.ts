@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunResult, Verdict } from '../harness/experiment/result.js';
+import type { RunResult } from '../harness/experiment/result.js';
+import type { Verdict } from '../harness/judge/overall.js';
 import { tally } from '../harness/primitives/statistics.js';
 import { table } from '../harness/report/terminal/table.js';
 import { type Benchmark, exitdrill, LESSON_EXPERIMENTS } from './benchmark.js';

@@ -2,9 +2,9 @@
 
 import { readOverride } from './config/overrides.js';
 import type { Experiment as Loaded } from './experiment/experiment.js';
-import { readExperimentFile } from './experiment/parse.js';
 import type { RunResult } from './experiment/result.js';
 import { findExperimentFile } from './files/catalog.js';
+import { readExperimentFile } from './files/read-experiment.js';
 import type { WorldName } from './history/events.js';
 import { run } from './run/run.js';
 import { labelOverrides, suiteInfo } from './run/suite-info.js';
@@ -12,9 +12,9 @@ import { checkRunnable } from './run/worlds.js';
 import { allGates } from './store/baselines.js';
 import { checkResultsFolder } from './store/results-folder.js';
 
-export type { RunResult, Verdict } from './experiment/result.js';
-export type { Finding } from './judge/rule.js';
-export type { Metrics } from './kinds/http/metrics.js';
+export type { KnownFinding as Finding, KnownMetrics as Metrics } from './experiment/names.js';
+export type { RunResult } from './experiment/result.js';
+export type { Verdict } from './judge/overall.js';
 export { BadInputError } from './primitives/bad-input.js';
 
 /** A checked experiment, to pass to `runExperiment`. */

@@ -1,19 +1,12 @@
 import { experimentJsonSchema } from '../harness/experiment/json-schema.js';
-import { FINDING_CODES, RULES } from '../harness/judge/diagnose.js';
+import { FINDING_CODES, RULES } from '../harness/experiment/names.js';
 
 /** By their paths in the repository. */
 export function generatedFiles(): Record<string, string> {
   return {
     'experiment.schema.json': `${JSON.stringify(experimentJsonSchema(), null, 2)}\n`,
-    'harness/experiment/finding-codes.ts': findingCodes(),
     'docs/findings.md': findingsPage(),
   };
-}
-
-/** So that reading an experiment need not load the judge. The JSON Schema is made from this, so it takes a second build. */
-function findingCodes(): string {
-  const lines = FINDING_CODES.map((code) => `  '${code}',\n`).join('');
-  return `// Made by \`make generated\` from the rules.\nexport const FINDING_CODES = [\n${lines}] as const;\n`;
 }
 
 function findingsPage(): string {

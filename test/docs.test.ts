@@ -5,8 +5,8 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import t from 'tap';
 import { parse } from 'yaml';
 import { buildProgram } from '#harness/cli/program';
-import { METRICS_OF } from '#harness/experiment/names';
 import { SHIPPED_DIR, yamlFilesUnder } from '#harness/files/catalog';
+import { KINDS } from '#harness/kinds/index';
 import { generatedFiles } from '#scripts/generated-files';
 import { ROOT } from './support/cli.js';
 import { pages, read, samples } from './support/docs.js';
@@ -56,10 +56,12 @@ t.test('the reference names every key, metric, command and option', async (t) =>
   // The models share these with the other kinds, and docs/models.md links to their reference.
   const { restart } = schema.allOf[0].then.properties.supervisor.properties;
   const shared = ['version', 'description', 'include', 'findings', 'present', 'absent', 'min', ...keysOf(restart)];
-  for (const [index, [kind, metrics]] of Object.entries(METRICS_OF).entries()) {
+  for (const [index, [kind, { metrics }]] of Object.entries(KINDS).entries()) {
     t.same(
       missing(
-        [...keysOf(schema.allOf[index]), ...metrics].filter((word) => kind === 'http' || !shared.includes(word)),
+        [...keysOf(schema.allOf[index]), ...Object.keys(metrics)].filter(
+          (word) => kind === 'http' || !shared.includes(word),
+        ),
         ...pagesOf[kind].map((page) => `docs/${page}.md`),
       ),
       [],

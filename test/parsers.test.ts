@@ -7,7 +7,7 @@ import t from 'tap';
 import { applyOverrides, readOverride } from '#harness/config/overrides';
 import { readYaml } from '#harness/config/yaml-source';
 import { judge } from '#harness/experiment/evaluate';
-import { readExperimentFile } from '#harness/experiment/parse';
+import { readExperimentFile } from '#harness/files/read-experiment';
 import { VERBS } from '#harness/history/events';
 import { History } from '#harness/history/history';
 import { BadInputError } from '#harness/primitives/bad-input';

@@ -1,5 +1,6 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
-import type { FindingCode } from '../judge/diagnose.js';
+
+import type { FindingCode } from '../experiment/names.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
 import type { Run, RunRequest } from '../run/attempt.js';

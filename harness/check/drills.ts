@@ -1,4 +1,4 @@
-import type { FindingCode } from '../judge/diagnose.js';
+import type { FindingCode } from '../experiment/names.js';
 import { amountOf, DURATION } from '../primitives/units.js';
 import { afterWarmUp, BURST, busyBurst, faultMidBurst, formatMs, holdDuration, rateFor } from './drill-parts.js';
 import type { ServerTimings } from './server-timings.js';

@@ -1,9 +1,10 @@
 /** What the drills come to, taken together. */
 
+import type { FindingCode, KnownFinding } from '../experiment/names.js';
 import { notRun } from '../experiment/not-run.js';
-import { type Judgement, type Verdict, worstVerdict } from '../experiment/result.js';
-import type { FindingCode } from '../judge/diagnose.js';
+import type { Judgement } from '../experiment/result.js';
 import { bySeverity } from '../judge/diagnose.js';
+import { type Verdict, worstVerdict } from '../judge/overall.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import type { Finding } from '../judge/rule.js';
 import { requestsAtSignals } from '../kinds/http/request-work.js';
@@ -14,7 +15,7 @@ import { inOptions } from './target.js';
 /** These are about a restart policy, and the drills' policy is ours, not the user's. */
 const NOT_SERVER_FINDINGS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
 
-export const isServerFinding = ({ code }: Finding): boolean => !NOT_SERVER_FINDINGS.includes(code);
+export const isServerFinding = ({ code }: KnownFinding): boolean => !NOT_SERVER_FINDINGS.includes(code);
 
 const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
   stream: 'Check that --stream names a response that stays open',
@@ -80,7 +81,9 @@ function gapsOf(step: DrillResult): string[] {
     return ["a response too large for the kernel's buffers (--path to one of 16 MiB or more)"];
   }
   const held =
-    experiment.name === 'plain' && 'load' in experiment && experiment.load[0]?.request.holdBackMs !== undefined;
+    experiment.name === 'plain' &&
+    experiment.kind === 'http' &&
+    experiment.plan.load[0]?.request.holdBackMs !== undefined;
   return held
     ? ['a handler that is at work during the signal: requests were held half sent instead (--path to a slower route)']
     : [];

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import type { Experiment } from '../experiment/experiment.js';
 import { experimentFrom } from '../experiment/parse.js';
 import { applyPlatform } from '../files/apply-platform.js';
-import { HTTP_RULES } from '../judge/diagnose.js';
+import { KINDS } from '../kinds/index.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { type KeyPath, valueAt } from '../primitives/key-path.js';
 
@@ -53,7 +53,9 @@ export interface DrillSettings {
 const REQUEST_TIMEOUT = '15s';
 /** A redirect is an answer too, and many a `/` gives one. */
 const OK_STATUS = { min: 200, max: 399 };
-const ERROR_CODES = Object.entries(HTTP_RULES).flatMap(([code, { severity }]) => (severity === 'error' ? code : []));
+const ERROR_CODES = Object.entries(KINDS.http.rules).flatMap(([code, { severity }]) =>
+  severity === 'error' ? code : [],
+);
 
 export function buildDrill(
   name: string,

@@ -1,7 +1,7 @@
 import { type Override, readOverride } from '../config/overrides.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { readExperimentFile } from '../experiment/parse.js';
 import { findExperimentFiles } from '../files/catalog.js';
+import { readExperimentFile } from '../files/read-experiment.js';
 import { mapCollectingErrors } from '../primitives/bad-input.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';

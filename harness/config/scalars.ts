@@ -3,7 +3,7 @@
  * stays `1.10` and `"6"` equals `6`. Each reader here gives the text its type and its one spelling.
  */
 import * as z from 'zod';
-import { SIGNALS } from '../experiment/names.js';
+import { SIGNALS } from '../primitives/signals.js';
 import { suggest } from '../primitives/suggest.js';
 import { amountOf, type Dimension, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '../primitives/units.js';
 import { LIMITS } from './limits.js';

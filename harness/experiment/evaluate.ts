@@ -2,8 +2,8 @@ import type { History } from '../history/history.js';
 import type { Assessment } from '../judge/assessment.js';
 import type { Baseline, Runner } from '../judge/baseline/baseline.js';
 import { compare } from '../judge/baseline/compare.js';
+import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
 import { failedExpectations } from '../judge/expectations.js';
-import { assess } from '../judge/kinds.js';
 import { decideVerdict } from '../judge/verdict.js';
 import type { Experiment } from './experiment.js';
 import { isModel } from './names.js';
@@ -21,6 +21,12 @@ export interface Gates {
     /** An ungated metric is then a notice too. */
     readonly strict?: boolean;
   };
+}
+
+export function assess(experiment: Experiment, history: History): Assessment {
+  const assessment = experiment.definition.assess(experiment.plan, history);
+  const notices = [...(assessment.notices ?? []), ...expectationsThatCannotFail(experiment)];
+  return { ...assessment, notices: notices.length > 0 ? notices : undefined };
 }
 
 /** A pure function of the history, the experiment and its baseline. */
@@ -47,7 +53,14 @@ export function judge(
     kind: experiment.kind,
     model: isModel(experiment.kind) || undefined,
     world,
-    ...decideVerdict({ history, assessment, missed, baseline, requireBaseline: gates.baseline?.required ?? false }),
+    ...decideVerdict({
+      history,
+      assessment,
+      missed,
+      baseline,
+      requireBaseline: gates.baseline?.required ?? false,
+      rules: experiment.definition.rules,
+    }),
     ending,
     partial: !complete && ending !== 'never-ready',
     summary,
@@ -56,8 +69,8 @@ export function judge(
     losses,
     sites,
     replicas,
-    findings,
-    missed,
+    findings: findings as Judgement['findings'],
+    missed: missed as Judgement['missed'],
     notices: assessment.notices,
     baseline,
     disturbance,

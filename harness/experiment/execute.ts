@@ -1,4 +1,3 @@
-import { inspect } from 'node:util';
 import { RUN_LIMITS } from '../config/limits.js';
 import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../history/events.js';
 import { History } from '../history/history.js';
@@ -6,7 +5,7 @@ import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
 import { pluralise } from '../primitives/format.js';
-import { type OpenRun, openRun, worldFor } from '../run/worlds.js';
+import type { OpenWorld } from '../world/world.js';
 import type { Experiment } from './experiment.js';
 
 export interface ExecuteOptions {
@@ -20,7 +19,11 @@ export interface ExecuteOptions {
 }
 
 /** Plays an experiment once, and leaves nothing running. It stores nothing. A throw during the run ends it as an error. */
-export async function execute(experiment: Experiment, options: ExecuteOptions): Promise<History> {
+export async function executeIn(
+  experiment: Experiment,
+  openWorld: (journal: Journal) => Promise<OpenWorld>,
+  options: ExecuteOptions,
+): Promise<History> {
   const { signal, failure, onEvent } = options;
   const history = new History();
   const journal = new Journal(
@@ -40,24 +43,23 @@ export async function execute(experiment: Experiment, options: ExecuteOptions): 
       settle();
     },
   );
-  let stage: OpenRun | undefined;
+  let world: OpenWorld | undefined;
   let settle = (): void => {};
   const ended = new Promise<void>((resolve) => {
     settle = resolve;
   });
   journal.on('ended', () => settle());
-  const end = (ending: Ending): void =>
-    journal.record({ type: 'ended', atMs: stage?.world.clock.nowMs() ?? 0, ...ending });
+  const end = (ending: Ending): void => journal.record({ type: 'ended', atMs: world?.clock.nowMs() ?? 0, ...ending });
   const interrupt = (): void => end({ reason: 'interrupted' });
   const fail = (): void => end({ reason: 'harness-error', detail: String(failure?.reason) });
 
   try {
     signal?.addEventListener('abort', interrupt);
     failure?.addEventListener('abort', fail);
-    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: worldFor(options.world, experiment) });
+    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: options.world });
     if (signal?.aborted) interrupt();
-    stage = await openRun(options.world, experiment, journal);
-    if (!journal.ended) journal.guarded(stage.begin)();
+    world = await openWorld(journal);
+    if (!journal.ended) journal.guarded(experiment.definition.start)(world, experiment.plan, experiment);
     await ended;
   } catch (error) {
     if (!(error instanceof BadInputError)) throw error;
@@ -65,7 +67,7 @@ export async function execute(experiment: Experiment, options: ExecuteOptions): 
   } finally {
     signal?.removeEventListener('abort', interrupt);
     failure?.removeEventListener('abort', fail);
-    await stage?.world.close();
+    await world?.close();
   }
   return history;
 }
@@ -74,6 +76,6 @@ function endingFor(error: unknown): Ending {
   if (error instanceof BadInputError)
     return { reason: 'bad-input', detail: error.problems.map(describeProblem).join('; ') };
   const place = error instanceof Error ? /^\s+(at .*)/m.exec(error.stack ?? '')?.[1] : undefined;
-  const what = [error instanceof Error ? String(error) : inspect(error), place].filter(Boolean).join(', ');
+  const what = [String(error), place].filter(Boolean).join(', ');
   return { reason: 'harness-error', detail: `an exception was thrown during the run (${what})` };
 }

@@ -1,116 +1,31 @@
-/** The names that an experiment may use for what a run measures and diagnoses. */
+/** The names that the kinds define, gathered into closed unions. */
 
-export const KIND_NAMES = ['http', 'jobs', 'queue', 'schedule'] as const;
-export type KindName = (typeof KIND_NAMES)[number];
+import type { Checks } from '../judge/checks.js';
+import type { Metrics } from '../judge/metric.js';
+import type { Explanation, Finding } from '../judge/rule.js';
+import { KINDS } from '../kinds/index.js';
+import type { Kind } from '../kinds/kind.js';
 
-/** These kinds run no program, so they always run in the simulated world. */
-export const isModel = (kind: KindName | undefined): boolean => kind === 'queue' || kind === 'schedule';
+type Kinds = typeof KINDS;
 
-/** Every unit of work ends in exactly one of these, the best of which comes first. Each is also a metric. */
-export const OUTCOMES_OF = {
-  http: ['answered', 'rejected', 'dropped'],
-  jobs: ['completed', 'duplicated', 'failed', 'cancelled', 'stuck', 'lost'],
-  queue: ['delivered', 'deadLettered', 'expired'],
-  schedule: ['onTarget', 'offTarget', 'skipped', 'missed'],
-} as const satisfies Record<KindName, readonly string[]>;
-export type OutcomeOf<Kind extends KindName = KindName> = (typeof OUTCOMES_OF)[Kind][number];
+export type KindName = keyof Kinds;
+export type MetricName = { [Name in KindName]: keyof Kinds[Name]['metrics'] }[KindName];
+export type FindingCode = { [Name in KindName]: keyof Kinds[Name]['rules'] }[KindName];
+export type KnownMetrics = Metrics<MetricName>;
+export type KnownFinding = Finding<FindingCode>;
 
-export const RESTART_METRICS = ['restarts', 'restartDelayMs', 'gaveUp'] as const;
-export const PROCESS_METRICS = [
-  ...RESTART_METRICS,
-  'memoryKills',
-  'graceKills',
-  'livenessKills',
-  'peakRssMiB',
-] as const;
+/** Loosely typed: it is only ever given the settings and the plan of its own experiments. */
+export type AnyKind = Kind<object, object>;
 
-export const METRICS_OF = {
-  http: [
-    'sent',
-    ...OUTCOMES_OF.http,
-    ...PROCESS_METRICS,
-    'peakReportedMiB',
-    'evicted',
-    'downtimeMs',
-    'stopMs',
-    'latencyP50Ms',
-    'latencyP99Ms',
-    'sendLagP99Ms',
-    'retries',
-    'recovered',
-    'leastReady',
-    'deployMs',
-  ],
-  jobs: ['items', ...OUTCOMES_OF.jobs, 'redone', 'recoveryMs', ...PROCESS_METRICS, 'stopMs'],
-  queue: [
-    'messages',
-    ...OUTCOMES_OF.queue,
-    'missing',
-    'enqueueMs',
-    'returnMs',
-    'visibleMs',
-    'transitMs',
-    'queuedMs',
-    'peakBacklog',
-    'consumerCalls',
-    'consumerStartMs',
-    'consumerMs',
-    'retryCalls',
-    'redelivered',
-    'duplicates',
-    'keys',
-    'staleKeys',
-    'putBackWrites',
-    'copyWrites',
-    'restored',
-    'bufferedKeys',
-    'stateWrites',
-    'bufferWaitMs',
-    'sequenceChecks',
-    ...RESTART_METRICS,
-  ],
-  schedule: [
-    'runs',
-    ...OUTCOMES_OF.schedule,
-    'doubled',
-    'dueWhileDown',
-    'caughtUp',
-    'localTimes',
-    'sitesOnTime',
-    'triggersNeeded',
-    'triggersAllYear',
-    'driftSiteDays',
-    'offTargetDays',
-    'daysWithoutTarget',
-    'daysWithoutRun',
-    'daysWithTwoRuns',
-    'jobMinMs',
-    'jobMaxMs',
-    'jobMeanMs',
-    'jobRatio',
-  ],
-} as const satisfies Record<KindName, readonly string[]>;
-export type MetricName<Kind extends KindName = KindName> = (typeof METRICS_OF)[Kind][number];
+/** A result whose file could not be read has no kind. */
+export const kindNamed = (name: KindName = 'http'): AnyKind => KINDS[name];
 
-/** What the names of a user's own metrics begin with, so that none can clash with one that we add later. */
-export const INSPECTED = 'inspected.';
-/** The same for the metrics of one site, as in `sites.west.enqueueMs`. */
-export const OF_SITES = 'sites.';
+export const isModel = (name: KindName | undefined): boolean => !kindNamed(name).needs;
 
-export const SIGNALS = [
-  'SIGTERM',
-  'SIGINT',
-  'SIGQUIT',
-  'SIGHUP',
-  'SIGUSR1',
-  'SIGUSR2',
-  'SIGWINCH',
-  'SIGABRT',
-  'SIGKILL',
-  'SIGSTOP',
-  'SIGCONT',
-] as const;
-export type Signal = (typeof SIGNALS)[number];
-
-export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
-export type Target = (typeof TARGETS)[number];
+export const KIND_NAMES = Object.keys(KINDS) as KindName[];
+export const METRICS: Checks['metrics'] = Object.assign({}, ...KIND_NAMES.map((name) => KINDS[name].metrics));
+export const RULES: Readonly<Record<FindingCode, Explanation>> = Object.assign(
+  {},
+  ...KIND_NAMES.map((name) => KINDS[name].rules),
+);
+export const FINDING_CODES = Object.keys(RULES) as FindingCode[];

@@ -1,6 +1,6 @@
 import type { WorldName } from '../history/events.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
-import { type KindName, METRICS_OF } from './names.js';
+import { type KindName, kindNamed } from './names.js';
 import type { Judgement } from './result.js';
 
 /** For an experiment that was skipped, or refused as bad input. Nothing was measured. */
@@ -22,7 +22,7 @@ export function notRun(
     ending: verdict === 'error' ? 'bad-input' : 'not-run',
     partial: false,
     summary: 'It was not run.',
-    metrics: Object.fromEntries(METRICS_OF[kind ?? 'http'].map((metric) => [metric, null])),
+    metrics: Object.fromEntries(Object.keys(kindNamed(kind).metrics).map((metric) => [metric, null])),
     causes: {},
     losses: [],
     findings: [],

@@ -1,5 +1,5 @@
-import type { Fault } from '../experiment/experiment.js';
 import type { RunContext } from '../load/run-context.js';
+import type { Fault } from './plan.js';
 import { faultType } from './registry.js';
 import { onTrigger } from './triggers.js';
 

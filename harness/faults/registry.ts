@@ -24,3 +24,10 @@ export const FAULT_KEYS: AllOf<FaultTypes[FaultName]['keys']> = Object.assign(
 export function faultType(name: FaultName): FaultType<z.ZodRawShape, object> {
   return ({ ...actions } as Record<FaultName, unknown>)[name] as FaultType<z.ZodRawShape, object>;
 }
+
+/** For the name in a `fault-fired` event, which a later release may have written. */
+export function firedType(fired: {
+  readonly do: string;
+}): Pick<FaultType<z.ZodRawShape, object>, 'signalReason' | 'replacesReplicas'> {
+  return faultType(fired.do as FaultName) ?? {};
+}

@@ -42,7 +42,7 @@ const fault = section({
   ...FAULT_KEYS,
 })
   .superRefine((value, context) => {
-    const { keys, requiredKeys = {}, check } = faultType(value.do);
+    const { keys, requiredKeys = {}, check, replacesReplicas } = faultType(value.do);
     const given = keysGiven<string>(value, Object.keys(FAULT_KEYS));
     for (const key of given)
       if (!(key in keys)) addIssue(context, `does not apply to "do: ${value.do}". Remove it.`, key);
@@ -50,8 +50,8 @@ const fault = section({
       if (!given.includes(key))
         addIssue(context, `"${value.do}" needs "${key}". Add ${key}: ${example}, for example.`, 'do');
     check?.(value, (message, ...path) => addIssue(context, message, ...path));
-    if (value.do === 'deploy' && (value.every ?? value.when.every) && !(value.times ?? value.when.times)) {
-      addIssue(context, 'a deploy that repeats needs a count. Add times: 2, for example.', 'do');
+    if (replacesReplicas && (value.every ?? value.when.every) && !(value.times ?? value.when.times)) {
+      addIssue(context, `a ${value.do} that repeats needs a count. Add times: 2, for example.`, 'do');
     }
     for (const key of keysGiven(value, ['after', 'every', 'times'])) {
       if (value.when[key] !== undefined) addIssue(context, 'is also given under "when". Keep one.', key);
@@ -74,3 +74,14 @@ export const faults = z
   .nullish();
 
 export type FaultSettings = z.output<typeof fault>;
+
+export function checkReplicaNumbers(
+  all: z.output<typeof faults> | readonly FaultSettings[],
+  replicas: number,
+  context: z.RefinementCtx,
+): void {
+  all?.forEach(({ replica = 1 }, index) => {
+    if (replica > replicas)
+      addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+  });
+}

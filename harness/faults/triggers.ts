@@ -1,6 +1,6 @@
-import type { Trigger } from '../experiment/experiment.js';
 import type { EventOf, EventType } from '../history/events.js';
 import type { RunContext } from '../load/run-context.js';
+import type { Trigger } from './plan.js';
 
 const POLL_MS = 10;
 

@@ -3,11 +3,12 @@ import { resolve } from 'node:path';
 import { applyOverrides, type Override } from '../config/overrides.js';
 import { parseOrThrow } from '../config/problems.js';
 import type { YamlSource } from '../config/yaml-source.js';
+import type { Imported } from '../experiment/imported.js';
 import { isMapping, type KeyPath, startsWith, valueAt } from '../primitives/key-path.js';
 import { PROFILES } from '../supervisor/profile.js';
 import { from as fromSchema, profile as profileSchema } from '../supervisor/schema.js';
 import { findService } from './importers/index.js';
-import { type Imported, ImportLog, show } from './importers/shared/import-log.js';
+import { ImportLog, show } from './importers/shared/import-log.js';
 import { merged } from './includes.js';
 import { displayPath } from './text-file.js';
 

@@ -1,8 +1,6 @@
 /** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
 
-import type { Signal, Target } from '../experiment/names.js';
-import type { FaultName } from '../faults/registry.js';
-import type { QueueEvents, ScheduleEvents } from '../kinds/queue/events.js';
+import type { Signal, Target } from '../primitives/signals.js';
 
 export const HISTORY_VERSION = 1;
 
@@ -56,7 +54,8 @@ interface Settled {
   readonly reused?: true;
 }
 
-interface Fields extends QueueEvents, ScheduleEvents {
+/** The fields of each type of event. A feature adds its own types by merging into this interface. */
+export interface EventFields {
   began: { readonly version: number; readonly world: WorldName };
   ended: Ending;
 
@@ -131,7 +130,7 @@ interface Fields extends QueueEvents, ScheduleEvents {
 
   /** In a model: the consumer or the scheduler is down from now, for so long. */
   outage: { readonly forMs: number };
-  'fault-fired': { readonly fault: number; readonly do: FaultName };
+  'fault-fired': { readonly fault: number; readonly do: string };
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
   /** The command of a `run` fault has exited. */
   'command-ended': { readonly beganMs: number };
@@ -158,11 +157,11 @@ interface Fields extends QueueEvents, ScheduleEvents {
   unsendable: { readonly id: number; readonly code: string };
 }
 
-export type EventType = keyof Fields;
+export type EventType = keyof EventFields;
 
 /** `atMs` counts from the launch of the run's first process, be that a service, `enqueue` or a worker, on one monotonic clock. */
 export type EventOf<Type extends EventType> = {
-  [Each in Type]: { readonly type: Each; readonly atMs: number } & Fields[Each];
+  [Each in Type]: { readonly type: Each; readonly atMs: number } & EventFields[Each];
 }[Type];
 
 export type HistoryEvent = EventOf<EventType>;

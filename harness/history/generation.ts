@@ -1,6 +1,7 @@
 /** Questions about one generation that metrics, findings and pictures all ask. */
 
 import { firstFrom } from '../primitives/by-time.js';
+import type { Span } from '../primitives/span.js';
 import type { EventOf, SignalReason } from './events.js';
 import type { GenerationRecord } from './history.js';
 
@@ -34,11 +35,6 @@ export function restartDelayMs({ decided }: GenerationRecord): number {
 
 export function describeExit({ code, signal }: Pick<EventOf<'exited'>, 'code' | 'signal'>): string {
   return signal === null ? `exited (code ${code})` : `died of ${signal}`;
-}
-
-export interface Span {
-  readonly fromMs: number;
-  readonly toMs: number;
 }
 
 /** The stretches in which any of its processes was frozen, in order and without overlap. */

@@ -1,8 +1,7 @@
-import { OUTCOMES_OF } from '../experiment/names.js';
 import { LazyList } from '../primitives/lazy-list.js';
 import { CAUSES, type Cause, type EventOf } from './events.js';
 
-export const OUTCOMES = OUTCOMES_OF.http;
+export const OUTCOMES = ['answered', 'rejected', 'dropped'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface Request {
@@ -17,14 +16,13 @@ export interface Request {
   readonly cause: Cause | undefined;
   /** 0 if a balancer had none to send it to. */
   readonly replica: number;
-  readonly reused: boolean;
   readonly follows: number | undefined;
   readonly key: string | undefined;
 }
 
 const ROWS_PER_PAGE = 2 ** 12;
 const TIMES = { planned: 0, sent: 1, written: 2, ended: 3, width: 4 } as const;
-const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, fate: 5, reused: 6, width: 7 } as const;
+const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, fate: 5, width: 6 } as const;
 /** How a request can end. All but the first two are drops. */
 const END_CODES = ['answered', 'rejected', ...CAUSES] as const;
 
@@ -33,7 +31,7 @@ interface Page {
   readonly integers: Uint32Array;
 }
 
-/** Settled requests, packed into 60 bytes each. As objects they would take 200. */
+/** Settled requests, packed into 56 bytes each. As objects they would take 200. */
 export class RequestTable {
   readonly #pages: Page[] = [];
   readonly #keys = new Map<number, string>();
@@ -64,7 +62,6 @@ export class RequestTable {
     integers[whole + INTEGERS.replica] = end.replica ?? 1;
     integers[whole + INTEGERS.status] = end.type === 'dropped' ? 0 : end.status;
     integers[whole + INTEGERS.fate] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
-    integers[whole + INTEGERS.reused] = end.reused ? 1 : 0;
     if (sent.key !== undefined) this.#keys.set(this.#length, sent.key);
     this.#length++;
   }
@@ -91,7 +88,6 @@ export class RequestTable {
       status: responded ? integers[whole + INTEGERS.status] : undefined,
       cause: responded ? undefined : fate,
       replica: integers[whole + INTEGERS.replica] ?? 0,
-      reused: integers[whole + INTEGERS.reused] === 1,
       follows: integers[whole + INTEGERS.follows] || undefined,
       key: this.#keys.size > 0 ? this.#keys.get(index) : undefined,
     };

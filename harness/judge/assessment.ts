@@ -1,26 +1,34 @@
-import type { Experiment, ProcessPlan } from '../experiment/experiment.js';
-import type { Judgement } from '../experiment/result.js';
-import type { History } from '../history/history.js';
-import { measure } from '../kinds/http/metrics.js';
-import { replicaRows } from '../kinds/http/replicas.js';
-import { requestWork } from '../kinds/http/request-work.js';
-import { groupLosses, Losses, lossRecords, summarise } from '../kinds/shared/process/losses.js';
-import { whyNeverReady } from '../kinds/shared/process/never-ready.js';
-import { daemonAdvice, processNotices } from '../kinds/shared/process/notices.js';
-import { faultCoverage, type Untested, type Work } from '../kinds/shared/process/untested-faults.js';
-import { tally } from '../primitives/statistics.js';
-import { diagnose, HTTP_RULES } from './diagnose.js';
-import { measureDisturbance } from './disturbance.js';
+import type { Cause } from '../history/events.js';
+import type { Disturbance } from './disturbance.js';
+import type { LossGroup } from './loss-group.js';
+import type { Metrics } from './metric.js';
+import type { ReasonCode } from './reason-codes.js';
+import type { Finding } from './rule.js';
+
+/** The part of an assessment that a result keeps. */
+export interface Observations {
+  readonly summary: string;
+  readonly metrics: Metrics;
+  /** The dropped requests, by cause. */
+  readonly causes: Partial<Record<Cause, number>>;
+  readonly losses: readonly LossGroup[];
+  /** Of a model: a row for each site. Its numbers are metrics too. */
+  readonly sites?: readonly SiteRow[];
+  /** Behind a balancer: a row for each replica. */
+  readonly replicas?: readonly Row[];
+  readonly findings: readonly Finding[];
+  /** What the run did not test, or did without being asked. Absent if there is nothing to say. */
+  readonly notices?: readonly string[];
+  readonly disturbance: Disturbance;
+}
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
-export interface Assessment
-  extends Pick<
-    Judgement,
-    'summary' | 'notices' | 'metrics' | 'causes' | 'losses' | 'findings' | 'disturbance' | 'sites' | 'replicas'
-  > {
+export interface Assessment extends Observations {
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;
   readonly neverReady?: string;
+  /** Nothing shows that the worker could not have got ready with more time. */
+  readonly mayJustBeSlow?: boolean;
   /** Why the run has not tested what it set out to. A finding that is forbidden fails it all the same. */
   readonly untested: readonly Untested[];
   /** How the worker failed with no fault to explain it. A miss then stands, though a fault went untested. */
@@ -29,36 +37,12 @@ export interface Assessment
   readonly invalid?: string;
 }
 
-export function assessHttp(experiment: Experiment<'http'>, history: History): Assessment {
-  const losses = new Losses(history);
-  const groups = groupLosses(losses.all);
-  const metrics = measure(history, experiment);
-  return {
-    ...assessProcesses(experiment, history, requestWork(experiment, history, losses)),
-    summary: summarise(history.requests.length, groups),
-    metrics,
-    causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
-    losses: groups,
-    replicas: experiment.balanced ? replicaRows(history) : undefined,
-    findings: diagnose(HTTP_RULES, { plan: experiment, history, losses, metrics }),
-    lossRecords: () => lossRecords(losses.all),
-  };
-}
+/** A row of a table in a result. Its first field names it. */
+export type Row = Readonly<Record<string, string | number | null | readonly string[]>>;
 
-/** What holds for any supervised worker, whatever its work. */
-export function assessProcesses(
-  plan: ProcessPlan,
-  history: History,
-  work: Work,
-): Pick<Assessment, 'disturbance' | 'neverReady' | 'untested' | 'notices' | 'ownFailure' | 'invalid'> {
-  const { untested, notices } = faultCoverage(plan, history, work);
-  return {
-    disturbance: measureDisturbance(history, plan),
-    neverReady: history.ending?.reason === 'never-ready' ? whyNeverReady(history, plan) : undefined,
-    // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
-    invalid: daemonAdvice(history),
-    untested,
-    notices: [...notices, ...processNotices(history)],
-    ownFailure: work.ownFailure,
-  };
+export type SiteRow = Row & { readonly site: string };
+
+export interface Untested {
+  readonly reasonCode: ReasonCode;
+  readonly reason: string;
 }

@@ -1,5 +1,4 @@
 /** Whether the machine, not the worker, bent a run's timing. docs/baselines.md gives the reasons for these figures. */
-import type { ProcessPlan } from '../experiment/experiment.js';
 import type { EventOf } from '../history/events.js';
 import type { History } from '../history/history.js';
 import { formatDuration, formatList } from '../primitives/format.js';
@@ -20,11 +19,11 @@ export interface Disturbance {
   readonly lagMs: number;
 }
 
-export function measureDisturbance(history: History, { load }: ProcessPlan): Disturbance {
+export function measureDisturbance(history: History, loadAwaitsReady: boolean): Disturbance {
   if (history.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
   const windows = slidingWindows(history.all('sampled'));
   // Virtual machines lose time to their host whenever they work hard, as in a start. Load that waits for it loses nothing.
-  const loadedMs = (load[0]?.start.on ?? 'ready') === 'ready' ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
+  const loadedMs = loadAwaitsReady ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
   const figures = {
     waitMs: highest(windows.map(waitBehindOthersMs)),

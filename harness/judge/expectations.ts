@@ -1,10 +1,8 @@
-import type { Experiment } from '../experiment/experiment.js';
-import { INSPECTED, OF_SITES } from '../experiment/names.js';
 import type { WorldName } from '../history/events.js';
-import type { Metrics, MetricValue } from '../kinds/http/metrics.js';
 import type { KeyPath } from '../primitives/key-path.js';
-import type { FindingCode } from './diagnose.js';
+import type { JudgedExperiment } from './checks.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
+import { INSPECTED, type Metrics, type MetricValue, OF_SITES } from './metric.js';
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {
@@ -13,14 +11,14 @@ export interface FailedExpectation {
   readonly line?: number;
   readonly message: string;
   /** The finding that should have been absent. */
-  readonly found?: FindingCode;
+  readonly found?: string;
 }
 
 export function failedExpectations(
-  experiment: Experiment,
+  experiment: JudgedExperiment,
   world: WorldName,
   metrics: Metrics,
-  found: readonly FindingCode[],
+  found: readonly string[],
 ): FailedExpectation[] {
   const check = (under: KeyPath, expected: Expectations = {}): FailedExpectation[] => {
     const miss = (path: KeyPath, message: string): FailedExpectation => ({
@@ -55,7 +53,7 @@ export function failedExpectations(
     ];
   };
   const { settings } = experiment;
-  const ofSimulation = world === 'simulated' && 'sim' in settings ? settings.sim.expect : undefined;
+  const ofSimulation = world === 'simulated' ? settings.sim?.expect : undefined;
   return [...check(['expect'], settings.expect), ...check(['sim', 'expect'], ofSimulation)];
 }
 

@@ -1,6 +1,12 @@
-import { type Judgement, worstVerdict } from '../experiment/result.js';
+import type { ReasonCode } from './reason-codes.js';
 
-export type Overall = Pick<Judgement, 'verdict' | 'reason' | 'reasonCode'>;
+export interface Overall {
+  readonly verdict: Verdict;
+  /** Given with every verdict but `pass`. */
+  readonly reason?: string;
+  /** The reason as a code, for programs to branch on. */
+  readonly reasonCode?: ReasonCode;
+}
 
 const MOST_REASONS = 5;
 
@@ -22,4 +28,18 @@ export function overall(parts: readonly (Overall & { readonly name?: string })[]
     reason: [...reasons.slice(0, MOST_REASONS), ...more].join('; '),
     reasonCode: worst.find((part) => part.reasonCode)?.reasonCode,
   };
+}
+
+export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped' | 'error';
+
+const PRECEDENCE: readonly Verdict[] = ['error', 'fail', 'inconclusive', 'pass', 'skipped'];
+
+/** Over several runs. If nothing ran, nothing was shown. */
+export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
+  const worst = PRECEDENCE.find((verdict) => verdicts.includes(verdict));
+  return worst === undefined || worst === 'skipped' ? 'inconclusive' : worst;
+}
+
+export function worstFirst(a: Pick<Overall, 'verdict'>, b: Pick<Overall, 'verdict'>): number {
+  return PRECEDENCE.indexOf(a.verdict) - PRECEDENCE.indexOf(b.verdict);
 }

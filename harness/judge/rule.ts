@@ -1,13 +1,7 @@
-import type { ProcessPlan } from '../experiment/experiment.js';
-import type { History } from '../history/history.js';
-import type { Metrics } from '../kinds/http/metrics.js';
-import type { Losses } from '../kinds/shared/process/losses.js';
-import type { FindingCode } from './diagnose.js';
-
 export type Severity = 'error' | 'warning' | 'note';
 
-export interface Finding {
-  readonly code: FindingCode;
+export interface Finding<Code extends string = string> {
+  readonly code: Code;
   readonly severity: Severity;
   /** What was seen. */
   readonly message: string;
@@ -15,15 +9,8 @@ export interface Finding {
   readonly fix: string;
 }
 
-export interface Evidence {
-  readonly plan: ProcessPlan;
-  readonly history: History;
-  readonly losses: Losses;
-  readonly metrics: Metrics;
-}
-
 /** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/findings.md. */
-export interface Rule<Seen = Evidence> {
+export interface Rule<Seen> {
   readonly severity: Severity;
   /** What happens, in a line. */
   readonly title: string;
@@ -36,7 +23,7 @@ export interface Rule<Seen = Evidence> {
   /** It rests on what happened rather than on when, so it stands on a busy machine too. */
   readonly timingIndependent?: true;
   /** Findings that are mere symptoms where this one is found. */
-  readonly explains?: readonly FindingCode[];
+  readonly explains?: readonly string[];
   /** What was seen, if this run shows the fault. */
   readonly detect: (evidence: Seen) => string | undefined;
   /** Replaces the cause or the fix where the experiment already has the setting that the usual text advises. */
@@ -44,4 +31,4 @@ export interface Rule<Seen = Evidence> {
 }
 
 /** A rule's text, apart from what it looks for. */
-export type Explanation = Omit<Rule, 'detect' | 'adviceFor'>;
+export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor'>;

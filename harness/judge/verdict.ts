@@ -1,16 +1,18 @@
-import type { Judgement } from '../experiment/result.js';
 import type { History } from '../history/history.js';
-import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
 import { countRequests, formatDuration } from '../primitives/format.js';
 import { withFix } from '../primitives/system-errors.js';
 import type { Assessment } from './assessment.js';
 import { type Comparison, describeDifference } from './baseline/compare.js';
-import { RULES } from './diagnose.js';
+import type { Checks } from './checks.js';
 import { describeDisturbance } from './disturbance.js';
 import type { FailedExpectation } from './expectations.js';
+import type { Overall } from './overall.js';
 import type { ReasonCode } from './reason-codes.js';
 
-export type VerdictDecision = Pick<Judgement, 'verdict' | 'reason' | 'reasonCode' | 'doubt'>;
+export interface VerdictDecision extends Overall {
+  /** Why another attempt could change the verdict. */
+  readonly doubt?: 'disturbed' | 'unconfirmed';
+}
 
 export interface VerdictInput {
   readonly assessment: Assessment;
@@ -18,6 +20,7 @@ export interface VerdictInput {
   readonly missed: readonly FailedExpectation[];
   readonly baseline: Comparison | undefined;
   readonly requireBaseline: boolean;
+  readonly rules: Checks['rules'];
 }
 
 export function decideVerdict(facts: VerdictInput): VerdictDecision {
@@ -42,14 +45,17 @@ export function decideVerdict(facts: VerdictInput): VerdictDecision {
 }
 
 /** Some failures rest on what happened rather than on when, and a busy machine cannot cause them. */
-function isTimingIndependent({ history, missed, assessment }: VerdictInput, { reasonCode }: VerdictDecision): boolean {
-  if (history.ending?.reason === 'never-ready') return !mayJustBeSlow(history);
+function isTimingIndependent(
+  { history, missed, assessment, rules }: VerdictInput,
+  { reasonCode }: VerdictDecision,
+): boolean {
+  if (history.ending?.reason === 'never-ready') return !assessment.mayJustBeSlow;
   const timedOut = history.requests.some(({ cause }) => cause === 'timeout');
   // A slow restart could lose enough requests to keep a trigger from coming. A crash that takes them all could not.
   const lostToCrash =
     assessment.losses.length > 0 && assessment.losses.every(({ fellTo }) => ['crash', 'down', 'none'].includes(fellTo));
   if (reasonCode === 'trigger-prevented' && lostToCrash) return !timedOut;
-  return !timedOut && missed.some(({ found }) => found !== undefined && RULES[found].timingIndependent);
+  return !timedOut && missed.some(({ found }) => found !== undefined && rules[found]?.timingIndependent);
 }
 
 /** A run that the harness could not carry through says nothing about the worker. */

@@ -1,17 +1,16 @@
-import { isDeepStrictEqual } from 'node:util';
+import { dequal } from 'dequal';
 import * as z from 'zod';
-import type { Experiment } from '../experiment/experiment.js';
-import { READERS } from '../experiment/json-schema.js';
 import { isMapping } from '../primitives/key-path.js';
+import type { JudgedExperiment } from './checks.js';
 
 type Schema = z.core.$ZodType;
 
 const asJson = (value: unknown): Record<string, unknown> => JSON.parse(JSON.stringify(value ?? {}));
 
 /** The shortest form of the settings that shape a run: a key is at its default if the schema gives the same result without it. */
-export function withoutDefaults({ kind, settings }: Experiment): Record<string, unknown> {
+export function withoutDefaults({ schema, settings }: JudgedExperiment): Record<string, unknown> {
   const short = asJson({ ...settings, description: undefined, expect: undefined });
-  removeDefaults(short, READERS[kind].schema);
+  removeDefaults(short, schema);
   return short;
 }
 
@@ -40,7 +39,7 @@ function removeDefaults(root: unknown, rootSchema: Schema): void {
     for (const [key, value] of Object.entries(node)) {
       delete node[key];
       const parsed = z.safeParse(rootSchema, root);
-      if (parsed.success && isDeepStrictEqual(asJson(parsed.data), full)) continue;
+      if (parsed.success && dequal(asJson(parsed.data), full)) continue;
       node[key] = value;
       visit(value, shape?.[key]);
     }

@@ -1,6 +1,7 @@
-import type { OutcomeOf } from '../experiment/names.js';
-import type { Span } from '../history/generation.js';
+import type { Outcome } from '../history/request-table.js';
+import type { Label } from '../primitives/label.js';
 import type { LazyList } from '../primitives/lazy-list.js';
+import type { Span } from '../primitives/span.js';
 
 /** A request, an item or a message, as far as a timeline needs it. */
 export interface WorkItem {
@@ -9,7 +10,7 @@ export interface WorkItem {
   /** When work on it could begin, if it ever could. */
   readonly writtenMs?: number;
   readonly endedMs: number;
-  readonly outcome: OutcomeOf;
+  readonly outcome: string;
 }
 
 /** What there is to say of one that is shown by itself. */
@@ -47,4 +48,17 @@ export interface WorkItems<Each extends WorkItem = WorkItem> {
   /** For a schedule, which is drawn as this in place of its units. */
   readonly calendar?: Calendar;
   detailOf(unit: Each): WorkItemDetail;
+}
+
+/** How a kind's work items are named and shown. */
+export interface WorkUnit {
+  readonly noun: string;
+  /** The heading over all of them. */
+  readonly label: Label;
+  /** The metric that counts them all. */
+  readonly total: string;
+  /** What an item is called while it is being worked on. */
+  readonly active: string;
+  /** Each item ends in exactly one, the best of which comes first. Each is a metric, and is drawn as a request's outcome is. */
+  readonly outcomes: Readonly<Record<string, Outcome>>;
 }

@@ -1,6 +1,6 @@
-import type { Phase } from '../experiment/experiment.js';
 import { pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
+import type { Phase } from './plan.js';
 import type { RunContext } from './run-context.js';
 
 /** Plays the phases in order, and calls back when the load has settled or has waited in vain for the worker. */

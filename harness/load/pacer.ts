@@ -1,6 +1,6 @@
-import type { Phase } from '../experiment/experiment.js';
 import { roundMs } from '../history/events.js';
-import type { Clock } from '../world/world.js';
+import type { Clock } from '../world/clock.js';
+import type { Phase } from './plan.js';
 
 /** A pacer that has fallen behind lets responses in between batches, so that it reuses connections rather than opens more. */
 const MOST_SENDS_PER_TURN = 32;

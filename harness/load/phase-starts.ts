@@ -1,5 +1,5 @@
-import type { PhaseStart } from '../experiment/experiment.js';
 import { isServing } from '../supervisor/replica-set.js';
+import type { PhaseStart } from './plan.js';
 import type { RunContext } from './run-context.js';
 
 /** When the phase starts, or why it never will. `no-event`: the signal or the restart that it waits for never came. */

@@ -1,9 +1,11 @@
-import type { Phase } from '../experiment/experiment.js';
 import type { HistoryEvent } from '../history/events.js';
 import type { Replica } from '../supervisor/replica-set.js';
+import type { Clock } from '../world/clock.js';
+import type { ExchangeEnd, Transport } from '../world/protocol.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
-import type { Clock, ExchangeEnd, Transport, World } from '../world/world.js';
+import type { World } from '../world/world.js';
 import type { Route } from './balancer.js';
+import type { Phase } from './plan.js';
 
 /** How a request follows from an earlier one, and where that one went. */
 interface PreviousRequest {

@@ -1,9 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
-
-/** Load goes to these and nowhere else. A server that binds `localhost` may have only the second. */
-const LOOPBACK_HOSTS = ['127.0.0.1', '::1'] as const;
-export type LoopbackHost = (typeof LOOPBACK_HOSTS)[number];
+import { LOOPBACK_HOSTS, type LoopbackHost } from '../world/protocol.js';
 
 export function freePort(): Promise<number> {
   return bindBriefly(0, '127.0.0.1');

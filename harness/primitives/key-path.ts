@@ -26,8 +26,3 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 export function valueAt(value: unknown, path: KeyPath): unknown {
   return path.reduce((inner, step) => (inner as Record<string | number, unknown> | null | undefined)?.[step], value);
 }
-
-/** A lone phase is written without a list around it. */
-export function phasePath(settings: object, index: number): KeyPath {
-  return Array.isArray(valueAt(settings, ['load'])) ? ['load', index] : ['load'];
-}

@@ -1,11 +1,10 @@
 import TinyQueue from 'tinyqueue';
-import type { Cancellable } from '../world/world.js';
 
 /** Added to the rank of a timer that yields to every other of its instant. */
 const LAST = 2 ** 40;
 const SWEEP_FROM = 256;
 
-export class Timer implements Cancellable {
+export class Timer {
   readonly atMs: number;
   readonly rank: number;
   action: (() => void) | undefined;

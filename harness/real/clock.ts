@@ -1,6 +1,6 @@
 import { roundMs } from '../history/events.js';
 import { type Timer, TimerQueue } from '../primitives/timer-queue.js';
-import type { Cancellable, Clock } from '../world/world.js';
+import type { Cancellable, Clock } from '../world/clock.js';
 
 /** Longer delays overflow setTimeout. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;

@@ -1,8 +1,10 @@
 /** From the experiment's words for a command to what the operating system is given. */
 import { resolve } from 'node:path';
-import type { Command, ProcessExperiment, TextOrSecret, WorkerVersion } from '../experiment/experiment.js';
 import { packageFile } from '../files/package-files.js';
-import { type KeyPath, phasePath } from '../primitives/key-path.js';
+import { argvOfProgram } from '../launchers/program.js';
+import { resolveSecret } from '../os/environment.js';
+import type { Command } from '../world/launcher.js';
+import type { WorkerVersion, WorldSpec } from '../world/spec.js';
 import type { Launch } from './keeper/messages.js';
 import { keepsOwnPort } from './variables.js';
 
@@ -14,33 +16,28 @@ export interface Endpoints {
   readonly servicePorts: Readonly<Record<string, number>>;
 }
 
-export function workerLaunch(
-  experiment: ProcessExperiment,
-  { program, env }: WorkerVersion,
-  endpoints: Endpoints,
-): Launch {
-  const released = { ...experiment, worker: { ...experiment.worker, env } };
-  if ('command' in program) return commandLaunch(released, program.command, endpoints);
-  const argv = [
-    process.execPath,
-    packageFile('dist/harness/launchers/fixture/main.node.js'),
-    JSON.stringify(program.fixture),
-  ];
-  return { ...commandLaunch(released, [], endpoints), argv };
+export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, endpoints: Endpoints): Launch {
+  const launchOf = (command: Command): Launch =>
+    commandLaunch({ ...spec, worker: { ...spec.worker, env } }, command, endpoints);
+  const argv = argvOfProgram(program, {
+    argvOf: (command) => launchOf(command).argv,
+    argvOfScript: (path) => [process.execPath, packageFile(path)],
+  });
+  return { ...launchOf([]), argv };
 }
 
 /** A service always gets its own port in PORT. */
-export function serviceLaunch(experiment: ProcessExperiment, command: Command, endpoints: Endpoints): Launch {
-  const launch = commandLaunch(experiment, command, endpoints);
+export function serviceLaunch(spec: WorldSpec, command: Command, endpoints: Endpoints): Launch {
+  const launch = commandLaunch(spec, command, endpoints);
   return { ...launch, env: { ...launch.env, PORT: `${endpoints.port}` } };
 }
 
 export function commandLaunch(
-  experiment: ProcessExperiment,
+  spec: WorldSpec,
   command: Command,
   { port, scratchDir, servicePorts }: Endpoints,
 ): Launch {
-  const { dir, worker } = experiment;
+  const { dir, worker } = spec;
   const ports = Object.entries(servicePorts);
   const withPorts = (text: string): string =>
     ports.reduce(
@@ -63,35 +60,8 @@ export function commandLaunch(
     cwd: resolve(dir, worker.cwd),
     env: {
       ...Object.fromEntries([...portVariables, ...env]),
-      ...(keepsOwnPort(experiment) ? {} : { PORT: `${port}` }),
+      ...(keepsOwnPort(spec) ? {} : { PORT: `${port}` }),
       EXITDRILL_DIR: scratchDir,
     },
   };
-}
-
-export function resolveSecrets(values: Readonly<Record<string, TextOrSecret>>): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, resolveSecret(value)]));
-}
-
-function resolveSecret(value: TextOrSecret): string {
-  return typeof value === 'string' ? value : (process.env[value.fromEnv] ?? '');
-}
-
-export interface SecretUse {
-  readonly path: KeyPath;
-  readonly variable: string;
-}
-
-export function secretUses({ worker, load, faults, settings }: ProcessExperiment): SecretUse[] {
-  const under = (path: KeyPath, values: Readonly<Record<string, TextOrSecret>>): SecretUse[] =>
-    Object.entries(values).flatMap(([name, value]) =>
-      typeof value === 'string' ? [] : [{ path: [...path, name], variable: value.fromEnv }],
-    );
-  return [
-    ...under(['worker', 'env'], worker.env),
-    ...faults.flatMap(({ action }, index) =>
-      action.do === 'deploy' ? under(['faults', index, 'to', 'env'], action.to.env) : [],
-    ),
-    ...load.flatMap(({ request }, index) => under([...phasePath(settings, index), 'headers'], request.headers)),
-  ];
 }

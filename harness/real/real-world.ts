@@ -1,12 +1,13 @@
 import { problemAt } from '../config/problems.js';
-import type { Command, ProcessExperiment } from '../experiment/experiment.js';
 import { type Ending, type HistoryEvent, roundMs, type Stage, type Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import type { ReservedPort } from '../os/ports.js';
 import { describeProblem, type Problem } from '../primitives/bad-input.js';
 import { writeKeyPath } from '../primitives/key-path.js';
-import type { HttpTransport } from '../protocols/http1/transport.js';
-import type { ExchangeObserver, HelperWorld, Masks, OpenWorld, Processes, Transport } from '../world/world.js';
+import type { Command } from '../world/launcher.js';
+import type { ExchangeObserver, PortTransport, Transport } from '../world/protocol.js';
+import type { WorldSpec } from '../world/spec.js';
+import type { Masks, OpenWorld, Processes } from '../world/world.js';
 import { SystemClock } from './clock.js';
 import type { KeeperClient } from './keeper/client.js';
 import type { KeeperEvent } from './keeper/messages.js';
@@ -21,14 +22,7 @@ const HEARTBEAT_MS = 10;
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
 const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executable', 127: 'was not found' };
 
-/** Where the experiment has a helper command. */
-function keyOf(experiment: ProcessExperiment, command: Command): string {
-  const fault = experiment.faults.findIndex(({ action }) => action.do === 'run' && action.command === command);
-  if (fault >= 0) return writeKeyPath(['faults', fault]);
-  return experiment.kind === 'jobs' && experiment.enqueue.command === command ? 'enqueue' : 'supervisor.stop.preStop';
-}
-
-export class RealWorld implements OpenWorld, HelperWorld {
+export class RealWorld implements OpenWorld {
   readonly clock: SystemClock;
   readonly journal: Journal;
   readonly transport: Transport = {
@@ -36,32 +30,31 @@ export class RealWorld implements OpenWorld, HelperWorld {
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
   };
   readonly processes: Processes;
-  readonly helpers: HelperWorld['helpers'];
   readonly masks: Masks;
 
-  readonly #experiment: ProcessExperiment;
+  readonly #spec: WorldSpec;
   readonly #keeper: KeeperClient;
   /** One for each replica, or one that they all share. */
-  readonly #transports: readonly HttpTransport[];
+  readonly #transports: readonly PortTransport[];
   /** The port of each generation. */
   readonly #ports = new Map<number, number>();
   readonly #reserved: readonly ReservedPort[];
   #everListened = false;
 
   constructor(
-    experiment: ProcessExperiment,
+    spec: WorldSpec,
     journal: Journal,
     keeper: KeeperClient,
-    transports: readonly HttpTransport[],
+    transports: readonly PortTransport[],
     shared: Omit<Endpoints, 'port'>,
     reserved: readonly ReservedPort[],
   ) {
-    const mask = masker(secretTexts(experiment));
-    this.masks = { text: mask, id: idMasker(experiment, mask) };
+    const mask = masker(secretTexts(spec));
+    this.masks = { text: mask, id: idMasker(spec, mask) };
     this.clock = new SystemClock((action) => journal.guarded(action));
     this.#reserved = reserved;
     this.journal = journal;
-    this.#experiment = experiment;
+    this.#spec = spec;
     this.#keeper = keeper;
     this.#transports = transports;
     const endpointsOf = (generation: number): Endpoints => ({
@@ -69,14 +62,16 @@ export class RealWorld implements OpenWorld, HelperWorld {
       port: this.#ports.get(generation) ?? this.#transportOf(1).port,
     });
 
+    const keyOf = (command: Command): string =>
+      writeKeyPath(spec.commands.findLast((use) => use.command === command)?.path ?? []);
     this.processes = {
-      spawn: (generation, { replica, version } = { replica: 1, version: experiment.worker }) => {
+      spawn: (generation, { replica, version } = { replica: 1, version: spec.worker }) => {
         const { port } = this.#transportOf(replica);
         this.#ports.set(generation, port);
         reserved.find((each) => each.port === port)?.release();
         keeper.call('spawn', [
           generation,
-          { launch: workerLaunch(experiment, version, endpointsOf(generation)), replica, port },
+          { launch: workerLaunch(spec, version, endpointsOf(generation)), replica, port },
         ]);
       },
       signal: (generation, signal, target, done) =>
@@ -89,27 +84,21 @@ export class RealWorld implements OpenWorld, HelperWorld {
       run: (command, generation, done) =>
         keeper.call(
           'run',
-          [
-            commandLaunch(experiment, command, endpointsOf(generation)),
-            generation,
-            { key: keyOf(experiment, command) },
-          ],
+          [commandLaunch(spec, command, endpointsOf(generation)), generation, { key: keyOf(command) }],
           done,
         ),
-    };
-    this.helpers = {
       startService: ({ name, command }, listening, ended) => {
         const port = shared.servicePorts[name] ?? 0;
-        keeper.call('run', [serviceLaunch(experiment, command, { ...shared, port }), 0, { service: name }], (failure) =>
+        keeper.call('run', [serviceLaunch(spec, command, { ...shared, port }), 0, { service: name }], (failure) =>
           ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
         );
         keeper.call('whenHelperListens', [port], listening);
       },
       runForOutput: (command, done) =>
-        keeper.call('runForOutput', [commandLaunch(experiment, command, endpointsOf(0)), { key: 'inspect' }], done),
+        keeper.call('runForOutput', [commandLaunch(spec, command, endpointsOf(0)), { key: keyOf(command) }], done),
     };
     this.#watchOwnLateness();
-    for (const key of overriddenKeys(experiment)) journal.record({ type: 'variable-overridden', atMs: 0, key });
+    for (const key of overriddenKeys(spec)) journal.record({ type: 'variable-overridden', atMs: 0, key });
     keeper.guarded = (action) => journal.guarded(action);
     keeper.onEvent = (notice) => this.#handleKeeperEvent(notice);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
@@ -151,8 +140,8 @@ export class RealWorld implements OpenWorld, HelperWorld {
     };
   }
 
-  #transportOf(replica = 1): HttpTransport {
-    return (this.#transports[replica - 1] ?? this.#transports[0]) as HttpTransport;
+  #transportOf(replica = 1): PortTransport {
+    return (this.#transports[replica - 1] ?? this.#transports[0]) as PortTransport;
   }
 
   #watchOwnLateness(): void {
@@ -181,7 +170,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
         this.#end({ reason: 'over-limit', detail: notice.detail });
         break;
       case 'port-taken':
-        this.#refuse(portTaken(this.#experiment, notice.port));
+        this.#refuse(portTaken(this.#spec, notice.port));
         break;
       case 'spawn-failed':
         if (notice.code === 'ENOENT' || notice.code === 'EACCES')
@@ -198,7 +187,7 @@ export class RealWorld implements OpenWorld, HelperWorld {
 
   #refuseCommand(cause: string): void {
     const message = `the command, or a program that it runs, ${cause}. Check its spelling, its #! line and PATH.`;
-    this.#refuse(problemAt(this.#experiment, ['worker', 'command'], message));
+    this.#refuse(problemAt(this.#spec, ['worker', 'command'], message));
   }
 
   #refuse(problem: Problem): void {

@@ -1,16 +1,17 @@
 /** Which texts of an experiment are secret, and how an id that contains one is recorded. */
 import { createHmac, randomBytes } from 'node:crypto';
-import type { ProcessExperiment } from '../experiment/experiment.js';
-import { resolveSecrets, secretUses } from './launch.js';
+import { resolveSecrets } from '../os/environment.js';
+import type { KeyPath } from '../primitives/key-path.js';
+import type { TextOrSecret, WorldSpec } from '../world/spec.js';
 import type { Mask } from './masking.js';
 
 /** Shorter parts of a credential, such as the cookie value `dark`, are ordinary words. */
 const LEAST_PART_LENGTH = 8;
 
 /** Logs are masked line by line, and may show a token without its `Bearer`. */
-export function secretTexts(experiment: ProcessExperiment): string[] {
-  const fromEnv = secretUses(experiment).map(({ variable }) => process.env[variable] ?? '');
-  const fromHeaders = experiment.load
+export function secretTexts(spec: WorldSpec): string[] {
+  const fromEnv = secretUses(spec).map(({ variable }) => process.env[variable] ?? '');
+  const fromHeaders = spec.phases
     .flatMap(({ request }) => Object.entries(resolveSecrets(request.headers)))
     .flatMap(([name, value]) => credentialsIn(name, value.trim()));
   const lines = [...fromEnv, ...fromHeaders]
@@ -33,25 +34,34 @@ function credentialsIn(header: string, value: string): string[] {
  * Ids are counted, so two must never become one. An id that the experiment itself states is no secret, and is kept.
  * Any other that contains a secret is masked, and told apart by a digest whose key is never stored.
  */
-export function idMasker(experiment: ProcessExperiment, mask: Mask): Mask {
+export function idMasker(spec: WorldSpec, mask: Mask): Mask {
   const key = randomBytes(32);
-  const isStated = statedIds(experiment);
+  const isStated = statedIds(spec);
   return (id) => {
     const masked = isStated(id) ? id : mask(id);
     return masked === id ? id : `${masked}#${createHmac('sha256', key).update(id).digest('hex').slice(0, 16)}`;
   };
 }
 
-function statedIds(experiment: ProcessExperiment): (id: string) => boolean {
-  const items =
-    experiment.kind === 'jobs'
-      ? experiment.items
-      : experiment.load.flatMap(({ request: { headers } }) =>
-          Object.entries(headers).flatMap(([name, value]) =>
-            /^idempotency-key$/i.test(name) && typeof value === 'string' ? value : [],
-          ),
-        );
+function statedIds({ statedIds: items }: WorldSpec): (id: string) => boolean {
   if (typeof items === 'number') return (id) => /^[1-9]\d*$/.test(id) && Number(id) <= items;
   const stated = new Set(items);
   return (id) => stated.has(id);
+}
+
+export interface SecretUse {
+  readonly path: KeyPath;
+  readonly variable: string;
+}
+
+export function secretUses({ worker, laterVersions, phases }: WorldSpec): SecretUse[] {
+  const under = (path: KeyPath, values: Readonly<Record<string, TextOrSecret>>): SecretUse[] =>
+    Object.entries(values).flatMap(([name, value]) =>
+      typeof value === 'string' ? [] : [{ path: [...path, name], variable: value.fromEnv }],
+    );
+  return [
+    ...under(['worker', 'env'], worker.env),
+    ...laterVersions.flatMap(({ path, env }) => under([...path, 'env'], env)),
+    ...phases.flatMap(({ path, request }) => under([...path, 'headers'], request.headers)),
+  ];
 }

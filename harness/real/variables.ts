@@ -1,41 +1,39 @@
 /** What becomes of a variable that both the experiment and exitdrill set. */
-import type { ProcessExperiment } from '../experiment/experiment.js';
 import { type KeyPath, writeKeyPath } from '../primitives/key-path.js';
 import { portIn } from '../supervisor/worker-schema.js';
+import type { WorldSpec } from '../world/spec.js';
 
 const RESERVED = ['EXITDRILL_DIR', 'EXITDRILL_EFFECTS', 'EXITDRILL_PID', 'EXITDRILL_REPLICA'];
 
 /** The port that the experiment asks for, if any, and the key that does. */
 export function fixedPort({
   worker,
-  balanced,
-}: ProcessExperiment): { readonly port: number; readonly path: KeyPath } | undefined {
+  workerPorts,
+}: WorldSpec): { readonly port: number; readonly path: KeyPath } | undefined {
   if (worker.port !== undefined) return { port: worker.port, path: ['worker', 'port'] };
-  const port = worker.listens && !balanced ? portIn(worker.env.PORT) : undefined;
+  const port = worker.listens && workerPorts === 1 ? portIn(worker.env.PORT) : undefined;
   return port === undefined ? undefined : { port, path: ['worker', 'env', 'PORT'] };
 }
 
 /** Where exitdrill never connects to the worker, PORT is the user's to set. */
-export const keepsOwnPort = ({ worker }: ProcessExperiment): boolean =>
+export const keepsOwnPort = ({ worker }: WorldSpec): boolean =>
   !worker.listens && worker.port === undefined && worker.env.PORT !== undefined;
 
 /** The keys whose values the worker does not get. */
-export function overriddenKeys(experiment: ProcessExperiment): string[] {
-  const { worker, faults } = experiment;
-  const port = fixedPort(experiment)?.port;
+export function overriddenKeys(spec: WorldSpec): string[] {
+  const { worker, laterVersions } = spec;
+  const port = fixedPort(spec)?.port;
   const isOverridden = ([name, value]: [string, unknown]): boolean =>
     name === 'PORT'
-      ? value !== '{port}' && !keepsOwnPort(experiment) && (port === undefined || portIn(value) !== port)
+      ? value !== '{port}' && !keepsOwnPort(spec) && (port === undefined || portIn(value) !== port)
       : RESERVED.includes(name);
   const keysUnder = (path: KeyPath, entries: [string, unknown][]): string[] =>
     entries.filter(isOverridden).map(([name]) => writeKeyPath([...path, name]));
   return [
     ...keysUnder(['worker', 'env'], Object.entries(worker.env)),
-    ...faults.flatMap(({ action }, index) => {
-      const changed = Object.entries(action.do === 'deploy' ? action.to.env : {}).filter(
-        ([name, value]) => value !== worker.env[name],
-      );
-      return keysUnder(['faults', index, 'to', 'env'], changed);
+    ...laterVersions.flatMap(({ path, env }) => {
+      const changed = Object.entries(env).filter(([name, value]) => value !== worker.env[name]);
+      return keysUnder([...path, 'env'], changed);
     }),
   ];
 }

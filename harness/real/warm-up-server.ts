@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { HttpTransport } from '../protocols/http1/transport.js';
-import type { Clock, Transport } from '../world/world.js';
+import type { Clock } from '../world/clock.js';
+import type { Transport } from '../world/protocol.js';
 import { SystemClock } from './clock.js';
 
 const RESPONSE = 'HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\nConnection: keep-alive\r\n\r\nok';

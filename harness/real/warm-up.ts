@@ -1,13 +1,14 @@
-import type { Phase } from '../experiment/experiment.js';
 import { HISTORY_VERSION } from '../history/events.js';
 import { History } from '../history/history.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
-import { phasePlan } from '../kinds/shared/process/plan.js';
 import { pace } from '../load/pacer.js';
+import { type Phase, phasePlan } from '../load/plan.js';
 import { RequestTracker } from '../load/request-tracker.js';
 import { phase as phaseSchema } from '../load/schema.js';
-import type { Clock, Transport } from '../world/world.js';
+import type { Clock } from '../world/clock.js';
+import type { Transport } from '../world/protocol.js';
+import type { PhaseUse } from '../world/spec.js';
 
 const BATCH = 32;
 
@@ -16,7 +17,8 @@ const BATCH = 32;
  * rehearsed first, against a listener of our own and never against the worker. Fast load gets several rounds, each on
  * new objects: V8 throws away code that was fitted to the first ones.
  */
-export async function warmUp(load: readonly Phase[]): Promise<void> {
+export async function warmUp(load: readonly PhaseUse[]): Promise<void> {
+  if (load.length === 0) return;
   const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
   const { connections } = (fast ?? load[0])?.request ?? {};
   // Made as any phase is, so that it has the same shape in memory.

@@ -1,4 +1,4 @@
-import type { Imported } from '../files/importers/shared/import-log.js';
+import type { Imported } from '../experiment/imported.js';
 
 /** What became of each setting of an imported file. */
 export function importLines({ taken, defaulted, ignored }: Imported): [label: string, text: string][] {

@@ -1,4 +1,4 @@
-import type { Row } from '../experiment/result.js';
+import type { Row } from '../judge/assessment.js';
 
 /** The name of each row comes first. A column in which no row has anything to show is left out. */
 export function columnsOf(rows: readonly Row[]): string[] {

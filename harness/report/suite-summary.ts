@@ -1,10 +1,10 @@
 /** What every report on a set of runs opens with. */
 
-import { type RunResult, worstFirst } from '../experiment/result.js';
+import type { RunResult } from '../experiment/result.js';
 import type { Origin } from '../experiment/suite.js';
 import { describeDifference } from '../judge/baseline/compare.js';
 import type { Gap } from '../judge/gap.js';
-import { type Overall, overall } from '../judge/overall.js';
+import { type Overall, overall, worstFirst } from '../judge/overall.js';
 import { pluralise } from '../primitives/format.js';
 import { tally } from '../primitives/statistics.js';
 import type { Trend } from '../store/trend.js';

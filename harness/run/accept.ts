@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Experiment } from '../experiment/experiment.js';
-import { type RunResult, type Verdict, worstVerdict } from '../experiment/result.js';
+import type { RunResult } from '../experiment/result.js';
 import { unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
 import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
+import { type Verdict, worstVerdict } from '../judge/overall.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { formatList } from '../primitives/format.js';
 import {

@@ -1,13 +1,12 @@
-import { type Gates, judge } from '../experiment/evaluate.js';
-import { type ExecuteOptions, execute } from '../experiment/execute.js';
+import { assess, type Gates, judge } from '../experiment/evaluate.js';
+import type { ExecuteOptions } from '../experiment/execute.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { RunResult } from '../experiment/result.js';
 import type { Suite } from '../experiment/suite.js';
 import { History } from '../history/history.js';
 import type { Assessment } from '../judge/assessment.js';
-import { assess } from '../judge/kinds.js';
 import { RunFolder, writeResult } from '../store/run-folder.js';
-import { worldFor } from './worlds.js';
+import { execute, worldFor } from './worlds.js';
 
 export interface AttemptOptions extends Omit<ExecuteOptions, 'failure'> {
   readonly resultsDir: string;

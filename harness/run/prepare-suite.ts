@@ -2,9 +2,9 @@
 
 import { resolve } from 'node:path';
 import type { Override } from '../config/overrides.js';
-import { readExperimentFile } from '../experiment/parse.js';
 import type { Shard } from '../experiment/suite.js';
 import { nameOf } from '../files/catalog.js';
+import { readExperimentFile } from '../files/read-experiment.js';
 import type { WorldName } from '../history/events.js';
 import { BadInputError, type Problem } from '../primitives/bad-input.js';
 import { MissingProgramError } from '../real/preflight.js';

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Override } from '../config/overrides.js';
 import type { Origin, Suite } from '../experiment/suite.js';
+import { shortDigest } from '../primitives/digest.js';
 import { writeKeyPath } from '../primitives/key-path.js';
 
 export function suiteInfo(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Suite {
@@ -18,9 +19,6 @@ export function currentOrigin(): Origin {
 
 export const commitOfCi = (): string | undefined => process.env.GITHUB_SHA || process.env.CI_COMMIT_SHA || undefined;
 
-export const digestOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 8);
-
 const MAY_HOLD_SECRET = /\b(command|cwd|env|headers|body|json|log|path)\b/;
 const SHORT_WORD = /^[\w./-]{0,24}$/;
 
@@ -30,7 +28,7 @@ export function labelOverrides(overrides: readonly Override[]): string[] | undef
     const key = writeKeyPath(path);
     const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
     const shown = text === '' || (SHORT_WORD.test(text) && !MAY_HOLD_SECRET.test(key));
-    return `${key}=${shown ? text : `(digest ${digestOf(value)})`}`;
+    return `${key}=${shown ? text : `(digest ${shortDigest(JSON.stringify(value))})`}`;
   });
   return labels.length > 0 ? labels : undefined;
 }

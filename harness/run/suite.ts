@@ -48,4 +48,4 @@ export async function runSuite(requests: readonly RunRequest[], options: SuiteOp
 }
 
 const portOf = (experiment: Experiment): number | undefined =>
-  'worker' in experiment ? experiment.worker.port : undefined;
+  'worker' in experiment.plan ? experiment.plan.worker.port : undefined;

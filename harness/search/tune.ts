@@ -1,5 +1,6 @@
-import type { RunResult, Verdict } from '../experiment/result.js';
+import type { RunResult } from '../experiment/result.js';
 import type { WorldName } from '../history/events.js';
+import type { Verdict } from '../judge/overall.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { leastSuccessShare, type Precision, search, type Trial } from './bisect.js';
 import type { ValueRange } from './range.js';

@@ -1,11 +1,11 @@
-import type { ProcessPlan, Service } from '../experiment/experiment.js';
 import { formatDuration } from '../primitives/format.js';
-import type { HelperWorld } from '../world/world.js';
+import type { Service, WorldNeeds } from '../world/spec.js';
+import type { World } from '../world/world.js';
 
 /** Starts each service when the one before it is ready. `failed` is called if one is not ready in time, or ever exits. */
 export function startServices(
-  { clock, journal, helpers }: HelperWorld,
-  { services, worker: { ready } }: ProcessPlan,
+  { clock, journal, processes }: World,
+  { services, worker: { ready } }: Pick<WorldNeeds, 'services' | 'worker'>,
   failed: (service: Service, why: string) => void,
   done: () => void,
 ): void {
@@ -34,7 +34,7 @@ export function startServices(
     journal.on('logged', ({ line, service: source }) => {
       if (source === service.name && service.readyLog !== undefined && line.includes(service.readyLog)) seen(logging);
     });
-    helpers.startService(
+    processes.startService(
       service,
       () => seen(listening),
       (how) => failed(service, `${how}. Mend it; the log has what it said.`),

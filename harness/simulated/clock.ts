@@ -1,6 +1,6 @@
 import { roundMs } from '../history/events.js';
 import { TimerQueue } from '../primitives/timer-queue.js';
-import type { Cancellable, Clock } from '../world/world.js';
+import type { Cancellable, Clock } from '../world/clock.js';
 
 /** Virtual time: it jumps from one timer to the next. */
 export class VirtualClock implements Clock {

@@ -1,8 +1,9 @@
-import type { FixturePlan } from '../experiment/experiment.js';
-import type { Signal } from '../experiment/names.js';
 import type { Journal } from '../history/journal.js';
+import type { FixturePlan } from '../launchers/fixture/launcher.js';
 import { FixtureWorker, type Host, type Report, STOP_SIGNALS } from '../launchers/fixture/worker.js';
-import type { Clock, ExchangeEnd } from '../world/world.js';
+import type { Signal } from '../primitives/signals.js';
+import type { Clock } from '../world/clock.js';
+import type { ExchangeEnd } from '../world/protocol.js';
 
 /** A request on its way through a simulated process. */
 export interface Call {

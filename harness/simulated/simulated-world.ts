@@ -1,14 +1,20 @@
-import type { Experiment, RequestPlan } from '../experiment/experiment.js';
 import type { Stage, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
+import { fixtureOf } from '../launchers/fixture/launcher.js';
 import { BYTES_PER_MIB } from '../primitives/units.js';
-import type { Cancellable, ExchangeEnd, ExchangeObserver, OpenWorld, Processes, Transport } from '../world/world.js';
+import type { Cancellable } from '../world/clock.js';
+import type { ExchangeEnd, ExchangeObserver, Transport } from '../world/protocol.js';
+import type { RequestPlan, WorldNeeds } from '../world/spec.js';
+import type { Masks, OpenWorld, Processes } from '../world/world.js';
 import { type Call, SimulatedProcess } from './process.js';
-import { VirtualTime } from './virtual-time.js';
+import { type Defer, VirtualTime } from './virtual-time.js';
+
+const NO_COMMANDS = 'commands cannot be simulated';
 
 /** The fixture worker on virtual time, behind a network with no delay. A pid here is the generation's number. */
 export class SimulatedWorld extends VirtualTime implements OpenWorld {
   readonly processes: Processes;
+  readonly masks: Masks = { text: (text) => text, id: (id) => id };
   readonly transport: Transport = {
     send: (request, observer, id, replica = 1) => this.#send(request, observer, id, replica),
     closeIdle: (replica = 1) => this.#current.get(replica)?.closeIdle() ?? 0,
@@ -17,10 +23,10 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
   /** The newest process of each replica. */
   readonly #current = new Map<number, SimulatedProcess>();
 
-  constructor(experiment: Experiment<'http'>, journal: Journal) {
-    super(journal);
+  /** A model starts no process, and so has no assumptions. */
+  constructor(sim: WorldNeeds['sim'], journal: Journal, defer: Defer) {
+    super(journal, defer);
     const { clock } = this;
-    const { sim, supervisor, worker } = experiment;
     const live = (generation: number): SimulatedProcess | undefined => {
       for (const process of this.#current.values())
         if (process.generation === generation && process.alive) return process;
@@ -28,11 +34,13 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     };
 
     this.processes = {
-      spawn: (generation, { replica, version: { program } } = { replica: 1, version: worker }) =>
+      spawn: (generation, placement) =>
         clock.after(0, () => {
-          if (!('fixture' in program)) throw new TypeError('Only the fixture can be simulated.');
-          const startMs = program.fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
-          this.#current.set(replica, new SimulatedProcess(generation, program.fixture, startMs, clock, journal));
+          const { replica = 1, version } = placement ?? {};
+          const fixture = version && fixtureOf(version.program);
+          if (!fixture || !sim) throw new TypeError('Only the fixture can be simulated.');
+          const startMs = fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
+          this.#current.set(replica, new SimulatedProcess(generation, fixture, startMs, clock, journal));
           journal.record({
             type: 'spawned',
             atMs: clock.nowMs(),
@@ -50,11 +58,13 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
         }),
       // RSS is an assumption here, so it is given only where a limit depends on it.
       measureRss: (generation, _, done) => {
-        const process = supervisor.memory && supervisor.memory.source !== 'reported' ? live(generation) : undefined;
-        done(process ? sim.rssMiB + process.heldBytes / BYTES_PER_MIB : null);
+        const process = sim?.limitsRss ? live(generation) : undefined;
+        done(process && sim ? sim.rssMiB + process.heldBytes / BYTES_PER_MIB : null);
       },
       whenIdle: (_, done) => done(),
-      run: (_command, _generation, done) => done('commands cannot be simulated'),
+      run: (_command, _generation, done) => done(NO_COMMANDS),
+      runForOutput: (_, done) => done({ failure: NO_COMMANDS }),
+      startService: (_service, _listening, ended) => ended(NO_COMMANDS),
     };
   }
 

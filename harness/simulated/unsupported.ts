@@ -1,7 +1,8 @@
 import { problemAt } from '../config/problems.js';
-import type { Experiment } from '../experiment/experiment.js';
+import { fixtureOf } from '../launchers/fixture/launcher.js';
 import { BadInputError } from '../primitives/bad-input.js';
-import { type KeyPath, phasePath } from '../primitives/key-path.js';
+import type { KeyPath } from '../primitives/key-path.js';
+import type { WorldSpec } from '../world/spec.js';
 
 const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';
 const NO_BYTES = 'the simulated network carries whole requests and responses, not bytes';
@@ -9,22 +10,17 @@ const NO_BYTES = 'the simulated network carries whole requests and responses, no
 /** The experiment is sound, but only the real world can run it. */
 export class NotSimulatedError extends BadInputError {}
 
-export function notSimulated(experiment: Experiment, path: KeyPath, why = NO_COMMANDS): NotSimulatedError {
-  return new NotSimulatedError(problemAt(experiment, path, `cannot be simulated: ${why}. Leave out --sim.`));
-}
-
 /** Throws if the experiment asks for anything that the simulated world has no model of. */
-export function checkSimulated(experiment: Experiment<'http'>): void {
-  const { worker, supervisor, faults, settings } = experiment;
-  if (!('fixture' in worker.program)) throw notSimulated(experiment, ['worker', 'command']);
-  if (supervisor.stop.preStop && 'command' in supervisor.stop.preStop)
-    throw notSimulated(experiment, ['supervisor', 'stop', 'preStop']);
-  const running = faults.findIndex(({ action }) => action.do === 'run');
-  if (running >= 0) throw notSimulated(experiment, ['faults', running, 'command']);
-  const deploying = faults.findIndex(({ action }) => action.do === 'deploy' && 'command' in action.to.program);
-  if (deploying >= 0) throw notSimulated(experiment, ['faults', deploying, 'to', 'command']);
-  for (const [index, phase] of [settings.load].flat().entries()) {
-    const key = (['holdBack', 'readAfter', 'stream'] as const).find((each) => phase[each] !== undefined);
-    if (key) throw notSimulated(experiment, [...phasePath(settings, index), key], NO_BYTES);
+export function checkSimulated(spec: WorldSpec): void {
+  const notSimulated = (path: KeyPath, why: string): NotSimulatedError =>
+    new NotSimulatedError(problemAt(spec, path, `cannot be simulated: ${why}. Leave out --sim.`));
+  for (const { path } of spec.commands)
+    throw notSimulated(path.at(-1) === 'preStop' ? path : [...path, 'command'], NO_COMMANDS);
+  for (const { path, program } of [{ ...spec.worker, path: ['worker'] }, ...spec.laterVersions])
+    if (!fixtureOf(program)) throw notSimulated(path, NO_COMMANDS);
+  for (const { path, request } of spec.phases) {
+    const byKey = { holdBack: request.holdBackMs, readAfter: request.readAfterMs, stream: request.stream };
+    for (const [key, value] of Object.entries(byKey))
+      if (value !== undefined) throw notSimulated([...path, key], NO_BYTES);
   }
 }

@@ -4,27 +4,25 @@ import { VirtualClock } from './clock.js';
 /** Between turns the event loop runs, so that Ctrl-C is heard. */
 const STEPS_PER_TURN = 20_000;
 
+/** Runs an action on a later turn of the event loop, as Node's `setImmediate` does. */
+export type Defer = (action: () => void) => unknown;
+
 /** A virtual clock that runs by itself until the journal has ended. */
 export class VirtualTime {
   readonly clock = new VirtualClock();
   readonly journal: Journal;
-  #nextTurn: NodeJS.Immediate;
+  #closed = false;
 
-  constructor(journal: Journal) {
+  constructor(journal: Journal, defer: Defer) {
     this.journal = journal;
-    this.#nextTurn = this.#scheduleTurn();
+    const turn = journal.guarded(() => {
+      for (let step = 0; step < STEPS_PER_TURN; step++) if (this.#closed || journal.ended || !this.clock.step()) return;
+      defer(turn);
+    });
+    defer(turn);
   }
 
   async close(): Promise<void> {
-    clearImmediate(this.#nextTurn);
-  }
-
-  #turn(): void {
-    for (let step = 0; step < STEPS_PER_TURN; step++) if (this.journal.ended || !this.clock.step()) return;
-    this.#nextTurn = this.#scheduleTurn();
-  }
-
-  #scheduleTurn(): NodeJS.Immediate {
-    return setImmediate(this.journal.guarded(() => this.#turn()));
+    this.#closed = true;
   }
 }

@@ -7,7 +7,7 @@ import { formatList, pluralise } from '../primitives/format.js';
 import { prunedFrom } from './prune.js';
 import { askedWorld, type StoredRun, suiteIdOf, variantOf } from './stored-run.js';
 
-export interface Command {
+export interface StoredCommand {
   readonly suite: Suite | undefined;
   readonly world: WorldName;
   readonly variant: string;
@@ -18,7 +18,7 @@ export interface Command {
 }
 
 /** `runs` is oldest first, and so is the answer. */
-export function commandsOf(runs: readonly StoredRun[]): Command[] {
+export function commandsOf(runs: readonly StoredRun[]): StoredCommand[] {
   return [...group(runs, suiteIdOf).values()].flatMap((ofSuite) =>
     ofSuite.slice(0, 1).map((first) => ({
       suite: first.suite,
@@ -32,7 +32,7 @@ export function commandsOf(runs: readonly StoredRun[]): Command[] {
 }
 
 /** What the command set out to do and has not stored. Of its plan, only the experiments in `names` are looked at. */
-export function unfinished({ suite, world, runs }: Command, names: readonly string[]): Gap[] {
+export function unfinished({ suite, world, runs }: StoredCommand, names: readonly string[]): Gap[] {
   if (!suite) return [];
   // The end of a check writes `notTried` into its runs.
   if (suite.command === 'check' && runs.some((run) => !run.suite?.notTried))

@@ -1,9 +1,9 @@
+import { METRICS } from '../experiment/names.js';
 import type { RunResult } from '../experiment/result.js';
 import { type Direction, directionOf } from '../judge/baseline/compare.js';
 import { allSettings } from '../judge/baseline/non-default-settings.js';
 import { withTolerance } from '../judge/baseline/tolerance.js';
-import { metricInfo } from '../judge/kinds.js';
-import type { MetricValue } from '../kinds/http/metrics.js';
+import { type MetricValue, metricInfo } from '../judge/metric.js';
 import { changedKeys } from '../primitives/changed-keys.js';
 import type { Rejudged } from './rejudge.js';
 
@@ -29,11 +29,12 @@ export function diffOf(a: Rejudged, b: Rejudged): Diff {
     settings: changedKeys(settingsOf(a), settingsOf(b)),
     metrics: changedKeys<MetricValue>(a.result.metrics, b.result.metrics).map(({ key: metric, ...values }) => {
       const [low, high] = withTolerance(metric, [Number(values.a), Number(values.a)]);
+      const info = metricInfo(metric, METRICS);
       const close = values.a !== null && values.b !== null && Number(values.b) >= low && Number(values.b) <= high;
       return {
         metric,
         ...values,
-        direction: measured && metricInfo(metric).varies && close ? 'noise' : directionOf(metric, values.a, values.b),
+        direction: measured && info.varies && close ? 'noise' : directionOf(info, values.a, values.b),
       };
     }),
     findings: { gone: onlyIn(a.result, b.result), new: onlyIn(b.result, a.result) },

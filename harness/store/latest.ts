@@ -3,7 +3,7 @@ import { basename, sep } from 'node:path';
 import { group } from 'd3-array';
 import { LOCAL_DIR } from '../files/catalog.js';
 import type { Gap } from '../judge/gap.js';
-import { type Command, commandsOf, unfinished } from './commands.js';
+import { commandsOf, type StoredCommand, unfinished } from './commands.js';
 import { shardGaps, splitOf, withoutOldShards } from './shards.js';
 import { oldestFirst, PLAIN, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
 
@@ -44,7 +44,7 @@ export function latestOf(all: readonly StoredRun[], only = false): Latest {
 }
 
 /** Whether a later command in the same world turns the earlier one's runs of an experiment into history. */
-function replaces(later: Command, earlier: Command, name: string): boolean {
+function replaces(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
   const inOnePipeline = later.suite?.pipeline !== undefined && later.suite.pipeline === earlier.suite?.pipeline;
   // All that a pipeline runs is meant to be judged. At a desk, a trial is over once the experiment is run as written.
   const endsTrial = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');

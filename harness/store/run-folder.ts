@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { maskedSetting, withMaskedHeaders, withoutQuotedHeaders } from '../config/private-values.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { writeFileAtomically } from '../files/atomic-write.js';
 import type { HistoryEvent } from '../history/events.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { LineFile } from './line-file.js';
+import { maskedSetting, withMaskedHeaders, withoutQuotedHeaders } from './masked-headers.js';
 
 export const RESULT_VERSION = 1;
 

@@ -2,20 +2,20 @@ import { basename } from 'node:path';
 import { group, range } from 'd3-array';
 import { type Gap, gap } from '../judge/gap.js';
 import { formatList } from '../primitives/format.js';
-import type { Command } from './commands.js';
+import type { StoredCommand } from './commands.js';
 import { type StoredRun, suiteIdOf } from './stored-run.js';
 
 /** Outside CI, shards of one commit that began this close together belong together. */
 export const ONE_NIGHT_MS = 6 * 3_600_000;
 
 /** The shards of one suite share this. Undefined for a command that is no shard. */
-export function splitOf({ suite, world, variant }: Command): string | undefined {
+export function splitOf({ suite, world, variant }: StoredCommand): string | undefined {
   const shard = suite?.shard;
   return shard && JSON.stringify([world, variant, shard.of, shard.experiments, shard.digest]);
 }
 
 /** Leaves out a shard that was retried, and last night's, which must not stand in for one that is missing. */
-export function withoutOldShards(commands: readonly Command[]): Command[] {
+export function withoutOldShards(commands: readonly StoredCommand[]): StoredCommand[] {
   const splits = group(commands, splitOf);
   return commands.filter((command) => {
     const { shard, commit, pipeline } = command.suite ?? {};
@@ -32,15 +32,15 @@ export function withoutOldShards(commands: readonly Command[]): Command[] {
 }
 
 /** What keeps the shards of one split from adding up to the suite exactly once. `stored` still has its copies. */
-export function shardGaps(shards: readonly Command[], stored: readonly StoredRun[]): Gap[] {
+export function shardGaps(shards: readonly StoredCommand[], stored: readonly StoredRun[]): Gap[] {
   const [first] = shards;
   if (!first?.suite?.shard) return [];
   const { of, experiments } = first.suite.shard;
-  const isCopied = ({ suite }: Command): boolean => {
+  const isCopied = ({ suite }: StoredCommand): boolean => {
     const folders = stored.filter((run) => suiteIdOf(run) === suite?.id).map(({ dir }) => basename(dir));
     return new Set(folders).size < folders.length;
   };
-  const at = (index: number): Command[] => shards.filter(({ suite }) => suite?.shard?.index === index);
+  const at = (index: number): StoredCommand[] => shards.filter(({ suite }) => suite?.shard?.index === index);
   // With more shards than experiments, the last ones have nothing to store.
   const indexes = range(1, Math.min(of, experiments) + 1);
   const say = (which: readonly number[], fault: string): Gap[] => {

@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
-import { type RunResult, worstFirst } from '../experiment/result.js';
+import type { RunResult } from '../experiment/result.js';
+import { worstFirst } from '../judge/overall.js';
 import { isExploring, seriesOf, suiteIdOf } from './stored-run.js';
 
 /** One experiment in one world, over several commands. */

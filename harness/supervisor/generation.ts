@@ -1,5 +1,5 @@
-import type { Signal, Target } from '../experiment/names.js';
 import type { SignalReason, StopReason } from '../history/events.js';
+import type { Signal, Target } from '../primitives/signals.js';
 import type { Delivery, World } from '../world/world.js';
 
 /** One start of the worker, from its spawn to the end of its last descendant. */

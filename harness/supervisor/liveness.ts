@@ -1,6 +1,6 @@
-import type { LivenessPolicy, StopPolicy } from '../experiment/experiment.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
+import type { LivenessPolicy, StopPolicy } from './policy.js';
 import { probe } from './probe.js';
 import { stopGeneration } from './stop.js';
 import type { Supervisor } from './supervisor.js';

@@ -1,6 +1,6 @@
-import type { MemoryPolicy, StopPolicy } from '../experiment/experiment.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
+import type { MemoryPolicy, StopPolicy } from './policy.js';
 import { stopGeneration } from './stop.js';
 import type { Supervisor } from './supervisor.js';
 

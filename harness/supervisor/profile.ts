@@ -1,16 +1,6 @@
 /** A platform's defaults, in the keys of `supervisor`. docs/platforms.md gives their sources, and what is not imitated. */
 import * as profiles from './profiles/index.js';
-
-type Section = Readonly<Record<string, unknown>>;
-
-export interface Profile {
-  readonly restart: Section;
-  readonly stop: Section;
-  readonly survivors: 'leave' | 'kill';
-  /** These two are opt-in everywhere, so they apply only where the experiment has such a section. */
-  readonly liveness?: Section;
-  readonly memory?: Section;
-}
+import type { Profile } from './profiles/shared/profile.js';
 
 export type ProfileName = keyof typeof profiles;
 

@@ -1,4 +1,4 @@
-import type { WorkerPlan } from '../experiment/experiment.js';
+import type { WorkerPlan } from '../world/spec.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
 import { probe } from './probe.js';

@@ -1,7 +1,8 @@
-import type { ProcessPlan, WorkerVersion } from '../experiment/experiment.js';
+import type { WorkerVersion } from '../world/spec.js';
 import type { World } from '../world/world.js';
 import { watchLiveness } from './liveness.js';
 import { watchMemory } from './memory.js';
+import type { SupervisedPlan } from './plan.js';
 import { watchReadiness } from './readiness.js';
 import { Supervisor } from './supervisor.js';
 
@@ -24,11 +25,13 @@ export class ReplicaSet {
   readonly all: Replica[] = [];
   deploying = false;
   readonly #world: World;
-  readonly #plan: ProcessPlan;
+  readonly #hasRequests: boolean;
+  readonly #plan: SupervisedPlan;
   /** Generations are numbered in the order of their spawning, over all replicas. */
   #lastGeneration = 0;
 
-  constructor(world: World, plan: ProcessPlan) {
+  constructor(world: World, plan: SupervisedPlan, hasRequests: boolean) {
+    this.#hasRequests = hasRequests;
     this.#world = world;
     this.#plan = plan;
     for (let count = 0; count < plan.worker.replicas; count++) this.add(plan.worker);
@@ -54,7 +57,7 @@ export class ReplicaSet {
   #viewOf(replica: number, version: WorkerVersion): World {
     const whole = this.#world;
     const { journal, clock, processes, transport } = whole;
-    const { balanced, worker, load } = this.#plan;
+    const { balanced, worker } = this.#plan;
     const generations = new Set<unknown>();
     const isOwn = (event: object): boolean =>
       'generation' in event
@@ -64,6 +67,7 @@ export class ReplicaSet {
 
     return {
       clock,
+      masks: whole.masks,
       journal: alone
         ? journal
         : {
@@ -81,7 +85,7 @@ export class ReplicaSet {
         send: (request, observer, id) => transport.send(request, observer, id, replica),
         closeIdle: () => transport.closeIdle(replica),
       },
-      survey: load.length > 0 ? (done) => whole.survey?.(done, replica) : undefined,
+      survey: this.#hasRequests ? (done) => whole.survey?.(done, replica) : undefined,
     };
   }
 }

@@ -1,5 +1,5 @@
-import type { RestartPolicy } from '../experiment/experiment.js';
 import type { Decision } from '../history/events.js';
+import type { RestartPolicy } from './policy.js';
 
 export interface Exit {
   readonly atMs: number;

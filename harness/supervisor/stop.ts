@@ -1,8 +1,9 @@
-import type { StopPolicy } from '../experiment/experiment.js';
 import type { StopReason } from '../history/events.js';
+import type { Cancellable } from '../world/clock.js';
 import { recordSurvey } from '../world/survey.js';
-import type { Cancellable, World } from '../world/world.js';
+import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
+import type { StopPolicy } from './policy.js';
 
 /** A survey takes about 10 ms. Taken this far ahead, it does not lengthen the grace. */
 const SURVEY_LEAD_MS = 30;

@@ -1,7 +1,8 @@
-import type { StopPolicy, SupervisorPolicy } from '../experiment/experiment.js';
 import type { Decision, EventOf } from '../history/events.js';
-import type { Cancellable, World } from '../world/world.js';
+import type { Cancellable } from '../world/clock.js';
+import type { World } from '../world/world.js';
 import { Generation } from './generation.js';
+import type { StopPolicy, SupervisorPolicy } from './policy.js';
 import { type Exit, restartDecider } from './restart.js';
 import { stopGeneration } from './stop.js';
 

@@ -1,33 +1,8 @@
 import * as z from 'zod';
 import { LIMITS } from '../config/limits.js';
-import { addIssue, command, fromEnv, keysGiven, section, variableName } from '../config/objects.js';
-import {
-  duration,
-  flag,
-  integer,
-  nonEmptyText,
-  oneOf,
-  positiveDuration,
-  size,
-  sizeLimit,
-  text,
-  urlPath,
-} from '../config/scalars.js';
-
-export const fixture = section({
-  work: duration.prefault('0').describe('How long each request takes.'),
-  stagger: duration.prefault('0').describe('Added to the work once for each request accepted earlier.'),
-  crashAfter: integer(1).optional().describe('Exit with code 9 once this many answers are out.'),
-  hangAfter: integer(1).optional().describe('Stay alive but do nothing more once this many answers are out.'),
-  neverStarts: flag.prefault(false).describe('Exit with code 9 before listening.'),
-  memoryPerRequest: size.prefault('0').describe('Allocated and kept for each request.'),
-  softLimit: sizeLimit.optional().describe('Over this, evict the oldest half of what is kept.'),
-  shutdown: oneOf(['graceful', 'reject', 'abrupt', 'ignore']).prefault('graceful').describe('What a stop signal does.'),
-}).superRefine(({ softLimit, memoryPerRequest }, context) => {
-  if (softLimit !== undefined && memoryPerRequest === '0B') {
-    addIssue(context, 'limits nothing, because the fixture keeps no memory. Add memoryPerRequest: 2MiB.', 'softLimit');
-  }
-});
+import { addIssue, fromEnv, section, variableName } from '../config/objects.js';
+import { flag, integer, nonEmptyText, positiveDuration, text, urlPath } from '../config/scalars.js';
+import { checkOneLauncher, launchersIn, PROGRAM_KEYS } from '../launchers/program.js';
 
 export const ready = section({
   http: urlPath.optional().describe('A path that must answer with a status from 200 to 399.'),
@@ -54,17 +29,17 @@ export const processKeys = {
 };
 
 export const worker = section({
-  fixture: fixture.optional().describe('The built-in worker.'),
-  command: command.optional(),
+  ...PROGRAM_KEYS,
+  fixture: PROGRAM_KEYS.fixture.describe('The built-in worker.'),
   ...processKeys,
   effects: flag
     .prefault(false)
     .describe('Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS.'),
   ready: ready.prefault({}).describe('What must hold, beside the port accepting a connection, before load starts.'),
 }).superRefine((value, context) => {
-  const given = keysGiven(value, ['fixture', 'command']);
-  if (given.length === 0) addIssue(context, 'names nothing to run. Add command: [node, server.js], or fixture: {}.');
-  if (given.length === 2) addIssue(context, 'cannot stand beside fixture. Keep one of the two.', 'command');
+  if (launchersIn(value).length === 0)
+    addIssue(context, 'names nothing to run. Add command: [node, server.js], or fixture: {}.');
+  checkOneLauncher(value, (message, key) => addIssue(context, message, key));
   if (value.env?.PORT === undefined || value.env.PORT === '{port}') return;
   const port = portIn(value.env.PORT);
   if (port === undefined)

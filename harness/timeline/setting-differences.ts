@@ -1,6 +1,6 @@
 import { changedKeys } from '../primitives/changed-keys.js';
-import type { RunData } from '../report/html/run-view.js';
 import { type Markup, markup } from './markup.js';
+import type { RunData } from './timeline.js';
 
 const MOST_SETTINGS = 5;
 

@@ -1,6 +1,6 @@
 import { ticks } from 'd3-array';
 import { scaleUtc } from 'd3-scale';
-import type { Span } from '../history/generation.js';
+import type { Span } from '../primitives/span.js';
 import { type Locale, writeNumber } from './locales.js';
 
 export interface Tick {

@@ -1,13 +1,13 @@
 /** What a timeline picture shows of a run. It is plain data of bounded size, so it can travel inside a page. */
 
-import type { Experiment, MemoryPolicy } from '../experiment/experiment.js';
+import type { Experiment } from '../experiment/experiment.js';
 import type { KindName } from '../experiment/names.js';
 import type { History } from '../history/history.js';
 import type { Outcome } from '../history/request-table.js';
-import type { Calendar, WorkItem, WorkItemDetail, WorkItems } from '../kinds/work-items.js';
+import type { Calendar, WorkItem, WorkItemDetail, WorkItems, WorkUnit } from '../kinds/work-items.js';
+import type { Label } from '../primitives/label.js';
 import { percentile, toTenth } from '../primitives/statistics.js';
-import { workItemsOf } from '../report/kinds.js';
-import { LOOK_OF } from '../report/outcomes.js';
+import type { MemoryPolicy } from '../supervisor/policy.js';
 import { type Mark, marks, type StateSpan, stateSpans } from './worker-states.js';
 
 export const TIMELINE_LIMITS = {
@@ -21,7 +21,7 @@ export const TIMELINE_LIMITS = {
 
 const LONGEST_LOG_LINE = 300;
 
-export type DrawnItem = Omit<WorkItem, 'writtenMs'> & WorkItemDetail;
+export type DrawnItem = Omit<WorkItem, 'writtenMs'> & WorkItemDetail & { readonly look: Outcome };
 
 /** The units that ended within one stretch of time, by their look. */
 export interface Bin extends Record<Outcome, number> {
@@ -35,6 +35,9 @@ export type MemoryReading = readonly [atMs: number, mib: number, generation: num
 
 export interface Timeline {
   readonly kind: KindName;
+  readonly unit: Pick<WorkUnit, 'noun' | 'label'>;
+  /** The best comes first. */
+  readonly outcomes: readonly { readonly outcome: string; readonly look: Outcome; readonly label: Label }[];
   readonly endMs: number;
   readonly spans: readonly StateSpan[];
   readonly marks: readonly Mark[];
@@ -54,14 +57,17 @@ export interface Timeline {
 }
 
 export function timelineOf(history: History, experiment: Experiment): Timeline {
-  const { all, detailOf, backlog, calendar } = workItemsOf(experiment, history);
-  const wentWell = ({ outcome }: WorkItem): boolean => LOOK_OF[outcome] === 'answered';
+  const { plan, definition } = experiment;
+  const { noun, label, outcomes } = definition.unit;
+  const { all, detailOf, backlog, calendar } = definition.workItems(plan, history);
+  const lookOf = ({ outcome }: WorkItem): Outcome => outcomes[outcome] ?? 'dropped';
+  const wentWell = (item: WorkItem): boolean => lookOf(item) === 'answered';
   const losses = all.filter((unit) => !wentWell(unit));
   const binned = all.length > TIMELINE_LIMITS.requests;
   const requests = [...(binned ? [] : all.filter(wentWell)), ...losses.take(TIMELINE_LIMITS.failures)].map(
     (unit): DrawnItem => {
       const { id, plannedMs, endedMs, outcome } = unit;
-      return { id, plannedMs, endedMs, outcome, ...detailOf(unit) };
+      return { id, plannedMs, endedMs, outcome, look: lookOf(unit), ...detailOf(unit) };
     },
   );
   const early = ({ generation }: { readonly generation: number }): boolean => generation <= TIMELINE_LIMITS.generations;
@@ -70,14 +76,20 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
 
   return {
     kind: experiment.kind,
+    unit: { noun, label },
+    outcomes: Object.entries(outcomes).map(([outcome, look]) => ({
+      outcome,
+      look,
+      label: definition.metrics[outcome]?.label ?? label,
+    })),
     endMs: Math.max(history.endMs, 1),
     spans: stateSpans(history).filter(early),
     marks: marks(history).filter(early),
     requests: requests.sort((a, b) => a.id - b.id),
-    bins: binned ? binsOf(all, history.endMs) : [],
+    bins: binned ? binsOf(all, lookOf, history.endMs) : [],
     backlog: backlog && thinned(backlog),
     calendar,
-    memory: memoryOf(history, 'worker' in experiment ? experiment.supervisor.memory : undefined),
+    memory: memoryOf(history, 'worker' in plan ? plan.supervisor.memory : undefined),
     log: logged
       .filter((_, index) => index < half || index >= logged.length - half)
       .map(({ atMs, line }) => ({ atMs, line: line.slice(0, LONGEST_LOG_LINE) })),
@@ -89,16 +101,17 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
   };
 }
 
-function binsOf(units: Iterable<WorkItem>, endMs: number): Bin[] {
+function binsOf(units: Iterable<WorkItem>, lookOf: (item: WorkItem) => Outcome, endMs: number): Bin[] {
   const widthMs = endMs / TIMELINE_LIMITS.bins;
   const bins = Array.from({ length: TIMELINE_LIMITS.bins }, () => ({
     latenciesMs: [] as number[],
     rejected: 0,
     dropped: 0,
   }));
-  for (const { outcome, plannedMs, endedMs } of units) {
+  for (const item of units) {
+    const { plannedMs, endedMs } = item;
     const bin = bins[Math.floor(endedMs / widthMs)] ?? bins.at(-1);
-    const look = LOOK_OF[outcome];
+    const look = lookOf(item);
     if (look === 'answered') bin?.latenciesMs.push(endedMs - plannedMs);
     else if (bin) bin[look]++;
   }
@@ -137,4 +150,11 @@ function memoryOf(history: History, memory: MemoryPolicy | undefined): Timeline[
     if (reading[1] >= (peaks.get(bin)?.[1] ?? 0)) peaks.set(bin, reading);
   }
   return { source, readings: [...peaks.values()], limitMiB: memory?.limitMiB };
+}
+
+/** What the page's script knows of a run. */
+export interface RunData {
+  readonly title: string;
+  readonly timeline: Timeline;
+  readonly settings: Readonly<Record<string, string>>;
 }

@@ -1,7 +1,9 @@
 /** A run laid out in time, for whatever draws it. */
-import type { FaultName } from '../faults/registry.js';
-import { describeExit, frozenSpans, restartDelayMs, type Span, stopSignal } from '../history/generation.js';
+
+import { firedType } from '../faults/registry.js';
+import { describeExit, frozenSpans, restartDelayMs, stopSignal } from '../history/generation.js';
 import type { GenerationRecord, History } from '../history/history.js';
+import type { Span } from '../primitives/span.js';
 
 export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
 
@@ -55,11 +57,11 @@ function generationSpans({ generations, endMs }: History): StateSpan[] {
   });
 }
 
-const SHOWN_AS_SIGNALS: readonly FaultName[] = ['stop', 'replace', 'kill', 'signal', 'freeze'];
-
 /** In order of time. */
 export function marks(history: History): Mark[] {
-  const commands = history.all('fault-fired').filter((fault) => !SHOWN_AS_SIGNALS.includes(fault.do));
+  const commands = history
+    .all('fault-fired')
+    .filter((fault) => !firedType(fault).signalReason || firedType(fault).replacesReplicas);
   const faults = commands.map(
     ({ atMs, do: label }): Mark => ({
       atMs,

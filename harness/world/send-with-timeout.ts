@@ -1,5 +1,6 @@
-import type { RequestPlan } from '../experiment/experiment.js';
-import type { ExchangeEnd, ExchangeObserver, World } from './world.js';
+import type { ExchangeEnd, ExchangeObserver } from './protocol.js';
+import type { RequestPlan } from './spec.js';
+import type { World } from './world.js';
 
 /**
  * Sends a request, and times it out on the world's own clock: an HTTP client's timers are far coarser.

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { stringify } from 'yaml';
 import { readOverride } from '#harness/config/overrides';
-import { readExperimentFile } from '#harness/experiment/parse';
+import { readExperimentFile } from '#harness/files/read-experiment';
 import { amountOf, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '#harness/primitives/units';
 import { experimentOf } from '../support/experiment.js';
 
@@ -110,7 +110,7 @@ t.test('a file as people save it means the same as a clean one', async (t) => {
 t.test('text that looks like a number stays as it was typed', async (t) => {
   const { worker } = experimentOf(
     'worker: { command: [app, 08, true], env: { VERSION: 1.10, NO: no } }\nload: { burst: 1 }',
-  );
+  ).plan;
   t.strictSame([worker.program.command, worker.env], [['app', '08', 'true'], { VERSION: '1.10', NO: 'no' }]);
 });
 
@@ -128,13 +128,13 @@ t.test('--set', async (t) => {
       join(dir, 'x.yaml'),
       set.map((one) => readOverride(one)),
     );
-  t.equal(read('supervisor.stop.grace=2s').supervisor.stop.graceMs, 2000, 'makes the sections that it needs');
+  t.equal(read('supervisor.stop.grace=2s').plan.supervisor.stop.graceMs, 2000, 'makes the sections that it needs');
   t.same(
-    read('load[1].burst=2').load.map(({ requests }) => requests),
+    read('load[1].burst=2').plan.load.map(({ requests }) => requests),
     [6, 2],
     'leaves the other use of an alias alone',
   );
-  t.equal(read('worker.fixture.work=').worker.program.fixture.workMs, 0, 'removes a key');
+  t.equal(read('worker.fixture.work=').plan.worker.program.fixture.workMs, 0, 'removes a key');
   t.match(
     inputError(() => read('supervisor.stop.grace=2')),
     '--set supervisor.stop.grace=2: supervisor.stop.grace: 2 needs a unit',

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { READERS } from '#harness/experiment/json-schema';
-import { readExperimentFile } from '#harness/experiment/parse';
+import { schemaOf } from '#harness/experiment/parse';
 import { SHIPPED_DIR, yamlFilesUnder } from '#harness/files/catalog';
+import { readExperimentFile } from '#harness/files/read-experiment';
 import { withoutDefaults } from '#harness/judge/without-defaults';
 import { experimentOf } from '../support/experiment.js';
 
@@ -17,7 +17,7 @@ function byDefinition({ kind, settings }) {
     if (typeof node !== 'object' || node === null) return;
     for (const [key, value] of Object.entries(node)) {
       delete node[key];
-      if (isDeepStrictEqual(asJson(READERS[kind].schema.safeParse(short).data), full)) continue;
+      if (isDeepStrictEqual(asJson(schemaOf(kind).safeParse(short).data), full)) continue;
       node[key] = value;
       prune(value);
     }

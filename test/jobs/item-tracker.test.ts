@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { OUTCOMES_OF } from '#harness/experiment/names';
+import { KINDS } from '#harness/kinds/index';
 import { codes } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { decided, ends, exits, judged, signalled, starts } from '../support/history.js';
@@ -64,7 +64,7 @@ t.test('whatever is logged, the outcomes add up to the items', async (t) => {
     const { metrics } = audit([effects(...lines.map(([verb, id], index) => `${10 + index} ${verb} ${id}`))]);
     const done = new Set(lines.flatMap(([verb, id]) => (verb === 'done' ? id : [])));
     return (
-      OUTCOMES_OF.jobs.reduce((sum, outcome) => sum + metrics[outcome], 0) === 3 &&
+      Object.keys(KINDS.jobs.unit.outcomes).reduce((sum, outcome) => sum + metrics[outcome], 0) === 3 &&
       metrics.completed + metrics.duplicated === done.size
     );
   };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { readExperimentFile } from '#harness/experiment/parse';
+import { readExperimentFile } from '#harness/files/read-experiment';
 import { exitdrill, exitdrillJson, project, ROOT, unwrapped } from '../support/cli.js';
 
 const config = (name) => readFileSync(join(ROOT, 'test/support/configs', name), 'utf8');

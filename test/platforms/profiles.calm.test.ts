@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import t from 'tap';
 import { readOverride } from '#harness/config/overrides';
 import { judge } from '#harness/experiment/evaluate';
-import { execute } from '#harness/experiment/execute';
-import { readExperimentFile } from '#harness/experiment/parse';
+import { readExperimentFile } from '#harness/files/read-experiment';
+import { execute } from '#harness/run/worlds';
 import { check, fixture } from '../support/check.js';
 import { codes, exitdrillJson, project, skippedAsDisturbed } from '../support/cli.js';
 

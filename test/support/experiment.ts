@@ -1,8 +1,8 @@
 import { readYaml } from '#harness/config/yaml-source';
 import { judge } from '#harness/experiment/evaluate';
-import { execute } from '#harness/experiment/execute';
 import { experimentFrom } from '#harness/experiment/parse';
 import './plain-node.js';
+import { execute } from '#harness/run/worlds';
 
 /** From YAML text, or from an object with the same keys. */
 export function experimentOf(settings) {

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { execute } from '#harness/experiment/execute';
 import { daemonAdvice, processNotices } from '#harness/kinds/shared/process/notices';
 import { HAS_PROC, readStat } from '#harness/os/proc';
 import { processTable } from '#harness/os/process-table';
+import { execute } from '#harness/run/worlds';
 import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 import { needs } from '../support/programs.js';

@@ -1,4 +1,5 @@
 import t from 'tap';
+import { worldSpecOf } from '#harness/experiment/experiment';
 import { readInspection } from '#harness/kinds/jobs/inspection';
 import { awaitedTextFinder } from '#harness/real/keeper/awaited-text';
 import { masker } from '#harness/real/masking';
@@ -48,7 +49,7 @@ t.test('literal credentials in headers are secrets', async (t) => {
     Cookie: 'theme=dark; sid=0123456789',
     Accept: 'text/plain',
   };
-  const mask = masker(secretTexts(experimentOf({ worker: { fixture: {} }, load: { burst: 1, headers } })));
+  const mask = masker(secretTexts(worldSpecOf(experimentOf({ worker: { fixture: {} }, load: { burst: 1, headers } }))));
   t.equal(
     mask(`abc123 ${btoa('me:swordfish')} swordfish 0123456789 dark text/plain`),
     '*** *** *** *** dark text/plain',
@@ -58,7 +59,7 @@ t.test('literal credentials in headers are secrets', async (t) => {
 t.test('ids stay distinct, and inspect gives the same ones', async (t) => {
   const jobs = { kind: 'jobs', worker: { command: 'x' }, enqueue: { command: 'x', items: 12 }, deadline: '1s' };
   const text = masker(['1', 'hunter2-hunter2']);
-  const id = idMasker(experimentOf(jobs), text);
+  const id = idMasker(worldSpecOf(experimentOf(jobs)), text);
   t.strictSame(['1', '11', 'b'].map(id), ['1', '11', 'b']);
   t.match(id('a1'), /^a\*\*\*#[0-9a-f]{16}$/);
   t.not(id('a1'), id('ahunter2-hunter2'));

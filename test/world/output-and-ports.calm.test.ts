@@ -1,4 +1,5 @@
 import t from 'tap';
+import { worldSpecOf } from '#harness/experiment/experiment';
 import { Journal } from '#harness/history/journal';
 import { processNotices } from '#harness/kinds/shared/process/notices';
 import { freePort, whyNotBindable } from '#harness/os/ports';
@@ -107,7 +108,7 @@ t.test("a deploy's port is held until its replica is spawned, and its to.env.POR
   t.equal(run.eventsOf('ready').length, 2);
   t.match(processNotices(run.history).join(), /^faults\[0\]\.to\.env\.PORT was not used/);
 
-  const world = await openRealWorld(experimentOf(settings), new Journal(() => {}));
+  const world = await openRealWorld(worldSpecOf(experimentOf(settings)), new Journal(() => {}));
   t.teardown(() => world.close());
   const held = process._getActiveHandles().flatMap((handle) => (handle.listening ? handle.address().port : []));
   t.equal(held.length, 1);

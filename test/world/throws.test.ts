@@ -1,8 +1,8 @@
 import t from 'tap';
-import { execute } from '#harness/experiment/execute';
 import { Journal } from '#harness/history/journal';
 import { processTable } from '#harness/os/process-table';
 import { SystemClock } from '#harness/real/clock';
+import { execute } from '#harness/run/worlds';
 import { VirtualClock } from '#harness/simulated/clock';
 import { VirtualTime } from '#harness/simulated/virtual-time';
 import { watchMemory } from '#harness/supervisor/memory';
@@ -37,7 +37,7 @@ for (const world of ['simulated', 'real']) {
 
 t.test("a timer's throw reaches the journal's handler, on either clock", async (t) => {
   const caught = (clockOf) => new Promise((resolve) => clockOf(new Journal(() => {}, resolve)).after(1, fail));
-  t.match(await caught((journal) => new VirtualTime(journal).clock), { message: 'boom' });
+  t.match(await caught((journal) => new VirtualTime(journal, setImmediate).clock), { message: 'boom' });
   t.match(await caught((journal) => new SystemClock((action) => journal.guarded(action))), { message: 'boom' });
 });
 

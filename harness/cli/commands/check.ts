@@ -25,7 +25,7 @@ interface Options extends CommonOptions, Omit<CheckTarget, 'command'> {
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
   const asGiven = asExperiment(controlSettings({ ...options, command }));
   // The drill that sends the signal twice must know what the platform's is.
-  const signalName = 'worker' in asGiven ? asGiven.supervisor.stop.signal : undefined;
+  const signalName = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop.signal : undefined;
   const subject: CheckTarget = { ...options, command, stopSignal: signalName };
   const { drills, notTried } = selectDrills(subject, options.only);
   const planned = [controlSettings(subject), ...drills.map((drill) => drillSettings(drill, subject, ASSUMED_TIMINGS))];

@@ -1,4 +1,4 @@
-import { FINDING_CODES, RULES } from '../../judge/diagnose.js';
+import { FINDING_CODES, RULES } from '../../experiment/names.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { suggest } from '../../primitives/suggest.js';
 import { explainRule, findingHeading } from '../../report/terminal/findings.js';

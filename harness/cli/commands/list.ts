@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { readExperimentFile } from '../../experiment/parse.js';
 import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
 import { displayPath } from '../../files/text-file.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { blocks, colour, hanging } from '../../report/terminal/style.js';

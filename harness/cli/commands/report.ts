@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { type RunResult, worstFirst } from '../../experiment/result.js';
+import type { RunResult } from '../../experiment/result.js';
 import { orphanBaseline } from '../../experiment/strict.js';
 import { writeFileAtomically } from '../../files/atomic-write.js';
 import { displayPath } from '../../files/text-file.js';
 import type { WorldName } from '../../history/events.js';
 import { type Gap, gap } from '../../judge/gap.js';
+import { worstFirst } from '../../judge/overall.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { htmlPage } from '../../report/html/page.js';
 import { type RunView, runViewOf } from '../../report/html/run-view.js';

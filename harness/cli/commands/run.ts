@@ -5,12 +5,13 @@ import type { Shard } from '../../experiment/suite.js';
 import { findExperimentFiles, LOCAL_DIR, nameOf } from '../../files/catalog.js';
 import { gap } from '../../judge/gap.js';
 import { BadInputError, describeProblem } from '../../primitives/bad-input.js';
+import { shortDigest } from '../../primitives/digest.js';
 import { summariseSuite } from '../../report/suite-summary.js';
 import { describeRun, describeRunBriefly } from '../../report/terminal/run.js';
 import { describeSuite } from '../../report/terminal/suite.js';
 import { storeNotRun } from '../../run/not-run.js';
 import { filesOfShard, prepareSuite } from '../../run/prepare-suite.js';
-import { commitOfCi, currentOrigin, digestOf, labelOverrides, suiteInfo } from '../../run/suite-info.js';
+import { commitOfCi, currentOrigin, labelOverrides, suiteInfo } from '../../run/suite-info.js';
 import { baselineNames } from '../../store/baselines.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { exitCodeOfSuite } from '../exit-codes.js';
@@ -74,11 +75,11 @@ export async function main(references: string[], options: Options, signal: Abort
       ...notRunnable.map(({ file }) => ({ name: nameOf(file), runs: 1 })),
     ],
     whole: whole || undefined,
-    project: digestOf(process.cwd()),
+    project: shortDigest(JSON.stringify(process.cwd())),
     orphans: orphans.length > 0 ? orphans : undefined,
     strict: options.strict,
     overrides: labelOverrides(overrides),
-    shard: shard && { ...shard, experiments: all.length, digest: digestOf(names) },
+    shard: shard && { ...shard, experiments: all.length, digest: shortDigest(JSON.stringify(names)) },
   });
   const unrun = notRunnable.map((each) => storeNotRun(each, { world, resultsDir, suite }));
   if (inputError) throw inputError;

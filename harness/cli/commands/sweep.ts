@@ -1,5 +1,5 @@
-import { readExperimentFile } from '../../experiment/parse.js';
 import { findExperimentFile } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
 import { overall } from '../../judge/overall.js';
 import { describeSweep } from '../../report/terminal/sweep.js';
 import { suiteInfo } from '../../run/suite-info.js';

@@ -1,5 +1,5 @@
-import { readExperimentFile } from '../../experiment/parse.js';
 import { findExperimentFile } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
 import { heading, verdictLine } from '../../report/terminal/run.js';
 import { colour, paragraph } from '../../report/terminal/style.js';
 import type { Run, RunRequest } from '../../run/attempt.js';

@@ -1,7 +1,8 @@
-import type { StopPolicy, WorkerVersion } from '../../experiment/experiment.js';
 import type { RunContext } from '../../load/run-context.js';
+import type { StopPolicy } from '../../supervisor/policy.js';
 import { isServing, type Replica } from '../../supervisor/replica-set.js';
-import type { Cancellable } from '../../world/world.js';
+import type { Cancellable } from '../../world/clock.js';
+import type { WorkerVersion } from '../../world/spec.js';
 
 export interface Rollout {
   readonly to: WorkerVersion;

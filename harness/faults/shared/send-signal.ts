@@ -1,7 +1,7 @@
 /** What the actions that send one signal share. */
 import { oneOf } from '../../config/scalars.js';
-import { type Signal, TARGETS, type Target } from '../../experiment/names.js';
 import type { SignalReason } from '../../history/events.js';
+import { type Signal, TARGETS, type Target } from '../../primitives/signals.js';
 import type { Generation } from '../../supervisor/generation.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import { recordSurvey } from '../../world/survey.js';

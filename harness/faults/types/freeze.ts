@@ -1,6 +1,6 @@
 import { positiveDuration } from '../../config/scalars.js';
-import type { Target } from '../../experiment/names.js';
 import { ms } from '../../primitives/amounts.js';
+import type { Target } from '../../primitives/signals.js';
 import type { Generation } from '../../supervisor/generation.js';
 import type { Done, FaultType } from '../fault-type.js';
 import { sendSignal, targetKey } from '../shared/send-signal.js';
@@ -11,6 +11,7 @@ export const freeze: FaultType<typeof keys, { readonly target: Target; readonly 
   keys,
   requiredKeys: { for: '2s' },
   plan: ({ target = 'main', for: length = '0' }) => ({ target, forMs: ms(length) }),
+  signalReason: 'freeze',
   inject({ target, forMs }, replica, { world }, done) {
     sendSignal(replica, { signal: 'SIGSTOP', target, reason: 'freeze' }, done, (generation, atMs) => {
       generation.frozen.push(target);

@@ -1,5 +1,5 @@
 import { command } from '../../config/objects.js';
-import type { Command } from '../../experiment/experiment.js';
+import type { Command } from '../../world/launcher.js';
 import { type FaultType, NO_PROCESS } from '../fault-type.js';
 
 const keys = { command: command.optional() };
@@ -8,6 +8,7 @@ export const run: FaultType<typeof keys, { readonly command: Command }> = {
   keys,
   requiredKeys: { command: '[./reload.sh]' },
   plan: ({ command = [] }) => ({ command }),
+  needs: ({ command }, path) => ({ commands: [{ path, command }] }),
   inject({ command }, replica, { world: { clock, journal } }, done) {
     if (!replica) return done(NO_PROCESS);
     const beganMs = clock.nowMs();

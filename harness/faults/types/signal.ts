@@ -8,6 +8,8 @@ export const signal: FaultType<typeof keys, SignalPlan> = {
   keys,
   requiredKeys: { signal: 'SIGHUP' },
   plan: ({ signal = 'SIGHUP', target = 'main' }) => ({ signal, target, reason: 'signal' }),
+  signalReason: 'signal',
+  endsWorker: ({ signal }) => /^SIG(TERM|INT|QUIT|KILL)$/.test(signal),
   // The run waits for the exit of a doomed process in any case.
   inject: (signalPlan, replica, _, done) => sendSignal(replica, signalPlan, done, () => done()),
 };
@@ -15,5 +17,7 @@ export const signal: FaultType<typeof keys, SignalPlan> = {
 export const kill: FaultType<Pick<typeof keys, 'target'>, SignalPlan> = {
   keys: { target: targetKey },
   plan: ({ target = 'main' }) => ({ signal: 'SIGKILL', target, reason: 'kill' }),
+  signalReason: 'kill',
+  endsWorker: () => true,
   inject: signal.inject,
 };

@@ -1,7 +1,7 @@
 import { positiveDuration, signal } from '../../config/scalars.js';
-import type { StopPolicy } from '../../experiment/experiment.js';
 import type { RunContext } from '../../load/run-context.js';
 import { mapDefined, ms } from '../../primitives/amounts.js';
+import type { StopPolicy } from '../../supervisor/policy.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import { longestStopMs } from '../../supervisor/stop.js';
 import { type Done, type FaultType, NO_PROCESS } from '../fault-type.js';
@@ -22,10 +22,13 @@ interface Stop {
 }
 
 function stopping(
+  signalReason: 'stop' | 'replace',
   carryOut: (policy: StopPolicy, replica: Replica, context: RunContext, done: Done) => void,
 ): FaultType<typeof keys, Stop> {
   return {
     keys,
+    signalReason,
+    endsWorker: () => true,
     plan: ({ signal, target, patience }, { stop }) => ({
       patienceMs: mapDefined(patience, ms),
       stop: { ...stop, signal: signal ?? stop.signal, target: target ?? stop.target },
@@ -41,16 +44,18 @@ function stopping(
   };
 }
 
-export const stop: FaultType<typeof keys, Stop> = stopping((policy, { supervisor }, _, done) => {
+export const stop: FaultType<typeof keys, Stop> = stopping('stop', (policy, { supervisor }, _, done) => {
   const failure = supervisor.down ? NO_PROCESS : null;
   supervisor.stop(policy, () => done(failure));
 });
 
 /** It has completed when the successor is ready, has exited, or has had its time. */
-export const replace: FaultType<typeof keys, Stop> = stopping((policy, { supervisor }, { world, plan }, done) =>
-  supervisor.replace(policy, (successor) => {
-    if (!successor) return done();
-    world.clock.after(plan.worker.ready.timeoutMs, done);
-    successor.when(() => successor.state !== 'starting', done);
-  }),
+export const replace: FaultType<typeof keys, Stop> = stopping(
+  'replace',
+  (policy, { supervisor }, { world, plan }, done) =>
+    supervisor.replace(policy, (successor) => {
+      if (!successor) return done();
+      world.clock.after(plan.worker.ready.timeoutMs, done);
+      successor.when(() => successor.state !== 'starting', done);
+    }),
 );

@@ -1,12 +1,12 @@
-import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
-import type { Metrics } from '../../kinds/http/metrics.js';
+import type { JudgedExperiment } from '../checks.js';
+import type { Metrics } from '../metric.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
 import { nonDefaultSettings, settingChanges, withDigestedQueries } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
 /** Metrics that would be gated exactly, yet differ between these runs. */
-export function unsteadyMetrics(experiment: Experiment, world: WorldName, samples: readonly Metrics[]): string[] {
+export function unsteadyMetrics(experiment: JudgedExperiment, world: WorldName, samples: readonly Metrics[]): string[] {
   return namesIn(samples).filter(
     (metric) =>
       gateOf(metric, experiment, world) === 'exact' && new Set(samples.map((sample) => sample[metric])).size > 1,
@@ -16,7 +16,7 @@ export function unsteadyMetrics(experiment: Experiment, world: WorldName, sample
 /** The baseline with these runs accepted into it. What they say nothing new about stays as it was. */
 export function withAccepted(
   previous: Baseline | undefined,
-  experiment: Experiment,
+  experiment: JudgedExperiment,
   world: WorldName,
   samples: readonly Metrics[],
   runnerLabel: string,

@@ -1,9 +1,7 @@
-import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
-import type { Metrics, MetricValue } from '../../kinds/http/metrics.js';
-import { metricInfo } from '../kinds.js';
+import type { Checks, JudgedExperiment } from '../checks.js';
+import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
 import type { Baseline, Range, Runner } from './baseline.js';
-import { isFirstMetric } from './first-metrics.js';
 import { nonDefaultSettings, type SettingChange, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
@@ -33,7 +31,7 @@ export interface Comparison {
 
 export function compare(
   baseline: Baseline | undefined,
-  experiment: Experiment,
+  experiment: JudgedExperiment,
   world: WorldName,
   metrics: Metrics,
   runner: Runner,
@@ -50,13 +48,14 @@ export function compare(
   // A metric of the user's own that is no longer given has gone missing, which is a difference too.
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
     Object.keys({ ...accepted.exact, ...metrics }).filter((metric) => gateOf(metric, experiment, world) === gate);
+  const infoOf = (metric: string): MetricInfo => metricInfo(metric, experiment.definition.metrics);
   const staleSettings = settingChanges(accepted.settings, nonDefaultSettings(experiment, world));
   const ungated = gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]);
   // One range may be absent because nothing was measured for it then. A section with none has been emptied.
   const lacking = [
     ...gatedBy('exact').filter((metric) => accepted.exact[metric] === undefined),
     ...(ranges && Object.keys(ranges).length === 0 ? ungated : []),
-  ].filter((metric) => isFirstMetric(metric, experiment.kind));
+  ].filter((metric) => isFirstMetric(metric, experiment.definition));
   const notices = [
     ...(lacking.length > 0 ? [`the baseline lacks ${lacking.join(', ')}; ${accept} renews it`] : []),
     ...(staleSettings.length > 0
@@ -72,31 +71,39 @@ export function compare(
     state: staleSettings.length > 0 ? 'stale' : lacking.length > 0 ? 'incomplete' : 'current',
     staleSettings,
     differences: [
-      ...gatedBy('exact').flatMap((metric) => exactDifference(metric, accepted.exact[metric], metrics[metric] ?? null)),
-      ...gatedBy('range').flatMap((metric) => rangeDifference(metric, ranges?.[metric], metrics[metric] ?? null)),
+      ...gatedBy('exact').flatMap((metric) =>
+        exactDifference(metric, infoOf(metric), accepted.exact[metric], metrics[metric] ?? null),
+      ),
+      ...gatedBy('range').flatMap((metric) =>
+        rangeDifference(metric, infoOf(metric), ranges?.[metric], metrics[metric] ?? null),
+      ),
     ],
     ungated,
     notices,
   };
 }
 
-export function directionOf(metric: string, before: MetricValue, now: MetricValue): Direction {
-  const { better } = metricInfo(metric);
+export function directionOf({ better }: MetricInfo, before: MetricValue, now: MetricValue): Direction {
   if (better === 'neither' || before === null || now === null) return 'changed';
   return Number(now) > Number(before) === (better === 'higher') ? 'better' : 'worse';
 }
 
 /** A metric that is newer than the baseline has nothing to differ from. */
-function exactDifference(metric: string, baseline: MetricValue | undefined, now: MetricValue): Difference[] {
+function exactDifference(
+  metric: string,
+  info: MetricInfo,
+  baseline: MetricValue | undefined,
+  now: MetricValue,
+): Difference[] {
   if (baseline === undefined || baseline === now) return [];
-  return [{ metric, baseline, now, direction: directionOf(metric, baseline, now), regression: true }];
+  return [{ metric, baseline, now, direction: directionOf(info, baseline, now), regression: true }];
 }
 
-function rangeDifference(metric: string, range: Range | undefined, now: MetricValue): Difference[] {
+function rangeDifference(metric: string, info: MetricInfo, range: Range | undefined, now: MetricValue): Difference[] {
   if (!range) return [];
   const [low, high] = withTolerance(metric, range);
   if (now !== null && Number(now) >= low && Number(now) <= high) return [];
-  const direction = directionOf(metric, range[0], now);
+  const direction = directionOf(info, range[0], now);
   return [{ metric, baseline: range, now, direction, regression: direction === 'worse' }];
 }
 
@@ -108,4 +115,9 @@ function describeChange({ key, baseline, now }: SettingChange): string {
 export function describeDifference({ metric, baseline, now }: Difference): string {
   const before = Array.isArray(baseline) ? [...new Set(baseline)].join(' to ') : (baseline ?? 'not measured');
   return `${metric} ${before} → ${now ?? 'not measured'}`;
+}
+
+/** Whether `accept` has always recorded this metric, so that a baseline without it is damaged. */
+function isFirstMetric(metric: string, { firstMetrics = '' }: Checks): boolean {
+  return firstMetrics.split(/\s+/).includes(metric.replace(/^sites\..*\./, ''));
 }

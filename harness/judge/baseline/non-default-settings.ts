@@ -1,15 +1,15 @@
 import { digestOf } from '../../config/private-values.js';
-import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
 import { changedKeys } from '../../primitives/changed-keys.js';
 import { isMapping, type KeyPath, writeKeyPath } from '../../primitives/key-path.js';
+import type { JudgedExperiment } from '../checks.js';
 import { withoutDefaults } from '../without-defaults.js';
 
 /** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
 const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'body', 'log'];
 
 /** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
-export function nonDefaultSettings(experiment: Experiment, world: WorldName): Record<string, string> {
+export function nonDefaultSettings(experiment: JudgedExperiment, world: WorldName): Record<string, string> {
   const { varies, sim, ...chosen } = withoutDefaults(experiment);
   const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
   return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));
@@ -28,7 +28,7 @@ export function withDigestedQueries(settings: Readonly<Record<string, string>>):
 }
 
 /** The same with the defaults, for setting one run beside another. */
-export function allSettings({ settings }: Experiment): Record<string, string> {
+export function allSettings({ settings }: JudgedExperiment): Record<string, string> {
   return shapingKeys({ ...settings, varies: undefined });
 }
 

@@ -1,20 +1,20 @@
-import type { Experiment } from '../../experiment/experiment.js';
 import type { WorldName } from '../../history/events.js';
-import { metricInfo } from '../kinds.js';
+import type { JudgedExperiment } from '../checks.js';
+import { metricInfo } from '../metric.js';
 import type { Range } from './baseline.js';
 
 const TOLERATED_SHARE = 0.25;
 const LEAST_TOLERANCE = { Ms: 30, MiB: 10, count: 1 } as const;
 
 /** Exact metrics must not move at all. Varying ones keep a range. The harness's own figures are never kept. */
-export function gateOf(metric: string, experiment: Experiment, world: WorldName): 'exact' | 'range' | 'none' {
-  const { varies } = metricInfo(metric);
+export function gateOf(metric: string, experiment: JudgedExperiment, world: WorldName): 'exact' | 'range' | 'none' {
+  const { varies } = metricInfo(metric, experiment.definition.metrics);
   if (varies === 'harness') return 'none';
   return world === 'real' && (varies === 'always' || saidToVary(metric, experiment)) ? 'range' : 'exact';
 }
 
-export function saidToVary(metric: string, { settings }: Experiment): boolean {
-  return 'varies' in settings && (settings.varies ?? []).some((name) => name === metric);
+export function saidToVary(metric: string, { settings }: JudgedExperiment): boolean {
+  return settings.varies?.includes(metric) ?? false;
 }
 
 export function withTolerance(metric: string, [low, high]: Range): Range {

@@ -1,112 +1,77 @@
-import type { ProcessPlan } from '../../experiment/experiment.js';
-import { METRICS_OF, type MetricName, type RESTART_METRICS } from '../../experiment/names.js';
-import type { SignalReason } from '../../history/events.js';
-import { restartDelayMs, signalFor, stopSignal } from '../../history/generation.js';
-import type { GenerationRecord, History } from '../../history/history.js';
+import { stopSignal } from '../../history/generation.js';
+import type { History } from '../../history/history.js';
 import type { Outcome } from '../../history/request-table.js';
+import { fixtureOf } from '../../launchers/fixture/launcher.js';
 import { highest, percentile, sum, toTenth } from '../../primitives/statistics.js';
+import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
+import type { ProcessPlan } from '../shared/process/plan.js';
 import { readySpans } from './replicas.js';
 
-/** Null: not measured. */
-export type MetricValue = number | boolean | null;
-/** By name. Which there are depends on the kind of experiment. */
-export type Metrics = Readonly<Record<string, MetricValue>> & {
-  readonly [Name in MetricName]?: Name extends 'gaveUp' ? boolean : number | null;
-};
-
-export interface MetricInfo {
-  /** Which way is an improvement. */
-  readonly better: 'higher' | 'lower' | 'neither';
-  /** Times and RSS differ between any two real runs. `harness` marks a figure that is not about the worker at all. */
-  readonly varies?: 'always' | 'harness';
-}
-
-interface Metric extends MetricInfo {
-  measure(history: History, plan: ProcessPlan): MetricValue;
-}
-
-export const METRICS: Readonly<Record<MetricName<'http'>, Metric>> = {
-  sent: { better: 'neither', measure: ({ requests }) => requests.length },
-  answered: { better: 'higher', measure: outcomes('answered') },
-  rejected: { better: 'lower', measure: outcomes('rejected') },
-  dropped: { better: 'lower', measure: outcomes('dropped') },
-  restarts: { better: 'lower', measure: restarts },
-  restartDelayMs: { better: 'neither', measure: allRestartDelaysMs },
-  gaveUp: { better: 'lower', measure: gaveUp },
-  memoryKills: { better: 'lower', measure: signalled('memory') },
-  graceKills: { better: 'lower', measure: signalled('grace') },
-  livenessKills: { better: 'lower', measure: signalled('liveness') },
-  peakRssMiB: {
-    better: 'lower',
-    varies: 'always',
-    measure: peakRssMiB,
-  },
+export const HTTP_METRICS = {
+  sent: { label: { en: 'Sent', tr: 'Gönderilen' }, better: 'neither', measure: ({ requests }) => requests.length },
+  answered: { label: { en: 'Answered', tr: 'Yanıtlanan' }, better: 'higher', measure: outcomes('answered') },
+  rejected: { label: { en: 'Rejected', tr: 'Reddedilen' }, better: 'lower', measure: outcomes('rejected') },
+  dropped: { label: { en: 'Dropped', tr: 'Düşen' }, better: 'lower', measure: outcomes('dropped') },
+  ...PROCESS_METRICS,
   peakReportedMiB: {
+    label: { en: 'Peak reported (MiB)', tr: 'Bildirilen en yüksek bellek (MiB)' },
     better: 'lower',
     measure: ofFixture((history) => highest(history.all('reported').map(({ heldMiB }) => heldMiB)) ?? 0),
   },
-  evicted: { better: 'lower', measure: ofFixture(evicted) },
-  downtimeMs: { better: 'lower', varies: 'always', measure: downtimeMs },
-  stopMs: { better: 'lower', varies: 'always', measure: stopMs },
-  latencyP50Ms: { better: 'lower', varies: 'always', measure: latencyMs(0.5) },
-  latencyP99Ms: { better: 'lower', varies: 'always', measure: latencyMs(0.99) },
-  retries: { better: 'lower', measure: ofRetries(({ retries }) => retries.length) },
+  evicted: { label: { en: 'Evicted', tr: 'Tahliye edilen' }, better: 'lower', measure: ofFixture(evicted) },
+  downtimeMs: {
+    label: { en: 'Downtime (ms)', tr: 'Kesinti (ms)' },
+    better: 'lower',
+    varies: 'always',
+    measure: downtimeMs,
+  },
+  ...STOP_METRICS,
+  latencyP50Ms: {
+    label: { en: 'Latency p50 (ms)', tr: 'Gecikme p50 (ms)' },
+    better: 'lower',
+    varies: 'always',
+    measure: latencyMs(0.5),
+  },
+  latencyP99Ms: {
+    label: { en: 'Latency p99 (ms)', tr: 'Gecikme p99 (ms)' },
+    better: 'lower',
+    varies: 'always',
+    measure: latencyMs(0.99),
+  },
+  sendLagP99Ms: {
+    label: { en: 'Send lag p99 (ms)', tr: 'Gönderim gecikmesi p99 (ms)' },
+    better: 'lower',
+    varies: 'harness',
+    measure: sendLagP99Ms,
+  },
+  retries: {
+    label: { en: 'Retries', tr: 'Yeniden deneme' },
+    better: 'lower',
+    measure: ofRetries(({ retries }) => retries.length),
+  },
   recovered: {
+    label: { en: 'Recovered', tr: 'Kurtarılan' },
     better: 'neither',
     measure: ofRetries(({ retries }) => retries.filter(({ outcome }) => outcome === 'answered').length),
   },
-  leastReady: { better: 'higher', measure: leastReady },
-  deployMs: { better: 'lower', varies: 'always', measure: deployMs },
-  sendLagP99Ms: {
-    better: 'lower',
-    varies: 'harness',
-    measure: ({ requests }) =>
-      toTenth(
-        percentile(
-          requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs),
-          0.99,
-        ),
-      ),
-  },
-};
+  leastReady: { label: { en: 'Fewest ready', tr: 'En az hazır' }, better: 'higher', measure: leastReady },
+  deployMs: { label: { en: 'Deploy (ms)', tr: 'Dağıtım (ms)' }, better: 'lower', varies: 'always', measure: deployMs },
+} satisfies Record<string, Measured>;
 
-export function measure(
-  history: History,
-  plan: ProcessPlan,
-  names: readonly MetricName<'http'>[] = METRICS_OF.http,
-): Metrics {
-  return Object.fromEntries(names.map((name) => [name, METRICS[name].measure(history, plan)])) as Metrics;
+function sendLagP99Ms({ requests }: History): number | null {
+  const lagsMs = requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs);
+  return toTenth(percentile(lagsMs, 0.99));
 }
 
-export function measureRestarts(history: History): Required<Pick<Metrics, (typeof RESTART_METRICS)[number]>> {
-  return { restarts: restarts(history), restartDelayMs: allRestartDelaysMs(history), gaveUp: gaveUp(history) };
-}
-
-function restarts({ generations }: History): number {
-  return generations.filter(({ decided }) => decided?.decision === 'restart').length;
-}
-
-function allRestartDelaysMs({ generations }: History): number {
-  return sum(generations.map(restartDelayMs));
-}
-
-function gaveUp({ generations }: History): boolean {
-  return generations.some(({ decided }) => decided?.decision === 'give-up');
-}
-
-function outcomes(wanted: Outcome): Metric['measure'] {
+function outcomes(wanted: Outcome): Measured['measure'] {
   return ({ requests }) => requests.filter(({ outcome }) => outcome === wanted).length;
 }
 
-function signalled(reason: SignalReason): Metric['measure'] {
-  return ({ generations }) => generations.filter((generation) => signalFor(generation, reason)).length;
+function ofFixture(figure: (history: History) => number): Measured['measure'] {
+  return (history, { worker }) => (fixtureOf(worker.program) ? figure(history) : null);
 }
 
-function ofFixture(figure: (history: History) => number): Metric['measure'] {
-  return (history, { worker }) => ('fixture' in worker.program ? figure(history) : null);
-}
-
-function ofRetries(figure: (history: History) => number): Metric['measure'] {
+function ofRetries(figure: (history: History) => number): Measured['measure'] {
   return (history, { load }) => (load.some(({ retries }) => retries > 0) ? figure(history) : null);
 }
 
@@ -122,7 +87,7 @@ function deployMs(history: History): number | null {
   );
 }
 
-function latencyMs(share: number): Metric['measure'] {
+function latencyMs(share: number): Measured['measure'] {
   return ({ requests }) => {
     const answered = requests.filter(({ outcome }) => outcome === 'answered');
     return toTenth(
@@ -132,17 +97,6 @@ function latencyMs(share: number): Metric['measure'] {
       ),
     );
   };
-}
-
-/** A reading that happens to catch a failing start is luck, so only generations that served or hit the limit count. */
-function peakRssMiB(history: History): number | null {
-  const counts = (generation: GenerationRecord | undefined): boolean =>
-    generation !== undefined && (generation.upMs !== undefined || generation.signals.length > 0);
-  return highest(
-    history
-      .all('measured')
-      .flatMap(({ generation, rssMiB }) => (counts(history.generations[generation - 1]) ? rssMiB : [])),
-  );
 }
 
 /** Each report holds its generation's running total. */
@@ -164,12 +118,4 @@ function downtimeMs(history: History, { balanced }: ProcessPlan): number | null 
     return Math.max(0, (served[index + 1]?.upMs ?? endMs) - downMs);
   });
   return toTenth(sum(gapsMs));
-}
-
-function stopMs({ generations }: History): number | null {
-  const stopsMs = generations.flatMap((generation) => {
-    const signal = stopSignal(generation);
-    return signal && generation.exit ? [generation.exit.atMs - signal.atMs] : [];
-  });
-  return toTenth(highest(stopsMs));
 }

@@ -1,10 +1,11 @@
 /** The figures of a run behind a balancer. */
 
 import { group } from 'd3-array';
-import type { Row } from '../../experiment/result.js';
-import type { Span } from '../../history/generation.js';
+import { firedType } from '../../faults/registry.js';
 import type { History } from '../../history/history.js';
 import { OUTCOMES } from '../../history/request-table.js';
+import type { Row } from '../../judge/assessment.js';
+import type { Span } from '../../primitives/span.js';
 import { tally } from '../../primitives/statistics.js';
 
 /** From the start of load to the end: each stretch of time, and how many replicas were ready and not stopping in it. */
@@ -38,7 +39,8 @@ export function replicaRows(history: History): Row[] {
         1 +
         history
           .all('fault-fired')
-          .filter((fault) => fault.do === 'deploy' && fault.atMs <= (generations[0]?.spawnedMs ?? 0)).length,
+          .filter((fault) => firedType(fault).replacesReplicas && fault.atMs <= (generations[0]?.spawnedMs ?? 0))
+          .length,
       sent: answered + rejected + dropped,
       answered,
       rejected,

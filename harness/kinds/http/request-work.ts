@@ -1,5 +1,4 @@
 /** Which requests the faults of an HTTP experiment met, and whether the worker failed by itself. */
-import type { ProcessPlan } from '../../experiment/experiment.js';
 import type { EventOf } from '../../history/events.js';
 import type { History } from '../../history/history.js';
 import type { Request } from '../../history/request-table.js';
@@ -7,6 +6,7 @@ import { between } from '../../primitives/by-time.js';
 import { requestsWere } from '../../primitives/format.js';
 import type { Losses } from '../shared/process/losses.js';
 import { ownExit } from '../shared/process/own-exit.js';
+import type { ProcessPlan } from '../shared/process/plan.js';
 import type { Work } from '../shared/process/untested-faults.js';
 
 /** A real response that the client has read this soon after a signal may have been written before it. */

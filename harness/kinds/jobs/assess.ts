@@ -1,31 +1,22 @@
-import type { Experiment } from '../../experiment/experiment.js';
-import { INSPECTED, type MetricName, OUTCOMES_OF, PROCESS_METRICS } from '../../experiment/names.js';
 import type { History } from '../../history/history.js';
-import { type Assessment, assessProcesses } from '../../judge/assessment.js';
-import { diagnose, HTTP_RULES, ITEM_RULES } from '../../judge/diagnose.js';
+import type { Assessment } from '../../judge/assessment.js';
+import { diagnose } from '../../judge/diagnose.js';
+import { INSPECTED } from '../../judge/metric.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
 import { highest, sum, tally, toTenth } from '../../primitives/statistics.js';
-import { type MetricInfo, measure } from '../http/metrics.js';
+import { assessProcesses } from '../shared/process/assess.js';
+import * as processRules from '../shared/process/findings/index.js';
 import { Losses } from '../shared/process/losses.js';
+import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
+import * as itemRules from './findings/index.js';
 import { type ItemResult, itemResults, timesOf } from './item-tracker.js';
 import { itemWork } from './item-work.js';
+import { JOBS_OUTCOMES } from './metrics.js';
+import type { JobsPlan } from './plan.js';
 import { whyInvalid } from './validity.js';
 
-export const ITEM_TRAITS: Readonly<Record<Exclude<MetricName<'jobs'>, MetricName<'http'>>, MetricInfo>> = {
-  items: { better: 'neither' },
-  completed: { better: 'higher' },
-  duplicated: { better: 'lower' },
-  failed: { better: 'lower' },
-  cancelled: { better: 'neither' },
-  stuck: { better: 'lower' },
-  lost: { better: 'lower' },
-  redone: { better: 'lower' },
-  recoveryMs: { better: 'lower', varies: 'always' },
-};
-
-/** Those findings about a process that do not speak of requests. */
-export const PROCESS_FINDINGS = ['crash-loop', 'restart-storm', 'gave-up', 'memory-kill', 'orphan-left'] as const;
+const OUTCOMES = Object.keys(JOBS_OUTCOMES) as ItemResult['outcome'][];
 
 const OUTCOME_WORDS: Readonly<Record<ItemResult['outcome'], string>> = {
   completed: 'done once',
@@ -36,7 +27,7 @@ const OUTCOME_WORDS: Readonly<Record<ItemResult['outcome'], string>> = {
   lost: 'never started',
 };
 
-export function assessJobs(plan: Experiment<'jobs'>, history: History): Assessment {
+export function assessJobs(plan: JobsPlan, history: History): Assessment {
   // Before enqueueing has begun, no item is owed anything.
   const results = history.all('phase-began').length > 0 ? itemResults(plan, history) : [];
   const disruptions = disruptionsIn(history);
@@ -48,10 +39,10 @@ export function assessJobs(plan: Experiment<'jobs'>, history: History): Assessme
   const own = Object.entries(history.all('inspected')[0]?.metrics ?? {});
   const metrics = {
     items: results.length,
-    ...Object.fromEntries(OUTCOMES_OF.jobs.map((outcome) => [outcome, outcomes.get(outcome) ?? 0])),
+    ...Object.fromEntries(OUTCOMES.map((outcome) => [outcome, outcomes.get(outcome) ?? 0])),
     redone,
     recoveryMs: toTenth(highest(recoveriesMs)),
-    ...measure(history, plan, [...PROCESS_METRICS, 'stopMs']),
+    ...measure({ ...PROCESS_METRICS, ...STOP_METRICS }, history, plan),
     ...Object.fromEntries(own.map(([name, value]) => [INSPECTED + name, value])),
   };
 
@@ -59,9 +50,9 @@ export function assessJobs(plan: Experiment<'jobs'>, history: History): Assessme
   const invalid =
     ofProcesses.invalid ?? (history.ending?.reason === 'complete' ? whyInvalid(plan, history, results) : undefined);
   const rules = {
-    ...Object.fromEntries(PROCESS_FINDINGS.map((code) => [code, HTTP_RULES[code]])),
+    ...processRules,
     // An item that was not given its time is neither lost nor stuck.
-    ...(history.ending?.reason === 'complete' && invalid === undefined && ITEM_RULES),
+    ...(history.ending?.reason === 'complete' && invalid === undefined && itemRules),
   };
   return {
     ...ofProcesses,
@@ -84,12 +75,10 @@ export function assessJobs(plan: Experiment<'jobs'>, history: History): Assessme
 }
 
 function summarise(outcomes: ReadonlyMap<ItemResult['outcome'], number>, redone: number): string {
-  const parts = OUTCOMES_OF.jobs
-    .filter((outcome) => outcomes.has(outcome))
-    .map((outcome, index) => {
-      const count = outcomes.get(outcome) ?? 0;
-      return `${index === 0 ? pluralise(count, 'item was', 'items were') : formatNumber(count)} ${OUTCOME_WORDS[outcome]}`;
-    });
+  const parts = OUTCOMES.filter((outcome) => outcomes.has(outcome)).map((outcome, index) => {
+    const count = outcomes.get(outcome) ?? 0;
+    return `${index === 0 ? pluralise(count, 'item was', 'items were') : formatNumber(count)} ${OUTCOME_WORDS[outcome]}`;
+  });
   if (parts.length === 0) return 'No item was enqueued.';
   return `${formatList(parts)}.${redone > 0 ? ` Work was started again ${pluralise(redone, 'time')}.` : ''}`;
 }

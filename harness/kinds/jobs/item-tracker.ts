@@ -1,7 +1,7 @@
 /** The harness's own account of each item, from the effects file alone. A run keeps it live, and judging replays it. */
-import type { OutcomeOf } from '../../experiment/names.js';
 import type { EventOf, Verb } from '../../history/events.js';
 import type { History } from '../../history/history.js';
+import type { JOBS_OUTCOMES } from './metrics.js';
 import type { JobsPlan } from './plan.js';
 
 export interface Item {
@@ -13,7 +13,7 @@ export interface Item {
 }
 
 export interface ItemResult extends Readonly<Item> {
-  readonly outcome: OutcomeOf<'jobs'>;
+  readonly outcome: keyof typeof JOBS_OUTCOMES;
 }
 
 export class ItemTracker {

@@ -1,6 +1,8 @@
-import type { Command, ProcessPlan } from '../../experiment/experiment.js';
 import { mapDefined, ms } from '../../primitives/amounts.js';
-import { processPlan } from '../shared/process/plan.js';
+import type { Command } from '../../world/launcher.js';
+import type { WorldNeeds } from '../../world/spec.js';
+import { processNeeds } from '../shared/process/needs.js';
+import { type ProcessPlan, processPlan } from '../shared/process/plan.js';
 import type { JobsSettings } from './schema.js';
 
 export interface JobsPlan extends ProcessPlan {
@@ -11,6 +13,8 @@ export interface JobsPlan extends ProcessPlan {
   readonly allowedMs: number;
   readonly quietMs?: number;
   readonly inspect?: Command;
+  /** The inspected metrics that `expect` names. */
+  readonly expectedMetrics: readonly string[];
 }
 
 export function jobsPlan({
@@ -22,6 +26,7 @@ export function jobsPlan({
   deadline,
   quiet,
   inspect,
+  expect,
 }: JobsSettings): JobsPlan {
   const plan = processPlan({ worker: { ...worker, effects: true }, supervisor, faults });
   return {
@@ -37,5 +42,13 @@ export function jobsPlan({
     allowedMs: ms(deadline),
     quietMs: mapDefined(quiet, ms),
     inspect: inspect?.command,
+    expectedMetrics: Object.keys(expect?.inspected ?? {}),
   };
+}
+
+export function jobsNeeds(plan: JobsPlan): WorldNeeds {
+  const needs = processNeeds(plan);
+  const inspect = plan.inspect === undefined ? [] : [{ path: ['inspect'], command: plan.inspect }];
+  const commands = [...needs.commands, { path: ['enqueue'], command: plan.enqueue.command }, ...inspect];
+  return { ...needs, commands, statedIds: plan.items };
 }

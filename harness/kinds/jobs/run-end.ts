@@ -1,5 +1,6 @@
 import type { RunEnd } from '../../faults/inject.js';
-import type { Cancellable, World } from '../../world/world.js';
+import type { Cancellable } from '../../world/clock.js';
+import type { World } from '../../world/world.js';
 import { ItemTracker } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 

@@ -2,12 +2,13 @@ import * as z from 'zod';
 import { LIMITS } from '../../config/limits.js';
 import { addIssue, command, section } from '../../config/objects.js';
 import { flag, integer, nonEmptyText, oneOf, positiveDuration, textLike } from '../../config/scalars.js';
-import { METRICS_OF } from '../../experiment/names.js';
-import { faults } from '../../faults/schema.js';
+import { faultType } from '../../faults/registry.js';
+import { checkReplicaNumbers, faults } from '../../faults/schema.js';
 import { expectedValue, expectKeys } from '../../judge/expect-schema.js';
 import { supervisor } from '../../supervisor/schema.js';
 import { processKeys, ready } from '../../supervisor/worker-schema.js';
 import { addIssueIfGiven, commonKeys } from '../shared/common-keys.js';
+import { JOBS_METRICS } from './metrics.js';
 
 export const OWN_METRIC = /^[A-Za-z]\w{0,63}$/;
 
@@ -46,61 +47,61 @@ const enqueue = section({
     .describe('When every worker is ready, or before any is started.'),
 });
 
-export const jobsSchema = section({
-  ...commonKeys('jobs'),
-  services: z
-    .record(name('a name of letters and digits, such as redis'), service)
-    .optional()
-    .describe('Programs to start first, each on a free port.'),
-  worker: worker.describe('The program under test.'),
-  supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
-  enqueue: enqueue.describe('What puts the items in the queue.'),
-  faults: faults.describe('What is done to the workers, and when.'),
-  deadline: positiveDuration.describe(
-    'From the start of enqueueing. An item that is unfinished then is stuck or lost.',
-  ),
-  quiet: positiveDuration
-    .optional()
-    .describe('Once every item is finished, end after this long with no line and no fault.'),
-  inspect: section({ command })
-    .optional()
-    .describe("Run at the end. It prints the system's own view, and further metrics, as JSON."),
-  expect: section({
-    ...expectKeys(METRICS_OF.jobs),
-    inspected: z.record(name('the name of a metric, such as archived'), z.union([flag, expectedValue])).optional(),
-  })
-    .optional()
-    .describe('What must hold for the run to pass.'),
-  varies: z
-    .array(z.union([oneOf(METRICS_OF.jobs), textLike(/^inspected\.\w+$/, 'inspected.NAME')]))
-    .nullish()
-    .describe('Metrics that honestly depend on the machine.'),
-}).superRefine(({ worker, supervisor, faults, expect, inspect }, context) => {
-  const notForJobs = (value: unknown, ...path: (string | number)[]): void =>
-    addIssueIfGiven(context, value, 'jobs', ...path);
-  notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
-  notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
-  faults?.forEach(({ do: action, when, replica = 1, needsInFlight, patience }, index) => {
-    if (action === 'deploy')
-      addIssue(context, 'needs a balancer, which jobs have not. Use replace on each replica.', 'faults', index, 'do');
-    for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
-      if (when[key] !== undefined)
-        addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
+export const jobsSchema = (findingCodes: readonly string[]) =>
+  section({
+    ...commonKeys('jobs'),
+    services: z
+      .record(name('a name of letters and digits, such as redis'), service)
+      .optional()
+      .describe('Programs to start first, each on a free port.'),
+    worker: worker.describe('The program under test.'),
+    supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
+    enqueue: enqueue.describe('What puts the items in the queue.'),
+    faults: faults.describe('What is done to the workers, and when.'),
+    deadline: positiveDuration.describe(
+      'From the start of enqueueing. An item that is unfinished then is stuck or lost.',
+    ),
+    quiet: positiveDuration
+      .optional()
+      .describe('Once every item is finished, end after this long with no line and no fault.'),
+    inspect: section({ command })
+      .optional()
+      .describe("Run at the end. It prints the system's own view, and further metrics, as JSON."),
+    expect: section({
+      ...expectKeys(JOBS_METRICS, findingCodes),
+      inspected: z.record(name('the name of a metric, such as archived'), z.union([flag, expectedValue])).optional(),
+    })
+      .optional()
+      .describe('What must hold for the run to pass.'),
+    varies: z
+      .array(z.union([oneOf(Object.keys(JOBS_METRICS)), textLike(/^inspected\.\w+$/, 'inspected.NAME')]))
+      .nullish()
+      .describe('Metrics that honestly depend on the machine.'),
+  }).superRefine(({ worker, supervisor, faults, expect, inspect }, context) => {
+    const notForJobs = (value: unknown, ...path: (string | number)[]): void =>
+      addIssueIfGiven(context, value, 'jobs', ...path);
+    notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
+    notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
+    checkReplicaNumbers(faults, worker.replicas, context);
+    faults?.forEach(({ do: action, when, needsInFlight, patience }, index) => {
+      if (faultType(action).replacesReplicas)
+        addIssue(context, 'needs a balancer, which jobs have not. Use replace on each replica.', 'faults', index, 'do');
+      for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
+        if (when[key] !== undefined)
+          addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
+      }
+      for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
+    });
+    if (worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
+      addIssue(
+        context,
+        'cannot share one port, which ready.http and liveness probe. Use ready.log, or one replica.',
+        'worker',
+        'replicas',
+      );
     }
-    for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
-    if (replica > worker.replicas)
-      addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+    if (expect?.inspected && !inspect)
+      addIssue(context, 'has nothing to report them. Add inspect: { command: … }.', 'expect', 'inspected');
   });
-  if (worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
-    addIssue(
-      context,
-      'cannot share one port, which ready.http and liveness probe. Use ready.log, or one replica.',
-      'worker',
-      'replicas',
-    );
-  }
-  if (expect?.inspected && !inspect)
-    addIssue(context, 'has nothing to report them. Add inspect: { command: … }.', 'expect', 'inspected');
-});
 
-export type JobsSettings = z.output<typeof jobsSchema>;
+export type JobsSettings = z.output<ReturnType<typeof jobsSchema>>;

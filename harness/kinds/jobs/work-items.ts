@@ -7,7 +7,7 @@ import { type ItemResult, itemResults, timesOf } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 
 /** An item runs from its first start to the line that decided its outcome, or to the end of the run. */
-export function jobWorkItems(plan: JobsPlan, history: History): WorkItems<WorkItem & { readonly result: ItemResult }> {
+export function jobsWorkItems(plan: JobsPlan, history: History): WorkItems<WorkItem & { readonly result: ItemResult }> {
   const plannedMs = history.all('phase-began')[0]?.atMs;
   const disruptions = disruptionsIn(history);
   const unitOf = (result: ItemResult, index: number): WorkItem & { readonly result: ItemResult } => {

@@ -1,16 +1,15 @@
 import { group, mean, sum } from 'd3-array';
-import type { Experiment } from '../../experiment/experiment.js';
-import type { MetricName } from '../../experiment/names.js';
 import { type EventOf, roundMs } from '../../history/events.js';
 import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { formatList, pluralise } from '../../primitives/format.js';
 import { highest, toTenth } from '../../primitives/statistics.js';
-import { type Metrics, measureRestarts } from '../http/metrics.js';
 import { modelAssessment } from '../shared/model/assessment.js';
+import { measureRestarts } from '../shared/process/metrics.js';
 import { QUEUE_RULES } from './findings/index.js';
 import { backlogOf, type MessageResult, queueResults } from './message-results.js';
+import type { QUEUE_METRICS, QueueMetrics } from './metrics.js';
 import type { QueuePlan } from './plan.js';
 import type { SITE_METRICS } from './schema.js';
 
@@ -18,7 +17,7 @@ type SiteFigures = { readonly site: string } & Readonly<Record<(typeof SITE_METR
 
 const neverApplied = ({ site, applied }: MessageResult): number => Number(site !== undefined && applied === 0);
 
-export function assessQueue(plan: Experiment<'queue'>, history: History): Assessment {
+export function assessQueue(plan: QueuePlan, history: History): Assessment {
   const tracked = queueResults(history);
   const { entries, firstCalls } = tracked;
   const sites = sitesOf(plan, history, entries);
@@ -68,7 +67,7 @@ export function assessQueue(plan: Experiment<'queue'>, history: History): Assess
     bufferWaitMs,
     sequenceChecks,
     ...measureRestarts(history),
-  } satisfies Record<MetricName<'queue'>, unknown>;
+  } satisfies Record<keyof typeof QUEUE_METRICS, unknown>;
 
   return modelAssessment({
     summary: summarise(metrics),
@@ -109,7 +108,7 @@ function sitesOf({ sites }: QueuePlan, history: History, entries: readonly Messa
   });
 }
 
-function summarise({ messages, delivered, deadLettered, expired }: Metrics): string {
+function summarise({ messages, delivered, deadLettered, expired }: QueueMetrics): string {
   const parts = Object.entries({ delivered, 'dead-lettered': deadLettered, 'left to expire': expired }).flatMap(
     ([fate, count]) => (count ? `${pluralise(count, 'was', 'were')} ${fate}` : []),
   );

@@ -1,5 +1,5 @@
 import { seededRandom, shuffled } from '../../primitives/random.js';
-import type { VirtualTime } from '../../simulated/virtual-time.js';
+import type { ModelWorld } from '../../world/world.js';
 import type { QueuePlan } from './plan.js';
 import { idsOf, type Message } from './sender.js';
 
@@ -36,7 +36,7 @@ export class Broker {
   /** Messages that have not ended, wherever they are. */
   remaining = 0;
 
-  readonly #world: VirtualTime;
+  readonly #world: ModelWorld;
   readonly #limits: QueuePlan['queue'];
   readonly #observer: BrokerObserver;
   readonly #draw: () => number;
@@ -47,7 +47,7 @@ export class Broker {
   /** Batches of a consumer that crashed, which are not on offer again yet. */
   #abandoned = 0;
 
-  constructor(world: VirtualTime, limits: QueuePlan['queue'], observer: BrokerObserver) {
+  constructor(world: ModelWorld, limits: QueuePlan['queue'], observer: BrokerObserver) {
     this.#world = world;
     this.#limits = limits;
     this.#observer = observer;

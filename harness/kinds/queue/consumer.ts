@@ -1,6 +1,6 @@
 import type { Decision } from '../../history/events.js';
-import type { VirtualTime } from '../../simulated/virtual-time.js';
 import { type Exit, restartDecider } from '../../supervisor/restart.js';
+import type { ModelWorld } from '../../world/world.js';
 import type { Broker } from './broker.js';
 import type { QueuePlan } from './plan.js';
 import { idsOf, type Message } from './sender.js';
@@ -12,7 +12,7 @@ const CRASH_CODE = 9;
 export class Consumer {
   state: 'starting' | 'idle' | 'busy' | 'gone' = 'starting';
 
-  readonly #world: VirtualTime;
+  readonly #world: ModelWorld;
   readonly #plan: QueuePlan;
   readonly #broker: Broker;
   readonly #store: Store;
@@ -22,7 +22,7 @@ export class Consumer {
   #spawnedMs = 0;
   #untilCrash = Infinity;
 
-  constructor(world: VirtualTime, plan: QueuePlan, broker: Broker, store: Store, changed: () => void) {
+  constructor(world: ModelWorld, plan: QueuePlan, broker: Broker, store: Store, changed: () => void) {
     this.#world = world;
     this.#plan = plan;
     this.#broker = broker;

@@ -1,7 +1,7 @@
 /** What became of each message, from the history alone. */
-import type { OutcomeOf } from '../../experiment/names.js';
 import type { EventOf } from '../../history/events.js';
 import type { History } from '../../history/history.js';
+import type { QUEUE_OUTCOMES } from './metrics.js';
 
 export interface MessageResult {
   readonly id: number;
@@ -12,7 +12,7 @@ export interface MessageResult {
   readonly plannedMs: number;
   endedMs: number;
   /** Undefined only in a history that was cut off. */
-  outcome: OutcomeOf<'queue'> | undefined;
+  outcome: keyof typeof QUEUE_OUTCOMES | undefined;
   deliveries: number;
   /** Of an original: how often it, or one that stands in for it, was worked on with success. */
   applied: number;

@@ -1,8 +1,7 @@
-import type { RestartPolicy } from '../../experiment/experiment.js';
-import type { Span } from '../../history/generation.js';
 import { mapDefined, ms } from '../../primitives/amounts.js';
+import type { Span } from '../../primitives/span.js';
+import { type RestartPolicy, restartPolicy } from '../../supervisor/policy.js';
 import { oneWayMs } from '../shared/model/sites.js';
-import { restartPolicy } from '../shared/process/plan.js';
 import type { QueueSettings } from './schema.js';
 
 export interface QueuePlan {

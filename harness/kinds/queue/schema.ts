@@ -11,12 +11,12 @@ import {
   oneOf,
   positiveDuration,
 } from '../../config/scalars.js';
-import { METRICS_OF } from '../../experiment/names.js';
 import { expectKeys } from '../../judge/expect-schema.js';
 import { sum } from '../../primitives/statistics.js';
 import { restart } from '../../supervisor/schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkPlace, expectOfSites, name, sites } from '../shared/model/sites.js';
+import { QUEUE_METRICS } from './metrics.js';
 
 export const SITE_METRICS = ['oneWayMs', 'messages', 'enqueueMs', 'returnMs', 'visibleMs', 'missing'] as const;
 
@@ -79,28 +79,34 @@ const workarounds = section({
   sequenceCheck: flag.prefault(false).describe('Apply a message only if it is newer than what its key has.'),
 });
 
-export const queueSchema = section({
-  ...commonKeys('queue'),
-  sites,
-  messages: messages.prefault({}).describe('What the sites send.'),
-  queue: queue.prefault({}).describe('Its limits.'),
-  consumer: consumer.prefault({}).describe('Its costs and its troubles.'),
-  supervisor: section({ restart: restart.prefault({}) })
-    .prefault({})
-    .describe('How a consumer that crashes is restarted.'),
-  result: result.prefault({}).describe('How a result gets back to a site.'),
-  workarounds: workarounds.prefault({}),
-  expect: section({ ...expectKeys(METRICS_OF.queue), sites: expectOfSites(SITE_METRICS) }).optional(),
-}).superRefine((settings, context) => {
-  checkPlace(settings.sites, settings.queue.at, context, 'queue', 'at');
-  const all = Object.entries(settings.sites);
-  for (const [siteName, site] of all) {
-    if (site.messages === undefined)
-      addIssue(context, 'does not say how many messages it sends. Add messages: 100, for example.', 'sites', siteName);
-  }
-  const total = settings.messages.nights * sum(all.map(([, site]) => site.messages ?? 1));
-  if (total === 0 || total > LIMITS.messages)
-    addIssue(context, `send ${total} messages over all the nights. Make that 1 to ${LIMITS.messages}.`, 'sites');
-});
+export const queueSchema = (findingCodes: readonly string[]) =>
+  section({
+    ...commonKeys('queue'),
+    sites,
+    messages: messages.prefault({}).describe('What the sites send.'),
+    queue: queue.prefault({}).describe('Its limits.'),
+    consumer: consumer.prefault({}).describe('Its costs and its troubles.'),
+    supervisor: section({ restart: restart.prefault({}) })
+      .prefault({})
+      .describe('How a consumer that crashes is restarted.'),
+    result: result.prefault({}).describe('How a result gets back to a site.'),
+    workarounds: workarounds.prefault({}),
+    expect: section({ ...expectKeys(QUEUE_METRICS, findingCodes), sites: expectOfSites(SITE_METRICS) }).optional(),
+  }).superRefine((settings, context) => {
+    checkPlace(settings.sites, settings.queue.at, context, 'queue', 'at');
+    const all = Object.entries(settings.sites);
+    for (const [siteName, site] of all) {
+      if (site.messages === undefined)
+        addIssue(
+          context,
+          'does not say how many messages it sends. Add messages: 100, for example.',
+          'sites',
+          siteName,
+        );
+    }
+    const total = settings.messages.nights * sum(all.map(([, site]) => site.messages ?? 1));
+    if (total === 0 || total > LIMITS.messages)
+      addIssue(context, `send ${total} messages over all the nights. Make that 1 to ${LIMITS.messages}.`, 'sites');
+  });
 
-export type QueueSettings = z.output<typeof queueSchema>;
+export type QueueSettings = z.output<ReturnType<typeof queueSchema>>;

@@ -1,5 +1,5 @@
 import { seededRandom } from '../../primitives/random.js';
-import type { VirtualTime } from '../../simulated/virtual-time.js';
+import type { ModelWorld } from '../../world/world.js';
 import type { QueuePlan } from './plan.js';
 
 export interface Message {
@@ -19,13 +19,13 @@ export interface Message {
 
 /** Makes the messages, and records their way to the queue. */
 export class Sender {
-  readonly #world: VirtualTime;
+  readonly #world: ModelWorld;
   readonly #plan: QueuePlan;
   readonly #draw: () => number;
   readonly #sequences = new Map<number, number>();
   #nextId = 1;
 
-  constructor(world: VirtualTime, plan: QueuePlan) {
+  constructor(world: ModelWorld, plan: QueuePlan) {
     this.#world = world;
     this.#plan = plan;
     this.#draw = seededRandom(plan.messages.seed);

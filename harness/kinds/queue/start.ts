@@ -1,4 +1,4 @@
-import type { VirtualTime } from '../../simulated/virtual-time.js';
+import type { ModelWorld } from '../../world/world.js';
 import { scheduleOutages } from '../shared/model/outages.js';
 import { Broker } from './broker.js';
 import { Consumer } from './consumer.js';
@@ -7,7 +7,7 @@ import { type Message, Sender } from './sender.js';
 import { Store } from './store.js';
 
 /** Sends every night's messages through the queue. It is over when each has ended, and the sites have read their results. */
-export function startQueue(world: VirtualTime, plan: QueuePlan): void {
+export function startQueue(world: ModelWorld, plan: QueuePlan): void {
   const { clock, journal } = world;
   const { putBack, durableCopy } = plan.workarounds;
   const sender = new Sender(world, plan);
@@ -56,7 +56,7 @@ export function startQueue(world: VirtualTime, plan: QueuePlan): void {
   }
 }
 
-function readResults({ clock, journal }: VirtualTime, { sites, result }: QueuePlan): void {
+function readResults({ clock, journal }: ModelWorld, { sites, result }: QueuePlan): void {
   const writtenMs = clock.nowMs();
   const askedMs = writtenMs + result.visibleAfterMs;
   let reading = sites.length;

@@ -1,6 +1,4 @@
 import { mean, sum } from 'd3-array';
-import type { Experiment } from '../../experiment/experiment.js';
-import type { MetricName } from '../../experiment/names.js';
 import { roundMs } from '../../history/events.js';
 import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
@@ -10,6 +8,7 @@ import { highest, toTenth } from '../../primitives/statistics.js';
 import { modelAssessment } from '../shared/model/assessment.js';
 import { DAY_MS, dayOf, standardOffsetMs, timeOfDay } from './clocks.js';
 import { SCHEDULE_RULES } from './findings/index.js';
+import type { SCHEDULE_METRICS } from './metrics.js';
 import type { SchedulePlan } from './plan.js';
 import type { SITE_METRICS } from './schema.js';
 import {
@@ -36,7 +35,7 @@ const ending =
 const shortened = (all: readonly string[]): string[] =>
   all.length > MOST_LISTED ? [...all.slice(0, MOST_LISTED), `${all.length - MOST_LISTED} more`] : [...all];
 
-export function assessSchedule(plan: Experiment<'schedule'>, history: History): Assessment {
+export function assessSchedule(plan: SchedulePlan, history: History): Assessment {
   const years = yearsOf(plan, history);
   const runs = years.flatMap((year) => year.runs);
   const sites = years.map((year) => figuresOf(year, plan, history));
@@ -76,7 +75,7 @@ export function assessSchedule(plan: Experiment<'schedule'>, history: History): 
     jobMaxMs,
     jobMeanMs: toTenth(mean(jobsMs) ?? null),
     jobRatio: jobMinMs && jobMaxMs ? toTenth(jobMaxMs / jobMinMs) : null,
-  } satisfies Record<MetricName<'schedule'>, unknown>;
+  } satisfies Record<keyof typeof SCHEDULE_METRICS, unknown>;
 
   const forShifts = allTriggers.filter((trigger) => !standardTriggers.includes(trigger));
   const summary =

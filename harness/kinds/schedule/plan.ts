@@ -1,5 +1,5 @@
-import type { Span } from '../../history/generation.js';
 import { mapDefined, ms } from '../../primitives/amounts.js';
+import type { Span } from '../../primitives/span.js';
 import { oneWayMs, type SiteSettings } from '../shared/model/sites.js';
 import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs } from './clocks.js';
 import { wallTimesMs } from './cron.js';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { addIssue, section } from '../../config/objects.js';
 import { duration, flag, integer, longPositiveDuration, oneOf, textLike } from '../../config/scalars.js';
-import { METRICS_OF } from '../../experiment/names.js';
 import { expectKeys } from '../../judge/expect-schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkPlace, expectOfSites, instant, name, sites, zone } from '../shared/model/sites.js';
 import { whyNotACron } from './cron.js';
+import { SCHEDULE_METRICS } from './metrics.js';
 
 export const SITE_METRICS = [
   'offTargetDays',
@@ -49,33 +49,34 @@ const job = section({
     .describe("It runs beside the store, rather than at whichever site's location the platform picks."),
 });
 
-export const scheduleSchema = section({
-  ...commonKeys('schedule'),
-  year: integer(1980, 2100).describe('The year that is played.'),
-  sites,
-  schedule,
-  job: job.optional().describe('What the run does, for timing it.'),
-  expect: section({ ...expectKeys(METRICS_OF.schedule), sites: expectOfSites(SITE_METRICS) }).optional(),
-}).superRefine((settings, context) => {
-  const { year } = settings;
-  const problem = whyNotACron(settings.schedule.cron, year);
-  if (problem) addIssue(context, problem, 'schedule', 'cron');
-  if (settings.job) checkPlace(settings.sites, settings.job.at, context, 'job', 'at');
-  for (const [siteName, site] of Object.entries(settings.sites)) {
-    if ((site.zone ?? site.offset) === undefined)
-      addIssue(context, 'has no clock. Add zone: Europe/Berlin or offset: +1, for example.', 'sites', siteName);
-  }
-  settings.schedule.outages?.forEach(({ from }, index) => {
-    if (!from.startsWith(`${year}`))
-      addIssue(
-        context,
-        `is not in ${year}, the year that is played. Change one of them.`,
-        'schedule',
-        'outages',
-        index,
-        'from',
-      );
+export const scheduleSchema = (findingCodes: readonly string[]) =>
+  section({
+    ...commonKeys('schedule'),
+    year: integer(1980, 2100).describe('The year that is played.'),
+    sites,
+    schedule,
+    job: job.optional().describe('What the run does, for timing it.'),
+    expect: section({ ...expectKeys(SCHEDULE_METRICS, findingCodes), sites: expectOfSites(SITE_METRICS) }).optional(),
+  }).superRefine((settings, context) => {
+    const { year } = settings;
+    const problem = whyNotACron(settings.schedule.cron, year);
+    if (problem) addIssue(context, problem, 'schedule', 'cron');
+    if (settings.job) checkPlace(settings.sites, settings.job.at, context, 'job', 'at');
+    for (const [siteName, site] of Object.entries(settings.sites)) {
+      if ((site.zone ?? site.offset) === undefined)
+        addIssue(context, 'has no clock. Add zone: Europe/Berlin or offset: +1, for example.', 'sites', siteName);
+    }
+    settings.schedule.outages?.forEach(({ from }, index) => {
+      if (!from.startsWith(`${year}`))
+        addIssue(
+          context,
+          `is not in ${year}, the year that is played. Change one of them.`,
+          'schedule',
+          'outages',
+          index,
+          'from',
+        );
+    });
   });
-});
 
-export type ScheduleSettings = z.output<typeof scheduleSchema>;
+export type ScheduleSettings = z.output<ReturnType<typeof scheduleSchema>>;

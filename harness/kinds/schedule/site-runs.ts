@@ -1,8 +1,8 @@
 /** How each run of the year looked from each site, from the history alone. */
 import { group, range } from 'd3-array';
-import type { OutcomeOf } from '../../experiment/names.js';
 import type { History } from '../../history/history.js';
 import { DAY_MS, dayOf, instantsOf, type LocalClock, offsetAt, standardOffsetMs, timeOfDay } from './clocks.js';
+import type { SCHEDULE_OUTCOMES } from './metrics.js';
 import { MARGIN_MS, type SchedulePlan } from './plan.js';
 
 export interface SiteRun {
@@ -13,7 +13,7 @@ export interface SiteRun {
   readonly localsMs: readonly number[];
   /** What that clock would show if no clock were ever changed. */
   readonly standardMs: number;
-  readonly outcome: OutcomeOf<'schedule'>;
+  readonly outcome: keyof typeof SCHEDULE_OUTCOMES;
   readonly dueWhileDown: boolean;
   /** A clock change has moved it from its standard local time. */
   readonly drifted: boolean;

@@ -1,11 +1,11 @@
 import type { EventOf } from '../../history/events.js';
-import type { VirtualTime } from '../../simulated/virtual-time.js';
+import type { ModelWorld } from '../../world/world.js';
 import { scheduleOutages } from '../shared/model/outages.js';
 import { instantsOf, jumpOver } from './clocks.js';
 import type { SchedulePlan } from './plan.js';
 
 /** Plays a year: the clocks change, the scheduler goes down and comes back, and each trigger falls due. */
-export function startSchedule(world: VirtualTime, plan: SchedulePlan): void {
+export function startSchedule(world: ModelWorld, plan: SchedulePlan): void {
   const { clock, journal } = world;
   const ofSites = plan.sites.map(({ name, clock: localClock }) => ({ site: name, localClock }));
   const central = { site: undefined, localClock: plan.schedulerClock };
@@ -53,7 +53,7 @@ export function startSchedule(world: VirtualTime, plan: SchedulePlan): void {
 
 /** Once from each site's location, since the platform may pick any. */
 function timeJob(
-  { clock, journal }: VirtualTime,
+  { clock, journal }: ModelWorld,
   { name: site, jobTripMs }: SchedulePlan['sites'][number],
   trips: number,
 ): void {

@@ -2,11 +2,8 @@
 import type * as z from 'zod';
 import { addIssue } from '../../config/objects.js';
 import { oneOf, text, textLike } from '../../config/scalars.js';
-import { KIND_NAMES, type KindName } from '../../experiment/names.js';
 
-export const kind = oneOf(KIND_NAMES).prefault('http');
-
-export function commonKeys<Name extends KindName>(name: Name) {
+export function commonKeys<Name extends string>(name: Name) {
   return {
     version: textLike(/^1$/, '1, or upgrade exitdrill to read a later version').transform(Number).prefault(1),
     kind: oneOf([name]).prefault(name),
@@ -22,7 +19,7 @@ export function commonKeys<Name extends KindName>(name: Name) {
 export function addIssueIfGiven(
   context: z.RefinementCtx,
   value: unknown,
-  kindName: KindName,
+  kindName: string,
   ...path: (string | number)[]
 ): void {
   if (value !== undefined && value !== false)

@@ -1,4 +1,4 @@
-import type { ExchangeEnd } from '../../world/world.js';
+import type { ExchangeEnd } from '../../world/protocol.js';
 import { MALFORMED_RESPONSE } from './response-filter.js';
 
 /** The harness ran out of descriptors, ports or memory. */

@@ -1,7 +1,7 @@
 import { connect, type Socket } from 'node:net';
 import { type buildConnector, Client } from 'undici';
-import type { LoopbackHost } from '../../os/ports.js';
-import type { Exchange } from './exchange.js';
+import type { Stage } from '../../history/events.js';
+import type { LoopbackHost } from '../../world/protocol.js';
 import { ResponseFilter } from './response-filter.js';
 import { type Slowness, SlowSocket } from './slow-socket.js';
 
@@ -10,12 +10,20 @@ const FOREVER_MS = 2 ** 30;
 /** So much fits in the receive buffer of a server that does not read. */
 const LONG_BODY_LENGTH = 64 * 1024;
 
+/** What a connection knows of the request that is open on it. */
+interface OpenExchange {
+  readonly id: number | undefined;
+  readonly stage: Stage | undefined;
+  readonly bodyLength: number;
+  abandon(): void;
+}
+
 /** One undici client over one socket that we can watch, since undici hides some of the ways in which it ends. */
 export class Connection {
   readonly client: Client;
   socket: Socket | undefined;
   /** The request that is open on it. */
-  exchange: Exchange | undefined;
+  exchange: OpenExchange | undefined;
   /** Requests written to the current socket. */
   requests = 0;
   wasReset = false;

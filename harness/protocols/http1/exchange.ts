@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { Stage } from '../../history/events.js';
-import type { ExchangeEnd, ExchangeObserver } from '../../world/world.js';
+import type { ExchangeEnd, ExchangeObserver } from '../../world/protocol.js';
 import { endOfFailure } from './causes.js';
 import type { Connection } from './connection.js';
 import { holdWebSocket } from './websocket.js';

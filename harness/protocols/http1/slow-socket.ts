@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import type { RequestPlan } from '../../experiment/experiment.js';
+import type { RequestPlan } from '../../world/spec.js';
 
 export type Slowness = Pick<RequestPlan, 'holdBackMs' | 'readAfterMs'>;
 

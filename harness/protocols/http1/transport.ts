@@ -1,8 +1,14 @@
-import type { RequestPlan } from '../../experiment/experiment.js';
-import type { Stage } from '../../history/events.js';
-import type { LoopbackHost } from '../../os/ports.js';
-import { resolveSecrets } from '../../real/launch.js';
-import type { Cancellable, ExchangeEnd, ExchangeObserver, Transport } from '../../world/world.js';
+import { resolveSecrets } from '../../os/environment.js';
+import type { Cancellable } from '../../world/clock.js';
+import type {
+  ExchangeEnd,
+  ExchangeObserver,
+  LoopbackHost,
+  OpenRequest,
+  PortTransport,
+  Protocol,
+} from '../../world/protocol.js';
+import type { RequestPlan } from '../../world/spec.js';
 import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
 import { handshakeHeaders } from './websocket.js';
@@ -10,16 +16,8 @@ import { handshakeHeaders } from './websocket.js';
 /** As `queueMicrotask`, without the async resource that Node makes for each call of that. */
 const SOON = Promise.resolve();
 
-/** An open request: its stage if the client can tell, and its ports for asking the kernel if not. */
-export interface OpenRequest {
-  readonly id: number;
-  readonly stage: Stage | undefined;
-  /** The server's port, a colon, and the client's. */
-  readonly ports: string;
-}
-
 /** Sends each request once, on a connection of its own or on an idle kept-alive one. Nothing queues or retries. */
-export class HttpTransport implements Transport {
+export class HttpTransport implements PortTransport {
   host: LoopbackHost = '127.0.0.1';
   readonly port: number;
   /** Each knows its open request. A map of those, changed at every one, would keep V8 from freeing them young. */
@@ -111,3 +109,5 @@ export class HttpTransport implements Transport {
     this.#connections.delete(closed);
   };
 }
+
+export const http1: Protocol = { open: (port) => new HttpTransport(port) };

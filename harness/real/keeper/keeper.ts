@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Signal, Target } from '../../experiment/names.js';
 import type { HistoryEvent } from '../../history/events.js';
 import { processTable } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
+import type { Signal, Target } from '../../primitives/signals.js';
 import type { CommandOutput, Delivery } from '../../world/world.js';
 import { monotonicMs } from '../clock.js';
 import { masker } from '../masking.js';

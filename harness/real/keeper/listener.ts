@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessInfo } from '../../history/events.js';
-import { hostAccepting, type LoopbackHost } from '../../os/ports.js';
+import { hostAccepting } from '../../os/ports.js';
 import { HAS_PROC } from '../../os/proc.js';
 import { HELPER_GENERATION, type ProcessTree, type TrackedProcess } from '../../os/process-tree.js';
 import { readSockets, socketsOf } from '../../os/sockets.js';
+import type { LoopbackHost } from '../../world/protocol.js';
 import { monotonicMs } from '../clock.js';
 import type { PortState } from './messages.js';
 

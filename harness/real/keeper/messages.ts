@@ -1,10 +1,10 @@
 /** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
 
-import type { Signal, Target } from '../../experiment/names.js';
 import type { EventOf, HistoryEvent, ProcessInfo } from '../../history/events.js';
-import type { LoopbackHost } from '../../os/ports.js';
 import type { TrackedProcess } from '../../os/process-tree.js';
 import type { SocketTable } from '../../os/sockets.js';
+import type { Signal, Target } from '../../primitives/signals.js';
+import type { LoopbackHost } from '../../world/protocol.js';
 import type { CommandOutput, Delivery } from '../../world/world.js';
 
 export interface Launch {

@@ -1,7 +1,8 @@
 /** JUnit XML, within what both Ant's schema and Jenkins's allow. */
 
 import { group } from 'd3-array';
-import type { RunResult, Verdict } from '../../experiment/result.js';
+import type { RunResult } from '../../experiment/result.js';
+import type { Verdict } from '../../judge/overall.js';
 import { sum } from '../../primitives/statistics.js';
 import { type Markup, markup } from '../../timeline/markup.js';
 import { sourceOf } from '../outcomes.js';

@@ -1,5 +1,6 @@
 import { markdownTable } from 'markdown-table';
-import { type RunResult, type Verdict, worstFirst } from '../../experiment/result.js';
+import type { RunResult } from '../../experiment/result.js';
+import { type Verdict, worstFirst } from '../../judge/overall.js';
 import { sentence } from '../../primitives/format.js';
 import { seriesOf } from '../../store/stored-run.js';
 import { markdownText } from '../markdown-text.js';

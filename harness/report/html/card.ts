@@ -1,24 +1,27 @@
 /** One run in full: its totals, its timeline, and what explains them. */
 
-import { OF_SITES, OUTCOMES_OF } from '../../experiment/names.js';
-import type { Row } from '../../experiment/result.js';
+import { kindNamed } from '../../experiment/names.js';
 import { displayPath } from '../../files/text-file.js';
+import type { Row } from '../../judge/assessment.js';
 import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
-import { FELL_TO } from '../../kinds/shared/process/losses.js';
+import { FELL_TO } from '../../judge/loss-group.js';
+import { OF_SITES } from '../../judge/metric.js';
 import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
-import { LOCALES, labelOf } from '../../timeline/locales.js';
+import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
+import { LOCALES } from '../../timeline/locales.js';
 import { type Content, Markup, markup } from '../../timeline/markup.js';
 import { timelineSvg } from '../../timeline/svg/inline-svg.js';
-import { TIMELINE_LIMITS, type Timeline } from '../../timeline/timeline.js';
+import { type RunData, TIMELINE_LIMITS, type Timeline } from '../../timeline/timeline.js';
 import { importLines } from '../import-lines.js';
-import { describeOutcomes, LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
+import { labelOf } from '../labels.js';
+import { describeOutcomes, outcomeCounts, sourceOf } from '../outcomes.js';
 import { cellText, columnsOf } from '../rows.js';
 import { shortCommit, shortTime, titleOf } from '../suite-summary.js';
-import { figure, outcomeIcon, totalLink, verdictBadge } from './badges.js';
+import { totalLink, verdictBadge } from './badges.js';
 import { findingBlock } from './findings.js';
-import type { Card, RunData } from './run-view.js';
+import type { Card } from './run-view.js';
 
 /** A small timeline is drawn ahead, for a viewer that runs no scripts. */
 const DRAWN_AHEAD = { requests: 300, spans: 100, widthPx: 960 } as const;
@@ -49,13 +52,13 @@ function totals({ id, result }: Card): Content {
   const tile = (count: number, label: Content): Markup => markup`<b>${figure(count)}</b><span>${label}</span>`;
   return (
     counts.length > 0 &&
-    markup`<div class="totals">${totalLink(id, {}, tile(sum(counts.map(({ count }) => count)), UNIT_OF[result.kind ?? 'http'].total), 'total')}${counts.map(
-      ({ outcome, count }) =>
+    markup`<div class="totals">${totalLink(id, {}, tile(sum(counts.map(({ count }) => count)), kindNamed(result.kind).unit.total), 'total')}${counts.map(
+      ({ outcome, look, count }) =>
         totalLink(
           id,
           { outcome },
-          tile(count, [outcomeIcon(outcome), wordFor(outcome)]),
-          `total ${count > 0 ? LOOK_OF[outcome] : 'none'}`,
+          tile(count, [outcomeIcon(look), wordFor(outcome)]),
+          `total ${count > 0 ? look : 'none'}`,
         ),
     )}</div>`
   );
@@ -79,7 +82,7 @@ function timeline(data: RunData): Markup {
 <script type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script></figure>${limits(timeline)}<div class="requests" hidden></div>`;
 }
 
-function limits({ kind, bins, omitted }: Timeline): Content {
+function limits({ unit, outcomes, bins, omitted }: Timeline): Content {
   const left = [
     omitted.failures > 0 &&
       `${pluralise(omitted.failures, 'failure')} after the first ${figure(TIMELINE_LIMITS.failures)}`,
@@ -89,7 +92,7 @@ function limits({ kind, bins, omitted }: Timeline): Content {
   ].filter((part) => typeof part === 'string');
   const notes = [
     bins[0] &&
-      `The ${wordFor(OUTCOMES_OF[kind][0])} ${UNIT_OF[kind].noun}s are counted in bins of ${formatDuration(bins[0].toMs)}.`,
+      `The ${wordFor(outcomes[0]?.outcome ?? '')} ${unit.noun}s are counted in bins of ${formatDuration(bins[0].toMs)}.`,
     left.length > 0 && `Not drawn one by one: ${formatList(left)}. The run's folder has them all.`,
   ].filter(Boolean);
   return notes.length > 0 && markup`<p class="note">${notes.join(' ')}</p>`;

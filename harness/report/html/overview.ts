@@ -4,10 +4,11 @@ import type { RunResult } from '../../experiment/result.js';
 import { describeDifference } from '../../judge/baseline/compare.js';
 import { sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
+import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
-import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
+import { outcomeCounts, sourceOf } from '../outcomes.js';
 import { caveatsOf, titleOf } from '../suite-summary.js';
-import { figure, findingChip, outcomeIcon, totalLink, verdictBadge } from './badges.js';
+import { findingChip, totalLink, verdictBadge } from './badges.js';
 import type { Card } from './run-view.js';
 
 export function overview(cards: readonly Card[]): Markup {
@@ -47,15 +48,15 @@ function outcomes(id: string, result: RunResult): Content {
   const counts = outcomeCounts(result).filter(({ count }) => count > 0);
   const total = sum(counts.map(({ count }) => count));
   let x = 0;
-  const parts = counts.map(({ outcome, count }) => {
+  const parts = counts.map(({ look, count }) => {
     // However few the failures, they stay in sight.
     const width = Math.max(1.5, (100 * count) / total);
     const from = Math.min(x, 100 - width);
     x += width;
-    return markup`<rect class="symbol ${LOOK_OF[outcome]}" x="${from}" width="${width}" height="1"/>`;
+    return markup`<rect class="symbol ${look}" x="${from}" width="${width}" height="1"/>`;
   });
   return (
     total > 0 &&
-    markup`<span class="counts">${counts.map(({ outcome, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(outcome)}${figure(count)} ${wordFor(outcome)}`))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
+    markup`<span class="counts">${counts.map(({ outcome, look, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(look)}${figure(count)} ${wordFor(outcome)}`))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
   );
 }

@@ -2,8 +2,9 @@
 
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { type RunResult, worstFirst } from '../../experiment/result.js';
+import type { RunResult } from '../../experiment/result.js';
 import { packageFile } from '../../files/package-files.js';
+import { worstFirst } from '../../judge/overall.js';
 import { formatList, sentence } from '../../primitives/format.js';
 import { isExploring } from '../../store/stored-run.js';
 import { type Content, Markup, markup } from '../../timeline/markup.js';

@@ -1,14 +1,7 @@
 import type { RunResult } from '../../experiment/result.js';
 import { allSettings } from '../../judge/baseline/non-default-settings.js';
 import type { Rejudged } from '../../store/rejudge.js';
-import { type Timeline, timelineOf } from '../../timeline/timeline.js';
-
-/** What the page's script knows of a run. */
-export interface RunData {
-  readonly title: string;
-  readonly timeline: Timeline;
-  readonly settings: Readonly<Record<string, string>>;
-}
+import { type RunData, timelineOf } from '../../timeline/timeline.js';
 
 /** A run as the page shows it. It is of bounded size, so the ledger can go before the next run is read. */
 export interface RunView {

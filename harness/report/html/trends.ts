@@ -4,11 +4,12 @@ import { scaleLinear, scalePoint } from 'd3-scale';
 import type { RunResult } from '../../experiment/result.js';
 import { pluralise } from '../../primitives/format.js';
 import type { Trend } from '../../store/trend.js';
+import { figure } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
 import { cross } from '../../timeline/svg/symbols.js';
 import { sourceOf } from '../outcomes.js';
 import { describeRegression, shortCommit, shortTime, titleOf } from '../suite-summary.js';
-import { figure, verdictBadge } from './badges.js';
+import { verdictBadge } from './badges.js';
 
 const MOST_POINTS = 60;
 const CHART = { width: 220, height: 74, left: 38, right: 8, top: 8, bottom: 8 } as const;

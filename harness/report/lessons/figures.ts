@@ -1,13 +1,12 @@
 /** Where each figure of a lesson comes from. */
 
 import type { Experiment } from '../../experiment/experiment.js';
-import { INSPECTED, METRICS_OF, OF_SITES } from '../../experiment/names.js';
-import type { SiteRow } from '../../experiment/result.js';
 import type { History } from '../../history/history.js';
+import type { SiteRow } from '../../judge/assessment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
-import type { Metrics, MetricValue } from '../../kinds/http/metrics.js';
+import { INSPECTED, type Metrics, type MetricValue, OF_SITES } from '../../judge/metric.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { readKeyPath, valueAt } from '../../primitives/key-path.js';
 import { suggest } from '../../primitives/suggest.js';
@@ -43,7 +42,7 @@ export async function figureOf(
   sources: Sources,
   locale: Locale,
 ): Promise<LessonFigure> {
-  const names: readonly string[] = METRICS_OF[experiment.kind];
+  const names = Object.keys(experiment.definition.metrics);
   const ofSite = figure.startsWith(OF_SITES) && !real && figure in (await sources.simulation(experiment)).metrics;
   if (!names.includes(figure) && !figure.startsWith(INSPECTED) && !ofSite) {
     if (typeof (valueAt(experiment.settings, [figure]) ?? {}) === 'object' && !figure.includes('.')) {

@@ -1,8 +1,9 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import type { SiteRow } from '../../experiment/result.js';
+import type { SiteRow } from '../../judge/assessment.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { suggest } from '../../primitives/suggest.js';
-import { type Locale, labelOf } from '../../timeline/locales.js';
+import type { Locale } from '../../timeline/locales.js';
+import { labelOf } from '../labels.js';
 import { markdownText } from '../markdown-text.js';
 import { cellText, columnsOf } from '../rows.js';
 import type { Sources } from './figures.js';

@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { judge } from '../../experiment/evaluate.js';
-import { execute } from '../../experiment/execute.js';
+import { assess, judge } from '../../experiment/evaluate.js';
 import type { Experiment } from '../../experiment/experiment.js';
-import { readExperimentFile } from '../../experiment/parse.js';
 import { findExperimentFile, LOCAL_DIR } from '../../files/catalog.js';
-import { assess } from '../../judge/kinds.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
 import { BadInputError } from '../../primitives/bad-input.js';
-import { checkRunnable } from '../../run/worlds.js';
+import { checkRunnable, execute } from '../../run/worlds.js';
 import { NotSimulatedError } from '../../simulated/unsupported.js';
 import { baselineFile, readBaseline } from '../../store/baselines.js';
 import type { Simulation, Sources } from './figures.js';
@@ -78,11 +76,14 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
 }
 
 function withOtherStartups(experiment: Experiment): Experiment[] {
-  if (!('sim' in experiment)) return [];
-  const { sim } = experiment;
+  if (experiment.kind !== 'http') return [];
+  const { sim } = experiment.plan;
   return STARTUP_FACTORS.map((factor) => ({
     ...experiment,
-    sim: { ...sim, startupMs: sim.startupMs * factor, failedStartMs: sim.failedStartMs * factor },
+    plan: {
+      ...experiment.plan,
+      sim: { ...sim, startupMs: sim.startupMs * factor, failedStartMs: sim.failedStartMs * factor },
+    },
   }));
 }
 

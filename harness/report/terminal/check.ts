@@ -2,7 +2,7 @@ import type { DrillResult } from '../../check/check.js';
 import { DRILLS } from '../../check/drills.js';
 import { type CheckSummary, isServerFinding } from '../../check/summary.js';
 import type { RunResult } from '../../experiment/result.js';
-import type { LossGroup } from '../../kinds/shared/process/losses.js';
+import type { LossGroup } from '../../judge/loss-group.js';
 import { formatDuration, formatNumber } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
 import { sanitise } from '../../timeline/sanitise.js';

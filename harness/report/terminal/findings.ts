@@ -1,4 +1,4 @@
-import type { FindingCode } from '../../judge/diagnose.js';
+import type { FindingCode } from '../../experiment/names.js';
 import type { Explanation, Finding } from '../../judge/rule.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';

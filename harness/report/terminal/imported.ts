@@ -1,4 +1,4 @@
-import type { Imported } from '../../files/importers/shared/import-log.js';
+import type { Imported } from '../../experiment/imported.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { importLines } from '../import-lines.js';
 import { colour, hanging, paragraph } from './style.js';

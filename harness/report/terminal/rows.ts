@@ -1,4 +1,4 @@
-import type { Row } from '../../experiment/result.js';
+import type { Row } from '../../judge/assessment.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { cellText, columnsOf } from '../rows.js';
 import { blocks, colour, hanging } from './style.js';

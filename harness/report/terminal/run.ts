@@ -1,13 +1,15 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { INSPECTED, OF_SITES, OUTCOMES_OF } from '../../experiment/names.js';
+import { kindNamed } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
 import { displayPath } from '../../files/text-file.js';
 import type { History } from '../../history/history.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
+import { INSPECTED, OF_SITES } from '../../judge/metric.js';
 import { formatNumber, pluralise, sentence, withFullStop } from '../../primitives/format.js';
+import { wordFor } from '../../timeline/badges.js';
 import { sanitise } from '../../timeline/sanitise.js';
-import { LOOK_OF, outcomeCounts, sourceOf, UNIT_OF, wordFor } from '../outcomes.js';
+import { outcomeCounts, sourceOf } from '../outcomes.js';
 import { describeFinding } from './findings.js';
 import { describeImport } from './imported.js';
 import { describeRows } from './rows.js';
@@ -18,7 +20,7 @@ export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, change
 
 export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
   const { description } = experiment.settings;
-  const loaded = result.metrics[UNIT_OF[experiment.kind].total] !== 0;
+  const loaded = result.metrics[experiment.definition.unit.total] !== 0;
   return blocks(
     [
       heading(result),
@@ -78,9 +80,9 @@ export function heading(run: Pick<RunResult, 'name' | 'kind' | 'world'>): string
 }
 
 function counts(result: RunResult): string {
-  const { total } = UNIT_OF[result.kind ?? 'http'];
-  const parts = outcomeCounts(result).map(({ outcome, count }) =>
-    (count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]] : colour.dim)(`${formatNumber(count)} ${wordFor(outcome)}`),
+  const { total } = kindNamed(result.kind).unit;
+  const parts = outcomeCounts(result).map(({ outcome, look, count }) =>
+    (count > 0 ? OUTCOME_PAINT[look] : colour.dim)(`${formatNumber(count)} ${wordFor(outcome)}`),
   );
   const byCause = Object.entries(result.causes).map(([cause, times]) => `${formatNumber(times)} ${cause}`);
   const count = Number(result.metrics[total]);
@@ -89,7 +91,8 @@ function counts(result: RunResult): string {
 }
 
 function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
-  const told: readonly string[] = [UNIT_OF[kind].total, ...OUTCOMES_OF[kind]];
+  const { total, outcomes } = kindNamed(kind).unit;
+  const told = [total, ...Object.keys(outcomes)];
   const shown = Object.entries(metrics).filter(
     ([name, value]) => (value || name.startsWith(INSPECTED)) && !told.includes(name) && !name.startsWith(OF_SITES),
   );

@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 // Version 7, since later ones take 60 ms to set up their Unicode tables.
 import wrapAnsi from 'wrap-ansi';
-import type { Verdict } from '../../experiment/result.js';
 import type { Outcome } from '../../history/request-table.js';
+import type { Verdict } from '../../judge/overall.js';
 import type { Severity } from '../../judge/rule.js';
 
 const WIDEST = 100;

@@ -1,7 +1,8 @@
 import type { RunResult } from '../../experiment/result.js';
 import { formatNumber, sentence, withFullStop } from '../../primitives/format.js';
+import { wordFor } from '../../timeline/badges.js';
 import { sanitise } from '../../timeline/sanitise.js';
-import { LOOK_OF, outcomeCounts, sourceOf, wordFor } from '../outcomes.js';
+import { outcomeCounts, sourceOf } from '../outcomes.js';
 import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, titleOf } from '../suite-summary.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 import { table } from './table.js';
@@ -15,8 +16,8 @@ export function describeSuite(review: SuiteSummary): string {
     label(run),
     verdictWord(run.verdict) + (run.retried ? ' (retried)' : ''),
     outcomeCounts(run)
-      .flatMap(({ outcome, count }) =>
-        count > 0 ? OUTCOME_PAINT[LOOK_OF[outcome]](`${formatNumber(count)} ${wordFor(outcome)}`) : [],
+      .flatMap(({ outcome, look, count }) =>
+        count > 0 ? OUTCOME_PAINT[look](`${formatNumber(count)} ${wordFor(outcome)}`) : [],
       )
       .join(', '),
     run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),

@@ -1,6 +1,6 @@
-import { OF_SITES } from '../../experiment/names.js';
+import { METRICS } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
-import { metricInfo } from '../../judge/kinds.js';
+import { metricInfo, OF_SITES } from '../../judge/metric.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { outcomeCounts } from '../outcomes.js';
 import { heading, verdictLine } from './run.js';
@@ -16,7 +16,7 @@ function sweepColumns(rows: readonly RunResult[]): string[] {
   return [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))].filter((metric) => {
     const values = rows.map(({ metrics }) => Number(metrics[metric]));
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    const { varies } = metricInfo(metric);
+    const { varies } = metricInfo(metric, METRICS);
     const noise = varies === 'always' && rows[0]?.world === 'real' ? Math.max(NOTABLE.least, low * NOTABLE.share) : 0;
     return outcomes.includes(metric) || (varies !== 'harness' && !metric.startsWith(OF_SITES) && high - low > noise);
   });

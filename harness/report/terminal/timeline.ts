@@ -1,13 +1,11 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { OUTCOMES_OF, type OutcomeOf } from '../../experiment/names.js';
 import type { History } from '../../history/history.js';
 import type { WorkItem, WorkItems } from '../../kinds/work-items.js';
 import { highest, sum } from '../../primitives/statistics.js';
+import { wordFor } from '../../timeline/badges.js';
 import { LOCALES } from '../../timeline/locales.js';
 import { timeTicks } from '../../timeline/time-axis.js';
 import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../../timeline/worker-states.js';
-import { workItemsOf } from '../kinds.js';
-import { LOOK_OF, UNIT_OF, wordFor } from '../outcomes.js';
 import { calendarCells } from './calendar.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 
@@ -38,7 +36,7 @@ type ColumnOf = (atMs: number) => number;
 
 /** The worker's life above the requests' outcomes, on one axis. A number counts the requests that ended there. */
 export function drawTimeline(experiment: Experiment, history: History): string[] {
-  const { all: units, backlog, calendar } = workItemsOf(experiment, history);
+  const { all: units, backlog, calendar } = experiment.definition.workItems(experiment.plan, history);
   if ((history.generations.length === 0 && !calendar) || history.endMs === 0) return [];
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / history.endMs) * COLUMNS)));
   const [allSpans, allMarks] = [stateSpans(history), marks(history)];
@@ -78,12 +76,12 @@ export function drawTimeline(experiment: Experiment, history: History): string[]
       ),
     ]),
     ...row(
-      UNIT_OF[experiment.kind].active,
+      experiment.definition.unit.active,
       backlog ? backlogRow(backlog, columnOf) : inFlightRow(units, columnOf),
       colour.dim,
     ),
-    ...OUTCOMES_OF[experiment.kind].flatMap((outcome) =>
-      row(wordFor(outcome), outcomeRow(units, outcome, columnOf), OUTCOME_PAINT[LOOK_OF[outcome]]),
+    ...Object.entries(experiment.definition.unit.outcomes).flatMap(([outcome, look]) =>
+      row(wordFor(outcome), outcomeRow(units, outcome, columnOf), OUTCOME_PAINT[look]),
     ),
     paragraph(
       legend.map(([character, paint, meaning]) => `${paint(character)} ${colour.dim(meaning)}`).join('  '),
@@ -144,7 +142,7 @@ function inFlightRow(requests: Iterable<WorkItem>, columnOf: ColumnOf): string {
 }
 
 /** Requests that end close together are shown as their total. Where there is no room for totals, the row is bars. */
-function outcomeRow(requests: Iterable<WorkItem>, wanted: OutcomeOf, columnOf: ColumnOf): string {
+function outcomeRow(requests: Iterable<WorkItem>, wanted: string, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
   for (const { outcome, endedMs } of requests) {
     if (outcome === wanted) counts[columnOf(endedMs)] = (counts[columnOf(endedMs)] ?? 0) + 1;

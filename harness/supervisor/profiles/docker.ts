@@ -1,4 +1,4 @@
-import type { Profile } from '../profile.js';
+import type { Profile } from './shared/profile.js';
 
 export const docker: Profile = {
   restart: { when: 'never', delay: { initial: '100ms', factor: 2, max: '60s' }, resetAfter: '10s' },

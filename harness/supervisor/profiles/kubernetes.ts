@@ -1,4 +1,4 @@
-import type { Profile } from '../profile.js';
+import type { Profile } from './shared/profile.js';
 
 export const kubernetes: Profile = {
   restart: { when: 'always', delay: ['0s', '10s', '20s', '40s', '80s', '160s', '300s'], resetAfter: '600s' },

@@ -1,4 +1,4 @@
-import type { Profile } from '../profile.js';
+import type { Profile } from './shared/profile.js';
 
 export const pm2: Profile = {
   // pm2 stops at the 16th short run, which is after 15 restarts.

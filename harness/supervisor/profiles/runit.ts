@@ -1,4 +1,4 @@
-import type { Profile } from '../profile.js';
+import type { Profile } from './shared/profile.js';
 
 export const runit: Profile = {
   restart: { when: 'always', delay: '0s', minUptime: '1s', shortRunDelay: ['1s'] },

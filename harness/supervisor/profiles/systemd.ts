@@ -1,4 +1,4 @@
-import type { Profile } from '../profile.js';
+import type { Profile } from './shared/profile.js';
 
 export const systemd: Profile = {
   restart: {

@@ -1,6 +1,4 @@
 import { scaleLinear } from 'd3-scale';
-import { OUTCOMES_OF } from '../../experiment/names.js';
-import { LOOK_OF } from '../../report/outcomes.js';
 import type { Locale } from '../locales.js';
 import { type Markup, markup } from '../markup.js';
 import { timeTicks } from '../time-axis.js';
@@ -78,11 +76,10 @@ function legend(
   { timeline, locale, left, right }: Frame,
   top: number,
 ): { readonly body: Markup; readonly bottom: number } {
-  const [best] = OUTCOMES_OF[timeline.kind];
-  const outcomes = OUTCOMES_OF[timeline.kind].filter(
-    (outcome) =>
+  const outcomes = timeline.outcomes.filter(
+    ({ outcome }, index) =>
       timeline.requests.some((request) => request.outcome === outcome) ||
-      (outcome === best && timeline.bins.some(({ answered }) => answered > 0)),
+      (index === 0 && timeline.bins.some(({ answered }) => answered > 0)),
   );
   const entries = [
     ...[...new Set(timeline.calendar?.rows.flatMap(({ spans }) => spans.map(({ state }) => state)))].map((state) => ({
@@ -90,10 +87,10 @@ function legend(
       label: locale.days[state],
       icon: dayMark(state, 6, 0) || markup`<rect class="bar" y="-5" width="12" height="10"/>`,
     })),
-    ...(timeline.calendar ? [] : outcomes).map((outcome) => ({
-      style: LOOK_OF[outcome],
-      label: locale.metrics[outcome].toLocaleLowerCase(locale.tag),
-      icon: outcomeSymbol(LOOK_OF[outcome], 6, 0, 4),
+    ...(timeline.calendar ? [] : outcomes).map(({ look, label }) => ({
+      style: look,
+      label: label[locale.tag].toLocaleLowerCase(locale.tag),
+      icon: outcomeSymbol(look, 6, 0, 4),
     })),
     ...[...new Set(timeline.spans.map(({ state }) => state))].map((state) => ({
       style: state,

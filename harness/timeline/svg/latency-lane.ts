@@ -1,5 +1,4 @@
 import { scaleLinear } from 'd3-scale';
-import { UNIT_OF } from '../../report/outcomes.js';
 import { markup } from '../markup.js';
 import { CHARACTER_PX, type Lane } from './frame.js';
 import { valueAxis } from './value-axis.js';
@@ -14,7 +13,7 @@ export const latencyLane: Lane = (frame) => {
     ...answered.map(({ plannedMs, endedMs }) => endedMs - plannedMs),
     ...timeline.bins.flatMap(({ p99Ms }) => p99Ms ?? []),
   ];
-  if (latenciesMs.length === 0 || UNIT_OF[timeline.kind].noun !== 'request') return undefined;
+  if (latenciesMs.length === 0 || timeline.unit.noun !== 'request') return undefined;
   const y = scaleLinear([0, Math.max(1, ...latenciesMs)], [HEIGHT_PX, 0]).nice(2);
 
   const dots = answered

@@ -1,7 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import { OUTCOMES_OF } from '../../experiment/names.js';
 import { OUTCOMES } from '../../history/request-table.js';
-import { LOOK_OF, UNIT_OF } from '../../report/outcomes.js';
 import { markup } from '../markup.js';
 import type { Lane } from './frame.js';
 import { outcomeSymbol } from './symbols.js';
@@ -22,7 +20,7 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
   const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
 
   let lastPlace = '';
-  const lines = shown.map(({ id, plannedMs, endedMs, outcome, startsMs = [] }, row) => {
+  const lines = shown.map(({ id, plannedMs, endedMs, outcome, look, startsMs = [] }, row) => {
     const y = (row + 0.5) * rowPx;
     // Where rows are thinner than a pixel, one that would only cover the last is left out.
     const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
@@ -32,14 +30,18 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
       interactive &&
       rowPx >= 1 &&
       markup`<rect class="band" x="${left}" y="${row * rowPx}" width="${right - left}" height="${rowPx}"/>`;
-    return markup`<g class="request ${LOOK_OF[outcome]}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
-      isInView(endedMs) && outcomeSymbol(LOOK_OF[outcome], x(endedMs), y, radius)
+    return markup`<g class="request ${look}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
+      isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
     }</g>`;
   });
   const troubles = [
-    ...new Set(timeline.requests.map(({ outcome }) => locale.metrics[outcome].toLocaleLowerCase(locale.tag))),
+    ...new Set(
+      timeline.requests.map(({ outcome }) =>
+        timeline.outcomes.find((each) => each.outcome === outcome)?.label[locale.tag].toLocaleLowerCase(locale.tag),
+      ),
+    ),
   ];
-  const title = locale.words[UNIT_OF[timeline.kind].noun];
+  const title = timeline.unit.label[locale.tag];
   return {
     title: binned ? `${title}: ${troubles.join(', ')}` : title,
     height,
@@ -70,7 +72,7 @@ export const binLane: Lane = (frame) => {
       });
       const tip = OUTCOMES.map(
         (look) =>
-          `${bin[look]} ${OUTCOMES_OF[timeline.kind].filter((outcome) => LOOK_OF[outcome] === look).join(' or ')}`,
+          `${bin[look]} ${timeline.outcomes.flatMap((each) => (each.look === look ? each.outcome : [])).join(' or ')}`,
       ).join(', ');
       return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
     });

@@ -1,8 +1,6 @@
 /** The requests behind a total, and the detail of one. */
-import { OUTCOMES_OF } from '../../experiment/names.js';
 import { capitalised, formatDuration, pluralise } from '../../primitives/format.js';
-import { type Filter, figure, outcomeIcon } from '../../report/html/badges.js';
-import { UNIT_OF, wordFor } from '../../report/outcomes.js';
+import { type Filter, figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { type Markup, markup } from '../../timeline/markup.js';
 import type { DrawnItem, Timeline } from '../../timeline/timeline.js';
 
@@ -32,7 +30,7 @@ export function describeRequest(
   timeline: Timeline,
 ): string {
   return [
-    `${capitalised(UNIT_OF[timeline.kind].noun)} ${name ?? id}: ${wordFor(outcome)} (${how}) after ${instant(endedMs - plannedMs)}${why ? ` ${why}` : ''}`,
+    `${capitalised(timeline.unit.noun)} ${name ?? id}: ${wordFor(outcome)} (${how}) after ${instant(endedMs - plannedMs)}${why ? ` ${why}` : ''}`,
     `planned at ${moment(plannedMs, timeline)}`,
     replica && `replica ${replica}`,
     generation && `generation ${generation}`,
@@ -43,13 +41,19 @@ export function describeRequest(
 }
 
 export function requestTable(timeline: Timeline, filter: Filter): Markup {
-  const { kind, requests, bins, omitted } = timeline;
-  const [{ noun }, [best]] = [UNIT_OF[kind], OUTCOMES_OF[kind]];
+  const {
+    unit: { noun },
+    outcomes,
+    requests,
+    bins,
+    omitted,
+  } = timeline;
+  const best = outcomes[0]?.outcome ?? '';
   const listed = requests.filter((request) => matches(request, filter));
   const binned = (filter.outcome ?? best) === best ? bins.filter(({ answered }) => answered > 0) : [];
   const rows = listed.map(
-    ({ id, name, outcome, how, plannedMs, endedMs, generation, stage, why }) =>
-      markup`<tr data-request="${id}"><td><button>${name ?? id}</button></td><td>${outcomeIcon(outcome)}${wordFor(outcome)} (${how})</td><td>${moment(plannedMs, timeline)}</td><td>${instant(endedMs - plannedMs)}</td><td>${generation}</td><td>${stage}</td><td>${why}</td></tr>`,
+    ({ id, name, outcome, look, how, plannedMs, endedMs, generation, stage, why }) =>
+      markup`<tr data-request="${id}"><td><button>${name ?? id}</button></td><td>${outcomeIcon(look)}${wordFor(outcome)} (${how})</td><td>${moment(plannedMs, timeline)}</td><td>${instant(endedMs - plannedMs)}</td><td>${generation}</td><td>${stage}</td><td>${why}</td></tr>`,
   );
   const binRows = binned.map(
     ({ fromMs, toMs, answered, p50Ms, p99Ms }) =>

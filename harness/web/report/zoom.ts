@@ -1,4 +1,4 @@
-import type { Span } from '../../history/generation.js';
+import type { Span } from '../../primitives/span.js';
 
 const NARROWEST_MS = 1;
 

@@ -1,23 +1,7 @@
 import type { Override } from '../../../config/overrides.js';
+import type { Imported } from '../../../experiment/imported.js';
 import { BadInputError, type SourceLocation } from '../../../primitives/bad-input.js';
-import type { ProfileName } from '../../../supervisor/profile.js';
 import type { From } from '../../../supervisor/schema.js';
-
-/** What became of a platform's config file. Keys are those under `supervisor`, but for `worker.ready.http`. */
-export interface Imported {
-  readonly file: string;
-  readonly profile: ProfileName;
-  readonly service: string;
-  readonly taken: readonly {
-    readonly from: string;
-    readonly written: string;
-    readonly key: string;
-    readonly value: string;
-    readonly remark?: string;
-  }[];
-  readonly defaulted: readonly { readonly key: string; readonly value: string }[];
-  readonly ignored: readonly { readonly from: string; readonly why: string }[];
-}
 
 /** One setting of such a file. */
 export interface ImportedValue {

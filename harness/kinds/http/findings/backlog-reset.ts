@@ -1,9 +1,9 @@
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest } from '../../../primitives/statistics.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
 
-export const backlogReset: Rule = {
+export const backlogReset: ProcessRule = {
   severity: 'error',
   title: 'Connections that were queued before the stop signal are reset when the listener closes',
   cause:

@@ -1,9 +1,9 @@
 import { restartDelayMs } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatDuration, pluralise } from '../../../primitives/format.js';
 import { sum } from '../../../primitives/statistics.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const backoffCost: Rule = {
+export const backoffCost: ProcessRule = {
   severity: 'note',
   title: 'Requests were lost while the supervisor waited to restart a worker that could have served them',
   cause: 'The worker had been serving, so the crash was a passing one, and the delay protected nothing.',

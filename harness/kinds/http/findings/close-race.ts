@@ -1,8 +1,8 @@
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
 
-export const closeRace: Rule = {
+export const closeRace: ProcessRule = {
   severity: 'note',
   title: 'A connection that is made just as the listener closes is reset',
   cause:

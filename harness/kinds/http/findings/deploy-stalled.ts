@@ -1,8 +1,8 @@
 import { describeExit, failedToStart } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { formatDuration, pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const deployStalled: Rule = {
+export const deployStalled: ProcessRule = {
   severity: 'error',
   title: 'A deploy cannot finish, because its new replicas do not get ready',
   cause: "The new release fails to start, or fails its readiness check. The worker's log may say why.",
@@ -12,7 +12,7 @@ export const deployStalled: Rule = {
     'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
   explains: ['crash-loop', 'restart-storm'],
   adviceFor: ({ plan }) =>
-    plan.faults.every(({ action }) => action.do !== 'deploy' || action.rolling?.unavailable === 0)
+    plan.faults.every(({ action }) => !('rolling' in action) || action.rolling?.unavailable === 0)
       ? { fix: 'Roll back, and mend the release.' }
       : undefined,
   detect({ history }) {

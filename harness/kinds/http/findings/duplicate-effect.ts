@@ -1,8 +1,8 @@
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests } from '../../../primitives/format.js';
 import { tally } from '../../../primitives/statistics.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const duplicateEffect: Rule = {
+export const duplicateEffect: ProcessRule = {
   severity: 'error',
   title: 'Work was committed, the reply was lost, and the retry did the work again',
   cause: 'The worker does not remember which Idempotency-Keys it has acted on, or forgets them when it dies.',

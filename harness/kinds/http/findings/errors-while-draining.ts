@@ -1,9 +1,9 @@
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatList } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import type { Loss } from '../../shared/process/losses.js';
 import { lostAtStop, SETTLED_IN_MS } from './shared/stop-evidence.js';
 
-export const errorsWhileDraining: Rule = {
+export const errorsWhileDraining: ProcessRule = {
   severity: 'error',
   title: 'Work that began before the stop signal ends in a server error',
   cause: 'The shutdown closes something that open requests still need, such as a database pool, or cancels their work.',

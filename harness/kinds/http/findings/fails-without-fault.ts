@@ -1,9 +1,9 @@
 import { describeExit } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatNumber } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeFailures, unprovokedLosses } from './shared/losses-before-faults.js';
 
-export const failsWithoutFault: Rule = {
+export const failsWithoutFault: ProcessRule = {
   severity: 'error',
   title: 'Requests fail with no fault injected, so nothing can be blamed on a shutdown',
   cause:

@@ -1,11 +1,11 @@
 import { signalFor, stopSignal } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest } from '../../../primitives/statistics.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
 import { lostAtStop } from './shared/stop-evidence.js';
 
-export const graceTooShort: Rule = {
+export const graceTooShort: ProcessRule = {
   severity: 'error',
   title: 'The worker was killed while it was still working',
   cause: 'It stayed up to finish its requests, and the grace ended first.',

@@ -1,8 +1,8 @@
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
 
-export const idleConnectionBlocksExit: Rule = {
+export const idleConnectionBlocksExit: ProcessRule = {
   severity: 'error',
   title: 'Everything is answered, but idle kept-alive connections hold the worker up',
   cause:

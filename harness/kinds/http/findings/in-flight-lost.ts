@@ -1,8 +1,8 @@
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
 
-export const inFlightLost: Rule = {
+export const inFlightLost: ProcessRule = {
   severity: 'error',
   title: 'The worker exits on the stop signal with requests read and unanswered',
   cause: 'It does not drain: it has no handler for the signal, or the handler exits without waiting.',

@@ -1,10 +1,6 @@
 /** Every finding about a supervised worker and its requests, under its code. */
+export * from '../../shared/process/findings/index.js';
 
-export { crashLoop as 'crash-loop' } from '../../shared/process/findings/crash-loop.js';
-export { gaveUp as 'gave-up' } from '../../shared/process/findings/gave-up.js';
-export { memoryKill as 'memory-kill' } from '../../shared/process/findings/memory-kill.js';
-export { orphanLeft as 'orphan-left' } from '../../shared/process/findings/orphan-left.js';
-export { restartStorm as 'restart-storm' } from '../../shared/process/findings/restart-storm.js';
 export { backlogReset as 'backlog-reset' } from './backlog-reset.js';
 export { backoffCost as 'backoff-cost' } from './backoff-cost.js';
 export { closeRace as 'close-race' } from './close-race.js';

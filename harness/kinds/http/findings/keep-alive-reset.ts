@@ -1,11 +1,11 @@
 import { stopSignal } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
 /** A response that ended this soon after the signal may have been written before the worker heard of it. */
 const HEARD_WITHIN_MS = 20;
 
-export const keepAliveReset: Rule = {
+export const keepAliveReset: ProcessRule = {
   severity: 'warning',
   title: 'While draining, the worker promises keep-alive and then closes the connection',
   cause:

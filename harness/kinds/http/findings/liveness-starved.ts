@@ -1,10 +1,10 @@
 import { group } from 'd3-array';
 import { frozenSpans } from '../../../history/generation.js';
 import type { GenerationRecord } from '../../../history/history.js';
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const livenessStarved: Rule = {
+export const livenessStarved: ProcessRule = {
   severity: 'error',
   title: 'Under load the worker misses its liveness probe, and is stopped though it is healthy',
   cause: 'The probe waits in the same queue as the work, so being busy looks like being dead.',

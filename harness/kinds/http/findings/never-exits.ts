@@ -1,7 +1,7 @@
-import type { Rule } from '../../../judge/rule.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
 
-export const neverExits: Rule = {
+export const neverExits: ProcessRule = {
   severity: 'error',
   title: 'No request is left, and the worker still has to be killed',
   cause:

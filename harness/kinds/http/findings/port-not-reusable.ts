@@ -1,11 +1,11 @@
 import { describeExit, failedToStart } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
-import { finalSurvey, nameProcesses, orphans } from './shared/stop-evidence.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 
 const BIND_ERROR = /EADDRINUSE|address (already )?in use/i;
 
-export const portNotReusable: Rule = {
+export const portNotReusable: ProcessRule = {
   severity: 'error',
   title: "The worker's replacement cannot bind the port",
   cause:

@@ -1,6 +1,6 @@
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest, lowest } from '../../../primitives/statistics.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeFailures, unprovokedLosses } from './shared/losses-before-faults.js';
 
 /** So many answers in a row show that the failures are over, rather than occasional. */
@@ -8,7 +8,7 @@ const LEAST_LATER_ANSWERS = 5;
 /** Requests sent this close together were sent at once, and may go either way. */
 const TOGETHER_MS = 50;
 
-export const readyTooEarly: Rule = {
+export const readyTooEarly: ProcessRule = {
   severity: 'error',
   title: 'The worker is ready by its probe, and real requests fail until a little later',
   cause: 'It listens, or passes its readiness check, before it has loaded what requests need.',

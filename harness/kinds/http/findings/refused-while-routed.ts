@@ -1,7 +1,7 @@
-import type { Rule } from '../../../judge/rule.js';
 import { formatDuration, requestsWere } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const refusedWhileRouted: Rule = {
+export const refusedWhileRouted: ProcessRule = {
   severity: 'error',
   title: 'The worker stops listening while a balancer is still sending to it',
   cause: 'The balancer learns of the stop some time after it begins, and the worker closes its listener sooner.',

@@ -1,8 +1,8 @@
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop } from './shared/stop-evidence.js';
 
-export const responseTruncated: Rule = {
+export const responseTruncated: ProcessRule = {
   severity: 'error',
   title: 'The worker stops in the middle of a response',
   cause: 'It counts a response as finished before its last byte has left the process, or it does not wait at all.',

@@ -1,9 +1,9 @@
 import { fatalSecondSignal } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop } from './shared/stop-evidence.js';
 
-export const secondSignalKills: Rule = {
+export const secondSignalKills: ProcessRule = {
   severity: 'warning',
   title: 'A repeated stop signal cuts the drain short',
   cause: 'The handler is removed after the first signal, or takes a second one as an order to quit at once.',

@@ -1,9 +1,10 @@
 import { signalFor, stopSignal } from '../../../history/generation.js';
-import type { Rule } from '../../../judge/rule.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 import { stalledStops } from './shared/stalled-stops.js';
-import { describeStop, nameProcesses, orphans, surveyOf } from './shared/stop-evidence.js';
+import { describeStop, surveyOf } from './shared/stop-evidence.js';
 
-export const signalNotForwarded: Rule = {
+export const signalNotForwarded: ProcessRule = {
   severity: 'error',
   title: 'The stop signal goes to a wrapper, and the real server never gets it',
   cause: 'A shell or a package manager stands between the supervisor and the server, and does not pass signals on.',

@@ -1,7 +1,7 @@
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const silentEviction: Rule = {
+export const silentEviction: ProcessRule = {
   severity: 'warning',
   title: 'The soft memory limit was crossed, and records were thrown away unnoticed',
   cause: 'The worker stays under its soft limit by evicting records, which must then be read again.',
@@ -13,7 +13,7 @@ export const silentEviction: Rule = {
 
   detect({ metrics, losses }) {
     if (!metrics.evicted) return undefined;
-    const evicted = `the worker crossed its soft limit and evicted ${pluralise(metrics.evicted, 'record')}.`;
+    const evicted = `the worker crossed its soft limit and evicted ${pluralise(Number(metrics.evicted), 'record')}.`;
     return losses.all.length === 0 ? `No request failed, yet ${evicted}` : `Beside the lost requests, ${evicted}`;
   },
 };

@@ -1,8 +1,8 @@
-import type { Rule } from '../../../judge/rule.js';
 import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
 
-export const streamBlocksExit: Rule = {
+export const streamBlocksExit: ProcessRule = {
   severity: 'error',
   title: 'An event stream or an upgraded socket is never ended, and holds the worker up',
   cause: 'The drain waits for every response to finish, and this one never does.',

@@ -1,7 +1,7 @@
-import type { Rule } from '../../../judge/rule.js';
 import { formatDuration, pluralise, requestsWere } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 
-export const workerHung: Rule = {
+export const workerHung: ProcessRule = {
   severity: 'error',
   title: 'The worker stayed alive but stopped answering, until its liveness probe had it stopped',
   cause: 'If the probes timed out, it deadlocked or was frozen. If they got a status, check the path.',

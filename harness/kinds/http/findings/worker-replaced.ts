@@ -1,11 +1,11 @@
-import type { Rule } from '../../../judge/rule.js';
 import { requestsWere } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { unprovokedLosses } from './shared/losses-before-faults.js';
 
 /** The tree is looked at every 50 ms, and a dying process closes its sockets before it is gone. */
 const SAME_EVENT_MS = 250;
 
-export const workerReplaced: Rule = {
+export const workerReplaced: ProcessRule = {
   severity: 'error',
   title: 'The process that serves died and was replaced, while the main one stayed up',
   cause:

@@ -1,9 +1,9 @@
-import type { Span } from '../../../history/generation.js';
-import type { VirtualTime } from '../../../simulated/virtual-time.js';
+import type { Span } from '../../../primitives/span.js';
+import type { ModelWorld } from '../../../world/world.js';
 
 /** Plays the outages, which may overlap, and returns the function that says whether one is going on. */
 export function scheduleOutages(
-  { clock, journal }: VirtualTime,
+  { clock, journal }: ModelWorld,
   outages: readonly Span[],
   over: () => void,
 ): () => boolean {

@@ -1,7 +1,8 @@
-import type { Fault, ProcessPlan } from '../../../experiment/experiment.js';
+import type { Fault } from '../../../faults/plan.js';
 import { faultType } from '../../../faults/registry.js';
 import { lengthMs } from '../../../load/pacer.js';
 import { longestStopMs } from '../../../supervisor/stop.js';
+import type { ProcessPlan } from './plan.js';
 
 const MARGIN_MS = 30_000;
 

@@ -1,39 +1,12 @@
 /** Which event a lost request fell to. */
 import { bisector } from 'd3-array';
 import type { EventOf, SignalReason } from '../../../history/events.js';
-import {
-  failedToStart,
-  fatalSecondSignal,
-  frozenSpans,
-  type Span,
-  signalFor,
-  stopSignal,
-} from '../../../history/generation.js';
+import { failedToStart, fatalSecondSignal, frozenSpans, signalFor, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
+import type { FellTo } from '../../../judge/loss-group.js';
 import { lastUntil } from '../../../primitives/by-time.js';
-
-/** Each event that a request can fall to, and how a sentence says so. */
-export const FELL_TO = {
-  starting: 'while the worker was starting',
-  'failed-start': 'while the worker was failing to start',
-  'restart-delay': 'during the restart delay',
-  'gave-up': 'after the supervisor gave up',
-  down: 'after the worker had exited',
-  unrouted: 'while no replica was ready',
-  'tree-kill': 'when the main process exited and took its descendants with it',
-  crash: 'when the worker exited by itself',
-  kill: 'when the worker was killed',
-  signal: 'after a signal was sent to the worker',
-  run: "after a fault's command had begun",
-  'memory-kill': 'when the worker was killed for its memory',
-  stop: 'as the worker acted on its stop signal',
-  'grace-kill': 'when the grace ran out and SIGKILL ended the worker',
-  freeze: 'while the worker was frozen',
-  hang: 'by a worker that was failing its liveness probe',
-  none: 'while the worker was up, with no fault to blame',
-} as const;
-export type FellTo = keyof typeof FELL_TO;
+import type { Span } from '../../../primitives/span.js';
 
 /** Sockets close before the exit is seen, and a process may clean up in between. */
 const EXIT_FOLLOWS_WITHIN_MS = 1000;

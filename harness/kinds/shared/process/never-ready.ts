@@ -1,9 +1,9 @@
-import type { ProcessPlan } from '../../../experiment/experiment.js';
 import { describeExit, failedToStart } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import { formatDuration, formatList, pluralise } from '../../../primitives/format.js';
 import { tally } from '../../../primitives/statistics.js';
 import { daemonAdvice } from './notices.js';
+import type { ProcessPlan } from './plan.js';
 
 /** Why load waited in vain, as closely as the history shows, and what to try. */
 export function whyNeverReady(history: History, { worker: { ready, listens } }: ProcessPlan): string {

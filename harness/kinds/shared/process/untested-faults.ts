@@ -1,11 +1,14 @@
 /** Whether each fault did what the experiment asks of it. A fault that never acted has tested nothing. */
 import { group } from 'd3-array';
-import type { Counted, Fault, ProcessPlan, Trigger } from '../../../experiment/experiment.js';
-import type { EventOf, SignalReason } from '../../../history/events.js';
+import type { Counted, Fault, Trigger } from '../../../faults/plan.js';
+import { faultType, firedType } from '../../../faults/registry.js';
+import type { EventOf } from '../../../history/events.js';
 import type { History } from '../../../history/history.js';
+import type { Untested } from '../../../judge/assessment.js';
 import type { ReasonCode } from '../../../judge/reason-codes.js';
 import { firstFrom } from '../../../primitives/by-time.js';
 import { formatDuration } from '../../../primitives/format.js';
+import type { ProcessPlan } from './plan.js';
 
 /** What a kind of experiment knows about the work that its faults could meet. */
 export interface Work {
@@ -20,27 +23,12 @@ export interface Work {
   wouldHaveReached(trigger: Trigger): boolean;
 }
 
-export interface Untested {
-  readonly reasonCode: ReasonCode;
-  readonly reason: string;
-}
-
 export interface FaultCoverage {
   /** Why the run has not tested what it set out to. */
   readonly untested: readonly Untested[];
   /** Stops and kills that met no work, where the experiment does not insist that they do. */
   readonly notices: readonly string[];
 }
-
-const SIGNAL_REASONS: Readonly<Record<string, SignalReason | undefined>> = {
-  stop: 'stop',
-  replace: 'replace',
-  deploy: 'stop',
-  kill: 'kill',
-  signal: 'signal',
-  freeze: 'freeze',
-};
-const ENDS_THE_WORKER: readonly string[] = ['stop', 'replace', 'deploy', 'kill'];
 
 export function faultCoverage({ faults, load }: ProcessPlan, history: History, work: Work): FaultCoverage {
   const firings = group(history.all('fault-fired'), ({ fault }) => fault);
@@ -66,7 +54,11 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
         add('no-work-in-flight', 'found no request under way');
         notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
       }
-    } else if (endsTheWorker(fault) && !workMet(fault, fired, history, work) && !deployMetWork(fault, history, work)) {
+    } else if (
+      faultType(fault.action.do).endsWorker?.(fault.action) &&
+      !workMet(fault, fired, history, work) &&
+      !deployMetWork(fault, history, work)
+    ) {
       notices.push(`${name} met no ${work.underWay}, so this run does not show what becomes of one`);
     }
   }
@@ -79,16 +71,11 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
   return { untested, notices };
 }
 
-function endsTheWorker({ action }: Fault): boolean {
-  return (
-    ENDS_THE_WORKER.includes(action.do) || (action.do === 'signal' && /^SIG(TERM|INT|QUIT|KILL)$/.test(action.signal))
-  );
-}
-
 /** A deploy tests the routing too, so any request during it counts, not only one that is in flight at a signal. */
 function deployMetWork({ action }: Fault, history: History, work: Work): boolean {
   return (
-    action.do === 'deploy' && history.all('deploy-ended').some(({ beganMs, atMs }) => work.wasUnderWay(beganMs, atMs))
+    faultType(action.do).replacesReplicas === true &&
+    history.all('deploy-ended').some(({ beganMs, atMs }) => work.wasUnderWay(beganMs, atMs))
   );
 }
 
@@ -111,16 +98,16 @@ function signalsOf(
   fired: readonly EventOf<'fault-fired'>[],
   history: History,
 ): EventOf<'signalled'>[] {
-  const reason = SIGNAL_REASONS[action.do];
+  const { signalReason: reason, replacesReplicas } = faultType(action.do);
   if (!reason) return [];
   // A deploy gives its replicas new numbers, so from then on the number in the experiment names none of them.
-  const deployMs = history.all('fault-fired').find((each) => each.do === 'deploy')?.atMs ?? Infinity;
+  const deployMs = history.all('fault-fired').find((each) => firedType(each).replacesReplicas)?.atMs ?? Infinity;
   const sent = history.generations
     .flatMap((generation) =>
       (generation.signalsFor?.[reason] ?? []).filter(({ atMs }) => generation.replica === replica || atMs >= deployMs),
     )
     .sort((a, b) => a.atMs - b.atMs);
-  if (action.do === 'deploy') return sent.filter(({ atMs }) => atMs >= (fired[0]?.atMs ?? 0));
+  if (replacesReplicas) return sent.filter(({ atMs }) => atMs >= (fired[0]?.atMs ?? 0));
   return fired.flatMap(({ atMs }) => firstFrom(sent, atMs) ?? []);
 }
 

@@ -1,15 +1,17 @@
 /** What the findings about a worker that fails by itself share. */
 
-import type { Evidence } from '../../../../judge/rule.js';
+import type { FellTo } from '../../../../judge/loss-group.js';
+import { fixtureOf } from '../../../../launchers/fixture/launcher.js';
 import { formatList, formatNumber } from '../../../../primitives/format.js';
 import type { LazyList } from '../../../../primitives/lazy-list.js';
 import { tally } from '../../../../primitives/statistics.js';
-import type { FellTo, Loss } from '../../../shared/process/losses.js';
+import type { Evidence } from '../../../shared/process/evidence.js';
+import type { Loss } from '../../../shared/process/losses.js';
 
 /** Losses that came before any fault, and that the supervisor had no part in. The fixture crashes only when told to. */
 export function unprovokedLosses({ history, losses, plan }: Evidence): LazyList<Loss> {
   const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
-  const ownDoing: FellTo[] = 'fixture' in plan.worker.program ? ['none'] : ['none', 'crash', 'down'];
+  const ownDoing: FellTo[] = fixtureOf(plan.worker.program) ? ['none'] : ['none', 'crash', 'down'];
   return losses
     .to(...ownDoing)
     .filter(({ request, generation }) => request.endedMs < Math.min(faultMs, generation?.signals[0]?.atMs ?? Infinity));

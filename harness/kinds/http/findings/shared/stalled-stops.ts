@@ -2,9 +2,9 @@
 import type { EventOf, ProcessInfo } from '../../../../history/events.js';
 import { signalFor, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
-import type { Evidence } from '../../../../judge/rule.js';
 import { between } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
+import type { Evidence } from '../../../shared/process/evidence.js';
 import { isStream, surveyOf } from './stop-evidence.js';
 
 /** With its work done, a process that is on its way out is gone within this. */

@@ -1,14 +1,15 @@
 /** What the findings about a stop share: the losses that it caused, and the processes that it left. */
 
-import type { EventOf, Moment, ProcessInfo } from '../../../../history/events.js';
+import type { EventOf, Moment } from '../../../../history/events.js';
 import { describeExit, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
 import type { Request } from '../../../../history/request-table.js';
-import type { Evidence } from '../../../../judge/rule.js';
+import type { FellTo } from '../../../../judge/loss-group.js';
 import { between } from '../../../../primitives/by-time.js';
-import { formatDuration, formatList } from '../../../../primitives/format.js';
+import { formatDuration } from '../../../../primitives/format.js';
 import type { LazyList } from '../../../../primitives/lazy-list.js';
-import type { FellTo, Loss } from '../../../shared/process/losses.js';
+import type { Evidence } from '../../../shared/process/evidence.js';
+import type { Loss } from '../../../shared/process/losses.js';
 
 /** A request that had waited this long was no last-moment arrival: a server that is keeping up has read it by then. */
 export const SETTLED_IN_MS = 50;
@@ -59,19 +60,4 @@ export function surveyOf(
   return between(history.all('surveyed'), generation.stopping?.atMs ?? generation.spawnedMs, atMs).findLast(
     (survey) => survey.moment === moment && survey.processes.some((each) => each.generation === generation.number),
   );
-}
-
-export const finalSurvey = (history: History): EventOf<'surveyed'> | undefined =>
-  history.all('surveyed').findLast(({ moment }) => moment === 'end');
-
-export function nameProcesses(processes: readonly ProcessInfo[]): string {
-  const named = processes.slice(0, 3).map(({ name, pid }) => `${name} (pid ${pid})`);
-  return formatList(processes.length > 3 ? [...named, `${processes.length - 3} more`] : named);
-}
-
-/** The descendants of generations that have exited, as the run ends. */
-export function orphans({ history }: Evidence): ProcessInfo[] {
-  const left =
-    history.ending?.reason === 'complete' || history.generations.length > 1 ? finalSurvey(history)?.processes : [];
-  return (left ?? []).filter(({ generation }) => history.generations[generation - 1]?.exit?.survivors);
 }

@@ -1,5 +1,6 @@
-import type { Evidence, Rule } from '../../../../judge/rule.js';
+import type { Rule } from '../../../../judge/rule.js';
 import { formatList, formatNumber } from '../../../../primitives/format.js';
+import type { Evidence } from '../../../shared/process/evidence.js';
 import { type Disruption, firstBetween } from '../../disruptions.js';
 import { type ItemResult, timesOf } from '../../item-tracker.js';
 

@@ -1,9 +1,9 @@
 import { describeExit, failedToStart } from '../../../../history/generation.js';
-import type { Rule } from '../../../../judge/rule.js';
 import { pluralise } from '../../../../primitives/format.js';
+import type { ProcessRule } from '../evidence.js';
 import { dyingChild } from '../never-ready.js';
 
-export const crashLoop: Rule = {
+export const crashLoop: ProcessRule = {
   severity: 'error',
   title: 'The worker keeps dying before it is ready',
   cause: 'Something that it needs at start is wrong or missing: a setting, a file, a service. Its output may say what.',

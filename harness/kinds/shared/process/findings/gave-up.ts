@@ -1,7 +1,7 @@
-import type { Rule } from '../../../../judge/rule.js';
 import { formatDuration, pluralise, requestsWere } from '../../../../primitives/format.js';
+import type { ProcessRule } from '../evidence.js';
 
-export const gaveUp: Rule = {
+export const gaveUp: ProcessRule = {
   severity: 'warning',
   title: 'The supervisor reached its restart limit, and everything after that was lost',
   cause: 'The worker exited more often than supervisor.restart.limit allows.',

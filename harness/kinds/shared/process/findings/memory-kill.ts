@@ -1,8 +1,9 @@
 import { signalFor } from '../../../../history/generation.js';
-import type { Rule } from '../../../../judge/rule.js';
+import { fixtureOf } from '../../../../launchers/fixture/launcher.js';
 import { pluralise, requestsWere } from '../../../../primitives/format.js';
+import type { ProcessRule } from '../evidence.js';
 
-export const memoryKill: Rule = {
+export const memoryKill: ProcessRule = {
   severity: 'error',
   title: 'The worker was killed for going over its memory limit',
   cause: 'A hard limit ends the process with SIGKILL, which leaves no chance to finish anything.',
@@ -22,7 +23,7 @@ export const memoryKill: Rule = {
       worker: { program },
     },
   }) =>
-    'fixture' in program && program.fixture.softLimitBytes !== undefined
+    fixtureOf(program)?.softLimitBytes !== undefined
       ? {
           fix: 'Lower the soft limit, which did not keep the worker under the hard one, or raise supervisor.memory.limit.',
         }

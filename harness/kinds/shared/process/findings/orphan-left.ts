@@ -1,7 +1,7 @@
-import type { Rule } from '../../../../judge/rule.js';
-import { nameProcesses, orphans } from '../../../http/findings/shared/stop-evidence.js';
+import type { ProcessRule } from '../evidence.js';
+import { nameProcesses, orphans } from './shared/surveys.js';
 
-export const orphanLeft: Rule = {
+export const orphanLeft: ProcessRule = {
   severity: 'error',
   title: 'A descendant outlives the main process',
   cause: 'The worker starts a helper, and does not end it when it stops.',

@@ -1,10 +1,10 @@
 import { failedToStart, restartDelayMs } from '../../../../history/generation.js';
-import type { Rule } from '../../../../judge/rule.js';
 import { formatDuration, pluralise } from '../../../../primitives/format.js';
+import type { ProcessRule } from '../evidence.js';
 
 const LEAST_FAILED_STARTS = 3;
 
-export const restartStorm: Rule = {
+export const restartStorm: ProcessRule = {
   severity: 'warning',
   title: 'A worker that cannot start is restarted without delay or limit',
   cause:

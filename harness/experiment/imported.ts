@@ -1,0 +1,17 @@
+import type { ProfileName } from '../supervisor/profile.js';
+
+/** What became of a platform's config file. Keys are those under `supervisor`, but for `worker.ready.http`. */
+export interface Imported {
+  readonly file: string;
+  readonly profile: ProfileName;
+  readonly service: string;
+  readonly taken: readonly {
+    readonly from: string;
+    readonly written: string;
+    readonly key: string;
+    readonly value: string;
+    readonly remark?: string;
+  }[];
+  readonly defaulted: readonly { readonly key: string; readonly value: string }[];
+  readonly ignored: readonly { readonly from: string; readonly why: string }[];
+}

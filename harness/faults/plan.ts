@@ -1,0 +1,53 @@
+import type { Phase } from '../load/plan.js';
+import { mapDefined, ms } from '../primitives/amounts.js';
+import type { StopPolicy } from '../supervisor/policy.js';
+import type { WorkerVersion } from '../world/spec.js';
+import { type FaultAction, faultType } from './registry.js';
+import type { FaultSettings } from './schema.js';
+
+export interface Fault {
+  readonly action: FaultAction;
+  readonly trigger: Trigger;
+  /** Counted from 1. */
+  readonly replica: number;
+  readonly needsInFlight: boolean;
+  readonly afterMs: number;
+  /** `times` is undefined for a fault that repeats until the load has settled. */
+  readonly repeat?: { readonly everyMs: number; readonly times?: number };
+}
+
+export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;
+
+export type Counted = (typeof COUNTED)[number];
+
+export type Trigger =
+  | { readonly on: 'time'; readonly atMs: number }
+  /** With `phase`, the count is not looked at before that phase of load has begun. */
+  | { readonly on: Counted; readonly count: number; readonly phase?: number }
+  | { readonly on: 'log'; readonly text: string };
+
+export function faultPlan(
+  settings: FaultSettings,
+  stop: StopPolicy,
+  worker: WorkerVersion,
+  load: readonly Phase[],
+): Fault {
+  return {
+    action: { do: settings.do, ...faultType(settings.do).plan(settings, { stop, worker }) } as FaultAction,
+    trigger: trigger(settings.when, load),
+    replica: settings.replica ?? 1,
+    needsInFlight: settings.needsInFlight,
+    afterMs: ms(settings.after),
+    repeat: mapDefined(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
+  };
+}
+
+function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {
+  if (when.inFlight === 'all') {
+    const phase = load.findIndex(({ intervalMs }) => intervalMs === 0);
+    return { on: 'inFlight', count: load[phase]?.requests ?? 0, phase };
+  }
+  const on = COUNTED.find((counted) => when[counted] !== undefined);
+  if (on) return { on, count: Number(when[on]) };
+  return when.log === undefined ? { on: 'time', atMs: ms(when.at ?? '0') } : { on: 'log', text: when.log };
+}

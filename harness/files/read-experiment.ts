@@ -1,0 +1,27 @@
+import { dirname, parse, resolve } from 'node:path';
+import { applyOverrides, type Override } from '../config/overrides.js';
+import { problemAt } from '../config/problems.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { experimentFrom } from '../experiment/parse.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { applyPlatform } from './apply-platform.js';
+import { readWithIncludes } from './includes.js';
+import { displayPath } from './text-file.js';
+
+export function readExperimentFile(file: string, overrides: readonly Override[] = []): Experiment {
+  const source = readWithIncludes(file);
+  if (source.value === null)
+    throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
+  const dir = dirname(resolve(file));
+  const { source: layered, imported } = applyPlatform(applyOverrides(source, overrides), dir);
+  // An override with no value removes a key, even one that the platform gave.
+  const removals = overrides.filter(
+    ({ path, value }) =>
+      value === null && path[0] === 'supervisor' && path.length > 2 && path.every((step) => typeof step === 'string'),
+  );
+  return {
+    ...experimentFrom(applyOverrides(layered, removals), parse(file).name, dir),
+    file: displayPath(file),
+    imported,
+  };
+}

@@ -1,0 +1,30 @@
+import type * as z from 'zod';
+import type { YamlSource } from '../config/yaml-source.js';
+import type { Expectations } from './expect-schema.js';
+import type { Metric } from './metric.js';
+import type { Explanation } from './rule.js';
+
+/** What a kind of experiment measures and diagnoses. */
+export interface Checks {
+  /** In the order of the output. */
+  readonly metrics: Readonly<Record<string, Metric>>;
+  /** The metrics of format version 1, apart by spaces. Never add to these: an older baseline rightly lacks a newer one. */
+  readonly firstMetrics?: string;
+  /** By the finding's code. */
+  readonly rules: Readonly<Record<string, Explanation>>;
+}
+
+/** An experiment of any kind, as far as the judge knows it. */
+export interface JudgedExperiment extends Pick<YamlSource, 'placeOf'> {
+  readonly kind: string;
+  readonly name: string;
+  readonly definition: Checks;
+  /** The experiment in the file's own keys, with defaults filled in, for storing and comparing. */
+  readonly settings: {
+    readonly description?: string;
+    readonly expect?: Expectations;
+    readonly sim?: { readonly expect?: Expectations };
+    readonly varies?: readonly string[] | null;
+  };
+  readonly schema: z.ZodType;
+}

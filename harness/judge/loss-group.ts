@@ -1,0 +1,34 @@
+import type { Cause, Stage } from '../history/events.js';
+
+/** Each event that a request can fall to, and how a sentence says so. */
+export const FELL_TO = {
+  starting: 'while the worker was starting',
+  'failed-start': 'while the worker was failing to start',
+  'restart-delay': 'during the restart delay',
+  'gave-up': 'after the supervisor gave up',
+  down: 'after the worker had exited',
+  unrouted: 'while no replica was ready',
+  'tree-kill': 'when the main process exited and took its descendants with it',
+  crash: 'when the worker exited by itself',
+  kill: 'when the worker was killed',
+  signal: 'after a signal was sent to the worker',
+  run: "after a fault's command had begun",
+  'memory-kill': 'when the worker was killed for its memory',
+  stop: 'as the worker acted on its stop signal',
+  'grace-kill': 'when the grace ran out and SIGKILL ended the worker',
+  freeze: 'while the worker was frozen',
+  hang: 'by a worker that was failing its liveness probe',
+  none: 'while the worker was up, with no fault to blame',
+} as const;
+
+export type FellTo = keyof typeof FELL_TO;
+
+/** Losses that are alike but for their generation and time. */
+export interface LossGroup {
+  readonly count: number;
+  readonly outcome: 'rejected' | 'dropped';
+  readonly cause?: Cause;
+  readonly status?: number;
+  readonly stage?: Stage;
+  readonly fellTo: FellTo;
+}

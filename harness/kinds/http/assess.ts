@@ -1,0 +1,83 @@
+import type { History } from '../../history/history.js';
+import type { Assessment } from '../../judge/assessment.js';
+import { diagnose } from '../../judge/diagnose.js';
+import { FELL_TO, type LossGroup } from '../../judge/loss-group.js';
+import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
+import { tally } from '../../primitives/statistics.js';
+import { assessProcesses } from '../shared/process/assess.js';
+import { type Loss, Losses } from '../shared/process/losses.js';
+import { measure } from '../shared/process/metrics.js';
+import * as httpRules from './findings/index.js';
+import { HTTP_METRICS } from './metrics.js';
+import type { HttpPlan } from './plan.js';
+import { replicaRows } from './replicas.js';
+import { requestWork } from './request-work.js';
+export function assessHttp(plan: HttpPlan, history: History): Assessment {
+  const losses = new Losses(history);
+  const groups = groupLosses(losses.all);
+  const metrics = measure(HTTP_METRICS, history, plan);
+  return {
+    ...assessProcesses(plan, history, requestWork(plan, history, losses)),
+    summary: summarise(history.requests.length, groups),
+    metrics,
+    causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
+    losses: groups,
+    replicas: plan.balanced ? replicaRows(history) : undefined,
+    findings: diagnose({ ...httpRules }, { plan, history, losses, metrics }),
+    lossRecords: () => lossRecords(losses.all),
+  };
+}
+
+/** What happened to the load, in a sentence. */
+export function summarise(sent: number, groups: readonly LossGroup[]): string {
+  if (sent === 0) return 'No request was sent.';
+  if (groups.length === 0)
+    return sent === 1 ? 'The one request was answered.' : `All ${countRequests(sent)} were answered.`;
+  const counts = new Map<string, number>();
+  for (const { outcome, status, fellTo, count } of groups) {
+    const fate = `${outcome}${status === undefined ? '' : ` with ${status}`} ${FELL_TO[fellTo]}`;
+    counts.set(fate, (counts.get(fate) ?? 0) + count);
+  }
+  const parts = [...counts].map(
+    ([fate, count], index) => `${index === 0 ? requestsWere(count) : formatNumber(count)} ${fate}`,
+  );
+  return `${formatList(parts)}.`;
+}
+
+/** Largest first. */
+export function groupLosses(losses: Iterable<Loss>): LossGroup[] {
+  const groups = new Map<string, LossGroup & { count: number }>();
+  for (const { request, fellTo, stage } of losses) {
+    const { cause, status } = request;
+    const key = `${cause ?? status} ${fellTo} ${stage}`;
+    const group = groups.get(key) ?? {
+      count: 0,
+      outcome: cause ? 'dropped' : 'rejected',
+      cause,
+      status,
+      stage,
+      fellTo,
+    };
+    group.count++;
+    groups.set(key, group);
+  }
+  return [...groups.values()].sort((a, b) => b.count - a.count);
+}
+
+export function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
+  for (const { request, generation, fellTo, stage } of losses) {
+    const { id, outcome, cause, status, plannedMs, endedMs } = request;
+    yield {
+      id,
+      outcome,
+      cause,
+      status,
+      stage,
+      replica: request.replica,
+      generation: generation?.number ?? null,
+      fellTo,
+      plannedMs,
+      endedMs,
+    };
+  }
+}

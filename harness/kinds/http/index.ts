@@ -1,0 +1,29 @@
+import type { Kind } from '../kind.js';
+import { assessHttp } from './assess.js';
+import * as httpRules from './findings/index.js';
+import { HTTP_METRICS } from './metrics.js';
+import { type HttpPlan, httpNeeds, httpPlan } from './plan.js';
+import { type HttpSettings, httpSchema } from './schema.js';
+import { startHttp } from './start.js';
+import { httpWorkItems } from './work-items.js';
+
+export const http = {
+  unit: {
+    noun: 'request',
+    label: { en: 'Requests', tr: 'İstekler' },
+    total: 'sent',
+    active: 'in flight',
+    outcomes: { answered: 'answered', rejected: 'rejected', dropped: 'dropped' },
+  },
+  metrics: HTTP_METRICS,
+  firstMetrics: `sent answered rejected dropped peakReportedMiB evicted downtimeMs latencyP50Ms latencyP99Ms retries
+    recovered leastReady deployMs restarts restartDelayMs gaveUp memoryKills graceKills livenessKills peakRssMiB stopMs`,
+  rules: { ...httpRules },
+  required: ['worker', 'load'],
+  schema: httpSchema,
+  plan: httpPlan,
+  needs: httpNeeds,
+  start: startHttp,
+  assess: assessHttp,
+  workItems: httpWorkItems,
+} satisfies Kind<HttpSettings, HttpPlan>;

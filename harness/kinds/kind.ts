@@ -1,0 +1,24 @@
+import type * as z from 'zod';
+import type { YamlSource } from '../config/yaml-source.js';
+import type { History } from '../history/history.js';
+import type { Assessment } from '../judge/assessment.js';
+import type { Checks } from '../judge/checks.js';
+import type { WorldNeeds } from '../world/spec.js';
+import type { World } from '../world/world.js';
+import type { WorkItems, WorkUnit } from './work-items.js';
+
+/** Everything about one value of `kind`. */
+export interface Kind<Settings, Plan> extends Checks {
+  readonly unit: WorkUnit;
+  /** The keys that a file with no `include` must have. */
+  readonly required: readonly string[];
+  /** Its output has every default filled in, and is valid input again. `expect` may name the findings of any kind. */
+  schema(findingCodes: readonly string[]): z.ZodType<Settings>;
+  plan(settings: Settings): Plan;
+  /** Absent for a model, which runs no program, and so always runs in the simulated world. */
+  needs?(plan: Plan, settings: Settings): WorldNeeds;
+  /** The run is over when the journal records `ended`. */
+  start(world: World, plan: Plan, source: Pick<YamlSource, 'placeOf'>): void;
+  assess(plan: Plan, history: History): Assessment;
+  workItems(plan: Plan, history: History): WorkItems;
+}

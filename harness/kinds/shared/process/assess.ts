@@ -1,0 +1,26 @@
+import type { History } from '../../../history/history.js';
+import type { Assessment } from '../../../judge/assessment.js';
+import { measureDisturbance } from '../../../judge/disturbance.js';
+import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
+import { daemonAdvice, processNotices } from './notices.js';
+import type { ProcessPlan } from './plan.js';
+import { faultCoverage, type Work } from './untested-faults.js';
+
+/** What holds for any supervised worker, whatever its work. */
+export function assessProcesses(
+  plan: ProcessPlan,
+  history: History,
+  work: Work,
+): Omit<Assessment, 'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'lossRecords'> {
+  const { untested, notices } = faultCoverage(plan, history, work);
+  return {
+    disturbance: measureDisturbance(history, (plan.load[0]?.start.on ?? 'ready') === 'ready'),
+    mayJustBeSlow: history.ending?.reason === 'never-ready' && mayJustBeSlow(history),
+    neverReady: history.ending?.reason === 'never-ready' ? whyNeverReady(history, plan) : undefined,
+    // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
+    invalid: daemonAdvice(history),
+    untested,
+    notices: [...notices, ...processNotices(history)],
+    ownFailure: work.ownFailure,
+  };
+}

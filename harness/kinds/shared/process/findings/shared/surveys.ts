@@ -1,0 +1,19 @@
+import type { EventOf, ProcessInfo } from '../../../../../history/events.js';
+import type { History } from '../../../../../history/history.js';
+import { formatList } from '../../../../../primitives/format.js';
+import type { Evidence } from '../../evidence.js';
+
+export const finalSurvey = (history: History): EventOf<'surveyed'> | undefined =>
+  history.all('surveyed').findLast(({ moment }) => moment === 'end');
+
+export function nameProcesses(processes: readonly ProcessInfo[]): string {
+  const named = processes.slice(0, 3).map(({ name, pid }) => `${name} (pid ${pid})`);
+  return formatList(processes.length > 3 ? [...named, `${processes.length - 3} more`] : named);
+}
+
+/** The descendants of generations that have exited, as the run ends. */
+export function orphans({ history }: Evidence): ProcessInfo[] {
+  const left =
+    history.ending?.reason === 'complete' || history.generations.length > 1 ? finalSurvey(history)?.processes : [];
+  return (left ?? []).filter(({ generation }) => history.generations[generation - 1]?.exit?.survivors);
+}

@@ -1,0 +1,36 @@
+import { faultType } from '../../../faults/registry.js';
+import { commandOf } from '../../../launchers/command.js';
+import type { KeyPath } from '../../../primitives/key-path.js';
+import type { Command } from '../../../world/launcher.js';
+import type { CommandUse, WorldNeeds } from '../../../world/spec.js';
+import type { ProcessPlan } from './plan.js';
+
+/** What a supervised worker and its faults need of a world, whatever the worker's work is. */
+export function processNeeds({ worker, supervisor: { stop }, services, faults }: ProcessPlan): WorldNeeds {
+  const ofFaults = faults.map(({ action }, index) => faultType(action.do).needs?.(action, ['faults', index], worker));
+  const use = (path: KeyPath, command: Command | undefined): CommandUse[] =>
+    command === undefined ? [] : [{ path, command }];
+  const awaited = [
+    worker.ready.log,
+    ...services.map(({ readyLog }) => readyLog),
+    ...faults.map(({ trigger }) => (trigger.on === 'log' ? trigger.text : undefined)),
+  ];
+  return {
+    worker,
+    laterVersions: ofFaults.flatMap((needs) => needs?.laterVersions ?? []),
+    workerPorts: 1,
+    services,
+    commands: [
+      ...use(['worker'], commandOf(worker.program)),
+      ...services.flatMap(({ name, command }) => use(['services', name], command)),
+      ...use(
+        ['supervisor', 'stop', 'preStop'],
+        stop.preStop && 'command' in stop.preStop ? stop.preStop.command : undefined,
+      ),
+      ...ofFaults.flatMap((needs) => needs?.commands ?? []),
+    ],
+    phases: [],
+    awaitedTexts: [...new Set(awaited.filter((text) => text !== undefined))],
+    statedIds: [],
+  };
+}

@@ -1,0 +1,19 @@
+export const SIGNALS = [
+  'SIGTERM',
+  'SIGINT',
+  'SIGQUIT',
+  'SIGHUP',
+  'SIGUSR1',
+  'SIGUSR2',
+  'SIGWINCH',
+  'SIGABRT',
+  'SIGKILL',
+  'SIGSTOP',
+  'SIGCONT',
+] as const;
+
+export type Signal = (typeof SIGNALS)[number];
+
+export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
+
+export type Target = (typeof TARGETS)[number];

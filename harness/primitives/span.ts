@@ -1,0 +1,4 @@
+export interface Span {
+  readonly fromMs: number;
+  readonly toMs: number;
+}

@@ -1,0 +1,35 @@
+import { programOf } from '../launchers/program.js';
+import { ms } from '../primitives/amounts.js';
+import type { WorkerPlan } from '../world/spec.js';
+import type { SupervisorPolicy } from './policy.js';
+import type { WorkerSettings } from './worker-schema.js';
+
+export interface SupervisedPlan {
+  readonly worker: WorkerPlan;
+  readonly supervisor: SupervisorPolicy;
+  /** Each replica has a port of its own, and requests go to those that are ready. */
+  readonly balanced: boolean;
+}
+
+export function workerPlan({
+  cwd = '.',
+  env = {},
+  requires = {},
+  replicas,
+  port,
+  effects,
+  ready,
+  ...rest
+}: WorkerSettings): WorkerPlan {
+  return {
+    program: programOf(rest) ?? { command: [] },
+    replicas,
+    requires,
+    cwd,
+    env,
+    port,
+    effects,
+    listens: true,
+    ready: { http: ready.http, log: ready.log, timeoutMs: ms(ready.timeout) },
+  };
+}

@@ -1,0 +1,11 @@
+export interface Cancellable {
+  cancel(): void;
+}
+
+export interface Clock {
+  nowMs(): number;
+  at(atMs: number, action: () => void): Cancellable;
+  after(delayMs: number, action: () => void): Cancellable;
+  /** Like `at`, but yields to everything else that is due at that instant. */
+  atEndOfInstant(atMs: number, action: () => void): Cancellable;
+}

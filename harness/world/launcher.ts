@@ -1,0 +1,20 @@
+import type { Configurable } from '../config/configurable.js';
+
+/** A list is run directly, and one string under sh. */
+export type Command = string | readonly string[];
+
+/** What a worker runs: a launcher's plan, under that launcher's name. */
+export type Program = Readonly<Record<string, unknown>>;
+
+/** What the real world offers a launcher. */
+export interface LaunchHost {
+  /** Fills in the ports and the scratch folder. */
+  argvOf(command: Command): readonly string[];
+  /** For a script that the package ships, by its path from the package's root. */
+  argvOfScript(path: string): readonly string[];
+}
+
+/** One way to start the worker. Its name is its key under `worker`, and under a deploy's `to`. */
+export interface Launcher<Settings, Plan> extends Configurable<Settings, Plan> {
+  argv(plan: Plan, host: LaunchHost): readonly string[];
+}

@@ -1,0 +1,92 @@
+/** What an experiment needs of a world. A world sees nothing else of the experiment. */
+
+import type { YamlSource } from '../config/yaml-source.js';
+import type { KeyPath } from '../primitives/key-path.js';
+import type { Command, Program } from './launcher.js';
+
+/** A program that the worker needs, such as a broker. It is not supervised. */
+export interface Service {
+  readonly name: string;
+  readonly command: Command;
+  /** What to install if the program is missing. */
+  readonly package?: string;
+  readonly readyLog?: string;
+}
+
+export type TextOrSecret = string | { readonly fromEnv: string };
+
+/** What a deploy can change. */
+export interface WorkerVersion {
+  readonly program: Program;
+  readonly env: Readonly<Record<string, TextOrSecret>>;
+}
+
+export interface WorkerPlan extends WorkerVersion {
+  readonly replicas: number;
+  /** The package of each program that it needs. */
+  readonly requires: Readonly<Record<string, string>>;
+  readonly cwd: string;
+  readonly port?: number;
+  readonly effects: boolean;
+  /** Whether it is expected to listen on its port. */
+  readonly listens: boolean;
+  readonly ready: { readonly http?: string; readonly log?: string; readonly timeoutMs: number };
+}
+
+export interface RequestPlan {
+  readonly method: string;
+  readonly path: string;
+  readonly headers: Readonly<Record<string, TextOrSecret>>;
+  readonly body?: string;
+  readonly connections: 'fresh' | 'keep-alive';
+  readonly holdBackMs?: number;
+  readonly readAfterMs?: number;
+  readonly stream?: 'http' | 'websocket';
+}
+
+export interface SimAssumptions {
+  readonly startupMs: number;
+  readonly failedStartMs: number;
+  readonly rssMiB: number;
+}
+
+/** A command, and the mapping whose `command` key gives it. */
+export interface CommandUse {
+  readonly path: KeyPath;
+  readonly command: Command;
+}
+
+/** A version of the worker, and the mapping that describes it. */
+export interface VersionUse extends WorkerVersion {
+  readonly path: KeyPath;
+}
+
+export interface PhaseUse {
+  readonly path: KeyPath;
+  readonly requests: number;
+  readonly intervalMs: number;
+  readonly request: RequestPlan;
+}
+
+export interface WorldNeeds {
+  readonly worker: WorkerPlan;
+  /** The versions that faults start later. */
+  readonly laterVersions: readonly VersionUse[];
+  /** With more than one, each replica has a port of its own. */
+  readonly workerPorts: number;
+  readonly services: readonly Service[];
+  /** Every command that the run may start. */
+  readonly commands: readonly CommandUse[];
+  readonly phases: readonly PhaseUse[];
+  /** Texts that the run waits for in a process's output. */
+  readonly awaitedTexts: readonly string[];
+  /** The ids of effects that the experiment itself states, or N for 1 to N. They are never masked. */
+  readonly statedIds: number | readonly string[];
+  /** `limitsRss`: a memory limit depends on the assumed RSS. */
+  readonly sim?: SimAssumptions & { readonly limitsRss: boolean };
+}
+
+export interface WorldSpec extends WorldNeeds, Pick<YamlSource, 'placeOf'> {
+  /** The folder that relative paths and commands start from. */
+  readonly dir: string;
+}
