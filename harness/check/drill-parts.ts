@@ -1,4 +1,4 @@
-/** The pieces that drills are put together from, timed from the server's own pace. */
+/** The pieces that drills are put together from, timed from the server's measured timings. */
 import type { ServerTimings } from './server-timings.js';
 import type { Section } from './target.js';
 
@@ -6,7 +6,7 @@ export const BURST = 6;
 /** How long a request is held open when the route is too fast. */
 const HOLD_MS = 300;
 /** Seeing a request read, then surveying before the signal, takes about this long. */
-const AIMING_MS = 25;
+const SIGNAL_DELAY_MS = 25;
 /** Long enough for a request that is still queued not to pass for a last-moment arrival. */
 const QUEUEING_MS = 60;
 
@@ -20,12 +20,12 @@ export const afterWarmUp = ({ warmMs }: ServerTimings, phase: Section): Section 
 
 /** A burst that will be under way when the signal comes. */
 export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =>
-  afterWarmUp(timings, { burst: BURST, holdBack: timings.holding ? formatMs(HOLD_MS) : undefined, ...more });
+  afterWarmUp(timings, { burst: BURST, holdBack: timings.holdsRequests ? formatMs(HOLD_MS) : undefined, ...more });
 
 /** A fault about a third of the way into that burst. */
-export function faultMidBurst({ holding, workMs, burstMs }: ServerTimings, action: Section): Section {
-  if (holding) return { ...action, when: { inFlight: BURST }, after: formatMs(HOLD_MS / 3), needsInFlight: true };
-  const afterMs = Math.max(Math.min(workMs / 3, 1000) - AIMING_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
+export function faultMidBurst({ holdsRequests, workMs, burstMs }: ServerTimings, action: Section): Section {
+  if (holdsRequests) return { ...action, when: { inFlight: BURST }, after: formatMs(HOLD_MS / 3), needsInFlight: true };
+  const afterMs = Math.max(Math.min(workMs / 3, 1000) - SIGNAL_DELAY_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
   return { ...action, when: { read: 1 }, after: formatMs(afterMs), needsInFlight: true };
 }
 

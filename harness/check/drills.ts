@@ -11,7 +11,7 @@ export interface Drill {
   readonly option?: { readonly key: keyof CheckTarget; readonly usage: string; readonly tries: string };
   /** Findings of earlier drills after which this one could only show their symptoms. */
   readonly skipAfter: readonly FindingCode[];
-  /** It is about requests that are under way, and can hold them open if the route is too fast. */
+  /** The drill needs requests in flight, and can hold them open if the route is too fast. */
   readonly needsWork?: true;
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
 }
@@ -37,14 +37,14 @@ export const CONTROL = {
   name: 'control',
   description: 'No fault: load the moment it is ready, and again later.',
   /** `watching` goes on for three seconds, to see whether failures pass. */
-  spec: (watching: boolean): DrillSpec => ({
+  spec: (extended: boolean): DrillSpec => ({
     supervisor: RESTART,
     load: [
       { burst: BURST },
-      ...(watching ? [{ requests: 12, interval: '250ms' }] : []),
+      ...(extended ? [{ requests: 12, interval: '250ms' }] : []),
       { burst: BURST, start: 'settled', after: '100ms' },
     ],
-    varies: watching ? OUTCOMES : undefined,
+    varies: extended ? OUTCOMES : undefined,
   }),
 };
 
@@ -118,7 +118,7 @@ export const DRILLS: readonly Drill[] = [
           do: 'signal',
           signal,
           when: { signalled: 1 },
-          after: formatMs(timings.holding ? 40 : Math.min(40, timings.workMs / 8)),
+          after: formatMs(timings.holdsRequests ? 40 : Math.min(40, timings.workMs / 8)),
           needsInFlight: true,
         },
       ],
@@ -186,7 +186,7 @@ export const DRILLS: readonly Drill[] = [
     skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
     spec: (timings) => ({
       supervisor: RESTART,
-      grace: timings.hasToBeKilled ? '300ms' : undefined,
+      grace: timings.neverExits ? '300ms' : undefined,
       load: [afterWarmUp(timings, { burst: BURST }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
       faults: [{ do: 'replace', when: { answered: BURST } }],
     }),

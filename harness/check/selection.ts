@@ -27,11 +27,11 @@ export function selectDrills(target: CheckTarget, only: readonly string[] | unde
     if (drill && !isOn(drill)) throw inputError(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
   }
   const drills = DRILLS.filter((drill) => isOn(drill) && (names?.includes(drill.name) ?? true));
-  const passedOver = DRILLS.filter((drill) => isOn(drill) && !drills.includes(drill)).map(({ name }) => name);
+  const leftOut = DRILLS.filter((drill) => isOn(drill) && !drills.includes(drill)).map(({ name }) => name);
   return {
     drills,
     notTried: [
-      ...(passedOver.length > 0 ? [`${passedOver.join(', ')} (left out by --only)`] : []),
+      ...(leftOut.length > 0 ? [`${leftOut.join(', ')} (left out by --only)`] : []),
       ...DRILLS.flatMap((drill) =>
         drill.option && !isOn(drill) ? `${drill.option.tries} (${drill.option.usage})` : [],
       ),

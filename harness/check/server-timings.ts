@@ -10,18 +10,18 @@ const NOTABLY_COLD_MS = 100;
 /** What the drills so far have shown of the server, from which the later ones are timed. */
 export interface ServerTimings {
   readonly startMs: number;
-  /** From readiness until it serves as it does later. */
+  /** From readiness until the server answers at its usual speed. */
   readonly warmMs: number;
   /** One request. */
   readonly workMs: number;
   /** A whole burst, which takes longer if the server works on fewer at once. */
   readonly burstMs: number;
   /** Requests are held open by the client, because the route is too fast to be caught at work. */
-  readonly holding: boolean;
+  readonly holdsRequests: boolean;
   /** The plain stop, once it has been seen. */
   readonly stopMs: number;
-  /** It never exits by itself, so waiting out the grace again would show nothing new. */
-  readonly hasToBeKilled: boolean;
+  /** The server never exits by itself, so waiting out the grace again would show nothing new. */
+  readonly neverExits: boolean;
 }
 
 /** For drills that are checked or saved without a control run to go by. */
@@ -30,9 +30,9 @@ export const ASSUMED_TIMINGS: ServerTimings = {
   warmMs: 0,
   workMs: 300,
   burstMs: 300,
-  holding: false,
+  holdsRequests: false,
   stopMs: 300,
-  hasToBeKilled: false,
+  neverExits: false,
 };
 
 export function timingsOf(control: History): ServerTimings {
@@ -53,8 +53,8 @@ export function timingsOf(control: History): ServerTimings {
     warmMs,
     workMs,
     burstMs,
-    holding: workMs < SHORTEST_CATCHABLE_MS,
+    holdsRequests: workMs < SHORTEST_CATCHABLE_MS,
     stopMs: burstMs,
-    hasToBeKilled: false,
+    neverExits: false,
   };
 }

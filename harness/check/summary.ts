@@ -33,17 +33,17 @@ export interface CheckSummary {
   readonly notTried: readonly string[];
 }
 
-export function summariseCheck(steps: readonly DrillResult[], leftOut: readonly string[]): CheckSummary {
+export function summariseCheck(results: readonly DrillResult[], leftOut: readonly string[]): CheckSummary {
   const findings: CheckSummary['findings'][number][] = [];
-  const runs = steps.map((step): Judgement => {
-    const { name } = step.written;
-    if ('skipped' in step) return notRun(name, 'real', 'skipped', step.skipped, 'http');
-    const { result } = step.run;
+  const runs = results.map((drill): Judgement => {
+    const { name } = drill.written;
+    if ('skipped' in drill) return notRun(name, 'real', 'skipped', drill.skipped, 'http');
+    const { result } = drill.run;
     const fresh = result.findings
       .filter(isServerFinding)
       .filter(({ code }) => !findings.some((known) => known.code === code));
     findings.push(...fresh.map((finding) => ({ ...finding, drill: name })));
-    return { ...result, reason: reasonOf(step.run), findings: fresh };
+    return { ...result, reason: reasonOf(drill.run), findings: fresh };
   });
 
   const verdict = worstVerdict(runs.map((run) => run.verdict));
@@ -59,7 +59,7 @@ export function summariseCheck(steps: readonly DrillResult[], leftOut: readonly 
     reasonCode: first?.reasonCode,
     runs,
     findings: findings.sort(bySeverity),
-    notTried: [...steps.flatMap(gapsOf), ...leftOut],
+    notTried: [...results.flatMap(gapsOf), ...leftOut],
   };
 }
 
@@ -74,9 +74,9 @@ function reasonOf(run: Extract<DrillResult, { run: unknown }>['run']): string | 
 }
 
 /** What a drill that ran could not show. */
-function gapsOf(step: DrillResult): string[] {
-  if (!('run' in step) || step.run.result.verdict !== 'pass') return [];
-  const { experiment, history } = step.run;
+function gapsOf(drill: DrillResult): string[] {
+  if (!('run' in drill) || drill.run.result.verdict !== 'pass') return [];
+  const { experiment, history } = drill.run;
   if (experiment.name === 'slow-reader' && requestsAtSignals(history).size === 0) {
     return ["a response too large for the kernel's buffers (--path to one of 16 MiB or more)"];
   }

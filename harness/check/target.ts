@@ -34,9 +34,9 @@ export interface CheckTarget {
 /** Part of an experiment, in the keys of its file. */
 export type Section = Readonly<Record<string, unknown>>;
 
-/** What one drill adds to the subject. */
+/** What one drill adds to the target. */
 export interface DrillSpec {
-  /** Each phase gets the subject's request, unless it is a stream. */
+  /** Each phase gets the target's request, unless it is a stream. */
   readonly load: readonly Section[];
   readonly faults?: readonly Section[];
   readonly supervisor?: Section;
@@ -66,7 +66,7 @@ export function buildDrill(
 ): DrillSettings {
   const { path, method, body, port, signal, profile, from, service } = target;
   // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
-  const unhooked = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
+  const withoutHook = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
   const headers = readHeaders(target.header ?? []);
   const load = spec.load.map((phase) => {
     const all = { ...headers, ...(phase.headers as Section) };
@@ -85,7 +85,7 @@ export function buildDrill(
       profile,
       from: service === undefined ? from : { file: from, service },
       liveness: from === undefined ? undefined : null,
-      stop: { signal, grace: spec.grace ?? target.grace, ...unhooked },
+      stop: { signal, grace: spec.grace ?? target.grace, ...withoutHook },
       ...spec.supervisor,
       restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
     },

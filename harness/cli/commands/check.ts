@@ -38,21 +38,21 @@ export async function main(command: string[], options: Options, signal: AbortSig
 
   const say = (text: string): unknown => options.json || print(text);
   const suite = suiteInfo({ command: 'check', subject: command.join(' ') });
-  const played: Run[] = [];
+  const allRuns: Run[] = [];
   const run = async (job: RunRequest): Promise<Run | undefined> => {
-    const [result] = await runWithProgress([job], { ...options, suite }, signal, (each) => void played.push(each));
-    return result && played.at(-1);
+    const [result] = await runWithProgress([job], { ...options, suite }, signal, (each) => void allRuns.push(each));
+    return result && allRuns.at(-1);
   };
   say(`\n${colour.bold(sanitise(command.join(' ')))} ${colour.dim('(real)')}\n`);
   if (asGiven.imported) say(`${describeImport(asGiven.imported)}\n`);
-  const steps = await check(subject, drills, { run, stepped: (step) => say(describeDrill(step)) });
-  const summary = summariseCheck(steps, notTried);
+  const results = await check(subject, drills, { run, finished: (drill) => say(describeDrill(drill)) });
+  const summary = summariseCheck(results, notTried);
 
-  storeCheck(summary, steps, played, suite, signal.aborted);
+  storeCheck(summary, results, allRuns, suite, signal.aborted);
   if (options.json) printJson(summary);
-  say(`\n${describeCheck(summary, steps)}\n`);
+  say(`\n${describeCheck(summary, results)}\n`);
   if (options.save !== undefined) {
-    for (const { written } of steps) save(options.save, written);
+    for (const { written } of results) save(options.save, written);
     say(`${paragraph(`The drills are saved. To run them again: exitdrill run ${sanitise(options.save)}`)}\n`);
   }
   return exitCodeOf(summary.runs);

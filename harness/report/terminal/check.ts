@@ -14,10 +14,10 @@ import { drawTimeline } from './timeline.js';
 const NAME_WIDTH = Math.max(...DRILLS.map(({ name }) => name.length));
 
 /** One line for a drill, as soon as it is over. */
-export function describeDrill(step: DrillResult): string {
-  const name = step.written.name.padEnd(NAME_WIDTH);
-  if ('skipped' in step) return hanging(colour.dim(`${name}  skipped`), colour.dim(step.skipped));
-  const { result, history } = step.run;
+export function describeDrill(drill: DrillResult): string {
+  const name = drill.written.name.padEnd(NAME_WIDTH);
+  if ('skipped' in drill) return hanging(colour.dim(`${name}  skipped`), colour.dim(drill.skipped));
+  const { result, history } = drill.run;
   const label = `${name}  ${verdictWord(result.verdict)}${' '.repeat(Math.max(0, 'skipped'.length - result.verdict.length))}`;
   return hanging(label, factsOf(result, history.generations[0]?.readyMs).join(', '));
 }
@@ -54,8 +54,8 @@ function outcomesOf({ metrics, losses }: RunResult): string[] {
 }
 
 /** Each finding, under the timeline of the drill that showed it. */
-export function describeCheck(summary: CheckSummary, steps: readonly DrillResult[]): string {
-  const runs = steps.flatMap((step) => ('run' in step ? step.run : []));
+export function describeCheck(summary: CheckSummary, results: readonly DrillResult[]): string {
+  const runs = results.flatMap((drill) => ('run' in drill ? drill.run : []));
   const shown = summary.findings.map((finding, index, all) => {
     const run = runs.find(({ result }) => result.name === finding.drill);
     const isFirstOfDrill = all.findIndex(({ drill }) => drill === finding.drill) === index;
