@@ -33,7 +33,7 @@ export async function exitdrillUnder(
   return runs;
 }
 
-/** Loaded into a command, so that it says what it used as it exits. */
+/** Preloaded into a command, to print its resource usage on exit. */
 const TELL_USAGE =
   'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
@@ -44,7 +44,7 @@ export interface Usage {
   readonly megabytes: number;
 }
 
-/** Of the harness's own process, in one whole command. */
+/** The resource usage of the harness's own process over one command. */
 export async function usageOf(cwd: string, args: readonly string[], wrapper: readonly string[] = []): Promise<Usage> {
   const command = [...wrapper, process.execPath, '--import', TELL_USAGE, CLI, ...args];
   const { stdout, stderr, durationMs } = await execa({ cwd, reject: false })`${command}`;
@@ -70,7 +70,7 @@ export async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
 export const medianMs = async (rounds: number, work: () => Promise<unknown>): Promise<number> =>
   median(await inRounds(rounds, () => elapsedMs(work)));
 
-/** Says so if one is missing. */
+/** Prints a line for each missing program. */
 export function hasAll(...programs: string[]): boolean {
   const missing = programs.filter((program) => !findProgram(program));
   for (const program of missing) console.log(`  Skipped: ${program} is not installed. bench/install fetches it.`);

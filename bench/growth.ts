@@ -15,7 +15,7 @@ interface Case {
   /** The smaller of the two sizes. */
   readonly faults: number;
   settings(faults: number): object;
-  /** Only the settings are worked on. */
+  /** Times `withoutDefaults` on the settings, with no run. */
   readonly withoutRun?: true;
 }
 

@@ -11,7 +11,7 @@ const ROUNDS = 10;
 const BUSY_LOOPS = 8;
 const VERDICTS: readonly Verdict[] = ['pass', 'inconclusive', 'fail', 'error'];
 
-/** Loaded before the fixture worker, it holds up its start for 250 ms. */
+/** Preloaded into the fixture worker, to delay its start by 250 ms. */
 const SLOW_START = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250);\n';
 
 const regressions = (
@@ -31,7 +31,7 @@ const regressions = (
   ['lower soft limit', 'memory-soft', 'worker.fixture.softLimit=20MiB'],
 ];
 
-/** Does the gate cry wolf on a busy machine, and does it still bite? Ranges are accepted first, while it is idle. */
+/** Counts false failures and missed regressions, idle and busy. Baselines are accepted first, while idle. */
 export const noise: Benchmark = async (scratch) => {
   const dir = join(scratch, 'noise');
   mkdirSync(dir);

@@ -5,7 +5,7 @@ import { type Benchmark, inRounds, LESSON_EXPERIMENTS, median, usageOf } from '.
 const ROUNDS = 3;
 const TARGET = 1.3;
 
-/** The whole command, over the time from each experiment's first launch to its end. */
+/** The ratio of the whole command's time to the sum of the experiments' own durations. */
 export const overhead: Benchmark = async (scratch) => {
   const rounds = await inRounds(ROUNDS, async () => {
     const { stdout, tookMs } = await usageOf(scratch, ['run', ...LESSON_EXPERIMENTS, '--json']);

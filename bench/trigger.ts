@@ -10,7 +10,7 @@ const TARGET_MS = 2;
 const FAULTS = 100;
 const ANSWERS_APART = 50;
 
-/** From the answer that sets a fault off to its signal, less the read of request stages in between. */
+/** The delay from the triggering answer to the fault's signal, not counting the survey in between. */
 export const trigger: Benchmark = async (scratch) => {
   if (!canPin()) return true;
   const counts = Array.from({ length: FAULTS }, (_, index) => (index + 1) * ANSWERS_APART);

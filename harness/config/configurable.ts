@@ -2,7 +2,7 @@ import type * as z from 'zod';
 
 /** A feature that has keys in an experiment. */
 export interface Configurable<Settings, Plan> {
-  /** Its output has every default filled in, and is valid input again. */
+  /** The schema's output has every default filled in, and is valid input again. */
   readonly schema: z.ZodType<Settings>;
   /** Turns the file's keys and units into the values that a run uses. */
   plan(settings: Settings): Plan;

@@ -1,4 +1,4 @@
-/** Turns the schema's complaints into one message for each key at fault. */
+/** Turns zod's issues into one message for each invalid key. */
 import type * as z from 'zod';
 import type { KeyPath } from '../primitives/key-path.js';
 import { describeValue } from './scalars.js';
@@ -31,7 +31,7 @@ export function keyProblems(issues: readonly Issue[], parent: KeyPath = []): Key
   });
 }
 
-/** Of the forms that a key accepts, the complaints of the one that the user was writing. */
+/** The issues of the union member that the user most likely meant. */
 function intendedForm(forms: readonly Issue[][], input: unknown): Issue[] {
   const isOtherForm = (issue: Issue): boolean =>
     issue.path.length === 0 &&

@@ -26,9 +26,9 @@ export const LIMITS = {
   lessonBytes: 16 * 2 ** 20,
 } as const;
 
-/** What cannot be known beforehand. A run that goes past one of these ends there, as partial. */
+/** Limits that can be checked only during a run. A run that passes one ends as partial. */
 export const RUN_LIMITS = {
-  /** Beside those of requests, which the load bounds. */
+  /** Not counting request events, which the load's limits bound. */
   events: 5_000_000,
   effectsBytes: 256 * 2 ** 20,
 } as const;

@@ -4,7 +4,7 @@ import { type KeyPath, writeKeyPath } from '../primitives/key-path.js';
 import { keyProblems } from './issues.js';
 import type { YamlSource } from './yaml-source.js';
 
-/** The value at `under`, through its schema. Throws with every problem, in the order of the file. */
+/** Parses the value whose key path is `under`. Throws with every problem, in file order. */
 export function parseOrThrow<Value>(
   source: YamlSource,
   schema: z.ZodType<Value>,

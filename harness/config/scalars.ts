@@ -1,6 +1,6 @@
 /**
- * The single values of an experiment. YAML is read with every scalar left as text, so that `1.10` in `env`
- * stays `1.10` and `"6"` equals `6`. Each reader here gives the text its type and its one spelling.
+ * Schemas for scalars. YAML is parsed with every scalar left as text, so that `1.10` in `env` stays `1.10` and `"6"`
+ * equals `6`. Each schema here converts the text to its type and canonical spelling.
  */
 import * as z from 'zod';
 import { SIGNALS } from '../primitives/signals.js';

@@ -4,10 +4,10 @@ import { LIMITS } from './limits.js';
 
 export const TOO_DEEP = `is nested deeper than the limit of ${LIMITS.yamlDepth} levels`;
 
-/** Beneath the collections on the parser's stack lies the document, and above them a scalar. */
+/** The parser's stack holds the document and a scalar, as well as the nested collections. */
 const DEEPEST_STACK = LIMITS.yamlDepth + 2;
 
-/** At least one, even for an empty text. Every scalar but null is left as text. */
+/** Returns at least one document, even for empty text. Every scalar but null is left as text. */
 export function parseDocuments(text: string, source: string, lines: LineCounter): Document.Parsed[] {
   const composer = new Composer({ schema: 'failsafe', customTags: ['null'], merge: true });
   const tidied = text.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n');

@@ -31,7 +31,7 @@ function sourceOf(document: Document.Parsed, text: string, source: string, lineC
   const at = (offset: number): SourceLocation => ({ source, line: lineCounter.linePos(offset).line });
   const [error] = document.errors;
   if (error) {
-    // Text pasted from a web page. It looks right, so the parser's own complaint would only puzzle.
+    // No-break spaces come with text pasted from the web. They are invisible, so the parser's error would not help.
     const noBreakSpace = text.split('\n').findIndex((line) => /^\s*\u00A0|^[^#"']*[:-]\u00A0/.test(line));
     if (noBreakSpace >= 0) {
       throw new BadInputError({

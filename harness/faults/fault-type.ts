@@ -1,4 +1,4 @@
-/** What each value of `do` has to say for itself: its keys, their meaning, and how it is carried out. */
+/** The interface of a fault type, which is one value of `do`. */
 import type * as z from 'zod';
 import type { SignalReason } from '../history/events.js';
 import type { LoadPlan } from '../load/plan.js';
@@ -18,22 +18,22 @@ export const NO_PROCESS = 'its target had no process';
 type Settings<Keys extends z.ZodRawShape> = z.output<z.ZodObject<Keys>>;
 
 export interface FaultType<Keys extends z.ZodRawShape, Planned> {
-  /** Each is optional, since all actions share one schema. */
+  /** Every key must be optional, since all fault types share one schema. */
   readonly keys: Keys;
-  /** The keys that it cannot do without, each with an example. */
+  /** Each required key, with an example value for the error message. */
   readonly requiredKeys?: { readonly [Key in keyof Keys]?: string };
   check?(settings: Settings<Keys>, refuse: (message: string, ...path: string[]) => void): void;
   plan(settings: Settings<Keys>, given: { readonly stop: StopPolicy; readonly worker: WorkerVersion }): Planned;
-  /** Calls back when it has completed. `replica` is undefined if the fleet has none in that place just now. */
+  /** Calls `done` when the fault has completed. `replica` is undefined if no live replica has that position. */
   inject(planned: Planned, replica: Replica | undefined, context: RunContext, done: Done): void;
-  /** The longest that it can take, for working out the run's deadline. */
+  /** The fault's longest possible duration, which counts toward the run's deadline. */
   maxDurationMs?(planned: Planned, plan: LoadPlan): number;
-  /** The reason on the signals that it sends, if it sends any. */
+  /** The reason recorded on the fault's signals. Absent if the fault sends none. */
   readonly signalReason?: SignalReason;
-  /** It starts a whole new set of replicas, which have new numbers and ports. */
+  /** The fault starts a new set of replicas, with new numbers and ports. */
   readonly replacesReplicas?: true;
-  /** Whether it is meant to end the worker, so that meeting no work is worth a notice. */
+  /** Whether the fault is meant to end the worker. Such a fault gets a notice if it hits an idle worker. */
   endsWorker?(planned: Planned): boolean;
-  /** What the world must be ready to start for it. `path` leads to the fault in the experiment. */
+  /** The commands and worker versions that the fault starts. `path` is the fault's key path. */
   needs?(planned: Planned, path: KeyPath, worker: WorkerVersion): FaultNeeds;
 }

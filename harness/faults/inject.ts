@@ -24,7 +24,7 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
       journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do });
       let completed = false;
       faultType(fault.action.do).inject(fault.action, context.replicaSet.live[fault.replica - 1], context, (why) => {
-        // An action may wait for several things, of which the first counts.
+        // A fault may pass `done` to several waits. Only the first call counts.
         if (completed) return;
         completed = true;
         if (why) journal.record({ type: 'fault-failed', atMs: clock.nowMs(), fault: index, why });

@@ -22,7 +22,7 @@ export type Counted = (typeof COUNTED)[number];
 
 export type Trigger =
   | { readonly on: 'time'; readonly atMs: number }
-  /** With `phase`, the count is not looked at before that phase of load has begun. */
+  /** With `phase`, the count is ignored until that load phase has begun. */
   | { readonly on: Counted; readonly count: number; readonly phase?: number }
   | { readonly on: 'log'; readonly text: string };
 

@@ -1,4 +1,4 @@
-/** The actions of faults/actions/, as the schema, the plan and the run see them. */
+/** Derives the names, keys and plan types of all faults from the list in types/index.ts. */
 import type * as z from 'zod';
 import type { FaultType } from './fault-type.js';
 import * as actions from './types/index.js';
@@ -20,12 +20,12 @@ export const FAULT_KEYS: AllOf<FaultTypes[FaultName]['keys']> = Object.assign(
   ...Object.values(actions).map(({ keys }) => keys),
 );
 
-/** Loosely typed: it is only ever given the settings, and the plan, of a fault with that name. */
+/** Loosely typed: callers pass the result only the settings and plan of a fault with that name. */
 export function faultType(name: FaultName): FaultType<z.ZodRawShape, object> {
   return ({ ...actions } as Record<FaultName, unknown>)[name] as FaultType<z.ZodRawShape, object>;
 }
 
-/** For the name in a `fault-fired` event, which a later release may have written. */
+/** The type of a `fault-fired` event. Empty for an unknown name, which a newer exitdrill may have written. */
 export function firedType(fired: {
   readonly do: string;
 }): Pick<FaultType<z.ZodRawShape, object>, 'signalReason' | 'replacesReplicas'> {

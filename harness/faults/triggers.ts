@@ -50,7 +50,7 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: () => voi
   }
 }
 
-/** Reading raises no event outside the worker, so this one trigger polls. Where stages are unknown, written must do. */
+/** Polls, because a worker's read raises no event. A written request whose stage is unknown counts as read. */
 function whenRead(context: RunContext, count: number, fire: () => void): void {
   const { world, tracker } = context;
   const survey = (): void =>

@@ -1,12 +1,12 @@
 import type { Replica, ReplicaSet } from '../supervisor/replica-set.js';
 import type { World } from '../world/world.js';
 
-/** Where a request goes next: if it can be helped, not to the replica that has just failed it. Undefined if nowhere. */
+/** Picks the next request's replica, other than `avoiding` if possible. Undefined if none is ready. */
 export type Route = (avoiding?: Replica) => Replica | undefined;
 
-/** Goes round the replicas that are ready. That one has begun to stop, or has exited, it learns only after the lag. */
+/** Round-robin over ready replicas. One that stops or exits gets requests for `lagMs` more, as in production. */
 export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs = 0): Route {
-  /** By generation, so that old news of one does not take its successor out. */
+  /** Keyed by generation, so that a delayed removal cannot remove the replica's next generation. */
   const routed = new Map<number, Replica>();
   journal.on('ready', ({ generation }) => {
     const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === generation);

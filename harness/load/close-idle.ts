@@ -1,8 +1,8 @@
 import type { RunContext } from './run-context.js';
 
 /**
- * When a stop drags on with only idle connections and streams left, the client lets go of them. If the worker then
- * exits, they are what held it, and the rest of the grace need not be waited for.
+ * Closes idle connections and streams when nothing else is open during a stop. If the worker then exits, those
+ * connections were blocking the stop, and the run need not wait out the grace.
  */
 export function closeIdleDuringStops({ world, plan, replicaSet, tracker }: RunContext): void {
   const { clock, journal } = world;

@@ -3,7 +3,7 @@ import { PhaseStarts } from './phase-starts.js';
 import type { Phase } from './plan.js';
 import type { RunContext } from './run-context.js';
 
-/** Plays the phases in order, and calls back when the load has settled or has waited in vain for the worker. */
+/** Runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
 export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
   const { world, plan, tracker } = context;
   const starts = new PhaseStarts(context);

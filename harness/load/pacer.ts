@@ -2,7 +2,7 @@ import { roundMs } from '../history/events.js';
 import type { Clock } from '../world/clock.js';
 import type { Phase } from './plan.js';
 
-/** A pacer that has fallen behind lets responses in between batches, so that it reuses connections rather than opens more. */
+/** A late pacer sends in batches and reads responses in between, so that connections are reused. */
 const MOST_SENDS_PER_TURN = 32;
 
 type Schedule = Pick<Phase, 'requests' | 'intervalMs'>;
@@ -11,8 +11,8 @@ type Schedule = Pick<Phase, 'requests' | 'intervalMs'>;
 export const lengthMs = ({ requests, intervalMs }: Schedule): number => requests * intervalMs;
 
 /**
- * Calls `send` at each planned time, then `done` at the end of the schedule. Every time is reckoned from the start,
- * so neither a slow server nor a late timer moves a later send.
+ * Calls `send` at each planned time, then `done` at the end of the schedule. Times are computed from the start, so
+ * neither a slow server nor a late timer delays a later send.
  */
 export function pace(
   clock: Clock,

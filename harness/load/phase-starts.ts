@@ -2,7 +2,7 @@ import { isServing } from '../supervisor/replica-set.js';
 import type { PhaseStart } from './plan.js';
 import type { RunContext } from './run-context.js';
 
-/** When the phase starts, or why it never will. `no-event`: the signal or the restart that it waits for never came. */
+/** A phase's start time, or why there is none. `no-event`: the awaited signal or restart never came. */
 type Start = number | 'never-ready' | 'no-event';
 
 /** Waits for the events that phases of load start on. No such wait is longer than `worker.ready.timeout`. */
@@ -49,7 +49,7 @@ export class PhaseStarts {
     waits[on]();
   }
 
-  /** A replica that was stopped, or that has gone down for good under load, will never be ready, and is not waited for. */
+  /** Ignores replicas that were stopped, or that stayed down under load: those will never be ready. */
   #allAreReady(): boolean {
     const awaited = this.#rig.replicaSet.live.filter(
       ({ supervisor }) => !supervisor.stopOrdered && !(this.#loadBegan && supervisor.down),
@@ -80,7 +80,7 @@ export class PhaseStarts {
     };
     const heard = (): void => {
       check();
-      // A replica that a deploy has added hears of the event later than we do.
+      // Check again later: the supervisor of a replica added by a deploy gets the event after this listener.
       if (replicaSet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
     const timer = world.clock.after(plan.worker.ready.timeoutMs, finish);

@@ -5,12 +5,12 @@ import type { SupervisedPlan } from '../supervisor/plan.js';
 import type { RequestPlan } from '../world/spec.js';
 import { type PhaseSettings, START_EVENTS } from './schema.js';
 
-/** A lone phase is written without a list around it. */
+/** The key path of a phase. A single phase may be written without a list. */
 export function phasePath(settings: object, index: number): KeyPath {
   return Array.isArray(valueAt(settings, ['load'])) ? ['load', index] : ['load'];
 }
 
-/** Every shape of load comes down to so many requests, so far apart. A burst has an interval of 0. */
+/** Every load shape as a request count and an interval. A burst has an interval of 0. */
 export interface Phase {
   readonly requests: number;
   readonly intervalMs: number;
@@ -24,7 +24,7 @@ export interface Phase {
   readonly okStatus: readonly { readonly min: number; readonly max: number }[];
 }
 
-/** A phase begins this long after the event, and never before the schedule of the one before it has ended. */
+/** A phase begins `afterMs` after the event, but never before the previous phase's schedule has ended. */
 export interface PhaseStart {
   readonly on: 'launch' | 'previous' | 'ready' | 'settled' | 'signalled' | 'restarted';
   readonly afterMs: number;

@@ -7,7 +7,7 @@ import type { World } from '../world/world.js';
 import type { Route } from './balancer.js';
 import type { Phase } from './plan.js';
 
-/** How a request follows from an earlier one, and where that one went. */
+/** The request that a follow-up or a retry comes from, and that request's replica. */
 interface PreviousRequest {
   readonly follows?: number;
   readonly retryOf?: number;
@@ -18,7 +18,7 @@ type Network = Pick<World, 'clock' | 'journal' | 'transport'>;
 
 const UNAVAILABLE = [502, 503, 504];
 
-/** Sends the load's requests, records the one end of each, and keeps the counts that triggers wait for. */
+/** Sends the load's requests, records each outcome, and keeps the counts that triggers wait for. */
 export class RequestTracker {
   /** Sent, and not yet ended. */
   open = 0;
@@ -27,7 +27,7 @@ export class RequestTracker {
   /** Responses that have begun, whether or not they have ended. */
   responding = 0;
   answered = 0;
-  /** For each open stream, the function that hangs it up, and its replica. */
+  /** Maps each open stream's hang-up function to its replica's number. */
   readonly #streams = new Map<() => void, number>();
   readonly #openByReplica: number[] = [];
   readonly #world: Network;
@@ -35,7 +35,7 @@ export class RequestTracker {
   #nextId = 1;
   #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
 
-  /** With no route, there is one worker, and everything goes to it whatever its state. */
+  /** Without `route`, every request goes to the only worker, ready or not. */
   constructor(world: Network, route?: Route) {
     this.#route = route;
     this.#world = world;
@@ -115,7 +115,7 @@ export class RequestTracker {
     if (phase.request.stream) this.#streams.set(hangUp, sentTo);
   }
 
-  /** The request stays open through the wait, so that the load does not settle before it. */
+  /** The request counts as open during the delay, so that the load cannot settle before the retry. */
   #retry(phase: Phase, phaseIndex: number, previous: PreviousRequest): void {
     const { clock } = this.#world;
     this.open++;

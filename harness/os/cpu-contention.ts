@@ -12,7 +12,7 @@ interface Totals {
   readonly cores: readonly { readonly busyMs: number; readonly stealMs: number }[];
 }
 
-/** Reads who had the cores that this run may use, and how long the run's own threads waited for one. */
+/** Samples the use of this run's cores, and how long the run's threads waited for a core. */
 export class CpuContentionSampler {
   readonly #harnessPid: number;
   readonly #allowedCores = allowedCores();
@@ -23,7 +23,7 @@ export class CpuContentionSampler {
     this.#last = this.#totals([]);
   }
 
-  /** Since the last read. `otherCpuMs` is a difference of two coarse counters: it can be negative, and evens out. */
+  /** Contention since the last read. `otherCpuMs` subtracts coarse counters, so a single sample can be negative. */
   read(workerPids: readonly number[]): CpuContention {
     const last = this.#last;
     const now = this.#totals(workerPids);
@@ -41,7 +41,7 @@ export class CpuContentionSampler {
 
   #totals(workerPids: readonly number[]): Totals {
     const threads = [this.#harnessPid, process.pid, ...workerPids.flatMap((pid) => listProc(`${pid}/task`))];
-    // Fields 16 and 17 hold the time of reaped children, so a process that lived between two reads is still ours.
+    // Fields 16 and 17 add reaped children, so a process that started and ended between two reads is counted.
     const ownTicks = [process.pid, ...workerPids].reduce((sum, pid) => sum + ticks(pid, [14, 15, 16, 17]), 0);
     return {
       waitMsByThread: new Map(

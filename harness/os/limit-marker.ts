@@ -1,6 +1,6 @@
 /**
- * A mark that a daemon keeps when it overwrites its environment, closes its descriptors and leaves its session: the
- * soft limit on file locks. Every descendant inherits it, anyone can read it, and Linux has not enforced it since 2.4.25.
+ * Marks a run's processes with the soft limit on file locks, which survives a daemon's clearing its environment and
+ * leaving its session. Descendants inherit the limit, anyone can read it, and Linux ignores it since 2.4.25.
  */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -8,7 +8,7 @@ import { HAS_PROC, readProc } from './proc.js';
 
 const SHELL = '/bin/sh';
 
-/** A number from 2^61 up to 2^62, which differs from run to run as the name of the mark does. */
+/** A number from 2^61 up to 2^62, derived from the run's unique `envMarker`. */
 export function limitMarkerOf(envMarker: string): string {
   return String(2n ** 61n + (createHash('sha256').update(envMarker).digest().readBigUInt64BE() >> 3n));
 }

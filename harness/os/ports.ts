@@ -6,14 +6,14 @@ export function freePort(): Promise<number> {
   return bindBriefly(0, '127.0.0.1');
 }
 
-/** A free port that stays bound, so that nobody else is given it, until it is released. */
+/** A port that stays bound until released, so that the kernel gives it to no other process. */
 export interface ReservedPort {
   readonly port: number;
-  /** The port is free when this returns. It may be called again. */
+  /** Frees the port synchronously. Safe to call twice. */
   release(): void;
 }
 
-/** All or none. They are bound at the same time, so no two are the same. */
+/** Reserves distinct ports. If any bind fails, releases them all and throws. */
 export async function reservePorts(count: number): Promise<ReservedPort[]> {
   const servers = Array.from({ length: count }, () =>
     createServer((socket) => socket.destroy()).listen(0, '127.0.0.1'),
@@ -50,7 +50,7 @@ export async function hostAccepting(port: number): Promise<LoopbackHost | undefi
     const socket = connect({ port, host });
     try {
       await once(socket, 'connect');
-      // With nobody listening, a socket that is given the same port as its own connects to itself.
+      // TCP self-connect: with no listener, a socket whose local port equals the target connects to itself.
       if (socket.localPort !== port) return host;
     } catch {
       // Refused: try the other address.

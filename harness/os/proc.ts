@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 export const HAS_PROC = existsSync('/proc/self/stat');
 
-/** Empty if the process has gone, which it may do at any moment, or if we may not look. */
+/** Empty if the process has exited or access is denied. */
 export function readProc(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
@@ -21,7 +21,7 @@ export function listProc(path: string): number[] {
   }
 }
 
-/** To be out of descriptors must not pass for the process having gone. */
+/** Running out of descriptors must not be mistaken for the process having exited. */
 function throwIfOurs(error: unknown): void {
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'EMFILE' || code === 'ENFILE') throw error;

@@ -6,20 +6,20 @@ export interface ProcessRow {
   readonly pid: number;
   readonly parentPid: number;
   readonly session: number;
-  /** With the pid, this names a process for good. It grows with time, in a unit of the platform's. */
+  /** The start time, in the platform's unit. With the pid, it identifies a process despite pid reuse. */
   readonly started: number;
   readonly name: string;
 }
 
 /** The machine's live processes, as far as the platform shows them. */
 export interface ProcessTable {
-  /** `skip` is asked about every pid, and saves reading those that are known to be strangers. */
+  /** `skip` is called for every pid, and avoids reading processes that are known to be foreign. */
   rows(skip: (pid: number) => boolean): ProcessRow[];
   /** Undefined if the environment cannot be read just now, and null if it lacks the variable. */
   variable(pid: number, name: string): string | null | undefined;
   limitMark(pid: number): string | undefined;
   rssKiB(pid: number): number;
-  /** Whether none of its threads is running or about to. */
+  /** Whether no thread of the process is running or runnable. */
   isIdle(pid: number): boolean;
 }
 
@@ -27,10 +27,10 @@ const procTable: ProcessTable = {
   rows: (skip) =>
     listProc('').flatMap((pid) => {
       const stat = skip(pid) ? undefined : readStat(`${pid}`);
-      // A zombie is dead, unless other threads of it are still on their way out.
+      // A zombie counts as dead once its other threads have exited too.
       if (!stat || (stat.field(3) === 'Z' && stat.field(20) === '1')) return [];
       const [parentPid = 0, session = 0, started = 0] = [4, 6, 22].map((field) => Number(stat.field(field)));
-      // A process goes by the name of its first thread, which newer Nodes change.
+      // A process has the name of its main thread, which newer versions of Node rename.
       return [{ pid, parentPid, session, started, name: stat.name.replace(/^(node-)?MainThread$/, 'node') }];
     }),
   variable: (pid, name) => {
@@ -60,7 +60,7 @@ function ps(...options: string[]): string {
   }
 }
 
-/** For platforms without /proc. A worker leads its process group as well as its session, so the group stands in. */
+/** For platforms without /proc. The process group stands in for the session, since a worker leads both. */
 export const psTable: ProcessTable = {
   rows: (skip) =>
     ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'state=', '-o', 'lstart=', '-o', 'comm=')

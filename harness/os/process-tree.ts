@@ -19,8 +19,8 @@ export interface TrackedProcess extends ProcessRow {
 }
 
 /**
- * The processes that a run started, and their descendants: the only ones that are ever signalled.
- * They are found by parentage, by session, by a mark in the environment, and by a mark in a resource limit.
+ * The processes that a run started, and their descendants. No other process is ever signalled. They are found by
+ * parent, by session, by a marker in the environment, and by a marker in a resource limit.
  */
 export class ProcessTree {
   readonly #envMarker: string;
@@ -29,14 +29,14 @@ export class ProcessTree {
   #members = new Map<number, TrackedProcess>();
   /** Each spawned process leads a session. Its id cannot be reused as a pid while the session has members. */
   readonly #sessions = new Map<number, Owner>();
-  /** The owner of each spawned process, by pid and oldest first, until a look finds it gone. */
+  /** The owner of each spawned process, by pid and oldest first, until a scan finds that it has exited. */
   readonly #launched = new Map<number, Owner>();
-  /** Of those that the previous look found gone. */
+  /** The owners of the spawned processes that the previous scan found exited. */
   #justEnded: Owner[] = [];
   #strangers = new Set<number>();
   #oldestStart: number | undefined;
 
-  /** `mark` names a variable that holds the owner. `known` takes over from a keeper that has died. */
+  /** `envMarker` names the variable that holds the owner. `known` lists the processes of a keeper that died. */
   constructor(envMarker: string, known: readonly TrackedProcess[] = [], table: ProcessTable = processTable) {
     this.#envMarker = envMarker;
     this.#limitMark = limitMarkerOf(envMarker);
@@ -51,7 +51,7 @@ export class ProcessTree {
     this.#launched.set(pid, owner);
   }
 
-  /** Looks again. The members come oldest first. */
+  /** Scans the process table, and returns the tracked processes, oldest first. */
   members(owner?: Owner): TrackedProcess[] {
     const strangers = new Set<number>();
     const rows = this.#table.rows((pid) => this.#strangers.has(pid) && Boolean(strangers.add(pid)));
@@ -63,7 +63,7 @@ export class ProcessTree {
       ended.push(itsOwner);
       this.#launched.delete(pid);
     }
-    // The limit names only the run. A daemon's launcher has usually just exited; if none has, take the newest launch.
+    // The limit marker has no owner. Guess a launch that just exited, as a daemon's parent does, or else the newest.
     const likelyOwner =
       ended.at(-1) ?? this.#justEnded.at(-1) ?? [...this.#launched.values()].at(-1) ?? HELPER_GENERATION;
     this.#justEnded = ended;
@@ -82,21 +82,21 @@ export class ProcessTree {
     return [...members.values()].filter((member) => owner === undefined || member.owner === owner);
   }
 
-  /** Goes on until none is left, since a process can fork while its siblings are being killed. */
+  /** Repeats until no process is left, since a process can fork while its siblings are being killed. */
   async killAll(generation?: number): Promise<void> {
     const giveUpMs = performance.now() + KILL_TIMEOUT_MS;
-    // Two empty looks in a row, because one misses a child whose parent forks and exits while the list is being read.
+    // Two empty scans in a row, because a scan misses a child whose parent forks and exits during the scan.
     for (let emptyLooks = 0; emptyLooks < 2 && performance.now() < giveUpMs; ) {
       emptyLooks = signalEach(this.members(generation), 'SIGKILL').length > 0 ? 0 : emptyLooks + 1;
       if (emptyLooks === 0) await sleep(KILL_POLL_MS);
     }
   }
 
-  /** Null for a stranger, and undefined for a process to look at again next time. */
+  /** Null for a foreign process. Undefined if the owner cannot be told until a later scan. */
   #ownerOf(row: ProcessRow, found: ReadonlyMap<number, TrackedProcess>, likelyOwner: Owner): Owner | null | undefined {
     const known = this.#members.get(row.pid);
     if (known?.started === row.started) return known.owner;
-    // The keeper carries the limit too.
+    // The keeper has the limit marker too, but must not be tracked.
     if (row.pid === process.pid || row.started < (this.#oldestStart ?? 0)) return null;
     const inherited = found.get(row.parentPid)?.owner ?? this.#sessions.get(row.session);
     if (inherited !== undefined) return inherited;
@@ -106,7 +106,7 @@ export class ProcessTree {
   }
 }
 
-/** For members that were listed a moment ago. Returns the pids that the signal reached. */
+/** Returns the pids that the signal reached. Pass a fresh scan, since pids are reused. */
 export function signalEach(members: readonly TrackedProcess[], signal: NodeJS.Signals): number[] {
   return members.flatMap(({ pid }) => {
     try {

@@ -8,7 +8,7 @@ const LISTENING = '0A';
 
 export interface SocketTable {
   readonly listeners: readonly { readonly port: number; readonly inode: number }[];
-  /** How far the server has got with each connection to its ports, by its port, a colon and the client's. */
+  /** The stage of each connection to the server's ports, keyed by `SERVER_PORT:CLIENT_PORT`. */
   readonly stages: Readonly<Record<string, Stage>>;
   readonly timeWait: number;
 }

@@ -11,7 +11,7 @@ export function monotonicMs(): number {
   return seconds * 1e3 + nanoseconds / 1e6;
 }
 
-/** One of Node's timers serves them all. One for each request would cost more than sending it. */
+/** Runs all timers from one Node timer, since a Node timer for each request costs more than the send. */
 export class SystemClock implements Clock {
   readonly #originMs = monotonicMs();
   readonly #timers = new TimerQueue();
@@ -70,7 +70,7 @@ export class SystemClock implements Clock {
     else this.#immediate = setImmediate(this.#wake);
   }
 
-  /** What these actions set waits for the next turn of the event loop, even if it is due, so that I/O gets its turn. */
+  /** A timer set by these actions waits for the next turn of the event loop, even if due, so that I/O can run. */
   #fireDue(): void {
     const nowMs = this.nowMs();
     const due: (Timer | undefined)[] = [];

@@ -1,4 +1,4 @@
-/** From the experiment's words for a command to what the operating system is given. */
+/** Turns an experiment's command into argv, cwd and environment, with placeholders filled in. */
 import { resolve } from 'node:path';
 import { packageFile } from '../files/package-files.js';
 import { argvOfProgram } from '../launchers/program.js';
@@ -8,7 +8,7 @@ import type { WorkerVersion, WorldSpec } from '../world/spec.js';
 import type { Launch } from './keeper/messages.js';
 import { keepsOwnPort } from './variables.js';
 
-/** What a run is given to work with, afresh each time. */
+/** The ports and the scratch folder of one run. */
 export interface Endpoints {
   readonly port: number;
   readonly scratchDir: string;
@@ -44,7 +44,7 @@ export function commandLaunch(
       (filled, [name, its]) => filled.replaceAll(`{${name}.port}`, `${its}`),
       text.replaceAll('{port}', `${port}`),
     );
-  // In a line for the shell the folder is left to its variable, so that no character of its path can act.
+  // A shell command gets the folder through a variable, so that the shell does not interpret the path.
   const filled = (text: string, folder = scratchDir): string =>
     withPorts(text).replace(/(?<!\$)\{dir\}/g, () => folder);
   const env = Object.entries(worker.env).map(([name, value]) => [

@@ -10,7 +10,7 @@ const LEAST_ENCODED_LENGTH = 6;
 
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\t': 't', '\r': 'r', '\b': 'b', '\f': 'f' };
 const ENTITIES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
-/** One for an escape, and more where escaped text was escaped again. */
+/** An escape has one backslash, and more if the text was escaped repeatedly. */
 const BACKSLASHES = '\\\\{1,4}';
 
 export function masker(secrets: readonly string[]): Mask {

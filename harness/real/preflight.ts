@@ -13,7 +13,7 @@ import { commandLaunch } from './launch.js';
 import { secretUses } from './secrets.js';
 import { fixedPort } from './variables.js';
 
-/** The experiment is sound, but needs a package that this machine lacks. */
+/** The experiment is valid, but needs a package that this machine lacks. */
 export class MissingProgramError extends BadInputError {}
 
 export function checkMachine(spec: WorldSpec): void {
@@ -87,7 +87,7 @@ function commandProblems(spec: WorldSpec): Problem[] {
   }
 
   return spec.commands.flatMap(({ path, command }) => {
-    // What a shell makes of a string is known only by running it.
+    // A shell command cannot be checked without running it.
     const why = typeof command === 'string' ? undefined : whyNotRunnable(command[0] ?? '', cwd, searchPath);
     return why === undefined ? [] : problemAt(spec, [...path, 'command'], why);
   });

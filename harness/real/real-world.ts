@@ -34,7 +34,7 @@ export class RealWorld implements OpenWorld {
 
   readonly #spec: WorldSpec;
   readonly #keeper: KeeperClient;
-  /** One for each replica, or one that they all share. */
+  /** One transport for each replica, or a single shared one. */
   readonly #transports: readonly PortTransport[];
   /** The port of each generation. */
   readonly #ports = new Map<number, number>();
@@ -106,7 +106,7 @@ export class RealWorld implements OpenWorld {
 
   survey(done: (survey: Survey) => void, replica?: number): void {
     const transports = replica === undefined ? this.#transports : [this.#transportOf(replica)];
-    // Taken first: the kernel's view says nothing about a request that was written after it was read.
+    // Listed before the keeper reads the socket table, which cannot show a request that is written later.
     const open = transports.flatMap((transport) => transport.openRequests());
     this.#keeper.call(
       'survey',

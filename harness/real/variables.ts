@@ -1,11 +1,11 @@
-/** What becomes of a variable that both the experiment and exitdrill set. */
+/** Resolves conflicts between the experiment's environment variables and those that exitdrill sets. */
 import { type KeyPath, writeKeyPath } from '../primitives/key-path.js';
 import { portIn } from '../supervisor/worker-schema.js';
 import type { WorldSpec } from '../world/spec.js';
 
 const RESERVED = ['EXITDRILL_DIR', 'EXITDRILL_EFFECTS', 'EXITDRILL_PID', 'EXITDRILL_REPLICA'];
 
-/** The port that the experiment asks for, if any, and the key that does. */
+/** The port that the experiment fixes, if any, and the key that fixes it. */
 export function fixedPort({
   worker,
   workerPorts,

@@ -7,7 +7,7 @@ import { SystemClock } from './clock.js';
 
 const RESPONSE = 'HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\nConnection: keep-alive\r\n\r\nok';
 
-/** Lends a clock, and a transport to a listener of our own that answers at once. */
+/** Runs `work` with a clock, and a transport to an in-process server that answers at once. */
 export async function withWarmUpServer(work: (clock: Clock, transport: Transport) => Promise<void>): Promise<void> {
   const server = createServer((socket) => socket.on('data', () => socket.write(RESPONSE)).on('error', () => {}));
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -13,15 +13,15 @@ import type { PhaseUse } from '../world/spec.js';
 const BATCH = 32;
 
 /**
- * Code that has not been compiled yet sends late. So the whole path of a request, from the pacer to the ledger, is
- * rehearsed first, against a listener of our own and never against the worker. Fast load gets several rounds, each on
- * new objects: V8 throws away code that was fitted to the first ones.
+ * Runs the whole request path, from pacer to history, against an in-process server, because code that V8 has not yet
+ * optimised sends late. Fast load gets several rounds on new objects, since V8 discards code that was specialised to
+ * the first objects.
  */
 export async function warmUp(load: readonly PhaseUse[]): Promise<void> {
   if (load.length === 0) return;
   const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
   const { connections } = (fast ?? load[0])?.request ?? {};
-  // Made as any phase is, so that it has the same shape in memory.
+  // Built by `phasePlan`, so that V8 sees the same object shape as in the run.
   const phase = phasePlan(
     phaseSchema.parse({ requests: fast ? BATCH : 4, interval: '0.01ms', timeout: '1s', connections }),
     0,

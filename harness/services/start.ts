@@ -2,7 +2,7 @@ import { formatDuration } from '../primitives/format.js';
 import type { Service, WorldNeeds } from '../world/spec.js';
 import type { World } from '../world/world.js';
 
-/** Starts each service when the one before it is ready. `failed` is called if one is not ready in time, or ever exits. */
+/** Starts services in order, each once the last is ready. Calls `failed` if a service is late or ever exits. */
 export function startServices(
   { clock, journal, processes }: World,
   { services, worker: { ready } }: Pick<WorldNeeds, 'services' | 'worker'>,

@@ -29,7 +29,7 @@ export class SimulatedProcess implements Host {
   readonly #worker: FixtureWorker;
   #started = false;
   #hung = false;
-  /** While it is frozen, what it would have done. */
+  /** Defined while the process is frozen: the actions to run on SIGCONT. */
   #deferred: (() => void)[] | undefined;
 
   constructor(generation: number, plan: FixturePlan, startMs: number, clock: Clock, journal: Journal) {

@@ -68,7 +68,7 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     };
   }
 
-  /** A real survey takes long enough for a worker to read what has just been sent, so this one waits its turn too. */
+  /** Deferred, because during a real survey the worker has time to read requests that were just sent. */
   survey(done: (survey: Survey) => void, replica?: number): void {
     this.clock.after(0, () => done(this.#survey(replica)));
   }

@@ -7,7 +7,7 @@ import type { WorldSpec } from '../world/spec.js';
 const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';
 const NO_BYTES = 'the simulated network carries whole requests and responses, not bytes';
 
-/** The experiment is sound, but only the real world can run it. */
+/** The experiment is valid, but only the real world can run it. */
 export class NotSimulatedError extends BadInputError {}
 
 /** Throws if the experiment asks for anything that the simulated world has no model of. */

@@ -11,9 +11,9 @@ export class Generation {
   stopReason: StopReason | undefined;
   /** SIGKILL is on its way to the main process. */
   killSent = false;
-  /** Its grace is over, and nothing will end it. */
+  /** The grace has ended, and the policy sends no SIGKILL. */
   pastGrace = false;
-  /** Every process of it has been asked to stop, and has the grace to do so. */
+  /** The stop signal went to the whole tree, so descendants get the grace too. */
   treeStopping = false;
   /** The target of each freeze that is under way. */
   readonly frozen: Target[] = [];
@@ -30,7 +30,7 @@ export class Generation {
     return this.state === 'starting' || this.state === 'ready';
   }
 
-  /** Running, and nobody is ending it. */
+  /** Running, with no stop or SIGKILL under way. */
   get isActive(): boolean {
     return this.running && !this.killSent && this.stopReason === undefined;
   }

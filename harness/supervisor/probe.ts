@@ -2,7 +2,7 @@ import type { Cause } from '../history/events.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
 import type { World } from '../world/world.js';
 
-/** Asks for a path, and calls back with what was wrong. A probe that the harness could not send says `unsendable`. */
+/** Sends one GET. The result is `ok`, the failing status, the drop's cause, or `unsendable`. */
 export function probe(
   world: World,
   path: string,

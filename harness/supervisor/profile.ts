@@ -1,4 +1,4 @@
-/** A platform's defaults, in the keys of `supervisor`. docs/platforms.md gives their sources, and what is not imitated. */
+/** A profile is a platform's defaults for the `supervisor` keys. docs/platforms.md gives the sources. */
 import * as profiles from './profiles/index.js';
 import type { Profile } from './profiles/shared/profile.js';
 

@@ -10,10 +10,10 @@ import { Supervisor } from './supervisor.js';
 export interface Replica {
   /** Counted from 1, in the order of starting. */
   readonly number: number;
-  /** The world as it sees it: its own generations, requests and port. */
+  /** A view of the world that has only this replica's generations, requests and port. */
   readonly world: World;
   readonly supervisor: Supervisor;
-  /** A deploy has begun to stop it for good. */
+  /** A deploy has begun to stop this replica permanently. */
   retired: boolean;
 }
 

@@ -4,13 +4,13 @@ import type { RestartPolicy } from './policy.js';
 export interface Exit {
   readonly atMs: number;
   readonly uptimeMs: number;
-  /** Its exit code, or the signal that it died of. */
+  /** The exit code, or the signal that ended the process. */
   readonly status: number | string;
-  /** The supervisor ended it for a fault, so it has failed however it exited. */
+  /** Stopped for liveness or memory, which counts as a failure whatever the status. */
   readonly unhealthy?: boolean;
 }
 
-/** The restart policy: given each exit in turn, it says what to do. It has no clock of its own. */
+/** Returns a function that takes each exit in turn and decides whether to restart. Reads no clock. */
 export function restartDecider(policy: RestartPolicy): (exit: Exit) => Decision {
   const { minUptimeMs = 0, shortRunDelayMs, resetAfterMs = Infinity } = policy;
   const isOverLimit = restartLimiter(policy);
@@ -19,7 +19,7 @@ export function restartDecider(policy: RestartPolicy): (exit: Exit) => Decision 
 
   return (exit) => {
     const short = exit.uptimeMs < minUptimeMs;
-    // Where failed starts are counted, one is tried again whatever it exited with.
+    // With `failed-starts`, a short run is restarted whatever its exit status.
     if (!(short && policy.counting === 'failed-starts') && !isDue(policy, exit)) return { decision: 'stay-down' };
     if (exit.uptimeMs >= resetAfterMs) step = 0;
     shortRuns = short ? shortRuns + 1 : 0;
@@ -51,10 +51,10 @@ function isDue(
   return !isAmong(neverOn) && (due || isAmong(alwaysOn));
 }
 
-/** `shortRuns` counts those in a row, this one included. */
+/** `shortRuns` counts consecutive short runs, including the run that just ended. */
 type Restart = Pick<Exit, 'atMs' | 'uptimeMs'> & { readonly shortRuns: number; readonly delayMs: number };
 
-/** Told of each restart that is due, it says whether that one is too many. */
+/** Returns a function that takes each due restart in turn, and says whether the restart exceeds the limit. */
 function restartLimiter({ limit, counting, windowMs = Infinity }: RestartPolicy): (restart: Restart) => boolean {
   if (limit === undefined) return () => false;
   const restartsAtMs: number[] = [];
@@ -73,7 +73,7 @@ function restartLimiter({ limit, counting, windowMs = Infinity }: RestartPolicy)
       return ++count > limit;
     },
     'failed-starts': ({ shortRuns }) => shortRuns > limit,
-    // They need not come in a row, and count only within the window after the launch.
+    // Short runs need not be consecutive, and count only within the window after the launch.
     'short-runs': ({ atMs, uptimeMs, shortRuns }) => {
       openedMs ??= atMs - uptimeMs;
       return shortRuns > 0 && atMs - openedMs < windowMs && ++count > limit;

@@ -5,7 +5,7 @@ import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
 import type { StopPolicy } from './policy.js';
 
-/** A survey takes about 10 ms. Taken this far ahead, it does not lengthen the grace. */
+/** A survey takes about 10 ms, so it starts this early in order not to delay the SIGKILL. */
 const SURVEY_LEAD_MS = 30;
 
 /** Pre-stop hook, signal, grace, SIGKILL. A stop that is already under way is joined. */

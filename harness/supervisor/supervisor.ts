@@ -70,7 +70,7 @@ export class Supervisor {
     stopGeneration(this.#world, generation, policy, reason, () => this.#whenCleared(generation, done));
   }
 
-  /** Descendants that are being killed must let go of the port before a successor wants it. */
+  /** Waits for killed descendants to exit, so that the port is free for the successor. */
   #whenCleared(generation: Generation, action: () => void): void {
     generation.when(() => !this.#killsSurvivors || generation.state === 'gone', action);
   }

@@ -3,10 +3,10 @@ import { type Markup, markup } from './markup.js';
 import { outcomeSymbol } from './svg/symbols.js';
 import type { DrawnItem } from './timeline.js';
 
-/** As it reads in a sentence: `deadLettered` is "dead-lettered". */
+/** An outcome as it reads in a sentence: `deadLettered` is "dead-lettered". */
 export const wordFor = (outcome: string): string => outcome.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
-/** The requests behind a total: those that have all these fields. */
+/** Selects the requests that match all these fields. */
 export type Filter = Partial<Pick<DrawnItem, 'outcome' | 'how' | 'stage' | 'why'>>;
 
 export function outcomeIcon(look: Outcome): Markup {

@@ -4,7 +4,7 @@ import type { RunData } from './timeline.js';
 
 const MOST_SETTINGS = 5;
 
-/** What was set differently in two runs that lie side by side. */
+/** A table of the settings that differ between two runs. */
 export function whatDiffers(a: Pick<RunData, 'settings'>, b: Pick<RunData, 'settings'>): Markup {
   const changes = changedKeys(a.settings, b.settings);
   if (changes.length === 0) return markup`<p>The settings are the same.</p>`;

@@ -1,4 +1,4 @@
-/** What a timeline picture shows of a run. It is plain data of bounded size, so it can travel inside a page. */
+/** A run's timeline as plain data of bounded size, so that a page can embed it. */
 
 import type { Experiment } from '../experiment/experiment.js';
 import type { KindName } from '../experiment/names.js';
@@ -23,7 +23,7 @@ const LONGEST_LOG_LINE = 300;
 
 export type DrawnItem = Omit<WorkItem, 'writtenMs'> & WorkItemDetail & { readonly look: Outcome };
 
-/** The units that ended within one stretch of time, by their look. */
+/** Counts the work items that ended within one interval, by `look`. */
 export interface Bin extends Record<Outcome, number> {
   readonly fromMs: number;
   readonly toMs: number;
@@ -36,7 +36,7 @@ export type MemoryReading = readonly [atMs: number, mib: number, generation: num
 export interface Timeline {
   readonly kind: KindName;
   readonly unit: Pick<WorkUnit, 'noun' | 'label'>;
-  /** The best comes first. */
+  /** The successful outcome comes first. */
   readonly outcomes: readonly { readonly outcome: string; readonly look: Outcome; readonly label: Label }[];
   readonly endMs: number;
   readonly spans: readonly StateSpan[];
@@ -126,7 +126,7 @@ function binsOf(units: Iterable<WorkItem>, lookOf: (item: WorkItem) => Outcome, 
   }));
 }
 
-/** Of a long series, every so many points, each one that holds for long, and the peak. */
+/** Downsamples a series: keeps every nth point, each long-lasting point, and the peak. */
 function thinned(series: NonNullable<WorkItems['backlog']>): WorkItems['backlog'] {
   const every = Math.ceil(series.length / TIMELINE_LIMITS.requests);
   const longMs = (series.at(-1)?.[0] ?? 0) / TIMELINE_LIMITS.bins;
@@ -136,14 +136,14 @@ function thinned(series: NonNullable<WorkItems['backlog']>): WorkItems['backlog'
   );
 }
 
-/** The figure that the limit applies to; with no limit, the fixture's own if it gave any. */
+/** The memory readings that the limit applies to. With no limit, the fixture's reports if any, or else RSS. */
 function memoryOf(history: History, memory: MemoryPolicy | undefined): Timeline['memory'] {
   const source = (memory ? memory.source === 'reported' : history.all('reported').length > 0) ? 'reported' : 'rss';
   const all =
     source === 'rss'
       ? history.all('measured').map(({ atMs, rssMiB, generation }): MemoryReading => [atMs, rssMiB, generation])
       : history.all('reported').map(({ atMs, heldMiB, generation }): MemoryReading => [atMs, heldMiB, generation]);
-  // The highest of each stretch is kept, because the peak is what meets the limit.
+  // Keep each bin's highest reading, because the peak is what hits the limit.
   const peaks = new Map<number, MemoryReading>();
   for (const reading of all) {
     const bin = Math.floor((reading[0] / history.endMs) * TIMELINE_LIMITS.bins);

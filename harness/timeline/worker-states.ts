@@ -1,4 +1,4 @@
-/** A run laid out in time, for whatever draws it. */
+/** The worker's states, signals and exits over time. */
 
 import { firedType } from '../faults/registry.js';
 import { describeExit, frozenSpans, restartDelayMs, stopSignal } from '../history/generation.js';

@@ -6,6 +6,6 @@ export interface Clock {
   nowMs(): number;
   at(atMs: number, action: () => void): Cancellable;
   after(delayMs: number, action: () => void): Cancellable;
-  /** Like `at`, but yields to everything else that is due at that instant. */
+  /** Like `at`, but runs after every other timer that is due at that instant. */
   atEndOfInstant(atMs: number, action: () => void): Cancellable;
 }

@@ -1,6 +1,6 @@
 import type { Configurable } from '../config/configurable.js';
 
-/** A list is run directly, and one string under sh. */
+/** A list is run directly, and a string under sh. */
 export type Command = string | readonly string[];
 
 /** What a worker runs: a launcher's plan, under that launcher's name. */
@@ -14,7 +14,7 @@ export interface LaunchHost {
   argvOfScript(path: string): readonly string[];
 }
 
-/** One way to start the worker. Its name is its key under `worker`, and under a deploy's `to`. */
+/** One way to start the worker. A launcher's name is its key under `worker`, and under a deploy's `to`. */
 export interface Launcher<Settings, Plan> extends Configurable<Settings, Plan> {
   argv(plan: Plan, host: LaunchHost): readonly string[];
 }

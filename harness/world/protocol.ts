@@ -3,7 +3,7 @@ import type { Cancellable } from './clock.js';
 import type { RequestPlan } from './spec.js';
 
 export interface Transport {
-  /** `id` names the request in surveys; a probe has none. Once cancelled, the observer hears no more. */
+  /** `id` identifies the request in surveys; a probe has none. After `cancel`, the observer is not called. */
   send(request: RequestPlan, observer: ExchangeObserver, id?: number, replica?: number): Cancellable;
   /** Closes the kept-alive connections that are idle, and says how many there were. */
   closeIdle(replica?: number): number;
@@ -20,7 +20,7 @@ export type ExchangeEnd =
   | { readonly cause: Cause }
   | { readonly unsendable: string };
 
-/** An open request: its stage if the client can tell, and its ports for asking the kernel if not. */
+/** `stage` is undefined if the client cannot tell. The kernel's socket table is then searched for `ports`. */
 export interface OpenRequest {
   readonly id: number;
   readonly stage: Stage | undefined;
@@ -42,7 +42,7 @@ export interface Protocol {
   open(port: number): PortTransport;
 }
 
-/** Load goes to these and nowhere else. A server that binds `localhost` may have only the second. */
+/** Load goes only to these hosts. A server that binds `localhost` may listen on `::1` alone. */
 export const LOOPBACK_HOSTS = ['127.0.0.1', '::1'] as const;
 
 export type LoopbackHost = (typeof LOOPBACK_HOSTS)[number];

@@ -3,8 +3,8 @@ import type { RequestPlan } from './spec.js';
 import type { World } from './world.js';
 
 /**
- * Sends a request, and times it out on the world's own clock: an HTTP client's timers are far coarser.
- * Returns the function that hangs up early. A stream that was being served until then has been answered.
+ * Sends a request with a timeout on the world's clock, since an HTTP client's timers are too coarse. Returns a function
+ * that hangs up early. A stream that is still being served at the hang-up counts as answered.
  */
 export function sendWithTimeout(
   { clock, transport }: Pick<World, 'clock' | 'transport'>,

@@ -4,7 +4,7 @@ import type { YamlSource } from '../config/yaml-source.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { Command, Program } from './launcher.js';
 
-/** A program that the worker needs, such as a broker. It is not supervised. */
+/** An unsupervised program that the worker needs, such as a broker. */
 export interface Service {
   readonly name: string;
   readonly command: Command;
@@ -23,12 +23,12 @@ export interface WorkerVersion {
 
 export interface WorkerPlan extends WorkerVersion {
   readonly replicas: number;
-  /** The package of each program that it needs. */
+  /** Maps each required program to the package that provides it. */
   readonly requires: Readonly<Record<string, string>>;
   readonly cwd: string;
   readonly port?: number;
   readonly effects: boolean;
-  /** Whether it is expected to listen on its port. */
+  /** Whether the worker is expected to listen on its port. */
   readonly listens: boolean;
   readonly ready: { readonly http?: string; readonly log?: string; readonly timeoutMs: number };
 }
@@ -50,13 +50,13 @@ export interface SimAssumptions {
   readonly rssMiB: number;
 }
 
-/** A command, and the mapping whose `command` key gives it. */
+/** `path` leads to the mapping that has the `command` key. */
 export interface CommandUse {
   readonly path: KeyPath;
   readonly command: Command;
 }
 
-/** A version of the worker, and the mapping that describes it. */
+/** `path` leads to the mapping that describes the version. */
 export interface VersionUse extends WorkerVersion {
   readonly path: KeyPath;
 }

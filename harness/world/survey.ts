@@ -1,7 +1,7 @@
 import type { Moment } from '../history/events.js';
 import type { World } from './world.js';
 
-/** Looks at the worker, and records what was seen. */
+/** Records a survey of the worker's processes and requests, if the world takes surveys. */
 export function recordSurvey(world: World, moment: Moment, done?: () => void): void {
   if (!world.survey) done?.();
   world.survey?.((seen) => {

@@ -1,6 +1,6 @@
 /**
- * What the supervisor, the load and the faults need from their surroundings. They are written once, against this.
- * It takes callbacks rather than promises, so that virtual time can run an event to its end before the next.
+ * The interface through which the supervisor, the load and the faults use a real or a simulated machine. Methods take
+ * callbacks, not promises, so that virtual time can finish one event before starting the next.
  */
 import type { Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
@@ -16,11 +16,11 @@ export interface World {
   readonly processes: Processes;
   readonly transport: Transport;
   readonly masks: Masks;
-  /** Absent where there are no requests to see, so that a signal need not wait for a look. */
+  /** Absent in a run without requests, so that signals are not delayed by a survey. */
   survey?(done: (survey: Survey) => void, replica?: number): void;
 }
 
-/** An answer is not masked. Whatever is recorded of it must go through one of these. */
+/** The output of `runForOutput` is not masked. Mask any part of it before recording that part. */
 export interface Masks {
   text(text: string): string;
   /** Gives an item's id as the `effect` events have it. */
@@ -39,11 +39,11 @@ export interface Processes {
   spawn(generation: number, as?: Placement): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
   measureRss(generation: number, of: 'main' | 'tree', done: (rssMiB: number | null) => void): void;
-  /** Whether a null reading may be followed by a figure, as while a process is being spawned or replaced. */
+  /** Whether a null RSS reading can be temporary, as while a process is being spawned or replaced. */
   readonly rssHasGaps?: boolean;
-  /** Calls back once the generation is not on its way to an exit: it is idle, or its exit is recorded. */
+  /** Calls `done` once the generation is idle or has exited, so that an imminent exit is not missed. */
   whenIdle(generation: number, done: () => void): void;
-  /** Runs a helper command to its end, beside a generation. */
+  /** Runs a helper command to its end, with the generation's port and pid in its environment. */
   run(command: Command, generation: number, done: (failure: string | null) => void): void;
   /** Runs a helper command to its end, for its standard output. */
   runForOutput(command: Command, done: (output: CommandOutput) => void): void;

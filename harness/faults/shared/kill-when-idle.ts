@@ -2,7 +2,7 @@ import type { RequestTracker } from '../../load/request-tracker.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import { recordSurvey } from '../../world/survey.js';
 
-/** For the stop that is about to begin: ends the grace early if the worker stays up that long with nothing to wait for. */
+/** Cuts the next stop's grace short if the worker has no listener or connection after `patienceMs`. */
 export function killWhenIdle(
   { number, world, supervisor }: Replica,
   tracker: RequestTracker,

@@ -12,8 +12,8 @@ export interface Rollout {
 }
 
 /**
- * Replaces every replica by a new one. It has stalled if, with nothing left to stop, no new replica gets ready for
- * `worker.ready.timeout`. Everything is then left as it is, as Kubernetes leaves it.
+ * Replaces every replica. The rollout stalls if no replica is stopping and no new one becomes ready within
+ * `worker.ready.timeout`. As in Kubernetes, a stalled rollout is not rolled back.
  */
 export function rollOut(
   { world: { clock, journal }, plan, replicaSet }: RunContext,
@@ -67,7 +67,7 @@ export function rollOut(
   const advance = (): void => {
     if (over) return;
     const left = (): Replica[] => old.filter(({ retired }) => !retired);
-    // One that is not serving costs nothing to stop. As in Kubernetes, one that is stopping takes no room.
+    // Stop unready replicas first: that loses no capacity. As in Kubernetes, stopping ones do not count as surge.
     for (const replica of left().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
       if (!rolling || !isServing(replica) || replicaSet.live.filter(isServing).length > wanted - rolling.unavailable)
         retire(replica);
@@ -81,7 +81,7 @@ export function rollOut(
     if (everReady.size > known) madeProgress();
     if (left().length + stopping.size === 0 && fresh.filter(isServing).length === wanted) end(false);
   };
-  // After the event, so that the replica's supervisor and the balancer have heard of it.
+  // Deferred, so that the replica's supervisor and the balancer handle the event first.
   const advanceSoon = (): unknown => clock.after(0, advance);
   const stopListening = journal.on('ready', advanceSoon);
 

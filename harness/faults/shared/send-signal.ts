@@ -1,4 +1,3 @@
-/** What the actions that send one signal share. */
 import { oneOf } from '../../config/scalars.js';
 import type { SignalReason } from '../../history/events.js';
 import { type Signal, TARGETS, type Target } from '../../primitives/signals.js';

@@ -10,7 +10,7 @@ export const signal: FaultType<typeof keys, SignalPlan> = {
   plan: ({ signal = 'SIGHUP', target = 'main' }) => ({ signal, target, reason: 'signal' }),
   signalReason: 'signal',
   endsWorker: ({ signal }) => /^SIG(TERM|INT|QUIT|KILL)$/.test(signal),
-  // The run waits for the exit of a doomed process in any case.
+  // No need to wait for the exit: the run stays open while a SIGKILL is pending.
   inject: (signalPlan, replica, _, done) => sendSignal(replica, signalPlan, done, () => done()),
 };
 

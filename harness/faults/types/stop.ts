@@ -49,7 +49,7 @@ export const stop: FaultType<typeof keys, Stop> = stopping('stop', (policy, { su
   supervisor.stop(policy, () => done(failure));
 });
 
-/** It has completed when the successor is ready, has exited, or has had its time. */
+/** A replace completes when the successor is ready, has exited, or has used up `worker.ready.timeout`. */
 export const replace: FaultType<typeof keys, Stop> = stopping(
   'replace',
   (policy, { supervisor }, { world, plan }, done) =>

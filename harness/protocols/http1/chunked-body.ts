@@ -10,12 +10,12 @@ export class ChunkedBody {
   #line = '';
   #trailerBytes = 0;
 
-  /** The limit is on one size line, and on all the trailers together. */
+  /** `limitBytes` applies to each size line, and to all trailers together. */
   constructor(limitBytes: number) {
     this.#limitBytes = limitBytes;
   }
 
-  /** Gives the offset at which the body ends, if it does so in these bytes. */
+  /** Returns the offset in `bytes` at which the body ends. */
   read(bytes: Buffer): number | 'incomplete' | 'malformed' {
     for (let offset = 0; ; ) {
       const skipped = Math.min(this.#dataBytesLeft, bytes.length - offset);

@@ -7,7 +7,7 @@ import { type Slowness, SlowSocket } from './slow-socket.js';
 
 /** Longer than any run: when a kept-alive connection ends is the server's decision. */
 const FOREVER_MS = 2 ** 30;
-/** So much fits in the receive buffer of a server that does not read. */
+/** A body up to this length fits in the receive buffer of a server that does not read. */
 const LONG_BODY_LENGTH = 64 * 1024;
 
 /** What a connection knows of the request that is open on it. */
@@ -18,11 +18,10 @@ interface OpenExchange {
   abandon(): void;
 }
 
-/** One undici client over one socket that we can watch, since undici hides some of the ways in which it ends. */
+/** One undici client over one socket. The socket is opened here, since undici hides some ways a socket ends. */
 export class Connection {
   readonly client: Client;
   socket: Socket | undefined;
-  /** The request that is open on it. */
   exchange: OpenExchange | undefined;
   /** Requests written to the current socket. */
   requests = 0;
@@ -43,7 +42,7 @@ export class Connection {
         this.wasReset ||= error.code === 'ECONNRESET';
       });
       socket.once('connect', () => {
-        // With nobody listening, a socket that is given the same port as its own connects to itself.
+        // TCP self-connect: with no listener, a socket whose local port equals the target connects to itself.
         if (socket.localPort === port) socket.destroy(Object.assign(new Error('refused'), { code: 'ECONNREFUSED' }));
         else {
           const stream = this.#slowed(socket.off('error', failed), slowness);

@@ -10,7 +10,7 @@ import { holdWebSocket } from './websocket.js';
 /** Follows one request through undici, and ends it exactly once. The response's body is counted and thrown away. */
 export class Exchange implements Dispatcher.DispatchHandler {
   readonly connection: Connection;
-  /** A request of the load has one; a probe has none. */
+  /** Undefined for a probe. */
   readonly id: number | undefined;
   readonly bodyLength: number;
   #observer: ExchangeObserver | undefined;
@@ -26,7 +26,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#observer = observer;
   }
 
-  /** The stage as far as the client can tell. Between the two, only the server's side of the socket can. */
+  /** The stage as the client sees it. Undefined between sending and the response, when only the kernel knows. */
   get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
     if (this.#bytesBefore === undefined) return 'unsent';
     if ((this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore) return 'responding';

@@ -4,7 +4,7 @@ import type { RequestPlan } from '../../world/spec.js';
 
 export type Slowness = Pick<RequestPlan, 'holdBackMs' | 'readAfterMs'>;
 
-/** Stands between undici and a socket, and makes the client slow: to finish its first request, or to read the response. */
+/** Wraps a socket to imitate a slow client, which delays its first request's last byte or its reading. */
 export class SlowSocket extends Duplex {
   /** The last byte of the request has not been sent yet. */
   holdsBack = false;
@@ -50,7 +50,7 @@ export class SlowSocket extends Duplex {
     destroyed(error);
   }
 
-  /** With nobody reading, the kernel's buffers fill, and the server's writes block. */
+  /** Stops reading, so that the kernel's buffers fill and the server's writes block. */
   #stall(forMs: number): void {
     this.#stalled = true;
     this.#socket.pause();

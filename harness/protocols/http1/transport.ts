@@ -20,7 +20,7 @@ const SOON = Promise.resolve();
 export class HttpTransport implements PortTransport {
   host: LoopbackHost = '127.0.0.1';
   readonly port: number;
-  /** Each knows its open request. A map of those, changed at every one, would keep V8 from freeing them young. */
+  /** Open requests are found through these. A Map of requests would keep each alive until a full V8 collection. */
   readonly #connections = new Set<Connection>();
   #idle: Connection[] = [];
 

@@ -1,6 +1,6 @@
 /**
- * The least of RFC 6455 that a polite, silent client needs. undici's own WebSocket would hide how the socket ended,
- * which is the one thing that we want to know.
+ * The part of RFC 6455 that a client needs if it sends no messages. undici's own WebSocket hides how the socket ended,
+ * which is the result that a run records.
  */
 import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
@@ -12,7 +12,7 @@ export function handshakeHeaders(): Record<string, string> {
   return { 'sec-websocket-version': '13', 'sec-websocket-key': randomBytes(16).toString('base64') };
 }
 
-/** Answers pings and the closing handshake. `ended` is told whether the server said goodbye. */
+/** Answers pings and the closing handshake. `cleanly` is true if the server sent a close frame. */
 export function holdWebSocket(socket: Duplex, ended: (cleanly: boolean) => void): void {
   let unread: Buffer = Buffer.alloc(0);
   /** What is left of a data frame, which is skipped rather than kept. */

@@ -4,8 +4,8 @@ import stripAnsi from 'strip-ansi';
 const RAW_LENGTH_PER_CHARACTER = 64;
 
 /**
- * Returns a function that takes each chunk of a stream, and gives the awaited texts on the lines that the chunk adds to.
- * It reads the output before that is masked or cut, with and without colour codes, and does not wait for a line end.
+ * Returns a function that takes each chunk of a stream, and returns the awaited texts found on the chunk's lines. The
+ * search runs before masking and truncation, with and without colour codes, and does not wait for a line end.
  */
 export function awaitedTextFinder(awaited: readonly string[]): (chunk: string) => string[] {
   if (awaited.length === 0) return () => [];

@@ -17,7 +17,7 @@ export class KeeperClient {
   /** Resolves, with how it ended, when the keeper has gone. */
   readonly ended: Promise<string>;
   onEvent: (notice: KeeperEvent) => void = () => {};
-  /** Wraps the handling of each message, and so every notice and reply. */
+  /** Wraps the handling of each event and reply from the keeper. */
   guarded = (action: () => void): (() => void) => action;
   readonly #child: ChildProcess;
   readonly #setup: KeeperSetup;

@@ -7,7 +7,7 @@ export type Effect = EventOf<'effect' | 'garbled'>;
 
 export const quoted = (line: string, mask: Mask): string => JSON.stringify(mask(line).trim().slice(0, 60));
 
-/** `VERB KEY`. An empty line gives nothing. The key is left for the harness to mask, which knows the stated ids. */
+/** Parses `VERB KEY`; undefined for an empty line. The harness masks the key, since it knows the stated ids. */
 export function readEffectLine(line: string, atMs: number, mask: Mask): Effect | undefined {
   const [, word = '', key] = /^(\S+)\s+(\S.*)$/.exec(line.trim()) ?? [];
   const verb = VERBS.find((each) => each === word.toLowerCase());

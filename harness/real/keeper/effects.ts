@@ -19,7 +19,7 @@ export class EffectsFile {
   #unfinished = '';
   #bytesRead = 0;
   #linesRead = 0;
-  /** Lines are on their way to the harness. No more is read until they have left, so a flood cannot fill our memory. */
+  /** True while lines are being sent to the harness. Reading pauses, so that a flood cannot fill memory. */
   #sending = false;
   #closed = false;
 
@@ -32,7 +32,7 @@ export class EffectsFile {
     );
   }
 
-  /** Passes on all that has been written, and says so if that ends in mid-line. */
+  /** Sends all lines written so far, and reports an unfinished last line as garbled. */
   catchUp(): void {
     while (this.#isWithinLimits() && this.#passOnChunk());
     if (this.#unfinished.trim() !== '') this.#complain(`${quoted(this.#unfinished, this.#mask)} has no line end`);
@@ -53,7 +53,7 @@ export class EffectsFile {
   }
 
   #isWithinLimits(): boolean {
-    // The harness ends the run when it has had that many.
+    // The harness ends the run at this many events.
     if (this.#linesRead > RUN_LIMITS.events) return false;
     const { size } = fstatSync(this.#fd);
     if (size < this.#bytesRead) this.#complain('it was overwritten');

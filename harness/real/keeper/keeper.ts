@@ -14,12 +14,12 @@ import { ProcessPoller } from './process-poller.js';
 import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './spawner.js';
 
 const IDLE_POLL_MS = 4;
-/** A worker that is always busy is never quiet, and is not dying either. */
+/** Bounds `whenIdle`: a worker that stays busy this long is not about to exit. */
 const IDLE_TIMEOUT_MS = 300;
 
 const LONGEST_OUTPUT = 16 * 2 ** 20;
 
-/** The supervisor's hands: it spawns, signals and samples as it is told, and decides nothing. */
+/** Spawns, signals and samples processes on the harness's orders. Holds no policy. */
 export class Keeper implements KeeperCalls {
   readonly #setup: KeeperSetup;
   readonly #send: Send;
@@ -27,7 +27,7 @@ export class Keeper implements KeeperCalls {
   readonly #poller: ProcessPoller;
   readonly #launch: Spawner;
   readonly #effects: EffectsFile | undefined;
-  /** The main process of each generation whose exit has not been told yet. */
+  /** The main process of each generation whose exit has not been reported yet. */
   readonly #mainPids = new Map<number, number>();
   readonly #ports = new Map<number, number>();
   /** The processes that were last seen to hold each running generation's port. */
@@ -135,7 +135,7 @@ export class Keeper implements KeeperCalls {
     return failureOf(end);
   }
 
-  /** A helper has none. */
+  /** 0 for a helper command, which has no port. */
   #portOf(generation: number): number {
     return this.#ports.get(generation) ?? 0;
   }
@@ -163,7 +163,7 @@ export class Keeper implements KeeperCalls {
     }
   }
 
-  /** Of the descendants of a running generation. If the port goes with one, its successor is waited for. */
+  /** Records a running generation's child starting or ending. If the port closed too, awaits a new listener. */
   #sendChange(type: 'child-started' | 'child-ended', { pid, name, generation }: TrackedProcess): void {
     if ((this.#mainPids.get(generation) ?? pid) === pid) return;
     const holders = this.#holders.get(generation);
@@ -173,7 +173,7 @@ export class Keeper implements KeeperCalls {
   }
 
   async #sendExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {
-    // Those that were killed with it are no survivors, and must let go of the port before a successor wants it.
+    // Descendants killed with the main process are not survivors, and must free the port before a restart.
     if (this.#killed.delete(generation)) await this.#tree.killAll(generation);
     const left = this.#tree.members(generation);
     const survivors = left.length > 0 ? inspectPorts(left, [this.#portOf(generation)]).processes : undefined;

@@ -11,7 +11,7 @@ import type { PortState } from './messages.js';
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 50;
 
-/** Who among `members` holds one of the workers' ports, and what else they listen on. */
+/** Reports which processes listen on the workers' ports, and which other ports they listen on. */
 export function inspectPorts(
   members: readonly TrackedProcess[],
   ports: readonly number[],
@@ -36,7 +36,7 @@ export function inspectPorts(
 export type Listener =
   { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'stranger';
 
-/** Polls until the generation's own socket accepts connections on the port, or a stranger's does. */
+/** Polls until the generation's own socket, or a foreign one, accepts connections on the port. */
 export async function awaitListener(
   tree: ProcessTree,
   port: number,
@@ -50,7 +50,7 @@ export async function awaitListener(
     const atMs = monotonicMs();
     const owner = host && ownerOf(tree, port, generation);
     if (host && Array.isArray(owner)) return { host, atMs, pids: owner };
-    // One sighting proves nothing: our own process may have died between two reads.
+    // One foreign result proves nothing: the run's own process may have died between two reads.
     strangerSightings = owner === 'stranger' ? strangerSightings + 1 : 0;
     if (strangerSightings === 3) return 'stranger';
     await sleep(host ? SLOWEST_POLL_MS : Math.min(FIRST_POLL_MS + (atMs - beganMs) / 100, SLOWEST_POLL_MS));

@@ -1,6 +1,6 @@
 /**
- * The keeper's process. It runs in a session of its own, so it outlives a SIGKILL of the harness's process group,
- * and it kills everything that it started as soon as the harness lets go or dies.
+ * The keeper's entry point. The keeper has its own session, so it survives a SIGKILL of the harness's process group. It
+ * kills every process that it started when the harness disconnects or dies.
  */
 import { Keeper } from './keeper.js';
 import type { Send, ToKeeper } from './messages.js';
@@ -30,7 +30,7 @@ process.on('message', async (message: ToKeeper) => {
     send({ kind: 'reply', id: 0, value: null });
   } else if (keeper) {
     const value: unknown = Reflect.apply(keeper[message.method], keeper, message.parameters);
-    // Not awaited unless it must be: the reply to `signal` has to come before the exit that it causes.
+    // Await only promises: the reply to `signal` must be sent before the exit that the signal causes.
     send({ kind: 'reply', id: message.id, value: value instanceof Promise ? await value : value });
   }
 });

@@ -1,4 +1,4 @@
-/** What the harness and its keeper say to each other. Every `atMs` here is on the machine's monotonic clock. */
+/** The messages between the harness and the keeper. Every `atMs` here is on the machine's monotonic clock. */
 
 import type { EventOf, HistoryEvent, ProcessInfo } from '../../history/events.js';
 import type { TrackedProcess } from '../../os/process-tree.js';
@@ -29,7 +29,7 @@ export interface KeeperSetup {
   readonly secrets: readonly string[];
 }
 
-/** A service by its name, or any other helper command by its place in the experiment. */
+/** Identifies a service by name, and any other helper command by key path. */
 export type HelperRole = { readonly service: string } | { readonly key: string };
 
 export interface PortState {

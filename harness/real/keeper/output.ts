@@ -1,11 +1,11 @@
 import type { Readable } from 'node:stream';
 
-/** Output with no line end is cut here. Far more than a line keeps, so that a secret is whole when it is masked. */
+/** An unfinished line is cut here, far beyond the stored length, so that masking sees whole secrets. */
 const LONGEST_PENDING = 2 ** 16;
 
 /**
- * Passes a stream on as lines of bounded length. It reads no more until `deliver` calls back, so an endless
- * log holds up its writer instead of filling our memory. Returns the function that passes on an unfinished line.
+ * Forwards a stream as lines of bounded length. Reading pauses until `deliver` calls back, so an endless log blocks its
+ * writer and cannot fill memory. Returns a function that flushes an unfinished line.
  */
 export function forwardLines(stream: Readable, deliver: (lines: string[], delivered: () => void) => void): () => void {
   let pending = '';

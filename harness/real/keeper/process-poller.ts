@@ -4,12 +4,12 @@ import type { Owner, ProcessTree, TrackedProcess } from '../../os/process-tree.j
 import { monotonicMs } from '../clock.js';
 import type { Send } from './messages.js';
 
-/** Without /proc, each look starts a `ps`. */
+/** Without /proc, each poll starts a `ps`. */
 const POLL_MS = HAS_PROC ? 50 : 250;
 
 type OnChange = (change: 'child-started' | 'child-ended', member: TrackedProcess) => void;
 
-/** Looks at the family regularly, so that a descendant is known before the parent that links it to us has died. */
+/** Polls the process tree, so that a descendant is tracked before its parent exits and the link is lost. */
 export class ProcessPoller {
   readonly #tree: ProcessTree;
   readonly #send: Send;
@@ -25,13 +25,13 @@ export class ProcessPoller {
     this.#send = send;
   }
 
-  /** From the first spawn on: what the machine did while the harness was loading is no part of the run. */
+  /** Called at each spawn, so that CPU contention while the harness was loading is not sampled. */
   begin(): void {
     this.#timer ??= setInterval(() => this.poll(), POLL_MS);
     if (HAS_PROC) this.#gauge ??= new CpuContentionSampler(process.ppid);
   }
 
-  /** Tells `gone` or `helper-gone` when the owner has no process left. */
+  /** Records `gone` or `helper-gone` once the owner has no process left. */
   awaitGone(owner: Owner): void {
     this.#awaited.add(owner);
   }

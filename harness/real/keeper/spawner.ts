@@ -21,7 +21,7 @@ export interface Ended {
 
 export interface Launched {
   readonly pid?: number;
-  /** Gives an error code if there never was a process. */
+  /** Resolves to an error code if the spawn failed. */
   readonly ended: Promise<Ended | string>;
 }
 
@@ -78,7 +78,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
       });
       return flush;
     });
-    // The exit, not the end of output, unless that is what is wanted: a surviving child holds the pipes open.
+    // Wait for 'close' only when the output is needed: a surviving child holds the pipes open.
     const ended = once(child, onOutput ? 'close' : 'exit').then(async ([code, signal]): Promise<Ended> => {
       const atMs = monotonicMs();
       await nextTurn();
@@ -89,7 +89,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
   };
 }
 
-/** Null if all went well. */
+/** Null if the command exited with code 0. */
 export function failureOf(end: Ended | string): string | null {
   if (typeof end === 'string') return `its command could not be started (${end})`;
   return end.code === 0 ? null : `its command ended with ${end.signal ?? `code ${end.code}`}`;

@@ -6,7 +6,7 @@ import { outcomeSymbol } from './symbols.js';
 const BAR_PX = 20;
 const ROW_PX = 38;
 
-/** A single day is too narrow to see, so what goes wrong on one has a mark. */
+/** A symbol for a doubled or missed run, since one day's bar is too narrow to see. */
 export function dayMark(state: CalendarSpan['state'], x: number, y: number): Markup | false {
   const look = state === 'doubled' ? 'rejected' : state === 'notRun' && 'dropped';
   return (
@@ -15,7 +15,7 @@ export function dayMark(state: CalendarSpan['state'], x: number, y: number): Mar
   );
 }
 
-/** A row for each site, on which the year is cut wherever its runs move. */
+/** A row for each site, split into spans wherever the local time of the site's runs changes. */
 export const calendarLane: Lane = ({ timeline: { calendar }, x, left, isInView, locale }) => {
   if (!calendar) return undefined;
   const rows = calendar.rows.map(({ site, spans }, index) => {

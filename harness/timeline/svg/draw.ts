@@ -66,7 +66,7 @@ function timeAxis({ timeline, x, left, right, locale }: Frame, bottom: number): 
   })}`;
 }
 
-/** A signal is carried down through the lanes, to show what it met. */
+/** A vertical line through all lanes at each signal, to show what was under way. */
 function guides({ timeline, x, isInView }: Frame, bottom: number): Markup {
   const signals = timeline.marks.filter(({ kind, atMs }) => kind === 'signal' && isInView(atMs));
   return markup`${signals.length <= MOST_GUIDES && signals.map(({ atMs }) => markup`<path class="guide" d="M${x(atMs)} ${AXIS_PX + TITLE_PX + 26}V${bottom}"/>`)}`;

@@ -10,16 +10,16 @@ export const CHARACTER_PX = 6.4;
 export interface Frame {
   readonly timeline: Timeline;
   readonly locale: Locale;
-  /** From time to pixels. It clamps, so what runs out of view ends at the edge. */
+  /** Maps time to pixels, clamped to the edges of the view. */
   readonly x: ScaleLinear<number, number>;
   readonly left: number;
   readonly right: number;
-  /** In a page, where a pointer needs something wider than a line to find. */
+  /** Adds hover targets wider than the lines, for an HTML page. */
   readonly interactive?: boolean;
   isInView(fromMs: number, toMs?: number): boolean;
 }
 
-/** One horizontal band of the picture. It draws from y = 0, and is left out if it has nothing to show. */
+/** Draws one horizontal band of the timeline, from y = 0. Returns undefined if there is nothing to show. */
 export type Lane = (
   frame: Frame,
 ) => { readonly title: string; readonly height: number; readonly body: Markup } | undefined;

@@ -5,7 +5,7 @@ import { valueAxis } from './value-axis.js';
 
 const HEIGHT_PX = 56;
 
-/** Of the answered requests, where they ended: each by itself, or for a long run the median and the 99th percentile. */
+/** The latency of answered requests, by end time: a dot each, or p50 and p99 lines for a long run. */
 export const latencyLane: Lane = (frame) => {
   const { timeline, x, right, isInView } = frame;
   const answered = timeline.requests.filter(({ outcome }) => outcome === 'answered');

@@ -22,7 +22,7 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
   let lastPlace = '';
   const lines = shown.map(({ id, plannedMs, endedMs, outcome, look, startsMs = [] }, row) => {
     const y = (row + 0.5) * rowPx;
-    // Where rows are thinner than a pixel, one that would only cover the last is left out.
+    // Skip a line that would be drawn on the same pixels as the previous line.
     const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
     if (place === lastPlace) return false;
     lastPlace = place;

@@ -45,7 +45,7 @@ interface PlacedSignal {
   readonly mark: Mark;
   readonly at: number;
   readonly labelAt: number;
-  /** Undefined where there is no room for its name. */
+  /** Undefined if there is no room for the label. */
   readonly row: number | undefined;
 }
 

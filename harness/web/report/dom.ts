@@ -1,4 +1,4 @@
-/** For a part that the page is always written with. */
+/** `querySelector` for an element that the page always has. */
 export function part<Found extends Element = HTMLElement>(root: ParentNode, selector: string): Found {
   const found = root.querySelector<Found>(selector);
   if (!found) throw new Error(`The page has no ${selector}.`);

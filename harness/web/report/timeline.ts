@@ -17,7 +17,7 @@ export class TimelineView {
   readonly #hint: string;
   #filter: Filter = {};
   #chosen: DrawnItem | undefined;
-  /** The view that is on the screen. Several events ask for the same one as the page opens. */
+  /** The view last drawn, to skip the repeated draws that are requested as the page opens. */
   #drawn = '';
 
   constructor(card: HTMLDetailsElement) {
@@ -40,7 +40,7 @@ export class TimelineView {
     this.#draw();
   }
 
-  /** Lists the requests behind a total, and fades the others. With no filter, it puts the list away. */
+  /** Lists the requests that match the filter, and fades the others. With no filter, closes the list. */
   list(filter: Filter | undefined): void {
     const box = part(this.card, '.requests');
     this.#filter = filter ?? {};
@@ -56,7 +56,7 @@ export class TimelineView {
     this.send(undefined);
   }
 
-  /** To the next or the previous request that the filter lets through. */
+  /** Selects the next or the previous request that matches the filter. */
   step(by: 1 | -1): void {
     const listed = this.data.timeline.requests.filter((request) => matches(request, this.#filter));
     const at = this.#chosen ? listed.indexOf(this.#chosen) : -1;
@@ -64,7 +64,7 @@ export class TimelineView {
     this.choose((at < 0 ? firstInView : (listed[at + by] ?? this.#chosen))?.id);
   }
 
-  /** Says what the pointer is on, or else which request is chosen. */
+  /** Captions what the pointer is on, or else the chosen request. */
   send(pointedAt: DOMStringMap | undefined): void {
     const { request, tip, from, to } = pointedAt ?? {};
     const subject = tip ? undefined : (this.#requests.get(Number(request)) ?? this.#chosen);
