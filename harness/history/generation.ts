@@ -1,7 +1,10 @@
 /** Questions about one generation that metrics, findings and pictures all ask. */
 
+import { cumsum } from 'd3-array';
 import { firstFrom } from '../primitives/by-time.js';
+import { memoise } from '../primitives/memoise.js';
 import type { Span } from '../primitives/span.js';
+import { lastOverlapping } from '../primitives/span.js';
 import type { EventOf, SignalReason } from './events.js';
 import type { GenerationRecord } from './history.js';
 
@@ -53,4 +56,24 @@ export function frozenSpans({ signals, exit }: GenerationRecord): Span[] {
     }
   }
   return frozenPids.size > 0 ? [...spans, { fromMs, toMs: exitMs }] : spans;
+}
+
+/** Each span has the frozen time before it, so that `frozenMs` takes two binary searches however many freezes there are. */
+const indexedFreezes = memoise((generation: GenerationRecord) => {
+  const spans = frozenSpans(generation);
+  const totalsMs = cumsum(spans, ({ fromMs, toMs }) => toMs - fromMs);
+  return spans.map((span, index) => ({ ...span, earlierMs: totalsMs[index - 1] ?? 0 }));
+});
+
+export function lastFreeze(generation: GenerationRecord, fromMs: number, toMs: number): Span | undefined {
+  return generation.signalsFor && lastOverlapping(indexedFreezes(generation), fromMs, toMs);
+}
+
+/** How long the generation was frozen between these times. */
+export function frozenMs(generation: GenerationRecord, fromMs: number, toMs: number): number {
+  const totalUntil = (atMs: number): number => {
+    const span = lastOverlapping(indexedFreezes(generation), -Infinity, atMs);
+    return span ? span.earlierMs + Math.min(atMs, span.toMs) - span.fromMs : 0;
+  };
+  return totalUntil(toMs) - totalUntil(fromMs);
 }

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { frozenSpans } from '../../../history/generation.js';
+import { lastFreeze } from '../../../history/generation.js';
 import type { GenerationRecord } from '../../../history/history.js';
 import { countRequests, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -21,7 +21,7 @@ export const livenessStarved: ProcessRule = {
   explains: ['worker-hung'],
 
   detect({ history, plan }) {
-    const failures = plan.supervisor.liveness?.failures ?? 1;
+    const { failures = 1, timeoutMs = 0 } = plan.supervisor.liveness ?? {};
     const probes = group(
       history.all('probe-failed').filter(({ probe }) => probe === 'liveness'),
       ({ generation }) => generation,
@@ -29,12 +29,13 @@ export const livenessStarved: ProcessRule = {
     const failingSinceMs = new Map<GenerationRecord | undefined, number>();
     for (const generation of history.generations) {
       const failed = probes.get(generation.number) ?? [];
+      const sinceMs = failed.at(-failures)?.atMs ?? Infinity;
       if (
         generation.stopping?.reason === 'liveness' &&
         failed.at(-1)?.result === 'timeout' &&
-        frozenSpans(generation).length === 0
+        !lastFreeze(generation, sinceMs - timeoutMs, generation.stopping.atMs)
       )
-        failingSinceMs.set(generation, failed.at(-failures)?.atMs ?? Infinity);
+        failingSinceMs.set(generation, sinceMs);
     }
     if (failingSinceMs.size === 0) return undefined;
 

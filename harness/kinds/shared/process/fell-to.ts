@@ -1,17 +1,30 @@
 /** Which event a lost request fell to. */
-import { bisector } from 'd3-array';
+
 import type { EventOf, SignalReason } from '../../../history/events.js';
-import { failedToStart, fatalSecondSignal, frozenSpans, signalFor, stopSignal } from '../../../history/generation.js';
+import {
+  failedToStart,
+  fatalSecondSignal,
+  frozenMs,
+  lastFreeze,
+  signalFor,
+  stopSignal,
+} from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
 import type { FellTo } from '../../../judge/loss-group.js';
 import { lastUntil } from '../../../primitives/by-time.js';
+import { memoise } from '../../../primitives/memoise.js';
 import type { Span } from '../../../primitives/span.js';
+import { lastOverlapping } from '../../../primitives/span.js';
 
 /** Sockets close before the exit is seen, and a process may clean up in between. */
 const EXIT_FOLLOWS_WITHIN_MS = 1000;
 /** For so long after a signal or a command, a loss is put down to it even though other requests are answered. */
 const AFTERMATH_MS = 1000;
+/** A thawed worker acts on its overdue timers within this time. */
+const AFTER_THAW_MS = 100;
+/** The share of a request's wait that freezes must cover to be blamed for its timeout. */
+const LEAST_FROZEN_SHARE = 0.1;
 
 const KILLS: readonly (readonly [SignalReason, FellTo])[] = [
   ['memory', 'memory-kill'],
@@ -37,7 +50,7 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
 
   const kill = broken ? KILLS.find(([reason]) => by(signalFor(generation, reason))) : undefined;
   if (kill) return kill[1];
-  if (lastOverlapping(freezesOf(generation), beganMs, request.endedMs)) return 'freeze';
+  if (lostInFreeze(request, generation)) return 'freeze';
   if (by(stopSignal(generation))) return broken && by(fatalSecondSignal(generation)) ? 'signal' : 'stop';
 
   const fault = faultBehind(request, generation, history);
@@ -47,7 +60,20 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
     KILLS.some(([reason]) => signalFor(generation, reason)) ||
     generation.stopping ||
     generation.signalsFor?.signal?.at(-1)?.signal === exit?.signal;
-  return exitFollows && !endedByUs ? 'crash' : 'none';
+  if (exitFollows && !endedByUs) return 'crash';
+  return lostAtThaw(request, generation) ? 'freeze' : 'none';
+}
+
+/** The request ended during a freeze, or timed out after freezes had used up part of its time. */
+function lostInFreeze({ sentMs, endedMs, cause }: Request, generation: GenerationRecord): boolean {
+  if (lastFreeze(generation, endedMs, endedMs)) return true;
+  return cause === 'timeout' && frozenMs(generation, sentMs, endedMs) >= LEAST_FROZEN_SHARE * (endedMs - sentMs);
+}
+
+/** The request waited through a freeze, and was cut off or got a server error just after the thaw. */
+function lostAtThaw({ sentMs, endedMs, cause, status = 500 }: Request, generation: GenerationRecord): boolean {
+  if (cause === 'timeout' || status < 500) return false;
+  return lastFreeze(generation, Math.max(sentMs, endedMs - AFTER_THAW_MS), endedMs) !== undefined;
 }
 
 function afterExit(
@@ -101,35 +127,15 @@ export function exitedByItself({ exit, signalsFor = {} }: GenerationRecord, hist
   return !lastOverlapping(commandsOf(history), exit.atMs - AFTERMATH_MS, exit.atMs);
 }
 
-const byStart = bisector(({ fromMs }: Span) => fromMs);
-
-function lastOverlapping(spans: readonly Span[], fromMs: number, toMs: number): Span | undefined {
-  const span = spans[byStart.right(spans, toMs) - 1];
-  return span && fromMs < span.toMs ? span : undefined;
-}
-
-/** Every lost request asks for these, so each list is made once. */
-const spansOf = new WeakMap<GenerationRecord | History, readonly Span[]>();
-
-function remembered(owner: GenerationRecord | History, make: () => Span[]): readonly Span[] {
-  if (!spansOf.has(owner)) spansOf.set(owner, make());
-  return spansOf.get(owner) ?? [];
-}
-
-const freezesOf = (generation: GenerationRecord): readonly Span[] =>
-  generation.signalsFor ? remembered(generation, () => frozenSpans(generation)) : [];
-
 /** When the commands of `run` faults ran. A history of format version 1 may lack their ends. */
-function commandsOf(history: History): readonly Span[] {
-  return remembered(history, () => {
-    const ends = history.all('command-ended').toSorted((a, b) => a.beganMs - b.beganMs);
-    let toMs = 0;
-    return history
-      .all('fault-fired')
-      .filter((fault) => fault.do === 'run')
-      .map(({ atMs }, index) => {
-        toMs = Math.max(toMs, ends[index]?.atMs ?? atMs);
-        return { fromMs: atMs, toMs };
-      });
-  });
-}
+const commandsOf = memoise((history: History): readonly Span[] => {
+  const ends = history.all('command-ended').toSorted((a, b) => a.beganMs - b.beganMs);
+  let toMs = 0;
+  return history
+    .all('fault-fired')
+    .filter((fault) => fault.do === 'run')
+    .map(({ atMs }, index) => {
+      toMs = Math.max(toMs, ends[index]?.atMs ?? atMs);
+      return { fromMs: atMs, toMs };
+    });
+});

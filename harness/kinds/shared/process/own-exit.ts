@@ -1,4 +1,4 @@
-import { describeExit, signalFor } from '../../../history/generation.js';
+import { describeExit, lastFreeze, signalFor } from '../../../history/generation.js';
 import type { History } from '../../../history/history.js';
 import { exitedByItself } from './fell-to.js';
 
@@ -8,7 +8,8 @@ export function ownExit(history: History): string | undefined {
     if (generation.exit && exitedByItself(generation, history))
       return `the worker ${describeExit(generation.exit)} by itself`;
     if (signalFor(generation, 'memory')) return 'the worker went over its memory limit';
-    if (signalFor(generation, 'liveness') && !signalFor(generation, 'freeze'))
+    const stop = signalFor(generation, 'liveness');
+    if (stop && !lastFreeze(generation, generation.lastServedMs ?? 0, stop.atMs))
       return 'the worker failed its liveness probe';
   }
   return undefined;
