@@ -3,7 +3,7 @@ import type { Assessment } from '../judge/assessment.js';
 import type { Baseline, Runner } from '../judge/baseline/baseline.js';
 import { compare } from '../judge/baseline/compare.js';
 import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
-import { failedExpectations } from '../judge/expectations.js';
+import { expectsFailure, failedExpectations } from '../judge/expectations.js';
 import { decideVerdict } from '../judge/verdict.js';
 import type { Experiment } from './experiment.js';
 import { isModel } from './names.js';
@@ -58,6 +58,7 @@ export function judge(
       assessment,
       missed,
       baseline,
+      expectsFailure: expectsFailure(experiment, world),
       requireBaseline: gates.baseline?.required ?? false,
       rules: experiment.definition.rules,
     }),

@@ -18,7 +18,7 @@ export function stopSignal(generation: GenerationRecord): EventOf<'signalled'> |
 }
 
 /** An exit this soon after a signal is taken to be its doing. */
-const PROMPT_EXIT_MS = 250;
+export const PROMPT_EXIT_MS = 250;
 
 /** A signal that came while it was draining, and that it exited on. */
 export function fatalSecondSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {

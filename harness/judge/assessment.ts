@@ -45,4 +45,6 @@ export type SiteRow = Row & { readonly site: string };
 export interface Untested {
   readonly reasonCode: ReasonCode;
   readonly reason: string;
+  /** The fault fired after its target had exited by itself. */
+  readonly targetCrashed?: boolean;
 }

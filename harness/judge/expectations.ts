@@ -2,7 +2,7 @@ import type { WorldName } from '../history/events.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { JudgedExperiment } from './checks.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
-import { INSPECTED, type Metrics, type MetricValue, OF_SITES } from './metric.js';
+import { INSPECTED, type Metrics, type MetricValue, metricInfo, OF_SITES } from './metric.js';
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {
@@ -66,4 +66,16 @@ function describeExpected(figure: ExpectedValue): string {
   if (typeof figure !== 'object') return String(figure);
   if (figure.min === undefined) return `at most ${figure.max}`;
   return figure.max === undefined ? `at least ${figure.min}` : `${figure.min} to ${figure.max}`;
+}
+
+/** Whether the experiment requires a finding, or requires a count that is best at zero to be above zero. */
+export function expectsFailure({ settings, definition }: JudgedExperiment, world: WorldName): boolean {
+  const sections = [settings.expect, world === 'simulated' ? settings.sim?.expect : undefined];
+  return sections.some(({ findings, sites: _, inspected: __, ...named } = {}) => {
+    const requiresLoss = Object.entries<ExpectedValue | undefined>(named).some(([name, expected]) => {
+      const { better, varies } = metricInfo(name, definition.metrics);
+      return better === 'lower' && !varies && Number(typeof expected === 'object' ? expected.min : expected) > 0;
+    });
+    return requiresLoss || Boolean(findings?.present?.length);
+  });
 }

@@ -19,6 +19,8 @@ export interface VerdictInput {
   readonly history: History;
   readonly missed: readonly FailedExpectation[];
   readonly baseline: Comparison | undefined;
+  /** The experiment requires something to go wrong, so a crash may be part of its plan. */
+  readonly expectsFailure: boolean;
   readonly requireBaseline: boolean;
   readonly rules: Checks['rules'];
 }
@@ -98,10 +100,16 @@ function verdictOnEvidence(facts: VerdictInput): VerdictDecision {
   if (!first || facts.missed.some(({ found }) => found)) return decision;
 
   const notTested = untested.map(({ reason }) => reason).join('; ');
-  const prevented = untested.some(({ reasonCode }) => reasonCode === 'trigger-prevented');
+  const crashed = untested.some(({ targetCrashed }) => targetCrashed);
+  const prevented =
+    (crashed && !facts.expectsFailure) || untested.some(({ reasonCode }) => reasonCode === 'trigger-prevented');
   // Figures that are off may only show that the fault was missing, unless the worker failed by itself.
   if (!prevented && (decision.verdict !== 'fail' || ownFailure === undefined))
-    return { verdict: 'inconclusive', reason: notTested, reasonCode: first.reasonCode };
+    return {
+      verdict: 'inconclusive',
+      reason: crashed ? `${ownFailure}; ${notTested}` : notTested,
+      reasonCode: first.reasonCode,
+    };
   return {
     verdict: 'fail',
     reason: [ownFailure, notTested, decision.reason].filter(Boolean).join('; '),

@@ -28,3 +28,34 @@ t.test('a freeze is blamed only for what it did', async (t) => {
   t.same(blamed(judged([frozen, request(1, 150, 910, 'closed')])), ['freeze'], 'cut off at the thaw');
   t.same(blamed(judged([frozen, request(1, 150, 2000, 'closed')])), ['none']);
 });
+
+t.test('a worker that dies by itself fails the run', async (t) => {
+  const crashing = (crashAfter, faults, more = {}) =>
+    simulate({
+      worker: { fixture: { work: '10ms', crashAfter } },
+      supervisor: { restart: { when: 'never' } },
+      load: { requests: 20, interval: '100ms' },
+      faults,
+      ...more,
+    });
+  const failed = { verdict: 'fail', reasonCode: 'trigger-prevented', reason: /^the worker exited .code 9. by itself/ };
+  for (const [signal, atMs] of [
+    ['SIGCONT', 50],
+    ['SIGCONT', 1050],
+    ['SIGWINCH', 600],
+  ])
+    t.match(await crashing(12, [at(atMs, { do: 'signal', signal }), { do: 'stop', when: { answered: 15 } }]), failed);
+  const terminated = [at(250, { do: 'signal', signal: 'SIGTERM' }), { do: 'stop', when: { answered: 15 } }];
+  t.equal((await crashing(99, terminated)).verdict, 'inconclusive', 'the signal explains the exit');
+
+  const late = [at(1000, { do: 'stop', needsInFlight: true })];
+  t.match(await crashing(2, late), failed);
+  const waiting = await crashing(2, late, { supervisor: { restart: { delay: '5s' } } });
+  t.match(waiting, failed);
+  t.equal(waiting.notices, undefined, 'a slower path would not help');
+  t.match(await crashing(2, late, { expect: { dropped: { min: 1 } } }), {
+    verdict: 'inconclusive',
+    reason: failed.reason,
+  });
+  t.equal((await crashing(99, [at(250, { do: 'kill' }), ...late])).verdict, 'inconclusive');
+});

@@ -6,6 +6,7 @@ import {
   fatalSecondSignal,
   frozenMs,
   lastFreeze,
+  PROMPT_EXIT_MS,
   signalFor,
   stopSignal,
 } from '../../../history/generation.js';
@@ -53,9 +54,11 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
   if (lostInFreeze(request, generation)) return 'freeze';
   if (by(stopSignal(generation))) return broken && by(fatalSecondSignal(generation)) ? 'signal' : 'stop';
 
+  const exitFollows = broken && exit !== undefined && exit.atMs - request.endedMs <= EXIT_FOLLOWS_WITHIN_MS;
+  if (exitFollows && exitedByItself(generation, history)) return 'crash';
   const fault = faultBehind(request, generation, history);
   if (fault) return fault;
-  const exitFollows = broken && exit !== undefined && exit.atMs - request.endedMs <= EXIT_FOLLOWS_WITHIN_MS;
+
   const endedByUs =
     KILLS.some(([reason]) => signalFor(generation, reason)) ||
     generation.stopping ||
@@ -121,10 +124,23 @@ function faultBehind(
   return beganMs <= overMs || lastServedMs <= overMs ? latest.event : undefined;
 }
 
-/** Whether the generation exited with no signal of ours and no fault's command to explain it. */
-export function exitedByItself({ exit, signalsFor = {} }: GenerationRecord, history: History): boolean {
-  if (!exit || Object.keys(signalsFor).some((reason) => reason !== 'freeze' && reason !== 'thaw')) return false;
+/** Whether the generation exited with no signal and no fault's command to explain it. */
+export const exitedByItself = memoise((generation: GenerationRecord, history: History): boolean => {
+  const { exit, signals } = generation;
+  if (!exit || signals.some((sent) => explainsExit(sent, exit, generation))) return false;
   return !lastOverlapping(commandsOf(history), exit.atMs - AFTERMATH_MS, exit.atMs);
+});
+
+function explainsExit(
+  { reason, signal, atMs }: EventOf<'signalled'>,
+  exit: EventOf<'exited'>,
+  { lastServedMs = -Infinity }: GenerationRecord,
+): boolean {
+  if (reason === 'freeze' || reason === 'thaw' || reason === 'survivors' || signal === 'SIGCONT') return false;
+  if ((reason !== 'signal' && reason !== 'kill') || exit.signal === signal || exit.code === 0) return true;
+  // A drain can take any time. A worker that went on taking new requests was not draining.
+  if (/^SIG(TERM|INT|QUIT|KILL)$/.test(signal)) return lastServedMs <= atMs + AFTERMATH_MS;
+  return exit.atMs - atMs <= (lastServedMs > atMs ? PROMPT_EXIT_MS : AFTERMATH_MS);
 }
 
 /** When the commands of `run` faults ran. A history of format version 1 may lack their ends. */

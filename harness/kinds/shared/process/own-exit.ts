@@ -1,3 +1,4 @@
+import type { EventOf } from '../../../history/events.js';
 import { describeExit, lastFreeze, signalFor } from '../../../history/generation.js';
 import type { History } from '../../../history/history.js';
 import { exitedByItself } from './fell-to.js';
@@ -13,4 +14,10 @@ export function ownExit(history: History): string | undefined {
       return 'the worker failed its liveness probe';
   }
   return undefined;
+}
+
+/** The exit that had left a replica with no serving worker at this time, if no fault explains that exit. */
+export function ownExitBefore(atMs: number, replica: number, history: History): EventOf<'exited'> | undefined {
+  const served = history.generations.findLast((each) => each.replica === replica && (each.upMs ?? Infinity) <= atMs);
+  return served?.exit && served.exit.atMs <= atMs && exitedByItself(served, history) ? served.exit : undefined;
 }

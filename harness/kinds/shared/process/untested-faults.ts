@@ -1,13 +1,16 @@
 /** Whether each fault did what the experiment asks of it. A fault that never acted has tested nothing. */
+
 import { group } from 'd3-array';
 import type { Counted, Fault, Trigger } from '../../../faults/plan.js';
 import { faultType, firedType } from '../../../faults/registry.js';
 import type { EventOf } from '../../../history/events.js';
+import { describeExit } from '../../../history/generation.js';
 import type { History } from '../../../history/history.js';
 import type { Untested } from '../../../judge/assessment.js';
 import type { ReasonCode } from '../../../judge/reason-codes.js';
 import { firstFrom } from '../../../primitives/by-time.js';
 import { formatDuration } from '../../../primitives/format.js';
+import { ownExitBefore } from './own-exit.js';
 import type { ProcessPlan } from './plan.js';
 
 /** What a kind of experiment knows about the work that its faults could meet. */
@@ -38,9 +41,10 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
 
   for (const [index, fault] of faults.entries()) {
     const name = `faults[${index}] (${fault.action.do})`;
-    const add = (reasonCode: ReasonCode, what: string): unknown =>
-      untested.push({ reasonCode, reason: `${name} ${what}` });
     const [fired = [], failed = []] = [firings.get(index), failures.get(index)];
+    const crash = fired[0] && ownExitBefore(fired[0].atMs, fault.replica, history);
+    const add = (reasonCode: ReasonCode, what: string): unknown =>
+      untested.push({ reasonCode, reason: `${name} ${what}`, targetCrashed: crash !== undefined });
     if (fired.length === 0) {
       const prevented = work.ownFailure !== undefined && work.wouldHaveReached(fault.trigger);
       add(prevented ? 'trigger-prevented' : 'fault-not-fired', `never fired: ${unmet(fault.trigger)}`);
@@ -52,14 +56,15 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
         add('no-work-in-flight', 'found only half-sent requests. They were closed, which a correct server may do too');
       else if (!met) {
         add('no-work-in-flight', 'found no request under way');
-        notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
+        if (!crash) notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
       }
     } else if (
       faultType(fault.action.do).endsWorker?.(fault.action) &&
       !workMet(fault, fired, history, work) &&
       !deployMetWork(fault, history, work)
     ) {
-      notices.push(`${name} met no ${work.underWay}, so this run does not show what becomes of one`);
+      const why = crash ? ` (the worker had ${describeExit(crash)} by itself)` : '';
+      notices.push(`${name} met no ${work.underWay}${why}, so this run does not show what becomes of one`);
     }
   }
 
