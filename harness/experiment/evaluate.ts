@@ -25,7 +25,10 @@ export interface Gates {
 
 export function assess(experiment: Experiment, history: History): Assessment {
   const assessment = experiment.definition.assess(experiment.plan, history);
-  const notices = [...(assessment.notices ?? []), ...expectationsThatCannotFail(experiment)];
+  const notices = [
+    ...(assessment.notices ?? []),
+    ...expectationsThatCannotFail(experiment, assessment.untestedFindings),
+  ];
   return { ...assessment, notices: notices.length > 0 ? notices : undefined };
 }
 

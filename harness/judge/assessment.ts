@@ -26,6 +26,8 @@ export interface Observations {
 export interface Assessment extends Observations {
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;
+  /** Findings that need a stop, in a run that had none. */
+  readonly untestedFindings?: readonly string[];
   readonly neverReady?: string;
   /** Nothing shows that the worker could not have got ready with more time. */
   readonly mayJustBeSlow?: boolean;

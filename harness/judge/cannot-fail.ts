@@ -1,17 +1,25 @@
 import { formatList } from '../primitives/format.js';
 import type { JudgedExperiment } from './checks.js';
-import type { Expectations } from './expect-schema.js';
 
-/** A notice for each list of absent findings that names one which this kind of experiment never reports. */
-export function expectationsThatCannotFail({ kind, settings, definition }: JudgedExperiment): string[] {
-  const sections: Record<string, Expectations | undefined> = {
-    expect: settings.expect,
-    'sim.expect': settings.sim?.expect,
-  };
+/** Notices for findings that `absent` lists, and that this kind of experiment or this run could not have reported. */
+export function expectationsThatCannotFail(
+  { kind, settings, definition: { rules } }: JudgedExperiment,
+  untestedFindings: readonly string[] = [],
+): string[] {
+  const sections = { expect: settings.expect, 'sim.expect': settings.sim?.expect };
   return Object.entries(sections).flatMap(([key, expected]) => {
-    const foreign = (expected?.findings?.absent ?? []).filter((code) => !(code in definition.rules));
-    return foreign.length > 0
-      ? `${key}.findings.absent lists ${formatList(foreign)}, which "kind: ${kind}" never reports, so that expectation cannot fail`
-      : [];
+    const absent = expected?.findings?.absent ?? [];
+    const notice = (codes: readonly string[], why: string): string[] =>
+      codes.length > 0 ? [`${key}.findings.absent lists ${formatList(codes)}, ${why}`] : [];
+    // A list of every error, as in the drills of `check`, makes no claim about a stop.
+    const listsEveryError = Object.entries(rules).every(
+      ([code, { severity }]) => severity !== 'error' || absent.includes(code),
+    );
+    const foreign = absent.filter((code) => !(code in rules));
+    const untested = listsEveryError ? [] : absent.filter((code) => untestedFindings.includes(code));
+    return [
+      ...notice(foreign, `which "kind: ${kind}" never reports, so that expectation cannot fail`),
+      ...notice(untested, 'but no stop reached the worker, so that expectation was not tested. Add a stop fault'),
+    ];
   });
 }

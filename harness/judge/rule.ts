@@ -22,6 +22,8 @@ export interface Rule<Seen> {
   readonly fixIn?: Partial<Record<'Node' | 'Python' | 'Go' | 'Shell wrappers' | 'nginx', string>>;
   /** It rests on what happened rather than on when, so it stands on a busy machine too. */
   readonly timingIndependent?: true;
+  /** It can be found only after a stop by the supervisor, or after the stop signal from any sender. */
+  readonly needs?: 'stop' | 'stop-signal';
   /** Findings that are mere symptoms where this one is found. */
   readonly explains?: readonly string[];
   /** What was seen, if this run shows the fault. */

@@ -59,3 +59,16 @@ t.test('a worker that dies by itself fails the run', async (t) => {
   });
   t.equal((await crashing(99, [at(250, { do: 'kill' }), ...late])).verdict, 'inconclusive');
 });
+
+t.test('the stop signal from a signal fault tests the drain', async (t) => {
+  const expect = { findings: { absent: ['in-flight-lost'] } };
+  const run = (fixture, ...faults) => simulate({ ...burst(fixture, faults), expect });
+  const term = at(100, { do: 'signal', signal: 'SIGTERM' });
+  const cut = await run(abrupt, term);
+  t.same([cut.verdict, codes(cut), cut.notices], ['fail', ['in-flight-lost'], undefined]);
+  const drained = await run({ work: '500ms' }, term);
+  t.same([drained.verdict, drained.notices], ['pass', undefined]);
+
+  for (const faults of [[], [at(100, { do: 'kill' })], [{ ...term, signal: 'SIGHUP' }]])
+    t.match(await run(abrupt, ...faults), { verdict: 'pass', notices: [/lists in-flight-lost, but no stop reached/] });
+});

@@ -1,3 +1,4 @@
+import { stopSignal } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
@@ -5,9 +6,11 @@ import { FELL_TO, type LossGroup } from '../../judge/loss-group.js';
 import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
 import { tally } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
+import type { Evidence } from '../shared/process/evidence.js';
 import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import * as httpRules from './findings/index.js';
+import { stopSignalFromFault } from './findings/shared/stop-evidence.js';
 import { HTTP_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
 import { replicaRows } from './replicas.js';
@@ -16,6 +19,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const losses = new Losses(history);
   const groups = groupLosses(losses.all);
   const metrics = measure(HTTP_METRICS, history, plan);
+  const evidence = { plan, history, losses, metrics };
   return {
     ...assessProcesses(plan, history, requestWork(plan, history, losses)),
     summary: summarise(history.requests.length, groups),
@@ -23,9 +27,19 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
     losses: groups,
     replicas: plan.balanced ? replicaRows(history) : undefined,
-    findings: diagnose({ ...httpRules }, { plan, history, losses, metrics }),
+    findings: diagnose({ ...httpRules }, evidence),
+    untestedFindings: history.ending?.reason === 'complete' ? untestedFindings(evidence) : [],
     lossRecords: () => lossRecords(losses.all),
   };
+}
+
+function untestedFindings(evidence: Evidence): string[] {
+  const { generations } = evidence.history;
+  if (generations.some(stopSignal)) return [];
+  const signalled = generations.some((generation) => stopSignalFromFault(generation, evidence));
+  return Object.entries(httpRules).flatMap(([code, { needs }]) =>
+    needs === 'stop' || (needs && !signalled) ? code : [],
+  );
 }
 
 /** What happened to the load, in a sentence. */

@@ -12,6 +12,7 @@ export const closeRace: ProcessRule = {
     'Found when a request that arrived with or after the signal is cut off unread. It is kept apart from in-flight-lost ' +
     '(read, then lost) and backlog-reset (queued well before the signal), because a gate on it would fail at random.',
 
+  needs: 'stop-signal',
   adviceFor: ({ plan }) =>
     plan.supervisor.stop.preStop && {
       fix: 'Nothing in the worker can close this gap. Requests still arrived after the pre-stop hook: stop routing to the worker sooner.',

@@ -15,6 +15,8 @@ export const graceTooShort: ProcessRule = {
     'of in-flight-lost, but the fix is in the process manager, not in the code: terminationGracePeriodSeconds in ' +
     'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
 
+  needs: 'stop',
+
   detect(evidence) {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
     const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));

@@ -19,6 +19,7 @@ export const idleConnectionBlocksExit: ProcessRule = {
     Python: 'With asyncio, keep a set of the open connections and close those that are between requests.',
     Go: 'srv.Shutdown does this. Closing the listener and waiting on a WaitGroup of connections does not.',
   },
+  needs: 'stop',
   timingIndependent: true,
 
   detect(evidence) {

@@ -18,6 +18,7 @@ export const inFlightLost: ProcessRule = {
     nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
   },
 
+  needs: 'stop-signal',
   timingIndependent: true,
   explains: ['backlog-reset', 'close-race', 'response-truncated'],
 

@@ -20,6 +20,8 @@ export const keepAliveReset: ProcessRule = {
     Go: 'srv.Shutdown does this. Before a wait of your own, call srv.SetKeepAlivesEnabled(false).',
   },
 
+  needs: 'stop',
+
   detect({ history, losses }) {
     const followUps = losses
       .to('stop', 'down')

@@ -16,6 +16,8 @@ export const neverExits: ProcessRule = {
     Go: 'Look for a goroutine that main waits on and nothing cancels. SIGQUIT prints them all.',
   },
 
+  needs: 'stop',
+
   detect(evidence) {
     const stop = stalledStops(evidence).find(
       ({ idleConnections, streams, listeners }) => listeners.length > 0 || idleConnections + streams === 0,

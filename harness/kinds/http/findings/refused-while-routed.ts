@@ -15,6 +15,7 @@ export const refusedWhileRouted: ProcessRule = {
     Python: 'gunicorn and uvicorn close at once, so put the wait before the signal, in a pre-stop hook.',
     Go: 'Fail the readiness route, time.Sleep for the lag, then call srv.Shutdown.',
   },
+  needs: 'stop',
   explains: ['close-race'],
 
   adviceFor: ({ plan }) =>

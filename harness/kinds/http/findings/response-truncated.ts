@@ -18,6 +18,7 @@ export const responseTruncated: ProcessRule = {
     Go: 'Use srv.Shutdown(ctx), not srv.Close(), with a timeout that allows for your slowest download.',
     nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
   },
+  needs: 'stop-signal',
   timingIndependent: true,
   explains: ['close-race'],
 

@@ -17,6 +17,8 @@ export const secondSignalKills: ProcessRule = {
     Go: "Do not call signal.NotifyContext's stop function until Shutdown has returned.",
   },
 
+  needs: 'stop',
+
   detect(evidence) {
     const lost = lostAtStop(evidence, 'signal').filter(
       ({ stage, request }) => stage !== undefined && stage !== 'queued' && request.cause !== 'refused',

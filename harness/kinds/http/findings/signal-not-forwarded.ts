@@ -20,6 +20,7 @@ export const signalNotForwarded: ProcessRule = {
     Python: 'A launcher should end in os.execvp(), not subprocess.run().',
     Go: 'Run the built binary. `go run` does not pass SIGTERM on to it.',
   },
+  needs: 'stop',
   timingIndependent: true,
   explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
 

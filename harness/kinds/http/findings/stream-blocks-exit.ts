@@ -16,6 +16,7 @@ export const streamBlocksExit: ProcessRule = {
       "Make each stream's generator watch a shutdown event. uvicorn's --timeout-graceful-shutdown is the last resort.",
     Go: 'Use srv.RegisterOnShutdown to cancel a context that every stream handler selects on.',
   },
+  needs: 'stop',
   timingIndependent: true,
 
   detect(evidence) {

@@ -5,7 +5,7 @@ import { describeExit, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
 import type { Request } from '../../../../history/request-table.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
-import { between } from '../../../../primitives/by-time.js';
+import { between, lastUntil } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
 import type { LazyList } from '../../../../primitives/lazy-list.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
@@ -31,14 +31,26 @@ export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'clos
 export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList<StopLoss> {
   const asStopLoss = (loss: Loss): StopLoss | undefined => {
     const { generation, request } = loss;
-    const signal = generation && stopSignal(generation);
+    const sentByFault = event === 'stop' && loss.fellTo === 'signal';
+    const signal = generation && (sentByFault ? stopSignalFromFault(generation, evidence) : stopSignal(generation));
     if (!signal || isStream(evidence, request) || request.follows !== undefined) return undefined;
+    // After a further signal, the loss may be that signal's doing.
+    if (sentByFault && lastUntil(generation.signalsFor?.signal ?? [], request.endedMs) !== signal) return undefined;
     return { ...loss, generation, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) };
   };
   return evidence.losses
-    .to(event)
+    .to(event, event === 'stop' ? 'signal' : event)
     .map(asStopLoss)
     .filter((loss) => loss !== undefined);
+}
+
+/** The supervisor's stop signal, where a `signal` fault sent it before any stop and the worker then exited. */
+export function stopSignalFromFault(
+  generation: GenerationRecord,
+  { plan }: Evidence,
+): EventOf<'signalled'> | undefined {
+  const sent = generation.signalsFor?.signal?.find(({ signal }) => signal === plan.supervisor.stop.signal);
+  return sent && generation.exit && sent.atMs < (stopSignal(generation)?.atMs ?? Infinity) ? sent : undefined;
 }
 
 /** "exited (code 0) 9 ms after SIGTERM". */
