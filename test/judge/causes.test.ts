@@ -2,7 +2,7 @@
 import t from 'tap';
 import { codes } from '../support/cli.js';
 import { simulate } from '../support/experiment.js';
-import { ends, judged, request, signalled, starts } from '../support/history.js';
+import { ends, exits, judged, request, signalled, starts } from '../support/history.js';
 
 const blamed = ({ losses }) => [...new Set(losses.map(({ fellTo }) => fellTo))];
 const at = (atMs, fault) => ({ ...fault, when: { at: `${atMs}ms` } });
@@ -71,4 +71,21 @@ t.test('the stop signal from a signal fault tests the drain', async (t) => {
 
   for (const faults of [[], [at(100, { do: 'kill' })], [{ ...term, signal: 'SIGHUP' }]])
     t.match(await run(abrupt, ...faults), { verdict: 'pass', notices: [/lists in-flight-lost, but no stop reached/] });
+});
+
+t.test('the advice fits a frozen worker and a daemon', async (t) => {
+  const fixOf = async (...faults) => {
+    const settings = burst({ work: '3s' }, [...faults, at(100, { do: 'stop' })]);
+    const { findings } = await simulate({ ...settings, supervisor: { stop: { grace: '1s' } } });
+    return findings.find(({ code }) => code === 'grace-too-short').fix;
+  };
+  t.match(await fixOf(freeze(50, 5000)), /end the freeze/);
+  t.match(await fixOf(freeze(50, 10)), /Make the grace longer/);
+
+  const processes = [{ pid: 7, name: 'nginx', generation: 1, listening: true }];
+  const survey = { type: 'surveyed', atMs: 90, moment: 'end', processes, otherPorts: [], stages: {}, timeWait: 0 };
+  const daemon = [starts(0), { ...exits(10, 0), survivors: processes }, starts(20, undefined, 2), exits(30, 1, 2)];
+  t.match(judged([...daemon, survey, ends(100, 'never-ready')]).findings, [
+    { code: 'port-not-reusable', fix: /foreground/ },
+  ]);
 });

@@ -1,4 +1,5 @@
-import { signalFor, stopSignal } from '../../../history/generation.js';
+import { frozenMs, signalFor, stopSignal } from '../../../history/generation.js';
+import type { GenerationRecord } from '../../../history/history.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest } from '../../../primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -17,6 +18,14 @@ export const graceTooShort: ProcessRule = {
 
   needs: 'stop',
 
+  adviceFor: ({ history }) =>
+    history.generations.filter((generation) => signalFor(generation, 'grace')).every(frozenForMostOfGrace)
+      ? {
+          cause: 'It was frozen for most of the grace, so it could not finish its requests.',
+          fix: 'No grace saves a worker that stays frozen. To test the drain, end the freeze before the stop.',
+        }
+      : undefined,
+
   detect(evidence) {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
     const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));
@@ -34,3 +43,8 @@ export const graceTooShort: ProcessRule = {
     return `${had} with ${countRequests(cut.length)} unfinished. The oldest had been running for ${formatDuration(oldestMs)}.`;
   },
 };
+
+function frozenForMostOfGrace(generation: GenerationRecord): boolean {
+  const [fromMs = 0, toMs = 0] = [stopSignal(generation)?.atMs, signalFor(generation, 'grace')?.atMs];
+  return frozenMs(generation, fromMs, toMs) > (toMs - fromMs) / 2;
+}

@@ -2,6 +2,7 @@ import { describeExit, failedToStart } from '../../../history/generation.js';
 import { pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
+import { daemonAdvice } from '../../shared/process/notices.js';
 
 const BIND_ERROR = /EADDRINUSE|address (already )?in use/i;
 
@@ -22,6 +23,11 @@ export const portNotReusable: ProcessRule = {
   },
   timingIndependent: true,
   explains: ['crash-loop', 'restart-storm'],
+
+  adviceFor: ({ history }) =>
+    daemonAdvice(history)
+      ? { cause: 'The worker went into the background, and still holds the port.', fix: 'Run it in the foreground.' }
+      : undefined,
 
   detect(evidence) {
     const { history } = evidence;
