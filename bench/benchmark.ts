@@ -34,7 +34,7 @@ export async function exitdrillUnder(
 }
 
 /** Preloaded into a command, to print its resource usage on exit. */
-const TELL_USAGE =
+const PRINT_USAGE =
   'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
 export interface Usage {
@@ -46,7 +46,7 @@ export interface Usage {
 
 /** The resource usage of the harness's own process over one command. */
 export async function usageOf(cwd: string, args: readonly string[], wrapper: readonly string[] = []): Promise<Usage> {
-  const command = [...wrapper, process.execPath, '--import', TELL_USAGE, CLI, ...args];
+  const command = [...wrapper, process.execPath, '--import', PRINT_USAGE, CLI, ...args];
   const { stdout, stderr, durationMs } = await execa({ cwd, reject: false })`${command}`;
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr.split('\n').at(-1) ?? '');
   return { stdout, tookMs: durationMs, cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: (maxRSS * 1024) / 1e6 };

@@ -22,7 +22,7 @@ export interface FaultType<Keys extends z.ZodRawShape, Planned> {
   readonly keys: Keys;
   /** Each required key, with an example value for the error message. */
   readonly requiredKeys?: { readonly [Key in keyof Keys]?: string };
-  check?(settings: Settings<Keys>, refuse: (message: string, ...path: string[]) => void): void;
+  check?(settings: Settings<Keys>, addIssue: (message: string, ...path: string[]) => void): void;
   plan(settings: Settings<Keys>, given: { readonly stop: StopPolicy; readonly worker: WorkerVersion }): Planned;
   /** Calls `done` when the fault has completed. `replica` is undefined if no live replica has that position. */
   inject(planned: Planned, replica: Replica | undefined, context: RunContext, done: Done): void;

@@ -14,13 +14,13 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
   const { clock, journal } = context.world;
   const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
 
-  const actAt = (atMs: number, round: number): void => {
+  const injectAt = (atMs: number, round: number): void => {
     // A fault that repeats without a count ends with the load, so it must not keep the run open between rounds.
-    const owed = round <= (times ?? 1) ? run.keepOpen() : undefined;
+    const earlyHold = round <= (times ?? 1) ? run.keepOpen() : undefined;
     clock.at(atMs, () => {
-      if (!owed && run.loadSettled) return;
-      const release = owed ?? run.keepOpen();
-      if (round !== times) actAt(atMs + everyMs, round + 1);
+      if (!earlyHold && run.loadSettled) return;
+      const release = earlyHold ?? run.keepOpen();
+      if (round !== times) injectAt(atMs + everyMs, round + 1);
       journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do });
       let completed = false;
       faultType(fault.action.do).inject(fault.action, context.replicaSet.live[fault.replica - 1], context, (why) => {
@@ -33,5 +33,5 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
     });
   };
 
-  onTrigger(context, fault.trigger, () => actAt(clock.nowMs() + fault.afterMs, 1));
+  onTrigger(context, fault.trigger, () => injectAt(clock.nowMs() + fault.afterMs, 1));
 }

@@ -13,7 +13,7 @@ export function closeIdleDuringStops({ world, plan, replicaSet, tracker }: RunCo
     const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === number);
     if (reason !== replica?.supervisor.current.stopReason) return;
     const [generation, { transport }] = [replica.supervisor.current, replica.world];
-    const release = (): void => {
+    const closeIdle = (): void => {
       if (!generation.running) return;
       const streams = tracker.streamsOn(replica.number);
       journal.record({
@@ -27,7 +27,7 @@ export function closeIdleDuringStops({ world, plan, replicaSet, tracker }: RunCo
     };
     tracker.when(
       () => tracker.openOn(replica.number) === tracker.streamsOn(replica.number).length,
-      () => clock.after(releaseMs, release),
+      () => clock.after(releaseMs, closeIdle),
     );
   });
 }

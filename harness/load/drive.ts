@@ -13,26 +13,27 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
       () => done('settled'),
     );
 
-  const playFrom = (startMs: number, phase: Phase, index: number): void => {
+  const sendPhase = (startMs: number, phase: Phase, index: number): void => {
     world.clock.at(startMs, () => world.journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    const send = (plannedMs: number, ordinal: number): void => tracker.send(numbered(phase, ordinal), index, plannedMs);
-    pace(world.clock, phase, startMs, send, (endMs) => play(index + 1, endMs));
+    const send = (plannedMs: number, ordinal: number): void =>
+      tracker.send(withOrdinal(phase, ordinal), index, plannedMs);
+    pace(world.clock, phase, startMs, send, (endMs) => startPhase(index + 1, endMs));
   };
-  const play = (index: number, previousEndMs: number): void => {
+  const startPhase = (index: number, previousEndMs: number): void => {
     const phase = plan.load[index];
     if (!phase) settle();
     else
       starts.await(phase.start, previousEndMs, (start) => {
         if (start === 'never-ready') done(start);
         else if (start === 'no-event') settle();
-        else playFrom(start, phase, index);
+        else sendPhase(start, phase, index);
       });
   };
-  play(0, 0);
+  startPhase(0, 0);
 }
 
 /** `{n}` in a header stands for the request's number within its phase, so that a later phase can repeat its keys. */
-function numbered(phase: Phase, ordinal: number): Phase {
+function withOrdinal(phase: Phase, ordinal: number): Phase {
   const entries = Object.entries(phase.request.headers);
   if (entries.length === 0) return phase;
   const headers = entries.map(([name, value]) => [

@@ -3,7 +3,7 @@ import type { Clock } from '../world/clock.js';
 import type { Phase } from './plan.js';
 
 /** A late pacer sends in batches and reads responses in between, so that connections are reused. */
-const MOST_SENDS_PER_TURN = 32;
+const MAX_SENDS_PER_TURN = 32;
 
 type Schedule = Pick<Phase, 'requests' | 'intervalMs'>;
 
@@ -25,7 +25,7 @@ export function pace(
   let next = 0;
 
   const sendWhatIsDue = (): void => {
-    const last = Math.min(schedule.requests, next + MOST_SENDS_PER_TURN);
+    const last = Math.min(schedule.requests, next + MAX_SENDS_PER_TURN);
     while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next), ++next);
     const dueMs = plannedMs(next);
     clock.atEndOfInstant(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));

@@ -7,21 +7,21 @@ type Start = number | 'never-ready' | 'no-event';
 
 /** Waits for the events that phases of load start on. No such wait is longer than `worker.ready.timeout`. */
 export class PhaseStarts {
-  readonly #rig: RunContext;
+  readonly #context: RunContext;
   #firstSignalMs: number | undefined;
   /** The newest generation when the latest phase began. */
   #loadedGeneration = 1;
   #loadBegan = false;
 
   constructor(context: RunContext) {
-    this.#rig = context;
+    this.#context = context;
     context.world.journal.on('signalled', ({ atMs }) => {
       this.#firstSignalMs ??= atMs;
     });
   }
 
   await({ on, afterMs }: PhaseStart, previousEndMs: number, done: (start: Start) => void): void {
-    const { world, replicaSet, tracker } = this.#rig;
+    const { world, replicaSet, tracker } = this.#context;
     const newest = (): number => Math.max(...replicaSet.all.map(({ supervisor }) => supervisor.current.number));
     const startFrom = (eventMs = world.clock.nowMs()): void => {
       this.#loadedGeneration = newest();
@@ -51,7 +51,7 @@ export class PhaseStarts {
 
   /** Ignores replicas that were stopped, or that stayed down under load: those will never be ready. */
   #allAreReady(): boolean {
-    const awaited = this.#rig.replicaSet.live.filter(
+    const awaited = this.#context.replicaSet.live.filter(
       ({ supervisor }) => !supervisor.stopOrdered && !(this.#loadBegan && supervisor.down),
     );
     return awaited.length > 0 && awaited.every(isServing);
@@ -60,12 +60,12 @@ export class PhaseStarts {
   #noneHasFailed(): boolean {
     return (
       this.#allAreReady() &&
-      this.#rig.replicaSet.live.every((replica) => isServing(replica) || replica.supervisor.stopOrdered)
+      this.#context.replicaSet.live.every((replica) => isServing(replica) || replica.supervisor.stopOrdered)
     );
   }
 
   #awaitOrGiveUp(holds: () => boolean, done: (held: boolean) => void): void {
-    const { world, plan, replicaSet } = this.#rig;
+    const { world, plan, replicaSet } = this.#context;
     const down = (): boolean =>
       replicaSet.live.length > 0 && replicaSet.live.every(({ supervisor }) => supervisor.down);
     let waiting = true;
@@ -78,13 +78,13 @@ export class PhaseStarts {
     const check = (): void => {
       if (waiting && (holds() || down())) finish();
     };
-    const heard = (): void => {
+    const onEvent = (): void => {
       check();
       // Check again later: the supervisor of a replica added by a deploy gets the event after this listener.
       if (replicaSet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
     const timer = world.clock.after(plan.worker.ready.timeoutMs, finish);
-    const listeners = (['ready', 'signalled', 'exited'] as const).map((type) => world.journal.on(type, heard));
+    const listeners = (['ready', 'signalled', 'exited'] as const).map((type) => world.journal.on(type, onEvent));
     check();
   }
 }

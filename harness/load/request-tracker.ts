@@ -48,7 +48,7 @@ export class RequestTracker {
 
   /** The functions that hang up one replica's open streams. */
   streamsOn(replica: number): (() => void)[] {
-    return [...this.#streams].flatMap(([hangUp, its]) => (its === replica ? [hangUp] : []));
+    return [...this.#streams].flatMap(([hangUp, number]) => (number === replica ? [hangUp] : []));
   }
 
   /** Calls back once, as soon as the counts satisfy `holds`. */
@@ -57,10 +57,10 @@ export class RequestTracker {
     else this.#waiting = [...this.#waiting, { holds, action }];
   }
 
-  send(phase: Phase, phaseIndex: number, plannedMs: number, after: PreviousRequest = {}): void {
+  send(phase: Phase, phaseIndex: number, plannedMs: number, previous: PreviousRequest = {}): void {
     const { clock, journal } = this.#world;
-    const { follows, retryOf } = after;
-    const to = follows === undefined ? this.#route?.(after.replica) : after.replica;
+    const { follows, retryOf } = previous;
+    const to = follows === undefined ? this.#route?.(previous.replica) : previous.replica;
     const replica = this.#route && (to?.number ?? 0);
     const id = this.#nextId++;
     const sentTo = replica ?? 1;
@@ -110,7 +110,7 @@ export class RequestTracker {
       retryOf,
       key: idempotencyKey(phase),
     });
-    const world = to?.world ?? (this.#route ? { ...this.#world, transport: nowhere(clock) } : this.#world);
+    const world = to?.world ?? (this.#route ? { ...this.#world, transport: refusingTransport(clock) } : this.#world);
     const hangUp = sendWithTimeout(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
     if (phase.request.stream) this.#streams.set(hangUp, sentTo);
   }
@@ -153,6 +153,6 @@ function isWorthRetrying(end: HistoryEvent): boolean {
 }
 
 /** A balancer with no replica to send to refuses the connection. */
-function nowhere(clock: Clock): Transport {
+function refusingTransport(clock: Clock): Transport {
   return { send: (_, { ended }) => clock.after(0, () => ended({ cause: 'refused' })), closeIdle: () => 0 };
 }

@@ -7,7 +7,7 @@ export function readProc(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
   } catch (error) {
-    throwIfOurs(error);
+    throwIfOutOfDescriptors(error);
     return '';
   }
 }
@@ -16,13 +16,13 @@ export function listProc(path: string): number[] {
   try {
     return readdirSync(`/proc/${path}`).map(Number).filter(Number.isInteger);
   } catch (error) {
-    throwIfOurs(error);
+    throwIfOutOfDescriptors(error);
     return [];
   }
 }
 
 /** Running out of descriptors must not be mistaken for the process having exited. */
-function throwIfOurs(error: unknown): void {
+function throwIfOutOfDescriptors(error: unknown): void {
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'EMFILE' || code === 'ENFILE') throw error;
 }

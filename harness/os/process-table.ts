@@ -17,7 +17,7 @@ export interface ProcessTable {
   rows(skip: (pid: number) => boolean): ProcessRow[];
   /** Undefined if the environment cannot be read just now, and null if it lacks the variable. */
   variable(pid: number, name: string): string | null | undefined;
-  limitMark(pid: number): string | undefined;
+  limitMarker(pid: number): string | undefined;
   rssKiB(pid: number): number;
   /** Whether no thread of the process is running or runnable. */
   isIdle(pid: number): boolean;
@@ -43,7 +43,7 @@ const procTable: ProcessTable = {
         ?.slice(name.length + 1) ?? null
     );
   },
-  limitMark: readLimitMarker,
+  limitMarker: readLimitMarker,
   rssKiB: (pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0),
   isIdle: (pid) => {
     const states = listProc(`${pid}/task`).map((thread) => readStat(`${pid}/task/${thread}`)?.field(3));
@@ -80,7 +80,7 @@ export const psTable: ProcessTable = {
         ];
       }),
   variable: () => null,
-  limitMark: () => undefined,
+  limitMarker: () => undefined,
   rssKiB: (pid) => Number(ps('-o', 'rss=', '-p', `${pid}`)),
   isIdle: (pid) => /^[SIT]/.test(ps('-o', 'state=', '-p', `${pid}`)),
 };

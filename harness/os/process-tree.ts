@@ -24,43 +24,43 @@ export interface TrackedProcess extends ProcessRow {
  */
 export class ProcessTree {
   readonly #envMarker: string;
-  readonly #limitMark: string;
+  readonly #limitMarker: string;
   readonly #table: ProcessTable;
-  #members = new Map<number, TrackedProcess>();
+  #tracked = new Map<number, TrackedProcess>();
   /** Each spawned process leads a session. Its id cannot be reused as a pid while the session has members. */
   readonly #sessions = new Map<number, Owner>();
   /** The owner of each spawned process, by pid and oldest first, until a scan finds that it has exited. */
   readonly #launched = new Map<number, Owner>();
   /** The owners of the spawned processes that the previous scan found exited. */
   #justEnded: Owner[] = [];
-  #strangers = new Set<number>();
+  #foreignPids = new Set<number>();
   #oldestStart: number | undefined;
 
   /** `envMarker` names the variable that holds the owner. `known` lists the processes of a keeper that died. */
   constructor(envMarker: string, known: readonly TrackedProcess[] = [], table: ProcessTable = processTable) {
     this.#envMarker = envMarker;
-    this.#limitMark = limitMarkerOf(envMarker);
+    this.#limitMarker = limitMarkerOf(envMarker);
     this.#table = table;
-    for (const member of known) this.#members.set(member.pid, member);
+    for (const each of known) this.#tracked.set(each.pid, each);
   }
 
   /** For a child that has just been spawned into a session of its own, and has not been reaped. */
   adopt(pid: number, owner: Owner): void {
-    this.#strangers.delete(pid);
+    this.#foreignPids.delete(pid);
     this.#sessions.set(pid, owner);
     this.#launched.set(pid, owner);
   }
 
   /** Scans the process table, and returns the tracked processes, oldest first. */
   members(owner?: Owner): TrackedProcess[] {
-    const strangers = new Set<number>();
-    const rows = this.#table.rows((pid) => this.#strangers.has(pid) && Boolean(strangers.add(pid)));
+    const foreignPids = new Set<number>();
+    const rows = this.#table.rows((pid) => this.#foreignPids.has(pid) && Boolean(foreignPids.add(pid)));
     this.#oldestStart ??= rows.find(({ pid }) => pid === process.pid)?.started;
 
     const ended: Owner[] = [];
-    for (const [pid, itsOwner] of this.#launched) {
+    for (const [pid, launchOwner] of this.#launched) {
       if (rows.some((row) => row.pid === pid)) continue;
-      ended.push(itsOwner);
+      ended.push(launchOwner);
       this.#launched.delete(pid);
     }
     // The limit marker has no owner. Guess a launch that just exited, as a daemon's parent does, or else the newest.
@@ -71,30 +71,30 @@ export class ProcessTree {
     const members = new Map<number, TrackedProcess>();
     for (const row of rows.sort((a, b) => a.started - b.started || a.pid - b.pid)) {
       const found = this.#ownerOf(row, members, likelyOwner);
-      if (found === null) strangers.add(row.pid);
+      if (found === null) foreignPids.add(row.pid);
       else if (found !== undefined) members.set(row.pid, { ...row, owner: found, generation: generationOf(found) });
     }
     for (const session of this.#sessions.keys()) {
       if (!rows.some((row) => row.session === session)) this.#sessions.delete(session);
     }
-    this.#members = members;
-    this.#strangers = strangers;
-    return [...members.values()].filter((member) => owner === undefined || member.owner === owner);
+    this.#tracked = members;
+    this.#foreignPids = foreignPids;
+    return [...members.values()].filter((each) => owner === undefined || each.owner === owner);
   }
 
   /** Repeats until no process is left, since a process can fork while its siblings are being killed. */
   async killAll(generation?: number): Promise<void> {
     const giveUpMs = performance.now() + KILL_TIMEOUT_MS;
     // Two empty scans in a row, because a scan misses a child whose parent forks and exits during the scan.
-    for (let emptyLooks = 0; emptyLooks < 2 && performance.now() < giveUpMs; ) {
-      emptyLooks = signalEach(this.members(generation), 'SIGKILL').length > 0 ? 0 : emptyLooks + 1;
-      if (emptyLooks === 0) await sleep(KILL_POLL_MS);
+    for (let emptyScans = 0; emptyScans < 2 && performance.now() < giveUpMs; ) {
+      emptyScans = signalEach(this.members(generation), 'SIGKILL').length > 0 ? 0 : emptyScans + 1;
+      if (emptyScans === 0) await sleep(KILL_POLL_MS);
     }
   }
 
   /** Null for a foreign process. Undefined if the owner cannot be told until a later scan. */
   #ownerOf(row: ProcessRow, found: ReadonlyMap<number, TrackedProcess>, likelyOwner: Owner): Owner | null | undefined {
-    const known = this.#members.get(row.pid);
+    const known = this.#tracked.get(row.pid);
     if (known?.started === row.started) return known.owner;
     // The keeper has the limit marker too, but must not be tracked.
     if (row.pid === process.pid || row.started < (this.#oldestStart ?? 0)) return null;
@@ -102,7 +102,7 @@ export class ProcessTree {
     if (inherited !== undefined) return inherited;
     const marked = this.#table.variable(row.pid, this.#envMarker);
     if (typeof marked === 'string') return Number(marked);
-    return this.#table.limitMark(row.pid) === this.#limitMark ? likelyOwner : marked;
+    return this.#table.limitMarker(row.pid) === this.#limitMarker ? likelyOwner : marked;
   }
 }
 

@@ -41,7 +41,7 @@ export function commandLaunch(
   const ports = Object.entries(servicePorts);
   const withPorts = (text: string): string =>
     ports.reduce(
-      (filled, [name, its]) => filled.replaceAll(`{${name}.port}`, `${its}`),
+      (filled, [name, servicePort]) => filled.replaceAll(`{${name}.port}`, `${servicePort}`),
       text.replaceAll('{port}', `${port}`),
     );
   // A shell command gets the folder through a variable, so that the shell does not interpret the path.
@@ -51,7 +51,7 @@ export function commandLaunch(
     name,
     typeof value === 'string' ? filled(value) : resolveSecret(value),
   ]);
-  const portVariables = ports.map(([name, its]) => [`${name.toUpperCase()}_PORT`, `${its}`]);
+  const portVariables = ports.map(([name, servicePort]) => [`${name.toUpperCase()}_PORT`, `${servicePort}`]);
   return {
     argv:
       typeof command === 'string'

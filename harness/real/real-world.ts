@@ -97,10 +97,10 @@ export class RealWorld implements OpenWorld {
       runForOutput: (command, done) =>
         keeper.call('runForOutput', [commandLaunch(spec, command, endpointsOf(0)), { key: keyOf(command) }], done),
     };
-    this.#watchOwnLateness();
+    this.#watchEventLoopLag();
     for (const key of overriddenKeys(spec)) journal.record({ type: 'variable-overridden', atMs: 0, key });
     keeper.guarded = (action) => journal.guarded(action);
-    keeper.onEvent = (notice) => this.#handleKeeperEvent(notice);
+    keeper.onEvent = (keeperEvent) => this.#handleKeeperEvent(keeperEvent);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
   }
 
@@ -144,53 +144,54 @@ export class RealWorld implements OpenWorld {
     return (this.#transports[replica - 1] ?? this.#transports[0]) as PortTransport;
   }
 
-  #watchOwnLateness(): void {
+  #watchEventLoopLag(): void {
     const dueMs = this.clock.nowMs() + HEARTBEAT_MS;
     this.clock.at(dueMs, () => {
       const atMs = this.clock.nowMs();
       if (atMs - dueMs > HEARTBEAT_MS) this.journal.record({ type: 'lagged', atMs, lateMs: roundMs(atMs - dueMs) });
-      this.#watchOwnLateness();
+      this.#watchEventLoopLag();
     });
   }
 
-  #handleKeeperEvent(notice: KeeperEvent): void {
-    switch (notice.kind) {
+  #handleKeeperEvent(keeperEvent: KeeperEvent): void {
+    switch (keeperEvent.kind) {
       case 'events':
-        for (const event of notice.events) this.#record({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
+        for (const event of keeperEvent.events) this.#record({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
         break;
       case 'awaited':
-        for (const event of notice.events)
+        for (const event of keeperEvent.events)
           this.journal.announce({ ...event, atMs: this.clock.fromMonotonic(event.atMs) });
         break;
       case 'host':
-        for (const transport of this.#transports) if (transport.port === notice.port) transport.host = notice.host;
+        for (const transport of this.#transports)
+          if (transport.port === keeperEvent.port) transport.host = keeperEvent.host;
         this.#everListened = true;
         break;
       case 'over-limit':
-        this.#end({ reason: 'over-limit', detail: notice.detail });
+        this.#end({ reason: 'over-limit', detail: keeperEvent.detail });
         break;
       case 'port-taken':
-        this.#refuse(portTaken(this.#spec, notice.port));
+        this.#endWithBadInput(portTaken(this.#spec, keeperEvent.port));
         break;
       case 'spawn-failed':
-        if (notice.code === 'ENOENT' || notice.code === 'EACCES')
-          this.#refuseCommand(`could not be started (${notice.code})`);
-        else this.#end({ reason: 'harness-error', detail: `the worker could not be spawned (${notice.code})` });
+        if (keeperEvent.code === 'ENOENT' || keeperEvent.code === 'EACCES')
+          this.#endWithBadCommand(`could not be started (${keeperEvent.code})`);
+        else this.#end({ reason: 'harness-error', detail: `the worker could not be spawned (${keeperEvent.code})` });
     }
   }
 
   #record(event: HistoryEvent): void {
     const failure = event.type === 'exited' && !this.#everListened ? SHELL_FAILURES[event.code ?? 0] : undefined;
-    if (failure) this.#refuseCommand(failure);
+    if (failure) this.#endWithBadCommand(failure);
     this.journal.record(event.type === 'effect' ? { ...event, key: this.masks.id(event.key) } : event);
   }
 
-  #refuseCommand(cause: string): void {
+  #endWithBadCommand(cause: string): void {
     const message = `the command, or a program that it runs, ${cause}. Check its spelling, its #! line and PATH.`;
-    this.#refuse(problemAt(this.#spec, ['worker', 'command'], message));
+    this.#endWithBadInput(problemAt(this.#spec, ['worker', 'command'], message));
   }
 
-  #refuse(problem: Problem): void {
+  #endWithBadInput(problem: Problem): void {
     this.#end({ reason: 'bad-input', detail: describeProblem(problem) });
   }
 

@@ -55,8 +55,8 @@ export class ReplicaSet {
   }
 
   #viewOf(replica: number, version: WorkerVersion): World {
-    const whole = this.#world;
-    const { journal, clock, processes, transport } = whole;
+    const world = this.#world;
+    const { journal, clock, processes, transport } = world;
     const { balanced, worker } = this.#plan;
     const generations = new Set<unknown>();
     const isOwn = (event: object): boolean =>
@@ -67,7 +67,7 @@ export class ReplicaSet {
 
     return {
       clock,
-      masks: whole.masks,
+      masks: world.masks,
       journal: alone
         ? journal
         : {
@@ -85,7 +85,7 @@ export class ReplicaSet {
         send: (request, observer, id) => transport.send(request, observer, id, replica),
         closeIdle: () => transport.closeIdle(replica),
       },
-      survey: this.#hasRequests ? (done) => whole.survey?.(done, replica) : undefined,
+      survey: this.#hasRequests ? (done) => world.survey?.(done, replica) : undefined,
     };
   }
 }

@@ -61,7 +61,7 @@ function restartLimiter({ limit, counting, windowMs = Infinity }: RestartPolicy)
   let openedMs: number | undefined;
   let count = 0;
 
-  const keepers: Record<RestartPolicy['counting'], (restart: Restart) => boolean> = {
+  const limiters: Record<RestartPolicy['counting'], (restart: Restart) => boolean> = {
     restarts: ({ atMs }) => {
       while (atMs - (restartsAtMs[0] ?? Infinity) >= windowMs) restartsAtMs.shift();
       return restartsAtMs.push(atMs) > limit;
@@ -79,7 +79,7 @@ function restartLimiter({ limit, counting, windowMs = Infinity }: RestartPolicy)
       return shortRuns > 0 && atMs - openedMs < windowMs && ++count > limit;
     },
   };
-  return keepers[counting];
+  return limiters[counting];
 }
 
 function delayAtStep(delay: RestartPolicy['delay'], step: number): number {

@@ -28,12 +28,12 @@ export class Supervisor {
     this.#world = world;
     this.#decide = restartDecider(policy.restart);
     this.#killsSurvivors = policy.survivors === 'kill';
-    world.journal.on('ready', () => this.#change(this.current, 'ready'));
+    world.journal.on('ready', () => this.#setState(this.current, 'ready'));
     world.journal.on('exited', (exit) => this.#exited(exit));
     world.journal.on('gone', ({ generation }) => {
       const survived = this.#survived.get(generation);
       this.#survived.delete(generation);
-      if (survived) this.#change(survived, 'gone');
+      if (survived) this.#setState(survived, 'gone');
     });
     this.current = this.#spawn();
   }
@@ -110,10 +110,10 @@ export class Supervisor {
     } else if (this.stopOrdered && generation.stopReason === 'replace') {
       journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, decision: 'stay-down' });
     }
-    this.#change(generation, survivors ? 'survived' : 'gone');
+    this.#setState(generation, survivors ? 'survived' : 'gone');
   }
 
-  #change(generation: Generation, state: Generation['state']): void {
+  #setState(generation: Generation, state: Generation['state']): void {
     generation.state = state;
     generation.notifyWaiters();
   }

@@ -62,12 +62,12 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
   const { all, detailOf, backlog, calendar } = definition.workItems(plan, history);
   const lookOf = ({ outcome }: WorkItem): Outcome => outcomes[outcome] ?? 'dropped';
   const wentWell = (item: WorkItem): boolean => lookOf(item) === 'answered';
-  const losses = all.filter((unit) => !wentWell(unit));
+  const losses = all.filter((item) => !wentWell(item));
   const binned = all.length > TIMELINE_LIMITS.requests;
   const requests = [...(binned ? [] : all.filter(wentWell)), ...losses.take(TIMELINE_LIMITS.failures)].map(
-    (unit): DrawnItem => {
-      const { id, plannedMs, endedMs, outcome } = unit;
-      return { id, plannedMs, endedMs, outcome, look: lookOf(unit), ...detailOf(unit) };
+    (item): DrawnItem => {
+      const { id, plannedMs, endedMs, outcome } = item;
+      return { id, plannedMs, endedMs, outcome, look: lookOf(item), ...detailOf(item) };
     },
   );
   const early = ({ generation }: { readonly generation: number }): boolean => generation <= TIMELINE_LIMITS.generations;
@@ -87,7 +87,7 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
     marks: marks(history).filter(early),
     requests: requests.sort((a, b) => a.id - b.id),
     bins: binned ? binsOf(all, lookOf, history.endMs) : [],
-    backlog: backlog && thinned(backlog),
+    backlog: backlog && downsampled(backlog),
     calendar,
     memory: memoryOf(history, 'worker' in plan ? plan.supervisor.memory : undefined),
     log: logged
@@ -101,14 +101,14 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
   };
 }
 
-function binsOf(units: Iterable<WorkItem>, lookOf: (item: WorkItem) => Outcome, endMs: number): Bin[] {
+function binsOf(items: Iterable<WorkItem>, lookOf: (item: WorkItem) => Outcome, endMs: number): Bin[] {
   const widthMs = endMs / TIMELINE_LIMITS.bins;
   const bins = Array.from({ length: TIMELINE_LIMITS.bins }, () => ({
     latenciesMs: [] as number[],
     rejected: 0,
     dropped: 0,
   }));
-  for (const item of units) {
+  for (const item of items) {
     const { plannedMs, endedMs } = item;
     const bin = bins[Math.floor(endedMs / widthMs)] ?? bins.at(-1);
     const look = lookOf(item);
@@ -127,7 +127,7 @@ function binsOf(units: Iterable<WorkItem>, lookOf: (item: WorkItem) => Outcome, 
 }
 
 /** Downsamples a series: keeps every nth point, each long-lasting point, and the peak. */
-function thinned(series: NonNullable<WorkItems['backlog']>): WorkItems['backlog'] {
+function downsampled(series: NonNullable<WorkItems['backlog']>): WorkItems['backlog'] {
   const every = Math.ceil(series.length / TIMELINE_LIMITS.requests);
   const longMs = (series.at(-1)?.[0] ?? 0) / TIMELINE_LIMITS.bins;
   const peak = series.reduce((best, point) => (point[1] > best[1] ? point : best), [0, 0]);

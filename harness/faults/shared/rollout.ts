@@ -24,38 +24,38 @@ export function rollOut(
     done('another deploy was under way');
     return;
   }
-  const wanted = plan.worker.replicas;
+  const desired = plan.worker.replicas;
   const beganMs = clock.nowMs();
   const old = replicaSet.live;
-  const fresh: Replica[] = [];
+  const added: Replica[] = [];
   const stopping = new Set<Replica>();
   const everReady = new Set<Replica>();
-  let patience: Cancellable | undefined;
-  let over = false;
+  let stallTimer: Cancellable | undefined;
+  let ended = false;
 
   const end = (stalled: boolean): void => {
-    over = true;
+    ended = true;
     replicaSet.deploying = false;
-    patience?.cancel();
+    stallTimer?.cancel();
     stopListening();
     journal.record({
       type: 'deploy-ended',
       atMs: clock.nowMs(),
       beganMs,
       stalled,
-      started: fresh.map(({ number }) => number),
+      started: added.map(({ number }) => number),
     });
     done();
   };
-  const madeProgress = (): void => {
-    patience?.cancel();
-    patience = clock.after(plan.worker.ready.timeoutMs, () => stopping.size === 0 && end(true));
+  const resetStallTimer = (): void => {
+    stallTimer?.cancel();
+    stallTimer = clock.after(plan.worker.ready.timeoutMs, () => stopping.size === 0 && end(true));
   };
   const retire = (replica: Replica): void => {
     const { current } = replica.supervisor;
     const stopped = (): void => {
-      if (!stopping.delete(replica) || over) return;
-      madeProgress();
+      if (!stopping.delete(replica) || ended) return;
+      resetStallTimer();
       advanceSoon();
     };
     replica.retired = true;
@@ -65,27 +65,27 @@ export function rollOut(
   };
 
   const advance = (): void => {
-    if (over) return;
-    const left = (): Replica[] => old.filter(({ retired }) => !retired);
+    if (ended) return;
+    const remaining = (): Replica[] => old.filter(({ retired }) => !retired);
     // Stop unready replicas first: that loses no capacity. As in Kubernetes, stopping ones do not count as surge.
-    for (const replica of left().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
-      if (!rolling || !isServing(replica) || replicaSet.live.filter(isServing).length > wanted - rolling.unavailable)
+    for (const replica of remaining().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
+      if (!rolling || !isServing(replica) || replicaSet.live.filter(isServing).length > desired - rolling.unavailable)
         retire(replica);
     }
     const hasRoom = (): boolean =>
-      rolling ? fresh.length + left().length < wanted + rolling.surge : stopping.size === 0;
-    while (fresh.length < wanted && hasRoom()) fresh.push(replicaSet.add(to));
+      rolling ? added.length + remaining().length < desired + rolling.surge : stopping.size === 0;
+    while (added.length < desired && hasRoom()) added.push(replicaSet.add(to));
 
     const known = everReady.size;
-    for (const replica of fresh.filter(isServing)) everReady.add(replica);
-    if (everReady.size > known) madeProgress();
-    if (left().length + stopping.size === 0 && fresh.filter(isServing).length === wanted) end(false);
+    for (const replica of added.filter(isServing)) everReady.add(replica);
+    if (everReady.size > known) resetStallTimer();
+    if (remaining().length + stopping.size === 0 && added.filter(isServing).length === desired) end(false);
   };
   // Deferred, so that the replica's supervisor and the balancer handle the event first.
   const advanceSoon = (): unknown => clock.after(0, advance);
   const stopListening = journal.on('ready', advanceSoon);
 
   replicaSet.deploying = true;
-  madeProgress();
+  resetStallTimer();
   advance();
 }

@@ -22,13 +22,13 @@ const keys = {
 
 export const deploy: FaultType<typeof keys, Rollout> = {
   keys,
-  check(settings, refuse) {
+  check(settings, addIssue) {
     const { strategy, surge, unavailable, to } = settings;
     if (surge === 0 && !unavailable)
-      refuse('leaves no room to replace anything. Raise it, or add unavailable: 1.', 'surge');
+      addIssue('leaves no room to replace anything. Raise it, or add unavailable: 1.', 'surge');
     for (const key of strategy === 'recreate' ? keysGiven(settings, ['surge', 'unavailable']) : [])
-      refuse('applies only to a rolling deploy. Remove it.', key);
-    checkOneLauncher(to ?? {}, (message, key) => refuse(message, 'to', key));
+      addIssue('applies only to a rolling deploy. Remove it.', key);
+    checkOneLauncher(to ?? {}, (message, key) => addIssue(message, 'to', key));
   },
   plan: ({ to = {}, strategy, surge = 1, unavailable = 0 }, { stop, worker }) => ({
     to: { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } },

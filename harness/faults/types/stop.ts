@@ -21,7 +21,7 @@ interface Stop {
   readonly patienceMs?: number;
 }
 
-function stopping(
+function stopFault(
   signalReason: 'stop' | 'replace',
   carryOut: (policy: StopPolicy, replica: Replica, context: RunContext, done: Done) => void,
 ): FaultType<typeof keys, Stop> {
@@ -44,13 +44,13 @@ function stopping(
   };
 }
 
-export const stop: FaultType<typeof keys, Stop> = stopping('stop', (policy, { supervisor }, _, done) => {
+export const stop: FaultType<typeof keys, Stop> = stopFault('stop', (policy, { supervisor }, _, done) => {
   const failure = supervisor.down ? NO_PROCESS : null;
   supervisor.stop(policy, () => done(failure));
 });
 
 /** A replace completes when the successor is ready, has exited, or has used up `worker.ready.timeout`. */
-export const replace: FaultType<typeof keys, Stop> = stopping(
+export const replace: FaultType<typeof keys, Stop> = stopFault(
   'replace',
   (policy, { supervisor }, { world, plan }, done) =>
     supervisor.replace(policy, (successor) => {

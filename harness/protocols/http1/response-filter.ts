@@ -53,14 +53,14 @@ export class ResponseFilter {
       const blank = BLANK_LINE.exec(text);
       const headBytes = blank ? blank.index + blank[0].length : text.length;
       if (this.#interimBytes + headBytes > HEAD_LIMIT_BYTES || !'HTTP/'.startsWith(text.slice(0, 5)))
-        return this.#refuse();
+        return this.#failAsMalformed();
       if (!blank) {
         this.#pending = text;
         return undefined;
       }
       const head = text.slice(0, blank.index);
       const [, version, code] = STATUS_LINE.exec(head) ?? [];
-      if (version === undefined || BAD_LINE.test(head)) return this.#refuse();
+      if (version === undefined || BAD_LINE.test(head)) return this.#failAsMalformed();
       const status = Number(code);
       text = text.slice(headBytes);
       if (status < 200 && status !== 101) {
@@ -68,7 +68,7 @@ export class ResponseFilter {
         continue;
       }
       const headers = framingHeaders(head, status);
-      if (headers === undefined) return this.#refuse();
+      if (headers === undefined) return this.#failAsMalformed();
       this.#pending = undefined;
       const strictHead = `HTTP/${version < '1.1' ? '1.0' : '1.1'} ${status} \r\n${headers}\r\n`;
       if (!headers.endsWith(CHUNKED)) return Buffer.from(strictHead + text, 'latin1');
@@ -79,13 +79,13 @@ export class ResponseFilter {
 
   #filterBody(body: ChunkedBody, chunk: Buffer, head = ''): Buffer | undefined {
     const end = body.read(chunk);
-    if (end === 'malformed') return this.#refuse();
+    if (end === 'malformed') return this.#failAsMalformed();
     if (end === 'incomplete') return head === '' ? undefined : Buffer.from(head, 'latin1');
     this.#chunkedBody = undefined;
     return Buffer.from(head + LAST_CHUNK + chunk.toString('latin1', end), 'latin1');
   }
 
-  #refuse(): undefined {
+  #failAsMalformed(): undefined {
     this.#stream.destroy(Object.assign(new Error('malformed response'), { code: MALFORMED_RESPONSE }));
     return undefined;
   }

@@ -16,13 +16,13 @@ export class KeeperClient {
   readonly started: Promise<void>;
   /** Resolves, with how it ended, when the keeper has gone. */
   readonly ended: Promise<string>;
-  onEvent: (notice: KeeperEvent) => void = () => {};
+  onEvent: (event: KeeperEvent) => void = () => {};
   /** Wraps the handling of each event and reply from the keeper. */
   guarded = (action: () => void): (() => void) => action;
   readonly #child: ChildProcess;
   readonly #setup: KeeperSetup;
   readonly #replies = new Map<number, (value: never) => void>();
-  #members: readonly TrackedProcess[] = [];
+  #tracked: readonly TrackedProcess[] = [];
   #failure: string | undefined;
   #nextId = 1;
 
@@ -60,12 +60,12 @@ export class KeeperClient {
   async close(): Promise<void> {
     this.#replies.clear();
     if (this.#child.connected) this.#child.disconnect();
-    const impatience = setTimeout(() => this.#child.kill('SIGKILL'), CLOSE_TIMEOUT_MS);
+    const killTimer = setTimeout(() => this.#child.kill('SIGKILL'), CLOSE_TIMEOUT_MS);
     await this.ended;
-    clearTimeout(impatience);
+    clearTimeout(killTimer);
     if (this.#child.exitCode === 0) return;
     const { envMarker, scratchDir } = this.#setup;
-    await new ProcessTree(envMarker, this.#members).killAll();
+    await new ProcessTree(envMarker, this.#tracked).killAll();
     rmSync(scratchDir, { recursive: true, force: true });
   }
 
@@ -81,7 +81,7 @@ export class KeeperClient {
     } else if (message.kind === 'failed') {
       this.#failure ??= message.why;
     } else if (message.kind === 'tree') {
-      this.#members = message.members;
+      this.#tracked = message.members;
     } else {
       this.onEvent(message);
     }

@@ -28,14 +28,14 @@ export class EffectsFile {
     this.#send = send;
     this.#fd = openSync(path, 'wx+', 0o600);
     this.#watcher = watch(path, (change) =>
-      change === 'rename' ? this.#complain('it was moved or deleted') : this.#follow(),
+      change === 'rename' ? this.#reportGarbled('it was moved or deleted') : this.#follow(),
     );
   }
 
   /** Sends all lines written so far, and reports an unfinished last line as garbled. */
   catchUp(): void {
-    while (this.#isWithinLimits() && this.#passOnChunk());
-    if (this.#unfinished.trim() !== '') this.#complain(`${quoted(this.#unfinished, this.#mask)} has no line end`);
+    while (this.#isWithinLimits() && this.#forwardChunk());
+    if (this.#unfinished.trim() !== '') this.#reportGarbled(`${quoted(this.#unfinished, this.#mask)} has no line end`);
   }
 
   close(): void {
@@ -46,7 +46,7 @@ export class EffectsFile {
 
   #follow(): void {
     if (this.#closed || !this.#isWithinLimits() || this.#sending) return;
-    this.#sending = this.#passOnChunk(() => {
+    this.#sending = this.#forwardChunk(() => {
       this.#sending = false;
       setImmediate(() => this.#follow());
     });
@@ -56,7 +56,7 @@ export class EffectsFile {
     // The harness ends the run at this many events.
     if (this.#linesRead > RUN_LIMITS.events) return false;
     const { size } = fstatSync(this.#fd);
-    if (size < this.#bytesRead) this.#complain('it was overwritten');
+    if (size < this.#bytesRead) this.#reportGarbled('it was overwritten');
     if (size <= RUN_LIMITS.effectsBytes) return true;
     this.#send({
       kind: 'over-limit',
@@ -66,7 +66,7 @@ export class EffectsFile {
   }
 
   /** False at the end of the file. */
-  #passOnChunk(sent?: () => void): boolean {
+  #forwardChunk(sent?: () => void): boolean {
     const length = readSync(this.#fd, this.#chunk);
     if (length === 0) return false;
     this.#bytesRead += length;
@@ -79,7 +79,7 @@ export class EffectsFile {
     return true;
   }
 
-  #complain(why: string): void {
+  #reportGarbled(why: string): void {
     this.#send({ kind: 'events', events: [{ type: 'garbled', atMs: monotonicMs(), why }] });
   }
 }

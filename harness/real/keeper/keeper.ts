@@ -40,7 +40,7 @@ export class Keeper implements KeeperCalls {
     this.#setup = setup;
     this.#send = send;
     this.#tree = new ProcessTree(setup.envMarker);
-    this.#poller = new ProcessPoller(this.#tree, send, (change, member) => this.#sendChange(change, member));
+    this.#poller = new ProcessPoller(this.#tree, send, (change, tracked) => this.#sendChange(change, tracked));
     const mask = masker(setup.secrets);
     this.#launch = spawner(setup, this.#tree, mask, send);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
@@ -59,7 +59,7 @@ export class Keeper implements KeeperCalls {
     if (pid !== undefined) {
       this.#mainPids.set(generation, pid);
       this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined });
-      if (this.#setup.listens) void this.#tellWhenListening(generation);
+      if (this.#setup.listens) void this.#reportWhenListening(generation);
     }
     void ended.then((end) =>
       typeof end === 'string' ? this.#send({ kind: 'spawn-failed', code: end }) : this.#sendExit(generation, end),
@@ -111,7 +111,7 @@ export class Keeper implements KeeperCalls {
   }
 
   async whenHelperListens(port: number): Promise<void> {
-    while ((await awaitListener(this.#tree, port, HELPER_GENERATION, () => true)) === 'stranger');
+    while ((await awaitListener(this.#tree, port, HELPER_GENERATION, () => true)) === 'foreign');
   }
 
   async close(): Promise<void> {
@@ -143,18 +143,18 @@ export class Keeper implements KeeperCalls {
   #resolveTarget(generation: number, target: Target): TrackedProcess[] {
     const members = this.#tree.members(generation);
     const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
-    if (target === 'children') return members.filter((member) => !main.includes(member));
+    if (target === 'children') return members.filter((tracked) => !main.includes(tracked));
     if (target !== 'listener') return target === 'tree' ? members : main;
     const { processes } = inspectPorts(members, [this.#portOf(generation)]);
     if (processes.every(({ listening }) => listening === undefined)) return main;
     return members.filter((_, index) => processes[index]?.listening);
   }
 
-  async #tellWhenListening(generation: number): Promise<void> {
+  async #reportWhenListening(generation: number): Promise<void> {
     const isRunning = (): boolean => this.#mainPids.has(generation);
     const port = this.#portOf(generation);
     const listener = await awaitListener(this.#tree, port, generation, isRunning);
-    if (listener === 'stranger') {
+    if (listener === 'foreign') {
       this.#send({ kind: 'port-taken', port });
     } else if (listener && isRunning()) {
       this.#holders.set(generation, new Set(listener.pids));
@@ -169,7 +169,7 @@ export class Keeper implements KeeperCalls {
     const holders = this.#holders.get(generation);
     const listening = type === 'child-ended' && holders?.delete(pid) && holders.size === 0;
     this.#record({ type, atMs: monotonicMs(), generation, pid, name, listening: listening || undefined });
-    if (listening) void this.#tellWhenListening(generation);
+    if (listening) void this.#reportWhenListening(generation);
   }
 
   async #sendExit(generation: number, { atMs, code, signal }: Ended): Promise<void> {

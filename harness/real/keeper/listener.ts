@@ -34,7 +34,7 @@ export function inspectPorts(
 }
 
 export type Listener =
-  { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'stranger';
+  { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'foreign';
 
 /** Polls until the generation's own socket, or a foreign one, accepts connections on the port. */
 export async function awaitListener(
@@ -44,27 +44,27 @@ export async function awaitListener(
   isRunning: () => boolean,
 ): Promise<Listener | undefined> {
   const beganMs = monotonicMs();
-  let strangerSightings = 0;
+  let foreignInARow = 0;
   while (isRunning()) {
     const host = await hostAccepting(port);
     const atMs = monotonicMs();
     const owner = host && ownerOf(tree, port, generation);
     if (host && Array.isArray(owner)) return { host, atMs, pids: owner };
     // One foreign result proves nothing: the run's own process may have died between two reads.
-    strangerSightings = owner === 'stranger' ? strangerSightings + 1 : 0;
-    if (strangerSightings === 3) return 'stranger';
+    foreignInARow = owner === 'foreign' ? foreignInARow + 1 : 0;
+    if (foreignInARow === 3) return 'foreign';
     await sleep(host ? SLOWEST_POLL_MS : Math.min(FIRST_POLL_MS + (atMs - beganMs) / 100, SLOWEST_POLL_MS));
   }
   return undefined;
 }
 
 /** The generation's own processes that hold the port, or else who does. */
-function ownerOf(tree: ProcessTree, port: number, generation: number): number[] | 'orphan' | 'stranger' | 'nobody' {
+function ownerOf(tree: ProcessTree, port: number, generation: number): number[] | 'orphan' | 'foreign' | 'nobody' {
   const { processes, portIsOpen } = inspectPorts(tree.members(), [port]);
   const holders = processes.filter(({ listening }) => listening);
   const own = holders.filter((holder) => holder.generation === generation || holder.generation === HELPER_GENERATION);
   if (holders.length > 0) return own.length > 0 ? own.map(({ pid }) => pid) : 'orphan';
   // Where sockets cannot be seen, it is enough that the port was free before the launch.
   if (processes.some((each) => each.generation === generation && each.listening === undefined)) return [];
-  return portIsOpen ? 'stranger' : 'nobody';
+  return portIsOpen ? 'foreign' : 'nobody';
 }

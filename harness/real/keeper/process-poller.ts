@@ -7,7 +7,7 @@ import type { Send } from './messages.js';
 /** Without /proc, each poll starts a `ps`. */
 const POLL_MS = HAS_PROC ? 50 : 250;
 
-type OnChange = (change: 'child-started' | 'child-ended', member: TrackedProcess) => void;
+type OnChange = (change: 'child-started' | 'child-ended', tracked: TrackedProcess) => void;
 
 /** Polls the process tree, so that a descendant is tracked before its parent exits and the link is lost. */
 export class ProcessPoller {
@@ -15,7 +15,7 @@ export class ProcessPoller {
   readonly #send: Send;
   readonly #awaited = new Set<Owner>();
   #timer: NodeJS.Timeout | undefined;
-  #gauge: CpuContentionSampler | undefined;
+  #sampler: CpuContentionSampler | undefined;
   readonly #changed: OnChange;
   #known = new Map<number, TrackedProcess>();
 
@@ -28,7 +28,7 @@ export class ProcessPoller {
   /** Called at each spawn, so that CPU contention while the harness was loading is not sampled. */
   begin(): void {
     this.#timer ??= setInterval(() => this.poll(), POLL_MS);
-    if (HAS_PROC) this.#gauge ??= new CpuContentionSampler(process.ppid);
+    if (HAS_PROC) this.#sampler ??= new CpuContentionSampler(process.ppid);
   }
 
   /** Records `gone` or `helper-gone` once the owner has no process left. */
@@ -42,19 +42,19 @@ export class ProcessPoller {
 
   poll(): TrackedProcess[] {
     const members = this.#tree.members();
-    const now = new Map(members.map((member) => [member.pid, member]));
+    const now = new Map(members.map((tracked) => [tracked.pid, tracked]));
     const ended = [...this.#known.values()].filter(({ pid }) => !now.has(pid));
     const started = members.filter(({ pid }) => !this.#known.has(pid));
     this.#known = now;
     if (ended.length + started.length > 0) this.#send({ kind: 'tree', members });
-    for (const member of ended) this.#changed('child-ended', member);
-    for (const member of started) this.#changed('child-started', member);
+    for (const tracked of ended) this.#changed('child-ended', tracked);
+    for (const tracked of started) this.#changed('child-started', tracked);
 
-    const pressure = this.#gauge?.read(members.map(({ pid }) => pid));
-    if (pressure) this.#send({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...pressure }] });
+    const contention = this.#sampler?.read(members.map(({ pid }) => pid));
+    if (contention) this.#send({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...contention }] });
 
     for (const owner of this.#awaited) {
-      if (members.some((member) => member.owner === owner)) continue;
+      if (members.some((tracked) => tracked.owner === owner)) continue;
       this.#awaited.delete(owner);
       const atMs = monotonicMs();
       this.#send({

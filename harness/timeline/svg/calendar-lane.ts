@@ -24,18 +24,18 @@ export const calendarLane: Lane = ({ timeline: { calendar }, x, left, isInView, 
     const tipped = ({ fromMs, toMs, state, label }: CalendarSpan, body: Markup | false): Markup | false =>
       body &&
       markup`<g class="${state}" data-from="${fromMs}" data-to="${toMs}" data-tip="${site}: ${label}, ${locale.days[state]}">${body}</g>`;
-    const bars = shown.map((stretch) => {
-      const [from, width] = [x(stretch.fromMs), x(stretch.toMs) - x(stretch.fromMs)];
+    const bars = shown.map((span) => {
+      const [from, width] = [x(span.fromMs), x(span.toMs) - x(span.fromMs)];
       const text =
-        width > stretch.label.length * CHARACTER_PX + 18 &&
-        markup`<text class="on-bar" x="${from + width / 2}" y="${top + 14}">${stretch.label}</text>`;
+        width > span.label.length * CHARACTER_PX + 18 &&
+        markup`<text class="on-bar" x="${from + width / 2}" y="${top + 14}">${span.label}</text>`;
       return tipped(
-        stretch,
+        span,
         markup`<rect class="bar" x="${from}" y="${top}" width="${Math.max(width, 1)}" height="${BAR_PX}"/>${text}`,
       );
     });
-    const marks = shown.map((stretch) =>
-      tipped(stretch, dayMark(stretch.state, (x(stretch.fromMs) + x(stretch.toMs)) / 2, top + BAR_PX / 2)),
+    const marks = shown.map((span) =>
+      tipped(span, dayMark(span.state, (x(span.fromMs) + x(span.toMs)) / 2, top + BAR_PX / 2)),
     );
     return markup`<text x="${left + 6}" y="${top - 4}">${site}</text>${bars}${marks}`;
   });

@@ -34,7 +34,7 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
       isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
     }</g>`;
   });
-  const troubles = [
+  const outcomeLabels = [
     ...new Set(
       timeline.requests.map(({ outcome }) =>
         timeline.outcomes.find((each) => each.outcome === outcome)?.label[locale.tag].toLocaleLowerCase(locale.tag),
@@ -43,7 +43,7 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
   ];
   const title = timeline.unit.label[locale.tag];
   return {
-    title: binned ? `${title}: ${troubles.join(', ')}` : title,
+    title: binned ? `${title}: ${outcomeLabels.join(', ')}` : title,
     height,
     body: markup`${lines}`,
   };

@@ -34,14 +34,15 @@ const KEYS: Readonly<Record<string, Action>> = {
 
 export function attachControls(timeline: TimelineView): void {
   const { card, canvas } = timeline;
-  const tellPointedAt = (event: Event): void => timeline.send(closest(event, '[data-request], [data-tip]')?.dataset);
+  const captionPointedAt = (event: Event): void =>
+    timeline.showCaption(closest(event, '[data-request], [data-tip]')?.dataset);
 
   card.addEventListener('click', (event) => {
     const action = closest(event, '[data-action]')?.dataset.action as Action | undefined;
     const request = closest(event, '[data-request]')?.dataset.request;
     if (action) ACTIONS[action](timeline);
     else if (request) timeline.choose(Number(request));
-    else if (closest(event, '.canvas')) tellPointedAt(event);
+    else if (closest(event, '.canvas')) captionPointedAt(event);
   });
   canvas.addEventListener('keydown', (event) => {
     const action = KEYS[event.key];
@@ -49,8 +50,8 @@ export function attachControls(timeline: TimelineView): void {
     event.preventDefault();
     ACTIONS[action](timeline);
   });
-  canvas.addEventListener('pointerover', tellPointedAt);
-  canvas.addEventListener('pointerleave', () => timeline.send(undefined));
+  canvas.addEventListener('pointerover', captionPointedAt);
+  canvas.addEventListener('pointerleave', () => timeline.showCaption(undefined));
   canvas.addEventListener('dblclick', () => timeline.zoom.reset());
   attachZoomGestures(timeline);
 }

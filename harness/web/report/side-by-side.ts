@@ -3,23 +3,23 @@ import { part } from './dom.js';
 import type { TimelineView } from './timeline.js';
 import { Zoom } from './zoom.js';
 
-const MOST_UNEQUAL = 8;
+const MAX_LENGTH_RATIO = 8;
 
 /** Puts the two runs that are ticked, or that the page was written for, beside each other on one time axis. */
 export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<string, TimelineView>): void {
   const sides = part(section, '.sides');
-  const share = (pair: readonly TimelineView[]): void => {
+  const shareZoom = (pair: readonly TimelineView[]): void => {
     const lengthsMs = pair.map(({ data }) => data.timeline.endMs);
     // On one axis with a far longer run, a short one would be a sliver.
-    if (Math.max(...lengthsMs) > MOST_UNEQUAL * Math.min(...lengthsMs)) return;
+    if (Math.max(...lengthsMs) > MAX_LENGTH_RATIO * Math.min(...lengthsMs)) return;
     const zoom = new Zoom(Math.max(...lengthsMs));
     for (const timeline of pair) timeline.follow(zoom);
   };
-  share([...timelines.values()].filter(({ card }) => sides.contains(card)));
+  shareZoom([...timelines.values()].filter(({ card }) => sides.contains(card)));
 
   let ticked: HTMLInputElement[] = [];
   let putBack: (() => void)[] = [];
-  const borrow = (timeline: TimelineView): (() => void) => {
+  const moveToSides = (timeline: TimelineView): (() => void) => {
     const place = document.createComment('');
     timeline.card.replaceWith(place);
     sides.append(timeline.card);
@@ -39,8 +39,8 @@ export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<strin
     section.hidden = !a || !b;
     if (!a || !b) return;
     part(section, '.differs').innerHTML = whatDiffers(a.data, b.data).text;
-    putBack = [a, b].map(borrow);
-    share([a, b]);
+    putBack = [a, b].map(moveToSides);
+    shareZoom([a, b]);
     section.scrollIntoView();
   });
 }

@@ -53,7 +53,7 @@ export class TimelineView {
     this.#chosen = this.#requests.get(id ?? Number.NaN);
     if (this.#chosen) this.zoom.reveal({ fromMs: this.#chosen.plannedMs, toMs: this.#chosen.endedMs });
     this.#paint();
-    this.send(undefined);
+    this.showCaption(undefined);
   }
 
   /** Selects the next or the previous request that matches the filter. */
@@ -65,7 +65,7 @@ export class TimelineView {
   }
 
   /** Captions what the pointer is on, or else the chosen request. */
-  send(pointedAt: DOMStringMap | undefined): void {
+  showCaption(pointedAt: DOMStringMap | undefined): void {
     const { request, tip, from, to } = pointedAt ?? {};
     const subject = tip ? undefined : (this.#requests.get(Number(request)) ?? this.#chosen);
     const when = [from, to].flatMap((atMs) => (atMs ? moment(Number(atMs), this.data.timeline) : [])).join(' to ');
