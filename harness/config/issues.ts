@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import type { KeyPath } from '../primitives/key-path.js';
 import { describeValue } from './scalars.js';
 
-export interface KeyProblem {
+interface KeyProblem {
   readonly path: KeyPath;
   readonly message: string;
 }

@@ -40,24 +40,17 @@ function withValue(container: unknown, override: Override, depth: number): unkno
   const { path, place, value } = override;
   const step = path[depth];
   if (step === undefined) return value;
+  const inputError = (message: string): BadInputError => new BadInputError({ place, message });
   const parent = writeKeyPath(path.slice(0, depth));
   const removes = depth === path.length - 1 && value === null;
 
   if (typeof step === 'number') {
     const list = container ?? [];
-    if (!Array.isArray(list))
-      throw new BadInputError({ place, message: `${parent} is not a list. Leave the index out.` });
-    if (step > list.length) {
-      throw new BadInputError({
-        place,
-        message: `${parent} has no item ${step}: it has ${list.length}, counted from 0.`,
-      });
-    }
+    if (!Array.isArray(list)) throw inputError(`${parent} is not a list. Leave the index out.`);
+    if (step > list.length) throw inputError(`${parent} has no item ${step}: it has ${list.length}, counted from 0.`);
     return removes ? list.toSpliced(step, 1) : list.toSpliced(step, 1, withValue(list[step], override, depth + 1));
   }
-  if (Array.isArray(container)) {
-    throw new BadInputError({ place, message: `${parent} is a list. Name an item, as in ${parent}[0].${step}.` });
-  }
+  if (Array.isArray(container)) throw inputError(`${parent} is a list. Name an item, as in ${parent}[0].${step}.`);
   // There is nothing to remove, so no section is made for it either.
   if (value === null && valueAt(container, path.slice(depth)) === undefined) return container;
   const { [step]: previous, ...others } = isMapping(container) ? container : {};

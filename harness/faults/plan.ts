@@ -16,8 +16,7 @@ export interface Fault {
   readonly repeat?: { readonly everyMs: number; readonly times?: number };
 }
 
-export const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;
-
+const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;
 export type Counted = (typeof COUNTED)[number];
 
 export type Trigger =

@@ -4,7 +4,7 @@ import type { FaultType } from './fault-type.js';
 import * as types from './types/index.js';
 
 type FaultTypes = typeof types;
-export type FaultName = keyof FaultTypes;
+type FaultName = keyof FaultTypes;
 
 export type FaultAction = {
   [Name in FaultName]: { readonly do: Name } & ReturnType<FaultTypes[Name]['plan']>;
@@ -16,20 +16,18 @@ type UnionToIntersection<Union> = (Union extends unknown ? (each: Union) => void
   ? All
   : never;
 
+/** Loosely typed: a fault type is only ever passed the settings and plan of a fault with its name. */
+type AnyFaultType = FaultType<z.ZodRawShape, object>;
+
 export const FAULT_NAMES = Object.keys(types) as FaultName[];
 export const FAULT_KEYS: UnionToIntersection<FaultTypes[FaultName]['keys']> = Object.assign(
   {},
   ...Object.values(types).map(({ keys }) => keys),
 );
 
-/** Loosely typed: callers pass the result only the settings and plan of a fault with that name. */
-export function faultType(name: FaultName): FaultType<z.ZodRawShape, object> {
-  return ({ ...types } as Record<FaultName, unknown>)[name] as FaultType<z.ZodRawShape, object>;
-}
+export const faultType = (name: FaultName): AnyFaultType => ({ ...types })[name] as unknown as AnyFaultType;
 
 /** The type of a `fault-fired` event. Empty for an unknown name, which a newer exitdrill may have written. */
-export function firedType(fired: {
-  readonly do: string;
-}): Pick<FaultType<z.ZodRawShape, object>, 'signalReason' | 'replacesReplicas'> {
+export function firedType(fired: { readonly do: string }): Pick<AnyFaultType, 'signalReason' | 'replacesReplicas'> {
   return faultType(fired.do as FaultName) ?? {};
 }

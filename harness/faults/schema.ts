@@ -50,15 +50,14 @@ const fault = section({
       if (!given.includes(key))
         addIssue(context, `"${value.do}" needs "${key}". Add ${key}: ${example}, for example.`, 'do');
     check?.(value, (message, ...path) => addIssue(context, message, ...path));
-    if (replacesReplicas && (value.every ?? value.when.every) && !(value.times ?? value.when.times)) {
+    const { every = value.when.every, times = value.when.times } = value;
+    if (replacesReplicas && every && !times)
       addIssue(context, `a ${value.do} that repeats needs a count. Add times: 2, for example.`, 'do');
-    }
     for (const key of keysGiven(value, ['after', 'every', 'times'])) {
       if (value.when[key] !== undefined) addIssue(context, 'is also given under "when". Keep one.', key);
     }
-    if ((value.times ?? value.when.times ?? 1) > 1 && (value.every ?? value.when.every) === undefined) {
+    if ((times ?? 1) > 1 && !every)
       addIssue(context, '"times" needs the period of the repeats. Add every: 1s, for example.');
-    }
   })
   .transform(({ when: { after, every, times, ...trigger }, ...rest }) => ({
     ...rest,

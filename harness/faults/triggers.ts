@@ -40,10 +40,8 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: () => voi
       onNth(trigger.count, 'signalled');
       break;
     case 'done':
-      onNth(trigger.count, 'effect', ({ verb }) => verb === 'done');
-      break;
     case 'started':
-      onNth(trigger.count, 'effect', ({ verb }) => verb === 'start');
+      onNth(trigger.count, 'effect', ({ verb }) => verb === (trigger.on === 'done' ? 'done' : 'start'));
       break;
     case 'log':
       onNth(1, 'logged', ({ line }) => line.includes(trigger.text));

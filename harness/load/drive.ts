@@ -7,11 +7,8 @@ import type { RunContext } from './run-context.js';
 export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
   const { world, plan, tracker } = context;
   const starts = new PhaseStarts(context);
-  const settle = (): void =>
-    tracker.when(
-      () => tracker.open === 0,
-      () => done('settled'),
-    );
+  const isSettled = (): boolean => tracker.open === 0;
+  const settle = (): void => tracker.when(isSettled, () => done('settled'));
 
   const sendPhase = (startMs: number, phase: Phase, index: number): void => {
     world.clock.at(startMs, () => world.journal.record({ type: 'phase-began', atMs: startMs, phase: index }));

@@ -57,13 +57,8 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
   };
 }
 
-function schedule({
-  burst = 0,
-  requests,
-  interval,
-  rate,
-  duration,
-}: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs'> {
+function schedule(settings: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs'> {
+  const { burst = 0, requests, interval, rate, duration } = settings;
   if (requests !== undefined && interval !== undefined) return { requests, intervalMs: ms(interval) };
   if (rate === undefined || duration === undefined) return { requests: burst, intervalMs: 0 };
   const perHour = amountOf(rate, RATE);

@@ -1,4 +1,5 @@
 import type { HistoryEvent } from '../history/events.js';
+import { Waiters } from '../primitives/waiters.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import type { Clock } from '../world/clock.js';
 import type { ExchangeEnd, Transport } from '../world/protocol.js';
@@ -19,7 +20,7 @@ type Network = Pick<World, 'clock' | 'journal' | 'transport'>;
 const UNAVAILABLE = [502, 503, 504];
 
 /** Sends the load's requests, records each outcome, and keeps the counts that triggers wait for. */
-export class RequestTracker {
+export class RequestTracker extends Waiters {
   /** Sent, and not yet ended. */
   open = 0;
   /** Written to a connection, and not yet ended. */
@@ -33,10 +34,10 @@ export class RequestTracker {
   readonly #world: Network;
   readonly #route: Route | undefined;
   #nextId = 1;
-  #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
 
   /** Without `route`, every request goes to the only worker, ready or not. */
   constructor(world: Network, route?: Route) {
+    super();
     this.#route = route;
     this.#world = world;
   }
@@ -49,12 +50,6 @@ export class RequestTracker {
   /** The functions that hang up one replica's open streams. */
   streamsOn(replica: number): (() => void)[] {
     return [...this.#streams].flatMap(([hangUp, number]) => (number === replica ? [hangUp] : []));
-  }
-
-  /** Calls back once, as soon as the counts satisfy `holds`. */
-  when(holds: () => boolean, action: () => void): void {
-    if (holds()) action();
-    else this.#waiting = [...this.#waiting, { holds, action }];
   }
 
   send(phase: Phase, phaseIndex: number, plannedMs: number, previous: PreviousRequest = {}): void {
@@ -71,11 +66,11 @@ export class RequestTracker {
       writtenMs = clock.nowMs();
       reused = onOldConnection || undefined;
       this.inFlight++;
-      this.#wake();
+      this.notifyWaiters();
     };
     const responding = (): void => {
       this.responding++;
-      this.#wake();
+      this.notifyWaiters();
     };
     const outcome = (end: ExchangeEnd, atMs: number): HistoryEvent => {
       if ('unsendable' in end) return { type: 'unsendable', atMs, id, code: end.unsendable };
@@ -95,7 +90,7 @@ export class RequestTracker {
         this.send(asFollowUp(phase), phaseIndex, event.atMs, { follows: id, replica: to });
       if (phase.retries > 0 && isWorthRetrying(event))
         this.#retry(phase, phaseIndex, { retryOf: retryOf ?? id, replica: to });
-      this.#wake();
+      this.notifyWaiters();
     };
 
     this.open++;
@@ -123,14 +118,6 @@ export class RequestTracker {
       this.open--;
       this.send({ ...phase, retries: phase.retries - 1 }, phaseIndex, clock.nowMs(), previous);
     });
-  }
-
-  #wake(): void {
-    for (const waiter of this.#waiting) {
-      if (!this.#waiting.includes(waiter) || !waiter.holds()) continue;
-      this.#waiting = this.#waiting.filter((other) => other !== waiter);
-      waiter.action();
-    }
   }
 }
 

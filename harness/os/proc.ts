@@ -3,28 +3,21 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 export const HAS_PROC = existsSync('/proc/self/stat');
 
 /** Empty if the process has exited or access is denied. */
-export function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, 'utf8');
-  } catch (error) {
-    throwIfOutOfDescriptors(error);
-    return '';
-  }
-}
+export const readProc = (path: string): string => unlessGone(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
 
 export function listProc(path: string): number[] {
-  try {
-    return readdirSync(`/proc/${path}`).map(Number).filter(Number.isInteger);
-  } catch (error) {
-    throwIfOutOfDescriptors(error);
-    return [];
-  }
+  return (unlessGone(() => readdirSync(`/proc/${path}`)) ?? []).map(Number).filter(Number.isInteger);
 }
 
-/** Running out of descriptors must not be mistaken for the process having exited. */
-function throwIfOutOfDescriptors(error: unknown): void {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === 'EMFILE' || code === 'ENFILE') throw error;
+function unlessGone<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    // Running out of descriptors must not be mistaken for the process having exited.
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'EMFILE' || code === 'ENFILE') throw error;
+    return undefined;
+  }
 }
 
 /** The fields of a `stat` file that we use, by their numbers in proc(5). */

@@ -36,12 +36,8 @@ const procTable: ProcessTable = {
   variable: (pid, name) => {
     const environment = readProc(`${pid}/environ`);
     if (environment === '') return undefined;
-    return (
-      environment
-        .split('\0')
-        .find((entry) => entry.startsWith(`${name}=`))
-        ?.slice(name.length + 1) ?? null
-    );
+    const entry = environment.split('\0').find((each) => each.startsWith(`${name}=`));
+    return entry?.slice(name.length + 1) ?? null;
   },
   limitMarker: readLimitMarker,
   rssKiB: (pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0),
@@ -66,18 +62,11 @@ export const psTable: ProcessTable = {
     ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'state=', '-o', 'lstart=', '-o', 'comm=')
       .split('\n')
       .flatMap((line) => {
-        const [pid, parentPid, group, state, ...rest] = line.trim().split(/\s+/);
-        if (skip(Number(pid)) || state?.startsWith('Z')) return [];
-        const started = Date.parse(rest.slice(0, 5).join(' '));
-        return [
-          {
-            pid: Number(pid),
-            parentPid: Number(parentPid),
-            session: Number(group),
-            started,
-            name: rest.slice(5).join(' '),
-          },
-        ];
+        const fields = line.trim().split(/\s+/);
+        const [pid = 0, parentPid = 0, session = 0] = fields.map(Number);
+        if (skip(pid) || fields[3]?.startsWith('Z')) return [];
+        const started = Date.parse(fields.slice(4, 9).join(' '));
+        return [{ pid, parentPid, session, started, name: fields.slice(9).join(' ') }];
       }),
   variable: () => null,
   limitMarker: () => undefined,

@@ -17,13 +17,12 @@ export interface Endpoints {
 }
 
 export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, endpoints: Endpoints): Launch {
-  const launchOf = (command: Command): Launch =>
-    commandLaunch({ ...spec, worker: { ...spec.worker, env } }, command, endpoints);
+  const versionSpec = { ...spec, worker: { ...spec.worker, env } };
   const argv = argvOfProgram(program, {
-    argvOf: (command) => launchOf(command).argv,
+    argvOf: (command) => commandLaunch(versionSpec, command, endpoints).argv,
     argvOfScript: (path) => [process.execPath, packageFile(path)],
   });
-  return { ...launchOf([]), argv };
+  return { ...commandLaunch(versionSpec, [], endpoints), argv };
 }
 
 /** A service always gets its own port in PORT. */
@@ -32,11 +31,8 @@ export function serviceLaunch(spec: WorldSpec, command: Command, endpoints: Endp
   return { ...launch, env: { ...launch.env, PORT: `${endpoints.port}` } };
 }
 
-export function commandLaunch(
-  spec: WorldSpec,
-  command: Command,
-  { port, scratchDir, servicePorts }: Endpoints,
-): Launch {
+export function commandLaunch(spec: WorldSpec, command: Command, endpoints: Endpoints): Launch {
+  const { port, scratchDir, servicePorts } = endpoints;
   const { dir, worker } = spec;
   const ports = Object.entries(servicePorts);
   const withPorts = (text: string): string =>

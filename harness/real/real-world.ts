@@ -1,5 +1,5 @@
 import { problemAt } from '../config/problems.js';
-import { type Ending, type HistoryEvent, roundMs, type Stage, type Survey } from '../history/events.js';
+import { type Ending, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import type { ReservedPort } from '../os/ports.js';
 import { describeProblem, type Problem } from '../primitives/bad-input.js';
@@ -7,10 +7,11 @@ import { writeKeyPath } from '../primitives/key-path.js';
 import type { Command } from '../world/launcher.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../world/protocol.js';
 import type { WorldSpec } from '../world/spec.js';
+import { idsByStage } from '../world/survey.js';
 import type { Masks, OpenWorld, Processes } from '../world/world.js';
 import { SystemClock } from './clock.js';
 import type { KeeperClient } from './keeper/client.js';
-import type { KeeperEvent } from './keeper/messages.js';
+import type { Helper, KeeperEvent } from './keeper/messages.js';
 import { commandLaunch, type Endpoints, serviceLaunch, workerLaunch } from './launch.js';
 import { masker } from './masking.js';
 import { portTaken } from './preflight.js';
@@ -62,17 +63,16 @@ export class RealWorld implements OpenWorld {
       port: this.#ports.get(generation) ?? this.#transportOf(1).port,
     });
 
-    const keyOf = (command: Command): string =>
-      writeKeyPath(spec.commands.findLast((use) => use.command === command)?.path ?? []);
+    const helperOf = (command: Command, generation: number): Helper => ({
+      launch: commandLaunch(spec, command, endpointsOf(generation)),
+      key: writeKeyPath(spec.commands.findLast((use) => use.command === command)?.path ?? []),
+    });
     this.processes = {
-      spawn: (generation, { replica, version } = { replica: 1, version: spec.worker }) => {
+      spawn: (generation, replica, version) => {
         const { port } = this.#transportOf(replica);
         this.#ports.set(generation, port);
         reserved.find((each) => each.port === port)?.release();
-        keeper.call('spawn', [
-          generation,
-          { launch: workerLaunch(spec, version, endpointsOf(generation)), replica, port },
-        ]);
+        keeper.call('spawn', [generation, workerLaunch(spec, version, endpointsOf(generation)), replica, port]);
       },
       signal: (generation, signal, target, done) =>
         keeper.call('signal', [generation, signal, target], ({ atMs, pids }) =>
@@ -81,21 +81,16 @@ export class RealWorld implements OpenWorld {
       measureRss: (generation, of, done) => keeper.call('measureRss', [generation, of], done),
       rssHasGaps: true,
       whenIdle: (generation, done) => keeper.call('whenIdle', [generation], done),
-      run: (command, generation, done) =>
-        keeper.call(
-          'run',
-          [commandLaunch(spec, command, endpointsOf(generation)), generation, { key: keyOf(command) }],
-          done,
-        ),
+      run: (command, generation, done) => keeper.call('run', [helperOf(command, generation), generation], done),
       startService: ({ name, command }, listening, ended) => {
         const port = shared.servicePorts[name] ?? 0;
-        keeper.call('run', [serviceLaunch(spec, command, { ...shared, port }), 0, { service: name }], (failure) =>
+        const service = { launch: serviceLaunch(spec, command, { ...shared, port }), service: name };
+        keeper.call('run', [service, 0], (failure) =>
           ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
         );
         keeper.call('whenHelperListens', [port], listening);
       },
-      runForOutput: (command, done) =>
-        keeper.call('runForOutput', [commandLaunch(spec, command, endpointsOf(0)), { key: keyOf(command) }], done),
+      runForOutput: (command, done) => keeper.call('runForOutput', [helperOf(command, 0)], done),
     };
     this.#watchEventLoopLag();
     for (const key of overriddenKeys(spec)) journal.record({ type: 'variable-overridden', atMs: 0, key });
@@ -108,20 +103,14 @@ export class RealWorld implements OpenWorld {
     const transports = replica === undefined ? this.#transports : [this.#transportOf(replica)];
     // Listed before the keeper reads the socket table, which cannot show a request that is written later.
     const open = transports.flatMap((transport) => transport.openRequests());
-    this.#keeper.call(
-      'survey',
-      [transports.map(({ port }) => port)],
-      ({ processes, otherPorts, timeWait, stages: stageByPorts }) => {
-        const stages: Partial<Record<Stage, number[]>> = {};
-        for (const { id, stage, ports } of open) {
-          const known = stage ?? stageByPorts[ports] ?? 'unknown';
-          stages[known] ??= [];
-          stages[known].push(id);
-        }
-        const idleConnections = transports.reduce((count, transport) => count + transport.idleConnections, 0);
-        done({ processes, otherPorts, stages, idleConnections, timeWait });
-      },
-    );
+    const serverPorts = transports.map(({ port }) => port);
+    this.#keeper.call('survey', [serverPorts], ({ processes, otherPorts, timeWait, stages: byPorts }) => {
+      const stages = idsByStage(
+        open.map(({ id, stage, ports }) => ({ id, stage: stage ?? byPorts[ports] ?? 'unknown' })),
+      );
+      const idleConnections = transports.reduce((count, transport) => count + transport.idleConnections, 0);
+      done({ processes, otherPorts, stages, idleConnections, timeWait });
+    });
   }
 
   async close(): Promise<void> {

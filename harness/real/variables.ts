@@ -6,10 +6,8 @@ import type { WorldSpec } from '../world/spec.js';
 const RESERVED = ['EXITDRILL_DIR', 'EXITDRILL_EFFECTS', 'EXITDRILL_PID', 'EXITDRILL_REPLICA'];
 
 /** The port that the experiment fixes, if any, and the key that fixes it. */
-export function fixedPort({
-  worker,
-  workerPorts,
-}: WorldSpec): { readonly port: number; readonly path: KeyPath } | undefined {
+export function fixedPort(spec: WorldSpec): { readonly port: number; readonly path: KeyPath } | undefined {
+  const { worker, workerPorts } = spec;
   if (worker.port !== undefined) return { port: worker.port, path: ['worker', 'port'] };
   const port = worker.listens && workerPorts === 1 ? portIn(worker.env.PORT) : undefined;
   return port === undefined ? undefined : { port, path: ['worker', 'env', 'PORT'] };

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { HttpTransport } from '../protocols/http1/transport.js';
+import { PROTOCOLS } from '../protocols/index.js';
 import type { Clock } from '../world/clock.js';
 import type { Transport } from '../world/protocol.js';
 import { SystemClock } from './clock.js';
@@ -9,10 +9,11 @@ const RESPONSE = 'HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length:
 
 /** Runs `work` with a clock, and a transport to an in-process server that answers at once. */
 export async function withWarmUpServer(work: (clock: Clock, transport: Transport) => Promise<void>): Promise<void> {
+  const protocol = await PROTOCOLS.http1();
   const server = createServer((socket) => socket.on('data', () => socket.write(RESPONSE)).on('error', () => {}));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const clock = new SystemClock();
-  const transport = new HttpTransport((server.address() as AddressInfo).port);
+  const transport = protocol.open((server.address() as AddressInfo).port);
   try {
     await work(clock, transport);
   } finally {

@@ -9,6 +9,7 @@ import { phase as phaseSchema } from '../load/schema.js';
 import type { Clock } from '../world/clock.js';
 import type { Transport } from '../world/protocol.js';
 import type { PhaseUse } from '../world/spec.js';
+import { withWarmUpServer } from './warm-up-server.js';
 
 const BATCH = 32;
 
@@ -27,7 +28,6 @@ export async function warmUp(load: readonly PhaseUse[]): Promise<void> {
     0,
   );
   const batches = !fast ? [2] : connections === 'fresh' ? [2, 10, 40] : [2, 10, 100, 100, 100, 100];
-  const { withWarmUpServer } = await import('./warm-up-server.js');
   for (const count of batches) await withWarmUpServer((clock, transport) => round(clock, transport, phase, count));
 }
 

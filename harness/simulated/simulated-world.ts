@@ -1,10 +1,11 @@
-import type { Stage, Survey } from '../history/events.js';
+import type { Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import { fixtureOf } from '../launchers/fixture/launcher.js';
 import { BYTES_PER_MIB } from '../primitives/units.js';
 import type { Cancellable } from '../world/clock.js';
 import type { ExchangeEnd, ExchangeObserver, Transport } from '../world/protocol.js';
 import type { RequestPlan, WorldNeeds } from '../world/spec.js';
+import { idsByStage } from '../world/survey.js';
 import type { Masks, OpenWorld, Processes } from '../world/world.js';
 import { type Call, SimulatedProcess } from './process.js';
 import { type Defer, VirtualTime } from './virtual-time.js';
@@ -34,10 +35,9 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     };
 
     this.processes = {
-      spawn: (generation, placement) =>
+      spawn: (generation, replica, { program }) =>
         clock.after(0, () => {
-          const { replica = 1, version } = placement ?? {};
-          const fixture = version && fixtureOf(version.program);
+          const fixture = fixtureOf(program);
           if (!fixture || !sim) throw new TypeError('Only the fixture can be simulated.');
           const startMs = fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
           this.#current.set(replica, new SimulatedProcess(generation, fixture, startMs, clock, journal));
@@ -77,12 +77,8 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
     const seen = [...this.#current].flatMap(([number, process]) =>
       process.alive && (replica ?? number) === number ? process : [],
     );
-    const stages: Partial<Record<Stage, number[]>> = {};
-    for (const { id, stage, ended } of seen.flatMap(({ calls }) => [...calls])) {
-      if (id === undefined || !ended) continue;
-      stages[stage] ??= [];
-      stages[stage].push(id);
-    }
+    const open = seen.flatMap(({ calls }) => [...calls]);
+    const stages = idsByStage(open.flatMap(({ id, stage, ended }) => (id !== undefined && ended ? { id, stage } : [])));
     const processes = seen.map(({ generation, listening }) => ({
       pid: generation,
       name: 'fixture',

@@ -14,10 +14,13 @@ export class NotSimulatedError extends BadInputError {}
 export function checkSimulated(spec: WorldSpec): void {
   const notSimulated = (path: KeyPath, why: string): NotSimulatedError =>
     new NotSimulatedError(problemAt(spec, path, `cannot be simulated: ${why}. Leave out --sim.`));
-  for (const { path } of spec.commands)
-    throw notSimulated(path.at(-1) === 'preStop' ? path : [...path, 'command'], NO_COMMANDS);
-  for (const { path, program } of [{ ...spec.worker, path: ['worker'] }, ...spec.laterVersions])
-    if (!fixtureOf(program)) throw notSimulated(path, NO_COMMANDS);
+  const commandPath = spec.commands[0]?.path;
+  if (commandPath)
+    throw notSimulated(commandPath.at(-1) === 'preStop' ? commandPath : [...commandPath, 'command'], NO_COMMANDS);
+  const other = [{ ...spec.worker, path: ['worker'] }, ...spec.laterVersions].find(
+    ({ program }) => !fixtureOf(program),
+  );
+  if (other) throw notSimulated(other.path, NO_COMMANDS);
   for (const { path, request } of spec.phases) {
     const byKey = { holdBack: request.holdBackMs, readAfter: request.readAfterMs, stream: request.stream };
     for (const [key, value] of Object.entries(byKey))

@@ -1,9 +1,10 @@
 import type { SignalReason, StopReason } from '../history/events.js';
 import type { Signal, Target } from '../primitives/signals.js';
+import { Waiters } from '../primitives/waiters.js';
 import type { Delivery, World } from '../world/world.js';
 
 /** One start of the worker, from its spawn to the end of its last descendant. */
-export class Generation {
+export class Generation extends Waiters {
   readonly number: number;
   readonly spawnedMs: number;
   /** `survived`: the main process has exited, and descendants live on. */
@@ -18,9 +19,9 @@ export class Generation {
   /** The target of each freeze that is under way. */
   readonly frozen: Target[] = [];
   readonly #world: World;
-  #waiting: { readonly holds: () => boolean; readonly action: () => void }[] = [];
 
   constructor(world: World, number: number) {
+    super();
     this.#world = world;
     this.number = number;
     this.spawnedMs = world.clock.nowMs();
@@ -33,23 +34,6 @@ export class Generation {
   /** Running, with no stop or SIGKILL under way. */
   get isActive(): boolean {
     return this.running && !this.killSent && this.stopReason === undefined;
-  }
-
-  /** Calls back, at once if need be, when the state satisfies `holds`. */
-  when(holds: () => boolean, action: () => void): void {
-    if (holds()) action();
-    else this.#waiting.push({ holds, action });
-  }
-
-  whenExited(action: () => void): void {
-    this.when(() => !this.running, action);
-  }
-
-  /** To be called once the supervisor has dealt with a change of state. */
-  notifyWaiters(): void {
-    const waiting = this.#waiting;
-    this.#waiting = [];
-    for (const { holds, action } of waiting) this.when(holds, action);
   }
 
   signal(signal: Signal, target: Target, reason: SignalReason, done?: (delivery: Delivery) => void): void {

@@ -9,22 +9,17 @@ import type { Supervisor } from './supervisor.js';
 export function watchLiveness(world: World, supervisor: Supervisor, policy: LivenessPolicy, stop: StopPolicy): void {
   const { clock, journal } = world;
 
-  const probeAt = (atMs: number, generation: Generation, failures: number): void => {
-    clock.at(atMs, () => {
+  const probeAt = (dueMs: number, generation: Generation, failures: number): void => {
+    clock.at(dueMs, () => {
       if (!generation.isActive) return;
       probe(world, policy.http, policy.timeoutMs, (result) => {
         if (!generation.isActive) return;
-        const nextMs = Math.max(atMs + policy.intervalMs, clock.nowMs());
+        const atMs = clock.nowMs();
+        const nextMs = Math.max(dueMs + policy.intervalMs, atMs);
         if (result === 'ok') return probeAt(nextMs, generation, 0);
         if (result === 'unsendable') return probeAt(nextMs, generation, failures);
 
-        journal.record({
-          type: 'probe-failed',
-          atMs: clock.nowMs(),
-          generation: generation.number,
-          probe: 'liveness',
-          result,
-        });
+        journal.record({ type: 'probe-failed', atMs, generation: generation.number, probe: 'liveness', result });
         if (failures + 1 < policy.failures) probeAt(nextMs, generation, failures + 1);
         else stopGeneration(world, generation, stop, 'liveness', () => {});
       });

@@ -11,18 +11,10 @@ export interface SupervisedPlan {
   readonly balanced: boolean;
 }
 
-export function workerPlan({
-  cwd = '.',
-  env = {},
-  requires = {},
-  replicas,
-  port,
-  effects,
-  ready,
-  ...rest
-}: WorkerSettings): WorkerPlan {
+export function workerPlan(settings: WorkerSettings): WorkerPlan {
+  const { cwd = '.', env = {}, requires = {}, replicas, port, effects, ready } = settings;
   return {
-    program: programOf(rest) ?? { command: [] },
+    program: programOf(settings) ?? { command: [] },
     replicas,
     requires,
     cwd,

@@ -1,8 +1,10 @@
 import { LIMITS } from '../config/limits.js';
 import { mapDefined, mib, ms } from '../primitives/amounts.js';
-import type { Signal, Target } from '../primitives/signals.js';
+import type { Target } from '../primitives/signals.js';
 import type { Command } from '../world/launcher.js';
 import type { SupervisorSettings } from './schema.js';
+
+type Sections = Required<SupervisorSettings>;
 
 export interface SupervisorPolicy {
   readonly restart: RestartPolicy;
@@ -13,37 +15,28 @@ export interface SupervisorPolicy {
   readonly routingLagMs?: number;
 }
 
-export interface RestartPolicy {
-  readonly when: 'always' | 'failure' | 'never' | 'success' | 'signal';
+export interface RestartPolicy extends Pick<Sections['restart'], 'when' | 'counting' | 'limit'> {
   /** Exit codes and signals, as text. `signal` stands for any. */
   readonly cleanExits: readonly string[];
   readonly neverOn?: readonly string[];
   readonly alwaysOn?: readonly string[];
-  readonly counting: 'restarts' | 'starts' | 'failed-starts' | 'short-runs';
   readonly minUptimeMs?: number;
   readonly shortRunDelayMs?: readonly number[];
   readonly delay:
     | { readonly ladderMs: readonly number[] }
     | { readonly initialMs: number; readonly factor: number; readonly maxMs: number };
-  readonly limit?: number;
   readonly windowMs?: number;
   readonly resetAfterMs?: number;
 }
 
-export interface StopPolicy {
-  readonly signal: Signal;
+export interface StopPolicy extends Pick<Sections['stop'], 'signal' | 'wake' | 'kill' | 'preStopInGrace'> {
   readonly graceMs: number;
-  readonly wake: boolean;
-  readonly kill: 'tree' | 'main' | 'none';
-  readonly preStopInGrace: boolean;
   readonly target: Target;
   readonly preStop?: { readonly waitMs: number } | { readonly command: Command };
 }
 
-export interface MemoryPolicy {
+export interface MemoryPolicy extends Pick<Sections['memory'], 'source' | 'action'> {
   readonly limitMiB: number;
-  readonly source: 'rss' | 'main-rss' | 'reported';
-  readonly action: 'kill' | 'stop';
   readonly intervalMs: number;
 }
 
@@ -55,31 +48,17 @@ export interface LivenessPolicy {
   readonly failures: number;
 }
 
-export function supervisorPolicy({
-  restart,
-  stop,
-  memory,
-  liveness,
-  survivors,
-  routingLag,
-}: SupervisorSettings): SupervisorPolicy {
+export function supervisorPolicy(settings: SupervisorSettings): SupervisorPolicy {
+  const { restart, memory, liveness, survivors, routingLag } = settings;
+  const { grace, preStop, ...stop } = settings.stop;
   return {
     survivors,
     routingLagMs: mapDefined(routingLag, ms),
     restart: restartPolicy(restart),
-    stop: {
-      signal: stop.signal,
-      graceMs: ms(stop.grace),
-      target: stop.target,
-      wake: stop.wake,
-      kill: stop.kill,
-      preStopInGrace: stop.preStopInGrace,
-      preStop: typeof stop.preStop === 'string' ? { waitMs: ms(stop.preStop) } : stop.preStop,
-    },
-    memory: mapDefined(memory, ({ limit, source, action, interval }) => ({
-      action,
+    stop: { ...stop, graceMs: ms(grace), preStop: typeof preStop === 'string' ? { waitMs: ms(preStop) } : preStop },
+    memory: mapDefined(memory, ({ limit, interval, ...rest }) => ({
+      ...rest,
       limitMiB: mib(limit),
-      source,
       intervalMs: ms(interval),
     })),
     liveness: mapDefined(liveness, ({ interval, timeout, initialDelay, ...rest }) => ({
@@ -91,14 +70,8 @@ export function supervisorPolicy({
   };
 }
 
-export function restartPolicy({
-  delay,
-  window,
-  resetAfter,
-  minUptime,
-  shortRunDelay,
-  ...rest
-}: SupervisorSettings['restart']): RestartPolicy {
+export function restartPolicy(settings: Sections['restart']): RestartPolicy {
+  const { delay, window, resetAfter, minUptime, shortRunDelay, ...rest } = settings;
   return {
     ...rest,
     delay: restartDelay(delay),

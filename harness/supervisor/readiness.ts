@@ -29,15 +29,9 @@ export function watchReadiness(
     if (!generation.isActive) return;
     probe(world, path, PROBE_TIMEOUT_MS, (result) => {
       if (result === 'ok') return declareReady(generation);
-      if (result !== previous && result !== 'unsendable') {
-        journal.record({
-          type: 'probe-failed',
-          atMs: clock.nowMs(),
-          generation: generation.number,
-          probe: 'ready',
-          result,
-        });
-      }
+      const atMs = clock.nowMs();
+      if (result !== previous && result !== 'unsendable')
+        journal.record({ type: 'probe-failed', atMs, generation: generation.number, probe: 'ready', result });
       clock.after(PROBE_GAP_MS, () => probeUntilReady(generation, path, result));
     });
   };

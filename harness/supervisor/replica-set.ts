@@ -1,5 +1,6 @@
 import type { WorkerVersion } from '../world/spec.js';
 import type { World } from '../world/world.js';
+import { Generation } from './generation.js';
 import { watchLiveness } from './liveness.js';
 import { watchMemory } from './memory.js';
 import type { SupervisedPlan } from './plan.js';
@@ -27,8 +28,8 @@ export class ReplicaSet {
   readonly #world: World;
   readonly #hasRequests: boolean;
   readonly #plan: SupervisedPlan;
-  /** Generations are numbered in the order of their spawning, over all replicas. */
-  #lastGeneration = 0;
+  /** The replica of each generation. Generations are numbered from 1 over all replicas, in order of spawning. */
+  readonly #replicaOfGeneration: number[] = [];
 
   constructor(world: World, plan: SupervisedPlan, hasRequests: boolean) {
     this.#hasRequests = hasRequests;
@@ -44,8 +45,12 @@ export class ReplicaSet {
   add(version: WorkerVersion): Replica {
     const { worker, supervisor: policy } = this.#plan;
     const number = this.all.length + 1;
-    const world = this.#viewOf(number, version);
-    const supervisor = new Supervisor(world, policy, () => ++this.#lastGeneration);
+    const world = this.#viewOf(number);
+    const supervisor = new Supervisor(world, policy, () => {
+      const generation = this.#replicaOfGeneration.push(number);
+      world.processes.spawn(generation, number, version);
+      return new Generation(world, generation);
+    });
     watchReadiness(world, supervisor, worker);
     watchMemory(world, supervisor, policy.stop, policy.memory);
     if (policy.liveness) watchLiveness(world, supervisor, policy.liveness, policy.stop);
@@ -54,14 +59,13 @@ export class ReplicaSet {
     return replica;
   }
 
-  #viewOf(replica: number, version: WorkerVersion): World {
+  #viewOf(replica: number): World {
     const world = this.#world;
     const { journal, clock, processes, transport } = world;
     const { balanced, worker } = this.#plan;
-    const generations = new Set<unknown>();
     const isOwn = (event: object): boolean =>
       'generation' in event
-        ? generations.has(event.generation)
+        ? this.#replicaOfGeneration[Number(event.generation) - 1] === replica
         : !('replica' in event) || (event.replica ?? replica) === replica;
     const alone = !balanced && worker.replicas === 1;
 
@@ -74,13 +78,7 @@ export class ReplicaSet {
             record: (event) => journal.record(event),
             on: (type, listener) => journal.on(type, (event) => isOwn(event) && listener(event)),
           },
-      processes: {
-        ...processes,
-        spawn: (generation) => {
-          if (!alone) generations.add(generation);
-          processes.spawn(generation, { replica, version });
-        },
-      },
+      processes,
       transport: {
         send: (request, observer, id) => transport.send(request, observer, id, replica),
         closeIdle: () => transport.closeIdle(replica),

@@ -1,7 +1,7 @@
 import type { Decision, EventOf } from '../history/events.js';
 import type { Cancellable } from '../world/clock.js';
 import type { World } from '../world/world.js';
-import { Generation } from './generation.js';
+import type { Generation } from './generation.js';
 import type { StopPolicy, SupervisorPolicy } from './policy.js';
 import { type Exit, restartDecider } from './restart.js';
 import { stopGeneration } from './stop.js';
@@ -18,13 +18,13 @@ export class Supervisor {
   readonly #decide: (exit: Exit) => Decision;
   /** Generations whose descendants have outlived them. */
   readonly #survived = new Map<number, Generation>();
-  readonly #nextNumber: () => number;
+  readonly #spawn: () => Generation;
   readonly #killsSurvivors: boolean;
   #restarts = true;
   #pendingRestart: Cancellable | undefined;
 
-  constructor(world: World, policy: SupervisorPolicy, nextNumber: () => number) {
-    this.#nextNumber = nextNumber;
+  constructor(world: World, policy: SupervisorPolicy, spawn: () => Generation) {
+    this.#spawn = spawn;
     this.#world = world;
     this.#decide = restartDecider(policy.restart);
     this.#killsSurvivors = policy.survivors === 'kill';
@@ -81,12 +81,6 @@ export class Supervisor {
     this.current = this.#spawn();
   }
 
-  #spawn(): Generation {
-    const number = this.#nextNumber();
-    this.#world.processes.spawn(number);
-    return new Generation(this.#world, number);
-  }
-
   #exited({ atMs, code, signal, survivors }: EventOf<'exited'>): void {
     const { clock, journal } = this.#world;
     const generation = this.current;
@@ -95,12 +89,8 @@ export class Supervisor {
       generation.signal('SIGKILL', 'tree', 'survivors');
     if (this.#restarts) {
       const unhealthy = generation.stopReason === 'liveness' || generation.stopReason === 'memory';
-      const decision = this.#decide({
-        atMs,
-        uptimeMs: atMs - generation.spawnedMs,
-        status: signal ?? code ?? 0,
-        unhealthy,
-      });
+      const uptimeMs = atMs - generation.spawnedMs;
+      const decision = this.#decide({ atMs, uptimeMs, status: signal ?? code ?? 0, unhealthy });
       if (decision.decision === 'restart')
         this.#pendingRestart = clock.at(atMs + decision.delayMs, () =>
           this.#whenCleared(generation, () => this.#restarts && this.#startNext()),

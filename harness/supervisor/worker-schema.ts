@@ -42,17 +42,11 @@ export const worker = section({
   checkOneLauncher(value, (message, key) => addIssue(context, message, key));
   if (value.env?.PORT === undefined || value.env.PORT === '{port}') return;
   const port = portIn(value.env.PORT);
+  const reject = (message: string): void => addIssue(context, message, 'env', 'PORT');
   if (port === undefined)
-    addIssue(
-      context,
-      'is where the load goes, and is not a port. Write a number from 1 to 65535, or remove it.',
-      'env',
-      'PORT',
-    );
-  else if ((value.port ?? port) !== port)
-    addIssue(context, 'differs from worker.port. Keep one of the two.', 'env', 'PORT');
-  else if (value.replicas > 1)
-    addIssue(context, 'is one port, and each replica needs its own. Remove it: exitdrill sets PORT.', 'env', 'PORT');
+    reject('is where the load goes, and is not a port. Write a number from 1 to 65535, or remove it.');
+  else if ((value.port ?? port) !== port) reject('differs from worker.port. Keep one of the two.');
+  else if (value.replicas > 1) reject('is one port, and each replica needs its own. Remove it: exitdrill sets PORT.');
 });
 
 export type WorkerSettings = z.output<typeof worker>;

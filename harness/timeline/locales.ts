@@ -9,28 +9,27 @@ export interface Locale {
   readonly states: Readonly<Record<WorkerState, string>>;
   readonly days: Readonly<Record<CalendarSpan['state'], string>>;
   readonly worlds: Readonly<Record<WorldName | 'model', string>>;
-  readonly words: Readonly<
-    Record<
-      | 'experiment'
-      | 'worker'
-      | 'backlog'
-      | 'calendar'
-      | 'site'
-      | 'ratio'
-      | 'oneWayMs'
-      | 'firesAt'
-      | 'rightTriggers'
-      | 'jobMs'
-      | 'timeline'
-      | 'limit'
-      | 'reportedMemory'
-      | 'yes'
-      | 'no'
-      | 'dependsOnStartup',
-      string
-    >
-  >;
+  readonly words: Readonly<typeof ENGLISH_WORDS>;
 }
+
+const ENGLISH_WORDS = {
+  experiment: 'Experiment',
+  worker: 'Worker',
+  backlog: 'Backlog',
+  calendar: 'Local time of each run',
+  site: 'Site',
+  ratio: 'Ratio',
+  oneWayMs: 'One way (ms)',
+  firesAt: 'Fires at',
+  rightTriggers: 'Right UTC triggers',
+  jobMs: 'Job (ms)',
+  timeline: 'timeline',
+  limit: 'limit',
+  reportedMemory: 'Reported memory',
+  yes: 'yes',
+  no: 'no',
+  dependsOnStartup: 'Depends on how long a process takes to start.',
+};
 
 const en: Locale = {
   tag: 'en',
@@ -51,24 +50,7 @@ const en: Locale = {
     notRun: 'not run',
   },
   worlds: { real: 'Measured in real runs.', simulated: 'From the simulated world.', model: 'From a model.' },
-  words: {
-    experiment: 'Experiment',
-    worker: 'Worker',
-    backlog: 'Backlog',
-    calendar: 'Local time of each run',
-    site: 'Site',
-    ratio: 'Ratio',
-    oneWayMs: 'One way (ms)',
-    firesAt: 'Fires at',
-    rightTriggers: 'Right UTC triggers',
-    jobMs: 'Job (ms)',
-    timeline: 'timeline',
-    limit: 'limit',
-    reportedMemory: 'Reported memory',
-    yes: 'yes',
-    no: 'no',
-    dependsOnStartup: 'Depends on how long a process takes to start.',
-  },
+  words: ENGLISH_WORDS,
 };
 
 const tr: Locale = {

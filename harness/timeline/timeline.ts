@@ -6,6 +6,7 @@ import type { History } from '../history/history.js';
 import type { Outcome } from '../history/request-table.js';
 import type { Calendar, WorkItem, WorkItemDetail, WorkItems, WorkUnit } from '../kinds/work-items.js';
 import type { Label } from '../primitives/label.js';
+import type { Span } from '../primitives/span.js';
 import { percentile, toTenth } from '../primitives/statistics.js';
 import type { MemoryPolicy } from '../supervisor/policy.js';
 import { type Mark, marks, type StateSpan, stateSpans } from './worker-states.js';
@@ -24,14 +25,12 @@ const LONGEST_LOG_LINE = 300;
 export type DrawnItem = Omit<WorkItem, 'writtenMs'> & WorkItemDetail & { readonly look: Outcome };
 
 /** Counts the work items that ended within one interval, by `look`. */
-export interface Bin extends Record<Outcome, number> {
-  readonly fromMs: number;
-  readonly toMs: number;
+interface Bin extends Span, Record<Outcome, number> {
   readonly p50Ms: number | null;
   readonly p99Ms: number | null;
 }
 
-export type MemoryReading = readonly [atMs: number, mib: number, generation: number];
+type MemoryReading = readonly [atMs: number, mib: number, generation: number];
 
 export interface Timeline {
   readonly kind: KindName;

@@ -2,7 +2,7 @@
 
 import { firedType } from '../faults/registry.js';
 import { describeExit, frozenSpans, restartDelayMs, stopSignal } from '../history/generation.js';
-import type { GenerationRecord, History } from '../history/history.js';
+import type { History } from '../history/history.js';
 import type { Span } from '../primitives/span.js';
 
 export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
@@ -45,14 +45,9 @@ function generationSpans({ generations, endMs }: History): StateSpan[] {
       ...frozenSpans(generation).map(({ fromMs, toMs }): [WorkerState, number, number] => ['frozen', fromMs, toMs]),
       ['waiting', exitMs, exitMs + restartDelayMs(generation)],
     ];
+    const { number, replica } = generation;
     return spans
-      .map(([state, fromMs, toMs]) => ({
-        state,
-        generation: generation.number,
-        replica: generation.replica,
-        fromMs,
-        toMs: Math.min(toMs, endMs),
-      }))
+      .map(([state, fromMs, toMs]) => ({ state, generation: number, replica, fromMs, toMs: Math.min(toMs, endMs) }))
       .filter(({ fromMs, toMs }) => toMs > fromMs);
   });
 }
@@ -62,31 +57,23 @@ export function marks(history: History): Mark[] {
   const commands = history
     .all('fault-fired')
     .filter((fault) => !firedType(fault).signalReason || firedType(fault).replacesReplicas);
-  const faults = commands.map(
-    ({ atMs, do: label }): Mark => ({
-      atMs,
-      generation: history.generationAt(atMs)?.number ?? 0,
-      replica: 1,
-      kind: 'fault',
-      label,
-    }),
-  );
+  const faults = commands.map(({ atMs, do: label }): Mark => {
+    const generation = history.generationAt(atMs)?.number ?? 0;
+    return { atMs, generation, replica: 1, kind: 'fault', label };
+  });
   return [...faults, ...generationMarks(history)].sort((a, b) => a.atMs - b.atMs);
 }
 
 function generationMarks({ generations }: History): Mark[] {
-  return generations.flatMap(({ number: generation, replica, signals, exit }: GenerationRecord): Mark[] => [
-    ...signals.map(({ atMs, signal }): Mark => ({ atMs, generation, replica, kind: 'signal', label: signal })),
-    ...(exit
-      ? [
-          {
-            atMs: exit.atMs,
-            generation,
-            replica,
-            kind: exit.code === 0 ? 'clean-exit' : 'death',
-            label: describeExit(exit),
-          } as const,
-        ]
-      : []),
-  ]);
+  return generations.flatMap(({ number: generation, replica, signals, exit }) => {
+    const mark = (atMs: number, kind: Mark['kind'], label: string): Mark => ({
+      atMs,
+      generation,
+      replica,
+      kind,
+      label,
+    });
+    const exitMarks = exit ? [mark(exit.atMs, exit.code === 0 ? 'clean-exit' : 'death', describeExit(exit))] : [];
+    return [...signals.map(({ atMs, signal }) => mark(atMs, 'signal', signal)), ...exitMarks];
+  });
 }

@@ -57,7 +57,7 @@ export interface CommandUse {
 }
 
 /** `path` leads to the mapping that describes the version. */
-export interface VersionUse extends WorkerVersion {
+interface VersionUse extends WorkerVersion {
   readonly path: KeyPath;
 }
 

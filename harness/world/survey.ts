@@ -1,4 +1,5 @@
-import type { Moment } from '../history/events.js';
+import { group } from 'd3-array';
+import type { Moment, Stage, Survey } from '../history/events.js';
 import type { World } from './world.js';
 
 /** Records a survey of the worker's processes and requests, if the world takes surveys. */
@@ -8,4 +9,9 @@ export function recordSurvey(world: World, moment: Moment, done?: () => void): v
     world.journal.record({ type: 'surveyed', atMs: world.clock.nowMs(), moment, ...seen });
     done?.();
   });
+}
+
+export function idsByStage(requests: readonly { readonly id: number; readonly stage: Stage }[]): Survey['stages'] {
+  const groups = [...group(requests, ({ stage }) => stage)];
+  return Object.fromEntries(groups.map(([stage, members]) => [stage, members.map(({ id }) => id)]));
 }

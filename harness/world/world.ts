@@ -36,7 +36,7 @@ export interface OpenWorld extends World {
 
 export interface Processes {
   /** The world records what it then sees: `spawned`, `listening`, `logged`, `reported`, `exited` and `gone`. */
-  spawn(generation: number, as?: Placement): void;
+  spawn(generation: number, replica: number, version: WorkerVersion): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
   measureRss(generation: number, of: 'main' | 'tree', done: (rssMiB: number | null) => void): void;
   /** Whether a null RSS reading can be temporary, as while a process is being spawned or replaced. */
@@ -49,11 +49,6 @@ export interface Processes {
   runForOutput(command: Command, done: (output: CommandOutput) => void): void;
   /** `listening` is called when the service accepts connections on its own port, and `ended` if it ever exits. */
   startService(service: Service, listening: () => void, ended: (how: string) => void): void;
-}
-
-export interface Placement {
-  readonly replica: number;
-  readonly version: WorkerVersion;
 }
 
 export interface Delivery {

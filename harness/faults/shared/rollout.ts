@@ -38,13 +38,8 @@ export function rollOut(
     replicaSet.deploying = false;
     stallTimer?.cancel();
     stopListening();
-    journal.record({
-      type: 'deploy-ended',
-      atMs: clock.nowMs(),
-      beganMs,
-      stalled,
-      started: added.map(({ number }) => number),
-    });
+    const started = added.map(({ number }) => number);
+    journal.record({ type: 'deploy-ended', atMs: clock.nowMs(), beganMs, stalled, started });
     done();
   };
   const resetStallTimer = (): void => {

@@ -3,12 +3,10 @@ import type { Mask } from '../masking.js';
 
 export const LONGEST_KEY = 200;
 
-export type Effect = EventOf<'effect' | 'garbled'>;
-
 export const quoted = (line: string, mask: Mask): string => JSON.stringify(mask(line).trim().slice(0, 60));
 
 /** Parses `VERB KEY`; undefined for an empty line. The harness masks the key, since it knows the stated ids. */
-export function readEffectLine(line: string, atMs: number, mask: Mask): Effect | undefined {
+export function readEffectLine(line: string, atMs: number, mask: Mask): EventOf<'effect' | 'garbled'> | undefined {
   const [, word = '', key] = /^(\S+)\s+(\S.*)$/.exec(line.trim()) ?? [];
   const verb = VERBS.find((each) => each === word.toLowerCase());
   if (verb && key && key.length <= LONGEST_KEY) return { type: 'effect', atMs, verb, key };

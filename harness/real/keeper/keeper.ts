@@ -9,7 +9,7 @@ import { monotonicMs } from '../clock.js';
 import { masker } from '../masking.js';
 import { EffectsFile } from './effects.js';
 import { awaitListener, inspectPorts } from './listener.js';
-import type { HelperRole, KeeperCalls, KeeperSetup, Launch, PortState, Send } from './messages.js';
+import type { Helper, KeeperCalls, KeeperSetup, Launch, PortState, Send } from './messages.js';
 import { ProcessPoller } from './process-poller.js';
 import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './spawner.js';
 
@@ -44,18 +44,15 @@ export class Keeper implements KeeperCalls {
     const mask = masker(setup.secrets);
     this.#launch = spawner(setup, this.#tree, mask, send);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
-    if (!setup.effects) return;
-    this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
+    if (setup.effects) this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
   }
 
-  spawn(generation: number, { launch, replica, port }: Parameters<KeeperCalls['spawn']>[1]): void {
+  spawn(generation: number, launch: Launch, replica: number, port: number): void {
     this.#ports.set(generation, port);
     this.#poller.begin();
     const atMs = monotonicMs();
-    const { pid, ended } = this.#launch(
-      { ...launch, env: { ...launch.env, EXITDRILL_REPLICA: `${replica}` } },
-      generation,
-    );
+    const env = { ...launch.env, EXITDRILL_REPLICA: `${replica}` };
+    const { pid, ended } = this.#launch({ ...launch, env }, generation);
     if (pid !== undefined) {
       this.#mainPids.set(generation, pid);
       this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined });
@@ -95,17 +92,17 @@ export class Keeper implements KeeperCalls {
     }
   }
 
-  async run(launch: Launch, generation: number, role: HelperRole): Promise<string | null> {
+  async run({ launch, ...role }: Helper, generation: number): Promise<string | null> {
     const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
-    return this.#runHelper({ ...launch, env }, role);
+    return this.#runHelper({ ...role, launch: { ...launch, env } });
   }
 
-  async runForOutput(launch: Launch, role: HelperRole): Promise<CommandOutput> {
+  async runForOutput(helper: Helper): Promise<CommandOutput> {
     let output = '';
     const keep = (text: string): void => {
       if (output.length <= LONGEST_OUTPUT) output += text;
     };
-    const failure = await this.#runHelper(launch, role, keep);
+    const failure = await this.#runHelper(helper, keep);
     if (failure === null && output.length <= LONGEST_OUTPUT) return { output };
     return { failure: failure ?? `its command printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` };
   }
@@ -121,15 +118,14 @@ export class Keeper implements KeeperCalls {
     rmSync(this.#setup.scratchDir, { recursive: true, force: true });
   }
 
-  async #runHelper(launch: Launch, role: HelperRole, onOutput?: (text: string) => void): Promise<string | null> {
+  async #runHelper({ launch, service, key }: Helper, onOutput?: (text: string) => void): Promise<string | null> {
     const helper = ++this.#helpersStarted;
     const owner: Owner = -helper;
     this.#poller.begin();
-    const end = await this.#launch(launch, owner, { service: 'service' in role ? role.service : undefined, onOutput })
-      .ended;
+    const end = await this.#launch(launch, owner, { service, onOutput }).ended;
     const survivors = this.#tree.members(owner).map(({ pid, name, generation }) => ({ pid, name, generation }));
-    if ('key' in role && survivors.length > 0) {
-      this.#record({ type: 'helper-exited', atMs: monotonicMs(), helper, key: role.key, survivors });
+    if (key !== undefined && survivors.length > 0) {
+      this.#record({ type: 'helper-exited', atMs: monotonicMs(), helper, key, survivors });
       this.#poller.awaitGone(owner);
     }
     return failureOf(end);

@@ -12,10 +12,7 @@ const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 50;
 
 /** Reports which processes listen on the workers' ports, and which other ports they listen on. */
-export function inspectPorts(
-  members: readonly TrackedProcess[],
-  ports: readonly number[],
-): PortState & { readonly portIsOpen: boolean } {
+export function inspectPorts(members: readonly TrackedProcess[], ports: readonly number[]): PortState {
   const { listeners, stages, timeWait } = readSockets(ports);
   const otherPorts = new Set<number>();
   const processes = members.map(({ pid, name, generation }): ProcessInfo => {
@@ -24,17 +21,11 @@ export function inspectPorts(
     for (const other of held) if (!ports.includes(other)) otherPorts.add(other);
     return { pid, name, generation, listening: inodes && held.some((port) => ports.includes(port)) };
   });
-  return {
-    processes,
-    otherPorts: [...otherPorts],
-    stages,
-    timeWait,
-    portIsOpen: listeners.some(({ port }) => ports.includes(port)),
-  };
+  const portIsOpen = listeners.some(({ port }) => ports.includes(port));
+  return { processes, otherPorts: [...otherPorts], stages, timeWait, portIsOpen };
 }
 
-export type Listener =
-  { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'foreign';
+type Listener = { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'foreign';
 
 /** Polls until the generation's own socket, or a foreign one, accepts connections on the port. */
 export async function awaitListener(

@@ -15,12 +15,8 @@ async function closeAndExit(code: number): Promise<void> {
   if (closing) return;
   closing = true;
   // Any code but 0 has the harness do the clean-up.
-  process.exit(
-    await (keeper?.close() ?? Promise.resolve()).then(
-      () => code,
-      () => 1,
-    ),
-  );
+  const exitCode = await keeper?.close().catch(() => 1);
+  process.exit(exitCode ?? code);
 }
 
 process.on('message', async (message: ToKeeper) => {

@@ -29,24 +29,23 @@ export interface KeeperSetup {
   readonly secrets: readonly string[];
 }
 
-/** Identifies a service by name, and any other helper command by key path. */
-export type HelperRole = { readonly service: string } | { readonly key: string };
+/** A command other than the worker. A service has its name in `service`, and any other has its key path in `key`. */
+export type Helper = { readonly launch: Launch; readonly service?: string; readonly key?: string };
 
-export interface PortState {
+export interface PortState extends Pick<SocketTable, 'stages' | 'timeWait'> {
   readonly processes: readonly ProcessInfo[];
   readonly otherPorts: readonly number[];
-  readonly timeWait: number;
-  readonly stages: SocketTable['stages'];
+  readonly portIsOpen: boolean;
 }
 
 export interface KeeperCalls {
-  spawn(generation: number, as: { readonly launch: Launch; readonly replica: number; readonly port: number }): void;
+  spawn(generation: number, launch: Launch, replica: number, port: number): void;
   signal(generation: number, signal: Signal, target: Target): Delivery;
   measureRss(generation: number, of: 'main' | 'tree'): number | null;
   survey(ports: readonly number[]): PortState;
   whenIdle(generation: number): Promise<void>;
-  run(launch: Launch, generation: number, role: HelperRole): Promise<string | null>;
-  runForOutput(launch: Launch, role: HelperRole): Promise<CommandOutput>;
+  run(helper: Helper, generation: number): Promise<string | null>;
+  runForOutput(helper: Helper): Promise<CommandOutput>;
   whenHelperListens(port: number): Promise<void>;
 }
 

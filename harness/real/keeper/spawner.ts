@@ -19,13 +19,13 @@ export interface Ended {
   readonly signal: string | null;
 }
 
-export interface Launched {
+interface Launched {
   readonly pid?: number;
   /** Resolves to an error code if the spawn failed. */
   readonly ended: Promise<Ended | string>;
 }
 
-export interface Output {
+interface Output {
   /** The service whose lines these are. */
   readonly service?: string;
   /** Takes standard output, which then stays out of the log. */

@@ -30,15 +30,8 @@ export function drawTimelineSvg(
 ): { readonly body: Markup; readonly heightPx: number } {
   const [left, right] = [MARGINS_PX.left, widthPx - MARGINS_PX.right];
   const x = scaleLinear([fromMs, toMs], [left, right]).clamp(true);
-  const frame: Frame = {
-    timeline,
-    locale,
-    x,
-    left,
-    right,
-    interactive,
-    isInView: (from, to = from) => to >= fromMs && from <= toMs,
-  };
+  const isInView = (from: number, to = from): boolean => to >= fromMs && from <= toMs;
+  const frame: Frame = { timeline, locale, x, left, right, interactive, isInView };
 
   let top = AXIS_PX;
   const drawn = lanes.map((lane) => {
@@ -55,12 +48,8 @@ export function drawTimelineSvg(
 function timeAxis({ timeline, x, left, right, locale }: Frame, bottom: number): Markup {
   const [fromMs = 0, toMs = 0] = x.domain();
   const originMs = timeline.calendar?.originMs;
-  return markup`${timeTicks(
-    { fromMs, toMs },
-    Math.max(2, (right - left) / (originMs === undefined ? 100 : 60)),
-    locale,
-    originMs,
-  ).map(({ atMs, label }) => {
+  const count = Math.max(2, (right - left) / (originMs === undefined ? 100 : 60));
+  return markup`${timeTicks({ fromMs, toMs }, count, locale, originMs).map(({ atMs, label }) => {
     const labelAt = Math.min(x(atMs), right + MARGINS_PX.right - (label.length * CHARACTER_PX) / 2 - 2);
     return markup`<path class="grid" d="M${x(atMs)} ${AXIS_PX}V${bottom}"/><text class="tick" x="${labelAt}" y="${AXIS_PX - 6}">${label}</text>`;
   })}`;

@@ -34,16 +34,13 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
       isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
     }</g>`;
   });
-  const outcomeLabels = [
-    ...new Set(
-      timeline.requests.map(({ outcome }) =>
-        timeline.outcomes.find((each) => each.outcome === outcome)?.label[locale.tag].toLocaleLowerCase(locale.tag),
-      ),
-    ),
-  ];
+  const labelOf = new Map(timeline.outcomes.map(({ outcome, label }) => [outcome, label[locale.tag]]));
+  const outcomeLabels = new Set(
+    timeline.requests.map(({ outcome }) => labelOf.get(outcome)?.toLocaleLowerCase(locale.tag)),
+  );
   const title = timeline.unit.label[locale.tag];
   return {
-    title: binned ? `${title}: ${outcomeLabels.join(', ')}` : title,
+    title: binned ? `${title}: ${[...outcomeLabels].join(', ')}` : title,
     height,
     body: markup`${lines}`,
   };

@@ -41,13 +41,8 @@ export function describeRequest(
 }
 
 export function requestTable(timeline: Timeline, filter: Filter): Markup {
-  const {
-    unit: { noun },
-    outcomes,
-    requests,
-    bins,
-    omitted,
-  } = timeline;
+  const { outcomes, requests, bins, omitted } = timeline;
+  const { noun } = timeline.unit;
   const best = outcomes[0]?.outcome ?? '';
   const listed = requests.filter((request) => matches(request, filter));
   const binned = (filter.outcome ?? best) === best ? bins.filter(({ answered }) => answered > 0) : [];
@@ -68,15 +63,7 @@ export function requestTable(timeline: Timeline, filter: Filter): Markup {
     binned.length > 0 && `${wordFor(best)} ${noun}s in ${pluralise(binned.length, 'bin')}`,
     omitted.failures > 0 && filter.outcome !== best && 'later failures are in losses.ndjson',
   ];
-  return markup`<header><b>${caption.filter(Boolean).join('; ')}</b><button data-action="close">Close</button></header><div class="scroll" tabindex="0">${table(
-    [
-      capitalised(noun),
-      'Outcome',
-      'Planned',
-      'Took',
-      ...(noun === 'request' ? ['Generation', 'Stage'] : ['', '']),
-      'Why',
-    ],
-    rows,
-  )}${table(['From', 'To', capitalised(wordFor(best)), 'p50', 'p99'], binRows)}</div>`;
+  const processHeads = noun === 'request' ? ['Generation', 'Stage'] : ['', ''];
+  const itemTable = table([capitalised(noun), 'Outcome', 'Planned', 'Took', ...processHeads, 'Why'], rows);
+  return markup`<header><b>${caption.filter(Boolean).join('; ')}</b><button data-action="close">Close</button></header><div class="scroll" tabindex="0">${itemTable}${table(['From', 'To', capitalised(wordFor(best)), 'p50', 'p99'], binRows)}</div>`;
 }
