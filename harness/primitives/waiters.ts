@@ -1,18 +1,18 @@
-/** A base for state that others wait on, as a condition variable is used. */
+/** A base class for state that other code waits on, like a condition variable. */
 export class Waiters {
-  /** Replaced, never mutated, so that an action may add or notify waiters during the loop. */
-  #waiting: readonly { readonly holds: () => boolean; readonly action: () => void }[] = [];
+  readonly #waiting = new Set<{ readonly holds: () => boolean; readonly action: () => void }>();
 
   /** Calls `action` once: now if `holds` is true, or else at the first `notifyWaiters` that finds it true. */
   when(holds: () => boolean, action: () => void): void {
     if (holds()) action();
-    else this.#waiting = [...this.#waiting, { holds, action }];
+    else this.#waiting.add({ holds, action });
   }
 
   notifyWaiters(): void {
     for (const waiter of this.#waiting) {
-      if (!this.#waiting.includes(waiter) || !waiter.holds()) continue;
-      this.#waiting = this.#waiting.filter((other) => other !== waiter);
+      if (!waiter.holds()) continue;
+      // Deleted first, since the action may notify again.
+      this.#waiting.delete(waiter);
       waiter.action();
     }
   }
