@@ -19,7 +19,7 @@ t.test('a freeze is blamed only for what it did', async (t) => {
     ['crash', burst({ work: '500ms', stagger: '100ms', crashAfter: 1 }, [freeze(50, 20)])],
     ['none', burst({ work: '300ms' }, [freeze(250, 10)], { okStatus: 201 })],
     ['none', burst({ work: '5s' }, [freeze(50, 10)], { timeout: '1s' })],
-    ['freeze', burst({ work: '900ms' }, [freeze(50, 60), freeze(200, 60)], { timeout: '1s' })],
+    ['freeze', burst({ work: '2s' }, [freeze(50, 60), freeze(200, 60)], { timeout: '1s' })],
     ['freeze', burst({ work: '900ms' }, [freeze(50, 5000)], { timeout: '1s' })],
   ];
   for (const [wanted, settings] of cases) t.same(blamed(await simulate(settings)), [wanted], JSON.stringify(settings));

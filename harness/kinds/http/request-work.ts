@@ -1,9 +1,11 @@
 /** Which requests the faults of an HTTP experiment met, and whether the worker failed by itself. */
+
 import type { EventOf } from '../../history/events.js';
 import type { History } from '../../history/history.js';
 import type { Request } from '../../history/request-table.js';
 import { between } from '../../primitives/by-time.js';
 import { requestsWere } from '../../primitives/format.js';
+import { exitedByItself } from '../shared/process/fell-to.js';
 import type { Losses } from '../shared/process/losses.js';
 import { ownExit } from '../shared/process/own-exit.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
@@ -15,7 +17,10 @@ const READ_WITHIN_MS = 5;
 export function requestWork({ load, faults }: ProcessPlan, history: History, losses: Losses): Work {
   const met = faults.length > 0 ? requestsAtSignals(history) : undefined;
   const ownLosses = losses.to('none', 'crash', 'failed-start', 'gave-up', 'hang', 'memory-kill').length;
-  const lostToFaults = history.all('fault-fired').length > 0 ? losses.all.length - ownLosses : 0;
+  const afterOwnExit = losses
+    .to('down', 'restart-delay')
+    .filter(({ generation }) => generation !== undefined && exitedByItself(generation, history));
+  const lostToFaults = history.all('fault-fired').length > 0 ? losses.all.length - ownLosses - afterOwnExit.length : 0;
   return {
     underWay: 'request in flight',
     metBy: (signal) => met?.get(signal),

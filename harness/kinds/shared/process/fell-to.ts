@@ -137,9 +137,11 @@ function explainsExit(
   { lastServedMs = -Infinity }: GenerationRecord,
 ): boolean {
   if (reason === 'freeze' || reason === 'thaw' || reason === 'survivors' || signal === 'SIGCONT') return false;
-  if ((reason !== 'signal' && reason !== 'kill') || exit.signal === signal || exit.code === 0) return true;
+  if ((reason !== 'signal' && reason !== 'kill') || exit.signal === signal) return true;
+  const asksToExit = /^SIG(TERM|INT|QUIT|KILL)$/.test(signal);
+  if (asksToExit && exit.code === 0) return true;
   // A drain can take any time. A worker that went on taking new requests was not draining.
-  if (/^SIG(TERM|INT|QUIT|KILL)$/.test(signal)) return lastServedMs <= atMs + AFTERMATH_MS;
+  if (asksToExit || exit.code === 0) return lastServedMs <= atMs + AFTERMATH_MS;
   return exit.atMs - atMs <= (lastServedMs > atMs ? PROMPT_EXIT_MS : AFTERMATH_MS);
 }
 
