@@ -21,14 +21,6 @@ export function experimentFrom(source: YamlSource, name: string, dir: string): E
   const kind = parseOrThrow(source, kindKey, valueAt(source.value, ['kind']), ['kind']);
   const [definition, schema] = [kindNamed(kind), schemaOf(kind)];
   const settings = parseOrThrow(source, schema, source.value);
-  return {
-    kind,
-    name,
-    dir,
-    definition,
-    schema,
-    settings,
-    plan: definition.plan(settings),
-    placeOf: source.placeOf,
-  } as Experiment;
+  const plan = definition.plan(settings);
+  return { kind, name, dir, definition, schema, settings, plan, placeOf: source.placeOf } as Experiment;
 }

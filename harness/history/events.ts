@@ -7,6 +7,9 @@ export const HISTORY_VERSION = 1;
 export type WorldName = 'real' | 'simulated';
 export const CAUSES = ['refused', 'reset', 'closed', 'truncated', 'malformed', 'timeout'] as const;
 export type Cause = (typeof CAUSES)[number];
+/** Whether the worker's side ended the connection, as it does when a process exits. */
+export const isBroken = (cause: Cause | undefined): boolean =>
+  cause !== undefined && cause !== 'timeout' && cause !== 'malformed';
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
 export type StopReason = 'stop' | 'replace' | 'liveness' | 'memory';
 export type SignalReason = StopReason | 'grace' | 'survivors' | 'kill' | 'signal' | 'freeze' | 'thaw';

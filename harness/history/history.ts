@@ -1,5 +1,6 @@
 /** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
 
+import { bisector } from 'd3-array';
 import type { LazyList } from '../primitives/lazy-list.js';
 import type { Ending, EventOf, EventType, HistoryEvent, SignalReason, Stage, WorldName } from './events.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
@@ -32,6 +33,7 @@ type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' 
 
 /** The resolution of a history's times. */
 const TIME_STEP_MS = 0.001;
+const bySpawn = bisector(({ spawnedMs }: GenerationRecord) => spawnedMs);
 
 export class History {
   world: WorldName;
@@ -86,11 +88,7 @@ export class History {
   }
 
   /** The generation that the request met. */
-  generationOf({
-    sentMs,
-    writtenMs,
-    replica,
-  }: Pick<Request, 'sentMs' | 'writtenMs' | 'replica'>): GenerationRecord | undefined {
+  generationOf({ sentMs, writtenMs, replica }: Request): GenerationRecord | undefined {
     const generation = this.generationAt(writtenMs ?? sentMs, replica);
     // On virtual time a write, an exit and the next spawn can share an instant. The new process has no listener yet.
     return generation && generation.spawnedMs === writtenMs
@@ -101,13 +99,7 @@ export class History {
   /** The generation that a request sent at this moment would have met. */
   generationAt(atMs: number, replica = 1): GenerationRecord | undefined {
     const generations = this.#generationsByReplica.get(replica) ?? [];
-    let [low, high] = [0, generations.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((generations[middle]?.spawnedMs ?? Infinity) <= atMs) low = middle + 1;
-      else high = middle;
-    }
-    const newest = generations[low - 1];
+    const newest = generations[bySpawn.right(generations, atMs) - 1];
     if (newest?.listeningMs !== undefined) return newest;
     return (
       this.#orphansHoldingPort.find(
@@ -161,9 +153,9 @@ export class History {
   }
 
   #keep(event: HistoryEvent): void {
-    if (event.type !== 'unsendable') this.eventsHeld++;
-    if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
     if (event.type === 'unsendable') delete this.#open[event.id];
+    else this.eventsHeld++;
+    if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
     if (event.type !== 'surveyed' || event.moment !== 'signal') return;
     for (const [stage, ids] of Object.entries(event.stages)) {
       for (const id of ids) this.#stages.set(id, stage as Stage);

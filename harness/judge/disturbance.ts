@@ -1,8 +1,9 @@
 /** Whether the machine, not the worker, bent a run's timing. docs/baselines.md gives the reasons for these figures. */
+import { sum } from 'd3-array';
 import type { EventOf } from '../history/events.js';
 import type { History } from '../history/history.js';
 import { formatDuration, formatList } from '../primitives/format.js';
-import { highest, sum } from '../primitives/statistics.js';
+import { highest } from '../primitives/statistics.js';
 
 const WINDOW_MS = 500;
 const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;

@@ -27,10 +27,8 @@ export function failedExpectations(
       message,
     });
     const { findings: { present = [], absent = [] } = {}, inspected = {}, sites = {}, ...named } = expected;
-    const prefixed = (
-      prefix: string,
-      given: Readonly<Record<string, ExpectedValue | undefined>>,
-    ): [string, ExpectedValue | undefined][] => Object.entries(given).map(([name, figure]) => [prefix + name, figure]);
+    const prefixed = (prefix: string, given: Readonly<Record<string, ExpectedValue | undefined>>) =>
+      Object.entries(given).map(([name, wanted]) => [prefix + name, wanted] as const);
     const figures = [
       ...prefixed('', named),
       ...prefixed(INSPECTED, inspected),
@@ -39,10 +37,8 @@ export function failedExpectations(
     return [
       ...figures.flatMap(([name, figure]) => {
         if (figure === undefined || meets(metrics[name] ?? null, figure)) return [];
-        return miss(
-          name.split('.'),
-          `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(figure)}`,
-        );
+        const message = `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(figure)}`;
+        return miss(name.split('.'), message);
       }),
       ...present
         .filter((code) => !found.includes(code))

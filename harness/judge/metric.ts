@@ -20,6 +20,7 @@ export const INSPECTED = 'inspected.';
 
 /** The same for the metrics of one site, as in `sites.west.enqueueMs`. */
 export const OF_SITES = 'sites.';
+export const withoutSite = (metric: string): string => metric.replace(/^sites\..*\./, '');
 
 export interface Metric extends MetricInfo {
   readonly label: Label;
@@ -28,5 +29,5 @@ export interface Metric extends MetricInfo {
 /** Of a user's own metric, all that is known is that a time varies, and is better short. */
 export function metricInfo(metric: string, known: Readonly<Record<string, MetricInfo>>): MetricInfo {
   const ofUnknown: MetricInfo = metric.endsWith('Ms') ? { better: 'lower', varies: 'always' } : { better: 'neither' };
-  return known[metric.replace(/^sites\..*\./, '')] ?? ofUnknown;
+  return known[withoutSite(metric)] ?? ofUnknown;
 }

@@ -7,19 +7,15 @@ interface Timed {
 
 const byTime = bisector(({ atMs }: Timed) => atMs);
 
-export const indexFrom = (events: readonly Timed[], atMs: number): number => byTime.left(events, atMs);
-
-export const indexAfter = (events: readonly Timed[], atMs: number): number => byTime.right(events, atMs);
-
 /** The events from `fromMs` to `toMs`, both included. */
 export function between<Event extends Timed>(events: readonly Event[], fromMs: number, toMs: number): Event[] {
-  return events.slice(indexFrom(events, fromMs), indexAfter(events, toMs));
+  return events.slice(byTime.left(events, fromMs), byTime.right(events, toMs));
 }
 
 export function firstFrom<Event extends Timed>(events: readonly Event[], atMs: number): Event | undefined {
-  return events[indexFrom(events, atMs)];
+  return events[byTime.left(events, atMs)];
 }
 
 export function lastUntil<Event extends Timed>(events: readonly Event[], atMs: number): Event | undefined {
-  return events[indexAfter(events, atMs) - 1];
+  return events[byTime.right(events, atMs) - 1];
 }

@@ -26,6 +26,11 @@ export function formatList(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
+/** The first items, then "3 more" for the rest. */
+export function firstFew(items: readonly string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`] : [...items];
+}
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function sentence(text: string): string {

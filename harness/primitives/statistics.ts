@@ -1,27 +1,12 @@
-/** Arithmetic over lists too long to spread into Math.max. An empty list gives null: not measured. */
+/** Statistics of long or lazy lists. Null stands for "not measured", as in a metric. */
+import { max, min } from 'd3-array';
 
-type Numbers = Iterable<number> & { readonly length: number };
-
-export function sum(values: Numbers): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
-}
-
-export function highest(values: Numbers): number | null {
-  let most = -Infinity;
-  for (const value of values) most = Math.max(most, value);
-  return values.length === 0 ? null : most;
-}
-
-export function lowest(values: Numbers): number | null {
-  let least = Infinity;
-  for (const value of values) least = Math.min(least, value);
-  return values.length === 0 ? null : least;
-}
+export { sum } from 'd3-array';
+export const highest = (values: Iterable<number>): number | null => max(values) ?? null;
+export const lowest = (values: Iterable<number>): number | null => min(values) ?? null;
 
 /** By nearest rank, so it is always a value that occurred. */
-export function percentile(values: Numbers, share: number): number | null {
+export function percentile(values: Iterable<number> & { readonly length: number }, share: number): number | null {
   // Not Float64Array.from, which first gathers the values as objects.
   const sorted = new Float64Array(values.length);
   let index = 0;

@@ -25,11 +25,7 @@ export function withAccepted(
     namesIn(samples).filter((metric) => gateOf(metric, experiment, world) === gate);
   const settings = nonDefaultSettings(experiment, world);
   const exact = Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null]));
-  const real = previous?.real && { ...previous.real, settings: withDigestedQueries(previous.real.settings) };
-  const simulated = previous?.simulated && {
-    ...previous.simulated,
-    settings: withDigestedQueries(previous.simulated.settings),
-  };
+  const [real, simulated] = [digested(previous?.real), digested(previous?.simulated)];
   if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: { settings, exact } };
 
   // Ranges that other runners measured under other settings would gate on figures that no longer mean anything.
@@ -51,5 +47,8 @@ function rangeFor(metric: string, values: readonly number[], previous: Range | u
   const [low, high] = withTolerance(metric, previous);
   return sampled[0] >= low && sampled[1] <= high ? previous : sampled;
 }
+
+const digested = <Section extends { settings: Record<string, string> }>(section?: Section): Section | undefined =>
+  section && { ...section, settings: withDigestedQueries(section.settings) };
 
 const namesIn = (samples: readonly Metrics[]): string[] => [...new Set(samples.flatMap(Object.keys))];

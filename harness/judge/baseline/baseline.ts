@@ -9,8 +9,8 @@ const range = z.tuple([z.number(), z.number()]);
 /** One experiment's accepted figures. Each world is accepted by itself, so each says what settings it was made from. */
 export const baselineSchema = z.object({
   version: z.literal(BASELINE_VERSION),
-  real: z.object({ settings: settings, exact, runners: z.record(z.string(), z.record(z.string(), range)) }).optional(),
-  simulated: z.object({ settings: settings, exact }).optional(),
+  real: z.object({ settings, exact, runners: z.record(z.string(), z.record(z.string(), range)) }).optional(),
+  simulated: z.object({ settings, exact }).optional(),
 });
 
 export type Baseline = z.output<typeof baselineSchema>;

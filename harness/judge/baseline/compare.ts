@@ -1,6 +1,6 @@
 import type { WorldName } from '../../history/events.js';
 import type { Checks, JudgedExperiment } from '../checks.js';
-import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
+import { type MetricInfo, type Metrics, type MetricValue, metricInfo, withoutSite } from '../metric.js';
 import type { Baseline, Range, Runner } from './baseline.js';
 import { nonDefaultSettings, type SettingChange, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
@@ -67,17 +67,25 @@ export function compare(
         ? [`nothing gates ${ungated.join(', ')} on the runner "${runner.label}"; ${accept} records ranges`]
         : []),
   ];
+  const exactDifference = (metric: string): Difference[] => {
+    const [before, now = null] = [accepted.exact[metric], metrics[metric]];
+    // A metric that is newer than the baseline has nothing to differ from.
+    if (before === undefined || before === now) return [];
+    return [{ metric, baseline: before, now, direction: directionOf(infoOf(metric), before, now), regression: true }];
+  };
+  const rangeDifference = (metric: string): Difference[] => {
+    const [range, now = null] = [ranges?.[metric], metrics[metric]];
+    if (!range) return [];
+    const [low, high] = withTolerance(metric, range);
+    if (now !== null && Number(now) >= low && Number(now) <= high) return [];
+    const direction = directionOf(infoOf(metric), range[0], now);
+    return [{ metric, baseline: range, now, direction, regression: direction === 'worse' }];
+  };
+
   return {
     state: staleSettings.length > 0 ? 'stale' : lacking.length > 0 ? 'incomplete' : 'current',
     staleSettings,
-    differences: [
-      ...gatedBy('exact').flatMap((metric) =>
-        exactDifference(metric, infoOf(metric), accepted.exact[metric], metrics[metric] ?? null),
-      ),
-      ...gatedBy('range').flatMap((metric) =>
-        rangeDifference(metric, infoOf(metric), ranges?.[metric], metrics[metric] ?? null),
-      ),
-    ],
+    differences: [...gatedBy('exact').flatMap(exactDifference), ...gatedBy('range').flatMap(rangeDifference)],
     ungated,
     notices,
   };
@@ -86,25 +94,6 @@ export function compare(
 export function directionOf({ better }: MetricInfo, before: MetricValue, now: MetricValue): Direction {
   if (better === 'neither' || before === null || now === null) return 'changed';
   return Number(now) > Number(before) === (better === 'higher') ? 'better' : 'worse';
-}
-
-/** A metric that is newer than the baseline has nothing to differ from. */
-function exactDifference(
-  metric: string,
-  info: MetricInfo,
-  baseline: MetricValue | undefined,
-  now: MetricValue,
-): Difference[] {
-  if (baseline === undefined || baseline === now) return [];
-  return [{ metric, baseline, now, direction: directionOf(info, baseline, now), regression: true }];
-}
-
-function rangeDifference(metric: string, info: MetricInfo, range: Range | undefined, now: MetricValue): Difference[] {
-  if (!range) return [];
-  const [low, high] = withTolerance(metric, range);
-  if (now !== null && Number(now) >= low && Number(now) <= high) return [];
-  const direction = directionOf(info, range[0], now);
-  return [{ metric, baseline: range, now, direction, regression: direction === 'worse' }];
 }
 
 function describeChange({ key, baseline, now }: SettingChange): string {
@@ -119,5 +108,5 @@ export function describeDifference({ metric, baseline, now }: Difference): strin
 
 /** Whether `accept` has always recorded this metric, so that a baseline without it is damaged. */
 function isFirstMetric(metric: string, { firstMetrics = '' }: Checks): boolean {
-  return firstMetrics.split(/\s+/).includes(metric.replace(/^sites\..*\./, ''));
+  return firstMetrics.split(/\s+/).includes(withoutSite(metric));
 }

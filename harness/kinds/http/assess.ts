@@ -59,39 +59,24 @@ export function summarise(sent: number, groups: readonly LossGroup[]): string {
 }
 
 /** Largest first. */
-export function groupLosses(losses: Iterable<Loss>): LossGroup[] {
+function groupLosses(losses: Iterable<Loss>): LossGroup[] {
   const groups = new Map<string, LossGroup & { count: number }>();
   for (const { request, fellTo, stage } of losses) {
     const { cause, status } = request;
     const key = `${cause ?? status} ${fellTo} ${stage}`;
-    const group = groups.get(key) ?? {
-      count: 0,
-      outcome: cause ? 'dropped' : 'rejected',
-      cause,
-      status,
-      stage,
-      fellTo,
-    };
+    const outcome = cause ? 'dropped' : 'rejected';
+    const group = groups.get(key) ?? { count: 0, outcome, cause, status, stage, fellTo };
     group.count++;
     groups.set(key, group);
   }
   return [...groups.values()].sort((a, b) => b.count - a.count);
 }
 
-export function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
-  for (const { request, generation, fellTo, stage } of losses) {
-    const { id, outcome, cause, status, plannedMs, endedMs } = request;
-    yield {
-      id,
-      outcome,
-      cause,
-      status,
-      stage,
-      replica: request.replica,
-      generation: generation?.number ?? null,
-      fellTo,
-      plannedMs,
-      endedMs,
-    };
+function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
+  for (const loss of losses) {
+    const { id, outcome, cause, status, replica, plannedMs, endedMs } = loss.request;
+    const { stage, fellTo } = loss;
+    const generation = loss.generation?.number ?? null;
+    yield { id, outcome, cause, status, stage, replica, generation, fellTo, plannedMs, endedMs };
   }
 }

@@ -1,8 +1,9 @@
+import { sum } from 'd3-array';
 import { stopSignal } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Outcome } from '../../history/request-table.js';
 import { fixtureOf } from '../../launchers/fixture/launcher.js';
-import { highest, percentile, sum, toTenth } from '../../primitives/statistics.js';
+import { highest, lowest, percentile, toTenth } from '../../primitives/statistics.js';
 import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 import { readySpans } from './replicas.js';
@@ -77,25 +78,20 @@ function ofRetries(figure: (history: History) => number): Measured['measure'] {
 
 function leastReady(history: History, { balanced }: ProcessPlan): number | null {
   const spans = balanced ? readySpans(history) : [];
-  return spans.length === 0 ? null : spans.reduce((least, { ready }) => Math.min(least, ready), Infinity);
+  return lowest(spans.map(({ ready }) => ready));
 }
 
 /** The longest of those that finished. */
 function deployMs(history: History): number | null {
-  return toTenth(
-    highest(history.all('deploy-ended').flatMap(({ beganMs, atMs, stalled }) => (stalled ? [] : atMs - beganMs))),
-  );
+  const finished = history.all('deploy-ended').filter(({ stalled }) => !stalled);
+  return toTenth(highest(finished.map(({ beganMs, atMs }) => atMs - beganMs)));
 }
 
 function latencyMs(share: number): Measured['measure'] {
   return ({ requests }) => {
     const answered = requests.filter(({ outcome }) => outcome === 'answered');
-    return toTenth(
-      percentile(
-        answered.map(({ endedMs, plannedMs }) => endedMs - plannedMs),
-        share,
-      ),
-    );
+    const latenciesMs = answered.map(({ endedMs, plannedMs }) => endedMs - plannedMs);
+    return toTenth(percentile(latenciesMs, share));
   };
 }
 

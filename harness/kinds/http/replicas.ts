@@ -1,6 +1,6 @@
 /** The figures of a run behind a balancer. */
 
-import { group } from 'd3-array';
+import { groups } from 'd3-array';
 import { firedType } from '../../faults/registry.js';
 import type { History } from '../../history/history.js';
 import { OUTCOMES } from '../../history/request-table.js';
@@ -14,12 +14,11 @@ export function readySpans(history: History): (Span & { readonly ready: number }
   const loadedMs = history.all('phase-began')[0]?.atMs ?? endMs;
   const changes = generations.flatMap(({ readyMs, stopping, exit }) => {
     const untilMs = (stopping ?? exit)?.atMs ?? endMs;
-    return readyMs === undefined || untilMs <= readyMs
-      ? []
-      : [
-          { atMs: readyMs, by: 1 },
-          { atMs: untilMs, by: -1 },
-        ];
+    if (readyMs === undefined || untilMs <= readyMs) return [];
+    return [
+      { atMs: readyMs, by: 1 },
+      { atMs: untilMs, by: -1 },
+    ];
   });
   let ready = 0;
   return [{ atMs: 0, by: 0 }, ...changes.sort((a, b) => a.atMs - b.atMs)].flatMap(({ atMs, by }, index) => {
@@ -31,16 +30,12 @@ export function readySpans(history: History): (Span & { readonly ready: number }
 
 export function replicaRows(history: History): Row[] {
   const counts = tally(history.requests.map(({ replica, outcome }) => `${replica} ${outcome}`));
-  return [...group(history.generations, ({ replica }) => replica)].map(([replica, generations]) => {
+  const deploys = history.all('fault-fired').filter((fault) => firedType(fault).replacesReplicas);
+  return groups(history.generations, ({ replica }) => replica).map(([replica, generations]) => {
     const [answered = 0, rejected = 0, dropped = 0] = OUTCOMES.map((outcome) => counts.get(`${replica} ${outcome}`));
     return {
       replica,
-      release:
-        1 +
-        history
-          .all('fault-fired')
-          .filter((fault) => firedType(fault).replacesReplicas && fault.atMs <= (generations[0]?.spawnedMs ?? 0))
-          .length,
+      release: 1 + deploys.filter(({ atMs }) => atMs <= (generations[0]?.spawnedMs ?? 0)).length,
       sent: answered + rejected + dropped,
       answered,
       rejected,

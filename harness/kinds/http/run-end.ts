@@ -1,5 +1,6 @@
 import type { RunEnd } from '../../faults/inject.js';
 import type { EventOf } from '../../history/events.js';
+import { isBroken } from '../../history/events.js';
 import type { Generation } from '../../supervisor/generation.js';
 import type { ReplicaSet } from '../../supervisor/replica-set.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
@@ -29,7 +30,7 @@ export class HttpRunEnd implements RunEnd {
       const generation = replicaSet.all[(event.replica ?? 1) - 1]?.supervisor.current;
       const cause = event.type === 'dropped' ? event.cause : undefined;
       if (!generation || (cause === 'refused' && generation.state !== 'ready')) return;
-      this.#cutLast.set(generation, cause !== undefined && cause !== 'timeout' && cause !== 'malformed');
+      this.#cutLast.set(generation, isBroken(cause));
     };
     for (const type of ['answered', 'rejected', 'dropped'] as const) world.journal.on(type, ended);
   }

@@ -91,8 +91,6 @@ export type HttpSettings = z.output<ReturnType<typeof httpSchema>>;
 
 /** Each deploy starts a whole new set. */
 export function replicasStarted({ worker: { replicas }, faults }: ProcessSettings): number {
-  return (faults ?? []).reduce(
-    (count, each) => count + (faultType(each.do).replacesReplicas ? replicas * (each.times ?? 1) : 0),
-    replicas,
-  );
+  const deploys = (faults ?? []).filter((fault) => faultType(fault.do).replacesReplicas);
+  return replicas * (1 + sum(deploys, ({ times = 1 }) => times));
 }

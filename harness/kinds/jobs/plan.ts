@@ -17,17 +17,8 @@ export interface JobsPlan extends ProcessPlan {
   readonly expectedMetrics: readonly string[];
 }
 
-export function jobsPlan({
-  services = {},
-  worker,
-  supervisor,
-  faults,
-  enqueue,
-  deadline,
-  quiet,
-  inspect,
-  expect,
-}: JobsSettings): JobsPlan {
+export function jobsPlan(settings: JobsSettings): JobsPlan {
+  const { services = {}, worker, supervisor, faults, enqueue, deadline, quiet, inspect, expect } = settings;
   const plan = processPlan({ worker: { ...worker, effects: true }, supervisor, faults });
   return {
     ...plan,

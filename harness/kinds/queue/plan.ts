@@ -30,15 +30,8 @@ export interface QueuePlan {
   readonly workarounds: Omit<QueueSettings['workarounds'], 'reorderBuffer'> & { readonly bufferWaitMs?: number };
 }
 
-export function queuePlan({
-  sites,
-  messages,
-  queue,
-  consumer,
-  supervisor,
-  result,
-  workarounds,
-}: QueueSettings): QueuePlan {
+export function queuePlan(settings: QueueSettings): QueuePlan {
+  const { sites, messages, queue, consumer, supervisor, result, workarounds } = settings;
   const { seed, within } = queue.shuffle;
   return {
     sites: Object.entries(sites).map(([name, site]) => ({

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import * as z from 'zod';
 import { LIMITS } from '../../config/limits.js';
 import { addIssue, section } from '../../config/objects.js';
@@ -12,7 +13,6 @@ import {
   positiveDuration,
 } from '../../config/scalars.js';
 import { expectKeys } from '../../judge/expect-schema.js';
-import { sum } from '../../primitives/statistics.js';
 import { restart } from '../../supervisor/schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkPlace, expectOfSites, name, sites } from '../shared/model/sites.js';

@@ -44,25 +44,15 @@ export class Sender {
     // The draws for failures come after all those for keys.
     for (const message of all) message.failuresLeft = this.#drawFailures();
 
+    const copied = workarounds.durableCopy || undefined;
     let onTheirWay = uploads.length;
     for (const { site, messages } of uploads) {
       const keys = messages.map(({ key }) => key);
-      journal.record({
-        type: 'messages-sent',
-        atMs: sentMs,
-        site: site.name,
-        firstId: messages[0]?.id ?? 0,
-        keys,
-        copied: workarounds.durableCopy || undefined,
-      });
+      const firstId = messages[0]?.id ?? 0;
+      journal.record({ type: 'messages-sent', atMs: sentMs, site: site.name, firstId, keys, copied });
       clock.after(2 * site.oneWayMs + queue.acceptMs, () => {
-        journal.record({
-          type: 'messages-accepted',
-          atMs: clock.nowMs(),
-          site: site.name,
-          count: messages.length,
-          sentMs,
-        });
+        const count = messages.length;
+        journal.record({ type: 'messages-accepted', atMs: clock.nowMs(), site: site.name, count, sentMs });
         if (--onTheirWay === 0) arrived(all);
       });
     }
@@ -71,11 +61,9 @@ export class Sender {
   /** New messages with the same content, and all their attempts before them. */
   sendAgain(messages: readonly Message[], again: 'put-back' | 'restored'): Message[] {
     const sentMs = this.#world.clock.nowMs();
-    const [firstId, keys, origins] = [
-      this.#nextId,
-      messages.map(({ key }) => key),
-      messages.map(({ origin }) => origin),
-    ];
+    const firstId = this.#nextId;
+    const keys = messages.map(({ key }) => key);
+    const origins = messages.map(({ origin }) => origin);
     this.#world.journal.record({ type: 'messages-sent', atMs: sentMs, again, firstId, keys, origins });
     return messages.map((old) => ({
       ...old,

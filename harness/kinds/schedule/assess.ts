@@ -4,7 +4,7 @@ import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
-import { highest, toTenth } from '../../primitives/statistics.js';
+import { highest, lowest, toTenth } from '../../primitives/statistics.js';
 import { modelAssessment } from '../shared/model/assessment.js';
 import { DAY_MS, dayOf, standardOffsetMs, timeOfDay } from './clocks.js';
 import { SCHEDULE_RULES } from './findings/index.js';
@@ -49,7 +49,7 @@ export function assessSchedule(plan: SchedulePlan, history: History): Assessment
     distinct(triggers.map((trigger) => trigger.slice(0, 5))).length;
   const steps = years.flatMap(localDaySteps);
   const jobsMs = sites.flatMap(({ jobMs }) => jobMs ?? []);
-  const [jobMinMs, jobMaxMs] = [jobsMs.length > 0 ? Math.min(...jobsMs) : null, highest(jobsMs)];
+  const [jobMinMs, jobMaxMs] = [lowest(jobsMs), highest(jobsMs)];
 
   const metrics = {
     runs: runs.length,

@@ -22,11 +22,8 @@ export function startSchedule(world: ModelWorld, plan: SchedulePlan): void {
   const settleOwed = (catchUp: SchedulePlan['catchUp']): void => {
     for (const [site, wallTimesMs] of owed) {
       for (const [index, wallMs] of wallTimesMs.entries()) {
-        record(
-          site,
-          wallMs,
-          catchUp === 'all' || (catchUp === 'latest' && index === wallTimesMs.length - 1) ? 'caught-up' : 'missed',
-        );
+        const caughtUp = catchUp === 'all' || (catchUp === 'latest' && index === wallTimesMs.length - 1);
+        record(site, wallMs, caughtUp ? 'caught-up' : 'missed');
       }
     }
     owed.clear();

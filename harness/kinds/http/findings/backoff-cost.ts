@@ -1,6 +1,6 @@
+import { sum } from 'd3-array';
 import { restartDelayMs } from '../../../history/generation.js';
 import { countRequests, formatDuration, pluralise } from '../../../primitives/format.js';
-import { sum } from '../../../primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
 export const backoffCost: ProcessRule = {

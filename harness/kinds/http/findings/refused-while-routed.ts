@@ -22,12 +22,8 @@ export const refusedWhileRouted: ProcessRule = {
     plan.supervisor.stop.preStop && {
       fix: 'The pre-stop hook ends too soon. Make it last longer than the routing lag.',
     },
-  detect({
-    losses,
-    plan: {
-      supervisor: { routingLagMs = 0 },
-    },
-  }) {
+  detect({ losses, plan }) {
+    const { routingLagMs = 0 } = plan.supervisor;
     if (routingLagMs === 0) return undefined;
     const lateMs = losses.all
       .filter(({ request }) => request.cause === 'refused')

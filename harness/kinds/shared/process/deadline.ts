@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { Fault } from '../../../faults/plan.js';
 import { faultType } from '../../../faults/registry.js';
 import { lengthMs } from '../../../load/pacer.js';
@@ -20,7 +21,7 @@ export function deadlineMs(plan: ProcessPlan): number {
     ),
     ...plan.faults.map((fault) => faultMs(fault, plan)),
   ];
-  return plan.deadlineMs ?? waitsMs.reduce((sum, waitMs) => sum + waitMs, MARGIN_MS);
+  return plan.deadlineMs ?? MARGIN_MS + sum(waitsMs);
 }
 
 function faultMs({ action, afterMs, repeat }: Fault, plan: ProcessPlan): number {

@@ -1,6 +1,7 @@
 /** Which event a lost request fell to. */
 
 import type { EventOf, SignalReason } from '../../../history/events.js';
+import { isBroken } from '../../../history/events.js';
 import {
   failedToStart,
   fatalSecondSignal,
@@ -44,7 +45,7 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
 
   const by = (event: { readonly atMs: number } | undefined): boolean =>
     event !== undefined && event.atMs <= request.endedMs;
-  const broken = request.outcome === 'dropped' && request.cause !== 'timeout' && request.cause !== 'malformed';
+  const broken = isBroken(request.cause);
   if (generation.stopping?.reason === 'liveness' && (by(generation.stopping) || request.cause === 'timeout'))
     return 'hang';
   if (beganMs < upMs && (request.cause === 'refused' || request.outcome === 'rejected')) return 'starting';

@@ -1,8 +1,9 @@
+import { sum } from 'd3-array';
 import type { SignalReason } from '../../../history/events.js';
 import { restartDelayMs, signalFor, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Metric, Metrics, MetricValue } from '../../../judge/metric.js';
-import { highest, sum, toTenth } from '../../../primitives/statistics.js';
+import { highest, toTenth } from '../../../primitives/statistics.js';
 import type { ProcessPlan } from './plan.js';
 
 /** A metric that is worked out from the history and the plan alone. */
@@ -58,9 +59,7 @@ export function measure(metrics: Readonly<Record<string, Measured>>, history: Hi
   return Object.fromEntries(Object.entries(metrics).map(([name, metric]) => [name, metric.measure(history, plan)]));
 }
 
-export function measureRestarts(
-  history: History,
-): Required<Pick<Metrics<keyof typeof RESTART_METRICS>, keyof typeof RESTART_METRICS>> {
+export function measureRestarts(history: History): { restarts: number; restartDelayMs: number; gaveUp: boolean } {
   return { restarts: restarts(history), restartDelayMs: allRestartDelaysMs(history), gaveUp: gaveUp(history) };
 }
 

@@ -1,4 +1,5 @@
 /** What a real run did to processes and their environment that its metrics do not show. */
+import { groups } from 'd3-array';
 import type { ProcessInfo } from '../../../history/events.js';
 import type { History } from '../../../history/history.js';
 import { formatList } from '../../../primitives/format.js';
@@ -28,14 +29,11 @@ export function daemonAdvice({ generations }: History): string | undefined {
 
 function killedLeftovers(history: History): string[] {
   const gone = new Set(history.all('helper-gone').map(({ helper }) => helper));
-  const byKey = new Map<string, ProcessInfo[]>();
-  for (const { helper, key, survivors } of history.all('helper-exited')) {
-    if (!gone.has(helper) && !byKey.get(key)?.push(...survivors)) byKey.set(key, [...survivors]);
-  }
-  return [...byKey].map(
-    ([key, left]) =>
-      `the command of ${key} left ${namesOf(left)} running, which exitdrill killed at the end of the run`,
-  );
+  const running = history.all('helper-exited').filter(({ helper }) => !gone.has(helper));
+  return groups(running, ({ key }) => key).map(([key, exits]) => {
+    const left = namesOf(exits.flatMap(({ survivors }) => survivors));
+    return `the command of ${key} left ${left} running, which exitdrill killed at the end of the run`;
+  });
 }
 
 function namesOf(processes: readonly ProcessInfo[]): string {

@@ -1,9 +1,11 @@
 /** What a stop was waiting for when it dragged on. */
+
 import type { EventOf, ProcessInfo } from '../../../../history/events.js';
 import { signalFor, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
 import { between } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
+import { memoise } from '../../../../primitives/memoise.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { isStream, surveyOf } from './stop-evidence.js';
 
@@ -36,16 +38,9 @@ interface ForcedStop {
 }
 
 /** Five rules ask, and the answer takes a pass over every request. */
-const known = new WeakMap<Evidence, readonly StalledStop[]>();
-
-export function stalledStops(evidence: Evidence): readonly StalledStop[] {
-  if (!known.has(evidence))
-    known.set(
-      evidence,
-      forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.history) ?? []),
-    );
-  return known.get(evidence) ?? [];
-}
+export const stalledStops = memoise((evidence: Evidence): readonly StalledStop[] =>
+  forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.history) ?? []),
+);
 
 function forcedStops(evidence: Evidence): ForcedStop[] {
   const { history } = evidence;

@@ -1,5 +1,5 @@
 import type { Rule } from '../../../../judge/rule.js';
-import { formatList, formatNumber } from '../../../../primitives/format.js';
+import { firstFew, formatList } from '../../../../primitives/format.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { type Disruption, firstBetween } from '../../disruptions.js';
 import { type ItemResult, timesOf } from '../../item-tracker.js';
@@ -19,9 +19,8 @@ export function withOutcome({ results }: ItemEvidence, wanted: ItemResult['outco
 
 /** "Item 7 was", or "Items 1, 2, 3, 4, 5 and 12 more were". */
 export function itemsWere(results: readonly ItemResult[]): string {
-  const ids = results.slice(0, MOST_NAMED).map(({ id }) => id);
-  const more = results.length > MOST_NAMED ? [`${formatNumber(results.length - MOST_NAMED)} more`] : [];
-  return results.length === 1 ? `Item ${ids[0]} was` : `Items ${formatList([...ids, ...more])} were`;
+  const ids = results.map(({ id }) => id);
+  return ids.length === 1 ? `Item ${ids[0]} was` : `Items ${formatList(firstFew(ids, MOST_NAMED))} were`;
 }
 
 /** The first thing that was done to a worker after this item was first started. */

@@ -18,12 +18,8 @@ export const memoryKill: ProcessRule = {
     Go: 'Set GOMEMLIMIT somewhat below the hard limit, so that the collector works harder before the kill.',
   },
 
-  adviceFor: ({
-    plan: {
-      worker: { program },
-    },
-  }) =>
-    fixtureOf(program)?.softLimitBytes !== undefined
+  adviceFor: ({ plan }) =>
+    fixtureOf(plan.worker.program)?.softLimitBytes !== undefined
       ? {
           fix: 'Lower the soft limit, which did not keep the worker under the hard one, or raise supervisor.memory.limit.',
         }

@@ -1,14 +1,14 @@
 import type { EventOf, ProcessInfo } from '../../../../../history/events.js';
 import type { History } from '../../../../../history/history.js';
-import { formatList } from '../../../../../primitives/format.js';
+import { firstFew, formatList } from '../../../../../primitives/format.js';
 import type { Evidence } from '../../evidence.js';
 
 export const finalSurvey = (history: History): EventOf<'surveyed'> | undefined =>
   history.all('surveyed').findLast(({ moment }) => moment === 'end');
 
 export function nameProcesses(processes: readonly ProcessInfo[]): string {
-  const named = processes.slice(0, 3).map(({ name, pid }) => `${name} (pid ${pid})`);
-  return formatList(processes.length > 3 ? [...named, `${processes.length - 3} more`] : named);
+  const named = processes.map(({ name, pid }) => `${name} (pid ${pid})`);
+  return formatList(firstFew(named, 3));
 }
 
 /** The descendants of generations that have exited, as the run ends. */
