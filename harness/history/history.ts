@@ -29,7 +29,7 @@ export interface GenerationRecord {
 
 type GenerationEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
 /** Events that need no sorting, and are simply kept in order. */
-type Kept = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
+type ListedType = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
 /** The resolution of a history's times. */
 const TIME_STEP_MS = 0.001;
@@ -48,7 +48,7 @@ export class History {
   readonly #generationsByReplica = new Map<number, GenerationRecord[]>();
   /** Not a Map: one that changes at every request keeps what it once held until a full collection. */
   readonly #open: Record<number, EventOf<'sent'>> = Object.create(null);
-  readonly #kept = new Map<string, HistoryEvent[]>();
+  readonly #listed = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
   readonly #firstRejectedMs = new Map<number, number>();
   /** Generations that exited and left a descendant holding the port. */
@@ -73,8 +73,8 @@ export class History {
     return Object.keys(this.#open).length;
   }
 
-  all<Type extends Kept>(type: Type): readonly EventOf<Type>[] {
-    return (this.#kept.get(type) ?? []) as unknown as EventOf<Type>[];
+  all<Type extends ListedType>(type: Type): readonly EventOf<Type>[] {
+    return (this.#listed.get(type) ?? []) as unknown as EventOf<Type>[];
   }
 
   /** How far the request had come at the last signal that found it open. */
@@ -140,7 +140,7 @@ export class History {
         this.#addToGeneration(event);
         break;
       default:
-        this.#keep(event);
+        this.#addToList(event);
     }
   }
 
@@ -152,10 +152,10 @@ export class History {
       this.#generationsByReplica.set(replica, [generation]);
   }
 
-  #keep(event: HistoryEvent): void {
+  #addToList(event: HistoryEvent): void {
     if (event.type === 'unsendable') delete this.#open[event.id];
     else this.eventsHeld++;
-    if (!this.#kept.get(event.type)?.push(event)) this.#kept.set(event.type, [event]);
+    if (!this.#listed.get(event.type)?.push(event)) this.#listed.set(event.type, [event]);
     if (event.type !== 'surveyed' || event.moment !== 'signal') return;
     for (const [stage, ids] of Object.entries(event.stages)) {
       for (const id of ids) this.#stages.set(id, stage as Stage);

@@ -22,7 +22,7 @@ export interface Request {
 
 const ROWS_PER_PAGE = 2 ** 12;
 const TIMES = { planned: 0, sent: 1, written: 2, ended: 3, width: 4 } as const;
-const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, fate: 5, width: 6 } as const;
+const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, endCode: 5, width: 6 } as const;
 /** How a request can end. All but the first two are drops. */
 const END_CODES = ['answered', 'rejected', ...CAUSES] as const;
 
@@ -50,18 +50,18 @@ export class RequestTable {
       });
     }
     const { times, integers } = this.#pageOf(this.#length);
-    const time = row * TIMES.width;
-    const whole = row * INTEGERS.width;
-    times[time + TIMES.planned] = sent.plannedMs;
-    times[time + TIMES.sent] = sent.atMs;
-    times[time + TIMES.written] = end.writtenMs ?? Number.NaN;
-    times[time + TIMES.ended] = end.atMs;
-    integers[whole + INTEGERS.id] = end.id;
-    integers[whole + INTEGERS.phase] = sent.phase;
-    integers[whole + INTEGERS.follows] = sent.follows ?? 0;
-    integers[whole + INTEGERS.replica] = end.replica ?? 1;
-    integers[whole + INTEGERS.status] = end.type === 'dropped' ? 0 : end.status;
-    integers[whole + INTEGERS.fate] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
+    const timeAt = row * TIMES.width;
+    const integerAt = row * INTEGERS.width;
+    times[timeAt + TIMES.planned] = sent.plannedMs;
+    times[timeAt + TIMES.sent] = sent.atMs;
+    times[timeAt + TIMES.written] = end.writtenMs ?? Number.NaN;
+    times[timeAt + TIMES.ended] = end.atMs;
+    integers[integerAt + INTEGERS.id] = end.id;
+    integers[integerAt + INTEGERS.phase] = sent.phase;
+    integers[integerAt + INTEGERS.follows] = sent.follows ?? 0;
+    integers[integerAt + INTEGERS.replica] = end.replica ?? 1;
+    integers[integerAt + INTEGERS.status] = end.type === 'dropped' ? 0 : end.status;
+    integers[integerAt + INTEGERS.endCode] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
     if (sent.key !== undefined) this.#keys.set(this.#length, sent.key);
     this.#length++;
   }
@@ -72,23 +72,23 @@ export class RequestTable {
 
   #request(index: number): Request {
     const { times, integers } = this.#pageOf(index);
-    const time = (index % ROWS_PER_PAGE) * TIMES.width;
-    const whole = (index % ROWS_PER_PAGE) * INTEGERS.width;
-    const writtenMs = times[time + TIMES.written];
-    const fate = END_CODES[integers[whole + INTEGERS.fate] ?? 0];
-    const responded = fate === 'answered' || fate === 'rejected';
+    const timeAt = (index % ROWS_PER_PAGE) * TIMES.width;
+    const integerAt = (index % ROWS_PER_PAGE) * INTEGERS.width;
+    const writtenMs = times[timeAt + TIMES.written];
+    const endCode = END_CODES[integers[integerAt + INTEGERS.endCode] ?? 0];
+    const responded = endCode === 'answered' || endCode === 'rejected';
     return {
-      id: integers[whole + INTEGERS.id] ?? 0,
-      phase: integers[whole + INTEGERS.phase] ?? 0,
-      plannedMs: times[time + TIMES.planned] ?? 0,
-      sentMs: times[time + TIMES.sent] ?? 0,
+      id: integers[integerAt + INTEGERS.id] ?? 0,
+      phase: integers[integerAt + INTEGERS.phase] ?? 0,
+      plannedMs: times[timeAt + TIMES.planned] ?? 0,
+      sentMs: times[timeAt + TIMES.sent] ?? 0,
       writtenMs: Number.isNaN(writtenMs) ? undefined : writtenMs,
-      endedMs: times[time + TIMES.ended] ?? 0,
-      outcome: responded ? fate : 'dropped',
-      status: responded ? integers[whole + INTEGERS.status] : undefined,
-      cause: responded ? undefined : fate,
-      replica: integers[whole + INTEGERS.replica] ?? 0,
-      follows: integers[whole + INTEGERS.follows] || undefined,
+      endedMs: times[timeAt + TIMES.ended] ?? 0,
+      outcome: responded ? endCode : 'dropped',
+      status: responded ? integers[integerAt + INTEGERS.status] : undefined,
+      cause: responded ? undefined : endCode,
+      replica: integers[integerAt + INTEGERS.replica] ?? 0,
+      follows: integers[integerAt + INTEGERS.follows] || undefined,
       key: this.#keys.size > 0 ? this.#keys.get(index) : undefined,
     };
   }

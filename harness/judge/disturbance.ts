@@ -40,12 +40,16 @@ export function describeDisturbance(disturbance: Disturbance): string {
 }
 
 function excesses({ waitMs, stealMs, lagMs }: Omit<Disturbance, 'state'>): string[] {
-  const over = (figureMs: number | null, limitMs: number, say: (figure: string) => string): string[] =>
-    figureMs !== null && figureMs >= limitMs ? [say(formatDuration(figureMs))] : [];
+  const over = (valueMs: number | null, limitMs: number, say: (duration: string) => string): string[] =>
+    valueMs !== null && valueMs >= limitMs ? [say(formatDuration(valueMs))] : [];
   return [
-    ...over(waitMs, LIMITS_MS.waitMs, (figure) => `other programs kept the run waiting for ${figure} in half a second`),
-    ...over(stealMs, LIMITS_MS.stealMs, (figure) => `the hypervisor took ${figure} from a core in half a second`),
-    ...over(lagMs, LIMITS_MS.lagMs, (figure) => `the harness ran ${figure} late`),
+    ...over(
+      waitMs,
+      LIMITS_MS.waitMs,
+      (duration) => `other programs kept the run waiting for ${duration} in half a second`,
+    ),
+    ...over(stealMs, LIMITS_MS.stealMs, (duration) => `the hypervisor took ${duration} from a core in half a second`),
+    ...over(lagMs, LIMITS_MS.lagMs, (duration) => `the harness ran ${duration} late`),
   ];
 }
 

@@ -21,7 +21,7 @@ export function failedExpectations(
   found: readonly string[],
 ): FailedExpectation[] {
   const check = (under: KeyPath, expected: Expectations = {}): FailedExpectation[] => {
-    const miss = (path: KeyPath, message: string): FailedExpectation => ({
+    const failure = (path: KeyPath, message: string): FailedExpectation => ({
       key: [...under, ...path].join('.'),
       line: experiment.placeOf([...under, ...path]).line,
       message,
@@ -29,23 +29,26 @@ export function failedExpectations(
     const { findings: { present = [], absent = [] } = {}, inspected = {}, sites = {}, ...named } = expected;
     const prefixed = (prefix: string, given: Readonly<Record<string, ExpectedValue | undefined>>) =>
       Object.entries(given).map(([name, wanted]) => [prefix + name, wanted] as const);
-    const figures = [
+    const values = [
       ...prefixed('', named),
       ...prefixed(INSPECTED, inspected),
       ...Object.entries(sites).flatMap(([site, ofSite]) => prefixed(`${OF_SITES}${site}.`, ofSite)),
     ];
     return [
-      ...figures.flatMap(([name, figure]) => {
-        if (figure === undefined || meets(metrics[name] ?? null, figure)) return [];
-        const message = `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(figure)}`;
-        return miss(name.split('.'), message);
+      ...values.flatMap(([name, wanted]) => {
+        if (wanted === undefined || meets(metrics[name] ?? null, wanted)) return [];
+        const message = `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(wanted)}`;
+        return failure(name.split('.'), message);
       }),
       ...present
         .filter((code) => !found.includes(code))
-        .map((code) => miss(['findings', 'present'], `${code} was expected, and not found`)),
+        .map((code) => failure(['findings', 'present'], `${code} was expected, and not found`)),
       ...absent
         .filter((code) => found.includes(code))
-        .map((code) => ({ ...miss(['findings', 'absent'], `${code} was found, and should be absent`), found: code })),
+        .map((code) => ({
+          ...failure(['findings', 'absent'], `${code} was found, and should be absent`),
+          found: code,
+        })),
     ];
   };
   const { settings } = experiment;
@@ -53,15 +56,15 @@ export function failedExpectations(
   return [...check(['expect'], settings.expect), ...check(['sim', 'expect'], ofSimulation)];
 }
 
-function meets(value: MetricValue, figure: ExpectedValue): boolean {
-  if (typeof figure !== 'object') return value === figure;
-  return typeof value === 'number' && value >= (figure.min ?? -Infinity) && value <= (figure.max ?? Infinity);
+function meets(value: MetricValue, wanted: ExpectedValue): boolean {
+  if (typeof wanted !== 'object') return value === wanted;
+  return typeof value === 'number' && value >= (wanted.min ?? -Infinity) && value <= (wanted.max ?? Infinity);
 }
 
-function describeExpected(figure: ExpectedValue): string {
-  if (typeof figure !== 'object') return String(figure);
-  if (figure.min === undefined) return `at most ${figure.max}`;
-  return figure.max === undefined ? `at least ${figure.min}` : `${figure.min} to ${figure.max}`;
+function describeExpected(wanted: ExpectedValue): string {
+  if (typeof wanted !== 'object') return String(wanted);
+  if (wanted.min === undefined) return `at most ${wanted.max}`;
+  return wanted.max === undefined ? `at least ${wanted.min}` : `${wanted.min} to ${wanted.max}`;
 }
 
 /** Whether the experiment requires a finding, or requires a count that is best at zero to be above zero. */

@@ -25,22 +25,22 @@ export interface VerdictInput {
   readonly rules: Checks['rules'];
 }
 
-export function decideVerdict(facts: VerdictInput): VerdictDecision {
-  const unfinished = verdictOnEnding(facts.history);
+export function decideVerdict(input: VerdictInput): VerdictDecision {
+  const unfinished = verdictOnEnding(input.history);
   if (unfinished) return unfinished;
 
-  const decision = verdictOnEvidence(facts);
-  const notices = facts.requireBaseline ? (facts.baseline?.notices ?? []) : [];
+  const decision = verdictOnEvidence(input);
+  const notices = input.requireBaseline ? (input.baseline?.notices ?? []) : [];
   // No amount of noise explains a missing baseline.
   if (notices.length > 0) {
     const reasonCode = decision.verdict === 'fail' ? decision.reasonCode : 'baseline-required';
     return { verdict: 'fail', reason: [decision.reason ?? [], ...notices].flat().join('; '), reasonCode };
   }
-  if (decision.verdict === 'pass' || facts.assessment.disturbance.state !== 'disturbed') return decision;
-  if (decision.verdict === 'fail' && isTimingIndependent(facts, decision)) return decision;
+  if (decision.verdict === 'pass' || input.assessment.disturbance.state !== 'disturbed') return decision;
+  if (decision.verdict === 'fail' && isTimingIndependent(input, decision)) return decision;
   return {
     verdict: 'inconclusive',
-    reason: `${decision.reason}, but ${describeDisturbance(facts.assessment.disturbance)}`,
+    reason: `${decision.reason}, but ${describeDisturbance(input.assessment.disturbance)}`,
     reasonCode: 'disturbed',
     doubt: 'disturbed',
   };
@@ -90,19 +90,19 @@ function verdictOnEnding(history: History): VerdictDecision | undefined {
   };
 }
 
-function verdictOnEvidence(facts: VerdictInput): VerdictDecision {
-  const { neverReady, invalid, untested, ownFailure } = facts.assessment;
+function verdictOnEvidence(input: VerdictInput): VerdictDecision {
+  const { neverReady, invalid, untested, ownFailure } = input.assessment;
   if (neverReady !== undefined) return { verdict: 'fail', reason: neverReady, reasonCode: 'never-ready' };
   if (invalid !== undefined) return { verdict: 'inconclusive', reason: invalid, reasonCode: 'invalid-evidence' };
 
-  const decision = verdictOnGates(facts);
+  const decision = verdictOnGates(input);
   const [first] = untested;
-  if (!first || facts.missed.some(({ found }) => found)) return decision;
+  if (!first || input.missed.some(({ found }) => found)) return decision;
 
   const notTested = untested.map(({ reason }) => reason).join('; ');
   const crashed = untested.some(({ targetCrashed }) => targetCrashed);
   const prevented =
-    (crashed && !facts.expectsFailure) || untested.some(({ reasonCode }) => reasonCode === 'trigger-prevented');
+    (crashed && !input.expectsFailure) || untested.some(({ reasonCode }) => reasonCode === 'trigger-prevented');
   // Figures that are off may only show that the fault was missing, unless the worker failed by itself.
   if (!prevented && (decision.verdict !== 'fail' || ownFailure === undefined))
     return {

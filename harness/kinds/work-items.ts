@@ -47,7 +47,7 @@ export interface WorkItems<Each extends WorkItem = WorkItem> {
   readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
   /** For a schedule, which is drawn as this in place of its units. */
   readonly calendar?: Calendar;
-  detailOf(unit: Each): WorkItemDetail;
+  detailOf(item: Each): WorkItemDetail;
 }
 
 /** How a kind's work items are named and shown. */

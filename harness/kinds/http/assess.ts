@@ -49,11 +49,11 @@ export function summarise(sent: number, groups: readonly LossGroup[]): string {
     return sent === 1 ? 'The one request was answered.' : `All ${countRequests(sent)} were answered.`;
   const counts = new Map<string, number>();
   for (const { outcome, status, fellTo, count } of groups) {
-    const fate = `${outcome}${status === undefined ? '' : ` with ${status}`} ${FELL_TO[fellTo]}`;
-    counts.set(fate, (counts.get(fate) ?? 0) + count);
+    const description = `${outcome}${status === undefined ? '' : ` with ${status}`} ${FELL_TO[fellTo]}`;
+    counts.set(description, (counts.get(description) ?? 0) + count);
   }
   const parts = [...counts].map(
-    ([fate, count], index) => `${index === 0 ? requestsWere(count) : formatNumber(count)} ${fate}`,
+    ([description, count], index) => `${index === 0 ? requestsWere(count) : formatNumber(count)} ${description}`,
   );
   return `${formatList(parts)}.`;
 }

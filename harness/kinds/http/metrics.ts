@@ -68,12 +68,12 @@ function outcomes(wanted: Outcome): Measured['measure'] {
   return ({ requests }) => requests.filter(({ outcome }) => outcome === wanted).length;
 }
 
-function ofFixture(figure: (history: History) => number): Measured['measure'] {
-  return (history, { worker }) => (fixtureOf(worker.program) ? figure(history) : null);
+function ofFixture(compute: (history: History) => number): Measured['measure'] {
+  return (history, { worker }) => (fixtureOf(worker.program) ? compute(history) : null);
 }
 
-function ofRetries(figure: (history: History) => number): Measured['measure'] {
-  return (history, { load }) => (load.some(({ retries }) => retries > 0) ? figure(history) : null);
+function ofRetries(compute: (history: History) => number): Measured['measure'] {
+  return (history, { load }) => (load.some(({ retries }) => retries > 0) ? compute(history) : null);
 }
 
 function leastReady(history: History, { balanced }: ProcessPlan): number | null {

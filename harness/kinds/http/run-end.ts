@@ -16,21 +16,21 @@ export class HttpRunEnd implements RunEnd {
   loadSettled = false;
   readonly #world: World;
   readonly #replicaSet: ReplicaSet;
-  readonly #ended: () => void;
+  readonly #onEnd: () => void;
   #keptOpen = 0;
   /** The generations that have had a request end on them, and whether they cut the last one off. */
-  readonly #cutLast = new WeakMap<Generation, boolean>();
+  readonly #brokeLastRequest = new WeakMap<Generation, boolean>();
 
   constructor(world: World, replicaSet: ReplicaSet, onEnd: () => void) {
     this.#world = world;
     this.#replicaSet = replicaSet;
-    this.#ended = onEnd;
+    this.#onEnd = onEnd;
 
     const ended = (event: EventOf<'answered' | 'rejected' | 'dropped'>): void => {
       const generation = replicaSet.all[(event.replica ?? 1) - 1]?.supervisor.current;
       const cause = event.type === 'dropped' ? event.cause : undefined;
       if (!generation || (cause === 'refused' && generation.state !== 'ready')) return;
-      this.#cutLast.set(generation, isBroken(cause));
+      this.#brokeLastRequest.set(generation, isBroken(cause));
     };
     for (const type of ['answered', 'rejected', 'dropped'] as const) world.journal.on(type, ended);
   }
@@ -50,19 +50,19 @@ export class HttpRunEnd implements RunEnd {
 
   #check(): void {
     const { clock } = this.#world;
-    const free = (): boolean => this.loadSettled && this.#keptOpen === 0;
+    const canEnd = (): boolean => this.loadSettled && this.#keptOpen === 0;
     const awaitFrom = (index: number): void => {
       const supervisor = this.#replicaSet.all[index]?.supervisor;
       if (supervisor)
         this.#awaitDying(supervisor.current, () => this.#awaitSurvivors(supervisor, () => awaitFrom(index + 1)));
-      else if (free()) this.#ended();
+      else if (canEnd()) this.#onEnd();
     };
-    clock.atEndOfInstant(clock.nowMs(), () => free() && awaitFrom(0));
+    clock.atEndOfInstant(clock.nowMs(), () => canEnd() && awaitFrom(0));
   }
 
   /** Requests settle before the exit is seen, so look for one that is on its way. */
   #awaitDying(generation: Generation, done: () => void): void {
-    const cut = this.#cutLast.get(generation);
+    const cut = this.#brokeLastRequest.get(generation);
     const awaitIfEnding = (): void =>
       generation.when(() => generation.isActive || generation.pastGrace || !generation.running, done);
 

@@ -24,9 +24,9 @@ export function disruptionsIn({ generations }: History): Disruption[] {
         atMs,
         what: `${signal} went to ${target === 'children' ? `the children of ${worker}` : worker}`,
       }));
-    const ownDoing =
+    const exitedByItself =
       exit && !signals.some(({ reason, target }) => reason !== 'freeze' && reason !== 'thaw' && target !== 'children');
-    return ownDoing ? [...sent, { atMs: exit.atMs, what: `${worker} ${describeExit(exit)}` }] : sent;
+    return exitedByItself ? [...sent, { atMs: exit.atMs, what: `${worker} ${describeExit(exit)}` }] : sent;
   });
   return all.sort((a, b) => a.atMs - b.atMs);
 }

@@ -60,8 +60,8 @@ export function timesOf({ lines }: Pick<Item, 'lines'>, wanted: Verb): number[] 
 
 /** Each item's one outcome. The system's own view can make an end visible, but never outweighs a `done`, or the lack of one. */
 export function itemResults({ items }: JobsPlan, history: History): ItemResult[] {
-  const tracked = new ItemTracker(items);
-  for (const line of history.all('effect')) tracked.add(line);
+  const tracker = new ItemTracker(items);
+  for (const line of history.all('effect')) tracker.add(line);
   const [view] = history.all('inspected');
   const [failed, cancelled] = [new Set(view?.failed), new Set(view?.cancelled)];
 
@@ -73,5 +73,5 @@ export function itemResults({ items }: JobsPlan, history: History): ItemResult[]
     if (last === 'failed' || failed.has(item.id)) return 'failed';
     return last === undefined ? 'lost' : 'stuck';
   };
-  return [...tracked.items.values()].map((item) => ({ ...item, outcome: outcomeOf(item) }));
+  return [...tracker.items.values()].map((item) => ({ ...item, outcome: outcomeOf(item) }));
 }

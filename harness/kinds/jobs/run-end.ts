@@ -13,7 +13,7 @@ const AFTER_FAULT_MS = 1000;
 export class JobsRunEnd implements RunEnd {
   readonly #world: World;
   readonly #items: ItemTracker;
-  readonly #over: () => void;
+  readonly #onEnd: () => void;
   #quietMs: number;
   #deadlineMs = Infinity;
   #enqueued = false;
@@ -23,25 +23,25 @@ export class JobsRunEnd implements RunEnd {
   #timer: Cancellable | undefined;
   #ended = false;
 
-  constructor(world: World, { items, allowedMs, quietMs }: JobsPlan, over: () => void) {
+  constructor(world: World, { items, allowedMs, quietMs }: JobsPlan, onEnd: () => void) {
     const { journal } = world;
     this.#world = world;
     this.#items = new ItemTracker(items);
-    this.#over = over;
+    this.#onEnd = onEnd;
     this.#quietMs = quietMs ?? NO_FAULT_QUIET_MS;
     // Only the user knows how long their queue takes to deliver again. Unless they say, it has until the deadline.
-    const troubled = (): void => {
+    const allowRedelivery = (): void => {
       this.#quietMs = quietMs ?? Infinity;
     };
 
-    journal.on('phase-began', ({ atMs }) => this.#after(() => (this.#deadlineMs = atMs + allowedMs)));
-    journal.on('enqueued', () => this.#after(() => (this.#enqueued = true)));
-    for (const type of ['fault-fired', 'exited'] as const) journal.on(type, () => this.#after(troubled));
+    journal.on('phase-began', ({ atMs }) => this.#update(() => (this.#deadlineMs = atMs + allowedMs)));
+    journal.on('enqueued', () => this.#update(() => (this.#enqueued = true)));
+    for (const type of ['fault-fired', 'exited'] as const) journal.on(type, () => this.#update(allowRedelivery));
     journal.on('effect', (line) =>
-      this.#after(() => {
+      this.#update(() => {
         this.#items.add(line);
         this.#lastLineMs = line.atMs;
-        if (line.verb === 'failed') troubled();
+        if (line.verb === 'failed') allowRedelivery();
       }),
     );
   }
@@ -51,16 +51,16 @@ export class JobsRunEnd implements RunEnd {
   }
 
   keepOpen(): () => void {
-    this.#after(() => this.#keptOpen++);
+    this.#update(() => this.#keptOpen++);
     return () =>
-      this.#after(() => {
+      this.#update(() => {
         this.#keptOpen--;
         this.#lastFaultMs = this.#world.clock.nowMs();
       });
   }
 
   /** Makes a change, and reckons the end again. */
-  #after(change: () => void): void {
+  #update(change: () => void): void {
     change();
     this.#timer?.cancel();
     const latestMs = Math.max(this.#deadlineMs, this.#lastFaultMs + AFTER_FAULT_MS);
@@ -71,7 +71,7 @@ export class JobsRunEnd implements RunEnd {
     if (this.#ended || this.#keptOpen > 0 || endMs === Infinity) return;
     this.#timer = this.#world.clock.at(endMs, () => {
       this.#ended = true;
-      this.#over();
+      this.#onEnd();
     });
   }
 }

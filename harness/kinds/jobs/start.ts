@@ -17,7 +17,7 @@ import { JobsRunEnd } from './run-end.js';
 export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource, 'placeOf'>): void {
   const { clock, journal, processes } = world;
   const end = (ending: Ending): void => endRun(world, ending);
-  const refuse = (path: KeyPath, message: string): void =>
+  const endAsBadInput = (path: KeyPath, message: string): void =>
     end({ reason: 'bad-input', detail: describeProblem(problemAt(source, path, message)) });
 
   const runEnd = new JobsRunEnd(world, plan, () => {
@@ -25,7 +25,7 @@ export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource,
     else {
       processes.runForOutput(plan.inspect, (answer) => {
         const view = readInspection(answer, world.masks, plan.expectedMetrics);
-        if (typeof view === 'string') return refuse(['inspect'], view);
+        if (typeof view === 'string') return endAsBadInput(['inspect'], view);
         journal.record({ type: 'inspected', atMs: clock.nowMs(), ...view });
         return end({ reason: 'complete' });
       });
@@ -35,7 +35,7 @@ export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource,
   const beginWork = (): void => journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
   const enqueue = (done?: () => void): void =>
     processes.run(plan.enqueue.command, 0, (failure) => {
-      if (failure) return refuse(['enqueue'], `${failure}. Mend it; the log has what it said.`);
+      if (failure) return endAsBadInput(['enqueue'], `${failure}. Mend it; the log has what it said.`);
       journal.record({ type: 'enqueued', atMs: clock.nowMs() });
       return done?.();
     });
@@ -51,7 +51,7 @@ export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource,
   startServices(
     world,
     plan,
-    ({ name }, why) => refuse(['services', name], why),
+    ({ name }, why) => endAsBadInput(['services', name], why),
     () => {
       if (plan.enqueue.beforeWorkers) enqueue(() => startAndAwaitWorkers(beginWork));
       else {

@@ -11,9 +11,9 @@ export function whyInvalid(plan: JobsPlan, history: History, results: readonly I
   if (garbled)
     return `the effects file cannot be read: ${garbled.why}. Append whole lines of the form "${VERBS.join('|')} ID"`;
 
-  const stranger = results.find(({ declared }) => !declared);
+  const undeclared = results.find(({ declared }) => !declared);
   const naming = 'List the ids in enqueue.items (a number N stands for 1 to N), or log "queued ID" for each';
-  if (stranger) return `a worker logged the item "${stranger.id}", which was never said to be enqueued. ${naming}`;
+  if (undeclared) return `a worker logged the item "${undeclared.id}", which was never said to be enqueued. ${naming}`;
   if (results.length === 0) return `no item was enqueued. ${naming}`;
   if (history.all('enqueued').length === 0)
     return 'the enqueue command was still running at the deadline. Raise deadline';

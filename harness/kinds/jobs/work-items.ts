@@ -10,7 +10,7 @@ import type { JobsPlan } from './plan.js';
 export function jobsWorkItems(plan: JobsPlan, history: History): WorkItems<WorkItem & { readonly result: ItemResult }> {
   const plannedMs = history.all('phase-began')[0]?.atMs;
   const disruptions = disruptionsIn(history);
-  const unitOf = (result: ItemResult, index: number): WorkItem & { readonly result: ItemResult } => {
+  const workItemOf = (result: ItemResult, index: number): WorkItem & { readonly result: ItemResult } => {
     const endedMs = result.lines.findLast(
       ({ verb }) => verb === (result.outcome === 'failed' || result.outcome === 'cancelled' ? result.outcome : 'done'),
     )?.atMs;
@@ -24,7 +24,7 @@ export function jobsWorkItems(plan: JobsPlan, history: History): WorkItems<WorkI
     };
   };
   return {
-    all: LazyList.of(plannedMs === undefined ? [] : itemResults(plan, history)).map(unitOf),
+    all: LazyList.of(plannedMs === undefined ? [] : itemResults(plan, history)).map(workItemOf),
     detailOf({ result, writtenMs = Infinity, endedMs }) {
       const startsMs = timesOf(result, 'start');
       const untroubled = result.outcome === 'completed' && startsMs.length <= 1;

@@ -13,33 +13,33 @@ import type { QUEUE_METRICS, QueueMetrics } from './metrics.js';
 import type { QueuePlan } from './plan.js';
 import type { SITE_METRICS } from './schema.js';
 
-type SiteFigures = { readonly site: string } & Readonly<Record<(typeof SITE_METRICS)[number], number | null>>;
+type SiteMetrics = { readonly site: string } & Readonly<Record<(typeof SITE_METRICS)[number], number | null>>;
 
 const neverApplied = ({ site, applied }: MessageResult): number => Number(site !== undefined && applied === 0);
 
 export function assessQueue(plan: QueuePlan, history: History): Assessment {
-  const tracked = queueResults(history);
-  const { entries, firstCalls } = tracked;
-  const sites = sitesOf(plan, history, entries);
+  const results = queueResults(history);
+  const { messages, firstCalls } = results;
+  const sites = sitesOf(plan, history, messages);
   const count = (outcome: MessageResult['outcome']): number =>
-    sum(entries, (entry) => Number(entry.outcome === outcome));
+    sum(messages, (message) => Number(message.outcome === outcome));
   const sent = (which: (event: EventOf<'messages-sent'>) => boolean | undefined): number =>
     sum(history.all('messages-sent'), (event) => (which(event) ? event.keys.length : 0));
-  const weighted = (figureOf: (site: SiteFigures) => number | null): number | null =>
-    sites.some((site) => figureOf(site) === null)
+  const weighted = (metricOf: (site: SiteMetrics) => number | null): number | null =>
+    sites.some((site) => metricOf(site) === null)
       ? null
       : toTenth(
-          sum(sites, (site) => Number(site.messages) * Number(figureOf(site))) / sum(sites, (site) => site.messages),
+          sum(sites, (site) => Number(site.messages) * Number(metricOf(site))) / sum(sites, (site) => site.messages),
         );
   const { stateWrites = 0, bufferedKeys = 0, sequenceChecks = 0 } = history.all('store-closed')[0] ?? {};
   const { bufferWaitMs = 0 } = plan.workarounds;
 
   const metrics = {
-    messages: entries.length - count(undefined),
+    messages: messages.length - count(undefined),
     delivered: count('delivered'),
     deadLettered: count('deadLettered'),
     expired: count('expired'),
-    missing: sum(entries, neverApplied),
+    missing: sum(messages, neverApplied),
     enqueueMs: weighted((site) => site.enqueueMs),
     returnMs: weighted((site) => site.returnMs),
     visibleMs: weighted((site) => site.visibleMs),
@@ -47,18 +47,19 @@ export function assessQueue(plan: QueuePlan, history: History): Assessment {
       enqueueMs === null || visibleMs === null ? null : enqueueMs + visibleMs + bufferWaitMs,
     ),
     queuedMs: toTenth(
-      mean(entries, ({ outcome, plannedMs, endedMs }) => (outcome === 'delivered' ? endedMs - plannedMs : undefined)) ??
-        null,
+      mean(messages, ({ outcome, plannedMs, endedMs }) =>
+        outcome === 'delivered' ? endedMs - plannedMs : undefined,
+      ) ?? null,
     ),
     peakBacklog: highest(backlogOf(history).map(([, messages]) => messages)),
     consumerCalls: firstCalls.length,
     consumerStartMs: toTenth(sum(firstCalls, ({ beganMs, startedMs }) => startedMs - beganMs)),
     consumerMs: toTenth(sum(firstCalls, ({ beganMs, atMs }) => atMs - beganMs)),
     retryCalls: history.all('batch-ended').length - firstCalls.length,
-    redelivered: sum(entries, ({ deliveries }) => Math.max(0, deliveries - 1)),
-    duplicates: sum(entries, ({ applied }) => Math.max(0, applied - 1)),
-    keys: tracked.keys,
-    staleKeys: tracked.staleKeys.length,
+    redelivered: sum(messages, ({ deliveries }) => Math.max(0, deliveries - 1)),
+    duplicates: sum(messages, ({ applied }) => Math.max(0, applied - 1)),
+    keys: results.keys,
+    staleKeys: results.staleKeys.length,
     putBackWrites: sent((event) => 'again' in event && event.again === 'put-back'),
     copyWrites: sent(({ copied }) => copied),
     restored: sent((event) => 'again' in event && event.again === 'restored'),
@@ -75,7 +76,7 @@ export function assessQueue(plan: QueuePlan, history: History): Assessment {
     sites,
     findings: history.ending?.reason === 'complete' ? diagnose(QUEUE_RULES, { plan, history, metrics }) : [],
     lossRecords: () =>
-      entries
+      messages
         .filter(({ outcome }) => outcome !== undefined && outcome !== 'delivered')
         .map(({ id, outcome, origin, key, site, deliveries, endedMs }) => ({
           id,
@@ -89,8 +90,8 @@ export function assessQueue(plan: QueuePlan, history: History): Assessment {
   });
 }
 
-function sitesOf({ sites }: QueuePlan, history: History, entries: readonly MessageResult[]): SiteFigures[] {
-  const bySite = group(entries, ({ site }) => site);
+function sitesOf({ sites }: QueuePlan, history: History, messages: readonly MessageResult[]): SiteMetrics[] {
+  const bySite = group(messages, ({ site }) => site);
   return sites.map(({ name: site, oneWayMs }) => {
     const accepted = history.all('messages-accepted').find((event) => event.site === site);
     const read = history.all('result-read').find((event) => event.site === site);
@@ -110,7 +111,7 @@ function sitesOf({ sites }: QueuePlan, history: History, entries: readonly Messa
 
 function summarise({ messages, delivered, deadLettered, expired }: QueueMetrics): string {
   const parts = Object.entries({ delivered, 'dead-lettered': deadLettered, 'left to expire': expired }).flatMap(
-    ([fate, count]) => (count ? `${pluralise(count, 'was', 'were')} ${fate}` : []),
+    ([outcome, count]) => (count ? `${pluralise(count, 'was', 'were')} ${outcome}` : []),
   );
   return parts.length === 0
     ? 'No message ended.'

@@ -39,7 +39,7 @@ export class Broker {
   readonly #world: ModelWorld;
   readonly #limits: QueuePlan['queue'];
   readonly #observer: BrokerObserver;
-  readonly #draw: () => number;
+  readonly #random: () => number;
   /** No batch mixes the two, so that the calls for first deliveries can be counted. */
   readonly #fresh = new Fifo();
   readonly #returned = new Fifo();
@@ -51,7 +51,7 @@ export class Broker {
     this.#world = world;
     this.#limits = limits;
     this.#observer = observer;
-    this.#draw = seededRandom(limits.shuffle?.seed ?? 0);
+    this.#random = seededRandom(limits.shuffle?.seed ?? 0);
   }
 
   /** For messages that were sent together. */
@@ -60,7 +60,7 @@ export class Broker {
     if (!first) return;
     const { shuffle } = this.#limits;
     this.remaining += messages.length;
-    this.#fresh.add(shuffle ? shuffled(messages, shuffle.within, this.#draw) : messages);
+    this.#fresh.add(shuffle ? shuffled(messages, shuffle.within, this.#random) : messages);
     const sweepMs = this.#expiresMs(first);
     if (!this.#sweepsMs.has(sweepMs) || sweepMs <= this.#world.clock.nowMs())
       this.#world.clock.at(sweepMs, () => this.#sweep());
@@ -71,8 +71,8 @@ export class Broker {
   take(): Message[] {
     const ordered = !this.#limits.shuffle;
     if (ordered && this.#abandoned > 0) return [];
-    const line = this.#returned.length > 0 && (ordered || this.#fresh.length === 0) ? this.#returned : this.#fresh;
-    return line.take(this.#limits.batch);
+    const fifo = this.#returned.length > 0 && (ordered || this.#fresh.length === 0) ? this.#returned : this.#fresh;
+    return fifo.take(this.#limits.batch);
   }
 
   /** The batch is acknowledged, but for `unfinished`. */
@@ -104,7 +104,7 @@ export class Broker {
   }
 
   #sweep(): void {
-    for (const line of [this.#returned, this.#fresh]) line.add(this.#unexpired(line.take(Infinity)));
+    for (const fifo of [this.#returned, this.#fresh]) fifo.add(this.#unexpired(fifo.take(Infinity)));
     this.#observer.changed();
   }
 

@@ -20,7 +20,7 @@ export interface MessageResult {
 
 export interface QueueResults {
   /** By id. */
-  readonly entries: readonly MessageResult[];
+  readonly messages: readonly MessageResult[];
   /** The batches that held first deliveries. */
   readonly firstCalls: readonly EventOf<'batch-ended'>[];
   readonly keys: number;
@@ -32,19 +32,19 @@ export interface QueueResults {
 const ofEndedRuns = new WeakMap<History, QueueResults>();
 
 export function queueResults(history: History): QueueResults {
-  const tracked = ofEndedRuns.get(history) ?? replay(history);
-  if (history.ending) ofEndedRuns.set(history, tracked);
-  return tracked;
+  const results = ofEndedRuns.get(history) ?? replay(history);
+  if (history.ending) ofEndedRuns.set(history, results);
+  return results;
 }
 
 function replay(history: History): QueueResults {
-  const entries: MessageResult[] = [];
+  const messages: MessageResult[] = [];
   const newest = new Map<number, number>();
   for (const sent of history.all('messages-sent')) {
     for (const [index, key] of sent.keys.entries()) {
       const id = sent.firstId + index;
       const [site, origin] = 'site' in sent ? [sent.site, id] : [undefined, sent.origins[index] ?? id];
-      entries.push({
+      messages.push({
         id,
         key,
         site,
@@ -59,23 +59,23 @@ function replay(history: History): QueueResults {
     }
   }
 
-  const entry = (id: number): MessageResult => entries[id - 1] as MessageResult;
+  const message = (id: number): MessageResult => messages[id - 1] as MessageResult;
   const end = (ids: readonly number[], outcome: MessageResult['outcome'], endedMs: number): void => {
     for (const id of ids) {
-      entry(id).outcome = outcome;
-      entry(id).endedMs = endedMs;
+      message(id).outcome = outcome;
+      message(id).endedMs = endedMs;
     }
   };
   const lastWritten = new Map<number, number>();
   const write = (ids: readonly number[]): void => {
-    for (const id of ids) lastWritten.set(entry(id).key, entry(id).origin);
+    for (const id of ids) lastWritten.set(message(id).key, message(id).origin);
   };
   const firstCalls: EventOf<'batch-ended'>[] = [];
   for (const batch of history.all('batch-ended')) {
     const { atMs, ids, worked = ids, written = worked, crashed } = batch;
-    if (entry(ids[0] ?? 0).deliveries === 0) firstCalls.push(batch);
-    for (const id of ids) entry(id).deliveries++;
-    for (const id of worked) entry(entry(id).origin).applied++;
+    if (message(ids[0] ?? 0).deliveries === 0) firstCalls.push(batch);
+    for (const id of ids) message(id).deliveries++;
+    for (const id of worked) message(message(id).origin).applied++;
     if (!crashed) end(worked, 'delivered', atMs);
     write(written);
   }
@@ -84,7 +84,7 @@ function replay(history: History): QueueResults {
   for (const { ids, atMs } of history.all('expired')) end(ids, 'expired', atMs);
 
   return {
-    entries,
+    messages,
     firstCalls,
     keys: newest.size,
     staleKeys: [...newest.keys()].filter((key) => lastWritten.get(key) !== newest.get(key)),

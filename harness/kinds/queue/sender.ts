@@ -21,14 +21,14 @@ export interface Message {
 export class Sender {
   readonly #world: ModelWorld;
   readonly #plan: QueuePlan;
-  readonly #draw: () => number;
+  readonly #random: () => number;
   readonly #sequences = new Map<number, number>();
   #nextId = 1;
 
   constructor(world: ModelWorld, plan: QueuePlan) {
     this.#world = world;
     this.#plan = plan;
-    this.#draw = seededRandom(plan.messages.seed);
+    this.#random = seededRandom(plan.messages.seed);
   }
 
   /** All sites send at once. `arrived` gets the night's messages, in the order of their making, when the last is acknowledged. */
@@ -76,7 +76,7 @@ export class Sender {
 
   #make(sentMs: number): Message {
     const id = this.#nextId++;
-    const key = Math.floor(this.#draw() * this.#plan.messages.keys);
+    const key = Math.floor(this.#random() * this.#plan.messages.keys);
     const sequence = (this.#sequences.get(key) ?? 0) + 1;
     this.#sequences.set(key, sequence);
     return { id, origin: id, key, sequence, sentMs, putBack: 0, failuresLeft: 0, attempts: 0 };
@@ -85,7 +85,7 @@ export class Sender {
   #drawFailures(): number {
     const { failureRate, mostAttempts } = this.#plan.messages;
     let failures = 0;
-    while (failures + 1 < mostAttempts && this.#draw() < failureRate) failures++;
+    while (failures + 1 < mostAttempts && this.#random() < failureRate) failures++;
     return failures;
   }
 }

@@ -5,9 +5,9 @@ import type { WorkItem, WorkItems } from '../work-items.js';
 import { backlogOf, type MessageResult, queueResults } from './message-results.js';
 
 export function queueWorkItems(_: unknown, history: History): WorkItems<MessageResult & WorkItem> {
-  const { entries } = queueResults(history);
+  const { messages } = queueResults(history);
   return {
-    all: LazyList.of(entries).filter((entry): entry is MessageResult & WorkItem => entry.outcome !== undefined),
+    all: LazyList.of(messages).filter((message): message is MessageResult & WorkItem => message.outcome !== undefined),
     backlog: backlogOf(history),
     detailOf: ({ key, site, origin, deliveries }) => ({
       how: pluralise(deliveries, 'delivery', 'deliveries'),

@@ -21,7 +21,7 @@ import {
   yearsOf,
 } from './site-runs.js';
 
-type SiteFigures = Readonly<Record<'firesAt' | 'rightTriggers', readonly string[]>> &
+type SiteMetrics = Readonly<Record<'firesAt' | 'rightTriggers', readonly string[]>> &
   Readonly<Record<(typeof SITE_METRICS)[number], number | null>> & { readonly site: string };
 
 const MOST_LISTED = 8;
@@ -38,7 +38,7 @@ const shortened = (all: readonly string[]): string[] =>
 export function assessSchedule(plan: SchedulePlan, history: History): Assessment {
   const years = yearsOf(plan, history);
   const runs = years.flatMap((year) => year.runs);
-  const sites = years.map((year) => figuresOf(year, plan, history));
+  const sites = years.map((year) => siteMetricsOf(year, plan, history));
   const standardTriggers = years.flatMap(({ clock }) =>
     plan.targetsMs.map((targetMs) => describeTrigger(targetMs - standardOffsetMs(clock))),
   );
@@ -98,7 +98,7 @@ export function assessSchedule(plan: SchedulePlan, history: History): Assessment
   });
 }
 
-function figuresOf(year: SiteYear, plan: SchedulePlan, history: History): SiteFigures {
+function siteMetricsOf(year: SiteYear, plan: SchedulePlan, history: History): SiteMetrics {
   const { site, runs } = year;
   const daysWith = (matches: (run: SiteRun) => boolean): number =>
     distinct(runs.filter(matches).map(({ wallMs }) => dayOf(wallMs))).length;

@@ -13,7 +13,7 @@ export interface OffsetChange {
 export type LocalClock = readonly OffsetChange[];
 
 export function offsetAt(clock: LocalClock, atMs: number): number {
-  return (clock.findLast((setting) => setting.atMs <= atMs) ?? clock[0])?.offsetMs ?? 0;
+  return (clock.findLast((change) => change.atMs <= atMs) ?? clock[0])?.offsetMs ?? 0;
 }
 
 /** The least of the year, which in the south too is that of winter. */
@@ -34,19 +34,19 @@ export function jumpOver(clock: LocalClock, wallMs: number): number {
 export function clockOfZone(timeZone: string, originMs: number, lengthMs: number): LocalClock {
   const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
   const offsetMsAt = (atMs: number): number => readOffsetMs(/GMT(\S*)/.exec(format.format(originMs + atMs))?.[1] ?? '');
-  const settings = [{ atMs: 0, offsetMs: offsetMsAt(0) }];
+  const changes = [{ atMs: 0, offsetMs: offsetMsAt(0) }];
   for (let dayMs = DAY_MS; dayMs <= lengthMs; dayMs += DAY_MS) {
     const offsetMs = offsetMsAt(dayMs);
-    if (offsetMs === settings.at(-1)?.offsetMs) continue;
+    if (offsetMs === changes.at(-1)?.offsetMs) continue;
     let [before, after] = [(dayMs - DAY_MS) / MINUTE_MS, dayMs / MINUTE_MS];
     while (after - before > 1) {
       const middle = (before + after) >> 1;
       if (offsetMsAt(middle * MINUTE_MS) === offsetMs) after = middle;
       else before = middle;
     }
-    settings.push({ atMs: after * MINUTE_MS, offsetMs });
+    changes.push({ atMs: after * MINUTE_MS, offsetMs });
   }
-  return settings;
+  return changes;
 }
 
 /** From `+2`, `-03:30` or `02:00`. */

@@ -39,7 +39,7 @@ export function scheduleWorkItems(
 function calendarSpansOf({ runs }: SiteYear, { lengthMs }: SchedulePlan): CalendarSpan[] {
   const days = [...group(runs, ({ wallMs }) => dayOf(wallMs))].map(([day, ofDay]) => ({
     fromMs: day * DAY_MS,
-    ...lookOf(ofDay),
+    ...stateOfDay(ofDay),
   }));
   const starts = days.filter(
     ({ state, label }, index) => state !== days[index - 1]?.state || label !== days[index - 1]?.label,
@@ -47,7 +47,7 @@ function calendarSpansOf({ runs }: SiteYear, { lengthMs }: SchedulePlan): Calend
   return starts.map((start, index) => ({ ...start, toMs: starts[index + 1]?.fromMs ?? lengthMs - MARGIN_MS }));
 }
 
-function lookOf(runs: readonly SiteRun[]): Pick<CalendarSpan, 'state' | 'label'> {
+function stateOfDay(runs: readonly SiteRun[]): Pick<CalendarSpan, 'state' | 'label'> {
   const times = runs.flatMap(({ localsMs }) => localsMs.map(timeOfDay));
   const label = times.length > MOST_TIMES_NAMED ? `${times.length} runs` : times.join(', ');
   const notRun = runs.find(({ localsMs }) => localsMs.length === 0);

@@ -1,7 +1,7 @@
 import { describeExit } from '../../../history/generation.js';
 import { countRequests, formatNumber } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeFailures, unprovokedLosses } from './shared/losses-before-faults.js';
+import { describeFailures, lossesBeforeFaults } from './shared/losses-before-faults.js';
 
 export const failsWithoutFault: ProcessRule = {
   severity: 'error',
@@ -13,7 +13,7 @@ export const failsWithoutFault: ProcessRule = {
   timingIndependent: true,
 
   detect(evidence) {
-    const failed = unprovokedLosses(evidence);
+    const failed = lossesBeforeFaults(evidence);
     const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.generation?.exit;
     const died = exit ? ` The worker ${describeExit(exit)} by itself.` : '';
     return (

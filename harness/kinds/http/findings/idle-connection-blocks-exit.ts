@@ -26,6 +26,6 @@ export const idleConnectionBlocksExit: ProcessRule = {
     const stop = stalledStops(evidence).find(
       ({ idleConnections, streams, listeners }) => idleConnections > 0 && streams + listeners.length === 0,
     );
-    return stop && `With ${pluralise(stop.idleConnections, 'idle connection')} open, the worker ${stop.story}.`;
+    return stop && `With ${pluralise(stop.idleConnections, 'idle connection')} open, the worker ${stop.description}.`;
   },
 };

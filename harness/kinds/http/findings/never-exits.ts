@@ -24,7 +24,7 @@ export const neverExits: ProcessRule = {
     );
     return (
       stop &&
-      `The worker ${stop.story}. ${stop.listeners.length > 0 ? 'It was still listening.' : 'It had no connection left.'}`
+      `The worker ${stop.description}. ${stop.listeners.length > 0 ? 'It was still listening.' : 'It had no connection left.'}`
     );
   },
 };

@@ -1,7 +1,7 @@
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest, lowest } from '../../../primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeFailures, unprovokedLosses } from './shared/losses-before-faults.js';
+import { describeFailures, lossesBeforeFaults } from './shared/losses-before-faults.js';
 
 /** So many answers in a row show that the failures are over, rather than occasional. */
 const LEAST_LATER_ANSWERS = 5;
@@ -25,7 +25,7 @@ export const readyTooEarly: ProcessRule = {
   explains: ['fails-without-fault'],
 
   detect(evidence) {
-    const failed = unprovokedLosses(evidence);
+    const failed = lossesBeforeFaults(evidence);
     const readyMs = failed.first?.generation?.readyMs;
     const lastFailureMs = highest(failed.map(({ request }) => request.sentMs));
     if (readyMs === undefined || lastFailureMs === null || failed.some(({ fellTo }) => fellTo !== 'none'))

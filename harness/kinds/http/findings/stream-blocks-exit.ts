@@ -21,6 +21,6 @@ export const streamBlocksExit: ProcessRule = {
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(({ streams, listeners }) => streams > 0 && listeners.length === 0);
-    return stop && `With ${pluralise(stop.streams, 'stream')} open, the worker ${stop.story}.`;
+    return stop && `With ${pluralise(stop.streams, 'stream')} open, the worker ${stop.description}.`;
   },
 };

@@ -1,6 +1,6 @@
 import { requestsWere } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { unprovokedLosses } from './shared/losses-before-faults.js';
+import { lossesBeforeFaults } from './shared/losses-before-faults.js';
 
 /** The tree is looked at every 50 ms, and a dying process closes its sockets before it is gone. */
 const SAME_EVENT_MS = 250;
@@ -25,7 +25,7 @@ export const workerReplaced: ProcessRule = {
   detect(evidence) {
     const { history } = evidence;
     const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
-    const dropped = unprovokedLosses(evidence).filter(
+    const dropped = lossesBeforeFaults(evidence).filter(
       ({ request }) => request.cause !== undefined && request.cause !== 'timeout',
     );
     const death = history.all('child-ended').find(({ atMs, generation, listening }) => {

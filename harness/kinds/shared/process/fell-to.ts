@@ -43,28 +43,29 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
     return afterExit(generation, lastUntil(history.all('fault-fired'), beganMs), history);
   if (failedToStart(generation)) return 'failed-start';
 
-  const by = (event: { readonly atMs: number } | undefined): boolean =>
+  const cameBeforeEnd = (event: { readonly atMs: number } | undefined): boolean =>
     event !== undefined && event.atMs <= request.endedMs;
   const broken = isBroken(request.cause);
-  if (generation.stopping?.reason === 'liveness' && (by(generation.stopping) || request.cause === 'timeout'))
+  if (generation.stopping?.reason === 'liveness' && (cameBeforeEnd(generation.stopping) || request.cause === 'timeout'))
     return 'hang';
   if (beganMs < upMs && (request.cause === 'refused' || request.outcome === 'rejected')) return 'starting';
 
-  const kill = broken ? KILLS.find(([reason]) => by(signalFor(generation, reason))) : undefined;
+  const kill = broken ? KILLS.find(([reason]) => cameBeforeEnd(signalFor(generation, reason))) : undefined;
   if (kill) return kill[1];
   if (lostInFreeze(request, generation)) return 'freeze';
-  if (by(stopSignal(generation))) return broken && by(fatalSecondSignal(generation)) ? 'signal' : 'stop';
+  if (cameBeforeEnd(stopSignal(generation)))
+    return broken && cameBeforeEnd(fatalSecondSignal(generation)) ? 'signal' : 'stop';
 
   const exitFollows = broken && exit !== undefined && exit.atMs - request.endedMs <= EXIT_FOLLOWS_WITHIN_MS;
   if (exitFollows && exitedByItself(generation, history)) return 'crash';
   const fault = faultBehind(request, generation, history);
   if (fault) return fault;
 
-  const endedByUs =
+  const endedByHarness =
     KILLS.some(([reason]) => signalFor(generation, reason)) ||
     generation.stopping ||
     generation.signalsFor?.signal?.at(-1)?.signal === exit?.signal;
-  if (exitFollows && !endedByUs) return 'crash';
+  if (exitFollows && !endedByHarness) return 'crash';
   return lostAtThaw(request, generation) ? 'freeze' : 'none';
 }
 

@@ -9,11 +9,11 @@ import type { Evidence } from '../../../shared/process/evidence.js';
 import type { Loss } from '../../../shared/process/losses.js';
 
 /** Losses that came before any fault, and that the supervisor had no part in. The fixture crashes only when told to. */
-export function unprovokedLosses({ history, losses, plan }: Evidence): LazyList<Loss> {
+export function lossesBeforeFaults({ history, losses, plan }: Evidence): LazyList<Loss> {
   const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
-  const ownDoing: FellTo[] = fixtureOf(plan.worker.program) ? ['none'] : ['none', 'crash', 'down'];
+  const ownCauses: FellTo[] = fixtureOf(plan.worker.program) ? ['none'] : ['none', 'crash', 'down'];
   return losses
-    .to(...ownDoing)
+    .to(...ownCauses)
     .filter(({ request, generation }) => request.endedMs < Math.min(faultMs, generation?.signals[0]?.atMs ?? Infinity));
 }
 

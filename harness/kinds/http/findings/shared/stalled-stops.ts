@@ -24,7 +24,7 @@ export interface StalledStop {
   /** The processes of its generation that still listened when it was killed. */
   readonly listeners: readonly ProcessInfo[];
   /** How long it stalled and how that ended, as the end of a sentence about the worker. */
-  readonly story: string;
+  readonly description: string;
 }
 
 /** A stop that ended in a kill, or in the client closing its connections. */
@@ -75,14 +75,14 @@ function asStalled(
 
   if (forcedBy.type === 'released') {
     const { idleConnections, streams, atMs } = forcedBy;
-    const story = `${stayed} after ${signal.signal}, and exited ${formatDuration(exitMs - atMs)} after the client let go`;
+    const description = `${stayed} after ${signal.signal}, and exited ${formatDuration(exitMs - atMs)} after the client let go`;
     const wasHeld =
       idleConnections + streams > 0 && stalledMs >= LEAST_HOLD_MS && exitMs - atMs <= EXIT_AFTER_RELEASE_MS;
-    return wasHeld ? { generation, idleConnections, streams, listeners: [], story } : undefined;
+    return wasHeld ? { generation, idleConnections, streams, listeners: [], description } : undefined;
   }
   if (stalledMs < EXIT_TAKES_MS) return undefined;
   const { idleConnections = 0, processes = [] } = surveyOf(generation, history, 'deadline', exitMs) ?? {};
   const listeners = processes.filter((each) => each.listening && each.generation === generation.number);
-  const story = `${stayed}, and was ${generation.overdue ? 'still there' : 'killed'} ${formatDuration(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
-  return { generation, idleConnections, streams: openStreams, listeners, story };
+  const description = `${stayed}, and was ${generation.overdue ? 'still there' : 'killed'} ${formatDuration(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
+  return { generation, idleConnections, streams: openStreams, listeners, description };
 }
