@@ -11,7 +11,7 @@ import type { Judgement } from './result.js';
 
 const LOG_LINES_SHOWN = 12;
 
-/** What a run is held to, beside finishing at all. */
+/** The checks that a run must pass, besides finishing. */
 export interface Gates {
   readonly expectations: boolean;
   readonly baseline?: {
@@ -82,7 +82,7 @@ export function judge(
   };
 }
 
-/** Of one generation, or of the helper commands if they spoke last, since a worker in a crash loop says the same thing over and over. */
+/** The last lines of one generation only, since a crash loop repeats itself. Helper commands count if they logged last. */
 function lastLogLines(history: History): string[] {
   const lines = history.all('logged');
   const lastExited =

@@ -12,13 +12,13 @@ export interface ExecuteOptions {
   readonly world: WorldName;
   /** Aborting ends the run at once, as interrupted. */
   readonly signal?: AbortSignal;
-  /** Aborting ends the run at once, as a failure of the harness. The reason is its description. */
+  /** Aborting ends the run at once, as a harness error. The abort's reason describes the error. */
   readonly failure?: AbortSignal;
-  /** Hears each event as it is recorded. */
+  /** Called with each event as it is recorded. */
   readonly onEvent?: Sink;
 }
 
-/** Plays an experiment once, and leaves nothing running. It stores nothing. A throw during the run ends it as an error. */
+/** Runs an experiment once, stores nothing and leaves nothing running. A throw during the run ends it as an error. */
 export async function executeIn(
   experiment: Experiment,
   openWorld: (journal: Journal) => Promise<OpenWorld>,

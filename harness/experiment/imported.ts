@@ -1,6 +1,6 @@
 import type { ProfileName } from '../supervisor/profile.js';
 
-/** What became of a platform's config file. Keys are those under `supervisor`, but for `worker.ready.http`. */
+/** What was taken from a platform's config file. Keys are relative to `supervisor`, except `worker.ready.http`. */
 export interface Imported {
   readonly file: string;
   readonly profile: ProfileName;

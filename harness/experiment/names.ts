@@ -14,7 +14,7 @@ export type FindingCode = { [Name in KindName]: keyof Kinds[Name]['rules'] }[Kin
 export type KnownMetrics = Metrics<MetricName>;
 export type KnownFinding = Finding<FindingCode>;
 
-/** Loosely typed: it is only ever given the settings and the plan of its own experiments. */
+/** Loosely typed, since a kind is only ever given the settings and plans of its own experiments. */
 export type AnyKind = Kind<object, object>;
 
 /** A result whose file could not be read has no kind. */

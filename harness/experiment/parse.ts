@@ -9,7 +9,7 @@ import { FINDING_CODES, KIND_NAMES, type KindName, kindNamed } from './names.js'
 const kindKey = oneOf(KIND_NAMES).prefault('http');
 const schemas = new Map<KindName, z.ZodType<object>>();
 
-/** Built when it is first needed, since most commands read only one kind. */
+/** A kind's schema, built on first use, since most commands read only one kind. */
 export function schemaOf(kind: KindName): z.ZodType<object> {
   const schema = schemas.get(kind) ?? kindNamed(kind).schema(FINDING_CODES);
   schemas.set(kind, schema);

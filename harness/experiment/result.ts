@@ -7,17 +7,17 @@ import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
 import type { Suite } from './suite.js';
 
-/** What a history says, apart from where it is stored. */
+/** A judged history, without the fields about where the run is stored. */
 export interface Judgement extends VerdictDecision, Observations {
   readonly name: string;
   /** Absent if the file could not be read. */
   readonly kind?: KindName;
-  /** Its figures follow from the stated inputs. Nothing was measured. */
+  /** The metrics were computed from the experiment's inputs, not measured. */
   readonly model?: true;
   readonly world: WorldName;
-  /** How the history ends. `cut-off`: the harness was killed, or is still running. `not-run`: it was skipped. */
+  /** How the history ends. `cut-off`: the harness was killed, or is still running. `not-run`: the run was skipped. */
   readonly ending: Ending['reason'] | 'cut-off' | 'not-run';
-  /** The run did not get to its end, so its figures are only those so far. */
+  /** The run did not finish, so its metrics cover only a part. */
   readonly partial: boolean;
   readonly metrics: KnownMetrics;
   readonly findings: readonly KnownFinding[];
@@ -41,11 +41,11 @@ export interface RunResult extends Judgement {
   readonly startedAt: string;
   /** On the run's own clock, so virtual in the simulated world. */
   readonly durationMs: number;
-  /** A later attempt stands in its place. */
+  /** A later attempt replaces this one. */
   readonly superseded?: true;
   /** The run's folder. */
   readonly dir: string;
-  /** Whether it took more than one attempt. */
+  /** Whether the run took more than one attempt. */
   readonly retried: boolean;
   /** The folders of the attempts before this one. */
   readonly earlierAttempts: readonly string[];

@@ -1,4 +1,4 @@
-/** What --strict fails, beside what the comparison with the baseline does. */
+/** The checks of --strict, other than those on baselines. */
 import type { Gap } from '../judge/gap.js';
 import type { Judgement } from './result.js';
 

@@ -1,4 +1,4 @@
-/** What a run records. Every figure, finding and picture is worked out from these. docs/formats.md describes them. */
+/** The events that a run records. Every metric, finding and timeline is computed from them. See docs/formats.md. */
 
 import type { Signal, Target } from '../primitives/signals.js';
 
@@ -28,7 +28,7 @@ export interface ProcessInfo {
   readonly pid: number;
   readonly name: string;
   readonly generation: number;
-  /** Whether it holds the listening socket. Absent where that cannot be seen. */
+  /** Whether the process holds the listening socket. Absent where that cannot be seen. */
   readonly listening?: boolean;
 }
 
@@ -49,11 +49,11 @@ export type Moment = 'signal' | 'deadline' | 'end';
 
 interface Settled {
   readonly id: number;
-  /** Behind a balancer: the replica that it was sent to, or 0 if none was ready. */
+  /** Behind a balancer: the replica that got the request, or 0 if none was ready. */
   readonly replica?: number;
   /** When the request was written to a connection. Absent if it never had one. */
   readonly writtenMs?: number;
-  /** It went over a kept-alive connection that had already served a request. */
+  /** The request went over a kept-alive connection that had already served another. */
   readonly reused?: true;
 }
 
@@ -97,21 +97,21 @@ export interface EventFields {
   decided: { readonly generation: number } & Decision;
   surveyed: Survey & { readonly moment: Moment };
   'child-started': ProcessInfo;
-  /** `listening` is true if the port went with it: no other process of the generation held it. */
+  /** `listening` is true if no other process of the generation held the port. */
   'child-ended': ProcessInfo;
   /** A helper command, which the experiment has at `key`, has exited and left processes running. */
   'helper-exited': { readonly helper: number; readonly key: string; readonly survivors: readonly ProcessInfo[] };
-  /** The last of those has ended before the run did. */
+  /** The last process that a helper command left has ended before the run did. */
   'helper-gone': { readonly helper: number };
   /** The experiment sets a variable, at `key`, that exitdrill gives a value of its own. */
   'variable-overridden': { readonly key: string };
   /** A line of the effects file. */
   effect: { readonly verb: Verb; readonly key: string };
-  /** Something in that file which is not such a line. */
+  /** The effects file has text that is not a valid line. */
   garbled: { readonly why: string };
   /** The command that enqueues the items has ended. */
   enqueued: Record<never, never>;
-  /** What the system under test says of itself, at the end. */
+  /** The output of the `inspect` command, at the end of the run. */
   inspected: {
     readonly failed: readonly string[];
     readonly cancelled: readonly string[];
@@ -131,7 +131,7 @@ export interface EventFields {
   /** A timer of the harness fired this late. */
   lagged: { readonly lateMs: number };
 
-  /** In a model: the consumer or the scheduler is down from now, for so long. */
+  /** In a model: the consumer or the scheduler goes down now, for `forMs`. */
   outage: { readonly forMs: number };
   'fault-fired': { readonly fault: number; readonly do: string };
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
@@ -148,15 +148,15 @@ export interface EventFields {
     readonly follows?: number;
     /** The first attempt, of which this is a retry. */
     readonly retryOf?: number;
-    /** Its Idempotency-Key. */
+    /** The request's Idempotency-Key. */
     readonly key?: string;
   };
-  /** The client closed what it was holding open. */
+  /** The client closed its idle connections and streams. */
   released: { readonly generation?: number; readonly idleConnections: number; readonly streams: number };
   answered: Settled & { readonly status: number };
   rejected: Settled & { readonly status: number };
   dropped: Settled & { readonly cause: Cause };
-  /** The harness itself could not send it, so it is not charged to the worker. */
+  /** The harness could not send the request, so the worker is not blamed. */
   unsendable: { readonly id: number; readonly code: string };
 }
 

@@ -1,4 +1,4 @@
-/** Questions about one generation that metrics, findings and pictures all ask. */
+/** Queries on one generation, shared by metrics, findings and timelines. */
 
 import { cumsum } from 'd3-array';
 import { firstFrom } from '../primitives/by-time.js';
@@ -12,22 +12,22 @@ export function signalFor(generation: GenerationRecord, reason: SignalReason): E
   return generation.signalsFor?.[reason]?.[0];
 }
 
-/** The signal that asked it to stop. */
+/** The signal with which the supervisor asked the generation to stop. */
 export function stopSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {
   return generation.stopping && signalFor(generation, generation.stopping.reason);
 }
 
-/** An exit this soon after a signal is taken to be its doing. */
+/** An exit this soon after a signal is taken to be caused by the signal. */
 export const PROMPT_EXIT_MS = 250;
 
-/** A signal that came while it was draining, and that it exited on. */
+/** A `signal` fault's signal that came during the drain, just before the exit. */
 export function fatalSecondSignal(generation: GenerationRecord): EventOf<'signalled'> | undefined {
   const stopMs = stopSignal(generation)?.atMs ?? Infinity;
   const exitMs = generation.exit?.atMs ?? Infinity;
   return firstFrom(generation.signalsFor?.signal ?? [], Math.max(stopMs, exitMs - PROMPT_EXIT_MS));
 }
 
-/** It exited by itself before it ever served. */
+/** Whether the generation exited by itself before it served. */
 export function failedToStart(generation: GenerationRecord): boolean {
   return generation.exit !== undefined && generation.upMs === undefined && generation.signals.length === 0;
 }
@@ -40,7 +40,7 @@ export function describeExit({ code, signal }: Pick<EventOf<'exited'>, 'code' | 
   return signal === null ? `exited (code ${code})` : `died of ${signal}`;
 }
 
-/** The stretches in which any of its processes was frozen, in order and without overlap. */
+/** The spans in which any process of the generation was frozen, in order and without overlap. */
 export function frozenSpans({ signals, exit }: GenerationRecord): Span[] {
   const exitMs = exit?.atMs ?? Infinity;
   const spans: Span[] = [];

@@ -1,4 +1,4 @@
-/** A history, sorted into the things that it is about: requests, generations of the worker, faults. */
+/** A run's events, indexed by request, generation and type. */
 
 import { bisector } from 'd3-array';
 import type { LazyList } from '../primitives/lazy-list.js';
@@ -13,9 +13,9 @@ export interface GenerationRecord {
   readonly spawnedMs: number;
   listeningMs?: number;
   readyMs?: number;
-  /** When it was first known to serve: ready, or else answering. A short life can end before it is seen to be ready. */
+  /** When the generation was first ready or answered. A short-lived generation can exit before it is seen to be ready. */
   upMs?: number;
-  /** When the last request that it answered was written. */
+  /** When the last request that the generation answered was written. */
   lastServedMs?: number;
   stopping?: EventOf<'stopping'>;
   readonly signals: EventOf<'signalled'>[];
@@ -28,7 +28,7 @@ export interface GenerationRecord {
 }
 
 type GenerationEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
-/** Events that need no sorting, and are simply kept in order. */
+/** Event types that need no index, and are listed in order. */
 type ListedType = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
 /** The resolution of a history's times. */
@@ -40,13 +40,13 @@ export class History {
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
   endMs = 0;
-  /** Those that are held as objects: all but the requests'. */
+  /** How many events are held as objects. Requests are packed, and do not count. */
   eventsHeld = 0;
   readonly generations: GenerationRecord[] = [];
   readonly #requests = new RequestTable();
   readonly #retries = new RequestTable();
   readonly #generationsByReplica = new Map<number, GenerationRecord[]>();
-  /** Not a Map: one that changes at every request keeps what it once held until a full collection. */
+  /** Open requests by id. A Map that changes at every request keeps old entries alive until a full garbage collection. */
   readonly #open: Record<number, EventOf<'sent'>> = Object.create(null);
   readonly #listed = new Map<string, HistoryEvent[]>();
   readonly #stages = new Map<number, Stage>();
@@ -58,12 +58,12 @@ export class History {
     this.world = world;
   }
 
-  /** Those that have ended, in the order in which they did. */
+  /** The requests that have ended, in the order of their ends. */
   get requests(): LazyList<Request> {
     return this.#requests.list;
   }
 
-  /** Kept apart, so that every count and finding is of first attempts. */
+  /** Retries are kept apart, so that every count and finding is of first attempts. */
   get retries(): LazyList<Request> {
     return this.#retries.list;
   }

@@ -4,7 +4,7 @@ function rethrow(error: unknown): never {
   throw error;
 }
 
-/** The history as it happens. The parts of a run record to it, and react to each other through it. */
+/** Records events as they happen. The parts of a run react to each other by listening to the journal. */
 export class Journal {
   readonly #sink: Sink;
   readonly #listeners = new Map<EventType, readonly Sink[]>();
@@ -33,13 +33,13 @@ export class Journal {
     }
   }
 
-  /** Tells the listeners of output that is awaited, and stores nothing: the log gets the line, masked, when it ends. */
+  /** Passes an unfinished log line to the listeners, and stores nothing. The line is recorded, masked, once it is complete. */
   announce(event: EventOf<'logged'>): void {
     if (this.#ended) return;
     for (const listener of this.#listeners.get(event.type) ?? []) listener(event);
   }
 
-  /** For every callback that the event loop makes into a run, where a throw would end the whole process. */
+  /** Wraps a callback from the event loop, so that a throw ends the run rather than the whole process. */
   guarded<Parameters extends unknown[]>(
     action: (...parameters: Parameters) => void,
   ): (...parameters: Parameters) => void {

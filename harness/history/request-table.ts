@@ -14,7 +14,7 @@ export interface Request {
   readonly outcome: Outcome;
   readonly status: number | undefined;
   readonly cause: Cause | undefined;
-  /** 0 if a balancer had none to send it to. */
+  /** 0 if the balancer had no ready replica. */
   readonly replica: number;
   readonly follows: number | undefined;
   readonly key: string | undefined;

@@ -12,7 +12,7 @@ export interface Observations {
   /** The dropped requests, by cause. */
   readonly causes: Partial<Record<Cause, number>>;
   readonly losses: readonly LossGroup[];
-  /** Of a model: a row for each site. Its numbers are metrics too. */
+  /** For a model: a row for each site. The rows' numbers are metrics too. */
   readonly sites?: readonly SiteRow[];
   /** Behind a balancer: a row for each replica. */
   readonly replicas?: readonly Row[];
@@ -29,13 +29,13 @@ export interface Assessment extends Observations {
   /** Findings that need a stop, in a run that had none. */
   readonly untestedFindings?: readonly string[];
   readonly neverReady?: string;
-  /** Nothing shows that the worker could not have got ready with more time. */
+  /** The worker might have got ready with more time. */
   readonly mayJustBeSlow?: boolean;
-  /** Why the run has not tested what it set out to. A finding that is forbidden fails it all the same. */
+  /** Why the run did not test what it was meant to. A forbidden finding still fails the run. */
   readonly untested: readonly Untested[];
-  /** How the worker failed with no fault to explain it. A miss then stands, though a fault went untested. */
+  /** How the worker failed with no fault to explain it. A failed expectation then counts, even if a fault went untested. */
   readonly ownFailure?: string;
-  /** Why its figures cannot be trusted at all. */
+  /** Why the run's metrics cannot be trusted at all. */
   readonly invalid?: string;
 }
 

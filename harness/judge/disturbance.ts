@@ -1,4 +1,4 @@
-/** Whether the machine, not the worker, bent a run's timing. docs/baselines.md gives the reasons for these figures. */
+/** Whether a busy machine distorted a run's timing. docs/baselines.md explains the limits. */
 import { sum } from 'd3-array';
 import type { EventOf } from '../history/events.js';
 import type { History } from '../history/history.js';
@@ -23,7 +23,7 @@ export interface Disturbance {
 export function measureDisturbance(history: History, loadAwaitsReady: boolean): Disturbance {
   if (history.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
   const windows = slidingWindows(history.all('sampled'));
-  // Virtual machines lose time to their host whenever they work hard, as in a start. Load that waits for it loses nothing.
+  // Starting the worker causes CPU steal on a VM. If load begins only once the worker is ready, ignore steal before then.
   const loadedMs = loadAwaitsReady ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
   const figures = {
@@ -63,7 +63,7 @@ function slidingWindows(samples: readonly Sample[]): Sample[][] {
   });
 }
 
-/** A thread waits behind whoever has the cores, so its wait is shared out by CPU time. The run's own share is its own doing. */
+/** The part of the wait for a core that other programs caused, estimated by their share of the CPU time. */
 function waitBehindOthersMs(samples: readonly Sample[]): number {
   const otherMs = Math.max(0, sum(samples.map(({ otherCpuMs }) => otherCpuMs)));
   const share = otherMs / (otherMs + sum(samples.map(({ ownCpuMs }) => ownCpuMs)));

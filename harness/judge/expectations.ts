@@ -6,7 +6,7 @@ import { INSPECTED, type Metrics, type MetricValue, metricInfo, OF_SITES } from 
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {
-  /** Its key in the experiment, such as `expect.dropped`. */
+  /** The expectation's key in the experiment, such as `expect.dropped`. */
   readonly key: string;
   readonly line?: number;
   readonly message: string;

@@ -1,6 +1,6 @@
 import type { Cause, Stage } from '../history/events.js';
 
-/** Each event that a request can fall to, and how a sentence says so. */
+/** Each cause that a loss can be blamed on, with its wording in a sentence. */
 export const FELL_TO = {
   starting: 'while the worker was starting',
   'failed-start': 'while the worker was failing to start',
@@ -23,7 +23,7 @@ export const FELL_TO = {
 
 export type FellTo = keyof typeof FELL_TO;
 
-/** Losses that are alike but for their generation and time. */
+/** Losses that differ only in generation and time. */
 export interface LossGroup {
   readonly count: number;
   readonly outcome: 'rejected' | 'dropped';

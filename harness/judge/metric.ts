@@ -11,14 +11,14 @@ export type Metrics<Known extends string = never> = Readonly<Record<string, Metr
 export interface MetricInfo {
   /** Which way is an improvement. */
   readonly better: 'higher' | 'lower' | 'neither';
-  /** Times and RSS differ between any two real runs. `harness` marks a figure that is not about the worker at all. */
+  /** `always`: differs between any two real runs, as times and RSS do. `harness`: measures the harness, not the worker. */
   readonly varies?: 'always' | 'harness';
 }
 
-/** What the names of a user's own metrics begin with, so that none can clash with one that we add later. */
+/** The prefix of a user's own metrics, so that none can clash with a metric added later. */
 export const INSPECTED = 'inspected.';
 
-/** The same for the metrics of one site, as in `sites.west.enqueueMs`. */
+/** The prefix of one site's metrics, as in `sites.west.enqueueMs`. */
 export const OF_SITES = 'sites.';
 export const withoutSite = (metric: string): string => metric.replace(/^sites\..*\./, '');
 
@@ -26,7 +26,7 @@ export interface Metric extends MetricInfo {
   readonly label: Label;
 }
 
-/** Of a user's own metric, all that is known is that a time varies, and is better short. */
+/** A user's own metric is unknown. If its name ends in Ms, it is taken to vary and to be better low. */
 export function metricInfo(metric: string, known: Readonly<Record<string, MetricInfo>>): MetricInfo {
   const ofUnknown: MetricInfo = metric.endsWith('Ms') ? { better: 'lower', varies: 'always' } : { better: 'neither' };
   return known[withoutSite(metric)] ?? ofUnknown;

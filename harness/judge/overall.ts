@@ -34,7 +34,7 @@ export type Verdict = 'pass' | 'fail' | 'inconclusive' | 'skipped' | 'error';
 
 const PRECEDENCE: readonly Verdict[] = ['error', 'fail', 'inconclusive', 'pass', 'skipped'];
 
-/** Over several runs. If nothing ran, nothing was shown. */
+/** The worst of several verdicts. If nothing ran, the verdict is inconclusive. */
 export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   const worst = PRECEDENCE.find((verdict) => verdicts.includes(verdict));
   return worst === undefined || worst === 'skipped' ? 'inconclusive' : worst;

@@ -17,14 +17,14 @@ export interface Rule<Seen> {
   /** The likely cause. */
   readonly cause: string;
   readonly fix: string;
-  /** What evidence it rests on, and what else is worth knowing. */
+  /** The evidence that the rule needs, and anything else worth knowing. */
   readonly detail: string;
   readonly fixIn?: Partial<Record<'Node' | 'Python' | 'Go' | 'Shell wrappers' | 'nginx', string>>;
-  /** It rests on what happened rather than on when, so it stands on a busy machine too. */
+  /** The finding does not depend on timing, so it holds on a busy machine too. */
   readonly timingIndependent?: true;
-  /** It can be found only after a stop by the supervisor, or after the stop signal from any sender. */
+  /** What must happen for the rule to apply: a stop by the supervisor, or the stop signal from any sender. */
   readonly needs?: 'stop' | 'stop-signal';
-  /** Findings that are mere symptoms where this one is found. */
+  /** Findings that are only symptoms of this finding, and are hidden when it is found. */
   readonly explains?: readonly string[];
   /** What was seen, if this run shows the fault. */
   readonly detect: (evidence: Seen) => string | undefined;
@@ -32,5 +32,5 @@ export interface Rule<Seen> {
   readonly adviceFor?: (evidence: Seen) => Partial<Pick<Finding, 'cause' | 'fix'>> | undefined;
 }
 
-/** A rule's text, apart from what it looks for. */
+/** A rule without its detection logic. */
 export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor'>;

@@ -31,7 +31,7 @@ export function decideVerdict(input: VerdictInput): VerdictDecision {
 
   const decision = verdictOnEvidence(input);
   const notices = input.requireBaseline ? (input.baseline?.notices ?? []) : [];
-  // No amount of noise explains a missing baseline.
+  // A busy machine cannot explain a missing baseline.
   if (notices.length > 0) {
     const reasonCode = decision.verdict === 'fail' ? decision.reasonCode : 'baseline-required';
     return { verdict: 'fail', reason: [decision.reason ?? [], ...notices].flat().join('; '), reasonCode };
@@ -46,7 +46,7 @@ export function decideVerdict(input: VerdictInput): VerdictDecision {
   };
 }
 
-/** Some failures rest on what happened rather than on when, and a busy machine cannot cause them. */
+/** Whether the failure does not depend on timing, so that a busy machine cannot have caused it. */
 function isTimingIndependent(
   { history, missed, assessment, rules }: VerdictInput,
   { reasonCode }: VerdictDecision,
@@ -103,7 +103,7 @@ function verdictOnEvidence(input: VerdictInput): VerdictDecision {
   const crashed = untested.some(({ targetCrashed }) => targetCrashed);
   const prevented =
     (crashed && !input.expectsFailure) || untested.some(({ reasonCode }) => reasonCode === 'trigger-prevented');
-  // Figures that are off may only show that the fault was missing, unless the worker failed by itself.
+  // Unexpected metrics may only show that the fault was missing, unless the worker failed by itself.
   if (!prevented && (decision.verdict !== 'fail' || ownFailure === undefined))
     return {
       verdict: 'inconclusive',

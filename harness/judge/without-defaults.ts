@@ -35,7 +35,7 @@ function removeDefaults(root: unknown, rootSchema: Schema): void {
       return;
     }
     const shape = forms.find((form) => form instanceof z.ZodObject)?.shape;
-    // Each key that matters is put back in turn, which keeps their order.
+    // Remove each key, and put it back unless it was a default. This keeps the keys' order.
     for (const [key, value] of Object.entries(node)) {
       delete node[key];
       const parsed = z.safeParse(rootSchema, root);

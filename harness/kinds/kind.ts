@@ -12,7 +12,7 @@ export interface Kind<Settings, Plan> extends Checks {
   readonly unit: WorkUnit;
   /** The keys that a file with no `include` must have. */
   readonly required: readonly string[];
-  /** Its output has every default filled in, and is valid input again. `expect` may name the findings of any kind. */
+  /** The schema's output has every default filled in, and is valid input again. `expect` may name findings of any kind. */
   schema(findingCodes: readonly string[]): z.ZodType<Settings>;
   plan(settings: Settings): Plan;
   /** Absent for a model, which runs no program, and so always runs in the simulated world. */

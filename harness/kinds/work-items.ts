@@ -7,28 +7,28 @@ import type { Span } from '../primitives/span.js';
 export interface WorkItem {
   readonly id: number;
   readonly plannedMs: number;
-  /** When work on it could begin, if it ever could. */
+  /** When work on the item could begin, if it ever could. */
   readonly writtenMs?: number;
   readonly endedMs: number;
   readonly outcome: string;
 }
 
-/** What there is to say of one that is shown by itself. */
+/** The details of a work item that is shown by itself. */
 export interface WorkItemDetail {
-  /** Where it is not known by its number. */
+  /** Set for an item that is known by a name rather than by its number. */
   readonly name?: string;
   /** The status, the cause of a drop, or the like. */
   readonly how: string;
   readonly generation?: number;
   readonly replica?: number;
   readonly stage?: string;
-  /** What it fell to, as the end of a sentence. */
+  /** What the outcome is blamed on, as the end of a sentence. */
   readonly why?: string;
-  /** Each time that work on it began. */
+  /** Each time that work on the item began. */
   readonly startsMs?: readonly number[];
 }
 
-/** Days on which a site's runs go alike. */
+/** Consecutive days on which a site's runs have the same state. */
 export interface CalendarSpan extends Span {
   readonly state: 'onTarget' | 'offTarget' | 'drifted' | 'doubled' | 'notRun';
   /** The local time, or why there is none. */
@@ -45,7 +45,7 @@ export interface WorkItems<Each extends WorkItem = WorkItem> {
   readonly all: LazyList<Each>;
   /** For a queue: each change in how many messages wait. */
   readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
-  /** For a schedule, which is drawn as this in place of its units. */
+  /** For a schedule, whose timeline shows a calendar in place of work items. */
   readonly calendar?: Calendar;
   detailOf(item: Each): WorkItemDetail;
 }
@@ -53,12 +53,12 @@ export interface WorkItems<Each extends WorkItem = WorkItem> {
 /** How a kind's work items are named and shown. */
 export interface WorkUnit {
   readonly noun: string;
-  /** The heading over all of them. */
+  /** The heading over the work items. */
   readonly label: Label;
-  /** The metric that counts them all. */
+  /** The metric that counts the work items. */
   readonly total: string;
   /** What an item is called while it is being worked on. */
   readonly active: string;
-  /** Each item ends in exactly one, the best of which comes first. Each is a metric, and is drawn as a request's outcome is. */
+  /** The possible outcomes, best first. Each is also a metric, and maps to the request outcome that it is drawn as. */
   readonly outcomes: Readonly<Record<string, Outcome>>;
 }

@@ -1,4 +1,4 @@
-/** From settings that the schema has accepted to numbers. */
+/** Converts quantities that the schema has accepted to numbers. */
 import { amountOf, BYTES_PER_MIB, DURATION, SIZE } from './units.js';
 
 export const ms = (text: string): number => amountOf(text, DURATION);

@@ -1,4 +1,4 @@
-/** How figures read inside a sentence. */
+/** Formats numbers, durations and lists for use in sentences. */
 
 /** "1,500". The first use of Intl costs 10 ms, which `validate` would feel. */
 export const formatNumber = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString('en'));
@@ -19,7 +19,7 @@ export function formatDuration(ms: number): string {
   return ms < 7_200_000 ? `${Number((ms / 60_000).toFixed(1))} min` : `${Number((ms / 3_600_000).toFixed(1))} h`;
 }
 
-/** For text that may begin with a name, whose case must stay. */
+/** Adds a full stop without capitalising, for text that may begin with a name. */
 export const withFullStop = (text: string): string => text.replace(/(?<=[^.?!])$/, '.');
 
 export function formatList(items: readonly string[]): string {

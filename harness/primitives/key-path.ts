@@ -1,4 +1,4 @@
-/** The way from the top of an experiment to one of its values. */
+/** The keys and indexes that lead to one value of an experiment. */
 export type KeyPath = readonly (string | number)[];
 
 export function writeKeyPath(path: KeyPath): string {

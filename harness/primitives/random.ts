@@ -7,7 +7,7 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
-/** Each item gets one draw, and each stretch of `within` items is put in the order of its draws. */
+/** Shuffles each block of `within` items, with one random draw for each item. */
 export function shuffled<Item>(items: readonly Item[], within: number, draw: () => number): Item[] {
   const positions = Float64Array.from(items, (_, index) => Math.floor(index / within) + draw());
   const order = Uint32Array.from(items.keys()).sort((a, b) => (positions[a] as number) - (positions[b] as number));

@@ -9,7 +9,7 @@ const FIXES: Readonly<Record<string, string>> = {
   EAGAIN: 'Raise the process limit (ulimit -u)',
 };
 
-/** Adds the fix to a message that names one of the system's refusals. */
+/** Appends the fix to a message that names a resource error, such as EMFILE. */
 export function withFix(message: string): string {
   const fix = Object.entries(FIXES).find(([code]) => message.includes(code))?.[1];
   return fix ? `${message}. ${fix}` : message;

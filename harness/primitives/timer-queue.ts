@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 
-/** Added to the rank of a timer that yields to every other of its instant. */
+/** Added to the rank of a timer that must run after all others of the same instant. */
 const LAST = 2 ** 40;
 const SWEEP_FROM = 256;
 
@@ -28,7 +28,7 @@ export class TimerQueue {
   #sweepAt = SWEEP_FROM;
   #made = 0;
 
-  /** When the soonest is due. */
+  /** When the next timer is due. */
   get nextMs(): number {
     while (this.#timers.length > 0 && !this.#timers.peek()?.action) this.#timers.pop();
     return this.#timers.peek()?.atMs ?? Infinity;
@@ -45,7 +45,7 @@ export class TimerQueue {
     return this.#timers.pop();
   }
 
-  /** Nearly every request's timeout is cancelled long before it is due. */
+  /** Drops cancelled timers. Nearly every request's timeout is cancelled long before it is due. */
   #sweep(): void {
     this.#timers = new TinyQueue(
       this.#timers.data.filter(({ action }) => action),

@@ -59,7 +59,7 @@ export function readQuantity(text: string, { noun, units, aliases, offers }: Dim
   return { amount: digits.includes('.') ? Number((Number(digits) * size).toFixed(6)) : Number(digits) * size };
 }
 
-/** The one spelling of an amount: in the largest unit that leaves it whole. */
+/** Writes an amount in the largest unit in which it is an integer. */
 export function writeQuantity(amount: number, { units }: Dimension): string {
   const all = Object.entries(units);
   const whole = amount === 0 ? undefined : all.findLast(([, size]) => Number.isInteger(amount / size));

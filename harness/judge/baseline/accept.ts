@@ -13,7 +13,7 @@ export function unsteadyMetrics(experiment: JudgedExperiment, world: WorldName, 
   );
 }
 
-/** The baseline with these runs accepted into it. What they say nothing new about stays as it was. */
+/** The baseline with these runs accepted. The other world and other runners keep their values. */
 export function withAccepted(
   previous: Baseline | undefined,
   experiment: JudgedExperiment,
@@ -28,7 +28,7 @@ export function withAccepted(
   const [real, simulated] = [digested(previous?.real), digested(previous?.simulated)];
   if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: { settings, exact } };
 
-  // Ranges that other runners measured under other settings would gate on figures that no longer mean anything.
+  // Drop other runners' ranges if the settings have changed, since those ranges no longer apply.
   const runners = real && settingChanges(real.settings, settings).length === 0 ? real.runners : {};
   const ranges = gatedBy('range').flatMap((metric) => {
     const values = samples.flatMap((sample) => ((sample[metric] ?? null) === null ? [] : [Number(sample[metric])]));

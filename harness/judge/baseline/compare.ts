@@ -13,14 +13,14 @@ export interface Difference {
   readonly baseline: MetricValue | Range;
   readonly now: MetricValue;
   readonly direction: Direction;
-  /** Whether it fails the run. */
+  /** Whether this difference fails the run. */
   readonly regression: boolean;
 }
 
 export interface Comparison {
-  /** `incomplete`: figures that `accept` records have been taken out of it. */
+  /** `incomplete`: metrics that `accept` records have been deleted from the baseline. */
   readonly state: 'current' | 'stale' | 'incomplete' | 'missing';
-  /** What a stale baseline was made from, and is no longer so. */
+  /** The settings that have changed since the baseline was accepted. */
   readonly staleSettings: readonly SettingChange[];
   readonly differences: readonly Difference[];
   /** Varying metrics that were measured, and have no range for this runner. */
@@ -45,7 +45,7 @@ export function compare(
   }
 
   const ranges = world === 'real' ? baseline.real?.runners[runner.label] : {};
-  // A metric of the user's own that is no longer given has gone missing, which is a difference too.
+  // Include the baseline's metrics: an inspected metric that is no longer reported is a difference too.
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
     Object.keys({ ...accepted.exact, ...metrics }).filter((metric) => gateOf(metric, experiment, world) === gate);
   const infoOf = (metric: string): MetricInfo => metricInfo(metric, experiment.definition.metrics);

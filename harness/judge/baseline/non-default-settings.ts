@@ -15,7 +15,7 @@ export function nonDefaultSettings(experiment: JudgedExperiment, world: WorldNam
   return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));
 }
 
-/** A query string can hold a token. A path has no space in it, so one that is already digested is left alone. */
+/** Replaces query strings, which can hold tokens, by digests. A digest has a space, so it is never digested twice. */
 export function withDigestedQueries(settings: Readonly<Record<string, string>>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(settings).map(([key, text]) => [
@@ -27,7 +27,7 @@ export function withDigestedQueries(settings: Readonly<Record<string, string>>):
   );
 }
 
-/** The same with the defaults, for setting one run beside another. */
+/** The settings that shape a run, defaults included, for comparing two runs. */
 export function allSettings({ settings }: JudgedExperiment): Record<string, string> {
   return shapingKeys({ ...settings, varies: undefined });
 }
@@ -45,7 +45,7 @@ export interface SettingChange {
   readonly now: string | null;
 }
 
-/** An older baseline has its query strings in clear, and is not stale for that. */
+/** An older baseline has plain query strings. Both sides are digested, so that this does not make it stale. */
 export function settingChanges(
   before: Readonly<Record<string, string>>,
   now: Readonly<Record<string, string>>,

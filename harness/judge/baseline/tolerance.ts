@@ -6,7 +6,7 @@ import type { Range } from './baseline.js';
 const TOLERATED_SHARE = 0.25;
 const LEAST_TOLERANCE = { Ms: 30, MiB: 10, count: 1 } as const;
 
-/** Exact metrics must not move at all. Varying ones keep a range. The harness's own figures are never kept. */
+/** How a baseline gates a metric: by exact value, by range if it varies, or not at all if it measures the harness. */
 export function gateOf(metric: string, experiment: JudgedExperiment, world: WorldName): 'exact' | 'range' | 'none' {
   const { varies } = metricInfo(metric, experiment.definition.metrics);
   if (varies === 'harness') return 'none';

@@ -81,7 +81,7 @@ function leastReady(history: History, { balanced }: ProcessPlan): number | null 
   return lowest(spans.map(({ ready }) => ready));
 }
 
-/** The longest of those that finished. */
+/** The duration of the longest deploy that finished. */
 function deployMs(history: History): number | null {
   const finished = history.all('deploy-ended').filter(({ stalled }) => !stalled);
   return toTenth(highest(finished.map(({ beganMs, atMs }) => atMs - beganMs)));
@@ -100,7 +100,7 @@ function evicted(history: History): number {
   return sum([...new Map(history.all('reported').map((report) => [report.generation, report.evicted])).values()]);
 }
 
-/** From each loss of a serving worker to the next one that serves, or to the end. A `stop` is not downtime. */
+/** The total time from each serving worker's end until the next one serves, or the run ends. A `stop` is not downtime. */
 function downtimeMs(history: History, { balanced }: ProcessPlan): number | null {
   if (balanced)
     return toTenth(sum(readySpans(history).map(({ fromMs, toMs, ready }) => (ready === 0 ? toMs - fromMs : 0))));

@@ -1,4 +1,4 @@
-/** The figures of a run behind a balancer. */
+/** Per-replica metrics of a run behind a balancer. */
 
 import { groups } from 'd3-array';
 import { firedType } from '../../faults/registry.js';
@@ -8,7 +8,7 @@ import type { Row } from '../../judge/assessment.js';
 import type { Span } from '../../primitives/span.js';
 import { tally } from '../../primitives/statistics.js';
 
-/** From the start of load to the end: each stretch of time, and how many replicas were ready and not stopping in it. */
+/** How many replicas were ready and not stopping, in each span from the start of load to the end. */
 export function readySpans(history: History): (Span & { readonly ready: number })[] {
   const { generations, endMs } = history;
   const loadedMs = history.all('phase-began')[0]?.atMs ?? endMs;

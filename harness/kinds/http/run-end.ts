@@ -8,7 +8,7 @@ import type { World } from '../../world/world.js';
 
 /** How long a process that has cut its connections is given to exit. */
 const EXIT_WAIT_MS = 1000;
-/** How long a descendant is given to follow its parent out. */
+/** How long a descendant is given to exit after its parent. */
 const SURVIVOR_WAIT_MS = 600;
 
 /** Decides when a run is over: the load has settled, fired faults have completed, and no process is dying. */
@@ -18,7 +18,7 @@ export class HttpRunEnd implements RunEnd {
   readonly #replicaSet: ReplicaSet;
   readonly #onEnd: () => void;
   #keptOpen = 0;
-  /** The generations that have had a request end on them, and whether they cut the last one off. */
+  /** For each generation that has ended a request: whether it broke the connection of its latest. */
   readonly #brokeLastRequest = new WeakMap<Generation, boolean>();
 
   constructor(world: World, replicaSet: ReplicaSet, onEnd: () => void) {
@@ -60,7 +60,7 @@ export class HttpRunEnd implements RunEnd {
     clock.atEndOfInstant(clock.nowMs(), () => canEnd() && awaitFrom(0));
   }
 
-  /** Requests settle before the exit is seen, so look for one that is on its way. */
+  /** Waits for an exit that may be imminent, since requests settle before the exit is seen. */
   #awaitDying(generation: Generation, done: () => void): void {
     const cut = this.#brokeLastRequest.get(generation);
     const awaitIfEnding = (): void =>
@@ -73,7 +73,7 @@ export class HttpRunEnd implements RunEnd {
     else done();
   }
 
-  /** A helper that follows its parent out a moment later is no orphan. */
+  /** Waits briefly for descendants, since one that exits just after its parent is no orphan. */
   #awaitSurvivors({ survived }: Supervisor, done: () => void): void {
     const last = survived.at(-1);
     if (last) this.#awaitAtMost(SURVIVOR_WAIT_MS, last, () => last.state === 'gone', done);

@@ -89,7 +89,7 @@ function checkHttp(
 
 export type HttpSettings = z.output<ReturnType<typeof httpSchema>>;
 
-/** Each deploy starts a whole new set. */
+/** How many replicas the run starts in all. Each deploy starts a new set. */
 export function replicasStarted({ worker: { replicas }, faults }: ProcessSettings): number {
   const deploys = (faults ?? []).filter((fault) => faultType(fault.do).replacesReplicas);
   return replicas * (1 + sum(deploys, ({ times = 1 }) => times));

@@ -29,7 +29,7 @@ const OUTCOME_WORDS: Readonly<Record<ItemResult['outcome'], string>> = {
 };
 
 export function assessJobs(plan: JobsPlan, history: History): Assessment {
-  // Before enqueueing has begun, no item is owed anything.
+  // Before enqueueing has begun, no item can be lost.
   const results = history.all('phase-began').length > 0 ? itemResults(plan, history) : [];
   const disruptions = disruptionsIn(history);
   const outcomes = tally(results.map(({ outcome }) => outcome));

@@ -6,11 +6,11 @@ import type { Item } from './item-tracker.js';
 /** Something that can take work away from a worker. */
 export interface Disruption {
   readonly atMs: number;
-  /** As the end of "when …". */
+  /** Completes "when …", as in "SIGKILL went to the worker". */
   readonly what: string;
 }
 
-/** A line is stamped when it is read, which can be a moment after a signal that it came before. */
+/** An effects line gets its time when it is read, which can be just after a signal that it really preceded. */
 const READ_WITHIN_MS = 20;
 
 /** In order of time. An exit that follows a signal is part of that signal. */
@@ -47,7 +47,7 @@ export function recoveriesOf(
 ): (Disruption & { readonly restartMs: number })[] {
   return lines.flatMap(({ verb, atMs: restartMs }, index) => {
     const previous = lines[index - 1];
-    // A retry after a failure is the queue's ordinary business.
+    // A retry after a failure is normal, and no recovery.
     if (verb !== 'start' || !previous || previous.verb === 'failed') return [];
     const disruption = firstBetween(disruptions, previous.atMs, restartMs);
     return disruption ? [{ ...disruption, restartMs }] : [];

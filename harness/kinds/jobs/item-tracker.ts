@@ -1,4 +1,4 @@
-/** The harness's own account of each item, from the effects file alone. A run keeps it live, and judging replays it. */
+/** Tracks each item from the effects file alone. A run updates the tracker live, and the judge replays it. */
 import type { EventOf, Verb } from '../../history/events.js';
 import type { History } from '../../history/history.js';
 import type { JOBS_OUTCOMES } from './metrics.js';
@@ -6,9 +6,9 @@ import type { JobsPlan } from './plan.js';
 
 export interface Item {
   readonly id: string;
-  /** The experiment or a `queued` line has named it. */
+  /** The experiment or a `queued` line has named the item. */
   declared: boolean;
-  /** What was logged of it since, in order. */
+  /** The item's lines in the effects file, other than `queued`, in order. */
   readonly lines: EventOf<'effect'>[];
 }
 
@@ -39,7 +39,7 @@ export class ItemTracker {
       return;
     }
     item.lines.push(line);
-    // A worker that wakes may start what is done already, and rightly never finish it.
+    // A worker resumed after a freeze may log `start` for an item that another has finished. That does not reopen the item.
     if (line.verb === 'start' && timesOf(item, 'done').length === 0) this.#unfinished.add(item.id);
     else this.#unfinished.delete(item.id);
   }
@@ -58,7 +58,7 @@ export function timesOf({ lines }: Pick<Item, 'lines'>, wanted: Verb): number[] 
   return lines.flatMap(({ verb, atMs }) => (verb === wanted ? atMs : []));
 }
 
-/** Each item's one outcome. The system's own view can make an end visible, but never outweighs a `done`, or the lack of one. */
+/** Each item's outcome. `inspect` can mark an unfinished item as failed or cancelled, but only `done` lines complete it. */
 export function itemResults({ items }: JobsPlan, history: History): ItemResult[] {
   const tracker = new ItemTracker(items);
   for (const line of history.all('effect')) tracker.add(line);

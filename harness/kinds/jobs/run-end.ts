@@ -6,10 +6,10 @@ import type { JobsPlan } from './plan.js';
 
 /** With no fault, no exit and no failure, nothing is about to be delivered again. */
 const NO_FAULT_QUIET_MS = 500;
-/** Even past the deadline, a worker that has just been woken is watched for this long. */
+/** The run goes on this long after a fault, even past the deadline, to see what a thawed worker does. */
 const AFTER_FAULT_MS = 1000;
 
-/** Decides when a run of jobs is over. That every item is done is not enough: it may yet be done again. */
+/** Decides when a run of jobs is over. The run goes on after every item is done, since an item may be done again. */
 export class JobsRunEnd implements RunEnd {
   readonly #world: World;
   readonly #items: ItemTracker;
@@ -29,7 +29,7 @@ export class JobsRunEnd implements RunEnd {
     this.#items = new ItemTracker(items);
     this.#onEnd = onEnd;
     this.#quietMs = quietMs ?? NO_FAULT_QUIET_MS;
-    // Only the user knows how long their queue takes to deliver again. Unless they say, it has until the deadline.
+    // Redelivery can take any time, so without `quiet` the run waits until the deadline.
     const allowRedelivery = (): void => {
       this.#quietMs = quietMs ?? Infinity;
     };
@@ -59,7 +59,7 @@ export class JobsRunEnd implements RunEnd {
       });
   }
 
-  /** Makes a change, and reckons the end again. */
+  /** Applies a change, then reschedules the end of the run. */
   #update(change: () => void): void {
     change();
     this.#timer?.cancel();

@@ -13,7 +13,7 @@ import { readInspection } from './inspection.js';
 import type { JobsPlan } from './plan.js';
 import { JobsRunEnd } from './run-end.js';
 
-/** Services, workers, items, faults, and at the end a look at the system's own view. */
+/** Starts the services, the workers, the faults and the enqueue command. Runs `inspect` at the end. */
 export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource, 'placeOf'>): void {
   const { clock, journal, processes } = world;
   const end = (ending: Ending): void => endRun(world, ending);

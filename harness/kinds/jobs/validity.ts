@@ -5,7 +5,7 @@ import { highest, percentile } from '../../primitives/statistics.js';
 import { type ItemResult, timesOf } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 
-/** Why the books cannot be trusted, so that nobody is told of lost work on account of a typo or a short deadline. */
+/** Why the item results cannot be trusted, so that a typo or a short deadline is not reported as lost work. */
 export function whyInvalid(plan: JobsPlan, history: History, results: readonly ItemResult[]): string | undefined {
   const [garbled] = history.all('garbled');
   if (garbled)
@@ -23,7 +23,7 @@ export function whyInvalid(plan: JobsPlan, history: History, results: readonly I
   return `the workers were still making progress at the deadline of ${formatDuration(plan.allowedMs)}, with ${pluralise(unfinished, 'item')} to go. Raise deadline`;
 }
 
-/** Progress is an item's first `start` or first `done`. It is recent if an ordinary item could have been under way since. */
+/** Whether some item first started or finished shortly before the deadline, relative to the time that a typical item takes. */
 function wasStillWorking({ allowedMs }: JobsPlan, history: History, results: readonly ItemResult[]): boolean {
   const firstsMs = results.flatMap((result) =>
     [timesOf(result, 'start')[0] ?? [], timesOf(result, 'done')[0] ?? []].flat(),

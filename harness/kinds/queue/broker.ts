@@ -4,7 +4,7 @@ import type { QueuePlan } from './plan.js';
 import { idsOf, type Message } from './sender.js';
 
 export interface BrokerObserver {
-  /** There may be a batch to take, or nothing left at all. */
+  /** Called when a batch may be available, or the last message may have ended. */
   changed(): void;
   deadLettered(messages: readonly Message[]): void;
   expired(messages: readonly Message[]): void;
@@ -40,7 +40,7 @@ export class Broker {
   readonly #limits: QueuePlan['queue'];
   readonly #observer: BrokerObserver;
   readonly #random: () => number;
-  /** No batch mixes the two, so that the calls for first deliveries can be counted. */
+  /** A batch never mixes fresh and returned messages, so that calls for first deliveries can be counted. */
   readonly #fresh = new Fifo();
   readonly #returned = new Fifo();
   readonly #sweepsMs = new Set<number>();
@@ -54,7 +54,7 @@ export class Broker {
     this.#random = seededRandom(limits.shuffle?.seed ?? 0);
   }
 
-  /** For messages that were sent together. */
+  /** Adds messages that were sent together. */
   offer(messages: readonly Message[]): void {
     const [first] = messages;
     if (!first) return;
@@ -88,7 +88,7 @@ export class Broker {
     this.#observer.changed();
   }
 
-  /** Nothing of the batch was acknowledged, and the queue learns of that only in time. */
+  /** Redelivers a crashed consumer's whole batch after `redeliverAfter`. */
   abandon(batch: readonly Message[]): void {
     this.#abandoned++;
     this.#world.clock.after(this.#limits.redeliverAfterMs, () => {
@@ -97,7 +97,7 @@ export class Broker {
     });
   }
 
-  /** The first sweep that finds it strictly older than the retention. */
+  /** The time of the first sweep at which the message is strictly older than the retention. */
   #expiresMs({ sentMs }: Message): number {
     const { retentionMs, sweepMs } = this.#limits;
     return (Math.floor((sentMs + retentionMs) / sweepMs) + 1) * sweepMs;

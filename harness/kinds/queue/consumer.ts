@@ -32,7 +32,7 @@ export class Consumer {
     this.#spawn();
   }
 
-  /** Only while it is idle. */
+  /** Call only while the consumer is idle. */
   takeBatch(): void {
     const batch = this.#broker.take();
     if (batch.length === 0) return;

@@ -10,16 +10,16 @@ export interface QueueEvents {
     /** New messages that stand in for those with these ids. */
     | { readonly again: 'put-back' | 'restored'; readonly origins: readonly number[] }
   );
-  /** The site has heard that the queue took them. */
+  /** The site has received the queue's acknowledgement. */
   'messages-accepted': { readonly site: string; readonly count: number; readonly sentMs: number };
   'batch-ended': {
     readonly beganMs: number;
     /** When the consumer had started, and took up the first message. */
     readonly startedMs: number;
     readonly ids: readonly number[];
-    /** Those that were worked on with success, if not all. They are delivered, unless the consumer crashed. */
+    /** The ids that succeeded, if not all did. They count as delivered unless the consumer crashed. */
     readonly worked?: readonly number[];
-    /** What reached the store, in order, if not just those. */
+    /** The ids written to the store, in order, if they differ from `worked`. */
     readonly written?: readonly number[];
     readonly crashed?: true;
   };

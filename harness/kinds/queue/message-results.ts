@@ -6,7 +6,7 @@ import type { QUEUE_OUTCOMES } from './metrics.js';
 export interface MessageResult {
   readonly id: number;
   readonly key: number;
-  /** Undefined for a message that stands in for another. */
+  /** Undefined for a resent copy. */
   readonly site: string | undefined;
   readonly origin: number;
   readonly plannedMs: number;
@@ -14,7 +14,7 @@ export interface MessageResult {
   /** Undefined only in a history that was cut off. */
   outcome: keyof typeof QUEUE_OUTCOMES | undefined;
   deliveries: number;
-  /** Of an original: how often it, or one that stands in for it, was worked on with success. */
+  /** For an original message: how often it or a resent copy was worked on with success. */
   applied: number;
 }
 
@@ -24,11 +24,11 @@ export interface QueueResults {
   /** The batches that held first deliveries. */
   readonly firstCalls: readonly EventOf<'batch-ended'>[];
   readonly keys: number;
-  /** Those whose last write is not of their newest message. */
+  /** The keys whose last write is not their newest message. */
   readonly staleKeys: readonly number[];
 }
 
-/** Judging and drawing both ask, and a million entries should not be made twice. */
+/** Cached, since both the judge and the timeline need the results, of up to a million messages. */
 const ofEndedRuns = new WeakMap<History, QueueResults>();
 
 export function queueResults(history: History): QueueResults {

@@ -4,15 +4,15 @@ import type { QueuePlan } from './plan.js';
 
 export interface Message {
   readonly id: number;
-  /** The id under which a site first sent it. */
+  /** The id under which a site first sent the message. */
   readonly origin: number;
   readonly key: number;
-  /** Its place among the messages of its key, from 1. */
+  /** The message's position among those of its key, from 1. */
   readonly sequence: number;
   readonly sentMs: number;
-  /** How often it has been put back as a dead letter. */
+  /** How often the message has been put back as a dead letter. */
   readonly putBack: number;
-  /** It will fail this many more times before it succeeds. */
+  /** How many more times the message fails before it succeeds. */
   failuresLeft: number;
   attempts: number;
 }
@@ -58,7 +58,7 @@ export class Sender {
     }
   }
 
-  /** New messages with the same content, and all their attempts before them. */
+  /** Resends messages under new ids, with their attempts reset. */
   sendAgain(messages: readonly Message[], again: 'put-back' | 'restored'): Message[] {
     const sentMs = this.#world.clock.nowMs();
     const firstId = this.#nextId;

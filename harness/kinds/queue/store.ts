@@ -6,11 +6,11 @@ interface KeyState {
   /** The highest sequence number that has been written. */
   written: number;
   arrivals: number;
-  /** Those that wait for an earlier one, by sequence number. */
+  /** Messages that wait for an earlier message, by sequence number. */
   held?: Map<number, Message>;
 }
 
-/** What stands between the consumer's work and the store: nothing, a sequence check or a reorder buffer. */
+/** Applies messages to the store: directly, through a sequence check, or through a reorder buffer. */
 export class Store {
   readonly #buffers: boolean;
   readonly #checks: boolean;
@@ -22,12 +22,12 @@ export class Store {
     this.#checks = sequenceCheck;
   }
 
-  /** The ids that are written now, in order, if they may be others than these. */
+  /** The ids written now, in order. Undefined without a workaround, when they are simply the given messages. */
   apply(messages: readonly Message[]): number[] | undefined {
     return this.#buffers || this.#checks ? idsOf(messages.flatMap((message) => this.#admit(message))) : undefined;
   }
 
-  /** What still waits for a message that never came is written after all. */
+  /** Writes the buffered messages whose predecessor never came, and returns the workarounds' costs. */
   close(): Omit<EventOf<'store-closed'>, 'type' | 'atMs'> {
     const states = [...this.#keys.values()];
     return {

@@ -1,4 +1,4 @@
-/** A place's clock over the year that is played. Nothing here depends on the machine's own zone. */
+/** A site's local clock over the simulated year. Nothing here depends on the machine's own time zone. */
 
 const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
@@ -16,16 +16,16 @@ export function offsetAt(clock: LocalClock, atMs: number): number {
   return (clock.findLast((change) => change.atMs <= atMs) ?? clock[0])?.offsetMs ?? 0;
 }
 
-/** The least of the year, which in the south too is that of winter. */
+/** The smallest offset of the year, which is the winter offset in both hemispheres. */
 export const standardOffsetMs = (clock: LocalClock): number => Math.min(...clock.map(({ offsetMs }) => offsetMs));
 
-/** When the clock shows this reading: never if it jumps over it, and twice if it is put back. */
+/** The instants at which the clock shows this wall time: none if it is skipped, and two if the clock is put back. */
 export function instantsOf(clock: LocalClock, wallMs: number): number[] {
   const candidatesMs = [...new Set(clock.map(({ offsetMs }) => wallMs - offsetMs))];
   return candidatesMs.filter((atMs) => atMs + offsetAt(clock, atMs) === wallMs).sort((a, b) => a - b);
 }
 
-/** For a reading that the clock jumps over: when it jumps. */
+/** The instant at which the clock skips this wall time. */
 export function jumpOver(clock: LocalClock, wallMs: number): number {
   return clock.find(({ atMs, offsetMs }) => atMs + offsetMs > wallMs)?.atMs ?? wallMs;
 }

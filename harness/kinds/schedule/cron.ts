@@ -14,7 +14,7 @@ export function wallTimesMs(expression: string, year: number): number[] {
   return timesMs;
 }
 
-/** The schema asks this of the same expression many times over. */
+/** Cached, since the schema checks the same expression many times. */
 const problems = new Map<string, string | undefined>();
 
 export function whyNotACron(expression: string, year: number): string | undefined {

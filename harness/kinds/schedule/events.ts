@@ -1,8 +1,8 @@
 /** Times count from the plan's `originMs`. A run is known by `wallMs`: the reading of the scheduler's clock that it is for. */
 export interface ScheduleEvents {
-  /** From now on, this clock is so far ahead of UTC. With no site, it is that of the one scheduler. */
+  /** A clock's offset from UTC changes. Without `site`, the clock is the central scheduler's. */
   'clock-set': { readonly site?: string; readonly offsetMs: number };
-  /** With no site, it is for them all. */
+  /** Without `site`, the trigger is for every site. */
   triggered: {
     readonly site?: string;
     readonly wallMs: number;

@@ -5,7 +5,7 @@ import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs } from './clocks.js'
 import { wallTimesMs } from './cron.js';
 import type { ScheduleSettings } from './schema.js';
 
-/** The year begins at different moments in different places, so the play has this much on either side. */
+/** The simulation runs this long before and after the year, which begins at different moments in different zones. */
 export const MARGIN_MS = 2 * DAY_MS;
 
 export interface SchedulePlan extends Pick<ScheduleSettings['schedule'], 'perSite' | 'clockChange' | 'catchUp'> {

@@ -7,7 +7,7 @@ import { MARGIN_MS, type SchedulePlan } from './plan.js';
 
 export interface SiteRun {
   readonly wallMs: number;
-  /** When it fell due. */
+  /** When the run fell due. */
   readonly dueMs: number;
   /** What the site's clock showed, each time that it ran. */
   readonly localsMs: readonly number[];
@@ -15,7 +15,7 @@ export interface SiteRun {
   readonly standardMs: number;
   readonly outcome: keyof typeof SCHEDULE_OUTCOMES;
   readonly dueWhileDown: boolean;
-  /** A clock change has moved it from its standard local time. */
+  /** A clock change has moved the run from its standard local time. */
   readonly drifted: boolean;
 }
 
@@ -81,7 +81,7 @@ export function rightTriggersByDay(
   }));
 }
 
-/** From a time that counts from the UTC midnight of the site's date. */
+/** Words a trigger time, given in ms from UTC midnight of the site's date. */
 export function describeTrigger(ms: number): string {
   return timeOfDay(ms) + (ms < 0 ? ' the day before' : ms >= DAY_MS ? ' the day after' : '');
 }

@@ -4,7 +4,7 @@ import { scheduleOutages } from '../shared/model/outages.js';
 import { instantsOf, jumpOver } from './clocks.js';
 import type { SchedulePlan } from './plan.js';
 
-/** Plays a year: the clocks change, the scheduler goes down and comes back, and each trigger falls due. */
+/** Simulates a year: the clocks change, the scheduler goes down and comes back, and each trigger falls due. */
 export function startSchedule(world: ModelWorld, plan: SchedulePlan): void {
   const { clock, journal } = world;
   const ofSites = plan.sites.map(({ name, clock: localClock }) => ({ site: name, localClock }));
@@ -48,7 +48,7 @@ export function startSchedule(world: ModelWorld, plan: SchedulePlan): void {
   });
 }
 
-/** Once from each site's location, since the platform may pick any. */
+/** Times the job from one site's location. Every site is timed, since the platform may pick any. */
 function timeJob(
   { clock, journal }: ModelWorld,
   { name: site, jobTripMs }: SchedulePlan['sites'][number],

@@ -35,7 +35,7 @@ export function scheduleWorkItems(
   };
 }
 
-/** Days that are alike are joined. Each holds until the next day that has a run, so that a weekly one shows too. */
+/** Joins days with the same state. A state lasts until the next day with a run, so that a weekly schedule shows too. */
 function calendarSpansOf({ runs }: SiteYear, { lengthMs }: SchedulePlan): CalendarSpan[] {
   const days = [...group(runs, ({ wallMs }) => dayOf(wallMs))].map(([day, ofDay]) => ({
     fromMs: day * DAY_MS,

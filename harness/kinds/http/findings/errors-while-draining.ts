@@ -26,7 +26,7 @@ export const errorsWhileDraining: ProcessRule = {
       (loss) =>
         isServerError(loss) &&
         (loss.stage === 'read' || loss.stage === 'unknown') &&
-        // One that was read an instant before the signal may be turned away like a late arrival.
+        // A request read just before the signal may be refused with 503, like a late arrival.
         (loss.request.status !== 503 || loss.leadMs >= SETTLED_IN_MS),
     );
     const statuses = formatList([...new Set(failed.map(({ request }) => `${request.status}`))]);

@@ -37,7 +37,7 @@ function wasTaken({ stage, request, leadMs, generation: { exit }, signal }: Stop
   // Half sent. Correct servers may close such a request too, but they do not die of the signal on the spot.
   if (stage === 'unsent' && leadMs >= SETTLED_IN_MS)
     return exit?.signal === signal.signal && exit.atMs - signal.atMs < SETTLED_IN_MS;
-  // It came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
+  // The request came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
   return (
     stage === undefined &&
     request.cause === 'closed' &&

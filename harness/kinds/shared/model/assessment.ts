@@ -1,7 +1,7 @@
 import type { Assessment, SiteRow } from '../../../judge/assessment.js';
 import { OF_SITES } from '../../../judge/metric.js';
 
-/** No machine can disturb a model, and it has no fault that could fail to fire. Each site's numbers become metrics. */
+/** A model's assessment: never disturbed, and with no faults to go untested. Each site's numbers become metrics. */
 export function modelAssessment(
   parts: Pick<Assessment, 'summary' | 'metrics' | 'findings' | 'lossRecords'> & { readonly sites: readonly SiteRow[] },
 ): Assessment {

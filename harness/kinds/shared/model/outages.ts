@@ -1,7 +1,7 @@
 import type { Span } from '../../../primitives/span.js';
 import type { ModelWorld } from '../../../world/world.js';
 
-/** Plays the outages, which may overlap, and returns the function that says whether one is going on. */
+/** Schedules the outages, which may overlap, and returns a function that says whether an outage is under way. */
 export function scheduleOutages(
   { clock, journal }: ModelWorld,
   outages: readonly Span[],

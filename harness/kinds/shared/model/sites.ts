@@ -1,4 +1,4 @@
-/** The sites that both models are about, so that one file of them can serve both. */
+/** The `sites` key. Both models share it, so that one included file can serve both. */
 import * as z from 'zod';
 import { LIMITS } from '../../../config/limits.js';
 import { addIssue, section } from '../../../config/objects.js';

@@ -6,7 +6,7 @@ import { daemonAdvice, processNotices } from './notices.js';
 import type { ProcessPlan } from './plan.js';
 import { faultCoverage, type Work } from './untested-faults.js';
 
-/** What holds for any supervised worker, whatever its work. */
+/** The part of an assessment that the http and jobs kinds share. */
 export function assessProcesses(
   plan: ProcessPlan,
   history: History,

@@ -7,7 +7,7 @@ import type { ProcessPlan } from './plan.js';
 
 const MARGIN_MS = 30_000;
 
-/** The experiment's own deadline, or else one that no run can reach while all its waits are within their limits. */
+/** The experiment's own deadline. The default is the sum of every wait's limit, plus a margin. */
 export function deadlineMs(plan: ProcessPlan): number {
   const readyMs = plan.worker.ready.timeoutMs;
   const waitsMs = [

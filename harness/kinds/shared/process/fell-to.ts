@@ -1,4 +1,4 @@
-/** Which event a lost request fell to. */
+/** Decides what a lost request is blamed on: its `fellTo`. */
 
 import type { EventOf, SignalReason } from '../../../history/events.js';
 import { isBroken } from '../../../history/events.js';
@@ -21,7 +21,7 @@ import { lastOverlapping } from '../../../primitives/span.js';
 
 /** Sockets close before the exit is seen, and a process may clean up in between. */
 const EXIT_FOLLOWS_WITHIN_MS = 1000;
-/** For so long after a signal or a command, a loss is put down to it even though other requests are answered. */
+/** A loss this soon after a signal or a command is blamed on that fault, even if other requests are answered. */
 const AFTERMATH_MS = 1000;
 /** A thawed worker acts on its overdue timers within this time. */
 const AFTER_THAW_MS = 100;
@@ -120,7 +120,7 @@ function faultBehind(
   );
   if (!latest) return undefined;
   if (latest.exitedOnIt && beganMs > lastServedMs) return latest.event;
-  // A status that the worker gave before the fault is not the fault's doing.
+  // A fault did not cause a status that the worker had already given before it.
   if (history.firstRejectedMs(request.status) < latest.fromMs) return undefined;
   const overMs = latest.toMs + AFTERMATH_MS;
   return beganMs <= overMs || lastServedMs <= overMs ? latest.event : undefined;

@@ -1,4 +1,4 @@
-/** Explains each request that was not answered: which generation it met, and which event it fell to. */
+/** Explains each request that was not answered: which generation it met, and what the loss is blamed on. */
 
 import type { Stage } from '../../../history/events.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
@@ -20,7 +20,7 @@ const EVENTS = Object.keys(FELL_TO) as FellTo[];
 /** The requests of a run that were not answered. */
 export class Losses {
   readonly all: LazyList<Loss>;
-  /** What each fell to, as its place in EVENTS. */
+  /** Each loss's `fellTo`, as an index into EVENTS. */
   readonly #events: Uint8Array;
 
   constructor(history: History) {
@@ -32,7 +32,7 @@ export class Losses {
     for (const { fellTo } of this.all) this.#events[index++] = EVENTS.indexOf(fellTo);
   }
 
-  /** Those that fell to one of these events. */
+  /** The losses whose `fellTo` is one of these. */
   to(...events: readonly FellTo[]): LazyList<Loss> {
     const wanted = EVENTS.map((event) => events.includes(event));
     return this.all.where((index) => wanted[this.#events[index] ?? 0] === true);

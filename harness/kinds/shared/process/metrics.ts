@@ -79,7 +79,7 @@ function signalled(reason: SignalReason): Measured['measure'] {
   return ({ generations }) => generations.filter((generation) => signalFor(generation, reason)).length;
 }
 
-/** A reading that happens to catch a failing start is luck, so only generations that served or hit the limit count. */
+/** Counts only generations that served or were signalled, since a failing start is measured only by chance. */
 function peakRssMiB(history: History): number | null {
   const counts = (generation: GenerationRecord | undefined): boolean =>
     generation !== undefined && (generation.upMs !== undefined || generation.signals.length > 0);

@@ -5,7 +5,7 @@ import { tally } from '../../../primitives/statistics.js';
 import { daemonAdvice } from './notices.js';
 import type { ProcessPlan } from './plan.js';
 
-/** Why load waited in vain, as closely as the history shows, and what to try. */
+/** Why the worker never got ready, as far as the history shows, and what to try. */
 export function whyNeverReady(history: History, { worker: { ready, listens } }: ProcessPlan): string {
   const advice = daemonAdvice(history);
   if (advice) return `the worker never got ready: ${advice}`;
@@ -36,7 +36,7 @@ export function whyNeverReady(history: History, { worker: { ready, listens } }: 
   return ready.http === undefined ? waited : `${waited}: it listens, but ${ready.http} did not answer`;
 }
 
-/** Of the newest generation of each replica: one that never got ready, or else one that no longer serves. */
+/** Among each replica's newest generation: the one that never got ready, or else the one that no longer serves. */
 function awaitedGeneration({ generations }: History): GenerationRecord | undefined {
   const newest = [...new Map(generations.map((generation) => [generation.replica, generation])).values()];
   return (
@@ -56,7 +56,7 @@ export function mayJustBeSlow(history: History): boolean {
   );
 }
 
-/** Start-up scripts run many commands, so it takes more deaths to convict a child that never held the port. */
+/** How many exits make a crash loop. Start-up scripts run many commands, so a child that never held the port needs more. */
 const LEAST_DEATHS = { listener: 2, other: 5 } as const;
 
 /** A descendant that keeps dying and being started again, behind a main process that stays up and never serves. */

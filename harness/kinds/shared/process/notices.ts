@@ -14,11 +14,11 @@ export function processNotices(history: History): string[] {
   return [...killedLeftovers(history), ...overridden];
 }
 
-/** For a worker whose command exited with code 0, unasked, while processes that it started ran on. */
+/** Advice for a worker that daemonised: its command exited with code 0, unasked, and left processes running. */
 export function daemonAdvice({ generations }: History): string | undefined {
   const left = generations.flatMap(({ exit, signals, stopping, goneMs, upMs }) => {
     if (exit?.code !== 0 || stopping || signals.some(({ atMs }) => atMs <= exit.atMs)) return [];
-    // What ended by itself was no daemon. What the supervisor killed may have been.
+    // Survivors that ended by themselves were no daemon. Survivors that the supervisor killed may have been.
     if (goneMs !== undefined && signals.length === 0) return [];
     // A worker that had served, and left no listener, merely has an orphan.
     return upMs === undefined || exit.survivors?.some(({ listening }) => listening) ? (exit.survivors ?? []) : [];

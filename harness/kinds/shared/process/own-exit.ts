@@ -3,7 +3,7 @@ import { describeExit, lastFreeze, signalFor } from '../../../history/generation
 import type { History } from '../../../history/history.js';
 import { exitedByItself } from './fell-to.js';
 
-/** How a generation first ended with no fault to explain it, if one did. */
+/** Describes the first generation that failed with no fault to explain it, if any did. */
 export function ownExit(history: History): string | undefined {
   for (const generation of history.generations) {
     if (generation.exit && exitedByItself(generation, history))

@@ -1,4 +1,4 @@
-/** From the file's keys and units to the engine's. */
+/** Turns the settings of a supervised worker into a plan. */
 
 import { type Fault, faultPlan } from '../../../faults/plan.js';
 import type { FaultSettings } from '../../../faults/schema.js';

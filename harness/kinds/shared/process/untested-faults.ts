@@ -15,7 +15,7 @@ import type { ProcessPlan } from './plan.js';
 
 /** What a kind of experiment knows about the work that its faults could meet. */
 export interface Work {
-  /** As the end of "met no …". */
+  /** Completes "met no …", as in "request in flight". */
   readonly underWay: string;
   /** `half-sent`: only requests that the client had not finished sending, and that were then closed. */
   metBy(signal: EventOf<'signalled'>): 'work' | 'half-sent' | undefined;
@@ -84,7 +84,7 @@ function deployMetWork({ action }: Fault, history: History, work: Work): boolean
   );
 }
 
-/** The most that any firing of the fault met. */
+/** The work that the fault met in any firing. A whole request outranks a half-sent one. */
 function workMet(
   fault: Fault,
   fired: readonly EventOf<'fault-fired'>[],
@@ -105,7 +105,7 @@ function signalsOf(
 ): EventOf<'signalled'>[] {
   const { signalReason: reason, replacesReplicas } = faultType(action.do);
   if (!reason) return [];
-  // A deploy gives its replicas new numbers, so from then on the number in the experiment names none of them.
+  // A deploy renumbers the replicas, so after a deploy a signal to any replica counts.
   const deployMs = history.all('fault-fired').find((each) => firedType(each).replacesReplicas)?.atMs ?? Infinity;
   const sent = history.generations
     .flatMap((generation) =>

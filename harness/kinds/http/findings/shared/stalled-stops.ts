@@ -9,11 +9,11 @@ import { memoise } from '../../../../primitives/memoise.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { isStream, surveyOf } from './stop-evidence.js';
 
-/** With its work done, a process that is on its way out is gone within this. */
+/** An exiting process with no work left is gone within this time. */
 const EXIT_TAKES_MS = 100;
 /** Servers that poll for their last connection do so about once a second. */
 const EXIT_AFTER_RELEASE_MS = 1200;
-/** Letting go sooner than this proves nothing: the worker might have been about to exit in any case. */
+/** If the client closed its connections sooner than this, the worker may have been about to exit anyway. */
 const LEAST_HOLD_MS = 1000;
 
 /** A stop that went on after the last ordinary request had ended. */
@@ -23,7 +23,7 @@ export interface StalledStop {
   readonly streams: number;
   /** The processes of its generation that still listened when it was killed. */
   readonly listeners: readonly ProcessInfo[];
-  /** How long it stalled and how that ended, as the end of a sentence about the worker. */
+  /** How long the stop stalled and how it ended, as the end of a sentence about the worker. */
   readonly description: string;
 }
 
@@ -37,7 +37,7 @@ interface ForcedStop {
   openStreams: number;
 }
 
-/** Five rules ask, and the answer takes a pass over every request. */
+/** Memoised, since five rules need the result and it takes a pass over every request. */
 export const stalledStops = memoise((evidence: Evidence): readonly StalledStop[] =>
   forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.history) ?? []),
 );

@@ -11,13 +11,13 @@ import type { LazyList } from '../../../../primitives/lazy-list.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import type { Loss } from '../../../shared/process/losses.js';
 
-/** A request that had waited this long was no last-moment arrival: a server that is keeping up has read it by then. */
+/** A server that is keeping up has read a request within this time. */
 export const SETTLED_IN_MS = 50;
 
 export interface StopLoss extends Loss {
   readonly generation: GenerationRecord;
   readonly signal: EventOf<'signalled'>;
-  /** How long before the stop signal it was written. Negative if after. */
+  /** How long before the stop signal the request was written. Negative if after. */
   readonly leadMs: number;
 }
 
@@ -27,7 +27,7 @@ export function isStream({ plan }: Evidence, { phase }: Request): boolean {
 
 export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
 
-/** Streams are left out, since one must end somehow, and follow-ups have a finding of their own. */
+/** The losses that a stop caused. Leaves out streams, which must end somehow, and follow-ups, which have their own finding. */
 export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList<StopLoss> {
   const asStopLoss = (loss: Loss): StopLoss | undefined => {
     const { generation, request } = loss;
@@ -62,7 +62,7 @@ export function describeStop({ generation: { exit }, signal }: Pick<StopLoss, 'g
     : `${describeExit(exit)} ${after} after ${signal.signal}`;
 }
 
-/** The last survey of that moment, up to `atMs`, that saw this generation. One of another replica says nothing of it. */
+/** The last survey of this kind, up to `atMs`, that saw this generation. Surveys of other replicas are skipped. */
 export function surveyOf(
   generation: GenerationRecord,
   history: History,

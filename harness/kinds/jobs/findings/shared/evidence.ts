@@ -23,7 +23,7 @@ export function itemsWere(results: readonly ItemResult[]): string {
   return ids.length === 1 ? `Item ${ids[0]} was` : `Items ${formatList(firstFew(ids, MOST_NAMED))} were`;
 }
 
-/** The first thing that was done to a worker after this item was first started. */
+/** The first disruption after this item was first started. */
 export function disruptionOf(result: ItemResult | undefined, { disruptions }: ItemEvidence): Disruption | undefined {
   return result && firstBetween(disruptions, timesOf(result, 'start')[0] ?? Infinity);
 }
