@@ -89,7 +89,7 @@ function supervisorFrom(name, text, service) {
   const supervisor = { from: { file: saved(name, text), service } };
   return readExperimentFile(
     saved('x.yaml', JSON.stringify({ worker: { command: 'x' }, supervisor, load: { burst: 1 } })),
-  ).supervisor;
+  ).plan.supervisor;
 }
 
 for (const [name, service] of [

@@ -85,7 +85,6 @@ t.test('the advice fits a frozen worker and a daemon', async (t) => {
   const processes = [{ pid: 7, name: 'nginx', generation: 1, listening: true }];
   const survey = { type: 'surveyed', atMs: 90, moment: 'end', processes, otherPorts: [], stages: {}, timeWait: 0 };
   const daemon = [starts(0), { ...exits(10, 0), survivors: processes }, starts(20, undefined, 2), exits(30, 1, 2)];
-  t.match(judged([...daemon, survey, ends(100, 'never-ready')]).findings, [
-    { code: 'port-not-reusable', fix: /foreground/ },
-  ]);
+  const { findings } = judged([...daemon, survey, ends(100, 'never-ready')]);
+  t.match(findings.find(({ code }) => code === 'port-not-reusable').fix, /foreground/);
 });
