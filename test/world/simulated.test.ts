@@ -116,8 +116,8 @@ t.test('actions', async (t) => {
     metrics: { answered: 3, rejected: 1, dropped: 6 },
   });
   t.match(await after({ do: 'kill' }, { supervisor: { restart: { when: 'never' } } }, { crashAfter: 1 }), {
-    verdict: 'inconclusive',
-    reason: /did nothing/,
+    verdict: 'fail',
+    reason: /by itself; .*did nothing/,
   });
 });
 
