@@ -32,7 +32,7 @@ export function readSockets(serverPorts: readonly number[]): SocketTable {
   return { listeners, stages, timeWait };
 }
 
-/** The inodes of the sockets that a process has open. Undefined if we may not look. */
+/** The inodes of the sockets that a process has open. Undefined if access is denied. */
 export function socketsOf(pid: number): Set<number> | undefined {
   const inodes = new Set<number>();
   const forbidden = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EACCES';

@@ -39,7 +39,7 @@ export function watchMemory(
   };
 
   journal.on('spawned', () => keepMeasuring(supervisor.current));
-  // A generation that lives for less than one interval still gets a figure.
+  // A generation that lives for less than one interval still gets a reading.
   journal.on('ready', () => measure(supervisor.current));
   journal.on('reported', ({ generation, heldMiB }) => {
     if (generation === supervisor.current.number && policy.source === 'reported') enforce(supervisor.current, heldMiB);

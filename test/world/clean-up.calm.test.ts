@@ -92,10 +92,10 @@ t.test('after SIGKILL of the keeper', async (t) => {
 });
 
 for (const [name, table] of Object.entries({ 'this platform': processTable, 'ps alone': psTable })) {
-  t.test(`with ${name}, a family holds its descendants and no stranger`, async (t) => {
+  t.test(`with ${name}, a process tree holds its descendants and no foreign process`, async (t) => {
     const start = (script) => execa('sh', ['-c', script], { detached: true, reject: false });
-    const [ours, stranger] = [start('sleep 60 & echo $!; wait'), start('exec sleep 60')];
-    t.teardown(() => stranger.kill());
+    const [ours, foreign] = [start('sleep 60 & echo $!; wait'), start('exec sleep 60')];
+    t.teardown(() => foreign.kill());
     const child = Number((await once(ours.stdout, 'data'))[0]);
 
     const tree = new ProcessTree('EXITDRILL_RUN_test', [], table);
@@ -109,14 +109,14 @@ for (const [name, table] of Object.entries({ 'this platform': processTable, 'ps 
     );
     t.ok(table.rssKiB(ours.pid) > 0);
     await tree.killAll();
-    t.same(alive([ours.pid, child, stranger.pid]), [stranger.pid]);
+    t.same(alive([ours.pid, child, foreign.pid]), [foreign.pid]);
   });
 }
 
 t.test('a pid that now belongs to another process is not ours', async (t) => {
-  const stranger = execa('sleep', ['60'], { reject: false });
-  t.teardown(() => stranger.kill());
-  const [row] = processTable.rows((pid) => pid !== stranger.pid);
+  const foreign = execa('sleep', ['60'], { reject: false });
+  t.teardown(() => foreign.kill());
+  const [row] = processTable.rows((pid) => pid !== foreign.pid);
   const membersKnowing = (started) =>
     new ProcessTree('EXITDRILL_RUN_test', [{ ...row, started, generation: 1, owner: 1 }]).members();
   t.equal(membersKnowing(row.started).length, 1);

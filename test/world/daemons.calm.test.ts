@@ -9,18 +9,18 @@ import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 import { needs } from '../support/programs.js';
 
-if (!HAS_PROC) t.plan(0, 'the marks are read from /proc');
+if (!HAS_PROC) t.plan(0, 'the markers are read from /proc');
 
 const pidsIn = (file) => readFileSync(file, 'utf8').trim().split('\n').map(Number);
 const alive = (file) => processTable.rows((pid) => !pidsIn(file).includes(pid)).map(({ pid }) => pid);
 const daemon = (pidFile) => ['python3', server('daemon.py'), pidFile];
 const once = { supervisor: { restart: { when: 'never' } }, load: { burst: 1 } };
-const really = (settings) => playAndJudge(settings, 'real');
+const runReal = (settings) => playAndJudge(settings, 'real');
 
 t.test('nginx as a daemon is killed, and the user is told', needs('nginx'), async (t) => {
   const cwd = t.testdir();
   writeFileSync(join(cwd, 'start.sh'), readFileSync(server('nginx.sh'), 'utf8').replace('daemon off;', ''));
-  const { history } = await really({ ...once, worker: { command: ['sh', 'start.sh'], cwd } });
+  const { history } = await runReal({ ...once, worker: { command: ['sh', 'start.sh'], cwd } });
   t.match(daemonAdvice(history), /left nginx running.*Run it in the foreground/);
   t.strictSame(alive(join(cwd, 'nginx.pid')), []);
 });
@@ -28,7 +28,7 @@ t.test('nginx as a daemon is killed, and the user is told', needs('nginx'), asyn
 t.test('the advice stands when the supervisor kills the daemon, and is not given for a crash', async (t) => {
   const supervisor = { restart: { when: 'never' }, survivors: 'kill' };
   const adviceFor = async (command) =>
-    daemonAdvice((await really({ supervisor, worker: { command }, load: { burst: 1 } })).history);
+    daemonAdvice((await runReal({ supervisor, worker: { command }, load: { burst: 1 } })).history);
   t.match(await adviceFor('sleep 60 &'), /Run it in the foreground/);
   t.equal(await adviceFor('sleep 60 & exit 1'), undefined);
 });
@@ -36,7 +36,7 @@ t.test('the advice stands when the supervisor kills the daemon, and is not given
 t.test('a service that becomes a daemon is refused, and killed', needs('redis-server'), async (t) => {
   const dir = t.testdir();
   const command = `redis-server --port {port} --bind 127.0.0.1 --dir {dir} --daemonize yes --pidfile ${dir}/pid; until [ -s ${dir}/pid ]; do sleep 0.01; done`;
-  const run = await really({
+  const run = await runReal({
     kind: 'jobs',
     services: { redis: { command } },
     worker: { command: ['sleep', '60'] },
@@ -74,7 +74,7 @@ t.test("a run kills its own daemon, also without its keeper, and spares another 
 
 t.test('what a helper command leaves running is killed, with a notice', needs('python3'), async (t) => {
   const pidFile = join(t.testdir(), 'pid');
-  const { history } = await really({
+  const { history } = await runReal({
     worker: { fixture: {} },
     load: { burst: 1 },
     faults: [

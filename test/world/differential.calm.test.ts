@@ -1,4 +1,4 @@
-/** Is the simulated world an honest twin? Random experiments run in both worlds, and must end alike, request by request. */
+/** Runs random experiments in both worlds. Every request must have the same outcome in each. */
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
@@ -72,7 +72,7 @@ function outcomeOf({ history, metrics, findings }) {
   return { requests: requests.sort(), ...Object.fromEntries(counts), findings: codes({ findings }) };
 }
 
-/** Events lie well apart if nothing changes when every time is nudged, and a start is quick or slow. */
+/** Events are far enough apart if the outcome survives a small shift of every time, and a quick or slow start. */
 async function isWellApart(settings, simulated) {
   const nudges = fc.sample(fc.integer({ min: -JITTER_MS, max: JITTER_MS }), {
     seed: SEED,

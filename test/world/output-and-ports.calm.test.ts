@@ -7,7 +7,7 @@ import { openRealWorld } from '#harness/real/open';
 import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 
-const really = (settings) => playAndJudge(settings, 'real');
+const runReal = (settings) => playAndJudge(settings, 'real');
 const lines = ({ eventsOf }) => eventsOf('logged').map(({ line }) => line);
 const ECHO = `exec "${process.execPath}" "${server('echo.mjs')}" >/dev/null`;
 const JOBS = {
@@ -21,7 +21,7 @@ process.env.SHORT_SECRET = '1';
 const secret = { TOKEN: { fromEnv: 'SHORT_SECRET' } };
 
 t.test('ready.log and when.log see coloured, unfinished, cut and masked text', async (t) => {
-  const run = await really({
+  const run = await runReal({
     worker: {
       command: `printf '%03000d worker \\033[32m1\\033[0m is up' 0; ${ECHO}`,
       env: secret,
@@ -41,7 +41,7 @@ t.test('a service is made ready only by its own line', async (t) => {
     '-e',
     `require('net').createServer().listen(process.env.PORT, '127.0.0.1'); ${script}`,
   ];
-  const run = await really({
+  const run = await runReal({
     ...JOBS,
     worker: { ...JOBS.worker, ready: { timeout: '2s' } },
     services: {
@@ -56,7 +56,7 @@ t.test('a service is made ready only by its own line', async (t) => {
 });
 
 t.test('a secret of 1 loses no item, and no figure of the fixture', async (t) => {
-  const run = await really({
+  const run = await runReal({
     ...JOBS,
     worker: { ...JOBS.worker, env: secret },
     enqueue: { command: 'printf "done 1\\nqueued a1\\nqueued b1\\ndone a1\\n" >> "$EXITDRILL_EFFECTS"', items: 1 },
@@ -65,19 +65,19 @@ t.test('a secret of 1 loses no item, and no figure of the fixture', async (t) =>
   });
   t.match(run.metrics, { items: 3, completed: 2, failed: 1, 'inspected.rows': 11 });
   t.notMatch(JSON.stringify(run.events), /"[ab]1"/);
-  const fixture = await really({ worker: { fixture: { memoryPerRequest: '1MiB' }, env: secret }, load: { burst: 1 } });
+  const fixture = await runReal({ worker: { fixture: { memoryPerRequest: '1MiB' }, env: secret }, load: { burst: 1 } });
   t.equal(fixture.eventsOf('reported').at(-1).heldMiB, 1);
 });
 
 t.test('the worker gets the environment as it is, though the keeper starts through a shell', async (t) => {
   process.env['odd.name'] = 'kept';
-  const run = await really({ ...JOBS, worker: { command: ['printenv', 'odd.name'], ready: { log: 'kept' } } });
+  const run = await runReal({ ...JOBS, worker: { command: ['printenv', 'odd.name'], ready: { log: 'kept' } } });
   t.equal(lines(run)[0], 'kept');
 });
 
 t.test('env.PORT is honoured, or else the user is told', async (t) => {
   const PORT = await freePort();
-  const http = await really({ worker: { command: `echo $PORT; ${ECHO}`, env: { PORT } }, load: { burst: 1 } });
+  const http = await runReal({ worker: { command: `echo $PORT; ${ECHO}`, env: { PORT } }, load: { burst: 1 } });
   t.strictSame([lines(http), http.metrics.answered, processNotices(http.history)], [[`${PORT}`], 1, []]);
 
   const worker = {
@@ -85,7 +85,7 @@ t.test('env.PORT is honoured, or else the user is told', async (t) => {
     env: { PORT: 'any', EXITDRILL_DIR: '/x' },
     ready: { log: 'port' },
   };
-  const jobs = await really({ ...JOBS, worker });
+  const jobs = await runReal({ ...JOBS, worker });
   t.strictSame(lines(jobs), ['port any']);
   t.strictSame(processNotices(jobs.history), [
     'worker.env.EXITDRILL_DIR was not used, because exitdrill sets that variable. Remove it',
@@ -104,7 +104,7 @@ t.test("a deploy's port is held until its replica is spawned, and its to.env.POR
     load: { burst: 1 },
     faults: [{ do: 'deploy', to: { env: { PORT: 1 } }, when: { answered: 1 } }],
   };
-  const run = await really(settings);
+  const run = await runReal(settings);
   t.equal(run.eventsOf('ready').length, 2);
   t.match(processNotices(run.history).join(), /^faults\[0\]\.to\.env\.PORT was not used/);
 

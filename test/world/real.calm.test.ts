@@ -17,7 +17,7 @@ import {
 } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 
-const really = (settings) => playAndJudge(settings, 'real');
+const runReal = (settings) => playAndJudge(settings, 'real');
 const node = (file, ...args) => [process.execPath, server(file), ...args];
 const lines = ({ eventsOf }) => eventsOf('logged').map(({ line }) => line);
 
@@ -37,7 +37,7 @@ t.test('each way that a response can end has its cause, and nothing is sent twic
   };
   const paths = Object.keys(wanted);
   for (const connections of ['fresh', 'keep-alive']) {
-    const run = await really({
+    const run = await runReal({
       worker: { command: node('raw.mjs') },
       load: paths.map((path) => ({ burst: 1, path, connections, timeout: '1s' })),
     });
@@ -52,7 +52,7 @@ t.test('each way that a response can end has its cause, and nothing is sent twic
 
 t.test('okStatus decides between answered and rejected', async (t) => {
   const load = ['/ok', '/teapot'].map((path) => ({ burst: 1, path, okStatus: [418] }));
-  t.match(await really({ worker: { command: node('raw.mjs') }, load }), {
+  t.match(await runReal({ worker: { command: node('raw.mjs') }, load }), {
     metrics: { answered: 1 },
     losses: [{ status: 200 }],
   });
@@ -66,7 +66,7 @@ const skip = await once(probe, 'listening').then(
 probe.close();
 
 t.test('a server that has only the IPv6 loopback is reached', { skip }, async (t) => {
-  const run = await really({
+  const run = await runReal({
     worker: { command: node('raw.mjs'), env: { HOST: '::1' } },
     load: { burst: 1, path: '/ok' },
   });
@@ -83,7 +83,7 @@ t.test('kept-alive connections are reused, and fresh ones are not', async (t) =>
       { burst: 2, connections, start: 'settled' },
     ];
     t.equal(
-      lines(await really({ worker: { command: node('echo.mjs') }, load })).filter((line) => line === 'connection')
+      lines(await runReal({ worker: { command: node('echo.mjs') }, load })).filter((line) => line === 'connection')
         .length,
       wanted,
       connections,
@@ -112,7 +112,7 @@ t.test('secrets reach the worker, and no file', async (t) => {
 });
 
 t.test('a crash just after the last answer is still seen', async (t) => {
-  t.match(await really({ worker: { fixture: { crashAfter: 3 } }, load: { burst: 3 } }), {
+  t.match(await runReal({ worker: { fixture: { crashAfter: 3 } }, load: { burst: 3 } }), {
     metrics: { answered: 3, restarts: 1 },
   });
 });
@@ -120,7 +120,7 @@ t.test('a crash just after the last answer is still seen', async (t) => {
 t.test('faults find their targets beneath a shell', async (t) => {
   const worker = { command: `"${process.execPath}" "${server('echo.mjs')}"; echo "the shell goes on"` };
   const hit = async (target) => {
-    const run = await really({
+    const run = await runReal({
       worker,
       supervisor: { restart: { when: 'never' } },
       load: { burst: 1 },
@@ -144,7 +144,7 @@ t.test('faults find their targets beneath a shell', async (t) => {
 
 t.test('a fault and a pre-stop hook can run commands', async (t) => {
   const base = { worker: { fixture: {} }, load: { burst: 1 } };
-  const run = await really({
+  const run = await runReal({
     ...base,
     supervisor: { stop: { preStop: { command: 'echo "hook $EXITDRILL_PID"' } } },
     faults: [
@@ -153,7 +153,7 @@ t.test('a fault and a pre-stop hook can run commands', async (t) => {
     ],
   });
   t.same(lines(run).slice(1, 4), ['a; b', `hook ${run.eventsOf('spawned')[0].pid}`, 'SIGTERM: draining 0 requests']);
-  t.match(await really({ ...base, faults: [{ do: 'run', command: 'exit 7', when: { answered: 1 } }] }), {
+  t.match(await runReal({ ...base, faults: [{ do: 'run', command: 'exit 7', when: { answered: 1 } }] }), {
     verdict: 'inconclusive',
     reason: /code 7/,
   });
@@ -199,10 +199,10 @@ t.test('a worker that cannot serve gets its own message', async (t) => {
 
 t.test("somebody else's server gets no load, and is not taken for the worker", async (t) => {
   let requests = 0;
-  const stranger = createServer((_, response) => response.end(`${++requests}`)).listen(0, '127.0.0.1');
-  t.teardown(() => stranger.close());
-  await once(stranger, 'listening');
-  const { port } = stranger.address();
+  const foreign = createServer((_, response) => response.end(`${++requests}`)).listen(0, '127.0.0.1');
+  t.teardown(() => foreign.close());
+  await once(foreign, 'listening');
+  const { port } = foreign.address();
   const settings = { worker: { command: ['sleep', '30'], port }, load: { burst: 1 } };
   t.match(
     await exitdrillJson(project(t, settings), ['run']),
@@ -210,10 +210,10 @@ t.test("somebody else's server gets no load, and is not taken for the worker", a
     'before the launch',
   );
 
-  await once(stranger.close(), 'close');
+  await once(foreign.close(), 'close');
   const history = await execute(experimentOf(settings), {
     world: 'real',
-    onEvent: ({ type }) => type === 'spawned' && stranger.listen(port, '127.0.0.1'),
+    onEvent: ({ type }) => type === 'spawned' && foreign.listen(port, '127.0.0.1'),
   });
   t.match(history.ending, { reason: 'bad-input', detail: /already in use/ }, 'after it');
   t.equal(requests, 0);

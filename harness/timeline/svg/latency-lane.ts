@@ -24,7 +24,7 @@ export const latencyLane: Lane = (frame) => {
     );
   const bins = timeline.bins.filter(({ fromMs, toMs }) => isInView(fromMs, toMs));
   const lines = (bins.length > 0 ? (['p99Ms', 'p50Ms'] as const) : []).map((figure, index) => {
-    // A stretch with no answers breaks the line.
+    // A bin with no answers breaks the line.
     const steps = bins.map((bin, at) => {
       const valueMs = bin[figure];
       if (valueMs === null) return false;

@@ -2,7 +2,7 @@ import type { Span } from '../../primitives/span.js';
 
 const NARROWEST_MS = 1;
 
-/** The stretch of time that is in view. Timelines that lie side by side share one. */
+/** The time span that is in view. Timelines that lie side by side share one. */
 export class Zoom extends EventTarget {
   view: Span;
   readonly #endMs: number;
