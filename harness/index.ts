@@ -59,7 +59,7 @@ export async function runExperiment(handle: Experiment, options: RunOptions = {}
   const { world = 'real', resultsDir = 'results', signal } = options;
   checkRunnable(world, experiment);
   checkResultsFolder(resultsDir);
-  const suite = suiteInfo({ command: 'run', world, overrides });
+  const suite = suiteInfo({ command: 'run', world, overrides, runner: options.runner });
   const gates = allGates(experiment, { ...options, resultsDir });
   return (await run({ experiment, gates }, { world, resultsDir, signal, suite })).result;
 }

@@ -26,6 +26,12 @@ export interface Suite extends Origin {
   readonly whole?: true;
   /** A digest of the working directory, which tells two projects' suites apart. */
   readonly project?: string;
+  /** The working directory, from the top of the checkout. Absolute if there is no checkout. */
+  readonly folder?: string;
+  /** From --runner. */
+  readonly runner?: string;
+  /** Added by `report` when the judged runs differ in `folder` or `runner`. Shown after the experiment's name. */
+  readonly label?: string;
   /** Of a whole suite: the baselines that had no experiment. */
   readonly orphans?: readonly string[];
   readonly strict?: true;

@@ -57,7 +57,8 @@ export function describeVerdicts(runs: readonly RunResult[]): string {
 /** The experiment's name, with whatever sets the run apart from a plain one. */
 export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | 'values' | 'suite'>): string {
   const varied = Object.entries(values).map(([key, value]) => `${key}=${value}`);
-  return [name, ...(suite?.overrides ?? []), ...varied, ...(suite?.command === 'accept' ? ['(accept)'] : [])].join(' ');
+  const remarks = [suite?.label, suite?.command === 'accept' && 'accept'].flatMap((text) => (text ? `(${text})` : []));
+  return [name, ...(suite?.overrides ?? []), ...varied, ...remarks].join(' ');
 }
 
 /** What was not tested or not compared. Every output says these, of a passing run too. */

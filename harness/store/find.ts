@@ -1,9 +1,15 @@
 /** Finds stored runs from what the user typed: a run's folder, any folder above some, or an experiment's name. */
+
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { BadInputError, mapCollectingErrors } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
+import { withJobsFilledIn } from './ci-jobs.js';
+import { unreplacedRuns } from './latest.js';
+import { PRUNED } from './run-folder.js';
 import {
+  askedWorld,
+  isFinalAttempt,
   isRunFolder,
   oldestFirst,
   PLAIN,
@@ -16,9 +22,6 @@ import {
 
 /** Enough for downloaded artifacts inside a folder for each night. */
 const DEEPEST = 6;
-
-/** A run's folder is renamed to start with this before it is deleted, so that nobody sees it half gone. */
-export const PRUNED = '.pruned-';
 
 export interface Selection {
   /** In the order given. An attempt that a later one superseded is left out, unless its own folder is named. */
@@ -63,8 +66,6 @@ export function runsInResultsDir(resultsDir: string): StoredRun[] {
   return readAll(runFoldersUnder(join(resultsDir, 'runs'), 1)).sort(oldestFirst);
 }
 
-export const isFinalAttempt = ({ superseded }: StoredRun): boolean => !superseded;
-
 function runsFor(reference: string, resultsDir: string, pipeline?: string): Selection {
   const found = existsSync(reference) ? statSync(reference) : undefined;
   const folder = [found?.isFile() ? dirname(reference) : reference, join(resultsDir, 'runs', reference)].find(
@@ -93,20 +94,29 @@ function runsFor(reference: string, resultsDir: string, pipeline?: string): Sele
   throw new BadInputError(`There is no stored run "${reference}". ${fix}`);
 }
 
-/** Every run of the newest plain `run`, or of the newest other command if there is none. Unreadable later ones too. */
+/**
+ * The runs of the newest plain `run`, or of the newest other command if there is none, and of the commands beside it
+ * that it does not replace. Unreadable later runs are included.
+ */
 function newestCommand(named: readonly StoredRun[], pipeline?: string): StoredRun[] {
   const readable = named.filter(({ unreadable }) => !unreadable);
   const plain = readable.filter((run) => variantOf(run) === PLAIN);
   const candidates = plain.length > 0 ? plain : readable;
   const newest = candidates.findLast(({ suite }) => pipeline && suite?.pipeline === pipeline) ?? candidates.at(-1);
+  const peers = candidates.filter(
+    (run) => newest && run.suite?.pipeline === newest.suite?.pipeline && askedWorld(run) === askedWorld(newest),
+  );
+  const counted = new Set(plain.length > 0 ? unreplacedRuns(peers) : []);
   return named.filter((run) =>
-    run.unreadable ? !newest || oldestFirst(newest, run) < 0 : newest && suiteIdOf(run) === suiteIdOf(newest),
+    run.unreadable
+      ? !newest || oldestFirst(newest, run) < 0
+      : counted.has(run) || (newest && suiteIdOf(run) === suiteIdOf(newest)),
   );
 }
 
 /** Another command may be pruning them meanwhile. */
 function readAll(dirs: readonly string[]): StoredRun[] {
-  return dirs.flatMap((dir) => {
+  const runs = dirs.flatMap((dir) => {
     try {
       return readStoredRun(dir);
     } catch (error) {
@@ -115,6 +125,7 @@ function readAll(dirs: readonly string[]): StoredRun[] {
       throw error;
     }
   });
+  return withJobsFilledIn(runs);
 }
 
 function runFoldersUnder(dir: string, depth: number): string[] {

@@ -5,7 +5,7 @@ import { LOCAL_DIR } from '../files/catalog.js';
 import type { Gap } from '../judge/gap.js';
 import { commandsOf, type StoredCommand, unfinished } from './commands.js';
 import { shardGaps, splitOf, withoutOldShards } from './shards.js';
-import { oldestFirst, PLAIN, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
+import { askedWorld, oldestFirst, PLAIN, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
 
 export interface Latest {
   readonly runs: readonly StoredRun[];
@@ -14,9 +14,10 @@ export interface Latest {
 
 /**
  * Of each experiment, the runs of the last command that set out to run it. `all` is oldest first.
- * With `only`, the caller picked these experiments, so the rest of each plan is not missed.
+ * With `by`, the user picked these experiments, so the rest of each plan does not count as missing.
  */
-export function latestOf(all: readonly StoredRun[], only = false): Latest {
+export function latestOf(all: readonly StoredRun[], by?: 'name' | 'run'): Latest {
+  const only = by !== undefined;
   const stored = commandsOf(withoutCopies(all));
   const commands = only ? stored : withoutOldShards(stored);
   const counting = commands.flatMap((command, index) => {
@@ -27,12 +28,13 @@ export function latestOf(all: readonly StoredRun[], only = false): Latest {
     return names.length > 0 ? { command, names } : [];
   });
   const candidates = counting.flatMap(({ command, names }) => command.runs.filter(({ name }) => names.includes(name)));
-  // A model is run with the suite of either world, and counts once.
-  const lastSuites = new Map(candidates.map((run) => [seriesOf(run), suiteIdOf(run)]));
+  // A model runs with the suite of either world, and counts once. Of runs named one by one, the newest command counts.
+  const sourceOf = by === 'run' ? suiteIdOf : askedWorld;
+  const lastSources = new Map(candidates.map((run) => [seriesOf(run), sourceOf(run)]));
   const splits = group(commands, splitOf);
   const countingSplits = only ? [] : [...new Set(counting.map(({ command }) => splitOf(command)))];
   return {
-    runs: candidates.filter((run) => lastSuites.get(seriesOf(run)) === suiteIdOf(run)).sort(oldestFirst),
+    runs: candidates.filter((run) => lastSources.get(seriesOf(run)) === sourceOf(run)).sort(oldestFirst),
     gaps: [
       ...countingSplits.flatMap((split) => shardGaps(splits.get(split) ?? [], all)),
       ...counting.flatMap(({ command, names }) =>
@@ -43,9 +45,21 @@ export function latestOf(all: readonly StoredRun[], only = false): Latest {
   };
 }
 
+/** Of the runs of one experiment in one world, oldest first, those that no later command replaces. */
+export function unreplacedRuns(runs: readonly StoredRun[]): StoredRun[] {
+  return commandsOf(runs).flatMap((command, index, all) =>
+    command.runs.filter(({ name }) => !all.slice(index + 1).some((later) => replaces(later, command, name))),
+  );
+}
+
 /** Whether a later command in the same world turns the earlier one's runs of an experiment into history. */
 function replaces(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
   const inOnePipeline = later.suite?.pipeline !== undefined && later.suite.pipeline === earlier.suite?.pipeline;
+  const differ = (key: 'folder' | 'runner'): boolean =>
+    later.suite?.[key] !== earlier.suite?.[key] &&
+    (inOnePipeline || Boolean(later.suite?.[key] && earlier.suite?.[key]));
+  if (differ('folder') || (differ('runner') && earlier.suite?.command !== 'accept')) return false;
+  if (inOnePipeline && later.variant === earlier.variant) return isRetry(later, earlier, name);
   // All that a pipeline runs is meant to be judged. At a desk, a trial is over once the experiment is run as written.
   const endsTrial = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
   if (later.variant !== earlier.variant && !endsTrial) return false;
@@ -57,6 +71,18 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
   const wasInSuite =
     earlier.suite?.whole || earlier.runs.some((run) => run.name === name && run.file?.startsWith(LOCAL_DIR + sep));
   return !areFellowShards && ofSameProject && Boolean(wasInSuite);
+}
+
+/** Whether the later command ran the same experiments, this one at least as often and as strictly. */
+function isRetry(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
+  const repeats = ({ suite }: StoredCommand): number => suite?.plan?.find((each) => each.name === name)?.runs ?? 1;
+  const strictness = ({ suite, runs }: StoredCommand): number =>
+    suite?.strict ? 2 : Number(runs.some(({ gates }) => gates.baseline?.required));
+  return (
+    later.names.toSorted().join('/') === earlier.names.toSorted().join('/') &&
+    repeats(later) >= repeats(earlier) &&
+    strictness(later) >= strictness(earlier)
+  );
 }
 
 /** The runs of the newest command, and of the other shards if it was one. */

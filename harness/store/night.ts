@@ -37,7 +37,8 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
       : ofPipeline.filter((run) => run.suite?.commit === commit || (wanted.worlds?.includes(askedWorld(run)) ?? true));
   const included = new Set(tonight);
   const earlier = readable.filter((run) => !included.has(run));
-  const latest = by === 'run' ? { ...latestOf(tonight, true), gaps: [] } : latestOf(tonight, by === 'name');
+  const latest =
+    by === 'run' ? { ...latestOf(tonight, by), gaps: [] } : latestOf(tonight, by === 'name' ? by : undefined);
 
   const unreadable = group(
     all.filter((run) => run.unreadable),

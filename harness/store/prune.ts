@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { group } from 'd3-array';
-import { isFinalAttempt, PRUNED } from './find.js';
-import { RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
-import { type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
+import { PRUNED, RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
+import { isFinalAttempt, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
 
 /** A run that is under way writes to its history far more often than this. */
 const QUIET_MS = 60_000;
@@ -26,8 +25,10 @@ export function oldRuns(all: readonly StoredRun[], keep: number): OldRun[] {
     if (!newestOld || !newest) return [];
     // Earlier attempts lie just before the run that superseded them, and stay as long as it does.
     return series.slice(0, series.indexOf(newestOld) + 1).flatMap((run): OldRun[] => {
-      if (suiteIdOf(run) !== suiteIdOf(newest) || !isFinalAttempt(run)) return [{ dir: run.dir }];
-      // Pruning must not change the verdict of the newest command.
+      if (!isFinalAttempt(run)) return [{ dir: run.dir }];
+      // Pruning must not change the verdict of the newest command or pipeline.
+      const inNewestPipeline = run.suite?.pipeline !== undefined && run.suite.pipeline === newest.suite?.pipeline;
+      if (suiteIdOf(run) !== suiteIdOf(newest)) return inNewestPipeline ? [] : [{ dir: run.dir }];
       return run.verdict === 'pass' ? [{ dir: run.dir, heir: newest.dir }] : [];
     });
   });

@@ -86,3 +86,6 @@ export function makeRunDir(resultsDir: string, name: string): string {
     throw new BadInputError(`Runs cannot be stored in ${resultsDir} (${code}). Name a writable folder with --results.`);
   }
 }
+
+/** A run's folder gets this prefix before it is deleted, so that no reader sees it half deleted. */
+export const PRUNED = '.pruned-';

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { group, range } from 'd3-array';
 import { type Gap, gap } from '../judge/gap.js';
 import { formatList } from '../primitives/format.js';
@@ -11,19 +11,21 @@ export const ONE_NIGHT_MS = 6 * 3_600_000;
 /** The shards of one suite share this. Undefined for a command that is no shard. */
 export function splitOf({ suite, world, variant }: StoredCommand): string | undefined {
   const shard = suite?.shard;
-  return shard && JSON.stringify([world, variant, shard.of, shard.experiments, shard.digest]);
+  // With no checkout, each shard's machine may have the project at another path.
+  const folder = suite?.folder && !isAbsolute(suite.folder) ? suite.folder : undefined;
+  return shard && JSON.stringify([world, variant, folder, suite.runner, shard.of, shard.experiments, shard.digest]);
 }
 
 /** Leaves out a shard that was retried, and last night's, which must not stand in for one that is missing. */
 export function withoutOldShards(commands: readonly StoredCommand[]): StoredCommand[] {
   const splits = group(commands, splitOf);
   return commands.filter((command) => {
-    const { shard, commit, pipeline } = command.suite ?? {};
+    const { shard, commit, pipeline, folder } = command.suite ?? {};
     const fellows = splits.get(splitOf(command)) ?? [];
     const newest = fellows.at(-1);
     if (!shard || !newest) return true;
     return (
-      fellows.findLast(({ suite }) => suite?.shard?.index === shard.index) === command &&
+      fellows.findLast(({ suite }) => suite?.shard?.index === shard.index && suite.folder === folder) === command &&
       newest.suite?.commit === commit &&
       newest.suite?.pipeline === pipeline &&
       (pipeline !== undefined || newest.startedMs - command.startedMs < ONE_NIGHT_MS)

@@ -29,6 +29,7 @@ const resultSchema = z.looseObject({
     .looseObject({
       id: z.string(),
       commit: z.string().optional(),
+      folder: z.string().optional(),
       plan: z.array(z.looseObject({ name: z.string(), runs: z.number() })).optional(),
       overrides: z.array(z.string()).optional(),
     })
@@ -116,7 +117,10 @@ export const variantOf = ({ suite }: RunResult): string =>
 export const askedWorld = ({ suite, world }: RunResult): WorldName => suite?.world ?? world;
 
 /** Runs that can be compared over time share this. */
-export const seriesOf = (run: RunResult): string => JSON.stringify([run.name, run.world, variantOf(run)]);
+export const seriesOf = (run: RunResult): string =>
+  JSON.stringify([run.name, run.world, variantOf(run), run.suite?.folder, run.suite?.runner]);
+
+export const isFinalAttempt = ({ superseded }: StoredRun): boolean => !superseded;
 
 export const isExploring = (suite: RunResult['suite']): boolean =>
   suite?.command === 'sweep' || suite?.command === 'tune';

@@ -19,16 +19,16 @@ export interface Trend {
 const isBad = ({ verdict }: RunResult): boolean => verdict === 'fail' || verdict === 'error';
 const isGood = ({ verdict }: RunResult): boolean => verdict === 'pass';
 
-/** Those that are failing come first. `runs` is oldest first. */
-export function trendsOf(runs: readonly RunResult[]): Trend[] {
+/** Failing trends come first. `runs` is oldest first. The `judged` runs of a series make one point. */
+export function trendsOf(runs: readonly RunResult[], judged: readonly RunResult[] = []): Trend[] {
+  const judgedDirs = new Set(judged.map(({ dir }) => dir));
+  const pointOf = (run: RunResult): string => (judgedDirs.has(run.dir) ? 'judged' : suiteIdOf(run));
   const comparable = runs.filter(
     ({ suite, verdict }) =>
       !isExploring(suite) && suite?.command !== 'check' && suite?.command !== 'accept' && verdict !== 'skipped',
   );
   const trends = [...group(comparable, seriesOf).values()].flatMap((series): Trend[] => {
-    const points = [...group(series, suiteIdOf).values()].flatMap((ofSuite) =>
-      ofSuite.toSorted(worstFirst).slice(0, 1),
-    );
+    const points = [...group(series, pointOf).values()].flatMap((ofSuite) => ofSuite.toSorted(worstFirst).slice(0, 1));
     const [first, second] = points;
     return first && second ? [{ name: first.name, world: first.world, points, ...turningPoints(points) }] : [];
   });

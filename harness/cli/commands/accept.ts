@@ -35,6 +35,7 @@ export async function main(references: string[], options: CommonOptions, signal:
   const suite = suiteInfo({
     command: 'accept',
     world: worldOf(options),
+    runner: options.runner,
     plan,
     planned: fit.length * (options.repeat ?? 1),
   });

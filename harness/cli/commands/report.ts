@@ -14,12 +14,13 @@ import { type RunView, runViewOf } from '../../report/html/run-view.js';
 import { summariseSuite } from '../../report/suite-summary.js';
 import { describeSuite } from '../../report/terminal/suite.js';
 import { commitOfCi, currentOrigin } from '../../run/suite-info.js';
+import { jobLabeller } from '../../store/ci-jobs.js';
 import { coverageOf } from '../../store/coverage.js';
-import { findRuns, isFinalAttempt, runsInResultsDir, type Selection } from '../../store/find.js';
+import { findRuns, runsInResultsDir, type Selection } from '../../store/find.js';
 import { withoutCopies } from '../../store/latest.js';
 import { nightOf } from '../../store/night.js';
 import { type Rejudged, rejudge, withoutEvidence } from '../../store/rejudge.js';
-import { oldestFirst, type StoredRun, seriesOf } from '../../store/stored-run.js';
+import { isFinalAttempt, oldestFirst, type StoredRun, seriesOf } from '../../store/stored-run.js';
 import { type Trend, trendsOf } from '../../store/trend.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { EXIT, exitCodeOfSuite } from '../exit-codes.js';
@@ -63,8 +64,10 @@ export async function main(references: string[], options: Options, signal: Abort
   const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && night.runs.length > 0;
   const shown = isPair ? selection.runs : night.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
+  const labelled = jobLabeller(shown);
   const views = new Map<string, RunView>();
-  for (const stored of shown) {
+  for (const run of shown) {
+    const stored = labelled(run);
     // A signal is heard only when the event loop turns.
     await setImmediate();
     if (signal.aborted) return EXIT.inconclusive;
@@ -78,17 +81,18 @@ export async function main(references: string[], options: Options, signal: Abort
         error instanceof BadInputError ? message : `its history cannot be judged (${message})`,
       );
     });
-    views.set(stored.dir, runViewOf(rejudged, drawn.has(stored)));
+    views.set(stored.dir, runViewOf(rejudged, drawn.has(run)));
   }
   await setImmediate();
   if (signal.aborted) return EXIT.inconclusive;
 
-  const judged = (stored: StoredRun): RunResult => views.get(stored.dir)?.result ?? stored;
+  const judged = (stored: StoredRun): RunResult => views.get(stored.dir)?.result ?? labelled(stored);
   const runs = night.runs.map(judged);
   const series = new Set(night.runs.map(seriesOf));
   const newest = night.runs.toSorted(oldestFirst).at(-1);
   const trends = trendsOf(
     all.filter((run) => series.has(seriesOf(run)) && newest && oldestFirst(run, newest) <= 0).map(judged),
+    runs,
   );
   const coverage = strict && selection.by === 'folder' ? coverageOf(night.runs, results) : { gaps: [], orphans: [] };
   const orphans =

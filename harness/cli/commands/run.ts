@@ -77,6 +77,7 @@ export async function main(references: string[], options: Options, signal: Abort
     whole: whole || undefined,
     project: shortDigest(JSON.stringify(process.cwd())),
     orphans: orphans.length > 0 ? orphans : undefined,
+    runner: options.runner,
     strict: options.strict,
     overrides: labelOverrides(overrides),
     shard: shard && { ...shard, experiments: all.length, digest: shortDigest(JSON.stringify(names)) },
