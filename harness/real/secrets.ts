@@ -1,30 +1,33 @@
 /** Which texts of an experiment are secret, and how an id that contains one is recorded. */
+
 import { createHmac, randomBytes } from 'node:crypto';
+import { unescape as percentDecoded } from 'node:querystring';
+import { CREDENTIAL_NAME, credentialsInUrl, LEAST_CREDENTIAL_LENGTH } from '../config/private-values.js';
 import { resolveSecrets } from '../os/environment.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { TextOrSecret, WorldSpec } from '../world/spec.js';
 import type { Mask } from './masking.js';
 
-/** Shorter parts of a credential, such as the cookie value `dark`, are ordinary words. */
-const LEAST_PART_LENGTH = 8;
+const longEnough = (parts: string[]): string[] => parts.filter(({ length }) => length >= LEAST_CREDENTIAL_LENGTH);
 
-/** Logs are masked line by line, and may show a token without its `Bearer`. */
+/** Logs are masked line by line, and may show a token without its `Bearer`, or a password without its URL. */
 export function secretTexts(spec: WorldSpec): string[] {
   const fromEnv = secretUses(spec).map(({ variable }) => process.env[variable] ?? '');
   const fromHeaders = spec.phases
     .flatMap(({ request }) => Object.entries(resolveSecrets(request.headers)))
     .flatMap(([name, value]) => credentialsIn(name, value.trim()));
-  const lines = [...fromEnv, ...fromHeaders]
+  const urls = [...fromEnv, ...spec.phases.map(({ request }) => request.path)];
+  const fromUrls = longEnough(urls.flatMap(credentialsInUrl).flatMap((text) => [text, percentDecoded(text)]));
+  const lines = [...fromEnv, ...fromHeaders, ...fromUrls]
     .flatMap((text) => text.split('\n'))
     .map((line) => line.trim().replace(/^(Bearer|Basic) +/i, ''));
   return [...new Set(lines)].filter((line) => line !== '');
 }
 
 function credentialsIn(header: string, value: string): string[] {
-  const longEnough = (parts: string[]): string[] => parts.filter(({ length }) => length >= LEAST_PART_LENGTH);
   if (/^cookie$/i.test(header))
     return [value, ...longEnough(value.split(';').map((pair) => pair.slice(pair.indexOf('=') + 1)))];
-  if (!/^(proxy-)?authorization$/i.test(header)) return [];
+  if (!/^(proxy-)?authorization$/i.test(header)) return CREDENTIAL_NAME.test(header) ? longEnough([value]) : [];
   const token = value.replace(/^\S+ +/, '');
   const login = /^Basic /i.test(value) ? Buffer.from(token, 'base64').toString() : '';
   return login.includes(':') ? [token, ...longEnough([login, login.slice(login.indexOf(':') + 1)])] : [token];

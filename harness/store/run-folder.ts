@@ -6,7 +6,7 @@ import { writeFileAtomically } from '../files/atomic-write.js';
 import type { HistoryEvent } from '../history/events.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { LineFile } from './line-file.js';
-import { maskedSetting, withMaskedHeaders, withoutQuotedHeaders } from './masked-headers.js';
+import { maskedSetting, withMaskedCredentials, withoutQuotedHeaders } from './masked-settings.js';
 
 export const RESULT_VERSION = 1;
 
@@ -28,7 +28,7 @@ export class RunFolder {
   constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
     this.dir = makeRunDir(resultsDir, experiment.name);
     this.#failed = failed;
-    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(withMaskedHeaders(experiment.settings)));
+    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(withMaskedCredentials(experiment.settings)));
     this.#history = new LineFile(join(this.dir, RUN_FILES.history), failed);
     this.#log = new LineFile(join(this.dir, RUN_FILES.log), failed);
   }

@@ -63,3 +63,23 @@ t.test("accepting over a query string in clear keeps the other runners' ranges",
   t.same(real.runners, { other: { stopMs: [1, 2] }, this: { stopMs: [5, 5] } });
   t.notMatch(JSON.stringify(real), SECRET);
 });
+
+t.test('swept credentials are masked in runs and reports, and ordinary values are not', async (t) => {
+  const dir = project(t, { worker, load: { burst: 1 } });
+  const varied = [`worker.env.DB_PASSWORD=${SECRET}`, `load.path=/a?token=${SECRET}`, 'worker.env.AUTH_MODE=jwt'];
+  await exitdrill(dir, ['sweep', 'x', '--sim', ...varied.flatMap((each) => ['--vary', each])]);
+  t.match((await exitdrillJson(dir, ['report'])).run, {
+    verdict: 'pass',
+    values: { 'worker.env.DB_PASSWORD': '[masked', 'load.path': '/a?masked-', 'worker.env.AUTH_MODE': /^jwt$/ },
+  });
+  t.same(filesWithSecret(dir), []);
+});
+
+t.test('a run with a masked variable and query still matches its baseline', async (t) => {
+  const env = { DB_PASSWORD: SECRET, DB: `postgres://me:${SECRET}@db/a` };
+  const dir = project(t, { worker: { ...worker, env }, load: { burst: 1, path: `/a?token=${SECRET}` } });
+  await exitdrill(dir, ['accept', '--sim']);
+  await exitdrill(dir, ['run', '--sim']);
+  t.match(await exitdrillJson(dir, ['report', '--strict']), { exitCode: 0, run: { baseline: { state: 'current' } } });
+  t.same(filesWithSecret(dir), []);
+});

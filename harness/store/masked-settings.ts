@@ -1,0 +1,48 @@
+/** Keeps credentials that an experiment states literally out of stored files. */
+
+import {
+  CREDENTIAL_NAME,
+  credentialsInUrl,
+  LEAST_CREDENTIAL_LENGTH,
+  masked,
+  maskedQuery,
+} from '../config/private-values.js';
+import { isMapping } from '../primitives/key-path.js';
+
+/** Masks credentials in headers, environments and query strings. A `fromEnv` reference stays. */
+export function withMaskedCredentials(value: unknown, key = '', section = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => withMaskedCredentials(item));
+  if (isMapping(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [name, withMaskedCredentials(item, name, key)]),
+    );
+  return typeof value === 'string' ? maskedText(value, key, section) : value;
+}
+
+function maskedText(text: string, key: string, section: string): string {
+  if (section === 'headers') return CREDENTIAL_NAME.test(key) ? masked(text) : text;
+  const inUrl = credentialsInUrl(text).length > 0;
+  if (section === 'env') {
+    // AUTH_MODE=jwt and SESSION_TTL=30 are ordinary settings, but a password may be short.
+    const byName = /passw|secret/i.test(key) || (CREDENTIAL_NAME.test(key) && text.length >= LEAST_CREDENTIAL_LENGTH);
+    return byName || inUrl ? masked(text) : text;
+  }
+  if (!inUrl || (key !== 'path' && key !== 'http')) return text;
+  return text.replace(/([?#])(.+)/, (_, separator, query) => separator + maskedQuery(query));
+}
+
+/** For one setting as `--vary` gives it. A list or mapping that holds a credential is masked whole. */
+export function maskedSetting(key: string, text: string): string {
+  const [, section, name] = /\b(env|headers)\.(.+)/s.exec(key) ?? [];
+  if (section && name) return maskedText(text, name, section);
+  if (!/^[[{]/.test(text)) return maskedText(text, key.split('.').at(-1) ?? key, '');
+  const entries = /\b(?:env|headers)\b(.*)/s.exec(`${key}=${text}`)?.[1] ?? '';
+  return CREDENTIAL_NAME.test(entries) || credentialsInUrl(text).length > 0 ? masked(text) : text;
+}
+
+/** The message that refuses a header's value quotes that value. */
+export function withoutQuotedHeaders(message: string): string {
+  return message.replace(/(\bheaders\.([^\s:=]+)(?:: |=)).*?( does not fit\.)/g, (whole, before, name, after) =>
+    CREDENTIAL_NAME.test(name) ? `${before}[masked]${after}` : whole,
+  );
+}
