@@ -3,18 +3,27 @@ import { findExperimentFiles, nameOf } from '../files/catalog.js';
 import { type Gap, gap } from '../judge/gap.js';
 import { formatList } from '../primitives/format.js';
 import { baselineNames } from './baselines.js';
-import type { StoredRun } from './stored-run.js';
+import { PLAIN, type StoredRun, variantOf } from './stored-run.js';
 
-export function coverageOf(runs: readonly StoredRun[], resultsDir: string): { gaps: Gap[]; orphans: string[] } {
+export function coverageOf(
+  runs: readonly StoredRun[],
+  resultsDir: string,
+  plainOnly: boolean,
+): { gaps: Gap[]; orphans: string[] } {
   const experiments = findExperimentFiles([]).map(nameOf);
-  const ran = new Set(runs.filter(({ suite }) => (suite?.command ?? 'run') === 'run').map(({ name }) => name));
+  const counted = runs.filter((run) => (plainOnly ? variantOf(run) : (run.suite?.command ?? PLAIN)) === PLAIN);
+  const ran = new Set(counted.map(({ name }) => name));
   const baselines = baselineNames(resultsDir).filter((name) => !ran.has(name));
   // Away from the experiments, a baseline with no run is all that can be seen.
   const unrun = experiments.length > 0 ? experiments.filter((name) => !ran.has(name)) : baselines;
   return {
     gaps:
       unrun.length > 0 && runs.length > 0
-        ? [gap(`there is no run of ${formatList(unrun)}, which --strict requires`)]
+        ? [
+            gap(
+              `there is no run of ${formatList(unrun)}${unrun.some((name) => runs.some((run) => run.name === name)) ? ' without overrides' : ''}, which --strict requires`,
+            ),
+          ]
         : [],
     orphans: experiments.length > 0 ? baselines.filter((name) => !experiments.includes(name)) : [],
   };

@@ -7,12 +7,13 @@ import { type Gap, gap } from '../judge/gap.js';
 import { formatList } from '../primitives/format.js';
 import type { Selection } from './find.js';
 import { type Latest, lastCommand, latestOf } from './latest.js';
-import { askedWorld, oldestFirst, PLAIN, type StoredRun, variantOf } from './stored-run.js';
+import { askedWorld, isExploring, oldestFirst, PLAIN, type StoredRun, variantOf } from './stored-run.js';
 import { isFromEarlierNight } from './unreadable.js';
 
 export interface Wanted extends Origin {
   /** Whether it is a gap, rather than a note, that the newest runs are of another commit. */
   readonly requireCommit: boolean;
+  readonly strict?: boolean;
   readonly worlds?: readonly WorldName[];
 }
 
@@ -50,17 +51,24 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
     ({ dir }) => `the earlier run ${displayPath(dir)} is left out, because its result.json cannot be read`,
   );
 
-  if (!newest && pipeline !== undefined) {
+  if (!newest && pipeline !== undefined && names) {
+    gaps.push(gap(`pipeline ${pipeline} has no \`run\` of ${formatList(names)} without overrides`, 'nothing-ran'));
+  } else if (!newest && pipeline !== undefined) {
     const fix = 'See why its drills stored nothing, or name another with --pipeline';
     gaps.push(gap(`no run of pipeline ${pipeline} is stored. ${fix}`, 'nothing-ran'));
   } else {
     const history =
       by === 'folder' && pipeline !== undefined ? earlier.filter((run) => newest && oldestFirst(run, newest) < 0) : [];
-    gaps.push(...missingWorlds(tonight, history, wanted.worlds));
+    gaps.push(...missingWorlds(tonight, history, wanted));
     for (const name of names ?? [])
       if (!runs.some((run) => run.name === name))
         gaps.push(gap(`there is no run of ${name}${pipeline ? ` in pipeline ${pipeline}` : ''}`));
   }
+
+  if (wanted.strict && by !== 'folder')
+    for (const [name, ofName] of group(latest.runs, (run) => run.name))
+      if (ofName.every(({ suite }) => isExploring(suite)))
+        gaps.push(gap(`${name} has only runs of a sweep or a tuning, and --strict requires a \`run\``));
 
   if (pipeline === undefined) {
     const others = group(
@@ -94,18 +102,20 @@ const short = (commit = ''): string => commit.slice(0, 12);
 function missingWorlds(
   tonight: readonly StoredRun[],
   earlier: readonly StoredRun[],
-  named?: readonly WorldName[],
+  { worlds: named, strict }: Wanted,
 ): Gap[] {
   const before = earlier.filter(({ suite }) => suite?.pipeline !== undefined && suite.command === 'run');
   const hasPlain = (runs: readonly StoredRun[]): boolean => runs.some((run) => variantOf(run) === PLAIN);
   return [...new Set(named ?? before.map(askedWorld))].flatMap((world) => {
     const inWorld = (run: StoredRun): boolean => askedWorld(run) === world && (run.suite?.command ?? 'run') === 'run';
     const [now, then] = [tonight.filter(inWorld), before.filter(inWorld)];
-    // Runs with overrides do not stand in for the experiments as written, unless only --worlds says what is wanted.
-    if (now.length > 0 && (named || hasPlain(now) || !hasPlain(then))) return [];
-    if (named) return gap(`the ${world} world has no run, and --worlds names it`);
+    // A job may always run with overrides. They do not count where earlier pipelines or --strict --worlds ask for more.
+    const needsPlain = named ? strict : hasPlain(then);
+    if (needsPlain ? hasPlain(now) : now.length > 0) return [];
+    const lack = `the ${world} world has no run${now.length > 0 ? ' without overrides' : ''}`;
+    if (named) return gap(`${lack}, and --worlds names it`);
     return gap(
-      `the ${world} world has no run${now.length > 0 ? ' without overrides' : ''}, though pipeline ${then.at(-1)?.suite?.pipeline} had. If that is meant, name the worlds to judge with --worlds`,
+      `${lack}, though pipeline ${then.at(-1)?.suite?.pipeline} had. If that is meant, name the worlds to judge with --worlds`,
     );
   });
 }

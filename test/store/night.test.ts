@@ -131,3 +131,22 @@ t.test('an unusable results folder is bad input, and output that is lost is a fa
   });
   t.equal(status, 4);
 });
+
+t.test('under --strict, neither a sweep nor, with --worlds, an override stands in for a run', async (t) => {
+  const dir = suiteOf(t, { a: {}, b: {} });
+  const strict = async (id, ...args) => exitdrillJson(dir, ['report', '--strict', ...args], night(id));
+  const sweep = (id) => exitdrill(dir, ['sweep', 'b', '--sim', '--vary', 'load.burst=6'], night(id));
+  await sweep(1);
+  t.match(await strict(1, 'b'), { exitCode: 3, document: { reason: 'b has only runs of a sweep' } });
+
+  await exitdrill(dir, ['accept', '--sim']);
+  await run(dir, ['--set', 'expect='], night(2));
+  t.equal((await strict(2)).exitCode, 0, 'a job that always has overrides');
+  t.match(await strict(2, '--worlds', 'simulated'), { exitCode: 3, document: { reason: 'world has no run without' } });
+  await run(dir, ['a'], night(2));
+  t.match(await strict(2, '--worlds', 'simulated'), { exitCode: 3, document: { reason: 'no run of b without' } });
+
+  await run(dir, [], night(3));
+  await sweep(4);
+  t.match(await strict(4, 'b'), { exitCode: 3, document: { reason: 'pipeline 4 has no `run` of b without' } });
+});

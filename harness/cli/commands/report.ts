@@ -57,6 +57,7 @@ export async function main(references: string[], options: Options, signal: Abort
     pipeline,
     commit: pipeline === current.pipeline ? current.commit : undefined,
     requireCommit: strict || commitOfCi() !== undefined,
+    strict,
     worlds,
   });
   const all = withoutCopies(selection.runs.filter(({ unreadable }) => !unreadable).sort(oldestFirst));
@@ -94,7 +95,10 @@ export async function main(references: string[], options: Options, signal: Abort
     all.filter((run) => series.has(seriesOf(run)) && newest && oldestFirst(run, newest) <= 0).map(judged),
     runs,
   );
-  const coverage = strict && selection.by === 'folder' ? coverageOf(night.runs, results) : { gaps: [], orphans: [] };
+  const coverage =
+    strict && selection.by === 'folder'
+      ? coverageOf(night.runs, results, worlds !== undefined)
+      : { gaps: [], orphans: [] };
   const orphans =
     selection.names || selection.by === 'run'
       ? []
