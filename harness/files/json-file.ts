@@ -21,12 +21,34 @@ export function readJsonFile<Value>(file: string, { schema, noun, version, fix }
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw inputError(`is not valid JSON: ${(error as Error).message}. ${fix}`);
+    // V8 quotes the text around the fault, line breaks included.
+    const cause = (error as Error).message.replace(/, (\.{3})?".*/s, '').replace(/\s+/g, ' ');
+    throw inputError(`is not valid JSON: ${cause}. ${fix}`);
   }
   if (Number(value?.version) > version)
     throw inputError(`has format version ${value?.version}. Upgrade exitdrill to read it.`);
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { error: describeIssue });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw inputError(`is not ${noun}: ${issue?.path.join('.')}: ${issue?.message}. ${fix}`);
+  throw inputError(`is not ${noun}: ${issue?.path.join('.') || 'its content'} ${issue?.message}. ${fix}`);
+}
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  null: 'null',
+  boolean: 'true, false',
+  object: 'an object',
+  record: 'an object',
+  array: 'a list',
+  tuple: 'a list',
+};
+
+function describeIssue(issue: z.core.$ZodRawIssue): string {
+  if (issue.input === undefined) return 'is missing';
+  if (issue.code === 'invalid_value') return `must be ${issue.values.join(' or ')}`;
+  if (issue.code === 'too_big') return `must have at most ${issue.maximum} items`;
+  if (issue.code === 'too_small') return `must have at least ${issue.minimum} items`;
+  const types = (issue.code === 'invalid_union' ? issue.errors.flat() : [issue]).flatMap((each) =>
+    each.code === 'invalid_type' ? (TYPE_NAMES[each.expected] ?? `a ${each.expected}`) : [],
+  );
+  return types.length > 0 ? `must be ${types.join(', ').replace(/, (?=[^,]*$)/, ' or ')}` : 'has the wrong format';
 }
