@@ -25,15 +25,15 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   });
 }
 // A reader that has seen enough, such as `head`, must not cut a run short.
-let unwritten: Error | undefined;
+let writeError: Error | undefined;
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') unwritten ??= error;
+    if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') writeError ??= error;
   });
 }
 process.on('exit', () => {
-  if (!unwritten || interruption.signal.aborted) return;
-  warn(`exitdrill itself failed: its output could not be written (${unwritten.message}).`);
+  if (!writeError || interruption.signal.aborted) return;
+  warn(`exitdrill itself failed: its output could not be written (${writeError.message}).`);
   process.exitCode = EXIT.harnessFailed;
 });
 process.on('uncaughtException', (error) => process.exit(explain(error)));

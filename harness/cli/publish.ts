@@ -45,9 +45,9 @@ export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, r
   };
 }
 
-export async function publish(review: SuiteSummary, options: PublishOptions): Promise<void> {
-  for (const [name, file] of filesWanted(options)) writeFileSync(file, (await FORMATS[name].load()).render(review));
+export async function publish(summary: SuiteSummary, options: PublishOptions): Promise<void> {
+  for (const [name, file] of filesWanted(options)) writeFileSync(file, (await FORMATS[name].load()).render(summary));
   // The runner reads both streams, and with --json standard output is taken.
   if (onGitHubActions())
-    for (const command of annotations(review)) (options.json ? process.stderr : process.stdout).write(`${command}\n`);
+    for (const command of annotations(summary)) (options.json ? process.stderr : process.stdout).write(`${command}\n`);
 }

@@ -38,7 +38,7 @@ export async function accept(
 ): Promise<Acceptance> {
   const { resultsDir } = options;
   const file = baselineFile(resultsDir, experiment);
-  const inputError = (verdict: Verdict, reason?: string, reasonCode?: ReasonCode): Acceptance => ({
+  const notAccepted = (verdict: Verdict, reason?: string, reasonCode?: ReasonCode): Acceptance => ({
     name: experiment.name,
     verdict,
     reason,
@@ -50,9 +50,9 @@ export async function accept(
 
   const [first] = results;
   const worst = worstVerdict(results.map(({ verdict }) => verdict));
-  const culprit = results.find(({ verdict }) => verdict === worst);
-  if (first && worst !== 'pass') return inputError(worst, culprit?.reason, culprit?.reasonCode);
-  if (!first || results.length < wanted) return inputError('inconclusive', 'it was interrupted', 'interrupted');
+  const worstRun = results.find(({ verdict }) => verdict === worst);
+  if (first && worst !== 'pass') return notAccepted(worst, worstRun?.reason, worstRun?.reasonCode);
+  if (!first || results.length < wanted) return notAccepted('inconclusive', 'it was interrupted', 'interrupted');
 
   const samples = results.map(({ metrics }) => metrics);
   const unsteady = unsteadyMetrics(experiment, first.world, samples);
@@ -60,7 +60,7 @@ export async function accept(
     const values = unsteady.map(
       (metric) => `${metric} (${[...new Set(samples.map((sample) => sample[metric]))].join(', ')})`,
     );
-    return inputError(
+    return notAccepted(
       'fail',
       `the runs disagree on ${formatList(values)}. If the machine decides that, list it under "varies"`,
       'unsteady',

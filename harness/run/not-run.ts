@@ -30,7 +30,7 @@ export function storeNotRun(
     retried: false,
     earlierAttempts: [],
   };
-  const ruled = suite?.strict ? failIfProgramMissing(result) : result;
-  writeResult(ruled.dir, ruled);
-  return ruled;
+  const final = suite?.strict ? failIfProgramMissing(result) : result;
+  writeResult(final.dir, final);
+  return final;
 }

@@ -11,11 +11,11 @@ export async function run(request: RunRequest, options: AttemptOptions): Promise
     const result = { ...latest.result, retried: attempts.length > 0, earlierAttempts };
     attempts.push(result);
     const decision = request.once ? {} : verdictOrRetry(attempts, request.retryIfDisturbed ?? false);
-    const ruled: Run = {
+    const decided: Run = {
       ...latest,
       result: { ...result, ...(decision === 'again' ? { superseded: true } : decision) },
     };
-    storeResult(ruled);
-    if (decision !== 'again') return ruled;
+    storeResult(decided);
+    if (decision !== 'again') return decided;
   }
 }

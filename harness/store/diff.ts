@@ -21,7 +21,8 @@ export interface Diff {
 }
 
 export function diffOf(a: Rejudged, b: Rejudged): Diff {
-  const settingsOf = ({ played }: Rejudged): Record<string, string> => (played ? allSettings(played.experiment) : {});
+  const settingsOf = ({ recorded }: Rejudged): Record<string, string> =>
+    recorded ? allSettings(recorded.experiment) : {};
   const onlyIn = (one: RunResult, other: RunResult): string[] =>
     one.findings.map(({ code }) => code).filter((code) => !other.findings.some((finding) => finding.code === code));
   const measured = a.result.world === 'real' || b.result.world === 'real';

@@ -66,11 +66,11 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
   if (later.names.includes(name)) return true;
   if (inOnePipeline || !later.suite?.whole) return false;
 
-  const areFellowShards = splitOf(later) !== undefined && splitOf(later) === splitOf(earlier);
+  const inOneSplit = splitOf(later) !== undefined && splitOf(later) === splitOf(earlier);
   const ofSameProject = (earlier.suite?.project ?? later.suite.project) === later.suite.project;
   const wasInSuite =
     earlier.suite?.whole || earlier.runs.some((run) => run.name === name && run.file?.startsWith(LOCAL_DIR + sep));
-  return !areFellowShards && ofSameProject && Boolean(wasInSuite);
+  return !inOneSplit && ofSameProject && Boolean(wasInSuite);
 }
 
 /** Whether the later command ran the same experiments, this one at least as often and as strictly. */

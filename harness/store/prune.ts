@@ -13,15 +13,15 @@ const RECEIPTS = 'pruned';
 export interface OldRun {
   readonly dir: string;
   /** The folder that keeps the receipt, if the run is of the newest command. */
-  readonly heir?: string;
+  readonly receiptDir?: string;
 }
 
 /** All but the newest few runs of each series. A folder that someone has renamed is theirs to keep. */
 export function oldRuns(all: readonly StoredRun[], keep: number): OldRun[] {
   const ours = all.filter((run) => RUN_DIR_NAME.test(basename(run.dir)) && !mayBeUnderWay(run));
   return [...group(ours, seriesOf).values()].flatMap((series) => {
-    const standing = series.filter((run) => isFinalAttempt(run) && !run.unreadable);
-    const [newestOld, newest] = [standing.at(-keep - 1), standing.at(-1)];
+    const finalRuns = series.filter((run) => isFinalAttempt(run) && !run.unreadable);
+    const [newestOld, newest] = [finalRuns.at(-keep - 1), finalRuns.at(-1)];
     if (!newestOld || !newest) return [];
     // Earlier attempts lie just before the run that superseded them, and stay as long as it does.
     return series.slice(0, series.indexOf(newestOld) + 1).flatMap((run): OldRun[] => {
@@ -29,7 +29,7 @@ export function oldRuns(all: readonly StoredRun[], keep: number): OldRun[] {
       // Pruning must not change the verdict of the newest command or pipeline.
       const inNewestPipeline = run.suite?.pipeline !== undefined && run.suite.pipeline === newest.suite?.pipeline;
       if (suiteIdOf(run) !== suiteIdOf(newest)) return inNewestPipeline ? [] : [{ dir: run.dir }];
-      return run.verdict === 'pass' ? [{ dir: run.dir, heir: newest.dir }] : [];
+      return run.verdict === 'pass' ? [{ dir: run.dir, receiptDir: newest.dir }] : [];
     });
   });
 }
@@ -40,12 +40,12 @@ function mayBeUnderWay({ dir, ending }: StoredRun): boolean {
 }
 
 /** False if another command was quicker. */
-export function removeRun({ dir, heir }: OldRun): boolean {
+export function removeRun({ dir, receiptDir }: OldRun): boolean {
   const hidden = join(dirname(dir), PRUNED + basename(dir));
   try {
-    if (heir && existsSync(heir)) {
-      mkdirSync(join(heir, RECEIPTS), { recursive: true });
-      writeFileSync(join(heir, RECEIPTS, basename(dir)), '');
+    if (receiptDir && existsSync(receiptDir)) {
+      mkdirSync(join(receiptDir, RECEIPTS), { recursive: true });
+      writeFileSync(join(receiptDir, RECEIPTS, basename(dir)), '');
     }
     renameSync(dir, hidden);
   } catch (error) {

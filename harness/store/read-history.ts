@@ -22,7 +22,7 @@ export async function readHistory(file: string, sink: Sink): Promise<void> {
       if (event?.type === 'began' && event.version > HISTORY_VERSION) {
         throw inputError(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
       }
-      if (event && fits(event)) sink(event);
+      if (event && hasRequiredFields(event)) sink(event);
       else broken = number;
     }
   } finally {
@@ -46,6 +46,6 @@ const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
   ['inspected', ['failed', 'cancelled', 'metrics']],
 ]);
 
-function fits(event: HistoryEvent): boolean {
+function hasRequiredFields(event: HistoryEvent): boolean {
   return (LISTS_AND_MAPPINGS.get(event.type) ?? []).every((field) => valueAt(event, [field]) instanceof Object);
 }

@@ -14,7 +14,7 @@ import type { StoredRun } from './stored-run.js';
 export interface Rejudged {
   readonly result: RunResult;
   /** Absent for an experiment that was not run. */
-  readonly played?: { readonly experiment: Experiment; readonly history: History };
+  readonly recorded?: { readonly experiment: Experiment; readonly history: History };
 }
 
 /** Judges a stored history again, against the expectations and the baseline that it had. */
@@ -63,7 +63,7 @@ export async function rejudge(
   }));
   return {
     result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, durationMs: history.endMs },
-    played: { experiment, history },
+    recorded: { experiment, history },
   };
 }
 

@@ -52,13 +52,13 @@ export class RunFolder {
 }
 
 /** The fields of a result that can quote a header. */
-interface Quoting {
+interface MaskedFields {
   readonly reason?: string;
   readonly missed: readonly { readonly message: string }[];
   readonly values?: Readonly<Record<string, string>>;
 }
 
-export function writeResult<Result extends Quoting>(dir: string, result: Result): void {
+export function writeResult<Result extends MaskedFields>(dir: string, result: Result): void {
   const { reason, missed, values } = result;
   const stored = {
     version: RESULT_VERSION,

@@ -21,11 +21,11 @@ export function withoutOldShards(commands: readonly StoredCommand[]): StoredComm
   const splits = group(commands, splitOf);
   return commands.filter((command) => {
     const { shard, commit, pipeline, folder } = command.suite ?? {};
-    const fellows = splits.get(splitOf(command)) ?? [];
-    const newest = fellows.at(-1);
+    const ofSplit = splits.get(splitOf(command)) ?? [];
+    const newest = ofSplit.at(-1);
     if (!shard || !newest) return true;
     return (
-      fellows.findLast(({ suite }) => suite?.shard?.index === shard.index && suite.folder === folder) === command &&
+      ofSplit.findLast(({ suite }) => suite?.shard?.index === shard.index && suite.folder === folder) === command &&
       newest.suite?.commit === commit &&
       newest.suite?.pipeline === pipeline &&
       (pipeline !== undefined || newest.startedMs - command.startedMs < ONE_NIGHT_MS)

@@ -20,7 +20,7 @@ import { repeated, runWithProgress } from '../run-with-progress.js';
 export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
   const files = findExperimentFiles(references);
   if (files.length === 0) return nothingFound(options.json);
-  const { requests: fit, notRunnable } = prepareSuite(files, {
+  const { requests: runnable, notRunnable } = prepareSuite(files, {
     world: worldOf(options),
     resultsDir: options.results,
     references,
@@ -31,17 +31,17 @@ export async function main(references: string[], options: CommonOptions, signal:
   for (const problem of notRunnable.flatMap((skipped) => skipped.problems))
     warn(`skipped: ${sanitise(describeProblem(problem))}`);
 
-  const plan = fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 }));
+  const plan = runnable.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 }));
   const suite = suiteInfo({
     command: 'accept',
     world: worldOf(options),
     runner: options.runner,
     plan,
-    planned: fit.length * (options.repeat ?? 1),
+    planned: runnable.length * (options.repeat ?? 1),
   });
   const runs: RunResult[] = [];
   const baselines: Acceptance[] = [];
-  for (const { experiment } of fit) {
+  for (const { experiment } of runnable) {
     if (signal.aborted) break;
     const requests = repeated({ experiment, gates: { expectations: true }, retryIfDisturbed: true }, options.repeat);
     const results = await runWithProgress(requests, { ...options, suite }, signal);
@@ -61,7 +61,7 @@ export async function main(references: string[], options: CommonOptions, signal:
       );
   }
 
-  const gaps = baselines.length < fit.length ? [gap('it was interrupted', 'interrupted')] : [];
+  const gaps = baselines.length < runnable.length ? [gap('it was interrupted', 'interrupted')] : [];
   if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
   return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
 }

@@ -109,13 +109,13 @@ export async function main(references: string[], options: Options, signal: Abort
     ...coverage.gaps,
     ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
   ];
-  const review = summariseSuite(runs, { gaps, trends, origin: night.origin, notes: night.notes });
-  writeFileAtomically(out, htmlPage(review, [...views.values()]));
+  const summary = summariseSuite(runs, { gaps, trends, origin: night.origin, notes: night.notes });
+  writeFileAtomically(out, htmlPage(summary, [...views.values()]));
 
-  if (options.json) printJson({ ...documentOf(review), report: out, firstBad: firstBadRuns(review.trends) });
-  else print(`\n${describeSuite(review)}\n\nWrote ${sanitise(out)}`);
-  await publish(review, options);
-  return exitCodeOfSuite(review, options.allowInconclusive);
+  if (options.json) printJson({ ...documentOf(summary), report: out, firstBad: firstBadRuns(summary.trends) });
+  else print(`\n${describeSuite(summary)}\n\nWrote ${sanitise(out)}`);
+  await publish(summary, options);
+  return exitCodeOfSuite(summary, options.allowInconclusive);
 }
 
 /** These are inconclusive for lack of a run, which --allow-inconclusive does not excuse. */

@@ -45,7 +45,7 @@ export async function main(references: string[], options: Options, signal: Abort
   }
 
   const overrides = readOverrides(options);
-  const { requests: fit, notRunnable } = prepareSuite(files, {
+  const { requests: runnable, notRunnable } = prepareSuite(files, {
     ...options,
     world,
     resultsDir,
@@ -53,7 +53,7 @@ export async function main(references: string[], options: Options, signal: Abort
     overrides,
   });
   // With nothing to run and nobody waiting for a record, bad input is only refused.
-  const allBroken = fit.length === 0 && notRunnable.every(({ verdict }) => verdict === 'error');
+  const allBroken = runnable.length === 0 && notRunnable.every(({ verdict }) => verdict === 'error');
   const inputError =
     allBroken && !shard && filesWanted(options).length === 0
       ? new BadInputError(notRunnable.flatMap(({ problems }) => problems))
@@ -62,7 +62,7 @@ export async function main(references: string[], options: Options, signal: Abort
   if (inputError && currentOrigin().pipeline === undefined) throw inputError;
   checkWritable(filesWanted(options));
 
-  const requests = fit.flatMap((request) => repeated(request, options.repeat));
+  const requests = runnable.flatMap((request) => repeated(request, options.repeat));
   const names = all.map(nameOf).sort();
   const whole = references.length === 0 || references.some((each) => resolve(each) === resolve(LOCAL_DIR));
   const orphans = whole ? baselineNames(resultsDir).filter((name) => !names.includes(name)) : [];
@@ -71,7 +71,7 @@ export async function main(references: string[], options: Options, signal: Abort
     world,
     planned: requests.length + notRunnable.length,
     plan: [
-      ...fit.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 })),
+      ...runnable.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 })),
       ...notRunnable.map(({ file }) => ({ name: nameOf(file), runs: 1 })),
     ],
     whole: whole || undefined,
@@ -82,7 +82,7 @@ export async function main(references: string[], options: Options, signal: Abort
     overrides: labelOverrides(overrides),
     shard: shard && { ...shard, experiments: all.length, digest: shortDigest(JSON.stringify(names)) },
   });
-  const unrun = notRunnable.map((each) => storeNotRun(each, { world, resultsDir, suite }));
+  const notRun = notRunnable.map((each) => storeNotRun(each, { world, resultsDir, suite }));
   if (inputError) throw inputError;
   for (const { problems } of notRunnable.filter(({ verdict }) => verdict === 'error')) {
     for (const problem of problems) warn(`error: ${sanitise(describeProblem(problem))}`);
@@ -103,9 +103,9 @@ export async function main(references: string[], options: Options, signal: Abort
   ];
   const origin = { pipeline: suite.pipeline, commit: suite.commit };
   // Outside CI, whoever has just started the run knows its commit.
-  const review = summariseSuite([...ran, ...unrun], { gaps, origin: origin.pipeline || commitOfCi() ? origin : {} });
-  if (options.json) printJson(documentOf({ ...review, origin }));
-  else if (review.runs.length > 1 || unrun.length > 0 || gaps.length > 0) print(`\n${describeSuite(review)}\n`);
-  await publish(review, options);
-  return exitCodeOfSuite(review, options.allowInconclusive);
+  const summary = summariseSuite([...ran, ...notRun], { gaps, origin: origin.pipeline || commitOfCi() ? origin : {} });
+  if (options.json) printJson(documentOf({ ...summary, origin }));
+  else if (summary.runs.length > 1 || notRun.length > 0 || gaps.length > 0) print(`\n${describeSuite(summary)}\n`);
+  await publish(summary, options);
+  return exitCodeOfSuite(summary, options.allowInconclusive);
 }

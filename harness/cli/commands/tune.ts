@@ -23,14 +23,14 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
   const overrides = [...readOverrides(options), ...readGoals(options.goal)];
-  const jobAt = (amount: number): RunRequest => ({
+  const requestAt = (amount: number): RunRequest => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
     gates: { expectations: true },
     values: { [range.key]: range.write(amount) },
   });
-  const { experiment } = jobAt(range.low);
+  const { experiment } = requestAt(range.low);
   const world = worldFor(worldOf(options), experiment);
-  for (const each of [experiment, jobAt(range.high).experiment]) checkRunnable(world, each);
+  for (const each of [experiment, requestAt(range.high).experiment]) checkRunnable(world, each);
 
   const goal = sanitise(options.goal.join(' and '));
   if (!options.json)
@@ -40,7 +40,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
     range,
     world,
     options.repeat,
-    async (amount) => (await runWithProgress([jobAt(amount)], { ...options, suite }, signal, describeTrial))[0],
+    async (amount) => (await runWithProgress([requestAt(amount)], { ...options, suite }, signal, describeTrial))[0],
   );
 
   if (options.json) printJson(tuning);

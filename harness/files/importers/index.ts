@@ -46,14 +46,14 @@ function servicesIn(file: string): [ProfileName, ImportCandidate[]] {
   if (/^\s*\[(Service|Unit)\]/m.test(text)) return ['systemd', systemdServices(file)];
   if (/^\s*\[(program:.*|supervisord)\]/m.test(text)) return ['supervisord', supervisordServices(text, source)];
 
-  const documents = /\.json5?$/i.test(file) ? [jsonTree(text, source)] : yamlTrees(text, source);
+  const documents = /\.json5?$/i.test(file) ? [jsonDocument(text, source)] : yamlDocuments(text, source);
   const compose = documents.find((document) => document.has('services'));
   if (documents.some((document) => document.has('apiVersion'))) return ['kubernetes', kubernetesServices(documents)];
   return compose ? ['docker', composeServices(compose, file)] : ['pm2', documents.flatMap(pm2Services)];
 }
 
 /** pm2 evaluates its JSON as JavaScript, so working files have comments, bare keys and trailing commas. */
-function jsonTree(text: string, source: string): ConfigNode {
+function jsonDocument(text: string, source: string): ConfigNode {
   try {
     return new ConfigNode({ value: JSON5.parse(text), placeOf: (): SourceLocation => ({ source }) });
   } catch (error) {
@@ -66,14 +66,14 @@ function jsonTree(text: string, source: string): ConfigNode {
 }
 
 /** Templates within a line are set aside while the YAML is parsed, since one in a setting that we do not need is harmless. */
-function yamlTrees(text: string, source: string): ConfigNode[] {
+function yamlDocuments(text: string, source: string): ConfigNode[] {
   const lines = text.split(/\r\n?|\n/);
-  const whole = lines.findIndex((line) =>
+  const blockTemplate = lines.findIndex((line) =>
     /^\s*(\{\{-?\s*(if|else|with|range|toYaml|include|template|tpl)\b|\{%)/.test(line),
   );
-  if (whole >= 0) {
-    const message = `${lines[whole]?.trim()} is an unresolved template that could add or remove any setting. Name the rendered file, as from \`helm template\`.`;
-    throw new BadInputError({ place: { source, line: whole + 1 }, message });
+  if (blockTemplate >= 0) {
+    const message = `${lines[blockTemplate]?.trim()} is an unresolved template that could add or remove any setting. Name the rendered file, as from \`helm template\`.`;
+    throw new BadInputError({ place: { source, line: blockTemplate + 1 }, message });
   }
   const templates: string[] = [];
   const plain = text.replace(/\{\{.*?\}\}/g, (template) =>

@@ -69,7 +69,7 @@ function readStop(pod: ConfigNode, container: ConfigNode, log: ImportLog): void 
 }
 
 function readProbes(container: ConfigNode, log: ImportLog): void {
-  const pathOf = (probe: string, key: string): boolean => {
+  const readProbePath = (probe: string, key: string): boolean => {
     const path = container.get(`${probe}.httpGet.path`);
     const given = container.has(`${probe}.httpGet`);
     if (given)
@@ -81,9 +81,9 @@ function readProbes(container: ConfigNode, log: ImportLog): void {
     else log.ignore(container.has(probe), 'only HTTP probes are imitated');
     return given !== undefined;
   };
-  pathOf('readinessProbe', 'worker.ready.http');
+  readProbePath('readinessProbe', 'worker.ready.http');
   log.ignore(container.has('startupProbe'), 'liveness is probed only once the worker is ready');
-  if (!pathOf('livenessProbe', 'liveness.http')) return;
+  if (!readProbePath('livenessProbe', 'liveness.http')) return;
 
   const keys = {
     periodSeconds: 'interval',

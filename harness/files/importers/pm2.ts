@@ -45,7 +45,7 @@ function read(app: ConfigNode, log: ImportLog): void {
 
   const [backoff, delay] = [amount('exp_backoff_restart_delay'), amount('restart_delay')];
   if (backoff) {
-    log.set(backoff[0], 'restart.delay', backoffLadder(backoff[1]).map(asDuration));
+    log.set(backoff[0], 'restart.delay', backoffDelays(backoff[1]).map(asDuration));
     log.set(backoff[0], 'restart.resetAfter', BACKOFF_RESET);
     log.ignore(delay?.[0].name, 'exp_backoff_restart_delay overrides it');
   } else if (delay) log.set(delay[0], 'restart.delay', asDuration(delay[1]));
@@ -83,7 +83,7 @@ function read(app: ConfigNode, log: ImportLog): void {
   log.ignoreOthers(app.unreadKeys);
 }
 
-function backoffLadder(firstMs: number): number[] {
+function backoffDelays(firstMs: number): number[] {
   const nextMs = Math.min(LONGEST_BACKOFF_MS, Math.floor(firstMs * 1.5));
-  return nextMs === firstMs ? [firstMs] : [firstMs, ...backoffLadder(nextMs)];
+  return nextMs === firstMs ? [firstMs] : [firstMs, ...backoffDelays(nextMs)];
 }

@@ -8,7 +8,7 @@ const DIALECT: Dialect = {
   trailingComment: /\s[;#].*$/,
   continuation: 'indent',
 };
-const LONGEST_LADDER = 100;
+const MOST_DELAYS = 100;
 
 export function supervisordServices(text: string, source: string): ImportCandidate[] {
   const settings = readIni(text, source, DIALECT).map((setting) => ({
@@ -57,7 +57,7 @@ function read(keys: IniKeys, log: ImportLog): void {
       log.set(
         retries,
         'restart.shortRunDelay',
-        range(1, Math.min(limit, LONGEST_LADDER) + 1).map((retry) => `${retry}s`),
+        range(1, Math.min(limit, MOST_DELAYS) + 1).map((retry) => `${retry}s`),
       );
   }
 

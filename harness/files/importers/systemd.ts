@@ -100,13 +100,13 @@ function readRestart(unit: Unit): void {
 
   const [delay, longest] = [unit.read(timeMs, 'RestartSec'), unit.read(timeMs, 'RestartMaxDelaySec')];
   const steps = unit.read(wholeNumber, 'RestartSteps');
-  const [baseMs = 100, maxDurationMs = Infinity, count = 0] = [delay?.[1], longest?.[1], steps?.[1]];
-  if (steps && count > 0 && baseMs > 0 && baseMs < maxDurationMs && maxDurationMs < Infinity) {
+  const [baseMs = 100, maxDelayMs = Infinity, count = 0] = [delay?.[1], longest?.[1], steps?.[1]];
+  if (steps && count > 0 && baseMs > 0 && baseMs < maxDelayMs && maxDelayMs < Infinity) {
     log.set(
       steps[0],
       'restart.delay',
       range(Math.min(count, MOST_STEPS) + 1).map((step) =>
-        asDuration(baseMs * (maxDurationMs / baseMs) ** (step / count)),
+        asDuration(baseMs * (maxDelayMs / baseMs) ** (step / count)),
       ),
     );
   } else {

@@ -2,7 +2,7 @@ import type { SuiteSummary } from '../suite-summary.js';
 
 interface Format {
   readonly help: string;
-  load(): Promise<{ render(review: SuiteSummary): string }>;
+  load(): Promise<{ render(summary: SuiteSummary): string }>;
 }
 
 /** The files that `run` and `report` can write. Each name is also the option that asks for it. */

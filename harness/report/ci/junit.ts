@@ -40,12 +40,12 @@ export function render({ runs, gaps, origin, notes }: SuiteSummary): string {
     value === undefined ? [] : markup`<property name="${name}" value="${value}"/>`,
   );
   const timestamp = (runs[0]?.startedAt ?? new Date().toISOString()).slice(0, 19);
-  const suites = [...group(cases, ({ suite }) => suite)].map(([name, members], id) => {
+  const suites = [...group(cases, ({ suite }) => suite)].map(([name, ofSuite], id) => {
     const count = (...verdicts: Verdict[]): number =>
-      members.filter(({ verdict }) => verdicts.includes(verdict)).length;
-    return markup`  <testsuite id="${id}" package="exitdrill" name="${name}" hostname="localhost" timestamp="${timestamp}" tests="${members.length}" failures="${count('fail')}" errors="${count('error')}" skipped="${count('inconclusive', 'skipped')}" time="${sum(members.map(({ durationMs }) => durationMs)) / 1000}">
+      ofSuite.filter(({ verdict }) => verdicts.includes(verdict)).length;
+    return markup`  <testsuite id="${id}" package="exitdrill" name="${name}" hostname="localhost" timestamp="${timestamp}" tests="${ofSuite.length}" failures="${count('fail')}" errors="${count('error')}" skipped="${count('inconclusive', 'skipped')}" time="${sum(ofSuite.map(({ durationMs }) => durationMs)) / 1000}">
     <properties>${properties}</properties>
-${members.map(testCase)}    <system-out>${members.map((each) => each.lines.map((line) => markup`${each.name}: ${line}\n`))}${notes.map((note) => markup`${note}\n`)}</system-out>
+${ofSuite.map(testCase)}    <system-out>${ofSuite.map((each) => each.lines.map((line) => markup`${each.name}: ${line}\n`))}${notes.map((note) => markup`${note}\n`)}</system-out>
     <system-err/>
   </testsuite>
 `;

@@ -25,8 +25,8 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
 };
 
 /** A job summary: a table of the runs, worst first, and then what is wrong with those that need a look. */
-export function render(review: SuiteSummary): string {
-  const { verdict, runs, gaps, trends, notes } = review;
+export function render(summary: SuiteSummary): string {
+  const { verdict, runs, gaps, trends, notes } = summary;
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
     `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
@@ -34,20 +34,20 @@ export function render(review: SuiteSummary): string {
       markdownText,
     ),
   ]);
-  const needsALook = (run: RunResult): boolean =>
+  const hasDetails = (run: RunResult): boolean =>
     run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || caveatsOf(run).length > 0;
-  const details = shown.filter(needsALook).flatMap((run) => {
-    const turns = trends.flatMap(
+  const details = shown.filter(hasDetails).flatMap((run) => {
+    const regressions = trends.flatMap(
       (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeRegression(trend)) || [],
     );
     return [
       `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${sourceOf(run)})`,
-      list([...remarksOn(run), ...turns]),
+      list([...remarksOn(run), ...regressions]),
     ];
   });
   const blocks = [
     `## ${SIGNS[verdict]} exitdrill: ${verdict}`,
-    markdownText(describeJudged(review)),
+    markdownText(describeJudged(summary)),
     list([...gaps.map(({ reason }) => reason), ...notes].map(sentence)),
     runs.length > 0 &&
       markdownTable([['Verdict', 'Experiment', 'World', 'Outcomes', 'Findings'], ...rows], { alignDelimiters: false }),

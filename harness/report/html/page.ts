@@ -20,11 +20,11 @@ import { trendsSection } from './trends.js';
 
 const MOST_OPEN_CARDS = 3;
 
-export function htmlPage(review: SuiteSummary, views: readonly RunView[]): string {
+export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): string {
   const cards = inReadingOrder(views).map((view, index): Card => ({ ...view, id: `run-${index + 1}` }));
   const title = headline(cards.map(({ result }) => result));
-  const newest = review.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
-  const facts = [describeVerdicts(review.runs), newest && shortTime(newest), describeOrigin(review.origin)];
+  const newest = summary.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
+  const facts = [describeVerdicts(summary.runs), newest && shortTime(newest), describeOrigin(summary.origin)];
   // Bundled from client/ by the build.
   const script = readFileSync(packageFile('dist/harness/web/report.js'), 'utf8');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
@@ -32,11 +32,11 @@ export function htmlPage(review: SuiteSummary, views: readonly RunView[]): strin
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
-<title>${review.verdict}: ${title} · exitdrill</title>
+<title>${summary.verdict}: ${title} · exitdrill</title>
 <style>${styleSheet('timeline/svg/timeline.css')}${styleSheet('report/html/page.css')}${styleSheet('report/html/card.css')}</style></head>
-<body><header><p class="brand">exitdrill</p><h1>${verdictBadge(review.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
-${review.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${review.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
-<main>${sections(review, cards)}</main>
+<body><header><p class="brand">exitdrill</p><h1>${verdictBadge(summary.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
+${summary.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${summary.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
+<main>${sections(summary, cards)}</main>
 <script>${new Markup(script)}</script></body></html>
 `.text;
 }

@@ -10,12 +10,12 @@ export interface RunView {
   readonly data?: Omit<RunData, 'title'>;
 }
 
-export function runViewOf({ result, played }: Rejudged, withTimeline: boolean): RunView {
+export function runViewOf({ result, recorded }: Rejudged, withTimeline: boolean): RunView {
   const data =
-    played && withTimeline
-      ? { timeline: timelineOf(played.history, played.experiment), settings: allSettings(played.experiment) }
+    recorded && withTimeline
+      ? { timeline: timelineOf(recorded.history, recorded.experiment), settings: allSettings(recorded.experiment) }
       : undefined;
-  return { result, description: played?.experiment.settings.description, data };
+  return { result, description: recorded?.experiment.settings.description, data };
 }
 
 export interface Card extends RunView {

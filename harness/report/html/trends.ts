@@ -33,10 +33,10 @@ function trendCard(trend: Trend, _: number, all: readonly Trend[]): Markup {
     metrics.length > 0 &&
     markup`<div class="charts">${metrics.map((metric) => chart(metric, valuesOf(metric), points, trend.firstBad))}</div>`;
   const [first, last] = [points[0], points.at(-1)];
-  const turn = describeRegression(trend);
+  const regression = describeRegression(trend);
   const open = all.length === 1 || (trend.firstBad && !trend.recoveredRun);
   return markup`<details class="trend"${open && markup` open`}><summary>${last && verdictBadge(last.verdict)}<h3>${last ? titleOf(last) : trend.name}</h3><span class="world">${last && sourceOf(last)}</span><span class="brief">${pluralise(points.length, 'run')}, ${[...new Set([first, last].map((run) => run?.startedAt.slice(0, 10)))].join(' to ')}</span></summary>
-<div class="body">${turn && markup`<p class="remark ${trend.recoveredRun ? 'pass' : 'fail'}">${turn}</p>`}${charts(measured.filter((metric) => !steady.includes(metric)))}
+<div class="body">${regression && markup`<p class="remark ${trend.recoveredRun ? 'pass' : 'fail'}">${regression}</p>`}${charts(measured.filter((metric) => !steady.includes(metric)))}
 ${steady.length > 0 && markup`<details class="fold"><summary>${pluralise(steady.length, 'metric')} did not move</summary>${charts(steady)}</details>`}</div></details>`;
 }
 

@@ -18,7 +18,7 @@ export interface Lesson {
   readonly markers: number;
   /** Markers whose experiment misses its `expect`. With any of these, `files` must not be written. */
   readonly missed: readonly Problem[];
-  /** What each file should hold: the lesson, and the pictures beside it. */
+  /** What each file should hold: the lesson, and the svgFiles beside it. */
   readonly files: ReadonlyMap<string, string>;
 }
 
@@ -26,7 +26,7 @@ export interface Lesson {
 export async function regenerate(file: string, text: string, sources: Sources, locale: Locale): Promise<Lesson> {
   const markers = findMarkers(text, displayPath(file));
   const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
-  const pictures = new Map<string, string>();
+  const svgFiles = new Map<string, string>();
 
   const contentOf = async (marker: Marker): Promise<string> => {
     const experiments = marker.names.map(sources.experiment);
@@ -45,7 +45,7 @@ export async function regenerate(file: string, text: string, sources: Sources, l
     const svgFile = `${parse(file).name}.${experiment.name}.svg`;
     const title = `${experiment.name}: ${locale.words.timeline}`;
     const { history } = await sources.simulation(experiment);
-    pictures.set(join(dirname(file), svgFile), standaloneSvg(timelineOf(history, experiment), experiment.name, locale));
+    svgFiles.set(join(dirname(file), svgFile), standaloneSvg(timelineOf(history, experiment), experiment.name, locale));
     const image = `![${markdownText(title)}](${encodeURIComponent(svgFile).replace(/[()]/g, '\\$&')})`;
     // A line that starts with a comment is raw HTML to its end, so the image needs a line of its own.
     return `${newline}${marker.indent}${image}${newline}${marker.indent}`;
@@ -67,7 +67,7 @@ export async function regenerate(file: string, text: string, sources: Sources, l
     }
   }
   if (problems.length > 0) throw new BadInputError(problems);
-  return { markers: markers.length, missed, files: new Map([[file, filled + text.slice(offset)], ...pictures]) };
+  return { markers: markers.length, missed, files: new Map([[file, filled + text.slice(offset)], ...svgFiles]) };
 }
 
 async function table(

@@ -18,15 +18,15 @@ const DEFAULT_RESULTS_DIR = 'results';
 
 /** The sources of each lesson file. An experiment is read and simulated once, in memory: no run is stored. */
 export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonFile: string) => Sources {
-  const read = remembered((file: string) => readExperimentFile(file));
-  const simulation = remembered((experiment: Experiment) => simulate(experiment, signal));
+  const read = memoised((file: string) => readExperimentFile(file));
+  const simulation = memoised((experiment: Experiment) => simulate(experiment, signal));
   return (lessonFile) => {
     const folders = foldersUpFrom(dirname(resolve(lessonFile)));
     const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
     return {
-      experiment: remembered((name) => read(findExperimentFile(name, experimentDirs))),
+      experiment: memoised((name) => read(findExperimentFile(name, experimentDirs))),
       simulation,
-      baseline: remembered((experiment) =>
+      baseline: memoised((experiment) =>
         readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
       ),
     };
@@ -87,7 +87,7 @@ function withOtherStartups(experiment: Experiment): Experiment[] {
   }));
 }
 
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));

@@ -23,7 +23,7 @@ export function calendarCells(
   const drawn = rows.map(({ site, spans }): [string, string] => {
     const cells = Array.from({ length: columnOf(Infinity) + 1 }, () => ' ');
     for (const { state, cell } of glyphs) {
-      for (const { fromMs, toMs } of spans.filter((stretch) => stretch.state === state))
+      for (const { fromMs, toMs } of spans.filter((span) => span.state === state))
         cells.fill(cell, columnOf(fromMs), columnOf(toMs - 1) + 1);
     }
     return [sanitise(site), cells.join('')];

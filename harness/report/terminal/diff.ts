@@ -8,13 +8,13 @@ import { table } from './table.js';
 import { drawTimeline } from './timeline.js';
 
 export function describeDiff(a: Rejudged, b: Rejudged, { settings, metrics, findings }: Diff): string {
-  const side = (letter: string, { result, played }: Rejudged): string =>
+  const side = (letter: string, { result, recorded }: Rejudged): string =>
     blocks(
       [
         `${colour.bold(letter)} ${heading(result)}  ${verdictWord(result.verdict)}${result.partial ? ' (partial)' : ''}`,
         `  ${colour.dim(sanitise(displayPath(result.dir)))}`,
       ],
-      played && drawTimeline(played.experiment, played.history),
+      recorded && drawTimeline(recorded.experiment, recorded.history),
       paragraph(sanitise(result.summary)),
     );
   const cell = (value: unknown): string => sanitise(String(value ?? '-'));

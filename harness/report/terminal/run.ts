@@ -92,9 +92,9 @@ function counts(result: RunResult): string {
 
 function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
   const { total, outcomes } = kindNamed(kind).unit;
-  const told = [total, ...Object.keys(outcomes)];
+  const counted = [total, ...Object.keys(outcomes)];
   const shown = Object.entries(metrics).filter(
-    ([name, value]) => (value || name.startsWith(INSPECTED)) && !told.includes(name) && !name.startsWith(OF_SITES),
+    ([name, value]) => (value || name.startsWith(INSPECTED)) && !counted.includes(name) && !name.startsWith(OF_SITES),
   );
   // Joined with no-break spaces while it is wrapped, so that a figure stays beside its name.
   const line = shown.map(([name, value]) => `${name}\u00A0${value}`).join('   ');

@@ -7,8 +7,8 @@ import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, title
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 import { table } from './table.js';
 
-export function describeSuite(review: SuiteSummary): string {
-  const { verdict, runs, gaps, trends, notes } = review;
+export function describeSuite(summary: SuiteSummary): string {
+  const { verdict, runs, gaps, trends, notes } = summary;
   const bothWorlds = new Set(runs.map(sourceOf)).size > 1;
   const label = (run: RunResult): string =>
     sanitise(titleOf(run)) + (bothWorlds ? colour.dim(` (${sourceOf(run)})`) : '');
@@ -22,9 +22,9 @@ export function describeSuite(review: SuiteSummary): string {
       .join(', '),
     run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),
   ]);
-  const turns = trends.flatMap((trend) => {
-    const turn = describeRegression(trend);
-    return turn && trend.firstBad ? hanging(colour.bold(label(trend.firstBad)), sanitise(turn)) : [];
+  const regressions = trends.flatMap((trend) => {
+    const regression = describeRegression(trend);
+    return regression && trend.firstBad ? hanging(colour.bold(label(trend.firstBad)), sanitise(regression)) : [];
   });
   // Repeats say the same, so each line is given once.
   const notices = [
@@ -37,10 +37,10 @@ export function describeSuite(review: SuiteSummary): string {
     runs.length > 0 && table(['experiment', 'verdict', 'outcomes', 'findings'], rows),
     runs.flatMap((run) => (run.reason ? hanging(colour.bold(label(run)), sanitise(withFullStop(run.reason))) : [])),
     notices,
-    turns,
+    regressions,
     hanging(
       verdictWord(verdict),
-      sanitise([describeJudged(review), ...gaps.map(({ reason }) => sentence(reason))].join(' ')),
+      sanitise([describeJudged(summary), ...gaps.map(({ reason }) => sentence(reason))].join(' ')),
     ),
   );
 }

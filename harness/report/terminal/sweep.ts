@@ -38,7 +38,7 @@ export function describeSweep(rows: readonly RunResult[]): string {
           : []),
     ].join(' '),
   ]);
-  const troubles = rows
+  const failures = rows
     .filter(({ verdict }) => verdict !== 'pass')
     .map(({ verdict, values = {}, reason }) =>
       verdictLine({ verdict, reason: `at ${Object.values(values).join(', ')}: ${reason}` }),
@@ -46,6 +46,6 @@ export function describeSweep(rows: readonly RunResult[]): string {
   return blocks(
     heading(first),
     table([...Object.keys(first.values ?? {}).map(sanitise), ...columns, 'findings'], cells),
-    troubles,
+    failures,
   );
 }

@@ -36,7 +36,7 @@ type ColumnOf = (atMs: number) => number;
 
 /** The worker's life above the requests' outcomes, on one axis. A number counts the requests that ended there. */
 export function drawTimeline(experiment: Experiment, history: History): string[] {
-  const { all: units, backlog, calendar } = experiment.definition.workItems(experiment.plan, history);
+  const { all: items, backlog, calendar } = experiment.definition.workItems(experiment.plan, history);
   if ((history.generations.length === 0 && !calendar) || history.endMs === 0) return [];
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / history.endMs) * COLUMNS)));
   const [allSpans, allMarks] = [stateSpans(history), marks(history)];
@@ -77,11 +77,11 @@ export function drawTimeline(experiment: Experiment, history: History): string[]
     ]),
     ...row(
       experiment.definition.unit.active,
-      backlog ? backlogRow(backlog, columnOf) : inFlightRow(units, columnOf),
+      backlog ? backlogRow(backlog, columnOf) : inFlightRow(items, columnOf),
       colour.dim,
     ),
     ...Object.entries(experiment.definition.unit.outcomes).flatMap(([outcome, look]) =>
-      row(wordFor(outcome), outcomeRow(units, outcome, columnOf), OUTCOME_PAINT[look]),
+      row(wordFor(outcome), outcomeRow(items, outcome, columnOf), OUTCOME_PAINT[look]),
     ),
     paragraph(
       legend.map(([character, paint, meaning]) => `${paint(character)} ${colour.dim(meaning)}`).join('  '),

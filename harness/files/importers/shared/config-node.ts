@@ -37,7 +37,7 @@ export class ConfigNode {
   }
 
   at(dotted: string): ConfigNode {
-    return new ConfigNode(this.#source, this.#reach(dotted), this.#expand);
+    return new ConfigNode(this.#source, this.#pathTo(dotted), this.#expand);
   }
 
   /** The key's name if it is there, for saying that it is ignored. */
@@ -50,7 +50,7 @@ export class ConfigNode {
 
   /** A list is given as its items with spaces between them, and as `items`. */
   get(dotted: string): (ImportedValue & { readonly items?: readonly string[] }) | undefined {
-    const path = this.#reach(dotted);
+    const path = this.#pathTo(dotted);
     const value = valueAt(this.#source.value, path);
     if (value === undefined || value === null) return undefined;
     const where = { name: dotted, place: this.#source.placeOf(path) };
@@ -61,7 +61,7 @@ export class ConfigNode {
   }
 
   /** A template that stands for a whole section could hold the key. */
-  #reach(dotted: string): KeyPath {
+  #pathTo(dotted: string): KeyPath {
     const steps = dotted.split('.');
     this.#asked.add(steps[0] ?? '');
     for (let depth = 1; depth < steps.length; depth++) {

@@ -20,9 +20,9 @@ export function signalName(text: string): string | undefined {
 /** Terms such as `1min 30s`, added up. `units` gives the size of each unit, and may have one that is empty. */
 export function parseQuantity(text: string, units: Readonly<Record<string, number>>): number | undefined {
   const terms = [...text.matchAll(/(\d+(?:\.\d+)?) *([a-zA-Zµ]*) */gy)];
-  const whole = terms.length > 0 && terms.map(([term]) => term).join('') === text;
+  const allMatched = terms.length > 0 && terms.map(([term]) => term).join('') === text;
   const total = terms.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (units[unit] ?? Number.NaN), 0);
-  return whole && !Number.isNaN(total) ? total : undefined;
+  return allMatched && !Number.isNaN(total) ? total : undefined;
 }
 
 /** Each suffix is `base` times the one before it. */
