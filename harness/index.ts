@@ -52,7 +52,7 @@ export async function loadExperiment(nameOrFile: string, { set = [] }: LoadOptio
   return handle;
 }
 
-/** Runs and judges it, as `exitdrill run` does. A failed run resolves too: look at `verdict`. */
+/** Runs and judges the experiment, as `exitdrill run` does. A failed run resolves too: check `verdict`. */
 export async function runExperiment(handle: Experiment, options: RunOptions = {}): Promise<RunResult> {
   const { experiment, overrides } = loaded.get(handle) ?? {};
   if (!experiment) throw new TypeError('runExperiment takes what loadExperiment resolves to.');

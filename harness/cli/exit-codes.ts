@@ -17,7 +17,7 @@ export function exitCodeOf(
   return codes.length === 0 ? EXIT.inconclusive : (PRECEDENCE.find((code) => codes.includes(code)) ?? EXIT.pass);
 }
 
-/** --allow-inconclusive excuses a run that could not tell, and never a gap. */
+/** --allow-inconclusive excuses an inconclusive run, but never a gap. */
 export function exitCodeOfSuite({ runs, gaps }: SuiteSummary, allowInconclusive = false): number {
   return exitCodeOf([...runs, ...gaps], allowInconclusive && gaps.length === 0);
 }

@@ -8,7 +8,7 @@ import { sanitise } from '../timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
 
-// Left to itself, V8 lets the heap grow to four times what is alive.
+// By default, V8 lets the heap grow to four times the live data.
 setFlagsFromString('--heap-growing-percent=100');
 
 const args = process.argv.slice(2);
@@ -17,14 +17,14 @@ const interruption = new AbortController();
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => {
-    // A second signal does not wait for the clean-up: the keeper sees to that when we are gone.
+    // A second signal exits at once. The keeper cleans up after the harness is gone.
     if (interruption.signal.aborted) process.exit(interruption.signal.reason);
     interruption.abort(128 + constants.signals[signal]);
-    // A signal during the last judging is heard only after the command has given its exit code.
+    // A signal during the final judging is handled after the command has set its exit code, so overwrite that.
     process.exitCode = interruption.signal.reason;
   });
 }
-// A reader that has seen enough, such as `head`, must not cut a run short.
+// A reader that closes the pipe early, such as `head`, must not end the run.
 let writeError: Error | undefined;
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
@@ -59,7 +59,7 @@ function explain(error: unknown): number {
     for (const problem of problems) warn(`error: ${sanitise(describeProblem(problem))}`);
     return EXIT.badInput;
   }
-  // The system's refusals, such as a full disk, speak for themselves. Anything else is a bug, and needs its stack.
+  // A system error, such as a full disk, needs only its message. Anything else is a bug, and needs its stack.
   const fromSystem = error instanceof Error && 'syscall' in error;
   warn(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? withFix(reason) : error.stack}`);
   return EXIT.harnessFailed;

@@ -7,7 +7,7 @@ import { checkResultsFolder } from '../store/results-folder.js';
 import { LOCALES } from '../timeline/locales.js';
 import * as option from './options.js';
 
-/** `makeRunDir` refuses a folder that runs cannot be stored in. These are the other writes. */
+/** The subfolders of --results that a command must be able to write. `makeRunDir` checks for new runs. */
 const WRITTEN_BY: Readonly<Record<string, readonly ('runs' | 'baselines')[]>> = {
   accept: ['baselines'],
   prune: ['runs'],

@@ -11,14 +11,14 @@ export interface PublishOptions extends Readonly<Partial<Record<FormatName, stri
   readonly json?: boolean;
 }
 
-/** The files that were asked for, by their options. */
+/** The output files that were asked for, each with its option. */
 export function filesWanted(options: PublishOptions): [FormatName, string][] {
   return FORMAT_NAMES.flatMap((name): [FormatName, string][] =>
     options[name] === undefined ? [] : [[name, options[name]]],
   );
 }
 
-/** Done before anything runs, so that a night's work is not lost to a mistyped path. */
+/** Called before anything runs, so that a mistyped path does not waste a night's runs. */
 export function checkWritable(files: readonly (readonly [option: string, file: string])[]): void {
   for (const [option, file] of files) {
     try {
@@ -47,7 +47,7 @@ export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, r
 
 export async function publish(summary: SuiteSummary, options: PublishOptions): Promise<void> {
   for (const [name, file] of filesWanted(options)) writeFileSync(file, (await FORMATS[name].load()).render(summary));
-  // The runner reads both streams, and with --json standard output is taken.
+  // GitHub reads commands from both streams, and with --json standard output is taken.
   if (onGitHubActions())
     for (const command of annotations(summary)) (options.json ? process.stderr : process.stdout).write(`${command}\n`);
 }

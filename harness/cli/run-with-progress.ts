@@ -8,7 +8,7 @@ import { readOverrides } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print } from './output.js';
 
-/** Runs the jobs with live progress. Unless JSON is wanted, it prints what `describe` has to say of each. */
+/** Runs the requests with live progress. Without --json, prints what `describe` returns for each run. */
 export async function runWithProgress(
   requests: readonly RunRequest[],
   options: CommonOptions & { readonly suite: Suite },

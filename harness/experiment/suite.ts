@@ -12,15 +12,15 @@ export interface Origin {
   readonly pipeline?: string;
 }
 
-/** What the runs of one command share. Each carries it, so that folders from many machines can simply be put together. */
+/** What the runs of one command share. Each run stores a copy, so folders from many machines can be merged. */
 export interface Suite extends Origin {
   readonly id: string;
   readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune';
-  /** What was asked for. A model runs in the simulated world in any case. */
+  /** The world that was asked for. A model is simulated in any case. */
   readonly world?: WorldName;
-  /** How many runs the command set out to make, where it knew. */
+  /** How many runs the command planned, if known. */
   readonly planned?: number;
-  /** The same by experiment. */
+  /** The planned runs of each experiment. */
   readonly plan?: readonly { readonly name: string; readonly runs: number }[];
   /** Everything under ./experiments was asked for. */
   readonly whole?: true;

@@ -1,4 +1,4 @@
-/** Lays an experiment's `supervisor` over what its `from` file says, and that over its profile. */
+/** Merges the profile, the `from` file and the experiment's own `supervisor`, in rising priority. */
 import { resolve } from 'node:path';
 import { applyOverrides, type Override } from '../config/overrides.js';
 import { parseOrThrow } from '../config/problems.js';
@@ -12,7 +12,7 @@ import { ImportLog, show } from './importers/shared/import-log.js';
 import { merged } from './includes.js';
 import { displayPath } from './text-file.js';
 
-/** On any other path, a probe would count as the fixture's work. */
+/** For a fixture, these probes use /health. On any other path, a probe would count as work. */
 const FIXTURE_PROBES = ['worker.ready.http', 'liveness.http'];
 
 export function applyPlatform(
@@ -83,7 +83,7 @@ function leavesOf(defaults: object): [KeyPath, unknown][] {
   );
 }
 
-/** Over a platform, `liveness:` or `preStop:` with no value says to do without it, whether or not the platform has one. */
+/** An empty `liveness:` or `preStop:` turns that feature off, whether or not the platform sets it. */
 function withoutNulls(settings: unknown): unknown {
   const cleared = (value: unknown): unknown =>
     isMapping(value)

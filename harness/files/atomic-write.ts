@@ -2,12 +2,12 @@ import { statSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { displayPath } from './text-file.js';
 
-/** Whatever happens meanwhile, the file holds all of its old text or all of the new. */
+/** Even after a crash, the file holds either all of its old text or all of the new. */
 export function writeFileAtomically(file: string, text: string, { fsync = true } = {}): void {
   try {
     // A device such as /dev/stdout must not be replaced.
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
-    // Given the text itself, the library would take a short write to a filling disk for a whole one.
+    // The library ignores a short write to a full disk, so write the temporary file here.
     else writeFileAtomic.sync(file, '', { fsync, tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
   } catch (error) {
     throw Object.assign(error as Error, {

@@ -41,7 +41,7 @@ export function findExperimentFile(reference: string, otherDirs: readonly string
   return file;
 }
 
-/** A name that starts with `_` is of a file that is only there to be included. */
+/** Skips names that start with `_`: those files are only for including. */
 export function yamlFilesUnder(dir: string): string[] {
   if (!isFolder(dir)) return [];
   return readdirSync(dir, { withFileTypes: true })

@@ -32,7 +32,7 @@ export function readWithIncludes(file: string): YamlSource {
         throw inputError(`goes over the limit of ${LIMITS.includes} included files. Merge some.`);
       addLayers(inner, [...includers, path]);
     }
-    // What an experiment shows, and must come to, is its own.
+    // `description` and `expect` are not inherited from included files.
     const { description: _, expect: __, ...shared } = own;
     layers.push({ ...source, value: includers.length > 0 ? shared : own });
   };

@@ -5,14 +5,14 @@ import { displayPath, readTextFile } from './text-file.js';
 
 export interface JsonFormat<Value> {
   readonly schema: z.ZodType<Value>;
-  /** What such a file is, with its article. */
+  /** The kind of file, with its article, such as "a baseline". */
   readonly noun: string;
-  /** The newest that this release reads. */
+  /** The newest format version that this release reads. */
   readonly version: number;
   readonly fix: string;
 }
 
-/** Reads a file that exitdrill stored, and that people and their tools have had in their hands since. */
+/** Reads and validates a file that exitdrill stored, since users and tools may have changed it. */
 export function readJsonFile<Value>(file: string, { schema, noun, version, fix }: JsonFormat<Value>): Value {
   const inputError = (message: string): BadInputError =>
     new BadInputError({ place: { source: displayPath(file) }, message });

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 
-/** Asked of Node, since this code runs from the library's folder and from the command's bundle alike. */
+/** Resolved by Node, because this code runs both from the library's folder and from the command's bundle. */
 const ROOT = import.meta.resolve('exitdrill/package.json');
 
 /** A file that the package ships, by its path from the package's root. */

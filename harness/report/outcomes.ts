@@ -7,7 +7,7 @@ import type { Outcome } from '../history/request-table.js';
 import { formatNumber } from '../primitives/format.js';
 import { wordFor } from '../timeline/badges.js';
 
-/** Which world made a figure, or that a model did. */
+/** The source of a run's figures: its world, or a model. */
 export const sourceOf = ({ kind, world }: Pick<Judgement, 'kind' | 'world'>): WorldName | 'model' =>
   isModel(kind) ? 'model' : world;
 
@@ -17,7 +17,7 @@ export interface OutcomeCount {
   readonly count: number;
 }
 
-/** How the run's units of work ended. Empty if it was not run. */
+/** The count of work items for each outcome. Empty if the experiment was not run. */
 export function outcomeCounts({ kind, metrics }: Pick<Judgement, 'kind' | 'metrics'>): OutcomeCount[] {
   return Object.entries(kindNamed(kind).unit.outcomes).flatMap(([outcome, look]) => {
     const count = metrics[outcome];

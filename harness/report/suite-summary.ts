@@ -1,4 +1,4 @@
-/** What every report on a set of runs opens with. */
+/** The verdict on a set of runs, and the texts that every report format shares. */
 
 import type { RunResult } from '../experiment/result.js';
 import type { Origin } from '../experiment/suite.js';
@@ -61,7 +61,7 @@ export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | '
   return [name, ...(suite?.overrides ?? []), ...varied, ...remarks].join(' ');
 }
 
-/** What was not tested or not compared. Every output says these, of a passing run too. */
+/** What was not tested or not compared. Every output shows these, even for a passing run. */
 export function caveatsOf({ notices = [], baseline, reason }: RunResult): string[] {
   const ungated = baseline?.ungated.length
     ? [`ungated, with no range for this runner: ${baseline.ungated.join(', ')}`]
@@ -69,7 +69,7 @@ export function caveatsOf({ notices = [], baseline, reason }: RunResult): string
   return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((caveat) => !reason?.includes(caveat));
 }
 
-/** What there is to know of a run beside its counts, a line for each thing. */
+/** A line each for the run's reason, findings, baseline differences and caveats. */
 export function remarksOn(run: RunResult): string[] {
   const { reason, findings, baseline } = run;
   return [
@@ -86,7 +86,7 @@ export const shortCommit = ({ suite }: RunResult): string | undefined => suite?.
 
 export const shortTime = ({ startedAt }: RunResult): string => `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
 
-/** When the experiment went bad, if it has. */
+/** Names the first failing run and the last pass before it. Undefined if no run failed. */
 export function describeRegression({ firstBad, lastGood, recoveredRun }: Trend): string | undefined {
   const when = (run: RunResult): string =>
     `${shortTime(run)}, ${run.suite?.commit ? `commit ${shortCommit(run)}` : 'commit unknown'}`;

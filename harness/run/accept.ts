@@ -25,7 +25,7 @@ export interface Acceptance {
   readonly reasonCode?: ReasonCode;
   readonly file: string;
   readonly changed: boolean;
-  /** From the baseline that was there before. */
+  /** The differences from the previous baseline. */
   readonly differences: readonly Difference[];
 }
 

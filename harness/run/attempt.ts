@@ -16,9 +16,9 @@ export interface AttemptOptions extends Omit<ExecuteOptions, 'failure'> {
 export interface RunRequest {
   readonly experiment: Experiment;
   readonly gates: Gates;
-  /** For figures that will be kept or compared: a disturbed run is tried again even if it passes. */
+  /** Retries a disturbed run even if it passes. For figures that will be kept or compared. */
   readonly retryIfDisturbed?: boolean;
-  /** For a first look, which the caller will follow up: no further attempt, whatever the doubt. */
+  /** Makes one attempt only, whatever the doubt. For a caller that follows up itself. */
   readonly once?: boolean;
   /** In a sweep or a tuning: the varied settings, by key. */
   readonly values?: RunResult['values'];
@@ -29,7 +29,7 @@ export interface Run extends Pick<RunRequest, 'experiment' | 'gates'> {
   readonly result: RunResult;
 }
 
-/** Plays an experiment once into a folder of its own, and judges it. The caller stores the result. */
+/** Runs an experiment once, into a new run folder, and judges it. The caller stores the final result. */
 export async function attempt({ experiment, gates, values }: RunRequest, options: AttemptOptions): Promise<Run> {
   const failure = new AbortController();
   const folder = new RunFolder(options.resultsDir, experiment, ({ message }) =>
@@ -51,7 +51,7 @@ export async function attempt({ experiment, gates, values }: RunRequest, options
 
   let history = new History(worldFor(options.world, experiment));
   try {
-    // If the harness is killed, this is what the folder goes on saying.
+    // Store a cut-off result first, in case the harness is killed.
     storeResult(judged(history));
     history = await execute(experiment, {
       ...options,
@@ -71,7 +71,7 @@ export async function attempt({ experiment, gates, values }: RunRequest, options
   return judged(history, assessment);
 }
 
-/** The gates go with the result, so that the history can be judged again as it was, whatever is accepted later. */
+/** Stores the gates with the result, so that a baseline accepted later does not change the verdict. */
 export function storeResult({ result, gates }: Run, amendments: Partial<RunResult> = {}): void {
   writeResult(result.dir, { ...result, ...amendments, gates });
 }

@@ -8,7 +8,7 @@ import { makeRunDir, writeResult } from '../store/run-folder.js';
 import type { AttemptOptions } from './attempt.js';
 import type { NotRunnable } from './prepare-suite.js';
 
-/** It gets a folder with a result and no history, so that a report on the folders misses nothing. */
+/** Stores a result with no history for an experiment that cannot run, so that `report` still sees it. */
 export function storeNotRun(
   { file, verdict, reasonCode, problems }: NotRunnable,
   { world, resultsDir, suite }: AttemptOptions,

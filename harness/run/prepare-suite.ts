@@ -1,4 +1,4 @@
-/** Sorts the files of a suite into jobs and those that cannot run, so that one broken experiment stops no other. */
+/** Sorts a suite's files into runnable and not runnable, so that one broken experiment stops no other. */
 
 import { resolve } from 'node:path';
 import type { Override } from '../config/overrides.js';
@@ -13,7 +13,7 @@ import { allGates, type BaselineOptions } from '../store/baselines.js';
 import type { RunRequest } from './attempt.js';
 import { checkRunnable } from './worlds.js';
 
-/** An experiment that is broken, or that there is no way to run here. */
+/** An experiment that is broken, or that cannot run on this machine or in this world. */
 export interface NotRunnable {
   readonly file: string;
   readonly verdict: 'error' | 'skipped';
@@ -24,7 +24,7 @@ export interface NotRunnable {
 export interface PrepareOptions extends BaselineOptions {
   readonly world: WorldName;
   readonly overrides: readonly Override[];
-  /** What the user typed. An experiment that was asked for by name is never passed over as having no simulation. */
+  /** What the user typed. An experiment named here is an error, not a skip, if it has no simulation. */
   readonly references: readonly string[];
   readonly shard?: Shard;
 }
@@ -62,7 +62,7 @@ export function prepareSuite(
   return { requests, notRunnable };
 }
 
-/** Dealt out by name, so that the parts differ by one at most, and depend on no folder, machine or earlier run. */
+/** Round-robin by name, so shards differ in size by one at most, and are the same on every machine. */
 export function filesOfShard(files: readonly string[], { index, of }: Shard): string[] {
   return files
     .toSorted((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))

@@ -25,13 +25,13 @@ export function verdictOrRetry(attempts: readonly Judgement[], retryIfDisturbed:
       doubt: undefined,
     };
   }
-  // After a miss, a pass counts only if the machine was calm: noise can hide a fault as well as fake one.
+  // After a miss, a pass counts only if it was undisturbed: noise can hide a fault as well as fake one.
   const noisyPass =
     verdict === 'pass' && last.disturbance.state === 'disturbed' && (retryIfDisturbed || earlier.length > 0);
   if (doubt === undefined && !noisyPass) return { verdict, reason, reasonCode };
   if (attempts.length < MOST_ATTEMPTS) return 'again';
 
-  // The figures that are shown are the last attempt's, so a reason from an earlier one says which.
+  // The figures shown are the last attempt's, so a reason from an earlier attempt gives its number.
   const missed = attempts.findLastIndex((attempt) => attempt.doubt !== undefined);
   const earlierMiss = missed >= 0 && missed < earlier.length && `in attempt ${missed + 1}, ${attempts[missed]?.reason}`;
   const lastResult = noisyPass ? `the last attempt passed, but ${describeDisturbance(last.disturbance)}` : reason;

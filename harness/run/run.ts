@@ -2,7 +2,7 @@ import type { RunResult } from '../experiment/result.js';
 import { type AttemptOptions, attempt, type Run, type RunRequest, storeResult } from './attempt.js';
 import { verdictOrRetry } from './retry.js';
 
-/** Runs an experiment to a verdict. Every attempt that it takes is stored. */
+/** Runs an experiment until it has a verdict. Every attempt is stored. */
 export async function run(request: RunRequest, options: AttemptOptions): Promise<Run> {
   const attempts: RunResult[] = [];
   for (;;) {

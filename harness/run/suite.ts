@@ -8,7 +8,7 @@ import { run } from './run.js';
 import { checkRunnable } from './worlds.js';
 
 export interface SuiteObserver {
-  /** Returns what hears the run's events. */
+  /** Returns the listener for the run's events. */
   started(experiment: Experiment): Sink | undefined;
   finished(run: Run): void;
 }
@@ -18,7 +18,7 @@ export interface SuiteOptions extends Omit<AttemptOptions, 'onEvent'> {
   readonly observer: SuiteObserver;
 }
 
-/** Results come in the order of the jobs. After an abort, jobs that had not begun give none. */
+/** Results are in the order of the requests. After an abort, requests that had not begun have no result. */
 export async function runSuite(requests: readonly RunRequest[], options: SuiteOptions): Promise<RunResult[]> {
   const { world, signal, parallel, observer } = options;
   mapCollectingErrors([...new Set(requests.map(({ experiment }) => experiment))], (experiment) =>

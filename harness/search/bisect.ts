@@ -1,6 +1,6 @@
 import type { ValueRange } from './range.js';
 
-/** The range is first tried at this many even steps, so a goal that only a middle stretch meets is still found. */
+/** The range is first scanned in this many steps, to find a goal that is met only in the middle. */
 const SCAN_STEPS = 4;
 
 export interface Trial {
@@ -20,7 +20,7 @@ export type SearchStep =
   | { readonly next: 'none' }
   | { readonly next: 'found'; readonly amount: number; readonly highestMiss: number | undefined };
 
-/** Given the trials so far: what to try next, or the answer. One miss rules a value out, however often it has met the goal. */
+/** The next value to try, or the answer. One miss rules a value out, however often it has met the goal. */
 export function search(
   { low, high, step }: Pick<ValueRange, 'low' | 'high' | 'step'>,
   trials: readonly Trial[],

@@ -7,7 +7,7 @@ import { writeKeyPath } from '../primitives/key-path.js';
 /** One row of a sweep: a value for each varied key. */
 export interface Point {
   readonly overrides: readonly Override[];
-  /** The same, as text by key. */
+  /** The varied values as text, by key. */
   readonly values: Readonly<Record<string, string>>;
 }
 

@@ -24,7 +24,7 @@ export interface Tuning {
   readonly runs: readonly RunResult[];
 }
 
-/** `tryAt` runs the experiment with the goal as its expectations, and gives nothing if it is interrupted first. */
+/** `tryAt` runs the experiment with the goal as its expectations, and returns undefined if interrupted. */
 export async function tune(
   range: ValueRange,
   world: WorldName,

@@ -1,4 +1,4 @@
-/** Where baselines are kept, and which machine they are asked about. */
+/** Reads and writes baseline files, and names the runner that they are compared for. */
 
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
@@ -33,7 +33,7 @@ export function readBaseline(resultsDir: string, experiment: Experiment): Baseli
 /** Longer than any update takes. After that, the lock of a command that was killed is taken over. */
 const LOCK_STALE_MS = 5000;
 
-/** For reading a baseline and writing it back, while other commands may be doing the same. */
+/** Locks the file for a read and a write, since other commands may be updating it too. */
 export async function withBaselineLock<Result>(file: string, update: () => Result): Promise<Result> {
   const { lock } = await import('proper-lockfile').then((library) => library.default);
   mkdirSync(dirname(file), { recursive: true });
@@ -70,7 +70,7 @@ export interface BaselineOptions {
   readonly strict?: boolean;
 }
 
-/** What `run` holds an experiment to. */
+/** The gates that `run` applies: the expectations and the baseline. */
 export function allGates(
   experiment: Experiment,
   { resultsDir, runner, requireBaseline = false, strict }: BaselineOptions,

@@ -1,4 +1,4 @@
-/** Stored runs by the command that made them, and which command's runs of an experiment count. */
+/** Groups stored runs by the command that made them. */
 import { group } from 'd3-array';
 import type { Suite } from '../experiment/suite.js';
 import type { WorldName } from '../history/events.js';
@@ -13,11 +13,11 @@ export interface StoredCommand {
   readonly variant: string;
   readonly startedMs: number;
   readonly runs: readonly StoredRun[];
-  /** The experiments that it ran or set out to run. */
+  /** The experiments that the command ran or planned to run. */
   readonly names: readonly string[];
 }
 
-/** `runs` is oldest first, and so is the answer. */
+/** Both `runs` and the result are oldest first. */
 export function commandsOf(runs: readonly StoredRun[]): StoredCommand[] {
   return [...group(runs, suiteIdOf).values()].flatMap((ofSuite) =>
     ofSuite.slice(0, 1).map((first) => ({
@@ -31,7 +31,7 @@ export function commandsOf(runs: readonly StoredRun[]): StoredCommand[] {
   );
 }
 
-/** What the command set out to do and has not stored. Of its plan, only the experiments in `names` are looked at. */
+/** The gaps for planned runs that are not stored. Only the experiments in `names` are checked. */
 export function unfinished({ suite, world, runs }: StoredCommand, names: readonly string[]): Gap[] {
   if (!suite) return [];
   // The end of a check writes `notTried` into its runs.

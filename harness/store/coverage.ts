@@ -14,7 +14,7 @@ export function coverageOf(
   const counted = runs.filter((run) => (plainOnly ? variantOf(run) : (run.suite?.command ?? PLAIN)) === PLAIN);
   const ran = new Set(counted.map(({ name }) => name));
   const baselines = baselineNames(resultsDir).filter((name) => !ran.has(name));
-  // Away from the experiments, a baseline with no run is all that can be seen.
+  // With no ./experiments folder here, the baselines are the only list of what should have run.
   const unrun = experiments.length > 0 ? experiments.filter((name) => !ran.has(name)) : baselines;
   return {
     gaps:

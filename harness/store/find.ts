@@ -24,11 +24,11 @@ import {
 const DEEPEST = 6;
 
 export interface Selection {
-  /** In the order given. An attempt that a later one superseded is left out, unless its own folder is named. */
+  /** In the order given. A superseded attempt is left out, unless its own folder is named. */
   readonly runs: readonly StoredRun[];
-  /** How they were asked for. A mixture counts as the widest way in it. */
+  /** How the runs were selected. With mixed references, `folder` wins over `name`, and `name` over `run`. */
   readonly by: 'last-command' | 'folder' | 'name' | 'run';
-  /** The experiments, where no folder above runs was named. */
+  /** The experiments' names, when `by` is `name`. */
   readonly names?: readonly string[];
 }
 
@@ -42,7 +42,7 @@ export function findRuns(references: readonly string[], resultsDir: string, pipe
   return { runs, by, names: by === 'name' ? [...new Set(runs.map(({ name }) => name))] : undefined };
 }
 
-/** As the shell gives for `results/runs/*`, which means the same as the folder. */
+/** Whether the runs are all those in their folders, as when the shell expands `results/runs/*`. */
 function isWholeFolder(runs: readonly StoredRun[]): boolean {
   const named = new Set(runs.map(({ dir }) => resolve(dir)));
   const parents = new Set([...named].map((dir) => dirname(dir)));
@@ -114,7 +114,7 @@ function newestCommand(named: readonly StoredRun[], pipeline?: string): StoredRu
   );
 }
 
-/** Another command may be pruning them meanwhile. */
+/** Skips a folder that a concurrent `prune` has removed. */
 function readAll(dirs: readonly string[]): StoredRun[] {
   const runs = dirs.flatMap((dir) => {
     try {

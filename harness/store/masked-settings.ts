@@ -40,7 +40,7 @@ export function maskedSetting(key: string, text: string): string {
   return CREDENTIAL_NAME.test(entries) || credentialsInUrl(text).length > 0 ? masked(text) : text;
 }
 
-/** The message that refuses a header's value quotes that value. */
+/** Masks the header value that a validation error quotes. */
 export function withoutQuotedHeaders(message: string): string {
   return message.replace(/(\bheaders\.([^\s:=]+)(?:: |=)).*?( does not fit\.)/g, (whole, before, name, after) =>
     CREDENTIAL_NAME.test(name) ? `${before}[masked]${after}` : whole,

@@ -11,7 +11,7 @@ import { askedWorld, isExploring, oldestFirst, PLAIN, type StoredRun, variantOf 
 import { isFromEarlierNight } from './unreadable.js';
 
 export interface Wanted extends Origin {
-  /** Whether it is a gap, rather than a note, that the newest runs are of another commit. */
+  /** If true, runs of another commit are a gap. Otherwise they get a note. */
   readonly requireCommit: boolean;
   readonly strict?: boolean;
   readonly worlds?: readonly WorldName[];
@@ -26,7 +26,7 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
   const all = given.toSorted(oldestFirst);
   const readable = all.filter(({ unreadable }) => !unreadable);
   const isArchive = by === 'folder' || by === 'last-command';
-  // Runs that were named one by one are judged wherever they come from.
+  // Runs that were named one by one are judged whatever their pipeline.
   const pipeline =
     by === 'run' ? undefined : (wanted.pipeline ?? (isArchive ? readable.at(-1)?.suite?.pipeline : undefined));
   const ofPipeline = readable.filter(({ suite }) => pipeline === undefined || suite?.pipeline === pipeline);

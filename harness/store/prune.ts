@@ -4,10 +4,10 @@ import { group } from 'd3-array';
 import { PRUNED, RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
 import { isFinalAttempt, type StoredRun, seriesOf, suiteIdOf } from './stored-run.js';
 
-/** A run that is under way writes to its history far more often than this. */
+/** A run in progress writes to its history far more often than this. */
 const QUIET_MS = 60_000;
 
-/** In the last run of a command: an empty file for each passing repeat that was pruned, so that none counts as missing. */
+/** A subfolder of a command's last run: one empty file per pruned passing repeat, so none counts as missing. */
 const RECEIPTS = 'pruned';
 
 export interface OldRun {
@@ -16,14 +16,14 @@ export interface OldRun {
   readonly receiptDir?: string;
 }
 
-/** All but the newest few runs of each series. A folder that someone has renamed is theirs to keep. */
+/** All but the newest `keep` runs of each series. A folder that the user has renamed is never pruned. */
 export function oldRuns(all: readonly StoredRun[], keep: number): OldRun[] {
   const ours = all.filter((run) => RUN_DIR_NAME.test(basename(run.dir)) && !mayBeUnderWay(run));
   return [...group(ours, seriesOf).values()].flatMap((series) => {
     const finalRuns = series.filter((run) => isFinalAttempt(run) && !run.unreadable);
     const [newestOld, newest] = [finalRuns.at(-keep - 1), finalRuns.at(-1)];
     if (!newestOld || !newest) return [];
-    // Earlier attempts lie just before the run that superseded them, and stay as long as it does.
+    // Superseded attempts sort just before their final attempt, and are kept as long as that is.
     return series.slice(0, series.indexOf(newestOld) + 1).flatMap((run): OldRun[] => {
       if (!isFinalAttempt(run)) return [{ dir: run.dir }];
       // Pruning must not change the verdict of the newest command or pipeline.
@@ -39,7 +39,7 @@ function mayBeUnderWay({ dir, ending }: StoredRun): boolean {
   return (ending === 'cut-off' || ending === 'not-run') && Date.now() - writtenMs < QUIET_MS;
 }
 
-/** False if another command was quicker. */
+/** Returns false if a concurrent `prune` removed the run first. */
 export function removeRun({ dir, receiptDir }: OldRun): boolean {
   const hidden = join(dirname(dir), PRUNED + basename(dir));
   try {

@@ -4,7 +4,7 @@ import { type EventType, HISTORY_VERSION, type HistoryEvent, type Sink } from '.
 import { BadInputError } from '../primitives/bad-input.js';
 import { valueAt } from '../primitives/key-path.js';
 
-/** Streams a stored history. A broken last line is where the harness was cut off, and is passed over. */
+/** Streams a stored history. A broken last line is skipped, because a killed harness leaves one. */
 export async function readHistory(file: string, sink: Sink): Promise<void> {
   const inputError = (line: number, message: string): BadInputError =>
     new BadInputError({ place: { source: displayPath(file), line }, message });
@@ -39,7 +39,7 @@ function parseEvent(text: string): HistoryEvent | undefined {
   }
 }
 
-/** A history is read without a schema, for speed. These are the fields that the judge reaches into. */
+/** A history is read without a schema, for speed. These fields must be objects, or the judge would throw. */
 const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
   ['surveyed', ['processes', 'otherPorts', 'stages']],
   ['signalled', ['pids']],

@@ -40,7 +40,7 @@ export async function rejudge(
 
   // A trial of `tune` that misses the goal is an answer, not a failure.
   const judgement = judge(experiment, history, stored.suite?.command === 'tune' ? { expectations: false } : gates);
-  // What several attempts came to cannot be read from the last history alone.
+  // A verdict that rests on several attempts cannot be recomputed from the last history alone.
   const lacksBaseline = gates.baseline?.required && Boolean(judgement.baseline?.notices.length);
   const restedOnAttempts =
     stored.retried &&
@@ -67,7 +67,7 @@ export async function rejudge(
   };
 }
 
-/** The stored result of a run whose history cannot be judged again. A failure stays one, and a pass does not. */
+/** The result of a run whose history cannot be judged again. A failure stands; a pass becomes inconclusive. */
 export function withoutEvidence({ gates: _, ...stored }: StoredRun, cause: string): Rejudged {
   if (stored.verdict === 'fail' || stored.verdict === 'error')
     return { result: { ...stored, notices: [...(stored.notices ?? []), cause] } };

@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadInputError } from '../primitives/bad-input.js';
 
-/** Refuses a results folder that cannot be used. One that does not exist yet is made when it is needed. */
+/** Throws if the results folder cannot be used. A folder that does not exist yet is created later. */
 export function checkResultsFolder(resultsDir: string, written: readonly ('runs' | 'baselines')[] = []): void {
   const check = (dir: string, mode: number): boolean => {
     let cause = 'is not a folder';

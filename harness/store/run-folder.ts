@@ -51,7 +51,7 @@ export class RunFolder {
   }
 }
 
-/** The fields of a result that can quote a header. */
+/** The fields of a result that can contain a credential. */
 interface MaskedFields {
   readonly reason?: string;
   readonly missed: readonly { readonly message: string }[];
@@ -70,14 +70,14 @@ export function writeResult<Result extends MaskedFields>(dir: string, result: Re
   writeFileAtomically(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
 }
 
-/** When the run began, then its experiment's name. */
+/** Captures the run's start time and its experiment's name. */
 export const RUN_DIR_NAME = /^(\d{8}T\d{9}Z)-(.+)-\w{6}$/s;
 
-/** The name sorts by time; its random end keeps runs that start together apart. */
+/** The folder's name sorts by time. A random suffix separates runs that start together. */
 export function makeRunDir(resultsDir: string, name: string): string {
   const stamp = new Date().toISOString().replace(/[-:.]/g, '');
   try {
-    // Of a read-only disk, a recursive mkdir says only ENOENT.
+    // On a read-only disk, a recursive mkdir reports only ENOENT, so check access first.
     if (existsSync(resultsDir) && !existsSync(join(resultsDir, 'runs'))) accessSync(resultsDir, constants.W_OK);
     mkdirSync(join(resultsDir, 'runs'), { recursive: true });
     return mkdtempSync(join(resultsDir, 'runs', `${stamp}-${name}-`));

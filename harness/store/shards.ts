@@ -8,7 +8,7 @@ import { type StoredRun, suiteIdOf } from './stored-run.js';
 /** Outside CI, shards of one commit that began this close together belong together. */
 export const ONE_NIGHT_MS = 6 * 3_600_000;
 
-/** The shards of one suite share this. Undefined for a command that is no shard. */
+/** A key that the shards of one suite share. Undefined for a command that is not a shard. */
 export function splitOf({ suite, world, variant }: StoredCommand): string | undefined {
   const shard = suite?.shard;
   // With no checkout, each shard's machine may have the project at another path.
@@ -16,7 +16,7 @@ export function splitOf({ suite, world, variant }: StoredCommand): string | unde
   return shard && JSON.stringify([world, variant, folder, suite.runner, shard.of, shard.experiments, shard.digest]);
 }
 
-/** Leaves out a shard that was retried, and last night's, which must not stand in for one that is missing. */
+/** Drops retried shards and those of earlier nights, so that an old shard cannot hide a missing one. */
 export function withoutOldShards(commands: readonly StoredCommand[]): StoredCommand[] {
   const splits = group(commands, splitOf);
   return commands.filter((command) => {
@@ -33,7 +33,7 @@ export function withoutOldShards(commands: readonly StoredCommand[]): StoredComm
   });
 }
 
-/** What keeps the shards of one split from adding up to the suite exactly once. `stored` still has its copies. */
+/** The gaps for missing and doubled shards of one split. `stored` must still include duplicate folders. */
 export function shardGaps(shards: readonly StoredCommand[], stored: readonly StoredRun[]): Gap[] {
   const [first] = shards;
   if (!first?.suite?.shard) return [];

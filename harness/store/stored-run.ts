@@ -1,4 +1,4 @@
-/** A run's folder, as far as its result.json tells. That is cheap to read, so whole archives are sorted by it. */
+/** A stored run, read from its result.json alone. That is cheap enough to do for a whole archive. */
 
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -12,11 +12,11 @@ import { RESULT_VERSION, RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
 
 export interface StoredRun extends RunResult {
   readonly gates: Gates;
-  /** Its result.json cannot be read. `world` is what the history says, if it does. */
+  /** Set if result.json cannot be read. `world` then comes from the history, if possible. */
   readonly unreadable?: { readonly world?: WorldName };
 }
 
-/** What sorting and tabling rely on. The rest is worked out again from the history. */
+/** The fields that sorting and tables rely on. The rest is recomputed from the history. */
 const resultSchema = z.looseObject({
   name: z.string(),
   world: z.enum(['real', 'simulated']),
@@ -103,10 +103,10 @@ function withoutResult(dir: string): Omit<StoredRun, 'dir'> {
 export const oldestFirst = (a: RunResult, b: RunResult): number =>
   Date.parse(a.startedAt) - Date.parse(b.startedAt) || basename(a.dir).localeCompare(basename(b.dir));
 
-/** The command that made it. A run that names none stands by itself. */
+/** The id of the command that made the run. A run with no suite counts as its own command. */
 export const suiteIdOf = ({ suite, dir }: RunResult): string => suite?.id ?? basename(dir);
 
-/** The variant of a `run` with no overrides, which alone speaks for the experiment as it is written. */
+/** The variant of a `run` with no overrides: the experiment as it is written. */
 export const PLAIN = 'run';
 
 /** The command and its overrides. */
@@ -116,7 +116,7 @@ export const variantOf = ({ suite }: RunResult): string =>
 /** A model is simulated whichever world was asked for. */
 export const askedWorld = ({ suite, world }: RunResult): WorldName => suite?.world ?? world;
 
-/** Runs that can be compared over time share this. */
+/** A key shared by runs that can be compared over time. */
 export const seriesOf = (run: RunResult): string =>
   JSON.stringify([run.name, run.world, variantOf(run), run.suite?.folder, run.suite?.runner]);
 

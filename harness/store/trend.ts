@@ -9,10 +9,10 @@ export interface Trend {
   readonly world: RunResult['world'];
   /** The worst run of each command, oldest first. */
   readonly points: readonly RunResult[];
-  /** Of the latest stretch of failures. An inconclusive night neither starts one nor ends it. */
+  /** The start of the latest streak of failures. An inconclusive run neither starts nor ends a streak. */
   readonly firstBad?: RunResult;
   readonly lastGood?: RunResult;
-  /** The pass that ended that stretch, if one has. */
+  /** The pass that ended that streak, if any. */
   readonly recoveredRun?: RunResult;
 }
 

@@ -50,7 +50,7 @@ function entryFor(file: string): Entry {
   }
 }
 
-/** The package's own are known to be valid, and to describe themselves in one line. */
+/** Shipped experiments are valid and have a one-line description, so they need no parsing. */
 function shippedEntryFor(file: string): Entry {
   const description = /^description: (.*)/m.exec(readFileSync(file, 'utf8'))?.[1];
   return { name: nameOf(file), file: displayPath(file), shipped: true, valid: true, description };

@@ -69,11 +69,11 @@ export async function main(references: string[], options: Options, signal: Abort
   const views = new Map<string, RunView>();
   for (const run of shown) {
     const stored = labelled(run);
-    // A signal is heard only when the event loop turns.
+    // Let the event loop turn, so that a signal is handled.
     await setImmediate();
     if (signal.aborted) return EXIT.inconclusive;
     const rejudged = await rejudge(stored, strict).catch((error): Rejudged => {
-      // If another command prunes it meanwhile, its stored result must do.
+      // If a concurrent `prune` removed the run, use its stored result.
       if (!existsSync(stored.dir)) return { result: stored };
       if (selection.by === 'run') throw error;
       const { message } = error as Error;
@@ -118,7 +118,7 @@ export async function main(references: string[], options: Options, signal: Abort
   return exitCodeOfSuite(summary, options.allowInconclusive);
 }
 
-/** These are inconclusive for lack of a run, which --allow-inconclusive does not excuse. */
+/** An unreadable or unfinished run is a gap, so --allow-inconclusive does not excuse it. */
 function unfinishedRun({ dir, ending, reasonCode }: RunResult): Gap[] {
   if (reasonCode === 'unreadable-run') return [gap(`the run ${displayPath(dir)} cannot be read`, reasonCode)];
   return ending === 'cut-off' || ending === 'interrupted'

@@ -52,13 +52,13 @@ export async function main(references: string[], options: Options, signal: Abort
     references,
     overrides,
   });
-  // With nothing to run and nobody waiting for a record, bad input is only refused.
+  // If nothing can run and no shard or output file needs a record, bad input is just an error.
   const allBroken = runnable.length === 0 && notRunnable.every(({ verdict }) => verdict === 'error');
   const inputError =
     allBroken && !shard && filesWanted(options).length === 0
       ? new BadInputError(notRunnable.flatMap(({ problems }) => problems))
       : undefined;
-  // In a pipeline, a later `report` must learn of it, so it is stored first.
+  // In a pipeline, the error is stored first, so that a later `report` sees it.
   if (inputError && currentOrigin().pipeline === undefined) throw inputError;
   checkWritable(filesWanted(options));
 

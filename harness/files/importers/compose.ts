@@ -35,7 +35,7 @@ export function composeServices(document: ConfigNode, file: string): ImportCandi
     ...(existsSync(envFile) && parseEnv(readTextFile(envFile, LIMITS.fileBytes).trim())),
     ...process.env,
   };
-  // What has no value and no default stays as it is, to be named if it is needed.
+  // A variable with no value and no default is left as it is, so that an error can name it.
   const interpolate = (text: string): string =>
     text.replace(/\$\{(\w+)(?:(:?)-([^}]*)|:?\?[^}]*)?\}|\$(\w+)/g, (whole, braced, ifEmpty, fallback, bare) => {
       const value = variables[braced ?? bare];

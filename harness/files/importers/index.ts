@@ -1,4 +1,4 @@
-/** Tells a platform's config file by its content, and finds the service in it. Nothing in it is ever executed. */
+/** Detects a config file's platform from its content, and finds the service. The file is never executed. */
 import JSON5 from 'json5';
 import { LIMITS } from '../../config/limits.js';
 import { readYamlDocuments } from '../../config/yaml-source.js';
@@ -65,7 +65,7 @@ function jsonDocument(text: string, source: string): ConfigNode {
   }
 }
 
-/** Templates within a line are set aside while the YAML is parsed, since one in a setting that we do not need is harmless. */
+/** Inline templates are replaced while the YAML is parsed: they are harmless in settings that are not read. */
 function yamlDocuments(text: string, source: string): ConfigNode[] {
   const lines = text.split(/\r\n?|\n/);
   const blockTemplate = lines.findIndex((line) =>

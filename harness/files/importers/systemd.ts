@@ -82,7 +82,7 @@ class Unit {
     this.log = log;
   }
 
-  /** The last valid one. systemd skips a value that it cannot read, and so do we, saying so. */
+  /** The last valid assignment. Like systemd, skips an invalid value, and logs it as ignored. */
   read<Value>(reader: (text: string) => Value | undefined, ...names: string[]): [ImportedValue, Value] | undefined {
     for (const setting of this.keys.all(...names).reverse()) {
       const value = reader(resolved(setting).text);

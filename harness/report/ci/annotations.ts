@@ -4,7 +4,7 @@ import { sanitise } from '../../timeline/sanitise.js';
 import { sourceOf } from '../outcomes.js';
 import { caveatsOf, type SuiteSummary, titleOf } from '../suite-summary.js';
 
-/** One command for each thing that is wrong, at the line of the experiment that it is about. */
+/** One GitHub workflow command for each problem, at its line in the experiment file. */
 export function annotations({ runs, gaps, notes }: SuiteSummary): string[] {
   return [
     ...runs.flatMap(annotationsOf),

@@ -24,7 +24,7 @@ export function render({ runs, gaps, origin, notes }: SuiteSummary): string {
         lines: [run.summary, ...remarksOn(run)],
       })),
     ),
-    // A CI system shows a skipped case as green, so a gap is never one.
+    // A gap is never a skipped case, because CI systems show those as green.
     ...gaps.map(
       ({ verdict, reason }): Case => ({
         name: reason,

@@ -24,7 +24,7 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
   skipped: '⏭️',
 };
 
-/** A job summary: a table of the runs, worst first, and then what is wrong with those that need a look. */
+/** A job summary: a table of the runs, worst first, then details of those with a problem or a caveat. */
 export function render(summary: SuiteSummary): string {
   const { verdict, runs, gaps, trends, notes } = summary;
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);

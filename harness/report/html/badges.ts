@@ -1,4 +1,4 @@
-/** The small things that recur all over the page. Each has a shape or a word beside its colour. */
+/** Badges, chips and links that the page's sections share. None relies on colour alone. */
 
 import type { Verdict } from '../../judge/overall.js';
 import type { Finding } from '../../judge/rule.js';
@@ -15,7 +15,7 @@ export function findingChip({ code, severity }: Pick<Finding, 'code' | 'severity
   return markup`<code class="chip ${severity}" title="${severity}">${code}</code>`;
 }
 
-/** A total that leads to the requests behind it. */
+/** A total that links to the requests that it counts. */
 export function totalLink(cardId: string, filter: Filter, content: Markup, style = ''): Markup {
   return markup`<a class="${style}" href="#${cardId}" data-filter="${JSON.stringify(filter)}">${content}</a>`;
 }

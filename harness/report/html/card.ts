@@ -23,7 +23,7 @@ import { totalLink, verdictBadge } from './badges.js';
 import { findingBlock } from './findings.js';
 import type { Card } from './run-view.js';
 
-/** A small timeline is drawn ahead, for a viewer that runs no scripts. */
+/** A timeline within these limits is also pre-rendered, for viewers that run no scripts. */
 const DRAWN_AHEAD = { requests: 300, spans: 100, widthPx: 960 } as const;
 
 export function runCard(card: Card, open: boolean): Markup {

@@ -12,7 +12,7 @@ export function findingBlock({ severity, code, message, cause, fix }: Finding, a
 <dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd></dl></section>`;
 }
 
-/** Each finding of the runs that did not pass, once, with the runs that show it. A pass has its findings by design. */
+/** Each finding once, with the runs that show it. Outside `check`, a passing run's findings are expected. */
 export function findingsSection(cards: readonly Card[]): Content {
   const concerning = cards.filter(({ result }) => result.verdict !== 'pass' || result.suite?.command === 'check');
   const found = concerning.flatMap((card) => card.result.findings.map((finding) => ({ ...finding, card })));

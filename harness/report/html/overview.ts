@@ -1,4 +1,4 @@
-/** The table that a suite opens on. */
+/** The table of runs at the top of a suite's report. */
 
 import type { RunResult } from '../../experiment/result.js';
 import { describeDifference } from '../../judge/baseline/compare.js';
@@ -25,7 +25,7 @@ export function overview(cards: readonly Card[]): Markup {
   return markup`<table class="overview"><thead><tr><th>Verdict</th><th>${keys || 'Experiment'}</th><th>Outcomes</th><th>Findings</th><th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table>`;
 }
 
-/** Briefer than the run's own card: its reason would say the misses and the differences over again. */
+/** Leaves out the run's reason where that would repeat the misses and the differences. */
 function remarks(run: RunResult): Content {
   const { verdict, reason, missed, baseline } = run;
   const { differences = [] } = baseline ?? {};
@@ -49,7 +49,7 @@ function outcomes(id: string, result: RunResult): Content {
   const total = sum(counts.map(({ count }) => count));
   let x = 0;
   const parts = counts.map(({ look, count }) => {
-    // However few the failures, they stay in sight.
+    // A minimum width keeps a few failures visible.
     const width = Math.max(1.5, (100 * count) / total);
     const from = Math.min(x, 100 - width);
     x += width;

@@ -1,4 +1,4 @@
-/** The report as one HTML file, which asks nothing of a network or a server. */
+/** The report as one self-contained HTML file. */
 
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
@@ -25,7 +25,7 @@ export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): stri
   const title = headline(cards.map(({ result }) => result));
   const newest = summary.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
   const facts = [describeVerdicts(summary.runs), newest && shortTime(newest), describeOrigin(summary.origin)];
-  // Bundled from client/ by the build.
+  // Bundled from web/report/ by the build.
   const script = readFileSync(packageFile('dist/harness/web/report.js'), 'utf8');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
 
@@ -71,7 +71,7 @@ function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
   ];
 }
 
-/** Empty, it waits for two runs to be ticked in the table. */
+/** With no cards, the section stays hidden until two runs are ticked in the table. */
 function pairSection(differences?: Markup, cards?: readonly Markup[]): Markup {
   return markup`<section id="pair"${!cards && markup` hidden`}><h2>Side by side</h2><div class="differs">${differences}</div><div class="sides">${cards}</div></section>`;
 }

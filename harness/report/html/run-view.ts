@@ -3,7 +3,7 @@ import { allSettings } from '../../judge/baseline/non-default-settings.js';
 import type { Rejudged } from '../../store/rejudge.js';
 import { type RunData, timelineOf } from '../../timeline/timeline.js';
 
-/** A run as the page shows it. It is of bounded size, so the ledger can go before the next run is read. */
+/** A run as the page shows it. The view's size is bounded, so the history can be freed before the next is read. */
 export interface RunView {
   readonly result: RunResult;
   readonly description?: string;
@@ -19,6 +19,6 @@ export function runViewOf({ result, recorded }: Rejudged, withTimeline: boolean)
 }
 
 export interface Card extends RunView {
-  /** Its anchor in the page. */
+  /** The card's anchor in the page. */
   readonly id: string;
 }

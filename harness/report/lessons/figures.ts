@@ -23,7 +23,7 @@ export interface Simulation {
   readonly movedByStartup: readonly string[];
 }
 
-/** What a lesson draws on. Each throws a BadInputError if it cannot be had, and a simulation may miss its `expect`. */
+/** A lesson's data. Each method may throw a BadInputError, and `simulation` a MissedExpectationsError. */
 export interface Sources {
   experiment(name: string): Experiment;
   simulation(experiment: Experiment): Promise<Simulation>;
@@ -66,7 +66,7 @@ export async function figureOf(
   };
 }
 
-/** The value of an exact metric, or the two ends of a range. It never depends on the machine that asks. */
+/** The value of an exact metric, or the two ends of a range. The current machine makes no difference. */
 function accepted(
   experiment: Experiment,
   metric: string,

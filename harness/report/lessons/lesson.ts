@@ -18,7 +18,7 @@ export interface Lesson {
   readonly markers: number;
   /** Markers whose experiment misses its `expect`. With any of these, `files` must not be written. */
   readonly missed: readonly Problem[];
-  /** What each file should hold: the lesson, and the svgFiles beside it. */
+  /** The new content of each file: the lesson, and the SVG timelines beside it. */
   readonly files: ReadonlyMap<string, string>;
 }
 

@@ -10,9 +10,9 @@ export interface Marker {
   readonly figures: readonly string[];
   /** Given if the marker asks for the accepted real baseline. */
   readonly real?: { readonly runner?: string };
-  /** What its line starts with, if that is only indentation or `>`. */
+  /** The indentation and `>` characters at the start of the marker's line. */
   readonly indent: string;
-  /** The offsets of its content. */
+  /** The offsets of the text between the two comments. */
   readonly from: number;
   readonly to: number;
 }
@@ -20,7 +20,7 @@ export interface Marker {
 const COMMENT = /<!--\s*(\/?)\s*exitdrill(?=\s|-->)([^<]*?)-->/gi;
 
 export function findMarkers(text: string, source: string): Marker[] {
-  // The parser does not count a byte order mark, so it is given a character that it does.
+  // The parser skips a byte order mark, which would shift the offsets, so a space replaces it.
   const code = codeSpans(fromMarkdown(text.replace(/^\uFEFF/, ' ')));
   const comments = [...text.matchAll(COMMENT)].filter(
     ({ index }) => !code.some(([from, to]) => from <= index && index < to),

@@ -1,4 +1,4 @@
-/** The text round a figure was written for what the experiment expects, so a figure that misses it is not filled in. */
+/** A lesson's prose assumes that the experiment meets its `expect`, so a figure that misses is not filled in. */
 import type { Experiment } from '../../experiment/experiment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { type FailedExpectation, failedExpectations } from '../../judge/expectations.js';

@@ -39,7 +39,7 @@ function foldersUpFrom(folder: string): string[] {
   return isTop ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
-/** The results beside the `experiments` folder that holds the experiment; for any other, the nearest with its baseline. */
+/** The results folder beside the experiment's `experiments` folder, or else the nearest with its baseline. */
 function resultsDirOf(experiment: Experiment, lessonFolders: readonly string[]): string {
   const folders = [resolve(), ...lessonFolders];
   const owner = folders.find((folder) => `${experiment.dir}${sep}`.startsWith(join(folder, LOCAL_DIR, sep)));

@@ -3,7 +3,7 @@ import { LOCALES } from '../../timeline/locales.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { colour, type Paint } from './style.js';
 
-/** Where several share a column, the later in this list is shown. */
+/** Where several states fall in one column, the last in this list is shown. */
 const GLYPHS: Readonly<Record<CalendarSpan['state'], readonly [character: string, paint: Paint]>> = {
   onTarget: ['█', colour.green],
   offTarget: ['░', colour.yellow],

@@ -52,7 +52,7 @@ export function hanging(label: string, text: string, indent = 2): string {
   return `${' '.repeat(indent)}${label}  ${paragraph(text, Math.min(textIndent, width - 30)).trimStart()}`.trimEnd();
 }
 
-/** Joins the parts that have something to say, with an empty line between them. */
+/** Joins the non-empty parts, with an empty line between them. */
 export function blocks(...parts: readonly (string | readonly string[] | undefined | false)[]): string {
   return parts
     .map((part) => (part ? [part].flat().join('\n') : ''))

@@ -7,10 +7,10 @@ import { heading, verdictLine } from './run.js';
 import { blocks, colour, SEVERITY_PAINT } from './style.js';
 import { table } from './table.js';
 
-/** Two real runs never agree on a time, so a time earns a column only if it moves by this much. */
+/** Times always differ between real runs, so a time gets a column only if it varies by this much. */
 const NOTABLE = { share: 0.25, least: 30 } as const;
 
-/** The outcomes, and whatever else the sweep moved. */
+/** The outcomes, and every other metric that varies across the sweep. */
 function sweepColumns(rows: readonly RunResult[]): string[] {
   const outcomes = rows.flatMap(outcomeCounts).map(({ outcome }): string => outcome);
   return [...new Set(rows.flatMap(({ metrics }) => Object.keys(metrics)))].filter((metric) => {

@@ -8,7 +8,7 @@ const NO_BORDERS = Object.fromEntries(
     .map((part) => [part, '']),
 );
 
-/** Columns of figures are set right. */
+/** Numeric columns are right-aligned. */
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   const isFigure = (cell = ''): boolean => /^([\d,.]+|-)$/.test(cell);
   const grid = new Table({

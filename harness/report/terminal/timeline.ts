@@ -34,7 +34,7 @@ const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal' | 'fa
 
 type ColumnOf = (atMs: number) => number;
 
-/** The worker's life above the requests' outcomes, on one axis. A number counts the requests that ended there. */
+/** The worker's states above the requests' outcomes, on one axis. A number counts requests that ended there. */
 export function drawTimeline(experiment: Experiment, history: History): string[] {
   const { all: items, backlog, calendar } = experiment.definition.workItems(experiment.plan, history);
   if ((history.generations.length === 0 && !calendar) || history.endMs === 0) return [];
@@ -102,7 +102,7 @@ function workerCells(
   return cells;
 }
 
-/** Each label starts with its pointer. Its text stands before the pointer, or is left out, if there is no room after. */
+/** A label is a pointer, then text. With no room after the pointer, the text goes before it or is left out. */
 function labelled(labels: readonly (readonly [column: number, label: string])[]): string {
   const cells = Array.from({ length: COLUMNS + MARGIN }, () => ' ');
   for (const [column, label] of labels) cells[column] = label.charAt(0);

@@ -2,7 +2,7 @@ import type { YamlSource } from '../../../config/yaml-source.js';
 import { isMapping, type KeyPath, valueAt } from '../../../primitives/key-path.js';
 import { type ImportedValue, inputError, resolved } from './import-log.js';
 
-/** A place in a YAML or JSON file. It remembers which of its keys were asked for. */
+/** A node of a YAML or JSON file. Records which of its keys were read. */
 export class ConfigNode {
   readonly #source: YamlSource;
   readonly #path: KeyPath;
@@ -25,7 +25,7 @@ export class ConfigNode {
     return this.keys.filter((key) => !this.#asked.has(key));
   }
 
-  /** The values under it, whether it is a list or a mapping. */
+  /** The items of a list, or the values of a mapping. */
   get children(): ConfigNode[] {
     const value = valueAt(this.#source.value, this.#path);
     const steps: KeyPath = Array.isArray(value) ? [...value.keys()] : this.keys;
@@ -40,7 +40,7 @@ export class ConfigNode {
     return new ConfigNode(this.#source, this.#pathTo(dotted), this.#expand);
   }
 
-  /** The key's name if it is there, for saying that it is ignored. */
+  /** Returns the key's name if the key is present, ready for `ImportLog.ignore`. */
   has(dotted: string): string | undefined {
     this.#asked.add(dotted.split('.')[0] ?? '');
     return (valueAt(this.#source.value, [...this.#path, ...dotted.split('.')]) ?? undefined) === undefined
@@ -60,7 +60,7 @@ export class ConfigNode {
     return { ...where, text: items.join(' '), items: Array.isArray(value) ? items : undefined };
   }
 
-  /** A template that stands for a whole section could hold the key. */
+  /** Throws if a section on the path is an unresolved template, which could contain the key. */
   #pathTo(dotted: string): KeyPath {
     const steps = dotted.split('.');
     this.#asked.add(steps[0] ?? '');

@@ -3,7 +3,7 @@ import type { Imported } from '../../../experiment/imported.js';
 import { BadInputError, type SourceLocation } from '../../../primitives/bad-input.js';
 import type { From } from '../../../supervisor/schema.js';
 
-/** One setting of such a file. */
+/** One setting of a platform's config file. */
 export interface ImportedValue {
   readonly name: string;
   readonly text: string;
@@ -12,7 +12,7 @@ export interface ImportedValue {
 
 /** A container, service, program or app that a file describes. */
 export interface ImportCandidate {
-  /** Its full name first. */
+  /** The full name first, then any short names. */
   readonly names: readonly [string, ...string[]];
   read(log: ImportLog): void;
 }
@@ -23,7 +23,7 @@ export function inputError({ name, place }: Pick<ImportedValue, 'name' | 'place'
   return new BadInputError({ place, key: name, message });
 }
 
-/** For a setting that we need. Elsewhere in the file a template does no harm. */
+/** Throws if the setting contains an unresolved template. Settings that are not imported may contain one. */
 export function resolved(setting: ImportedValue): ImportedValue {
   const [template] = UNRESOLVED.exec(setting.text) ?? [];
   if (template === undefined) return setting;
@@ -51,7 +51,7 @@ export const show = (value: unknown): string =>
       ? JSON.stringify(value).replaceAll('"', '')
       : String(value ?? 'none');
 
-/** Collects what an importer takes and passes over. */
+/** Records the settings that an importer takes and ignores. */
 export class ImportLog {
   readonly overrides: Override[] = [];
   readonly taken: Imported['taken'][number][] = [];
@@ -62,7 +62,7 @@ export class ImportLog {
     this.#runHooks = runHooks;
   }
 
-  /** A null value removes the profile's own. */
+  /** A null value removes the profile's default. */
   set(setting: ImportedValue, key: string, value: unknown, remark?: string): void {
     const path = key.startsWith('worker.') ? key.split('.') : ['supervisor', ...key.split('.')];
     this.overrides.push({ path, value, place: setting.place });
@@ -73,12 +73,12 @@ export class ImportLog {
     if (from !== undefined) this.ignored.push({ from, why });
   }
 
-  /** Those of a service's keys that no importer asked for. */
+  /** Records the keys that the importer never read. */
   ignoreOthers(names: readonly string[]): void {
     if (names.length > 0) this.ignore(names.join(', '), 'no bearing on restarts or stops');
   }
 
-  /** A hook that only sleeps is a wait. Any other is run only where the experiment asks for that. */
+  /** A hook that only sleeps becomes a wait. Any other hook runs only with `runHooks`. */
   takeHook(setting: ImportedValue, command: string | readonly string[]): void {
     const line = [command]
       .flat()

@@ -9,7 +9,7 @@ export interface Dialect {
   /** The key and the value of a line. */
   readonly assignment: RegExp;
   readonly trailingComment?: RegExp;
-  /** What a line is joined to the one before it by: that one's last character, or its own first. */
+  /** How a line continues the previous one: after a trailing backslash, or by being indented. */
   readonly continuation: 'backslash' | 'indent';
 }
 
@@ -17,7 +17,7 @@ export interface IniSetting extends ImportedValue {
   readonly section: string;
 }
 
-/** In order, repeats included. A section with no key is given as one with an empty name. */
+/** The settings in order, repeats included. Each section heading gives a setting with an empty name. */
 export function readIni(
   text: string,
   source: string,
@@ -53,7 +53,7 @@ export function readIni(
   return settings;
 }
 
-/** The keys of one section or several. It remembers which were asked for. */
+/** The keys of one or more sections. Records which were read. */
 export class IniKeys {
   readonly #settings: readonly ImportedValue[];
   readonly #asked = new Set(['']);
