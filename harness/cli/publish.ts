@@ -33,16 +33,8 @@ export function checkWritable(files: readonly (readonly [option: string, file: s
 
 /** What the JSON documents of `run` and `report` share. */
 export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, runs }: SuiteSummary): object {
-  return {
-    verdict,
-    reason,
-    reasonCode,
-    pipeline: origin.pipeline ?? null,
-    commit: origin.commit ?? null,
-    gaps,
-    notes,
-    runs,
-  };
+  const { pipeline = null, commit = null } = origin;
+  return { verdict, reason, reasonCode, pipeline, commit, gaps, notes, runs };
 }
 
 export async function publish(summary: SuiteSummary, options: PublishOptions): Promise<void> {

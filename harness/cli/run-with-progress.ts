@@ -3,8 +3,6 @@ import type { Suite } from '../experiment/suite.js';
 import { Progress } from '../report/terminal/progress.js';
 import type { Run, RunRequest } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
-import { labelOverrides } from '../run/suite-info.js';
-import { readOverrides } from './experiments.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print } from './output.js';
 
@@ -15,8 +13,6 @@ export async function runWithProgress(
   signal: AbortSignal,
   describe: (run: Run) => string | undefined = () => undefined,
 ): Promise<RunResult[]> {
-  // The drills of a check have no file to override.
-  const overrides = options.suite.command === 'check' ? undefined : labelOverrides(readOverrides(options));
   const progress = new Progress(process.stderr);
   try {
     return await runSuite(requests, {
@@ -24,7 +20,7 @@ export async function runWithProgress(
       resultsDir: options.results,
       parallel: options.parallel ?? 1,
       signal,
-      suite: { ...options.suite, overrides },
+      suite: options.suite,
       observer: {
         started: ({ name }) => progress.follow(name),
         finished: (run) => {

@@ -47,12 +47,10 @@ export function applyPlatform(
   const layered = withoutNulls(
     merged(merged(below.value, source.value), { supervisor: { profile: name, from: null } }),
   );
-  const placeOf: YamlSource['placeOf'] = (path) =>
-    (own(...path) === undefined && overrides.some((each) => startsWith(path, each.path)) ? below : source).placeOf(
-      path,
-    );
-
   const isOwn = (path: KeyPath): boolean => own(...path) !== undefined;
+  const isImported = (path: KeyPath): boolean => overrides.some((each) => startsWith(path, each.path));
+  const placeOf: YamlSource['placeOf'] = (path) => (!isOwn(path) && isImported(path) ? below : source).placeOf(path);
+
   const imported = found && {
     file: displayPath(resolve(dir, request.file)),
     profile: found.profile,
@@ -67,10 +65,7 @@ export function applyPlatform(
       return taken ? [{ ...taken, remark }] : [];
     }),
     defaulted: leavesOf(defaults)
-      .filter(
-        ([path]) =>
-          !isOwn(['supervisor', ...path]) && !overrides.some((each) => startsWith(['supervisor', ...path], each.path)),
-      )
+      .filter(([path]) => !isOwn(['supervisor', ...path]) && !isImported(['supervisor', ...path]))
       .map(([path, value]) => ({ key: path.join('.'), value: show(value) })),
     ignored: log.ignored,
   };
@@ -85,11 +80,10 @@ function leavesOf(defaults: object): [KeyPath, unknown][] {
 
 /** An empty `liveness:` or `preStop:` turns that feature off, whether or not the platform sets it. */
 function withoutNulls(settings: unknown): unknown {
-  const cleared = (value: unknown): unknown =>
-    isMapping(value)
-      ? Object.fromEntries(
-          Object.entries(value).flatMap(([key, inner]) => (inner === null ? [] : [[key, cleared(inner)]])),
-        )
-      : value;
+  const cleared = (value: unknown): unknown => {
+    if (!isMapping(value)) return value;
+    const kept = Object.entries(value).filter(([, inner]) => inner !== null);
+    return Object.fromEntries(kept.map(([key, inner]) => [key, cleared(inner)]));
+  };
   return isMapping(settings) ? { ...settings, supervisor: cleared(settings.supervisor) } : settings;
 }

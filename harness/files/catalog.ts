@@ -4,7 +4,7 @@ import { join, parse, resolve, sep } from 'node:path';
 import { BadInputError, mapCollectingErrors } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
 import { packageFile } from './package-files.js';
-import { displayPath } from './text-file.js';
+import { displayPath, fileError } from './text-file.js';
 
 export const LOCAL_DIR = 'experiments';
 export const SHIPPED_DIR = packageFile('experiments');
@@ -70,11 +70,8 @@ function filesFor(reference: string, otherDirs: readonly string[]): string[] {
   }
   if (reference.includes(sep))
     throw new BadInputError(`"${reference}" is not a .yaml file or a folder. Check the path.`);
-  const fix = suggest(
-    reference,
-    [...new Set(dirs.flatMap(yamlFilesUnder).map(nameOf))],
-    '`exitdrill list` shows the names.',
-  );
+  const names = [...new Set(dirs.flatMap(yamlFilesUnder).map(nameOf))];
+  const fix = suggest(reference, names, '`exitdrill list` shows the names.');
   throw new BadInputError(`There is no experiment named "${reference}". ${fix}`);
 }
 
@@ -83,10 +80,8 @@ function withDistinctNames(files: string[]): string[] {
   for (const file of files) {
     const first = byName.get(nameOf(file));
     byName.set(nameOf(file), file);
-    if (first !== undefined) {
-      const message = `has the same name as ${displayPath(first)}. Rename one: baselines are kept by name.`;
-      throw new BadInputError({ place: { source: displayPath(file) }, message });
-    }
+    if (first !== undefined)
+      throw fileError(file, `has the same name as ${displayPath(first)}. Rename one: baselines are kept by name.`);
   }
   return files;
 }

@@ -1,7 +1,6 @@
 import type * as z from 'zod';
 import { LIMITS } from '../config/limits.js';
-import { BadInputError } from '../primitives/bad-input.js';
-import { displayPath, readTextFile } from './text-file.js';
+import { fileError, readTextFile } from './text-file.js';
 
 export interface JsonFormat<Value> {
   readonly schema: z.ZodType<Value>;
@@ -14,8 +13,6 @@ export interface JsonFormat<Value> {
 
 /** Reads and validates a file that exitdrill stored, since users and tools may have changed it. */
 export function readJsonFile<Value>(file: string, { schema, noun, version, fix }: JsonFormat<Value>): Value {
-  const inputError = (message: string): BadInputError =>
-    new BadInputError({ place: { source: displayPath(file) }, message });
   const text = readTextFile(file, LIMITS.fileBytes).trim();
   let value: { readonly version?: unknown } | null;
   try {
@@ -23,14 +20,14 @@ export function readJsonFile<Value>(file: string, { schema, noun, version, fix }
   } catch (error) {
     // V8 quotes the text around the fault, line breaks included.
     const cause = (error as Error).message.replace(/, (\.{3})?".*/s, '').replace(/\s+/g, ' ');
-    throw inputError(`is not valid JSON: ${cause}. ${fix}`);
+    throw fileError(file, `is not valid JSON: ${cause}. ${fix}`);
   }
   if (Number(value?.version) > version)
-    throw inputError(`has format version ${value?.version}. Upgrade exitdrill to read it.`);
+    throw fileError(file, `has format version ${value?.version}. Upgrade exitdrill to read it.`);
   const parsed = schema.safeParse(value, { error: describeIssue });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw inputError(`is not ${noun}: ${issue?.path.join('.') || 'its content'} ${issue?.message}. ${fix}`);
+  throw fileError(file, `is not ${noun}: ${issue?.path.join('.') || 'its content'} ${issue?.message}. ${fix}`);
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {

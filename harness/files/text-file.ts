@@ -11,16 +11,14 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** Reads a file that a user wrote. A byte order mark is kept, so that the file can be written back unchanged. */
 export function readTextFile(file: string, limitBytes: number): string {
-  const inputError = (message: string): BadInputError =>
-    new BadInputError({ place: { source: displayPath(file) }, message });
   try {
     const stats = statSync(file);
-    if (stats.isCharacterDevice()) throw inputError('is a device. Name a plain file.');
-    if (stats.size > limitBytes) throw inputError(`is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
+    if (stats.isCharacterDevice()) throw fileError(file, 'is a device. Name a plain file.');
+    if (stats.size > limitBytes) throw fileError(file, `is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw code === undefined ? error : inputError(CAUSES[code] ?? `cannot be read: ${message}`);
+    throw code === undefined ? error : fileError(file, CAUSES[code] ?? `cannot be read: ${message}`);
   }
 }
 
@@ -29,3 +27,6 @@ export function displayPath(path: string): string {
   const near = relative('.', path) || '.';
   return near.startsWith('../../') ? path : near;
 }
+
+export const fileError = (file: string, message: string): BadInputError =>
+  new BadInputError({ place: { source: displayPath(file) }, message });

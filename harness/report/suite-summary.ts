@@ -10,8 +10,11 @@ import { tally } from '../primitives/statistics.js';
 import type { Trend } from '../store/trend.js';
 import { sourceOf } from './outcomes.js';
 
-export interface SuiteSummary extends Overall {
+export interface SuiteSummary extends Overall, SuiteContext {
   readonly runs: readonly RunResult[];
+}
+
+interface SuiteContext {
   readonly gaps: readonly Gap[];
   readonly trends: readonly Trend[];
   /** The pipeline and commit that were judged. */
@@ -20,15 +23,8 @@ export interface SuiteSummary extends Overall {
   readonly notes: readonly string[];
 }
 
-export function summariseSuite(
-  runs: readonly RunResult[],
-  {
-    gaps = [],
-    trends = [],
-    origin = {},
-    notes = [],
-  }: Partial<Pick<SuiteSummary, 'gaps' | 'trends' | 'origin' | 'notes'>>,
-): SuiteSummary {
+export function summariseSuite(runs: readonly RunResult[], context: Partial<SuiteContext>): SuiteSummary {
+  const { gaps = [], trends = [], origin = {}, notes = [] } = context;
   const named = runs.map((run) => ({ ...run, name: titleOf(run) }));
   return { ...overall([...gaps, ...named]), runs, gaps, trends, origin, notes };
 }

@@ -5,8 +5,7 @@ import type { RunResult } from '../experiment/result.js';
 import { unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
 import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
-import { type Verdict, worstVerdict } from '../judge/overall.js';
-import type { ReasonCode } from '../judge/reason-codes.js';
+import { type Overall, worstVerdict } from '../judge/overall.js';
 import { formatList } from '../primitives/format.js';
 import {
   type BaselineOptions,
@@ -17,12 +16,9 @@ import {
   writeBaseline,
 } from '../store/baselines.js';
 
-export interface Acceptance {
+/** With any verdict but `pass`, nothing was written. */
+export interface Acceptance extends Overall {
   readonly name: string;
-  readonly verdict: Verdict;
-  /** Why nothing was written. */
-  readonly reason?: string;
-  readonly reasonCode?: ReasonCode;
   readonly file: string;
   readonly changed: boolean;
   /** The differences from the previous baseline. */
@@ -38,21 +34,16 @@ export async function accept(
 ): Promise<Acceptance> {
   const { resultsDir } = options;
   const file = baselineFile(resultsDir, experiment);
-  const notAccepted = (verdict: Verdict, reason?: string, reasonCode?: ReasonCode): Acceptance => ({
-    name: experiment.name,
-    verdict,
-    reason,
-    reasonCode,
-    file,
-    changed: false,
-    differences: [],
-  });
+  const { name } = experiment;
+  const notAccepted = (why: Overall): Acceptance => ({ name, ...why, file, changed: false, differences: [] });
 
   const [first] = results;
   const worst = worstVerdict(results.map(({ verdict }) => verdict));
   const worstRun = results.find(({ verdict }) => verdict === worst);
-  if (first && worst !== 'pass') return notAccepted(worst, worstRun?.reason, worstRun?.reasonCode);
-  if (!first || results.length < wanted) return notAccepted('inconclusive', 'it was interrupted', 'interrupted');
+  if (first && worst !== 'pass')
+    return notAccepted({ verdict: worst, reason: worstRun?.reason, reasonCode: worstRun?.reasonCode });
+  if (!first || results.length < wanted)
+    return notAccepted({ verdict: 'inconclusive', reason: 'it was interrupted', reasonCode: 'interrupted' });
 
   const samples = results.map(({ metrics }) => metrics);
   const unsteady = unsteadyMetrics(experiment, first.world, samples);
@@ -60,11 +51,8 @@ export async function accept(
     const values = unsteady.map(
       (metric) => `${metric} (${[...new Set(samples.map((sample) => sample[metric]))].join(', ')})`,
     );
-    return notAccepted(
-      'fail',
-      `the runs disagree on ${formatList(values)}. If the machine decides that, list it under "varies"`,
-      'unsteady',
-    );
+    const reason = `the runs disagree on ${formatList(values)}. If the machine decides that, list it under "varies"`;
+    return notAccepted({ verdict: 'fail', reason, reasonCode: 'unsteady' });
   }
 
   const runner = runnerFor(options.runner);
@@ -76,6 +64,6 @@ export async function accept(
     const changed = !isDeepStrictEqual(baseline, previous);
     if (changed || !existsSync(file)) writeBaseline(resultsDir, experiment, baseline);
     const { differences } = compare(previous, experiment, first.world, first.metrics, runner);
-    return { name: experiment.name, verdict: 'pass', file, changed, differences };
+    return { name, verdict: 'pass', file, changed, differences };
   });
 }

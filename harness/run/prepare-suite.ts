@@ -50,14 +50,12 @@ export function prepareSuite(
     options.references.some((reference) => reference === nameOf(file) || resolve(reference) === file);
   const hasOthers = requests.length > 0 || options.shard !== undefined;
   const notRunnable = refused.map(([file, error]): NotRunnable => {
-    const skipped =
-      error instanceof MissingProgramError || (error instanceof NotSimulatedError && hasOthers && !isNamed(file));
-    const reasonCode = !skipped
-      ? 'bad-input'
-      : error instanceof MissingProgramError
-        ? 'missing-program'
-        : 'not-simulated';
-    return { file, verdict: skipped ? 'skipped' : 'error', reasonCode, problems: error.problems };
+    const { problems } = error;
+    if (error instanceof MissingProgramError)
+      return { file, verdict: 'skipped', reasonCode: 'missing-program', problems };
+    return error instanceof NotSimulatedError && hasOthers && !isNamed(file)
+      ? { file, verdict: 'skipped', reasonCode: 'not-simulated', problems }
+      : { file, verdict: 'error', reasonCode: 'bad-input', problems };
   });
   return { requests, notRunnable };
 }

@@ -14,17 +14,14 @@ export function verdictOrRetry(attempts: readonly Judgement[], retryIfDisturbed:
   const earlier = attempts.slice(0, -1);
   const { verdict, reason, reasonCode, doubt } = last;
 
-  if (
-    doubt === 'unconfirmed' &&
-    earlier.some((attempt) => worseMetrics(attempt).some((metric) => worseMetrics(last).includes(metric)))
-  ) {
+  const worseBefore = earlier.flatMap(worseMetrics);
+  if (worseMetrics(last).some((metric) => worseBefore.includes(metric)))
     return {
       verdict: 'fail',
       reason: `${reason}, confirmed by a second run`,
       reasonCode: 'regression',
       doubt: undefined,
     };
-  }
   // After a miss, a pass counts only if it was undisturbed: noise can hide a fault as well as fake one.
   const noisyPass =
     verdict === 'pass' && last.disturbance.state === 'disturbed' && (retryIfDisturbed || earlier.length > 0);

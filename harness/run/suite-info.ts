@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Override } from '../config/overrides.js';
 import type { Origin, Suite } from '../experiment/suite.js';
+import { foldersUpFrom, isCheckoutTop } from '../files/checkout.js';
 import { shortDigest } from '../primitives/digest.js';
 import { writeKeyPath } from '../primitives/key-path.js';
 
@@ -14,9 +14,8 @@ export function suiteInfo(known: Omit<Suite, 'id' | 'commit' | 'pipeline'>): Sui
 /** Relative to the checkout, because a retried CI job may be given another build directory. */
 function projectFolder(): string {
   const cwd = process.cwd();
-  const ancestors = cwd.split(sep).map((_, index, parts) => parts.slice(0, parts.length - index).join(sep) || sep);
   const ciDir = process.env.CI_PROJECT_DIR || process.env.GITHUB_WORKSPACE;
-  const top = ancestors.find((dir) => dir === ciDir) ?? ancestors.find((dir) => existsSync(join(dir, '.git')));
+  const top = ciDir && `${cwd}${sep}`.startsWith(join(ciDir, sep)) ? ciDir : foldersUpFrom(cwd).find(isCheckoutTop);
   return top === undefined ? cwd : relative(top, cwd) || '.';
 }
 

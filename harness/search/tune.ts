@@ -1,6 +1,6 @@
 import type { RunResult } from '../experiment/result.js';
 import type { WorldName } from '../history/events.js';
-import type { Verdict } from '../judge/overall.js';
+import type { Overall, Verdict } from '../judge/overall.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { leastSuccessShare, type Precision, search, type Trial } from './bisect.js';
 import type { ValueRange } from './range.js';
@@ -9,11 +9,8 @@ const REAL_PRECISION: Precision = { runs: 5, share: 0.02 };
 /** The simulated world gives the same answer every time. */
 const SIMULATED_PRECISION: Precision = { runs: 1, share: 0 };
 
-export interface Tuning {
-  readonly verdict: Verdict;
-  /** Why there is no value. */
-  readonly reason?: string;
-  readonly reasonCode?: ReasonCode;
+/** With any verdict but `pass`, there is no value. */
+export interface Tuning extends Overall {
   readonly key: string;
   /** The smallest value found to meet the goal. */
   readonly value: string | null;

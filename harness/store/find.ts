@@ -86,11 +86,8 @@ function runsFor(reference: string, resultsDir: string, pipeline?: string): Sele
     throw new BadInputError(
       `"${reference}" holds no stored run. Name a folder under ${join(resultsDir, 'runs')}, or one above it.`,
     );
-  const fix = suggest(
-    reference,
-    [...new Set(own.map(({ name }) => name))],
-    'Run it first, or check the path and --results.',
-  );
+  const names = [...new Set(own.map(({ name }) => name))];
+  const fix = suggest(reference, names, 'Run it first, or check the path and --results.');
   throw new BadInputError(`There is no stored run "${reference}". ${fix}`);
 }
 

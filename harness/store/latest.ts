@@ -97,9 +97,6 @@ export function lastCommand(all: readonly StoredRun[]): StoredRun[] {
 }
 
 export function withoutCopies(runs: readonly StoredRun[]): StoredRun[] {
-  return [
-    ...new Map(
-      runs.map((run) => [`${suiteIdOf(run)} ${run.startedAt} ${run.suite && basename(run.dir)}`, run]),
-    ).values(),
-  ];
+  const identity = (run: StoredRun): string => `${suiteIdOf(run)} ${run.startedAt} ${run.suite && basename(run.dir)}`;
+  return [...new Map(runs.map((run) => [identity(run), run])).values()];
 }

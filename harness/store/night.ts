@@ -88,12 +88,8 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
     else notes.push(text);
   }
   const [shared, ...otherPipelines] = new Set(latest.runs.map(({ suite }) => suite?.pipeline));
-  return {
-    runs,
-    gaps,
-    notes,
-    origin: { pipeline: pipeline ?? (otherPipelines.length === 0 ? shared : undefined), commit },
-  };
+  const origin = { pipeline: pipeline ?? (otherPipelines.length === 0 ? shared : undefined), commit };
+  return { runs, gaps, notes, origin };
 }
 
 const short = (commit = ''): string => commit.slice(0, 12);

@@ -50,12 +50,8 @@ export async function rejudge(
   const { verdict, reason, doubt } = restedOnAttempts ? stored : judgement;
   // Results of the first release have no code.
   const codeOfAttempts = verdict === 'fail' ? 'regression' : (judgement.doubt ?? 'disturbed');
-  const reasonCode =
-    restedOnAttempts && verdict !== 'pass'
-      ? (stored.reasonCode ?? codeOfAttempts)
-      : verdict === 'pass'
-        ? undefined
-        : judgement.reasonCode;
+  const failureCode = restedOnAttempts ? (stored.reasonCode ?? codeOfAttempts) : judgement.reasonCode;
+  const reasonCode = verdict === 'pass' ? undefined : failureCode;
   // Lines are those of the file that the user wrote, not of the stored copy.
   const missed = judgement.missed.map((miss) => ({
     ...miss,

@@ -50,14 +50,7 @@ export function shardGaps(shards: readonly StoredCommand[], stored: readonly Sto
     const names = formatList(which.map((index) => `${index}/${of}`));
     return which.length === 0 ? [] : [gap(`${noun} ${names} ${verb} ${fault} in the ${first.world} world`)];
   };
-  return [
-    ...say(
-      indexes.filter((index) => at(index).length === 0),
-      'missing',
-    ),
-    ...say(
-      indexes.filter((index) => at(index).some(isCopied)),
-      'doubled',
-    ),
-  ];
+  const missing = indexes.filter((index) => at(index).length === 0);
+  const doubled = indexes.filter((index) => at(index).some(isCopied));
+  return [...say(missing, 'missing'), ...say(doubled, 'doubled')];
 }

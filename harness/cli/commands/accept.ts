@@ -20,45 +20,28 @@ import { repeated, runWithProgress } from '../run-with-progress.js';
 export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
   const files = findExperimentFiles(references);
   if (files.length === 0) return nothingFound(options.json);
-  const { requests: runnable, notRunnable } = prepareSuite(files, {
-    world: worldOf(options),
-    resultsDir: options.results,
-    references,
-    overrides: [],
-  });
+  const { results: resultsDir, runner, repeat = 1 } = options;
+  const world = worldOf(options);
+  const { requests: runnable, notRunnable } = prepareSuite(files, { world, resultsDir, references, overrides: [] });
   const problems = notRunnable.flatMap(({ verdict, problems }) => (verdict === 'error' ? problems : []));
   if (problems.length > 0) throw new BadInputError(problems);
   for (const problem of notRunnable.flatMap((skipped) => skipped.problems))
     warn(`skipped: ${sanitise(describeProblem(problem))}`);
 
-  const plan = runnable.map(({ experiment }) => ({ name: experiment.name, runs: options.repeat ?? 1 }));
-  const suite = suiteInfo({
-    command: 'accept',
-    world: worldOf(options),
-    runner: options.runner,
-    plan,
-    planned: runnable.length * (options.repeat ?? 1),
-  });
+  const plan = runnable.map(({ experiment }) => ({ name: experiment.name, runs: repeat }));
+  const suite = suiteInfo({ command: 'accept', world, runner, plan, planned: runnable.length * repeat });
   const runs: RunResult[] = [];
   const baselines: Acceptance[] = [];
   for (const { experiment } of runnable) {
     if (signal.aborted) break;
-    const requests = repeated({ experiment, gates: { expectations: true }, retryIfDisturbed: true }, options.repeat);
+    const requests = repeated({ experiment, gates: { expectations: true }, retryIfDisturbed: true }, repeat);
     const results = await runWithProgress(requests, { ...options, suite }, signal);
-    const acceptance = await accept(experiment, results, requests.length, {
-      resultsDir: options.results,
-      runner: options.runner,
-    });
+    const acceptance = await accept(experiment, results, repeat, { resultsDir, runner });
     runs.push(...results);
     baselines.push(acceptance);
-    if (!options.json)
-      print(
-        [
-          ...describe(acceptance, { ...experiment, world: worldFor(worldOf(options), experiment) }),
-          ...noticeLines(results.at(-1) ?? {}),
-          ...lastLog(results.at(-1) ?? {}),
-        ].join('\n'),
-      );
+    const lines = describe(acceptance, { ...experiment, world: worldFor(world, experiment) });
+    const last = results.at(-1) ?? {};
+    if (!options.json) print([...lines, ...noticeLines(last), ...lastLog(last)].join('\n'));
   }
 
   const gaps = baselines.length < runnable.length ? [gap('it was interrupted', 'interrupted')] : [];

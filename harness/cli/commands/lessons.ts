@@ -33,12 +33,8 @@ export async function main(files: string[], options: Options, signal: AbortSigna
   let markers = 0;
   for (const lessonFile of files) {
     try {
-      const lesson = await regenerate(
-        lessonFile,
-        readTextFile(lessonFile, LIMITS.lessonBytes),
-        sourcesOf(lessonFile),
-        LOCALES[options.locale],
-      );
+      const text = readTextFile(lessonFile, LIMITS.lessonBytes);
+      const lesson = await regenerate(lessonFile, text, sourcesOf(lessonFile), LOCALES[options.locale]);
       if (lesson.markers === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
       markers += lesson.markers;
       missed.push(...lesson.missed);

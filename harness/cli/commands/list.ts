@@ -23,20 +23,10 @@ export function main(references: string[], options: { readonly json?: boolean })
     references.length > 0 ? [] : yamlFilesUnder(SHIPPED_DIR).filter((file) => !shadowed.has(nameOf(file)));
   const entries = [...named.map(entryFor), ...shipped.map(shippedEntryFor)];
 
+  const own = entries.filter((entry) => !entry.shipped);
+  const ofPackage = entries.filter((entry) => entry.shipped);
   if (options.json) printJson({ experiments: entries });
-  else
-    print(
-      blocks(
-        group(
-          'Yours',
-          entries.filter((entry) => !entry.shipped),
-        ),
-        group(
-          'Shipped with exitdrill',
-          entries.filter((entry) => entry.shipped),
-        ),
-      ),
-    );
+  else print(blocks(group('Yours', own), group('Shipped with exitdrill', ofPackage)));
   return EXIT.pass;
 }
 

@@ -24,8 +24,9 @@ import { isFinalAttempt, oldestFirst, type StoredRun, seriesOf } from '../../sto
 import { type Trend, trendsOf } from '../../store/trend.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { EXIT, exitCodeOfSuite } from '../exit-codes.js';
+import { nothingFound } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
-import { print, printJson, warn } from '../output.js';
+import { print, printJson } from '../output.js';
 import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
 
 interface Options extends CommonOptions, PublishOptions {
@@ -50,7 +51,7 @@ export async function main(references: string[], options: Options, signal: Abort
   const isEmpty = selection.runs.length === 0 && pipeline === undefined;
   const nothingStored = `there is no stored run under ${join(results, 'runs')}`;
   if (isEmpty && filesWanted(options).length === 0 && options.out === undefined)
-    return nothingToReport(nothingStored, options);
+    return nothingFound(options.json, nothingStored, 'Run an experiment first, or name a folder.', 'Nothing to report');
   checkWritable([['out', out], ...filesWanted(options)]);
 
   const night = nightOf(selection, {
@@ -77,10 +78,8 @@ export async function main(references: string[], options: Options, signal: Abort
       if (!existsSync(stored.dir)) return { result: stored };
       if (selection.by === 'run') throw error;
       const { message } = error as Error;
-      return withoutEvidence(
-        stored,
-        error instanceof BadInputError ? message : `its history cannot be judged (${message})`,
-      );
+      const cause = error instanceof BadInputError ? message : `its history cannot be judged (${message})`;
+      return withoutEvidence(stored, cause);
     });
     views.set(stored.dir, runViewOf(rejudged, drawn.has(run)));
   }
@@ -132,10 +131,4 @@ function firstBadRuns(trends: readonly Trend[]): object[] {
       ? { name, world, dir: firstBad.dir, startedAt: firstBad.startedAt, commit: firstBad.suite?.commit ?? null }
       : [],
   );
-}
-
-function nothingToReport(reason: string, { json }: Options): number {
-  warn(`Nothing to report: ${sanitise(reason)}. Run an experiment first, or name a folder.`);
-  if (json) printJson({ verdict: 'inconclusive', reason, reasonCode: 'nothing-ran', runs: [] });
-  return EXIT.inconclusive;
 }

@@ -45,13 +45,8 @@ export async function main(references: string[], options: Options, signal: Abort
   }
 
   const overrides = readOverrides(options);
-  const { requests: runnable, notRunnable } = prepareSuite(files, {
-    ...options,
-    world,
-    resultsDir,
-    references,
-    overrides,
-  });
+  const prepared = prepareSuite(files, { ...options, world, resultsDir, references, overrides });
+  const { requests: runnable, notRunnable } = prepared;
   // If nothing can run and no shard or output file needs a record, bad input is just an error.
   const allBroken = runnable.length === 0 && notRunnable.every(({ verdict }) => verdict === 'error');
   const inputError =
@@ -95,12 +90,9 @@ export async function main(references: string[], options: Options, signal: Abort
     return `\n${describeRun(experiment, history, result)}\n`;
   });
 
-  const gaps = [
-    ...(ran.length < requests.length
-      ? [gap(`it was interrupted after ${ran.length} of ${requests.length} runs`, 'interrupted')]
-      : []),
-    ...(options.strict ? orphans.map(orphanBaseline) : []),
-  ];
+  const gaps = options.strict ? orphans.map(orphanBaseline) : [];
+  if (ran.length < requests.length)
+    gaps.unshift(gap(`it was interrupted after ${ran.length} of ${requests.length} runs`, 'interrupted'));
   const origin = { pipeline: suite.pipeline, commit: suite.commit };
   // Outside CI, whoever has just started the run knows its commit.
   const summary = summariseSuite([...ran, ...notRun], { gaps, origin: origin.pipeline || commitOfCi() ? origin : {} });

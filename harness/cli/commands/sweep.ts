@@ -2,7 +2,7 @@ import { findExperimentFile } from '../../files/catalog.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
 import { overall } from '../../judge/overall.js';
 import { describeSweep } from '../../report/terminal/sweep.js';
-import { suiteInfo } from '../../run/suite-info.js';
+import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
 import { grid } from '../../search/sweep.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
@@ -22,11 +22,8 @@ export async function main(reference: string, options: Options, signal: AbortSig
     return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
   });
 
-  const rows = await runWithProgress(
-    requests,
-    { ...options, suite: suiteInfo({ command: 'sweep', planned: requests.length }) },
-    signal,
-  );
+  const suite = suiteInfo({ command: 'sweep', planned: requests.length, overrides: labelOverrides(fixed) });
+  const rows = await runWithProgress(requests, { ...options, suite }, signal);
   if (options.json) printJson({ ...overall(rows), runs: rows });
   else print(`\n${describeSweep(rows)}\n`);
   return exitCodeOf(rows);

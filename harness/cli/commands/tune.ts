@@ -3,7 +3,7 @@ import { readExperimentFile } from '../../files/read-experiment.js';
 import { heading, verdictLine } from '../../report/terminal/run.js';
 import { colour, paragraph } from '../../report/terminal/style.js';
 import type { Run, RunRequest } from '../../run/attempt.js';
-import { suiteInfo } from '../../run/suite-info.js';
+import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
 import { checkRunnable, worldFor } from '../../run/worlds.js';
 import { readGoals, readRange } from '../../search/range.js';
 import { tune } from '../../search/tune.js';
@@ -22,7 +22,8 @@ interface Options extends CommonOptions {
 export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
-  const overrides = [...readOverrides(options), ...readGoals(options.goal)];
+  const fixed = readOverrides(options);
+  const overrides = [...fixed, ...readGoals(options.goal)];
   const requestAt = (amount: number): RunRequest => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
     gates: { expectations: true },
@@ -35,7 +36,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const goal = sanitise(options.goal.join(' and '));
   if (!options.json)
     print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
-  const suite = suiteInfo({ command: 'tune' });
+  const suite = suiteInfo({ command: 'tune', overrides: labelOverrides(fixed) });
   const tuning = await tune(
     range,
     world,

@@ -1,14 +1,20 @@
+import { findExperimentFiles } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
 import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
+import { mapCollectingErrors } from '../../primitives/bad-input.js';
 import { pluralise } from '../../primitives/format.js';
 import { describeImport } from '../../report/terminal/imported.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { EXIT } from '../exit-codes.js';
-import { nothingFound, readExperiments } from '../experiments.js';
+import { nothingFound, readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson, warn } from '../output.js';
 
 export function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): number {
-  const experiments = readExperiments(references, options);
+  const overrides = readOverrides(options);
+  const experiments = mapCollectingErrors(findExperimentFiles(references), (file) =>
+    readExperimentFile(file, overrides),
+  );
   if (experiments.length === 0) return nothingFound(options.json);
   for (const experiment of experiments)
     for (const notice of expectationsThatCannotFail(experiment))

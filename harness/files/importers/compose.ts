@@ -56,8 +56,7 @@ function read(service: ConfigNode, log: ImportLog): void {
     throw inputError(base, 'may bring settings from elsewhere. Name the output of `docker compose config` instead.');
   readRestart(service, log);
 
-  const signal = service.get('stop_signal');
-  if (signal) log.set(signal, 'stop.signal', readAs(signal, 'a signal, such as SIGQUIT', signalName));
+  log.setParsed(service.get('stop_signal'), 'stop.signal', 'a signal, such as SIGQUIT', signalName);
   const grace = service.get('stop_grace_period');
   if (grace?.text.startsWith('-')) {
     log.set(grace, 'stop.kill', 'none');
@@ -65,12 +64,8 @@ function read(service: ConfigNode, log: ImportLog): void {
     const graceMs = readAs(grace, 'a duration with its unit, such as 1m30s', (text) =>
       text === '0' ? 0 : text.includes(' ') ? undefined : parseQuantity(text, DURATION_UNITS),
     );
-    log.set(
-      grace,
-      'stop.grace',
-      asDuration(graceMs - (graceMs % 1000)),
-      graceMs % 1000 > 0 ? 'Compose keeps only whole seconds' : undefined,
-    );
+    const remark = graceMs % 1000 > 0 ? 'Compose keeps only whole seconds' : undefined;
+    log.set(grace, 'stop.grace', asDuration(graceMs - (graceMs % 1000)), remark);
   }
   const [hook, ...moreHooks] = service.at('pre_stop').children.flatMap((each) => each.get('command') ?? []);
   if (hook) log.takeHook({ ...hook, name: 'pre_stop' }, hook.items ?? hook.text);
@@ -96,15 +91,9 @@ function read(service: ConfigNode, log: ImportLog): void {
 
 function readRestart(service: ConfigNode, log: ImportLog): void {
   if (service.has('deploy.restart_policy')) {
-    const [condition, attempts] = ['condition', 'max_attempts'].map((key) =>
-      service.get(`deploy.restart_policy.${key}`),
-    );
-    if (condition)
-      log.set(
-        condition,
-        'restart.when',
-        readAs(condition, 'none, on-failure or any', (text) => WHEN[text]),
-      );
+    const condition = service.get('deploy.restart_policy.condition');
+    const attempts = service.get('deploy.restart_policy.max_attempts');
+    log.setParsed(condition, 'restart.when', 'none, on-failure or any', (text) => WHEN[text]);
     const limit = attempts && readAs(attempts, 'a whole number', wholeNumber);
     if (attempts && limit) log.set(attempts, 'restart.limit', limit);
     for (const key of ['delay', 'window'])
@@ -115,10 +104,6 @@ function readRestart(service: ConfigNode, log: ImportLog): void {
   const restart = service.get('restart');
   if (!restart) return;
   const [, policy = '', limit] = /^(.*?)(?::(\d+))?$/s.exec(restart.text) ?? [];
-  log.set(
-    restart,
-    'restart.when',
-    readAs(restart, 'no, always, unless-stopped or on-failure[:N]', () => WHEN[policy]),
-  );
+  log.setParsed(restart, 'restart.when', 'no, always, unless-stopped or on-failure[:N]', () => WHEN[policy]);
   if (Number(limit) > 0) log.set(restart, 'restart.limit', Number(limit));
 }

@@ -5,7 +5,7 @@ import { readYamlDocuments } from '../../config/yaml-source.js';
 import { BadInputError, type SourceLocation } from '../../primitives/bad-input.js';
 import { suggest } from '../../primitives/suggest.js';
 import type { ProfileName } from '../../supervisor/profile.js';
-import { displayPath, readTextFile } from '../text-file.js';
+import { displayPath, fileError, readTextFile } from '../text-file.js';
 import { composeServices } from './compose.js';
 import { kubernetesServices } from './kubernetes.js';
 import { pm2Services } from './pm2.js';
@@ -20,23 +20,23 @@ export function findService(
   file: string,
   wanted: string | undefined,
 ): { readonly profile: ProfileName; readonly service: ImportCandidate } {
-  const inputError = (message: string): BadInputError =>
-    new BadInputError({ place: { source: displayPath(file) }, message });
   if (/\.[cm]?[jt]s$/.test(file))
-    throw inputError(
+    throw fileError(
+      file,
       'is a program, and a config file is never executed. Save its settings as JSON or YAML, and name that.',
     );
   const [profile, services] = servicesIn(file);
   if (services.length === 0)
-    throw inputError(`describes no container, service, program or app. Name ${FORMATS} that does.`);
+    throw fileError(file, `describes no container, service, program or app. Name ${FORMATS} that does.`);
 
   const exact = services.filter(({ names: [name] }) => name === wanted);
   const [service, ...others] =
     exact.length > 0 ? exact : services.filter(({ names }) => wanted === undefined || names.includes(wanted));
   if (service && others.length === 0) return { profile, service };
   const names = (service ? [service, ...others] : services).map(({ names: [name] }) => name);
-  if (!service) throw inputError(`has no "${wanted}". ${suggest(wanted ?? '', names)}`);
-  throw inputError(
+  if (!service) throw fileError(file, `has no "${wanted}". ${suggest(wanted ?? '', names)}`);
+  throw fileError(
+    file,
     `has several to choose from: ${names.join(', ')}. Name one: --service NAME, or from: { file: …, service: NAME }.`,
   );
 }

@@ -38,30 +38,18 @@ export function kubernetesServices(documents: readonly ConfigNode[]): ImportCand
 
 function readStop(pod: ConfigNode, container: ConfigNode, log: ImportLog): void {
   const policy = container.get('restartPolicy') ?? pod.get('restartPolicy');
-  if (policy)
-    log.set(
-      policy,
-      'restart.when',
-      readAs(policy, 'Always, OnFailure or Never', (text) => WHEN[text]),
-    );
+  log.setParsed(policy, 'restart.when', 'Always, OnFailure or Never', (text) => WHEN[text]);
 
   const grace = pod.get('terminationGracePeriodSeconds');
   const graceS = grace && readAs(grace, 'a whole number of seconds', wholeNumber);
   if (grace && graceS !== undefined) {
-    log.set(
-      grace,
-      'stop.grace',
-      `${Math.max(graceS, LEAST_GRACE_S)}s`,
-      graceS < LEAST_GRACE_S ? 'the least that the kubelet gives' : undefined,
-    );
+    const remark = graceS < LEAST_GRACE_S ? 'the least that the kubelet gives' : undefined;
+    log.set(grace, 'stop.grace', `${Math.max(graceS, LEAST_GRACE_S)}s`, remark);
   }
-  const signal = container.get('lifecycle.stopSignal');
-  if (signal) log.set(signal, 'stop.signal', readAs(signal, 'a signal, such as SIGQUIT', signalName));
+  log.setParsed(container.get('lifecycle.stopSignal'), 'stop.signal', 'a signal, such as SIGQUIT', signalName);
 
-  const [sleep, exec] = [
-    container.get('lifecycle.preStop.sleep.seconds'),
-    container.get('lifecycle.preStop.exec.command'),
-  ];
+  const sleep = container.get('lifecycle.preStop.sleep.seconds');
+  const exec = container.get('lifecycle.preStop.exec.command');
   if (graceS === 0) log.ignore(container.has('lifecycle.preStop'), 'the kubelet skips it at a grace of 0');
   else if (sleep) log.set(sleep, 'stop.preStop', `${readAs(sleep, 'a whole number of seconds', wholeNumber)}s`);
   else if (exec) log.takeHook(exec, exec.items ?? exec.text);
@@ -72,12 +60,8 @@ function readProbes(container: ConfigNode, log: ImportLog): void {
   const readProbePath = (probe: string, key: string): boolean => {
     const path = container.get(`${probe}.httpGet.path`);
     const given = container.has(`${probe}.httpGet`);
-    if (given)
-      log.set(
-        path ?? { name: given, text: '', place: { source: given } },
-        key,
-        (path ? resolved(path).text : '').replace(/^\/?/, '/'),
-      );
+    const route = (path ? resolved(path).text : '').replace(/^\/?/, '/');
+    if (given) log.set(path ?? { name: given, text: '', place: { source: given } }, key, route);
     else log.ignore(container.has(probe), 'only HTTP probes are imitated');
     return given !== undefined;
   };

@@ -59,12 +59,8 @@ function read(app: ConfigNode, log: ImportLog): void {
   if (minUptime) log.set(minUptime[0], 'restart.minUptime', asDuration(minUptime[1]));
   if (maxRestarts) log.set(maxRestarts[0], 'restart.limit', maxRestarts[1] - 1, 'pm2 counts the starts');
   const [windowFrom] = maxRestarts ?? minUptime ?? [];
-  if (windowFrom)
-    log.set(
-      windowFrom,
-      'restart.window',
-      asDuration((minUptime?.[1] ?? DEFAULTS.minUptimeMs) * (maxRestarts?.[1] ?? DEFAULTS.maxRestarts)),
-    );
+  const windowMs = (minUptime?.[1] ?? DEFAULTS.minUptimeMs) * (maxRestarts?.[1] ?? DEFAULTS.maxRestarts);
+  if (windowFrom) log.set(windowFrom, 'restart.window', asDuration(windowMs));
 
   const grace = amount('kill_timeout');
   if (grace) log.set(grace[0], 'stop.grace', asDuration(grace[1]));

@@ -1,5 +1,5 @@
 import { range } from 'd3-array';
-import { type ImportCandidate, type ImportLog, inputError, readAs } from './shared/import-log.js';
+import { type ImportCandidate, type ImportedValue, type ImportLog, inputError, readAs } from './shared/import-log.js';
 import { type Dialect, IniKeys, readIni } from './shared/ini.js';
 import { parseBoolean, signalName, wholeNumber } from './shared/values.js';
 
@@ -19,33 +19,23 @@ export function supervisordServices(text: string, source: string): ImportCandida
   const programs = [...new Set(settings.map(({ section }) => section))].filter((section) =>
     section.startsWith('program:'),
   );
+  const inSection = (name: string): ImportedValue[] => settings.filter(({ section }) => section === name);
   return programs.map((program) => ({
     names: [program.slice('program:'.length).trim()],
-    read: (log) =>
-      read(
-        new IniKeys(['DEFAULT', program].flatMap((wanted) => settings.filter(({ section }) => section === wanted))),
-        log,
-      ),
+    read: (log) => read(new IniKeys(['DEFAULT', program].flatMap(inSection)), log),
   }));
 }
 
 function read(keys: IniKeys, log: ImportLog): void {
-  const [restart, codes, startSeconds, retries] = ['autorestart', 'exitcodes', 'startsecs', 'startretries'].map(
-    (name) => keys.get(name),
+  log.setParsed(keys.get('autorestart'), 'restart.when', 'true, false or unexpected', (text) =>
+    /^unexpected$/i.test(text) ? 'failure' : { true: 'always', false: 'never', undefined }[`${parseBoolean(text)}`],
   );
-  if (restart) {
-    const when = (text: string): string | undefined =>
-      /^unexpected$/i.test(text) ? 'failure' : { true: 'always', false: 'never', undefined }[`${parseBoolean(text)}`];
-    log.set(restart, 'restart.when', readAs(restart, 'true, false or unexpected', when));
+  const [codes, startSeconds, retries] = ['exitcodes', 'startsecs', 'startretries'].map((name) => keys.get(name));
+  if (codes) {
+    const readCode = (text: string): number =>
+      readAs({ ...codes, text: text.trim() }, 'codes with commas between them', wholeNumber);
+    log.set(codes, 'restart.cleanExits', codes.text.split(',').map(readCode));
   }
-  if (codes)
-    log.set(
-      codes,
-      'restart.cleanExits',
-      codes.text
-        .split(',')
-        .map((text) => readAs({ ...codes, text: text.trim() }, 'codes with commas between them', wholeNumber)),
-    );
   if (startSeconds) {
     const seconds = readAs(startSeconds, 'a whole number of seconds', wholeNumber);
     log.set(startSeconds, 'restart.minUptime', seconds > 0 ? `${seconds}s` : '1ms');
@@ -53,18 +43,12 @@ function read(keys: IniKeys, log: ImportLog): void {
   if (retries) {
     const limit = readAs(retries, 'a whole number', wholeNumber);
     log.set(retries, 'restart.limit', limit);
-    if (limit > 3)
-      log.set(
-        retries,
-        'restart.shortRunDelay',
-        range(1, Math.min(limit, MOST_DELAYS) + 1).map((retry) => `${retry}s`),
-      );
+    const delays = range(1, Math.min(limit, MOST_DELAYS) + 1).map((retry) => `${retry}s`);
+    if (limit > 3) log.set(retries, 'restart.shortRunDelay', delays);
   }
 
-  const [signal, wait, stopGroup, killGroup] = ['stopsignal', 'stopwaitsecs', 'stopasgroup', 'killasgroup'].map(
-    (name) => keys.get(name),
-  );
-  if (signal) log.set(signal, 'stop.signal', readAs(signal, 'a signal, such as QUIT', signalName));
+  log.setParsed(keys.get('stopsignal'), 'stop.signal', 'a signal, such as QUIT', signalName);
+  const [wait, stopGroup, killGroup] = ['stopwaitsecs', 'stopasgroup', 'killasgroup'].map((name) => keys.get(name));
   if (wait) log.set(wait, 'stop.grace', `${readAs(wait, 'a whole number of seconds', wholeNumber)}s`);
   const [stopsGroup, killsGroup] = [stopGroup, killGroup].map(
     (setting) => setting && readAs(setting, 'true or false', parseBoolean),

@@ -45,12 +45,8 @@ const timeMs = (text: string): number | undefined => (text === 'infinity' ? Infi
 
 /** The unit, with the drop-ins that lie beside it. */
 export function systemdServices(file: string): ImportCandidate[] {
-  const dropIns = existsSync(`${file}.d`)
-    ? readdirSync(`${file}.d`)
-        .filter((name) => name.endsWith('.conf'))
-        .sort()
-    : [];
-  const settings = [file, ...dropIns.map((name) => join(`${file}.d`, name))].flatMap((path) =>
+  const dropIns = (existsSync(`${file}.d`) ? readdirSync(`${file}.d`) : []).filter((name) => name.endsWith('.conf'));
+  const settings = [file, ...dropIns.sort().map((name) => join(`${file}.d`, name))].flatMap((path) =>
     readIni(readTextFile(path, LIMITS.fileBytes), displayPath(path), DIALECT),
   );
   if (!settings.some(({ section }) => section === 'Service')) return [];
@@ -102,22 +98,15 @@ function readRestart(unit: Unit): void {
   const steps = unit.read(wholeNumber, 'RestartSteps');
   const [baseMs = 100, maxDelayMs = Infinity, count = 0] = [delay?.[1], longest?.[1], steps?.[1]];
   if (steps && count > 0 && baseMs > 0 && baseMs < maxDelayMs && maxDelayMs < Infinity) {
-    log.set(
-      steps[0],
-      'restart.delay',
-      range(Math.min(count, MOST_STEPS) + 1).map((step) =>
-        asDuration(baseMs * (maxDelayMs / baseMs) ** (step / count)),
-      ),
-    );
+    const delayAt = (step: number): string => asDuration(baseMs * (maxDelayMs / baseMs) ** (step / count));
+    log.set(steps[0], 'restart.delay', range(Math.min(count, MOST_STEPS) + 1).map(delayAt));
   } else {
     if (delay) log.set(delay[0], 'restart.delay', asDuration(baseMs));
     log.ignore((steps ?? longest)?.[0].name, 'a backoff needs RestartSteps, and a RestartMaxDelaySec above RestartSec');
   }
 
-  const [burst, window] = [
-    unit.read(wholeNumber, 'StartLimitBurst'),
-    unit.read(timeMs, 'StartLimitIntervalSec', 'StartLimitInterval'),
-  ];
+  const burst = unit.read(wholeNumber, 'StartLimitBurst');
+  const window = unit.read(timeMs, 'StartLimitIntervalSec', 'StartLimitInterval');
   const [off] = [burst, window].find((each) => each?.[1] === 0) ?? [];
   if (off) for (const key of ['restart.limit', 'restart.window']) log.set(off, key, null);
   if (!off && burst) log.set(burst[0], 'restart.limit', burst[1]);
@@ -132,11 +121,8 @@ function readRestart(unit: Unit): void {
     const words = lists.flatMap(({ text }) => text.split(/\s+/));
     const statusOf = (word: string): number | string | undefined => wholeNumber(word) ?? signalName(word);
     const own = key === 'cleanExits' ? (PROFILES.systemd.restart.cleanExits as unknown[]) : [];
-    if (lists[0])
-      log.set({ ...lists[0], text: words.join(' ') }, `restart.${key}`, [
-        ...own,
-        ...words.flatMap((word) => statusOf(word) ?? []),
-      ]);
+    const statuses = [...own, ...words.flatMap((word) => statusOf(word) ?? [])];
+    if (lists[0]) log.set({ ...lists[0], text: words.join(' ') }, `restart.${key}`, statuses);
     for (const word of words.filter((each) => statusOf(each) === undefined))
       log.ignore(`${name}=${word}`, 'only numbers and signals are read');
   }

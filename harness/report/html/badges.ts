@@ -1,5 +1,6 @@
 /** Badges, chips and links that the page's sections share. None relies on colour alone. */
 
+import { type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import type { Verdict } from '../../judge/overall.js';
 import type { Finding } from '../../judge/rule.js';
 import type { Filter } from '../../timeline/badges.js';
@@ -18,4 +19,8 @@ export function findingChip({ code, severity }: Pick<Finding, 'code' | 'severity
 /** A total that links to the requests that it counts. */
 export function totalLink(cardId: string, filter: Filter, content: Markup, style = ''): Markup {
   return markup`<a class="${style}" href="#${cardId}" data-filter="${JSON.stringify(filter)}">${content}</a>`;
+}
+
+export function differenceText(difference: Difference): Markup {
+  return markup`<b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}`;
 }

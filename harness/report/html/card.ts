@@ -3,7 +3,7 @@
 import { kindNamed } from '../../experiment/names.js';
 import { displayPath } from '../../files/text-file.js';
 import type { Row } from '../../judge/assessment.js';
-import { type Comparison, describeDifference } from '../../judge/baseline/compare.js';
+import type { Comparison } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
 import { FELL_TO } from '../../judge/loss-group.js';
 import { OF_SITES } from '../../judge/metric.js';
@@ -19,7 +19,7 @@ import { labelOf } from '../labels.js';
 import { describeOutcomes, outcomeCounts, sourceOf } from '../outcomes.js';
 import { cellText, columnsOf } from '../rows.js';
 import { shortCommit, shortTime, titleOf } from '../suite-summary.js';
-import { totalLink, verdictBadge } from './badges.js';
+import { differenceText, totalLink, verdictBadge } from './badges.js';
 import { findingBlock } from './findings.js';
 import type { Card } from './run-view.js';
 
@@ -50,18 +50,21 @@ ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.import
 function totals({ id, result }: Card): Content {
   const counts = outcomeCounts(result);
   const tile = (count: number, label: Content): Markup => markup`<b>${figure(count)}</b><span>${label}</span>`;
-  return (
-    counts.length > 0 &&
-    markup`<div class="totals">${totalLink(id, {}, tile(sum(counts.map(({ count }) => count)), kindNamed(result.kind).unit.total), 'total')}${counts.map(
-      ({ outcome, look, count }) =>
-        totalLink(
-          id,
-          { outcome },
-          tile(count, [outcomeIcon(look), wordFor(outcome)]),
-          `total ${count > 0 ? look : 'none'}`,
-        ),
-    )}</div>`
+  const total = totalLink(
+    id,
+    {},
+    tile(sum(counts.map(({ count }) => count)), kindNamed(result.kind).unit.total),
+    'total',
   );
+  const byOutcome = counts.map(({ outcome, look, count }) =>
+    totalLink(
+      id,
+      { outcome },
+      tile(count, [outcomeIcon(look), wordFor(outcome)]),
+      `total ${count > 0 ? look : 'none'}`,
+    ),
+  );
+  return counts.length > 0 && markup`<div class="totals">${total}${byOutcome}</div>`;
 }
 
 function timeline(data: RunData): Markup {
@@ -116,10 +119,7 @@ function rowTable(rows: readonly Row[]): Markup {
 
 function baseline({ state, differences, notices, ungated }: Comparison): Markup {
   const lines = [
-    ...differences.map(
-      (difference) =>
-        markup`<li><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</li>`,
-    ),
+    ...differences.map((difference) => markup`<li>${differenceText(difference)}</li>`),
     ...notices.map((notice) => markup`<li>${sentence(notice)}</li>`),
     ...(ungated.length > 0 ? [markup`<li>Ungated, with no range for this runner: ${ungated.join(', ')}.</li>`] : []),
   ];
@@ -131,13 +131,8 @@ function baseline({ state, differences, notices, ungated }: Comparison): Markup 
 }
 
 function log({ log: lines }: Timeline): Content {
-  return (
-    lines.length > 0 &&
-    fold(
-      'Log',
-      markup`<pre tabindex="0">${lines.map(({ atMs, line }) => markup`<time>${formatDuration(atMs)}</time>${line}\n`)}</pre>`,
-    )
-  );
+  const timed = lines.map(({ atMs, line }) => markup`<time>${formatDuration(atMs)}</time>${line}\n`);
+  return lines.length > 0 && fold('Log', markup`<pre tabindex="0">${timed}</pre>`);
 }
 
 const fold = (title: string, body: Content): Markup =>

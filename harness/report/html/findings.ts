@@ -20,13 +20,8 @@ export function findingsSection(cards: readonly Card[]): Content {
     const links = alike
       .slice(0, MOST_RUNS_NAMED)
       .map(({ card }, index) => markup`${index > 0 && ', '}<a href="#${card.id}">${titleOf(card.result)}</a>`);
-    return (
-      alike[0] &&
-      findingBlock(
-        alike[0],
-        markup`in ${links}${alike.length > MOST_RUNS_NAMED && ` and ${alike.length - MOST_RUNS_NAMED} more`}`,
-      )
-    );
+    const more = alike.length > MOST_RUNS_NAMED && ` and ${alike.length - MOST_RUNS_NAMED} more`;
+    return alike[0] && findingBlock(alike[0], markup`in ${links}${more}`);
   });
   return blocks.length > 0 && markup`<section><h2>Findings</h2><div class="findings">${blocks}</div></section>`;
 }

@@ -1,14 +1,13 @@
 /** The table of runs at the top of a suite's report. */
 
 import type { RunResult } from '../../experiment/result.js';
-import { describeDifference } from '../../judge/baseline/compare.js';
 import { sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
 import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
 import { outcomeCounts, sourceOf } from '../outcomes.js';
 import { caveatsOf, titleOf } from '../suite-summary.js';
-import { findingChip, totalLink, verdictBadge } from './badges.js';
+import { differenceText, findingChip, totalLink, verdictBadge } from './badges.js';
 import type { Card } from './run-view.js';
 
 export function overview(cards: readonly Card[]): Markup {
@@ -33,10 +32,7 @@ function remarks(run: RunResult): Content {
   const why = itemised ? missed.map(({ message }) => message).join('; ') : reason;
   return [
     why && markup`<p class="why">${withFullStop(why)}</p>`,
-    differences.map(
-      (difference) =>
-        markup`<span class="difference"><b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}</span>`,
-    ),
+    differences.map((difference) => markup`<span class="difference">${differenceText(difference)}</span>`),
     caveatsOf({ ...run, reason: why }).map(
       (notice) =>
         markup`<p>${(run.notices?.includes(notice) ? withFullStop : sentence)(notice.replace(/; `.*/s, ''))}</p>`,

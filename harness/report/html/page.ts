@@ -49,16 +49,12 @@ function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
     notTried.length > 0 &&
     markup`<section><h2>Not tried</h2><ul class="not-tried">${notTried.map((gap) => markup`<li>${gap}</li>`)}</ul></section>`;
   if (!b) return [runCard(a, true), leftOut, trendsSection(trends)];
-  if (a.data && b.data && !third) {
+  if (a.data && b.data && !third)
     return [
-      pairSection(
-        whatDiffers(a.data, b.data),
-        cards.map((card) => runCard(card, true)),
-      ),
+      pairSection(whatDiffers(a.data, b.data), [runCard(a, true), runCard(b, true)]),
       leftOut,
       trendsSection(trends),
     ];
-  }
   const isOpen = ({ result }: Card, index: number): boolean =>
     index < MOST_OPEN_CARDS && (index === 0 || result.verdict === 'fail');
   return [
@@ -88,9 +84,9 @@ function headline(runs: readonly RunResult[]): string {
   const [first] = runs;
   if (!first) return 'Nothing ran';
   const names = [...new Set(runs.map(({ name }) => name))];
-  const oneCommand = runs.every(({ suite }) => suite?.id === first?.suite?.id);
-  if (oneCommand && first?.suite?.subject !== undefined) return `check ${first.suite.subject}`;
-  if (oneCommand && runs.length > 1 && isExploring(first?.suite)) return `${first?.suite?.command} ${first?.name}`;
+  const oneCommand = runs.every(({ suite }) => suite?.id === first.suite?.id);
+  if (oneCommand && first.suite?.subject !== undefined) return `check ${first.suite.subject}`;
+  if (oneCommand && runs.length > 1 && isExploring(first.suite)) return `${first.suite?.command} ${first.name}`;
   return names.length <= 2
     ? formatList(runs.length <= 2 ? [...new Set(runs.map(titleOf))] : names)
     : `${names.length} experiments`;

@@ -35,12 +35,11 @@ export function findMarkers(text: string, source: string): Marker[] {
     const place = placeAt(index);
     const closing = comments[position + 1];
     if (slash)
-      throw new BadInputError({
+      throw markerError(
         place,
-        message: 'closes a marker that was never opened. Remove it, or put <!-- exitdrill NAME METRIC --> before it.',
-      });
-    if (!closing?.[1])
-      throw new BadInputError({ place, message: 'this marker is never closed. Put <!-- /exitdrill --> after it.' });
+        'closes a marker that was never opened. Remove it, or put <!-- exitdrill NAME METRIC --> before it.',
+      );
+    if (!closing?.[1]) throw markerError(place, 'this marker is never closed. Put <!-- /exitdrill --> after it.');
     const indent = /^[\t >]*/.exec(text.slice(text.lastIndexOf('\n', index) + 1, index))?.[0] ?? '';
     return [{ place, ...readWords(words, place), indent, from: index + opening.length, to: closing.index }];
   });
@@ -52,17 +51,17 @@ function readWords(text: string, place: SourceLocation): Pick<Marker, 'names' | 
     .replace(/\s*,\s*/g, ',')
     .split(/\s+/);
   if (!names || !figures) {
-    throw new BadInputError({
+    throw markerError(
       place,
-      message: 'a marker needs an experiment and a metric, as in <!-- exitdrill graceful-50ms dropped -->.',
-    });
+      'a marker needs an experiment and a metric, as in <!-- exitdrill graceful-50ms dropped -->.',
+    );
   }
   const unknown = options.find((option) => !/^(real|runner=.+)$/.test(option));
   if (unknown)
-    throw new BadInputError({
+    throw markerError(
       place,
-      message: `"${unknown}" is not an option of a marker. Use real or runner=LABEL, and commas between metrics.`,
-    });
+      `"${unknown}" is not an option of a marker. Use real or runner=LABEL, and commas between metrics.`,
+    );
   const runner = options.find((option) => option.startsWith('runner='))?.slice('runner='.length);
   return { names: names.split(','), figures: figures.split(','), real: options.length > 0 ? { runner } : undefined };
 }
@@ -72,3 +71,5 @@ function codeSpans(node: Nodes): [from: number, to: number][] {
     return [[node.position?.start.offset ?? 0, node.position?.end.offset ?? 0]];
   return 'children' in node ? node.children.flatMap(codeSpans) : [];
 }
+
+const markerError = (place: SourceLocation, message: string): BadInputError => new BadInputError({ place, message });

@@ -3,6 +3,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { assess, judge } from '../../experiment/evaluate.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { findExperimentFile, LOCAL_DIR } from '../../files/catalog.js';
+import { foldersUpFrom } from '../../files/checkout.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { checkRunnable, execute } from '../../run/worlds.js';
@@ -33,12 +34,6 @@ export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonF
   };
 }
 
-/** As far as the top of the repository, since what lies above belongs to another project. */
-function foldersUpFrom(folder: string): string[] {
-  const isTop = dirname(folder) === folder || existsSync(join(folder, '.git'));
-  return isTop ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
-}
-
 /** The results folder beside the experiment's `experiments` folder, or else the nearest with its baseline. */
 function resultsDirOf(experiment: Experiment, lessonFolders: readonly string[]): string {
   const folders = [resolve(), ...lessonFolders];
@@ -67,24 +62,17 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
       async (other) => assess(other, await execute(other, { world: 'simulated', signal })).metrics,
     ),
   );
-  return {
-    history,
-    metrics,
-    sites,
-    movedByStartup: Object.keys(metrics).filter((metric) => others.some((other) => other[metric] !== metrics[metric])),
-  };
+  const movedByStartup = Object.keys(metrics).filter((name) => others.some((other) => other[name] !== metrics[name]));
+  return { history, metrics, sites, movedByStartup };
 }
 
 function withOtherStartups(experiment: Experiment): Experiment[] {
   if (experiment.kind !== 'http') return [];
-  const { sim } = experiment.plan;
-  return STARTUP_FACTORS.map((factor) => ({
-    ...experiment,
-    plan: {
-      ...experiment.plan,
-      sim: { ...sim, startupMs: sim.startupMs * factor, failedStartMs: sim.failedStartMs * factor },
-    },
-  }));
+  const { plan } = experiment;
+  return STARTUP_FACTORS.map((factor) => {
+    const sim = { ...plan.sim, startupMs: plan.sim.startupMs * factor, failedStartMs: plan.sim.failedStartMs * factor };
+    return { ...experiment, plan: { ...plan, sim } };
+  });
 }
 
 function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

@@ -16,24 +16,15 @@ const HEADING_PX = 36;
 
 /** A style sheet of the reports, on one line. */
 export function styleSheet(path: string): Markup {
-  return new Markup(
-    readFileSync(packageFile(`harness/${path}`), 'utf8')
-      .replace(/\/\*.*?\*\//gs, '')
-      .replace(/\s+/g, ' ')
-      .trim(),
-  );
+  const css = readFileSync(packageFile(`harness/${path}`), 'utf8').replace(/\/\*.*?\*\//gs, '');
+  return new Markup(css.replace(/\s+/g, ' ').trim());
 }
 
 /** An SVG file of a simulated run, for a lesson. */
 export function standaloneSvg(timeline: Timeline, name: string, locale: Locale): string {
   const lanes = [workerLane, calendarLane, backlogLane, binLane, requestLane, memoryLane];
-  const { body, heightPx } = drawTimelineSvg(timeline, {
-    fromMs: 0,
-    toMs: timeline.endMs,
-    widthPx: WIDTH_PX,
-    lanes,
-    locale,
-  });
+  const view = { fromMs: 0, toMs: timeline.endMs, widthPx: WIDTH_PX, lanes, locale };
+  const { body, heightPx } = drawTimelineSvg(timeline, view);
   const height = heightPx + HEADING_PX + 6;
   return markup`<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="${WIDTH_PX}" height="${height}" viewBox="0 0 ${WIDTH_PX} ${height}">
 <title>${name}: ${locale.words.timeline}</title>

@@ -29,8 +29,6 @@ export function calendarCells(
     return [sanitise(site), cells.join('')];
   });
   const used = glyphs.filter(({ cell }) => drawn.some(([, cells]) => cells.includes(cell)));
-  return {
-    rows: drawn,
-    key: used.map(({ state, cell }) => `${cell} ${colour.dim(LOCALES.en.days[state])}`).join('  '),
-  };
+  const key = used.map(({ state, cell }) => `${cell} ${colour.dim(LOCALES.en.days[state])}`).join('  ');
+  return { rows: drawn, key };
 }

@@ -20,12 +20,12 @@ export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, change
 
 export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
   const { description } = experiment.settings;
+  const overrides = result.suite?.overrides && `With ${result.suite.overrides.join(' ')}`;
   const loaded = result.metrics[experiment.definition.unit.total] !== 0;
   return blocks(
     [
       heading(result),
-      ...overridesLine(result),
-      ...(description ? [paragraph(colour.dim(sanitise(description)), 0)] : []),
+      ...[overrides, description].flatMap((text) => (text ? paragraph(colour.dim(sanitise(text)), 0) : [])),
     ],
     result.imported && describeImport(result.imported),
     loaded && [`  ${counts(result)}`, ...otherMetrics(result)],
@@ -52,10 +52,6 @@ export function describeRunBriefly(result: RunResult): string {
 
 export function noticeLines({ notices = [] }: Pick<RunResult, 'notices'>): string[] {
   return notices.map((notice) => hanging(colour.yellow('notice'), sanitise(withFullStop(notice))));
-}
-
-function overridesLine({ suite }: RunResult): string[] {
-  return suite?.overrides ? [paragraph(colour.dim(sanitise(`With ${suite.overrides.join(' ')}`)), 0)] : [];
 }
 
 export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {

@@ -31,11 +31,8 @@ export function describeSweep(rows: readonly RunResult[]): string {
     ...columns.map((metric) => String(metrics[metric] ?? '-')),
     [
       ...findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
-      ...(verdict !== 'pass'
-        ? [colour.dim(`(${verdict})`)]
-        : disturbance.state === 'disturbed'
-          ? [colour.dim('(disturbed)')]
-          : []),
+      ...(verdict === 'pass' && disturbance.state === 'disturbed' ? [colour.dim('(disturbed)')] : []),
+      ...(verdict === 'pass' ? [] : [colour.dim(`(${verdict})`)]),
     ].join(' '),
   ]);
   const failures = rows

@@ -36,7 +36,8 @@ type ColumnOf = (atMs: number) => number;
 
 /** The worker's states above the requests' outcomes, on one axis. A number counts requests that ended there. */
 export function drawTimeline(experiment: Experiment, history: History): string[] {
-  const { all: items, backlog, calendar } = experiment.definition.workItems(experiment.plan, history);
+  const { definition, plan } = experiment;
+  const { all: items, backlog, calendar } = definition.workItems(plan, history);
   if ((history.generations.length === 0 && !calendar) || history.endMs === 0) return [];
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / history.endMs) * COLUMNS)));
   const [allSpans, allMarks] = [stateSpans(history), marks(history)];
@@ -75,12 +76,8 @@ export function drawTimeline(experiment: Experiment, history: History): string[]
         cells.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join(''),
       ),
     ]),
-    ...row(
-      experiment.definition.unit.active,
-      backlog ? backlogRow(backlog, columnOf) : inFlightRow(items, columnOf),
-      colour.dim,
-    ),
-    ...Object.entries(experiment.definition.unit.outcomes).flatMap(([outcome, look]) =>
+    ...row(definition.unit.active, backlog ? backlogRow(backlog, columnOf) : inFlightRow(items, columnOf), colour.dim),
+    ...Object.entries(definition.unit.outcomes).flatMap(([outcome, look]) =>
       row(wordFor(outcome), outcomeRow(items, outcome, columnOf), OUTCOME_PAINT[look]),
     ),
     paragraph(

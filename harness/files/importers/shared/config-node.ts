@@ -43,9 +43,8 @@ export class ConfigNode {
   /** Returns the key's name if the key is present, ready for `ImportLog.ignore`. */
   has(dotted: string): string | undefined {
     this.#asked.add(dotted.split('.')[0] ?? '');
-    return (valueAt(this.#source.value, [...this.#path, ...dotted.split('.')]) ?? undefined) === undefined
-      ? undefined
-      : dotted;
+    const value = valueAt(this.#source.value, [...this.#path, ...dotted.split('.')]);
+    return value === undefined || value === null ? undefined : dotted;
   }
 
   /** A list is given as its items with spaces between them, and as `items`. */
@@ -67,12 +66,8 @@ export class ConfigNode {
     for (let depth = 1; depth < steps.length; depth++) {
       const above = [...this.#path, ...steps.slice(0, depth)];
       const value = valueAt(this.#source.value, above);
-      if (typeof value === 'string')
-        resolved({
-          name: steps.slice(0, depth).join('.'),
-          text: this.#expand(value),
-          place: this.#source.placeOf(above),
-        });
+      const name = steps.slice(0, depth).join('.');
+      if (typeof value === 'string') resolved({ name, text: this.#expand(value), place: this.#source.placeOf(above) });
     }
     return [...this.#path, ...steps];
   }

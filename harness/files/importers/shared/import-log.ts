@@ -69,6 +69,11 @@ export class ImportLog {
     this.taken.push({ from: setting.name, written: setting.text, key, value: show(value), remark });
   }
 
+  /** Sets `key` to the parsed value of `setting`, if the file has that setting. */
+  setParsed(setting: ImportedValue | undefined, key: string, wanted: string, parse: (text: string) => unknown): void {
+    if (setting) this.set(setting, key, readAs(setting, wanted, parse));
+  }
+
   ignore(from: string | undefined, why: string): void {
     if (from !== undefined) this.ignored.push({ from, why });
   }
@@ -86,12 +91,12 @@ export class ImportLog {
       .replace(/^(\S*\/)?(ba|da)?sh +-c +(["']?)(.*)\3$/, '$4');
     const [, amount] = /^(?:\S*\/)?sleep +(.+?);?$/.exec(line.trim()) ?? [];
     if (amount !== undefined && !/[;&|]/.test(amount)) {
-      const seconds = readAs(
-        { ...setting, text: amount },
-        'a number of seconds to sleep',
-        (text) => /^([\d.]+)s?$/.exec(text)?.[1],
+      const seconds = (text: string): string | undefined => /^([\d.]+)s?$/.exec(text)?.[1];
+      this.set(
+        setting,
+        'stop.preStop',
+        `${readAs({ ...setting, text: amount }, 'a number of seconds to sleep', seconds)}s`,
       );
-      this.set(setting, 'stop.preStop', `${seconds}s`);
     } else if (this.#runHooks) {
       this.set(setting, 'stop.preStop', { command });
     } else {

@@ -26,10 +26,8 @@ export function readIni(
   const settings: { -readonly [Key in keyof IniSetting]: IniSetting[Key] }[] = [];
   let section = '';
   let keyIndent = 0;
-  for (const [index, raw] of text
-    .replace(/^\uFEFF/, '')
-    .split(/\r\n?|\n/)
-    .entries()) {
+  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  for (const [index, raw] of lines.entries()) {
     const line = (trailingComment ? raw.replace(trailingComment, '') : raw).trim();
     const place = { source, line: index + 1 };
     const last = settings.at(-1);
