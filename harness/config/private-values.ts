@@ -27,3 +27,7 @@ export function credentialsInUrl(url: string): string[] {
   const parameters = [...url.matchAll(/[?&;#]([^?&;#=]+)=([^&;#\s]+)/g)];
   return parameters.flatMap(([, name = '', value = '']) => (CREDENTIAL_NAME.test(name) ? value : [])).concat(password);
 }
+
+/** AUTH_MODE=jwt and SESSION_TTL=30 are ordinary settings, but a password may be short. */
+export const isCredentialVariable = (name: string, value: string): boolean =>
+  /passw|secret/i.test(name) || (CREDENTIAL_NAME.test(name) && value.length >= LEAST_CREDENTIAL_LENGTH);

@@ -2,7 +2,12 @@
 
 import { createHmac, randomBytes } from 'node:crypto';
 import { unescape as percentDecoded } from 'node:querystring';
-import { CREDENTIAL_NAME, credentialsInUrl, LEAST_CREDENTIAL_LENGTH } from '../config/private-values.js';
+import {
+  CREDENTIAL_NAME,
+  credentialsInUrl,
+  isCredentialVariable,
+  LEAST_CREDENTIAL_LENGTH,
+} from '../config/private-values.js';
 import { resolveSecrets } from '../os/environment.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { TextOrSecret, WorldSpec } from '../world/spec.js';
@@ -16,9 +21,18 @@ export function secretTexts(spec: WorldSpec): string[] {
   const fromHeaders = spec.phases
     .flatMap(({ request }) => Object.entries(resolveSecrets(request.headers)))
     .flatMap(([name, value]) => credentialsIn(name, value.trim()));
-  const urls = [...fromEnv, ...spec.phases.map(({ request }) => request.path)];
+  const literals = [spec.worker, ...spec.laterVersions]
+    .flatMap(({ env }) => Object.entries(env))
+    .flatMap(([name, value]) => (typeof value === 'string' ? { name, value } : []));
+  const fromLiterals = literals.flatMap(({ name, value }) => (isCredentialVariable(name, value) ? value : []));
+  const urls = [
+    ...fromEnv,
+    ...literals.map(({ value }) => value),
+    ...spec.phases.map(({ request }) => request.path),
+    spec.worker.ready.http ?? '',
+  ];
   const fromUrls = longEnough(urls.flatMap(credentialsInUrl).flatMap((text) => [text, percentDecoded(text)]));
-  const lines = [...fromEnv, ...fromHeaders, ...fromUrls]
+  const lines = [...fromEnv, ...fromHeaders, ...fromUrls, ...longEnough(fromLiterals)]
     .flatMap((text) => text.split('\n'))
     .map((line) => line.trim().replace(/^(Bearer|Basic) +/i, ''));
   return [...new Set(lines)].filter((line) => line !== '');

@@ -3,7 +3,7 @@
 import {
   CREDENTIAL_NAME,
   credentialsInUrl,
-  LEAST_CREDENTIAL_LENGTH,
+  isCredentialVariable,
   masked,
   maskedQuery,
 } from '../config/private-values.js';
@@ -22,11 +22,7 @@ export function withMaskedCredentials(value: unknown, key = '', section = ''): u
 function maskedText(text: string, key: string, section: string): string {
   if (section === 'headers') return CREDENTIAL_NAME.test(key) ? masked(text) : text;
   const inUrl = credentialsInUrl(text).length > 0;
-  if (section === 'env') {
-    // AUTH_MODE=jwt and SESSION_TTL=30 are ordinary settings, but a password may be short.
-    const byName = /passw|secret/i.test(key) || (CREDENTIAL_NAME.test(key) && text.length >= LEAST_CREDENTIAL_LENGTH);
-    return byName || inUrl ? masked(text) : text;
-  }
+  if (section === 'env') return inUrl || isCredentialVariable(key, text) ? masked(text) : text;
   if (!inUrl || (key !== 'path' && key !== 'http')) return text;
   return text.replace(/([?#])(.+)/, (_, separator, query) => separator + maskedQuery(query));
 }

@@ -84,7 +84,7 @@ t.test('awaited text is found across chunks and colour codes, and not across lin
 t.test('every credential header is masked in logs, and so are the credentials inside a URL', async (t) => {
   process.env.TEST_DATABASE_URL = 'postgres://me:pass%2Fword9@127.0.0.1/db?sslmode=verify-full';
   t.teardown(() => delete process.env.TEST_DATABASE_URL);
-  const worker = { command: 'x', env: { URL: { fromEnv: 'TEST_DATABASE_URL' } } };
+  const worker = { command: 'x', env: { DB_PASSWORD: 'literal-one', URL: { fromEnv: 'TEST_DATABASE_URL' } } };
   const headers = {
     'X-Api-Key': 'api-key-1',
     'PRIVATE-TOKEN': 'token-22',
@@ -94,8 +94,8 @@ t.test('every credential header is masked in logs, and so are the credentials in
   const load = { burst: 1, path: '/a?token=in-the-query', headers };
   t.equal(
     masker(secretTexts(worldSpecOf(experimentOf({ worker, load }))))(
-      'api-key-1 token-22 pass/word9 pass%2Fword9 in-the-query on order-123 verify-full',
+      'literal-one api-key-1 token-22 pass/word9 pass%2Fword9 in-the-query on order-123 verify-full',
     ),
-    '*** *** *** *** *** on order-123 verify-full',
+    '*** *** *** *** *** *** on order-123 verify-full',
   );
 });
