@@ -43,8 +43,7 @@ export function judge(
   const { summary, metrics, causes, losses, sites, replicas, findings, disturbance } = assessment;
   const ending = history.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
-  const codes = findings.map(({ code }) => code);
-  const missed = complete && gates.expectations ? failedExpectations(experiment, world, metrics, codes) : [];
+  const missed = complete && gates.expectations ? failedExpectations(experiment, world, metrics, findings) : [];
   const baseline =
     complete && gates.baseline
       ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner, gates.baseline.strict)

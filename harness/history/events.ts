@@ -24,12 +24,18 @@ export type Ending =
   | { readonly reason: 'complete' | 'never-ready' | 'deadline' | 'interrupted' }
   | { readonly reason: 'bad-input' | 'harness-error' | 'over-limit'; readonly detail: string };
 
+/** What runs a server, as far as its fixes differ. */
+export type Runtime = 'Node' | 'Next.js' | 'NestJS' | 'Python' | 'Go' | 'Ruby' | 'Java' | 'nginx';
+
 export interface ProcessInfo {
   readonly pid: number;
   readonly name: string;
   readonly generation: number;
   /** Whether the process holds the listening socket. Absent where that cannot be seen. */
   readonly listening?: boolean;
+  readonly parentPid?: number;
+  /** In a survey, of a process that does not listen: all its threads are asleep. */
+  readonly idle?: boolean;
 }
 
 /** The worker and its connections, seen from outside. */
@@ -44,8 +50,8 @@ export interface Survey {
   readonly timeWait: number;
 }
 
-/** Before a signal, just before the grace runs out, or as the run ends. */
-export type Moment = 'signal' | 'deadline' | 'end';
+/** Before a signal, during a watched stop, just before the grace runs out, or as the run ends. */
+export type Moment = 'signal' | 'stopping' | 'deadline' | 'end';
 
 interface Settled {
   readonly id: number;
@@ -63,7 +69,7 @@ export interface EventFields {
   ended: Ending;
 
   spawned: { readonly generation: number; readonly pid: number; readonly replica?: number };
-  listening: { readonly generation: number };
+  listening: { readonly generation: number; readonly runtime?: Runtime };
   ready: { readonly generation: number };
   /** The generation is 0 for a service or another helper command. */
   logged: { readonly generation: number; readonly line: string; readonly service?: string };
@@ -76,6 +82,13 @@ export interface EventFields {
     readonly result: number | Cause;
   };
   stopping: { readonly generation: number; readonly reason: StopReason };
+  /** During a watched stop: a readiness probe, or the last probe before the grace runs out. */
+  'stop-probed': {
+    readonly generation: number;
+    readonly probe: 'ready' | 'last';
+    readonly sentMs: number;
+    readonly result: 'ok' | number | Cause;
+  };
   signalled: {
     readonly generation: number;
     readonly signal: Signal;
@@ -137,6 +150,10 @@ export interface EventFields {
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
   /** The command of a `run` fault has exited. */
   'command-ended': { readonly beganMs: number };
+  /** The counts are of processes. `kept`: old workers that are still there beside the new ones. */
+  'reload-ended': Readonly<Record<'generation' | 'beganMs' | 'started' | 'ended' | 'kept', number>> & {
+    readonly replaced: boolean;
+  };
   'fault-failed': { readonly fault: number; readonly why: string };
 
   'phase-began': { readonly phase: number };
@@ -153,6 +170,10 @@ export interface EventFields {
   };
   /** The client closed its idle connections and streams. */
   released: { readonly generation?: number; readonly idleConnections: number; readonly streams: number };
+  /** A request of a phase with `hangUp` is over. `midway`: the client hung up before the worker had ended it. */
+  'hung-up': { readonly midway: boolean };
+  /** A connection of a phase with `connections: silent` was tried. */
+  'connected-silently': { readonly opened: boolean };
   answered: Settled & { readonly status: number };
   rejected: Settled & { readonly status: number };
   dropped: Settled & { readonly cause: Cause };

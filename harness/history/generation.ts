@@ -5,8 +5,8 @@ import { firstFrom } from '../primitives/by-time.js';
 import { memoise } from '../primitives/memoise.js';
 import type { Span } from '../primitives/span.js';
 import { lastOverlapping } from '../primitives/span.js';
-import type { EventOf, SignalReason } from './events.js';
-import type { GenerationRecord } from './history.js';
+import type { EventOf, Runtime, SignalReason } from './events.js';
+import type { GenerationRecord, History } from './history.js';
 
 export function signalFor(generation: GenerationRecord, reason: SignalReason): EventOf<'signalled'> | undefined {
   return generation.signalsFor?.[reason]?.[0];
@@ -76,4 +76,13 @@ export function frozenMs(generation: GenerationRecord, fromMs: number, toMs: num
     return span ? span.earlierMs + Math.min(atMs, span.toMs) - span.fromMs : 0;
   };
   return totalUntil(toMs) - totalUntil(fromMs);
+}
+
+export const runtimeIn = ({ generations }: History): Runtime | undefined =>
+  generations.find(({ runtime }) => runtime)?.runtime;
+
+/** The stop signal came while the generation was frozen, so it met the requests that were waiting at the same moment. */
+export function stoppedWhileFrozen(generation: GenerationRecord): boolean {
+  const signalMs = stopSignal(generation)?.atMs;
+  return signalMs !== undefined && lastFreeze(generation, signalMs, signalMs) !== undefined;
 }

@@ -2,7 +2,7 @@
 
 import { bisector } from 'd3-array';
 import type { LazyList } from '../primitives/lazy-list.js';
-import type { Ending, EventOf, EventType, HistoryEvent, SignalReason, Stage, WorldName } from './events.js';
+import type { Ending, EventOf, EventType, HistoryEvent, Runtime, SignalReason, Stage, WorldName } from './events.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
 
 /** One generation of the worker. */
@@ -12,6 +12,7 @@ export interface GenerationRecord {
   readonly pid: number;
   readonly spawnedMs: number;
   listeningMs?: number;
+  runtime?: Runtime;
   readyMs?: number;
   /** When the generation was first ready or answered. A short-lived generation can exit before it is seen to be ready. */
   upMs?: number;
@@ -183,6 +184,7 @@ export class History {
     switch (event.type) {
       case 'listening':
         generation.listeningMs ??= event.atMs;
+        generation.runtime ??= event.runtime;
         break;
       case 'ready':
         generation.readyMs = event.atMs;

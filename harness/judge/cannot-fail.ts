@@ -11,12 +11,10 @@ export function expectationsThatCannotFail(
     const absent = expected?.findings?.absent ?? [];
     const notice = (codes: readonly string[], why: string): string[] =>
       codes.length > 0 ? [`${key}.findings.absent lists ${formatList(codes)}, ${why}`] : [];
-    // A list of every error, as in the drills of `check`, makes no claim about a stop.
-    const listsEveryError = Object.entries(rules).every(
-      ([code, { severity }]) => severity !== 'error' || absent.includes(code),
-    );
+    // A list of most findings, as in the drills of `check`, makes no claim about a stop.
+    const listsMost = absent.length > Object.keys(rules).length / 3;
     const foreign = absent.filter((code) => !(code in rules));
-    const untested = listsEveryError ? [] : absent.filter((code) => untestedFindings.includes(code));
+    const untested = listsMost ? [] : absent.filter((code) => untestedFindings.includes(code));
     return [
       ...notice(foreign, `which "kind: ${kind}" never reports, so that expectation cannot fail`),
       ...notice(untested, 'but no stop reached the worker, so that expectation was not tested. Add a stop fault'),

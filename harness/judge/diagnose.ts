@@ -11,7 +11,14 @@ export function diagnose<Seen>(rules: Readonly<Record<string, Rule<Seen>>>, evid
     const message = detect(evidence);
     return message === undefined ? [] : [{ code, severity, message, cause, fix, ...adviceFor?.(evidence) }];
   });
-  return found
-    .filter(({ code }) => !found.some((other) => rules[other.code]?.explains?.includes(code)))
+  const roots = found.filter(({ code }) => !found.some((other) => rules[other.code]?.explains?.includes(code)));
+  const refinedBy = (code: string): string[] =>
+    roots.flatMap((other) => (rules[code]?.refines?.includes(other.code) ? other.code : []));
+  const refined = roots.flatMap(({ code }) => refinedBy(code));
+  return roots
+    .filter(({ code }) => !refined.includes(code))
+    .map((finding) =>
+      refinedBy(finding.code).length > 0 ? { ...finding, inPlaceOf: refinedBy(finding.code) } : finding,
+    )
     .sort(bySeverity);
 }

@@ -3,6 +3,7 @@ import type { KeyPath } from '../primitives/key-path.js';
 import type { JudgedExperiment } from './checks.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
 import { INSPECTED, type Metrics, type MetricValue, metricInfo, OF_SITES } from './metric.js';
+import type { Finding } from './rule.js';
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {
@@ -18,8 +19,13 @@ export function failedExpectations(
   experiment: JudgedExperiment,
   world: WorldName,
   metrics: Metrics,
-  found: readonly string[],
+  findings: readonly Finding[],
 ): FailedExpectation[] {
+  const codesOf = ({ code, inPlaceOf = [] }: Finding): string[] => [code, ...inPlaceOf];
+  const found = findings.flatMap(codesOf);
+  const forbiddable = findings
+    .filter(({ code, severity }) => severity === experiment.definition.rules[code]?.severity)
+    .flatMap(codesOf);
   const check = (under: KeyPath, expected: Expectations = {}): FailedExpectation[] => {
     const failure = (path: KeyPath, message: string): FailedExpectation => ({
       key: [...under, ...path].join('.'),
@@ -44,7 +50,7 @@ export function failedExpectations(
         .filter((code) => !found.includes(code))
         .map((code) => failure(['findings', 'present'], `${code} was expected, and not found`)),
       ...absent
-        .filter((code) => found.includes(code))
+        .filter((code) => forbiddable.includes(code))
         .map((code) => ({
           ...failure(['findings', 'absent'], `${code} was found, and should be absent`),
           found: code,

@@ -1,3 +1,5 @@
+import type { Runtime } from '../history/events.js';
+
 export type Severity = 'error' | 'warning' | 'note';
 
 export interface Finding<Code extends string = string> {
@@ -7,6 +9,8 @@ export interface Finding<Code extends string = string> {
   readonly message: string;
   readonly cause: string;
   readonly fix: string;
+  /** Coarser findings that the run shows too, and that this one makes exact. */
+  readonly inPlaceOf?: readonly string[];
 }
 
 /** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/findings.md. */
@@ -19,17 +23,19 @@ export interface Rule<Seen> {
   readonly fix: string;
   /** The evidence that the rule needs, and anything else worth knowing. */
   readonly detail: string;
-  readonly fixIn?: Partial<Record<'Node' | 'Python' | 'Go' | 'Shell wrappers' | 'nginx', string>>;
+  readonly fixIn?: Partial<Record<Runtime | 'Shell wrappers', string>>;
   /** The finding does not depend on timing, so it holds on a busy machine too. */
   readonly timingIndependent?: true;
   /** What must happen for the rule to apply: a stop by the supervisor, or the stop signal from any sender. */
   readonly needs?: 'stop' | 'stop-signal';
   /** Findings that are only symptoms of this finding, and are hidden when it is found. */
   readonly explains?: readonly string[];
+  /** Coarser findings that this one is shown in place of. `expect` still sees them, so an older gate keeps working. */
+  readonly refines?: readonly string[];
   /** What was seen, if this run shows the fault. */
   readonly detect: (evidence: Seen) => string | undefined;
-  /** Replaces the cause or the fix where the experiment already has the setting that the usual text advises. */
-  readonly adviceFor?: (evidence: Seen) => Partial<Pick<Finding, 'cause' | 'fix'>> | undefined;
+  /** Fits the text to the run. With a lower severity, the finding does not count against `absent`. */
+  readonly adviceFor?: (evidence: Seen) => Partial<Pick<Finding, 'severity' | 'cause' | 'fix'>> | undefined;
 }
 
 /** A rule without its detection logic. */

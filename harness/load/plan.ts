@@ -46,6 +46,7 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
       connections,
       stream,
       holdBackMs: mapDefined(settings.holdBack, ms),
+      hangUpMs: mapDefined(settings.hangUp, ms),
       readAfterMs: mapDefined(settings.readAfter, ms),
     },
     followUp: settings.followUp,

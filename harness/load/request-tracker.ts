@@ -4,9 +4,9 @@ import type { Replica } from '../supervisor/replica-set.js';
 import type { Clock } from '../world/clock.js';
 import type { ExchangeEnd, Transport } from '../world/protocol.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
-import type { World } from '../world/world.js';
 import type { Route } from './balancer.js';
 import type { Phase } from './plan.js';
+import { isUncounted, type Network, sendUncounted } from './uncounted.js';
 
 /** The request that a follow-up or a retry comes from, and that request's replica. */
 interface PreviousRequest {
@@ -14,8 +14,6 @@ interface PreviousRequest {
   readonly retryOf?: number;
   readonly replica?: Replica;
 }
-
-type Network = Pick<World, 'clock' | 'journal' | 'transport'>;
 
 const UNAVAILABLE = [502, 503, 504];
 
@@ -58,6 +56,15 @@ export class RequestTracker extends Waiters {
     const to = follows === undefined ? this.#route?.(previous.replica) : previous.replica;
     const replica = this.#route && (to?.number ?? 0);
     const id = this.#nextId++;
+    const world = to?.world ?? (this.#route ? { ...this.#world, transport: refusingTransport(clock) } : this.#world);
+    if (isUncounted(phase.request)) {
+      this.open++;
+      sendUncounted(world, phase, id, () => {
+        this.open--;
+        this.notifyWaiters();
+      });
+      return;
+    }
     const sentTo = replica ?? 1;
     let writtenMs: number | undefined;
     let reused: true | undefined;
@@ -105,7 +112,6 @@ export class RequestTracker extends Waiters {
       retryOf,
       key: idempotencyKey(phase),
     });
-    const world = to?.world ?? (this.#route ? { ...this.#world, transport: refusingTransport(clock) } : this.#world);
     const hangUp = sendWithTimeout(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
     if (phase.request.stream) this.#streams.set(hangUp, sentTo);
   }

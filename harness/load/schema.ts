@@ -30,7 +30,7 @@ export const phase = section({
   method: oneOf(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).prefault('GET'),
   headers: z.record(headerName as z.ZodType<string, string>, z.union([headerValue, fromEnv])).optional(),
   body: text.optional(),
-  connections: oneOf(['fresh', 'keep-alive']).prefault('fresh'),
+  connections: oneOf(['fresh', 'keep-alive', 'silent']).prefault('fresh'),
   followUp: flag
     .prefault(false)
     .describe('When a response promises keep-alive, send one more request on that connection at once.'),
@@ -39,6 +39,9 @@ export const phase = section({
     .describe('Send a request again, up to so many times, if it is dropped or gets a 502, 503 or 504.'),
   retryAfter: duration.prefault('0'),
   holdBack: positiveDuration.optional().describe('Send the last byte of each request this much later than the rest.'),
+  hangUp: duration
+    .optional()
+    .describe('Close the connection this long after the request is written. Such requests are not counted.'),
   readAfter: positiveDuration.optional().describe('Once a response has begun, read no more of it for this long.'),
   stream: oneOf(['http', 'websocket'])
     .optional()
@@ -61,9 +64,18 @@ export const phase = section({
     const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
     addIssue(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
   }
-  if (value.followUp && value.connections === 'fresh') {
+  if (value.followUp && value.connections !== 'keep-alive') {
     addIssue(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');
   }
+  const uncounted = value.connections === 'silent' ? 'connections: silent' : value.hangUp !== undefined && 'hangUp';
+  const clashes = {
+    stream: value.stream,
+    retries: value.retries,
+    followUp: value.followUp,
+    hangUp: uncounted !== 'hangUp' && value.hangUp,
+  };
+  for (const [key, given] of uncounted ? Object.entries(clashes) : [])
+    if (given) addIssue(context, `cannot stand beside ${uncounted}. Put it in a phase of its own.`, key);
   for (const name of Object.keys(value.headers ?? {})) {
     if (MANAGED_HEADERS.includes(name.toLowerCase())) {
       addIssue(context, 'is set by exitdrill. Remove it; load.connections chooses keep-alive.', 'headers', name);

@@ -29,6 +29,8 @@ export class RealWorld implements OpenWorld {
   readonly transport: Transport = {
     send: (request, observer, id, replica) => this.#transportOf(replica).send(request, this.#guarded(observer), id),
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
+    connectSilently: (done, replica) => this.#transportOf(replica).connectSilently?.(this.journal.guarded(done)),
+    completeHeldBack: (replica) => this.#transportOf(replica).completeHeldBack?.(),
   };
   readonly processes: Processes;
   readonly masks: Masks;
@@ -41,6 +43,7 @@ export class RealWorld implements OpenWorld {
   readonly #ports = new Map<number, number>();
   readonly #reserved: readonly ReservedPort[];
   #everListened = false;
+  #completed = false;
 
   constructor(
     spec: WorldSpec,
@@ -92,6 +95,9 @@ export class RealWorld implements OpenWorld {
       },
       runForOutput: (command, done) => keeper.call('runForOutput', [helperOf(command, 0)], done),
     };
+    journal.on('ended', ({ reason }) => {
+      this.#completed = reason === 'complete';
+    });
     this.#watchEventLoopLag();
     for (const key of overriddenKeys(spec)) journal.record({ type: 'variable-overridden', atMs: 0, key });
     keeper.guarded = (action) => journal.guarded(action);
@@ -117,6 +123,11 @@ export class RealWorld implements OpenWorld {
     this.clock.close();
     for (const { release } of this.#reserved) release();
     for (const transport of this.#transports) transport.close();
+    const { finalStop } = this.#spec;
+    if (finalStop && this.#completed) {
+      const stopped = new Promise((done) => this.#keeper.call('stopAll', [finalStop.signal, finalStop.graceMs], done));
+      await Promise.race([stopped, this.#keeper.ended]);
+    }
     await this.#keeper.close();
   }
 

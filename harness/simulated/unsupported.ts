@@ -22,7 +22,13 @@ export function checkSimulated(spec: WorldSpec): void {
   );
   if (other) throw notSimulated(other.path, NO_COMMANDS);
   for (const { path, request } of spec.phases) {
-    const byKey = { holdBack: request.holdBackMs, readAfter: request.readAfterMs, stream: request.stream };
+    const byKey = {
+      holdBack: request.holdBackMs,
+      readAfter: request.readAfterMs,
+      stream: request.stream,
+      hangUp: request.hangUpMs,
+      connections: request.connections === 'silent' || undefined,
+    };
     for (const [key, value] of Object.entries(byKey))
       if (value !== undefined) throw notSimulated([...path, key], NO_BYTES);
   }

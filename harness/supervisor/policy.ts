@@ -13,6 +13,7 @@ export interface SupervisorPolicy {
   readonly liveness?: LivenessPolicy;
   readonly survivors: 'leave' | 'kill';
   readonly routingLagMs?: number;
+  readonly stopAtEnd?: boolean;
 }
 
 export interface RestartPolicy extends Pick<Sections['restart'], 'when' | 'counting' | 'limit'> {
@@ -29,7 +30,7 @@ export interface RestartPolicy extends Pick<Sections['restart'], 'when' | 'count
   readonly resetAfterMs?: number;
 }
 
-export interface StopPolicy extends Pick<Sections['stop'], 'signal' | 'wake' | 'kill' | 'preStopInGrace'> {
+export interface StopPolicy extends Pick<Sections['stop'], 'signal' | 'wake' | 'kill' | 'preStopInGrace' | 'watch'> {
   readonly graceMs: number;
   readonly target: Target;
   readonly preStop?: { readonly waitMs: number } | { readonly command: Command };
@@ -49,10 +50,11 @@ export interface LivenessPolicy {
 }
 
 export function supervisorPolicy(settings: SupervisorSettings): SupervisorPolicy {
-  const { restart, memory, liveness, survivors, routingLag } = settings;
+  const { restart, memory, liveness, survivors, routingLag, stopAtEnd } = settings;
   const { grace, preStop, ...stop } = settings.stop;
   return {
     survivors,
+    stopAtEnd,
     routingLagMs: mapDefined(routingLag, ms),
     restart: restartPolicy(restart),
     stop: { ...stop, graceMs: ms(grace), preStop: typeof preStop === 'string' ? { waitMs: ms(preStop) } : preStop },

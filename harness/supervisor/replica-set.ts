@@ -6,6 +6,7 @@ import { watchMemory } from './memory.js';
 import type { SupervisedPlan } from './plan.js';
 import { watchReadiness } from './readiness.js';
 import { Supervisor } from './supervisor.js';
+import { watchStops } from './watch-stop.js';
 
 /** One supervised worker, through all its restarts. */
 export interface Replica {
@@ -53,6 +54,7 @@ export class ReplicaSet {
     });
     watchReadiness(world, supervisor, worker);
     watchMemory(world, supervisor, policy.stop, policy.memory);
+    if (policy.stop.watch) watchStops(world, supervisor, policy.stop.graceMs, worker.ready.http);
     if (policy.liveness) watchLiveness(world, supervisor, policy.liveness, policy.stop);
     const replica = { number, world, supervisor, retired: false };
     this.all.push(replica);
@@ -82,6 +84,8 @@ export class ReplicaSet {
       transport: {
         send: (request, observer, id) => transport.send(request, observer, id, replica),
         closeIdle: () => transport.closeIdle(replica),
+        connectSilently: (done) => transport.connectSilently?.(done, replica),
+        completeHeldBack: () => transport.completeHeldBack?.(replica),
       },
       survey: this.#hasRequests ? (done) => world.survey?.(done, replica) : undefined,
     };

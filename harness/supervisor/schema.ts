@@ -59,6 +59,9 @@ const stop = section({
   target: oneOf(['main', 'tree']).prefault('main').describe('Who gets the signal.'),
   wake: flag.prefault(false).describe('Follow the signal with SIGCONT.'),
   kill: oneOf(['tree', 'main', 'none']).prefault('tree').describe('Who gets SIGKILL when the grace ends.'),
+  watch: flag
+    .optional()
+    .describe('During a stop, survey the worker, poll its readiness, and probe it before the kill.'),
   preStopInGrace: flag
     .prefault(false)
     .describe('The time that the hook takes comes out of the grace, as in Kubernetes.'),
@@ -103,6 +106,9 @@ export const supervisor = section({
   survivors: oneOf(['leave', 'kill'])
     .prefault('leave')
     .describe('What becomes of descendants when the main process exits.'),
+  stopAtEnd: flag
+    .optional()
+    .describe('When the run is over, send the stop signal before SIGKILL, so that the worker can clean up.'),
   restart: restart.prefault({}),
   stop: stop.prefault({}),
   memory: memory.optional(),

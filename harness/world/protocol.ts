@@ -7,6 +7,10 @@ export interface Transport {
   send(request: RequestPlan, observer: ExchangeObserver, id?: number, replica?: number): Cancellable;
   /** Closes the kept-alive connections that are idle, and says how many there were. */
   closeIdle(replica?: number): number;
+  /** Opens a connection that never sends a byte, and counts as idle. Absent where the network has no bytes. */
+  connectSilently?(done: (opened: boolean) => void, replica?: number): void;
+  /** Sends the last byte of every request that `holdBack` keeps open. */
+  completeHeldBack?(replica?: number): void;
 }
 
 export interface ExchangeObserver {

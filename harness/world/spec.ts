@@ -2,6 +2,7 @@
 
 import type { YamlSource } from '../config/yaml-source.js';
 import type { KeyPath } from '../primitives/key-path.js';
+import type { Signal } from '../primitives/signals.js';
 import type { Command, Program } from './launcher.js';
 
 /** An unsupervised program that the worker needs, such as a broker. */
@@ -38,7 +39,10 @@ export interface RequestPlan {
   readonly path: string;
   readonly headers: Readonly<Record<string, TextOrSecret>>;
   readonly body?: string;
-  readonly connections: 'fresh' | 'keep-alive';
+  readonly connections: 'fresh' | 'keep-alive' | 'silent';
+  readonly hangUpMs?: number;
+  /** Cancelling resets the connection, rather than closing it. */
+  readonly resets?: boolean;
   readonly holdBackMs?: number;
   readonly readAfterMs?: number;
   readonly stream?: 'http' | 'websocket';
@@ -77,6 +81,8 @@ export interface WorldNeeds {
   readonly services: readonly Service[];
   /** Every command that the run may start. */
   readonly commands: readonly CommandUse[];
+  /** How to stop whatever still runs at the end, before SIGKILL. */
+  readonly finalStop?: { readonly signal: Signal; readonly graceMs: number };
   readonly phases: readonly PhaseUse[];
   /** Texts that the run waits for in a process's output. */
   readonly awaitedTexts: readonly string[];

@@ -1,6 +1,7 @@
 /** Every value of `do`, under its own name. */
 export { deploy } from './deploy.js';
 export { freeze } from './freeze.js';
+export { reload } from './reload.js';
 export { run } from './run.js';
 export { kill, signal } from './signal.js';
 export { replace, stop } from './stop.js';

@@ -1,4 +1,4 @@
-import { positiveDuration, signal } from '../../config/scalars.js';
+import { flag, positiveDuration, signal } from '../../config/scalars.js';
 import type { RunContext } from '../../load/run-context.js';
 import { mapDefined, ms } from '../../primitives/amounts.js';
 import type { StopPolicy } from '../../supervisor/policy.js';
@@ -7,6 +7,7 @@ import { longestStopMs } from '../../supervisor/stop.js';
 import { type Done, type FaultType, NO_PROCESS } from '../fault-type.js';
 import { killWhenIdle } from '../shared/kill-when-idle.js';
 import { targetKey } from '../shared/send-signal.js';
+import { stopWhileFrozen } from '../shared/stop-while-frozen.js';
 
 const keys = {
   target: targetKey,
@@ -14,11 +15,15 @@ const keys = {
   patience: positiveDuration
     .optional()
     .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
+  whileFrozen: flag
+    .optional()
+    .describe('Freeze the worker, complete the requests that holdBack keeps open, send the signal, and thaw it.'),
 };
 
 interface Stop {
   readonly stop: StopPolicy;
   readonly patienceMs?: number;
+  readonly whileFrozen?: boolean;
 }
 
 function stopFault(
@@ -29,16 +34,21 @@ function stopFault(
     keys,
     signalReason,
     endsWorker: () => true,
-    plan: ({ signal, target, patience }, { stop }) => ({
+    plan: ({ signal, target, patience, whileFrozen }, { stop }) => ({
+      whileFrozen,
       patienceMs: mapDefined(patience, ms),
       stop: { ...stop, signal: signal ?? stop.signal, target: target ?? stop.target },
     }),
-    inject({ stop, patienceMs }, replica, context, done) {
+    inject({ stop, patienceMs, whileFrozen }, replica, context, done) {
       if (!replica) return done(NO_PROCESS);
       const outgoing = replica.supervisor.current;
-      killWhenIdle(replica, context.tracker, patienceMs);
-      outgoing.when(() => outgoing.pastGrace, done);
-      carryOut(stop, replica, context, done);
+      const begin = (): void => {
+        killWhenIdle(replica, context.tracker, patienceMs);
+        outgoing.when(() => outgoing.pastGrace, done);
+        carryOut(stop, replica, context, done);
+      };
+      if (whileFrozen) stopWhileFrozen(replica, begin);
+      else begin();
     },
     maxDurationMs: ({ stop }, { worker }) => longestStopMs(stop) + worker.ready.timeoutMs,
   };

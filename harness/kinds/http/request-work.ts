@@ -1,8 +1,10 @@
 /** Which requests the faults of an HTTP experiment met, and whether the worker failed by itself. */
 
 import type { EventOf } from '../../history/events.js';
+import { fatalSecondSignal, stoppedWhileFrozen } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Request } from '../../history/request-table.js';
+import type { Phase } from '../../load/plan.js';
 import { between } from '../../primitives/by-time.js';
 import { requestsWere } from '../../primitives/format.js';
 import { exitedByItself } from '../shared/process/fell-to.js';
@@ -15,7 +17,7 @@ import type { Work } from '../shared/process/untested-faults.js';
 const READ_WITHIN_MS = 5;
 
 export function requestWork({ load, faults }: ProcessPlan, history: History, losses: Losses): Work {
-  const met = faults.length > 0 ? requestsAtSignals(history) : undefined;
+  const met = faults.length > 0 ? requestsAtSignals(history, load) : undefined;
   const ownLosses = losses.to('none', 'crash', 'failed-start', 'gave-up', 'hang', 'memory-kill').length;
   const afterOwnExit = losses
     .to('down', 'restart-delay')
@@ -40,14 +42,23 @@ export function requestWork({ load, faults }: ProcessPlan, history: History, los
 }
 
 /** The signals that found a request of their own generation written and unanswered. */
-export function requestsAtSignals(history: History): Map<EventOf<'signalled'>, 'work' | 'half-sent'> {
+export function requestsAtSignals(
+  history: History,
+  load: readonly Phase[] = [],
+): Map<EventOf<'signalled'>, 'work' | 'half-sent'> {
   const met = new Map<EventOf<'signalled'>, 'work' | 'half-sent'>();
   const marginMs = history.world === 'real' ? READ_WITHIN_MS : 0.001;
-  const openUntilMs = ({ outcome, endedMs }: Request): number => (outcome === 'dropped' ? endedMs : endedMs - marginMs);
+  // A stream ends only because of the signal, however soon after.
+  const openUntilMs = ({ outcome, endedMs, phase }: Request): number =>
+    outcome === 'dropped' || load[phase]?.request.stream ? endedMs : endedMs - marginMs;
   for (const request of history.requests) {
-    const signals = request.writtenMs === undefined ? undefined : history.generationOf(request)?.signals;
-    if (!signals?.length) continue;
-    const halfSent = request.outcome === 'dropped' && history.stageOf(request) === 'unsent';
+    const generation = request.writtenMs === undefined ? undefined : history.generationOf(request);
+    const signals = generation?.signals;
+    if (!generation || !signals?.length) continue;
+    const stage = request.outcome === 'dropped' ? history.stageOf(request) : undefined;
+    // A half-sent request that outlasted one signal and fell to the next was being waited for.
+    const wasAwaited = (fatalSecondSignal(generation)?.atMs ?? Infinity) <= request.endedMs;
+    const halfSent = (stage === 'unsent' && !wasAwaited) || (stage === 'queued' && stoppedWhileFrozen(generation));
     for (const signal of between(signals, request.writtenMs ?? 0, openUntilMs(request)))
       if (met.get(signal) !== 'work') met.set(signal, halfSent ? 'half-sent' : 'work');
   }

@@ -6,11 +6,10 @@ export type Slowness = Pick<RequestPlan, 'holdBackMs' | 'readAfterMs'>;
 
 /** Wraps a socket to imitate a slow client, which delays its first request's last byte or its reading. */
 export class SlowSocket extends Duplex {
-  /** The last byte of the request has not been sent yet. */
-  holdsBack = false;
   readonly #socket: Socket;
   readonly #timers: NodeJS.Timeout[] = [];
   #holdBackMs: number | undefined;
+  #lastByte: Buffer | undefined;
   #stalled = false;
 
   constructor(socket: Socket, { holdBackMs, readAfterMs }: Slowness) {
@@ -24,6 +23,16 @@ export class SlowSocket extends Duplex {
     socket.on('end', () => this.push(null)).on('error', (error) => this.destroy(error));
   }
 
+  /** The last byte of the request has not been sent yet. */
+  get holdsBack(): boolean {
+    return this.#lastByte !== undefined;
+  }
+
+  complete(): void {
+    if (this.#lastByte) this.#socket.write(this.#lastByte);
+    this.#lastByte = undefined;
+  }
+
   override _read(): void {
     if (!this.#stalled) this.#socket.resume();
   }
@@ -31,15 +40,9 @@ export class SlowSocket extends Duplex {
   /** undici writes a whole request at once. */
   override _writev(parts: readonly { readonly chunk: Buffer }[], written: () => void): void {
     const bytes = Buffer.concat(parts.map(({ chunk }) => chunk));
-    this.holdsBack = this.#holdBackMs !== undefined;
+    if (this.#holdBackMs !== undefined) this.#lastByte = bytes.subarray(-1);
     this.#socket.write(this.holdsBack ? bytes.subarray(0, -1) : bytes);
-    if (this.holdsBack) {
-      const finish = (): void => {
-        this.holdsBack = false;
-        this.#socket.write(bytes.subarray(-1));
-      };
-      this.#timers.push(setTimeout(finish, this.#holdBackMs));
-    }
+    if (this.holdsBack) this.#timers.push(setTimeout(() => this.complete(), this.#holdBackMs));
     this.#holdBackMs = undefined;
     written();
   }

@@ -1,3 +1,4 @@
+import { connect, type Socket } from 'node:net';
 import { resolveSecrets } from '../../os/environment.js';
 import type { Cancellable } from '../../world/clock.js';
 import type {
@@ -23,13 +24,14 @@ export class HttpTransport implements PortTransport {
   /** Open requests are found through these. A Map of requests would keep each alive until a full V8 collection. */
   readonly #connections = new Set<Connection>();
   #idle: Connection[] = [];
+  readonly #silent = new Set<Socket>();
 
   constructor(port: number) {
     this.port = port;
   }
 
   get idleConnections(): number {
-    return this.#idle.filter((connection) => connection.isOpen).length;
+    return this.#idle.filter((connection) => connection.isOpen).length + this.#silent.size;
   }
 
   openRequests(): OpenRequest[] {
@@ -74,18 +76,38 @@ export class HttpTransport implements PortTransport {
       { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },
       exchange,
     );
-    return { cancel: () => this.#cancel(exchange) };
+    return { cancel: () => this.#cancel(exchange, request.resets) };
+  }
+
+  connectSilently(done: (opened: boolean) => void): void {
+    const socket = connect({ host: this.host, port: this.port });
+    const refused = (): void => done(false);
+    this.#silent.add(socket);
+    socket
+      .on('error', () => {})
+      .on('close', () => this.#silent.delete(socket))
+      .once('close', refused)
+      .resume();
+    socket.once('connect', () => {
+      socket.off('close', refused);
+      done(true);
+    });
+  }
+
+  completeHeldBack(): void {
+    for (const { slowSocket } of this.#connections) slowSocket?.complete();
   }
 
   closeIdle(): number {
     const closed = this.idleConnections;
     for (const connection of this.#idle.splice(0)) this.#destroy(connection);
+    for (const socket of this.#silent) socket.destroy();
     return closed;
   }
 
   close(): void {
+    this.closeIdle();
     for (const connection of this.#connections) this.#destroy(connection);
-    this.#idle = [];
   }
 
   #connect(request: RequestPlan): Connection {
@@ -94,8 +116,11 @@ export class HttpTransport implements PortTransport {
     return connection;
   }
 
-  #cancel(exchange: Exchange): void {
-    if (exchange.connection.exchange === exchange) this.#destroy(exchange.connection);
+  #cancel(exchange: Exchange, reset = false): void {
+    const { connection } = exchange;
+    if (connection.exchange !== exchange) return;
+    if (reset && connection.socket?.readyState === 'open') connection.socket.resetAndDestroy();
+    this.#destroy(connection);
   }
 
   #destroy(connection: Connection): void {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { HistoryEvent } from '../../history/events.js';
 import { processTable } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
+import { runtimeOf } from '../../os/runtime.js';
 import type { Signal, Target } from '../../primitives/signals.js';
 import type { CommandOutput, Delivery } from '../../world/world.js';
 import { monotonicMs } from '../clock.js';
@@ -17,6 +18,8 @@ const IDLE_POLL_MS = 4;
 /** Bounds `whenIdle`: a worker that stays busy this long is not about to exit. */
 const IDLE_TIMEOUT_MS = 300;
 
+/** Bounds `stopAll`, which nothing can interrupt: for the main processes, and then for what they leave. */
+const FINAL_STOP_MS = { main: 5000, rest: 500 } as const;
 const LONGEST_OUTPUT = 16 * 2 ** 20;
 
 /** Spawns, signals and samples processes on the harness's orders. Holds no policy. */
@@ -78,7 +81,13 @@ export class Keeper implements KeeperCalls {
   survey(ports: readonly number[]): PortState {
     this.#effects?.catchUp();
     const members = this.#poller.poll().filter(({ generation }) => ports.includes(this.#portOf(generation)));
-    return inspectPorts(members, ports);
+    const state = inspectPorts(members, ports);
+    const processes = state.processes.map((each, index) => ({
+      ...each,
+      parentPid: members[index]?.parentPid,
+      idle: each.listening === false ? processTable.isIdle(each.pid) : undefined,
+    }));
+    return { ...state, processes };
   }
 
   async whenIdle(generation: number): Promise<void> {
@@ -109,6 +118,16 @@ export class Keeper implements KeeperCalls {
 
   async whenHelperListens(port: number): Promise<void> {
     while ((await awaitListener(this.#tree, port, HELPER_GENERATION, () => true)) === 'foreign');
+  }
+
+  async stopAll(signal: Signal, graceMs: number): Promise<void> {
+    const stop = async (isMeant: (tracked: TrackedProcess) => boolean, waitMs: number): Promise<void> => {
+      const giveUpMs = monotonicMs() + waitMs;
+      signalEach(this.#tree.members().filter(isMeant), signal);
+      while (monotonicMs() < giveUpMs && this.#tree.members().some(isMeant)) await sleep(IDLE_POLL_MS);
+    };
+    await stop(({ pid, generation }) => this.#mainPids.get(generation) === pid, Math.min(graceMs, FINAL_STOP_MS.main));
+    await stop(({ generation }) => generation !== HELPER_GENERATION, FINAL_STOP_MS.rest);
   }
 
   async close(): Promise<void> {
@@ -155,7 +174,12 @@ export class Keeper implements KeeperCalls {
     } else if (listener && isRunning()) {
       this.#holders.set(generation, new Set(listener.pids));
       this.#send({ kind: 'host', port, host: listener.host });
-      this.#record({ type: 'listening', atMs: listener.atMs, generation });
+      this.#record({
+        type: 'listening',
+        atMs: listener.atMs,
+        generation,
+        runtime: listener.pids.map(runtimeOf).find(Boolean),
+      });
     }
   }
 

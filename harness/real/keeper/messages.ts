@@ -46,6 +46,7 @@ export interface KeeperCalls {
   whenIdle(generation: number): Promise<void>;
   run(helper: Helper, generation: number): Promise<string | null>;
   runForOutput(helper: Helper): Promise<CommandOutput>;
+  stopAll(signal: Signal, graceMs: number): Promise<void>;
   whenHelperListens(port: number): Promise<void>;
 }
 

@@ -1,3 +1,4 @@
+import { stoppedWhileFrozen } from '../../../history/generation.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest } from '../../../primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -23,7 +24,8 @@ export const backlogReset: ProcessRule = {
 
   detect(evidence) {
     const lost = lostAtStop(evidence).filter(
-      (loss) => wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS,
+      (loss) =>
+        wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS && !stoppedWhileFrozen(loss.generation),
     );
     const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
     return (

@@ -1,17 +1,19 @@
-import { pluralise } from '../../../primitives/format.js';
-import type { ProcessRule } from '../../shared/process/evidence.js';
+import { signalFor, stopSignal } from '../../../history/generation.js';
+import { formatDuration, pluralise } from '../../../primitives/format.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
+import { surveysOf } from './shared/stop-evidence.js';
 
 export const idleConnectionBlocksExit: ProcessRule = {
   severity: 'error',
-  title: 'Everything is answered, but idle kept-alive connections hold the worker up',
+  title: 'Everything is answered, but idle connections hold the worker up',
   cause:
     'It waits for its connections to close, and a proxy or client that keeps them alive has no reason to close them.',
-  fix: 'On the stop signal, close the idle connections, and send "Connection: close" with each remaining response.',
+  fix: 'On the stop signal, close the idle connections, those that have sent nothing too, and send "Connection: close" with each remaining response.',
   detail:
     'Found when only idle connections are left, the listener is closed, and the worker is either killed at the end of ' +
     'the grace or exits as soon as the client lets go. Behind a proxy, every deploy then waits for a timeout or ends in ' +
-    'SIGKILL, and whatever should follow the drain never runs.',
+    'SIGKILL, and whatever should follow the drain never runs. A connection that has never sent a byte counts as idle. Under supervisor.stop.watch, a worker that waits a second or more for them and then exits by itself, within the grace, gets only a warning.',
   fixIn: {
     Node:
       'server.close() closes only the connections that are idle at that moment. Set "Connection: close" on the responses ' +
@@ -22,10 +24,47 @@ export const idleConnectionBlocksExit: ProcessRule = {
   needs: 'stop',
   timingIndependent: true,
 
-  detect(evidence) {
-    const stop = stalledStops(evidence).find(
-      ({ idleConnections, streams, listeners }) => idleConnections > 0 && streams + listeners.length === 0,
-    );
-    return stop && `With ${pluralise(stop.idleConnections, 'idle connection')} open, the worker ${stop.description}.`;
-  },
+  adviceFor: (evidence) =>
+    blocked(evidence)
+      ? undefined
+      : {
+          severity: 'warning',
+          cause: 'It waits until its idle connections time out, or for something else that takes as long.',
+        },
+
+  detect: (evidence) => blocked(evidence) ?? delayed(evidence),
 };
+
+const LEAST_DELAY_MS = 1000;
+/** Surveys are a quarter of a second apart, and servers that poll for their last connection do so about once a second. */
+const EXIT_FOLLOWS_MS = 1500;
+
+function blocked(evidence: Evidence): string | undefined {
+  const stop = stalledStops(evidence).find(
+    ({ idleConnections, streams, listeners }) => idleConnections > 0 && streams + listeners.length === 0,
+  );
+  const silent = evidence.history.all('connected-silently').some(({ opened }) => opened)
+    ? ' that had sent nothing'
+    : '';
+  return (
+    stop && `With ${pluralise(stop.idleConnections, 'idle connection')} open${silent}, the worker ${stop.description}.`
+  );
+}
+
+/** A phase with `release` tests the cause directly, and has shown by now that the connections were not it. */
+function delayed({ history, plan }: Evidence): string | undefined {
+  if (plan.load.some(({ releaseMs }) => releaseMs !== undefined)) return undefined;
+  for (const generation of history.generations) {
+    const { exit } = generation;
+    const signal = stopSignal(generation);
+    if (!exit || !signal || signalFor(generation, 'grace')) continue;
+    const onlyIdle = surveysOf(generation, history, 'stopping', exit.atMs).filter(
+      ({ idleConnections, stages, processes }) =>
+        idleConnections > 0 && Object.keys(stages).length === 0 && processes.every(({ listening }) => !listening),
+    );
+    const [first, last] = [onlyIdle[0], onlyIdle.at(-1)];
+    if (first && last && last.atMs - first.atMs >= LEAST_DELAY_MS && exit.atMs - last.atMs <= EXIT_FOLLOWS_MS)
+      return `With only ${pluralise(last.idleConnections, 'idle connection')} left, the worker stayed up for ${formatDuration(exit.atMs - first.atMs)}, and then exited by itself. That is within the grace of ${formatDuration(plan.supervisor.stop.graceMs)}, but slows every stop.`;
+  }
+  return undefined;
+}

@@ -1,3 +1,4 @@
+import { stoppedWhileFrozen } from '../../../history/generation.js';
 import { countRequests } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
@@ -9,7 +10,7 @@ export const inFlightLost: ProcessRule = {
   fix: 'On the signal, stop listening, finish the open requests, then exit. A longer grace will not help.',
   detail:
     'Found when requests that the worker had read are closed or reset after the stop signal, with no SIGKILL. The exit ' +
-    'code proves nothing here: many servers that drop their requests exit with 0.',
+    'code proves nothing here: many servers that drop their requests exit with 0. A half-sent request that is closed does not count, since correct servers do that too.',
   fixIn: {
     Node: "process.on('SIGTERM', () => server.close()), or app.close() in Fastify. Do not call process.exit() until it has finished.",
     Python:
@@ -31,12 +32,15 @@ export const inFlightLost: ProcessRule = {
   },
 };
 
-function wasTaken({ stage, request, leadMs, generation: { exit }, signal }: StopLoss): boolean {
+function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boolean {
   if (stage === 'read') return true;
   if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
-  // Half sent. Correct servers may close such a request too, but they do not die of the signal on the spot.
-  if (stage === 'unsent' && leadMs >= SETTLED_IN_MS)
-    return exit?.signal === signal.signal && exit.atMs - signal.atMs < SETTLED_IN_MS;
+  if (stage === 'queued' && stoppedWhileFrozen(generation)) {
+    // Node reads what is waiting before it runs a signal handler, so a clean close shows a request read and abandoned.
+    // Go 1.26 closes such a request in a correct shutdown, and other runtimes may.
+    if (request.cause === 'closed') return ['Node', 'Next.js', 'NestJS'].includes(generation.runtime ?? '');
+    return generation.exit?.signal === signal.signal && (generation.lastServedMs ?? 0) < (request.writtenMs ?? 0);
+  }
   // The request came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
   return (
     stage === undefined &&

@@ -1,10 +1,12 @@
 /** Every finding about a supervised worker and its requests, under its code. */
 export * from '../../shared/process/findings/index.js';
-
+export { abortBlocksExit as 'abort-blocks-exit' } from './abort-blocks-exit.js';
+export { abortCrashes as 'abort-crashes' } from './abort-crashes.js';
 export { backlogReset as 'backlog-reset' } from './backlog-reset.js';
 export { backoffCost as 'backoff-cost' } from './backoff-cost.js';
 export { closeRace as 'close-race' } from './close-race.js';
 export { deployStalled as 'deploy-stalled' } from './deploy-stalled.js';
+export { drainDeadlineTooShort as 'drain-deadline-too-short' } from './drain-deadline-too-short.js';
 export { duplicateEffect as 'duplicate-effect' } from './duplicate-effect.js';
 export { errorsWhileDraining as 'errors-while-draining' } from './errors-while-draining.js';
 export { failsWithoutFault as 'fails-without-fault' } from './fails-without-fault.js';
@@ -16,11 +18,19 @@ export { livenessStarved as 'liveness-starved' } from './liveness-starved.js';
 export { neverExits as 'never-exits' } from './never-exits.js';
 export { portNotReusable as 'port-not-reusable' } from './port-not-reusable.js';
 export { readyTooEarly as 'ready-too-early' } from './ready-too-early.js';
+export { readyWhileStopping as 'ready-while-stopping' } from './ready-while-stopping.js';
 export { refusedWhileRouted as 'refused-while-routed' } from './refused-while-routed.js';
+export { reloadIgnored as 'reload-ignored' } from './reload-ignored.js';
+export { reloadLosesRequests as 'reload-loses-requests' } from './reload-loses-requests.js';
+export { respawnWhileStopping as 'respawn-while-stopping' } from './respawn-while-stopping.js';
 export { responseTruncated as 'response-truncated' } from './response-truncated.js';
 export { secondSignalKills as 'second-signal-kills' } from './second-signal-kills.js';
+export { signalLostAtStart as 'signal-lost-at-start' } from './signal-lost-at-start.js';
 export { signalNotForwarded as 'signal-not-forwarded' } from './signal-not-forwarded.js';
 export { silentEviction as 'silent-eviction' } from './silent-eviction.js';
+export { staleStateBlocksStart as 'stale-state-blocks-start' } from './stale-state-blocks-start.js';
 export { streamBlocksExit as 'stream-blocks-exit' } from './stream-blocks-exit.js';
+export { uncleanExit as 'unclean-exit' } from './unclean-exit.js';
+export { websocketNotClosed as 'websocket-not-closed' } from './websocket-not-closed.js';
 export { workerHung as 'worker-hung' } from './worker-hung.js';
 export { workerReplaced as 'worker-replaced' } from './worker-replaced.js';

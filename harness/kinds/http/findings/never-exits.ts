@@ -1,11 +1,14 @@
-import type { ProcessRule } from '../../shared/process/evidence.js';
-import { stalledStops } from './shared/stalled-stops.js';
+import { frozenSpans } from '../../../history/generation.js';
+import type { Finding } from '../../../judge/rule.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
+import { type StalledStop, stalledStops } from './shared/stalled-stops.js';
+import { stopProbesOf } from './shared/stop-evidence.js';
 
 export const neverExits: ProcessRule = {
   severity: 'error',
   title: 'No request is left, and the worker still has to be killed',
   cause:
-    'If it still listens, it ignores the signal. If not, a timer, thread or pool keeps it alive; which one is unknown from outside.',
+    'If it still listens, it ignores the signal or its handler is blocked. If not, a timer, thread or pool keeps it alive.',
   fix: 'Handle the signal. When the drain is over, close or stop everything else that is running, or exit outright.',
   detail:
     'Every stop then takes the whole grace and ends in SIGKILL. A worker that is merely slow to clean up looks the same ' +
@@ -18,13 +21,50 @@ export const neverExits: ProcessRule = {
 
   needs: 'stop',
 
+  adviceFor(evidence) {
+    const stop = stalled(evidence);
+    const state = stop && stateOf(stop, evidence);
+    return state && ADVICE[state];
+  },
+
   detect(evidence) {
-    const stop = stalledStops(evidence).find(
-      ({ idleConnections, streams, listeners }) => listeners.length > 0 || idleConnections + streams === 0,
-    );
-    return (
-      stop &&
-      `The worker ${stop.description}. ${stop.listeners.length > 0 ? 'It was still listening.' : 'It had no connection left.'}`
-    );
+    const stop = stalled(evidence);
+    return stop && `The worker ${stop.description}. ${SEEN[stateOf(stop, evidence)]}`;
   },
 };
+
+type State = 'closed' | 'listening' | 'answering' | 'blocked';
+
+const SEEN: Readonly<Record<State, string>> = {
+  closed: 'It had no connection left.',
+  listening: 'It was still listening.',
+  answering: 'It was still listening, and answered a request half way through the grace.',
+  blocked: 'It still held the port, but did not answer a request in the second half of the grace.',
+};
+
+const ADVICE: Readonly<Record<State, Partial<Pick<Finding, 'cause' | 'fix'>>>> = {
+  closed: {
+    cause: 'It has closed its listener, and a timer, thread or pool keeps it alive. Which one is unknown from outside.',
+  },
+  listening: {},
+  answering: { cause: 'It ignores the signal, or its handler never closes the listener.' },
+  blocked: {
+    cause:
+      'It is blocked, as by a deadlock in its signal handler: the handler waits for the very thread that it runs on.',
+    fix: "Let the handler only set a flag, or start the shutdown on another thread. In Python's socketserver, never call shutdown() on the thread of serve_forever().",
+  },
+};
+
+function stalled(evidence: Evidence): StalledStop | undefined {
+  return stalledStops(evidence).find(
+    ({ idleConnections, streams, listeners }) => listeners.length > 0 || idleConnections + streams === 0,
+  );
+}
+
+function stateOf({ generation, listeners }: StalledStop, { history }: Evidence): State {
+  if (listeners.length === 0) return 'closed';
+  const result = stopProbesOf(generation, history).find(({ probe }) => probe === 'last')?.result;
+  if (result === 'timeout' && frozenSpans(generation).every(({ toMs }) => toMs < (generation.exit?.atMs ?? Infinity)))
+    return 'blocked';
+  return result === 'ok' || typeof result === 'number' ? 'answering' : 'listening';
+}

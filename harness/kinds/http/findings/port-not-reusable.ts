@@ -1,10 +1,8 @@
 import { describeExit, failedToStart } from '../../../history/generation.js';
 import { pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
+import { BIND_ERROR, finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 import { daemonAdvice } from '../../shared/process/notices.js';
-
-const BIND_ERROR = /EADDRINUSE|address (already )?in use/i;
 
 export const portNotReusable: ProcessRule = {
   severity: 'error',

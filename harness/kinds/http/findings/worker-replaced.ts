@@ -1,9 +1,7 @@
 import { requestsWere } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { SAME_EVENT_MS } from '../../shared/process/never-ready.js';
 import { lossesBeforeFaults } from './shared/losses-before-faults.js';
-
-/** The process tree is polled every 50 ms, and a dying process closes its sockets before it exits. */
-const SAME_EVENT_MS = 250;
 
 export const workerReplaced: ProcessRule = {
   severity: 'error',

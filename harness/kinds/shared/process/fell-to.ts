@@ -9,6 +9,7 @@ import {
   lastFreeze,
   PROMPT_EXIT_MS,
   signalFor,
+  stoppedWhileFrozen,
   stopSignal,
 } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
@@ -52,7 +53,8 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
 
   const kill = broken ? KILLS.find(([reason]) => cameBeforeEnd(signalFor(generation, reason))) : undefined;
   if (kill) return kill[1];
-  if (lostInFreeze(request, generation)) return 'freeze';
+  // A frozen process closes nothing, but a fatal signal takes effect at the thaw, before the thaw is recorded.
+  if (lostInFreeze(request, generation) && !(broken && stoppedWhileFrozen(generation))) return 'freeze';
   if (cameBeforeEnd(stopSignal(generation)))
     return broken && cameBeforeEnd(fatalSecondSignal(generation)) ? 'signal' : 'stop';
 

@@ -6,7 +6,7 @@ import type { CommandUse, WorldNeeds } from '../../../world/spec.js';
 import type { ProcessPlan } from './plan.js';
 
 /** What a supervised worker and its faults need of a world, whatever the worker's work is. */
-export function processNeeds({ worker, supervisor: { stop }, services, faults }: ProcessPlan): WorldNeeds {
+export function processNeeds({ worker, supervisor: { stop, stopAtEnd }, services, faults }: ProcessPlan): WorldNeeds {
   const ofFaults = faults.map(({ action }, index) => faultType(action.do).needs?.(action, ['faults', index], worker));
   const use = (path: KeyPath, command: Command | undefined): CommandUse[] =>
     command === undefined ? [] : [{ path, command }];
@@ -29,6 +29,7 @@ export function processNeeds({ worker, supervisor: { stop }, services, faults }:
       ),
       ...ofFaults.flatMap((needs) => needs?.commands ?? []),
     ],
+    finalStop: stopAtEnd ? stop : undefined,
     phases: [],
     awaitedTexts: [...new Set(awaited.filter((text) => text !== undefined))],
     statedIds: [],

@@ -64,9 +64,17 @@ export function dyingChild(history: History): { readonly name: string; readonly 
   if (history.requests.some(({ outcome }) => outcome === 'answered')) return undefined;
   // A restart loop pauses with `sleep`, which is meant to end.
   const ended = history.all('child-ended').filter(({ name }) => name !== 'sleep');
-  const listeners = ended.filter(({ listening }) => listening);
+  const cutMs = [
+    ...history.requests.filter(({ cause }) => cause === 'closed' || cause === 'reset').map(({ endedMs }) => endedMs),
+  ];
+  // A child that took requests with it died at work, not while starting: that is worker-replaced.
+  const diedAtWork = (atMs: number): boolean => cutMs.some((endedMs) => Math.abs(endedMs - atMs) <= SAME_EVENT_MS);
+  const listeners = ended.filter(({ listening, atMs }) => listening && !diedAtWork(atMs));
   if (listeners[0] && listeners.length >= LEAST_DEATHS.listener)
     return { name: listeners[0].name, deaths: listeners.length };
   const [name = '', deaths = 0] = [...tally(ended.map((child) => child.name))].sort((a, b) => b[1] - a[1])[0] ?? [];
   return history.ending?.reason === 'never-ready' && deaths >= LEAST_DEATHS.other ? { name, deaths } : undefined;
 }
+
+/** The process tree is polled every 50 ms, and a dying process closes its sockets before it exits. */
+export const SAME_EVENT_MS = 250;

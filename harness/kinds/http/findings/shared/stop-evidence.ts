@@ -62,14 +62,23 @@ export function describeStop({ generation: { exit }, signal }: Pick<StopLoss, 'g
     : `${describeExit(exit)} ${after} after ${signal.signal}`;
 }
 
-/** The last survey of this kind, up to `atMs`, that saw this generation. Surveys of other replicas are skipped. */
-export function surveyOf(
+/** The surveys of this kind, up to `atMs`, that saw this generation. Surveys of other replicas are skipped. */
+export function surveysOf(
   generation: GenerationRecord,
   history: History,
   moment: Moment,
   atMs: number,
-): EventOf<'surveyed'> | undefined {
-  return between(history.all('surveyed'), generation.stopping?.atMs ?? generation.spawnedMs, atMs).findLast(
+): EventOf<'surveyed'>[] {
+  return between(history.all('surveyed'), generation.stopping?.atMs ?? generation.spawnedMs, atMs).filter(
     (survey) => survey.moment === moment && survey.processes.some((each) => each.generation === generation.number),
+  );
+}
+
+export const surveyOf = (...query: Parameters<typeof surveysOf>): EventOf<'surveyed'> | undefined =>
+  surveysOf(...query).at(-1);
+
+export function stopProbesOf({ number, stopping, exit }: GenerationRecord, history: History): EventOf<'stop-probed'>[] {
+  return between(history.all('stop-probed'), stopping?.atMs ?? Infinity, exit?.atMs ?? Infinity).filter(
+    ({ generation }) => generation === number,
   );
 }

@@ -1,3 +1,4 @@
+import { signalFor } from '../../../../history/generation.js';
 import type { ProcessRule } from '../evidence.js';
 import { nameProcesses, orphans } from './shared/surveys.js';
 
@@ -17,10 +18,18 @@ export const orphanLeft: ProcessRule = {
   },
   timingIndependent: true,
 
-  adviceFor: ({ plan }) =>
-    plan.supervisor.stop.target === 'tree'
+  adviceFor(evidence) {
+    const { history, plan } = evidence;
+    const parent = history.generations[(orphans(evidence)[0]?.generation ?? 0) - 1];
+    if (parent && signalFor(parent, 'kill'))
+      return {
+        cause: 'The main process was killed, and its children do not notice.',
+        fix: 'Have each child exit when its parent has gone, by watching a pipe from it. Or have the supervisor kill what is left, as systemd and containers do (supervisor.survivors: kill, or --profile).',
+      };
+    return plan.supervisor.stop.target === 'tree'
       ? { fix: 'Stop your children, and wait for them, before exiting.' }
-      : undefined,
+      : undefined;
+  },
   detect(evidence) {
     const left = orphans(evidence);
     const port = left.some(({ listening }) => listening) ? ', and kept the port' : '';

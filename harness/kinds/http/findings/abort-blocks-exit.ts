@@ -1,0 +1,31 @@
+import { between } from '../../../primitives/by-time.js';
+import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { stalledStops } from './shared/stalled-stops.js';
+
+export const abortBlocksExit: ProcessRule = {
+  severity: 'error',
+  title: 'After a client has hung up, the drain never ends',
+  cause:
+    'The count of open requests goes down only when a response is sent in full, so an abandoned request is waited for for ever.',
+  fix: 'Count a request as over when its connection closes too: in a finally block, or on the "close" event.',
+  detail:
+    'Found when clients hung up before the stop, and the worker then had to be killed with no request left. If a stop ' +
+    'with no hang-up needs the kill too, the fault is never-exits; `check` tries that first.',
+  fixIn: { Node: "Count down in res.on('close'), not in res.on('finish')." },
+  refines: ['never-exits'],
+  needs: 'stop',
+
+  detect(evidence) {
+    for (const { generation, description, idleConnections, streams } of stalledStops(evidence)) {
+      const hangUps = between(
+        evidence.history.all('hung-up'),
+        generation.spawnedMs,
+        generation.stopping?.atMs ?? 0,
+      ).filter(({ midway }) => midway);
+      if (hangUps.length > 0 && idleConnections + streams === 0)
+        return `After ${pluralise(hangUps.length, 'client')} had hung up, the worker ${description}.`;
+    }
+    return undefined;
+  },
+};

@@ -1,0 +1,38 @@
+import { countRequests, formatDuration } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { lostAtStop, surveysOf, wasCut } from './shared/stop-evidence.js';
+
+/** A process that is on its way out sleeps for an instant too, while it joins its threads. */
+const LEAST_WAIT_MS = 15;
+
+export const drainDeadlineTooShort: ProcessRule = {
+  severity: 'error',
+  title: 'The worker begins to drain, and exits before its requests are done',
+  cause:
+    'It has a deadline of its own that is shorter than its requests, or it exits after its other clean-up without waiting for them.',
+  fix: "Make the worker's own deadline longer than the slowest request and a little shorter than the grace, and check its unit.",
+  detail:
+    'Found when the worker was seen to wait with its listener closed and requests open, and then cut them off well ' +
+    'before the grace ended. A longer grace will not help. It needs supervisor.stop.watch; without that, this is in-flight-lost.',
+  fixIn: {
+    Node: 'Look for a setTimeout() that calls process.exit() or closeAllConnections(). Its delay is in milliseconds.',
+    Python: "Raise gunicorn's --graceful-timeout, or uvicorn's --timeout-graceful-shutdown.",
+    Go: 'Check the context that srv.Shutdown gets: a bare 30 is 30 nanoseconds.',
+  },
+  timingIndependent: true,
+  refines: ['in-flight-lost', 'response-truncated'],
+  needs: 'stop',
+
+  detect(evidence) {
+    const { history } = evidence;
+    const cut = lostAtStop(evidence).filter((loss) => wasCut(loss) && loss.stage === 'read');
+    if (!cut.first) return undefined;
+    const { generation, signal, request } = cut.first;
+    const waited = surveysOf(generation, history, 'stopping', request.endedMs - LEAST_WAIT_MS).some(({ processes }) =>
+      processes.every(({ listening, idle }) => listening === false && idle),
+    );
+    return waited
+      ? `The worker closed its listener and waited, then cut off ${countRequests(cut.length)} ${formatDuration(request.endedMs - signal.atMs)} after ${signal.signal}. The grace was ${formatDuration(evidence.plan.supervisor.stop.graceMs)}.`
+      : undefined;
+  },
+};

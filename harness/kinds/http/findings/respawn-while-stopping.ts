@@ -1,0 +1,40 @@
+import type { ProcessInfo } from '../../../history/events.js';
+import { stopSignal } from '../../../history/generation.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { nameProcesses } from '../../shared/process/findings/shared/surveys.js';
+import { stalledStops } from './shared/stalled-stops.js';
+import { surveyOf } from './shared/stop-evidence.js';
+
+export const respawnWhileStopping: ProcessRule = {
+  severity: 'error',
+  title: 'The master replaces the workers that it has just stopped',
+  cause: 'The code that replaces a dead worker does not know that a stop is under way.',
+  fix: 'Set a flag on the stop signal, before the workers are told, and start no worker once it is set.',
+  detail:
+    'Found when a child ends after the stop signal, another of the same name starts, and that one is still there when the ' +
+    'grace ends. The new worker never got the signal, so the stop always ends in SIGKILL.',
+  fixIn: {
+    Node: "In cluster.on('exit'), fork only if the stop signal has not come.",
+    'Shell wrappers': 'Replace the restart loop with `exec server`.',
+  },
+  timingIndependent: true,
+  refines: ['never-exits', 'signal-not-forwarded'],
+  needs: 'stop',
+
+  detect(evidence) {
+    const { history } = evidence;
+    for (const { generation, description } of stalledStops(evidence)) {
+      const [signalMs, endMs] = [stopSignal(generation)?.atMs ?? Infinity, generation.exit?.atMs ?? history.endMs];
+      const before = surveyOf(generation, history, 'signal', signalMs)?.processes ?? [];
+      const after = surveyOf(generation, history, 'deadline', endMs)?.processes ?? [];
+      const lacking = (list: readonly ProcessInfo[], other: readonly ProcessInfo[]): ProcessInfo[] =>
+        list.filter(({ pid }) => !other.some((each) => each.pid === pid));
+      // A loop in a shell pauses with `sleep`, which is no worker.
+      const ended = lacking(before, after).filter(({ name }) => name !== 'sleep');
+      const fresh = lacking(after, before).filter(({ name }) => ended.some((each) => each.name === name));
+      if (fresh.length > 0)
+        return `After the signal, ${nameProcesses(ended)} ended and ${nameProcesses(fresh)} started. The master ${description}.`;
+    }
+    return undefined;
+  },
+};

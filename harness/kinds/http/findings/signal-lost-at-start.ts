@@ -1,0 +1,27 @@
+import { stopSignal } from '../../../history/generation.js';
+import { formatDuration } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { stalledStops } from './shared/stalled-stops.js';
+
+export const signalLostAtStart: ProcessRule = {
+  severity: 'error',
+  title: 'A stop signal during start-up is forgotten, and the worker runs on until it is killed',
+  cause: 'The handler finds nothing to close yet and does nothing, or the signal is ignored until start-up is over.',
+  fix: 'Remember the signal. Exit at once if nothing has started yet, and otherwise check the flag when start-up ends.',
+  detail:
+    'Found when the stop signal came before the worker listened, and the worker then began to listen and had to be ' +
+    'killed. A rollback or a scale-down during a deploy sends just such a signal.',
+  timingIndependent: true,
+  refines: ['never-exits', 'signal-not-forwarded'],
+  needs: 'stop',
+
+  detect(evidence) {
+    for (const { generation, listeners, description } of stalledStops(evidence)) {
+      const { listeningMs = -Infinity, spawnedMs } = generation;
+      const signal = stopSignal(generation);
+      if (signal && listeners.length > 0 && signal.atMs < listeningMs)
+        return `${signal.signal} came ${formatDuration(signal.atMs - spawnedMs)} into the start. The worker began to listen ${formatDuration(listeningMs - signal.atMs)} later, ${description}.`;
+    }
+    return undefined;
+  },
+};
