@@ -12,19 +12,29 @@ const QUEUEING_MS = 60;
 
 export const formatMs = (amount: number): string => `${Math.max(0, Math.round(amount))}ms`;
 
+/** A stop while frozen completes the requests itself, so they are held for longer than that can take. */
+const HOLD_BACK = { 'at-work': undefined, 'half-sent': formatMs(HOLD_MS), frozen: '5s' } as const;
+
 /** The first phase of a drill waits until the server is warm. */
-export const afterWarmUp = ({ warmMs }: ServerTimings, phase: Section): Section => ({
+export const afterWarmUp = ({ warmMs }: Pick<ServerTimings, 'warmMs'>, phase: Section): Section => ({
   ...phase,
   after: warmMs > 0 ? formatMs(warmMs) : undefined,
 });
 
 /** A burst that will be under way when the signal comes. */
 export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =>
-  afterWarmUp(timings, { burst: BURST, holdBack: timings.holdsRequests ? formatMs(HOLD_MS) : undefined, ...more });
+  afterWarmUp(timings, { burst: BURST, holdBack: HOLD_BACK[timings.aim], ...more });
 
 /** A fault about a third of the way into that burst. */
-export function faultMidBurst({ holdsRequests, workMs, burstMs }: ServerTimings, action: Section): Section {
-  if (holdsRequests) return { ...action, when: { inFlight: BURST }, after: formatMs(HOLD_MS / 3), needsInFlight: true };
+export function faultMidBurst({ aim, workMs, burstMs }: ServerTimings, action: Section): Section {
+  if (aim !== 'at-work')
+    return {
+      ...action,
+      whileFrozen: aim === 'frozen' || undefined,
+      when: { inFlight: BURST },
+      after: formatMs(HOLD_MS / 3),
+      needsInFlight: true,
+    };
   const afterMs = Math.max(Math.min(workMs / 3, 1000) - SIGNAL_DELAY_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
   return { ...action, when: { read: 1 }, after: formatMs(afterMs), needsInFlight: true };
 }
@@ -37,3 +47,8 @@ export function rateFor(concurrent: number, eachMs: number): string {
 /** How long the client keeps a stalled stop waiting: well past the time that a plain one takes. */
 export const holdDuration = ({ stopMs }: ServerTimings, leastMs: number): string =>
   formatMs(Math.max(leastMs, stopMs + 2000));
+
+const IDLE_HOLD_MS = 3000;
+
+export const idleHold = (timings: ServerTimings): string | undefined =>
+  timings.awaitsGrace ? undefined : holdDuration(timings, IDLE_HOLD_MS);

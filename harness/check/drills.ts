@@ -1,6 +1,15 @@
-import type { FindingCode } from '../experiment/names.js';
+import type { FindingCode, KnownFinding } from '../experiment/names.js';
 import { amountOf, DURATION } from '../primitives/units.js';
-import { afterWarmUp, BURST, busyBurst, faultMidBurst, formatMs, holdDuration, rateFor } from './drill-parts.js';
+import {
+  afterWarmUp,
+  BURST,
+  busyBurst,
+  faultMidBurst,
+  formatMs,
+  holdDuration,
+  idleHold,
+  rateFor,
+} from './drill-parts.js';
 import type { ServerTimings } from './server-timings.js';
 import type { CheckTarget, DrillSpec } from './target.js';
 
@@ -13,7 +22,11 @@ export interface Drill {
   readonly skipAfter: readonly FindingCode[];
   /** The drill needs requests in flight, and can hold them open if the route is too fast. */
   readonly needsWork?: true;
+  /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
+  readonly shows?: readonly FindingCode[];
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
+  /** Which of a run's findings are faults of the server. By default, all. */
+  findings?(all: readonly KnownFinding[]): KnownFinding[];
 }
 
 const NO_DRAIN: readonly FindingCode[] = [
@@ -28,8 +41,6 @@ const OUTCOMES = ['answered', 'rejected', 'dropped'];
 const STOP = { do: 'stop' };
 /** A limit, so that a start which cannot succeed ends the drill. */
 const RESTART = { restart: { when: 'always', limit: 2 } };
-
-const IDLE_HOLD_MS = 3000;
 /** Longer, since a server may fairly give its streams a few seconds to wind down. */
 const STREAM_HOLD_MS = 6000;
 
@@ -79,7 +90,7 @@ export const DRILLS: readonly Drill[] = [
     skipAfter: NO_DRAIN,
     needsWork: true,
     spec: (timings) => ({
-      load: [busyBurst(timings, { connections: 'keep-alive', release: holdDuration(timings, IDLE_HOLD_MS) })],
+      load: [busyBurst(timings, { connections: 'keep-alive', release: idleHold(timings) })],
       faults: [faultMidBurst(timings, STOP)],
     }),
   },
@@ -88,9 +99,7 @@ export const DRILLS: readonly Drill[] = [
     description: 'The stop signal, with kept-alive connections that are already idle.',
     skipAfter: [...NO_DRAIN, 'idle-connection-blocks-exit'],
     spec: (timings) => ({
-      load: [
-        afterWarmUp(timings, { burst: 2, connections: 'keep-alive', release: holdDuration(timings, IDLE_HOLD_MS) }),
-      ],
+      load: [afterWarmUp(timings, { burst: 2, connections: 'keep-alive', release: idleHold(timings) })],
       faults: [{ ...STOP, when: { answered: 2 } }],
     }),
   },
@@ -118,7 +127,7 @@ export const DRILLS: readonly Drill[] = [
           do: 'signal',
           signal,
           when: { signalled: 1 },
-          after: formatMs(timings.holdsRequests ? 40 : Math.min(40, timings.workMs / 8)),
+          after: formatMs(timings.aim !== 'at-work' ? 40 : Math.min(40, timings.workMs / 8)),
           needsInFlight: true,
         },
       ],
@@ -181,25 +190,69 @@ export const DRILLS: readonly Drill[] = [
     }),
   },
   {
+    name: 'silent-connection',
+    description: 'The stop signal, with connections that have never sent a byte, as after a preconnect.',
+    skipAfter: [...HELD_OPEN, 'idle-connection-blocks-exit'],
+    shows: ['idle-connection-blocks-exit'],
+    spec: (timings) => ({
+      // The request comes first, since a server that takes one connection at a time waits for a silent one.
+      load: [
+        afterWarmUp(timings, { burst: 1 }),
+        { burst: 2, connections: 'silent', start: 'settled', release: idleHold(timings) },
+      ],
+      faults: [{ ...STOP, when: { answered: 1 }, after: '150ms' }],
+    }),
+  },
+  {
+    name: 'client-abort',
+    description:
+      'Clients hang up while their requests are worked on, and in the middle of a body; then the stop signal.',
+    skipAfter: HELD_OPEN,
+    shows: ['abort-crashes', 'abort-blocks-exit'],
+    spec: ({ workMs, stopMs, ...timings }, { method, body }) => ({
+      load: [
+        afterWarmUp(timings, { burst: 2, hangUp: formatMs(Math.min(workMs / 3, 1000)) }),
+        {
+          burst: 2,
+          start: 'settled',
+          method: ['GET', 'HEAD'].includes(method.toUpperCase()) ? 'POST' : method,
+          body: body || '{}',
+          holdBack: '5s',
+          hangUp: '50ms',
+        },
+        // By then the abandoned work has tried to write its responses.
+        { burst: 1, start: 'settled', after: formatMs(workMs + 100) },
+      ],
+      faults: [{ ...STOP, when: { answered: 1 }, patience: formatMs(Math.max(5000, 2 * stopMs)) }],
+    }),
+  },
+  {
+    name: 'reload',
+    description: 'The reload signal, under steady load.',
+    option: { key: 'reload', usage: '--reload SIGNAL', tries: 'a reload' },
+    skipAfter: [],
+    shows: ['reload-loses-requests', 'reload-ignored'],
+    spec: (timings, { reload }) => {
+      const reloadMs = 1500 + 2 * timings.startMs + timings.burstMs;
+      return {
+        load: [afterWarmUp(timings, { rate: rateFor(BURST - 1, timings.burstMs), duration: formatMs(300 + reloadMs) })],
+        faults: [
+          { do: 'reload', signal: reload, when: { at: '300ms' }, within: formatMs(Math.max(5000, 2 * reloadMs)) },
+        ],
+        varies: OUTCOMES,
+      };
+    },
+  },
+  {
     name: 'restart',
     description: 'After traffic, a stop and a new start on the same port.',
     skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
+    shows: ['port-not-reusable'],
     spec: (timings) => ({
       supervisor: RESTART,
       grace: timings.neverExits ? '300ms' : undefined,
       load: [afterWarmUp(timings, { burst: BURST }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
       faults: [{ do: 'replace', when: { answered: BURST } }],
-    }),
-  },
-  {
-    name: 'crash',
-    description: 'SIGKILL for the whole tree, and the time until it is ready again.',
-    skipAfter: ['port-not-reusable'],
-    spec: (timings) => ({
-      supervisor: RESTART,
-      load: [busyBurst(timings), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
-      faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
-      varies: OUTCOMES,
     }),
   },
   {
@@ -221,6 +274,38 @@ export const DRILLS: readonly Drill[] = [
       varies: OUTCOMES,
     }),
   },
+  // The rest give the server no chance to clean up, so what they leave behind cannot spoil the drills above.
+  {
+    name: 'crash',
+    description: 'SIGKILL for the whole tree, and the time until it is ready again.',
+    skipAfter: ['port-not-reusable'],
+    shows: ['stale-state-blocks-start'],
+    spec: (timings) => ({
+      supervisor: RESTART,
+      load: [busyBurst(timings), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
+      faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
+      varies: OUTCOMES,
+    }),
+  },
+  {
+    name: 'crash-main',
+    description: 'SIGKILL for the main process alone, as the kernel sends it when memory runs out; then a new start.',
+    skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
+    shows: ['orphan-left'],
+    spec: (timings) => ({
+      // The delays give workers the time to notice that their master has gone.
+      supervisor: { restart: { when: 'always', limit: 3, delay: ['0ms', '1s', '2s'] } },
+      load: [afterWarmUp(timings, { burst: 1 }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
+      faults: [{ do: 'kill', target: 'main', when: { answered: 1 } }],
+      absent: ['port-not-reusable', 'stale-state-blocks-start'],
+    }),
+    // No server can end its helpers through SIGKILL. They are a fault only if they keep the next start from the port.
+    findings(all) {
+      const orphan = all.filter(({ code }) => code === 'orphan-left');
+      const keptPort = orphan.length > 0 && all.some(({ code }) => code === 'port-not-reusable');
+      return keptPort ? orphan : all.filter((finding) => !orphan.includes(finding));
+    },
+  },
   {
     name: 'retry',
     description: 'A crash just after work is committed; then every request is sent again with its Idempotency-Key.',
@@ -236,5 +321,21 @@ export const DRILLS: readonly Drill[] = [
         varies: OUTCOMES,
       };
     },
+  },
+  {
+    name: 'early-stop',
+    description: 'The stop signal, half way through the start.',
+    skipAfter: HELD_OPEN,
+    shows: ['signal-lost-at-start'],
+    spec: ({ listenMs, startMs, stopMs }) => ({
+      // Long enough to finish the start and then stop, whatever the real grace is.
+      grace: formatMs(3000 + 3 * startMs + stopMs),
+      load: [{ burst: 1, start: formatMs(listenMs / 2) }],
+      faults: [{ ...STOP, when: { at: '0ms' } }],
+      absent: ['signal-lost-at-start'],
+      varies: OUTCOMES,
+    }),
+    // A start that is cut short may fairly end in any way.
+    findings: (all) => all.filter(({ code }) => code === 'signal-lost-at-start'),
   },
 ];

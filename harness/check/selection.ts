@@ -1,3 +1,5 @@
+import type { FindingCode } from '../experiment/names.js';
+import { KINDS } from '../kinds/index.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
 import { CONTROL, DRILLS, type Drill } from './drills.js';
@@ -37,4 +39,21 @@ export function selectDrills(target: CheckTarget, only: readonly string[] | unde
       ),
     ],
   };
+}
+
+/** The codes that --ignore lists. */
+export function ignoredCodes(lists: readonly string[] = []): FindingCode[] {
+  const known = Object.keys(KINDS.http.rules) as FindingCode[];
+  const codes = lists
+    .flatMap((list) => list.split(','))
+    .map((typed) => {
+      const code = known.find((each) => each === typed.trim().toLowerCase());
+      if (code) return code;
+      const fix = suggest(typed.trim(), known, '`exitdrill explain` lists them.');
+      throw new BadInputError({
+        place: { source: '--ignore' },
+        message: `"${typed}" is not a finding of check. ${fix}`,
+      });
+    });
+  return [...new Set(codes)];
 }

@@ -10,14 +10,21 @@ const NOTABLY_COLD_MS = 100;
 /** What the drills so far have shown of the server, from which the later ones are timed. */
 export interface ServerTimings {
   readonly startMs: number;
+  /** From the spawn until the server listens. */
+  readonly listenMs: number;
   /** From readiness until the server answers at its usual speed. */
   readonly warmMs: number;
   /** One request. */
   readonly workMs: number;
   /** A whole burst, which takes longer if the server works on fewer at once. */
   readonly burstMs: number;
-  /** Requests are held open by the client, because the route is too fast to be caught at work. */
-  readonly holdsRequests: boolean;
+  /**
+   * How the signal meets a request. On a route too fast to be caught at work, the client keeps requests half sent; if
+   * the server closes those, they are completed while it is frozen.
+   */
+  readonly aim: 'at-work' | 'half-sent' | 'frozen';
+  /** Idle connections are known to hold the server up, so the client keeps them for the whole grace. */
+  readonly awaitsGrace?: true;
   /** The plain stop, once it has been seen. */
   readonly stopMs: number;
   /** The server never exits by itself, so waiting out the grace again would show nothing new. */
@@ -27,10 +34,11 @@ export interface ServerTimings {
 /** For drills that are checked or saved without a control run to go by. */
 export const ASSUMED_TIMINGS: ServerTimings = {
   startMs: 1000,
+  listenMs: 1000,
   warmMs: 0,
   workMs: 300,
   burstMs: 300,
-  holdsRequests: false,
+  aim: 'at-work',
   stopMs: 300,
   neverExits: false,
 };
@@ -50,10 +58,11 @@ export function timingsOf(control: History): ServerTimings {
   const warmMs = coldMs < NOTABLY_COLD_MS ? 0 : coldMs * 1.25;
   return {
     startMs,
+    listenMs: control.generations[0]?.listeningMs ?? startMs,
     warmMs,
     workMs,
     burstMs,
-    holdsRequests: workMs < SHORTEST_CATCHABLE_MS,
+    aim: workMs < SHORTEST_CATCHABLE_MS ? 'half-sent' : 'at-work',
     stopMs: burstMs,
     neverExits: false,
   };

@@ -1,6 +1,6 @@
 import type { Suite } from '../experiment/suite.js';
 import { type Run, storeResult } from '../run/attempt.js';
-import type { DrillResult } from './check.js';
+import type { DrillResult } from './drill-result.js';
 import type { CheckSummary } from './summary.js';
 
 /** Tells the stored runs what only the end of the check knows: which runs were repeated, and what was not tried. */

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import type { Experiment } from '../experiment/experiment.js';
+import type { FindingCode } from '../experiment/names.js';
 import { experimentFrom } from '../experiment/parse.js';
 import { applyPlatform } from '../files/apply-platform.js';
 import { KINDS } from '../kinds/index.js';
@@ -29,6 +30,9 @@ export interface CheckTarget {
   readonly routingLag?: string;
   readonly liveness?: string | true;
   readonly effects?: true;
+  readonly reload?: string;
+  /** Findings that fail nothing. */
+  readonly ignore?: readonly string[];
 }
 
 /** Part of an experiment, in the keys of its file. */
@@ -43,6 +47,8 @@ export interface DrillSpec {
   readonly grace?: string;
   readonly effects?: true;
   readonly varies?: readonly string[];
+  /** The findings that fail the drill. By default, every error. */
+  readonly absent?: readonly FindingCode[];
 }
 
 export interface DrillSettings {
@@ -71,7 +77,12 @@ export function buildDrill(
   const load = spec.load.map((phase) => {
     const all = { ...headers, ...(phase.headers as Section) };
     const request = phase.stream ? {} : { path, method, body, timeout: REQUEST_TIMEOUT, okStatus: OK_STATUS };
-    return { ...phase, ...request, headers: Object.keys(all).length > 0 ? all : undefined };
+    return {
+      ...phase,
+      ...request,
+      ...(phase.hangUp !== undefined && phase),
+      headers: Object.keys(all).length > 0 ? all : undefined,
+    };
   });
   const settings = {
     description,
@@ -85,13 +96,14 @@ export function buildDrill(
       profile,
       from: service === undefined ? from : { file: from, service },
       liveness: from === undefined ? undefined : null,
-      stop: { signal, grace: spec.grace ?? target.grace, ...withoutHook },
+      stop: { signal, grace: spec.grace ?? target.grace, watch: true, ...withoutHook },
+      stopAtEnd: true,
       ...spec.supervisor,
       restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
     },
     load,
     faults: spec.faults,
-    expect: { findings: { absent: ERROR_CODES } },
+    expect: { findings: { absent: (spec.absent ?? ERROR_CODES).filter((code) => !target.ignore?.includes(code)) } },
     varies: spec.varies,
   };
   return { name, settings: JSON.parse(JSON.stringify(settings)) };
@@ -119,6 +131,7 @@ const OPTIONS: Readonly<Record<string, string>> = {
   'supervisor.stop.grace': '--grace',
   'supervisor.routingLag': '--routing-lag',
   'supervisor.liveness': '--liveness',
+  'faults.signal': '--reload',
   'load.path': '--path',
   'load.method': '--method',
   'load.headers': '--header',

@@ -82,6 +82,8 @@ export function buildProgram(signal: AbortSignal): Command {
     )
     .option('--liveness [path]', 'also probe it under load (default: the readiness route, or /health)')
     .option('--effects', 'also retry after a crash; it logs "done KEY" to the file in EXITDRILL_EFFECTS')
+    .option('--reload <signal>', 'also send this signal under load; it must replace the workers and lose nothing')
+    .option('--ignore <codes>', 'findings that fail nothing, separated by commas', option.repeatable)
     .option('--only <drills>', 'run just these, separated by commas, after the control', option.repeatable)
     .option('--save <dir>', 'write the drills there as experiments')
     .addOption(option.results())

@@ -7,7 +7,7 @@ import { check, fixture } from '../support/check.js';
 import { exitdrill, exitdrillJson, server, skippedAsDisturbed, unwrapped } from '../support/cli.js';
 
 const CORRECT = [...fixture('in-flight-lost.mjs'), 'mended'];
-const fast = (mode) => [process.execPath, server('fast.mjs'), mode];
+const fast = (...args) => [process.execPath, server('fast.mjs'), ...args];
 
 t.test('a correct server passes the whole default set, and what was not tried is listed', async (t) => {
   const summary = await check(t.testdir(), [], CORRECT);
@@ -15,7 +15,7 @@ t.test('a correct server passes the whole default set, and what was not tried is
   t.same([summary.exitCode, summary.found], [0, []]);
   t.same(
     summary.runs.map(({ verdict }) => verdict),
-    Array(10).fill('pass'),
+    Array(14).fill('pass'),
   );
   t.match(summary.notTried.join(), /--stream.*--upgrade.*--routing-lag.*--liveness.*--effects/);
 });
@@ -29,19 +29,61 @@ t.test('a root cause is reported once, and the drills that it ruins are skipped'
   t.match(unwrapped(stdout), /Seen The worker died of SIGTERM .* Cause It does not drain.* Fix On the signal/);
 });
 
-t.test('a route too fast to catch at work is held open, and never gives an empty pass', async (t) => {
+t.test('on a fast route, a drain is told from none, and what looks like both stays inconclusive', async (t) => {
   const dir = t.testdir();
-  const [drains, dies, exits] = [
-    await check(dir, ['--only', 'plain'], fast('drains')),
-    await check(dir, ['--only', 'plain'], fast('dies')),
-    await check(dir, ['--only', 'plain'], fast('exits')),
+  const plain = (...args) => check(dir, ['--only', 'plain,second-signal'], fast(...args));
+  const all = [
+    await plain('drains'),
+    await plain('reraises'),
+    await plain('dies'),
+    await plain('exits'),
+    await plain('exits', 'sync'),
   ];
-  if (skippedAsDisturbed(t, drains.reasons + dies.reasons + exits.reasons)) return;
+  const [drains, reraises, dies, exits, exitsBetween] = all;
+  if (skippedAsDisturbed(t, all.map(({ reasons }) => reasons).join())) return;
   t.same([drains.exitCode, drains.counts('plain')], [0, [6, 0]]);
   t.match(drains.notTried[0], 'held half sent');
+  t.same([reraises.exitCode, reraises.found, reraises.counts('plain')], [0, [], [6, 0]]);
+  t.equal(reraises.drill('second-signal').verdict, 'skipped');
   t.same([dies.exitCode, dies.found], [1, ['in-flight-lost']]);
-  t.same([exits.exitCode, exits.found], [3, []]);
-  t.match(exits.reason, 'give --path a route that takes 100 ms or more');
+  t.same([exits.exitCode, exits.found], [1, ['in-flight-lost']]);
+  t.same([exitsBetween.exitCode, exitsBetween.found], [3, []]);
+  t.match(exitsBetween.reason, /give --path a route that takes 100 ms or more.* For Node: app.get/);
+});
+
+t.test('--ignore lets a finding pass, and the output lists it and explains the losses', async (t) => {
+  const options = ['--only', 'plain,crash-main', '--ignore', 'drain-deadline-too-short,orphan-left'];
+  const { stdout, exitCode } = await exitdrill(t.testdir(), [
+    'check',
+    ...options,
+    '--',
+    ...fixture('drain-deadline-too-short.mjs'),
+  ]);
+  if (skippedAsDisturbed(t, stdout)) return;
+  t.equal(exitCode, 0);
+  t.match(unwrapped(stdout), /plain PASS 6 dropped \(allowed by --ignore\).*crash-main skipped/);
+  t.match(unwrapped(stdout), 'Ignored: - drain-deadline-too-short (found in plain) - orphan-left (not found)');
+});
+
+t.test('a server with a pid file is stopped after each drill, so only a kill blocks its start', async (t) => {
+  const summary = await check(
+    t.testdir(),
+    ['--only', 'keep-alive-idle,restart,crash,crash-main'],
+    fixture('stale-state-blocks-start.mjs'),
+  );
+  if (skippedAsDisturbed(t, summary.reasons)) return;
+  t.same(
+    summary.runs.map(({ verdict }) => verdict),
+    ['pass', 'pass', 'pass', 'fail', 'skipped'],
+  );
+  t.match(summary.findings, [{ code: 'stale-state-blocks-start', message: 'server.pid exists' }]);
+});
+
+t.test('a server that dies at the start has its last lines, its log and a hint about stdin', async (t) => {
+  const script = "console.log('waiting for input'); process.stdin.resume()";
+  const { stdout, exitCode } = await exitdrill(t.testdir(), ['check', '--', process.execPath, '-e', script]);
+  t.equal(exitCode, 1);
+  t.match(unwrapped(stdout), /│ waiting for input The whole log: \S+worker.log .*standard input is empty/);
 });
 
 t.test('a failed control skips every drill, with the reason', async (t) => {
@@ -60,7 +102,7 @@ t.test('--save writes experiments that run and accept take, and overwrites none'
   t.same(readdirSync(join(dir, 'drills')), ['control.yaml', 'plain.yaml']);
   t.match(parse(readFileSync(join(dir, 'drills/plain.yaml'), 'utf8')), {
     load: [{ burst: 6, headers: { Authorization: { fromEnv: 'HOME' } } }],
-    expect: { findings: { absent: ['backlog-reset'] } },
+    expect: { findings: { absent: ['abort-blocks-exit'] } },
   });
 
   const accepted = await exitdrill(dir, ['accept', 'drills/plain.yaml']);
@@ -78,6 +120,8 @@ t.test('bad options are refused by name, before anything starts', async (t) => {
     [['--path', 'http://example.invalid/'], '--path: "http://example.invalid/" does not fit'],
     [['--header', 'Accept'], '--header: needs a colon'],
     [['--only', 'plian'], 'Did you mean "plain"?'],
+    [['--ignore', 'orphan'], /--ignore: .* Did you mean "orphan-left"/],
+    [['--reload', 'HOP'], '--reload: "HOP" is unknown'],
     [['--only', 'stream'], 'needs --stream PATH'],
   ]) {
     t.match(await check(dir, options, CORRECT), { exitCode: 2, reason: message }, options.join(' '));

@@ -26,8 +26,29 @@ const FAULTY = [
   ['worker-replaced.mjs', 'control'],
   ['liveness-starved.mjs', 'liveness', '--liveness'],
   ['duplicate-effect.mjs', 'retry', '--effects'],
+  ['idle-connection-blocks-exit.mjs', 'silent-connection', '--grace', '1s'],
+  ['never-exits.py', 'plain', '--grace', '1s'],
+  ['orphan-left.py', 'crash-main'],
+  ['signal-lost-at-start.mjs', 'early-stop'],
+  ['ready-while-stopping.mjs', 'plain', '--ready', '/health'],
+  ['unclean-exit.mjs', 'plain'],
+  ['abort-crashes.mjs', 'client-abort'],
+  ['abort-blocks-exit.mjs', 'client-abort', '--grace', '1s'],
+  ['respawn-while-stopping.mjs', 'plain', '--grace', '1s'],
+  ['drain-deadline-too-short.mjs', 'plain'],
+  ['stale-state-blocks-start.mjs', 'crash'],
+  ['websocket-not-closed.mjs', 'upgrade', '--upgrade', '/socket'],
+  ['reload-loses-requests.mjs', 'reload', '--reload', 'SIGHUP'],
+  ['reload-ignored.mjs', 'reload', '--reload', 'SIGHUP'],
 ];
-const WARNINGS = ['second-signal-kills', 'keep-alive-reset'];
+const CAUSES = { 'never-exits.py': /deadlock/, 'never-exits.mjs': /a timer/, 'orphan-left.py': /was killed/ };
+const WARNINGS = [
+  'second-signal-kills',
+  'keep-alive-reset',
+  'ready-while-stopping',
+  'unclean-exit',
+  'websocket-not-closed',
+];
 
 for (const [file, drill, ...options] of FAULTY) {
   const [code] = file.split('.');
@@ -45,6 +66,7 @@ for (const [file, drill, ...options] of FAULTY) {
         [faulty.found, faulty.findings[0]?.drill, faulty.exitCode],
         [[code], drill, WARNINGS.includes(code) ? 0 : 1],
       );
+      t.match(faulty.findings[0]?.cause, CAUSES[file] ?? /./);
       t.same([mended.found, mended.verdict], [[], 'pass']);
     },
   );

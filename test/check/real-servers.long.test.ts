@@ -35,3 +35,24 @@ for (const [start, found] of [
     t.same([summary.counts('plain'), summary.found], [[6, 0], found]);
   });
 }
+
+for (const [title, command, ...options] of [
+  ['gunicorn', gunicorn('--threads', '8', '--workers', '2')],
+  ['nginx', nginx, '--signal', 'SIGQUIT'],
+]) {
+  t.test(`${title} replaces its workers on SIGHUP, and loses nothing`, needs(title), async (t) => {
+    const summary = await check(t.testdir(), ['--only', 'reload', '--reload', 'SIGHUP', ...options], command);
+    if (skippedAsDisturbed(t, summary.reasons)) return;
+    t.same([summary.drill('reload').verdict, summary.counts('reload')[1], summary.found], ['pass', 0, []]);
+  });
+}
+
+t.test('idle connections that time out within the grace are a warning, with the delay', async (t) => {
+  const command = [process.execPath, server('express.mjs'), 'close'];
+  const summary = await check(t.testdir(), ['--only', 'keep-alive-held', '--grace', '30s'], command);
+  if (skippedAsDisturbed(t, summary.reasons)) return;
+  t.equal(summary.exitCode, 0);
+  t.match(summary.findings, [
+    { code: 'idle-connection-blocks-exit', severity: 'warning', message: /stayed up for [4-6]\S* s/ },
+  ]);
+});

@@ -1,11 +1,13 @@
-import { check, controlSettings, drillSettings } from '../../check/check.js';
+import { check, controlSettings } from '../../check/check.js';
+import { drillSettings } from '../../check/run-drill.js';
 import { prepareToSave, save } from '../../check/save.js';
-import { selectDrills } from '../../check/selection.js';
+import { ignoredCodes, selectDrills } from '../../check/selection.js';
 import { ASSUMED_TIMINGS } from '../../check/server-timings.js';
 import { storeCheck } from '../../check/store.js';
 import { summariseCheck } from '../../check/summary.js';
 import { asExperiment, type CheckTarget } from '../../check/target.js';
-import { describeCheck, describeDrill } from '../../report/terminal/check.js';
+import { describeCheck } from '../../report/terminal/check.js';
+import { describeDrill } from '../../report/terminal/drill-row.js';
 import { describeImport } from '../../report/terminal/imported.js';
 import { colour, paragraph } from '../../report/terminal/style.js';
 import type { Run, RunRequest } from '../../run/attempt.js';
@@ -23,12 +25,13 @@ interface Options extends CommonOptions, Omit<CheckTarget, 'command'> {
 }
 
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
+  const ignore = ignoredCodes(options.ignore);
   const asGiven = asExperiment(controlSettings({ ...options, command }));
   // The drill that sends the signal twice must know what the platform's is.
   const signalName = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop.signal : undefined;
-  const subject: CheckTarget = { ...options, command, stopSignal: signalName };
-  const { drills, notTried } = selectDrills(subject, options.only);
-  const planned = [controlSettings(subject), ...drills.map((drill) => drillSettings(drill, subject, ASSUMED_TIMINGS))];
+  const target: CheckTarget = { ...options, command, ignore, stopSignal: signalName };
+  const { drills, notTried } = selectDrills(target, options.only);
+  const planned = [controlSettings(target), ...drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS))];
   for (const written of planned) checkRunnable('real', asExperiment(written));
   if (options.save !== undefined)
     prepareToSave(
@@ -45,8 +48,8 @@ export async function main(command: string[], options: Options, signal: AbortSig
   };
   say(`\n${colour.bold(sanitise(command.join(' ')))} ${colour.dim('(real)')}\n`);
   if (asGiven.imported) say(`${describeImport(asGiven.imported)}\n`);
-  const results = await check(subject, drills, { run, finished: (drill) => say(describeDrill(drill)) });
-  const summary = summariseCheck(results, notTried);
+  const results = await check(target, drills, { run, finished: (drill) => say(describeDrill(drill, ignore)) });
+  const summary = summariseCheck(results, notTried, ignore);
 
   storeCheck(summary, results, allRuns, suite, signal.aborted);
   if (options.json) printJson(summary);
