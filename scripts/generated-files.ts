@@ -1,5 +1,7 @@
 import { experimentJsonSchema } from '../harness/experiment/json-schema.js';
 import { FINDING_CODES, RULES } from '../harness/experiment/names.js';
+import { RECIPES } from '../harness/kinds/http/fixes/index.js';
+import { everyFix } from '../harness/kinds/http/platform-fixes.js';
 
 /** By their paths in the repository. */
 export function generatedFiles(): Record<string, string> {
@@ -15,8 +17,9 @@ function findingsPage(): string {
     (code) => `| [\`${code}\`](#${code}) | ${RULES[code].severity} | ${text(RULES[code].title)} |`,
   );
   const sections = FINDING_CODES.map((code) => {
-    const { severity, title, detail, cause, fix, fixIn = {} } = RULES[code];
-    const platforms = Object.entries(fixIn).map(([platform, advice]) => `- ${platform}: ${text(advice)}`);
+    const { severity, title, detail, cause, fix, recipeIn = [] } = RULES[code];
+    const platforms = everyFix({ ...RULES[code], recipeIn: [] }).map((each) => `- ${each.runtime}: ${text(each.text)}`);
+    const links = recipeIn.map((name) => `[${name}](#${name.toLowerCase().replace('.', '').replace(' ', '-')})`);
     return [
       `## ${code}`,
       text(`${title} (${severity}).`),
@@ -24,9 +27,14 @@ function findingsPage(): string {
       `**Likely cause.** ${text(cause)}`,
       `**Fix.** ${text(fix)}`,
       platforms.join('\n'),
+      links.length > 0 && `Code to paste: ${links.join(', ')}.`,
     ]
       .filter(Boolean)
       .join('\n\n');
+  });
+  const recipes = Object.entries(RECIPES).map(([name, recipe]) => {
+    const { text: usage, code } = recipe('SIGTERM');
+    return [`### ${name}`, text(usage), `\`\`\`\n${code}\n\`\`\``].join('\n\n');
   });
   return `${[
     '# Findings',
@@ -35,5 +43,8 @@ function findingsPage(): string {
       'In `run`, findings gate only through `expect.findings`, so one that a later release adds turns no job red.',
     ['| Code | Severity | What happens |', '|---|---|---|', ...rows].join('\n'),
     ...sections,
+    '## Shutdown recipes',
+    'These are for SIGTERM. Under a finding, `check` and `run` print the one for your runtime, with your stop signal.',
+    ...recipes,
   ].join('\n\n')}\n`;
 }

@@ -1,6 +1,19 @@
 import type { Runtime } from '../history/events.js';
+import type { Signal } from '../primitives/signals.js';
 
 export type Severity = 'error' | 'warning' | 'note';
+
+export type Platform = Runtime | 'Shell wrappers';
+
+export interface PlatformFix {
+  readonly runtime: Platform;
+  readonly text: string;
+  /** To paste as it is, so no report may wrap or indent it. */
+  readonly code?: string;
+}
+
+/** A complete shutdown for one platform and stop signal. It has no code if the platform cannot drain on that signal. */
+export type Recipe = (signal: Signal) => Omit<PlatformFix, 'runtime'>;
 
 export interface Finding<Code extends string = string> {
   readonly code: Code;
@@ -9,6 +22,8 @@ export interface Finding<Code extends string = string> {
   readonly message: string;
   readonly cause: string;
   readonly fix: string;
+  /** The fix for the runtime that was detected, with the run's stop signal. */
+  readonly fixFor?: PlatformFix;
   /** Coarser findings that the run shows too, and that this one makes exact. */
   readonly inPlaceOf?: readonly string[];
 }
@@ -23,7 +38,10 @@ export interface Rule<Seen> {
   readonly fix: string;
   /** The evidence that the rule needs, and anything else worth knowing. */
   readonly detail: string;
-  readonly fixIn?: Partial<Record<Runtime | 'Shell wrappers', string>>;
+  /** `{signal}` stands for the stop signal. */
+  readonly fixIn?: Partial<Record<Platform, string>>;
+  /** The platforms whose recipe mends this fault. */
+  readonly recipeIn?: readonly Exclude<Platform, 'nginx'>[];
   /** The finding does not depend on timing, so it holds on a busy machine too. */
   readonly timingIndependent?: true;
   /** What must happen for the rule to apply: a stop by the supervisor, or the stop signal from any sender. */

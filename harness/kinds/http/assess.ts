@@ -6,15 +6,19 @@ import { FELL_TO, type LossGroup } from '../../judge/loss-group.js';
 import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
 import { tally } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
-import type { Evidence } from '../shared/process/evidence.js';
+import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
 import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-evidence.js';
 import { HTTP_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
+import { withPlatformFix } from './platform-fixes.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
+
+const RULES: Readonly<Record<string, ProcessRule>> = { ...httpRules };
+
 export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const losses = new Losses(history);
   const groups = groupLosses(losses.all);
@@ -27,7 +31,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
     losses: groups,
     replicas: plan.balanced ? replicaRows(history) : undefined,
-    findings: diagnose({ ...httpRules }, evidence),
+    findings: diagnose(RULES, evidence).map((finding) => withPlatformFix(finding, RULES[finding.code], evidence)),
     untestedFindings: history.ending?.reason === 'complete' ? untestedFindings(evidence) : [],
     lossRecords: () => lossRecords(losses.all),
   };

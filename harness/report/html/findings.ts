@@ -7,9 +7,11 @@ import type { Card } from './run-view.js';
 
 const MOST_RUNS_NAMED = 8;
 
-export function findingBlock({ severity, code, message, cause, fix }: Finding, aside: Content = ''): Markup {
+export function findingBlock({ severity, code, message, cause, fix, fixFor }: Finding, aside: Content = ''): Markup {
+  const platformFix = fixFor !== undefined && markup`<dt></dt><dd><b>${fixFor.runtime}:</b> ${fixFor.text}</dd>`;
+  const recipe = fixFor?.code !== undefined && markup`<pre>${fixFor.code}</pre>`;
   return markup`<section class="finding ${severity}"><h4><span class="severity">${severity}</span> <code>${code}</code> <small>${aside}</small></h4>
-<dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd></dl></section>`;
+<dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd>${platformFix}</dl>${recipe}</section>`;
 }
 
 /** Each finding once, with the runs that show it. Outside `check`, a passing run's findings are expected. */

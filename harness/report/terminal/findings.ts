@@ -1,5 +1,6 @@
 import type { FindingCode } from '../../experiment/names.js';
 import type { Explanation, Finding } from '../../judge/rule.js';
+import { everyFix } from '../../kinds/http/platform-fixes.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';
 
@@ -7,26 +8,42 @@ export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'c
   return `${SEVERITY_PAINT[severity](severity)} ${colour.bold(code)}`;
 }
 
-export function describeFinding(finding: Finding, aside = ''): string {
+/** Code that one of the `earlier` findings has shown is not repeated. */
+export function describeFinding(finding: Finding, aside = '', earlier: readonly Finding[] = []): string {
   const part = (label: string, text: string): string => hanging(colour.dim(label.padEnd(5)), sanitise(text), 4);
-  return [
-    `  ${findingHeading(finding)}${aside && `  ${colour.dim(aside)}`}`,
-    part('Seen', finding.message),
-    part('Cause', finding.cause),
-    part('Fix', finding.fix),
-  ].join('\n');
+  const { fixFor } = finding;
+  const shownUnder = fixFor?.code && earlier.find((other) => other.fixFor?.code === fixFor.code)?.code;
+  const pointer = shownUnder ? ` The code is above, under ${shownUnder}.` : '';
+  return blocks(
+    [
+      `  ${findingHeading(finding)}${aside && `  ${colour.dim(aside)}`}`,
+      part('Seen', finding.message),
+      part('Cause', finding.cause),
+      part('Fix', finding.fix),
+      ...(fixFor ? [part('', `${fixFor.runtime}: ${fixFor.text}${pointer}`)] : []),
+    ],
+    !shownUnder && fixFor?.code !== undefined && pastable(fixFor.code),
+  );
 }
 
-export function explainRule(
-  code: FindingCode,
-  { severity, title, cause, fix, detail, fixIn = {} }: Explanation,
-): string {
+/** Neither wrapped nor indented, since either would break Python. */
+const pastable = (code: string): string =>
+  code
+    .split('\n')
+    .map((line) => sanitise(line))
+    .join('\n');
+
+export function explainRule(code: FindingCode, rule: Explanation): string {
+  const { severity, title, cause, fix, detail } = rule;
   const part = (heading: string, text: string): string[] => [`  ${colour.bold(heading)}`, paragraph(text, 4)];
   return blocks(
     [findingHeading({ severity, code }), paragraph(`${title}.`)],
     paragraph(detail),
     part('Likely cause', cause),
     part('Fix', fix),
-    ...Object.entries(fixIn).map(([platform, text]) => part(platform, text)),
+    ...everyFix(rule).flatMap((each) => [
+      part(each.runtime, each.text),
+      each.code !== undefined && pastable(each.code),
+    ]),
   );
 }

@@ -1,0 +1,21 @@
+import type { Platform, Recipe } from '../../../judge/rule.js';
+import { go } from './go.js';
+import { java } from './java.js';
+import { nest } from './nest.js';
+import { next } from './next.js';
+import { node } from './node.js';
+import { python } from './python.js';
+import { ruby } from './ruby.js';
+import { shell } from './shell.js';
+
+/** One complete shutdown for each platform. A rule's `recipeIn` names those that mend its fault. */
+export const RECIPES = {
+  Node: node,
+  'Next.js': next,
+  NestJS: nest,
+  Python: python,
+  Go: go,
+  Ruby: ruby,
+  Java: java,
+  'Shell wrappers': shell,
+} as const satisfies Record<Exclude<Platform, 'nginx'>, Recipe>;

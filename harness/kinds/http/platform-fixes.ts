@@ -1,0 +1,43 @@
+/** A rule's fixes for each platform, and the choice of the one that fits a run. */
+import { runtimeIn } from '../../history/generation.js';
+import type { History } from '../../history/history.js';
+import type { Explanation, Finding, Platform, PlatformFix } from '../../judge/rule.js';
+import type { Signal } from '../../primitives/signals.js';
+import type { Evidence } from '../shared/process/evidence.js';
+import { RECIPES } from './fixes/index.js';
+
+/** A script that is run by its #! line has the name of its file. */
+const SHELL_NAME = /^(a|ba|da|k|z)?sh$|\.(ba)?sh$/;
+const UNCATCHABLE: readonly Signal[] = ['SIGKILL', 'SIGSTOP'];
+
+/** The rule's own words for the platform, followed by the recipe if that mends the fault. */
+export function fixOn(runtime: Platform, { fixIn, recipeIn }: Explanation, signal: Signal): PlatformFix | undefined {
+  const mended = recipeIn?.find((each) => each === runtime);
+  const recipe = mended && RECIPES[mended](signal);
+  const text = [fixIn?.[runtime]?.replaceAll('{signal}', signal), recipe?.text].filter(Boolean).join(' ');
+  return text ? { runtime, text, ...(recipe?.code && { code: recipe.code }) } : undefined;
+}
+
+export function everyFix(rule: Explanation): PlatformFix[] {
+  const platforms = [...Object.keys(RECIPES), 'nginx'] as Platform[];
+  return platforms.flatMap((platform) => fixOn(platform, rule, 'SIGTERM') ?? []);
+}
+
+/** A simulated run has no runtime, and neither has one that release 0.1.0 stored. Their findings stay as they are. */
+export function withPlatformFix(finding: Finding, rule: Explanation | undefined, { history, plan }: Evidence): Finding {
+  const runtime = runtimeIn(history);
+  const { signal } = plan.supervisor.stop;
+  if (!rule || !runtime || UNCATCHABLE.includes(signal)) return finding;
+  const fixFor =
+    (mainIsShell(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
+    fixOn(runtime, rule, signal) ??
+    (runtime === 'Next.js' || runtime === 'NestJS' ? fixOn('Node', { ...rule, recipeIn: [] }, signal) : undefined);
+  return fixFor ? { ...finding, fixFor } : finding;
+}
+
+function mainIsShell(history: History): boolean {
+  const mainPids = new Set(history.generations.map(({ pid }) => pid));
+  return history
+    .all('surveyed')
+    .some(({ processes }) => processes.some(({ pid, name }) => mainPids.has(pid) && SHELL_NAME.test(name)));
+}
