@@ -9,7 +9,9 @@ const MOST_RUNS_NAMED = 8;
 
 export function findingBlock({ severity, code, message, cause, fix, fixFor }: Finding, aside: Content = ''): Markup {
   const platformFix = fixFor !== undefined && markup`<dt></dt><dd><b>${fixFor.runtime}:</b> ${fixFor.text}</dd>`;
-  const recipe = fixFor?.code !== undefined && markup`<pre>${fixFor.code}</pre>`;
+  // Line by line, since `markup` turns a value's line breaks into spaces.
+  const lines = fixFor?.code?.split('\n').map((line) => markup`${line}\n`);
+  const recipe = lines && markup`<pre>${lines}</pre>`;
   return markup`<section class="finding ${severity}"><h4><span class="severity">${severity}</span> <code>${code}</code> <small>${aside}</small></h4>
 <dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd>${platformFix}</dl>${recipe}</section>`;
 }
