@@ -13,6 +13,7 @@ export const abortBlocksExit: ProcessRule = {
     'Found when clients hung up before the stop, and the worker then had to be killed with no request left. If a stop ' +
     'with no hang-up needs the kill too, the fault is never-exits; `check` tries that first.',
   fixIn: { Node: "Count down in res.on('close'), not in res.on('finish')." },
+  recipeIn: ['Node', 'Next.js', 'NestJS'],
   refines: ['never-exits'],
   needs: 'stop',
 

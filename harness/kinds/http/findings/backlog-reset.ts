@@ -19,6 +19,7 @@ export const backlogReset: ProcessRule = {
     Node: 'A blocked event loop accepts nothing. Move the synchronous work off it.',
     Go: 'net/http accepts at once unless a limiting listener holds it back. Limit concurrency inside the handler instead.',
   },
+  recipeIn: ['Ruby'],
   needs: 'stop-signal',
   explains: ['close-race'],
 

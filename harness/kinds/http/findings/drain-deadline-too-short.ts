@@ -18,6 +18,8 @@ export const drainDeadlineTooShort: ProcessRule = {
     Node: 'Look for a setTimeout() that calls process.exit() or closeAllConnections(). Its delay is in milliseconds.',
     Python: "Raise gunicorn's --graceful-timeout, or uvicorn's --timeout-graceful-shutdown.",
     Go: 'Check the context that srv.Shutdown gets: a bare 30 is 30 nanoseconds.',
+    Ruby: "Raise Puma's force_shutdown_after and worker_shutdown_timeout.",
+    Java: "Raise Spring Boot's spring.lifecycle.timeout-per-shutdown-phase, or the delay of HttpServer.stop(), in seconds.",
   },
   timingIndependent: true,
   refines: ['in-flight-lost', 'response-truncated'],

@@ -16,6 +16,7 @@ export const errorsWhileDraining: ProcessRule = {
     Python: 'Close pools in the shutdown half of the lifespan handler, not in a signal handler.',
     Go: "Close pools after srv.Shutdown has returned, and do not derive requests' contexts from the signal's.",
   },
+  recipeIn: ['NestJS'],
   needs: 'stop-signal',
   timingIndependent: true,
 

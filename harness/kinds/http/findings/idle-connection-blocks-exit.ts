@@ -15,12 +15,11 @@ export const idleConnectionBlocksExit: ProcessRule = {
     'the grace or exits as soon as the client lets go. Behind a proxy, every deploy then waits for a timeout or ends in ' +
     'SIGKILL, and whatever should follow the drain never runs. A connection that has never sent a byte counts as idle. Under supervisor.stop.watch, a worker that waits a second or more for them and then exits by itself, within the grace, gets only a warning.',
   fixIn: {
-    Node:
-      'server.close() closes only the connections that are idle at that moment. Set "Connection: close" on the responses ' +
-      'that are still open, and call server.closeIdleConnections() until it has closed.',
+    Node: 'server.close() closes only the connections that are idle at that moment, and none that has never sent a byte.',
     Python: 'With asyncio, keep a set of the open connections and close those that are between requests.',
-    Go: 'srv.Shutdown does this. Closing the listener and waiting on a WaitGroup of connections does not.',
+    Go: 'srv.Shutdown closes idle connections, but waits 5 s for those that have never sent a byte.',
   },
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop',
   timingIndependent: true,
 

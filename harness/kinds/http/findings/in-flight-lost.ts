@@ -12,12 +12,12 @@ export const inFlightLost: ProcessRule = {
     'Found when requests that the worker had read are closed or reset after the stop signal, with no SIGKILL. The exit ' +
     'code proves nothing here: many servers that drop their requests exit with 0. A half-sent request that is closed does not count, since correct servers do that too.',
   fixIn: {
-    Node: "process.on('SIGTERM', () => server.close()), or app.close() in Fastify. Do not call process.exit() until it has finished.",
-    Python:
-      'Run under gunicorn or uvicorn, which drain. With asyncio, close the server in a signal handler and await the open tasks.',
+    Node: 'Do not call process.exit() until the server has closed.',
+    Python: 'With asyncio, close the server in a signal handler and await the open tasks.',
     Go: 'Call srv.Shutdown(ctx) on the signal, and make main wait for it: ListenAndServe returns at once.',
-    nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
+    nginx: 'Stop it with SIGQUIT. SIGTERM and SIGINT are its fast shutdown.',
   },
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
 
   needs: 'stop-signal',
   timingIndependent: true,

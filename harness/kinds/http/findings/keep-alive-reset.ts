@@ -19,6 +19,7 @@ export const keepAliveReset: ProcessRule = {
     Python: 'Add the header in a middleware once shutdown has begun.',
     Go: 'srv.Shutdown does this. Before a wait of your own, call srv.SetKeepAlivesEnabled(false).',
   },
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Java'],
 
   needs: 'stop',
 

@@ -11,7 +11,7 @@ export const refusedWhileRouted: ProcessRule = {
     'refused. In Kubernetes the endpoint is withdrawn in parallel with the stop, not before it; a preStop sleep covers ' +
     'the gap, and counts against the grace.',
   fixIn: {
-    Node: "process.on('SIGTERM', () => setTimeout(() => server.close(), lagMs)), failing the readiness route meanwhile.",
+    Node: "process.on('{signal}', () => setTimeout(() => server.close(), lagMs)), failing the readiness route meanwhile.",
     Python: 'gunicorn and uvicorn close at once, so put the wait before the signal, in a pre-stop hook.',
     Go: 'Fail the readiness route, time.Sleep for the lag, then call srv.Shutdown.',
   },

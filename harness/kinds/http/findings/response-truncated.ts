@@ -11,13 +11,13 @@ export const responseTruncated: ProcessRule = {
     'Found when a response that had begun ends early after the stop signal, with no SIGKILL. The exit code is often 0. ' +
     "A small body fits the kernel's buffers and is safe once written, so this shows with large bodies and slow readers.",
   fixIn: {
-    Node:
-      'server.close() takes a connection for idle as soon as res.end() is called, and destroys it with the body still queued. ' +
-      'Call res.end() from the callback of res.write(body), or stream the body with pipeline().',
-    Python: 'Await writer.drain() and writer.wait_closed() before the task ends, and await those tasks before exiting.',
+    Node: 'server.close() takes a connection for idle as soon as res.end() is called, and destroys it with the body still queued.',
+    Python:
+      'With asyncio, await writer.drain() and writer.wait_closed() before the task ends, and await those tasks before exiting.',
     Go: 'Use srv.Shutdown(ctx), not srv.Close(), with a timeout that allows for your slowest download.',
-    nginx: 'Stop it with SIGQUIT. SIGTERM is its fast shutdown.',
+    nginx: 'Stop it with SIGQUIT. SIGTERM and SIGINT are its fast shutdown.',
   },
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop-signal',
   timingIndependent: true,
   explains: ['close-race'],

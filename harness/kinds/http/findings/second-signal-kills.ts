@@ -12,10 +12,11 @@ export const secondSignalKills: ProcessRule = {
     'A signal arrives twice more often than one would think: a supervisor signals the whole group, and a wrapper in it ' +
     'forwards the same signal again. Quitting on a second Ctrl-C is a fair choice for SIGINT, which is why this is a warning.',
   fixIn: {
-    Node: "Use process.on('SIGTERM', …) with a flag, not process.once(). A second server.close() calls back with an error.",
+    Node: "Use process.on('{signal}', …) with a flag, not process.once(). A second server.close() calls back with an error.",
     Python: 'Do not put signal.SIG_DFL back until the drain is over.',
     Go: "Do not call signal.NotifyContext's stop function until Shutdown has returned.",
   },
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
 
   needs: 'stop',
 

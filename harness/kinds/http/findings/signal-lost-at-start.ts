@@ -11,6 +11,7 @@ export const signalLostAtStart: ProcessRule = {
   detail:
     'Found when the stop signal came before the worker listened, and the worker then began to listen and had to be ' +
     'killed. A rollback or a scale-down during a deploy sends just such a signal.',
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   timingIndependent: true,
   refines: ['never-exits', 'signal-not-forwarded'],
   needs: 'stop',

@@ -14,8 +14,10 @@ export const orphanLeft: ProcessRule = {
     Node: "Call child.kill() in the shutdown, and await the child's 'exit' event. Avoid detached: true.",
     Python: 'Call terminate() and wait() on each Popen, and avoid start_new_session=True.',
     Go: 'Start it with exec.CommandContext, cancel that context on the signal, and Wait.',
-    'Shell wrappers': `Put trap 'kill $(jobs -p); wait' TERM EXIT before anything is started with &.`,
+    Ruby: "Call Process.kill('TERM', pid) and Process.wait(pid) for each child, in at_exit.",
+    Java: 'Call destroy() and waitFor() on each Process, in a shutdown hook.',
   },
+  recipeIn: ['Shell wrappers'],
   timingIndependent: true,
 
   adviceFor(evidence) {
