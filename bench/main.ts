@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runnerFor } from '../harness/store/baselines.js';
 import type { Benchmark } from './benchmark.js';
+import { check } from './check.js';
 import { growth } from './growth.js';
 import { lateness } from './lateness.js';
 import { million } from './million.js';
@@ -24,6 +25,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   million,
   growth,
   overhead,
+  check,
   'start-up': startUp,
   simulation,
   report,

@@ -21,7 +21,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       finding.severity !== 'note' &&
       run.history.requests.length > 0 &&
       drawTimeline(run.experiment, run.history);
-    return blocks(describeFinding(finding, `in ${finding.drill}`), timeline);
+    return blocks(describeFinding(finding, `in ${finding.drill}`, all.slice(0, index)), timeline);
   });
   const worst = summary.findings.find(({ severity }) => severity !== 'note');
   return blocks(

@@ -33,7 +33,7 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     result.sites && describeRows(result.sites),
     result.replicas && describeRows(result.replicas),
     loaded && paragraph(sanitise(result.summary)),
-    ...result.findings.map((finding) => describeFinding(finding)),
+    ...result.findings.map((finding, index, all) => describeFinding(finding, '', all.slice(0, index))),
     lastLog(result),
     result.baseline && baselineLines(result.baseline),
     noticeLines(result),
