@@ -91,9 +91,10 @@ async function runControl(target: CheckTarget, runSettings: RunSettings): Promis
 function skipReason(
   drill: Drill,
   results: readonly DrillResult[],
-  { port, ignore = [] }: CheckTarget,
+  target: CheckTarget,
   timings: ServerTimings,
 ): string | undefined {
+  const { port, ignore = [] } = target;
   const [control, ...others] = results.flatMap((result) => ('run' in result ? result : []));
   // A server that is merely early is drilled once it has warmed up.
   const onlyEarly = control?.run.result.missed.length === 1 && found(control.run, 'ready-too-early');
@@ -101,6 +102,9 @@ function skipReason(
     return 'the control run did not pass, so nothing could be blamed on a fault';
   if (drill.shows?.every((code) => ignore.includes(code)))
     return `it is about ${formatList(drill.shows)}, which --ignore names`;
+
+  const pointless = drill.skipFor?.(control.run.history, target);
+  if (pointless) return pointless;
 
   // A server that cannot start again, on a port of its own choosing or on any, cannot start for a further drill.
   const blocking: FindingCode[] = [

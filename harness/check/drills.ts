@@ -1,4 +1,7 @@
+import { basename } from 'node:path';
 import type { FindingCode, KnownFinding } from '../experiment/names.js';
+import type { History } from '../history/history.js';
+import { finalSurvey } from '../kinds/shared/process/findings/shared/surveys.js';
 import { amountOf, DURATION } from '../primitives/units.js';
 import {
   afterWarmUp,
@@ -24,6 +27,8 @@ export interface Drill {
   readonly needsWork?: true;
   /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
   readonly shows?: readonly FindingCode[];
+  /** Why the drill would say nothing about this server, given the control's history. */
+  skipFor?(control: History, target: CheckTarget): string | undefined;
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
   /** Which of a run's findings are faults of the server. By default, all. */
   findings?(all: readonly KnownFinding[]): KnownFinding[];
@@ -38,6 +43,8 @@ const NO_DRAIN: readonly FindingCode[] = [
 ];
 const HELD_OPEN: readonly FindingCode[] = ['signal-not-forwarded', 'never-exits'];
 const OUTCOMES = ['answered', 'rejected', 'dropped'];
+const SHELL = /^(sh|dash|bash|ash|zsh|npm)\b/;
+const PACKAGE_MANAGER = /^(npm|npx|yarn|pnpm|bun|uv|poetry|go)$/;
 const STOP = { do: 'stop' };
 /** A limit, so that a start which cannot succeed ends the drill. */
 const RESTART = { restart: { when: 'always', limit: 2 } };
@@ -292,6 +299,14 @@ export const DRILLS: readonly Drill[] = [
     description: 'SIGKILL for the main process alone, as the kernel sends it when memory runs out; then a new start.',
     skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
     shows: ['orphan-left'],
+    skipFor(control, { command: [program = ''] }) {
+      const main = finalSurvey(control)?.processes.find(({ pid }) => pid === control.generations[0]?.pid);
+      // A shell that has used exec is gone, but a package manager may go by the name of its runtime.
+      const name = SHELL.exec(main?.name ?? '')?.[0] ?? PACKAGE_MANAGER.exec(basename(program))?.[0];
+      return name && main?.listening === false
+        ? `the main process is only ${name}, which cannot pass SIGKILL on; start the server directly to try this`
+        : undefined;
+    },
     spec: (timings) => ({
       // The delays give workers the time to notice that their master has gone.
       supervisor: { restart: { when: 'always', limit: 3, delay: ['0ms', '1s', '2s'] } },

@@ -28,11 +28,12 @@ for (const [start, found] of [
     const scripts = { start: `${start} "${fixture('in-flight-lost.mjs')[1]}" mended` };
     const summary = await check(
       t.testdir({ 'package.json': JSON.stringify({ scripts }) }),
-      ['--only', 'plain'],
+      ['--only', 'plain,crash-main'],
       ['npm', 'start'],
     );
     if (skippedAsDisturbed(t, summary.reasons)) return;
     t.same([summary.counts('plain'), summary.found], [[6, 0], found]);
+    t.match(summary.drill('crash-main'), { verdict: 'skipped', reason: 'only npm' });
   });
 }
 
