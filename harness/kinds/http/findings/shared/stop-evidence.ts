@@ -8,6 +8,7 @@ import type { FellTo } from '../../../../judge/loss-group.js';
 import { between, lastUntil } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
 import type { LazyList } from '../../../../primitives/lazy-list.js';
+import { memoise } from '../../../../primitives/memoise.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import type { Loss } from '../../../shared/process/losses.js';
 
@@ -45,13 +46,12 @@ export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList
 }
 
 /** The supervisor's stop signal, where a `signal` fault sent it before any stop and the worker then exited. */
-export function stopSignalFromFault(
-  generation: GenerationRecord,
-  { plan }: Evidence,
-): EventOf<'signalled'> | undefined {
-  const sent = generation.signalsFor?.signal?.find(({ signal }) => signal === plan.supervisor.stop.signal);
-  return sent && generation.exit && sent.atMs < (stopSignal(generation)?.atMs ?? Infinity) ? sent : undefined;
-}
+export const stopSignalFromFault = memoise(
+  (generation: GenerationRecord, { plan }: Evidence): EventOf<'signalled'> | undefined => {
+    const sent = generation.signalsFor?.signal?.find(({ signal }) => signal === plan.supervisor.stop.signal);
+    return sent && generation.exit && sent.atMs < (stopSignal(generation)?.atMs ?? Infinity) ? sent : undefined;
+  },
+);
 
 /** "exited (code 0) 9 ms after SIGTERM". */
 export function describeStop({ generation: { exit }, signal }: Pick<StopLoss, 'generation' | 'signal'>): string {
