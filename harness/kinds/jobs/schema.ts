@@ -14,21 +14,24 @@ export const OWN_METRIC = /^[A-Za-z]\w{0,63}$/;
 
 const name = (wanted: string): z.ZodType<string, string> => textLike(OWN_METRIC, wanted) as z.ZodType<string, string>;
 
-const service = section({
-  command,
-  package: nonEmptyText
-    .optional()
-    .describe('What provides the program. Where it is missing, the experiment is then skipped.'),
-  ready: section({ log: nonEmptyText })
-    .optional()
-    .describe('Text that must appear in its output, beside its port accepting a connection.'),
-});
+// Functions, so that a command builds only the schema of a kind that it reads.
+const service = () =>
+  section({
+    command,
+    package: nonEmptyText
+      .optional()
+      .describe('What provides the program. Where it is missing, the experiment is then skipped.'),
+    ready: section({ log: nonEmptyText })
+      .optional()
+      .describe('Text that must appear in its output, beside its port accepting a connection.'),
+  });
 
-const worker = section({
-  command,
-  ...processKeys,
-  ready: ready.prefault({}).describe('What must hold before the items are enqueued. By default, nothing.'),
-});
+const worker = () =>
+  section({
+    command,
+    ...processKeys,
+    ready: ready.prefault({}).describe('What must hold before the items are enqueued. By default, nothing.'),
+  });
 
 const ids = z.array(textLike(/^\S(.{0,198}\S)?$/, 'an id of up to 200 characters')).superRefine((list, context) => {
   const seen = new Set<string>();
@@ -36,27 +39,28 @@ const ids = z.array(textLike(/^\S(.{0,198}\S)?$/, 'an id of up to 200 characters
   if (twice >= 0) addIssue(context, `"${list[twice]}" is listed twice. Keep one.`, twice);
 });
 
-const enqueue = section({
-  command,
-  items: z
-    .union([integer(1, LIMITS.items), ids])
-    .optional()
-    .describe('Their ids, or N for 1 to N. Without it, the lines `queued ID` name them.'),
-  start: oneOf(['ready', 'before-workers'])
-    .prefault('ready')
-    .describe('When every worker is ready, or before any is started.'),
-});
+const enqueue = () =>
+  section({
+    command,
+    items: z
+      .union([integer(1, LIMITS.items), ids])
+      .optional()
+      .describe('Their ids, or N for 1 to N. Without it, the lines `queued ID` name them.'),
+    start: oneOf(['ready', 'before-workers'])
+      .prefault('ready')
+      .describe('When every worker is ready, or before any is started.'),
+  });
 
 export const jobsSchema = (findingCodes: readonly string[]) =>
   section({
     ...commonKeys('jobs'),
     services: z
-      .record(name('a name of letters and digits, such as redis'), service)
+      .record(name('a name of letters and digits, such as redis'), service())
       .optional()
       .describe('Programs to start first, each on a free port.'),
-    worker: worker.describe('The program under test.'),
+    worker: worker().describe('The program under test.'),
     supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
-    enqueue: enqueue.describe('What puts the items in the queue.'),
+    enqueue: enqueue().describe('What puts the items in the queue.'),
     faults: faults.describe('What is done to the workers, and when.'),
     deadline: positiveDuration.describe(
       'From the start of enqueueing. An item that is unfinished then is stuck or lost.',
