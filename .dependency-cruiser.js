@@ -1,7 +1,7 @@
 /** The rules of imports that docs/architecture.md states. Imports of types count too. */
 
 /** A folder imports only from those before it. */
-const LAYERS = `primitives config history world judge os launchers protocols supervisor services load faults kinds
+const LAYERS = `primitives config history world judge os launchers protocols supervisor services load audit faults kinds
   simulated experiment search timeline web files real store run check report cli`.split(/\s+/);
 const NODE_FOLDERS = 'os|protocols|files|real|store|run|check|report|cli';
 const PORTABLE = { path: '^harness/[^/]+/', pathNot: [`^harness/(${NODE_FOLDERS})/`, '\\.node\\.ts$'] };

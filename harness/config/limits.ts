@@ -7,6 +7,9 @@ export const LIMITS = {
   yamlItems: 2000,
   faults: 200,
   phases: 200,
+  /** In one mix. */
+  routes: 100,
+  loginSteps: 20,
   duration: '7d',
   size: '1024GiB',
   rate: '100000/s',

@@ -18,7 +18,7 @@ export function readOverride(assignment: string, place: SourceLocation = { sourc
       message: 'is not key.path=value. Write supervisor.stop.grace=500ms, for example.',
     });
   }
-  return { path, value: readYaml(value, place.source).value, place };
+  return { path, value: readYaml(value, place.source, path.includes('json') && !path.includes('env')).value, place };
 }
 
 /** The source with the overrides in it. A problem with an overridden key is then blamed on the option. */

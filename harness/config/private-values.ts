@@ -18,6 +18,8 @@ export function digestOf(text: string): string {
 
 export const masked = (text: string): string => `[masked, ${digestOf(text)}]`;
 
+export const hasMask = (text: string): boolean => /\[masked, digest |[?#]masked-/.test(text);
+
 /** Has no space, so that a path with this query is still valid. */
 export const maskedQuery = (query: string): string => digestOf(query).replace('digest ', 'masked-');
 
@@ -26,6 +28,15 @@ export function credentialsInUrl(url: string): string[] {
   const password = /:\/\/[^/:\s]*:([^/\s]+)@/.exec(url)?.[1] ?? [];
   const parameters = [...url.matchAll(/[?&;#]([^?&;#=]+)=([^&;#\s]+)/g)];
   return parameters.flatMap(([, name = '', value = '']) => (CREDENTIAL_NAME.test(name) ? value : [])).concat(password);
+}
+
+/** The values of the credential fields of a JSON or form body. */
+export function credentialsInBody(body: string): string[] {
+  const fields = [...body.matchAll(/"([\w-]+)"\s*:\s*"([^"]+)"/g)];
+  return [
+    ...fields.flatMap(([, name = '', value = '']) => (CREDENTIAL_NAME.test(name) ? value : [])),
+    ...credentialsInUrl(`?${body}`),
+  ];
 }
 
 /** AUTH_MODE=jwt and SESSION_TTL=30 are ordinary settings, but a password may be short. */

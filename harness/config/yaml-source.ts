@@ -1,10 +1,11 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type YAMLError } from 'yaml';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import type { KeyPath } from '../primitives/key-path.js';
+import { typeJsonSections, typeScalars } from './json-values.js';
 import { LIMITS } from './limits.js';
 import { parseDocuments, TOO_DEEP } from './yaml-documents.js';
 
-/** Parsed YAML that remembers where each key stood. Every scalar but null is left as text. */
+/** Parsed YAML that remembers where each key stood. Every scalar but null is left as text, except under `json`. */
 export interface YamlSource {
   readonly value: unknown;
   placeOf(path: KeyPath): SourceLocation;
@@ -15,16 +16,27 @@ const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   DUPLICATE_KEY: 'Keep one of the two.',
 };
 
-export function readYaml(text: string, source: string): YamlSource {
-  const [first, second] = readYamlDocuments(text, source);
+/** `isJson`: the text is a value under the key `json`. */
+export function readYaml(text: string, source: string, isJson = false): YamlSource {
+  const [first, second] = readYamlDocuments(text, source, (document) => {
+    if (isJson && document.contents) typeScalars(document.contents);
+    else if (text.includes('json')) typeJsonSections(document);
+  });
   if (first && !second) return first;
   const message = 'is not valid YAML: it holds several documents. Put each experiment in a file of its own.';
   throw new BadInputError({ place: second?.placeOf([]), message });
 }
 
-export function readYamlDocuments(text: string, source: string): YamlSource[] {
+export function readYamlDocuments(
+  text: string,
+  source: string,
+  adjust?: (document: Document.Parsed) => void,
+): YamlSource[] {
   const lineCounter = new LineCounter();
-  return parseDocuments(text, source, lineCounter).map((document) => sourceOf(document, text, source, lineCounter));
+  return parseDocuments(text, source, lineCounter).map((document) => {
+    adjust?.(document);
+    return sourceOf(document, text, source, lineCounter);
+  });
 }
 
 function sourceOf(document: Document.Parsed, text: string, source: string, lineCounter: LineCounter): YamlSource {

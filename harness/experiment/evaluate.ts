@@ -1,6 +1,7 @@
 import type { History } from '../history/history.js';
 import type { Assessment } from '../judge/assessment.js';
 import type { Baseline, Runner } from '../judge/baseline/baseline.js';
+import type { Difference } from '../judge/baseline/compare.js';
 import { compare } from '../judge/baseline/compare.js';
 import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
 import { expectsFailure, failedExpectations } from '../judge/expectations.js';
@@ -40,30 +41,39 @@ export function judge(
   assessment: Assessment = assess(experiment, history),
 ): Judgement {
   const { world } = history;
-  const { summary, metrics, causes, losses, sites, replicas, findings, disturbance } = assessment;
+  const { summary, metrics, causes, losses, sites, replicas, routes, rejections, lostWrites, findings, disturbance } =
+    assessment;
   const ending = history.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
-  const missed = complete && gates.expectations ? failedExpectations(experiment, world, metrics, findings) : [];
-  const baseline =
+  const missed = complete && gates.expectations ? failedExpectations(experiment, world, assessment) : [];
+  const compared =
     complete && gates.baseline
       ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner, gates.baseline.strict)
       : undefined;
+  const isJudged = ({ metric }: Difference): boolean => !assessment.unproven?.unjudged.includes(metric);
+  const baseline = compared && { ...compared, differences: compared.differences.filter(isJudged) };
   const neverServed = ending === 'never-ready' || ending === 'bad-input';
 
+  const decision = decideVerdict({
+    history,
+    assessment,
+    missed,
+    baseline,
+    expectsFailure: expectsFailure(experiment, world),
+    requireBaseline: gates.baseline?.required ?? false,
+    rules: experiment.definition.rules,
+  });
+  const unproven = assessment.unproven?.reason;
+  const notices = [
+    ...(assessment.notices ?? []),
+    ...(unproven && !decision.reason?.includes(unproven) ? [unproven] : []),
+  ];
   return {
     name: experiment.name,
     kind: experiment.kind,
     model: isModel(experiment.kind) || undefined,
     world,
-    ...decideVerdict({
-      history,
-      assessment,
-      missed,
-      baseline,
-      expectsFailure: expectsFailure(experiment, world),
-      requireBaseline: gates.baseline?.required ?? false,
-      rules: experiment.definition.rules,
-    }),
+    ...decision,
     ending,
     partial: !complete && ending !== 'never-ready',
     summary,
@@ -72,9 +82,12 @@ export function judge(
     losses,
     sites,
     replicas,
+    routes,
+    rejections,
+    lostWrites,
     findings: findings as Judgement['findings'],
     missed: missed as Judgement['missed'],
-    notices: assessment.notices,
+    notices: notices.length > 0 ? notices : undefined,
     baseline,
     disturbance,
     lastLogLines: neverServed ? lastLogLines(history) : undefined,
@@ -90,7 +103,7 @@ function lastLogLines(history: History): string[] {
         history.generations[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
     ) ?? lines.at(-1);
   return lines
-    .filter(({ generation }) => generation === lastExited?.generation)
+    .filter(({ generation, service }) => generation === lastExited?.generation && service === lastExited.service)
     .slice(-LOG_LINES_SHOWN)
     .map(({ line }) => line);
 }

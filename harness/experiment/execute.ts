@@ -3,10 +3,12 @@ import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../hist
 import { History } from '../history/history.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
+import { withLoginMask } from '../history/login-mask.js';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
 import { pluralise } from '../primitives/format.js';
 import type { OpenWorld } from '../world/world.js';
 import type { Experiment } from './experiment.js';
+import { worldSpecOf } from './experiment.js';
 
 export interface ExecuteOptions {
   readonly world: WorldName;
@@ -26,16 +28,18 @@ export async function executeIn(
 ): Promise<History> {
   const { signal, failure, onEvent } = options;
   const history = new History();
+  const store: Sink = (event) => {
+    history.add(event);
+    onEvent?.(event);
+    if (history.eventsHeld > RUN_LIMITS.events)
+      end({
+        reason: 'over-limit',
+        detail: `its history reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
+      });
+  };
+  const logsIn = worldSpecOf(experiment)?.loginPath !== undefined;
   const journal = new Journal(
-    withLogCap((event) => {
-      history.add(event);
-      onEvent?.(event);
-      if (history.eventsHeld > RUN_LIMITS.events)
-        end({
-          reason: 'over-limit',
-          detail: `its history reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
-        });
-    }),
+    withLogCap(logsIn ? withLoginMask(store, (line) => world?.masks.text(line) ?? line) : store),
     (error) => {
       // The throw may have come with the `ended` event itself, which is recorded only once.
       if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);

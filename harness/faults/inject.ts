@@ -6,24 +6,29 @@ import { onTrigger } from './triggers.js';
 /** How faults keep the run open. */
 export interface RunEnd {
   readonly loadSettled: boolean;
+  /** The run's work is over, though an audit may follow. */
+  readonly ended: boolean;
   /** The run does not end before the returned function is called. */
   keepOpen(): () => void;
 }
 
 export function injectFault(context: RunContext, fault: Fault, index: number, run: RunEnd): void {
   const { clock, journal } = context.world;
+  const { service } = fault;
   const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
 
   const injectAt = (atMs: number, round: number): void => {
     // A fault that repeats without a count ends with the load, so it must not keep the run open between rounds.
     const earlyHold = round <= (times ?? 1) ? run.keepOpen() : undefined;
     clock.at(atMs, () => {
-      if (!earlyHold && run.loadSettled) return;
+      if (run.ended || (!earlyHold && run.loadSettled)) return;
       const release = earlyHold ?? run.keepOpen();
       if (round !== times) injectAt(atMs + everyMs, round + 1);
-      journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do });
+      journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do, service });
+      const target =
+        service === undefined ? context.replicaSet.live[fault.replica - 1] : context.services.named(service);
       let completed = false;
-      faultType(fault.action.do).inject(fault.action, context.replicaSet.live[fault.replica - 1], context, (why) => {
+      faultType(fault.action.do).inject(fault.action, target, context, (why) => {
         // A fault may pass `done` to several waits. Only the first call counts.
         if (completed) return;
         completed = true;

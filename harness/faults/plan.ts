@@ -10,6 +10,8 @@ export interface Fault {
   readonly trigger: Trigger;
   /** Counted from 1. */
   readonly replica: number;
+  /** The service that it is done to, in place of that replica. */
+  readonly service?: string;
   readonly needsInFlight: boolean;
   readonly afterMs: number;
   /** `times` is undefined for a fault that repeats until the load has settled. */
@@ -27,6 +29,7 @@ export type Trigger =
 
 export function faultPlan(
   settings: FaultSettings,
+  /** Of the worker, or of the fault's service. */
   stop: StopPolicy,
   worker: WorkerVersion,
   load: readonly Phase[],
@@ -35,6 +38,7 @@ export function faultPlan(
     action: { do: settings.do, ...faultType(settings.do).plan(settings, { stop, worker }) } as FaultAction,
     trigger: trigger(settings.when, load),
     replica: settings.replica ?? 1,
+    service: settings.service,
     needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
     repeat: mapDefined(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),

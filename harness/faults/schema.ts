@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../config/limits.js';
 import { addIssue, keysGiven, section } from '../config/objects.js';
 import { duration, flag, integer, nonEmptyText, oneOf, positiveDuration } from '../config/scalars.js';
+import { serviceName } from '../services/schema.js';
 import { FAULT_KEYS, FAULT_NAMES, faultType } from './registry.js';
 
 const conditions = {
@@ -39,6 +40,7 @@ const fault = section({
   ...timing,
   needsInFlight: flag.prefault(false).describe('The run is inconclusive unless the signal finds a request under way.'),
   replica: integer(1).optional().describe('Which worker it is done to. By default the first.'),
+  service: serviceName.optional().describe('Which service it is done to, in place of a worker.'),
   ...FAULT_KEYS,
 })
   .superRefine((value, context) => {
@@ -50,6 +52,13 @@ const fault = section({
       if (!given.includes(key))
         addIssue(context, `"${value.do}" needs "${key}". Add ${key}: ${example}, for example.`, 'do');
     check?.(value, (message, ...path) => addIssue(context, message, ...path));
+    if (value.service !== undefined) {
+      if (replacesReplicas)
+        addIssue(context, `a ${value.do} is of workers. Use replace to restart a service.`, 'service');
+      for (const key of keysGiven(value, ['replica', 'patience', 'whileFrozen']))
+        addIssue(context, 'applies to a worker, not to a service. Remove it.', key);
+    }
+
     const { every = value.when.every, times = value.when.times } = value;
     if (replacesReplicas && every && !times)
       addIssue(context, `a ${value.do} that repeats needs a count. Add times: 2, for example.`, 'do');
@@ -73,14 +82,3 @@ export const faults = z
   .nullish();
 
 export type FaultSettings = z.output<typeof fault>;
-
-export function checkReplicaNumbers(
-  all: z.output<typeof faults> | readonly FaultSettings[],
-  replicas: number,
-  context: z.RefinementCtx,
-): void {
-  all?.forEach(({ replica = 1 }, index) => {
-    if (replica > replicas)
-      addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
-  });
-}

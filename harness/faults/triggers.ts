@@ -1,5 +1,6 @@
 import type { EventOf, EventType } from '../history/events.js';
 import type { RunContext } from '../load/run-context.js';
+import { onAnySignal } from '../services/signals.js';
 import type { Trigger } from './plan.js';
 
 const POLL_MS = 10;
@@ -36,9 +37,11 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: () => voi
     case 'read':
       whenRead(context, trigger.count, fire);
       break;
-    case 'signalled':
-      onNth(trigger.count, 'signalled');
+    case 'signalled': {
+      let seen = 0;
+      onAnySignal(world, () => ++seen === trigger.count && fire());
       break;
+    }
     case 'done':
     case 'started':
       onNth(trigger.count, 'effect', ({ verb }) => verb === (trigger.on === 'done' ? 'done' : 'start'));

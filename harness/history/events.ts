@@ -53,6 +53,9 @@ export interface Survey {
 /** Before a signal, during a watched stop, just before the grace runs out, or as the run ends. */
 export type Moment = 'signal' | 'stopping' | 'deadline' | 'end';
 
+/** The writes with these numbers were each found this many times. */
+export type StoredWrites = readonly [first: number, last: number, times: number];
+
 interface Settled {
   readonly id: number;
   /** Behind a balancer: the replica that got the request, or 0 if none was ready. */
@@ -73,7 +76,7 @@ export interface EventFields {
   ready: { readonly generation: number };
   /** The generation is 0 for a service or another helper command. */
   logged: { readonly generation: number; readonly line: string; readonly service?: string };
-  'log-skipped': { readonly lines: number };
+  'log-skipped': { readonly lines: number; readonly service?: string };
   reported: { readonly generation: number; readonly heldMiB: number; readonly evicted: number };
   measured: { readonly generation: number; readonly rssMiB: number };
   'probe-failed': {
@@ -112,6 +115,10 @@ export interface EventFields {
   'child-started': ProcessInfo;
   /** `listening` is true if no other process of the generation held the port. */
   'child-ended': ProcessInfo;
+  /** An event of a service's own history, in which generations count from 1. */
+  service: { readonly service: string; readonly event: HistoryEvent };
+  /** After the load, one more request on a route that had failed since a service's fault. */
+  'recovery-probed': { readonly route?: string; readonly sentMs: number; readonly result: 'ok' | number | Cause };
   /** A helper command, which the experiment has at `key`, has exited and left processes running. */
   'helper-exited': { readonly helper: number; readonly key: string; readonly survivors: readonly ProcessInfo[] };
   /** The last process that a helper command left has ended before the run did. */
@@ -146,7 +153,7 @@ export interface EventFields {
 
   /** In a model: the consumer or the scheduler goes down now, for `forMs`. */
   outage: { readonly forMs: number };
-  'fault-fired': { readonly fault: number; readonly do: string };
+  'fault-fired': { readonly fault: number; readonly do: string; readonly service?: string };
   'deploy-ended': { readonly beganMs: number; readonly stalled: boolean; readonly started: readonly number[] };
   /** The command of a `run` fault has exited. */
   'command-ended': { readonly beganMs: number };
@@ -167,7 +174,19 @@ export interface EventFields {
     readonly retryOf?: number;
     /** The request's Idempotency-Key. */
     readonly key?: string;
+    /** The request's name in a mix. */
+    readonly route?: string;
+    /** The number in the request's `{id}`. */
+    readonly write?: number;
   };
+  'login-began': Record<never, never>;
+  'logged-in': Record<never, never>;
+  /** The start of the first response that a route gave with a status that is not accepted. */
+  'rejection-read': { readonly status: number; readonly route?: string; readonly body: string };
+  /** The run's work is over. What the worker and the services do from here on is not judged. */
+  'audit-began': { readonly runId: string };
+  /** `output` is the start of what the audit gave. With a `failure`, `stored` means nothing. */
+  audited: { readonly stored: readonly StoredWrites[]; readonly output: string; readonly failure?: string };
   /** The client closed its idle connections and streams. */
   released: { readonly generation?: number; readonly idleConnections: number; readonly streams: number };
   /** A request of a phase with `hangUp` is over. `midway`: the client hung up before the worker had ended it. */

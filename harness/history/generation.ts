@@ -86,3 +86,6 @@ export function stoppedWhileFrozen(generation: GenerationRecord): boolean {
   const signalMs = stopSignal(generation)?.atMs;
   return signalMs !== undefined && lastFreeze(generation, signalMs, signalMs) !== undefined;
 }
+
+export const commandEnded = ({ code, signal }: Pick<EventOf<'exited'>, 'code' | 'signal'>): string =>
+  `its command ended with ${signal ?? `code ${code}`}`;

@@ -30,7 +30,9 @@ export interface GenerationRecord {
 
 type GenerationEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
 /** Event types that need no index, and are listed in order. */
-type ListedType = Exclude<EventType, 'began' | 'ended' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
+type ListedType = Exclude<EventType, 'began' | 'ended' | 'service' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
+
+const KEPT_DURING_AUDIT: readonly EventType[] = ['logged', 'log-skipped', 'effect', 'audited', 'ended'];
 
 /** The resolution of a history's times. */
 const TIME_STEP_MS = 0.001;
@@ -40,10 +42,13 @@ export class History {
   world: WorldName;
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
+  /** The audit is no part of the run's time. */
   endMs = 0;
   /** How many events are held as objects. Requests are packed, and do not count. */
   eventsHeld = 0;
   readonly generations: GenerationRecord[] = [];
+  /** Each service's own history, in the order of starting. */
+  readonly services = new Map<string, History>();
   readonly #requests = new RequestTable();
   readonly #retries = new RequestTable();
   readonly #generationsByReplica = new Map<number, GenerationRecord[]>();
@@ -54,6 +59,7 @@ export class History {
   readonly #firstRejectedMs = new Map<number, number>();
   /** Generations that exited and left a descendant holding the port. */
   readonly #orphansHoldingPort: GenerationRecord[] = [];
+  #auditing = false;
 
   constructor(world: WorldName = 'real') {
     this.world = world;
@@ -111,13 +117,17 @@ export class History {
   }
 
   add(event: HistoryEvent): void {
-    this.endMs = Math.max(this.endMs, event.atMs);
+    if (!this.#auditing) this.endMs = Math.max(this.endMs, event.atMs);
+    else if (!KEPT_DURING_AUDIT.includes(event.type)) return;
     switch (event.type) {
       case 'began':
         this.world = event.world;
         break;
       case 'ended':
         this.ending = event;
+        break;
+      case 'service':
+        this.#addToService(event);
         break;
       case 'sent':
         this.#open[event.id] = event;
@@ -153,7 +163,15 @@ export class History {
       this.#generationsByReplica.set(replica, [generation]);
   }
 
+  #addToService({ service, event }: EventOf<'service'>): void {
+    const history = this.services.get(service) ?? new History(this.world);
+    this.services.set(service, history);
+    this.eventsHeld++;
+    history.add(event);
+  }
+
   #addToList(event: HistoryEvent): void {
+    this.#auditing ||= event.type === 'audit-began';
     if (event.type === 'unsendable') delete this.#open[event.id];
     else this.eventsHeld++;
     if (!this.#listed.get(event.type)?.push(event)) this.#listed.set(event.type, [event]);

@@ -18,23 +18,29 @@ export interface Request {
   readonly replica: number;
   readonly follows: number | undefined;
   readonly key: string | undefined;
+  readonly route: string | undefined;
+  /** The number in its `{id}`, if the request is a write. */
+  readonly write: number | undefined;
 }
 
 const ROWS_PER_PAGE = 2 ** 12;
 const TIMES = { planned: 0, sent: 1, written: 2, ended: 3, width: 4 } as const;
-const INTEGERS = { id: 0, phase: 1, follows: 2, replica: 3, status: 4, endCode: 5, width: 6 } as const;
+const INTEGERS = { id: 0, follows: 1, write: 2, width: 3 } as const;
+const SHORTS = { phase: 0, replica: 1, status: 2, endCode: 3, route: 4, width: 5 } as const;
 /** How a request can end. All but the first two are drops. */
 const END_CODES = ['answered', 'rejected', ...CAUSES] as const;
 
 interface Page {
   readonly times: Float64Array;
   readonly integers: Uint32Array;
+  readonly shorts: Uint16Array;
 }
 
-/** Settled requests, packed into 56 bytes each. As objects they would take 200. */
+/** Settled requests, packed into 54 bytes each. As objects they would take 200. */
 export class RequestTable {
   readonly #pages: Page[] = [];
   readonly #keys = new Map<number, string>();
+  readonly #routes: (string | undefined)[] = [undefined];
   #length = 0;
 
   get list(): LazyList<Request> {
@@ -47,21 +53,26 @@ export class RequestTable {
       this.#pages.push({
         times: new Float64Array(ROWS_PER_PAGE * TIMES.width),
         integers: new Uint32Array(ROWS_PER_PAGE * INTEGERS.width),
+        shorts: new Uint16Array(ROWS_PER_PAGE * SHORTS.width),
       });
     }
-    const { times, integers } = this.#pageOf(this.#length);
+    const { times, integers, shorts } = this.#pageOf(this.#length);
     const timeAt = row * TIMES.width;
     const integerAt = row * INTEGERS.width;
+    const shortAt = row * SHORTS.width;
+    if (!this.#routes.includes(sent.route)) this.#routes.push(sent.route);
     times[timeAt + TIMES.planned] = sent.plannedMs;
     times[timeAt + TIMES.sent] = sent.atMs;
     times[timeAt + TIMES.written] = end.writtenMs ?? Number.NaN;
     times[timeAt + TIMES.ended] = end.atMs;
     integers[integerAt + INTEGERS.id] = end.id;
-    integers[integerAt + INTEGERS.phase] = sent.phase;
+    shorts[shortAt + SHORTS.phase] = sent.phase;
     integers[integerAt + INTEGERS.follows] = sent.follows ?? 0;
-    integers[integerAt + INTEGERS.replica] = end.replica ?? 1;
-    integers[integerAt + INTEGERS.status] = end.type === 'dropped' ? 0 : end.status;
-    integers[integerAt + INTEGERS.endCode] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
+    integers[integerAt + INTEGERS.write] = sent.write ?? 0;
+    shorts[shortAt + SHORTS.replica] = end.replica ?? 1;
+    shorts[shortAt + SHORTS.status] = end.type === 'dropped' ? 0 : end.status;
+    shorts[shortAt + SHORTS.endCode] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
+    shorts[shortAt + SHORTS.route] = this.#routes.indexOf(sent.route);
     if (sent.key !== undefined) this.#keys.set(this.#length, sent.key);
     this.#length++;
   }
@@ -71,25 +82,28 @@ export class RequestTable {
   }
 
   #request(index: number): Request {
-    const { times, integers } = this.#pageOf(index);
+    const { times, integers, shorts } = this.#pageOf(index);
     const timeAt = (index % ROWS_PER_PAGE) * TIMES.width;
     const integerAt = (index % ROWS_PER_PAGE) * INTEGERS.width;
+    const shortAt = (index % ROWS_PER_PAGE) * SHORTS.width;
     const writtenMs = times[timeAt + TIMES.written];
-    const endCode = END_CODES[integers[integerAt + INTEGERS.endCode] ?? 0];
+    const endCode = END_CODES[shorts[shortAt + SHORTS.endCode] ?? 0];
     const responded = endCode === 'answered' || endCode === 'rejected';
     return {
       id: integers[integerAt + INTEGERS.id] ?? 0,
-      phase: integers[integerAt + INTEGERS.phase] ?? 0,
+      phase: shorts[shortAt + SHORTS.phase] ?? 0,
       plannedMs: times[timeAt + TIMES.planned] ?? 0,
       sentMs: times[timeAt + TIMES.sent] ?? 0,
       writtenMs: Number.isNaN(writtenMs) ? undefined : writtenMs,
       endedMs: times[timeAt + TIMES.ended] ?? 0,
       outcome: responded ? endCode : 'dropped',
-      status: responded ? integers[integerAt + INTEGERS.status] : undefined,
+      status: responded ? shorts[shortAt + SHORTS.status] : undefined,
       cause: responded ? undefined : endCode,
-      replica: integers[integerAt + INTEGERS.replica] ?? 0,
+      replica: shorts[shortAt + SHORTS.replica] ?? 0,
       follows: integers[integerAt + INTEGERS.follows] || undefined,
       key: this.#keys.size > 0 ? this.#keys.get(index) : undefined,
+      route: this.#routes[shorts[shortAt + SHORTS.route] ?? 0],
+      write: integers[integerAt + INTEGERS.write] || undefined,
     };
   }
 }

@@ -1,6 +1,6 @@
 import type { Cause } from '../history/events.js';
 import type { Disturbance } from './disturbance.js';
-import type { LossGroup } from './loss-group.js';
+import type { Blame, LossGroup } from './loss-group.js';
 import type { Metrics } from './metric.js';
 import type { ReasonCode } from './reason-codes.js';
 import type { Finding } from './rule.js';
@@ -16,6 +16,16 @@ export interface Observations {
   readonly sites?: readonly SiteRow[];
   /** Behind a balancer: a row for each replica. */
   readonly replicas?: readonly Row[];
+  /** With a mix: a row for each route. */
+  readonly routes?: readonly Row[];
+  /** The start of one response for each route and status that was rejected, masked. */
+  readonly rejections?: readonly { readonly status: number; readonly route?: string; readonly body: string }[];
+  /** With an audit: the first of the writes that were answered and not stored. */
+  readonly lostWrites?: readonly (Blame & {
+    readonly id: string;
+    readonly route?: string;
+    readonly answeredMs: number;
+  })[];
   readonly findings: readonly Finding[];
   /** What the run did not test, or did without being asked. Absent if there is nothing to say. */
   readonly notices?: readonly string[];
@@ -37,6 +47,14 @@ export interface Assessment extends Observations {
   readonly ownFailure?: string;
   /** Why the run's metrics cannot be trusted at all. */
   readonly invalid?: string;
+  /** Why the run cannot pass, though it may fail. No gate looks at the metrics and findings in `unjudged`. */
+  readonly unproven?: { readonly reason: string; readonly unjudged: readonly string[] };
+  /** Each holds unless `expect` names its metric, or requires the finding in `unless`. */
+  readonly impliedExpectations?: readonly {
+    readonly metric: string;
+    readonly value: number;
+    readonly unless: string;
+  }[];
 }
 
 /** A row of a table in a result. Its first field names it. */

@@ -1,8 +1,9 @@
 import type { WorldName } from '../history/events.js';
 import type { KeyPath } from '../primitives/key-path.js';
+import type { Assessment } from './assessment.js';
 import type { JudgedExperiment } from './checks.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
-import { INSPECTED, type Metrics, type MetricValue, metricInfo, OF_SITES } from './metric.js';
+import { INSPECTED, type MetricValue, metricInfo, OF_SITES } from './metric.js';
 import type { Finding } from './rule.js';
 
 /** An expectation that did not hold. */
@@ -18,9 +19,14 @@ export interface FailedExpectation {
 export function failedExpectations(
   experiment: JudgedExperiment,
   world: WorldName,
-  metrics: Metrics,
-  findings: readonly Finding[],
+  {
+    metrics,
+    findings,
+    unproven,
+    impliedExpectations = [],
+  }: Pick<Assessment, 'metrics' | 'findings' | 'unproven' | 'impliedExpectations'>,
 ): FailedExpectation[] {
+  const isJudged = (name: string): boolean => !unproven?.unjudged.includes(name);
   const codesOf = ({ code, inPlaceOf = [] }: Finding): string[] => [code, ...inPlaceOf];
   const found = findings.flatMap(codesOf);
   const forbiddable = findings
@@ -42,12 +48,12 @@ export function failedExpectations(
     ];
     return [
       ...values.flatMap(([name, wanted]) => {
-        if (wanted === undefined || meets(metrics[name] ?? null, wanted)) return [];
+        if (wanted === undefined || !isJudged(name) || meets(metrics[name] ?? null, wanted)) return [];
         const message = `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(wanted)}`;
         return failure(name.split('.'), message);
       }),
       ...present
-        .filter((code) => !found.includes(code))
+        .filter((code) => isJudged(code) && !found.includes(code))
         .map((code) => failure(['findings', 'present'], `${code} was expected, and not found`)),
       ...absent
         .filter((code) => forbiddable.includes(code))
@@ -59,7 +65,13 @@ export function failedExpectations(
   };
   const { settings } = experiment;
   const ofSimulation = world === 'simulated' ? settings.sim?.expect : undefined;
-  return [...check(['expect'], settings.expect), ...check(['sim', 'expect'], ofSimulation)];
+  const implied = impliedExpectations.flatMap(({ metric, value, unless }) =>
+    settings.expect?.findings?.present?.includes(unless) ? [] : [[metric, value]],
+  );
+  return [
+    ...check(['expect'], { ...Object.fromEntries(implied), ...settings.expect }),
+    ...check(['sim', 'expect'], ofSimulation),
+  ];
 }
 
 function meets(value: MetricValue, wanted: ExpectedValue): boolean {

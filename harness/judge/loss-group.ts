@@ -18,17 +18,30 @@ export const FELL_TO = {
   'grace-kill': 'when the grace ran out and SIGKILL ended the worker',
   freeze: 'while the worker was frozen',
   hang: 'by a worker that was failing its liveness probe',
+  'service-stop': 'when the service was stopped',
+  'service-kill': 'when the service was killed',
+  'service-freeze': 'while the service was frozen',
+  'service-signal': 'after a signal was sent to the service',
+  'service-back': 'after the service was back',
   none: 'while the worker was up, with no fault to blame',
 } as const;
 
 export type FellTo = keyof typeof FELL_TO;
 
+export interface Blame {
+  readonly fellTo: FellTo;
+  /** The service that `fellTo` speaks of. */
+  readonly service?: string;
+}
+
+export const describeBlame = ({ fellTo, service }: Blame): string =>
+  FELL_TO[fellTo].replace('the service', (words) => `${words} ${service}`);
+
 /** Losses that differ only in generation and time. */
-export interface LossGroup {
+export interface LossGroup extends Blame {
   readonly count: number;
   readonly outcome: 'rejected' | 'dropped';
   readonly cause?: Cause;
   readonly status?: number;
   readonly stage?: Stage;
-  readonly fellTo: FellTo;
 }

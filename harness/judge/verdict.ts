@@ -37,6 +37,7 @@ export function decideVerdict(input: VerdictInput): VerdictDecision {
     return { verdict: 'fail', reason: [decision.reason ?? [], ...notices].flat().join('; '), reasonCode };
   }
   if (decision.verdict === 'pass' || input.assessment.disturbance.state !== 'disturbed') return decision;
+  if (decision.reason === input.assessment.unproven?.reason) return decision;
   if (decision.verdict === 'fail' && isTimingIndependent(input, decision)) return decision;
   return {
     verdict: 'inconclusive',
@@ -91,11 +92,15 @@ function verdictOnEnding(history: History): VerdictDecision | undefined {
 }
 
 function verdictOnEvidence(input: VerdictInput): VerdictDecision {
-  const { neverReady, invalid, untested, ownFailure } = input.assessment;
+  const { neverReady, invalid, untested, unproven, ownFailure } = input.assessment;
   if (neverReady !== undefined) return { verdict: 'fail', reason: neverReady, reasonCode: 'never-ready' };
   if (invalid !== undefined) return { verdict: 'inconclusive', reason: invalid, reasonCode: 'invalid-evidence' };
 
-  const decision = verdictOnGates(input);
+  const ofGates = verdictOnGates(input);
+  const decision: VerdictDecision =
+    unproven && ofGates.verdict === 'pass'
+      ? { verdict: 'inconclusive', reason: unproven.reason, reasonCode: 'invalid-evidence' }
+      : ofGates;
   const [first] = untested;
   if (!first || input.missed.some(({ found }) => found)) return decision;
 

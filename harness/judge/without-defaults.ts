@@ -35,13 +35,15 @@ function removeDefaults(root: unknown, rootSchema: Schema): void {
       return;
     }
     const shape = forms.find((form) => form instanceof z.ZodObject)?.shape;
+    // A mapping with no schema of its own is data, such as a `json` body.
+    if (!shape) return;
     // Remove each key, and put it back unless it was a default. This keeps the keys' order.
     for (const [key, value] of Object.entries(node)) {
       delete node[key];
       const parsed = z.safeParse(rootSchema, root);
       if (parsed.success && dequal(asJson(parsed.data), full)) continue;
       node[key] = value;
-      visit(value, shape?.[key]);
+      visit(value, shape[key]);
     }
   };
   visit(root, rootSchema);

@@ -19,6 +19,7 @@ export interface WorkItemDetail {
   readonly name?: string;
   /** The status, the cause of a drop, or the like. */
   readonly how: string;
+  readonly route?: string;
   readonly generation?: number;
   readonly replica?: number;
   readonly stage?: string;
@@ -43,6 +44,8 @@ export interface Calendar {
 
 export interface WorkItems<Each extends WorkItem = WorkItem> {
   readonly all: LazyList<Each>;
+  /** For an audited run: when each write that was then lost had been answered. */
+  readonly lostWritesMs?: LazyList<number>;
   /** For a queue: each change in how many messages wait. */
   readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
   /** For a schedule, whose timeline shows a calendar in place of work items. */

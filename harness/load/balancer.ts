@@ -2,10 +2,10 @@ import type { Replica, ReplicaSet } from '../supervisor/replica-set.js';
 import type { World } from '../world/world.js';
 
 /** Picks the next request's replica, other than `avoiding` if possible. Undefined if none is ready. */
-export type Route = (avoiding?: Replica) => Replica | undefined;
+export type Balancer = (avoiding?: Replica) => Replica | undefined;
 
 /** Round-robin over ready replicas. One that stops or exits gets requests for `lagMs` more, as in production. */
-export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs = 0): Route {
+export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs = 0): Balancer {
   /** Keyed by generation, so that a delayed removal cannot remove the replica's next generation. */
   const routed = new Map<number, Replica>();
   journal.on('ready', ({ generation }) => {

@@ -1,41 +1,68 @@
-import { pace } from './pacer.js';
+import { roundMs } from '../history/events.js';
+import { isServing } from '../supervisor/replica-set.js';
+import { dealer } from './dealer.js';
+import { rejectionReaders } from './excerpt.js';
+import { logIn } from './login/log-in.js';
+import { lengthMs, pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
 import type { Phase } from './plan.js';
 import type { RunContext } from './run-context.js';
 
-/** Runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
+/** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
 export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
-  const { world, plan, tracker } = context;
+  const { world, plan, tracker, session, replicaSet } = context;
+  const { clock, journal } = world;
   const starts = new PhaseStarts(context);
-  const isSettled = (): boolean => tracker.open === 0;
-  const settle = (): void => tracker.when(isSettled, () => done('settled'));
+  const rejections = rejectionReaders(world);
+  /** When the latest phase began, and when every schedule so far will have ended. */
+  let [beganMs, endMs] = [0, 0];
+  let sending = 0;
+
+  const whenSent = (action: () => void): void => tracker.when(() => sending === 0, action);
+  const settle = (): void =>
+    tracker.when(
+      () => sending + tracker.open === 0,
+      () => done('settled'),
+    );
 
   const sendPhase = (startMs: number, phase: Phase, index: number): void => {
-    world.clock.at(startMs, () => world.journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    const send = (plannedMs: number, ordinal: number): void =>
-      tracker.send(withOrdinal(phase, ordinal), index, plannedMs);
-    pace(world.clock, phase, startMs, send, (endMs) => startPhase(index + 1, endMs));
+    const deal = dealer(phase, index, session, rejections);
+    [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
+    sending++;
+    clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
+    pace(
+      clock,
+      phase,
+      startMs,
+      (plannedMs, ordinal) => tracker.send(deal(ordinal), plannedMs),
+      () => {
+        sending--;
+        tracker.notifyWaiters();
+      },
+    );
+    if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
+    else whenSent(() => startPhase(index + 1, endMs));
   };
-  const startPhase = (index: number, previousEndMs: number): void => {
+
+  const startPhase = (index: number, notBeforeMs: number): void => {
     const phase = plan.load[index];
-    if (!phase) settle();
-    else
-      starts.await(phase.start, previousEndMs, (start) => {
+    if (!phase) return settle();
+    starts.await(
+      phase.start,
+      notBeforeMs,
+      (start) => {
         if (start === 'never-ready') done(start);
         else if (start === 'no-event') settle();
         else sendPhase(start, phase, index);
-      });
+      },
+      phase.overlaps ? endMs : 0,
+    );
   };
-  startPhase(0, 0);
-}
 
-/** `{n}` in a header stands for the request's number within its phase, so that a later phase can repeat its keys. */
-function withOrdinal(phase: Phase, ordinal: number): Phase {
-  const entries = Object.entries(phase.request.headers);
-  if (entries.length === 0) return phase;
-  const headers = entries.map(([name, value]) => [
-    name,
-    typeof value === 'string' ? value.replaceAll('{n}', `${ordinal}`) : value,
-  ]);
-  return { ...phase, request: { ...phase.request, headers: Object.fromEntries(headers) } };
+  if (plan.login.length === 0) return startPhase(0, 0);
+  new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, () => {
+    const replica = replicaSet.live.every(isServing) ? replicaSet.live[0] : undefined;
+    if (replica) logIn(context, replica, () => startPhase(0, clock.nowMs()));
+    else done('never-ready');
+  });
 }

@@ -1,3 +1,4 @@
+import { onAnySignal } from '../services/signals.js';
 import { isServing } from '../supervisor/replica-set.js';
 import type { PhaseStart } from './plan.js';
 import type { RunContext } from './run-context.js';
@@ -11,37 +12,47 @@ export class PhaseStarts {
   #firstSignalMs: number | undefined;
   /** The newest generation when the latest phase began. */
   #loadedGeneration = 1;
+  /** How often services had been started by then. */
+  #loadedServices: number;
   #loadBegan = false;
 
   constructor(context: RunContext) {
     this.#context = context;
-    context.world.journal.on('signalled', ({ atMs }) => {
+    this.#loadedServices = context.services.generations;
+    onAnySignal(context.world, (atMs) => {
       this.#firstSignalMs ??= atMs;
     });
   }
 
-  await({ on, afterMs }: PhaseStart, previousEndMs: number, done: (start: Start) => void): void {
-    const { world, replicaSet, tracker } = this.#context;
+  /** The time limit of a wait counts from `busyUntilMs`, if that is later than now. */
+  await({ on, afterMs }: PhaseStart, previousEndMs: number, done: (start: Start) => void, busyUntilMs = 0): void {
+    const { world, replicaSet, tracker, services, launchedMs } = this.#context;
     const newest = (): number => Math.max(...replicaSet.all.map(({ supervisor }) => supervisor.current.number));
     const startFrom = (eventMs = world.clock.nowMs()): void => {
       this.#loadedGeneration = newest();
+      this.#loadedServices = services.generations;
       this.#loadBegan = true;
       done(Math.max(eventMs + afterMs, previousEndMs));
     };
     const readyFrom = (generation: number): void =>
       this.#awaitOrGiveUp(
-        () => newest() >= generation && this.#allAreReady(),
+        busyUntilMs,
+        () =>
+          (newest() >= generation || services.generations > this.#loadedServices) &&
+          services.settled &&
+          this.#allAreReady(),
         (ready) => (ready ? startFrom() : done(this.#noneHasFailed() ? 'no-event' : 'never-ready')),
       );
 
     const waits: Record<PhaseStart['on'], () => void> = {
-      launch: () => startFrom(0),
+      launch: () => startFrom(launchedMs),
       previous: () => startFrom(previousEndMs),
       settled: () => tracker.when(() => tracker.open === 0, startFrom),
       ready: () => readyFrom(1),
       restarted: () => readyFrom(this.#loadedGeneration + 1),
       signalled: () =>
         this.#awaitOrGiveUp(
+          busyUntilMs,
           () => this.#firstSignalMs !== undefined,
           (signalled) => (signalled ? startFrom(this.#firstSignalMs) : done('no-event')),
         ),
@@ -64,7 +75,7 @@ export class PhaseStarts {
     );
   }
 
-  #awaitOrGiveUp(holds: () => boolean, done: (held: boolean) => void): void {
+  #awaitOrGiveUp(busyUntilMs: number, holds: () => boolean, done: (held: boolean) => void): void {
     const { world, plan, replicaSet } = this.#context;
     const down = (): boolean =>
       replicaSet.live.length > 0 && replicaSet.live.every(({ supervisor }) => supervisor.down);
@@ -83,8 +94,10 @@ export class PhaseStarts {
       // Check again later: the supervisor of a replica added by a deploy gets the event after this listener.
       if (replicaSet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
-    const timer = world.clock.after(plan.worker.ready.timeoutMs, finish);
-    const listeners = (['ready', 'signalled', 'exited'] as const).map((type) => world.journal.on(type, onEvent));
+    const timer = world.clock.at(Math.max(world.clock.nowMs(), busyUntilMs) + plan.worker.ready.timeoutMs, finish);
+    const listeners = (['ready', 'signalled', 'exited', 'service'] as const).map((type) =>
+      world.journal.on(type, onEvent),
+    );
     check();
   }
 }

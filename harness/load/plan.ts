@@ -1,8 +1,12 @@
 import { mapDefined, ms } from '../primitives/amounts.js';
 import { type KeyPath, valueAt } from '../primitives/key-path.js';
 import { amountOf, RATE } from '../primitives/units.js';
+import type { ServicesPlan } from '../services/plan.js';
 import type { SupervisedPlan } from '../supervisor/plan.js';
 import type { RequestPlan } from '../world/spec.js';
+import type { LoginStep } from './login/schema.js';
+import type { Route } from './route.js';
+import { mergedHeaders, routeOf } from './route.js';
 import { type PhaseSettings, START_EVENTS } from './schema.js';
 
 /** The key path of a phase. A single phase may be written without a list. */
@@ -15,16 +19,19 @@ export interface Phase {
   readonly requests: number;
   readonly intervalMs: number;
   readonly start: PhaseStart;
+  readonly overlaps: boolean;
+  /** From the phase's own keys. All its routes are sent in this way. */
   readonly request: RequestPlan;
+  /** One, unless the phase has a mix. */
+  readonly routes: readonly Route[];
   readonly followUp: boolean;
   readonly retries: number;
   readonly retryAfterMs: number;
   readonly releaseMs?: number;
   readonly timeoutMs: number;
-  readonly okStatus: readonly { readonly min: number; readonly max: number }[];
 }
 
-/** A phase begins `afterMs` after the event, but never before the previous phase's schedule has ended. */
+/** A phase begins `afterMs` after the event, but not before the earlier schedules have ended, unless it overlaps. */
 export interface PhaseStart {
   readonly on: 'launch' | 'previous' | 'ready' | 'settled' | 'signalled' | 'restarted';
   readonly afterMs: number;
@@ -33,28 +40,38 @@ export interface PhaseStart {
 const SWITCHING_PROTOCOLS = 101;
 
 export function phasePlan(settings: PhaseSettings, index: number): Phase {
-  const { start, method, path, headers = {}, body, connections, timeout, okStatus, stream } = settings;
-  const accepted = stream === 'websocket' ? [SWITCHING_PROTOCOLS] : [okStatus].flat();
+  const { start, connections, timeout, stream, mix } = settings;
+  const sending = {
+    connections,
+    stream,
+    holdBackMs: mapDefined(settings.holdBack, ms),
+    hangUpMs: mapDefined(settings.hangUp, ms),
+    readAfterMs: mapDefined(settings.readAfter, ms),
+  };
+  const routeWith = (own: Partial<PhaseSettings>): Route => {
+    const { okStatus = settings.okStatus, path = settings.path, method = settings.method } = own;
+    const { body, json } = own.body === undefined && own.json === undefined ? settings : own;
+    const request = {
+      path,
+      method,
+      headers: own.headers ? mergedHeaders(settings.headers, own.headers) : settings.headers,
+      body,
+      json,
+    };
+    return routeOf(request, stream === 'websocket' ? SWITCHING_PROTOCOLS : okStatus, sending);
+  };
+  const plain = routeWith({});
   return {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
-    request: {
-      method,
-      path,
-      headers,
-      body,
-      connections,
-      stream,
-      holdBackMs: mapDefined(settings.holdBack, ms),
-      hangUpMs: mapDefined(settings.hangUp, ms),
-      readAfterMs: mapDefined(settings.readAfter, ms),
-    },
+    overlaps: settings.overlap ?? false,
+    request: plain.request,
+    routes: mix ? Object.entries(mix).map(([name, own]) => ({ ...routeWith(own), name, weight: own.weight })) : [plain],
     followUp: settings.followUp,
     retries: settings.retries,
     retryAfterMs: ms(settings.retryAfter),
     releaseMs: mapDefined(settings.release, ms),
     timeoutMs: ms(timeout),
-    okStatus: accepted.map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
   };
 }
 
@@ -72,6 +89,7 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
   return event ? { on: event, afterMs } : { on: 'launch', afterMs: ms(start) + afterMs };
 }
 
-export interface LoadPlan extends SupervisedPlan {
+export interface LoadPlan extends SupervisedPlan, ServicesPlan {
   readonly load: readonly Phase[];
+  readonly login: readonly LoginStep[];
 }

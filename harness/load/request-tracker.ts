@@ -4,8 +4,10 @@ import type { Replica } from '../supervisor/replica-set.js';
 import type { Clock } from '../world/clock.js';
 import type { ExchangeEnd, Transport } from '../world/protocol.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
-import type { Route } from './balancer.js';
-import type { Phase } from './plan.js';
+import type { RequestPlan } from '../world/spec.js';
+import type { Balancer } from './balancer.js';
+import type { Outgoing } from './dealer.js';
+import { headerOf, isAccepted } from './route.js';
 import { isUncounted, type Network, sendUncounted } from './uncounted.js';
 
 /** The request that a follow-up or a retry comes from, and that request's replica. */
@@ -13,6 +15,8 @@ interface PreviousRequest {
   readonly follows?: number;
   readonly retryOf?: number;
   readonly replica?: Replica;
+  /** How many retries are left after this request. By default, the phase's. */
+  readonly retriesLeft?: number;
 }
 
 const UNAVAILABLE = [502, 503, 504];
@@ -30,11 +34,11 @@ export class RequestTracker extends Waiters {
   readonly #streams = new Map<() => void, number>();
   readonly #openByReplica: number[] = [];
   readonly #world: Network;
-  readonly #route: Route | undefined;
+  readonly #route: Balancer | undefined;
   #nextId = 1;
 
   /** Without `route`, every request goes to the only worker, ready or not. */
-  constructor(world: Network, route?: Route) {
+  constructor(world: Network, route?: Balancer) {
     super();
     this.#route = route;
     this.#world = world;
@@ -50,16 +54,17 @@ export class RequestTracker extends Waiters {
     return [...this.#streams].flatMap(([hangUp, number]) => (number === replica ? [hangUp] : []));
   }
 
-  send(phase: Phase, phaseIndex: number, plannedMs: number, previous: PreviousRequest = {}): void {
+  send(outgoing: Outgoing, plannedMs: number, previous: PreviousRequest = {}): void {
     const { clock, journal } = this.#world;
-    const { follows, retryOf } = previous;
+    const { phase, route, request, write, readerFor } = outgoing;
+    const { follows, retryOf, retriesLeft = phase.retries } = previous;
     const to = follows === undefined ? this.#route?.(previous.replica) : previous.replica;
     const replica = this.#route && (to?.number ?? 0);
     const id = this.#nextId++;
     const world = to?.world ?? (this.#route ? { ...this.#world, transport: refusingTransport(clock) } : this.#world);
-    if (isUncounted(phase.request)) {
+    if (isUncounted(request)) {
       this.open++;
-      sendUncounted(world, phase, id, () => {
+      sendUncounted(world, { request, timeoutMs: phase.timeoutMs }, id, () => {
         this.open--;
         this.notifyWaiters();
       });
@@ -82,7 +87,7 @@ export class RequestTracker extends Waiters {
     const outcome = (end: ExchangeEnd, atMs: number): HistoryEvent => {
       if ('unsendable' in end) return { type: 'unsendable', atMs, id, code: end.unsendable };
       if ('cause' in end) return { type: 'dropped', atMs, id, cause: end.cause, writtenMs, reused, replica };
-      const ok = phase.okStatus.some(({ min, max }) => end.status >= min && end.status <= max);
+      const ok = isAccepted(route, end.status);
       return { type: ok ? 'answered' : 'rejected', atMs, id, status: end.status, writtenMs, reused, replica };
     };
     const ended = (end: ExchangeEnd): void => {
@@ -93,10 +98,10 @@ export class RequestTracker extends Waiters {
       if (event.type === 'answered' && retryOf === undefined) this.answered++;
       this.#streams.delete(hangUp);
       journal.record(event);
-      if (phase.followUp && 'status' in end && end.keptAlive)
-        this.send(asFollowUp(phase), phaseIndex, event.atMs, { follows: id, replica: to });
-      if (phase.retries > 0 && isWorthRetrying(event))
-        this.#retry(phase, phaseIndex, { retryOf: retryOf ?? id, replica: to });
+      if (phase.followUp && follows === undefined && 'status' in end && end.keptAlive)
+        this.send(asFollowUp(outgoing.another()), event.atMs, { follows: id, replica: to, retriesLeft: 0 });
+      if (retriesLeft > 0 && isWorthRetrying(event))
+        this.#retry(outgoing, { retryOf: retryOf ?? id, replica: to, retriesLeft: retriesLeft - 1 });
       this.notifyWaiters();
     };
 
@@ -106,39 +111,37 @@ export class RequestTracker extends Waiters {
       type: 'sent',
       atMs: clock.nowMs(),
       id,
-      phase: phaseIndex,
+      phase: outgoing.phaseIndex,
       plannedMs,
       follows,
       retryOf,
-      key: idempotencyKey(phase),
+      key: write === undefined ? this.#keyOf(request) : undefined,
+      route: route.name,
+      write,
     });
-    const hangUp = sendWithTimeout(world, phase.request, phase.timeoutMs, { written, responding, ended }, id);
-    if (phase.request.stream) this.#streams.set(hangUp, sentTo);
+    const hangUp = sendWithTimeout(world, request, phase.timeoutMs, { written, responding, ended, readerFor }, id);
+    if (request.stream) this.#streams.set(hangUp, sentTo);
+  }
+
+  /** Masked as the ids of effects are, since a key may hold a value of the login. A write needs none: its number says more. */
+  #keyOf(request: RequestPlan): string | undefined {
+    const key = headerOf(request, 'idempotency-key');
+    return typeof key === 'string' ? this.#world.masks.id(key) : undefined;
   }
 
   /** The request counts as open during the delay, so that the load cannot settle before the retry. */
-  #retry(phase: Phase, phaseIndex: number, previous: PreviousRequest): void {
+  #retry(outgoing: Outgoing, previous: PreviousRequest): void {
     const { clock } = this.#world;
     this.open++;
-    clock.after(phase.retryAfterMs, () => {
+    clock.after(outgoing.phase.retryAfterMs, () => {
       this.open--;
-      this.send({ ...phase, retries: phase.retries - 1 }, phaseIndex, clock.nowMs(), previous);
+      this.send(outgoing, clock.nowMs(), previous);
     });
   }
 }
 
-function asFollowUp(phase: Phase): Phase {
-  return {
-    ...phase,
-    followUp: false,
-    retries: 0,
-    request: { ...phase.request, holdBackMs: undefined, readAfterMs: undefined },
-  };
-}
-
-function idempotencyKey({ request: { headers } }: Phase): string | undefined {
-  const value = headers[Object.keys(headers).find((name) => name.toLowerCase() === 'idempotency-key') ?? ''];
-  return typeof value === 'string' ? value : undefined;
+function asFollowUp(outgoing: Outgoing): Outgoing {
+  return { ...outgoing, request: { ...outgoing.request, holdBackMs: undefined, readAfterMs: undefined } };
 }
 
 function isWorthRetrying(end: HistoryEvent): boolean {

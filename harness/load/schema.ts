@@ -1,17 +1,27 @@
 import * as z from 'zod';
 import { LIMITS } from '../config/limits.js';
-import { addIssue, fromEnv, keysGiven, section } from '../config/objects.js';
-import { duration, flag, integer, oneOf, positiveDuration, rate, text, textLike, urlPath } from '../config/scalars.js';
+import { addIssue, keysGiven, section } from '../config/objects.js';
+import { duration, flag, integer, oneOf, positiveDuration, rate, textLike, urlPath } from '../config/scalars.js';
+import { checkRequest, method, okStatus, requestKeys } from './request-schema.js';
 
 const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
-const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];
-
 export const START_EVENTS = ['ready', 'settled', 'signalled', 'restarted'] as const;
-export const HEADER_VALUE = /^[\t -~]*$/;
+const route = section({
+  weight: integer(1, 1000).prefault(1).describe('Its share of the requests, against the other weights.'),
+  ...requestKeys,
+  okStatus: okStatus.optional(),
+}).superRefine(checkRequest);
 
-const status = integer(100, 599);
-const headerName = textLike(/^[\w!#$%&'*+.^`|~-]+$/, 'a header name, such as X-Request-Id');
-const headerValue = textLike(HEADER_VALUE, 'one line of ASCII text');
+const mix = z
+  .record(
+    textLike(/^[A-Za-z][\w-]{0,63}$/, 'a name that starts with a letter, such as order') as z.ZodType<string, string>,
+    route,
+  )
+  .refine((routes) => Object.keys(routes).length > 0, 'is empty. Add a route, such as browse: { path: /products }.')
+  .refine(
+    (routes) => Object.keys(routes).length <= LIMITS.routes,
+    `is over the limit of ${LIMITS.routes} routes. Merge some.`,
+  );
 
 export const phase = section({
   burst: integer(1, LIMITS.burst).optional().describe('This many requests at once.'),
@@ -26,10 +36,13 @@ export const phase = section({
       'An event, or a time after launch. By default: ready for the first phase, then the end of the one before.',
     ),
   after: duration.prefault('0').describe('A wait between that start and the first request.'),
+  overlap: flag.optional().describe('Begin without waiting for the schedule of the phase before to end.'),
+  ...requestKeys,
   path: urlPath.prefault('/'),
-  method: oneOf(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).prefault('GET'),
-  headers: z.record(headerName as z.ZodType<string, string>, z.union([headerValue, fromEnv])).optional(),
-  body: text.optional(),
+  method: method.prefault('GET'),
+  mix: mix
+    .optional()
+    .describe("Named requests, dealt by weight. Each takes what it does not say from the phase's own keys."),
   connections: oneOf(['fresh', 'keep-alive', 'silent']).prefault('fresh'),
   followUp: flag
     .prefault(false)
@@ -50,12 +63,7 @@ export const phase = section({
     .optional()
     .describe('During a stop, close idle connections and streams this long after the last request.'),
   timeout: positiveDuration.prefault('10s').describe('A request with no complete response by then is dropped.'),
-  okStatus: z
-    .union([
-      status,
-      z.array(status).min(1, 'is empty. List statuses, such as [200, 404].'),
-      section({ min: status, max: status }),
-    ])
+  okStatus: okStatus
     .prefault({ min: 200, max: 299 })
     .describe('The statuses that count as answered: one, a list, or {min, max}.'),
 }).superRefine((value, context) => {
@@ -76,11 +84,9 @@ export const phase = section({
   };
   for (const [key, given] of uncounted ? Object.entries(clashes) : [])
     if (given) addIssue(context, `cannot stand beside ${uncounted}. Put it in a phase of its own.`, key);
-  for (const name of Object.keys(value.headers ?? {})) {
-    if (MANAGED_HEADERS.includes(name.toLowerCase())) {
-      addIssue(context, 'is set by exitdrill. Remove it; load.connections chooses keep-alive.', 'headers', name);
-    }
-  }
+  if (value.overlap && value.start === 'settled')
+    addIssue(context, 'cannot stand beside "start: settled", which waits for earlier requests. Remove one.', 'overlap');
+  checkRequest(value, context);
 });
 
 export const load = z.union([

@@ -6,13 +6,18 @@ import type { RequestPlan } from '../world/spec.js';
 import type { World } from '../world/world.js';
 import type { Phase } from './plan.js';
 
-export type Network = Pick<World, 'clock' | 'journal' | 'transport'>;
+export type Network = Pick<World, 'clock' | 'journal' | 'transport' | 'masks'>;
 
 export const isUncounted = ({ connections, hangUpMs }: RequestPlan): boolean =>
   connections === 'silent' || hangUpMs !== undefined;
 
 /** Every second client hangs up with a reset, since a server meets that as an error and a close as an end. */
-export function sendUncounted(world: Network, { request, timeoutMs }: Phase, ordinal: number, done: () => void): void {
+export function sendUncounted(
+  world: Network,
+  { request, timeoutMs }: Pick<Phase, 'request' | 'timeoutMs'>,
+  ordinal: number,
+  done: () => void,
+): void {
   const { clock, journal, transport } = world;
   if (request.hangUpMs === undefined) {
     const tried = (opened: boolean): void => {

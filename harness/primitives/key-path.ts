@@ -26,3 +26,11 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 export function valueAt(value: unknown, path: KeyPath): unknown {
   return path.reduce((inner, step) => (inner as Record<string | number, unknown> | null | undefined)?.[step], value);
 }
+
+/** Each value that is no list and no mapping, with its path. */
+export function leavesOf(value: unknown, path: KeyPath = []): [KeyPath, unknown][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+  return isMapping(value)
+    ? Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]))
+    : [[path, value]];
+}

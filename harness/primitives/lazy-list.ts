@@ -39,6 +39,13 @@ export class LazyList<Item> implements Iterable<Item> {
     return new LazyList(count, (index) => this.#make(kept[index] as number));
   }
 
+  /** Splits the list into `count` lists in one pass. `partOf` gives the index of an item's list. */
+  partition(count: number, partOf: (item: Item) => number): LazyList<Item>[] {
+    const parts = Array.from({ length: count }, (): number[] => []);
+    for (let index = 0; index < this.length; index++) parts[partOf(this.#make(index))]?.push(index);
+    return parts.map((indexes) => new LazyList(indexes.length, (index) => this.#make(indexes[index] as number)));
+  }
+
   find(matches: (item: Item) => boolean): Item | undefined {
     for (const item of this) if (matches(item)) return item;
     return undefined;

@@ -22,3 +22,18 @@ function nearest(word: string, choices: readonly string[]): string | undefined {
     return Math.min(known.length, typed.length) >= 4 && (typed.startsWith(known) || known.startsWith(typed));
   });
 }
+
+/** Whether the word is one slip of the keys away from a choice. */
+export function isMisspelt(word: string, choices: readonly string[]): boolean {
+  const typed = word.toLowerCase();
+  const sorted = (text: string): string => [...text].sort().join('');
+  return choices.some((choice) => {
+    const known = choice.toLowerCase();
+    return (
+      known === typed ||
+      (known.length > 3
+        ? distance(typed, known) === 1 || sorted(typed) === sorted(known)
+        : known.length > 1 && typed === known + known.at(-1))
+    );
+  });
+}

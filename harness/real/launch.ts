@@ -1,10 +1,11 @@
 /** Turns an experiment's command into argv, cwd and environment, with placeholders filled in. */
+
 import { resolve } from 'node:path';
 import { packageFile } from '../files/package-files.js';
 import { argvOfProgram } from '../launchers/program.js';
 import { resolveSecret } from '../os/environment.js';
 import type { Command } from '../world/launcher.js';
-import type { WorkerVersion, WorldSpec } from '../world/spec.js';
+import type { Service, WorkerVersion, WorldSpec } from '../world/spec.js';
 import type { Launch } from './keeper/messages.js';
 import { keepsOwnPort } from './variables.js';
 
@@ -16,8 +17,13 @@ export interface Endpoints {
   readonly servicePorts: Readonly<Record<string, number>>;
 }
 
+const withEnv = (spec: WorldSpec, env: WorkerVersion['env']): WorldSpec => ({
+  ...spec,
+  worker: { ...spec.worker, env },
+});
+
 export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, endpoints: Endpoints): Launch {
-  const versionSpec = { ...spec, worker: { ...spec.worker, env } };
+  const versionSpec = withEnv(spec, env);
   const argv = argvOfProgram(program, {
     argvOf: (command) => commandLaunch(versionSpec, command, endpoints).argv,
     argvOfScript: (path) => [process.execPath, packageFile(path)],
@@ -26,8 +32,8 @@ export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, e
 }
 
 /** A service always gets its own port in PORT. */
-export function serviceLaunch(spec: WorldSpec, command: Command, endpoints: Endpoints): Launch {
-  const launch = commandLaunch(spec, command, endpoints);
+export function serviceLaunch(spec: WorldSpec, { env }: Service, command: Command, endpoints: Endpoints): Launch {
+  const launch = commandLaunch(withEnv(spec, { ...spec.worker.env, ...env }), command, endpoints);
   return { ...launch, env: { ...launch.env, PORT: `${endpoints.port}` } };
 }
 

@@ -32,7 +32,6 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
       scratchDir,
       env: process.env,
       effects: worker.effects,
-      listens: worker.listens,
       reports: fixtureOf(worker.program) !== undefined,
       secrets: secretTexts(spec),
       awaited: spec.awaitedTexts,

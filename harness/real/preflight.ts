@@ -3,7 +3,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { problemAt } from '../config/problems.js';
-import { HEADER_VALUE } from '../load/schema.js';
+import { HEADER_VALUE } from '../load/request-schema.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';
 import { BadInputError, type Problem } from '../primitives/bad-input.js';
@@ -69,7 +69,7 @@ function secretProblems(spec: WorldSpec): Problem[] {
   return secretUses(spec).flatMap(({ path, variable }) => {
     const value = process.env[variable];
     if (value === undefined) return problemAt(spec, path, `the variable ${variable} is not set. Export it first.`);
-    if (path[0] !== 'load' || HEADER_VALUE.test(value)) return [];
+    if (path.at(-2) !== 'headers' || HEADER_VALUE.test(value)) return [];
     return problemAt(spec, path, `the variable ${variable} does not fit a header. Make it one line of ASCII text.`);
   });
 }

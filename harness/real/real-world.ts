@@ -1,21 +1,21 @@
+import { randomUUID } from 'node:crypto';
 import { problemAt } from '../config/problems.js';
 import { type Ending, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
+import { resolveSecret } from '../os/environment.js';
 import type { ReservedPort } from '../os/ports.js';
 import { describeProblem, type Problem } from '../primitives/bad-input.js';
-import { writeKeyPath } from '../primitives/key-path.js';
-import type { Command } from '../world/launcher.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../world/protocol.js';
-import type { WorldSpec } from '../world/spec.js';
+import type { Service, WorldSpec } from '../world/spec.js';
 import { idsByStage } from '../world/survey.js';
-import type { Masks, OpenWorld, Processes } from '../world/world.js';
+import type { Masks, OpenWorld, Processes, ServiceHost } from '../world/world.js';
 import { SystemClock } from './clock.js';
 import type { KeeperClient } from './keeper/client.js';
-import type { Helper, KeeperEvent } from './keeper/messages.js';
-import { commandLaunch, type Endpoints, serviceLaunch, workerLaunch } from './launch.js';
-import { masker } from './masking.js';
+import type { KeeperEvent } from './keeper/messages.js';
+import type { Endpoints } from './launch.js';
 import { portTaken } from './preflight.js';
-import { idMasker, secretTexts } from './secrets.js';
+import { RealProcesses } from './processes.js';
+import { masksOf } from './secrets.js';
 import { overriddenKeys } from './variables.js';
 
 const HEARTBEAT_MS = 10;
@@ -34,13 +34,15 @@ export class RealWorld implements OpenWorld {
   };
   readonly processes: Processes;
   readonly masks: Masks;
+  readonly runId = randomUUID().replaceAll('-', '');
+  readonly variable = (name: string): string => resolveSecret({ fromEnv: name });
 
   readonly #spec: WorldSpec;
   readonly #keeper: KeeperClient;
   /** One transport for each replica, or a single shared one. */
   readonly #transports: readonly PortTransport[];
-  /** The port of each generation. */
-  readonly #ports = new Map<number, number>();
+  readonly #launched: RealProcesses;
+  readonly #servicePorts: Endpoints['servicePorts'];
   readonly #reserved: readonly ReservedPort[];
   #everListened = false;
   #completed = false;
@@ -53,48 +55,20 @@ export class RealWorld implements OpenWorld {
     shared: Omit<Endpoints, 'port'>,
     reserved: readonly ReservedPort[],
   ) {
-    const mask = masker(secretTexts(spec));
-    this.masks = { text: mask, id: idMasker(spec, mask) };
+    this.masks = masksOf(spec);
     this.clock = new SystemClock((action) => journal.guarded(action));
     this.#reserved = reserved;
     this.journal = journal;
     this.#spec = spec;
     this.#keeper = keeper;
     this.#transports = transports;
-    const endpointsOf = (generation: number): Endpoints => ({
-      ...shared,
-      port: this.#ports.get(generation) ?? this.#transportOf(1).port,
+    this.#servicePorts = shared.servicePorts;
+    this.#launched = new RealProcesses(spec, keeper, this.clock, shared, (replica) => {
+      const { port } = this.#transportOf(replica);
+      reserved.find((each) => each.port === port)?.release();
+      return port;
     });
-
-    const helperOf = (command: Command, generation: number): Helper => ({
-      launch: commandLaunch(spec, command, endpointsOf(generation)),
-      key: writeKeyPath(spec.commands.findLast((use) => use.command === command)?.path ?? []),
-    });
-    this.processes = {
-      spawn: (generation, replica, version) => {
-        const { port } = this.#transportOf(replica);
-        this.#ports.set(generation, port);
-        reserved.find((each) => each.port === port)?.release();
-        keeper.call('spawn', [generation, workerLaunch(spec, version, endpointsOf(generation)), replica, port]);
-      },
-      signal: (generation, signal, target, done) =>
-        keeper.call('signal', [generation, signal, target], ({ atMs, pids }) =>
-          done({ atMs: this.clock.fromMonotonic(atMs), pids }),
-        ),
-      measureRss: (generation, of, done) => keeper.call('measureRss', [generation, of], done),
-      rssHasGaps: true,
-      whenIdle: (generation, done) => keeper.call('whenIdle', [generation], done),
-      run: (command, generation, done) => keeper.call('run', [helperOf(command, generation), generation], done),
-      startService: ({ name, command }, listening, ended) => {
-        const port = shared.servicePorts[name] ?? 0;
-        const service = { launch: serviceLaunch(spec, command, { ...shared, port }), service: name };
-        keeper.call('run', [service, 0], (failure) =>
-          ended(failure ?? 'its command ended with code 0, and must stay in the foreground'),
-        );
-        keeper.call('whenHelperListens', [port], listening);
-      },
-      runForOutput: (command, done) => keeper.call('runForOutput', [helperOf(command, 0)], done),
-    };
+    this.processes = this.#launched.ofWorker;
     journal.on('ended', ({ reason }) => {
       this.#completed = reason === 'complete';
     });
@@ -103,6 +77,17 @@ export class RealWorld implements OpenWorld {
     keeper.guarded = (action) => journal.guarded(action);
     keeper.onEvent = (keeperEvent) => this.#handleKeeperEvent(keeperEvent);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
+  }
+
+  hostOf(service: Service): ServiceHost {
+    const port = this.#servicePorts[service.name] ?? 0;
+    return {
+      processes: this.#launched.ofService(service),
+      survey: (done) =>
+        this.#keeper.call('survey', [[port]], ({ processes, otherPorts, timeWait }) =>
+          done({ processes, otherPorts, timeWait, stages: {}, idleConnections: 0 }),
+        ),
+    };
   }
 
   survey(done: (survey: Survey) => void, replica?: number): void {
@@ -123,20 +108,17 @@ export class RealWorld implements OpenWorld {
     this.clock.close();
     for (const { release } of this.#reserved) release();
     for (const transport of this.#transports) transport.close();
-    const { finalStop } = this.#spec;
-    if (finalStop && this.#completed) {
-      const stopped = new Promise((done) => this.#keeper.call('stopAll', [finalStop.signal, finalStop.graceMs], done));
-      await Promise.race([stopped, this.#keeper.ended]);
-    }
+    await this.#launched.stopAtEnd(this.#completed);
     await this.#keeper.close();
   }
 
-  #guarded({ written, responding, ended }: ExchangeObserver): ExchangeObserver {
+  #guarded({ written, responding, ended, readerFor }: ExchangeObserver): ExchangeObserver {
     const { journal } = this;
     return {
       written: journal.guarded(written),
       responding: journal.guarded(responding),
       ended: journal.guarded(ended),
+      readerFor,
     };
   }
 
@@ -167,6 +149,9 @@ export class RealWorld implements OpenWorld {
           if (transport.port === keeperEvent.port) transport.host = keeperEvent.host;
         this.#everListened = true;
         break;
+      case 'output':
+        this.#launched.takeOutput(keeperEvent.stream, keeperEvent.text);
+        break;
       case 'over-limit':
         this.#end({ reason: 'over-limit', detail: keeperEvent.detail });
         break;
@@ -175,20 +160,29 @@ export class RealWorld implements OpenWorld {
         break;
       case 'spawn-failed':
         if (keeperEvent.code === 'ENOENT' || keeperEvent.code === 'EACCES')
-          this.#endWithBadCommand(`could not be started (${keeperEvent.code})`);
+          this.#endWithBadCommand(`could not be started (${keeperEvent.code})`, keeperEvent.generation);
         else this.#end({ reason: 'harness-error', detail: `the worker could not be spawned (${keeperEvent.code})` });
     }
   }
 
   #record(event: HistoryEvent): void {
+    const ofService = 'generation' in event ? this.#launched.serviceGeneration(event.generation ?? 0) : undefined;
+    if (ofService) {
+      const own = { ...event, generation: ofService.generation };
+      this.journal.record({ type: 'service', atMs: event.atMs, service: ofService.service.name, event: own });
+      return;
+    }
     const failure = event.type === 'exited' && !this.#everListened ? SHELL_FAILURES[event.code ?? 0] : undefined;
     if (failure) this.#endWithBadCommand(failure);
     this.journal.record(event.type === 'effect' ? { ...event, key: this.masks.id(event.key) } : event);
   }
 
-  #endWithBadCommand(cause: string): void {
+  #endWithBadCommand(cause: string, generation = 0): void {
+    const service = this.#launched.serviceGeneration(generation)?.service.name;
     const message = `the command, or a program that it runs, ${cause}. Check its spelling, its #! line and PATH.`;
-    this.#endWithBadInput(problemAt(this.#spec, ['worker', 'command'], message));
+    this.#endWithBadInput(
+      problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), 'command'], message),
+    );
   }
 
   #endWithBadInput(problem: Problem): void {

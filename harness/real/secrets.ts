@@ -4,6 +4,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { unescape as percentDecoded } from 'node:querystring';
 import {
   CREDENTIAL_NAME,
+  credentialsInBody,
   credentialsInUrl,
   isCredentialVariable,
   LEAST_CREDENTIAL_LENGTH,
@@ -11,28 +12,33 @@ import {
 import { resolveSecrets } from '../os/environment.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { TextOrSecret, WorldSpec } from '../world/spec.js';
+import type { Masks } from '../world/world.js';
 import type { Mask } from './masking.js';
+import { masker } from './masking.js';
 
 const longEnough = (parts: string[]): string[] => parts.filter(({ length }) => length >= LEAST_CREDENTIAL_LENGTH);
 
 /** Logs are masked line by line, and may show a token without its `Bearer`, or a password without its URL. */
 export function secretTexts(spec: WorldSpec): string[] {
   const fromEnv = secretUses(spec).map(({ variable }) => process.env[variable] ?? '');
-  const fromHeaders = spec.phases
+  const fromHeaders = spec.requests
     .flatMap(({ request }) => Object.entries(resolveSecrets(request.headers)))
     .flatMap(([name, value]) => credentialsIn(name, value.trim()));
-  const literals = [spec.worker, ...spec.laterVersions]
+  const literals = [spec.worker, ...spec.laterVersions, ...spec.services]
     .flatMap(({ env }) => Object.entries(env))
     .flatMap(([name, value]) => (typeof value === 'string' ? { name, value } : []));
   const fromLiterals = literals.flatMap(({ name, value }) => (isCredentialVariable(name, value) ? value : []));
   const urls = [
     ...fromEnv,
     ...literals.map(({ value }) => value),
-    ...spec.phases.map(({ request }) => request.path),
+    ...spec.requests.map(({ request }) => request.path),
     spec.worker.ready.http ?? '',
   ];
   const fromUrls = longEnough(urls.flatMap(credentialsInUrl).flatMap((text) => [text, percentDecoded(text)]));
-  const lines = [...fromEnv, ...fromHeaders, ...fromUrls, ...longEnough(fromLiterals)]
+  const fromLogin = spec.requests.flatMap(({ path, request: { body = '' } }) =>
+    path[0] === 'login' ? credentialsInBody(body) : [],
+  );
+  const lines = [...fromEnv, ...fromHeaders, ...fromUrls, ...longEnough([...fromLiterals, ...fromLogin])]
     .flatMap((text) => text.split('\n'))
     .map((line) => line.trim().replace(/^(Bearer|Basic) +/i, ''));
   return [...new Set(lines)].filter((line) => line !== '');
@@ -47,11 +53,25 @@ function credentialsIn(header: string, value: string): string[] {
   return login.includes(':') ? [token, ...longEnough([login, login.slice(login.indexOf(':') + 1)])] : [token];
 }
 
+export function masksOf(spec: WorldSpec): Masks {
+  const secrets = secretTexts(spec);
+  let mask = masker(secrets);
+  const text: Mask = (unmasked) => mask(unmasked);
+  return {
+    text,
+    id: idMasker(spec, text),
+    add(secret) {
+      secrets.push(secret);
+      mask = masker(secrets);
+    },
+  };
+}
+
 /**
  * Ids are counted, so two must never become one. An id that the experiment itself states is no secret, and is kept.
  * Any other that contains a secret is masked, and told apart by a digest whose key is never stored.
  */
-export function idMasker(spec: WorldSpec, mask: Mask): Mask {
+function idMasker(spec: WorldSpec, mask: Mask): Mask {
   const key = randomBytes(32);
   const isStated = statedIds(spec);
   return (id) => {
@@ -71,7 +91,7 @@ export interface SecretUse {
   readonly variable: string;
 }
 
-export function secretUses({ worker, laterVersions, phases }: WorldSpec): SecretUse[] {
+export function secretUses({ worker, laterVersions, services, requests }: WorldSpec): SecretUse[] {
   const under = (path: KeyPath, values: Readonly<Record<string, TextOrSecret>>): SecretUse[] =>
     Object.entries(values).flatMap(([name, value]) =>
       typeof value === 'string' ? [] : [{ path: [...path, name], variable: value.fromEnv }],
@@ -79,6 +99,10 @@ export function secretUses({ worker, laterVersions, phases }: WorldSpec): Secret
   return [
     ...under(['worker', 'env'], worker.env),
     ...laterVersions.flatMap(({ path, env }) => under([...path, 'env'], env)),
-    ...phases.flatMap(({ path, request }) => under([...path, 'headers'], request.headers)),
+    ...services.flatMap(({ name, env }) => under(['services', name, 'env'], env)),
+    ...requests.flatMap(({ path, request, variables }) => [
+      ...under([...path, 'headers'], request.headers),
+      ...variables.map((variable) => ({ path: [...path, 'json'], variable })),
+    ]),
   ];
 }

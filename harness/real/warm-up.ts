@@ -2,13 +2,16 @@ import { HISTORY_VERSION } from '../history/events.js';
 import { History } from '../history/history.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
+import { dealer } from '../load/dealer.js';
 import { pace } from '../load/pacer.js';
 import { type Phase, phasePlan } from '../load/plan.js';
 import { RequestTracker } from '../load/request-tracker.js';
 import { phase as phaseSchema } from '../load/schema.js';
+import { Session } from '../load/session.js';
 import type { Clock } from '../world/clock.js';
 import type { Transport } from '../world/protocol.js';
 import type { PhaseUse } from '../world/spec.js';
+import { NO_MASKS } from '../world/world.js';
 import { withWarmUpServer } from './warm-up-server.js';
 
 const BATCH = 32;
@@ -34,7 +37,8 @@ export async function warmUp(load: readonly PhaseUse[]): Promise<void> {
 async function round(clock: Clock, transport: Transport, phase: Phase, batches: number): Promise<void> {
   const history = new History();
   const journal = new Journal(withLogCap((event) => history.add(event)));
-  const tracker = new RequestTracker({ clock, journal, transport });
+  const tracker = new RequestTracker({ clock, journal, transport, masks: NO_MASKS });
+  const deal = dealer(phase, 0, new Session({ runId: '0'.repeat(32), variable: String }));
   journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: 'real' });
   journal.record({ type: 'spawned', atMs: clock.nowMs(), generation: 1, pid: process.pid });
   journal.record({ type: 'ready', atMs: clock.nowMs(), generation: 1 });
@@ -46,7 +50,7 @@ async function round(clock: Clock, transport: Transport, phase: Phase, batches: 
         clock,
         phase,
         clock.nowMs(),
-        (plannedMs) => tracker.send(phase, 0, plannedMs),
+        (plannedMs, ordinal) => tracker.send(deal(ordinal), plannedMs),
         () => tracker.when(() => tracker.open === 0, settled),
       ),
     );

@@ -7,6 +7,7 @@ import type { ExchangeEnd, ExchangeObserver, Transport } from '../world/protocol
 import type { RequestPlan, WorldNeeds } from '../world/spec.js';
 import { idsByStage } from '../world/survey.js';
 import type { Masks, OpenWorld, Processes } from '../world/world.js';
+import { NO_MASKS } from '../world/world.js';
 import { type Call, SimulatedProcess } from './process.js';
 import { type Defer, VirtualTime } from './virtual-time.js';
 
@@ -15,7 +16,9 @@ const NO_COMMANDS = 'commands cannot be simulated';
 /** The fixture worker on virtual time, behind a network with no delay. A pid here is the generation's number. */
 export class SimulatedWorld extends VirtualTime implements OpenWorld {
   readonly processes: Processes;
-  readonly masks: Masks = { text: (text) => text, id: (id) => id };
+  readonly masks: Masks = NO_MASKS;
+  readonly runId = '0'.repeat(32);
+  readonly variable = (): string => '';
   readonly transport: Transport = {
     send: (request, observer, id, replica = 1) => this.#send(request, observer, id, replica),
     closeIdle: (replica = 1) => this.#current.get(replica)?.closeIdle() ?? 0,
@@ -63,8 +66,7 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
       },
       whenIdle: (_, done) => done(),
       run: (_command, _generation, done) => done(NO_COMMANDS),
-      runForOutput: (_, done) => done({ failure: NO_COMMANDS }),
-      startService: (_service, _listening, ended) => ended(NO_COMMANDS),
+      runForOutput: (_command, _onOutput, done) => done(NO_COMMANDS),
     };
   }
 

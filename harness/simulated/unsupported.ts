@@ -21,6 +21,8 @@ export function checkSimulated(spec: WorldSpec): void {
     ({ program }) => !fixtureOf(program),
   );
   if (other) throw notSimulated(other.path, NO_COMMANDS);
+  const reading = spec.loginPath ?? spec.auditPath;
+  if (reading) throw notSimulated(reading, 'a simulated response has no headers and no body');
   for (const { path, request } of spec.phases) {
     const byKey = {
       holdBack: request.holdBackMs,

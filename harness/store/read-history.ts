@@ -43,6 +43,8 @@ function parseEvent(text: string): HistoryEvent | undefined {
 const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
   ['surveyed', ['processes', 'otherPorts', 'stages']],
   ['signalled', ['pids']],
+  ['service', ['event']],
+  ['audited', ['stored']],
   ['inspected', ['failed', 'cancelled', 'metrics']],
 ]);
 

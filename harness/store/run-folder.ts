@@ -23,6 +23,7 @@ export class RunFolder {
   readonly dir: string;
   readonly #history: LineFile;
   readonly #log: LineFile;
+  readonly #serviceLogs = new Map<string, LineFile>();
   readonly #failed: (error: Error) => void;
 
   constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
@@ -35,19 +36,27 @@ export class RunFolder {
 
   record(event: HistoryEvent): void {
     this.#history.write(JSON.stringify(event));
-    if (event.type === 'logged') this.#log.write(event.line);
-    if (event.type === 'log-skipped') this.#log.write(`[exitdrill left out ${event.lines} lines here]`);
+    if (event.type !== 'logged' && event.type !== 'log-skipped') return;
+    const line = event.type === 'logged' ? event.line : `[exitdrill left out ${event.lines} lines here]`;
+    this.#log.write(line);
+    if (event.service !== undefined) this.#logOf(event.service).write(line);
   }
 
   closeHistory(): void {
     this.#history.close();
-    this.#log.close();
+    for (const log of [this.#log, ...this.#serviceLogs.values()]) log.close();
   }
 
   writeLosses(records: Iterable<object>): void {
     const file = new LineFile(join(this.dir, RUN_FILES.losses), this.#failed);
     for (const record of records) file.write(JSON.stringify(record));
     file.close();
+  }
+
+  #logOf(service: string): LineFile {
+    const log = this.#serviceLogs.get(service) ?? new LineFile(join(this.dir, `service-${service}.log`), this.#failed);
+    this.#serviceLogs.set(service, log);
+    return log;
   }
 }
 

@@ -9,6 +9,8 @@ export interface SupervisedPlan {
   readonly supervisor: SupervisorPolicy;
   /** Each replica has a port of its own, and requests go to those that are ready. */
   readonly balanced: boolean;
+  /** In all, with those that deploys start. */
+  readonly replicasStarted: number;
 }
 
 export function workerPlan(settings: WorkerSettings): WorkerPlan {

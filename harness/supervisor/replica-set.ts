@@ -64,16 +64,17 @@ export class ReplicaSet {
   #viewOf(replica: number): World {
     const world = this.#world;
     const { journal, clock, processes, transport } = world;
-    const { balanced, worker } = this.#plan;
     const isOwn = (event: object): boolean =>
       'generation' in event
         ? this.#replicaOfGeneration[Number(event.generation) - 1] === replica
         : !('replica' in event) || (event.replica ?? replica) === replica;
-    const alone = !balanced && worker.replicas === 1;
+    const alone = this.#plan.replicasStarted === 1;
 
     return {
       clock,
       masks: world.masks,
+      runId: world.runId,
+      variable: world.variable,
       journal: alone
         ? journal
         : {

@@ -15,6 +15,8 @@ export interface Locale {
 const ENGLISH_WORDS = {
   experiment: 'Experiment',
   worker: 'Worker',
+  service: 'Service',
+  lostWrites: 'Lost writes',
   backlog: 'Backlog',
   calendar: 'Local time of each run',
   site: 'Site',
@@ -75,6 +77,8 @@ const tr: Locale = {
   words: {
     experiment: 'Deney',
     worker: 'İşçi',
+    service: 'Servis',
+    lostWrites: 'Kaybolan yazmalar',
     backlog: 'Birikme',
     calendar: 'Her koşumun yerel saati',
     site: 'Saha',

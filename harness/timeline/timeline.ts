@@ -9,7 +9,8 @@ import type { Label } from '../primitives/label.js';
 import type { Span } from '../primitives/span.js';
 import { percentile, toTenth } from '../primitives/statistics.js';
 import type { MemoryPolicy } from '../supervisor/policy.js';
-import { type Mark, marks, type StateSpan, stateSpans } from './worker-states.js';
+import type { ServiceStates } from './worker-states.js';
+import { type Mark, marks, type StateSpan, serviceStates, stateSpans } from './worker-states.js';
 
 export const TIMELINE_LIMITS = {
   /** With more requests than this, the answered ones appear only in bins. */
@@ -40,6 +41,9 @@ export interface Timeline {
   readonly endMs: number;
   readonly spans: readonly StateSpan[];
   readonly marks: readonly Mark[];
+  readonly services?: readonly ServiceStates[];
+  /** When the first of the writes that were lost had been answered. */
+  readonly lostWritesMs?: readonly number[];
   /** By id. */
   readonly requests: readonly DrawnItem[];
   /** Empty if every request is drawn by itself. */
@@ -58,7 +62,7 @@ export interface Timeline {
 export function timelineOf(history: History, experiment: Experiment): Timeline {
   const { plan, definition } = experiment;
   const { noun, label, outcomes } = definition.unit;
-  const { all, detailOf, backlog, calendar } = definition.workItems(plan, history);
+  const { all, detailOf, backlog, calendar, lostWritesMs } = definition.workItems(plan, history);
   const lookOf = ({ outcome }: WorkItem): Outcome => outcomes[outcome] ?? 'dropped';
   const wentWell = (item: WorkItem): boolean => lookOf(item) === 'answered';
   const losses = all.filter((item) => !wentWell(item));
@@ -84,6 +88,15 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
     endMs: Math.max(history.endMs, 1),
     spans: stateSpans(history).filter(early),
     marks: marks(history).filter(early),
+    services:
+      history.services.size > 0
+        ? serviceStates(history).map(({ name, spans, marks }) => ({
+            name,
+            spans: spans.filter(early),
+            marks: marks.filter(early),
+          }))
+        : undefined,
+    lostWritesMs: lostWritesMs?.take(TIMELINE_LIMITS.failures),
     requests: requests.sort((a, b) => a.id - b.id),
     bins: binned ? binsOf(all, lookOf, history.endMs) : [],
     backlog: backlog && downsampled(backlog),
@@ -91,7 +104,10 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
     memory: memoryOf(history, 'worker' in plan ? plan.supervisor.memory : undefined),
     log: logged
       .filter((_, index) => index < half || index >= logged.length - half)
-      .map(({ atMs, line }) => ({ atMs, line: line.slice(0, LONGEST_LOG_LINE) })),
+      .map(({ atMs, line, service }) => ({
+        atMs,
+        line: (service ? `[${service}] ${line}` : line).slice(0, LONGEST_LOG_LINE),
+      })),
     omitted: {
       failures: Math.max(0, losses.length - TIMELINE_LIMITS.failures),
       generations: Math.max(0, history.generations.length - TIMELINE_LIMITS.generations),

@@ -22,17 +22,17 @@ export interface Mark {
 }
 
 /** Where spans overlap, the later one is on top. */
-export function stateSpans(history: History): StateSpan[] {
+export function stateSpans(history: History, endMs = history.endMs): StateSpan[] {
   const outages = history.all('outage').flatMap(({ atMs, forMs }): StateSpan[] => {
     const generation = history.generationAt(atMs)?.number;
     return generation
       ? [{ state: 'outage', generation, replica: 1, fromMs: atMs, toMs: Math.min(atMs + forMs, history.endMs) }]
       : [];
   });
-  return [...generationSpans(history), ...outages];
+  return [...generationSpans(history, endMs), ...outages];
 }
 
-function generationSpans({ generations, endMs }: History): StateSpan[] {
+function generationSpans({ generations }: History, endMs: number): StateSpan[] {
   return generations.flatMap((generation) => {
     const exitMs = generation.exit?.atMs ?? endMs;
     const stopMs = stopSignal(generation)?.atMs ?? exitMs;
@@ -76,4 +76,14 @@ function generationMarks({ generations }: History): Mark[] {
     const exitMarks = exit ? [mark(exit.atMs, exit.code === 0 ? 'clean-exit' : 'death', describeExit(exit))] : [];
     return [...signals.map(({ atMs, signal }) => mark(atMs, 'signal', signal)), ...exitMarks];
   });
+}
+
+export interface ServiceStates {
+  readonly name: string;
+  readonly spans: readonly StateSpan[];
+  readonly marks: readonly Mark[];
+}
+
+export function serviceStates({ services, endMs }: History): ServiceStates[] {
+  return [...services].map(([name, history]) => ({ name, spans: stateSpans(history, endMs), marks: marks(history) }));
 }

@@ -17,6 +17,16 @@ export interface ExchangeObserver {
   written(reused: boolean): void;
   responding(status: number): void;
   ended(end: ExchangeEnd): void;
+  /** A response that gets no reader is thrown away. */
+  readerFor?(status: number): ResponseReader | undefined;
+}
+
+export interface ResponseReader {
+  /** Names are in lower case. */
+  headers?(headers: readonly (readonly [name: string, value: string])[]): void;
+  text(chunk: string): void;
+  /** Called only if the response is complete. */
+  end?(): void;
 }
 
 export type ExchangeEnd =

@@ -27,6 +27,10 @@ export function sendWithTimeout(
     observer.responding?.(status);
   };
   const timer = clock.after(timeoutMs, hangUp);
-  const exchange = transport.send(request, { written: (reused) => observer.written?.(reused), responding, ended }, id);
+  const exchange = transport.send(
+    request,
+    { written: (reused) => observer.written?.(reused), responding, ended, readerFor: observer.readerFor },
+    id,
+  );
   return hangUp;
 }

@@ -5,13 +5,23 @@ import type { KeyPath } from '../primitives/key-path.js';
 import type { Signal } from '../primitives/signals.js';
 import type { Command, Program } from './launcher.js';
 
-/** An unsupervised program that the worker needs, such as a broker. */
+/** A program that the worker needs, such as a database. */
 export interface Service {
   readonly name: string;
   readonly command: Command;
+  /** Laid over the worker's. */
+  readonly env: Readonly<Record<string, TextOrSecret>>;
   /** What to install if the program is missing. */
   readonly package?: string;
-  readonly readyLog?: string;
+  /** Whether the service is expected to listen on its port. */
+  readonly listens: boolean;
+  readonly finalStop?: FinalStop;
+}
+
+/** How to stop what still runs at the end, before SIGKILL. */
+export interface FinalStop {
+  readonly signal: Signal;
+  readonly graceMs: number;
 }
 
 export type TextOrSecret = string | { readonly fromEnv: string };
@@ -72,6 +82,13 @@ export interface PhaseUse {
   readonly request: RequestPlan;
 }
 
+export interface RequestUse {
+  readonly path: KeyPath;
+  readonly request: RequestPlan;
+  /** The environment variables whose values go into the body. */
+  readonly variables: readonly string[];
+}
+
 export interface WorldNeeds {
   readonly worker: WorkerPlan;
   /** The versions that faults start later. */
@@ -81,9 +98,13 @@ export interface WorldNeeds {
   readonly services: readonly Service[];
   /** Every command that the run may start. */
   readonly commands: readonly CommandUse[];
-  /** How to stop whatever still runs at the end, before SIGKILL. */
-  readonly finalStop?: { readonly signal: Signal; readonly graceMs: number };
+  readonly finalStop?: FinalStop;
   readonly phases: readonly PhaseUse[];
+  /** Every request that the experiment describes. */
+  readonly requests: readonly RequestUse[];
+  /** The keys of the login and the audit, if there are any. Both read responses. */
+  readonly loginPath?: KeyPath;
+  readonly auditPath?: KeyPath;
   /** Texts that the run waits for in a process's output. */
   readonly awaitedTexts: readonly string[];
   /** The ids of effects that the experiment itself states, or N for 1 to N. They are never masked. */

@@ -16,18 +16,28 @@ export interface World {
   readonly processes: Processes;
   readonly transport: Transport;
   readonly masks: Masks;
+  /** 32 hexadecimal digits, which no other real run has. */
+  readonly runId: string;
+  /** The value of a variable that the experiment names in `fromEnv`. */
+  variable(name: string): string;
+  /** The processes of one service, whose events are recorded inside `service` events. Absent where no command can run. */
+  hostOf?(service: Service): ServiceHost;
   /** Absent in a run without requests, so that signals are not delayed by a survey. */
   survey?(done: (survey: Survey) => void, replica?: number): void;
 }
+
+export type ServiceHost = Pick<World, 'processes' | 'survey'>;
 
 /** The output of `runForOutput` is not masked. Mask any part of it before recording that part. */
 export interface Masks {
   text(text: string): string;
   /** Gives an item's id as the `effect` events have it. */
   id(id: string): string;
+  /** For a secret that becomes known during the run. */
+  add(secret: string): void;
 }
 
-export type CommandOutput = { readonly output: string } | { readonly failure: string };
+export const NO_MASKS: Masks = { text: (text) => text, id: (id) => id, add: () => {} };
 
 /** A world owns every timer, process and socket made through it. */
 export interface OpenWorld extends World {
@@ -45,10 +55,8 @@ export interface Processes {
   whenIdle(generation: number, done: () => void): void;
   /** Runs a helper command to its end, with the generation's port and pid in its environment. */
   run(command: Command, generation: number, done: (failure: string | null) => void): void;
-  /** Runs a helper command to its end, for its standard output. */
-  runForOutput(command: Command, done: (output: CommandOutput) => void): void;
-  /** `listening` is called when the service accepts connections on its own port, and `ended` if it ever exits. */
-  startService(service: Service, listening: () => void, ended: (how: string) => void): void;
+  /** Runs a helper command to its end, and passes on its standard output as it comes. */
+  runForOutput(command: Command, onOutput: (text: string) => void, done: (failure: string | null) => void): void;
 }
 
 export interface Delivery {

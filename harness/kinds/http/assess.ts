@@ -2,7 +2,8 @@ import { stopSignal } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
-import { FELL_TO, type LossGroup } from '../../judge/loss-group.js';
+import type { LossGroup } from '../../judge/loss-group.js';
+import { describeBlame } from '../../judge/loss-group.js';
 import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
 import { tally } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
@@ -11,29 +12,39 @@ import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-evidence.js';
-import { HTTP_METRICS } from './metrics.js';
+import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
 import { withPlatformFix } from './platform-fixes.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
+import { routeRows } from './routes.js';
+import { assessWrites } from './writes/assess.js';
 
 const RULES: Readonly<Record<string, ProcessRule>> = { ...httpRules };
 
 export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const losses = new Losses(history);
   const groups = groupLosses(losses.all);
-  const metrics = measure(HTTP_METRICS, history, plan);
+  const { records: writeRecords, ...ofWrites } = assessWrites(history);
+  const metrics = { ...measure(REQUEST_METRICS, history, plan), ...ofWrites.metrics };
+  const rejections = history.all('rejection-read').map(({ status, route, body }) => ({ status, route, body }));
   const evidence = { plan, history, losses, metrics };
   return {
     ...assessProcesses(plan, history, requestWork(plan, history, losses)),
-    summary: summarise(history.requests.length, groups),
+    ...ofWrites,
+    summary: [summarise(history.requests.length, groups), ofWrites.summary].filter(Boolean).join(' '),
     metrics,
     causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
     losses: groups,
     replicas: plan.balanced ? replicaRows(history) : undefined,
+    routes: routeRows(plan, history),
+    rejections: rejections.length > 0 ? rejections : undefined,
     findings: diagnose(RULES, evidence).map((finding) => withPlatformFix(finding, RULES[finding.code], evidence)),
     untestedFindings: history.ending?.reason === 'complete' ? untestedFindings(evidence) : [],
-    lossRecords: () => lossRecords(losses.all),
+    *lossRecords() {
+      yield* lossRecords(losses.all);
+      yield* writeRecords();
+    },
   };
 }
 
@@ -52,8 +63,8 @@ export function summarise(sent: number, groups: readonly LossGroup[]): string {
   if (groups.length === 0)
     return sent === 1 ? 'The one request was answered.' : `All ${countRequests(sent)} were answered.`;
   const counts = new Map<string, number>();
-  for (const { outcome, status, fellTo, count } of groups) {
-    const description = `${outcome}${status === undefined ? '' : ` with ${status}`} ${FELL_TO[fellTo]}`;
+  for (const { outcome, status, count, ...blame } of groups) {
+    const description = `${outcome}${status === undefined ? '' : ` with ${status}`} ${describeBlame(blame)}`;
     counts.set(description, (counts.get(description) ?? 0) + count);
   }
   const parts = [...counts].map(
@@ -65,11 +76,11 @@ export function summarise(sent: number, groups: readonly LossGroup[]): string {
 /** Largest first. */
 function groupLosses(losses: Iterable<Loss>): LossGroup[] {
   const groups = new Map<string, LossGroup & { count: number }>();
-  for (const { request, fellTo, stage } of losses) {
+  for (const { request, fellTo, service, stage } of losses) {
     const { cause, status } = request;
-    const key = `${cause ?? status} ${fellTo} ${stage}`;
+    const key = `${cause ?? status} ${fellTo} ${service} ${stage}`;
     const outcome = cause ? 'dropped' : 'rejected';
-    const group = groups.get(key) ?? { count: 0, outcome, cause, status, stage, fellTo };
+    const group = groups.get(key) ?? { count: 0, outcome, cause, status, stage, fellTo, service };
     group.count++;
     groups.set(key, group);
   }
@@ -78,9 +89,9 @@ function groupLosses(losses: Iterable<Loss>): LossGroup[] {
 
 function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
   for (const loss of losses) {
-    const { id, outcome, cause, status, replica, plannedMs, endedMs } = loss.request;
-    const { stage, fellTo } = loss;
+    const { id, outcome, cause, status, replica, route, plannedMs, endedMs } = loss.request;
+    const { stage, fellTo, service } = loss;
     const generation = loss.generation?.number ?? null;
-    yield { id, outcome, cause, status, stage, replica, generation, fellTo, plannedMs, endedMs };
+    yield { id, outcome, cause, status, stage, replica, generation, fellTo, service, route, plannedMs, endedMs };
   }
 }

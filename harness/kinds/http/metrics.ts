@@ -1,14 +1,17 @@
 import { sum } from 'd3-array';
 import { stopSignal } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
-import type { Outcome } from '../../history/request-table.js';
+import type { Outcome, Request } from '../../history/request-table.js';
 import { fixtureOf } from '../../launchers/fixture/launcher.js';
+import type { LazyList } from '../../primitives/lazy-list.js';
 import { highest, lowest, percentile, toTenth } from '../../primitives/statistics.js';
 import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 import { readySpans } from './replicas.js';
+import { WRITE_METRICS } from './writes/metrics.js';
 
-export const HTTP_METRICS = {
+/** Those that every run has. */
+export const REQUEST_METRICS = {
   sent: { label: { en: 'Sent', tr: 'Gönderilen' }, better: 'neither', measure: ({ requests }) => requests.length },
   answered: { label: { en: 'Answered', tr: 'Yanıtlanan' }, better: 'higher', measure: outcomes('answered') },
   rejected: { label: { en: 'Rejected', tr: 'Reddedilen' }, better: 'lower', measure: outcomes('rejected') },
@@ -59,6 +62,8 @@ export const HTTP_METRICS = {
   deployMs: { label: { en: 'Deploy (ms)', tr: 'Dağıtım (ms)' }, better: 'lower', varies: 'always', measure: deployMs },
 } satisfies Record<string, Measured>;
 
+export const HTTP_METRICS = { ...REQUEST_METRICS, ...WRITE_METRICS };
+
 function sendLagP99Ms({ requests }: History): number | null {
   const lagsMs = requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs);
   return toTenth(percentile(lagsMs, 0.99));
@@ -88,11 +93,17 @@ function deployMs(history: History): number | null {
 }
 
 function latencyMs(share: number): Measured['measure'] {
-  return ({ requests }) => {
-    const answered = requests.filter(({ outcome }) => outcome === 'answered');
-    const latenciesMs = answered.map(({ endedMs, plannedMs }) => endedMs - plannedMs);
-    return toTenth(percentile(latenciesMs, share));
-  };
+  return ({ requests }) => latencyOf(requests, share);
+}
+
+export function latencyOf(requests: LazyList<Request>, share: number): number | null {
+  const answered = requests.filter(({ outcome }) => outcome === 'answered');
+  return toTenth(
+    percentile(
+      answered.map(({ endedMs, plannedMs }) => endedMs - plannedMs),
+      share,
+    ),
+  );
 }
 
 /** Each report holds its generation's running total. */

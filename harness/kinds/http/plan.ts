@@ -1,12 +1,17 @@
+import type { AuditPlan } from '../../audit/schema.js';
+import { auditPlan } from '../../audit/schema.js';
+import { loginPlan } from '../../load/login/schema.js';
 import { phasePath, phasePlan } from '../../load/plan.js';
+import { useOf } from '../../load/route.js';
 import { mib, ms } from '../../primitives/amounts.js';
 import type { SimAssumptions, WorldNeeds } from '../../world/spec.js';
 import { processNeeds } from '../shared/process/needs.js';
-import { type ProcessPlan, processPlan } from '../shared/process/plan.js';
-import { type HttpSettings, replicasStarted } from './schema.js';
+import { type ProcessPlan, processPlan, replicasStarted } from '../shared/process/plan.js';
+import type { HttpSettings } from './schema.js';
 
 export interface HttpPlan extends ProcessPlan {
   readonly sim: SimAssumptions;
+  readonly audit?: AuditPlan;
 }
 
 export function httpPlan(settings: HttpSettings): HttpPlan {
@@ -14,6 +19,8 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
   const load = [settings.load].flat().map(phasePlan);
   return {
     ...processPlan(settings, load),
+    login: loginPlan(settings.login),
+    audit: auditPlan(settings.audit, load, settings.worker.effects),
     balanced: replicasStarted(settings) > 1,
     sim: { startupMs: ms(startup), failedStartMs: ms(failedStart), rssMiB: mib(rss) },
   };
@@ -21,11 +28,24 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
 
 export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
   const { memory } = plan.supervisor;
+  const needs = processNeeds(plan);
+  const source = typeof plan.audit?.source === 'object' ? plan.audit.source : undefined;
+  const ofLoad = plan.load.flatMap(({ routes }, index) =>
+    routes.map((route) => useOf(route, [...phasePath(settings, index), ...(route.name ? ['mix', route.name] : [])])),
+  );
   return {
-    ...processNeeds(plan),
-    workerPorts: replicasStarted(settings),
+    ...needs,
+    commands: [...needs.commands, ...(source && 'command' in source ? [{ path: ['audit'], ...source }] : [])],
+    requests: [
+      ...plan.login.map(({ route, path }) => useOf(route, path)),
+      ...ofLoad,
+      ...(source && 'route' in source ? [useOf(source.route, ['audit'])] : []),
+    ],
+    loginPath: plan.login.length > 0 ? ['login'] : undefined,
+    auditPath: plan.audit && (settings.audit ? ['audit'] : ['worker', 'effects']),
+    workerPorts: plan.replicasStarted,
     phases: plan.load.map((phase, index) => ({ ...phase, path: phasePath(settings, index) })),
-    statedIds: plan.load.flatMap(({ request: { headers } }) =>
+    statedIds: ofLoad.flatMap(({ request: { headers } }) =>
       Object.entries(headers).flatMap(([name, value]) =>
         /^idempotency-key$/i.test(name) && typeof value === 'string' ? value : [],
       ),

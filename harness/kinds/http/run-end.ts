@@ -14,6 +14,7 @@ const SURVIVOR_WAIT_MS = 600;
 /** Decides when a run is over: the load has settled, fired faults have completed, and no process is dying. */
 export class HttpRunEnd implements RunEnd {
   loadSettled = false;
+  ended = false;
   readonly #world: World;
   readonly #replicaSet: ReplicaSet;
   readonly #onEnd: () => void;
@@ -50,12 +51,15 @@ export class HttpRunEnd implements RunEnd {
 
   #check(): void {
     const { clock } = this.#world;
-    const canEnd = (): boolean => this.loadSettled && this.#keptOpen === 0;
+    const canEnd = (): boolean => this.loadSettled && this.#keptOpen === 0 && !this.ended;
     const awaitFrom = (index: number): void => {
       const supervisor = this.#replicaSet.all[index]?.supervisor;
       if (supervisor)
         this.#awaitDying(supervisor.current, () => this.#awaitSurvivors(supervisor, () => awaitFrom(index + 1)));
-      else if (canEnd()) this.#onEnd();
+      else if (canEnd()) {
+        this.ended = true;
+        this.#onEnd();
+      }
     };
     clock.atEndOfInstant(clock.nowMs(), () => canEnd() && awaitFrom(0));
   }

@@ -1,18 +1,26 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
+import { audit } from '../../audit/schema.js';
 import { LIMITS } from '../../config/limits.js';
-import { addIssue, section } from '../../config/objects.js';
+import { addIssue, keysGiven, section } from '../../config/objects.js';
+import { hasMask } from '../../config/private-values.js';
 import { oneOf, positiveDuration, sizeLimit } from '../../config/scalars.js';
-import { faultType } from '../../faults/registry.js';
-import { checkReplicaNumbers, faults } from '../../faults/schema.js';
+import { faults } from '../../faults/schema.js';
 import { expectKeys } from '../../judge/expect-schema.js';
+import { login } from '../../load/login/schema.js';
 import { phasePlan } from '../../load/plan.js';
-import { load, type PhaseSettings } from '../../load/schema.js';
+import { isWrite } from '../../load/route.js';
+import { load } from '../../load/schema.js';
+import { serviceKeys } from '../../services/schema.js';
 import { supervisor } from '../../supervisor/schema.js';
 import { worker } from '../../supervisor/worker-schema.js';
 import { commonKeys } from '../shared/common-keys.js';
+import { checkProcessSettings } from '../shared/process/check-settings.js';
 import type { ProcessSettings } from '../shared/process/plan.js';
+import type { RequestSections } from './check-placeholders.js';
+import { checkPlaceholders } from './check-placeholders.js';
 import { HTTP_METRICS } from './metrics.js';
+import { WRITE_METRICS } from './writes/metrics.js';
 
 export function httpSchema(findingCodes: readonly string[]) {
   const expect = section(expectKeys(HTTP_METRICS, findingCodes));
@@ -26,10 +34,17 @@ export function httpSchema(findingCodes: readonly string[]) {
 
   return section({
     ...commonKeys('http'),
+    ...serviceKeys,
     worker: worker.describe('The program under test.'),
     supervisor: supervisor.prefault({}).describe('How the worker is restarted, stopped and watched.'),
+    login: login
+      .optional()
+      .describe('Requests to send in order once the worker is ready. They are not counted as load.'),
     load: load.describe('The requests to send: one phase, or a list of phases.'),
     faults: faults.describe('What is done to the worker, and when.'),
+    audit: audit
+      .optional()
+      .describe('How to read what is stored, after the faults. It is searched for the {id} of each write.'),
     deadline: positiveDuration.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
     expect: expect.optional().describe('What must hold for the run to pass.'),
     varies: z
@@ -41,29 +56,16 @@ export function httpSchema(findingCodes: readonly string[]) {
 }
 
 function checkHttp(
-  settings: ProcessSettings & { readonly load: PhaseSettings | PhaseSettings[] },
+  settings: ProcessSettings & RequestSections & { readonly expect?: object },
   context: z.RefinementCtx,
 ): void {
   const { memory } = settings.supervisor;
-  const started = replicasStarted(settings);
-  if (started > 1 && settings.worker.port !== undefined) {
-    addIssue(
-      context,
-      'is one port, and each replica needs its own. Remove it, and have the worker read PORT.',
-      'worker',
-      'port',
-    );
-  }
-  if (started > LIMITS.replicasStarted)
-    addIssue(
-      context,
-      `start ${started} replicas in all, over the limit of ${LIMITS.replicasStarted}. Deploy less often.`,
-      'faults',
-    );
+  checkProcessSettings(settings, true, context);
+  checkPlaceholders(settings, context);
+  checkAudit(settings, context);
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
-  checkReplicaNumbers(settings.faults, settings.worker.replicas, context);
   settings.faults?.forEach(({ when }, index) => {
     if (when.inFlight === 'all' && ![settings.load].flat().some(({ burst }) => burst !== undefined))
       addIssue(
@@ -87,10 +89,33 @@ function checkHttp(
     );
 }
 
-export type HttpSettings = z.output<ReturnType<typeof httpSchema>>;
-
-/** How many replicas the run starts in all. Each deploy starts a new set. */
-export function replicasStarted({ worker: { replicas }, faults }: ProcessSettings): number {
-  const deploys = (faults ?? []).filter((fault) => faultType(fault.do).replacesReplicas);
-  return replicas * (1 + sum(deploys, ({ times = 1 }) => times));
+function checkAudit(
+  { audit, worker, load, expect = {} }: Parameters<typeof checkHttp>[0],
+  context: z.RefinementCtx,
+): void {
+  const routes = [load].flat().flatMap((phase, index) => phasePlan(phase, index).routes);
+  // In a stored run, the {id} may be inside a masked header or query.
+  const hasWrites = routes.some((route) => isWrite(route) || hasMask(JSON.stringify(route.request)));
+  if (audit && !hasWrites)
+    addIssue(
+      context,
+      'has nothing to look for, since no request carries {id}. Put "{id}" in the body, path or a header of each write.',
+      'audit',
+    );
+  if (audit && audit.command === undefined && audit.http === undefined && !worker.effects)
+    addIssue(
+      context,
+      'does not say how to read what is stored. Add command or http, or effects: true under worker.',
+      'audit',
+    );
+  if (audit || (worker.effects && hasWrites)) return;
+  for (const metric of keysGiven<string>(expect, Object.keys(WRITE_METRICS)))
+    addIssue(
+      context,
+      'is measured only by an audit. Add audit: { command: … }, and put "{id}" in each write.',
+      'expect',
+      metric,
+    );
 }
+
+export type HttpSettings = z.output<ReturnType<typeof httpSchema>>;

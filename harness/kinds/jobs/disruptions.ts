@@ -1,6 +1,8 @@
 import { describeExit } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
+import { describeBlame } from '../../judge/loss-group.js';
 import { firstFrom } from '../../primitives/by-time.js';
+import { outagesIn } from '../../services/outages.js';
 import type { Item } from './item-tracker.js';
 
 /** Something that can take work away from a worker. */
@@ -14,7 +16,8 @@ export interface Disruption {
 const READ_WITHIN_MS = 20;
 
 /** In order of time. An exit that follows a signal is part of that signal. */
-export function disruptionsIn({ generations }: History): Disruption[] {
+export function disruptionsIn(history: History): Disruption[] {
+  const { generations } = history;
   const several = generations.some(({ replica }) => replica > 1);
   const all = generations.flatMap(({ replica, signals, exit }): Disruption[] => {
     const worker = several ? `worker ${replica}` : 'the worker';
@@ -28,7 +31,11 @@ export function disruptionsIn({ generations }: History): Disruption[] {
       exit && !signals.some(({ reason, target }) => reason !== 'freeze' && reason !== 'thaw' && target !== 'children');
     return exitedByItself ? [...sent, { atMs: exit.atMs, what: `${worker} ${describeExit(exit)}` }] : sent;
   });
-  return all.sort((a, b) => a.atMs - b.atMs);
+  const ofServices = outagesIn(history).map(({ fromMs, ...blame }) => ({
+    atMs: fromMs,
+    what: describeBlame(blame).replace(/^\w+ /, ''),
+  }));
+  return [...all, ...ofServices].sort((a, b) => a.atMs - b.atMs);
 }
 
 export function firstBetween(

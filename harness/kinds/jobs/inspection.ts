@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import type { EventOf } from '../../history/events.js';
-import type { CommandOutput, Masks } from '../../world/world.js';
+import type { Masks } from '../../world/world.js';
+import type { Prepared } from '../shared/process/start.js';
+import type { JobsPlan } from './plan.js';
 import { OWN_METRIC } from './schema.js';
 
 const MOST_METRICS = 100;
+const LONGEST_OUTPUT = 16 * 2 ** 20;
 const NOT_JSON = 'its output is not JSON';
 
 const ids = z.array(z.union([z.string(), z.number()]).transform(String)).default([]);
@@ -20,17 +23,35 @@ const view = z.strictObject({
 
 type Inspection = Omit<EventOf<'inspected'>, 'type' | 'atMs'>;
 
+/** Runs the inspect command, if there is one, and records what it printed. */
+export function inspect({ world, services, refuse }: Prepared, plan: JobsPlan, done: () => void): void {
+  const { inspect: command, expectedMetrics } = plan;
+  if (!command) return done();
+  let output = '';
+  const keep = (text: string): void => {
+    if (output.length <= LONGEST_OUTPUT) output += text;
+  };
+  services.revive(() =>
+    world.processes.runForOutput(command, keep, (exitFailure) => {
+      const failure =
+        exitFailure ??
+        (output.length > LONGEST_OUTPUT && `its command printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB`);
+      const seen = failure
+        ? `${failure}. Mend it; the log has what it said.`
+        : readInspection(output, world.masks, expectedMetrics);
+      if (typeof seen === 'string') return refuse(['inspect'], seen);
+      world.journal.record({ type: 'inspected', atMs: world.clock.nowMs(), ...seen });
+      done();
+    }),
+  );
+}
+
 /** What the inspect command printed, with no secret in it, or what is wrong with that. */
-export function readInspection(
-  answer: CommandOutput,
-  masks: Masks,
-  expectedMetrics: readonly string[],
-): Inspection | string {
-  if ('failure' in answer) return `${answer.failure}. Mend it; the log has what it said.`;
-  const seen = parse(answer.output);
+function readInspection(output: string, masks: Masks, expectedMetrics: readonly string[]): Inspection | string {
+  const seen = parse(output);
   if (typeof seen === 'string') {
     // The parser's message quotes a few characters, which may be part of a secret and too few to be masked afterwards.
-    const ofMasked = seen.startsWith(NOT_JSON) ? parse(masks.text(answer.output)) : seen;
+    const ofMasked = seen.startsWith(NOT_JSON) ? parse(masks.text(output)) : seen;
     return typeof ofMasked === 'string'
       ? masks.text(ofMasked)
       : `${NOT_JSON}: a secret in it is not escaped. Escape it.`;

@@ -18,15 +18,10 @@ export interface JobsPlan extends ProcessPlan {
 }
 
 export function jobsPlan(settings: JobsSettings): JobsPlan {
-  const { services = {}, worker, supervisor, faults, enqueue, deadline, quiet, inspect, expect } = settings;
-  const plan = processPlan({ worker: { ...worker, effects: true }, supervisor, faults });
+  const { services, prepare, worker, supervisor, faults, enqueue, deadline, quiet, inspect, expect } = settings;
+  const plan = processPlan({ services, prepare, worker: { ...worker, effects: true }, supervisor, faults });
   return {
     ...plan,
-    services: Object.entries(services).map(([name, { ready, ...service }]) => ({
-      name,
-      ...service,
-      readyLog: ready?.log,
-    })),
     worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness) },
     enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers' },
     items: enqueue.items ?? [],
@@ -41,5 +36,7 @@ export function jobsNeeds(plan: JobsPlan): WorldNeeds {
   const needs = processNeeds(plan);
   const inspect = plan.inspect === undefined ? [] : [{ path: ['inspect'], command: plan.inspect }];
   const commands = [...needs.commands, { path: ['enqueue'], command: plan.enqueue.command }, ...inspect];
-  return { ...needs, commands, statedIds: plan.items };
+  // A new replica runs beside an old one, so it needs a port of its own.
+  const workerPorts = plan.replicasStarted > plan.worker.replicas ? plan.replicasStarted : 1;
+  return { ...needs, commands, workerPorts, statedIds: plan.items };
 }

@@ -21,7 +21,7 @@ export class JobsRunEnd implements RunEnd {
   #lastLineMs = 0;
   #lastFaultMs = -Infinity;
   #timer: Cancellable | undefined;
-  #ended = false;
+  ended = false;
 
   constructor(world: World, { items, allowedMs, quietMs }: JobsPlan, onEnd: () => void) {
     const { journal } = world;
@@ -68,9 +68,9 @@ export class JobsRunEnd implements RunEnd {
     const endMs = finished
       ? Math.min(latestMs, Math.max(this.#lastLineMs, this.#lastFaultMs) + this.#quietMs)
       : latestMs;
-    if (this.#ended || this.#keptOpen > 0 || endMs === Infinity) return;
+    if (this.ended || this.#keptOpen > 0 || endMs === Infinity) return;
     this.#timer = this.#world.clock.at(endMs, () => {
-      this.#ended = true;
+      this.ended = true;
       this.#onEnd();
     });
   }

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { LIMITS } from '../../config/limits.js';
 import { addIssue, command, section } from '../../config/objects.js';
-import { flag, integer, nonEmptyText, oneOf, positiveDuration, textLike } from '../../config/scalars.js';
-import { faultType } from '../../faults/registry.js';
-import { checkReplicaNumbers, faults } from '../../faults/schema.js';
+import { flag, integer, oneOf, positiveDuration, textLike } from '../../config/scalars.js';
+import { faults } from '../../faults/schema.js';
 import { expectedValue, expectKeys } from '../../judge/expect-schema.js';
+import { serviceKeys } from '../../services/schema.js';
 import { supervisor } from '../../supervisor/schema.js';
 import { processKeys, ready } from '../../supervisor/worker-schema.js';
 import { addIssueIfGiven, commonKeys } from '../shared/common-keys.js';
+import { checkProcessSettings } from '../shared/process/check-settings.js';
+import { replicasStarted } from '../shared/process/plan.js';
 import { JOBS_METRICS } from './metrics.js';
 
 export const OWN_METRIC = /^[A-Za-z]\w{0,63}$/;
@@ -15,17 +17,6 @@ export const OWN_METRIC = /^[A-Za-z]\w{0,63}$/;
 const name = (wanted: string): z.ZodType<string, string> => textLike(OWN_METRIC, wanted) as z.ZodType<string, string>;
 
 // Functions, so that a command builds only the schema of a kind that it reads.
-const service = () =>
-  section({
-    command,
-    package: nonEmptyText
-      .optional()
-      .describe('What provides the program. Where it is missing, the experiment is then skipped.'),
-    ready: section({ log: nonEmptyText })
-      .optional()
-      .describe('Text that must appear in its output, beside its port accepting a connection.'),
-  });
-
 const worker = () =>
   section({
     command,
@@ -54,10 +45,7 @@ const enqueue = () =>
 export const jobsSchema = (findingCodes: readonly string[]) =>
   section({
     ...commonKeys('jobs'),
-    services: z
-      .record(name('a name of letters and digits, such as redis'), service())
-      .optional()
-      .describe('Programs to start first, each on a free port.'),
+    ...serviceKeys,
     worker: worker().describe('The program under test.'),
     supervisor: supervisor.prefault({}).describe('How each worker is restarted, stopped and watched.'),
     enqueue: enqueue().describe('What puts the items in the queue.'),
@@ -81,22 +69,22 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
       .array(z.union([oneOf(Object.keys(JOBS_METRICS)), textLike(/^inspected\.\w+$/, 'inspected.NAME')]))
       .nullish()
       .describe('Metrics that honestly depend on the machine.'),
-  }).superRefine(({ worker, supervisor, faults, expect, inspect }, context) => {
+  }).superRefine((settings, context) => {
+    const { worker, supervisor, faults, expect, inspect } = settings;
+    const deploys = replicasStarted(settings) > worker.replicas;
     const notForJobs = (value: unknown, ...path: (string | number)[]): void =>
       addIssueIfGiven(context, value, 'jobs', ...path);
     notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
     notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
-    checkReplicaNumbers(faults, worker.replicas, context);
-    faults?.forEach(({ do: action, when, needsInFlight, patience }, index) => {
-      if (faultType(action).replacesReplicas)
-        addIssue(context, 'needs a balancer, which jobs have not. Use replace on each replica.', 'faults', index, 'do');
+    checkProcessSettings(settings, deploys, context);
+    faults?.forEach(({ when, needsInFlight, patience }, index) => {
       for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
         if (when[key] !== undefined)
           addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
       }
       for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
     });
-    if (worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
+    if (!deploys && worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
       addIssue(
         context,
         'cannot share one port, which ready.http and liveness probe. Use ready.log, or one replica.',

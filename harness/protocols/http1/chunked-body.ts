@@ -15,10 +15,11 @@ export class ChunkedBody {
     this.#limitBytes = limitBytes;
   }
 
-  /** Returns the offset in `bytes` at which the body ends. */
-  read(bytes: Buffer): number | 'incomplete' | 'malformed' {
+  /** Returns the offset in `bytes` at which the body ends. `onData` gets the body without its framing. */
+  read(bytes: Buffer, onData?: (data: Buffer) => void): number | 'incomplete' | 'malformed' {
     for (let offset = 0; ; ) {
       const skipped = Math.min(this.#dataBytesLeft, bytes.length - offset);
+      if (skipped > 0) onData?.(bytes.subarray(offset, offset + skipped));
       this.#dataBytesLeft -= skipped;
       offset += skipped;
       const lineEnd = bytes.indexOf(LINE_FEED, offset);

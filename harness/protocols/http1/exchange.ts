@@ -1,19 +1,24 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import type { Dispatcher } from 'undici';
 import type { Stage } from '../../history/events.js';
-import type { ExchangeEnd, ExchangeObserver } from '../../world/protocol.js';
+import type { ExchangeEnd, ExchangeObserver, ResponseReader } from '../../world/protocol.js';
 import { endOfFailure } from './causes.js';
 import type { Connection } from './connection.js';
+import type { ResponseTap } from './response-filter.js';
+import { headersOf } from './response-filter.js';
 import { holdWebSocket } from './websocket.js';
 
-/** Follows one request through undici, and ends it exactly once. The response's body is counted and thrown away. */
-export class Exchange implements Dispatcher.DispatchHandler {
+/** Follows one request through undici, and ends it exactly once. A body that has no reader is thrown away. */
+export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   readonly connection: Connection;
   /** Undefined for a probe. */
   readonly id: number | undefined;
   readonly bodyLength: number;
+  onBody: ((data: Buffer) => void) | undefined;
   #observer: ExchangeObserver | undefined;
+  #reader: ResponseReader | undefined;
   /** How much the socket had read when the request was written. */
   #bytesBefore: number | undefined;
   #status = 0;
@@ -35,12 +40,25 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   abandon(): void {
     this.#observer = undefined;
+    this.#reader = undefined;
   }
 
   onRequestStart(): void {
     this.#bytesBefore = this.connection.socket?.bytesRead ?? 0;
-    this.connection.responseFilter?.expectResponse();
+    this.connection.responseFilter?.expectResponse(this);
     this.#observer?.written(this.connection.requests++ > 0);
+  }
+
+  onHead(status: number, head: string): void {
+    this.#reader = this.#observer?.readerFor?.(status);
+    if (!this.#reader) return;
+    const decoder = new StringDecoder();
+    this.#reader.headers?.(headersOf(head));
+    this.onBody = (data) => this.#reader?.text(decoder.write(data));
+  }
+
+  onResponseData(_: Dispatcher.DispatchController, data: Buffer): void {
+    this.onBody?.(data);
   }
 
   onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
@@ -68,6 +86,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   #end(end: ExchangeEnd): void {
     const observer = this.#observer;
+    if ('status' in end) this.#reader?.end?.();
     this.abandon();
     observer?.ended(end);
   }

@@ -13,6 +13,20 @@ const BLANK_LINE = /\n\r?\n/;
 const BAD_LINE = /\0|\n(?![^\s:][^\n:]*:|[ \t])/;
 const FRAMING_HEADER = /\n(connection|content-length|transfer-encoding|upgrade)[ \t]*:([^\n]*(?:\n[ \t][^\n]*)*)/gi;
 
+/** Takes what the filter keeps from undici. */
+export interface ResponseTap {
+  onHead(status: number, head: string): void;
+  /** Set by `onHead` if the body is wanted. */
+  readonly onBody: ((data: Buffer) => void) | undefined;
+}
+
+export function headersOf(head: string): [name: string, value: string][] {
+  return [...head.matchAll(/\n([^\s:][^\n:]*):(.*)/g)].map(([, name = '', value = '']) => [
+    name.trim().toLowerCase(),
+    value.trim(),
+  ]);
+}
+
 /**
  * undici refuses responses that other clients accept, such as an unasked `100 Continue` or a 304 with a length, and
  * has no option for that. So each head is read here, and undici gets a strict one with only the headers that frame
@@ -24,6 +38,7 @@ export class ResponseFilter {
   #pending: string | undefined;
   #interimBytes = 0;
   #chunkedBody: ChunkedBody | undefined;
+  #tap: ResponseTap | undefined;
 
   constructor(stream: Readable) {
     this.#stream = stream;
@@ -39,7 +54,8 @@ export class ResponseFilter {
     };
   }
 
-  expectResponse(): void {
+  expectResponse(tap: ResponseTap): void {
+    this.#tap = tap;
     this.#pending = '';
     this.#interimBytes = 0;
     this.#chunkedBody = undefined;
@@ -70,6 +86,7 @@ export class ResponseFilter {
       const headers = framingHeaders(head, status);
       if (headers === undefined) return this.#failAsMalformed();
       this.#pending = undefined;
+      this.#tap?.onHead(status, head);
       const strictHead = `HTTP/${version < '1.1' ? '1.0' : '1.1'} ${status} \r\n${headers}\r\n`;
       if (!headers.endsWith(CHUNKED)) return Buffer.from(strictHead + text, 'latin1');
       this.#chunkedBody = new ChunkedBody(HEAD_LIMIT_BYTES);
@@ -78,7 +95,7 @@ export class ResponseFilter {
   }
 
   #filterBody(body: ChunkedBody, chunk: Buffer, head = ''): Buffer | undefined {
-    const end = body.read(chunk);
+    const end = body.read(chunk, this.#tap?.onBody);
     if (end === 'malformed') return this.#failAsMalformed();
     if (end === 'incomplete') return head === '' ? undefined : Buffer.from(head, 'latin1');
     this.#chunkedBody = undefined;

@@ -62,7 +62,7 @@ export class HttpTransport implements PortTransport {
     };
     const exchange = new Exchange(
       connection,
-      { written: observer.written, responding: observer.responding, ended },
+      { written: observer.written, responding: observer.responding, ended, readerFor: observer.readerFor },
       id,
       body?.length ?? 0,
     );

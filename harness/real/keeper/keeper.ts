@@ -5,22 +5,24 @@ import { processTable } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
 import { runtimeOf } from '../../os/runtime.js';
 import type { Signal, Target } from '../../primitives/signals.js';
-import type { CommandOutput, Delivery } from '../../world/world.js';
+import type { FinalStop } from '../../world/spec.js';
+import type { Delivery } from '../../world/world.js';
 import { monotonicMs } from '../clock.js';
 import { masker } from '../masking.js';
 import { EffectsFile } from './effects.js';
 import { awaitListener, inspectPorts } from './listener.js';
-import type { Helper, KeeperCalls, KeeperSetup, Launch, PortState, Send } from './messages.js';
+import type { Helper, KeeperCalls, KeeperSetup, Launch, PortState, Role, Send } from './messages.js';
+import { isOfService } from './messages.js';
 import { ProcessPoller } from './process-poller.js';
+import type { Output } from './spawner.js';
 import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './spawner.js';
 
 const IDLE_POLL_MS = 4;
 /** Bounds `whenIdle`: a worker that stays busy this long is not about to exit. */
 const IDLE_TIMEOUT_MS = 300;
 
-/** Bounds `stopAll`, which nothing can interrupt: for the main processes, and then for what they leave. */
+/** Bounds a final stop, which nothing can interrupt: for the main processes, and then for what they leave. */
 const FINAL_STOP_MS = { main: 5000, rest: 500 } as const;
-const LONGEST_OUTPUT = 16 * 2 ** 20;
 
 /** Spawns, signals and samples processes on the harness's orders. Holds no policy. */
 export class Keeper implements KeeperCalls {
@@ -50,19 +52,21 @@ export class Keeper implements KeeperCalls {
     if (setup.effects) this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
   }
 
-  spawn(generation: number, launch: Launch, replica: number, port: number): void {
+  spawn(generation: number, launch: Launch, { port, listens, replica = 1, service }: Role): void {
     this.#ports.set(generation, port);
     this.#poller.begin();
     const atMs = monotonicMs();
-    const env = { ...launch.env, EXITDRILL_REPLICA: `${replica}` };
-    const { pid, ended } = this.#launch({ ...launch, env }, generation);
+    const env = service === undefined ? { ...launch.env, EXITDRILL_REPLICA: `${replica}` } : launch.env;
+    const { pid, ended } = this.#launch({ ...launch, env }, generation, { service });
     if (pid !== undefined) {
       this.#mainPids.set(generation, pid);
       this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined });
-      if (this.#setup.listens) void this.#reportWhenListening(generation);
+      if (listens) void this.#reportWhenListening(generation);
     }
     void ended.then((end) =>
-      typeof end === 'string' ? this.#send({ kind: 'spawn-failed', code: end }) : this.#sendExit(generation, end),
+      typeof end === 'string'
+        ? this.#send({ kind: 'spawn-failed', generation, code: end })
+        : this.#sendExit(generation, end),
     );
   }
 
@@ -101,33 +105,30 @@ export class Keeper implements KeeperCalls {
     }
   }
 
-  async run({ launch, ...role }: Helper, generation: number): Promise<string | null> {
+  async run({ launch, key }: Helper, generation: number): Promise<string | null> {
     const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
-    return this.#runHelper({ ...role, launch: { ...launch, env } });
+    return this.#runHelper({ key, launch: { ...launch, env } });
   }
 
-  async runForOutput(helper: Helper): Promise<CommandOutput> {
-    let output = '';
-    const keep = (text: string): void => {
-      if (output.length <= LONGEST_OUTPUT) output += text;
-    };
-    const failure = await this.#runHelper(helper, keep);
-    if (failure === null && output.length <= LONGEST_OUTPUT) return { output };
-    return { failure: failure ?? `its command printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB` };
+  runForOutput(helper: Helper, stream: number): Promise<string | null> {
+    return this.#runHelper(helper, (text, taken) => this.#send({ kind: 'output', stream, text }, taken));
   }
 
-  async whenHelperListens(port: number): Promise<void> {
-    while ((await awaitListener(this.#tree, port, HELPER_GENERATION, () => true)) === 'foreign');
+  async stopWorkers({ signal, graceMs }: FinalStop): Promise<void> {
+    const isWorker = ({ generation }: TrackedProcess): boolean =>
+      generation !== HELPER_GENERATION && !isOfService(generation);
+    const isMain = (each: TrackedProcess): boolean =>
+      isWorker(each) && this.#mainPids.get(each.generation) === each.pid;
+    await this.#signalAndWait(isMain, signal, Math.min(graceMs, FINAL_STOP_MS.main));
+    await this.#signalAndWait(isWorker, signal, FINAL_STOP_MS.rest);
   }
 
-  async stopAll(signal: Signal, graceMs: number): Promise<void> {
-    const stop = async (isMeant: (tracked: TrackedProcess) => boolean, waitMs: number): Promise<void> => {
-      const giveUpMs = monotonicMs() + waitMs;
-      signalEach(this.#tree.members().filter(isMeant), signal);
-      while (monotonicMs() < giveUpMs && this.#tree.members().some(isMeant)) await sleep(IDLE_POLL_MS);
-    };
-    await stop(({ pid, generation }) => this.#mainPids.get(generation) === pid, Math.min(graceMs, FINAL_STOP_MS.main));
-    await stop(({ generation }) => generation !== HELPER_GENERATION, FINAL_STOP_MS.rest);
+  async stopService(generation: number, { signal, graceMs }: FinalStop): Promise<void> {
+    // A database may wait for its clients, and a frozen one cannot stop.
+    await this.#signalAndWait((each) => !isOfService(each.generation), 'SIGKILL', 0);
+    signalEach(this.#tree.members(generation), 'SIGCONT');
+    const mainPid = this.#mainPids.get(generation);
+    await this.#signalAndWait(({ pid }) => pid === mainPid, signal, Math.min(graceMs, FINAL_STOP_MS.main));
   }
 
   async close(): Promise<void> {
@@ -137,17 +138,23 @@ export class Keeper implements KeeperCalls {
     rmSync(this.#setup.scratchDir, { recursive: true, force: true });
   }
 
-  async #runHelper({ launch, service, key }: Helper, onOutput?: (text: string) => void): Promise<string | null> {
+  async #runHelper({ launch, key }: Helper, onOutput?: Output['onOutput']): Promise<string | null> {
     const helper = ++this.#helpersStarted;
     const owner: Owner = -helper;
     this.#poller.begin();
-    const end = await this.#launch(launch, owner, { service, onOutput }).ended;
+    const end = await this.#launch(launch, owner, { onOutput }).ended;
     const survivors = this.#tree.members(owner).map(({ pid, name, generation }) => ({ pid, name, generation }));
-    if (key !== undefined && survivors.length > 0) {
+    if (survivors.length > 0) {
       this.#record({ type: 'helper-exited', atMs: monotonicMs(), helper, key, survivors });
       this.#poller.awaitGone(owner);
     }
     return failureOf(end);
+  }
+
+  async #signalAndWait(isMeant: (tracked: TrackedProcess) => boolean, signal: Signal, waitMs: number): Promise<void> {
+    const giveUpMs = monotonicMs() + waitMs;
+    signalEach(this.#tree.members().filter(isMeant), signal);
+    while (monotonicMs() < giveUpMs && this.#tree.members().some(isMeant)) await sleep(IDLE_POLL_MS);
   }
 
   /** 0 for a helper command, which has no port. */
@@ -170,10 +177,11 @@ export class Keeper implements KeeperCalls {
     const port = this.#portOf(generation);
     const listener = await awaitListener(this.#tree, port, generation, isRunning);
     if (listener === 'foreign') {
+      if (isOfService(generation)) return this.#reportWhenListening(generation);
       this.#send({ kind: 'port-taken', port });
     } else if (listener && isRunning()) {
       this.#holders.set(generation, new Set(listener.pids));
-      this.#send({ kind: 'host', port, host: listener.host });
+      if (!isOfService(generation)) this.#send({ kind: 'host', port, host: listener.host });
       this.#record({
         type: 'listening',
         atMs: listener.atMs,
@@ -185,7 +193,7 @@ export class Keeper implements KeeperCalls {
 
   /** Records a running generation's child starting or ending. If the port closed too, awaits a new listener. */
   #sendChange(type: 'child-started' | 'child-ended', { pid, name, generation }: TrackedProcess): void {
-    if ((this.#mainPids.get(generation) ?? pid) === pid) return;
+    if ((this.#mainPids.get(generation) ?? pid) === pid || isOfService(generation)) return;
     const holders = this.#holders.get(generation);
     const listening = type === 'child-ended' && holders?.delete(pid) && holders.size === 0;
     this.#record({ type, atMs: monotonicMs(), generation, pid, name, listening: listening || undefined });

@@ -5,7 +5,8 @@ import type { TrackedProcess } from '../../os/process-tree.js';
 import type { SocketTable } from '../../os/sockets.js';
 import type { Signal, Target } from '../../primitives/signals.js';
 import type { LoopbackHost } from '../../world/protocol.js';
-import type { CommandOutput, Delivery } from '../../world/world.js';
+import type { FinalStop } from '../../world/spec.js';
+import type { Delivery } from '../../world/world.js';
 
 export interface Launch {
   readonly argv: readonly string[];
@@ -20,7 +21,6 @@ export interface KeeperSetup {
   /** The harness's environment. The keeper's own has been through a shell, which adds and drops variables. */
   readonly env: NodeJS.ProcessEnv;
   readonly effects: boolean;
-  readonly listens: boolean;
   /** The worker is the fixture, which reports its memory in its output. */
   readonly reports: boolean;
   /** The texts of `ready.log` and `when.log`. */
@@ -29,8 +29,20 @@ export interface KeeperSetup {
   readonly secrets: readonly string[];
 }
 
-/** A command other than the worker. A service has its name in `service`, and any other has its key path in `key`. */
-export type Helper = { readonly launch: Launch; readonly service?: string; readonly key?: string };
+/** A command that is not supervised. `key` is its key path. */
+export type Helper = { readonly launch: Launch; readonly key: string };
+
+/** The keeper knows a service's generations by numbers from here on, which no worker reaches. */
+export const FIRST_SERVICE_GENERATION = 2 ** 30;
+export const isOfService = (generation: number): boolean => generation >= FIRST_SERVICE_GENERATION;
+
+/** What a generation is: a replica of the worker, or a service. */
+export type Role = {
+  readonly port: number;
+  readonly listens: boolean;
+  readonly replica?: number;
+  readonly service?: string;
+};
 
 export interface PortState extends Pick<SocketTable, 'stages' | 'timeWait'> {
   readonly processes: readonly ProcessInfo[];
@@ -39,15 +51,16 @@ export interface PortState extends Pick<SocketTable, 'stages' | 'timeWait'> {
 }
 
 export interface KeeperCalls {
-  spawn(generation: number, launch: Launch, replica: number, port: number): void;
+  spawn(generation: number, launch: Launch, role: Role): void;
   signal(generation: number, signal: Signal, target: Target): Delivery;
   measureRss(generation: number, of: 'main' | 'tree'): number | null;
   survey(ports: readonly number[]): PortState;
   whenIdle(generation: number): Promise<void>;
   run(helper: Helper, generation: number): Promise<string | null>;
-  runForOutput(helper: Helper): Promise<CommandOutput>;
-  stopAll(signal: Signal, graceMs: number): Promise<void>;
-  whenHelperListens(port: number): Promise<void>;
+  /** The output comes in `output` events that have this `stream`. */
+  runForOutput(helper: Helper, stream: number): Promise<string | null>;
+  stopWorkers(stop: FinalStop): Promise<void>;
+  stopService(generation: number, stop: FinalStop): Promise<void>;
 }
 
 export type ToKeeper =
@@ -59,7 +72,8 @@ export type KeeperEvent =
   /** Each `line` is an awaited text that has just been printed. */
   | { readonly kind: 'awaited'; readonly events: readonly EventOf<'logged'>[] }
   | { readonly kind: 'host'; readonly port: number; readonly host: LoopbackHost }
-  | { readonly kind: 'spawn-failed'; readonly code: string }
+  | { readonly kind: 'output'; readonly stream: number; readonly text: string }
+  | { readonly kind: 'spawn-failed'; readonly generation: number; readonly code: string }
   | { readonly kind: 'over-limit'; readonly detail: string }
   | { readonly kind: 'port-taken'; readonly port: number };
 

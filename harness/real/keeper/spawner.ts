@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { HistoryEvent } from '../../history/events.js';
+import { commandEnded } from '../../history/generation.js';
 import { readReport } from '../../launchers/fixture/worker.js';
-import { generationOf, type Owner, type ProcessTree } from '../../os/process-tree.js';
+import { generationOf, HELPER_GENERATION, type Owner, type ProcessTree } from '../../os/process-tree.js';
 import { monotonicMs } from '../clock.js';
 import type { Mask } from '../masking.js';
 import { awaitedTextFinder } from './awaited-text.js';
@@ -25,11 +26,11 @@ interface Launched {
   readonly ended: Promise<Ended | string>;
 }
 
-interface Output {
+export interface Output {
   /** The service whose lines these are. */
   readonly service?: string;
-  /** Takes standard output, which then stays out of the log. */
-  readonly onOutput?: (text: string) => void;
+  /** Takes standard output, which then stays out of the log. Reading pauses until `taken` is called. */
+  readonly onOutput?: (text: string, taken: () => void) => void;
 }
 
 /** Starts a process in a session of its own. Its output goes to the log. */
@@ -39,7 +40,7 @@ export const effectsFileOf = ({ scratchDir }: KeeperSetup): string => join(scrat
 
 export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send: Send): Spawner {
   return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput } = {}) => {
-    const generation = generationOf(owner);
+    const generation = service === undefined ? generationOf(owner) : HELPER_GENERATION;
     const child = execa(file, args, {
       cwd,
       extendEnv: false,
@@ -58,7 +59,11 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
     if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
     tree.adopt(child.pid, owner);
 
-    if (onOutput) child.stdout.setEncoding('utf8').on('data', onOutput);
+    if (onOutput)
+      child.stdout.setEncoding('utf8').on('data', (text: string) => {
+        child.stdout.pause();
+        onOutput(text, () => child.stdout.resume());
+      });
     const eventOf = (line: string, atMs: number): HistoryEvent => {
       // Read before masking, which could change its figures.
       const report = setup.reports && readReport(line);
@@ -92,5 +97,5 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
 /** Null if the command exited with code 0. */
 export function failureOf(end: Ended | string): string | null {
   if (typeof end === 'string') return `its command could not be started (${end})`;
-  return end.code === 0 ? null : `its command ended with ${end.signal ?? `code ${end.code}`}`;
+  return end.code === 0 ? null : commandEnded(end);
 }

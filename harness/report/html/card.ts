@@ -1,11 +1,12 @@
 /** One run in full: its totals, its timeline, and what explains them. */
 
 import { kindNamed } from '../../experiment/names.js';
+import type { RunResult } from '../../experiment/result.js';
 import { displayPath } from '../../files/text-file.js';
 import type { Row } from '../../judge/assessment.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
-import { FELL_TO } from '../../judge/loss-group.js';
+import { describeBlame } from '../../judge/loss-group.js';
 import { OF_SITES } from '../../judge/metric.js';
 import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
@@ -14,6 +15,7 @@ import { LOCALES } from '../../timeline/locales.js';
 import { type Content, Markup, markup } from '../../timeline/markup.js';
 import { timelineSvg } from '../../timeline/svg/inline-svg.js';
 import { type RunData, TIMELINE_LIMITS, type Timeline } from '../../timeline/timeline.js';
+import { lostWriteRows, rejectionLines } from '../evidence.js';
 import { importLines } from '../import-lines.js';
 import { labelOf } from '../labels.js';
 import { describeOutcomes, outcomeCounts, sourceOf } from '../outcomes.js';
@@ -40,7 +42,7 @@ export function runCard(card: Card, open: boolean): Markup {
 <summary>${verdictBadge(result.verdict)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas].map((rows) => rows && rowTable(rows))}${losses(card)}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${evidence(result)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${data && log(data.timeline)}
@@ -103,10 +105,26 @@ function limits({ unit, outcomes, bins, omitted }: Timeline): Content {
 
 function losses({ id, result }: Card): Markup {
   if (result.losses.length === 0) return markup`<p class="story">${result.summary}</p>`;
-  return markup`<ul class="story">${result.losses.map(({ count, outcome, cause, status, stage, fellTo }) => {
-    const [how, why] = [String(cause ?? status), FELL_TO[fellTo]];
-    return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
-  })}</ul>`;
+  const ofWrites = result.metrics.writes ? markup`<p class="story">${result.summary}</p>` : '';
+  return markup`${ofWrites}<ul class="story">${result.losses.map(
+    ({ count, outcome, cause, status, stage, ...blame }) => {
+      const [how, why] = [String(cause ?? status), describeBlame(blame)];
+      return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
+    },
+  )}</ul>`;
+}
+
+function evidence(result: RunResult): Content {
+  const [rejections, lost] = [rejectionLines(result), lostWriteRows(result)];
+  const total = result.metrics.writesLost ?? 0;
+  return [
+    rejections.length > 0 && fold('Rejected responses', pairs(rejections)),
+    lost.length > 0 &&
+      fold(
+        `Lost writes (${lost.length < total ? `the first ${figure(lost.length)} of ` : ''}${figure(total)})`,
+        rowTable(lost),
+      ),
+  ];
 }
 
 function rowTable(rows: readonly Row[]): Markup {

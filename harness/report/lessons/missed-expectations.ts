@@ -22,6 +22,6 @@ export function missedByBaseline(
   const endsOf = (metric: string): number[] => ranges.flatMap(([name, range]) => (name === metric ? range : []));
   return [Math.min, Math.max]
     .map((end) => Object.fromEntries(ranges.map(([metric]) => [metric, end(...endsOf(metric))])))
-    .flatMap((varying) => failedExpectations(experiment, 'real', { ...varying, ...exact }, []))
+    .flatMap((varying) => failedExpectations(experiment, 'real', { metrics: { ...varying, ...exact }, findings: [] }))
     .filter(({ key }) => !key.startsWith('expect.findings.'));
 }

@@ -5,9 +5,10 @@ import { Markup, markup } from '../../timeline/markup.js';
 import { backlogLane } from '../../timeline/svg/backlog-lane.js';
 import { calendarLane } from '../../timeline/svg/calendar-lane.js';
 import { drawTimelineSvg, MARGINS_PX } from '../../timeline/svg/draw.js';
+import { lostWriteLane } from '../../timeline/svg/lost-write-lane.js';
 import { memoryLane } from '../../timeline/svg/memory-lane.js';
 import { binLane, requestLane } from '../../timeline/svg/request-lanes.js';
-import { workerLane } from '../../timeline/svg/worker-lane.js';
+import { serviceLanes, workerLane } from '../../timeline/svg/worker-lane.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { sourceOf } from '../outcomes.js';
 
@@ -22,7 +23,16 @@ export function styleSheet(path: string): Markup {
 
 /** An SVG file of a simulated run, for a lesson. */
 export function standaloneSvg(timeline: Timeline, name: string, locale: Locale): string {
-  const lanes = [workerLane, calendarLane, backlogLane, binLane, requestLane, memoryLane];
+  const lanes = [
+    ...serviceLanes(timeline),
+    workerLane,
+    lostWriteLane,
+    calendarLane,
+    backlogLane,
+    binLane,
+    requestLane,
+    memoryLane,
+  ];
   const view = { fromMs: 0, toMs: timeline.endMs, widthPx: WIDTH_PX, lanes, locale };
   const { body, heightPx } = drawTimelineSvg(timeline, view);
   const height = heightPx + HEADING_PX + 6;

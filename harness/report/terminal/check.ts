@@ -4,6 +4,7 @@ import type { CheckSummary } from '../../check/summary.js';
 import type { Run } from '../../run/attempt.js';
 import { RUN_FILES } from '../../store/run-folder.js';
 import { sanitise } from '../../timeline/sanitise.js';
+import { describeLostWrites, describeRejections } from './evidence.js';
 import { describeFinding } from './findings.js';
 import { lastLog, verdictLine } from './run.js';
 import { blocks, colour, hanging, paragraph } from './style.js';
@@ -21,7 +22,8 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       finding.severity !== 'note' &&
       run.history.requests.length > 0 &&
       drawTimeline(run.experiment, run.history);
-    return blocks(describeFinding(finding, `in ${finding.drill}`, all.slice(0, index)), timeline);
+    const evidence = run && isFirstOfDrill ? [describeRejections(run.result), describeLostWrites(run.result)] : [];
+    return blocks(describeFinding(finding, `in ${finding.drill}`, all.slice(0, index)), timeline, ...evidence);
   });
   const worst = summary.findings.find(({ severity }) => severity !== 'note');
   return blocks(

@@ -10,6 +10,7 @@ import { formatNumber, pluralise, sentence, withFullStop } from '../../primitive
 import { wordFor } from '../../timeline/badges.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { outcomeCounts, sourceOf } from '../outcomes.js';
+import { describeLostWrites, describeRejections } from './evidence.js';
 import { describeFinding } from './findings.js';
 import { describeImport } from './imported.js';
 import { describeRows } from './rows.js';
@@ -32,7 +33,10 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     loaded && drawTimeline(experiment, history),
     result.sites && describeRows(result.sites),
     result.replicas && describeRows(result.replicas),
+    result.routes && describeRows(result.routes),
     loaded && paragraph(sanitise(result.summary)),
+    describeRejections(result),
+    describeLostWrites(result),
     ...result.findings.map((finding, index, all) => describeFinding(finding, '', all.slice(0, index))),
     lastLog(result),
     result.baseline && baselineLines(result.baseline),

@@ -5,7 +5,14 @@ import { highest, sum } from '../../primitives/statistics.js';
 import { wordFor } from '../../timeline/badges.js';
 import { LOCALES } from '../../timeline/locales.js';
 import { timeTicks } from '../../timeline/time-axis.js';
-import { type Mark, marks, type StateSpan, stateSpans, type WorkerState } from '../../timeline/worker-states.js';
+import {
+  type Mark,
+  marks,
+  type StateSpan,
+  serviceStates,
+  stateSpans,
+  type WorkerState,
+} from '../../timeline/worker-states.js';
 import { calendarCells } from './calendar.js';
 import { colour, OUTCOME_PAINT, type Paint, paragraph, width } from './style.js';
 
@@ -37,16 +44,21 @@ type ColumnOf = (atMs: number) => number;
 /** The worker's states above the requests' outcomes, on one axis. A number counts requests that ended there. */
 export function drawTimeline(experiment: Experiment, history: History): string[] {
   const { definition, plan } = experiment;
-  const { all: items, backlog, calendar } = definition.workItems(plan, history);
+  const { all: items, backlog, calendar, lostWritesMs = [] } = definition.workItems(plan, history);
   if ((history.generations.length === 0 && !calendar) || history.endMs === 0) return [];
   const columnOf: ColumnOf = (atMs) => Math.max(0, Math.min(COLUMNS - 1, Math.floor((atMs / history.endMs) * COLUMNS)));
   const [allSpans, allMarks] = [stateSpans(history), marks(history)];
-  const workers = [...new Set(history.generations.map(({ replica }) => replica))].map((number) => {
+  const replicas = [...new Set(history.generations.map(({ replica }) => replica))];
+  const ofReplicas = replicas.map((number) => {
     const own = <Each extends { readonly replica: number }>(all: readonly Each[]): Each[] =>
       all.filter(({ replica }) => replica === number);
-    const signals = own(allMarks).filter(({ kind }) => kind === 'signal' || kind === 'fault');
-    return { number, signals, cells: workerCells(own(allSpans), own(allMarks), columnOf) };
+    return { name: replicas.length > 1 ? `worker ${number}` : 'worker', spans: own(allSpans), marks: own(allMarks) };
   });
+  const workers = [...serviceStates(history), ...ofReplicas].map(({ name, spans, marks }) => ({
+    name,
+    signals: marks.filter(({ kind }) => kind === 'signal' || kind === 'fault'),
+    cells: workerCells(spans, marks, columnOf),
+  }));
   const legend = Object.values(GLYPHS).filter((glyph) => workers.some(({ cells }) => cells.includes(glyph)));
   const axis = timeTicks(
     { fromMs: 0, toMs: history.endMs },
@@ -69,17 +81,22 @@ export function drawTimeline(experiment: Experiment, history: History): string[]
   }
   return [
     ...row('', labelled(axis), colour.dim),
-    ...workers.flatMap(({ number, signals, cells }) => [
+    ...workers.flatMap(({ name, signals, cells }) => [
       ...row('signals', labelled(signals.map(({ atMs, label }) => [columnOf(atMs), `▼${label}`]))),
-      ...row(
-        workers.length > 1 ? `worker ${number}` : 'worker',
-        cells.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join(''),
-      ),
+      ...row(name, cells.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join('')),
     ]),
     ...row(definition.unit.active, backlog ? backlogRow(backlog, columnOf) : inFlightRow(items, columnOf), colour.dim),
     ...Object.entries(definition.unit.outcomes).flatMap(([outcome, look]) =>
-      row(wordFor(outcome), outcomeRow(items, outcome, columnOf), OUTCOME_PAINT[look]),
+      row(
+        wordFor(outcome),
+        outcomeRow(
+          items.filter((item) => item.outcome === outcome).map(({ endedMs }) => endedMs),
+          columnOf,
+        ),
+        OUTCOME_PAINT[look],
+      ),
     ),
+    ...row('lost writes', outcomeRow(lostWritesMs, columnOf), OUTCOME_PAINT.dropped),
     paragraph(
       legend.map(([character, paint, meaning]) => `${paint(character)} ${colour.dim(meaning)}`).join('  '),
       LABEL_WIDTH,
@@ -139,11 +156,9 @@ function inFlightRow(requests: Iterable<WorkItem>, columnOf: ColumnOf): string {
 }
 
 /** Requests that end close together are shown as their total. Where there is no room for totals, the row is bars. */
-function outcomeRow(requests: Iterable<WorkItem>, wanted: string, columnOf: ColumnOf): string {
+function outcomeRow(endsMs: Iterable<number>, columnOf: ColumnOf): string {
   const counts = Array.from({ length: COLUMNS }, () => 0);
-  for (const { outcome, endedMs } of requests) {
-    if (outcome === wanted) counts[columnOf(endedMs)] = (counts[columnOf(endedMs)] ?? 0) + 1;
-  }
+  for (const endedMs of endsMs) counts[columnOf(endedMs)] = (counts[columnOf(endedMs)] ?? 0) + 1;
   let row = '';
   for (const { 0: cluster, index } of bars(counts).matchAll(/\S+/g)) {
     if (cluster.length > WIDEST_CLUSTER || (row !== '' && row.length >= index)) return bars(counts);

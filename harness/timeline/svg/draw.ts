@@ -57,7 +57,9 @@ function timeAxis({ timeline, x, left, right, locale }: Frame, bottom: number): 
 
 /** A vertical line through all lanes at each signal, to show what was under way. */
 function guides({ timeline, x, isInView }: Frame, bottom: number): Markup {
-  const signals = timeline.marks.filter(({ kind, atMs }) => kind === 'signal' && isInView(atMs));
+  const signals = [...(timeline.services ?? []), timeline]
+    .flatMap(({ marks }) => marks)
+    .filter(({ kind, atMs }) => kind === 'signal' && isInView(atMs));
   return markup`${signals.length <= MOST_GUIDES && signals.map(({ atMs }) => markup`<path class="guide" d="M${x(atMs)} ${AXIS_PX + TITLE_PX + 26}V${bottom}"/>`)}`;
 }
 
@@ -81,7 +83,9 @@ function legend(
       label: label[locale.tag].toLocaleLowerCase(locale.tag),
       icon: outcomeSymbol(look, 6, 0, 4),
     })),
-    ...[...new Set(timeline.spans.map(({ state }) => state))].map((state) => ({
+    ...[
+      ...new Set([timeline, ...(timeline.services ?? [])].flatMap(({ spans }) => spans.map(({ state }) => state))),
+    ].map((state) => ({
       style: state,
       label: locale.states[state],
       icon: markup`<rect class="bar" y="-5" width="12" height="10"/>`,

@@ -8,16 +8,27 @@ import { calendarLane } from './calendar-lane.js';
 import { drawTimelineSvg, type View } from './draw.js';
 import { latencyLane } from './latency-lane.js';
 import { logLane } from './log-lane.js';
+import { lostWriteLane } from './lost-write-lane.js';
 import { memoryLane } from './memory-lane.js';
 import { binLane, requestLane } from './request-lanes.js';
-import { workerLane } from './worker-lane.js';
+import { serviceLanes, workerLane } from './worker-lane.js';
 
-const LANES = [workerLane, calendarLane, backlogLane, binLane, requestLane, latencyLane, memoryLane, logLane];
+const LANES = [
+  workerLane,
+  lostWriteLane,
+  calendarLane,
+  backlogLane,
+  binLane,
+  requestLane,
+  latencyLane,
+  memoryLane,
+  logLane,
+];
 
 export function timelineSvg(timeline: Timeline, view: Pick<View, 'fromMs' | 'toMs' | 'widthPx'>): Markup {
   const { body, heightPx } = drawTimelineSvg(timeline, {
     ...view,
-    lanes: LANES,
+    lanes: [...serviceLanes(timeline), ...LANES],
     locale: LOCALES.en,
     interactive: true,
   });

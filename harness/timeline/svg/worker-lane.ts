@@ -1,5 +1,6 @@
 import { type Markup, markup } from '../markup.js';
-import type { Mark, StateSpan } from '../worker-states.js';
+import type { Timeline } from '../timeline.js';
+import type { Mark, ServiceStates, StateSpan } from '../worker-states.js';
 import { CHARACTER_PX, type Frame, type Lane } from './frame.js';
 import { cross } from './symbols.js';
 
@@ -8,13 +9,18 @@ const BAR_PX = 22;
 const REPLICA_GAP_PX = 4;
 
 /** A row for each replica: its generations as bars, with the signals that they got above them. */
-export const workerLane: Lane = (frame) => {
-  const { timeline, isInView, locale } = frame;
-  const replicas = [...new Set(timeline.spans.map(({ replica }) => replica))].sort((a, b) => a - b);
+export const workerLane: Lane = (frame) => processLane(frame.locale.words.worker, frame.timeline, frame);
+
+export const serviceLanes = ({ services = [] }: Timeline): Lane[] =>
+  services.map((service) => (frame) => processLane(`${frame.locale.words.service} ${service.name}`, service, frame));
+
+function processLane(title: string, states: Omit<ServiceStates, 'name'>, frame: Frame): ReturnType<Lane> {
+  const { isInView } = frame;
+  const replicas = [...new Set(states.spans.map(({ replica }) => replica))].sort((a, b) => a - b);
   let bottom = -REPLICA_GAP_PX;
   const rows = replicas.map((replica) => {
-    const marks = timeline.marks.filter((mark) => mark.replica === replica && isInView(mark.atMs));
-    const spans = timeline.spans.filter((span) => span.replica === replica && isInView(span.fromMs, span.toMs));
+    const marks = states.marks.filter((mark) => mark.replica === replica && isInView(mark.atMs));
+    const spans = states.spans.filter((span) => span.replica === replica && isInView(span.fromMs, span.toMs));
     const signals = placeLabels(
       marks.filter(({ kind }) => kind === 'signal' || kind === 'fault'),
       frame,
@@ -29,8 +35,8 @@ export const workerLane: Lane = (frame) => {
       marks.map((mark) => exitMark(mark, top + BAR_PX / 2, frame)),
     ];
   });
-  return rows.length === 0 ? undefined : { title: locale.words.worker, height: bottom, body: markup`${rows}` };
-};
+  return rows.length === 0 ? undefined : { title, height: bottom, body: markup`${rows}` };
+}
 
 function bar({ state, generation, fromMs, toMs }: StateSpan, top: number, { x, locale }: Frame): Markup {
   const [from, width] = [x(fromMs), Math.max(x(toMs) - x(fromMs), 0.5)];

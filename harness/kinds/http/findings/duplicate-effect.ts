@@ -1,6 +1,7 @@
-import { countRequests } from '../../../primitives/format.js';
+import { countRequests, formatNumber, pluralise } from '../../../primitives/format.js';
 import { tally } from '../../../primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { trustedWrites } from '../writes/trust.js';
 
 export const duplicateEffect: ProcessRule = {
   severity: 'error',
@@ -8,11 +9,17 @@ export const duplicateEffect: ProcessRule = {
   cause: 'The worker does not remember which Idempotency-Keys it has acted on, or forgets them when it dies.',
   fix: 'Store the key in the same transaction as the effect, and answer a repeated key from that record.',
   detail:
-    'Found when the worker logs `done KEY` more than once for the key of a request that was dropped. No shutdown handler can ' +
+    'Found when the audit finds an `{id}` more than once, or the worker logs `done KEY` more than once for the key of a ' +
+    'request that was dropped. No shutdown handler can ' +
     'prevent this: a crash can always fall between the commit and the reply, and the client cannot tell that it did.',
   timingIndependent: true,
 
   detect({ history, losses }) {
+    const writes = trustedWrites(history)?.filter(({ outcome }) => outcome === 'repeated');
+    if (writes?.first) {
+      const retried = writes.filter((write) => write.retried).length;
+      return `${pluralise(writes.length, 'write is', 'writes are')} stored more than once. The client had sent ${retried === 0 ? 'none' : formatNumber(retried)} of them again.`;
+    }
     const times = tally(history.all('effect').map(({ verb, key }) => (verb === 'done' ? key : undefined)));
     if (times.size === 0) return undefined;
     const repeated = new Set(

@@ -12,6 +12,10 @@ export function deadlineMs(plan: ProcessPlan): number {
   const readyMs = plan.worker.ready.timeoutMs;
   const waitsMs = [
     longestStopMs(plan.supervisor.stop),
+    plan.prepare?.timeoutMs ?? 0,
+    // A service may be started once more at the end, and then has its time to recover.
+    ...plan.services.map(({ ready, recoveryMs }) => 2 * ready.timeoutMs + recoveryMs),
+    ...plan.login.map(({ timeoutMs }) => timeoutMs),
     ...plan.load.map(
       (phase) =>
         phase.start.afterMs +
@@ -24,7 +28,8 @@ export function deadlineMs(plan: ProcessPlan): number {
   return plan.deadlineMs ?? MARGIN_MS + sum(waitsMs);
 }
 
-function faultMs({ action, afterMs, repeat }: Fault, plan: ProcessPlan): number {
+function faultMs({ action, afterMs, repeat, service }: Fault, plan: ProcessPlan): number {
   const actionMs = faultType(action.do).maxDurationMs?.(action, plan) ?? 0;
-  return afterMs + (repeat ? repeat.everyMs * (repeat.times ?? 0) : 0) + actionMs;
+  const serviceMs = plan.services.find(({ name }) => name === service)?.ready.timeoutMs ?? 0;
+  return afterMs + serviceMs + (repeat ? repeat.everyMs * (repeat.times ?? 0) : 0) + actionMs;
 }

@@ -93,6 +93,7 @@ function afterExit(
   // A stop cancels the restart that was due.
   const cancelled =
     lastFault?.do === 'stop' &&
+    lastFault.service === undefined &&
     lastFault.atMs >= (exit?.atMs ?? 0) &&
     history.generationAt(Infinity, replica) === generation;
   if (decided?.decision === 'stay-down' || cancelled) return 'down';

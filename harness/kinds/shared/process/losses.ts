@@ -3,14 +3,15 @@
 import type { Stage } from '../../../history/events.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
+import type { Blame } from '../../../judge/loss-group.js';
 import { FELL_TO, type FellTo } from '../../../judge/loss-group.js';
 import type { LazyList } from '../../../primitives/lazy-list.js';
 import { fellTo } from './fell-to.js';
+import { serviceBlame } from './service-blame.js';
 
-export interface Loss {
+export interface Loss extends Blame {
   readonly request: Request;
   readonly generation: GenerationRecord | undefined;
-  readonly fellTo: FellTo;
   /** Undefined where no signal found the request open. */
   readonly stage: Stage | undefined;
 }
@@ -42,10 +43,13 @@ export class Losses {
 export function explainLoss(request: Request, history: History): Loss {
   const generation = history.generationOf(request);
   const withoutWorker = request.replica === 0 ? 'unrouted' : 'starting';
+  const ofWorker = generation ? fellTo(request, generation, history) : withoutWorker;
+  const ofService = request.outcome === 'answered' ? undefined : serviceBlame(request, generation, ofWorker, history);
   return {
     request,
     generation,
-    fellTo: generation ? fellTo(request, generation, history) : withoutWorker,
+    fellTo: ofService?.fellTo ?? ofWorker,
+    service: ofService?.service,
     stage: history.stageOf(request),
   };
 }

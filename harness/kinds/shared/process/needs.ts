@@ -6,13 +6,19 @@ import type { CommandUse, WorldNeeds } from '../../../world/spec.js';
 import type { ProcessPlan } from './plan.js';
 
 /** What a supervised worker and its faults need of a world, whatever the worker's work is. */
-export function processNeeds({ worker, supervisor: { stop, stopAtEnd }, services, faults }: ProcessPlan): WorldNeeds {
+export function processNeeds({
+  worker,
+  supervisor: { stop, stopAtEnd },
+  services,
+  prepare,
+  faults,
+}: ProcessPlan): WorldNeeds {
   const ofFaults = faults.map(({ action }, index) => faultType(action.do).needs?.(action, ['faults', index], worker));
   const use = (path: KeyPath, command: Command | undefined): CommandUse[] =>
     command === undefined ? [] : [{ path, command }];
   const awaited = [
     worker.ready.log,
-    ...services.map(({ readyLog }) => readyLog),
+    ...services.map(({ ready }) => ready.log),
     ...faults.map(({ trigger }) => (trigger.on === 'log' ? trigger.text : undefined)),
   ];
   return {
@@ -22,7 +28,11 @@ export function processNeeds({ worker, supervisor: { stop, stopAtEnd }, services
     services,
     commands: [
       ...use(['worker'], commandOf(worker.program)),
-      ...services.flatMap(({ name, command }) => use(['services', name], command)),
+      ...services.flatMap(({ name, command, ready }) => [
+        ...use(['services', name], command),
+        ...use(['services', name, 'ready'], ready.command),
+      ]),
+      ...use(['prepare'], prepare?.command),
       ...use(
         ['supervisor', 'stop', 'preStop'],
         stop.preStop && 'command' in stop.preStop ? stop.preStop.command : undefined,
@@ -31,6 +41,7 @@ export function processNeeds({ worker, supervisor: { stop, stopAtEnd }, services
     ],
     finalStop: stopAtEnd ? stop : undefined,
     phases: [],
+    requests: [],
     awaitedTexts: [...new Set(awaited.filter((text) => text !== undefined))],
     statedIds: [],
   };

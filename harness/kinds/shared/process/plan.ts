@@ -1,40 +1,58 @@
 /** Turns the settings of a supervised worker into a plan. */
 
+import { sum } from 'd3-array';
 import { type Fault, faultPlan } from '../../../faults/plan.js';
+import { faultType } from '../../../faults/registry.js';
 import type { FaultSettings } from '../../../faults/schema.js';
 import type { LoadPlan, Phase } from '../../../load/plan.js';
 import { mapDefined, ms } from '../../../primitives/amounts.js';
+import { servicesPlan } from '../../../services/plan.js';
+import type { ServicesSettings } from '../../../services/schema.js';
 import { workerPlan } from '../../../supervisor/plan.js';
+import type { StopPolicy } from '../../../supervisor/policy.js';
 import { supervisorPolicy } from '../../../supervisor/policy.js';
 import type { SupervisorSettings } from '../../../supervisor/schema.js';
 import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
-import type { Service } from '../../../world/spec.js';
 
 /** A supervised worker, its faults and its load, if it has any. */
 export function processPlan(settings: ProcessSettings, load: readonly Phase[] = []): ProcessPlan {
   const supervisor = supervisorPolicy(settings.supervisor);
   const worker = workerPlan(settings.worker);
+  const { services, prepare } = servicesPlan(settings, worker.ready.timeoutMs);
+  const stopOf = ({ service }: FaultSettings): StopPolicy =>
+    (services.find(({ name }) => name === service)?.policy ?? supervisor).stop;
   return {
-    services: [],
+    services,
+    prepare,
     balanced: false,
+    replicasStarted: replicasStarted(settings),
+    login: [],
     worker,
     supervisor,
     load,
-    faults: (settings.faults ?? []).map((one) => faultPlan(one, supervisor.stop, worker, load)),
+    faults: (settings.faults ?? []).map((one) => faultPlan(one, stopOf(one), worker, load)),
     deadlineMs: mapDefined(settings.deadline, ms),
   };
 }
 
 /** What the supervisor, the load and the faults work from. */
 export interface ProcessPlan extends LoadPlan {
-  readonly services: readonly Service[];
   readonly faults: readonly Fault[];
   readonly deadlineMs?: number;
 }
 
-export interface ProcessSettings {
+export interface ProcessSettings extends ServicesSettings {
   readonly worker: WorkerSettings;
   readonly supervisor: SupervisorSettings;
   readonly faults?: readonly FaultSettings[] | null;
   readonly deadline?: string;
+}
+
+/** How many replicas the run starts in all. Each deploy starts a new set. */
+export function replicasStarted({
+  worker: { replicas },
+  faults,
+}: Pick<ProcessSettings, 'faults'> & { readonly worker: { readonly replicas: number } }): number {
+  const deploys = (faults ?? []).filter((fault) => faultType(fault.do).replacesReplicas);
+  return replicas * (1 + sum(deploys, ({ times = 1 }) => times));
 }

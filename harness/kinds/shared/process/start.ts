@@ -1,17 +1,48 @@
+import { problemAt } from '../../../config/problems.js';
+import type { YamlSource } from '../../../config/yaml-source.js';
 import type { Ending } from '../../../history/events.js';
 import { balance } from '../../../load/balancer.js';
 import { RequestTracker } from '../../../load/request-tracker.js';
 import type { RunContext } from '../../../load/run-context.js';
+import { Session } from '../../../load/session.js';
+import { describeProblem } from '../../../primitives/bad-input.js';
+import type { Refuse } from '../../../services/service-set.js';
+import { ServiceSet } from '../../../services/service-set.js';
 import { ReplicaSet } from '../../../supervisor/replica-set.js';
 import { recordSurvey } from '../../../world/survey.js';
 import type { World } from '../../../world/world.js';
 import type { ProcessPlan } from './plan.js';
 
+/** A run whose services are ready and prepared. */
+export type Prepared = Pick<RunContext, 'world' | 'services' | 'refuse'>;
+
+/** Starts the services, and runs `prepare`. */
+export function prepareRun(
+  world: World,
+  plan: ProcessPlan,
+  source: Pick<YamlSource, 'placeOf'>,
+  done: (prepared: Prepared) => void,
+): void {
+  const refuse: Refuse = (path, message) =>
+    endRun(world, { reason: 'bad-input', detail: describeProblem(problemAt(source, path, message)) });
+  const services = new ServiceSet(world, plan, refuse);
+  services.start(() => done({ world, services, refuse }));
+}
+
 /** Spawns the replicas. */
-export function startWorkers(world: World, plan: ProcessPlan): RunContext {
+export function startWorkers(prepared: Prepared, plan: ProcessPlan): RunContext {
+  const { world } = prepared;
+  const launchedMs = plan.services.length > 0 || plan.prepare ? world.clock.nowMs() : 0;
   const replicaSet = new ReplicaSet(world, plan, plan.load.length > 0);
-  const route = plan.balanced ? balance(world, replicaSet, plan.supervisor.routingLagMs) : undefined;
-  return { world, plan, replicaSet, tracker: new RequestTracker(world, route) };
+  const balancer = plan.balanced ? balance(world, replicaSet, plan.supervisor.routingLagMs) : undefined;
+  return {
+    ...prepared,
+    plan,
+    replicaSet,
+    launchedMs,
+    session: new Session(world),
+    tracker: new RequestTracker(world, balancer),
+  };
 }
 
 /** Takes a last survey, then records the end. */

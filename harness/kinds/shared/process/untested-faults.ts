@@ -10,6 +10,7 @@ import type { Untested } from '../../../judge/assessment.js';
 import type { ReasonCode } from '../../../judge/reason-codes.js';
 import { firstFrom } from '../../../primitives/by-time.js';
 import { formatDuration } from '../../../primitives/format.js';
+import { outagesIn } from '../../../services/outages.js';
 import { ownExitBefore } from './own-exit.js';
 import type { ProcessPlan } from './plan.js';
 
@@ -42,7 +43,7 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
   for (const [index, fault] of faults.entries()) {
     const name = `faults[${index}] (${fault.action.do})`;
     const [fired = [], failed = []] = [firings.get(index), failures.get(index)];
-    const crash = fired[0] && ownExitBefore(fired[0].atMs, fault.replica, history);
+    const crash = fired[0] && !fault.service ? ownExitBefore(fired[0].atMs, fault.replica, history) : undefined;
     const add = (reasonCode: ReasonCode, what: string): unknown =>
       untested.push({ reasonCode, reason: `${name} ${what}`, targetCrashed: crash !== undefined });
     if (fired.length === 0) {
@@ -91,6 +92,12 @@ function workMet(
   history: History,
   work: Work,
 ): ReturnType<Work['metBy']> {
+  if (fault.service !== undefined) {
+    const outages = outagesIn(history).filter(
+      ({ service, toMs }) => service === fault.service && toMs >= (fired[0]?.atMs ?? 0),
+    );
+    return outages.some(({ fromMs, toMs }) => work.wasUnderWay(fromMs, toMs)) ? 'work' : undefined;
+  }
   const signals = signalsOf(fault, fired, history);
   if (signals.length === 0) return fired[0] && work.wasUnderWay(fired[0].atMs, fired[0].atMs) ? 'work' : undefined;
   const met = signals.map(work.metBy);

@@ -6,6 +6,7 @@ import type { GenerationRecord, History } from '../../../../history/history.js';
 import { between } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
 import { memoise } from '../../../../primitives/memoise.js';
+import { lastOutage } from '../../../../services/outages.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { isStream, surveyOf } from './stop-evidence.js';
 
@@ -70,6 +71,8 @@ function asStalled(
   { generation, signal, forcedBy, exitMs, lastRequestEndMs, openStreams }: ForcedStop,
   history: History,
 ): StalledStop | undefined {
+  // The worker may be waiting for the service, as when it closes a pool.
+  if (lastOutage(history, forcedBy.atMs, forcedBy.atMs)) return undefined;
   const stalledMs = forcedBy.atMs - Math.max(signal.atMs, lastRequestEndMs);
   const stayed = `stayed up for ${formatDuration(stalledMs)} with no request to finish`;
 

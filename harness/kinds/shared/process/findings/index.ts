@@ -1,5 +1,6 @@
 /** Every finding about a supervised process, whatever its work, under its code. */
 export { crashLoop as 'crash-loop' } from './crash-loop.js';
+export { exitsWithService as 'exits-with-service' } from './exits-with-service.js';
 export { gaveUp as 'gave-up' } from './gave-up.js';
 export { memoryKill as 'memory-kill' } from './memory-kill.js';
 export { orphanLeft as 'orphan-left' } from './orphan-left.js';

@@ -1,0 +1,54 @@
+/** Refuses a placeholder that nothing gives a value. */
+
+import type * as z from 'zod';
+import type { AuditSettings } from '../../audit/schema.js';
+import { addIssue } from '../../config/objects.js';
+import type { login } from '../../load/login/schema.js';
+import { BUILT_IN_NAMES, placeholdersIn } from '../../load/placeholders.js';
+import { phasePath } from '../../load/plan.js';
+import type { RequestSettings } from '../../load/request-schema.js';
+import type { PhaseSettings } from '../../load/schema.js';
+import type { KeyPath } from '../../primitives/key-path.js';
+import { leavesOf } from '../../primitives/key-path.js';
+import { isMisspelt, suggest } from '../../primitives/suggest.js';
+import type { ServicesSettings } from '../../services/schema.js';
+
+export interface RequestSections extends ServicesSettings {
+  readonly load: PhaseSettings | PhaseSettings[];
+  readonly login?: z.output<typeof login>;
+  readonly audit?: AuditSettings;
+}
+
+export function checkPlaceholders({ load, login, audit, services }: RequestSections, context: z.RefinementCtx): void {
+  const phases = [load].flat();
+  // Release 0.1.0 sent unknown placeholders as they were, and an experiment with only its keys still does.
+  if (!login && !audit && !services && phases.every(({ mix, json }) => !mix && json === undefined)) return;
+
+  const known = [...BUILT_IN_NAMES];
+  const check = ({ path, headers, body, json }: RequestSettings, under: KeyPath, pathKey = 'path'): void => {
+    for (const [keys, text] of leavesOf({ [pathKey]: path, headers, body, json })) {
+      if (typeof text !== 'string') continue;
+      // In a body or a query, a word in braces may be the user's own text.
+      const strictUntil = keys[0] === 'headers' ? Infinity : keys[0] === pathKey ? `${text}?`.indexOf('?') : 0;
+      for (const { name, index } of placeholdersIn(text)) {
+        if (known.includes(name) || (index >= strictUntil && !isMisspelt(name, known))) continue;
+        addIssue(
+          context,
+          `has {${name}}, which no earlier request of login keeps. ${suggest(name, known)}`,
+          ...under,
+          ...keys,
+        );
+      }
+    }
+  };
+  for (const [index, step] of [login ?? []].flat().entries()) {
+    check(step, Array.isArray(login) ? ['login', index] : ['login']);
+    known.push(...Object.keys(step.keep ?? {}));
+  }
+  for (const [index, phase] of phases.entries()) {
+    const path = phasePath({ load }, index);
+    check(phase, path);
+    for (const [name, route] of Object.entries(phase.mix ?? {})) check(route, [...path, 'mix', name]);
+  }
+  if (audit) check({ path: audit.http, headers: audit.headers }, ['audit'], 'http');
+}

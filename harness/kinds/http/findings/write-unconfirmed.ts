@@ -1,0 +1,18 @@
+import { pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { trustedWrites } from '../writes/trust.js';
+
+export const writeUnconfirmed: ProcessRule = {
+  severity: 'note',
+  title: 'A write is stored, and its client was never told so',
+  cause: 'The worker ended or failed between the commit and the response. No server can rule that out.',
+  fix: 'The client cannot know what happened, so give each write an idempotency key, and let the client send it again.',
+  detail: 'Found when the audit finds the `{id}` of a request that was rejected or dropped on every attempt.',
+  timingIndependent: true,
+  detect({ history }) {
+    const count = trustedWrites(history)?.filter(({ outcome }) => outcome === 'unconfirmed').length;
+    return count
+      ? `${pluralise(count, 'write that was not answered is', 'writes that were not answered are')} stored.`
+      : undefined;
+  },
+};

@@ -1,0 +1,42 @@
+import type { Write } from '../../../audit/writes.js';
+import { writesIn } from '../../../audit/writes.js';
+import type { History } from '../../../history/history.js';
+import type { LazyList } from '../../../primitives/lazy-list.js';
+import { memoise } from '../../../primitives/memoise.js';
+import { lostWrites } from './lost.js';
+
+/** With fewer writes than this, that all of them are repeated says nothing about the audit's format. */
+const LEAST_TO_SUSPECT_FORMAT = 3;
+
+/** Why the audit's counts cannot be believed, so that a wrong query is never reported as lost data. */
+export const whyAuditIsUntrusted = memoise((history: History): string | undefined => {
+  const [audited] = history.all('audited');
+  if (!audited) return undefined;
+  const gave = audited.output === '' ? 'It gave no output' : `It gave: ${audited.output}`;
+  const writes = writesIn(history);
+  if (!writes) return `the audit failed: ${audited.failure?.replace(/\.$/, '')}${audited.output && `. ${gave}`}`;
+
+  const routes = new Map<string | undefined, { once: number; found: number; repeatedUnretried: number }>();
+  for (const { request, timesStored, retried } of writes) {
+    const counts = routes.get(request.route) ?? { once: 0, found: 0, repeatedUnretried: 0 };
+    routes.set(request.route, counts);
+    counts.once += Number(timesStored === 1);
+    counts.found += Number(timesStored > 0);
+    counts.repeatedUnretried += Number(timesStored > 1 && !retried);
+  }
+  for (const [route, { once, found, repeatedUnretried }] of routes) {
+    const ids = route === undefined || routes.size === 1 ? "the run's ids" : `the ids of ${route}`;
+    if (
+      found === 0 &&
+      lostWrites(history).some(({ write, fellTo }) => fellTo === 'none' && write.request.route === route)
+    )
+      return `the audit found none of ${ids}, even where no fault came. Either it does not list what {id} is stored in, or nothing is stored. ${gave}`;
+    if (once === 0 && repeatedUnretried >= LEAST_TO_SUSPECT_FORMAT)
+      return `the audit found every one of ${ids} more than once, even those that were sent once. Either it lists {id} twice for one record, or every write is repeated. ${gave}`;
+  }
+  return undefined;
+});
+
+/** The writes of a run whose audit can be believed. */
+export const trustedWrites = (history: History): LazyList<Write> | undefined =>
+  whyAuditIsUntrusted(history) === undefined ? writesIn(history) : undefined;

@@ -1,0 +1,54 @@
+/** What the http and jobs kinds both check across the sections of an experiment. */
+
+import type * as z from 'zod';
+import { LIMITS } from '../../../config/limits.js';
+import { addIssue } from '../../../config/objects.js';
+import { leavesOf } from '../../../primitives/key-path.js';
+import { isMisspelt, suggest } from '../../../primitives/suggest.js';
+import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
+import type { ProcessSettings } from './plan.js';
+import { replicasStarted } from './plan.js';
+
+type Settings = Pick<ProcessSettings, 'faults' | 'services'> & {
+  readonly worker: Pick<WorkerSettings, 'replicas' | 'port'>;
+};
+
+/** `${config.port}` belongs to a shell or a script. */
+const SERVICE_PORT = /(?<!\$)\{(\w+)\.port\}/g;
+
+export function checkProcessSettings(settings: Settings, ownPorts: boolean, context: z.RefinementCtx): void {
+  const { worker, faults, services = {} } = settings;
+  const names = Object.keys(services);
+  const unknownService = (name: string): string =>
+    `there is no service "${name}". ${suggest(name, names, 'Add it under services.')}`;
+
+  const started = replicasStarted(settings);
+  if (ownPorts && started > 1 && worker.port !== undefined)
+    addIssue(
+      context,
+      'is one port, and each replica needs its own. Remove it, and have the worker read PORT.',
+      'worker',
+      'port',
+    );
+  if (started > LIMITS.replicasStarted)
+    addIssue(
+      context,
+      `start ${started} replicas in all, over the limit of ${LIMITS.replicasStarted}. Deploy less often.`,
+      'faults',
+    );
+  faults?.forEach(({ replica = 1, service }, index) => {
+    if (replica > worker.replicas)
+      addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+    if (service !== undefined && !names.includes(service))
+      addIssue(context, unknownService(service), 'faults', index, 'service');
+  });
+
+  for (const [path, value] of leavesOf(settings)) {
+    if (typeof value !== 'string' || !(path.includes('env') || path.includes('command'))) continue;
+    // Text with spaces may be a script, whose own braces are left alone unless they look like a misspelt service.
+    const isScript = path.includes('command') && /\s/.test(value);
+    for (const [, name = ''] of value.matchAll(SERVICE_PORT))
+      if (!names.includes(name) && (!isScript || isMisspelt(name, names)))
+        addIssue(context, `has {${name}.port}, but ${unknownService(name)}`, ...path);
+  }
+}

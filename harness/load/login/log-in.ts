@@ -1,0 +1,83 @@
+import { LEAST_CREDENTIAL_LENGTH } from '../../config/private-values.js';
+import type { Refuse } from '../../services/service-set.js';
+import type { Replica } from '../../supervisor/replica-set.js';
+import type { ResponseReader } from '../../world/protocol.js';
+import { sendWithTimeout } from '../../world/send-with-timeout.js';
+import { Excerpt } from '../excerpt.js';
+import { HEADER_VALUE } from '../request-schema.js';
+import { describeFailure } from '../route.js';
+import type { RunContext } from '../run-context.js';
+import type { LoginResponse } from './kept-values.js';
+import { keptValue, storeCookies } from './kept-values.js';
+
+const LONGEST_BODY = 2 ** 20;
+/** Masking a shorter value, such as the id 7, would garble every log. */
+const LEAST_MASKED_LENGTH = 4;
+
+/** Sends the login's requests to the replica, in order. A step that fails ends the run as bad input. */
+export function logIn(context: RunContext, replica: Replica, done: () => void, failed: Refuse = context.refuse): void {
+  const { world, plan, session } = context;
+  const { journal, clock, masks } = world;
+
+  const send = (index: number): void => {
+    const step = plan.login[index];
+    if (!step) {
+      journal.record({ type: 'logged-in', atMs: clock.nowMs() });
+      return done();
+    }
+    const response: LoginResponse = { headers: [], body: '' };
+    const reader: ResponseReader = {
+      headers: (headers) => Object.assign(response, { headers }),
+      text(piece) {
+        if (response.body.length < LONGEST_BODY) response.body += piece;
+      },
+    };
+    sendWithTimeout(replica.world, session.filler(step.route)(1).request, step.timeoutMs, {
+      readerFor: () => reader,
+      ended(end) {
+        storeCookies(response, session.cookies);
+        for (const value of session.cookies.values()) if (value.length >= LEAST_CREDENTIAL_LENGTH) masks.add(value);
+        const excerpt = new Excerpt();
+        excerpt.add(response.body);
+        const failure = describeFailure(step.route, end, excerpt.shown(masks));
+        if (failure)
+          return failed(
+            step.path,
+            `${failure}. Check the request, and that the account exists; prepare can create it.`,
+          );
+        const [problem] = Object.entries(step.keep).flatMap(([name, source]) => {
+          const why = keep(context, name, source, response);
+          return why === undefined ? [] : { name, why };
+        });
+        if (problem) failed([...step.path, 'keep', problem.name], masks.text(problem.why));
+        else send(index + 1);
+      },
+    });
+  };
+
+  if (plan.login.length === 0) return done();
+  session.cookies.clear();
+  journal.record({ type: 'login-began', atMs: clock.nowMs() });
+  send(0);
+}
+
+/** Returns what is wrong, if the value cannot be kept. */
+function keep(
+  { session, world, plan }: RunContext,
+  name: string,
+  source: string,
+  response: LoginResponse,
+): string | undefined {
+  const kept = keptValue(source, response, session.cookies);
+  if ('problem' in kept) return kept.problem;
+  session.values.set(name, kept.value);
+  const secret = kept.value.replace(/^Bearer +/i, '');
+  if (secret.length >= LEAST_MASKED_LENGTH) world.masks.add(secret);
+  const routes = [...plan.login.map(({ route }) => route), ...plan.load.flatMap(({ routes }) => routes)];
+  const inHeader = routes.some(({ request }) =>
+    Object.values(request.headers).some((text) => String(text).includes(`{${name}}`)),
+  );
+  return inHeader && !HEADER_VALUE.test(kept.value)
+    ? 'the value is not one line of ASCII text, so it does not fit a header. Keep another field.'
+    : undefined;
+}

@@ -1,0 +1,74 @@
+import { mapDefined } from '../primitives/amounts.js';
+import type { RequestPlan, TextOrSecret } from '../world/spec.js';
+import type { World } from '../world/world.js';
+import type { Fill } from './placeholders.js';
+import { bodyEscape, compile } from './placeholders.js';
+import type { Route } from './route.js';
+import { headerOf, isWrite } from './route.js';
+import { writeIds } from './write-ids.js';
+
+/** A request with its placeholders filled in. */
+export interface Filled {
+  readonly request: RequestPlan;
+  /** The number in its `{id}`. */
+  readonly write?: number;
+}
+
+/** What the client of a run knows: the values and cookies of its login, and the ids that it has given out. */
+export class Session {
+  readonly values = new Map<string, string>();
+  readonly cookies = new Map<string, string>();
+  /** How many ids have been given out. */
+  writes = 0;
+  readonly #world: Pick<World, 'variable'>;
+  readonly #idOf: (write: number) => string;
+
+  constructor(world: Pick<World, 'runId' | 'variable'>) {
+    this.#world = world;
+    this.#idOf = writeIds(world.runId);
+    this.values.set('run', world.runId.slice(-12));
+  }
+
+  /** Returns a function that makes the route's requests, with the values that are known now. It takes the value of `{n}`. */
+  filler(route: Route): (n: number) => Filled {
+    const { request } = route;
+    const secrets = Object.entries(route.variables).map(
+      ([name, variable]) => [name, this.#world.variable(variable)] as const,
+    );
+    const values = new Map([...this.values, ...secrets]);
+    const path = compile(request.path, values, encodeURIComponent);
+    const contentType = this.#textOf(headerOf(request, 'content-type'));
+    const body = mapDefined(request.body, (text) => compile(text, values, bodyEscape(contentType, text)));
+    const headers = this.#headersOf(request, values);
+    const writes = isWrite(route);
+
+    const fill = (n: number): Filled => {
+      const write = writes ? ++this.writes : undefined;
+      const id = write === undefined ? '' : this.#idOf(write);
+      const filled = <Fixed>(part: Fixed | Fill): Fixed | string =>
+        typeof part === 'function' ? (part as Fill)(id, n) : part;
+      const filledHeaders: Record<string, TextOrSecret> = {};
+      for (const [name, value] of headers) filledHeaders[name] = filled(value);
+      return { request: { ...request, path: filled(path), headers: filledHeaders, body: filled(body) }, write };
+    };
+    if ([path, body, ...headers.map(([, value]) => value)].some((part) => typeof part === 'function')) return fill;
+    const same = fill(0);
+    return () => same;
+  }
+
+  #headersOf(request: RequestPlan, values: ReadonlyMap<string, string>): (readonly [string, TextOrSecret | Fill])[] {
+    const compiled = (value: TextOrSecret): TextOrSecret | Fill =>
+      typeof value === 'string' ? compile(value, values, String) : value;
+    const all = Object.entries(request.headers).map(([name, value]) => [name, compiled(value)] as const);
+    if (this.cookies.size === 0) return all;
+    const jar = [...this.cookies].map(([name, value]) => `${name}=${value}`).join('; ');
+    const own =
+      mapDefined(this.#textOf(headerOf(request, 'cookie')), (text) => compile(`${text}; `, values, String)) ?? '';
+    const cookie: string | Fill = typeof own === 'string' ? own + jar : (id, n) => own(id, n) + jar;
+    return [...all.filter(([name]) => name.toLowerCase() !== 'cookie'), ['Cookie', cookie]];
+  }
+
+  #textOf(value: TextOrSecret | undefined): string | undefined {
+    return typeof value === 'object' ? this.#world.variable(value.fromEnv) : value;
+  }
+}
