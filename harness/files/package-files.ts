@@ -1,7 +1,11 @@
-import { fileURLToPath } from 'node:url';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 
-/** Resolved by Node, because this code runs both from the library's folder and from the command's bundle. */
-const ROOT = import.meta.resolve('exitdrill/package.json');
+/**
+ * Resolved by Node, because this code runs both from the library's folder and from the command's bundle.
+ * Vitest gives a linked package no `import.meta.resolve`.
+ */
+const MANIFEST = createRequire(import.meta.url).resolve('exitdrill/package.json');
 
 /** A file that the package ships, by its path from the package's root. */
-export const packageFile = (path: string): string => fileURLToPath(new URL(path, ROOT));
+export const packageFile = (path: string): string => join(MANIFEST, '..', path);
