@@ -14,7 +14,7 @@ interface ExperimentOf<Name extends KindName> extends Omit<JudgedExperiment, 'se
   readonly definition: AnyKind;
   /** What `supervisor.from` gave. */
   readonly imported?: Imported;
-  /** Absent for a drill of `check`. */
+  /** Absent for a drill of `check`, and for an experiment given as an object. */
   readonly file?: string;
   /** The folder that relative paths and commands start from. */
   readonly dir: string;

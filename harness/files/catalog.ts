@@ -11,6 +11,9 @@ export const SHIPPED_DIR = packageFile('experiments');
 
 const YAML_FILE = /\.ya?ml$/i;
 
+/** A name that is safe in the name of a file. */
+export const EXPERIMENT_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;
+
 export const nameOf = (file: string): string => parse(file).name;
 
 export function isShipped(dir: string): boolean {

@@ -7,12 +7,24 @@ import { BadInputError } from '../primitives/bad-input.js';
 import { isMapping, type KeyPath, valueAt } from '../primitives/key-path.js';
 import { displayPath, readTextFile } from './text-file.js';
 
-/** The file with all that it includes. A problem is blamed on whichever file gave the key. */
+const readFile = (path: string): YamlSource => readYaml(readTextFile(path, LIMITS.fileBytes), displayPath(path));
+
 export function readWithIncludes(file: string): YamlSource {
+  const path = resolve(file);
+  return withIncludes(readFile(path), dirname(path), path);
+}
+
+/** The source with all that it includes. A problem is blamed on whichever file gave the key. */
+export function withIncludes(top: YamlSource, topDir: string, topFile?: string): YamlSource {
   const layers: YamlSource[] = [];
   let filesRead = 0;
-  const addLayers = (path: string, includers: readonly string[]): void => {
-    const source = readYaml(readTextFile(path, LIMITS.fileBytes), displayPath(path));
+  const addLayers = (
+    source: YamlSource,
+    path: string | undefined,
+    includers: readonly (string | undefined)[],
+  ): void => {
+    const dir = path === undefined ? topDir : dirname(path);
+    const start = path === undefined ? `the option dir, which is ${dir}` : "this file's folder";
     const inputError = (message: string): BadInputError =>
       new BadInputError({ place: source.placeOf(['include']), key: 'include', message });
     if (!isMapping(source.value)) {
@@ -24,19 +36,19 @@ export function readWithIncludes(file: string): YamlSource {
     const { include, ...own } = source.value;
     for (const name of [include ?? []].flat()) {
       if (typeof name !== 'string') throw inputError('is not a list of files. Write [_sites.yaml], for example.');
-      const inner = resolve(dirname(path), name);
-      if (!existsSync(inner)) throw inputError(`"${name}" does not exist. The path starts from this file's folder.`);
+      const inner = resolve(dir, name);
+      if (!existsSync(inner)) throw inputError(`"${name}" does not exist. The path starts from ${start}.`);
       if ([...includers, path].includes(inner))
         throw inputError(`"${name}" leads back to this file. Remove one of the includes.`);
       if (++filesRead > LIMITS.includes)
         throw inputError(`goes over the limit of ${LIMITS.includes} included files. Merge some.`);
-      addLayers(inner, [...includers, path]);
+      addLayers(readFile(inner), inner, [...includers, path]);
     }
     // `description` and `expect` are not inherited from included files.
     const { description: _, expect: __, ...shared } = own;
     layers.push({ ...source, value: includers.length > 0 ? shared : own });
   };
-  addLayers(resolve(file), []);
+  addLayers(top, topFile, []);
 
   const depthIn = ({ value }: YamlSource, path: KeyPath): number =>
     path.findLastIndex((_, index) => valueAt(value, path.slice(0, index + 1)) !== undefined);

@@ -1,27 +1,38 @@
 import { dirname, parse, resolve } from 'node:path';
+import { readObject } from '../config/object-source.js';
 import { applyOverrides, type Override } from '../config/overrides.js';
 import { problemAt } from '../config/problems.js';
+import type { YamlSource } from '../config/yaml-source.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { experimentFrom } from '../experiment/parse.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { applyPlatform } from './apply-platform.js';
-import { readWithIncludes } from './includes.js';
+import { readWithIncludes, withIncludes } from './includes.js';
 import { displayPath } from './text-file.js';
 
 export function readExperimentFile(file: string, overrides: readonly Override[] = []): Experiment {
   const source = readWithIncludes(file);
   if (source.value === null)
     throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
-  const dir = dirname(resolve(file));
+  return { ...layeredExperiment(source, parse(file).name, dirname(resolve(file)), overrides), file: displayPath(file) };
+}
+
+/** Reads an object as if it were the file `name`.yaml in `dir`. */
+export function readExperimentObject(
+  object: object,
+  name: string,
+  dir: string,
+  overrides: readonly Override[] = [],
+): Experiment {
+  return layeredExperiment(withIncludes(readObject(object, name), dir), name, dir, overrides);
+}
+
+function layeredExperiment(source: YamlSource, name: string, dir: string, overrides: readonly Override[]): Experiment {
   const { source: layered, imported } = applyPlatform(applyOverrides(source, overrides), dir);
   // An override with no value removes a key, even one that the platform gave.
   const removals = overrides.filter(
     ({ path, value }) =>
       value === null && path[0] === 'supervisor' && path.length > 2 && path.every((step) => typeof step === 'string'),
   );
-  return {
-    ...experimentFrom(applyOverrides(layered, removals), parse(file).name, dir),
-    file: displayPath(file),
-    imported,
-  };
+  return { ...experimentFrom(applyOverrides(layered, removals), name, dir), imported };
 }

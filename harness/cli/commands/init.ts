@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { LOCAL_DIR, nameOf, yamlFilesUnder } from '../../files/catalog.js';
+import { EXPERIMENT_NAME, LOCAL_DIR, nameOf, yamlFilesUnder } from '../../files/catalog.js';
 import { packageFile } from '../../files/package-files.js';
 import { displayPath } from '../../files/text-file.js';
 import { BadInputError } from '../../primitives/bad-input.js';
@@ -32,7 +32,7 @@ expect: { rejected: 0, dropped: 0, graceKills: 0 }
 
 export function main(typed: string | undefined): number {
   const name = (typed ?? 'deploy').replace(/\.ya?ml$/, '');
-  if (!/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(name)) {
+  if (!EXPERIMENT_NAME.test(name)) {
     throw new BadInputError(`"${name}" cannot name an experiment. Use letters, digits and hyphens, as in deploy-api.`);
   }
   const existing = yamlFilesUnder(LOCAL_DIR).find((file) => nameOf(file) === name);
