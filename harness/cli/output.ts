@@ -1,6 +1,5 @@
 import { escapeWorkflowCommands, onGitHubActions } from '../report/ci/github.js';
-
-const JSON_VERSION = 1;
+import { JSON_VERSION } from '../report/json-version.js';
 
 const line = (text: string): string => `${onGitHubActions() ? escapeWorkflowCommands(text) : text}\n`;
 

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import { CHECK_DEFAULTS } from '../check/defaults.js';
 import { packageFile } from '../files/package-files.js';
 import { checkResultsFolder } from '../store/results-folder.js';
 import { LOCALES } from '../timeline/locales.js';
@@ -60,8 +61,8 @@ export function buildProgram(signal: AbortSignal): Command {
     () => import('./commands/check.js'),
   )
     .usage('[options] -- <command...>')
-    .option('--path <path>', 'what to request; best a route that takes 100 ms or more', '/')
-    .option('--method <method>', 'its method', 'GET')
+    .option('--path <path>', 'what to request; best a route that takes 100 ms or more', CHECK_DEFAULTS.path)
+    .option('--method <method>', 'its method', CHECK_DEFAULTS.method)
     .option('--header <name: value>', 'a header; may be repeated; the value may be {fromEnv: NAME}', option.repeatable)
     .option('--body <text>', 'its body')
     .option('--ready <path>', 'a readiness route (default: the port accepts a connection)')
@@ -78,7 +79,9 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--stream <path>', 'also stop it with this event stream open')
     .option('--upgrade <path>', 'also stop it with this WebSocket open')
     .addOption(
-      new Option('--routing-lag [duration]', 'also keep sending for this long after the signal').preset('500ms'),
+      new Option('--routing-lag [duration]', 'also keep sending for this long after the signal').preset(
+        CHECK_DEFAULTS.routingLag,
+      ),
     )
     .option('--liveness [path]', 'also probe it under load (default: the readiness route, or /health)')
     .option('--effects', 'also retry after a crash; it logs "done KEY" to the file in EXITDRILL_EFFECTS')
