@@ -2,8 +2,8 @@
 
 /** A folder imports only from those before it. */
 const LAYERS = `primitives config history world judge os launchers protocols supervisor services load audit faults kinds
-  simulated experiment search timeline web files real store run check report cli`.split(/\s+/);
-const NODE_FOLDERS = 'os|protocols|files|real|store|run|check|report|cli';
+  simulated experiment search timeline web files real store run check report library cli`.split(/\s+/);
+const NODE_FOLDERS = 'os|protocols|files|real|store|run|check|report|library|cli';
 const PORTABLE = { path: '^harness/[^/]+/', pathNot: [`^harness/(${NODE_FOLDERS})/`, '\\.node\\.ts$'] };
 
 /** Each has a list in its index.ts. What several entries use is in its shared/. */

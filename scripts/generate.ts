@@ -3,4 +3,4 @@ import { writeFileSync } from 'node:fs';
 import { packageFile } from '../harness/files/package-files.js';
 import { generatedFiles } from './generated-files.js';
 
-for (const [path, text] of Object.entries(generatedFiles())) writeFileSync(packageFile(path), text);
+for (const [path, text] of Object.entries(await generatedFiles())) writeFileSync(packageFile(path), text);

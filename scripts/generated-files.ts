@@ -2,11 +2,14 @@ import { experimentJsonSchema } from '../harness/experiment/json-schema.js';
 import { FINDING_CODES, RULES } from '../harness/experiment/names.js';
 import { RECIPES } from '../harness/kinds/http/fixes/index.js';
 import { everyFix } from '../harness/kinds/http/platform-fixes.js';
+import { settingsTypes } from './settings-types.js';
 
 /** By their paths in the repository. */
-export function generatedFiles(): Record<string, string> {
+export async function generatedFiles(): Promise<Record<string, string>> {
+  const schema = experimentJsonSchema();
   return {
-    'experiment.schema.json': `${JSON.stringify(experimentJsonSchema(), null, 2)}\n`,
+    'experiment.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
+    'harness/library/settings.ts': await settingsTypes(schema),
     'docs/findings.md': findingsPage(),
   };
 }

@@ -15,7 +15,7 @@ import { experimentOf } from './support/experiment.js';
 const schema = JSON.parse(read('experiment.schema.json'));
 
 t.test('generated files are current (make generated)', async (t) => {
-  for (const [path, text] of Object.entries(generatedFiles())) t.equal(read(path), text, path);
+  for (const [path, text] of Object.entries(await generatedFiles())) t.equal(read(path), text, path);
 });
 
 t.test('editors and exitdrill accept every shipped experiment and every sample in the docs', async (t) => {

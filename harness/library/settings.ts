@@ -1,0 +1,835 @@
+// Made by `make generated` from the schemas of the kinds.
+
+/** `undefined` counts as absent. `null` is a key with no value, which removes what an include or a platform gave. */
+type Unset = null | undefined;
+type Scalar = string | number | boolean;
+
+/** An experiment, in the keys of its file. */
+export type ExperimentSettings = ScheduleSettings | QueueSettings | JobsSettings | HttpSettings;
+
+export interface Fixture {
+  /** How long each request takes. */
+  work?: string | 0 | Unset;
+  /** Added to the work once for each request accepted earlier. */
+  stagger?: string | 0 | Unset;
+  /** Exit with code 9 once this many answers are out. */
+  crashAfter?: number | Unset;
+  /** Stay alive but do nothing more once this many answers are out. */
+  hangAfter?: number | Unset;
+  /** Exit with code 9 before listening. */
+  neverStarts?: boolean | Unset;
+  /** Allocated and kept for each request. */
+  memoryPerRequest?: string | 0 | Unset;
+  /** Over this, evict the oldest half of what is kept. */
+  softLimit?: string | Unset;
+  /** What a stop signal does. */
+  shutdown?: ('graceful' | 'reject' | 'abrupt' | 'ignore') | Unset;
+}
+
+export interface FromEnv {
+  fromEnv: Scalar;
+}
+
+export interface Env {
+  [k: string]: (Scalar | FromEnv) | undefined;
+}
+
+export interface Requires {
+  [k: string]: Scalar | undefined;
+}
+
+export interface Ready {
+  /** A path that must answer with a status from 200 to 399. */
+  http?: Scalar | Unset;
+  /** Text that must appear in the output. */
+  log?: Scalar | Unset;
+  /** How long load waits for the worker. */
+  timeout?: string | Unset;
+}
+
+export interface Worker {
+  /** The built-in worker. */
+  fixture?: Fixture | Unset;
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** The working folder, from the experiment's folder. */
+  cwd?: Scalar | Unset;
+  /** Added to the inherited environment. */
+  env?: Env | Unset;
+  /** How many workers run at once. */
+  replicas?: number | Unset;
+  /** Programs that it needs, each with its package. Without one, it is skipped. */
+  requires?: Requires | Unset;
+  /** The port that the worker listens on. By default a free one, in PORT. */
+  port?: number | Unset;
+  /** Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS. */
+  effects?: boolean | Unset;
+  /** What must hold, beside the port accepting a connection, before load starts. */
+  ready?: Ready | Unset;
+}
+
+export interface From {
+  file: Scalar;
+  /** Which container, service, program or app, where there are several. */
+  service?: Scalar | Unset;
+  /** Run the stop hook that the file names. */
+  runHooks?: boolean | Unset;
+}
+
+export interface Delay {
+  initial: string;
+  factor?: number | Unset;
+  max?: string | Unset;
+}
+
+export interface Restart {
+  /** Which exits lead to a restart. */
+  when?: ('always' | 'failure' | 'never' | 'success' | 'signal') | Unset;
+  /** One delay, a ladder whose last step repeats, or {initial, factor, max}. */
+  delay?: string | 0 | readonly (string | 0)[] | Delay | Unset;
+  /** Give up at the exit after this many restarts. */
+  limit?: number | Unset;
+  /** Only restarts this recent count toward the limit. */
+  window?: string | Unset;
+  /** What the limit is a limit on. */
+  counting?: ('restarts' | 'starts' | 'failed-starts' | 'short-runs') | Unset;
+  /** A run that is shorter than this is a short run, or a failed start. */
+  minUptime?: string | Unset;
+  /** The ladder of delays after short runs in a row. */
+  shortRunDelay?: readonly (string | 0)[] | Unset;
+  /** The endings that are no failure. */
+  cleanExits?: readonly Scalar[] | Unset;
+  /** Endings that are never restarted. */
+  neverOn?: readonly Scalar[] | Unset;
+  /** Endings that are restarted whatever `when` says. */
+  alwaysOn?: readonly Scalar[] | Unset;
+  /** A run this long takes the delay back to its first step. */
+  resetAfter?: string | Unset;
+}
+
+export type Signal =
+  | 'SIGTERM'
+  | 'SIGINT'
+  | 'SIGQUIT'
+  | 'SIGHUP'
+  | 'SIGUSR1'
+  | 'SIGUSR2'
+  | 'SIGWINCH'
+  | 'SIGABRT'
+  | 'SIGKILL'
+  | 'SIGSTOP'
+  | 'SIGCONT';
+
+export interface Command {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command: Scalar | readonly Scalar[];
+}
+
+export interface Stop {
+  /** What asks the worker to stop. */
+  signal?: Signal | Unset;
+  /** From the signal to SIGKILL. */
+  grace?: string | 0 | Unset;
+  /** Who gets the signal. */
+  target?: ('main' | 'tree') | Unset;
+  /** Follow the signal with SIGCONT. */
+  wake?: boolean | Unset;
+  /** Who gets SIGKILL when the grace ends. */
+  kill?: ('tree' | 'main' | 'none') | Unset;
+  /** During a stop, survey the worker, poll its readiness, and probe it before the kill. */
+  watch?: boolean | Unset;
+  /** The time that the hook takes comes out of the grace, as in Kubernetes. */
+  preStopInGrace?: boolean | Unset;
+  /** A wait, or a command, before the signal. */
+  preStop?: string | 0 | Command | Unset;
+}
+
+export interface Memory {
+  /** Over this, SIGKILL. */
+  limit?: string | Unset;
+  /** The RSS of the tree or of the main process, or the fixture's reports. */
+  source?: ('rss' | 'main-rss' | 'reported') | Unset;
+  /** SIGKILL, or an ordinary stop. */
+  action?: ('kill' | 'stop') | Unset;
+  /** How often RSS is read. */
+  interval?: string | Unset;
+}
+
+export interface Liveness {
+  /** A path that must answer with a status from 200 to 399. */
+  http?: Scalar | Unset;
+  /** From one probe to the next. */
+  interval?: string | Unset;
+  /** A slower probe has failed. */
+  timeout?: string | Unset;
+  /** No probe before this long after the spawn. */
+  initialDelay?: string | 0 | Unset;
+  /** Failed probes in a row after which the worker is stopped. */
+  failures?: number | Unset;
+}
+
+export interface Supervisor {
+  /** A platform's defaults, under the keys given here. */
+  profile?: ('docker' | 'kubernetes' | 'pm2' | 'runit' | 'supervisord' | 'systemd') | Unset;
+  /** A manifest, Compose file, unit file, or supervisord or pm2 config to take settings from. */
+  from?: Scalar | From | Unset;
+  /** What becomes of descendants when the main process exits. */
+  survivors?: ('leave' | 'kill') | Unset;
+  /** When the run is over, send the stop signal before SIGKILL, so that the worker can clean up. */
+  stopAtEnd?: boolean | Unset;
+  restart?: Restart | Unset;
+  stop?: Stop | Unset;
+  memory?: Memory | Unset;
+  liveness?: Liveness | Unset;
+  /** How long a balancer goes on sending after a stop has begun. */
+  routingLag?: string | Unset;
+}
+
+export interface MinMax {
+  min: number;
+  max: number;
+}
+
+export interface Load {
+  /** This many requests at once. */
+  burst?: number | Unset;
+  /** This many requests, one every interval. */
+  requests?: number | Unset;
+  interval?: string | Unset;
+  /** Evenly spaced requests, for the duration. */
+  rate?: string | Unset;
+  duration?: string | Unset;
+  /** An event, or a time after launch. By default: ready for the first phase, then the end of the one before. */
+  start?: ('ready' | 'settled' | 'signalled' | 'restarted') | string | 0 | Unset;
+  /** A wait between that start and the first request. */
+  after?: string | 0 | Unset;
+  path?: Scalar | Unset;
+  method?: ('GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS') | Unset;
+  headers?: Env | Unset;
+  body?: Scalar | Unset;
+  connections?: ('fresh' | 'keep-alive' | 'silent') | Unset;
+  /** When a response promises keep-alive, send one more request on that connection at once. */
+  followUp?: boolean | Unset;
+  /** Send a request again, up to so many times, if it is dropped or gets a 502, 503 or 504. */
+  retries?: number | Unset;
+  retryAfter?: string | 0 | Unset;
+  /** Send the last byte of each request this much later than the rest. */
+  holdBack?: string | Unset;
+  /** Close the connection this long after the request is written. Such requests are not counted. */
+  hangUp?: string | 0 | Unset;
+  /** Once a response has begun, read no more of it for this long. */
+  readAfter?: string | Unset;
+  /** The response has no end: the client stays until its timeout. */
+  stream?: ('http' | 'websocket') | Unset;
+  /** During a stop, close idle connections and streams this long after the last request. */
+  release?: string | 0 | Unset;
+  /** A request with no complete response by then is dropped. */
+  timeout?: string | Unset;
+  /** The statuses that count as answered: one, a list, or {min, max}. */
+  okStatus?: number | readonly number[] | MinMax | Unset;
+}
+
+export interface When {
+  /** This long after the start of load. */
+  at?: string | 0 | Unset;
+  /** This many requests are written and unanswered. `all` is the whole of the first burst. */
+  inFlight?: 'all' | number | Unset;
+  /** The worker has read this many of the requests in flight. */
+  read?: number | Unset;
+  /** This many responses have begun. */
+  responding?: number | Unset;
+  /** This many requests have been answered. */
+  answered?: number | Unset;
+  /** This many signals have been sent. */
+  signalled?: number | Unset;
+  /** This many `start` lines have been logged. */
+  started?: number | Unset;
+  /** This many `done` lines have been logged. */
+  done?: number | Unset;
+  /** This text appears in the worker's output. */
+  log?: Scalar | Unset;
+  /** A wait between the trigger and the action. */
+  after?: string | 0 | Unset;
+  /** Repeat the action at this period. */
+  every?: string | Unset;
+  /** How often to act in all. By default, until the load has settled. */
+  times?: number | Unset;
+}
+
+export interface To {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  fixture?: Fixture | Unset;
+  env?: Env | Unset;
+}
+
+export interface FaultsItem {
+  do: 'deploy' | 'freeze' | 'kill' | 'reload' | 'replace' | 'run' | 'signal' | 'stop';
+  when: When;
+  /** A wait between the trigger and the action. */
+  after?: string | 0 | Unset;
+  /** Repeat the action at this period. */
+  every?: string | Unset;
+  /** How often to act in all. By default, until the load has settled. */
+  times?: number | Unset;
+  /** The run is inconclusive unless the signal finds a request under way. */
+  needsInFlight?: boolean | Unset;
+  /** Which worker it is done to. By default the first. */
+  replica?: number | Unset;
+  /** Of a deploy. By default, rolling. */
+  strategy?: ('rolling' | 'recreate') | Unset;
+  /** How many replicas a rolling deploy may add. By default 1. */
+  surge?: number | Unset;
+  /** How many it may be short of. By default 0. */
+  unavailable?: number | Unset;
+  /** What the new replicas run, if not the same. */
+  to?: To | Unset;
+  /** Who gets the signal. */
+  target?: ('main' | 'listener' | 'children' | 'tree') | Unset;
+  /** How long a freeze lasts. */
+  for?: string | Unset;
+  signal?: Signal | Unset;
+  /** How long a reload has to replace the workers. By default 10s. */
+  within?: string | Unset;
+  /** Cut the grace short once the worker has had no listener and no connection for this long. */
+  patience?: string | Unset;
+  /** Freeze the worker, complete the requests that holdBack keeps open, send the signal, and thaw it. */
+  whileFrozen?: boolean | Unset;
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+}
+
+export interface SentMinMax {
+  min?: number | Unset;
+  max?: number | Unset;
+}
+
+export type PresentItem =
+  | 'abort-blocks-exit'
+  | 'abort-crashes'
+  | 'backlog-reset'
+  | 'backoff-cost'
+  | 'close-race'
+  | 'crash-loop'
+  | 'deploy-stalled'
+  | 'drain-deadline-too-short'
+  | 'duplicate-effect'
+  | 'errors-while-draining'
+  | 'fails-without-fault'
+  | 'gave-up'
+  | 'grace-too-short'
+  | 'idle-connection-blocks-exit'
+  | 'in-flight-lost'
+  | 'keep-alive-reset'
+  | 'liveness-starved'
+  | 'memory-kill'
+  | 'never-exits'
+  | 'orphan-left'
+  | 'port-not-reusable'
+  | 'ready-too-early'
+  | 'ready-while-stopping'
+  | 'refused-while-routed'
+  | 'reload-ignored'
+  | 'reload-loses-requests'
+  | 'respawn-while-stopping'
+  | 'response-truncated'
+  | 'restart-storm'
+  | 'second-signal-kills'
+  | 'signal-lost-at-start'
+  | 'signal-not-forwarded'
+  | 'silent-eviction'
+  | 'stale-state-blocks-start'
+  | 'stream-blocks-exit'
+  | 'unclean-exit'
+  | 'websocket-not-closed'
+  | 'worker-hung'
+  | 'worker-replaced'
+  | 'item-failed'
+  | 'item-lost'
+  | 'item-repeated'
+  | 'item-stuck'
+  | 'queue-blocked'
+  | 'stale-worker'
+  | 'dead-letters'
+  | 'messages-expired'
+  | 'stale-keys'
+  | 'batch-redelivered'
+  | 'off-target'
+  | 'clock-change'
+  | 'runs-missed';
+
+export interface PresentAbsent {
+  present?: readonly PresentItem[] | Unset;
+  absent?: readonly PresentItem[] | Unset;
+}
+
+export interface Expect {
+  sent?: number | SentMinMax | Unset;
+  answered?: number | SentMinMax | Unset;
+  rejected?: number | SentMinMax | Unset;
+  dropped?: number | SentMinMax | Unset;
+  restarts?: number | SentMinMax | Unset;
+  restartDelayMs?: number | SentMinMax | Unset;
+  gaveUp?: boolean | Unset;
+  memoryKills?: number | SentMinMax | Unset;
+  graceKills?: number | SentMinMax | Unset;
+  livenessKills?: number | SentMinMax | Unset;
+  peakRssMiB?: number | SentMinMax | Unset;
+  peakReportedMiB?: number | SentMinMax | Unset;
+  evicted?: number | SentMinMax | Unset;
+  downtimeMs?: number | SentMinMax | Unset;
+  stopMs?: number | SentMinMax | Unset;
+  latencyP50Ms?: number | SentMinMax | Unset;
+  latencyP99Ms?: number | SentMinMax | Unset;
+  sendLagP99Ms?: number | SentMinMax | Unset;
+  retries?: number | SentMinMax | Unset;
+  recovered?: number | SentMinMax | Unset;
+  leastReady?: number | SentMinMax | Unset;
+  deployMs?: number | SentMinMax | Unset;
+  findings?: PresentAbsent | Unset;
+}
+
+export type VariesItem =
+  | 'sent'
+  | 'answered'
+  | 'rejected'
+  | 'dropped'
+  | 'restarts'
+  | 'restartDelayMs'
+  | 'gaveUp'
+  | 'memoryKills'
+  | 'graceKills'
+  | 'livenessKills'
+  | 'peakRssMiB'
+  | 'peakReportedMiB'
+  | 'evicted'
+  | 'downtimeMs'
+  | 'stopMs'
+  | 'latencyP50Ms'
+  | 'latencyP99Ms'
+  | 'sendLagP99Ms'
+  | 'retries'
+  | 'recovered'
+  | 'leastReady'
+  | 'deployMs';
+
+export interface Sim {
+  /** From spawn to listening. */
+  startup?: string | Unset;
+  /** From spawn to exit, for a worker that never starts. */
+  failedStart?: string | Unset;
+  /** The RSS of a worker that holds nothing. */
+  rss?: string | Unset;
+  /** Figures that hold only in the simulated world. */
+  expect?: Expect | Unset;
+}
+
+export interface HttpSettings {
+  version?: Scalar | Unset;
+  kind?: 'http' | Unset;
+  /** What the experiment shows, in a sentence. */
+  description?: Scalar | null | Unset;
+  /** The program under test. */
+  worker?: Worker | Unset;
+  /** How the worker is restarted, stopped and watched. */
+  supervisor?: Supervisor | Unset;
+  /** The requests to send: one phase, or a list of phases. */
+  load?: Load | readonly Load[] | Unset;
+  /** What is done to the worker, and when. */
+  faults?: readonly FaultsItem[] | null | Unset;
+  /** Cuts the run off. By default, worked out from the other settings. */
+  deadline?: string | Unset;
+  /** What must hold for the run to pass. */
+  expect?: Expect | Unset;
+  /** Metrics that honestly depend on the machine. */
+  varies?: readonly VariesItem[] | null | Unset;
+  /** What the simulated world assumes. */
+  sim?: Sim | Unset;
+  /** Files whose settings this one is laid over. */
+  include?: string | readonly string[] | Unset;
+}
+
+export interface Log {
+  log: Scalar;
+}
+
+export interface ServicesValue {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command: Scalar | readonly Scalar[];
+  /** What provides the program. Where it is missing, the experiment is then skipped. */
+  package?: Scalar | Unset;
+  /** Text that must appear in its output, beside its port accepting a connection. */
+  ready?: Log | Unset;
+}
+
+export interface Services {
+  [k: string]: ServicesValue | undefined;
+}
+
+export interface JobsWorker {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** The working folder, from the experiment's folder. */
+  cwd?: Scalar | Unset;
+  /** Added to the inherited environment. */
+  env?: Env | Unset;
+  /** How many workers run at once. */
+  replicas?: number | Unset;
+  /** Programs that it needs, each with its package. Without one, it is skipped. */
+  requires?: Requires | Unset;
+  /** The port that the worker listens on. By default a free one, in PORT. */
+  port?: number | Unset;
+  /** What must hold before the items are enqueued. By default, nothing. */
+  ready?: Ready | Unset;
+}
+
+export interface Enqueue {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** Their ids, or N for 1 to N. Without it, the lines `queued ID` name them. */
+  items?: number | readonly Scalar[] | Unset;
+  /** When every worker is ready, or before any is started. */
+  start?: ('ready' | 'before-workers') | Unset;
+}
+
+export interface InspectCommand {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+}
+
+export interface Inspected {
+  [k: string]: (boolean | number | SentMinMax) | undefined;
+}
+
+export interface JobsExpect {
+  items?: number | SentMinMax | Unset;
+  completed?: number | SentMinMax | Unset;
+  duplicated?: number | SentMinMax | Unset;
+  failed?: number | SentMinMax | Unset;
+  cancelled?: number | SentMinMax | Unset;
+  stuck?: number | SentMinMax | Unset;
+  lost?: number | SentMinMax | Unset;
+  redone?: number | SentMinMax | Unset;
+  recoveryMs?: number | SentMinMax | Unset;
+  restarts?: number | SentMinMax | Unset;
+  restartDelayMs?: number | SentMinMax | Unset;
+  gaveUp?: boolean | Unset;
+  memoryKills?: number | SentMinMax | Unset;
+  graceKills?: number | SentMinMax | Unset;
+  livenessKills?: number | SentMinMax | Unset;
+  peakRssMiB?: number | SentMinMax | Unset;
+  stopMs?: number | SentMinMax | Unset;
+  findings?: PresentAbsent | Unset;
+  inspected?: Inspected | Unset;
+}
+
+export type JobsVariesItem =
+  | 'items'
+  | 'completed'
+  | 'duplicated'
+  | 'failed'
+  | 'cancelled'
+  | 'stuck'
+  | 'lost'
+  | 'redone'
+  | 'recoveryMs'
+  | 'restarts'
+  | 'restartDelayMs'
+  | 'gaveUp'
+  | 'memoryKills'
+  | 'graceKills'
+  | 'livenessKills'
+  | 'peakRssMiB'
+  | 'stopMs';
+
+export interface JobsSettings {
+  version?: Scalar | Unset;
+  kind: 'jobs';
+  /** What the experiment shows, in a sentence. */
+  description?: Scalar | null | Unset;
+  /** Programs to start first, each on a free port. */
+  services?: Services | Unset;
+  /** The program under test. */
+  worker?: JobsWorker | Unset;
+  /** How each worker is restarted, stopped and watched. */
+  supervisor?: Supervisor | Unset;
+  /** What puts the items in the queue. */
+  enqueue?: Enqueue | Unset;
+  /** What is done to the workers, and when. */
+  faults?: readonly FaultsItem[] | null | Unset;
+  /** From the start of enqueueing. An item that is unfinished then is stuck or lost. */
+  deadline?: string | Unset;
+  /** Once every item is finished, end after this long with no line and no fault. */
+  quiet?: string | Unset;
+  /** Run at the end. It prints the system's own view, and further metrics, as JSON. */
+  inspect?: InspectCommand | Unset;
+  /** What must hold for the run to pass. */
+  expect?: JobsExpect | Unset;
+  /** Metrics that honestly depend on the machine. */
+  varies?: readonly (JobsVariesItem | Scalar)[] | null | Unset;
+  /** Files whose settings this one is laid over. */
+  include?: string | readonly string[] | Unset;
+}
+
+export interface Latency {
+  [k: string]: (string | 0) | undefined;
+}
+
+export interface Shift {
+  by?: string | Unset;
+  from: string;
+  days: number;
+}
+
+export interface SitesValue {
+  /** How many it sends each night. */
+  messages?: number | Unset;
+  /** One way: to the one place that there is, or to each by name. */
+  latency?: string | 0 | Latency | Unset;
+  zone?: string | Unset;
+  offset?: Scalar | Unset;
+  /** A stretch in which the offset is greater. */
+  shift?: Shift | Unset;
+}
+
+export interface Sites {
+  [k: string]: SitesValue | undefined;
+}
+
+export interface Messages {
+  /** Each message is about one of this many things, drawn at random. */
+  keys?: number | Unset;
+  seed?: number | Unset;
+  /** How often every site sends its messages. */
+  nights?: number | Unset;
+  /** From one night to the next. */
+  every?: string | Unset;
+  /** The chance that an attempt fails. */
+  failureRate?: number | Unset;
+  /** No message needs more attempts than this to succeed. */
+  mostAttempts?: number | Unset;
+}
+
+export interface SeedWithin {
+  seed?: number | Unset;
+  /** Among how many neighbours a message can move. 1 is not at all. */
+  within?: 'night' | number | Unset;
+}
+
+export interface Queue {
+  /** Where it is: which of each site's latencies applies. */
+  at?: Scalar | Unset;
+  /** How long it takes to accept a message. */
+  accept?: string | 0 | Unset;
+  /** The most messages in one call of the consumer. */
+  batch?: number | Unset;
+  /** Deliveries, the first included, before a message is a dead letter. */
+  attempts?: number | Unset;
+  /** A message that is older than this expires. */
+  retention?: string | Unset;
+  /** How often the queue looks for such messages. */
+  sweep?: string | Unset;
+  /** From a consumer's crash until its batch is offered again. */
+  redeliverAfter?: string | 0 | Unset;
+  /** Whether the messages of one key keep their order. */
+  order?: ('key' | 'none') | Unset;
+  /** How an unordered queue mixes them. */
+  shuffle?: SeedWithin | Unset;
+}
+
+export interface AtFor {
+  at?: string | 0 | Unset;
+  for: string;
+}
+
+export interface Consumer {
+  /** Spent once on each batch. */
+  start?: string | 0 | Unset;
+  perMessage?: string | 0 | Unset;
+  /** When it takes no batch. */
+  outages?: readonly AtFor[] | null | Unset;
+  /** Each generation crashes once it has worked on this many messages. */
+  crashAfter?: number | Unset;
+  /** How many generations do so. By default, all. */
+  crashes?: number | Unset;
+  /** From a spawn or a restart until it takes a batch. */
+  startup?: string | 0 | Unset;
+}
+
+export interface SupervisorRestart {
+  restart?: Restart | Unset;
+}
+
+export interface Result {
+  storeRead?: string | 0 | Unset;
+  /** Until a result can be seen from another site. */
+  replication?: string | 0 | Unset;
+  readAt?: ('another-site' | 'same-site') | Unset;
+}
+
+export interface Workarounds {
+  /** How often a dead letter is put back, as a new message. */
+  putBack?: number | Unset;
+  /** Write every message elsewhere too, and restore those that expire. */
+  durableCopy?: boolean | Unset;
+  /** Apply the messages of each key in sequence, at the cost of this wait for each. */
+  reorderBuffer?: string | Unset;
+  /** Apply a message only if it is newer than what its key has. */
+  sequenceCheck?: boolean | Unset;
+}
+
+export interface ExpectSitesValue {
+  oneWayMs?: number | SentMinMax | Unset;
+  messages?: number | SentMinMax | Unset;
+  enqueueMs?: number | SentMinMax | Unset;
+  returnMs?: number | SentMinMax | Unset;
+  visibleMs?: number | SentMinMax | Unset;
+  missing?: number | SentMinMax | Unset;
+}
+
+export interface ExpectSites {
+  [k: string]: ExpectSitesValue | undefined;
+}
+
+export interface QueueExpect {
+  messages?: number | SentMinMax | Unset;
+  delivered?: number | SentMinMax | Unset;
+  deadLettered?: number | SentMinMax | Unset;
+  expired?: number | SentMinMax | Unset;
+  missing?: number | SentMinMax | Unset;
+  enqueueMs?: number | SentMinMax | Unset;
+  returnMs?: number | SentMinMax | Unset;
+  visibleMs?: number | SentMinMax | Unset;
+  transitMs?: number | SentMinMax | Unset;
+  queuedMs?: number | SentMinMax | Unset;
+  peakBacklog?: number | SentMinMax | Unset;
+  consumerCalls?: number | SentMinMax | Unset;
+  consumerStartMs?: number | SentMinMax | Unset;
+  consumerMs?: number | SentMinMax | Unset;
+  retryCalls?: number | SentMinMax | Unset;
+  redelivered?: number | SentMinMax | Unset;
+  duplicates?: number | SentMinMax | Unset;
+  keys?: number | SentMinMax | Unset;
+  staleKeys?: number | SentMinMax | Unset;
+  putBackWrites?: number | SentMinMax | Unset;
+  copyWrites?: number | SentMinMax | Unset;
+  restored?: number | SentMinMax | Unset;
+  bufferedKeys?: number | SentMinMax | Unset;
+  stateWrites?: number | SentMinMax | Unset;
+  bufferWaitMs?: number | SentMinMax | Unset;
+  sequenceChecks?: number | SentMinMax | Unset;
+  restarts?: number | SentMinMax | Unset;
+  restartDelayMs?: number | SentMinMax | Unset;
+  gaveUp?: boolean | Unset;
+  findings?: PresentAbsent | Unset;
+  sites?: ExpectSites | Unset;
+}
+
+export interface QueueSettings {
+  version?: Scalar | Unset;
+  kind: 'queue';
+  /** What the experiment shows, in a sentence. */
+  description?: Scalar | null | Unset;
+  sites?: Sites | Unset;
+  /** What the sites send. */
+  messages?: Messages | Unset;
+  /** Its limits. */
+  queue?: Queue | Unset;
+  /** Its costs and its troubles. */
+  consumer?: Consumer | Unset;
+  /** How a consumer that crashes is restarted. */
+  supervisor?: SupervisorRestart | Unset;
+  /** How a result gets back to a site. */
+  result?: Result | Unset;
+  workarounds?: Workarounds | Unset;
+  expect?: QueueExpect | Unset;
+  /** Files whose settings this one is laid over. */
+  include?: string | readonly string[] | Unset;
+}
+
+export interface FromFor {
+  from: string;
+  for: string;
+}
+
+export interface Schedule {
+  cron?: Scalar | Unset;
+  /** The scheduler's clock. By default, UTC. */
+  zone?: string | Unset;
+  /** Each site has a scheduler of its own, on the site's clock. */
+  perSite?: boolean | Unset;
+  /** The local time that is wanted. By default, the expression's own. */
+  target?: Scalar | Unset;
+  /** Whether a time that is left out or repeated fires as often as the clock shows it, or once. */
+  clockChange?: ('wall-clock' | 'once') | Unset;
+  /** When the scheduler is down. */
+  outages?: readonly FromFor[] | null | Unset;
+  /** Which of the runs that fell due it makes when it is back. */
+  catchUp?: ('none' | 'latest' | 'all') | Unset;
+}
+
+export interface Job {
+  /** Return trips to the store, one after another. */
+  trips?: number | Unset;
+  /** Where the store is: which of each site's latencies applies. */
+  at?: Scalar | Unset;
+  storeRead?: string | 0 | Unset;
+  /** It runs beside the store, rather than at whichever site's location the platform picks. */
+  pinned?: boolean | Unset;
+}
+
+export interface ScheduleExpectSitesValue {
+  offTargetDays?: number | SentMinMax | Unset;
+  driftSiteDays?: number | SentMinMax | Unset;
+  skipped?: number | SentMinMax | Unset;
+  doubled?: number | SentMinMax | Unset;
+  dueWhileDown?: number | SentMinMax | Unset;
+  missed?: number | SentMinMax | Unset;
+  jobMs?: number | SentMinMax | Unset;
+}
+
+export interface ScheduleExpectSites {
+  [k: string]: ScheduleExpectSitesValue | undefined;
+}
+
+export interface ScheduleExpect {
+  runs?: number | SentMinMax | Unset;
+  onTarget?: number | SentMinMax | Unset;
+  offTarget?: number | SentMinMax | Unset;
+  skipped?: number | SentMinMax | Unset;
+  missed?: number | SentMinMax | Unset;
+  doubled?: number | SentMinMax | Unset;
+  dueWhileDown?: number | SentMinMax | Unset;
+  caughtUp?: number | SentMinMax | Unset;
+  localTimes?: number | SentMinMax | Unset;
+  sitesOnTime?: number | SentMinMax | Unset;
+  triggersNeeded?: number | SentMinMax | Unset;
+  triggersAllYear?: number | SentMinMax | Unset;
+  driftSiteDays?: number | SentMinMax | Unset;
+  offTargetDays?: number | SentMinMax | Unset;
+  daysWithoutTarget?: number | SentMinMax | Unset;
+  daysWithoutRun?: number | SentMinMax | Unset;
+  daysWithTwoRuns?: number | SentMinMax | Unset;
+  jobMinMs?: number | SentMinMax | Unset;
+  jobMaxMs?: number | SentMinMax | Unset;
+  jobMeanMs?: number | SentMinMax | Unset;
+  jobRatio?: number | SentMinMax | Unset;
+  findings?: PresentAbsent | Unset;
+  sites?: ScheduleExpectSites | Unset;
+}
+
+export interface ScheduleSettings {
+  version?: Scalar | Unset;
+  kind: 'schedule';
+  /** What the experiment shows, in a sentence. */
+  description?: Scalar | null | Unset;
+  /** The year that is played. */
+  year?: number | Unset;
+  sites?: Sites | Unset;
+  schedule?: Schedule | Unset;
+  /** What the run does, for timing it. */
+  job?: Job | Unset;
+  expect?: ScheduleExpect | Unset;
+  /** Files whose settings this one is laid over. */
+  include?: string | readonly string[] | Unset;
+}
