@@ -1,0 +1,25 @@
+import { AssertionError } from 'node:assert';
+import type { RunResult } from '../experiment/result.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { isMapping } from '../primitives/key-path.js';
+import { describeType } from '../primitives/value-types.js';
+import type { CheckResult } from './check.js';
+import { describeFailure } from './failure-text.js';
+import { optionProblem } from './option-types.js';
+
+/** Throws an `AssertionError` that tells what was found, unless the verdict is `pass`. Inconclusive is not a pass. */
+export function assertPassed(result: RunResult | CheckResult): void {
+  const given: unknown = result;
+  if (!isMapping(given) || typeof given.verdict !== 'string' || !Array.isArray(given.findings)) {
+    const fix = given instanceof Promise ? 'Await it.' : 'Give what runExperiment or check resolves to.';
+    throw new BadInputError(optionProblem('result', `is ${describeType(given)}, with no verdict and findings. ${fix}`));
+  }
+  if (result.verdict === 'pass') return;
+  throw new AssertionError({
+    message: describeFailure(result),
+    actual: result.verdict,
+    expected: 'pass',
+    operator: 'assertPassed',
+    stackStartFn: assertPassed,
+  });
+}

@@ -1,0 +1,149 @@
+/** The options of `check` as the library spells them, and the same request as the command line makes. */
+
+import { CHECK_DEFAULTS } from '../check/defaults.js';
+import type { CheckRequest } from '../check/plan.js';
+import type { FindingCode } from '../experiment/names.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { suggest } from '../primitives/suggest.js';
+import { isPlainObject } from '../primitives/value-types.js';
+import type { ProfileName } from '../supervisor/profile.js';
+import {
+  ABORT_SIGNAL,
+  BOOLEAN,
+  isStrings,
+  type OptionType,
+  type OptionTypes,
+  optionProblem,
+  readOptions,
+  STRING,
+  STRINGS,
+} from './option-types.js';
+
+export interface CheckOptions {
+  /** Starts the server, in the working directory. A list is run directly; a command line in one string, under sh. */
+  readonly command: readonly string[] | string;
+  /** What to request; best a route that takes 100 ms or more. Default: `/`. */
+  readonly path?: string;
+  /** Default: `GET`. */
+  readonly method?: string;
+  /** A `fromEnv` value is masked in logs and never stored. */
+  readonly headers?: Readonly<Record<string, string | { readonly fromEnv: string } | undefined>>;
+  readonly body?: string;
+  /** A readiness route. By default, the server is ready when its port accepts a connection. */
+  readonly ready?: string;
+  /** How long a start may take. Default: `60s`. */
+  readonly readyTimeout?: string;
+  /** For a server that does not read PORT. */
+  readonly port?: number;
+  /** The platform whose defaults to take. */
+  readonly profile?: ProfileName;
+  /** Takes the stop settings from a manifest, Compose file, unit file, or supervisord or pm2 config. */
+  readonly from?: string;
+  /** Which container, service, program or app of that file. */
+  readonly service?: string;
+  /** What stops the server, as `--signal`. Default: the platform's, or `SIGTERM`. */
+  readonly stopSignal?: string;
+  /** From that signal to SIGKILL. Default: the platform's, or `10s`. */
+  readonly grace?: string;
+  /** Also stops it with the event stream at this path open. */
+  readonly stream?: string;
+  /** Also stops it with the WebSocket at this path open. */
+  readonly upgrade?: string;
+  /** Also keeps sending for this long after the signal. `true` is `500ms`. */
+  readonly routingLag?: string | boolean;
+  /** Also probes this path under load. `true` is the readiness route, or `/health`. */
+  readonly liveness?: string | boolean;
+  /** Also retries after a crash. The server logs "done KEY" to the file in EXITDRILL_EFFECTS. */
+  readonly effects?: boolean;
+  /** Also sends this signal under load. It must replace the workers and lose nothing. */
+  readonly reload?: string;
+  /** Findings that fail nothing. */
+  readonly ignore?: readonly FindingCode[];
+  /** Runs just these drills, after the control. */
+  readonly only?: readonly string[];
+  /** Writes the drills to this folder as experiments. */
+  readonly save?: string;
+  /** Holds `runs/`. Default: `results`. */
+  readonly resultsDir?: string;
+  /** Aborting ends the check, which then resolves with the drills so far, and cannot pass. */
+  readonly signal?: AbortSignal;
+}
+
+const DURATION: OptionType = { ...STRING, wanted: 'a duration with its unit, such as "5s"' };
+
+const orBoolean = ({ wanted, fits }: OptionType): OptionType => ({
+  wanted: `${wanted}, or true`,
+  fits: (value) => fits(value) || BOOLEAN.fits(value),
+});
+
+const isHeader = ([name, value]: [string, unknown]): boolean =>
+  /^[^:]+$/.test(name) &&
+  (value === undefined ||
+    typeof value === 'string' ||
+    (isPlainObject(value) && typeof value.fromEnv === 'string' && /^\S+$/.test(value.fromEnv)));
+
+export const CHECK_OPTIONS: OptionTypes<CheckOptions> = {
+  command: {
+    wanted: "an array of strings such as ['node', 'server.js'], or a string",
+    fits: (command) => typeof command === 'string' || isStrings(command),
+  },
+  path: STRING,
+  method: STRING,
+  headers: {
+    wanted: "an object such as { Accept: 'text/html', Authorization: { fromEnv: 'TOKEN' } }",
+    fits: (headers) => isPlainObject(headers) && Object.entries(headers).every(isHeader),
+  },
+  body: STRING,
+  ready: STRING,
+  readyTimeout: DURATION,
+  port: { wanted: 'a number', fits: (port) => typeof port === 'number' || typeof port === 'string' },
+  profile: STRING,
+  from: STRING,
+  service: STRING,
+  stopSignal: STRING,
+  grace: DURATION,
+  stream: STRING,
+  upgrade: STRING,
+  routingLag: orBoolean(DURATION),
+  liveness: orBoolean({ ...STRING, wanted: 'a path' }),
+  effects: BOOLEAN,
+  reload: STRING,
+  ignore: STRINGS,
+  only: STRINGS,
+  save: STRING,
+  resultsDir: STRING,
+  signal: { ...ABORT_SIGNAL, wanted: 'an AbortSignal. The signal that stops the server is stopSignal' },
+};
+
+export function readCheckOptions(options: CheckOptions): {
+  readonly request: CheckRequest;
+  readonly resultsDir: string;
+  readonly signal?: AbortSignal;
+} {
+  const { resultsDir = 'results', signal, ...given } = readOptions(options, CHECK_OPTIONS);
+  const known = Object.keys(CHECK_OPTIONS);
+  const problems = Object.keys(options)
+    .filter((option) => !known.includes(option))
+    .map((option) => optionProblem(option, `is not an option of check. ${suggest(option, known)}`));
+  if (given.command === undefined)
+    problems.push(optionProblem('command', `is missing. Give ${CHECK_OPTIONS.command.wanted}.`));
+  if (problems.length > 0) throw new BadInputError(problems);
+
+  const { command, headers = {}, port, stopSignal, routingLag, liveness, effects, ...alike } = given;
+  const request: CheckRequest = {
+    ...CHECK_DEFAULTS,
+    ...alike,
+    command: [command].flat(),
+    header: Object.entries(headers).flatMap(([name, value]) =>
+      value === undefined ? [] : `${name}: ${typeof value === 'string' ? value : `{fromEnv: ${value.fromEnv}}`}`,
+    ),
+    port: port?.toString(),
+    signal: stopSignal,
+    routingLag: routingLag === true ? CHECK_DEFAULTS.routingLag : unlessFalse(routingLag),
+    liveness: unlessFalse(liveness),
+    effects: effects || undefined,
+  };
+  return { request, resultsDir, signal };
+}
+
+const unlessFalse = <Value>(value: Value | false): Value | undefined => (value === false ? undefined : value);
