@@ -48,7 +48,8 @@ export function auditPlan(
   };
 }
 
-function fixedHeaders(phase: Phase | undefined): RequestPlan['headers'] {
+/** Those of a phase that are the same in every request. */
+export function fixedHeaders(phase: Phase | undefined): RequestPlan['headers'] {
   const entries = Object.entries(phase?.request.headers ?? {});
   return Object.fromEntries(
     entries.filter(([name, value]) => !/\{(id|n)\}/.test(String(value)) && !/^accept-encoding$/i.test(name)),

@@ -2,7 +2,7 @@ import { type FindingCode, type KnownFinding, RULES } from '../experiment/names.
 import { describeExit, failedToStart } from '../history/generation.js';
 import { BIND_ERROR } from '../kinds/shared/process/findings/shared/surveys.js';
 import type { Run } from '../run/attempt.js';
-import type { Drill } from './drills.js';
+import type { Drill } from './drill.js';
 import type { DrillSettings } from './target.js';
 
 /** `findings` are those of the run that are about the server and that the drill can speak to. */

@@ -1,8 +1,7 @@
-import { basename } from 'node:path';
-import type { FindingCode, KnownFinding } from '../experiment/names.js';
-import type { History } from '../history/history.js';
-import { finalSurvey } from '../kinds/shared/process/findings/shared/surveys.js';
 import { amountOf, DURATION } from '../primitives/units.js';
+import { CRASH_DRILLS } from './crash-drills.js';
+import type { Drill } from './drill.js';
+import { HELD_OPEN, NO_DRAIN, OUTCOMES, RESTART, STOP } from './drill.js';
 import {
   afterWarmUp,
   BURST,
@@ -14,40 +13,9 @@ import {
   rateFor,
 } from './drill-parts.js';
 import type { ServerTimings } from './server-timings.js';
-import type { CheckTarget, DrillSpec } from './target.js';
+import type { DrillSpec } from './target.js';
+import { STOP_AFTER_REPLY } from './write-drills.js';
 
-export interface Drill {
-  readonly name: string;
-  readonly description: string;
-  /** For a drill that is not in the default set: the option that adds it. */
-  readonly option?: { readonly key: keyof CheckTarget; readonly usage: string; readonly tries: string };
-  /** Findings of earlier drills after which this one could only show their symptoms. */
-  readonly skipAfter: readonly FindingCode[];
-  /** The drill needs requests in flight, and can hold them open if the route is too fast. */
-  readonly needsWork?: true;
-  /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
-  readonly shows?: readonly FindingCode[];
-  /** Why the drill would say nothing about this server, given the control's history. */
-  skipFor?(control: History, target: CheckTarget): string | undefined;
-  spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
-  /** Which of a run's findings are faults of the server. By default, all. */
-  findings?(all: readonly KnownFinding[]): KnownFinding[];
-}
-
-const NO_DRAIN: readonly FindingCode[] = [
-  'in-flight-lost',
-  'response-truncated',
-  'signal-not-forwarded',
-  'grace-too-short',
-  'never-exits',
-];
-const HELD_OPEN: readonly FindingCode[] = ['signal-not-forwarded', 'never-exits'];
-const OUTCOMES = ['answered', 'rejected', 'dropped'];
-const SHELL = /^(sh|dash|bash|ash|zsh|npm)\b/;
-const PACKAGE_MANAGER = /^(npm|npx|yarn|pnpm|bun|uv|poetry|go)$/;
-const STOP = { do: 'stop' };
-/** A limit, so that a start which cannot succeed ends the drill. */
-const RESTART = { restart: { when: 'always', limit: 2 } };
 /** Longer, since a server may fairly give its streams a few seconds to wind down. */
 const STREAM_HOLD_MS = 6000;
 
@@ -216,14 +184,14 @@ export const DRILLS: readonly Drill[] = [
       'Clients hang up while their requests are worked on, and in the middle of a body; then the stop signal.',
     skipAfter: HELD_OPEN,
     shows: ['abort-crashes', 'abort-blocks-exit'],
-    spec: ({ workMs, stopMs, ...timings }, { method, body }) => ({
+    spec: ({ workMs, stopMs, ...timings }, { method, body, base }) => ({
       load: [
         afterWarmUp(timings, { burst: 2, hangUp: formatMs(Math.min(workMs / 3, 1000)) }),
         {
           burst: 2,
           start: 'settled',
           method: ['GET', 'HEAD'].includes(method.toUpperCase()) ? 'POST' : method,
-          body: body || '{}',
+          body: body || (base?.request.json === undefined ? '{}' : undefined),
           holdBack: '5s',
           hangUp: '50ms',
         },
@@ -281,76 +249,7 @@ export const DRILLS: readonly Drill[] = [
       varies: OUTCOMES,
     }),
   },
-  // The rest give the server no chance to clean up, so what they leave behind cannot spoil the drills above.
-  {
-    name: 'crash',
-    description: 'SIGKILL for the whole tree, and the time until it is ready again.',
-    skipAfter: ['port-not-reusable'],
-    shows: ['stale-state-blocks-start'],
-    spec: (timings) => ({
-      supervisor: RESTART,
-      load: [busyBurst(timings), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
-      faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
-      varies: OUTCOMES,
-    }),
-  },
-  {
-    name: 'crash-main',
-    description: 'SIGKILL for the main process alone, as the kernel sends it when memory runs out; then a new start.',
-    skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
-    shows: ['orphan-left'],
-    skipFor(control, { command: [program = ''] }) {
-      const main = finalSurvey(control)?.processes.find(({ pid }) => pid === control.generations[0]?.pid);
-      // A shell that has used exec is gone, but a package manager may go by the name of its runtime.
-      const name = SHELL.exec(main?.name ?? '')?.[0] ?? PACKAGE_MANAGER.exec(basename(program))?.[0];
-      return name && main?.listening === false
-        ? `the main process is only ${name}, which cannot pass SIGKILL on; start the server directly to try this`
-        : undefined;
-    },
-    spec: (timings) => ({
-      // The delays give workers the time to notice that their master has gone.
-      supervisor: { restart: { when: 'always', limit: 3, delay: ['0ms', '1s', '2s'] } },
-      load: [afterWarmUp(timings, { burst: 1 }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
-      faults: [{ do: 'kill', target: 'main', when: { answered: 1 } }],
-      absent: ['port-not-reusable', 'stale-state-blocks-start'],
-    }),
-    // No server can end its helpers through SIGKILL. They are a fault only if they keep the next start from the port.
-    findings(all) {
-      const orphan = all.filter(({ code }) => code === 'orphan-left');
-      const keptPort = orphan.length > 0 && all.some(({ code }) => code === 'port-not-reusable');
-      return keptPort ? orphan : all.filter((finding) => !orphan.includes(finding));
-    },
-  },
-  {
-    name: 'retry',
-    description: 'A crash just after work is committed; then every request is sent again with its Idempotency-Key.',
-    option: { key: 'effects', usage: '--effects', tries: 'a retry after a crash' },
-    skipAfter: ['port-not-reusable'],
-    spec: (timings) => {
-      const keyed = { burst: BURST, headers: { 'Idempotency-Key': 'exitdrill-{n}' } };
-      return {
-        supervisor: RESTART,
-        effects: true,
-        load: [afterWarmUp(timings, keyed), afterWarmUp(timings, { ...keyed, start: 'restarted' })],
-        faults: [{ do: 'kill', target: 'tree', when: { done: 1 }, after: '10ms', needsInFlight: true }],
-        varies: OUTCOMES,
-      };
-    },
-  },
-  {
-    name: 'early-stop',
-    description: 'The stop signal, half way through the start.',
-    skipAfter: HELD_OPEN,
-    shows: ['signal-lost-at-start'],
-    spec: ({ listenMs, startMs, stopMs }) => ({
-      // Long enough to finish the start and then stop, whatever the real grace is.
-      grace: formatMs(3000 + 3 * startMs + stopMs),
-      load: [{ burst: 1, start: formatMs(listenMs / 2) }],
-      faults: [{ ...STOP, when: { at: '0ms' } }],
-      absent: ['signal-lost-at-start'],
-      varies: OUTCOMES,
-    }),
-    // A start that is cut short may fairly end in any way.
-    findings: (all) => all.filter(({ code }) => code === 'signal-lost-at-start'),
-  },
+  STOP_AFTER_REPLY,
+  // These give the server no chance to clean up, so what they leave behind must not spoil the drills above.
+  ...CRASH_DRILLS,
 ];

@@ -1,9 +1,15 @@
 /** What a check will run. Bad input is refused here, before anything starts. */
 
+import type { Experiment } from '../experiment/experiment.js';
 import type { Imported } from '../experiment/imported.js';
 import type { FindingCode } from '../experiment/names.js';
+import { mapDefined } from '../primitives/amounts.js';
 import { checkRunnable } from '../run/worlds.js';
+import { portIn } from '../supervisor/worker-schema.js';
+import type { BaseExperiment } from './base-experiment.js';
+import { baseOf } from './base-experiment.js';
 import { controlSettings } from './check.js';
+import { CHECK_DEFAULTS } from './defaults.js';
 import { drillSettings } from './run-drill.js';
 import { prepareToSave } from './save.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
@@ -11,6 +17,8 @@ import { ASSUMED_TIMINGS } from './server-timings.js';
 import { asExperiment, type CheckTarget } from './target.js';
 
 export interface CheckRequest extends CheckTarget {
+  /** In place of the command. */
+  readonly experiment?: Experiment;
   readonly only?: readonly string[];
   /** The folder to write the drills to. */
   readonly save?: string;
@@ -25,7 +33,9 @@ export interface CheckPlan extends DrillSelection {
   readonly saveDir?: string;
 }
 
-export function planCheck({ only, save: saveDir, ...given }: CheckRequest): CheckPlan {
+export function planCheck({ only, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
+  const base = experiment && baseOf(experiment);
+  const given = withBase(options, base);
   const ignore = ignoredCodes(given.ignore);
   const asGiven = asExperiment(controlSettings(given));
   // The drill that sends the signal twice must know what the platform's is.
@@ -34,7 +44,38 @@ export function planCheck({ only, save: saveDir, ...given }: CheckRequest): Chec
   const { drills, notTried } = selectDrills(target, only);
   const planned = [controlSettings(target), ...drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS))];
   for (const written of planned) checkRunnable('real', asExperiment(written));
+  const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
   const names = planned.map(({ name }) => name);
   if (saveDir !== undefined) prepareToSave(saveDir, names);
-  return { target, subject: given.command.join(' '), drills, notTried, ignore, imported: asGiven.imported, saveDir };
+  return {
+    target,
+    subject: base?.label ?? given.command.join(' '),
+    drills,
+    notTried: [...notTried, ...otherRoutes],
+    ignore,
+    imported: asGiven.imported,
+    saveDir,
+  };
+}
+
+/** An option that is not at its default overrules the experiment. */
+function withBase(options: CheckTarget, base: BaseExperiment | undefined): CheckTarget {
+  if (!base) return { ...options, listsWrites: options.effects };
+  const { worker, request } = base;
+  const effects = options.effects ?? (worker.effects || undefined);
+  const audit = base.sections.audit && true;
+  return {
+    ...options,
+    base,
+    command: [worker.command ?? []].flat(),
+    path: options.path === CHECK_DEFAULTS.path ? (request.path ?? options.path) : options.path,
+    method: options.method === CHECK_DEFAULTS.method ? (request.method ?? options.method) : options.method,
+    body: options.body ?? request.body,
+    ready: options.ready ?? worker.ready.http,
+    port: options.port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
+    readyTimeout: options.readyTimeout ?? worker.ready.timeout,
+    effects,
+    audit,
+    listsWrites: audit ?? effects,
+  };
 }

@@ -6,8 +6,8 @@ import type { ReasonCode } from '../judge/reason-codes.js';
 import { requestsAtSignals } from '../kinds/http/request-work.js';
 import { highest } from '../primitives/statistics.js';
 import type { Run } from '../run/attempt.js';
+import type { Drill } from './drill.js';
 import { formatMs } from './drill-parts.js';
-import type { Drill } from './drills.js';
 import type { ServerTimings } from './server-timings.js';
 import { buildDrill, type CheckTarget, type DrillSettings } from './target.js';
 

@@ -19,7 +19,10 @@ export function prepareToSave(dir: string, names: readonly string[]): void {
 }
 
 export function save(dir: string, { name, settings }: DrillSettings): void {
-  const document = new Document({ ...settings, worker: { ...settings.worker, cwd: relative(dir, '.') || '.' } });
+  const document = new Document({
+    ...settings,
+    worker: { ...settings.worker, cwd: relative(dir, String(settings.worker.cwd ?? '.')) || '.' },
+  });
   for (const path of [
     ['supervisor', 'from'],
     ['supervisor', 'from', 'file'],

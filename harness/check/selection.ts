@@ -2,7 +2,8 @@ import type { FindingCode } from '../experiment/names.js';
 import { KINDS } from '../kinds/index.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
-import { CONTROL, DRILLS, type Drill } from './drills.js';
+import type { Drill } from './drill.js';
+import { CONTROL, DRILLS } from './drills.js';
 import type { CheckTarget } from './target.js';
 
 export interface DrillSelection {

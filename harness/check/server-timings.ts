@@ -48,17 +48,17 @@ export function timingsOf(control: History): ServerTimings {
   const latenciesMs = (phase: number): number[] =>
     answered.filter((request) => request.phase === phase).map(({ sentMs, endedMs }: Request) => endedMs - sentMs);
   const laterMs = latenciesMs(control.all('phase-began').length - 1);
-  const startMs = control.generations[0]?.readyMs;
-  if (startMs === undefined || laterMs.length === 0) return ASSUMED_TIMINGS;
+  const { spawnedMs = 0, readyMs, listeningMs } = control.generations[0] ?? {};
+  if (readyMs === undefined || laterMs.length === 0) return ASSUMED_TIMINGS;
 
   const [workMs, burstMs] = [Math.min(...laterMs), Math.max(...laterMs)];
   const firstAnswerMs = Math.min(...answered.map(({ sentMs }) => sentMs));
   const coldMs =
-    answered.length < control.requests.length ? firstAnswerMs - startMs : (highest(latenciesMs(0)) ?? 0) - burstMs;
+    answered.length < control.requests.length ? firstAnswerMs - readyMs : (highest(latenciesMs(0)) ?? 0) - burstMs;
   const warmMs = coldMs < NOTABLY_COLD_MS ? 0 : coldMs * 1.25;
   return {
-    startMs,
-    listenMs: control.generations[0]?.listeningMs ?? startMs,
+    startMs: readyMs - spawnedMs,
+    listenMs: (listeningMs ?? readyMs) - spawnedMs,
     warmMs,
     workMs,
     burstMs,

@@ -5,9 +5,14 @@ import type { Experiment } from '../experiment/experiment.js';
 import type { FindingCode } from '../experiment/names.js';
 import { experimentFrom } from '../experiment/parse.js';
 import { applyPlatform } from '../files/apply-platform.js';
+import { WRITE_METRICS } from '../kinds/http/writes/metrics.js';
 import { KINDS } from '../kinds/index.js';
+import { mergedHeaders } from '../load/route.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { type KeyPath, valueAt } from '../primitives/key-path.js';
+import type { RequestPlan } from '../world/spec.js';
+import type { BaseExperiment } from './base-experiment.js';
+import { CHECK_DEFAULTS } from './defaults.js';
 
 export interface CheckTarget {
   readonly command: readonly string[];
@@ -31,6 +36,11 @@ export interface CheckTarget {
   readonly liveness?: string | true;
   readonly effects?: true;
   readonly reload?: string;
+  /** From --experiment. The options above are laid over it. */
+  readonly base?: BaseExperiment;
+  readonly audit?: true;
+  /** There is an audit, or an effects file. */
+  readonly listsWrites?: true;
   /** Findings that fail nothing. */
   readonly ignore?: readonly string[];
 }
@@ -46,6 +56,8 @@ export interface DrillSpec {
   readonly supervisor?: Section;
   readonly grace?: string;
   readonly effects?: true;
+  /** The drill is over before anyone could log in or write. */
+  readonly beforeLogin?: true;
   readonly varies?: readonly string[];
   /** The findings that fail the drill. By default, every error. */
   readonly absent?: readonly FindingCode[];
@@ -54,6 +66,7 @@ export interface DrillSpec {
 export interface DrillSettings {
   readonly name: string;
   readonly settings: Section & { readonly worker: Section };
+  readonly base?: BaseExperiment;
 }
 
 const REQUEST_TIMEOUT = '15s';
@@ -70,54 +83,88 @@ export function buildDrill(
   spec: DrillSpec,
   readyTimeout: string,
 ): DrillSettings {
-  const { path, method, body, port, signal, profile, from, service } = target;
+  const { port, signal, profile, from, service, base } = target;
   // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
   const withoutHook = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
-  const headers = readHeaders(target.header ?? []);
-  const load = spec.load.map((phase) => {
-    const all = { ...headers, ...(phase.headers as Section) };
-    const request = phase.stream ? {} : { path, method, body, timeout: REQUEST_TIMEOUT, okStatus: OK_STATUS };
-    return {
-      ...phase,
-      ...request,
-      ...(phase.hangUp !== undefined && phase),
-      headers: Object.keys(all).length > 0 ? all : undefined,
-    };
-  });
+  const load = spec.load.map((phase) =>
+    withRequest(
+      phase,
+      spec.beforeLogin && base ? { command: [], ...CHECK_DEFAULTS, path: target.ready ?? '/' } : target,
+    ),
+  );
+  const { worker, sections } = base ?? {};
+  const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
+  const writes = load.some((phase) => !phase.stream && JSON.stringify(phase).includes('{id}'));
+  const audited = writes && (sections?.audit ?? target.effects) !== undefined;
   const settings = {
     description,
+    services: sections?.services,
+    prepare: sections?.prepare,
     worker: {
-      command: commandOf(target),
-      port,
+      ...(worker ? { ...worker, replicas: undefined } : { command: commandOf(target) }),
+      port: port ?? worker?.port,
       effects: spec.effects ?? target.effects,
-      ready: { http: target.ready, timeout: readyTimeout },
+      ready: { ...worker?.ready, http: target.ready, timeout: readyTimeout },
     },
     supervisor: {
       profile,
       from: service === undefined ? from : { file: from, service },
       liveness: from === undefined ? undefined : null,
-      stop: { signal, grace: spec.grace ?? target.grace, watch: true, ...withoutHook },
+      survivors: (profile ?? from) ? undefined : base?.supervisor.survivors,
+      stop: {
+        ...ownStop,
+        preStop: spec.supervisor?.routingLag && preStop,
+        signal: signal ?? ownStop.signal,
+        grace: spec.grace ?? target.grace ?? ownStop.grace,
+        watch: true,
+        ...withoutHook,
+      },
       stopAtEnd: true,
       ...spec.supervisor,
       restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
     },
+    login: spec.beforeLogin ? undefined : sections?.login,
     load,
     faults: spec.faults,
-    expect: { findings: { absent: (spec.absent ?? ERROR_CODES).filter((code) => !target.ignore?.includes(code)) } },
-    varies: spec.varies,
+    audit: audited ? sections?.audit : undefined,
+    expect: {
+      // The finding gates this, so that --ignore can lift it.
+      writesLost: audited ? { min: 0 } : undefined,
+      findings: { absent: (spec.absent ?? ERROR_CODES).filter((code) => !target.ignore?.includes(code)) },
+    },
+    varies: spec.varies && [...spec.varies, ...(audited ? Object.keys(WRITE_METRICS) : [])],
   };
-  return { name, settings: JSON.parse(JSON.stringify(settings)) };
+  return { name, base, settings: JSON.parse(JSON.stringify(settings)) };
+}
+
+function withRequest(phase: Section, { path, method, body, header = [], base }: CheckTarget): Section {
+  const all = Object.entries(
+    mergedHeaders(base?.request.headers, readHeaders(header), phase.headers as RequestPlan['headers']),
+  );
+  // A stream stores nothing.
+  const headers = phase.stream ? all.filter(([, value]) => !String(value).includes('{id}')) : all;
+  const json = (body ?? phase.body) === undefined ? base?.request.json : undefined;
+  const request = phase.stream
+    ? {}
+    : { path, method, body, json, timeout: REQUEST_TIMEOUT, okStatus: base?.request.okStatus ?? OK_STATUS };
+  return {
+    ...phase,
+    ...request,
+    ...(phase.hangUp !== undefined && phase),
+    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
+  };
 }
 
 /** Through the one schema, with each problem blamed on the option that it came from. */
-export function asExperiment({ name, settings }: DrillSettings): Experiment {
+export function asExperiment({ name, settings, base }: DrillSettings): Experiment {
   const optionFor = (path: KeyPath): string => {
     const stream = path[0] === 'load' && path.at(-1) === 'path' && valueAt(settings, [...path.slice(0, -1), 'stream']);
     if (stream) return stream === 'websocket' ? '--upgrade' : '--stream';
     const key = path.filter((step) => typeof step === 'string').join('.');
     return Object.entries(OPTIONS).find(([start]) => key.startsWith(start))?.[1] ?? 'check';
   };
-  const placeOf = (path: KeyPath): SourceLocation => ({ source: optionFor(path), standsForKey: true });
+  const placeOf = (path: KeyPath): SourceLocation =>
+    base && optionFor(path) === 'check' ? base.placeOf(path) : { source: optionFor(path), standsForKey: true };
   const { source, imported } = applyPlatform({ value: settings, placeOf }, process.cwd());
   return { ...experimentFrom(source, name, process.cwd()), imported };
 }
@@ -149,7 +196,7 @@ function commandOf({ command }: CheckTarget): string | readonly string[] {
   return /^\w+=/.test(first) ? ['env', ...command] : command;
 }
 
-function readHeaders(lines: readonly string[]): Section {
+function readHeaders(lines: readonly string[]): RequestPlan['headers'] {
   return Object.fromEntries(
     lines.map((line) => {
       const [, name, value = ''] = /^([^:]+):\s*(.*)$/s.exec(line) ?? [];

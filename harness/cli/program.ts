@@ -56,11 +56,15 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.json());
 
   command(
-    'check <command...>',
+    'check [command...]',
     'drill any HTTP server, with no YAML, and name what is wrong with it',
     () => import('./commands/check.js'),
   )
     .usage('[options] -- <command...>')
+    .option(
+      '--experiment <file>',
+      'take the worker, services, login, request and audit from an experiment, in place of a command',
+    )
     .option('--path <path>', 'what to request; best a route that takes 100 ms or more', CHECK_DEFAULTS.path)
     .option('--method <method>', 'its method', CHECK_DEFAULTS.method)
     .option('--header <name: value>', 'a header; may be repeated; the value may be {fromEnv: NAME}', option.repeatable)
@@ -84,7 +88,7 @@ export function buildProgram(signal: AbortSignal): Command {
       ),
     )
     .option('--liveness [path]', 'also probe it under load (default: the readiness route, or /health)')
-    .option('--effects', 'also retry after a crash; it logs "done KEY" to the file in EXITDRILL_EFFECTS')
+    .option('--effects', 'also look for lost and repeated writes; it logs "done KEY" to the file in EXITDRILL_EFFECTS')
     .option('--reload <signal>', 'also send this signal under load; it must replace the workers and lose nothing')
     .option('--ignore <codes>', 'findings that fail nothing, separated by commas', option.repeatable)
     .option('--only <drills>', 'run just these, separated by commas, after the control', option.repeatable)

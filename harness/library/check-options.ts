@@ -7,6 +7,7 @@ import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
 import { isPlainObject } from '../primitives/value-types.js';
 import type { ProfileName } from '../supervisor/profile.js';
+import { type Experiment as Handle, load } from './load.js';
 import {
   ABORT_SIGNAL,
   BOOLEAN,
@@ -18,10 +19,13 @@ import {
   STRING,
   STRINGS,
 } from './option-types.js';
+import type { ExperimentSettings } from './settings.js';
 
 export interface CheckOptions {
   /** Starts the server, in the working directory. A list is run directly; a command line in one string, under sh. */
-  readonly command: readonly string[] | string;
+  readonly command?: readonly string[] | string;
+  /** In place of `command`: the experiment whose worker, services, login, request and audit are drilled. */
+  readonly experiment?: Handle | ExperimentSettings | string | URL;
   /** What to request; best a route that takes 100 ms or more. Default: `/`. */
   readonly path?: string;
   /** Default: `GET`. */
@@ -53,7 +57,7 @@ export interface CheckOptions {
   readonly routingLag?: string | boolean;
   /** Also probes this path under load. `true` is the readiness route, or `/health`. */
   readonly liveness?: string | boolean;
-  /** Also retries after a crash. The server logs "done KEY" to the file in EXITDRILL_EFFECTS. */
+  /** Also looks for lost and repeated writes. The server logs "done KEY" to the file in EXITDRILL_EFFECTS. */
   readonly effects?: boolean;
   /** Also sends this signal under load. It must replace the workers and lose nothing. */
   readonly reload?: string;
@@ -87,6 +91,8 @@ export const CHECK_OPTIONS: OptionTypes<CheckOptions> = {
     wanted: "an array of strings such as ['node', 'server.js'], or a string",
     fits: (command) => typeof command === 'string' || isStrings(command),
   },
+  // Loading it says what is wrong with it.
+  experiment: { wanted: 'an experiment', fits: () => true },
   path: STRING,
   method: STRING,
   headers: {
@@ -125,15 +131,20 @@ export function readCheckOptions(options: CheckOptions): {
   const problems = Object.keys(options)
     .filter((option) => !known.includes(option))
     .map((option) => optionProblem(option, `is not an option of check. ${suggest(option, known)}`));
-  if (given.command === undefined)
+  if (given.command === undefined && given.experiment === undefined)
     problems.push(optionProblem('command', `is missing. Give ${CHECK_OPTIONS.command.wanted}.`));
+  if (given.command !== undefined && given.experiment !== undefined)
+    problems.push(
+      optionProblem('experiment', 'cannot stand beside command, since it names the worker. Keep one of the two.'),
+    );
   if (problems.length > 0) throw new BadInputError(problems);
 
-  const { command, headers = {}, port, stopSignal, routingLag, liveness, effects, ...alike } = given;
+  const { command = [], experiment, headers = {}, port, stopSignal, routingLag, liveness, effects, ...alike } = given;
   const request: CheckRequest = {
     ...CHECK_DEFAULTS,
     ...alike,
     command: [command].flat(),
+    experiment: experiment === undefined ? undefined : load(experiment, {}).experiment,
     header: Object.entries(headers).flatMap(([name, value]) =>
       value === undefined ? [] : `${name}: ${typeof value === 'string' ? value : `{fromEnv: ${value.fromEnv}}`}`,
     ),

@@ -7,25 +7,6 @@ type Scalar = string | number | boolean;
 /** An experiment, in the keys of its file. */
 export type ExperimentSettings = ScheduleSettings | QueueSettings | JobsSettings | HttpSettings;
 
-export interface Fixture {
-  /** How long each request takes. */
-  work?: string | 0 | Unset;
-  /** Added to the work once for each request accepted earlier. */
-  stagger?: string | 0 | Unset;
-  /** Exit with code 9 once this many answers are out. */
-  crashAfter?: number | Unset;
-  /** Stay alive but do nothing more once this many answers are out. */
-  hangAfter?: number | Unset;
-  /** Exit with code 9 before listening. */
-  neverStarts?: boolean | Unset;
-  /** Allocated and kept for each request. */
-  memoryPerRequest?: string | 0 | Unset;
-  /** Over this, evict the oldest half of what is kept. */
-  softLimit?: string | Unset;
-  /** What a stop signal does. */
-  shutdown?: ('graceful' | 'reject' | 'abrupt' | 'ignore') | Unset;
-}
-
 export interface FromEnv {
   fromEnv: Scalar;
 }
@@ -34,46 +15,35 @@ export interface Env {
   [k: string]: (Scalar | FromEnv) | undefined;
 }
 
-export interface Requires {
-  [k: string]: Scalar | undefined;
-}
-
 export interface Ready {
-  /** A path that must answer with a status from 200 to 399. */
-  http?: Scalar | Unset;
-  /** Text that must appear in the output. */
+  /** False for a service that does not listen on its port. */
+  port?: boolean | Unset;
+  /** Text that must appear in its output. */
   log?: Scalar | Unset;
-  /** How long load waits for the worker. */
+  /** A command that must exit with 0. It is run again until it does. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** How long each start may take. By default, the worker's. */
   timeout?: string | Unset;
 }
 
-export interface Worker {
-  /** The built-in worker. */
-  fixture?: Fixture | Unset;
-  /** A list is run directly; one string runs under sh. {port} is replaced. */
-  command?: Scalar | readonly Scalar[] | Unset;
-  /** The working folder, from the experiment's folder. */
-  cwd?: Scalar | Unset;
-  /** Added to the inherited environment. */
-  env?: Env | Unset;
-  /** How many workers run at once. */
-  replicas?: number | Unset;
-  /** Programs that it needs, each with its package. Without one, it is skipped. */
-  requires?: Requires | Unset;
-  /** The port that the worker listens on. By default a free one, in PORT. */
-  port?: number | Unset;
-  /** Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS. */
-  effects?: boolean | Unset;
-  /** What must hold, beside the port accepting a connection, before load starts. */
-  ready?: Ready | Unset;
-}
+export type Signal =
+  | 'SIGTERM'
+  | 'SIGINT'
+  | 'SIGQUIT'
+  | 'SIGHUP'
+  | 'SIGUSR1'
+  | 'SIGUSR2'
+  | 'SIGWINCH'
+  | 'SIGABRT'
+  | 'SIGKILL'
+  | 'SIGSTOP'
+  | 'SIGCONT';
 
-export interface From {
-  file: Scalar;
-  /** Which container, service, program or app, where there are several. */
-  service?: Scalar | Unset;
-  /** Run the stop hook that the file names. */
-  runHooks?: boolean | Unset;
+export interface SignalGrace {
+  /** What asks the service to stop. */
+  signal?: Signal | Unset;
+  /** From the signal to SIGKILL. */
+  grace?: string | 0 | Unset;
 }
 
 export interface Delay {
@@ -107,18 +77,94 @@ export interface Restart {
   resetAfter?: string | Unset;
 }
 
-export type Signal =
-  | 'SIGTERM'
-  | 'SIGINT'
-  | 'SIGQUIT'
-  | 'SIGHUP'
-  | 'SIGUSR1'
-  | 'SIGUSR2'
-  | 'SIGWINCH'
-  | 'SIGABRT'
-  | 'SIGKILL'
-  | 'SIGSTOP'
-  | 'SIGCONT';
+export interface ServicesValue {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command: Scalar | readonly Scalar[];
+  /** Laid over the worker's. */
+  env?: Env | Unset;
+  /** What provides the program. Where it is missing, the experiment is then skipped. */
+  package?: Scalar | Unset;
+  /** What must hold, beside its port accepting a connection. */
+  ready?: Ready | Unset;
+  /** How a fault stops the service. With this key, it is stopped so at the end of the run too. */
+  stop?: SignalGrace | Unset;
+  /** What follows an exit that a fault has caused. By default, a restart at once. */
+  restart?: Restart | Unset;
+  /** How long requests may still fail once the service is back. By default 5s. */
+  recovery?: string | Unset;
+}
+
+export interface Services {
+  [k: string]: ServicesValue | undefined;
+}
+
+export interface CommandTimeout {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** How long the command may take. */
+  timeout?: string | Unset;
+}
+
+export interface Fixture {
+  /** How long each request takes. */
+  work?: string | 0 | Unset;
+  /** Added to the work once for each request accepted earlier. */
+  stagger?: string | 0 | Unset;
+  /** Exit with code 9 once this many answers are out. */
+  crashAfter?: number | Unset;
+  /** Stay alive but do nothing more once this many answers are out. */
+  hangAfter?: number | Unset;
+  /** Exit with code 9 before listening. */
+  neverStarts?: boolean | Unset;
+  /** Allocated and kept for each request. */
+  memoryPerRequest?: string | 0 | Unset;
+  /** Over this, evict the oldest half of what is kept. */
+  softLimit?: string | Unset;
+  /** What a stop signal does. */
+  shutdown?: ('graceful' | 'reject' | 'abrupt' | 'ignore') | Unset;
+}
+
+export interface Requires {
+  [k: string]: Scalar | undefined;
+}
+
+export interface WorkerReady {
+  /** A path that must answer with a status from 200 to 399. */
+  http?: Scalar | Unset;
+  /** Text that must appear in the output. */
+  log?: Scalar | Unset;
+  /** How long load waits for the worker. */
+  timeout?: string | Unset;
+}
+
+export interface Worker {
+  /** The built-in worker. */
+  fixture?: Fixture | Unset;
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** The working folder, from the experiment's folder. */
+  cwd?: Scalar | Unset;
+  /** Added to the inherited environment. */
+  env?: Env | Unset;
+  /** How many workers run at once. */
+  replicas?: number | Unset;
+  /** Programs that it needs, each with its package. Without one, it is skipped. */
+  requires?: Requires | Unset;
+  /** The port that the worker listens on. By default a free one, in PORT. */
+  port?: number | Unset;
+  /** Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS. */
+  effects?: boolean | Unset;
+  /** What must hold, beside the port accepting a connection, before load starts. */
+  ready?: WorkerReady | Unset;
+}
+
+export interface From {
+  file: Scalar;
+  /** Which container, service, program or app, where there are several. */
+  service?: Scalar | Unset;
+  /** Run the stop hook that the file names. */
+  runHooks?: boolean | Unset;
+}
 
 export interface Command {
   /** A list is run directly; one string runs under sh. {port} is replaced. */
@@ -190,6 +236,36 @@ export interface MinMax {
   max: number;
 }
 
+export interface Login {
+  path: Scalar;
+  method?: ('GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS') | Unset;
+  headers?: Env | Unset;
+  body?: Scalar | Unset;
+  /** A body of any JSON value. Content-Type is set. */
+  json?: unknown | Unset;
+  /** The statuses with which the step succeeds. */
+  okStatus?: number | readonly number[] | MinMax | Unset;
+  timeout?: string | Unset;
+  /** Values of the response, each for a placeholder of that name in later requests. They are masked as secrets. */
+  keep?: Requires | Unset;
+}
+
+export interface MixValue {
+  /** Its share of the requests, against the other weights. */
+  weight?: number | Unset;
+  path?: Scalar | Unset;
+  method?: ('GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS') | Unset;
+  headers?: Env | Unset;
+  body?: Scalar | Unset;
+  /** A body of any JSON value. Content-Type is set. */
+  json?: unknown | Unset;
+  okStatus?: number | readonly number[] | MinMax | Unset;
+}
+
+export interface Mix {
+  [k: string]: MixValue | undefined;
+}
+
 export interface Load {
   /** This many requests at once. */
   burst?: number | Unset;
@@ -203,10 +279,16 @@ export interface Load {
   start?: ('ready' | 'settled' | 'signalled' | 'restarted') | string | 0 | Unset;
   /** A wait between that start and the first request. */
   after?: string | 0 | Unset;
+  /** Begin without waiting for the schedule of the phase before to end. */
+  overlap?: boolean | Unset;
   path?: Scalar | Unset;
   method?: ('GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS') | Unset;
   headers?: Env | Unset;
   body?: Scalar | Unset;
+  /** A body of any JSON value. Content-Type is set. */
+  json?: unknown | Unset;
+  /** Named requests, dealt by weight. Each takes what it does not say from the phase's own keys. */
+  mix?: Mix | Unset;
   connections?: ('fresh' | 'keep-alive' | 'silent') | Unset;
   /** When a response promises keep-alive, send one more request on that connection at once. */
   followUp?: boolean | Unset;
@@ -276,6 +358,8 @@ export interface FaultsItem {
   needsInFlight?: boolean | Unset;
   /** Which worker it is done to. By default the first. */
   replica?: number | Unset;
+  /** Which service it is done to, in place of a worker. */
+  service?: Scalar | Unset;
   /** Of a deploy. By default, rolling. */
   strategy?: ('rolling' | 'recreate') | Unset;
   /** How many replicas a rolling deploy may add. By default 1. */
@@ -299,6 +383,19 @@ export interface FaultsItem {
   command?: Scalar | readonly Scalar[] | Unset;
 }
 
+export interface Audit {
+  /** A command that prints what is stored, in any format. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** A path whose response lists what is stored, in any format. */
+  http?: Scalar | Unset;
+  /** For `http`. By default, those of the load's first phase. */
+  headers?: Env | Unset;
+  /** How long after the faults and the load a write may still land. */
+  within?: string | 0 | Unset;
+  /** How long the whole audit may take beyond that. */
+  timeout?: string | Unset;
+}
+
 export interface SentMinMax {
   min?: number | Unset;
   max?: number | Unset;
@@ -310,11 +407,13 @@ export type PresentItem =
   | 'backlog-reset'
   | 'backoff-cost'
   | 'close-race'
+  | 'confirmed-write-lost'
   | 'crash-loop'
   | 'deploy-stalled'
   | 'drain-deadline-too-short'
   | 'duplicate-effect'
   | 'errors-while-draining'
+  | 'exits-with-service'
   | 'fails-without-fault'
   | 'gave-up'
   | 'grace-too-short'
@@ -324,6 +423,7 @@ export type PresentItem =
   | 'liveness-starved'
   | 'memory-kill'
   | 'never-exits'
+  | 'never-recovers'
   | 'orphan-left'
   | 'port-not-reusable'
   | 'ready-too-early'
@@ -344,6 +444,7 @@ export type PresentItem =
   | 'websocket-not-closed'
   | 'worker-hung'
   | 'worker-replaced'
+  | 'write-unconfirmed'
   | 'item-failed'
   | 'item-lost'
   | 'item-repeated'
@@ -386,6 +487,12 @@ export interface Expect {
   recovered?: number | SentMinMax | Unset;
   leastReady?: number | SentMinMax | Unset;
   deployMs?: number | SentMinMax | Unset;
+  writes?: number | SentMinMax | Unset;
+  writesKept?: number | SentMinMax | Unset;
+  writesLost?: number | SentMinMax | Unset;
+  writesRepeated?: number | SentMinMax | Unset;
+  writesUnconfirmed?: number | SentMinMax | Unset;
+  writesFailed?: number | SentMinMax | Unset;
   findings?: PresentAbsent | Unset;
 }
 
@@ -411,7 +518,13 @@ export type VariesItem =
   | 'retries'
   | 'recovered'
   | 'leastReady'
-  | 'deployMs';
+  | 'deployMs'
+  | 'writes'
+  | 'writesKept'
+  | 'writesLost'
+  | 'writesRepeated'
+  | 'writesUnconfirmed'
+  | 'writesFailed';
 
 export interface Sim {
   /** From spawn to listening. */
@@ -429,14 +542,22 @@ export interface HttpSettings {
   kind?: 'http' | Unset;
   /** What the experiment shows, in a sentence. */
   description?: Scalar | null | Unset;
+  /** Programs to start first, in order, each on a free port. */
+  services?: Services | Unset;
+  /** Run after the services and before the worker, on every attempt. */
+  prepare?: CommandTimeout | Unset;
   /** The program under test. */
   worker?: Worker | Unset;
   /** How the worker is restarted, stopped and watched. */
   supervisor?: Supervisor | Unset;
+  /** Requests to send in order once the worker is ready. They are not counted as load. */
+  login?: Login | readonly Login[] | Unset;
   /** The requests to send: one phase, or a list of phases. */
   load?: Load | readonly Load[] | Unset;
   /** What is done to the worker, and when. */
   faults?: readonly FaultsItem[] | null | Unset;
+  /** How to read what is stored, after the faults. It is searched for the {id} of each write. */
+  audit?: Audit | Unset;
   /** Cuts the run off. By default, worked out from the other settings. */
   deadline?: string | Unset;
   /** What must hold for the run to pass. */
@@ -447,23 +568,6 @@ export interface HttpSettings {
   sim?: Sim | Unset;
   /** Files whose settings this one is laid over. */
   include?: string | readonly string[] | Unset;
-}
-
-export interface Log {
-  log: Scalar;
-}
-
-export interface ServicesValue {
-  /** A list is run directly; one string runs under sh. {port} is replaced. */
-  command: Scalar | readonly Scalar[];
-  /** What provides the program. Where it is missing, the experiment is then skipped. */
-  package?: Scalar | Unset;
-  /** Text that must appear in its output, beside its port accepting a connection. */
-  ready?: Log | Unset;
-}
-
-export interface Services {
-  [k: string]: ServicesValue | undefined;
 }
 
 export interface JobsWorker {
@@ -480,7 +584,7 @@ export interface JobsWorker {
   /** The port that the worker listens on. By default a free one, in PORT. */
   port?: number | Unset;
   /** What must hold before the items are enqueued. By default, nothing. */
-  ready?: Ready | Unset;
+  ready?: WorkerReady | Unset;
 }
 
 export interface Enqueue {
@@ -547,8 +651,10 @@ export interface JobsSettings {
   kind: 'jobs';
   /** What the experiment shows, in a sentence. */
   description?: Scalar | null | Unset;
-  /** Programs to start first, each on a free port. */
+  /** Programs to start first, in order, each on a free port. */
   services?: Services | Unset;
+  /** Run after the services and before the worker, on every attempt. */
+  prepare?: CommandTimeout | Unset;
   /** The program under test. */
   worker?: JobsWorker | Unset;
   /** How each worker is restarted, stopped and watched. */

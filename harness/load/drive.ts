@@ -53,16 +53,22 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
       (start) => {
         if (start === 'never-ready') done(start);
         else if (start === 'no-event') settle();
-        else sendPhase(start, phase, index);
+        else if (phase.start.on !== 'restarted' || plan.login.length === 0) sendPhase(start, phase, index);
+        // A session that was kept in memory has gone with its worker.
+        else clock.at(start, () => logInNow(() => sendPhase(clock.nowMs(), phase, index)));
       },
       phase.overlaps ? endMs : 0,
     );
   };
 
-  if (plan.login.length === 0) return startPhase(0, 0);
-  new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, () => {
-    const replica = replicaSet.live.every(isServing) ? replicaSet.live[0] : undefined;
-    if (replica) logIn(context, replica, () => startPhase(0, clock.nowMs()));
+  const logInNow = (then: () => void): void => {
+    const replica = replicaSet.live.find(isServing);
+    if (replica) logIn(context, replica, then);
     else done('never-ready');
-  });
+  };
+
+  if (plan.login.length === 0) return startPhase(0, 0);
+  new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
+    typeof start === 'number' ? logInNow(() => startPhase(0, clock.nowMs())) : done('never-ready'),
+  );
 }

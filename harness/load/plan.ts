@@ -5,8 +5,10 @@ import type { ServicesPlan } from '../services/plan.js';
 import type { SupervisedPlan } from '../supervisor/plan.js';
 import type { RequestPlan } from '../world/spec.js';
 import type { LoginStep } from './login/schema.js';
+import type { RequestSettings } from './request-schema.js';
 import type { Route } from './route.js';
 import { mergedHeaders, routeOf } from './route.js';
+import type { RouteSettings } from './schema.js';
 import { type PhaseSettings, START_EVENTS } from './schema.js';
 
 /** The key path of a phase. A single phase may be written without a list. */
@@ -48,19 +50,11 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
     hangUpMs: mapDefined(settings.hangUp, ms),
     readAfterMs: mapDefined(settings.readAfter, ms),
   };
-  const routeWith = (own: Partial<PhaseSettings>): Route => {
-    const { okStatus = settings.okStatus, path = settings.path, method = settings.method } = own;
-    const { body, json } = own.body === undefined && own.json === undefined ? settings : own;
-    const request = {
-      path,
-      method,
-      headers: own.headers ? mergedHeaders(settings.headers, own.headers) : settings.headers,
-      body,
-      json,
-    };
-    return routeOf(request, stream === 'websocket' ? SWITCHING_PROTOCOLS : okStatus, sending);
+  const routeWith = (own?: RouteSettings): Route => {
+    const request = requestOf(settings, own);
+    return routeOf(request, stream === 'websocket' ? SWITCHING_PROTOCOLS : request.okStatus, sending);
   };
-  const plain = routeWith({});
+  const plain = routeWith();
   return {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
@@ -72,6 +66,23 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
     retryAfterMs: ms(settings.retryAfter),
     releaseMs: mapDefined(settings.release, ms),
     timeoutMs: ms(timeout),
+  };
+}
+
+/** A route of a mix takes what it does not say from its phase. */
+export function requestOf(
+  phase: PhaseSettings,
+  own?: RouteSettings,
+): RequestSettings & Pick<PhaseSettings, 'okStatus'> {
+  const { okStatus = phase.okStatus, path = phase.path, method = phase.method } = own ?? {};
+  const { body, json } = own && (own.body !== undefined || own.json !== undefined) ? own : phase;
+  return {
+    path,
+    method,
+    headers: own?.headers ? mergedHeaders(phase.headers, own.headers) : phase.headers,
+    body,
+    json,
+    okStatus,
   };
 }
 

@@ -98,3 +98,4 @@ export const load = z.union([
 ]);
 
 export type PhaseSettings = z.output<typeof phase>;
+export type RouteSettings = z.output<typeof route>;

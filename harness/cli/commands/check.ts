@@ -1,5 +1,9 @@
 import { type CheckRequest, planCheck } from '../../check/plan.js';
 import { type CheckObserver, runCheck } from '../../check/run-check.js';
+import { findExperimentFile } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
+import { mapDefined } from '../../primitives/amounts.js';
+import { BadInputError } from '../../primitives/bad-input.js';
 import { describeCheck } from '../../report/terminal/check.js';
 import { describeDrill } from '../../report/terminal/drill-row.js';
 import { describeImport } from '../../report/terminal/imported.js';
@@ -10,10 +14,22 @@ import { exitCodeOf } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
 
-interface Options extends CommonOptions, Omit<CheckRequest, 'command'> {}
+interface Options extends CommonOptions, Omit<CheckRequest, 'command' | 'experiment'> {
+  readonly experiment?: string;
+}
 
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const plan = planCheck({ ...options, command });
+  if (command.length === 0 && options.experiment === undefined)
+    throw new BadInputError(
+      'check needs the command that starts the server, as in: exitdrill check -- node server.js. Or give --experiment FILE.',
+    );
+  if (command.length > 0 && options.experiment !== undefined)
+    throw new BadInputError({
+      place: { source: '--experiment' },
+      message: 'cannot stand beside a command, since the file names the worker. Keep one of the two.',
+    });
+  const experiment = mapDefined(options.experiment, (name) => readExperimentFile(findExperimentFile(name)));
+  const plan = planCheck({ ...options, command, experiment });
   const progress = new Progress(process.stderr);
   const say = (text: string): void => {
     progress.clear();

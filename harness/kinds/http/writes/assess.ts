@@ -16,11 +16,11 @@ const MOST_LISTED = 1000;
 const OF_THE_AUDIT = [...Object.keys(WRITE_METRICS), 'confirmed-write-lost', 'write-unconfirmed'];
 
 const WORDS: Readonly<Record<WriteOutcome, string>> = {
-  lost: 'answered and not stored',
-  repeated: 'stored more than once',
-  unconfirmed: 'stored and not answered',
-  kept: 'answered and stored once',
+  lost: 'lost (answered, not stored)',
+  repeated: 'repeated (stored more than once)',
+  unconfirmed: 'unconfirmed (stored, not answered)',
   failed: 'neither answered nor stored',
+  kept: 'kept',
 };
 
 export interface WritesAssessment

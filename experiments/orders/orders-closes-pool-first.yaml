@@ -1,0 +1,11 @@
+description: A pool that is closed before the drain fails the orders in flight.
+include: _orders.yaml
+worker: { env: { FAULT: closes-pool-first } }
+load: { mix: { order: { weight: 27 } } }
+faults:
+  - { do: deploy, when: { at: 1s } }
+expect:
+  rejected: { min: 1 }
+  writesLost: 0
+  findings: { present: [errors-while-draining] }
+varies: [answered, rejected, writesKept, writesFailed]
