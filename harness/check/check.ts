@@ -104,7 +104,11 @@ function skipReason(
   if (drill.shows?.every((code) => ignore.includes(code)))
     return `it is about ${formatList(drill.shows)}, which --ignore names`;
 
-  const pointless = drill.skipFor?.(control.run.history, target);
+  const pointless = drill.skipFor?.(
+    control.run.history,
+    target,
+    others.map(({ run }) => run.history),
+  );
   if (pointless) return pointless;
 
   // A server that cannot start again, on a port of its own choosing or on any, cannot start for a further drill.

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { History } from '../history/history.js';
 import { finalSurvey } from '../kinds/shared/process/findings/shared/surveys.js';
 import type { Drill } from './drill.js';
 import { HELD_OPEN, OUTCOMES, RESTART, STOP } from './drill.js';
@@ -54,6 +55,10 @@ export const CRASH_DRILLS: readonly Drill[] = [
     description: 'A crash just after work is committed; then every request is sent again with its Idempotency-Key.',
     option: { key: 'effects', usage: '--effects', tries: 'a retry after a crash' },
     skipAfter: ['port-not-reusable'],
+    skipFor: (_control, _target, later) =>
+      later.some(commitsAfterReplying)
+        ? 'the server commits well after it replies, so a crash cannot lose the reply to committed work'
+        : undefined,
     spec: (timings) => {
       const keyed = { burst: BURST, headers: { 'Idempotency-Key': 'exitdrill-{run}-{n}' } };
       return {
@@ -83,3 +88,12 @@ export const CRASH_DRILLS: readonly Drill[] = [
     findings: (all) => all.filter(({ code }) => code === 'signal-lost-at-start'),
   },
 ];
+
+/** A line of the effects file may be read this much later than a response that followed it. */
+const READ_WITHIN_MS = 50;
+
+function commitsAfterReplying(history: History): boolean {
+  const firstDone = history.all('effect').find(({ verb }) => verb === 'done');
+  const firstWrite = history.requests.find(({ write, outcome }) => write !== undefined && outcome === 'answered');
+  return firstDone !== undefined && firstWrite !== undefined && firstDone.atMs > firstWrite.endedMs + READ_WITHIN_MS;
+}

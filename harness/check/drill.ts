@@ -14,8 +14,8 @@ export interface Drill {
   readonly needsWork?: true;
   /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
   readonly shows?: readonly FindingCode[];
-  /** Why the drill would say nothing about this server, given the control's history. */
-  skipFor?(control: History, target: CheckTarget): string | undefined;
+  /** Why the drill would say nothing about this server, given the histories of the control and of the drills since. */
+  skipFor?(control: History, target: CheckTarget, later: readonly History[]): string | undefined;
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
   /** Which of a run's findings are faults of the server. By default, all. */
   findings?(all: readonly KnownFinding[]): KnownFinding[];

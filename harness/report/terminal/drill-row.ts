@@ -36,7 +36,7 @@ function factsOf(
     hangUps && `${pluralise(hangUps, 'client')} hung up`,
     reload && `${pluralise(reload.ended, 'worker')} replaced`,
     ending === 'never-ready' && 'never got ready',
-    name === 'control' && readyMs && `ready in ${formatDuration(readyMs)}`,
+    name === 'control' && readyMs && `ready in ${formatDuration(readyMs - (history.generations[0]?.spawnedMs ?? 0))}`,
     name === 'control' && latencyP50Ms && `${formatDuration(latencyP50Ms)} a request`,
     stopMs && `${graceKills ? 'killed after' : 'exited in'} ${formatDuration(stopMs)}`,
     ending === 'complete' && downtimeMs && name !== 'liveness' && `down for ${formatDuration(downtimeMs)}`,
