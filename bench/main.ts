@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runnerFor } from '../harness/store/baselines.js';
+import { audit } from './audit.js';
 import type { Benchmark } from './benchmark.js';
 import { check } from './check.js';
 import { growth } from './growth.js';
@@ -23,6 +24,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   lateness,
   trigger,
   million,
+  audit,
   growth,
   overhead,
   check,

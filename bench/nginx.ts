@@ -15,7 +15,10 @@ export function canPin(): boolean {
   return availableParallelism() >= 2 && hasAll('nginx', 'taskset');
 }
 
-async function configure(dir: string): Promise<{ readonly port: number; readonly command: string[] }> {
+async function configure(
+  dir: string,
+  accessLog = 'off',
+): Promise<{ readonly port: number; readonly command: string[] }> {
   const port = await freePort();
   const tempPaths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path .;`);
   writeFileSync(
@@ -23,17 +26,17 @@ async function configure(dir: string): Promise<{ readonly port: number; readonly
     `daemon off; master_process off; pid nginx.pid;
      events { worker_connections 16384; }
      http {
-       access_log off; keepalive_requests 1000000000; ${tempPaths.join(' ')}
+       log_format id $arg_id; access_log ${accessLog}; keepalive_requests 1000000000; ${tempPaths.join(' ')}
        server { listen 127.0.0.1:${port} backlog=4096; return 200 ok; }
      }`,
   );
   return { port, command: [...ON_SERVER_CORE, 'nginx', '-e', 'stderr', '-p', dir, '-c', 'nginx.conf'] };
 }
 
-/** Writes an experiment whose worker is that nginx, and gives its file. */
-export async function nginxExperiment(dir: string, settings: object): Promise<string> {
+/** Writes an experiment whose worker is that nginx, and gives its file. The log format `id` has only the query's `id`. */
+export async function nginxExperiment(dir: string, settings: object, accessLog?: string): Promise<string> {
   const file = join(dir, 'nginx.yaml');
-  writeFileSync(file, JSON.stringify({ worker: await configure(dir), ...settings }));
+  writeFileSync(file, JSON.stringify({ worker: await configure(dir, accessLog), ...settings }));
   return file;
 }
 
