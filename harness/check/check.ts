@@ -7,8 +7,17 @@ import type { Run, RunRequest } from '../run/attempt.js';
 import type { Drill } from './drill.js';
 import { type DrillResult, findingsOf } from './drill-result.js';
 import { CONTROL } from './drills.js';
-import { closedHalfSent, drillSettings, found, foundNothingUnderWay, type RunSettings, runDrill } from './run-drill.js';
+import {
+  closedHalfSent,
+  drillSettings,
+  found,
+  foundNothingUnderWay,
+  isBusy,
+  type RunSettings,
+  runDrill,
+} from './run-drill.js';
 import { ASSUMED_TIMINGS, type ServerTimings, timingsOf } from './server-timings.js';
+import { SLOW_ROUTE_MS } from './slow-routes.js';
 import { asExperiment, buildDrill, type CheckTarget, type DrillSettings } from './target.js';
 
 /** The first control run waits briefly, so that a server on the wrong port does not cost a minute. */
@@ -56,7 +65,7 @@ export async function check(
     findings: findingsOf(undefined, control, []),
   });
 
-  let timings = control.result.ending === 'complete' ? timingsOf(control.history) : ASSUMED_TIMINGS;
+  let timings = control.result.ending === 'complete' ? timingsOf(control.history, isBusy(control)) : ASSUMED_TIMINGS;
   for (const drill of drills) {
     const skipped = skipReason(drill, results, target, timings);
     if (skipped) {
@@ -66,7 +75,7 @@ export async function check(
     const ran = await runDrill(drill, target, timings, runSettings);
     if (!ran) break;
     const { written, run } = ran;
-    record({ written, run, findings: findingsOf(drill, run, results) });
+    record({ written, run, findings: findingsOf(drill, run, results), hasSlowRoute: timings.workMs >= SLOW_ROUTE_MS });
     timings = ran.timings;
     if (drill.name === 'plain')
       timings = {
@@ -133,7 +142,9 @@ function skipReason(
       drill.needsWork &&
       (foundNothingUnderWay(run) || closedHalfSent(run) || timings.aim === 'frozen')
     )
-      return 'no request could be caught under way; give --path a slower route';
+      return timings.workMs >= SLOW_ROUTE_MS && isBusy(run)
+        ? 'the machine was too busy to catch a request under way'
+        : 'no request could be caught under way; give --path a slower route';
   }
   return undefined;
 }

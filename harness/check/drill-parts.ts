@@ -26,7 +26,7 @@ export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =
   afterWarmUp(timings, { burst: BURST, holdBack: HOLD_BACK[timings.aim], ...more });
 
 /** A fault about a third of the way into that burst. */
-export function faultMidBurst({ aim, workMs, burstMs }: ServerTimings, action: Section): Section {
+export function faultMidBurst({ aim, workMs, burstMs, byEvents }: ServerTimings, action: Section): Section {
   if (aim !== 'at-work')
     return {
       ...action,
@@ -35,6 +35,9 @@ export function faultMidBurst({ aim, workMs, burstMs }: ServerTimings, action: S
       after: formatMs(HOLD_MS / 3),
       needsInFlight: true,
     };
+  // A server that takes one request at a time has the rest queued behind the one that it has read.
+  if (byEvents && burstMs <= 3 * workMs)
+    return { ...action, when: { read: burstMs < 1.5 * workMs ? BURST : 1 }, needsInFlight: true };
   const afterMs = Math.max(Math.min(workMs / 3, 1000) - SIGNAL_DELAY_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
   return { ...action, when: { read: 1 }, after: formatMs(afterMs), needsInFlight: true };
 }

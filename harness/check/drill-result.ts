@@ -7,7 +7,7 @@ import type { DrillSettings } from './target.js';
 
 /** `findings` are those of the run that are about the server and that the drill can speak to. */
 export type DrillResult = { readonly written: DrillSettings } & (
-  | { readonly run: Run; readonly findings: readonly KnownFinding[] }
+  | { readonly run: Run; readonly findings: readonly KnownFinding[]; readonly hasSlowRoute?: boolean }
   | { readonly skipped: string }
 );
 

@@ -42,6 +42,15 @@ export async function runDrill(
   };
 
   let ran = await runWith(known);
+  if (
+    ran &&
+    drill.needsWork &&
+    !known.byEvents &&
+    known.aim === 'at-work' &&
+    isBusy(ran.run) &&
+    foundNothingUnderWay(ran.run)
+  )
+    ran = await runWith({ ...known, byEvents: true });
   if (ran && drill.needsWork && ran.timings.aim === 'at-work' && foundNothingUnderWay(ran.run))
     ran = await runWith({ ...ran.timings, aim: 'half-sent' });
   if (ran && drill.name === 'plain' && closedHalfSent(ran.run)) {
@@ -74,8 +83,13 @@ export const found = ({ result }: Run, code: FindingCode): boolean =>
 
 const NOTHING_UNDER_WAY: readonly ReasonCode[] = ['fault-not-fired', 'fault-failed', 'no-work-in-flight'];
 
-export function foundNothingUnderWay({ result }: Run): boolean {
-  return NOTHING_UNDER_WAY.some((reasonCode) => reasonCode === result.reasonCode);
+export const isBusy = ({ result }: Run): boolean => result.disturbance.state === 'disturbed';
+
+/** A busy machine gives the run another reason for being inconclusive, so the assessment is asked. */
+export function foundNothingUnderWay({ result, untested }: Run): boolean {
+  return (
+    result.verdict === 'inconclusive' && NOTHING_UNDER_WAY.some((reasonCode) => reasonCode === untested?.reasonCode)
+  );
 }
 
 /** Read from the history, since a busy machine gives the run another reason for being inconclusive. */

@@ -23,6 +23,8 @@ export interface ServerTimings {
    * the server closes those, they are completed while it is frozen.
    */
   readonly aim: 'at-work' | 'half-sent' | 'frozen';
+  /** The machine is busy, so the signal follows the reading of the requests at once, with no wait to aim it. */
+  readonly byEvents?: boolean;
   /** Idle connections are known to hold the server up, so the client keeps them for the whole grace. */
   readonly awaitsGrace?: true;
   /** The plain stop, once it has been seen. */
@@ -43,7 +45,7 @@ export const ASSUMED_TIMINGS: ServerTimings = {
   neverExits: false,
 };
 
-export function timingsOf(control: History): ServerTimings {
+export function timingsOf(control: History, byEvents: boolean): ServerTimings {
   const answered = [...control.requests.filter(({ outcome }) => outcome === 'answered')];
   const latenciesMs = (phase: number): number[] =>
     answered.filter((request) => request.phase === phase).map(({ sentMs, endedMs }: Request) => endedMs - sentMs);
@@ -63,6 +65,7 @@ export function timingsOf(control: History): ServerTimings {
     workMs,
     burstMs,
     aim: workMs < SHORTEST_CATCHABLE_MS ? 'half-sent' : 'at-work',
+    byEvents,
     stopMs: burstMs,
     neverExits: false,
   };

@@ -13,7 +13,9 @@ const SLOW_ROUTES: Readonly<Record<Runtime, string>> = {
   nginx: 'location = /slow { limit_rate 300; return 200 "ok"; }',
 };
 
+export const SLOW_ROUTE_MS = 100;
+
 export function slowRouteAdvice(runtime: Runtime | undefined): string {
-  const advice = 'For a real answer, give --path a route that takes 100 ms or more';
+  const advice = `For a real answer, give --path a route that takes ${SLOW_ROUTE_MS} ms or more`;
   return `${advice}, or add one that just waits${runtime ? ` and pass --path /slow. For ${runtime}: ${SLOW_ROUTES[runtime]}` : ''}`;
 }

@@ -11,7 +11,7 @@ import type { Finding } from '../judge/rule.js';
 import { requestsAtSignals } from '../kinds/http/request-work.js';
 import { formatList } from '../primitives/format.js';
 import type { DrillResult } from './drill-result.js';
-import { closedHalfSent, foundNothingUnderWay } from './run-drill.js';
+import { closedHalfSent, foundNothingUnderWay, isBusy } from './run-drill.js';
 import { slowRouteAdvice } from './slow-routes.js';
 import { inOptions } from './target.js';
 
@@ -74,12 +74,16 @@ export function summariseCheck(
 const errorCodes = (findings: readonly Finding[]): string[] =>
   findings.flatMap(({ severity, code }) => (severity === 'error' ? code : []));
 
-function reasonOf({ run, findings }: Extract<DrillResult, { run: unknown }>): string | undefined {
+function reasonOf({ run, findings, hasSlowRoute }: Extract<DrillResult, { run: unknown }>): string | undefined {
   const { name, verdict, reason, missed } = run.result;
   if (verdict === 'fail' && missed.length > 0 && errorCodes(findings).length > 0)
     return `found ${formatList(errorCodes(findings))}`;
   if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inOptions(reason);
-  const advice = HOW_TO_GET_AN_ANSWER[name] ?? slowRouteAdvice(runtimeIn(run.history));
+  const forRoute =
+    hasSlowRoute && isBusy(run)
+      ? 'The route is slow enough: run this again when the machine is less busy'
+      : slowRouteAdvice(runtimeIn(run.history));
+  const advice = HOW_TO_GET_AN_ANSWER[name] ?? forRoute;
   return `${reason?.replace(/faults\[\d+\] \(\w+\)/g, 'the fault')}. ${advice}`;
 }
 

@@ -34,4 +34,6 @@ export const RUN_LIMITS = {
   /** Not counting request events, which the load's limits bound. */
   events: 5_000_000,
   effectsBytes: 256 * 2 ** 20,
+  /** Of one stretched attempt, in real time. */
+  stretchedMs: 180_000,
 } as const;

@@ -5,6 +5,7 @@ import type { Difference } from '../judge/baseline/compare.js';
 import { compare } from '../judge/baseline/compare.js';
 import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
 import { expectsFailure, failedExpectations } from '../judge/expectations.js';
+import { measuredMetrics, ofStretchedRun, withoutTimes } from '../judge/stretched.js';
 import { decideVerdict } from '../judge/verdict.js';
 import type { Experiment } from './experiment.js';
 import { isModel } from './names.js';
@@ -40,18 +41,21 @@ export function judge(
   gates: Gates,
   assessment: Assessment = assess(experiment, history),
 ): Judgement {
-  const { world } = history;
-  const { summary, metrics, causes, losses, sites, replicas, routes, rejections, lostWrites, findings, disturbance } =
+  const { world, stretch } = history;
+  const { summary, causes, losses, sites, replicas, routes, rejections, lostWrites, findings, disturbance } =
     assessment;
   const ending = history.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
-  const missed = complete && gates.expectations ? failedExpectations(experiment, world, assessment) : [];
+  const { metrics } = assessment;
+  const unjudged = [...(assessment.unproven?.unjudged ?? []), ...(stretch ? measuredMetrics(experiment) : [])];
+  const missed = complete && gates.expectations ? failedExpectations(experiment, world, assessment, unjudged) : [];
   const compared =
     complete && gates.baseline
       ? compare(gates.baseline.stored, experiment, world, metrics, gates.baseline.runner, gates.baseline.strict)
       : undefined;
   const isJudged = ({ metric }: Difference): boolean => !assessment.unproven?.unjudged.includes(metric);
-  const baseline = compared && { ...compared, differences: compared.differences.filter(isJudged) };
+  const judged = compared && { ...compared, differences: compared.differences.filter(isJudged) };
+  const baseline = judged && stretch ? ofStretchedRun(judged, experiment) : judged;
   const neverServed = ending === 'never-ready' || ending === 'bad-input';
 
   const decision = decideVerdict({
@@ -61,23 +65,28 @@ export function judge(
     baseline,
     expectsFailure: expectsFailure(experiment, world),
     requireBaseline: gates.baseline?.required ?? false,
-    rules: experiment.definition.rules,
   });
   const unproven = assessment.unproven?.reason;
   const notices = [
     ...(assessment.notices ?? []),
     ...(unproven && !decision.reason?.includes(unproven) ? [unproven] : []),
+    ...(stretch
+      ? [
+          `the machine was busy, so every duration was stretched ${stretch} times. Measured times and RSS gate nothing in this run`,
+        ]
+      : []),
   ];
   return {
     name: experiment.name,
     kind: experiment.kind,
     model: isModel(experiment.kind) || undefined,
     world,
+    stretch,
     ...decision,
     ending,
     partial: !complete && ending !== 'never-ready',
     summary,
-    metrics,
+    metrics: stretch ? withoutTimes(metrics, experiment) : metrics,
     causes,
     losses,
     sites,

@@ -12,6 +12,8 @@ import { worldSpecOf } from './experiment.js';
 
 export interface ExecuteOptions {
   readonly world: WorldName;
+  /** Multiplies every duration. Only for an experiment that runs nothing but the fixture. */
+  readonly stretch?: number;
   /** Aborting ends the run at once, as interrupted. */
   readonly signal?: AbortSignal;
   /** Aborting ends the run at once, as a harness error. The abort's reason describes the error. */
@@ -60,7 +62,13 @@ export async function executeIn(
   try {
     signal?.addEventListener('abort', interrupt);
     failure?.addEventListener('abort', fail);
-    journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: options.world });
+    journal.record({
+      type: 'began',
+      atMs: 0,
+      version: HISTORY_VERSION,
+      world: options.world,
+      stretch: options.stretch,
+    });
     if (signal?.aborted) interrupt();
     world = await openWorld(journal);
     if (!journal.ended) journal.guarded(experiment.definition.start)(world, experiment.plan, experiment);

@@ -2,7 +2,7 @@ import type { Ending, WorldName } from '../history/events.js';
 import type { Observations } from '../judge/assessment.js';
 import type { Comparison } from '../judge/baseline/compare.js';
 import type { FailedExpectation } from '../judge/expectations.js';
-import type { VerdictDecision } from '../judge/verdict.js';
+import type { VerdictDecision } from '../judge/overall.js';
 import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
 import type { Suite } from './suite.js';
@@ -15,6 +15,8 @@ export interface Judgement extends VerdictDecision, Observations {
   /** The metrics were computed from the experiment's inputs, not measured. */
   readonly model?: true;
   readonly world: WorldName;
+  /** The run was repeated with every duration multiplied by this, to fit a busy machine. Its measured times are null. */
+  readonly stretch?: number;
   /** How the history ends. `cut-off`: the harness was killed, or is still running. `not-run`: the run was skipped. */
   readonly ending: Ending['reason'] | 'cut-off' | 'not-run';
   /** The run did not finish, so its metrics cover only a part. */

@@ -1,4 +1,4 @@
-import type { EventOf, EventType } from '../history/events.js';
+import type { EventOf, EventType, Survey } from '../history/events.js';
 import type { RunContext } from '../load/run-context.js';
 import { onAnySignal } from '../services/signals.js';
 import type { Trigger } from './plan.js';
@@ -6,7 +6,7 @@ import type { Trigger } from './plan.js';
 const POLL_MS = 10;
 
 /** Calls `fire` once, when the trigger's condition first holds. */
-export function onTrigger(context: RunContext, trigger: Trigger, fire: () => void): void {
+export function onTrigger(context: RunContext, trigger: Trigger, fire: (survey?: Survey) => void): void {
   const { world, tracker } = context;
   const onNth = <Type extends EventType>(
     count: number,
@@ -23,7 +23,10 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: () => voi
 
   switch (trigger.on) {
     case 'time':
-      world.journal.on('phase-began', ({ phase, atMs }) => phase === 0 && world.clock.at(atMs + trigger.atMs, fire));
+      world.journal.on(
+        'phase-began',
+        ({ phase, atMs }) => phase === 0 && world.clock.at(atMs + trigger.atMs, () => fire()),
+      );
       break;
     case 'inFlight':
     case 'responding':
@@ -52,11 +55,12 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: () => voi
 }
 
 /** Polls, because a worker's read raises no event. A written request whose stage is unknown counts as read. */
-function whenRead(context: RunContext, count: number, fire: () => void): void {
+function whenRead(context: RunContext, count: number, fire: (survey: Survey) => void): void {
   const { world, tracker } = context;
   const survey = (): void =>
-    world.survey?.(({ stages: { read = [], responding = [], unknown = [] } }) => {
-      if (read.length + responding.length + unknown.length >= count) fire();
+    world.survey?.((seen) => {
+      const { read = [], responding = [], unknown = [] } = seen.stages;
+      if (read.length + responding.length + unknown.length >= count) fire(seen);
       else world.clock.after(POLL_MS, () => whenRead(context, count, fire));
     });
   tracker.when(

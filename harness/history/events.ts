@@ -68,7 +68,8 @@ interface Settled {
 
 /** The fields of each type of event. A feature adds its own types by merging into this interface. */
 export interface EventFields {
-  began: { readonly version: number; readonly world: WorldName };
+  /** With a `stretch`, the run's clock ran so many times slower than the machine's. Only `sampled` is in real time then. */
+  began: { readonly version: number; readonly world: WorldName; readonly stretch?: number };
   ended: Ending;
 
   spawned: { readonly generation: number; readonly pid: number; readonly replica?: number };
@@ -143,6 +144,9 @@ export interface EventFields {
   sampled: {
     /** The longest that one of the run's threads waited for a core. */
     readonly waitMs: number;
+    /** How long the threads of the worker and the services waited, and ran, in all. Release 0.1.0 did not record these. */
+    readonly workerWaitMs?: number;
+    readonly workerRunMs?: number;
     readonly ownCpuMs: number;
     readonly otherCpuMs: number;
     /** The most that the hypervisor took from one core. */

@@ -40,6 +40,8 @@ const bySpawn = bisector(({ spawnedMs }: GenerationRecord) => spawnedMs);
 
 export class History {
   world: WorldName;
+  /** Absent unless the run was stretched. */
+  stretch: number | undefined;
   /** Undefined if the history was cut off. */
   ending: Ending | undefined;
   /** The audit is no part of the run's time. */
@@ -122,6 +124,7 @@ export class History {
     switch (event.type) {
       case 'began':
         this.world = event.world;
+        this.stretch = event.stretch;
         break;
       case 'ended':
         this.ending = event;

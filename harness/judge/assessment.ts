@@ -4,6 +4,7 @@ import type { Blame, LossGroup } from './loss-group.js';
 import type { Metrics } from './metric.js';
 import type { ReasonCode } from './reason-codes.js';
 import type { Finding } from './rule.js';
+import type { Basis, Miss } from './waiting.js';
 
 /** The part of an assessment that a result keeps. */
 export interface Observations {
@@ -36,6 +37,10 @@ export interface Observations {
 export interface Assessment extends Observations {
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;
+  /** What a miss rests on, for a run that was disturbed. */
+  basisOf?(miss: Miss): Basis;
+  /** A fault's signal went out so late that a pass may not show what the experiment asks. */
+  readonly faultWasLate?: boolean;
   /** Findings that need a stop, in a run that had none. */
   readonly untestedFindings?: readonly string[];
   readonly neverReady?: string;

@@ -1,14 +1,19 @@
 /** Whether a busy machine distorted a run's timing. docs/baselines.md explains the limits. */
+
 import { sum } from 'd3-array';
 import type { EventOf } from '../history/events.js';
 import type { History } from '../history/history.js';
 import { formatDuration, formatList } from '../primitives/format.js';
-import { highest } from '../primitives/statistics.js';
+import { highest, toTenth } from '../primitives/statistics.js';
 
 const WINDOW_MS = 500;
 const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;
 /** Below this share of the CPU time in use, other programs are not why a thread had to wait. */
 const LEAST_OTHER_SHARE = 0.25;
+
+/** With less work than this in a window, one wait for a core would decide the slowdown. */
+const LEAST_RUN_MS = 30;
+const STRETCH_HEADROOM = 1.5;
 
 export interface Disturbance {
   readonly state: 'calm' | 'disturbed' | 'unknown';
@@ -18,21 +23,26 @@ export interface Disturbance {
   readonly stealMs: number | null;
   /** How late the harness's timers were, at worst. Under 10 ms counts as 0. */
   readonly lagMs: number;
+  /** In a disturbed run: how many times longer the worker's own work took than it would have alone, at worst. */
+  readonly slowdown?: number;
+  /** In a disturbed run: how many of the lost requests the machine may explain. */
+  readonly doubtfulLosses?: number;
 }
 
 export function measureDisturbance(history: History, loadAwaitsReady: boolean): Disturbance {
   if (history.world === 'simulated') return { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 };
-  const windows = slidingWindows(history.all('sampled'));
+  const { stretch = 1 } = history;
+  const windows = slidingWindows(history.all('sampled'), WINDOW_MS / stretch);
   // Starting the worker causes CPU steal on a VM. If load begins only once the worker is ready, ignore steal before then.
   const loadedMs = loadAwaitsReady ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
   const figures = {
     waitMs: highest(windows.map(waitBehindOthersMs)),
     stealMs: highest(windows.map((samples) => sum(samples.map(stolenMs)))),
-    lagMs: Math.round(highest(history.all('lagged').map(({ lateMs }) => lateMs)) ?? 0),
+    lagMs: Math.round(highest(history.all('lagged').map(({ lateMs }) => lateMs * stretch)) ?? 0),
   };
   const state = excesses(figures).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';
-  return { state, ...figures };
+  return { state, ...figures, slowdown: state === 'disturbed' ? slowdownIn(windows) : undefined };
 }
 
 export function describeDisturbance(disturbance: Disturbance): string {
@@ -53,12 +63,20 @@ function excesses({ waitMs, stealMs, lagMs }: Omit<Disturbance, 'state'>): strin
   ];
 }
 
+/** Whether the machine's delays, divided by the stretch, were as small as those of a calm run. */
+export const stretchFits = ({ slowdown = 1, lagMs, stealMs }: Disturbance, stretch: number): boolean =>
+  slowdown <= stretch && lagMs < LIMITS_MS.lagMs * stretch && (stealMs ?? 0) < LIMITS_MS.stealMs * stretch;
+
+/** The stretch that would fit this disturbance, with room for it to grow. */
+export const stretchFor = ({ slowdown = 1, lagMs, stealMs }: Disturbance): number =>
+  Math.ceil(STRETCH_HEADROOM * Math.max(slowdown, lagMs / LIMITS_MS.lagMs, (stealMs ?? 0) / LIMITS_MS.stealMs));
+
 type Sample = EventOf<'sampled'>;
 
-function slidingWindows(samples: readonly Sample[]): Sample[][] {
+function slidingWindows(samples: readonly Sample[], windowMs: number): Sample[][] {
   let first = 0;
   return samples.map((last, index) => {
-    while ((samples[first]?.atMs ?? Infinity) <= last.atMs - WINDOW_MS) first++;
+    while ((samples[first]?.atMs ?? Infinity) <= last.atMs - windowMs) first++;
     return samples.slice(first, index + 1);
   });
 }
@@ -68,4 +86,12 @@ function waitBehindOthersMs(samples: readonly Sample[]): number {
   const otherMs = Math.max(0, sum(samples.map(({ otherCpuMs }) => otherCpuMs)));
   const share = otherMs / (otherMs + sum(samples.map(({ ownCpuMs }) => ownCpuMs)));
   return share >= LEAST_OTHER_SHARE ? Math.round(share * sum(samples.map(({ waitMs }) => waitMs))) : 0;
+}
+
+function slowdownIn(windows: readonly Sample[][]): number {
+  const slowdowns = windows.map((samples) => {
+    const runMs = sum(samples, ({ workerRunMs }) => workerRunMs);
+    return 1 + sum(samples, ({ workerWaitMs }) => workerWaitMs) / Math.max(runMs, LEAST_RUN_MS);
+  });
+  return toTenth(highest(slowdowns)) ?? 1;
 }

@@ -14,19 +14,19 @@ export interface FailedExpectation {
   readonly message: string;
   /** The finding that should have been absent. */
   readonly found?: string;
+  /** For a number: the metric, and the limit that it passed. */
+  readonly metric?: string;
+  readonly limit?: number;
 }
 
 export function failedExpectations(
   experiment: JudgedExperiment,
   world: WorldName,
-  {
-    metrics,
-    findings,
-    unproven,
-    impliedExpectations = [],
-  }: Pick<Assessment, 'metrics' | 'findings' | 'unproven' | 'impliedExpectations'>,
+  { metrics, findings, impliedExpectations = [] }: Pick<Assessment, 'metrics' | 'findings' | 'impliedExpectations'>,
+  /** The metrics and findings that this run cannot speak to. */
+  unjudged: readonly string[] = [],
 ): FailedExpectation[] {
-  const isJudged = (name: string): boolean => !unproven?.unjudged.includes(name);
+  const isJudged = (name: string): boolean => !unjudged.includes(name);
   const codesOf = ({ code, inPlaceOf = [] }: Finding): string[] => [code, ...inPlaceOf];
   const found = findings.flatMap(codesOf);
   const forbiddable = findings
@@ -50,7 +50,11 @@ export function failedExpectations(
       ...values.flatMap(([name, wanted]) => {
         if (wanted === undefined || !isJudged(name) || meets(metrics[name] ?? null, wanted)) return [];
         const message = `${name} was ${metrics[name] ?? 'not measured'}, expected ${describeExpected(wanted)}`;
-        return failure(name.split('.'), message);
+        return {
+          ...failure(name.split('.'), message),
+          metric: name,
+          limit: limitPassed(Number(metrics[name]), wanted),
+        };
       }),
       ...present
         .filter((code) => isJudged(code) && !found.includes(code))
@@ -77,6 +81,11 @@ export function failedExpectations(
 function meets(value: MetricValue, wanted: ExpectedValue): boolean {
   if (typeof wanted !== 'object') return value === wanted;
   return typeof value === 'number' && value >= (wanted.min ?? -Infinity) && value <= (wanted.max ?? Infinity);
+}
+
+function limitPassed(value: number, wanted: ExpectedValue): number | undefined {
+  if (typeof wanted !== 'object') return Number(wanted);
+  return value > (wanted.max ?? Infinity) ? wanted.max : wanted.min;
 }
 
 function describeExpected(wanted: ExpectedValue): string {

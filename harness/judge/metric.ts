@@ -26,6 +26,10 @@ export interface Metric extends MetricInfo {
   readonly label: Label;
 }
 
+/** A time that was measured, as against one that the policy decided. */
+export const isMeasuredTime = (metric: string, known: Readonly<Record<string, MetricInfo>>): boolean =>
+  metric.endsWith('Ms') && metricInfo(metric, known).varies !== undefined;
+
 /** A user's own metric is unknown. If its name ends in Ms, it is taken to vary and to be better low. */
 export function metricInfo(metric: string, known: Readonly<Record<string, MetricInfo>>): MetricInfo {
   const ofUnknown: MetricInfo = metric.endsWith('Ms') ? { better: 'lower', varies: 'always' } : { better: 'neither' };

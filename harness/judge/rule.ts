@@ -1,5 +1,6 @@
 import type { Runtime } from '../history/events.js';
 import type { Signal } from '../primitives/signals.js';
+import type { Margin } from './waiting.js';
 
 export type Severity = 'error' | 'warning' | 'note';
 
@@ -44,6 +45,8 @@ export interface Rule<Seen> {
   readonly recipeIn?: readonly Exclude<Platform, 'nginx'>[];
   /** The finding does not depend on timing, so it holds on a busy machine too. */
   readonly timingIndependent?: true;
+  /** For a finding that rests on a time limit. It holds on a busy machine if the waiting was small beside this. */
+  readonly margin?: (evidence: Seen) => Margin | undefined;
   /** What must happen for the rule to apply: a stop by the supervisor, or the stop signal from any sender. */
   readonly needs?: 'stop' | 'stop-signal';
   /** Findings that are only symptoms of this finding, and are hidden when it is found. */
@@ -57,4 +60,4 @@ export interface Rule<Seen> {
 }
 
 /** A rule without its detection logic. */
-export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor'>;
+export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor' | 'margin'>;

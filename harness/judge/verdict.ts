@@ -1,28 +1,16 @@
 import type { History } from '../history/history.js';
 import { countRequests, formatDuration } from '../primitives/format.js';
 import { withFix } from '../primitives/system-errors.js';
-import type { Assessment } from './assessment.js';
-import { type Comparison, describeDifference } from './baseline/compare.js';
-import type { Checks } from './checks.js';
-import { describeDisturbance } from './disturbance.js';
-import type { FailedExpectation } from './expectations.js';
-import type { Overall } from './overall.js';
+import { describeDifference } from './baseline/compare.js';
+import type { BusyInput } from './busy-verdict.js';
+import { verdictWhenBusy } from './busy-verdict.js';
+import type { VerdictDecision } from './overall.js';
 import type { ReasonCode } from './reason-codes.js';
 
-export interface VerdictDecision extends Overall {
-  /** Why another attempt could change the verdict. */
-  readonly doubt?: 'disturbed' | 'unconfirmed';
-}
-
-export interface VerdictInput {
-  readonly assessment: Assessment;
-  readonly history: History;
-  readonly missed: readonly FailedExpectation[];
-  readonly baseline: Comparison | undefined;
+export interface VerdictInput extends BusyInput {
   /** The experiment requires something to go wrong, so a crash may be part of its plan. */
   readonly expectsFailure: boolean;
   readonly requireBaseline: boolean;
-  readonly rules: Checks['rules'];
 }
 
 export function decideVerdict(input: VerdictInput): VerdictDecision {
@@ -38,27 +26,7 @@ export function decideVerdict(input: VerdictInput): VerdictDecision {
   }
   if (decision.verdict === 'pass' || input.assessment.disturbance.state !== 'disturbed') return decision;
   if (decision.reason === input.assessment.unproven?.reason) return decision;
-  if (decision.verdict === 'fail' && isTimingIndependent(input, decision)) return decision;
-  return {
-    verdict: 'inconclusive',
-    reason: `${decision.reason}, but ${describeDisturbance(input.assessment.disturbance)}`,
-    reasonCode: 'disturbed',
-    doubt: 'disturbed',
-  };
-}
-
-/** Whether the failure does not depend on timing, so that a busy machine cannot have caused it. */
-function isTimingIndependent(
-  { history, missed, assessment, rules }: VerdictInput,
-  { reasonCode }: VerdictDecision,
-): boolean {
-  if (history.ending?.reason === 'never-ready') return !assessment.mayJustBeSlow;
-  const timedOut = history.requests.some(({ cause }) => cause === 'timeout');
-  // A slow restart could lose enough requests to keep a trigger from coming. A crash that takes them all could not.
-  const lostToCrash =
-    assessment.losses.length > 0 && assessment.losses.every(({ fellTo }) => ['crash', 'down', 'none'].includes(fellTo));
-  if (reasonCode === 'trigger-prevented' && lostToCrash) return !timedOut;
-  return !timedOut && missed.some(({ found }) => found !== undefined && rules[found]?.timingIndependent);
+  return verdictWhenBusy(input, decision);
 }
 
 /** A run that the harness could not carry through says nothing about the worker. */

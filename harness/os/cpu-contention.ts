@@ -6,8 +6,13 @@ const MS_PER_TICK = 10;
 
 type CpuContention = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
 
+interface ThreadTimes {
+  readonly runMs: number;
+  readonly waitMs: number;
+}
+
 interface Totals {
-  readonly waitMsByThread: ReadonlyMap<number, number>;
+  readonly threads: ReadonlyMap<number, ThreadTimes>;
   readonly ownCpuMs: number;
   readonly cores: readonly { readonly busyMs: number; readonly stealMs: number }[];
 }
@@ -28,11 +33,23 @@ export class CpuContentionSampler {
     const last = this.#last;
     const now = this.#totals(workerPids);
     this.#last = now;
-    const waitsMs = [...now.waitMsByThread].map(([thread, waitMs]) => waitMs - (last.waitMsByThread.get(thread) ?? 0));
+    const spent = [...now.threads].map(([thread, { runMs, waitMs }]) => {
+      const before = last.threads.get(thread);
+      const isWorker = thread !== this.#harnessPid && thread !== process.pid;
+      return {
+        isWorker,
+        runMs: Math.max(0, runMs - (before?.runMs ?? 0)),
+        waitMs: Math.max(0, waitMs - (before?.waitMs ?? 0)),
+      };
+    });
+    const ofWorker = (field: keyof ThreadTimes): number =>
+      tenths(spent.reduce((sum, each) => sum + (each.isWorker ? each[field] : 0), 0));
     const busyMs = now.cores.reduce((sum, core, index) => sum + core.busyMs - (last.cores[index]?.busyMs ?? 0), 0);
     const ownCpuMs = Math.max(0, now.ownCpuMs - last.ownCpuMs);
     return {
-      waitMs: Math.round(Math.max(0, ...waitsMs) * 10) / 10,
+      waitMs: tenths(Math.max(0, ...spent.map(({ waitMs }) => waitMs))),
+      workerWaitMs: ofWorker('waitMs'),
+      workerRunMs: ofWorker('runMs'),
       ownCpuMs,
       otherCpuMs: busyMs - ownCpuMs,
       stealMs: Math.max(0, ...now.cores.map((core, index) => core.stealMs - (last.cores[index]?.stealMs ?? 0))),
@@ -44,9 +61,7 @@ export class CpuContentionSampler {
     // Fields 16 and 17 add reaped children, so a process that started and ended between two reads is counted.
     const ownTicks = [process.pid, ...workerPids].reduce((sum, pid) => sum + ticks(pid, [14, 15, 16, 17]), 0);
     return {
-      waitMsByThread: new Map(
-        threads.map((thread) => [thread, Number(readProc(`${thread}/schedstat`).split(' ')[1] ?? 0) / 1e6]),
-      ),
+      threads: new Map(threads.map((thread) => [thread, threadTimes(thread)])),
       ownCpuMs: (ownTicks + ticks(this.#harnessPid, [14, 15])) * MS_PER_TICK,
       cores: [...readProc('stat').matchAll(/^cpu(\d+) (.*)$/gm)]
         .filter(([, core]) => this.#allowedCores.has(Number(core)))
@@ -56,6 +71,14 @@ export class CpuContentionSampler {
         }),
     };
   }
+}
+
+const tenths = (amount: number): number => Math.round(amount * 10) / 10;
+
+/** How long a thread has run, and waited for a core, since it began. Both are 0 where /proc does not say. */
+export function threadTimes(thread: number): ThreadTimes {
+  const [runNs = 0, waitNs = 0] = readProc(`${thread}/schedstat`).split(' ').map(Number);
+  return { runMs: runNs / 1e6, waitMs: waitNs / 1e6 };
 }
 
 function ticks(pid: number, fields: readonly number[]): number {

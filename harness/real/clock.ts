@@ -20,9 +20,11 @@ export class SystemClock implements Clock {
   #wakesAtMs = Infinity;
   #closed = false;
   readonly #wake: () => void;
+  readonly #stretch: number;
 
-  /** `guarded` wraps the one callback through which every timer fires. */
-  constructor(guarded = (action: () => void): (() => void) => action) {
+  /** `guarded` wraps the one callback through which every timer fires. The clock runs `stretch` times slower than the machine's. */
+  constructor(guarded = (action: () => void): (() => void) => action, stretch = 1) {
+    this.#stretch = stretch;
     this.#wake = guarded(() => this.#fireDue());
   }
 
@@ -31,7 +33,7 @@ export class SystemClock implements Clock {
   }
 
   fromMonotonic(stampMs: number): number {
-    return roundMs(stampMs - this.#originMs);
+    return roundMs((stampMs - this.#originMs) / this.#stretch);
   }
 
   at(atMs: number, action: () => void): Cancellable {
@@ -65,7 +67,7 @@ export class SystemClock implements Clock {
     this.#sleep();
     this.#wakesAtMs = atMs;
     if (this.#closed || atMs === Infinity) return;
-    const leftMs = atMs - this.nowMs();
+    const leftMs = (atMs - this.nowMs()) * this.#stretch;
     if (leftMs > 0) this.#timeout = setTimeout(this.#wake, Math.min(Math.ceil(leftMs), LONGEST_TIMEOUT_MS));
     else this.#immediate = setImmediate(this.#wake);
   }

@@ -25,6 +25,7 @@ const withEnv = (spec: WorldSpec, env: WorkerVersion['env']): WorldSpec => ({
 export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, endpoints: Endpoints): Launch {
   const versionSpec = withEnv(spec, env);
   const argv = argvOfProgram(program, {
+    stretch: spec.stretch ?? 1,
     argvOf: (command) => commandLaunch(versionSpec, command, endpoints).argv,
     argvOfScript: (path) => [process.execPath, packageFile(path)],
   });

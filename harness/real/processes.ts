@@ -112,7 +112,7 @@ export class RealProcesses {
         ),
       measureRss: (generation, of, done) => keeper.call('measureRss', [known(generation), of], done),
       rssHasGaps: true,
-      whenIdle: (generation, done) => keeper.call('whenIdle', [known(generation)], done),
+      whenIdle: (generation, done) => keeper.call('whenIdle', [known(generation), this.#spec.stretch ?? 1], done),
       run: (command, generation, done) => keeper.call('run', [helperOf(command, generation), known(generation)], done),
       runForOutput: (command, onOutput, done) =>
         keeper.call('runForOutput', [helperOf(command, 0), this.#outputs.push(onOutput) - 1], done),

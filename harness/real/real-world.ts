@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { RUN_LIMITS } from '../config/limits.js';
 import { problemAt } from '../config/problems.js';
 import { type Ending, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import { resolveSecret } from '../os/environment.js';
 import type { ReservedPort } from '../os/ports.js';
 import { describeProblem, type Problem } from '../primitives/bad-input.js';
+import { formatDuration } from '../primitives/format.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../world/protocol.js';
-import type { Service, WorldSpec } from '../world/spec.js';
+import type { RequestPlan, Service, WorldSpec } from '../world/spec.js';
 import { idsByStage } from '../world/survey.js';
 import type { Masks, OpenWorld, Processes, ServiceHost } from '../world/world.js';
 import { SystemClock } from './clock.js';
@@ -27,7 +29,8 @@ export class RealWorld implements OpenWorld {
   readonly clock: SystemClock;
   readonly journal: Journal;
   readonly transport: Transport = {
-    send: (request, observer, id, replica) => this.#transportOf(replica).send(request, this.#guarded(observer), id),
+    send: (request, observer, id, replica) =>
+      this.#transportOf(replica).send(this.#stretched(request), this.#guarded(observer), id),
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
     connectSilently: (done, replica) => this.#transportOf(replica).connectSilently?.(this.journal.guarded(done)),
     completeHeldBack: (replica) => this.#transportOf(replica).completeHeldBack?.(),
@@ -56,7 +59,7 @@ export class RealWorld implements OpenWorld {
     reserved: readonly ReservedPort[],
   ) {
     this.masks = masksOf(spec);
-    this.clock = new SystemClock((action) => journal.guarded(action));
+    this.clock = new SystemClock((action) => journal.guarded(action), spec.stretch);
     this.#reserved = reserved;
     this.journal = journal;
     this.#spec = spec;
@@ -73,6 +76,13 @@ export class RealWorld implements OpenWorld {
       this.#completed = reason === 'complete';
     });
     this.#watchEventLoopLag();
+    if (spec.stretch)
+      this.clock.at(RUN_LIMITS.stretchedMs / spec.stretch, () =>
+        this.#end({
+          reason: 'over-limit',
+          detail: `the stretched run reached the limit of ${formatDuration(RUN_LIMITS.stretchedMs)}`,
+        }),
+      );
     for (const key of overriddenKeys(spec)) journal.record({ type: 'variable-overridden', atMs: 0, key });
     keeper.guarded = (action) => journal.guarded(action);
     keeper.onEvent = (keeperEvent) => this.#handleKeeperEvent(keeperEvent);
@@ -110,6 +120,14 @@ export class RealWorld implements OpenWorld {
     for (const transport of this.#transports) transport.close();
     await this.#launched.stopAtEnd(this.#completed);
     await this.#keeper.close();
+  }
+
+  /** A slow client's timers are the transport's own. */
+  #stretched(request: RequestPlan): RequestPlan {
+    const { stretch } = this.#spec;
+    if (!stretch) return request;
+    const [holdBackMs, readAfterMs] = [request.holdBackMs, request.readAfterMs].map((each) => each && each * stretch);
+    return { ...request, holdBackMs, readAfterMs };
   }
 
   #guarded({ written, responding, ended, readerFor }: ExchangeObserver): ExchangeObserver {

@@ -5,8 +5,11 @@ import type { RunResult } from '../experiment/result.js';
 import { unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
 import type { Baseline } from '../judge/baseline/baseline.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
+import { gateOf } from '../judge/baseline/tolerance.js';
+import { describeDisturbance } from '../judge/disturbance.js';
 import { type Overall, worstVerdict } from '../judge/overall.js';
-import { formatList } from '../primitives/format.js';
+import { formatList, pluralise } from '../primitives/format.js';
+import { valueAt } from '../primitives/key-path.js';
 import {
   type BaselineOptions,
   baselineFile,
@@ -15,6 +18,8 @@ import {
   withBaselineLock,
   writeBaseline,
 } from '../store/baselines.js';
+import type { OnBusyPass } from './retry.js';
+import { isStretchable } from './stretch.js';
 
 /** With any verdict but `pass`, nothing was written. */
 export interface Acceptance extends Overall {
@@ -23,6 +28,28 @@ export interface Acceptance extends Overall {
   readonly changed: boolean;
   /** The differences from the previous baseline. */
   readonly differences: readonly Difference[];
+  /** The varying metrics that got no new range, because too few runs were calm. */
+  readonly leftOut?: readonly string[];
+}
+
+/** Ranges from fewer calm runs than this, where more were asked for, would be too narrow. */
+const LEAST_CALM_RUNS = 3;
+
+/** The counts of a busy run are taken from a stretched attempt, or else from two attempts that agree. */
+export function onBusyPassOf(experiment: Experiment): OnBusyPass {
+  if (isStretchable(experiment)) return 'retry';
+  return { sameCounts: (a, b) => unsteadyMetrics(experiment, 'real', [a.metrics, b.metrics]).length === 0 };
+}
+
+const isCalm = ({ disturbance, stretch }: RunResult): boolean => disturbance.state !== 'disturbed' && !stretch;
+
+/** Two busy runs can lose the same requests to the machine. Such losses are trusted only where `expect` or `varies` covers them. */
+function hasDoubtfulCounts(experiment: Experiment, { disturbance, stretch, metrics }: RunResult): boolean {
+  const isOpen = (metric: string): boolean =>
+    Boolean(metrics[metric]) &&
+    gateOf(metric, experiment, 'real') === 'exact' &&
+    typeof valueAt(experiment.settings, ['expect', metric]) !== 'number';
+  return !stretch && Boolean(disturbance.doubtfulLosses) && ['dropped', 'rejected'].some(isOpen);
 }
 
 /** Records the runs of one experiment as its baseline, provided that all of them are there, passed, and agree. */
@@ -45,6 +72,14 @@ export async function accept(
   if (!first || results.length < wanted)
     return notAccepted({ verdict: 'inconclusive', reason: 'it was interrupted', reasonCode: 'interrupted' });
 
+  const doubtful = results.find((result) => hasDoubtfulCounts(experiment, result));
+  if (doubtful) {
+    const reason = `${describeDisturbance(doubtful.disturbance)}, which may explain ${pluralise(doubtful.disturbance.doubtfulLosses ?? 0, 'lost request')}. State that count under "expect", or accept on a calm machine`;
+    return notAccepted({ verdict: 'inconclusive', reason, reasonCode: 'disturbed' });
+  }
+
+  const calm = results.filter(isCalm).map(({ metrics }) => metrics);
+  const rangeSamples = calm.length >= Math.min(wanted, LEAST_CALM_RUNS) ? calm : undefined;
   const samples = results.map(({ metrics }) => metrics);
   const unsteady = unsteadyMetrics(experiment, first.world, samples);
   if (unsteady.length > 0) {
@@ -52,18 +87,36 @@ export async function accept(
       (metric) => `${metric} (${[...new Set(samples.map((sample) => sample[metric]))].join(', ')})`,
     );
     const reason = `the runs disagree on ${formatList(values)}. If the machine decides that, list it under "varies"`;
-    return notAccepted({ verdict: 'fail', reason, reasonCode: 'unsteady' });
+    const busy =
+      unsteadyMetrics(experiment, first.world, calm).length === 0 && results.find((result) => !isCalm(result));
+    return notAccepted(
+      busy
+        ? { verdict: 'inconclusive', reason: `${reason}, but the machine was busy`, reasonCode: 'disturbed' }
+        : { verdict: 'fail', reason, reasonCode: 'unsteady' },
+    );
   }
 
   const runner = runnerFor(options.runner);
   return withBaselineLock(file, () => {
     const previous = readBaseline(resultsDir, experiment);
     const baseline: Baseline = JSON.parse(
-      JSON.stringify(withAccepted(previous, experiment, first.world, samples, runner.label)),
+      JSON.stringify(withAccepted(previous, experiment, first.world, samples, runner.label, rangeSamples ?? [])),
     );
     const changed = !isDeepStrictEqual(baseline, previous);
     if (changed || !existsSync(file)) writeBaseline(resultsDir, experiment, baseline);
     const { differences } = compare(previous, experiment, first.world, first.metrics, runner);
-    return { name, verdict: 'pass', file, changed, differences };
+    if (rangeSamples) return { name, verdict: 'pass', file, changed, differences };
+    const isRanged = (metric: string): boolean => gateOf(metric, experiment, first.world) === 'range';
+    const leftOut = Object.keys(first.metrics).filter(
+      (metric) => isRanged(metric) && (first.stretch || first.metrics[metric] !== null),
+    );
+    return {
+      name,
+      verdict: 'pass',
+      file,
+      changed,
+      differences: differences.filter(({ metric }) => !isRanged(metric)),
+      leftOut,
+    };
   });
 }

@@ -4,11 +4,12 @@ import type { Experiment } from '../experiment/experiment.js';
 import type { RunResult } from '../experiment/result.js';
 import type { Suite } from '../experiment/suite.js';
 import { History } from '../history/history.js';
-import type { Assessment } from '../judge/assessment.js';
+import type { Assessment, Untested } from '../judge/assessment.js';
 import { RunFolder, writeResult } from '../store/run-folder.js';
+import type { OnBusyPass } from './retry.js';
 import { execute, worldFor } from './worlds.js';
 
-export interface AttemptOptions extends Omit<ExecuteOptions, 'failure'> {
+export interface AttemptOptions extends Omit<ExecuteOptions, 'failure' | 'stretch'> {
   readonly resultsDir: string;
   readonly suite?: Suite;
 }
@@ -16,8 +17,8 @@ export interface AttemptOptions extends Omit<ExecuteOptions, 'failure'> {
 export interface RunRequest {
   readonly experiment: Experiment;
   readonly gates: Gates;
-  /** Retries a disturbed run even if it passes. For figures that will be kept or compared. */
-  readonly retryIfDisturbed?: boolean;
+  /** By default `keep`. */
+  readonly onBusyPass?: OnBusyPass;
   /** Makes one attempt only, whatever the doubt. For a caller that follows up itself. */
   readonly once?: boolean;
   /** In a sweep or a tuning: the varied settings, by key. */
@@ -27,10 +28,17 @@ export interface RunRequest {
 export interface Run extends Pick<RunRequest, 'experiment' | 'gates'> {
   readonly history: History;
   readonly result: RunResult;
+  readonly faultWasLate?: boolean;
+  /** The first thing that the run was meant to test, and did not. */
+  readonly untested?: Untested;
 }
 
 /** Runs an experiment once, into a new run folder, and judges it. The caller stores the final result. */
-export async function attempt({ experiment, gates, values }: RunRequest, options: AttemptOptions): Promise<Run> {
+export async function attempt(
+  { experiment, gates, values }: RunRequest,
+  options: AttemptOptions,
+  stretch?: number,
+): Promise<Run> {
   const failure = new AbortController();
   const folder = new RunFolder(options.resultsDir, experiment, ({ message }) =>
     failure.abort(`the history could not be written (${message})`),
@@ -46,7 +54,14 @@ export async function attempt({ experiment, gates, values }: RunRequest, options
   const judged = (history: History, assessment?: Assessment): Run => {
     const judgement = judge(experiment, history, gates, assessment);
     const result = { ...judgement, ...origin, durationMs: history.endMs, retried: false, earlierAttempts: [] };
-    return { experiment, gates, history, result };
+    return {
+      experiment,
+      gates,
+      history,
+      result,
+      faultWasLate: assessment?.faultWasLate,
+      untested: assessment?.untested[0],
+    };
   };
 
   let history = new History(worldFor(options.world, experiment));
@@ -55,6 +70,7 @@ export async function attempt({ experiment, gates, values }: RunRequest, options
     storeResult(judged(history));
     history = await execute(experiment, {
       ...options,
+      stretch,
       failure: failure.signal,
       onEvent: (event) => {
         folder.record(event);

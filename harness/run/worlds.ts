@@ -24,6 +24,8 @@ export function execute(experiment: Experiment, options: ExecuteOptions): Promis
   const world = worldFor(options.world, experiment);
   const spec = worldSpecOf(experiment);
   const open = async (journal: Journal): Promise<OpenWorld> =>
-    spec && world === 'real' ? openRealWorld(spec, journal) : new SimulatedWorld(spec?.sim, journal, setImmediate);
+    spec && world === 'real'
+      ? openRealWorld({ ...spec, stretch: options.stretch }, journal)
+      : new SimulatedWorld(spec?.sim, journal, setImmediate);
   return executeIn(experiment, open, { ...options, world });
 }

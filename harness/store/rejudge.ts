@@ -46,7 +46,7 @@ export async function rejudge(
     stored.retried &&
     !lacksBaseline &&
     !judgement.partial &&
-    (judgement.doubt || judgement.disturbance.state === 'disturbed');
+    (judgement.doubt || judgement.stretch || judgement.disturbance.state === 'disturbed');
   const { verdict, reason, doubt } = restedOnAttempts ? stored : judgement;
   // Results of the first release have no code.
   const codeOfAttempts = verdict === 'fail' ? 'regression' : (judgement.doubt ?? 'disturbed');

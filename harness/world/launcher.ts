@@ -8,6 +8,8 @@ export type Program = Readonly<Record<string, unknown>>;
 
 /** What the real world offers a launcher. */
 export interface LaunchHost {
+  /** What every duration of the run is multiplied by. */
+  readonly stretch: number;
   /** Fills in the ports and the scratch folder. */
   argvOf(command: Command): readonly string[];
   /** For a script that the package ships, by its path from the package's root. */

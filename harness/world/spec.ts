@@ -116,4 +116,6 @@ export interface WorldNeeds {
 export interface WorldSpec extends WorldNeeds, Pick<YamlSource, 'placeOf'> {
   /** The folder that relative paths and commands start from. */
   readonly dir: string;
+  /** Multiplies every duration of the run, to fit a busy machine. */
+  readonly stretch?: number;
 }

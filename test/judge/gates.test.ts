@@ -181,10 +181,10 @@ t.test('attempts', async (t) => {
     ['slow busyMiss slow', 'fail'],
     ['busyMiss busyMiss slow', 'inconclusive'],
   ];
-  const decision = (names, retryIfDisturbed = false) =>
+  const decision = (names, onBusyPass = 'keep') =>
     verdictOrRetry(
       names.split(' ').map((name) => runs[name]),
-      retryIfDisturbed,
+      onBusyPass,
     );
   for (const [names, wanted] of cases) t.equal(decision(names).verdict ?? decision(names), wanted, names);
   t.match(
@@ -192,5 +192,5 @@ t.test('attempts', async (t) => {
     /dropped 0 → 1.*other programs kept the run waiting/,
     'with the evidence',
   );
-  t.equal(decision('busyPass busyPass busyPass', true).verdict, 'inconclusive', 'accept wants a calm run');
+  t.equal(decision('busyPass busyPass busyPass', 'retry').verdict, 'inconclusive', 'accept wants a calm run');
 });

@@ -4,9 +4,10 @@ import { displayPath } from '../../files/text-file.js';
 import { gap } from '../../judge/gap.js';
 import { overall } from '../../judge/overall.js';
 import { BadInputError, describeProblem } from '../../primitives/bad-input.js';
+import { formatList } from '../../primitives/format.js';
 import { differenceLine, heading, lastLog, noticeLines, verdictLine } from '../../report/terminal/run.js';
 import { colour } from '../../report/terminal/style.js';
-import { type Acceptance, accept } from '../../run/accept.js';
+import { type Acceptance, accept, onBusyPassOf } from '../../run/accept.js';
 import { prepareSuite } from '../../run/prepare-suite.js';
 import { suiteInfo } from '../../run/suite-info.js';
 import { worldFor } from '../../run/worlds.js';
@@ -34,14 +35,17 @@ export async function main(references: string[], options: CommonOptions, signal:
   const baselines: Acceptance[] = [];
   for (const { experiment } of runnable) {
     if (signal.aborted) break;
-    const requests = repeated({ experiment, gates: { expectations: true }, retryIfDisturbed: true }, repeat);
+    const requests = repeated(
+      { experiment, gates: { expectations: true }, onBusyPass: onBusyPassOf(experiment) },
+      repeat,
+    );
     const results = await runWithProgress(requests, { ...options, suite }, signal);
     const acceptance = await accept(experiment, results, repeat, { resultsDir, runner });
     runs.push(...results);
     baselines.push(acceptance);
     const lines = describe(acceptance, { ...experiment, world: worldFor(world, experiment) });
-    const last = results.at(-1) ?? {};
-    if (!options.json) print([...lines, ...noticeLines(last), ...lastLog(last)].join('\n'));
+    const last: Partial<RunResult> = results.at(-1) ?? {};
+    if (!options.json) print([...lines, ...noticeLines(last.stretch ? {} : last), ...lastLog(last)].join('\n'));
   }
 
   const gaps = baselines.length < runnable.length ? [gap('it was interrupted', 'interrupted')] : [];
@@ -56,5 +60,10 @@ function describe(acceptance: Acceptance, run: Pick<RunResult, 'name' | 'kind' |
   return [
     `${title} ${outcome}: ${sanitise(displayPath(acceptance.file))}`,
     ...acceptance.differences.map(differenceLine),
+    ...noticeLines({
+      notices: acceptance.leftOut && [
+        `the machine was busy, so no range was recorded for ${formatList(acceptance.leftOut)}. Accept again on a calm machine to gate these`,
+      ],
+    }),
   ];
 }

@@ -10,6 +10,7 @@ import { assessProcesses } from '../shared/process/assess.js';
 import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
 import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
+import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-evidence.js';
 import { REQUEST_METRICS } from './metrics.js';
@@ -29,8 +30,16 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const metrics = { ...measure(REQUEST_METRICS, history, plan), ...ofWrites.metrics };
   const rejections = history.all('rejection-read').map(({ status, route, body }) => ({ status, route, body }));
   const evidence = { plan, history, losses, metrics };
+  const ofProcesses = assessProcesses(plan, history, requestWork(plan, history, losses));
+  const { disturbance } = ofProcesses;
+  const findings = diagnose(RULES, evidence).map((finding) => withPlatformFix(finding, RULES[finding.code], evidence));
   return {
-    ...assessProcesses(plan, history, requestWork(plan, history, losses)),
+    ...ofProcesses,
+    disturbance:
+      disturbance.state === 'disturbed'
+        ? { ...disturbance, doubtfulLosses: doubtfulLosses(losses, history) }
+        : disturbance,
+    basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,
     summary: [summarise(history.requests.length, groups), ofWrites.summary].filter(Boolean).join(' '),
     metrics,
@@ -39,7 +48,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     replicas: plan.balanced ? replicaRows(history) : undefined,
     routes: routeRows(plan, history),
     rejections: rejections.length > 0 ? rejections : undefined,
-    findings: diagnose(RULES, evidence).map((finding) => withPlatformFix(finding, RULES[finding.code], evidence)),
+    findings,
     untestedFindings: history.ending?.reason === 'complete' ? untestedFindings(evidence) : [],
     *lossRecords() {
       yield* lossRecords(losses.all);

@@ -3,12 +3,15 @@ import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { INSPECTED } from '../../judge/metric.js';
+import type { Miss } from '../../judge/waiting.js';
+import { limitRanOut } from '../../judge/waiting.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
 import { highest, tally, toTenth } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import * as processRules from '../shared/process/findings/index.js';
 import { Losses } from '../shared/process/losses.js';
 import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
+import { missBasis } from '../shared/process/miss-basis.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
 import * as itemRules from './findings/index.js';
 import { type ItemResult, itemResults, timesOf } from './item-tracker.js';
@@ -55,14 +58,20 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
     // An item that was not given its time is neither lost nor stuck.
     ...(history.ending?.reason === 'complete' && invalid === undefined && itemRules),
   };
+  const evidence = { plan, history, losses: new Losses(history), metrics, results, disruptions };
+  const findings = diagnose(rules, evidence);
+  const ofWorker = missBasis(rules, findings, evidence);
+  const unfinished = limitRanOut(history.all('phase-began')[0]?.atMs ?? 0, history.endMs, 'before the deadline');
+
   return {
     ...ofProcesses,
+    basisOf: (miss) => (isAboutUnfinished(miss) ? unfinished : ofWorker(miss)),
     invalid,
     summary: summarise(outcomes, redone),
     metrics,
     causes: {},
     losses: [],
-    findings: diagnose(rules, { plan, history, losses: new Losses(history), metrics, results, disruptions }),
+    findings,
     lossRecords: () =>
       results
         .filter(({ outcome }) => outcome !== 'completed')
@@ -74,6 +83,12 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
         })),
   };
 }
+
+/** More time could only have finished more items. */
+const isAboutUnfinished = (miss: Miss): boolean =>
+  'found' in miss
+    ? ['item-lost', 'item-stuck', 'queue-blocked'].includes(miss.found)
+    : ['lost', 'stuck'].includes(miss.metric) && miss.limit === 0;
 
 function summarise(outcomes: ReadonlyMap<ItemResult['outcome'], number>, redone: number): string {
   const parts = OUTCOMES.filter((outcome) => outcomes.has(outcome)).map((outcome, index) => {

@@ -94,8 +94,8 @@ export class Keeper implements KeeperCalls {
     return { ...state, processes };
   }
 
-  async whenIdle(generation: number): Promise<void> {
-    const giveUpMs = monotonicMs() + IDLE_TIMEOUT_MS;
+  async whenIdle(generation: number, stretch: number): Promise<void> {
+    const giveUpMs = monotonicMs() + IDLE_TIMEOUT_MS * stretch;
     // Twice in a row, because an exiting process sleeps for an instant while it joins its threads.
     for (let idle = 0; idle < 2 && this.#mainPids.has(generation) && monotonicMs() < giveUpMs; ) {
       const members = this.#tree.members(generation);

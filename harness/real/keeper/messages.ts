@@ -55,7 +55,7 @@ export interface KeeperCalls {
   signal(generation: number, signal: Signal, target: Target): Delivery;
   measureRss(generation: number, of: 'main' | 'tree'): number | null;
   survey(ports: readonly number[]): PortState;
-  whenIdle(generation: number): Promise<void>;
+  whenIdle(generation: number, stretch: number): Promise<void>;
   run(helper: Helper, generation: number): Promise<string | null>;
   /** The output comes in `output` events that have this `stream`. */
   runForOutput(helper: Helper, stream: number): Promise<string | null>;

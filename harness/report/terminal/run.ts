@@ -114,10 +114,13 @@ function baselineLines({ state, differences, ungated, notices }: Comparison): st
   ];
 }
 
-function remarks({ verdict, retried, earlierAttempts, disturbance }: RunResult, { unsettled }: History): string[] {
+function remarks(
+  { verdict, retried, earlierAttempts, disturbance, stretch }: RunResult,
+  { unsettled }: History,
+): string[] {
   return [
     ...(retried ? [`Retried: this was attempt ${earlierAttempts.length + 1}. Every attempt is stored.`] : []),
-    ...(verdict === 'pass' && disturbance.state === 'disturbed'
+    ...(verdict === 'pass' && !stretch && disturbance.state === 'disturbed'
       ? [sentence(`it passed though ${describeDisturbance(disturbance)}`)]
       : []),
     ...(unsettled > 0 ? [`${pluralise(unsettled, 'request was', 'requests were')} still open, and not counted.`] : []),

@@ -1,7 +1,7 @@
 import { between } from '../../../primitives/by-time.js';
 import { pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 
 export const abortBlocksExit: ProcessRule = {
   severity: 'error',
@@ -16,6 +16,7 @@ export const abortBlocksExit: ProcessRule = {
   recipeIn: ['Node', 'Next.js', 'NestJS'],
   refines: ['never-exits'],
   needs: 'stop',
+  margin: marginOfStall,
 
   detect(evidence) {
     for (const { generation, description, idleConnections, streams } of stalledStops(evidence)) {

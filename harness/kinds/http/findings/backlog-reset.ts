@@ -1,7 +1,9 @@
 import { stoppedWhileFrozen } from '../../../history/generation.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
+import type { LazyList } from '../../../primitives/lazy-list.js';
 import { highest } from '../../../primitives/statistics.js';
-import type { ProcessRule } from '../../shared/process/evidence.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
+import type { StopLoss } from './shared/stop-evidence.js';
 import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
 
 export const backlogReset: ProcessRule = {
@@ -23,11 +25,21 @@ export const backlogReset: ProcessRule = {
   needs: 'stop-signal',
   explains: ['close-race'],
 
-  detect(evidence) {
-    const lost = lostAtStop(evidence).filter(
-      (loss) =>
-        wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS && !stoppedWhileFrozen(loss.generation),
+  margin(evidence) {
+    const { request, signal, leadMs = 0 } = neverRead(evidence).first ?? {};
+    return (
+      request &&
+      signal && {
+        fromMs: signal.atMs - leadMs,
+        toMs: signal.atMs,
+        marginMs: leadMs,
+        during: 'while a request was queued',
+        workerOnly: true,
+      }
     );
+  },
+  detect(evidence) {
+    const lost = neverRead(evidence);
     const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
     return (
       lost.first &&
@@ -35,3 +47,10 @@ export const backlogReset: ProcessRule = {
     );
   },
 };
+
+function neverRead(evidence: Evidence): LazyList<StopLoss> {
+  return lostAtStop(evidence).filter(
+    (loss) =>
+      wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS && !stoppedWhileFrozen(loss.generation),
+  );
+}

@@ -1,3 +1,4 @@
+import { limitRanOut } from '../../../judge/waiting.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostAtStop, surveysOf, wasCut } from './shared/stop-evidence.js';
@@ -21,7 +22,14 @@ export const drainDeadlineTooShort: ProcessRule = {
     Ruby: "Raise Puma's force_shutdown_after and worker_shutdown_timeout.",
     Java: "Raise Spring Boot's spring.lifecycle.timeout-per-shutdown-phase, or the delay of HttpServer.stop(), in seconds.",
   },
-  timingIndependent: true,
+  margin(evidence) {
+    const { signal, request } = lostAtStop(evidence).find(wasCut) ?? {};
+    return (
+      signal &&
+      request &&
+      limitRanOut(Math.min(request.sentMs, signal.atMs), request.endedMs, 'during a request that was cut off')
+    );
+  },
   refines: ['in-flight-lost', 'response-truncated'],
   needs: 'stop',
 

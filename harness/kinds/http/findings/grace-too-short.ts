@@ -1,8 +1,9 @@
 import { frozenMs, signalFor, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord } from '../../../history/history.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
-import { highest } from '../../../primitives/statistics.js';
+import { highest, lowest } from '../../../primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { graceRanOut } from '../../shared/process/miss-basis.js';
 import { stalledStops } from './shared/stalled-stops.js';
 import { lostAtStop } from './shared/stop-evidence.js';
 
@@ -17,6 +18,11 @@ export const graceTooShort: ProcessRule = {
     'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
 
   needs: 'stop',
+  margin(evidence) {
+    const cut = lostAtStop(evidence, 'grace-kill');
+    const generation = cut.first?.generation ?? evidence.history.generations.find((each) => signalFor(each, 'grace'));
+    return generation && graceRanOut(generation, lowest(cut.map(({ request }) => request.sentMs)) ?? undefined);
+  },
 
   adviceFor: ({ history }) =>
     history.generations.filter((generation) => signalFor(generation, 'grace')).every(frozenForMostOfGrace)

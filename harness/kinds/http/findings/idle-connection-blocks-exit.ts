@@ -1,7 +1,7 @@
 import { signalFor, stopSignal } from '../../../history/generation.js';
 import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
-import { stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 import { surveysOf } from './shared/stop-evidence.js';
 
 export const idleConnectionBlocksExit: ProcessRule = {
@@ -21,7 +21,7 @@ export const idleConnectionBlocksExit: ProcessRule = {
   },
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop',
-  timingIndependent: true,
+  margin: marginOfStall,
 
   adviceFor: (evidence) =>
     blocked(evidence)

@@ -3,6 +3,7 @@ import { lastFreeze } from '../../../history/generation.js';
 import type { GenerationRecord } from '../../../history/history.js';
 import { countRequests, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { marginOfProbes } from './shared/failed-probes.js';
 
 export const livenessStarved: ProcessRule = {
   severity: 'error',
@@ -20,6 +21,7 @@ export const livenessStarved: ProcessRule = {
   },
   explains: ['worker-hung'],
 
+  margin: marginOfProbes,
   detect({ history, plan }) {
     const { failures = 1, timeoutMs = 0 } = plan.supervisor.liveness ?? {};
     const probes = group(

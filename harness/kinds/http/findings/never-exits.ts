@@ -1,7 +1,7 @@
 import { frozenSpans } from '../../../history/generation.js';
 import type { Finding } from '../../../judge/rule.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
-import { type StalledStop, stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, type StalledStop, stalledStops } from './shared/stalled-stops.js';
 import { stopProbesOf } from './shared/stop-evidence.js';
 
 export const neverExits: ProcessRule = {
@@ -21,6 +21,7 @@ export const neverExits: ProcessRule = {
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python'],
 
   needs: 'stop',
+  margin: marginOfStall,
 
   adviceFor(evidence) {
     const stop = stalled(evidence);

@@ -1,5 +1,8 @@
+import { limitRanOut } from '../../../judge/waiting.js';
+import { mapDefined } from '../../../primitives/amounts.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest } from '../../../primitives/statistics.js';
+import { outagesIn } from '../../../services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { outageBefore } from '../../shared/process/service-blame.js';
 import { describeFailures } from './shared/losses-before-faults.js';
@@ -17,6 +20,11 @@ export const neverRecovers: ProcessRule = {
     "Found when a route has kept failing since a service's fault, for longer than that service's `recovery`. If the load ends " +
     'sooner, the failing request is sent again, uncounted, until it is answered or that time is over.',
   fixIn: { Node: 'Use pg.Pool rather than one pg.Client, which never connects again.' },
+  margin: ({ history }) =>
+    mapDefined(
+      outagesIn(history).findLast(({ toMs }) => toMs < Infinity),
+      ({ toMs }) => limitRanOut(toMs, history.endMs, 'after the service was back'),
+    ),
   detect({ history, losses, plan }) {
     const lateBy = (sentMs: number): { service: string; afterMs: number } | undefined => {
       const outage = outageBefore({ sentMs }, history);

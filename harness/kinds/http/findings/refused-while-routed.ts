@@ -16,6 +16,8 @@ export const refusedWhileRouted: ProcessRule = {
     Go: 'Fail the readiness route, time.Sleep for the lag, then call srv.Shutdown.',
   },
   needs: 'stop',
+  // Waiting can only make a worker close its listener later.
+  timingIndependent: true,
   explains: ['close-race'],
 
   adviceFor: ({ plan }) =>

@@ -1,3 +1,5 @@
+import { limitRanOut } from '../../../judge/waiting.js';
+import { mapDefined } from '../../../primitives/amounts.js';
 import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
@@ -10,6 +12,11 @@ export const reloadIgnored: ProcessRule = {
     'Found when the processes are the same after a `reload` fault as before, or old workers stay beside the new ones. A ' +
     'server that reloads inside one process looks the same from outside: use --ignore reload-ignored for it.',
 
+  margin: ({ history }) =>
+    mapDefined(
+      history.all('reload-ended').find(({ replaced }) => !replaced),
+      ({ beganMs, atMs }) => limitRanOut(beganMs, atMs, 'during the reload'),
+    ),
   detect({ history }) {
     const reload = history
       .all('reload-ended')

@@ -2,7 +2,7 @@ import type { ProcessInfo } from '../../../history/events.js';
 import { stopSignal } from '../../../history/generation.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses } from '../../shared/process/findings/shared/surveys.js';
-import { stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 import { surveyOf } from './shared/stop-evidence.js';
 
 export const respawnWhileStopping: ProcessRule = {
@@ -17,7 +17,7 @@ export const respawnWhileStopping: ProcessRule = {
     Node: "In cluster.on('exit'), fork only if the stop signal has not come.",
     'Shell wrappers': 'Replace the restart loop with `exec server`.',
   },
-  timingIndependent: true,
+  margin: marginOfStall,
   refines: ['never-exits', 'signal-not-forwarded'],
   needs: 'stop',
 

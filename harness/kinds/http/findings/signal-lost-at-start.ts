@@ -1,4 +1,5 @@
 import { stopSignal } from '../../../history/generation.js';
+import { limitRanOut } from '../../../judge/waiting.js';
 import { formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
@@ -12,7 +13,14 @@ export const signalLostAtStart: ProcessRule = {
     'Found when the stop signal came before the worker listened, and the worker then began to listen and had to be ' +
     'killed. A rollback or a scale-down during a deploy sends just such a signal.',
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
-  timingIndependent: true,
+  // The start itself may have been slow. What counts is the time for which the worker listened.
+  margin({ history: { generations } }) {
+    const late = generations.find((each) => (stopSignal(each)?.atMs ?? Infinity) < (each.listeningMs ?? -Infinity));
+    return (
+      late &&
+      limitRanOut(late.listeningMs ?? 0, (late.exit ?? late.overdue)?.atMs ?? 0, 'after the worker began to listen')
+    );
+  },
   refines: ['never-exits', 'signal-not-forwarded'],
   needs: 'stop',
 

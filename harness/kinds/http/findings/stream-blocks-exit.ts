@@ -1,6 +1,6 @@
 import { pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 
 export const streamBlocksExit: ProcessRule = {
   severity: 'error',
@@ -17,7 +17,7 @@ export const streamBlocksExit: ProcessRule = {
     Go: 'Use srv.RegisterOnShutdown to cancel a context that every stream handler selects on.',
   },
   needs: 'stop',
-  timingIndependent: true,
+  margin: marginOfStall,
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(({ streams, listeners }) => streams > 0 && listeners.length === 0);

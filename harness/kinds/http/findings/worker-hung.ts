@@ -1,5 +1,6 @@
 import { formatDuration, pluralise, requestsWere } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { marginOfProbes } from './shared/failed-probes.js';
 
 export const workerHung: ProcessRule = {
   severity: 'error',
@@ -10,6 +11,7 @@ export const workerHung: ProcessRule = {
     'A hang costs every request from its start until the replacement is ready: the failed probes, then the whole ' +
     'grace if the worker is too stuck to act on the stop signal, then a start.',
 
+  margin: marginOfProbes,
   detect({ history, losses }) {
     const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
     if (!generation?.stopping) return undefined;

@@ -3,6 +3,8 @@
 import type { EventOf, ProcessInfo } from '../../../../history/events.js';
 import { signalFor, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
+import type { Margin } from '../../../../judge/waiting.js';
+import { limitRanOut } from '../../../../judge/waiting.js';
 import { between } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
 import { memoise } from '../../../../primitives/memoise.js';
@@ -26,6 +28,7 @@ export interface StalledStop {
   readonly listeners: readonly ProcessInfo[];
   /** How long the stop stalled and how it ended, as the end of a sentence about the worker. */
   readonly description: string;
+  readonly margin: Margin;
 }
 
 /** A stop that ended in a kill, or in the client closing its connections. */
@@ -42,6 +45,9 @@ interface ForcedStop {
 export const stalledStops = memoise((evidence: Evidence): readonly StalledStop[] =>
   forcedStops(evidence).flatMap((stop) => asStalled(stop, evidence.history) ?? []),
 );
+
+/** For the rules that rest on a stalled stop. */
+export const marginOfStall = (evidence: Evidence): Margin | undefined => stalledStops(evidence)[0]?.margin;
 
 function forcedStops(evidence: Evidence): ForcedStop[] {
   const { history } = evidence;
@@ -74,6 +80,7 @@ function asStalled(
   // The worker may be waiting for the service, as when it closes a pool.
   if (lastOutage(history, forcedBy.atMs, forcedBy.atMs)) return undefined;
   const stalledMs = forcedBy.atMs - Math.max(signal.atMs, lastRequestEndMs);
+  const margin = limitRanOut(forcedBy.atMs - stalledMs, forcedBy.atMs, 'while the stop stalled');
   const stayed = `stayed up for ${formatDuration(stalledMs)} with no request to finish`;
 
   if (forcedBy.type === 'released') {
@@ -81,11 +88,11 @@ function asStalled(
     const description = `${stayed} after ${signal.signal}, and exited ${formatDuration(exitMs - atMs)} after the client let go`;
     const wasHeld =
       idleConnections + streams > 0 && stalledMs >= LEAST_HOLD_MS && exitMs - atMs <= EXIT_AFTER_RELEASE_MS;
-    return wasHeld ? { generation, idleConnections, streams, listeners: [], description } : undefined;
+    return wasHeld ? { generation, idleConnections, streams, listeners: [], description, margin } : undefined;
   }
   if (stalledMs < EXIT_TAKES_MS) return undefined;
   const { idleConnections = 0, processes = [] } = surveyOf(generation, history, 'deadline', exitMs) ?? {};
   const listeners = processes.filter((each) => each.listening && each.generation === generation.number);
   const description = `${stayed}, and was ${generation.overdue ? 'still there' : 'killed'} ${formatDuration(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
-  return { generation, idleConnections, streams: openStreams, listeners, description };
+  return { generation, idleConnections, streams: openStreams, listeners, description, margin };
 }
