@@ -71,7 +71,7 @@ export function masksOf(spec: WorldSpec): Masks {
  * Ids are counted, so two must never become one. An id that the experiment itself states is no secret, and is kept.
  * Any other that contains a secret is masked, and told apart by a digest whose key is never stored.
  */
-function idMasker(spec: WorldSpec, mask: Mask): Mask {
+export function idMasker(spec: WorldSpec, mask: Mask): Mask {
   const key = randomBytes(32);
   const isStated = statedIds(spec);
   return (id) => {

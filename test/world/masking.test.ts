@@ -63,7 +63,7 @@ t.test('ids stay distinct, and inspect gives the same ones', async (t) => {
   t.strictSame(['1', '11', 'b'].map(id), ['1', '11', 'b']);
   t.match(id('a1'), /^a\*\*\*#[0-9a-f]{16}$/);
   t.not(id('a1'), id('ahunter2-hunter2'));
-  const read = (output) => readInspection({ output }, { text, id }, ['p1']);
+  const read = (output) => readInspection(output, { text, id }, ['p1']);
   t.strictSame(read('{"failed": [1, "a1"], "waiting": 1, "metrics": {"p1": 10, "q1": 1}}'), {
     failed: ['1', id('a1')],
     cancelled: [],

@@ -47,7 +47,7 @@ export function inspect({ world, services, refuse }: Prepared, plan: JobsPlan, d
 }
 
 /** What the inspect command printed, with no secret in it, or what is wrong with that. */
-function readInspection(output: string, masks: Masks, expectedMetrics: readonly string[]): Inspection | string {
+export function readInspection(output: string, masks: Masks, expectedMetrics: readonly string[]): Inspection | string {
   const seen = parse(output);
   if (typeof seen === 'string') {
     // The parser's message quotes a few characters, which may be part of a secret and too few to be masked afterwards.
