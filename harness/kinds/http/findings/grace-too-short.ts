@@ -2,6 +2,7 @@ import { frozenMs, signalFor, stopSignal } from '../../../history/generation.js'
 import type { GenerationRecord } from '../../../history/history.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import { highest, lowest } from '../../../primitives/statistics.js';
+import { lastOutage } from '../../../services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { graceRanOut } from '../../shared/process/miss-basis.js';
 import { stalledStops } from './shared/stalled-stops.js';
@@ -35,11 +36,13 @@ export const graceTooShort: ProcessRule = {
   detect(evidence) {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
     const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));
-    const generation =
-      cut.first?.generation ??
-      evidence.history.generations.find(
-        (each) => signalFor(each, 'grace') && each.stopping?.reason !== 'liveness' && !stalled.has(each),
-      );
+    const wasStillWorking = (each: GenerationRecord): boolean => {
+      const killMs = signalFor(each, 'grace')?.atMs;
+      if (killMs === undefined || each.stopping?.reason === 'liveness' || stalled.has(each)) return false;
+      // No grace is long enough for a worker that waits for a service.
+      return !lastOutage(evidence.history, killMs, killMs);
+    };
+    const generation = cut.first?.generation ?? evidence.history.generations.find(wasStillWorking);
     const [signal, kill] = generation ? [stopSignal(generation), signalFor(generation, 'grace')] : [];
     if (!signal || !kill) return undefined;
 

@@ -5,6 +5,7 @@ import { PROMPT_EXIT_MS, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
+import { lastUntil } from '../../../primitives/by-time.js';
 import { memoise } from '../../../primitives/memoise.js';
 import type { Outage } from '../../../services/outages.js';
 import { lastOutage } from '../../../services/outages.js';
@@ -45,6 +46,10 @@ export function serviceBlame(
 
   const outage = lastOutage(history, sentMs, endedMs);
   if (ofWorker === 'none') return outage ?? unrecovered(request, history);
+  if (ofWorker === 'run') {
+    const service = lastUntil(commandsIn(history), endedMs)?.service;
+    return service === undefined ? undefined : (outage ?? unrecovered(request, history) ?? { fellTo: 'run', service });
+  }
   if (!outage || (ofWorker !== 'stop' && ofWorker !== 'grace-kill')) return undefined;
   // During a stop, a refusal is the worker's own, and so is a connection that it cut without waiting for the service.
   const signalMs = (generation && stopSignal(generation)?.atMs) ?? Infinity;
@@ -53,6 +58,8 @@ export function serviceBlame(
   const waited = request.writtenMs !== undefined && outage.fellTo === 'service-freeze' && outage.toMs >= endedMs;
   return request.cause === 'timeout' || (waited && endedMs - signalMs > PROMPT_EXIT_MS) ? outage : undefined;
 }
+
+const commandsIn = memoise((history: History) => history.all('fault-fired').filter((fault) => fault.do === 'run'));
 
 export function outageBehindExit({ atMs }: EventOf<'exited'>, history: History): Outage | undefined {
   return lastOutage(history, atMs - EXIT_FOLLOWS_WITHIN_MS, atMs);
