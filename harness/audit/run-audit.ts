@@ -30,10 +30,12 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   const { journal, clock } = world;
   const read = readerOf(context, plan);
   const writes = trackWrites(world);
+  let latest: Excerpt | undefined;
 
   const readOnce = (done: (reading: Reading) => void): void => {
     const times = new Uint8ClampedArray(session.writes + 1);
     const excerpt = new Excerpt();
+    latest = excerpt;
     const find = idFinder(world.runId, (write) => {
       times[write] = (times[write] ?? 0) + 1;
     });
@@ -82,7 +84,11 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
       const what =
         previous && !previous.failure && previous.missing > 0 ? 'writes were still landing' : 'it had not finished';
       const failure = `${what} after ${formatDuration(plan.timeoutMs)}. If it is just slow, raise audit.timeout`;
-      finish({ times: new Uint8ClampedArray(), output: previous?.output ?? '', failure });
+      finish({
+        times: new Uint8ClampedArray(),
+        output: latest?.shown(world.masks) || (previous?.output ?? ''),
+        failure,
+      });
     });
     readUntilSteady();
   };
