@@ -3,7 +3,9 @@
 export const BUILT_IN_NAMES = ['id', 'n', 'run'];
 
 const PLACEHOLDER = /\{([A-Za-z]\w*)\}/g;
-const GRAPHQL = /"query"\s*:\s*"|^\s*(query|mutation|\{\s*\w+\s*[({])/;
+const GRAPHQL = /^\s*((query|mutation)\b|\{\s*\w+\s*[({])/;
+const GRAPHQL_IN_JSON =
+  /(?<="query"\s{0,9}:\s{0,9}")(?=(?:\s|\\[nrt])*(?:(?:query|mutation|subscription|fragment)\b|[{#]))[^"\\]*(?:\\.[^"\\]*)*/g;
 
 export interface Placeholder {
   readonly name: string;
@@ -12,14 +14,18 @@ export interface Placeholder {
 
 /** Every word in braces, but for a GraphQL selection such as `orders{id}`. */
 export function placeholdersIn(text: string): Placeholder[] {
-  const isGraphQl = GRAPHQL.test(text);
-  return [...text.matchAll(PLACEHOLDER)].flatMap(({ 0: whole, 1: name = '', index }) => {
-    const [before, after] = [
-      text.slice(Math.max(0, index - 2), index),
-      text.slice(index + whole.length, index + whole.length + 2),
-    ];
-    return isGraphQl && /[\w)] ?$/.test(before) && /^(\\n|[\s},\w])/.test(after) ? [] : { name, index };
-  });
+  const queries = GRAPHQL.test(text) ? [{ 0: text, index: 0 }] : [...text.matchAll(GRAPHQL_IN_JSON)];
+  const selections = new Set(queries.flatMap(({ 0: query, index }) => selectionsIn(query).map((at) => index + at)));
+  return [...text.matchAll(PLACEHOLDER)].flatMap(({ 1: name = '', index }) =>
+    selections.has(index) ? [] : { name, index },
+  );
+}
+
+/** Where a word in braces follows a field, outside the query's strings. */
+function selectionsIn(query: string): number[] {
+  return [...query.matchAll(/"[^"]*"|(?<=[\w)] ?)\{\w+\}(?=\\n|[\s},\w])/g)].flatMap(({ 0: found, index }) =>
+    found.startsWith('{') ? index : [],
+  );
 }
 
 /** Fills in what differs from request to request. Neither value ever needs escaping. */
