@@ -25,6 +25,7 @@ const FAULTY = [
   ['crash-loop.sh', 'control', '--ready', '/health', '--ready-timeout', '2s'],
   ['worker-replaced.mjs', 'control'],
   ['liveness-starved.mjs', 'liveness', '--liveness'],
+  ['confirmed-write-lost.mjs', 'stop-after-reply', '--effects'],
   ['duplicate-effect.mjs', 'retry', '--effects'],
   ['idle-connection-blocks-exit.mjs', 'silent-connection', '--grace', '1s'],
   ['never-exits.py', 'plain', '--grace', '1s'],
