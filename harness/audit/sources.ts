@@ -88,10 +88,15 @@ function withWorker(
   let started = false;
   const poll = (): void => {
     const serving = replicaSet.all.findLast(isServing);
-    if (serving) return use(serving);
+    if (serving) {
+      use(serving);
+      return;
+    }
     const allDown = replicaSet.live.every(({ supervisor }) => supervisor.down || supervisor.stopOrdered);
-    if (clock.nowMs() >= giveUpMs)
-      return failed(`no worker got ready to answer it within ${formatDuration(timeoutMs)}`);
+    if (clock.nowMs() >= giveUpMs) {
+      failed(`no worker got ready to answer it within ${formatDuration(timeoutMs)}`);
+      return;
+    }
     if (allDown && !started) {
       const { supervisor } = replicaSet.live[0] ?? {};
       started = true;

@@ -46,7 +46,10 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
 
   const startPhase = (index: number, notBeforeMs: number): void => {
     const phase = plan.load[index];
-    if (!phase) return settle();
+    if (!phase) {
+      settle();
+      return;
+    }
     starts.await(
       phase.start,
       notBeforeMs,
@@ -67,8 +70,9 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
     else done('never-ready');
   };
 
-  if (plan.login.length === 0) return startPhase(0, 0);
-  new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
-    typeof start === 'number' ? logInNow(() => startPhase(0, clock.nowMs())) : done('never-ready'),
-  );
+  if (plan.login.length === 0) startPhase(0, 0);
+  else
+    new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
+      typeof start === 'number' ? logInNow(() => startPhase(0, clock.nowMs())) : done('never-ready'),
+    );
 }

@@ -41,7 +41,10 @@ export function watchRecovery(context: RunContext): (done: () => void) => void {
     });
 
   const probe = (route: Route, replica: Replica | undefined, done: () => void): void => {
-    if (!replica || !isServing(replica)) return done();
+    if (!replica || !isServing(replica)) {
+      done();
+      return;
+    }
     const recoveryMs = Math.max(
       ...plan.services.map((service) => (faulted.has(service.name) ? service.recoveryMs : 0)),
     );

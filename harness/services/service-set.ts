@@ -48,7 +48,10 @@ export class ServiceSet extends Waiters {
   /** Starts the services in order, each once the last is ready, and then runs `prepare`. */
   start(done: () => void): void {
     const plan = this.#plan.services[this.#started.size];
-    if (!plan) return this.#prepare(done);
+    if (!plan) {
+      this.#prepare(done);
+      return;
+    }
     const service = superviseService(this.#world, plan, (why) => this.#refuse(['services', plan.name], why));
     this.#started.set(plan.name, service);
     this.when(
@@ -71,7 +74,10 @@ export class ServiceSet extends Waiters {
 
   #prepare(done: () => void): void {
     const { prepare } = this.#plan;
-    if (!prepare) return done();
+    if (!prepare) {
+      done();
+      return;
+    }
     const timer = this.#world.clock.after(prepare.timeoutMs, () =>
       this.#refuse(
         ['prepare'],

@@ -26,7 +26,10 @@ type Inspection = Omit<EventOf<'inspected'>, 'type' | 'atMs'>;
 /** Runs the inspect command, if there is one, and records what it printed. */
 export function inspect({ world, services, refuse }: Prepared, plan: JobsPlan, done: () => void): void {
   const { inspect: command, expectedMetrics } = plan;
-  if (!command) return done();
+  if (!command) {
+    done();
+    return;
+  }
   let output = '';
   const keep = (text: string): void => {
     if (output.length <= LONGEST_OUTPUT) output += text;

@@ -23,7 +23,8 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
     const step = plan.login[index];
     if (!step) {
       journal.record({ type: 'logged-in', atMs: clock.nowMs() });
-      return done();
+      done();
+      return;
     }
     const response: LoginResponse = { headers: [], body: '' };
     const reader: ResponseReader = {
@@ -55,7 +56,10 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
     });
   };
 
-  if (plan.login.length === 0) return done();
+  if (plan.login.length === 0) {
+    done();
+    return;
+  }
   session.cookies.clear();
   journal.record({ type: 'login-began', atMs: clock.nowMs() });
   send(0);
