@@ -1,6 +1,7 @@
 description: A pool that is closed before the drain fails the orders in flight.
 include: _orders.yaml
-worker: { env: { FAULT: closes-pool-first } }
+# A slow payment, so that orders still need the pool however late the signal follows the end of routing.
+worker: { env: { FAULT: closes-pool-first, PAYMENT_MS: 600 } }
 load: { mix: { order: { weight: 27 } } }
 faults:
   - { do: deploy, when: { at: 1s } }
