@@ -1,13 +1,20 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { RunResult } from '../harness/experiment/result.js';
 import type { Verdict } from '../harness/judge/overall.js';
 import { tally } from '../harness/primitives/statistics.js';
 import { table } from '../harness/report/terminal/table.js';
 import { type Benchmark, exitdrill, LESSON_EXPERIMENTS } from './benchmark.js';
+import { besideBuilds } from './builds.js';
 import { besideBusyLoops } from './busy-loops.js';
+import type { CheckAnswer } from './noise-check.js';
+import { checkFaultyServers } from './noise-check.js';
 
-const ROUNDS = 10;
+const ROUNDS = Number(process.env.ROUNDS ?? 10);
+/** A stretched run mostly waits, so a busy machine runs several at once. That only adds to its load. */
+const AT_ONCE = 3;
+const MOST_INCONCLUSIVE = 0.1;
 const BUSY_LOOPS = 8;
 const VERDICTS: readonly Verdict[] = ['pass', 'inconclusive', 'fail', 'error'];
 
@@ -31,57 +38,80 @@ const regressions = (
   ['lower soft limit', 'memory-soft', 'worker.fixture.softLimit=20MiB'],
 ];
 
-/** Counts false failures and missed regressions, idle and busy. Baselines are accepted first, while idle. */
+/** Counts false failures and missed regressions on each machine. Baselines are accepted first, while idle. */
 export const noise: Benchmark = async (scratch) => {
   const dir = join(scratch, 'noise');
   mkdirSync(dir);
   writeFileSync(join(dir, 'slow-start.cjs'), SLOW_START);
   const planted = regressions(join(dir, 'slow-start.cjs'));
   const run = (...args: string[]): Promise<readonly RunResult[]> => exitdrill(dir, 'run', '--runner', 'bench', ...args);
-  const trial = async (): Promise<Trial> => {
-    const unchanged = await run(...LESSON_EXPERIMENTS, '--repeat', `${ROUNDS}`);
-    const regressed: RunResult[] = [];
-    for (const [, experiment, setting] of planted) regressed.push(...(await run(experiment, '--set', setting)));
-    return { unchanged, regressed };
-  };
+  const trial = async (atOnce: number): Promise<Trial> => ({
+    unchanged: await run(...LESSON_EXPERIMENTS, '--repeat', `${ROUNDS}`, '--parallel', `${atOnce}`),
+    regressed: (
+      await pLimit(atOnce).map(planted, ([, experiment, setting]) => run(experiment, '--set', setting))
+    ).flat(),
+    checks: await checkFaultyServers(dir, atOnce),
+  });
 
   const accepted = await exitdrill(dir, 'accept', ...LESSON_EXPERIMENTS, '--repeat', '3', '--runner', 'bench');
-  if (accepted.some(({ verdict }) => verdict !== 'pass'))
+  if (
+    accepted.some(
+      ({ verdict, disturbance, stretch }) => verdict !== 'pass' || disturbance.state === 'disturbed' || stretch,
+    )
+  )
     throw new Error('The machine is not idle enough to accept baselines.');
-  const idle = await trial();
-  const busy = await besideBusyLoops(BUSY_LOOPS, trial);
 
-  console.log(
-    table(
-      ['unchanged', 'runs', ...VERDICTS, 'disturbed', 'retried'],
-      [countsRow('idle', idle.unchanged), countsRow('busy', busy.unchanged)],
-    ),
-  );
-  console.log(
-    table(
-      ['planted regression', 'in', 'idle', 'busy'],
-      planted.map(([what, experiment], index) => [
-        what,
-        experiment,
-        `${idle.regressed[index]?.verdict}`,
-        `${busy.regressed[index]?.verdict}`,
-      ]),
-    ),
-  );
-  const falseFailures = [...idle.unchanged, ...busy.unchanged].filter(
-    ({ verdict }) => verdict === 'fail' || verdict === 'error',
-  );
-  for (const { name, reason } of falseFailures) console.log(`  False failure of ${name}: ${reason}`);
-  return (
-    falseFailures.length === 0 &&
-    idle.regressed.every(({ verdict }) => verdict === 'fail') &&
-    busy.regressed.every(({ verdict }) => verdict !== 'pass')
-  );
+  const machines = {
+    idle: () => trial(1),
+    loops: () => besideBusyLoops(BUSY_LOOPS, () => trial(AT_ONCE)),
+    build: () => besideBuilds(dir, () => trial(AT_ONCE)),
+  };
+  let held = true;
+  for (const [machine, measure] of Object.entries(machines)) {
+    if (!(process.env.MACHINES ?? machine).includes(machine)) continue;
+    held =
+      reportTrial(
+        machine,
+        await measure(),
+        planted.map(([what]) => what),
+      ) && held;
+  }
+  return held;
 };
+
+/** Prints a trial's figures and each answer that was not right. Returns whether its targets held. */
+function reportTrial(machine: string, { unchanged, regressed, checks }: Trial, planted: readonly string[]): boolean {
+  console.log(
+    table(
+      [machine, 'runs', ...VERDICTS, 'disturbed', 'retried', 'stretched'],
+      [countsRow('unchanged', unchanged), countsRow('regressed', regressed)],
+    ),
+  );
+  const answers = tally(checks.map(({ answer }) => answer));
+  console.log(`  check: ${[...answers].map(([answer, count]) => `${count} ${answer}`).join(', ')}`);
+  for (const { name, verdict, reason } of unchanged)
+    if (verdict !== 'pass') console.log(`  ${name}: ${verdict}: ${reason}`);
+  for (const [index, { verdict, reason = '' }] of regressed.entries())
+    if (verdict !== 'fail') console.log(`  ${planted[index]}: ${verdict}: ${reason}`);
+  for (const { server, answer, reason } of checks)
+    if (answer !== 'right') console.log(`  ${server}: ${answer}: ${reason}`);
+
+  const [ofUnchanged, ofRegressed] = [unchanged, regressed].map((runs) => tally(runs.map(({ verdict }) => verdict)));
+  const inconclusive = ofUnchanged?.get('inconclusive') ?? 0;
+  return (
+    (ofUnchanged?.get('pass') ?? 0) + inconclusive === unchanged.length &&
+    inconclusive < MOST_INCONCLUSIVE * unchanged.length &&
+    !ofRegressed?.has('pass') &&
+    (ofRegressed?.get('fail') ?? 0) >= planted.length - (machine === 'idle' ? 0 : 1) &&
+    !answers.has('wrong') &&
+    (answers.get('inconclusive') ?? 0) < MOST_INCONCLUSIVE * checks.length
+  );
+}
 
 interface Trial {
   readonly unchanged: readonly RunResult[];
   readonly regressed: readonly RunResult[];
+  readonly checks: readonly CheckAnswer[];
 }
 
 function countsRow(label: string, runs: readonly RunResult[]): string[] {
@@ -91,6 +121,7 @@ function countsRow(label: string, runs: readonly RunResult[]): string[] {
     ...VERDICTS.map((verdict) => verdicts.get(verdict) ?? 0),
     runs.filter(({ disturbance }) => disturbance.state === 'disturbed').length,
     runs.filter(({ retried }) => retried).length,
+    runs.filter(({ stretch }) => stretch).length,
   ];
   return [label, ...counts.map(String)];
 }

@@ -23,13 +23,13 @@ interface Reading {
 
 /**
  * Returns a function to call when the run's work is over, which records what is stored. It reads again after `within`, since
- * a write may land late, and goes on while answered writes keep landing.
+ * a write or its duplicate may land late, and goes on while answered writes keep landing.
  */
 export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () => void) => void {
   const { world, session, services } = context;
   const { journal, clock } = world;
   const read = readerOf(context, plan);
-  const writes = trackWrites(world);
+  const answered = trackAnswered(world);
   let latest: Excerpt | undefined;
 
   const readOnce = (done: (reading: Reading) => void): void => {
@@ -49,7 +49,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
           times,
           failure,
           output: excerpt.shown(world.masks),
-          missing: sum(writes.answered, (write) => Number(!times[write])),
+          missing: sum(answered, (write) => Number(!times[write])),
         }),
       ),
     );
@@ -68,10 +68,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
     const readUntilSteady = (): void =>
       readOnce((reading) => {
         const { missing, failure } = reading;
-        const isFinal = previous
-          ? missing === 0 || missing >= previous.missing
-          : missing === 0 && !failure && !writes.mayLandLate;
-        if (isFinal || (failure !== undefined && previous)) return finish(reading);
+        if (previous && (failure !== undefined || missing === 0 || missing >= previous.missing)) return finish(reading);
         clock.at(
           previous ? clock.nowMs() + Math.max(plan.withinMs, LEAST_GAP_MS) : beganMs + plan.withinMs,
           readUntilSteady,
@@ -94,9 +91,9 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   };
 }
 
-/** `mayLandLate`: something has happened after which an unanswered or repeated write could still turn up. */
-function trackWrites({ journal }: World): { readonly answered: number[]; readonly mayLandLate: boolean } {
-  const seen = { answered: [] as number[], mayLandLate: false };
+/** The numbers of the writes that have been answered so far. */
+function trackAnswered({ journal }: World): readonly number[] {
+  const answered: number[] = [];
   const open: Record<number, number> = Object.create(null);
   journal.on('sent', ({ id, write }) => {
     if (write !== undefined) open[id] = write;
@@ -104,14 +101,10 @@ function trackWrites({ journal }: World): { readonly answered: number[]; readonl
   for (const type of OUTCOMES)
     journal.on(type, ({ id }) => {
       const write = open[id];
-      if (write === undefined) return;
       delete open[id];
-      if (type === 'answered') seen.answered.push(write);
-      else seen.mayLandLate = true;
+      if (write !== undefined && type === 'answered') answered.push(write);
     });
-  for (const type of ['fault-fired', 'exited'] as const)
-    journal.on(type, () => Object.assign(seen, { mayLandLate: true }));
-  return seen;
+  return answered;
 }
 
 function runsOf(times: Uint8ClampedArray): StoredWrites[] {

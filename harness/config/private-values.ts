@@ -42,3 +42,11 @@ export function credentialsInBody(body: string): string[] {
 /** AUTH_MODE=jwt and SESSION_TTL=30 are ordinary settings, but a password may be short. */
 export const isCredentialVariable = (name: string, value: string): boolean =>
   /passw|secret/i.test(name) || (CREDENTIAL_NAME.test(name) && value.length >= LEAST_CREDENTIAL_LENGTH);
+
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -103,16 +103,18 @@ export function judge(
   };
 }
 
-/** The last lines of one generation only, since a crash loop repeats itself. Helper commands count if they logged last. */
+/** The last lines of one generation only, since a crash loop repeats itself. Helper commands count if they logged last, and a service if it failed. */
 function lastLogLines(history: History): string[] {
-  const lines = history.all('logged');
+  const { ending } = history;
+  const blamed = ending && 'detail' in ending ? /\bservices\.(\w+)/.exec(ending.detail)?.[1] : undefined;
+  const lines = history.all('logged').filter(({ service }) => service === blamed);
   const lastExited =
     lines.findLast(
       ({ generation }, index) =>
         history.generations[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
     ) ?? lines.at(-1);
   return lines
-    .filter(({ generation, service }) => generation === lastExited?.generation && service === lastExited.service)
+    .filter(({ generation }) => generation === lastExited?.generation)
     .slice(-LOG_LINES_SHOWN)
     .map(({ line }) => line);
 }

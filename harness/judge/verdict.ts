@@ -4,6 +4,7 @@ import { withFix } from '../primitives/system-errors.js';
 import { describeDifference } from './baseline/compare.js';
 import type { BusyInput } from './busy-verdict.js';
 import { verdictWhenBusy } from './busy-verdict.js';
+import type { FailedExpectation } from './expectations.js';
 import type { VerdictDecision } from './overall.js';
 import type { ReasonCode } from './reason-codes.js';
 
@@ -60,7 +61,7 @@ function verdictOnEnding(history: History): VerdictDecision | undefined {
 }
 
 function verdictOnEvidence(input: VerdictInput): VerdictDecision {
-  const { neverReady, invalid, untested, unproven, ownFailure } = input.assessment;
+  const { neverReady, invalid, untested, unproven, ownFailure, impliedExpectations = [] } = input.assessment;
   if (neverReady !== undefined) return { verdict: 'fail', reason: neverReady, reasonCode: 'never-ready' };
   if (invalid !== undefined) return { verdict: 'inconclusive', reason: invalid, reasonCode: 'invalid-evidence' };
 
@@ -70,7 +71,9 @@ function verdictOnEvidence(input: VerdictInput): VerdictDecision {
       ? { verdict: 'inconclusive', reason: unproven.reason, reasonCode: 'invalid-evidence' }
       : ofGates;
   const [first] = untested;
-  if (!first || input.missed.some(({ found }) => found)) return decision;
+  const isForbidden = ({ found, metric, limit }: FailedExpectation): boolean =>
+    found !== undefined || impliedExpectations.some((implied) => implied.metric === metric && implied.value === limit);
+  if (!first || input.missed.some(isForbidden)) return decision;
 
   const notTested = untested.map(({ reason }) => reason).join('; ');
   const crashed = untested.some(({ targetCrashed }) => targetCrashed);

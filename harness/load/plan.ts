@@ -69,13 +69,16 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
   };
 }
 
-/** A route of a mix takes what it does not say from its phase. */
+/** A route of a mix takes what it does not say from its phase, except that a GET takes no body. */
 export function requestOf(
   phase: PhaseSettings,
   own?: RouteSettings,
 ): RequestSettings & Pick<PhaseSettings, 'okStatus'> {
   const { okStatus = phase.okStatus, path = phase.path, method = phase.method } = own ?? {};
-  const { body, json } = own && (own.body !== undefined || own.json !== undefined) ? own : phase;
+  const { body, json } =
+    own && (own.body !== undefined || own.json !== undefined || own.method === 'GET' || own.method === 'HEAD')
+      ? own
+      : phase;
   return {
     path,
     method,

@@ -1,13 +1,13 @@
 /** Which texts of an experiment are secret, and how an id that contains one is recorded. */
 
 import { createHmac, randomBytes } from 'node:crypto';
-import { unescape as percentDecoded } from 'node:querystring';
 import {
   CREDENTIAL_NAME,
   credentialsInBody,
   credentialsInUrl,
   isCredentialVariable,
   LEAST_CREDENTIAL_LENGTH,
+  percentDecoded,
 } from '../config/private-values.js';
 import { resolveSecrets } from '../os/environment.js';
 import type { KeyPath } from '../primitives/key-path.js';
@@ -31,6 +31,7 @@ export function secretTexts(spec: WorldSpec): string[] {
   const urls = [
     ...fromEnv,
     ...literals.map(({ value }) => value),
+    ...spec.commands.flatMap(({ command }) => command),
     ...spec.requests.map(({ request }) => request.path),
     spec.worker.ready.http ?? '',
   ];

@@ -4,6 +4,7 @@ import type { EventOf } from '../history/events.js';
 import { frozenSpans, stopSignal } from '../history/generation.js';
 import type { GenerationRecord, History } from '../history/history.js';
 import type { FellTo } from '../judge/loss-group.js';
+import { between } from '../primitives/by-time.js';
 import { memoise } from '../primitives/memoise.js';
 import type { Span } from '../primitives/span.js';
 import { lastOverlapping } from '../primitives/span.js';
@@ -24,7 +25,7 @@ const outagesByService = memoise((history: History): readonly (readonly Outage[]
   [...history.services]
     .map(([service, { generations }]) =>
       generations
-        .flatMap((generation) => outagesOf(service, generation, generations))
+        .flatMap((generation) => outagesOf(service, generation, generations, commandsOn(service, history)))
         .sort((a, b) => a.fromMs - b.fromMs),
     )
     .filter(({ length }) => length > 0),
@@ -41,12 +42,23 @@ export function lastOutage(history: History, fromMs: number, toMs: number): Outa
   return overlapping.sort((a, b) => a.fromMs - b.fromMs).at(-1);
 }
 
-function outagesOf(service: string, generation: GenerationRecord, all: readonly GenerationRecord[]): Outage[] {
+const commandsOn = (service: string, history: History): EventOf<'fault-fired'>[] =>
+  history.all('fault-fired').filter((fault) => fault.do === 'run' && fault.service === service);
+
+function outagesOf(
+  service: string,
+  generation: GenerationRecord,
+  all: readonly GenerationRecord[],
+  commands: readonly EventOf<'fault-fired'>[],
+): Outage[] {
   const sent = generation.signals.filter(({ reason }) => reason === 'kill' || reason === 'signal');
   const causeOf = ({ reason }: EventOf<'signalled'>): Outage['fellTo'] =>
     reason === 'kill' ? 'service-kill' : reason === 'signal' ? 'service-signal' : 'service-stop';
-  const fatal = stopSignal(generation) ?? (generation.exit && sent.at(-1));
-  const downMs = (fatal ?? generation.exit)?.atMs;
+  const { exit, spawnedMs } = generation;
+  // What came last before the exit has caused it.
+  const command = exit && between(commands, sent.at(-1)?.atMs ?? spawnedMs, exit.atMs).at(-1);
+  const fatal = stopSignal(generation) ?? (exit && !command ? sent.at(-1) : undefined);
+  const downMs = (fatal ?? command ?? exit)?.atMs;
   const backMs =
     all.find(({ number, readyMs }) => number > generation.number && readyMs !== undefined)?.readyMs ?? Infinity;
   const before = ({ fromMs }: Span): boolean => fromMs < (downMs ?? Infinity);

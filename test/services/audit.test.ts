@@ -2,9 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
+import { nonDefaultSettings } from '#harness/judge/baseline/non-default-settings';
 import { idFinder, writeIds } from '#harness/load/write-ids';
+import { withMaskedCredentials } from '#harness/store/masked-settings';
 import { codes } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
+import { ends, exits, judged, request, signalled, starts } from '../support/history.js';
 import { LIST, ORDER, runShop, STORE, shop } from '../support/shop.js';
 
 const orders = (as, burst = as.split(',').length) => ({ burst, ...ORDER, path: `/orders?as=${as}&n={n}` });
@@ -133,4 +136,54 @@ t.test("each id is found once, however the output is cut and spelt, and never an
     return found.join() === rows.map(([write]) => write).join();
   });
   t.doesNotThrow(() => fc.assert(property, { seed: 16, numRuns: 300 }));
+});
+
+t.test('a duplicate that lands late is counted, though no fault came', async (t) => {
+  const run = await audited({
+    command: 'cat {dir}/orders; [ -e {dir}/read ] && head -n 1 {dir}/orders; touch {dir}/read',
+  });
+  t.same(counts(run), [2, 0, 1, 0, 0]);
+});
+
+t.test('an audit says what it could not have seen', async (t) => {
+  const ofMemory = await runShop({ load: orders('kept'), audit: { http: '/orders', within: '10ms' } });
+  t.match(ofMemory.notices, [/asked the process that took the writes/]);
+  const ofEffects = await runShop({
+    services: { store: STORE },
+    worker: { ...shop(), effects: true },
+    load: orders('kept'),
+    faults: [{ do: 'kill', service: 'store', when: { answered: 1 } }],
+    audit: { within: '10ms' },
+  });
+  t.match(ofEffects.notices.join(), /not what store still has/);
+});
+
+t.test('a service that has lost everything is blamed, not the worker that was killed before it', async (t) => {
+  const ofService = (event) => ({ type: 'service', atMs: event.atMs, service: 'db', event });
+  const write = (id, atMs) => request(id, atMs, atMs + 10, 200).map((event) => ({ ...event, write: id }));
+  const run = judged([
+    [...starts(0, 10), signalled(1600, 'SIGKILL', 'kill'), exits(1601, 'SIGKILL'), ...starts(1602, 1650, 2)].map(
+      ofService,
+    ),
+    [starts(20, 100), write(1, 200), signalled(400, 'SIGKILL', 'kill'), exits(401, 'SIGKILL')],
+    [starts(402, 500, 2), write(2, 1000), write(3, 1800)],
+    { type: 'audit-began', atMs: 2000, runId: '0'.repeat(32) },
+    { type: 'audited', atMs: 2001, stored: [[3, 3, 1]], output: '' },
+    ends(2002),
+  ]);
+  t.same(
+    run.lostWrites.map(({ fellTo }) => fellTo),
+    ['service-kill', 'service-kill'],
+  );
+});
+
+t.test("a password in a command's URL is not stored, and the baseline still matches", async (t) => {
+  const experiment = experimentOf({
+    worker: shop(),
+    load: orders('kept'),
+    audit: { command: ['psql', 'postgres://shop:hunter2hunter2@db/shop'] },
+  });
+  const stored = withMaskedCredentials(experiment.settings);
+  t.notMatch(JSON.stringify(stored), 'hunter2');
+  t.same(nonDefaultSettings(experimentOf(stored), 'real'), nonDefaultSettings(experiment, 'real'));
 });

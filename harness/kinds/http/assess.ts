@@ -13,6 +13,7 @@ import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-evidence.js';
+import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
 import { withPlatformFix } from './platform-fixes.js';
@@ -20,6 +21,7 @@ import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
 import { routeRows } from './routes.js';
 import { assessWrites } from './writes/assess.js';
+import { auditNotices } from './writes/notices.js';
 
 const RULES: Readonly<Record<string, ProcessRule>> = { ...httpRules };
 
@@ -39,6 +41,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
       disturbance.state === 'disturbed'
         ? { ...disturbance, doubtfulLosses: doubtfulLosses(losses, history) }
         : disturbance,
+    notices: [...(ofProcesses.notices ?? []), ...lostSessionNotice(plan, history), ...auditNotices(plan, history)],
     basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,
     summary: [summarise(history.requests.length, groups), ofWrites.summary].filter(Boolean).join(' '),

@@ -62,7 +62,8 @@ function checkHttp(
   const { memory } = settings.supervisor;
   checkProcessSettings(settings, true, context);
   checkPlaceholders(settings, context);
-  checkAudit(settings, context);
+  // A misspelt {id} would only be reported again.
+  if (context.issues.length === 0) checkAudit(settings, context);
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }

@@ -1,4 +1,4 @@
-import { LEAST_CREDENTIAL_LENGTH } from '../../config/private-values.js';
+import { credentialsInBody, LEAST_CREDENTIAL_LENGTH, percentDecoded } from '../../config/private-values.js';
 import type { Refuse } from '../../services/service-set.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import type { ResponseReader } from '../../world/protocol.js';
@@ -37,7 +37,10 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
       readerFor: () => reader,
       ended(end) {
         storeCookies(response, session.cookies);
-        for (const value of session.cookies.values()) if (value.length >= LEAST_CREDENTIAL_LENGTH) masks.add(value);
+        // A framework gives its application the cookie decoded.
+        const secrets = [...session.cookies.values()].flatMap((value) => [value, percentDecoded(value)]);
+        for (const value of new Set([...secrets, ...credentialsInBody(response.body)]))
+          if (value.length >= LEAST_CREDENTIAL_LENGTH) masks.add(value);
         const excerpt = new Excerpt();
         excerpt.add(response.body);
         const failure = describeFailure(step.route, end, excerpt.shown(masks));

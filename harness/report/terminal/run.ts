@@ -62,11 +62,14 @@ export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 're
   return hanging(verdictWord(verdict), sanitise(withFullStop(reason ?? '')));
 }
 
-export function lastLog({ lastLogLines }: Pick<RunResult, 'lastLogLines'>): string[] {
+export function lastLog({ lastLogLines, ending }: Partial<Pick<RunResult, 'lastLogLines' | 'ending'>>): string[] {
   if (!lastLogLines) return [];
-  if (lastLogLines.length === 0) return [paragraph(colour.dim('The worker wrote no output.'))];
+  // Bad input may be that of a service or of another command.
+  const ofWorker = ending !== 'bad-input';
+  if (lastLogLines.length === 0)
+    return [paragraph(colour.dim(ofWorker ? 'The worker wrote no output.' : 'There was no output.'))];
   return [
-    paragraph(colour.dim("The worker's last lines:")),
+    paragraph(colour.dim(ofWorker ? "The worker's last lines:" : 'The last lines of output:')),
     ...lastLogLines.map((line) => `  ${colour.dim('│')} ${sanitise(line)}`),
   ];
 }

@@ -40,6 +40,7 @@ export const confirmedWriteLost: ProcessRule = {
       return {
         cause:
           'Either the worker drops writes by itself, or the audit lists only a part of what is stored, as a page does, or writes land later than audit.within.',
+        fix: 'Make sure that the audit lists every record, and raise audit.within. If writes are still missing, answer only after the commit.',
       };
     return writesIn(history)?.some(({ timesStored }) => timesStored > 0)
       ? undefined

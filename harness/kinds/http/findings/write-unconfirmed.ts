@@ -5,7 +5,8 @@ import { trustedWrites } from '../writes/trust.js';
 export const writeUnconfirmed: ProcessRule = {
   severity: 'note',
   title: 'A write is stored, and its client was never told so',
-  cause: 'The worker ended or failed between the commit and the response. No server can rule that out.',
+  cause:
+    'The request failed or timed out, and its write went through all the same, before or after that. No server can rule that out.',
   fix: 'The client cannot know what happened, so give each write an idempotency key, and let the client send it again.',
   detail: 'Found when the audit finds the `{id}` of a request that was rejected or dropped on every attempt.',
   timingIndependent: true,

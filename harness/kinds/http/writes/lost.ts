@@ -4,7 +4,7 @@ import { bisectLeft } from 'd3-array';
 import type { Write } from '../../../audit/writes.js';
 import { writesIn } from '../../../audit/writes.js';
 import type { SignalReason } from '../../../history/events.js';
-import { signalFor } from '../../../history/generation.js';
+import { PROMPT_EXIT_MS, signalFor } from '../../../history/generation.js';
 import type { History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
@@ -40,6 +40,8 @@ export const lostWrites = memoise((history: History): LazyList<LostWrite> => {
   const kept = lost.length > 0 ? writes.filter(({ outcome }) => outcome === 'kept') : LazyList.of<Write>([]);
   const keptMs = Float64Array.from(kept.map(({ request }) => request.endedMs)).sort();
   const outages = outagesIn(history).map((outage) => ({ ...outage, atMs: outage.fromMs }));
+  const lostMs = Float64Array.from(lost.map(({ request }) => request.endedMs)).sort();
+  const crashes = outages.filter(({ exited }) => exited);
   const commands = history.all('fault-fired').filter((fault) => fault.do === 'run');
 
   return lost.map((write) => {
@@ -55,7 +57,11 @@ export const lostWrites = memoise((history: History): LazyList<LostWrite> => {
       .sort((a, b) => a.atMs - b.atMs);
     const nextKeptMs = keptMs[bisectLeft(keptMs, endedMs + REORDERING_MS)] ?? Infinity;
     if (!first || nextKeptMs < first.atMs) return { write, fellTo: 'none' };
-    return { write, fellTo: first.fellTo, service: first.service, fellAtMs: first.atMs };
+    // A service that kept nothing from after that event either explains both losses by itself.
+    const crash = firstFrom(crashes, first.atMs);
+    const lostSince = (lostMs[bisectLeft(lostMs, first.atMs + PROMPT_EXIT_MS)] ?? Infinity) < (crash?.atMs ?? 0);
+    const blamed = crash && lostSince && (keptMs[bisectLeft(keptMs, endedMs)] ?? Infinity) > crash.atMs ? crash : first;
+    return { write, fellTo: blamed.fellTo, service: blamed.service, fellAtMs: blamed.atMs };
   });
 });
 
