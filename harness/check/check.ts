@@ -76,7 +76,8 @@ export async function check(
     if (!ran) break;
     const { written, run } = ran;
     record({ written, run, findings: findingsOf(drill, run, results), hasSlowRoute: timings.workMs >= SLOW_ROUTE_MS });
-    timings = ran.timings;
+    // A busy machine that made one drill miss says nothing about the route.
+    timings = ran.timings.byEvents && drill.name !== 'plain' ? { ...ran.timings, aim: timings.aim } : ran.timings;
     if (drill.name === 'plain')
       timings = {
         ...timings,

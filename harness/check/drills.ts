@@ -94,8 +94,14 @@ export const DRILLS: readonly Drill[] = [
     description: 'The stop signal twice, the second during the drain.',
     skipAfter: NO_DRAIN,
     needsWork: true,
-    spec: (timings, { stopSignal: signal }) => ({
-      load: [busyBurst(timings)],
+    spec: (timings, { stopSignal: signal, graceMs = 0 }) => ({
+      // On a busy machine, the second signal may come a second after the first.
+      load: [
+        busyBurst(
+          timings,
+          timings.byEvents && timings.aim === 'half-sent' && graceMs >= 5000 ? { holdBack: '2s' } : {},
+        ),
+      ],
       faults: [
         faultMidBurst(timings, STOP),
         {

@@ -39,8 +39,8 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   const ignore = ignoredCodes(given.ignore);
   const asGiven = asExperiment(controlSettings(given));
   // The drill that sends the signal twice must know what the platform's is.
-  const stopSignal = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop.signal : undefined;
-  const target: CheckTarget = { ...given, ignore, stopSignal };
+  const stop = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined;
+  const target: CheckTarget = { ...given, ignore, stopSignal: stop?.signal, graceMs: stop?.graceMs };
   const { drills, notTried } = selectDrills(target, only);
   const planned = [controlSettings(target), ...drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS))];
   for (const written of planned) checkRunnable('real', asExperiment(written));

@@ -30,6 +30,8 @@ export interface CheckTarget {
   /** That signal, or else the platform's. */
   readonly stopSignal?: string;
   readonly grace?: string;
+  /** That grace, or else the platform's. */
+  readonly graceMs?: number;
   readonly stream?: string;
   readonly upgrade?: string;
   readonly routingLag?: string;

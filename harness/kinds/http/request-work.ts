@@ -5,7 +5,7 @@ import { fatalSecondSignal, stoppedWhileFrozen } from '../../history/generation.
 import type { History } from '../../history/history.js';
 import type { Request } from '../../history/request-table.js';
 import type { Phase } from '../../load/plan.js';
-import { between } from '../../primitives/by-time.js';
+import { between, firstFrom } from '../../primitives/by-time.js';
 import { requestsWere } from '../../primitives/format.js';
 import { exitedByItself } from '../shared/process/fell-to.js';
 import type { Losses } from '../shared/process/losses.js';
@@ -50,7 +50,9 @@ export function requestsAtSignals(
   const marginMs = history.world === 'real' ? READ_WITHIN_MS : 0.001;
   // A stream ends only because of the signal, however soon after.
   const openUntilMs = ({ outcome, endedMs, phase }: Request): number =>
-    outcome === 'dropped' || load[phase]?.request.stream ? endedMs : endedMs - marginMs;
+    outcome === 'dropped' || load[phase]?.request.stream
+      ? endedMs
+      : Math.min(endedMs - marginMs, lastLookMs(endedMs, history));
   for (const request of history.requests) {
     const generation = request.writtenMs === undefined ? undefined : history.generationOf(request);
     const signals = generation?.signals;
@@ -63,4 +65,10 @@ export function requestsAtSignals(
       if (met.get(signal) !== 'work') met.set(signal, halfSent ? 'half-sent' : 'work');
   }
   return met;
+}
+
+/** A harness that runs late reads a response long after it was written. This is when it had last been on time. */
+function lastLookMs(endedMs: number, history: History): number {
+  const lag = firstFrom(history.all('lagged'), endedMs);
+  return lag ? lag.atMs - lag.lateMs : Infinity;
 }
