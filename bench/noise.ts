@@ -50,7 +50,8 @@ export const noise: Benchmark = async (scratch) => {
     regressed: (
       await pLimit(atOnce).map(planted, ([, experiment, setting]) => run(experiment, '--set', setting))
     ).flat(),
-    checks: await checkFaultyServers(dir, atOnce),
+    // `make test-long` runs these on an idle machine.
+    checks: atOnce > 1 ? await checkFaultyServers(dir, atOnce) : [],
   });
 
   const accepted = await exitdrill(dir, 'accept', ...LESSON_EXPERIMENTS, '--repeat', '3', '--runner', 'bench');
@@ -88,7 +89,8 @@ function reportTrial(machine: string, { unchanged, regressed, checks }: Trial, p
     ),
   );
   const answers = tally(checks.map(({ answer }) => answer));
-  console.log(`  check: ${[...answers].map(([answer, count]) => `${count} ${answer}`).join(', ')}`);
+  if (checks.length > 0)
+    console.log(`  check: ${[...answers].map(([answer, count]) => `${count} ${answer}`).join(', ')}`);
   for (const { name, verdict, reason } of unchanged)
     if (verdict !== 'pass') console.log(`  ${name}: ${verdict}: ${reason}`);
   for (const [index, { verdict, reason = '' }] of regressed.entries())
@@ -104,7 +106,7 @@ function reportTrial(machine: string, { unchanged, regressed, checks }: Trial, p
     !ofRegressed?.has('pass') &&
     (ofRegressed?.get('fail') ?? 0) >= planted.length - (machine === 'idle' ? 0 : 1) &&
     !answers.has('wrong') &&
-    (answers.get('inconclusive') ?? 0) < MOST_INCONCLUSIVE * checks.length
+    (answers.get('inconclusive') ?? 0) < MOST_INCONCLUSIVE * Math.max(1, checks.length)
   );
 }
 

@@ -215,5 +215,8 @@ export type HistoryEvent = EventOf<EventType>;
 
 export type Sink = (event: HistoryEvent) => void;
 
+/** The period of the timer whose lateness `lagged` records. */
+export const HEARTBEAT_MS = 10;
+
 /** Times are kept to the microsecond. */
 export const roundMs = (ms: number): number => Math.round(ms * 1000) / 1000;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { RUN_LIMITS } from '../config/limits.js';
 import { problemAt } from '../config/problems.js';
-import { type Ending, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
+import { type Ending, HEARTBEAT_MS, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import { resolveSecret } from '../os/environment.js';
 import type { ReservedPort } from '../os/ports.js';
@@ -19,8 +19,6 @@ import { portTaken } from './preflight.js';
 import { RealProcesses } from './processes.js';
 import { masksOf } from './secrets.js';
 import { overriddenKeys } from './variables.js';
-
-const HEARTBEAT_MS = 10;
 
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
 const SHELL_FAILURES: Readonly<Record<number, string>> = { 126: 'is not executable', 127: 'was not found' };

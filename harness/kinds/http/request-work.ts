@@ -1,6 +1,7 @@
 /** Which requests the faults of an HTTP experiment met, and whether the worker failed by itself. */
 
 import type { EventOf } from '../../history/events.js';
+import { HEARTBEAT_MS } from '../../history/events.js';
 import { fatalSecondSignal, stoppedWhileFrozen } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Request } from '../../history/request-table.js';
@@ -70,5 +71,5 @@ export function requestsAtSignals(
 /** A harness that runs late reads a response long after it was written. This is when it had last been on time. */
 function lastLookMs(endedMs: number, history: History): number {
   const lag = firstFrom(history.all('lagged'), endedMs);
-  return lag ? lag.atMs - lag.lateMs : Infinity;
+  return lag ? lag.atMs - lag.lateMs - HEARTBEAT_MS : Infinity;
 }
