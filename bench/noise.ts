@@ -54,12 +54,13 @@ export const noise: Benchmark = async (scratch) => {
     checks: atOnce > 1 ? await checkFaultyServers(dir, atOnce) : [],
   });
 
-  const accepted = await exitdrill(dir, 'accept', ...LESSON_EXPERIMENTS, '--repeat', '3', '--runner', 'bench');
-  if (
-    accepted.some(
-      ({ verdict, disturbance, stretch }) => verdict !== 'pass' || disturbance.state === 'disturbed' || stretch,
-    )
-  )
+  const accepted = await exitdrill(dir, 'accept', ...LESSON_EXPERIMENTS, '--repeat', '4', '--runner', 'bench');
+  const calm = tally(
+    accepted.map(({ name, verdict, disturbance, stretch }) =>
+      verdict === 'pass' && disturbance.state === 'calm' && !stretch ? name : undefined,
+    ),
+  );
+  if (LESSON_EXPERIMENTS.some((name) => (calm.get(name) ?? 0) < 3))
     throw new Error('The machine is not idle enough to accept baselines.');
 
   const machines = {

@@ -30,10 +30,15 @@ const here = execa({ cwd: dir, preferLocal: true, reject: false, all: true, env 
 
 const linesOf = (language) => samples(language).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
 
+let outputOfAccept = '';
+
 async function runLine(t, line) {
   const { exitCode, all } = await here`sh -c ${line.replace(/\$\{\{ matrix.shard \}\}/, '1')}`;
   const failing = line === FAILING[0] || line.includes(FAILING[1]);
-  if (!skippedAsDisturbed(t, all)) t.equal(exitCode, failing ? 1 : 0, line, { all });
+  // Without ranges, which a busy machine leaves out, --strict rightly fails.
+  if (line.includes(' accept ')) outputOfAccept = all;
+  if (!skippedAsDisturbed(t, line.includes('--strict') ? outputOfAccept + all : all))
+    t.equal(exitCode, failing ? 1 : 0, line, { all });
 }
 
 // A baseline is accepted before it is required.
@@ -43,6 +48,7 @@ for (const line of linesOf('sh').toSorted((a, b) => b.includes(' accept ') - a.i
 t.test('the CI recipes: one shard by each, then their reports', async (t) => {
   const accepted = await here`sh -c ${'exitdrill accept --repeat 5 --runner ci && rm -r results/runs'}`;
   if (skippedAsDisturbed(t, accepted.all)) return;
+  outputOfAccept = accepted.all;
   for (const line of linesOf('yaml').toSorted((a, b) => b.includes(' run ') - a.includes(' run ')))
     await runLine(t, line);
 });

@@ -48,7 +48,8 @@ export const codes = ({ findings }) => findings.map(({ code }) => code);
  * rest of the test visibly, with the evidence.
  */
 export function skippedAsDisturbed(t, output) {
-  const [evidence] = /the machine was busy.*?gave no undisturbed answer/s.exec(unwrapped(output ?? '')) ?? [];
+  const [evidence] =
+    /the machine was busy.*?(gave no undisturbed answer|no range was recorded)/s.exec(unwrapped(output ?? '')) ?? [];
   if (evidence) t.pass('needs a calm machine', { skip: evidence });
   return evidence !== undefined;
 }

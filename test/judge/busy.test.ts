@@ -1,0 +1,192 @@
+/** What a busy machine can explain, and what it cannot. */
+import t from 'tap';
+import { withAccepted } from '#harness/judge/baseline/accept';
+import { accept, onBusyPassOf } from '#harness/run/accept';
+import { verdictOrRetry } from '#harness/run/retry';
+import { nextStretch } from '#harness/run/stretch';
+import { readBaseline } from '#harness/store/baselines';
+import { experimentOf } from '../support/experiment.js';
+import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
+
+const FIXTURE = { worker: { fixture: {} }, load: { burst: 1 } };
+const COMMAND = { worker: { command: ['node', 'server.js'] }, load: { burst: 1 } };
+
+/** Other programs keep the harness waiting throughout, and the worker for this many ms of every 50. */
+const busy = (untilMs, workerWaitMs = 0, workerRunMs = 0) =>
+  Array.from({ length: untilMs / 50 }, (_, index) => ({
+    type: 'sampled',
+    atMs: 50 * (index + 1),
+    waitMs: 5,
+    workerWaitMs,
+    workerRunMs,
+    ownCpuMs: 10,
+    otherCpuMs: 90,
+    stealMs: 0,
+  }));
+
+t.test('a hang stands, unless the worker itself was kept waiting for much of it', async (t) => {
+  const hang = (machine) =>
+    judged([starts(0, 100), request(1, 100, 10_100, 'timeout'), machine, ends(10_100)], { expect: { dropped: 0 } });
+  t.match(hang(busy(10_100, 0.23)), {
+    verdict: 'fail',
+    disturbance: { state: 'disturbed' },
+    reason: /46 ms of waiting during a request that timed out, counted twice, is less than the margin of 2.5 s/,
+  });
+  t.match(hang(busy(10_100, 40)), { verdict: 'inconclusive', reason: /8 s of waiting .* reaches the margin of 2.5 s/ });
+});
+
+t.test('a 500 stands, and a status of overload does not', async (t) => {
+  const rejected = (status, expect = { rejected: 0 }) =>
+    judged([starts(0, 100), [1, 2, 3].map((id) => request(id, 100, 150, status)), busy(500, 30), ends(500)], { expect })
+      .verdict;
+  t.same([rejected(500), rejected(503)], ['fail', 'inconclusive']);
+  t.same([rejected(500, { answered: 3 }), rejected(500, { rejected: 4 })], ['fail', 'inconclusive']);
+});
+
+t.test('a time is weighed against the waiting in its own stretch of the run', async (t) => {
+  const stop = (max, machine) =>
+    judged([starts(0, 100), stops(2000), exits(3000, 0), machine, ends(3000)], { expect: { stopMs: { max } } }).verdict;
+  t.equal(stop(500, busy(1900, 45)), 'fail', 'the waiting was over before the stop');
+  t.equal(stop(500, busy(3000, 5)), 'fail');
+  t.equal(stop(900, busy(3000, 5)), 'inconclusive', 'a narrow miss');
+  t.equal(stop(500, busy(3000, 20)), 'inconclusive');
+});
+
+t.test('a worker that never exits is named, unless it was waiting for a core', async (t) => {
+  const killed = (waitMs) =>
+    judged(
+      [
+        starts(0, 100),
+        stops(200),
+        signalled(10_200, 'SIGKILL', 'grace'),
+        exits(10_201, 'SIGKILL'),
+        busy(10_200, waitMs),
+        ends(10_201),
+      ],
+      {
+        expect: { findings: { absent: ['never-exits'] } },
+      },
+    ).verdict;
+  t.same([killed(1), killed(40)], ['fail', 'inconclusive']);
+});
+
+t.test('a response that a late harness read after the signal does not show a request in flight', async (t) => {
+  const drained = (...lag) =>
+    judged(
+      [
+        starts(0, 100),
+        request(1, 100, 480, 200),
+        { type: 'fault-fired', atMs: 399, fault: 0, do: 'stop' },
+        stops(400),
+        exits(490, 0),
+        lag,
+        ends(500),
+      ],
+      {
+        faults: [{ do: 'stop', when: { inFlight: 1 }, needsInFlight: true }],
+      },
+    ).verdict;
+  t.same([drained(), drained({ type: 'lagged', atMs: 481, lateMs: 90 })], ['pass', 'inconclusive']);
+});
+
+const served = (tookMs, end = 200) => [starts(0, 100), request(1, 100, 100 + tookMs, end), ends(1000)];
+const stretched = (stretch) => ({ type: 'began', atMs: 0, version: 1, world: 'real', stretch });
+const stored = withAccepted(undefined, experimentOf(FIXTURE), 'real', [judged(served(100)).metrics], 'ci');
+const gated = (pieces, settings = FIXTURE) => ({
+  ...judged(pieces, settings, { baseline: { stored, runner: { label: 'ci', named: true }, required: false } }),
+  durationMs: 1000,
+});
+/** The worker's work takes five times as long as it would alone. */
+const SLOWED = busy(1000, 40, 10);
+
+t.test('a stretched run gates counts, and no time', async (t) => {
+  const slow = gated([served(400), SLOWED]);
+  const verdictAfter = (pieces, stretch = 8) => {
+    const decision = verdictOrRetry([slow, gated([pieces, SLOWED, stretched(stretch)])], 'keep');
+    return decision.verdict ?? decision;
+  };
+  t.match(slow, { doubt: 'disturbed', disturbance: { slowdown: 5 } });
+  t.equal(verdictAfter(served(100)), 'pass');
+  t.equal(verdictAfter(served(100, 'closed')), 'fail');
+  t.equal(verdictAfter(served(400)), 'again', 'a time that is still worse neither passes nor fails');
+  t.equal(
+    verdictAfter([served(100, 'closed'), { type: 'lagged', atMs: 500, lateMs: 60 }]),
+    'again',
+    'too small a stretch',
+  );
+  t.match(gated([served(100), SLOWED, stretched(8)]), {
+    stretch: 8,
+    metrics: { answered: 1, latencyP50Ms: null },
+    notices: [/stretched 8 times/],
+  });
+});
+
+t.test('the stretch fits the slowdown, within bounds, and only a fixture gets one', async (t) => {
+  const slow = gated([served(400), SLOWED]);
+  const stretchOf = (settings, attempt = slow, isLast = false) =>
+    nextStretch(experimentOf(settings), [attempt], isLast);
+  const slowedBy = (slowdown) => ({ ...slow, disturbance: { ...slow.disturbance, slowdown } });
+  t.equal(stretchOf(FIXTURE), 8);
+  t.equal(stretchOf(FIXTURE, slowedBy(100)), 16);
+  t.same(
+    [stretchOf(FIXTURE, slowedBy(1.2)), stretchOf(FIXTURE, slowedBy(1.2), true)],
+    [undefined, 2],
+    'a brief disturbance',
+  );
+  t.same(
+    [30_000, 90_000].map((durationMs) => stretchOf(FIXTURE, { ...slow, durationMs })),
+    [4, undefined],
+  );
+  t.equal(stretchOf(COMMAND), undefined);
+  t.equal(stretchOf({ ...FIXTURE, faults: [{ do: 'run', command: 'true', when: { at: '0ms' } }] }), undefined);
+  const timed = { ...FIXTURE, expect: { latencyP50Ms: { max: 200 } } };
+  t.equal(stretchOf(timed, gated([served(400), SLOWED], timed)), undefined, 'it could not test that expectation');
+});
+
+t.test('accept on a busy machine', async (t) => {
+  const experiment = experimentOf(COMMAND);
+  const acceptRuns = async (...histories) => {
+    const resultsDir = t.testdir();
+    const acceptance = await accept(
+      experiment,
+      histories.map((each) => judged(each, COMMAND)),
+      histories.length,
+      { resultsDir, runner: 'ci' },
+    );
+    return { ...acceptance, real: readBaseline(resultsDir, experiment)?.real };
+  };
+  const noisy = [served(400), SLOWED];
+
+  const counts = await acceptRuns(noisy, served(100));
+  t.same([counts.verdict, counts.real.exact.answered, counts.real.runners], ['pass', 1, {}]);
+  t.has(new Set(counts.leftOut), new Set(['latencyP50Ms']));
+  const ranges = await acceptRuns(noisy, served(100), served(110), served(120));
+  t.same([ranges.leftOut, ranges.real.runners.ci.latencyP50Ms], [undefined, [100, 120]]);
+  t.match(await acceptRuns([served(400, 'refused'), SLOWED]), {
+    verdict: 'inconclusive',
+    reason: /may explain 1 lost request/,
+    real: undefined,
+  });
+
+  const attempts = (...histories) =>
+    verdictOrRetry(
+      histories.map((each) => judged(each, COMMAND)),
+      onBusyPassOf(experiment),
+    );
+  t.same(
+    [attempts(noisy), attempts(noisy, noisy).verdict, attempts([served(400, 500), SLOWED], noisy)],
+    ['again', 'pass', 'again'],
+  );
+});
+
+t.test('ranges are kept or renewed together', async (t) => {
+  const { metrics } = judged(served(100));
+  const renewed = withAccepted(
+    stored,
+    experimentOf(FIXTURE),
+    'real',
+    [{ ...metrics, latencyP50Ms: 105, latencyP99Ms: 900 }],
+    'ci',
+  );
+  t.match(renewed.real.runners.ci, { latencyP50Ms: [105, 105], latencyP99Ms: [900, 900] });
+});
