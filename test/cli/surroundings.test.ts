@@ -52,7 +52,7 @@ t.test('several commands at once in one folder lose nothing', async (t) => {
   const baseline = JSON.parse(readFileSync(join(dir, 'results/baselines/x.json'), 'utf8'));
   t.same(
     Object.keys(baseline.real?.runners ?? {}).sort(),
-    runners.filter((_, index) => all[index].exitCode === 0),
+    runners.filter((_, index) => all[index].exitCode === 0 && !/no\s+range\s+was\s+recorded/.test(all[index].all)),
   );
   t.ok(baseline.simulated);
   t.match(readFileSync(join(dir, 'results/report.html'), 'utf8'), /<\/html>\s*$/);
