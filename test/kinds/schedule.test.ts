@@ -96,3 +96,20 @@ t.test('impossible input names its key and the fix', async (t) => {
     t.throws(() => experimentOf(settings(...args)), { message }, message);
   }
 });
+
+t.test("Casablanca's standard time is the one that it keeps outside Ramadan", async (t) => {
+  const { metrics } = await year('Africa/Casablanca', { cron: '0 11 * * *', target: '12:00' }, 2025);
+  t.match(metrics, { driftSiteDays: 42, sitesOnTime: 1 });
+});
+
+t.test('the dialects of cron differ on a stepped star, and say so if none is chosen', async (t) => {
+  const runs = async (cron, dialect) => {
+    const { metrics, notices = [] } = await year('UTC', { cron, dialect }, 2028);
+    return [metrics.runs, notices.filter((notice) => notice.includes('Vixie')).length];
+  };
+  t.same(await runs('0 3 */2 * 1'), [212, 1]);
+  t.same(await runs('0 3 */2 * 1', 'kubernetes'), [212, 0]);
+  t.same(await runs('0 3 */2 * 1', 'vixie'), [27, 0]);
+  t.same(await runs('0 3 1-31/2 * 1', 'vixie'), [212, 0]);
+  t.same(await runs('20/15 3 * * *'), [3 * 366, 0]);
+});

@@ -3,10 +3,11 @@ import { roundMs } from '../../history/events.js';
 import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
+import { mapDefined } from '../../primitives/amounts.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
 import { highest, lowest, toTenth } from '../../primitives/statistics.js';
 import { modelAssessment } from '../shared/model/assessment.js';
-import { DAY_MS, dayOf, standardOffsetMs, timeOfDay } from './clocks.js';
+import { DAY_MS, dayOf, timeOfDay } from './clocks.js';
 import { SCHEDULE_RULES } from './findings/index.js';
 import type { SCHEDULE_METRICS } from './metrics.js';
 import type { SchedulePlan } from './plan.js';
@@ -39,8 +40,8 @@ export function assessSchedule(plan: SchedulePlan, history: History): Assessment
   const years = yearsOf(plan, history);
   const runs = years.flatMap((year) => year.runs);
   const sites = years.map((year) => siteMetricsOf(year, plan, history));
-  const standardTriggers = years.flatMap(({ clock }) =>
-    plan.targetsMs.map((targetMs) => describeTrigger(targetMs - standardOffsetMs(clock))),
+  const standardTriggers = years.flatMap(({ standardOffsetMs }) =>
+    plan.targetsMs.map((targetMs) => describeTrigger(targetMs - standardOffsetMs)),
   );
   const dailyTriggers = years.flatMap((year) => rightTriggersByDay(year, plan).flatMap(({ triggers }) => triggers));
   const allTriggers = distinct([...standardTriggers, ...dailyTriggers.filter((trigger) => trigger !== undefined)]);
@@ -84,6 +85,7 @@ export function assessSchedule(plan: SchedulePlan, history: History): Assessment
     (forShifts.length > 0 ? `; clock changes add ${formatList(shortened(forShifts))}.` : '.');
   return modelAssessment({
     summary: runs.length === 0 ? 'No run fell due.' : summary,
+    notices: mapDefined(plan.dialectNotice, (notice) => [notice]),
     metrics,
     sites,
     findings: history.ending?.reason === 'complete' ? diagnose(SCHEDULE_RULES, { plan, years, metrics }) : [],

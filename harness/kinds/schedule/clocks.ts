@@ -16,8 +16,17 @@ export function offsetAt(clock: LocalClock, atMs: number): number {
   return (clock.findLast((change) => change.atMs <= atMs) ?? clock[0])?.offsetMs ?? 0;
 }
 
-/** The smallest offset of the year, which is the winter offset in both hemispheres. */
-export const standardOffsetMs = (clock: LocalClock): number => Math.min(...clock.map(({ offsetMs }) => offsetMs));
+/** Shorter than any zone's winter, and longer than the Ramadans of one year, for which Morocco puts its clock back. */
+const SHORTEST_STANDARD_MS = 80 * DAY_MS;
+
+/** A zone's smallest offset that holds for a season, which is the winter offset in both hemispheres. */
+export function standardOffsetOf(clock: LocalClock, lengthMs: number): number {
+  const heldMs = (offsetMs: number): number =>
+    sum(clock, (change, index) =>
+      change.offsetMs === offsetMs ? (clock[index + 1]?.atMs ?? lengthMs) - change.atMs : 0,
+    );
+  return Math.min(...clock.map(({ offsetMs }) => offsetMs).filter((each) => heldMs(each) >= SHORTEST_STANDARD_MS));
+}
 
 /** The instants at which the clock shows this wall time: none if it is skipped, and two if the clock is put back. */
 export function instantsOf(clock: LocalClock, wallMs: number): number[] {
@@ -58,3 +67,5 @@ export function readOffsetMs(text: string): number {
 /** The origin is a midnight, so these hold for any time that counts from it. */
 export const dayOf = (ms: number): number => Math.floor(ms / DAY_MS);
 export const timeOfDay = (ms: number): string => new Date(ms).toISOString().slice(11, 16);
+
+import { sum } from '../../primitives/statistics.js';

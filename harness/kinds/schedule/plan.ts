@@ -1,8 +1,8 @@
 import { mapDefined, ms } from '../../primitives/amounts.js';
 import type { Span } from '../../primitives/span.js';
 import { oneWayMs, type SiteSettings } from '../shared/model/sites.js';
-import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs } from './clocks.js';
-import { wallTimesMs } from './cron.js';
+import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs, standardOffsetOf } from './clocks.js';
+import { dialectNotice, wallTimesMs } from './cron.js';
 import type { ScheduleSettings } from './schema.js';
 
 /** The simulation runs this long before and after the year, which begins at different moments in different zones. */
@@ -12,8 +12,16 @@ export interface SchedulePlan extends Pick<ScheduleSettings['schedule'], 'perSit
   /** The moment that the history's times count from. */
   readonly originMs: number;
   readonly lengthMs: number;
-  readonly sites: readonly { readonly name: string; readonly clock: LocalClock; readonly jobTripMs: number }[];
+  readonly sites: readonly {
+    readonly name: string;
+    readonly clock: LocalClock;
+    readonly standardOffsetMs: number;
+    readonly jobTripMs: number;
+  }[];
   readonly schedulerClock: LocalClock;
+  readonly schedulerStandardOffsetMs: number;
+  /** How the other dialect would read the expression, if that differs and none was chosen. */
+  readonly dialectNotice?: string;
   readonly wallTimesMs: readonly number[];
   /** The wanted times of day, from local midnight. */
   readonly targetsMs: readonly number[];
@@ -35,18 +43,23 @@ export function schedulePlan({ year, sites, schedule, job }: ScheduleSettings): 
       { atMs: Math.max(0, fromMs + shift.days * DAY_MS), offsetMs },
     ];
   };
-  const timesMs = wallTimesMs(schedule.cron, year).map((timeMs) => timeMs - originMs);
+  const standardOf = ({ zone, offset = '0' }: SiteSettings, clock: LocalClock): number =>
+    zone === undefined ? readOffsetMs(offset) : standardOffsetOf(clock, lengthMs);
+  const schedulerClock = clockOf({ zone: schedule.zone });
+  const timesMs = wallTimesMs(schedule, year).map((timeMs) => timeMs - originMs);
   const { perSite, clockChange, catchUp } = schedule;
 
   return {
     originMs,
     lengthMs,
-    sites: Object.entries(sites).map(([name, site]) => ({
-      name,
-      clock: clockOf(site),
-      jobTripMs: job ? (job.pinned ? 0 : 2 * oneWayMs(site, job.at)) + ms(job.storeRead) : 0,
-    })),
-    schedulerClock: clockOf({ zone: schedule.zone }),
+    sites: Object.entries(sites).map(([name, site]) => {
+      const clock = clockOf(site);
+      const jobTripMs = job ? (job.pinned ? 0 : 2 * oneWayMs(site, job.at)) + ms(job.storeRead) : 0;
+      return { name, clock, standardOffsetMs: standardOf(site, clock), jobTripMs };
+    }),
+    schedulerClock,
+    schedulerStandardOffsetMs: standardOf({ zone: schedule.zone }, schedulerClock),
+    dialectNotice: dialectNotice(schedule, year),
     wallTimesMs: timesMs,
     targetsMs: mapDefined(schedule.target, (target) => [readOffsetMs(target)]) ?? [
       ...new Set(timesMs.map((timeMs) => timeMs % DAY_MS)),

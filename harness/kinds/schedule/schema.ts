@@ -4,7 +4,7 @@ import { duration, flag, integer, longPositiveDuration, oneOf, textLike } from '
 import { expectKeys } from '../../judge/expect-schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkPlace, expectOfSites, instant, name, sites, zone } from '../shared/model/sites.js';
-import { whyNotACron } from './cron.js';
+import { DIALECTS, whyNotACron } from './cron.js';
 import { SCHEDULE_METRICS } from './metrics.js';
 
 export const SITE_METRICS = [
@@ -21,6 +21,9 @@ export const SITE_METRICS = [
 const schedule = () =>
   section({
     cron: textLike(/^\s*(@\w+|([^\s:]+\s+){4}[^\s:]+)\s*$/, 'five fields in quotes, such as "0 2 * * *"'),
+    dialect: oneOf(DIALECTS)
+      .optional()
+      .describe('How a day field with a star and a step is combined with the other. By default, as Kubernetes does.'),
     zone: zone.optional().describe("The scheduler's clock. By default, UTC."),
     perSite: flag.prefault(false).describe("Each site has a scheduler of its own, on the site's clock."),
     target: textLike(/^([01]?\d|2[0-3]):[0-5]\d$/, 'a time of day, such as 02:00')
@@ -62,7 +65,7 @@ export const scheduleSchema = (findingCodes: readonly string[]) =>
     expect: section({ ...expectKeys(SCHEDULE_METRICS, findingCodes), sites: expectOfSites(SITE_METRICS) }).optional(),
   }).superRefine((settings, context) => {
     const { year } = settings;
-    const problem = whyNotACron(settings.schedule.cron, year);
+    const problem = whyNotACron(settings.schedule, year);
     if (problem) addIssue(context, problem, 'schedule', 'cron');
     if (settings.job) checkPlace(settings.sites, settings.job.at, context, 'job', 'at');
     for (const [siteName, site] of Object.entries(settings.sites)) {

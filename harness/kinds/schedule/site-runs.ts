@@ -1,7 +1,7 @@
 /** How each run of the year looked from each site, from the history alone. */
 import { group, range } from 'd3-array';
 import type { History } from '../../history/history.js';
-import { DAY_MS, dayOf, instantsOf, type LocalClock, offsetAt, standardOffsetMs, timeOfDay } from './clocks.js';
+import { DAY_MS, dayOf, instantsOf, type LocalClock, offsetAt, timeOfDay } from './clocks.js';
 import type { SCHEDULE_OUTCOMES } from './metrics.js';
 import { MARGIN_MS, type SchedulePlan } from './plan.js';
 
@@ -22,20 +22,22 @@ export interface SiteRun {
 export interface SiteYear {
   readonly site: string;
   readonly clock: LocalClock;
+  readonly standardOffsetMs: number;
   readonly runs: readonly SiteRun[];
 }
 
-export function yearsOf({ sites, perSite, targetsMs }: SchedulePlan, history: History): SiteYear[] {
+export function yearsOf(plan: SchedulePlan, history: History): SiteYear[] {
+  const { sites, perSite, targetsMs, schedulerStandardOffsetMs } = plan;
   const clocks = group(history.all('clock-set'), ({ site }) => site);
   const triggers = group(
     history.all('triggered'),
     ({ site }) => site,
     ({ wallMs }) => wallMs,
   );
-  return sites.flatMap(({ name: site }) => {
+  return sites.flatMap(({ name: site, standardOffsetMs }) => {
     const [clock, schedulerClock] = [clocks.get(site), clocks.get(perSite ? site : undefined)];
     if (!clock || !schedulerClock) return [];
-    const aheadMs = standardOffsetMs(clock) - standardOffsetMs(schedulerClock);
+    const aheadMs = perSite ? 0 : standardOffsetMs - schedulerStandardOffsetMs;
     const runs = [...(triggers.get(perSite ? site : undefined) ?? [])].map(([wallMs, events]): SiteRun => {
       const localsMs = events.flatMap(({ how, atMs }) =>
         how === 'fired' || how === 'caught-up' ? atMs + offsetAt(clock, atMs) : [],
@@ -53,7 +55,7 @@ export function yearsOf({ sites, perSite, targetsMs }: SchedulePlan, history: Hi
         drifted: !dueWhileDown && localsMs.some((localMs) => localMs !== wallMs + aheadMs),
       };
     });
-    return [{ site, clock, runs: runs.sort((a, b) => a.wallMs - b.wallMs) }];
+    return [{ site, clock, standardOffsetMs, runs: runs.sort((a, b) => a.wallMs - b.wallMs) }];
   });
 }
 

@@ -3,7 +3,9 @@ import { OF_SITES } from '../../../judge/metric.js';
 
 /** A model's assessment: never disturbed, and with no faults to go untested. Each site's numbers become metrics. */
 export function modelAssessment(
-  parts: Pick<Assessment, 'summary' | 'metrics' | 'findings' | 'lossRecords'> & { readonly sites: readonly SiteRow[] },
+  parts: Pick<Assessment, 'summary' | 'metrics' | 'findings' | 'lossRecords' | 'notices'> & {
+    readonly sites: readonly SiteRow[];
+  },
 ): Assessment {
   const ofSites = parts.sites.flatMap(({ site, ...row }) =>
     Object.entries(row).flatMap(([name, value]) =>
