@@ -12,6 +12,7 @@ import {
   idleHold,
   rateFor,
 } from './drill-parts.js';
+import { PID_1 } from './pid1-drill.js';
 import type { ServerTimings } from './server-timings.js';
 import type { DrillSpec } from './target.js';
 import { STOP_AFTER_REPLY } from './write-drills.js';
@@ -243,7 +244,13 @@ export const DRILLS: readonly Drill[] = [
     skipAfter: [],
     spec: (timings, { liveness, ready = '/health' }) => ({
       supervisor: {
-        liveness: { http: liveness === true ? ready : liveness, interval: '250ms', timeout: '1s', failures: 3 },
+        liveness: {
+          http: liveness === true ? ready : liveness,
+          interval: '250ms',
+          timeout: '1s',
+          failures: 3,
+          begins: 'ready',
+        },
       },
       grace: '1s',
       load: [
@@ -258,4 +265,6 @@ export const DRILLS: readonly Drill[] = [
   STOP_AFTER_REPLY,
   // These give the server no chance to clean up, so what they leave behind must not spoil the drills above.
   ...CRASH_DRILLS,
+  // A pid file that says 1 looks alive to every later start.
+  PID_1,
 ];

@@ -1,3 +1,5 @@
+import { pid1Coverage } from './pid1-drill.js';
+
 /** What a check will run. Bad input is refused here, before anything starts. */
 
 import type { Experiment } from '../experiment/experiment.js';
@@ -40,8 +42,10 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   const asGiven = asExperiment(controlSettings(given));
   // The drill that sends the signal twice must know what the platform's is.
   const stop = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined;
-  const target: CheckTarget = { ...given, ignore, stopSignal: stop?.signal, graceMs: stop?.graceMs };
-  const { drills, notTried } = selectDrills(target, only);
+  const pid1 = asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled';
+  const pid1Drill = pid1 === 'drilled' || undefined;
+  const target: CheckTarget = { ...given, ignore, pid1Drill, stopSignal: stop?.signal, graceMs: stop?.graceMs };
+  const { drills, notTried } = selectDrills(target, only, pid1);
   const planned = [controlSettings(target), ...drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS))];
   for (const written of planned) checkRunnable('real', asExperiment(written));
   const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
@@ -49,7 +53,7 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   if (saveDir !== undefined) prepareToSave(saveDir, names);
   return {
     target,
-    subject: base?.label ?? given.command.join(' '),
+    subject: base?.label ?? [given.image ?? [], given.command].flat().join(' '),
     drills,
     notTried: [...notTried, ...otherRoutes],
     ignore,

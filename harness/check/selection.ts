@@ -4,6 +4,8 @@ import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
 import type { Drill } from './drill.js';
 import { CONTROL, DRILLS } from './drills.js';
+import type { Pid1Coverage } from './pid1-drill.js';
+import { PID_1 } from './pid1-drill.js';
 import type { CheckTarget } from './target.js';
 
 export interface DrillSelection {
@@ -13,7 +15,11 @@ export interface DrillSelection {
 }
 
 /** The default set and those that the options add, or just those in `only`. The control always runs. */
-export function selectDrills(target: CheckTarget, only: readonly string[] | undefined): DrillSelection {
+export function selectDrills(
+  target: CheckTarget,
+  only: readonly string[] | undefined,
+  pid1: Pid1Coverage,
+): DrillSelection {
   const names = only?.flatMap((list) => list.split(',')).map((name) => name.trim());
   const isOn = ({ option }: Drill): boolean => option === undefined || target[option.key] !== undefined;
   const inputError = (message: string): BadInputError => new BadInputError({ place: { source: '--only' }, message });
@@ -27,6 +33,8 @@ export function selectDrills(target: CheckTarget, only: readonly string[] | unde
           [CONTROL, ...DRILLS].map((each) => each.name),
         )}`,
       );
+    if (drill === PID_1 && pid1 !== 'drilled' && pid1 !== 'not-asked')
+      throw inputError(`the drill "${name}" cannot run: ${whyNoPid1Drill(pid1)}. Leave it out.`);
     if (drill && !isOn(drill)) throw inputError(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
   }
   const drills = DRILLS.filter((drill) => isOn(drill) && (names?.includes(drill.name) ?? true));
@@ -35,12 +43,19 @@ export function selectDrills(target: CheckTarget, only: readonly string[] | unde
     drills,
     notTried: [
       ...(leftOut.length > 0 ? [`${leftOut.join(', ')} (left out by --only)`] : []),
-      ...DRILLS.flatMap((drill) =>
-        drill.option && !isOn(drill) ? `${drill.option.tries} (${drill.option.usage})` : [],
-      ),
+      ...DRILLS.flatMap((drill) => {
+        if (!drill.option || isOn(drill) || (drill === PID_1 && pid1 === 'settled')) return [];
+        const { tries, usage } = drill.option;
+        return `${tries} (${drill === PID_1 && typeof pid1 === 'object' ? whyNoPid1Drill(pid1) : usage})`;
+      }),
     ],
   };
 }
+
+const whyNoPid1Drill = (pid1: Exclude<Pid1Coverage, 'drilled' | 'not-asked'>): string =>
+  pid1 === 'settled'
+    ? 'the server is PID 1 in every drill already, or has an init'
+    : `this system gives no PID namespace: ${pid1.whyNot}`;
 
 /** The codes that --ignore lists. */
 export function ignoredCodes(lists: readonly string[] = []): FindingCode[] {

@@ -15,7 +15,11 @@ import type { BaseExperiment } from './base-experiment.js';
 import { CHECK_DEFAULTS } from './defaults.js';
 
 export interface CheckTarget {
+  /** With an image, in place of its CMD. */
   readonly command: readonly string[];
+  readonly image?: string;
+  readonly pid1?: true;
+  readonly pid1Drill?: true;
   readonly path: string;
   readonly method: string;
   readonly header?: readonly string[];
@@ -58,6 +62,7 @@ export interface DrillSpec {
   readonly supervisor?: Section;
   readonly grace?: string;
   readonly effects?: true;
+  readonly pid1?: true;
   /** The drill is over before anyone could log in or write. */
   readonly beforeLogin?: true;
   readonly varies?: readonly string[];
@@ -103,7 +108,8 @@ export function buildDrill(
     services: sections?.services,
     prepare: sections?.prepare,
     worker: {
-      ...(worker ? { ...worker, replicas: undefined } : { command: commandOf(target) }),
+      ...(worker ? { ...worker, replicas: undefined } : programOf(target)),
+      pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
       port: port ?? worker?.port,
       effects: spec.effects ?? target.effects,
       ready: { ...worker?.ready, http: target.ready, timeout: readyTimeout },
@@ -111,7 +117,7 @@ export function buildDrill(
     supervisor: {
       profile,
       from: service === undefined ? from : { file: from, service },
-      liveness: from === undefined ? undefined : null,
+      ...(from !== undefined && { liveness: null, startup: null, readiness: null }),
       survivors: (profile ?? from) ? undefined : base?.supervisor.survivors,
       stop: {
         ...ownStop,
@@ -172,6 +178,8 @@ export function asExperiment({ name, settings, base }: DrillSettings): Experimen
 }
 
 const OPTIONS: Readonly<Record<string, string>> = {
+  'worker.image': '--image',
+  'worker.pid1': '--pid1',
   'worker.port': '--port',
   'worker.ready.http': '--ready',
   'worker.ready.timeout': '--ready-timeout',
@@ -189,6 +197,12 @@ const OPTIONS: Readonly<Record<string, string>> = {
 /** Advice that names a key, for someone who has no file. */
 export function inOptions(advice: string): string {
   return Object.entries(OPTIONS).reduce((text, [key, option]) => text.replaceAll(key, option), advice);
+}
+
+function programOf(target: CheckTarget): Section {
+  const { image, command: args } = target;
+  if (image === undefined) return { command: commandOf(target) };
+  return { image: args.length > 0 ? { name: image, args } : image };
 }
 
 /** A command line that was quoted whole, or starts by setting a variable, is for the shell. */

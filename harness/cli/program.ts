@@ -65,6 +65,8 @@ export function buildProgram(signal: AbortSignal): Command {
       '--experiment <file>',
       'take the worker, services, login, request and audit from an experiment, in place of a command',
     )
+    .option('--image <image>', "run this image with docker or podman; a command then replaces the image's CMD")
+    .option('--pid1', 'run the command as PID 1 of its own namespace, as in a container')
     .option('--path <path>', 'what to request; best a route that takes 100 ms or more', CHECK_DEFAULTS.path)
     .option('--method <method>', 'its method', CHECK_DEFAULTS.method)
     .option('--header <name: value>', 'a header; may be repeated; the value may be {fromEnv: NAME}', option.repeatable)
@@ -75,7 +77,7 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.profile())
     .option(
       '--from <file>',
-      'take the stop settings from a manifest, Compose file, unit file, or supervisord or pm2 config',
+      'take the stop settings from a manifest, Dockerfile, Compose file, unit file, or supervisord or pm2 config',
     )
     .option('--service <name>', 'which container, service, program or app of that file')
     .option('--signal <signal>', "what stops it (default: the platform's, or SIGTERM)")

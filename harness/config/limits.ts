@@ -2,6 +2,8 @@
 export const LIMITS = {
   fileBytes: 2 ** 20,
   yamlAliases: 100,
+  /** In a platform's file, where every service may use the same nested anchors. */
+  importedAliases: 10_000,
   yamlDepth: 64,
   /** In one list or mapping. */
   yamlItems: 2000,

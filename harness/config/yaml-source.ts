@@ -31,15 +31,22 @@ export function readYamlDocuments(
   text: string,
   source: string,
   adjust?: (document: Document.Parsed) => void,
+  mostAliases: number = LIMITS.yamlAliases,
 ): YamlSource[] {
   const lineCounter = new LineCounter();
   return parseDocuments(text, source, lineCounter).map((document) => {
     adjust?.(document);
-    return sourceOf(document, text, source, lineCounter);
+    return sourceOf(document, text, source, lineCounter, mostAliases);
   });
 }
 
-function sourceOf(document: Document.Parsed, text: string, source: string, lineCounter: LineCounter): YamlSource {
+function sourceOf(
+  document: Document.Parsed,
+  text: string,
+  source: string,
+  lineCounter: LineCounter,
+  mostAliases: number,
+): YamlSource {
   const at = (offset: number): SourceLocation => ({ source, line: lineCounter.linePos(offset).line });
   const [error] = document.errors;
   if (error) {
@@ -71,10 +78,10 @@ function sourceOf(document: Document.Parsed, text: string, source: string, lineC
     return at(offset);
   };
 
-  return { value: expanded(document, source), placeOf };
+  return { value: expanded(document, source, mostAliases), placeOf };
 }
 
-function expanded(document: Document.Parsed, source: string): unknown {
+function expanded(document: Document.Parsed, source: string, mostAliases: number): unknown {
   const inputError = (cause: string): BadInputError =>
     new BadInputError({
       place: { source },
@@ -82,9 +89,10 @@ function expanded(document: Document.Parsed, source: string): unknown {
     });
   let value: unknown;
   try {
-    value = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+    value = document.toJS({ maxAliasCount: mostAliases });
   } catch (error) {
-    throw inputError((error as Error).message);
+    const { message } = error as Error;
+    throw inputError(/^Excessive alias/.test(message) ? `they come to more than the limit of ${mostAliases}` : message);
   }
   if (isDeeperThan(value, LIMITS.yamlDepth))
     throw inputError(`one stands inside its own anchor, or the whole ${TOO_DEEP}`);

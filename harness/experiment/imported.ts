@@ -1,6 +1,6 @@
 import type { ProfileName } from '../supervisor/profile.js';
 
-/** What was taken from a platform's config file. Keys are relative to `supervisor`, except `worker.ready.http`. */
+/** What was taken from a platform's config file. Keys are relative to `supervisor`, except those that begin with `worker.`. */
 export interface Imported {
   readonly file: string;
   readonly profile: ProfileName;

@@ -4,9 +4,9 @@ import type { SignalReason } from '../history/events.js';
 import type { LoadPlan } from '../load/plan.js';
 import type { RunContext } from '../load/run-context.js';
 import type { KeyPath } from '../primitives/key-path.js';
-import type { StopPolicy } from '../supervisor/policy.js';
+import type { StopPolicy, SupervisorPolicy } from '../supervisor/policy.js';
 import type { Replica } from '../supervisor/replica-set.js';
-import type { WorkerVersion, WorldNeeds } from '../world/spec.js';
+import type { WorkerPlan, WorkerVersion, WorldNeeds } from '../world/spec.js';
 
 /** `failure` says why the action could not be carried out. */
 export type Done = (failure?: string | null) => void;
@@ -17,13 +17,20 @@ export const NO_PROCESS = 'its target had no process';
 
 type Settings<Keys extends z.ZodRawShape> = z.output<z.ZodObject<Keys>>;
 
+/** What a fault takes from the rest of the experiment. */
+export interface FaultDefaults extends Pick<SupervisorPolicy, 'deploy'> {
+  /** Of the worker, or of the fault's service. */
+  readonly stop: StopPolicy;
+  readonly worker: WorkerPlan;
+}
+
 export interface FaultType<Keys extends z.ZodRawShape, Planned> {
   /** Every key must be optional, since all fault types share one schema. */
   readonly keys: Keys;
   /** Each required key, with an example value for the error message. */
   readonly requiredKeys?: { readonly [Key in keyof Keys]?: string };
   check?(settings: Settings<Keys>, addIssue: (message: string, ...path: string[]) => void): void;
-  plan(settings: Settings<Keys>, given: { readonly stop: StopPolicy; readonly worker: WorkerVersion }): Planned;
+  plan(settings: Settings<Keys>, given: FaultDefaults): Planned;
   /** Calls `done` when the fault has completed. `replica` is undefined if no live replica has that position. */
   inject(planned: Planned, replica: Replica | undefined, context: RunContext, done: Done): void;
   /** The fault's longest possible duration, which counts toward the run's deadline. */

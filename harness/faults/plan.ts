@@ -1,7 +1,6 @@
 import type { Phase } from '../load/plan.js';
 import { mapDefined, ms } from '../primitives/amounts.js';
-import type { StopPolicy } from '../supervisor/policy.js';
-import type { WorkerVersion } from '../world/spec.js';
+import type { FaultDefaults } from './fault-type.js';
 import { type FaultAction, faultType } from './registry.js';
 import type { FaultSettings } from './schema.js';
 
@@ -27,15 +26,9 @@ export type Trigger =
   | { readonly on: Counted; readonly count: number; readonly phase?: number }
   | { readonly on: 'log'; readonly text: string };
 
-export function faultPlan(
-  settings: FaultSettings,
-  /** Of the worker, or of the fault's service. */
-  stop: StopPolicy,
-  worker: WorkerVersion,
-  load: readonly Phase[],
-): Fault {
+export function faultPlan(settings: FaultSettings, given: FaultDefaults, load: readonly Phase[]): Fault {
   return {
-    action: { do: settings.do, ...faultType(settings.do).plan(settings, { stop, worker }) } as FaultAction,
+    action: { do: settings.do, ...faultType(settings.do).plan(settings, given) } as FaultAction,
     trigger: trigger(settings.when, load),
     replica: settings.replica ?? 1,
     service: settings.service,

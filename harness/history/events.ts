@@ -36,6 +36,8 @@ export interface ProcessInfo {
   readonly parentPid?: number;
   /** In a survey, of a process that does not listen: all its threads are asleep. */
   readonly idle?: boolean;
+  /** In a survey, of a process below a PID 1 that does not listen: the signals for which it has a handler. */
+  readonly handles?: readonly Signal[];
 }
 
 /** The worker and its connections, seen from outside. */
@@ -72,9 +74,15 @@ export interface EventFields {
   began: { readonly version: number; readonly world: WorldName; readonly stretch?: number };
   ended: Ending;
 
-  spawned: { readonly generation: number; readonly pid: number; readonly replica?: number };
+  /** With `pid1`, the main process is PID 1 of a namespace, and `pid` is only that of the program which starts it. */
+  spawned: { readonly generation: number; readonly pid: number; readonly replica?: number; readonly pid1?: true };
+  /** The id that a generation's PID 1 has on this machine. */
+  'pid1-found': { readonly generation: number; readonly pid: number };
   listening: { readonly generation: number; readonly runtime?: Runtime };
   ready: { readonly generation: number };
+  /** A generation that was ready has failed its readiness probe; and has passed it again. */
+  unready: { readonly generation: number };
+  'ready-again': { readonly generation: number };
   /** The generation is 0 for a service or another helper command. */
   logged: { readonly generation: number; readonly line: string; readonly service?: string };
   'log-skipped': { readonly lines: number; readonly service?: string };
@@ -82,7 +90,7 @@ export interface EventFields {
   measured: { readonly generation: number; readonly rssMiB: number };
   'probe-failed': {
     readonly generation: number;
-    readonly probe: 'ready' | 'liveness';
+    readonly probe: 'ready' | 'liveness' | 'startup';
     readonly result: number | Cause;
   };
   stopping: { readonly generation: number; readonly reason: StopReason };
@@ -99,6 +107,8 @@ export interface EventFields {
     readonly target: Target;
     readonly reason: SignalReason;
     readonly pids: readonly number[];
+    /** A container engine passed the signal on, at some moment within this long. */
+    readonly withinMs?: number;
   };
   exited: {
     readonly generation: number;
@@ -220,3 +230,6 @@ export const HEARTBEAT_MS = 10;
 
 /** Times are kept to the microsecond. */
 export const roundMs = (ms: number): number => Math.round(ms * 1000) / 1000;
+
+/** The resolution of a history's times. */
+export const TIME_STEP_MS = 0.001;

@@ -89,3 +89,19 @@ export function stoppedWhileFrozen(generation: GenerationRecord): boolean {
 
 export const commandEnded = ({ code, signal }: Pick<EventOf<'exited'>, 'code' | 'signal'>): string =>
   `its command ended with ${signal ?? `code ${code}`}`;
+
+/** When a generation that had been ready could not serve, up to `untilMs`. In order, and without overlap. */
+export function unavailableSpans(generation: GenerationRecord, untilMs: number): Span[] {
+  const { unready = [], withoutListener = [], upMs = Infinity } = generation;
+  let coveredMs = upMs;
+  return [...unready, ...withoutListener]
+    .sort((a, b) => a.fromMs - b.fromMs)
+    .flatMap((span) => {
+      const [fromMs, toMs] = [Math.max(span.fromMs, coveredMs), Math.min(span.toMs, untilMs)];
+      coveredMs = Math.max(coveredMs, toMs);
+      return toMs > fromMs ? [{ fromMs, toMs }] : [];
+    });
+}
+
+export const stoppedByProbeWhileStarting = ({ stopping, upMs = Infinity }: GenerationRecord): boolean =>
+  stopping?.reason === 'liveness' && stopping.atMs < upMs;

@@ -1,3 +1,5 @@
+import { TIME_STEP_MS } from './events.js';
+
 /** A run's events, indexed by request, generation and type. */
 
 import { bisector } from 'd3-array';
@@ -5,15 +7,24 @@ import type { LazyList } from '../primitives/lazy-list.js';
 import type { Ending, EventOf, EventType, HistoryEvent, Runtime, SignalReason, Stage, WorldName } from './events.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
 
+/** `toMs` is Infinity until the span has ended. */
+type OpenSpan = { readonly fromMs: number; toMs: number };
+
 /** One generation of the worker. */
 export interface GenerationRecord {
   readonly number: number;
   readonly replica: number;
-  readonly pid: number;
+  pid: number;
+  /** The main process is PID 1 of a container, or of a namespace of its own. */
+  readonly pid1?: true;
   readonly spawnedMs: number;
   listeningMs?: number;
   runtime?: Runtime;
   readyMs?: number;
+  /** After the generation was first ready: when it failed its readiness probe. The last span may have no end. */
+  unready?: OpenSpan[];
+  /** When the child that held the port had ended, and no other listened yet. */
+  withoutListener?: OpenSpan[];
   /** When the generation was first ready or answered. A short-lived generation can exit before it is seen to be ready. */
   upMs?: number;
   /** When the last request that the generation answered was written. */
@@ -28,14 +39,23 @@ export interface GenerationRecord {
   decided?: EventOf<'decided'>;
 }
 
-type GenerationEvent = 'listening' | 'ready' | 'stopping' | 'signalled' | 'overdue' | 'exited' | 'gone' | 'decided';
+type GenerationEvent =
+  | 'unready'
+  | 'ready-again'
+  | 'pid1-found'
+  | 'listening'
+  | 'ready'
+  | 'stopping'
+  | 'signalled'
+  | 'overdue'
+  | 'exited'
+  | 'gone'
+  | 'decided';
 /** Event types that need no index, and are listed in order. */
 type ListedType = Exclude<EventType, 'began' | 'ended' | 'service' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
 const KEPT_DURING_AUDIT: readonly EventType[] = ['logged', 'log-skipped', 'effect', 'audited', 'ended'];
 
-/** The resolution of a history's times. */
-const TIME_STEP_MS = 0.001;
 const bySpawn = bisector(({ spawnedMs }: GenerationRecord) => spawnedMs);
 
 export class History {
@@ -143,6 +163,9 @@ export class History {
       case 'spawned':
         this.#addGeneration(event);
         break;
+      case 'unready':
+      case 'ready-again':
+      case 'pid1-found':
       case 'listening':
       case 'ready':
       case 'stopping':
@@ -158,8 +181,8 @@ export class History {
     }
   }
 
-  #addGeneration({ generation: number, replica = 1, pid, atMs }: EventOf<'spawned'>): void {
-    const generation: GenerationRecord = { number, replica, pid, spawnedMs: atMs, signals: [] };
+  #addGeneration({ generation: number, replica = 1, pid, pid1, atMs }: EventOf<'spawned'>): void {
+    const generation: GenerationRecord = { number, replica, pid, pid1, spawnedMs: atMs, signals: [] };
     this.eventsHeld++;
     this.generations.push(generation);
     if (!this.#generationsByReplica.get(replica)?.push(generation))
@@ -178,10 +201,21 @@ export class History {
     if (event.type === 'unsendable') delete this.#open[event.id];
     else this.eventsHeld++;
     if (!this.#listed.get(event.type)?.push(event)) this.#listed.set(event.type, [event]);
+    if (event.type === 'child-ended' && event.listening) this.#loseListener(event);
     if (event.type !== 'surveyed' || event.moment !== 'signal') return;
     for (const [stage, ids] of Object.entries(event.stages)) {
       for (const id of ids) this.#stages.set(id, stage as Stage);
     }
+  }
+
+  #loseListener({ generation: number, pid, atMs }: EventOf<'child-ended'>): void {
+    const generation = this.generations[number - 1];
+    if (!generation) return;
+    // The process tree is polled, so a kill gives the better time.
+    const kill = generation.signals.at(-1);
+    const fromMs = kill?.signal === 'SIGKILL' && kill.pids.includes(pid) ? kill.atMs : atMs;
+    generation.withoutListener ??= [];
+    generation.withoutListener.push({ fromMs, toMs: Infinity });
   }
 
   #settle(end: EventOf<Outcome>): void {
@@ -203,9 +237,20 @@ export class History {
     if (!generation) return;
     this.eventsHeld++;
     switch (event.type) {
+      case 'pid1-found':
+        generation.pid = event.pid;
+        break;
       case 'listening':
         generation.listeningMs ??= event.atMs;
         generation.runtime ??= event.runtime;
+        endSpan(generation.withoutListener, event.atMs);
+        break;
+      case 'unready':
+        generation.unready ??= [];
+        generation.unready.push({ fromMs: event.atMs, toMs: Infinity });
+        break;
+      case 'ready-again':
+        endSpan(generation.unready, event.atMs);
         break;
       case 'ready':
         generation.readyMs = event.atMs;
@@ -233,4 +278,9 @@ export class History {
         generation.decided = event;
     }
   }
+}
+
+function endSpan(spans: OpenSpan[] | undefined, atMs: number): void {
+  const last = spans?.at(-1);
+  if (last?.toMs === Infinity) last.toMs = atMs;
 }

@@ -1,3 +1,5 @@
+import { addIssue } from '../config/objects.js';
+
 /** The keys that say what a worker runs. Exactly one launcher's key is given. */
 
 import type * as z from 'zod';
@@ -19,7 +21,8 @@ export const launchersIn = (settings: ProgramSettings): (keyof Launchers)[] => k
 
 export function checkOneLauncher(settings: ProgramSettings, report: (message: string, key: string) => void): void {
   const [first, second] = launchersIn(settings);
-  if (second) report(`cannot stand beside ${first}. Keep one of the two.`, second);
+  const instead = first === 'command' ? ', or give the image its arguments as image: { name: …, args: […] }' : '';
+  if (second) report(`cannot stand beside ${first}. Keep one of the two${instead}.`, second);
 }
 
 export function programOf(settings: ProgramSettings): Program | undefined {
@@ -29,4 +32,11 @@ export function programOf(settings: ProgramSettings): Program | undefined {
 
 export function argvOfProgram(program: Program, host: LaunchHost): readonly string[] {
   return launchersIn(program).flatMap((name) => launcher(name).argv(program[name], host));
+}
+
+/** For a section that cannot run the fixture. */
+export function checkCommandOrImage(settings: ProgramSettings, context: z.RefinementCtx): void {
+  if (launchersIn(settings).length === 0)
+    addIssue(context, 'is missing. Add a command, such as [node, worker.js], or image: NAME.', 'command');
+  checkOneLauncher(settings, (message, key) => addIssue(context, message, key));
 }

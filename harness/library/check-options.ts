@@ -24,6 +24,10 @@ import type { ExperimentSettings } from './settings.js';
 export interface CheckOptions {
   /** Starts the server, in the working directory. A list is run directly; a command line in one string, under sh. */
   readonly command?: readonly string[] | string;
+  /** An image to run with docker or podman. `command` then replaces its CMD. */
+  readonly image?: string;
+  /** Runs the command as PID 1 of its own namespace, as in a container. */
+  readonly pid1?: boolean;
   /** In place of `command`: the experiment whose worker, services, login, request and audit are drilled. */
   readonly experiment?: Handle | ExperimentSettings | string | URL;
   /** What to request; best a route that takes 100 ms or more. Default: `/`. */
@@ -41,7 +45,7 @@ export interface CheckOptions {
   readonly port?: number;
   /** The platform whose defaults to take. */
   readonly profile?: ProfileName;
-  /** Takes the stop settings from a manifest, Compose file, unit file, or supervisord or pm2 config. */
+  /** Takes the stop settings from a manifest, Dockerfile, Compose file, unit file, or supervisord or pm2 config. */
   readonly from?: string;
   /** Which container, service, program or app of that file. */
   readonly service?: string;
@@ -93,6 +97,8 @@ export const CHECK_OPTIONS: OptionTypes<CheckOptions> = {
   },
   // Loading it says what is wrong with it.
   experiment: { wanted: 'an experiment', fits: () => true },
+  image: STRING,
+  pid1: BOOLEAN,
   path: STRING,
   method: STRING,
   headers: {
@@ -131,11 +137,15 @@ export function readCheckOptions(options: CheckOptions): {
   const problems = Object.keys(options)
     .filter((option) => !known.includes(option))
     .map((option) => optionProblem(option, `is not an option of check. ${suggest(option, known)}`));
-  if (given.command === undefined && given.experiment === undefined)
+  const namesServer = (given.command ?? given.image) !== undefined;
+  if (!namesServer && given.experiment === undefined)
     problems.push(optionProblem('command', `is missing. Give ${CHECK_OPTIONS.command.wanted}.`));
-  if (given.command !== undefined && given.experiment !== undefined)
+  if (namesServer && given.experiment !== undefined)
     problems.push(
-      optionProblem('experiment', 'cannot stand beside command, since it names the worker. Keep one of the two.'),
+      optionProblem(
+        'experiment',
+        `cannot stand beside ${given.image ? 'image' : 'command'}, since it names the worker. Keep one of the two.`,
+      ),
     );
   if (problems.length > 0) throw new BadInputError(problems);
 
@@ -153,6 +163,7 @@ export function readCheckOptions(options: CheckOptions): {
     routingLag: routingLag === true ? CHECK_DEFAULTS.routingLag : unlessFalse(routingLag),
     liveness: unlessFalse(liveness),
     effects: effects || undefined,
+    pid1: alike.pid1 || undefined,
   };
   return { request, resultsDir, signal };
 }

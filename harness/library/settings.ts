@@ -7,6 +7,14 @@ type Scalar = string | number | boolean;
 /** An experiment, in the keys of its file. */
 export type ExperimentSettings = ScheduleSettings | QueueSettings | JobsSettings | HttpSettings;
 
+export interface Image {
+  name: Scalar;
+  /** In place of the image's CMD. */
+  args?: readonly Scalar[] | Unset;
+  /** By default, the first of the two that has the image. */
+  engine?: ('docker' | 'podman') | Unset;
+}
+
 export interface FromEnv {
   fromEnv: Scalar;
 }
@@ -79,7 +87,9 @@ export interface Restart {
 
 export interface ServicesValue {
   /** A list is run directly; one string runs under sh. {port} is replaced. */
-  command: Scalar | readonly Scalar[];
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */
+  image?: Scalar | Image | Unset;
   /** Laid over the worker's. */
   env?: Env | Unset;
   /** What provides the program. Where it is missing, the experiment is then skipped. */
@@ -131,6 +141,8 @@ export interface Requires {
 export interface WorkerReady {
   /** A path that must answer with a status from 200 to 399. */
   http?: Scalar | Unset;
+  /** Sent with each probe. */
+  headers?: Requires | Unset;
   /** Text that must appear in the output. */
   log?: Scalar | Unset;
   /** How long load waits for the worker. */
@@ -142,6 +154,10 @@ export interface Worker {
   fixture?: Fixture | Unset;
   /** A list is run directly; one string runs under sh. {port} is replaced. */
   command?: Scalar | readonly Scalar[] | Unset;
+  /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */
+  image?: Scalar | Image | Unset;
+  /** Run a command as PID 1 of its own namespace. For an image, false puts the engine's init before it. */
+  pid1?: boolean | Unset;
   /** The working folder, from the experiment's folder. */
   cwd?: Scalar | Unset;
   /** Added to the inherited environment. */
@@ -186,6 +202,8 @@ export interface Stop {
   watch?: boolean | Unset;
   /** The time that the hook takes comes out of the grace, as in Kubernetes. */
   preStopInGrace?: boolean | Unset;
+  /** A wait that is longer than the grace is cut short, as under systemd. */
+  preStopCut?: boolean | Unset;
   /** A wait, or a command, before the signal. */
   preStop?: string | 0 | Command | Unset;
 }
@@ -193,8 +211,8 @@ export interface Stop {
 export interface Memory {
   /** Over this, SIGKILL. */
   limit?: string | Unset;
-  /** The RSS of the tree or of the main process, or the fixture's reports. */
-  source?: ('rss' | 'main-rss' | 'reported') | Unset;
+  /** The RSS or the PSS of the tree, the RSS of the main process, or the fixture's reports. */
+  source?: ('rss' | 'pss' | 'main-rss' | 'reported') | Unset;
   /** SIGKILL, or an ordinary stop. */
   action?: ('kill' | 'stop') | Unset;
   /** How often RSS is read. */
@@ -204,6 +222,25 @@ export interface Memory {
 export interface Liveness {
   /** A path that must answer with a status from 200 to 399. */
   http?: Scalar | Unset;
+  /** Sent with each probe. */
+  headers?: Requires | Unset;
+  /** From one probe to the next. */
+  interval?: string | Unset;
+  /** A slower probe has failed. */
+  timeout?: string | Unset;
+  /** No probe before this long after the spawn. */
+  initialDelay?: string | 0 | Unset;
+  /** Failed probes in a row after which the worker is stopped. */
+  failures?: number | Unset;
+  /** Once the worker is ready, by default; or once it is spawned and has passed any start-up probe. */
+  begins?: ('ready' | 'started') | Unset;
+}
+
+export interface Startup {
+  /** A path that must answer with a status from 200 to 399. */
+  http?: Scalar | Unset;
+  /** Sent with each probe. */
+  headers?: Requires | Unset;
   /** From one probe to the next. */
   interval?: string | Unset;
   /** A slower probe has failed. */
@@ -214,10 +251,34 @@ export interface Liveness {
   failures?: number | Unset;
 }
 
+export interface Readiness {
+  /** From one probe to the next. */
+  interval?: string | Unset;
+  /** A slower probe has failed. */
+  timeout?: string | Unset;
+  /** No probe before this long after the spawn. */
+  initialDelay?: string | 0 | Unset;
+  /** Failed probes in a row after which the worker gets no more requests. */
+  failures?: number | Unset;
+  /** Good probes in a row after which the worker gets requests. */
+  successes?: number | Unset;
+}
+
+export interface Deploy {
+  /** Of a deploy. By default, rolling. */
+  strategy?: ('rolling' | 'recreate') | Unset;
+  /** How many replicas a rolling deploy may add, or a percentage, rounded up. By default 1. */
+  surge?: number | Scalar | Unset;
+  /** How many it may be short of, or a percentage, rounded down. By default 0. */
+  unavailable?: number | Scalar | Unset;
+  /** How long a new replica must have been ready before it counts. */
+  minReady?: string | 0 | Unset;
+}
+
 export interface Supervisor {
   /** A platform's defaults, under the keys given here. */
   profile?: ('docker' | 'kubernetes' | 'pm2' | 'runit' | 'supervisord' | 'systemd') | Unset;
-  /** A manifest, Compose file, unit file, or supervisord or pm2 config to take settings from. */
+  /** A manifest, Dockerfile, Compose file, unit file, or supervisord or pm2 config to take settings from. */
   from?: Scalar | From | Unset;
   /** What becomes of descendants when the main process exits. */
   survivors?: ('leave' | 'kill') | Unset;
@@ -227,6 +288,12 @@ export interface Supervisor {
   stop?: Stop | Unset;
   memory?: Memory | Unset;
   liveness?: Liveness | Unset;
+  /** A probe that must pass once before the others begin. */
+  startup?: Startup | Unset;
+  /** Go on probing worker.ready.http, so that a replica can leave the balancer. */
+  readiness?: Readiness | Unset;
+  /** The defaults of every deploy fault. */
+  deploy?: Deploy | Unset;
   /** How long a balancer goes on sending after a stop has begun. */
   routingLag?: string | Unset;
 }
@@ -342,6 +409,8 @@ export interface To {
   /** A list is run directly; one string runs under sh. {port} is replaced. */
   command?: Scalar | readonly Scalar[] | Unset;
   fixture?: Fixture | Unset;
+  /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */
+  image?: Scalar | Image | Unset;
   env?: Env | Unset;
 }
 
@@ -362,10 +431,12 @@ export interface FaultsItem {
   service?: Scalar | Unset;
   /** Of a deploy. By default, rolling. */
   strategy?: ('rolling' | 'recreate') | Unset;
-  /** How many replicas a rolling deploy may add. By default 1. */
-  surge?: number | Unset;
-  /** How many it may be short of. By default 0. */
-  unavailable?: number | Unset;
+  /** How many replicas a rolling deploy may add, or a percentage, rounded up. By default 1. */
+  surge?: number | Scalar | Unset;
+  /** How many it may be short of, or a percentage, rounded down. By default 0. */
+  unavailable?: number | Scalar | Unset;
+  /** How long a new replica must have been ready before it counts. */
+  minReady?: string | 0 | Unset;
   /** What the new replicas run, if not the same. */
   to?: To | Unset;
   /** Who gets the signal. */
@@ -425,7 +496,9 @@ export type PresentItem =
   | 'never-exits'
   | 'never-recovers'
   | 'orphan-left'
+  | 'pid-1-ignores-signal'
   | 'port-not-reusable'
+  | 'probe-kills-start'
   | 'ready-too-early'
   | 'ready-while-stopping'
   | 'refused-while-routed'
@@ -573,6 +646,10 @@ export interface HttpSettings {
 export interface JobsWorker {
   /** A list is run directly; one string runs under sh. {port} is replaced. */
   command?: Scalar | readonly Scalar[] | Unset;
+  /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */
+  image?: Scalar | Image | Unset;
+  /** Run a command as PID 1 of its own namespace. For an image, false puts the engine's init before it. */
+  pid1?: boolean | Unset;
   /** The working folder, from the experiment's folder. */
   cwd?: Scalar | Unset;
   /** Added to the inherited environment. */
@@ -860,6 +937,8 @@ export interface FromFor {
 
 export interface Schedule {
   cron?: Scalar | Unset;
+  /** How a day field with a star and a step is combined with the other. By default, as Kubernetes does. */
+  dialect?: ('kubernetes' | 'vixie') | Unset;
   /** The scheduler's clock. By default, UTC. */
   zone?: string | Unset;
   /** Each site has a scheduler of its own, on the site's clock. */

@@ -1,22 +1,28 @@
 import type { Replica, ReplicaSet } from '../supervisor/replica-set.js';
+import { isServing } from '../supervisor/replica-set.js';
 import type { World } from '../world/world.js';
 
 /** Picks the next request's replica, other than `avoiding` if possible. Undefined if none is ready. */
 export type Balancer = (avoiding?: Replica) => Replica | undefined;
 
-/** Round-robin over ready replicas. One that stops or exits gets requests for `lagMs` more, as in production. */
+/** Round-robin over ready replicas. One that stops, exits or gets unready has requests for `lagMs` more, as in production. */
 export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs = 0): Balancer {
   /** Keyed by generation, so that a delayed removal cannot remove the replica's next generation. */
   const routed = new Map<number, Replica>();
-  journal.on('ready', ({ generation }) => {
+  const addIfServing = ({ generation }: { readonly generation: number }): void => {
     const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === generation);
     if (replica?.supervisor.current.isActive) routed.set(generation, replica);
-  });
-  for (const type of ['stopping', 'exited'] as const) {
+  };
+  const remove = (generation: number): void => {
+    const replica = routed.get(generation);
+    const isBack = lagMs > 0 && replica?.supervisor.current.number === generation && isServing(replica);
+    if (!isBack) routed.delete(generation);
+  };
+  for (const type of ['ready', 'ready-again'] as const) journal.on(type, addIfServing);
+  for (const type of ['stopping', 'exited', 'unready'] as const)
     journal.on(type, ({ generation }) =>
-      lagMs > 0 ? clock.after(lagMs, () => routed.delete(generation)) : routed.delete(generation),
+      lagMs > 0 ? clock.after(lagMs, () => remove(generation)) : remove(generation),
     );
-  }
 
   let last = 0;
   return (avoiding) => {
@@ -25,5 +31,13 @@ export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs
     const next = others.find(({ number }) => number > last) ?? others[0] ?? all[0];
     last = next?.number ?? last;
     return next;
+  };
+}
+
+/** For a single worker, which gets every request unless it has been ready and now fails its readiness probe. */
+export function unlessUnready({ all: [replica] }: ReplicaSet): Balancer {
+  return () => {
+    const generation = replica?.supervisor.current;
+    return generation?.state === 'ready' && generation.readySinceMs === undefined ? undefined : replica;
   };
 }

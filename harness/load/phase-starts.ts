@@ -95,7 +95,7 @@ export class PhaseStarts {
       if (replicaSet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
     const timer = world.clock.at(Math.max(world.clock.nowMs(), busyUntilMs) + plan.worker.ready.timeoutMs, finish);
-    const listeners = (['ready', 'signalled', 'exited', 'service'] as const).map((type) =>
+    const listeners = (['ready', 'ready-again', 'signalled', 'exited', 'service'] as const).map((type) =>
       world.journal.on(type, onEvent),
     );
     check();

@@ -1,20 +1,19 @@
+import { headerName, headerValue } from '../config/headers.js';
+
 /** The keys that describe one request, be it of a phase, a mix or a login. */
 
 import * as z from 'zod';
 import { addIssue, fromEnv, section } from '../config/objects.js';
-import { integer, oneOf, text, textLike, urlPath } from '../config/scalars.js';
+import { integer, oneOf, text, urlPath } from '../config/scalars.js';
 import { leavesOf, valueAt } from '../primitives/key-path.js';
 import { BUILT_IN_NAMES } from './placeholders.js';
 
 const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];
-export const HEADER_VALUE = /^[\t -~]*$/;
 
 const status = integer(100, 599);
-const headerName = textLike(/^[\w!#$%&'*+.^`|~-]+$/, 'a header name, such as X-Request-Id');
-const headerValue = textLike(HEADER_VALUE, 'one line of ASCII text');
 
 export const method = oneOf(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']);
-export const headers = z.record(headerName as z.ZodType<string, string>, z.union([headerValue, fromEnv]));
+export const headers = z.record(headerName, z.union([headerValue, fromEnv]));
 export const okStatus = z.union([
   status,
   z.array(status).min(1, 'is empty. List statuses, such as [200, 404].'),

@@ -1,4 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { constants } from 'node:os';
+import type { Signal } from '../primitives/signals.js';
+import { SIGNALS } from '../primitives/signals.js';
+import { sum } from '../primitives/statistics.js';
 import { readLimitMarker } from './limit-marker.js';
 import { HAS_PROC, listProc, readProc, readStat } from './proc.js';
 
@@ -75,3 +79,18 @@ export const psTable: ProcessTable = {
 };
 
 export const processTable: ProcessTable = HAS_PROC ? procTable : psTable;
+
+/**
+ * The memory of these processes, with each shared page counted once, as a cgroup counts it. Where that cannot be read, as
+ * of another user's process, the largest RSS is a figure that the true one is not below.
+ */
+export function pssKiB(pids: readonly number[]): number {
+  const each = pids.map((pid) => Number(/^Pss:\s*(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0));
+  return Math.max(sum(each), ...pids.filter((_, index) => each[index] === 0).map(processTable.rssKiB));
+}
+
+/** The signals for which a process has a handler. Undefined where that cannot be read. */
+export function handledSignals(pid: number): Signal[] | undefined {
+  const mask = readStat(`${pid}`)?.field(34);
+  return mask ? SIGNALS.filter((name) => (BigInt(mask) >> BigInt(constants.signals[name] - 1)) & 1n) : undefined;
+}

@@ -34,6 +34,8 @@ export class ProcessTree {
   /** The owners of the spawned processes that the previous scan found exited. */
   #justEnded: Owner[] = [];
   #foreignPids = new Set<number>();
+  /** Spawned processes that only start a PID 1 and wait for it. They are killed with the rest, and never listed. */
+  readonly #wrappers = new Set<number>();
   #oldestStart: number | undefined;
 
   /** `envMarker` names the variable that holds the owner. `known` lists the processes of a keeper that died. */
@@ -51,8 +53,22 @@ export class ProcessTree {
     this.#launched.set(pid, owner);
   }
 
+  /** For a container's PID 1, which may have started other processes by now. */
+  adoptRunning(pid: number, owner: Owner): void {
+    this.#foreignPids.clear();
+    this.adopt(pid, owner);
+  }
+
+  markAsWrapper(pid: number): void {
+    this.#wrappers.add(pid);
+  }
+
   /** Scans the process table, and returns the tracked processes, oldest first. */
   members(owner?: Owner): TrackedProcess[] {
+    return this.#scan(owner).filter(({ pid }) => !this.#wrappers.has(pid));
+  }
+
+  #scan(owner?: Owner): TrackedProcess[] {
     const foreignPids = new Set<number>();
     const rows = this.#table.rows((pid) => this.#foreignPids.has(pid) && Boolean(foreignPids.add(pid)));
     this.#oldestStart ??= rows.find(({ pid }) => pid === process.pid)?.started;
@@ -62,6 +78,7 @@ export class ProcessTree {
       if (rows.some((row) => row.pid === pid)) continue;
       ended.push(launchOwner);
       this.#launched.delete(pid);
+      this.#wrappers.delete(pid);
     }
     // The limit marker has no owner. Guess a launch that just exited, as a daemon's parent does, or else the newest.
     const likelyOwner =
@@ -87,7 +104,7 @@ export class ProcessTree {
     const giveUpMs = performance.now() + KILL_TIMEOUT_MS;
     // Two empty scans in a row, because a scan misses a child whose parent forks and exits during the scan.
     for (let emptyScans = 0; emptyScans < 2 && performance.now() < giveUpMs; ) {
-      emptyScans = signalEach(this.members(generation), 'SIGKILL').length > 0 ? 0 : emptyScans + 1;
+      emptyScans = signalEach(this.#scan(generation), 'SIGKILL').length > 0 ? 0 : emptyScans + 1;
       if (emptyScans === 0) await sleep(KILL_POLL_MS);
     }
   }

@@ -1,3 +1,7 @@
+import { imageOf } from '../launchers/image.js';
+import { asPid1 } from '../os/pid-namespace.js';
+import type { Engine, ImagePlan, Program } from '../world/launcher.js';
+
 /** Turns an experiment's command into argv, cwd and environment, with placeholders filled in. */
 
 import { resolve } from 'node:path';
@@ -9,12 +13,13 @@ import type { Service, WorkerVersion, WorldSpec } from '../world/spec.js';
 import type { Launch } from './keeper/messages.js';
 import { keepsOwnPort } from './variables.js';
 
-/** The ports and the scratch folder of one run. */
+/** The ports, the scratch folder and the engines of one run. */
 export interface Endpoints {
   readonly port: number;
   readonly scratchDir: string;
   /** By the service's name. */
   readonly servicePorts: Readonly<Record<string, number>>;
+  readonly engines?: ReadonlyMap<ImagePlan, Engine>;
 }
 
 const withEnv = (spec: WorldSpec, env: WorkerVersion['env']): WorldSpec => ({
@@ -23,19 +28,26 @@ const withEnv = (spec: WorldSpec, env: WorkerVersion['env']): WorldSpec => ({
 });
 
 export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, endpoints: Endpoints): Launch {
-  const versionSpec = withEnv(spec, env);
-  const argv = argvOfProgram(program, {
-    stretch: spec.stretch ?? 1,
-    argvOf: (command) => commandLaunch(versionSpec, command, endpoints).argv,
-    argvOfScript: (path) => [process.execPath, packageFile(path)],
-  });
-  return { ...commandLaunch(versionSpec, [], endpoints), argv };
+  const launch = programLaunch(withEnv(spec, env), program, endpoints);
+  const { pid1 } = spec.worker;
+  return { ...launch, pid1, argv: pid1 && !launch.image ? asPid1(launch.argv) : launch.argv };
 }
 
 /** A service always gets its own port in PORT. */
-export function serviceLaunch(spec: WorldSpec, { env }: Service, command: Command, endpoints: Endpoints): Launch {
-  const launch = commandLaunch(withEnv(spec, { ...spec.worker.env, ...env }), command, endpoints);
+export function serviceLaunch(spec: WorldSpec, { env }: Service, program: Program, endpoints: Endpoints): Launch {
+  const launch = programLaunch(withEnv(spec, { ...spec.worker.env, ...env }), program, endpoints);
   return { ...launch, env: { ...launch.env, PORT: `${endpoints.port}` } };
+}
+
+function programLaunch(spec: WorldSpec, program: Program, endpoints: Endpoints): Launch {
+  const argv = argvOfProgram(program, {
+    stretch: spec.stretch ?? 1,
+    argvOf: (command) => commandLaunch(spec, command, endpoints).argv,
+    argvOfScript: (path) => [process.execPath, packageFile(path)],
+  });
+  const image = imageOf(program);
+  const engine = image && endpoints.engines?.get(image);
+  return { ...commandLaunch(spec, [], endpoints), argv, image: image && engine && { name: image.name, engine } };
 }
 
 export function commandLaunch(spec: WorldSpec, command: Command, endpoints: Endpoints): Launch {

@@ -7,6 +7,7 @@ import { reservePorts } from '../os/ports.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { WorldSpec } from '../world/spec.js';
 import type { OpenWorld } from '../world/world.js';
+import { enginesFor } from './images.js';
 import { KeeperClient } from './keeper/client.js';
 import { checkPort } from './preflight.js';
 import { RealWorld } from './real-world.js';
@@ -17,6 +18,7 @@ import { warmUp } from './warm-up.js';
 /** The load generator warms up while the keeper starts, and before the world's clock does. */
 export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<OpenWorld> {
   const { worker, services } = spec;
+  const engines = enginesFor(spec);
   const fixed = fixedPort(spec)?.port;
   if (fixed !== undefined) await checkPort(spec, fixed);
   const reserved = await reservePorts(services.length + spec.workerPorts);
@@ -32,6 +34,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
       scratchDir,
       env: process.env,
       effects: worker.effects,
+      engines: [...new Set(engines.values())],
       reports: fixtureOf(worker.program) !== undefined,
       secrets: secretTexts(spec),
       awaited: spec.awaitedTexts,
@@ -40,7 +43,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
     const transports = ports.map((port) => protocol.open(port));
     // The ports of a deploy stay reserved until their replicas are spawned.
     for (const { release } of reserved.slice(0, services.length + worker.replicas)) release();
-    return new RealWorld(spec, journal, keeper, transports, { scratchDir, servicePorts }, reserved);
+    return new RealWorld(spec, journal, keeper, transports, { scratchDir, servicePorts, engines }, reserved);
   } catch (error) {
     for (const { release } of reserved) release();
     await keeper?.close();

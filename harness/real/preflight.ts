@@ -1,9 +1,15 @@
+import { commandOf } from '../launchers/command.js';
+import { imageOf } from '../launchers/image.js';
+import { pidNamespaceSupport } from '../os/pid-namespace.js';
+import { enginesFor } from './images.js';
+import { MissingProgramError } from './missing-program.js';
+
 /** What must hold on this machine before a real run starts anything. */
 
 import { accessSync, constants, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { HEADER_VALUE } from '../config/headers.js';
 import { problemAt } from '../config/problems.js';
-import { HEADER_VALUE } from '../load/request-schema.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';
 import { BadInputError, type Problem } from '../primitives/bad-input.js';
@@ -13,12 +19,10 @@ import { commandLaunch } from './launch.js';
 import { secretUses } from './secrets.js';
 import { fixedPort } from './variables.js';
 
-/** The experiment is valid, but needs a package that this machine lacks. */
-export class MissingProgramError extends BadInputError {}
-
 export function checkMachine(spec: WorldSpec): void {
   const { cwd, searchPath } = whereCommandsRun(spec);
-  const ofServices = spec.services.map(({ name, command, package: source }) => {
+  const ofServices = spec.services.map(({ name, program: runs, package: source }) => {
+    const command = commandOf(runs) ?? [];
     const program = typeof command === 'string' ? /^\s*(?:exec\s+)?([\w./-]+)(\s|$)/.exec(command)?.[1] : command[0];
     return { path: ['services', name], program, source };
   });
@@ -32,8 +36,18 @@ export function checkMachine(spec: WorldSpec): void {
     throw new MissingProgramError(problemAt(spec, path, `${program} is not installed. Install the package ${source}.`));
   }
 
+  enginesFor(spec);
+  checkPid1(spec);
+
   const problems = [...scratchProblems(), ...secretProblems(spec), ...commandProblems(spec)];
   if (problems.length > 0) throw new BadInputError(problems);
+}
+
+function checkPid1(spec: WorldSpec): void {
+  const support = spec.worker.pid1 && !imageOf(spec.worker.program) ? pidNamespaceSupport() : undefined;
+  if (!support || 'wrapper' in support) return;
+  const message = `needs a PID namespace, which this system does not give: ${support.whyNot}. Allow user namespaces, or use an image.`;
+  throw new MissingProgramError(problemAt(spec, ['worker', 'pid1'], message));
 }
 
 export async function checkPort(spec: WorldSpec, port: number): Promise<void> {

@@ -1,3 +1,5 @@
+import type { Program } from '../world/launcher.js';
+
 /** The `Processes` of the worker and of each service, carried out by the keeper. */
 
 import { writeKeyPath } from '../primitives/key-path.js';
@@ -60,15 +62,15 @@ export class RealProcesses {
   ofService(service: Service): Processes {
     const port = this.#shared.servicePorts[service.name] ?? 0;
     const numbers: number[] = [];
-    const launchOf = (command: Command): Launch =>
-      serviceLaunch(this.#spec, service, command, { ...this.#shared, port });
+    const launchOf = (program: Program): Launch =>
+      serviceLaunch(this.#spec, service, program, { ...this.#shared, port });
     return this.#processesOf({
       keeperGeneration: (generation) => numbers[generation] ?? 0,
       spawn: (generation) => {
         numbers[generation] = FIRST_SERVICE_GENERATION + this.#serviceGenerations.push({ service, generation }) - 1;
-        return [launchOf(service.command), { port, listens: service.listens, service: service.name }];
+        return [launchOf(service.program), { port, listens: service.listens, service: service.name }];
       },
-      helperLaunch: launchOf,
+      helperLaunch: (command) => launchOf({ command }),
     });
   }
 
@@ -107,8 +109,8 @@ export class RealProcesses {
         keeper.call('spawn', [known(generation), launch, role]);
       },
       signal: (generation, signal, target, done) =>
-        keeper.call('signal', [known(generation), signal, target], ({ atMs, pids }) =>
-          done({ atMs: this.#clock.fromMonotonic(atMs), pids }),
+        keeper.call('signal', [known(generation), signal, target], (delivery) =>
+          done({ ...delivery, atMs: this.#clock.fromMonotonic(delivery.atMs) }),
         ),
       measureRss: (generation, of, done) => keeper.call('measureRss', [known(generation), of], done),
       rssHasGaps: true,

@@ -3,6 +3,7 @@ import { RUN_LIMITS } from '../config/limits.js';
 import { problemAt } from '../config/problems.js';
 import { type Ending, HEARTBEAT_MS, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
+import { imageOf } from '../launchers/image.js';
 import { resolveSecret } from '../os/environment.js';
 import type { ReservedPort } from '../os/ports.js';
 import { describeProblem, type Problem } from '../primitives/bad-input.js';
@@ -174,6 +175,9 @@ export class RealWorld implements OpenWorld {
       case 'port-taken':
         this.#endWithBadInput(portTaken(this.#spec, keeperEvent.port));
         break;
+      case 'container-failed':
+        this.#endWithBadProgram('image', `the container could not start: ${keeperEvent.said}`, keeperEvent.generation);
+        break;
       case 'spawn-failed':
         if (keeperEvent.code === 'ENOENT' || keeperEvent.code === 'EACCES')
           this.#endWithBadCommand(`could not be started (${keeperEvent.code})`, keeperEvent.generation);
@@ -194,11 +198,17 @@ export class RealWorld implements OpenWorld {
   }
 
   #endWithBadCommand(cause: string, generation = 0): void {
-    const service = this.#launched.serviceGeneration(generation)?.service.name;
     const message = `the command, or a program that it runs, ${cause}. Check its spelling, its #! line and PATH.`;
-    this.#endWithBadInput(
-      problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), 'command'], message),
+    this.#endWithBadProgram(
+      imageOf(this.#spec.worker.program) && !generation ? 'image' : 'command',
+      message,
+      generation,
     );
+  }
+
+  #endWithBadProgram(key: 'command' | 'image', message: string, generation: number): void {
+    const service = this.#launched.serviceGeneration(generation)?.service.name;
+    this.#endWithBadInput(problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), key], message));
   }
 
   #endWithBadInput(problem: Problem): void {

@@ -1,3 +1,6 @@
+import { imageOf } from '../launchers/image.js';
+import { programsOf } from '../world/spec.js';
+
 /** Which texts of an experiment are secret, and how an id that contains one is recorded. */
 
 import { createHmac, randomBytes } from 'node:crypto';
@@ -32,6 +35,7 @@ export function secretTexts(spec: WorldSpec): string[] {
     ...fromEnv,
     ...literals.map(({ value }) => value),
     ...spec.commands.flatMap(({ command }) => command),
+    ...programsOf(spec).flatMap(({ program }) => imageOf(program)?.args ?? []),
     ...spec.requests.map(({ request }) => request.path),
     spec.worker.ready.http ?? '',
   ];

@@ -5,7 +5,7 @@ export function importLines({ taken, defaulted, ignored }: Imported): [label: st
   return [
     ...taken.map(({ from, written, key, value, remark }): [string, string] => [
       'taken',
-      `${from} ${written} → ${key}: ${value}${remark ? ` (${remark})` : ''}`,
+      `${[from, written].filter(Boolean).join(' ')} → ${key}: ${value}${remark ? ` (${remark})` : ''}`,
     ]),
     ...(defaulted.length > 0
       ? [['defaulted', defaulted.map(({ key, value }) => `${key}: ${value}`).join('; ')] as [string, string]]

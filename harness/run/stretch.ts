@@ -1,3 +1,5 @@
+import { programsOf } from '../world/spec.js';
+
 /** When a run is repeated with its durations stretched, and by how much. */
 
 import { RUN_LIMITS } from '../config/limits.js';
@@ -18,9 +20,7 @@ const PLANNED_SHARE = 2 / 3;
 export function isStretchable(experiment: Experiment): boolean {
   const spec = worldSpecOf(experiment);
   return (
-    spec !== undefined &&
-    spec.commands.length === 0 &&
-    [spec.worker, ...spec.laterVersions].every(({ program }) => fixtureOf(program))
+    spec !== undefined && spec.commands.length === 0 && programsOf(spec).every(({ program }) => fixtureOf(program))
   );
 }
 
@@ -34,6 +34,8 @@ export function nextStretch(
   if (!last || !isStretchable(experiment) || (last.disturbance.state !== 'disturbed' && !last.stretch))
     return undefined;
   if (!isLast && !last.stretch && (last.disturbance.slowdown ?? 1) < BRIEF_SLOWDOWN) return undefined;
+  // Only an ordinary attempt can confirm a time that the waiting does not explain.
+  if (!isLast && !last.stretch && last.reasonCode === 'unconfirmed') return undefined;
 
   // A stretched run cannot test an expectation on a measured figure, so an ordinary attempt must have met those.
   const expected = Object.keys(experiment.settings.expect ?? {}).filter((key) =>

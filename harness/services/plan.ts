@@ -1,3 +1,4 @@
+import { programOf } from '../launchers/program.js';
 import { mapDefined, ms } from '../primitives/amounts.js';
 import type { SupervisorPolicy } from '../supervisor/policy.js';
 import { supervisorPolicy } from '../supervisor/policy.js';
@@ -20,12 +21,13 @@ export interface ServicesPlan {
 export function servicesPlan({ services = {}, prepare }: ServicesSettings, readyTimeoutMs: number): ServicesPlan {
   return {
     services: Object.entries(services).map(
-      ([name, { ready = {}, stop, restart, recovery = '5s', env = {}, ...rest }]) => {
+      ([name, { ready = {}, stop, restart, recovery = '5s', env = {}, command, image, ...rest }]) => {
         // As in a container, the children die with the main process. A database's would keep it from starting again.
         const policy = supervisorPolicy(supervisor.parse({ stop, restart, survivors: 'kill' }));
         return {
           name,
           ...rest,
+          program: programOf({ command, image }) ?? {},
           env,
           listens: ready.port ?? true,
           finalStop: stop && policy.stop,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { command, section } from '../config/objects.js';
 import { duration, flag, nonEmptyText, positiveDuration, signal, textLike } from '../config/scalars.js';
+import { checkCommandOrImage, PROGRAM_KEYS } from '../launchers/program.js';
 import { restart } from '../supervisor/schema.js';
 import { env } from '../supervisor/worker-schema.js';
 
@@ -10,7 +11,8 @@ export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and
 >;
 
 const service = section({
-  command,
+  command: PROGRAM_KEYS.command,
+  image: PROGRAM_KEYS.image,
   env: env.optional().describe("Laid over the worker's."),
   package: nonEmptyText
     .optional()
@@ -33,7 +35,7 @@ const service = section({
   recovery: positiveDuration
     .optional()
     .describe('How long requests may still fail once the service is back. By default 5s.'),
-});
+}).superRefine(checkCommandOrImage);
 
 /** The keys that say what must be there before the worker starts. */
 export const serviceKeys = {

@@ -21,7 +21,7 @@ export function superviseService(world: World, plan: ServicePlan, failed: (why: 
 
   const supervisor = new Supervisor(view, plan.policy, () => {
     const generation = new Generation(view, ++generations);
-    view.processes.spawn(generation.number, 1, { program: {}, env: {} });
+    view.processes.spawn(generation.number, 1, plan);
     awaitReady(world, view, plan, generation, (why) => faulted === generation.number || failed(why));
     return generation;
   });

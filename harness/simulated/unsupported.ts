@@ -3,6 +3,7 @@ import { fixtureOf } from '../launchers/fixture/launcher.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { WorldSpec } from '../world/spec.js';
+import { programsOf } from '../world/spec.js';
 
 const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';
 const NO_BYTES = 'the simulated network carries whole requests and responses, not bytes';
@@ -17,10 +18,9 @@ export function checkSimulated(spec: WorldSpec): void {
   const commandPath = spec.commands[0]?.path;
   if (commandPath)
     throw notSimulated(commandPath.at(-1) === 'preStop' ? commandPath : [...commandPath, 'command'], NO_COMMANDS);
-  const other = [{ ...spec.worker, path: ['worker'] }, ...spec.laterVersions].find(
-    ({ program }) => !fixtureOf(program),
-  );
+  const other = programsOf(spec).find(({ program }) => !fixtureOf(program));
   if (other) throw notSimulated(other.path, NO_COMMANDS);
+  if (spec.worker.pid1) throw notSimulated(['worker', 'pid1'], 'a simulated process has no namespace');
   const reading = spec.loginPath ?? spec.auditPath;
   if (reading) throw notSimulated(reading, 'a simulated response has no headers and no body');
   for (const { path, request } of spec.phases) {

@@ -14,7 +14,8 @@ import { isMapping } from '../primitives/key-path.js';
 /** Masks credentials in headers, bodies, environments and query strings. A `fromEnv` reference stays. */
 export function withMaskedCredentials(value: unknown, path: KeyPath = []): unknown {
   // A baseline has the digest of a whole command, so the whole is masked.
-  if (path.at(-1) === 'command' && [value].flat().some((word) => credentialsInUrl(String(word)).length > 0))
+  const isCommand = path.at(-1) === 'command' || (path.at(-1) === 'args' && path.at(-2) === 'image');
+  if (isCommand && [value].flat().some((word) => credentialsInUrl(String(word)).length > 0))
     return masked(Array.isArray(value) ? `[${value.join(', ')}]` : String(value));
   if (Array.isArray(value)) return value.map((item, index) => withMaskedCredentials(item, [...path, index]));
   if (isMapping(value))

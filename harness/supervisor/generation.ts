@@ -9,6 +9,11 @@ export class Generation extends Waiters {
   readonly spawnedMs: number;
   /** `survived`: the main process has exited, and descendants live on. */
   state: 'starting' | 'ready' | 'survived' | 'gone' = 'starting';
+  hasListened = false;
+  /** Spawned, and past any start-up probe. */
+  hasStarted = false;
+  /** Since when the generation has been ready. Undefined before that, and while it fails its readiness probe. */
+  readySinceMs: number | undefined;
   stopReason: StopReason | undefined;
   /** SIGKILL is on its way to the main process. */
   killSent = false;
@@ -36,13 +41,18 @@ export class Generation extends Waiters {
     return this.running && !this.killSent && this.stopReason === undefined;
   }
 
+  markStarted(): void {
+    this.hasStarted = true;
+    this.notifyWaiters();
+  }
+
   signal(signal: Signal, target: Target, reason: SignalReason, done?: (delivery: Delivery) => void): void {
     const { processes, journal } = this.#world;
     if (signal === 'SIGKILL' && (target === 'main' || target === 'tree')) this.killSent = true;
     processes.signal(this.number, signal, target, (delivery) => {
-      const { atMs, pids } = delivery;
-      if (pids.length > 0)
-        journal.record({ type: 'signalled', atMs, generation: this.number, signal, target, reason, pids });
+      const { atMs, ...reached } = delivery;
+      if (reached.pids.length > 0)
+        journal.record({ type: 'signalled', atMs, generation: this.number, signal, target, reason, ...reached });
       done?.(delivery);
     });
   }

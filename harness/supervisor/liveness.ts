@@ -1,33 +1,38 @@
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
-import type { LivenessPolicy, StopPolicy } from './policy.js';
-import { probe } from './probe.js';
+import type { LivenessPolicy, SupervisorPolicy } from './policy.js';
+import { probeRepeatedly } from './probe.js';
 import { stopGeneration } from './stop.js';
 import type { Supervisor } from './supervisor.js';
 
-/** Probes each generation once it is ready, and stops one that keeps failing. The restart policy does the rest. */
-export function watchLiveness(world: World, supervisor: Supervisor, policy: LivenessPolicy, stop: StopPolicy): void {
+/**
+ * The start-up and the liveness probe. Either stops a generation that keeps failing, and the restart policy does the rest.
+ * The kubelet's probes tick at their own pace, so the first is taken to come a whole interval late.
+ */
+export function watchLiveness(world: World, supervisor: Supervisor, policy: SupervisorPolicy): void {
   const { clock, journal } = world;
+  const { startup, liveness, stop } = policy;
 
-  const probeAt = (dueMs: number, generation: Generation, failures: number): void => {
-    clock.at(dueMs, () => {
-      if (!generation.isActive) return;
-      probe(world, policy.http, policy.timeoutMs, (result) => {
-        if (!generation.isActive) return;
-        const atMs = clock.nowMs();
-        const nextMs = Math.max(dueMs + policy.intervalMs, atMs);
-        if (result === 'ok') return probeAt(nextMs, generation, 0);
-        if (result === 'unsendable') return probeAt(nextMs, generation, failures);
-
-        journal.record({ type: 'probe-failed', atMs, generation: generation.number, probe: 'liveness', result });
-        if (failures + 1 < policy.failures) probeAt(nextMs, generation, failures + 1);
-        else stopGeneration(world, generation, stop, 'liveness', () => {});
-      });
+  const keepProbing = (purpose: 'startup' | 'liveness', probe: LivenessPolicy, generation: Generation): void => {
+    const firstMs = clock.nowMs() + probe.intervalMs;
+    probeRepeatedly(world, generation, { ...probe, purpose, firstMs }, (ok, inARow) => {
+      if (ok && purpose === 'startup') generation.markStarted();
+      else if (!ok && inARow >= probe.failures) stopGeneration(world, generation, stop, 'liveness', () => {});
+      else return true;
+      return false;
     });
   };
 
-  journal.on('ready', ({ atMs }) => {
+  journal.on('spawned', () => {
     const { current } = supervisor;
-    probeAt(Math.max(atMs + policy.intervalMs, current.spawnedMs + (policy.initialDelayMs ?? 0)), current, 0);
+    if (startup) keepProbing('startup', startup, current);
+    else current.markStarted();
+    if (liveness?.begins === 'started')
+      current.when(
+        () => current.hasStarted,
+        () => keepProbing('liveness', liveness, current),
+      );
   });
+  if (liveness && liveness.begins !== 'started')
+    journal.on('ready', () => keepProbing('liveness', liveness, supervisor.current));
 }

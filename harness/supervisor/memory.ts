@@ -23,7 +23,7 @@ export function watchMemory(
   };
 
   const measure = (generation: Generation, done?: () => void): void => {
-    processes.measureRss(generation.number, policy.source === 'main-rss' ? 'main' : 'tree', (rssMiB) => {
+    processes.measureRss(generation.number, policy.source === 'reported' ? 'rss' : policy.source, (rssMiB) => {
       if (rssMiB === null) {
         if (processes.rssHasGaps) done?.();
         return;

@@ -2,6 +2,7 @@ import { programOf } from '../launchers/program.js';
 import { ms } from '../primitives/amounts.js';
 import type { WorkerPlan } from '../world/spec.js';
 import type { SupervisorPolicy } from './policy.js';
+import { probeDelayMs } from './policy.js';
 import type { WorkerSettings } from './worker-schema.js';
 
 export interface SupervisedPlan {
@@ -13,17 +14,23 @@ export interface SupervisedPlan {
   readonly replicasStarted: number;
 }
 
-export function workerPlan(settings: WorkerSettings): WorkerPlan {
-  const { cwd = '.', env = {}, requires = {}, replicas, port, effects, ready } = settings;
+export function workerPlan(settings: WorkerSettings, policy: SupervisorPolicy): WorkerPlan {
+  const { cwd = '.', env = {}, requires = {}, replicas, pid1, port, effects, ready } = settings;
   return {
     program: programOf(settings) ?? { command: [] },
     replicas,
     requires,
     cwd,
     env,
+    pid1,
     port,
     effects,
     listens: true,
-    ready: { http: ready.http, log: ready.log, timeoutMs: ms(ready.timeout) },
+    ready: {
+      http: ready.http,
+      headers: ready.headers,
+      log: ready.log,
+      timeoutMs: ms(ready.timeout) + probeDelayMs(policy),
+    },
   };
 }

@@ -11,6 +11,9 @@ export interface SupervisorPolicy {
   readonly stop: StopPolicy;
   readonly memory?: MemoryPolicy;
   readonly liveness?: LivenessPolicy;
+  readonly startup?: LivenessPolicy;
+  readonly readiness?: ReadinessPolicy;
+  readonly deploy?: Sections['deploy'];
   readonly survivors: 'leave' | 'kill';
   readonly routingLagMs?: number;
   readonly stopAtEnd?: boolean;
@@ -30,7 +33,8 @@ export interface RestartPolicy extends Pick<Sections['restart'], 'when' | 'count
   readonly resetAfterMs?: number;
 }
 
-export interface StopPolicy extends Pick<Sections['stop'], 'signal' | 'wake' | 'kill' | 'preStopInGrace' | 'watch'> {
+export interface StopPolicy
+  extends Pick<Sections['stop'], 'signal' | 'wake' | 'kill' | 'preStopInGrace' | 'preStopCut' | 'watch'> {
   readonly graceMs: number;
   readonly target: Target;
   readonly preStop?: { readonly waitMs: number } | { readonly command: Command };
@@ -41,16 +45,22 @@ export interface MemoryPolicy extends Pick<Sections['memory'], 'source' | 'actio
   readonly intervalMs: number;
 }
 
-export interface LivenessPolicy {
-  readonly http: string;
+export interface ProbeTiming {
   readonly intervalMs: number;
   readonly timeoutMs: number;
   readonly initialDelayMs?: number;
   readonly failures: number;
 }
 
+/** A liveness or a start-up probe. */
+export interface LivenessPolicy extends ProbeTiming, Pick<Sections['liveness'], 'http' | 'headers' | 'begins'> {}
+
+export interface ReadinessPolicy extends ProbeTiming {
+  readonly successes: number;
+}
+
 export function supervisorPolicy(settings: SupervisorSettings): SupervisorPolicy {
-  const { restart, memory, liveness, survivors, routingLag, stopAtEnd } = settings;
+  const { restart, memory, liveness, startup, readiness, deploy, survivors, routingLag, stopAtEnd } = settings;
   const { grace, preStop, ...stop } = settings.stop;
   return {
     survivors,
@@ -63,13 +73,27 @@ export function supervisorPolicy(settings: SupervisorSettings): SupervisorPolicy
       limitMiB: mib(limit),
       intervalMs: ms(interval),
     })),
-    liveness: mapDefined(liveness, ({ interval, timeout, initialDelay, ...rest }) => ({
-      ...rest,
-      initialDelayMs: mapDefined(initialDelay, ms),
-      intervalMs: ms(interval),
-      timeoutMs: ms(timeout),
-    })),
+    liveness: mapDefined(liveness, probePolicy),
+    startup: mapDefined(startup, probePolicy),
+    readiness: mapDefined(readiness, probePolicy),
+    deploy,
   };
+}
+
+type ProbeTimes = Pick<Sections['liveness'], 'interval' | 'timeout' | 'initialDelay'>;
+
+function probePolicy<Settings extends ProbeTimes>(
+  settings: Settings,
+): Omit<Settings, keyof ProbeTimes> & Omit<ProbeTiming, 'failures'> {
+  const { interval, timeout, initialDelay, ...rest } = settings;
+  return { ...rest, initialDelayMs: mapDefined(initialDelay, ms), intervalMs: ms(interval), timeoutMs: ms(timeout) };
+}
+
+/** The longest that the probes' own schedule can keep a worker that is up from being ready. */
+export function probeDelayMs({ startup, readiness }: SupervisorPolicy): number {
+  const ofProbe = (probe: ProbeTiming | undefined, passes = 1): number =>
+    probe ? (probe.initialDelayMs ?? 0) + passes * probe.intervalMs : 0;
+  return ofProbe(startup) + ofProbe(readiness, readiness?.successes);
 }
 
 export function restartPolicy(settings: Sections['restart']): RestartPolicy {

@@ -1,33 +1,37 @@
 import type { WorkerPlan } from '../world/spec.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
-import { probe } from './probe.js';
+import type { ReadinessPolicy } from './policy.js';
+import type { ProbeResult } from './probe.js';
+import { probe, probeRepeatedly } from './probe.js';
 import type { Supervisor } from './supervisor.js';
 
 const PROBE_GAP_MS = 20;
 const PROBE_TIMEOUT_MS = 5000;
 
 /**
- * Records `ready` for each generation once it listens, has logged the awaited text and passes the HTTP probe.
- * The world reports `listening` only for the generation's own socket, so nobody else can answer for it.
+ * Records `ready` for each generation once it has started, listens, has logged the awaited text and passes the HTTP probe.
+ * With a policy, the probe keeps to its schedule and goes on, and `unready` and `ready-again` are recorded too.
  */
 export function watchReadiness(
   world: World,
   supervisor: Supervisor,
-  { listens, ready: { http, log } }: WorkerPlan,
+  { listens, ready: { http, headers, log } }: WorkerPlan,
+  policy: ReadinessPolicy | undefined,
 ): void {
   const { clock, journal } = world;
-  let listening = 0;
   let logged = 0;
+  const record = (type: 'ready' | 'ready-again' | 'unready', { number }: Generation): void =>
+    journal.record({ type, atMs: clock.nowMs(), generation: number });
+  const hasLogged = ({ number }: Generation): boolean => log === undefined || logged === number;
 
   const declareReady = (generation: Generation): void => {
-    if (generation.state === 'starting')
-      journal.record({ type: 'ready', atMs: clock.nowMs(), generation: generation.number });
+    if (generation.state === 'starting') record('ready', generation);
   };
 
-  const probeUntilReady = (generation: Generation, path: string, previous?: unknown): void => {
+  const probeUntilReady = (generation: Generation, path: string, previous?: ProbeResult): void => {
     if (!generation.isActive) return;
-    probe(world, path, PROBE_TIMEOUT_MS, (result) => {
+    probe(world, { http: path, headers, timeoutMs: PROBE_TIMEOUT_MS }, (result) => {
       if (result === 'ok') return declareReady(generation);
       const atMs = clock.nowMs();
       if (result !== previous && result !== 'unsendable')
@@ -36,22 +40,35 @@ export function watchReadiness(
     });
   };
 
-  const check = (): void => {
-    const { current } = supervisor;
-    if (listening !== current.number || (log !== undefined && logged !== current.number)) return;
-    if (http === undefined) declareReady(current);
-    else probeUntilReady(current, http);
+  const keepProbing = (generation: Generation, path: string, timing: ReadinessPolicy): void => {
+    const schedule = { ...timing, http: path, headers, purpose: 'ready' as const, firstMs: clock.nowMs() };
+    probeRepeatedly(world, generation, schedule, (ok, inARow) => {
+      const isReady = generation.readySinceMs !== undefined;
+      if (isReady && !ok && inARow >= timing.failures) record('unready', generation);
+      else if (!isReady && ok && inARow >= timing.successes && hasLogged(generation))
+        record(generation.state === 'starting' ? 'ready' : 'ready-again', generation);
+      return true;
+    });
   };
 
-  journal.on(listens ? 'listening' : 'spawned', ({ generation }) => {
-    if (generation <= listening) return;
-    listening = generation;
-    check();
+  journal.on('spawned', () => {
+    const { current } = supervisor;
+    if (policy && http !== undefined)
+      current.when(
+        () => current.hasStarted,
+        () => keepProbing(current, http, policy),
+      );
+    else
+      current.when(
+        () => current.hasStarted && (current.hasListened || !listens) && hasLogged(current),
+        () => (http === undefined ? declareReady(current) : probeUntilReady(current, http)),
+      );
   });
+  journal.on('listening', () => supervisor.current.notifyWaiters());
   if (log === undefined) return;
   journal.on('logged', ({ generation, line }) => {
     if (generation <= logged || !line.includes(log)) return;
     logged = generation;
-    check();
+    supervisor.current.notifyWaiters();
   });
 }

@@ -20,7 +20,7 @@ export interface Replica {
 }
 
 export const isServing = ({ supervisor: { current } }: Replica): boolean =>
-  current.state === 'ready' && current.isActive;
+  current.readySinceMs !== undefined && current.isActive;
 
 /** The replicas of a run, each under every policy of the experiment. Most runs have one. */
 export class ReplicaSet {
@@ -52,10 +52,10 @@ export class ReplicaSet {
       world.processes.spawn(generation, number, version);
       return new Generation(world, generation);
     });
-    watchReadiness(world, supervisor, worker);
+    watchReadiness(world, supervisor, worker, policy.readiness);
     watchMemory(world, supervisor, policy.stop, policy.memory);
-    if (policy.stop.watch) watchStops(world, supervisor, policy.stop.graceMs, worker.ready.http);
-    if (policy.liveness) watchLiveness(world, supervisor, policy.liveness, policy.stop);
+    if (policy.stop.watch) watchStops(world, supervisor, policy.stop.graceMs, worker.ready);
+    watchLiveness(world, supervisor, policy);
     const replica = { number, world, supervisor, retired: false };
     this.all.push(replica);
     return replica;

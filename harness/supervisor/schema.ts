@@ -14,6 +14,7 @@ import {
   urlPath,
 } from '../config/scalars.js';
 import { PROFILE_NAMES } from './profile.js';
+import { probeHeaders } from './worker-schema.js';
 
 const delay = z.union([
   duration,
@@ -65,6 +66,7 @@ const stop = section({
   preStopInGrace: flag
     .prefault(false)
     .describe('The time that the hook takes comes out of the grace, as in Kubernetes.'),
+  preStopCut: flag.optional().describe('A wait that is longer than the grace is cut short, as under systemd.'),
   preStop: z
     .union([duration, section({ command })])
     .optional()
@@ -73,20 +75,53 @@ const stop = section({
 
 const memory = section({
   limit: sizeLimit.describe('Over this, SIGKILL.'),
-  source: oneOf(['rss', 'main-rss', 'reported'])
+  source: oneOf(['rss', 'pss', 'main-rss', 'reported'])
     .prefault('rss')
-    .describe("The RSS of the tree or of the main process, or the fixture's reports."),
+    .describe("The RSS or the PSS of the tree, the RSS of the main process, or the fixture's reports."),
   action: oneOf(['kill', 'stop']).prefault('kill').describe('SIGKILL, or an ordinary stop.'),
   interval: positiveDuration.prefault('100ms').describe('How often RSS is read.'),
 });
 
-const liveness = section({
-  http: urlPath.prefault('/health').describe('A path that must answer with a status from 200 to 399.'),
+const probeKeys = {
   interval: positiveDuration.prefault('1s').describe('From one probe to the next.'),
   timeout: positiveDuration.prefault('1s').describe('A slower probe has failed.'),
   initialDelay: duration.optional().describe('No probe before this long after the spawn.'),
+};
+
+const restartingProbeKeys = {
+  http: urlPath.prefault('/health').describe('A path that must answer with a status from 200 to 399.'),
+  headers: probeHeaders,
+  ...probeKeys,
   failures: integer(1).prefault(3).describe('Failed probes in a row after which the worker is stopped.'),
+};
+
+const liveness = section({
+  ...restartingProbeKeys,
+  begins: oneOf(['ready', 'started'])
+    .optional()
+    .describe('Once the worker is ready, by default; or once it is spawned and has passed any start-up probe.'),
 });
+
+const readiness = section({
+  ...probeKeys,
+  failures: integer(1).prefault(3).describe('Failed probes in a row after which the worker gets no more requests.'),
+  successes: integer(1).prefault(1).describe('Good probes in a row after which the worker gets requests.'),
+});
+
+const percentage = textLike(/^\d{1,4}%$/, 'a whole number, or a percentage such as 25%');
+
+export const deployKeys = {
+  strategy: oneOf(['rolling', 'recreate']).optional().describe('Of a deploy. By default, rolling.'),
+  surge: z
+    .union([integer(0), percentage])
+    .optional()
+    .describe('How many replicas a rolling deploy may add, or a percentage, rounded up. By default 1.'),
+  unavailable: z
+    .union([integer(0), percentage])
+    .optional()
+    .describe('How many it may be short of, or a percentage, rounded down. By default 0.'),
+  minReady: duration.optional().describe('How long a new replica must have been ready before it counts.'),
+};
 
 export const profile = oneOf(PROFILE_NAMES);
 
@@ -102,7 +137,7 @@ export const supervisor = section({
   profile: profile.optional().describe("A platform's defaults, under the keys given here."),
   from: from
     .optional()
-    .describe('A manifest, Compose file, unit file, or supervisord or pm2 config to take settings from.'),
+    .describe('A manifest, Dockerfile, Compose file, unit file, or supervisord or pm2 config to take settings from.'),
   survivors: oneOf(['leave', 'kill'])
     .prefault('leave')
     .describe('What becomes of descendants when the main process exits.'),
@@ -113,6 +148,11 @@ export const supervisor = section({
   stop: stop.prefault({}),
   memory: memory.optional(),
   liveness: liveness.optional(),
+  startup: section(restartingProbeKeys).optional().describe('A probe that must pass once before the others begin.'),
+  readiness: readiness
+    .optional()
+    .describe('Go on probing worker.ready.http, so that a replica can leave the balancer.'),
+  deploy: section(deployKeys).optional().describe('The defaults of every deploy fault.'),
   routingLag: positiveDuration.optional().describe('How long a balancer goes on sending after a stop has begun.'),
 });
 

@@ -73,10 +73,11 @@ function graceLeftMs({ graceMs, preStop, preStopInGrace }: StopPolicy, hookMs: n
 /** A hook that fails, or outlasts the grace, does not hold up the stop. */
 function runPreStop({ clock, processes }: World, generation: Generation, policy: StopPolicy, done: () => void): void {
   const { preStop, graceMs } = policy;
+  const isCut = policy.preStopCut && policy.kill !== 'none';
   if (preStop === undefined) {
     done();
   } else if ('waitMs' in preStop) {
-    clock.after(policy.preStopInGrace ? Math.min(preStop.waitMs, graceMs) : preStop.waitMs, done);
+    clock.after(policy.preStopInGrace || isCut ? Math.min(preStop.waitMs, graceMs) : preStop.waitMs, done);
   } else {
     let finished = false;
     const finish = (): void => {

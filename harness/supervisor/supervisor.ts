@@ -28,7 +28,14 @@ export class Supervisor {
     this.#world = world;
     this.#decide = restartDecider(policy.restart);
     this.#killsSurvivors = policy.survivors === 'kill';
-    world.journal.on('ready', () => this.#setState(this.current, 'ready'));
+    world.journal.on('listening', ({ generation }) => {
+      this.current.hasListened ||= generation === this.current.number;
+    });
+    for (const type of ['ready', 'ready-again', 'unready'] as const)
+      world.journal.on(type, ({ atMs }) => {
+        this.current.readySinceMs = type === 'unready' ? undefined : atMs;
+        this.#setState(this.current, 'ready');
+      });
     world.journal.on('exited', (exit) => this.#exited(exit));
     world.journal.on('gone', ({ generation }) => {
       const survived = this.#survived.get(generation);

@@ -1,3 +1,5 @@
+import type { WorkerPlan } from '../world/spec.js';
+
 /** Records what a worker does during its stop, for `supervisor.stop.watch`. */
 
 import { recordSurvey } from '../world/survey.js';
@@ -12,19 +14,19 @@ const READY_PROBE = { gapMs: 100, timeoutMs: 1000 } as const;
 /** The last probe must have ended before the SIGKILL does that for it. */
 const BEFORE_KILL_MS = 40;
 
-export function watchStops(world: World, supervisor: Supervisor, graceMs: number, readyPath: string | undefined): void {
+export function watchStops(world: World, supervisor: Supervisor, graceMs: number, ready: WorkerPlan['ready']): void {
   world.journal.on('signalled', ({ reason }) => {
-    if (reason === supervisor.current.stopReason) watchStop(world, supervisor.current, graceMs, readyPath);
+    if (reason === supervisor.current.stopReason) watchStop(world, supervisor.current, graceMs, ready);
   });
 }
 
-function watchStop(world: World, generation: Generation, graceMs: number, readyPath: string | undefined): void {
+function watchStop(world: World, generation: Generation, graceMs: number, ready: WorkerPlan['ready']): void {
   const { clock, journal } = world;
   const whileStopping = (afterMs: number, action: () => void): unknown =>
     clock.after(afterMs, () => generation.running && !generation.pastGrace && action());
   const probeOnce = (purpose: 'ready' | 'last', timeoutMs: number, whenOk?: () => void): void => {
     const sentMs = clock.nowMs();
-    probe(world, readyPath ?? '/', timeoutMs, (result) => {
+    probe(world, { ...ready, http: ready.http ?? '/', timeoutMs }, (result) => {
       if (result === 'unsendable') return;
       journal.record({
         type: 'stop-probed',
@@ -45,6 +47,6 @@ function watchStop(world: World, generation: Generation, graceMs: number, readyP
     whileStopping(READY_PROBE.gapMs, () => probeOnce('ready', READY_PROBE.timeoutMs, pollReadiness));
 
   surveyAfter(SURVEY_GAPS_MS.first);
-  if (readyPath !== undefined) pollReadiness();
+  if (ready.http !== undefined) pollReadiness();
   if (graceMs > 10 * BEFORE_KILL_MS) whileStopping(graceMs / 2, () => probeOnce('last', graceMs / 2 - BEFORE_KILL_MS));
 }

@@ -1,11 +1,15 @@
 import * as z from 'zod';
+import { headerName, headerValue } from '../config/headers.js';
 import { LIMITS } from '../config/limits.js';
 import { addIssue, fromEnv, section, variableName } from '../config/objects.js';
 import { flag, integer, nonEmptyText, positiveDuration, text, urlPath } from '../config/scalars.js';
 import { checkOneLauncher, launchersIn, PROGRAM_KEYS } from '../launchers/program.js';
 
+export const probeHeaders = z.record(headerName, headerValue).optional().describe('Sent with each probe.');
+
 export const ready = section({
   http: urlPath.optional().describe('A path that must answer with a status from 200 to 399.'),
+  headers: probeHeaders,
   log: nonEmptyText.optional().describe('Text that must appear in the output.'),
   timeout: positiveDuration.prefault('30s').describe('How long load waits for the worker.'),
 });
@@ -18,6 +22,9 @@ export function portIn(value: unknown): number | undefined {
 }
 
 export const processKeys = {
+  pid1: flag
+    .optional()
+    .describe("Run a command as PID 1 of its own namespace. For an image, false puts the engine's init before it."),
   cwd: nonEmptyText.optional().describe("The working folder, from the experiment's folder."),
   env: env.optional().describe('Added to the inherited environment.'),
   replicas: integer(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
@@ -38,7 +45,7 @@ export const worker = section({
   ready: ready.prefault({}).describe('What must hold, beside the port accepting a connection, before load starts.'),
 }).superRefine((value, context) => {
   if (launchersIn(value).length === 0)
-    addIssue(context, 'names nothing to run. Add command: [node, server.js], or fixture: {}.');
+    addIssue(context, 'names nothing to run. Add command: [node, server.js], image: NAME, or fixture: {}.');
   checkOneLauncher(value, (message, key) => addIssue(context, message, key));
   if (value.env?.PORT === undefined || value.env.PORT === '{port}') return;
   const port = portIn(value.env.PORT);

@@ -1,3 +1,5 @@
+import { unavailableSpans } from '../history/generation.js';
+
 /** The worker's states, signals and exits over time. */
 
 import { firedType } from '../faults/registry.js';
@@ -5,7 +7,7 @@ import { describeExit, frozenSpans, restartDelayMs, stopSignal } from '../histor
 import type { History } from '../history/history.js';
 import type { Span } from '../primitives/span.js';
 
-export type WorkerState = 'starting' | 'ready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
+export type WorkerState = 'starting' | 'ready' | 'unready' | 'draining' | 'frozen' | 'orphaned' | 'waiting' | 'outage';
 
 export interface StateSpan extends Span {
   readonly state: WorkerState;
@@ -41,6 +43,11 @@ function generationSpans({ generations }: History, endMs: number): StateSpan[] {
       ['orphaned', exitMs, generation.exit?.survivors ? (generation.goneMs ?? endMs) : exitMs],
       ['starting', generation.spawnedMs, upMs],
       ['ready', upMs, stopMs],
+      ...unavailableSpans(generation, stopMs).map(({ fromMs, toMs }): [WorkerState, number, number] => [
+        'unready',
+        fromMs,
+        toMs,
+      ]),
       ['draining', stopMs, exitMs],
       ...frozenSpans(generation).map(({ fromMs, toMs }): [WorkerState, number, number] => ['frozen', fromMs, toMs]),
       ['waiting', exitMs, exitMs + restartDelayMs(generation)],

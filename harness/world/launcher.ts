@@ -6,6 +6,17 @@ export type Command = string | readonly string[];
 /** What a worker runs: a launcher's plan, under that launcher's name. */
 export type Program = Readonly<Record<string, unknown>>;
 
+export const ENGINES = ['docker', 'podman'] as const;
+export type Engine = (typeof ENGINES)[number];
+
+export interface ImagePlan {
+  readonly name: string;
+  /** In place of the image's CMD, unless empty. */
+  readonly args: readonly string[];
+  /** By default, the first that has the image. */
+  readonly engine?: Engine;
+}
+
 /** What the real world offers a launcher. */
 export interface LaunchHost {
   /** What every duration of the run is multiplied by. */

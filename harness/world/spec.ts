@@ -8,7 +8,7 @@ import type { Command, Program } from './launcher.js';
 /** A program that the worker needs, such as a database. */
 export interface Service {
   readonly name: string;
-  readonly command: Command;
+  readonly program: Program;
   /** Laid over the worker's. */
   readonly env: Readonly<Record<string, TextOrSecret>>;
   /** What to install if the program is missing. */
@@ -37,11 +37,17 @@ export interface WorkerPlan extends WorkerVersion {
   /** Maps each required program to the package that provides it. */
   readonly requires: Readonly<Record<string, string>>;
   readonly cwd: string;
+  readonly pid1?: boolean;
   readonly port?: number;
   readonly effects: boolean;
   /** Whether the worker is expected to listen on its port. */
   readonly listens: boolean;
-  readonly ready: { readonly http?: string; readonly log?: string; readonly timeoutMs: number };
+  readonly ready: {
+    readonly http?: string;
+    readonly headers?: Readonly<Record<string, string>>;
+    readonly log?: string;
+    readonly timeoutMs: number;
+  };
 }
 
 export interface RequestPlan {
@@ -118,4 +124,13 @@ export interface WorldSpec extends WorldNeeds, Pick<YamlSource, 'placeOf'> {
   readonly dir: string;
   /** Multiplies every duration of the run, to fit a busy machine. */
   readonly stretch?: number;
+}
+
+/** Every program that the run supervises, each with the path of the mapping that names it. */
+export function programsOf({ worker, laterVersions, services }: WorldNeeds): { path: KeyPath; program: Program }[] {
+  return [
+    { path: ['worker'], program: worker.program },
+    ...laterVersions,
+    ...services.map(({ name, program }) => ({ path: ['services', name], program })),
+  ];
 }

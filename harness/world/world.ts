@@ -44,11 +44,14 @@ export interface OpenWorld extends World {
   close(): Promise<void>;
 }
 
+/** The RSS or the PSS of the whole tree, or the RSS of the main process. */
+export type MemoryMeasure = 'rss' | 'pss' | 'main-rss';
+
 export interface Processes {
   /** The world records what it then sees: `spawned`, `listening`, `logged`, `reported`, `exited` and `gone`. */
   spawn(generation: number, replica: number, version: WorkerVersion): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
-  measureRss(generation: number, of: 'main' | 'tree', done: (rssMiB: number | null) => void): void;
+  measureRss(generation: number, of: MemoryMeasure, done: (rssMiB: number | null) => void): void;
   /** Whether a null RSS reading can be temporary, as while a process is being spawned or replaced. */
   readonly rssHasGaps?: boolean;
   /** Calls `done` once the generation is idle or has exited, so that an imminent exit is not missed. */
@@ -63,6 +66,8 @@ export interface Delivery {
   readonly atMs: number;
   /** Empty if the target had no process. */
   readonly pids: readonly number[];
+  /** A container engine passed the signal on, at some moment within this long after `atMs`. */
+  readonly withinMs?: number;
 }
 
 /** All that a model needs of a world. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { check, fixture } from '../support/check.js';
 import { codes, ROOT, skippedAsDisturbed } from '../support/cli.js';
-import { needs } from '../support/programs.js';
+import { needs, needsPidNamespace } from '../support/programs.js';
 
 const FAULTY = JSON.parse(readFileSync(join(ROOT, 'fixtures/servers/drills.json'), 'utf8'));
 const CAUSES = { 'never-exits.py': /deadlock/, 'never-exits.mjs': /a timer/, 'orphan-left.py': /was killed/ };
@@ -21,7 +21,7 @@ for (const [file, drill, ...options] of FAULTY) {
 
   t.test(
     `${code} is found by ${drill}, and not in its mended twin`,
-    file.endsWith('.py') ? needs('python3') : {},
+    file.endsWith('.py') ? needs('python3') : drill === 'pid-1' ? needsPidNamespace() : {},
     async (t) => {
       const dir = t.testdir();
       const faulty = await check(dir, ['--only', drill, ...options], command);

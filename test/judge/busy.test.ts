@@ -137,6 +137,8 @@ t.test('the stretch fits the slowdown, within bounds, and only a fixture gets on
     [30_000, 90_000].map((durationMs) => stretchOf(FIXTURE, { ...slow, durationMs })),
     [4, undefined],
   );
+  const unconfirmed = { ...slow, reasonCode: 'unconfirmed' };
+  t.same([stretchOf(FIXTURE, unconfirmed), stretchOf(FIXTURE, unconfirmed, true)], [undefined, 8], 'a time to confirm');
   t.equal(stretchOf(COMMAND), undefined);
   t.equal(stretchOf({ ...FIXTURE, faults: [{ do: 'run', command: 'true', when: { at: '0ms' } }] }), undefined);
   const timed = { ...FIXTURE, expect: { latencyP50Ms: { max: 200 } } };
@@ -189,4 +191,41 @@ t.test('ranges are kept or renewed together', async (t) => {
     'ci',
   );
   t.match(renewed.real.runners.ci, { latencyP50Ms: [105, 105], latencyP99Ms: [900, 900] });
+});
+
+t.test(
+  'a survey that a late harness recorded after the kill still counts, and with none nothing is claimed',
+  async (t) => {
+    const processes = [{ pid: 101, name: 'node', generation: 1, listening: false }];
+    const survey = (atMs, moment, idleConnections) => ({ ...stops(atMs)[1], moment, processes, idleConnections });
+    const findingWith = (...surveys) =>
+      judged([
+        starts(0, 100),
+        stops(200),
+        surveys,
+        signalled(1200, 'SIGKILL', 'grace'),
+        exits(1210, 'SIGKILL'),
+        ends(1300),
+      ]).findings[0];
+    t.match(findingWith(survey(1230, 'deadline', 6)), { code: 'idle-connection-blocks-exit' });
+    t.match(findingWith(survey(1000, 'stopping', 6), survey(1230, 'deadline', 0)), {
+      code: 'idle-connection-blocks-exit',
+    });
+    t.match(findingWith(survey(1180, 'deadline', 0)), { code: 'never-exits', message: /no connection left/ });
+    t.match(findingWith(), { code: 'never-exits', message: /could not be seen/ });
+  },
+);
+
+t.test('on a busy machine, no drain is not told from a short one', async (t) => {
+  const causeWith = (...machine) =>
+    judged([
+      starts(0, 100),
+      request(1, 100, 400, 'closed'),
+      stops(200, { read: [1] }),
+      exits(400, 1),
+      machine,
+      ends(450),
+    ]).findings[0].cause;
+  t.match(causeWith(), /^It does not drain: /);
+  t.match(causeWith(...busy(450, 40)), /too busy to tell/);
 });

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { readExperimentFile } from '#harness/files/read-experiment';
 import { exitdrill, exitdrillJson, project, ROOT, unwrapped } from '../support/cli.js';
+import { importing } from '../support/platforms.js';
 
 const config = (name) => readFileSync(join(ROOT, 'test/support/configs', name), 'utf8');
 const experiment = (from, supervisor = {}) => ({
@@ -11,10 +11,8 @@ const experiment = (from, supervisor = {}) => ({
   load: { burst: 1 },
 });
 
-function read(t, name, text, { service, runHooks, ...supervisor } = {}) {
-  const dir = project(t, experiment({ file: `../${name}`, service, runHooks }, supervisor), { [name]: text });
-  return readExperimentFile(join(dir, 'experiments/x.yaml'));
-}
+const read = (t, name, text, { service, ...supervisor } = {}) =>
+  importing(t, { [name]: text }, { service, supervisor });
 
 const SAMPLES = [
   [
@@ -102,7 +100,7 @@ t.test("the experiment's own keys win, and it is told what was taken, defaulted 
   );
   t.same(
     imported.ignored.map(({ from }) => from),
-    ['healthcheck', 'image'],
+    ['healthcheck'],
   );
 });
 

@@ -10,8 +10,9 @@ export function experimentOf(settings) {
   return experimentFrom(readYaml(text, 'x.yaml'), 'x', process.cwd());
 }
 
-export async function playAndJudge(settings, world) {
-  const experiment = experimentOf(settings);
+export const playAndJudge = async (settings, world) => playExperiment(experimentOf(settings), world);
+
+export async function playExperiment(experiment, world) {
   const events = [];
   const history = await execute(experiment, { world, onEvent: (event) => events.push(event) });
   const eventsOf = (type) => events.filter((event) => event.type === type);

@@ -19,14 +19,15 @@ interface Options extends CommonOptions, Omit<CheckRequest, 'command' | 'experim
 }
 
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
-  if (command.length === 0 && options.experiment === undefined)
+  const namesServer = command.length > 0 || options.image !== undefined;
+  if (!namesServer && options.experiment === undefined)
     throw new BadInputError(
-      'check needs the command that starts the server, as in: exitdrill check -- node server.js. Or give --experiment FILE.',
+      'check needs the command that starts the server, as in: exitdrill check -- node server.js. Or give --image IMAGE, or --experiment FILE.',
     );
-  if (command.length > 0 && options.experiment !== undefined)
+  if (namesServer && options.experiment !== undefined)
     throw new BadInputError({
       place: { source: '--experiment' },
-      message: 'cannot stand beside a command, since the file names the worker. Keep one of the two.',
+      message: `cannot stand beside ${options.image ? '--image' : 'a command'}, since the file names the worker. Keep one of the two.`,
     });
   const experiment = mapDefined(options.experiment, (name) => readExperimentFile(findExperimentFile(name)));
   const plan = planCheck({ ...options, command, experiment });

@@ -1,3 +1,4 @@
+import { TIME_STEP_MS } from '../../history/events.js';
 import type { RunContext } from '../../load/run-context.js';
 import type { StopPolicy } from '../../supervisor/policy.js';
 import { isServing, type Replica } from '../../supervisor/replica-set.js';
@@ -9,6 +10,8 @@ export interface Rollout {
   readonly stop: StopPolicy;
   /** Absent for a deploy that stops every old replica before it starts any new one. */
   readonly rolling?: { readonly surge: number; readonly unavailable: number };
+  /** A new replica is available once it has been ready for this long. */
+  readonly minReadyMs: number;
 }
 
 /**
@@ -17,7 +20,7 @@ export interface Rollout {
  */
 export function rollOut(
   { world: { clock, journal }, plan, replicaSet }: RunContext,
-  { to, stop, rolling }: Rollout,
+  { to, stop, rolling, minReadyMs }: Rollout,
   done: (failure?: string) => void,
 ): void {
   if (replicaSet.deploying) {
@@ -37,14 +40,14 @@ export function rollOut(
     ended = true;
     replicaSet.deploying = false;
     stallTimer?.cancel();
-    stopListening();
+    for (const stopListening of listeners) stopListening();
     const started = added.map(({ number }) => number);
     journal.record({ type: 'deploy-ended', atMs: clock.nowMs(), beganMs, stalled, started });
     done();
   };
   const resetStallTimer = (): void => {
     stallTimer?.cancel();
-    stallTimer = clock.after(plan.worker.ready.timeoutMs, () => stopping.size === 0 && end(true));
+    stallTimer = clock.after(plan.worker.ready.timeoutMs + minReadyMs, () => stopping.size === 0 && end(true));
   };
   const retire = (replica: Replica): void => {
     const { current } = replica.supervisor;
@@ -59,12 +62,17 @@ export function rollOut(
     replica.supervisor.stop(stop, stopped);
   };
 
+  const isAvailable = (replica: Replica): boolean => {
+    const { readySinceMs = Infinity } = replica.supervisor.current;
+    return isServing(replica) && (old.includes(replica) || readySinceMs + minReadyMs <= clock.nowMs() + TIME_STEP_MS);
+  };
+
   const advance = (): void => {
     if (ended) return;
     const remaining = (): Replica[] => old.filter(({ retired }) => !retired);
     // Stop unready replicas first: that loses no capacity. As in Kubernetes, stopping ones do not count as surge.
     for (const replica of remaining().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
-      if (!rolling || !isServing(replica) || replicaSet.live.filter(isServing).length > desired - rolling.unavailable)
+      if (!rolling || !isServing(replica) || replicaSet.live.filter(isAvailable).length > desired - rolling.unavailable)
         retire(replica);
     }
     const hasRoom = (): boolean =>
@@ -74,11 +82,16 @@ export function rollOut(
     const known = everReady.size;
     for (const replica of added.filter(isServing)) everReady.add(replica);
     if (everReady.size > known) resetStallTimer();
-    if (remaining().length + stopping.size === 0 && added.filter(isServing).length === desired) end(false);
+    if (remaining().length + stopping.size === 0 && added.filter(isAvailable).length === desired) end(false);
   };
   // Deferred, so that the replica's supervisor and the balancer handle the event first.
   const advanceSoon = (): unknown => clock.after(0, advance);
-  const stopListening = journal.on('ready', advanceSoon);
+  const listeners = (['ready', 'ready-again'] as const).map((type) =>
+    journal.on(type, () => {
+      advanceSoon();
+      if (minReadyMs > 0) clock.after(minReadyMs, advance);
+    }),
+  );
 
   replicaSet.deploying = true;
   resetStallTimer();

@@ -1,16 +1,15 @@
 import { keysGiven, section } from '../../config/objects.js';
-import { integer, oneOf } from '../../config/scalars.js';
 import { commandOf } from '../../launchers/command.js';
 import { checkOneLauncher, PROGRAM_KEYS, programOf } from '../../launchers/program.js';
+import { ms } from '../../primitives/amounts.js';
+import { deployKeys } from '../../supervisor/schema.js';
 import { longestStopMs } from '../../supervisor/stop.js';
 import { env } from '../../supervisor/worker-schema.js';
 import type { FaultType } from '../fault-type.js';
 import { type Rollout, rollOut } from '../shared/rollout.js';
 
 const keys = {
-  strategy: oneOf(['rolling', 'recreate']).optional().describe('Of a deploy. By default, rolling.'),
-  surge: integer(0).optional().describe('How many replicas a rolling deploy may add. By default 1.'),
-  unavailable: integer(0).optional().describe('How many it may be short of. By default 0.'),
+  ...deployKeys,
   to: section({
     command: PROGRAM_KEYS.command,
     ...(PROGRAM_KEYS as Omit<typeof PROGRAM_KEYS, 'command'>),
@@ -23,18 +22,20 @@ const keys = {
 export const deploy: FaultType<typeof keys, Rollout> = {
   keys,
   check(settings, addIssue) {
-    const { strategy, surge, unavailable, to } = settings;
-    if (surge === 0 && !unavailable)
-      addIssue('leaves no room to replace anything. Raise it, or add unavailable: 1.', 'surge');
+    const { strategy, to } = settings;
     for (const key of strategy === 'recreate' ? keysGiven(settings, ['surge', 'unavailable']) : [])
       addIssue('applies only to a rolling deploy. Remove it.', key);
     checkOneLauncher(to ?? {}, (message, key) => addIssue(message, 'to', key));
   },
-  plan: ({ to = {}, strategy, surge = 1, unavailable = 0 }, { stop, worker }) => ({
-    to: { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } },
-    stop,
-    rolling: strategy === 'recreate' ? undefined : { surge, unavailable },
-  }),
+  plan({ to = {}, ...own }, { stop, worker, deploy }) {
+    const { strategy, surge = 1, unavailable = 0, minReady = '0' } = { ...deploy, ...own };
+    return {
+      to: { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } },
+      stop,
+      rolling: strategy === 'recreate' ? undefined : rollingLimits(surge, unavailable, worker.replicas),
+      minReadyMs: ms(minReady),
+    };
+  },
   signalReason: 'stop',
   replacesReplicas: true,
   endsWorker: () => true,
@@ -44,5 +45,14 @@ export const deploy: FaultType<typeof keys, Rollout> = {
     return { laterVersions: [{ ...to, path }], commands: command === undefined ? [] : [{ path, command }] };
   },
   inject: (rollout, _, context, done) => rollOut(context, rollout, done),
-  maxDurationMs: ({ stop }, { worker }) => (longestStopMs(stop) + worker.ready.timeoutMs) * (worker.replicas + 1),
+  maxDurationMs: ({ stop, minReadyMs }, { worker }) =>
+    (longestStopMs(stop) + minReadyMs + worker.ready.timeoutMs) * (worker.replicas + 1),
 };
+
+/** Rounds percentages as Kubernetes does. If both come to 0, one replica may be unavailable. */
+function rollingLimits(surge: number | string, unavailable: number | string, replicas: number): Rollout['rolling'] {
+  const countOf = (amount: number | string): number =>
+    typeof amount === 'number' ? amount : (Number.parseInt(amount, 10) * replicas) / 100;
+  const [more, fewer] = [Math.ceil(countOf(surge)), Math.floor(countOf(unavailable))];
+  return { surge: more, unavailable: more + fewer === 0 ? 1 : fewer };
+}

@@ -1,20 +1,19 @@
-/** Detects a config file's platform from its content, and finds the service. The file is never executed. */
-import JSON5 from 'json5';
 import { LIMITS } from '../../config/limits.js';
-import { readYamlDocuments } from '../../config/yaml-source.js';
-import { BadInputError, type SourceLocation } from '../../primitives/bad-input.js';
 import { suggest } from '../../primitives/suggest.js';
 import type { ProfileName } from '../../supervisor/profile.js';
-import { displayPath, fileError, readTextFile } from '../text-file.js';
-import { composeServices } from './compose.js';
-import { kubernetesServices } from './kubernetes.js';
+import { fileError, readTextFile } from '../text-file.js';
+import { composeServices } from './compose/index.js';
+import { dockerfileService } from './dockerfile.js';
+import { kubernetesServices } from './kubernetes/index.js';
 import { pm2Services } from './pm2.js';
 import { ConfigNode } from './shared/config-node.js';
+import { readDocuments, withTemplates } from './shared/documents.js';
 import type { ImportCandidate } from './shared/import-log.js';
 import { supervisordServices } from './supervisord.js';
-import { systemdServices } from './systemd.js';
+import { systemdServices } from './systemd/index.js';
 
-const FORMATS = 'a Kubernetes manifest, a Compose file, a systemd unit, a supervisord config or a pm2 file';
+const FORMATS =
+  'a Kubernetes manifest, a Dockerfile, a Compose file, a systemd unit, a supervisord config or a pm2 file';
 
 export function findService(
   file: string,
@@ -41,45 +40,19 @@ export function findService(
   );
 }
 
+/** Only the first line that is no comment decides, since a string further down may hold a file of any format. */
 function servicesIn(file: string): [ProfileName, ImportCandidate[]] {
-  const [text, source] = [readTextFile(file, LIMITS.fileBytes), displayPath(file)];
-  if (/^\s*\[(Service|Unit)\]/m.test(text)) return ['systemd', systemdServices(file)];
-  if (/^\s*\[(program:.*|supervisord)\]/m.test(text)) return ['supervisord', supervisordServices(text, source)];
+  const text = readTextFile(file, LIMITS.fileBytes);
+  const [first = ''] = /^[ \t\uFEFF]*[^\s#;].*/m.exec(text) ?? [];
+  if (/^\s*(FROM|ARG)\s+[^\s:]/i.test(first)) return ['docker', [dockerfileService(file)]];
+  if (/^\s*\[[A-Za-z][^\]]*\]\s*([#;].*)?$/.test(first))
+    return /^\s*\[(Service|Unit)\]/m.test(text)
+      ? ['systemd', systemdServices(file)]
+      : ['supervisord', supervisordServices(file)];
 
-  const documents = /\.json5?$/i.test(file) ? [jsonDocument(text, source)] : yamlDocuments(text, source);
-  const compose = documents.find((document) => document.has('services'));
+  const documents = readDocuments(file).map((source) => new ConfigNode(source, withTemplates));
   if (documents.some((document) => document.has('apiVersion'))) return ['kubernetes', kubernetesServices(documents)];
-  return compose ? ['docker', composeServices(compose, file)] : ['pm2', documents.flatMap(pm2Services)];
-}
-
-/** pm2 evaluates its JSON as JavaScript, so working files have comments, bare keys and trailing commas. */
-function jsonDocument(text: string, source: string): ConfigNode {
-  try {
-    return new ConfigNode({ value: JSON5.parse(text), placeOf: (): SourceLocation => ({ source }) });
-  } catch (error) {
-    const { message, lineNumber } = error as SyntaxError & { lineNumber?: number };
-    throw new BadInputError({
-      place: { source, line: lineNumber },
-      message: `is not plain data (${message}). Write the values out.`,
-    });
-  }
-}
-
-/** Inline templates are replaced while the YAML is parsed: they are harmless in settings that are not read. */
-function yamlDocuments(text: string, source: string): ConfigNode[] {
-  const lines = text.split(/\r\n?|\n/);
-  const blockTemplate = lines.findIndex((line) =>
-    /^\s*(\{\{-?\s*(if|else|with|range|toYaml|include|template|tpl)\b|\{%)/.test(line),
-  );
-  if (blockTemplate >= 0) {
-    const message = `${lines[blockTemplate]?.trim()} is an unresolved template that could add or remove any setting. Name the rendered file, as from \`helm template\`.`;
-    throw new BadInputError({ place: { source, line: blockTemplate + 1 }, message });
-  }
-  const templates: string[] = [];
-  const plain = text.replace(/\{\{.*?\}\}/g, (template) =>
-    /^\{\{\w+:/.test(template) ? template : `__template${templates.push(template) - 1}__`,
-  );
-  const restore = (value: string): string =>
-    value.replace(/__template(\d+)__/g, (_, index) => templates[Number(index)] ?? '');
-  return readYamlDocuments(plain, source).map((document) => new ConfigNode(document, [], restore));
+  if (documents.some((document) => document.has('services') || document.has('include')))
+    return ['docker', composeServices(file)];
+  return ['pm2', documents.flatMap(pm2Services)];
 }

@@ -1,7 +1,12 @@
+import { dirname } from 'node:path';
 import { range } from 'd3-array';
+import { globSync } from 'tinyglobby';
+import { LIMITS } from '../../config/limits.js';
+import { displayPath, readTextFile } from '../text-file.js';
 import { type ImportCandidate, type ImportedValue, type ImportLog, inputError, readAs } from './shared/import-log.js';
+import type { IniSetting } from './shared/ini.js';
 import { type Dialect, IniKeys, readIni } from './shared/ini.js';
-import { parseBoolean, signalName, wholeNumber } from './shared/values.js';
+import { parseBoolean, wholeNumber } from './shared/values.js';
 
 const DIALECT: Dialect = {
   assignment: /^([^=:]+?)\s*[=:]\s*(.*)$/,
@@ -10,19 +15,44 @@ const DIALECT: Dialect = {
 };
 const MOST_DELAYS = 100;
 
-export function supervisordServices(text: string, source: string): ImportCandidate[] {
-  const settings = readIni(text, source, DIALECT).map((setting) => ({
-    ...setting,
-    name: setting.name.toLowerCase(),
-    text: setting.text.replace(/%\(ENV_(\w+)\)s/g, (whole, name) => process.env[name] ?? whole),
+const PROGRAM = /^(?:program|fcgi-program|eventlistener):(.*)/;
+
+export function supervisordServices(file: string): ImportCandidate[] {
+  const own = settingsOf(file);
+  const patterns = new IniKeys(own.filter(({ section }) => section === 'include')).get('files');
+  // As in supervisord, an included file includes nothing further.
+  const included = (patterns?.text.split(/\s+/) ?? []).map((pattern) => ({
+    pattern,
+    files: globSync(pattern, { cwd: dirname(file), absolute: true, expandDirectories: false, deep: 8 }).sort(),
   }));
-  const programs = [...new Set(settings.map(({ section }) => section))].filter((section) =>
-    section.startsWith('program:'),
-  );
+  const settings = [...own, ...included.flatMap(({ files }) => files.flatMap(settingsOf))];
+  const unmatched = included.flatMap(({ pattern, files }) => (files.length > 0 ? [] : pattern)).join(' ');
+  const programs = [...new Set(settings.map(({ section }) => section))].filter((section) => PROGRAM.test(section));
+  if (patterns && unmatched && programs.length === 0)
+    throw inputError(
+      patterns,
+      `${unmatched} matches no file, and there is no other program. Name the program's own file.`,
+    );
+
   const inSection = (name: string): ImportedValue[] => settings.filter(({ section }) => section === name);
   return programs.map((program) => ({
-    names: [program.slice('program:'.length).trim()],
-    read: (log) => read(new IniKeys(['DEFAULT', program].flatMap(inSection)), log),
+    names: [PROGRAM.exec(program)?.[1]?.trim() ?? ''],
+    read(log) {
+      if (unmatched) log.ignore(`[include] ${unmatched}`, 'matches no file');
+      if (program.startsWith('fcgi-'))
+        log.ignore(`[${program}]`, 'the socket that supervisord keeps open is not imitated');
+      read(new IniKeys(['DEFAULT', program].flatMap(inSection)), log);
+    },
+  }));
+}
+
+function settingsOf(file: string): IniSetting[] {
+  return readIni(readTextFile(file, LIMITS.fileBytes), displayPath(file), DIALECT).map((setting) => ({
+    ...setting,
+    name: setting.name.toLowerCase(),
+    text: setting.text
+      .replaceAll('%(here)s', () => dirname(file))
+      .replace(/%\(ENV_(\w+)\)s/g, (whole, name) => process.env[name] ?? whole),
   }));
 }
 
@@ -47,7 +77,7 @@ function read(keys: IniKeys, log: ImportLog): void {
     if (limit > 3) log.set(retries, 'restart.shortRunDelay', delays);
   }
 
-  log.setParsed(keys.get('stopsignal'), 'stop.signal', 'a signal, such as QUIT', signalName);
+  log.takeStopSignal(keys.get('stopsignal'));
   const [wait, stopGroup, killGroup] = ['stopwaitsecs', 'stopasgroup', 'killasgroup'].map((name) => keys.get(name));
   if (wait) log.set(wait, 'stop.grace', `${readAs(wait, 'a whole number of seconds', wholeNumber)}s`);
   const [stopsGroup, killsGroup] = [stopGroup, killGroup].map(
@@ -60,5 +90,5 @@ function read(keys: IniKeys, log: ImportLog): void {
   if (killFrom) log.set(killFrom, 'stop.kill', 'tree');
 
   log.ignore(keys.get('numprocs')?.name, 'set worker.replicas to drill several');
-  log.ignoreOthers(keys.unreadKeys);
+  log.notRead(keys.unreadKeys);
 }

@@ -6,7 +6,7 @@ import type { JudgedExperiment } from '../checks.js';
 import { withoutDefaults } from '../without-defaults.js';
 
 /** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
-const PRIVATE_KEYS: readonly unknown[] = ['command', 'cwd', 'env', 'headers', 'body', 'json', 'log'];
+const PRIVATE_KEYS: readonly unknown[] = ['command', 'args', 'cwd', 'env', 'headers', 'body', 'json', 'log'];
 
 /** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
 export function nonDefaultSettings(experiment: JudgedExperiment, world: WorldName): Record<string, string> {

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { stopSignal } from '../../history/generation.js';
+import { stopSignal, unavailableSpans } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Outcome, Request } from '../../history/request-table.js';
 import { fixtureOf } from '../../launchers/fixture/launcher.js';
@@ -111,7 +111,10 @@ function evicted(history: History): number {
   return sum([...new Map(history.all('reported').map((report) => [report.generation, report.evicted])).values()]);
 }
 
-/** The total time from each serving worker's end until the next one serves, or the run ends. A `stop` is not downtime. */
+/**
+ * The total time from each serving worker's end until the next one serves, or the run ends, and the time for which one was
+ * unready or had lost its listener. A `stop` is not downtime.
+ */
 function downtimeMs(history: History, { balanced }: ProcessPlan): number | null {
   if (balanced)
     return toTenth(sum(readySpans(history).map(({ fromMs, toMs, ready }) => (ready === 0 ? toMs - fromMs : 0))));
@@ -120,9 +123,10 @@ function downtimeMs(history: History, { balanced }: ProcessPlan): number | null 
   if (served.length === 0) return null;
   const gapsMs = served.map((generation, index) => {
     const reason = generation.stopping?.reason;
-    if (reason === 'stop' || (reason === 'replace' && generation.decided?.decision === 'stay-down')) return 0;
     const downMs = stopSignal(generation)?.atMs ?? generation.exit?.atMs ?? endMs;
-    return Math.max(0, (served[index + 1]?.upMs ?? endMs) - downMs);
+    const whileUpMs = sum(unavailableSpans(generation, downMs), ({ fromMs, toMs }) => toMs - fromMs);
+    if (reason === 'stop' || (reason === 'replace' && generation.decided?.decision === 'stay-down')) return whileUpMs;
+    return whileUpMs + Math.max(0, (served[index + 1]?.upMs ?? endMs) - downMs);
   });
   return toTenth(sum(gapsMs));
 }

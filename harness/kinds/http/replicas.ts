@@ -1,3 +1,5 @@
+import { unavailableSpans } from '../../history/generation.js';
+
 /** Per-replica metrics of a run behind a balancer. */
 
 import { groups } from 'd3-array';
@@ -12,11 +14,16 @@ import { tally } from '../../primitives/statistics.js';
 export function readySpans(history: History): (Span & { readonly ready: number })[] {
   const { generations, endMs } = history;
   const loadedMs = history.all('phase-began')[0]?.atMs ?? endMs;
-  const changes = generations.flatMap(({ readyMs, stopping, exit }) => {
+  const changes = generations.flatMap((generation) => {
+    const { readyMs, stopping, exit } = generation;
     const untilMs = (stopping ?? exit)?.atMs ?? endMs;
     if (readyMs === undefined || untilMs <= readyMs) return [];
     return [
       { atMs: readyMs, by: 1 },
+      ...unavailableSpans(generation, untilMs).flatMap(({ fromMs, toMs }) => [
+        { atMs: fromMs, by: -1 },
+        { atMs: toMs, by: 1 },
+      ]),
       { atMs: untilMs, by: -1 },
     ];
   });

@@ -63,10 +63,14 @@ export function requestsAtSignals(
     const wasAwaited = (fatalSecondSignal(generation)?.atMs ?? Infinity) <= request.endedMs;
     const halfSent = (stage === 'unsent' && !wasAwaited) || (stage === 'queued' && stoppedWhileFrozen(generation));
     for (const signal of between(signals, request.writtenMs ?? 0, openUntilMs(request)))
-      if (met.get(signal) !== 'work') met.set(signal, halfSent ? 'half-sent' : 'work');
+      if (met.get(signal) !== 'work' && hadArrived(signal, request)) met.set(signal, halfSent ? 'half-sent' : 'work');
   }
   return met;
 }
+
+/** A request may be answered while an engine is still passing the signal on. */
+const hadArrived = ({ atMs, withinMs }: EventOf<'signalled'>, { outcome, endedMs }: Request): boolean =>
+  withinMs === undefined || outcome === 'dropped' || atMs + withinMs <= endedMs;
 
 /** A harness that runs late reads a response long after it was written. This is when it had last been on time. */
 function lastLookMs(endedMs: number, history: History): number {

@@ -22,7 +22,7 @@ export function jobsPlan(settings: JobsSettings): JobsPlan {
   const plan = processPlan({ services, prepare, worker: { ...worker, effects: true }, supervisor, faults });
   return {
     ...plan,
-    worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness) },
+    worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness ?? supervisor.startup) },
     enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers' },
     items: enqueue.items ?? [],
     allowedMs: ms(deadline),

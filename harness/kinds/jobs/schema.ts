@@ -4,6 +4,7 @@ import { addIssue, command, section } from '../../config/objects.js';
 import { flag, integer, oneOf, positiveDuration, textLike } from '../../config/scalars.js';
 import { faults } from '../../faults/schema.js';
 import { expectedValue, expectKeys } from '../../judge/expect-schema.js';
+import { checkCommandOrImage, PROGRAM_KEYS } from '../../launchers/program.js';
 import { serviceKeys } from '../../services/schema.js';
 import { supervisor } from '../../supervisor/schema.js';
 import { processKeys, ready } from '../../supervisor/worker-schema.js';
@@ -19,10 +20,11 @@ const name = (wanted: string): z.ZodType<string, string> => textLike(OWN_METRIC,
 // Functions, so that a command builds only the schema of a kind that it reads.
 const worker = () =>
   section({
-    command,
+    command: PROGRAM_KEYS.command,
+    image: PROGRAM_KEYS.image,
     ...processKeys,
     ready: ready.prefault({}).describe('What must hold before the items are enqueued. By default, nothing.'),
-  });
+  }).superRefine(checkCommandOrImage);
 
 const ids = z.array(textLike(/^\S(.{0,198}\S)?$/, 'an id of up to 200 characters')).superRefine((list, context) => {
   const seen = new Set<string>();
@@ -84,7 +86,7 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
       }
       for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
     });
-    if (!deploys && worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness)) {
+    if (!deploys && worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness ?? supervisor.startup)) {
       addIssue(
         context,
         'cannot share one port, which ready.http and liveness probe. Use ready.log, or one replica.',

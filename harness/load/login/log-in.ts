@@ -1,10 +1,10 @@
+import { HEADER_VALUE } from '../../config/headers.js';
 import { credentialsInBody, LEAST_CREDENTIAL_LENGTH, percentDecoded } from '../../config/private-values.js';
 import type { Refuse } from '../../services/service-set.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import type { ResponseReader } from '../../world/protocol.js';
 import { sendWithTimeout } from '../../world/send-with-timeout.js';
 import { Excerpt } from '../excerpt.js';
-import { HEADER_VALUE } from '../request-schema.js';
 import { describeFailure } from '../route.js';
 import type { RunContext } from '../run-context.js';
 import type { LoginResponse } from './kept-values.js';

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { packageFile } from '../../files/package-files.js';
+import { removeAbandonedContainers } from '../../os/container-engine.js';
 import { withLimitMarker } from '../../os/limit-marker.js';
 import { ProcessTree, type TrackedProcess } from '../../os/process-tree.js';
 import type { FromKeeper, KeeperCalls, KeeperEvent, KeeperSetup, ToKeeper } from './messages.js';
@@ -64,8 +65,9 @@ export class KeeperClient {
     await this.ended;
     clearTimeout(killTimer);
     if (this.#child.exitCode === 0) return;
-    const { envMarker, scratchDir } = this.#setup;
+    const { envMarker, scratchDir, engines, env } = this.#setup;
     await new ProcessTree(envMarker, this.#tracked).killAll();
+    for (const engine of engines) await removeAbandonedContainers(engine, envMarker, env);
     rmSync(scratchDir, { recursive: true, force: true });
   }
 

@@ -1,20 +1,24 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HistoryEvent } from '../../history/events.js';
-import { processTable } from '../../os/process-table.js';
+import { handledSignals, processTable, pssKiB } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
 import { runtimeOf } from '../../os/runtime.js';
 import type { Signal, Target } from '../../primitives/signals.js';
+import { sum } from '../../primitives/statistics.js';
 import type { FinalStop } from '../../world/spec.js';
-import type { Delivery } from '../../world/world.js';
+import type { Delivery, MemoryMeasure } from '../../world/world.js';
 import { monotonicMs } from '../clock.js';
 import { masker } from '../masking.js';
+import { Containers } from './containers.js';
 import { EffectsFile } from './effects.js';
 import { awaitListener, inspectPorts } from './listener.js';
+import { MainProcess } from './main-process.js';
 import type { Helper, KeeperCalls, KeeperSetup, Launch, PortState, Role, Send } from './messages.js';
 import { isOfService } from './messages.js';
+import { launchAsPid1 } from './pid1.js';
 import { ProcessPoller } from './process-poller.js';
-import type { Output } from './spawner.js';
+import type { Launched, Output } from './spawner.js';
 import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './spawner.js';
 
 const IDLE_POLL_MS = 4;
@@ -31,9 +35,10 @@ export class Keeper implements KeeperCalls {
   readonly #tree: ProcessTree;
   readonly #poller: ProcessPoller;
   readonly #launch: Spawner;
+  readonly #containers: Containers;
   readonly #effects: EffectsFile | undefined;
   /** The main process of each generation whose exit has not been reported yet. */
-  readonly #mainPids = new Map<number, number>();
+  readonly #mains = new Map<number, MainProcess>();
   readonly #ports = new Map<number, number>();
   /** The processes that were last seen to hold each running generation's port. */
   readonly #holders = new Map<number, Set<number>>();
@@ -48,38 +53,45 @@ export class Keeper implements KeeperCalls {
     this.#poller = new ProcessPoller(this.#tree, send, (change, tracked) => this.#sendChange(change, tracked));
     const mask = masker(setup.secrets);
     this.#launch = spawner(setup, this.#tree, mask, send);
+    this.#containers = new Containers(setup, this.#launch, this.#tree);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
     if (setup.effects) this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
   }
 
-  spawn(generation: number, launch: Launch, { port, listens, replica = 1, service }: Role): void {
+  spawn(generation: number, launch: Launch, role: Role): void {
+    const { port, listens, replica = 1, service } = role;
     this.#ports.set(generation, port);
     this.#poller.begin();
     const atMs = monotonicMs();
     const env = service === undefined ? { ...launch.env, EXITDRILL_REPLICA: `${replica}` } : launch.env;
-    const { pid, ended } = this.#launch({ ...launch, env }, generation, { service });
+    const launched = this.#launchMain({ ...launch, env }, generation, role);
+    const main = new MainProcess(launched);
+    const { pid } = launched;
     if (pid !== undefined) {
-      this.#mainPids.set(generation, pid);
-      this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined });
-      if (listens) void this.#reportWhenListening(generation);
+      this.#mains.set(generation, main);
+      const pid1 = main.found && true;
+      this.#record({ type: 'spawned', atMs, generation, pid, replica: replica > 1 ? replica : undefined, pid1 });
+      void this.#watchStart(generation, main, listens);
     }
-    void ended.then((end) =>
+    void main.ended.then((end) =>
       typeof end === 'string'
         ? this.#send({ kind: 'spawn-failed', generation, code: end })
         : this.#sendExit(generation, end),
     );
   }
 
-  signal(generation: number, signal: Signal, target: Target): Delivery {
-    const members = this.#resolveTarget(generation, target);
+  signal(generation: number, signal: Signal, target: Target): Delivery | Promise<Delivery> {
+    const main = this.#mains.get(generation);
     if (signal === 'SIGKILL' && target === 'tree') this.#killed.add(generation);
+    if (main?.found) return main.signalInNamespace(signal, target, () => this.#resolveTarget(generation, target));
+    const members = this.#resolveTarget(generation, target);
     return { atMs: monotonicMs(), pids: signalEach(members, signal) };
   }
 
-  measureRss(generation: number, of: 'main' | 'tree'): number | null {
-    const members = this.#resolveTarget(generation, of);
-    const rssKiB = members.reduce((sum, { pid }) => sum + processTable.rssKiB(pid), 0);
-    return rssKiB > 0 ? Math.round(rssKiB / 102.4) / 10 : null;
+  measureRss(generation: number, of: MemoryMeasure): number | null {
+    const pids = this.#resolveTarget(generation, of === 'main-rss' ? 'main' : 'tree').map(({ pid }) => pid);
+    const usedKiB = of === 'pss' ? pssKiB(pids) : sum(pids, processTable.rssKiB);
+    return usedKiB > 0 ? Math.round(usedKiB / 102.4) / 10 : null;
   }
 
   survey(ports: readonly number[]): PortState {
@@ -90,23 +102,28 @@ export class Keeper implements KeeperCalls {
       ...each,
       parentPid: members[index]?.parentPid,
       idle: each.listening === false ? processTable.isIdle(each.pid) : undefined,
+      handles:
+        each.listening === false && this.#mains.get(each.generation)?.found ? handledSignals(each.pid) : undefined,
     }));
-    return { ...state, processes };
+    const unseen = [...this.#mains].flatMap(([generation, main]) =>
+      ports.includes(this.#portOf(generation)) ? (main.standIn(generation) ?? []) : [],
+    );
+    return { ...state, processes: [...processes, ...unseen] };
   }
 
   async whenIdle(generation: number, stretch: number): Promise<void> {
     const giveUpMs = monotonicMs() + IDLE_TIMEOUT_MS * stretch;
     // Twice in a row, because an exiting process sleeps for an instant while it joins its threads.
-    for (let idle = 0; idle < 2 && this.#mainPids.has(generation) && monotonicMs() < giveUpMs; ) {
+    for (let idle = 0; idle < 2 && this.#mains.has(generation) && monotonicMs() < giveUpMs; ) {
       const members = this.#tree.members(generation);
-      const mainLives = members.some(({ pid }) => pid === this.#mainPids.get(generation));
+      const mainLives = members.some(({ pid }) => pid === this.#mains.get(generation)?.pid);
       idle = mainLives && members.every(({ pid }) => processTable.isIdle(pid)) ? idle + 1 : 0;
       await sleep(IDLE_POLL_MS);
     }
   }
 
   async run({ launch, key }: Helper, generation: number): Promise<string | null> {
-    const env = { ...launch.env, EXITDRILL_PID: String(this.#mainPids.get(generation) ?? '') };
+    const env = { ...launch.env, EXITDRILL_PID: String(this.#mains.get(generation)?.pid ?? '') };
     return this.#runHelper({ key, launch: { ...launch, env } });
   }
 
@@ -115,10 +132,11 @@ export class Keeper implements KeeperCalls {
   }
 
   async stopWorkers({ signal, graceMs }: FinalStop): Promise<void> {
+    // A container's files go with it, so it has nothing to clean up.
     const isWorker = ({ generation }: TrackedProcess): boolean =>
-      generation !== HELPER_GENERATION && !isOfService(generation);
+      generation !== HELPER_GENERATION && !isOfService(generation) && !this.#mains.get(generation)?.isContainer;
     const isMain = (each: TrackedProcess): boolean =>
-      isWorker(each) && this.#mainPids.get(each.generation) === each.pid;
+      isWorker(each) && this.#mains.get(each.generation)?.pid === each.pid;
     await this.#signalAndWait(isMain, signal, Math.min(graceMs, FINAL_STOP_MS.main));
     await this.#signalAndWait(isWorker, signal, FINAL_STOP_MS.rest);
   }
@@ -127,15 +145,29 @@ export class Keeper implements KeeperCalls {
     // A database may wait for its clients, and a frozen one cannot stop.
     await this.#signalAndWait((each) => !isOfService(each.generation), 'SIGKILL', 0);
     signalEach(this.#tree.members(generation), 'SIGCONT');
-    const mainPid = this.#mainPids.get(generation);
+    const mainPid = this.#mains.get(generation)?.pid;
     await this.#signalAndWait(({ pid }) => pid === mainPid, signal, Math.min(graceMs, FINAL_STOP_MS.main));
   }
 
   async close(): Promise<void> {
     this.#poller.close();
     await this.#tree.killAll();
+    await this.#containers.removeAll();
     this.#effects?.close();
     rmSync(this.#setup.scratchDir, { recursive: true, force: true });
+  }
+
+  #launchMain(launch: Launch, generation: number, role: Role): Launched {
+    const { image, pid1 } = launch;
+    const failed = (said: string): void => this.#send({ kind: 'container-failed', generation, said });
+    if (image) return this.#containers.start({ ...launch, image }, generation, role, failed);
+    return pid1 ? launchAsPid1(this.#launch, this.#tree, launch, generation) : this.#launch(launch, generation, role);
+  }
+
+  async #watchStart(generation: number, { found }: MainProcess, listens: boolean): Promise<void> {
+    const pid = found && (await found);
+    if (pid !== undefined) this.#record({ type: 'pid1-found', atMs: monotonicMs(), generation, pid });
+    if (listens) await this.#reportWhenListening(generation);
   }
 
   async #runHelper({ launch, key }: Helper, onOutput?: Output['onOutput']): Promise<string | null> {
@@ -153,8 +185,8 @@ export class Keeper implements KeeperCalls {
 
   async #signalAndWait(isMeant: (tracked: TrackedProcess) => boolean, signal: Signal, waitMs: number): Promise<void> {
     const giveUpMs = monotonicMs() + waitMs;
-    signalEach(this.#tree.members().filter(isMeant), signal);
-    while (monotonicMs() < giveUpMs && this.#tree.members().some(isMeant)) await sleep(IDLE_POLL_MS);
+    const reached = signalEach(this.#tree.members().filter(isMeant), signal).length > 0;
+    while (reached && monotonicMs() < giveUpMs && this.#tree.members().some(isMeant)) await sleep(IDLE_POLL_MS);
   }
 
   /** 0 for a helper command, which has no port. */
@@ -164,7 +196,7 @@ export class Keeper implements KeeperCalls {
 
   #resolveTarget(generation: number, target: Target): TrackedProcess[] {
     const members = this.#tree.members(generation);
-    const main = members.filter(({ pid }) => pid === this.#mainPids.get(generation));
+    const main = members.filter(({ pid }) => pid === this.#mains.get(generation)?.pid);
     if (target === 'children') return members.filter((tracked) => !main.includes(tracked));
     if (target !== 'listener') return target === 'tree' ? members : main;
     const { processes } = inspectPorts(members, [this.#portOf(generation)]);
@@ -173,9 +205,10 @@ export class Keeper implements KeeperCalls {
   }
 
   async #reportWhenListening(generation: number): Promise<void> {
-    const isRunning = (): boolean => this.#mainPids.has(generation);
+    const isRunning = (): boolean => this.#mains.has(generation);
     const port = this.#portOf(generation);
-    const listener = await awaitListener(this.#tree, port, generation, isRunning);
+    const isUnseen = this.#mains.get(generation)?.standIn(generation) !== undefined;
+    const listener = await awaitListener(this.#tree, port, generation, isRunning, isUnseen);
     if (listener === 'foreign') {
       if (isOfService(generation)) return this.#reportWhenListening(generation);
       this.#send({ kind: 'port-taken', port });
@@ -193,7 +226,7 @@ export class Keeper implements KeeperCalls {
 
   /** Records a running generation's child starting or ending. If the port closed too, awaits a new listener. */
   #sendChange(type: 'child-started' | 'child-ended', { pid, name, generation }: TrackedProcess): void {
-    if ((this.#mainPids.get(generation) ?? pid) === pid || isOfService(generation)) return;
+    if ((this.#mains.get(generation)?.pid ?? pid) === pid || isOfService(generation)) return;
     const holders = this.#holders.get(generation);
     const listening = type === 'child-ended' && holders?.delete(pid) && holders.size === 0;
     this.#record({ type, atMs: monotonicMs(), generation, pid, name, listening: listening || undefined });
@@ -205,7 +238,7 @@ export class Keeper implements KeeperCalls {
     if (this.#killed.delete(generation)) await this.#tree.killAll(generation);
     const left = this.#tree.members(generation);
     const survivors = left.length > 0 ? inspectPorts(left, [this.#portOf(generation)]).processes : undefined;
-    this.#mainPids.delete(generation);
+    this.#mains.delete(generation);
     this.#holders.delete(generation);
     this.#record({ type: 'exited', atMs, generation, code, signal, survivors });
     if (survivors) this.#poller.awaitGone(generation);

@@ -14,32 +14,38 @@ const SLOWEST_POLL_MS = 50;
 /** Reports which processes listen on the workers' ports, and which other ports they listen on. */
 export function inspectPorts(members: readonly TrackedProcess[], ports: readonly number[]): PortState {
   const { listeners, stages, timeWait } = readSockets(ports);
+  const portIsOpen = listeners.some(({ port }) => ports.includes(port));
+  // The sockets of another user's process cannot be read, but a closed port or a lone process leaves no doubt.
+  const inferred = HAS_PROC && (!portIsOpen || members.length === 1) ? portIsOpen : undefined;
   const otherPorts = new Set<number>();
   const processes = members.map(({ pid, name, generation }): ProcessInfo => {
     const inodes = HAS_PROC ? socketsOf(pid) : undefined;
     const held = listeners.filter(({ inode }) => inodes?.has(inode)).map((listener) => listener.port);
     for (const other of held) if (!ports.includes(other)) otherPorts.add(other);
-    return { pid, name, generation, listening: inodes && held.some((port) => ports.includes(port)) };
+    return { pid, name, generation, listening: inodes ? held.some((port) => ports.includes(port)) : inferred };
   });
-  const portIsOpen = listeners.some(({ port }) => ports.includes(port));
   return { processes, otherPorts: [...otherPorts], stages, timeWait, portIsOpen };
 }
 
 type Listener = { readonly host: LoopbackHost; readonly atMs: number; readonly pids: readonly number[] } | 'foreign';
 
-/** Polls until the generation's own socket, or a foreign one, accepts connections on the port. */
+/**
+ * Polls until the generation's own socket, or a foreign one, accepts connections on the port. `isUnseen`: a container
+ * whose processes cannot be seen, for which it is enough that the port was free.
+ */
 export async function awaitListener(
   tree: ProcessTree,
   port: number,
   generation: number,
   isRunning: () => boolean,
+  isUnseen: boolean,
 ): Promise<Listener | undefined> {
   const beganMs = monotonicMs();
   let foreignInARow = 0;
   while (isRunning()) {
     const host = await hostAccepting(port);
     const atMs = monotonicMs();
-    const owner = host && ownerOf(tree, port, generation);
+    const owner = host && (isUnseen ? [] : ownerOf(tree, port, generation));
     if (host && Array.isArray(owner)) return { host, atMs, pids: owner };
     // One foreign result proves nothing: the run's own process may have died between two reads.
     foreignInARow = owner === 'foreign' ? foreignInARow + 1 : 0;

@@ -1,3 +1,6 @@
+import type { Engine } from '../../world/launcher.js';
+import type { MemoryMeasure } from '../../world/world.js';
+
 /** The messages between the harness and the keeper. Every `atMs` here is on the machine's monotonic clock. */
 
 import type { EventOf, HistoryEvent, ProcessInfo } from '../../history/events.js';
@@ -12,6 +15,10 @@ export interface Launch {
   readonly argv: readonly string[];
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
+  /** True: a command is PID 1 of its own namespace. False: the engine's init is PID 1 of a container. */
+  readonly pid1?: boolean;
+  /** With an image, `argv` replaces its CMD. */
+  readonly image?: { readonly name: string; readonly engine: Engine };
 }
 
 export interface KeeperSetup {
@@ -21,6 +28,8 @@ export interface KeeperSetup {
   /** The harness's environment. The keeper's own has been through a shell, which adds and drops variables. */
   readonly env: NodeJS.ProcessEnv;
   readonly effects: boolean;
+  /** Those in which the run may have containers. */
+  readonly engines: readonly Engine[];
   /** The worker is the fixture, which reports its memory in its output. */
   readonly reports: boolean;
   /** The texts of `ready.log` and `when.log`. */
@@ -52,8 +61,8 @@ export interface PortState extends Pick<SocketTable, 'stages' | 'timeWait'> {
 
 export interface KeeperCalls {
   spawn(generation: number, launch: Launch, role: Role): void;
-  signal(generation: number, signal: Signal, target: Target): Delivery;
-  measureRss(generation: number, of: 'main' | 'tree'): number | null;
+  signal(generation: number, signal: Signal, target: Target): Delivery | Promise<Delivery>;
+  measureRss(generation: number, of: MemoryMeasure): number | null;
   survey(ports: readonly number[]): PortState;
   whenIdle(generation: number, stretch: number): Promise<void>;
   run(helper: Helper, generation: number): Promise<string | null>;
@@ -74,6 +83,7 @@ export type KeeperEvent =
   | { readonly kind: 'host'; readonly port: number; readonly host: LoopbackHost }
   | { readonly kind: 'output'; readonly stream: number; readonly text: string }
   | { readonly kind: 'spawn-failed'; readonly generation: number; readonly code: string }
+  | { readonly kind: 'container-failed'; readonly generation: number; readonly said: string }
   | { readonly kind: 'over-limit'; readonly detail: string }
   | { readonly kind: 'port-taken'; readonly port: number };
 

@@ -20,10 +20,12 @@ export interface Ended {
   readonly signal: string | null;
 }
 
-interface Launched {
+export interface Launched {
   readonly pid?: number;
   /** Resolves to an error code if the spawn failed. */
   readonly ended: Promise<Ended | string>;
+  /** The last lines that came together, masked. */
+  readonly lastOutput?: () => string;
 }
 
 export interface Output {
@@ -33,13 +35,18 @@ export interface Output {
   readonly onOutput?: (text: string, taken: () => void) => void;
 }
 
+interface SpawnOptions extends Output {
+  /** For an engine's command, which only passes on a container's output and exit code. */
+  readonly untracked?: boolean;
+}
+
 /** Starts a process in a session of its own. Its output goes to the log. */
-export type Spawner = (launch: Launch, owner: Owner, output?: Output) => Launched;
+export type Spawner = (launch: Launch, owner: Owner, options?: SpawnOptions) => Launched;
 
 export const effectsFileOf = ({ scratchDir }: KeeperSetup): string => join(scratchDir, '.exitdrill-effects');
 
 export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send: Send): Spawner {
-  return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput } = {}) => {
+  return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput, untracked } = {}) => {
     const generation = service === undefined ? generationOf(owner) : HELPER_GENERATION;
     const child = execa(file, args, {
       cwd,
@@ -47,7 +54,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
       env: {
         ...setup.env,
         ...env,
-        [setup.envMarker]: String(owner),
+        [setup.envMarker]: untracked ? undefined : String(owner),
         EXITDRILL_EFFECTS: setup.effects ? effectsFileOf(setup) : undefined,
       },
       stdin: 'ignore',
@@ -57,13 +64,14 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
       cleanup: false,
     });
     if (child.pid === undefined) return { ended: child.then(({ code }) => code ?? 'unknown') };
-    tree.adopt(child.pid, owner);
+    if (!untracked) tree.adopt(child.pid, owner);
 
     if (onOutput)
       child.stdout.setEncoding('utf8').on('data', (text: string) => {
         child.stdout.pause();
         onOutput(text, () => child.stdout.resume());
       });
+    let lastLines: string[] = [];
     const eventOf = (line: string, atMs: number): HistoryEvent => {
       // Read before masking, which could change its figures.
       const report = setup.reports && readReport(line);
@@ -73,6 +81,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
     const flushes = (onOutput ? [child.stderr] : [child.stdout, child.stderr]).map((stream) => {
       const flush = forwardLines(stream, (lines, delivered) => {
         const atMs = monotonicMs();
+        lastLines = lines;
         send({ kind: 'events', events: lines.map((line) => eventOf(line, atMs)) }, delivered);
       });
       const findAwaited = awaitedTextFinder(setup.awaited);
@@ -90,7 +99,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
       for (const flush of flushes) flush();
       return { atMs, code, signal };
     });
-    return { pid: child.pid, ended };
+    return { pid: child.pid, ended, lastOutput: () => mask(lastLines.join(' ')).trim().slice(0, LONGEST_LINE) };
   };
 }
 

@@ -32,6 +32,7 @@ const GLYPHS: Readonly<Record<WorkerState | Exclude<Mark['kind'], 'signal' | 'fa
   ready: ['█', colour.blue, STATE_NAMES.ready],
   draining: ['▒', colour.yellow, STATE_NAMES.draining],
   frozen: ['≈', colour.cyan, STATE_NAMES.frozen],
+  unready: ['┄', colour.yellow, STATE_NAMES.unready],
   orphaned: ['╌', colour.magenta, STATE_NAMES.orphaned],
   waiting: ['·', colour.dim, STATE_NAMES.waiting],
   outage: ['_', colour.red, STATE_NAMES.outage],

@@ -4,4 +4,5 @@ export const docker: Profile = {
   restart: { when: 'never', delay: { initial: '100ms', factor: 2, max: '60s' }, resetAfter: '10s' },
   stop: { signal: 'SIGTERM', target: 'main', grace: '10s' },
   survivors: 'kill',
+  memory: { source: 'pss' },
 };

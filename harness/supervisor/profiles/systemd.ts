@@ -11,4 +11,6 @@ export const systemd: Profile = {
   },
   stop: { signal: 'SIGTERM', wake: true, target: 'tree', grace: '90s' },
   survivors: 'kill',
+  memory: { source: 'pss' },
+  withPreStop: { preStopCut: true },
 };

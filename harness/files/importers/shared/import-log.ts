@@ -1,7 +1,9 @@
 import type { Override } from '../../../config/overrides.js';
 import type { Imported } from '../../../experiment/imported.js';
 import { BadInputError, type SourceLocation } from '../../../primitives/bad-input.js';
+import { SIGNALS } from '../../../primitives/signals.js';
 import type { From } from '../../../supervisor/schema.js';
+import { asDuration, parseQuantity, signalName } from './values.js';
 
 /** One setting of a platform's config file. */
 export interface ImportedValue {
@@ -51,22 +53,41 @@ export const show = (value: unknown): string =>
       ? JSON.stringify(value).replaceAll('"', '')
       : String(value ?? 'none');
 
+/** A setting that was taken, and the override that it makes. */
+export interface TakenSetting extends Override {
+  readonly line: Imported['taken'][number];
+}
+
+/** What an importer needs to know of the experiment. */
+export interface ImportRequest extends Pick<From, 'runHooks'> {
+  /** The file as it is shown. */
+  readonly source: string;
+  readonly workerPort?: string;
+  /** The experiment runs an image, whose own settings are then known. */
+  readonly runsImage: boolean;
+}
+
+const SLEEP_UNITS = { '': 1000, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
 /** Records the settings that an importer takes and ignores. */
 export class ImportLog {
-  readonly overrides: Override[] = [];
-  readonly taken: Imported['taken'][number][] = [];
+  readonly request: ImportRequest;
+  readonly taken: TakenSetting[] = [];
   readonly ignored: Imported['ignored'][number][] = [];
-  readonly #runHooks: boolean;
 
-  constructor({ runHooks }: From) {
-    this.#runHooks = runHooks;
+  constructor(request: ImportRequest) {
+    this.request = request;
   }
 
   /** A null value removes the profile's default. */
   set(setting: ImportedValue, key: string, value: unknown, remark?: string): void {
+    const { name, text, place } = setting;
     const path = key.startsWith('worker.') ? key.split('.') : ['supervisor', ...key.split('.')];
-    this.overrides.push({ path, value, place: setting.place });
-    this.taken.push({ from: setting.name, written: setting.text, key, value: show(value), remark });
+    const remarks = [remark, place.source !== this.request.source && `in ${place.source}`].filter(Boolean);
+    // A probe's header may hold a token.
+    const shown = key.endsWith('.headers') ? Object.keys(value as object) : value;
+    const line = { from: name, written: text, key, value: show(shown), remark: remarks.join('; ') || undefined };
+    this.taken.push({ path, value, place, line });
   }
 
   /** Sets `key` to the parsed value of `setting`, if the file has that setting. */
@@ -74,13 +95,11 @@ export class ImportLog {
     if (setting) this.set(setting, key, readAs(setting, wanted, parse));
   }
 
-  ignore(from: string | undefined, why: string): void {
-    if (from !== undefined) this.ignored.push({ from, why });
-  }
-
-  /** Records the keys that the importer never read. */
-  ignoreOthers(names: readonly string[]): void {
-    if (names.length > 0) this.ignore(names.join(', '), 'no bearing on restarts or stops');
+  takeStopSignal(setting: ImportedValue | undefined): void {
+    if (!setting) return;
+    const name = readAs(setting, 'a signal, such as SIGQUIT', signalName);
+    if (SIGNALS.some((each) => each === name)) this.set(setting, 'stop.signal', name);
+    else this.ignore(`${setting.name} ${setting.text}`, 'valid, but exitdrill cannot send it, so the default is sent');
   }
 
   /** A hook that only sleeps becomes a wait. Any other hook runs only with `runHooks`. */
@@ -88,19 +107,27 @@ export class ImportLog {
     const line = [command]
       .flat()
       .join(' ')
-      .replace(/^(\S*\/)?(ba|da)?sh +-c +(["']?)(.*)\3$/, '$4');
-    const [, amount] = /^(?:\S*\/)?sleep +(.+?);?$/.exec(line.trim()) ?? [];
-    if (amount !== undefined && !/[;&|]/.test(amount)) {
-      const seconds = (text: string): string | undefined => /^([\d.]+)s?$/.exec(text)?.[1];
-      this.set(
-        setting,
-        'stop.preStop',
-        `${readAs({ ...setting, text: amount }, 'a number of seconds to sleep', seconds)}s`,
-      );
-    } else if (this.#runHooks) {
-      this.set(setting, 'stop.preStop', { command });
-    } else {
-      this.ignore(setting.name, 'a hook is run only with runHooks: true under supervisor.from');
-    }
+      .trim()
+      .replace(/^(\S*\/)?(ba|da|a)?sh +-\w*c +(["']?)(.*)\3$/s, '$4');
+    const [, amount = ''] = /^(?:exec +)?(?:\S*\/)?sleep +(.+?);?$/.exec(line.trim()) ?? [];
+    const sleepMs = parseQuantity(amount, SLEEP_UNITS);
+    if (sleepMs !== undefined) this.set({ ...setting, text: setting.text.trim() }, 'stop.preStop', asDuration(sleepMs));
+    else if (/^\{\{.*\}\}$/.test(amount)) resolved({ ...setting, text: amount });
+    else if (this.request.runHooks) this.set(setting, 'stop.preStop', { command });
+    else this.ignore(setting.name, 'a hook is run only with runHooks: true under supervisor.from');
+  }
+
+  ignore(from: string | undefined, why: string): void {
+    if (from !== undefined) this.ignored.push({ from, why });
+  }
+
+  notImitated(names: readonly (string | undefined)[]): void {
+    const given = names.filter((name) => name !== undefined);
+    if (given.length > 0) this.ignore(given.join(', '), 'can change restarts or stops, and is not imitated');
+  }
+
+  /** Nothing is claimed about these keys, since a platform adds new ones. */
+  notRead(names: readonly string[]): void {
+    if (names.length > 0) this.ignore(names.join(', '), 'not read');
   }
 }

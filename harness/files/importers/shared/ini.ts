@@ -9,6 +9,8 @@ export interface Dialect {
   /** The key and the value of a line. */
   readonly assignment: RegExp;
   readonly trailingComment?: RegExp;
+  /** A line that is no assignment is skipped, unless it is a template. It is given as a setting with no value. */
+  readonly lenient?: true;
   /** How a line continues the previous one: after a trailing backslash, or by being indented. */
   readonly continuation: 'backslash' | 'indent';
 }
@@ -21,7 +23,7 @@ export interface IniSetting extends ImportedValue {
 export function readIni(
   text: string,
   source: string,
-  { assignment, trailingComment, continuation }: Dialect,
+  { assignment, trailingComment, continuation, lenient }: Dialect,
 ): IniSetting[] {
   const settings: { -readonly [Key in keyof IniSetting]: IniSetting[Key] }[] = [];
   let section = '';
@@ -37,7 +39,10 @@ export function readIni(
       last.text = `${last.text.replace(/\s*\\$/, '')} ${line}`.trim();
     } else if (line !== '') {
       const heading = /^\[(.+)\]$/.exec(line)?.[1];
-      const [, name, value = ''] = heading === undefined ? (assignment.exec(line) ?? []) : ['', ''];
+      const [, name, value = ''] =
+        heading === undefined
+          ? (assignment.exec(line) ?? (lenient && !/\{[{%]|<%/.test(line) ? [line, line] : []))
+          : ['', ''];
       if (name === undefined)
         throw new BadInputError({
           place,
@@ -64,10 +69,15 @@ export class IniKeys {
     return [...new Set(this.#settings.map(({ name }) => name))].filter((name) => !this.#asked.has(name));
   }
 
+  /** Every assignment to these names, empty ones too. */
+  each(...names: string[]): ImportedValue[] {
+    for (const name of names) this.#asked.add(name);
+    return this.#settings.filter(({ name }) => names.includes(name));
+  }
+
   /** Every assignment to these names since the last empty one, which clears them. */
   all(...names: string[]): ImportedValue[] {
-    for (const name of names) this.#asked.add(name);
-    const given = this.#settings.filter(({ name }) => names.includes(name));
+    const given = this.each(...names);
     return given.slice(given.findLastIndex(({ text }) => text === '') + 1);
   }
 

@@ -1,4 +1,5 @@
 import { stoppedWhileFrozen } from '../../../history/generation.js';
+import { waitedMs } from '../../../judge/waiting.js';
 import { countRequests } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
@@ -22,6 +23,16 @@ export const inFlightLost: ProcessRule = {
   needs: 'stop-signal',
   timingIndependent: true,
   explains: ['backlog-reset', 'close-race', 'response-truncated'],
+
+  // A worker that waits for a core is never seen asleep, which is how drain-deadline-too-short tells a short drain.
+  adviceFor(evidence) {
+    const { signal, request } = lostAtStop(evidence).find(wasCut) ?? {};
+    return signal &&
+      request &&
+      waitedMs(evidence.history, { fromMs: signal.atMs, toMs: request.endedMs }) > SETTLED_IN_MS
+      ? { cause: 'It does not drain, or gives up on a deadline of its own. The machine was too busy to tell which.' }
+      : undefined;
+  },
 
   detect(evidence) {
     const lost = lostAtStop(evidence).filter((loss) => wasCut(loss) && wasTaken(loss));

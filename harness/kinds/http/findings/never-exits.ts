@@ -2,7 +2,7 @@ import { frozenSpans } from '../../../history/generation.js';
 import type { Finding } from '../../../judge/rule.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfStall, type StalledStop, stalledStops } from './shared/stalled-stops.js';
-import { stopProbesOf } from './shared/stop-evidence.js';
+import { lastProbeOf } from './shared/stop-evidence.js';
 
 export const neverExits: ProcessRule = {
   severity: 'error',
@@ -35,9 +35,10 @@ export const neverExits: ProcessRule = {
   },
 };
 
-type State = 'closed' | 'listening' | 'answering' | 'blocked';
+type State = 'unknown' | 'closed' | 'listening' | 'answering' | 'blocked';
 
 const SEEN: Readonly<Record<State, string>> = {
+  unknown: 'Whether it still listened could not be seen.',
   closed: 'It had no connection left.',
   listening: 'It was still listening.',
   answering: 'It was still listening, and answered a request half way through the grace.',
@@ -48,6 +49,7 @@ const ADVICE: Readonly<Record<State, Partial<Pick<Finding, 'cause' | 'fix'>>>> =
   closed: {
     cause: 'It has closed its listener, and a timer, thread or pool keeps it alive. Which one is unknown from outside.',
   },
+  unknown: {},
   listening: {},
   answering: { cause: 'It ignores the signal, or its handler never closes the listener.' },
   blocked: {
@@ -63,10 +65,11 @@ function stalled(evidence: Evidence): StalledStop | undefined {
   );
 }
 
-function stateOf({ generation, listeners }: StalledStop, { history }: Evidence): State {
-  if (listeners.length === 0) return 'closed';
-  const result = stopProbesOf(generation, history).find(({ probe }) => probe === 'last')?.result;
+function stateOf({ generation, listeners, listenersKnown }: StalledStop, { history }: Evidence): State {
+  if (listeners.length === 0 && listenersKnown) return 'closed';
+  const result = lastProbeOf(generation, history);
   if (result === 'timeout' && frozenSpans(generation).every(({ toMs }) => toMs < (generation.exit?.atMs ?? Infinity)))
     return 'blocked';
-  return result === 'ok' || typeof result === 'number' ? 'answering' : 'listening';
+  if (result === 'ok' || typeof result === 'number') return 'answering';
+  return listenersKnown ? 'listening' : 'unknown';
 }

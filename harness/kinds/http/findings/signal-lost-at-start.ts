@@ -21,8 +21,18 @@ export const signalLostAtStart: ProcessRule = {
       limitRanOut(late.listeningMs ?? 0, (late.exit ?? late.overdue)?.atMs ?? 0, 'after the worker began to listen')
     );
   },
-  refines: ['never-exits', 'signal-not-forwarded'],
+  refines: ['never-exits', 'signal-not-forwarded', 'pid-1-ignores-signal'],
   needs: 'stop',
+
+  // No program can handle a signal that comes before its first line has run.
+  adviceFor: ({ history }) =>
+    history.generations.some(({ pid1 }) => pid1)
+      ? {
+          severity: 'warning',
+          cause: 'As PID 1, the worker loses any signal that comes before it has a handler. Or the handler forgets it.',
+          fix: 'Install the handler first of all, and remember the signal. Only an init such as tini closes the gap before that.',
+        }
+      : undefined,
 
   detect(evidence) {
     for (const { generation, listeners, description } of stalledStops(evidence)) {

@@ -1,8 +1,11 @@
+import type { ProcessInfo } from '../../../history/events.js';
 import { signalFor, stopSignal } from '../../../history/generation.js';
-import type { ProcessRule } from '../../shared/process/evidence.js';
+import type { GenerationRecord } from '../../../history/history.js';
+import type { Signal } from '../../../primitives/signals.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 import { stalledStops } from './shared/stalled-stops.js';
-import { describeStop, surveyOf } from './shared/stop-evidence.js';
+import { describeStop, lostAtStop, surveyOf, wasCut } from './shared/stop-evidence.js';
 
 export const signalNotForwarded: ProcessRule = {
   severity: 'error',
@@ -27,6 +30,7 @@ export const signalNotForwarded: ProcessRule = {
   needs: 'stop',
   timingIndependent: true,
   explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
+  refines: ['in-flight-lost', 'unclean-exit'],
 
   detect(evidence) {
     const { history } = evidence;
@@ -34,9 +38,8 @@ export const signalNotForwarded: ProcessRule = {
     const stalled = new Map(stalledStops(evidence).map((stop) => [stop.generation, stop]));
     for (const generation of history.generations) {
       const signal = stopSignal(generation);
-      const main =
-        signal &&
-        surveyOf(generation, history, 'signal', signal.atMs)?.processes.find(({ pid }) => pid === generation.pid);
+      const { processes = [] } = (signal && surveyOf(generation, history, 'signal', signal.atMs)) ?? {};
+      const main = processes.find(({ pid }) => pid === generation.pid);
       if (signal?.target !== 'main' || main?.listening !== false) continue;
 
       const holders = left.filter((each) => each.listening && each.generation === generation.number);
@@ -48,6 +51,10 @@ export const signalNotForwarded: ProcessRule = {
       if (killed?.[0]) {
         return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
       }
+      const wrapper = wrapperWithNoHandler(processes, main, signal.signal);
+      if (wrapper && killedWithPid1(generation, wrapper, evidence)) {
+        return `PID 1, ${main.name}, ${describeStop({ generation, signal })}, which kills its whole namespace. Between it and the server stood ${wrapper.name}, with no handler for ${signal.signal}.`;
+      }
       // A main process that was still starting at the signal holds the port itself by now, and is no wrapper.
       const listeners = stalled.get(generation)?.listeners ?? [];
       if (listeners.length > 0 && listeners.every(({ pid }) => pid !== generation.pid)) {
@@ -57,3 +64,30 @@ export const signalNotForwarded: ProcessRule = {
     return undefined;
   },
 };
+
+/** Nothing outlives a PID 1, so there is no orphan to find. But a parent with no handler cannot pass a signal on. */
+function wrapperWithNoHandler(
+  processes: readonly ProcessInfo[],
+  main: ProcessInfo,
+  signal: Signal,
+): ProcessInfo | undefined {
+  const parents = processes.flatMap(({ listening, parentPid }) => (listening ? [parentPid] : []));
+  return processes.find(
+    ({ pid, generation, handles }) =>
+      generation === main.generation &&
+      pid !== main.pid &&
+      parents.includes(pid) &&
+      handles?.includes(signal) === false,
+  );
+}
+
+/** Requests were cut off, or the server was last seen still listening, with its parent gone. */
+function killedWithPid1(generation: GenerationRecord, wrapper: ProcessInfo, evidence: Evidence): boolean {
+  const { exit } = generation;
+  if (!exit || signalFor(generation, 'grace')) return false;
+  const { processes = [] } = surveyOf(generation, evidence.history, 'stopping', exit.atMs) ?? {};
+  const wasOrphaned = processes.some(({ listening }) => listening) && processes.every(({ pid }) => pid !== wrapper.pid);
+  return (
+    wasOrphaned || lostAtStop(evidence).find((loss) => loss.generation === generation && wasCut(loss)) !== undefined
+  );
+}

@@ -1,6 +1,6 @@
-import { formatDuration, pluralise, requestsWere } from '../../../primitives/format.js';
+import { formatDuration, requestsWere } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfProbes } from './shared/failed-probes.js';
+import { describeFailures, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
 
 export const workerHung: ProcessRule = {
   severity: 'error',
@@ -15,10 +15,8 @@ export const workerHung: ProcessRule = {
   detect({ history, losses }) {
     const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
     if (!generation?.stopping) return undefined;
-    const failures = history
-      .all('probe-failed')
-      .filter((each) => each.generation === generation.number && each.probe === 'liveness');
+    const failures = failedProbesOf(generation, history);
     const lost = losses.to('hang').length;
-    return `The worker was stopped ${formatDuration(generation.stopping.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, having failed ${pluralise(failures.length, 'liveness probe')} (${failures.at(-1)?.result}). ${requestsWere(lost)} lost to the hang.`;
+    return `The worker was stopped ${formatDuration(generation.stopping.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, having failed ${describeFailures(failures)}. ${requestsWere(lost)} lost to the hang.`;
   },
 };

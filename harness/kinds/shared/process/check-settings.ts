@@ -9,15 +9,15 @@ import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
 import type { ProcessSettings } from './plan.js';
 import { replicasStarted } from './plan.js';
 
-type Settings = Pick<ProcessSettings, 'faults' | 'services'> & {
-  readonly worker: Pick<WorkerSettings, 'replicas' | 'port'>;
+type Settings = Pick<ProcessSettings, 'faults' | 'services' | 'supervisor'> & {
+  readonly worker: Pick<WorkerSettings, 'replicas' | 'port' | 'ready'>;
 };
 
 /** `${config.port}` belongs to a shell or a script. */
 const SERVICE_PORT = /(?<!\$)\{(\w+)\.port\}/g;
 
 export function checkProcessSettings(settings: Settings, ownPorts: boolean, context: z.RefinementCtx): void {
-  const { worker, faults, services = {} } = settings;
+  const { worker, supervisor, faults, services = {} } = settings;
   const names = Object.keys(services);
   const unknownService = (name: string): string =>
     `there is no service "${name}". ${suggest(name, names, 'Add it under services.')}`;
@@ -36,7 +36,18 @@ export function checkProcessSettings(settings: Settings, ownPorts: boolean, cont
       `start ${started} replicas in all, over the limit of ${LIMITS.replicasStarted}. Deploy less often.`,
       'faults',
     );
-  faults?.forEach(({ replica = 1, service }, index) => {
+  if (supervisor.readiness && worker.ready.http === undefined)
+    addIssue(context, 'has no path to probe. Add ready: { http: /health } under worker.', 'supervisor', 'readiness');
+  faults?.forEach(({ replica = 1, service, ...fault }, index) => {
+    const { surge, unavailable } = { ...supervisor.deploy, ...fault };
+    if (fault.do === 'deploy' && surge === 0 && !unavailable)
+      addIssue(
+        context,
+        'leaves no room to replace anything. Raise it, or add unavailable: 1.',
+        'faults',
+        index,
+        'surge',
+      );
     if (replica > worker.replicas)
       addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
     if (service !== undefined && !names.includes(service))
@@ -44,9 +55,9 @@ export function checkProcessSettings(settings: Settings, ownPorts: boolean, cont
   });
 
   for (const [path, value] of leavesOf(settings)) {
-    if (typeof value !== 'string' || !(path.includes('env') || path.includes('command'))) continue;
+    if (typeof value !== 'string' || !['env', 'command', 'args'].some((key) => path.includes(key))) continue;
     // Text with spaces may be a script, whose own braces are left alone unless they look like a misspelt service.
-    const isScript = path.includes('command') && /\s/.test(value);
+    const isScript = !path.includes('env') && /\s/.test(value);
     for (const [, name = ''] of value.matchAll(SERVICE_PORT))
       if (!names.includes(name) && (!isScript || isMisspelt(name, names)))
         addIssue(context, `has {${name}.port}, but ${unknownService(name)}`, ...path);

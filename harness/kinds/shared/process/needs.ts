@@ -28,8 +28,8 @@ export function processNeeds({
     services,
     commands: [
       ...use(['worker'], commandOf(worker.program)),
-      ...services.flatMap(({ name, command, ready }) => [
-        ...use(['services', name], command),
+      ...services.flatMap(({ name, program, ready }) => [
+        ...use(['services', name], commandOf(program)),
         ...use(['services', name, 'ready'], ready.command),
       ]),
       ...use(['prepare'], prepare?.command),

@@ -1,4 +1,4 @@
-import { describeExit, failedToStart } from '../../../history/generation.js';
+import { describeExit, failedToStart, stoppedByProbeWhileStarting } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import { formatDuration, formatList, pluralise } from '../../../primitives/format.js';
 import { tally } from '../../../primitives/statistics.js';
@@ -17,6 +17,9 @@ export function whyNeverReady(history: History, { worker: { ready, listens } }: 
     const daemon = exit.survivors ? '. It left processes behind: run it in the foreground' : '';
     return `the worker never got ready: it ${describeExit(exit)} while starting${often}${daemon}`;
   }
+  const stopped = history.generations.filter(stoppedByProbeWhileStarting).length;
+  if (stopped > 0 && generation?.upMs === undefined)
+    return `the worker never got ready: a probe had it stopped while it was starting, ${pluralise(stopped, 'time')}`;
   if (generation?.exit) return 'the worker never got ready again: it had exited, and was not restarted';
   if (generation?.stopping) return 'the worker never got ready again: it was still stopping';
 
@@ -30,6 +33,7 @@ export function whyNeverReady(history: History, { worker: { ready, listens } }: 
       : `${waited}: it did not listen on loopback at the port in PORT. If it is just slow to start, raise worker.ready.timeout`;
   }
   const probe = history.all('probe-failed').findLast((each) => each.generation === generation?.number);
+  if (probe?.probe === 'startup') return `${waited}: it listens, but its start-up probe gives ${probe.result}`;
   if (probe && ready.http !== undefined)
     return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
   if (ready.log !== undefined) return `${waited}: it ${listens ? 'listens, but ' : ''}never logged "${ready.log}"`;

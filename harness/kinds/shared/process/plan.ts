@@ -17,8 +17,8 @@ import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
 /** A supervised worker, its faults and its load, if it has any. */
 export function processPlan(settings: ProcessSettings, load: readonly Phase[] = []): ProcessPlan {
   const supervisor = supervisorPolicy(settings.supervisor);
-  const worker = workerPlan(settings.worker);
-  const { services, prepare } = servicesPlan(settings, worker.ready.timeoutMs);
+  const worker = workerPlan(settings.worker, supervisor);
+  const { services, prepare } = servicesPlan(settings, ms(settings.worker.ready.timeout));
   const stopOf = ({ service }: FaultSettings): StopPolicy =>
     (services.find(({ name }) => name === service)?.policy ?? supervisor).stop;
   return {
@@ -30,7 +30,9 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
     worker,
     supervisor,
     load,
-    faults: (settings.faults ?? []).map((one) => faultPlan(one, stopOf(one), worker, load)),
+    faults: (settings.faults ?? []).map((one) =>
+      faultPlan(one, { stop: stopOf(one), worker, deploy: supervisor.deploy }, load),
+    ),
     deadlineMs: mapDefined(settings.deadline, ms),
   };
 }

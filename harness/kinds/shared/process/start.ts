@@ -1,7 +1,7 @@
 import { problemAt } from '../../../config/problems.js';
 import type { YamlSource } from '../../../config/yaml-source.js';
 import type { Ending } from '../../../history/events.js';
-import { balance } from '../../../load/balancer.js';
+import { balance, unlessUnready } from '../../../load/balancer.js';
 import { RequestTracker } from '../../../load/request-tracker.js';
 import type { RunContext } from '../../../load/run-context.js';
 import { Session } from '../../../load/session.js';
@@ -34,7 +34,8 @@ export function startWorkers(prepared: Prepared, plan: ProcessPlan): RunContext 
   const { world } = prepared;
   const launchedMs = plan.services.length > 0 || plan.prepare ? world.clock.nowMs() : 0;
   const replicaSet = new ReplicaSet(world, plan, plan.load.length > 0);
-  const balancer = plan.balanced ? balance(world, replicaSet, plan.supervisor.routingLagMs) : undefined;
+  const { routingLagMs, readiness } = plan.supervisor;
+  const balancer = plan.balanced ? balance(world, replicaSet, routingLagMs) : readiness && unlessUnready(replicaSet);
   return {
     ...prepared,
     plan,

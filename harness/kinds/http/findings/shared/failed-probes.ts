@@ -1,15 +1,35 @@
+import type { EventOf } from '../../../../history/events.js';
+import type { GenerationRecord, History } from '../../../../history/history.js';
 import type { Margin } from '../../../../judge/waiting.js';
 import { limitRanOut } from '../../../../judge/waiting.js';
+import { pluralise } from '../../../../primitives/format.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 
-/** For the rules that rest on liveness probes which failed in a row. */
-export function marginOfProbes({ history, plan }: Evidence): Margin | undefined {
-  const { stopping, number } = history.generations.find((each) => each.stopping?.reason === 'liveness') ?? {};
-  const { failures = 1, timeoutMs = 0 } = plan.supervisor.liveness ?? {};
+type Failure = EventOf<'probe-failed'>;
+
+/** The failures of the probe, liveness or start-up, that a generation failed last. */
+export function failedProbesOf({ number }: GenerationRecord, history: History): Failure[] {
   const failed = history
     .all('probe-failed')
-    .filter(({ generation, probe }) => generation === number && probe === 'liveness');
-  return (
-    stopping && limitRanOut((failed.at(-failures)?.atMs ?? 0) - timeoutMs, stopping.atMs, 'while the probes failed')
+    .filter(({ generation, probe }) => generation === number && probe !== 'ready');
+  return failed.filter(({ probe }) => probe === failed.at(-1)?.probe);
+}
+
+/** "3 liveness probes (timeout)". */
+export function describeFailures(failures: readonly Failure[]): string {
+  const last = failures.at(-1);
+  return `${pluralise(failures.length, `${last?.probe === 'startup' ? 'start-up' : 'liveness'} probe`)} (${last?.result})`;
+}
+
+/** For the rules that rest on probes which failed in a row. */
+export function marginOfProbes({ history, plan: { supervisor } }: Evidence): Margin | undefined {
+  const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
+  if (!generation?.stopping) return undefined;
+  const failed = failedProbesOf(generation, history);
+  const { failures = 1, timeoutMs = 0 } = supervisor[failed[0]?.probe === 'startup' ? 'startup' : 'liveness'] ?? {};
+  return limitRanOut(
+    (failed.at(-failures)?.atMs ?? 0) - timeoutMs,
+    generation.stopping.atMs,
+    'while the probes failed',
   );
 }

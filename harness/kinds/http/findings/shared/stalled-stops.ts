@@ -1,3 +1,5 @@
+import { surveysOf } from './stop-evidence.js';
+
 /** What a stop was waiting for when it dragged on. */
 
 import type { EventOf, ProcessInfo } from '../../../../history/events.js';
@@ -18,6 +20,8 @@ const EXIT_TAKES_MS = 100;
 const EXIT_AFTER_RELEASE_MS = 1200;
 /** If the client closed its connections sooner than this, the worker may have been about to exit anyway. */
 const LEAST_HOLD_MS = 1000;
+/** A harness that runs late records the survey at the deadline up to this long after the kill. */
+const LATE_SURVEY_MS = 2000;
 
 /** A stop that went on after the last ordinary request had ended. */
 export interface StalledStop {
@@ -26,6 +30,8 @@ export interface StalledStop {
   readonly streams: number;
   /** The processes of its generation that still listened when it was killed. */
   readonly listeners: readonly ProcessInfo[];
+  /** False where the sockets of its processes could not be read. */
+  readonly listenersKnown: boolean;
   /** How long the stop stalled and how it ended, as the end of a sentence about the worker. */
   readonly description: string;
   readonly margin: Margin;
@@ -88,11 +94,29 @@ function asStalled(
     const description = `${stayed} after ${signal.signal}, and exited ${formatDuration(exitMs - atMs)} after the client let go`;
     const wasHeld =
       idleConnections + streams > 0 && stalledMs >= LEAST_HOLD_MS && exitMs - atMs <= EXIT_AFTER_RELEASE_MS;
-    return wasHeld ? { generation, idleConnections, streams, listeners: [], description, margin } : undefined;
+    return wasHeld
+      ? { generation, idleConnections, streams, listeners: [], listenersKnown: true, description, margin }
+      : undefined;
   }
   if (stalledMs < EXIT_TAKES_MS) return undefined;
-  const { idleConnections = 0, processes = [] } = surveyOf(generation, history, 'deadline', exitMs) ?? {};
+  const survey = lastSurvey(generation, history, forcedBy.atMs, lastRequestEndMs);
+  const { idleConnections = 0, processes = [] } = survey ?? {};
   const listeners = processes.filter((each) => each.listening && each.generation === generation.number);
+  const listenersKnown = survey !== undefined && processes.every((each) => each.listening !== undefined);
   const description = `${stayed}, and was ${generation.overdue ? 'still there' : 'killed'} ${formatDuration(forcedBy.atMs - signal.atMs)} after ${signal.signal}`;
-  return { generation, idleConnections, streams: openStreams, listeners, description, margin };
+  return { generation, idleConnections, streams: openStreams, listeners, listenersKnown, description, margin };
+}
+
+/** A survey that is recorded after the kill may miss the connections that the kill has closed, so that one comes last. */
+function lastSurvey(
+  generation: GenerationRecord,
+  history: History,
+  killMs: number,
+  drainedMs: number,
+): EventOf<'surveyed'> | undefined {
+  return (
+    surveyOf(generation, history, 'deadline', killMs) ??
+    surveysOf(generation, history, 'stopping', killMs).findLast(({ atMs }) => atMs > drainedMs) ??
+    surveyOf(generation, history, 'deadline', killMs + LATE_SURVEY_MS)
+  );
 }

@@ -82,3 +82,11 @@ export function stopProbesOf({ number, stopping, exit }: GenerationRecord, histo
     ({ generation }) => generation === number,
   );
 }
+
+/** The result of the probe that a watched stop sends half way through the grace. */
+export function lastProbeOf(
+  generation: GenerationRecord,
+  history: History,
+): EventOf<'stop-probed'>['result'] | undefined {
+  return stopProbesOf(generation, history).find(({ probe }) => probe === 'last')?.result;
+}

@@ -1,18 +1,27 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { range } from 'd3-array';
-import { LIMITS } from '../../config/limits.js';
-import { PROFILES } from '../../supervisor/profile.js';
-import { displayPath, readTextFile } from '../text-file.js';
-import { type ImportCandidate, type ImportedValue, type ImportLog, resolved } from './shared/import-log.js';
-import { type Dialect, IniKeys, readIni } from './shared/ini.js';
-import { asDuration, asSize, parseBoolean, parseQuantity, powers, signalName, wholeNumber } from './shared/values.js';
+import { LIMITS } from '../../../config/limits.js';
+import { PROFILES } from '../../../supervisor/profile.js';
+import { displayPath, readTextFile } from '../../text-file.js';
+import { type ImportCandidate, type ImportedValue, type ImportLog, resolved } from '../shared/import-log.js';
+import { type Dialect, IniKeys, readIni } from '../shared/ini.js';
+import {
+  asDuration,
+  asSize,
+  LONGEST_MS,
+  parseBoolean,
+  parseQuantity,
+  powers,
+  signalName,
+  wholeNumber,
+} from '../shared/values.js';
+import { dropInsOf } from './drop-ins.js';
 
-const DIALECT: Dialect = { assignment: /^([^=]+?)\s*=\s*(.*)$/, continuation: 'backslash' };
+const DIALECT: Dialect = { assignment: /^([^=]+?)\s*=\s*(.*)$/, continuation: 'backslash', lenient: true };
 
 const TIME_UNITS = Object.fromEntries(
   Object.entries({
-    'us usec µs': 1e-3,
+    'us usec µs μs': 1e-3,
     'ms msec': 1,
     ' s sec second seconds': 1000,
     'm min minute minutes': 60_000,
@@ -39,14 +48,43 @@ const KILL_MODES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   process: { 'stop.target': 'main', 'stop.kill': 'main', survivors: 'leave' },
   none: { 'stop.signal': 'SIGCONT', 'stop.kill': 'none', survivors: 'leave' },
 };
+const OF_SERVICE = /^(Restart|Timeout|Kill|Memory)/;
 const MOST_STEPS = 100;
 
-const timeMs = (text: string): number | undefined => (text === 'infinity' ? Infinity : parseQuantity(text, TIME_UNITS));
+/** Those of LSB, from 0, and those of sysexits.h, from 64. */
+const STATUS_NAMES = [
+  [0, 'SUCCESS FAILURE INVALIDARGUMENT NOTIMPLEMENTED NOPERMISSION NOTINSTALLED NOTCONFIGURED NOTRUNNING'],
+  [
+    64,
+    'USAGE DATAERR NOINPUT NOUSER NOHOST UNAVAILABLE SOFTWARE OSERR OSFILE CANTCREAT IOERR TEMPFAIL PROTOCOL NOPERM CONFIG',
+  ],
+] as const;
+const STATUSES = new Map(
+  STATUS_NAMES.flatMap(([first, names]) => names.split(' ').map((name, index) => [name, first + index])),
+);
+/** For these an empty value restores the default. For any other single value it is invalid. */
+const RESETTABLE = ['KillMode', 'MemoryMax', 'MemoryLimit'];
+const NOT_IMITATED =
+  `Type WatchdogSec WatchdogSignal MemoryHigh MemorySwapMax OOMPolicy FinalKillSignal RestartKillSignal SendSIGHUP
+  RuntimeMaxSec TimeoutStartSec TimeoutAbortSec TimeoutStopFailureMode RemainAfterExit ExitType RestartMode ExecStopPost
+  ExecStartPre ExecStartPost ExecCondition Sockets FileDescriptorStoreMax StartLimitAction`.split(/\s+/);
 
-/** The unit, with the drop-ins that lie beside it. */
+/** A time past the longest run is as good as for ever. */
+function timeMs(text: string): number | undefined {
+  const ms = text === 'infinity' ? Infinity : parseQuantity(text, TIME_UNITS);
+  return ms !== undefined && ms > LONGEST_MS ? Infinity : ms;
+}
+
+/** systemd knows a signal's name only in capitals. */
+const strictSignal = (text: string): string | undefined => (text === text.toUpperCase() ? signalName(text) : undefined);
+
+function statusOf(word: string): number | string | undefined {
+  const code = wholeNumber(word) ?? STATUSES.get(word);
+  return code === undefined ? strictSignal(word) : code <= 255 ? code : undefined;
+}
+
 export function systemdServices(file: string): ImportCandidate[] {
-  const dropIns = (existsSync(`${file}.d`) ? readdirSync(`${file}.d`) : []).filter((name) => name.endsWith('.conf'));
-  const settings = [file, ...dropIns.sort().map((name) => join(`${file}.d`, name))].flatMap((path) =>
+  const settings = [file, ...dropInsOf(file)].flatMap((path) =>
     readIni(readTextFile(path, LIMITS.fileBytes), displayPath(path), DIALECT),
   );
   if (!settings.some(({ section }) => section === 'Service')) return [];
@@ -61,9 +99,14 @@ export function systemdServices(file: string): ImportCandidate[] {
         readStop(unit);
         for (const { section, name } of settings.filter((setting) => !belongs(setting))) {
           if (section === 'Service') log.ignore(name, 'systemd reads it only in [Unit]');
-          else if (/^(Restart|Timeout|Kill|Memory)/.test(name)) log.ignore(name, 'systemd reads it only in [Service]');
+          else if (OF_SERVICE.test(name)) log.ignore(name, 'systemd reads it only in [Service]');
         }
-        log.ignoreOthers(unit.keys.unreadKeys);
+        log.notImitated(NOT_IMITATED.map((name) => unit.keys.get(name)?.name));
+        const ofUnit = settings.filter((setting) => setting.section === 'Unit' && !belongs(setting));
+        log.notRead([
+          ...new IniKeys(ofUnit).unreadKeys.filter((name) => !OF_SERVICE.test(name)),
+          ...unit.keys.unreadKeys,
+        ]);
       },
     },
   ];
@@ -80,7 +123,8 @@ class Unit {
 
   /** The last valid assignment. Like systemd, skips an invalid value, and logs it as ignored. */
   read<Value>(reader: (text: string) => Value | undefined, ...names: string[]): [ImportedValue, Value] | undefined {
-    for (const setting of this.keys.all(...names).reverse()) {
+    for (const setting of this.keys.each(...names).reverse()) {
+      if (setting.text === '' && RESETTABLE.includes(setting.name)) return undefined;
       const value = reader(resolved(setting).text);
       if (value !== undefined) return [setting, value];
       this.log.ignore(`${setting.name}=${setting.text}`, 'not valid, so systemd skips it');
@@ -101,7 +145,8 @@ function readRestart(unit: Unit): void {
     const delayAt = (step: number): string => asDuration(baseMs * (maxDelayMs / baseMs) ** (step / count));
     log.set(steps[0], 'restart.delay', range(Math.min(count, MOST_STEPS) + 1).map(delayAt));
   } else {
-    if (delay) log.set(delay[0], 'restart.delay', asDuration(baseMs));
+    if (delay && baseMs === Infinity) log.set(delay[0], 'restart.when', 'never', 'the restart never comes');
+    else if (delay) log.set(delay[0], 'restart.delay', asDuration(baseMs));
     log.ignore((steps ?? longest)?.[0].name, 'a backoff needs RestartSteps, and a RestartMaxDelaySec above RestartSec');
   }
 
@@ -119,19 +164,17 @@ function readRestart(unit: Unit): void {
   })) {
     const lists = keys.all(name).map(resolved);
     const words = lists.flatMap(({ text }) => text.split(/\s+/));
-    const statusOf = (word: string): number | string | undefined => wholeNumber(word) ?? signalName(word);
     const own = key === 'cleanExits' ? (PROFILES.systemd.restart.cleanExits as unknown[]) : [];
     const statuses = [...own, ...words.flatMap((word) => statusOf(word) ?? [])];
     if (lists[0]) log.set({ ...lists[0], text: words.join(' ') }, `restart.${key}`, statuses);
     for (const word of words.filter((each) => statusOf(each) === undefined))
-      log.ignore(`${name}=${word}`, 'only numbers and signals are read');
+      log.ignore(`${name}=${word}`, 'not a status or a signal that is known here');
   }
 }
 
 function readStop(unit: Unit): void {
   const { keys, log } = unit;
-  const signal = unit.read(signalName, 'KillSignal');
-  if (signal) log.set(signal[0], 'stop.signal', signal[1]);
+  log.takeStopSignal(unit.read(strictSignal, 'KillSignal')?.[0]);
   const mode = unit.read((text) => KILL_MODES[text], 'KillMode');
   if (mode) for (const [key, value] of Object.entries(mode[1])) log.set(mode[0], key, value);
 
@@ -146,13 +189,10 @@ function readStop(unit: Unit): void {
   if (hook) log.takeHook(hook, hook.text.replace(/^[-+!:]+/, '').replace(/\$MAINPID|\$\{MAINPID\}/g, '$EXITDRILL_PID'));
   if (moreHooks.length > 0) log.ignore('ExecStop, after the first', 'one hook is imitated');
 
-  const memory = unit.read(
-    (text) => (/^(infinity|[\d.]+%)$/.test(text) ? 0 : parseQuantity(text, SIZE_UNITS)),
-    'MemoryMax',
-    'MemoryLimit',
-  );
+  const bytes = (text: string): number | undefined =>
+    /^(infinity|[\d.]+%)$/.test(text) ? 0 : /^\d/.test(text) ? parseQuantity(text, SIZE_UNITS) || undefined : undefined;
+  // MemoryLimit is the older key, and yields to the newer.
+  const [memory] = ['MemoryMax', 'MemoryLimit'].map((name) => unit.read(bytes, name)).filter(Boolean);
   if (memory?.[1]) log.set(memory[0], 'memory.limit', asSize(memory[1]));
   else log.ignore(memory?.[0].name, "it is no limit, or a share of another machine's memory");
-  for (const name of ['WatchdogSec', 'MemoryHigh', 'OOMPolicy', 'FinalKillSignal', 'Type'])
-    log.ignore(keys.get(name)?.name, 'not imitated');
 }

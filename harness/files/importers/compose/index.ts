@@ -1,11 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { LIMITS } from '../../config/limits.js';
-import { readTextFile } from '../text-file.js';
-import type { ConfigNode } from './shared/config-node.js';
-import { type ImportCandidate, type ImportLog, inputError, readAs } from './shared/import-log.js';
-import { asDuration, asSize, parseQuantity, powers, signalName, wholeNumber } from './shared/values.js';
+import { LIMITS } from '../../../config/limits.js';
+import { readTextFile } from '../../text-file.js';
+import { ConfigNode } from '../shared/config-node.js';
+import { noteUnknownSignal, readContainerStart } from '../shared/container-start.js';
+import { withTemplates } from '../shared/documents.js';
+import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
+import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from '../shared/values.js';
+import { interpolate } from '../shared/variables.js';
+import { startOf } from './build.js';
+import { servicesOf } from './project.js';
 
 const DURATION_UNITS = {
   ns: 1e-6,
@@ -29,34 +34,44 @@ const WHEN: Readonly<Record<string, string>> = {
   'on-failure': 'failure',
 };
 
-export function composeServices(document: ConfigNode, file: string): ImportCandidate[] {
+const NOT_IMITATED = ['oom_kill_disable', 'memswap_limit', 'pid', 'deploy.update_config', 'deploy.rollback_config'];
+
+export function composeServices(file: string): ImportCandidate[] {
   const envFile = join(dirname(file), '.env');
   const variables = {
     ...(existsSync(envFile) && parseEnv(readTextFile(envFile, LIMITS.fileBytes).trim())),
     ...process.env,
   };
-  // A variable with no value and no default is left as it is, so that an error can name it.
-  const interpolate = (text: string): string =>
-    text.replace(/\$\{(\w+)(?:(:?)-([^}]*)|:?\?[^}]*)?\}|\$(\w+)/g, (whole, braced, ifEmpty, fallback, bare) => {
-      const value = variables[braced ?? bare];
-      return (ifEmpty && !value ? undefined : value) ?? fallback ?? whole;
-    });
-  const services = document.expanding(interpolate).at('services');
-  return services.children.map((service, index) => ({
-    names: [services.keys[index] ?? ''],
-    read: (log) => read(service, log),
+  const expand = (text: string): string => interpolate(withTemplates(text), variables);
+  return [...servicesOf(file, expand)].map(([name, build]) => ({
+    names: [name],
+    read: (log) => read(new ConfigNode(build(), expand), log),
   }));
 }
 
 function read(service: ConfigNode, log: ImportLog): void {
-  const base =
-    service.has('extends') &&
-    (service.at('extends').keys.length > 0 ? service.get('extends.service') : service.get('extends'));
-  if (base)
-    throw inputError(base, 'may bring settings from elsewhere. Name the output of `docker compose config` instead.');
+  service.take('extends');
   readRestart(service, log);
+  readStart(service, log);
+  readStop(service, log);
+  readMemory(service, log);
+  log.ignore(service.take('healthcheck'), 'outside Swarm, being unhealthy restarts nothing');
+  for (const key of ['deploy.replicas', 'scale']) log.ignore(service.take(key), 'set worker.replicas to drill several');
+  log.notImitated(NOT_IMITATED.map((key) => service.take(key)));
+  log.notRead(service.unreadKeys);
+}
 
-  log.setParsed(service.get('stop_signal'), 'stop.signal', 'a signal, such as SIGQUIT', signalName);
+function readStart(service: ConfigNode, log: ImportLog): void {
+  const start = startOf(service, log);
+  readContainerStart(start, log);
+  const init = service.get('init');
+  if (init && readAs(init, 'true or false', parseBoolean)) log.set(init, 'worker.pid1', false, 'an init is PID 1');
+  const signal = service.get('stop_signal') ?? start.stopSignal;
+  if (signal) log.takeStopSignal(signal);
+  else noteUnknownSignal(start.base, log);
+}
+
+function readStop(service: ConfigNode, log: ImportLog): void {
   const grace = service.get('stop_grace_period');
   if (grace?.text.startsWith('-')) {
     log.set(grace, 'stop.kill', 'none');
@@ -70,23 +85,20 @@ function read(service: ConfigNode, log: ImportLog): void {
   const [hook, ...moreHooks] = service.at('pre_stop').children.flatMap((each) => each.get('command') ?? []);
   if (hook) log.takeHook({ ...hook, name: 'pre_stop' }, hook.items ?? hook.text);
   if (moreHooks.length > 0) log.ignore('pre_stop, after the first', 'one hook is imitated');
+}
 
+function readMemory(service: ConfigNode, log: ImportLog): void {
   const [limit, other] = ['deploy.resources.limits.memory', 'mem_limit'].flatMap((key) => service.get(key) ?? []);
   const [bytes, otherBytes = bytes] = [limit, other].map(
     (setting) =>
       setting &&
       readAs(setting, 'a size such as 512m or 2gb', (text) =>
-        parseQuantity(text.toLowerCase().replace(/(?<=[kmgtp])ib$|b$/, ''), SIZE_UNITS),
+        text === '-1' ? 0 : parseQuantity(text.toLowerCase().replace(/(?<=[kmgtp])ib$|b$/, ''), SIZE_UNITS),
       ),
   );
   if (other && otherBytes !== bytes)
     throw inputError(other, `differs from ${limit?.name}, which Compose refuses. Keep one.`);
   if (limit && bytes) log.set(limit, 'memory.limit', asSize(bytes));
-
-  log.ignore(service.has('healthcheck'), 'outside Swarm, being unhealthy restarts nothing');
-  log.ignore(service.has('init'), "PID 1's signal rules are not imitated");
-  log.ignore(service.has('deploy.replicas'), 'set worker.replicas to drill several');
-  log.ignoreOthers(service.unreadKeys);
 }
 
 function readRestart(service: ConfigNode, log: ImportLog): void {
@@ -95,10 +107,14 @@ function readRestart(service: ConfigNode, log: ImportLog): void {
     const attempts = service.get('deploy.restart_policy.max_attempts');
     log.setParsed(condition, 'restart.when', 'none, on-failure or any', (text) => WHEN[text]);
     const limit = attempts && readAs(attempts, 'a whole number', wholeNumber);
-    if (attempts && limit) log.set(attempts, 'restart.limit', limit);
+    const remark =
+      condition?.text === 'on-failure'
+        ? undefined
+        : 'as Swarm does; outside it, Docker takes a limit only with on-failure';
+    if (attempts && limit) log.set(attempts, 'restart.limit', limit, remark);
     for (const key of ['delay', 'window'])
-      log.ignore(service.has(`deploy.restart_policy.${key}`), 'Compose ignores it');
-    log.ignore(service.has('restart'), 'deploy.restart_policy overrides it');
+      log.ignore(service.take(`deploy.restart_policy.${key}`), 'Compose ignores it');
+    log.ignore(service.take('restart'), 'deploy.restart_policy overrides it');
     return;
   }
   const restart = service.get('restart');

@@ -1,0 +1,52 @@
+import { constants } from 'node:os';
+import type { Override } from '../config/overrides.js';
+import { applyOverrides } from '../config/overrides.js';
+import { parseOrThrow, problemAt } from '../config/problems.js';
+import { signal } from '../config/scalars.js';
+import type { YamlSource } from '../config/yaml-source.js';
+import { image } from '../launchers/image.js';
+import { findImage } from '../os/container-engine.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import type { KeyPath } from '../primitives/key-path.js';
+import { isMapping, valueAt, writeKeyPath } from '../primitives/key-path.js';
+import type { Signal } from '../primitives/signals.js';
+import { SIGNALS } from '../primitives/signals.js';
+
+/**
+ * Makes an image's STOPSIGNAL the stop signal of the worker or service that runs it, unless `isStated` says that the
+ * experiment or an imported file has one. An image that cannot be found is left for the run to report.
+ */
+export function withImageSignals(source: YamlSource, isStated: (path: KeyPath) => boolean): YamlSource {
+  const services = valueAt(source.value, ['services']);
+  const uses: (readonly [runs: KeyPath, stops: KeyPath])[] = [
+    [['worker'], ['supervisor']],
+    ...Object.keys(isMapping(services) ? services : {}).map(
+      (name) =>
+        [
+          ['services', name],
+          ['services', name],
+        ] as const,
+    ),
+  ];
+  const overrides = uses.flatMap(([runs, stops]): Override[] => {
+    const [imagePath, path] = [
+      [...runs, 'image'],
+      [...stops, 'stop', 'signal'],
+    ];
+    const settings = valueAt(source.value, imagePath);
+    if (settings === undefined || isStated(path)) return [];
+    const found = findImage(image.plan(parseOrThrow(source, image.schema, settings, imagePath)));
+    const written = found.engine && found.stopSignal;
+    if (!written) return [];
+    const value = signalNamed(written);
+    if (value) return [{ path, value, place: source.placeOf(imagePath) }];
+    const message = `has STOPSIGNAL ${written}, which exitdrill cannot send. Choose another in ${writeKeyPath(path)}.`;
+    throw new BadInputError(problemAt(source, imagePath, message));
+  });
+  return applyOverrides(source, overrides);
+}
+
+/** An image may give a signal by its number on Linux, or by its name with or without SIG. */
+function signalNamed(written: string): Signal | undefined {
+  return SIGNALS.find((name) => `${constants.signals[name]}` === written) ?? signal.safeParse(written).data;
+}

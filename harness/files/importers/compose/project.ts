@@ -1,0 +1,121 @@
+import type { YamlSource } from '../../../config/yaml-source.js';
+import { mapDefined } from '../../../primitives/amounts.js';
+import { isMapping, valueAt } from '../../../primitives/key-path.js';
+import { displayPath } from '../../text-file.js';
+import { ConfigNode } from '../shared/config-node.js';
+import { readDocuments } from '../shared/documents.js';
+import { inputError, resolved } from '../shared/import-log.js';
+
+/** Puts a Compose service together as Compose does: from what it extends, and from the override file. */
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Document, isMap, Scalar, visit } from 'yaml';
+
+const DEFAULT_NAME = /^(docker-)?compose\.ya?ml$/;
+/** In Compose's order of preference. */
+const OVERRIDE_NAMES = ['compose', 'docker-compose'].flatMap((name) => [
+  `${name}.override.yml`,
+  `${name}.override.yaml`,
+]);
+
+/** No YAML text can hold a NUL, so these stand for the tags. */
+const RESET = '\0reset';
+const OVERRIDE = '\0override';
+
+type Expand = (text: string) => string;
+
+/** Each service of the file, of the override file beside it and of the files that it includes, built on demand. */
+export function servicesOf(file: string, expand: Expand): Map<string, () => YamlSource> {
+  const beside = DEFAULT_NAME.test(basename(file)) ? OVERRIDE_NAMES.map((name) => join(dirname(file), name)) : [];
+  const files = [...includedBy(file, expand), file, ...beside.filter(existsSync).slice(0, 1)];
+  const documents = files.flatMap((each) => documentsOf(each).map((document) => ({ file: each, document })));
+  const namesIn = (document: YamlSource): string[] => new ConfigNode(document).at('services').keys;
+  const build = (name: string): YamlSource =>
+    documents
+      .filter(({ document }) => namesIn(document).includes(name))
+      .map(({ file: from, document }) => withBase(from, document, name, expand, []))
+      .reduce(mergedSources);
+  const names = documents.flatMap(({ document }) => namesIn(document));
+  return new Map(names.map((name) => [name, () => withoutTags(build(name))]));
+}
+
+const documentsOf = (file: string): YamlSource[] => readDocuments(file, markTags);
+
+function includedBy(file: string, expand: Expand): string[] {
+  return documentsOf(file).flatMap((document) => {
+    const root = new ConfigNode(document, expand);
+    return root.at('include').children.flatMap((entry, index) => {
+      const paths = entry.keys.length > 0 ? entry.get('path') : root.get(`include.${index}`);
+      return (paths?.items ?? [paths?.text ?? '']).map((path) => resolve(dirname(file), path)).filter(existsSync);
+    });
+  });
+}
+
+function withBase(
+  file: string,
+  document: YamlSource,
+  name: string,
+  expand: Expand,
+  seen: readonly string[],
+): YamlSource {
+  const path = ['services', name];
+  const own: YamlSource = {
+    value: valueAt(document.value, path) ?? {},
+    placeOf: (below) => document.placeOf([...path, ...below]),
+  };
+  const node = new ConfigNode(own, expand);
+  const base = node.at('extends').keys.length > 0 ? node.get('extends.service') : node.get('extends');
+  if (!base) return own;
+
+  const other = mapDefined(node.at('extends').keys.length > 0 ? node.get('extends.file') : undefined, resolved);
+  const baseFile = other ? resolve(dirname(file), other.text) : file;
+  const id = `${file}\0${name}`;
+  if (seen.includes(id)) throw inputError(base, 'leads back to this service. Remove one of the extends.');
+  const baseDocument = (other ? documentsOf(baseFile) : [document]).find(
+    ({ value }) => valueAt(value, ['services', base.text]) !== undefined,
+  );
+  if (!baseDocument) throw inputError(base, `${displayPath(baseFile)} has no service "${base.text}". Check the name.`);
+  return mergedSources(withBase(baseFile, baseDocument, base.text, expand, [...seen, id]), own);
+}
+
+function mergedSources(below: YamlSource, above: YamlSource): YamlSource {
+  return {
+    value: mergedValues(below.value, above.value),
+    placeOf: (path) =>
+      (valueAt(above.value, path) === undefined && valueAt(below.value, path) !== undefined ? below : above).placeOf(
+        path,
+      ),
+  };
+}
+
+function mergedValues(below: unknown, above: unknown, key = ''): unknown {
+  // `build: .` is short for a mapping.
+  const [under, over] = [below, above].map((value) =>
+    key === 'build' && typeof value === 'string' && value !== RESET ? { context: value } : value,
+  );
+  if (key === 'pre_stop' && Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
+  if (!isMapping(under) || !isMapping(over) || OVERRIDE in over) return above ?? below;
+  const keys = Object.keys({ ...under, ...over });
+  return Object.fromEntries(keys.map((each) => [each, mergedValues(under[each], over[each], each)]));
+}
+
+function markTags(document: Document.Parsed): void {
+  visit(document, {
+    Node(_, node) {
+      if (node.tag === '!override' && isMap(node)) node.set(OVERRIDE, '');
+      return node.tag === '!reset'
+        ? Object.assign(new Scalar(RESET), { anchor: 'anchor' in node ? node.anchor : undefined })
+        : undefined;
+    },
+  });
+}
+
+function withoutTags({ value, placeOf }: YamlSource): YamlSource {
+  const cleared = (inner: unknown): unknown => {
+    if (!isMapping(inner)) return inner;
+    const kept = Object.entries(inner).filter(([key, each]) => key !== OVERRIDE && each !== RESET);
+    return Object.fromEntries(kept.map(([key, each]) => [key, cleared(each)]));
+  };
+  return { value: cleared(value), placeOf };
+}

@@ -1,0 +1,26 @@
+import { stoppedByProbeWhileStarting } from '../../../history/generation.js';
+import { formatDuration, pluralise } from '../../../primitives/format.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { describeFailures, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
+
+export const probeKillsStart: ProcessRule = {
+  severity: 'error',
+  title: 'A probe has the worker stopped before it has finished starting',
+  cause:
+    'The probes do not wait for readiness, and run out before the start is over. If they got a status, check the path.',
+  fix: 'Add a start-up probe whose failures and interval cover the slowest start, or raise those of the one that you have.',
+  detail:
+    'Found when a liveness or start-up probe has a generation stopped that was never ready. ' +
+    'The next start takes as long, so the worker may never come up. Kubernetes shows this as CrashLoopBackOff.',
+  refines: ['worker-hung'],
+  margin: marginOfProbes,
+
+  detect({ history }) {
+    const stopped = history.generations.filter(stoppedByProbeWhileStarting);
+    const [first] = stopped;
+    if (!first?.stopping) return undefined;
+    const failures = failedProbesOf(first, history);
+    const often = stopped.length > 1 ? ` That happened ${pluralise(stopped.length, 'time')}.` : '';
+    return `The worker was stopped ${formatDuration(first.stopping.atMs - first.spawnedMs)} into its start, having failed ${describeFailures(failures)}.${often}`;
+  },
+};

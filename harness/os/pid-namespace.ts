@@ -1,0 +1,43 @@
+/** Runs a command as PID 1 of a namespace of its own, with util-linux's unshare. */
+
+import { spawnSync } from 'node:child_process';
+import { readProc } from './proc.js';
+
+const NAMESPACE = ['--pid', '--fork', '--kill-child', '--mount-proc'];
+/** Some versions of unshare leave these signals ignored in their child. */
+const DEFAULT_SIGNALS = ['env', '--default-signal=INT,TERM'];
+
+/** A user namespace comes second, because a server that root starts cannot change to another user inside one. */
+const WRAPPERS = [
+  ['unshare', ...NAMESPACE, ...DEFAULT_SIGNALS],
+  ['unshare', '--user', '--map-current-user', ...NAMESPACE, ...DEFAULT_SIGNALS],
+] as const;
+
+type Support = { readonly wrapper: readonly string[] } | { readonly whyNot: string };
+let support: Support | undefined;
+
+/** The words to put before a command, or why this system has none. Only a trial can tell. */
+export function pidNamespaceSupport(): Support {
+  support ??= tryWrappers();
+  return support;
+}
+
+function tryWrappers(): Support {
+  let whyNot = '';
+  for (const wrapper of WRAPPERS) {
+    const [file, ...args] = wrapper;
+    const { status, error, stderr } = spawnSync(file, [...args, 'true'], { encoding: 'utf8' });
+    if (status === 0) return { wrapper };
+    whyNot = error ? "util-linux's unshare is not installed" : (stderr.trim().split('\n')[0] ?? '');
+  }
+  return { whyNot };
+}
+
+/** Whether the process is PID 1 of a namespace below ours. */
+export const isNestedPid1 = (pid: number): boolean => /^NSpid:\s+\d.*\s1$/m.test(readProc(`${pid}/status`));
+
+export function asPid1(argv: readonly string[]): readonly string[] {
+  const found = pidNamespaceSupport();
+  if ('whyNot' in found) throw new Error(`No PID namespace can be made: ${found.whyNot}`);
+  return [...found.wrapper, ...argv];
+}
