@@ -86,7 +86,7 @@ t.test('every command, option and make target that the docs mention exists', asy
   ].join('\n');
   const unknown = [...code.matchAll(/exitdrill ([a-z]+)(.*?)(?= -- | #|$)/gm)].flatMap(([line, name, rest]) => {
     const options = commands.find((command) => command.name() === name)?.options.map(({ long }) => long);
-    return options && (rest.match(/(?<= )--[a-z-]+/g) ?? []).every((option) => options.includes(option)) ? [] : line;
+    return options && (rest.match(/(?<= )--[a-z\d-]+/g) ?? []).every((option) => options.includes(option)) ? [] : line;
   });
   const targets = [...code.matchAll(/^make ([a-z-]+)/gm)].map(([, target]) => target);
   t.ok(targets.length > 10);
