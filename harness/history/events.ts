@@ -34,6 +34,8 @@ export interface ProcessInfo {
   /** Whether the process holds the listening socket. Absent where that cannot be seen. */
   readonly listening?: boolean;
   readonly parentPid?: number;
+  /** Stands for a whole container, whose processes cannot be seen. */
+  readonly unseen?: true;
   /** In a survey, of a process that does not listen: all its threads are asleep. */
   readonly idle?: boolean;
   /** In a survey, of a process below a PID 1 that does not listen: the signals for which it has a handler. */

@@ -34,10 +34,7 @@ export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs
   };
 }
 
-/** For a single worker, which gets every request unless it has been ready and now fails its readiness probe. */
+/** For a single worker, which gets requests only while it passes its readiness probe. */
 export function unlessUnready({ all: [replica] }: ReplicaSet): Balancer {
-  return () => {
-    const generation = replica?.supervisor.current;
-    return generation?.state === 'ready' && generation.readySinceMs === undefined ? undefined : replica;
-  };
+  return () => (replica?.supervisor.current.readySinceMs === undefined ? undefined : replica);
 }

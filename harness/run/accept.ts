@@ -43,13 +43,23 @@ export function onBusyPassOf(experiment: Experiment): OnBusyPass {
 
 const isCalm = ({ disturbance, stretch }: RunResult): boolean => disturbance.state !== 'disturbed' && !stretch;
 
-/** Two busy runs can lose the same requests to the machine. Such losses are trusted only where `expect` or `varies` covers them. */
-function hasDoubtfulCounts(experiment: Experiment, { disturbance, stretch, metrics }: RunResult): boolean {
+/**
+ * What two busy runs can both owe to the machine. Such a count is trusted only where `expect` or `varies` covers it. A
+ * stretched run starts its worker too fast, so it loses too few requests while the worker is down.
+ */
+function doubtfulCount(experiment: Experiment, result: RunResult): string | undefined {
+  const { disturbance, stretch, metrics, losses } = result;
   const isOpen = (metric: string): boolean =>
     Boolean(metrics[metric]) &&
     gateOf(metric, experiment, 'real') === 'exact' &&
     typeof valueAt(experiment.settings, ['expect', metric]) !== 'number';
-  return !stretch && Boolean(disturbance.doubtfulLosses) && ['dropped', 'rejected'].some(isOpen);
+  if (stretch)
+    return isOpen('dropped') && losses.some(({ fellTo }) => fellTo === 'down')
+      ? 'the requests that a restart lost'
+      : undefined;
+  if (disturbance.doubtfulLosses && ['dropped', 'rejected'].some(isOpen))
+    return pluralise(disturbance.doubtfulLosses, 'lost request');
+  return isCalm(result) ? undefined : ['graceKills', 'livenessKills'].find(isOpen);
 }
 
 /** Records the runs of one experiment as its baseline, provided that all of them are there, passed, and agree. */
@@ -72,9 +82,11 @@ export async function accept(
   if (!first || results.length < wanted)
     return notAccepted({ verdict: 'inconclusive', reason: 'it was interrupted', reasonCode: 'interrupted' });
 
-  const doubtful = results.find((result) => hasDoubtfulCounts(experiment, result));
-  if (doubtful) {
-    const reason = `${describeDisturbance(doubtful.disturbance)}, which may explain ${pluralise(doubtful.disturbance.doubtfulLosses ?? 0, 'lost request')}. State that count under "expect", or accept on a calm machine`;
+  for (const result of results) {
+    const count = doubtfulCount(experiment, result);
+    if (count === undefined) continue;
+    const busy = result.stretch ? 'the machine was busy' : describeDisturbance(result.disturbance);
+    const reason = `${busy}, which may explain ${count}. State that count under "expect" or "varies", or accept on a calm machine`;
     return notAccepted({ verdict: 'inconclusive', reason, reasonCode: 'disturbed' });
   }
 
@@ -91,7 +103,7 @@ export async function accept(
       unsteadyMetrics(experiment, first.world, calm).length === 0 && results.find((result) => !isCalm(result));
     return notAccepted(
       busy
-        ? { verdict: 'inconclusive', reason: `${reason}, but the machine was busy`, reasonCode: 'disturbed' }
+        ? { verdict: 'inconclusive', reason: `the machine was busy, and ${reason}`, reasonCode: 'disturbed' }
         : { verdict: 'fail', reason, reasonCode: 'unsteady' },
     );
   }

@@ -105,6 +105,15 @@ t.test('images, under rootless podman', { skip: whyNoPodman() }, async (t) => {
     t.equal(history(result).filter(({ type }) => type === 'effect').length, 10);
   });
 
+  test('what a container writes as another user is removed with the scratch folder', async (t) => {
+    const script = `busybox mkdir {dir}/d; echo > {dir}/d/f; busybox chown -R 999 {dir}/d; exec node ${SERVER} mended`;
+    const { metrics } = await run({
+      worker: { image: { name: 'drains', args: ['sh', '-c', script] } },
+      load: { burst: 1 },
+    });
+    t.equal(metrics.answered, 1);
+  });
+
   test('a rolling deploy of two replicas loses nothing', async (t) => {
     const result = await run({
       worker: { image: 'drains', replicas: 2 },

@@ -29,6 +29,18 @@ t.test('as PID 1', needsPidNamespace(), async (t) => {
       if (!skippedAsDisturbed(t, summary.reasons)) t.same([summary.found, summary.exitCode], [found, found.length]);
     });
 
+  t.test('a server that goes into the background is told to stay in the foreground', async (t) => {
+    const { document } = await exitdrillJson(t.testdir(), [
+      'check',
+      '--pid1',
+      '--',
+      'sh',
+      '-c',
+      `${DRAINS.join(' ')} &`,
+    ]);
+    t.match(document.findings, [{ code: 'crash-loop', fix: /foreground/ }]);
+  });
+
   t.test('a correct server passes every drill', async (t) => {
     const summary = await check(t.testdir(), ['--pid1'], DRAINS);
     if (!skippedAsDisturbed(t, summary.reasons)) t.same([summary.verdict, summary.reason], ['pass', undefined]);

@@ -170,6 +170,17 @@ t.test('accept on a busy machine', async (t) => {
     real: undefined,
   });
 
+  const killed = [
+    starts(0, 100),
+    request(1, 100, 150, 200),
+    stops(200),
+    signalled(600, 'SIGKILL', 'grace'),
+    exits(601, 'SIGKILL'),
+    ends(700),
+  ];
+  t.match(await acceptRuns([killed, busy(700, 40)]), { verdict: 'inconclusive', reason: /may explain graceKills/ });
+  t.equal((await acceptRuns(killed)).real.exact.graceKills, 1);
+
   const attempts = (...histories) =>
     verdictOrRetry(
       histories.map((each) => judged(each, COMMAND)),
@@ -228,4 +239,36 @@ t.test('on a busy machine, no drain is not told from a short one', async (t) => 
     ]).findings[0].cause;
   t.match(causeWith(), /^It does not drain: /);
   t.match(causeWith(...busy(450, 40)), /too busy to tell/);
+});
+
+t.test('a prompt exit that cuts requests off stands, and one after a long wait for a core does not', async (t) => {
+  const verdictAt = (exitMs, how) =>
+    judged(
+      [
+        starts(0, 100),
+        request(1, 100, exitMs, 'closed'),
+        stops(200, { read: [1] }),
+        exits(exitMs, how),
+        busy(1200, 40),
+        ends(1200),
+      ],
+      { expect: { findings: { absent: ['in-flight-lost'] } } },
+    ).verdict;
+  t.same([verdictAt(230, 0), verdictAt(1200, 0), verdictAt(1200, 'SIGTERM')], ['fail', 'inconclusive', 'fail']);
+});
+
+t.test('an answer that came just after an engine passed the signal on shows no drain', async (t) => {
+  const verdictAt = (answeredMs) =>
+    judged(
+      [
+        starts(0, 100),
+        request(1, 100, answeredMs, 200),
+        { type: 'fault-fired', atMs: 199, fault: 0, do: 'stop' },
+        stops(200).with(2, { ...signalled(200, 'SIGTERM', 'stop'), withinMs: 120 }),
+        exits(700, 0),
+        ends(700),
+      ],
+      { faults: [{ do: 'stop', when: { inFlight: 1 }, needsInFlight: true }] },
+    ).verdict;
+  t.same([verdictAt(330), verdictAt(400)], ['inconclusive', 'pass']);
 });

@@ -111,5 +111,6 @@ t.test('the dialects of cron differ on a stepped star, and say so if none is cho
   t.same(await runs('0 3 */2 * 1', 'kubernetes'), [212, 0]);
   t.same(await runs('0 3 */2 * 1', 'vixie'), [27, 0]);
   t.same(await runs('0 3 1-31/2 * 1', 'vixie'), [212, 0]);
+  t.same(await runs('0 3 */1 * 1'), [52, 0]);
   t.same(await runs('20/15 3 * * *'), [3 * 366, 0]);
 });

@@ -46,6 +46,17 @@ const CASES = [
     /scheme HTTPS/,
   ],
   [
+    'ports that are not HTTP',
+    deployment({
+      ports: [
+        { containerPort: 53, protocol: 'UDP' },
+        { name: 'grpc', containerPort: 50_051 },
+      ],
+      livenessProbe: { httpGet: { path: '/alive', port: 8080 } },
+    }),
+    { liveness: { http: '/alive' } },
+  ],
+  [
     'nested keys',
     deployment({ resources: { limits: { cpu: 1, memory: '1Gi' } } }),
     { memory: { source: 'pss' } },
@@ -82,6 +93,29 @@ const CASES = [
     'build',
     compose('{ build: . }', { Dockerfile: 'FROM scratch\nSTOPSIGNAL SIGQUIT' }),
     { stop: { signal: 'SIGQUIT' } },
+  ],
+  [
+    'a variable of .env that uses another',
+    compose('{ stop_grace_period: $A_GRACE }', { '.env': 'B=40s\nA_GRACE=$B' }),
+    GRACE('40s'),
+  ],
+  [
+    'COMPOSE_FILE',
+    compose('{ image: a }', {
+      '.env': 'COMPOSE_FILE=compose.yaml:prod.yaml',
+      'prod.yaml': 'services: { web: { stop_grace_period: 50s } }',
+      'compose.override.yaml': 'services: { web: { stop_grace_period: 1s } }',
+    }),
+    GRACE('50s'),
+  ],
+  [
+    'an included file, with variables of its own',
+    {
+      'compose.yaml': 'include: [{ path: a.yaml, env_file: a.env }]',
+      'a.yaml': 'services: { web: { stop_grace_period: $A_GRACE } }',
+      'a.env': 'A_GRACE=50s',
+    },
+    GRACE('50s'),
   ],
   ['only the name of an image', compose('{ image: nginx }'), {}, /image nginx \(its own STOPSIGNAL may differ/],
   ['oom_kill_disable', compose('{ oom_kill_disable: true }'), {}, /oom_kill_disable \(can change restarts/],
@@ -165,6 +199,10 @@ t.test("the form of a Dockerfile's CMD and ENTRYPOINT decides whether a shell st
     ['FROM node:20\nENTRYPOINT ["tini", "--"]\nCMD node server.js', true, false],
     ['FROM node:20\nCMD ["node", \\\n  "server.js"]', false],
     ['FROM node:20\nCMD migrate && exec node server.js', false],
+    ['FROM node:20\nCMD cd app && NODE_ENV=production exec node server.js 2>&1', false],
+    ['FROM node:20\nCMD exec node server.js | tee log', true],
+    ['FROM node:20\nCMD if true; then exec node a.js; else exec node b.js; fi', false],
+    ['FROM node:20\nENTRYPOINT ["dumb-init", "--rewrite", "15:3", "--"]\nCMD node server.js', true, false],
     ['FROM node:20-alpine\nCMD node server.js', false],
   ]) {
     const { worker } = importing(t, { Dockerfile: text }).settings;

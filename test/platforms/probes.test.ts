@@ -42,6 +42,15 @@ t.test("a readiness probe's delay and successes keep the load waiting", async (t
   t.same([run.verdict, timesOf(run, 'ready')], ['pass', [45_000]]);
 });
 
+t.test('a worker that has restarted gets no request before it passes its probe', async (t) => {
+  const { metrics } = await simulateFrom(t, deployment({ readinessProbe: { ...HEALTH, initialDelaySeconds: 20 } }), {
+    worker: { fixture: {} },
+    load: { rate: '10/s', duration: '40s' },
+    faults: [{ do: 'kill', when: { at: '1050ms' } }],
+  });
+  t.same([Math.round(metrics.downtimeMs / 1000), metrics.dropped], [20, 200]);
+});
+
 const FREEZE = {
   load: { rate: '10/s', duration: '12s', timeout: '20s' },
   faults: [{ do: 'freeze', for: '6s', when: { at: '1s' } }],

@@ -89,7 +89,7 @@ function makeRoot(root) {
     copy(path, `bin/${name}`);
     for (const [library] of execaSync({ reject: false })`ldd ${path}`.stdout.matchAll(/\/\S+/g)) copy(library);
   }
-  for (const name of ['sh', 'sleep']) symlinkSync('busybox', join(root, 'bin', name));
+  for (const name of ['sh', 'sleep', 'rm']) symlinkSync('busybox', join(root, 'bin', name));
   for (const folder of ['fixtures/servers', 'test/support/servers']) copy(join(ROOT, folder), `app/${folder}`);
   mkdirSync(join(root, 'tmp'));
   chmodSync(join(root, 'tmp'), 0o777);

@@ -20,7 +20,9 @@ export const reload: FaultType<typeof keys, SignalPlan & { readonly withinMs: nu
     if (!replica?.world.survey)
       return done(replica ? 'only a worker that is sent requests can be watched' : NO_PROCESS);
     const { clock, journal, survey } = replica.world;
-    survey(({ processes: before }) =>
+    survey(({ processes: before }) => {
+      if (before.some(({ unseen }) => unseen))
+        return done("the container's processes cannot be seen, so neither can a reload");
       sendSignal(replica, planned, done, (generation, beganMs) => {
         const poll = (): void =>
           survey(({ processes: after }) => {
@@ -39,8 +41,8 @@ export const reload: FaultType<typeof keys, SignalPlan & { readonly withinMs: nu
             done();
           });
         clock.after(POLL_MS, poll);
-      }),
-    );
+      });
+    });
   },
   maxDurationMs: ({ withinMs }) => withinMs,
 };

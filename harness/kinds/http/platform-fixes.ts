@@ -29,15 +29,21 @@ export function withPlatformFix(finding: Finding, rule: Explanation | undefined,
   const { signal } = plan.supervisor.stop;
   if (!rule || !runtime || UNCATCHABLE.includes(signal)) return finding;
   const fixFor =
-    (mainIsShell(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
+    (hasShellWrapper(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
     fixOn(runtime, rule, signal) ??
     (runtime === 'Next.js' || runtime === 'NestJS' ? fixOn('Node', { ...rule, recipeIn: [] }, signal) : undefined);
   return fixFor ? { ...finding, fixFor } : finding;
 }
 
-function mainIsShell(history: History): boolean {
+function hasShellWrapper(history: History): boolean {
   const mainPids = new Set(history.generations.map(({ pid }) => pid));
-  return history
-    .all('surveyed')
-    .some(({ processes }) => processes.some(({ pid, name }) => mainPids.has(pid) && SHELL_NAME.test(name)));
+  return history.all('surveyed').some(({ processes }) =>
+    // Only a process below a PID 1 has `handles`.
+    processes.some(
+      ({ pid, name, handles }) =>
+        SHELL_NAME.test(name) &&
+        (mainPids.has(pid) ||
+          (handles && processes.some(({ parentPid, listening }) => listening && parentPid === pid))),
+    ),
+  );
 }

@@ -16,6 +16,8 @@ import type { Work } from '../shared/process/untested-faults.js';
 
 /** A real response that the client has read this soon after a signal may have been written before it. */
 const READ_WITHIN_MS = 5;
+/** A container has acted on a signal within this time of its engine's reply. */
+const RELAYED_ACTS_MS = 50;
 
 export function requestWork({ load, faults }: ProcessPlan, history: History, losses: Losses): Work {
   const met = faults.length > 0 ? requestsAtSignals(history, load) : undefined;
@@ -63,14 +65,18 @@ export function requestsAtSignals(
     const wasAwaited = (fatalSecondSignal(generation)?.atMs ?? Infinity) <= request.endedMs;
     const halfSent = (stage === 'unsent' && !wasAwaited) || (stage === 'queued' && stoppedWhileFrozen(generation));
     for (const signal of between(signals, request.writtenMs ?? 0, openUntilMs(request)))
-      if (met.get(signal) !== 'work' && hadArrived(signal, request)) met.set(signal, halfSent ? 'half-sent' : 'work');
+      if (met.get(signal) !== 'work' && (signal.withinMs === undefined || hadArrived(signals, request)))
+        met.set(signal, halfSent ? 'half-sent' : 'work');
   }
   return met;
 }
 
-/** A request may be answered while an engine is still passing the signal on. */
-const hadArrived = ({ atMs, withinMs }: EventOf<'signalled'>, { outcome, endedMs }: Request): boolean =>
-  withinMs === undefined || outcome === 'dropped' || atMs + withinMs <= endedMs;
+/** A request may be answered while an engine is still passing a signal on, or before the worker has acted on it. */
+const hadArrived = (signals: readonly EventOf<'signalled'>[], { outcome, endedMs }: Request): boolean =>
+  outcome === 'dropped' ||
+  signals.every(
+    ({ atMs, withinMs }) => withinMs === undefined || atMs > endedMs || atMs + withinMs + RELAYED_ACTS_MS <= endedMs,
+  );
 
 /** A harness that runs late reads a response long after it was written. This is when it had last been on time. */
 function lastLookMs(endedMs: number, history: History): number {

@@ -19,7 +19,12 @@ function needsBothDays({ cron, dialect }: Expression): boolean {
  * What a clock change makes of them is for the model to say, so croner is never given a zone. Throws if the expression is bad.
  */
 export function wallTimesMs(expression: Expression, year: number): number[] {
-  const cron = new Cron(expression.cron, { utcOffset: 0, sloppyRanges: true, domAndDow: needsBothDays(expression) });
+  // A step of 1 restricts nothing, in either dialect.
+  const cron = new Cron(expression.cron.replace(/\*\/1(?!\d)/g, '*'), {
+    utcOffset: 0,
+    sloppyRanges: true,
+    domAndDow: needsBothDays(expression),
+  });
   const timesMs: number[] = [];
   let next = cron.nextRun(new Date(Date.UTC(year, 0, 1) - 1000));
   for (; next && next.getUTCFullYear() === year && timesMs.length <= LIMITS.firingsInAYear; next = cron.nextRun(next))

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { packageFile } from '../../files/package-files.js';
 import { removeAbandonedContainers } from '../../os/container-engine.js';
 import { withLimitMarker } from '../../os/limit-marker.js';
@@ -68,7 +68,10 @@ export class KeeperClient {
     const { envMarker, scratchDir, engines, env } = this.#setup;
     await new ProcessTree(envMarker, this.#tracked).killAll();
     for (const engine of engines) await removeAbandonedContainers(engine, envMarker, env);
-    rmSync(scratchDir, { recursive: true, force: true });
+    // The run's verdict is worth more than a folder that another user's files keep in place.
+    await rm(scratchDir, { recursive: true, force: true }).catch(({ message }: Error) =>
+      process.emitWarning(`The scratch folder ${scratchDir} could not be removed (${message}). Remove it as root.`),
+    );
   }
 
   #send(message: ToKeeper): void {

@@ -1,5 +1,5 @@
-import { chmodSync } from 'node:fs';
-import { basename } from 'node:path';
+import { chmodSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { EngineCommand } from '../../os/container-engine.js';
 import { engineArgv, engineCommand, labelOf, removeContainers } from '../../os/container-engine.js';
 import { isNestedPid1 } from '../../os/pid-namespace.js';
@@ -29,6 +29,8 @@ export class Containers {
   readonly #spawn: Spawner;
   readonly #tree: ProcessTree;
   readonly #created = new Set<string>();
+  /** An image that has had the scratch folder. */
+  #withScratch: ImageLaunch['image'] | undefined;
   /** A container that is removed while its engine is making it would be left behind. */
   readonly #starting = new Set<Promise<unknown>>();
 
@@ -84,11 +86,30 @@ export class Containers {
       if (!(await removeContainers(engine, envMarker, env))) throw new Error(`${engine} could not remove a container.`);
   }
 
+  /** What a container wrote may belong to a user whose files only a container can remove. */
+  async emptyScratch(): Promise<void> {
+    const { envMarker, env, scratchDir } = this.#setup;
+    if (!this.#withScratch) return;
+    const { engine, name } = this.#withScratch;
+    const options = ['--rm', '--pull=never', '--network=none', '--user=0', `--label=${labelOf(envMarker)}`];
+    const paths = readdirSync(scratchDir).map((entry) => join(scratchDir, entry));
+    await engineCommand(engine, envMarker, env)(
+      'run',
+      ...options,
+      `--volume=${scratchDir}:${scratchDir}`,
+      '--entrypoint=rm',
+      name,
+      '-rf',
+      ...paths,
+    );
+  }
+
   /** The host's network is used, since a published port accepts connections even while nothing listens behind it. */
   #runArgs(name: string, { image, argv, env, pid1 }: ImageLaunch): string[] {
     const { envMarker, scratchDir, effects } = this.#setup;
     const { EXITDRILL_DIR, ...own } = env;
     const usesDir = [...argv, ...Object.values(own)].some((text) => text.includes(scratchDir));
+    if (usesDir) this.#withScratch = image;
     if (effects) chmodSync(effectsFileOf(this.#setup), 0o666);
     return [
       'run',

@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HistoryEvent } from '../../history/events.js';
 import { handledSignals, processTable, pssKiB } from '../../os/process-table.js';
@@ -154,7 +155,8 @@ export class Keeper implements KeeperCalls {
     await this.#tree.killAll();
     await this.#containers.removeAll();
     this.#effects?.close();
-    rmSync(this.#setup.scratchDir, { recursive: true, force: true });
+    const removeScratch = (): Promise<void> => rm(this.#setup.scratchDir, { recursive: true, force: true });
+    await removeScratch().catch(() => this.#containers.emptyScratch().then(removeScratch));
   }
 
   #launchMain(launch: Launch, generation: number, role: Role): Launched {

@@ -41,7 +41,9 @@ export class MainProcess {
   /** Stands for a container whose processes cannot be seen. */
   standIn(generation: number): ProcessInfo | undefined {
     const { pid } = this.#launched;
-    return this.isContainer && this.pid === undefined && pid ? { pid, name: 'container', generation } : undefined;
+    return this.isContainer && this.pid === undefined && pid
+      ? { pid, name: 'container', generation, unseen: true }
+      : undefined;
   }
 
   /** Signals the processes that `targets` finds. Where that reaches none, the engine is asked to signal PID 1. */

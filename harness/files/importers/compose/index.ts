@@ -1,14 +1,7 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { parseEnv } from 'node:util';
-import { LIMITS } from '../../../config/limits.js';
-import { readTextFile } from '../../text-file.js';
-import { ConfigNode } from '../shared/config-node.js';
+import type { ConfigNode } from '../shared/config-node.js';
 import { noteUnknownSignal, readContainerStart } from '../shared/container-start.js';
-import { withTemplates } from '../shared/documents.js';
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
 import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from '../shared/values.js';
-import { interpolate } from '../shared/variables.js';
 import { startOf } from './build.js';
 import { servicesOf } from './project.js';
 
@@ -37,16 +30,7 @@ const WHEN: Readonly<Record<string, string>> = {
 const NOT_IMITATED = ['oom_kill_disable', 'memswap_limit', 'pid', 'deploy.update_config', 'deploy.rollback_config'];
 
 export function composeServices(file: string): ImportCandidate[] {
-  const envFile = join(dirname(file), '.env');
-  const variables = {
-    ...(existsSync(envFile) && parseEnv(readTextFile(envFile, LIMITS.fileBytes).trim())),
-    ...process.env,
-  };
-  const expand = (text: string): string => interpolate(withTemplates(text), variables);
-  return [...servicesOf(file, expand)].map(([name, build]) => ({
-    names: [name],
-    read: (log) => read(new ConfigNode(build(), expand), log),
-  }));
+  return [...servicesOf(file)].map(([name, build]) => ({ names: [name], read: (log) => read(build(), log) }));
 }
 
 function read(service: ConfigNode, log: ImportLog): void {

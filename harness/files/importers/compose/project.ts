@@ -2,9 +2,12 @@ import type { YamlSource } from '../../../config/yaml-source.js';
 import { mapDefined } from '../../../primitives/amounts.js';
 import { isMapping, valueAt } from '../../../primitives/key-path.js';
 import { displayPath } from '../../text-file.js';
+import type { NodeValue } from '../shared/config-node.js';
 import { ConfigNode } from '../shared/config-node.js';
 import { readDocuments } from '../shared/documents.js';
 import { inputError, resolved } from '../shared/import-log.js';
+import type { Variables } from './variables.js';
+import { expanderOf, variablesOf } from './variables.js';
 
 /** Puts a Compose service together as Compose does: from what it extends, and from the override file. */
 
@@ -25,29 +28,50 @@ const OVERRIDE = '\0override';
 
 type Expand = (text: string) => string;
 
-/** Each service of the file, of the override file beside it and of the files that it includes, built on demand. */
-export function servicesOf(file: string, expand: Expand): Map<string, () => YamlSource> {
-  const beside = DEFAULT_NAME.test(basename(file)) ? OVERRIDE_NAMES.map((name) => join(dirname(file), name)) : [];
-  const files = [...includedBy(file, expand), file, ...beside.filter(existsSync).slice(0, 1)];
-  const documents = files.flatMap((each) => documentsOf(each).map((document) => ({ file: each, document })));
+interface ProjectFile {
+  readonly file: string;
+  readonly expand: Expand;
+}
+
+/** Each service of the file, of those that Compose merges with it and of those that it includes, built on demand. */
+export function servicesOf(file: string): Map<string, () => ConfigNode> {
+  const variables = variablesOf([join(dirname(file), '.env')], process.env);
+  const expand = expanderOf(variables);
+  const files = mergedWith(file, variables).flatMap((each) => [...includedBy(each, variables), { file: each, expand }]);
+  const documents = files.flatMap((each) => documentsOf(each.file).map((document) => ({ ...each, document })));
   const namesIn = (document: YamlSource): string[] => new ConfigNode(document).at('services').keys;
-  const build = (name: string): YamlSource =>
-    documents
-      .filter(({ document }) => namesIn(document).includes(name))
-      .map(({ file: from, document }) => withBase(from, document, name, expand, []))
-      .reduce(mergedSources);
+  const build = (name: string): ConfigNode => {
+    const parts = documents.filter(({ document }) => namesIn(document).includes(name));
+    const source = parts.map((part) => withBase(part.file, part.document, name, part.expand, [])).reduce(mergedSources);
+    return new ConfigNode(withoutTags(source), parts[0]?.expand);
+  };
   const names = documents.flatMap(({ document }) => namesIn(document));
-  return new Map(names.map((name) => [name, () => withoutTags(build(name))]));
+  return new Map(names.map((name) => [name, () => build(name)]));
 }
 
 const documentsOf = (file: string): YamlSource[] => readDocuments(file, markTags);
 
-function includedBy(file: string, expand: Expand): string[] {
+/** The files of COMPOSE_FILE, if this is one of them. Otherwise the file, and its override file. */
+function mergedWith(file: string, { COMPOSE_FILE, COMPOSE_PATH_SEPARATOR = ':' }: Variables): string[] {
+  const listed = COMPOSE_FILE?.split(COMPOSE_PATH_SEPARATOR).map((path) => resolve(dirname(file), path));
+  if (listed?.includes(file)) return listed;
+  const beside = DEFAULT_NAME.test(basename(file)) ? OVERRIDE_NAMES.map((name) => join(dirname(file), name)) : [];
+  return [file, ...beside.filter(existsSync).slice(0, 1)];
+}
+
+/** An included file has variables of its own, under those of the file that includes it. */
+function includedBy(file: string, variables: Variables): ProjectFile[] {
+  const pathsOf = (setting: NodeValue | undefined): string[] =>
+    (setting?.items ?? (setting ? [setting.text] : [])).map((path) => resolve(dirname(file), path));
   return documentsOf(file).flatMap((document) => {
-    const root = new ConfigNode(document, expand);
+    const root = new ConfigNode(document, expanderOf(variables));
     return root.at('include').children.flatMap((entry, index) => {
-      const paths = entry.keys.length > 0 ? entry.get('path') : root.get(`include.${index}`);
-      return (paths?.items ?? [paths?.text ?? '']).map((path) => resolve(dirname(file), path)).filter(existsSync);
+      const isLong = entry.keys.length > 0;
+      const files = pathsOf(isLong ? entry.get('path') : root.get(`include.${index}`)).filter(existsSync);
+      const envFiles = pathsOf(isLong ? entry.get('env_file') : undefined);
+      const ownEnv = files.slice(0, 1).map((first) => join(dirname(first), '.env'));
+      const expand = expanderOf(variablesOf(envFiles.length > 0 ? envFiles : ownEnv, variables));
+      return files.map((each) => ({ file: each, expand }));
     });
   });
 }

@@ -9,7 +9,7 @@ const TIMING = {
   initialDelaySeconds: 'initialDelay',
   failureThreshold: 'failures',
 } as const;
-const MANAGEMENT_NAME = /metric|admin|manage|health|actuator|probe|monitor|status|debug/i;
+const NOT_THE_WORKERS = /grpc|dns|metric|admin|manage|health|actuator|probe|monitor|status|debug/i;
 
 export function readProbes(container: ConfigNode, log: ImportLog): void {
   const workerPort = workerPortOf(container, log.request.workerPort);
@@ -80,7 +80,8 @@ interface DeclaredPort {
 const portsOf = (container: ConfigNode): DeclaredPort[] =>
   container
     .at('ports')
-    .children.map((port) => ({ name: port.peek('name')?.text ?? '', number: port.peek('containerPort')?.text }));
+    .children.filter((port) => (port.peek('protocol')?.text ?? 'TCP') === 'TCP')
+    .map((port) => ({ name: port.peek('name')?.text ?? '', number: port.peek('containerPort')?.text }));
 
 function portOfProbe(container: ConfigNode, probe: string): string | undefined {
   const port = container.peek(`${probe}.httpGet.port`)?.text;
@@ -93,7 +94,7 @@ function workerPortOf(container: ConfigNode, stated: string | undefined): string
   const probed = ['readinessProbe', 'livenessProbe', 'startupProbe'].map((probe) => portOfProbe(container, probe));
   const likeliestFirst = [
     ...declared.filter(({ name }) => /^(http|web)$/.test(name)).map(({ number }) => number),
-    ...declared.filter(({ name }) => !MANAGEMENT_NAME.test(name)).map(({ number }) => number),
+    ...declared.filter(({ name }) => !NOT_THE_WORKERS.test(name)).map(({ number }) => number),
     ...probed,
   ].filter((port) => port !== undefined);
   return likeliestFirst.find((port) => port === stated) ?? likeliestFirst[0];

@@ -24,6 +24,8 @@ export const UNDER_SHELL = 'under sh -c';
 
 const INIT = /(^|\/)(tini(-static)?|dumb-init|catatonit|docker-init|s6-svscan|init)$/;
 const SHELL = /(^|\/)(sh|dash|ash|bash)$/;
+/** What a script with these does cannot be told from its last command. */
+const COMPOUND = /(^|[;&\n(])\s*(if|case|for|while|until|trap|wait)\b/;
 /** Their sh is busybox or bash. */
 const BASE_WITH_EXECUTING_SHELL =
   /alpine|busybox|wolfi|chainguard|ubi\d|fedora|centos|amazonlinux|rocky|alma|oraclelinux/;
@@ -38,10 +40,11 @@ export function readContainerStart(start: ContainerStart, log: ImportLog): void 
   let argv = settings.flatMap((setting) => setting.argv ?? [shell, '-c', setting.text]);
   if (INIT.test(argv[0] ?? '')) {
     log.set(first, 'worker.pid1', false, 'an init is PID 1');
-    argv = argv.slice(argv.findIndex((word, index) => index > 0 && !word.startsWith('-')));
+    log.notImitated([argv.find((word) => word.startsWith('--rewrite'))]);
+    argv = argv.slice(argv.findIndex((word, index) => index > 0 && !/^(-|\d+:\d+$)/.test(word)));
   }
   const [program = '', option = '', script] = argv;
-  if (SHELL.test(program) && /^-\w*c$/.test(option) && script !== undefined) {
+  if (SHELL.test(program) && /^-\w*c$/.test(option) && script !== undefined && !COMPOUND.test(script)) {
     const whyGone = whyShellIsReplaced(program, script, start.base);
     const remark = whyGone ?? "Debian's sh stays as the parent; --image shows whether yours does";
     log.set(last, 'worker.command', whyGone ? AS_GIVEN : UNDER_SHELL, remark);
@@ -52,7 +55,9 @@ export function readContainerStart(start: ContainerStart, log: ImportLog): void 
 
 function whyShellIsReplaced(shell: string, script: string, base = ''): string | undefined {
   const last = script.split(/&&|;|\n/).findLast((part) => part.trim() !== '') ?? '';
-  if (/^\s*exec\s/.test(last)) return 'the shell replaces itself, with exec';
+  // In a pipeline or in the background, exec replaces only a subshell.
+  if (/\||&\s*$/.test(last)) return undefined;
+  if (/^\s*(\w+=("[^"]*"|'[^']*'|\S*)\s+)*exec\s/.test(last)) return 'the shell replaces itself, with exec';
   const replacesItself = /(^|\/)b?ash$/.test(shell) || BASE_WITH_EXECUTING_SHELL.test(base);
   return replacesItself && !/[|&<>]/.test(last)
     ? 'bash and busybox replace themselves with their last command'

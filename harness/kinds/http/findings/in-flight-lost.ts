@@ -1,5 +1,5 @@
-import { stoppedWhileFrozen } from '../../../history/generation.js';
-import { waitedMs } from '../../../judge/waiting.js';
+import { PROMPT_EXIT_MS, stoppedWhileFrozen } from '../../../history/generation.js';
+import { limitRanOut, waitedMs } from '../../../judge/waiting.js';
 import { countRequests } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
@@ -22,6 +22,14 @@ export const inFlightLost: ProcessRule = {
 
   needs: 'stop-signal',
   timingIndependent: true,
+  // A worker that stayed for a while may have had a deadline of its own, which only the waiting made it miss.
+  margin(evidence) {
+    const { signal, request, generation } = lostAtStop(evidence).find(wasCut) ?? {};
+    if (!signal || !request || generation?.exit?.signal === signal.signal) return undefined;
+    return request.endedMs - signal.atMs > PROMPT_EXIT_MS
+      ? limitRanOut(Math.min(request.sentMs, signal.atMs), request.endedMs, 'during a request that was cut off')
+      : undefined;
+  },
   explains: ['backlog-reset', 'close-race', 'response-truncated'],
 
   // A worker that waits for a core is never seen asleep, which is how drain-deadline-too-short tells a short drain.

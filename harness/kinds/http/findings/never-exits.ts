@@ -25,6 +25,7 @@ export const neverExits: ProcessRule = {
 
   adviceFor(evidence) {
     const stop = stalled(evidence);
+    if (stop?.generation.pid1 && !stop.listenersKnown) return AS_UNSEEN_PID_1;
     const state = stop && stateOf(stop, evidence);
     return state && ADVICE[state];
   },
@@ -57,6 +58,12 @@ const ADVICE: Readonly<Record<State, Partial<Pick<Finding, 'cause' | 'fix'>>>> =
       'It is blocked, as by a deadlock in its signal handler: the handler waits for the very thread that it runs on.',
     fix: "Let the handler only set a flag, or start the shutdown on another thread. In Python's socketserver, never call shutdown() on the thread of serve_forever().",
   },
+};
+
+const AS_UNSEEN_PID_1 = {
+  cause:
+    'PID 1 has no handler for the signal, or is a shell that does not pass it on. Which process listens could not be seen.',
+  fix: 'Start the server with no shell before it, and handle the signal there.',
 };
 
 function stalled(evidence: Evidence): StalledStop | undefined {

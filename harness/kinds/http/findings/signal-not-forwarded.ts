@@ -18,7 +18,7 @@ export const signalNotForwarded: ProcessRule = {
     'finds the port taken. In a container it dies with the wrapper, in the middle of its requests.',
   fixIn: {
     'Shell wrappers':
-      'Make the last line `exec your-server`. In a Dockerfile, use the list form: CMD ["node", "server.js"].',
+      'Make the last line `exec your-server`. In a Dockerfile, use the list form, with no sh -c: CMD ["node", "server.js"].',
     Node: 'Run `node server.js` rather than `npm start`, or write the script as "start": "exec node server.js".',
     Python: 'A launcher should end in os.execvp(), not subprocess.run().',
     Go: 'Run the built binary. `go run` does not pass {signal} on to it.',

@@ -31,8 +31,8 @@ export function missBasis<Seen extends Evidence>(
     const code =
       findings.find(({ code, inPlaceOf }) => code === miss.found || inPlaceOf?.includes(miss.found))?.code ?? '';
     const rule = rules[code];
-    if (rule?.margin) return rule.margin(evidence);
-    if (!rule?.timingIndependent) return undefined;
+    const margin = rule?.margin?.(evidence);
+    if (margin || !rule?.timingIndependent) return margin;
     // The finding may be a symptom of a timeout.
     const timeouts = evidence.losses.all.filter(({ request }) => request.cause === 'timeout');
     return timeouts.first

@@ -17,6 +17,14 @@ export const crashLoop: ProcessRule = {
   timingIndependent: true,
   explains: ['fails-without-fault', 'worker-replaced'],
 
+  adviceFor: ({ history }) =>
+    history.generations.some(({ pid1, exit }) => pid1 && exit?.code === 0)
+      ? {
+          cause: 'It may go into the background. When PID 1 exits, every other process of its namespace is killed.',
+          fix: 'Run it in the foreground (for nginx, with "daemon off;").',
+        }
+      : undefined,
+
   detect({ history }) {
     const child = dyingChild(history);
     if (child)
