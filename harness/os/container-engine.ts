@@ -6,7 +6,6 @@ import { ProcessTree } from './process-tree.js';
 /** The docker and podman commands. */
 
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
-import { execa } from 'execa';
 
 const ENGINE_TIMEOUT_MS = 30_000;
 /** One command asks about the same image many times, and a test suite may rebuild it between two commands. */
@@ -61,6 +60,8 @@ export type EngineCommand = (...args: string[]) => Promise<string | undefined>;
 
 export function engineCommand(engine: Engine, envMarker: string, env: NodeJS.ProcessEnv): EngineCommand {
   return async (...args) => {
+    // Loaded here, so that a command with no container does not start slower.
+    const { execa } = await import('execa');
     const [file = '', ...rest] = engineArgv(engine, envMarker, args);
     // In a session of its own, so that a second Ctrl-C does not cut a removal short.
     const options = { env, extendEnv: false, reject: false, detached: true, timeout: ENGINE_TIMEOUT_MS };

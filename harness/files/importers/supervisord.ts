@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { range } from 'd3-array';
-import { globSync } from 'tinyglobby';
 import { LIMITS } from '../../config/limits.js';
 import { displayPath, readTextFile } from '../text-file.js';
 import { type ImportCandidate, type ImportedValue, type ImportLog, inputError, readAs } from './shared/import-log.js';
 import type { IniSetting } from './shared/ini.js';
 import { type Dialect, IniKeys, readIni } from './shared/ini.js';
+import { loadPackage } from './shared/load-package.js';
 import { parseBoolean, wholeNumber } from './shared/values.js';
 
 const DIALECT: Dialect = {
@@ -18,6 +18,7 @@ const MOST_DELAYS = 100;
 const PROGRAM = /^(?:program|fcgi-program|eventlistener):(.*)/;
 
 export function supervisordServices(file: string): ImportCandidate[] {
+  const { globSync }: typeof import('tinyglobby') = loadPackage('tinyglobby');
   const own = settingsOf(file);
   const patterns = new IniKeys(own.filter(({ section }) => section === 'include')).get('files');
   // As in supervisord, an included file includes nothing further.

@@ -1,9 +1,10 @@
-import { DockerfileParser, type Instruction } from 'dockerfile-ast';
+import type { Instruction } from 'dockerfile-ast';
 import { z } from 'zod';
 import { suggest } from '../../../primitives/suggest.js';
 import type { ContainerStart, StartSetting } from './container-start.js';
 import type { ImportedValue } from './import-log.js';
 import { inputError } from './import-log.js';
+import { loadPackage } from './load-package.js';
 import { interpolate } from './variables.js';
 
 export interface BuildOptions {
@@ -19,6 +20,7 @@ export interface Stage extends ContainerStart {
 
 /** What the chosen stage starts and stops with, including what it inherits from earlier stages. */
 export function readDockerfile(text: string, source: string, { target, args = {} }: BuildOptions = {}): Stage {
+  const { DockerfileParser }: typeof import('dockerfile-ast') = loadPackage('dockerfile-ast');
   const dockerfile = DockerfileParser.parse(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
   const stages = new Map<string, Stage>();
   const variables: Record<string, string> = {};
