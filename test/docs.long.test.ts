@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import t from 'tap';
 import { CLI, ROOT, skippedAsDisturbed } from './support/cli.js';
 import { read, samples } from './support/docs.js';
-import { needs } from './support/programs.js';
+import { needs, needsPidNamespace } from './support/programs.js';
 
 const SERVER = 'fixtures/servers/in-flight-lost.mjs';
 const MY_API = 'worker: { fixture: { work: 50ms } }\nload: { burst: 2 }\n';
@@ -15,6 +15,7 @@ const FAILING = [`exitdrill check -- node ${SERVER}`, 'SIGQUIT'];
 const dir = t.testdir({
   'package.json': JSON.stringify({ scripts: { start: `exec node ${SERVER} mended` } }),
   'server.js': `process.argv.push('mended'); import('./${SERVER}');`,
+  Dockerfile: 'FROM node:20\nCMD ["node", "server.js"]\n',
   'app.py': read('test/support/servers/apps.py'),
   fixtures: t.fixture('symlink', join(ROOT, 'fixtures')),
   k8s: { 'api.yaml': read('test/support/configs/deployment.yaml').replace('/ready', '/health') },
@@ -41,9 +42,15 @@ async function runLine(t, line) {
     t.equal(exitCode, failing ? 1 : 0, line, { all });
 }
 
+function optionsFor(line) {
+  if (line.includes('--image')) return { skip: 'test/containers/ makes images, and drills them' };
+  if (line.includes('--pid1')) return needsPidNamespace();
+  return line.includes('gunicorn') ? needs('gunicorn') : {};
+}
+
 // A baseline is accepted before it is required.
 for (const line of linesOf('sh').toSorted((a, b) => b.includes(' accept ') - a.includes(' accept ')))
-  t.test(line, line.includes('gunicorn') ? needs('gunicorn') : {}, (t) => runLine(t, line));
+  t.test(line, optionsFor(line), (t) => runLine(t, line));
 
 t.test('the CI recipes: one shard by each, then their reports', async (t) => {
   const accepted = await here`sh -c ${'exitdrill accept --repeat 5 --runner ci && rm -r results/runs'}`;
