@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import t from 'tap';
+import { fixture } from '../support/check.js';
 import { exitdrill, ROOT } from '../support/cli.js';
 import { HOSTILE, HOSTILE_EXPERIMENT } from '../support/hostile.js';
 import { needs } from '../support/programs.js';
@@ -50,7 +51,9 @@ t.test('a path that cannot be written is refused before anything runs', async (t
 
 t.test('text from users and workers stays text', needs('xmllint'), async (t) => {
   const name = '::a,b|<i>[x](y) %0A';
-  const waitsForText = { worker: { fixture: {} }, faults: [{ do: 'kill', when: { log: HOSTILE } }] };
+  // A command, since a busy machine would have the fixture stretched, with a notice.
+  const worker = { command: fixture('in-flight-lost.mjs') };
+  const waitsForText = { worker, faults: [{ do: 'kill', when: { log: HOSTILE } }] };
   const dir = suiteOf(t, { [name]: JSON.stringify(HOSTILE_EXPERIMENT), waits: waitsForText });
   const { all } = await exitdrill(dir, ['run', '--junit', 'junit.xml', '--markdown', 'summary.md'], ACTIONS);
   t.notMatch(all, /[^\P{Cc}\n]/u, 'no control character reaches the terminal');
