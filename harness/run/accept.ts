@@ -45,7 +45,7 @@ const isCalm = ({ disturbance, stretch }: RunResult): boolean => disturbance.sta
 
 /**
  * What two busy runs can both owe to the machine. Such a count is trusted only where `expect` or `varies` covers it. A
- * stretched run starts its worker too fast, so it loses too few requests while the worker is down.
+ * stretched run starts its worker too fast, so it loses too few requests while the worker starts.
  */
 function doubtfulCount(experiment: Experiment, result: RunResult): string | undefined {
   const { disturbance, stretch, metrics, losses } = result;
@@ -54,7 +54,7 @@ function doubtfulCount(experiment: Experiment, result: RunResult): string | unde
     gateOf(metric, experiment, 'real') === 'exact' &&
     typeof valueAt(experiment.settings, ['expect', metric]) !== 'number';
   if (stretch)
-    return isOpen('dropped') && losses.some(({ fellTo }) => fellTo === 'down')
+    return isOpen('dropped') && losses.some(({ fellTo }) => fellTo === 'starting')
       ? 'the requests that a restart lost'
       : undefined;
   if (disturbance.doubtfulLosses && ['dropped', 'rejected'].some(isOpen))

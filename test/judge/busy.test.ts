@@ -6,7 +6,7 @@ import { verdictOrRetry } from '#harness/run/retry';
 import { nextStretch } from '#harness/run/stretch';
 import { readBaseline } from '#harness/store/baselines';
 import { experimentOf } from '../support/experiment.js';
-import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
+import { decided, ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
 
 const FIXTURE = { worker: { fixture: {} }, load: { burst: 1 } };
 const COMMAND = { worker: { command: ['node', 'server.js'] }, load: { burst: 1 } };
@@ -180,6 +180,18 @@ t.test('accept on a busy machine', async (t) => {
   ];
   t.match(await acceptRuns([killed, busy(700, 40)]), { verdict: 'inconclusive', reason: /may explain graceKills/ });
   t.equal((await acceptRuns(killed)).real.exact.graceKills, 1);
+
+  const restart = [
+    starts(0, 100),
+    exits(200, 9),
+    decided(200, 0),
+    starts(200, 300, 2),
+    request(1, 250, 251, 'refused'),
+    request(2, 310, 320, 200),
+    ends(400),
+  ];
+  t.match(await acceptRuns([restart, stretched(8)]), { verdict: 'inconclusive', reason: /that a restart lost/ });
+  t.equal((await acceptRuns(restart)).real.exact.dropped, 1);
 
   const attempts = (...histories) =>
     verdictOrRetry(
