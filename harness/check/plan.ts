@@ -1,5 +1,3 @@
-import { pid1Coverage } from './pid1-drill.js';
-
 /** What a check will run. Bad input is refused here, before anything starts. */
 
 import type { Experiment } from '../experiment/experiment.js';
@@ -12,6 +10,7 @@ import type { BaseExperiment } from './base-experiment.js';
 import { baseOf } from './base-experiment.js';
 import { controlSettings } from './check.js';
 import { CHECK_DEFAULTS } from './defaults.js';
+import { pid1Coverage } from './pid1-drill.js';
 import { drillSettings } from './run-drill.js';
 import { prepareToSave } from './save.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';

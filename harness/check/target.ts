@@ -108,7 +108,7 @@ export function buildDrill(
     services: sections?.services,
     prepare: sections?.prepare,
     worker: {
-      ...(worker ? { ...worker, replicas: undefined } : programOf(target)),
+      ...(worker ? { ...worker, replicas: undefined } : commandOrImageOf(target)),
       pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
       port: port ?? worker?.port,
       effects: spec.effects ?? target.effects,
@@ -199,7 +199,7 @@ export function inOptions(advice: string): string {
   return Object.entries(OPTIONS).reduce((text, [key, option]) => text.replaceAll(key, option), advice);
 }
 
-function programOf(target: CheckTarget): Section {
+function commandOrImageOf(target: CheckTarget): Section {
   const { image, command: args } = target;
   if (image === undefined) return { command: commandOf(target) };
   return { image: args.length > 0 ? { name: image, args } : image };

@@ -1,16 +1,14 @@
-import { constants } from 'node:os';
 import type { Override } from '../config/overrides.js';
 import { applyOverrides } from '../config/overrides.js';
 import { parseOrThrow, problemAt } from '../config/problems.js';
-import { signal } from '../config/scalars.js';
 import type { YamlSource } from '../config/yaml-source.js';
 import { image } from '../launchers/image.js';
 import { findImage } from '../os/container-engine.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import { isMapping, valueAt, writeKeyPath } from '../primitives/key-path.js';
-import type { Signal } from '../primitives/signals.js';
 import { SIGNALS } from '../primitives/signals.js';
+import { signalName } from './importers/shared/values.js';
 
 /**
  * Makes an image's STOPSIGNAL the stop signal of the worker or service that runs it, unless `isStated` says that the
@@ -38,15 +36,10 @@ export function withImageSignals(source: YamlSource, isStated: (path: KeyPath) =
     const found = findImage(image.plan(parseOrThrow(source, image.schema, settings, imagePath)));
     const written = found.engine && found.stopSignal;
     if (!written) return [];
-    const value = signalNamed(written);
+    const value = SIGNALS.find((name) => name === signalName(written));
     if (value) return [{ path, value, place: source.placeOf(imagePath) }];
     const message = `has STOPSIGNAL ${written}, which exitdrill cannot send. Choose another in ${writeKeyPath(path)}.`;
     throw new BadInputError(problemAt(source, imagePath, message));
   });
   return applyOverrides(source, overrides);
-}
-
-/** An image may give a signal by its number on Linux, or by its name with or without SIG. */
-function signalNamed(written: string): Signal | undefined {
-  return SIGNALS.find((name) => `${constants.signals[name]}` === written) ?? signal.safeParse(written).data;
 }

@@ -1,10 +1,9 @@
-import { TIME_STEP_MS } from './events.js';
-
 /** A run's events, indexed by request, generation and type. */
 
 import { bisector } from 'd3-array';
 import type { LazyList } from '../primitives/lazy-list.js';
 import type { Ending, EventOf, EventType, HistoryEvent, Runtime, SignalReason, Stage, WorldName } from './events.js';
+import { TIME_STEP_MS } from './events.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
 
 /** `toMs` is Infinity until the span has ended. */

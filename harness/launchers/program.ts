@@ -1,9 +1,7 @@
-import { addIssue } from '../config/objects.js';
-
 /** The keys that say what a worker runs. Exactly one launcher's key is given. */
 
 import type * as z from 'zod';
-import { keysGiven } from '../config/objects.js';
+import { addIssue, keysGiven } from '../config/objects.js';
 import type { Launcher, LaunchHost, Program } from '../world/launcher.js';
 import { LAUNCHERS } from './index.js';
 

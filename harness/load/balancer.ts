@@ -5,11 +5,11 @@ import type { World } from '../world/world.js';
 /** Picks the next request's replica, other than `avoiding` if possible. Undefined if none is ready. */
 export type Balancer = (avoiding?: Replica) => Replica | undefined;
 
-/** Round-robin over ready replicas. One that stops, exits or gets unready has requests for `lagMs` more, as in production. */
+/** Round-robin over ready replicas. One that stops, exits or fails its probe gets requests for `lagMs` more. */
 export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs = 0): Balancer {
   /** Keyed by generation, so that a delayed removal cannot remove the replica's next generation. */
   const routed = new Map<number, Replica>();
-  const addIfServing = ({ generation }: { readonly generation: number }): void => {
+  const addIfActive = ({ generation }: { readonly generation: number }): void => {
     const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === generation);
     if (replica?.supervisor.current.isActive) routed.set(generation, replica);
   };
@@ -18,7 +18,7 @@ export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs
     const isBack = lagMs > 0 && replica?.supervisor.current.number === generation && isServing(replica);
     if (!isBack) routed.delete(generation);
   };
-  for (const type of ['ready', 'ready-again'] as const) journal.on(type, addIfServing);
+  for (const type of ['ready', 'ready-again'] as const) journal.on(type, addIfActive);
   for (const type of ['stopping', 'exited', 'unready'] as const)
     journal.on(type, ({ generation }) =>
       lagMs > 0 ? clock.after(lagMs, () => remove(generation)) : remove(generation),

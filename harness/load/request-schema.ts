@@ -1,8 +1,7 @@
-import { headerName, headerValue } from '../config/headers.js';
-
 /** The keys that describe one request, be it of a phase, a mix or a login. */
 
 import * as z from 'zod';
+import { headerName, headerValue } from '../config/headers.js';
 import { addIssue, fromEnv, section } from '../config/objects.js';
 import { integer, oneOf, text, urlPath } from '../config/scalars.js';
 import { leavesOf, valueAt } from '../primitives/key-path.js';

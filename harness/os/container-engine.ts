@@ -1,11 +1,10 @@
+/** The docker and podman commands. */
+
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import type { Engine, ImagePlan } from '../world/launcher.js';
 import { ENGINES } from '../world/launcher.js';
 import { withLimitMarker } from './limit-marker.js';
 import { ProcessTree } from './process-tree.js';
-
-/** The docker and podman commands. */
-
-import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 
 const ENGINE_TIMEOUT_MS = 30_000;
 /** One command asks about the same image many times, and a test suite may rebuild it between two commands. */
@@ -53,7 +52,7 @@ const engineMarkerOf = (envMarker: string): string => `${envMarker}_ENGINE`;
 export const engineArgv = (engine: Engine, envMarker: string, args: readonly string[]): readonly string[] =>
   withLimitMarker(engineMarkerOf(envMarker), [engine, ...args]);
 
-export const labelOf = (envMarker: string): string => `exitdrill.run=${envMarker}`;
+export const runLabelOf = (envMarker: string): string => `exitdrill.run=${envMarker}`;
 
 /** Runs an engine's command for one run. Gives its output, or nothing if it failed. */
 export type EngineCommand = (...args: string[]) => Promise<string | undefined>;
@@ -73,7 +72,7 @@ export function engineCommand(engine: Engine, envMarker: string, env: NodeJS.Pro
 /** Removes the containers that have the run's label, with their anonymous volumes. Returns whether that worked. */
 export async function removeContainers(engine: Engine, envMarker: string, env: NodeJS.ProcessEnv): Promise<boolean> {
   const command = engineCommand(engine, envMarker, env);
-  const ids = await command('ps', '--all', '--quiet', '--filter', `label=${labelOf(envMarker)}`);
+  const ids = await command('ps', '--all', '--quiet', '--filter', `label=${runLabelOf(envMarker)}`);
   if (!ids) return ids !== undefined;
   return (await command('rm', '--force', '--volumes', ...ids.split('\n'))) !== undefined;
 }

@@ -1,3 +1,5 @@
+/** Finds the engine of each image that a run uses. */
+
 import { problemAt } from '../config/problems.js';
 import { imageOf } from '../launchers/image.js';
 import { findImage } from '../os/container-engine.js';
@@ -7,8 +9,6 @@ import type { Engine, ImagePlan } from '../world/launcher.js';
 import type { WorldSpec } from '../world/spec.js';
 import { programsOf } from '../world/spec.js';
 import { MissingProgramError } from './missing-program.js';
-
-/** Finds the engine of each image that a run uses. */
 
 export function enginesFor(spec: WorldSpec): Map<ImagePlan, Engine> {
   const engines = new Map<ImagePlan, Engine>();

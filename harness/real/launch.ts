@@ -1,14 +1,12 @@
-import { imageOf } from '../launchers/image.js';
-import { asPid1 } from '../os/pid-namespace.js';
-import type { Engine, ImagePlan, Program } from '../world/launcher.js';
-
 /** Turns an experiment's command into argv, cwd and environment, with placeholders filled in. */
 
 import { resolve } from 'node:path';
 import { packageFile } from '../files/package-files.js';
+import { imageOf } from '../launchers/image.js';
 import { argvOfProgram } from '../launchers/program.js';
 import { resolveSecret } from '../os/environment.js';
-import type { Command } from '../world/launcher.js';
+import { asPid1 } from '../os/pid-namespace.js';
+import type { Command, Engine, ImagePlan, Program } from '../world/launcher.js';
 import type { Service, WorkerVersion, WorldSpec } from '../world/spec.js';
 import type { Launch } from './keeper/messages.js';
 import { keepsOwnPort } from './variables.js';

@@ -1,21 +1,20 @@
-import { commandOf } from '../launchers/command.js';
-import { imageOf } from '../launchers/image.js';
-import { pidNamespaceSupport } from '../os/pid-namespace.js';
-import { enginesFor } from './images.js';
-import { MissingProgramError } from './missing-program.js';
-
 /** What must hold on this machine before a real run starts anything. */
 
 import { accessSync, constants, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { HEADER_VALUE } from '../config/headers.js';
 import { problemAt } from '../config/problems.js';
+import { commandOf } from '../launchers/command.js';
+import { imageOf } from '../launchers/image.js';
+import { pidNamespaceSupport } from '../os/pid-namespace.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';
 import { BadInputError, type Problem } from '../primitives/bad-input.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { WorldSpec } from '../world/spec.js';
+import { enginesFor } from './images.js';
 import { commandLaunch } from './launch.js';
+import { MissingProgramError } from './missing-program.js';
 import { secretUses } from './secrets.js';
 import { fixedPort } from './variables.js';
 

@@ -1,9 +1,7 @@
-import type { Program } from '../world/launcher.js';
-
 /** The `Processes` of the worker and of each service, carried out by the keeper. */
 
 import { writeKeyPath } from '../primitives/key-path.js';
-import type { Command } from '../world/launcher.js';
+import type { Command, Program } from '../world/launcher.js';
 import type { Service, WorkerVersion, WorldSpec } from '../world/spec.js';
 import type { Processes } from '../world/world.js';
 import type { SystemClock } from './clock.js';

@@ -1,6 +1,3 @@
-import { imageOf } from '../launchers/image.js';
-import { programsOf } from '../world/spec.js';
-
 /** Which texts of an experiment are secret, and how an id that contains one is recorded. */
 
 import { createHmac, randomBytes } from 'node:crypto';
@@ -12,9 +9,11 @@ import {
   LEAST_CREDENTIAL_LENGTH,
   percentDecoded,
 } from '../config/private-values.js';
+import { imageOf } from '../launchers/image.js';
 import { resolveSecrets } from '../os/environment.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { TextOrSecret, WorldSpec } from '../world/spec.js';
+import { programsOf } from '../world/spec.js';
 import type { Masks } from '../world/world.js';
 import type { Mask } from './masking.js';
 import { masker } from './masking.js';

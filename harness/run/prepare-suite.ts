@@ -1,5 +1,3 @@
-import { MissingProgramError } from '../real/missing-program.js';
-
 /** Sorts a suite's files into runnable and not runnable, so that one broken experiment stops no other. */
 
 import { resolve } from 'node:path';
@@ -9,6 +7,7 @@ import { nameOf } from '../files/catalog.js';
 import { readExperimentFile } from '../files/read-experiment.js';
 import type { WorldName } from '../history/events.js';
 import { BadInputError, type Problem } from '../primitives/bad-input.js';
+import { MissingProgramError } from '../real/missing-program.js';
 import { NotSimulatedError } from '../simulated/unsupported.js';
 import { allGates, type BaselineOptions } from '../store/baselines.js';
 import type { RunRequest } from './attempt.js';

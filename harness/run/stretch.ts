@@ -1,5 +1,3 @@
-import { programsOf } from '../world/spec.js';
-
 /** When a run is repeated with its durations stretched, and by how much. */
 
 import { RUN_LIMITS } from '../config/limits.js';
@@ -9,6 +7,7 @@ import type { RunResult } from '../experiment/result.js';
 import { stretchFor } from '../judge/disturbance.js';
 import { measuredMetrics } from '../judge/stretched.js';
 import { fixtureOf } from '../launchers/fixture/launcher.js';
+import { programsOf } from '../world/spec.js';
 
 const STRETCH = { least: 2, most: 16 } as const;
 /** Below this slowdown the disturbance may have passed, so an ordinary attempt, which gates times too, comes first. */

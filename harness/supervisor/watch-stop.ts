@@ -1,7 +1,6 @@
-import type { WorkerPlan } from '../world/spec.js';
-
 /** Records what a worker does during its stop, for `supervisor.stop.watch`. */
 
+import type { WorkerPlan } from '../world/spec.js';
 import { recordSurvey } from '../world/survey.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';

@@ -1,9 +1,7 @@
-import { unavailableSpans } from '../history/generation.js';
-
 /** The worker's states, signals and exits over time. */
 
 import { firedType } from '../faults/registry.js';
-import { describeExit, frozenSpans, restartDelayMs, stopSignal } from '../history/generation.js';
+import { describeExit, frozenSpans, restartDelayMs, stopSignal, unavailableSpans } from '../history/generation.js';
 import type { History } from '../history/history.js';
 import type { Span } from '../primitives/span.js';
 

@@ -1,9 +1,8 @@
-import { unavailableSpans } from '../../history/generation.js';
-
 /** Per-replica metrics of a run behind a balancer. */
 
 import { groups } from 'd3-array';
 import { firedType } from '../../faults/registry.js';
+import { unavailableSpans } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import { OUTCOMES } from '../../history/request-table.js';
 import type { Row } from '../../judge/assessment.js';

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { EngineCommand } from '../../os/container-engine.js';
-import { engineArgv, engineCommand, labelOf, removeContainers } from '../../os/container-engine.js';
+import { engineArgv, engineCommand, removeContainers, runLabelOf } from '../../os/container-engine.js';
 import { isNestedPid1 } from '../../os/pid-namespace.js';
 import { readProc, readStat } from '../../os/proc.js';
 import type { ProcessTree } from '../../os/process-tree.js';
@@ -91,7 +91,7 @@ export class Containers {
     const { envMarker, env, scratchDir } = this.#setup;
     if (!this.#withScratch) return;
     const { engine, name } = this.#withScratch;
-    const options = ['--rm', '--pull=never', '--network=none', '--user=0', `--label=${labelOf(envMarker)}`];
+    const options = ['--rm', '--pull=never', '--network=none', '--user=0', `--label=${runLabelOf(envMarker)}`];
     const paths = readdirSync(scratchDir).map((entry) => join(scratchDir, entry));
     await engineCommand(engine, envMarker, env)(
       'run',
@@ -114,7 +114,7 @@ export class Containers {
     return [
       'run',
       `--name=${name}`,
-      `--label=${labelOf(envMarker)}`,
+      `--label=${runLabelOf(envMarker)}`,
       '--pull=never',
       '--network=host',
       '--stop-timeout=0',

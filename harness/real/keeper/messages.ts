@@ -1,15 +1,13 @@
-import type { Engine } from '../../world/launcher.js';
-import type { MemoryMeasure } from '../../world/world.js';
-
 /** The messages between the harness and the keeper. Every `atMs` here is on the machine's monotonic clock. */
 
 import type { EventOf, HistoryEvent, ProcessInfo } from '../../history/events.js';
 import type { TrackedProcess } from '../../os/process-tree.js';
 import type { SocketTable } from '../../os/sockets.js';
 import type { Signal, Target } from '../../primitives/signals.js';
+import type { Engine } from '../../world/launcher.js';
 import type { LoopbackHost } from '../../world/protocol.js';
 import type { FinalStop } from '../../world/spec.js';
-import type { Delivery } from '../../world/world.js';
+import type { Delivery, MemoryMeasure } from '../../world/world.js';
 
 export interface Launch {
   readonly argv: readonly string[];

@@ -1,11 +1,10 @@
+/** A generation whose main process is PID 1 of a namespace. What the keeper spawns only starts that process. */
+
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProcessTree } from '../../os/process-tree.js';
 import type { Signal } from '../../primitives/signals.js';
 import type { Launch } from './messages.js';
 import type { Launched, Spawner } from './spawner.js';
-
-/** A generation whose main process is PID 1 of a namespace. What the keeper spawns only starts that process. */
-
-import { setTimeout as sleep } from 'node:timers/promises';
 
 const FIND_POLL_MS = 2;
 

@@ -1,3 +1,8 @@
+/** Puts a Compose service together as Compose does: from what it extends, and from the override file. */
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Document, isMap, Scalar, visit } from 'yaml';
 import type { YamlSource } from '../../../config/yaml-source.js';
 import { mapDefined } from '../../../primitives/amounts.js';
 import { isMapping, valueAt } from '../../../primitives/key-path.js';
@@ -8,12 +13,6 @@ import { readDocuments } from '../shared/documents.js';
 import { inputError, resolved } from '../shared/import-log.js';
 import type { Variables } from './variables.js';
 import { expanderOf, variablesOf } from './variables.js';
-
-/** Puts a Compose service together as Compose does: from what it extends, and from the override file. */
-
-import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { type Document, isMap, Scalar, visit } from 'yaml';
 
 const DEFAULT_NAME = /^(docker-)?compose\.ya?ml$/;
 /** In Compose's order of preference. */

@@ -1,6 +1,6 @@
-import type { ImportedValue, ImportLog } from './import-log.js';
-
 /** What a container's ENTRYPOINT and CMD mean for the command that is drilled. */
+
+import type { ImportedValue, ImportLog } from './import-log.js';
 
 /** ENTRYPOINT or CMD, or a platform's key that replaces one. */
 export interface StartSetting extends ImportedValue {

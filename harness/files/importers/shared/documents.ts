@@ -1,14 +1,13 @@
+/** Reads a platform's YAML or JSON file, whose inline templates are harmless in settings that are not read. */
+
+import JSON5 from 'json5';
+import { type Document, LineCounter, visit } from 'yaml';
 import { LIMITS } from '../../../config/limits.js';
 import { parseDocuments } from '../../../config/yaml-documents.js';
 import type { YamlSource } from '../../../config/yaml-source.js';
 import { readYamlDocuments } from '../../../config/yaml-source.js';
 import { BadInputError } from '../../../primitives/bad-input.js';
 import { displayPath, readTextFile } from '../../text-file.js';
-
-/** Reads a platform's YAML or JSON file, whose inline templates are harmless in settings that are not read. */
-
-import JSON5 from 'json5';
-import { type Document, LineCounter, visit } from 'yaml';
 
 const BLOCK_TEMPLATE = /^[ \t]*(\{\{-?\s*(if|else|with|range|toYaml|include|template|tpl)\b|\{%).*/gm;
 

@@ -1,7 +1,7 @@
-import { limitRanOut } from '../../../judge/waiting.js';
+import { mapDefined } from '../../../primitives/amounts.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { lostAtStop, surveysOf, wasCut } from './shared/stop-evidence.js';
+import { lostAtStop, marginOfCut, surveysOf, wasCut } from './shared/stop-evidence.js';
 
 /** A process that is on its way out sleeps for an instant too, while it joins its threads. */
 const LEAST_WAIT_MS = 15;
@@ -22,14 +22,7 @@ export const drainDeadlineTooShort: ProcessRule = {
     Ruby: "Raise Puma's force_shutdown_after and worker_shutdown_timeout.",
     Java: "Raise Spring Boot's spring.lifecycle.timeout-per-shutdown-phase, or the delay of HttpServer.stop(), in seconds.",
   },
-  margin(evidence) {
-    const { signal, request } = lostAtStop(evidence).find(wasCut) ?? {};
-    return (
-      signal &&
-      request &&
-      limitRanOut(Math.min(request.sentMs, signal.atMs), request.endedMs, 'during a request that was cut off')
-    );
-  },
+  margin: (evidence) => mapDefined(lostAtStop(evidence).find(wasCut), marginOfCut),
   refines: ['in-flight-lost', 'response-truncated'],
   needs: 'stop',
 

@@ -1,8 +1,8 @@
 import { PROMPT_EXIT_MS, stoppedWhileFrozen } from '../../../history/generation.js';
-import { limitRanOut, waitedMs } from '../../../judge/waiting.js';
+import { waitedMs } from '../../../judge/waiting.js';
 import { countRequests } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
+import { describeStop, lostAtStop, marginOfCut, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
 
 export const inFlightLost: ProcessRule = {
   severity: 'error',
@@ -24,11 +24,9 @@ export const inFlightLost: ProcessRule = {
   timingIndependent: true,
   // A worker that stayed for a while may have had a deadline of its own, which only the waiting made it miss.
   margin(evidence) {
-    const { signal, request, generation } = lostAtStop(evidence).find(wasCut) ?? {};
-    if (!signal || !request || generation?.exit?.signal === signal.signal) return undefined;
-    return request.endedMs - signal.atMs > PROMPT_EXIT_MS
-      ? limitRanOut(Math.min(request.sentMs, signal.atMs), request.endedMs, 'during a request that was cut off')
-      : undefined;
+    const cut = lostAtStop(evidence).find(wasCut);
+    if (!cut || cut.generation.exit?.signal === cut.signal.signal) return undefined;
+    return cut.request.endedMs - cut.signal.atMs > PROMPT_EXIT_MS ? marginOfCut(cut) : undefined;
   },
   explains: ['backlog-reset', 'close-race', 'response-truncated'],
 

@@ -1,7 +1,7 @@
 import { stoppedByProbeWhileStarting } from '../../../history/generation.js';
 import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeFailures, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
+import { describeFailedProbes, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
 
 export const probeKillsStart: ProcessRule = {
   severity: 'error',
@@ -21,6 +21,6 @@ export const probeKillsStart: ProcessRule = {
     if (!first?.stopping) return undefined;
     const failures = failedProbesOf(first, history);
     const often = stopped.length > 1 ? ` That happened ${pluralise(stopped.length, 'time')}.` : '';
-    return `The worker was stopped ${formatDuration(first.stopping.atMs - first.spawnedMs)} into its start, having failed ${describeFailures(failures)}.${often}`;
+    return `The worker was stopped ${formatDuration(first.stopping.atMs - first.spawnedMs)} into its start, having failed ${describeFailedProbes(failures)}.${often}`;
   },
 };

@@ -1,6 +1,6 @@
 import { formatDuration, requestsWere } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeFailures, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
+import { describeFailedProbes, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
 
 export const workerHung: ProcessRule = {
   severity: 'error',
@@ -17,6 +17,6 @@ export const workerHung: ProcessRule = {
     if (!generation?.stopping) return undefined;
     const failures = failedProbesOf(generation, history);
     const lost = losses.to('hang').length;
-    return `The worker was stopped ${formatDuration(generation.stopping.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, having failed ${describeFailures(failures)}. ${requestsWere(lost)} lost to the hang.`;
+    return `The worker was stopped ${formatDuration(generation.stopping.atMs - (history.generations[0]?.spawnedMs ?? 0))} after launch, having failed ${describeFailedProbes(failures)}. ${requestsWere(lost)} lost to the hang.`;
   },
 };

@@ -16,7 +16,7 @@ export function failedProbesOf({ number }: GenerationRecord, history: History): 
 }
 
 /** "3 liveness probes (timeout)". */
-export function describeFailures(failures: readonly Failure[]): string {
+export function describeFailedProbes(failures: readonly Failure[]): string {
   const last = failures.at(-1);
   return `${pluralise(failures.length, `${last?.probe === 'startup' ? 'start-up' : 'liveness'} probe`)} (${last?.result})`;
 }

@@ -1,5 +1,3 @@
-import { surveysOf } from './stop-evidence.js';
-
 /** What a stop was waiting for when it dragged on. */
 
 import type { EventOf, ProcessInfo } from '../../../../history/events.js';
@@ -12,7 +10,7 @@ import { formatDuration } from '../../../../primitives/format.js';
 import { memoise } from '../../../../primitives/memoise.js';
 import { lastOutage } from '../../../../services/outages.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
-import { isStream, surveyOf } from './stop-evidence.js';
+import { isStream, surveyOf, surveysOf } from './stop-evidence.js';
 
 /** An exiting process with no work left is gone within this time. */
 const EXIT_TAKES_MS = 100;

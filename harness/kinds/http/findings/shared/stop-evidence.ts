@@ -1,3 +1,6 @@
+import type { Margin } from '../../../../judge/waiting.js';
+import { limitRanOut } from '../../../../judge/waiting.js';
+
 /** What the findings about a stop share: the losses that it caused, and the processes that it left. */
 
 import type { EventOf, Moment } from '../../../../history/events.js';
@@ -90,3 +93,7 @@ export function lastProbeOf(
 ): EventOf<'stop-probed'>['result'] | undefined {
   return stopProbesOf(generation, history).find(({ probe }) => probe === 'last')?.result;
 }
+
+/** For a request that the worker may have cut off at a deadline of its own. */
+export const marginOfCut = ({ signal, request }: StopLoss): Margin =>
+  limitRanOut(Math.min(request.sentMs, signal.atMs), request.endedMs, 'during a request that was cut off');
