@@ -43,7 +43,7 @@ export default {
       'only-the-real-world-spawns-or-connects',
       // suite-info.ts asks git for the commit.
       { pathNot: ['^harness/(os|protocols|real)/', '\\.node\\.ts$', '^harness/run/suite-info\\.ts$'] },
-      { path: '^(node:)?(net|http|child_process)$|node_modules/(execa|undici)/' },
+      { path: '^(node:)?(net|tls|http|http2|child_process)$|node_modules/(execa|undici|ws)/' },
     ),
     ...REGISTRIES.map((registry) =>
       forbid(

@@ -1,9 +1,10 @@
 /** Where an audit reads what is stored. */
 
+import { isAccepted } from '../history/status.js';
 import { Excerpt } from '../load/excerpt.js';
 import { logIn } from '../load/login/log-in.js';
 import type { Route } from '../load/route.js';
-import { describeFailure, isAccepted } from '../load/route.js';
+import { describeFailure } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
 import { formatDuration } from '../primitives/format.js';
 import type { Replica } from '../supervisor/replica-set.js';

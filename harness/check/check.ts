@@ -2,6 +2,7 @@
 
 import type { FindingCode } from '../experiment/names.js';
 import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
+import { protocolMismatch } from '../kinds/shared/process/protocol-mismatch.js';
 import { formatList } from '../primitives/format.js';
 import type { Run, RunRequest } from '../run/attempt.js';
 import type { Drill } from './drill.js';
@@ -90,9 +91,13 @@ export async function check(
 
 async function runControl(target: CheckTarget, runSettings: RunSettings): Promise<Run | undefined> {
   let run = await runSettings(controlSettings(target, false, FIRST_READY_TIMEOUT), true);
-  const slow = run?.result.ending === 'never-ready' && target.readyTimeout === undefined && mayJustBeSlow(run.history);
+  const slow =
+    run?.result.ending === 'never-ready' &&
+    target.readyTimeout === undefined &&
+    run.experiment.kind === 'http' &&
+    mayJustBeSlow(run.history, run.experiment.plan);
   if (slow || run?.result.doubt) run = await runSettings(controlSettings(target));
-  if (!run || !found(run, 'fails-without-fault') || run.result.causes.timeout) return run;
+  if (!run || !found(run, 'fails-without-fault') || run.result.causes.timeout || speaksAnotherProtocol(run)) return run;
 
   // A longer run tells passing failures and a dying child from the rest. It never overturns the first failure.
   const extendedRun = await runSettings(controlSettings(target, true));
@@ -153,5 +158,9 @@ function skipReason(
 const OF_ANY_DRILL: readonly FindingCode[] = [
   'port-not-reusable',
   'idle-connection-blocks-exit',
+  'no-goaway',
   'stale-state-blocks-start',
 ];
+
+const speaksAnotherProtocol = ({ experiment, history }: Run): boolean =>
+  experiment.kind === 'http' && protocolMismatch(history, experiment.plan.worker.protocol) !== undefined;

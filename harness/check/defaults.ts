@@ -1,2 +1,2 @@
-/** The command and the library share these. `routingLag` is for when that drill is asked for with no duration. */
-export const CHECK_DEFAULTS = { path: '/', method: 'GET', routingLag: '500ms' } as const;
+/** The command and the library share these. `ready` and `routingLag` are for when the option is given with no value. */
+export const CHECK_DEFAULTS = { path: '/', method: 'GET', ready: '/health', routingLag: '500ms' } as const;

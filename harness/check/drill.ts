@@ -14,6 +14,8 @@ export interface Drill {
   readonly needsWork?: true;
   /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
   readonly shows?: readonly FindingCode[];
+  /** Why the drill cannot be run in the target's protocol. */
+  unfitFor?(target: CheckTarget): string | undefined;
   /** Why the drill would say nothing about this server, given the histories of the control and of the drills since. */
   skipFor?(control: History, target: CheckTarget, later: readonly History[]): string | undefined;
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
@@ -23,6 +25,7 @@ export interface Drill {
 
 export const NO_DRAIN: readonly FindingCode[] = [
   'in-flight-lost',
+  'stream-lost-after-goaway',
   'response-truncated',
   'signal-not-forwarded',
   'grace-too-short',

@@ -1,5 +1,8 @@
+import { isHttp2 } from '../history/events.js';
+import { mapDefined } from '../primitives/amounts.js';
 import { amountOf, DURATION } from '../primitives/units.js';
 import { CRASH_DRILLS } from './crash-drills.js';
+import { CHECK_DEFAULTS } from './defaults.js';
 import type { Drill } from './drill.js';
 import { HELD_OPEN, NO_DRAIN, OUTCOMES, RESTART, STOP } from './drill.js';
 import {
@@ -13,8 +16,9 @@ import {
   rateFor,
 } from './drill-parts.js';
 import { PID_1 } from './pid1-drill.js';
+import { probeKeysOf } from './protocol-options.js';
 import type { ServerTimings } from './server-timings.js';
-import type { DrillSpec } from './target.js';
+import type { DrillSpec, Section } from './target.js';
 import { STOP_AFTER_REPLY } from './write-drills.js';
 
 /** Longer, since a server may fairly give its streams a few seconds to wind down. */
@@ -35,7 +39,7 @@ export const CONTROL = {
   }),
 };
 
-function streamSpec(timings: ServerTimings, stream: string, path: string | undefined): DrillSpec {
+function streamSpec(timings: ServerTimings, stream: string, path: string | undefined, messages?: Section): DrillSpec {
   const heldFor = holdDuration(timings, STREAM_HOLD_MS);
   return {
     load: [
@@ -43,11 +47,25 @@ function streamSpec(timings: ServerTimings, stream: string, path: string | undef
         burst: 1,
         stream,
         path,
+        messages,
         release: heldFor,
         timeout: formatMs(amountOf(heldFor, DURATION) + 5000),
       }),
     ],
-    faults: [{ ...STOP, when: { responding: 1 }, after: '100ms', needsInFlight: true }],
+    faults: [{ ...STOP, when: { responding: 1 }, after: messages ? '1s' : '100ms', needsInFlight: true }],
+  };
+}
+
+function steadySpec(timings: ServerTimings, more: Section = {}): DrillSpec {
+  const signalMs = Math.max(200, Math.min(timings.workMs, 1000));
+  // Below what the control showed that it can take, so that any queue is its own.
+  const rate = rateFor(BURST - 1, timings.burstMs);
+  return {
+    load: [
+      afterWarmUp(timings, { rate, duration: formatMs(signalMs + Math.min(timings.stopMs + 100, 2000)), ...more }),
+    ],
+    faults: [{ ...STOP, when: { at: formatMs(signalMs) } }],
+    varies: OUTCOMES,
   };
 }
 
@@ -81,14 +99,18 @@ export const DRILLS: readonly Drill[] = [
   },
   {
     name: 'keep-alive-reused',
-    description: 'Each connection that is kept alive during the drain gets another request at once.',
+    description: 'Connections that are kept alive get further requests during the drain.',
     skipAfter: NO_DRAIN,
     needsWork: true,
-    spec: (timings) => ({
-      load: [busyBurst(timings, { connections: 'keep-alive', followUp: true, release: '0ms' })],
-      faults: [faultMidBurst(timings, STOP)],
-      varies: ['sent', ...OUTCOMES],
-    }),
+    // In HTTP/2 a request need not wait for the one before it.
+    spec: (timings, { protocol }) =>
+      isHttp2(protocol)
+        ? steadySpec(timings, { connections: 'keep-alive', release: '0ms' })
+        : {
+            load: [busyBurst(timings, { connections: 'keep-alive', followUp: true, release: '0ms' })],
+            faults: [faultMidBurst(timings, STOP)],
+            varies: ['sent', ...OUTCOMES],
+          },
   },
   {
     name: 'second-signal',
@@ -119,16 +141,7 @@ export const DRILLS: readonly Drill[] = [
     name: 'steady-load',
     description: 'New connections keep coming across the signal.',
     skipAfter: NO_DRAIN,
-    spec: (timings) => {
-      const signalMs = Math.max(200, Math.min(timings.workMs, 1000));
-      // Below what the control showed that it can take, so that any queue is its own.
-      const rate = rateFor(BURST - 1, timings.burstMs);
-      return {
-        load: [afterWarmUp(timings, { rate, duration: formatMs(signalMs + Math.min(timings.stopMs + 100, 2000)) })],
-        faults: [{ ...STOP, when: { at: formatMs(signalMs) } }],
-        varies: OUTCOMES,
-      };
-    },
+    spec: (timings) => steadySpec(timings),
   },
   {
     name: 'slow-reader',
@@ -154,7 +167,17 @@ export const DRILLS: readonly Drill[] = [
     description: 'The stop signal, with a WebSocket open.',
     option: { key: 'upgrade', usage: '--upgrade PATH', tries: 'an open WebSocket' },
     skipAfter: HELD_OPEN,
-    spec: (timings, { upgrade }) => streamSpec(timings, 'websocket', upgrade),
+    unfitFor: ({ protocol }) =>
+      isHttp2(protocol)
+        ? `a WebSocket needs HTTP/1.1: check again with --protocol ${protocol === 'h2' ? 'https' : 'http'}`
+        : undefined,
+    spec: (timings, { upgrade, message, reply }) =>
+      streamSpec(
+        timings,
+        'websocket',
+        upgrade,
+        mapDefined(message, (text) => ({ text, reply })),
+      ),
   },
   {
     name: 'routing-lag',
@@ -242,10 +265,10 @@ export const DRILLS: readonly Drill[] = [
     description: 'A liveness probe, with a timeout of one second, while six clients keep it busy.',
     option: { key: 'liveness', usage: '--liveness', tries: 'liveness probes under load' },
     skipAfter: [],
-    spec: (timings, { liveness, ready = '/health' }) => ({
+    spec: (timings, target) => ({
       supervisor: {
         liveness: {
-          http: liveness === true ? ready : liveness,
+          ...probeKeysOf(target.liveness === true ? (target.ready ?? CHECK_DEFAULTS.ready) : target.liveness, target),
           interval: '250ms',
           timeout: '1s',
           failures: 3,

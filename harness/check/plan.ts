@@ -4,8 +4,10 @@ import type { Experiment } from '../experiment/experiment.js';
 import type { Imported } from '../experiment/imported.js';
 import type { FindingCode } from '../experiment/names.js';
 import { mapDefined } from '../primitives/amounts.js';
+import { BadInputError } from '../primitives/bad-input.js';
 import { checkRunnable } from '../run/worlds.js';
 import { portIn } from '../supervisor/worker-schema.js';
+import { GRPC_HEALTH_CHECK } from '../world/protocol.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { baseOf } from './base-experiment.js';
 import { controlSettings } from './check.js';
@@ -36,7 +38,11 @@ export interface CheckPlan extends DrillSelection {
 
 export function planCheck({ only, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
   const base = experiment && baseOf(experiment);
-  const given = withBase(options, base);
+  const given = withGrpcPath(withBase(options, base));
+  if (given.upgrade === undefined && given.message !== undefined)
+    throw new BadInputError({ place: { source: '--message' }, message: 'is sent on a WebSocket. Add --upgrade PATH.' });
+  if (given.message === undefined && given.reply !== undefined)
+    throw new BadInputError({ place: { source: '--reply' }, message: 'has nothing to reply to. Add --message TEXT.' });
   const ignore = ignoredCodes(given.ignore);
   const asGiven = asExperiment(controlSettings(given));
   // The drill that sends the signal twice must know what the platform's is.
@@ -74,7 +80,9 @@ function withBase(options: CheckTarget, base: BaseExperiment | undefined): Check
     path: options.path === CHECK_DEFAULTS.path ? (request.path ?? options.path) : options.path,
     method: options.method === CHECK_DEFAULTS.method ? (request.method ?? options.method) : options.method,
     body: options.body ?? request.body,
-    ready: options.ready ?? worker.ready.http,
+    protocol: options.protocol ?? worker.protocol,
+    ready:
+      options.ready ?? (worker.ready.grpc === true ? CHECK_DEFAULTS.ready : worker.ready.grpc) ?? worker.ready.http,
     port: options.port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
     readyTimeout: options.readyTimeout ?? worker.ready.timeout,
     effects,
@@ -82,3 +90,7 @@ function withBase(options: CheckTarget, base: BaseExperiment | undefined): Check
     listsWrites: audit ?? effects,
   };
 }
+
+/** `/` is no method, and the health check is the only one that many servers share. */
+const withGrpcPath = (target: CheckTarget): CheckTarget =>
+  target.protocol === 'grpc' && target.path === CHECK_DEFAULTS.path ? { ...target, path: GRPC_HEALTH_CHECK } : target;

@@ -35,14 +35,19 @@ export function selectDrills(
       );
     if (drill === PID_1 && pid1 !== 'drilled' && pid1 !== 'not-asked')
       throw inputError(`the drill "${name}" cannot run: ${whyNoPid1Drill(pid1)}. Leave it out.`);
+    const whyNot = drill?.unfitFor?.(target);
+    if (whyNot) throw inputError(`the drill "${name}" cannot run, since ${whyNot}.`);
     if (drill && !isOn(drill)) throw inputError(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
   }
-  const drills = DRILLS.filter((drill) => isOn(drill) && (names?.includes(drill.name) ?? true));
-  const leftOut = DRILLS.filter((drill) => isOn(drill) && !drills.includes(drill)).map(({ name }) => name);
+  const unfit = DRILLS.filter((drill) => isOn(drill) && drill.unfitFor?.(target));
+  const fit = DRILLS.filter((drill) => isOn(drill) && !unfit.includes(drill));
+  const drills = fit.filter(({ name }) => names?.includes(name) ?? true);
+  const leftOut = fit.filter((drill) => !drills.includes(drill)).map(({ name }) => name);
   return {
     drills,
     notTried: [
       ...(leftOut.length > 0 ? [`${leftOut.join(', ')} (left out by --only)`] : []),
+      ...unfit.map((drill) => `${drill.name} (${drill.unfitFor?.(target)})`),
       ...DRILLS.flatMap((drill) => {
         if (!drill.option || isOn(drill) || (drill === PID_1 && pid1 === 'settled')) return [];
         const { tries, usage } = drill.option;

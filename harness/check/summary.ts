@@ -100,6 +100,9 @@ function gapsOf(drill: DrillResult): string[] {
       plan.load[0]?.request.holdBackMs !== undefined &&
       `a handler that is at work during the signal: requests ${generation?.signalsFor?.freeze ? 'came together with it' : 'were held half sent'} instead (--path to a slower route)`,
     name === 'plain' && plan.worker.ready.http === undefined && 'readiness during the stop (--ready PATH)',
+    name === 'upgrade' &&
+      history.all('message-replied').length === 0 &&
+      `messages during the stop (${plan.load[0]?.messages ? 'none got a reply: check --message and --reply' : '--message TEXT'})`,
     name === 'slow-reader' &&
       requestsAtSignals(history).size === 0 &&
       "a response too large for the kernel's buffers (--path to one of 16 MiB or more)",

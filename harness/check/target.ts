@@ -10,9 +10,11 @@ import { KINDS } from '../kinds/index.js';
 import { mergedHeaders } from '../load/route.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { type KeyPath, valueAt } from '../primitives/key-path.js';
+import { GRPC_HEALTH_CHECK } from '../world/protocol.js';
 import type { RequestPlan } from '../world/spec.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { CHECK_DEFAULTS } from './defaults.js';
+import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 
 export interface CheckTarget {
   /** With an image, in place of its CMD. */
@@ -20,6 +22,12 @@ export interface CheckTarget {
   readonly image?: string;
   readonly pid1?: true;
   readonly pid1Drill?: true;
+  readonly protocol?: string;
+  readonly tls?: true;
+  readonly serverName?: string;
+  readonly clientCert?: string;
+  readonly clientKey?: string;
+  readonly proto?: readonly string[];
   readonly path: string;
   readonly method: string;
   readonly header?: readonly string[];
@@ -38,6 +46,8 @@ export interface CheckTarget {
   readonly graceMs?: number;
   readonly stream?: string;
   readonly upgrade?: string;
+  readonly message?: string;
+  readonly reply?: string;
   readonly routingLag?: string;
   readonly liveness?: string | true;
   readonly effects?: true;
@@ -96,7 +106,13 @@ export function buildDrill(
   const load = spec.load.map((phase) =>
     withRequest(
       phase,
-      spec.beforeLogin && base ? { command: [], ...CHECK_DEFAULTS, path: target.ready ?? '/' } : target,
+      spec.beforeLogin && base
+        ? {
+            command: [],
+            method: CHECK_DEFAULTS.method,
+            path: target.protocol === 'grpc' ? GRPC_HEALTH_CHECK : (target.ready ?? '/'),
+          }
+        : target,
     ),
   );
   const { worker, sections } = base ?? {};
@@ -112,7 +128,8 @@ export function buildDrill(
       pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
       port: port ?? worker?.port,
       effects: spec.effects ?? target.effects,
-      ready: { ...worker?.ready, http: target.ready, timeout: readyTimeout },
+      ...protocolKeysOf(target),
+      ready: { ...worker?.ready, ...probeKeysOf(target.ready, target), timeout: readyTimeout },
     },
     supervisor: {
       profile,
@@ -181,6 +198,13 @@ const OPTIONS: Readonly<Record<string, string>> = {
   'worker.image': '--image',
   'worker.pid1': '--pid1',
   'worker.port': '--port',
+  'worker.protocol': '--protocol',
+  'worker.proto': '--proto',
+  'worker.tls.serverName': '--server-name',
+  'worker.tls.cert': '--client-cert',
+  'worker.tls.key': '--client-key',
+  'worker.tls': '--tls',
+  'worker.ready.grpc': '--ready',
   'worker.ready.http': '--ready',
   'worker.ready.timeout': '--ready-timeout',
   'supervisor.from': '--from',
@@ -192,6 +216,9 @@ const OPTIONS: Readonly<Record<string, string>> = {
   'load.path': '--path',
   'load.method': '--method',
   'load.headers': '--header',
+  'load.json': '--body',
+  'load.messages.text': '--message',
+  'load.messages.reply': '--reply',
 };
 
 /** Advice that names a key, for someone who has no file. */

@@ -67,11 +67,26 @@ export function buildProgram(signal: AbortSignal): Command {
     )
     .option('--image <image>', "run this image with docker or podman; a command then replaces the image's CMD")
     .option('--pid1', 'run the command as PID 1 of its own namespace, as in a container')
+    .option('--protocol <name>', 'what it speaks: http, https, h2c, h2 or grpc (default: http)')
+    .option('--tls', 'for grpc: over TLS')
+    .option('--server-name <name>', 'the name to ask for in the TLS handshake (default: localhost)')
+    .option('--client-cert <file>', 'a client certificate in PEM format')
+    .option('--client-key <file>', "the certificate's key, unless it is in the same file")
+    .option(
+      '--proto <file>',
+      'for grpc: a .proto file, by which --body is encoded from JSON; may be repeated',
+      option.repeatable,
+    )
     .option('--path <path>', 'what to request; best a route that takes 100 ms or more', CHECK_DEFAULTS.path)
     .option('--method <method>', 'its method', CHECK_DEFAULTS.method)
     .option('--header <name: value>', 'a header; may be repeated; the value may be {fromEnv: NAME}', option.repeatable)
     .option('--body <text>', 'its body')
-    .option('--ready <path>', 'a readiness route (default: the port accepts a connection)')
+    .addOption(
+      new Option(
+        '--ready [path]',
+        'a readiness route, or a gRPC service (default: the port accepts a connection)',
+      ).preset(CHECK_DEFAULTS.ready),
+    )
     .option('--ready-timeout <duration>', 'how long a start may take (default: 60s)')
     .option('--port <port>', 'for a server that does not read PORT')
     .addOption(option.profile())
@@ -84,6 +99,8 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--grace <duration>', "from that signal to SIGKILL (default: the platform's, or 10s)")
     .option('--stream <path>', 'also stop it with this event stream open')
     .option('--upgrade <path>', 'also stop it with this WebSocket open')
+    .option('--message <text>', 'send this on that WebSocket every 50 ms, and count the replies')
+    .option('--reply <text>', 'only a message that contains this is a reply')
     .addOption(
       new Option('--routing-lag [duration]', 'also keep sending for this long after the signal').preset(
         CHECK_DEFAULTS.routingLag,

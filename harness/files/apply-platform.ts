@@ -48,6 +48,7 @@ function withProfileAndFile(source: YamlSource, dir: string): Layered {
     source: displayPath(resolve(dir, request?.file ?? '')),
     runHooks: request?.runHooks ?? false,
     workerPort: mapDefined(own('worker', 'port') ?? own('worker', 'env', 'PORT'), String),
+    protocol: mapDefined(own('worker', 'protocol'), String),
     runsImage: own('worker', 'image') !== undefined,
   });
   found?.service.read(log);

@@ -5,11 +5,33 @@ import type { Signal, Target } from '../primitives/signals.js';
 export const HISTORY_VERSION = 1;
 
 export type WorldName = 'real' | 'simulated';
-export const CAUSES = ['refused', 'reset', 'closed', 'truncated', 'malformed', 'timeout'] as const;
+export const PROTOCOL_NAMES = ['http', 'https', 'h2c', 'h2', 'grpc'] as const;
+export type ProtocolName = (typeof PROTOCOL_NAMES)[number];
+export const isHttp2 = (name: string | undefined): boolean => name === 'h2c' || name === 'h2' || name === 'grpc';
+
+/** `refused-stream`: an HTTP/2 server said that it never began the request, which is safe to send again. */
+export const CAUSES = [
+  'refused',
+  'reset',
+  'closed',
+  'truncated',
+  'malformed',
+  'timeout',
+  'refused-stream',
+  'tls-error',
+] as const;
 export type Cause = (typeof CAUSES)[number];
+/** Whether the worker is known not to have begun the request. */
+export const wasRefused = (cause: Cause | undefined): boolean => cause === 'refused' || cause === 'refused-stream';
+
 /** Whether the worker's side ended the connection, as it does when a process exits. */
 export const isBroken = (cause: Cause | undefined): boolean =>
-  cause !== undefined && cause !== 'timeout' && cause !== 'malformed';
+  cause !== undefined && cause !== 'timeout' && cause !== 'malformed' && cause !== 'tls-error';
+/** `not-serving`: the gRPC health service answered with anything but SERVING. */
+export type ProbeFailure = number | Cause | 'not-serving';
+export const gotResponse = (failure: ProbeFailure | 'ok' | undefined): boolean =>
+  typeof failure === 'number' || failure === 'not-serving';
+
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
 export type StopReason = 'stop' | 'replace' | 'liveness' | 'memory';
 export type SignalReason = StopReason | 'grace' | 'survivors' | 'kill' | 'signal' | 'freeze' | 'thaw';
@@ -93,7 +115,7 @@ export interface EventFields {
   'probe-failed': {
     readonly generation: number;
     readonly probe: 'ready' | 'liveness' | 'startup';
-    readonly result: number | Cause;
+    readonly result: ProbeFailure;
   };
   stopping: { readonly generation: number; readonly reason: StopReason };
   /** During a watched stop: a readiness probe, or the last probe before the grace runs out. */
@@ -101,7 +123,7 @@ export interface EventFields {
     readonly generation: number;
     readonly probe: 'ready' | 'last';
     readonly sentMs: number;
-    readonly result: 'ok' | number | Cause;
+    readonly result: 'ok' | ProbeFailure;
   };
   signalled: {
     readonly generation: number;
@@ -209,9 +231,36 @@ export interface EventFields {
   'hung-up': { readonly midway: boolean };
   /** A connection of a phase with `connections: silent` was tried. */
   'connected-silently': { readonly opened: boolean };
+  /** An HTTP/2 server's GOAWAY. The ids are those of the open requests: up to the last stream id, and above it. */
+  goaway: {
+    readonly connection: number;
+    readonly lastStreamId: number;
+    readonly code: number;
+    readonly taken: readonly number[];
+    readonly refused: readonly number[];
+  };
+  /** An HTTP/2 connection ended with no GOAWAY: the server closed it, or the client did at a `release`. */
+  'closed-without-goaway': {
+    readonly connection: number;
+    readonly firstRequest: number;
+    readonly by: 'server' | 'client';
+  };
+  /** `id` is that of the WebSocket's request. A reply is counted for the oldest message that has none. */
+  'message-sent': { readonly id: number };
+  'message-replied': { readonly id: number };
+  /** The server ended the WebSocket. The code is 1005 for a close frame without one, and 1006 with no close frame. */
+  'websocket-closed': { readonly id: number; readonly code: number };
+  /** No request was answered, so other protocols are tried. What the worker does from here on is not judged. */
+  'protocol-probe-began': Record<never, never>;
+  /** The protocols in which the worker responded, and why it refused a TLS handshake, if it did. */
+  'protocol-probed': {
+    readonly spoken: readonly { readonly name: ProtocolName; readonly tls: boolean }[];
+    readonly tlsError?: string;
+  };
   answered: Settled & { readonly status: number };
   rejected: Settled & { readonly status: number };
-  dropped: Settled & { readonly cause: Cause };
+  /** In HTTP/2, with the number of the connection and the id of the stream. */
+  dropped: Settled & { readonly cause: Cause; readonly connection?: number; readonly stream?: number };
   /** The harness could not send the request, so the worker is not blamed. */
   unsendable: { readonly id: number; readonly code: string };
 }

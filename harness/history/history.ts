@@ -53,7 +53,16 @@ type GenerationEvent =
 /** Event types that need no index, and are listed in order. */
 type ListedType = Exclude<EventType, 'began' | 'ended' | 'service' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
-const KEPT_DURING_AUDIT: readonly EventType[] = ['logged', 'log-skipped', 'effect', 'audited', 'ended'];
+/** The run's work is over when an audit or a protocol probe begins. */
+const KEPT_AFTER_WORK: readonly EventType[] = [
+  'logged',
+  'log-skipped',
+  'effect',
+  'audit-began',
+  'audited',
+  'protocol-probed',
+  'ended',
+];
 
 const bySpawn = bisector(({ spawnedMs }: GenerationRecord) => spawnedMs);
 
@@ -80,7 +89,7 @@ export class History {
   readonly #firstRejectedMs = new Map<number, number>();
   /** Generations that exited and left a descendant holding the port. */
   readonly #orphansHoldingPort: GenerationRecord[] = [];
-  #auditing = false;
+  #workIsOver = false;
 
   constructor(world: WorldName = 'real') {
     this.world = world;
@@ -138,8 +147,8 @@ export class History {
   }
 
   add(event: HistoryEvent): void {
-    if (!this.#auditing) this.endMs = Math.max(this.endMs, event.atMs);
-    else if (!KEPT_DURING_AUDIT.includes(event.type)) return;
+    if (!this.#workIsOver) this.endMs = Math.max(this.endMs, event.atMs);
+    else if (!KEPT_AFTER_WORK.includes(event.type)) return;
     switch (event.type) {
       case 'began':
         this.world = event.world;
@@ -196,7 +205,7 @@ export class History {
   }
 
   #addToList(event: HistoryEvent): void {
-    this.#auditing ||= event.type === 'audit-began';
+    this.#workIsOver ||= event.type === 'audit-began' || event.type === 'protocol-probe-began';
     if (event.type === 'unsendable') delete this.#open[event.id];
     else this.eventsHeld++;
     if (!this.#listed.get(event.type)?.push(event)) this.#listed.set(event.type, [event]);

@@ -2,7 +2,7 @@ import type { Finding, Rule, Severity } from './rule.js';
 
 const WORST_FIRST: readonly Severity[] = ['error', 'warning', 'note'];
 
-export const bySeverity = (a: Finding, b: Finding): number =>
+export const bySeverity = (a: Pick<Finding, 'severity'>, b: Pick<Finding, 'severity'>): number =>
   WORST_FIRST.indexOf(a.severity) - WORST_FIRST.indexOf(b.severity);
 
 /** The root causes that the evidence shows, worst first. */

@@ -2,6 +2,7 @@ import type { WorldName } from '../history/events.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { Assessment } from './assessment.js';
 import type { JudgedExperiment } from './checks.js';
+import { bySeverity } from './diagnose.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
 import { INSPECTED, type MetricValue, metricInfo, OF_SITES } from './metric.js';
 import type { Finding } from './rule.js';
@@ -30,7 +31,7 @@ export function failedExpectations(
   const codesOf = ({ code, inPlaceOf = [] }: Finding): string[] => [code, ...inPlaceOf];
   const found = findings.flatMap(codesOf);
   const forbiddable = findings
-    .filter(({ code, severity }) => severity === experiment.definition.rules[code]?.severity)
+    .filter((finding) => bySeverity(finding, experiment.definition.rules[finding.code] ?? finding) <= 0)
     .flatMap(codesOf);
   const check = (under: KeyPath, expected: Expectations = {}): FailedExpectation[] => {
     const failure = (path: KeyPath, message: string): FailedExpectation => ({

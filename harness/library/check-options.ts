@@ -3,6 +3,8 @@
 import { CHECK_DEFAULTS } from '../check/defaults.js';
 import type { CheckRequest } from '../check/plan.js';
 import type { FindingCode } from '../experiment/names.js';
+import type { ProtocolName } from '../history/events.js';
+import { mapDefined } from '../primitives/amounts.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
 import { isPlainObject } from '../primitives/value-types.js';
@@ -30,6 +32,18 @@ export interface CheckOptions {
   readonly pid1?: boolean;
   /** In place of `command`: the experiment whose worker, services, login, request and audit are drilled. */
   readonly experiment?: Handle | ExperimentSettings | string | URL;
+  /** What the server speaks. Default: `http`. */
+  readonly protocol?: ProtocolName;
+  /** For `grpc`: over TLS. */
+  readonly tls?: boolean;
+  /** The name to ask for in the TLS handshake. Default: `localhost`. */
+  readonly serverName?: string;
+  /** A client certificate in PEM format. */
+  readonly clientCert?: string;
+  /** The certificate's key, unless it is in the same file. */
+  readonly clientKey?: string;
+  /** For `grpc`: the .proto files by which `body` is encoded from JSON. */
+  readonly proto?: string | readonly string[];
   /** What to request; best a route that takes 100 ms or more. Default: `/`. */
   readonly path?: string;
   /** Default: `GET`. */
@@ -37,8 +51,8 @@ export interface CheckOptions {
   /** A `fromEnv` value is masked in logs and never stored. */
   readonly headers?: Readonly<Record<string, string | { readonly fromEnv: string } | undefined>>;
   readonly body?: string;
-  /** A readiness route. By default, the server is ready when its port accepts a connection. */
-  readonly ready?: string;
+  /** A readiness route, or a gRPC service. `true` is `/health`, or gRPC's health check. By default, the port must accept a connection. */
+  readonly ready?: string | boolean;
   /** How long a start may take. Default: `60s`. */
   readonly readyTimeout?: string;
   /** For a server that does not read PORT. */
@@ -57,6 +71,10 @@ export interface CheckOptions {
   readonly stream?: string;
   /** Also stops it with the WebSocket at this path open. */
   readonly upgrade?: string;
+  /** Sends this text on that WebSocket every 50 ms, and counts the replies. */
+  readonly message?: string;
+  /** Only a message that contains this text is a reply. */
+  readonly reply?: string;
   /** Also keeps sending for this long after the signal. `true` is `500ms`. */
   readonly routingLag?: string | boolean;
   /** Also probes this path under load. `true` is the readiness route, or `/health`. */
@@ -99,6 +117,12 @@ export const CHECK_OPTIONS: OptionTypes<CheckOptions> = {
   experiment: { wanted: 'an experiment', fits: () => true },
   image: STRING,
   pid1: BOOLEAN,
+  protocol: STRING,
+  tls: BOOLEAN,
+  serverName: STRING,
+  clientCert: STRING,
+  clientKey: STRING,
+  proto: { wanted: 'a path, or an array of paths', fits: (files) => typeof files === 'string' || isStrings(files) },
   path: STRING,
   method: STRING,
   headers: {
@@ -106,7 +130,7 @@ export const CHECK_OPTIONS: OptionTypes<CheckOptions> = {
     fits: (headers) => isPlainObject(headers) && Object.entries(headers).every(isHeader),
   },
   body: STRING,
-  ready: STRING,
+  ready: orBoolean({ ...STRING, wanted: 'a path' }),
   readyTimeout: DURATION,
   port: { wanted: 'a number', fits: (port) => typeof port === 'number' || typeof port === 'string' },
   profile: STRING,
@@ -116,6 +140,8 @@ export const CHECK_OPTIONS: OptionTypes<CheckOptions> = {
   grace: DURATION,
   stream: STRING,
   upgrade: STRING,
+  message: STRING,
+  reply: STRING,
   routingLag: orBoolean(DURATION),
   liveness: orBoolean({ ...STRING, wanted: 'a path' }),
   effects: BOOLEAN,
@@ -151,8 +177,12 @@ export function readCheckOptions(options: CheckOptions): {
 
   const { command = [], experiment, headers = {}, port, stopSignal, routingLag, liveness, effects, ...alike } = given;
   const request: CheckRequest = {
-    ...CHECK_DEFAULTS,
+    path: CHECK_DEFAULTS.path,
+    method: CHECK_DEFAULTS.method,
     ...alike,
+    ready: alike.ready === true ? CHECK_DEFAULTS.ready : unlessFalse(alike.ready),
+    tls: alike.tls || undefined,
+    proto: mapDefined(alike.proto, (files) => [files].flat()),
     command: [command].flat(),
     experiment: experiment === undefined ? undefined : load(experiment, {}).experiment,
     header: Object.entries(headers).flatMap(([name, value]) =>

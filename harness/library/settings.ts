@@ -138,9 +138,20 @@ export interface Requires {
   [k: string]: Scalar | undefined;
 }
 
+export interface Tls {
+  /** Sent in the handshake and as the Host. By default, localhost. */
+  serverName?: Scalar | Unset;
+  /** A client certificate in PEM format, from the worker's folder. */
+  cert?: Scalar | Unset;
+  /** The certificate's key, unless it is in the same file. */
+  key?: Scalar | Unset;
+}
+
 export interface WorkerReady {
   /** A path that must answer with a status from 200 to 399. */
   http?: Scalar | Unset;
+  /** Ask the gRPC health service, about this service or with true about the whole server. It must say SERVING. */
+  grpc?: true | Scalar | Unset;
   /** Sent with each probe. */
   headers?: Requires | Unset;
   /** Text that must appear in the output. */
@@ -168,6 +179,12 @@ export interface Worker {
   requires?: Requires | Unset;
   /** The port that the worker listens on. By default a free one, in PORT. */
   port?: number | Unset;
+  /** What the worker speaks. By default, http. */
+  protocol?: ('http' | 'https' | 'h2c' | 'h2' | 'grpc') | Unset;
+  /** For https and h2, the settings of TLS. For grpc, this also turns TLS on. */
+  tls?: boolean | Tls | Unset;
+  /** For grpc: the .proto files that describe the messages, from the worker's folder. */
+  proto?: Scalar | readonly Scalar[] | Unset;
   /** Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS. */
   effects?: boolean | Unset;
   /** What must hold, beside the port accepting a connection, before load starts. */
@@ -222,6 +239,8 @@ export interface Memory {
 export interface Liveness {
   /** A path that must answer with a status from 200 to 399. */
   http?: Scalar | Unset;
+  /** Ask the gRPC health service, about this service or with true about the whole server. It must say SERVING. */
+  grpc?: true | Scalar | Unset;
   /** Sent with each probe. */
   headers?: Requires | Unset;
   /** From one probe to the next. */
@@ -239,6 +258,8 @@ export interface Liveness {
 export interface Startup {
   /** A path that must answer with a status from 200 to 399. */
   http?: Scalar | Unset;
+  /** Ask the gRPC health service, about this service or with true about the whole server. It must say SERVING. */
+  grpc?: true | Scalar | Unset;
   /** Sent with each probe. */
   headers?: Requires | Unset;
   /** From one probe to the next. */
@@ -333,6 +354,14 @@ export interface Mix {
   [k: string]: MixValue | undefined;
 }
 
+export interface Messages {
+  /** What each message says. */
+  text: Scalar;
+  interval?: string | Unset;
+  /** Only a message that contains this text is a reply. By default, any. */
+  reply?: Scalar | Unset;
+}
+
 export interface Load {
   /** This many requests at once. */
   burst?: number | Unset;
@@ -370,6 +399,8 @@ export interface Load {
   readAfter?: string | Unset;
   /** The response has no end: the client stays until its timeout. */
   stream?: ('http' | 'websocket') | Unset;
+  /** Send messages on each WebSocket for as long as it is open, and count the replies. */
+  messages?: Messages | Unset;
   /** During a stop, close idle connections and streams this long after the last request. */
   release?: string | 0 | Unset;
   /** A request with no complete response by then is dropped. */
@@ -487,6 +518,7 @@ export type PresentItem =
   | 'exits-with-service'
   | 'fails-without-fault'
   | 'gave-up'
+  | 'goaway-race'
   | 'grace-too-short'
   | 'idle-connection-blocks-exit'
   | 'in-flight-lost'
@@ -495,6 +527,7 @@ export type PresentItem =
   | 'memory-kill'
   | 'never-exits'
   | 'never-recovers'
+  | 'no-goaway'
   | 'orphan-left'
   | 'pid-1-ignores-signal'
   | 'port-not-reusable'
@@ -513,7 +546,9 @@ export type PresentItem =
   | 'silent-eviction'
   | 'stale-state-blocks-start'
   | 'stream-blocks-exit'
+  | 'stream-lost-after-goaway'
   | 'unclean-exit'
+  | 'websocket-messages-lost'
   | 'websocket-not-closed'
   | 'worker-hung'
   | 'worker-replaced'
@@ -566,6 +601,9 @@ export interface Expect {
   writesRepeated?: number | SentMinMax | Unset;
   writesUnconfirmed?: number | SentMinMax | Unset;
   writesFailed?: number | SentMinMax | Unset;
+  messagesSent?: number | SentMinMax | Unset;
+  messagesReplied?: number | SentMinMax | Unset;
+  messagesUnanswered?: number | SentMinMax | Unset;
   findings?: PresentAbsent | Unset;
 }
 
@@ -597,7 +635,10 @@ export type VariesItem =
   | 'writesLost'
   | 'writesRepeated'
   | 'writesUnconfirmed'
-  | 'writesFailed';
+  | 'writesFailed'
+  | 'messagesSent'
+  | 'messagesReplied'
+  | 'messagesUnanswered';
 
 export interface Sim {
   /** From spawn to listening. */
@@ -779,7 +820,7 @@ export interface Sites {
   [k: string]: SitesValue | undefined;
 }
 
-export interface Messages {
+export interface QueueMessages {
   /** Each message is about one of this many things, drawn at random. */
   keys?: number | Unset;
   seed?: number | Unset;
@@ -915,7 +956,7 @@ export interface QueueSettings {
   description?: Scalar | null | Unset;
   sites?: Sites | Unset;
   /** What the sites send. */
-  messages?: Messages | Unset;
+  messages?: QueueMessages | Unset;
   /** Its limits. */
   queue?: Queue | Unset;
   /** Its costs and its troubles. */

@@ -1,10 +1,10 @@
 /** The start of a response or an output, to be shown to the user. */
 
 import { isCredentialVariable } from '../config/private-values.js';
+import { isAccepted } from '../history/status.js';
 import type { ExchangeObserver } from '../world/protocol.js';
 import type { Masks, World } from '../world/world.js';
 import type { Route } from './route.js';
-import { isAccepted } from './route.js';
 
 const SHOWN_LENGTH = 300;
 /** Far more is read than is shown, so that masking sees whole secrets. */

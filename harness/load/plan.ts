@@ -5,6 +5,7 @@ import type { ServicesPlan } from '../services/plan.js';
 import type { SupervisedPlan } from '../supervisor/plan.js';
 import type { RequestPlan } from '../world/spec.js';
 import type { LoginStep } from './login/schema.js';
+import type { MessagesPlan } from './messages.js';
 import type { RequestSettings } from './request-schema.js';
 import type { Route } from './route.js';
 import { mergedHeaders, routeOf } from './route.js';
@@ -29,6 +30,7 @@ export interface Phase {
   readonly followUp: boolean;
   readonly retries: number;
   readonly retryAfterMs: number;
+  readonly messages?: MessagesPlan;
   readonly releaseMs?: number;
   readonly timeoutMs: number;
 }
@@ -64,6 +66,11 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
     followUp: settings.followUp,
     retries: settings.retries,
     retryAfterMs: ms(settings.retryAfter),
+    messages: mapDefined(settings.messages, ({ text, interval, reply = '' }) => ({
+      text,
+      intervalMs: ms(interval),
+      reply,
+    })),
     releaseMs: mapDefined(settings.release, ms),
     timeoutMs: ms(timeout),
   };

@@ -1,9 +1,10 @@
 import { OUTCOMES } from '../history/request-table.js';
+import { isAccepted } from '../history/status.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import { isServing } from '../supervisor/replica-set.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
 import type { Route } from './route.js';
-import { isAccepted, isWrite } from './route.js';
+import { isWrite } from './route.js';
 import type { RunContext } from './run-context.js';
 
 const PROBE_GAP_MS = 250;

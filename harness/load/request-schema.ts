@@ -9,7 +9,7 @@ import { BUILT_IN_NAMES } from './placeholders.js';
 
 const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];
 
-const status = integer(100, 599);
+const status = integer(0, 599);
 
 export const method = oneOf(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']);
 export const headers = z.record(headerName, z.union([headerValue, fromEnv]));

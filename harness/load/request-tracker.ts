@@ -1,4 +1,5 @@
 import type { HistoryEvent } from '../history/events.js';
+import { isAccepted, isUnavailable } from '../history/status.js';
 import { Waiters } from '../primitives/waiters.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import type { Clock } from '../world/clock.js';
@@ -7,7 +8,8 @@ import { sendWithTimeout } from '../world/send-with-timeout.js';
 import type { RequestPlan } from '../world/spec.js';
 import type { Balancer } from './balancer.js';
 import type { Outgoing } from './dealer.js';
-import { headerOf, isAccepted } from './route.js';
+import { converse } from './messages.js';
+import { headerOf } from './route.js';
 import { isUncounted, type Network, sendUncounted } from './uncounted.js';
 
 /** The request that a follow-up or a retry comes from, and that request's replica. */
@@ -18,8 +20,6 @@ interface PreviousRequest {
   /** How many retries are left after this request. By default, the phase's. */
   readonly retriesLeft?: number;
 }
-
-const UNAVAILABLE = [502, 503, 504];
 
 /** Sends the load's requests, records each outcome, and keeps the counts that triggers wait for. */
 export class RequestTracker extends Waiters {
@@ -71,6 +71,7 @@ export class RequestTracker extends Waiters {
       return;
     }
     const sentTo = replica ?? 1;
+    const conversation = request.stream === 'websocket' ? converse(world, id, phase.messages) : undefined;
     let writtenMs: number | undefined;
     let reused: true | undefined;
 
@@ -86,7 +87,18 @@ export class RequestTracker extends Waiters {
     };
     const outcome = (end: ExchangeEnd, atMs: number): HistoryEvent => {
       if ('unsendable' in end) return { type: 'unsendable', atMs, id, code: end.unsendable };
-      if ('cause' in end) return { type: 'dropped', atMs, id, cause: end.cause, writtenMs, reused, replica };
+      if ('cause' in end)
+        return {
+          type: 'dropped',
+          atMs,
+          id,
+          cause: end.cause,
+          writtenMs,
+          reused,
+          replica,
+          connection: end.connection,
+          stream: end.stream,
+        };
       const ok = isAccepted(route, end.status);
       return { type: ok ? 'answered' : 'rejected', atMs, id, status: end.status, writtenMs, reused, replica };
     };
@@ -97,6 +109,7 @@ export class RequestTracker extends Waiters {
       if (writtenMs !== undefined) this.inFlight--;
       if (event.type === 'answered' && retryOf === undefined) this.answered++;
       this.#streams.delete(hangUp);
+      conversation?.stop();
       journal.record(event);
       if (phase.followUp && follows === undefined && 'status' in end && end.keptAlive)
         this.send(asFollowUp(outgoing.another()), event.atMs, { follows: id, replica: to, retriesLeft: 0 });
@@ -119,7 +132,13 @@ export class RequestTracker extends Waiters {
       route: route.name,
       write,
     });
-    const hangUp = sendWithTimeout(world, request, phase.timeoutMs, { written, responding, ended, readerFor }, id);
+    const hangUp = sendWithTimeout(
+      world,
+      request,
+      phase.timeoutMs,
+      { written, responding, ended, readerFor, upgraded: conversation?.upgraded },
+      id,
+    );
     if (request.stream) this.#streams.set(hangUp, sentTo);
   }
 
@@ -145,7 +164,10 @@ function asFollowUp(outgoing: Outgoing): Outgoing {
 }
 
 function isWorthRetrying(end: HistoryEvent): boolean {
-  return end.type === 'dropped' || (end.type === 'rejected' && UNAVAILABLE.includes(end.status));
+  return (
+    end.type === 'dropped' ||
+    (end.type === 'rejected' && (isUnavailable(end.status) || end.status === 502 || end.status === 504))
+  );
 }
 
 /** A balancer with no replica to send to refuses the connection. */

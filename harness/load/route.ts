@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { isAccepted, type StatusRange, statusName } from '../history/status.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import { isMapping } from '../primitives/key-path.js';
 import type { ExchangeEnd } from '../world/protocol.js';
@@ -16,14 +17,6 @@ export interface Route {
   readonly variables: Readonly<Record<string, string>>;
   readonly okStatus: readonly StatusRange[];
 }
-
-interface StatusRange {
-  readonly min: number;
-  readonly max: number;
-}
-
-export const isAccepted = ({ okStatus }: Pick<Route, 'okStatus'>, status: number): boolean =>
-  okStatus.some(({ min, max }) => status >= min && status <= max);
 
 export function headerOf({ headers }: Pick<RequestPlan, 'headers'>, name: string): TextOrSecret | undefined {
   for (const key in headers) if (key.toLowerCase() === name) return headers[key];
@@ -80,5 +73,7 @@ export function describeFailure(route: Route, end: ExchangeEnd, body: string): s
   const request = `${route.request.method} ${route.request.path.replace(/[?#].*/, '')}`;
   if ('unsendable' in end) return `${request} could not be sent (${end.unsendable})`;
   if ('cause' in end) return `${request} got no complete response (${end.cause})`;
-  return isAccepted(route, end.status) ? undefined : `${request} answered ${end.status}${body && `: ${body}`}`;
+  return isAccepted(route, end.status)
+    ? undefined
+    : `${request} answered ${statusName(end.status)}${body && `: ${body}`}`;
 }

@@ -1,7 +1,17 @@
 import * as z from 'zod';
 import { LIMITS } from '../config/limits.js';
 import { addIssue, keysGiven, section } from '../config/objects.js';
-import { duration, flag, integer, oneOf, positiveDuration, rate, textLike, urlPath } from '../config/scalars.js';
+import {
+  duration,
+  flag,
+  integer,
+  nonEmptyText,
+  oneOf,
+  positiveDuration,
+  rate,
+  textLike,
+  urlPath,
+} from '../config/scalars.js';
 import { checkRequest, method, okStatus, requestKeys } from './request-schema.js';
 
 const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
@@ -59,6 +69,13 @@ export const phase = section({
   stream: oneOf(['http', 'websocket'])
     .optional()
     .describe('The response has no end: the client stays until its timeout.'),
+  messages: section({
+    text: nonEmptyText.describe('What each message says.'),
+    interval: positiveDuration.prefault('50ms'),
+    reply: nonEmptyText.optional().describe('Only a message that contains this text is a reply. By default, any.'),
+  })
+    .optional()
+    .describe('Send messages on each WebSocket for as long as it is open, and count the replies.'),
   release: duration
     .optional()
     .describe('During a stop, close idle connections and streams this long after the last request.'),
@@ -75,6 +92,8 @@ export const phase = section({
   if (value.followUp && value.connections !== 'keep-alive') {
     addIssue(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');
   }
+  if (value.messages && value.stream !== 'websocket')
+    addIssue(context, 'need a WebSocket. Add stream: websocket.', 'messages');
   const uncounted = value.connections === 'silent' ? 'connections: silent' : value.hangUp !== undefined && 'hangUp';
   const clashes = {
     stream: value.stream,

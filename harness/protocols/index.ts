@@ -1,6 +1,17 @@
+import type { ProtocolName } from '../history/events.js';
 import type { Protocol } from '../world/protocol.js';
+import type { ProtocolRequest } from './shared/protocol-request.js';
+
+type Loader = (request: ProtocolRequest) => Promise<Protocol>;
+
+const http1: Loader = async (request) => (await import('./http1/transport.js')).loadHttp1(request);
+const http2: Loader = async (request) => (await import('./http2/transport.js')).loadHttp2(request);
 
 /** Every protocol. Each is loaded when a run needs it, since a client library is slow to load. */
-export const PROTOCOLS = {
-  http1: async (): Promise<Protocol> => (await import('./http1/transport.js')).http1,
+export const PROTOCOLS: Readonly<Record<ProtocolName, Loader>> = {
+  http: http1,
+  https: http1,
+  h2c: http2,
+  h2: http2,
+  grpc: http2,
 };

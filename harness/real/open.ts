@@ -4,12 +4,12 @@ import { resolve } from 'node:path';
 import type { Journal } from '../history/journal.js';
 import { fixtureOf } from '../launchers/fixture/launcher.js';
 import { reservePorts } from '../os/ports.js';
-import { PROTOCOLS } from '../protocols/index.js';
 import type { WorldSpec } from '../world/spec.js';
 import type { OpenWorld } from '../world/world.js';
 import { enginesFor } from './images.js';
 import { KeeperClient } from './keeper/client.js';
 import { checkPort } from './preflight.js';
+import { loadProtocol } from './protocol.js';
 import { RealWorld } from './real-world.js';
 import { secretTexts } from './secrets.js';
 import { fixedPort } from './variables.js';
@@ -39,7 +39,11 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
       secrets: secretTexts(spec),
       awaited: spec.awaitedTexts,
     });
-    const [protocol] = await Promise.all([PROTOCOLS.http1(), warmUp(spec.phases), keeper.started]);
+    const [protocol] = await Promise.all([
+      loadProtocol(spec),
+      warmUp(spec.phases, spec.worker.protocol.name),
+      keeper.started,
+    ]);
     const transports = ports.map((port) => protocol.open(port));
     // The ports of a deploy stay reserved until their replicas are spawned.
     for (const { release } of reserved.slice(0, services.length + worker.replicas)) release();

@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { RUN_LIMITS } from '../config/limits.js';
 import { problemAt } from '../config/problems.js';
-import { type Ending, HEARTBEAT_MS, type HistoryEvent, roundMs, type Survey } from '../history/events.js';
+import {
+  type Ending,
+  type EventFields,
+  HEARTBEAT_MS,
+  type HistoryEvent,
+  roundMs,
+  type Survey,
+} from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import { imageOf } from '../launchers/image.js';
 import { resolveSecret } from '../os/environment.js';
@@ -18,6 +25,7 @@ import type { KeeperEvent } from './keeper/messages.js';
 import type { Endpoints } from './launch.js';
 import { portTaken } from './preflight.js';
 import { RealProcesses } from './processes.js';
+import { probeProtocols } from './protocol.js';
 import { masksOf } from './secrets.js';
 import { overriddenKeys } from './variables.js';
 
@@ -46,6 +54,8 @@ export class RealWorld implements OpenWorld {
   readonly #launched: RealProcesses;
   readonly #servicePorts: Endpoints['servicePorts'];
   readonly #reserved: readonly ReservedPort[];
+  /** Those that `probeProtocols` has opened. */
+  readonly #probing: PortTransport[] = [];
   #everListened = false;
   #completed = false;
 
@@ -83,6 +93,8 @@ export class RealWorld implements OpenWorld {
         }),
       );
     for (const key of overriddenKeys(spec)) journal.record({ type: 'variable-overridden', atMs: 0, key });
+    for (const transport of transports)
+      transport.onEvent = (event) => journal.record({ atMs: this.clock.nowMs(), ...event });
     keeper.guarded = (action) => journal.guarded(action);
     keeper.onEvent = (keeperEvent) => this.#handleKeeperEvent(keeperEvent);
     void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
@@ -106,17 +118,27 @@ export class RealWorld implements OpenWorld {
     const serverPorts = transports.map(({ port }) => port);
     this.#keeper.call('survey', [serverPorts], ({ processes, otherPorts, timeWait, stages: byPorts }) => {
       const stages = idsByStage(
-        open.map(({ id, stage, ports }) => ({ id, stage: stage ?? byPorts[ports] ?? 'unknown' })),
+        open.map(({ id, stage, ports, handshaking }) => ({
+          id,
+          stage: handshaking && byPorts[ports] !== 'queued' ? 'unsent' : (stage ?? byPorts[ports] ?? 'unknown'),
+        })),
       );
       const idleConnections = transports.reduce((count, transport) => count + transport.idleConnections, 0);
       done({ processes, otherPorts, stages, idleConnections, timeWait });
     });
   }
 
+  probeProtocols(done: (seen: EventFields['protocol-probed']) => void): void {
+    const own = (transport: PortTransport): unknown => this.#probing.push(transport);
+    probeProtocols(this.#spec, this.clock, this.#transportOf(), own).then(this.journal.guarded(done), (error: Error) =>
+      this.#end({ reason: 'harness-error', detail: error.message }),
+    );
+  }
+
   async close(): Promise<void> {
     this.clock.close();
     for (const { release } of this.#reserved) release();
-    for (const transport of this.#transports) transport.close();
+    for (const transport of [...this.#transports, ...this.#probing]) transport.close();
     await this.#launched.stopAtEnd(this.#completed);
     await this.#keeper.close();
   }
@@ -129,13 +151,14 @@ export class RealWorld implements OpenWorld {
     return { ...request, holdBackMs, readAfterMs };
   }
 
-  #guarded({ written, responding, ended, readerFor }: ExchangeObserver): ExchangeObserver {
+  #guarded({ written, responding, ended, readerFor, upgraded }: ExchangeObserver): ExchangeObserver {
     const { journal } = this;
     return {
       written: journal.guarded(written),
       responding: journal.guarded(responding),
       ended: journal.guarded(ended),
       readerFor,
+      upgraded,
     };
   }
 

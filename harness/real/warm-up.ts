@@ -1,4 +1,4 @@
-import { HISTORY_VERSION } from '../history/events.js';
+import { HISTORY_VERSION, isHttp2, type ProtocolName } from '../history/events.js';
 import { History } from '../history/history.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
@@ -21,7 +21,7 @@ const BATCH = 32;
  * optimised sends late. Fast load gets several rounds on new objects, since V8 discards code that was specialised to
  * the first objects.
  */
-export async function warmUp(load: readonly PhaseUse[]): Promise<void> {
+export async function warmUp(load: readonly PhaseUse[], protocol: ProtocolName): Promise<void> {
   if (load.length === 0) return;
   const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
   const { connections } = (fast ?? load[0])?.request ?? {};
@@ -31,7 +31,10 @@ export async function warmUp(load: readonly PhaseUse[]): Promise<void> {
     0,
   );
   const batches = !fast ? [2] : connections === 'fresh' ? [2, 10, 40] : [2, 10, 100, 100, 100, 100];
-  for (const count of batches) await withWarmUpServer((clock, transport) => round(clock, transport, phase, count));
+  for (const count of batches)
+    await withWarmUpServer(isHttp2(protocol) ? 'h2c' : 'http', (clock, transport) =>
+      round(clock, transport, phase, count),
+    );
 }
 
 async function round(clock: Clock, transport: Transport, phase: Phase, batches: number): Promise<void> {

@@ -1,10 +1,14 @@
 /** Wording that the terminal and the page share, for rejected responses and lost writes. */
 
+import { statusName } from '../history/status.js';
 import type { Observations, Row } from '../judge/assessment.js';
 import { describeBlame } from '../judge/loss-group.js';
 
 export function rejectionLines({ rejections = [] }: Pick<Observations, 'rejections'>): [label: string, body: string][] {
-  return rejections.map(({ status, route, body }) => [[route, status].filter(Boolean).join(' '), body || '(no body)']);
+  return rejections.map(({ status, route, body }) => [
+    [route, statusName(status)].filter(Boolean).join(' '),
+    body || '(no body)',
+  ]);
 }
 
 export function lostWriteRows({ lostWrites = [] }: Pick<Observations, 'lostWrites'>): Row[] {

@@ -3,6 +3,7 @@ import { ms } from '../primitives/amounts.js';
 import type { WorkerPlan } from '../world/spec.js';
 import type { SupervisorPolicy } from './policy.js';
 import { probeDelayMs } from './policy.js';
+import { protocolPlan, withProbePath } from './protocol-settings.js';
 import type { WorkerSettings } from './worker-schema.js';
 
 export interface SupervisedPlan {
@@ -18,6 +19,7 @@ export function workerPlan(settings: WorkerSettings, policy: SupervisorPolicy): 
   const { cwd = '.', env = {}, requires = {}, replicas, pid1, port, effects, ready } = settings;
   return {
     program: programOf(settings) ?? { command: [] },
+    protocol: protocolPlan(settings),
     replicas,
     requires,
     cwd,
@@ -27,7 +29,7 @@ export function workerPlan(settings: WorkerSettings, policy: SupervisorPolicy): 
     effects,
     listens: true,
     ready: {
-      http: ready.http,
+      http: withProbePath(ready, settings).http,
       headers: ready.headers,
       log: ready.log,
       timeoutMs: ms(ready.timeout) + probeDelayMs(policy),

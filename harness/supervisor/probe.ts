@@ -1,10 +1,12 @@
-import type { Cause, EventOf } from '../history/events.js';
+import type { EventOf, ProbeFailure } from '../history/events.js';
+import { isAccepted } from '../history/status.js';
+import { GRPC_HEALTH_CHECK, type ResponseReader } from '../world/protocol.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
 import type { ProbeTiming } from './policy.js';
 
-export type ProbeResult = 'ok' | 'unsendable' | number | Cause;
+export type ProbeResult = 'ok' | 'unsendable' | ProbeFailure;
 
 export interface ProbeRequest {
   readonly http: string;
@@ -12,13 +14,24 @@ export interface ProbeRequest {
   readonly timeoutMs: number;
 }
 
-/** Sends one GET. The result is `ok`, the failing status, the drop's cause, or `unsendable`. */
+const OK_STATUS = { okStatus: [{ min: 200, max: 399 }] };
+
+/** Sends one GET, or one gRPC call. */
 export function probe(world: World, request: ProbeRequest, done: (result: ProbeResult) => void): void {
   const { http: path, headers = {}, timeoutMs } = request;
+  const asksHealth = path.startsWith(GRPC_HEALTH_CHECK);
+  let serving = !asksHealth;
+  const reader: ResponseReader = {
+    text(message) {
+      serving = message.includes('"SERVING"');
+    },
+  };
   sendWithTimeout(world, { method: 'GET', path, headers, connections: 'fresh' }, timeoutMs, {
+    readerFor: asksHealth ? () => reader : undefined,
     ended: (end) => {
-      if ('status' in end) done(end.status >= 200 && end.status < 400 ? 'ok' : end.status);
-      else done('cause' in end ? end.cause : 'unsendable');
+      if (!('status' in end)) done('cause' in end ? end.cause : 'unsendable');
+      else if (!isAccepted(OK_STATUS, end.status)) done(end.status);
+      else done(serving ? 'ok' : 'not-serving');
     },
   });
 }

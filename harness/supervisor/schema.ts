@@ -14,6 +14,7 @@ import {
   urlPath,
 } from '../config/scalars.js';
 import { PROFILE_NAMES } from './profile.js';
+import { grpcProbe } from './protocol-settings.js';
 import { probeHeaders } from './worker-schema.js';
 
 const delay = z.union([
@@ -90,6 +91,7 @@ const probeKeys = {
 
 const restartingProbeKeys = {
   http: urlPath.prefault('/health').describe('A path that must answer with a status from 200 to 399.'),
+  grpc: grpcProbe,
   headers: probeHeaders,
   ...probeKeys,
   failures: integer(1).prefault(3).describe('Failed probes in a row after which the worker is stopped.'),

@@ -4,11 +4,13 @@ import { LIMITS } from '../config/limits.js';
 import { addIssue, fromEnv, section, variableName } from '../config/objects.js';
 import { flag, integer, nonEmptyText, positiveDuration, text, urlPath } from '../config/scalars.js';
 import { checkOneLauncher, launchersIn, PROGRAM_KEYS } from '../launchers/program.js';
+import { checkProtocol, grpcProbe, protocolKeys } from './protocol-settings.js';
 
 export const probeHeaders = z.record(headerName, headerValue).optional().describe('Sent with each probe.');
 
 export const ready = section({
   http: urlPath.optional().describe('A path that must answer with a status from 200 to 399.'),
+  grpc: grpcProbe,
   headers: probeHeaders,
   log: nonEmptyText.optional().describe('Text that must appear in the output.'),
   timeout: positiveDuration.prefault('30s').describe('How long load waits for the worker.'),
@@ -39,6 +41,7 @@ export const worker = section({
   ...PROGRAM_KEYS,
   fixture: PROGRAM_KEYS.fixture.describe('The built-in worker.'),
   ...processKeys,
+  ...protocolKeys,
   effects: flag
     .prefault(false)
     .describe('Read the lines `done KEY` that it appends to the file named by EXITDRILL_EFFECTS.'),
@@ -47,6 +50,9 @@ export const worker = section({
   if (launchersIn(value).length === 0)
     addIssue(context, 'names nothing to run. Add command: [node, server.js], image: NAME, or fixture: {}.');
   checkOneLauncher(value, (message, key) => addIssue(context, message, key));
+  checkProtocol(value, context);
+  if (value.fixture && (value.protocol ?? 'http') !== 'http')
+    addIssue(context, 'does not apply to the fixture, which speaks only http. Remove it.', 'protocol');
   if (value.env?.PORT === undefined || value.env.PORT === '{port}') return;
   const port = portIn(value.env.PORT);
   const reject = (message: string): void => addIssue(context, message, 'env', 'PORT');

@@ -1,4 +1,4 @@
-import type { Cause, Stage } from '../history/events.js';
+import type { Cause, EventFields, Stage } from '../history/events.js';
 import type { Cancellable } from './clock.js';
 import type { RequestPlan } from './spec.js';
 
@@ -19,6 +19,13 @@ export interface ExchangeObserver {
   ended(end: ExchangeEnd): void;
   /** A response that gets no reader is thrown away. */
   readerFor?(status: number): ResponseReader | undefined;
+  /** Called as a WebSocket opens, with a function that sends a text message, and gives false once the socket is closing. */
+  upgraded?(send: (text: string) => boolean): WebSocketReader;
+}
+
+export interface WebSocketReader {
+  message(text: string): void;
+  closed(code: number): void;
 }
 
 export interface ResponseReader {
@@ -31,7 +38,7 @@ export interface ResponseReader {
 
 export type ExchangeEnd =
   | { readonly status: number; readonly keptAlive?: boolean }
-  | { readonly cause: Cause }
+  | { readonly cause: Cause; readonly connection?: number; readonly stream?: number; readonly tlsError?: string }
   | { readonly unsendable: string };
 
 /** `stage` is undefined if the client cannot tell. The kernel's socket table is then searched for `ports`. */
@@ -40,13 +47,21 @@ export interface OpenRequest {
   readonly stage: Stage | undefined;
   /** The server's port, a colon, and the client's. */
   readonly ports: string;
+  /** The TLS handshake is not over, so what the server has read is not the request. */
+  readonly handshaking?: boolean;
 }
+
+/** What a transport sees of a connection rather than of one request. */
+export type ConnectionEvent =
+  | ({ readonly type: 'goaway' } & EventFields['goaway'])
+  | ({ readonly type: 'closed-without-goaway' } & EventFields['closed-without-goaway']);
 
 /** A transport to one port on loopback. */
 export interface PortTransport extends Transport {
   readonly port: number;
   host: LoopbackHost;
   readonly idleConnections: number;
+  onEvent?: (event: ConnectionEvent) => void;
   openRequests(): OpenRequest[];
   close(): void;
 }
@@ -60,3 +75,8 @@ export interface Protocol {
 export const LOOPBACK_HOSTS = ['127.0.0.1', '::1'] as const;
 
 export type LoopbackHost = (typeof LOOPBACK_HOSTS)[number];
+
+export const GRPC_HEALTH_CHECK = '/grpc.health.v1.Health/Check';
+
+/** A probe is known by its path, so the service that it asks about goes in a query. */
+export const healthCheckOf = (service: string): string => GRPC_HEALTH_CHECK + (service && `?service=${service}`);

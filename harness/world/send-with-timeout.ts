@@ -29,7 +29,13 @@ export function sendWithTimeout(
   const timer = clock.after(timeoutMs, hangUp);
   const exchange = transport.send(
     request,
-    { written: (reused) => observer.written?.(reused), responding, ended, readerFor: observer.readerFor },
+    {
+      written: (reused) => observer.written?.(reused),
+      responding,
+      ended,
+      readerFor: observer.readerFor,
+      upgraded: observer.upgraded,
+    },
     id,
   );
   return hangUp;

@@ -1,6 +1,7 @@
 /** What an experiment needs of a world. A world sees nothing else of the experiment. */
 
 import type { YamlSource } from '../config/yaml-source.js';
+import type { ProtocolName } from '../history/events.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { Signal } from '../primitives/signals.js';
 import type { Command, Program } from './launcher.js';
@@ -32,7 +33,22 @@ export interface WorkerVersion {
   readonly env: Readonly<Record<string, TextOrSecret>>;
 }
 
+/** `cert` and `key` are PEM files, from the worker's folder. */
+export interface TlsPlan {
+  readonly serverName?: string;
+  readonly cert?: string;
+  readonly key?: string;
+}
+
+export interface ProtocolPlan {
+  readonly name: ProtocolName;
+  /** Absent for a protocol without TLS. */
+  readonly tls?: TlsPlan;
+  readonly protoFiles?: readonly string[];
+}
+
 export interface WorkerPlan extends WorkerVersion {
+  readonly protocol: ProtocolPlan;
   readonly replicas: number;
   /** Maps each required program to the package that provides it. */
   readonly requires: Readonly<Record<string, string>>;

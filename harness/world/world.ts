@@ -2,7 +2,7 @@
  * The interface through which the supervisor, the load and the faults use a real or a simulated machine. Methods take
  * callbacks, not promises, so that virtual time can finish one event before starting the next.
  */
-import type { Survey } from '../history/events.js';
+import type { EventFields, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import type { Signal, Target } from '../primitives/signals.js';
 import type { Clock } from './clock.js';
@@ -24,6 +24,8 @@ export interface World {
   hostOf?(service: Service): ServiceHost;
   /** Absent in a run without requests, so that signals are not delayed by a survey. */
   survey?(done: (survey: Survey) => void, replica?: number): void;
+  /** Sends one request in each protocol. Absent where the network has no bytes. */
+  probeProtocols?(done: (seen: EventFields['protocol-probed']) => void): void;
 }
 
 export type ServiceHost = Pick<World, 'processes' | 'survey'>;

@@ -13,6 +13,8 @@ const WARNINGS = [
   'ready-while-stopping',
   'unclean-exit',
   'websocket-not-closed',
+  'websocket-messages-lost',
+  'no-goaway',
 ];
 
 for (const [file, drill, ...options] of FAULTY) {
@@ -40,4 +42,14 @@ for (const [file, drill, ...options] of FAULTY) {
 t.test('close-race is a note, and fails nothing', async (t) => {
   const summary = await check(t.testdir(), ['--only', 'steady-load'], fixture('close-race.mjs'));
   t.same([codes(summary), summary.findings[0]?.severity, summary.exitCode], [['close-race'], 'note', 0]);
+});
+
+t.test('goaway-race is a note, which a GOAWAY in two steps avoids', async (t) => {
+  const options = ['--only', 'keep-alive-reused', '--protocol', 'h2c'];
+  const faulty = await check(t.testdir(), options, fixture('goaway-race.mjs'));
+  const mended = await check(t.testdirName, options, [...fixture('goaway-race.mjs'), 'mended']);
+  if (skippedAsDisturbed(t, faulty.reasons + mended.reasons)) return;
+  t.same([codes(faulty), faulty.exitCode], [['goaway-race'], 0]);
+  t.ok(faulty.drill('keep-alive-reused').causes['refused-stream'] > 0);
+  t.same([codes(mended), mended.exitCode], [[], 0]);
 });

@@ -1,5 +1,6 @@
 import { stopSignal } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
+import { statusName } from '../../history/status.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import type { LossGroup } from '../../judge/loss-group.js';
@@ -20,6 +21,7 @@ import { withPlatformFix } from './platform-fixes.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
 import { routeRows } from './routes.js';
+import { describeWebSockets, messageMetrics } from './websockets.js';
 import { assessWrites } from './writes/assess.js';
 import { auditNotices } from './writes/notices.js';
 
@@ -29,11 +31,12 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const losses = new Losses(history);
   const groups = groupLosses(losses.all);
   const { records: writeRecords, ...ofWrites } = assessWrites(history);
-  const metrics = { ...measure(REQUEST_METRICS, history, plan), ...ofWrites.metrics };
+  const metrics = { ...measure(REQUEST_METRICS, history, plan), ...ofWrites.metrics, ...messageMetrics(plan, history) };
   const rejections = history.all('rejection-read').map(({ status, route, body }) => ({ status, route, body }));
   const evidence = { plan, history, losses, metrics };
   const ofProcesses = assessProcesses(plan, history, requestWork(plan, history, losses));
   const { disturbance } = ofProcesses;
+  const webSockets = describeWebSockets(history).join(', ');
   const findings = diagnose(RULES, evidence).map((finding) => withPlatformFix(finding, RULES[finding.code], evidence));
   return {
     ...ofProcesses,
@@ -44,7 +47,9 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     notices: [...(ofProcesses.notices ?? []), ...lostSessionNotice(plan, history), ...auditNotices(plan, history)],
     basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,
-    summary: [summarise(history.requests.length, groups), ofWrites.summary].filter(Boolean).join(' '),
+    summary: [summarise(history.requests.length, groups), ofWrites.summary, webSockets && `WebSockets: ${webSockets}.`]
+      .filter(Boolean)
+      .join(' '),
     metrics,
     causes: Object.fromEntries(tally(losses.all.map(({ request }) => request.cause))),
     losses: groups,
@@ -76,7 +81,7 @@ export function summarise(sent: number, groups: readonly LossGroup[]): string {
     return sent === 1 ? 'The one request was answered.' : `All ${countRequests(sent)} were answered.`;
   const counts = new Map<string, number>();
   for (const { outcome, status, count, ...blame } of groups) {
-    const description = `${outcome}${status === undefined ? '' : ` with ${status}`} ${describeBlame(blame)}`;
+    const description = `${outcome}${status === undefined ? '' : ` with ${statusName(status)}`} ${describeBlame(blame)}`;
     counts.set(description, (counts.get(description) ?? 0) + count);
   }
   const parts = [...counts].map(

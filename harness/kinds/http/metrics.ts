@@ -8,6 +8,7 @@ import { highest, lowest, percentile, toTenth } from '../../primitives/statistic
 import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 import { readySpans } from './replicas.js';
+import { MESSAGE_METRICS } from './websockets.js';
 import { WRITE_METRICS } from './writes/metrics.js';
 
 /** Those that every run has. */
@@ -62,7 +63,7 @@ export const REQUEST_METRICS = {
   deployMs: { label: { en: 'Deploy (ms)', tr: 'Dağıtım (ms)' }, better: 'lower', varies: 'always', measure: deployMs },
 } satisfies Record<string, Measured>;
 
-export const HTTP_METRICS = { ...REQUEST_METRICS, ...WRITE_METRICS };
+export const HTTP_METRICS = { ...REQUEST_METRICS, ...WRITE_METRICS, ...MESSAGE_METRICS };
 
 function sendLagP99Ms({ requests }: History): number | null {
   const lagsMs = requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs);

@@ -1,9 +1,11 @@
 /** A rule's fixes for each platform, and the choice of the one that fits a run. */
+import { isHttp2 } from '../../history/events.js';
 import { runtimeIn } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Explanation, Finding, Platform, PlatformFix } from '../../judge/rule.js';
 import type { Signal } from '../../primitives/signals.js';
 import type { Evidence } from '../shared/process/evidence.js';
+import { HTTP2_DRAIN } from './findings/shared/goaway.js';
 import { RECIPES } from './fixes/index.js';
 
 /** A script that is run by its #! line has the name of its file. */
@@ -24,16 +26,28 @@ export function everyFix(rule: Explanation): PlatformFix[] {
 }
 
 /** A simulated run has no runtime, and neither has one that release 0.1.0 stored. Their findings stay as they are. */
-export function withPlatformFix(finding: Finding, rule: Explanation | undefined, { history, plan }: Evidence): Finding {
+export function withPlatformFix(
+  finding: Finding,
+  general: Explanation | undefined,
+  { history, plan }: Evidence,
+): Finding {
   const runtime = runtimeIn(history);
   const { signal } = plan.supervisor.stop;
-  if (!rule || !runtime || UNCATCHABLE.includes(signal)) return finding;
+  if (!general || !runtime || UNCATCHABLE.includes(signal)) return finding;
+  const rule = isHttp2(plan.worker.protocol.name) ? forHttp2(general) : general;
   const fixFor =
     (hasShellWrapper(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
     fixOn(runtime, rule, signal) ??
     (runtime === 'Next.js' || runtime === 'NestJS' ? fixOn('Node', { ...rule, recipeIn: [] }, signal) : undefined);
   return fixFor ? { ...finding, fixFor } : finding;
 }
+
+/** The recipes drain HTTP/1.1, so a rule that a whole drain mends gets HTTP/2's in their place. */
+const forHttp2 = (rule: Explanation): Explanation => ({
+  ...rule,
+  recipeIn: [],
+  fixIn: rule.recipeIn?.includes('Node') && rule.recipeIn.includes('Go') ? HTTP2_DRAIN : rule.fixIn,
+});
 
 function hasShellWrapper(history: History): boolean {
   const mainPids = new Set(history.generations.map(({ pid }) => pid));

@@ -59,7 +59,7 @@ export function requestsAtSignals(
   for (const request of history.requests) {
     const generation = request.writtenMs === undefined ? undefined : history.generationOf(request);
     const signals = generation?.signals;
-    if (!generation || !signals?.length) continue;
+    if (!generation || !signals?.length || request.cause === 'refused-stream') continue;
     const stage = request.outcome === 'dropped' ? history.stageOf(request) : undefined;
     // A half-sent request that outlasted one signal and fell to the next was being waited for.
     const wasAwaited = (fatalSecondSignal(generation)?.atMs ?? Infinity) <= request.endedMs;

@@ -12,6 +12,7 @@ import { phasePlan } from '../../load/plan.js';
 import { isWrite } from '../../load/route.js';
 import { load } from '../../load/schema.js';
 import { serviceKeys } from '../../services/schema.js';
+import type { ProtocolSettings } from '../../supervisor/protocol-settings.js';
 import { supervisor } from '../../supervisor/schema.js';
 import { worker } from '../../supervisor/worker-schema.js';
 import { commonKeys } from '../shared/common-keys.js';
@@ -19,6 +20,7 @@ import { checkProcessSettings } from '../shared/process/check-settings.js';
 import type { ProcessSettings } from '../shared/process/plan.js';
 import type { RequestSections } from './check-placeholders.js';
 import { checkPlaceholders } from './check-placeholders.js';
+import { checkAgainstProtocol } from './check-protocol.js';
 import { HTTP_METRICS } from './metrics.js';
 import { WRITE_METRICS } from './writes/metrics.js';
 
@@ -56,12 +58,13 @@ export function httpSchema(findingCodes: readonly string[]) {
 }
 
 function checkHttp(
-  settings: ProcessSettings & RequestSections & { readonly expect?: object },
+  settings: ProcessSettings & RequestSections & { readonly worker: ProtocolSettings; readonly expect?: object },
   context: z.RefinementCtx,
 ): void {
   const { memory } = settings.supervisor;
   checkProcessSettings(settings, true, context);
   checkPlaceholders(settings, context);
+  checkAgainstProtocol(settings, context);
   // A misspelt {id} would only be reported again.
   if (context.issues.length === 0) checkAudit(settings, context);
   if (memory?.source === 'reported' && !settings.worker.fixture) {

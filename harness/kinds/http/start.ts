@@ -8,8 +8,9 @@ import type { RunContext } from '../../load/run-context.js';
 import { recordSurvey } from '../../world/survey.js';
 import type { World } from '../../world/world.js';
 import { deadlineMs } from '../shared/process/deadline.js';
-import { endAtDeadline, endRun, prepareRun, startWorkers } from '../shared/process/start.js';
+import { endAtDeadline, prepareRun, startWorkers } from '../shared/process/start.js';
 import type { HttpPlan } from './plan.js';
+import { probeProtocols, refusingWithProtocol } from './probe-protocols.js';
 import { HttpRunEnd } from './run-end.js';
 
 /** Starts the services, the replicas, the faults and the load. Runs the audit at the end. */
@@ -19,7 +20,10 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
     const runEnd = new HttpRunEnd(world, context.replicaSet, finisher(context, plan));
     for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
     closeIdleDuringStops(context);
-    driveLoad(context, (reason) => (reason === 'settled' ? runEnd.settleLoad() : endRun(world, { reason })));
+    driveLoad({ ...context, refuse: refusingWithProtocol(context) }, (reason) => {
+      if (reason === 'settled') runEnd.settleLoad();
+      else recordSurvey(world, 'end', () => probeProtocols(context, () => end(world, reason)));
+    });
   });
   const auditMs = plan.audit && plan.deadlineMs === undefined ? plan.audit.withinMs + plan.audit.timeoutMs : 0;
   endAtDeadline(world, deadlineMs(plan) + auditMs);
@@ -30,7 +34,21 @@ function finisher(context: RunContext, plan: HttpPlan): () => void {
   const { world } = context;
   const awaitRecovery = plan.faults.some(({ service }) => service !== undefined) ? watchRecovery(context) : undefined;
   const runAudit = plan.audit && prepareAudit(context, plan.audit);
-  const complete = (): void => world.journal.record({ type: 'ended', atMs: world.clock.nowMs(), reason: 'complete' });
-  const finish = (): void => recordSurvey(world, 'end', runAudit ? () => runAudit(complete) : complete);
+  const complete = (): void => end(world, 'complete');
+  const audit = runAudit ? () => runAudit(complete) : complete;
+  let lostBeforeFaults = false;
+  let faultFired = false;
+  world.journal.on('fault-fired', () => {
+    faultFired = true;
+  });
+  for (const type of ['rejected', 'dropped'] as const)
+    world.journal.on(type, () => {
+      lostBeforeFaults ||= !faultFired;
+    });
+  const finish = (): void =>
+    recordSurvey(world, 'end', lostBeforeFaults ? () => probeProtocols(context, audit) : audit);
   return awaitRecovery ? () => awaitRecovery(finish) : finish;
 }
+
+const end = ({ journal, clock }: World, reason: 'complete' | 'never-ready'): void =>
+  journal.record({ type: 'ended', atMs: clock.nowMs(), reason });

@@ -1,5 +1,6 @@
 import type { History } from '../../history/history.js';
 import type { Request } from '../../history/request-table.js';
+import { statusName } from '../../history/status.js';
 import { describeBlame } from '../../judge/loss-group.js';
 import { explainLoss } from '../shared/process/losses.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
@@ -14,7 +15,7 @@ export function httpWorkItems({ balanced }: ProcessPlan, history: History): Work
     detailOf(request) {
       const { generation, stage, ...blame } = explainLoss(request, history);
       return {
-        how: String(request.cause ?? request.status),
+        how: statusName(request.cause ?? request.status),
         route: request.route,
         generation: generation?.number,
         replica: balanced ? generation?.replica : undefined,

@@ -1,7 +1,7 @@
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { type buildConnector, Client } from 'undici';
 import type { Stage } from '../../history/events.js';
-import type { LoopbackHost } from '../../world/protocol.js';
+import { authorityOf, type Endpoint, Link } from '../shared/link.js';
 import { ResponseFilter } from './response-filter.js';
 import { type Slowness, SlowSocket } from './slow-socket.js';
 
@@ -21,37 +21,27 @@ interface OpenExchange {
 /** One undici client over one socket. The socket is opened here, since undici hides some ways a socket ends. */
 export class Connection {
   readonly client: Client;
-  socket: Socket | undefined;
+  link: Link | undefined;
   exchange: OpenExchange | undefined;
   /** Requests written to the current socket. */
   requests = 0;
-  wasReset = false;
   /** For a client that is slow to send or to read. */
   slowSocket: SlowSocket | undefined;
   responseFilter: ResponseFilter | undefined;
 
-  constructor(host: LoopbackHost, port: number, slowness: Slowness, closed: (connection: Connection) => void) {
+  constructor(endpoint: Endpoint, slowness: Slowness, closed: (connection: Connection) => void) {
     const open: buildConnector.connector = (_, opened) => {
-      const socket = connect({ host, port, noDelay: true });
-      const failed = (error: Error): void => opened(error, null);
-      this.socket = socket;
+      const linked = (error?: Error): void => {
+        const stream = error ? null : this.#slowed(link.socket, slowness);
+        this.responseFilter = stream ? new ResponseFilter(stream) : undefined;
+        opened(...([error ?? null, stream] as Parameters<buildConnector.Callback>));
+      };
+      const link = new Link(endpoint, linked, () => closed(this));
+      this.link = link;
       this.requests = 0;
-      this.wasReset = false;
-      socket.once('error', failed).once('close', () => closed(this));
-      socket.on('error', (error: NodeJS.ErrnoException) => {
-        this.wasReset ||= error.code === 'ECONNRESET';
-      });
-      socket.once('connect', () => {
-        // TCP self-connect: with no listener, a socket whose local port equals the target connects to itself.
-        if (socket.localPort === port) socket.destroy(Object.assign(new Error('refused'), { code: 'ECONNREFUSED' }));
-        else {
-          const stream = this.#slowed(socket.off('error', failed), slowness);
-          this.responseFilter = new ResponseFilter(stream);
-          opened(null, stream);
-        }
-      });
     };
-    this.client = new Client(`http://${host === '::1' ? '[::1]' : host}:${port}`, {
+    // The origin gives only the Host header, since the socket is not undici's.
+    this.client = new Client(`http://${authorityOf(endpoint)}`, {
       connect: open,
       headersTimeout: 0,
       bodyTimeout: 0,
@@ -69,16 +59,15 @@ export class Connection {
   }
 
   get isOpen(): boolean {
-    return this.socket !== undefined && !this.socket.destroyed;
+    return this.link?.isOpen ?? false;
   }
 
   destroy(): void {
     // After an ordinary close the kernel would keep the unsent rest of the body, for as long as the server waits.
-    if (this.exchange && this.exchange.bodyLength > LONG_BODY_LENGTH && this.socket?.readyState === 'open')
-      this.socket.resetAndDestroy();
+    if (this.exchange && this.exchange.bodyLength > LONG_BODY_LENGTH) this.link?.reset();
     this.exchange?.abandon();
     this.exchange = undefined;
     this.client.destroy(() => {});
-    this.socket?.destroy();
+    this.link?.destroy();
   }
 }

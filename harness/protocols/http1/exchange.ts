@@ -4,11 +4,11 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Dispatcher } from 'undici';
 import type { Stage } from '../../history/events.js';
 import type { ExchangeEnd, ExchangeObserver, ResponseReader } from '../../world/protocol.js';
-import { endOfFailure } from './causes.js';
 import type { Connection } from './connection.js';
+import { endOfFailure } from './failure.js';
 import type { ResponseTap } from './response-filter.js';
 import { headersOf } from './response-filter.js';
-import { holdWebSocket } from './websocket.js';
+import type { WebSockets } from './websocket.js';
 
 /** Follows one request through undici, and ends it exactly once. A body that has no reader is thrown away. */
 export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
@@ -16,6 +16,8 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   /** Undefined for a probe. */
   readonly id: number | undefined;
   readonly bodyLength: number;
+  /** Set for a request that asks for an upgrade. */
+  webSockets: WebSockets | undefined;
   onBody: ((data: Buffer) => void) | undefined;
   #observer: ExchangeObserver | undefined;
   #reader: ResponseReader | undefined;
@@ -34,7 +36,7 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   /** The stage as the client sees it. Undefined between sending and the response, when only the kernel knows. */
   get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
     if (this.#bytesBefore === undefined) return 'unsent';
-    if ((this.connection.socket?.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
+    if ((this.connection.link?.socket.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
     return this.connection.slowSocket?.holdsBack ? 'unsent' : undefined;
   }
 
@@ -44,7 +46,7 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   }
 
   onRequestStart(): void {
-    this.#bytesBefore = this.connection.socket?.bytesRead ?? 0;
+    this.#bytesBefore = this.connection.link?.socket.bytesRead ?? 0;
     this.connection.responseFilter?.expectResponse(this);
     this.#observer?.written(this.connection.requests++ > 0);
   }
@@ -70,14 +72,23 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
 
   onRequestUpgrade(_: Dispatcher.DispatchController, status: number, __: IncomingHttpHeaders, socket: Duplex): void {
     this.#observer?.responding(status);
-    holdWebSocket(socket, (cleanly) =>
-      this.#end(cleanly ? { status } : { cause: this.connection.wasReset ? 'reset' : 'closed' }),
-    );
+    const send = this.webSockets?.hold(socket, {
+      message: (text) => this.#observer && reader?.message(text),
+      closed: (code, how) => {
+        if (this.#observer) reader?.closed(code);
+        this.#end(
+          how === 'cleanly' ? { status } : { cause: how ?? (this.connection.link?.wasReset ? 'reset' : 'closed') },
+        );
+      },
+    });
+    const reader = send && this.#observer?.upgraded?.(send);
   }
 
   onResponseEnd(): void {
     // undici calls a body without a length complete even when a reset ended it.
-    this.#end(this.#endsWithConnection && this.connection.wasReset ? { cause: 'truncated' } : { status: this.#status });
+    this.#end(
+      this.#endsWithConnection && this.connection.link?.wasReset ? { cause: 'truncated' } : { status: this.#status },
+    );
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: Error): void {

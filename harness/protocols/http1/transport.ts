@@ -1,4 +1,3 @@
-import { connect, type Socket } from 'node:net';
 import { resolveSecrets } from '../../os/environment.js';
 import type { Cancellable } from '../../world/clock.js';
 import type {
@@ -10,9 +9,12 @@ import type {
   Protocol,
 } from '../../world/protocol.js';
 import type { RequestPlan } from '../../world/spec.js';
+import type { ProtocolRequest } from '../shared/protocol-request.js';
+import { SilentConnections } from '../shared/silent-connections.js';
+import { loadTls, type TlsClient } from '../shared/tls.js';
 import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
-import { handshakeHeaders } from './websocket.js';
+import type { WebSockets } from './websocket.js';
 
 /** As `queueMicrotask`, without the async resource that Node makes for each call of that. */
 const SOON = Promise.resolve();
@@ -21,12 +23,16 @@ const SOON = Promise.resolve();
 export class HttpTransport implements PortTransport {
   host: LoopbackHost = '127.0.0.1';
   readonly port: number;
+  readonly tls: TlsClient | undefined;
+  readonly #webSockets: WebSockets | undefined;
   /** Open requests are found through these. A Map of requests would keep each alive until a full V8 collection. */
   readonly #connections = new Set<Connection>();
   #idle: Connection[] = [];
-  readonly #silent = new Set<Socket>();
+  readonly #silent = new SilentConnections();
 
-  constructor(port: number) {
+  constructor(port: number, tls?: TlsClient, webSockets?: WebSockets) {
+    this.tls = tls;
+    this.#webSockets = webSockets;
     this.port = port;
   }
 
@@ -36,10 +42,8 @@ export class HttpTransport implements PortTransport {
 
   openRequests(): OpenRequest[] {
     return [...this.#connections]
-      .flatMap(({ exchange, socket }) =>
-        exchange?.id === undefined
-          ? []
-          : [{ id: exchange.id, stage: exchange.stage, ports: `${this.port}:${socket?.localPort}` }],
+      .flatMap(({ exchange, link }) =>
+        exchange?.id === undefined || !link ? [] : link.describe(exchange.id, exchange.stage),
       )
       .sort((a, b) => a.id - b.id);
   }
@@ -62,14 +66,21 @@ export class HttpTransport implements PortTransport {
     };
     const exchange = new Exchange(
       connection,
-      { written: observer.written, responding: observer.responding, ended, readerFor: observer.readerFor },
+      {
+        written: observer.written,
+        responding: observer.responding,
+        ended,
+        readerFor: observer.readerFor,
+        upgraded: observer.upgraded,
+      },
       id,
       body?.length ?? 0,
     );
     connection.exchange = exchange;
     const upgrade = stream === 'websocket' ? stream : undefined;
+    if (upgrade) exchange.webSockets = this.#webSockets;
     const headers = upgrade
-      ? { ...handshakeHeaders(), ...resolveSecrets(request.headers) }
+      ? { ...this.#webSockets?.handshakeHeaders(), ...resolveSecrets(request.headers) }
       : resolveSecrets(request.headers);
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
     connection.client.dispatch(
@@ -80,18 +91,7 @@ export class HttpTransport implements PortTransport {
   }
 
   connectSilently(done: (opened: boolean) => void): void {
-    const socket = connect({ host: this.host, port: this.port });
-    const refused = (): void => done(false);
-    this.#silent.add(socket);
-    socket
-      .on('error', () => {})
-      .on('close', () => this.#silent.delete(socket))
-      .once('close', refused)
-      .resume();
-    socket.once('connect', () => {
-      socket.off('close', refused);
-      done(true);
-    });
+    this.#silent.open(this, done);
   }
 
   completeHeldBack(): void {
@@ -101,7 +101,7 @@ export class HttpTransport implements PortTransport {
   closeIdle(): number {
     const closed = this.idleConnections;
     for (const connection of this.#idle.splice(0)) this.#destroy(connection);
-    for (const socket of this.#silent) socket.destroy();
+    this.#silent.close();
     return closed;
   }
 
@@ -111,7 +111,7 @@ export class HttpTransport implements PortTransport {
   }
 
   #connect(request: RequestPlan): Connection {
-    const connection = new Connection(this.host, this.port, request, this.#forgetIfIdle);
+    const connection = new Connection(this, request, this.#forgetIfIdle);
     this.#connections.add(connection);
     return connection;
   }
@@ -119,7 +119,7 @@ export class HttpTransport implements PortTransport {
   #cancel(exchange: Exchange, reset = false): void {
     const { connection } = exchange;
     if (connection.exchange !== exchange) return;
-    if (reset && connection.socket?.readyState === 'open') connection.socket.resetAndDestroy();
+    if (reset) connection.link?.reset();
     this.#destroy(connection);
   }
 
@@ -135,4 +135,9 @@ export class HttpTransport implements PortTransport {
   };
 }
 
-export const http1: Protocol = { open: (port) => new HttpTransport(port) };
+export async function loadHttp1(request: ProtocolRequest): Promise<Protocol> {
+  const tls = await loadTls(request, 'http/1.1');
+  const upgrades = request.requests.some((use) => use.request.stream === 'websocket');
+  const webSockets = upgrades ? (await import('./websocket.js')).webSockets : undefined;
+  return { open: (port) => new HttpTransport(port, tls, webSockets) };
+}

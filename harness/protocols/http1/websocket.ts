@@ -1,56 +1,63 @@
-/**
- * The part of RFC 6455 that a client needs if it sends no messages. undici's own WebSocket hides how the socket ended,
- * which is the result that a run records.
- */
+/** The frames are those of `ws`. Its client is not used, since it hides how the socket ended, which a run records. */
+
 import { randomBytes } from 'node:crypto';
-import type { Duplex } from 'node:stream';
+import type { Duplex, Writable } from 'node:stream';
+import * as ws from 'ws';
 
-const [CLOSE, PING, PONG] = [0x8, 0x9, 0xa];
-const LONGEST_CONTROL_PAYLOAD = 125;
+const [NO_CODE, NO_CLOSE_FRAME] = [1005, 1006];
+const LONGEST_MESSAGE_BYTES = 100 * 2 ** 20;
 
-export function handshakeHeaders(): Record<string, string> {
-  return { 'sec-websocket-version': '13', 'sec-websocket-key': randomBytes(16).toString('base64') };
+/** `ws` exports these, and its types leave them out. */
+const { Receiver, Sender } = ws as unknown as {
+  Receiver: new (options: { maxPayload: number; skipUTF8Validation: boolean }) => Writable;
+  Sender: new (
+    socket: Duplex,
+  ) => {
+    send(text: string, options: { mask: boolean; fin: boolean }): void;
+    pong(data: Buffer, mask: boolean): void;
+    close(code: number | undefined, reason: undefined, mask: boolean): void;
+  };
+};
+
+interface Listener {
+  message(text: string): void;
+  /** `cleanly`: the server sent a close frame. */
+  closed(code: number, how?: 'cleanly' | 'malformed'): void;
 }
 
-/** Answers pings and the closing handshake. `cleanly` is true if the server sent a close frame. */
-export function holdWebSocket(socket: Duplex, ended: (cleanly: boolean) => void): void {
-  let unread: Buffer = Buffer.alloc(0);
-  /** What is left of a data frame, which is skipped rather than kept. */
-  let skipBytes = 0;
-  let closing = false;
+export const webSockets = {
+  handshakeHeaders: (): Record<string, string> => ({
+    'sec-websocket-version': '13',
+    'sec-websocket-key': randomBytes(16).toString('base64'),
+  }),
 
-  socket.on('error', () => {}).on('close', () => ended(closing));
-  socket.on('data', (chunk: Buffer) => {
-    unread = Buffer.concat([unread, chunk]);
-    while (!closing) {
-      const skipped = Math.min(skipBytes, unread.length);
-      [unread, skipBytes] = [unread.subarray(skipped), skipBytes - skipped];
-      const frame = readHeader(unread);
-      if (!frame) return;
-      const { opcode, start, end } = frame;
-      if ((opcode === CLOSE || opcode === PING) && end - start <= LONGEST_CONTROL_PAYLOAD) {
-        if (unread.length < end) return;
-        closing = opcode === CLOSE;
-        socket.write(controlFrame(closing ? CLOSE : PONG, unread.subarray(start, end)));
-      }
-      skipBytes = end;
-    }
-    socket.end();
-  });
-}
+  /** Answers pings and the closing handshake. Returns the function that sends a message. */
+  hold(socket: Duplex, listener: Listener): (text: string) => boolean {
+    const sender = new Sender(socket);
+    const receiver = new Receiver({ maxPayload: LONGEST_MESSAGE_BYTES, skipUTF8Validation: true });
+    let end: Parameters<Listener['closed']> = [NO_CLOSE_FRAME];
+    receiver
+      .on('message', (data: Buffer) => listener.message(data.toString()))
+      .on('ping', (data: Buffer) => sender.pong(data, true))
+      .on('conclude', (code: number) => {
+        end = [code, 'cleanly'];
+        sender.close(code === NO_CODE ? undefined : code, undefined, true);
+        socket.end();
+      })
+      .on('error', () => {
+        end = [NO_CLOSE_FRAME, 'malformed'];
+        socket.destroy();
+      });
+    socket
+      .on('data', (chunk: Buffer) => end[1] === undefined && receiver.write(chunk))
+      .on('error', () => {})
+      .on('close', () => listener.closed(...end));
+    return (text) => {
+      if (!socket.writable) return false;
+      sender.send(text, { mask: true, fin: true });
+      return true;
+    };
+  },
+};
 
-function readHeader(
-  bytes: Buffer,
-): { readonly opcode: number; readonly start: number; readonly end: number } | undefined {
-  const [first = 0, second = 0] = bytes;
-  const short = second & 0x7f;
-  const start = short === 127 ? 10 : short === 126 ? 4 : 2;
-  if (bytes.length < start) return undefined;
-  const length = short === 127 ? Number(bytes.readBigUInt64BE(2)) : short === 126 ? bytes.readUInt16BE(2) : short;
-  return { opcode: first & 0xf, start, end: start + length };
-}
-
-/** A client must mask its frames. A key of zeros leaves the payload as it is. */
-function controlFrame(opcode: number, payload: Buffer): Buffer {
-  return Buffer.concat([Buffer.of(0x80 | opcode, 0x80 | payload.length, 0, 0, 0, 0), payload]);
-}
+export type WebSockets = typeof webSockets;

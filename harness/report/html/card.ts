@@ -3,6 +3,7 @@
 import { kindNamed } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
 import { displayPath } from '../../files/text-file.js';
+import { statusName } from '../../history/status.js';
 import type { Row } from '../../judge/assessment.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
@@ -108,7 +109,7 @@ function losses({ id, result }: Card): Markup {
   const ofWrites = result.metrics.writes ? markup`<p class="story">${result.summary}</p>` : '';
   return markup`${ofWrites}<ul class="story">${result.losses.map(
     ({ count, outcome, cause, status, stage, ...blame }) => {
-      const [how, why] = [String(cause ?? status), describeBlame(blame)];
+      const [how, why] = [statusName(cause ?? status), describeBlame(blame)];
       return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
     },
   )}</ul>`;

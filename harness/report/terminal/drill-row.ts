@@ -4,7 +4,9 @@ import { DRILLS } from '../../check/drills.js';
 import type { FindingCode, KnownFinding } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
 import type { History } from '../../history/history.js';
+import { isUnavailable } from '../../history/status.js';
 import type { LossGroup } from '../../judge/loss-group.js';
+import { describeWebSockets } from '../../kinds/http/websockets.js';
 import { formatDuration, formatNumber, pluralise } from '../../primitives/format.js';
 import { colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 
@@ -33,6 +35,7 @@ function factsOf(
   const facts = [
     answered && OUTCOME_PAINT.answered(`${formatNumber(answered)} answered`),
     ...lossesOf(result, findings, ignored),
+    ...describeWebSockets(history),
     hangUps && `${pluralise(hangUps, 'client')} hung up`,
     reload && `${pluralise(reload.ended, 'worker')} replaced`,
     ending === 'never-ready' && 'never got ready',
@@ -74,9 +77,10 @@ function unavoidable({ fellTo, cause, stage, status }: LossGroup): string | unde
   if (fellTo === 'starting' && cause === 'refused') return 'refused before it listened';
   if (fellTo !== 'stop' && fellTo !== 'down') return undefined;
   if (cause === 'refused') return 'refused once it had closed';
+  if (cause === 'refused-stream') return 'refused unbegun, safe to send again';
   if (stage === 'unsent') return 'closed while only half sent';
   if (stage !== undefined) return undefined;
-  return status === 503
+  return isUnavailable(status)
     ? 'turned away while it stopped'
     : cause === 'reset'
       ? 'reset as its listener closed'

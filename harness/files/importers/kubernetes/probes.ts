@@ -1,5 +1,5 @@
 import type { ConfigNode } from '../shared/config-node.js';
-import type { ImportedValue, ImportLog } from '../shared/import-log.js';
+import type { ImportedValue, ImportLog, ImportRequest } from '../shared/import-log.js';
 import { readAs, resolved } from '../shared/import-log.js';
 import { wholeNumber } from '../shared/values.js';
 
@@ -12,12 +12,12 @@ const TIMING = {
 const NOT_THE_WORKERS = /grpc|dns|metric|admin|manage|health|actuator|probe|monitor|status|debug/i;
 
 export function readProbes(container: ConfigNode, log: ImportLog): void {
-  const workerPort = workerPortOf(container, log.request.workerPort);
+  const workerPort = workerPortOf(container, log.request);
   const read = (probe: string, section: string, requestSection = section): boolean => {
-    const whyNot = whyNotImitated(container, probe, workerPort);
+    const whyNot = whyNotImitated(container, probe, workerPort, log.request);
     if (whyNot) log.ignore(container.take(probe), whyNot);
     if (whyNot || !container.has(probe)) return false;
-    readRequest(container, probe, requestSection, log);
+    (container.has(`${probe}.grpc`) ? readGrpcCall : readRequest)(container, probe, requestSection, log);
     readTiming(container, probe, section, log);
     return true;
   };
@@ -35,8 +35,16 @@ export function readProbes(container: ConfigNode, log: ImportLog): void {
     log.ignore(container.take(`${probe}.terminationGracePeriodSeconds`), "such a stop has the pod's grace here");
 }
 
-function whyNotImitated(container: ConfigNode, probe: string, workerPort: string | undefined): string | undefined {
-  if (!container.has(`${probe}.httpGet`)) return 'only HTTP probes are imitated';
+function whyNotImitated(
+  container: ConfigNode,
+  probe: string,
+  workerPort: string | undefined,
+  { protocol }: ImportRequest,
+): string | undefined {
+  const isGrpc = container.has(`${probe}.grpc`);
+  if (!isGrpc && !container.has(`${probe}.httpGet`)) return 'only HTTP and gRPC probes are imitated';
+  if (isGrpc && protocol !== 'grpc') return 'a gRPC probe is imitated only if worker.protocol is grpc';
+  if (!isGrpc && protocol === 'grpc') return 'not imitated, since it is HTTP, and the worker speaks gRPC';
   const host = container.get(`${probe}.httpGet.host`)?.text;
   if (host) return `not imitated, since it goes to the host ${host}`;
   const port = portOfProbe(container, probe);
@@ -53,12 +61,25 @@ function readRequest(container: ConfigNode, probe: string, section: string, log:
   log.set(path ?? container.sectionAt(`${probe}.httpGet`), `${section}.http`, route, remark);
 
   const scheme = container.get(`${probe}.httpGet.scheme`);
-  if (scheme?.text === 'HTTPS') log.ignore(`${scheme.name} HTTPS`, 'the probe is sent as plain HTTP, as the load is');
+  if (scheme?.text === 'HTTPS' && !/^(https|h2)$/.test(log.request.protocol ?? ''))
+    log.ignore(`${scheme.name} HTTPS`, 'the probe is sent without TLS, as the load is. worker.protocol changes both');
   const name = `${probe}.httpGet.httpHeaders`;
   const headers = container
     .at(name)
     .children.map((header) => [header.get('name')?.text, header.get('value')?.text ?? '']);
   if (headers.length > 0) log.set(container.sectionAt(name), `${section}.headers`, Object.fromEntries(headers));
+}
+
+function readGrpcCall(container: ConfigNode, probe: string, section: string, log: ImportLog): void {
+  const service = container.get(`${probe}.grpc.service`);
+  const port = container.get(`${probe}.grpc.port`);
+  const remark = port && `port ${port.text} is taken to be the worker's`;
+  log.set(
+    service ?? container.sectionAt(`${probe}.grpc`),
+    `${section}.grpc`,
+    (service && resolved(service).text) || true,
+    remark,
+  );
 }
 
 function readTiming(container: ConfigNode, probe: string, section: string, log: ImportLog): void {
@@ -84,16 +105,18 @@ const portsOf = (container: ConfigNode): DeclaredPort[] =>
     .map((port) => ({ name: port.peek('name')?.text ?? '', number: port.peek('containerPort')?.text }));
 
 function portOfProbe(container: ConfigNode, probe: string): string | undefined {
-  const port = container.peek(`${probe}.httpGet.port`)?.text;
+  const port = (container.peek(`${probe}.httpGet.port`) ?? container.peek(`${probe}.grpc.port`))?.text;
   return portsOf(container).find(({ name }) => name === port)?.number ?? port;
 }
 
 /** The port of the manifest that the load's port stands for. A manifest does not say, so this is the likeliest. */
-function workerPortOf(container: ConfigNode, stated: string | undefined): string | undefined {
+function workerPortOf(container: ConfigNode, { workerPort: stated, protocol }: ImportRequest): string | undefined {
   const declared = portsOf(container);
   const probed = ['readinessProbe', 'livenessProbe', 'startupProbe'].map((probe) => portOfProbe(container, probe));
   const likeliestFirst = [
-    ...declared.filter(({ name }) => /^(http|web)$/.test(name)).map(({ number }) => number),
+    ...declared
+      .filter(({ name }) => (protocol === 'grpc' ? /grpc/ : /^(http|web)$/).test(name))
+      .map(({ number }) => number),
     ...declared.filter(({ name }) => !NOT_THE_WORKERS.test(name)).map(({ number }) => number),
     ...probed,
   ].filter((port) => port !== undefined);

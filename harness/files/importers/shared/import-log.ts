@@ -63,6 +63,7 @@ export interface ImportRequest extends Pick<From, 'runHooks'> {
   /** The file as it is shown. */
   readonly source: string;
   readonly workerPort?: string;
+  readonly protocol?: string;
   /** The experiment runs an image, whose own settings are then known. */
   readonly runsImage: boolean;
 }

@@ -23,7 +23,7 @@ export const drainDeadlineTooShort: ProcessRule = {
     Java: "Raise Spring Boot's spring.lifecycle.timeout-per-shutdown-phase, or the delay of HttpServer.stop(), in seconds.",
   },
   margin: (evidence) => mapDefined(lostAtStop(evidence).find(wasCut), marginOfCut),
-  refines: ['in-flight-lost', 'response-truncated'],
+  refines: ['in-flight-lost', 'response-truncated', 'stream-lost-after-goaway'],
   needs: 'stop',
 
   detect(evidence) {

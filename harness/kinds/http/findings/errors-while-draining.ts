@@ -1,3 +1,4 @@
+import { isServerError, isUnavailable, statusName } from '../../../history/status.js';
 import { countRequests, formatList } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import type { Loss } from '../../shared/process/losses.js';
@@ -21,16 +22,16 @@ export const errorsWhileDraining: ProcessRule = {
   timingIndependent: true,
 
   detect(evidence) {
-    const isServerError = ({ request: { status = 0 } }: Loss): boolean => status >= 500;
-    if (evidence.losses.to('none').some(isServerError)) return undefined;
+    const isError = ({ request }: Loss): boolean => isServerError(request.status);
+    if (evidence.losses.to('none').some(isError)) return undefined;
     const failed = lostAtStop(evidence).filter(
       (loss) =>
-        isServerError(loss) &&
+        isError(loss) &&
         (loss.stage === 'read' || loss.stage === 'unknown') &&
         // A request read just before the signal may be refused with 503, like a late arrival.
-        (loss.request.status !== 503 || loss.leadMs >= SETTLED_IN_MS),
+        (!isUnavailable(loss.request.status) || loss.leadMs >= SETTLED_IN_MS),
     );
-    const statuses = formatList([...new Set(failed.map(({ request }) => `${request.status}`))]);
+    const statuses = formatList([...new Set(failed.map(({ request }) => statusName(request.status)))]);
     return (
       failed.first &&
       `${countRequests(failed.length)} that the worker had read before ${failed.first.signal.signal} ended in ${statuses}.`

@@ -1,3 +1,4 @@
+import { wasRefused } from '../../../history/events.js';
 import { frozenMs, signalFor, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord } from '../../../history/history.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
@@ -34,7 +35,7 @@ export const graceTooShort: ProcessRule = {
       : undefined,
 
   detect(evidence) {
-    const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => request.cause !== 'refused');
+    const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => !wasRefused(request.cause));
     const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));
     const wasStillWorking = (each: GenerationRecord): boolean => {
       const killMs = signalFor(each, 'grace')?.atMs;

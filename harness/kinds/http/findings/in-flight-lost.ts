@@ -28,7 +28,7 @@ export const inFlightLost: ProcessRule = {
     if (!cut || cut.generation.exit?.signal === cut.signal.signal) return undefined;
     return cut.request.endedMs - cut.signal.atMs > PROMPT_EXIT_MS ? marginOfCut(cut) : undefined;
   },
-  explains: ['backlog-reset', 'close-race', 'response-truncated'],
+  explains: ['no-goaway', 'backlog-reset', 'close-race', 'response-truncated'],
 
   // A worker that waits for a core is never seen asleep, which is how drain-deadline-too-short tells a short drain.
   adviceFor(evidence) {

@@ -11,6 +11,7 @@ export { drainDeadlineTooShort as 'drain-deadline-too-short' } from './drain-dea
 export { duplicateEffect as 'duplicate-effect' } from './duplicate-effect.js';
 export { errorsWhileDraining as 'errors-while-draining' } from './errors-while-draining.js';
 export { failsWithoutFault as 'fails-without-fault' } from './fails-without-fault.js';
+export { goawayRace as 'goaway-race' } from './goaway-race.js';
 export { graceTooShort as 'grace-too-short' } from './grace-too-short.js';
 export { idleConnectionBlocksExit as 'idle-connection-blocks-exit' } from './idle-connection-blocks-exit.js';
 export { inFlightLost as 'in-flight-lost' } from './in-flight-lost.js';
@@ -18,6 +19,7 @@ export { keepAliveReset as 'keep-alive-reset' } from './keep-alive-reset.js';
 export { livenessStarved as 'liveness-starved' } from './liveness-starved.js';
 export { neverExits as 'never-exits' } from './never-exits.js';
 export { neverRecovers as 'never-recovers' } from './never-recovers.js';
+export { noGoaway as 'no-goaway' } from './no-goaway.js';
 export { pid1IgnoresSignal as 'pid-1-ignores-signal' } from './pid-1-ignores-signal.js';
 export { portNotReusable as 'port-not-reusable' } from './port-not-reusable.js';
 export { probeKillsStart as 'probe-kills-start' } from './probe-kills-start.js';
@@ -34,7 +36,9 @@ export { signalNotForwarded as 'signal-not-forwarded' } from './signal-not-forwa
 export { silentEviction as 'silent-eviction' } from './silent-eviction.js';
 export { staleStateBlocksStart as 'stale-state-blocks-start' } from './stale-state-blocks-start.js';
 export { streamBlocksExit as 'stream-blocks-exit' } from './stream-blocks-exit.js';
+export { streamLostAfterGoaway as 'stream-lost-after-goaway' } from './stream-lost-after-goaway.js';
 export { uncleanExit as 'unclean-exit' } from './unclean-exit.js';
+export { websocketMessagesLost as 'websocket-messages-lost' } from './websocket-messages-lost.js';
 export { websocketNotClosed as 'websocket-not-closed' } from './websocket-not-closed.js';
 export { workerHung as 'worker-hung' } from './worker-hung.js';
 export { workerReplaced as 'worker-replaced' } from './worker-replaced.js';

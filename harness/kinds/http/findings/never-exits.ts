@@ -1,3 +1,4 @@
+import { gotResponse } from '../../../history/events.js';
 import { frozenSpans } from '../../../history/generation.js';
 import type { Finding } from '../../../judge/rule.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
@@ -77,6 +78,6 @@ function stateOf({ generation, listeners, listenersKnown }: StalledStop, { histo
   const result = lastProbeOf(generation, history);
   if (result === 'timeout' && frozenSpans(generation).every(({ toMs }) => toMs < (generation.exit?.atMs ?? Infinity)))
     return 'blocked';
-  if (result === 'ok' || typeof result === 'number') return 'answering';
+  if (result === 'ok' || gotResponse(result)) return 'answering';
   return listenersKnown ? 'listening' : 'unknown';
 }

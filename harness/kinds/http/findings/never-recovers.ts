@@ -1,3 +1,4 @@
+import { statusName } from '../../../history/status.js';
 import { limitRanOut } from '../../../judge/waiting.js';
 import { mapDefined } from '../../../primitives/amounts.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
@@ -45,6 +46,6 @@ export const neverRecovers: ProcessRule = {
       since.length > 0
         ? ` Since then, ${countRequests(since.length)} of the load had failed: ${describeFailures(since)}.`
         : '';
-    return `Requests still failed ${formatDuration(last.afterMs)} after ${last.service} was back${ofProbe ? ` (${probe?.result})` : ''}.${counted}`;
+    return `Requests still failed ${formatDuration(last.afterMs)} after ${last.service} was back${ofProbe ? ` (${statusName(probe?.result)})` : ''}.${counted}`;
   },
 };

@@ -1,3 +1,4 @@
+import { gotResponse } from '../../../history/events.js';
 import { signalFor, stopSignal } from '../../../history/generation.js';
 import { formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -10,7 +11,7 @@ export const readyWhileStopping: ProcessRule = {
   severity: 'warning',
   title: 'The readiness route goes on answering "ready" while the worker leaves',
   cause: 'The worker waits before it closes its listener, and does not tell its readiness route that it is stopping.',
-  fix: 'Set a flag on the stop signal, and have the readiness route answer 503 from then on.',
+  fix: 'Set a flag on the stop signal, and have the readiness route answer 503 from then on, or the gRPC health service NOT_SERVING.',
   detail:
     `Found when readiness passes ${LEAST_MS} ms or more after the stop signal, and never gives a failing status before the ` +
     'listener closes. A balancer that polls then sends requests until they are refused. Kubernetes takes a stopping pod ' +
@@ -29,7 +30,7 @@ export const readyWhileStopping: ProcessRule = {
         continue;
       const probes = stopProbesOf(generation, history).filter(({ probe }) => probe === 'ready');
       const readyForMs = (probes.findLast(({ result }) => result === 'ok')?.sentMs ?? 0) - signal.atMs;
-      if (readyForMs >= LEAST_MS && probes.every(({ result }) => typeof result !== 'number' && result !== 'timeout'))
+      if (readyForMs >= LEAST_MS && probes.every(({ result }) => !gotResponse(result) && result !== 'timeout'))
         return `${plan.worker.ready.http} still passed ${formatDuration(readyForMs)} after ${signal.signal}, and gave no failing status before the listener closed.`;
     }
     return undefined;

@@ -20,7 +20,7 @@ export const responseTruncated: ProcessRule = {
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop-signal',
   timingIndependent: true,
-  explains: ['close-race'],
+  explains: ['close-race', 'no-goaway'],
 
   detect(evidence) {
     const cut = lostAtStop(evidence).filter(({ request }) => request.cause === 'truncated');

@@ -1,3 +1,4 @@
+import { wasRefused } from '../../../history/events.js';
 import { fatalSecondSignal } from '../../../history/generation.js';
 import { countRequests, formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -22,7 +23,7 @@ export const secondSignalKills: ProcessRule = {
 
   detect(evidence) {
     const lost = lostAtStop(evidence, 'signal').filter(
-      ({ stage, request }) => stage !== undefined && stage !== 'queued' && request.cause !== 'refused',
+      ({ stage, request }) => stage !== undefined && stage !== 'queued' && !wasRefused(request.cause),
     );
     const { first } = lost;
     const second = first && fatalSecondSignal(first.generation);

@@ -19,7 +19,7 @@ export function assessProcesses(
   return {
     disturbance: measureDisturbance(history, (plan.load[0]?.start.on ?? 'ready') === 'ready'),
     faultWasLate: !plan.supervisor.stop.preStop && faultWasLate(history),
-    mayJustBeSlow: history.ending?.reason === 'never-ready' && mayJustBeSlow(history),
+    mayJustBeSlow: history.ending?.reason === 'never-ready' && mayJustBeSlow(history, plan),
     neverReady: history.ending?.reason === 'never-ready' ? whyNeverReady(history, plan) : undefined,
     // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
     invalid: daemonAdvice(history),

@@ -3,14 +3,14 @@
 import type * as z from 'zod';
 import { LIMITS } from '../../../config/limits.js';
 import { addIssue } from '../../../config/objects.js';
-import { leavesOf } from '../../../primitives/key-path.js';
+import { leavesOf, valueAt } from '../../../primitives/key-path.js';
 import { isMisspelt, suggest } from '../../../primitives/suggest.js';
 import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
 import type { ProcessSettings } from './plan.js';
 import { replicasStarted } from './plan.js';
 
 type Settings = Pick<ProcessSettings, 'faults' | 'services' | 'supervisor'> & {
-  readonly worker: Pick<WorkerSettings, 'replicas' | 'port' | 'ready'>;
+  readonly worker: Pick<WorkerSettings, 'replicas' | 'port' | 'ready' | 'protocol'>;
 };
 
 /** `${config.port}` belongs to a shell or a script. */
@@ -36,7 +36,19 @@ export function checkProcessSettings(settings: Settings, ownPorts: boolean, cont
       `start ${started} replicas in all, over the limit of ${LIMITS.replicasStarted}. Deploy less often.`,
       'faults',
     );
-  if (supervisor.readiness && worker.ready.http === undefined)
+  for (const path of [
+    ['worker', 'ready'],
+    ['supervisor', 'liveness'],
+    ['supervisor', 'startup'],
+  ])
+    if (worker.protocol !== 'grpc' && valueAt(settings, [...path, 'grpc']) !== undefined)
+      addIssue(
+        context,
+        'applies only to a worker with protocol: grpc. Add that, or probe a path with http.',
+        ...path,
+        'grpc',
+      );
+  if (supervisor.readiness && (worker.ready.http ?? worker.ready.grpc) === undefined)
     addIssue(context, 'has no path to probe. Add ready: { http: /health } under worker.', 'supervisor', 'readiness');
   faults?.forEach(({ replica = 1, service, ...fault }, index) => {
     const { surge, unavailable } = { ...supervisor.deploy, ...fault };

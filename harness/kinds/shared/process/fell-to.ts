@@ -14,6 +14,7 @@ import {
 } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
+import { isServerError } from '../../../history/status.js';
 import type { FellTo } from '../../../judge/loss-group.js';
 import { lastUntil } from '../../../primitives/by-time.js';
 import { memoise } from '../../../primitives/memoise.js';
@@ -79,7 +80,7 @@ function lostInFreeze({ sentMs, endedMs, cause }: Request, generation: Generatio
 
 /** The request waited through a freeze, and was cut off or got a server error just after the thaw. */
 function lostAtThaw({ sentMs, endedMs, cause, status = 500 }: Request, generation: GenerationRecord): boolean {
-  if (cause === 'timeout' || status < 500) return false;
+  if (cause === 'timeout' || !isServerError(status)) return false;
   return lastFreeze(generation, Math.max(sentMs, endedMs - AFTER_THAW_MS), endedMs) !== undefined;
 }
 

@@ -4,6 +4,7 @@ import { greatest, least } from 'd3-array';
 import { PROMPT_EXIT_MS, signalFor, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Outcome } from '../../../history/request-table.js';
+import { statusName } from '../../../history/status.js';
 import type { Finding, Rule } from '../../../judge/rule.js';
 import type { Basis, Margin, Miss } from '../../../judge/waiting.js';
 import { limitRanOut, weigh } from '../../../judge/waiting.js';
@@ -15,7 +16,7 @@ import { exitedByItself } from './fell-to.js';
 import type { Loss, Losses } from './losses.js';
 
 /** Statuses with which a server or a proxy reports that it is overloaded, or that something took too long. */
-const OF_OVERLOAD = [408, 429, 502, 503, 504];
+const OF_OVERLOAD = ['408', '429', '502', '503', '504', 'DEADLINE_EXCEEDED', 'RESOURCE_EXHAUSTED', 'UNAVAILABLE'];
 /** A server is taken to have no internal timeout shorter than this. */
 const SHORTEST_TIMEOUT_MS = 1000;
 /** A queue that delays a request has built up over about this many times that delay. */
@@ -55,13 +56,14 @@ function basisOfLoss({ request, generation, fellTo, stage }: Loss): Basis {
       : undefined;
   if (fellTo === 'grace-kill') return stage === 'read' && generation ? graceRanOut(generation, sentMs) : undefined;
   const wasTaken = fellTo === 'stop' && (stage === 'read' || stage === 'responding');
-  if (status !== undefined && (OF_OVERLOAD.includes(status) || !(wasTaken || fellTo === 'none'))) return undefined;
+  if (status !== undefined && (OF_OVERLOAD.includes(statusName(status)) || !(wasTaken || fellTo === 'none')))
+    return undefined;
   if (status !== undefined)
     return {
       fromMs: sentMs,
       toMs: endedMs,
       marginMs: SHORTEST_TIMEOUT_MS,
-      during: `during a request that got ${status}`,
+      during: `during a request that got ${statusName(status)}`,
       workerOnly: true,
     };
   return wasTaken && endedMs - ((generation && stopSignal(generation)?.atMs) ?? 0) <= PROMPT_EXIT_MS

@@ -1,12 +1,18 @@
+import { gotResponse } from '../../../history/events.js';
 import { describeExit, failedToStart, stoppedByProbeWhileStarting } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
+import { statusName } from '../../../history/status.js';
 import { formatDuration, formatList, pluralise } from '../../../primitives/format.js';
 import { tally } from '../../../primitives/statistics.js';
 import { daemonAdvice } from './notices.js';
 import type { ProcessPlan } from './plan.js';
+import { protocolMismatch } from './protocol-mismatch.js';
 
 /** Why the worker never got ready, as far as the history shows, and what to try. */
-export function whyNeverReady(history: History, { worker: { ready, listens } }: ProcessPlan): string {
+export function whyNeverReady(history: History, { worker }: ProcessPlan): string {
+  const { ready, listens } = worker;
+  const mismatch = protocolMismatch(history, worker.protocol);
+  if (mismatch) return `the worker never got ready. ${mismatch.cause} ${mismatch.fix.replace(/\.$/, '')}`;
   const advice = daemonAdvice(history);
   if (advice) return `the worker never got ready: ${advice}`;
   const generation = awaitedGeneration(history);
@@ -33,9 +39,10 @@ export function whyNeverReady(history: History, { worker: { ready, listens } }: 
       : `${waited}: it did not listen on loopback at the port in PORT. If it is just slow to start, raise worker.ready.timeout`;
   }
   const probe = history.all('probe-failed').findLast((each) => each.generation === generation?.number);
-  if (probe?.probe === 'startup') return `${waited}: it listens, but its start-up probe gives ${probe.result}`;
+  if (probe?.probe === 'startup')
+    return `${waited}: it listens, but its start-up probe gives ${statusName(probe.result)}`;
   if (probe && ready.http !== undefined)
-    return `${waited}: it listens, but ${ready.http} ${typeof probe.result === 'number' ? 'answers' : 'ends in'} ${probe.result}`;
+    return `${waited}: it listens, but ${ready.http} ${gotResponse(probe.result) ? 'answers' : 'ends in'} ${statusName(probe.result)}`;
   if (ready.log !== undefined) return `${waited}: it ${listens ? 'listens, but ' : ''}never logged "${ready.log}"`;
   return ready.http === undefined ? waited : `${waited}: it listens, but ${ready.http} did not answer`;
 }
@@ -51,8 +58,9 @@ function awaitedGeneration({ generations }: History): GenerationRecord | undefin
 }
 
 /** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
-export function mayJustBeSlow(history: History): boolean {
+export function mayJustBeSlow(history: History, { worker }: ProcessPlan): boolean {
   return (
+    !protocolMismatch(history, worker.protocol) &&
     !history.generations.some(failedToStart) &&
     !daemonAdvice(history) &&
     !dyingChild(history) &&

@@ -11,12 +11,16 @@ import type { ServicesSettings } from '../../../services/schema.js';
 import { workerPlan } from '../../../supervisor/plan.js';
 import type { StopPolicy } from '../../../supervisor/policy.js';
 import { supervisorPolicy } from '../../../supervisor/policy.js';
+import { withProbePath } from '../../../supervisor/protocol-settings.js';
 import type { SupervisorSettings } from '../../../supervisor/schema.js';
 import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
 
 /** A supervised worker, its faults and its load, if it has any. */
 export function processPlan(settings: ProcessSettings, load: readonly Phase[] = []): ProcessPlan {
-  const supervisor = supervisorPolicy(settings.supervisor);
+  const [liveness, startup] = [settings.supervisor.liveness, settings.supervisor.startup].map((probe) =>
+    withProbePath(probe, settings.worker),
+  );
+  const supervisor = supervisorPolicy({ ...settings.supervisor, liveness, startup });
   const worker = workerPlan(settings.worker, supervisor);
   const { services, prepare } = servicesPlan(settings, ms(settings.worker.ready.timeout));
   const stopOf = ({ service }: FaultSettings): StopPolicy =>

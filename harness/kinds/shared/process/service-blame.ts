@@ -4,6 +4,7 @@ import type { EventOf } from '../../../history/events.js';
 import { PROMPT_EXIT_MS, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Request } from '../../../history/request-table.js';
+import { isServerError, isUnavailable } from '../../../history/status.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
 import { lastUntil } from '../../../primitives/by-time.js';
 import { memoise } from '../../../primitives/memoise.js';
@@ -54,7 +55,9 @@ export function serviceBlame(
   // During a stop, a refusal is the worker's own, and so is a connection that it cut without waiting for the service.
   const signalMs = (generation && stopSignal(generation)?.atMs) ?? Infinity;
   if (status !== undefined)
-    return status >= 500 && (status !== 503 || (request.writtenMs ?? Infinity) < signalMs) ? outage : undefined;
+    return isServerError(status) && (!isUnavailable(status) || (request.writtenMs ?? Infinity) < signalMs)
+      ? outage
+      : undefined;
   const waited = request.writtenMs !== undefined && outage.fellTo === 'service-freeze' && outage.toMs >= endedMs;
   return request.cause === 'timeout' || (waited && endedMs - signalMs > PROMPT_EXIT_MS) ? outage : undefined;
 }

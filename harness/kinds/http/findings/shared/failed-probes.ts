@@ -1,5 +1,6 @@
 import type { EventOf } from '../../../../history/events.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
+import { statusName } from '../../../../history/status.js';
 import type { Margin } from '../../../../judge/waiting.js';
 import { limitRanOut } from '../../../../judge/waiting.js';
 import { pluralise } from '../../../../primitives/format.js';
@@ -18,7 +19,7 @@ export function failedProbesOf({ number }: GenerationRecord, history: History): 
 /** "3 liveness probes (timeout)". */
 export function describeFailedProbes(failures: readonly Failure[]): string {
   const last = failures.at(-1);
-  return `${pluralise(failures.length, `${last?.probe === 'startup' ? 'start-up' : 'liveness'} probe`)} (${last?.result})`;
+  return `${pluralise(failures.length, `${last?.probe === 'startup' ? 'start-up' : 'liveness'} probe`)} (${statusName(last?.result)})`;
 }
 
 /** For the rules that rest on probes which failed in a row. */

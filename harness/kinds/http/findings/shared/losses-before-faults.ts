@@ -1,5 +1,6 @@
 /** What the findings about a worker that fails by itself share. */
 
+import { statusName } from '../../../../history/status.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
 import { fixtureOf } from '../../../../launchers/fixture/launcher.js';
 import { formatList, formatNumber } from '../../../../primitives/format.js';
@@ -17,8 +18,14 @@ export function lossesBeforeFaults({ history, losses, plan }: Evidence): LazyLis
     .filter(({ request, generation }) => request.endedMs < Math.min(faultMs, generation?.signals[0]?.atMs ?? Infinity));
 }
 
+const IN_WORDS: Readonly<Record<string, string>> = {
+  timeout: 'timed out',
+  'refused-stream': 'refused as streams',
+  'tls-error': 'failed in the TLS handshake',
+};
+
 /** "5 with status 500 and 1 reset". */
 export function describeFailures(losses: LazyList<Loss>): string {
-  const ways = tally(losses.map(({ request }) => request.cause ?? `with status ${request.status}`));
-  return formatList([...ways].map(([way, count]) => `${formatNumber(count)} ${way === 'timeout' ? 'timed out' : way}`));
+  const ways = tally(losses.map(({ request }) => request.cause ?? `with status ${statusName(request.status)}`));
+  return formatList([...ways].map(([way, count]) => `${formatNumber(count)} ${IN_WORDS[way] ?? way}`));
 }

@@ -1,0 +1,42 @@
+import { PROMPT_EXIT_MS } from '../../../history/generation.js';
+import { pluralise } from '../../../primitives/format.js';
+import type { LazyList } from '../../../primitives/lazy-list.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
+import { HTTP2_DRAIN, isAdvanceNotice } from './shared/goaway.js';
+import { describeStop, lostAtStop, marginOfCut, type StopLoss, wasCut } from './shared/stop-evidence.js';
+
+export const streamLostAfterGoaway: ProcessRule = {
+  severity: 'error',
+  title: 'The worker says in GOAWAY that it has taken a stream, and then cuts the stream off',
+  cause: 'It sends GOAWAY and closes the connection or exits, without waiting for the streams that are open.',
+  fix: 'After GOAWAY, wait until every stream up to its last stream id has ended.',
+  detail:
+    'Found when a stream at or below the last stream id of a GOAWAY is cut off after the stop signal, with no SIGKILL. Its ' +
+    'client cannot know whether the work was done, so it must not send the request again. A stream above that id is refused-stream, and is safe to send again.',
+  fixIn: HTTP2_DRAIN,
+  needs: 'stop-signal',
+  timingIndependent: true,
+  refines: ['in-flight-lost', 'response-truncated'],
+  explains: ['close-race', 'backlog-reset'],
+  margin(evidence) {
+    const cut = lostThoughTaken(evidence).first;
+    return cut && cut.request.endedMs - cut.signal.atMs > PROMPT_EXIT_MS ? marginOfCut(cut) : undefined;
+  },
+  detect(evidence) {
+    const lost = lostThoughTaken(evidence);
+    return (
+      lost.first &&
+      `The worker sent GOAWAY and ${describeStop(lost.first)}, cutting off ${pluralise(lost.length, 'stream')} at or below the last stream id.`
+    );
+  },
+};
+
+function lostThoughTaken(evidence: Evidence): LazyList<StopLoss> {
+  // The first of two GOAWAYs names no real stream, so it promises nothing.
+  const taken = new Set(
+    evidence.history.all('goaway').flatMap((goaway) => (isAdvanceNotice(goaway) ? [] : goaway.taken)),
+  );
+  return lostAtStop(evidence).filter(
+    (loss) => taken.has(loss.request.id) && (wasCut(loss) || loss.request.cause === 'truncated'),
+  );
+}

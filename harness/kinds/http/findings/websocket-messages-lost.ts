@@ -1,0 +1,36 @@
+import { group } from 'd3-array';
+import { signalFor, stopSignal } from '../../../history/generation.js';
+import { pluralise } from '../../../primitives/format.js';
+import { tally } from '../../../primitives/statistics.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { SETTLED_IN_MS } from './shared/stop-evidence.js';
+
+export const websocketMessagesLost: ProcessRule = {
+  severity: 'warning',
+  title: 'WebSocket messages that came before the stop signal never get their replies',
+  cause: 'The worker closes its WebSockets at once, while it still works on their messages.',
+  fix: 'On the stop signal, take no new messages, reply to those under way, and only then send the close frame.',
+  detail:
+    `Found when a WebSocket that has had replies is closed at a stop, and a message sent ${SETTLED_IN_MS} ms or more before the signal ` +
+    'has none. Later messages do not count, since no server can reply to those that cross its close frame. It takes each message to get one reply.',
+  needs: 'stop',
+  detect({ history }) {
+    const closes = new Map(history.all('websocket-closed').map((close) => [close.id, close]));
+    if (closes.size === 0) return undefined;
+    const sent = group(history.all('message-sent'), ({ id }) => id);
+    const replies = tally(history.all('message-replied').map(({ id }) => id));
+    const lost = [...history.requests.filter(({ id }) => closes.has(id) && replies.has(id))].flatMap((request) => {
+      const generation = history.generationOf(request);
+      const signal = generation && stopSignal(generation);
+      if (!signal || request.endedMs < signal.atMs || signalFor(generation, 'grace')) return [];
+      const unanswered = sent.get(request.id)?.slice(replies.get(request.id)) ?? [];
+      return unanswered
+        .filter(({ atMs }) => signal.atMs - atMs >= SETTLED_IN_MS)
+        .map(() => ({ signal, close: closes.get(request.id) }));
+    });
+    return (
+      lost[0] &&
+      `${pluralise(lost.length, 'message')} sent before ${lost[0].signal.signal} got no reply before the WebSocket closed with ${lost[0].close?.code}.`
+    );
+  },
+};
