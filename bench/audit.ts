@@ -18,7 +18,7 @@ export const audit: Benchmark = async (scratch) => {
     faults: [{ do: 'signal', signal: 'SIGCONT', when: { at: '1s' } }],
     audit: { command: ['cat', 'ids.log'] },
   };
-  const file = await nginxExperiment(scratch, settings, 'ids.log id buffer=1m flush=500ms');
+  const file = await nginxExperiment(scratch, settings, { accessLog: 'ids.log id buffer=1m flush=500ms' });
   const { stdout, tookMs, megabytes } = await usageOf(scratch, ['run', file, '--json'], ON_CLIENT_CORE);
   const [{ metrics, durationMs }] = JSON.parse(stdout).runs;
   const seconds = (tookMs - durationMs) / 1000;

@@ -13,7 +13,7 @@ import { million } from './million.js';
 import { noise } from './noise.js';
 import { overhead } from './overhead.js';
 import { queue } from './queue.js';
-import { rate } from './rate.js';
+import { http2Rate, rate } from './rate.js';
 import { report } from './report.js';
 import { simulation } from './simulation.js';
 import { startUp } from './start-up.js';
@@ -21,6 +21,7 @@ import { trigger } from './trigger.js';
 
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   rate,
+  'http2-rate': http2Rate,
   lateness,
   trigger,
   million,

@@ -24,12 +24,14 @@ for (let connection = 0; connection < ${CONNECTIONS}; connection++) {
 setTimeout(() => (count = 0), 2000);
 setTimeout(() => (console.log(count), process.exit()), 2000 + ${SECONDS * 1000});`;
 
-export const PEERS: Readonly<Record<string, (url: string, dir: string) => Promise<number>>> = {
+export type Peer = (url: string, dir: string) => Promise<number>;
+
+export const PEERS = {
   async k6(url, dir) {
     const achieved: number[] = [];
     for (const rate of K6_RATES) {
       const load = { executor: 'constant-arrival-rate', rate, duration: `${SECONDS}s`, preAllocatedVUs: 100 };
-      const options = JSON.stringify({ discardResponseBodies: true, scenarios: { load } });
+      const options = JSON.stringify({ discardResponseBodies: true, insecureSkipTLSVerify: true, scenarios: { load } });
       writeFileSync(
         join(dir, 'k6.js'),
         `import http from 'k6/http'; export const options = ${options}; export default () => { http.get('${url}'); };`,
@@ -55,4 +57,13 @@ export const PEERS: Readonly<Record<string, (url: string, dir: string) => Promis
     const { stdout } = await execa`${ON_CLIENT_CORE} wrk -t 1 -c ${CONNECTIONS} -d ${SECONDS} ${url}`;
     return Number(/Requests\/sec:\s*([\d.]+)/.exec(stdout)?.[1]);
   },
-};
+} satisfies Record<string, Peer>;
+
+export const HTTP2_PEERS = {
+  k6: PEERS.k6,
+
+  async h2load(url) {
+    const { stdout } = await execa`${ON_CLIENT_CORE} h2load -c 1 -m ${CONNECTIONS} -D ${SECONDS} ${url}`;
+    return Number(/([\d.]+) req\/s/.exec(stdout)?.[1]);
+  },
+} satisfies Record<string, Peer>;

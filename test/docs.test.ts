@@ -51,7 +51,7 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     );
     return [...new Set(words)].filter((word) => !named.has(word));
   };
-  const ofProcesses = ['experiments', 'platforms', 'deploys', 'services', 'containers'];
+  const ofProcesses = ['experiments', 'platforms', 'deploys', 'services', 'containers', 'protocols'];
   const pagesOf = { http: ofProcesses, jobs: ['jobs', ...ofProcesses], queue: ['models'], schedule: ['models'] };
   // The models share these with the other kinds, and docs/models.md links to their reference.
   const { restart } = schema.allOf[0].then.properties.supervisor.properties;

@@ -34,7 +34,7 @@ export function withPlatformFix(
   const runtime = runtimeIn(history);
   const { signal } = plan.supervisor.stop;
   if (!general || !runtime || UNCATCHABLE.includes(signal)) return finding;
-  const rule = isHttp2(plan.worker.protocol.name) ? forHttp2(general) : general;
+  const rule = isHttp2(plan.worker.protocol.name) ? forHttp2(finding.code, general) : general;
   const fixFor =
     (hasShellWrapper(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
     fixOn(runtime, rule, signal) ??
@@ -42,11 +42,11 @@ export function withPlatformFix(
   return fixFor ? { ...finding, fixFor } : finding;
 }
 
-/** The recipes drain HTTP/1.1, so a rule that a whole drain mends gets HTTP/2's in their place. */
-const forHttp2 = (rule: Explanation): Explanation => ({
+/** The recipes drain HTTP/1.1. */
+const forHttp2 = (code: string, rule: Explanation): Explanation => ({
   ...rule,
   recipeIn: [],
-  fixIn: rule.recipeIn?.includes('Node') && rule.recipeIn.includes('Go') ? HTTP2_DRAIN : rule.fixIn,
+  fixIn: code === 'in-flight-lost' || code === 'response-truncated' ? HTTP2_DRAIN : rule.fixIn,
 });
 
 function hasShellWrapper(history: History): boolean {

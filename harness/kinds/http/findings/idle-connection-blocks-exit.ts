@@ -1,3 +1,4 @@
+import { isHttp2 } from '../../../history/events.js';
 import { signalFor, stopSignal } from '../../../history/generation.js';
 import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
@@ -23,14 +24,15 @@ export const idleConnectionBlocksExit: ProcessRule = {
   needs: 'stop',
   margin: marginOfStall,
 
-  adviceFor: (evidence) =>
-    blocked(evidence)
-      ? undefined
-      : {
-          severity: 'warning',
-          cause: 'It waits until its idle connections time out, or for something else that takes as long.',
-        },
-
+  adviceFor: (evidence) => ({
+    ...(!blocked(evidence) && {
+      severity: 'warning',
+      cause: 'It waits until its idle connections time out, or for something else that takes as long.',
+    }),
+    ...(isHttp2(evidence.plan.worker.protocol.name) && {
+      fix: 'On the stop signal, close each connection once it has no open stream, and those that have sent nothing too.',
+    }),
+  }),
   detect: (evidence) => blocked(evidence) ?? delayed(evidence),
 };
 
