@@ -110,7 +110,7 @@ t.test('each stream of a gRPC call has one outcome', async (t) => {
   const methods = ['Ok', 'Unavailable', 'NoTrailer', 'Refused', 'Reset'];
   const dir = project(t, {
     worker,
-    load: methods.map((name) => ({ burst: 1, path: `/a.B/${name}`, start: 'settled' })),
+    load: methods.map((name, index) => ({ burst: 1, path: `/a.B/${name}`, start: index ? 'settled' : 'ready' })),
   });
   await exitdrill(dir, ['run', 'x']);
   const ends = readLines(join(runDirs(dir)[0], 'history.ndjson')).filter(({ type }) =>
@@ -140,5 +140,26 @@ t.test('settings that do not fit the protocol are refused with their cause', nee
       const { exitCode, all } = await exitdrill(projectOf(t, { worker, load, expect }), ['run', 'x']);
       t.equal(exitCode, 2);
       t.match(unwrapped(all), message);
+    });
+});
+
+t.test("a Kubernetes gRPC probe asks the health service about the manifest's service", async (t) => {
+  const podWith = (service) => ({
+    kind: 'Pod',
+    metadata: { name: 'shop' },
+    spec: { containers: [{ name: 'shop', readinessProbe: { grpc: { port: 50_051, service }, periodSeconds: 1 } }] },
+  });
+  const experiment = {
+    worker: { ...grpc, ready: { timeout: '2s' } },
+    supervisor: { from: '../pod.yaml' },
+    load: { burst: 1, path: '/shop.Orders/Slow' },
+  };
+  for (const [service, answered] of [
+    ['shop.Orders', 1],
+    ['shop.Closed', 0],
+  ])
+    await t.test(service, async (t) => {
+      const dir = project(t, experiment, { 'pod.yaml': JSON.stringify(podWith(service)) });
+      t.equal((await exitdrillJson(dir, ['run', 'x'])).run.metrics.answered, answered);
     });
 });

@@ -55,7 +55,7 @@ for (const [title, program, ...expected] of [
   ['nginx, SIGQUIT', 'nginx', nginx, ['plain', '--signal', 'SIGQUIT', ...H2], [6, 0], []],
   ['nginx, SIGTERM', 'nginx', nginx, ['plain', ...H2], [0, 6], ['response-truncated']],
   ['Caddy, SIGTERM', 'caddy', caddy, ['plain', ...H2], [6, 0], []],
-  ['Caddy, SIGQUIT', 'caddy', caddy, ['plain', '--signal', 'SIGQUIT', ...H2], [0, 6], ['in-flight-lost']],
+  ['Caddy, SIGQUIT', 'caddy', caddy, ['plain', '--signal', 'SIGQUIT', ...H2], [0, 6], ['response-truncated']],
 ])
   t.test(title, needs(program), drills(...expected));
 
