@@ -145,6 +145,7 @@ t.test('settings that do not fit the protocol are refused with their cause', nee
 
 t.test("a Kubernetes gRPC probe asks the health service about the manifest's service", async (t) => {
   const podWith = (service) => ({
+    apiVersion: 'v1',
     kind: 'Pod',
     metadata: { name: 'shop' },
     spec: { containers: [{ name: 'shop', readinessProbe: { grpc: { port: 50_051, service }, periodSeconds: 1 } }] },
