@@ -12,17 +12,32 @@ const CONNECTIONS = 50;
 /** Asked for more than it can send, k6 skips requests. What it achieves peaks somewhere among these. */
 const K6_RATES = [5000, 7500, 10_000, 20_000];
 
-/** Our own HTTP client with nothing on top, in a closed loop: the most that any tuning of exitdrill could reach. */
-const BARE_UNDICI = `
+/** Each defines `send`, which sends one request, and another when that one has ended. */
+const BARE_CLIENTS = {
+  undici: `
+const client = new (require('undici').Client)(url);
+const handler = { onRequestStart() {}, onResponseError() {}, onResponseEnd: () => (count++, setImmediate(send)) };
+const send = () => client.dispatch({ method: 'GET', path: '/' }, handler);`,
+  http2: `
+globalThis.session ??= require('node:http2').connect(url, { rejectUnauthorized: false });
+const send = () => session.request({ ':path': '/' }).on('end', () => (count++, send())).resume();`,
+};
+
+/** One of our own HTTP clients with nothing on top, in a closed loop: the most that any tuning of exitdrill could reach. */
+function bare(client: string): Peer {
+  const script = `
 let count = 0;
-for (let connection = 0; connection < ${CONNECTIONS}; connection++) {
-  const client = new (require('undici').Client)(process.argv[1]);
-  const handler = { onRequestStart() {}, onResponseError() {}, onResponseEnd: () => (count++, setImmediate(send)) };
-  const send = () => client.dispatch({ method: 'GET', path: '/' }, handler);
-  send();
-}
+const url = process.argv[1];
+for (let loop = 0; loop < ${CONNECTIONS}; loop++) { ${client} send(); }
 setTimeout(() => (count = 0), 2000);
 setTimeout(() => (console.log(count), process.exit()), 2000 + ${SECONDS * 1000});`;
+  return async (url) => {
+    const { stdout } = await execa({
+      cwd: packageFile('.'),
+    })`${ON_CLIENT_CORE} ${process.execPath} -e ${script} ${url}`;
+    return Number(stdout) / SECONDS;
+  };
+}
 
 export type Peer = (url: string, dir: string) => Promise<number>;
 
@@ -43,12 +58,8 @@ export const PEERS = {
     }
     return Math.max(...achieved);
   },
-  async 'bare undici'(url) {
-    const { stdout } = await execa({
-      cwd: packageFile('.'),
-    })`${ON_CLIENT_CORE} ${process.execPath} -e ${BARE_UNDICI} ${url}`;
-    return Number(stdout) / SECONDS;
-  },
+  'bare undici': bare(BARE_CLIENTS.undici),
+
   async autocannon(url) {
     const { stdout } = await execa`${ON_CLIENT_CORE} autocannon --json -c ${CONNECTIONS} -d ${SECONDS} ${url}`;
     return JSON.parse(stdout).requests.average;
@@ -61,6 +72,7 @@ export const PEERS = {
 
 export const HTTP2_PEERS = {
   k6: PEERS.k6,
+  'bare node:http2': bare(BARE_CLIENTS.http2),
 
   async h2load(url) {
     const { stdout } = await execa`${ON_CLIENT_CORE} h2load -c 1 -m ${CONNECTIONS} -D ${SECONDS} ${url}`;

@@ -35,7 +35,7 @@ async function beside(
   mixes: Record<string, object | undefined>,
   options?: NginxOptions,
 ): Promise<(name: string) => number> {
-  const peers = Object.entries(known).filter(([name]) => name === 'bare undici' || hasAll(name));
+  const peers = Object.entries(known).filter(([name]) => name.startsWith('bare ') || hasAll(name));
   const rounds = await inRounds(ROUNDS, async () => {
     const rates = new Map<string, number>();
     for (const [name, mix] of Object.entries(mixes)) rates.set(name, await highestHeld(dir, mix, options));
