@@ -25,8 +25,13 @@ const { metafile } = await build({
 writeFileSync('dist/bin/LICENSES.txt', licencesOf(metafile));
 
 await build({
-  entryPoints: ['harness/web/report/main.ts'],
-  outfile: 'dist/harness/web/report.js',
+  entryPoints: {
+    report: 'harness/web/report/main.ts',
+    playground: 'harness/web/playground/main.ts',
+    simulator: 'harness/web/playground/worker.ts',
+  },
+  outdir: 'dist/harness/web',
+  charset: 'utf8',
   bundle: true,
   minify: true,
 });

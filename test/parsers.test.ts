@@ -136,7 +136,7 @@ holds(
       parts
         .map(([before, name, metric, old]) => `${before}<!-- exitdrill ${name} ${metric} -->${old}<!-- /exitdrill -->`)
         .join(end);
-    const found = findMarkers(text, 'x.md').map(({ names, figures, from, to, place }) => [
+    const found = findMarkers(text, 'x.md').markers.map(({ names, figures, from, to, place }) => [
       place.line,
       ...names,
       ...figures,

@@ -1,3 +1,5 @@
+import { LANGUAGES } from '../primitives/label.js';
+
 /** Options that several commands share, so that each means the same everywhere. */
 
 import { InvalidArgumentError, Option } from 'commander';
@@ -69,3 +71,5 @@ export const shard = (): Option =>
   });
 export const profile = (): Option =>
   new Option('--profile <platform>', "take a platform's defaults for what is not set").choices(PROFILE_NAMES);
+
+export const locale = (meaning: string): Option => new Option('--locale <language>', meaning).choices(LANGUAGES);

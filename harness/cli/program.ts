@@ -5,7 +5,6 @@ import { Command, Option } from 'commander';
 import { CHECK_DEFAULTS } from '../check/defaults.js';
 import { packageFile } from '../files/package-files.js';
 import { checkResultsFolder } from '../store/results-folder.js';
-import { LOCALES } from '../timeline/locales.js';
 import * as option from './options.js';
 
 /** The subfolders of --results that a command must be able to write. `makeRunDir` checks for new runs. */
@@ -185,12 +184,20 @@ export function buildProgram(signal: AbortSignal): Command {
     () => import('./commands/lessons.js'),
   )
     .option('--check', 'change nothing: print a diff, and exit with 1, if a file is stale')
-    .addOption(
-      new Option('--locale <language>', 'the language of labels and numbers')
-        .choices(Object.keys(LOCALES))
-        .default('en'),
-    )
+    .addOption(option.locale('the language of a file that states none (default: en)'))
     .addOption(option.results());
+
+  command(
+    'playground <experiments...>',
+    'write one offline HTML file in which sliders drive the simulator',
+    () => import('./commands/playground.js'),
+  )
+    .option('--vary <[name:]key.path=low..high>', 'a slider, or a choice of a,b,c; may be repeated', option.repeatable)
+    .option('--predict [metric]', 'ask for a prediction before showing each result')
+    .addOption(option.locale('the language that the page opens in').default('en'))
+    .option('-o, --out <file>', 'where to write it', 'playground.html')
+    .addOption(option.set())
+    .addOption(option.profile());
 
   command(
     'list [experiments...]',

@@ -3,7 +3,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { displayPath } from './text-file.js';
 
 /** Even after a crash, the file holds either all of its old text or all of the new. */
-export function writeFileAtomically(file: string, text: string, { fsync = true } = {}): void {
+export function writeFileAtomically(file: string, text: string | Uint8Array, { fsync = true } = {}): void {
   try {
     // A device such as /dev/stdout must not be replaced.
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);

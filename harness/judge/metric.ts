@@ -24,6 +24,8 @@ export const withoutSite = (metric: string): string => metric.replace(/^sites\..
 
 export interface Metric extends MetricInfo {
   readonly label: Label;
+  /** The decimals that a mean or a ratio is worked out to, so that a whole one can show them too. */
+  readonly digits?: number;
 }
 
 /** A time that was measured, as against one that the policy decided. */

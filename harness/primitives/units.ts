@@ -72,3 +72,30 @@ export function amountOf(text: string, dimension: Dimension): number {
   if ('problem' in reading) throw new TypeError(reading.problem);
   return reading.amount;
 }
+
+/** The two parts of a setting such as `50ms`, as it is written. */
+export function splitQuantity(text: string): { readonly amount: number; readonly unit: string } | undefined {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)(\/?[a-zA-Z]+)$/.exec(text) ?? [];
+  return unit === undefined ? undefined : { amount: Number(amount), unit };
+}
+
+/** Each unit as a multiple of the unit that metrics are given in: ms, MiB, or a rate per second. */
+export const IN_METRIC_UNITS: ReadonlyMap<string, number> = new Map(
+  (
+    [
+      [DURATION, 1],
+      [SIZE, BYTES_PER_MIB],
+      [RATE, 3600],
+    ] as const
+  ).flatMap(([{ units, aliases }, base]) =>
+    Object.entries({ ...units, ...aliases }).map(([unit, size]) => [unit, size / base] as const),
+  ),
+);
+
+/** A number or a quantity in the units of metrics. Undefined for any other text. */
+export function metricAmountOf(text: string): number | undefined {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  const quantity = splitQuantity(text);
+  const size = IN_METRIC_UNITS.get(quantity?.unit ?? '');
+  return quantity && size ? quantity.amount * size : undefined;
+}

@@ -1,3 +1,5 @@
+import { sourceOf } from '../timeline/outcomes.js';
+
 /** The verdict on a set of runs, and the texts that every report format shares. */
 
 import type { RunResult } from '../experiment/result.js';
@@ -8,7 +10,6 @@ import { type Overall, overall, worstFirst } from '../judge/overall.js';
 import { pluralise } from '../primitives/format.js';
 import { tally } from '../primitives/statistics.js';
 import type { Trend } from '../store/trend.js';
-import { sourceOf } from './outcomes.js';
 
 export interface SuiteSummary extends Overall, SuiteContext {
   readonly runs: readonly RunResult[];

@@ -1,3 +1,4 @@
+import { ticks } from 'd3-array';
 import { type Override, readOverride } from '../config/overrides.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { type KeyPath, writeKeyPath } from '../primitives/key-path.js';
@@ -8,6 +9,7 @@ import {
   RATE,
   readQuantity,
   SIZE,
+  splitQuantity,
   writeQuantity,
 } from '../primitives/units.js';
 
@@ -68,9 +70,11 @@ function rangeOf(
   };
 }
 
+export const withoutExpectations = (): Override[] =>
+  ['expect=', 'sim.expect='].map((assignment) => readOverride(assignment));
+
 /** Reads goals such as `dropped=0` and `downtimeMs<=2000` as the overrides that make them the only expectations. */
 export function readGoals(goals: readonly string[]): Override[] {
-  const cleared = ['expect=', 'sim.expect='].map((assignment) => readOverride(assignment));
   const wanted = goals.map((goal): Override => {
     const place = { source: `--goal ${goal}` };
     const [, metric, relation, value] = /^\s*([\w.]+)\s*(<=|>=|=)\s*(\S+)\s*$/.exec(goal) ?? [];
@@ -85,5 +89,20 @@ export function readGoals(goals: readonly string[]): Override[] {
       place,
     };
   });
-  return [...cleared, ...wanted];
+  return [...withoutExpectations(), ...wanted];
+}
+
+/** Rewrites `key.path=LOW..HIGH` as a list of about `count` round values with both ends. A list stays as it is. */
+export function withRangeListed(variation: string, count: number): string {
+  const [, key, from = '', to = ''] = /^([^=]*)=\s*([^,\s]+?)\s*\.\.\s*([^,\s]+)\s*$/.exec(variation) ?? [];
+  if (key === undefined) return variation;
+  const isFraction = [from, to].every((end) => /^\d+(\.\d+)?$/.test(end)) && `${from}${to}`.includes('.');
+  if (isFraction && Number(from) < Number(to))
+    return `${key}=${[...new Set([Number(from), ...ticks(Number(from), Number(to), count), Number(to)])]}`;
+  const { low, high, step, write } = readRange(variation);
+  // Round in the unit of the high end, so that a range of days gets whole days.
+  const written = splitQuantity(write(high))?.amount ?? high;
+  const unit = written > 1 && high / written > 1000 ? high / written : step;
+  const between = ticks(low / unit, high / unit, count).filter(Number.isInteger);
+  return `${key}=${[...new Set([low, ...between.map((amount) => amount * unit), high])].map(write)}`;
 }

@@ -47,8 +47,8 @@ function readAxis(variation: string): Override[] {
   return value.map((one) => ({ path, value: one, place }));
 }
 
-function asText(value: unknown): string {
-  return typeof value === 'string'
-    ? value
+export function asText(value: unknown): string {
+  return typeof value !== 'object'
+    ? String(value)
     : stringify(value, { collectionStyle: 'flow', schema: 'failsafe', customTags: ['null'], lineWidth: 0 }).trim();
 }

@@ -1,7 +1,8 @@
 import { ticks } from 'd3-array';
 import { scaleUtc } from 'd3-scale';
 import type { Span } from '../primitives/span.js';
-import { type Locale, writeNumber } from './locales.js';
+import type { Locale } from './locales/locale.js';
+import { withUnit, writeNumber } from './locales/write.js';
 
 export interface Tick {
   readonly atMs: number;
@@ -27,6 +28,6 @@ export function timeTicks({ fromMs, toMs }: Span, count: number, locale: Locale,
   ) ?? ['ms', 1];
   return ticks(fromMs / unitMs, toMs / unitMs, count).map((amount) => ({
     atMs: amount * unitMs,
-    label: amount === 0 ? '0' : `${writeNumber(amount, locale)} ${unit}`,
+    label: amount === 0 ? '0' : withUnit(writeNumber(amount, locale), unit, locale),
   }));
 }

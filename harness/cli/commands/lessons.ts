@@ -1,14 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { LIMITS } from '../../config/limits.js';
 import { writeFileAtomically } from '../../files/atomic-write.js';
 import { displayPath, readTextFile } from '../../files/text-file.js';
 import { BadInputError, describeProblem, type Problem } from '../../primitives/bad-input.js';
 import { pluralise } from '../../primitives/format.js';
+import type { Language } from '../../primitives/label.js';
 import { regenerate } from '../../report/lessons/lesson.js';
 import { lessonSources } from '../../report/lessons/sources.js';
 import { colour } from '../../report/terminal/style.js';
-import { LOCALES } from '../../timeline/locales.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
@@ -16,31 +16,34 @@ import { print, warn } from '../output.js';
 
 interface Options extends Pick<CommonOptions, 'results'> {
   readonly check?: boolean;
-  readonly locale: keyof typeof LOCALES;
+  readonly locale?: Language;
 }
 
 interface Change {
   readonly file: string;
-  readonly before: string;
-  readonly after: string;
+  /** Undefined if the file does not exist. */
+  readonly before: Buffer | undefined;
+  readonly after: string | Uint8Array;
+  readonly isPicture: boolean;
 }
 
 export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
   const sourcesOf = lessonSources(options.results, signal);
   const problems: Problem[] = [];
-  const missed: Problem[] = [];
+  const falseClaims: Problem[] = [];
   const changes: Change[] = [];
-  let markers = 0;
+  let [markers, claims] = [0, 0];
   for (const lessonFile of files) {
     try {
       const text = readTextFile(lessonFile, LIMITS.lessonBytes);
-      const lesson = await regenerate(lessonFile, text, sourcesOf(lessonFile), LOCALES[options.locale]);
-      if (lesson.markers === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
+      const lesson = await regenerate(lessonFile, text, sourcesOf(lessonFile), options.locale);
+      if (lesson.markers + lesson.claims === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
       markers += lesson.markers;
-      missed.push(...lesson.missed);
+      claims += lesson.claims;
+      falseClaims.push(...lesson.falseClaims);
       for (const [file, after] of lesson.files) {
-        const before = existsSync(file) ? readTextFile(file, LIMITS.lessonBytes) : '';
-        if (before !== after) changes.push({ file, before, after });
+        const before = existsSync(file) ? readFileSync(file) : undefined;
+        if (!before?.equals(Buffer.from(after))) changes.push({ file, before, after, isPicture: file !== lessonFile });
       }
     } catch (error) {
       if (!(error instanceof BadInputError)) throw error;
@@ -48,13 +51,14 @@ export async function main(files: string[], options: Options, signal: AbortSigna
     }
   }
   // No file is touched unless every marker of every file could be filled.
-  if (problems.length > 0) throw new BadInputError([...problems, ...missed]);
-  if (missed.length > 0) {
-    for (const line of new Set(missed.map(describeProblem))) warn(`error: ${sanitise(line)}`);
+  if (problems.length > 0) throw new BadInputError([...problems, ...falseClaims]);
+  if (falseClaims.length > 0) {
+    for (const line of new Set(falseClaims.map(describeProblem))) warn(`error: ${sanitise(line)}`);
     return EXIT.fail;
   }
 
-  if (changes.length === 0) print(`Up to date: ${pluralise(markers, 'marker')} in ${pluralise(files.length, 'file')}.`);
+  const checked = `${pluralise(markers, 'marker')}${claims > 0 ? ` and ${pluralise(claims, 'claim')}` : ''}`;
+  if (changes.length === 0) print(`Up to date: ${checked} in ${pluralise(files.length, 'file')}.`);
   if (options.check) {
     for (const change of changes) print(describeChange(change));
     if (changes.length > 0)
@@ -68,10 +72,10 @@ export async function main(files: string[], options: Options, signal: AbortSigna
   return EXIT.pass;
 }
 
-function describeChange({ file, before, after }: Change): string {
+function describeChange({ file, before, after, isPicture }: Change): string {
   const name = displayPath(file);
-  if (file.endsWith('.svg')) return `${sanitise(name)} is ${before === '' ? 'missing' : 'out of date'}.`;
-  return createTwoFilesPatch(name, name, before, after, undefined, undefined, {
+  if (isPicture) return `${sanitise(name)} is ${before ? 'out of date' : 'missing'}.`;
+  return createTwoFilesPatch(name, name, String(before), String(after), undefined, undefined, {
     context: 1,
     headerOptions: FILE_HEADERS_ONLY,
   })

@@ -21,7 +21,7 @@ export const SCHEDULE_METRICS = {
   jobMinMs: { label: { en: 'Job, least (ms)', tr: 'İş, en az (ms)' }, better: 'lower', varies: 'always' },
   jobMaxMs: { label: { en: 'Job, most (ms)', tr: 'İş, en çok (ms)' }, better: 'lower', varies: 'always' },
   jobMeanMs: { label: { en: 'Job, mean (ms)', tr: 'İş, ortalama (ms)' }, better: 'lower', varies: 'always' },
-  jobRatio: { label: { en: 'Job, most to least', tr: 'İş, oran' }, better: 'lower' },
+  jobRatio: { label: { en: 'Job, most to least', tr: 'İş, oran' }, better: 'lower', digits: 1 },
 } satisfies Record<string, Metric>;
 
 export const SCHEDULE_OUTCOMES = {

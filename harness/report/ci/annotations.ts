@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { RunResult } from '../../experiment/result.js';
+import { sourceOf } from '../../timeline/outcomes.js';
 import { sanitise } from '../../timeline/sanitise.js';
-import { sourceOf } from '../outcomes.js';
 import { caveatsOf, type SuiteSummary, titleOf } from '../suite-summary.js';
 
 /** One GitHub workflow command for each problem, at its line in the experiment file. */

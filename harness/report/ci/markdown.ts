@@ -3,8 +3,8 @@ import type { RunResult } from '../../experiment/result.js';
 import { type Verdict, worstFirst } from '../../judge/overall.js';
 import { sentence } from '../../primitives/format.js';
 import { seriesOf } from '../../store/stored-run.js';
+import { describeOutcomes, sourceOf } from '../../timeline/outcomes.js';
 import { markdownText } from '../markdown-text.js';
-import { describeOutcomes, sourceOf } from '../outcomes.js';
 import {
   caveatsOf,
   describeJudged,

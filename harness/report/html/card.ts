@@ -1,3 +1,8 @@
+import { labelOf } from '../../timeline/labels.js';
+import { LOCALES } from '../../timeline/locales/index.js';
+import { describeOutcomes, outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
+import { jsonScript } from './embed.js';
+
 /** One run in full: its totals, its timeline, and what explains them. */
 
 import { kindNamed } from '../../experiment/names.js';
@@ -12,14 +17,11 @@ import { OF_SITES } from '../../judge/metric.js';
 import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
 import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
-import { LOCALES } from '../../timeline/locales.js';
-import { type Content, Markup, markup } from '../../timeline/markup.js';
+import { type Content, type Markup, markup } from '../../timeline/markup.js';
 import { timelineSvg } from '../../timeline/svg/inline-svg.js';
 import { type RunData, TIMELINE_LIMITS, type Timeline } from '../../timeline/timeline.js';
 import { lostWriteRows, rejectionLines } from '../evidence.js';
 import { importLines } from '../import-lines.js';
-import { labelOf } from '../labels.js';
-import { describeOutcomes, outcomeCounts, sourceOf } from '../outcomes.js';
 import { cellText, columnsOf } from '../rows.js';
 import { shortCommit, shortTime, titleOf } from '../suite-summary.js';
 import { differenceText, totalLink, verdictBadge } from './badges.js';
@@ -85,7 +87,7 @@ function timeline(data: RunData): Markup {
       : markup`<noscript>This timeline needs scripts.</noscript>`
   }</div>
 <figcaption><output>Point at anything, or drag to zoom. Keys: ↑ ↓ ← → + − 0</output><span class="tools">${button('earlier', '‹', 'Earlier')}${button('later', '›', 'Later')}${button('out', '−', 'Zoom out')}${button('in', '+', 'Zoom in')}${button('reset', 'All', 'Show the whole run')}</span></figcaption>
-<script type="application/json">${new Markup(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script></figure>${limits(timeline)}<div class="requests" hidden></div>`;
+${jsonScript(data)}</figure>${limits(timeline)}<div class="requests" hidden></div>`;
 }
 
 function limits({ unit, outcomes, bins, omitted }: Timeline): Content {

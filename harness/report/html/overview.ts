@@ -1,3 +1,5 @@
+import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
+
 /** The table of runs at the top of a suite's report. */
 
 import type { RunResult } from '../../experiment/result.js';
@@ -5,7 +7,6 @@ import { sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
 import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
-import { outcomeCounts, sourceOf } from '../outcomes.js';
 import { caveatsOf, titleOf } from '../suite-summary.js';
 import { differenceText, findingChip, totalLink, verdictBadge } from './badges.js';
 import type { Card } from './run-view.js';

@@ -1,15 +1,14 @@
+import { styleSheet } from '../style-sheet.js';
+import { bundled, headFor } from './embed.js';
+
 /** The report as one self-contained HTML file. */
 
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import type { RunResult } from '../../experiment/result.js';
-import { packageFile } from '../../files/package-files.js';
 import { worstFirst } from '../../judge/overall.js';
 import { formatList, sentence } from '../../primitives/format.js';
 import { isExploring } from '../../store/stored-run.js';
 import { type Content, Markup, markup } from '../../timeline/markup.js';
 import { whatDiffers } from '../../timeline/setting-differences.js';
-import { styleSheet } from '../lessons/standalone-svg.js';
 import { describeOrigin, describeVerdicts, type SuiteSummary, shortTime, titleOf } from '../suite-summary.js';
 import { verdictBadge } from './badges.js';
 import { runCard } from './card.js';
@@ -25,13 +24,9 @@ export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): stri
   const title = headline(cards.map(({ result }) => result));
   const newest = summary.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
   const facts = [describeVerdicts(summary.runs), newest && shortTime(newest), describeOrigin(summary.origin)];
-  // Bundled from web/report/ by the build.
-  const script = readFileSync(packageFile('dist/harness/web/report.js'), 'utf8');
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
-
+  const script = bundled('report');
   return markup`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
+<html lang="en"><head>${headFor(script)}
 <title>${summary.verdict}: ${title} · exitdrill</title>
 <style>${styleSheet('timeline/svg/timeline.css')}${styleSheet('report/html/page.css')}${styleSheet('report/html/card.css')}</style></head>
 <body><header><p class="brand">exitdrill</p><h1>${verdictBadge(summary.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>

@@ -1,3 +1,5 @@
+import { sourceOf } from '../../timeline/outcomes.js';
+
 /** Each metric of an experiment over its stored runs. */
 
 import { scaleLinear, scalePoint } from 'd3-scale';
@@ -7,7 +9,6 @@ import type { Trend } from '../../store/trend.js';
 import { figure } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
 import { cross } from '../../timeline/svg/symbols.js';
-import { sourceOf } from '../outcomes.js';
 import { describeRegression, shortCommit, shortTime, titleOf } from '../suite-summary.js';
 import { verdictBadge } from './badges.js';
 

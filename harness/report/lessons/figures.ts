@@ -1,68 +1,109 @@
-/** Where each figure of a lesson comes from. */
-
+import type { Override } from '../../config/overrides.js';
+import { readOverride } from '../../config/overrides.js';
 import type { Experiment } from '../../experiment/experiment.js';
+import { FINDING_CODES, RULES } from '../../experiment/names.js';
 import type { History } from '../../history/history.js';
 import type { SiteRow } from '../../judge/assessment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
-import { INSPECTED, type Metrics, type MetricValue, OF_SITES } from '../../judge/metric.js';
+import type { Metric, Metrics, MetricValue } from '../../judge/metric.js';
+import { INSPECTED, OF_SITES } from '../../judge/metric.js';
+import type { Finding } from '../../judge/rule.js';
 import { BadInputError } from '../../primitives/bad-input.js';
-import { readKeyPath, valueAt } from '../../primitives/key-path.js';
+import { leavesOf, readKeyPath, valueAt, writeKeyPath } from '../../primitives/key-path.js';
 import { suggest } from '../../primitives/suggest.js';
-import { type Locale, writeNumber } from '../../timeline/locales.js';
-import { markdownText } from '../markdown-text.js';
-import type { Marker } from './markers.js';
-import { MissedExpectationsError, missedByBaseline } from './missed-expectations.js';
+import type { MarkerOptions } from './marker-words.js';
+import { missedByBaseline, missedExpectations } from './missed-expectations.js';
+
+/** Where each figure of a lesson comes from. */
 
 export interface Simulation {
   readonly history: History;
   readonly metrics: Metrics;
   readonly sites?: readonly SiteRow[];
+  readonly findings: readonly Finding[];
   /** Metrics that come out differently when a process takes less or more time to start. */
   readonly movedByStartup: readonly string[];
 }
 
-/** A lesson's data. Each method may throw a BadInputError, and `simulation` a MissedExpectationsError. */
+/** A lesson's data. Each method may throw a BadInputError, and `simulation` a FalseClaimError. */
 export interface Sources {
-  experiment(name: string): Experiment;
+  /** With overrides, the experiment has no `expect`, which was written for its own settings. */
+  experiment(name: string, overrides?: readonly Override[]): Experiment;
   simulation(experiment: Experiment): Promise<Simulation>;
   baseline(experiment: Experiment): Baseline | undefined;
 }
 
-export interface LessonFigure {
-  readonly text: string;
-  readonly dependsOnStartup: boolean;
-}
-
-export async function figureOf(
-  experiment: Experiment,
-  figure: string,
-  { real }: Marker,
-  sources: Sources,
-  locale: Locale,
-): Promise<LessonFigure> {
-  const names = Object.keys(experiment.definition.metrics);
-  const ofSite = figure.startsWith(OF_SITES) && !real && figure in (await sources.simulation(experiment)).metrics;
-  if (!names.includes(figure) && !figure.startsWith(INSPECTED) && !ofSite) {
-    if (typeof (valueAt(experiment.settings, [figure]) ?? {}) === 'object' && !figure.includes('.')) {
-      throw new BadInputError(`"${figure}" is not a metric. ${suggest(figure, [...names, 'timeline'])}`);
+export type Figure =
+  /** `ends` has one value, or the two ends of a range. */
+  | {
+      readonly kind: 'number';
+      readonly ends: readonly MetricValue[];
+      readonly dependsOnStartup: boolean;
+      readonly metric?: Metric;
     }
-    return { text: setting(experiment, figure, locale), dependsOnStartup: false };
-  }
-  const metric = figure;
-  const declared = saidToVary(metric, experiment);
-  if (real) {
-    const values = accepted(experiment, metric, sources.baseline(experiment), real.runner);
+  | { readonly kind: 'setting'; readonly values: readonly (string | number | boolean)[] }
+  | { readonly kind: 'phrases'; readonly phrases: readonly string[] }
+  | { readonly kind: 'findings'; readonly codes: readonly string[] }
+  | { readonly kind: 'finding'; readonly code: string; readonly found?: Finding };
+
+export const exactly = (value: MetricValue): Figure => ({ kind: 'number', ends: [value], dependsOnStartup: false });
+
+export const dependsOnStartup = (figure: Figure): boolean => figure.kind === 'number' && figure.dependsOnStartup;
+
+export const overridesOf = ({ set }: MarkerOptions): Override[] =>
+  set.map((assignment) => readOverride(assignment, { source: `set=${assignment}` }));
+
+export async function readFigure(
+  experiment: Experiment,
+  name: string,
+  { real }: MarkerOptions,
+  sources: Sources,
+): Promise<Figure> {
+  const { metrics: known } = experiment.definition;
+  if (Object.hasOwn(known, name) || name.startsWith(INSPECTED)) {
+    const ofMetric = { kind: 'number', metric: known[name], dependsOnStartup: saidToVary(name, experiment) } as const;
+    if (real) return { ...ofMetric, ends: accepted(experiment, name, sources.baseline(experiment), real.runner) };
+    const { metrics, movedByStartup } = await sources.simulation(experiment);
     return {
-      text: [...new Set(values.map((value) => writeValue(value, locale)))].join('–'),
-      dependsOnStartup: declared,
+      ...ofMetric,
+      ends: [metrics[name] ?? null],
+      dependsOnStartup: ofMetric.dependsOnStartup || movedByStartup.includes(name),
     };
   }
-  const { metrics, movedByStartup } = await sources.simulation(experiment);
+  const [section, ...path] = name.split('.');
+  if (section === 'findings') {
+    if (real) throw new BadInputError('a baseline holds no findings. Leave out "real" to use the simulated run.');
+    return findingsFigure((await sources.simulation(experiment)).findings, path.join('.'));
+  }
+  if (section === 'sites' && path.length === 2 && !real) {
+    const [site, column = ''] = path;
+    const value = (await sources.simulation(experiment)).sites?.find((row) => row.site === site)?.[column];
+    if (value !== undefined) return siteFigure(value);
+  }
+  if (path.length === 0 && typeof (valueAt(experiment.settings, [name]) ?? {}) === 'object')
+    throw new BadInputError(
+      `"${name}" is not a metric. ${suggest(name, [...Object.keys(known), 'timeline', 'findings'])}`,
+    );
+  return settingFigure(experiment, name);
+}
+
+export function siteFigure(value: SiteRow[string] | undefined): Figure {
+  if (value === null || value === undefined) return exactly(null);
+  return typeof value === 'number' ? exactly(value) : { kind: 'phrases', phrases: [value].flat() };
+}
+
+function findingsFigure(findings: readonly Finding[], code: string): Figure {
+  if (code === '') return { kind: 'findings', codes: findings.map((finding) => finding.code) };
+  if (!Object.hasOwn(RULES, code))
+    throw new BadInputError(
+      `"${code}" is not a finding. ${suggest(code, FINDING_CODES, '`exitdrill explain` lists them.')}`,
+    );
   return {
-    text: writeValue(metrics[metric] ?? null, locale),
-    dependsOnStartup: declared || movedByStartup.includes(metric),
+    kind: 'finding',
+    code,
+    found: findings.find((finding) => finding.code === code || finding.inPlaceOf?.includes(code)),
   };
 }
 
@@ -82,7 +123,7 @@ function accepted(
   const labels = Object.keys(real.runners);
   const isKnownRunner = runner !== undefined && labels.includes(runner);
   const missed = missedByBaseline(experiment, real, isKnownRunner ? [runner] : labels);
-  if (missed.length > 0) throw new MissedExpectationsError(`the real baseline of ${name}`, experiment, missed);
+  if (missed.length > 0) throw missedExpectations(`the real baseline of ${name}`, experiment, missed);
 
   const exact = real.exact[metric];
   if (exact !== undefined) return [exact];
@@ -97,22 +138,13 @@ function accepted(
   return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [null];
 }
 
-function setting({ name, settings }: Experiment, key: string, locale: Locale): string {
+function settingFigure({ name, settings }: Experiment, key: string): Figure {
   const values = [valueAt(settings, readKeyPath(key) ?? [key])].flat();
-  if (values.some((value) => value === undefined || typeof value === 'object')) {
-    throw new BadInputError(`${name} has no single value at "${key}". Name a setting such as supervisor.stop.grace.`);
-  }
-  const write = (value: unknown): string => {
-    if (typeof value !== 'string') return writeValue(value as MetricValue, locale);
-    const [, amount, unit] = /^([\d.]+)(\/?[a-zA-Z]+)$/.exec(value) ?? [];
-    return amount
-      ? `${writeNumber(Number(amount), locale)}${unit?.startsWith('/') ? '' : ' '}${unit}`
-      : markdownText(value);
-  };
-  return values.map(write).join(', ');
-}
-
-function writeValue(value: MetricValue, locale: Locale): string {
-  if (typeof value === 'boolean') return value ? locale.words.yes : locale.words.no;
-  return value === null ? '–' : writeNumber(value, locale);
+  if (values.every((value) => typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'))
+    return { kind: 'setting', values };
+  const keys = leavesOf(settings).map(([path]) => writeKeyPath(path));
+  const fix = key.startsWith(OF_SITES)
+    ? 'Write sites.SITE.COLUMN, with a site and a column of the table of sites.'
+    : suggest(key, keys, 'Name a setting such as supervisor.stop.grace.');
+  throw new BadInputError(`${name} has no single value at "${key}". ${fix}`);
 }

@@ -1,69 +1,125 @@
+import { bisectRight } from 'd3-array';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { BadInputError, type SourceLocation } from '../../primitives/bad-input.js';
+import type { SourceLocation } from '../../primitives/bad-input.js';
+import type { Language } from '../../primitives/label.js';
+import { LANGUAGES } from '../../primitives/label.js';
+import { isMisspelt, suggest } from '../../primitives/suggest.js';
+import type { MarkerOptions, MarkerWords } from './marker-words.js';
+import { markerError, readClaim, readWords } from './marker-words.js';
 
-/** `<!-- exitdrill NAMES FIGURES [real] [runner=LABEL] -->`, and what stands between it and `<!-- /exitdrill -->`. */
-export interface Marker {
+/** An opening comment, and what stands between it and `<!-- /exitdrill -->`. */
+export interface Marker extends MarkerWords {
   readonly place: SourceLocation;
-  readonly names: readonly string[];
-  /** Metrics, the keys of settings, or `timeline`. */
-  readonly figures: readonly string[];
-  /** Given if the marker asks for the accepted real baseline. */
-  readonly real?: { readonly runner?: string };
   /** The indentation and `>` characters at the start of the marker's line. */
   readonly indent: string;
   /** The offsets of the text between the two comments. */
   readonly from: number;
   readonly to: number;
+  /** The offset after the closing comment. */
+  readonly end: number;
 }
 
-const COMMENT = /<!--\s*(\/?)\s*exitdrill(?=\s|-->)([^<]*?)-->/gi;
+/** `<!-- exitdrill-assert EXPRESSION -->`. */
+export interface Claim {
+  readonly place: SourceLocation;
+  readonly expression: string;
+  readonly options: MarkerOptions;
+}
 
-export function findMarkers(text: string, source: string): Marker[] {
+export interface LessonMarkers {
+  readonly markers: readonly Marker[];
+  readonly claims: readonly Claim[];
+  /** From `<!-- exitdrill-locale LANGUAGE -->`. */
+  readonly language?: Language;
+}
+
+interface Comment {
+  readonly closes: boolean;
+  /** What follows `exitdrill-`. */
+  readonly directive?: string;
+  readonly words: string;
+  readonly place: SourceLocation;
+  readonly from: number;
+  readonly to: number;
+}
+
+const COMMENT = /<!--\s*(\/?)\s*exitdrill(?:-(\w+))?(?=[\s=]|-->)((?:(?!<!--).)*?)-->/gis;
+const DIRECTIVES = ['assert', 'locale'];
+
+export function findMarkers(text: string, source: string): LessonMarkers {
+  const comments = commentsIn(text, source);
+  const stating = (name: string): Comment[] => comments.filter(({ directive }) => directive === name);
+  // A misspelt claim would otherwise never be checked.
+  const misspelt = comments.find(
+    ({ directive = '' }) => !DIRECTIVES.includes(directive) && isMisspelt(directive, DIRECTIVES),
+  );
+  if (misspelt?.directive)
+    throw markerError(
+      misspelt.place,
+      `exitdrill-${misspelt.directive} is not a marker. ${suggest(misspelt.directive, DIRECTIVES)}`,
+    );
+  const markers = pairUp(
+    comments.filter(({ directive }) => directive === undefined),
+    text,
+  );
+  const overwritten = stating('assert').find((claim) =>
+    markers.some(({ from, to }) => from <= claim.from && claim.from < to),
+  );
+  if (overwritten)
+    throw markerError(
+      overwritten.place,
+      'this claim is inside a marker, where it would be overwritten. Move it after <!-- /exitdrill -->.',
+    );
+  return {
+    markers,
+    claims: stating('assert').map(({ words, place }) => ({ place, ...readClaim(words, place) })),
+    language: languageOf(stating('locale')),
+  };
+}
+
+function commentsIn(text: string, source: string): Comment[] {
   // The parser skips a byte order mark, which would shift the offsets, so a space replaces it.
   const code = codeSpans(fromMarkdown(text.replace(/^\uFEFF/, ' ')));
-  const comments = [...text.matchAll(COMMENT)].filter(
-    ({ index }) => !code.some(([from, to]) => from <= index && index < to),
-  );
-  const placeAt = (offset: number): SourceLocation => ({
-    source,
-    line: text.slice(0, offset).split(/\r\n?|\n/).length,
-  });
+  const lineStarts = [...text.matchAll(/\r\n?|\n/g)].map(({ index }) => index);
+  return [...text.matchAll(COMMENT)]
+    .filter(({ index }) => !code.some(([from, to]) => from <= index && index < to))
+    .map(({ 0: whole, 1: slash, 2: directive, 3: words = '', index }) => ({
+      closes: slash === '/',
+      directive: directive?.toLowerCase(),
+      words,
+      place: { source, line: bisectRight(lineStarts, index) + 1 },
+      from: index,
+      to: index + whole.length,
+    }));
+}
 
-  return comments.flatMap(({ 0: opening, 1: slash, 2: words = '', index }, position): Marker[] => {
+function pairUp(comments: readonly Comment[], text: string): Marker[] {
+  return comments.flatMap(({ closes, words, place, from, to }, position): Marker[] => {
     if (position % 2 === 1) return [];
-    const place = placeAt(index);
     const closing = comments[position + 1];
-    if (slash)
+    if (closes)
       throw markerError(
         place,
         'closes a marker that was never opened. Remove it, or put <!-- exitdrill NAME METRIC --> before it.',
       );
-    if (!closing?.[1]) throw markerError(place, 'this marker is never closed. Put <!-- /exitdrill --> after it.');
-    const indent = /^[\t >]*/.exec(text.slice(text.lastIndexOf('\n', index) + 1, index))?.[0] ?? '';
-    return [{ place, ...readWords(words, place), indent, from: index + opening.length, to: closing.index }];
+    if (!closing?.closes) {
+      const directive = DIRECTIVES.find((name) => words.trim().startsWith(`${name} `));
+      const fix = directive ? `Write exitdrill-${directive}, with a hyphen.` : 'Put <!-- /exitdrill --> after it.';
+      throw markerError(place, `this marker is never closed. ${fix}`);
+    }
+    const indent = /^[\t >]*/.exec(text.slice(text.lastIndexOf('\n', from) + 1, from))?.[0] ?? '';
+    return [{ place, ...readWords(words, place), indent, from: to, to: closing.from, end: closing.to }];
   });
 }
 
-function readWords(text: string, place: SourceLocation): Pick<Marker, 'names' | 'figures' | 'real'> {
-  const [names, figures, ...options] = text
-    .trim()
-    .replace(/\s*,\s*/g, ',')
-    .split(/\s+/);
-  if (!names || !figures) {
-    throw markerError(
-      place,
-      'a marker needs an experiment and a metric, as in <!-- exitdrill graceful-50ms dropped -->.',
-    );
-  }
-  const unknown = options.find((option) => !/^(real|runner=.+)$/.test(option));
-  if (unknown)
-    throw markerError(
-      place,
-      `"${unknown}" is not an option of a marker. Use real or runner=LABEL, and commas between metrics.`,
-    );
-  const runner = options.find((option) => option.startsWith('runner='))?.slice('runner='.length);
-  return { names: names.split(','), figures: figures.split(','), real: options.length > 0 ? { runner } : undefined };
+function languageOf([first, second]: readonly Comment[]): Language | undefined {
+  if (!first) return undefined;
+  if (second) throw markerError(second.place, `the locale is already stated in line ${first.place.line}. Keep one.`);
+  const written = first.words.trim();
+  const language = LANGUAGES.find((tag) => tag === written.toLowerCase().split(/[-_]/)[0]);
+  if (!language) throw markerError(first.place, `"${written}" is not a locale. Use one of: ${LANGUAGES.join(', ')}.`);
+  return language;
 }
 
 function codeSpans(node: Nodes): [from: number, to: number][] {
@@ -71,5 +127,3 @@ function codeSpans(node: Nodes): [from: number, to: number][] {
     return [[node.position?.start.offset ?? 0, node.position?.end.offset ?? 0]];
   return 'children' in node ? node.children.flatMap(codeSpans) : [];
 }
-
-const markerError = (place: SourceLocation, message: string): BadInputError => new BadInputError({ place, message });

@@ -2,14 +2,15 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { type FailedExpectation, failedExpectations } from '../../judge/expectations.js';
+import { FalseClaimError } from './false-claim.js';
 
-export class MissedExpectationsError extends Error {
-  override readonly name = 'MissedExpectationsError';
-
-  constructor(subject: string, { file, name }: Experiment, missed: readonly FailedExpectation[]) {
-    const misses = [...new Set(missed.map(({ message }) => message))].join('; ');
-    super(`${subject} misses its "expect": ${misses}. No file was written. Mend ${file ?? name}, then check the text.`);
-  }
+export function missedExpectations(
+  subject: string,
+  { file, name }: Experiment,
+  missed: readonly FailedExpectation[],
+): FalseClaimError {
+  const misses = [...new Set(missed.map(({ message }) => message))].join('; ');
+  return new FalseClaimError(`${subject} misses its "expect": ${misses}`, `Mend ${file ?? name}, then check the text.`);
 }
 
 /** Both ends of each range must meet the expectation. A baseline holds no findings, so those are not checked. */

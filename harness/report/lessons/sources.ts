@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
+import type { Override } from '../../config/overrides.js';
 import { assess, judge } from '../../experiment/evaluate.js';
 import type { Experiment } from '../../experiment/experiment.js';
 import { findExperimentFile, LOCAL_DIR } from '../../files/catalog.js';
@@ -7,10 +8,11 @@ import { foldersUpFrom } from '../../files/checkout.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
 import { BadInputError } from '../../primitives/bad-input.js';
 import { checkRunnable, execute } from '../../run/worlds.js';
+import { withoutExpectations } from '../../search/range.js';
 import { NotSimulatedError } from '../../simulated/unsupported.js';
 import { baselineFile, readBaseline } from '../../store/baselines.js';
 import type { Simulation, Sources } from './figures.js';
-import { MissedExpectationsError } from './missed-expectations.js';
+import { missedExpectations } from './missed-expectations.js';
 
 /** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
 const STARTUP_FACTORS = [0.5, 2];
@@ -19,13 +21,22 @@ const DEFAULT_RESULTS_DIR = 'results';
 
 /** The sources of each lesson file. An experiment is read and simulated once, in memory: no run is stored. */
 export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonFile: string) => Sources {
-  const read = memoised((file: string) => readExperimentFile(file));
+  const experiments = new Map<string, Experiment>();
+  const read = (file: string, overrides: readonly Override[]): Experiment => {
+    const key = JSON.stringify([file, overrides]);
+    const experiment =
+      experiments.get(key) ??
+      readExperimentFile(file, overrides.length > 0 ? [...withoutExpectations(), ...overrides] : []);
+    experiments.set(key, experiment);
+    return experiment;
+  };
   const simulation = memoised((experiment: Experiment) => simulate(experiment, signal));
   return (lessonFile) => {
     const folders = foldersUpFrom(dirname(resolve(lessonFile)));
     const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
+    const fileOf = memoised((name: string) => findExperimentFile(name, experimentDirs));
     return {
-      experiment: memoised((name) => read(findExperimentFile(name, experimentDirs))),
+      experiment: (name, overrides = []) => read(fileOf(name), overrides),
       simulation,
       baseline: memoised((experiment) =>
         readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
@@ -53,8 +64,8 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
     );
   }
   const history = await execute(experiment, { world: 'simulated', signal });
-  const { verdict, reason, metrics, sites, missed } = judge(experiment, history, { expectations: true });
-  if (missed.length > 0) throw new MissedExpectationsError(`the simulation of ${name}`, experiment, missed);
+  const { verdict, reason, metrics, sites, findings, missed } = judge(experiment, history, { expectations: true });
+  if (missed.length > 0) throw missedExpectations(`the simulation of ${name}`, experiment, missed);
   if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
 
   const others = await Promise.all(
@@ -63,7 +74,7 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
     ),
   );
   const movedByStartup = Object.keys(metrics).filter((name) => others.some((other) => other[name] !== metrics[name]));
-  return { history, metrics, sites, movedByStartup };
+  return { history, metrics, sites, findings, movedByStartup };
 }
 
 function withOtherStartups(experiment: Experiment): Experiment[] {

@@ -1,5 +1,5 @@
 import type { Calendar, CalendarSpan } from '../../kinds/work-items.js';
-import { LOCALES } from '../../timeline/locales.js';
+import { LOCALES } from '../../timeline/locales/index.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { colour, type Paint } from './style.js';
 

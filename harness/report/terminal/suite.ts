@@ -1,8 +1,8 @@
 import type { RunResult } from '../../experiment/result.js';
 import { formatNumber, sentence, withFullStop } from '../../primitives/format.js';
 import { wordFor } from '../../timeline/badges.js';
+import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
 import { sanitise } from '../../timeline/sanitise.js';
-import { outcomeCounts, sourceOf } from '../outcomes.js';
 import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, titleOf } from '../suite-summary.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 import { table } from './table.js';

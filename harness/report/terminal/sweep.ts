@@ -1,8 +1,8 @@
 import { METRICS } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
 import { metricInfo, OF_SITES } from '../../judge/metric.js';
+import { outcomeCounts } from '../../timeline/outcomes.js';
 import { sanitise } from '../../timeline/sanitise.js';
-import { outcomeCounts } from '../outcomes.js';
 import { heading, verdictLine } from './run.js';
 import { blocks, colour, SEVERITY_PAINT } from './style.js';
 import { table } from './table.js';

@@ -3,7 +3,7 @@ import type { History } from '../../history/history.js';
 import type { WorkItem, WorkItems } from '../../kinds/work-items.js';
 import { highest, sum } from '../../primitives/statistics.js';
 import { wordFor } from '../../timeline/badges.js';
-import { LOCALES } from '../../timeline/locales.js';
+import { LOCALES } from '../../timeline/locales/index.js';
 import { timeTicks } from '../../timeline/time-axis.js';
 import {
   type Mark,

@@ -1,4 +1,5 @@
 import type { CalendarSpan } from '../../kinds/work-items.js';
+import { writePhrase } from '../locales/write.js';
 import { type Markup, markup } from '../markup.js';
 import { CHARACTER_PX, type Lane } from './frame.js';
 import { outcomeSymbol } from './symbols.js';
@@ -26,9 +27,10 @@ export const calendarLane: Lane = ({ timeline: { calendar }, x, left, isInView, 
       markup`<g class="${state}" data-from="${fromMs}" data-to="${toMs}" data-tip="${site}: ${label}, ${locale.days[state]}">${body}</g>`;
     const bars = shown.map((span) => {
       const [from, width] = [x(span.fromMs), x(span.toMs) - x(span.fromMs)];
+      const label = writePhrase(span.label, locale);
       const text =
-        width > span.label.length * CHARACTER_PX + 18 &&
-        markup`<text class="on-bar" x="${from + width / 2}" y="${top + 14}">${span.label}</text>`;
+        width > label.length * CHARACTER_PX + 18 &&
+        markup`<text class="on-bar" x="${from + width / 2}" y="${top + 14}">${label}</text>`;
       return tipped(
         span,
         markup`<rect class="bar" x="${from}" y="${top}" width="${Math.max(width, 1)}" height="${BAR_PX}"/>${text}`,

@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import type { Locale } from '../locales.js';
+import type { Locale } from '../locales/locale.js';
 import { type Markup, markup } from '../markup.js';
 import { timeTicks } from '../time-axis.js';
 import type { Timeline } from '../timeline.js';

@@ -1,5 +1,5 @@
 import type { ScaleLinear } from 'd3-scale';
-import type { Locale } from '../locales.js';
+import type { Locale } from '../locales/locale.js';
 import type { Markup } from '../markup.js';
 import type { Timeline } from '../timeline.js';
 

@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
-import { writeNumber } from '../locales.js';
+import { writeNumber } from '../locales/write.js';
 import { markup } from '../markup.js';
 import type { Lane } from './frame.js';
 import { valueAxis } from './value-axis.js';

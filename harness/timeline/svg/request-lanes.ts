@@ -73,5 +73,5 @@ export const binLane: Lane = (frame) => {
       ).join(', ');
       return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
     });
-  return { title: 'Outcomes a second', height: BINS_PX, body: markup`${valueAxis(y, frame)}${bars}` };
+  return { title: frame.locale.words.outcomesPerSecond, height: BINS_PX, body: markup`${valueAxis(y, frame)}${bars}` };
 };

@@ -1,7 +1,7 @@
 /** The pointer, the keyboard and the buttons of a timeline. */
 import { scaleLinear } from 'd3-scale';
 import { MARGINS_PX } from '../../timeline/svg/draw.js';
-import { closest, part } from './dom.js';
+import { closest, part } from '../dom.js';
 import type { TimelineView } from './timeline.js';
 
 /** A shorter drag is a click. */

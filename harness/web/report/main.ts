@@ -1,6 +1,7 @@
 /** The report's script. The page reads without it; this adds zoom, detail and comparison. */
+
+import { closest } from '../dom.js';
 import { attachControls } from './controls.js';
-import { closest } from './dom.js';
 import { attachPairing } from './side-by-side.js';
 import { TimelineView } from './timeline.js';
 

@@ -1,5 +1,5 @@
 import { whatDiffers } from '../../timeline/setting-differences.js';
-import { part } from './dom.js';
+import { part } from '../dom.js';
 import type { TimelineView } from './timeline.js';
 import { Zoom } from './zoom.js';
 

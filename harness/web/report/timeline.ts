@@ -1,7 +1,7 @@
 import type { Filter } from '../../timeline/badges.js';
 import { timelineSvg } from '../../timeline/svg/inline-svg.js';
 import type { DrawnItem, RunData } from '../../timeline/timeline.js';
-import { part } from './dom.js';
+import { part } from '../dom.js';
 import { describeRequest, matches, moment, requestTable } from './requests.js';
 import { Zoom } from './zoom.js';
 

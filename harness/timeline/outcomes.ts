@@ -5,7 +5,7 @@ import type { Judgement } from '../experiment/result.js';
 import type { WorldName } from '../history/events.js';
 import type { Outcome } from '../history/request-table.js';
 import { formatNumber } from '../primitives/format.js';
-import { wordFor } from '../timeline/badges.js';
+import { wordFor } from './badges.js';
 
 /** The source of a run's figures: its world, or a model. */
 export const sourceOf = ({ kind, world }: Pick<Judgement, 'kind' | 'world'>): WorldName | 'model' =>

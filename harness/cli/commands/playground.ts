@@ -1,0 +1,70 @@
+import { writeFileAtomically } from '../../files/atomic-write.js';
+import { findExperimentFiles, nameOf } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
+import { displayPath } from '../../files/text-file.js';
+import type { PlayedExperiment } from '../../playground/playground.js';
+import { prepareExperiment } from '../../playground/prepare.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { formatList } from '../../primitives/format.js';
+import type { Language } from '../../primitives/label.js';
+import { suggest } from '../../primitives/suggest.js';
+import { playgroundPage } from '../../report/playground/page.js';
+import { NotSimulatedError } from '../../simulated/unsupported.js';
+import { withMaskedCredentials } from '../../store/masked-settings.js';
+import { sanitise } from '../../timeline/sanitise.js';
+import { EXIT } from '../exit-codes.js';
+import { readOverrides } from '../experiments.js';
+import type { CommonOptions } from '../options.js';
+import { print } from '../output.js';
+import { checkWritable } from '../publish.js';
+
+interface Options extends Pick<CommonOptions, 'set' | 'profile'> {
+  readonly vary?: readonly string[];
+  readonly predict?: string | true;
+  readonly locale: Language;
+  readonly out: string;
+}
+
+export async function main(references: string[], options: Options): Promise<number> {
+  const files = findExperimentFiles(references);
+  const names = files.map(nameOf);
+  const variations = (options.vary ?? []).map((text) => readVariation(text, names));
+  const fixed = readOverrides(options);
+  const experiments: PlayedExperiment[] = [];
+  for (const file of files) {
+    const prepared = await prepareExperiment({
+      read: (overrides) => readExperimentFile(file, [...fixed, ...overrides]),
+      variations: variations.flatMap(({ name = nameOf(file), variation }) => (name === nameOf(file) ? variation : [])),
+      predicted: options.predict === true ? undefined : options.predict,
+    }).catch(explainNotSimulated);
+    experiments.push({ ...prepared, settings: withMaskedCredentials(prepared.settings) as object });
+  }
+  checkWritable([['out', options.out]]);
+  writeFileAtomically(
+    options.out,
+    playgroundPage({ language: options.locale, predict: options.predict !== undefined, experiments }),
+  );
+  for (const { name, controls } of experiments)
+    print(sanitise(`${name}: ${formatList(controls.map(({ key }) => key))}`));
+  print(`Wrote ${sanitise(displayPath(options.out))}`);
+  return EXIT.pass;
+}
+
+/** With no `NAME:` in front, a variation is for every experiment. */
+function readVariation(text: string, names: readonly string[]): { readonly name?: string; readonly variation: string } {
+  const [, name, variation = text] = /^([^=:]+):(.*)$/s.exec(text) ?? [];
+  if (name !== undefined && !names.includes(name))
+    throw new BadInputError({
+      place: { source: `--vary ${text}` },
+      message: `"${name}" is not one of the page's experiments. ${suggest(name, names)}`,
+    });
+  return { name, variation };
+}
+
+function explainNotSimulated(error: unknown): never {
+  if (!(error instanceof NotSimulatedError)) throw error;
+  const fix = 'A playground runs the simulator, so use worker.fixture or a model.';
+  throw new BadInputError(
+    error.problems.map((problem) => ({ ...problem, message: problem.message.replace('Leave out --sim.', fix) })),
+  );
+}

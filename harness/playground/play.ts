@@ -1,0 +1,67 @@
+import { readObject } from '../config/object-source.js';
+import { applyOverrides } from '../config/overrides.js';
+import { judge } from '../experiment/evaluate.js';
+import type { ExecuteOptions } from '../experiment/execute.js';
+import { executeIn } from '../experiment/execute.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { worldSpecOf } from '../experiment/experiment.js';
+import { RULES } from '../experiment/names.js';
+import { experimentFrom } from '../experiment/parse.js';
+import type { History } from '../history/history.js';
+import { BadInputError, describeProblem } from '../primitives/bad-input.js';
+import { readKeyPath } from '../primitives/key-path.js';
+import { SimulatedWorld } from '../simulated/simulated-world.js';
+import { checkSimulated } from '../simulated/unsupported.js';
+import type { Defer } from '../simulated/virtual-time.js';
+import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
+import { timelineOf } from '../timeline/timeline.js';
+import type { Played, PlayRequest } from './playground.js';
+
+/** The experiment that the page's settings make. */
+export function experimentFor({ name, settings, values }: PlayRequest): Experiment {
+  const overrides = Object.entries(values).map(([key, value]) => ({
+    path: readKeyPath(key) ?? [key],
+    value,
+    place: { source: key },
+  }));
+  return experimentFrom(applyOverrides(readObject(settings, name), overrides), name, '.');
+}
+
+export function simulate(
+  experiment: Experiment,
+  options: Pick<ExecuteOptions, 'signal' | 'onEvent'> = {},
+): Promise<History> {
+  const spec = worldSpecOf(experiment);
+  if (spec) checkSimulated(spec);
+  const defer: Defer = (action) => Promise.resolve().then(action);
+  return executeIn(experiment, async (journal) => new SimulatedWorld(spec?.sim, journal, defer), {
+    ...options,
+    world: 'simulated',
+  });
+}
+
+/** Simulates and judges, as `run --sim` does. */
+export async function play(request: PlayRequest): Promise<Played> {
+  try {
+    const experiment = experimentFor(request);
+    const history = await simulate(experiment);
+    const result = judge(experiment, history, { expectations: false });
+    if (result.ending === 'over-limit') return { state: 'too-long' };
+    const metrics = Object.entries(experiment.definition.metrics).map(([name, { label, digits }]) => [
+      name,
+      { label, digits, value: result.metrics[name] ?? null },
+    ]);
+    return {
+      state: 'played',
+      source: sourceOf(result),
+      reason: result.reason,
+      outcomes: outcomeCounts(result),
+      metrics: Object.fromEntries(metrics),
+      findings: result.findings.map((finding) => ({ ...finding, title: RULES[finding.code].title })),
+      timeline: timelineOf(history, experiment),
+    };
+  } catch (error) {
+    if (!(error instanceof BadInputError)) throw error;
+    return { state: 'invalid', problems: error.problems.map(({ key, message }) => describeProblem({ key, message })) };
+  }
+}
