@@ -52,7 +52,10 @@ function verdictOnEnding(history: History): VerdictDecision | undefined {
 
   const unsendable = history.all('unsendable');
   if (unsendable.length === 0) return undefined;
-  const fix = 'Raise the descriptor limit (ulimit -n), lower the load, or use connections: keep-alive';
+  // The codes of system errors have no underscore.
+  const fix = unsendable[0]?.code.includes('_')
+    ? "Check the request's headers and body, and the values that the login keeps for them"
+    : 'Raise the descriptor limit (ulimit -n), lower the load, or use connections: keep-alive';
   return {
     verdict: 'inconclusive',
     reason: `the harness could not send ${countRequests(unsendable.length)} (${unsendable[0]?.code}). ${fix}`,

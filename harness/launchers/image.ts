@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { section } from '../config/objects.js';
 import { oneOf, text, textLike } from '../config/scalars.js';
 import type { ImagePlan, Launcher, Program } from '../world/launcher.js';

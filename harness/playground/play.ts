@@ -33,7 +33,7 @@ export function simulate(
 ): Promise<History> {
   const spec = worldSpecOf(experiment);
   if (spec) checkSimulated(spec);
-  const defer: Defer = (action) => Promise.resolve().then(action);
+  const defer: Defer = (action) => setTimeout(action);
   return executeIn(experiment, async (journal) => new SimulatedWorld(spec?.sim, journal, defer), {
     ...options,
     world: 'simulated',

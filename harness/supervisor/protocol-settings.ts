@@ -1,6 +1,6 @@
 /** The keys that say how requests and probes reach the worker. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { addIssue, section } from '../config/objects.js';
 import { flag, nonEmptyText, oneOf, textLike } from '../config/scalars.js';
 import { PROTOCOL_NAMES } from '../history/events.js';

@@ -164,3 +164,37 @@ t.test("a Kubernetes gRPC probe asks the health service about the manifest's ser
       t.equal((await exitdrillJson(dir, ['run', 'x'])).run.metrics.answered, answered);
     });
 });
+
+t.test("a first burst keeps to a server's low stream limit", async (t) => {
+  const script = `require('node:http2')
+    .createServer({ settings: { maxConcurrentStreams: 2 } }, (_, response) => setTimeout(() => response.end('ok'), 50))
+    .listen(process.env.PORT, '127.0.0.1')`;
+  const dir = project(
+    t,
+    {
+      worker: { command: [process.execPath, '../two.cjs'], protocol: 'h2c' },
+      load: { burst: 7, connections: 'keep-alive' },
+    },
+    { 'two.cjs': script },
+  );
+  t.match((await exitdrillJson(dir, ['run', 'x'])).run, { verdict: 'pass', metrics: { answered: 7 } });
+});
+
+for (const [what, experiment, message] of [
+  [
+    'a header that HTTP/2 forbids',
+    { worker: http('h2c'), load: { burst: 1, headers: { TE: 'gzip' } } },
+    /load\.headers\.TE: is a header that HTTP\/2 forbids/,
+  ],
+  [
+    'a number that JSON would round',
+    {
+      worker: grpc,
+      load: { burst: 1, path: '/shop.Orders/Place', method: 'POST', body: '{"quantity": 9007199254740993}' },
+    },
+    /too\s+large\s+for\s+JSON/,
+  ],
+])
+  t.test(`${what} is refused`, async (t) =>
+    t.match(await exitdrill(project(t, experiment), ['run', 'x']), { exitCode: 2, all: message }),
+  );

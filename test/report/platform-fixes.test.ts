@@ -9,7 +9,10 @@ import { generatedFiles } from '#scripts/generated-files';
 function found(code, runtime, { signal = 'SIGTERM', main = 'node' } = {}) {
   const history = { generations: [{ pid: 7, runtime }], all: () => [{ processes: [{ pid: 7, name: main }] }] };
   const finding = { code, severity: 'error', message: 'Seen.', cause: 'Cause.', fix: 'Fix.' };
-  return withPlatformFix(finding, RULES[code], { history, plan: { supervisor: { stop: { signal } } } });
+  return withPlatformFix(finding, RULES[code], {
+    history,
+    plan: { worker: { protocol: { name: 'http' } }, supervisor: { stop: { signal } } },
+  });
 }
 
 t.test('the code names the stop signal as its runtime spells it', async (t) => {

@@ -14,6 +14,7 @@ import { MESSAGE_METRICS } from './websockets.js';
 
 const GRPC_METHOD = /^\/[\w.]+\/\w+(\?service=.*)?$/;
 const FIRST_HTTP_STATUS = 100;
+const HTTP1_HEADERS = ['te', 'proxy-connection', 'http2-settings'];
 
 type Settings = RequestSections & { readonly worker: ProtocolSettings; readonly expect?: object };
 
@@ -65,6 +66,12 @@ export function checkAgainstProtocol(
     checkPath(step.path ?? '/', [...under, 'path']);
     checkStatus(step.okStatus, under);
   }
+  if (isHttp2(protocol))
+    for (const [path, value] of leavesOf({ load, login, audit })) {
+      const name = path.at(-2) === 'headers' ? String(path.at(-1)).toLowerCase() : '';
+      if (HTTP1_HEADERS.includes(name) && !(name === 'te' && value === 'trailers'))
+        addIssue(context, 'is a header that HTTP/2 forbids. Leave it out.', ...path);
+    }
   checkPath(audit?.http, ['audit', 'http']);
   if (!phases.some(({ messages }) => messages))
     for (const metric of keysGiven<string>(expect, Object.keys(MESSAGE_METRICS)))

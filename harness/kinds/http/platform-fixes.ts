@@ -42,11 +42,20 @@ export function withPlatformFix(
   return fixFor ? { ...finding, fixFor } : finding;
 }
 
+const HTTP2_FIXES: Readonly<Record<string, Explanation['fixIn']>> = {
+  'in-flight-lost': HTTP2_DRAIN,
+  'response-truncated': HTTP2_DRAIN,
+  'stream-blocks-exit': {
+    Node: 'Call end() on each open response, or on each open call of a gRPC server stream.',
+    Go: 'On the stop signal, cancel a context that every stream handler selects on.',
+  },
+};
+
 /** The recipes drain HTTP/1.1. */
 const forHttp2 = (code: string, rule: Explanation): Explanation => ({
   ...rule,
   recipeIn: [],
-  fixIn: code === 'in-flight-lost' || code === 'response-truncated' ? HTTP2_DRAIN : rule.fixIn,
+  fixIn: HTTP2_FIXES[code] ?? rule.fixIn,
 });
 
 function hasShellWrapper(history: History): boolean {

@@ -7,7 +7,7 @@ import { endOfSocket } from '../shared/socket-failure.js';
 import type { Content } from './content.js';
 import type { Carrier, Exchange } from './exchange.js';
 
-/** Until the server's SETTINGS arrive. RFC 9113 advises servers to allow no fewer. */
+/** For a server that states none. RFC 9113 advises servers to allow no fewer. */
 const ASSUMED_STREAM_LIMIT = 100;
 const WINDOW_BYTES = 65_535;
 /** Node's own limits would refuse long uploads and many headers, and the server would be blamed. */
@@ -16,6 +16,8 @@ const NO_LIMITS = { maxSessionMemory: 4096, maxHeaderListPairs: 10_000 };
 export interface Owner extends Endpoint {
   readonly content: Content;
   readonly onEvent?: (event: ConnectionEvent) => void;
+  /** Finds another connection for an exchange that has not been written. */
+  place(exchange: Exchange): void;
   forget(connection: Connection): void;
 }
 
@@ -75,6 +77,7 @@ export class Connection implements Carrier {
 
   add(exchange: Exchange): void {
     this.#exchanges.add(exchange);
+    exchange.carrier = this;
     this.#firstRequest ??= exchange.id;
     this.#start(exchange);
   }
@@ -146,13 +149,23 @@ export class Connection implements Carrier {
       .on('goaway', (code, lastStreamId) => this.#goAway(code, lastStreamId))
       .on('remoteSettings', ({ maxConcurrentStreams = ASSUMED_STREAM_LIMIT }) => {
         [this.#established, this.#streamLimit] = [true, maxConcurrentStreams];
+        this.#startWaiting();
       });
     if (holdBackMs !== undefined) this.#holdTimer = setTimeout(() => this.completeHeldBack(), holdBackMs);
-    for (const exchange of [...this.#exchanges]) this.#start(exchange);
+    this.#startWaiting();
   }
 
+  #startWaiting(): void {
+    for (const [index, exchange] of [...this.#exchanges].entries()) {
+      if (exchange.streamId !== undefined) continue;
+      if (index < Math.max(1, this.#streamLimit)) this.#start(exchange);
+      else if (this.#exchanges.delete(exchange)) this.#owner.place(exchange);
+    }
+  }
+
+  /** Only one stream is written before the server has stated its limit, since it may rightly refuse more. */
   #start(exchange: Exchange): void {
-    if (!this.#session || !this.#exchanges.has(exchange)) return;
+    if (!this.#session || !this.#exchanges.has(exchange) || (!this.#established && this.#written > 0)) return;
     if (exchange.start(this.#session)) exchange.observer.written(this.#written++ > 0);
   }
 

@@ -18,6 +18,7 @@ export interface Carrier {
   readonly authority: string;
   /** From the server's latest GOAWAY. */
   readonly lastStreamId: number;
+  cancel(exchange: Exchange): void;
   responded(streamId: number): void;
   /** Undefined while the connection lives, so that only the stream was ended. */
   failure(responseBegan: boolean): ExchangeEnd | undefined;
@@ -32,7 +33,8 @@ export class Exchange {
   readonly id: number | undefined;
   /** Undefined until the request is written. */
   streamId: number | undefined;
-  readonly #carrier: Carrier;
+  /** Changes if the exchange is moved before it is written. */
+  carrier: Carrier;
   #stream: ClientHttp2Stream | undefined;
   #response: Response | undefined;
   #trailers: IncomingHttpHeaders | undefined;
@@ -41,7 +43,7 @@ export class Exchange {
   #readTimer: NodeJS.Timeout | undefined;
 
   constructor(carrier: Carrier, request: RequestPlan, observer: ExchangeObserver, id: number | undefined) {
-    [this.#carrier, this.request, this.observer, this.id] = [carrier, request, observer, id];
+    [this.carrier, this.request, this.observer, this.id] = [carrier, request, observer, id];
   }
 
   get isResponding(): boolean {
@@ -56,7 +58,7 @@ export class Exchange {
     } catch (error) {
       // An exchange never ends before `send` has returned.
       queueMicrotask(() =>
-        this.#carrier.ended(this, { unsendable: (error as NodeJS.ErrnoException).code ?? 'INVALID_MESSAGE' }),
+        this.carrier.ended(this, { unsendable: (error as NodeJS.ErrnoException).code ?? 'INVALID_MESSAGE' }),
       );
       return false;
     }
@@ -93,8 +95,8 @@ export class Exchange {
   }
 
   #write(session: ClientHttp2Session): ClientHttp2Stream {
-    const { headers: ofContent, body } = this.#carrier.content.encode(this.request);
-    const headers: OutgoingHttpHeaders = { ':authority': this.#carrier.authority };
+    const { headers: ofContent, body } = this.carrier.content.encode(this.request);
+    const headers: OutgoingHttpHeaders = { ':authority': this.carrier.authority };
     for (const [name, value] of Object.entries(resolveSecrets(this.request.headers))) {
       const lowerCase = name.toLowerCase();
       headers[lowerCase === 'host' ? ':authority' : lowerCase] = value;
@@ -109,26 +111,26 @@ export class Exchange {
 
   #read(stream: ClientHttp2Stream, headers: IncomingHttpHeaders): void {
     if (!this.#stream) return;
-    const response = this.#carrier.content.decode(this.request, headers, this.observer.readerFor);
+    const response = this.carrier.content.decode(this.request, headers, this.observer.readerFor);
     const { readAfterMs } = this.request;
     const read = (): unknown => (response.data ? stream.on('data', response.data) : stream.resume());
     this.#response = response;
-    this.#carrier.responded(stream.id ?? 0);
+    this.carrier.responded(stream.id ?? 0);
     if (readAfterMs === undefined) read();
     else this.#readTimer = setTimeout(read, readAfterMs);
     this.observer.responding(response.status);
   }
 
   #end(): void {
-    if (this.#stream) this.#carrier.ended(this, this.#outcome(this.#stream.rstCode));
+    if (this.#stream) this.carrier.ended(this, this.#outcome(this.#stream.rstCode));
   }
 
   #outcome(rstCode: number): ExchangeEnd {
     const response = this.#response;
     if (response && this.#sawEndStream) return response.end(this.#trailers);
-    const neverBegun = rstCode === NGHTTP2_REFUSED_STREAM || (this.streamId ?? 0) > this.#carrier.lastStreamId;
+    const neverBegun = rstCode === NGHTTP2_REFUSED_STREAM || (this.streamId ?? 0) > this.carrier.lastStreamId;
     if (!response && neverBegun) return { cause: 'refused-stream' };
-    const failure = this.#carrier.failure(response !== undefined);
+    const failure = this.carrier.failure(response !== undefined);
     if (failure) return failure;
     if (response) return { cause: 'truncated' };
     return { cause: rstCode === NGHTTP2_PROTOCOL_ERROR ? 'malformed' : 'reset' };

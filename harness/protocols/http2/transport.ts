@@ -42,11 +42,14 @@ class Http2Transport implements PortTransport, Owner {
   }
 
   send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable {
-    const connection = this.#sharedFor(request) ?? new Connection(this, this.#nextNumber(), request);
+    const connection = this.#connectionFor(request);
     const exchange = new Exchange(connection, request, observer, id);
-    this.#connections.add(connection);
     connection.add(exchange);
-    return { cancel: () => connection.cancel(exchange) };
+    return { cancel: () => exchange.carrier.cancel(exchange) };
+  }
+
+  place(exchange: Exchange): void {
+    this.#connectionFor(exchange.request).add(exchange);
   }
 
   connectSilently(done: (opened: boolean) => void): void {
@@ -71,6 +74,12 @@ class Http2Transport implements PortTransport, Owner {
 
   forget(connection: Connection): void {
     this.#connections.delete(connection);
+  }
+
+  #connectionFor(request: RequestPlan): Connection {
+    const connection = this.#sharedFor(request) ?? new Connection(this, this.#nextNumber(), request);
+    this.#connections.add(connection);
+    return connection;
   }
 
   /** A slow client has a connection to itself, since it would use up the window of a shared one. */

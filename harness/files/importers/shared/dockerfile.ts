@@ -1,5 +1,5 @@
 import type { Instruction } from 'dockerfile-ast';
-import { z } from 'zod';
+import * as z from 'zod';
 import { suggest } from '../../../primitives/suggest.js';
 import type { ContainerStart, StartSetting } from './container-start.js';
 import type { ImportedValue } from './import-log.js';

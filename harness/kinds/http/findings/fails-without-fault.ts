@@ -10,6 +10,16 @@ const NO_SUCH_METHOD = {
   fix: 'Name one of its own, as /package.Service/Method (--path; in a file, path under load).',
 };
 
+const NO_RESPONSE_OVER_TLS = {
+  cause:
+    "Unknown from outside. A TLS server that wants a client certificate may close with no reason given; otherwise, read the worker's log.",
+  fix: 'Try --client-cert and --client-key (in a file, tls under worker), or mend the worker.',
+};
+const GRPC_FAILURE = {
+  cause:
+    "Unknown from outside. The gRPC status may point to the message or the metadata; otherwise, read the worker's log.",
+};
+
 export const failsWithoutFault: ProcessRule = {
   severity: 'error',
   title: 'Requests fail with no fault injected, so nothing can be blamed on a shutdown',
@@ -20,10 +30,16 @@ export const failsWithoutFault: ProcessRule = {
     'Found when requests are rejected or dropped before any fault has fired, and no other finding explains it. If none was ' +
     'answered, each protocol is tried once, and the finding names the one that the worker speaks.',
   timingIndependent: true,
-  adviceFor: ({ history, plan }) =>
-    protocolMismatch(history, plan.worker.protocol) ??
-    (history.firstRejectedMs(GRPC_UNIMPLEMENTED) < Infinity ? NO_SUCH_METHOD : undefined),
-
+  adviceFor({ history, plan }) {
+    const { protocol } = plan.worker;
+    const allCutOff = !history.requests.some(({ outcome }) => outcome !== 'dropped');
+    return (
+      protocolMismatch(history, protocol) ??
+      (history.firstRejectedMs(GRPC_UNIMPLEMENTED) < Infinity ? NO_SUCH_METHOD : undefined) ??
+      (protocol.tls && allCutOff ? NO_RESPONSE_OVER_TLS : undefined) ??
+      (protocol.name === 'grpc' ? GRPC_FAILURE : undefined)
+    );
+  },
   detect(evidence) {
     const failed = lossesBeforeFaults(evidence);
     const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.generation?.exit;

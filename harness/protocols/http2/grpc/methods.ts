@@ -97,6 +97,16 @@ function problemOf(
       ['worker', 'proto'],
       `is missing, so the message for ${request.path} cannot be encoded. Name the service's .proto file.`,
     );
+  const rounded = request.body
+    ?.replace(/"(?:[^"\\]|\\.)*"/g, '')
+    .match(/(?<![\d.])\d{16,}(?![\d.eE])/g)
+    ?.find((digits) => !Number.isSafeInteger(Number(digits)));
+  if (rounded)
+    return problemAt(
+      source,
+      [...path, 'json'],
+      'has a whole number that is too large for JSON to keep exactly. Put it in quotes.',
+    );
   try {
     // A placeholder has no value yet, and 1 fits a field of any scalar type but bool.
     method?.encode(request.body?.replace(/\{[A-Za-z]\w*\}/g, '1'));
