@@ -27,6 +27,7 @@ baseline: build ## Record the baseline of NAME, or of every experiment
 
 lessons: build ## Regenerate the numbers in docs/lessons/
 	@$(EXITDRILL) lessons docs/lessons/*.md
+	@node dist/scripts/lesson-folder.js
 
 nightly: build ## Every experiment in both worlds, the reports, the lessons, and the two worlds against each other
 	@scripts/nightly.sh

@@ -1,3 +1,5 @@
+import { playground } from './playground.js';
+
 /** `make bench`. Each benchmark prints its figures, and says whether its targets held. docs/speed.md has the current ones. */
 
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -32,6 +34,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   'start-up': startUp,
   simulation,
   report,
+  playground,
   queue,
   noise,
 };

@@ -36,10 +36,10 @@ export function resultMarkup(played: Played, state: State, widthPx: number, gues
   const shown = experiment.metrics.map(
     (name) => [metrics[name]?.label[language] ?? name, metricText(played, name, locale)] as const,
   );
-  return markup`${guess !== undefined && guessMarkup(guess, played, state)}<div class="counts" role="status">${counts}</div>
+  return markup`${guess !== undefined && guessMarkup(guess, played, state)}<div class="counts" role="status">${counts}</div>${source === 'model' && pairsMarkup(shown)}
 <div class="canvas"><svg class="picture" role="img" aria-label="${locale.words.timeline}" viewBox="0 0 ${widthPx} ${heightPx}">${body}</svg></div>
 ${reason && markup`<p class="notice">${words.untested} ${language === 'en' && sentence(reason)}</p>`}${findings.map((finding) => findingMarkup(finding, locale))}
-${pairsMarkup(shown)}<p class="source">${locale.worlds[source]}</p>`;
+${source !== 'model' && pairsMarkup(shown)}<p class="source">${locale.worlds[source]}</p>`;
 }
 
 function metricText({ metrics }: Run, name: string, locale: Locale): string {

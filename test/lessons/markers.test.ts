@@ -2,14 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { exitdrill, ROOT } from '../support/cli.js';
-
-const marker = (words, content = '?') => `<!-- exitdrill ${words} -->${content}<!-- /exitdrill -->`;
-
-async function regenerated(t, text, args = [], files = {}) {
-  const dir = t.testdir({ 'lesson.md': text, ...files });
-  const outcome = await exitdrill(dir, ['lessons', 'lesson.md', ...args]);
-  return { ...outcome, dir, text: readFileSync(join(dir, 'lesson.md'), 'utf8') };
-}
+import { marker, regenerated } from '../support/lessons.js';
 
 t.test('only what is inside the markers changes', async (t) => {
   const code = `\`${marker('a b')}\`\r\n\r\n~~~\r\n${marker('a b')}\r\n~~~\r\n\r\n    ${marker('a b')}\r\n`;

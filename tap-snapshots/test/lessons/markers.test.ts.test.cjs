@@ -5,7 +5,7 @@
  * Make sure to inspect the output below.  Do not ignore changes!
  */
 'use strict'
-exports[`test/cli/lessons.test.ts > TAP > tables and pictures, in Turkish > must match snapshot 1`] = `
+exports[`test/lessons/markers.test.ts > TAP > tables and pictures, in Turkish > must match snapshot 1`] = `
 - Tablo:
   <!-- exitdrill yoğun,crash-backoff sent,dropped,latencyP50Ms,gaveUp -->
 

@@ -1,0 +1,122 @@
+import { cpSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import t from 'tap';
+import { seededRandom } from '#harness/primitives/random';
+import { openPage } from '../support/browser.js';
+import { codes, exitdrill, exitdrillJson, project, ROOT } from '../support/cli.js';
+import { needs } from '../support/programs.js';
+
+const shipped = (lesson) => join(ROOT, 'dist/lessons', `${lesson}.html`);
+const open = (t, file, hash = '', options = {}) =>
+  openPage(t, pathToFileURL(file) + hash, { allowed: /^(file|data|blob):/, ...options });
+const settled = (page) => page.locator('.result[aria-busy="false"]').waitFor({ state: 'attached' });
+const count = (page, outcome) => page.locator(`[data-outcome="${outcome}"] b`).innerText();
+
+async function shown(page) {
+  await settled(page);
+  return page.evaluate(() => ({
+    counts: Object.fromEntries(
+      [...document.querySelectorAll('[data-outcome]')].map((each) => [
+        each.dataset.outcome,
+        each.firstChild.textContent,
+      ]),
+    ),
+    metrics: [...document.querySelectorAll('.result dd')].map((each) => each.textContent),
+    findings: [...document.querySelectorAll('[data-code]')].map((each) => each.dataset.code),
+  }));
+}
+
+for (const lesson of ['process-managers', 'edge-queues'])
+  t.test(`${lesson}: the page's numbers are those of run --sim`, needs('chromium'), async (t) => {
+    t.ok(statSync(shipped(lesson)).size < 1e6);
+    const dir = t.testdir();
+    const page = await open(t, shipped(lesson));
+    const { playground } = JSON.parse(await page.locator('script').first().textContent());
+    const draw = seededRandom(20);
+    const written = (value) =>
+      typeof value === 'boolean' ? ['no', 'yes'][Number(value)] : (value?.toLocaleString('en') ?? '–');
+    for (const { name, controls, metrics } of playground.experiments.flatMap((each) => [each, each, each])) {
+      const settings = controls.map(({ key, values }) => [key, values[Math.floor(draw() * values.length)].text]);
+      const hash = new URLSearchParams([['experiment', name], ...settings]);
+      await page.goto('about:blank');
+      await page.goto(`${pathToFileURL(shipped(lesson))}#${hash}`);
+      const { run } = await exitdrillJson(dir, [
+        'run',
+        name,
+        '--sim',
+        ...settings.flatMap((setting) => ['--set', setting.join('=')]),
+      ]);
+      const seen = await shown(page);
+      t.ok(Object.keys(seen.counts).length >= 3);
+      t.same(
+        seen,
+        {
+          counts: Object.fromEntries(
+            Object.keys(seen.counts).map((outcome) => [outcome, written(run.metrics[outcome])]),
+          ),
+          metrics: metrics.map((metric) => written(run.metrics[metric])),
+          findings: codes(run),
+        },
+        `${hash}`,
+      );
+    }
+  });
+
+t.test('the keyboard moves a slider, and the address keeps the state', needs('chromium'), async (t) => {
+  const page = await open(t, shipped('process-managers'));
+  t.match(await shown(page), { counts: { dropped: '6' }, findings: ['grace-too-short'] });
+  await page.getByLabel('Grace period').press('End');
+  t.match(await shown(page), { counts: { answered: '6' }, findings: { length: 0 } });
+  await page.getByRole('button', { name: 'Türkçe' }).press('Enter');
+  await page.waitForURL(/grace=500ms.*locale=tr/);
+  await page.reload();
+  t.equal(await count(page, 'answered'), '6');
+  t.equal(await page.getByLabel('Kapanma süresi').getAttribute('aria-valuetext'), '500 ms');
+});
+
+t.test('a prediction comes before each result, on a phone too', needs('chromium'), async (t) => {
+  const page = await open(t, shipped('process-managers'), '#predict=1', { viewport: { width: 360, height: 700 } });
+  await settled(page);
+  t.equal(await page.locator('.result').innerHTML(), '');
+  await page.locator('#guess').fill('2');
+  await page.keyboard.press('Enter');
+  t.match(await page.locator('.guess.wrong:focus').innerText(), 'Your prediction: 2. Result: 6.');
+  t.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await page.getByLabel('Grace period').press('End');
+  await settled(page);
+  t.equal(await page.locator('.result').innerHTML(), '');
+});
+
+t.test('a setting that takes too long is refused, and the next one plays', needs('chromium'), async (t) => {
+  const dir = project(t, {
+    worker: { fixture: {} },
+    load: { rate: '1000/s', duration: '1s', headers: { Authorization: 'Bearer hunter2' } },
+  });
+  await exitdrill(dir, ['playground', 'x', '--vary', 'load.duration=1s..9000s']);
+  t.notMatch(readFileSync(join(dir, 'playground.html'), 'utf8'), 'hunter2');
+  const page = await open(t, join(dir, 'playground.html'));
+  await page.getByRole('slider').press('End');
+  t.match(await page.getByRole('alert').innerText(), 'too long');
+  await page.getByRole('slider').press('Home');
+  t.equal(await count(page, 'answered'), '1,000');
+});
+
+t.test('what a page could not play is refused when it is written', async (t) => {
+  const dir = project(t, { worker: { command: ['app'] }, load: { burst: 1 } });
+  for (const [args, message] of [
+    ['x', /A playground runs the simulator/],
+    ['abrupt --vary supervisor.stop.grase=1ms..2ms', /Did you mean "grace"/],
+    ['abrupt --vary abrubt:load.burst=1..2', /Did you mean "abrupt"/],
+    ['abrupt --vary supervisor.profile=docker,kubernetes', /changes other settings too/],
+    ['abrupt --predict droped', /Did you mean "dropped"/],
+  ])
+    t.match(await exitdrill(dir, ['playground', ...args.split(' ')]), { exitCode: 2, stderr: message }, args);
+});
+
+t.test('a copy of the shipped lessons regenerates by itself', async (t) => {
+  const dir = t.testdir({ '.git': {} });
+  cpSync(join(ROOT, 'dist/lessons'), dir, { recursive: true });
+  const lessons = ['edge-queues.md', 'job-queues.md', 'process-managers.md', 'process-managers.tr.md'];
+  t.match(await exitdrill(dir, ['lessons', '--check', ...lessons]), { exitCode: 0, stderr: /^$/ });
+});
