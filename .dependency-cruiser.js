@@ -2,7 +2,7 @@
 
 /** A folder imports only from those before it. */
 const LAYERS = `primitives config history world judge os launchers protocols supervisor services load audit faults kinds
-  simulated experiment search timeline playground web files real store run check report library cli`.split(/\s+/);
+  simulated experiment search hunt timeline playground web files real store run check report library cli`.split(/\s+/);
 const NODE_FOLDERS = 'os|protocols|files|real|store|run|check|report|library|cli';
 const PORTABLE = { path: '^harness/[^/]+/', pathNot: [`^harness/(${NODE_FOLDERS})/`, '\\.node\\.ts$'] };
 

@@ -14,7 +14,7 @@ import { controlSettings } from './check.js';
 import { CHECK_DEFAULTS } from './defaults.js';
 import { pid1Coverage } from './pid1-drill.js';
 import { drillSettings } from './run-drill.js';
-import { prepareToSave } from './save.js';
+import { prepareToSaveDrills } from './save.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
 import { ASSUMED_TIMINGS } from './server-timings.js';
 import { asExperiment, type CheckTarget } from './target.js';
@@ -55,7 +55,7 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   for (const written of planned) checkRunnable('real', asExperiment(written));
   const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
   const names = planned.map(({ name }) => name);
-  if (saveDir !== undefined) prepareToSave(saveDir, names);
+  if (saveDir !== undefined) prepareToSaveDrills(saveDir, names);
   return {
     target,
     subject: base?.label ?? [given.image ?? [], given.command].flat().join(' '),

@@ -22,10 +22,10 @@ export interface CommonOptions {
 
 export const worldOf = ({ sim }: Pick<CommonOptions, 'sim'>): WorldName => (sim ? 'simulated' : 'real');
 
-export function wholeNumber(most: number): (text: string) => number {
+export function wholeNumber(most: number, least = 1): (text: string) => number {
   return (text) => {
-    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Write a whole number from 1 to ${most}.`);
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Write a whole number from ${least} to ${most}.`);
   };
 }
 
@@ -63,8 +63,8 @@ export const worlds = (): Option =>
         throw new InvalidArgumentError('Write real, simulated, or real,simulated.');
       }),
   );
-export const shard = (): Option =>
-  new Option('--shard <i/n>', 'run only the i-th of n even parts of the suite').argParser((text): Shard => {
+export const shard = (meaning = 'run only the i-th of n even parts of the suite'): Option =>
+  new Option('--shard <i/n>', meaning).argParser((text): Shard => {
     const [, index = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.map(Number) ?? [];
     if (index >= 1 && index <= of) return { index, of };
     throw new InvalidArgumentError('Write I/N, with I from 1 to N, as in 2/4.');

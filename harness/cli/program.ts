@@ -179,6 +179,31 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.json());
 
   command(
+    'hunt <experiment>',
+    'search for faults that break a goal, and shrink them to the fewest',
+    () => import('./commands/hunt.js'),
+  )
+    .option(
+      '--goal <metric=value>',
+      "also <= and >=; may be repeated (default: the experiment's expect)",
+      option.repeatable,
+    )
+    .option(
+      '--faults <kinds>',
+      'such as kill,db:replace (default: those that the goal could fairly survive)',
+      option.repeatable,
+    )
+    .option('--budget <duration>', 'for the whole hunt', '60s')
+    .option('--seed <n>', 'chooses the schedules', option.wholeNumber(2 ** 32, 0), 1)
+    .option('--save <file>', 'write a counterexample there, as an experiment')
+    .addOption(option.shard('try only the i-th of n parts of the schedules'))
+    .addOption(option.sim())
+    .addOption(option.set())
+    .addOption(option.profile())
+    .addOption(option.results())
+    .addOption(option.json());
+
+  command(
     'lessons <files...>',
     'regenerate the numbers, tables and pictures in Markdown files',
     () => import('./commands/lessons.js'),

@@ -1,8 +1,10 @@
 import type * as z from 'zod';
+import { readObject } from '../config/object-source.js';
+import { applyOverrides } from '../config/overrides.js';
 import { parseOrThrow } from '../config/problems.js';
 import { oneOf } from '../config/scalars.js';
 import type { YamlSource } from '../config/yaml-source.js';
-import { valueAt } from '../primitives/key-path.js';
+import { readKeyPath, valueAt } from '../primitives/key-path.js';
 import type { Experiment } from './experiment.js';
 import { FINDING_CODES, KIND_NAMES, type KindName, kindNamed } from './names.js';
 
@@ -23,4 +25,17 @@ export function experimentFrom(source: YamlSource, name: string, dir: string): E
   const settings = parseOrThrow(source, schema, source.value);
   const plan = definition.plan(settings);
   return { kind, name, dir, definition, schema, settings, plan, placeOf: source.placeOf } as Experiment;
+}
+
+/** The experiment with other values at these keys. A null value removes its key. */
+export function withValues(
+  { name, dir, settings }: Pick<Experiment, 'name' | 'dir'> & { readonly settings: object },
+  values: Readonly<Record<string, unknown>>,
+): Experiment {
+  const overrides = Object.entries(values).map(([key, value]) => ({
+    path: readKeyPath(key) ?? [key],
+    value,
+    place: { source: key },
+  }));
+  return experimentFrom(applyOverrides(readObject(settings, name), overrides), name, dir);
 }

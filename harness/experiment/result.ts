@@ -3,6 +3,7 @@ import type { Observations } from '../judge/assessment.js';
 import type { Comparison } from '../judge/baseline/compare.js';
 import type { FailedExpectation } from '../judge/expectations.js';
 import type { VerdictDecision } from '../judge/overall.js';
+import type { HuntSummary } from './hunt-summary.js';
 import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
 import type { Suite } from './suite.js';
@@ -39,6 +40,8 @@ export interface RunResult extends Judgement {
   /** What `supervisor.from` gave. */
   readonly imported?: Imported;
   readonly suite?: Suite;
+  /** On the one run that a hunt keeps: what the hunt tried and found. The verdict is the hunt's. */
+  readonly hunt?: HuntSummary;
   /** In ISO 8601. */
   readonly startedAt: string;
   /** On the run's own clock, so virtual in the simulated world. */

@@ -15,7 +15,7 @@ export interface Origin {
 /** What the runs of one command share. Each run stores a copy, so folders from many machines can be merged. */
 export interface Suite extends Origin {
   readonly id: string;
-  readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune';
+  readonly command: 'run' | 'accept' | 'check' | 'sweep' | 'tune' | 'hunt';
   /** The world that was asked for. A model is simulated in any case. */
   readonly world?: WorldName;
   /** How many runs the command planned, if known. */

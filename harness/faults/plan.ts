@@ -24,7 +24,8 @@ export type Trigger =
   | { readonly on: 'time'; readonly atMs: number }
   /** With `phase`, the count is ignored until that load phase has begun. */
   | { readonly on: Counted; readonly count: number; readonly phase?: number }
-  | { readonly on: 'log'; readonly text: string };
+  | { readonly on: 'route'; readonly route: string; readonly count: number }
+  | { readonly on: 'log'; readonly text: string; readonly count: number };
 
 export function faultPlan(settings: FaultSettings, given: FaultDefaults, load: readonly Phase[]): Fault {
   return {
@@ -43,7 +44,10 @@ function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {
     const phase = load.findIndex(({ intervalMs }) => intervalMs === 0);
     return { on: 'inFlight', count: load[phase]?.requests ?? 0, phase };
   }
+  if (when.route !== undefined) return { on: 'route', route: when.route, count: when.answered ?? 1 };
   const on = COUNTED.find((counted) => when[counted] !== undefined);
   if (on) return { on, count: Number(when[on]) };
-  return when.log === undefined ? { on: 'time', atMs: ms(when.at ?? '0') } : { on: 'log', text: when.log };
+  return when.log === undefined
+    ? { on: 'time', atMs: ms(when.at ?? '0') }
+    : { on: 'log', text: when.log, count: when.nth ?? 1 };
 }

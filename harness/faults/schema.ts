@@ -27,10 +27,18 @@ const timing = {
   times: integer(1, 100_000).optional().describe('How often to act in all. By default, until the load has settled.'),
 };
 
-const when = section({ ...conditions, ...timing }).superRefine((value, context) => {
+const narrowing = {
+  route: nonEmptyText.optional().describe('With `answered`: count only this route of the mix.'),
+  nth: integer(1).optional().describe('With `log`: wait for this many lines with the text.'),
+};
+
+const when = section({ ...conditions, ...narrowing, ...timing }).superRefine((value, context) => {
   const names = Object.keys(conditions) as (keyof typeof conditions)[];
   const given = keysGiven(value, names);
   if (given.length === 0) addIssue(context, `names no trigger. Add one of: ${names.join(', ')}.`);
+  if (value.route !== undefined && value.answered === undefined)
+    addIssue(context, 'applies only to "answered". Remove it.', 'route');
+  if (value.nth !== undefined && value.log === undefined) addIssue(context, 'applies only to "log". Remove it.', 'nth');
   if (given.length > 1) addIssue(context, `has ${given.join(' and ')}. Keep one; "after" adds a wait to it.`);
 });
 

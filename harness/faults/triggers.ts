@@ -49,8 +49,23 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: (survey?:
     case 'started':
       onNth(trigger.count, 'effect', ({ verb }) => verb === (trigger.on === 'done' ? 'done' : 'start'));
       break;
+    case 'route': {
+      const open = new Set<number>();
+      world.journal.on(
+        'sent',
+        ({ id, route, retryOf }) => route === trigger.route && retryOf === undefined && open.add(id),
+      );
+      for (const type of ['rejected', 'dropped'] as const) world.journal.on(type, ({ id }) => open.delete(id));
+      onNth(trigger.count, 'answered', ({ id }) => open.delete(id));
+      break;
+    }
     case 'log':
-      onNth(1, 'logged', ({ line }) => line.includes(trigger.text));
+      // An announced line comes again once it is complete, and must not count twice.
+      onNth(
+        trigger.count,
+        'logged',
+        ({ line, announced }) => line.includes(trigger.text) && !(announced && trigger.count > 1),
+      );
   }
 }
 

@@ -108,7 +108,13 @@ export interface EventFields {
   unready: { readonly generation: number };
   'ready-again': { readonly generation: number };
   /** The generation is 0 for a service or another helper command. */
-  logged: { readonly generation: number; readonly line: string; readonly service?: string };
+  logged: {
+    readonly generation: number;
+    readonly line: string;
+    readonly service?: string;
+    /** Only for listeners: the line is unfinished, and is never stored. */
+    readonly announced?: true;
+  };
   'log-skipped': { readonly lines: number; readonly service?: string };
   reported: { readonly generation: number; readonly heldMiB: number; readonly evicted: number };
   measured: { readonly generation: number; readonly rssMiB: number };

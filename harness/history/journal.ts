@@ -36,7 +36,7 @@ export class Journal {
   /** Passes an unfinished log line to the listeners, and stores nothing. The line is recorded, masked, once it is complete. */
   announce(event: EventOf<'logged'>): void {
     if (this.#ended) return;
-    for (const listener of this.#listeners.get(event.type) ?? []) listener(event);
+    for (const listener of this.#listeners.get(event.type) ?? []) listener({ ...event, announced: true });
   }
 
   /** Wraps a callback from the event loop, so that a throw ends the run rather than the whole process. */

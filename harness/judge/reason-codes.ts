@@ -8,6 +8,7 @@ export type ReasonCode =
   | 'baseline-required'
   | 'unsteady'
   | 'goal-not-met'
+  | 'counterexample'
   // inconclusive
   | 'disturbed'
   | 'unconfirmed'
@@ -24,6 +25,8 @@ export type ReasonCode =
   | 'nothing-ran'
   | 'runs-missing'
   | 'unreadable-run'
+  | 'missed-without-fault'
+  | 'too-little-tried'
   // skipped, or fail under --strict
   | 'missing-program'
   | 'orphan-baseline'

@@ -428,6 +428,10 @@ export interface When {
   done?: number | Unset;
   /** This text appears in the worker's output. */
   log?: Scalar | Unset;
+  /** With `answered`: count only this route of the mix. */
+  route?: Scalar | Unset;
+  /** With `log`: wait for this many lines with the text. */
+  nth?: number | Unset;
   /** A wait between the trigger and the action. */
   after?: string | 0 | Unset;
   /** Repeat the action at this period. */
@@ -472,6 +476,8 @@ export interface FaultsItem {
   to?: To | Unset;
   /** Who gets the signal. */
   target?: ('main' | 'listener' | 'children' | 'tree') | Unset;
+  /** Send the signal without first reading the stages of the requests, which takes up to 20 ms. */
+  atOnce?: boolean | Unset;
   /** How long a freeze lasts. */
   for?: string | Unset;
   signal?: Signal | Unset;

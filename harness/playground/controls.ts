@@ -1,6 +1,6 @@
 import type { Experiment } from '../experiment/experiment.js';
 import { nonDefaultSettings } from '../judge/baseline/non-default-settings.js';
-import { readKeyPath, valueAt } from '../primitives/key-path.js';
+import { leavesOf, readKeyPath, valueAt } from '../primitives/key-path.js';
 import { metricAmountOf, splitQuantity } from '../primitives/units.js';
 import { withRangeListed } from '../search/range.js';
 import { asText, grid } from '../search/sweep.js';
@@ -48,6 +48,8 @@ export function defaultVariations(experiment: Experiment): string[] {
   const ranges = statedKeys(experiment).flatMap((key) => {
     const own = String(valueAt(experiment.settings, readKeyPath(key) ?? [key]));
     const { amount, unit } = splitQuantity(own) ?? { amount: Number(own), unit: '' };
+    // A stated clock change has its own date, which another year would not meet.
+    if (key === 'year' && leavesOf(experiment.settings).some(([path]) => path.includes('shift'))) return [];
     if (key === 'year') return `${key}=${amount - DEFAULT_SPREAD / 2}..${amount + DEFAULT_SPREAD / 2}`;
     return Number.isInteger(amount) && amount > 0
       ? `${key}=${Math.ceil(amount / DEFAULT_SPREAD)}${unit}..${amount * DEFAULT_SPREAD}${unit}`

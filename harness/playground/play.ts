@@ -1,15 +1,12 @@
-import { readObject } from '../config/object-source.js';
-import { applyOverrides } from '../config/overrides.js';
 import { judge } from '../experiment/evaluate.js';
 import type { ExecuteOptions } from '../experiment/execute.js';
 import { executeIn } from '../experiment/execute.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { worldSpecOf } from '../experiment/experiment.js';
 import { RULES } from '../experiment/names.js';
-import { experimentFrom } from '../experiment/parse.js';
+import { withValues } from '../experiment/parse.js';
 import type { History } from '../history/history.js';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
-import { readKeyPath } from '../primitives/key-path.js';
 import { SimulatedWorld } from '../simulated/simulated-world.js';
 import { checkSimulated } from '../simulated/unsupported.js';
 import type { Defer } from '../simulated/virtual-time.js';
@@ -18,14 +15,8 @@ import { timelineOf } from '../timeline/timeline.js';
 import type { Played, PlayRequest } from './playground.js';
 
 /** The experiment that the page's settings make. */
-export function experimentFor({ name, settings, values }: PlayRequest): Experiment {
-  const overrides = Object.entries(values).map(([key, value]) => ({
-    path: readKeyPath(key) ?? [key],
-    value,
-    place: { source: key },
-  }));
-  return experimentFrom(applyOverrides(readObject(settings, name), overrides), name, '.');
-}
+export const experimentFor = ({ name, settings, values }: PlayRequest): Experiment =>
+  withValues({ name, settings, dir: '.' }, values);
 
 export function simulate(
   experiment: Experiment,

@@ -47,10 +47,11 @@ export async function rejudge(
     !lacksBaseline &&
     !judgement.partial &&
     (judgement.doubt || judgement.stretch || judgement.disturbance.state === 'disturbed');
-  const { verdict, reason, doubt } = restedOnAttempts ? stored : judgement;
+  const keepsVerdict = restedOnAttempts || stored.hunt !== undefined;
+  const { verdict, reason, doubt } = keepsVerdict ? stored : judgement;
   // Results of the first release have no code.
   const codeOfAttempts = verdict === 'fail' ? 'regression' : (judgement.doubt ?? 'disturbed');
-  const failureCode = restedOnAttempts ? (stored.reasonCode ?? codeOfAttempts) : judgement.reasonCode;
+  const failureCode = keepsVerdict ? (stored.reasonCode ?? codeOfAttempts) : judgement.reasonCode;
   const reasonCode = verdict === 'pass' ? undefined : failureCode;
   // Lines are those of the file that the user wrote, not of the stored copy.
   const missed = judgement.missed.map((miss) => ({

@@ -123,4 +123,4 @@ export const seriesOf = (run: RunResult): string =>
 export const isFinalAttempt = ({ superseded }: StoredRun): boolean => !superseded;
 
 export const isExploring = (suite: RunResult['suite']): boolean =>
-  suite?.command === 'sweep' || suite?.command === 'tune';
+  suite?.command === 'sweep' || suite?.command === 'tune' || suite?.command === 'hunt';

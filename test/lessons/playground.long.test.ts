@@ -109,6 +109,7 @@ t.test('what a page could not play is refused when it is written', async (t) => 
     ['abrupt --vary supervisor.stop.grase=1ms..2ms', /Did you mean "grace"/],
     ['abrupt --vary abrubt:load.burst=1..2', /Did you mean "abrupt"/],
     ['abrupt --vary supervisor.profile=docker,kubernetes', /changes other settings too/],
+    ['abrupt --out experiments/x.yaml', /exists, and is not a page/],
     ['abrupt --predict droped', /Did you mean "dropped"/],
   ])
     t.match(await exitdrill(dir, ['playground', ...args.split(' ')]), { exitCode: 2, stderr: message }, args);

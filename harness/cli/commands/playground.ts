@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { writeFileAtomically } from '../../files/atomic-write.js';
 import { findExperimentFiles, nameOf } from '../../files/catalog.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
@@ -39,6 +40,11 @@ export async function main(references: string[], options: Options): Promise<numb
     }).catch(explainNotSimulated);
     experiments.push({ ...prepared, settings: withMaskedCredentials(prepared.settings) as object });
   }
+  if (!/\.html?$/i.test(options.out) && statSync(options.out, { throwIfNoEntry: false })?.isFile())
+    throw new BadInputError({
+      place: { source: '--out' },
+      message: `${options.out} exists, and is not a page. Name an .html file.`,
+    });
   checkWritable([['out', options.out]]);
   writeFileAtomically(
     options.out,

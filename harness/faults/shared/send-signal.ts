@@ -1,4 +1,4 @@
-import { oneOf } from '../../config/scalars.js';
+import { flag, oneOf } from '../../config/scalars.js';
 import type { SignalReason } from '../../history/events.js';
 import { type Signal, TARGETS, type Target } from '../../primitives/signals.js';
 import type { Generation } from '../../supervisor/generation.js';
@@ -8,7 +8,12 @@ import { type Done, NO_PROCESS } from '../fault-type.js';
 
 export const targetKey = oneOf(TARGETS).optional().describe('Who gets the signal.');
 
+export const atOnceKey = flag
+  .optional()
+  .describe('Send the signal without first reading the stages of the requests, which takes up to 20 ms.');
+
 export interface SignalPlan {
+  readonly atOnce?: boolean;
   readonly signal: Signal;
   readonly target: Target;
   readonly reason: SignalReason;
@@ -16,16 +21,15 @@ export interface SignalPlan {
 
 export function sendSignal(
   replica: Replica | undefined,
-  { signal, target, reason }: SignalPlan,
+  { signal, target, reason, atOnce }: SignalPlan,
   missed: Done,
   hit: (generation: Generation, atMs: number) => void,
 ): void {
+  const send = ({ supervisor: { current: generation } }: Replica): void =>
+    generation.signal(signal, target, reason, ({ atMs, pids }) =>
+      pids.length > 0 ? hit(generation, atMs) : missed(NO_PROCESS),
+    );
   if (!replica) missed(NO_PROCESS);
-  else
-    recordSurvey(replica.world, 'signal', () => {
-      const generation = replica.supervisor.current;
-      generation.signal(signal, target, reason, ({ atMs, pids }) =>
-        pids.length > 0 ? hit(generation, atMs) : missed(NO_PROCESS),
-      );
-    });
+  else if (atOnce) send(replica);
+  else recordSurvey(replica.world, 'signal', () => send(replica));
 }

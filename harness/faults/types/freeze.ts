@@ -3,17 +3,24 @@ import { ms } from '../../primitives/amounts.js';
 import type { Target } from '../../primitives/signals.js';
 import type { Generation } from '../../supervisor/generation.js';
 import type { Done, FaultType } from '../fault-type.js';
-import { sendSignal, targetKey } from '../shared/send-signal.js';
+import { atOnceKey, sendSignal, targetKey } from '../shared/send-signal.js';
 
-const keys = { target: targetKey, for: positiveDuration.optional().describe('How long a freeze lasts.') };
+const keys = {
+  target: targetKey,
+  atOnce: atOnceKey,
+  for: positiveDuration.optional().describe('How long a freeze lasts.'),
+};
 
-export const freeze: FaultType<typeof keys, { readonly target: Target; readonly forMs: number }> = {
+export const freeze: FaultType<
+  typeof keys,
+  { readonly target: Target; readonly forMs: number; readonly atOnce?: boolean }
+> = {
   keys,
   requiredKeys: { for: '2s' },
-  plan: ({ target = 'main', for: length = '0' }) => ({ target, forMs: ms(length) }),
+  plan: ({ target = 'main', for: length = '0', atOnce }) => ({ target, forMs: ms(length), atOnce }),
   signalReason: 'freeze',
-  inject({ target, forMs }, replica, { world }, done) {
-    sendSignal(replica, { signal: 'SIGSTOP', target, reason: 'freeze' }, done, (generation, atMs) => {
+  inject({ target, forMs, atOnce }, replica, { world }, done) {
+    sendSignal(replica, { signal: 'SIGSTOP', target, reason: 'freeze', atOnce }, done, (generation, atMs) => {
       generation.frozen.push(target);
       world.clock.at(atMs + forMs, () => thaw(generation, target, done));
     });

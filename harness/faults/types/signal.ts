@@ -1,6 +1,6 @@
 import { signal as signalName } from '../../config/scalars.js';
 import type { FaultType } from '../fault-type.js';
-import { type SignalPlan, sendSignal, targetKey } from '../shared/send-signal.js';
+import { atOnceKey, type SignalPlan, sendSignal, targetKey } from '../shared/send-signal.js';
 
 const keys = { target: targetKey, signal: signalName.optional() };
 
@@ -14,9 +14,11 @@ export const signal: FaultType<typeof keys, SignalPlan> = {
   inject: (signalPlan, replica, _, done) => sendSignal(replica, signalPlan, done, () => done()),
 };
 
-export const kill: FaultType<Pick<typeof keys, 'target'>, SignalPlan> = {
-  keys: { target: targetKey },
-  plan: ({ target = 'main' }) => ({ signal: 'SIGKILL', target, reason: 'kill' }),
+const killKeys = { target: targetKey, atOnce: atOnceKey };
+
+export const kill: FaultType<typeof killKeys, SignalPlan> = {
+  keys: killKeys,
+  plan: ({ target = 'main', atOnce }) => ({ signal: 'SIGKILL', target, reason: 'kill', atOnce }),
   signalReason: 'kill',
   endsWorker: () => true,
   inject: signal.inject,

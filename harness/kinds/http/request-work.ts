@@ -36,6 +36,8 @@ export function requestWork({ load, faults }: ProcessPlan, history: History, los
     wouldHaveReached(trigger) {
       if (trigger.on === 'time' || trigger.on === 'signalled') return false;
       if (trigger.on === 'log') return true;
+      if (trigger.on === 'route')
+        return history.requests.filter(({ route }) => route === trigger.route).length - lostToFaults >= trigger.count;
       if (trigger.on !== 'inFlight' && trigger.on !== 'read')
         return history.requests.length - lostToFaults >= trigger.count;
       const burstSuffices = load.some(({ intervalMs, requests }) => intervalMs === 0 && requests >= trigger.count);

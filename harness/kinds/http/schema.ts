@@ -11,6 +11,7 @@ import { login } from '../../load/login/schema.js';
 import { phasePlan } from '../../load/plan.js';
 import { isWrite } from '../../load/route.js';
 import { load } from '../../load/schema.js';
+import { suggest } from '../../primitives/suggest.js';
 import { serviceKeys } from '../../services/schema.js';
 import type { ProtocolSettings } from '../../supervisor/protocol-settings.js';
 import { supervisor } from '../../supervisor/schema.js';
@@ -70,7 +71,17 @@ function checkHttp(
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
+  const routes = [settings.load].flat().flatMap(({ mix = {} }) => Object.keys(mix));
   settings.faults?.forEach(({ when }, index) => {
+    if (when.route !== undefined && !routes.includes(when.route))
+      addIssue(
+        context,
+        `the load has no route "${when.route}". ${suggest(when.route, routes, 'Name its requests under load.mix.')}`,
+        'faults',
+        index,
+        'when',
+        'route',
+      );
     if (when.inFlight === 'all' && ![settings.load].flat().some(({ burst }) => burst !== undefined))
       addIssue(
         context,

@@ -1,5 +1,6 @@
 import { styleSheet } from '../style-sheet.js';
 import { bundled, headFor } from './embed.js';
+import { huntSection } from './hunt.js';
 
 /** The report as one self-contained HTML file. */
 
@@ -31,7 +32,7 @@ export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): stri
 <style>${styleSheet('timeline/svg/timeline.css')}${styleSheet('report/html/page.css')}${styleSheet('report/html/card.css')}</style></head>
 <body><header><p class="brand">exitdrill</p><h1>${verdictBadge(summary.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
 ${summary.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${summary.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
-<main>${sections(summary, cards)}</main>
+<main>${cards.map(({ result }) => huntSection(result))}${sections(summary, cards)}</main>
 <script>${new Markup(script)}</script></body></html>
 `.text;
 }
@@ -81,7 +82,7 @@ function headline(runs: readonly RunResult[]): string {
   const names = [...new Set(runs.map(({ name }) => name))];
   const oneCommand = runs.every(({ suite }) => suite?.id === first.suite?.id);
   if (oneCommand && first.suite?.subject !== undefined) return `check ${first.suite.subject}`;
-  if (oneCommand && runs.length > 1 && isExploring(first.suite)) return `${first.suite?.command} ${first.name}`;
+  if (oneCommand && isExploring(first.suite)) return `${first.suite?.command} ${first.name}`;
   return names.length <= 2
     ? formatList(runs.length <= 2 ? [...new Set(runs.map(titleOf))] : names)
     : `${names.length} experiments`;

@@ -83,6 +83,8 @@ export async function contentOf(
     await (figures.every(isSiteTable) ? siteGrid : experimentGrid)(marker, sources, locale),
     options,
   );
+  if (options.unit && !options.columns)
+    throw new BadInputError('a heading names its own unit. With unit=, give the headings in columns=.');
   if (form === 'table') return { form, lines: tableLines(grid, source, options, locale) };
   const heading = [...names, ...options.set].join(', ');
   const title = `${heading}: ${locale.words.chart}`;

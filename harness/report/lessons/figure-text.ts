@@ -1,5 +1,7 @@
 import type { MetricValue } from '../../judge/metric.js';
-import { IN_METRIC_UNITS, metricAmountOf, splitQuantity } from '../../primitives/units.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import type { Dimension } from '../../primitives/units.js';
+import { DURATION, IN_METRIC_UNITS, metricAmountOf, RATE, SIZE, splitQuantity } from '../../primitives/units.js';
 import type { Locale } from '../../timeline/locales/locale.js';
 import {
   digitsOf,
@@ -16,6 +18,7 @@ import type { MarkerOptions } from './marker-words.js';
 export function figureText(figure: Figure, options: MarkerOptions, locale: Locale): string {
   switch (figure.kind) {
     case 'number':
+      if (figure.name) checkForm(figure.name, /(Ms|MiB)$/.exec(figure.name)?.[0].replace('Ms', 'ms'), options);
       return numberText(figure.ends, { ...options, digits: options.digits ?? digitsOf(figure.metric, locale) }, locale);
     case 'setting':
       return figure.values.map((value) => settingText(value, options, locale)).join(listSeparator(locale));
@@ -47,8 +50,20 @@ function numberText(
 }
 
 function settingText(value: string | number | boolean, options: MarkerOptions, locale: Locale): string {
+  if (options.unit || typeof value === 'string') checkForm(`"${value}"`, splitQuantity(String(value))?.unit, options);
   if (typeof value !== 'string') return numberText([value], options, locale);
   const [written, amount] = [splitQuantity(value), metricAmountOf(value)];
   if (!written || amount === undefined) return writeSetting(value, locale);
   return numberText([amount], { ...options, unit: options.unit ?? written.unit }, locale);
+}
+
+/** `own` is the unit that the figure has, if any. */
+function checkForm(subject: string, own: string | undefined, { unit, percent }: MarkerOptions): void {
+  const dimensionOf = (name = ''): Dimension | undefined =>
+    [DURATION, SIZE, RATE].find(({ units, aliases }) => name in units || name in aliases);
+  if (!percent && (unit === undefined || dimensionOf(unit) === dimensionOf(own))) return;
+  const noun = dimensionOf(own)?.noun;
+  throw new BadInputError(
+    `${subject} is ${noun ? `a ${noun}` : 'a count or a word'}, so ${percent ? 'percent' : `unit=${unit}`} does not fit. Leave it out, or derive a figure with =.`,
+  );
 }

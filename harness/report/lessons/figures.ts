@@ -63,7 +63,12 @@ export async function readFigure(
 ): Promise<Figure> {
   const { metrics: known } = experiment.definition;
   if (Object.hasOwn(known, name) || name.startsWith(INSPECTED)) {
-    const ofMetric = { kind: 'number', metric: known[name], dependsOnStartup: saidToVary(name, experiment) } as const;
+    const ofMetric = {
+      kind: 'number',
+      name,
+      metric: known[name],
+      dependsOnStartup: saidToVary(name, experiment),
+    } as const;
     if (real) return { ...ofMetric, ends: accepted(experiment, name, sources.baseline(experiment), real.runner) };
     const { metrics, movedByStartup } = await sources.simulation(experiment);
     return {
@@ -140,11 +145,15 @@ function accepted(
 
 function settingFigure({ name, settings }: Experiment, key: string): Figure {
   const values = [valueAt(settings, readKeyPath(key) ?? [key])].flat();
+  // A year takes no thousands separator.
+  if (key === 'year') return { kind: 'setting', values: values.map(String) };
   if (values.every((value) => typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'))
     return { kind: 'setting', values };
   const keys = leavesOf(settings).map(([path]) => writeKeyPath(path));
   const fix = key.startsWith(OF_SITES)
     ? 'Write sites.SITE.COLUMN, with a site and a column of the table of sites.'
     : suggest(key, keys, 'Name a setting such as supervisor.stop.grace.');
-  throw new BadInputError(`${name} has no single value at "${key}". ${fix}`);
+  throw new BadInputError(
+    `${name} ${values[0] === undefined ? 'does not set' : 'has no single value at'} "${key}". ${fix}`,
+  );
 }

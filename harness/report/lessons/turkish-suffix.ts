@@ -20,7 +20,8 @@ const endsInVowel = (text: string): boolean => VOWEL.test(text.at(-1) ?? '');
 
 /** Undefined if the text does not end in a number or a unit. */
 function lastSpokenWord(text: string): string | undefined {
-  const [, number, unit] = /([\d.]+)(?:[ /](\p{L}+))?$/u.exec(text) ?? [];
+  // A full hour is read without its minutes.
+  const [, number, unit] = /([\d.]+)(?:[ /](\p{L}+))?$/u.exec(text.replace(/:00$/, '')) ?? [];
   if (unit) return BYTES.test(unit) ? 'bayt' : UNITS[unit];
   const [, digit, zeros] = /([1-9])(0*)$/.exec(number?.replaceAll('.', '') ?? '') ?? [];
   if (!digit) return number && ONES[0];

@@ -3,7 +3,7 @@ import type { Language } from '../../primitives/label.js';
 import { LANGUAGES } from '../../primitives/label.js';
 import { LOCALES } from '../../timeline/locales/index.js';
 import { SETTING_LABELS } from '../../timeline/locales/setting-labels.js';
-import { writeChoice } from '../../timeline/locales/write.js';
+import { writeChoice, writeSetting } from '../../timeline/locales/write.js';
 import { type Markup, markup } from '../../timeline/markup.js';
 import { pairsMarkup } from './pairs.js';
 import type { State } from './state.js';
@@ -34,7 +34,10 @@ export function settingsMarkup({ experiment, chosen, language }: State): Markup 
   });
   const fixed = experiment.fixed.map(
     ({ key, values }) =>
-      [labelOf(key), values.map((value) => writeChoice(String(value), LOCALES[language])).join(' · ')] as const,
+      [
+        labelOf(key),
+        values.map((value) => (key === 'year' ? value : writeSetting(value, LOCALES[language]))).join(' · '),
+      ] as const,
   );
   return markup`<div class="controls">${controls}</div>${pairsMarkup(fixed)}`;
 }
@@ -50,5 +53,6 @@ const asItemText = (item: unknown): string => (typeof item === 'object' ? JSON.s
 
 export function predictionMarkup({ experiment, language }: State): Markup {
   const { question, show } = WORDS[language];
-  return markup`<label for="guess"><b>${experiment.predicted.label[language]}.</b> ${question}</label><input type="text" id="guess" required autocomplete="off"> <button>${show}</button>`;
+  const { predicted } = experiment;
+  return markup`<label for="guess"><b>${predicted.label[language]}.</b> ${question}</label><input type="text" id="guess" ${predicted.metric !== 'gaveUp' && markup`inputmode="decimal" pattern=" *[0-9.,]+ *"`} required autocomplete="off"> <button>${show}</button>`;
 }

@@ -135,6 +135,9 @@ const COUNT_OF: Readonly<Record<Counted, string>> = {
 
 function unmet(trigger: Trigger): string {
   if (trigger.on === 'time') return `the load was over before ${formatDuration(trigger.atMs)}`;
-  if (trigger.on === 'log') return `the worker never logged "${trigger.text}"`;
+  if (trigger.on === 'log')
+    return `the worker never logged "${trigger.text}"${trigger.count > 1 ? ` ${trigger.count} times` : ''}`;
+  if (trigger.on === 'route')
+    return `the number of ${COUNT_OF.answered} to ${trigger.route} never reached ${trigger.count}`;
   return `the number of ${COUNT_OF[trigger.on]} never reached ${trigger.count}`;
 }

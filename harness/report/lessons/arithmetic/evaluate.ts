@@ -60,6 +60,9 @@ async function prepare(
     if (cases.length > 2 ** MOST_RANGES)
       throw new BadInputError(`"${text}" is over the limit of ${MOST_RANGES} ranges. Split it.`);
   }
+  // What holds at both ends of a range need not hold between them for these.
+  if (cases.length > 1 && /!=|≠|\babs\s*\(/.test(text))
+    throw new BadInputError(`"${text}" cannot be worked out over a real range. Use < or > in place of != and abs().`);
   return { expression, cases, dependsOnStartup };
 }
 

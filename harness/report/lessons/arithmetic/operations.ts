@@ -25,7 +25,7 @@ function asNumber(value: Scalar | undefined, name: string): number {
 function asBoolean(value: Scalar | undefined, name: string): boolean {
   if (typeof value === 'boolean') return value;
   throw new BadInputError(
-    `"${name}" takes comparisons, and is given ${value ?? 'none'}. Compare the figure, in brackets: (NAME.dropped > 0).`,
+    `"and", "or" and "not" take comparisons, and "${name}" is given ${value ?? 'none'}. Write one in brackets: not (NAME.dropped > 0).`,
   );
 }
 
@@ -89,9 +89,10 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
   '||': logic((a, b) => a || b),
   '!': itemByItem((a, _, name) => !asBoolean(a, name)),
   abs: itemByItem((a, _, name) => Math.abs(asNumber(a, name))),
-  round: itemByItem((a, digits = 0, name) =>
-    Number(asNumber(a, name).toFixed(Math.min(Math.abs(asNumber(digits, name)), 12))),
-  ),
+  round: itemByItem((a, digits = 0, name) => {
+    const scale = 10 ** asNumber(digits, name);
+    return finite(Math.round(rounded(asNumber(a, name) * scale)) / scale, name);
+  }),
   min: overAll((values) => Math.min(...values)),
   max: overAll((values) => Math.max(...values)),
   sum: overAll((values) => sum(values)),

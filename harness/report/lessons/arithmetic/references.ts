@@ -1,4 +1,5 @@
 import { BadInputError } from '../../../primitives/bad-input.js';
+import { isMapping, readKeyPath, valueAt } from '../../../primitives/key-path.js';
 import { metricAmountOf } from '../../../primitives/units.js';
 import type { Figure, Sources } from '../figures.js';
 import { dependsOnStartup, overridesOf, readFigure } from '../figures.js';
@@ -26,6 +27,11 @@ export async function readReference(text: string, options: MarkerOptions, source
     );
     return { ends: [values], dependsOnStartup: false };
   }
+  // A whole section can be compared with another experiment's, to claim that the two share their inputs.
+  const section = valueAt(experiment.settings, readKeyPath(figureName) ?? [figureName]);
+  const isMetric = Object.hasOwn(experiment.definition.metrics, figureName);
+  if (!isMetric && [section].flat().some(isMapping))
+    return { ends: [JSON.stringify(section)], dependsOnStartup: false };
   const figure = await readFigure(experiment, figureName, options, sources);
   return { ends: endsOf(figure).map((end) => end ?? notMeasured()), dependsOnStartup: dependsOnStartup(figure) };
 }

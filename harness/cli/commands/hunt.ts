@@ -1,0 +1,91 @@
+import { readOverride } from '../../config/overrides.js';
+import { parseOrThrow } from '../../config/problems.js';
+import { positiveDuration } from '../../config/scalars.js';
+import type { Shard } from '../../experiment/suite.js';
+import { findExperimentFile } from '../../files/catalog.js';
+import { readExperimentFile } from '../../files/read-experiment.js';
+import { saveCounterexample } from '../../files/save-counterexample.js';
+import { prepareToSave } from '../../files/write-experiment.js';
+import type { HuntStage } from '../../hunt/hunt.js';
+import { ms } from '../../primitives/amounts.js';
+import { BadInputError } from '../../primitives/bad-input.js';
+import { describeHunt } from '../../report/terminal/hunt.js';
+import { Progress } from '../../report/terminal/progress.js';
+import { heading } from '../../report/terminal/run.js';
+import { colour } from '../../report/terminal/style.js';
+import { runHunt } from '../../run/hunt.js';
+import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
+import { readGoals } from '../../search/range.js';
+import { exitCodeOf } from '../exit-codes.js';
+import { readOverrides } from '../experiments.js';
+import type { CommonOptions } from '../options.js';
+import { worldOf } from '../options.js';
+import { print, printJson } from '../output.js';
+
+interface Options extends CommonOptions {
+  readonly goal?: readonly string[];
+  readonly faults?: readonly string[];
+  readonly budget: string;
+  readonly seed: number;
+  readonly shard?: Shard;
+  readonly save?: string;
+}
+
+const STAGES: Readonly<Record<HuntStage, string>> = {
+  control: 'Checking the goal with no fault',
+  searching: 'Searching',
+  shrinking: 'A run missed the goal. Shrinking it',
+  repeating: 'Counting how often it fails',
+};
+
+export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
+  const { seed, shard, save, json } = options;
+  const file = findExperimentFile(reference);
+  const overrides = readOverrides(options);
+  const goals = options.goal ? readGoals(options.goal) : [readOverride('sim.expect=')];
+  const experiment = readExperimentFile(file, [...overrides, ...goals]);
+  const budgetMs = readBudget(options.budget);
+  if (save !== undefined) checkSaveFile(save);
+
+  const world = worldOf(options);
+  const progress = new Progress(process.stderr);
+  let runs = 0;
+  const hunted = await runHunt(experiment, {
+    world,
+    seed,
+    shard,
+    budgetMs,
+    signal,
+    faults: (options.faults ?? []).flatMap((words) => words.split(',')).map((word) => word.trim()),
+    resultsDir: options.results,
+    suite: suiteInfo({ command: 'hunt', overrides: labelOverrides(overrides) }),
+    onRun: () => progress.follow(`run ${++runs}`),
+    onStage(stage) {
+      progress.clear();
+      if (stage === 'control' && !json) print(`\n${heading({ ...experiment, world })}`);
+      if (!json) print(colour.dim(`  ${STAGES[stage]}…`));
+    },
+  }).finally(() => progress.close());
+
+  const { run, ...outcome } = hunted;
+  const { counterexample } = hunted.hunt;
+  const saved = counterexample && run ? save : undefined;
+  if (saved && counterexample && run) saveCounterexample(saved, file, run.experiment, counterexample, overrides);
+  if (json) printJson({ ...outcome, saved: saved ?? null, runs: run ? [{ ...run.result, hunt: undefined }] : [] });
+  else print(`\n${describeHunt(hunted, saved)}\n`);
+  return exitCodeOf([run?.result ?? hunted]);
+}
+
+function readBudget(text: string): number {
+  const source = { value: text, placeOf: () => ({ source: '--budget' }) };
+  return ms(parseOrThrow(source, positiveDuration, text));
+}
+
+function checkSaveFile(file: string): void {
+  if (!/\.ya?ml$/i.test(file))
+    throw new BadInputError({
+      place: { source: '--save' },
+      message: `${file} is not a .yaml file. Write experiments/found.yaml, for example.`,
+    });
+  prepareToSave([file]);
+}

@@ -1,0 +1,50 @@
+import { dirname, resolve } from 'node:path';
+import type { Override } from '../config/overrides.js';
+import type { Experiment } from '../experiment/experiment.js';
+import type { Counterexample } from '../experiment/hunt-summary.js';
+import type { KeyPath } from '../primitives/key-path.js';
+import { readKeyPath, valueAt } from '../primitives/key-path.js';
+import { merged, readWithIncludes } from './includes.js';
+import { writeExperimentFile } from './write-experiment.js';
+
+/**
+ * Writes a counterexample as an experiment that includes the hunted one, so that mending a setting there mends it too.
+ * `failing` is the experiment of the counterexample's run, and `overrides` are those of the command line.
+ */
+export function saveCounterexample(
+  file: string,
+  hunted: string,
+  failing: Experiment,
+  found: Counterexample,
+  overrides: readonly Override[],
+): void {
+  const { name, dir, settings } = failing;
+  const isElsewhere = resolve(dirname(file)) !== dir;
+  const changed = [
+    ...overrides.map(({ path }) => path),
+    ...Object.keys(found.settings).map((key) => readKeyPath(key) ?? [key]),
+    // An included file's paths start from the folder of the file that includes it.
+    ...(isElsewhere
+      ? [
+          ['worker', 'cwd'],
+          ['supervisor', 'from'],
+        ].filter((path) => valueAt(settings, path) !== undefined)
+      : []),
+  ];
+  const top = { description: `Found by a hunt in ${name}. It fails until the service is mended.`, include: hunted };
+  const own = changed
+    .map(upToFirstList)
+    .reduce<unknown>((all, path) => merged(all, nested(path, valueAt(settings, path) ?? null)), top);
+  const hasSimExpect = valueAt(readWithIncludes(hunted).value, ['sim', 'expect']) !== undefined;
+  const cleared = merged(own, hasSimExpect ? { sim: { expect: null } } : {}) as object;
+  writeExperimentFile(file, { ...cleared, faults: found.faults, expect: found.expect }, dir);
+}
+
+/** A list replaces the included one whole. */
+function upToFirstList(path: KeyPath): KeyPath {
+  const index = path.findIndex((step) => typeof step === 'number');
+  return index < 0 ? path : path.slice(0, index);
+}
+
+const nested = (path: KeyPath, value: unknown): unknown =>
+  path.reduceRight((inner, step) => ({ [step]: inner }), value);

@@ -1,0 +1,125 @@
+import { group, sum } from 'd3-array';
+import type { History } from '../history/history.js';
+import { ms } from '../primitives/amounts.js';
+import type { Span } from '../primitives/span.js';
+import { DURATION, writeQuantity } from '../primitives/units.js';
+import type { Sighting } from './cues.js';
+import { sightingsIn, slowRequestsIn, workOf } from './cues.js';
+import type { HuntedExperiment } from './goal.js';
+import type { Repertoire } from './repertoire.js';
+import type { Action, Schedule, TimedFault, Timing } from './schedule.js';
+import { afterLoadBegins } from './schedule.js';
+
+/** `uniform` ignores the history. It is there for the benchmark to compare with. */
+export type Aiming = 'aimed' | 'uniform';
+
+/** Runs take turns at these shares of the most faults, since some faults show only in a worker that has lived a while. */
+const DENSITIES = [1, 0.5, 1, 0.15];
+/** The chance that a fault is followed by another during its drain, its freeze or the next start. */
+const OVERLAP_CHANCE = 0.25;
+const SHORTEST_FREEZE_MS = 50;
+const LONGEST_FREEZE_MS = { http: 1000, jobs: 6000 } as const;
+/** A kill opens the most windows, and costs the least time. */
+const KILL_WEIGHT = 3;
+/** A fault too soon after the enqueue command would fail that command. */
+const AFTER_ENQUEUE_MS = 100;
+
+type Random = () => number;
+
+const pick = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)] as Item;
+const logUniform = (low: number, high: number, random: Random): number => low * (high / low) ** random();
+
+/** Draws schedules of faults, from what the run with no fault showed and what later runs add. */
+export class ScheduleDrawer {
+  readonly #experiment: HuntedExperiment;
+  readonly #control: History;
+  readonly #aiming: Aiming;
+  readonly #sightings = new Map<string, Sighting>();
+  readonly #slowRequests: readonly Span[];
+  /** When a fault may come, counted from the start of the work. */
+  readonly #open: Span;
+
+  constructor(experiment: HuntedExperiment, control: History, aiming: Aiming) {
+    [this.#experiment, this.#control, this.#aiming] = [experiment, control, aiming];
+    const { fromMs, toMs } = workOf(control);
+    const enqueuedMs = control.all('enqueued')[0]?.atMs ?? -Infinity;
+    this.#open = { fromMs: Math.max(0, Math.min(enqueuedMs + AFTER_ENQUEUE_MS, toMs) - fromMs), toMs: toMs - fromMs };
+    this.#slowRequests = slowRequestsIn(control);
+    this.learnFrom(control);
+  }
+
+  /** Takes up cues that only a fault brings out, such as the log line of a recovery. */
+  learnFrom(history: History): void {
+    for (const sighting of sightingsIn(history)) {
+      const key = JSON.stringify(sighting.cue);
+      if (!this.#sightings.has(key)) this.#sightings.set(key, sighting);
+    }
+  }
+
+  draw({ goal, actions, overlaps, mostFaults }: Repertoire, round: number, random: Random): Schedule {
+    // Between two faults the worker should have time to start, and as long again to work.
+    const fitting = Math.max(2, (this.#open.toMs - this.#open.fromMs) / (2 * this.#startMs(undefined)));
+    const wanted = Math.ceil(Math.min(mostFaults, fitting) * (DENSITIES[round % DENSITIES.length] ?? 1));
+    const weighted = actions.flatMap((action) => Array<Action>(action.do === 'kill' ? KILL_WEIGHT : 1).fill(action));
+    const faults: TimedFault[] = [];
+    while (faults.length < wanted) {
+      // The first fault of each run takes the actions in turn, so that none is left out by chance.
+      const action = this.#completed(
+        faults.length === 0 ? (actions[round % actions.length] as Action) : pick(weighted, random),
+        random,
+      );
+      const previous = faults.at(-1);
+      const follows = previous && overlaps && this.#aiming === 'aimed' && random() < OVERLAP_CHANCE;
+      faults.push({ ...(follows ? this.#during(previous, random) : this.#timing(action, random)), action });
+    }
+    const frozenMs = sum(faults, ({ action }) => ms(action.for ?? '0'));
+    const { deadline } = this.#experiment.settings;
+    return {
+      goal,
+      faults,
+      settings: deadline && frozenMs > 0 ? { deadline: writeQuantity(ms(deadline) + frozenMs, DURATION) } : {},
+    };
+  }
+
+  #completed(action: Action, random: Random): Action {
+    const { kind, plan } = this.#experiment;
+    const hasReplica = plan.worker.replicas > 1 && !action.service && action.do !== 'deploy';
+    const forMs = Math.round(logUniform(SHORTEST_FREEZE_MS, LONGEST_FREEZE_MS[kind], random));
+    return {
+      ...action,
+      ...(hasReplica && { replica: 1 + Math.floor(random() * plan.worker.replicas) }),
+      ...(action.do === 'freeze' && { for: writeQuantity(forMs, DURATION) }),
+    };
+  }
+
+  /** Each sort of cue gets an equal share, and so does plain chance. */
+  #timing(action: Action, random: Random): Timing {
+    const within = ({ fromMs, toMs }: Span, leadMs = 0): Timing =>
+      afterLoadBegins(fromMs + random() * (toMs - fromMs) - leadMs);
+    const anywhere = (): Timing => within(this.#open);
+    if (this.#aiming === 'uniform') return anywhere();
+    // A deploy signals the old worker only once the new one is ready.
+    const leadMs = action.do === 'deploy' ? this.#startMs(undefined) : 0;
+    const inSlowRequest = this.#slowRequests.length > 0 ? [() => within(pick(this.#slowRequests, random), leadMs)] : [];
+    const afterCues = [...group(this.#sightings.values(), ({ cue }) => cue.on).values()].map(
+      (alike) => () => afterSighting(pick(alike, random), random),
+    );
+    return pick([anywhere, ...inSlowRequest, ...afterCues], random)();
+  }
+
+  #during({ cue, count, afterMs, action }: TimedFault, random: Random): Timing {
+    const lengthMs = action.for ? ms(action.for) : 1.2 * this.#startMs(action.service);
+    return { cue, count, afterMs: afterMs + Math.round(random() * lengthMs) };
+  }
+
+  #startMs(service: string | undefined): number {
+    const [first] = (service === undefined ? this.#control : this.#control.services.get(service))?.generations ?? [];
+    return Math.max(SHORTEST_FREEZE_MS, (first?.readyMs ?? 0) - (first?.spawnedMs ?? 0));
+  }
+}
+
+/** At the cue itself, soon after it, or anywhere before the next. */
+function afterSighting({ cue, timesMs, firstCount, gapMs }: Sighting, random: Random): Timing {
+  const afterMs = pick([0, logUniform(1, gapMs, random), random() * gapMs], random);
+  return { cue, count: firstCount + Math.floor(random() * timesMs.length), afterMs: Math.round(afterMs) };
+}

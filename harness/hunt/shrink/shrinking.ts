@@ -1,0 +1,49 @@
+import type { Schedule, TimedFault } from '../schedule.js';
+import { faultSettings } from '../schedule.js';
+import type { JudgedRun, Trial } from '../trial.js';
+import type { Trials } from '../trials.js';
+
+/** Shrinking stops while there is still time for this many runs, to count how often the failure repeats. */
+const RESERVED_RUNS = 3;
+
+/** The smallest failure so far. A schedule takes its place by failing in the same way. */
+export class Shrinking<Run extends JudgedRun = JudgedRun> {
+  best: Trial<Run>;
+  /** False once a schedule has gone untried for lack of time. */
+  isComplete = true;
+  readonly trials: Trials<Run>;
+  /** A simulated run always comes out the same. */
+  readonly isExact: boolean;
+  readonly #missedKeys: readonly string[];
+
+  constructor(trials: Trials<Run>, found: Trial<Run>) {
+    [this.trials, this.best, this.isExact] = [trials, found, found.run.history.world === 'simulated'];
+    this.#missedKeys = found.missed.map(({ key }) => key);
+  }
+
+  failsAlike({ outcome, missed }: Trial): boolean {
+    return outcome === 'failed' && missed.some(({ key }) => this.#missedKeys.includes(key));
+  }
+
+  /** Takes the changed schedule if it fails `times` times in a row. */
+  async take(change: Partial<Schedule>, times = 1): Promise<boolean> {
+    const schedule = { ...this.best.schedule, ...change };
+    this.isComplete &&= this.trials.hasTimeFor(RESERVED_RUNS + 1);
+    const trial = this.isComplete ? await this.trials.run(schedule) : undefined;
+    this.isComplete &&= trial !== undefined;
+    if (!trial || !this.failsAlike(trial) || trial.schedule.faults.length === 0) return false;
+    if (times > 1 && !this.isExact) return this.take(change, times - 1);
+    this.best = trial;
+    this.trials.keep(trial);
+    return true;
+  }
+
+  /** Takes the first of these lists of faults that fails. Lists that are the same are tried once. */
+  async takeFirst(candidates: readonly (readonly TimedFault[])[], times = 1): Promise<boolean> {
+    const keyOf = (faults: readonly TimedFault[]): string => JSON.stringify(faults.map(faultSettings));
+    const distinct = new Map(candidates.map((faults) => [keyOf(faults), faults]));
+    distinct.delete(keyOf(this.best.schedule.faults));
+    for (const faults of distinct.values()) if (await this.take({ faults }, times)) return true;
+    return false;
+  }
+}

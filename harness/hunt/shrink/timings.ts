@@ -1,0 +1,63 @@
+import { dequal } from 'dequal';
+import { sightingsIn, timingsAt } from '../cues.js';
+import type { Cue, TimedFault, Timing } from '../schedule.js';
+import type { ActedFault, Trial } from '../trial.js';
+import type { Shrinking } from './shrinking.js';
+
+/** Moves a failure's faults to earlier or steadier cues. */
+
+/** How far a wait is moved to find the middle of a window. */
+const NUDGES_MS = [-4, 4, -12, 12];
+const STEADY_RUNS = 3;
+
+/** A line that the faults themselves bring out has a lower count when there are fewer of them. */
+export function atFirstLogLines(faults: readonly TimedFault[], trial: Trial): TimedFault[] {
+  return faults.map((fault) => (fault.cue.on === 'log' ? { ...fault, count: firstCountOf(fault.cue, trial) } : fault));
+}
+
+/** Ties the last fault to another cue that came just before it: the likeliest has rank 0. */
+export function withLastRetied(faults: readonly ActedFault[], { run }: Trial, rank: number): TimedFault[] {
+  const last = faults.at(-1);
+  const timing = last && timingsAt(last.firedMs, run.history)[rank];
+  if (!last || !timing) return [...faults];
+  const { cue, count, afterMs } = timing;
+  return [...faults.slice(0, -1), { action: last.action, cue, count, afterMs }];
+}
+
+function firstCountOf(cue: Cue, { run }: Trial): number {
+  return sightingsIn(run.history).find((sighting) => dequal(sighting.cue, cue))?.firstCount ?? 1;
+}
+
+/** An event keeps its place in the work on a slower machine, and a time does not. Early faults let the load be short. */
+export async function earliestCues(shrinking: Shrinking): Promise<void> {
+  const faults = (): readonly ActedFault[] => shrinking.best.schedule.faults;
+  if (faults().at(-1)?.cue.on === 'load') await shrinking.takeFirst([withLastRetied(faults(), shrinking.best, 0)], 2);
+  const [first] = faults();
+  if (!first) return;
+  // Faults on one cue move together, and so keep their distance.
+  const moved = (move: (fault: TimedFault) => Partial<Timing>): TimedFault[] =>
+    faults().map((fault) =>
+      dequal([fault.cue, fault.count], [first.cue, first.count]) ? { ...fault, ...move(fault) } : fault,
+    );
+  const lowest = firstCountOf(first.cue, shrinking.best);
+  const earlier =
+    first.cue.on === 'load'
+      ? [0.9, 0.5].map((share) => moved(({ afterMs }) => ({ afterMs: afterMs - Math.round(first.afterMs * share) })))
+      : [lowest, Math.ceil((lowest + first.count) / 2)].map((count) => moved(() => ({ count })));
+  await shrinking.takeFirst(earlier);
+}
+
+/** For a failure that does not always repeat: another cue, or a wait nearer to the middle of the window. */
+export function steadierTiming(shrinking: Shrinking): Promise<boolean> {
+  const { best } = shrinking;
+  const { faults } = best.schedule;
+  const nudged = NUDGES_MS.map((byMs) =>
+    faults.map((fault, index) =>
+      index === faults.length - 1 ? { ...fault, afterMs: Math.max(0, fault.afterMs + byMs) } : fault,
+    ),
+  );
+  return shrinking.takeFirst(
+    [withLastRetied(faults, best, 0), ...nudged, withLastRetied(faults, best, 1)],
+    STEADY_RUNS,
+  );
+}

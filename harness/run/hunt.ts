@@ -1,0 +1,57 @@
+import { rmSync } from 'node:fs';
+import type { Experiment } from '../experiment/experiment.js';
+import { withValues } from '../experiment/parse.js';
+import type { Sink } from '../history/events.js';
+import { Budget } from '../hunt/budget.js';
+import type { Hunted, HuntOptions } from '../hunt/hunt.js';
+import { hunt } from '../hunt/hunt.js';
+import type { Overall } from '../judge/overall.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import type { AttemptOptions, Run } from './attempt.js';
+import { attempt, storeResult } from './attempt.js';
+import { checkRunnable } from './worlds.js';
+
+export interface RunHuntOptions extends Omit<HuntOptions, 'budget'>, Omit<AttemptOptions, 'onEvent'> {
+  readonly budgetMs: number;
+  /** Returns the listener for the events of the run that is about to begin. */
+  onRun?(): Sink | undefined;
+}
+
+/** Hunts on this machine. One run stays stored, and carries the hunt's verdict and summary. */
+export async function runHunt(experiment: Experiment, options: RunHuntOptions): Promise<Hunted<Run>> {
+  if (experiment.kind !== 'http' && experiment.kind !== 'jobs')
+    throw new BadInputError(
+      `${experiment.name} is a model, which takes no faults. Use \`exitdrill sweep\` or \`exitdrill tune\`.`,
+    );
+  checkRunnable(options.world, withValues(experiment, { faults: null }));
+  const outOfTime = AbortSignal.timeout(options.budgetMs);
+  const signal = AbortSignal.any([outOfTime, ...(options.signal ? [options.signal] : [])]);
+  const discard = ({ result }: Run): void => rmSync(result.dir, { recursive: true, force: true });
+  const run = async (scheduled: Experiment): Promise<Run | undefined> => {
+    if (signal.aborted) return undefined;
+    const made = await attempt(
+      { experiment: scheduled, gates: { expectations: true } },
+      { ...options, signal, onEvent: options.onRun?.() },
+    );
+    if (made.result.ending === 'harness-error') throw new Error(made.result.reason);
+    if (made.result.ending !== 'interrupted') return made;
+    discard(made);
+    return undefined;
+  };
+  const found = await hunt(
+    experiment,
+    { run, discard },
+    { ...options, budget: new Budget(options.budgetMs, () => performance.now()) },
+  );
+
+  const wasCutShort = options.signal?.aborted && found.verdict !== 'fail';
+  const { verdict, reason, reasonCode }: Overall = wasCutShort
+    ? { verdict: 'inconclusive', reason: 'the hunt was interrupted', reasonCode: 'interrupted' }
+    : found;
+  const kept = found.run && {
+    ...found.run,
+    result: { ...found.run.result, verdict, reason, reasonCode, doubt: undefined, hunt: found.hunt },
+  };
+  if (kept) storeResult(kept);
+  return { verdict, reason, reasonCode, hunt: found.hunt, run: kept };
+}
