@@ -1,3 +1,4 @@
+import { hunt } from './hunt.js';
 import { playground } from './playground.js';
 
 /** `make bench`. Each benchmark prints its figures, and says whether its targets held. docs/speed.md has the current ones. */
@@ -36,6 +37,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   report,
   playground,
   queue,
+  hunt,
   noise,
 };
 

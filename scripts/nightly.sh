@@ -27,6 +27,8 @@ else
 fi
 step exitdrill report results/runs --worlds real,simulated --junit results/junit.xml --markdown results/summary.md
 step exitdrill lessons --check docs/lessons/*.md
+# A new seed each night.
+step exitdrill hunt orders-correct --goal writesLost=0 --budget 5m --seed "$(date -u +%Y%m%d)" --results results/hunts
 step soak
 
 for worst in 4 2 1 3; do

@@ -97,3 +97,23 @@ jobs:
       - run: .ci/install && make build
       - run: $EXITDRILL lessons --check docs/lessons/*.md
       - run: make soak
+
+  hunt:
+    runs-on: ubuntu-latest
+    timeout-minutes: 25
+    strategy:
+      fail-fast: false
+      matrix: { shard: [1, 2] }
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with: { node-version: 24, cache: npm }
+      - run: .ci/install && make build
+      - run: >-
+          $EXITDRILL hunt orders-correct --goal writesLost=0 --budget 5m --seed ${{ github.run_number }}
+          --shard ${{ matrix.shard }}/2 --results results/hunts --save results/hunts/found.yaml
+      - uses: actions/upload-artifact@v6
+        if: ${{ failure() }}
+        with:
+          name: hunt-${{ matrix.shard }}
+          path: results/hunts

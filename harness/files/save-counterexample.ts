@@ -18,18 +18,17 @@ export function saveCounterexample(
   found: Counterexample,
   overrides: readonly Override[],
 ): void {
-  const { name, dir, settings } = failing;
-  const isElsewhere = resolve(dirname(file)) !== dir;
+  const { name, dir } = failing;
+  const settings = merged({ worker: { cwd: '.' } }, failing.settings);
+  // An included file's paths start from the folder of the file that includes it.
+  const paths = [
+    ...(valueAt(settings, ['worker', 'fixture']) ? [] : [['worker', 'cwd']]),
+    ...(failing.imported ? [['supervisor', 'from']] : []),
+  ];
   const changed = [
     ...overrides.map(({ path }) => path),
     ...Object.keys(found.settings).map((key) => readKeyPath(key) ?? [key]),
-    // An included file's paths start from the folder of the file that includes it.
-    ...(isElsewhere
-      ? [
-          ['worker', 'cwd'],
-          ['supervisor', 'from'],
-        ].filter((path) => valueAt(settings, path) !== undefined)
-      : []),
+    ...(resolve(dirname(file)) === dir ? [] : paths),
   ];
   const top = { description: `Found by a hunt in ${name}. It fails until the service is mended.`, include: hunted };
   const own = changed

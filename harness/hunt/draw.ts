@@ -1,7 +1,9 @@
-import { group, sum } from 'd3-array';
+import { group, median } from 'd3-array';
+import { stopSignal } from '../history/generation.js';
 import type { History } from '../history/history.js';
 import { ms } from '../primitives/amounts.js';
 import type { Span } from '../primitives/span.js';
+import { lowest } from '../primitives/statistics.js';
 import { DURATION, writeQuantity } from '../primitives/units.js';
 import type { Sighting } from './cues.js';
 import { sightingsIn, slowRequestsIn, workOf } from './cues.js';
@@ -18,7 +20,9 @@ const DENSITIES = [1, 0.5, 1, 0.15];
 /** The chance that a fault is followed by another during its drain, its freeze or the next start. */
 const OVERLAP_CHANCE = 0.25;
 const SHORTEST_FREEZE_MS = 50;
-const LONGEST_FREEZE_MS = { http: 1000, jobs: 6000 } as const;
+const LONGEST_FREEZE_MS = 1000;
+/** For jobs: long enough for a lease to lapse, if the deadline leaves time for a redelivery. */
+const FREEZE_SHARE_OF_DEADLINE = 0.25;
 /** A kill opens the most windows, and costs the least time. */
 const KILL_WEIGHT = 3;
 /** A fault too soon after the enqueue command would fail that command. */
@@ -38,6 +42,8 @@ export class ScheduleDrawer {
   readonly #slowRequests: readonly Span[];
   /** When a fault may come, counted from the start of the work. */
   readonly #open: Span;
+  /** How long each deploy so far took to signal its first old replica, which waits for a new one to be ready. */
+  readonly #deployLeadsMs: number[] = [];
 
   constructor(experiment: HuntedExperiment, control: History, aiming: Aiming) {
     [this.#experiment, this.#control, this.#aiming] = [experiment, control, aiming];
@@ -50,6 +56,9 @@ export class ScheduleDrawer {
 
   /** Takes up cues that only a fault brings out, such as the log line of a recovery. */
   learnFrom(history: History): void {
+    const [deploy] = history.all('deploy-ended');
+    const signalMs = lowest(history.generations.flatMap((generation) => stopSignal(generation)?.atMs ?? []));
+    if (deploy && signalMs !== null && signalMs > deploy.beganMs) this.#deployLeadsMs.push(signalMs - deploy.beganMs);
     for (const sighting of sightingsIn(history)) {
       const key = JSON.stringify(sighting.cue);
       if (!this.#sightings.has(key)) this.#sightings.set(key, sighting);
@@ -62,7 +71,7 @@ export class ScheduleDrawer {
     const wanted = Math.ceil(Math.min(mostFaults, fitting) * (DENSITIES[round % DENSITIES.length] ?? 1));
     const weighted = actions.flatMap((action) => Array<Action>(action.do === 'kill' ? KILL_WEIGHT : 1).fill(action));
     const faults: TimedFault[] = [];
-    while (faults.length < wanted) {
+    for (let draws = 0; faults.length < wanted && draws < 3 * wanted; draws++) {
       // The first fault of each run takes the actions in turn, so that none is left out by chance.
       const action = this.#completed(
         faults.length === 0 ? (actions[round % actions.length] as Action) : pick(weighted, random),
@@ -70,21 +79,21 @@ export class ScheduleDrawer {
       );
       const previous = faults.at(-1);
       const follows = previous && overlaps && this.#aiming === 'aimed' && random() < OVERLAP_CHANCE;
-      faults.push({ ...(follows ? this.#during(previous, random) : this.#timing(action, random)), action });
+      const fault = { ...(follows ? this.#during(previous, random) : this.#timing(action, random)), action };
+      // A deploy that comes during another does nothing.
+      const clashes = (other: TimedFault): boolean =>
+        [other, fault].every((each) => each.action.do === 'deploy') &&
+        Math.abs(other.afterMs - fault.afterMs) < 2.5 * this.#deployLeadMs;
+      if (!faults.some(clashes)) faults.push(fault);
     }
-    const frozenMs = sum(faults, ({ action }) => ms(action.for ?? '0'));
-    const { deadline } = this.#experiment.settings;
-    return {
-      goal,
-      faults,
-      settings: deadline && frozenMs > 0 ? { deadline: writeQuantity(ms(deadline) + frozenMs, DURATION) } : {},
-    };
+    return { goal, faults, settings: {} };
   }
 
   #completed(action: Action, random: Random): Action {
-    const { kind, plan } = this.#experiment;
+    const { plan } = this.#experiment;
+    const longestMs = 'allowedMs' in plan ? plan.allowedMs * FREEZE_SHARE_OF_DEADLINE : LONGEST_FREEZE_MS;
     const hasReplica = plan.worker.replicas > 1 && !action.service && action.do !== 'deploy';
-    const forMs = Math.round(logUniform(SHORTEST_FREEZE_MS, LONGEST_FREEZE_MS[kind], random));
+    const forMs = Math.round(logUniform(SHORTEST_FREEZE_MS, longestMs, random));
     return {
       ...action,
       ...(hasReplica && { replica: 1 + Math.floor(random() * plan.worker.replicas) }),
@@ -94,17 +103,23 @@ export class ScheduleDrawer {
 
   /** Each sort of cue gets an equal share, and so does plain chance. */
   #timing(action: Action, random: Random): Timing {
-    const within = ({ fromMs, toMs }: Span, leadMs = 0): Timing =>
-      afterLoadBegins(fromMs + random() * (toMs - fromMs) - leadMs);
-    const anywhere = (): Timing => within(this.#open);
+    const anywhere = (): Timing =>
+      afterLoadBegins(this.#open.fromMs + random() * (this.#open.toMs - this.#open.fromMs));
     if (this.#aiming === 'uniform') return anywhere();
-    // A deploy signals the old worker only once the new one is ready.
-    const leadMs = action.do === 'deploy' ? this.#startMs(undefined) : 0;
-    const inSlowRequest = this.#slowRequests.length > 0 ? [() => within(pick(this.#slowRequests, random), leadMs)] : [];
-    const afterCues = [...group(this.#sightings.values(), ({ cue }) => cue.on).values()].map(
-      (alike) => () => afterSighting(pick(alike, random), random),
-    );
-    return pick([anywhere, ...inSlowRequest, ...afterCues], random)();
+    const isDeploy = action.do === 'deploy';
+    // Early in a request more often, since a stop then has the most to wait for.
+    const inSlowRequest = (): Timing => {
+      const { fromMs, toMs } = pick(this.#slowRequests, random);
+      return afterLoadBegins(fromMs + random() ** 2 * (toMs - fromMs) - (isDeploy ? this.#deployLeadMs : 0));
+    };
+    // A deploy's signal comes too long after the fault for a cue to aim it.
+    const alike = isDeploy ? [] : [...group(this.#sightings.values(), ({ cue }) => cue.on).values()];
+    const afterCues = alike.map((sightings) => () => afterSighting(pick(sightings, random), random));
+    return pick([anywhere, ...(this.#slowRequests.length > 0 ? [inSlowRequest] : []), ...afterCues], random)();
+  }
+
+  get #deployLeadMs(): number {
+    return median(this.#deployLeadsMs) ?? this.#startMs(undefined);
   }
 
   #during({ cue, count, afterMs, action }: TimedFault, random: Random): Timing {

@@ -14,7 +14,7 @@ import type { HuntedExperiment } from './goal.js';
 import { describeGoal, goalOf } from './goal.js';
 import type { Repertoire } from './repertoire.js';
 import { checkAskedFaults, repertoiresFor } from './repertoire.js';
-import { faultSettings, nameOfAction } from './schedule.js';
+import { changedSettings, faultSettings, nameOfAction } from './schedule.js';
 import { shrink } from './shrink/index.js';
 import type { JudgedRun, Trial } from './trial.js';
 import type { Runner } from './trials.js';
@@ -109,7 +109,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
       ...tried,
       counterexample: {
         faults: schedule.faults.map(faultSettings),
-        settings: schedule.settings,
+        settings: changedSettings(experiment, schedule),
         expect: schedule.goal,
         ...counts,
         foundInTrial,

@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import { withValues } from '../experiment/parse.js';
 import type { FaultSettings } from '../faults/schema.js';
+import { ms } from '../primitives/amounts.js';
 import { DURATION, writeQuantity } from '../primitives/units.js';
 import type { Goal, HuntedExperiment } from './goal.js';
 
@@ -30,6 +32,8 @@ export interface Schedule {
   readonly faults: readonly TimedFault[];
   /** By key. */
   readonly settings: Readonly<Record<string, string>>;
+  /** A multiple of the experiment's deadline. By default 1. */
+  readonly deadlineTimes?: number;
 }
 
 export const afterLoadBegins = (afterMs: number): Timing => ({
@@ -52,7 +56,21 @@ export function faultSettings({ action, cue, count, afterMs }: TimedFault): obje
   return { ...action, when, ...(afterMs > 0 && { after }) };
 }
 
-export function scheduledExperiment(base: HuntedExperiment, { goal, faults, settings }: Schedule): HuntedExperiment {
-  const values = { ...settings, faults: faults.map(faultSettings), expect: goal };
+/** What differs from the experiment, beside the faults. The time of each freeze is added to a deadline. */
+export function changedSettings(
+  { settings: { deadline } }: HuntedExperiment,
+  { faults, settings, deadlineTimes = 1 }: Schedule,
+): Schedule['settings'] {
+  const frozenMs = sum(faults, ({ action }) => ms(action.for ?? '0'));
+  const longer = deadline && writeQuantity(ms(deadline) * deadlineTimes + frozenMs, DURATION);
+  return longer && longer !== deadline ? { ...settings, deadline: longer } : settings;
+}
+
+export function scheduledExperiment(base: HuntedExperiment, schedule: Schedule): HuntedExperiment {
+  const values = {
+    ...changedSettings(base, schedule),
+    faults: schedule.faults.map(faultSettings),
+    expect: schedule.goal,
+  };
   return { ...withValues(base, values), file: base.file, imported: base.imported } as HuntedExperiment;
 }

@@ -1,8 +1,5 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { TrialOutcome, TriedMoment } from '../experiment/hunt-summary.js';
-import { ms } from '../primitives/amounts.js';
-import { valueAt } from '../primitives/key-path.js';
-import { DURATION, writeQuantity } from '../primitives/units.js';
 import type { Budget } from './budget.js';
 import { workOf } from './cues.js';
 import type { HuntedExperiment } from './goal.js';
@@ -69,10 +66,8 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
         })),
       });
     if (!again) return trial;
-    const longer = trial.doubt === 'deadline' && {
-      deadline: writeQuantity(2 * ms(String(valueAt(run.experiment.settings, ['deadline']))), DURATION),
-    };
-    return this.run({ ...trial.schedule, settings: { ...schedule.settings, ...longer } }, attempt + 1);
+    const deadlineTimes = (schedule.deadlineTimes ?? 1) * (trial.doubt === 'deadline' ? 2 : 1);
+    return this.run({ ...trial.schedule, deadlineTimes }, attempt + 1);
   }
 
   /** For the trial that `run` has just given. */

@@ -27,7 +27,7 @@ export class Shrinking<Run extends JudgedRun = JudgedRun> {
 
   /** Takes the changed schedule if it fails `times` times in a row. */
   async take(change: Partial<Schedule>, times = 1): Promise<boolean> {
-    const schedule = { ...this.best.schedule, ...change };
+    const schedule = { ...this.best.schedule, deadlineTimes: 1, ...change };
     this.isComplete &&= this.trials.hasTimeFor(RESERVED_RUNS + 1);
     const trial = this.isComplete ? await this.trials.run(schedule) : undefined;
     this.isComplete &&= trial !== undefined;

@@ -7,7 +7,7 @@ import type { Shrinking } from './shrinking.js';
 /** Moves a failure's faults to earlier or steadier cues. */
 
 /** How far a wait is moved to find the middle of a window. */
-const NUDGES_MS = [-4, 4, -12, 12];
+const NUDGES_MS = [-6, 6, -20, 20];
 const STEADY_RUNS = 3;
 
 /** A line that the faults themselves bring out has a lower count when there are fewer of them. */

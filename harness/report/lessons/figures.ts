@@ -42,6 +42,8 @@ export type Figure =
       readonly ends: readonly MetricValue[];
       readonly dependsOnStartup: boolean;
       readonly metric?: Metric;
+      /** Of a metric. Its ending says what the figure measures. */
+      readonly name?: string;
     }
   | { readonly kind: 'setting'; readonly values: readonly (string | number | boolean)[] }
   | { readonly kind: 'phrases'; readonly phrases: readonly string[] }
