@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { readInvoices } from '../../fixtures/job-service/dist/csv/invoices.js';
 import { append, close } from '../../fixtures/job-service/dist/growing-zip.js';
-import { readInvoices } from '../../fixtures/job-service/dist/invoice-csv.js';
 import { unzip } from '../../fixtures/job-service/drill/archive.mjs';
 
 t.test('a worker that wakes after its successor has finished cannot damage the archive', async (t) => {

@@ -1,9 +1,8 @@
-import { minIndex } from 'd3-array';
-import { highest } from '../../primitives/statistics.js';
 import type { TimedFault } from '../schedule.js';
 import type { Trial } from '../trial.js';
+import { nearestToLoss } from './nearest-fault.js';
 import type { Shrinking } from './shrinking.js';
-import { atFirstLogLines, withLastRetied } from './timings.js';
+import { atFirstLogLines, nudged, withLastRetied } from './timings.js';
 
 /** With this few faults left, a removal gets a second run, since a real failure need not repeat. */
 const FEW_FAULTS = 3;
@@ -28,24 +27,16 @@ export async function fewestFaults(shrinking: Shrinking): Promise<void> {
 /** The fault nearest to the loss, then that fault with each neighbour. */
 function nearLoss(trial: Trial): TimedFault[][] {
   const { faults } = trial.schedule;
-  const lossMs = momentOfLoss(trial);
-  if (lossMs === undefined || faults.length === 1) return [];
-  const nearest = minIndex(faults, ({ firedMs }) => Math.abs(firedMs - lossMs));
+  const nearest = nearestToLoss(trial);
+  if (nearest === undefined || faults.length === 1) return [];
   const groups = [
     faults.slice(nearest, nearest + 1),
     faults.slice(nearest, nearest + 2),
     faults.slice(Math.max(0, nearest - 1), nearest + 1),
   ];
-  return groups
+  const [alone = [], ...pairs] = groups
     .filter(({ length }) => length < faults.length)
-    .flatMap((group) => [atFirstLogLines(group, trial), atFirstLogLines(withLastRetied(group, trial, 0), trial)]);
-}
-
-/** When the last lost write was answered, or else when the first work item went wrong. */
-function momentOfLoss({ run: { experiment, history }, missed }: Trial): number | undefined {
-  const { definition, plan } = experiment;
-  const { all, detailOf, lostWritesMs } = definition.workItems(plan, history);
-  if (missed.some(({ metric }) => metric === 'writesLost')) return highest(lostWritesMs ?? []) ?? undefined;
-  const wrong = all.find(({ outcome }) => missed.some(({ metric }) => metric === outcome));
-  return wrong && (detailOf(wrong).startsMs?.[0] ?? wrong.endedMs);
+    .map((group) => [atFirstLogLines(group, trial), atFirstLogLines(withLastRetied(group, trial, 0), trial)]);
+  // A fault at the edge of its window fails only now and then, and would otherwise keep a needless neighbour.
+  return [...alone, ...nudged(alone[0] ?? [], 0, [1, -1]), ...pairs.flat()];
 }

@@ -6,8 +6,8 @@ import type { Shrinking } from './shrinking.js';
 
 /** Moves a failure's faults to earlier or steadier cues. */
 
-/** How far a wait is moved to find the middle of a window. */
-const NUDGES_MS = [-6, 6, -20, 20];
+/** How far a wait is moved to find the middle of a window. A deploy's signal waits for a start, whose length varies. */
+const NUDGE_MS = { ofDeploy: 16, ofOthers: 5 } as const;
 const STEADY_RUNS = 3;
 
 /** A line that the faults themselves bring out has a lower count when there are fewer of them. */
@@ -51,13 +51,18 @@ export async function earliestCues(shrinking: Shrinking): Promise<void> {
 export function steadierTiming(shrinking: Shrinking): Promise<boolean> {
   const { best } = shrinking;
   const { faults } = best.schedule;
-  const nudged = NUDGES_MS.map((byMs) =>
-    faults.map((fault, index) =>
-      index === faults.length - 1 ? { ...fault, afterMs: Math.max(0, fault.afterMs + byMs) } : fault,
-    ),
-  );
+  const moved = nudged(faults, faults.length - 1, [1, -1, 3, -3]);
   return shrinking.takeFirst(
-    [withLastRetied(faults, best, 0), ...nudged, withLastRetied(faults, best, 1)],
+    [...moved.slice(0, 2), withLastRetied(faults, best, 0), ...moved.slice(2), withLastRetied(faults, best, 1)],
     STEADY_RUNS,
   );
+}
+
+/** The faults with one of them moved, by each of these numbers of steps. */
+export function nudged(faults: readonly TimedFault[], index: number, steps: readonly number[]): TimedFault[][] {
+  const fault = faults[index];
+  const stepMs = fault?.action.do === 'deploy' ? NUDGE_MS.ofDeploy : NUDGE_MS.ofOthers;
+  return fault
+    ? steps.map((step) => faults.with(index, { ...fault, afterMs: Math.max(0, fault.afterMs + step * stepMs) }))
+    : [];
 }
