@@ -5,6 +5,7 @@ import { Excerpt } from '../load/excerpt.js';
 import type { RunContext } from '../load/run-context.js';
 import { idFinder } from '../load/write-ids.js';
 import { formatDuration } from '../primitives/format.js';
+import type { Replica } from '../supervisor/replica-set.js';
 import type { World } from '../world/world.js';
 import type { AuditPlan } from './schema.js';
 import { readerOf } from './sources.js';
@@ -31,6 +32,18 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   const read = readerOf(context, plan);
   const answered = trackAnswered(world);
   let latest: Excerpt | undefined;
+
+  let readyMs = -Infinity;
+  journal.on('ready', ({ atMs }) => {
+    readyMs = atMs;
+  });
+  /** A worker that is being restarted may yet replay its journal, and gets `within` for that once it is ready. */
+  const mayStillRecover = (beganMs: number): boolean => {
+    const isRestarting = ({ supervisor: { down, stopOrdered, current } }: Replica): boolean =>
+      !down && !stopOrdered && current.state !== 'ready';
+    const isInTime = clock.nowMs() < beganMs + context.plan.worker.ready.timeoutMs;
+    return isInTime && (context.replicaSet.live.some(isRestarting) || clock.nowMs() < readyMs + plan.withinMs);
+  };
 
   const readOnce = (done: (reading: Reading) => void): void => {
     const times = new Uint8ClampedArray(session.writes + 1);
@@ -68,7 +81,8 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
     const readUntilSteady = (): void =>
       readOnce((reading) => {
         const { missing, failure } = reading;
-        if (previous && (failure !== undefined || missing === 0 || missing >= previous.missing)) return finish(reading);
+        const isSteady = previous && missing >= previous.missing && !mayStillRecover(beganMs);
+        if (previous && (failure !== undefined || missing === 0 || isSteady)) return finish(reading);
         clock.at(
           previous ? clock.nowMs() + Math.max(plan.withinMs, LEAST_GAP_MS) : beganMs + plan.withinMs,
           readUntilSteady,

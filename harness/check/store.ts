@@ -5,7 +5,7 @@ import type { CheckSummary } from './summary.js';
 
 /** Tells the stored runs what only the end of the check knows: which runs were repeated, and what was not tried. */
 export function storeCheck(
-  { notTried }: CheckSummary,
+  { notTried, ignored }: CheckSummary,
   results: readonly DrillResult[],
   allRuns: readonly Run[],
   suite: Suite,
@@ -16,6 +16,9 @@ export function storeCheck(
     const isFinal = results.some((drill) => 'run' in drill && drill.run === run);
     if (!isFinal) storeResult(run, { superseded: true });
     // `report` takes a check without `notTried` as unfinished.
-    else if (!interrupted) storeResult(run, { suite: { ...suite, notTried: [...skipped, ...notTried] } });
+    else if (!interrupted)
+      storeResult(run, {
+        suite: { ...suite, notTried: [...skipped, ...notTried], ignored: ignored.map(({ code }) => code) },
+      });
   }
 }

@@ -2,7 +2,7 @@ import type { Ending, WorldName } from '../history/events.js';
 import type { Observations } from '../judge/assessment.js';
 import type { Comparison } from '../judge/baseline/compare.js';
 import type { FailedExpectation } from '../judge/expectations.js';
-import type { VerdictDecision } from '../judge/overall.js';
+import type { Overall, VerdictDecision } from '../judge/overall.js';
 import type { HuntSummary } from './hunt-summary.js';
 import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
@@ -42,6 +42,10 @@ export interface RunResult extends Judgement {
   readonly suite?: Suite;
   /** On the one run that a hunt keeps: what the hunt tried and found. The verdict is the hunt's. */
   readonly hunt?: HuntSummary;
+  /** In a report, of a trial of `tune`. */
+  readonly metGoal?: boolean;
+  /** On the last run of a `tune`: its answer. */
+  readonly tuning?: Overall & { readonly key: string; readonly value: string | null; readonly certainty?: string };
   /** In ISO 8601. */
   readonly startedAt: string;
   /** On the run's own clock, so virtual in the simulated world. */

@@ -1,4 +1,5 @@
 import type { WorldName } from '../history/events.js';
+import type { FindingCode } from './names.js';
 
 /** The I-th of N parts of a suite, counted from 1. */
 export interface Shard {
@@ -42,4 +43,6 @@ export interface Suite extends Origin {
   /** Of a check: the command line that was drilled, and what was left out. */
   readonly subject?: string;
   readonly notTried?: readonly string[];
+  /** The findings of --ignore. */
+  readonly ignored?: readonly FindingCode[];
 }

@@ -1,13 +1,48 @@
 import { pairs, sum } from 'd3-array';
-import type { FaultCoverageRow, TriedMoment } from '../experiment/hunt-summary.js';
+import type { FaultCoverageRow, TrialOutcome, TriedMoment } from '../experiment/hunt-summary.js';
+import { stopSignal } from '../history/generation.js';
 import type { Overall } from '../judge/overall.js';
 import { formatList, pluralise } from '../primitives/format.js';
 import { highest } from '../primitives/statistics.js';
-import type { TrialRecord } from './trials.js';
+import { workOf } from './cues.js';
+import { nameOfAction } from './schedule.js';
+import type { Trial } from './trial.js';
 
 /** With fewer moments than this, finding nothing says too little to pass. */
 const LEAST_MOMENTS = 10;
 const MOST_MOMENTS_KEPT = 5000;
+/** A fault that is tied to the last response or effect still meets the work. */
+const JUST_AFTER_MS = 5;
+
+/** A run's faults and outcome, without its history. */
+export interface TrialRecord {
+  readonly outcome: TrialOutcome;
+  readonly reason?: string;
+  /** The goal was missed on every attempt, and the machine may explain that. */
+  readonly doubted: boolean;
+  readonly faults: number;
+  readonly moments: readonly Omit<TriedMoment, 'outcome'>[];
+  /** A deploy could not finish. */
+  readonly stalled: boolean;
+}
+
+/** A fault's moment is that of its signal, which a deploy or a pre-stop wait puts off. One that comes after the work has tried nothing. */
+export function momentsOfTrial({
+  schedule: { faults },
+  run: { history },
+  outcome,
+}: Trial): Pick<TrialRecord, 'faults' | 'moments' | 'stalled'> {
+  const work = workOf(history);
+  const stopsMs = history.generations.flatMap((generation) => stopSignal(generation)?.atMs ?? []).sort((a, b) => a - b);
+  const moments = faults.flatMap(({ action, firedMs }) => {
+    const isStop = !action.service && (action.do === 'deploy' || action.do === 'replace');
+    const atMs = isStop ? stopsMs.find((stopMs) => stopMs >= firedMs) : firedMs;
+    return atMs === undefined || (outcome === 'held' && atMs > work.toMs + JUST_AFTER_MS)
+      ? []
+      : { fault: nameOfAction(action), atMs: Math.round(atMs - work.fromMs) };
+  });
+  return { faults: faults.length, moments, stalled: history.all('deploy-ended').some(({ stalled }) => stalled) };
+}
 
 export function coverageOfFaults(
   records: readonly TrialRecord[],
@@ -24,13 +59,13 @@ export function coverageOfFaults(
 
 /** The last ones, which hold any failure. `leastFaults` is how many faults the counterexample has. */
 export function momentsOf(records: readonly TrialRecord[], leastFaults: number): TriedMoment[] {
-  const all = records.flatMap(({ outcome, moments }) =>
+  const all = records.flatMap(({ outcome, moments, faults }) =>
     outcome === 'unclear'
       ? []
       : moments.map(
           (moment): TriedMoment => ({
             ...moment,
-            outcome: outcome === 'failed' && moments.length > leastFaults ? 'suspect' : outcome,
+            outcome: outcome === 'failed' && faults > leastFaults ? 'suspect' : outcome,
           }),
         ),
   );
@@ -49,7 +84,12 @@ export function verdictOnCoverage(records: readonly TrialRecord[], coverage: rea
   const unclear = records.filter(({ outcome }) => outcome === 'unclear');
   const moments = sum(coverage, ({ held }) => held);
   const untried = coverage.flatMap(({ fault, held }) => (held === 0 ? fault : []));
-  const more = 'Raise --budget, shorten the experiment, or name fewer --faults';
+  const cameLate = moments < sum(records, ({ outcome, faults }) => (outcome === 'held' ? faults : 0)) / 2;
+  const more = records.some(({ stalled }) => stalled)
+    ? 'Deploys stalled, since a new replica did not get ready beside the old one. Mend that, or use --faults replace'
+    : cameLate
+      ? 'Most signals came after the work had ended. Make the load last longer than a start and a pre-stop wait'
+      : 'Raise --budget, shorten the experiment, or name fewer --faults';
   const reason =
     (unclear.length > records.length / 2 &&
       `${unclear.length} of ${pluralise(records.length, 'run')} showed nothing about the goal. In the first, ${unclear[0]?.reason}`) ||

@@ -3,7 +3,7 @@ import { stopSignal } from '../history/generation.js';
 import type { History } from '../history/history.js';
 import { ms } from '../primitives/amounts.js';
 import type { Span } from '../primitives/span.js';
-import { lowest } from '../primitives/statistics.js';
+import { highest, lowest } from '../primitives/statistics.js';
 import { DURATION, writeQuantity } from '../primitives/units.js';
 import type { Sighting } from './cues.js';
 import { sightingsIn, slowRequestsIn, workOf } from './cues.js';
@@ -27,6 +27,8 @@ const FREEZE_SHARE_OF_DEADLINE = 0.25;
 const KILL_WEIGHT = 3;
 /** A fault too soon after the enqueue command would fail that command. */
 const AFTER_ENQUEUE_MS = 100;
+/** A server may rightly refuse a request that it has not read when it is told to stop. */
+const AFTER_BURST_MS = 20;
 
 type Random = () => number;
 
@@ -48,8 +50,17 @@ export class ScheduleDrawer {
   constructor(experiment: HuntedExperiment, control: History, aiming: Aiming) {
     [this.#experiment, this.#control, this.#aiming] = [experiment, control, aiming];
     const { fromMs, toMs } = workOf(control);
+    const isBurst = experiment.plan.load[0]?.intervalMs === 0;
+    const burstReadMs = isBurst
+      ? (highest(
+          control.requests.filter(({ phase }) => phase === 0).map(({ sentMs, writtenMs = sentMs }) => writtenMs),
+        ) ?? 0) + AFTER_BURST_MS
+      : -Infinity;
     const enqueuedMs = control.all('enqueued')[0]?.atMs ?? -Infinity;
-    this.#open = { fromMs: Math.max(0, Math.min(enqueuedMs + AFTER_ENQUEUE_MS, toMs) - fromMs), toMs: toMs - fromMs };
+    this.#open = {
+      fromMs: Math.max(0, Math.min(Math.max(enqueuedMs + AFTER_ENQUEUE_MS, burstReadMs), toMs) - fromMs),
+      toMs: toMs - fromMs,
+    };
     this.#slowRequests = slowRequestsIn(control);
     this.learnFrom(control);
   }

@@ -1,8 +1,12 @@
+import { problemAt } from '../config/problems.js';
 import type { HuntSummary } from '../experiment/hunt-summary.js';
 import type { Shard } from '../experiment/suite.js';
 import type { Overall } from '../judge/overall.js';
+import { phasePath } from '../load/plan.js';
+import { BadInputError } from '../primitives/bad-input.js';
 import { shortDigest } from '../primitives/digest.js';
 import { pluralise } from '../primitives/format.js';
+import { writeKeyPath } from '../primitives/key-path.js';
 import { seededRandom } from '../primitives/random.js';
 import { tally } from '../primitives/statistics.js';
 import type { Budget } from './budget.js';
@@ -73,6 +77,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   };
 
   checkAskedFaults(options.faults, experiment);
+  checkLoad(experiment);
   onStage?.('control');
   const control = await trials.run({ goal, faults: [], settings: {} });
   if (control) trials.keep(control);
@@ -158,4 +163,12 @@ function verdictOnControl(control: Trial | undefined): Overall {
         ? `the goal is missed with no fault: ${misses}. Mend that first, or give a --goal that holds without the experiment's own faults`
         : `the run with no fault does not show that the goal holds: ${control.reason}`,
   };
+}
+
+function checkLoad(experiment: HuntedExperiment): void {
+  const index = experiment.plan.load.findIndex(({ start }) => start.on === 'signalled' || start.on === 'restarted');
+  if (index < 0 || experiment.kind !== 'http') return;
+  const path = [...phasePath(experiment.settings, index), 'start'];
+  const message = `waits for one of the experiment's own faults, which a hunt sets aside. Add --set '${writeKeyPath(path)}='.`;
+  throw new BadInputError(problemAt(experiment, path, message));
 }

@@ -60,11 +60,13 @@ export function repertoiresFor(
       ? restarts > 0 || action.service !== undefined
       : ['freeze', 'replace'].includes(action.do) || (['deploy', 'reload'].includes(action.do) && isOwn(action)),
   );
-  // A lone server refuses requests while it is replaced, so only a deploy can keep every one.
+  // A lone server refuses requests while it is replaced, so while more keep coming, only a deploy can keep every one.
+  const [firstPhase, laterPhase] = experiment.plan.load;
+  const keepsSending = firstPhase !== undefined && (firstPhase.intervalMs > 0 || laterPhase !== undefined);
   const orderly = all.filter(
     (action) =>
       !action.service &&
-      (action.do === (experiment.kind === 'http' ? 'deploy' : 'replace') || (action.do === 'reload' && isOwn(action))),
+      (action.do === (keepsSending ? 'deploy' : 'replace') || (action.do === 'reload' && isOwn(action))),
   );
   const repertoires = [
     ...(ofCrash ? [repertoire(ofCrash, harsh, true)] : []),

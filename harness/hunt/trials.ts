@@ -1,10 +1,10 @@
 import type { Experiment } from '../experiment/experiment.js';
-import type { TrialOutcome, TriedMoment } from '../experiment/hunt-summary.js';
 import type { Budget } from './budget.js';
-import { workOf } from './cues.js';
+import type { TrialRecord } from './coverage.js';
+import { momentsOfTrial } from './coverage.js';
 import type { HuntedExperiment } from './goal.js';
 import type { Schedule } from './schedule.js';
-import { nameOfAction, scheduledExperiment } from './schedule.js';
+import { scheduledExperiment } from './schedule.js';
 import type { JudgedRun, Trial } from './trial.js';
 import { trialOf } from './trial.js';
 
@@ -16,15 +16,6 @@ export interface Runner<Run extends JudgedRun> {
 }
 
 const MOST_ATTEMPTS = 3;
-
-/** A run's faults and outcome, without its history. */
-export interface TrialRecord {
-  readonly outcome: TrialOutcome;
-  readonly reason?: string;
-  /** The goal was missed on every attempt, and the machine may explain that. */
-  readonly doubted: boolean;
-  readonly moments: readonly Omit<TriedMoment, 'outcome'>[];
-}
 
 /** Makes a hunt's runs within its budget. Only the run that was last kept stays stored. */
 export class Trials<Run extends JudgedRun = JudgedRun> {
@@ -54,16 +45,12 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
     const trial = trialOf(schedule, run);
     this.#budget.charge(run.history);
     const again = trial.doubt !== undefined && attempt < MOST_ATTEMPTS && this.hasTimeFor(1);
-    const beganMs = workOf(run.history).fromMs;
     if (schedule.faults.length > 0)
       this.records.push({
         outcome: trial.outcome,
         reason: trial.reason,
         doubted: trial.doubt !== undefined && !again,
-        moments: trial.schedule.faults.map(({ action, firedMs }) => ({
-          fault: nameOfAction(action),
-          atMs: Math.round(firedMs - beganMs),
-        })),
+        ...momentsOfTrial(trial),
       });
     if (!again) return trial;
     const deadlineTimes = (schedule.deadlineTimes ?? 1) * (trial.doubt === 'deadline' ? 2 : 1);

@@ -1,3 +1,4 @@
+import { displayPath } from '../files/text-file.js';
 import { sourceOf } from '../timeline/outcomes.js';
 
 /** The verdict on a set of runs, and the texts that every report format shares. */
@@ -93,6 +94,9 @@ export function describeRegression({ firstBad, lastGood, recoveredRun }: Trend):
       `First bad run: ${when(firstBad)}.`,
       lastGood ? `Last good one before it: ${when(lastGood)}.` : 'No earlier run passed.',
       ...(recoveredRun ? [`Passing again since ${when(recoveredRun)}.`] : []),
+      lastGood
+        ? `To compare them: exitdrill diff ${displayPath(lastGood.dir)} ${displayPath(firstBad.dir)}`
+        : `The run is ${displayPath(firstBad.dir)}`,
     ].join(' ')
   );
 }

@@ -40,6 +40,7 @@ export async function rejudge(
 
   // A trial of `tune` that misses the goal is an answer, not a failure.
   const judgement = judge(experiment, history, stored.suite?.command === 'tune' ? { expectations: false } : gates);
+  const metGoal = stored.suite?.command === 'tune' ? judge(experiment, history, gates).missed.length === 0 : undefined;
   // A verdict that rests on several attempts cannot be recomputed from the last history alone.
   const lacksBaseline = gates.baseline?.required && Boolean(judgement.baseline?.notices.length);
   const restedOnAttempts =
@@ -59,7 +60,7 @@ export async function rejudge(
     line: stored.missed.find(({ key }) => key === miss.key)?.line,
   }));
   return {
-    result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, durationMs: history.endMs },
+    result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, metGoal, durationMs: history.endMs },
     recorded: { experiment, history },
   };
 }

@@ -37,7 +37,8 @@ export class RunFolder {
   record(event: HistoryEvent): void {
     this.#history.write(JSON.stringify(event));
     if (event.type !== 'logged' && event.type !== 'log-skipped') return;
-    const line = event.type === 'logged' ? event.line : `[exitdrill left out ${event.lines} lines here]`;
+    const text = event.type === 'logged' ? event.line : `[exitdrill left out ${event.lines} lines here]`;
+    const line = `[${(event.atMs / 1000).toFixed(3)}s] ${text}`;
     this.#log.write(line);
     if (event.service !== undefined) this.#logOf(event.service).write(line);
   }

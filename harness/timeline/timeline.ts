@@ -1,3 +1,8 @@
+import type { LogLine } from './log.js';
+import { logOf } from './log.js';
+import type { DrawnGroup } from './loss-sample.js';
+import { sampleLosses } from './loss-sample.js';
+
 /** A run's timeline as plain data of bounded size, so that a page can embed it. */
 
 import type { Experiment } from '../experiment/experiment.js';
@@ -20,8 +25,6 @@ export const TIMELINE_LIMITS = {
   logLines: 1000,
   bins: 600,
 } as const;
-
-const LONGEST_LOG_LINE = 300;
 
 export type DrawnItem = Omit<WorkItem, 'writtenMs'> & WorkItemDetail & { readonly look: Outcome };
 
@@ -55,7 +58,9 @@ export interface Timeline {
     readonly readings: readonly MemoryReading[];
     readonly limitMiB?: number;
   };
-  readonly log: readonly { readonly atMs: number; readonly line: string }[];
+  readonly log: readonly LogLine[];
+  /** Of all the losses, drawn or not. */
+  readonly groups: readonly DrawnGroup[];
   readonly omitted: Readonly<Record<'failures' | 'generations' | 'logLines', number>>;
 }
 
@@ -67,16 +72,22 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
   const wentWell = (item: WorkItem): boolean => lookOf(item) === 'answered';
   const losses = all.filter((item) => !wentWell(item));
   const binned = all.length > TIMELINE_LIMITS.requests;
-  const requests = [...(binned ? [] : all.filter(wentWell)), ...losses.take(TIMELINE_LIMITS.failures)].map(
-    (item): DrawnItem => {
-      const { id, plannedMs, endedMs, outcome } = item;
-      return { id, plannedMs, endedMs, outcome, look: lookOf(item), ...detailOf(item) };
-    },
+  // Only the losses of requests have totals finer than their outcome.
+  const groupOf = (item: WorkItem): Omit<DrawnGroup, 'count'> => {
+    const { how, stage, why } = experiment.kind === 'http' ? detailOf(item) : ({} as Partial<WorkItemDetail>);
+    return { outcome: item.outcome, how, stage, why };
+  };
+  const { sample, groups } = sampleLosses(losses, groupOf, TIMELINE_LIMITS.failures);
+  const log = logOf(
+    history,
+    sample.map(({ endedMs }) => endedMs),
+    TIMELINE_LIMITS.logLines,
   );
+  const requests = [...(binned ? [] : all.filter(wentWell)), ...sample].map((item): DrawnItem => {
+    const { id, plannedMs, endedMs, outcome } = item;
+    return { id, plannedMs, endedMs, outcome, look: lookOf(item), ...detailOf(item) };
+  });
   const early = ({ generation }: { readonly generation: number }): boolean => generation <= TIMELINE_LIMITS.generations;
-  const logged = history.all('logged');
-  const half = TIMELINE_LIMITS.logLines / 2;
-
   return {
     kind: experiment.kind,
     unit: { noun, label },
@@ -102,16 +113,12 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
     backlog: backlog && downsampled(backlog),
     calendar,
     memory: memoryOf(history, 'worker' in plan ? plan.supervisor.memory : undefined),
-    log: logged
-      .filter((_, index) => index < half || index >= logged.length - half)
-      .map(({ atMs, line, service }) => ({
-        atMs,
-        line: (service ? `[${service}] ${line}` : line).slice(0, LONGEST_LOG_LINE),
-      })),
+    log,
+    groups,
     omitted: {
-      failures: Math.max(0, losses.length - TIMELINE_LIMITS.failures),
+      failures: losses.length - sample.length,
       generations: Math.max(0, history.generations.length - TIMELINE_LIMITS.generations),
-      logLines: Math.max(0, logged.length - TIMELINE_LIMITS.logLines),
+      logLines: history.all('logged').length - log.length,
     },
   };
 }

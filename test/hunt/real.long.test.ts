@@ -78,3 +78,21 @@ t.test('a trigger can wait for the nth line with a text, though ready.log awaits
     run.summary,
   );
 });
+
+t.test('an audit waits for a killed worker that replays its journal', async (t) => {
+  const script = `const fs = require('fs'), dir = process.env.EXITDRILL_DIR;
+    fs.appendFileSync(dir + '/journal', '');
+    fs.copyFileSync(dir + '/journal', dir + '/table');
+    require('http').createServer((q, r) => { fs.appendFileSync(dir + '/journal', q.url + '\\n'); r.end(); }).listen(process.env.PORT);`;
+  const experiment = {
+    worker: { command: [process.execPath, '-e', script] },
+    supervisor: { restart: { delay: '1500ms' } },
+    load: { burst: 2, path: '/{id}' },
+    faults: [{ do: 'kill', when: { answered: 2 } }],
+    audit: { command: ['cat', '{dir}/table'], within: '100ms' },
+  };
+  t.match((await exitdrillJson(project(t, experiment), ['run', 'x'])).run, {
+    verdict: 'pass',
+    metrics: { writesKept: 2 },
+  });
+});

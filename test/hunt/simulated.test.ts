@@ -57,6 +57,16 @@ t.test('a kill is used against dropped=0 only when it is asked for', async (t) =
   t.match([exitCode, document.hunt.counterexample.faults], [1, [{ do: 'kill' }]]);
 });
 
+t.test('a burst that is over before a deploy could signal is met by a replace', async (t) => {
+  const dir = project(t, {
+    worker: { fixture: { work: '50ms', shutdown: 'abrupt' } },
+    load: { burst: 6 },
+    expect: { dropped: 0 },
+  });
+  t.match((await hunt(dir)).document.hunt.counterexample.faults, [{ do: 'replace' }]);
+  t.equal((await hunt(dir, '--set', 'worker.fixture.shutdown=graceful')).exitCode, 0);
+});
+
 t.test('without evidence, a hunt does not pass', async (t) => {
   const dir = project(t, withGrace('1s'));
   t.match(await hunt(dir, '--goal', 'answered=1'), { exitCode: 3, document: { reasonCode: 'missed-without-fault' } });
@@ -64,6 +74,10 @@ t.test('without evidence, a hunt does not pass', async (t) => {
   t.match(await hunt(dir, '--budget', '500ms', '--set', 'load.rate=2000/s'), {
     exitCode: 3,
     document: { reasonCode: 'too-little-tried' },
+  });
+  t.match(await hunt(dir, '--set', 'supervisor.stop.preStop=5s', '--set', 'worker.fixture.shutdown=abrupt'), {
+    exitCode: 3,
+    document: { reason: /after the work had ended/ },
   });
   t.equal((await exitdrill(dir, ['report', runDirs(dir).at(-1)])).exitCode, 3, 'nor does its report');
 });
@@ -77,6 +91,7 @@ t.test('bad input is refused before anything runs', async (t) => {
     ['x --budget 60', /--budget: 60 needs a unit/],
     ['x --save experiments/x.yaml', /already exists/],
     ['x --set expect=', /there is no goal/],
+    ['x --set load.start=restarted', /load\.start.*sets aside/],
     ['queue-edge', /is a model/],
   ])
     t.match(await exitdrill(dir, ['hunt', '--sim', ...args.split(' ')]), { exitCode: 2, stderr: message }, args);

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { readInvoices } from '../../fixtures/job-service/dist/csv/invoices.js';
+import { pdfNames } from '../../fixtures/job-service/dist/file-names.js';
 import { append, close } from '../../fixtures/job-service/dist/growing-zip.js';
 import { unzip } from '../../fixtures/job-service/drill/archive.mjs';
 
@@ -38,4 +39,41 @@ t.test('a CSV file is read the same however it was saved', async (t) => {
     t.same(readInvoices(csv), expected);
   }
   t.throws(() => readInvoices('number,customer,email,amount\nA-1,\uFFFDi\uFFFDli,a@example.com,1'), /not UTF-8/);
+});
+
+const HEAD = 'number;customer;email;amount\n';
+const invoice = (more) => ({ number: 'A-1', customer: 'Işık', email: 'a@example.com', amountKurus: 1250, ...more });
+
+t.test('files as Turkish Excel saves them', async (t) => {
+  for (const [csv, more] of [
+    ['\uFEFFŞubat 2026;;;\r\nFatura no;Müşteri;E-posta;Tutar (₺)\r\nA-1;Işık;a@example.com;12,50\r\n'],
+    ['NUMBER;CUSTOMER;EMAİL;AMOUNT\nA-1;Işık;a@example.com;₺12,50'],
+    [`Şubat "faturaları" (ad, email, tutar);;;\n${HEAD}A-1;Işık;a@example.com;12,50`],
+    [`${HEAD}A-1;Işık;a@example.com;12,50\n;TOPLAM;;12,50`],
+    [`${HEAD}ŞUB-001;Işık;a@example.com;12,50`, { number: 'ŞUB-001' }],
+    [`${HEAD}2026/001;Işık;;12,50`, { number: '2026/001', email: '' }],
+    ...['-12,50', '-₺12,50', '(12,50)'].map((amount) => [
+      `${HEAD}A-1;Işık;a@example.com;${amount}`,
+      { amountKurus: -1250 },
+    ]),
+  ])
+    t.same(readInvoices(csv), [invoice(more)], csv);
+});
+
+t.test('what could be misread is refused with its cause', async (t) => {
+  for (const [csv, cause] of [
+    [`${HEAD}A-1;Işık;a@example.com;12 TL 50`, /Line 2: .* no currency inside it/],
+    [`${HEAD}A-1;Işık;a@example.com;1.250`, /thousands or for decimals/],
+    ['number,customer,email,amount,note\nA-1,Işık,a@example.com,1234,50', /1234,50 may be one amount or two cells/],
+    ['number;customer;email;amount;KDV;amount\nA-1;Işık;a@example.com;100,00;20,00;120,00', /columns 4 and 6/],
+    [`${HEAD}A-1;Işık;a@example.com;12,50\n;TOPLAM;;13,50`, /Line 3: the total is 13,50/],
+  ])
+    t.throws(() => readInvoices(csv), cause);
+});
+
+t.test('no two PDFs share a name, where case does not count either', async (t) => {
+  t.same(
+    [...pdfNames(['T-1', 't-1', '2026/1', '2026-1']).values()],
+    ['T-1.pdf', 't-1 (2).pdf', '2026-1.pdf', '2026-1 (2).pdf'],
+  );
 });

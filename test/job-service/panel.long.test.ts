@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import t from 'tap';
 import { openPage } from '../support/browser.js';
 import { serviceFolder } from '../support/job-service.js';
@@ -33,6 +35,7 @@ t.test('the panel starts a job, shows it live, and works the three controls', ne
   );
   await press('Resume', 'running');
   await page.waitForFunction((from) => document.querySelector('progress').value > from, pausedAt);
+  page.once('dialog', (dialog) => t.match(dialog.message(), 'is deleted') && dialog.accept());
   await press('Cancel', 'cancelled');
   t.equal(await row.locator('button:enabled').count(), 0);
 
@@ -41,5 +44,62 @@ t.test('the panel starts a job, shows it live, and works the three controls', ne
   await page.locator('[type=file]').setInputFiles({ name: 'a.csv', mimeType: 'text/csv', buffer: Buffer.from(csv) });
   await press('Start', 'done');
   t.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
+  await page.close();
+});
+
+/** Chromium logs each 4xx as an error, which `openPage` would fail on. */
+async function openPanel(t, service, options) {
+  const page = await openPage(t, service.url, { allowed: /^(http:\/\/127\.0\.0\.1:|data:)/, ...options });
+  page.removeAllListeners('console');
+  await page.locator('[name=period]').waitFor();
+  return page;
+}
+
+t.test(
+  'a double click mails once, the period stays as typed, and a corrected file is sent',
+  needs('chromium'),
+  async (t) => {
+    const service = await serviceFolder(t).start('--sample', '3');
+    const page = await openPanel(t, service);
+    const start = page.getByRole('button', { name: 'Start' });
+    await page.selectOption('[name=type]', 'mail');
+    await start.dblclick({ delay: 60 });
+    await page.locator('li.done .warnings').getByText('No mail leaves').waitFor();
+    t.equal((await service.call('GET', '/jobs/2')).status, 404);
+
+    await page.fill('[name=period]', '2026-03');
+    await page.selectOption('[name=type]', 'import');
+    t.equal(await page.inputValue('[name=period]'), '2026-03');
+    const file = join(t.testdir({ 'a.csv': 'number;customer;email;amount\nA-1;x;;1.250' }), 'a.csv');
+    await page.setInputFiles('[type=file]', file);
+    await start.click();
+    await page.locator('#refusal').getByText('Line 2').waitFor();
+    writeFileSync(file, 'number;customer;email;amount\nA-1;x;;1.250,00');
+    await start.click();
+    await page.locator('#refusal').getByText('Choose it again').waitFor();
+    await page.setInputFiles('[type=file]', file);
+    await start.click();
+    await page.locator('li.done').nth(1).waitFor();
+    t.equal(await page.locator('#refusal').isVisible(), false);
+    await page.close();
+  },
+);
+
+t.test('in Turkish, a frozen service is shown as silent until it is back', needs('chromium'), async (t) => {
+  const service = await serviceFolder(t).start('--sample', '2000');
+  const page = await openPanel(t, service, { locale: 'tr-TR' });
+  await page.getByRole('button', { name: 'Başlat' }).click();
+  await page.locator('li.running').waitFor();
+  t.match(await page.textContent('li'), /ZIP içinde.*çalışıyor.*\/ 2\.000.*\d,\d sn önce/s);
+  service.child.kill('SIGSTOP');
+  await page
+    .locator('li.silent')
+    .waitFor()
+    .then(() => page.locator('#offline').waitFor())
+    .finally(() => service.child.kill('SIGCONT'));
+  await page.locator('#offline').waitFor({ state: 'hidden' });
+  await page.fill('[name=period]', '1999-01');
+  await page.getByRole('button', { name: 'Başlat' }).click();
+  await page.locator('#refusal').getByText('döneminde fatura yok').waitFor();
   await page.close();
 });

@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
+import { SMTPServer } from 'smtp-server';
 import t from 'tap';
 import { request } from 'undici';
 import { auditArchive, unzip } from '../../fixtures/job-service/drill/archive.mjs';
@@ -104,7 +106,7 @@ t.test('after a crash a mail can go twice, under the same Message-ID', async (t)
   await (await folder.start()).reaches(1, ({ state }) => state === 'done');
   const ids = mails().flatMap((mail) => /^Message-ID: (.+)$/m.exec(mail)?.[1] ?? []);
   t.equal(new Set(ids).size, 100);
-  t.ok(ids.length <= 125, `${ids.length} were sent`);
+  t.ok(ids.length <= 101, `${ids.length} were sent`);
 });
 
 t.test('a failed job says why, and can be resumed', async (t) => {
@@ -123,4 +125,76 @@ t.test('a failed job says why, and can be resumed', async (t) => {
   const second = await folder.start();
   await second.call('POST', '/jobs/1/resume');
   t.match(await second.reaches(1, ({ state }) => state === 'done'), { progress: 3, error: null });
+});
+
+t.test('a submission that is repeated makes one job, and a second mailing must be confirmed', async (t) => {
+  const service = await serviceFolder(t).start('--sample', '2');
+  const post = (more, key) =>
+    service.call('POST', '/jobs', { type: 'mail', period: PERIOD, ...more }, key && { 'idempotency-key': key });
+  t.match(await Promise.all([post({}, 'a'), post({}, 'a')]), [
+    { status: 202, id: 1 },
+    { status: 202, id: 1 },
+  ]);
+  t.match(await post({ type: 'invoices' }, 'a'), { status: 409, error: 'another job' });
+  t.match(await post(), { status: 409, needsConfirmation: true });
+  t.match(await post({ confirmed: true }), { status: 202, id: 2 });
+  t.match(await service.reaches(2, ({ state }) => state === 'done'), { warnings: [/No mail leaves this machine/] });
+});
+
+t.test('a job keeps the invoices that it was submitted with, and a partial file says so', async (t) => {
+  const service = await serviceFolder(t).start('--sample', '3000');
+  await service.submit('thermal', { widthMm: 80 });
+  await service.call('POST', '/jobs/1/pause', {});
+  const paused = await service.reaches(1, ({ state }) => state === 'paused');
+  t.match((await fetch(service.url + paused.output)).headers.get('content-disposition'), /\.partial-\d+-of-3000\.txt/);
+  const csv = 'number,customer,email,amount\nF-03000,Yeni 李,a@example.com,1.00';
+  t.match(await service.submit('import', { csv, confirmed: false }), { status: 409, error: /F-03000: .* → Yeni/ });
+  await service.finish('import', { csv, confirmed: true });
+  await service.call('POST', '/jobs/1/resume', {});
+  t.notMatch(String(await service.download(await service.reaches(1, ({ state }) => state === 'done'))), 'Yeni');
+  t.match(String(await service.download(await service.finish('thermal', { widthMm: 80 }))), 'Yeni');
+
+  await service.finish('import', { ...OWN, csv });
+  t.match(await service.finish('invoices', OWN), { warnings: [/F-03000: the font cannot print 李/] });
+});
+
+t.test('mail goes over TLS with a login, from the sender, once to each customer', needs('openssl'), async (t) => {
+  const dir = t.testdir();
+  await execa({
+    cwd: dir,
+  })`openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem`;
+  const received = [];
+  const smtp = new SMTPServer({
+    secure: true,
+    key: readFileSync(join(dir, 'key.pem')),
+    cert: readFileSync(join(dir, 'cert.pem')),
+    closeTimeout: 100,
+    onAuth: ({ username, password }, _, done) =>
+      password === 'p@ss' ? done(null, { user: username }) : done(new Error('Wrong password')),
+    onData: (mail, { envelope }, done) =>
+      text(mail).then(() => done(null, received.push([envelope.mailFrom.address, envelope.rcptTo[0].address]) && 'ok')),
+  }).on('error', () => {});
+  const listener = smtp.listen(0, '127.0.0.1');
+  t.teardown(() => smtp.close());
+  await once(listener, 'listening');
+  const csv = 'number;customer;email;amount\nT-1;Işık;isik@example.com;1\nT-2;Işık;isik@example.com;2\nT-3;Şule;;3';
+  const mailWith = async (password) => {
+    const url = `smtps://billing:${password}@127.0.0.1:${listener.address().port}`;
+    const service = await serviceFolder(t, { NODE_EXTRA_CA_CERTS: join(dir, 'cert.pem') }).start(
+      '--smtp',
+      url,
+      '--from',
+      'Su İdaresi <su@example.org>',
+    );
+    await service.finish('import', { csv });
+    return service.reaches((await service.submit('mail')).id, ({ state }) => state === 'done' || state === 'failed');
+  };
+  t.match(await mailWith('wrong'), { state: 'failed', progress: 0, error: 'Wrong password' });
+  t.match(await mailWith('p%40ss'), {
+    state: 'done',
+    total: 2,
+    leftUndone: 1,
+    warnings: [/Şule \(T-3\): there is no address/],
+  });
+  t.same(received, [['su@example.org', 'isik@example.com']]);
 });

@@ -1,9 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { openPage } from '../support/browser.js';
 import { fixture } from '../support/check.js';
-import { exitdrill } from '../support/cli.js';
+import { exitdrill, project, runDirs } from '../support/cli.js';
 import { HOSTILE_EXPERIMENT } from '../support/hostile.js';
 import { needs } from '../support/programs.js';
 import { MIXED, SHORT_GRACE, suiteOf } from '../support/suite.js';
@@ -99,11 +100,11 @@ t.test('a long run is binned, and keeps its failures up to the limit', CHROMIUM,
   const long = { worker: { fixture: { crashAfter: 3000 } }, load: { rate: '10000/s', duration: '4s' }, faults: [] };
   const page = await report(t, suiteOf(t, { long }), [['run', '--sim']]);
   await page.click('.total.dropped');
-  t.same(
-    [await page.locator('.requests tbody tr').count(), await page.locator('.request.answered').count()],
-    [5000, 0],
-  );
-  t.match(await page.textContent('p.note'), /counted in bins of .* failures after the first 5,000/);
+  t.same([await page.locator('.requests tbody tr').count(), await page.locator('.request.answered').count()], [200, 0]);
+  t.match(await page.textContent('p.note'), /counted in bins of .* failures beside a sample/);
+  t.match(await page.textContent('.requests header'), /^5,000 of [\d,]+ dropped requests/);
+  await page.click('[data-action=more]');
+  t.equal(await page.locator('.requests tbody tr:nth-child(201) :focus').count(), 1);
   await page.click('.total.answered');
   const counts = await texts(page, '.requests td:nth-child(3)');
   t.equal(
@@ -117,4 +118,94 @@ t.test('text from users and workers stays text', CHROMIUM, async (t) => {
   t.same([await page.locator('img').count(), await page.title()], [0, 'fail: <b>x · exitdrill']);
   for (const selector of ['.description', 'pre', '.logged text'])
     t.match((await texts(page, selector))[0], '</script><img src=x');
+});
+
+t.test('the log round a stop is kept, beside the requests that were lost', CHROMIUM, async (t) => {
+  const script = `require('http').createServer((_, r) => { console.log('a\\nb\\nc\\nd'); setTimeout(() => r.end(), 50); }).listen(process.env.PORT);
+    process.on('SIGTERM', () => { console.error('pool closed', 'x'.repeat(400)); process.exit(1); })`;
+  const load = { rate: '200/s', duration: '3s' };
+  const dir = project(t, {
+    worker: { command: [process.execPath, '-e', script] },
+    load,
+    faults: [{ do: 'replace', when: { at: '1.5s' } }],
+  });
+  const page = await report(t, dir, [['run']]);
+  t.match(readFileSync(join(runDirs(dir)[0], 'worker.log'), 'utf8'), /^\[\d\.\d{3}s\] pool closed/m);
+  t.match(
+    await page.textContent('.fold pre'),
+    /lines left out.*pool closed x+… cut at 300 characters.*lines left out/s,
+  );
+  t.ok((await page.locator('.log-gap').count()) > 0);
+
+  await page.locator('.story li', { hasText: 'stop signal' }).first().locator('a').press('Enter');
+  t.equal(await page.locator('.requests:focus').count(), 1);
+  await page.locator('.requests td button').first().click();
+  t.match(await page.textContent('output'), /lost at [\d,.]+ ms/);
+  t.match(await page.textContent('.detail'), 'pool closed');
+  for (let step = 0; step < 14; step++) await page.click('[data-action=in]');
+  t.equal(await page.locator('.request.chosen .cross').count(), 1, 'zoom stays on the request');
+  const ticks = await texts(page, '.canvas > svg > .tick');
+  t.same([ticks.length > 2, new Set(ticks).size], [true, ticks.length], 'and no label repeats');
+  await page.click('[data-action=close]');
+  t.equal(await page.locator('.story a:focus').count(), 1);
+});
+
+t.test('a small group of losses is listed and drawn beside a large one', CHROMIUM, async (t) => {
+  const page = await report(t, t.testdir(), [['run', 'queue-edge-combined']]);
+  await page.click('.total.rejected');
+  t.match(await page.textContent('.requests header'), /^143 dead-lettered messages/);
+  t.ok((await page.locator('.request.rejected .symbol').count()) > 0);
+  await page.click('.total.dropped');
+  t.match(await page.textContent('.requests header'), /^4,857 of 5,463 expired messages/);
+  for (let step = 0; step < 13; step++) await page.click('[data-action=in]');
+  t.match((await texts(page, '.tick')).join('|'), /^(\d d[\dhmins ]*\|?)+$/);
+});
+
+t.test('a tuning states its goal and answer, and a sweep the metrics that moved', CHROMIUM, async (t) => {
+  const dir = suiteOf(t, { x: {} });
+  const tune = (range) => ['tune', 'x', '--sim', '--vary', `supervisor.stop.grace=${range}`, '--goal', 'dropped=0'];
+  const page = await report(t, dir, [tune('50ms..1s')]);
+  t.match(await page.textContent('.search'), /smallest supervisor.stop.grace with dropped=0.*200ms/s);
+  t.match(await texts(page, '.overview .verdict'), [/missed/, /met/]);
+  await exitdrill(dir, tune('1ms..9ms'));
+  t.equal((await exitdrill(dir, ['report'])).exitCode, 1, 'one with no answer is no pass');
+
+  const sweep = await report(
+    t,
+    dir,
+    [['sweep', 'x', '--sim', '--vary', 'supervisor.stop.grace=50ms,100ms,500ms']],
+    [],
+    { viewport: { width: 360, height: 700 } },
+  );
+  t.match(
+    await sweep.locator('.overview tbody tr').first().innerText(),
+    /supervisor.stop.grace: 50ms.*graceKills 1.*stopMs 50/s,
+  );
+  for (const id of ['run-1', 'run-3']) await sweep.check(`[value=${id}]`);
+  await sweep.goto(pathToFileURL(join(dir, 'results')).href);
+  await sweep.goBack();
+  await sweep.locator('#pair #run-3').waitFor();
+});
+
+t.test('report NAME has the trend, and names runs that diff takes', async (t) => {
+  const dir = suiteOf(t, { x: {} });
+  await exitdrill(dir, ['run', '--sim']);
+  const file = join(dir, 'experiments/x.yaml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('500ms', '50ms'));
+  await exitdrill(dir, ['run', '--sim']);
+  await exitdrill(dir, ['report', 'x']);
+  const [, good, bad] = /<h2>Trends.*exitdrill diff (\S+) ([^\s<]+)/s.exec(
+    readFileSync(join(dir, 'results/report.html'), 'utf8'),
+  );
+  t.match(await exitdrill(dir, ['diff', good, bad]), { exitCode: 0 });
+});
+
+t.test('a drill that passes explains its losses, and a finding has the fixes by language', CHROMIUM, async (t) => {
+  const page = await report(t, t.testdir(), [
+    ['check', '--only', 'crash,plain', '--', ...fixture('in-flight-lost.mjs')],
+  ]);
+  const crash = page.locator('.overview tr', { hasText: 'crash' });
+  t.match(await crash.textContent(), /The drill passes: 6 lost to the kill/);
+  t.equal(await crash.locator('.symbol.dropped').count(), 0);
+  t.match(await page.textContent('.findings .fold'), /Fixes by language.*Python.*Go/s);
 });

@@ -19,7 +19,7 @@ export async function until(look) {
 }
 
 /** A data folder, and a function that starts a service on it. All are gone after the test. */
-export function serviceFolder(t) {
+export function serviceFolder(t, env = {}) {
   const data = mkdtempSync(join(tmpdir(), 'job-service-'));
   const started = [];
   t.teardown(async () => {
@@ -29,7 +29,7 @@ export function serviceFolder(t) {
   });
   const effectsFile = join(data, 'effects');
   const launch = (...args) => {
-    const options = { reject: false, env: { EXITDRILL_EFFECTS: effectsFile } };
+    const options = { reject: false, env: { EXITDRILL_EFFECTS: effectsFile, ...env } };
     started.push(
       execa(process.execPath, [join(SERVICE_DIR, 'dist/main.js'), '--data', data, '--port', '0', ...args], options),
     );

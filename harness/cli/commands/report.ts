@@ -90,8 +90,13 @@ export async function main(references: string[], options: Options, signal: Abort
   const runs = night.runs.map(judged);
   const series = new Set(night.runs.map(seriesOf));
   const newest = night.runs.toSorted(oldestFirst).at(-1);
+  // A name selects its newest runs only, and the trend needs the earlier ones.
+  const past =
+    selection.by === 'name'
+      ? withoutCopies(runsInResultsDir(results).filter((run) => isFinalAttempt(run) && !run.unreadable))
+      : all;
   const trends = trendsOf(
-    all.filter((run) => series.has(seriesOf(run)) && newest && oldestFirst(run, newest) <= 0).map(judged),
+    past.filter((run) => series.has(seriesOf(run)) && newest && oldestFirst(run, newest) <= 0).map(judged),
     runs,
   );
   const coverage =
@@ -105,6 +110,11 @@ export async function main(references: string[], options: Options, signal: Abort
   const gaps = [
     ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : night.gaps),
     ...runs.flatMap(unfinishedRun),
+    ...runs.flatMap(({ tuning }) =>
+      tuning?.reasonCode === 'goal-not-met'
+        ? { verdict: 'fail' as const, reason: `${tuning.reason}`, reasonCode: tuning.reasonCode }
+        : [],
+    ),
     ...coverage.gaps,
     ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
   ];

@@ -3,6 +3,7 @@ import { readExperimentFile } from '../../files/read-experiment.js';
 import { heading, verdictLine } from '../../report/terminal/run.js';
 import { colour, paragraph } from '../../report/terminal/style.js';
 import type { Run, RunRequest } from '../../run/attempt.js';
+import { storeResult } from '../../run/attempt.js';
 import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
 import { checkRunnable, worldFor } from '../../run/worlds.js';
 import { readGoals, readRange } from '../../search/range.js';
@@ -37,13 +38,20 @@ export async function main(reference: string, options: Options, signal: AbortSig
   if (!options.json)
     print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
   const suite = suiteInfo({ command: 'tune', overrides: labelOverrides(fixed) });
+  let last: Run | undefined;
+  const describe = (run: Run): string => {
+    last = run;
+    return describeTrial(run);
+  };
   const tuning = await tune(
     range,
     world,
     options.repeat,
-    async (amount) => (await runWithProgress([requestAt(amount)], { ...options, suite }, signal, describeTrial))[0],
+    async (amount) => (await runWithProgress([requestAt(amount)], { ...options, suite }, signal, describe))[0],
   );
 
+  const { runs: _, highestMiss: __, ...answer } = tuning;
+  if (last) storeResult(last, { tuning: answer });
   if (options.json) printJson(tuning);
   else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
   else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);

@@ -1,3 +1,8 @@
+import type { RunResult } from '../../experiment/result.js';
+import type { Outcome } from '../../history/request-table.js';
+import { formatList } from '../../primitives/format.js';
+import { drillLosses } from '../drill-losses.js';
+
 /** Badges, chips and links that the page's sections share. None relies on colour alone. */
 
 import { type Difference, describeDifference } from '../../judge/baseline/compare.js';
@@ -24,3 +29,21 @@ export function totalLink(cardId: string, filter: Filter, content: Markup, style
 export function differenceText(difference: Difference): Markup {
   return markup`<b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}`;
 }
+
+/** A trial of `tune` that misses the goal is an answer and fails nothing, but it must not look like one that met it. */
+export function runBadge({ verdict, metGoal }: RunResult): Markup {
+  if (metGoal === undefined || verdict !== 'pass') return verdictBadge(verdict);
+  const [style, word] = metGoal ? (['pass', 'met'] as const) : (['fail', 'missed'] as const);
+  return markup`<span class="verdict ${style}"><span aria-hidden="true">${SIGNS[style]}</span> ${word}</span>`;
+}
+
+/** For a drill of `check` that passes with losses: why they fail nothing. */
+export function allowedLosses(result: RunResult): string | undefined {
+  const { suite, verdict, losses, findings } = result;
+  if (suite?.command !== 'check' || verdict !== 'pass' || losses.length === 0) return undefined;
+  return `The drill passes: ${formatList(drillLosses(result, findings, suite.ignored ?? []).map(({ text }) => text))}.`;
+}
+
+/** The style of a count. Losses that fail nothing are not red. */
+export const shownAs = (result: RunResult, look: Outcome): string =>
+  look !== 'answered' && allowedLosses(result) ? 'allowed' : look;

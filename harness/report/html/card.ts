@@ -1,6 +1,8 @@
 import { labelOf } from '../../timeline/labels.js';
 import { LOCALES } from '../../timeline/locales/index.js';
+import { logMarkup } from '../../timeline/log.js';
 import { describeOutcomes, outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
+import { allowedLosses, runBadge, shownAs } from './badges.js';
 import { jsonScript } from './embed.js';
 
 /** One run in full: its totals, its timeline, and what explains them. */
@@ -24,7 +26,7 @@ import { lostWriteRows, rejectionLines } from '../evidence.js';
 import { importLines } from '../import-lines.js';
 import { cellText, columnsOf } from '../rows.js';
 import { shortCommit, shortTime, titleOf } from '../suite-summary.js';
-import { differenceText, totalLink, verdictBadge } from './badges.js';
+import { differenceText, totalLink } from './badges.js';
 import { findingBlock } from './findings.js';
 import type { Card } from './run-view.js';
 
@@ -42,7 +44,7 @@ export function runCard(card: Card, open: boolean): Markup {
       sentence(`it passed though ${describeDisturbance(result.disturbance)}`),
   ].filter(Boolean);
   return markup`<details class="run" id="${id}"${open && markup` open`}>
-<summary>${verdictBadge(result.verdict)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
+<summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
 ${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${evidence(result)}
@@ -66,7 +68,7 @@ function totals({ id, result }: Card): Content {
       id,
       { outcome },
       tile(count, [outcomeIcon(look), wordFor(outcome)]),
-      `total ${count > 0 ? look : 'none'}`,
+      `total ${count > 0 ? shownAs(result, look) : 'none'}`,
     ),
   );
   return counts.length > 0 && markup`<div class="totals">${total}${byOutcome}</div>`;
@@ -87,16 +89,15 @@ function timeline(data: RunData): Markup {
       : markup`<noscript>This timeline needs scripts.</noscript>`
   }</div>
 <figcaption><output>Point at anything, or drag to zoom. Keys: ↑ ↓ ← → + − 0</output><span class="tools">${button('earlier', '‹', 'Earlier')}${button('later', '›', 'Later')}${button('out', '−', 'Zoom out')}${button('in', '+', 'Zoom in')}${button('reset', 'All', 'Show the whole run')}</span></figcaption>
-${jsonScript(data)}</figure>${limits(timeline)}<div class="requests" hidden></div>`;
+${jsonScript(data)}</figure>${limits(timeline)}<div class="detail" hidden></div><div class="requests" tabindex="-1" hidden></div>`;
 }
 
 function limits({ unit, outcomes, bins, omitted }: Timeline): Content {
   const left = [
-    omitted.failures > 0 &&
-      `${pluralise(omitted.failures, 'failure')} after the first ${figure(TIMELINE_LIMITS.failures)}`,
+    omitted.failures > 0 && `${pluralise(omitted.failures, 'failure')} beside a sample from every group`,
     omitted.generations > 0 &&
       `${pluralise(omitted.generations, 'generation')} after the first ${figure(TIMELINE_LIMITS.generations)}`,
-    omitted.logLines > 0 && `${pluralise(omitted.logLines, 'line')} from the middle of the log`,
+    omitted.logLines > 0 && `${pluralise(omitted.logLines, 'line')} of the log, far from any signal, exit or loss`,
   ].filter((part) => typeof part === 'string');
   const notes = [
     bins[0] &&
@@ -109,7 +110,8 @@ function limits({ unit, outcomes, bins, omitted }: Timeline): Content {
 function losses({ id, result }: Card): Markup {
   if (result.losses.length === 0) return markup`<p class="story">${result.summary}</p>`;
   const ofWrites = result.metrics.writes ? markup`<p class="story">${result.summary}</p>` : '';
-  return markup`${ofWrites}<ul class="story">${result.losses.map(
+  const allowed = allowedLosses(result);
+  return markup`${ofWrites}${allowed && markup`<p class="note">${allowed}</p>`}<ul class="story">${result.losses.map(
     ({ count, outcome, cause, status, stage, ...blame }) => {
       const [how, why] = [statusName(cause ?? status), describeBlame(blame)];
       return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
@@ -152,8 +154,10 @@ function baseline({ state, differences, notices, ungated }: Comparison): Markup 
 }
 
 function log({ log: lines }: Timeline): Content {
-  const timed = lines.map(({ atMs, line }) => markup`<time>${formatDuration(atMs)}</time>${line}\n`);
-  return lines.length > 0 && fold('Log', markup`<pre tabindex="0">${timed}</pre>`);
+  return (
+    lines.length > 0 &&
+    fold('Log', markup`<pre tabindex="0">${logMarkup(lines, (atMs) => `${(atMs / 1000).toFixed(3)} s`)}</pre>`)
+  );
 }
 
 const fold = (title: string, body: Content): Markup =>

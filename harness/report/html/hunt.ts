@@ -27,7 +27,7 @@ export function huntSection({ hunt, world }: RunResult): Content {
   const outcome = counterexample
     ? markup`<pre tabindex="0">${counterexampleLines(counterexample).map((line) => markup`${line}\n`)}</pre><p>${describeRepeats(counterexample, world)}</p>`
     : markup`<p>${describeLimits(hunt)}</p>`;
-  return markup`<section class="hunt"><h2>Hunt</h2><div><p>${describeTrials(hunt)}</p>${outcome}${hunt.moments.length > 0 && momentsChart(hunt)}
+  return markup`<section class="search"><h2>Hunt</h2><div><p>${describeTrials(hunt)}</p>${outcome}${hunt.moments.length > 0 && momentsChart(hunt)}
 ${notTried.map((gap) => markup`<p class="note">Not tried: ${withFullStop(gap)}</p>`)}</div></section>`;
 }
 

@@ -1,4 +1,7 @@
+import { mapDefined } from '../../primitives/amounts.js';
 import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
+import { sweepColumns } from '../sweep-columns.js';
+import { allowedLosses, runBadge, shownAs } from './badges.js';
 
 /** The table of runs at the top of a suite's report. */
 
@@ -8,21 +11,24 @@ import { sum } from '../../primitives/statistics.js';
 import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
 import { caveatsOf, titleOf } from '../suite-summary.js';
-import { differenceText, findingChip, totalLink, verdictBadge } from './badges.js';
+import { differenceText, findingChip, totalLink } from './badges.js';
 import type { Card } from './run-view.js';
 
 export function overview(cards: readonly Card[]): Markup {
   const oneExperiment = new Set(cards.map(({ result }) => result.name)).size === 1;
+  const results = cards.map(({ result }) => result);
+  const keys = oneExperiment ? Object.keys(results[0]?.values ?? {}).join(', ') : '';
+  const counted = results.flatMap(outcomeCounts).map(({ outcome }) => outcome);
+  const moved = keys ? sweepColumns(results).filter((metric) => !counted.includes(metric)) : [];
   const rows = cards.map(({ id, result, data }) => {
     const swept = oneExperiment && result.values;
     const title = swept ? Object.values(swept).join(', ') : titleOf(result);
-    return markup`<tr><td>${verdictBadge(result.verdict)}</td>
-<th scope="row"><a href="#${id}">${title}</a> <span class="world">${sourceOf(result)}${result.retried && ', retried'}</span>${remarks(result)}</th>
-<td>${outcomes(id, result)}</td><td>${result.findings.map(findingChip)}</td>
+    return markup`<tr><td>${runBadge(result)}</td>
+<th scope="row">${swept && markup`<span class="narrow">${keys}: </span>`}<a href="#${id}">${title}</a> <span class="world">${sourceOf(result)}${result.retried && ', retried'}</span>${remarks(result)}</th>
+<td>${outcomes(id, result)}</td><td>${result.findings.map(findingChip)}</td>${moved.map((metric) => markup`<td class="metric"><span class="narrow">${metric} </span>${figure(result.metrics[metric])}</td>`)}
 <td class="pick">${data && markup`<input type="checkbox" value="${id}" aria-label="Lay ${title} beside another run">`}</td></tr>`;
   });
-  const keys = oneExperiment ? Object.keys(cards[0]?.result.values ?? {}).join(', ') : '';
-  return markup`<table class="overview"><thead><tr><th>Verdict</th><th>${keys || 'Experiment'}</th><th>Outcomes</th><th>Findings</th><th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table>`;
+  return markup`<div class="overview-scroll"><table class="overview${moved.length > 0 && ' swept'}"><thead><tr><th>Verdict</th><th>${keys || 'Experiment'}</th><th>Outcomes</th><th>Findings</th>${moved.map((metric) => markup`<th class="metric">${metric}</th>`)}<th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
 /** Leaves out the run's reason where that would repeat the misses and the differences. */
@@ -33,6 +39,7 @@ function remarks(run: RunResult): Content {
   const why = itemised ? missed.map(({ message }) => message).join('; ') : reason;
   return [
     why && markup`<p class="why">${withFullStop(why)}</p>`,
+    mapDefined(allowedLosses(run), (text) => markup`<p>${text}</p>`),
     differences.map((difference) => markup`<span class="difference">${differenceText(difference)}</span>`),
     caveatsOf({ ...run, reason: why }).map(
       (notice) =>
@@ -50,10 +57,10 @@ function outcomes(id: string, result: RunResult): Content {
     const width = Math.max(1.5, (100 * count) / total);
     const from = Math.min(x, 100 - width);
     x += width;
-    return markup`<rect class="symbol ${look}" x="${from}" width="${width}" height="1"/>`;
+    return markup`<rect class="symbol ${shownAs(result, look)}" x="${from}" width="${width}" height="1"/>`;
   });
   return (
     total > 0 &&
-    markup`<span class="counts">${counts.map(({ outcome, look, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(look)}${figure(count)} ${wordFor(outcome)}`))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
+    markup`<span class="counts">${counts.map(({ outcome, look, count }) => totalLink(id, { outcome }, markup`${outcomeIcon(look)}${figure(count)} ${wordFor(outcome)}`, shownAs(result, look)))}</span><svg class="picture share" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${parts}</svg>`
   );
 }

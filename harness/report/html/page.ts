@@ -1,6 +1,7 @@
 import { styleSheet } from '../style-sheet.js';
 import { bundled, headFor } from './embed.js';
 import { huntSection } from './hunt.js';
+import { tuningSections } from './tuning.js';
 
 /** The report as one self-contained HTML file. */
 
@@ -32,7 +33,7 @@ export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): stri
 <style>${styleSheet('timeline/svg/timeline.css')}${styleSheet('report/html/page.css')}${styleSheet('report/html/card.css')}</style></head>
 <body><header><p class="brand">exitdrill</p><h1>${verdictBadge(summary.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
 ${summary.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${summary.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
-<main>${cards.map(({ result }) => huntSection(result))}${sections(summary, cards)}</main>
+<main>${tuningSections(cards)}${cards.map(({ result }) => huntSection(result))}${sections(summary, cards)}</main>
 <script>${new Markup(script)}</script></body></html>
 `.text;
 }
@@ -44,10 +45,12 @@ function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
   const leftOut =
     notTried.length > 0 &&
     markup`<section><h2>Not tried</h2><ul class="not-tried">${notTried.map((gap) => markup`<li>${gap}</li>`)}</ul></section>`;
-  if (!b) return [runCard(a, true), leftOut, trendsSection(trends)];
+  const ofCheck = a.result.suite?.command === 'check' && findingsSection(cards);
+  if (!b) return [runCard(a, true), ofCheck, leftOut, trendsSection(trends)];
   if (a.data && b.data && !third)
     return [
       pairSection(whatDiffers(a.data, b.data), [runCard(a, true), runCard(b, true)]),
+      ofCheck,
       leftOut,
       trendsSection(trends),
     ];
@@ -65,7 +68,7 @@ function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
 
 /** With no cards, the section stays hidden until two runs are ticked in the table. */
 function pairSection(differences?: Markup, cards?: readonly Markup[]): Markup {
-  return markup`<section id="pair"${!cards && markup` hidden`}><h2>Side by side</h2><div class="differs">${differences}</div><div class="sides">${cards}</div></section>`;
+  return markup`<section id="pair" tabindex="-1"${!cards && markup` hidden`}><h2>Side by side</h2><div class="differs">${differences}</div><div class="sides">${cards}</div></section>`;
 }
 
 /** Worst first; among equals, those that moved from their baseline. A sweep and a pair keep their own order. */

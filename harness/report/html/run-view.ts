@@ -1,4 +1,5 @@
 import type { RunResult } from '../../experiment/result.js';
+import { describeGoal } from '../../hunt/goal.js';
 import { allSettings } from '../../judge/baseline/non-default-settings.js';
 import type { Rejudged } from '../../store/rejudge.js';
 import { type RunData, timelineOf } from '../../timeline/timeline.js';
@@ -7,6 +8,8 @@ import { type RunData, timelineOf } from '../../timeline/timeline.js';
 export interface RunView {
   readonly result: RunResult;
   readonly description?: string;
+  /** Of a trial of `tune`. */
+  readonly goal?: readonly string[];
   readonly data?: Omit<RunData, 'title'>;
 }
 
@@ -15,7 +18,9 @@ export function runViewOf({ result, recorded }: Rejudged, withTimeline: boolean)
     recorded && withTimeline
       ? { timeline: timelineOf(recorded.history, recorded.experiment), settings: allSettings(recorded.experiment) }
       : undefined;
-  return { result, description: recorded?.experiment.settings.description, data };
+  const settings = recorded?.experiment.settings;
+  const goal = result.suite?.command === 'tune' ? describeGoal(settings?.expect ?? {}) : undefined;
+  return { result, description: settings?.description, goal, data };
 }
 
 export interface Card extends RunView {

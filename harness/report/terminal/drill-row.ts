@@ -1,13 +1,11 @@
-import { group, sum } from 'd3-array';
 import type { DrillResult } from '../../check/drill-result.js';
 import { DRILLS } from '../../check/drills.js';
 import type { FindingCode, KnownFinding } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
 import type { History } from '../../history/history.js';
-import { isUnavailable } from '../../history/status.js';
-import type { LossGroup } from '../../judge/loss-group.js';
 import { describeWebSockets } from '../../kinds/http/websockets.js';
 import { formatDuration, formatNumber, pluralise } from '../../primitives/format.js';
+import { drillLosses } from '../drill-losses.js';
 import { colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 
 const NAME_WIDTH = Math.max(...DRILLS.map(({ name }) => name.length));
@@ -34,7 +32,7 @@ function factsOf(
   const reload = history.all('reload-ended').find(({ replaced }) => replaced);
   const facts = [
     answered && OUTCOME_PAINT.answered(`${formatNumber(answered)} answered`),
-    ...lossesOf(result, findings, ignored),
+    ...drillLosses(result, findings, ignored).map(({ text, look }) => (look ? OUTCOME_PAINT[look] : colour.dim)(text)),
     ...describeWebSockets(history),
     hangUps && `${pluralise(hangUps, 'client')} hung up`,
     reload && `${pluralise(reload.ended, 'worker')} replaced`,
@@ -48,41 +46,4 @@ function factsOf(
     ),
   ];
   return facts.filter((fact) => typeof fact === 'string');
-}
-
-/** In a drill that passes, every loss comes with the reason why it fails nothing. */
-function lossesOf(
-  { verdict, losses }: RunResult,
-  findings: readonly KnownFinding[],
-  ignored: readonly FindingCode[],
-): string[] {
-  const whyAllowed = findings.some(({ code }) => ignored.includes(code))
-    ? 'allowed by --ignore'
-    : findings.some(({ severity, code }) => severity === 'warning' && LOSSY_WARNINGS.includes(code))
-      ? 'only a warning'
-      : 'no sign of a fault in the server';
-  const wordsFor = (loss: LossGroup): string =>
-    unavoidable(loss) ?? (verdict === 'pass' ? `${loss.outcome} (${whyAllowed})` : loss.outcome);
-  return [...group(losses, wordsFor)].map(([words, [first, ...others]]) => {
-    const paint = first && !unavoidable(first) ? OUTCOME_PAINT[first.outcome] : colour.dim;
-    return paint(`${formatNumber(sum([first, ...others].map((loss) => loss?.count ?? 0)))} ${words}`);
-  });
-}
-
-const LOSSY_WARNINGS: readonly FindingCode[] = ['second-signal-kills', 'keep-alive-reset', 'websocket-not-closed'];
-
-/** Losses that a correct server has too. */
-function unavoidable({ fellTo, cause, stage, status }: LossGroup): string | undefined {
-  if (fellTo === 'kill') return 'lost to the kill';
-  if (fellTo === 'starting' && cause === 'refused') return 'refused before it listened';
-  if (fellTo !== 'stop' && fellTo !== 'down') return undefined;
-  if (cause === 'refused') return 'refused once it had closed';
-  if (cause === 'refused-stream') return 'refused unbegun, safe to send again';
-  if (stage === 'unsent') return 'closed while only half sent';
-  if (stage !== undefined) return undefined;
-  return isUnavailable(status)
-    ? 'turned away while it stopped'
-    : cause === 'reset'
-      ? 'reset as its listener closed'
-      : undefined;
 }

@@ -4,7 +4,7 @@ import { type Markup, markup } from '../markup.js';
 import { timeTicks } from '../time-axis.js';
 import type { Timeline } from '../timeline.js';
 import { dayMark } from './calendar-lane.js';
-import { CHARACTER_PX, type Frame, type Lane } from './frame.js';
+import { CHARACTER_PX, type Frame, fitted, type Lane } from './frame.js';
 import { outcomeSymbol } from './symbols.js';
 
 export const MARGINS_PX = { left: 40, right: 16 } as const;
@@ -39,7 +39,7 @@ export function drawTimelineSvg(
     if (!band) return false;
     const laneTop = top + TITLE_PX + 4;
     top = laneTop + band.height + GAP_PX;
-    return markup`<g transform="translate(0 ${laneTop})"><text class="lane" x="${left}" y="-9">${band.title}</text>${band.body}</g>`;
+    return markup`<g transform="translate(0 ${laneTop})"><text class="lane" x="${left}" y="-9">${fitted(band.title, widthPx - left)}</text>${band.body}</g>`;
   });
   const key = legend(frame, top + 10);
   return { body: markup`${timeAxis(frame, top)}${guides(frame, top)}${drawn}${key.body}`, heightPx: key.bottom };
@@ -50,7 +50,8 @@ function timeAxis({ timeline, x, left, right, locale }: Frame, bottom: number): 
   const originMs = timeline.calendar?.originMs;
   const count = Math.max(2, (right - left) / (originMs === undefined ? 100 : 60));
   return markup`${timeTicks({ fromMs, toMs }, count, locale, originMs).map(({ atMs, label }) => {
-    const labelAt = Math.min(x(atMs), right + MARGINS_PX.right - (label.length * CHARACTER_PX) / 2 - 2);
+    const half = (label.length * CHARACTER_PX) / 2 + 2;
+    const labelAt = Math.max(half, Math.min(x(atMs), right + MARGINS_PX.right - half));
     return markup`<path class="grid" d="M${x(atMs)} ${AXIS_PX}V${bottom}"/><text class="tick" x="${labelAt}" y="${AXIS_PX - 6}">${label}</text>`;
   })}`;
 }

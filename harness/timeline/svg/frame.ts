@@ -23,3 +23,9 @@ export interface Frame {
 export type Lane = (
   frame: Frame,
 ) => { readonly title: string; readonly height: number; readonly body: Markup } | undefined;
+
+/** Shortened to the room that there is, so that no label runs off a narrow screen. */
+export function fitted(label: string, widthPx: number): string {
+  const most = Math.floor(widthPx / (CHARACTER_PX + 0.4));
+  return label.length > most ? `${label.slice(0, Math.max(1, most - 1))}…` : label;
+}

@@ -1,9 +1,10 @@
+import { pluralise } from '../../primitives/format.js';
 import { markup } from '../markup.js';
-import { CHARACTER_PX, type Lane } from './frame.js';
+import { CHARACTER_PX, fitted, type Lane } from './frame.js';
 
 const ROW_PX = 15;
 const MOST_ROWS = 4;
-const LONGEST_LABEL = 44;
+const LONGEST_LABEL = 47;
 
 /** A tick for each line of the worker's output, with its text where there is room. Zooming makes room. */
 export const logLane: Lane = ({ timeline: { log }, x, left, right, isInView }) => {
@@ -11,8 +12,9 @@ export const logLane: Lane = ({ timeline: { log }, x, left, right, isInView }) =
   const rowEnds = Array.from({ length: Math.min(MOST_ROWS, log.length) }, () => left - 1);
   const lines = log
     .filter(({ atMs }) => isInView(atMs))
-    .map(({ atMs, line }) => {
-      const label = line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL - 1)}…` : line;
+    .map(({ atMs, line, cut }) => {
+      const roomPx = Math.max(x(atMs) - left, right - x(atMs)) - 8;
+      const label = fitted(line, Math.min(LONGEST_LABEL * CHARACTER_PX, roomPx));
       const [at, width] = [x(atMs), label.length * CHARACTER_PX + 8];
       // Near the right edge, the text stands before its tick.
       const before = at + width > right && at - width > left;
@@ -21,7 +23,21 @@ export const logLane: Lane = ({ timeline: { log }, x, left, right, isInView }) =
       const text =
         row >= 0 &&
         markup`<text x="${before ? at - 5 : at + 5}" y="${row * ROW_PX + 11}" text-anchor="${before ? 'end' : 'start'}">${label}</text>`;
-      return markup`<g class="logged" data-from="${atMs}" data-tip="${line}"><path d="M${at} ${Math.max(row, 0) * ROW_PX + 1}v${row >= 0 ? 13 : -4}"/>${text}</g>`;
+      return markup`<g class="logged" data-from="${atMs}" data-tip="${line}${cut && '… (cut)'}"><path d="M${at} ${Math.max(row, 0) * ROW_PX + 1}v${row >= 0 ? 13 : -4}"/>${text}</g>`;
     });
-  return { title: 'Log', height: rowEnds.length * ROW_PX, body: markup`${lines}` };
+  const height = rowEnds.length * ROW_PX;
+  const gaps = log.map(({ atMs, skippedBefore }, index) => {
+    const fromMs = log[index - 1]?.atMs ?? 0;
+    if (!skippedBefore || !isInView(fromMs, atMs)) return false;
+    const [words, width] = [`${pluralise(skippedBefore, 'line')} left out`, Math.max(1, x(atMs) - x(fromMs))];
+    const text =
+      width > words.length * CHARACTER_PX &&
+      markup`<text class="tick" x="${x(fromMs) + width / 2}" y="${height + 11}">${words}</text>`;
+    return markup`<g class="log-gap" data-from="${fromMs}" data-to="${atMs}" data-tip="${words}"><rect x="${x(fromMs)}" width="${width}" height="${height}"/>${text}</g>`;
+  });
+  return {
+    title: 'Log',
+    height: height + (log.some(({ skippedBefore }) => skippedBefore) ? 8 : 0),
+    body: markup`${gaps}${lines}`,
+  };
 };

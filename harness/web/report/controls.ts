@@ -8,14 +8,15 @@ import type { TimelineView } from './timeline.js';
 const LEAST_DRAG_PX = 6;
 
 const ACTIONS = {
-  in: ({ zoom }) => zoom.scale(0.5),
-  out: ({ zoom }) => zoom.scale(2),
+  in: (timeline) => timeline.scale(0.5),
+  out: (timeline) => timeline.scale(2),
   earlier: ({ zoom }) => zoom.pan(-0.25),
   later: ({ zoom }) => zoom.pan(0.25),
   reset: ({ zoom }) => zoom.reset(),
   next: (timeline) => timeline.step(1),
   previous: (timeline) => timeline.step(-1),
   unchoose: (timeline) => timeline.choose(undefined),
+  more: (timeline) => timeline.listMore(),
   close: (timeline) => timeline.list(undefined),
 } satisfies Record<string, (timeline: TimelineView) => void>;
 type Action = keyof typeof ACTIONS;

@@ -17,7 +17,9 @@ if (pair) attachPairing(pair, timelines);
 
 function open(id: string): void {
   const card = document.getElementById(id);
-  if (card instanceof HTMLDetailsElement) card.open = true;
+  if (!(card instanceof HTMLDetailsElement)) return;
+  card.open = true;
+  card.querySelector('summary')?.focus({ preventScroll: true });
 }
 
 open(location.hash.slice(1));
@@ -27,8 +29,9 @@ document.addEventListener('click', (event) => {
   if (!link || !id) return;
   open(id);
   const timeline = timelines.get(id);
-  if (!timeline || link.dataset.filter === undefined) return;
-  event.preventDefault();
-  timeline.list(JSON.parse(link.dataset.filter));
-  timeline.card.querySelector('.requests')?.scrollIntoView({ block: 'nearest' });
+  if (timeline && link.dataset.filter !== undefined) {
+    event.preventDefault();
+    timeline.list(JSON.parse(link.dataset.filter), link);
+  }
 });
+addEventListener('hashchange', () => open(location.hash.slice(1)));

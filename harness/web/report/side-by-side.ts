@@ -30,8 +30,9 @@ export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<strin
     };
   };
 
-  document.querySelector('.overview')?.addEventListener('change', ({ target }) => {
-    ticked = [...ticked, target as HTMLInputElement].filter(({ checked }) => checked);
+  const boxes = [...document.querySelectorAll<HTMLInputElement>('.overview input')];
+  const showTicked = (): void => {
+    ticked = [...new Set([...ticked, ...boxes])].filter(({ checked }) => checked);
     for (const box of ticked.splice(0, ticked.length - 2)) box.checked = false;
     for (const undo of putBack.splice(0)) undo();
 
@@ -41,6 +42,14 @@ export function attachPairing(section: HTMLElement, timelines: ReadonlyMap<strin
     part(section, '.differs').innerHTML = whatDiffers(a.data, b.data).text;
     putBack = [a, b].map(moveToSides);
     shareZoom([a, b]);
-    section.scrollIntoView();
-  });
+  };
+  for (const box of boxes)
+    box.addEventListener('change', () => {
+      showTicked();
+      if (section.hidden) return;
+      section.focus();
+      section.scrollIntoView();
+    });
+  // After Back, a browser ticks the boxes again, with no event, just after the page is shown.
+  if (boxes.length > 0) addEventListener('pageshow', () => setTimeout(showTicked));
 }

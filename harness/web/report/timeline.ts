@@ -2,8 +2,10 @@ import type { Filter } from '../../timeline/badges.js';
 import { timelineSvg } from '../../timeline/svg/inline-svg.js';
 import type { DrawnItem, RunData } from '../../timeline/timeline.js';
 import { part } from '../dom.js';
-import { describeRequest, matches, moment, requestTable } from './requests.js';
+import { describeRequest, matches, moment, requestLog, requestTable } from './requests.js';
 import { Zoom } from './zoom.js';
+
+const ROWS_AT_A_TIME = 200;
 
 /** One run's timeline and list of requests: what is in view, filtered and chosen. */
 export class TimelineView {
@@ -16,6 +18,9 @@ export class TimelineView {
   readonly #caption: HTMLElement;
   readonly #hint: string;
   #filter: Filter = {};
+  #rowsListed = 0;
+  /** The link that opened the list, which gets the focus back. */
+  #opener: HTMLElement | undefined;
   #chosen: DrawnItem | undefined;
   /** The view last drawn, to skip the repeated draws that are requested as the page opens. */
   #drawn = '';
@@ -41,19 +46,40 @@ export class TimelineView {
   }
 
   /** Lists the requests that match the filter, and fades the others. With no filter, closes the list. */
-  list(filter: Filter | undefined): void {
+  list(filter: Filter | undefined, opener?: HTMLElement): void {
     const box = part(this.card, '.requests');
-    this.#filter = filter ?? {};
+    [this.#filter, this.#rowsListed] = [filter ?? {}, ROWS_AT_A_TIME];
     box.hidden = !filter;
-    box.innerHTML = filter ? requestTable(this.data.timeline, filter).text : '';
+    box.innerHTML = filter ? requestTable(this.data.timeline, filter, this.#rowsListed).text : '';
     this.#paint();
+    (filter ? box : this.#opener)?.focus();
+    this.#opener = opener;
+  }
+
+  listMore(): void {
+    const box = part(this.card, '.requests');
+    const firstNew = this.#rowsListed;
+    this.#rowsListed += ROWS_AT_A_TIME;
+    box.innerHTML = requestTable(this.data.timeline, this.#filter, this.#rowsListed).text;
+    this.#paint();
+    box.querySelectorAll<HTMLElement>('td button')[firstNew]?.focus();
   }
 
   choose(id: number | undefined): void {
-    this.#chosen = this.#requests.get(id ?? Number.NaN);
-    if (this.#chosen) this.zoom.reveal({ fromMs: this.#chosen.plannedMs, toMs: this.#chosen.endedMs });
+    const chosen = this.#requests.get(id ?? Number.NaN);
+    const detail = part(this.card, '.detail');
+    this.#chosen = chosen;
+    if (chosen) this.zoom.reveal(chosen.endedMs);
+    detail.hidden = !chosen || this.data.timeline.log.length === 0;
+    detail.innerHTML = chosen ? requestLog(chosen, this.data.timeline).text : '';
     this.#paint();
     this.showCaption(undefined);
+  }
+
+  /** Zooms round the end of the chosen request, if there is one. */
+  scale(factor: number): void {
+    if (this.#chosen) this.zoom.reveal(this.#chosen.endedMs);
+    this.zoom.scale(factor, this.#chosen?.endedMs);
   }
 
   /** Selects the next or the previous request that matches the filter. */

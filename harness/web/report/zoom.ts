@@ -35,9 +35,10 @@ export class Zoom extends EventTarget {
     this.show(fromMs + (toMs - fromMs) * share, toMs + (toMs - fromMs) * share);
   }
 
-  /** Moves only if no part of the span can be seen. */
-  reveal({ fromMs, toMs }: Span): void {
-    const halfMs = (this.view.toMs - this.view.fromMs) / 2;
-    if (toMs < this.view.fromMs || fromMs > this.view.toMs) this.show(toMs - halfMs, toMs + halfMs);
+  /** Moves only if the moment cannot be seen. */
+  reveal(atMs: number): void {
+    const { fromMs, toMs } = this.view;
+    const halfMs = (toMs - fromMs) / 2;
+    if (atMs < fromMs || atMs > toMs) this.show(atMs - halfMs, atMs + halfMs);
   }
 }
