@@ -1,4 +1,5 @@
 import { group, median, pairs } from 'd3-array';
+import type { Experiment } from '../experiment/experiment.js';
 import type { Verb } from '../history/events.js';
 import type { History } from '../history/history.js';
 import type { Span } from '../primitives/span.js';
@@ -24,6 +25,7 @@ const LONGEST_GAP_MS = 1000;
 /** A request is slow if it takes this many times the median. */
 const SLOW_TIMES = 4;
 const SHORTEST_SLOW_MS = 10;
+const READING_BURST_MS = 20;
 
 /** From the start of the load, or of enqueueing, until the last response or effect. */
 export function workOf(history: History): Span {
@@ -92,4 +94,11 @@ export function timingsAt(atMs: number, history: History): (Timing & Pick<Sighti
         : { cue, count: firstCount + index, firstCount, afterMs: Math.floor(afterMs), chance: (afterMs + 1) / gapMs };
     })
     .sort((a, b) => a.chance - b.chance);
+}
+
+/** When the requests of an opening burst can be taken to have been read. Before that, a server that stops may rightly refuse them. */
+export function burstReadMs({ plan }: Experiment, { requests }: History): number {
+  if (!('load' in plan) || plan.load[0]?.intervalMs !== 0) return -Infinity;
+  const writesMs = requests.filter(({ phase }) => phase === 0).map(({ sentMs, writtenMs = sentMs }) => writtenMs);
+  return (highest(writesMs) ?? 0) + READING_BURST_MS;
 }

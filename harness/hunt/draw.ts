@@ -3,10 +3,10 @@ import { stopSignal } from '../history/generation.js';
 import type { History } from '../history/history.js';
 import { ms } from '../primitives/amounts.js';
 import type { Span } from '../primitives/span.js';
-import { highest, lowest } from '../primitives/statistics.js';
+import { lowest } from '../primitives/statistics.js';
 import { DURATION, writeQuantity } from '../primitives/units.js';
 import type { Sighting } from './cues.js';
-import { sightingsIn, slowRequestsIn, workOf } from './cues.js';
+import { burstReadMs, sightingsIn, slowRequestsIn, workOf } from './cues.js';
 import type { HuntedExperiment } from './goal.js';
 import type { Repertoire } from './repertoire.js';
 import type { Action, Schedule, TimedFault, Timing } from './schedule.js';
@@ -27,8 +27,6 @@ const FREEZE_SHARE_OF_DEADLINE = 0.25;
 const KILL_WEIGHT = 3;
 /** A fault too soon after the enqueue command would fail that command. */
 const AFTER_ENQUEUE_MS = 100;
-/** A server may rightly refuse a request that it has not read when it is told to stop. */
-const AFTER_BURST_MS = 20;
 
 type Random = () => number;
 
@@ -50,15 +48,12 @@ export class ScheduleDrawer {
   constructor(experiment: HuntedExperiment, control: History, aiming: Aiming) {
     [this.#experiment, this.#control, this.#aiming] = [experiment, control, aiming];
     const { fromMs, toMs } = workOf(control);
-    const isBurst = experiment.plan.load[0]?.intervalMs === 0;
-    const burstReadMs = isBurst
-      ? (highest(
-          control.requests.filter(({ phase }) => phase === 0).map(({ sentMs, writtenMs = sentMs }) => writtenMs),
-        ) ?? 0) + AFTER_BURST_MS
-      : -Infinity;
     const enqueuedMs = control.all('enqueued')[0]?.atMs ?? -Infinity;
     this.#open = {
-      fromMs: Math.max(0, Math.min(Math.max(enqueuedMs + AFTER_ENQUEUE_MS, burstReadMs), toMs) - fromMs),
+      fromMs: Math.max(
+        0,
+        Math.min(Math.max(enqueuedMs + AFTER_ENQUEUE_MS, burstReadMs(experiment, control)), toMs) - fromMs,
+      ),
       toMs: toMs - fromMs,
     };
     this.#slowRequests = slowRequestsIn(control);

@@ -5,6 +5,7 @@ import type { RunResult } from '../experiment/result.js';
 import type { History } from '../history/history.js';
 import type { FailedExpectation } from '../judge/expectations.js';
 import { highest } from '../primitives/statistics.js';
+import { burstReadMs } from './cues.js';
 import type { Schedule, TimedFault } from './schedule.js';
 
 /** What one run shows about the goal. */
@@ -52,6 +53,11 @@ export function trialOf<Run extends JudgedRun>(schedule: Schedule, run: Run): Tr
   )
     return { ...known, outcome: 'unclear', missed: [], reason: judgement.reason };
   if (missed.length === 0) return { ...known, outcome: 'held' };
+  const cameTooSoon = faults.some(
+    ({ action, firedMs }) => action.do === 'replace' && firedMs < burstReadMs(experiment, history) - 1,
+  );
+  if (cameTooSoon && !missed.some(({ metric }) => metric?.startsWith('writes')))
+    return { ...known, outcome: 'unclear', reason: 'the stop came before the burst had been read' };
   if (judgement.verdict !== 'fail') return { ...known, outcome: 'unclear', reason: judgement.reason, doubt: 'machine' };
   return hadTooLittleTime(run)
     ? {
