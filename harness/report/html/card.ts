@@ -89,7 +89,7 @@ function timeline(data: RunData): Markup {
       : markup`<noscript>This timeline needs scripts.</noscript>`
   }</div>
 <figcaption><output>Point at anything, or drag to zoom. Keys: ↑ ↓ ← → + − 0</output><span class="tools">${button('earlier', '‹', 'Earlier')}${button('later', '›', 'Later')}${button('out', '−', 'Zoom out')}${button('in', '+', 'Zoom in')}${button('reset', 'All', 'Show the whole run')}</span></figcaption>
-${jsonScript(data)}</figure>${limits(timeline)}<div class="detail" hidden></div><div class="requests" tabindex="-1" hidden></div>`;
+${jsonScript(data)}</figure>${limits(timeline)}<div class="requests" tabindex="-1" hidden></div><div class="detail" hidden></div>`;
 }
 
 function limits({ unit, outcomes, bins, omitted }: Timeline): Content {

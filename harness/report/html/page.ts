@@ -1,3 +1,4 @@
+import { pluralise } from '../../primitives/format.js';
 import { styleSheet } from '../style-sheet.js';
 import { bundled, headFor } from './embed.js';
 import { huntSection } from './hunt.js';
@@ -25,7 +26,13 @@ export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): stri
   const cards = inReadingOrder(views).map((view, index): Card => ({ ...view, id: `run-${index + 1}` }));
   const title = headline(cards.map(({ result }) => result));
   const newest = summary.runs.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)).at(-1);
-  const facts = [describeVerdicts(summary.runs), newest && shortTime(newest), describeOrigin(summary.origin)];
+  const facts = [
+    cards.length > 0 && cards.every(({ goal }) => goal)
+      ? pluralise(cards.length, 'trial')
+      : describeVerdicts(summary.runs),
+    newest && shortTime(newest),
+    describeOrigin(summary.origin),
+  ];
   const script = bundled('report');
   return markup`<!doctype html>
 <html lang="en"><head>${headFor(script)}

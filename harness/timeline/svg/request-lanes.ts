@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { OUTCOMES } from '../../history/request-table.js';
 import { markup } from '../markup.js';
@@ -16,12 +17,17 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
   // The height follows the whole run, so that the page stays still while zooming.
   const height = Math.min(binned ? TALLEST_PX / 2 : TALLEST_PX, timeline.requests.length * ROOMIEST_ROW_PX);
   const shown = timeline.requests.filter(({ plannedMs, endedMs }) => isInView(plannedMs, endedMs));
-  const rowPx = Math.min(ROOMIEST_ROW_PX, height / shown.length);
-  const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
-
+  // In a long run each outcome gets a band of its own, so that a few dead letters show beside thousands of other losses.
+  const bands = binned ? [...group(shown, ({ outcome }) => outcome).values()] : [shown];
+  const bandPx = height / bands.length;
+  const rows = bands.flatMap((items, band) => {
+    const rowPx = Math.min(ROOMIEST_ROW_PX, bandPx / items.length);
+    return items.map((item, row) => ({ item, rowPx, top: band * bandPx + row * rowPx }));
+  });
   let lastPlace = '';
-  const lines = shown.map(({ id, plannedMs, endedMs, outcome, look, startsMs = [] }, row) => {
-    const y = (row + 0.5) * rowPx;
+  const lines = rows.map(({ item: { id, plannedMs, endedMs, outcome, look, startsMs = [] }, rowPx, top }) => {
+    const y = top + rowPx / 2;
+    const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
     // Skip a line that would be drawn on the same pixels as the previous line.
     const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
     if (place === lastPlace) return false;
@@ -29,7 +35,7 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
     const band =
       interactive &&
       rowPx >= 1 &&
-      markup`<rect class="band" x="${left}" y="${row * rowPx}" width="${right - left}" height="${rowPx}"/>`;
+      markup`<rect class="band" x="${left}" y="${top}" width="${right - left}" height="${rowPx}"/>`;
     return markup`<g class="request ${look}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
       isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
     }</g>`;
