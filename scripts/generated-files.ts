@@ -10,7 +10,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   return {
     'experiment.schema.json': `${JSON.stringify(schema, null, 2)}\n`,
     'harness/library/settings.ts': await settingsTypes(schema),
-    'docs/findings.md': findingsPage(),
+    'docs/reference/findings.md': findingsPage(),
   };
 }
 

@@ -3,8 +3,8 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
-import { CLI, ROOT, skippedAsDisturbed } from './support/cli.js';
-import { read, samples } from './support/docs.js';
+import { CLI, ROOT, server, skippedAsDisturbed } from './support/cli.js';
+import { pages, read, samples } from './support/docs.js';
 import { needs, needsPidNamespace } from './support/programs.js';
 
 const SERVER = 'fixtures/servers/in-flight-lost.mjs';
@@ -15,6 +15,8 @@ const FAILING = [`exitdrill check -- node ${SERVER}`, 'SIGQUIT'];
 const dir = t.testdir({
   'package.json': JSON.stringify({ scripts: { start: `exec node ${SERVER} mended` } }),
   'server.js': `process.argv.push('mended'); import('./${SERVER}');`,
+  'http2-server.js': `process.argv.push('h2c', 'sessions'); import('${server('http2.mjs')}');`,
+  'grpc-server.js': `process.argv.push('tryShutdown'); import('${server('grpc.mjs')}');`,
   Dockerfile: 'FROM node:20\nCMD ["node", "server.js"]\n',
   'app.py': read('test/support/servers/apps.py'),
   fixtures: t.fixture('symlink', join(ROOT, 'fixtures')),
@@ -29,13 +31,16 @@ chmodSync(join(dir, 'node_modules/.bin/exitdrill'), 0o755);
 const env = { CI_NODE_INDEX: '2', CI_NODE_TOTAL: '2', GITHUB_STEP_SUMMARY: 'summary.md', EXITDRILL_PIPELINE: 'docs' };
 const here = execa({ cwd: dir, preferLocal: true, reject: false, all: true, env });
 
-const linesOf = (language) => samples(language).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
+// test/package.long.test.ts follows the tutorial.
+const guides = pages.filter((page) => page !== 'docs/tutorial.md');
+const linesOf = (language) =>
+  samples(language, guides).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
 
 let outputOfAccept = '';
 
 async function runLine(t, line) {
   const { exitCode, all } = await here`sh -c ${line.replace(/\$\{\{ matrix.shard \}\}/, '1')}`;
-  const failing = line === FAILING[0] || line.includes(FAILING[1]);
+  const failing = line === FAILING[0] || line.includes(FAILING[1]) || line.includes('# exits with 1');
   // Without ranges, which a busy machine leaves out, --strict rightly fails.
   if (line.includes(' accept ')) outputOfAccept = all;
   if (!skippedAsDisturbed(t, line.includes('--strict') ? outputOfAccept + all : all))

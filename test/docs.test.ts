@@ -4,6 +4,7 @@ import { Ajv } from 'ajv';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import t from 'tap';
 import { parse } from 'yaml';
+import { COMMAND_HELP } from '#harness/cli/help';
 import { buildProgram } from '#harness/cli/program';
 import { SHIPPED_DIR, yamlFilesUnder } from '#harness/files/catalog';
 import { KINDS } from '#harness/kinds/index';
@@ -51,7 +52,14 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     );
     return [...new Set(words)].filter((word) => !named.has(word));
   };
-  const ofProcesses = ['experiments', 'platforms', 'deploys', 'services', 'containers', 'protocols'];
+  const ofProcesses = [
+    'reference/experiments',
+    'platforms',
+    'deploys',
+    'reference/services',
+    'containers',
+    'protocols',
+  ];
   const pagesOf = { http: ofProcesses, jobs: ['jobs', ...ofProcesses], queue: ['models'], schedule: ['models'] };
   // The models share these with the other kinds, and docs/models.md links to their reference.
   const { restart } = schema.allOf[0].then.properties.supervisor.properties;
@@ -72,7 +80,7 @@ t.test('the reference names every key, metric, command and option', async (t) =>
   t.same(
     missing(
       commands.flatMap((command) => [command.name(), ...command.options.map(({ long }) => long)]),
-      'docs/commands.md',
+      'docs/reference/commands.md',
     ),
     [],
   );
@@ -83,6 +91,7 @@ t.test('every command, option and make target that the docs mention exists', asy
   const code = [
     ...pages.flatMap((page) => read(page).match(/(?<=`)(exitdrill|make) [^`\n]+(?=`)/g) ?? []),
     ...samples('(?:sh|yaml)'),
+    ...Object.values(COMMAND_HELP).map(({ example }) => example),
   ].join('\n');
   const unknown = [...code.matchAll(/exitdrill ([a-z]+)(.*?)(?= -- | #|$)/gm)].flatMap(([line, name, rest]) => {
     const options = commands.find((command) => command.name() === name)?.options.map(({ long }) => long);
@@ -98,16 +107,41 @@ t.test('`list` can take the description of a shipped experiment from its one lin
     t.equal(/^description: (.*)/m.exec(text)?.[1], parse(text).description);
 });
 
-t.test('links lead somewhere', async (t) => {
-  const links = pages.flatMap((page) =>
+t.test('links lead to a file, and to a heading of it', async (t) => {
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap((page) =>
     [
       ...read(page)
         .replace(/^```.*?^```/gms, '')
-        .matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-    ].map(([, target]) => join(dirname(page), target)),
+        .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)/g),
+    ].flatMap(([link, target, anchor]) => {
+      const path = target ? join(dirname(page), target) : page;
+      return existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
   );
+  t.same(broken, []);
+});
+
+t.test('a table of keys, options or metrics has one in each row', async (t) => {
+  const tables = pages.flatMap((page) => read(page).match(/^\| (Key|Option|Metric)\b.*\n(\|.*\n)+/gm) ?? []);
+  t.ok(tables.length > 20);
   t.same(
-    links.filter((path) => !existsSync(join(ROOT, path))),
+    tables.flatMap((table) => table.match(/^\| `[^`]+`[^|]*`[^|]*/gm) ?? []),
+    [],
+  );
+});
+
+t.test('--help has every command in a group, with an example', async (t) => {
+  const program = buildProgram(new AbortController().signal);
+  const help = program.helpInformation().replace(/\s+/g, ' ');
+  t.same(
+    program.commands.map((command) => command.name()).filter((name) => !help.includes(`$ exitdrill ${name}`)),
     [],
   );
 });

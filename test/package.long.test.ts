@@ -1,9 +1,9 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
-import { ROOT } from './support/cli.js';
+import { ROOT, skippedAsDisturbed } from './support/cli.js';
 import { read } from './support/docs.js';
 
 // Outside the repository, where a file or a dependency that the package lacks cannot be found by accident.
@@ -32,7 +32,7 @@ t.test('the installed command runs a shipped experiment, and writes nothing insi
   const before = installed();
   t.match(
     (await here`npx exitdrill run graceful-50ms --require-baseline`).stdout,
-    /grace-too-short.*Matches the baseline.*PASS/s,
+    /grace-too-short.*match the baseline.*PASS/s,
   );
   t.same(installed(), before);
 });
@@ -47,4 +47,30 @@ t.test('the library has types, and gives the result', async (t) => {
   );
   await here`${join(ROOT, 'node_modules/.bin/tsc')} --strict --skipLibCheck --module nodenext --target es2022 use.ts`;
   t.equal((await here`node use.js`).stdout, 'fail 7 true');
+});
+
+t.test('the tutorial, step by step', { timeout: 300_000 }, async (t) => {
+  const file = join(dir, 'server.mjs');
+  for (const [, language, code] of read('docs/tutorial.md').matchAll(/^```(js|sh)\n(.*?)^```/gms)) {
+    const before = code.startsWith('// Add') ? readFileSync(file, 'utf8') : '';
+    if (language === 'js') writeFileSync(file, code.startsWith('// Add to the top') ? code + before : before + code);
+    for (const line of language === 'sh' ? code.trim().split('\n') : []) {
+      const { exitCode, all } = await here({ reject: false, all: true })`sh -c ${line}`;
+      if (skippedAsDisturbed(t, all)) return;
+      t.equal(exitCode, line.includes('# exits with 1') ? 1 : 0, line, { all });
+      if (line.includes('run crash')) t.match(all, /worse +downtimeMs/);
+    }
+  }
+});
+
+t.test('an instructor gets the lessons and their playgrounds', async (t) => {
+  const lessons = readdirSync(join(dir, 'node_modules/exitdrill/dist/lessons'));
+  t.same(
+    ['process-managers.tr.md', 'process-managers.html', 'edge-queues.html', 'experiments'].filter(
+      (name) => !lessons.includes(name),
+    ),
+    [],
+  );
+  writeFileSync(join(dir, 'slide.md'), '<!-- exitdrill abrupt timeline png --><!-- /exitdrill -->');
+  t.match((await here`npx exitdrill lessons slide.md`).stdout, 'slide.abrupt.png');
 });

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../experiment.schema.json
-description: The worker drains correctly, but is killed before it can finish.
+description: A server is told to stop with six requests under way. It would finish them, but is killed after a grace period of 50 ms.
 worker:
   fixture: { work: 300ms, shutdown: graceful }
 supervisor:

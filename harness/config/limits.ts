@@ -1,4 +1,4 @@
-/** Input beyond these is refused before anything starts. docs/experiments.md lists them. */
+/** Input beyond these is refused before anything starts. docs/reference/experiments.md lists them. */
 export const LIMITS = {
   fileBytes: 2 ** 20,
   yamlAliases: 100,

@@ -1,6 +1,6 @@
 import type { Shard } from './suite.js';
 
-/** What a hunt tried and found. docs/formats.md describes each field. */
+/** What a hunt tried and found. docs/reference/formats.md describes each field. */
 export interface HuntSummary {
   /** As `--goal` takes them. */
   readonly goal: readonly string[];

@@ -1,4 +1,4 @@
-/** The events that a run records. Every metric, finding and timeline is computed from them. See docs/formats.md. */
+/** The events that a run records. Every metric, finding and timeline is computed from them. See docs/reference/formats.md. */
 
 import type { Signal, Target } from '../primitives/signals.js';
 

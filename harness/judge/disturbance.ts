@@ -1,4 +1,4 @@
-/** Whether a busy machine distorted a run's timing. docs/baselines.md explains the limits. */
+/** Whether a busy machine distorted a run's timing. docs/reference/noise.md explains the limits. */
 
 import { sum } from 'd3-array';
 import type { EventOf } from '../history/events.js';

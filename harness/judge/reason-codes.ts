@@ -1,4 +1,4 @@
-/** Why a verdict is not `pass`. docs/formats.md describes each code. */
+/** Why a verdict is not `pass`. docs/reference/formats.md describes each code. */
 export type ReasonCode =
   // fail
   | 'expectation-missed'

@@ -29,7 +29,7 @@ export interface Finding<Code extends string = string> {
   readonly inPlaceOf?: readonly string[];
 }
 
-/** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/findings.md. */
+/** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/reference/findings.md. */
 export interface Rule<Seen> {
   readonly severity: Severity;
   /** What happens, in a line. */

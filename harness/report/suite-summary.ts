@@ -59,11 +59,12 @@ export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | '
   return [name, ...(suite?.overrides ?? []), ...varied, ...remarks].join(' ');
 }
 
+export const describeUngated = (metrics: readonly string[]): string =>
+  `not compared, since these vary by machine and the baseline has none from this one: ${metrics.join(', ')}`;
+
 /** What was not tested or not compared. Every output shows these, even for a passing run. */
 export function caveatsOf({ notices = [], baseline, reason }: RunResult): string[] {
-  const ungated = baseline?.ungated.length
-    ? [`ungated, with no range for this runner: ${baseline.ungated.join(', ')}`]
-    : [];
+  const ungated = baseline?.ungated.length ? [describeUngated(baseline.ungated)] : [];
   return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((caveat) => !reason?.includes(caveat));
 }
 

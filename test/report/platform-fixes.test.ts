@@ -68,7 +68,7 @@ t.test('reports keep the code as it is', async (t) => {
 
 t.test('explain shows every recipe, and the findings page shows each once', async (t) => {
   const explained = ['in-flight-lost', 'orphan-left'].map((code) => explainRule(code, RULES[code])).join();
-  const page = (await generatedFiles())['docs/findings.md'];
+  const page = (await generatedFiles())['docs/reference/findings.md'];
   for (const [name, recipe] of Object.entries(RECIPES)) {
     const { code } = recipe('SIGTERM');
     t.ok(explained.includes(code), name);

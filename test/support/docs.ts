@@ -14,7 +14,7 @@ export const pages = [
 ];
 
 /** The text of every fenced block in that language. */
-export const samples = (language) =>
-  pages.flatMap((page) =>
+export const samples = (language, ofPages = pages) =>
+  ofPages.flatMap((page) =>
     [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, text]) => text),
   );

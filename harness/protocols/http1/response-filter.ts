@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { ChunkedBody } from './chunked-body.js';
 
-/** Limits all response heads together, 1xx included, and trailers separately. See docs/experiments.md. */
+/** Limits all response heads together, 1xx included, and trailers separately. See docs/reference/experiments.md. */
 export const HEAD_LIMIT_BYTES = 300 * 1024;
 export const MALFORMED_RESPONSE = 'MALFORMED_RESPONSE';
 

@@ -2,6 +2,7 @@ import { labelOf } from '../../timeline/labels.js';
 import { LOCALES } from '../../timeline/locales/index.js';
 import { logMarkup } from '../../timeline/log.js';
 import { describeOutcomes, outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
+import { describeUngated } from '../suite-summary.js';
 import { allowedLosses, runBadge, shownAs } from './badges.js';
 import { jsonScript } from './embed.js';
 
@@ -144,7 +145,7 @@ function baseline({ state, differences, notices, ungated }: Comparison): Markup 
   const lines = [
     ...differences.map((difference) => markup`<li>${differenceText(difference)}</li>`),
     ...notices.map((notice) => markup`<li>${sentence(notice)}</li>`),
-    ...(ungated.length > 0 ? [markup`<li>Ungated, with no range for this runner: ${ungated.join(', ')}.</li>`] : []),
+    ...(ungated.length > 0 ? [markup`<li>${sentence(describeUngated(ungated))}</li>`] : []),
   ];
   const heading =
     differences.length > 0

@@ -1,18 +1,23 @@
 import type { Experiment } from '../../experiment/experiment.js';
-import { kindNamed } from '../../experiment/names.js';
+import { kindNamed, METRICS } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
 import { displayPath } from '../../files/text-file.js';
 import type { History } from '../../history/history.js';
+import { describeGoal } from '../../hunt/goal.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
+import { expectsFailure } from '../../judge/expectations.js';
 import { INSPECTED, OF_SITES } from '../../judge/metric.js';
 import { formatNumber, pluralise, sentence, withFullStop } from '../../primitives/format.js';
+import { valueAt } from '../../primitives/key-path.js';
 import { wordFor } from '../../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
 import { sanitise } from '../../timeline/sanitise.js';
+import { describeUngated } from '../suite-summary.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
 import { describeFinding } from './findings.js';
 import { describeImport } from './imported.js';
+import { METRIC_MEANINGS } from './metric-meanings.js';
 import { describeRows } from './rows.js';
 import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
 import { drawTimeline } from './timeline.js';
@@ -42,9 +47,9 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     result.baseline && baselineLines(result.baseline),
     noticeLines(result),
     [
-      verdictLine(result),
+      verdictLine({ ...result, reason: result.reason ?? whyPassed(experiment, result) }),
       ...remarks(result, history).map((remark) => paragraph(colour.dim(remark))),
-      `  ${colour.dim(sanitise(displayPath(result.dir)))}`,
+      `  ${colour.dim(`Stored in ${sanitise(displayPath(result.dir))}`)}`,
     ],
   );
 }
@@ -87,7 +92,7 @@ function counts(result: RunResult): string {
   const parts = outcomeCounts(result).map(({ outcome, look, count }) =>
     (count > 0 ? OUTCOME_PAINT[look] : colour.dim)(`${formatNumber(count)} ${wordFor(outcome)}`),
   );
-  const byCause = Object.entries(result.causes).map(([cause, times]) => `${formatNumber(times)} ${cause}`);
+  const byCause = Object.entries(result.causes).map(([cause, times]) => `${formatNumber(times)} ${cause}${cause === 'closed' ? ' with no response' : ''}`);
   const count = Number(result.metrics[total]);
   const all = `${pluralise(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
@@ -99,9 +104,31 @@ function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
   const shown = Object.entries(metrics).filter(
     ([name, value]) => (value || name.startsWith(INSPECTED)) && !counted.includes(name) && !name.startsWith(OF_SITES),
   );
-  // Joined with no-break spaces while it is wrapped, so that a figure stays beside its name.
-  const line = shown.map(([name, value]) => `${name}\u00A0${value}`).join('   ');
-  return line === '' ? [] : [paragraph(colour.dim(line)).replaceAll('\u00A0', ' ')];
+  const nameWidth = Math.max(...shown.map(([name, value]) => `${name} ${value}`.length));
+  return shown.map(([name, value]) => {
+    const meaning = METRIC_MEANINGS[name] ?? METRICS[name]?.label.en.replace(/ \(\w+\)$/, '').toLowerCase() ?? '';
+    return hanging(`${name} ${value}`.padEnd(nameWidth), colour.dim(meaning), 4);
+  });
+}
+
+/** Why a run that lost work, or that shows an error, passes all the same. */
+function whyPassed(experiment: Experiment, result: RunResult): string | undefined {
+  if (result.verdict !== 'pass') return undefined;
+  const { settings } = experiment;
+  const expected = describeGoal({
+    ...settings.expect,
+    ...(result.world === 'simulated' ? (valueAt(settings, ['sim', 'expect']) as object) : {}),
+  });
+  const hasLosses =
+    outcomeCounts(result)
+      .slice(1)
+      .some(({ count }) => count > 0) || result.findings.some(({ severity }) => severity === 'error');
+  if (!hasLosses) return undefined;
+  if (expectsFailure(experiment, result.world))
+    return 'The experiment sets out to show this loss or finding. The run went as its "expect" says, so it passes';
+  return expected.length > 0
+    ? 'The experiment\'s "expect" holds, and does not rule out what is shown above'
+    : 'The experiment has no "expect" that would rule out what is shown above';
 }
 
 function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {
@@ -109,9 +136,16 @@ function baselineLines({ state, differences, ungated, notices }: Comparison): st
   return [
     ...(state === 'missing' || (state === 'incomplete' && lines.length === 0)
       ? []
-      : [paragraph(lines.length > 0 ? 'Against the baseline:' : 'Matches the baseline.'), ...lines]),
+      : [
+          paragraph(
+            lines.length > 0
+              ? 'Against the baseline:'
+              : 'The figures match the baseline, which `exitdrill accept` stored from an earlier run.',
+          ),
+          ...lines,
+        ]),
     ...(ungated.length > 0
-      ? [paragraph(colour.dim(`Ungated, with no range for this runner: ${ungated.join(', ')}.`))]
+      ? [paragraph(colour.dim(`${sentence(describeUngated(ungated))} \`exitdrill accept\` on this machine adds them.`))]
       : []),
     ...notices.map((notice) => hanging(colour.yellow('notice'), sanitise(sentence(notice)))),
   ];

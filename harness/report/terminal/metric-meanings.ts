@@ -1,0 +1,23 @@
+/** A few words on each metric whose label does not explain it. docs/reference/experiments.md has the definitions. */
+export const METRIC_MEANINGS: Readonly<Record<string, string>> = {
+  restarts: 'times that the supervisor restarted the worker',
+  restartDelayMs: 'time spent waiting to restart',
+  gaveUp: 'the supervisor reached its restart limit',
+  memoryKills: 'workers killed for their memory',
+  graceKills: 'workers killed because the grace period ran out',
+  livenessKills: 'workers stopped by a failing probe',
+  peakRssMiB: "the worker's highest memory use",
+  peakReportedMiB: 'the highest memory use that the fixture reported',
+  evicted: 'records that the fixture threw away',
+  downtimeMs: 'time with no worker serving',
+  stopMs: 'time from the stop signal to the exit',
+  latencyP50Ms: 'median time for an answered request',
+  latencyP99Ms: '99% of answered requests took no longer',
+  sendLagP99Ms: 'how late exitdrill itself sent 99% of requests, at most',
+  retries: 'requests that were sent again',
+  recovered: 'requests that a retry got answered',
+  leastReady: 'the fewest replicas that were ready at once',
+  deployMs: 'the longest deploy',
+  redone: 'times that an item was started again',
+  recoveryMs: 'time from a fault until its items were started again',
+};
