@@ -1,28 +1,47 @@
 /** The second half of the build. Loading 300 modules one by one would take the command longer than most of its jobs. */
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Metafile } from 'esbuild';
+import { execaNode } from 'execa';
 
 /** What the CommonJS packages among our dependencies expect to find. */
 const COMMON_JS = `import { createRequire as requireFrom } from 'node:module';
 const require = requireFrom(import.meta.url), __filename = import.meta.filename;`;
 
-const { metafile } = await build({
-  entryPoints: { exitdrill: 'harness/cli/main.ts', keeper: 'harness/real/keeper/main.ts' },
-  outdir: 'dist/bin',
+// Names are kept, so that a stack trace can be read.
+const FOR_NODE = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
-  banner: { js: COMMON_JS },
-  // Names are kept, so that a stack trace can be read.
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
   metafile: true,
+} as const;
+
+rmSync('dist/bin', { recursive: true, force: true });
+const command = await build({
+  ...FOR_NODE,
+  entryPoints: ['harness/cli/main.ts'],
+  outfile: 'dist/bin/cli.js',
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "(function (require, bundleUrl, __filename) { 'use strict';" },
+  footer: { js: '})' },
 });
-writeFileSync('dist/bin/LICENSES.txt', licencesOf(metafile));
+await build({ ...FOR_NODE, entryPoints: ['harness/cli/launch.ts'], outfile: 'dist/bin/exitdrill.js', format: 'esm' });
+const keeper = await build({
+  ...FOR_NODE,
+  entryPoints: ['harness/real/keeper/main.ts'],
+  outfile: 'dist/bin/keeper.js',
+  format: 'esm',
+  banner: { js: COMMON_JS },
+});
+writeFileSync('dist/bin/LICENSES.txt', licencesOf({ ...command.metafile.inputs, ...keeper.metafile.inputs }));
+// Each run starts from the cache of the one before, and adds to it.
+for (const args of [['--help'], ['list'], ['validate', 'graceful-50ms']])
+  await execaNode('dist/scripts/code-cache.js', args);
 
 await build({
   entryPoints: {
@@ -36,7 +55,7 @@ await build({
   minify: true,
 });
 
-function licencesOf({ inputs }: Metafile): string {
+function licencesOf(inputs: Metafile['inputs']): string {
   const packages = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   return [...new Set(packages)]
     .flatMap((dir) =>

@@ -1,15 +1,10 @@
-#!/usr/bin/env node
 import { constants } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
 import { withFix } from '../primitives/system-errors.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
-
-// By default, V8 lets the heap grow to four times the live data.
-setFlagsFromString('--heap-growing-percent=100');
 
 const args = process.argv.slice(2);
 const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
@@ -38,13 +33,17 @@ process.on('exit', () => {
 });
 process.on('uncaughtException', (error) => process.exit(explain(error)));
 
-try {
-  const { buildProgram } = await import('./program.js');
-  await buildProgram(interruption.signal).parseAsync(args, { from: 'user' });
-} catch (error) {
-  process.exitCode = explain(error);
+void runCommand();
+
+async function runCommand(): Promise<void> {
+  try {
+    const { buildProgram } = await import('./program.js');
+    await buildProgram(interruption.signal).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = explain(error);
+  }
+  if (interruption.signal.aborted) process.exitCode = interruption.signal.reason;
 }
-if (interruption.signal.aborted) process.exitCode = interruption.signal.reason;
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.pass;

@@ -35,7 +35,10 @@ export function buildProgram(signal: AbortSignal): Command {
         (await import('./stand-in-notice.js')).noticeShippedStandIns();
         const { results } = this.opts<{ results?: string }>();
         if (results !== undefined) checkResultsFolder(results, WRITTEN_BY[this.name()]);
-        process.exitCode = await (await load()).main(this.processedArgs[0], this.opts() as Options, signal);
+        const { main } = await load();
+        // By default, V8 lets the heap grow to four times the live data. Setting a flag turns off the code caches, so it comes last.
+        if (results !== undefined) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=100');
+        process.exitCode = await main(this.processedArgs[0], this.opts() as Options, signal);
       });
 
   const run = command(

@@ -4,7 +4,7 @@ import type { History } from '../history/history.js';
 import { pluralise } from '../primitives/format.js';
 import { type Markup, markup } from './markup.js';
 
-export const LONGEST_LOG_LINE = 300;
+const LONGEST_LOG_LINE = 300;
 
 /** A line's rank is its distance in lines from the nearest event, times that event's `step`, plus its `base`. The lowest are kept. */
 const RANKING = { process: { base: 0, step: 1 }, end: { base: 20, step: 3 }, loss: { base: 60, step: 3 } } as const;

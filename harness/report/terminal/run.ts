@@ -92,7 +92,9 @@ function counts(result: RunResult): string {
   const parts = outcomeCounts(result).map(({ outcome, look, count }) =>
     (count > 0 ? OUTCOME_PAINT[look] : colour.dim)(`${formatNumber(count)} ${wordFor(outcome)}`),
   );
-  const byCause = Object.entries(result.causes).map(([cause, times]) => `${formatNumber(times)} ${cause}${cause === 'closed' ? ' with no response' : ''}`);
+  const byCause = Object.entries(result.causes).map(
+    ([cause, times]) => `${formatNumber(times)} ${cause}${cause === 'closed' ? ' with no response' : ''}`,
+  );
   const count = Number(result.metrics[total]);
   const all = `${pluralise(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
   return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;

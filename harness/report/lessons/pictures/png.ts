@@ -11,9 +11,10 @@ const ZOOM = 2.5;
 const packaged = (path: string): Buffer => readFileSync(createRequire(import.meta.url).resolve(path));
 const fontBuffers = ['DejaVuSans', 'DejaVuSans-Bold'].map((name) => packaged(`dejavu-fonts-ttf/ttf/${name}.ttf`));
 
-await initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm'));
+const loaded = initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm'));
 
-export function toPng(svg: string): Uint8Array {
+export async function toPng(svg: string): Promise<Uint8Array> {
+  await loaded;
   const renderer = new Resvg(withPlainColours(svg), {
     fitTo: { mode: 'zoom', value: ZOOM },
     font: { fontBuffers, defaultFontFamily: 'DejaVu Sans' },

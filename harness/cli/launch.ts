@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { runBundled } from './bundled.js';
+
+runBundled(new URL('cli.js', import.meta.url));
