@@ -1,3 +1,4 @@
+import { growthOfInputs } from './growth-of-inputs.js';
 import { hunt } from './hunt.js';
 import { playground } from './playground.js';
 
@@ -30,6 +31,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   million,
   audit,
   growth,
+  'growth-of-inputs': growthOfInputs,
   overhead,
   check,
   'start-up': startUp,

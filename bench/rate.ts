@@ -7,7 +7,7 @@ import type { Peer } from './peers.js';
 import { HTTP2_PEERS, PEERS, SECONDS } from './peers.js';
 
 const ROUNDS = 3;
-const TIMES_K6 = 2;
+const TIMES_K6 = 2.5;
 const MIX_SHARE = 0.8;
 const MIX = {
   order: { method: 'POST', path: '/orders', json: { ref: '{id}', quantity: 2 } },

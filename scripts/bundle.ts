@@ -30,6 +30,9 @@ const command = await build({
   banner: { js: "(function (require, bundleUrl, __filename) { 'use strict';" },
   footer: { js: '})' },
 });
+// The launcher reads one byte for each character, and esbuild escapes none in regular expressions or tagged templates.
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/bin/cli.js', readFileSync('dist/bin/cli.js', 'utf8').replace(/[\u0080-\uFFFF]/g, escaped));
 await build({ ...FOR_NODE, entryPoints: ['harness/cli/launch.ts'], outfile: 'dist/bin/exitdrill.js', format: 'esm' });
 const keeper = await build({
   ...FOR_NODE,

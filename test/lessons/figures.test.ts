@@ -26,6 +26,7 @@ for (const [words, english, turkish = english] of [
   ['= max(queue-central.sites.enqueueMs / queue-edge.sites.enqueueMs) digits=0', '8'],
   ['= count(queue-central.sites.enqueueMs > 100ms)', '4'],
   ['= count(queue-central.sites)', '6'],
+  ['=\u00A0abrupt.dropped\u00A0+\u00A01', '7'],
   ['= crash-backoff.dropped - abrupt.dropped', '4†'],
   ['= -(abrupt.dropped - 6)', '0'],
   ['= sum(crash-backoff.supervisor.restart.delay) unit=s', '3.1 s', '3,1 sn'],
@@ -153,11 +154,8 @@ for (const [text, message] of [
   t.test(`refused: ${text}`, (t) => t.rejects(lessonOf(text), { name: 'BadInputError', message }));
 
 t.test("the file's locale comes before the option", async (t) => {
-  const { files } = await lessonOf(
-    `<!-- exitdrill-locale tr -->\n\nA ${marker('crash-backoff dropped suffix=sını')}`,
-    'en',
-  );
-  t.match(files.get(FILE), ">10'unu†<");
+  const lesson = `<!-- exitdrill-locale tr -->\n\nA ${marker('crash-backoff dropped suffix=sını')}`;
+  t.match((await regenerated(t, lesson, ['--locale', 'en'])).text, ">10'unu†<");
 });
 
 t.test('a Turkish suffix follows the number', async (t) => {

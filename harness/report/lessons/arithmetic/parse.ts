@@ -36,10 +36,13 @@ export function parseExpression(text: string): Expression {
     );
   // The parser would read a hyphen as a minus, so each word is handed to it as a numbered name.
   const words: string[] = [];
-  const numbered = text.replace(TOKEN, (token) => {
-    if (/^["']/.test(token)) return token;
-    return Object.hasOwn(SPELLINGS, token) ? `${SPELLINGS[token]}` : `$${words.push(token) - 1}`;
-  });
+  const numbered = text
+    .replace(/\s/g, ' ')
+    .replace(/[“”]/g, '"')
+    .replace(TOKEN, (token) => {
+      if (/^["']/.test(token)) return token;
+      return Object.hasOwn(SPELLINGS, token) ? `${SPELLINGS[token]}` : `$${words.push(token) - 1}`;
+    });
   const wordOf = (node: jsep.Expression): string => words[Number(String(node.name).slice(1))] ?? '';
 
   const convert = (node: jsep.Expression): Expression => {
