@@ -36,8 +36,8 @@ export function buildProgram(signal: AbortSignal): Command {
         const { results } = this.opts<{ results?: string }>();
         if (results !== undefined) checkResultsFolder(results, WRITTEN_BY[this.name()]);
         const { main } = await load();
-        // By default, V8 lets the heap grow to four times the live data. Setting a flag turns off the code caches, so it comes last.
-        if (results !== undefined) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=100');
+        // Setting a flag turns off V8's code caches, so that comes last.
+        if (results !== undefined) (await import('./v8-flags.js')).tuneV8(this.opts());
         process.exitCode = await main(this.processedArgs[0], this.opts() as Options, signal);
       });
 

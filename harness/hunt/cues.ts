@@ -25,6 +25,7 @@ const LONGEST_GAP_MS = 1000;
 /** A request is slow if it takes this many times the median. */
 const SLOW_TIMES = 4;
 const SHORTEST_SLOW_MS = 10;
+const SHORTEST_OUTLIER_MS = 100;
 const READING_BURST_MS = 20;
 
 /** From the start of the load, or of enqueueing, until the last response or effect. */
@@ -77,10 +78,21 @@ function steadyTextOf(line: string): string | undefined {
 export function slowRequestsIn(history: History): Span[] {
   const { fromMs } = workOf(history);
   const spans = [
-    ...history.requests.map(({ sentMs, endedMs }) => ({ fromMs: sentMs - fromMs, toMs: endedMs - fromMs })),
+    ...history.requests.map(({ sentMs, endedMs, route }) => ({
+      fromMs: sentMs - fromMs,
+      toMs: endedMs - fromMs,
+      route,
+    })),
   ];
-  const usualMs = median(spans, (span) => span.toMs - span.fromMs) ?? 0;
-  return spans.filter((span) => span.toMs - span.fromMs > Math.max(SLOW_TIMES * usualMs, SHORTEST_SLOW_MS));
+  const lengthOf = (span: Span): number => span.toMs - span.fromMs;
+  const slowMs = Math.max(SLOW_TIMES * (median(spans, lengthOf) ?? 0), SHORTEST_SLOW_MS);
+  // A cold start or a hiccup of the machine slows a few requests of any route, and would draw faults for nothing.
+  const slowRoutes = [...group(spans, ({ route }) => route).values()].filter(
+    (ofRoute) => (median(ofRoute, lengthOf) ?? 0) > slowMs,
+  );
+  return slowRoutes.length > 0
+    ? slowRoutes.flat()
+    : spans.filter((span) => lengthOf(span) > Math.max(slowMs, SHORTEST_OUTLIER_MS));
 }
 
 /** Each way to tie this moment to the latest cue before it. The cue that is least likely to be so near by chance comes first. */

@@ -16,9 +16,12 @@ import { afterLoadBegins } from './schedule.js';
 export type Aiming = 'aimed' | 'uniform';
 
 /** Runs take turns at these shares of the most faults, since some faults show only in a worker that has lived a while. */
-const DENSITIES = [1, 0.5, 1, 0.15];
+const DENSITIES = [1, 1, 0.5, 1, 0.15];
 /** The chance that a fault is followed by another during its drain, its freeze or the next start. */
 const OVERLAP_CHANCE = 0.25;
+const LEAST_FITTING = 4;
+/** What "soon after a cue" means at most. */
+const SOON_MS = 50;
 const SHORTEST_FREEZE_MS = 50;
 const LONGEST_FREEZE_MS = 1000;
 /** For jobs: long enough for a lease to lapse, if the deadline leaves time for a redelivery. */
@@ -73,7 +76,7 @@ export class ScheduleDrawer {
 
   draw({ goal, actions, overlaps, mostFaults }: Repertoire, round: number, random: Random): Schedule {
     // Between two faults the worker should have time to start, and as long again to work.
-    const fitting = Math.max(2, (this.#open.toMs - this.#open.fromMs) / (2 * this.#startMs(undefined)));
+    const fitting = Math.max(LEAST_FITTING, (this.#open.toMs - this.#open.fromMs) / (2 * this.#startMs(undefined)));
     const wanted = Math.ceil(Math.min(mostFaults, fitting) * (DENSITIES[round % DENSITIES.length] ?? 1));
     const weighted = actions.flatMap((action) => Array<Action>(action.do === 'kill' ? KILL_WEIGHT : 1).fill(action));
     const faults: TimedFault[] = [];
@@ -120,7 +123,9 @@ export class ScheduleDrawer {
     };
     // A deploy's signal comes too long after the fault for a cue to aim it.
     const alike = isDeploy ? [] : [...group(this.#sightings.values(), ({ cue }) => cue.on).values()];
-    const afterCues = alike.map((sightings) => () => afterSighting(pick(sightings, random), random));
+    const afterCues = alike.map(
+      (sightings) => () => afterSighting(rarerOf(pick(sightings, random), pick(sightings, random)), random),
+    );
     return pick([anywhere, ...(this.#slowRequests.length > 0 ? [inSlowRequest] : []), ...afterCues], random)();
   }
 
@@ -139,8 +144,11 @@ export class ScheduleDrawer {
   }
 }
 
+/** Chance alone soon hits the window after a common cue. */
+const rarerOf = (a: Sighting, b: Sighting): Sighting => (a.timesMs.length <= b.timesMs.length ? a : b);
+
 /** At the cue itself, soon after it, or anywhere before the next. */
 function afterSighting({ cue, timesMs, firstCount, gapMs }: Sighting, random: Random): Timing {
-  const afterMs = pick([0, logUniform(1, gapMs, random), random() * gapMs], random);
+  const afterMs = pick([0, logUniform(1, Math.min(gapMs, SOON_MS), random), random() * gapMs], random);
   return { cue, count: firstCount + Math.floor(random() * timesMs.length), afterMs: Math.round(afterMs) };
 }

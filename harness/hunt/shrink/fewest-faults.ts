@@ -29,14 +29,21 @@ function nearLoss(trial: Trial): TimedFault[][] {
   const { faults } = trial.schedule;
   const nearest = nearestToLoss(trial);
   if (nearest === undefined || faults.length === 1) return [];
+  // A later fault on a log line may be aimed at the recovery from the nearest one.
+  const inRecovery = faults
+    .slice(nearest + 1)
+    .filter(({ cue }) => cue.on === 'log')
+    .slice(0, 1);
   const groups = [
     faults.slice(nearest, nearest + 1),
+    [...faults.slice(nearest, nearest + 1), ...inRecovery],
     faults.slice(nearest, nearest + 2),
     faults.slice(Math.max(0, nearest - 1), nearest + 1),
   ];
   const [alone = [], ...pairs] = groups
     .filter(({ length }) => length < faults.length)
     .map((group) => [atFirstLogLines(group, trial), atFirstLogLines(withLastRetied(group, trial, 0), trial)]);
-  // A fault at the edge of its window fails only now and then, and would otherwise keep a needless neighbour.
-  return [...alone, ...nudged(alone[0] ?? [], 0, [1, -1]), ...pairs.flat()];
+  // A deploy at the edge of its window fails only now and then, and would otherwise keep a needless neighbour.
+  const moved = faults[nearest]?.action.do === 'deploy' ? nudged(alone[0] ?? [], 0, [1, -1, 2, -2]) : [];
+  return [...alone, ...moved, ...pairs.flat()];
 }

@@ -8,10 +8,12 @@
 exports[`test/cli/run.test.ts > TAP > what a run prints and stores > must match snapshot 1`] = `
 
 graceful-50ms (simulated)
-The worker drains correctly, but is killed before it can finish.
+A server is told to stop with six requests under way. It would finish them, but is killed after a
+grace period of 50 ms.
 
-  6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
-  graceKills 1   stopMs 50
+  6 sent: 0 answered, 0 rejected, 6 dropped (6 closed with no response)
+    graceKills 1  workers killed because the grace period ran out
+    stopMs 50     time from the stop signal to the exit
 
                 ╷0             ╷50 ms          ╷100 ms        ╷150 ms         ╷200 ms
   signals                                                                  ▼SIGTERM       ▼SIGKILL
@@ -28,16 +30,17 @@ The worker drains correctly, but is killed before it can finish.
     Cause  It stayed up to finish its requests, and the grace ended first.
     Fix    Make the grace longer than the slowest request, with room to spare.
 
-  Matches the baseline.
+  The figures match the baseline, which \`exitdrill accept\` stored from an earlier run.
 
-  PASS
-  results/runs/…
+  PASS  The experiment sets out to show this loss or finding. The run went as its "expect" says, so
+        it passes.
+  Stored in results/runs/…
 
 
 abrupt (simulated)
 The worker has all the grace that it needs, and exits at once all the same.
 
-  6 sent: 0 answered, 0 rejected, 6 dropped (6 closed)
+  6 sent: 0 answered, 0 rejected, 6 dropped (6 closed with no response)
 
                 ╷0                 ╷50 ms              ╷100 ms             ╷150 ms
   signals                                                                                 ▼SIGTERM
@@ -56,10 +59,11 @@ The worker has all the grace that it needs, and exits at once all the same.
     Fix    On the signal, stop listening, finish the open requests, then exit. A longer grace will
            not help.
 
-  Matches the baseline.
+  The figures match the baseline, which \`exitdrill accept\` stored from an earlier run.
 
-  PASS
-  results/runs/…
+  PASS  The experiment sets out to show this loss or finding. The run went as its "expect" says, so
+        it passes.
+  Stored in results/runs/…
 
 
   experiment     verdict  outcomes   findings
