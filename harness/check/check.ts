@@ -1,3 +1,5 @@
+import type { CheckTarget } from './check-target.js';
+
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 
 import type { FindingCode } from '../experiment/names.js';
@@ -19,7 +21,7 @@ import {
 } from './run-drill.js';
 import { ASSUMED_TIMINGS, type ServerTimings, timingsOf } from './server-timings.js';
 import { SLOW_ROUTE_MS } from './slow-routes.js';
-import { asExperiment, buildDrill, type CheckTarget, type DrillSettings } from './target.js';
+import { asExperiment, buildDrill, type DrillSettings } from './target.js';
 
 /** The first control run waits briefly, so that a server on the wrong port does not cost a minute. */
 const FIRST_READY_TIMEOUT = '6s';

@@ -1,6 +1,7 @@
+import type { Section } from './check-target.js';
+
 /** The pieces that drills are put together from, timed from the server's measured timings. */
 import type { ServerTimings } from './server-timings.js';
-import type { Section } from './target.js';
 
 export const BURST = 6;
 /** How long a request is held open when the route is too fast. */

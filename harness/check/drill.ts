@@ -1,7 +1,8 @@
 import type { FindingCode, KnownFinding } from '../experiment/names.js';
 import type { History } from '../history/history.js';
+import type { CheckTarget } from './check-target.js';
 import type { ServerTimings } from './server-timings.js';
-import type { CheckTarget, DrillSpec } from './target.js';
+import type { DrillSpec } from './target.js';
 
 export interface Drill {
   readonly name: string;

@@ -1,6 +1,7 @@
 import { isHttp2 } from '../history/events.js';
 import { mapDefined } from '../primitives/amounts.js';
 import { amountOf, DURATION } from '../primitives/units.js';
+import type { Section } from './check-target.js';
 import { CRASH_DRILLS } from './crash-drills.js';
 import { CHECK_DEFAULTS } from './defaults.js';
 import type { Drill } from './drill.js';
@@ -18,7 +19,7 @@ import {
 import { PID_1 } from './pid1-drill.js';
 import { probeKeysOf } from './protocol-options.js';
 import type { ServerTimings } from './server-timings.js';
-import type { DrillSpec, Section } from './target.js';
+import type { DrillSpec } from './target.js';
 import { STOP_AFTER_REPLY } from './write-drills.js';
 
 /** Longer, since a server may fairly give its streams a few seconds to wind down. */

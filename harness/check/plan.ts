@@ -1,3 +1,5 @@
+import type { CheckTarget } from './check-target.js';
+
 /** What a check will run. Bad input is refused here, before anything starts. */
 
 import type { Experiment } from '../experiment/experiment.js';
@@ -17,7 +19,7 @@ import { drillSettings } from './run-drill.js';
 import { prepareToSaveDrills } from './save.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
 import { ASSUMED_TIMINGS } from './server-timings.js';
-import { asExperiment, type CheckTarget } from './target.js';
+import { asExperiment } from './target.js';
 
 export interface CheckRequest extends CheckTarget {
   /** In place of the command. */

@@ -1,3 +1,5 @@
+import type { CheckTarget } from './check-target.js';
+
 /** Runs one drill, and runs it again in another form where the first leaves two causes open. */
 
 import type { FindingCode } from '../experiment/names.js';
@@ -9,7 +11,7 @@ import type { Run } from '../run/attempt.js';
 import type { Drill } from './drill.js';
 import { formatMs } from './drill-parts.js';
 import type { ServerTimings } from './server-timings.js';
-import { buildDrill, type CheckTarget, type DrillSettings } from './target.js';
+import { buildDrill, type DrillSettings } from './target.js';
 
 export type RunSettings = (written: DrillSettings, once?: boolean) => Promise<Run | undefined>;
 

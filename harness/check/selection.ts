@@ -2,11 +2,11 @@ import type { FindingCode } from '../experiment/names.js';
 import { KINDS } from '../kinds/index.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
+import type { CheckTarget } from './check-target.js';
 import type { Drill } from './drill.js';
 import { CONTROL, DRILLS } from './drills.js';
 import type { Pid1Coverage } from './pid1-drill.js';
 import { PID_1 } from './pid1-drill.js';
-import type { CheckTarget } from './target.js';
 
 export interface DrillSelection {
   readonly drills: readonly Drill[];

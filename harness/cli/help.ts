@@ -37,10 +37,11 @@ export function withHelp(program: Command): Command {
   }
   (program.commands as Command[]).sort((a, b) => order.indexOf(a.name()) - order.indexOf(b.name()));
   return program
+    .commandsGroup('Help:')
+    .helpCommand('help [command]', 'list the options of a command')
     .configureHelp({
       subcommandTerm: (command) => command.name(),
-      subcommandDescription: (command) => `${command.description()}\n$ ${COMMAND_HELP[command.name()]?.example}`,
-      visibleCommands: (command) => [...command.commands],
-    })
-    .addHelpText('after', '\n`exitdrill COMMAND --help` lists the options of a command.');
+      subcommandDescription: (command) =>
+        `${command.description()}\n$ ${COMMAND_HELP[command.name()]?.example ?? 'exitdrill help run'}`,
+    });
 }

@@ -50,5 +50,5 @@ t.test('the report draws the backlog and the calendar', needs('chromium'), async
     'berlin: 03:00, moved by a clock change · 2026-03-29 00:00 UTC to 2026-10-25 00:00 UTC',
   );
   await page.click('#run-2 .total.rejected');
-  t.equal(await page.locator('#run-2 .requests tbody tr').count(), 210);
+  t.match(await page.textContent('#run-2 .requests header'), /^210 /);
 });

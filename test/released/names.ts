@@ -23,7 +23,7 @@ const optionsIn = (help) =>
 
 async function commands(root) {
   const { stdout } = await run(root, ['--help']);
-  const names = captured(stdout.split('Commands:')[1], /^ {2}([a-z]+)/gm);
+  const names = captured(stdout.split('Options:')[1], /^ {2}([a-z]+)/gm);
   const found = [...under('commands', names), ...under('options', optionsIn(stdout))];
   for (const name of names)
     found.push(...under(`options of ${name}`, optionsIn((await run(root, ['help', name])).stdout)));

@@ -26,7 +26,10 @@ t.test('a service has its own env, stop signal, log file and lane, and nothing i
   t.equal(exitCode, 0, stdout);
   t.match(stdout, /signals .*▼\w*INT.*\n *store .*\n *worker .*lost writes +1\n.*Lost writes:\s+[\da-f-]{36}/s);
   const read = (file) => readFileSync(join(runDirs(dir)[0], file), 'utf8');
-  t.match(read('service-store.log'), /^store is up, label own\nstore stops on SIGINT\nstore is up, label own\n/);
+  t.match(
+    read('service-store.log'),
+    /^\S+ store is up, label own\n\S+ store stops on SIGINT\n\S+ store is up, label own\n/,
+  );
   t.notMatch(read('service-store.log'), 'shop');
   t.match(read('worker.log'), 'shop is up, label shared');
   t.same(await leftovers(), []);

@@ -104,7 +104,7 @@ t.test('secrets reach the worker, and no file', async (t) => {
   });
   const { run } = await exitdrillJson(dir, ['run'], { env: { SECRET: 'hunter2', INHERITED: 'swordfish' } });
   const read = (file) => readFileSync(join(dir, run.dir, file), 'utf8');
-  t.match(read('worker.log'), /^argv \d+ token \*\*\*$/m);
+  t.match(read('worker.log'), /^\[[\d.]+s\] argv \d+ token \*\*\*$/m);
   t.match(read('worker.log'), 'POST /loans?a=1 *** ğ');
   t.match(read('experiment.yaml'), 'fromEnv: SECRET');
   t.notMatch(readdirSync(join(dir, run.dir)).map(read).join(), /hunter2|swordfish/);
@@ -238,6 +238,9 @@ t.test('an endless log is cut in the middle', async (t) => {
   });
   const { run } = await exitdrillJson(dir, ['run']);
   const history = readLines(join(dir, run.dir, 'history.ndjson'));
-  t.equal(history.filter(({ type }) => type === 'logged').length, 20_200);
+  // The exit and the loss each keep up to 400 lines, wherever in the output they are seen.
+  const { length } = history.filter(({ type }) => type === 'logged');
+  t.ok(length >= 20_200 && length <= 21_000, `${length} lines`);
+  t.equal(length + history.reduce((sum, { lines = 0 }) => sum + lines, 0), 30_000, 'and the rest are counted');
   t.equal(run.lastLogLines.at(-1), '30000');
 });
