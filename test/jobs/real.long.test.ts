@@ -56,12 +56,12 @@ t.test('services get a port of their own, and nothing of the run is left', async
   });
   t.match(run, { verdict: 'pass', metrics: { completed: 4, 'inspected.gap': 0 } });
   const log = run.read('worker.log');
-  const brokerPid = Number(/^up (\d+)/m.exec(log)[1]);
+  const brokerPid = Number(/\] up (\d+)/.exec(log)[1]);
   t.same(
     processTable.rows((pid) => pid !== brokerPid),
     [],
   );
-  t.notOk(existsSync(/^in (.+)/m.exec(log)[1]));
+  t.notOk(existsSync(/\] in (.+)/.exec(log)[1]));
 });
 
 t.test('a missing program is a visible skip that names the package', async (t) => {

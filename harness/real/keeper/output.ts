@@ -18,7 +18,9 @@ export function forwardLines(stream: Readable, deliver: (lines: string[], delive
     );
   };
   const flush = (): void => {
-    if (pending !== '') pass([pending]);
+    // The rest of the line may be waiting to be read, and half a secret would not be masked.
+    if (pending === '' || stream.readableLength > 0) return;
+    pass([pending]);
     pending = '';
   };
 
