@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { HistoryEvent } from '../../history/events.js';
 import { commandEnded } from '../../history/generation.js';
@@ -95,8 +94,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
     // Wait for 'close' only when the output is needed: a surviving child holds the pipes open.
     const ended = once(child, onOutput ? 'close' : 'exit').then(async ([code, signal]): Promise<Ended> => {
       const atMs = monotonicMs();
-      await nextTurn();
-      for (const flush of flushes) flush();
+      await Promise.all(flushes.map((flush) => flush()));
       return { atMs, code, signal };
     });
     return { pid: child.pid, ended, lastOutput: () => mask(lastLines.join(' ')).trim().slice(0, LONGEST_LINE) };
