@@ -53,8 +53,9 @@ function optionsFor(line) {
   return line.includes('gunicorn') ? needs('gunicorn') : {};
 }
 
-// A baseline is accepted before it is required.
-for (const line of linesOf('sh').toSorted((a, b) => b.includes(' accept ') - a.includes(' accept ')))
+// A baseline is accepted before it is required, and a report is made before the samples that fail are stored.
+const isEarly = (line) => line.includes(' accept ') || line.includes('&& exitdrill report');
+for (const line of linesOf('sh').toSorted((a, b) => isEarly(b) - isEarly(a)))
   t.test(line, optionsFor(line), (t) => runLine(t, line));
 
 t.test('the CI recipes: one shard by each, then their reports', async (t) => {
