@@ -1,7 +1,3 @@
-import { growthOfInputs } from './growth-of-inputs.js';
-import { hunt } from './hunt.js';
-import { playground } from './playground.js';
-
 /** `make bench`. Each benchmark prints its figures, and says whether its targets held. docs/speed.md has the current ones. */
 
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -12,10 +8,13 @@ import { audit } from './audit.js';
 import type { Benchmark } from './benchmark.js';
 import { check } from './check.js';
 import { growth } from './growth.js';
+import { growthOfInputs } from './growth-of-inputs.js';
+import { hunt } from './hunt.js';
 import { lateness } from './lateness.js';
 import { million } from './million.js';
 import { noise } from './noise.js';
 import { overhead } from './overhead.js';
+import { playground } from './playground.js';
 import { queue } from './queue.js';
 import { http2Rate, rate } from './rate.js';
 import { report } from './report.js';

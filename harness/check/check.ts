@@ -1,5 +1,3 @@
-import type { CheckTarget } from './check-target.js';
-
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 
 import type { FindingCode } from '../experiment/names.js';
@@ -7,6 +5,7 @@ import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
 import { protocolMismatch } from '../kinds/shared/process/protocol-mismatch.js';
 import { formatList } from '../primitives/format.js';
 import type { Run, RunRequest } from '../run/attempt.js';
+import type { CheckTarget } from './check-target.js';
 import type { Drill } from './drill.js';
 import { type DrillResult, findingsOf } from './drill-result.js';
 import { CONTROL } from './drills.js';

@@ -1,6 +1,6 @@
-import type { Section } from './check-target.js';
-
 /** The pieces that drills are put together from, timed from the server's measured timings. */
+
+import type { Section } from './check-target.js';
 import type { ServerTimings } from './server-timings.js';
 
 export const BURST = 6;

@@ -1,5 +1,3 @@
-import type { CheckTarget } from './check-target.js';
-
 /** What a check will run. Bad input is refused here, before anything starts. */
 
 import type { Experiment } from '../experiment/experiment.js';
@@ -13,6 +11,7 @@ import { GRPC_HEALTH_CHECK } from '../world/protocol.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { baseOf } from './base-experiment.js';
 import { controlSettings } from './check.js';
+import type { CheckTarget } from './check-target.js';
 import { CHECK_DEFAULTS } from './defaults.js';
 import { pid1Coverage } from './pid1-drill.js';
 import { drillSettings } from './run-drill.js';

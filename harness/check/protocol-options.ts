@@ -1,9 +1,8 @@
-import type { CheckTarget, Section } from './check-target.js';
-
 /** The options of `check` that say how the server is reached, as keys of an experiment. */
 
 import { relative } from 'node:path';
 import { mapDefined } from '../primitives/amounts.js';
+import type { CheckTarget, Section } from './check-target.js';
 
 export function protocolKeysOf({
   protocol,

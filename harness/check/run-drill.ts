@@ -1,5 +1,3 @@
-import type { CheckTarget } from './check-target.js';
-
 /** Runs one drill, and runs it again in another form where the first leaves two causes open. */
 
 import type { FindingCode } from '../experiment/names.js';
@@ -8,6 +6,7 @@ import type { ReasonCode } from '../judge/reason-codes.js';
 import { requestsAtSignals } from '../kinds/http/request-work.js';
 import { highest } from '../primitives/statistics.js';
 import type { Run } from '../run/attempt.js';
+import type { CheckTarget } from './check-target.js';
 import type { Drill } from './drill.js';
 import { formatMs } from './drill-parts.js';
 import type { ServerTimings } from './server-timings.js';

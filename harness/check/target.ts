@@ -1,5 +1,3 @@
-import type { CheckTarget, Section } from './check-target.js';
-
 /** The server that `check` drills, as the command line describes it, and the experiments that are made of it. */
 
 import { existsSync } from 'node:fs';
@@ -15,6 +13,7 @@ import { type KeyPath, valueAt } from '../primitives/key-path.js';
 import { GRPC_HEALTH_CHECK } from '../world/protocol.js';
 import type { RequestPlan } from '../world/spec.js';
 import type { BaseExperiment } from './base-experiment.js';
+import type { CheckTarget, Section } from './check-target.js';
 import { CHECK_DEFAULTS } from './defaults.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 

@@ -1,11 +1,10 @@
-import { LANGUAGES } from '../primitives/label.js';
-
 /** Options that several commands share, so that each means the same everywhere. */
 
 import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../config/limits.js';
 import type { Shard } from '../experiment/suite.js';
 import type { WorldName } from '../history/events.js';
+import { LANGUAGES } from '../primitives/label.js';
 import { FORMATS } from '../report/ci/formats.js';
 import { PROFILE_NAMES } from '../supervisor/profile.js';
 

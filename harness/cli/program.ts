@@ -1,12 +1,11 @@
-import { addCheckOptions } from './check-options.js';
-import { withHelp } from './help.js';
-
 /** The command line's grammar. Each command's code is loaded only when it is run, so `--help` stays quick. */
 
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { packageFile } from '../files/package-files.js';
 import { checkResultsFolder } from '../store/results-folder.js';
+import { addCheckOptions } from './check-options.js';
+import { withHelp } from './help.js';
 import * as option from './options.js';
 
 /** The subfolders of --results that a command must be able to write. `makeRunDir` checks for new runs. */

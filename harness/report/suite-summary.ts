@@ -1,16 +1,15 @@
-import { displayPath } from '../files/text-file.js';
-import { sourceOf } from '../timeline/outcomes.js';
-
 /** The verdict on a set of runs, and the texts that every report format shares. */
 
 import type { RunResult } from '../experiment/result.js';
 import type { Origin } from '../experiment/suite.js';
+import { displayPath } from '../files/text-file.js';
 import { describeDifference } from '../judge/baseline/compare.js';
 import type { Gap } from '../judge/gap.js';
 import { type Overall, overall, worstFirst } from '../judge/overall.js';
 import { pluralise } from '../primitives/format.js';
 import { tally } from '../primitives/statistics.js';
 import type { Trend } from '../store/trend.js';
+import { sourceOf } from '../timeline/outcomes.js';
 
 export interface SuiteSummary extends Overall, SuiteContext {
   readonly runs: readonly RunResult[];

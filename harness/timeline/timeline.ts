@@ -1,8 +1,3 @@
-import type { LogLine } from './log.js';
-import { logOf } from './log.js';
-import type { DrawnGroup } from './loss-sample.js';
-import { sampleLosses } from './loss-sample.js';
-
 /** A run's timeline as plain data of bounded size, so that a page can embed it. */
 
 import type { Experiment } from '../experiment/experiment.js';
@@ -14,6 +9,10 @@ import type { Label } from '../primitives/label.js';
 import type { Span } from '../primitives/span.js';
 import { percentile, toTenth } from '../primitives/statistics.js';
 import type { MemoryPolicy } from '../supervisor/policy.js';
+import type { LogLine } from './log.js';
+import { logOf } from './log.js';
+import type { DrawnGroup } from './loss-sample.js';
+import { sampleLosses } from './loss-sample.js';
 import type { ServiceStates } from './worker-states.js';
 import { type Mark, marks, type StateSpan, serviceStates, stateSpans } from './worker-states.js';
 

@@ -1,5 +1,3 @@
-import { sourceOf } from '../../timeline/outcomes.js';
-
 /** JUnit XML, within what both Ant's schema and Jenkins's allow. */
 
 import { group } from 'd3-array';
@@ -7,6 +5,7 @@ import type { RunResult } from '../../experiment/result.js';
 import type { Verdict } from '../../judge/overall.js';
 import { sum } from '../../primitives/statistics.js';
 import { type Markup, markup } from '../../timeline/markup.js';
+import { sourceOf } from '../../timeline/outcomes.js';
 import { remarksOn, type SuiteSummary, titleOf } from '../suite-summary.js';
 
 interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {

@@ -1,15 +1,14 @@
-import type { RunResult } from '../../experiment/result.js';
-import type { Outcome } from '../../history/request-table.js';
-import { formatList } from '../../primitives/format.js';
-import { drillLosses } from '../drill-losses.js';
-
 /** Badges, chips and links that the page's sections share. None relies on colour alone. */
 
+import type { RunResult } from '../../experiment/result.js';
+import type { Outcome } from '../../history/request-table.js';
 import { type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import type { Verdict } from '../../judge/overall.js';
 import type { Finding } from '../../judge/rule.js';
+import { formatList } from '../../primitives/format.js';
 import type { Filter } from '../../timeline/badges.js';
 import { type Markup, markup } from '../../timeline/markup.js';
+import { drillLosses } from '../drill-losses.js';
 
 const SIGNS: Readonly<Record<Verdict, string>> = { pass: '✓', fail: '✕', error: '!', inconclusive: '?', skipped: '–' };
 

@@ -1,11 +1,3 @@
-import { labelOf } from '../../timeline/labels.js';
-import { LOCALES } from '../../timeline/locales/index.js';
-import { logMarkup } from '../../timeline/log.js';
-import { describeOutcomes, outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
-import { describeUngated } from '../suite-summary.js';
-import { allowedLosses, runBadge, shownAs } from './badges.js';
-import { jsonScript } from './embed.js';
-
 /** One run in full: its totals, its timeline, and what explains them. */
 
 import { kindNamed } from '../../experiment/names.js';
@@ -20,14 +12,19 @@ import { OF_SITES } from '../../judge/metric.js';
 import { capitalised, formatDuration, formatList, pluralise, sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
 import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
+import { labelOf } from '../../timeline/labels.js';
+import { LOCALES } from '../../timeline/locales/index.js';
+import { logMarkup } from '../../timeline/log.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
+import { describeOutcomes, outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
 import { timelineSvg } from '../../timeline/svg/inline-svg.js';
 import { type RunData, TIMELINE_LIMITS, type Timeline } from '../../timeline/timeline.js';
 import { lostWriteRows, rejectionLines } from '../evidence.js';
 import { importLines } from '../import-lines.js';
 import { cellText, columnsOf } from '../rows.js';
-import { shortCommit, shortTime, titleOf } from '../suite-summary.js';
-import { differenceText, totalLink } from './badges.js';
+import { describeUngated, shortCommit, shortTime, titleOf } from '../suite-summary.js';
+import { allowedLosses, differenceText, runBadge, shownAs, totalLink } from './badges.js';
+import { jsonScript } from './embed.js';
 import { findingBlock } from './findings.js';
 import type { Card } from './run-view.js';
 

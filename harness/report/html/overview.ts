@@ -1,17 +1,15 @@
-import { mapDefined } from '../../primitives/amounts.js';
-import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
-import { sweepColumns } from '../sweep-columns.js';
-import { allowedLosses, runBadge, shownAs } from './badges.js';
-
 /** The table of runs at the top of a suite's report. */
 
 import type { RunResult } from '../../experiment/result.js';
+import { mapDefined } from '../../primitives/amounts.js';
 import { sentence, withFullStop } from '../../primitives/format.js';
 import { sum } from '../../primitives/statistics.js';
 import { figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
+import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
 import { caveatsOf, titleOf } from '../suite-summary.js';
-import { differenceText, findingChip, totalLink } from './badges.js';
+import { sweepColumns } from '../sweep-columns.js';
+import { allowedLosses, differenceText, findingChip, runBadge, shownAs, totalLink } from './badges.js';
 import type { Card } from './run-view.js';
 
 export function overview(cards: readonly Card[]): Markup {

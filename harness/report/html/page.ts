@@ -1,24 +1,22 @@
-import { pluralise } from '../../primitives/format.js';
-import { styleSheet } from '../style-sheet.js';
-import { bundled, headFor } from './embed.js';
-import { huntSection } from './hunt.js';
-import { tuningSections } from './tuning.js';
-
 /** The report as one self-contained HTML file. */
 
 import type { RunResult } from '../../experiment/result.js';
 import { worstFirst } from '../../judge/overall.js';
-import { formatList, sentence } from '../../primitives/format.js';
+import { formatList, pluralise, sentence } from '../../primitives/format.js';
 import { isExploring } from '../../store/stored-run.js';
 import { type Content, Markup, markup } from '../../timeline/markup.js';
 import { whatDiffers } from '../../timeline/setting-differences.js';
+import { styleSheet } from '../style-sheet.js';
 import { describeOrigin, describeVerdicts, type SuiteSummary, shortTime, titleOf } from '../suite-summary.js';
 import { verdictBadge } from './badges.js';
 import { runCard } from './card.js';
+import { bundled, headFor } from './embed.js';
 import { findingsSection } from './findings.js';
+import { huntSection } from './hunt.js';
 import { overview } from './overview.js';
 import type { Card, RunView } from './run-view.js';
 import { trendsSection } from './trends.js';
+import { tuningSections } from './tuning.js';
 
 const MOST_OPEN_CARDS = 3;
 

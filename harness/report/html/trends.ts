@@ -1,5 +1,3 @@
-import { sourceOf } from '../../timeline/outcomes.js';
-
 /** Each metric of an experiment over its stored runs. */
 
 import { scaleLinear, scalePoint } from 'd3-scale';
@@ -8,6 +6,7 @@ import { pluralise } from '../../primitives/format.js';
 import type { Trend } from '../../store/trend.js';
 import { figure } from '../../timeline/badges.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
+import { sourceOf } from '../../timeline/outcomes.js';
 import { cross } from '../../timeline/svg/symbols.js';
 import { describeRegression, shortCommit, shortTime, titleOf } from '../suite-summary.js';
 import { verdictBadge } from './badges.js';

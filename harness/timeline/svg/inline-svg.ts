@@ -1,7 +1,6 @@
-import { LOCALES } from '../locales/index.js';
-
 /** Drawn once when the page is written, and again in the browser for each width and zoom. */
 
+import { LOCALES } from '../locales/index.js';
 import { type Markup, markup } from '../markup.js';
 import type { Timeline } from '../timeline.js';
 import { backlogLane } from './backlog-lane.js';

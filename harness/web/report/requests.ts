@@ -1,5 +1,6 @@
-import { sum } from 'd3-array';
 /** The requests behind a total, and the detail of one. */
+
+import { sum } from 'd3-array';
 import { capitalised, formatDuration, pluralise } from '../../primitives/format.js';
 import { type Filter, figure, outcomeIcon, wordFor } from '../../timeline/badges.js';
 import { logMarkup } from '../../timeline/log.js';

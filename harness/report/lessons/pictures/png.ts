@@ -1,7 +1,7 @@
+/** The renderer is WebAssembly and the font is shipped, so a picture has the same bytes on every machine. */
+
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-
-/** The renderer is WebAssembly and the font is shipped, so a picture has the same bytes on every machine. */
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { interpolateRgb } from 'd3-interpolate';
 

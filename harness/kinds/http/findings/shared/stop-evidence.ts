@@ -1,6 +1,3 @@
-import type { Margin } from '../../../../judge/waiting.js';
-import { limitRanOut } from '../../../../judge/waiting.js';
-
 /** What the findings about a stop share: the losses that it caused, and the processes that it left. */
 
 import type { EventOf, Moment } from '../../../../history/events.js';
@@ -8,6 +5,8 @@ import { describeExit, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
 import type { Request } from '../../../../history/request-table.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
+import type { Margin } from '../../../../judge/waiting.js';
+import { limitRanOut } from '../../../../judge/waiting.js';
 import { between, lastUntil } from '../../../../primitives/by-time.js';
 import { formatDuration } from '../../../../primitives/format.js';
 import type { LazyList } from '../../../../primitives/lazy-list.js';
