@@ -50,6 +50,10 @@ t.test('files as Turkish Excel saves them', async (t) => {
     ['NUMBER;CUSTOMER;EMAİL;AMOUNT\nA-1;Işık;a@example.com;₺12,50'],
     [`Şubat "faturaları" (ad, email, tutar);;;\n${HEAD}A-1;Işık;a@example.com;12,50`],
     [`${HEAD}A-1;Işık;a@example.com;12,50\n;TOPLAM;;12,50`],
+    ...[';;TOPLAM', ';;', '-;Toplam Tutar;', 'Ara Toplam;Şubat;'].map((label) => [
+      `${HEAD}A-1;Işık;a@example.com;12,50\n${label};12,50`,
+    ]),
+    [`${HEAD}A-1;Total;a@example.com;12,50`, { customer: 'Total' }],
     [`${HEAD}ŞUB-001;Işık;a@example.com;12,50`, { number: 'ŞUB-001' }],
     [`${HEAD}2026/001;Işık;;12,50`, { number: '2026/001', email: '' }],
     ...['-12,50', '-₺12,50', '(12,50)'].map((amount) => [
@@ -65,10 +69,22 @@ t.test('what could be misread is refused with its cause', async (t) => {
     [`${HEAD}A-1;Işık;a@example.com;12 TL 50`, /Line 2: .* no currency inside it/],
     [`${HEAD}A-1;Işık;a@example.com;1.250`, /thousands or for decimals/],
     ['number,customer,email,amount,note\nA-1,Işık,a@example.com,1234,50', /1234,50 may be one amount or two cells/],
+    ...['1,234.50', '1,250', '1 234,50', '12,50-', '1234,50\nA-2,Şule,b@example.com,12.50,'].map((amount) => [
+      `number,customer,email,amount,note\nA-1,Işık,a@example.com,${amount}`,
+      /Line 2: .* may be one amount or two cells/,
+    ]),
+    ['Fatura no;Müşteri;E-posta;Tutar (€)\nA-1;Işık;a@example.com;100,00', /Line 1: .* another currency/],
+    [`${HEAD}A-1;Işık;a@example.com;12,50\n1 adet;Genel Toplam;;12,50`, /Line 3: this may be a row of totals/],
     ['number;customer;email;amount;KDV;amount\nA-1;Işık;a@example.com;100,00;20,00;120,00', /columns 4 and 6/],
     [`${HEAD}A-1;Işık;a@example.com;12,50\n;TOPLAM;;13,50`, /Line 3: the total is 13,50/],
   ])
     t.throws(() => readInvoices(csv), cause);
+});
+
+t.test('subtotals, and a column of numbers after the amount, are passed over', async (t) => {
+  const amounts = (csv) => readInvoices(csv).map(({ amountKurus }) => amountKurus);
+  t.same(amounts(`${HEAD}1;A;;1\n;Ara toplam;;1\n2;B;;2\n;Ara toplam;;2\n;Genel toplam;;3`), [100, 200]);
+  t.same(amounts('number,customer,email,amount,days\n1,A,,7,30\n2,B,,7.50,30'), [700, 750]);
 });
 
 t.test('no two PDFs share a name, where case does not count either', async (t) => {

@@ -198,3 +198,59 @@ t.test('mail goes over TLS with a login, from the sender, once to each customer'
   });
   t.same(received, [['su@example.org', 'isik@example.com']]);
 });
+
+t.test('an import asks about one that has not finished, and cannot be overwritten by it', async (t) => {
+  const service = await serviceFolder(t).start();
+  const rows = (count, customer) =>
+    ['number,customer,email,amount', ...Array.from({ length: count }, (_, n) => `A-${n},${customer},,1.00`)].join('\n');
+  await service.submit('import', { csv: rows(20_000, 'Old') });
+  await service.call('POST', '/jobs/1/pause', {});
+  await service.reaches(1, ({ state }) => state === 'paused');
+  const csv = rows(1, 'New');
+  t.match(await service.submit('import', { csv, confirmed: false }), { status: 409, error: /A-0: Old.* → New/ });
+  t.match(await service.submit('import', { csv, confirmed: true }), { state: 'queued', waitsFor: 1 });
+  await service.call('POST', '/jobs/1/resume', {});
+  await service.reaches(2, ({ state }) => state === 'done');
+  t.match(await service.submit('import', { csv, confirmed: false }), { error: /A-0: New.* → New/ });
+});
+
+/** A service with these sample customers, whose mail server has these handlers. */
+async function mailingThrough(t, customers, handlers) {
+  const smtp = new SMTPServer({ disabledCommands: ['AUTH', 'STARTTLS'], closeTimeout: 100, ...handlers });
+  const listener = smtp.on('error', () => {}).listen(0, '127.0.0.1');
+  t.teardown(() => smtp.close());
+  await once(listener, 'listening');
+  return serviceFolder(t).start('--sample', `${customers}`, '--smtp', `smtp://127.0.0.1:${listener.address().port}`);
+}
+
+t.test('a temporary refusal waits for a resume, and one mailbox cannot block the rest', async (t) => {
+  const replies = [250, 451, 250, 451, 451, 250];
+  const accepted = [];
+  const service = await mailingThrough(t, 4, {
+    onRcptTo({ address }, _, done) {
+      const responseCode = replies.shift();
+      if (responseCode === 250) accepted.push(address);
+      done(responseCode === 250 ? undefined : Object.assign(new Error('Try later'), { responseCode }));
+    },
+  });
+  await service.submit('mail');
+  for (const progress of [1, 2]) {
+    t.match(await service.reaches(1, ({ state }) => state === 'failed'), { progress, error: /put off .*Try later/ });
+    await service.call('POST', '/jobs/1/resume', {});
+  }
+  t.match(await service.reaches(1, ({ state }) => state === 'done'), { leftUndone: 1, warnings: [/abone3@/] });
+  t.same(accepted, ['abone1@example.com', 'abone2@example.com', 'abone4@example.com']);
+  t.match(await service.submit('mail'), { status: 409, error: 'reached 3 of 4' });
+});
+
+t.test('a cancel during the first mail says that the mail may have arrived', async (t) => {
+  let isTaken = false;
+  const service = await mailingThrough(t, 3, {
+    onData: (mail) => text(mail).then(() => (isTaken = true)),
+  });
+  await service.submit('mail');
+  await until(() => isTaken);
+  await service.call('POST', '/jobs/1/cancel', {});
+  t.match(await service.reaches(1, ({ state }) => state === 'cancelled'), { warnings: [/may have arrived/] });
+  t.match(await service.submit('mail'), { status: 409, needsConfirmation: true });
+});
