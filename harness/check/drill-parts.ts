@@ -8,7 +8,7 @@ export const BURST = 6;
 const HOLD_MS = 300;
 /** Seeing a request read, then surveying before the signal, takes about this long. */
 const SIGNAL_DELAY_MS = 25;
-/** Long enough for a request that is still queued not to pass for a last-moment arrival. */
+/** Long enough for a request, read or still queued, not to pass for a last-moment arrival. */
 const QUEUEING_MS = 60;
 
 export const formatMs = (amount: number): string => `${Math.max(0, Math.round(amount))}ms`;
@@ -27,7 +27,10 @@ export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =
   afterWarmUp(timings, { burst: BURST, holdBack: HOLD_BACK[timings.aim], ...more });
 
 /** A fault about a third of the way into that burst. */
-export function faultMidBurst({ aim, workMs, burstMs, byEvents }: ServerTimings, action: Section): Section {
+export function faultMidBurst(
+  { aim, workMs, burstMs, byEvents, awaitsSettling }: ServerTimings,
+  action: Section,
+): Section {
   if (aim !== 'at-work')
     return {
       ...action,
@@ -37,9 +40,12 @@ export function faultMidBurst({ aim, workMs, burstMs, byEvents }: ServerTimings,
       needsInFlight: true,
     };
   // A server that takes one request at a time has the rest queued behind the one that it has read.
-  if (byEvents && burstMs <= 3 * workMs)
+  if (byEvents && !awaitsSettling && burstMs <= 3 * workMs)
     return { ...action, when: { read: burstMs < 1.5 * workMs ? BURST : 1 }, needsInFlight: true };
-  const afterMs = Math.max(Math.min(workMs / 3, 1000) - SIGNAL_DELAY_MS, burstMs > 3 * workMs ? QUEUEING_MS : 0);
+  const afterMs = Math.max(
+    Math.min(workMs / 3, 1000) - SIGNAL_DELAY_MS,
+    awaitsSettling || burstMs > 3 * workMs ? QUEUEING_MS : 0,
+  );
   return { ...action, when: { read: 1 }, after: formatMs(afterMs), needsInFlight: true };
 }
 

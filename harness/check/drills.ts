@@ -77,7 +77,7 @@ export const DRILLS: readonly Drill[] = [
     description: 'The stop signal, with six requests under way on fresh connections.',
     skipAfter: [],
     needsWork: true,
-    spec: (timings) => ({ load: [busyBurst(timings)], faults: [faultMidBurst(timings, { ...STOP, patience: '5s' })] }),
+    spec: (timings) => ({ load: [busyBurst(timings)], faults: [faultMidBurst(timings, STOP)] }),
   },
   {
     name: 'keep-alive-held',

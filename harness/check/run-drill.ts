@@ -54,6 +54,8 @@ export async function runDrill(
     ran = await runWith({ ...known, byEvents: true });
   if (ran && drill.needsWork && ran.timings.aim === 'at-work' && foundNothingUnderWay(ran.run))
     ran = await runWith({ ...ran.timings, aim: 'half-sent' });
+  if (ran && drill.name === 'plain' && ran.timings.aim === 'at-work' && refusedWhatItHadRead(ran.run))
+    ran = await runWith({ ...ran.timings, awaitsSettling: true });
   if (ran && drill.name === 'plain' && closedHalfSent(ran.run)) {
     const frozen = await runWith({ ...ran.timings, aim: 'frozen' });
     if (!frozen || frozen.run.result.verdict === 'fail' || showsDrain(ran.run, frozen.run)) ran = frozen;
@@ -78,6 +80,10 @@ function showsDrain(halfSent: Run, { result, history }: Run): boolean {
   const exitMs = halfSent.history.generations[0]?.exit?.atMs ?? 0;
   return exitMs - lastEndMs >= OUTLIVES_MS || Boolean(history.generations[0]?.exit?.signal);
 }
+
+/** A correct server may refuse a request that it read just before the signal. One that abandons its work looks the same. */
+const refusedWhatItHadRead = ({ result }: Run): boolean =>
+  result.verdict === 'pass' && result.losses.some(({ outcome, stage }) => outcome === 'rejected' && stage === 'read');
 
 export const found = ({ result }: Run, code: FindingCode): boolean =>
   result.findings.some((finding) => finding.code === code || finding.inPlaceOf?.includes(code));

@@ -25,6 +25,8 @@ export interface ServerTimings {
   readonly aim: 'at-work' | 'half-sent' | 'frozen';
   /** The machine is busy, so the signal follows the reading of the requests at once, with no wait to aim it. */
   readonly byEvents?: boolean;
+  /** The signal waits until the requests have been at work for too long to pass for late arrivals. */
+  readonly awaitsSettling?: true;
   /** Idle connections are known to hold the server up, so the client keeps them for the whole grace. */
   readonly awaitsGrace?: true;
   /** The plain stop, once it has been seen. */

@@ -75,7 +75,8 @@ const errorCodes = (findings: readonly Finding[]): string[] =>
   findings.flatMap(({ severity, code }) => (severity === 'error' ? code : []));
 
 function reasonOf({ run, findings, hasSlowRoute }: Extract<DrillResult, { run: unknown }>): string | undefined {
-  const { name, verdict, reason, missed } = run.result;
+  const { name, verdict, missed } = run.result;
+  const reason = run.result.reason?.replace(/faults\[\d+\] \(\w+\)/g, 'the fault');
   if (verdict === 'fail' && missed.length > 0 && errorCodes(findings).length > 0)
     return `found ${formatList(errorCodes(findings))}`;
   if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inOptions(reason);
@@ -84,7 +85,7 @@ function reasonOf({ run, findings, hasSlowRoute }: Extract<DrillResult, { run: u
       ? 'The route is slow enough: run this again when the machine is less busy'
       : slowRouteAdvice(runtimeIn(run.history));
   const advice = HOW_TO_GET_AN_ANSWER[name] ?? forRoute;
-  return `${reason?.replace(/faults\[\d+\] \(\w+\)/g, 'the fault')}. ${advice}`;
+  return `${reason}. ${advice}`;
 }
 
 /** What a drill that passed could not show. */

@@ -227,6 +227,8 @@ export interface EventFields {
   'logged-in': Record<never, never>;
   /** The start of the first response that a route gave with a status that is not accepted. */
   'rejection-read': { readonly status: number; readonly route?: string; readonly body: string };
+  /** Once for each route: a response had no length and no chunks, so only its connection's end ended it. */
+  unframed: { readonly route?: string };
   /** The run's work is over. What the worker and the services do from here on is not judged. */
   'audit-began': { readonly runId: string };
   /** `output` is the start of what the audit gave. With a `failure`, `stored` means nothing. */

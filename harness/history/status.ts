@@ -15,6 +15,9 @@ export const statusName = (status: number | string | undefined): string =>
 export const isUnavailable = (status: number | undefined): boolean =>
   status === 503 || statusName(status) === 'UNAVAILABLE';
 
+/** The server asks the client to come back later. */
+export const isRefusal = (status: number | undefined): boolean => isUnavailable(status) || status === 429;
+
 export const isServerError = (status = GRPC_OK): boolean =>
   status >= 500 || /^(CANCELLED|UNKNOWN|DEADLINE_EXCEEDED|INTERNAL|UNAVAILABLE|DATA_LOSS)$/.test(statusName(status));
 

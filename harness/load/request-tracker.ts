@@ -33,6 +33,7 @@ export class RequestTracker extends Waiters {
   /** Maps each open stream's hang-up function to its replica's number. */
   readonly #streams = new Map<() => void, number>();
   readonly #openByReplica: number[] = [];
+  readonly #unframedRoutes = new Set<string | undefined>();
   readonly #world: Network;
   readonly #route: Balancer | undefined;
   #nextId = 1;
@@ -111,6 +112,7 @@ export class RequestTracker extends Waiters {
       this.#streams.delete(hangUp);
       conversation?.stop();
       journal.record(event);
+      if ('status' in end && end.unframed && !request.stream) this.#noteUnframed(route.name, event.atMs);
       if (phase.followUp && follows === undefined && 'status' in end && end.keptAlive)
         this.send(asFollowUp(outgoing.another()), event.atMs, { follows: id, replica: to, retriesLeft: 0 });
       if (retriesLeft > 0 && isWorthRetrying(event))
@@ -140,6 +142,11 @@ export class RequestTracker extends Waiters {
       id,
     );
     if (request.stream) this.#streams.set(hangUp, sentTo);
+  }
+
+  #noteUnframed(route: string | undefined, atMs: number): void {
+    if (!this.#unframedRoutes.has(route)) this.#world.journal.record({ type: 'unframed', atMs, route });
+    this.#unframedRoutes.add(route);
   }
 
   /** Masked as the ids of effects are, since a key may hold a value of the login. A write needs none: its number says more. */

@@ -59,7 +59,7 @@ export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | '
 }
 
 export const describeUngated = (metrics: readonly string[]): string =>
-  `not compared, since these vary by machine and the baseline has none from this one: ${metrics.join(', ')}`;
+  `not compared, since these vary by machine and the baseline has no range for them from this one: ${metrics.join(', ')}`;
 
 /** What was not tested or not compared. Every output shows these, even for a passing run. */
 export function caveatsOf({ notices = [], baseline, reason }: RunResult): string[] {

@@ -37,7 +37,7 @@ export interface ResponseReader {
 }
 
 export type ExchangeEnd =
-  | { readonly status: number; readonly keptAlive?: boolean }
+  | { readonly status: number; readonly keptAlive?: boolean; readonly unframed?: boolean }
   | { readonly cause: Cause; readonly connection?: number; readonly stream?: number; readonly tlsError?: string }
   | { readonly unsendable: string };
 

@@ -39,6 +39,16 @@ t.test('only a failure code makes an exit unclean', async (t) => {
   for (const how of [1, 130, 'SIGABRT']) t.same(stopped(how), ['unclean-exit'], `${how}`);
 });
 
+t.test(
+  'requests that are sent during the drain and cut off are counted, and the exit is not called lossless',
+  async (t) => {
+    const cut = [request(1, 200, 800, 'closed'), request(2, 790, 800, 'closed')];
+    const { findings } = judged([starts(0, 10), stops(100), cut, exits(800, 1), ends(900)], COMMAND);
+    t.match(findings, [{ code: 'in-flight-lost', message: /leaving 1 request .* may also have taken 1 request / }]);
+    t.equal(findings.length, 1);
+  },
+);
+
 t.test('a delay by idle connections is a warning, which `absent` lets pass', async (t) => {
   const idle = [200, 5900].map((atMs) => watched(atMs, {}, { idleConnections: 2 }));
   const stop = (...end) =>

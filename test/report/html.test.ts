@@ -43,6 +43,7 @@ t.test('a run: totals lead to requests, and the pointer and the keyboard give de
   const whole = await texts(page, '.tick');
   await page.keyboard.press('+');
   t.notSame(await texts(page, '.tick'), whole);
+  await page.focus('.requests td button');
   await page.keyboard.press('0');
   t.same(await texts(page, '.tick'), whole);
 

@@ -12,7 +12,7 @@ import { exitedByItself } from '../shared/process/fell-to.js';
 import type { Losses } from '../shared/process/losses.js';
 import { ownExit } from '../shared/process/own-exit.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
-import type { Work } from '../shared/process/untested-faults.js';
+import type { Met, Work } from '../shared/process/untested-faults.js';
 
 /** A real response that the client has read this soon after a signal may have been written before it. */
 const READ_WITHIN_MS = 5;
@@ -47,11 +47,8 @@ export function requestWork({ load, faults }: ProcessPlan, history: History, los
 }
 
 /** The signals that found a request of their own generation written and unanswered. */
-export function requestsAtSignals(
-  history: History,
-  load: readonly Phase[] = [],
-): Map<EventOf<'signalled'>, 'work' | 'half-sent'> {
-  const met = new Map<EventOf<'signalled'>, 'work' | 'half-sent'>();
+export function requestsAtSignals(history: History, load: readonly Phase[] = []): Map<EventOf<'signalled'>, Met> {
+  const met = new Map<EventOf<'signalled'>, Met>();
   const marginMs = history.world === 'real' ? READ_WITHIN_MS : 0.001;
   // A stream ends only because of the signal, however soon after.
   const openUntilMs = ({ outcome, endedMs, phase }: Request): number =>
@@ -66,12 +63,18 @@ export function requestsAtSignals(
     // A half-sent request that outlasted one signal and fell to the next was being waited for.
     const wasAwaited = (fatalSecondSignal(generation)?.atMs ?? Infinity) <= request.endedMs;
     const halfSent = (stage === 'unsent' && !wasAwaited) || (stage === 'queued' && stoppedWhileFrozen(generation));
+    const found = halfSent ? 'half-sent' : mayHaveBeenCut(request, history) ? 'unframed' : 'work';
     for (const signal of between(signals, request.writtenMs ?? 0, openUntilMs(request)))
       if (met.get(signal) !== 'work' && (signal.withinMs === undefined || hadArrived(signals, request)))
-        met.set(signal, halfSent ? 'half-sent' : 'work');
+        met.set(signal, found);
   }
   return met;
 }
+
+const mayHaveBeenCut = (request: Request, history: History): boolean =>
+  request.outcome === 'answered' &&
+  history.stageOf(request) === 'responding' &&
+  history.all('unframed').some(({ route }) => route === request.route);
 
 /** A request may be answered while an engine is still passing a signal on, or before the worker has acted on it. */
 const hadArrived = (signals: readonly EventOf<'signalled'>[], { outcome, endedMs }: Request): boolean =>

@@ -85,10 +85,9 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   }
 
   onResponseEnd(): void {
+    if (!this.#endsWithConnection) this.#end({ status: this.#status });
     // undici calls a body without a length complete even when a reset ended it.
-    this.#end(
-      this.#endsWithConnection && this.connection.link?.wasReset ? { cause: 'truncated' } : { status: this.#status },
-    );
+    else this.#end(this.connection.link?.wasReset ? { cause: 'truncated' } : { status: this.#status, unframed: true });
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: Error): void {

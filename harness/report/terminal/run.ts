@@ -129,7 +129,7 @@ function whyPassed(experiment: Experiment, result: RunResult): string | undefine
   if (expectsFailure(experiment, result.world))
     return 'The experiment sets out to show this loss or finding. The run went as its "expect" says, so it passes';
   return expected.length > 0
-    ? 'The experiment\'s "expect" holds, and does not rule out what is shown above'
+    ? 'Everything in the experiment\'s "expect" holds. It does not forbid the losses or findings above'
     : 'The experiment has no "expect" that would rule out what is shown above';
 }
 
@@ -142,12 +142,18 @@ function baselineLines({ state, differences, ungated, notices }: Comparison): st
           paragraph(
             lines.length > 0
               ? 'Against the baseline:'
-              : 'The figures match the baseline, which `exitdrill accept` stored from an earlier run.',
+              : `${ungated.length > 0 ? 'The figures that were compared' : 'The figures'} match the baseline, which is the stored result of an earlier run.`,
           ),
           ...lines,
         ]),
     ...(ungated.length > 0
-      ? [paragraph(colour.dim(`${sentence(describeUngated(ungated))} \`exitdrill accept\` on this machine adds them.`))]
+      ? [
+          paragraph(
+            colour.dim(
+              `${sentence(describeUngated(ungated))} \`exitdrill accept\` adds them, if this machine is not busy.`,
+            ),
+          ),
+        ]
       : []),
     ...notices.map((notice) => hanging(colour.yellow('notice'), sanitise(sentence(notice)))),
   ];

@@ -45,9 +45,11 @@ export function attachControls(timeline: TimelineView): void {
     else if (request) timeline.choose(Number(request));
     else if (closest(event, '.canvas')) captionPointedAt(event);
   });
-  canvas.addEventListener('keydown', (event) => {
+  card.addEventListener('keydown', (event) => {
     const action = KEYS[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Outside the drawing, the arrow keys scroll a list or a log.
+    if (event.key.startsWith('Arrow') && !closest(event, '.canvas')) return;
     event.preventDefault();
     ACTIONS[action](timeline);
   });

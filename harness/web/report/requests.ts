@@ -8,8 +8,8 @@ import { type Markup, markup } from '../../timeline/markup.js';
 import type { DrawnItem, Timeline } from '../../timeline/timeline.js';
 
 const LONGEST_IN_MS = 600_000;
-/** A process's last words may reach the log after its connection has closed. */
-const LOG_AFTER_END_MS = 50;
+/** The line that explains a loss may come just before the request, or reach the log after its connection has closed. */
+const LOG_MARGIN_MS = 50;
 const MOST_LOG_LINES = 20;
 
 function instant(atMs: number): string {
@@ -47,12 +47,12 @@ export function describeRequest(
     .join(' · ');
 }
 
-/** What the request's generation and the services logged while it was open, and just after. The lines nearest to its end are shown. */
+/** What the request's generation and the services logged round the time that it was open. The lines nearest to its end are shown. */
 export function requestLog({ plannedMs, endedMs, generation }: DrawnItem, timeline: Timeline): Markup {
   const during = timeline.log.filter(
     (line) =>
-      line.atMs >= plannedMs &&
-      line.atMs <= endedMs + LOG_AFTER_END_MS &&
+      line.atMs >= plannedMs - LOG_MARGIN_MS &&
+      line.atMs <= endedMs + LOG_MARGIN_MS &&
       (line.generation ?? generation) === (generation ?? line.generation),
   );
   const nearest = new Set(
@@ -90,10 +90,14 @@ export function requestTable(timeline: Timeline, filter: Filter, most: number): 
   const table = (heads: readonly string[], body: readonly Markup[]): Markup | false =>
     body.length > 0 &&
     markup`<table><thead><tr>${heads.map((head) => markup`<th>${head}</th>`)}</tr></thead><tbody>${body}</tbody></table>`;
+  const listedNoun =
+    filter.outcome === undefined && binned.length > 0
+      ? `other ${noun}`
+      : `${wordFor(filter.outcome ?? '')} ${noun}`.trim();
   const caption = [
-    (listed.length > 0 || binned.length === 0) &&
-      `${undrawn > 0 ? `${figure(listed.length)} of ` : ''}${pluralise(listed.length + undrawn, `${wordFor(filter.outcome ?? '')} ${noun}`.trim())}`,
     binned.length > 0 && `${wordFor(best)} ${noun}s in ${pluralise(binned.length, 'bin')}`,
+    (listed.length > 0 || binned.length === 0) &&
+      `${undrawn > 0 ? `${figure(listed.length)} of ` : ''}${pluralise(listed.length + undrawn, listedNoun)}`,
     undrawn > 0 && 'losses.ndjson has them all',
   ];
   const processHeads = noun === 'request' ? ['Generation', 'Stage'] : ['', ''];

@@ -1,17 +1,19 @@
-import { isServerError, isUnavailable, statusName } from '../../../history/status.js';
+import { isRefusal, isServerError, statusName } from '../../../history/status.js';
 import { countRequests, formatList } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import type { Loss } from '../../shared/process/losses.js';
 import { lostAtStop, SETTLED_IN_MS } from './shared/stop-evidence.js';
+
+/** A server that fails with no fault may do so with any 5xx. Other statuses each have a cause of their own. */
+const classOf = (status: number | undefined): number | undefined => (isServerError(status) ? 500 : status);
 
 export const errorsWhileDraining: ProcessRule = {
   severity: 'error',
-  title: 'Work that began before the stop signal ends in a server error',
+  title: 'Work that began before the stop signal ends in an error',
   cause: 'The shutdown closes something that open requests still need, such as a database pool, or cancels their work.',
   fix: 'Shut down in order: stop listening, wait for the open requests, and only then close what they use.',
   detail:
-    'Found when requests that were read before the signal get a 5xx after it, and none got one earlier. A 503 for a ' +
-    'request that arrives during the drain is a proper refusal, and does not count.',
+    'Found when requests that were read before the signal are rejected after it, and none was rejected like that with no ' +
+    'fault. A 503 or a 429 for a request that arrives during the drain, or under 50 ms before it, is a proper refusal.',
   fixIn: {
     Node: 'Close pools in the callback of server.close(), or in an onClose hook in Fastify.',
     Python: 'Close pools in the shutdown half of the lifespan handler, not in a signal handler.',
@@ -22,14 +24,14 @@ export const errorsWhileDraining: ProcessRule = {
   timingIndependent: true,
 
   detect(evidence) {
-    const isError = ({ request }: Loss): boolean => isServerError(request.status);
-    if (evidence.losses.to('none').some(isError)) return undefined;
+    const usual = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));
     const failed = lostAtStop(evidence).filter(
       (loss) =>
-        isError(loss) &&
+        loss.request.outcome === 'rejected' &&
+        !usual.has(classOf(loss.request.status)) &&
         (loss.stage === 'read' || loss.stage === 'unknown') &&
-        // A request read just before the signal may be refused with 503, like a late arrival.
-        (!isUnavailable(loss.request.status) || loss.leadMs >= SETTLED_IN_MS),
+        // A request read just before the signal may be refused, like a late arrival.
+        (!isRefusal(loss.request.status) || loss.leadMs >= SETTLED_IN_MS),
     );
     const statuses = formatList([...new Set(failed.map(({ request }) => statusName(request.status)))]);
     return (

@@ -1,8 +1,8 @@
-import { PROMPT_EXIT_MS, stoppedWhileFrozen } from '../../../history/generation.js';
+import { PROMPT_EXIT_MS } from '../../../history/generation.js';
 import { waitedMs } from '../../../judge/waiting.js';
 import { countRequests } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop, marginOfCut, SETTLED_IN_MS, type StopLoss, wasCut } from './shared/stop-evidence.js';
+import { describeStop, lostAtStop, marginOfCut, SETTLED_IN_MS, wasCut, wasTaken } from './shared/stop-evidence.js';
 
 export const inFlightLost: ProcessRule = {
   severity: 'error',
@@ -41,27 +41,13 @@ export const inFlightLost: ProcessRule = {
   },
 
   detect(evidence) {
-    const lost = lostAtStop(evidence).filter((loss) => wasCut(loss) && wasTaken(loss));
-    return (
-      lost.first &&
-      `The worker ${describeStop(lost.first)}, leaving ${countRequests(lost.length)} that it had taken unanswered.`
-    );
+    const cut = lostAtStop(evidence).filter(wasCut);
+    const lost = cut.filter(wasTaken);
+    if (!lost.first) return undefined;
+    const seen = `The worker ${describeStop(lost.first)}, leaving ${countRequests(lost.length)} that it had taken unanswered.`;
+    const unseen = cut.filter((loss) => loss.stage === undefined && !wasTaken(loss)).length;
+    return unseen === 0
+      ? seen
+      : `${seen} It may also have taken ${countRequests(unseen)} sent after the signal and cut off.`;
   },
 };
-
-function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boolean {
-  if (stage === 'read') return true;
-  if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
-  if (stage === 'queued' && stoppedWhileFrozen(generation)) {
-    // Node reads what is waiting before it runs a signal handler, so a clean close shows a request read and abandoned.
-    // Go 1.26 closes such a request in a correct shutdown, and other runtimes may.
-    if (request.cause === 'closed') return ['Node', 'Next.js', 'NestJS'].includes(generation.runtime ?? '');
-    return generation.exit?.signal === signal.signal && (generation.lastServedMs ?? 0) < (request.writtenMs ?? 0);
-  }
-  // The request came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
-  return (
-    stage === undefined &&
-    request.cause === 'closed' &&
-    request.endedMs - (request.writtenMs ?? Infinity) >= 2 * SETTLED_IN_MS
-  );
-}

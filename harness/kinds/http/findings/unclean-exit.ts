@@ -1,7 +1,7 @@
 import { stopSignal } from '../../../history/generation.js';
 import type { Signal } from '../../../primitives/signals.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop } from './shared/stop-evidence.js';
+import { describeStop, lostAtStop, wasCut, wasTaken } from './shared/stop-evidence.js';
 
 /** Shells and the JVM report a signal as 128 plus its number. These are the numbers on Linux. */
 const NUMBERS: Partial<Record<Signal, number>> = {
@@ -29,7 +29,7 @@ export const uncleanExit: ProcessRule = {
     const { history, plan } = evidence;
     const lossy = new Set(
       lostAtStop(evidence)
-        .filter(({ stage }) => stage === 'read' || stage === 'responding')
+        .filter((loss) => loss.stage === 'read' || loss.stage === 'responding' || (wasCut(loss) && wasTaken(loss)))
         .map(({ generation }) => generation),
     );
     for (const generation of history.generations) {
@@ -46,7 +46,7 @@ export const uncleanExit: ProcessRule = {
         ...plan.supervisor.restart.cleanExits,
       ];
       if (!clean.includes(`${exit.signal ?? exit.code}`))
-        return `The worker ${describeStop({ generation, signal })}, with no request left unanswered.`;
+        return `The worker ${describeStop({ generation, signal })}, having answered every request that it was seen to take.`;
     }
     return undefined;
   },

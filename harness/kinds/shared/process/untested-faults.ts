@@ -14,12 +14,21 @@ import { outagesIn } from '../../../services/outages.js';
 import { ownExitBefore } from './own-exit.js';
 import type { ProcessPlan } from './plan.js';
 
+/**
+ * What a signal met, the best evidence first. `half-sent`: requests that the client had not finished sending, and that
+ * were then closed. `unframed`: responses that had begun, and that look the same whether or not they were cut short.
+ */
+export const MET = ['work', 'half-sent', 'unframed'] as const;
+export type Met = (typeof MET)[number];
+
+const UNFRAMED =
+  'met only responses with no length and no chunks, so one that was cut short counts as answered. Have the server send a Content-Length, or chunks';
+
 /** What a kind of experiment knows about the work that its faults could meet. */
 export interface Work {
   /** Completes "met no …", as in "request in flight". */
   readonly underWay: string;
-  /** `half-sent`: only requests that the client had not finished sending, and that were then closed. */
-  metBy(signal: EventOf<'signalled'>): 'work' | 'half-sent' | undefined;
+  metBy(signal: EventOf<'signalled'>): Met | undefined;
   wasUnderWay(fromMs: number, toMs: number): boolean;
   /** How the worker failed with no fault to explain it, if it did. */
   readonly ownFailure: string | undefined;
@@ -54,18 +63,21 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
     } else if (fault.needsInFlight) {
       const met = workMet(fault, fired, history, work);
       if (met === 'half-sent')
-        add('no-work-in-flight', 'found only half-sent requests. They were closed, which a correct server may do too');
+        add(
+          'no-work-in-flight',
+          'met only requests that the client was still sending. They were closed, which a correct server may do too',
+        );
+      else if (met === 'unframed') add('invalid-evidence', UNFRAMED);
       else if (!met) {
         add('no-work-in-flight', 'found no request under way');
         if (!crash) notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
       }
-    } else if (
-      faultType(fault.action.do).endsWorker?.(fault.action) &&
-      !workMet(fault, fired, history, work) &&
-      !deployMetWork(fault, history, work)
-    ) {
+    } else if (faultType(fault.action.do).endsWorker?.(fault.action)) {
+      const met = workMet(fault, fired, history, work);
       const why = crash ? ` (the worker had ${describeExit(crash)} by itself)` : '';
-      notices.push(`${name} met no ${work.underWay}${why}, so this run does not show what becomes of one`);
+      if (met === 'unframed') notices.push(`${name} ${UNFRAMED}`);
+      else if (!met && !deployMetWork(fault, history, work))
+        notices.push(`${name} met no ${work.underWay}${why}, so this run does not show what becomes of one`);
     }
   }
 
@@ -85,13 +97,13 @@ function deployMetWork({ action }: Fault, history: History, work: Work): boolean
   );
 }
 
-/** The work that the fault met in any firing. A whole request outranks a half-sent one. */
+/** The best evidence that the fault met in any firing. */
 function workMet(
   fault: Fault,
   fired: readonly EventOf<'fault-fired'>[],
   history: History,
   work: Work,
-): ReturnType<Work['metBy']> {
+): Met | undefined {
   if (fault.service !== undefined) {
     const outages = outagesIn(history).filter(
       ({ service, toMs }) => service === fault.service && toMs >= (fired[0]?.atMs ?? 0),
@@ -101,7 +113,7 @@ function workMet(
   const signals = signalsOf(fault, fired, history);
   if (signals.length === 0) return fired[0] && work.wasUnderWay(fired[0].atMs, fired[0].atMs) ? 'work' : undefined;
   const met = signals.map(work.metBy);
-  return met.includes('work') ? 'work' : met.find(Boolean);
+  return MET.find((each) => met.includes(each));
 }
 
 /** For each firing, the first signal by time that was sent for such a fault to its replica. */

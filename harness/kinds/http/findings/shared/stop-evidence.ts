@@ -1,7 +1,7 @@
 /** What the findings about a stop share: the losses that it caused, and the processes that it left. */
 
 import type { EventOf, Moment } from '../../../../history/events.js';
-import { describeExit, stopSignal } from '../../../../history/generation.js';
+import { describeExit, stoppedWhileFrozen, stopSignal } from '../../../../history/generation.js';
 import type { GenerationRecord, History } from '../../../../history/history.js';
 import type { Request } from '../../../../history/request-table.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
@@ -29,6 +29,24 @@ export function isStream({ plan }: Evidence, { phase }: Request): boolean {
 }
 
 export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
+
+/** Whether a request that was cut off is known to have been read. */
+export function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boolean {
+  if (stage === 'read') return true;
+  if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
+  if (stage === 'queued' && stoppedWhileFrozen(generation)) {
+    // Node reads what is waiting before it runs a signal handler, so a clean close shows a request read and abandoned.
+    // Go 1.26 closes such a request in a correct shutdown, and other runtimes may.
+    if (request.cause === 'closed') return ['Node', 'Next.js', 'NestJS'].includes(generation.runtime ?? '');
+    return generation.exit?.signal === signal.signal && (generation.lastServedMs ?? 0) < (request.writtenMs ?? 0);
+  }
+  // The request came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
+  return (
+    stage === undefined &&
+    request.cause === 'closed' &&
+    request.endedMs - (request.writtenMs ?? Infinity) >= 2 * SETTLED_IN_MS
+  );
+}
 
 /** The losses that a stop caused. Leaves out streams, which must end somehow, and follow-ups, which have their own finding. */
 export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList<StopLoss> {
