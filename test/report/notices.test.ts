@@ -27,5 +27,10 @@ for (const [name, text] of Object.entries({
   html: htmlPage(review, [{ result }]),
 })) {
   t.match(text, 'the stop met no request', `${name} gives the notice of a passing run`);
-  t.match(text, /not compared, .* has no range for them from this one:\s+stopMs/i, `${name} names the ungated metric`);
+  const unwrapped = text.replace(/\s+/g, ' ');
+  t.match(
+    unwrapped,
+    /not compared, .* has no range for them from this one: stopMs/i,
+    `${name} names the ungated metric`,
+  );
 }
