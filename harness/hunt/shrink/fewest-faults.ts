@@ -2,7 +2,7 @@ import type { TimedFault } from '../schedule.js';
 import type { Trial } from '../trial.js';
 import { nearestToLoss } from './nearest-fault.js';
 import type { Shrinking } from './shrinking.js';
-import { atFirstLogLines, nudged, withLastRetied } from './timings.js';
+import { atFirstLogLines, inPlaceOfFreezes, nudged, withLastRetied } from './timings.js';
 
 /** With this few faults left, a removal gets a second run, since a real failure need not repeat. */
 const FEW_FAULTS = 3;
@@ -22,6 +22,7 @@ export async function fewestFaults(shrinking: Shrinking): Promise<void> {
       if (!removed) from += size;
     }
   }
+  while (await shrinking.takeFirst(inPlaceOfFreezes(shrinking.best.schedule.faults)));
 }
 
 /** The fault nearest to the loss, then that fault with each neighbour. */

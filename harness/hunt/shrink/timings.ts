@@ -1,4 +1,5 @@
 import { dequal } from 'dequal';
+import { ms } from '../../primitives/amounts.js';
 import { sightingsIn, timingsAt } from '../cues.js';
 import type { Cue, TimedFault, Timing } from '../schedule.js';
 import type { ActedFault, Trial } from '../trial.js';
@@ -13,6 +14,16 @@ const STEADY_RUNS = 3;
 /** A line that the faults themselves bring out has a lower count when there are fewer of them. */
 export function atFirstLogLines(faults: readonly TimedFault[], trial: Trial): TimedFault[] {
   return faults.map((fault) => (fault.cue.on === 'log' ? { ...fault, count: firstCountOf(fault.cue, trial) } : fault));
+}
+
+/** A frozen process does nothing, so a fault during a freeze may do the same harm in the freeze's place. */
+export function inPlaceOfFreezes(faults: readonly ActedFault[]): TimedFault[][] {
+  return faults.flatMap((freeze, index) => {
+    const next = faults[index + 1];
+    if (freeze.action.do !== 'freeze' || !next || next.firedMs > freeze.firedMs + ms(freeze.action.for ?? '0'))
+      return [];
+    return [faults.toSpliced(index, 2, { ...freeze, action: next.action })];
+  });
 }
 
 /** Ties the last fault to another cue that came just before it: the likeliest has rank 0. */
