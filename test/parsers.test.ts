@@ -193,3 +193,7 @@ holds('a history that an editor has saved', bom, lineEnd, async (bom, end) =>
   isDeepStrictEqual((await judgeStored(bom + stored.replaceAll('\n', end))).metrics, metrics),
 );
 holds('a damaged history', damaged(stored), (text) => isReadOrRefused(() => judgeStored(text)));
+for (const field of ['"reason":"grace"', '"id":1'])
+  t.test(`a history with other text in place of ${field} is refused`, (t) =>
+    t.rejects(judgeStored(stored.replace(field, field.replace(/:.*/, ':"__proto__"'))), /is not an event/),
+  );

@@ -33,8 +33,10 @@ export const gotResponse = (failure: ProbeFailure | 'ok' | undefined): boolean =
   typeof failure === 'number' || failure === 'not-serving';
 
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
-export type StopReason = 'stop' | 'replace' | 'liveness' | 'memory';
-export type SignalReason = StopReason | 'grace' | 'survivors' | 'kill' | 'signal' | 'freeze' | 'thaw';
+const STOP_REASONS = ['stop', 'replace', 'liveness', 'memory'] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
+export const SIGNAL_REASONS = [...STOP_REASONS, 'grace', 'survivors', 'kill', 'signal', 'freeze', 'thaw'] as const;
+export type SignalReason = (typeof SIGNAL_REASONS)[number];
 
 export const VERBS = ['queued', 'start', 'done', 'failed', 'cancelled'] as const;
 export type Verb = (typeof VERBS)[number];

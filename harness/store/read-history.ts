@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { displayPath } from '../files/text-file.js';
-import { type EventType, HISTORY_VERSION, type HistoryEvent, type Sink } from '../history/events.js';
+import { type EventType, HISTORY_VERSION, type HistoryEvent, SIGNAL_REASONS, type Sink } from '../history/events.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { valueAt } from '../primitives/key-path.js';
 
@@ -49,5 +49,8 @@ const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
 ]);
 
 function hasRequiredFields(event: HistoryEvent): boolean {
+  // A history files events under these two fields.
+  if (event.type === 'signalled' && !SIGNAL_REASONS.includes(event.reason)) return false;
+  if (event.type === 'sent' && typeof event.id !== 'number') return false;
   return (LISTS_AND_MAPPINGS.get(event.type) ?? []).every((field) => valueAt(event, [field]) instanceof Object);
 }
