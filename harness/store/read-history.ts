@@ -49,7 +49,7 @@ const LISTS_AND_MAPPINGS = new Map<EventType, readonly string[]>([
 ]);
 
 function hasRequiredFields(event: HistoryEvent): boolean {
-  // A history files events under these two fields.
+  // History uses these two values as property names, so text such as "__proto__" would break it.
   if (event.type === 'signalled' && !SIGNAL_REASONS.includes(event.reason)) return false;
   if (event.type === 'sent' && typeof event.id !== 'number') return false;
   return (LISTS_AND_MAPPINGS.get(event.type) ?? []).every((field) => valueAt(event, [field]) instanceof Object);

@@ -5,6 +5,7 @@ import { render as markdown } from '#harness/report/ci/markdown';
 import { htmlPage } from '#harness/report/html/page';
 import { summariseSuite } from '#harness/report/suite-summary';
 import { describeSuite } from '#harness/report/terminal/suite';
+import { unwrapped } from '../support/cli.js';
 import { ends, judged, request, starts } from '../support/history.js';
 
 const result = {
@@ -27,9 +28,8 @@ for (const [name, text] of Object.entries({
   html: htmlPage(review, [{ result }]),
 })) {
   t.match(text, 'the stop met no request', `${name} gives the notice of a passing run`);
-  const unwrapped = text.replace(/\s+/g, ' ');
   t.match(
-    unwrapped,
+    unwrapped(text),
     /not compared, .* has no range for them from this one: stopMs/i,
     `${name} names the ungated metric`,
   );

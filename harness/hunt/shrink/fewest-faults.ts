@@ -22,6 +22,7 @@ export async function fewestFaults(shrinking: Shrinking): Promise<void> {
       if (!removed) from += size;
     }
   }
+  // A frozen process does nothing, so a freeze may only have kept the window open for the next fault.
   while (await shrinking.takeFirst(inPlaceOfFreezes(shrinking.best.schedule.faults)));
 }
 

@@ -16,7 +16,7 @@ export function atFirstLogLines(faults: readonly TimedFault[], trial: Trial): Ti
   return faults.map((fault) => (fault.cue.on === 'log' ? { ...fault, count: firstCountOf(fault.cue, trial) } : fault));
 }
 
-/** A frozen process does nothing, so a fault during a freeze may do the same harm in the freeze's place. */
+/** For each freeze with a fault during it: the faults without that freeze, and with that fault at the freeze's timing. */
 export function inPlaceOfFreezes(faults: readonly ActedFault[]): TimedFault[][] {
   return faults.flatMap((freeze, index) => {
     const next = faults[index + 1];

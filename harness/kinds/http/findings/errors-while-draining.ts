@@ -3,7 +3,7 @@ import { countRequests, formatList } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostAtStop, SETTLED_IN_MS } from './shared/stop-evidence.js';
 
-/** A server that fails with no fault may do so with any 5xx. Other statuses each have a cause of their own. */
+/** All 5xx count as one status, since a server that fails with no fault may give any of them. */
 const classOf = (status: number | undefined): number | undefined => (isServerError(status) ? 500 : status);
 
 export const errorsWhileDraining: ProcessRule = {
@@ -24,11 +24,11 @@ export const errorsWhileDraining: ProcessRule = {
   timingIndependent: true,
 
   detect(evidence) {
-    const usual = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));
+    const withNoFault = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));
     const failed = lostAtStop(evidence).filter(
       (loss) =>
         loss.request.outcome === 'rejected' &&
-        !usual.has(classOf(loss.request.status)) &&
+        !withNoFault.has(classOf(loss.request.status)) &&
         (loss.stage === 'read' || loss.stage === 'unknown') &&
         // A request read just before the signal may be refused, like a late arrival.
         (!isRefusal(loss.request.status) || loss.leadMs >= SETTLED_IN_MS),
