@@ -1,3 +1,4 @@
+// A simulated hunt also ends when its budget passes on the clock, so these tests need the machine to themselves.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
