@@ -11,7 +11,7 @@ export NAME
 # Where Debian puts nginx, and where .ci/install and bench/install put what Debian does not have.
 export PATH := $(PATH):/usr/sbin:$(subst /bin ,/bin:,$(foreach tool,actionlint pm2 k6 autocannon,$(CURDIR)/.tools/$(tool)/bin))
 
-.PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test test-long lint
+.PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test test-long test-node-versions lint
 
 build: dist/.built $(JOB_SERVICE)/dist/.built
 
@@ -50,6 +50,9 @@ test: build ## Those that judge real time run alone, after the rest
 
 test-long: build ## The slow ones, which docs/architecture.md lists
 	$(BIN)/tap $(filter %.long.test.ts,$(TESTS))
+
+test-node-versions: build ## The packed package, under each Node of .ci/node-versions, which .ci/install fetches
+	$(BIN)/tap test/node-versions.ts
 
 lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .

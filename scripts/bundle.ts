@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Metafile } from 'esbuild';
-import { execaNode } from 'execa';
 
 /** What the CommonJS packages among our dependencies expect to find. */
 const COMMON_JS = `import { createRequire as requireFrom } from 'node:module';
@@ -13,6 +12,10 @@ const FOR_NODE = {
   bundle: true,
   platform: 'node',
   target: 'node20',
+  format: 'esm',
+  outdir: 'dist/bin',
+  chunkNames: 'chunks/[name]-[hash]',
+  banner: { js: COMMON_JS },
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
@@ -20,31 +23,10 @@ const FOR_NODE = {
 } as const;
 
 rmSync('dist/bin', { recursive: true, force: true });
-const command = await build({
-  ...FOR_NODE,
-  entryPoints: ['harness/cli/main.ts'],
-  outfile: 'dist/bin/cli.js',
-  format: 'cjs',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'bundleUrl' },
-  banner: { js: "(function (require, bundleUrl, __filename) { 'use strict';" },
-  footer: { js: '})' },
-});
-// The launcher reads one byte for each character, and esbuild escapes none in regular expressions or tagged templates.
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync('dist/bin/cli.js', readFileSync('dist/bin/cli.js', 'utf8').replace(/[\u0080-\uFFFF]/g, escaped));
-await build({ ...FOR_NODE, entryPoints: ['harness/cli/launch.ts'], outfile: 'dist/bin/exitdrill.js', format: 'esm' });
-const keeper = await build({
-  ...FOR_NODE,
-  entryPoints: ['harness/real/keeper/main.ts'],
-  outfile: 'dist/bin/keeper.js',
-  format: 'esm',
-  banner: { js: COMMON_JS },
-});
+// Split, so that a command compiles only the code that it uses.
+const command = await build({ ...FOR_NODE, entryPoints: { exitdrill: 'harness/cli/main.ts' }, splitting: true });
+const keeper = await build({ ...FOR_NODE, entryPoints: { keeper: 'harness/real/keeper/main.ts' } });
 writeFileSync('dist/bin/LICENSES.txt', licencesOf({ ...command.metafile.inputs, ...keeper.metafile.inputs }));
-// Each run starts from the cache of the one before, and adds to it.
-for (const args of [['--help'], ['list'], ['validate', 'graceful-50ms']])
-  await execaNode('dist/scripts/code-cache.js', args);
 
 await build({
   entryPoints: {

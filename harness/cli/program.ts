@@ -35,7 +35,7 @@ export function buildProgram(signal: AbortSignal): Command {
         const { results } = this.opts<{ results?: string }>();
         if (results !== undefined) checkResultsFolder(results, WRITTEN_BY[this.name()]);
         const { main } = await load();
-        // Setting a flag turns off V8's code caches, so that comes last.
+        // Setting a flag turns off the code cache of Node's own modules, so that comes last.
         if (results !== undefined) (await import('./v8-flags.js')).tuneV8(this.opts());
         process.exitCode = await main(this.processedArgs[0], this.opts() as Options, signal);
       });

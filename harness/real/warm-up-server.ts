@@ -32,6 +32,6 @@ export async function withWarmUpServer(
   } finally {
     clock.close();
     transport.close();
-    await once(server.close(), 'close');
+    await new Promise((closed) => server.close(closed));
   }
 }
