@@ -119,7 +119,8 @@ export interface EventFields {
   };
   'log-skipped': { readonly lines: number; readonly service?: string };
   reported: { readonly generation: number; readonly heldMiB: number; readonly evicted: number };
-  measured: { readonly generation: number; readonly rssMiB: number };
+  /** With `peak`, the figure is the kernel's record of an earlier moment. */
+  measured: { readonly generation: number; readonly rssMiB: number; readonly peak?: true };
   'probe-failed': {
     readonly generation: number;
     readonly probe: 'ready' | 'liveness' | 'startup';

@@ -232,7 +232,7 @@ export interface Memory {
   source?: ('rss' | 'pss' | 'main-rss' | 'reported') | Unset;
   /** SIGKILL, or an ordinary stop. */
   action?: ('kill' | 'stop') | Unset;
-  /** How often RSS is read. */
+  /** How often memory is read. A hard limit is held against the kernel's peak too. */
   interval?: string | Unset;
 }
 

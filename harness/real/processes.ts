@@ -111,6 +111,7 @@ export class RealProcesses {
           done({ ...delivery, atMs: this.#clock.fromMonotonic(delivery.atMs) }),
         ),
       measureRss: (generation, of, done) => keeper.call('measureRss', [known(generation), of], done),
+      watchPeak: (generation, of) => keeper.call('watchPeak', [known(generation), of]),
       rssHasGaps: true,
       whenIdle: (generation, done) => keeper.call('whenIdle', [known(generation), this.#spec.stretch ?? 1], done),
       run: (command, generation, done) => keeper.call('run', [helperOf(command, generation), known(generation)], done),

@@ -15,6 +15,7 @@ export function watchMemory(
   policy: MemoryPolicy = UNLIMITED,
 ): void {
   const { clock, journal, processes } = world;
+  const measured = policy.source === 'reported' ? 'rss' : policy.source;
 
   const enforce = (generation: Generation, usedMiB: number): void => {
     if (usedMiB <= policy.limitMiB || !generation.running || generation.killSent) return;
@@ -23,7 +24,7 @@ export function watchMemory(
   };
 
   const measure = (generation: Generation, done?: () => void): void => {
-    processes.measureRss(generation.number, policy.source === 'reported' ? 'rss' : policy.source, (rssMiB) => {
+    processes.measureRss(generation.number, measured, (rssMiB) => {
       if (rssMiB === null) {
         if (processes.rssHasGaps) done?.();
         return;
@@ -38,7 +39,15 @@ export function watchMemory(
     clock.after(policy.intervalMs, () => generation.running && measure(generation, () => keepMeasuring(generation)));
   };
 
-  journal.on('spawned', () => keepMeasuring(supervisor.current));
+  journal.on('spawned', () => {
+    processes.watchPeak?.(supervisor.current.number, measured);
+    keepMeasuring(supervisor.current);
+  });
+  // A hard limit stands for the kernel's, which misses no spike. A manager that stops the worker, as pm2 does, only polls.
+  if (policy.action === 'kill' && policy.source !== 'reported')
+    journal.on('measured', ({ generation, rssMiB, peak }) => {
+      if (peak && generation === supervisor.current.number) enforce(supervisor.current, rssMiB);
+    });
   // A generation that lives for less than one interval still gets a reading.
   journal.on('ready', () => measure(supervisor.current));
   journal.on('reported', ({ generation, heldMiB }) => {

@@ -80,7 +80,9 @@ const memory = section({
     .prefault('rss')
     .describe("The RSS or the PSS of the tree, the RSS of the main process, or the fixture's reports."),
   action: oneOf(['kill', 'stop']).prefault('kill').describe('SIGKILL, or an ordinary stop.'),
-  interval: positiveDuration.prefault('100ms').describe('How often RSS is read.'),
+  interval: positiveDuration
+    .prefault('100ms')
+    .describe("How often memory is read. A hard limit is held against the kernel's peak too."),
 });
 
 const probeKeys = {

@@ -54,6 +54,8 @@ export interface Processes {
   spawn(generation: number, replica: number, version: WorkerVersion): void;
   signal(generation: number, signal: Signal, target: Target, done: (delivery: Delivery) => void): void;
   measureRss(generation: number, of: MemoryMeasure, done: (rssMiB: number | null) => void): void;
+  /** The world then records `measured`, with `peak`, for each new peak. Absent where memory cannot spike unseen. */
+  watchPeak?(generation: number, of: MemoryMeasure): void;
   /** Whether a null RSS reading can be temporary, as while a process is being spawned or replaced. */
   readonly rssHasGaps?: boolean;
   /** Calls `done` once the generation is idle or has exited, so that an imminent exit is not missed. */

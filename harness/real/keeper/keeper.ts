@@ -2,11 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HistoryEvent } from '../../history/events.js';
-import { handledSignals, processTable, pssKiB } from '../../os/process-table.js';
+import { handledSignals, processTable } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
 import { runtimeOf } from '../../os/runtime.js';
 import type { Signal, Target } from '../../primitives/signals.js';
-import { sum } from '../../primitives/statistics.js';
 import type { FinalStop } from '../../world/spec.js';
 import type { Delivery, MemoryMeasure } from '../../world/world.js';
 import { monotonicMs } from '../clock.js';
@@ -15,6 +14,7 @@ import { Containers } from './containers.js';
 import { EffectsFile } from './effects.js';
 import { awaitListener, inspectPorts } from './listener.js';
 import { MainProcess } from './main-process.js';
+import { MemoryMeter } from './memory-meter.js';
 import type { Helper, KeeperCalls, KeeperSetup, Launch, PortState, Role, Send } from './messages.js';
 import { isOfService } from './messages.js';
 import { launchAsPid1 } from './pid1.js';
@@ -40,6 +40,8 @@ export class Keeper implements KeeperCalls {
   readonly #effects: EffectsFile | undefined;
   /** The main process of each generation whose exit has not been reported yet. */
   readonly #mains = new Map<number, MainProcess>();
+  /** For each running generation. */
+  readonly #meters = new Map<number, MemoryMeter>();
   readonly #ports = new Map<number, number>();
   /** The processes that were last seen to hold each running generation's port. */
   readonly #holders = new Map<number, Set<number>>();
@@ -51,7 +53,10 @@ export class Keeper implements KeeperCalls {
     this.#setup = setup;
     this.#send = send;
     this.#tree = new ProcessTree(setup.envMarker);
-    this.#poller = new ProcessPoller(this.#tree, send, (change, tracked) => this.#sendChange(change, tracked));
+    this.#poller = new ProcessPoller(this.#tree, send, {
+      changed: (change, tracked) => this.#sendChange(change, tracked),
+      polled: (members) => this.#sendPeaks(members),
+    });
     const mask = masker(setup.secrets);
     this.#launch = spawner(setup, this.#tree, mask, send);
     this.#containers = new Containers(setup, this.#launch, this.#tree);
@@ -83,16 +88,21 @@ export class Keeper implements KeeperCalls {
 
   signal(generation: number, signal: Signal, target: Target): Delivery | Promise<Delivery> {
     const main = this.#mains.get(generation);
+    // A process's peak is lost when it exits.
+    this.#sendPeaks(this.#tree.members());
     if (signal === 'SIGKILL' && target === 'tree') this.#killed.add(generation);
     if (main?.found) return main.signalInNamespace(signal, target, () => this.#resolveTarget(generation, target));
     const members = this.#resolveTarget(generation, target);
     return { atMs: monotonicMs(), pids: signalEach(members, signal) };
   }
 
+  watchPeak(generation: number, of: MemoryMeasure): void {
+    if (this.#mains.has(generation)) this.#meters.set(generation, new MemoryMeter(of));
+  }
+
   measureRss(generation: number, of: MemoryMeasure): number | null {
-    const pids = this.#resolveTarget(generation, of === 'main-rss' ? 'main' : 'tree').map(({ pid }) => pid);
-    const usedKiB = of === 'pss' ? pssKiB(pids) : sum(pids, processTable.rssKiB);
-    return usedKiB > 0 ? Math.round(usedKiB / 102.4) / 10 : null;
+    const meter = this.#meters.get(generation) ?? new MemoryMeter(of);
+    return meter.currentMiB(this.#measuredPids(generation, of, this.#tree.members()));
   }
 
   survey(ports: readonly number[]): PortState {
@@ -206,6 +216,20 @@ export class Keeper implements KeeperCalls {
     return members.filter((_, index) => processes[index]?.listening);
   }
 
+  #measuredPids(generation: number, of: MemoryMeasure, members: readonly TrackedProcess[]): number[] {
+    const mainPid = this.#mains.get(generation)?.pid;
+    return members.flatMap(({ owner, pid }) =>
+      owner === generation && (of !== 'main-rss' || pid === mainPid) ? pid : [],
+    );
+  }
+
+  #sendPeaks(members: readonly TrackedProcess[]): void {
+    for (const [generation, meter] of this.#meters) {
+      const rssMiB = meter.newPeakMiB(this.#measuredPids(generation, meter.measure, members));
+      if (rssMiB !== undefined) this.#record({ type: 'measured', atMs: monotonicMs(), generation, rssMiB, peak: true });
+    }
+  }
+
   async #reportWhenListening(generation: number): Promise<void> {
     const isRunning = (): boolean => this.#mains.has(generation);
     const port = this.#portOf(generation);
@@ -242,6 +266,7 @@ export class Keeper implements KeeperCalls {
     const survivors = left.length > 0 ? inspectPorts(left, [this.#portOf(generation)]).processes : undefined;
     this.#mains.delete(generation);
     this.#holders.delete(generation);
+    this.#meters.delete(generation);
     this.#record({ type: 'exited', atMs, generation, code, signal, survivors });
     if (survivors) this.#poller.awaitGone(generation);
   }

@@ -60,6 +60,7 @@ export interface PortState extends Pick<SocketTable, 'stages' | 'timeWait'> {
 export interface KeeperCalls {
   spawn(generation: number, launch: Launch, role: Role): void;
   signal(generation: number, signal: Signal, target: Target): Delivery | Promise<Delivery>;
+  watchPeak(generation: number, of: MemoryMeasure): void;
   measureRss(generation: number, of: MemoryMeasure): number | null;
   survey(ports: readonly number[]): PortState;
   whenIdle(generation: number, stretch: number): Promise<void>;

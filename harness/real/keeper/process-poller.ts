@@ -7,7 +7,10 @@ import type { Send } from './messages.js';
 /** Without /proc, each poll starts a `ps`. */
 const POLL_MS = HAS_PROC ? 50 : 250;
 
-type OnChange = (change: 'child-started' | 'child-ended', tracked: TrackedProcess) => void;
+interface PollListener {
+  changed(change: 'child-started' | 'child-ended', tracked: TrackedProcess): void;
+  polled(members: readonly TrackedProcess[]): void;
+}
 
 /** Polls the process tree, so that a descendant is tracked before its parent exits and the link is lost. */
 export class ProcessPoller {
@@ -16,11 +19,11 @@ export class ProcessPoller {
   readonly #awaited = new Set<Owner>();
   #timer: NodeJS.Timeout | undefined;
   #sampler: CpuContentionSampler | undefined;
-  readonly #changed: OnChange;
+  readonly #listener: PollListener;
   #known = new Map<number, TrackedProcess>();
 
-  constructor(tree: ProcessTree, send: Send, changed: OnChange) {
-    this.#changed = changed;
+  constructor(tree: ProcessTree, send: Send, listener: PollListener) {
+    this.#listener = listener;
     this.#tree = tree;
     this.#send = send;
   }
@@ -47,8 +50,9 @@ export class ProcessPoller {
     const started = members.filter(({ pid }) => !this.#known.has(pid));
     this.#known = now;
     if (ended.length + started.length > 0) this.#send({ kind: 'tree', members });
-    for (const tracked of ended) this.#changed('child-ended', tracked);
-    for (const tracked of started) this.#changed('child-started', tracked);
+    for (const tracked of ended) this.#listener.changed('child-ended', tracked);
+    for (const tracked of started) this.#listener.changed('child-started', tracked);
+    this.#listener.polled(members);
 
     const contention = this.#sampler?.read(members.map(({ pid }) => pid));
     if (contention) this.#send({ kind: 'events', events: [{ type: 'sampled', atMs: monotonicMs(), ...contention }] });

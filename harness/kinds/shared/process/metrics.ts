@@ -4,6 +4,7 @@ import { restartDelayMs, signalFor, stopSignal } from '../../../history/generati
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Metric, Metrics, MetricValue } from '../../../judge/metric.js';
 import { highest, toTenth } from '../../../primitives/statistics.js';
+import { overMemoryLimit } from './over-memory-limit.js';
 import type { ProcessPlan } from './plan.js';
 
 /** A metric that is worked out from the history and the plan alone. */
@@ -26,7 +27,7 @@ export const PROCESS_METRICS = {
   memoryKills: {
     label: { en: 'Memory kills', tr: 'Bellek nedeniyle sonlandırma' },
     better: 'lower',
-    measure: signalled('memory'),
+    measure: (history, plan) => overMemoryLimit(history, plan).length,
   },
   graceKills: {
     label: { en: 'Grace kills', tr: 'Süre aşımında sonlandırma' },
@@ -79,10 +80,12 @@ function signalled(reason: SignalReason): Measured['measure'] {
   return ({ generations }) => generations.filter((generation) => signalFor(generation, reason)).length;
 }
 
-/** Counts only generations that served or were signalled, since a failing start is measured only by chance. */
-function peakRssMiB(history: History): number | null {
+/** Counts only generations that served, were signalled or were over the limit, since a failing start is measured only by chance. */
+function peakRssMiB(history: History, plan: ProcessPlan): number | null {
+  const over = new Set(overMemoryLimit(history, plan));
   const counts = (generation: GenerationRecord | undefined): boolean =>
-    generation !== undefined && (generation.upMs !== undefined || generation.signals.length > 0);
+    generation !== undefined &&
+    (generation.upMs !== undefined || generation.signals.length > 0 || over.has(generation));
   return highest(
     history
       .all('measured')

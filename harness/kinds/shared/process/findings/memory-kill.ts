@@ -2,6 +2,7 @@ import { signalFor } from '../../../../history/generation.js';
 import { fixtureOf } from '../../../../launchers/fixture/launcher.js';
 import { pluralise, requestsWere } from '../../../../primitives/format.js';
 import type { ProcessRule } from '../evidence.js';
+import { overMemoryLimit } from '../over-memory-limit.js';
 
 export const memoryKill: ProcessRule = {
   severity: 'error',
@@ -10,8 +11,9 @@ export const memoryKill: ProcessRule = {
   fix: 'Bound what the worker holds, with a soft limit or a cap on concurrent requests, or raise supervisor.memory.limit.',
   detail:
     'A memory kill costs whatever is in flight at that moment, and memory is usually highest when most is in flight. ' +
-    "Keep the hard limit as a last defence, above a soft one that lives in the application. exitdrill polls the tree's " +
-    "RSS, so a spike between two readings goes unseen; the kernel's OOM killer would not miss it.",
+    'Keep the hard limit as a last defence, above a soft one that lives in the application. exitdrill reads the ' +
+    "kernel's record of each process's peak, so a short spike counts too. Its SIGKILL comes up to 50 ms after the spike, " +
+    'where the OOM killer acts at once and may cost more requests.',
   fixIn: {
     Node: 'Give caches a size limit. --max-old-space-size bounds only the heap, not Buffers.',
     Python: "Give caches a maxsize. gunicorn's --max-requests replaces a growing worker between requests.",
@@ -26,14 +28,17 @@ export const memoryKill: ProcessRule = {
       : undefined,
   detect({ history, losses, metrics, plan }) {
     const { memory } = plan.supervisor;
-    const kills = history.generations.filter((generation) => signalFor(generation, 'memory')).length;
-    if (kills === 0 || !memory) return undefined;
+    const over = overMemoryLimit(history, plan);
+    if (over.length === 0 || !memory) return undefined;
     const peak =
       memory.source !== 'reported'
         ? `had ${metrics.peakRssMiB} MiB resident`
         : `reported ${metrics.peakReportedMiB} MiB`;
+    const seen = `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB`;
+    const kills = over.filter((generation) => signalFor(generation, 'memory')).length;
+    if (kills === 0) return `${seen}. It ended before exitdrill could kill it, but the kernel would have.`;
     const lost = losses.to('memory-kill').length;
     const often = kills > 1 ? ` ${pluralise(kills, 'time')}` : '';
-    return `The worker ${peak} against a limit of ${Number(memory.limitMiB.toFixed(1))} MiB, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
+    return `${seen}, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
   },
 };
