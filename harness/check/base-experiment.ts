@@ -14,6 +14,7 @@ import { BadInputError } from '../primitives/bad-input.js';
 /** What `check --experiment` takes from an experiment. Its load and its faults are replaced by the drills'. */
 export interface BaseExperiment extends Pick<YamlSource, 'placeOf'> {
   readonly label: string;
+  readonly secrets: readonly string[];
   /** `cwd` starts from the working directory. */
   readonly worker: HttpSettings['worker'];
   readonly supervisor: Pick<HttpSettings['supervisor'], 'survivors' | 'stop'>;
@@ -62,6 +63,7 @@ export function baseOf(experiment: Experiment): BaseExperiment {
 
   return {
     label: experiment.file ?? experiment.name,
+    secrets: experiment.secrets,
     placeOf,
     worker: { ...worker, cwd: relative('.', resolve(dir, worker.cwd ?? '.')) || '.' },
     supervisor,

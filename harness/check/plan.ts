@@ -1,5 +1,6 @@
 /** What a check will run. Bad input is refused here, before anything starts. */
 
+import { shownCommand } from '../config/secrets/settings.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { Imported } from '../experiment/imported.js';
 import type { FindingCode } from '../experiment/names.js';
@@ -59,7 +60,7 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   if (saveDir !== undefined) prepareToSaveDrills(saveDir, names);
   return {
     target,
-    subject: base?.label ?? [given.image ?? [], given.command].flat().join(' '),
+    subject: base?.label ?? shownCommand([given.image ?? [], given.command].flat(), asGiven.secrets),
     drills,
     notTried: [...notTried, ...otherRoutes],
     ignore,

@@ -8,7 +8,7 @@ import { suiteInfo } from '../run/suite-info.js';
 import { check } from './check.js';
 import type { DrillResult } from './drill-result.js';
 import type { CheckPlan } from './plan.js';
-import { save } from './save.js';
+import { saveDrills } from './save.js';
 import { storeCheck } from './store.js';
 import { type CheckSummary, summariseCheck } from './summary.js';
 
@@ -53,6 +53,10 @@ export async function runCheck(
 
   storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
   observer?.summarised(summary, results);
-  if (saveDir !== undefined) for (const { written } of results) save(saveDir, written);
+  if (saveDir !== undefined)
+    saveDrills(
+      saveDir,
+      results.map(({ written }) => written),
+    );
   return summary;
 }

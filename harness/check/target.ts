@@ -1,6 +1,7 @@
 /** The server that `check` drills, as the command line describes it, and the experiments that are made of it. */
 
 import { existsSync } from 'node:fs';
+import { secretsOfEnvironment } from '../config/secrets/references.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { FindingCode } from '../experiment/names.js';
 import { experimentFrom } from '../experiment/parse.js';
@@ -143,8 +144,9 @@ export function asExperiment({ name, settings, base }: DrillSettings): Experimen
   };
   const placeOf = (path: KeyPath): SourceLocation =>
     base && optionFor(path) === 'check' ? base.placeOf(path) : { source: optionFor(path), standsForKey: true };
-  const { source, imported } = applyPlatform({ value: settings, placeOf }, process.cwd());
-  return { ...experimentFrom(source, name, process.cwd()), imported };
+  const known = [...(base?.secrets ?? []), ...secretsOfEnvironment(process.env, settings)];
+  const { source, imported, secrets } = applyPlatform({ value: settings, placeOf }, process.cwd(), known);
+  return { ...experimentFrom(source, name, process.cwd(), secrets), imported };
 }
 
 const OPTIONS: Readonly<Record<string, string>> = {

@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
+import { maskedProblems } from '../config/secrets/mask.js';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
 import { withFix } from '../primitives/system-errors.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
+import { secretsOfProcess, withoutSecrets } from './without-secrets.js';
 
 const args = process.argv.slice(2);
 const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
@@ -48,8 +50,8 @@ async function runCommand(): Promise<void> {
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.pass;
-  const reason = error instanceof Error ? error.message : String(error);
-  const problems = error instanceof BadInputError ? error.problems : undefined;
+  const reason = withoutSecrets(error instanceof Error ? error.message : String(error));
+  const problems = error instanceof BadInputError ? maskedProblems(error.problems, secretsOfProcess()) : undefined;
   const reasonCode = problems || error instanceof CommanderError ? 'bad-input' : 'harness-error';
   if (ownArgs.includes('--json')) printJson({ verdict: 'error', reason, reasonCode, problems, runs: [] });
 
@@ -61,6 +63,8 @@ function explain(error: unknown): number {
   }
   // A system error, such as a full disk, needs only its message. Anything else is a bug, and needs its stack.
   const fromSystem = error instanceof Error && 'syscall' in error;
-  warn(`exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? withFix(reason) : error.stack}`);
+  warn(
+    `exitdrill itself failed: ${fromSystem || !(error instanceof Error) ? withFix(reason) : withoutSecrets(`${error.stack}`)}`,
+  );
   return EXIT.harnessFailed;
 }

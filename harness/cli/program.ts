@@ -7,6 +7,7 @@ import { checkResultsFolder } from '../store/results-folder.js';
 import { addCheckOptions } from './check-options.js';
 import { withHelp } from './help.js';
 import * as option from './options.js';
+import { withoutSecrets } from './without-secrets.js';
 
 /** The subfolders of --results that a command must be able to write. `makeRunDir` checks for new runs. */
 const WRITTEN_BY: Readonly<Record<string, readonly ('runs' | 'baselines')[]>> = {
@@ -16,7 +17,11 @@ const WRITTEN_BY: Readonly<Record<string, readonly ('runs' | 'baselines')[]>> = 
 
 export function buildProgram(signal: AbortSignal): Command {
   const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
-  const program = new Command('exitdrill').description(description).version(version).exitOverride();
+  const program = new Command('exitdrill')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(withoutSecrets(text)) });
 
   /** A command's module exports `main`, which takes its argument, its options and the signal, and gives the exit code. */
   type Module<Argument, Options> = {

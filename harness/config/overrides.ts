@@ -1,5 +1,8 @@
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { isMapping, type KeyPath, readKeyPath, startsWith, valueAt, writeKeyPath } from '../primitives/key-path.js';
+import { secretsInText } from './secrets/find.js';
+import { MASK } from './secrets/mask.js';
+import { mayHoldSecret } from './secrets/settings.js';
 import { readYaml, type YamlSource } from './yaml-source.js';
 
 /** A value given on the command line in place of the file's. */
@@ -9,9 +12,12 @@ export interface Override {
   readonly place: SourceLocation;
 }
 
-export function readOverride(assignment: string, place: SourceLocation = { source: `--set ${assignment}` }): Override {
+export function readOverride(assignment: string, given: SourceLocation = { source: `--set ${assignment}` }): Override {
   const [, key = '', value = ''] = /^([^=]*)=(.*)$/s.exec(assignment) ?? [];
   const path = readKeyPath(key);
+  // Messages show the place.
+  const mayBeSecret = path ? mayHoldSecret(path, value) : secretsInText(assignment).length > 0;
+  const place = mayBeSecret ? { ...given, source: given.source.replace(/=.*/s, `=${MASK}`) } : given;
   if (!path) {
     throw new BadInputError({
       place,

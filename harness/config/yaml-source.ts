@@ -3,6 +3,8 @@ import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import { typeJsonSections, typeScalars } from './json-values.js';
 import { LIMITS } from './limits.js';
+import { secretsInText } from './secrets/find.js';
+import { valueMasker } from './secrets/mask.js';
 import { parseDocuments, TOO_DEEP } from './yaml-documents.js';
 
 /** Parsed YAML that remembers where each key stood. Every scalar but null is left as text, except under `json`. */
@@ -60,7 +62,9 @@ function sourceOf(
     }
     const fix =
       SYNTAX_FIXES[error.code] ?? 'Check the indentation and brackets, and quote text that holds ": " or "{".';
-    throw new BadInputError({ place: at(error.pos[0]), message: `is not valid YAML: ${error.message}. ${fix}` });
+    // What follows a colon is quoted from the file, and may be a password that needed quotes.
+    const cause = error.message.replace(/: .*/s, '');
+    throw new BadInputError({ place: at(error.pos[0]), message: `is not valid YAML: ${cause}. ${fix}` });
   }
 
   /** The line of the deepest key on the path that the file has. */
@@ -78,10 +82,10 @@ function sourceOf(
     return at(offset);
   };
 
-  return { value: expanded(document, source, mostAliases), placeOf };
+  return { value: expanded(document, text, source, mostAliases), placeOf };
 }
 
-function expanded(document: Document.Parsed, source: string, mostAliases: number): unknown {
+function expanded(document: Document.Parsed, text: string, source: string, mostAliases: number): unknown {
   const inputError = (cause: string): BadInputError =>
     new BadInputError({
       place: { source },
@@ -91,7 +95,10 @@ function expanded(document: Document.Parsed, source: string, mostAliases: number
   try {
     value = document.toJS({ maxAliasCount: mostAliases });
   } catch (error) {
-    const { message } = error as Error;
+    // A password that starts with an asterisk is read as an alias.
+    const message = valueMasker(secretsInText(text).map((secret) => secret.replace(/^\*/, '')))(
+      (error as Error).message,
+    );
     throw inputError(/^Excessive alias/.test(message) ? `they come to more than the limit of ${mostAliases}` : message);
   }
   if (isDeeperThan(value, LIMITS.yamlDepth))

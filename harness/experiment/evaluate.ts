@@ -10,6 +10,7 @@ import { decideVerdict } from '../judge/verdict.js';
 import type { Experiment } from './experiment.js';
 import { isModel } from './names.js';
 import type { Judgement } from './result.js';
+import { shown } from './shown.js';
 
 const LOG_LINES_SHOWN = 12;
 
@@ -26,7 +27,7 @@ export interface Gates {
 }
 
 export function assess(experiment: Experiment, history: History): Assessment {
-  const assessment = experiment.definition.assess(experiment.plan, history);
+  const assessment = experiment.definition.assess(shown(experiment).plan, history);
   const notices = [
     ...(assessment.notices ?? []),
     ...expectationsThatCannotFail(experiment, assessment.untestedFindings),

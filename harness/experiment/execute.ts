@@ -1,9 +1,10 @@
 import { RUN_LIMITS } from '../config/limits.js';
+import { masker } from '../config/secrets/mask.js';
 import { type Ending, HISTORY_VERSION, type Sink, type WorldName } from '../history/events.js';
 import { History } from '../history/history.js';
 import { Journal } from '../history/journal.js';
 import { withLogCap } from '../history/log-cap.js';
-import { withLoginMask } from '../history/login-mask.js';
+import { withMask } from '../history/masked-sink.js';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
 import { pluralise } from '../primitives/format.js';
 import type { OpenWorld } from '../world/world.js';
@@ -40,15 +41,13 @@ export async function executeIn(
       });
   };
   const logsIn = worldSpecOf(experiment)?.loginPath !== undefined;
-  const journal = new Journal(
-    withLogCap(logsIn ? withLoginMask(store, (line) => world?.masks.text(line) ?? line) : store),
-    (error) => {
-      // The throw may have come with the `ended` event itself, which is recorded only once.
-      if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);
-      end(endingFor(error));
-      settle();
-    },
-  );
+  const mask = (text: string): string => (world?.masks.text ?? masker(experiment.secrets))(text);
+  const journal = new Journal(withLogCap(withMask(store, mask, logsIn)), (error) => {
+    // The throw may have come with the `ended` event itself, which is recorded only once.
+    if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);
+    end(endingFor(error));
+    settle();
+  });
   let world: OpenWorld | undefined;
   let settle = (): void => {};
   const ended = new Promise<void>((resolve) => {

@@ -24,6 +24,6 @@ interface ExperimentOf<Name extends KindName> extends Omit<JudgedExperiment, 'se
 }
 
 /** Undefined for a model. */
-export function worldSpecOf({ definition, plan, settings, dir, placeOf }: Experiment): WorldSpec | undefined {
-  return definition.needs && { ...definition.needs(plan, settings), dir, placeOf };
+export function worldSpecOf({ definition, plan, settings, dir, placeOf, secrets }: Experiment): WorldSpec | undefined {
+  return definition.needs && { ...definition.needs(plan, settings), dir, placeOf, secrets };
 }

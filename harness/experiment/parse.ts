@@ -3,6 +3,8 @@ import { readObject } from '../config/object-source.js';
 import { applyOverrides } from '../config/overrides.js';
 import { parseOrThrow } from '../config/problems.js';
 import { oneOf } from '../config/scalars.js';
+import { maskedPlace, withMaskedProblems } from '../config/secrets/mask.js';
+import { secretsInSettings } from '../config/secrets/settings.js';
 import type { YamlSource } from '../config/yaml-source.js';
 import { readKeyPath, valueAt } from '../primitives/key-path.js';
 import type { Experiment } from './experiment.js';
@@ -18,18 +20,32 @@ export function schemaOf(kind: KindName): z.ZodType<object> {
   return schema;
 }
 
-/** For settings whose includes and platform have been applied, as in a stored run. */
-export function experimentFrom(source: YamlSource, name: string, dir: string): Experiment {
-  const kind = parseOrThrow(source, kindKey, valueAt(source.value, ['kind']), ['kind']);
-  const [definition, schema] = [kindNamed(kind), schemaOf(kind)];
-  const settings = parseOrThrow(source, schema, source.value);
-  const plan = definition.plan(settings);
-  return { kind, name, dir, definition, schema, settings, plan, placeOf: source.placeOf } as Experiment;
+/** For settings whose includes and platform have been applied, as in a stored run. `known` are secrets from elsewhere. */
+export function experimentFrom(
+  source: YamlSource,
+  name: string,
+  dir: string,
+  known: readonly string[] = [],
+): Experiment {
+  const secrets = [...new Set([...known, ...secretsInSettings(source.value)])];
+  return withMaskedProblems(secrets, () => {
+    const kind = parseOrThrow(source, kindKey, valueAt(source.value, ['kind']), ['kind']);
+    const [definition, schema] = [kindNamed(kind), schemaOf(kind)];
+    const settings = parseOrThrow(source, schema, source.value);
+    const plan = definition.plan(settings);
+    const placeOf: YamlSource['placeOf'] = (path) => maskedPlace(source.placeOf(path), secrets);
+    return { kind, name, dir, definition, schema, settings, plan, placeOf, secrets } as Experiment;
+  });
 }
 
 /** The experiment with other values at these keys. A null value removes its key. */
 export function withValues(
-  { name, dir, settings }: Pick<Experiment, 'name' | 'dir'> & { readonly settings: object },
+  {
+    name,
+    dir,
+    settings,
+    secrets,
+  }: Pick<Experiment, 'name' | 'dir'> & { readonly settings: object; readonly secrets?: readonly string[] },
   values: Readonly<Record<string, unknown>>,
 ): Experiment {
   const overrides = Object.entries(values).map(([key, value]) => ({
@@ -37,5 +53,5 @@ export function withValues(
     value,
     place: { source: key },
   }));
-  return experimentFrom(applyOverrides(readObject(settings, name), overrides), name, dir);
+  return experimentFrom(applyOverrides(readObject(settings, name), overrides), name, dir, secrets);
 }

@@ -64,7 +64,9 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: (survey?:
       onNth(
         trigger.count,
         'logged',
-        ({ line, announced }) => line.includes(trigger.text) && !(announced && trigger.count > 1),
+        ({ line, awaited, announced }) =>
+          (line.includes(trigger.text) || Boolean(awaited?.includes(trigger.text))) &&
+          !(announced && trigger.count > 1),
       );
   }
 }

@@ -1,7 +1,10 @@
 /** Merges the profile, the image's STOPSIGNAL, the `from` file and the experiment's own `supervisor`, in rising priority. */
+
 import { resolve } from 'node:path';
 import { applyOverrides, type Override } from '../config/overrides.js';
 import { parseOrThrow } from '../config/problems.js';
+import type { Variables } from '../config/secrets/find.js';
+import { secretsInSettings } from '../config/secrets/settings.js';
 import type { YamlSource } from '../config/yaml-source.js';
 import type { Imported } from '../experiment/imported.js';
 import { mapDefined } from '../primitives/amounts.js';
@@ -10,6 +13,7 @@ import { PROFILES } from '../supervisor/profile.js';
 import type { Profile } from '../supervisor/profiles/shared/profile.js';
 import { from as fromSchema, profile as profileSchema } from '../supervisor/schema.js';
 import { withImageSignals } from './image-signals.js';
+import { secretsOfEnvFile, shownImport } from './imported-secrets.js';
 import { findService } from './importers/index.js';
 import { UNDER_SHELL } from './importers/shared/container-start.js';
 import type { TakenSetting } from './importers/shared/import-log.js';
@@ -20,10 +24,17 @@ import { displayPath } from './text-file.js';
 interface Layered {
   readonly source: YamlSource;
   readonly imported?: Imported;
+  /** Those that the platform's file has from an env file. */
+  readonly variables?: Variables;
 }
 
-export function applyPlatform(source: YamlSource, dir: string): Layered {
-  const { source: layered, imported } = withProfileAndFile(source, dir);
+/** `secrets` are the `known` ones, and those that came with the platform's file. */
+export function applyPlatform(
+  source: YamlSource,
+  dir: string,
+  known: readonly string[] = [],
+): Omit<Layered, 'variables'> & { readonly secrets: readonly string[] } {
+  const { source: layered, imported, variables = {} } = withProfileAndFile(source, dir);
   const isStated = (path: KeyPath): boolean =>
     valueAt(source.value, path) !== undefined ||
     (path[0] === 'supervisor' && imported?.taken.some(({ key }) => key === 'stop.signal') === true);
@@ -32,7 +43,12 @@ export function applyPlatform(source: YamlSource, dir: string): Layered {
   const defaulted = imported?.defaulted.map((each) =>
     each.key === 'stop.signal' ? { ...each, value: show(signal) } : each,
   );
-  return { source: signalled, imported: imported && defaulted && { ...imported, defaulted } };
+  const secrets = [...known, ...secretsOfEnvFile(variables, signalled.value), ...secretsInSettings(signalled.value)];
+  return {
+    source: signalled,
+    secrets,
+    imported: imported && defaulted && shownImport({ ...imported, defaulted }, variables, secrets),
+  };
 }
 
 function withProfileAndFile(source: YamlSource, dir: string): Layered {
@@ -77,7 +93,7 @@ function withProfileAndFile(source: YamlSource, dir: string): Layered {
       .map(([path, value]) => ({ key: path.join('.'), value: show(value) })),
     ignored: log.ignored,
   };
-  return { source: { value: layered, placeOf }, imported: imported ?? undefined };
+  return { source: { value: layered, placeOf }, imported: imported ?? undefined, variables: found?.service.variables };
 }
 
 /** On any path but /health, a probe would count as the fixture's work. */

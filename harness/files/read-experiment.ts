@@ -2,19 +2,24 @@ import { dirname, parse, resolve } from 'node:path';
 import { readObject } from '../config/object-source.js';
 import { applyOverrides, type Override } from '../config/overrides.js';
 import { problemAt } from '../config/problems.js';
+import { secretsOfEnvironment } from '../config/secrets/references.js';
 import type { YamlSource } from '../config/yaml-source.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { experimentFrom } from '../experiment/parse.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { applyPlatform } from './apply-platform.js';
 import { readWithIncludes, withIncludes } from './includes.js';
+import { isStored, refuseMasks, storedToRun } from './stored-experiment.js';
 import { displayPath } from './text-file.js';
 
 export function readExperimentFile(file: string, overrides: readonly Override[] = []): Experiment {
   const source = readWithIncludes(file);
   if (source.value === null)
     throw new BadInputError(problemAt(source, [], 'is empty. `exitdrill init` writes an example.'));
-  return { ...layeredExperiment(source, parse(file).name, dirname(resolve(file)), overrides), file: displayPath(file) };
+  return {
+    ...layeredExperiment(source, parse(file).name, dirname(resolve(file)), overrides, file),
+    file: displayPath(file),
+  };
 }
 
 /** Reads an object as if it were the file `name`.yaml in `dir`. */
@@ -27,12 +32,25 @@ export function readExperimentObject(
   return layeredExperiment(withIncludes(readObject(object, name), dir), name, dir, overrides);
 }
 
-function layeredExperiment(source: YamlSource, name: string, dir: string, overrides: readonly Override[]): Experiment {
-  const { source: layered, imported } = applyPlatform(applyOverrides(source, overrides), dir);
+function layeredExperiment(
+  written: YamlSource,
+  name: string,
+  dir: string,
+  overrides: readonly Override[],
+  file?: string,
+): Experiment {
+  const source = applyOverrides(written, overrides);
+  const known = secretsOfEnvironment(process.env, source.value);
+  refuseMasks(source);
+  if (isStored(source, file))
+    return storedToRun(source, overrides, dir, (complete, storedDir) =>
+      experimentFrom(complete, name, storedDir, known),
+    );
+  const { source: layered, imported, secrets } = applyPlatform(source, dir, known);
   // An override with no value removes a key, even one that the platform gave.
   const removals = overrides.filter(
     ({ path, value }) =>
       value === null && path[0] === 'supervisor' && path.length > 2 && path.every((step) => typeof step === 'string'),
   );
-  return { ...experimentFrom(applyOverrides(layered, removals), name, dir), imported };
+  return { ...experimentFrom(applyOverrides(layered, removals), name, dir, secrets), imported };
 }

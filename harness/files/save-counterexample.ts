@@ -1,10 +1,12 @@
 import { dirname, resolve } from 'node:path';
 import type { Override } from '../config/overrides.js';
+import { Referrer } from '../config/secrets/references.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { Counterexample } from '../experiment/hunt-summary.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import { readKeyPath, valueAt } from '../primitives/key-path.js';
 import { merged, readWithIncludes } from './includes.js';
+import { isStored } from './stored-experiment.js';
 import { writeExperimentFile } from './write-experiment.js';
 
 /**
@@ -19,8 +21,12 @@ export function saveCounterexample(
   overrides: readonly Override[],
 ): void {
   const { name, dir } = failing;
-  const settings = merged({ worker: { cwd: '.' } }, failing.settings);
-  // An included file's paths start from the folder of the file that includes it.
+  const settings = merged(
+    { worker: { cwd: '.' } },
+    new Referrer(process.env).withReferences(failing.settings, failing.secrets),
+  );
+  const included = readWithIncludes(hunted);
+  // An included file's paths start from the folder of the file that includes it, unless it is a stored run's.
   const paths = [
     ...(valueAt(settings, ['worker', 'fixture']) ? [] : [['worker', 'cwd']]),
     ...(failing.imported ? [['supervisor', 'from']] : []),
@@ -28,13 +34,13 @@ export function saveCounterexample(
   const changed = [
     ...overrides.map(({ path }) => path),
     ...Object.keys(found.settings).map((key) => readKeyPath(key) ?? [key]),
-    ...(resolve(dirname(file)) === dir ? [] : paths),
+    ...(resolve(dirname(file)) === dir || isStored(included) ? [] : paths),
   ];
   const top = { description: `Found by a hunt in ${name}. It fails until the service is mended.`, include: hunted };
   const own = changed
     .map(upToFirstList)
     .reduce<unknown>((all, path) => merged(all, nested(path, valueAt(settings, path) ?? null)), top);
-  const hasSimExpect = valueAt(readWithIncludes(hunted).value, ['sim', 'expect']) !== undefined;
+  const hasSimExpect = valueAt(included.value, ['sim', 'expect']) !== undefined;
   const cleared = merged(own, hasSimExpect ? { sim: { expect: null } } : {}) as object;
   writeExperimentFile(file, { ...cleared, faults: found.faults, expect: found.expect }, dir);
 }

@@ -1,7 +1,9 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
+import { referencesInTexts } from '../config/secrets/references.js';
 import { BadInputError } from '../primitives/bad-input.js';
+import { formatList } from '../primitives/format.js';
 
 /** Writes settings as a new experiment file. Their paths start from `fromDir`, and are made to start from the file's folder. */
 export function writeExperimentFile(file: string, settings: object, fromDir = '.'): void {
@@ -19,6 +21,9 @@ export function writeExperimentFile(file: string, settings: object, fromDir = '.
       mapping.flow = mapping.items.length <= 3 && mapping.items.every(({ value }) => isScalar(value));
     },
   });
+  const variables = [...new Set(referencesInTexts(settings).map(({ variable }) => variable))];
+  if (variables.length > 0)
+    document.commentBefore = ` Secrets are not saved. To run this file, export ${formatList(variables)}.`;
   writeFileSync(file, document.toString({ lineWidth: 120 }), { flag: 'wx' });
 }
 

@@ -116,6 +116,8 @@ export interface EventFields {
     readonly service?: string;
     /** Only for listeners: the line is unfinished, and is never stored. */
     readonly announced?: true;
+    /** Only for listeners: the awaited texts that the line had before it was masked and cut. */
+    readonly awaited?: readonly string[];
   };
   'log-skipped': { readonly lines: number; readonly service?: string };
   reported: { readonly generation: number; readonly heldMiB: number; readonly evicted: number };
@@ -286,6 +288,9 @@ export type EventOf<Type extends EventType> = {
 export type HistoryEvent = EventOf<EventType>;
 
 export type Sink = (event: HistoryEvent) => void;
+
+/** A longer line of output is cut. */
+export const LONGEST_LOG_LINE = 2000;
 
 /** The period of the timer whose lateness `lagged` records. */
 export const HEARTBEAT_MS = 10;

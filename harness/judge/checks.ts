@@ -27,4 +27,6 @@ export interface JudgedExperiment extends Pick<YamlSource, 'placeOf'> {
     readonly varies?: readonly string[] | null;
   };
   readonly schema: z.ZodType;
+  /** Those in the settings, and those of the environment in which the experiment was read. */
+  readonly secrets: readonly string[];
 }

@@ -1,6 +1,6 @@
 /** The start of a response or an output, to be shown to the user. */
 
-import { isCredentialVariable } from '../config/private-values.js';
+import { masker } from '../config/secrets/mask.js';
 import { isAccepted } from '../history/status.js';
 import type { ExchangeObserver } from '../world/protocol.js';
 import type { Masks, World } from '../world/world.js';
@@ -26,11 +26,7 @@ export class Excerpt {
 }
 
 /** A response may hold a credential that the harness never knew of. */
-function withoutCredentialFields(text: string): string {
-  return text.replace(/("([\w-]+)"\s*:\s*")([^"\s]+)/g, (field, start: string, name: string, value: string) =>
-    isCredentialVariable(name, value) ? `${start}***` : field,
-  );
-}
+const withoutCredentialFields = masker([], 'data');
 
 export type RejectionReaders = (route: Route) => ExchangeObserver['readerFor'];
 

@@ -3,11 +3,14 @@ import type { Override } from '../config/overrides.js';
 import { assess } from '../experiment/evaluate.js';
 import type { ExecuteOptions } from '../experiment/execute.js';
 import type { Experiment } from '../experiment/experiment.js';
+import { withValues } from '../experiment/parse.js';
+import { shown } from '../experiment/shown.js';
 import type { History } from '../history/history.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { leavesOf, readKeyPath, valueAt } from '../primitives/key-path.js';
 import { suggest } from '../primitives/suggest.js';
 import { withoutExpectations } from '../search/range.js';
+import { asText } from '../search/sweep.js';
 import { outcomeCounts } from '../timeline/outcomes.js';
 import { defaultVariations, readControl, statedKeys } from './controls.js';
 import { experimentFor, simulate } from './play.js';
@@ -66,8 +69,8 @@ export async function prepareExperiment({ read, variations, predicted }: PlayedS
     });
   return {
     name,
-    settings,
-    controls,
+    settings: shown(experiment).settings,
+    controls: controls.map((control) => shownControl(control, experiment)),
     fixed: statedKeys(experiment)
       .filter((key) => !controls.some((control) => control.key === key))
       .map((key) => ({
@@ -99,6 +102,18 @@ function variedExperiment(
       message: 'changes other settings too, which the page cannot follow. Give each value an experiment of its own.',
     });
   return varied;
+}
+
+/** A page is published, and the simulator has no use for a secret. */
+function shownControl(control: Control, { name, dir, settings, secrets }: Experiment): Control {
+  const path = readKeyPath(control.key) ?? [control.key];
+  if (control.form !== 'choice') return control;
+  const values = control.values.map((each) => {
+    const varied = withValues({ name, dir, settings, secrets }, { [control.key]: each.value });
+    const value = valueAt(shown(varied).settings, path);
+    return dequal(value, valueAt(varied.settings, path)) ? each : { text: asText(value), value };
+  });
+  return { ...control, values };
 }
 
 function worstOutcome(experiment: Experiment, history: History): string {

@@ -1,72 +1,33 @@
-/** Which texts of an experiment are secret, and how an id that contains one is recorded. */
+/** The secrets that a real run masks, and how an id that contains one is recorded. */
 
 import { createHmac, randomBytes } from 'node:crypto';
-import {
-  CREDENTIAL_NAME,
-  credentialsInBody,
-  credentialsInUrl,
-  isCredentialVariable,
-  LEAST_CREDENTIAL_LENGTH,
-  percentDecoded,
-} from '../config/private-values.js';
-import { imageOf } from '../launchers/image.js';
-import { resolveSecrets } from '../os/environment.js';
+import { declaredSecret, secretsInVariables } from '../config/secrets/find.js';
+import { type Mask, masker, valueMasker } from '../config/secrets/mask.js';
+import { isDistinctive } from '../config/secrets/names.js';
+import { secretsInSettings } from '../config/secrets/settings.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { TextOrSecret, WorldSpec } from '../world/spec.js';
-import { programsOf } from '../world/spec.js';
 import type { Masks } from '../world/world.js';
-import type { Mask } from './masking.js';
-import { masker } from './masking.js';
 
-const longEnough = (parts: string[]): string[] => parts.filter(({ length }) => length >= LEAST_CREDENTIAL_LENGTH);
-
-/** Logs are masked line by line, and may show a token without its `Bearer`, or a password without its URL. */
+/** The environment is read again, since a program that uses the library may have changed it since the experiment was read. */
 export function secretTexts(spec: WorldSpec): string[] {
-  const fromEnv = secretUses(spec).map(({ variable }) => process.env[variable] ?? '');
-  const fromHeaders = spec.requests
-    .flatMap(({ request }) => Object.entries(resolveSecrets(request.headers)))
-    .flatMap(([name, value]) => credentialsIn(name, value.trim()));
-  const literals = [spec.worker, ...spec.laterVersions, ...spec.services]
-    .flatMap(({ env }) => Object.entries(env))
-    .flatMap(([name, value]) => (typeof value === 'string' ? { name, value } : []));
-  const fromLiterals = literals.flatMap(({ name, value }) => (isCredentialVariable(name, value) ? value : []));
-  const urls = [
-    ...fromEnv,
-    ...literals.map(({ value }) => value),
-    ...spec.commands.flatMap(({ command }) => command),
-    ...programsOf(spec).flatMap(({ program }) => imageOf(program)?.args ?? []),
-    ...spec.requests.map(({ request }) => request.path),
-    spec.worker.ready.http ?? '',
-  ];
-  const fromUrls = longEnough(urls.flatMap(credentialsInUrl).flatMap((text) => [text, percentDecoded(text)]));
-  const fromLogin = spec.requests.flatMap(({ path, request: { body = '' } }) =>
-    path[0] === 'login' ? credentialsInBody(body) : [],
-  );
-  const lines = [...fromEnv, ...fromHeaders, ...fromUrls, ...longEnough([...fromLiterals, ...fromLogin])]
-    .flatMap((text) => text.split('\n'))
-    .map((line) => line.trim().replace(/^(Bearer|Basic) +/i, ''));
-  return [...new Set(lines)].filter((line) => line !== '');
-}
-
-function credentialsIn(header: string, value: string): string[] {
-  if (/^cookie$/i.test(header))
-    return [value, ...longEnough(value.split(';').map((pair) => pair.slice(pair.indexOf('=') + 1)))];
-  if (!/^(proxy-)?authorization$/i.test(header)) return CREDENTIAL_NAME.test(header) ? longEnough([value]) : [];
-  const token = value.replace(/^\S+ +/, '');
-  const login = /^Basic /i.test(value) ? Buffer.from(token, 'base64').toString() : '';
-  return login.includes(':') ? [token, ...longEnough([login, login.slice(login.indexOf(':') + 1)])] : [token];
+  const declared = secretUses(spec).flatMap(({ path, variable }) => {
+    const value = process.env[variable] ?? '';
+    return [...declaredSecret(value), ...secretsInSettings(value, path)];
+  });
+  const all = new Set([...spec.secrets, ...secretsInVariables(process.env), ...declared]);
+  return [...all].filter(isDistinctive);
 }
 
 export function masksOf(spec: WorldSpec): Masks {
   const secrets = secretTexts(spec);
-  let mask = masker(secrets);
-  const text: Mask = (unmasked) => mask(unmasked);
+  let [maskText, maskValues] = [masker(secrets), valueMasker(secrets)];
   return {
-    text,
-    id: idMasker(spec, text),
+    text: (text) => maskText(text),
+    id: idMasker(spec, (id) => maskValues(id)),
     add(secret) {
       secrets.push(secret);
-      mask = masker(secrets);
+      [maskText, maskValues] = [masker(secrets), valueMasker(secrets)];
     },
   };
 }

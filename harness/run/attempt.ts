@@ -5,6 +5,7 @@ import type { RunResult } from '../experiment/result.js';
 import type { Suite } from '../experiment/suite.js';
 import { History } from '../history/history.js';
 import type { Assessment, Untested } from '../judge/assessment.js';
+import { shownValues } from '../search/sweep.js';
 import { RunFolder, writeResult } from '../store/run-folder.js';
 import type { OnBusyPass } from './retry.js';
 import { execute, worldFor } from './worlds.js';
@@ -44,7 +45,7 @@ export async function attempt(
     failure.abort(`the history could not be written (${message})`),
   );
   const origin = {
-    values,
+    values: values && shownValues(experiment, values),
     file: experiment.file,
     imported: experiment.imported,
     suite: options.suite,

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join, relative, sep } from 'node:path';
 import type { Override } from '../config/overrides.js';
+import { isFreeText } from '../config/secrets/settings.js';
 import type { Origin, Suite } from '../experiment/suite.js';
 import { foldersUpFrom, isCheckoutTop } from '../files/checkout.js';
 import { shortDigest } from '../primitives/digest.js';
@@ -29,7 +30,6 @@ export function currentOrigin(): Origin {
 
 export const commitOfCi = (): string | undefined => process.env.GITHUB_SHA || process.env.CI_COMMIT_SHA || undefined;
 
-const MAY_HOLD_SECRET = /\b(command|cwd|env|headers|body|json|log|path)\b/;
 const SHORT_WORD = /^[\w./-]{0,24}$/;
 
 /** As `key=value`. Labels go into reports, so a value that could be a secret is given as a digest. */
@@ -37,7 +37,7 @@ export function labelOverrides(overrides: readonly Override[]): string[] | undef
   const labels = overrides.map(({ path, value }) => {
     const key = writeKeyPath(path);
     const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
-    const shown = text === '' || (SHORT_WORD.test(text) && !MAY_HOLD_SECRET.test(key));
+    const shown = text === '' || (SHORT_WORD.test(text) && !isFreeText(path));
     return `${key}=${shown ? text : `(digest ${shortDigest(JSON.stringify(value))})`}`;
   });
   return labels.length > 0 ? labels : undefined;

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers';
+import { withMaskedProblems } from '../config/secrets/mask.js';
 import { type ExecuteOptions, executeIn } from '../experiment/execute.js';
 import { type Experiment, worldSpecOf } from '../experiment/experiment.js';
 import { isModel } from '../experiment/names.js';
@@ -7,21 +8,26 @@ import type { History } from '../history/history.js';
 import type { Journal } from '../history/journal.js';
 import { openRealWorld } from '../real/open.js';
 import { checkMachine } from '../real/preflight.js';
+import { withVariables } from '../real/references.js';
 import { SimulatedWorld } from '../simulated/simulated-world.js';
 import { checkSimulated } from '../simulated/unsupported.js';
 import type { OpenWorld } from '../world/world.js';
 
 export const worldFor = (asked: WorldName, { kind }: Experiment): WorldName => (isModel(kind) ? 'simulated' : asked);
 
+const asRunIn = (world: WorldName, experiment: Experiment): Experiment =>
+  world === 'real' ? withVariables(experiment) : experiment;
+
 /** Throws if the experiment cannot run in that world, before anything is started. */
 export function checkRunnable(world: WorldName, experiment: Experiment): void {
-  const spec = worldSpecOf(experiment);
-  if (spec) (world === 'real' ? checkMachine : checkSimulated)(spec);
+  const spec = worldSpecOf(asRunIn(world, experiment));
+  if (spec) withMaskedProblems(spec.secrets, () => (world === 'real' ? checkMachine : checkSimulated)(spec));
 }
 
 /** Runs an experiment once on this machine, in the world that was asked for. A model is always simulated. */
-export function execute(experiment: Experiment, options: ExecuteOptions): Promise<History> {
-  const world = worldFor(options.world, experiment);
+export function execute(given: Experiment, options: ExecuteOptions): Promise<History> {
+  const world = worldFor(options.world, given);
+  const experiment = asRunIn(world, given);
   const spec = worldSpecOf(experiment);
   const open = async (journal: Journal): Promise<OpenWorld> =>
     spec && world === 'real'

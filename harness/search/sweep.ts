@@ -1,8 +1,11 @@
+import { dequal } from 'dequal';
 import { stringify } from 'yaml';
 import { LIMITS } from '../config/limits.js';
 import { type Override, readOverride } from '../config/overrides.js';
+import type { Experiment } from '../experiment/experiment.js';
+import { shown } from '../experiment/shown.js';
 import { BadInputError } from '../primitives/bad-input.js';
-import { writeKeyPath } from '../primitives/key-path.js';
+import { readKeyPath, valueAt, writeKeyPath } from '../primitives/key-path.js';
 
 /** One row of a sweep: a value for each varied key. */
 export interface Point {
@@ -36,8 +39,7 @@ export function grid(variations: readonly string[]): Point[] {
 
 /** The values are read as one YAML list, so a value may itself be a list or a mapping. */
 function readAxis(variation: string): Override[] {
-  const place = { source: `--vary ${variation}` };
-  const { path, value } = readOverride(variation.replace(/=(.*)$/s, '=[$1]'), place);
+  const { path, value, place } = readOverride(variation.replace(/=(.*)$/s, '=[$1]'), { source: `--vary ${variation}` });
   if (!Array.isArray(value) || value.length === 0) {
     throw new BadInputError({
       place,
@@ -45,6 +47,16 @@ function readAxis(variation: string): Override[] {
     });
   }
   return value.map((one) => ({ path, value: one, place }));
+}
+
+/** The varied values of this experiment, each without its secrets. */
+export function shownValues(experiment: Experiment, values: Point['values']): Point['values'] {
+  const entries = Object.entries(values).map(([key, text]) => {
+    const path = readKeyPath(key) ?? [key];
+    const masked = valueAt(shown(experiment).settings, path);
+    return [key, dequal(masked, valueAt(experiment.settings, path)) ? text : asText(masked)];
+  });
+  return Object.fromEntries(entries);
 }
 
 export function asText(value: unknown): string {

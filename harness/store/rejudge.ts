@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { judge } from '../experiment/evaluate.js';
 import type { Experiment } from '../experiment/experiment.js';
-import { experimentFrom } from '../experiment/parse.js';
 import type { RunResult } from '../experiment/result.js';
 import { failIfProgramMissing } from '../experiment/strict.js';
-import { readWithIncludes } from '../files/includes.js';
+import { readStoredExperiment } from '../files/stored-experiment.js';
 import { History } from '../history/history.js';
 import { readHistory } from './read-history.js';
 import { RUN_FILES } from './run-folder.js';
@@ -34,7 +33,7 @@ export async function rejudge(
     return { result: strict ? failIfProgramMissing(stored) : stored };
   }
 
-  const experiment = experimentFrom(readWithIncludes(join(stored.dir, RUN_FILES.experiment)), stored.name, stored.dir);
+  const experiment = readStoredExperiment(stored.dir, stored.name);
   const history = new History(stored.world);
   await readHistory(historyFile, (event) => history.add(event));
 

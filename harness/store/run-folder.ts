@@ -1,18 +1,17 @@
 import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stringify } from 'yaml';
 import type { Experiment } from '../experiment/experiment.js';
 import { writeFileAtomically } from '../files/atomic-write.js';
+import { STORED_EXPERIMENT, STORED_HISTORY, storedText } from '../files/stored-experiment.js';
 import type { HistoryEvent } from '../history/events.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { LineFile } from './line-file.js';
-import { maskedSetting, withMaskedCredentials, withoutQuotedHeaders } from './masked-settings.js';
 
 export const RESULT_VERSION = 1;
 
 export const RUN_FILES = {
-  experiment: 'experiment.yaml',
-  history: 'history.ndjson',
+  experiment: STORED_EXPERIMENT,
+  history: STORED_HISTORY,
   log: 'worker.log',
   result: 'result.json',
   losses: 'losses.ndjson',
@@ -29,7 +28,7 @@ export class RunFolder {
   constructor(resultsDir: string, experiment: Experiment, failed: (error: Error) => void) {
     this.dir = makeRunDir(resultsDir, experiment.name);
     this.#failed = failed;
-    writeFileSync(join(this.dir, RUN_FILES.experiment), stringify(withMaskedCredentials(experiment.settings)));
+    writeFileSync(join(this.dir, RUN_FILES.experiment), storedText(experiment));
     this.#history = new LineFile(join(this.dir, RUN_FILES.history), failed);
     this.#log = new LineFile(join(this.dir, RUN_FILES.log), failed);
   }
@@ -61,22 +60,8 @@ export class RunFolder {
   }
 }
 
-/** The fields of a result that can contain a credential. */
-interface MaskedFields {
-  readonly reason?: string;
-  readonly missed: readonly { readonly message: string }[];
-  readonly values?: Readonly<Record<string, string>>;
-}
-
-export function writeResult<Result extends MaskedFields>(dir: string, result: Result): void {
-  const { reason, missed, values } = result;
-  const stored = {
-    version: RESULT_VERSION,
-    ...result,
-    reason: reason && withoutQuotedHeaders(reason),
-    missed: missed.map((miss) => ({ ...miss, message: withoutQuotedHeaders(miss.message) })),
-    values: values && Object.fromEntries(Object.entries(values).map(([key, text]) => [key, maskedSetting(key, text)])),
-  };
+export function writeResult(dir: string, result: object): void {
+  const stored = { version: RESULT_VERSION, ...result };
   writeFileAtomically(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
 }
 

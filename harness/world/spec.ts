@@ -138,6 +138,8 @@ export interface WorldNeeds {
 export interface WorldSpec extends WorldNeeds, Pick<YamlSource, 'placeOf'> {
   /** The folder that relative paths and commands start from. */
   readonly dir: string;
+  /** To be masked in whatever the run records. */
+  readonly secrets: readonly string[];
   /** Multiplies every duration of the run, to fit a busy machine. */
   readonly stretch?: number;
 }

@@ -70,7 +70,7 @@ t.test('swept credentials are masked in runs and reports, and ordinary values ar
   await exitdrill(dir, ['sweep', 'x', '--sim', ...varied.flatMap((each) => ['--vary', each])]);
   t.match((await exitdrillJson(dir, ['report'])).run, {
     verdict: 'pass',
-    values: { 'worker.env.DB_PASSWORD': '[masked', 'load.path': '/a?masked-', 'worker.env.AUTH_MODE': /^jwt$/ },
+    values: { 'worker.env.DB_PASSWORD': '[masked', 'load.path': '/a?token=masked-', 'worker.env.AUTH_MODE': /^jwt$/ },
   });
   t.same(filesWithSecret(dir), []);
 });

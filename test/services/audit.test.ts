@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
+import { maskedSettings } from '#harness/config/secrets/settings';
 import { nonDefaultSettings } from '#harness/judge/baseline/non-default-settings';
 import { idFinder, writeIds } from '#harness/load/write-ids';
-import { withMaskedCredentials } from '#harness/store/masked-settings';
 import { codes } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { ends, exits, judged, request, signalled, starts } from '../support/history.js';
@@ -183,7 +183,7 @@ t.test("a password in a command's URL is not stored, and the baseline still matc
     load: orders('kept'),
     audit: { command: ['psql', 'postgres://shop:hunter2hunter2@db/shop'] },
   });
-  const stored = withMaskedCredentials(experiment.settings);
+  const stored = maskedSettings(experiment.settings);
   t.notMatch(JSON.stringify(stored), 'hunter2');
   t.same(nonDefaultSettings(experimentOf(stored), 'real'), nonDefaultSettings(experiment, 'real'));
 });

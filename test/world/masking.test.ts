@@ -1,8 +1,8 @@
 import t from 'tap';
+import { masker } from '#harness/config/secrets/mask';
 import { worldSpecOf } from '#harness/experiment/experiment';
 import { readInspection } from '#harness/kinds/jobs/inspection';
 import { awaitedTextFinder } from '#harness/real/keeper/awaited-text';
-import { masker } from '#harness/real/masking';
 import { idMasker, secretTexts } from '#harness/real/secrets';
 import { experimentOf } from '../support/experiment.js';
 
@@ -36,7 +36,7 @@ t.test('a secret is masked in each common encoding', async (t) => {
 });
 
 t.test('secrets that overlap, are long, or are all backslashes are masked whole', async (t) => {
-  t.equal(masker(['abcd', 'cdef'])('-abcdef-'), '-***-');
+  t.equal(masker(['abcdefgh', 'cdefghij'])('-abcdefghij-'), '-***-');
   const long = Array.from({ length: 5000 }, (_, index) => `${index}-`).join('');
   t.match(masker([long])(`<${long}>`), /^<\*+>$/);
   t.equal(masker([`${'\\'.repeat(60)}x`])(`${'\\'.repeat(200)}y`), `${'\\'.repeat(200)}y`);
@@ -57,18 +57,18 @@ t.test('literal credentials in headers are secrets', async (t) => {
 });
 
 t.test('ids stay distinct, and inspect gives the same ones', async (t) => {
-  const jobs = { kind: 'jobs', worker: { command: 'x' }, enqueue: { command: 'x', items: 12 }, deadline: '1s' };
-  const text = masker(['1', 'hunter2-hunter2']);
+  const jobs = { kind: 'jobs', worker: { command: 'x' }, enqueue: { command: 'x', items: 1200 }, deadline: '1s' };
+  const text = masker(['1001', 'hunter2-hunter2']);
   const id = idMasker(worldSpecOf(experimentOf(jobs)), text);
-  t.strictSame(['1', '11', 'b'].map(id), ['1', '11', 'b']);
-  t.match(id('a1'), /^a\*\*\*#[0-9a-f]{16}$/);
-  t.not(id('a1'), id('ahunter2-hunter2'));
-  const read = (output) => readInspection(output, { text, id }, ['p1']);
-  t.strictSame(read('{"failed": [1, "a1"], "waiting": 1, "metrics": {"p1": 10, "q1": 1}}'), {
-    failed: ['1', id('a1')],
+  t.strictSame(['1001', '11', 'b'].map(id), ['1001', '11', 'b']);
+  t.match(id('a-1001'), /^a-\*\*\*#[0-9a-f]{16}$/);
+  t.not(id('a-1001'), id('a-hunter2-hunter2'));
+  const read = (output) => readInspection(output, { text, id }, ['p_1001']);
+  t.strictSame(read('{"failed": [1001, "a-1001"], "waiting": 1001, "metrics": {"p_1001": 10, "q_1001": 1}}'), {
+    failed: ['1001', id('a-1001')],
     cancelled: [],
-    waiting: 1,
-    metrics: { p1: 10, q___: 1 },
+    waiting: 1001,
+    metrics: { p_1001: 10, q____: 1 },
   });
   for (const output of ['hunter2-hunter2 and a good deal more', '{"hunter2-hunter2": 0}'])
     t.match(read(output), /^its output (?!.*hunter)/);

@@ -11,7 +11,6 @@ import type { Language } from '../../primitives/label.js';
 import { suggest } from '../../primitives/suggest.js';
 import { playgroundPage } from '../../report/playground/page.js';
 import { NotSimulatedError } from '../../simulated/unsupported.js';
-import { withMaskedCredentials } from '../../store/masked-settings.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { EXIT } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
@@ -38,7 +37,7 @@ export async function main(references: string[], options: Options): Promise<numb
       variations: variations.flatMap(({ name = nameOf(file), variation }) => (name === nameOf(file) ? variation : [])),
       predicted: options.predict === true ? undefined : options.predict,
     }).catch(explainNotSimulated);
-    experiments.push({ ...prepared, settings: withMaskedCredentials(prepared.settings) as object });
+    experiments.push(prepared);
   }
   if (!/\.html?$/i.test(options.out) && statSync(options.out, { throwIfNoEntry: false })?.isFile())
     throw new BadInputError({

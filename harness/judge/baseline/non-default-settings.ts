@@ -1,12 +1,10 @@
-import { digestOf } from '../../config/private-values.js';
+import { digestOf, settingText } from '../../config/secrets/digests.js';
+import { isPrivate } from '../../config/secrets/settings.js';
 import type { WorldName } from '../../history/events.js';
 import { changedKeys } from '../../primitives/changed-keys.js';
 import { isMapping, type KeyPath, writeKeyPath } from '../../primitives/key-path.js';
 import type { JudgedExperiment } from '../checks.js';
 import { withoutDefaults } from '../without-defaults.js';
-
-/** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
-const PRIVATE_KEYS: readonly unknown[] = ['command', 'args', 'cwd', 'env', 'headers', 'body', 'json', 'log'];
 
 /** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
 export function nonDefaultSettings(experiment: JudgedExperiment, world: WorldName): Record<string, string> {
@@ -76,7 +74,6 @@ function flatten(value: unknown, path: KeyPath): [string, string][] {
     if (Object.keys(value).length === 0) return [[writeKeyPath(path), '{}']];
     return Object.entries(value).flatMap(([key, item]) => flatten(item, [...path, key]));
   }
-  const text = Array.isArray(value) ? `[${value.join(', ')}]` : String(value);
-  const isPrivate = path.some((step) => PRIVATE_KEYS.includes(step));
-  return [[writeKeyPath(path), isPrivate ? digestOf(text) : text]];
+  const text = settingText(value);
+  return [[writeKeyPath(path), isPrivate(path) ? digestOf(text) : text]];
 }

@@ -1,5 +1,7 @@
 import { HEADER_VALUE } from '../../config/headers.js';
-import { credentialsInBody, LEAST_CREDENTIAL_LENGTH, percentDecoded } from '../../config/private-values.js';
+import { secretsInText } from '../../config/secrets/find.js';
+import { LEAST_CREDENTIAL_LENGTH } from '../../config/secrets/names.js';
+import { percentDecoded } from '../../primitives/percent-decoded.js';
 import type { Refuse } from '../../services/service-set.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import type { ResponseReader } from '../../world/protocol.js';
@@ -39,7 +41,7 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
         storeCookies(response, session.cookies);
         // A framework gives its application the cookie decoded.
         const secrets = [...session.cookies.values()].flatMap((value) => [value, percentDecoded(value)]);
-        for (const value of new Set([...secrets, ...credentialsInBody(response.body)]))
+        for (const value of new Set([...secrets, ...secretsInText(response.body)]))
           if (value.length >= LEAST_CREDENTIAL_LENGTH) masks.add(value);
         const excerpt = new Excerpt();
         excerpt.add(response.body);

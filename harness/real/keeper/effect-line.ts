@@ -1,5 +1,5 @@
+import type { Mask } from '../../config/secrets/mask.js';
 import { type EventOf, VERBS } from '../../history/events.js';
-import type { Mask } from '../masking.js';
 
 export const LONGEST_KEY = 200;
 

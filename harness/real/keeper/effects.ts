@@ -1,8 +1,8 @@
 import { closeSync, type FSWatcher, fstatSync, openSync, readSync, watch } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { RUN_LIMITS } from '../../config/limits.js';
+import type { Mask } from '../../config/secrets/mask.js';
 import { monotonicMs } from '../clock.js';
-import type { Mask } from '../masking.js';
 import { LONGEST_KEY, quoted, readEffectLine } from './effect-line.js';
 import type { Send } from './messages.js';
 

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { outputMasker } from '../../config/secrets/mask.js';
 import type { HistoryEvent } from '../../history/events.js';
 import { handledSignals, processTable } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
@@ -9,7 +10,6 @@ import type { Signal, Target } from '../../primitives/signals.js';
 import type { FinalStop } from '../../world/spec.js';
 import type { Delivery, MemoryMeasure } from '../../world/world.js';
 import { monotonicMs } from '../clock.js';
-import { masker } from '../masking.js';
 import { Containers } from './containers.js';
 import { EffectsFile } from './effects.js';
 import { awaitListener, inspectPorts } from './listener.js';
@@ -57,7 +57,7 @@ export class Keeper implements KeeperCalls {
       changed: (change, tracked) => this.#sendChange(change, tracked),
       polled: (members) => this.#sendPeaks(members),
     });
-    const mask = masker(setup.secrets);
+    const mask = outputMasker(setup.secrets);
     this.#launch = spawner(setup, this.#tree, mask, send);
     this.#containers = new Containers(setup, this.#launch, this.#tree);
     mkdirSync(setup.scratchDir, { mode: 0o700 });

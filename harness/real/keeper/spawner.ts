@@ -1,17 +1,15 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { HistoryEvent } from '../../history/events.js';
+import type { Mask } from '../../config/secrets/mask.js';
+import { type HistoryEvent, LONGEST_LOG_LINE } from '../../history/events.js';
 import { commandEnded } from '../../history/generation.js';
 import { readReport } from '../../launchers/fixture/worker.js';
 import { generationOf, HELPER_GENERATION, type Owner, type ProcessTree } from '../../os/process-tree.js';
 import { monotonicMs } from '../clock.js';
-import type { Mask } from '../masking.js';
 import { awaitedTextFinder } from './awaited-text.js';
 import type { KeeperSetup, Launch, Send } from './messages.js';
 import { forwardLines } from './output.js';
-
-const LONGEST_LINE = 2000;
 
 export interface Ended {
   readonly atMs: number;
@@ -75,7 +73,9 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
       // Read before masking, which could change its figures.
       const report = setup.reports && readReport(line);
       if (report) return { type: 'reported', atMs, generation, ...report };
-      return { type: 'logged', atMs, generation, line: mask(line).slice(0, LONGEST_LINE), service };
+      const stored = mask(line).slice(0, LONGEST_LOG_LINE);
+      const awaited = stored === line ? undefined : setup.awaited.filter((text) => line.includes(text));
+      return { type: 'logged', atMs, generation, line: stored, service, awaited };
     };
     const flushes = (onOutput ? [child.stderr] : [child.stdout, child.stderr]).map((stream) => {
       const flush = forwardLines(stream, (lines, delivered) => {
@@ -97,7 +97,7 @@ export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send:
       await Promise.all(flushes.map((flush) => flush()));
       return { atMs, code, signal };
     });
-    return { pid: child.pid, ended, lastOutput: () => mask(lastLines.join(' ')).trim().slice(0, LONGEST_LINE) };
+    return { pid: child.pid, ended, lastOutput: () => mask(lastLines.join(' ')).trim().slice(0, LONGEST_LOG_LINE) };
   };
 }
 

@@ -3,7 +3,7 @@ import { noteUnknownSignal, readContainerStart } from '../shared/container-start
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
 import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from '../shared/values.js';
 import { startOf } from './build.js';
-import { servicesOf } from './project.js';
+import { projectOf } from './project.js';
 
 const DURATION_UNITS = {
   ns: 1e-6,
@@ -30,7 +30,8 @@ const WHEN: Readonly<Record<string, string>> = {
 const NOT_IMITATED = ['oom_kill_disable', 'memswap_limit', 'pid', 'deploy.update_config', 'deploy.rollback_config'];
 
 export function composeServices(file: string): ImportCandidate[] {
-  return [...servicesOf(file)].map(([name, build]) => ({ names: [name], read: (log) => read(build(), log) }));
+  const { services, variables } = projectOf(file);
+  return [...services].map(([name, build]) => ({ names: [name], variables, read: (log) => read(build(), log) }));
 }
 
 function read(service: ConfigNode, log: ImportLog): void {

@@ -30,13 +30,23 @@ type Expand = (text: string) => string;
 interface ProjectFile {
   readonly file: string;
   readonly expand: Expand;
+  readonly variables: Variables;
 }
 
-/** Each service of the file, of those that Compose merges with it and of those that it includes, built on demand. */
-export function servicesOf(file: string): Map<string, () => ConfigNode> {
+export interface Project {
+  /** Each service of the file, of those that Compose merges with it and of those that it includes, built on demand. */
+  readonly services: Map<string, () => ConfigNode>;
+  /** What the project's env files gave. */
+  readonly variables: Readonly<Record<string, string>>;
+}
+
+export function projectOf(file: string): Project {
   const variables = variablesOf([join(dirname(file), '.env')], process.env);
   const expand = expanderOf(variables);
-  const files = mergedWith(file, variables).flatMap((each) => [...includedBy(each, variables), { file: each, expand }]);
+  const files = mergedWith(file, variables).flatMap((each) => [
+    ...includedBy(each, variables),
+    { file: each, expand, variables },
+  ]);
   const documents = files.flatMap((each) => documentsOf(each.file).map((document) => ({ ...each, document })));
   const namesIn = (document: YamlSource): string[] => new ConfigNode(document).at('services').keys;
   const build = (name: string): ConfigNode => {
@@ -45,7 +55,13 @@ export function servicesOf(file: string): Map<string, () => ConfigNode> {
     return new ConfigNode(withoutTags(source), parts[0]?.expand);
   };
   const names = documents.flatMap(({ document }) => namesIn(document));
-  return new Map(names.map((name) => [name, () => build(name)]));
+  const fromFiles = files
+    .flatMap((each) => Object.entries(each.variables))
+    .flatMap(([name, value]) => (value === undefined || value === process.env[name] ? [] : [[name, value] as const]));
+  return {
+    services: new Map(names.map((name) => [name, () => build(name)])),
+    variables: Object.fromEntries(fromFiles),
+  };
 }
 
 const documentsOf = (file: string): YamlSource[] => readDocuments(file, markTags);
@@ -69,8 +85,8 @@ function includedBy(file: string, variables: Variables): ProjectFile[] {
       const files = pathsOf(isLong ? entry.get('path') : root.get(`include.${index}`)).filter(existsSync);
       const envFiles = pathsOf(isLong ? entry.get('env_file') : undefined);
       const ownEnv = files.slice(0, 1).map((first) => join(dirname(first), '.env'));
-      const expand = expanderOf(variablesOf(envFiles.length > 0 ? envFiles : ownEnv, variables));
-      return files.map((each) => ({ file: each, expand }));
+      const own = variablesOf(envFiles.length > 0 ? envFiles : ownEnv, variables);
+      return files.map((each) => ({ file: each, expand: expanderOf(own), variables: own }));
     });
   });
 }

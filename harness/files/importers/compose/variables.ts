@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { parseEnv } from 'node:util';
 import { LIMITS } from '../../../config/limits.js';
-import { readTextFile } from '../../text-file.js';
+import { displayPath, readTextFile } from '../../text-file.js';
 import { withTemplates } from '../shared/documents.js';
 import { interpolate } from '../shared/variables.js';
+import { readEnvFile } from './env-file.js';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -11,9 +11,8 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 export function variablesOf(envFiles: readonly string[], given: Variables): Variables {
   const variables: Record<string, string> = {};
   for (const file of envFiles.filter(existsSync)) {
-    const text = readTextFile(file, LIMITS.fileBytes).trim();
-    const inOrder = Object.entries(parseEnv(text)).sort(([a], [b]) => text.indexOf(`${a}=`) - text.indexOf(`${b}=`));
-    for (const [name, value] of inOrder) variables[name] = interpolate(String(value), { ...variables, ...given });
+    for (const { name, value, isLiteral } of readEnvFile(readTextFile(file, LIMITS.fileBytes), displayPath(file)))
+      variables[name] = isLiteral ? value : interpolate(value, { ...variables, ...given });
   }
   return { ...variables, ...given };
 }

@@ -16,6 +16,8 @@ export interface ImportedValue {
 export interface ImportCandidate {
   /** The full name first, then any short names. */
   readonly names: readonly [string, ...string[]];
+  /** The values that env files gave, by name. */
+  readonly variables?: Readonly<Record<string, string>>;
   read(log: ImportLog): void;
 }
 

@@ -1,8 +1,8 @@
 /** gRPC over HTTP/2: one message out, and any number back. */
 
 import type { IncomingHttpHeaders } from 'node:http2';
-import { percentDecoded } from '../../../config/private-values.js';
 import { GRPC_OK, LAST_GRPC_STATUS } from '../../../history/status.js';
+import { percentDecoded } from '../../../primitives/percent-decoded.js';
 import type { ExchangeEnd, ExchangeObserver } from '../../../world/protocol.js';
 import type { ProtocolRequest } from '../../shared/protocol-request.js';
 import { type Content, headerPairs, plainHttp, type Response } from '../content.js';

@@ -1,0 +1,100 @@
+/** The experiment.yaml of a run's folder. Run again, it has the very same settings, or is refused. */
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { stringify } from 'yaml';
+import { section } from '../config/objects.js';
+import type { Override } from '../config/overrides.js';
+import { parseOrThrow, problemAt } from '../config/problems.js';
+import { nonEmptyText } from '../config/scalars.js';
+import { hasMask } from '../config/secrets/digests.js';
+import { isFreeText } from '../config/secrets/settings.js';
+import type { YamlSource } from '../config/yaml-source.js';
+import { type Experiment, worldSpecOf } from '../experiment/experiment.js';
+import { experimentFrom } from '../experiment/parse.js';
+import { shown } from '../experiment/shown.js';
+import { imageOf } from '../launchers/image.js';
+import { BadInputError } from '../primitives/bad-input.js';
+import { isMapping, leavesOf, valueAt, writeKeyPath } from '../primitives/key-path.js';
+import { programsOf } from '../world/spec.js';
+import { readWithIncludes } from './includes.js';
+
+export const STORED_EXPERIMENT = 'experiment.yaml';
+export const STORED_HISTORY = 'history.ndjson';
+
+const storedKey = section({ dir: nonEmptyText.optional() });
+
+/** The key `stored` says that the settings are complete, and which folder their paths start from. */
+export function storedText(experiment: Experiment): string {
+  const stored = usesFolder(experiment) ? { dir: experiment.dir } : {};
+  return stringify({ ...shown(experiment).settings, stored });
+}
+
+function usesFolder(experiment: Experiment): boolean {
+  const spec = worldSpecOf(experiment);
+  if (!spec) return false;
+  return (
+    spec.commands.length > 0 || spec.worker.cwd !== '.' || programsOf(spec).some(({ program }) => imageOf(program))
+  );
+}
+
+/** For judging a run again. The masks stay. */
+export function readStoredExperiment(runDir: string, name: string): Experiment {
+  return experimentFrom(withoutStoredKey(readWithIncludes(join(runDir, STORED_EXPERIMENT))), name, runDir);
+}
+
+/** A run of an earlier release has no `stored` key, and is known by its folder. */
+export const isStored = ({ value }: YamlSource, file?: string): boolean =>
+  valueAt(value, ['stored']) !== undefined ||
+  (file !== undefined && basename(file) === STORED_EXPERIMENT && existsSync(join(dirname(file), STORED_HISTORY)));
+
+function withoutStoredKey(source: YamlSource): YamlSource {
+  if (!isMapping(source.value)) return source;
+  const { stored: _, ...value } = source.value;
+  return { ...source, value };
+}
+
+/** No profile is applied, since that would bring back the defaults that the run was made without. */
+export function storedToRun(
+  source: YamlSource,
+  overrides: readonly Override[],
+  ownDir: string,
+  parse: (source: YamlSource, dir: string) => Experiment,
+): Experiment {
+  const refuse = (path: readonly string[], message: string): never => {
+    throw new BadInputError(problemAt(source, path, message));
+  };
+  const platformKey = ['profile', 'from'].find(
+    (key) =>
+      overrides.some(({ path }) => writeKeyPath(path) === `supervisor.${key}`) ||
+      (key === 'from' && valueAt(source.value, ['supervisor', key])),
+  );
+  if (platformKey)
+    refuse(
+      ['supervisor', platformKey],
+      "would change nothing, since a stored run states every setting. Give it to the run's original experiment.",
+    );
+  const { dir } = parseOrThrow(source, storedKey, valueAt(source.value, ['stored']) ?? {}, ['stored']);
+  const experiment = parse(withoutStoredKey(source), dir ?? ownDir);
+  const cwd = String(valueAt(experiment.settings, ['worker', 'cwd']));
+  if (usesFolder(experiment) && !isAbsolute(cwd) && !(dir !== undefined && existsSync(dir)))
+    refuse(
+      ['stored', 'dir'],
+      `${dir === undefined ? 'is missing' : `"${dir}" does not exist`}, so this run's paths and commands have no folder to start from. Name that of its original experiment, with --set stored.dir=FOLDER.`,
+    );
+  return experiment;
+}
+
+/** A mask would be sent to the worker as if it were the secret. */
+export function refuseMasks(source: YamlSource): void {
+  const problems = leavesOf(source.value)
+    .filter(([path, value]) => isFreeText(path) && path[0] !== 'description' && hasMask(String(value)))
+    .map(([path]) =>
+      problemAt(
+        source,
+        path,
+        `was masked when the run was stored. Give the whole value with --set '${writeKeyPath(path)}=VALUE', or run the original experiment.`,
+      ),
+    );
+  if (problems.length > 0) throw new BadInputError(problems);
+}
