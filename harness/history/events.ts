@@ -28,9 +28,10 @@ export const wasRefused = (cause: Cause | undefined): boolean => cause === 'refu
 export const isBroken = (cause: Cause | undefined): boolean =>
   cause !== undefined && cause !== 'timeout' && cause !== 'malformed' && cause !== 'tls-error';
 /** `not-serving`: the gRPC health service answered with anything but SERVING. */
-export type ProbeFailure = number | Cause | 'not-serving';
+const FAILED_RESPONSES = ['not-serving', 'too-many-redirects', 'redirect-to-other-port-or-scheme'] as const;
+export type ProbeFailure = number | Cause | (typeof FAILED_RESPONSES)[number];
 export const gotResponse = (failure: ProbeFailure | 'ok' | undefined): boolean =>
-  typeof failure === 'number' || failure === 'not-serving';
+  typeof failure === 'number' || FAILED_RESPONSES.some((each) => each === failure);
 
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
 const STOP_REASONS = ['stop', 'replace', 'liveness', 'memory'] as const;

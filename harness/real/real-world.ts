@@ -40,6 +40,7 @@ export class RealWorld implements OpenWorld {
       this.#transportOf(replica).send(this.#stretched(request), this.#guarded(observer), id),
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
     connectSilently: (done, replica) => this.#transportOf(replica).connectSilently?.(this.journal.guarded(done)),
+    origin: (replica) => this.#transportOf(replica).origin?.(),
     completeHeldBack: (replica) => this.#transportOf(replica).completeHeldBack?.(),
   };
   readonly processes: Processes;

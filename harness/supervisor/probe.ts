@@ -5,6 +5,7 @@ import { sendWithTimeout } from '../world/send-with-timeout.js';
 import type { World } from '../world/world.js';
 import type { Generation } from './generation.js';
 import type { ProbeTiming } from './policy.js';
+import { afterRedirect, type Hop, REDIRECT_STATUSES } from './probe-redirect.js';
 
 export type ProbeResult = 'ok' | 'unsendable' | ProbeFailure;
 
@@ -16,24 +17,40 @@ export interface ProbeRequest {
 
 const OK_STATUS = { okStatus: [{ min: 200, max: 399 }] };
 
-/** Sends one GET, or one gRPC call. */
+/** Sends one GET and follows its redirects, or makes one gRPC call. The timeout is for all of that. */
 export function probe(world: World, request: ProbeRequest, done: (result: ProbeResult) => void): void {
   const { http: path, headers = {}, timeoutMs } = request;
+  const deadlineMs = world.clock.nowMs() + timeoutMs;
   const asksHealth = path.startsWith(GRPC_HEALTH_CHECK);
-  let serving = !asksHealth;
-  const reader: ResponseReader = {
-    text(message) {
-      serving = message.includes('"SERVING"');
-    },
+
+  const send = (hop: Hop, leftMs: number): void => {
+    let serving = !asksHealth;
+    let location: string | undefined;
+    const health: ResponseReader = {
+      text(message) {
+        serving = message.includes('"SERVING"');
+      },
+    };
+    const redirect: ResponseReader = {
+      headers(pairs) {
+        location = pairs.find(([name]) => name === 'location')?.[1];
+      },
+      text() {},
+    };
+    sendWithTimeout(world, { method: 'GET', path: hop.path, headers: hop.headers, connections: 'fresh' }, leftMs, {
+      readerFor: (status) => (asksHealth ? health : REDIRECT_STATUSES.includes(status) ? redirect : undefined),
+      ended(end) {
+        if (!('status' in end)) return done('cause' in end ? end.cause : 'unsendable');
+        if (!isAccepted(OK_STATUS, end.status)) return done(end.status);
+        const origin = world.transport.origin?.();
+        if (!location || origin === undefined) return done(serving ? 'ok' : 'not-serving');
+        const next = afterRedirect(origin, hop, location);
+        if (typeof next === 'object') send(next, Math.max(0, deadlineMs - world.clock.nowMs()));
+        else done(next);
+      },
+    });
   };
-  sendWithTimeout(world, { method: 'GET', path, headers, connections: 'fresh' }, timeoutMs, {
-    readerFor: asksHealth ? () => reader : undefined,
-    ended: (end) => {
-      if (!('status' in end)) done('cause' in end ? end.cause : 'unsendable');
-      else if (!isAccepted(OK_STATUS, end.status)) done(end.status);
-      else done(serving ? 'ok' : 'not-serving');
-    },
-  });
+  send({ path, headers, number: 1 }, timeoutMs);
 }
 
 export interface ProbeSchedule extends ProbeRequest, ProbeTiming {

@@ -86,6 +86,7 @@ export class ReplicaSet {
         send: (request, observer, id) => transport.send(request, observer, id, replica),
         closeIdle: () => transport.closeIdle(replica),
         connectSilently: (done) => transport.connectSilently?.(done, replica),
+        origin: () => transport.origin?.(replica),
         completeHeldBack: () => transport.completeHeldBack?.(replica),
       },
       survey: this.#hasRequests ? (done) => world.survey?.(done, replica) : undefined,

@@ -11,6 +11,8 @@ export interface Transport {
   connectSilently?(done: (opened: boolean) => void, replica?: number): void;
   /** Sends the last byte of every request that `holdBack` keeps open. */
   completeHeldBack?(replica?: number): void;
+  /** The scheme, host and port by which requests name the worker. Absent where the network has no addresses. */
+  origin?(replica?: number): string | undefined;
 }
 
 export interface ExchangeObserver {

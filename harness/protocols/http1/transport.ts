@@ -9,6 +9,7 @@ import type {
   Protocol,
 } from '../../world/protocol.js';
 import type { RequestPlan } from '../../world/spec.js';
+import { originOf } from '../shared/link.js';
 import type { ProtocolRequest } from '../shared/protocol-request.js';
 import { SilentConnections } from '../shared/silent-connections.js';
 import { loadTls, type TlsClient } from '../shared/tls.js';
@@ -38,6 +39,10 @@ export class HttpTransport implements PortTransport {
 
   get idleConnections(): number {
     return this.#idle.filter((connection) => connection.isOpen).length + this.#silent.size;
+  }
+
+  origin(): string {
+    return originOf(this);
   }
 
   openRequests(): OpenRequest[] {

@@ -8,6 +8,7 @@ import type {
   Protocol,
 } from '../../world/protocol.js';
 import type { RequestPlan } from '../../world/spec.js';
+import { originOf } from '../shared/link.js';
 import type { ProtocolRequest } from '../shared/protocol-request.js';
 import { SilentConnections } from '../shared/silent-connections.js';
 import { loadTls, type TlsClient } from '../shared/tls.js';
@@ -35,6 +36,10 @@ class Http2Transport implements PortTransport, Owner {
 
   get idleConnections(): number {
     return [...this.#connections].filter(({ isIdle }) => isIdle).length + this.#silent.size;
+  }
+
+  origin(): string {
+    return originOf(this);
   }
 
   openRequests(): OpenRequest[] {

@@ -11,6 +11,8 @@ export interface Endpoint {
 export const authorityOf = ({ host, port, tls }: Endpoint): string =>
   `${tls?.serverName ?? (host === '::1' ? '[::1]' : host)}:${port}`;
 
+export const originOf = (endpoint: Endpoint): string => `${endpoint.tls ? 'https' : 'http'}://${authorityOf(endpoint)}`;
+
 /** One TCP connection, with TLS over it if the endpoint has that. `opened` is called once, unless the link is destroyed first. */
 export class Link {
   /** What requests are written to. */
