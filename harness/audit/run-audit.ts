@@ -1,36 +1,28 @@
-import { sum } from 'd3-array';
-import type { StoredWrites } from '../history/events.js';
+import type { ControlWrite, EventOf, StoredWrites } from '../history/events.js';
 import { OUTCOMES } from '../history/request-table.js';
 import { Excerpt } from '../load/excerpt.js';
+import type { Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
-import { idFinder } from '../load/write-ids.js';
 import { formatDuration } from '../primitives/format.js';
 import type { Replica } from '../supervisor/replica-set.js';
-import type { World } from '../world/world.js';
+import { tryControlWrites } from './control-writes.js';
+import { type Reading, readOnce } from './reading.js';
 import type { AuditPlan } from './schema.js';
 import { readerOf } from './sources.js';
+import { workerAccess } from './with-worker.js';
 
 const LEAST_GAP_MS = 250;
-
-/** One reading of what is stored. */
-interface Reading {
-  /** How often each write was found, by its number. */
-  readonly times: Uint8ClampedArray;
-  readonly output: string;
-  readonly failure?: string;
-  /** Answered writes that were not found. */
-  readonly missing: number;
-}
 
 /**
  * Returns a function to call when the run's work is over, which records what is stored. It reads again after `within`, since
  * a write or its duplicate may land late, and goes on while answered writes keep landing.
  */
 export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () => void) => void {
-  const { world, session, services } = context;
+  const { world } = context;
   const { journal, clock } = world;
-  const read = readerOf(context, plan);
-  const answered = trackAnswered(world);
+  const withWorker = workerAccess(context);
+  const read = readerOf(context, plan, withWorker);
+  const answered = trackAnswered(context);
   let latest: Excerpt | undefined;
 
   let readyMs = -Infinity;
@@ -45,53 +37,56 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
     return isInTime && (context.replicaSet.live.some(isRestarting) || clock.nowMs() < readyMs + plan.withinMs);
   };
 
-  const readOnce = (done: (reading: Reading) => void): void => {
-    const times = new Uint8ClampedArray(session.writes + 1);
-    const excerpt = new Excerpt();
-    latest = excerpt;
-    const find = idFinder(world.runId, (write) => {
-      times[write] = (times[write] ?? 0) + 1;
-    });
-    const onText = (piece: string): void => {
-      excerpt.add(piece);
-      find(piece);
-    };
-    services.revive(() =>
-      read(onText, (failure) =>
-        done({
-          times,
-          failure,
-          output: excerpt.shown(world.masks),
-          missing: sum(answered, (write) => Number(!times[write])),
-        }),
-      ),
-    );
+  const readAgain = (done: (reading: Reading) => void): void => {
+    latest = new Excerpt();
+    readOnce(context, read, answered.writes, latest, done);
   };
+  const gapMs = Math.max(plan.withinMs, LEAST_GAP_MS);
 
   return (done) => {
     const beganMs = clock.nowMs();
     let previous: Reading | undefined;
+    /** Set while control writes are tried. */
+    let steady: Reading | undefined;
     let finished = false;
-    const finish = ({ times, output, failure }: Omit<Reading, 'missing'>): void => {
+    const finish = ({ times, output, failure }: Omit<Reading, 'missing'>, controls?: readonly ControlWrite[]): void => {
       if (finished) return;
       finished = true;
-      journal.record({ type: 'audited', atMs: clock.nowMs(), stored: failure ? [] : runsOf(times), output, failure });
+      const stored = failure ? [] : runsOf(times);
+      journal.record({ type: 'audited', atMs: clock.nowMs(), stored, output, failure, controls });
       done();
     };
+    const confirm = (reading: Reading): void => {
+      steady = reading;
+      // A write that any reading finds is not lost.
+      const readForControl = (then: (later: Reading) => void): void =>
+        readAgain((later) => {
+          if (later.failure === undefined && later.missing < (steady?.missing ?? 0)) steady = later;
+          then(later);
+        });
+      tryControlWrites(
+        { context, withWorker, landsWithinMs: gapMs, read: readForControl },
+        answered.routesMissingFrom(reading),
+        reading,
+        (controls) => finish(steady ?? reading, controls),
+      );
+    };
     const readUntilSteady = (): void =>
-      readOnce((reading) => {
-        const { missing, failure } = reading;
-        const isSteady = previous && missing >= previous.missing && !mayStillRecover(beganMs);
-        if (previous && (failure !== undefined || missing === 0 || isSteady)) return finish(reading);
-        clock.at(
-          previous ? clock.nowMs() + Math.max(plan.withinMs, LEAST_GAP_MS) : beganMs + plan.withinMs,
-          readUntilSteady,
-        );
+      readAgain((reading) => {
+        const { missing, failure, passes } = reading;
+        if (previous && !passes) {
+          if (failure !== undefined || missing === 0) return finish(reading);
+          if (previous.failure === undefined && missing >= previous.missing && !mayStillRecover(beganMs))
+            return plan.source === 'effects' ? finish(reading) : confirm(reading);
+        }
+        clock.at(previous ? clock.nowMs() + gapMs : beganMs + plan.withinMs, readUntilSteady);
         previous = reading;
       });
 
     journal.record({ type: 'audit-began', atMs: beganMs, runId: world.runId });
     clock.after(plan.withinMs + plan.timeoutMs, () => {
+      const known = steady ?? (previous?.passes ? previous : undefined);
+      if (known) return finish(known);
       const what =
         previous && !previous.failure && previous.missing > 0 ? 'writes were still landing' : 'it had not finished';
       const failure = `${what} after ${formatDuration(plan.timeoutMs)}. If it is just slow, raise audit.timeout`;
@@ -105,20 +100,35 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   };
 }
 
-/** The numbers of the writes that have been answered so far. */
-function trackAnswered({ journal }: World): readonly number[] {
-  const answered: number[] = [];
-  const open: Record<number, number> = Object.create(null);
-  journal.on('sent', ({ id, write }) => {
-    if (write !== undefined) open[id] = write;
+/** The writes that have been answered so far. */
+interface Answered {
+  readonly writes: readonly number[];
+  routesMissingFrom(reading: Reading): Route[];
+}
+
+function trackAnswered({ world: { journal }, plan }: RunContext): Answered {
+  const writes: number[] = [];
+  const routes: (Route | undefined)[] = [];
+  const open: Record<number, EventOf<'sent'>> = Object.create(null);
+  journal.on('sent', (sent) => {
+    if (sent.write !== undefined) open[sent.id] = sent;
   });
   for (const type of OUTCOMES)
     journal.on(type, ({ id }) => {
-      const write = open[id];
+      const sent = open[id];
       delete open[id];
-      if (write !== undefined && type === 'answered') answered.push(write);
+      if (sent?.write === undefined || type !== 'answered') return;
+      writes.push(sent.write);
+      routes.push(plan.load[sent.phase]?.routes.find(({ name }) => name === sent.route));
     });
-  return answered;
+  return {
+    writes,
+    routesMissingFrom: ({ times }) => [
+      ...new Set(
+        routes.flatMap((route, index) => (route && !route.request.stream && !times[writes[index] ?? 0] ? route : [])),
+      ),
+    ],
+  };
 }
 
 function runsOf(times: Uint8ClampedArray): StoredWrites[] {

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { addIssue, command, section } from '../config/objects.js';
 import { duration, positiveDuration, urlPath } from '../config/scalars.js';
+import { hasPlaceholder } from '../load/placeholders.js';
 import type { Phase } from '../load/plan.js';
 import { checkRequest, headers } from '../load/request-schema.js';
 import type { Route } from '../load/route.js';
@@ -52,6 +53,6 @@ export function auditPlan(
 export function fixedHeaders(phase: Phase | undefined): RequestPlan['headers'] {
   const entries = Object.entries(phase?.request.headers ?? {});
   return Object.fromEntries(
-    entries.filter(([name, value]) => !/\{(id|n)\}/.test(String(value)) && !/^accept-encoding$/i.test(name)),
+    entries.filter(([name, value]) => !hasPlaceholder(value, 'id', 'n') && !/^accept-encoding$/i.test(name)),
   );
 }

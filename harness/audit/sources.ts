@@ -2,30 +2,40 @@
 
 import { isAccepted } from '../history/status.js';
 import { Excerpt } from '../load/excerpt.js';
-import { logIn } from '../load/login/log-in.js';
 import type { Route } from '../load/route.js';
-import { describeFailure } from '../load/route.js';
+import { describeFailure, headerOf } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
-import { formatDuration } from '../primitives/format.js';
 import type { Replica } from '../supervisor/replica-set.js';
-import { isServing } from '../supervisor/replica-set.js';
 import type { Command } from '../world/launcher.js';
+import type { ResponseReader } from '../world/protocol.js';
 import { sendWithTimeout } from '../world/send-with-timeout.js';
 import { recordSurvey } from '../world/survey.js';
 import type { World } from '../world/world.js';
+import { type ErrorLine, errorInStandardError } from './error-lines.js';
+import { linkedPage } from './next-page.js';
+import { Page, READ_EVERY_RECORD } from './page.js';
 import type { AuditPlan } from './schema.js';
+import type { WithWorker } from './with-worker.js';
 
-/** Passes on everything that is stored, as text in pieces. `failure` is a sentence without its full stop. */
-export type Read = (onText: (piece: string) => void, done: (failure?: string) => void) => void;
+export interface ReadEnd {
+  /** A sentence without its full stop. */
+  readonly failure?: string;
+  /** An error that came with a read that otherwise succeeded. */
+  readonly error?: ErrorLine;
+}
 
-const WORKER_POLL_MS = 20;
+/** Passes on everything that is stored, as text in pieces. */
+export type Read = (onText: (piece: string) => void, done: (end: ReadEnd) => void) => void;
 
 /** Called as the run starts, since the effects file is read as it grows. */
-export function readerOf(context: RunContext, { source, timeoutMs }: AuditPlan): Read {
+export function readerOf(context: RunContext, { source, timeoutMs }: AuditPlan, withWorker: WithWorker): Read {
   if (source === 'effects') return effectsReader(context.world);
-  return 'command' in source
-    ? commandReader(context.world, source.command)
-    : httpReader(context, source.route, timeoutMs);
+  if ('command' in source) return commandReader(context.world, source.command);
+  return (onText, done) =>
+    withWorker(
+      (failure) => done({ failure }),
+      (replica) => httpReader(context, replica, source.route, timeoutMs)(onText, done),
+    );
 }
 
 function effectsReader(world: World): Read {
@@ -35,77 +45,76 @@ function effectsReader(world: World): Read {
   return (onText, done) =>
     recordSurvey(world, 'end', () => {
       for (const key of keys) onText(`done ${key}\n`);
-      done();
+      done({});
     });
 }
 
 function commandReader({ processes, journal, masks }: World, command: Command): Read {
   return (onText, done) => {
-    const errors = new Excerpt();
-    const stopListening = journal.on(
-      'logged',
-      ({ generation, service, line }) => generation === 0 && !service && errors.add(`${line}\n`),
-    );
-    processes.runForOutput(command, onText, (failure) => {
+    const [errors, page] = [new Excerpt(), new Page()];
+    let error: ErrorLine | undefined;
+    const stopListening = journal.on('logged', ({ generation, service, line }) => {
+      if (generation !== 0 || service) return;
+      errors.add(`${line}\n`);
+      error ??= errorInStandardError(line);
+    });
+    const onOutput = (piece: string): void => {
+      page.add(piece);
+      onText(piece);
+    };
+    processes.runForOutput(command, onOutput, (failure) => {
       stopListening();
-      done(failure === null ? undefined : [failure, errors.shown(masks)].filter(Boolean).join(': '));
+      if (failure !== null) done({ failure: [failure, errors.shown(masks)].filter(Boolean).join(': ') });
+      else done({ failure: page.whyUnfinished(), error: error ?? errorOf(page) });
     });
   };
 }
 
-function httpReader(context: RunContext, route: Route, timeoutMs: number): Read {
-  const { world, session } = context;
-  const get = (replica: Replica, ...[onText, done]: Parameters<Read>): void => {
-    const refusal = new Excerpt();
-    sendWithTimeout(replica.world, session.filler(route)(1).request, timeoutMs, {
-      readerFor: (status) => ({ text: isAccepted(route, status) ? onText : refusal.add }),
-      ended: (end) => done(describeFailure(route, end, refusal.shown(world.masks))),
-    });
+/** Follows `Link: rel=next` to the last page. Every page is asked of the same worker. */
+function httpReader({ world, session }: RunContext, replica: Replica, route: Route, timeoutMs: number): Read {
+  return (onText, done) => {
+    const first = session.filler(route)(1).request;
+    const host = headerOf(first, 'host');
+    const asked = new Set<string>();
+
+    const get = (path: string, before?: Page): void => {
+      asked.add(path);
+      const [page, refusal] = [new Page(), new Excerpt()];
+      let next: ReturnType<typeof linkedPage>;
+      let unreadable: string | undefined;
+      const reader: ResponseReader = {
+        headers(headers, authority) {
+          next = linkedPage(headers, path, typeof host === 'string' ? [authority, host.toLowerCase()] : [authority]);
+        },
+        text(piece) {
+          page.add(piece);
+          onText(piece);
+        },
+        unreadable(problem) {
+          unreadable = `the body of its response ${problem}`;
+        },
+      };
+      const pageRoute = { ...route, request: { ...route.request, path } };
+      const stop = (why: string): void => done({ failure: `${why}. ${READ_EVERY_RECORD}` });
+      sendWithTimeout(replica.world, before ? session.filler(pageRoute)(1).request : first, timeoutMs, {
+        readerFor: (status) =>
+          isAccepted(route, status) ? reader : { text: refusal.add, unreadable: refusal.addProblem },
+        ended(end) {
+          const failure = describeFailure(pageRoute, end, refusal.shown(world.masks)) ?? unreadable;
+          if (failure !== undefined) return done({ failure: world.masks.text(failure) });
+          // An empty page may stand between full ones, but two alike mean that the worker ignores the page's address.
+          const repeats = page.text === before?.text;
+          if (!next) return done({ failure: page.whyUnfinished(), error: errorOf(page) });
+          if ('problem' in next) return stop(next.problem);
+          if (asked.has(next.path) || repeats) return stop(`its pages go round in a loop, from page ${asked.size} on`);
+          onText('\n');
+          get(next.path, page);
+        },
+      });
+    };
+    get(first.path);
   };
-  let loggedInTo = 1;
-  return (onText, done) =>
-    withWorker(context, done, (replica) => {
-      const { number } = replica.supervisor.current;
-      // A session that was kept in memory has gone with its worker.
-      if (number === loggedInTo) return get(replica, onText, done);
-      loggedInTo = number;
-      logIn(
-        context,
-        replica,
-        () => get(replica, onText, done),
-        (_, message) => done(`its login failed: ${message.replace(/\.$/, '')}`),
-      );
-    });
 }
 
-/** Waits for a serving worker, and starts one if none will come by itself. */
-function withWorker(
-  { world: { clock }, plan, replicaSet }: RunContext,
-  failed: (why: string) => void,
-  use: (replica: Replica) => void,
-): void {
-  const { timeoutMs } = plan.worker.ready;
-  const giveUpMs = clock.nowMs() + timeoutMs;
-  let started = false;
-  const poll = (): void => {
-    const serving = replicaSet.all.findLast(isServing);
-    if (serving) {
-      use(serving);
-      return;
-    }
-    const allDown = replicaSet.live.every(({ supervisor }) => supervisor.down || supervisor.stopOrdered);
-    if (clock.nowMs() >= giveUpMs) {
-      failed(`no worker got ready to answer it within ${formatDuration(timeoutMs)}`);
-      return;
-    }
-    if (allDown && !started) {
-      const { supervisor } = replicaSet.live[0] ?? {};
-      started = true;
-      // What a stop has left behind may hold the port.
-      supervisor?.current.signal('SIGKILL', 'tree', 'survivors');
-      supervisor?.replace(plan.supervisor.stop, () => {});
-    }
-    clock.after(WORKER_POLL_MS, poll);
-  };
-  poll();
-}
+const errorOf = (page: Page): ErrorLine | undefined =>
+  page.reportsError() ? { line: page.text, passes: false } : undefined;

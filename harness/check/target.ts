@@ -8,7 +8,8 @@ import { experimentFrom } from '../experiment/parse.js';
 import { applyPlatform } from '../files/apply-platform.js';
 import { WRITE_METRICS } from '../kinds/http/writes/metrics.js';
 import { KINDS } from '../kinds/index.js';
-import { mergedHeaders } from '../load/route.js';
+import { hasPlaceholder } from '../load/placeholders.js';
+import { isWrite, mergedHeaders, routeOf } from '../load/route.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { type KeyPath, valueAt } from '../primitives/key-path.js';
 import { GRPC_HEALTH_CHECK } from '../world/protocol.js';
@@ -71,7 +72,7 @@ export function buildDrill(
   );
   const { worker, sections } = base ?? {};
   const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
-  const writes = load.some((phase) => !phase.stream && JSON.stringify(phase).includes('{id}'));
+  const writes = load.some((phase) => !phase.stream && isWrite(routeOf(phase, OK_STATUS)));
   const audited = writes && (sections?.audit ?? target.effects) !== undefined;
   const settings = {
     description,
@@ -121,7 +122,7 @@ function withRequest(phase: Section, { path, method, body, header = [], base }: 
     mergedHeaders(base?.request.headers, readHeaders(header), phase.headers as RequestPlan['headers']),
   );
   // A stream stores nothing.
-  const headers = phase.stream ? all.filter(([, value]) => !String(value).includes('{id}')) : all;
+  const headers = phase.stream ? all.filter(([, value]) => !hasPlaceholder(value, 'id')) : all;
   const json = (body ?? phase.body) === undefined ? base?.request.json : undefined;
   const request = phase.stream
     ? {}

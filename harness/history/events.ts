@@ -85,6 +85,22 @@ export type Moment = 'signal' | 'stopping' | 'deadline' | 'end';
 /** The writes with these numbers were each found this many times. */
 export type StoredWrites = readonly [first: number, last: number, times: number];
 
+/**
+ * An answered write that the audit sent itself, on a route with missing writes, and that no fault followed. `displaces`: it
+ * was listed, and a write that had been listed before it no longer was.
+ */
+export interface ControlWrite {
+  readonly route?: string;
+  readonly result: 'listed' | 'unlisted' | 'displaces';
+}
+
+/** A body with no length and no chunks, so that only its connection's end ended it. */
+export interface UnframedBody {
+  readonly bytes: number;
+  /** Absent if the body is empty. */
+  readonly lastByte?: number;
+}
+
 interface Settled {
   readonly id: number;
   /** Behind a balancer: the replica that got the request, or 0 if none was ready. */
@@ -238,7 +254,12 @@ export interface EventFields {
   /** The run's work is over. What the worker and the services do from here on is not judged. */
   'audit-began': { readonly runId: string };
   /** `output` is the start of what the audit gave. With a `failure`, `stored` means nothing. */
-  audited: { readonly stored: readonly StoredWrites[]; readonly output: string; readonly failure?: string };
+  audited: {
+    readonly stored: readonly StoredWrites[];
+    readonly output: string;
+    readonly failure?: string;
+    readonly controls?: readonly ControlWrite[];
+  };
   /** The client closed its idle connections and streams. */
   released: { readonly generation?: number; readonly idleConnections: number; readonly streams: number };
   /** A request of a phase with `hangUp` is over. `midway`: the client hung up before the worker had ended it. */
@@ -271,7 +292,8 @@ export interface EventFields {
     readonly spoken: readonly { readonly name: ProtocolName; readonly tls: boolean }[];
     readonly tlsError?: string;
   };
-  answered: Settled & { readonly status: number };
+  /** Requests with the same `form` differ only in the values of their placeholders. */
+  answered: Settled & { readonly status: number; readonly unframed?: UnframedBody & { readonly form: number } };
   rejected: Settled & { readonly status: number };
   /** In HTTP/2, with the number of the connection and the id of the stream. */
   dropped: Settled & { readonly cause: Cause; readonly connection?: number; readonly stream?: number };

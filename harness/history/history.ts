@@ -2,6 +2,7 @@
 
 import { bisector } from 'd3-array';
 import type { LazyList } from '../primitives/lazy-list.js';
+import { type UnframedResponse, type Wholeness, wholenessOf } from './cut-responses.js';
 import type { Ending, EventOf, EventType, HistoryEvent, Runtime, SignalReason, Stage, WorldName } from './events.js';
 import { TIME_STEP_MS } from './events.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
@@ -79,6 +80,9 @@ export class History {
   readonly generations: GenerationRecord[] = [];
   /** Each service's own history, in the order of starting. */
   readonly services = new Map<string, History>();
+  /** By request id, for the responses with no length that a signal or an exit met. Known once the run has ended. */
+  wholeness: ReadonlyMap<number, Wholeness> = new Map();
+  readonly #unframed: UnframedResponse[] = [];
   readonly #requests = new RequestTable();
   readonly #retries = new RequestTable();
   readonly #generationsByReplica = new Map<number, GenerationRecord[]>();
@@ -156,6 +160,7 @@ export class History {
         break;
       case 'ended':
         this.ending = event;
+        this.#dropCutResponses();
         break;
       case 'service':
         this.#addToService(event);
@@ -236,8 +241,19 @@ export class History {
       generation.upMs ??= end.writtenMs;
       generation.lastServedMs = Math.max(generation.lastServedMs ?? 0, end.writtenMs ?? 0);
     }
+    if (end.type === 'answered' && end.unframed) {
+      const { id, status, atMs: endedMs, writtenMs = sent.atMs } = end;
+      this.#unframed.push({ ...end.unframed, id, status, writtenMs, endedMs, generation });
+    }
     if (end.type === 'rejected' && !this.#firstRejectedMs.has(end.status))
       this.#firstRejectedMs.set(end.status, end.atMs);
+  }
+
+  #dropCutResponses(): void {
+    this.wholeness = wholenessOf(this.#unframed.splice(0));
+    const cut = new Set([...this.wholeness].flatMap(([id, wholeness]) => (wholeness === 'cut' ? id : [])));
+    this.#requests.markTruncated(cut);
+    this.#retries.markTruncated(cut);
   }
 
   #addToGeneration(event: EventOf<GenerationEvent>): void {

@@ -77,6 +77,16 @@ export class RequestTable {
     this.#length++;
   }
 
+  /** For responses that turn out to have been cut short. */
+  markTruncated(ids: ReadonlySet<number>): void {
+    for (let index = 0; ids.size > 0 && index < this.#length; index++) {
+      const { integers, shorts } = this.#pageOf(index);
+      const row = index % ROWS_PER_PAGE;
+      if (ids.has(integers[row * INTEGERS.width + INTEGERS.id] ?? 0))
+        shorts[row * SHORTS.width + SHORTS.endCode] = END_CODES.indexOf('truncated');
+    }
+  }
+
   #pageOf(index: number): Page {
     return this.#pages[Math.floor(index / ROWS_PER_PAGE)] as Page;
   }

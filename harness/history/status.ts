@@ -1,4 +1,7 @@
-/** A response's status is that of HTTP, from 100 up, or that of gRPC, from 0 to 16. */
+/**
+ * A response's status is that of HTTP, from 100 up, or that of gRPC, from 0 to 16. A WebSocket that the server closes
+ * with an error has that close code as its status, from 1000 up.
+ */
 
 const GRPC_STATUS_NAMES = `OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NOT_FOUND ALREADY_EXISTS
   PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE
@@ -20,6 +23,9 @@ export const isRefusal = (status: number | undefined): boolean => isUnavailable(
 
 export const isServerError = (status = GRPC_OK): boolean =>
   status >= 500 || /^(CANCELLED|UNKNOWN|DEADLINE_EXCEEDED|INTERNAL|UNAVAILABLE|DATA_LOSS)$/.test(statusName(status));
+
+/** The registered close codes that report a failure. 1012 and 1013 only ask the client to come back. */
+export const isErrorClose = (code: number): boolean => [1002, 1003, 1007, 1008, 1009, 1010, 1011, 1014].includes(code);
 
 export interface StatusRange {
   readonly min: number;

@@ -18,6 +18,8 @@ export class Excerpt {
     if (this.#text.length < READ_LENGTH) this.#text += piece.slice(0, READ_LENGTH);
   };
 
+  readonly addProblem = (problem: string): void => this.add(`(the body ${problem})`);
+
   /** Masked, and on one line. */
   shown(masks: Masks): string {
     const line = withoutCredentialFields(masks.text(this.#text)).replace(/\s+/g, ' ').trim();
@@ -48,6 +50,6 @@ export function rejectionReaders({ journal, clock, masks }: World): RejectionRea
           body: excerpt.shown(masks),
         });
     };
-    return { text: excerpt.add, end };
+    return { text: excerpt.add, unreadable: excerpt.addProblem, end };
   };
 }

@@ -1,6 +1,7 @@
 import type { Cancellable } from '../world/clock.js';
 import type { ExchangeObserver } from '../world/protocol.js';
 import type { World } from '../world/world.js';
+import { placeholdersIn } from './placeholders.js';
 
 export interface MessagesPlan {
   readonly text: string;
@@ -10,7 +11,15 @@ export interface MessagesPlan {
 }
 
 export interface Conversation extends Required<Pick<ExchangeObserver, 'upgraded'>> {
+  /** The code with which the server closed the socket, if it has. */
+  closeCode(): number | undefined;
   stop(): void;
+}
+
+/** `{n}` is the only placeholder of a message. */
+function numbered(text: string, n: number): string {
+  const places = placeholdersIn(text).flatMap(({ name, index }) => (name === 'n' ? index : []));
+  return text.replaceAll('{n}', (found, index: number) => (places.includes(index) ? String(n) : found));
 }
 
 /** Records how a WebSocket is closed. With a plan, sends messages until `stop`, and records each and its reply. */
@@ -20,11 +29,12 @@ export function converse(
   plan?: MessagesPlan,
 ): Conversation {
   let timer: Cancellable | undefined;
+  let closeCode: number | undefined;
   let [sent, replied] = [0, 0];
   return {
     upgraded(send) {
       const sendNext = (): void => {
-        if (!plan || !send(plan.text.replaceAll('{n}', String(sent + 1)))) return;
+        if (!plan || !send(numbered(plan.text, sent + 1))) return;
         sent++;
         journal.record({ type: 'message-sent', atMs: clock.nowMs(), id });
         timer = clock.after(plan.intervalMs, sendNext);
@@ -37,9 +47,13 @@ export function converse(
           replied++;
           journal.record({ type: 'message-replied', atMs: clock.nowMs(), id });
         },
-        closed: (code) => journal.record({ type: 'websocket-closed', atMs: clock.nowMs(), id, code }),
+        closed(code) {
+          closeCode = code;
+          journal.record({ type: 'websocket-closed', atMs: clock.nowMs(), id, code });
+        },
       };
     },
+    closeCode: () => closeCode,
     stop: () => timer?.cancel(),
   };
 }

@@ -1,11 +1,10 @@
 /** Finds placeholders such as `{id}` in the text of a request, and fills them in. */
 
+import { selectionsIn } from './graphql.js';
+
 export const BUILT_IN_NAMES = ['id', 'n', 'run'];
 
 const PLACEHOLDER = /\{([A-Za-z]\w*)\}/g;
-const GRAPHQL = /^\s*((query|mutation)\b|\{\s*\w+\s*[({])/;
-const GRAPHQL_IN_JSON =
-  /(?<="query"\s{0,9}:\s{0,9}")(?=(?:\s|\\[nrt])*(?:(?:query|mutation|subscription|fragment)\b|[{#]))[^"\\]*(?:\\.[^"\\]*)*/g;
 
 export interface Placeholder {
   readonly name: string;
@@ -14,19 +13,14 @@ export interface Placeholder {
 
 /** Every word in braces, but for a GraphQL selection such as `orders{id}`. */
 export function placeholdersIn(text: string): Placeholder[] {
-  const queries = GRAPHQL.test(text) ? [{ 0: text, index: 0 }] : [...text.matchAll(GRAPHQL_IN_JSON)];
-  const selections = new Set(queries.flatMap(({ 0: query, index }) => selectionsIn(query).map((at) => index + at)));
+  const selections = new Set(selectionsIn(text));
   return [...text.matchAll(PLACEHOLDER)].flatMap(({ 1: name = '', index }) =>
     selections.has(index) ? [] : { name, index },
   );
 }
 
-/** Where a word in braces follows a field, outside the query's strings. */
-function selectionsIn(query: string): number[] {
-  return [...query.matchAll(/"[^"]*"|(?<=[\w)] ?)\{\w+\}(?=\\n|[\s},\w])/g)].flatMap(({ 0: found, index }) =>
-    found.startsWith('{') ? index : [],
-  );
-}
+export const hasPlaceholder = (text: unknown, ...names: readonly string[]): boolean =>
+  typeof text === 'string' && placeholdersIn(text).some(({ name }) => names.includes(name));
 
 /** Fills in what differs from request to request. Neither value ever needs escaping. */
 export type Fill = (id: string, n: number) => string;

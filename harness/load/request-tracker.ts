@@ -1,5 +1,6 @@
+import { dequal } from 'dequal';
 import type { HistoryEvent } from '../history/events.js';
-import { isAccepted, isUnavailable } from '../history/status.js';
+import { isAccepted, isErrorClose, isUnavailable } from '../history/status.js';
 import { Waiters } from '../primitives/waiters.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import type { Clock } from '../world/clock.js';
@@ -9,7 +10,7 @@ import type { RequestPlan } from '../world/spec.js';
 import type { Balancer } from './balancer.js';
 import type { Outgoing } from './dealer.js';
 import { converse } from './messages.js';
-import { headerOf } from './route.js';
+import { headerOf, type Route } from './route.js';
 import { isUncounted, type Network, sendUncounted } from './uncounted.js';
 
 /** The request that a follow-up or a retry comes from, and that request's replica. */
@@ -34,6 +35,7 @@ export class RequestTracker extends Waiters {
   readonly #streams = new Map<() => void, number>();
   readonly #openByReplica: number[] = [];
   readonly #unframedRoutes = new Set<string | undefined>();
+  readonly #forms: Route[] = [];
   readonly #world: Network;
   readonly #route: Balancer | undefined;
   #nextId = 1;
@@ -100,8 +102,11 @@ export class RequestTracker extends Waiters {
           connection: end.connection,
           stream: end.stream,
         };
-      const ok = isAccepted(route, end.status);
-      return { type: ok ? 'answered' : 'rejected', atMs, id, status: end.status, writtenMs, reused, replica };
+      const closeCode = conversation?.closeCode();
+      const status = closeCode !== undefined && isErrorClose(closeCode) ? closeCode : end.status;
+      if (!isAccepted(route, status)) return { type: 'rejected', atMs, id, status, writtenMs, reused, replica };
+      const unframed = end.unframed && !request.stream ? { ...end.unframed, form: this.#formOf(route) } : undefined;
+      return { type: 'answered', atMs, id, status, writtenMs, reused, replica, unframed };
     };
     const ended = (end: ExchangeEnd): void => {
       const event = outcome(end, clock.nowMs());
@@ -144,6 +149,12 @@ export class RequestTracker extends Waiters {
     if (request.stream) this.#streams.set(hangUp, sentTo);
   }
 
+  /** Routes of different phases have one number if they send the same request. */
+  #formOf(route: Route): number {
+    const index = this.#forms.findIndex(({ request }) => isSameForm(request, route.request));
+    return index >= 0 ? index : this.#forms.push(route) - 1;
+  }
+
   #noteUnframed(route: string | undefined, atMs: number): void {
     if (!this.#unframedRoutes.has(route)) this.#world.journal.record({ type: 'unframed', atMs, route });
     this.#unframedRoutes.add(route);
@@ -165,6 +176,9 @@ export class RequestTracker extends Waiters {
     });
   }
 }
+
+const isSameForm = (a: RequestPlan, b: RequestPlan): boolean =>
+  a.method === b.method && a.path === b.path && a.body === b.body && dequal(a.headers, b.headers);
 
 function asFollowUp(outgoing: Outgoing): Outgoing {
   return { ...outgoing, request: { ...outgoing.request, holdBackMs: undefined, readAfterMs: undefined } };

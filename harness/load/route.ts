@@ -4,7 +4,7 @@ import type { KeyPath } from '../primitives/key-path.js';
 import { isMapping } from '../primitives/key-path.js';
 import type { ExchangeEnd } from '../world/protocol.js';
 import type { RequestPlan, RequestUse, TextOrSecret } from '../world/spec.js';
-import { placeholdersIn } from './placeholders.js';
+import { hasPlaceholder } from './placeholders.js';
 import type { okStatus, RequestSettings } from './request-schema.js';
 
 /** A request as the experiment describes it, before its placeholders are filled in. */
@@ -22,6 +22,8 @@ export function headerOf({ headers }: Pick<RequestPlan, 'headers'>, name: string
   for (const key in headers) if (key.toLowerCase() === name) return headers[key];
   return undefined;
 }
+
+export const isCookie = (header: string): boolean => header.toLowerCase() === 'cookie';
 
 /** Header names differ in case only by accident, so a later one replaces an earlier. */
 export function mergedHeaders(...layers: readonly (RequestPlan['headers'] | undefined)[]): RequestPlan['headers'] {
@@ -57,9 +59,7 @@ export function routeOf(
 
 /** Whether the request carries `{id}`. */
 export function isWrite({ request: { path, headers, body } }: Route): boolean {
-  return [path, body, ...Object.values(headers)].some(
-    (text) => typeof text === 'string' && placeholdersIn(text).some(({ name }) => name === 'id'),
-  );
+  return [path, body, ...Object.values(headers)].some((text) => hasPlaceholder(text, 'id'));
 }
 
 export const useOf = ({ request, variables }: Route, path: KeyPath): RequestUse => ({

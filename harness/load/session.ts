@@ -1,10 +1,11 @@
 import { mapDefined } from '../primitives/amounts.js';
+import type { CookieJar } from '../world/protocol.js';
 import type { RequestPlan, TextOrSecret } from '../world/spec.js';
 import type { World } from '../world/world.js';
 import type { Fill } from './placeholders.js';
 import { bodyEscape, compile } from './placeholders.js';
 import type { Route } from './route.js';
-import { headerOf, isWrite } from './route.js';
+import { headerOf, isCookie, isWrite, mergedHeaders } from './route.js';
 import { writeIds } from './write-ids.js';
 
 /** A request with its placeholders filled in. */
@@ -17,7 +18,10 @@ export interface Filled {
 /** What the client of a run knows: the values and cookies of its login, and the ids that it has given out. */
 export class Session {
   readonly values = new Map<string, string>();
-  readonly cookies = new Map<string, string>();
+  /** The same values, with those of cookies still percent-encoded, as a Cookie header needs them. */
+  readonly valuesAsSent = new Map<string, string>();
+  /** Undefined before a login. */
+  cookies: CookieJar | undefined;
   /** How many ids have been given out. */
   writes = 0;
   readonly #world: Pick<World, 'variable'>;
@@ -49,23 +53,29 @@ export class Session {
         typeof part === 'function' ? (part as Fill)(id, n) : part;
       const filledHeaders: Record<string, TextOrSecret> = {};
       for (const [name, value] of headers) filledHeaders[name] = filled(value);
-      return { request: { ...request, path: filled(path), headers: filledHeaders, body: filled(body) }, write };
+      const made = { ...request, path: filled(path), headers: filledHeaders, body: filled(body) };
+      return { request: this.#withCookies(made), write };
     };
-    if ([path, body, ...headers.map(([, value]) => value)].some((part) => typeof part === 'function')) return fill;
+    const parts = [path, body, ...headers.map(([, value]) => value)];
+    if (this.cookies || parts.some((part) => typeof part === 'function')) return fill;
     const same = fill(0);
     return () => same;
   }
 
   #headersOf(request: RequestPlan, values: ReadonlyMap<string, string>): (readonly [string, TextOrSecret | Fill])[] {
-    const compiled = (value: TextOrSecret): TextOrSecret | Fill =>
-      typeof value === 'string' ? compile(value, values, String) : value;
-    const all = Object.entries(request.headers).map(([name, value]) => [name, compiled(value)] as const);
-    if (this.cookies.size === 0) return all;
-    const jar = [...this.cookies].map(([name, value]) => `${name}=${value}`).join('; ');
-    const own =
-      mapDefined(this.#textOf(headerOf(request, 'cookie')), (text) => compile(`${text}; `, values, String)) ?? '';
-    const cookie: string | Fill = typeof own === 'string' ? own + jar : (id, n) => own(id, n) + jar;
-    return [...all.filter(([name]) => name.toLowerCase() !== 'cookie'), ['Cookie', cookie]];
+    const inCookie = new Map([...values, ...this.valuesAsSent]);
+    return Object.entries(request.headers).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? compile(value, isCookie(name) ? inCookie : values, String) : value,
+    ]);
+  }
+
+  /** The jar is asked for each request, since its cookies depend on the path and the time. */
+  #withCookies(request: RequestPlan): RequestPlan {
+    const ofJar = this.cookies?.headerFor(request.path);
+    if (!ofJar) return request;
+    const own = this.#textOf(headerOf(request, 'cookie'));
+    return { ...request, headers: mergedHeaders(request.headers, { Cookie: own ? `${own}; ${ofJar}` : ofJar }) };
   }
 
   #textOf(value: TextOrSecret | undefined): string | undefined {

@@ -3,19 +3,19 @@
  * the run's, and its last group is the number of the write.
  */
 
-const NUMBER_DIGITS = 12;
+export const ID_NUMBER_DIGITS = 12;
 const ID_LENGTH = 36;
 
-const prefixOf = (runId: string): string => runId.replace(/^(.{8})(.{4}).(.{3}).(.{3}).*/, '$1-$2-4$3-8$4-');
+export const idPrefixOf = (runId: string): string => runId.replace(/^(.{8})(.{4}).(.{3}).(.{3}).*/, '$1-$2-4$3-8$4-');
 
 export function writeIds(runId: string): (write: number) => string {
-  const prefix = prefixOf(runId);
-  return (write) => prefix + write.toString(16).padStart(NUMBER_DIGITS, '0');
+  const prefix = idPrefixOf(runId);
+  return (write) => prefix + write.toString(16).padStart(ID_NUMBER_DIGITS, '0');
 }
 
 /** Returns a function that takes a text in pieces, and reports each of the run's ids in it. A database may drop hyphens or change case. */
 export function idFinder(runId: string, found: (write: number) => void): (piece: string) => void {
-  const pattern = new RegExp(`${prefixOf(runId).replaceAll('-', '-?')}([0-9a-f]{${NUMBER_DIGITS}})`, 'gi');
+  const pattern = new RegExp(`${idPrefixOf(runId).replaceAll('-', '-?')}([0-9a-f]{${ID_NUMBER_DIGITS}})`, 'gi');
   let unfinished = '';
   return (piece) => {
     const text = unfinished + piece;

@@ -15,6 +15,7 @@ import { resolveSecret } from '../os/environment.js';
 import type { ReservedPort } from '../os/ports.js';
 import { describeProblem, type Problem } from '../primitives/bad-input.js';
 import { formatDuration } from '../primitives/format.js';
+import { cookieJar } from '../protocols/shared/cookie-jar.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../world/protocol.js';
 import type { RequestPlan, Service, WorldSpec } from '../world/spec.js';
 import { idsByStage } from '../world/survey.js';
@@ -46,6 +47,7 @@ export class RealWorld implements OpenWorld {
   readonly processes: Processes;
   readonly masks: Masks;
   readonly runId = randomUUID().replaceAll('-', '');
+  readonly newCookieJar = cookieJar;
   readonly variable = (name: string): string => resolveSecret({ fromEnv: name });
 
   readonly #spec: WorldSpec;

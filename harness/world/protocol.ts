@@ -1,4 +1,4 @@
-import type { Cause, EventFields, Stage } from '../history/events.js';
+import type { Cause, EventFields, Stage, UnframedBody } from '../history/events.js';
 import type { Cancellable } from './clock.js';
 import type { RequestPlan } from './spec.js';
 
@@ -30,16 +30,21 @@ export interface WebSocketReader {
   closed(code: number): void;
 }
 
+/** Names are in lower case. */
+export type Headers = readonly (readonly [name: string, value: string])[];
+
 export interface ResponseReader {
-  /** Names are in lower case. */
-  headers?(headers: readonly (readonly [name: string, value: string])[]): void;
+  /** `authority` is the worker's host and port. */
+  headers?(headers: Headers, authority: string): void;
   text(chunk: string): void;
+  /** The body came whole, and cannot be made into text. `problem` completes "the body …", and ends with its fix. */
+  unreadable?(problem: string): void;
   /** Called only if the response is complete. */
   end?(): void;
 }
 
 export type ExchangeEnd =
-  | { readonly status: number; readonly keptAlive?: boolean; readonly unframed?: boolean }
+  | { readonly status: number; readonly keptAlive?: boolean; readonly unframed?: UnframedBody }
   | { readonly cause: Cause; readonly connection?: number; readonly stream?: number; readonly tlsError?: string }
   | { readonly unsendable: string };
 
@@ -71,6 +76,16 @@ export interface PortTransport extends Transport {
 /** One way for a request to travel in the real world. */
 export interface Protocol {
   open(port: number): PortTransport;
+}
+
+/** The cookies of one client. Paths may have a query. */
+export interface CookieJar {
+  /** Takes a Set-Cookie header of the response to `path`. Returns the cookie's value, unless the header has none. */
+  store(line: string, path: string): string | undefined;
+  /** The Cookie header of a request that is sent now. Empty if no cookie applies. */
+  headerFor(path: string): string;
+  /** The latest value of each name, whatever its path. */
+  values(): ReadonlyMap<string, string>;
 }
 
 /** Load goes only to these hosts. A server that binds `localhost` may listen on `::1` alone. */

@@ -7,7 +7,7 @@ import type { Journal } from '../history/journal.js';
 import type { Signal, Target } from '../primitives/signals.js';
 import type { Clock } from './clock.js';
 import type { Command } from './launcher.js';
-import type { Transport } from './protocol.js';
+import type { CookieJar, Transport } from './protocol.js';
 import type { Service, WorkerVersion } from './spec.js';
 
 export interface World {
@@ -24,6 +24,8 @@ export interface World {
   hostOf?(service: Service): ServiceHost;
   /** Absent in a run without requests, so that signals are not delayed by a survey. */
   survey?(done: (survey: Survey) => void, replica?: number): void;
+  /** Makes an empty jar. Absent where responses have no headers. */
+  newCookieJar?(): CookieJar;
   /** Sends one request in each protocol. Absent where the network has no bytes. */
   probeProtocols?(done: (seen: EventFields['protocol-probed']) => void): void;
 }

@@ -98,7 +98,7 @@ t.test('the writes of an earlier run, in a store outside it, are not counted', a
   const again = (as) => audited({ command: ['cat', file] }, { worker: shop({ STORE_FILE: file }), load: orders(as) });
   t.same(counts(await again('kept,kept')), [2, 0, 0, 0, 0]);
   t.same(counts(await again('kept,lost')), [1, 1, 0, 0, 0]);
-  t.equal(new Set(readFileSync(file, 'utf8').trim().split('\n')).size, 3);
+  t.equal(new Set(readFileSync(file, 'utf8').trim().split('\n')).size, 4, 'three of the load, and the control write');
 });
 
 t.test('a request that is sent again keeps its id', async (t) => {

@@ -5,6 +5,7 @@ import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import type { LossGroup } from '../../judge/loss-group.js';
 import { describeBlame } from '../../judge/loss-group.js';
+import { mapDefined } from '../../primitives/amounts.js';
 import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
 import { tally } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
@@ -21,7 +22,8 @@ import { withPlatformFix } from './platform-fixes.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
 import { routeRows } from './routes.js';
-import { describeWebSockets, messageMetrics } from './websockets.js';
+import { whyResponsesAreInDoubt } from './unframed.js';
+import { describeWebSockets, messageMetrics, whyMessagesAreUntested } from './websockets.js';
 import { assessWrites } from './writes/assess.js';
 import { auditNotices } from './writes/notices.js';
 
@@ -47,6 +49,12 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     notices: [...(ofProcesses.notices ?? []), ...lostSessionNotice(plan, history), ...auditNotices(plan, history)],
     basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,
+    unproven:
+      ofWrites.unproven ??
+      mapDefined(whyResponsesAreInDoubt(history) ?? whyMessagesAreUntested(plan, history), (reason) => ({
+        reason,
+        unjudged: [],
+      })),
     summary: [summarise(history.requests.length, groups), ofWrites.summary, webSockets && `WebSockets: ${webSockets}.`]
       .filter(Boolean)
       .join(' '),

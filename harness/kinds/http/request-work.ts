@@ -73,6 +73,7 @@ export function requestsAtSignals(history: History, load: readonly Phase[] = [])
 
 const mayHaveBeenCut = (request: Request, history: History): boolean =>
   request.outcome === 'answered' &&
+  history.wholeness.get(request.id) !== 'whole' &&
   history.stageOf(request) === 'responding' &&
   history.all('unframed').some(({ route }) => route === request.route);
 

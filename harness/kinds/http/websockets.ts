@@ -1,8 +1,13 @@
 /** The messages and close codes of a run's WebSockets. */
 
+import { max, rollup } from 'd3-array';
+import { frozenMs } from '../../history/generation.js';
 import type { History } from '../../history/history.js';
 import type { Metric, Metrics } from '../../judge/metric.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
+import { memoise } from '../../primitives/memoise.js';
+import type { Span } from '../../primitives/span.js';
+import { lastOutage } from '../../services/outages.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 
 /** A run has these only if its load has `messages`. */
@@ -25,6 +30,43 @@ export function messageMetrics({ load }: ProcessPlan, history: History): Metrics
     messagesReplied,
     messagesUnanswered: messagesSent > 0 ? messagesSent - messagesReplied : null,
   };
+}
+
+export const LEAST_SILENCE_MS = 400;
+
+/** From a WebSocket's first message to its end. */
+interface Silence extends Span {
+  readonly waitedMs: number;
+}
+
+/** The WebSockets that had time for a reply and got none, the longest wait first. */
+export const silentSockets = memoise((history: History): Silence[] => {
+  const firstMs = (type: 'message-sent' | 'message-replied'): Map<number, number> =>
+    rollup(
+      history.all(type),
+      ([first]) => first?.atMs ?? 0,
+      ({ id }) => id,
+    );
+  const [sentMs, repliedMs] = [firstMs('message-sent'), firstMs('message-replied')];
+  if (sentMs.size === repliedMs.size) return [];
+  const slowestMs = max(repliedMs, ([id, atMs]) => atMs - (sentMs.get(id) ?? atMs)) ?? 0;
+  return [...history.requests.filter(({ id }) => sentMs.has(id) && !repliedMs.has(id))]
+    .flatMap((request) => {
+      const [fromMs, toMs] = [sentMs.get(request.id) ?? 0, request.endedMs];
+      const generation = history.generationOf(request);
+      const waitedMs = toMs - fromMs - (generation ? frozenMs(generation, fromMs, toMs) : 0);
+      const hadTime = waitedMs >= Math.max(LEAST_SILENCE_MS, 2 * slowestMs) && !lastOutage(history, fromMs, toMs);
+      return hadTime ? { fromMs, toMs, waitedMs } : [];
+    })
+    .sort((a, b) => b.waitedMs - a.waitedMs);
+});
+
+/** A run with `messages` shows nothing about them unless one got a reply. A silence that was long enough is a finding. */
+export function whyMessagesAreUntested({ load }: ProcessPlan, history: History): string | undefined {
+  if (!load.some(({ messages }) => messages) || history.all('message-replied').length > 0) return undefined;
+  return silentSockets(history).length > 0
+    ? undefined
+    : 'no WebSocket message got a reply before its socket closed. Check the message and its reply, or let the fault come later';
 }
 
 /** "18 of 20 messages replied to", "closed with 1001". */

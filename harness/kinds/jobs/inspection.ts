@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { EventOf } from '../../history/events.js';
+import { parseExactJson } from '../../primitives/exact-json.js';
 import type { Masks } from '../../world/world.js';
 import type { Prepared } from '../shared/process/start.js';
 import type { JobsPlan } from './plan.js';
@@ -73,7 +74,7 @@ function parse(output: string): Inspection | string {
   const fix =
     'Print one object such as {"failed": ["7"], "waiting": 0, "metrics": {"rows": 20}}, and anything else to standard error.';
   try {
-    const { data, error } = view.safeParse(JSON.parse(output.trim()));
+    const { data, error } = view.safeParse(parseExactJson(output.trim()));
     return (
       data ??
       `its output does not fit: ${[error.issues[0]?.path.join('.'), error.issues[0]?.message].filter(Boolean).join(': ')}. ${fix}`

@@ -1,29 +1,23 @@
-/** Takes cookies and the values of `keep` from a login's response. */
+/** Takes the values of `keep` from a login's response. */
 
 import { describeValue } from '../../config/scalars.js';
+import { parseExactJson } from '../../primitives/exact-json.js';
 import type { KeyPath } from '../../primitives/key-path.js';
 import { readKeyPath, valueAt, writeKeyPath } from '../../primitives/key-path.js';
 import { suggest } from '../../primitives/suggest.js';
+import type { Headers } from '../../world/protocol.js';
 
 export interface LoginResponse {
-  headers: readonly (readonly [name: string, value: string])[];
+  headers: Headers;
   body: string;
-}
-
-/** All requests go to one worker, so a cookie's domain, path and Secure flag are of no account. */
-export function storeCookies({ headers }: LoginResponse, cookies: Map<string, string>): void {
-  for (const [header, line] of headers) {
-    const [, name, value = ''] = header === 'set-cookie' ? (/^([^=;]+)=([^;]*)/.exec(line) ?? []) : [];
-    if (name === undefined) continue;
-    if (value.trim() === '' || /;\s*max-age=(0|-\d+)\s*(;|$)/i.test(line)) cookies.delete(name.trim());
-    else cookies.set(name.trim(), value.trim());
-  }
+  /** Completes "the body …". */
+  problem?: string;
 }
 
 /** A problem names what the response has, and never quotes a value, which may be a secret. */
 export function keptValue(
   source: string,
-  { headers, body }: LoginResponse,
+  { headers, body, problem }: LoginResponse,
   cookies: ReadonlyMap<string, string>,
 ): { readonly value: string } | { readonly problem: string } {
   const [, part, name = ''] = /^(header|cookie)\.(.*)/.exec(source) ?? [];
@@ -33,6 +27,7 @@ export function keptValue(
     if (value) return { value };
     return { problem: `the response has no ${part} ${name}. ${suggest(name, [...all.keys()], 'Check the request.')}` };
   }
+  if (problem !== undefined) return { problem: `the response's body ${problem}.` };
   if (source === 'body')
     return body.trim() ? { value: body.trim() } : { problem: 'the response has no body. Check the request.' };
   return fieldOf(body, readKeyPath(source)?.slice(1) ?? [source]);
@@ -41,7 +36,7 @@ export function keptValue(
 function fieldOf(body: string, path: KeyPath): ReturnType<typeof keptValue> {
   let value: unknown;
   try {
-    value = JSON.parse(body.trim());
+    value = parseExactJson(body.trim());
   } catch {
     return {
       problem: "the response's body is not JSON. Keep all of it with `body`, or use header.NAME or cookie.NAME.",

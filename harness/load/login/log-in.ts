@@ -7,10 +7,10 @@ import type { Replica } from '../../supervisor/replica-set.js';
 import type { ResponseReader } from '../../world/protocol.js';
 import { sendWithTimeout } from '../../world/send-with-timeout.js';
 import { Excerpt } from '../excerpt.js';
-import { describeFailure } from '../route.js';
+import { describeFailure, isCookie } from '../route.js';
 import type { RunContext } from '../run-context.js';
 import type { LoginResponse } from './kept-values.js';
-import { keptValue, storeCookies } from './kept-values.js';
+import { keptValue } from './kept-values.js';
 
 const LONGEST_BODY = 2 ** 20;
 /** Masking a shorter value, such as the id 7, would garble every log. */
@@ -33,14 +33,19 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
       headers: (headers) => Object.assign(response, { headers }),
       text(piece) {
         if (response.body.length < LONGEST_BODY) response.body += piece;
+        else response.problem = 'is over 1 MiB. Keep the value from a shorter response';
       },
+      unreadable: (problem) => Object.assign(response, { problem }),
     };
-    sendWithTimeout(replica.world, session.filler(step.route)(1).request, step.timeoutMs, {
+    const { request } = session.filler(step.route)(1);
+    sendWithTimeout(replica.world, request, step.timeoutMs, {
       readerFor: () => reader,
       ended(end) {
-        storeCookies(response, session.cookies);
+        const cookies = response.headers.flatMap(
+          ([name, line]) => (name === 'set-cookie' ? session.cookies?.store(line, request.path) : undefined) ?? [],
+        );
         // A framework gives its application the cookie decoded.
-        const secrets = [...session.cookies.values()].flatMap((value) => [value, percentDecoded(value)]);
+        const secrets = cookies.flatMap((value) => [value, percentDecoded(value)]);
         for (const value of new Set([...secrets, ...secretsInText(response.body)]))
           if (value.length >= LEAST_CREDENTIAL_LENGTH) masks.add(value);
         const excerpt = new Excerpt();
@@ -65,7 +70,7 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
     done();
     return;
   }
-  session.cookies.clear();
+  session.cookies = world.newCookieJar?.();
   journal.record({ type: 'login-began', atMs: clock.nowMs() });
   send(0);
 }
@@ -77,16 +82,24 @@ function keep(
   source: string,
   response: LoginResponse,
 ): string | undefined {
-  const kept = keptValue(source, response, session.cookies);
+  const kept = keptValue(source, response, session.cookies?.values() ?? new Map());
   if ('problem' in kept) return kept.problem;
-  session.values.set(name, kept.value);
-  const secret = kept.value.replace(/^Bearer +/i, '');
-  if (secret.length >= LEAST_MASKED_LENGTH) world.masks.add(secret);
+  // A page's script reads a cookie decoded, as when it copies XSRF-TOKEN into a header.
+  const value = source.startsWith('cookie.') ? percentDecoded(kept.value) : kept.value;
+  session.values.set(name, value);
+  session.valuesAsSent.set(name, kept.value);
+  for (const form of new Set([value, kept.value])) {
+    const secret = form.replace(/^Bearer +/i, '');
+    if (secret.length >= LEAST_MASKED_LENGTH) world.masks.add(secret);
+  }
   const routes = [...plan.login.map(({ route }) => route), ...plan.load.flatMap(({ routes }) => routes)];
-  const inHeader = routes.some(({ request }) =>
-    Object.values(request.headers).some((text) => String(text).includes(`{${name}}`)),
+  const breaksHeader = routes.some(({ request }) =>
+    Object.entries(request.headers).some(
+      ([header, text]) =>
+        String(text).includes(`{${name}}`) && !HEADER_VALUE.test(isCookie(header) ? kept.value : value),
+    ),
   );
-  return inHeader && !HEADER_VALUE.test(kept.value)
+  return breaksHeader
     ? 'the value is not one line of ASCII text, so it does not fit a header. Keep another field.'
     : undefined;
 }

@@ -21,6 +21,7 @@ interface OpenExchange {
 /** One undici client over one socket. The socket is opened here, since undici hides some ways a socket ends. */
 export class Connection {
   readonly client: Client;
+  readonly authority: string;
   link: Link | undefined;
   exchange: OpenExchange | undefined;
   /** Requests written to the current socket. */
@@ -40,8 +41,9 @@ export class Connection {
       this.link = link;
       this.requests = 0;
     };
+    this.authority = authorityOf(endpoint);
     // The origin gives only the Host header, since the socket is not undici's.
-    this.client = new Client(`http://${authorityOf(endpoint)}`, {
+    this.client = new Client(`http://${this.authority}`, {
       connect: open,
       headersTimeout: 0,
       bodyTimeout: 0,

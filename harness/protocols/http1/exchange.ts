@@ -1,14 +1,14 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
 import type { Dispatcher } from 'undici';
 import type { Stage } from '../../history/events.js';
-import type { ExchangeEnd, ExchangeObserver, ResponseReader } from '../../world/protocol.js';
+import type { ExchangeEnd, ExchangeObserver } from '../../world/protocol.js';
+import { type BodySink, readAsText } from '../shared/body-text.js';
 import type { Connection } from './connection.js';
 import { endOfFailure } from './failure.js';
 import type { ResponseTap } from './response-filter.js';
 import { headersOf } from './response-filter.js';
-import type { WebSockets } from './websocket.js';
+import type { Handshake } from './websocket.js';
 
 /** Follows one request through undici, and ends it exactly once. A body that has no reader is thrown away. */
 export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
@@ -17,14 +17,16 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   readonly id: number | undefined;
   readonly bodyLength: number;
   /** Set for a request that asks for an upgrade. */
-  webSockets: WebSockets | undefined;
+  handshake: Handshake | undefined;
   onBody: ((data: Buffer) => void) | undefined;
   #observer: ExchangeObserver | undefined;
-  #reader: ResponseReader | undefined;
+  #body: BodySink | undefined;
   /** How much the socket had read when the request was written. */
   #bytesBefore: number | undefined;
   #status = 0;
-  #endsWithConnection = false;
+  /** Set for a body that only the connection's end ends. */
+  #unframed: { bytes: number; lastByte?: number } | undefined;
+  #isHandshakeValid = false;
 
   constructor(connection: Connection, observer: ExchangeObserver, id: number | undefined, bodyLength: number) {
     this.id = id;
@@ -42,7 +44,7 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
 
   abandon(): void {
     this.#observer = undefined;
-    this.#reader = undefined;
+    this.#body = undefined;
   }
 
   onRequestStart(): void {
@@ -52,27 +54,36 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   }
 
   onHead(status: number, head: string): void {
-    this.#reader = this.#observer?.readerFor?.(status);
-    if (!this.#reader) return;
-    const decoder = new StringDecoder();
-    this.#reader.headers?.(headersOf(head));
-    this.onBody = (data) => this.#reader?.text(decoder.write(data));
+    this.#isHandshakeValid = this.handshake?.isAcceptedBy(headersOf(head)) ?? false;
+    const reader = this.#observer?.readerFor?.(status);
+    if (!reader) return;
+    this.#body = readAsText(reader, headersOf(head), this.connection.authority);
+    this.onBody = (data) => this.#body?.data(data);
   }
 
   onResponseData(_: Dispatcher.DispatchController, data: Buffer): void {
     this.onBody?.(data);
+    if (!this.#unframed || data.length === 0) return;
+    this.#unframed.bytes += data.length;
+    this.#unframed.lastByte = data.at(-1);
   }
 
   onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
     if (status < 200) return;
     this.#status = status;
     this.#observer?.responding(status);
-    this.#endsWithConnection = headers['content-length'] === undefined && headers['transfer-encoding'] === undefined;
+    if (headers['content-length'] === undefined && headers['transfer-encoding'] === undefined)
+      this.#unframed = { bytes: 0 };
   }
 
   onRequestUpgrade(_: Dispatcher.DispatchController, status: number, __: IncomingHttpHeaders, socket: Duplex): void {
+    if (!this.#isHandshakeValid) {
+      socket.destroy();
+      this.#end({ cause: 'malformed' });
+      return;
+    }
     this.#observer?.responding(status);
-    const send = this.webSockets?.hold(socket, {
+    const send = this.handshake?.hold(socket, {
       message: (text) => this.#observer && reader?.message(text),
       closed: (code, how) => {
         if (this.#observer) reader?.closed(code);
@@ -85,9 +96,12 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   }
 
   onResponseEnd(): void {
-    if (!this.#endsWithConnection) this.#end({ status: this.#status });
+    if (!this.#unframed) this.#end({ status: this.#status });
     // undici calls a body without a length complete even when a reset ended it.
-    else this.#end(this.connection.link?.wasReset ? { cause: 'truncated' } : { status: this.#status, unframed: true });
+    else
+      this.#end(
+        this.connection.link?.wasReset ? { cause: 'truncated' } : { status: this.#status, unframed: this.#unframed },
+      );
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: Error): void {
@@ -96,7 +110,7 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
 
   #end(end: ExchangeEnd): void {
     const observer = this.#observer;
-    if ('status' in end) this.#reader?.end?.();
+    if ('status' in end) this.#body?.end();
     this.abandon();
     observer?.ended(end);
   }

@@ -15,7 +15,7 @@ import { SilentConnections } from '../shared/silent-connections.js';
 import { loadTls, type TlsClient } from '../shared/tls.js';
 import { Connection } from './connection.js';
 import { Exchange } from './exchange.js';
-import type { WebSockets } from './websocket.js';
+import type { BeginHandshake } from './websocket.js';
 
 /** As `queueMicrotask`, without the async resource that Node makes for each call of that. */
 const SOON = Promise.resolve();
@@ -25,15 +25,15 @@ export class HttpTransport implements PortTransport {
   host: LoopbackHost = '127.0.0.1';
   readonly port: number;
   readonly tls: TlsClient | undefined;
-  readonly #webSockets: WebSockets | undefined;
+  readonly #handshake: BeginHandshake | undefined;
   /** Open requests are found through these. A Map of requests would keep each alive until a full V8 collection. */
   readonly #connections = new Set<Connection>();
   #idle: Connection[] = [];
   readonly #silent = new SilentConnections();
 
-  constructor(port: number, tls?: TlsClient, webSockets?: WebSockets) {
+  constructor(port: number, tls?: TlsClient, handshake?: BeginHandshake) {
     this.tls = tls;
-    this.#webSockets = webSockets;
+    this.#handshake = handshake;
     this.port = port;
   }
 
@@ -83,10 +83,9 @@ export class HttpTransport implements PortTransport {
     );
     connection.exchange = exchange;
     const upgrade = stream === 'websocket' ? stream : undefined;
-    if (upgrade) exchange.webSockets = this.#webSockets;
-    const headers = upgrade
-      ? { ...this.#webSockets?.handshakeHeaders(), ...resolveSecrets(request.headers) }
-      : resolveSecrets(request.headers);
+    const ownHeaders = resolveSecrets(request.headers);
+    if (upgrade) exchange.handshake = this.#handshake?.(ownHeaders);
+    const headers = exchange.handshake?.headers ?? ownHeaders;
     // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
     connection.client.dispatch(
       { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },
@@ -143,6 +142,6 @@ export class HttpTransport implements PortTransport {
 export async function loadHttp1(request: ProtocolRequest): Promise<Protocol> {
   const tls = await loadTls(request, 'http/1.1');
   const upgrades = request.requests.some((use) => use.request.stream === 'websocket');
-  const webSockets = upgrades ? (await import('./websocket.js')).webSockets : undefined;
-  return { open: (port) => new HttpTransport(port, tls, webSockets) };
+  const handshake = upgrades ? (await import('./websocket.js')).beginHandshake : undefined;
+  return { open: (port) => new HttpTransport(port, tls, handshake) };
 }

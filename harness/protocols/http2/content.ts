@@ -1,13 +1,18 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http2';
-import { StringDecoder } from 'node:string_decoder';
 import type { ExchangeEnd, ExchangeObserver } from '../../world/protocol.js';
 import type { RequestPlan } from '../../world/spec.js';
+import { readAsText } from '../shared/body-text.js';
 
 /** What the streams carry: plain HTTP, or gRPC. */
 export interface Content {
   /** Throws if the request cannot be sent. The headers are laid over the request's own. */
   encode(request: RequestPlan): { readonly headers: OutgoingHttpHeaders; readonly body?: Buffer };
-  decode(request: RequestPlan, headers: IncomingHttpHeaders, readerFor: ExchangeObserver['readerFor']): Response;
+  decode(
+    request: RequestPlan,
+    headers: IncomingHttpHeaders,
+    readerFor: ExchangeObserver['readerFor'],
+    authority: string,
+  ): Response;
 }
 
 /** A response that has begun. */
@@ -31,17 +36,16 @@ export const plainHttp: Content = {
     return { headers: { ':method': method, ':path': path, ...(body && { 'content-length': body.length }) }, body };
   },
 
-  decode(_, headers, readerFor) {
+  decode(_, headers, readerFor, authority) {
     const status = Number(headers[':status']);
     const reader = readerFor?.(status);
     if (!reader) return { status, end: () => ({ status }) };
-    const decoder = new StringDecoder();
-    reader.headers?.(headerPairs(headers));
+    const body = readAsText(reader, headerPairs(headers), authority);
     return {
       status,
-      data: (bytes) => reader.text(decoder.write(bytes)),
+      data: body.data,
       end() {
-        reader.end?.();
+        body.end();
         return { status };
       },
     };

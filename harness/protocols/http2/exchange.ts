@@ -111,7 +111,12 @@ export class Exchange {
 
   #read(stream: ClientHttp2Stream, headers: IncomingHttpHeaders): void {
     if (!this.#stream) return;
-    const response = this.carrier.content.decode(this.request, headers, this.observer.readerFor);
+    const response = this.carrier.content.decode(
+      this.request,
+      headers,
+      this.observer.readerFor,
+      this.carrier.authority,
+    );
     const { readAfterMs } = this.request;
     const read = (): unknown => (response.data ? stream.on('data', response.data) : stream.resume());
     this.#response = response;

@@ -35,6 +35,12 @@ export const confirmedWriteLost: ProcessRule = {
     return `Of ${pluralise(answered, 'answered write')}, ${pluralise(lost.length, 'was', 'were')} lost: ${formatList(parts)}.`;
   },
   adviceFor({ history }) {
+    // The audit has shown that it lists a new write beside the old ones.
+    if (
+      history.all('audited')[0]?.controls?.some(({ result }) => result === 'listed') &&
+      !lostWrites(history).some(({ fellTo }) => fellTo === 'none')
+    )
+      return undefined;
     const { cause } = confirmedWriteLost;
     if (lostWrites(history).some(({ fellTo }) => fellTo === 'none'))
       return {

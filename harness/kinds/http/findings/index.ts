@@ -38,7 +38,9 @@ export { staleStateBlocksStart as 'stale-state-blocks-start' } from './stale-sta
 export { streamBlocksExit as 'stream-blocks-exit' } from './stream-blocks-exit.js';
 export { streamLostAfterGoaway as 'stream-lost-after-goaway' } from './stream-lost-after-goaway.js';
 export { uncleanExit as 'unclean-exit' } from './unclean-exit.js';
+export { websocketClosedWithError as 'websocket-closed-with-error' } from './websocket-closed-with-error.js';
 export { websocketMessagesLost as 'websocket-messages-lost' } from './websocket-messages-lost.js';
+export { websocketNeverReplies as 'websocket-never-replies' } from './websocket-never-replies.js';
 export { websocketNotClosed as 'websocket-not-closed' } from './websocket-not-closed.js';
 export { workerHung as 'worker-hung' } from './worker-hung.js';
 export { workerReplaced as 'worker-replaced' } from './worker-replaced.js';

@@ -9,7 +9,8 @@ export const responseTruncated: ProcessRule = {
   fix: 'On the stop signal, wait until every response has been written out, and only then close its connection.',
   detail:
     'Found when a response that had begun ends early after the stop signal, with no SIGKILL. The exit code is often 0. ' +
-    "A small body fits the kernel's buffers and is safe once written, so this shows with large bodies and slow readers.",
+    "A small body fits the kernel's buffers and is safe once written, so this shows with large bodies and slow readers. " +
+    'A response with no length counts if it is clearly shorter than the whole responses to the same request.',
   fixIn: {
     Node: 'server.close() takes a connection for idle as soon as res.end() is called, and destroys it with the body still queued.',
     Python:

@@ -1,8 +1,10 @@
+import { READ_EVERY_RECORD } from '../../../audit/page.js';
 import type { Write } from '../../../audit/writes.js';
 import { writesIn } from '../../../audit/writes.js';
 import type { History } from '../../../history/history.js';
 import type { LazyList } from '../../../primitives/lazy-list.js';
 import { memoise } from '../../../primitives/memoise.js';
+import { lowest } from '../../../primitives/statistics.js';
 import { lostWrites } from './lost.js';
 
 /** With fewer writes than this, that all of them are repeated says nothing about the audit's format. */
@@ -26,16 +28,41 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
   }
   for (const [route, { once, found, repeatedUnretried }] of routes) {
     const ids = route === undefined || routes.size === 1 ? "the run's ids" : `the ids of ${route}`;
+    const lost = lostWrites(history).filter(({ write }) => write.request.route === route);
+    const controls = audited.controls?.flatMap((each) => (each.route === route ? each.result : [])) ?? [];
+    const seesNewWrites = controls.includes('listed');
+    const missedControl = !seesNewWrites && controls.includes('unlisted');
+    if (lost.first && controls.includes('displaces'))
+      return `the audit lists only the newest records: one more write pushed an older one out of it. ${READ_EVERY_RECORD}. ${gave}`;
     if (
+      lost.first &&
       found === 0 &&
-      lostWrites(history).some(({ write, fellTo }) => fellTo === 'none' && write.request.route === route)
+      (missedControl || (!seesNewWrites && lost.some(({ fellTo }) => fellTo === 'none')))
     )
-      return `the audit found none of ${ids}, even where no fault came. Either it does not list what {id} is stored in, or nothing is stored. ${gave}`;
+      return `the audit found none of ${ids}, even where no fault came. Either it does not list what {id} is stored in, whole and as text, or nothing is stored. ${gave}`;
+    if (
+      lost.first &&
+      missedControl &&
+      !listsLaterWrite(
+        writes,
+        lost.map(({ write }) => write),
+      )
+    )
+      return `the audit found only the first of ${ids}, and missed a later write that no fault followed. It may stop at a first page. ${READ_EVERY_RECORD}. ${gave}`;
     if (once === 0 && repeatedUnretried >= LEAST_TO_SUSPECT_FORMAT)
       return `the audit found every one of ${ids} more than once, even those that were sent once. Either it lists {id} twice for one record, or every write is repeated. ${gave}`;
   }
   return undefined;
 });
+
+/** A first page cannot hold a write that was sent after a missing one of its route had been answered. */
+function listsLaterWrite(writes: LazyList<Write>, lost: LazyList<Write>): boolean {
+  const firstLostMs = lowest(lost.map(({ request }) => request.endedMs)) ?? Infinity;
+  const route = lost.first?.request.route;
+  return writes.some(
+    ({ request, timesStored }) => timesStored > 0 && request.route === route && request.sentMs > firstLostMs,
+  );
+}
 
 /** The writes of a run whose audit can be believed. */
 export const trustedWrites = (history: History): LazyList<Write> | undefined =>

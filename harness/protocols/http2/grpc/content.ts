@@ -4,8 +4,11 @@ import type { IncomingHttpHeaders } from 'node:http2';
 import { GRPC_OK, LAST_GRPC_STATUS } from '../../../history/status.js';
 import { percentDecoded } from '../../../primitives/percent-decoded.js';
 import type { ExchangeEnd, ExchangeObserver } from '../../../world/protocol.js';
+import type { RequestPlan } from '../../../world/spec.js';
+import { compressionsIn, decompress } from '../../shared/compression.js';
 import type { ProtocolRequest } from '../../shared/protocol-request.js';
 import { type Content, headerPairs, plainHttp, type Response } from '../content.js';
+import { MessageSplitter, PREFIX_BYTES } from './messages.js';
 import { loadMethods, type Method } from './methods.js';
 
 const HEADERS = {
@@ -14,8 +17,6 @@ const HEADERS = {
   te: 'trailers',
   'grpc-accept-encoding': 'identity',
 };
-/** A flag for compression, and the length. */
-const PREFIX_BYTES = 5;
 const GRPC_UNKNOWN = 2;
 
 export function loadGrpc(request: ProtocolRequest): Content {
@@ -29,49 +30,51 @@ export function loadGrpc(request: ProtocolRequest): Content {
       return { headers: { ...HEADERS, ':path': method }, body: framed };
     },
 
-    decode(call, headers, readerFor) {
+    decode(call, headers, readerFor, authority) {
       if (headers['grpc-status'] !== undefined || headers['content-type']?.startsWith('application/grpc'))
-        return readCall(methodAt(call.path.replace(/\?.*/, '')), headers, readerFor);
+        return readCall(call, methodAt(call.path.replace(/\?.*/, '')), headers, readerFor, authority);
       // A proxy's error is a rejection. A success that is not gRPC is no answer to the call.
       const status = Number(headers[':status']);
       return status >= 400
-        ? plainHttp.decode(call, headers, readerFor)
+        ? plainHttp.decode(call, headers, readerFor, authority)
         : { status, end: () => ({ cause: 'malformed' }) };
     },
   };
 }
 
 /** The status comes last, so messages go to the reader for OK, and the text of an error to the reader for its status. */
-function readCall(method: Method, headers: IncomingHttpHeaders, readerFor: ExchangeObserver['readerFor']): Response {
+function readCall(
+  call: RequestPlan,
+  method: Method,
+  headers: IncomingHttpHeaders,
+  readerFor: ExchangeObserver['readerFor'],
+  authority: string,
+): Response {
   const reader = readerFor?.(GRPC_OK);
-  const messages = reader && splitMessages((message) => reader.text(`${method.decode(message)}\n`));
+  const compressions = compressionsIn([headers['grpc-encoding'] ?? []].flat());
+  const messages = new MessageSplitter(
+    reader &&
+      ((bytes, isCompressed) => {
+        const message = isCompressed ? decompress(bytes, compressions) : bytes;
+        if ('problem' in message) reader.unreadable?.(message.problem);
+        else reader.text(`${method.decode(message)}\n`);
+      }),
+  );
+  // With no .proto file, only a stream or a list that is being read is taken to be free to have no message.
+  const needsMessage = method.replies === 'one' || (method.replies === 'unknown' && !call.stream && !reader);
   const end = (trailers = headers): ExchangeEnd => {
     if (trailers['grpc-status'] === undefined) return { cause: 'truncated' };
     const code = Number(trailers['grpc-status']);
     const status = Number.isInteger(code) && code >= 0 && code <= LAST_GRPC_STATUS ? code : GRPC_UNKNOWN;
+    if (status === GRPC_OK) {
+      if (messages.isInMessage || (needsMessage && messages.whole === 0)) return { cause: 'truncated' };
+      if (method.replies === 'one' && messages.whole > 1) return { cause: 'malformed' };
+    }
     const last = status === GRPC_OK ? reader : readerFor?.(status);
-    last?.headers?.(headerPairs({ ...headers, ...trailers }));
+    last?.headers?.(headerPairs({ ...headers, ...trailers }), authority);
     if (status !== GRPC_OK) last?.text(percentDecoded(String(trailers['grpc-message'] ?? '')));
     last?.end?.();
     return { status };
   };
-  return { status: GRPC_OK, data: messages, end };
-}
-
-function splitMessages(onMessage: (message: Buffer) => void): (bytes: Buffer) => void {
-  let chunks: Buffer[] = [];
-  let [heldBytes, neededBytes] = [0, PREFIX_BYTES];
-  return (bytes) => {
-    chunks.push(bytes);
-    heldBytes += bytes.length;
-    if (heldBytes < neededBytes) return;
-    let unread = Buffer.concat(chunks);
-    for (;;) {
-      neededBytes = PREFIX_BYTES + (unread.length < PREFIX_BYTES ? 0 : unread.readUInt32BE(1));
-      if (unread.length < neededBytes) break;
-      onMessage(unread.subarray(PREFIX_BYTES, neededBytes));
-      unread = unread.subarray(neededBytes);
-    }
-    [chunks, heldBytes] = [[unread], unread.length];
-  };
+  return { status: GRPC_OK, data: messages.add, end };
 }

@@ -18,12 +18,17 @@ const HEALTH_PROTO = `syntax = "proto3";
   service Health { rpc Check(Request) returns (Response); rpc Watch(Request) returns (stream Response); }`;
 
 export interface Method {
+  readonly replies: 'one' | 'stream' | 'unknown';
   encode(json: string | undefined): Uint8Array;
   decode(message: Buffer): string;
 }
 
 /** With no .proto file, the message is empty. Strings are plain in protobuf, so an audit finds its ids in the bytes. */
-const UNKNOWN_METHOD: Method = { encode: () => new Uint8Array(), decode: (message) => message.toString() };
+const UNKNOWN_METHOD: Method = {
+  replies: 'unknown',
+  encode: () => new Uint8Array(),
+  decode: (message) => message.toString(),
+};
 
 /** Returns a function that gives the method at a path. Throws if a request does not fit its method. */
 export function loadMethods(request: ProtocolRequest): (path: string) => Method {
@@ -66,6 +71,7 @@ function* methodsIn(namespace: protobuf.NamespaceBase): Iterable<[path: string, 
 function codecOf(method: protobuf.Method): Method {
   const [input, output] = [method.resolvedRequestType, method.resolvedResponseType] as [protobuf.Type, protobuf.Type];
   return {
+    replies: method.responseStream ? 'stream' : 'one',
     encode: (json) => (json ? input.encode(protojson.fromJsonString(input, json)).finish() : new Uint8Array()),
     decode(message) {
       try {
