@@ -63,7 +63,17 @@ t.test('the reference names every key, metric, command and option', async (t) =>
   const pagesOf = { http: ofProcesses, jobs: ['jobs', ...ofProcesses], queue: ['models'], schedule: ['models'] };
   // The models share these with the other kinds, and docs/models.md links to their reference.
   const { restart } = schema.allOf[0].then.properties.supervisor.properties;
-  const shared = ['version', 'description', 'include', 'findings', 'present', 'absent', 'min', ...keysOf(restart)];
+  const shared = [
+    'version',
+    'description',
+    'include',
+    'findings',
+    'present',
+    'absent',
+    'ignore',
+    'min',
+    ...keysOf(restart),
+  ];
   for (const [index, [kind, { metrics }]] of Object.entries(KINDS).entries()) {
     t.same(
       missing(

@@ -8,5 +8,5 @@ expect:
     duplicates: { min: 1 },
     redelivered: { min: 1 },
     deadLettered: { min: 1 },
-    findings: { present: [batch-redelivered] },
+    findings: { present: [batch-redelivered, stale-keys] },
   }

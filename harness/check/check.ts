@@ -57,7 +57,7 @@ export async function check(
     drillRunner.finished(next);
   };
   const runSettings: RunSettings = (written, once = false) =>
-    drillRunner.run({ experiment: asExperiment(written), gates: { expectations: true }, once });
+    drillRunner.run({ experiment: asExperiment(written), gates: { expectations: true, errors: true }, once });
 
   const control = await runControl(target, runSettings);
   if (!control) return results;

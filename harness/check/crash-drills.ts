@@ -4,6 +4,7 @@ import { finalSurvey } from '../kinds/shared/process/findings/shared/surveys.js'
 import type { Drill } from './drill.js';
 import { HELD_OPEN, OUTCOMES, RESTART, STOP } from './drill.js';
 import { afterWarmUp, BURST, busyBurst, formatMs } from './drill-parts.js';
+import { ERROR_CODES } from './findings-gate.js';
 import { CRASH_AFTER_REPLY } from './write-drills.js';
 
 const SHELL = /^(sh|dash|bash|ash|zsh|npm)\b/;
@@ -40,7 +41,7 @@ export const CRASH_DRILLS: readonly Drill[] = [
       supervisor: { restart: { when: 'always', limit: 3, delay: ['0ms', '1s', '2s'] } },
       load: [afterWarmUp(timings, { burst: 1 }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
       faults: [{ do: 'kill', target: 'main', when: { answered: 1 } }],
-      absent: ['port-not-reusable', 'stale-state-blocks-start'],
+      ignore: ['orphan-left'],
     }),
     // No server can end its helpers through SIGKILL. They are a fault only if they keep the next start from the port.
     findings(all) {
@@ -81,7 +82,7 @@ export const CRASH_DRILLS: readonly Drill[] = [
       load: [{ burst: 1, start: formatMs(listenMs / 2) }],
       faults: [{ ...STOP, when: { at: '0ms' } }],
       beforeLogin: true,
-      absent: ['signal-lost-at-start'],
+      ignore: ERROR_CODES.filter((code) => code !== 'signal-lost-at-start'),
       varies: OUTCOMES,
     }),
     // A start that is cut short may fairly end in any way.

@@ -36,8 +36,8 @@ export async function runDrill(
   known: ServerTimings,
   runSettings: RunSettings,
 ): Promise<Ran | undefined> {
-  const runWith = async (timings: ServerTimings, ignore = target.ignore): Promise<Ran | undefined> => {
-    const written = drillSettings(drill, { ...target, ignore }, timings);
+  const runWith = async (timings: ServerTimings): Promise<Ran | undefined> => {
+    const written = drillSettings(drill, target, timings);
     const run = await runSettings(written);
     return run && { written, run, timings };
   };
@@ -63,10 +63,7 @@ export async function runDrill(
   // Letting go has shown that idle connections hold the server up. Only waiting shows for how long.
   if (ran && found(ran.run, 'idle-connection-blocks-exit') && ran.run.history.all('released').length > 0)
     ran = await runWith({ ...ran.timings, awaitsGrace: true });
-  const replaced =
-    ran?.run.result.findings.flatMap(({ code, inPlaceOf = [] }) => (target.ignore?.includes(code) ? inPlaceOf : [])) ??
-    [];
-  return ran && replaced.length > 0 ? runWith(ran.timings, [...(target.ignore ?? []), ...replaced]) : ran;
+  return ran;
 }
 
 /**

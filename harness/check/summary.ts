@@ -51,7 +51,7 @@ export function summariseCheck(
     const own = drill.findings.filter(({ code }) =>
       findings.some((first) => first.code === code && first.drill === name),
     );
-    return { ...drill.run.result, reason: reasonOf(drill), findings: own };
+    return { ...drill.run.result, reason: reasonOf(drill), findings: own, acceptWith: undefined };
   });
 
   const verdict = worstVerdict(runs.map((run) => run.verdict));
@@ -75,9 +75,9 @@ const errorCodes = (findings: readonly Finding[]): string[] =>
   findings.flatMap(({ severity, code }) => (severity === 'error' ? code : []));
 
 function reasonOf({ run, findings, hasSlowRoute }: Extract<DrillResult, { run: unknown }>): string | undefined {
-  const { name, verdict, missed } = run.result;
+  const { name, verdict, missed, unaccepted } = run.result;
   const reason = run.result.reason?.replace(/faults\[\d+\] \(\w+\)/g, 'the fault');
-  if (verdict === 'fail' && missed.length > 0 && errorCodes(findings).length > 0)
+  if (verdict === 'fail' && (missed.length > 0 || unaccepted) && errorCodes(findings).length > 0)
     return `found ${formatList(errorCodes(findings))}`;
   if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inOptions(reason);
   const forRoute =

@@ -7,7 +7,6 @@ import type { FindingCode } from '../experiment/names.js';
 import { experimentFrom } from '../experiment/parse.js';
 import { applyPlatform } from '../files/apply-platform.js';
 import { WRITE_METRICS } from '../kinds/http/writes/metrics.js';
-import { KINDS } from '../kinds/index.js';
 import { hasPlaceholder } from '../load/placeholders.js';
 import { isWrite, mergedHeaders, routeOf } from '../load/route.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
@@ -17,6 +16,7 @@ import type { RequestPlan } from '../world/spec.js';
 import type { BaseExperiment } from './base-experiment.js';
 import type { CheckTarget, Section } from './check-target.js';
 import { CHECK_DEFAULTS } from './defaults.js';
+import { findingsGate } from './findings-gate.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 
 /** What one drill adds to the target. */
@@ -31,8 +31,8 @@ export interface DrillSpec {
   /** The drill is over before anyone could log in or write. */
   readonly beforeLogin?: true;
   readonly varies?: readonly string[];
-  /** The findings that fail the drill. By default, every error. */
-  readonly absent?: readonly FindingCode[];
+  /** The errors that this drill cannot hold against a server. */
+  readonly ignore?: readonly FindingCode[];
 }
 
 export interface DrillSettings {
@@ -44,9 +44,6 @@ export interface DrillSettings {
 const REQUEST_TIMEOUT = '15s';
 /** A redirect is an answer too, and many a `/` gives one. */
 const OK_STATUS = { min: 200, max: 399 };
-const ERROR_CODES = Object.entries(KINDS.http.rules).flatMap(([code, { severity }]) =>
-  severity === 'error' ? code : [],
-);
 
 export function buildDrill(
   name: string,
@@ -110,7 +107,7 @@ export function buildDrill(
     expect: {
       // The finding gates this, so that --ignore can lift it.
       writesLost: audited ? { min: 0 } : undefined,
-      findings: { absent: (spec.absent ?? ERROR_CODES).filter((code) => !target.ignore?.includes(code)) },
+      findings: findingsGate([...(spec.ignore ?? []), ...(target.ignore ?? [])]),
     },
     varies: spec.varies && [...spec.varies, ...(audited ? Object.keys(WRITE_METRICS) : [])],
   };

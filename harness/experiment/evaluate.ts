@@ -4,7 +4,10 @@ import type { Baseline, Runner } from '../judge/baseline/baseline.js';
 import type { Difference } from '../judge/baseline/compare.js';
 import { compare } from '../judge/baseline/compare.js';
 import { expectationsThatCannotFail } from '../judge/cannot-fail.js';
-import { expectsFailure, failedExpectations } from '../judge/expectations.js';
+import { shownFindings } from '../judge/diagnose.js';
+import { type GatedErrors, gateErrors, lineAccepting } from '../judge/error-gate.js';
+import { expectsFailure, type FailedExpectation, failedExpectations } from '../judge/expectations.js';
+import type { Finding } from '../judge/rule.js';
 import { measuredMetrics, ofStretchedRun, withoutTimes } from '../judge/stretched.js';
 import { decideVerdict } from '../judge/verdict.js';
 import type { Experiment } from './experiment.js';
@@ -17,6 +20,8 @@ const LOG_LINES_SHOWN = 12;
 /** The checks that a run must pass, besides finishing. */
 export interface Gates {
   readonly expectations: boolean;
+  /** An error that nothing accepts fails the run: any, or only one with these codes. */
+  readonly errors?: true | readonly string[];
   readonly baseline?: {
     readonly stored: Baseline | undefined;
     readonly runner: Runner;
@@ -43,8 +48,7 @@ export function judge(
   assessment: Assessment = assess(experiment, history),
 ): Judgement {
   const { world, stretch } = history;
-  const { summary, causes, losses, sites, replicas, routes, rejections, lostWrites, findings, disturbance } =
-    assessment;
+  const { summary, causes, losses, sites, replicas, routes, rejections, lostWrites, disturbance } = assessment;
   const ending = history.ending?.reason ?? 'cut-off';
   const complete = ending === 'complete';
   const { metrics } = assessment;
@@ -57,12 +61,17 @@ export function judge(
   const isJudged = ({ metric }: Difference): boolean => !assessment.unproven?.unjudged.includes(metric);
   const judged = compared && { ...compared, differences: compared.differences.filter(isJudged) };
   const baseline = judged && stretch ? ofStretchedRun(judged, experiment) : judged;
+  // Invalid evidence shows no error for certain.
+  const { errors = [] } = complete && assessment.invalid === undefined ? gates : {};
+  const gated = assessment.findings.filter(({ code }) => errors === true || errors.includes(code));
+  const { acceptedBy, unaccepted } = gateErrors(gated, experiment, world, gates.baseline?.stored);
   const neverServed = ending === 'never-ready' || ending === 'bad-input';
 
   const decision = decideVerdict({
     history,
     assessment,
     missed,
+    unaccepted,
     baseline,
     expectsFailure: expectsFailure(experiment, world),
     requireBaseline: gates.baseline?.required ?? false,
@@ -95,13 +104,32 @@ export function judge(
     routes,
     rejections,
     lostWrites,
-    findings: findings as Judgement['findings'],
+    findings: findingsToShow(assessment, missed, unaccepted, acceptedBy) as Judgement['findings'],
     missed: missed as Judgement['missed'],
+    unaccepted: unaccepted.length > 0 ? (unaccepted as Judgement['unaccepted']) : undefined,
+    acceptWith: decision.reasonCode === 'error-finding' ? lineAccepting(unaccepted, experiment) : undefined,
     notices: notices.length > 0 ? notices : undefined,
     baseline,
     disturbance,
     lastLogLines: neverServed ? lastLogLines(history) : undefined,
   };
+}
+
+/** The root causes, and any symptom that fails the run by itself. */
+function findingsToShow(
+  { findings }: Assessment,
+  missed: readonly FailedExpectation[],
+  unaccepted: readonly string[],
+  acceptedBy: GatedErrors['acceptedBy'],
+): Finding[] {
+  const forbidden = missed.flatMap(({ found }) => found ?? []);
+  const refined = findings.flatMap(({ inPlaceOf = [] }) => inPlaceOf);
+  const failing = [...forbidden.filter((code) => !refined.includes(code)), ...unaccepted];
+  return shownFindings(findings, failing).map((finding) =>
+    acceptedBy.has(finding.code) && !forbidden.includes(finding.code)
+      ? { ...finding, acceptedBy: acceptedBy.get(finding.code) }
+      : finding,
+  );
 }
 
 /** The last lines of one generation only, since a crash loop repeats itself. Helper commands count if they logged last, and a service if it failed. */

@@ -25,6 +25,10 @@ export interface Judgement extends VerdictDecision, Observations {
   readonly metrics: KnownMetrics;
   readonly findings: readonly KnownFinding[];
   readonly missed: readonly (FailedExpectation & { readonly found?: FindingCode })[];
+  /** The errors that neither the experiment nor its baseline accepts. Absent if there are none. */
+  readonly unaccepted?: readonly FindingCode[];
+  /** With `error-finding`: the experiment's `expect` as one line of YAML, with those errors accepted. */
+  readonly acceptWith?: string;
   /** Absent where baselines were not consulted. */
   readonly baseline?: Comparison;
   /** The worker's last lines of output, given when it never got to serve. */

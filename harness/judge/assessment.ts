@@ -1,4 +1,5 @@
 import type { Cause } from '../history/events.js';
+import type { Detected } from './diagnose.js';
 import type { Disturbance } from './disturbance.js';
 import type { Blame, LossGroup } from './loss-group.js';
 import type { Metrics } from './metric.js';
@@ -35,6 +36,8 @@ export interface Observations {
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */
 export interface Assessment extends Observations {
+  /** With the symptoms that a result does not show. */
+  readonly findings: readonly Detected[];
   /** The lines of losses.ndjson. */
   lossRecords(): Iterable<object>;
   /** What a miss rests on, for a run that was disturbed. */
@@ -54,7 +57,7 @@ export interface Assessment extends Observations {
   readonly invalid?: string;
   /** Why the run cannot pass, though it may fail. No gate looks at the metrics and findings in `unjudged`. */
   readonly unproven?: { readonly reason: string; readonly unjudged: readonly string[] };
-  /** Each holds unless `expect` names its metric, or requires the finding in `unless`. */
+  /** Each holds unless `expect` names its metric, or requires or ignores the finding in `unless`. */
   readonly impliedExpectations?: readonly {
     readonly metric: string;
     readonly value: number;

@@ -8,8 +8,6 @@ import type { Explanation } from './rule.js';
 export interface Checks {
   /** In the order of the output. */
   readonly metrics: Readonly<Record<string, Metric>>;
-  /** The metrics of format version 1, separated by spaces. Never add to them: an older baseline rightly lacks a newer metric. */
-  readonly firstMetrics?: string;
   /** By the finding's code. */
   readonly rules: Readonly<Record<string, Explanation>>;
 }

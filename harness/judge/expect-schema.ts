@@ -12,9 +12,16 @@ export const expectedValue = z.union([number(0), range]);
 
 function findingsSchema(findingCodes: readonly string[]) {
   const codes = z.array(oneOf(findingCodes)).optional();
-  return section({ present: codes, absent: codes }).superRefine(({ present, absent }, context) => {
-    absent?.forEach((code, index) => {
-      if (present?.includes(code)) addIssue(context, `"${code}" is also listed as present. Keep one.`, 'absent', index);
+  return section({ present: codes, absent: codes, ignore: codes }).superRefine((lists, context) => {
+    lists.absent?.forEach((code, index) => {
+      const other = (['present', 'ignore'] as const).find((name) => lists[name]?.includes(code));
+      if (other)
+        addIssue(
+          context,
+          `"${code}" is also listed as ${other === 'ignore' ? 'ignored' : other}. Keep one.`,
+          'absent',
+          index,
+        );
     });
   });
 }

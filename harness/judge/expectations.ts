@@ -5,7 +5,6 @@ import type { JudgedExperiment } from './checks.js';
 import { bySeverity } from './diagnose.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
 import { INSPECTED, type MetricValue, metricInfo, OF_SITES } from './metric.js';
-import type { Finding } from './rule.js';
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {
@@ -28,12 +27,11 @@ export function failedExpectations(
   unjudged: readonly string[] = [],
 ): FailedExpectation[] {
   const isJudged = (name: string): boolean => !unjudged.includes(name);
-  const codesOf = ({ code, inPlaceOf = [] }: Finding): string[] => [code, ...inPlaceOf];
-  const found = findings.flatMap(codesOf);
+  const found = findings.map(({ code }) => code);
   const forbiddable = findings
     .filter((finding) => bySeverity(finding, experiment.definition.rules[finding.code] ?? finding) <= 0)
-    .flatMap(codesOf);
-  const check = (under: KeyPath, expected: Expectations = {}): FailedExpectation[] => {
+    .map(({ code }) => code);
+  const check = (under: KeyPath, expected: Expectations): FailedExpectation[] => {
     const failure = (path: KeyPath, message: string): FailedExpectation => ({
       key: [...under, ...path].join('.'),
       line: experiment.placeOf([...under, ...path]).line,
@@ -47,6 +45,8 @@ export function failedExpectations(
       ...prefixed(INSPECTED, inspected),
       ...Object.entries(sites).flatMap(([site, ofSite]) => prefixed(`${OF_SITES}${site}.`, ofSite)),
     ];
+    const forbidden = absent.filter((code) => forbiddable.includes(code));
+    const symptoms = findings.flatMap(({ code, symptoms = [] }) => (forbidden.includes(code) ? symptoms : []));
     return [
       ...values.flatMap(([name, wanted]) => {
         if (wanted === undefined || !isJudged(name) || meets(metrics[name] ?? null, wanted)) return [];
@@ -60,23 +60,30 @@ export function failedExpectations(
       ...present
         .filter((code) => isJudged(code) && !found.includes(code))
         .map((code) => failure(['findings', 'present'], `${code} was expected, and not found`)),
-      ...absent
-        .filter((code) => forbiddable.includes(code))
+      ...forbidden
+        .filter((code) => !symptoms.includes(code))
         .map((code) => ({
           ...failure(['findings', 'absent'], `${code} was found, and should be absent`),
           found: code,
         })),
     ];
   };
-  const { settings } = experiment;
-  const ofSimulation = world === 'simulated' ? settings.sim?.expect : undefined;
+  const { present = [], ignore = [] } = experiment.settings.expect?.findings ?? {};
   const implied = impliedExpectations.flatMap(({ metric, value, unless }) =>
-    settings.expect?.findings?.present?.includes(unless) ? [] : [[metric, value]],
+    [...present, ...ignore].includes(unless) ? [] : [[metric, value]],
   );
-  return [
-    ...check(['expect'], { ...Object.fromEntries(implied), ...settings.expect }),
-    ...check(['sim', 'expect'], ofSimulation),
-  ];
+  return expectSections(experiment, world).flatMap(({ path, expected }, index) =>
+    check(path, index === 0 ? { ...Object.fromEntries(implied), ...expected } : expected),
+  );
+}
+
+/** `expect`, and then `sim.expect` where that holds. */
+export function expectSections(
+  { settings }: JudgedExperiment,
+  world: WorldName,
+): { path: KeyPath; expected: Expectations }[] {
+  const ofSimulation = world === 'simulated' ? [{ path: ['sim', 'expect'], expected: settings.sim?.expect ?? {} }] : [];
+  return [{ path: ['expect'], expected: settings.expect ?? {} }, ...ofSimulation];
 }
 
 function meets(value: MetricValue, wanted: ExpectedValue): boolean {
@@ -96,11 +103,10 @@ function describeExpected(wanted: ExpectedValue): string {
 }
 
 /** Whether the experiment requires a finding, or requires a count that is best at zero to be above zero. */
-export function expectsFailure({ settings, definition }: JudgedExperiment, world: WorldName): boolean {
-  const sections = [settings.expect, world === 'simulated' ? settings.sim?.expect : undefined];
-  return sections.some(({ findings, sites: _, inspected: __, ...named } = {}) => {
+export function expectsFailure(experiment: JudgedExperiment, world: WorldName): boolean {
+  return expectSections(experiment, world).some(({ expected: { findings, sites: _, inspected: __, ...named } }) => {
     const requiresLoss = Object.entries<ExpectedValue | undefined>(named).some(([name, expected]) => {
-      const { better, varies } = metricInfo(name, definition.metrics);
+      const { better, varies } = metricInfo(name, experiment.definition.metrics);
       return better === 'lower' && !varies && Number(typeof expected === 'object' ? expected.min : expected) > 0;
     });
     return requiresLoss || Boolean(findings?.present?.length);

@@ -28,6 +28,8 @@ export const FELL_TO = {
 
 export type FellTo = keyof typeof FELL_TO;
 
+export const WHILE_RESTARTING: readonly FellTo[] = ['starting', 'failed-start', 'restart-delay', 'unrouted'];
+
 export interface Blame {
   readonly fellTo: FellTo;
   /** The service that `fellTo` speaks of. */

@@ -3,11 +3,13 @@ export type ReasonCode =
   // fail
   | 'expectation-missed'
   | 'regression'
+  | 'error-finding'
   | 'never-ready'
   | 'trigger-prevented'
   | 'baseline-required'
   | 'unsteady'
   | 'goal-not-met'
+  | 'memory-grows'
   | 'counterexample'
   // inconclusive
   | 'disturbed'
@@ -16,6 +18,7 @@ export type ReasonCode =
   | 'fault-failed'
   | 'no-work-in-flight'
   | 'phase-not-started'
+  | 'release-not-tried'
   | 'invalid-evidence'
   | 'unsendable'
   | 'interrupted'

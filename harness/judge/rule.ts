@@ -1,4 +1,6 @@
 import type { Runtime } from '../history/events.js';
+import type { Request } from '../history/request-table.js';
+import type { LazyList } from '../primitives/lazy-list.js';
 import type { Signal } from '../primitives/signals.js';
 import type { Margin } from './waiting.js';
 
@@ -27,6 +29,10 @@ export interface Finding<Code extends string = string> {
   readonly fixFor?: PlatformFix;
   /** Coarser findings that the run shows too, and that this one makes exact. */
   readonly inPlaceOf?: readonly string[];
+  /** Findings that the run shows too, and that are only symptoms of this one. */
+  readonly symptoms?: readonly string[];
+  /** What keeps this error from failing the run: a key such as `expect.dropped`, or `baseline`. */
+  readonly acceptedBy?: string;
 }
 
 /** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/reference/findings.md. */
@@ -49,10 +55,14 @@ export interface Rule<Seen> {
   readonly margin?: (evidence: Seen) => Margin | undefined;
   /** What must happen for the rule to apply: a stop by the supervisor, or the stop signal from any sender. */
   readonly needs?: 'stop' | 'stop-signal';
-  /** Findings that are only symptoms of this finding, and are hidden when it is found. */
+  /** Findings that are only symptoms of this finding. They are not shown beside it, and gates still see them. */
   readonly explains?: readonly string[];
-  /** Coarser findings that this one is shown in place of. `expect` still sees them, so an older gate keeps working. */
+  /** Coarser findings that this one is shown in place of. Gates still see them. */
   readonly refines?: readonly string[];
+  /** The metrics that count the harm. Allowing one that is not zero accepts the finding. */
+  readonly countedIn?: readonly string[];
+  /** The requests that the fault lost. Allowing their outcomes accepts the finding. */
+  readonly losses?: (evidence: Seen) => LazyList<{ readonly request: Request }>;
   /** What was seen, if this run shows the fault. */
   readonly detect: (evidence: Seen) => string | undefined;
   /** Fits the text to the run. With a lower severity, the finding does not count against `absent`. */
@@ -60,4 +70,4 @@ export interface Rule<Seen> {
 }
 
 /** A rule without its detection logic. */
-export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor' | 'margin'>;
+export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor' | 'margin' | 'losses'>;

@@ -4,6 +4,7 @@ import { withFix } from '../primitives/system-errors.js';
 import { describeDifference } from './baseline/compare.js';
 import type { BusyInput } from './busy-verdict.js';
 import { verdictWhenBusy } from './busy-verdict.js';
+import { describeUnaccepted } from './error-gate.js';
 import type { FailedExpectation } from './expectations.js';
 import type { VerdictDecision } from './overall.js';
 import type { ReasonCode } from './reason-codes.js';
@@ -18,16 +19,25 @@ export function decideVerdict(input: VerdictInput): VerdictDecision {
   const unfinished = verdictOnEnding(input.history);
   if (unfinished) return unfinished;
 
-  const decision = verdictOnEvidence(input);
+  const decision = withUnacceptedErrors(verdictOnEvidence(input), input);
   const notices = input.requireBaseline ? (input.baseline?.notices ?? []) : [];
   // A busy machine cannot explain a missing baseline.
   if (notices.length > 0) {
-    const reasonCode = decision.verdict === 'fail' ? decision.reasonCode : 'baseline-required';
+    // The baseline that is missing may be what accepts the errors.
+    const failsAnyway = decision.verdict === 'fail' && decision.reasonCode !== 'error-finding';
+    const reasonCode = failsAnyway ? decision.reasonCode : 'baseline-required';
     return { verdict: 'fail', reason: [decision.reason ?? [], ...notices].flat().join('; '), reasonCode };
   }
   if (decision.verdict === 'pass' || input.assessment.disturbance.state !== 'disturbed') return decision;
   if (decision.reason === input.assessment.unproven?.reason) return decision;
   return verdictWhenBusy(input, decision);
+}
+
+/** An error needs no fault to have fired, and no second run. A run that fails already keeps its more exact reason. */
+function withUnacceptedErrors(decision: VerdictDecision, { unaccepted }: VerdictInput): VerdictDecision {
+  if (unaccepted.length === 0 || decision.verdict === 'fail') return decision;
+  const reason = [describeUnaccepted(unaccepted), decision.reason ?? []].flat().join('; ');
+  return { verdict: 'fail', reason, reasonCode: 'error-finding' };
 }
 
 /** A run that the harness could not carry through says nothing about the worker. */

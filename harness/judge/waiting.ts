@@ -24,9 +24,10 @@ export interface Margin extends Span {
 /** What a miss rests on: the order of events, a margin in time, or something unknown. */
 export type Basis = 'order' | Margin | undefined;
 
-/** A forbidden finding, or a metric that is past one of its limits. */
+/** A forbidden finding, or a metric that is past one of its limits. `varies`: the limit is the end of a baseline's range. */
 export type Miss =
-  { readonly found: string } | { readonly metric: string; readonly value: number; readonly limit: number };
+  | { readonly found: string }
+  | { readonly metric: string; readonly value: number; readonly limit: number; readonly varies?: boolean };
 
 export interface Weighing {
   /** The machine cannot explain the miss. */

@@ -7,6 +7,7 @@ import type { CheckSummary } from '../check/summary.js';
 import type { Judgement, RunResult } from '../experiment/result.js';
 import type { Overall } from '../judge/overall.js';
 import { withFullStop } from '../primitives/format.js';
+import { HOW_TO_ACCEPT } from '../report/accepted-errors.js';
 import { describeFinding } from '../report/terminal/findings.js';
 import { blocks, hanging, paragraph } from '../report/terminal/style.js';
 import { RUN_FILES } from '../store/run-folder.js';
@@ -26,6 +27,7 @@ function ofRun(run: RunResult): string {
     headline(run.name, run),
     paragraph(sanitise(run.summary)),
     missedLines(run, run.missed),
+    run.acceptWith !== undefined && [paragraph(HOW_TO_ACCEPT), `    ${sanitise(run.acceptWith)}`],
     ...run.findings.map((finding, index, all) => describeFinding(finding, '', all.slice(0, index))),
     evidence(run),
   );

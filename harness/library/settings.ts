@@ -575,9 +575,10 @@ export type PresentItem =
   | 'clock-change'
   | 'runs-missed';
 
-export interface PresentAbsent {
+export interface Findings {
   present?: readonly PresentItem[] | Unset;
   absent?: readonly PresentItem[] | Unset;
+  ignore?: readonly PresentItem[] | Unset;
 }
 
 export interface Expect {
@@ -612,7 +613,7 @@ export interface Expect {
   messagesSent?: number | SentMinMax | Unset;
   messagesReplied?: number | SentMinMax | Unset;
   messagesUnanswered?: number | SentMinMax | Unset;
-  findings?: PresentAbsent | Unset;
+  findings?: Findings | Unset;
 }
 
 export type VariesItem =
@@ -749,7 +750,7 @@ export interface JobsExpect {
   livenessKills?: number | SentMinMax | Unset;
   peakRssMiB?: number | SentMinMax | Unset;
   stopMs?: number | SentMinMax | Unset;
-  findings?: PresentAbsent | Unset;
+  findings?: Findings | Unset;
   inspected?: Inspected | Unset;
 }
 
@@ -953,7 +954,7 @@ export interface QueueExpect {
   restarts?: number | SentMinMax | Unset;
   restartDelayMs?: number | SentMinMax | Unset;
   gaveUp?: boolean | Unset;
-  findings?: PresentAbsent | Unset;
+  findings?: Findings | Unset;
   sites?: ExpectSites | Unset;
 }
 
@@ -1048,7 +1049,7 @@ export interface ScheduleExpect {
   jobMaxMs?: number | SentMinMax | Unset;
   jobMeanMs?: number | SentMinMax | Unset;
   jobRatio?: number | SentMinMax | Unset;
-  findings?: PresentAbsent | Unset;
+  findings?: Findings | Unset;
   sites?: ScheduleExpectSites | Unset;
 }
 

@@ -10,6 +10,7 @@ import { pluralise } from '../primitives/format.js';
 import { tally } from '../primitives/statistics.js';
 import type { Trend } from '../store/trend.js';
 import { sourceOf } from '../timeline/outcomes.js';
+import { describeAcceptedBy, HOW_TO_ACCEPT } from './accepted-errors.js';
 
 export interface SuiteSummary extends Overall, SuiteContext {
   readonly runs: readonly RunResult[];
@@ -69,10 +70,14 @@ export function caveatsOf({ notices = [], baseline, reason }: RunResult): string
 
 /** A line each for the run's reason, findings, baseline differences and caveats. */
 export function remarksOn(run: RunResult): string[] {
-  const { reason, findings, baseline } = run;
+  const { reason, findings, baseline, acceptWith } = run;
   return [
     ...(reason ? [reason] : []),
-    ...findings.map(({ severity, code, message, fix }) => `${severity} ${code}: ${message} ${fix}`),
+    ...(acceptWith ? [`${HOW_TO_ACCEPT} ${acceptWith}`] : []),
+    ...findings.map(
+      ({ severity, code, message, fix, acceptedBy }) =>
+        `${severity} ${code}${acceptedBy ? ` (${describeAcceptedBy(acceptedBy)})` : ''}: ${message} ${fix}`,
+    ),
     ...(baseline?.differences ?? []).map(
       (difference) => `against the baseline, ${difference.direction}: ${describeDifference(difference)}`,
     ),

@@ -23,7 +23,8 @@ export function verdictOrRetry(attempts: readonly Judgement[], onBusyPass: OnBus
   if (!last) return 'again';
   const earlier = attempts.slice(0, -1);
   const decision = last.stretch ? ofStretched(last, earlier) : ofOrdinary(last, earlier, onBusyPass);
-  if (decision.doubt === undefined) return { ...decision, doubt: undefined };
+  // Every field is given, since the decision replaces that of the last attempt.
+  if (decision.doubt === undefined) return { reason: undefined, reasonCode: undefined, ...decision, doubt: undefined };
   if (attempts.length < MOST_ATTEMPTS) return 'again';
 
   // The figures shown are the last attempt's, so a reason from an earlier attempt gives its number.
@@ -59,7 +60,7 @@ function ofOrdinary(last: Judgement, earlier: readonly Judgement[], onBusyPass: 
 
   // After a miss, a pass counts only if it was undisturbed: noise can hide a fault as well as fake one.
   const missedBefore = earlier.some(
-    (attempt) => attempt.doubt && (attempt.missed.length > 0 || worseMetrics(attempt).length > 0),
+    (attempt) => attempt.doubt && (attempt.missed.length > 0 || attempt.unaccepted || worseMetrics(attempt).length > 0),
   );
   const wantsMore =
     typeof onBusyPass === 'object'

@@ -10,6 +10,7 @@ import { isShipped } from '../files/catalog.js';
 import { readJsonFile } from '../files/json-file.js';
 import { packageFile } from '../files/package-files.js';
 import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../judge/baseline/baseline.js';
+import { migrateBaseline } from './migrate.js';
 
 export function baselineFile(resultsDir: string, { name }: Experiment): string {
   return join(resultsDir, 'baselines', `${name}.json`);
@@ -25,9 +26,9 @@ export function readBaseline(resultsDir: string, experiment: Experiment): Baseli
   const dirs = isShipped(experiment.dir) ? [resultsDir, packageFile('results')] : [resultsDir];
   const file = dirs.map((dir) => baselineFile(dir, experiment)).find(existsSync);
   const fix = 'Restore it from version control, or delete it and run `exitdrill accept`.';
-  return file === undefined
-    ? undefined
-    : readJsonFile(file, { schema: baselineSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
+  if (file === undefined) return undefined;
+  const stored = readJsonFile(file, { schema: baselineSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
+  return migrateBaseline(stored, experiment);
 }
 
 /** Longer than any update takes. After that, the lock of a command that was killed is taken over. */
@@ -70,13 +71,14 @@ export interface BaselineOptions {
   readonly strict?: boolean;
 }
 
-/** The gates that `run` applies: the expectations and the baseline. */
+/** The gates that `run` applies: the expectations, the errors and the baseline. */
 export function allGates(
   experiment: Experiment,
   { resultsDir, runner, requireBaseline = false, strict }: BaselineOptions,
 ): Gates {
   return {
     expectations: true,
+    errors: true,
     baseline: {
       stored: readBaseline(resultsDir, experiment),
       runner: runnerFor(runner),

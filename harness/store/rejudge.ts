@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { judge } from '../experiment/evaluate.js';
+import { type Gates, judge } from '../experiment/evaluate.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { RunResult } from '../experiment/result.js';
 import { failIfProgramMissing } from '../experiment/strict.js';
 import { readStoredExperiment } from '../files/stored-experiment.js';
 import { History } from '../history/history.js';
+import { migrateBaseline } from './migrate.js';
 import { readHistory } from './read-history.js';
 import { RUN_FILES } from './run-folder.js';
 import type { StoredRun } from './stored-run.js';
@@ -22,24 +23,22 @@ export async function rejudge(
   strict = false,
 ): Promise<Rejudged> {
   if (unreadable) return { result: stored };
-  const gates =
-    strict && storedGates.baseline
-      ? { ...storedGates, baseline: { ...storedGates.baseline, required: true, strict } }
-      : storedGates;
   const historyFile = join(stored.dir, RUN_FILES.history);
   if (!existsSync(historyFile)) {
     if (stored.verdict === 'pass' && existsSync(stored.dir))
-      return withoutEvidence({ ...stored, gates }, `its ${RUN_FILES.history} is missing`);
+      return withoutEvidence({ ...stored, gates: storedGates }, `its ${RUN_FILES.history} is missing`);
     return { result: strict ? failIfProgramMissing(stored) : stored };
   }
 
   const experiment = readStoredExperiment(stored.dir, stored.name);
+  const gates = gatesFor(experiment, storedGates, strict);
   const history = new History(stored.world);
   await readHistory(historyFile, (event) => history.add(event));
 
   // A trial of `tune` that misses the goal is an answer, not a failure.
   const judgement = judge(experiment, history, stored.suite?.command === 'tune' ? { expectations: false } : gates);
-  const metGoal = stored.suite?.command === 'tune' ? judge(experiment, history, gates).missed.length === 0 : undefined;
+  const ofGoal = stored.suite?.command === 'tune' && gates.expectations ? judge(experiment, history, gates) : undefined;
+  const metGoal = ofGoal && ofGoal.missed.length === 0 && !ofGoal.unaccepted;
   // A verdict that rests on several attempts cannot be recomputed from the last history alone.
   const lacksBaseline = gates.baseline?.required && Boolean(judgement.baseline?.notices.length);
   const restedOnAttempts =
@@ -62,6 +61,12 @@ export async function rejudge(
     result: { ...stored, ...judgement, verdict, reason, reasonCode, doubt, missed, metGoal, durationMs: history.endMs },
     recorded: { experiment, history },
   };
+}
+
+function gatesFor(experiment: Experiment, { baseline, ...gates }: Gates, strict: boolean): Gates {
+  if (!baseline) return gates;
+  const stored = baseline.stored && migrateBaseline(baseline.stored, experiment);
+  return { ...gates, baseline: { ...baseline, stored, ...(strict && { required: true, strict }) } };
 }
 
 /** The result of a run whose history cannot be judged again. A failure stands; a pass becomes inconclusive. */

@@ -123,3 +123,19 @@ t.test('bad settings name their key and the fix', async (t) => {
     t.throws(() => experimentOf({ ...JOBS, ...change }), { message }, message);
   }
 });
+
+t.test('a short deadline excuses unfinished items, and not one that was done twice', async (t) => {
+  const gated = (...lines) =>
+    judged([starts(0, 0), { type: 'enqueued', atMs: 5 }, effects(...lines, '9900 start 2'), ends(10_000)], JOBS, {
+      errors: true,
+    });
+  t.match(gated('10 start 1', '20 done 1'), {
+    verdict: 'inconclusive',
+    reason: /still making progress/,
+    findings: { length: 0 },
+  });
+  t.match(gated('10 start 1', '20 done 1', '30 start 1', '40 done 1'), {
+    verdict: 'fail',
+    unaccepted: ['item-repeated'],
+  });
+});

@@ -1,7 +1,8 @@
 /** What a busy machine can explain, and what it cannot. */
 import t from 'tap';
 import { withAccepted } from '#harness/judge/baseline/accept';
-import { accept, onBusyPassOf } from '#harness/run/accept';
+import { accept } from '#harness/run/accept';
+import { onBusyPassOf } from '#harness/run/busy-samples';
 import { verdictOrRetry } from '#harness/run/retry';
 import { nextStretch } from '#harness/run/stretch';
 import { readBaseline } from '#harness/store/baselines';
@@ -147,11 +148,11 @@ t.test('the stretch fits the slowdown, within bounds, and only a fixture gets on
 
 t.test('accept on a busy machine', async (t) => {
   const experiment = experimentOf(COMMAND);
-  const acceptRuns = async (...histories) => {
-    const resultsDir = t.testdir();
+  const acceptRuns = (...histories) => acceptInto(t.testdir(), ...histories);
+  const acceptInto = async (resultsDir, ...histories) => {
     const acceptance = await accept(
       experiment,
-      histories.map((each) => judged(each, COMMAND)),
+      histories.map((each) => ({ ...judged(each, COMMAND), earlierAttempts: [] })),
       histories.length,
       { resultsDir, runner: 'ci' },
     );
@@ -159,9 +160,21 @@ t.test('accept on a busy machine', async (t) => {
   };
   const noisy = [served(400), SLOWED];
 
-  const counts = await acceptRuns(noisy, served(100));
-  t.same([counts.verdict, counts.real.exact.answered, counts.real.runners], ['pass', 1, {}]);
-  t.has(new Set(counts.leftOut), new Set(['latencyP50Ms']));
+  const dir = t.testdir();
+  const first = await acceptInto(dir, noisy);
+  t.match(first, { verdict: 'pass', real: { busyRunners: ['ci'], runners: { ci: { latencyP50Ms: [400, 400] } } } });
+  t.has(new Set(first.fromBusyRuns), new Set(['latencyP50Ms']));
+  const baseline = { stored: readBaseline(dir, experiment), runner: { label: 'ci', named: true } };
+  t.equal(judged(served(3000), COMMAND, { baseline }).reasonCode, 'unconfirmed', 'which gate a later run');
+  const calm = await acceptInto(dir, served(390));
+  t.same(
+    [calm.real.runners.ci.latencyP50Ms, calm.real.busyRunners],
+    [[390, 390], undefined],
+    'calm ranges replace them',
+  );
+  const again = await acceptInto(dir, [served(900), SLOWED]);
+  t.same([again.changed, again.leftOut.includes('latencyP50Ms')], [false, true], 'and stay');
+
   const ranges = await acceptRuns(noisy, served(100), served(110), served(120));
   t.same([ranges.leftOut, ranges.real.runners.ci.latencyP50Ms], [undefined, [100, 120]]);
   t.match(await acceptRuns([served(400, 'refused'), SLOWED]), {
@@ -190,7 +203,17 @@ t.test('accept on a busy machine', async (t) => {
     request(2, 310, 320, 200),
     ends(400),
   ];
-  t.match(await acceptRuns([restart, stretched(8)]), { verdict: 'inconclusive', reason: /that a restart lost/ });
+  t.match(await acceptRuns([restart, stretched(8)]), { verdict: 'inconclusive', reason: /only a stretched attempt/ });
+  const { real } = await acceptRuns([restart, SLOWED]);
+  t.same([real.exact.dropped, real.exact.restarts, real.runners.ci.dropped], [undefined, 1, [1, 1]], 'a slow restart');
+  const crash = [
+    starts(0, 100),
+    request(1, 100, 201, 'closed'),
+    signalled(200, 'SIGKILL', 'kill'),
+    exits(201, 'SIGKILL'),
+    ends(400),
+  ];
+  t.equal((await acceptRuns([crash, SLOWED])).real.exact.dropped, 1, 'a kill loses requests on any machine');
   t.equal((await acceptRuns(restart)).real.exact.dropped, 1);
 
   const attempts = (...histories) =>
@@ -283,4 +306,70 @@ t.test('an answer that came just after an engine passed the signal on shows no d
       { faults: [{ do: 'stop', when: { inFlight: 1 }, needsInFlight: true }] },
     ).verdict;
   t.same([verdictAt(330), verdictAt(400)], ['inconclusive', 'pass']);
+});
+
+t.test('a pass after a stretched attempt keeps no reason', async (t) => {
+  const last = gated([served(400), SLOWED, stretched(8)]);
+  const doubted = { ...last, verdict: 'inconclusive', reason: 'x', reasonCode: 'unconfirmed', doubt: 'unconfirmed' };
+  const { verdict, reason, reasonCode, doubt } = {
+    ...doubted,
+    ...verdictOrRetry([gated(served(100)), doubted], 'keep'),
+  };
+  t.strictSame([verdict, reason, reasonCode, doubt], ['pass', undefined, undefined, undefined]);
+});
+
+t.test('a hiccup excuses no wrong data', async (t) => {
+  const HICCUP = { type: 'lagged', atMs: 300, lateMs: 60 };
+  const verdictOn = (pieces, settings, errors) => {
+    const { verdict, disturbance } = judged([starts(0, 0), pieces.flat(2), HICCUP, ends(5000)], settings, { errors });
+    return `${verdict}, ${disturbance.state}`;
+  };
+  const FAILS = 'fail, disturbed';
+  const effects = (...lines) => [
+    { type: 'enqueued', atMs: 5 },
+    lines.map((line, index) => ({
+      type: 'effect',
+      atMs: 100 + index,
+      verb: line.split(' ')[0],
+      key: line.split(' ')[1],
+    })),
+  ];
+  const jobs = (expect) => ({
+    kind: 'jobs',
+    worker: { command: ['work'] },
+    enqueue: { command: ['fill'], items: 1 },
+    deadline: '5s',
+    expect,
+  });
+
+  const redone = effects('start 1', 'start 1', 'done 1');
+  t.equal(verdictOn(redone, jobs({ redone: 0 })), FAILS);
+  t.equal(verdictOn(effects('start 1'), jobs({ completed: 1 })), FAILS);
+  t.equal(verdictOn(effects('start 1'), jobs(), true), FAILS);
+  const twice = effects('start 1', 'start 1', 'done 1', 'done 1');
+  for (const expect of [{ duplicated: 0 }, { completed: 1 }, undefined])
+    t.equal(verdictOn(twice, jobs(expect), expect === undefined || undefined), FAILS, JSON.stringify(expect));
+  const rows = { type: 'inspected', atMs: 4999, failed: [], cancelled: [], metrics: { rows: 2 } };
+  t.equal(
+    verdictOn([effects('start 1', 'done 1'), rows], {
+      ...jobs({ inspected: { rows: 1 } }),
+      inspect: { command: ['look'] },
+    }),
+    FAILS,
+  );
+
+  const overLimit = [request(1, 10, 201, 'closed'), signalled(200, 'SIGKILL', 'memory'), exits(201, 'SIGKILL')];
+  const limited = { supervisor: { memory: { limit: '64MiB' } } };
+  t.equal(verdictOn(overLimit, { ...limited, expect: { memoryKills: 0 } }), FAILS);
+  t.equal(verdictOn(overLimit, limited, true), FAILS);
+
+  const [sent, timedOut] = request(1, 250, 350, 'timeout');
+  const doneTwice = [
+    { ...sent, key: 'k' },
+    timedOut,
+    [400, 500].map((atMs) => ({ type: 'effect', atMs, verb: 'done', key: 'k' })),
+  ];
+  const slowed = [doneTwice, SLOWED];
+  t.equal(verdictOn(slowed, { expect: { dropped: 0 } }), 'inconclusive, disturbed', 'it may explain a timeout');
+  t.equal(verdictOn(slowed, { expect: { dropped: 1 } }, true), FAILS, 'but not the row that the retry doubled');
 });

@@ -88,20 +88,25 @@ t.test('a gate never goes quiet', async (t) => {
   );
 });
 
-t.test(
-  'a baseline that figures were deleted from does not match, and one that lacks a newer metric does',
-  async (t) => {
-    const { dropped: _, ...rest } = BASELINE.real.exact;
-    for (const change of [{ exact: {} }, { exact: rest }, { runners: { ci: {} } }]) {
-      const stored = { ...BASELINE, real: { ...BASELINE.real, ...change } };
-      t.match(against(served(), { stored }).baseline, { state: 'incomplete', notices: ['the baseline lacks'] });
-      t.equal(against(served(), { stored, required: true }).verdict, 'fail');
-    }
-    const metrics = { ...judged(served()).metrics, addedLater: 1 };
-    const comparison = compare(BASELINE, experimentOf(SETTINGS), 'real', metrics, { label: 'ci', named: true });
-    t.same([comparison.state, comparison.notices], ['current', []]);
-  },
-);
+t.test('a baseline that lacks a metric does not match, and allows no loss under it', async (t) => {
+  const { dropped: _, ...rest } = BASELINE.real.exact;
+  for (const change of [{ exact: {} }, { exact: rest }, { runners: { ci: {} } }]) {
+    const stored = { ...BASELINE, real: { ...BASELINE.real, ...change } };
+    t.match(against(served(), { stored }).baseline, { state: 'incomplete', notices: ['the baseline lacks'] });
+    t.equal(against(served(), { stored, required: true }).verdict, 'fail');
+  }
+  const { memoryKills: __, ...exact } = BASELINE.real.exact;
+  const killed = (memoryKills, expect) =>
+    compare(
+      { ...BASELINE, real: { ...BASELINE.real, exact } },
+      experimentOf({ ...SETTINGS, expect }),
+      'real',
+      { ...judged(served()).metrics, memoryKills },
+      { label: 'ci', named: true },
+    );
+  t.match(killed(2), { state: 'incomplete', differences: [{ metric: 'memoryKills', now: 2, regression: true }] });
+  t.same([killed(0).differences, killed(2, { memoryKills: 2 }).differences], [[], []]);
+});
 
 t.test('strict fails on an ungated metric', async (t) => {
   const on = (label) =>

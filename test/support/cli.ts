@@ -49,7 +49,9 @@ export const codes = ({ findings }) => findings.map(({ code }) => code);
  */
 export function skippedAsDisturbed(t, output) {
   const [evidence] =
-    /the machine was busy.*?(gave no undisturbed answer|no range was recorded)/s.exec(unwrapped(output ?? '')) ?? [];
+    /the machine was busy.*?(gave no undisturbed answer|are a loose gate|stay as a calm machine gave them)/s.exec(
+      unwrapped(output ?? ''),
+    ) ?? [];
   if (evidence) t.pass('needs a calm machine', { skip: evidence });
   return evidence !== undefined;
 }

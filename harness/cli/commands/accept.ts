@@ -1,13 +1,12 @@
 import type { RunResult } from '../../experiment/result.js';
 import { findExperimentFiles } from '../../files/catalog.js';
-import { displayPath } from '../../files/text-file.js';
 import { gap } from '../../judge/gap.js';
 import { overall } from '../../judge/overall.js';
 import { BadInputError, describeProblem } from '../../primitives/bad-input.js';
-import { formatList } from '../../primitives/format.js';
-import { differenceLine, heading, lastLog, noticeLines, verdictLine } from '../../report/terminal/run.js';
-import { colour } from '../../report/terminal/style.js';
-import { type Acceptance, accept, onBusyPassOf } from '../../run/accept.js';
+import { describeAcceptance } from '../../report/terminal/acceptance.js';
+import { lastLog, noticeLines } from '../../report/terminal/run.js';
+import { type Acceptance, accept } from '../../run/accept.js';
+import { onBusyPassOf } from '../../run/busy-samples.js';
 import { prepareSuite } from '../../run/prepare-suite.js';
 import { suiteInfo } from '../../run/suite-info.js';
 import { worldFor } from '../../run/worlds.js';
@@ -43,7 +42,7 @@ export async function main(references: string[], options: CommonOptions, signal:
     const acceptance = await accept(experiment, results, repeat, { resultsDir, runner });
     runs.push(...results);
     baselines.push(acceptance);
-    const lines = describe(acceptance, { ...experiment, world: worldFor(world, experiment) });
+    const lines = describeAcceptance(acceptance, { ...experiment, world: worldFor(world, experiment) });
     const last: Partial<RunResult> = results.at(-1) ?? {};
     if (!options.json) print([...lines, ...noticeLines(last.stretch ? {} : last), ...lastLog(last)].join('\n'));
   }
@@ -51,19 +50,4 @@ export async function main(references: string[], options: CommonOptions, signal:
   const gaps = baselines.length < runnable.length ? [gap('it was interrupted', 'interrupted')] : [];
   if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
   return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
-}
-
-function describe(acceptance: Acceptance, run: Pick<RunResult, 'name' | 'kind' | 'world'>): string[] {
-  const title = heading(run);
-  if (acceptance.verdict !== 'pass') return [`${title} not accepted`, verdictLine(acceptance)];
-  const outcome = acceptance.changed ? colour.green('accepted') : 'unchanged';
-  return [
-    `${title} ${outcome}: ${sanitise(displayPath(acceptance.file))}`,
-    ...acceptance.differences.map(differenceLine),
-    ...noticeLines({
-      notices: acceptance.leftOut && [
-        `the machine was busy, so no range was recorded for ${formatList(acceptance.leftOut)}. Accept again on a calm machine to gate these`,
-      ],
-    }),
-  ];
 }

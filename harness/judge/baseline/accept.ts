@@ -3,45 +3,77 @@ import { mapDefined } from '../../primitives/amounts.js';
 import type { JudgedExperiment } from '../checks.js';
 import type { Metrics } from '../metric.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
-import { nonDefaultSettings, settingChanges, withDigestedQueries } from './non-default-settings.js';
+import { nonDefaultSettings, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
+/** What else the runs of one `accept` came to, besides the samples of their exact metrics. */
+export interface Sampled {
+  /** The codes of the errors. */
+  readonly findings?: readonly string[];
+  /** By default, the same samples. */
+  readonly rangeSamples?: readonly Metrics[];
+  /** The samples for the ranges come from a busy machine. */
+  readonly busy?: boolean;
+  /** Counts that get a range, though `varies` does not list them. */
+  readonly varies?: readonly string[];
+}
+
 /** Metrics that would be gated exactly, yet differ between these runs. */
-export function unsteadyMetrics(experiment: JudgedExperiment, world: WorldName, samples: readonly Metrics[]): string[] {
+export function unsteadyMetrics(
+  experiment: JudgedExperiment,
+  world: WorldName,
+  samples: readonly Metrics[],
+  varies?: readonly string[],
+): string[] {
   return namesIn(samples).filter(
     (metric) =>
-      gateOf(metric, experiment, world) === 'exact' && new Set(samples.map((sample) => sample[metric])).size > 1,
+      gateOf(metric, experiment, world, varies) === 'exact' &&
+      new Set(samples.map((sample) => sample[metric])).size > 1,
   );
 }
 
-/** The baseline with these runs accepted. The other world and other runners keep their values, and so does this runner if `rangeSamples` is empty. */
+/** The baseline with these runs accepted. The other world and other runners keep their values. */
 export function withAccepted(
   previous: Baseline | undefined,
   experiment: JudgedExperiment,
   world: WorldName,
   samples: readonly Metrics[],
   runnerLabel: string,
-  rangeSamples = samples,
+  { findings = [], rangeSamples = samples, busy = false, varies = [] }: Sampled = {},
 ): Baseline {
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
-    namesIn(samples).filter((metric) => gateOf(metric, experiment, world) === gate);
-  const settings = nonDefaultSettings(experiment, world);
-  const exact = Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null]));
-  const [real, simulated] = [digested(previous?.real), digested(previous?.simulated)];
-  if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: { settings, exact } };
+    namesIn(samples).filter((metric) => gateOf(metric, experiment, world, varies) === gate);
+  const section = {
+    settings: nonDefaultSettings(experiment, world),
+    exact: Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null])),
+    findings: [...new Set(findings)].sort(),
+  };
+  const { real, simulated } = previous ?? {};
+  if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: section };
 
-  // Drop other runners' ranges if the settings have changed, since those ranges no longer apply.
-  const runners = real && settingChanges(real.settings, settings).length === 0 ? real.runners : {};
+  // Ranges from other settings no longer apply.
+  const { runners = {}, busyRunners = [] } =
+    real && settingChanges(real.settings, section.settings).length === 0 ? real : {};
   const ranges = gatedBy('range').flatMap((metric): [string, Range][] => {
     const values = rangeSamples.flatMap((sample) =>
       (sample[metric] ?? null) === null ? [] : [Number(sample[metric])],
     );
     return values.length === 0 ? [] : [[metric, [Math.min(...values), Math.max(...values)]]];
   });
-  const isKept = rangeSamples.length === 0 || fitsAll(ranges, runners[runnerLabel]);
+  const [stored, wasBusy] = [runners[runnerLabel], busyRunners.includes(runnerLabel)];
+  // Ranges from a calm machine are the tighter gate, so they replace those from a busy one, and never the reverse.
+  const isKept = busy === wasBusy ? fitsAll(ranges, stored) : busy && ranges.every(([metric]) => stored?.[metric]);
+  const nowBusy = isKept
+    ? busyRunners
+    : [...busyRunners.filter((label) => label !== runnerLabel), ...(busy ? [runnerLabel] : [])];
   return {
     version: BASELINE_VERSION,
-    real: { settings, exact, runners: isKept ? runners : { ...runners, [runnerLabel]: Object.fromEntries(ranges) } },
+    real: {
+      ...section,
+      runners: isKept ? runners : { ...runners, [runnerLabel]: Object.fromEntries(ranges) },
+      varies: varies.length > 0 ? [...varies] : undefined,
+      busyRunners: nowBusy.length > 0 ? nowBusy : undefined,
+    },
     simulated,
   };
 }
@@ -57,8 +89,5 @@ function fitsAll(
     return least >= low && most <= high;
   });
 }
-
-const digested = <Section extends { settings: Record<string, string> }>(section?: Section): Section | undefined =>
-  section && { ...section, settings: withDigestedQueries(section.settings) };
 
 const namesIn = (samples: readonly Metrics[]): string[] => [...new Set(samples.flatMap(Object.keys))];

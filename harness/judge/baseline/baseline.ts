@@ -1,16 +1,28 @@
 import * as z from 'zod';
 
-export const BASELINE_VERSION = 1;
+export const BASELINE_VERSION = 2;
 
-const settings = z.record(z.string(), z.string());
-const exact = z.record(z.string(), z.union([z.number(), z.boolean(), z.null()]));
 const range = z.tuple([z.number(), z.number()]);
+const section = z.object({
+  settings: z.record(z.string(), z.string()),
+  exact: z.record(z.string(), z.union([z.number(), z.boolean(), z.null()])),
+  /** The errors that were accepted. A section from version 1 has no list: it accepts those that explain its metrics. */
+  findings: z.array(z.string()).optional(),
+});
 
-/** One experiment's accepted metrics. Each world is accepted separately, so each records its own settings. */
+/** One experiment's accepted metrics and errors. Each world is accepted separately, so each records its own settings. */
 export const baselineSchema = z.object({
-  version: z.literal(BASELINE_VERSION),
-  real: z.object({ settings, exact, runners: z.record(z.string(), z.record(z.string(), range)) }).optional(),
-  simulated: z.object({ settings, exact }).optional(),
+  version: z.literal([1, BASELINE_VERSION]),
+  real: section
+    .extend({
+      runners: z.record(z.string(), z.record(z.string(), range)),
+      /** The counts that have ranges though `varies` does not list them, since a slow restart decided them. */
+      varies: z.array(z.string()).optional(),
+      /** The runners whose ranges come from a busy machine. The next calm `accept` replaces those. */
+      busyRunners: z.array(z.string()).optional(),
+    })
+    .optional(),
+  simulated: section.optional(),
 });
 
 export type Baseline = z.output<typeof baselineSchema>;

@@ -1,6 +1,7 @@
 import type { WorldName } from '../../history/events.js';
-import type { Checks, JudgedExperiment } from '../checks.js';
-import { type MetricInfo, type Metrics, type MetricValue, metricInfo, withoutSite } from '../metric.js';
+import { valueAt } from '../../primitives/key-path.js';
+import type { JudgedExperiment } from '../checks.js';
+import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
 import type { Baseline, Range, Runner } from './baseline.js';
 import { nonDefaultSettings, type SettingChange, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
@@ -18,7 +19,7 @@ export interface Difference {
 }
 
 export interface Comparison {
-  /** `incomplete`: metrics that `accept` records have been deleted from the baseline. */
+  /** `incomplete`: the baseline lacks metrics that `accept` records. */
   readonly state: 'current' | 'stale' | 'incomplete' | 'missing';
   /** The settings that have changed since the baseline was accepted. */
   readonly staleSettings: readonly SettingChange[];
@@ -47,7 +48,9 @@ export function compare(
   const ranges = world === 'real' ? baseline.real?.runners[runner.label] : {};
   // Include the baseline's metrics: an inspected metric that is no longer reported is a difference too.
   const gatedBy = (gate: 'exact' | 'range'): string[] =>
-    Object.keys({ ...accepted.exact, ...metrics }).filter((metric) => gateOf(metric, experiment, world) === gate);
+    Object.keys({ ...accepted.exact, ...metrics }).filter(
+      (metric) => gateOf(metric, experiment, world, baseline.real?.varies) === gate,
+    );
   const infoOf = (metric: string): MetricInfo => metricInfo(metric, experiment.definition.metrics);
   const staleSettings = settingChanges(accepted.settings, nonDefaultSettings(experiment, world));
   const ungated = gatedBy('range').filter((metric) => metrics[metric] !== null && !ranges?.[metric]);
@@ -55,7 +58,7 @@ export function compare(
   const lacking = [
     ...gatedBy('exact').filter((metric) => accepted.exact[metric] === undefined),
     ...(ranges && Object.keys(ranges).length === 0 ? ungated : []),
-  ].filter((metric) => isFirstMetric(metric, experiment.definition));
+  ];
   const notices = [
     ...(lacking.length > 0 ? [`the baseline lacks ${lacking.join(', ')}; ${accept} renews it`] : []),
     ...(staleSettings.length > 0
@@ -67,10 +70,17 @@ export function compare(
         ? [`nothing gates ${ungated.join(', ')} on the runner "${runner.label}"; ${accept} records ranges`]
         : []),
   ];
+  // A baseline allows none of what it has no count for, so deleting a line never lifts a gate on losses.
+  const isUnallowedHarm = (metric: string): boolean =>
+    Boolean(metrics[metric]) &&
+    infoOf(metric).better === 'lower' &&
+    !/(Ms|MiB)$/.test(metric) &&
+    valueAt(experiment.settings.expect, metric.split('.')) === undefined;
   const exactDifference = (metric: string): Difference[] => {
     const [before, now = null] = [accepted.exact[metric], metrics[metric]];
-    // A metric that is newer than the baseline has nothing to differ from.
-    if (before === undefined || before === now) return [];
+    if (before === undefined)
+      return isUnallowedHarm(metric) ? [{ metric, baseline: null, now, direction: 'worse', regression: true }] : [];
+    if (before === now) return [];
     return [{ metric, baseline: before, now, direction: directionOf(infoOf(metric), before, now), regression: true }];
   };
   const rangeDifference = (metric: string): Difference[] => {
@@ -104,9 +114,4 @@ function describeChange({ key, baseline, now }: SettingChange): string {
 export function describeDifference({ metric, baseline, now }: Difference): string {
   const before = Array.isArray(baseline) ? [...new Set(baseline)].join(' to ') : (baseline ?? 'not measured');
   return `${metric} ${before} → ${now ?? 'not measured'}`;
-}
-
-/** Whether `accept` has always recorded this metric, so that a baseline without it is damaged. */
-function isFirstMetric(metric: string, { firstMetrics = '' }: Checks): boolean {
-  return firstMetrics.split(/\s+/).includes(withoutSite(metric));
 }

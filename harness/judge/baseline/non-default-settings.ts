@@ -43,26 +43,11 @@ export interface SettingChange {
   readonly now: string | null;
 }
 
-/** What the profiles have gained since the first release. A baseline that lacks these was made from the same file. */
-const LATER_PROFILE_SETTINGS: Readonly<Record<string, string>> = {
-  'supervisor.liveness.begins': 'started',
-  'supervisor.deploy.surge': '25%',
-  'supervisor.deploy.unavailable': '25%',
-  'supervisor.memory.source': 'pss',
-  'supervisor.stop.preStopCut': 'true',
-};
-
-/** An older baseline has plain query strings. Both sides are digested, so that this does not make it stale. */
 export function settingChanges(
   before: Readonly<Record<string, string>>,
   now: Readonly<Record<string, string>>,
 ): SettingChange[] {
-  return changedKeys(withDigestedQueries(before), withDigestedQueries(now))
-    .map(({ key, a, b }) => ({ key, baseline: a, now: b }))
-    .filter(
-      ({ key, baseline }) =>
-        !(baseline === null && 'supervisor.profile' in now && now[key] === LATER_PROFILE_SETTINGS[key]),
-    );
+  return changedKeys(before, now).map(({ key, a, b }) => ({ key, baseline: a, now: b }));
 }
 
 function flatten(value: unknown, path: KeyPath): [string, string][] {

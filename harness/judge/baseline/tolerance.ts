@@ -7,10 +7,16 @@ const TOLERATED_SHARE = 0.25;
 const LEAST_TOLERANCE = { Ms: 30, MiB: 10, count: 1 } as const;
 
 /** How a baseline gates a metric: by exact value, by range if it varies, or not at all if it measures the harness. */
-export function gateOf(metric: string, experiment: JudgedExperiment, world: WorldName): 'exact' | 'range' | 'none' {
+export function gateOf(
+  metric: string,
+  experiment: JudgedExperiment,
+  world: WorldName,
+  foundToVary: readonly string[] = [],
+): 'exact' | 'range' | 'none' {
   const { varies } = metricInfo(metric, experiment.definition.metrics);
   if (varies === 'harness') return 'none';
-  return world === 'real' && (varies === 'always' || saidToVary(metric, experiment)) ? 'range' : 'exact';
+  const isRanged = varies === 'always' || saidToVary(metric, experiment) || foundToVary.includes(metric);
+  return world === 'real' && isRanged ? 'range' : 'exact';
 }
 
 export function saidToVary(metric: string, { settings }: JudgedExperiment): boolean {

@@ -39,7 +39,10 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const ofProcesses = assessProcesses(plan, history, requestWork(plan, history, losses));
   const { disturbance } = ofProcesses;
   const webSockets = describeWebSockets(history).join(', ');
-  const findings = diagnose(RULES, evidence).map((finding) => withPlatformFix(finding, RULES[finding.code], evidence));
+  const findings = diagnose(RULES, evidence).map((finding) => ({
+    ...finding,
+    ...withPlatformFix(finding, RULES[finding.code], evidence),
+  }));
   return {
     ...ofProcesses,
     disturbance:

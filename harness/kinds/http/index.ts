@@ -16,8 +16,6 @@ export const http = {
     outcomes: { answered: 'answered', rejected: 'rejected', dropped: 'dropped' },
   },
   metrics: HTTP_METRICS,
-  firstMetrics: `sent answered rejected dropped peakReportedMiB evicted downtimeMs latencyP50Ms latencyP99Ms retries
-    recovered leastReady deployMs restarts restartDelayMs gaveUp memoryKills graceKills livenessKills peakRssMiB stopMs`,
   rules: { ...httpRules },
   required: ['worker', 'load'],
   schema: httpSchema,

@@ -31,6 +31,7 @@ export function requestWork({ load, faults }: ProcessPlan, history: History, los
     metBy: (signal) => met?.get(signal),
     wasUnderWay: (fromMs, toMs) =>
       history.requests.some(({ writtenMs = Infinity, endedMs }) => writtenMs <= toMs && fromMs < endedMs),
+    reached: (replicas) => history.requests.some(({ replica = 1 }) => replicas.includes(replica)),
     ownFailure:
       ownExit(history) ?? (ownLosses > 0 ? `${requestsWere(ownLosses)} lost with no fault to blame` : undefined),
     wouldHaveReached(trigger) {

@@ -3,8 +3,8 @@ import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { INSPECTED } from '../../judge/metric.js';
-import type { Miss } from '../../judge/waiting.js';
 import { limitRanOut } from '../../judge/waiting.js';
+import { mapDefined } from '../../primitives/amounts.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
 import { highest, tally, toTenth } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
@@ -14,13 +14,18 @@ import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metric
 import { missBasis } from '../shared/process/miss-basis.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
 import * as itemRules from './findings/index.js';
+import { itemRepeated } from './findings/item-repeated.js';
+import { staleWorker } from './findings/stale-worker.js';
+import { itemBasis } from './item-basis.js';
 import { type ItemResult, itemResults, timesOf } from './item-tracker.js';
 import { itemWork } from './item-work.js';
 import { JOBS_OUTCOMES } from './metrics.js';
 import type { JobsPlan } from './plan.js';
-import { whyInvalid } from './validity.js';
+import { whyInvalid, whyUnfinished } from './validity.js';
 
 const OUTCOMES = Object.keys(JOBS_OUTCOMES) as ItemResult['outcome'][];
+
+const REPEAT_RULES = { 'item-repeated': itemRepeated, 'stale-worker': staleWorker };
 
 const OUTCOME_WORDS: Readonly<Record<ItemResult['outcome'], string>> = {
   completed: 'done once',
@@ -51,12 +56,14 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
   };
 
   const ofProcesses = assessProcesses(plan, history, itemWork(history, results));
-  const invalid =
-    ofProcesses.invalid ?? (history.ending?.reason === 'complete' ? whyInvalid(plan, history, results) : undefined);
+  const complete = history.ending?.reason === 'complete';
+  const invalid = ofProcesses.invalid ?? (complete ? whyInvalid(history, results) : undefined);
+  const isValid = complete && invalid === undefined;
+  const cutShort = isValid ? whyUnfinished(plan, history, results) : undefined;
   const rules = {
     ...processRules,
-    // An item that was not given its time is neither lost nor stuck.
-    ...(history.ending?.reason === 'complete' && invalid === undefined && itemRules),
+    // An item that was not given its time is neither lost nor stuck. One that was done twice still was.
+    ...(isValid && (cutShort === undefined ? itemRules : REPEAT_RULES)),
   };
   const evidence = { plan, history, losses: new Losses(history), metrics, results, disruptions };
   const findings = diagnose(rules, evidence);
@@ -65,8 +72,12 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
 
   return {
     ...ofProcesses,
-    basisOf: (miss) => (isAboutUnfinished(miss) ? unfinished : ofWorker(miss)),
+    basisOf: (miss) => itemBasis(miss, outcomes, unfinished) ?? ofWorker(miss),
     invalid,
+    unproven: mapDefined(cutShort, (reason) => ({
+      reason,
+      unjudged: [...Object.keys(metrics), ...Object.keys(itemRules)],
+    })),
     summary: summarise(outcomes, redone),
     metrics,
     causes: {},
@@ -83,12 +94,6 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
         })),
   };
 }
-
-/** More time could only have finished more items. */
-const isAboutUnfinished = (miss: Miss): boolean =>
-  'found' in miss
-    ? ['item-lost', 'item-stuck', 'queue-blocked'].includes(miss.found)
-    : ['lost', 'stuck'].includes(miss.metric) && miss.limit === 0;
 
 function summarise(outcomes: ReadonlyMap<ItemResult['outcome'], number>, redone: number): string {
   const parts = OUTCOMES.filter((outcome) => outcomes.has(outcome)).map((outcome, index) => {

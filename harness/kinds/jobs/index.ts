@@ -17,8 +17,6 @@ export const jobs = {
     outcomes: JOBS_OUTCOMES,
   },
   metrics: JOBS_METRICS,
-  firstMetrics: `items completed duplicated failed cancelled stuck lost redone recoveryMs
-    restarts restartDelayMs gaveUp memoryKills graceKills livenessKills peakRssMiB stopMs`,
   rules: { ...processRules, ...itemRules },
   required: ['worker', 'enqueue', 'deadline'],
   schema: jobsSchema,

@@ -26,6 +26,12 @@ export function itemWork(history: History, results: readonly ItemResult[]): Work
     underWay: 'item in progress',
     metBy: ({ atMs }) => (wasUnderWay(atMs, atMs) ? 'work' : undefined),
     wasUnderWay,
+    reached(replicas) {
+      const upMs = history.generations.find(
+        ({ replica, upMs }) => replicas.includes(replica) && upMs !== undefined,
+      )?.spawnedMs;
+      return history.all('effect').some(({ verb, atMs }) => verb === 'start' && atMs >= (upMs ?? Infinity));
+    },
     ownFailure:
       ownExit(history) ??
       (stalled ? `${pluralise(unfinished, 'item was', 'items were')} never done, with no fault to blame` : undefined),

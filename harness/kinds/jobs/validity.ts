@@ -5,8 +5,8 @@ import { highest, percentile } from '../../primitives/statistics.js';
 import { type ItemResult, timesOf } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 
-/** Why the item results cannot be trusted, so that a typo or a short deadline is not reported as lost work. */
-export function whyInvalid(plan: JobsPlan, history: History, results: readonly ItemResult[]): string | undefined {
+/** Why the item results cannot be trusted, so that a typo is not reported as lost work. */
+export function whyInvalid(history: History, results: readonly ItemResult[]): string | undefined {
   const [garbled] = history.all('garbled');
   if (garbled)
     return `the effects file cannot be read: ${garbled.why}. Append whole lines of the form "${VERBS.join('|')} ID"`;
@@ -17,7 +17,11 @@ export function whyInvalid(plan: JobsPlan, history: History, results: readonly I
   if (results.length === 0) return `no item was enqueued. ${naming}`;
   if (history.all('enqueued').length === 0)
     return 'the enqueue command was still running at the deadline. Raise deadline';
+  return undefined;
+}
 
+/** Why unfinished items are neither lost nor stuck. */
+export function whyUnfinished(plan: JobsPlan, history: History, results: readonly ItemResult[]): string | undefined {
   const unfinished = results.filter(({ outcome }) => outcome === 'stuck' || outcome === 'lost').length;
   if (unfinished === 0 || !wasStillWorking(plan, history, results)) return undefined;
   return `the workers were still making progress at the deadline of ${formatDuration(plan.allowedMs)}, with ${pluralise(unfinished, 'item')} to go. Raise deadline`;

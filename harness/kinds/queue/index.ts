@@ -17,10 +17,6 @@ export const queue = {
     outcomes: QUEUE_OUTCOMES,
   },
   metrics: QUEUE_METRICS,
-  firstMetrics: `messages delivered deadLettered expired missing enqueueMs returnMs visibleMs transitMs
-    queuedMs peakBacklog consumerCalls consumerStartMs consumerMs retryCalls redelivered duplicates
-    keys staleKeys putBackWrites copyWrites restored bufferedKeys stateWrites bufferWaitMs
-    sequenceChecks restarts restartDelayMs gaveUp`,
   rules: QUEUE_RULES,
   required: ['sites'],
   schema: queueSchema,

@@ -17,9 +17,6 @@ export const schedule = {
     outcomes: SCHEDULE_OUTCOMES,
   },
   metrics: SCHEDULE_METRICS,
-  firstMetrics: `runs onTarget offTarget skipped missed doubled dueWhileDown caughtUp localTimes sitesOnTime
-    triggersNeeded triggersAllYear driftSiteDays offTargetDays daysWithoutTarget daysWithoutRun
-    daysWithTwoRuns jobMinMs jobMaxMs jobMeanMs jobRatio`,
   rules: SCHEDULE_RULES,
   required: ['sites', 'year', 'schedule'],
   schema: scheduleSchema,

@@ -2,6 +2,7 @@ import { relative, resolve } from 'node:path';
 import type { RunResult } from '../../experiment/result.js';
 import { sourceOf } from '../../timeline/outcomes.js';
 import { sanitise } from '../../timeline/sanitise.js';
+import { HOW_TO_ACCEPT } from '../accepted-errors.js';
 import { caveatsOf, type SuiteSummary, titleOf } from '../suite-summary.js';
 
 /** One GitHub workflow command for each problem, at its line in the experiment file. */
@@ -14,7 +15,7 @@ export function annotations({ runs, gaps, notes }: SuiteSummary): string[] {
 }
 
 function annotationsOf(run: RunResult): string[] {
-  const { verdict, reason = '', missed } = run;
+  const { verdict, reason = '', missed, acceptWith } = run;
   const file = run.file && relative(process.env.GITHUB_WORKSPACE ?? '.', resolve(run.file));
   const at = (line = 1): Properties => ({ ...(file && { file, line }), title: `${titleOf(run)} (${sourceOf(run)})` });
   const notices = (
@@ -25,7 +26,8 @@ function annotationsOf(run: RunResult): string[] {
   if (verdict === 'inconclusive')
     return [command('warning', at(missed[0]?.line), `inconclusive: ${reason}`), ...notices];
   const others = missed.slice(1).map(({ line, message }) => command('error', at(line), message));
-  return [command('error', at(missed[0]?.line), reason), ...others, ...notices];
+  const text = acceptWith ? `${reason}. ${HOW_TO_ACCEPT} ${acceptWith}` : reason;
+  return [command('error', at(missed[0]?.line), text), ...others, ...notices];
 }
 
 type Properties = Readonly<Record<string, string | number>>;

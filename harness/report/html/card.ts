@@ -1,3 +1,4 @@
+import { HOW_TO_ACCEPT } from '../accepted-errors.js';
 /** One run in full: its totals, its timeline, and what explains them. */
 
 import { kindNamed } from '../../experiment/names.js';
@@ -35,6 +36,7 @@ export function runCard(card: Card, open: boolean): Markup {
   const { id, result, description, data } = card;
   const remarks = [
     result.reason && withFullStop(result.reason),
+    result.acceptWith && `${HOW_TO_ACCEPT} ${result.acceptWith}`,
     ...(result.notices ?? []).map(withFullStop),
     result.retried && `Retried: this was attempt ${result.earlierAttempts.length + 1}.`,
     result.verdict === 'pass' &&

@@ -5,14 +5,15 @@ import { bySeverity } from '../../judge/diagnose.js';
 import type { Finding } from '../../judge/rule.js';
 import { everyFix } from '../../kinds/http/platform-fixes.js';
 import { type Content, type Markup, markup } from '../../timeline/markup.js';
+import { describeAcceptedBy } from '../accepted-errors.js';
 import { titleOf } from '../suite-summary.js';
 import type { Card } from './run-view.js';
 
 const MOST_RUNS_NAMED = 8;
 
 export function findingBlock(
-  { severity, code, message, cause, fix, fixFor }: Finding,
-  aside: Content = '',
+  { severity, code, message, cause, fix, fixFor, acceptedBy }: Finding,
+  aside: Content = describeAcceptedBy(acceptedBy),
   more: Content = '',
 ): Markup {
   const platformFix = fixFor !== undefined && markup`<dt></dt><dd><b>${fixFor.runtime}:</b> ${fixFor.text}</dd>`;

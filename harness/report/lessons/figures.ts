@@ -7,6 +7,7 @@ import type { SiteRow } from '../../judge/assessment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
+import { codesOf } from '../../judge/diagnose.js';
 import type { Metric, Metrics, MetricValue } from '../../judge/metric.js';
 import { INSPECTED, OF_SITES } from '../../judge/metric.js';
 import type { Finding } from '../../judge/rule.js';
@@ -110,7 +111,7 @@ function findingsFigure(findings: readonly Finding[], code: string): Figure {
   return {
     kind: 'finding',
     code,
-    found: findings.find((finding) => finding.code === code || finding.inPlaceOf?.includes(code)),
+    found: findings.find((finding) => codesOf(finding).includes(code)),
   };
 }
 

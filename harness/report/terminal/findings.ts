@@ -2,6 +2,7 @@ import type { FindingCode } from '../../experiment/names.js';
 import type { Explanation, Finding } from '../../judge/rule.js';
 import { everyFix } from '../../kinds/http/platform-fixes.js';
 import { sanitise } from '../../timeline/sanitise.js';
+import { describeAcceptedBy } from '../accepted-errors.js';
 import { blocks, colour, hanging, paragraph, SEVERITY_PAINT } from './style.js';
 
 export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'code'>): string {
@@ -11,12 +12,13 @@ export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'c
 /** Code that one of the `earlier` findings has shown is not repeated. */
 export function describeFinding(finding: Finding, aside = '', earlier: readonly Finding[] = []): string {
   const part = (label: string, text: string): string => hanging(colour.dim(label.padEnd(5)), sanitise(text), 4);
-  const { fixFor } = finding;
+  const { fixFor, acceptedBy } = finding;
+  const remark = aside || describeAcceptedBy(acceptedBy);
   const shownUnder = fixFor?.code && earlier.find((other) => other.fixFor?.code === fixFor.code)?.code;
   const pointer = shownUnder ? ` The code is above, under ${shownUnder}.` : '';
   return blocks(
     [
-      `  ${findingHeading(finding)}${aside && `  ${colour.dim(aside)}`}`,
+      `  ${findingHeading(finding)}${remark && `  ${colour.dim(remark)}`}`,
       part('Seen', finding.message),
       part('Cause', finding.cause),
       part('Fix', finding.fix),

@@ -13,6 +13,7 @@ import { valueAt } from '../../primitives/key-path.js';
 import { wordFor } from '../../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../../timeline/outcomes.js';
 import { sanitise } from '../../timeline/sanitise.js';
+import { HOW_TO_ACCEPT } from '../accepted-errors.js';
 import { describeUngated } from '../suite-summary.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
 import { describeFinding } from './findings.js';
@@ -48,6 +49,7 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     noticeLines(result),
     [
       verdictLine({ ...result, reason: result.reason ?? whyPassed(experiment, result) }),
+      ...acceptLines(result),
       ...remarks(result, history).map((remark) => paragraph(colour.dim(remark))),
       `  ${colour.dim(`Stored in ${sanitise(displayPath(result.dir))}`)}`,
     ],
@@ -65,6 +67,11 @@ export function noticeLines({ notices = [] }: Pick<RunResult, 'notices'>): strin
 
 export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {
   return hanging(verdictWord(verdict), sanitise(withFullStop(reason ?? '')));
+}
+
+/** The line is not wrapped, so that it can be pasted. */
+function acceptLines({ acceptWith }: RunResult): string[] {
+  return acceptWith ? [paragraph(HOW_TO_ACCEPT), `    ${sanitise(acceptWith)}`] : [];
 }
 
 export function lastLog({ lastLogLines, ending }: Partial<Pick<RunResult, 'lastLogLines' | 'ending'>>): string[] {
@@ -128,8 +135,9 @@ function whyPassed(experiment: Experiment, result: RunResult): string | undefine
   if (!hasLosses) return undefined;
   if (expectsFailure(experiment, result.world))
     return 'The experiment sets out to show this loss or finding. The run went as its "expect" says, so it passes';
+  if (result.findings.some(({ acceptedBy }) => acceptedBy)) return 'Every error above is accepted';
   return expected.length > 0
-    ? 'Everything in the experiment\'s "expect" holds. It does not forbid the losses or findings above'
+    ? 'Everything in the experiment\'s "expect" holds. It does not forbid the losses above'
     : 'The experiment has no "expect" that would rule out what is shown above';
 }
 

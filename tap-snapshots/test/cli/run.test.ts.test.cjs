@@ -24,7 +24,7 @@ grace period of 50 ms.
 
   6 requests were dropped when the grace ran out and SIGKILL ended the worker.
 
-  error grace-too-short
+  error grace-too-short  accepted by expect.findings.present
     Seen   The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest
            had been running for 150 ms.
     Cause  It stayed up to finish its requests, and the grace ended first.
@@ -51,7 +51,7 @@ The worker has all the grace that it needs, and exits at once all the same.
 
   6 requests were dropped as the worker acted on its stop signal.
 
-  error in-flight-lost
+  error in-flight-lost  accepted by expect.findings.present
     Seen   The worker exited (code 0) 0 ms after SIGTERM, leaving 6 requests that it had taken
            unanswered.
     Cause  It does not drain: it has no handler for the signal, or the handler exits without

@@ -17,6 +17,7 @@ export const abortBlocksExit: ProcessRule = {
   refines: ['never-exits'],
   needs: 'stop',
   margin: marginOfStall,
+  countedIn: ['graceKills'],
 
   detect(evidence) {
     for (const { generation, description, idleConnections, streams } of stalledStops(evidence)) {

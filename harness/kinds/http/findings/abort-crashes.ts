@@ -3,6 +3,7 @@ import { describeExit } from '../../../history/generation.js';
 import { fixtureOf } from '../../../launchers/fixture/launcher.js';
 import { formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { lossesBeforeFaults } from './shared/losses-before-faults.js';
 
 export const abortCrashes: ProcessRule = {
   severity: 'error',
@@ -18,6 +19,7 @@ export const abortCrashes: ProcessRule = {
   },
   timingIndependent: true,
   refines: ['fails-without-fault', 'worker-replaced'],
+  losses: lossesBeforeFaults,
 
   detect(evidence) {
     const { history } = evidence;

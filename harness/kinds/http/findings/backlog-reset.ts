@@ -38,6 +38,7 @@ export const backlogReset: ProcessRule = {
       }
     );
   },
+  countedIn: ['dropped'],
   detect(evidence) {
     const lost = neverRead(evidence);
     const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);

@@ -14,6 +14,7 @@ export const confirmedWriteLost: ProcessRule = {
     'Found when a request that carries `{id}` was answered, and the audit does not find that id. The audit reads again after ' +
     '`audit.within`, and goes on while writes keep landing. Each lost write is put down to the first event after its answer that could have taken it.',
   timingIndependent: true,
+  countedIn: ['writesLost'],
   detect({ history }) {
     const writes = trustedWrites(history);
     const lost = writes && lostWrites(history);

@@ -1,4 +1,7 @@
+import type { EventOf } from '../../../history/events.js';
 import { describeExit, failedToStart } from '../../../history/generation.js';
+import type { GenerationRecord, History } from '../../../history/history.js';
+import { limitRanOut } from '../../../judge/waiting.js';
 import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
@@ -11,6 +14,14 @@ export const deployStalled: ProcessRule = {
     'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
     'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
   explains: ['crash-loop', 'restart-storm'],
+  timingIndependent: true,
+  // A release that exits is broken on any machine. One that is only late may have been kept waiting.
+  margin({ history }) {
+    const stall = history.all('deploy-ended').find(({ stalled }) => stalled);
+    return stall && failedStarts(stall, history).length === 0
+      ? limitRanOut(stall.beganMs, stall.atMs, 'during the deploy')
+      : undefined;
+  },
   adviceFor: ({ plan }) =>
     plan.faults.every(({ action }) => !('rolling' in action) || action.rolling?.unavailable === 0)
       ? { fix: 'Roll back, and mend the release.' }
@@ -18,9 +29,7 @@ export const deployStalled: ProcessRule = {
   detect({ history }) {
     const stall = history.all('deploy-ended').find(({ stalled }) => stalled);
     if (!stall) return undefined;
-    const failed = history.generations.filter(
-      (generation) => stall.started.includes(generation.replica) && failedToStart(generation),
-    );
+    const failed = failedStarts(stall, history);
     const how = failed[0]?.exit
       ? `The new release ${describeExit(failed[0].exit)} while starting, ${pluralise(failed.length, 'time')}`
       : 'The new release did not get ready';
@@ -31,3 +40,6 @@ export const deployStalled: ProcessRule = {
     return `${how}, and after ${formatDuration(stall.atMs - stall.beganMs)} the deploy had stalled, with ${pluralise(old.length, 'old replica')} still serving.`;
   },
 };
+
+const failedStarts = ({ started }: EventOf<'deploy-ended'>, { generations }: History): GenerationRecord[] =>
+  generations.filter((generation) => started.includes(generation.replica) && failedToStart(generation));

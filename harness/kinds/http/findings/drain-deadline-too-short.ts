@@ -25,6 +25,7 @@ export const drainDeadlineTooShort: ProcessRule = {
   margin: (evidence) => mapDefined(lostAtStop(evidence).find(wasCut), marginOfCut),
   refines: ['in-flight-lost', 'response-truncated', 'stream-lost-after-goaway'],
   needs: 'stop',
+  countedIn: ['dropped'],
 
   detect(evidence) {
     const { history } = evidence;

@@ -13,6 +13,7 @@ export const duplicateEffect: ProcessRule = {
     'request that was dropped. No shutdown handler can ' +
     'prevent this: a crash can always fall between the commit and the reply, and the client cannot tell that it did.',
   timingIndependent: true,
+  countedIn: ['writesRepeated'],
 
   detect({ history, losses }) {
     const writes = trustedWrites(history)?.filter(({ outcome }) => outcome === 'repeated');

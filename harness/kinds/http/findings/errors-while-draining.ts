@@ -22,6 +22,7 @@ export const errorsWhileDraining: ProcessRule = {
   recipeIn: ['NestJS'],
   needs: 'stop-signal',
   timingIndependent: true,
+  countedIn: ['rejected'],
 
   detect(evidence) {
     const withNoFault = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));

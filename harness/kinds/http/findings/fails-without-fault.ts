@@ -40,6 +40,7 @@ export const failsWithoutFault: ProcessRule = {
       (protocol.name === 'grpc' ? GRPC_FAILURE : undefined)
     );
   },
+  losses: lossesBeforeFaults,
   detect(evidence) {
     const failed = lossesBeforeFaults(evidence);
     const exit = failed.find(({ fellTo }) => fellTo !== 'none')?.generation?.exit;

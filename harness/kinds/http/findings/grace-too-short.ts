@@ -33,6 +33,8 @@ export const graceTooShort: ProcessRule = {
           fix: 'No grace saves a worker that stays frozen. To test the drain, end the freeze before the stop.',
         }
       : undefined,
+  countedIn: ['graceKills'],
+  losses: (evidence) => lostAtStop(evidence, 'grace-kill'),
 
   detect(evidence) {
     const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => !wasRefused(request.cause));

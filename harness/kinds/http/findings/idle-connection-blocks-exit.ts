@@ -33,6 +33,7 @@ export const idleConnectionBlocksExit: ProcessRule = {
       fix: 'On the stop signal, close each connection once it has no open stream, and those that have sent nothing too.',
     }),
   }),
+  countedIn: ['graceKills'],
   detect: (evidence) => blocked(evidence) ?? delayed(evidence),
 };
 

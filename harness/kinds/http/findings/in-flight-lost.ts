@@ -39,6 +39,7 @@ export const inFlightLost: ProcessRule = {
       ? { cause: 'It does not drain, or gives up on a deadline of its own. The machine was too busy to tell which.' }
       : undefined;
   },
+  countedIn: ['dropped'],
 
   detect(evidence) {
     const cut = lostAtStop(evidence).filter(wasCut);

@@ -22,6 +22,8 @@ export const livenessStarved: ProcessRule = {
   explains: ['worker-hung'],
 
   margin: marginOfProbes,
+  countedIn: ['livenessKills'],
+  losses: ({ losses }) => losses.to('hang'),
   detect({ history, plan }) {
     const { failures = 1, timeoutMs = 0 } = plan.supervisor.liveness ?? {};
     const probes = group(

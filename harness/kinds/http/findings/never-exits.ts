@@ -30,6 +30,7 @@ export const neverExits: ProcessRule = {
     const state = stop && stateOf(stop, evidence);
     return state && ADVICE[state];
   },
+  countedIn: ['graceKills'],
 
   detect(evidence) {
     const stop = stalled(evidence);

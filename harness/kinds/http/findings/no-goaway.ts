@@ -22,6 +22,7 @@ export const noGoaway: ProcessRule = {
   refines: ['idle-connection-blocks-exit'],
   margin: marginOfStall,
   adviceFor: (evidence) => (heldUp(evidence) ? { severity: 'error' } : undefined),
+  countedIn: ['graceKills'],
   detect(evidence) {
     const stall = heldUp(evidence);
     if (stall)

@@ -15,6 +15,7 @@ export const pid1IgnoresSignal: ProcessRule = {
   needs: 'stop',
   margin: marginOfStall,
   refines: ['never-exits'],
+  countedIn: ['graceKills'],
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(

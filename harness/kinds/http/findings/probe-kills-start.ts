@@ -14,6 +14,7 @@ export const probeKillsStart: ProcessRule = {
     'The next start takes as long, so the worker may never come up. Kubernetes shows this as CrashLoopBackOff.',
   refines: ['worker-hung'],
   margin: marginOfProbes,
+  countedIn: ['livenessKills'],
 
   detect({ history }) {
     const stopped = history.generations.filter(stoppedByProbeWhileStarting);

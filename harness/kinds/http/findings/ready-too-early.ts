@@ -23,6 +23,7 @@ export const readyTooEarly: ProcessRule = {
   },
   timingIndependent: true,
   explains: ['fails-without-fault'],
+  losses: lossesBeforeFaults,
 
   detect(evidence) {
     const failed = lossesBeforeFaults(evidence);

@@ -24,6 +24,7 @@ export const refusedWhileRouted: ProcessRule = {
     plan.supervisor.stop.preStop && {
       fix: 'The pre-stop hook ends too soon. Make it last longer than the routing lag.',
     },
+  countedIn: ['dropped'],
   detect({ losses, plan }) {
     const { routingLagMs = 0 } = plan.supervisor;
     if (routingLagMs === 0) return undefined;

@@ -1,6 +1,9 @@
+import type { EventOf } from '../../../history/events.js';
 import { describeExit } from '../../../history/generation.js';
 import { countRequests } from '../../../primitives/format.js';
-import type { ProcessRule } from '../../shared/process/evidence.js';
+import type { LazyList } from '../../../primitives/lazy-list.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
+import type { Loss } from '../../shared/process/losses.js';
 import { describeFailures } from './shared/losses-before-faults.js';
 
 export const reloadLosesRequests: ProcessRule = {
@@ -20,16 +23,24 @@ export const reloadLosesRequests: ProcessRule = {
         }
       : undefined,
 
-  detect({ history, losses }) {
-    for (const { beganMs, generation } of history.all('reload-ended')) {
-      const untilMs = history.all('fault-fired').find(({ atMs }) => atMs > beganMs)?.atMs ?? Infinity;
-      if (losses.all.some(({ request }) => request.endedMs < beganMs)) break;
-      const lost = losses.all.filter(({ request }) => request.endedMs < untilMs);
-      const exit = history.generations[generation - 1]?.exit;
-      const exited = exit && exit.atMs < untilMs ? ` The main process ${describeExit(exit)}.` : '';
-      if (lost.length > 0)
-        return `${countRequests(lost.length)} failed after the reload signal: ${describeFailures(lost)}.${exited}`;
-    }
-    return undefined;
+  losses: (evidence) => lossyReload(evidence)?.lost ?? evidence.losses.to(),
+
+  detect(evidence) {
+    const reload = lossyReload(evidence);
+    if (!reload) return undefined;
+    const exited = reload.exit ? ` The main process ${describeExit(reload.exit)}.` : '';
+    return `${countRequests(reload.lost.length)} failed after the reload signal: ${describeFailures(reload.lost)}.${exited}`;
   },
 };
+
+/** The first reload that lost requests, with the main process's exit if that followed. */
+function lossyReload({ history, losses }: Evidence): { lost: LazyList<Loss>; exit?: EventOf<'exited'> } | undefined {
+  for (const { beganMs, generation } of history.all('reload-ended')) {
+    const untilMs = history.all('fault-fired').find(({ atMs }) => atMs > beganMs)?.atMs ?? Infinity;
+    if (losses.all.some(({ request }) => request.endedMs < beganMs)) break;
+    const lost = losses.all.filter(({ request }) => request.endedMs < untilMs);
+    const exit = history.generations[generation - 1]?.exit;
+    if (lost.length > 0) return { lost, exit: exit && exit.atMs < untilMs ? exit : undefined };
+  }
+  return undefined;
+}

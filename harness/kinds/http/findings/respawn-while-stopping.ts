@@ -20,6 +20,7 @@ export const respawnWhileStopping: ProcessRule = {
   margin: marginOfStall,
   refines: ['never-exits', 'signal-not-forwarded'],
   needs: 'stop',
+  countedIn: ['graceKills'],
 
   detect(evidence) {
     const { history } = evidence;

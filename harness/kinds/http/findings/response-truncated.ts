@@ -22,6 +22,7 @@ export const responseTruncated: ProcessRule = {
   needs: 'stop-signal',
   timingIndependent: true,
   explains: ['close-race', 'no-goaway'],
+  countedIn: ['dropped'],
 
   detect(evidence) {
     const cut = lostAtStop(evidence).filter(({ request }) => request.cause === 'truncated');

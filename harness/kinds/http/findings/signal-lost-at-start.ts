@@ -33,6 +33,7 @@ export const signalLostAtStart: ProcessRule = {
           fix: 'Install the handler first of all, and remember the signal. Only an init such as tini closes the gap before that.',
         }
       : undefined,
+  countedIn: ['graceKills'],
 
   detect(evidence) {
     for (const { generation, listeners, description } of stalledStops(evidence)) {

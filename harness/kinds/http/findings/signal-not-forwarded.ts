@@ -31,6 +31,8 @@ export const signalNotForwarded: ProcessRule = {
   timingIndependent: true,
   explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
   refines: ['in-flight-lost', 'unclean-exit'],
+  countedIn: ['graceKills'],
+  losses: ({ losses }) => losses.to('stop', 'tree-kill', 'grace-kill'),
 
   detect(evidence) {
     const { history } = evidence;

@@ -18,6 +18,7 @@ export const streamBlocksExit: ProcessRule = {
   },
   needs: 'stop',
   margin: marginOfStall,
+  countedIn: ['graceKills'],
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(({ streams, listeners }) => streams > 0 && listeners.length === 0);

@@ -22,6 +22,7 @@ export const streamLostAfterGoaway: ProcessRule = {
     const cut = lostThoughTaken(evidence).first;
     return cut && cut.request.endedMs - cut.signal.atMs > PROMPT_EXIT_MS ? marginOfCut(cut) : undefined;
   },
+  countedIn: ['dropped'],
   detect(evidence) {
     const lost = lostThoughTaken(evidence);
     return (

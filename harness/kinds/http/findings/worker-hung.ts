@@ -12,6 +12,8 @@ export const workerHung: ProcessRule = {
     'grace if the worker is too stuck to act on the stop signal, then a start.',
 
   margin: marginOfProbes,
+  countedIn: ['livenessKills'],
+  losses: ({ losses }) => losses.to('hang'),
   detect({ history, losses }) {
     const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
     if (!generation?.stopping) return undefined;

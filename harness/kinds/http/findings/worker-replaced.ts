@@ -19,6 +19,7 @@ export const workerReplaced: ProcessRule = {
   },
   timingIndependent: true,
   explains: ['fails-without-fault', 'ready-too-early'],
+  losses: lossesBeforeFaults,
 
   detect(evidence) {
     const { history } = evidence;

@@ -10,6 +10,7 @@ export const itemLost: ItemRule = {
   detail:
     'Found when, at the deadline, an item has no line in the effects file, and the system does not report it as failed or ' +
     'cancelled. If every item is lost, first check that the worker appends to the file named by EXITDRILL_EFFECTS.',
+  countedIn: ['lost'],
   detect(evidence) {
     const lost = withOutcome(evidence, 'lost');
     if (lost.length === 0) return undefined;

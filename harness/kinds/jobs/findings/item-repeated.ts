@@ -13,6 +13,7 @@ export const itemRepeated: ItemRule = {
     'Found when an item has a second `done`, from an attempt that began after the first had ended. No queue can close that ' +
     'gap for an effect outside it, and the queue will count the item as completed once.',
   timingIndependent: true,
+  countedIn: ['duplicated'],
   detect(evidence) {
     const repeated = withOutcome(evidence, 'duplicated').filter((result) => !overlapped(result));
     const [firstMs = Infinity, secondMs] = repeated[0] ? timesOf(repeated[0], 'done') : [];

@@ -10,6 +10,7 @@ export const itemStuck: ItemRule = {
   detail:
     'Found when the last line of an item is `start` at the deadline. At their defaults, queues take from half a minute to four ' +
     'hours to notice a dead worker, so shorten that for the drill or allow for it. A crash between an effect and its `done` line looks the same.',
+  countedIn: ['stuck'],
   detect(evidence) {
     const stuck = withOutcome(evidence, 'stuck');
     const disruption = disruptionOf(stuck[0], evidence);

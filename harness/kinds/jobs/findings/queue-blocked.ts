@@ -10,6 +10,7 @@ export const queueBlocked: ItemRule = {
   detail:
     'Found when a worker is alive at the deadline, the last items were never started, and the effects file has long been silent. ' +
     'From outside, a queue that has forgotten those items looks the same: if the inspect command reports `waiting`, that decides it.',
+  countedIn: ['lost'],
   detect(evidence) {
     const { history, results, disruptions } = evidence;
     const waiting = history.all('inspected')[0]?.waiting;

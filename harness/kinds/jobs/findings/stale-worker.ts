@@ -9,6 +9,8 @@ export const staleWorker: ItemRule = {
   detail:
     'Found when an item is started again while an attempt is still open, and both attempts end in `done`. A queue may refuse the late ' +
     'acknowledgement, and report a clean run, but by then the effect has happened twice. Checking the lease before the effect only narrows the gap.',
+  timingIndependent: true,
+  countedIn: ['duplicated'],
   detect(evidence) {
     const shared = withOutcome(evidence, 'duplicated').filter(overlapped);
     const disruption = disruptionOf(shared[0], evidence);

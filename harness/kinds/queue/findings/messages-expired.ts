@@ -14,6 +14,7 @@ export const messagesExpired: QueueRule = {
           fix: 'Make the retention longer than the longest outage plus the time to work off its backlog. A message that is restored from the copy can expire again.',
         }
       : undefined,
+  countedIn: ['expired'],
   detect: ({ plan, metrics: { expired, messages, restored } }) =>
     expired
       ? `${share(expired, messages, 'message')} were still waiting after ${formatDuration(plan.queue.retentionMs)}.${restored ? ` ${pluralise(restored, 'was', 'were')} restored from the copy.` : ''}`

@@ -16,6 +16,7 @@ export const staleKeys: QueueRule = {
         }
       : undefined;
   },
+  countedIn: ['staleKeys'],
   detect: ({ metrics: { staleKeys: stale, keys } }) =>
     stale ? `${share(stale, keys, 'key')} did not end on their newest message.` : undefined,
 };

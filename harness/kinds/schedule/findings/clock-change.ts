@@ -10,6 +10,7 @@ export const clockChange: Rule<ScheduleEvidence> = {
   fix: 'Choose a time away from the change and from midnight, and give each run a unique key of its site and local date.',
   detail:
     'Schedulers differ here, so set schedule.clockChange to what yours does. Most changes fall between midnight and 03:00, local time.',
+  countedIn: ['skipped', 'doubled', 'daysWithoutRun', 'daysWithTwoRuns'],
   detect(evidence) {
     const { skipped, doubled, daysWithoutRun, daysWithTwoRuns } = evidence.metrics;
     const parts = [

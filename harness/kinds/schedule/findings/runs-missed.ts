@@ -21,6 +21,7 @@ export const runsMissed: Rule<ScheduleEvidence> = {
         fix: 'Shorten the outage, and alert on a run that is overdue.',
       },
     })[plan.catchUp],
+  countedIn: ['missed'],
   detect: (evidence) =>
     evidence.metrics.missed
       ? `Of ${pluralise(evidence.metrics.dueWhileDown ?? 0, 'run')} that fell due in an outage, ${pluralise(evidence.metrics.missed, 'was', 'were')} missed: ${named(evidence, ({ outcome }) => outcome === 'missed')}.`

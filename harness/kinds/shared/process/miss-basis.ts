@@ -5,6 +5,7 @@ import { PROMPT_EXIT_MS, signalFor, stopSignal } from '../../../history/generati
 import type { GenerationRecord, History } from '../../../history/history.js';
 import type { Outcome } from '../../../history/request-table.js';
 import { statusName } from '../../../history/status.js';
+import { type FellTo, WHILE_RESTARTING } from '../../../judge/loss-group.js';
 import type { Finding, Rule } from '../../../judge/rule.js';
 import type { Basis, Margin, Miss } from '../../../judge/waiting.js';
 import { limitRanOut, weigh } from '../../../judge/waiting.js';
@@ -21,6 +22,8 @@ const OF_OVERLOAD = ['408', '429', '502', '503', '504', 'DEADLINE_EXCEEDED', 'RE
 const SHORTEST_TIMEOUT_MS = 1000;
 /** A queue that delays a request has built up over about this many times that delay. */
 const QUEUE_BUILDS_OVER = 4;
+/** Slowness may explain a missed time or a timeout, and never one of these. */
+const NEVER_FROM_SLOWNESS = ['writesLost', 'writesRepeated', 'duplicated', 'redone', 'memoryKills'];
 
 export function missBasis<Seen extends Evidence>(
   rules: Readonly<Record<string, Rule<Seen>>>,
@@ -29,22 +32,34 @@ export function missBasis<Seen extends Evidence>(
 ): (miss: Miss) => Basis {
   return (miss) => {
     if ('metric' in miss) return ofMetric(miss, evidence);
-    const code =
-      findings.find(({ code, inPlaceOf }) => code === miss.found || inPlaceOf?.includes(miss.found))?.code ?? '';
-    const rule = rules[code];
+    const rule = rules[findings.find(({ inPlaceOf }) => inPlaceOf?.includes(miss.found))?.code ?? miss.found];
     const margin = rule?.margin?.(evidence);
     if (margin || !rule?.timingIndependent) return margin;
-    // The finding may be a symptom of a timeout.
+    // A finding that counts lost requests may be counting timeouts. Wrong data is never that.
+    const lost = new Set(rule.losses?.(evidence).map(({ request }) => request.cause));
     const timeouts = evidence.losses.all.filter(({ request }) => request.cause === 'timeout');
-    return timeouts.first
+    return lost.has('timeout') && timeouts.first
       ? basisOfLoss(timeouts.find((loss) => !isFirm(loss, evidence.history)) ?? timeouts.first)
       : 'order';
   };
 }
 
-/** How many of the run's losses the machine may explain. */
+/** A kill or a crash loses requests on any machine. */
+const TO_AN_EXIT: readonly FellTo[] = [
+  'kill',
+  'tree-kill',
+  'memory-kill',
+  'crash',
+  'down',
+  'gave-up',
+  ...WHILE_RESTARTING,
+];
+
+/** How many of the run's losses a calm machine may not have had at all. */
 export const doubtfulLosses = ({ all }: Losses, history: History): number =>
-  all.filter((loss) => !isFirm(loss, history)).length;
+  all.filter(
+    (loss) => (loss.request.cause === 'timeout' || !TO_AN_EXIT.includes(loss.fellTo)) && !isFirm(loss, history),
+  ).length;
 
 const isFirm = (loss: Loss, history: History): boolean => weigh(basisOfLoss(loss), history).stands;
 
@@ -80,7 +95,7 @@ export function graceRanOut(generation: GenerationRecord, sinceMs = Infinity): M
   );
 }
 
-function ofMetric({ metric, value, limit }: Extract<Miss, { metric: string }>, evidence: Evidence): Basis {
+function ofMetric({ metric, value, limit, varies }: Extract<Miss, { metric: string }>, evidence: Evidence): Basis {
   const { history, losses } = evidence;
   const { generations, requests } = history;
   /** The miss stands if more than `allowed` of these stand. */
@@ -108,6 +123,7 @@ function ofMetric({ metric, value, limit }: Extract<Miss, { metric: string }>, e
     marginMs: Math.abs(value - limit),
   });
   const over = value > limit;
+  if (NEVER_FROM_SLOWNESS.includes(metric)) return over && !varies ? 'order' : undefined;
 
   switch (metric) {
     case 'dropped':
@@ -122,9 +138,6 @@ function ofMetric({ metric, value, limit }: Extract<Miss, { metric: string }>, e
     case 'restarts':
     case 'gaveUp':
       return limit === 0 && crashed ? 'order' : undefined;
-    case 'writesLost':
-    case 'writesRepeated':
-      return limit === 0 ? 'order' : undefined;
     case 'stopMs': {
       const stops = generations.flatMap(
         (generation) =>

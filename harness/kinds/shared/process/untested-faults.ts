@@ -1,6 +1,7 @@
 /** Whether each fault did what the experiment asks of it. A fault that never acted has tested nothing. */
 
 import { group } from 'd3-array';
+import { dequal } from 'dequal';
 import type { Counted, Fault, Trigger } from '../../../faults/plan.js';
 import { faultType, firedType } from '../../../faults/registry.js';
 import type { EventOf } from '../../../history/events.js';
@@ -30,6 +31,8 @@ export interface Work {
   readonly underWay: string;
   metBy(signal: EventOf<'signalled'>): Met | undefined;
   wasUnderWay(fromMs: number, toMs: number): boolean;
+  /** Whether any work went to one of these replicas. */
+  reached(replicas: readonly number[]): boolean;
   /** How the worker failed with no fault to explain it, if it did. */
   readonly ownFailure: string | undefined;
   /** Whether the trigger would have come, had the worker not failed. */
@@ -43,7 +46,8 @@ export interface FaultCoverage {
   readonly notices: readonly string[];
 }
 
-export function faultCoverage({ faults, load }: ProcessPlan, history: History, work: Work): FaultCoverage {
+export function faultCoverage(plan: ProcessPlan, history: History, work: Work): FaultCoverage {
+  const { faults, load } = plan;
   const firings = group(history.all('fault-fired'), ({ fault }) => fault);
   const failures = group(history.all('fault-failed'), ({ fault }) => fault);
   const untested: Untested[] = [];
@@ -79,6 +83,12 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
       else if (!met && !deployMetWork(fault, history, work))
         notices.push(`${name} met no ${work.underWay}${why}, so this run does not show what becomes of one`);
     }
+
+    if (!leftNewReplicasIdle(fault, fired, history, work)) continue;
+    const idle = 'finished, but no work went to its new replicas';
+    if (startsAnotherRelease(fault, plan))
+      add('release-not-tried', `${idle}, so the new release was never tried. Make the load outlast the deploy`);
+    else notices.push(`${name} ${idle}, so this run shows only how the old ones stop`);
   }
 
   const phase = history.all('phase-began').length;
@@ -88,6 +98,20 @@ export function faultCoverage({ faults, load }: ProcessPlan, history: History, w
   }
   return { untested, notices };
 }
+
+function leftNewReplicasIdle(
+  { action }: Fault,
+  fired: readonly EventOf<'fault-fired'>[],
+  history: History,
+  work: Work,
+): boolean {
+  if (!faultType(action.do).replacesReplicas) return false;
+  const deploys = fired.flatMap(({ atMs }) => history.all('deploy-ended').find(({ beganMs }) => beganMs >= atMs) ?? []);
+  return deploys.length > 0 && !deploys.some(({ stalled, started }) => stalled || work.reached(started));
+}
+
+const startsAnotherRelease = ({ action }: Fault, { worker: { program, env } }: ProcessPlan): boolean =>
+  'to' in action && !dequal(action.to, { program, env });
 
 /** A deploy tests the routing too, so any request during it counts, not only one that is in flight at a signal. */
 function deployMetWork({ action }: Fault, history: History, work: Work): boolean {

@@ -24,6 +24,10 @@ export const crashLoop: ProcessRule = {
           fix: 'Run it in the foreground (for nginx, with "daemon off;").',
         }
       : undefined,
+  countedIn: ['gaveUp'],
+  // Whoever allows the losses of one crash has not allowed a worker that served to stay down.
+  losses: ({ history, losses }) =>
+    history.generations.some(({ upMs }) => upMs !== undefined) ? losses.to() : losses.all,
 
   detect({ history }) {
     const child = dyingChild(history);

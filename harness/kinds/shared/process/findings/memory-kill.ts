@@ -26,6 +26,9 @@ export const memoryKill: ProcessRule = {
           fix: 'Lower the soft limit, which did not keep the worker under the hard one, or raise supervisor.memory.limit.',
         }
       : undefined,
+  timingIndependent: true,
+  countedIn: ['memoryKills'],
+  losses: ({ losses }) => losses.to('memory-kill'),
   detect({ history, losses, metrics, plan }) {
     const { memory } = plan.supervisor;
     const over = overMemoryLimit(history, plan);

@@ -1,0 +1,7 @@
+/** The words about accepted and unaccepted errors that every output shares. */
+
+export const describeAcceptedBy = (key: string | undefined): string =>
+  key === undefined ? '' : `accepted by ${key === 'baseline' ? 'the baseline' : key}`;
+
+/** Is followed by a result's `acceptWith`. */
+export const HOW_TO_ACCEPT = 'Mend that, or accept it with this "expect" in the experiment:';

@@ -1,0 +1,43 @@
+/** Upgrades what an earlier release stored to today's format, as it is read. */
+
+import type { WorldName } from '../history/events.js';
+import { BASELINE_VERSION, type Baseline } from '../judge/baseline/baseline.js';
+import { nonDefaultSettings, withDigestedQueries } from '../judge/baseline/non-default-settings.js';
+import type { JudgedExperiment } from '../judge/checks.js';
+
+type Settings = Record<string, string>;
+
+const PSS = { 'supervisor.memory.source': 'pss' };
+
+/** What each profile gained between the two releases that wrote version 1. */
+const GAINED_BY_PROFILE: Readonly<Record<string, Settings>> = {
+  kubernetes: {
+    ...PSS,
+    'supervisor.liveness.begins': 'started',
+    'supervisor.deploy.surge': '25%',
+    'supervisor.deploy.unavailable': '25%',
+  },
+  docker: PSS,
+  systemd: { ...PSS, 'supervisor.stop.preStopCut': 'true' },
+};
+
+export function migrateBaseline(baseline: Baseline, experiment: JudgedExperiment): Baseline {
+  if (baseline.version === BASELINE_VERSION) return baseline;
+  const upgraded = <Section extends { settings: Settings }>(world: WorldName, section: Section): Section => ({
+    ...section,
+    settings: withProfileGains(withDigestedQueries(section.settings), nonDefaultSettings(experiment, world)),
+  });
+  const { real, simulated } = baseline;
+  return {
+    version: BASELINE_VERSION,
+    ...(real && { real: upgraded('real', real) }),
+    ...(simulated && { simulated: upgraded('simulated', simulated) }),
+  };
+}
+
+/** Settings that have any of the gains as the profile gives it were written with all of them, and are left alone. */
+function withProfileGains(stored: Settings, now: Settings): Settings {
+  const gains = Object.entries(GAINED_BY_PROFILE[stored['supervisor.profile'] ?? ''] ?? {});
+  if (gains.some(([key, value]) => stored[key] === value)) return stored;
+  return { ...Object.fromEntries(gains.filter(([key, value]) => now[key] === value)), ...stored };
+}
