@@ -1,5 +1,6 @@
 import { ticks } from 'd3-array';
 import { type Override, readOverride } from '../config/overrides.js';
+import type { Expectations } from '../judge/expect-schema.js';
 import { BadInputError, type SourceLocation } from '../primitives/bad-input.js';
 import { type KeyPath, writeKeyPath } from '../primitives/key-path.js';
 import {
@@ -73,8 +74,13 @@ function rangeOf(
 export const withoutExpectations = (): Override[] =>
   ['expect=', 'sim.expect='].map((assignment) => readOverride(assignment));
 
-/** Reads goals such as `dropped=0` and `downtimeMs<=2000` as the overrides that make them the only expectations. */
-export function readGoals(goals: readonly string[]): Override[] {
+/**
+ * Reads goals such as `dropped=0` and `downtimeMs<=2000` as the overrides that make them the only expectations.
+ * The errors that the experiment names stay accepted.
+ */
+export function readGoals(goals: readonly string[], { findings }: Expectations = {}): Override[] {
+  const named = [...new Set([...(findings?.present ?? []), ...(findings?.ignore ?? [])])];
+  const accepted = named.length > 0 ? [readOverride(`expect.findings.ignore=[${named}]`)] : [];
   const wanted = goals.map((goal): Override => {
     const place = { source: `--goal ${goal}` };
     const [, metric, relation, value] = /^\s*([\w.]+)\s*(<=|>=|=)\s*(\S+)\s*$/.exec(goal) ?? [];
@@ -89,7 +95,7 @@ export function readGoals(goals: readonly string[]): Override[] {
       place,
     };
   });
-  return [...withoutExpectations(), ...wanted];
+  return [...withoutExpectations(), ...accepted, ...wanted];
 }
 
 /** Rewrites `key.path=LOW..HIGH` as a list of about `count` round values with both ends. A list stays as it is. */

@@ -21,12 +21,18 @@ export interface Tuning extends Overall {
   readonly runs: readonly RunResult[];
 }
 
-/** `tryAt` runs the experiment with the goal as its expectations, and returns undefined if interrupted. */
+export interface TuningRuns {
+  /** Runs the experiment with the goal as its expectations, and returns undefined if interrupted. */
+  tryAt(amount: number): Promise<RunResult | undefined>;
+  /** A last look at the value that was found: why it is no answer after all, and any run that this took. */
+  examine?(amount: number): Promise<{ readonly objection?: Overall; readonly run?: RunResult }>;
+}
+
 export async function tune(
   range: ValueRange,
   world: WorldName,
   repeat: number | undefined,
-  tryAt: (amount: number) => Promise<RunResult | undefined>,
+  { tryAt, examine }: TuningRuns,
 ): Promise<Tuning> {
   const precision = world === 'real' ? { ...REAL_PRECISION, runs: repeat ?? REAL_PRECISION.runs } : SIMULATED_PRECISION;
   const trials: Trial[] = [];
@@ -52,6 +58,14 @@ export async function tune(
       );
     }
     if (step.next === 'found') {
+      const { objection, run } = (await examine?.(step.amount)) ?? {};
+      if (run) runs.push(run);
+      if (objection)
+        return noValue(
+          objection.verdict,
+          objection.reasonCode,
+          `${range.write(step.amount)} meets the goal, but ${objection.reason}`,
+        );
       const highestMiss = step.highestMiss === undefined ? null : range.write(step.highestMiss);
       return {
         verdict: 'pass',

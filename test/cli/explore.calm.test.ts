@@ -47,7 +47,7 @@ t.test('tune', async (t) => {
   t.match(await tune(`${GRACE}=10ms..2s`), { exitCode: 0, document: { value: '200ms', highestMiss: '199ms' } });
   t.match(await tune(`${GRACE}=10ms..150ms`), { exitCode: 1, document: { value: null, reason: /no value of/ } });
   t.match(await tune('supervisor.memory.limit=8MiB..1GiB', 'memoryKills=0', 'memory-hard'), {
-    document: { value: '48MiB' },
+    document: { reasonCode: 'memory-grows', reason: /^48MiB meets the goal/ },
   });
   t.match(await tune('supervisor.restart.limit=0..10', 'answered>=20', 'crash-limited'), { document: { value: '4' } });
   t.match(await tune(`${GRACE}=10ms..2s`, 'droped=0'), {

@@ -1,13 +1,22 @@
 import { findExperimentFile } from '../../files/catalog.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
+import { gap } from '../../judge/gap.js';
 import { heading, verdictLine } from '../../report/terminal/run.js';
 import { colour, paragraph } from '../../report/terminal/style.js';
 import type { Run, RunRequest } from '../../run/attempt.js';
 import { storeResult } from '../../run/attempt.js';
 import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
 import { checkRunnable, worldFor } from '../../run/worlds.js';
+import {
+  growthUnderLongerLoad,
+  growthWithinRun,
+  LOAD_TIMES,
+  MEMORY_LIMIT_KEY,
+  withHeadroom,
+  withLongerLoad,
+} from '../../search/memory-growth.js';
 import { readGoals, readRange } from '../../search/range.js';
-import { tune } from '../../search/tune.js';
+import { type TuningRuns, tune } from '../../search/tune.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
@@ -24,10 +33,13 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
   const fixed = readOverrides(options);
-  const overrides = [...fixed, ...readGoals(options.goal)];
+  const overrides = [
+    ...fixed,
+    ...readGoals(options.goal, readExperimentFile(file, [...fixed, range.override(range.low)]).settings.expect),
+  ];
   const requestAt = (amount: number): RunRequest => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
-    gates: { expectations: true },
+    gates: { expectations: true, errors: true },
     values: { [range.key]: range.write(amount) },
   });
   const { experiment } = requestAt(range.low);
@@ -39,16 +51,35 @@ export async function main(reference: string, options: Options, signal: AbortSig
     print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
   const suite = suiteInfo({ command: 'tune', overrides: labelOverrides(fixed) });
   let last: Run | undefined;
-  const describe = (run: Run): string => {
-    last = run;
-    return describeTrial(run);
+  const lastAt = new Map<number, Run>();
+  const runOnce = async (request: RunRequest, describe: (run: Run) => string): Promise<Run | undefined> => {
+    const [result] = await runWithProgress([request], { ...options, suite }, signal, (run) => {
+      last = run;
+      return describe(run);
+    });
+    return result && last;
   };
-  const tuning = await tune(
-    range,
-    world,
-    options.repeat,
-    async (amount) => (await runWithProgress([requestAt(amount)], { ...options, suite }, signal, describe))[0],
-  );
+  const tryAt: TuningRuns['tryAt'] = async (amount) => {
+    const run = await runOnce(requestAt(amount), describeTrial);
+    if (run) lastAt.set(amount, run);
+    return run?.result;
+  };
+  const lookForGrowth: TuningRuns['examine'] = async (amount) => {
+    const { history, result } = lastAt.get(amount) as Run;
+    const looser = withHeadroom(amount);
+    const longer = withLongerLoad(requestAt(looser).experiment);
+    if (!longer) return { objection: growthWithinRun(history) };
+    const values = { [range.key]: range.write(looser), load: `${LOAD_TIMES} times` };
+    const run = (await runOnce({ experiment: longer, gates: { expectations: false }, values }, describeLonger))?.result;
+    return {
+      run,
+      objection: run
+        ? growthUnderLongerLoad(result, run, range.write(looser))
+        : gap('it was interrupted', 'interrupted'),
+    };
+  };
+  const examine = range.key === MEMORY_LIMIT_KEY ? lookForGrowth : undefined;
+  const tuning = await tune(range, world, options.repeat, { tryAt, examine });
 
   const { runs: _, highestMiss: __, ...answer } = tuning;
   if (last) storeResult(last, { tuning: answer });
@@ -56,6 +87,11 @@ export async function main(reference: string, options: Options, signal: AbortSig
   else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
   else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
   return exitCodeOf([tuning.verdict === 'error' ? (tuning.runs.at(-1) ?? tuning) : tuning]);
+}
+
+function describeLonger({ result: { values = {}, metrics } }: Run): string {
+  const outcome = metrics.memoryKills ? colour.red('went over it') : colour.green('stayed under it');
+  return `  ${(values[MEMORY_LIMIT_KEY] ?? '').padStart(9)}  ${outcome}  ${colour.dim(`under ${LOAD_TIMES} times the load`)}`;
 }
 
 function describeTrial({ result: { values = {}, verdict, reason = '' } }: Run): string {
