@@ -1,9 +1,9 @@
 import type { History } from '../history/history.js';
 
-/** What a simulated run is charged. It is more than one takes, so that the charges end the hunt before the clock does. */
+/** What a simulated run is charged. It is more than one takes on an idle machine, so the hunt ends within its budget there. */
 const SIMULATED_COST_MS = { run: 25, event: 0.02 } as const;
 
-/** A hunt's time. Simulated runs are charged by their size, so that one seed gives one result on any machine that keeps up. */
+/** A hunt's time. Simulated runs are charged by their size, so that one seed gives one result on any machine. */
 export class Budget {
   readonly #totalMs: number;
   readonly #nowMs: () => number;

@@ -18,8 +18,8 @@ const JUST_AFTER_MS = 5;
 export interface TrialRecord {
   readonly outcome: TrialOutcome;
   readonly reason?: string;
-  /** The goal was missed on every attempt, and the machine may explain that. */
-  readonly doubted: boolean;
+  /** Cleared once another attempt has settled it. */
+  doubt?: Trial['doubt'];
   readonly faults: number;
   readonly moments: readonly Omit<TriedMoment, 'outcome'>[];
   /** A deploy could not finish. */
@@ -74,13 +74,27 @@ export function momentsOf(records: readonly TrialRecord[], leastFaults: number):
 
 /** The verdict of a hunt that has found no counterexample. */
 export function verdictOnCoverage(records: readonly TrialRecord[], coverage: readonly FaultCoverageRow[]): Overall {
-  const doubted = records.find((record) => record.doubted);
-  if (doubted)
+  // A miss under faults is a counterexample, so in this one none of them had acted.
+  const failed = records.find(({ outcome }) => outcome === 'failed');
+  if (failed)
     return {
       verdict: 'inconclusive',
-      reasonCode: 'disturbed',
-      reason: `a run missed the goal, and that could not be confirmed: ${doubted.reason}`,
+      reasonCode: 'missed-without-fault',
+      reason: `a run in which no fault had acted missed the goal: ${failed.reason}. The service fails now and then by itself, so mend that first`,
     };
+  const doubted = records.find(({ doubt }) => doubt);
+  if (doubted)
+    return doubted.doubt === 'evidence'
+      ? {
+          verdict: 'inconclusive',
+          reasonCode: 'invalid-evidence',
+          reason: `a run with faults could not be judged: ${doubted.reason}`,
+        }
+      : {
+          verdict: 'inconclusive',
+          reasonCode: 'disturbed',
+          reason: `a run missed the goal, and that could not be confirmed: ${doubted.reason}`,
+        };
   const unclear = records.filter(({ outcome }) => outcome === 'unclear');
   const moments = sum(coverage, ({ held }) => held);
   const untried = coverage.flatMap(({ fault, held }) => (held === 0 ? fault : []));

@@ -9,7 +9,7 @@ export type Goal = Expectations & Readonly<Record<string, unknown>>;
 export type HuntedExperiment = Experiment<'http' | 'jobs'>;
 
 /** What a correct service keeps to through a SIGKILL, a freeze, or the restart of a service that it uses. */
-const SURVIVES_CRASH: readonly string[] = [
+export const SURVIVES_CRASH: readonly string[] = [
   ...[
     'writesLost',
     'writesRepeated',
@@ -36,15 +36,19 @@ export function goalOf(experiment: HuntedExperiment): Goal {
 export function partSurvivingCrash({ findings, ...metrics }: Goal): Goal | undefined {
   const absent = findings?.absent?.filter((code) => SURVIVES_CRASH.includes(code)) ?? [];
   const kept = Object.entries(metrics).filter(([name]) => SURVIVES_CRASH.includes(name));
-  return kept.length + absent.length > 0
-    ? { ...Object.fromEntries(kept), ...(absent.length > 0 && { findings: { absent } }) }
-    : undefined;
+  if (kept.length + absent.length === 0) return undefined;
+  const ignore = [...(findings?.present ?? []), ...(findings?.ignore ?? [])].filter((code) =>
+    SURVIVES_CRASH.includes(code),
+  );
+  const lists = Object.entries({ absent, ignore }).filter(([, codes]) => codes.length > 0);
+  return { ...Object.fromEntries(kept), ...(lists.length > 0 && { findings: Object.fromEntries(lists) }) };
 }
 
 /** A worker that cannot start again cannot be audited either, which would hide the worst of losses. */
 export function withRestartRequired(goal: Goal): Goal {
   const absent = [...new Set([...(goal.findings?.absent ?? []), 'stale-state-blocks-start'])];
-  return 'writesLost' in goal ? { ...goal, findings: { ...goal.findings, absent } } : goal;
+  const isAccepted = [goal.findings?.present, goal.findings?.ignore].flat().includes('stale-state-blocks-start');
+  return 'writesLost' in goal && !isAccepted ? { ...goal, findings: { ...goal.findings, absent } } : goal;
 }
 
 export function describeGoal({ findings, ...metrics }: Goal): string[] {

@@ -103,13 +103,13 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   const tried = { workMs, coverage, notTried, moments: momentsOf(records, failure?.trial.schedule.faults.length ?? 0) };
   if (!failure) return { ...verdictOnCoverage(records, coverage), hunt: summary(tried) };
   const {
-    trial: { schedule, missed },
+    trial: { schedule, reason },
     ...counts
   } = failure;
   return {
     verdict: 'fail',
     reasonCode: 'counterexample',
-    reason: `under ${pluralise(schedule.faults.length, 'fault')}, ${missed.map(({ message }) => message).join('; ')}`,
+    reason: `under ${pluralise(schedule.faults.length, 'fault')}, ${reason}`,
     hunt: summary({
       ...tried,
       counterexample: {
@@ -154,13 +154,12 @@ function verdictOnControl(control: Trial | undefined): Overall {
     };
   const { verdict, reason, reasonCode } = control.run.result;
   if (verdict === 'error') return { verdict, reason, reasonCode };
-  const misses = control.missed.map(({ message }) => message).join('; ');
   return {
     verdict: 'inconclusive',
     reasonCode: 'missed-without-fault',
     reason:
       control.outcome === 'failed'
-        ? `the goal is missed with no fault: ${misses}. Mend that first, or give a --goal that holds without the experiment's own faults`
+        ? `the goal is missed with no fault: ${control.reason}. Mend that first, or give a --goal that holds without the experiment's own faults`
         : `the run with no fault does not show that the goal holds: ${control.reason}`,
   };
 }

@@ -36,25 +36,32 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
     return !this.stopped && this.#budget.allows(runs);
   }
 
-  /** A miss that is in doubt is tried again. */
-  async run(schedule: Schedule, attempt = 1): Promise<Trial<Run> | undefined> {
+  /** A trial that is in doubt is tried again. The doubt stays on record until an attempt settles it. */
+  async run(schedule: Schedule): Promise<Trial<Run> | undefined> {
+    const doubted: TrialRecord[] = [];
+    for (let next = schedule; ; ) {
+      const trial = await this.#attempt(next);
+      if (!trial) return undefined;
+      // Noise can hide a fault as well as fake one.
+      const wasBusy = trial.run.result.disturbance.state === 'disturbed';
+      const mayHide = trial.outcome === 'held' && wasBusy && doubted.some(({ doubt }) => doubt === 'machine');
+      const isSettled = trial.doubt === undefined && !mayHide;
+      const record = { outcome: trial.outcome, reason: trial.reason, doubt: trial.doubt, ...momentsOfTrial(trial) };
+      if (schedule.faults.length > 0) this.records.push(record);
+      if (isSettled) for (const earlier of doubted) earlier.doubt = undefined;
+      doubted.push(record);
+      if (isSettled || doubted.length === MOST_ATTEMPTS || !this.hasTimeFor(1)) return trial;
+      const deadlineTimes = (next.deadlineTimes ?? 1) * (trial.doubt === 'deadline' ? 2 : 1);
+      next = { ...trial.schedule, deadlineTimes };
+    }
+  }
+
+  async #attempt(schedule: Schedule): Promise<Trial<Run> | undefined> {
     this.release();
     const run = await this.#runner.run(scheduledExperiment(this.experiment, schedule));
     [this.#latest, this.stopped] = [run, run === undefined];
-    if (!run) return undefined;
-    const trial = trialOf(schedule, run);
-    this.#budget.charge(run.history);
-    const again = trial.doubt !== undefined && attempt < MOST_ATTEMPTS && this.hasTimeFor(1);
-    if (schedule.faults.length > 0)
-      this.records.push({
-        outcome: trial.outcome,
-        reason: trial.reason,
-        doubted: trial.doubt !== undefined && !again,
-        ...momentsOfTrial(trial),
-      });
-    if (!again) return trial;
-    const deadlineTimes = (schedule.deadlineTimes ?? 1) * (trial.doubt === 'deadline' ? 2 : 1);
-    return this.run({ ...trial.schedule, deadlineTimes }, attempt + 1);
+    if (run) this.#budget.charge(run.history);
+    return run && trialOf(schedule, run);
   }
 
   /** For the trial that `run` has just given. */

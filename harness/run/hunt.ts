@@ -24,8 +24,9 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
       `${experiment.name} is a model, which takes no faults. Use \`exitdrill sweep\` or \`exitdrill tune\`.`,
     );
   checkRunnable(options.world, withValues(experiment, { faults: null }));
-  const outOfTime = AbortSignal.timeout(options.budgetMs);
-  const signal = AbortSignal.any([outOfTime, ...(options.signal ? [options.signal] : [])]);
+  // A simulated hunt ends when its runs have been charged the budget, however long they took.
+  const outOfTime = options.world === 'real' ? AbortSignal.timeout(options.budgetMs) : undefined;
+  const signal = AbortSignal.any([outOfTime, options.signal].filter((each) => each !== undefined));
   const discard = ({ result }: Run): void => rmSync(result.dir, { recursive: true, force: true });
   const run = async (scheduled: Experiment): Promise<Run | undefined> => {
     if (signal.aborted) return undefined;

@@ -42,7 +42,9 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const { seed, shard, save, json } = options;
   const file = findExperimentFile(reference);
   const overrides = readOverrides(options);
-  const goals = options.goal ? readGoals(options.goal) : [readOverride('sim.expect=')];
+  const goals = options.goal
+    ? readGoals(options.goal, readExperimentFile(file, overrides).settings.expect)
+    : [readOverride('sim.expect=')];
   const experiment = readExperimentFile(file, [...overrides, ...goals]);
   const budgetMs = readBudget(options.budget);
   if (save !== undefined) checkSaveFile(save);

@@ -1,4 +1,3 @@
-// A simulated hunt also ends when its budget passes on the clock, so these tests need the machine to themselves.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
