@@ -17,6 +17,7 @@ t.test('a worker that only grows gets no memory limit, and a bounded one does', 
     exitCode: 1,
     document: { value: null, reasonCode: 'memory-grows', reason: /^80MiB meets/ },
   });
+  t.match(await exitdrillJson(dir, ['report']), { exitCode: 1, document: { reasonCode: 'memory-grows' } });
   t.match(await limit('--set', 'worker.fixture.softLimit=40MiB'), { exitCode: 0, document: { value: '40MiB' } });
 });
 

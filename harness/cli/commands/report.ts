@@ -111,8 +111,8 @@ export async function main(references: string[], options: Options, signal: Abort
     ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : night.gaps),
     ...runs.flatMap(unfinishedRun),
     ...runs.flatMap(({ tuning }) =>
-      tuning?.reasonCode === 'goal-not-met'
-        ? { verdict: 'fail' as const, reason: `${tuning.reason}`, reasonCode: tuning.reasonCode }
+      tuning?.verdict === 'fail' && tuning.reasonCode
+        ? { verdict: tuning.verdict, reason: `${tuning.reason}`, reasonCode: tuning.reasonCode }
         : [],
     ),
     ...coverage.gaps,
