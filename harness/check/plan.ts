@@ -46,7 +46,7 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   if (given.message === undefined && given.reply !== undefined)
     throw new BadInputError({ place: { source: '--reply' }, message: 'has nothing to reply to. Add --message TEXT.' });
   const ignore = ignoredCodes(given.ignore);
-  const asGiven = asExperiment(controlSettings(given));
+  const asGiven = asExperiment(controlSettings({ ...given, ignore }));
   // The drill that sends the signal twice must know what the platform's is.
   const stop = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined;
   const pid1 = asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled';
