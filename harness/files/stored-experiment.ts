@@ -1,7 +1,7 @@
 /** The experiment.yaml of a run's folder. Run again, it has the very same settings, or is refused. */
 
 import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { section } from '../config/objects.js';
 import type { Override } from '../config/overrides.js';
@@ -75,7 +75,7 @@ export function storedToRun(
       "would change nothing, since a stored run states every setting. Give it to the run's original experiment.",
     );
   const { dir } = parseOrThrow(source, storedKey, valueAt(source.value, ['stored']) ?? {}, ['stored']);
-  const experiment = parse(withoutStoredKey(source), dir ?? ownDir);
+  const experiment = parse(withoutStoredKey(source), resolve(dir ?? ownDir));
   const cwd = String(valueAt(experiment.settings, ['worker', 'cwd']));
   if (usesFolder(experiment) && !isAbsolute(cwd) && !(dir !== undefined && existsSync(dir)))
     refuse(
