@@ -109,13 +109,14 @@ forEachSeed('a real run', async (t, plot) => {
       env: { DB_PASS: plot.odd('DB_PASS'), DB_PWD: plot.odd('DB_PWD'), APP_X: { fromEnv: 'APP_DECLARED' } },
       ready: { http: `/up?token=${encoded('readiness')}`, headers: { 'X-Token': plot.odd('probe header') } },
     },
-    supervisor: { liveness: { http: '/live/{fromEnv:APP_REFERRED}', interval: '50ms', timeout: '9s' } },
+    supervisor: { liveness: { http: `/live?key=${plot.plain('liveness')}`, interval: '50ms', timeout: '9s' } },
     load: {
       burst: 3,
       method: 'POST',
       headers: {
         Authorization: `Basic ${btoa(`me:${plot.odd('Basic')}`)}`,
         'X-Api-Key': plot.odd('header'),
+        'X-Tenant': 'shop/{fromEnv:APP_REFERRED}',
         Cookie: `theme=dark; sid=${plot.plain('cookie')}`,
       },
       mix: {
@@ -173,7 +174,7 @@ forEachSeed('check, through npm and with --save', async (t, plot) => {
   await plot.run(['run', 'saved/control.yaml'], [0, 3], secrets);
 });
 
-forEachSeed('sweep, accept, hunt and playground', async (t, plot) => {
+forEachSeed('sweep, accept, hunt and playground', async (_, plot) => {
   plot.env = { API_TOKEN: plot.plain('inherited token in a path') };
   plot.write('experiments/x.yaml', {
     worker: { fixture: { work: '300ms' }, env: { DB_PASS: plot.odd('DB_PASS') } },

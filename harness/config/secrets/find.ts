@@ -33,6 +33,7 @@ const SCHEME = /^(?:Bearer|Basic|Token|Digest|Negotiate|ApiKey) +/i;
 /** An unquoted value ends at a space, a closing quote or the next field. */
 const VALUE =
   /"((?:[^"\\\n]|\\.){0,4096})|'((?:'\\''|[^'\n]){0,4096})|\\"(.{0,4096}?)\\"|((?:(?:Bearer|Basic|Token) )?(?:(?![&;,] ?[\w .%[\]-]{1,64}=|[;,](?:\s|$)|,"|\\?["'](?:[\s,;)\]}]|$))\S){1,4096})/dy;
+const COOKIES = /([^\s;"']{1,4096}(?:; ?[^\s;=]{1,256}=[^\s;"']{0,4096}){0,64})/dy;
 /** As npm, yarn and `sh -x` show a command. */
 const ECHOED_COMMAND = /^[>$+] |^npm \S+ command /;
 
@@ -51,12 +52,14 @@ function findNamed(text: string, sort: TextSort): Span[] {
     const isCookie = /cookie$/i.test(name);
     const certainty = isCookie ? 'certain' : certaintyOf(name);
     if (certainty === 'none' || (sort === 'log' && certainty !== 'certain')) return [];
-    VALUE.lastIndex = match.index + match[0].length;
-    const found = VALUE.exec(text);
+    const valueAt = match.index + match[0].length;
+    const pattern = isCookie && !/["'\\]/.test(text.charAt(valueAt)) ? COOKIES : VALUE;
+    pattern.lastIndex = valueAt;
+    const found = pattern.exec(text);
     if (!found) return [];
     const { from, to } = spanOfGroup(found);
     const value = text.slice(from, to);
-    const isBare = found[4] !== undefined;
+    const isBare = from === valueAt;
     if (isBare && (/^\/\/|^[[{]$|^[[{]["']/.test(value) || (separator.trim() === '' && value.startsWith('-'))))
       return [];
     const mayBeProse = isBare && separator !== '=' && /^[a-z]+[.,:]?$|^\W+$/i.test(value);
@@ -119,7 +122,13 @@ export function findInArguments(words: readonly string[]): Span[][] {
     const ofOption = /^--?[a-z][\w.-]+$/i.test(before) && !/^--|^-\w$/.test(word) ? whole(before, word) : [];
     const [start = '', name = '', separator] = /^([\w.-]+)(=|: *(?!\/\/))/.exec(word) ?? [];
     const rest = word.slice(start.length);
-    const ofName = separator === undefined ? [] : separator === '=' ? whole(name, rest) : findInHeader(name, rest);
+    // What follows `sh -c` is a script, which may begin with an assignment.
+    const ofName =
+      separator === undefined || /^-\w?c$/.test(before)
+        ? []
+        : separator === '='
+          ? whole(name, rest)
+          : findInHeader(name, rest);
     return [
       ...ofOption,
       ...shifted(ofName, start.length),
