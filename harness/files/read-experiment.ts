@@ -9,7 +9,7 @@ import { experimentFrom } from '../experiment/parse.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { applyPlatform } from './apply-platform.js';
 import { readWithIncludes, withIncludes } from './includes.js';
-import { isStored, refuseMasks, storedToRun } from './stored-experiment.js';
+import { isStored, storedToRun } from './stored-experiment.js';
 import { displayPath } from './text-file.js';
 
 export function readExperimentFile(file: string, overrides: readonly Override[] = []): Experiment {
@@ -41,7 +41,6 @@ function layeredExperiment(
 ): Experiment {
   const source = applyOverrides(written, overrides);
   const known = secretsOfEnvironment(process.env, source.value);
-  refuseMasks(source);
   if (isStored(source, file))
     return storedToRun(source, overrides, dir, (complete, storedDir) =>
       experimentFrom(complete, name, storedDir, known),

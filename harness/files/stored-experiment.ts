@@ -7,8 +7,7 @@ import { section } from '../config/objects.js';
 import type { Override } from '../config/overrides.js';
 import { parseOrThrow, problemAt } from '../config/problems.js';
 import { nonEmptyText } from '../config/scalars.js';
-import { hasMask } from '../config/secrets/digests.js';
-import { isFreeText } from '../config/secrets/settings.js';
+import { hasMask, isFreeText } from '../config/secrets/settings.js';
 import type { YamlSource } from '../config/yaml-source.js';
 import { type Experiment, worldSpecOf } from '../experiment/experiment.js';
 import { experimentFrom } from '../experiment/parse.js';
@@ -74,6 +73,7 @@ export function storedToRun(
       ['supervisor', platformKey],
       "would change nothing, since a stored run states every setting. Give it to the run's original experiment.",
     );
+  refuseMasks(source);
   const { dir } = parseOrThrow(source, storedKey, valueAt(source.value, ['stored']) ?? {}, ['stored']);
   const experiment = parse(withoutStoredKey(source), resolve(dir ?? ownDir));
   const cwd = String(valueAt(experiment.settings, ['worker', 'cwd']));
@@ -86,7 +86,7 @@ export function storedToRun(
 }
 
 /** A mask would be sent to the worker as if it were the secret. */
-export function refuseMasks(source: YamlSource): void {
+function refuseMasks(source: YamlSource): void {
   const problems = leavesOf(source.value)
     .filter(([path, value]) => isFreeText(path) && path[0] !== 'description' && hasMask(String(value)))
     .map(([path]) =>

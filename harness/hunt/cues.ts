@@ -68,7 +68,7 @@ export function sightingsIn(history: History): Sighting[] {
 /** The longest part of a line that has no number, id or mask in it, and so is likely to come again. */
 function steadyTextOf(line: string): string | undefined {
   const parts = line
-    .split(/[\w.:/+-]*\d[\w.:/+-]*|\[masked[^\]]*\]|[\p{Cc}"]/u)
+    .split(/[\w.:/+-]*\d[\w.:/+-]*|\*{3}|[\p{Cc}"]/u)
     .map((part) => part.replace(/^[^\p{L}]+|[^\p{L}]+$/gu, ''));
   const longest = parts.reduce((best, part) => (part.length > best.length ? part : best));
   return longest.length >= SHORTEST_LOG_TEXT ? longest.slice(0, LONGEST_LOG_TEXT).trim() : undefined;

@@ -10,7 +10,7 @@ import { BadInputError } from '../primitives/bad-input.js';
 import { leavesOf, readKeyPath, valueAt } from '../primitives/key-path.js';
 import { suggest } from '../primitives/suggest.js';
 import { withoutExpectations } from '../search/range.js';
-import { asText } from '../search/sweep.js';
+import { numbered } from '../search/sweep.js';
 import { outcomeCounts } from '../timeline/outcomes.js';
 import { defaultVariations, readControl, statedKeys } from './controls.js';
 import { experimentFor, simulate } from './play.js';
@@ -108,10 +108,10 @@ function variedExperiment(
 function shownControl(control: Control, { name, dir, settings, secrets }: Experiment): Control {
   const path = readKeyPath(control.key) ?? [control.key];
   if (control.form !== 'choice') return control;
-  const values = control.values.map((each) => {
+  const values = control.values.map((each, index) => {
     const varied = withValues({ name, dir, settings, secrets }, { [control.key]: each.value });
     const value = valueAt(shown(varied).settings, path);
-    return dequal(value, valueAt(varied.settings, path)) ? each : { text: asText(value), value };
+    return dequal(value, valueAt(varied.settings, path)) ? each : { text: numbered(value, index), value };
   });
   return { ...control, values };
 }

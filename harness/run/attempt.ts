@@ -5,7 +5,7 @@ import type { RunResult } from '../experiment/result.js';
 import type { Suite } from '../experiment/suite.js';
 import { History } from '../history/history.js';
 import type { Assessment, Untested } from '../judge/assessment.js';
-import { shownValues } from '../search/sweep.js';
+import { inStoredForm } from '../judge/baseline/masked-settings.js';
 import { RunFolder, writeResult } from '../store/run-folder.js';
 import type { OnBusyPass } from './retry.js';
 import { execute, worldFor } from './worlds.js';
@@ -45,7 +45,7 @@ export async function attempt(
     failure.abort(`the history could not be written (${message})`),
   );
   const origin = {
-    values: values && shownValues(experiment, values),
+    values,
     file: experiment.file,
     imported: experiment.imported,
     suite: options.suite,
@@ -89,6 +89,10 @@ export async function attempt(
 }
 
 /** Stores the gates with the result, so that a baseline accepted later does not change the verdict. */
-export function storeResult({ result, gates }: Run, amendments: Partial<RunResult> = {}): void {
+export function storeResult({ experiment, result, gates: given }: Run, amendments: Partial<RunResult> = {}): void {
+  const { baseline } = given;
+  const gates = baseline?.stored
+    ? { ...given, baseline: { ...baseline, stored: inStoredForm(baseline.stored, experiment) } }
+    : given;
   writeResult(result.dir, { ...result, ...amendments, gates });
 }

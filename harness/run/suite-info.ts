@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join, relative, sep } from 'node:path';
 import type { Override } from '../config/overrides.js';
-import { isFreeText } from '../config/secrets/settings.js';
+import { secretsInVariables } from '../config/secrets/find.js';
+import { isFreeText, maskedSettings } from '../config/secrets/settings.js';
 import type { Origin, Suite } from '../experiment/suite.js';
 import { foldersUpFrom, isCheckoutTop } from '../files/checkout.js';
 import { shortDigest } from '../primitives/digest.js';
@@ -32,13 +33,13 @@ export const commitOfCi = (): string | undefined => process.env.GITHUB_SHA || pr
 
 const SHORT_WORD = /^[\w./-]{0,24}$/;
 
-/** As `key=value`. Labels go into reports, so a value that could be a secret is given as a digest. */
+/** As `key=value`. Labels go into reports, so free text is given as a digest, which is made without its secrets. */
 export function labelOverrides(overrides: readonly Override[]): string[] | undefined {
   const labels = overrides.map(({ path, value }) => {
     const key = writeKeyPath(path);
     const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
     const shown = text === '' || (SHORT_WORD.test(text) && !isFreeText(path));
-    return `${key}=${shown ? text : `(digest ${shortDigest(JSON.stringify(value))})`}`;
+    return `${key}=${shown ? text : `(digest ${shortDigest(JSON.stringify(maskedSettings(value, secretsInVariables(process.env), path)))})`}`;
   });
   return labels.length > 0 ? labels : undefined;
 }

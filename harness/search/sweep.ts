@@ -49,15 +49,19 @@ function readAxis(variation: string): Override[] {
   return value.map((one) => ({ path, value: one, place }));
 }
 
-/** The varied values of this experiment, each without its secrets. */
-export function shownValues(experiment: Experiment, values: Point['values']): Point['values'] {
+/** A point's values without their secrets. A masked value is told from the others of its key by its number. */
+export function shownValues(experiment: Experiment, { values }: Point, points: readonly Point[]): Point['values'] {
   const entries = Object.entries(values).map(([key, text]) => {
     const path = readKeyPath(key) ?? [key];
     const masked = valueAt(shown(experiment).settings, path);
-    return [key, dequal(masked, valueAt(experiment.settings, path)) ? text : asText(masked)];
+    if (dequal(masked, valueAt(experiment.settings, path))) return [key, text];
+    const all = [...new Set(points.map((point) => point.values[key]))];
+    return [key, numbered(masked, all.indexOf(text))];
   });
   return Object.fromEntries(entries);
 }
+
+export const numbered = (masked: unknown, index: number): string => `${asText(masked)} #${index + 1}`;
 
 export function asText(value: unknown): string {
   return typeof value !== 'object'

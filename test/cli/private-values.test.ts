@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { withAccepted } from '#harness/judge/baseline/accept';
+import { shortDigest } from '#harness/primitives/digest';
 import { exitdrill, exitdrillJson, project, runDirs } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 
@@ -25,7 +26,10 @@ t.test('credential headers are masked in the run, which is judged again as it wa
       const again = await exitdrillJson(dir, ['report', run.dir]);
       t.match(again.run, { verdict: 'pass', baseline: { state: 'current' }, metrics: run.metrics });
       t.same(filesWithSecret(dir), []);
-      t.match(readFileSync(join(dir, run.dir, 'experiment.yaml'), 'utf8'), /COOKIE: "\[masked, .*Accept: text\/csv/s);
+      t.match(
+        readFileSync(join(dir, run.dir, 'experiment.yaml'), 'utf8'),
+        /COOKIE: "?.*\[masked\].*Accept: text\/csv/s,
+      );
     });
   }
 });
@@ -70,7 +74,11 @@ t.test('swept credentials are masked in runs and reports, and ordinary values ar
   await exitdrill(dir, ['sweep', 'x', '--sim', ...varied.flatMap((each) => ['--vary', each])]);
   t.match((await exitdrillJson(dir, ['report'])).run, {
     verdict: 'pass',
-    values: { 'worker.env.DB_PASSWORD': '[masked', 'load.path': '/a?token=masked-', 'worker.env.AUTH_MODE': /^jwt$/ },
+    values: {
+      'worker.env.DB_PASSWORD': '[masked',
+      'load.path': '/a?token=[masked] #1',
+      'worker.env.AUTH_MODE': /^jwt$/,
+    },
   });
   t.same(filesWithSecret(dir), []);
 });
@@ -82,4 +90,44 @@ t.test('a run with a masked variable and query still matches its baseline', asyn
   await exitdrill(dir, ['run', '--sim']);
   t.match(await exitdrillJson(dir, ['report', '--strict']), { exitCode: 0, run: { baseline: { state: 'current' } } });
   t.same(filesWithSecret(dir), []);
+});
+
+t.test('a baseline of an earlier release stays current, and no digest of a secret is stored', async (t) => {
+  const token = 'plum-4471';
+  const dir = project(t, {
+    worker: { ...worker, env: { DB_PASS: SECRET } },
+    load: { burst: 1, path: `/hook/${token}?token=${SECRET}` },
+  });
+  const file = join(dir, 'results/baselines/x.json');
+  const digests = [SECRET, `token=${SECRET}`].map(shortDigest);
+  const known = { env: { HOOK_TOKEN: token } };
+  const states = async (options) => [
+    (await exitdrillJson(dir, ['run', '--sim'], options)).run.baseline.state,
+    (await exitdrillJson(dir, ['report'])).run.baseline.state,
+  ];
+
+  await exitdrill(dir, ['accept', '--sim'], known);
+  const baseline = JSON.parse(readFileSync(file, 'utf8'));
+  t.notMatch(JSON.stringify(baseline), new RegExp([token, ...digests].join('|')));
+  t.same(await states(), ['current', 'current'], 'where the environment knows other secrets');
+
+  rmSync(join(dir, 'results/runs'), { recursive: true });
+  Object.assign(baseline.simulated.settings, {
+    'worker.env.DB_PASS': `digest ${digests[0]}`,
+    'load.path': `/hook/${token}?token=${SECRET}`,
+  });
+  writeFileSync(file, JSON.stringify(baseline));
+  t.same(await states(known), ['current', 'current']);
+  const [run] = runDirs(dir);
+  const stored = [...readdirSync(run).map((name) => join(run, name)), join(dir, 'results/report.html')];
+  t.notMatch(
+    stored.map((each) => readFileSync(each, 'utf8')).join(),
+    new RegExp([SECRET, token, ...digests].join('|')),
+  );
+  const changed = await exitdrillJson(
+    dir,
+    ['run', '--sim', '--set', `load.path=/other/${token}?token=${SECRET}`],
+    known,
+  );
+  t.equal(changed.run.baseline.state, 'stale');
 });

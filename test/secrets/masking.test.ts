@@ -50,6 +50,8 @@ t.test('harmless text stays as it is', async (t) => {
     `done ${id}`,
     'invalid token: expired',
     'Unexpected token: }',
+    'upgrade passwd:amd64, and connect to auth-token:8080',
+    '  --password <text>  The password',
     'error: --password is required',
     'cache miss key=user:12345678 pass=3 tokens=51234',
     "{ password: undefined, token: null, auth: { user: 'me' } }",
@@ -105,7 +107,7 @@ t.test('a masked write is still a write, and placeholders are no secrets', async
     headers: { Authorization: 'Bearer {token}' },
     json: { key: 'a-{id}' },
   };
-  t.match(maskedSettings({ load }).load, { ...load, path: /^\/\?token=masked-\w{8}&ref=\{id\}$/ });
+  t.match(maskedSettings({ load }).load, { ...load, path: /^\/\?token=\[masked\]&ref=\{id\}$/ });
 });
 
 t.test('when.log counts lines whose text is masked', async (t) => {

@@ -100,6 +100,7 @@ forEachSeed('a real run', async (t, plot) => {
     DATABASE_URL: `postgres://app:${encoded('inherited URL')}@localhost/shop`,
     API_TOKEN: plot.odd('inherited token'),
     APP_DECLARED: plot.odd('fromEnv'),
+    GIVEN_OUT: plot.plain('login cookie'),
     APP_REFERRED: plot.plain('reference'),
   };
   plot.write('experiments/x.yaml', {
@@ -110,6 +111,7 @@ forEachSeed('a real run', async (t, plot) => {
       ready: { http: `/up?token=${encoded('readiness')}`, headers: { 'X-Token': plot.odd('probe header') } },
     },
     supervisor: { liveness: { http: `/live?key=${plot.plain('liveness')}`, interval: '50ms', timeout: '9s' } },
+    login: { method: 'POST', path: '/login', json: { password: plot.odd('login') } },
     load: {
       burst: 3,
       method: 'POST',
@@ -129,7 +131,7 @@ forEachSeed('a real run', async (t, plot) => {
   const set = ['--set', `worker.env.APP_SECRET=${plot.plain('--set')}`];
   await plot.run(['run', 'x', ...set, '--junit', 'out/run.xml', '--markdown', 'out/run.md'], [0, 1, 3]);
   const [, log] = plot.written().find(([name]) => name.endsWith('worker.log'));
-  t.match(log, /got \*\*\* here.*"cookie":"theme=dark; sid=\*\*\*"/s, 'the worker did tell');
+  t.match(log, /got \*\*\* here.*"cookie":"theme=dark; sid=\*\*\*/s, 'the worker did tell');
   const refused = `worker.ready={ http: "/refuse?token=${plot.plain('failed probe')}", timeout: 1s }`;
   const { all } = await plot.run(['run', 'x', '--json', '--set', refused, '--set', 'supervisor.liveness='], [1, 3]);
   t.match(all, /never-ready/);

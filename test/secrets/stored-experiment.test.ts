@@ -46,7 +46,7 @@ t.test('every shipped experiment comes back as it was, or names its masks', asyn
   for (const file of findExperimentFiles([join(ROOT, 'experiments')])) {
     const experiment = read(file);
     const again = () => read(stored(dir, experiment)).settings;
-    if (/\[masked|masked-/.test(storedText(experiment))) t.throws(again, /was masked/, experiment.name);
+    if (/\[masked/.test(storedText(experiment))) t.throws(again, /was masked/, experiment.name);
     else t.same(again(), experiment.settings, experiment.name);
   }
 });

@@ -3,7 +3,7 @@ import { readExperimentFile } from '../../files/read-experiment.js';
 import { overall } from '../../judge/overall.js';
 import { describeSweep } from '../../report/terminal/sweep.js';
 import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
-import { grid } from '../../search/sweep.js';
+import { grid, shownValues } from '../../search/sweep.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
@@ -17,8 +17,10 @@ interface Options extends CommonOptions {
 export async function main(reference: string, options: Options, signal: AbortSignal): Promise<number> {
   const file = findExperimentFile(reference);
   const fixed = readOverrides(options);
-  const requests = grid(options.vary).flatMap(({ overrides, values }) => {
-    const experiment = readExperimentFile(file, [...fixed, ...overrides]);
+  const points = grid(options.vary);
+  const requests = points.flatMap((point) => {
+    const experiment = readExperimentFile(file, [...fixed, ...point.overrides]);
+    const values = shownValues(experiment, point, points);
     return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
   });
 

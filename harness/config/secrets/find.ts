@@ -62,6 +62,8 @@ function findNamed(text: string, sort: TextSort): Span[] {
     const isBare = from === valueAt;
     if (isBare && (/^\/\/|^[[{]$|^[[{]["']/.test(value) || (separator.trim() === '' && value.startsWith('-'))))
       return [];
+    // As in `passwd:amd64`, or a host and its port.
+    if (sort === 'log' && isBare && separator === ':') return [];
     const mayBeProse = isBare && separator !== '=' && /^[a-z]+[.,:]?$|^\W+$/i.test(value);
     if (sort === 'log' && mayBeProse && !ECHOED_COMMAND.test(text) && !(/\w[_-]/.test(name) && to === text.length))
       return [];

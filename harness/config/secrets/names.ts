@@ -43,9 +43,9 @@ export function certaintyOf(name: string): Certainty {
 
 /** A switch or a count protects nothing. */
 const SWITCH = /^(?:true|false|yes|no|on|off|null|nil|none|undefined|\d{0,3}|\*+)$/i;
-/** A placeholder, a shell's variable or a mask. */
+/** A placeholder, a shell's variable, a word of a usage text or a mask. */
 const STANDS_FOR_ANOTHER =
-  /^(?:\{[A-Za-z][\w.]*\}|\{fromEnv: ?\w+\}|\$[A-Z_][A-Z\d_]*|\$\{\w+\}|\$\(.*|\[masked.*|masked-[0-9a-f]{8})$/s;
+  /^(?:\{[A-Za-z][\w.]*\}|\{fromEnv: ?\w+\}|\$[A-Z_][A-Z\d_]*|\$\{\w+\}|\$\(.*|<[a-z][a-z|_-]*>|\[masked.*|masked-[0-9a-f]{8})$/s;
 const KEY_FILE = /^[\w./~{}-]+\.(?:pem|key|crt|json|txt|p12|pfx|jks|ya?ml)$|^\{dir\}|^\/(?:run|etc|var)\//;
 /** A word in braces makes a value differ from request to request. */
 const VARIES = /\{(?:id|n|run)\}/;

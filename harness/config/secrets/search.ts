@@ -21,11 +21,15 @@ export type Search = (text: string) => Span[];
 
 export function searchFor(secrets: readonly string[]): Search {
   const parts = new Set(secrets.flatMap(linesOf).filter(isDistinctive));
-  const searches = [...new Set([...parts].flatMap((part) => [part, ...encodingsOf(part)]).flatMap(piecesOf))].map(
-    searchOfForm,
-  );
-  return (text) => searches.flatMap((search) => search(text));
+  const forms = [...new Set([...parts].flatMap((part) => [part, ...encodingsOf(part)]).flatMap(piecesOf))];
+  const searches = forms.map(searchOfForm);
+  const mayMatch = new RegExp(forms.map((form) => plainPartOf(form).slice(0, LEAST_ENCODED_LENGTH)).join('|'));
+  return (text) => (mayMatch.test(text) ? searches.flatMap((search) => search(text)) : []);
 }
+
+/** No encoding changes letters and digits, so their longest run rules out most texts quickly. */
+const plainPartOf = (form: string): string =>
+  form.split(/[^A-Za-z0-9]+/).reduce((best, part) => (part.length > best.length ? part : best));
 
 /** Logs are masked line by line. A short line of a long secret, such as a closing brace, tells nothing. */
 function linesOf(secret: string): string[] {
@@ -36,8 +40,7 @@ function linesOf(secret: string): string[] {
 }
 
 function searchOfForm(form: string): Search {
-  // No encoding changes letters and digits, so most texts are ruled out without the pattern.
-  const plainPart = form.split(/[^A-Za-z0-9]+/).reduce((best, part) => (part.length > best.length ? part : best));
+  const plainPart = plainPartOf(form);
   let pattern: RegExp | undefined;
   return (text) => {
     if (!text.includes(plainPart)) return [];

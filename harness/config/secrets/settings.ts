@@ -1,7 +1,6 @@
 /** The secrets that an experiment's settings hold, and the settings without them. The settings need not be valid. */
 
 import { isMapping, type KeyPath, leavesOf } from '../../primitives/key-path.js';
-import { maskIn, maskInPath, settingText } from './digests.js';
 import {
   findInArguments,
   findInCommandLine,
@@ -12,8 +11,8 @@ import {
   valuesAt,
 } from './find.js';
 import { MASK } from './mask.js';
-import { type Search, searchFor } from './search.js';
-import { replaceSpans, type Span, shifted } from './spans.js';
+import { searchFor } from './search.js';
+import { replaceSpans, type Span } from './spans.js';
 
 /** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
 const PRIVATE_KEYS: readonly unknown[] = ['command', 'args', 'cwd', 'env', 'headers', 'body', 'json', 'log'];
@@ -23,6 +22,12 @@ const OTHER_TEXT_KEYS: readonly unknown[] = ['description', 'text', 'reply'];
 const NAMING_KEYS: readonly unknown[] = ['mix', 'services', 'keep', 'sites', 'requires'];
 /** What a request fills in. These stay beside a mask, since they decide what a request is. */
 const PLACEHOLDERS = /\{(?:id|n|run)\}/g;
+
+/** Has no space, so that a path with it is still valid, and says nothing about the secret. */
+export const SETTING_MASK = '[masked]';
+
+/** Also finds the masks of earlier releases. */
+export const hasMask = (text: string): boolean => /\[masked(?:\]|, digest )|[?#]masked-[0-9a-f]{8}/.test(text);
 
 export const isPrivate = (path: KeyPath): boolean => path.some((step) => PRIVATE_KEYS.includes(step));
 
@@ -37,7 +42,6 @@ function textKeyOf(path: KeyPath): unknown {
 }
 
 export const isFreeText = (path: KeyPath): boolean => textKeyOf(path) !== undefined;
-export const isRequestPath = (path: KeyPath): boolean => PATH_KEYS.includes(textKeyOf(path));
 
 /** A setting as a baseline counts them: one value, or a list that has no mapping in it. */
 interface Setting {
@@ -85,16 +89,14 @@ export const mayHoldSecret = (path: KeyPath, text: string): boolean =>
   secretsInSettings(text, path).length > 0 ||
   secretsInText(text).length > 0;
 
-type Rewrite = (text: string, spans: readonly Span[], setting: Setting) => string;
-
 /** A secret that one setting names is also searched for in all the others, as are the `known` ones. */
-function withSecretsRewritten<Settings>(
+export function withSecretsReplaced<Settings>(
   settings: Settings,
   known: readonly string[],
-  path: KeyPath,
-  rewrite: Rewrite,
+  replacement: (secret: string, name: string | undefined) => string,
+  path: KeyPath = [],
 ): Settings {
-  const search: Search = searchFor([...known, ...secretsInSettings(settings, path)]);
+  const search = searchFor([...known, ...secretsInSettings(settings, path)]);
   return mapSettings(settings, path, (setting) => {
     let index = 0;
     const rewritten = (leaf: unknown): unknown => {
@@ -102,42 +104,21 @@ function withSecretsRewritten<Settings>(
       const { text = '', spans: named = [] } = setting.texts[index++] ?? {};
       // A PIN may equal the port by chance.
       const spans = setting.path.at(-1) === 'PORT' ? named : [...named, ...search(text)];
-      return spans.length === 0 ? leaf : rewrite(text, spans, setting);
+      // A path must keep its first slash to be valid.
+      const least = PATH_KEYS.includes(textKeyOf(setting.path)) ? 1 : 0;
+      const inside = spans.map((span) => ({ ...span, from: Math.max(span.from, least) }));
+      return spans.length === 0 ? leaf : replaceSpans(text, inside, replacement);
     };
     return rewritten(setting.value);
   }) as Settings;
 }
 
-export function maskedSettings<Settings>(
+export const maskedSettings = <Settings>(
   settings: Settings,
   known: readonly string[] = [],
   path: KeyPath = [],
-): Settings {
-  const masked = (text: string, spans: readonly Span[], mask: string): string =>
-    replaceSpans(text, spans, (secret) => mask + (secret.match(PLACEHOLDERS) ?? []).join(''));
-  return withSecretsRewritten(settings, known, path, (text, spans, setting) => {
-    if (!isRequestPath(setting.path)) return masked(text, spans, maskIn(settingText(setting.value)));
-    if (isPrivate(setting.path)) return masked(text, spans, maskInPath(text));
-    // A baseline has the path, and a digest of the query.
-    const queryAt = `${text}?`.search(/[?#]/);
-    const part = (from: number, to: number): string => {
-      const inside = spans
-        .map((span) => ({ from: Math.max(span.from, from, 1), to: Math.min(span.to, to) }))
-        .filter((span) => span.from < span.to);
-      return masked(text.slice(from, to), shifted(inside, -from), maskInPath(text.slice(from, to)));
-    };
-    return part(0, queryAt) + text.charAt(queryAt) + part(queryAt + 1, text.length);
-  });
-}
-
-export function withSecretsReplaced<Settings>(
-  settings: Settings,
-  known: readonly string[],
-  replacement: (secret: string, name: string | undefined) => string,
-  path: KeyPath = [],
-): Settings {
-  return withSecretsRewritten(settings, known, path, (text, spans) => replaceSpans(text, spans, replacement));
-}
+): Settings =>
+  withSecretsReplaced(settings, known, (secret) => SETTING_MASK + (secret.match(PLACEHOLDERS) ?? []).join(''), path);
 
 export const shownCommand = (words: readonly string[], known: readonly string[]): string =>
   withSecretsReplaced(words, known, () => MASK, ['command']).join(' ');

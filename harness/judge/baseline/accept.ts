@@ -3,6 +3,7 @@ import { mapDefined } from '../../primitives/amounts.js';
 import type { JudgedExperiment } from '../checks.js';
 import type { Metrics } from '../metric.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
+import { inCurrentForm } from './masked-settings.js';
 import { nonDefaultSettings, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
@@ -48,7 +49,7 @@ export function withAccepted(
     exact: Object.fromEntries(gatedBy('exact').map((metric) => [metric, samples[0]?.[metric] ?? null])),
     findings: [...new Set(findings)].sort(),
   };
-  const { real, simulated } = previous ?? {};
+  const { real, simulated } = mapDefined(previous, (each) => inCurrentForm(each, experiment)) ?? {};
   if (world === 'simulated') return { version: BASELINE_VERSION, real, simulated: section };
 
   // Ranges from other settings no longer apply.

@@ -3,6 +3,7 @@ import { valueAt } from '../../primitives/key-path.js';
 import type { JudgedExperiment } from '../checks.js';
 import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
 import type { Baseline, Range, Runner } from './baseline.js';
+import { inCurrentForm } from './masked-settings.js';
 import { nonDefaultSettings, type SettingChange, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
 
@@ -39,7 +40,7 @@ export function compare(
   strict = false,
 ): Comparison {
   const accept = `\`exitdrill accept ${experiment.name}${world === 'simulated' ? ' --sim' : runner.named ? ` --runner ${runner.label}` : ''}\``;
-  const accepted = baseline?.[world];
+  const accepted = baseline && inCurrentForm(baseline, experiment)[world];
   if (!accepted) {
     const notices = [`there is no ${world} baseline; ${accept} records one`];
     return { state: 'missing', staleSettings: [], differences: [], ungated: [], notices };

@@ -1,39 +1,47 @@
-/** A baseline's settings without secrets. Which texts are secret depends on the environment, so a mask must not make a baseline stale. */
+/**
+ * A baseline may have a setting in another form than a run does now: an earlier release did not mask it, or the
+ * environment knew other secrets. That must neither make the baseline stale nor bring a secret into a run's folder.
+ */
 
-import { digestOf } from '../../config/secrets/digests.js';
-import { isPrivate, isRequestPath, maskedSettings } from '../../config/secrets/settings.js';
-import { mapDefined } from '../../primitives/amounts.js';
-import { readKeyPath } from '../../primitives/key-path.js';
+import { dequal } from 'dequal';
+import { maskedSettings, SETTING_MASK } from '../../config/secrets/settings.js';
+import type { WorldName } from '../../history/events.js';
+import type { JudgedExperiment } from '../checks.js';
 import type { Baseline } from './baseline.js';
+import { nonDefaultSettings, unmaskedSettings, withDigestedQueries, withMaskedTexts } from './non-default-settings.js';
 
 type Settings = Readonly<Record<string, string>>;
 
-/** A query string is replaced by its digest whether or not it holds a secret. */
-function withDigestedQuery(text: string, ofPath: (path: string) => string): string {
-  const [, path = '', separator = '', query = ''] = /^([^?#]*)([?#]?)(.*)$/s.exec(text) ?? [];
-  // A digest has a space, and a query has none.
-  return ofPath(path) + separator + (/^\S+$/.test(query) ? digestOf(query) : query);
+/** The baseline, with each setting that is the experiment's own written as `accept` would now write it. */
+export const inCurrentForm = (baseline: Baseline, experiment: JudgedExperiment): Baseline =>
+  inFormOf(baseline, experiment, experiment);
+
+/** The same, as the stored experiment has it, so that the run can be judged again. */
+export const inStoredForm = (baseline: Baseline, experiment: JudgedExperiment): Baseline =>
+  inFormOf(baseline, experiment, { ...experiment, settings: maskedSettings(experiment.settings, experiment.secrets) });
+
+function inFormOf(baseline: Baseline, experiment: JudgedExperiment, target: JudgedExperiment): Baseline {
+  const { settings, secrets } = experiment;
+  const hasSecrets = !dequal(maskedSettings(settings, secrets), settings);
+  const rewritten = (accepted: Settings, world: WorldName): Settings => {
+    if (!hasSecrets && !JSON.stringify(accepted).includes(SETTING_MASK)) return withMaskedTexts(accepted, secrets);
+    const [clear, current] = [unmaskedSettings(experiment, world), nonDefaultSettings(experiment, world)];
+    const [wanted, digested] = [nonDefaultSettings(target, world), withDigestedQueries(accepted)];
+    const entries = Object.entries(withMaskedTexts(accepted, secrets)).map(([key, text]) => {
+      const isOwn = standsFor(text, current[key]) || standsFor(digested[key], clear[key]);
+      return [key, (isOwn ? wanted[key] : undefined) ?? text];
+    });
+    return Object.fromEntries(entries);
+  };
+  const { real, simulated } = baseline;
+  return {
+    ...baseline,
+    real: real && { ...real, settings: rewritten(real.settings, 'real') },
+    simulated: simulated && { ...simulated, settings: rewritten(simulated.settings, 'simulated') },
+  };
 }
 
-export function withoutSecrets(settings: Settings, secrets: readonly string[]): Record<string, string> {
-  const entries = Object.entries(settings).map(([key, text]) => {
-    const path = readKeyPath(key) ?? [key];
-    const masked = (part: string): string => maskedSettings(part, secrets, path);
-    return [key, isPrivate(path) ? text : isRequestPath(path) ? withDigestedQuery(text, masked) : masked(text)];
-  });
-  return Object.fromEntries(entries);
-}
-
-/** A baseline of an earlier release may have a secret in clear. */
-export function baselineWithoutSecrets(baseline: Baseline, secrets: readonly string[]): Baseline {
-  const masked = <Section extends { settings: Settings }>(section: Section | undefined): Section | undefined =>
-    mapDefined(section, (each) => ({ ...each, settings: withoutSecrets(each.settings, secrets) }));
-  return { ...baseline, real: masked(baseline.real), simulated: masked(baseline.simulated) };
-}
-
-/** Whether two texts stand for the same value, masked or not. */
-export function isSameSetting(key: string, a: string | null, b: string | null): boolean {
-  const comparable = (text: string): string =>
-    isRequestPath(readKeyPath(key) ?? [key]) ? withDigestedQuery(text, digestOf) : digestOf(text);
-  return a !== null && b !== null && comparable(a) === comparable(b);
+function standsFor(masked = '', clear = ''): boolean {
+  const pieces = masked.split(SETTING_MASK).map((piece) => piece.replace(/[^\w\s]/g, '\\$&'));
+  return pieces.length === 1 ? masked === clear : new RegExp(`^${pieces.join('.+')}$`, 's').test(clear);
 }

@@ -1,14 +1,34 @@
 import { digestOf, settingText } from '../../config/secrets/digests.js';
-import { isPrivate } from '../../config/secrets/settings.js';
+import { isFreeText, isPrivate, maskedSettings } from '../../config/secrets/settings.js';
 import type { WorldName } from '../../history/events.js';
 import { changedKeys } from '../../primitives/changed-keys.js';
-import { isMapping, type KeyPath, writeKeyPath } from '../../primitives/key-path.js';
+import { isMapping, type KeyPath, readKeyPath, writeKeyPath } from '../../primitives/key-path.js';
 import type { JudgedExperiment } from '../checks.js';
 import { withoutDefaults } from '../without-defaults.js';
 
-/** The settings that shape a run in this world and are not at their default, as `key.path: value`. */
+/** The settings that shape a run in this world and are not at their default, as `key.path: value`, without secrets. */
 export function nonDefaultSettings(experiment: JudgedExperiment, world: WorldName): Record<string, string> {
-  const { varies, sim, ...chosen } = withoutDefaults(experiment);
+  // A digest must not depend on which secrets the environment knows.
+  return withMaskedTexts(ofWorldOnly(maskedSettings(withoutDefaults(experiment)), world), experiment.secrets);
+}
+
+/** As earlier releases wrote them, with digests of the secrets too. */
+export const unmaskedSettings = (experiment: JudgedExperiment, world: WorldName): Record<string, string> =>
+  ofWorldOnly(withoutDefaults(experiment), world);
+
+/** Masks the settings that a baseline has in clear. */
+export function withMaskedTexts(
+  settings: Readonly<Record<string, string>>,
+  secrets: readonly string[],
+): Record<string, string> {
+  const entries = Object.entries(withDigestedQueries(settings)).map(([key, text]) => {
+    const path = readKeyPath(key) ?? [key];
+    return [key, isPrivate(path) || !isFreeText(path) ? text : maskedSettings(text, secrets, path)];
+  });
+  return Object.fromEntries(entries);
+}
+
+function ofWorldOnly({ varies, sim, ...chosen }: Record<string, unknown>, world: WorldName): Record<string, string> {
   const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
   return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));
 }
@@ -26,8 +46,8 @@ export function withDigestedQueries(settings: Readonly<Record<string, string>>):
 }
 
 /** The settings that shape a run, defaults included, for comparing two runs. */
-export function allSettings({ settings }: JudgedExperiment): Record<string, string> {
-  return shapingKeys({ ...settings, varies: undefined });
+export function allSettings({ settings, secrets }: JudgedExperiment): Record<string, string> {
+  return shapingKeys({ ...maskedSettings(settings, secrets), varies: undefined });
 }
 
 function shapingKeys(settings: object): Record<string, string> {

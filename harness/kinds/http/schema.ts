@@ -4,7 +4,7 @@ import { audit } from '../../audit/schema.js';
 import { LIMITS } from '../../config/limits.js';
 import { addIssue, keysGiven, section } from '../../config/objects.js';
 import { oneOf, positiveDuration, sizeLimit } from '../../config/scalars.js';
-import { hasMask } from '../../config/secrets/digests.js';
+import { hasMask } from '../../config/secrets/settings.js';
 import { faults } from '../../faults/schema.js';
 import { expectKeys } from '../../judge/expect-schema.js';
 import { login } from '../../load/login/schema.js';
@@ -109,7 +109,7 @@ function checkAudit(
   context: z.RefinementCtx,
 ): void {
   const routes = [load].flat().flatMap((phase, index) => phasePlan(phase, index).routes);
-  // In a stored run, the {id} may be inside a masked header or query.
+  // In a run that an earlier release stored, the {id} may be inside a masked header or query.
   const hasWrites = routes.some((route) => isWrite(route) || hasMask(JSON.stringify(route.request)));
   if (audit && !hasWrites)
     addIssue(

@@ -46,8 +46,9 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
         );
         // A framework gives its application the cookie decoded.
         const secrets = cookies.flatMap((value) => [value, percentDecoded(value)]);
-        for (const value of new Set([...secrets, ...secretsInText(response.body)]))
-          if (value.length >= LEAST_CREDENTIAL_LENGTH) masks.add(value);
+        const named = response.headers.flatMap(([name, line]) => secretsInText(`${name}: ${line.split(';')[0]}`));
+        const long = secrets.filter(({ length }) => length >= LEAST_CREDENTIAL_LENGTH);
+        for (const value of new Set([...long, ...named, ...secretsInText(response.body)])) masks.add(value);
         const excerpt = new Excerpt();
         excerpt.add(response.body);
         const failure = describeFailure(step.route, end, excerpt.shown(masks));

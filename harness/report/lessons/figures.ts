@@ -5,6 +5,7 @@ import { FINDING_CODES, RULES } from '../../experiment/names.js';
 import type { History } from '../../history/history.js';
 import type { SiteRow } from '../../judge/assessment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
+import { inCurrentForm } from '../../judge/baseline/masked-settings.js';
 import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
 import { codesOf } from '../../judge/diagnose.js';
@@ -123,7 +124,7 @@ function accepted(
   runner: string | undefined,
 ): MetricValue[] {
   const { name } = experiment;
-  const real = baseline?.real;
+  const real = baseline && inCurrentForm(baseline, experiment).real;
   if (!real) throw new BadInputError(`${name} has no real baseline. Run \`exitdrill accept ${name}\`.`);
   if (settingChanges(real.settings, nonDefaultSettings(experiment, 'real')).length > 0) {
     throw new BadInputError(`the real baseline of ${name} is stale. Run \`exitdrill accept ${name}\`.`);

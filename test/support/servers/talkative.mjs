@@ -22,6 +22,8 @@ const server = createServer(async (request, response) => {
   for (const value of new URL(url, 'http://x').searchParams.values()) tell(value);
   if (headers.authorization?.startsWith('Basic '))
     tell(Buffer.from(headers.authorization.slice(6), 'base64').toString());
+  if (url === '/login') response.setHeader('Set-Cookie', `sid=${process.env.GIVEN_OUT}; Path=/`);
+  if (url === '/login') tell(process.env.GIVEN_OUT);
   response.statusCode = url.startsWith('/refuse') ? 401 : 200;
   response.end(JSON.stringify({ url, headers, body }));
 }).listen(process.env.PORT, '127.0.0.1');
