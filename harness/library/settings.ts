@@ -210,7 +210,7 @@ export interface Stop {
   /** From the signal to SIGKILL. */
   grace?: string | 0 | Unset;
   /** Who gets the signal. */
-  target?: ('main' | 'tree') | Unset;
+  target?: ('main' | 'group' | 'tree') | Unset;
   /** Follow the signal with SIGCONT. */
   wake?: boolean | Unset;
   /** Who gets SIGKILL when the grace ends. */

@@ -9,6 +9,7 @@ import { HAS_PROC, listProc, readProc, readStat } from './proc.js';
 export interface ProcessRow {
   readonly pid: number;
   readonly parentPid: number;
+  readonly group: number;
   readonly session: number;
   /** The start time, in the platform's unit. With the pid, it identifies a process despite pid reuse. */
   readonly started: number;
@@ -33,9 +34,11 @@ const procTable: ProcessTable = {
       const stat = skip(pid) ? undefined : readStat(`${pid}`);
       // A zombie counts as dead once its other threads have exited too.
       if (!stat || (stat.field(3) === 'Z' && stat.field(20) === '1')) return [];
-      const [parentPid = 0, session = 0, started = 0] = [4, 6, 22].map((field) => Number(stat.field(field)));
+      const [parentPid = 0, group = 0, session = 0, started = 0] = [4, 5, 6, 22].map((field) =>
+        Number(stat.field(field)),
+      );
       // A process has the name of its main thread, which newer versions of Node rename.
-      return [{ pid, parentPid, session, started, name: stat.name.replace(/^(node-)?MainThread$/, 'node') }];
+      return [{ pid, parentPid, group, session, started, name: stat.name.replace(/^(node-)?MainThread$/, 'node') }];
     }),
   variable: (pid, name) => {
     const environment = readProc(`${pid}/environ`);
@@ -70,7 +73,7 @@ export const psTable: ProcessTable = {
         const [pid = 0, parentPid = 0, session = 0] = fields.map(Number);
         if (skip(pid) || fields[3]?.startsWith('Z')) return [];
         const started = Date.parse(fields.slice(4, 9).join(' '));
-        return [{ pid, parentPid, session, started, name: fields.slice(9).join(' ') }];
+        return [{ pid, parentPid, group: session, session, started, name: fields.slice(9).join(' ') }];
       }),
   variable: () => null,
   limitMarker: () => undefined,

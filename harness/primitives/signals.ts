@@ -16,4 +16,5 @@ export type Signal = (typeof SIGNALS)[number];
 
 export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
 
-export type Target = (typeof TARGETS)[number];
+/** `group`, the main process's process group, is a target only of the supervisor's stop. */
+export type Target = (typeof TARGETS)[number] | 'group';

@@ -48,7 +48,7 @@ export class Generation extends Waiters {
 
   signal(signal: Signal, target: Target, reason: SignalReason, done?: (delivery: Delivery) => void): void {
     const { processes, journal } = this.#world;
-    if (signal === 'SIGKILL' && (target === 'main' || target === 'tree')) this.killSent = true;
+    if (signal === 'SIGKILL' && target !== 'listener' && target !== 'children') this.killSent = true;
     processes.signal(this.number, signal, target, (delivery) => {
       const { atMs, ...reached } = delivery;
       if (reached.pids.length > 0)

@@ -58,7 +58,7 @@ export const restart = section({
 const stop = section({
   signal: signal.prefault('SIGTERM').describe('What asks the worker to stop.'),
   grace: duration.prefault('10s').describe('From the signal to SIGKILL.'),
-  target: oneOf(['main', 'tree']).prefault('main').describe('Who gets the signal.'),
+  target: oneOf(['main', 'group', 'tree']).prefault('main').describe('Who gets the signal.'),
   wake: flag.prefault(false).describe('Follow the signal with SIGCONT.'),
   kill: oneOf(['tree', 'main', 'none']).prefault('tree').describe('Who gets SIGKILL when the grace ends.'),
   watch: flag

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { LIMITS } from '../../config/limits.js';
 import { displayPath, readTextFile } from '../text-file.js';
-import { noteUnknownSignal, readContainerStart } from './shared/container-start.js';
+import { readContainerStart } from './shared/container-start.js';
 import { readDockerfile } from './shared/dockerfile.js';
 import type { ImportCandidate } from './shared/import-log.js';
 
@@ -11,8 +11,6 @@ export function dockerfileService(file: string): ImportCandidate {
     read(log) {
       const stage = readDockerfile(readTextFile(file, LIMITS.fileBytes), displayPath(file));
       readContainerStart(stage, log);
-      if (stage.stopSignal) log.takeStopSignal(stage.stopSignal);
-      else noteUnknownSignal(stage.base, log);
       if (stage.keywords.includes('HEALTHCHECK'))
         log.ignore('HEALTHCHECK', 'outside Swarm, being unhealthy restarts nothing');
       log.notRead([...new Set(stage.keywords)].filter((keyword) => !READ.includes(keyword)));

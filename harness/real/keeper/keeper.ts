@@ -209,6 +209,7 @@ export class Keeper implements KeeperCalls {
   #resolveTarget(generation: number, target: Target): TrackedProcess[] {
     const members = this.#tree.members(generation);
     const main = members.filter(({ pid }) => pid === this.#mains.get(generation)?.pid);
+    if (target === 'group') return members.filter(({ group }) => group === main[0]?.group);
     if (target === 'children') return members.filter((tracked) => !main.includes(tracked));
     if (target !== 'listener') return target === 'tree' ? members : main;
     const { processes } = inspectPorts(members, [this.#portOf(generation)]);

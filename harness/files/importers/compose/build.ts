@@ -8,6 +8,7 @@ import type { ContainerStart, StartSetting } from '../shared/container-start.js'
 import type { Stage } from '../shared/dockerfile.js';
 import { readDockerfile } from '../shared/dockerfile.js';
 import type { ImportLog } from '../shared/import-log.js';
+import { type Environment, INIT_VARIABLES, wordsOf } from '../shared/start-command.js';
 
 /** What a service's container starts with: its own keys, over those of the Dockerfile that it builds. */
 export function startOf(service: ConfigNode, log: ImportLog): ContainerStart {
@@ -17,15 +18,24 @@ export function startOf(service: ConfigNode, log: ImportLog): ContainerStart {
     ...built,
     base: built?.base ?? service.get('image')?.text,
     entrypoint: entrypoint ?? built?.entrypoint,
-    // An entrypoint of the service's own clears the image's CMD.
-    cmd: cmd ?? (entrypoint ? undefined : built?.cmd),
+    // An entrypoint of the service's own clears the image's CMD, unless it has no word at all.
+    cmd: cmd ?? (entrypoint?.argv?.length ? undefined : built?.cmd),
+    env: { ...built?.env, ...initVariablesOf(service) },
   };
 }
 
 /** Compose splits a string into words, and runs no shell. */
 function asExecForm(setting: NodeValue): StartSetting {
-  const words = [...setting.text.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)];
-  return { ...setting, argv: setting.items ?? words.map(([word, double, single]) => double ?? single ?? word) };
+  return { ...setting, argv: setting.items ?? wordsOf(setting.text) };
+}
+
+function initVariablesOf(service: ConfigNode): Environment {
+  const environment = service.at('environment');
+  const pairs =
+    environment.keys.length > 0
+      ? INIT_VARIABLES.flatMap((name) => mapDefined(environment.peek(name), ({ text }) => `${name}=${text}`) ?? [])
+      : (service.peek('environment')?.items ?? []);
+  return valuesOf(pairs);
 }
 
 function stageOf(service: ConfigNode, log: ImportLog): Stage | undefined {
@@ -49,5 +59,8 @@ function argsOf(service: ConfigNode): Record<string, string> {
     args.keys.length > 0
       ? args.keys.flatMap((name) => mapDefined(args.get(name), ({ text }) => `${name}=${text}`) ?? [])
       : (service.get('build.args')?.items ?? []);
-  return Object.fromEntries(pairs.flatMap((pair) => (pair.includes('=') ? [pair.split(/=(.*)/s, 2)] : [])));
+  return valuesOf(pairs);
 }
+
+const valuesOf = (pairs: readonly string[]): Record<string, string> =>
+  Object.fromEntries(pairs.flatMap((pair) => (pair.includes('=') ? [pair.split(/=(.*)/s, 2)] : [])));

@@ -1,5 +1,5 @@
 import type { ConfigNode } from '../shared/config-node.js';
-import { noteUnknownSignal, readContainerStart } from '../shared/container-start.js';
+import { readContainerStart } from '../shared/container-start.js';
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
 import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from '../shared/values.js';
 import { startOf } from './build.js';
@@ -48,12 +48,9 @@ function read(service: ConfigNode, log: ImportLog): void {
 
 function readStart(service: ConfigNode, log: ImportLog): void {
   const start = startOf(service, log);
-  readContainerStart(start, log);
   const init = service.get('init');
-  if (init && readAs(init, 'true or false', parseBoolean)) log.set(init, 'worker.pid1', false, 'an init is PID 1');
-  const signal = service.get('stop_signal') ?? start.stopSignal;
-  if (signal) log.takeStopSignal(signal);
-  else noteUnknownSignal(start.base, log);
+  const engineInit = init && readAs(init, 'true or false', parseBoolean) ? init : undefined;
+  readContainerStart({ ...start, engineInit, stopSignal: service.get('stop_signal') ?? start.stopSignal }, log);
 }
 
 function readStop(service: ConfigNode, log: ImportLog): void {

@@ -1,7 +1,8 @@
 import { mapDefined } from '../../../primitives/amounts.js';
 import type { ConfigNode } from '../shared/config-node.js';
-import { noteUnknownSignal, readContainerStart } from '../shared/container-start.js';
+import { readContainerStart } from '../shared/container-start.js';
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
+import { INIT_VARIABLES } from '../shared/start-command.js';
 import { asSize, parseBoolean, powers, wholeNumber } from '../shared/values.js';
 import { readProbes } from './probes.js';
 import { readStrategy } from './strategy.js';
@@ -72,13 +73,21 @@ function readStart(pod: ConfigNode, container: ConfigNode, log: ImportLog): void
   );
   const base = container.get('image')?.text;
   // Arguments alone go to the image's entrypoint, which is unknown.
-  if (entrypoint) readContainerStart({ entrypoint, cmd, base }, log);
-  else log.notRead(cmd ? ['args'] : []);
+  const command = entrypoint?.argv.length ? { entrypoint, cmd, env: initVariablesOf(container) } : undefined;
+  readContainerStart({ ...command, base, stopSignal: container.get('lifecycle.stopSignal') }, log);
+  if (!command) log.notRead(cmd ? ['args'] : []);
   for (const setting of ['shareProcessNamespace', 'hostPID'].flatMap((key) => pod.get(key) ?? []))
     if (parseBoolean(setting.text)) log.set(setting, 'worker.pid1', false, 'another process is PID 1');
-  const signal = container.get('lifecycle.stopSignal');
-  if (signal) log.takeStopSignal(signal);
-  else noteUnknownSignal(base, log);
+}
+
+function initVariablesOf(container: ConfigNode): Record<string, string> {
+  const variables = container.at('env').children.filter((each) => each.has('name'));
+  return Object.fromEntries(
+    variables.flatMap((each) => {
+      const name = INIT_VARIABLES.find((known) => known === each.peek('name')?.text);
+      return name ? [[name, each.peek('value')?.text ?? '']] : [];
+    }),
+  );
 }
 
 function readStop(pod: ConfigNode, container: ConfigNode, log: ImportLog): void {

@@ -1,6 +1,8 @@
-/** What a container's ENTRYPOINT and CMD mean for the command that is drilled. */
+/** What a container's ENTRYPOINT, CMD and init mean for the command that is drilled, and for its stop signal. */
 
 import type { ImportedValue, ImportLog } from './import-log.js';
+import { type Environment, followCommand, type Init, tini } from './start-command.js';
+import { signalName } from './values.js';
 
 /** ENTRYPOINT or CMD, or a platform's key that replaces one. */
 export interface StartSetting extends ImportedValue {
@@ -14,58 +16,66 @@ export interface ContainerStart {
   readonly stopSignal?: ImportedValue;
   /** The image that the last stage builds on, or that is run as it is. */
   readonly base?: string;
-  /** The program that SHELL names. */
-  readonly shell?: string;
+  /** What SHELL names. */
+  readonly shell?: readonly string[];
+  readonly env?: Environment;
+  /** The key that puts Docker's own init, which is tini, before the entrypoint. */
+  readonly engineInit?: ImportedValue;
 }
 
 /** These stand for a value of `worker.command`, which a file never replaces. */
 const AS_GIVEN = 'as given';
 export const UNDER_SHELL = 'under sh -c';
 
-const INIT = /(^|\/)(tini(-static)?|dumb-init|catatonit|docker-init|s6-svscan|init)$/;
-const SHELL = /(^|\/)(sh|dash|ash|bash)$/;
-/** What a script with these does cannot be told from its last command. */
-const COMPOUND = /(^|[;&\n(])\s*(if|case|for|while|until|trap|wait)\b/;
-/** Their sh is busybox or bash. */
-const BASE_WITH_EXECUTING_SHELL =
-  /alpine|busybox|wolfi|chainguard|ubi\d|fedora|centos|amazonlinux|rocky|alma|oraclelinux/;
+/** An init, and the setting that starts it. */
+type InitOf = Init & { readonly setting: ImportedValue };
 
 export function readContainerStart(start: ContainerStart, log: ImportLog): void {
-  const { entrypoint, cmd, shell = 'sh' } = start;
-  // A shell-form ENTRYPOINT gets no arguments.
-  const settings = [entrypoint, entrypoint && !entrypoint.argv ? undefined : cmd].filter((each) => each !== undefined);
+  const { engineInit, env = {}, stopSignal, base } = start;
+  const { runsImage } = log.request;
+  const inits: InitOf[] = [
+    ...(engineInit ? [{ ...tini([], runsImage ? {} : env), setting: engineInit }] : []),
+    ...(runsImage ? [] : readCommand(start, log)),
+  ];
+  if (inits[0]) log.set(inits[0].setting, 'worker.pid1', false, 'an init is PID 1');
+  // Each init starts a process group of its own, so only the last one's reaches the server's children.
+  const last = inits.at(-1);
+  if (last?.signalsGroup) log.set(last.setting, 'stop.target', 'group', 'the init signals the whole process group');
+
+  log.takeStopSignal(inits.reduce(rewritten, stopSignal));
+  if (!stopSignal && base !== undefined && base !== 'scratch' && !runsImage)
+    log.ignore(`image ${base}`, 'its own STOPSIGNAL may differ from SIGTERM; --image or worker.image reads it');
+}
+
+function readCommand(
+  { entrypoint, cmd, shell = ['sh', '-c'], env = {}, base }: ContainerStart,
+  log: ImportLog,
+): InitOf[] {
+  // An entrypoint of [""] only clears the image's. One in the shell form gets no arguments.
+  const settings = [
+    entrypoint?.argv?.join('') === '' ? undefined : entrypoint,
+    entrypoint && !entrypoint.argv ? undefined : cmd,
+  ].filter((each) => each !== undefined);
   const [first, last] = [settings[0], settings.at(-1)];
-  if (!first || !last || log.request.runsImage) return;
+  if (!first || !last) return [];
 
-  let argv = settings.flatMap((setting) => setting.argv ?? [shell, '-c', setting.text]);
-  if (INIT.test(argv[0] ?? '')) {
-    log.set(first, 'worker.pid1', false, 'an init is PID 1');
-    log.notImitated([argv.find((word) => word.startsWith('--rewrite'))]);
-    argv = argv.slice(argv.findIndex((word, index) => index > 0 && !/^(-|\d+:\d+$)/.test(word)));
-  }
-  const [program = '', option = '', script] = argv;
-  if (SHELL.test(program) && /^-\w*c$/.test(option) && script !== undefined && !COMPOUND.test(script)) {
-    const whyGone = whyShellIsReplaced(program, script, start.base);
-    const remark = whyGone ?? "Debian's sh stays as the parent; --image shows whether yours does";
-    log.set(last, 'worker.command', whyGone ? AS_GIVEN : UNDER_SHELL, remark);
-  } else if (SHELL.test(program) || /\.sh$|entrypoint/.test(program)) {
-    log.ignore(`${first.name} ${first.text}`, 'a script, which may not pass signals on; --image runs it');
-  } else log.set(last, 'worker.command', AS_GIVEN, 'the exec form');
+  const argv = settings.flatMap((setting) => setting.argv ?? [...shell, setting.text]);
+  const { inits, ending } = followCommand(argv, env, base);
+  if (ending.is === 'script') {
+    const { name, text } = settings.find((setting) => setting.text.includes(ending.program)) ?? last;
+    log.ignore(`${name} ${text}`, 'a script, which may not pass signals on; --image runs it');
+  } else if (ending.is === 'shell') {
+    log.set(last, 'worker.command', UNDER_SHELL, "Debian's sh stays as the parent; --image shows whether yours does");
+  } else log.set(last, 'worker.command', AS_GIVEN, ending.whyNoShell ?? 'the exec form');
+  return inits.map((init) => ({ ...init, setting: first }));
 }
 
-function whyShellIsReplaced(shell: string, script: string, base = ''): string | undefined {
-  const last = script.split(/&&|;|\n/).findLast((part) => part.trim() !== '') ?? '';
-  // In a pipeline or in the background, exec replaces only a subshell.
-  if (/\||&\s*$/.test(last)) return undefined;
-  if (/^\s*(\w+=("[^"]*"|'[^']*'|\S*)\s+)*exec\s/.test(last)) return 'the shell replaces itself, with exec';
-  const replacesItself = /(^|\/)b?ash$/.test(shell) || BASE_WITH_EXECUTING_SHELL.test(base);
-  return replacesItself && !/[|&<>]/.test(last)
-    ? 'bash and busybox replace themselves with their last command'
-    : undefined;
-}
-
-/** For a container whose file names no stop signal. */
-export function noteUnknownSignal(image: string | undefined, log: ImportLog): void {
-  if (image !== undefined && image !== 'scratch' && !log.request.runsImage)
-    log.ignore(`image ${image}`, 'its own STOPSIGNAL may differ from SIGTERM; --image or worker.image reads it');
+/** The signal that an init passes on. Undefined stands for SIGTERM, as the platform's default. */
+function rewritten(signal: ImportedValue | undefined, { rewrites, setting }: InitOf): ImportedValue | undefined {
+  const received = signalName(signal?.text ?? 'SIGTERM');
+  const [, passedOn] =
+    rewrites.map((pair) => pair.split(':')).findLast(([from = '']) => signalName(from) === received) ?? [];
+  if (passedOn === undefined) return signal;
+  // 0 drops the signal. SIGCONT is the one that can be sent and does nothing to a running process.
+  return { ...setting, name: `${setting.name} --rewrite`, text: passedOn === '0' ? 'SIGCONT' : passedOn };
 }

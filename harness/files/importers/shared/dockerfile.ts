@@ -47,11 +47,12 @@ export function readDockerfile(text: string, source: string, { target, args = {}
   throw inputError(target, `${source} has no stage "${target.text}". ${suggest(target.text, [...stages.keys()])}`);
 }
 
-function changeBy(setting: StartSetting, expanded: string, { keywords, cmd }: Stage): ContainerStart {
+function changeBy(setting: StartSetting, expanded: string, { keywords, cmd, env }: Stage): ContainerStart {
   if (setting.name === 'CMD') return { cmd: setting };
   // An ENTRYPOINT clears a CMD that was only inherited.
   if (setting.name === 'ENTRYPOINT') return { entrypoint: setting, cmd: keywords.includes('CMD') ? cmd : undefined };
-  if (setting.name === 'SHELL') return { shell: setting.argv?.[0] };
+  if (setting.name === 'ENV') return { env: { ...env, ...assignmentsIn(expanded, 'ENV', {}) } };
+  if (setting.name === 'SHELL') return { shell: setting.argv };
   return setting.name === 'STOPSIGNAL' ? { stopSignal: { ...setting, text: unquoted(expanded) } } : {};
 }
 
@@ -62,7 +63,8 @@ function settingOf(instruction: Instruction, source: string): StartSetting {
     .map((argument) => argument.getValue())
     .join(' ');
   const place = { source, line: instruction.getRange().start.line + 1 };
-  return { name: instruction.getKeyword(), text, place, argv: jsonList(text) };
+  // The arguments' values have lost their backslashes, which JSON needs.
+  return { name: instruction.getKeyword(), text, place, argv: jsonList(instruction.getArgumentsContent() ?? '') };
 }
 
 function jsonList(text: string): string[] | undefined {

@@ -1,6 +1,7 @@
 import type { ProcessInfo } from '../../../history/events.js';
 import { signalFor, stopSignal } from '../../../history/generation.js';
 import type { GenerationRecord } from '../../../history/history.js';
+import { countRequests } from '../../../primitives/format.js';
 import type { Signal } from '../../../primitives/signals.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
@@ -10,7 +11,8 @@ import { describeStop, lostAtStop, surveyOf, wasCut } from './shared/stop-eviden
 export const signalNotForwarded: ProcessRule = {
   severity: 'error',
   title: 'The stop signal goes to a wrapper, and the real server never gets it',
-  cause: 'A shell or a package manager stands between the supervisor and the server, and does not pass signals on.',
+  cause:
+    'A shell or a package manager stands between the supervisor and the server, and does not pass signals on, or exits before the server has drained.',
   fix: 'Start the server directly, or with exec, so that it is the process that gets the signal.',
   detail:
     'Found when a descendant holds the port, not the main process, and still does after the main process has exited or ' +
@@ -42,7 +44,17 @@ export const signalNotForwarded: ProcessRule = {
       const signal = stopSignal(generation);
       const { processes = [] } = (signal && surveyOf(generation, history, 'signal', signal.atMs)) ?? {};
       const main = processes.find(({ pid }) => pid === generation.pid);
-      if (signal?.target !== 'main' || main?.listening !== false) continue;
+      if (!signal || main?.listening !== false) continue;
+      const cutOff = lostAtStop(evidence, 'tree-kill').filter((loss) => loss.generation === generation).length;
+      const server = processes.filter((each) => each.listening && each.generation === generation.number);
+      const notAwaited =
+        cutOff > 0 && server.length > 0
+          ? `The main process, ${main.name}, ${describeStop({ generation, signal })}, and did not wait for its descendant ${nameProcesses(server)}. That was killed with it, with ${countRequests(cutOff)} unanswered.`
+          : undefined;
+      if (signal.target !== 'main') {
+        if (notAwaited) return notAwaited;
+        continue;
+      }
 
       const holders = left.filter((each) => each.listening && each.generation === generation.number);
       if (holders.length > 0) {
@@ -53,6 +65,7 @@ export const signalNotForwarded: ProcessRule = {
       if (killed?.[0]) {
         return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
       }
+      if (notAwaited) return notAwaited;
       const wrapper = wrapperWithNoHandler(processes, main, signal.signal);
       if (wrapper && killedWithPid1(generation, wrapper, evidence)) {
         return `PID 1, ${main.name}, ${describeStop({ generation, signal })}, which kills its whole namespace. Between it and the server stood ${wrapper.name}, with no handler for ${signal.signal}.`;
