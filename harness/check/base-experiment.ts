@@ -6,7 +6,7 @@ import type { Experiment } from '../experiment/experiment.js';
 import type { HttpSettings } from '../kinds/http/schema.js';
 import { requestOf } from '../load/plan.js';
 import type { RequestSettings } from '../load/request-schema.js';
-import { isWrite } from '../load/route.js';
+import { isWrite, mergedHeaders } from '../load/route.js';
 import type { PhaseSettings } from '../load/schema.js';
 import { isUncounted } from '../load/uncounted.js';
 import { BadInputError } from '../primitives/bad-input.js';
@@ -78,4 +78,25 @@ export function baseOf(experiment: Experiment): BaseExperiment {
     retries: phase.retries > 0,
     otherRoutes: [...new Set(all.flatMap((each) => (each.route.name === route.name ? [] : (each.route.name ?? []))))],
   };
+}
+
+/** Takes from the experiment's request what the options replace, so that none of it is sent after all. */
+export function withRequestOptions(
+  base: BaseExperiment,
+  { method, path, body }: Partial<Readonly<Record<'method' | 'path' | 'body', string>>>,
+): BaseExperiment {
+  if ((method ?? path ?? body) === undefined) return base;
+  const own = base.request;
+  const hasNoBody = /^(GET|HEAD)$/i.test(method ?? '') && method?.toUpperCase() !== own.method;
+  const request = {
+    ...own,
+    path: path ?? own.path,
+    ...((hasNoBody || body !== undefined) && { body, json: undefined }),
+    ...(body !== undefined &&
+      own.json !== undefined && { headers: mergedHeaders({ 'Content-Type': 'application/json' }, own.headers) }),
+  };
+  const writes = JSON.stringify(request).includes('{id}');
+  // The audit would not find what a request that stores nothing was answered for.
+  const sections = base.writes && !writes ? { ...base.sections, audit: undefined } : base.sections;
+  return { ...base, request, writes, sections };
 }

@@ -10,7 +10,7 @@ import { checkRunnable } from '../run/worlds.js';
 import { portIn } from '../supervisor/worker-schema.js';
 import { GRPC_HEALTH_CHECK } from '../world/protocol.js';
 import type { BaseExperiment } from './base-experiment.js';
-import { baseOf } from './base-experiment.js';
+import { baseOf, withRequestOptions } from './base-experiment.js';
 import { controlSettings } from './check.js';
 import type { CheckTarget } from './check-target.js';
 import { CHECK_DEFAULTS } from './defaults.js';
@@ -21,7 +21,10 @@ import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js'
 import { ASSUMED_TIMINGS } from './server-timings.js';
 import { asExperiment } from './target.js';
 
-export interface CheckRequest extends CheckTarget {
+/** Before the experiment and the defaults have filled in what was not given. */
+type GivenOptions = Omit<CheckTarget, 'path' | 'method'> & Partial<Pick<CheckTarget, 'path' | 'method'>>;
+
+export interface CheckRequest extends GivenOptions {
   /** In place of the command. */
   readonly experiment?: Experiment;
   readonly only?: readonly string[];
@@ -39,12 +42,14 @@ export interface CheckPlan extends DrillSelection {
 }
 
 export function planCheck({ only, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
-  const base = experiment && baseOf(experiment);
+  const base = experiment && withRequestOptions(baseOf(experiment), options);
   const given = withGrpcPath(withBase(options, base));
   if (given.upgrade === undefined && given.message !== undefined)
     throw new BadInputError({ place: { source: '--message' }, message: 'is sent on a WebSocket. Add --upgrade PATH.' });
   if (given.message === undefined && given.reply !== undefined)
     throw new BadInputError({ place: { source: '--reply' }, message: 'has nothing to reply to. Add --message TEXT.' });
+  if (given.from === undefined && given.service !== undefined)
+    throw new BadInputError({ place: { source: '--service' }, message: 'names a part of a file. Add --from FILE.' });
   const ignore = ignoredCodes(given.ignore);
   const asGiven = asExperiment(controlSettings({ ...given, ignore }));
   // The drill that sends the signal twice must know what the platform's is.
@@ -69,9 +74,11 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   };
 }
 
-/** An option that is not at its default overrules the experiment. */
-function withBase(options: CheckTarget, base: BaseExperiment | undefined): CheckTarget {
-  if (!base) return { ...options, listsWrites: options.effects };
+/** An option overrules the experiment. */
+function withBase(options: GivenOptions, base: BaseExperiment | undefined): CheckTarget {
+  const path = options.path ?? base?.request.path ?? CHECK_DEFAULTS.path;
+  const method = options.method ?? base?.request.method ?? CHECK_DEFAULTS.method;
+  if (!base) return { ...options, path, method, listsWrites: options.effects };
   const { worker, request } = base;
   const effects = options.effects ?? (worker.effects || undefined);
   const audit = base.sections.audit && true;
@@ -79,8 +86,8 @@ function withBase(options: CheckTarget, base: BaseExperiment | undefined): Check
     ...options,
     base,
     command: [worker.command ?? []].flat(),
-    path: options.path === CHECK_DEFAULTS.path ? (request.path ?? options.path) : options.path,
-    method: options.method === CHECK_DEFAULTS.method ? (request.method ?? options.method) : options.method,
+    path,
+    method,
     body: options.body ?? request.body,
     protocol: options.protocol ?? worker.protocol,
     ready:

@@ -27,4 +27,6 @@ export function protocolKeysOf({
 
 /** For gRPC, what is no path names a service of the health check. */
 export const probeKeysOf = (route: string | undefined, { protocol }: CheckTarget): Section =>
-  protocol === 'grpc' && route?.startsWith('/') === false ? { http: undefined, grpc: route } : { http: route };
+  protocol === 'grpc' && route?.startsWith('/') === false
+    ? { http: undefined, grpc: route }
+    : { http: route, grpc: undefined };

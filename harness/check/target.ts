@@ -79,6 +79,7 @@ export function buildDrill(
       ...(worker ? { ...worker, replicas: undefined } : commandOrImageOf(target)),
       pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
       port: port ?? worker?.port,
+      ...(port !== undefined && worker?.env?.PORT !== undefined && { env: { ...worker.env, PORT: undefined } }),
       effects: spec.effects ?? target.effects,
       ...protocolKeysOf(target),
       ready: { ...worker?.ready, ...probeKeysOf(target.ready, target), timeout: readyTimeout },

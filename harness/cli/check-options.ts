@@ -21,8 +21,8 @@ export function addCheckOptions(check: Command): void {
       'for grpc: a .proto file, by which --body is encoded from JSON; may be repeated',
       option.repeatable,
     )
-    .option('--path <path>', 'what to request; best a route that takes 100 ms or more', CHECK_DEFAULTS.path)
-    .option('--method <method>', 'its method', CHECK_DEFAULTS.method)
+    .option('--path <path>', 'what to request; best a route that takes 100 ms or more (default: /)')
+    .option('--method <method>', 'its method (default: GET)')
     .option('--header <name: value>', 'a header; may be repeated; the value may be {fromEnv: NAME}', option.repeatable)
     .option('--body <text>', 'its body')
     .addOption(

@@ -9,6 +9,7 @@ import { BadInputError } from '../primitives/bad-input.js';
 import { suggest } from '../primitives/suggest.js';
 import { isPlainObject } from '../primitives/value-types.js';
 import type { ProfileName } from '../supervisor/profile.js';
+import type { WorkerSettings } from '../supervisor/worker-schema.js';
 import { type Experiment as Handle, load } from './load.js';
 import {
   ABORT_SIGNAL,
@@ -176,15 +177,15 @@ export function readCheckOptions(options: CheckOptions): {
   if (problems.length > 0) throw new BadInputError(problems);
 
   const { command = [], experiment, headers = {}, port, stopSignal, routingLag, liveness, effects, ...alike } = given;
+  const base = experiment === undefined ? undefined : load(experiment, {}).experiment;
+  if (base?.kind === 'http') refuseTurningOff(given, base.settings.worker);
   const request: CheckRequest = {
-    path: CHECK_DEFAULTS.path,
-    method: CHECK_DEFAULTS.method,
     ...alike,
     ready: alike.ready === true ? CHECK_DEFAULTS.ready : unlessFalse(alike.ready),
     tls: alike.tls || undefined,
     proto: mapDefined(alike.proto, (files) => [files].flat()),
     command: [command].flat(),
-    experiment: experiment === undefined ? undefined : load(experiment, {}).experiment,
+    experiment: base,
     header: Object.entries(headers).flatMap(([name, value]) =>
       value === undefined ? [] : `${name}: ${typeof value === 'string' ? value : `{fromEnv: ${value.fromEnv}}`}`,
     ),
@@ -196,6 +197,17 @@ export function readCheckOptions(options: CheckOptions): {
     pid1: alike.pid1 || undefined,
   };
   return { request, resultsDir, signal };
+}
+
+/** An option can only add to an experiment's worker, so `false` would be ignored. */
+function refuseTurningOff(given: CheckOptions, { pid1, tls, effects, ready }: WorkerSettings): void {
+  const isOn = { pid1, tls, effects, ready: ready.http ?? ready.grpc };
+  const problems = (['pid1', 'tls', 'effects', 'ready'] as const)
+    .filter((option) => given[option] === false && isOn[option])
+    .map((option) =>
+      optionProblem(option, `cannot turn off the experiment's worker.${option}. Change the experiment.`),
+    );
+  if (problems.length > 0) throw new BadInputError(problems);
 }
 
 const unlessFalse = <Value>(value: Value | false): Value | undefined => (value === false ? undefined : value);
