@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Override } from '../config/overrides.js';
 import { Referrer } from '../config/secrets/references.js';
+import { hasMask } from '../config/secrets/settings.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { Counterexample } from '../experiment/hunt-summary.js';
 import type { KeyPath } from '../primitives/key-path.js';
@@ -42,7 +43,11 @@ export function saveCounterexample(
     .reduce<unknown>((all, path) => merged(all, nested(path, valueAt(settings, path) ?? null)), top);
   const hasSimExpect = valueAt(included.value, ['sim', 'expect']) !== undefined;
   const cleared = merged(own, hasSimExpect ? { sim: { expect: null } } : {}) as object;
-  writeExperimentFile(file, { ...cleared, faults: found.faults, expect: found.expect }, dir);
+  // The summary has a fault's secrets masked, and the file must run.
+  const faults = found.faults.map((fault, index) =>
+    hasMask(JSON.stringify(fault)) ? valueAt(settings, ['faults', index]) : fault,
+  );
+  writeExperimentFile(file, { ...cleared, faults, expect: found.expect }, dir);
 }
 
 /** A list replaces the included one whole. */

@@ -1,4 +1,5 @@
 import { problemAt } from '../config/problems.js';
+import { maskedSettings } from '../config/secrets/settings.js';
 import type { HuntSummary } from '../experiment/hunt-summary.js';
 import type { Shard } from '../experiment/suite.js';
 import type { Overall } from '../judge/overall.js';
@@ -113,7 +114,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
     hunt: summary({
       ...tried,
       counterexample: {
-        faults: schedule.faults.map(faultSettings),
+        faults: maskedSettings(schedule.faults.map(faultSettings), experiment.secrets, ['faults']),
         settings: changedSettings(experiment, schedule),
         expect: schedule.goal,
         ...counts,

@@ -75,7 +75,7 @@ export function load(source: unknown, givenOptions: LoadOptions): Loaded {
   const experiment = isPlainObject(source)
     ? fromObject(source, options, overrides)
     : fromFile(source, options, overrides);
-  return { experiment, overrides: labelOverrides(overrides), options };
+  return { experiment, overrides: labelOverrides(overrides, [experiment]), options };
 }
 
 function fromObject(

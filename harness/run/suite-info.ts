@@ -4,6 +4,7 @@ import { join, relative, sep } from 'node:path';
 import type { Override } from '../config/overrides.js';
 import { secretsInVariables } from '../config/secrets/find.js';
 import { isFreeText, maskedSettings } from '../config/secrets/settings.js';
+import type { Experiment } from '../experiment/experiment.js';
 import type { Origin, Suite } from '../experiment/suite.js';
 import { foldersUpFrom, isCheckoutTop } from '../files/checkout.js';
 import { shortDigest } from '../primitives/digest.js';
@@ -34,12 +35,16 @@ export const commitOfCi = (): string | undefined => process.env.GITHUB_SHA || pr
 const SHORT_WORD = /^[\w./-]{0,24}$/;
 
 /** As `key=value`. Labels go into reports, so free text is given as a digest, which is made without its secrets. */
-export function labelOverrides(overrides: readonly Override[]): string[] | undefined {
+export function labelOverrides(
+  overrides: readonly Override[],
+  experiments: readonly Pick<Experiment, 'secrets'>[],
+): string[] | undefined {
+  const secrets = [...secretsInVariables(process.env), ...experiments.flatMap((each) => each.secrets)];
   const labels = overrides.map(({ path, value }) => {
     const key = writeKeyPath(path);
     const text = typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
     const shown = text === '' || (SHORT_WORD.test(text) && !isFreeText(path));
-    return `${key}=${shown ? text : `(digest ${shortDigest(JSON.stringify(maskedSettings(value, secretsInVariables(process.env), path)))})`}`;
+    return `${key}=${shown ? text : `(digest ${shortDigest(JSON.stringify(maskedSettings(value, secrets, path)))})`}`;
   });
   return labels.length > 0 ? labels : undefined;
 }

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { readOverride } from '#harness/config/overrides';
 import { withAccepted } from '#harness/judge/baseline/accept';
 import { shortDigest } from '#harness/primitives/digest';
+import { labelOverrides } from '#harness/run/suite-info';
 import { exitdrill, exitdrillJson, project, runDirs } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 
@@ -130,4 +132,13 @@ t.test('a baseline of an earlier release stays current, and no digest of a secre
     known,
   );
   t.equal(changed.run.baseline.state, 'stale');
+});
+
+t.test('the label of an override does not depend on a secret', async (t) => {
+  const labelOf = (word) => {
+    const experiment = experimentOf({ worker: { command: ['node', '--password', word] }, load: { burst: 1 } });
+    return labelOverrides([readOverride(`worker.command[2]=${word}`)], [experiment]);
+  };
+  t.same(labelOf('plum-1'), labelOf('plum-2'));
+  t.notSame(labelOf('true'), labelOf('false'));
 });

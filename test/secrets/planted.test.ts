@@ -176,13 +176,15 @@ forEachSeed('check, through npm and with --save', async (t, plot) => {
   await plot.run(['run', 'saved/control.yaml'], [0, 3], secrets);
 });
 
-forEachSeed('sweep, accept, hunt and playground', async (_, plot) => {
+forEachSeed('sweep, accept, hunt and playground', async (t, plot) => {
   plot.env = { API_TOKEN: plot.plain('inherited token in a path') };
   plot.write('experiments/x.yaml', {
+    description: `Was tried on postgres://me:${plot.plain('description')}@db/shop.`,
     worker: { fixture: { work: '300ms' }, env: { DB_PASS: plot.odd('DB_PASS') } },
+    faults: [{ do: 'deploy', when: { at: '500ms' }, to: { env: { DB_PASS: plot.odd('fault') } } }],
     supervisor: { stop: { grace: '100ms' } },
     load: { rate: '20/s', duration: '1s', path: `/hook/${plot.env.API_TOKEN}?key=${plot.plain('query')}` },
-    expect: { dropped: 0 },
+    expect: { dropped: { min: 1 } },
   });
   const vary = (key, before = '') => ['--vary', `${key}=${before}${plot.plain(key)},${before}${plot.plain(key)}`];
   const varied = [...vary('worker.env.DB_PWD'), ...vary('load.headers.Authorization', 'Bearer ')];
@@ -194,7 +196,10 @@ forEachSeed('sweep, accept, hunt and playground', async (_, plot) => {
   await plot.run(['run', 'x', '--sim', '--require-baseline'], 0);
   await plot.run(['report', '--strict'], 0, { API_TOKEN: undefined });
   const set = ['--set', `load.headers.X-Token=${plot.plain('hunt --set')}`];
-  await plot.run(['hunt', 'x', '--sim', '--budget', '20s', '--save', 'found/x.yaml', ...set], 1);
+  await plot.run(['hunt', 'x', '--sim', '--budget', '20s', '--goal', 'dropped=0', '--save', 'found/x.yaml', ...set], 1);
+  await plot.run(['run', 'found/x.yaml', '--sim'], 1);
+  await plot.run(['list'], 0);
+  t.match(readFileSync(join(plot.dir, 'found/x.yaml'), 'utf8'), /export X_TOKEN and DB_PASS.*\{fromEnv:DB_PASS\w*\}/s);
   await plot.report();
 });
 

@@ -60,7 +60,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
     signal,
     faults: (options.faults ?? []).flatMap((words) => words.split(',')).map((word) => word.trim()),
     resultsDir: options.results,
-    suite: suiteInfo({ command: 'hunt', overrides: labelOverrides(overrides) }),
+    suite: suiteInfo({ command: 'hunt', overrides: labelOverrides(overrides, [experiment]) }),
     onRun: () => progress.follow(`run ${++runs}`),
     onStage(stage) {
       progress.clear();

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { shown } from '../../experiment/shown.js';
 import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../../files/catalog.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
 import { displayPath } from '../../files/text-file.js';
@@ -33,7 +34,7 @@ export function main(references: string[], options: { readonly json?: boolean })
 function entryFor(file: string): Entry {
   const entry = { name: nameOf(file), file: displayPath(file), shipped: isShipped(file) };
   try {
-    return { ...entry, valid: true, description: readExperimentFile(file).settings.description };
+    return { ...entry, valid: true, description: shown(readExperimentFile(file)).settings.description };
   } catch (error) {
     if (error instanceof BadInputError) return { ...entry, valid: false };
     throw error;

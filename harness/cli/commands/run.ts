@@ -74,7 +74,10 @@ export async function main(references: string[], options: Options, signal: Abort
     orphans: orphans.length > 0 ? orphans : undefined,
     runner: options.runner,
     strict: options.strict,
-    overrides: labelOverrides(overrides),
+    overrides: labelOverrides(
+      overrides,
+      runnable.map(({ experiment }) => experiment),
+    ),
     shard: shard && { ...shard, experiments: all.length, digest: shortDigest(JSON.stringify(names)) },
   });
   const notRun = notRunnable.map((each) => storeNotRun(each, { world, resultsDir, suite }));

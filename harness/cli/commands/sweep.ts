@@ -24,7 +24,14 @@ export async function main(reference: string, options: Options, signal: AbortSig
     return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
   });
 
-  const suite = suiteInfo({ command: 'sweep', planned: requests.length, overrides: labelOverrides(fixed) });
+  const suite = suiteInfo({
+    command: 'sweep',
+    planned: requests.length,
+    overrides: labelOverrides(
+      fixed,
+      requests.map(({ experiment }) => experiment),
+    ),
+  });
   const rows = await runWithProgress(requests, { ...options, suite }, signal);
   if (options.json) printJson({ ...overall(rows), runs: rows });
   else print(`\n${describeSweep(rows)}\n`);

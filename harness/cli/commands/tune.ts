@@ -49,7 +49,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const goal = sanitise(options.goal.join(' and '));
   if (!options.json)
     print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
-  const suite = suiteInfo({ command: 'tune', overrides: labelOverrides(fixed) });
+  const suite = suiteInfo({ command: 'tune', overrides: labelOverrides(fixed, [experiment]) });
   let last: Run | undefined;
   const lastAt = new Map<number, Run>();
   const runOnce = async (request: RunRequest, describe: (run: Run) => string): Promise<Run | undefined> => {

@@ -1,6 +1,7 @@
 import type { Experiment } from '../../experiment/experiment.js';
 import { kindNamed, METRICS } from '../../experiment/names.js';
 import type { RunResult } from '../../experiment/result.js';
+import { shown } from '../../experiment/shown.js';
 import { displayPath } from '../../files/text-file.js';
 import type { History } from '../../history/history.js';
 import { describeGoal } from '../../hunt/goal.js';
@@ -26,7 +27,7 @@ import { drawTimeline } from './timeline.js';
 export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
 
 export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
-  const { description } = experiment.settings;
+  const { description } = shown(experiment).settings;
   const overrides = result.suite?.overrides && `With ${result.suite.overrides.join(' ')}`;
   const loaded = result.metrics[experiment.definition.unit.total] !== 0;
   return blocks(
