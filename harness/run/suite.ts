@@ -3,6 +3,7 @@ import type { Experiment } from '../experiment/experiment.js';
 import type { RunResult } from '../experiment/result.js';
 import type { Sink } from '../history/events.js';
 import { mapCollectingErrors } from '../primitives/bad-input.js';
+import { portIn } from '../supervisor/worker-schema.js';
 import type { AttemptOptions, Run, RunRequest } from './attempt.js';
 import { run } from './run.js';
 import { checkRunnable } from './worlds.js';
@@ -47,5 +48,5 @@ export async function runSuite(requests: readonly RunRequest[], options: SuiteOp
   });
 }
 
-const portOf = (experiment: Experiment): number | undefined =>
-  'worker' in experiment.plan ? experiment.plan.worker.port : undefined;
+const portOf = ({ plan }: Experiment): number | undefined =>
+  'worker' in plan ? (plan.worker.port ?? portIn(plan.worker.env.PORT)) : undefined;
