@@ -1,7 +1,5 @@
 /** The outputs that a CI system takes, for every command that reaches a verdict on runs. */
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { BadInputError } from '../primitives/bad-input.js';
+import { writeFileSync } from 'node:fs';
 import { annotations } from '../report/ci/annotations.js';
 import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/ci/formats.js';
 import { onGitHubActions } from '../report/ci/github.js';
@@ -16,19 +14,6 @@ export function filesWanted(options: PublishOptions): [FormatName, string][] {
   return FORMAT_NAMES.flatMap((name): [FormatName, string][] =>
     options[name] === undefined ? [] : [[name, options[name]]],
   );
-}
-
-/** Called before anything runs, so that a mistyped path does not waste a night's runs. */
-export function checkWritable(files: readonly (readonly [option: string, file: string])[]): void {
-  for (const [option, file] of files) {
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-      appendFileSync(file, '');
-    } catch (error) {
-      const message = `${file} cannot be written (${(error as NodeJS.ErrnoException).code}). Name a file in a writable folder.`;
-      throw new BadInputError({ place: { source: `--${option}` }, message });
-    }
-  }
 }
 
 /** What the JSON documents of `run` and `report` share. */

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { writeFileAtomically } from '../../files/atomic-write.js';
 import { findExperimentFiles, nameOf } from '../../files/catalog.js';
 import { readExperimentFile } from '../../files/read-experiment.js';
@@ -16,7 +15,7 @@ import { EXIT } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print } from '../output.js';
-import { checkWritable } from '../publish.js';
+import { checkWritable } from '../output-files.js';
 
 interface Options extends Pick<CommonOptions, 'set' | 'profile'> {
   readonly vary?: readonly string[];
@@ -39,11 +38,6 @@ export async function main(references: string[], options: Options): Promise<numb
     }).catch(explainNotSimulated);
     experiments.push(prepared);
   }
-  if (!/\.html?$/i.test(options.out) && statSync(options.out, { throwIfNoEntry: false })?.isFile())
-    throw new BadInputError({
-      place: { source: '--out' },
-      message: `${options.out} exists, and is not a page. Name an .html file.`,
-    });
   checkWritable([['out', options.out]]);
   writeFileAtomically(
     options.out,

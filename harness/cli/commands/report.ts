@@ -27,7 +27,8 @@ import { EXIT, exitCodeOfSuite } from '../exit-codes.js';
 import { nothingFound } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
-import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
+import { checkWritable } from '../output-files.js';
+import { documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
 
 interface Options extends CommonOptions, PublishOptions {
   readonly out?: string;

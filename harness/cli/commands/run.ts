@@ -18,7 +18,8 @@ import { exitCodeOfSuite } from '../exit-codes.js';
 import { nothingFound, readOverrides } from '../experiments.js';
 import { type CommonOptions, worldOf } from '../options.js';
 import { print, printJson, warn } from '../output.js';
-import { checkWritable, documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
+import { checkWritable } from '../output-files.js';
+import { documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
 import { repeated, runWithProgress } from '../run-with-progress.js';
 
 interface Options extends CommonOptions, PublishOptions {

@@ -27,7 +27,7 @@ export async function regenerate(file: string, text: string, sources: Sources, a
   const { markers, claims, language = asked } = findMarkers(text, displayPath(file));
   const locale = LOCALES[language ?? 'en'];
   const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
-  const pictures = new PictureFiles(file);
+  const pictures = new PictureFiles(file, markers.map(({ from, to }) => text.slice(from, to)).join(''));
   const problems: Problem[] = [];
   const falseClaims: Problem[] = [];
 

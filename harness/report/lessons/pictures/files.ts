@@ -1,5 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { dequal } from 'dequal';
+import { fileError } from '../../../files/text-file.js';
 import { markdownText } from '../../markdown-text.js';
 import type { MarkerOptions } from '../marker-words.js';
 
@@ -7,8 +9,11 @@ import type { MarkerOptions } from '../marker-words.js';
 export class PictureFiles {
   readonly contents = new Map<string, string | Uint8Array>();
   readonly #lessonFile: string;
+  readonly #filled: string;
 
-  constructor(lessonFile: string) {
+  /** `filled` is what the lesson's markers hold now. The pictures that it shows were drawn for them. */
+  constructor(lessonFile: string, filled: string) {
+    this.#filled = filled;
     this.#lessonFile = lessonFile;
   }
 
@@ -22,8 +27,20 @@ export class PictureFiles {
       const file = `${parse(this.#lessonFile).name}.${name}${number > 1 ? `.${number}` : ''}.${png ? 'png' : 'svg'}`;
       const path = join(dirname(this.#lessonFile), file);
       if (this.contents.has(path) && !dequal(this.contents.get(path), content)) continue;
+      const link = `](${encodeURIComponent(file).replace(/[()]/g, '\\$&')})`;
+      if (!this.contents.has(path) && !this.#filled.includes(link) && holdsOtherWork(path, content))
+        throw fileError(path, 'exists, and no marker of this lesson shows it. Rename it, or delete it.');
       this.contents.set(path, content);
-      return `![${markdownText(title)}](${encodeURIComponent(file).replace(/[()]/g, '\\$&')})`;
+      return `![${markdownText(title)}${link}`;
     }
   }
+}
+
+function holdsOtherWork(path: string, content: string | Uint8Array): boolean {
+  if (!existsSync(path)) return false;
+  const present = readFileSync(path);
+  return (
+    !present.equals(Buffer.from(content)) &&
+    !present.includes('<svg xmlns="http://www.w3.org/2000/svg" class="picture"')
+  );
 }
