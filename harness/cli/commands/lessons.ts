@@ -27,6 +27,9 @@ interface Change {
   readonly isPicture: boolean;
 }
 
+/** The time to find a diff grows with the square of its length. */
+const MOST_LINES_IN_DIFF = 2000;
+
 export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
   const sourcesOf = lessonSources(options.results, signal);
   const problems: Problem[] = [];
@@ -75,10 +78,13 @@ export async function main(files: string[], options: Options, signal: AbortSigna
 function describeChange({ file, before, after, isPicture }: Change): string {
   const name = displayPath(file);
   if (isPicture) return `${sanitise(name)} is ${before ? 'out of date' : 'missing'}.`;
-  return createTwoFilesPatch(name, name, String(before), String(after), undefined, undefined, {
+  const patch = createTwoFilesPatch(name, name, String(before), String(after), undefined, undefined, {
     context: 1,
     headerOptions: FILE_HEADERS_ONLY,
-  })
+    maxEditLength: MOST_LINES_IN_DIFF,
+  });
+  if (patch === undefined) return `${sanitise(name)} is out of date, in too many lines to show.`;
+  return patch
     .split(/\r?\n/)
     .map((line) =>
       (line.startsWith('+') ? colour.green : line.startsWith('-') ? colour.red : colour.dim)(sanitise(line)),

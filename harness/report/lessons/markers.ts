@@ -1,10 +1,9 @@
 import { bisectRight } from 'd3-array';
-import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import type { SourceLocation } from '../../primitives/bad-input.js';
 import type { Language } from '../../primitives/label.js';
 import { LANGUAGES } from '../../primitives/label.js';
 import { isMisspelt, suggest } from '../../primitives/suggest.js';
+import { offsetsInCode } from './in-code.js';
 import type { MarkerOptions, MarkerWords } from './marker-words.js';
 import { markerError, readClaim, readWords } from './marker-words.js';
 
@@ -63,9 +62,8 @@ export function findMarkers(text: string, source: string): LessonMarkers {
     comments.filter(({ directive }) => directive === undefined),
     text,
   );
-  const overwritten = stating('assert').find((claim) =>
-    markers.some(({ from, to }) => from <= claim.from && claim.from < to),
-  );
+  const starts = markers.map(({ from }) => from);
+  const overwritten = stating('assert').find(({ from }) => from < (markers[bisectRight(starts, from) - 1]?.to ?? 0));
   if (overwritten)
     throw markerError(
       overwritten.place,
@@ -79,11 +77,14 @@ export function findMarkers(text: string, source: string): LessonMarkers {
 }
 
 function commentsIn(text: string, source: string): Comment[] {
-  // The parser skips a byte order mark, which would shift the offsets, so a space replaces it.
-  const code = codeSpans(fromMarkdown(text.replace(/^\uFEFF/, ' ')));
-  const lineStarts = [...text.matchAll(/\r\n?|\n/g)].map(({ index }) => index);
-  return [...text.matchAll(COMMENT)]
-    .filter(({ index }) => !code.some(([from, to]) => from <= index && index < to))
+  const matches = [...text.matchAll(COMMENT)];
+  const inCode = offsetsInCode(
+    text,
+    matches.map(({ index }) => index),
+  );
+  const lineStarts = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
+  return matches
+    .filter(({ index }) => !inCode.has(index))
     .map(({ 0: whole, 1: slash, 2: directive, 3: words = '', index }) => ({
       closes: slash === '/',
       directive: directive?.toLowerCase(),
@@ -120,10 +121,4 @@ function languageOf([first, second]: readonly Comment[]): Language | undefined {
   const language = LANGUAGES.find((tag) => tag === written.toLowerCase().split(/[-_]/)[0]);
   if (!language) throw markerError(first.place, `"${written}" is not a locale. Use one of: ${LANGUAGES.join(', ')}.`);
   return language;
-}
-
-function codeSpans(node: Nodes): [from: number, to: number][] {
-  if (node.type === 'code' || node.type === 'inlineCode')
-    return [[node.position?.start.offset ?? 0, node.position?.end.offset ?? 0]];
-  return 'children' in node ? node.children.flatMap(codeSpans) : [];
 }
