@@ -103,7 +103,7 @@ function gapsOf(drill: DrillResult): string[] {
     name === 'plain' && plan.worker.ready.http === undefined && 'readiness during the stop (--ready PATH)',
     name === 'upgrade' &&
       history.all('message-replied').length === 0 &&
-      `messages during the stop (${plan.load[0]?.messages ? 'none got a reply in the second before the signal: name a quicker --message, and check --reply' : '--message TEXT'})`,
+      `messages during the stop (${plan.load[0]?.messages ? 'none got a reply' : '--message TEXT'})`,
     name === 'slow-reader' &&
       requestsAtSignals(history).size === 0 &&
       "a response too large for the kernel's buffers (--path to one of 16 MiB or more)",

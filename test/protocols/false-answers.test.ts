@@ -2,10 +2,19 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
+import { judge } from '#harness/experiment/evaluate';
 import { MessageSplitter } from '#harness/protocols/http2/grpc/messages';
+import { execute } from '#harness/run/worlds';
 import { codes, server } from '../support/cli.js';
-import { playAndJudge } from '../support/experiment.js';
+import { experimentOf } from '../support/experiment.js';
 import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
+
+/** As `exitdrill run` judges it, so that an error fails the run. */
+async function playAndJudge(settings, world) {
+  const experiment = experimentOf(settings);
+  const history = await execute(experiment, { world });
+  return { ...judge(experiment, history, { expectations: true, errors: true }), history };
+}
 
 const node = (file, ...args) => [process.execPath, server(file), ...args];
 const outcomes = ({ history }) =>
@@ -29,7 +38,7 @@ t.test('a close code that reports a failure is a rejection, and an error', async
   for (const code of [1008, 1011]) {
     const run = await sockets(`/close/${code}`);
     t.same(outcomes(run), [`rejected ${code}`]);
-    t.ok(codes(run).includes('websocket-closed-with-error'));
+    t.same([run.verdict, codes(run)], ['fail', ['websocket-closed-with-error']]);
   }
   t.same(codes(await sockets('/close/4401')), ['websocket-closed-with-error']);
 });
@@ -46,7 +55,7 @@ t.test('at a stop, 1011 is an error, and a code that asks the client to come bac
 
 t.test('a WebSocket that never replies is an error', async (t) => {
   const run = await sockets('/silent', { messages: { text: 'ping', interval: '10ms' }, timeout: '1500ms' });
-  t.same(codes(run), ['websocket-never-replies']);
+  t.same([run.verdict, codes(run)], ['fail', ['websocket-never-replies']]);
 });
 
 t.test('a silence is weighed against its length, the other sockets and a freeze', async (t) => {
@@ -117,7 +126,7 @@ t.test(
       );
     const cut = await stopped('exits');
     t.match(cut, { causes: { truncated: 2 }, metrics: { answered: 5 } });
-    t.same(codes(cut), ['response-truncated']);
+    t.same([cut.verdict, codes(cut)], ['fail', ['response-truncated']]);
     t.match(await stopped('drains'), { verdict: 'pass', metrics: { answered: 7 }, notices: undefined });
   },
 );

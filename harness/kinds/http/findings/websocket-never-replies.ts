@@ -15,6 +15,7 @@ export const websocketNeverReplies: ProcessRule = {
     const [longest] = silentSockets(history);
     return longest && limitRanOut(longest.fromMs, longest.toMs, 'while a message waited for its reply');
   },
+  countedIn: ['messagesUnanswered'],
 
   detect({ history }) {
     const silent = silentSockets(history);
