@@ -1,16 +1,16 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
-import { maskedProblems } from '../config/secrets/mask.js';
 import { BadInputError, describeProblem } from '../primitives/bad-input.js';
 import { withFix } from '../primitives/system-errors.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
-import { secretsOfProcess, withoutSecrets } from './without-secrets.js';
 
 const args = process.argv.slice(2);
 const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+/** Loaded with the program, so that a failure to load it is explained too. No input is read before then. */
+let masks: typeof import('./without-secrets.js') | undefined;
 const interruption = new AbortController();
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
@@ -40,6 +40,7 @@ void runCommand();
 
 async function runCommand(): Promise<void> {
   try {
+    masks = await import('./without-secrets.js');
     const { buildProgram } = await import('./program.js');
     await buildProgram(interruption.signal).parseAsync(args, { from: 'user' });
   } catch (error) {
@@ -50,8 +51,9 @@ async function runCommand(): Promise<void> {
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.pass;
+  const withoutSecrets = masks?.withoutSecrets ?? String;
   const reason = withoutSecrets(error instanceof Error ? error.message : String(error));
-  const problems = error instanceof BadInputError ? maskedProblems(error.problems, secretsOfProcess()) : undefined;
+  const problems = error instanceof BadInputError ? masks?.problemsWithoutSecrets(error.problems) : undefined;
   const reasonCode = problems || error instanceof CommanderError ? 'bad-input' : 'harness-error';
   if (ownArgs.includes('--json')) printJson({ verdict: 'error', reason, reasonCode, problems, runs: [] });
 

@@ -1,10 +1,14 @@
 import { secretsInArguments, secretsInVariables } from '../config/secrets/find.js';
-import { valueMasker } from '../config/secrets/mask.js';
+import { maskedProblems, valueMasker } from '../config/secrets/mask.js';
+import type { Problem } from '../primitives/bad-input.js';
 
 /** An error may come before any experiment is read, and quote the command line. */
-export const secretsOfProcess = (): string[] => [
+const secretsOfProcess = (): string[] => [
   ...secretsInArguments(process.argv.slice(2)),
   ...secretsInVariables(process.env),
 ];
 
 export const withoutSecrets = (text: string): string => valueMasker(secretsOfProcess())(text);
+
+export const problemsWithoutSecrets = (problems: readonly Problem[]): Problem[] =>
+  maskedProblems(problems, secretsOfProcess());
