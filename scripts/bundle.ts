@@ -24,7 +24,8 @@ const FOR_NODE = {
 
 rmSync('dist/bin', { recursive: true, force: true });
 // Split, so that a command compiles only the code that it uses.
-const command = await build({ ...FOR_NODE, entryPoints: { exitdrill: 'harness/cli/main.ts' }, splitting: true });
+const command = await build({ ...FOR_NODE, entryPoints: { main: 'harness/cli/main.ts' }, splitting: true });
+await build({ ...FOR_NODE, entryPoints: { exitdrill: 'harness/cli/launch.ts' }, external: ['./main.js'] });
 const keeper = await build({ ...FOR_NODE, entryPoints: { keeper: 'harness/real/keeper/main.ts' } });
 writeFileSync('dist/bin/LICENSES.txt', licencesOf({ ...command.metafile.inputs, ...keeper.metafile.inputs }));
 

@@ -76,7 +76,8 @@ t.test('a full disk leaves the baseline and the report as they were', inPrivate,
   const { all } = await script(
     t,
     dir,
-    `mount -t tmpfs -o size=4k none results/baselines; mount -t tmpfs -o size=4k none pages; echo old > pages/x.html
+    `mount -t tmpfs -o size=4k none results/baselines; mount -t tmpfs -o size=4k none pages
+     echo '<!doctype html> <html lang="en"><title>old · exitdrill</title>' > pages/x.html
      exitdrill accept --sim; cp results/baselines/x.json before.json
      echo 'sim: {startup: 1s}' > more.yaml; sed -i 's/^{/{include: ..\\/more.yaml, /' experiments/x.yaml
      exitdrill accept --sim; echo "code $?"; cmp before.json results/baselines/x.json && ls results/baselines
@@ -85,7 +86,7 @@ t.test('a full disk leaves the baseline and the report as they were', inPrivate,
   );
   t.match(
     all,
-    /x\.json could not be written.*no space left.* code 4 x\.json .*x\.html could not be written.* code 4 old$/,
+    /x\.json could not be written.*no space left.* code 4 x\.json .*x\.html could not be written.* code 4 <!doctype.*old · exitdrill<\/title>$/,
   );
 });
 
