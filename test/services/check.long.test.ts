@@ -28,7 +28,9 @@ t.test('check --experiment drills the write of a mix, behind its login, and what
     ],
   });
   t.match(document.notTried.join(), 'the other routes of the mix (browse)');
-  const { run } = await exitdrillJson(dir, ['run', 'saved/stop-after-reply.yaml']);
+  const { run } = await exitdrillJson(dir, ['run', 'saved/stop-after-reply.yaml'], {
+    env: { PASSWORD: 'open-sesame' },
+  });
   t.match(run, { verdict: 'pass', metrics: { writesKept: 7 } });
 });
 
