@@ -1,13 +1,14 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 
 import type { FindingCode } from '../experiment/names.js';
-import { mayJustBeSlow } from '../kinds/shared/process/never-ready.js';
+import { ofType } from '../judge/objection.js';
+import type { DrillContext } from '../judge/policy.js';
 import { protocolMismatch } from '../kinds/shared/process/protocol-mismatch.js';
 import { formatList } from '../primitives/format.js';
 import type { Run, RunRequest } from '../run/attempt.js';
 import type { CheckTarget } from './check-target.js';
 import type { Drill } from './drill.js';
-import { type DrillResult, findingsOf } from './drill-result.js';
+import { type DrillResult, findingsOf, leftoversOf } from './drill-result.js';
 import { CONTROL } from './drills.js';
 import {
   closedHalfSent,
@@ -56,15 +57,20 @@ export async function check(
     results.push(next);
     drillRunner.finished(next);
   };
-  const runSettings: RunSettings = (written, once = false) =>
-    drillRunner.run({ experiment: asExperiment(written), gates: { expectations: true, errors: true }, once });
+  const runner =
+    (context: DrillContext): RunSettings =>
+    (written, once) =>
+      drillRunner.run({
+        experiment: asExperiment(written),
+        policy: { expectations: true, errors: true, once, drill: context },
+      });
 
-  const control = await runControl(target, runSettings);
+  const control = await runControl(target, runner({}));
   if (!control) return results;
   record({
     written: controlSettings(target, control.history.all('phase-began').length > 2),
     run: control,
-    findings: findingsOf(undefined, control, []),
+    findings: findingsOf(control),
   });
 
   let timings = control.result.ending === 'complete' ? timingsOf(control.history, isBusy(control)) : ASSUMED_TIMINGS;
@@ -74,10 +80,11 @@ export async function check(
       record({ written: drillSettings(drill, target, timings), skipped });
       continue;
     }
-    const ran = await runDrill(drill, target, timings, runSettings);
+    const context = { hasSlowRoute: timings.workMs >= SLOW_ROUTE_MS, after: leftoversOf(results) };
+    const ran = await runDrill(drill, target, timings, runner(context));
     if (!ran) break;
     const { written, run } = ran;
-    record({ written, run, findings: findingsOf(drill, run, results), hasSlowRoute: timings.workMs >= SLOW_ROUTE_MS });
+    record({ written, run, findings: findingsOf(run) });
     // A busy machine that made one drill miss says nothing about the route.
     timings = ran.timings.byEvents && drill.name !== 'plain' ? { ...ran.timings, aim: timings.aim } : ran.timings;
     if (drill.name === 'plain')
@@ -93,10 +100,8 @@ export async function check(
 async function runControl(target: CheckTarget, runSettings: RunSettings): Promise<Run | undefined> {
   let run = await runSettings(controlSettings(target, false, FIRST_READY_TIMEOUT), true);
   const slow =
-    run?.result.ending === 'never-ready' &&
     target.readyTimeout === undefined &&
-    run.experiment.kind === 'http' &&
-    mayJustBeSlow(run.history, run.experiment.plan);
+    ofType(run?.attempt.objections ?? [], 'never-ready').some(({ basis }) => basis !== 'order');
   if (slow || run?.result.doubt) run = await runSettings(controlSettings(target));
   if (!run || !found(run, 'fails-without-fault') || run.result.causes.timeout || speaksAnotherProtocol(run)) return run;
 

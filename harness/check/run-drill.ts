@@ -2,6 +2,7 @@
 
 import type { FindingCode } from '../experiment/names.js';
 import { runtimeIn } from '../history/generation.js';
+import { ofType } from '../judge/objection.js';
 import type { ReasonCode } from '../judge/reason-codes.js';
 import { requestsAtSignals } from '../kinds/http/request-work.js';
 import { highest } from '../primitives/statistics.js';
@@ -89,11 +90,9 @@ const NOTHING_UNDER_WAY: readonly ReasonCode[] = ['fault-not-fired', 'fault-fail
 
 export const isBusy = ({ result }: Run): boolean => result.disturbance.state === 'disturbed';
 
-/** A busy machine gives the run another reason for being inconclusive, so the assessment is asked. */
-export function foundNothingUnderWay({ result, untested }: Run): boolean {
-  return (
-    result.verdict === 'inconclusive' && NOTHING_UNDER_WAY.some((reasonCode) => reasonCode === untested?.reasonCode)
-  );
+export function foundNothingUnderWay({ result, attempt }: Run): boolean {
+  const [first] = ofType(attempt.objections, 'not-tried');
+  return result.verdict === 'inconclusive' && NOTHING_UNDER_WAY.some((code) => code === first?.code);
 }
 
 /** Read from the history, since a busy machine gives the run another reason for being inconclusive. */

@@ -1,15 +1,16 @@
 import type { Ending, WorldName } from '../history/events.js';
 import type { Observations } from '../judge/assessment.js';
+import type { Decision } from '../judge/attempt.js';
 import type { Comparison } from '../judge/baseline/compare.js';
 import type { FailedExpectation } from '../judge/expectations.js';
-import type { Overall, VerdictDecision } from '../judge/overall.js';
+import type { Overall } from '../judge/overall.js';
 import type { HuntSummary } from './hunt-summary.js';
 import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
 import type { Suite } from './suite.js';
 
 /** A judged history, without the fields about where the run is stored. */
-export interface Judgement extends VerdictDecision, Observations {
+export interface Judgement extends Overall, Pick<Decision, 'doubt'>, Observations {
   readonly name: string;
   /** Absent if the file could not be read. */
   readonly kind?: KindName;
@@ -50,6 +51,8 @@ export interface RunResult extends Judgement {
   readonly metGoal?: boolean;
   /** On the last run of a `tune`: its answer. */
   readonly tuning?: Overall & { readonly key: string; readonly value: string | null; readonly certainty?: string };
+  /** On the last run of an experiment under `accept`: whether its baseline was written. */
+  readonly acceptance?: Overall;
   /** In ISO 8601. */
   readonly startedAt: string;
   /** On the run's own clock, so virtual in the simulated world. */
@@ -63,3 +66,13 @@ export interface RunResult extends Judgement {
   /** The folders of the attempts before this one. */
   readonly earlierAttempts: readonly string[];
 }
+
+/** The run that a hunt keeps shows the hunt's verdict in place of its own. */
+export const withVerdict = (result: RunResult, { verdict, reason, reasonCode }: Overall): RunResult => ({
+  ...result,
+  verdict,
+  reason,
+  reasonCode,
+  doubt: undefined,
+  acceptWith: undefined,
+});

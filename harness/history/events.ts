@@ -47,7 +47,12 @@ export type Decision =
 
 export type Ending =
   | { readonly reason: 'complete' | 'never-ready' | 'deadline' | 'interrupted' }
-  | { readonly reason: 'bad-input' | 'harness-error' | 'over-limit'; readonly detail: string };
+  /** `service`: the one that could not be started. */
+  | {
+      readonly reason: 'bad-input' | 'harness-error' | 'over-limit';
+      readonly detail: string;
+      readonly service?: string;
+    };
 
 /** What runs a server, as far as its fixes differ. */
 export type Runtime = 'Node' | 'Next.js' | 'NestJS' | 'Python' | 'Go' | 'Ruby' | 'Java' | 'nginx';

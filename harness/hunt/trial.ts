@@ -1,18 +1,19 @@
-import { assess, judge } from '../experiment/evaluate.js';
+/** What one run shows about the goal. */
+
+import type { Evaluation } from '../experiment/evaluate.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { TrialOutcome } from '../experiment/hunt-summary.js';
 import type { RunResult } from '../experiment/result.js';
 import type { History } from '../history/history.js';
-import { describeUnaccepted } from '../judge/error-gate.js';
-import type { FailedExpectation } from '../judge/expectations.js';
+import { describe } from '../judge/describe.js';
+import { ofType } from '../judge/objection.js';
+import type { Policy } from '../judge/policy.js';
 import { highest } from '../primitives/statistics.js';
 import { burstReadMs } from './cues.js';
 import { SURVIVES_CRASH } from './goal.js';
 import type { Schedule, TimedFault } from './schedule.js';
 
-/** What one run shows about the goal. */
-
-export interface JudgedRun {
+export interface JudgedRun extends Pick<Evaluation, 'attempt'> {
   readonly experiment: Experiment;
   readonly history: History;
   readonly result: RunResult;
@@ -27,12 +28,20 @@ export interface Trial<Run extends JudgedRun = JudgedRun> {
   /** With only the faults that acted, in the order of firing. */
   readonly schedule: Omit<Schedule, 'faults'> & { readonly faults: readonly ActedFault[] };
   readonly outcome: TrialOutcome;
-  readonly missed: readonly FailedExpectation[];
+  /** The metrics that missed the goal, and the findings. */
+  readonly missed: readonly string[];
   /** Why the trial failed, or is unclear. */
   readonly reason?: string;
   /** The faults may have broken the goal: the machine or the deadline may explain a miss, or the run cannot be judged. */
   readonly doubt?: 'machine' | 'deadline' | 'evidence';
 }
+
+export const policyOf = ({ faults }: Schedule): Policy => ({
+  expectations: true,
+  errors: SURVIVES_CRASH,
+  randomFaults: faults.length > 0,
+  once: true,
+});
 
 export function trialOf<Run extends JudgedRun>(schedule: Schedule, run: Run): Trial<Run> {
   const { experiment, history } = run;
@@ -41,51 +50,35 @@ export function trialOf<Run extends JudgedRun>(schedule: Schedule, run: Run): Tr
     const timed = schedule.faults[fault];
     return timed && !idle.has(fault) ? { ...timed, firedMs: atMs } : [];
   });
-  // A fault that never acted takes nothing from the evidence about the others.
-  const assessment = assess(experiment, history);
-  const untested = schedule.faults.length > 0 ? [] : assessment.untested;
-  const judgement = judge(
-    experiment,
-    history,
-    { expectations: true, errors: SURVIVES_CRASH },
-    { ...assessment, untested },
+  const { objections } = run.attempt;
+  const ofGoal = ofType(objections, 'miss');
+  const misses = ofGoal.length > 0 ? ofGoal : ofType(objections, 'error');
+  const missed = misses.map((each) =>
+    each.type === 'error' ? each.finding : (each.miss.metric ?? each.miss.found ?? each.miss.key),
   );
-  // A time such as stopMs is measured only under some faults.
-  const ofGoal = judgement.missed.filter(({ metric }) => metric === undefined || judgement.metrics[metric] !== null);
-  const ofErrors = (judgement.unaccepted ?? []).map((found) => ({
-    key: found,
-    found,
-    message: describeUnaccepted([found]),
-  }));
-  const missed: readonly FailedExpectation[] = ofGoal.length > 0 ? ofGoal : ofErrors;
   const known = { run, schedule: { ...schedule, faults }, missed };
-  const hasEvidence = judgement.ending === 'complete' && (assessment.invalid ?? assessment.neverReady) === undefined;
-  const isUnreadable = Boolean(assessment.unproven?.unjudged.length) || judgement.reasonCode === 'unsendable';
-  if (!hasEvidence || (missed.length === 0 && isUnreadable))
-    return {
-      ...known,
-      outcome: 'unclear',
-      missed: [],
-      reason: judgement.reason,
-      doubt: hasEvidence && hasUnfinished(run) ? 'deadline' : 'evidence',
-    };
-  if (missed.length === 0 && (assessment.unproven || untested.length > 0))
-    return { ...known, outcome: 'unclear', reason: judgement.reason };
-  if (missed.length === 0) return { ...known, outcome: 'held' };
+  const unclear = (doubt?: Trial['doubt'], reason = run.result.reason): Trial<Run> => ({
+    ...known,
+    outcome: 'unclear',
+    reason,
+    doubt,
+  });
+
+  if (ofType(objections, 'unfinished', 'never-ready', 'invalid').length > 0) return unclear('evidence');
+  if (missed.length === 0) {
+    if (ofType(objections, 'unproven').some(({ unjudged }) => unjudged.length > 0))
+      return unclear(hasUnfinished(run) ? 'deadline' : 'evidence');
+    return run.result.verdict === 'pass' ? { ...known, outcome: 'held' } : unclear();
+  }
   const cameTooSoon = faults.some(
     ({ action, firedMs }) => action.do === 'replace' && firedMs < burstReadMs(experiment, history) - 1,
   );
-  if (cameTooSoon && !missed.some(({ metric, found }) => SURVIVES_CRASH.includes(metric ?? found ?? '')))
-    return { ...known, outcome: 'unclear', reason: 'the stop came before the burst had been read' };
-  if (judgement.verdict !== 'fail') return { ...known, outcome: 'unclear', reason: judgement.reason, doubt: 'machine' };
-  return hadTooLittleTime(run)
-    ? {
-        ...known,
-        outcome: 'unclear',
-        reason: 'items were unfinished at a deadline soon after the last fault',
-        doubt: 'deadline',
-      }
-    : { ...known, outcome: 'failed', reason: missed.map(({ message }) => message).join('; ') };
+  if (cameTooSoon && !missed.some((name) => SURVIVES_CRASH.includes(name)))
+    return unclear(undefined, 'the stop came before the burst had been read');
+  if (run.result.verdict !== 'fail') return unclear('machine');
+  if (hadTooLittleTime(run))
+    return unclear('deadline', 'items were unfinished at a deadline soon after the last fault');
+  return { ...known, outcome: 'failed', reason: describe(misses) };
 }
 
 const hasUnfinished = ({ result: { metrics } }: JudgedRun): boolean => Boolean(metrics.stuck || metrics.lost);

@@ -1,4 +1,5 @@
 import type { Experiment } from '../experiment/experiment.js';
+import type { Policy } from '../judge/policy.js';
 import type { Budget } from './budget.js';
 import type { TrialRecord } from './coverage.js';
 import { momentsOfTrial } from './coverage.js';
@@ -6,12 +7,12 @@ import type { HuntedExperiment } from './goal.js';
 import type { Schedule } from './schedule.js';
 import { scheduledExperiment } from './schedule.js';
 import type { JudgedRun, Trial } from './trial.js';
-import { trialOf } from './trial.js';
+import { policyOf, trialOf } from './trial.js';
 
 /** How a hunt makes runs, and lets go of those that it does not keep. */
 export interface Runner<Run extends JudgedRun> {
   /** Undefined once the hunt is interrupted or out of time. */
-  run(experiment: Experiment): Promise<Run | undefined>;
+  run(experiment: Experiment, policy: Policy): Promise<Run | undefined>;
   discard(run: Run): void;
 }
 
@@ -58,7 +59,7 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
 
   async #attempt(schedule: Schedule): Promise<Trial<Run> | undefined> {
     this.release();
-    const run = await this.#runner.run(scheduledExperiment(this.experiment, schedule));
+    const run = await this.#runner.run(scheduledExperiment(this.experiment, schedule), policyOf(schedule));
     [this.#latest, this.stopped] = [run, run === undefined];
     if (run) this.#budget.charge(run.history);
     return run && trialOf(schedule, run);

@@ -3,7 +3,7 @@ import type { Detected } from './diagnose.js';
 import type { Disturbance } from './disturbance.js';
 import type { Blame, LossGroup } from './loss-group.js';
 import type { Metrics } from './metric.js';
-import type { ReasonCode } from './reason-codes.js';
+import type { OfEvidence } from './objection.js';
 import type { Finding } from './rule.js';
 import type { Basis, Miss } from './waiting.js';
 
@@ -42,37 +42,12 @@ export interface Assessment extends Observations {
   lossRecords(): Iterable<object>;
   /** What a miss rests on, for a run that was disturbed. */
   basisOf?(miss: Miss): Basis;
-  /** A fault's signal went out so late that a pass may not show what the experiment asks. */
-  readonly faultWasLate?: boolean;
   /** Findings that need a stop, in a run that had none. */
   readonly untestedFindings?: readonly string[];
-  readonly neverReady?: string;
-  /** The worker might have got ready with more time. */
-  readonly mayJustBeSlow?: boolean;
-  /** Why the run did not test what it was meant to. A forbidden finding still fails the run. */
-  readonly untested: readonly Untested[];
-  /** How the worker failed with no fault to explain it. A failed expectation then counts, even if a fault went untested. */
-  readonly ownFailure?: string;
-  /** Why the run's metrics cannot be trusted at all. */
-  readonly invalid?: string;
-  /** Why the run cannot pass, though it may fail. No gate looks at the metrics and findings in `unjudged`. */
-  readonly unproven?: { readonly reason: string; readonly unjudged: readonly string[] };
-  /** Each holds unless `expect` names its metric, or requires or ignores the finding in `unless`. */
-  readonly impliedExpectations?: readonly {
-    readonly metric: string;
-    readonly value: number;
-    readonly unless: string;
-  }[];
+  readonly objections: readonly OfEvidence[];
 }
 
 /** A row of a table in a result. Its first field names it. */
 export type Row = Readonly<Record<string, string | number | null | readonly string[]>>;
 
 export type SiteRow = Row & { readonly site: string };
-
-export interface Untested {
-  readonly reasonCode: ReasonCode;
-  readonly reason: string;
-  /** The fault fired after its target had exited by itself. */
-  readonly targetCrashed?: boolean;
-}

@@ -2,7 +2,6 @@
 
 import { stringify } from 'yaml';
 import type { WorldName } from '../history/events.js';
-import { formatList } from '../primitives/format.js';
 import { isMapping, valueAt } from '../primitives/key-path.js';
 import type { Baseline } from './baseline/baseline.js';
 import type { JudgedExperiment } from './checks.js';
@@ -86,9 +85,6 @@ function ofBaseline(baseline: Baseline | undefined, world: WorldName): Acceptor 
     allowing: (metric) => (!section?.findings && hasSome(metric) ? 'baseline' : undefined),
   };
 }
-
-export const describeUnaccepted = (codes: readonly string[]): string =>
-  `the ${codes.length === 1 ? 'error' : 'errors'} ${formatList(codes)} ${codes.length === 1 ? 'was' : 'were'} found, and not accepted`;
 
 /** The experiment's whole `expect` as one line of YAML, with these errors accepted. */
 export function lineAccepting(codes: readonly string[], { settings: { expect } }: JudgedExperiment): string {

@@ -1,10 +1,10 @@
 import type { WorldName } from '../history/events.js';
 import type { KeyPath } from '../primitives/key-path.js';
-import type { Assessment } from './assessment.js';
 import type { JudgedExperiment } from './checks.js';
 import { bySeverity } from './diagnose.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
-import { INSPECTED, type MetricValue, metricInfo, OF_SITES } from './metric.js';
+import { INSPECTED, type Metrics, type MetricValue, metricInfo, OF_SITES } from './metric.js';
+import type { Finding } from './rule.js';
 
 /** An expectation that did not hold. */
 export interface FailedExpectation {
@@ -22,7 +22,7 @@ export interface FailedExpectation {
 export function failedExpectations(
   experiment: JudgedExperiment,
   world: WorldName,
-  { metrics, findings, impliedExpectations = [] }: Pick<Assessment, 'metrics' | 'findings' | 'impliedExpectations'>,
+  { metrics, findings }: { readonly metrics: Metrics; readonly findings: readonly Finding[] },
   /** The metrics and findings that this run cannot speak to. */
   unjudged: readonly string[] = [],
 ): FailedExpectation[] {
@@ -69,8 +69,8 @@ export function failedExpectations(
     ];
   };
   const { present = [], ignore = [] } = experiment.settings.expect?.findings ?? {};
-  const implied = impliedExpectations.flatMap(({ metric, value, unless }) =>
-    [...present, ...ignore].includes(unless) ? [] : [[metric, value]],
+  const implied = Object.entries(experiment.definition.metrics).flatMap(([metric, { zeroUnless }]) =>
+    zeroUnless && metrics[metric] && ![...present, ...ignore].includes(zeroUnless) ? [[metric, 0]] : [],
   );
   return expectSections(experiment, world).flatMap(({ path, expected }, index) =>
     check(path, index === 0 ? { ...Object.fromEntries(implied), ...expected } : expected),

@@ -26,6 +26,8 @@ export interface Metric extends MetricInfo {
   readonly label: Label;
   /** The decimals that a mean or a ratio is worked out to, so that a whole one can show them too. */
   readonly digits?: number;
+  /** Where it is measured, it must be zero, unless `expect` names the metric, or requires or ignores this finding. */
+  readonly zeroUnless?: string;
 }
 
 /** A time that was measured, as against one that the policy decided. */

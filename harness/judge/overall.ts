@@ -43,8 +43,3 @@ export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
 export function worstFirst(a: Pick<Overall, 'verdict'>, b: Pick<Overall, 'verdict'>): number {
   return PRECEDENCE.indexOf(a.verdict) - PRECEDENCE.indexOf(b.verdict);
 }
-
-export interface VerdictDecision extends Overall {
-  /** Why another attempt could change the verdict. */
-  readonly doubt?: 'disturbed' | 'unconfirmed';
-}

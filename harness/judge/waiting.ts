@@ -2,7 +2,6 @@
 
 import type { History } from '../history/history.js';
 import { between, firstFrom, lastUntil } from '../primitives/by-time.js';
-import { formatDuration } from '../primitives/format.js';
 import { memoise } from '../primitives/memoise.js';
 import type { Span } from '../primitives/span.js';
 import { highest } from '../primitives/statistics.js';
@@ -32,8 +31,8 @@ export type Miss =
 export interface Weighing {
   /** The machine cannot explain the miss. */
   readonly stands: boolean;
-  /** The figures, where there are any. */
-  readonly sum?: string;
+  /** For a miss that has a margin. */
+  readonly margin?: Pick<Margin, 'marginMs' | 'during'> & { readonly waitedMs: number };
 }
 
 /** The margin of a worker that was given the whole span, and did not finish. */
@@ -48,9 +47,8 @@ export const limitRanOut = (fromMs: number, toMs: number, during: string): Margi
 export function weigh(basis: Basis, history: History): Weighing {
   if (typeof basis !== 'object') return { stands: basis === 'order' };
   const waited = waitedMs(history, basis);
-  const stands = SAFETY_FACTOR * waited < basis.marginMs;
-  const sum = `${formatDuration(waited)} of waiting ${basis.during}, counted twice, ${stands ? 'is less than' : 'reaches'} the margin of ${formatDuration(basis.marginMs)}`;
-  return { stands, sum };
+  const { marginMs, during } = basis;
+  return { stands: SAFETY_FACTOR * waited < marginMs, margin: { marginMs, during, waitedMs: waited } };
 }
 
 /** The most that the machine can have delayed the worker within the span, and the harness at its ends. */

@@ -3,7 +3,7 @@ import type { WorldName } from '../history/events.js';
 import { run } from '../run/run.js';
 import { suiteInfo } from '../run/suite-info.js';
 import { checkRunnable } from '../run/worlds.js';
-import { allGates } from '../store/baselines.js';
+import { policyOfRun } from '../store/baselines.js';
 import { checkResultsFolder } from '../store/results-folder.js';
 import { type Experiment, type LoadOptions, load } from './load.js';
 import { ABORT_SIGNAL, BOOLEAN, type OptionTypes, readOptions, STRING } from './option-types.js';
@@ -46,6 +46,6 @@ export async function runExperiment(
   checkRunnable(world, experiment);
   checkResultsFolder(resultsDir);
   const suite = suiteInfo({ command: 'run', world, overrides, runner: gating.runner });
-  const gates = allGates(experiment, { ...gating, resultsDir });
-  return (await run({ experiment, gates }, { world, resultsDir, signal, suite })).result;
+  const policy = policyOfRun(experiment, { ...gating, resultsDir });
+  return (await run({ experiment, policy }, { world, resultsDir, signal, suite })).result;
 }

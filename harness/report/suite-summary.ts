@@ -5,16 +5,15 @@ import type { Origin } from '../experiment/suite.js';
 import { displayPath } from '../files/text-file.js';
 import { describeDifference } from '../judge/baseline/compare.js';
 import type { Gap } from '../judge/gap.js';
-import { type Overall, overall, worstFirst } from '../judge/overall.js';
+import { worstFirst } from '../judge/overall.js';
 import { pluralise } from '../primitives/format.js';
 import { tally } from '../primitives/statistics.js';
 import type { Trend } from '../store/trend.js';
 import { sourceOf } from '../timeline/outcomes.js';
 import { describeAcceptedBy, HOW_TO_ACCEPT } from './accepted-errors.js';
+import { type Conclusion, conclude } from './conclusion.js';
 
-export interface SuiteSummary extends Overall, SuiteContext {
-  readonly runs: readonly RunResult[];
-}
+export type SuiteSummary = Conclusion & SuiteContext;
 
 interface SuiteContext {
   readonly gaps: readonly Gap[];
@@ -27,8 +26,7 @@ interface SuiteContext {
 
 export function summariseSuite(runs: readonly RunResult[], context: Partial<SuiteContext>): SuiteSummary {
   const { gaps = [], trends = [], origin = {}, notes = [] } = context;
-  const named = runs.map((run) => ({ ...run, name: titleOf(run) }));
-  return { ...overall([...gaps, ...named]), runs, gaps, trends, origin, notes };
+  return { ...conclude(runs, gaps, titleOf), trends, origin, notes };
 }
 
 /** "pipeline 12, commit 0123456789ab", or what is known of that. */

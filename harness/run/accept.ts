@@ -5,6 +5,7 @@ import type { KnownFinding } from '../experiment/names.js';
 import type { RunResult } from '../experiment/result.js';
 import { type Sampled, unsteadyMetrics, withAccepted } from '../judge/baseline/accept.js';
 import type { Baseline } from '../judge/baseline/baseline.js';
+import { countsOfSlowRestart, doubtfulCount, isCalm, rangeSamplesOf } from '../judge/baseline/busy-samples.js';
 import { compare, type Difference } from '../judge/baseline/compare.js';
 import { describeDisturbance } from '../judge/disturbance.js';
 import { type Overall, worstVerdict } from '../judge/overall.js';
@@ -18,7 +19,6 @@ import {
   writeBaseline,
 } from '../store/baselines.js';
 import { readStoredRun } from '../store/stored-run.js';
-import { countsOfSlowRestart, doubtfulCount, isCalm, rangeSamplesOf } from './busy-samples.js';
 
 /** With any verdict but `pass`, nothing was written. */
 export interface Acceptance extends Overall {

@@ -1,13 +1,15 @@
-import { assess, type Gates, judge } from '../experiment/evaluate.js';
+import { assess, type Evaluation, evaluate } from '../experiment/evaluate.js';
 import type { ExecuteOptions } from '../experiment/execute.js';
 import type { Experiment } from '../experiment/experiment.js';
 import type { RunResult } from '../experiment/result.js';
 import type { Suite } from '../experiment/suite.js';
 import { History } from '../history/history.js';
-import type { Assessment, Untested } from '../judge/assessment.js';
+import type { Assessment } from '../judge/assessment.js';
+import type { Attempt } from '../judge/attempt.js';
 import { inStoredForm } from '../judge/baseline/masked-settings.js';
+import type { Policy } from '../judge/policy.js';
 import { RunFolder, writeResult } from '../store/run-folder.js';
-import type { OnBusyPass } from './retry.js';
+import type { StoredRun } from '../store/stored-run.js';
 import { execute, worldFor } from './worlds.js';
 
 export interface AttemptOptions extends Omit<ExecuteOptions, 'failure' | 'stretch'> {
@@ -17,28 +19,27 @@ export interface AttemptOptions extends Omit<ExecuteOptions, 'failure' | 'stretc
 
 export interface RunRequest {
   readonly experiment: Experiment;
-  readonly gates: Gates;
-  /** By default `keep`. */
-  readonly onBusyPass?: OnBusyPass;
-  /** Makes one attempt only, whatever the doubt. For a caller that follows up itself. */
-  readonly once?: boolean;
+  readonly policy: Policy;
   /** In a sweep or a tuning: the varied settings, by key. */
   readonly values?: RunResult['values'];
 }
 
-export interface Run extends Pick<RunRequest, 'experiment' | 'gates'> {
+export interface Run extends Pick<RunRequest, 'experiment' | 'policy'>, Omit<Evaluation, 'judgement'> {
   readonly history: History;
   readonly result: RunResult;
-  readonly faultWasLate?: boolean;
-  /** The first thing that the run was meant to test, and did not. */
-  readonly untested?: Untested;
+  readonly earlier: readonly Attempt[];
+}
+
+interface Retry {
+  readonly earlier: readonly { readonly attempt: Attempt; readonly dir: string }[];
+  readonly stretch?: number;
 }
 
 /** Runs an experiment once, into a new run folder, and judges it. The caller stores the final result. */
 export async function attempt(
-  { experiment, gates, values }: RunRequest,
+  { experiment, policy, values }: RunRequest,
   options: AttemptOptions,
-  stretch?: number,
+  { earlier: before, stretch }: Retry = { earlier: [] },
 ): Promise<Run> {
   const failure = new AbortController();
   const folder = new RunFolder(options.resultsDir, experiment, ({ message }) =>
@@ -51,18 +52,15 @@ export async function attempt(
     suite: options.suite,
     startedAt: new Date().toISOString(),
     dir: folder.dir,
+    retried: before.length > 0,
+    earlierAttempts: before.map(({ dir }) => dir),
   };
+  const earlier = before.map((each) => each.attempt);
   const judged = (history: History, assessment?: Assessment): Run => {
-    const judgement = judge(experiment, history, gates, assessment);
-    const result = { ...judgement, ...origin, durationMs: history.endMs, retried: false, earlierAttempts: [] };
-    return {
-      experiment,
-      gates,
-      history,
-      result,
-      faultWasLate: assessment?.faultWasLate,
-      untested: assessment?.untested[0],
-    };
+    const { judgement, ...evaluation } = evaluate(experiment, history, policy, earlier, assessment);
+    const superseded = evaluation.decision.retry ? (true as const) : undefined;
+    const result = { ...judgement, ...origin, durationMs: history.endMs, superseded };
+    return { ...evaluation, experiment, policy, history, result, earlier };
   };
 
   let history = new History(worldFor(options.world, experiment));
@@ -88,11 +86,10 @@ export async function attempt(
   return judged(history, assessment);
 }
 
-/** Stores the gates with the result, so that a baseline accepted later does not change the verdict. */
-export function storeResult({ experiment, result, gates: given }: Run, amendments: Partial<RunResult> = {}): void {
-  const { baseline } = given;
-  const gates = baseline?.stored
-    ? { ...given, baseline: { ...baseline, stored: inStoredForm(baseline.stored, experiment) } }
-    : given;
-  writeResult(result.dir, { ...result, ...amendments, gates });
+/** Stores the policy and the earlier attempts with the result, so that `report` needs nothing else to judge it again. */
+export function storeResult({ experiment, result, policy, earlier }: Run, additions: Partial<StoredRun> = {}): void {
+  const { baseline } = policy;
+  const stored = baseline?.stored && inStoredForm(baseline.stored, experiment);
+  const gates = stored ? { ...policy, baseline: { ...baseline, stored } } : policy;
+  writeResult(result.dir, { ...result, ...additions, gates, earlier });
 }

@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import type { Experiment } from '../experiment/experiment.js';
 import { withValues } from '../experiment/parse.js';
+import { withVerdict } from '../experiment/result.js';
 import type { Sink } from '../history/events.js';
 import { Budget } from '../hunt/budget.js';
 import type { Hunted, HuntOptions } from '../hunt/hunt.js';
 import { hunt } from '../hunt/hunt.js';
 import type { Overall } from '../judge/overall.js';
+import type { Policy } from '../judge/policy.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import type { AttemptOptions, Run } from './attempt.js';
 import { attempt, storeResult } from './attempt.js';
@@ -28,12 +30,9 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
   const outOfTime = options.world === 'real' ? AbortSignal.timeout(options.budgetMs) : undefined;
   const signal = AbortSignal.any([outOfTime, options.signal].filter((each) => each !== undefined));
   const discard = ({ result }: Run): void => rmSync(result.dir, { recursive: true, force: true });
-  const run = async (scheduled: Experiment): Promise<Run | undefined> => {
+  const run = async (scheduled: Experiment, policy: Policy): Promise<Run | undefined> => {
     if (signal.aborted) return undefined;
-    const made = await attempt(
-      { experiment: scheduled, gates: { expectations: true } },
-      { ...options, signal, onEvent: options.onRun?.() },
-    );
+    const made = await attempt({ experiment: scheduled, policy }, { ...options, signal, onEvent: options.onRun?.() });
     if (made.result.ending === 'harness-error') throw new Error(made.result.reason);
     if (made.result.ending !== 'interrupted') return made;
     discard(made);
@@ -46,13 +45,10 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
   );
 
   const wasCutShort = options.signal?.aborted && found.verdict !== 'fail';
-  const { verdict, reason, reasonCode }: Overall = wasCutShort
+  const settled: Overall = wasCutShort
     ? { verdict: 'inconclusive', reason: 'the hunt was interrupted', reasonCode: 'interrupted' }
-    : found;
-  const kept = found.run && {
-    ...found.run,
-    result: { ...found.run.result, verdict, reason, reasonCode, doubt: undefined, hunt: found.hunt },
-  };
-  if (kept) storeResult(kept);
-  return { verdict, reason, reasonCode, hunt: found.hunt, run: kept };
+    : { verdict: found.verdict, reason: found.reason, reasonCode: found.reasonCode };
+  const kept = found.run && { ...found.run, result: { ...withVerdict(found.run.result, settled), hunt: found.hunt } };
+  if (kept) storeResult(kept, { settled });
+  return { ...settled, hunt: found.hunt, run: kept };
 }

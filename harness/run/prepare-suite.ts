@@ -9,7 +9,7 @@ import type { WorldName } from '../history/events.js';
 import { BadInputError, type Problem } from '../primitives/bad-input.js';
 import { MissingProgramError } from '../real/missing-program.js';
 import { NotSimulatedError } from '../simulated/unsupported.js';
-import { allGates, type BaselineOptions } from '../store/baselines.js';
+import { type BaselineOptions, policyOfRun } from '../store/baselines.js';
 import type { RunRequest } from './attempt.js';
 import { checkRunnable } from './worlds.js';
 
@@ -39,7 +39,7 @@ export function prepareSuite(
     try {
       const experiment = readExperimentFile(file, options.overrides);
       checkRunnable(options.world, experiment);
-      requests.push({ experiment, gates: allGates(experiment, options) });
+      requests.push({ experiment, policy: policyOfRun(experiment, options) });
     } catch (error) {
       if (!(error instanceof BadInputError)) throw error;
       refused.push([file, error]);

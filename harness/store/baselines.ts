@@ -3,13 +3,13 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Gates } from '../experiment/evaluate.js';
 import type { Experiment } from '../experiment/experiment.js';
 import { writeFileAtomically } from '../files/atomic-write.js';
 import { isShipped } from '../files/catalog.js';
 import { readJsonFile } from '../files/json-file.js';
 import { packageFile } from '../files/package-files.js';
 import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../judge/baseline/baseline.js';
+import type { Policy } from '../judge/policy.js';
 import { migrateBaseline } from './migrate.js';
 
 export function baselineFile(resultsDir: string, { name }: Experiment): string {
@@ -71,11 +71,11 @@ export interface BaselineOptions {
   readonly strict?: boolean;
 }
 
-/** The gates that `run` applies: the expectations, the errors and the baseline. */
-export function allGates(
+/** What `run` holds an experiment to: the expectations, the errors and the baseline. */
+export function policyOfRun(
   experiment: Experiment,
   { resultsDir, runner, requireBaseline = false, strict }: BaselineOptions,
-): Gates {
+): Policy {
   return {
     expectations: true,
     errors: true,

@@ -1,3 +1,6 @@
+import type { RunResult } from '../experiment/result.js';
+import type { Overall } from '../judge/overall.js';
+import type { ReasonCode } from '../judge/reason-codes.js';
 /** Upgrades what an earlier release stored to today's format, as it is read. */
 
 import type { WorldName } from '../history/events.js';
@@ -40,4 +43,20 @@ function withProfileGains(stored: Settings, now: Settings): Settings {
   const gains = Object.entries(GAINED_BY_PROFILE[stored['supervisor.profile'] ?? ''] ?? {});
   if (gains.some(([key, value]) => stored[key] === value)) return stored;
   return { ...Object.fromEntries(gains.filter(([key, value]) => now[key] === value)), ...stored };
+}
+
+/** Version 1 kept no record of earlier attempts, so the verdict that rested on them is taken as it was stored. */
+export function migrateResult(run: RunResult): Overall & { readonly settled?: Overall } {
+  const { verdict, reason, retried, superseded, hunt } = run;
+  // The first release stored no code. The rest are worked out again from the history.
+  const reasonCode = verdict === 'pass' ? undefined : (run.reasonCode ?? guessedCode(run));
+  const overall = { verdict, reason: verdict === 'pass' ? undefined : reason, reasonCode };
+  return (retried && !superseded) || hunt ? { ...overall, settled: overall } : overall;
+}
+
+function guessedCode({ verdict, world, ending, missed }: RunResult): ReasonCode {
+  if (verdict === 'skipped') return world === 'real' ? 'missing-program' : 'not-simulated';
+  if (verdict === 'error') return ending === 'bad-input' ? ending : 'harness-error';
+  if (verdict === 'fail') return missed.length > 0 ? 'expectation-missed' : 'regression';
+  return 'disturbed';
 }

@@ -7,7 +7,7 @@ import type { HistoryEvent } from '../history/events.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { LineFile } from './line-file.js';
 
-export const RESULT_VERSION = 1;
+export const RESULT_VERSION = 2;
 
 export const RUN_FILES = {
   experiment: STORED_EXPERIMENT,

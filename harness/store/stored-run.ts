@@ -3,15 +3,21 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import type { Gates } from '../experiment/evaluate.js';
 import { notRun } from '../experiment/not-run.js';
 import type { RunResult } from '../experiment/result.js';
 import { readJsonFile } from '../files/json-file.js';
 import type { WorldName } from '../history/events.js';
+import type { Attempt } from '../judge/attempt.js';
+import type { Overall } from '../judge/overall.js';
+import type { Policy } from '../judge/policy.js';
+import { migrateResult } from './migrate.js';
 import { RESULT_VERSION, RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
 
 export interface StoredRun extends RunResult {
-  readonly gates: Gates;
+  readonly gates: Policy;
+  readonly earlier?: readonly Attempt[];
+  /** A verdict that this run's history and attempts cannot give: that of a hunt, or of a retried run of version 1. */
+  readonly settled?: Overall;
   /** Set if result.json cannot be read. `world` then comes from the history, if possible. */
   readonly unreadable?: { readonly world?: WorldName };
 }
@@ -48,13 +54,11 @@ export function readStoredRun(dir: string): StoredRun {
   const stored =
     existsSync(file) &&
     readJsonFile(file, { schema: resultSchema, noun: "a run's result", version: RESULT_VERSION, fix });
-  const { version: _, ...fields } = stored || { version: undefined };
-  return {
-    ...withoutResult(dir),
-    ...(stored && { reason: undefined, reasonCode: undefined }),
-    ...(fields as Partial<StoredRun>),
-    dir,
-  };
+  const blank = { ...withoutResult(dir), dir };
+  if (!stored) return blank;
+  const { version, ...fields } = stored;
+  const run: StoredRun = { ...blank, reason: undefined, reasonCode: undefined, ...(fields as object), dir };
+  return version === RESULT_VERSION ? run : { ...run, ...migrateResult(run) };
 }
 
 export function unreadableRun(dir: string, reason: string): StoredRun {

@@ -1,6 +1,6 @@
 /** A hunt passes only if every trial was settled. */
 import t from 'tap';
-import { judge } from '#harness/experiment/evaluate';
+import { evaluate } from '#harness/experiment/evaluate';
 import { History } from '#harness/history/history';
 import { Budget } from '#harness/hunt/budget';
 import { hunt } from '#harness/hunt/hunt';
@@ -15,12 +15,13 @@ const STEADY = experimentOf({
 /** `change` edits the events of the runs with these numbers. The run with no fault is 0. */
 function huntWith(numbers, change, lastRun = Infinity) {
   let count = 0;
-  const run = async (experiment) => {
+  const run = async (experiment, policy) => {
     if (count > lastRun) return undefined;
     const { events } = await playExperiment(experiment, 'simulated');
     const history = new History('simulated');
     for (const event of numbers.includes(count++) ? change(events) : events) history.add(event);
-    return { experiment, history, result: judge(experiment, history, { expectations: true }) };
+    const { attempt, judgement } = evaluate(experiment, history, policy);
+    return { experiment, history, attempt, result: judgement };
   };
   return hunt(STEADY, { run, discard() {} }, { seed: 1, faults: [], budget: new Budget(1000, () => 0) });
 }

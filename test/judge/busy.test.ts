@@ -1,13 +1,22 @@
 /** What a busy machine can explain, and what it cannot. */
 import t from 'tap';
 import { withAccepted } from '#harness/judge/baseline/accept';
+import { nextStretch } from '#harness/judge/stretch';
 import { accept } from '#harness/run/accept';
-import { onBusyPassOf } from '#harness/run/busy-samples';
-import { verdictOrRetry } from '#harness/run/retry';
-import { nextStretch } from '#harness/run/stretch';
 import { readBaseline } from '#harness/store/baselines';
 import { experimentOf } from '../support/experiment.js';
-import { decided, ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
+import {
+  afterAttempts,
+  attemptOf,
+  decided,
+  ends,
+  exits,
+  judged,
+  request,
+  signalled,
+  starts,
+  stops,
+} from '../support/history.js';
 
 const FIXTURE = { worker: { fixture: {} }, load: { burst: 1 } };
 const COMMAND = { worker: { command: ['node', 'server.js'] }, load: { burst: 1 } };
@@ -93,19 +102,15 @@ t.test('a response that a late harness read after the signal does not show a req
 const served = (tookMs, end = 200) => [starts(0, 100), request(1, 100, 100 + tookMs, end), ends(1000)];
 const stretched = (stretch) => ({ type: 'began', atMs: 0, version: 1, world: 'real', stretch });
 const stored = withAccepted(undefined, experimentOf(FIXTURE), 'real', [judged(served(100)).metrics], 'ci');
-const gated = (pieces, settings = FIXTURE) => ({
-  ...judged(pieces, settings, { baseline: { stored, runner: { label: 'ci', named: true }, required: false } }),
-  durationMs: 1000,
-});
+const gated = (pieces, settings = FIXTURE) =>
+  judged(pieces, settings, { baseline: { stored, runner: { label: 'ci', named: true }, required: false } });
 /** The worker's work takes five times as long as it would alone. */
 const SLOWED = busy(1000, 40, 10);
 
 t.test('a stretched run gates counts, and no time', async (t) => {
   const slow = gated([served(400), SLOWED]);
-  const verdictAfter = (pieces, stretch = 8) => {
-    const decision = verdictOrRetry([slow, gated([pieces, SLOWED, stretched(stretch)])], 'keep');
-    return decision.verdict ?? decision;
-  };
+  const verdictAfter = (pieces, stretch = 8) =>
+    afterAttempts([slow, gated([pieces, SLOWED, stretched(stretch)])]).verdict;
   t.match(slow, { doubt: 'disturbed', disturbance: { slowdown: 5 } });
   t.equal(verdictAfter(served(100)), 'pass');
   t.equal(verdictAfter(served(100, 'closed')), 'fail');
@@ -123,27 +128,26 @@ t.test('a stretched run gates counts, and no time', async (t) => {
 });
 
 t.test('the stretch fits the slowdown, within bounds, and only a fixture gets one', async (t) => {
-  const slow = gated([served(400), SLOWED]);
-  const stretchOf = (settings, attempt = slow, isLast = false) =>
-    nextStretch(experimentOf(settings), [attempt], isLast);
+  const under = (settings) => attemptOf(gated([served(400), SLOWED], settings));
+  const slow = under(FIXTURE);
+  const stretchOf = (attempt, isLast = false) => nextStretch([attempt], isLast);
   const slowedBy = (slowdown) => ({ ...slow, disturbance: { ...slow.disturbance, slowdown } });
-  t.equal(stretchOf(FIXTURE), 8);
-  t.equal(stretchOf(FIXTURE, slowedBy(100)), 16);
+  t.equal(stretchOf(slow), 8);
+  t.equal(stretchOf(slowedBy(100)), 16);
+  t.same([stretchOf(slowedBy(1.2)), stretchOf(slowedBy(1.2), true)], [undefined, 2], 'a brief disturbance');
   t.same(
-    [stretchOf(FIXTURE, slowedBy(1.2)), stretchOf(FIXTURE, slowedBy(1.2), true)],
-    [undefined, 2],
-    'a brief disturbance',
-  );
-  t.same(
-    [30_000, 90_000].map((durationMs) => stretchOf(FIXTURE, { ...slow, durationMs })),
+    [30_000, 90_000].map((durationMs) => stretchOf({ ...slow, durationMs })),
     [4, undefined],
   );
-  const unconfirmed = { ...slow, reasonCode: 'unconfirmed' };
-  t.same([stretchOf(FIXTURE, unconfirmed), stretchOf(FIXTURE, unconfirmed, true)], [undefined, 8], 'a time to confirm');
-  t.equal(stretchOf(COMMAND), undefined);
-  t.equal(stretchOf({ ...FIXTURE, faults: [{ do: 'run', command: 'true', when: { at: '0ms' } }] }), undefined);
-  const timed = { ...FIXTURE, expect: { latencyP50Ms: { max: 200 } } };
-  t.equal(stretchOf(timed, gated([served(400), SLOWED], timed)), undefined, 'it could not test that expectation');
+  const unconfirmed = { ...slow, objections: slow.objections.map((each) => ({ ...each, weighing: { stands: true } })) };
+  t.same([stretchOf(unconfirmed), stretchOf(unconfirmed, true)], [undefined, 8], 'a time to confirm');
+  t.equal(stretchOf(under(COMMAND)), undefined);
+  t.equal(stretchOf(under({ ...FIXTURE, faults: [{ do: 'run', command: 'true', when: { at: '0ms' } }] })), undefined);
+  t.equal(
+    stretchOf(under({ ...FIXTURE, expect: { latencyP50Ms: { max: 200 } } })),
+    undefined,
+    'it could not test that expectation',
+  );
 });
 
 t.test('accept on a busy machine', async (t) => {
@@ -217,12 +221,12 @@ t.test('accept on a busy machine', async (t) => {
   t.equal((await acceptRuns(restart)).real.exact.dropped, 1);
 
   const attempts = (...histories) =>
-    verdictOrRetry(
-      histories.map((each) => judged(each, COMMAND)),
-      onBusyPassOf(experiment),
-    );
+    afterAttempts(
+      histories.map((each) => judged(each, COMMAND, { keepsMetrics: true })),
+      { keepsMetrics: true },
+    ).verdict;
   t.same(
-    [attempts(noisy), attempts(noisy, noisy).verdict, attempts([served(400, 500), SLOWED], noisy)],
+    [attempts(noisy), attempts(noisy, noisy), attempts([served(400, 500), SLOWED], noisy)],
     ['again', 'pass', 'again'],
   );
 });
@@ -309,13 +313,12 @@ t.test('an answer that came just after an engine passed the signal on shows no d
 });
 
 t.test('a pass after a stretched attempt keeps no reason', async (t) => {
-  const last = gated([served(400), SLOWED, stretched(8)]);
-  const doubted = { ...last, verdict: 'inconclusive', reason: 'x', reasonCode: 'unconfirmed', doubt: 'unconfirmed' };
-  const { verdict, reason, reasonCode, doubt } = {
-    ...doubted,
-    ...verdictOrRetry([gated(served(100)), doubted], 'keep'),
-  };
-  t.strictSame([verdict, reason, reasonCode, doubt], ['pass', undefined, undefined, undefined]);
+  const last = gated([served(100), SLOWED, stretched(8)]);
+  t.strictSame(afterAttempts([gated([served(400), SLOWED]), last]), {
+    verdict: 'pass',
+    reasonCode: undefined,
+    reason: undefined,
+  });
 });
 
 t.test('a hiccup excuses no wrong data', async (t) => {

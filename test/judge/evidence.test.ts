@@ -1,9 +1,8 @@
 /** A run passes only if it tested what it says. */
 import t from 'tap';
-import { verdictOrRetry } from '#harness/run/retry';
 import { codes, exitdrill, exitdrillJson, project } from '../support/cli.js';
 import { simulate } from '../support/experiment.js';
-import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
+import { afterAttempts, ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
 
 const fixture = (settings, more = {}) => ({ worker: { fixture: settings, ...more } });
 
@@ -199,11 +198,11 @@ t.test('a reason from an earlier attempt says so', async (t) => {
   const busy = { type: 'lagged', atMs: 150, lateMs: 80 };
   const attempt = (end) =>
     judged([starts(0, 100), request(1, 100, 140, end), busy, ends(200)], { expect: { dropped: 0 } });
-  t.match(verdictOrRetry([attempt('closed'), attempt(200), attempt(200)], false), {
+  t.match(afterAttempts([attempt('closed'), attempt(200), attempt(200)]), {
     reasonCode: 'disturbed',
     reason: /^in attempt 1, dropped was 1, .*; the last attempt passed, but the machine was busy/,
   });
-  t.match(verdictOrRetry([attempt(200), attempt(200), attempt('closed')], true).reason, /^dropped was 1/);
+  t.match(afterAttempts([attempt(200), attempt(200), attempt('closed')]).reason, /^dropped was 1/);
 });
 
 t.test('a single process that was still starting is no wrapper', async (t) => {

@@ -1,9 +1,8 @@
 import t from 'tap';
 import { unsteadyMetrics, withAccepted } from '#harness/judge/baseline/accept';
 import { compare } from '#harness/judge/baseline/compare';
-import { verdictOrRetry } from '#harness/run/retry';
 import { experimentOf } from '../support/experiment.js';
-import { ends, judged, request, starts } from '../support/history.js';
+import { afterAttempts, ends, judged, request, starts } from '../support/history.js';
 
 const SETTINGS = { worker: { fixture: { work: '100ms' } }, load: { burst: 1 } };
 const served = (tookMs = 100, end = 200) => [
@@ -186,16 +185,20 @@ t.test('attempts', async (t) => {
     ['slow busyMiss slow', 'fail'],
     ['busyMiss busyMiss slow', 'inconclusive'],
   ];
-  const decision = (names, onBusyPass = 'keep') =>
-    verdictOrRetry(
+  const decision = (names, policy) =>
+    afterAttempts(
       names.split(' ').map((name) => runs[name]),
-      onBusyPass,
+      policy,
     );
-  for (const [names, wanted] of cases) t.equal(decision(names).verdict ?? decision(names), wanted, names);
+  for (const [names, wanted] of cases) t.equal(decision(names).verdict, wanted, names);
   t.match(
     decision('busyMiss busyPass busyPass').reason,
     /dropped 0 → 1.*other programs kept the run waiting/,
     'with the evidence',
   );
-  t.equal(decision('busyPass busyPass busyPass', 'retry').verdict, 'inconclusive', 'accept wants a calm run');
+  t.equal(
+    decision('busyPass busyPass busyPass', { keepsMetrics: true }).verdict,
+    'inconclusive',
+    'accept wants a calm run',
+  );
 });

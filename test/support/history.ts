@@ -1,6 +1,8 @@
 /** Pieces of made-up histories. */
-import { judge } from '#harness/experiment/evaluate';
+import { evaluate } from '#harness/experiment/evaluate';
 import { History } from '#harness/history/history';
+import { decide } from '#harness/judge/decide';
+import { describe } from '#harness/judge/describe';
 import { experimentOf } from './experiment.js';
 
 export const starts = (atMs, readyMs, generation = 1) => [
@@ -64,7 +66,7 @@ export const decided = (atMs, delayMs, generation = 1) => ({
 export const ends = (atMs, reason = 'complete') => ({ type: 'ended', atMs, reason });
 
 /** Judges the pieces, in order of time, as a real run of an experiment with these settings. */
-export function judged(pieces, settings = {}, gates = {}) {
+export function judged(pieces, settings = {}, policy = {}) {
   const opening = [
     { type: 'began', atMs: 0, version: 1, world: 'real' },
     { type: 'phase-began', atMs: 0, phase: 0 },
@@ -75,5 +77,17 @@ export function judged(pieces, settings = {}, gates = {}) {
   );
   const history = new History();
   for (const event of events) history.add(event);
-  return judge(experiment, history, { expectations: true, ...gates });
+  const { judgement, attempt } = evaluate(experiment, history, { expectations: true, ...policy });
+  attempts.set(judgement, attempt);
+  return judgement;
+}
+
+const attempts = new WeakMap();
+export const attemptOf = (judgement) => attempts.get(judgement);
+
+/** The decision on what `judged` gave, as attempts at one run. The verdict is `again` if another is due. */
+export function afterAttempts(judgements, policy = {}) {
+  const all = judgements.map(attemptOf);
+  const { verdict, reasonCode, because, retry } = decide(all.slice(0, -1), all.at(-1), policy);
+  return { verdict: retry ? 'again' : verdict, reasonCode, reason: describe(because) };
 }

@@ -108,7 +108,7 @@ const resultsDir = t.testdir();
 
 /** False if the machine was too busy for a comparison. */
 async function compareWorlds(t, settings, simulated) {
-  const job = { experiment: experimentOf(settings), gates: { expectations: false }, onBusyPass: 'retry' };
+  const job = { experiment: experimentOf(settings), policy: { expectations: false, keepsMetrics: true } };
   const { history, result } = await run(job, { world: 'real', resultsDir });
   if (result.disturbance.state === 'disturbed') t.pass(simulated.summary, { skip: result.reason });
   else t.same(outcomeOf({ history, ...result }), outcomeOf(simulated), simulated.summary, { settings });

@@ -6,7 +6,7 @@ import { BadInputError, describeProblem } from '../../primitives/bad-input.js';
 import { describeAcceptance } from '../../report/terminal/acceptance.js';
 import { lastLog, noticeLines } from '../../report/terminal/run.js';
 import { type Acceptance, accept } from '../../run/accept.js';
-import { onBusyPassOf } from '../../run/busy-samples.js';
+import { type Run, storeResult } from '../../run/attempt.js';
 import { prepareSuite } from '../../run/prepare-suite.js';
 import { suiteInfo } from '../../run/suite-info.js';
 import { worldFor } from '../../run/worlds.js';
@@ -34,12 +34,15 @@ export async function main(references: string[], options: CommonOptions, signal:
   const baselines: Acceptance[] = [];
   for (const { experiment } of runnable) {
     if (signal.aborted) break;
-    const requests = repeated(
-      { experiment, gates: { expectations: true }, onBusyPass: onBusyPassOf(experiment) },
-      repeat,
-    );
-    const results = await runWithProgress(requests, { ...options, suite }, signal);
+    const requests = repeated({ experiment, policy: { expectations: true, keepsMetrics: true } }, repeat);
+    let lastRun: Run | undefined;
+    const results = await runWithProgress(requests, { ...options, suite }, signal, (run) => {
+      lastRun = run;
+      return undefined;
+    });
     const acceptance = await accept(experiment, results, repeat, { resultsDir, runner });
+    const { verdict, reason, reasonCode } = acceptance;
+    if (lastRun) storeResult(lastRun, { acceptance: { verdict, reason, reasonCode } });
     runs.push(...results);
     baselines.push(acceptance);
     const lines = describeAcceptance(acceptance, { ...experiment, world: worldFor(world, experiment) });
@@ -49,5 +52,5 @@ export async function main(references: string[], options: CommonOptions, signal:
 
   const gaps = baselines.length < runnable.length ? [gap('it was interrupted', 'interrupted')] : [];
   if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
-  return exitCodeOf([...runs, ...baselines.filter(({ verdict }) => verdict !== 'error')]);
+  return exitCodeOf([...baselines, ...gaps]);
 }

@@ -75,7 +75,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   if (saved && counterexample && run) saveCounterexample(saved, file, run.experiment, counterexample, overrides);
   if (json) printJson({ ...outcome, saved: saved ?? null, runs: run ? [{ ...run.result, hunt: undefined }] : [] });
   else print(`\n${describeHunt(hunted, saved)}\n`);
-  return exitCodeOf([run?.result ?? hunted]);
+  return exitCodeOf([hunted]);
 }
 
 function readBudget(text: string): number {

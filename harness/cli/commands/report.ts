@@ -13,13 +13,13 @@ import { htmlPage } from '../../report/html/page.js';
 import { type RunView, runViewOf } from '../../report/html/run-view.js';
 import { summariseSuite } from '../../report/suite-summary.js';
 import { describeSuite } from '../../report/terminal/suite.js';
+import { type Rejudged, rejudge, withoutEvidence } from '../../run/rejudge.js';
 import { commitOfCi, currentOrigin } from '../../run/suite-info.js';
 import { jobLabeller } from '../../store/ci-jobs.js';
 import { coverageOf } from '../../store/coverage.js';
 import { findRuns, runsInResultsDir, type Selection } from '../../store/find.js';
 import { withoutCopies } from '../../store/latest.js';
 import { nightOf } from '../../store/night.js';
-import { type Rejudged, rejudge, withoutEvidence } from '../../store/rejudge.js';
 import { isFinalAttempt, oldestFirst, type StoredRun, seriesOf } from '../../store/stored-run.js';
 import { type Trend, trendsOf } from '../../store/trend.js';
 import { sanitise } from '../../timeline/sanitise.js';
@@ -111,11 +111,6 @@ export async function main(references: string[], options: Options, signal: Abort
   const gaps = [
     ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : night.gaps),
     ...runs.flatMap(unfinishedRun),
-    ...runs.flatMap(({ tuning }) =>
-      tuning?.verdict === 'fail' && tuning.reasonCode
-        ? { verdict: tuning.verdict, reason: `${tuning.reason}`, reasonCode: tuning.reasonCode }
-        : [],
-    ),
     ...coverage.gaps,
     ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
   ];

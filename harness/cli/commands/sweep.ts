@@ -21,7 +21,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const requests = points.flatMap((point) => {
     const experiment = readExperimentFile(file, [...fixed, ...point.overrides]);
     const values = shownValues(experiment, point, points);
-    return repeated({ experiment, gates: { expectations: false }, values }, options.repeat);
+    return repeated({ experiment, policy: { expectations: false }, values }, options.repeat);
   });
 
   const suite = suiteInfo({

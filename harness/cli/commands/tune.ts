@@ -39,7 +39,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   ];
   const requestAt = (amount: number): RunRequest => ({
     experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
-    gates: { expectations: true, errors: true },
+    policy: { expectations: true, errors: true },
     values: { [range.key]: range.write(amount) },
   });
   const { experiment } = requestAt(range.low);
@@ -70,7 +70,8 @@ export async function main(reference: string, options: Options, signal: AbortSig
     const longer = withLongerLoad(requestAt(looser).experiment);
     if (!longer) return { objection: growthWithinRun(history) };
     const values = { [range.key]: range.write(looser), load: `${LOAD_TIMES} times` };
-    const run = (await runOnce({ experiment: longer, gates: { expectations: false }, values }, describeLonger))?.result;
+    const run = (await runOnce({ experiment: longer, policy: { expectations: false }, values }, describeLonger))
+      ?.result;
     return {
       run,
       objection: run
@@ -86,7 +87,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   if (options.json) printJson(tuning);
   else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
   else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
-  return exitCodeOf([tuning.verdict === 'error' ? (tuning.runs.at(-1) ?? tuning) : tuning]);
+  return exitCodeOf([tuning]);
 }
 
 function describeLonger({ result: { values = {}, metrics } }: Run): string {

@@ -14,7 +14,7 @@ export function nearestToLoss(trial: Trial): number | undefined {
 function momentOfLoss({ run: { experiment, history }, missed }: Trial): number | undefined {
   const { definition, plan } = experiment;
   const { all, detailOf, lostWritesMs } = definition.workItems(plan, history);
-  if (missed.some(({ metric }) => metric === 'writesLost')) return highest(lostWritesMs ?? []) ?? undefined;
-  const wrong = all.find(({ outcome }) => missed.some(({ metric }) => metric === outcome));
+  if (missed.some((metric) => metric === 'writesLost')) return highest(lostWritesMs ?? []) ?? undefined;
+  const wrong = all.find(({ outcome }) => missed.some((metric) => metric === outcome));
   return wrong && (detailOf(wrong).startsMs?.[0] ?? wrong.plannedMs);
 }

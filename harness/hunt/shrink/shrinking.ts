@@ -14,15 +14,15 @@ export class Shrinking<Run extends JudgedRun = JudgedRun> {
   readonly trials: Trials<Run>;
   /** A simulated run always comes out the same. */
   readonly isExact: boolean;
-  readonly #missedKeys: readonly string[];
+  readonly #missed: readonly string[];
 
   constructor(trials: Trials<Run>, found: Trial<Run>) {
     [this.trials, this.best, this.isExact] = [trials, found, found.run.history.world === 'simulated'];
-    this.#missedKeys = found.missed.map(({ key }) => key);
+    this.#missed = found.missed;
   }
 
   failsAlike({ outcome, missed }: Trial): boolean {
-    return outcome === 'failed' && missed.some(({ key }) => this.#missedKeys.includes(key));
+    return outcome === 'failed' && missed.some((name) => this.#missed.includes(name));
   }
 
   /** Takes the changed schedule if it fails `times` times in a row. */

@@ -5,7 +5,7 @@ import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import type { LossGroup } from '../../judge/loss-group.js';
 import { describeBlame } from '../../judge/loss-group.js';
-import { mapDefined } from '../../primitives/amounts.js';
+import { unprovenIf } from '../../judge/objection.js';
 import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
 import { tally } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
@@ -52,12 +52,11 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     notices: [...(ofProcesses.notices ?? []), ...lostSessionNotice(plan, history), ...auditNotices(plan, history)],
     basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,
-    unproven:
-      ofWrites.unproven ??
-      mapDefined(whyResponsesAreInDoubt(history) ?? whyMessagesAreUntested(plan, history), (reason) => ({
-        reason,
-        unjudged: [],
-      })),
+    objections: [
+      ...ofProcesses.objections,
+      ...ofWrites.objections,
+      ...unprovenIf(whyResponsesAreInDoubt(history) ?? whyMessagesAreUntested(plan, history)),
+    ],
     summary: [summarise(history.requests.length, groups), ofWrites.summary, webSockets && `WebSockets: ${webSockets}.`]
       .filter(Boolean)
       .join(' '),

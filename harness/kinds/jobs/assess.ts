@@ -3,8 +3,8 @@ import type { History } from '../../history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { INSPECTED } from '../../judge/metric.js';
+import { ifSeen, ofType, unprovenIf } from '../../judge/objection.js';
 import { limitRanOut } from '../../judge/waiting.js';
-import { mapDefined } from '../../primitives/amounts.js';
 import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
 import { highest, tally, toTenth } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
@@ -57,8 +57,9 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
 
   const ofProcesses = assessProcesses(plan, history, itemWork(history, results));
   const complete = history.ending?.reason === 'complete';
-  const invalid = ofProcesses.invalid ?? (complete ? whyInvalid(history, results) : undefined);
-  const isValid = complete && invalid === undefined;
+  const isTrusted = complete && ofType(ofProcesses.objections, 'invalid').length === 0;
+  const invalid = isTrusted ? whyInvalid(history, results) : undefined;
+  const isValid = isTrusted && invalid === undefined;
   const cutShort = isValid ? whyUnfinished(plan, history, results) : undefined;
   const rules = {
     ...processRules,
@@ -73,11 +74,11 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
   return {
     ...ofProcesses,
     basisOf: (miss) => itemBasis(miss, outcomes, unfinished) ?? ofWorker(miss),
-    invalid,
-    unproven: mapDefined(cutShort, (reason) => ({
-      reason,
-      unjudged: [...Object.keys(metrics), ...Object.keys(itemRules)],
-    })),
+    objections: [
+      ...ofProcesses.objections,
+      ...ifSeen('invalid', invalid),
+      ...unprovenIf(cutShort, [...Object.keys(metrics), ...Object.keys(itemRules)]),
+    ],
     summary: summarise(outcomes, redone),
     metrics,
     causes: {},

@@ -22,7 +22,7 @@ function annotationsOf(run: RunResult): string[] {
     verdict === 'pass' ? caveatsOf(run) : (run.notices ?? []).filter((notice) => !reason.includes(notice))
   ).map((notice) => command('notice', at(), notice));
   if (verdict === 'pass') return notices;
-  if (verdict === 'skipped') return [];
+  if (verdict === 'skipped' || run.metGoal === false) return [];
   if (verdict === 'inconclusive')
     return [command('warning', at(missed[0]?.line), `inconclusive: ${reason}`), ...notices];
   const others = missed.slice(1).map(({ line, message }) => command('error', at(line), message));

@@ -19,6 +19,8 @@ export function render({ runs, gaps, origin, notes }: SuiteSummary): string {
     ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
       repeats.map((run, index) => ({
         ...run,
+        // A trial that misses the goal is part of the answer of `tune`, which has a case of its own if it fails.
+        verdict: run.metGoal === false ? 'skipped' : run.verdict,
         name: index === 0 ? titleOf(run) : `${titleOf(run)} #${index + 1}`,
         suite: sourceOf(run),
         lines: [run.summary, ...remarksOn(run)],

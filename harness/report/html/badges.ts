@@ -31,7 +31,7 @@ export function differenceText(difference: Difference): Markup {
 
 /** A trial of `tune` that misses the goal is an answer and fails nothing, but it must not look like one that met it. */
 export function runBadge({ verdict, metGoal }: RunResult): Markup {
-  if (metGoal === undefined || verdict !== 'pass') return verdictBadge(verdict);
+  if (metGoal === undefined || (verdict !== 'pass' && verdict !== 'fail')) return verdictBadge(verdict);
   const [style, word] = metGoal ? (['pass', 'met'] as const) : (['fail', 'missed'] as const);
   return markup`<span class="verdict ${style}"><span aria-hidden="true">${SIGNS[style]}</span> ${word}</span>`;
 }

@@ -1,7 +1,8 @@
+import { asDrill } from '../../check/drill-result.js';
 import type { RunResult } from '../../experiment/result.js';
 import { describeGoal } from '../../hunt/goal.js';
 import { allSettings } from '../../judge/baseline/non-default-settings.js';
-import type { Rejudged } from '../../store/rejudge.js';
+import type { Rejudged } from '../../run/rejudge.js';
 import { type RunData, timelineOf } from '../../timeline/timeline.js';
 
 /** A run as the page shows it. The view's size is bounded, so the history can be freed before the next is read. */
@@ -13,7 +14,11 @@ export interface RunView {
   readonly data?: Omit<RunData, 'title'>;
 }
 
-export function runViewOf({ result, recorded }: Rejudged, withTimeline: boolean): RunView {
+export function runViewOf({ result: judged, recorded }: Rejudged, withTimeline: boolean): RunView {
+  const isTrial = judged.suite?.command === 'tune' && recorded?.policy.expectations;
+  const result = recorded?.policy.drill
+    ? asDrill(recorded)
+    : { ...judged, metGoal: isTrial ? judged.verdict === 'pass' : undefined };
   const data =
     recorded && withTimeline
       ? { timeline: timelineOf(recorded.history, recorded.experiment), settings: allSettings(recorded.experiment) }

@@ -1,6 +1,6 @@
 import { displayPath } from '../../files/text-file.js';
-import type { Diff } from '../../store/diff.js';
-import type { Rejudged } from '../../store/rejudge.js';
+import type { Diff } from '../../run/diff.js';
+import type { Rejudged } from '../../run/rejudge.js';
 import { sanitise } from '../../timeline/sanitise.js';
 import { DIRECTION_PAINT, heading } from './run.js';
 import { blocks, colour, paragraph, verdictWord } from './style.js';

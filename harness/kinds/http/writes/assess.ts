@@ -3,8 +3,8 @@
 import type { WriteOutcome } from '../../../audit/writes.js';
 import type { History } from '../../../history/history.js';
 import type { Assessment } from '../../../judge/assessment.js';
+import { unprovenIf } from '../../../judge/objection.js';
 import { writeIds } from '../../../load/write-ids.js';
-import { mapDefined } from '../../../primitives/amounts.js';
 import { formatList, formatNumber, pluralise } from '../../../primitives/format.js';
 import { tally } from '../../../primitives/statistics.js';
 import { lostWrites } from './lost.js';
@@ -23,20 +23,18 @@ const WORDS: Readonly<Record<WriteOutcome, string>> = {
   kept: 'kept',
 };
 
-export interface WritesAssessment
-  extends Pick<Assessment, 'metrics' | 'lostWrites' | 'unproven' | 'impliedExpectations'> {
+export interface WritesAssessment extends Pick<Assessment, 'metrics' | 'lostWrites' | 'objections'> {
   readonly summary?: string;
   records(): Iterable<object>;
 }
 
 export function assessWrites(history: History): WritesAssessment {
   const [began] = history.all('audit-began');
-  if (!began) return { metrics: {}, records: () => [] };
+  if (!began) return { metrics: {}, objections: [], records: () => [] };
   const writes = trustedWrites(history);
   if (!writes) {
     const metrics = Object.fromEntries(Object.keys(WRITE_METRICS).map((name) => [name, null]));
-    const unproven = mapDefined(whyAuditIsUntrusted(history), (reason) => ({ reason, unjudged: OF_THE_AUDIT }));
-    return { metrics, unproven, records: () => [] };
+    return { metrics, objections: unprovenIf(whyAuditIsUntrusted(history), OF_THE_AUDIT), records: () => [] };
   }
 
   const counts = tally(writes.map(({ outcome }) => outcome));
@@ -61,10 +59,7 @@ export function assessWrites(history: History): WritesAssessment {
     },
     summary: summarise(writes.length, counts),
     lostWrites: lost.take(MOST_LISTED),
-    unproven: wasTested
-      ? undefined
-      : { reason: 'no write was answered, so the audit has tested nothing', unjudged: [] },
-    impliedExpectations: [{ metric: 'writesLost', value: 0, unless: 'confirmed-write-lost' }],
+    objections: unprovenIf(wasTested ? undefined : 'no write was answered, so the audit has tested nothing'),
     *records() {
       for (const { id, ...rest } of lost) yield { write: id, outcome: 'lost', ...rest };
       for (const { number, outcome, request, timesStored } of writes)

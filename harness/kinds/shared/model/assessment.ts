@@ -17,7 +17,7 @@ export function modelAssessment(
     metrics: { ...parts.metrics, ...Object.fromEntries(ofSites) },
     causes: {},
     losses: [],
-    untested: [],
+    objections: [],
     disturbance: { state: 'calm', waitMs: 0, stealMs: 0, lagMs: 0 },
   };
 }

@@ -2,6 +2,8 @@ import { firedType } from '../../../faults/registry.js';
 import type { History } from '../../../history/history.js';
 import type { Assessment } from '../../../judge/assessment.js';
 import { measureDisturbance } from '../../../judge/disturbance.js';
+import { ifSeen, type OfEvidence } from '../../../judge/objection.js';
+import { limitRanOut } from '../../../judge/waiting.js';
 import { between, firstFrom } from '../../../primitives/by-time.js';
 import { highest, lowest } from '../../../primitives/statistics.js';
 import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
@@ -15,18 +17,26 @@ export function assessProcesses(
   history: History,
   work: Work,
 ): Omit<Assessment, 'summary' | 'metrics' | 'causes' | 'losses' | 'findings' | 'lossRecords'> {
-  const { untested, notices } = faultCoverage(plan, history, work);
+  const { notTried, notices } = faultCoverage(plan, history, work);
   return {
     disturbance: measureDisturbance(history, (plan.load[0]?.start.on ?? 'ready') === 'ready'),
-    faultWasLate: !plan.supervisor.stop.preStop && faultWasLate(history),
-    mayJustBeSlow: history.ending?.reason === 'never-ready' && mayJustBeSlow(history, plan),
-    neverReady: history.ending?.reason === 'never-ready' ? whyNeverReady(history, plan) : undefined,
-    // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
-    invalid: daemonAdvice(history),
-    untested,
+    objections: [
+      ...neverReady(history, plan),
+      // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
+      ...ifSeen('invalid', daemonAdvice(history)),
+      ...notTried,
+      ...ifSeen('own-failure', work.ownFailure),
+      ...(!plan.supervisor.stop.preStop && faultWasLate(history) ? [{ type: 'late-fault' as const }] : []),
+    ],
     notices: [...notices, ...processNotices(history)],
-    ownFailure: work.ownFailure,
   };
+}
+
+function neverReady(history: History, plan: ProcessPlan): OfEvidence[] {
+  if (history.ending?.reason !== 'never-ready') return [];
+  const sinceMs = history.generations.at(-1)?.spawnedMs ?? 0;
+  const basis = mayJustBeSlow(history, plan) ? limitRanOut(sinceMs, history.endMs, 'during the start') : 'order';
+  return [{ type: 'never-ready', seen: whyNeverReady(history, plan), basis }];
 }
 
 /** Events of an experiment are typically 100 ms apart. */

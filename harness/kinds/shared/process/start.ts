@@ -24,7 +24,11 @@ export function prepareRun(
   done: (prepared: Prepared) => void,
 ): void {
   const refuse: Refuse = (path, message) =>
-    endRun(world, { reason: 'bad-input', detail: describeProblem(problemAt(source, path, message)) });
+    endRun(world, {
+      reason: 'bad-input',
+      detail: describeProblem(problemAt(source, path, message)),
+      service: path[0] === 'services' ? String(path[1]) : undefined,
+    });
   const services = new ServiceSet(world, plan, refuse);
   services.start(() => done({ world, services, refuse }));
 }

@@ -7,7 +7,8 @@ import { faultType, firedType } from '../../../faults/registry.js';
 import type { EventOf } from '../../../history/events.js';
 import { describeExit } from '../../../history/generation.js';
 import type { History } from '../../../history/history.js';
-import type { Untested } from '../../../judge/assessment.js';
+import { keyOfFault } from '../../../judge/describe.js';
+import type { NotTried } from '../../../judge/objection.js';
 import type { ReasonCode } from '../../../judge/reason-codes.js';
 import { firstFrom } from '../../../primitives/by-time.js';
 import { formatDuration } from '../../../primitives/format.js';
@@ -40,8 +41,7 @@ export interface Work {
 }
 
 export interface FaultCoverage {
-  /** Why the run has not tested what it set out to. */
-  readonly untested: readonly Untested[];
+  readonly notTried: readonly NotTried[];
   /** Stops and kills that met no work, where the experiment does not insist that they do. */
   readonly notices: readonly string[];
 }
@@ -50,15 +50,16 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
   const { faults, load } = plan;
   const firings = group(history.all('fault-fired'), ({ fault }) => fault);
   const failures = group(history.all('fault-failed'), ({ fault }) => fault);
-  const untested: Untested[] = [];
+  const notTried: NotTried[] = [];
   const notices: string[] = [];
 
   for (const [index, fault] of faults.entries()) {
-    const name = `faults[${index}] (${fault.action.do})`;
+    const which = { index, do: fault.action.do };
+    const name = keyOfFault(which);
     const [fired = [], failed = []] = [firings.get(index), failures.get(index)];
     const crash = fired[0] && !fault.service ? ownExitBefore(fired[0].atMs, fault.replica, history) : undefined;
-    const add = (reasonCode: ReasonCode, what: string): unknown =>
-      untested.push({ reasonCode, reason: `${name} ${what}`, targetCrashed: crash !== undefined });
+    const add = (code: ReasonCode, seen: string): unknown =>
+      notTried.push({ type: 'not-tried', code, fault: which, seen, targetCrashed: crash !== undefined });
     if (fired.length === 0) {
       const prevented = work.ownFailure !== undefined && work.wouldHaveReached(fault.trigger);
       add(prevented ? 'trigger-prevented' : 'fault-not-fired', `never fired: ${unmet(fault.trigger)}`);
@@ -92,11 +93,11 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
   }
 
   const phase = history.all('phase-began').length;
-  if (untested.length === 0 && phase < load.length) {
+  if (notTried.length === 0 && phase < load.length) {
     const why = load[phase]?.start.on === 'restarted' ? 'the worker was never restarted' : 'no signal was sent';
-    untested.push({ reasonCode: 'phase-not-started', reason: `load[${phase}] never began: ${why}` });
+    notTried.push({ type: 'not-tried', code: 'phase-not-started', seen: `load[${phase}] never began: ${why}` });
   }
-  return { untested, notices };
+  return { notTried, notices };
 }
 
 function leftNewReplicasIdle(

@@ -1,0 +1,30 @@
+import type { Baseline, Runner } from './baseline/baseline.js';
+
+/** What a command holds a run to. It is plain data, and is stored with the run, so `report` judges as the command did. */
+export interface Policy {
+  readonly expectations: boolean;
+  /** An error that nothing accepts fails the run: any, or only one with these codes. */
+  readonly errors?: true | readonly string[];
+  readonly baseline?: {
+    readonly stored: Baseline | undefined;
+    readonly runner: Runner;
+    readonly required: boolean;
+    /** An ungated metric is then a notice too. */
+    readonly strict?: boolean;
+  };
+  /** The faults were drawn at random, so one that never acts, or a metric that they leave unmeasured, is no objection. */
+  readonly randomFaults?: boolean;
+  /** One attempt only, whatever the doubt. For a command that follows up itself. */
+  readonly once?: boolean;
+  /** The metrics will be stored or compared, so a pass on a busy machine needs a second attempt to bear them out. */
+  readonly keepsMetrics?: boolean;
+  /** The run is a drill of `check`. */
+  readonly drill?: DrillContext;
+}
+
+/** What `check` knew before a drill, and needs to put the drill's result into words. */
+export interface DrillContext {
+  readonly hasSlowRoute?: boolean;
+  /** The drill before, if the server may have left state behind there, and how the server ended. */
+  readonly after?: { readonly drill: string; readonly ended: string };
+}
