@@ -1,48 +1,74 @@
 /** The rules of imports that docs/architecture.md states. Imports of types count too. */
 
-/** A folder imports only from those before it. */
-const LAYERS = `primitives config history world judge os launchers protocols supervisor services load audit faults kinds
-  simulated experiment search hunt timeline playground web files real store run check report library cli`.split(/\s+/);
-const NODE_FOLDERS = 'os|protocols|files|real|store|run|check|report|library|cli';
-const PORTABLE = { path: '^harness/[^/]+/', pathNot: [`^harness/(${NODE_FOLDERS})/`, '\\.node\\.ts$'] };
+/** A folder imports only from those before it, and so does each of its parts. A `*` marks what may use Node. */
+const FOLDERS = {
+  core: 'primitives config history world',
+  judge: '',
+  engine: 'launchers supervisor services load audit faults',
+  kinds: '',
+  worlds: 'simulated *os *protocols *real',
+  storage: '*files *store',
+  commands: 'search hunt *run *check',
+  output: 'timeline web *text *terminal *html *ci',
+  teaching: 'playground web *lessons',
+  '*library': '',
+  '*cli': '',
+};
+
+const unmarked = (name) => name.replace('*', '');
+const anyOf = (names) => `(${names.map(unmarked).join('|')})`;
+const partsOf = (folder) => FOLDERS[folder].split(' ').filter(Boolean);
+const NAMES = Object.keys(FOLDERS);
+const NODE = [
+  ...NAMES.flatMap((folder) => [folder, ...partsOf(folder).map((part) => `${folder}/${part}`)])
+    .filter((path) => path.includes('*'))
+    .map((path) => `^harness/${unmarked(path)}/`),
+  '\\.node\\.ts$',
+];
+const PORTABLE = { path: '^harness/[^/]+/', pathNot: NODE };
 
 /** Each has a list in its index.ts. What several entries use is in its shared/. */
 const REGISTRIES = [
-  'launchers',
-  'protocols',
-  'supervisor/profiles',
-  'faults/types',
+  'engine/launchers',
+  'engine/supervisor/profiles',
+  'engine/faults/types',
   'kinds',
   'kinds/[a-z/]+/findings',
-  'files/importers',
+  'worlds/protocols',
+  'storage/files/importers',
 ];
 /** These stand beside the entries, and are for them to import. */
 const INTERFACES = '^harness/kinds/(kind|work-items)\\.ts$';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
+/** Under `parent`, each of the `names` may import only from those before it, and no other folder may exist. */
+const oneWay = (parent, names) => [
+  forbid('folder-is-listed', { path: `^${parent}/[^/]+/`, pathNot: `^${parent}/${anyOf(names)}/` }, {}),
+  ...names
+    .slice(0, -1)
+    .map((name, index) =>
+      forbid(
+        'imports-run-one-way',
+        { path: `^${parent}/${unmarked(name)}/` },
+        { path: `^${parent}/${anyOf(names.slice(index + 1))}/` },
+      ),
+    ),
+];
+
 export default {
   forbidden: [
     forbid('no-circle', {}, { circular: true }),
     forbid('resolves', {}, { couldNotResolve: true }),
-    forbid('folder-has-a-layer', { path: '^harness/[^/]+/', pathNot: `^harness/(${LAYERS.join('|')})/` }, {}),
-    ...LAYERS.map((layer, index) =>
-      forbid(
-        'imports-run-one-way',
-        { path: `^harness/${layer}/` },
-        {
-          pathNot: [`^harness/(${LAYERS.slice(0, index + 1).join('|')})/`, 'node_modules/'],
-          dependencyTypesNot: ['core'],
-        },
-      ),
-    ),
-    forbid('nothing-imports-web', { pathNot: '^harness/web/' }, { path: '^harness/web/' }),
+    ...oneWay('harness', NAMES),
+    ...NAMES.filter((folder) => FOLDERS[folder]).flatMap((folder) => oneWay(`harness/${folder}`, partsOf(folder))),
+    forbid('only-web-imports-web', { pathNot: '/web/' }, { path: '^harness/[^/]+/web/' }),
     forbid('portable-has-no-node', PORTABLE, { dependencyTypes: ['core'] }),
-    forbid('portable-imports-portable', PORTABLE, { path: [`^harness/(${NODE_FOLDERS})/`, '\\.node\\.ts$'] }),
+    forbid('portable-imports-portable', PORTABLE, { path: NODE }),
     forbid(
       'only-the-real-world-spawns-or-connects',
       // suite-info.ts asks git for the commit.
-      { pathNot: ['^harness/(os|protocols|real)/', '\\.node\\.ts$', '^harness/run/suite-info\\.ts$'] },
+      { pathNot: ['^harness/worlds/(os|protocols|real)/', '\\.node\\.ts$', '/run/suite-info\\.ts$'] },
       { path: '^(node:)?(net|tls|http|http2|child_process)$|node_modules/(execa|undici|ws)/' },
     ),
     ...REGISTRIES.map((registry) =>
@@ -50,7 +76,8 @@ export default {
         'entries-are-independent',
         {
           path: `^(harness/${registry}/)([^/.]+)`,
-          pathNot: [`^harness/${registry}/(index|program)\\.ts$`, INTERFACES],
+          // An experiment can be of any kind.
+          pathNot: [`^harness/${registry}/(index|program)\\.ts$`, INTERFACES, '^harness/kinds/experiment/'],
         },
         { path: '^$1', pathNot: ['^$1($2|shared)[/.]', INTERFACES] },
       ),

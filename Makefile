@@ -58,7 +58,7 @@ lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/depcruise harness
 	$(BIN)/tsc --noEmit
-	$(BIN)/tsc --project harness/web
+	$(BIN)/tsc --project tsconfig.portable.json
 	$(BIN)/tsc --project $(JOB_SERVICE) --noEmit
 
 node_modules/.installed: package-lock.json

@@ -1,8 +1,8 @@
 import { execa } from 'execa';
-import type { RunResult } from '../harness/experiment/result.js';
-import { packageFile } from '../harness/files/package-files.js';
-import { findProgram } from '../harness/os/programs.js';
-import { percentile } from '../harness/primitives/statistics.js';
+import { percentile } from '../harness/core/primitives/statistics.js';
+import type { RunResult } from '../harness/kinds/experiment/result.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
+import { findProgram } from '../harness/worlds/os/programs.js';
 
 /** Works in a scratch folder, prints its figures, and resolves to whether its targets held. */
 export type Benchmark = (scratch: string) => Promise<boolean>;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { packageFile } from '../harness/files/package-files.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 
 const BUILDS = 2;
 const PAUSE_MS = 3000;

@@ -1,4 +1,4 @@
-import { packageFile } from '../harness/files/package-files.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 import { type Benchmark, inRounds, median, usageOf } from './benchmark.js';
 
 const ROUNDS = 20;

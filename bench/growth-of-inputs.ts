@@ -1,10 +1,10 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'd3-array';
-import { judge } from '../harness/experiment/evaluate.js';
-import { readExperimentObject } from '../harness/files/read-experiment.js';
-import { table } from '../harness/report/terminal/table.js';
-import { execute } from '../harness/run/worlds.js';
+import { execute } from '../harness/commands/run/worlds.js';
+import { judge } from '../harness/kinds/experiment/evaluate.js';
+import { table } from '../harness/output/terminal/table.js';
+import { readExperimentObject } from '../harness/storage/files/read-experiment.js';
 import type { Benchmark } from './benchmark.js';
 import { exitdrill, medianMs, usageOf } from './benchmark.js';
 import { canPin, nginxExperiment } from './nginx.js';

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'd3-array';
-import { judge } from '../harness/experiment/evaluate.js';
-import { readExperimentFile } from '../harness/files/read-experiment.js';
+import { execute } from '../harness/commands/run/worlds.js';
 import { withoutDefaults } from '../harness/judge/without-defaults.js';
-import { table } from '../harness/report/terminal/table.js';
-import { execute } from '../harness/run/worlds.js';
+import { judge } from '../harness/kinds/experiment/evaluate.js';
+import { table } from '../harness/output/terminal/table.js';
+import { readExperimentFile } from '../harness/storage/files/read-experiment.js';
 import { type Benchmark, medianMs } from './benchmark.js';
 
 const TARGET_FOR_TENFOLD = 12;

@@ -1,11 +1,11 @@
-import { readOverride } from '../harness/config/overrides.js';
-import { packageFile } from '../harness/files/package-files.js';
-import { readExperimentFile } from '../harness/files/read-experiment.js';
-import type { Aiming } from '../harness/hunt/draw.js';
-import type { HuntStage } from '../harness/hunt/hunt.js';
+import type { Aiming } from '../harness/commands/hunt/draw.js';
+import type { HuntStage } from '../harness/commands/hunt/hunt.js';
+import { runHunt } from '../harness/commands/run/hunt.js';
+import { readOverride } from '../harness/core/config/overrides.js';
 import type { Verdict } from '../harness/judge/overall.js';
-import { table } from '../harness/report/terminal/table.js';
-import { runHunt } from '../harness/run/hunt.js';
+import { table } from '../harness/output/terminal/table.js';
+import { readExperimentFile } from '../harness/storage/files/read-experiment.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 import type { Benchmark } from './benchmark.js';
 import { inRounds, median } from './benchmark.js';
 

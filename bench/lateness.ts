@@ -1,6 +1,6 @@
 import { execa } from 'execa';
-import { percentile } from '../harness/primitives/statistics.js';
-import { table } from '../harness/report/terminal/table.js';
+import { percentile } from '../harness/core/primitives/statistics.js';
+import { table } from '../harness/output/terminal/table.js';
 import { type Benchmark, inRounds, median, usageOf } from './benchmark.js';
 import { canPin, nginxExperiment, ON_CLIENT_CORE } from './nginx.js';
 

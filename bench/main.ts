@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runnerFor } from '../harness/store/baselines.js';
+import { runnerFor } from '../harness/storage/store/baselines.js';
 import { audit } from './audit.js';
 import type { Benchmark } from './benchmark.js';
 import { check } from './check.js';

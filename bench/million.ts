@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { table } from '../harness/report/terminal/table.js';
+import { table } from '../harness/output/terminal/table.js';
 import { type Benchmark, sets, usageOf } from './benchmark.js';
 import { canPin, nginxExperiment, ON_CLIENT_CORE } from './nginx.js';
 

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { freePort, hostAccepting } from '../harness/os/ports.js';
+import { freePort, hostAccepting } from '../harness/worlds/os/ports.js';
 import { hasAll } from './benchmark.js';
 
 export const ON_CLIENT_CORE = ['taskset', '--cpu-list', '0'];

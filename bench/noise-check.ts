@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { CheckSummary } from '../harness/check/summary.js';
-import { packageFile } from '../harness/files/package-files.js';
+import type { CheckSummary } from '../harness/commands/check/summary.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 import { usageOf } from './benchmark.js';
 
 const RUNNERS: Readonly<Record<string, string>> = { mjs: process.execPath, py: 'python3', sh: 'sh' };

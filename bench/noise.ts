@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { RunResult } from '../harness/experiment/result.js';
+import { tally } from '../harness/core/primitives/statistics.js';
 import type { Verdict } from '../harness/judge/overall.js';
-import { tally } from '../harness/primitives/statistics.js';
-import { table } from '../harness/report/terminal/table.js';
+import type { RunResult } from '../harness/kinds/experiment/result.js';
+import { table } from '../harness/output/terminal/table.js';
 import { type Benchmark, exitdrill, LESSON_EXPERIMENTS } from './benchmark.js';
 import { besideBuilds } from './builds.js';
 import { besideBusyLoops } from './busy-loops.js';

@@ -1,5 +1,5 @@
-import type { RunResult } from '../harness/experiment/result.js';
-import { sum } from '../harness/primitives/statistics.js';
+import { sum } from '../harness/core/primitives/statistics.js';
+import type { RunResult } from '../harness/kinds/experiment/result.js';
 import { type Benchmark, inRounds, LESSON_EXPERIMENTS, median, usageOf } from './benchmark.js';
 
 const ROUNDS = 3;

@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageFile } from '../harness/files/package-files.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 import { ON_CLIENT_CORE } from './nginx.js';
 
 export const SECONDS = 5;

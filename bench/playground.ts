@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
-import { packageFile } from '../harness/files/package-files.js';
-import { table } from '../harness/report/terminal/table.js';
+import { table } from '../harness/output/terminal/table.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 import { launchChromium } from '../scripts/chromium.js';
 import type { Benchmark } from './benchmark.js';
 import { hasAll, inRounds, median } from './benchmark.js';

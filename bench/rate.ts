@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { table } from '../harness/report/terminal/table.js';
+import { table } from '../harness/output/terminal/table.js';
 import { type Benchmark, exitdrillUnder, hasAll, inRounds, median } from './benchmark.js';
 import type { NginxOptions } from './nginx.js';
 import { canPin, nginxExperiment, ON_CLIENT_CORE, withNginx } from './nginx.js';

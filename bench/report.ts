@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { findProgram } from '../harness/os/programs.js';
+import { findProgram } from '../harness/worlds/os/programs.js';
 import { launchChromium } from '../scripts/chromium.js';
 import { type Benchmark, exitdrill, medianMs, sets } from './benchmark.js';
 

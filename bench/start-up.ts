@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { table } from '../harness/report/terminal/table.js';
+import { table } from '../harness/output/terminal/table.js';
 import { type Benchmark, CLI, elapsedMs, inRounds, median } from './benchmark.js';
 
 const ROUNDS = 21;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { History } from '../harness/history/history.js';
-import { percentile } from '../harness/primitives/statistics.js';
-import { readHistory } from '../harness/store/read-history.js';
-import { RUN_FILES } from '../harness/store/run-folder.js';
+import { History } from '../harness/core/history/history.js';
+import { percentile } from '../harness/core/primitives/statistics.js';
+import { readHistory } from '../harness/storage/store/read-history.js';
+import { RUN_FILES } from '../harness/storage/store/run-folder.js';
 import { type Benchmark, exitdrillUnder, median } from './benchmark.js';
 import { canPin, nginxExperiment, ON_CLIENT_CORE } from './nginx.js';
 

@@ -1,12 +1,12 @@
 /** The library: run an experiment or a check, get the result, assert on it. */
 
-export type { KnownFinding as Finding, KnownMetrics as Metrics } from './experiment/names.js';
-export type { RunResult } from './experiment/result.js';
+export { BadInputError } from './core/primitives/bad-input.js';
 export type { Verdict } from './judge/overall.js';
+export type { KnownFinding as Finding, KnownMetrics as Metrics } from './kinds/experiment/names.js';
+export type { RunResult } from './kinds/experiment/result.js';
 export { assertPassed } from './library/assert-passed.js';
 export { type CheckResult, check } from './library/check.js';
 export type { CheckOptions } from './library/check-options.js';
 export { type Experiment, type LoadOptions, loadExperiment } from './library/load.js';
 export { type RunOptions, runExperiment } from './library/run.js';
 export type { ExperimentSettings } from './library/settings.js';
-export { BadInputError } from './primitives/bad-input.js';

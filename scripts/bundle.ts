@@ -26,16 +26,16 @@ rmSync('dist/bin', { recursive: true, force: true });
 // Split, so that a command compiles only the code that it uses.
 const command = await build({ ...FOR_NODE, entryPoints: { main: 'harness/cli/main.ts' }, splitting: true });
 await build({ ...FOR_NODE, entryPoints: { exitdrill: 'harness/cli/launch.ts' }, external: ['./main.js'] });
-const keeper = await build({ ...FOR_NODE, entryPoints: { keeper: 'harness/real/keeper/main.ts' } });
+const keeper = await build({ ...FOR_NODE, entryPoints: { keeper: 'harness/worlds/real/keeper/main.ts' } });
 writeFileSync('dist/bin/LICENSES.txt', licencesOf({ ...command.metafile.inputs, ...keeper.metafile.inputs }));
 
 await build({
   entryPoints: {
-    report: 'harness/web/report/main.ts',
-    playground: 'harness/web/playground/main.ts',
-    simulator: 'harness/web/playground/worker.ts',
+    report: 'harness/output/web/main.ts',
+    playground: 'harness/teaching/web/main.ts',
+    simulator: 'harness/teaching/web/worker.ts',
   },
-  outdir: 'dist/harness/web',
+  outdir: 'dist/harness/scripts',
   charset: 'utf8',
   bundle: true,
   minify: true,

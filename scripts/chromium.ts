@@ -1,5 +1,5 @@
 import { type Browser, chromium } from 'playwright-core';
-import { findProgram } from '../harness/os/programs.js';
+import { findProgram } from '../harness/worlds/os/programs.js';
 
 /** The Chromium on PATH, for tests, benchmarks and screenshots. */
 export function launchChromium(): Promise<Browser> {

@@ -1,5 +1,5 @@
-import { experimentJsonSchema } from '../harness/experiment/json-schema.js';
-import { FINDING_CODES, RULES } from '../harness/experiment/names.js';
+import { experimentJsonSchema } from '../harness/kinds/experiment/json-schema.js';
+import { FINDING_CODES, RULES } from '../harness/kinds/experiment/names.js';
 import { RECIPES } from '../harness/kinds/http/fixes/index.js';
 import { everyFix } from '../harness/kinds/http/platform-fixes.js';
 import { settingsTypes } from './settings-types.js';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execaNode } from 'execa';
-import { packageFile } from '../harness/files/package-files.js';
+import { packageFile } from '../harness/worlds/os/package-files.js';
 import { launchChromium } from './chromium.js';
 
 const results = mkdtempSync(join(tmpdir(), 'exitdrill-screenshot-'));

@@ -1,6 +1,6 @@
 /** The TypeScript types of an experiment, from its JSON schema. */
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
-import { capitalised } from '../harness/primitives/format.js';
+import { capitalised } from '../harness/core/primitives/format.js';
 
 const HEAD = `// Made by \`make generated\` from the schemas of the kinds.
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { CHECK_DEFAULTS } from '../check/defaults.js';
+import { CHECK_DEFAULTS } from '../commands/check/defaults.js';
 import * as option from './options.js';
 
 export function addCheckOptions(check: Command): void {

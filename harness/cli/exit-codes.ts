@@ -1,5 +1,5 @@
 import type { Overall } from '../judge/overall.js';
-import type { SuiteSummary } from '../report/suite-summary.js';
+import type { SuiteSummary } from '../output/text/suite-summary.js';
 
 export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, harnessFailed: 4 } as const;
 

@@ -1,6 +1,6 @@
-import { type Override, readOverride } from '../config/overrides.js';
-import { mapCollectingErrors } from '../primitives/bad-input.js';
-import { sanitise } from '../timeline/sanitise.js';
+import { type Override, readOverride } from '../core/config/overrides.js';
+import { mapCollectingErrors } from '../core/primitives/bad-input.js';
+import { sanitise } from '../output/timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import type { CommonOptions } from './options.js';
 import { printJson, warn } from './output.js';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 /** Built with no chunk to load. If the command's own cannot be loaded, Node would exit with 1, which is the code of a failed run. */
-import { withFix } from '../primitives/system-errors.js';
+import { withFix } from '../core/primitives/system-errors.js';
 import { EXIT } from './exit-codes.js';
 
 try {

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
-import { BadInputError, describeProblem } from '../primitives/bad-input.js';
-import { withFix } from '../primitives/system-errors.js';
-import { sanitise } from '../timeline/sanitise.js';
+import { BadInputError, describeProblem } from '../core/primitives/bad-input.js';
+import { withFix } from '../core/primitives/system-errors.js';
+import { sanitise } from '../output/timeline/sanitise.js';
 import { EXIT } from './exit-codes.js';
 import { printJson, warn } from './output.js';
 

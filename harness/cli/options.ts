@@ -1,12 +1,12 @@
 /** Options that several commands share, so that each means the same everywhere. */
 
 import { InvalidArgumentError, Option } from 'commander';
-import { LIMITS } from '../config/limits.js';
-import type { Shard } from '../experiment/suite.js';
-import type { WorldName } from '../history/events.js';
-import { LANGUAGES } from '../primitives/label.js';
-import { FORMATS } from '../report/ci/formats.js';
-import { PROFILE_NAMES } from '../supervisor/profile.js';
+import { LIMITS } from '../core/config/limits.js';
+import type { WorldName } from '../core/history/events.js';
+import { LANGUAGES } from '../core/primitives/label.js';
+import { PROFILE_NAMES } from '../engine/supervisor/profile.js';
+import type { Shard } from '../kinds/experiment/suite.js';
+import { FORMATS } from '../output/ci/formats.js';
 
 export interface CommonOptions {
   readonly results: string;

@@ -1,8 +1,8 @@
 /** The files that an option names for a command to write. */
 import { appendFileSync, closeSync, mkdirSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BadInputError } from '../primitives/bad-input.js';
-import type { FormatName } from '../report/ci/formats.js';
+import { BadInputError } from '../core/primitives/bad-input.js';
+import type { FormatName } from '../output/ci/formats.js';
 
 export type OutputFile = readonly [option: FormatName | 'out', file: string];
 

@@ -1,5 +1,5 @@
-import { escapeWorkflowCommands, onGitHubActions } from '../report/ci/github.js';
-import { JSON_VERSION } from '../report/json-version.js';
+import { escapeWorkflowCommands, onGitHubActions } from '../output/ci/github.js';
+import { JSON_VERSION } from '../output/text/json-version.js';
 
 const line = (text: string): string => `${onGitHubActions() ? escapeWorkflowCommands(text) : text}\n`;
 

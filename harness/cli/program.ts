@@ -2,8 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { packageFile } from '../files/package-files.js';
-import { checkResultsFolder } from '../store/results-folder.js';
+import { checkResultsFolder } from '../storage/store/results-folder.js';
+import { packageFile } from '../worlds/os/package-files.js';
 import { addCheckOptions } from './check-options.js';
 import { withHelp } from './help.js';
 import * as option from './options.js';

@@ -1,9 +1,9 @@
 /** The outputs that a CI system takes, for every command that reaches a verdict on runs. */
 import { writeFileSync } from 'node:fs';
-import { annotations } from '../report/ci/annotations.js';
-import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/ci/formats.js';
-import { onGitHubActions } from '../report/ci/github.js';
-import type { SuiteSummary } from '../report/suite-summary.js';
+import { annotations } from '../output/ci/annotations.js';
+import { FORMAT_NAMES, FORMATS, type FormatName } from '../output/ci/formats.js';
+import { onGitHubActions } from '../output/ci/github.js';
+import type { SuiteSummary } from '../output/text/suite-summary.js';
 
 export interface PublishOptions extends Readonly<Partial<Record<FormatName, string>>> {
   readonly json?: boolean;

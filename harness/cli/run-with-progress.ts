@@ -1,8 +1,8 @@
-import type { RunResult } from '../experiment/result.js';
-import type { Suite } from '../experiment/suite.js';
-import { Progress } from '../report/terminal/progress.js';
-import type { Run, RunRequest } from '../run/attempt.js';
-import { runSuite } from '../run/suite.js';
+import type { Run, RunRequest } from '../commands/run/attempt.js';
+import { runSuite } from '../commands/run/suite.js';
+import type { RunResult } from '../kinds/experiment/result.js';
+import type { Suite } from '../kinds/experiment/suite.js';
+import { Progress } from '../output/terminal/progress.js';
 import { type CommonOptions, worldOf } from './options.js';
 import { print } from './output.js';
 

@@ -1,5 +1,5 @@
-import { onShippedStandIn } from '../files/catalog.js';
-import { sanitise } from '../timeline/sanitise.js';
+import { sanitise } from '../output/timeline/sanitise.js';
+import { onShippedStandIn } from '../storage/files/catalog.js';
 import { warn } from './output.js';
 
 /** Says, once for each name, that a shipped experiment is used. The user may have meant one of their own. */

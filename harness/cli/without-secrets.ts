@@ -1,6 +1,6 @@
-import { secretsInArguments, secretsInVariables } from '../config/secrets/find.js';
-import { maskedProblems, valueMasker } from '../config/secrets/mask.js';
-import type { Problem } from '../primitives/bad-input.js';
+import { secretsInArguments, secretsInVariables } from '../core/config/secrets/find.js';
+import { maskedProblems, valueMasker } from '../core/config/secrets/mask.js';
+import type { Problem } from '../core/primitives/bad-input.js';
 
 /** An error may come before any experiment is read, and quote the command line. */
 const secretsOfProcess = (): string[] => [

@@ -1,4 +1,4 @@
-import type { Cause } from '../history/events.js';
+import type { Cause } from '../core/history/events.js';
 import type { Detected } from './diagnose.js';
 import type { Disturbance } from './disturbance.js';
 import type { Blame, LossGroup } from './loss-group.js';

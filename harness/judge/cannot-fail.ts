@@ -1,4 +1,4 @@
-import { formatList } from '../primitives/format.js';
+import { formatList } from '../core/primitives/format.js';
 import type { JudgedExperiment } from './checks.js';
 
 /** Notices for findings that `absent` lists, and that this kind of experiment or this run could not have reported. */

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { YamlSource } from '../config/yaml-source.js';
+import type { YamlSource } from '../core/config/yaml-source.js';
 import type { Expectations } from './expect-schema.js';
 import type { Metric } from './metric.js';
 import type { Explanation } from './rule.js';

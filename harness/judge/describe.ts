@@ -1,7 +1,7 @@
 /** Puts objections into words. Nothing reads these sentences back. */
 
-import { countRequests, formatDuration, formatList } from '../primitives/format.js';
-import { withFix } from '../primitives/system-errors.js';
+import { countRequests, formatDuration, formatList } from '../core/primitives/format.js';
+import { withFix } from '../core/primitives/system-errors.js';
 import { describeDifference } from './baseline/compare.js';
 import { describeDisturbance } from './disturbance.js';
 import { type NotTried, type Objection, type OfHarness, ofType } from './objection.js';

@@ -1,10 +1,10 @@
 /** Whether a busy machine distorted a run's timing. docs/reference/noise.md explains the limits. */
 
 import { sum } from 'd3-array';
-import type { EventOf } from '../history/events.js';
-import type { History } from '../history/history.js';
-import { formatDuration, formatList } from '../primitives/format.js';
-import { highest, toTenth } from '../primitives/statistics.js';
+import type { EventOf } from '../core/history/events.js';
+import type { History } from '../core/history/history.js';
+import { formatDuration, formatList } from '../core/primitives/format.js';
+import { highest, toTenth } from '../core/primitives/statistics.js';
 
 const WINDOW_MS = 500;
 const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;

@@ -1,8 +1,8 @@
 /** An error fails the run unless the experiment or its baseline accepts it. docs/baselines.md has the rules. */
 
 import { stringify } from 'yaml';
-import type { WorldName } from '../history/events.js';
-import { isMapping, valueAt } from '../primitives/key-path.js';
+import type { WorldName } from '../core/history/events.js';
+import { isMapping, valueAt } from '../core/primitives/key-path.js';
 import type { Baseline } from './baseline/baseline.js';
 import type { JudgedExperiment } from './checks.js';
 import type { Detected } from './diagnose.js';

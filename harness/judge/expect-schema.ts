@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { addIssue, section } from '../config/objects.js';
-import { flag, number, oneOf } from '../config/scalars.js';
+import { addIssue, section } from '../core/config/objects.js';
+import { flag, number, oneOf } from '../core/config/scalars.js';
 
 const range = section({ min: number(0).optional(), max: number(0).optional() }).superRefine(({ min, max }, context) => {
   if (min === undefined && max === undefined) addIssue(context, 'has no bound. Add min, max or both.');

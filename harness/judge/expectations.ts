@@ -1,5 +1,5 @@
-import type { WorldName } from '../history/events.js';
-import type { KeyPath } from '../primitives/key-path.js';
+import type { WorldName } from '../core/history/events.js';
+import type { KeyPath } from '../core/primitives/key-path.js';
 import type { JudgedExperiment } from './checks.js';
 import { bySeverity } from './diagnose.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';

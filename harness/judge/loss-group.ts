@@ -1,4 +1,4 @@
-import type { Cause, Stage } from '../history/events.js';
+import type { Cause, Stage } from '../core/history/events.js';
 
 /** Each cause that a loss can be blamed on, with its wording in a sentence. */
 export const FELL_TO = {

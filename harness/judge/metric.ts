@@ -1,4 +1,4 @@
-import type { Label } from '../primitives/label.js';
+import type { Label } from '../core/primitives/label.js';
 
 /** Null: not measured. */
 export type MetricValue = number | boolean | null;

@@ -1,6 +1,6 @@
 /** The first step of judging: a history and a policy give objections. */
 
-import type { History } from '../history/history.js';
+import type { History } from '../core/history/history.js';
 import type { Assessment } from './assessment.js';
 import { type Comparison, compare } from './baseline/compare.js';
 import { withTolerance } from './baseline/tolerance.js';

@@ -1,7 +1,7 @@
-import type { Runtime } from '../history/events.js';
-import type { Request } from '../history/request-table.js';
-import type { LazyList } from '../primitives/lazy-list.js';
-import type { Signal } from '../primitives/signals.js';
+import type { Runtime } from '../core/history/events.js';
+import type { Request } from '../core/history/request-table.js';
+import type { LazyList } from '../core/primitives/lazy-list.js';
+import type { Signal } from '../core/primitives/signals.js';
 import type { Margin } from './waiting.js';
 
 export type Severity = 'error' | 'warning' | 'note';

@@ -1,6 +1,6 @@
 /** When a run is repeated with its durations stretched, and by how much. */
 
-import { RUN_LIMITS } from '../config/limits.js';
+import { RUN_LIMITS } from '../core/config/limits.js';
 import { type Attempt, decideAlone, wasDisturbed } from './attempt.js';
 import { stretchFor } from './disturbance.js';
 

@@ -1,10 +1,10 @@
 /** Weighs the waiting that a busy machine caused against the margin by which a gate was missed. */
 
-import type { History } from '../history/history.js';
-import { between, firstFrom, lastUntil } from '../primitives/by-time.js';
-import { memoise } from '../primitives/memoise.js';
-import type { Span } from '../primitives/span.js';
-import { highest } from '../primitives/statistics.js';
+import type { History } from '../core/history/history.js';
+import { between, firstFrom, lastUntil } from '../core/primitives/by-time.js';
+import { memoise } from '../core/primitives/memoise.js';
+import type { Span } from '../core/primitives/span.js';
+import { highest } from '../core/primitives/statistics.js';
 
 /** Waiting can cost more than itself: a thread that shares a core runs slower too. */
 const SAFETY_FACTOR = 2;

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
 import * as z from 'zod';
-import { isMapping } from '../primitives/key-path.js';
+import { isMapping } from '../core/primitives/key-path.js';
 import type { JudgedExperiment } from './checks.js';
 
 type Schema = z.core.$ZodType;

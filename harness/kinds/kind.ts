@@ -1,10 +1,10 @@
 import type * as z from 'zod';
-import type { YamlSource } from '../config/yaml-source.js';
-import type { History } from '../history/history.js';
+import type { YamlSource } from '../core/config/yaml-source.js';
+import type { History } from '../core/history/history.js';
+import type { WorldNeeds } from '../core/world/spec.js';
+import type { World } from '../core/world/world.js';
 import type { Assessment } from '../judge/assessment.js';
 import type { Checks } from '../judge/checks.js';
-import type { WorldNeeds } from '../world/spec.js';
-import type { World } from '../world/world.js';
 import type { WorkItems, WorkUnit } from './work-items.js';
 
 /** Everything about one value of `kind`. */

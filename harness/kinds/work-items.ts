@@ -1,7 +1,7 @@
-import type { Outcome } from '../history/request-table.js';
-import type { Label } from '../primitives/label.js';
-import type { LazyList } from '../primitives/lazy-list.js';
-import type { Span } from '../primitives/span.js';
+import type { Outcome } from '../core/history/request-table.js';
+import type { Label } from '../core/primitives/label.js';
+import type { LazyList } from '../core/primitives/lazy-list.js';
+import type { Span } from '../core/primitives/span.js';
 
 /** A request, an item or a message, as far as a timeline needs it. */
 export interface WorkItem {

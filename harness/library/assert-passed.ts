@@ -1,8 +1,8 @@
 import { AssertionError } from 'node:assert';
-import type { RunResult } from '../experiment/result.js';
-import { BadInputError } from '../primitives/bad-input.js';
-import { isMapping } from '../primitives/key-path.js';
-import { describeType } from '../primitives/value-types.js';
+import { BadInputError } from '../core/primitives/bad-input.js';
+import { isMapping } from '../core/primitives/key-path.js';
+import { describeType } from '../core/primitives/value-types.js';
+import type { RunResult } from '../kinds/experiment/result.js';
 import type { CheckResult } from './check.js';
 import { describeFailure } from './failure-text.js';
 import { optionProblem } from './option-types.js';

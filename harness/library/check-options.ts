@@ -1,15 +1,15 @@
 /** The options of `check` as the library spells them, and the same request as the command line makes. */
 
-import { CHECK_DEFAULTS } from '../check/defaults.js';
-import type { CheckRequest } from '../check/plan.js';
-import type { FindingCode } from '../experiment/names.js';
-import type { ProtocolName } from '../history/events.js';
-import { mapDefined } from '../primitives/amounts.js';
-import { BadInputError } from '../primitives/bad-input.js';
-import { suggest } from '../primitives/suggest.js';
-import { isPlainObject } from '../primitives/value-types.js';
-import type { ProfileName } from '../supervisor/profile.js';
-import type { WorkerSettings } from '../supervisor/worker-schema.js';
+import { CHECK_DEFAULTS } from '../commands/check/defaults.js';
+import type { CheckRequest } from '../commands/check/plan.js';
+import type { ProtocolName } from '../core/history/events.js';
+import { mapDefined } from '../core/primitives/amounts.js';
+import { BadInputError } from '../core/primitives/bad-input.js';
+import { suggest } from '../core/primitives/suggest.js';
+import { isPlainObject } from '../core/primitives/value-types.js';
+import type { ProfileName } from '../engine/supervisor/profile.js';
+import type { WorkerSettings } from '../engine/supervisor/worker-schema.js';
+import type { FindingCode } from '../kinds/experiment/names.js';
 import { type Experiment as Handle, load } from './load.js';
 import {
   ABORT_SIGNAL,

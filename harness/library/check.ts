@@ -1,7 +1,7 @@
-import type { CheckSummary } from '../check/summary.js';
-import { BadInputError } from '../primitives/bad-input.js';
-import { JSON_VERSION } from '../report/json-version.js';
-import { checkResultsFolder } from '../store/results-folder.js';
+import type { CheckSummary } from '../commands/check/summary.js';
+import { BadInputError } from '../core/primitives/bad-input.js';
+import { JSON_VERSION } from '../output/text/json-version.js';
+import { checkResultsFolder } from '../storage/store/results-folder.js';
 import type { CheckOptions } from './check-options.js';
 
 /** The document that `exitdrill check --json` prints. */
@@ -16,8 +16,8 @@ export interface CheckResult extends CheckSummary {
 export async function check(options: CheckOptions): Promise<CheckResult> {
   // Loaded here, so that a suite that only runs experiments does not wait for the drills.
   const [{ planCheck }, { runCheck }, { readCheckOptions }, { respellProblem, respellText }] = await Promise.all([
-    import('../check/plan.js'),
-    import('../check/run-check.js'),
+    import('../commands/check/plan.js'),
+    import('../commands/check/run-check.js'),
     import('./check-options.js'),
     import('./respell.js'),
   ]);

@@ -3,15 +3,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { CheckSummary } from '../check/summary.js';
-import type { Judgement, RunResult } from '../experiment/result.js';
+import type { CheckSummary } from '../commands/check/summary.js';
+import { withFullStop } from '../core/primitives/format.js';
 import type { Overall } from '../judge/overall.js';
-import { withFullStop } from '../primitives/format.js';
-import { HOW_TO_ACCEPT } from '../report/accepted-errors.js';
-import { describeFinding } from '../report/terminal/findings.js';
-import { blocks, hanging, paragraph } from '../report/terminal/style.js';
-import { RUN_FILES } from '../store/run-folder.js';
-import { sanitise } from '../timeline/sanitise.js';
+import type { Judgement, RunResult } from '../kinds/experiment/result.js';
+import { describeFinding } from '../output/terminal/findings.js';
+import { blocks, hanging, paragraph } from '../output/terminal/style.js';
+import { HOW_TO_ACCEPT } from '../output/text/accepted-errors.js';
+import { sanitise } from '../output/timeline/sanitise.js';
+import { RUN_FILES } from '../storage/store/run-folder.js';
 
 const LOG_LINES_SHOWN = 12;
 

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Override, readOverride } from '../config/overrides.js';
-import type { Experiment as Checked } from '../experiment/experiment.js';
-import { EXPERIMENT_NAME, findExperimentFile } from '../files/catalog.js';
-import { readExperimentFile, readExperimentObject } from '../files/read-experiment.js';
-import { BadInputError } from '../primitives/bad-input.js';
-import { describeType, isPlainObject } from '../primitives/value-types.js';
-import { labelOverrides } from '../run/suite-info.js';
+import { labelOverrides } from '../commands/run/suite-info.js';
+import { type Override, readOverride } from '../core/config/overrides.js';
+import { BadInputError } from '../core/primitives/bad-input.js';
+import { describeType, isPlainObject } from '../core/primitives/value-types.js';
+import type { Experiment as Checked } from '../kinds/experiment/experiment.js';
+import { EXPERIMENT_NAME, findExperimentFile } from '../storage/files/catalog.js';
+import { readExperimentFile, readExperimentObject } from '../storage/files/read-experiment.js';
 import { type OptionTypes, optionProblem, readOptions, STRINGS } from './option-types.js';
 import type { ExperimentSettings } from './settings.js';
 

@@ -1,7 +1,7 @@
 /** Checks the types of options, for callers that no compiler has checked. */
 
-import { BadInputError, type Problem } from '../primitives/bad-input.js';
-import { describeType, isPlainObject } from '../primitives/value-types.js';
+import { BadInputError, type Problem } from '../core/primitives/bad-input.js';
+import { describeType, isPlainObject } from '../core/primitives/value-types.js';
 
 export interface OptionType {
   readonly wanted: string;

@@ -1,6 +1,6 @@
 /** The problems of a check name the command's flags. A caller of the library needs the names of its options. */
 
-import type { Problem } from '../primitives/bad-input.js';
+import type { Problem } from '../core/primitives/bad-input.js';
 import { CHECK_OPTIONS } from './check-options.js';
 
 const RENAMED: Readonly<Record<string, string>> = {

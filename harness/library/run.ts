@@ -1,10 +1,10 @@
-import type { RunResult } from '../experiment/result.js';
-import type { WorldName } from '../history/events.js';
-import { run } from '../run/run.js';
-import { suiteInfo } from '../run/suite-info.js';
-import { checkRunnable } from '../run/worlds.js';
-import { policyOfRun } from '../store/baselines.js';
-import { checkResultsFolder } from '../store/results-folder.js';
+import { run } from '../commands/run/run.js';
+import { suiteInfo } from '../commands/run/suite-info.js';
+import { checkRunnable } from '../commands/run/worlds.js';
+import type { WorldName } from '../core/history/events.js';
+import type { RunResult } from '../kinds/experiment/result.js';
+import { policyOfRun } from '../storage/store/baselines.js';
+import { checkResultsFolder } from '../storage/store/results-folder.js';
 import { type Experiment, type LoadOptions, load } from './load.js';
 import { ABORT_SIGNAL, BOOLEAN, type OptionTypes, readOptions, STRING } from './option-types.js';
 import type { ExperimentSettings } from './settings.js';

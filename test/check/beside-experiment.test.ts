@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { check } from '#harness/index';
-import { freePort } from '#harness/os/ports';
+import { freePort } from '#harness/worlds/os/ports';
 import { exitdrill, project } from '../support/cli.js';
 
 const RECORDS = `http.createServer(async (request, response) => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { parse } from 'yaml';
-import { readExperimentFile } from '#harness/files/read-experiment';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
 import { check, fixture } from '../support/check.js';
 import { exitdrill, exitdrillJson, server, skippedAsDisturbed, unwrapped } from '../support/cli.js';
 

@@ -1,7 +1,7 @@
 import t from 'tap';
-import { DRILLS } from '#harness/check/drills';
-import { runDrill } from '#harness/check/run-drill';
-import { ASSUMED_TIMINGS } from '#harness/check/server-timings';
+import { DRILLS } from '#harness/commands/check/drills';
+import { runDrill } from '#harness/commands/check/run-drill';
+import { ASSUMED_TIMINGS } from '#harness/commands/check/server-timings';
 import { check, drillsAs } from '../support/check.js';
 import { server, skippedAsDisturbed } from '../support/cli.js';
 

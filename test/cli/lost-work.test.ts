@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { freePort } from '#harness/os/ports';
+import { freePort } from '#harness/worlds/os/ports';
 import { exitdrill, exitdrillJson, project } from '../support/cli.js';
 
 const EXPERIMENT = { worker: { fixture: { work: '10ms' } }, load: { burst: 1 } };

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { readOverride } from '#harness/config/overrides';
+import { labelOverrides } from '#harness/commands/run/suite-info';
+import { readOverride } from '#harness/core/config/overrides';
+import { shortDigest } from '#harness/core/primitives/digest';
 import { withAccepted } from '#harness/judge/baseline/accept';
-import { shortDigest } from '#harness/primitives/digest';
-import { labelOverrides } from '#harness/run/suite-info';
 import { exitdrill, exitdrillJson, project, runDirs } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { History } from '#harness/history/history';
-import { growthWithinRun } from '#harness/search/memory-growth';
+import { growthWithinRun } from '#harness/commands/search/memory-growth';
+import { History } from '#harness/core/history/history';
 import { exitdrillJson, project } from '../support/cli.js';
 
 const tune = (dir, vary, goal, ...more) =>

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
-import { processTable } from '#harness/os/process-table';
+import { processTable } from '#harness/worlds/os/process-table';
 import { codes, skippedAsDisturbed, unwrapped } from '../support/cli.js';
 import { openPodman, whyNoPodman } from '../support/podman.js';
 import { needs } from '../support/programs.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { nameOf, yamlFilesUnder } from '#harness/files/catalog';
-import { readExperimentFile } from '#harness/files/read-experiment';
+import { nameOf, yamlFilesUnder } from '#harness/storage/files/catalog';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
 
 const BASE =
   'description: base\nworker:\n  fixture: { work: 1s, stagger: 2s }\nload: [{ burst: 1 }, { burst: 2 }]\nexpect: { sent: 3 }\n';

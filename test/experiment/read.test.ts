@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
 import { stringify } from 'yaml';
-import { readOverride } from '#harness/config/overrides';
-import { readExperimentFile } from '#harness/files/read-experiment';
-import { amountOf, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '#harness/primitives/units';
+import { readOverride } from '#harness/core/config/overrides';
+import { amountOf, DURATION, RATE, readQuantity, SIZE, writeQuantity } from '#harness/core/primitives/units';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
 import { experimentOf } from '../support/experiment.js';
 
 const BASE = 'worker:\n  fixture: {}\nload: { burst: 6 }\n';

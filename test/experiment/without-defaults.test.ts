@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
-import { schemaOf } from '#harness/experiment/parse';
-import { SHIPPED_DIR, yamlFilesUnder } from '#harness/files/catalog';
-import { readExperimentFile } from '#harness/files/read-experiment';
 import { withoutDefaults } from '#harness/judge/without-defaults';
+import { schemaOf } from '#harness/kinds/experiment/parse';
+import { SHIPPED_DIR, yamlFilesUnder } from '#harness/storage/files/catalog';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
 import { experimentOf } from '../support/experiment.js';
 
 /** The definition, which parses the whole experiment for every key. Stored baselines were made with it. */

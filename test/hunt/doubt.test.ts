@@ -1,9 +1,9 @@
 /** A hunt passes only if every trial was settled. */
 import t from 'tap';
-import { evaluate } from '#harness/experiment/evaluate';
-import { History } from '#harness/history/history';
-import { Budget } from '#harness/hunt/budget';
-import { hunt } from '#harness/hunt/hunt';
+import { Budget } from '#harness/commands/hunt/budget';
+import { hunt } from '#harness/commands/hunt/hunt';
+import { History } from '#harness/core/history/history';
+import { evaluate } from '#harness/kinds/experiment/evaluate';
 import { experimentOf, playExperiment } from '../support/experiment.js';
 
 const STEADY = experimentOf({

@@ -1,6 +1,6 @@
 import t from 'tap';
+import { NO_MASKS } from '#harness/core/world/world';
 import { inspect } from '#harness/kinds/jobs/inspection';
-import { NO_MASKS } from '#harness/world/world';
 
 t.test("the ids in inspect's output keep every digit", async (t) => {
   const events = [];

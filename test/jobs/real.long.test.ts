@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { processTable } from '#harness/os/process-table';
+import { processTable } from '#harness/worlds/os/process-table';
 import { codes, exitdrill, exitdrillJson, project, readLines, server, skippedAsDisturbed } from '../support/cli.js';
 
 const SPOOL = {

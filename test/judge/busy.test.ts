@@ -1,9 +1,9 @@
 /** What a busy machine can explain, and what it cannot. */
 import t from 'tap';
+import { accept } from '#harness/commands/run/accept';
 import { withAccepted } from '#harness/judge/baseline/accept';
 import { nextStretch } from '#harness/judge/stretch';
-import { accept } from '#harness/run/accept';
-import { readBaseline } from '#harness/store/baselines';
+import { readBaseline } from '#harness/storage/store/baselines';
 import { experimentOf } from '../support/experiment.js';
 import {
   afterAttempts,

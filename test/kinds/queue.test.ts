@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { seededRandom } from '#harness/primitives/random';
+import { seededRandom } from '#harness/core/primitives/random';
 import { codes } from '../support/cli.js';
 import { experimentOf, simulate } from '../support/experiment.js';
 

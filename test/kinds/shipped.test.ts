@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
-import { SHIPPED_DIR } from '#harness/files/catalog';
+import { SHIPPED_DIR } from '#harness/storage/files/catalog';
 import { openPage } from '../support/browser.js';
 import { exitdrill, exitdrillJson } from '../support/cli.js';
 import { needs } from '../support/programs.js';

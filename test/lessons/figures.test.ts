@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { regenerate } from '#harness/report/lessons/lesson';
-import { lessonSources } from '#harness/report/lessons/sources';
-import { suffixFits, withSuffix } from '#harness/report/lessons/turkish-suffix';
+import { regenerate } from '#harness/teaching/lessons/lesson';
+import { lessonSources } from '#harness/teaching/lessons/sources';
+import { suffixFits, withSuffix } from '#harness/teaching/lessons/turkish-suffix';
 import { exitdrill, ROOT } from '../support/cli.js';
 import { marker, regenerated } from '../support/lessons.js';
 

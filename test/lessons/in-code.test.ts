@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import t from 'tap';
-import { offsetsInCode } from '#harness/report/lessons/in-code';
+import { offsetsInCode } from '#harness/teaching/lessons/in-code';
 
 const COMMENT = '<!-- exitdrill a b -->';
 const PIECES = [

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
-import { seededRandom } from '#harness/primitives/random';
+import { seededRandom } from '#harness/core/primitives/random';
 import { openPage } from '../support/browser.js';
 import { codes, exitdrill, exitdrillJson, project, ROOT } from '../support/cli.js';
 import { needs } from '../support/programs.js';

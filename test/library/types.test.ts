@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { parse } from 'yaml';
-import { SHIPPED_DIR, yamlFilesUnder } from '#harness/files/catalog';
+import { SHIPPED_DIR, yamlFilesUnder } from '#harness/storage/files/catalog';
 import { settingsTypes } from '#scripts/settings-types';
 import { ROOT } from '../support/cli.js';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { readOverride } from '#harness/config/overrides';
-import { judge } from '#harness/experiment/evaluate';
-import { readExperimentFile } from '#harness/files/read-experiment';
-import { execute } from '#harness/run/worlds';
+import { execute } from '#harness/commands/run/worlds';
+import { readOverride } from '#harness/core/config/overrides';
+import { judge } from '#harness/kinds/experiment/evaluate';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
 import { check, fixture } from '../support/check.js';
 import { codes, exitdrillJson, project, skippedAsDisturbed } from '../support/cli.js';
 

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
-import { judge } from '#harness/experiment/evaluate';
-import { MessageSplitter } from '#harness/protocols/http2/grpc/messages';
-import { execute } from '#harness/run/worlds';
+import { execute } from '#harness/commands/run/worlds';
+import { judge } from '#harness/kinds/experiment/evaluate';
+import { MessageSplitter } from '#harness/worlds/protocols/http2/grpc/messages';
 import { codes, server } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';

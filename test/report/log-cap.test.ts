@@ -1,5 +1,5 @@
 import t from 'tap';
-import { withLogCap } from '#harness/history/log-cap';
+import { withLogCap } from '#harness/core/history/log-cap';
 
 t.test("a run's log keeps the lines round a late signal, through a flood of losses", async (t) => {
   const stored = [];

@@ -1,10 +1,10 @@
 import t from 'tap';
-import { annotations } from '#harness/report/ci/annotations';
-import { render as junit } from '#harness/report/ci/junit';
-import { render as markdown } from '#harness/report/ci/markdown';
-import { htmlPage } from '#harness/report/html/page';
-import { summariseSuite } from '#harness/report/suite-summary';
-import { describeSuite } from '#harness/report/terminal/suite';
+import { annotations } from '#harness/output/ci/annotations';
+import { render as junit } from '#harness/output/ci/junit';
+import { render as markdown } from '#harness/output/ci/markdown';
+import { htmlPage } from '#harness/output/html/page';
+import { describeSuite } from '#harness/output/terminal/suite';
+import { summariseSuite } from '#harness/output/text/suite-summary';
 import { unwrapped } from '../support/cli.js';
 import { ends, judged, request, starts } from '../support/history.js';
 

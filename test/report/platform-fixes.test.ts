@@ -1,9 +1,9 @@
 import t from 'tap';
-import { FINDING_CODES, RULES } from '#harness/experiment/names';
+import { FINDING_CODES, RULES } from '#harness/kinds/experiment/names';
 import { RECIPES } from '#harness/kinds/http/fixes/index';
 import { everyFix, fixOn, withPlatformFix } from '#harness/kinds/http/platform-fixes';
-import { findingBlock } from '#harness/report/html/findings';
-import { describeFinding, explainRule } from '#harness/report/terminal/findings';
+import { findingBlock } from '#harness/output/html/findings';
+import { describeFinding, explainRule } from '#harness/output/terminal/findings';
 import { generatedFiles } from '#scripts/generated-files';
 
 function found(code, runtime, { signal = 'SIGTERM', main = 'node' } = {}) {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { variablesOf } from '#harness/files/importers/compose/variables';
+import { variablesOf } from '#harness/storage/files/importers/compose/variables';
 
 /** An env file, and the values of A and B that `docker-compose config` 5.5.1 gave for it, with G=given in the environment. */
 const CASES = [

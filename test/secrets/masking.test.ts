@@ -1,8 +1,8 @@
 import t from 'tap';
-import { secretsInVariables } from '#harness/config/secrets/find';
-import { masker, outputMasker } from '#harness/config/secrets/mask';
-import { maskedSettings, shownCommand } from '#harness/config/secrets/settings';
-import { writeIds } from '#harness/load/write-ids';
+import { secretsInVariables } from '#harness/core/config/secrets/find';
+import { masker, outputMasker } from '#harness/core/config/secrets/mask';
+import { maskedSettings, shownCommand } from '#harness/core/config/secrets/settings';
+import { writeIds } from '#harness/engine/load/write-ids';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 
 t.test('variables that hold a secret', async (t) => {

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import t from 'tap';
-import { seededRandom } from '#harness/primitives/random';
+import { seededRandom } from '#harness/core/primitives/random';
 import { exitdrill, server } from '../support/cli.js';
 
 const SEEDS = process.env.SOAK ? Array.from({ length: 20 }, (_, index) => index + 1) : [1];

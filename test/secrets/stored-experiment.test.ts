@@ -1,10 +1,10 @@
 import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { readOverride } from '#harness/config/overrides';
-import { findExperimentFiles } from '#harness/files/catalog';
-import { readExperimentFile } from '#harness/files/read-experiment';
-import { storedText } from '#harness/files/stored-experiment';
+import { readOverride } from '#harness/core/config/overrides';
+import { findExperimentFiles } from '#harness/storage/files/catalog';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
+import { storedText } from '#harness/storage/files/stored-experiment';
 import { exitdrill, exitdrillJson, project, ROOT, server, unwrapped } from '../support/cli.js';
 
 const read = (file, ...set) =>

@@ -1,9 +1,9 @@
 /** What an audit could not read is never called lost, and what was lost still is. */
 import { execFileSync } from 'node:child_process';
 import t from 'tap';
-import { nextPageField } from '#harness/audit/next-page';
-import { wrappedIdFinder } from '#harness/audit/wrapped-ids';
-import { idFinder, writeIds } from '#harness/load/write-ids';
+import { nextPageField } from '#harness/engine/audit/next-page';
+import { wrappedIdFinder } from '#harness/engine/audit/wrapped-ids';
+import { idFinder, writeIds } from '#harness/engine/load/write-ids';
 import { codes, server } from '../support/cli.js';
 import { playAndJudge } from '../support/experiment.js';
 import { needs } from '../support/programs.js';

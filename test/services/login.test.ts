@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { compile } from '#harness/load/placeholders';
+import { compile } from '#harness/engine/load/placeholders';
 import { exitdrillJson, readLines, server } from '../support/cli.js';
 import { playAndJudge } from '../support/experiment.js';
 

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import t from 'tap';
-import { findProgram } from '#harness/os/programs';
+import { findProgram } from '#harness/worlds/os/programs';
 import { exitdrillJson, ROOT, skippedAsDisturbed } from '../support/cli.js';
 import { traced } from '../support/leftovers.js';
 import { needs } from '../support/programs.js';

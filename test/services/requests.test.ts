@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { bodyEscape, compile } from '#harness/load/placeholders';
+import { bodyEscape, compile } from '#harness/engine/load/placeholders';
 import { exitdrill, exitdrillJson, project, readLines, server, unwrapped } from '../support/cli.js';
 import { experimentOf, playAndJudge, simulate } from '../support/experiment.js';
 

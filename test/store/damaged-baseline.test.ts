@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import t from 'tap';
-import { readJsonFile } from '#harness/files/json-file';
 import { baselineSchema } from '#harness/judge/baseline/baseline';
+import { readJsonFile } from '#harness/storage/files/json-file';
 
 const simulated = (exact) => JSON.stringify({ version: 1, simulated: { settings: {}, exact } });
 

@@ -1,7 +1,7 @@
 import t from 'tap';
 import { compare } from '#harness/judge/baseline/compare';
 import { nonDefaultSettings } from '#harness/judge/baseline/non-default-settings';
-import { migrateBaseline } from '#harness/store/migrate';
+import { migrateBaseline } from '#harness/storage/store/migrate';
 import { experimentOf } from '../support/experiment.js';
 
 const under = (profile, source, more = {}) =>

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { leastPeakPssKiB, leastPeakRssKiB } from '#harness/os/memory-peak';
+import { leastPeakPssKiB, leastPeakRssKiB } from '#harness/worlds/os/memory-peak';
 import { codes, exitdrillJson, project, server } from '../support/cli.js';
 import { ends, exits, judged, request, starts } from '../support/history.js';
 import { needs } from '../support/programs.js';

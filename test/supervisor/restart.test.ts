@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { restartDecider } from '#harness/supervisor/restart';
+import { restartDecider } from '#harness/engine/supervisor/restart';
 
 const always = { when: 'always', cleanExits: ['0'], counting: 'restarts', delay: { ladderMs: [0] } };
 

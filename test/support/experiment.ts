@@ -1,8 +1,8 @@
-import { readYaml } from '#harness/config/yaml-source';
-import { judge } from '#harness/experiment/evaluate';
-import { experimentFrom } from '#harness/experiment/parse';
+import { readYaml } from '#harness/core/config/yaml-source';
+import { judge } from '#harness/kinds/experiment/evaluate';
+import { experimentFrom } from '#harness/kinds/experiment/parse';
 import './plain-node.js';
-import { execute } from '#harness/run/worlds';
+import { execute } from '#harness/commands/run/worlds';
 
 /** From YAML text, or from an object with the same keys. */
 export function experimentOf(settings) {

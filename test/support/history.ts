@@ -1,8 +1,9 @@
 /** Pieces of made-up histories. */
-import { evaluate } from '#harness/experiment/evaluate';
-import { History } from '#harness/history/history';
+
+import { History } from '#harness/core/history/history';
 import { decide } from '#harness/judge/decide';
 import { describe } from '#harness/judge/describe';
+import { evaluate } from '#harness/kinds/experiment/evaluate';
 import { experimentOf } from './experiment.js';
 
 export const starts = (atMs, readyMs, generation = 1) => [

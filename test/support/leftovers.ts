@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { processTable } from '#harness/os/process-table';
+import { processTable } from '#harness/worlds/os/process-table';
 
 /** An environment for a command, by which everything that it starts, and every temporary file, can be found. */
 export function traced(dir) {

@@ -1,6 +1,6 @@
 /** Experiments that take their settings from a platform's file. */
 import { join } from 'node:path';
-import { readExperimentFile } from '#harness/files/read-experiment';
+import { readExperimentFile } from '#harness/storage/files/read-experiment';
 import { project } from './cli.js';
 import { playExperiment } from './experiment.js';
 

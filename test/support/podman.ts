@@ -3,7 +3,7 @@ import { chmodSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlin
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa, execaSync } from 'execa';
-import { findProgram } from '#harness/os/programs';
+import { findProgram } from '#harness/worlds/os/programs';
 import { ROOT } from './cli.js';
 
 /** .ci/install makes this user. */

@@ -1,5 +1,5 @@
-import { pidNamespaceSupport } from '#harness/os/pid-namespace';
-import { findProgram } from '#harness/os/programs';
+import { pidNamespaceSupport } from '#harness/worlds/os/pid-namespace';
+import { findProgram } from '#harness/worlds/os/programs';
 
 /** Options for a test that is skipped, visibly, where the program is missing. */
 export const needs = (name) => ({ skip: findProgram(name) ? false : `${name} is not installed` });

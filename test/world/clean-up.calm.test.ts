@@ -6,9 +6,9 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import t from 'tap';
-import { whyNotBindable } from '#harness/os/ports';
-import { processTable, psTable } from '#harness/os/process-table';
-import { ProcessTree } from '#harness/os/process-tree';
+import { whyNotBindable } from '#harness/worlds/os/ports';
+import { processTable, psTable } from '#harness/worlds/os/process-table';
+import { ProcessTree } from '#harness/worlds/os/process-tree';
 import { exitdrill, project, readLines, runDirs, server } from '../support/cli.js';
 
 const alive = (pids) => processTable.rows((pid) => !pids.includes(pid)).map(({ pid }) => pid);

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { execute } from '#harness/commands/run/worlds';
 import { daemonAdvice, processNotices } from '#harness/kinds/shared/process/notices';
-import { HAS_PROC, readStat } from '#harness/os/proc';
-import { processTable } from '#harness/os/process-table';
-import { execute } from '#harness/run/worlds';
+import { HAS_PROC, readStat } from '#harness/worlds/os/proc';
+import { processTable } from '#harness/worlds/os/process-table';
 import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 import { needs } from '../support/programs.js';

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import t from 'tap';
+import { run } from '#harness/commands/run/run';
 import { explainLoss } from '#harness/kinds/shared/process/losses';
-import { run } from '#harness/run/run';
 import { codes } from '../support/cli.js';
 import { experimentOf, simulate } from '../support/experiment.js';
 

@@ -3,7 +3,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { readProc } from '#harness/os/proc';
+import { readProc } from '#harness/worlds/os/proc';
 import { exitdrillJson, project, server } from '../support/cli.js';
 import { traced } from '../support/leftovers.js';
 

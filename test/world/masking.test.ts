@@ -1,9 +1,9 @@
 import t from 'tap';
-import { masker } from '#harness/config/secrets/mask';
-import { worldSpecOf } from '#harness/experiment/experiment';
+import { masker } from '#harness/core/config/secrets/mask';
+import { worldSpecOf } from '#harness/kinds/experiment/experiment';
 import { readInspection } from '#harness/kinds/jobs/inspection';
-import { awaitedTextFinder } from '#harness/real/keeper/awaited-text';
-import { idMasker, secretTexts } from '#harness/real/secrets';
+import { awaitedTextFinder } from '#harness/worlds/real/keeper/awaited-text';
+import { idMasker, secretTexts } from '#harness/worlds/real/secrets';
 import { experimentOf } from '../support/experiment.js';
 
 const SECRET = 'p"a\\s/s <w&ö+rd😀';

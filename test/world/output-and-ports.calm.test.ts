@@ -1,9 +1,9 @@
 import t from 'tap';
-import { worldSpecOf } from '#harness/experiment/experiment';
-import { Journal } from '#harness/history/journal';
+import { Journal } from '#harness/core/history/journal';
+import { worldSpecOf } from '#harness/kinds/experiment/experiment';
 import { processNotices } from '#harness/kinds/shared/process/notices';
-import { freePort, whyNotBindable } from '#harness/os/ports';
-import { openRealWorld } from '#harness/real/open';
+import { freePort, whyNotBindable } from '#harness/worlds/os/ports';
+import { openRealWorld } from '#harness/worlds/real/open';
 import { server } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
 

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
-import { execute } from '#harness/run/worlds';
+import { execute } from '#harness/commands/run/worlds';
 import {
   CLI,
   exitdrill,

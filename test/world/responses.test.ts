@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import t from 'tap';
-import { HEAD_LIMIT_BYTES } from '#harness/protocols/http1/response-filter';
-import { HttpTransport } from '#harness/protocols/http1/transport';
+import { HEAD_LIMIT_BYTES } from '#harness/worlds/protocols/http1/response-filter';
+import { HttpTransport } from '#harness/worlds/protocols/http1/transport';
 
 const OK = 'HTTP/1.1 200 OK\r\n';
 const BODY = 'Content-Length: 2\r\n\r\nok';

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { judge } from '#harness/experiment/evaluate';
-import { execute } from '#harness/run/worlds';
+import { execute } from '#harness/commands/run/worlds';
+import { judge } from '#harness/kinds/experiment/evaluate';
 import { experimentOf } from '../support/experiment.js';
 
 t.test("a stretch multiplies the harness's durations and the fixture's alike", async (t) => {

@@ -1,11 +1,11 @@
 import t from 'tap';
-import { Journal } from '#harness/history/journal';
-import { processTable } from '#harness/os/process-table';
-import { SystemClock } from '#harness/real/clock';
-import { execute } from '#harness/run/worlds';
-import { VirtualClock } from '#harness/simulated/clock';
-import { VirtualTime } from '#harness/simulated/virtual-time';
-import { watchMemory } from '#harness/supervisor/memory';
+import { execute } from '#harness/commands/run/worlds';
+import { Journal } from '#harness/core/history/journal';
+import { watchMemory } from '#harness/engine/supervisor/memory';
+import { processTable } from '#harness/worlds/os/process-table';
+import { SystemClock } from '#harness/worlds/real/clock';
+import { VirtualClock } from '#harness/worlds/simulated/clock';
+import { VirtualTime } from '#harness/worlds/simulated/virtual-time';
 import { experimentOf } from '../support/experiment.js';
 
 const experiment = experimentOf({ worker: { fixture: {} }, load: { burst: 1 } });

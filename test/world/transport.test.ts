@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import t from 'tap';
-import { HttpTransport } from '#harness/protocols/http1/transport';
+import { HttpTransport } from '#harness/worlds/protocols/http1/transport';
 
 /** The client gives up on a server that reads nothing until then. How much of the request can still be read? */
 async function bytesAfterGivingUp(t, bodyBytes) {

@@ -1,8 +1,8 @@
-import { BadInputError } from '../../primitives/bad-input.js';
-import { describeDiff } from '../../report/terminal/diff.js';
-import { diffOf } from '../../run/diff.js';
-import { rejudge } from '../../run/rejudge.js';
-import { findRun } from '../../store/find.js';
+import { diffOf } from '../../commands/run/diff.js';
+import { rejudge } from '../../commands/run/rejudge.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { describeDiff } from '../../output/terminal/diff.js';
+import { findRun } from '../../storage/store/find.js';
 import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';

@@ -1,8 +1,8 @@
-import { FINDING_CODES, RULES } from '../../experiment/names.js';
-import { BadInputError } from '../../primitives/bad-input.js';
-import { suggest } from '../../primitives/suggest.js';
-import { explainRule, findingHeading } from '../../report/terminal/findings.js';
-import { paragraph } from '../../report/terminal/style.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { suggest } from '../../core/primitives/suggest.js';
+import { FINDING_CODES, RULES } from '../../kinds/experiment/names.js';
+import { explainRule, findingHeading } from '../../output/terminal/findings.js';
+import { paragraph } from '../../output/terminal/style.js';
 import { EXIT } from '../exit-codes.js';
 import { print } from '../output.js';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { EXPERIMENT_NAME, LOCAL_DIR, nameOf, yamlFilesUnder } from '../../files/catalog.js';
-import { packageFile } from '../../files/package-files.js';
-import { displayPath } from '../../files/text-file.js';
-import { BadInputError } from '../../primitives/bad-input.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { EXPERIMENT_NAME, LOCAL_DIR, nameOf, yamlFilesUnder } from '../../storage/files/catalog.js';
+import { displayPath } from '../../storage/files/text-file.js';
+import { packageFile } from '../../worlds/os/package-files.js';
 import { EXIT } from '../exit-codes.js';
 import { print } from '../output.js';
 

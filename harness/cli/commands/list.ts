@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { shown } from '../../experiment/shown.js';
-import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../../files/catalog.js';
-import { readExperimentFile } from '../../files/read-experiment.js';
-import { displayPath } from '../../files/text-file.js';
-import { BadInputError } from '../../primitives/bad-input.js';
-import { blocks, colour, hanging } from '../../report/terminal/style.js';
-import { sanitise } from '../../timeline/sanitise.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { shown } from '../../kinds/experiment/shown.js';
+import { blocks, colour, hanging } from '../../output/terminal/style.js';
+import { sanitise } from '../../output/timeline/sanitise.js';
+import { findExperimentFiles, isShipped, nameOf, SHIPPED_DIR, yamlFilesUnder } from '../../storage/files/catalog.js';
+import { readExperimentFile } from '../../storage/files/read-experiment.js';
+import { displayPath } from '../../storage/files/text-file.js';
 import { EXIT } from '../exit-codes.js';
 import { print, printJson } from '../output.js';
 

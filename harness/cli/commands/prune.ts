@@ -1,7 +1,7 @@
-import { pluralise } from '../../primitives/format.js';
-import { runsInResultsDir } from '../../store/find.js';
-import { oldRuns, removeLeftovers, removeRun } from '../../store/prune.js';
-import { sanitise } from '../../timeline/sanitise.js';
+import { pluralise } from '../../core/primitives/format.js';
+import { sanitise } from '../../output/timeline/sanitise.js';
+import { runsInResultsDir } from '../../storage/store/find.js';
+import { oldRuns, removeLeftovers, removeRun } from '../../storage/store/prune.js';
 import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson, warn } from '../output.js';

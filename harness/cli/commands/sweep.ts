@@ -1,9 +1,9 @@
-import { findExperimentFile } from '../../files/catalog.js';
-import { readExperimentFile } from '../../files/read-experiment.js';
+import { labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
+import { grid, shownValues } from '../../commands/search/sweep.js';
 import { overall } from '../../judge/overall.js';
-import { describeSweep } from '../../report/terminal/sweep.js';
-import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
-import { grid, shownValues } from '../../search/sweep.js';
+import { describeSweep } from '../../output/terminal/sweep.js';
+import { findExperimentFile } from '../../storage/files/catalog.js';
+import { readExperimentFile } from '../../storage/files/read-experiment.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';

@@ -1,12 +1,7 @@
-import { findExperimentFile } from '../../files/catalog.js';
-import { readExperimentFile } from '../../files/read-experiment.js';
-import { gap } from '../../judge/gap.js';
-import { heading, verdictLine } from '../../report/terminal/run.js';
-import { colour, paragraph } from '../../report/terminal/style.js';
-import type { Run, RunRequest } from '../../run/attempt.js';
-import { storeResult } from '../../run/attempt.js';
-import { labelOverrides, suiteInfo } from '../../run/suite-info.js';
-import { checkRunnable, worldFor } from '../../run/worlds.js';
+import type { Run, RunRequest } from '../../commands/run/attempt.js';
+import { storeResult } from '../../commands/run/attempt.js';
+import { labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
+import { checkRunnable, worldFor } from '../../commands/run/worlds.js';
 import {
   growthUnderLongerLoad,
   growthWithinRun,
@@ -14,10 +9,15 @@ import {
   MEMORY_LIMIT_KEY,
   withHeadroom,
   withLongerLoad,
-} from '../../search/memory-growth.js';
-import { readGoals, readRange } from '../../search/range.js';
-import { type TuningRuns, tune } from '../../search/tune.js';
-import { sanitise } from '../../timeline/sanitise.js';
+} from '../../commands/search/memory-growth.js';
+import { readGoals, readRange } from '../../commands/search/range.js';
+import { type TuningRuns, tune } from '../../commands/search/tune.js';
+import { gap } from '../../judge/gap.js';
+import { heading, verdictLine } from '../../output/terminal/run.js';
+import { colour, paragraph } from '../../output/terminal/style.js';
+import { sanitise } from '../../output/timeline/sanitise.js';
+import { findExperimentFile } from '../../storage/files/catalog.js';
+import { readExperimentFile } from '../../storage/files/read-experiment.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
 import { type CommonOptions, worldOf } from '../options.js';

@@ -1,10 +1,10 @@
-import { findExperimentFiles } from '../../files/catalog.js';
-import { readExperimentFile } from '../../files/read-experiment.js';
+import { mapCollectingErrors } from '../../core/primitives/bad-input.js';
+import { pluralise } from '../../core/primitives/format.js';
 import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
-import { mapCollectingErrors } from '../../primitives/bad-input.js';
-import { pluralise } from '../../primitives/format.js';
-import { describeImport } from '../../report/terminal/imported.js';
-import { sanitise } from '../../timeline/sanitise.js';
+import { describeImport } from '../../output/terminal/imported.js';
+import { sanitise } from '../../output/timeline/sanitise.js';
+import { findExperimentFiles } from '../../storage/files/catalog.js';
+import { readExperimentFile } from '../../storage/files/read-experiment.js';
 import { EXIT } from '../exit-codes.js';
 import { nothingFound, readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';

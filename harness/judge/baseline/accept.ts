@@ -1,5 +1,5 @@
-import type { WorldName } from '../../history/events.js';
-import { mapDefined } from '../../primitives/amounts.js';
+import type { WorldName } from '../../core/history/events.js';
+import { mapDefined } from '../../core/primitives/amounts.js';
 import type { JudgedExperiment } from '../checks.js';
 import type { Metrics } from '../metric.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';

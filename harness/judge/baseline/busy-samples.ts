@@ -1,8 +1,8 @@
 /** What `accept` can take from runs on a busy machine. */
 
-import { pluralise } from '../../primitives/format.js';
-import { valueAt } from '../../primitives/key-path.js';
-import { toTenth } from '../../primitives/statistics.js';
+import { pluralise } from '../../core/primitives/format.js';
+import { valueAt } from '../../core/primitives/key-path.js';
+import { toTenth } from '../../core/primitives/statistics.js';
 import type { Observations } from '../assessment.js';
 import type { JudgedExperiment } from '../checks.js';
 import { WHILE_RESTARTING } from '../loss-group.js';

@@ -1,5 +1,5 @@
-import type { WorldName } from '../../history/events.js';
-import { valueAt } from '../../primitives/key-path.js';
+import type { WorldName } from '../../core/history/events.js';
+import { valueAt } from '../../core/primitives/key-path.js';
 import type { JudgedExperiment } from '../checks.js';
 import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
 import type { Baseline, Range, Runner } from './baseline.js';

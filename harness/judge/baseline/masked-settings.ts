@@ -4,8 +4,8 @@
  */
 
 import { dequal } from 'dequal';
-import { maskedSettings, SETTING_MASK } from '../../config/secrets/settings.js';
-import type { WorldName } from '../../history/events.js';
+import { maskedSettings, SETTING_MASK } from '../../core/config/secrets/settings.js';
+import type { WorldName } from '../../core/history/events.js';
 import type { JudgedExperiment } from '../checks.js';
 import type { Baseline } from './baseline.js';
 import { nonDefaultSettings, unmaskedSettings, withDigestedQueries, withMaskedTexts } from './non-default-settings.js';

@@ -1,8 +1,8 @@
-import { digestOf, settingText } from '../../config/secrets/digests.js';
-import { isFreeText, isPrivate, maskedSettings } from '../../config/secrets/settings.js';
-import type { WorldName } from '../../history/events.js';
-import { changedKeys } from '../../primitives/changed-keys.js';
-import { isMapping, type KeyPath, readKeyPath, writeKeyPath } from '../../primitives/key-path.js';
+import { digestOf, settingText } from '../../core/config/secrets/digests.js';
+import { isFreeText, isPrivate, maskedSettings } from '../../core/config/secrets/settings.js';
+import type { WorldName } from '../../core/history/events.js';
+import { changedKeys } from '../../core/primitives/changed-keys.js';
+import { isMapping, type KeyPath, readKeyPath, writeKeyPath } from '../../core/primitives/key-path.js';
 import type { JudgedExperiment } from '../checks.js';
 import { withoutDefaults } from '../without-defaults.js';
 

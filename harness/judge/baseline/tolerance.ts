@@ -1,4 +1,4 @@
-import type { WorldName } from '../../history/events.js';
+import type { WorldName } from '../../core/history/events.js';
 import type { JudgedExperiment } from '../checks.js';
 import { metricInfo } from '../metric.js';
 import type { Range } from './baseline.js';

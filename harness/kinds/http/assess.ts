@@ -1,13 +1,13 @@
-import { stopSignal } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
-import { statusName } from '../../history/status.js';
+import { stopSignal } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import { statusName } from '../../core/history/status.js';
+import { countRequests, formatList, formatNumber, requestsWere } from '../../core/primitives/format.js';
+import { tally } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import type { LossGroup } from '../../judge/loss-group.js';
 import { describeBlame } from '../../judge/loss-group.js';
 import { unprovenIf } from '../../judge/objection.js';
-import { countRequests, formatList, formatNumber, requestsWere } from '../../primitives/format.js';
-import { tally } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
 import { type Loss, Losses } from '../shared/process/losses.js';

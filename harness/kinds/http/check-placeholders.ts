@@ -1,17 +1,17 @@
 /** Refuses a placeholder that nothing gives a value. */
 
 import type * as z from 'zod';
-import type { AuditSettings } from '../../audit/schema.js';
-import { addIssue } from '../../config/objects.js';
-import type { login } from '../../load/login/schema.js';
-import { BUILT_IN_NAMES, placeholdersIn } from '../../load/placeholders.js';
-import { phasePath } from '../../load/plan.js';
-import type { RequestSettings } from '../../load/request-schema.js';
-import type { PhaseSettings } from '../../load/schema.js';
-import type { KeyPath } from '../../primitives/key-path.js';
-import { leavesOf } from '../../primitives/key-path.js';
-import { isMisspelt, suggest } from '../../primitives/suggest.js';
-import type { ServicesSettings } from '../../services/schema.js';
+import { addIssue } from '../../core/config/objects.js';
+import type { KeyPath } from '../../core/primitives/key-path.js';
+import { leavesOf } from '../../core/primitives/key-path.js';
+import { isMisspelt, suggest } from '../../core/primitives/suggest.js';
+import type { AuditSettings } from '../../engine/audit/schema.js';
+import type { login } from '../../engine/load/login/schema.js';
+import { BUILT_IN_NAMES, placeholdersIn } from '../../engine/load/placeholders.js';
+import { phasePath } from '../../engine/load/plan.js';
+import type { RequestSettings } from '../../engine/load/request-schema.js';
+import type { PhaseSettings } from '../../engine/load/schema.js';
+import type { ServicesSettings } from '../../engine/services/schema.js';
 
 export interface RequestSections extends ServicesSettings {
   readonly load: PhaseSettings | PhaseSettings[];

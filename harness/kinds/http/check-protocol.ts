@@ -1,14 +1,14 @@
 /** Refuses a request or an expectation that the worker's protocol has no meaning for. */
 
 import type * as z from 'zod';
-import { addIssue, keysGiven } from '../../config/objects.js';
-import { isHttp2 } from '../../history/events.js';
-import { LAST_GRPC_STATUS } from '../../history/status.js';
-import { phasePath } from '../../load/plan.js';
-import type { PhaseSettings } from '../../load/schema.js';
-import { type KeyPath, leavesOf } from '../../primitives/key-path.js';
-import type { ProtocolSettings } from '../../supervisor/protocol-settings.js';
-import { GRPC_HEALTH_CHECK } from '../../world/protocol.js';
+import { addIssue, keysGiven } from '../../core/config/objects.js';
+import { isHttp2 } from '../../core/history/events.js';
+import { LAST_GRPC_STATUS } from '../../core/history/status.js';
+import { type KeyPath, leavesOf } from '../../core/primitives/key-path.js';
+import { GRPC_HEALTH_CHECK } from '../../core/world/protocol.js';
+import { phasePath } from '../../engine/load/plan.js';
+import type { PhaseSettings } from '../../engine/load/schema.js';
+import type { ProtocolSettings } from '../../engine/supervisor/protocol-settings.js';
 import type { RequestSections } from './check-placeholders.js';
 import { MESSAGE_METRICS } from './websockets.js';
 

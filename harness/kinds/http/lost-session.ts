@@ -1,4 +1,4 @@
-import type { History } from '../../history/history.js';
+import type { History } from '../../core/history/history.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 
 /** A notice for a worker that began to refuse the login's credentials once it had been restarted. */

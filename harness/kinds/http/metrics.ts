@@ -1,10 +1,10 @@
 import { sum } from 'd3-array';
-import { stopSignal, unavailableSpans } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
-import type { Outcome, Request } from '../../history/request-table.js';
-import { fixtureOf } from '../../launchers/fixture/launcher.js';
-import type { LazyList } from '../../primitives/lazy-list.js';
-import { highest, lowest, percentile, toTenth } from '../../primitives/statistics.js';
+import { stopSignal, unavailableSpans } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import type { Outcome, Request } from '../../core/history/request-table.js';
+import type { LazyList } from '../../core/primitives/lazy-list.js';
+import { highest, lowest, percentile, toTenth } from '../../core/primitives/statistics.js';
+import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 import { readySpans } from './replicas.js';

@@ -1,10 +1,10 @@
-import type { AuditPlan } from '../../audit/schema.js';
-import { auditPlan } from '../../audit/schema.js';
-import { loginPlan } from '../../load/login/schema.js';
-import { phasePath, phasePlan } from '../../load/plan.js';
-import { useOf } from '../../load/route.js';
-import { mib, ms } from '../../primitives/amounts.js';
-import type { SimAssumptions, WorldNeeds } from '../../world/spec.js';
+import { mib, ms } from '../../core/primitives/amounts.js';
+import type { SimAssumptions, WorldNeeds } from '../../core/world/spec.js';
+import type { AuditPlan } from '../../engine/audit/schema.js';
+import { auditPlan } from '../../engine/audit/schema.js';
+import { loginPlan } from '../../engine/load/login/schema.js';
+import { phasePath, phasePlan } from '../../engine/load/plan.js';
+import { useOf } from '../../engine/load/route.js';
 import { processNeeds } from '../shared/process/needs.js';
 import { type ProcessPlan, processPlan, replicasStarted } from '../shared/process/plan.js';
 import type { HttpSettings } from './schema.js';

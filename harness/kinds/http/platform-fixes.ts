@@ -1,9 +1,9 @@
 /** A rule's fixes for each platform, and the choice of the one that fits a run. */
-import { isHttp2 } from '../../history/events.js';
-import { runtimeIn } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
+import { isHttp2 } from '../../core/history/events.js';
+import { runtimeIn } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import type { Signal } from '../../core/primitives/signals.js';
 import type { Explanation, Finding, Platform, PlatformFix } from '../../judge/rule.js';
-import type { Signal } from '../../primitives/signals.js';
 import type { Evidence } from '../shared/process/evidence.js';
 import { HTTP2_DRAIN } from './findings/shared/goaway.js';
 import { RECIPES } from './fixes/index.js';

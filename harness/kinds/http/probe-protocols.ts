@@ -1,7 +1,7 @@
-import type { EventFields } from '../../history/events.js';
-import { fixtureOf } from '../../launchers/fixture/launcher.js';
-import type { RunContext } from '../../load/run-context.js';
-import type { Refuse } from '../../services/service-set.js';
+import type { EventFields } from '../../core/history/events.js';
+import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
+import type { RunContext } from '../../engine/load/run-context.js';
+import type { Refuse } from '../../engine/services/service-set.js';
 import { mismatchIn } from '../shared/process/protocol-mismatch.js';
 
 /** If a listening worker has answered nothing, records which protocols it speaks. Then calls `done`. */

@@ -1,13 +1,13 @@
 /** Per-replica metrics of a run behind a balancer. */
 
 import { groups } from 'd3-array';
-import { firedType } from '../../faults/registry.js';
-import { unavailableSpans } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
-import { OUTCOMES } from '../../history/request-table.js';
+import { unavailableSpans } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import { OUTCOMES } from '../../core/history/request-table.js';
+import type { Span } from '../../core/primitives/span.js';
+import { tally } from '../../core/primitives/statistics.js';
+import { firedType } from '../../engine/faults/registry.js';
 import type { Row } from '../../judge/assessment.js';
-import type { Span } from '../../primitives/span.js';
-import { tally } from '../../primitives/statistics.js';
 
 /** How many replicas were ready and not stopping, in each span from the start of load to the end. */
 export function readySpans(history: History): (Span & { readonly ready: number })[] {

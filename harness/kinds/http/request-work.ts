@@ -1,13 +1,13 @@
 /** Which requests the faults of an HTTP experiment met, and whether the worker failed by itself. */
 
-import type { EventOf } from '../../history/events.js';
-import { HEARTBEAT_MS } from '../../history/events.js';
-import { fatalSecondSignal, stoppedWhileFrozen } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
-import type { Request } from '../../history/request-table.js';
-import type { Phase } from '../../load/plan.js';
-import { between, firstFrom } from '../../primitives/by-time.js';
-import { requestsWere } from '../../primitives/format.js';
+import type { EventOf } from '../../core/history/events.js';
+import { HEARTBEAT_MS } from '../../core/history/events.js';
+import { fatalSecondSignal, stoppedWhileFrozen } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import type { Request } from '../../core/history/request-table.js';
+import { between, firstFrom } from '../../core/primitives/by-time.js';
+import { requestsWere } from '../../core/primitives/format.js';
+import type { Phase } from '../../engine/load/plan.js';
 import { exitedByItself } from '../shared/process/fell-to.js';
 import type { Losses } from '../shared/process/losses.js';
 import { ownExit } from '../shared/process/own-exit.js';

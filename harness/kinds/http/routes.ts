@@ -1,7 +1,7 @@
-import type { History } from '../../history/history.js';
-import { OUTCOMES } from '../../history/request-table.js';
+import type { History } from '../../core/history/history.js';
+import { OUTCOMES } from '../../core/history/request-table.js';
+import { tally } from '../../core/primitives/statistics.js';
 import type { Row } from '../../judge/assessment.js';
-import { tally } from '../../primitives/statistics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 import { latencyOf } from './metrics.js';
 

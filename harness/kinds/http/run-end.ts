@@ -1,10 +1,10 @@
-import type { RunEnd } from '../../faults/inject.js';
-import type { EventOf } from '../../history/events.js';
-import { isBroken } from '../../history/events.js';
-import type { Generation } from '../../supervisor/generation.js';
-import type { ReplicaSet } from '../../supervisor/replica-set.js';
-import type { Supervisor } from '../../supervisor/supervisor.js';
-import type { World } from '../../world/world.js';
+import type { EventOf } from '../../core/history/events.js';
+import { isBroken } from '../../core/history/events.js';
+import type { World } from '../../core/world/world.js';
+import type { RunEnd } from '../../engine/faults/inject.js';
+import type { Generation } from '../../engine/supervisor/generation.js';
+import type { ReplicaSet } from '../../engine/supervisor/replica-set.js';
+import type { Supervisor } from '../../engine/supervisor/supervisor.js';
 
 /** How long a process that has cut its connections is given to exit. */
 const EXIT_WAIT_MS = 1000;

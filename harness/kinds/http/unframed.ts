@@ -1,6 +1,6 @@
-import { LEAST_WHOLE_RESPONSES } from '../../history/cut-responses.js';
-import type { History } from '../../history/history.js';
-import { pluralise } from '../../primitives/format.js';
+import { LEAST_WHOLE_RESPONSES } from '../../core/history/cut-responses.js';
+import type { History } from '../../core/history/history.js';
+import { pluralise } from '../../core/primitives/format.js';
 
 /** Why the responses that count as answered may not all have been whole. */
 export function whyResponsesAreInDoubt({ wholeness }: History): string | undefined {

@@ -1,13 +1,13 @@
 /** The messages and close codes of a run's WebSockets. */
 
 import { max, rollup } from 'd3-array';
-import { frozenMs } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
+import { frozenMs } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import { formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
+import { memoise } from '../../core/primitives/memoise.js';
+import type { Span } from '../../core/primitives/span.js';
+import { lastOutage } from '../../engine/services/outages.js';
 import type { Metric, Metrics } from '../../judge/metric.js';
-import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
-import { memoise } from '../../primitives/memoise.js';
-import type { Span } from '../../primitives/span.js';
-import { lastOutage } from '../../services/outages.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 
 /** A run has these only if its load has `messages`. */

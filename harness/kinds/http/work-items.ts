@@ -1,6 +1,6 @@
-import type { History } from '../../history/history.js';
-import type { Request } from '../../history/request-table.js';
-import { statusName } from '../../history/status.js';
+import type { History } from '../../core/history/history.js';
+import type { Request } from '../../core/history/request-table.js';
+import { statusName } from '../../core/history/status.js';
 import { describeBlame } from '../../judge/loss-group.js';
 import { explainLoss } from '../shared/process/losses.js';
 import type { ProcessPlan } from '../shared/process/plan.js';

@@ -1,12 +1,12 @@
 import { sum } from 'd3-array';
-import type { History } from '../../history/history.js';
+import type { History } from '../../core/history/history.js';
+import { formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
+import { highest, tally, toTenth } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { INSPECTED } from '../../judge/metric.js';
 import { ifSeen, ofType, unprovenIf } from '../../judge/objection.js';
 import { limitRanOut } from '../../judge/waiting.js';
-import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
-import { highest, tally, toTenth } from '../../primitives/statistics.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import * as processRules from '../shared/process/findings/index.js';
 import { Losses } from '../shared/process/losses.js';

@@ -1,8 +1,8 @@
-import { describeExit } from '../../history/generation.js';
-import type { History } from '../../history/history.js';
+import { describeExit } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
+import { firstFrom } from '../../core/primitives/by-time.js';
+import { outagesIn } from '../../engine/services/outages.js';
 import { describeBlame } from '../../judge/loss-group.js';
-import { firstFrom } from '../../primitives/by-time.js';
-import { outagesIn } from '../../services/outages.js';
 import type { Item } from './item-tracker.js';
 
 /** Something that can take work away from a worker. */

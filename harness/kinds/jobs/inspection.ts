@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { EventOf } from '../../history/events.js';
-import { parseExactJson } from '../../primitives/exact-json.js';
-import type { Masks } from '../../world/world.js';
+import type { EventOf } from '../../core/history/events.js';
+import { parseExactJson } from '../../core/primitives/exact-json.js';
+import type { Masks } from '../../core/world/world.js';
 import type { Prepared } from '../shared/process/start.js';
 import type { JobsPlan } from './plan.js';
 import { OWN_METRIC } from './schema.js';

@@ -1,6 +1,6 @@
 /** Tracks each item from the effects file alone. A run updates the tracker live, and the judge replays it. */
-import type { EventOf, Verb } from '../../history/events.js';
-import type { History } from '../../history/history.js';
+import type { EventOf, Verb } from '../../core/history/events.js';
+import type { History } from '../../core/history/history.js';
 import type { JOBS_OUTCOMES } from './metrics.js';
 import type { JobsPlan } from './plan.js';
 

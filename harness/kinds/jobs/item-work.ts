@@ -1,8 +1,8 @@
 /** Which items the faults of a jobs experiment met, and whether the worker failed by itself. */
 
-import type { History } from '../../history/history.js';
-import { between, lastUntil } from '../../primitives/by-time.js';
-import { pluralise } from '../../primitives/format.js';
+import type { History } from '../../core/history/history.js';
+import { between, lastUntil } from '../../core/primitives/by-time.js';
+import { pluralise } from '../../core/primitives/format.js';
 import { ownExit } from '../shared/process/own-exit.js';
 import type { Work } from '../shared/process/untested-faults.js';
 import type { ItemResult } from './item-tracker.js';

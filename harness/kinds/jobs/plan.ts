@@ -1,6 +1,6 @@
-import { mapDefined, ms } from '../../primitives/amounts.js';
-import type { Command } from '../../world/launcher.js';
-import type { WorldNeeds } from '../../world/spec.js';
+import { mapDefined, ms } from '../../core/primitives/amounts.js';
+import type { Command } from '../../core/world/launcher.js';
+import type { WorldNeeds } from '../../core/world/spec.js';
 import { processNeeds } from '../shared/process/needs.js';
 import { type ProcessPlan, processPlan } from '../shared/process/plan.js';
 import type { JobsSettings } from './schema.js';

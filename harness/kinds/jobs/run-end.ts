@@ -1,6 +1,6 @@
-import type { RunEnd } from '../../faults/inject.js';
-import type { Cancellable } from '../../world/clock.js';
-import type { World } from '../../world/world.js';
+import type { Cancellable } from '../../core/world/clock.js';
+import type { World } from '../../core/world/world.js';
+import type { RunEnd } from '../../engine/faults/inject.js';
 import { ItemTracker } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 

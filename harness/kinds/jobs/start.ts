@@ -1,7 +1,7 @@
-import type { YamlSource } from '../../config/yaml-source.js';
-import { injectFault } from '../../faults/inject.js';
-import { PhaseStarts } from '../../load/phase-starts.js';
-import type { World } from '../../world/world.js';
+import type { YamlSource } from '../../core/config/yaml-source.js';
+import type { World } from '../../core/world/world.js';
+import { injectFault } from '../../engine/faults/inject.js';
+import { PhaseStarts } from '../../engine/load/phase-starts.js';
 import { deadlineMs } from '../shared/process/deadline.js';
 import type { Prepared } from '../shared/process/start.js';
 import { endAtDeadline, endRun, prepareRun, startWorkers } from '../shared/process/start.js';

@@ -1,7 +1,7 @@
-import { VERBS } from '../../history/events.js';
-import type { History } from '../../history/history.js';
-import { formatDuration, pluralise } from '../../primitives/format.js';
-import { highest, percentile } from '../../primitives/statistics.js';
+import { VERBS } from '../../core/history/events.js';
+import type { History } from '../../core/history/history.js';
+import { formatDuration, pluralise } from '../../core/primitives/format.js';
+import { highest, percentile } from '../../core/primitives/statistics.js';
 import { type ItemResult, timesOf } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 

@@ -1,6 +1,6 @@
-import type { History } from '../../history/history.js';
-import { pluralise } from '../../primitives/format.js';
-import { LazyList } from '../../primitives/lazy-list.js';
+import type { History } from '../../core/history/history.js';
+import { pluralise } from '../../core/primitives/format.js';
+import { LazyList } from '../../core/primitives/lazy-list.js';
 import type { WorkItem, WorkItems } from '../work-items.js';
 import { disruptionsIn, firstBetween } from './disruptions.js';
 import { type ItemResult, itemResults, timesOf } from './item-tracker.js';

@@ -1,10 +1,10 @@
 import { group, mean, sum } from 'd3-array';
-import { type EventOf, roundMs } from '../../history/events.js';
-import type { History } from '../../history/history.js';
+import { type EventOf, roundMs } from '../../core/history/events.js';
+import type { History } from '../../core/history/history.js';
+import { formatList, pluralise } from '../../core/primitives/format.js';
+import { highest, toTenth } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
-import { formatList, pluralise } from '../../primitives/format.js';
-import { highest, toTenth } from '../../primitives/statistics.js';
 import { modelAssessment } from '../shared/model/assessment.js';
 import { measureRestarts } from '../shared/process/metrics.js';
 import { QUEUE_RULES } from './findings/index.js';

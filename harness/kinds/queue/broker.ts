@@ -1,5 +1,5 @@
-import { seededRandom, shuffled } from '../../primitives/random.js';
-import type { ModelWorld } from '../../world/world.js';
+import { seededRandom, shuffled } from '../../core/primitives/random.js';
+import type { ModelWorld } from '../../core/world/world.js';
 import type { QueuePlan } from './plan.js';
 import { idsOf, type Message } from './sender.js';
 

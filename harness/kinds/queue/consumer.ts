@@ -1,6 +1,6 @@
-import type { Decision } from '../../history/events.js';
-import { type Exit, restartDecider } from '../../supervisor/restart.js';
-import type { ModelWorld } from '../../world/world.js';
+import type { Decision } from '../../core/history/events.js';
+import type { ModelWorld } from '../../core/world/world.js';
+import { type Exit, restartDecider } from '../../engine/supervisor/restart.js';
 import type { Broker } from './broker.js';
 import type { QueuePlan } from './plan.js';
 import { idsOf, type Message } from './sender.js';

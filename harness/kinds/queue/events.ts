@@ -35,6 +35,6 @@ export interface QueueEvents {
   'result-read': { readonly site: string; readonly writtenMs: number; readonly askedMs: number };
 }
 
-declare module '../../history/events.js' {
+declare module '../../core/history/events.js' {
   interface EventFields extends QueueEvents {}
 }

@@ -1,6 +1,6 @@
 /** What became of each message, from the history alone. */
-import type { EventOf } from '../../history/events.js';
-import type { History } from '../../history/history.js';
+import type { EventOf } from '../../core/history/events.js';
+import type { History } from '../../core/history/history.js';
 import type { QUEUE_OUTCOMES } from './metrics.js';
 
 export interface MessageResult {

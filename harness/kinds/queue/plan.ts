@@ -1,6 +1,6 @@
-import { mapDefined, ms } from '../../primitives/amounts.js';
-import type { Span } from '../../primitives/span.js';
-import { type RestartPolicy, restartPolicy } from '../../supervisor/policy.js';
+import { mapDefined, ms } from '../../core/primitives/amounts.js';
+import type { Span } from '../../core/primitives/span.js';
+import { type RestartPolicy, restartPolicy } from '../../engine/supervisor/policy.js';
 import { oneWayMs } from '../shared/model/sites.js';
 import type { QueueSettings } from './schema.js';
 

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
-import { LIMITS } from '../../config/limits.js';
-import { addIssue, section } from '../../config/objects.js';
+import { LIMITS } from '../../core/config/limits.js';
+import { addIssue, section } from '../../core/config/objects.js';
 import {
   duration,
   flag,
@@ -11,9 +11,9 @@ import {
   number,
   oneOf,
   positiveDuration,
-} from '../../config/scalars.js';
+} from '../../core/config/scalars.js';
+import { restart } from '../../engine/supervisor/schema.js';
 import { expectKeys } from '../../judge/expect-schema.js';
-import { restart } from '../../supervisor/schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkPlace, expectOfSites, name, sites } from '../shared/model/sites.js';
 import { QUEUE_METRICS } from './metrics.js';

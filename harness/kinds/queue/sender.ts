@@ -1,5 +1,5 @@
-import { seededRandom } from '../../primitives/random.js';
-import type { ModelWorld } from '../../world/world.js';
+import { seededRandom } from '../../core/primitives/random.js';
+import type { ModelWorld } from '../../core/world/world.js';
 import type { QueuePlan } from './plan.js';
 
 export interface Message {

@@ -1,4 +1,4 @@
-import type { ModelWorld } from '../../world/world.js';
+import type { ModelWorld } from '../../core/world/world.js';
 import { scheduleOutages } from '../shared/model/outages.js';
 import { Broker } from './broker.js';
 import { Consumer } from './consumer.js';

@@ -1,4 +1,4 @@
-import type { EventOf } from '../../history/events.js';
+import type { EventOf } from '../../core/history/events.js';
 import type { QueuePlan } from './plan.js';
 import { idsOf, type Message } from './sender.js';
 

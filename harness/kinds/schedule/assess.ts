@@ -1,11 +1,11 @@
 import { mean, sum } from 'd3-array';
-import { roundMs } from '../../history/events.js';
-import type { History } from '../../history/history.js';
+import { roundMs } from '../../core/history/events.js';
+import type { History } from '../../core/history/history.js';
+import { mapDefined } from '../../core/primitives/amounts.js';
+import { formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
+import { highest, lowest, toTenth } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
-import { mapDefined } from '../../primitives/amounts.js';
-import { formatList, formatNumber, pluralise } from '../../primitives/format.js';
-import { highest, lowest, toTenth } from '../../primitives/statistics.js';
 import { modelAssessment } from '../shared/model/assessment.js';
 import { DAY_MS, dayOf, timeOfDay } from './clocks.js';
 import { SCHEDULE_RULES } from './findings/index.js';

@@ -68,4 +68,4 @@ export function readOffsetMs(text: string): number {
 export const dayOf = (ms: number): number => Math.floor(ms / DAY_MS);
 export const timeOfDay = (ms: number): string => new Date(ms).toISOString().slice(11, 16);
 
-import { sum } from '../../primitives/statistics.js';
+import { sum } from '../../core/primitives/statistics.js';

@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { LIMITS } from '../../config/limits.js';
+import { LIMITS } from '../../core/config/limits.js';
 
 export const DIALECTS = ['kubernetes', 'vixie'] as const;
 

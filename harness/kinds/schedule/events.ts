@@ -11,6 +11,6 @@ export interface ScheduleEvents {
   'job-ended': { readonly site: string; readonly beganMs: number };
 }
 
-declare module '../../history/events.js' {
+declare module '../../core/history/events.js' {
   interface EventFields extends ScheduleEvents {}
 }

@@ -1,5 +1,5 @@
-import { mapDefined, ms } from '../../primitives/amounts.js';
-import type { Span } from '../../primitives/span.js';
+import { mapDefined, ms } from '../../core/primitives/amounts.js';
+import type { Span } from '../../core/primitives/span.js';
 import { oneWayMs, type SiteSettings } from '../shared/model/sites.js';
 import { clockOfZone, DAY_MS, type LocalClock, readOffsetMs, standardOffsetOf } from './clocks.js';
 import { dialectNotice, wallTimesMs } from './cron.js';

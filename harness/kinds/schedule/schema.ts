@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { addIssue, section } from '../../config/objects.js';
-import { duration, flag, integer, longPositiveDuration, oneOf, textLike } from '../../config/scalars.js';
+import { addIssue, section } from '../../core/config/objects.js';
+import { duration, flag, integer, longPositiveDuration, oneOf, textLike } from '../../core/config/scalars.js';
 import { expectKeys } from '../../judge/expect-schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkPlace, expectOfSites, instant, name, sites, zone } from '../shared/model/sites.js';

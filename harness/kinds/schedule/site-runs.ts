@@ -1,6 +1,6 @@
 /** How each run of the year looked from each site, from the history alone. */
 import { group, range } from 'd3-array';
-import type { History } from '../../history/history.js';
+import type { History } from '../../core/history/history.js';
 import { DAY_MS, dayOf, instantsOf, type LocalClock, offsetAt, timeOfDay } from './clocks.js';
 import type { SCHEDULE_OUTCOMES } from './metrics.js';
 import { MARGIN_MS, type SchedulePlan } from './plan.js';

@@ -1,5 +1,5 @@
-import type { EventOf } from '../../history/events.js';
-import type { ModelWorld } from '../../world/world.js';
+import type { EventOf } from '../../core/history/events.js';
+import type { ModelWorld } from '../../core/world/world.js';
 import { scheduleOutages } from '../shared/model/outages.js';
 import { instantsOf, jumpOver } from './clocks.js';
 import type { SchedulePlan } from './plan.js';

@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
-import type { History } from '../../history/history.js';
-import { LazyList } from '../../primitives/lazy-list.js';
+import type { History } from '../../core/history/history.js';
+import { LazyList } from '../../core/primitives/lazy-list.js';
 import type { Calendar, CalendarSpan, WorkItem, WorkItems } from '../work-items.js';
 import { DAY_MS, dayOf, timeOfDay } from './clocks.js';
 import { MARGIN_MS, type SchedulePlan } from './plan.js';

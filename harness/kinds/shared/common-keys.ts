@@ -1,7 +1,7 @@
 /** The keys that an experiment of any kind has. */
 import type * as z from 'zod';
-import { addIssue } from '../../config/objects.js';
-import { oneOf, text, textLike } from '../../config/scalars.js';
+import { addIssue } from '../../core/config/objects.js';
+import { oneOf, text, textLike } from '../../core/config/scalars.js';
 
 export function commonKeys<Name extends string>(name: Name) {
   return {

@@ -1,5 +1,5 @@
-import { between } from '../../../primitives/by-time.js';
-import { pluralise } from '../../../primitives/format.js';
+import { between } from '../../../core/primitives/by-time.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 

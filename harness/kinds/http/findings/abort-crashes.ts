@@ -1,7 +1,7 @@
-import type { EventOf } from '../../../history/events.js';
-import { describeExit } from '../../../history/generation.js';
-import { fixtureOf } from '../../../launchers/fixture/launcher.js';
-import { formatDuration } from '../../../primitives/format.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { describeExit } from '../../../core/history/generation.js';
+import { formatDuration } from '../../../core/primitives/format.js';
+import { fixtureOf } from '../../../engine/launchers/fixture/launcher.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lossesBeforeFaults } from './shared/losses-before-faults.js';
 

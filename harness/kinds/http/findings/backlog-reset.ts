@@ -1,7 +1,7 @@
-import { stoppedWhileFrozen } from '../../../history/generation.js';
-import { countRequests, formatDuration } from '../../../primitives/format.js';
-import type { LazyList } from '../../../primitives/lazy-list.js';
-import { highest } from '../../../primitives/statistics.js';
+import { stoppedWhileFrozen } from '../../../core/history/generation.js';
+import { countRequests, formatDuration } from '../../../core/primitives/format.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
+import { highest } from '../../../core/primitives/statistics.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import type { StopLoss } from './shared/stop-evidence.js';
 import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
-import { restartDelayMs } from '../../../history/generation.js';
-import { countRequests, formatDuration, pluralise } from '../../../primitives/format.js';
+import { restartDelayMs } from '../../../core/history/generation.js';
+import { countRequests, formatDuration, pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
 export const backoffCost: ProcessRule = {

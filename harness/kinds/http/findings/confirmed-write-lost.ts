@@ -1,6 +1,6 @@
-import { writesIn } from '../../../audit/writes.js';
+import { formatDuration, formatList, formatNumber, pluralise } from '../../../core/primitives/format.js';
+import { writesIn } from '../../../engine/audit/writes.js';
 import { describeBlame } from '../../../judge/loss-group.js';
-import { formatDuration, formatList, formatNumber, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostWrites } from '../writes/lost.js';
 import { trustedWrites } from '../writes/trust.js';

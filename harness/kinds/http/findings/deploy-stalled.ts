@@ -1,8 +1,8 @@
-import type { EventOf } from '../../../history/events.js';
-import { describeExit, failedToStart } from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { describeExit, failedToStart } from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import { limitRanOut } from '../../../judge/waiting.js';
-import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
 export const deployStalled: ProcessRule = {

@@ -1,5 +1,5 @@
-import { mapDefined } from '../../../primitives/amounts.js';
-import { countRequests, formatDuration } from '../../../primitives/format.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostAtStop, marginOfCut, surveysOf, wasCut } from './shared/stop-evidence.js';
 

@@ -1,5 +1,5 @@
-import { countRequests, formatNumber, pluralise } from '../../../primitives/format.js';
-import { tally } from '../../../primitives/statistics.js';
+import { countRequests, formatNumber, pluralise } from '../../../core/primitives/format.js';
+import { tally } from '../../../core/primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { trustedWrites } from '../writes/trust.js';
 

@@ -1,5 +1,5 @@
-import { isRefusal, isServerError, statusName } from '../../../history/status.js';
-import { countRequests, formatList } from '../../../primitives/format.js';
+import { isRefusal, isServerError, statusName } from '../../../core/history/status.js';
+import { countRequests, formatList } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { lostAtStop, SETTLED_IN_MS } from './shared/stop-evidence.js';
 

@@ -1,6 +1,6 @@
-import { describeExit } from '../../../history/generation.js';
-import { GRPC_UNIMPLEMENTED } from '../../../history/status.js';
-import { countRequests, formatNumber } from '../../../primitives/format.js';
+import { describeExit } from '../../../core/history/generation.js';
+import { GRPC_UNIMPLEMENTED } from '../../../core/history/status.js';
+import { countRequests, formatNumber } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { protocolMismatch } from '../../shared/process/protocol-mismatch.js';
 import { describeFailures, lossesBeforeFaults } from './shared/losses-before-faults.js';

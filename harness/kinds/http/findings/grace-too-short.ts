@@ -1,9 +1,9 @@
-import { wasRefused } from '../../../history/events.js';
-import { frozenMs, signalFor, stopSignal } from '../../../history/generation.js';
-import type { GenerationRecord } from '../../../history/history.js';
-import { countRequests, formatDuration } from '../../../primitives/format.js';
-import { highest, lowest } from '../../../primitives/statistics.js';
-import { lastOutage } from '../../../services/outages.js';
+import { wasRefused } from '../../../core/history/events.js';
+import { frozenMs, signalFor, stopSignal } from '../../../core/history/generation.js';
+import type { GenerationRecord } from '../../../core/history/history.js';
+import { countRequests, formatDuration } from '../../../core/primitives/format.js';
+import { highest, lowest } from '../../../core/primitives/statistics.js';
+import { lastOutage } from '../../../engine/services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { graceRanOut } from '../../shared/process/miss-basis.js';
 import { stalledStops } from './shared/stalled-stops.js';

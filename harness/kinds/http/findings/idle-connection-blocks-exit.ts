@@ -1,6 +1,6 @@
-import { isHttp2 } from '../../../history/events.js';
-import { signalFor, stopSignal } from '../../../history/generation.js';
-import { formatDuration, pluralise } from '../../../primitives/format.js';
+import { isHttp2 } from '../../../core/history/events.js';
+import { signalFor, stopSignal } from '../../../core/history/generation.js';
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 import { surveysOf } from './shared/stop-evidence.js';

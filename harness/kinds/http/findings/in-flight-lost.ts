@@ -1,6 +1,6 @@
-import { PROMPT_EXIT_MS } from '../../../history/generation.js';
+import { PROMPT_EXIT_MS } from '../../../core/history/generation.js';
+import { countRequests } from '../../../core/primitives/format.js';
 import { waitedMs } from '../../../judge/waiting.js';
-import { countRequests } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop, marginOfCut, SETTLED_IN_MS, wasCut, wasTaken } from './shared/stop-evidence.js';
 

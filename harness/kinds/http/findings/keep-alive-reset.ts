@@ -1,5 +1,5 @@
-import { stopSignal } from '../../../history/generation.js';
-import { pluralise } from '../../../primitives/format.js';
+import { stopSignal } from '../../../core/history/generation.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
 /** A response that ended this soon after the signal may have been written before the worker heard of it. */

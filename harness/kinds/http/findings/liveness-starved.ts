@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
-import { lastFreeze } from '../../../history/generation.js';
-import type { GenerationRecord } from '../../../history/history.js';
-import { countRequests, pluralise } from '../../../primitives/format.js';
+import { lastFreeze } from '../../../core/history/generation.js';
+import type { GenerationRecord } from '../../../core/history/history.js';
+import { countRequests, pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfProbes } from './shared/failed-probes.js';
 

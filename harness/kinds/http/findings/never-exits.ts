@@ -1,5 +1,5 @@
-import { gotResponse } from '../../../history/events.js';
-import { frozenSpans } from '../../../history/generation.js';
+import { gotResponse } from '../../../core/history/events.js';
+import { frozenSpans } from '../../../core/history/generation.js';
 import type { Finding } from '../../../judge/rule.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfStall, type StalledStop, stalledStops } from './shared/stalled-stops.js';

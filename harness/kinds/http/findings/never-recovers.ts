@@ -1,9 +1,9 @@
-import { statusName } from '../../../history/status.js';
+import { statusName } from '../../../core/history/status.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import { countRequests, formatDuration } from '../../../core/primitives/format.js';
+import { highest } from '../../../core/primitives/statistics.js';
+import { outagesIn } from '../../../engine/services/outages.js';
 import { limitRanOut } from '../../../judge/waiting.js';
-import { mapDefined } from '../../../primitives/amounts.js';
-import { countRequests, formatDuration } from '../../../primitives/format.js';
-import { highest } from '../../../primitives/statistics.js';
-import { outagesIn } from '../../../services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { outageBefore } from '../../shared/process/service-blame.js';
 import { describeFailures } from './shared/losses-before-faults.js';

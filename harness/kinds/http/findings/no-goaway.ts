@@ -1,7 +1,7 @@
-import type { EventOf } from '../../../history/events.js';
-import { stopSignal } from '../../../history/generation.js';
-import { pluralise } from '../../../primitives/format.js';
-import { memoise } from '../../../primitives/memoise.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { stopSignal } from '../../../core/history/generation.js';
+import { pluralise } from '../../../core/primitives/format.js';
+import { memoise } from '../../../core/primitives/memoise.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { HTTP2_DRAIN } from './shared/goaway.js';
 import { marginOfStall, type StalledStop, stalledStops } from './shared/stalled-stops.js';

@@ -1,5 +1,5 @@
-import { describeExit, failedToStart } from '../../../history/generation.js';
-import { pluralise } from '../../../primitives/format.js';
+import { describeExit, failedToStart } from '../../../core/history/generation.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { BIND_ERROR, finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 import { daemonAdvice } from '../../shared/process/notices.js';

@@ -1,5 +1,5 @@
-import { stoppedByProbeWhileStarting } from '../../../history/generation.js';
-import { formatDuration, pluralise } from '../../../primitives/format.js';
+import { stoppedByProbeWhileStarting } from '../../../core/history/generation.js';
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeFailedProbes, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
 

@@ -1,5 +1,5 @@
-import { countRequests, formatDuration } from '../../../primitives/format.js';
-import { highest, lowest } from '../../../primitives/statistics.js';
+import { countRequests, formatDuration } from '../../../core/primitives/format.js';
+import { highest, lowest } from '../../../core/primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeFailures, lossesBeforeFaults } from './shared/losses-before-faults.js';
 

@@ -1,6 +1,6 @@
-import { gotResponse } from '../../../history/events.js';
-import { signalFor, stopSignal } from '../../../history/generation.js';
-import { formatDuration } from '../../../primitives/format.js';
+import { gotResponse } from '../../../core/history/events.js';
+import { signalFor, stopSignal } from '../../../core/history/generation.js';
+import { formatDuration } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stopProbesOf } from './shared/stop-evidence.js';
 

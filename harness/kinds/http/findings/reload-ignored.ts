@@ -1,6 +1,6 @@
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import { limitRanOut } from '../../../judge/waiting.js';
-import { mapDefined } from '../../../primitives/amounts.js';
-import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
 export const reloadIgnored: ProcessRule = {

@@ -1,7 +1,7 @@
-import type { EventOf } from '../../../history/events.js';
-import { describeExit } from '../../../history/generation.js';
-import { countRequests } from '../../../primitives/format.js';
-import type { LazyList } from '../../../primitives/lazy-list.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { describeExit } from '../../../core/history/generation.js';
+import { countRequests } from '../../../core/primitives/format.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import type { Loss } from '../../shared/process/losses.js';
 import { describeFailures } from './shared/losses-before-faults.js';

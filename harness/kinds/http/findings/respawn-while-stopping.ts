@@ -1,5 +1,5 @@
-import type { ProcessInfo } from '../../../history/events.js';
-import { stopSignal } from '../../../history/generation.js';
+import type { ProcessInfo } from '../../../core/history/events.js';
+import { stopSignal } from '../../../core/history/generation.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses } from '../../shared/process/findings/shared/surveys.js';
 import { marginOfStall, stalledStops } from './shared/stalled-stops.js';

@@ -1,6 +1,6 @@
-import { wasRefused } from '../../../history/events.js';
-import { fatalSecondSignal } from '../../../history/generation.js';
-import { countRequests, formatDuration } from '../../../primitives/format.js';
+import { wasRefused } from '../../../core/history/events.js';
+import { fatalSecondSignal } from '../../../core/history/generation.js';
+import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop } from './shared/stop-evidence.js';
 

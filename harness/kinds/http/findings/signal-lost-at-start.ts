@@ -1,6 +1,6 @@
-import { stopSignal } from '../../../history/generation.js';
+import { stopSignal } from '../../../core/history/generation.js';
+import { formatDuration } from '../../../core/primitives/format.js';
 import { limitRanOut } from '../../../judge/waiting.js';
-import { formatDuration } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { stalledStops } from './shared/stalled-stops.js';
 

@@ -1,8 +1,8 @@
-import type { ProcessInfo } from '../../../history/events.js';
-import { signalFor, stopSignal } from '../../../history/generation.js';
-import type { GenerationRecord } from '../../../history/history.js';
-import { countRequests } from '../../../primitives/format.js';
-import type { Signal } from '../../../primitives/signals.js';
+import type { ProcessInfo } from '../../../core/history/events.js';
+import { signalFor, stopSignal } from '../../../core/history/generation.js';
+import type { GenerationRecord } from '../../../core/history/history.js';
+import { countRequests } from '../../../core/primitives/format.js';
+import type { Signal } from '../../../core/primitives/signals.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 import { stalledStops } from './shared/stalled-stops.js';

@@ -1,4 +1,4 @@
-import { describeExit, failedToStart } from '../../../history/generation.js';
+import { describeExit, failedToStart } from '../../../core/history/generation.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { BIND_ERROR } from '../../shared/process/findings/shared/surveys.js';
 

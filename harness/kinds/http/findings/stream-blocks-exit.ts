@@ -1,4 +1,4 @@
-import { pluralise } from '../../../primitives/format.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
 

@@ -1,6 +1,6 @@
-import { PROMPT_EXIT_MS } from '../../../history/generation.js';
-import { pluralise } from '../../../primitives/format.js';
-import type { LazyList } from '../../../primitives/lazy-list.js';
+import { PROMPT_EXIT_MS } from '../../../core/history/generation.js';
+import { pluralise } from '../../../core/primitives/format.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { HTTP2_DRAIN, isAdvanceNotice } from './shared/goaway.js';
 import { describeStop, lostAtStop, marginOfCut, type StopLoss, wasCut } from './shared/stop-evidence.js';

@@ -1,5 +1,5 @@
-import { stopSignal } from '../../../history/generation.js';
-import type { Signal } from '../../../primitives/signals.js';
+import { stopSignal } from '../../../core/history/generation.js';
+import type { Signal } from '../../../core/primitives/signals.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeStop, lostAtStop, wasCut, wasTaken } from './shared/stop-evidence.js';
 

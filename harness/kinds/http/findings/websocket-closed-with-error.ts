@@ -1,5 +1,5 @@
-import { isErrorClose } from '../../../history/status.js';
-import { formatList, pluralise } from '../../../primitives/format.js';
+import { isErrorClose } from '../../../core/history/status.js';
+import { formatList, pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 
 /** Libraries and applications give their own meanings to the codes from here up. */

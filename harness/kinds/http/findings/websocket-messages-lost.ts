@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
-import { signalFor, stopSignal } from '../../../history/generation.js';
-import { pluralise } from '../../../primitives/format.js';
-import { tally } from '../../../primitives/statistics.js';
+import { signalFor, stopSignal } from '../../../core/history/generation.js';
+import { pluralise } from '../../../core/primitives/format.js';
+import { tally } from '../../../core/primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { SETTLED_IN_MS } from './shared/stop-evidence.js';
 

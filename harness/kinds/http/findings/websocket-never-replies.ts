@@ -1,5 +1,5 @@
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import { limitRanOut } from '../../../judge/waiting.js';
-import { formatDuration, pluralise } from '../../../primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { LEAST_SILENCE_MS, silentSockets } from '../websockets.js';
 

@@ -1,4 +1,4 @@
-import { formatDuration, requestsWere } from '../../../primitives/format.js';
+import { formatDuration, requestsWere } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { describeFailedProbes, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
 

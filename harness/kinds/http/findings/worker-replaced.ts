@@ -1,4 +1,4 @@
-import { requestsWere } from '../../../primitives/format.js';
+import { requestsWere } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { SAME_EVENT_MS } from '../../shared/process/never-ready.js';
 import { lossesBeforeFaults } from './shared/losses-before-faults.js';

@@ -1,5 +1,5 @@
+import type { Signal } from '../../../core/primitives/signals.js';
 import type { Recipe } from '../../../judge/rule.js';
-import type { Signal } from '../../../primitives/signals.js';
 
 const RUNS_SHUTDOWN_HOOKS: readonly Signal[] = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 

@@ -1,12 +1,12 @@
 /** What the audit adds to the assessment of a run. */
 
-import type { WriteOutcome } from '../../../audit/writes.js';
-import type { History } from '../../../history/history.js';
+import type { History } from '../../../core/history/history.js';
+import { formatList, formatNumber, pluralise } from '../../../core/primitives/format.js';
+import { tally } from '../../../core/primitives/statistics.js';
+import type { WriteOutcome } from '../../../engine/audit/writes.js';
+import { writeIds } from '../../../engine/load/write-ids.js';
 import type { Assessment } from '../../../judge/assessment.js';
 import { unprovenIf } from '../../../judge/objection.js';
-import { writeIds } from '../../../load/write-ids.js';
-import { formatList, formatNumber, pluralise } from '../../../primitives/format.js';
-import { tally } from '../../../primitives/statistics.js';
 import { lostWrites } from './lost.js';
 import { WRITE_METRICS } from './metrics.js';
 import { trustedWrites, whyAuditIsUntrusted } from './trust.js';

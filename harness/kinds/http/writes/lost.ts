@@ -1,18 +1,18 @@
 /** The confirmed writes that were not stored, each with the first event after its answer that could have taken it. */
 
 import { bisectLeft } from 'd3-array';
-import type { Write } from '../../../audit/writes.js';
-import { writesIn } from '../../../audit/writes.js';
-import type { SignalReason } from '../../../history/events.js';
-import { PROMPT_EXIT_MS, signalFor } from '../../../history/generation.js';
-import type { History } from '../../../history/history.js';
-import type { Request } from '../../../history/request-table.js';
+import type { SignalReason } from '../../../core/history/events.js';
+import { PROMPT_EXIT_MS, signalFor } from '../../../core/history/generation.js';
+import type { History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import { firstFrom } from '../../../core/primitives/by-time.js';
+import { LazyList } from '../../../core/primitives/lazy-list.js';
+import { memoise } from '../../../core/primitives/memoise.js';
+import type { Write } from '../../../engine/audit/writes.js';
+import { writesIn } from '../../../engine/audit/writes.js';
+import { lastOutage, outagesIn } from '../../../engine/services/outages.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
-import { mapDefined } from '../../../primitives/amounts.js';
-import { firstFrom } from '../../../primitives/by-time.js';
-import { LazyList } from '../../../primitives/lazy-list.js';
-import { memoise } from '../../../primitives/memoise.js';
-import { lastOutage, outagesIn } from '../../../services/outages.js';
 import { exitedByItself } from '../../shared/process/fell-to.js';
 
 export interface LostWrite extends Blame {

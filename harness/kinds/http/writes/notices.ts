@@ -1,5 +1,5 @@
-import type { History } from '../../../history/history.js';
-import { outagesIn } from '../../../services/outages.js';
+import type { History } from '../../../core/history/history.js';
+import { outagesIn } from '../../../engine/services/outages.js';
 import type { HttpPlan } from '../plan.js';
 import { lostWrites } from './lost.js';
 import { trustedWrites } from './trust.js';

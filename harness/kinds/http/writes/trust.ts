@@ -1,10 +1,10 @@
-import { READ_EVERY_RECORD } from '../../../audit/page.js';
-import type { Write } from '../../../audit/writes.js';
-import { writesIn } from '../../../audit/writes.js';
-import type { History } from '../../../history/history.js';
-import type { LazyList } from '../../../primitives/lazy-list.js';
-import { memoise } from '../../../primitives/memoise.js';
-import { lowest } from '../../../primitives/statistics.js';
+import type { History } from '../../../core/history/history.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
+import { memoise } from '../../../core/primitives/memoise.js';
+import { lowest } from '../../../core/primitives/statistics.js';
+import { READ_EVERY_RECORD } from '../../../engine/audit/page.js';
+import type { Write } from '../../../engine/audit/writes.js';
+import { writesIn } from '../../../engine/audit/writes.js';
 import { lostWrites } from './lost.js';
 
 /** With fewer writes than this, that all of them are repeated says nothing about the audit's format. */

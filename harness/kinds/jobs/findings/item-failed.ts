@@ -1,4 +1,4 @@
-import { pluralise } from '../../../primitives/format.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import { timesOf } from '../item-tracker.js';
 import { type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
 

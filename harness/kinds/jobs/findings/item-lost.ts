@@ -1,4 +1,4 @@
-import { capitalised, formatDuration } from '../../../primitives/format.js';
+import { capitalised, formatDuration } from '../../../core/primitives/format.js';
 import { type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
 
 export const itemLost: ItemRule = {

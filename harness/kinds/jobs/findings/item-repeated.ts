@@ -1,4 +1,4 @@
-import { capitalised, formatDuration } from '../../../primitives/format.js';
+import { capitalised, formatDuration } from '../../../core/primitives/format.js';
 import { firstBetween } from '../disruptions.js';
 import { timesOf } from '../item-tracker.js';
 import { type ItemRule, itemsWere, overlapped, withOutcome } from './shared/evidence.js';

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../primitives/format.js';
+import { formatDuration } from '../../../core/primitives/format.js';
 import { disruptionOf, type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
 
 export const itemStuck: ItemRule = {

@@ -1,4 +1,4 @@
-import { formatDuration, formatNumber, pluralise } from '../../../primitives/format.js';
+import { formatDuration, formatNumber, pluralise } from '../../../core/primitives/format.js';
 import { type ItemRule, withOutcome } from './shared/evidence.js';
 
 export const queueBlocked: ItemRule = {

@@ -1,4 +1,4 @@
-import { pluralise } from '../../../primitives/format.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import { type QueueRule, share } from './shared/evidence.js';
 
 export const deadLetters: QueueRule = {

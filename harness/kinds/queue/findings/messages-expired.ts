@@ -1,4 +1,4 @@
-import { formatDuration, pluralise } from '../../../primitives/format.js';
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import { type QueueRule, share } from './shared/evidence.js';
 
 export const messagesExpired: QueueRule = {

@@ -1,5 +1,5 @@
+import { capitalised, pluralise } from '../../../core/primitives/format.js';
 import type { Rule } from '../../../judge/rule.js';
-import { capitalised, pluralise } from '../../../primitives/format.js';
 import { named, type ScheduleEvidence } from './shared/evidence.js';
 
 export const clockChange: Rule<ScheduleEvidence> = {

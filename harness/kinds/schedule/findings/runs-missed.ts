@@ -1,5 +1,5 @@
+import { pluralise } from '../../../core/primitives/format.js';
 import type { Rule } from '../../../judge/rule.js';
-import { pluralise } from '../../../primitives/format.js';
 import { named, type ScheduleEvidence } from './shared/evidence.js';
 
 export const runsMissed: Rule<ScheduleEvidence> = {

@@ -1,5 +1,5 @@
-import type { Span } from '../../../primitives/span.js';
-import type { ModelWorld } from '../../../world/world.js';
+import type { Span } from '../../../core/primitives/span.js';
+import type { ModelWorld } from '../../../core/world/world.js';
 
 /** Schedules the outages, which may overlap, and returns a function that says whether an outage is under way. */
 export function scheduleOutages(

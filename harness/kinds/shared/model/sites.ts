@@ -1,11 +1,11 @@
 /** The `sites` key. Both models share it, so that one included file can serve both. */
 import * as z from 'zod';
-import { LIMITS } from '../../../config/limits.js';
-import { addIssue, section } from '../../../config/objects.js';
-import { duration, integer, positiveDuration, scalar, textLike } from '../../../config/scalars.js';
+import { LIMITS } from '../../../core/config/limits.js';
+import { addIssue, section } from '../../../core/config/objects.js';
+import { duration, integer, positiveDuration, scalar, textLike } from '../../../core/config/scalars.js';
+import { ms } from '../../../core/primitives/amounts.js';
+import { suggest } from '../../../core/primitives/suggest.js';
 import { expectedValue } from '../../../judge/expect-schema.js';
-import { ms } from '../../../primitives/amounts.js';
-import { suggest } from '../../../primitives/suggest.js';
 
 export const name = textLike(
   /^\p{L}[\p{L}\p{N} _-]{0,39}$/u,

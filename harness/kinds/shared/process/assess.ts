@@ -1,11 +1,11 @@
-import { firedType } from '../../../faults/registry.js';
-import type { History } from '../../../history/history.js';
+import type { History } from '../../../core/history/history.js';
+import { between, firstFrom } from '../../../core/primitives/by-time.js';
+import { highest, lowest } from '../../../core/primitives/statistics.js';
+import { firedType } from '../../../engine/faults/registry.js';
 import type { Assessment } from '../../../judge/assessment.js';
 import { measureDisturbance } from '../../../judge/disturbance.js';
 import { ifSeen, type OfEvidence } from '../../../judge/objection.js';
 import { limitRanOut } from '../../../judge/waiting.js';
-import { between, firstFrom } from '../../../primitives/by-time.js';
-import { highest, lowest } from '../../../primitives/statistics.js';
 import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
 import { daemonAdvice, processNotices } from './notices.js';
 import type { ProcessPlan } from './plan.js';

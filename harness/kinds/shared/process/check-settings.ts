@@ -1,11 +1,11 @@
 /** What the http and jobs kinds both check across the sections of an experiment. */
 
 import type * as z from 'zod';
-import { LIMITS } from '../../../config/limits.js';
-import { addIssue } from '../../../config/objects.js';
-import { leavesOf, valueAt } from '../../../primitives/key-path.js';
-import { isMisspelt, suggest } from '../../../primitives/suggest.js';
-import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
+import { LIMITS } from '../../../core/config/limits.js';
+import { addIssue } from '../../../core/config/objects.js';
+import { leavesOf, valueAt } from '../../../core/primitives/key-path.js';
+import { isMisspelt, suggest } from '../../../core/primitives/suggest.js';
+import type { WorkerSettings } from '../../../engine/supervisor/worker-schema.js';
 import type { ProcessSettings } from './plan.js';
 import { replicasStarted } from './plan.js';
 

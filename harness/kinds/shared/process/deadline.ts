@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
-import type { Fault } from '../../../faults/plan.js';
-import { faultType } from '../../../faults/registry.js';
-import { lengthMs } from '../../../load/pacer.js';
-import { longestStopMs } from '../../../supervisor/stop.js';
+import type { Fault } from '../../../engine/faults/plan.js';
+import { faultType } from '../../../engine/faults/registry.js';
+import { lengthMs } from '../../../engine/load/pacer.js';
+import { longestStopMs } from '../../../engine/supervisor/stop.js';
 import type { ProcessPlan } from './plan.js';
 
 const MARGIN_MS = 30_000;

@@ -1,4 +1,4 @@
-import type { History } from '../../../history/history.js';
+import type { History } from '../../../core/history/history.js';
 import type { Metrics } from '../../../judge/metric.js';
 import type { Rule } from '../../../judge/rule.js';
 import type { Losses } from './losses.js';

@@ -1,7 +1,7 @@
 /** Decides what a lost request is blamed on: its `fellTo`. */
 
-import type { EventOf, SignalReason } from '../../../history/events.js';
-import { isBroken } from '../../../history/events.js';
+import type { EventOf, SignalReason } from '../../../core/history/events.js';
+import { isBroken } from '../../../core/history/events.js';
 import {
   failedToStart,
   fatalSecondSignal,
@@ -11,15 +11,15 @@ import {
   signalFor,
   stoppedWhileFrozen,
   stopSignal,
-} from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
-import type { Request } from '../../../history/request-table.js';
-import { isServerError } from '../../../history/status.js';
+} from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
+import { isServerError } from '../../../core/history/status.js';
+import { lastUntil } from '../../../core/primitives/by-time.js';
+import { memoise } from '../../../core/primitives/memoise.js';
+import type { Span } from '../../../core/primitives/span.js';
+import { lastOverlapping } from '../../../core/primitives/span.js';
 import type { FellTo } from '../../../judge/loss-group.js';
-import { lastUntil } from '../../../primitives/by-time.js';
-import { memoise } from '../../../primitives/memoise.js';
-import type { Span } from '../../../primitives/span.js';
-import { lastOverlapping } from '../../../primitives/span.js';
 
 /** Sockets close before the exit is seen, and a process may clean up in between. */
 const EXIT_FOLLOWS_WITHIN_MS = 1000;

@@ -1,11 +1,11 @@
 /** Explains each request that was not answered: which generation it met, and what the loss is blamed on. */
 
-import type { Stage } from '../../../history/events.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
-import type { Request } from '../../../history/request-table.js';
+import type { Stage } from '../../../core/history/events.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import type { Blame } from '../../../judge/loss-group.js';
 import { FELL_TO, type FellTo } from '../../../judge/loss-group.js';
-import type { LazyList } from '../../../primitives/lazy-list.js';
 import { fellTo } from './fell-to.js';
 import { serviceBlame } from './service-blame.js';
 

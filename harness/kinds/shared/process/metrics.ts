@@ -1,9 +1,9 @@
 import { sum } from 'd3-array';
-import type { SignalReason } from '../../../history/events.js';
-import { restartDelayMs, signalFor, stopSignal } from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
+import type { SignalReason } from '../../../core/history/events.js';
+import { restartDelayMs, signalFor, stopSignal } from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import { highest, toTenth } from '../../../core/primitives/statistics.js';
 import type { Metric, Metrics, MetricValue } from '../../../judge/metric.js';
-import { highest, toTenth } from '../../../primitives/statistics.js';
 import { overMemoryLimit } from './over-memory-limit.js';
 import type { ProcessPlan } from './plan.js';
 

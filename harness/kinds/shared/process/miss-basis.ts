@@ -1,17 +1,17 @@
 /** What each miss of a supervised worker's run rests on, so that a busy machine is blamed only for what it can cause. */
 
 import { greatest, least } from 'd3-array';
-import { PROMPT_EXIT_MS, signalFor, stopSignal } from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
-import type { Outcome } from '../../../history/request-table.js';
-import { statusName } from '../../../history/status.js';
+import { PROMPT_EXIT_MS, signalFor, stopSignal } from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import type { Outcome } from '../../../core/history/request-table.js';
+import { statusName } from '../../../core/history/status.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import { LazyList } from '../../../core/primitives/lazy-list.js';
+import { lowest } from '../../../core/primitives/statistics.js';
 import { type FellTo, WHILE_RESTARTING } from '../../../judge/loss-group.js';
 import type { Finding, Rule } from '../../../judge/rule.js';
 import type { Basis, Margin, Miss } from '../../../judge/waiting.js';
 import { limitRanOut, weigh } from '../../../judge/waiting.js';
-import { mapDefined } from '../../../primitives/amounts.js';
-import { LazyList } from '../../../primitives/lazy-list.js';
-import { lowest } from '../../../primitives/statistics.js';
 import type { Evidence } from './evidence.js';
 import { exitedByItself } from './fell-to.js';
 import type { Loss, Losses } from './losses.js';

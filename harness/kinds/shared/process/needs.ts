@@ -1,8 +1,8 @@
-import { faultType } from '../../../faults/registry.js';
-import { commandOf } from '../../../launchers/command.js';
-import type { KeyPath } from '../../../primitives/key-path.js';
-import type { Command } from '../../../world/launcher.js';
-import type { CommandUse, WorldNeeds } from '../../../world/spec.js';
+import type { KeyPath } from '../../../core/primitives/key-path.js';
+import type { Command } from '../../../core/world/launcher.js';
+import type { CommandUse, WorldNeeds } from '../../../core/world/spec.js';
+import { faultType } from '../../../engine/faults/registry.js';
+import { commandOf } from '../../../engine/launchers/command.js';
 import type { ProcessPlan } from './plan.js';
 
 /** What a supervised worker and its faults need of a world, whatever the worker's work is. */

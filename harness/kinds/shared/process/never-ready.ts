@@ -1,9 +1,9 @@
-import { gotResponse } from '../../../history/events.js';
-import { describeExit, failedToStart, stoppedByProbeWhileStarting } from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
-import { statusName } from '../../../history/status.js';
-import { formatDuration, formatList, pluralise } from '../../../primitives/format.js';
-import { tally } from '../../../primitives/statistics.js';
+import { gotResponse } from '../../../core/history/events.js';
+import { describeExit, failedToStart, stoppedByProbeWhileStarting } from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import { statusName } from '../../../core/history/status.js';
+import { formatDuration, formatList, pluralise } from '../../../core/primitives/format.js';
+import { tally } from '../../../core/primitives/statistics.js';
 import { daemonAdvice } from './notices.js';
 import type { ProcessPlan } from './plan.js';
 import { protocolMismatch } from './protocol-mismatch.js';

@@ -1,8 +1,8 @@
 /** What a real run did to processes and their environment that its metrics do not show. */
 import { groups } from 'd3-array';
-import type { ProcessInfo } from '../../../history/events.js';
-import type { History } from '../../../history/history.js';
-import { formatList } from '../../../primitives/format.js';
+import type { ProcessInfo } from '../../../core/history/events.js';
+import type { History } from '../../../core/history/history.js';
+import { formatList } from '../../../core/primitives/format.js';
 
 const MOST_NAMES = 5;
 

@@ -1,5 +1,5 @@
-import { signalFor } from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
+import { signalFor } from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
 import type { ProcessPlan } from './plan.js';
 
 /**

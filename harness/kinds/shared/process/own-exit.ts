@@ -1,6 +1,6 @@
-import type { EventOf } from '../../../history/events.js';
-import { describeExit, lastFreeze, signalFor } from '../../../history/generation.js';
-import type { History } from '../../../history/history.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { describeExit, lastFreeze, signalFor } from '../../../core/history/generation.js';
+import type { History } from '../../../core/history/history.js';
 import { exitedByItself } from './fell-to.js';
 
 /** Describes the first generation that failed with no fault to explain it, if any did. */

@@ -1,19 +1,19 @@
 /** Turns the settings of a supervised worker into a plan. */
 
 import { sum } from 'd3-array';
-import { type Fault, faultPlan } from '../../../faults/plan.js';
-import { faultType } from '../../../faults/registry.js';
-import type { FaultSettings } from '../../../faults/schema.js';
-import type { LoadPlan, Phase } from '../../../load/plan.js';
-import { mapDefined, ms } from '../../../primitives/amounts.js';
-import { servicesPlan } from '../../../services/plan.js';
-import type { ServicesSettings } from '../../../services/schema.js';
-import { workerPlan } from '../../../supervisor/plan.js';
-import type { StopPolicy } from '../../../supervisor/policy.js';
-import { supervisorPolicy } from '../../../supervisor/policy.js';
-import { withProbePath } from '../../../supervisor/protocol-settings.js';
-import type { SupervisorSettings } from '../../../supervisor/schema.js';
-import type { WorkerSettings } from '../../../supervisor/worker-schema.js';
+import { mapDefined, ms } from '../../../core/primitives/amounts.js';
+import { type Fault, faultPlan } from '../../../engine/faults/plan.js';
+import { faultType } from '../../../engine/faults/registry.js';
+import type { FaultSettings } from '../../../engine/faults/schema.js';
+import type { LoadPlan, Phase } from '../../../engine/load/plan.js';
+import { servicesPlan } from '../../../engine/services/plan.js';
+import type { ServicesSettings } from '../../../engine/services/schema.js';
+import { workerPlan } from '../../../engine/supervisor/plan.js';
+import type { StopPolicy } from '../../../engine/supervisor/policy.js';
+import { supervisorPolicy } from '../../../engine/supervisor/policy.js';
+import { withProbePath } from '../../../engine/supervisor/protocol-settings.js';
+import type { SupervisorSettings } from '../../../engine/supervisor/schema.js';
+import type { WorkerSettings } from '../../../engine/supervisor/worker-schema.js';
 
 /** A supervised worker, its faults and its load, if it has any. */
 export function processPlan(settings: ProcessSettings, load: readonly Phase[] = []): ProcessPlan {

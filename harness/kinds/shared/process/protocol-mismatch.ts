@@ -1,9 +1,9 @@
 /** Tells, from a protocol probe, that the worker speaks something other than what the run sent. */
 
-import { type EventFields, isHttp2, type ProtocolName } from '../../../history/events.js';
-import type { History } from '../../../history/history.js';
+import { type EventFields, isHttp2, type ProtocolName } from '../../../core/history/events.js';
+import type { History } from '../../../core/history/history.js';
+import type { ProtocolPlan } from '../../../core/world/spec.js';
 import type { Finding } from '../../../judge/rule.js';
-import type { ProtocolPlan } from '../../../world/spec.js';
 
 type Probed = EventFields['protocol-probed'];
 type Spoken = Probed['spoken'][number];

@@ -1,15 +1,15 @@
 /** Decides whether a lost request is put down to a service's fault rather than to the worker. */
 
-import type { EventOf } from '../../../history/events.js';
-import { PROMPT_EXIT_MS, stopSignal } from '../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../history/history.js';
-import type { Request } from '../../../history/request-table.js';
-import { isServerError, isUnavailable } from '../../../history/status.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { PROMPT_EXIT_MS, stopSignal } from '../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
+import { isServerError, isUnavailable } from '../../../core/history/status.js';
+import { lastUntil } from '../../../core/primitives/by-time.js';
+import { memoise } from '../../../core/primitives/memoise.js';
+import type { Outage } from '../../../engine/services/outages.js';
+import { lastOutage } from '../../../engine/services/outages.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
-import { lastUntil } from '../../../primitives/by-time.js';
-import { memoise } from '../../../primitives/memoise.js';
-import type { Outage } from '../../../services/outages.js';
-import { lastOutage } from '../../../services/outages.js';
 import { ownExitBefore } from './own-exit.js';
 
 /** A worker that exits by itself this soon after a service's outage is taken to have exited because of it. */

@@ -1,16 +1,16 @@
-import { problemAt } from '../../../config/problems.js';
-import type { YamlSource } from '../../../config/yaml-source.js';
-import type { Ending } from '../../../history/events.js';
-import { balance, unlessUnready } from '../../../load/balancer.js';
-import { RequestTracker } from '../../../load/request-tracker.js';
-import type { RunContext } from '../../../load/run-context.js';
-import { Session } from '../../../load/session.js';
-import { describeProblem } from '../../../primitives/bad-input.js';
-import type { Refuse } from '../../../services/service-set.js';
-import { ServiceSet } from '../../../services/service-set.js';
-import { ReplicaSet } from '../../../supervisor/replica-set.js';
-import { recordSurvey } from '../../../world/survey.js';
-import type { World } from '../../../world/world.js';
+import { problemAt } from '../../../core/config/problems.js';
+import type { YamlSource } from '../../../core/config/yaml-source.js';
+import type { Ending } from '../../../core/history/events.js';
+import { describeProblem } from '../../../core/primitives/bad-input.js';
+import { recordSurvey } from '../../../core/world/survey.js';
+import type { World } from '../../../core/world/world.js';
+import { balance, unlessUnready } from '../../../engine/load/balancer.js';
+import { RequestTracker } from '../../../engine/load/request-tracker.js';
+import type { RunContext } from '../../../engine/load/run-context.js';
+import { Session } from '../../../engine/load/session.js';
+import type { Refuse } from '../../../engine/services/service-set.js';
+import { ServiceSet } from '../../../engine/services/service-set.js';
+import { ReplicaSet } from '../../../engine/supervisor/replica-set.js';
 import type { ProcessPlan } from './plan.js';
 
 /** A run whose services are ready and prepared. */

@@ -2,17 +2,17 @@
 
 import { group } from 'd3-array';
 import { dequal } from 'dequal';
-import type { Counted, Fault, Trigger } from '../../../faults/plan.js';
-import { faultType, firedType } from '../../../faults/registry.js';
-import type { EventOf } from '../../../history/events.js';
-import { describeExit } from '../../../history/generation.js';
-import type { History } from '../../../history/history.js';
+import type { EventOf } from '../../../core/history/events.js';
+import { describeExit } from '../../../core/history/generation.js';
+import type { History } from '../../../core/history/history.js';
+import { firstFrom } from '../../../core/primitives/by-time.js';
+import { formatDuration } from '../../../core/primitives/format.js';
+import type { Counted, Fault, Trigger } from '../../../engine/faults/plan.js';
+import { faultType, firedType } from '../../../engine/faults/registry.js';
+import { outagesIn } from '../../../engine/services/outages.js';
 import { keyOfFault } from '../../../judge/describe.js';
 import type { NotTried } from '../../../judge/objection.js';
 import type { ReasonCode } from '../../../judge/reason-codes.js';
-import { firstFrom } from '../../../primitives/by-time.js';
-import { formatDuration } from '../../../primitives/format.js';
-import { outagesIn } from '../../../services/outages.js';
 import { ownExitBefore } from './own-exit.js';
 import type { ProcessPlan } from './plan.js';
 

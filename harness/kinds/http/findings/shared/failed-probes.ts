@@ -1,9 +1,9 @@
-import type { EventOf } from '../../../../history/events.js';
-import type { GenerationRecord, History } from '../../../../history/history.js';
-import { statusName } from '../../../../history/status.js';
+import type { EventOf } from '../../../../core/history/events.js';
+import type { GenerationRecord, History } from '../../../../core/history/history.js';
+import { statusName } from '../../../../core/history/status.js';
+import { pluralise } from '../../../../core/primitives/format.js';
 import type { Margin } from '../../../../judge/waiting.js';
 import { limitRanOut } from '../../../../judge/waiting.js';
-import { pluralise } from '../../../../primitives/format.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 
 type Failure = EventOf<'probe-failed'>;

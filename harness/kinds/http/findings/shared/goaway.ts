@@ -1,6 +1,6 @@
 /** What the findings about HTTP/2 share. */
 
-import type { EventOf } from '../../../../history/events.js';
+import type { EventOf } from '../../../../core/history/events.js';
 
 const HIGHEST_STREAM_ID = 2 ** 31 - 1;
 

@@ -1,11 +1,11 @@
 /** What the findings about a worker that fails by itself share. */
 
-import { statusName } from '../../../../history/status.js';
+import { statusName } from '../../../../core/history/status.js';
+import { formatList, formatNumber } from '../../../../core/primitives/format.js';
+import type { LazyList } from '../../../../core/primitives/lazy-list.js';
+import { tally } from '../../../../core/primitives/statistics.js';
+import { fixtureOf } from '../../../../engine/launchers/fixture/launcher.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
-import { fixtureOf } from '../../../../launchers/fixture/launcher.js';
-import { formatList, formatNumber } from '../../../../primitives/format.js';
-import type { LazyList } from '../../../../primitives/lazy-list.js';
-import { tally } from '../../../../primitives/statistics.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import type { Loss } from '../../../shared/process/losses.js';
 

@@ -1,14 +1,14 @@
 /** What a stop was waiting for when it dragged on. */
 
-import type { EventOf, ProcessInfo } from '../../../../history/events.js';
-import { signalFor, stopSignal } from '../../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../../history/history.js';
+import type { EventOf, ProcessInfo } from '../../../../core/history/events.js';
+import { signalFor, stopSignal } from '../../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../../core/history/history.js';
+import { between } from '../../../../core/primitives/by-time.js';
+import { formatDuration } from '../../../../core/primitives/format.js';
+import { memoise } from '../../../../core/primitives/memoise.js';
+import { lastOutage } from '../../../../engine/services/outages.js';
 import type { Margin } from '../../../../judge/waiting.js';
 import { limitRanOut } from '../../../../judge/waiting.js';
-import { between } from '../../../../primitives/by-time.js';
-import { formatDuration } from '../../../../primitives/format.js';
-import { memoise } from '../../../../primitives/memoise.js';
-import { lastOutage } from '../../../../services/outages.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { isStream, surveyOf, surveysOf } from './stop-evidence.js';
 

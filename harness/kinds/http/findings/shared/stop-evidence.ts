@@ -1,16 +1,16 @@
 /** What the findings about a stop share: the losses that it caused, and the processes that it left. */
 
-import type { EventOf, Moment } from '../../../../history/events.js';
-import { describeExit, stoppedWhileFrozen, stopSignal } from '../../../../history/generation.js';
-import type { GenerationRecord, History } from '../../../../history/history.js';
-import type { Request } from '../../../../history/request-table.js';
+import type { EventOf, Moment } from '../../../../core/history/events.js';
+import { describeExit, stoppedWhileFrozen, stopSignal } from '../../../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../../../core/history/history.js';
+import type { Request } from '../../../../core/history/request-table.js';
+import { between, lastUntil } from '../../../../core/primitives/by-time.js';
+import { formatDuration } from '../../../../core/primitives/format.js';
+import type { LazyList } from '../../../../core/primitives/lazy-list.js';
+import { memoise } from '../../../../core/primitives/memoise.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
 import type { Margin } from '../../../../judge/waiting.js';
 import { limitRanOut } from '../../../../judge/waiting.js';
-import { between, lastUntil } from '../../../../primitives/by-time.js';
-import { formatDuration } from '../../../../primitives/format.js';
-import type { LazyList } from '../../../../primitives/lazy-list.js';
-import { memoise } from '../../../../primitives/memoise.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import type { Loss } from '../../../shared/process/losses.js';
 

@@ -1,4 +1,4 @@
-import type { Signal } from '../../../../primitives/signals.js';
+import type { Signal } from '../../../../core/primitives/signals.js';
 
 /** The function that the recipes for Node and its frameworks share. */
 export function nodeDrain(signal: Signal, language: 'JavaScript' | 'TypeScript'): string {

@@ -1,5 +1,5 @@
+import { firstFew, formatList } from '../../../../core/primitives/format.js';
 import type { Rule } from '../../../../judge/rule.js';
-import { firstFew, formatList } from '../../../../primitives/format.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { type Disruption, firstBetween } from '../../disruptions.js';
 import { type ItemResult, timesOf } from '../../item-tracker.js';

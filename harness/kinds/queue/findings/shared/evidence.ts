@@ -1,6 +1,6 @@
-import type { History } from '../../../../history/history.js';
+import type { History } from '../../../../core/history/history.js';
+import { formatNumber, pluralise } from '../../../../core/primitives/format.js';
 import type { Rule } from '../../../../judge/rule.js';
-import { formatNumber, pluralise } from '../../../../primitives/format.js';
 import type { QueueMetrics } from '../../metrics.js';
 import type { QueuePlan } from '../../plan.js';
 

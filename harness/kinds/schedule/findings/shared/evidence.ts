@@ -1,5 +1,5 @@
+import { formatList } from '../../../../core/primitives/format.js';
 import type { Metrics } from '../../../../judge/metric.js';
-import { formatList } from '../../../../primitives/format.js';
 import type { SCHEDULE_METRICS } from '../../metrics.js';
 import type { SchedulePlan } from '../../plan.js';
 import { dateOf, type SiteRun, type SiteYear } from '../../site-runs.js';

@@ -1,5 +1,5 @@
-import { describeExit } from '../../../../history/generation.js';
-import { formatDuration } from '../../../../primitives/format.js';
+import { describeExit } from '../../../../core/history/generation.js';
+import { formatDuration } from '../../../../core/primitives/format.js';
 import type { ProcessRule } from '../evidence.js';
 import { exitedByItself } from '../fell-to.js';
 import { outageBehindExit } from '../service-blame.js';

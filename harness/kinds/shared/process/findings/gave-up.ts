@@ -1,4 +1,4 @@
-import { formatDuration, pluralise, requestsWere } from '../../../../primitives/format.js';
+import { formatDuration, pluralise, requestsWere } from '../../../../core/primitives/format.js';
 import type { ProcessRule } from '../evidence.js';
 
 export const gaveUp: ProcessRule = {

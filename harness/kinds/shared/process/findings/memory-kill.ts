@@ -1,6 +1,6 @@
-import { signalFor } from '../../../../history/generation.js';
-import { fixtureOf } from '../../../../launchers/fixture/launcher.js';
-import { pluralise, requestsWere } from '../../../../primitives/format.js';
+import { signalFor } from '../../../../core/history/generation.js';
+import { pluralise, requestsWere } from '../../../../core/primitives/format.js';
+import { fixtureOf } from '../../../../engine/launchers/fixture/launcher.js';
 import type { ProcessRule } from '../evidence.js';
 import { overMemoryLimit } from '../over-memory-limit.js';
 

@@ -1,4 +1,4 @@
-import { signalFor } from '../../../../history/generation.js';
+import { signalFor } from '../../../../core/history/generation.js';
 import type { ProcessRule } from '../evidence.js';
 import { nameProcesses, orphans } from './shared/surveys.js';
 

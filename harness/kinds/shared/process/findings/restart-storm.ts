@@ -1,5 +1,5 @@
-import { failedToStart, restartDelayMs } from '../../../../history/generation.js';
-import { formatDuration, pluralise } from '../../../../primitives/format.js';
+import { failedToStart, restartDelayMs } from '../../../../core/history/generation.js';
+import { formatDuration, pluralise } from '../../../../core/primitives/format.js';
 import type { ProcessRule } from '../evidence.js';
 
 const LEAST_FAILED_STARTS = 3;

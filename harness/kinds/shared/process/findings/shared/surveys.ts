@@ -1,6 +1,6 @@
-import type { EventOf, ProcessInfo } from '../../../../../history/events.js';
-import type { History } from '../../../../../history/history.js';
-import { firstFew, formatList } from '../../../../../primitives/format.js';
+import type { EventOf, ProcessInfo } from '../../../../../core/history/events.js';
+import type { History } from '../../../../../core/history/history.js';
+import { firstFew, formatList } from '../../../../../core/primitives/format.js';
 import type { Evidence } from '../../evidence.js';
 
 export const finalSurvey = (history: History): EventOf<'surveyed'> | undefined =>

@@ -1,0 +1,102 @@
+import { relative, resolve } from 'node:path';
+import { problemAt } from '../../core/config/problems.js';
+import type { YamlSource } from '../../core/config/yaml-source.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { fixedHeaders } from '../../engine/audit/schema.js';
+import { requestOf } from '../../engine/load/plan.js';
+import type { RequestSettings } from '../../engine/load/request-schema.js';
+import { isWrite, mergedHeaders } from '../../engine/load/route.js';
+import type { PhaseSettings } from '../../engine/load/schema.js';
+import { isUncounted } from '../../engine/load/uncounted.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
+import type { HttpSettings } from '../../kinds/http/schema.js';
+
+/** What `check --experiment` takes from an experiment. Its load and its faults are replaced by the drills'. */
+export interface BaseExperiment extends Pick<YamlSource, 'placeOf'> {
+  readonly label: string;
+  readonly secrets: readonly string[];
+  /** `cwd` starts from the working directory. */
+  readonly worker: HttpSettings['worker'];
+  readonly supervisor: Pick<HttpSettings['supervisor'], 'survivors' | 'stop'>;
+  readonly sections: Pick<HttpSettings, 'services' | 'prepare' | 'login' | 'audit'>;
+  /** The first request that carries `{id}`, or else the first of all. */
+  readonly request: RequestSettings & Pick<PhaseSettings, 'okStatus'>;
+  /** That request carries `{id}`. */
+  readonly writes: boolean;
+  /** The experiment's client sends that request again if it fails. */
+  readonly retries: boolean;
+  /** The other routes of its mix. */
+  readonly otherRoutes: readonly string[];
+}
+
+export function baseOf(experiment: Experiment): BaseExperiment {
+  if (experiment.kind !== 'http')
+    throw new BadInputError(
+      problemAt(
+        experiment,
+        ['kind'],
+        `check drills only an HTTP server. Use \`exitdrill run\` for "kind: ${experiment.kind}".`,
+      ),
+    );
+  const { settings, plan, dir, placeOf } = experiment;
+  const { worker, supervisor, prepare, login, audit } = settings;
+  const all = [settings.load]
+    .flat()
+    .flatMap((phase, index) => (plan.load[index]?.routes ?? []).map((route) => ({ phase, route })));
+  const ordinary = all.filter(({ route: { request } }) => !request.stream && !isUncounted(request));
+  const chosen = ordinary.find(({ route }) => isWrite(route)) ?? ordinary[0];
+  if (!chosen)
+    throw new BadInputError(
+      problemAt(
+        experiment,
+        ['load'],
+        'has no ordinary request for the drills to send. Add a phase, such as { burst: 6 }.',
+      ),
+    );
+  const { phase, route } = chosen;
+  // A drill has a shorter wait for the worker, which must not become the services' too.
+  const services = Object.entries(settings.services ?? {}).map(([name, service]) => [
+    name,
+    { ...service, ready: { timeout: worker.ready.timeout, ...service.ready } },
+  ]);
+  const auditHeaders = audit?.http === undefined ? undefined : (audit.headers ?? fixedHeaders(plan.load[0]));
+
+  return {
+    label: experiment.file ?? experiment.name,
+    secrets: experiment.secrets,
+    placeOf,
+    worker: { ...worker, cwd: relative('.', resolve(dir, worker.cwd ?? '.')) || '.' },
+    supervisor,
+    sections: {
+      services: settings.services && Object.fromEntries(services),
+      prepare,
+      login,
+      audit: audit && { ...audit, headers: auditHeaders },
+    },
+    request: requestOf(phase, phase.mix?.[route.name ?? '']),
+    writes: isWrite(route),
+    retries: phase.retries > 0,
+    otherRoutes: [...new Set(all.flatMap((each) => (each.route.name === route.name ? [] : (each.route.name ?? []))))],
+  };
+}
+
+/** Takes from the experiment's request what the options replace, so that none of it is sent after all. */
+export function withRequestOptions(
+  base: BaseExperiment,
+  { method, path, body }: Partial<Readonly<Record<'method' | 'path' | 'body', string>>>,
+): BaseExperiment {
+  if ((method ?? path ?? body) === undefined) return base;
+  const own = base.request;
+  const hasNoBody = /^(GET|HEAD)$/i.test(method ?? '') && method?.toUpperCase() !== own.method;
+  const request = {
+    ...own,
+    path: path ?? own.path,
+    ...((hasNoBody || body !== undefined) && { body, json: undefined }),
+    ...(body !== undefined &&
+      own.json !== undefined && { headers: mergedHeaders({ 'Content-Type': 'application/json' }, own.headers) }),
+  };
+  const writes = JSON.stringify(request).includes('{id}');
+  // The audit would not find what a request that stores nothing was answered for.
+  const sections = base.writes && !writes ? { ...base.sections, audit: undefined } : base.sections;
+  return { ...base, request, writes, sections };
+}

@@ -1,0 +1,84 @@
+/** A run as `check` shows it: with the findings that are about the server, and a reason that names options. */
+
+import { describeExit, failedToStart, runtimeIn } from '../../core/history/generation.js';
+import { formatList } from '../../core/primitives/format.js';
+import { describe } from '../../judge/describe.js';
+import { ofType } from '../../judge/objection.js';
+import type { DrillContext } from '../../judge/policy.js';
+import type { Finding } from '../../judge/rule.js';
+import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experiment/names.js';
+import type { RunResult } from '../../kinds/experiment/result.js';
+import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
+import type { Run } from '../run/attempt.js';
+import { DRILLS } from './drills.js';
+import { closedHalfSent, foundNothingUnderWay, isBusy } from './run-drill.js';
+import { slowRouteAdvice } from './slow-routes.js';
+import { type DrillSettings, inOptions } from './target.js';
+
+/** `findings` are those of the run that are about the server and that the drill can speak to. */
+export type DrillResult = { readonly written: DrillSettings } & (
+  | { readonly run: Run; readonly findings: readonly KnownFinding[] }
+  | { readonly skipped: string }
+);
+
+/** These are about a restart policy, and the drills' policy is ours, not the user's. */
+const NOT_SERVER_FINDINGS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
+
+const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
+  stream: 'Check that --stream names a response that stays open',
+  upgrade: 'Check that --upgrade names a WebSocket route',
+  retry: 'The server must append "done KEY" to that file when it commits, some time before it replies',
+};
+
+export function asDrill(run: Run): RunResult {
+  const findings = findingsOf(run);
+  return { ...run.result, reason: reasonOf(run, findings), findings, acceptWith: undefined };
+}
+
+export function findingsOf(run: Run): KnownFinding[] {
+  const stale = staleStateBefore(run);
+  if (stale) return [stale];
+  const findings = run.result.findings.filter(({ code }) => !NOT_SERVER_FINDINGS.includes(code));
+  return DRILLS.find(({ name }) => name === run.result.name)?.findings?.(findings) ?? findings;
+}
+
+/** "found in-flight-lost and orphan-left", if there is any error. */
+export function describeErrors(findings: readonly Finding[]): string | undefined {
+  const codes = findings.flatMap(({ severity, code }) => (severity === 'error' ? code : []));
+  return codes.length > 0 ? `found ${formatList(codes)}` : undefined;
+}
+
+function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {
+  const { result, decision, attempt, policy, history } = run;
+  const failsOnFinding = result.verdict === 'fail' && ofType(attempt.objections, 'miss', 'error').length > 0;
+  const reason = (failsOnFinding && describeErrors(findings)) || describe(decision.because, () => 'the fault');
+  if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inOptions(reason);
+  const forRoute =
+    policy.drill?.hasSlowRoute && isBusy(run)
+      ? 'The route is slow enough: run this again when the machine is less busy'
+      : slowRouteAdvice(runtimeIn(history));
+  return `${reason}. ${HOW_TO_GET_AN_ANSWER[result.name] ?? forRoute}`;
+}
+
+/** State in the working folder lasts from drill to drill. A server that exited by itself has had the chance to remove it. */
+export function leftoversOf(earlier: readonly DrillResult[]): DrillContext['after'] {
+  const previous = earlier.flatMap((drill) => ('run' in drill ? drill.run : [])).at(-1);
+  const exit = previous?.history.generations.at(-1)?.exit;
+  if (!previous || exit?.signal === null) return undefined;
+  const ended = exit
+    ? `it ${describeExit(exit)} there`
+    : 'it was sent its stop signal after that, and SIGKILL if it stayed';
+  return { drill: previous.result.name, ended };
+}
+
+/** A failed first start is the doing of the drill before. */
+function staleStateBefore({ history, policy }: Run): KnownFinding | undefined {
+  const after = policy.drill?.after;
+  const [first] = history.generations;
+  if (!after || !first?.exit || !failedToStart(first)) return undefined;
+  if (history.all('logged').some(({ line }) => BIND_ERROR.test(line))) return undefined;
+  const code = 'stale-state-blocks-start';
+  const { severity, cause, fix } = RULES[code];
+  const message = `The server started for ${after.drill}, and ${after.ended}. Now it ${describeExit(first.exit)} while starting.`;
+  return { code, severity, message, cause, fix };
+}

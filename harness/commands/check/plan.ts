@@ -1,0 +1,105 @@
+/** What a check will run. Bad input is refused here, before anything starts. */
+
+import { shownCommand } from '../../core/config/secrets/settings.js';
+import { mapDefined } from '../../core/primitives/amounts.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { GRPC_HEALTH_CHECK } from '../../core/world/protocol.js';
+import { portIn } from '../../engine/supervisor/worker-schema.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
+import type { Imported } from '../../kinds/experiment/imported.js';
+import type { FindingCode } from '../../kinds/experiment/names.js';
+import { checkRunnable } from '../run/worlds.js';
+import type { BaseExperiment } from './base-experiment.js';
+import { baseOf, withRequestOptions } from './base-experiment.js';
+import { controlSettings } from './check.js';
+import type { CheckTarget } from './check-target.js';
+import { CHECK_DEFAULTS } from './defaults.js';
+import { pid1Coverage } from './pid1-drill.js';
+import { drillSettings } from './run-drill.js';
+import { prepareToSaveDrills } from './save.js';
+import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
+import { ASSUMED_TIMINGS } from './server-timings.js';
+import { asExperiment } from './target.js';
+
+/** Before the experiment and the defaults have filled in what was not given. */
+type GivenOptions = Omit<CheckTarget, 'path' | 'method'> & Partial<Pick<CheckTarget, 'path' | 'method'>>;
+
+export interface CheckRequest extends GivenOptions {
+  /** In place of the command. */
+  readonly experiment?: Experiment;
+  readonly only?: readonly string[];
+  /** The folder to write the drills to. */
+  readonly save?: string;
+}
+
+export interface CheckPlan extends DrillSelection {
+  readonly target: CheckTarget;
+  /** What is drilled, for headings and reports. */
+  readonly subject: string;
+  readonly ignore: readonly FindingCode[];
+  readonly imported?: Imported;
+  readonly saveDir?: string;
+}
+
+export function planCheck({ only, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
+  const base = experiment && withRequestOptions(baseOf(experiment), options);
+  const given = withGrpcPath(withBase(options, base));
+  if (given.upgrade === undefined && given.message !== undefined)
+    throw new BadInputError({ place: { source: '--message' }, message: 'is sent on a WebSocket. Add --upgrade PATH.' });
+  if (given.message === undefined && given.reply !== undefined)
+    throw new BadInputError({ place: { source: '--reply' }, message: 'has nothing to reply to. Add --message TEXT.' });
+  if (given.from === undefined && given.service !== undefined)
+    throw new BadInputError({ place: { source: '--service' }, message: 'names a part of a file. Add --from FILE.' });
+  const ignore = ignoredCodes(given.ignore);
+  const asGiven = asExperiment(controlSettings({ ...given, ignore }));
+  // The drill that sends the signal twice must know what the platform's is.
+  const stop = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined;
+  const pid1 = asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled';
+  const pid1Drill = pid1 === 'drilled' || undefined;
+  const target: CheckTarget = { ...given, ignore, pid1Drill, stopSignal: stop?.signal, graceMs: stop?.graceMs };
+  const { drills, notTried } = selectDrills(target, only, pid1);
+  const planned = [controlSettings(target), ...drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS))];
+  for (const written of planned) checkRunnable('real', asExperiment(written));
+  const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
+  const names = planned.map(({ name }) => name);
+  if (saveDir !== undefined) prepareToSaveDrills(saveDir, names);
+  return {
+    target,
+    subject: base?.label ?? shownCommand([given.image ?? [], given.command].flat(), asGiven.secrets),
+    drills,
+    notTried: [...notTried, ...otherRoutes],
+    ignore,
+    imported: asGiven.imported,
+    saveDir,
+  };
+}
+
+/** An option overrules the experiment. */
+function withBase(options: GivenOptions, base: BaseExperiment | undefined): CheckTarget {
+  const path = options.path ?? base?.request.path ?? CHECK_DEFAULTS.path;
+  const method = options.method ?? base?.request.method ?? CHECK_DEFAULTS.method;
+  if (!base) return { ...options, path, method, listsWrites: options.effects };
+  const { worker, request } = base;
+  const effects = options.effects ?? (worker.effects || undefined);
+  const audit = base.sections.audit && true;
+  return {
+    ...options,
+    base,
+    command: [worker.command ?? []].flat(),
+    path,
+    method,
+    body: options.body ?? request.body,
+    protocol: options.protocol ?? worker.protocol,
+    ready:
+      options.ready ?? (worker.ready.grpc === true ? CHECK_DEFAULTS.ready : worker.ready.grpc) ?? worker.ready.http,
+    port: options.port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
+    readyTimeout: options.readyTimeout ?? worker.ready.timeout,
+    effects,
+    audit,
+    listsWrites: audit ?? effects,
+  };
+}
+
+/** `/` is no method, and the health check is the only one that many servers share. */
+const withGrpcPath = (target: CheckTarget): CheckTarget =>
+  target.protocol === 'grpc' && target.path === CHECK_DEFAULTS.path ? { ...target, path: GRPC_HEALTH_CHECK } : target;

@@ -1,0 +1,206 @@
+/** The server that `check` drills, as the command line describes it, and the experiments that are made of it. */
+
+import { existsSync } from 'node:fs';
+import { secretsOfEnvironment } from '../../core/config/secrets/references.js';
+import { BadInputError, type SourceLocation } from '../../core/primitives/bad-input.js';
+import { type KeyPath, valueAt } from '../../core/primitives/key-path.js';
+import { GRPC_HEALTH_CHECK } from '../../core/world/protocol.js';
+import type { RequestPlan } from '../../core/world/spec.js';
+import { hasPlaceholder } from '../../engine/load/placeholders.js';
+import { isWrite, mergedHeaders, routeOf } from '../../engine/load/route.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
+import type { FindingCode } from '../../kinds/experiment/names.js';
+import { experimentFrom } from '../../kinds/experiment/parse.js';
+import { WRITE_METRICS } from '../../kinds/http/writes/metrics.js';
+import { applyPlatform } from '../../storage/files/apply-platform.js';
+import type { BaseExperiment } from './base-experiment.js';
+import type { CheckTarget, Section } from './check-target.js';
+import { CHECK_DEFAULTS } from './defaults.js';
+import { findingsGate } from './findings-gate.js';
+import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
+
+/** What one drill adds to the target. */
+export interface DrillSpec {
+  /** Each phase gets the target's request, unless it is a stream. */
+  readonly load: readonly Section[];
+  readonly faults?: readonly Section[];
+  readonly supervisor?: Section;
+  readonly grace?: string;
+  readonly effects?: true;
+  readonly pid1?: true;
+  /** The drill is over before anyone could log in or write. */
+  readonly beforeLogin?: true;
+  readonly varies?: readonly string[];
+  /** The errors that this drill cannot hold against a server. */
+  readonly ignore?: readonly FindingCode[];
+}
+
+export interface DrillSettings {
+  readonly name: string;
+  readonly settings: Section & { readonly worker: Section };
+  readonly base?: BaseExperiment;
+}
+
+const REQUEST_TIMEOUT = '15s';
+/** A redirect is an answer too, and many a `/` gives one. */
+const OK_STATUS = { min: 200, max: 399 };
+
+export function buildDrill(
+  name: string,
+  description: string,
+  target: CheckTarget,
+  spec: DrillSpec,
+  readyTimeout: string,
+): DrillSettings {
+  const { port, signal, profile, from, service, base } = target;
+  // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
+  const withoutHook = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
+  const load = spec.load.map((phase) =>
+    withRequest(
+      phase,
+      spec.beforeLogin && base
+        ? {
+            command: [],
+            method: CHECK_DEFAULTS.method,
+            path: target.protocol === 'grpc' ? GRPC_HEALTH_CHECK : (target.ready ?? '/'),
+          }
+        : target,
+    ),
+  );
+  const { worker, sections } = base ?? {};
+  const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
+  const writes = load.some((phase) => !phase.stream && isWrite(routeOf(phase, OK_STATUS)));
+  const audited = writes && (sections?.audit ?? target.effects) !== undefined;
+  const settings = {
+    description,
+    services: sections?.services,
+    prepare: sections?.prepare,
+    worker: {
+      ...(worker ? { ...worker, replicas: undefined } : commandOrImageOf(target)),
+      pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
+      port: port ?? worker?.port,
+      ...(port !== undefined && worker?.env?.PORT !== undefined && { env: { ...worker.env, PORT: undefined } }),
+      effects: spec.effects ?? target.effects,
+      ...protocolKeysOf(target),
+      ready: { ...worker?.ready, ...probeKeysOf(target.ready, target), timeout: readyTimeout },
+    },
+    supervisor: {
+      profile,
+      from: service === undefined ? from : { file: from, service },
+      ...(from !== undefined && { liveness: null, startup: null, readiness: null }),
+      survivors: (profile ?? from) ? undefined : base?.supervisor.survivors,
+      stop: {
+        ...ownStop,
+        preStop: spec.supervisor?.routingLag && preStop,
+        signal: signal ?? ownStop.signal,
+        grace: spec.grace ?? target.grace ?? ownStop.grace,
+        watch: true,
+        ...withoutHook,
+      },
+      stopAtEnd: true,
+      ...spec.supervisor,
+      restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
+    },
+    login: spec.beforeLogin ? undefined : sections?.login,
+    load,
+    faults: spec.faults,
+    audit: audited ? sections?.audit : undefined,
+    expect: {
+      // The finding gates this, so that --ignore can lift it.
+      writesLost: audited ? { min: 0 } : undefined,
+      findings: findingsGate([...(spec.ignore ?? []), ...(target.ignore ?? [])]),
+    },
+    varies: spec.varies && [...spec.varies, ...(audited ? Object.keys(WRITE_METRICS) : [])],
+  };
+  return { name, base, settings: JSON.parse(JSON.stringify(settings)) };
+}
+
+function withRequest(phase: Section, { path, method, body, header = [], base }: CheckTarget): Section {
+  const all = Object.entries(
+    mergedHeaders(base?.request.headers, readHeaders(header), phase.headers as RequestPlan['headers']),
+  );
+  // A stream stores nothing.
+  const headers = phase.stream ? all.filter(([, value]) => !hasPlaceholder(value, 'id')) : all;
+  const json = (body ?? phase.body) === undefined ? base?.request.json : undefined;
+  const request = phase.stream
+    ? {}
+    : { path, method, body, json, timeout: REQUEST_TIMEOUT, okStatus: base?.request.okStatus ?? OK_STATUS };
+  return {
+    ...phase,
+    ...request,
+    ...(phase.hangUp !== undefined && phase),
+    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
+  };
+}
+
+/** Through the one schema, with each problem blamed on the option that it came from. */
+export function asExperiment({ name, settings, base }: DrillSettings): Experiment {
+  const optionFor = (path: KeyPath): string => {
+    const stream = path[0] === 'load' && path.at(-1) === 'path' && valueAt(settings, [...path.slice(0, -1), 'stream']);
+    if (stream) return stream === 'websocket' ? '--upgrade' : '--stream';
+    const key = path.filter((step) => typeof step === 'string').join('.');
+    return Object.entries(OPTIONS).find(([start]) => key.startsWith(start))?.[1] ?? 'check';
+  };
+  const placeOf = (path: KeyPath): SourceLocation =>
+    base && optionFor(path) === 'check' ? base.placeOf(path) : { source: optionFor(path), standsForKey: true };
+  const known = [...(base?.secrets ?? []), ...secretsOfEnvironment(process.env, settings)];
+  const { source, imported, secrets } = applyPlatform({ value: settings, placeOf }, process.cwd(), known);
+  return { ...experimentFrom(source, name, process.cwd(), secrets), imported };
+}
+
+const OPTIONS: Readonly<Record<string, string>> = {
+  'worker.image': '--image',
+  'worker.pid1': '--pid1',
+  'worker.port': '--port',
+  'worker.protocol': '--protocol',
+  'worker.proto': '--proto',
+  'worker.tls.serverName': '--server-name',
+  'worker.tls.cert': '--client-cert',
+  'worker.tls.key': '--client-key',
+  'worker.tls': '--tls',
+  'worker.ready.grpc': '--ready',
+  'worker.ready.http': '--ready',
+  'worker.ready.timeout': '--ready-timeout',
+  'supervisor.from': '--from',
+  'supervisor.stop.signal': '--signal',
+  'supervisor.stop.grace': '--grace',
+  'supervisor.routingLag': '--routing-lag',
+  'supervisor.liveness': '--liveness',
+  'faults.signal': '--reload',
+  'load.path': '--path',
+  'load.method': '--method',
+  'load.headers': '--header',
+  'load.json': '--body',
+  'load.messages.text': '--message',
+  'load.messages.reply': '--reply',
+};
+
+/** Advice that names a key, for someone who has no file. */
+export function inOptions(advice: string): string {
+  return Object.entries(OPTIONS).reduce((text, [key, option]) => text.replaceAll(key, option), advice);
+}
+
+function commandOrImageOf(target: CheckTarget): Section {
+  const { image, command: args } = target;
+  if (image === undefined) return { command: commandOf(target) };
+  return { image: args.length > 0 ? { name: image, args } : image };
+}
+
+/** A command line that was quoted whole, or starts by setting a variable, is for the shell. */
+function commandOf({ command }: CheckTarget): string | readonly string[] {
+  const [first = ''] = command;
+  if (command.length === 1 && /\s/.test(first) && !existsSync(first)) return first;
+  return /^\w+=/.test(first) ? ['env', ...command] : command;
+}
+
+function readHeaders(lines: readonly string[]): RequestPlan['headers'] {
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [, name, value = ''] = /^([^:]+):\s*(.*)$/s.exec(line) ?? [];
+      if (name === undefined)
+        throw new BadInputError({ place: { source: '--header' }, message: 'needs a colon. Write "Name: value".' });
+      const [, fromEnv] = /^\{\s*fromEnv:\s*(\S+?)\s*\}$/.exec(value) ?? [];
+      return [name.trim(), fromEnv ? { fromEnv } : value];
+    }),
+  );
+}

@@ -1,0 +1,54 @@
+import { rmSync } from 'node:fs';
+import type { Sink } from '../../core/history/events.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import type { Overall } from '../../judge/overall.js';
+import type { Policy } from '../../judge/policy.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
+import { withValues } from '../../kinds/experiment/parse.js';
+import { withVerdict } from '../../kinds/experiment/result.js';
+import { Budget } from '../hunt/budget.js';
+import type { Hunted, HuntOptions } from '../hunt/hunt.js';
+import { hunt } from '../hunt/hunt.js';
+import type { AttemptOptions, Run } from './attempt.js';
+import { attempt, storeResult } from './attempt.js';
+import { checkRunnable } from './worlds.js';
+
+export interface RunHuntOptions extends Omit<HuntOptions, 'budget'>, Omit<AttemptOptions, 'onEvent'> {
+  readonly budgetMs: number;
+  /** Returns the listener for the events of the run that is about to begin. */
+  onRun?(): Sink | undefined;
+}
+
+/** Hunts on this machine. One run stays stored, and carries the hunt's verdict and summary. */
+export async function runHunt(experiment: Experiment, options: RunHuntOptions): Promise<Hunted<Run>> {
+  if (experiment.kind !== 'http' && experiment.kind !== 'jobs')
+    throw new BadInputError(
+      `${experiment.name} is a model, which takes no faults. Use \`exitdrill sweep\` or \`exitdrill tune\`.`,
+    );
+  checkRunnable(options.world, withValues(experiment, { faults: null }));
+  // A simulated hunt ends when its runs have been charged the budget, however long they took.
+  const outOfTime = options.world === 'real' ? AbortSignal.timeout(options.budgetMs) : undefined;
+  const signal = AbortSignal.any([outOfTime, options.signal].filter((each) => each !== undefined));
+  const discard = ({ result }: Run): void => rmSync(result.dir, { recursive: true, force: true });
+  const run = async (scheduled: Experiment, policy: Policy): Promise<Run | undefined> => {
+    if (signal.aborted) return undefined;
+    const made = await attempt({ experiment: scheduled, policy }, { ...options, signal, onEvent: options.onRun?.() });
+    if (made.result.ending === 'harness-error') throw new Error(made.result.reason);
+    if (made.result.ending !== 'interrupted') return made;
+    discard(made);
+    return undefined;
+  };
+  const found = await hunt(
+    experiment,
+    { run, discard },
+    { ...options, budget: new Budget(options.budgetMs, () => performance.now()) },
+  );
+
+  const wasCutShort = options.signal?.aborted && found.verdict !== 'fail';
+  const settled: Overall = wasCutShort
+    ? { verdict: 'inconclusive', reason: 'the hunt was interrupted', reasonCode: 'interrupted' }
+    : { verdict: found.verdict, reason: found.reason, reasonCode: found.reasonCode };
+  const kept = found.run && { ...found.run, result: { ...withVerdict(found.run.result, settled), hunt: found.hunt } };
+  if (kept) storeResult(kept, { settled });
+  return { ...settled, hunt: found.hunt, run: kept };
+}

@@ -1,0 +1,78 @@
+/**
+ * A missing write is either lost, or not listed by the audit. To tell which, the audit sends one more write on its route,
+ * which no fault follows, and looks for that.
+ */
+
+import { max, sum } from 'd3-array';
+import type { ControlWrite } from '../../core/history/events.js';
+import { isAccepted } from '../../core/history/status.js';
+import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
+import type { Route } from '../load/route.js';
+import type { RunContext } from '../load/run-context.js';
+import type { Replica } from '../supervisor/replica-set.js';
+import type { Reading } from './reading.js';
+import type { WithWorker } from './with-worker.js';
+
+export interface Auditor {
+  readonly context: RunContext;
+  readonly withWorker: WithWorker;
+  /** How long a write may take to land. */
+  readonly landsWithinMs: number;
+  read(done: (reading: Reading) => void): void;
+}
+
+interface Sent {
+  readonly route: Route;
+  readonly write: number;
+}
+
+/** Gives no result for a route whose write was not answered, and none at all if a reading fails. */
+export function tryControlWrites(
+  { context, withWorker, landsWithinMs, read }: Auditor,
+  routes: readonly Route[],
+  before: Reading,
+  done: (controls: ControlWrite[]) => void,
+): void {
+  const { world, plan, session } = context;
+  const sent: Sent[] = [];
+  const results = new Map<Route, ControlWrite['result']>();
+  const finish = (): void => done([...results].map(([{ name }, result]) => ({ route: name, result })));
+  const unlisted = (): Route[] => [...results].flatMap(([route, result]) => (result === 'unlisted' ? route : []));
+  // No request of the load has had such a number.
+  let n = max(plan.load, ({ requests }) => requests) ?? 0;
+
+  const send = (replica: Replica, [route, ...rest]: readonly Route[], then: () => void): void => {
+    if (!route) {
+      then();
+      return;
+    }
+    const { request, write = 0 } = session.filler(route)(++n);
+    const { method, path, headers, body } = request;
+    const timeoutMs = plan.load.find((phase) => phase.routes.includes(route))?.timeoutMs ?? 0;
+    sendWithTimeout(replica.world, { method, path, headers, body, connections: 'fresh' }, timeoutMs, {
+      ended(end) {
+        if ('status' in end && isAccepted(route, end.status)) sent.push({ route, write });
+        send(replica, rest, then);
+      },
+    });
+  };
+
+  const look = (ifUnlisted: () => void): void =>
+    read(({ times, failure }) => {
+      if (failure !== undefined) return done([]);
+      // A listing of the newest records drops one for each that is added.
+      const dropped = sum(before.times, (count, write) => Number(Boolean(count) && !times[write]));
+      const ifListed = dropped > 0 && dropped <= sent.length ? 'displaces' : 'listed';
+      for (const { route } of sent)
+        results.set(route, sent.some((each) => each.route === route && times[each.write]) ? ifListed : 'unlisted');
+      return unlisted().length > 0 ? ifUnlisted() : finish();
+    });
+
+  const round = (of: readonly Route[], ifUnlisted: (replica: Replica) => void): void =>
+    withWorker(finish, (replica) =>
+      send(replica, of, () => look(() => world.clock.after(landsWithinMs, () => look(() => ifUnlisted(replica))))),
+    );
+
+  // A worker may store only as it stops, or may have stored nothing since the fault. A new one gets a second write.
+  round(routes, ({ supervisor }) => supervisor.replace(plan.supervisor.stop, () => round(unlisted(), finish)));
+}

@@ -1,0 +1,142 @@
+import type { ControlWrite, EventOf, StoredWrites } from '../../core/history/events.js';
+import { OUTCOMES } from '../../core/history/request-table.js';
+import { formatDuration } from '../../core/primitives/format.js';
+import { Excerpt } from '../load/excerpt.js';
+import type { Route } from '../load/route.js';
+import type { RunContext } from '../load/run-context.js';
+import type { Replica } from '../supervisor/replica-set.js';
+import { tryControlWrites } from './control-writes.js';
+import { type Reading, readOnce } from './reading.js';
+import type { AuditPlan } from './schema.js';
+import { readerOf } from './sources.js';
+import { workerAccess } from './with-worker.js';
+
+const LEAST_GAP_MS = 250;
+
+/**
+ * Returns a function to call when the run's work is over, which records what is stored. It reads again after `within`, since
+ * a write or its duplicate may land late, and goes on while answered writes keep landing.
+ */
+export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () => void) => void {
+  const { world } = context;
+  const { journal, clock } = world;
+  const withWorker = workerAccess(context);
+  const read = readerOf(context, plan, withWorker);
+  const answered = trackAnswered(context);
+  let latest: Excerpt | undefined;
+
+  let readyMs = -Infinity;
+  journal.on('ready', ({ atMs }) => {
+    readyMs = atMs;
+  });
+  /** A worker that is being restarted may yet replay its journal, and gets `within` for that once it is ready. */
+  const mayStillRecover = (beganMs: number): boolean => {
+    const isRestarting = ({ supervisor: { down, stopOrdered, current } }: Replica): boolean =>
+      !down && !stopOrdered && current.state !== 'ready';
+    const isInTime = clock.nowMs() < beganMs + context.plan.worker.ready.timeoutMs;
+    return isInTime && (context.replicaSet.live.some(isRestarting) || clock.nowMs() < readyMs + plan.withinMs);
+  };
+
+  const readAgain = (done: (reading: Reading) => void): void => {
+    latest = new Excerpt();
+    readOnce(context, read, answered.writes, latest, done);
+  };
+  const gapMs = Math.max(plan.withinMs, LEAST_GAP_MS);
+
+  return (done) => {
+    const beganMs = clock.nowMs();
+    let previous: Reading | undefined;
+    /** Set while control writes are tried. */
+    let steady: Reading | undefined;
+    let finished = false;
+    const finish = ({ times, output, failure }: Omit<Reading, 'missing'>, controls?: readonly ControlWrite[]): void => {
+      if (finished) return;
+      finished = true;
+      const stored = failure ? [] : runsOf(times);
+      journal.record({ type: 'audited', atMs: clock.nowMs(), stored, output, failure, controls });
+      done();
+    };
+    const confirm = (reading: Reading): void => {
+      steady = reading;
+      // A write that any reading finds is not lost.
+      const readForControl = (then: (later: Reading) => void): void =>
+        readAgain((later) => {
+          if (later.failure === undefined && later.missing < (steady?.missing ?? 0)) steady = later;
+          then(later);
+        });
+      tryControlWrites(
+        { context, withWorker, landsWithinMs: gapMs, read: readForControl },
+        answered.routesMissingFrom(reading),
+        reading,
+        (controls) => finish(steady ?? reading, controls),
+      );
+    };
+    const readUntilSteady = (): void =>
+      readAgain((reading) => {
+        const { missing, failure, passes } = reading;
+        if (previous && !passes) {
+          if (failure !== undefined || missing === 0) return finish(reading);
+          if (previous.failure === undefined && missing >= previous.missing && !mayStillRecover(beganMs))
+            return plan.source === 'effects' ? finish(reading) : confirm(reading);
+        }
+        clock.at(previous ? clock.nowMs() + gapMs : beganMs + plan.withinMs, readUntilSteady);
+        previous = reading;
+      });
+
+    journal.record({ type: 'audit-began', atMs: beganMs, runId: world.runId });
+    clock.after(plan.withinMs + plan.timeoutMs, () => {
+      const known = steady ?? (previous?.passes ? previous : undefined);
+      if (known) return finish(known);
+      const what =
+        previous && !previous.failure && previous.missing > 0 ? 'writes were still landing' : 'it had not finished';
+      const failure = `${what} after ${formatDuration(plan.timeoutMs)}. If it is just slow, raise audit.timeout`;
+      finish({
+        times: new Uint8ClampedArray(),
+        output: latest?.shown(world.masks) || (previous?.output ?? ''),
+        failure,
+      });
+    });
+    readUntilSteady();
+  };
+}
+
+/** The writes that have been answered so far. */
+interface Answered {
+  readonly writes: readonly number[];
+  routesMissingFrom(reading: Reading): Route[];
+}
+
+function trackAnswered({ world: { journal }, plan }: RunContext): Answered {
+  const writes: number[] = [];
+  const routes: (Route | undefined)[] = [];
+  const open: Record<number, EventOf<'sent'>> = Object.create(null);
+  journal.on('sent', (sent) => {
+    if (sent.write !== undefined) open[sent.id] = sent;
+  });
+  for (const type of OUTCOMES)
+    journal.on(type, ({ id }) => {
+      const sent = open[id];
+      delete open[id];
+      if (sent?.write === undefined || type !== 'answered') return;
+      writes.push(sent.write);
+      routes.push(plan.load[sent.phase]?.routes.find(({ name }) => name === sent.route));
+    });
+  return {
+    writes,
+    routesMissingFrom: ({ times }) => [
+      ...new Set(
+        routes.flatMap((route, index) => (route && !route.request.stream && !times[writes[index] ?? 0] ? route : [])),
+      ),
+    ],
+  };
+}
+
+function runsOf(times: Uint8ClampedArray): StoredWrites[] {
+  const runs: [number, number, number][] = [];
+  times.forEach((count, write) => {
+    const last = runs.at(-1);
+    if (last?.[1] === write - 1 && last[2] === count) last[1] = write;
+    else if (count > 0) runs.push([write, write, count]);
+  });
+  return runs;
+}

@@ -1,0 +1,49 @@
+import type { Survey } from '../../core/history/events.js';
+import { offerSurvey } from '../../core/world/survey.js';
+import type { RunContext } from '../load/run-context.js';
+import type { Fault } from './plan.js';
+import { faultType } from './registry.js';
+import { onTrigger } from './triggers.js';
+
+/** How faults keep the run open. */
+export interface RunEnd {
+  readonly loadSettled: boolean;
+  /** The run's work is over, though an audit may follow. */
+  readonly ended: boolean;
+  /** The run does not end before the returned function is called. */
+  keepOpen(): () => void;
+}
+
+export function injectFault(context: RunContext, fault: Fault, index: number, run: RunEnd): void {
+  const { clock, journal } = context.world;
+  const { service } = fault;
+  const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
+
+  const injectAt = (atMs: number, round: number, survey?: Survey): void => {
+    // A fault that repeats without a count ends with the load, so it must not keep the run open between rounds.
+    const earlyHold = round <= (times ?? 1) ? run.keepOpen() : undefined;
+    clock.at(atMs, () => {
+      if (run.ended || (!earlyHold && run.loadSettled)) return;
+      const release = earlyHold ?? run.keepOpen();
+      if (round !== times) injectAt(atMs + everyMs, round + 1);
+      journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do, service });
+      const target =
+        service === undefined ? context.replicaSet.live[fault.replica - 1] : context.services.named(service);
+      // A second survey would delay the signal, by 100 ms on a busy machine.
+      if (target && service === undefined && context.plan.replicasStarted === 1) offerSurvey(target.world, survey);
+      let completed = false;
+      faultType(fault.action.do).inject(fault.action, target, context, (why) => {
+        // A fault may pass `done` to several waits. Only the first call counts.
+        if (completed) return;
+        completed = true;
+        if (why) journal.record({ type: 'fault-failed', atMs: clock.nowMs(), fault: index, why });
+        release();
+      });
+      if (target) offerSurvey(target.world, undefined);
+    });
+  };
+
+  onTrigger(context, fault.trigger, (survey) =>
+    injectAt(clock.nowMs() + fault.afterMs, 1, fault.afterMs === 0 ? survey : undefined),
+  );
+}

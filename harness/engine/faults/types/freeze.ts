@@ -1,0 +1,47 @@
+import { positiveDuration } from '../../../core/config/scalars.js';
+import { ms } from '../../../core/primitives/amounts.js';
+import type { Target } from '../../../core/primitives/signals.js';
+import type { Generation } from '../../supervisor/generation.js';
+import type { Done, FaultType } from '../fault-type.js';
+import { atOnceKey, sendSignal, targetKey } from '../shared/send-signal.js';
+
+const keys = {
+  target: targetKey,
+  atOnce: atOnceKey,
+  for: positiveDuration.optional().describe('How long a freeze lasts.'),
+};
+
+export const freeze: FaultType<
+  typeof keys,
+  { readonly target: Target; readonly forMs: number; readonly atOnce?: boolean }
+> = {
+  keys,
+  requiredKeys: { for: '2s' },
+  plan: ({ target = 'main', for: length = '0', atOnce }) => ({ target, forMs: ms(length), atOnce }),
+  signalReason: 'freeze',
+  inject({ target, forMs, atOnce }, replica, { world }, done) {
+    sendSignal(replica, { signal: 'SIGSTOP', target, reason: 'freeze', atOnce }, done, (generation, atMs) => {
+      generation.frozen.push(target);
+      world.clock.at(atMs + forMs, () => thaw(generation, target, done));
+    });
+  },
+  maxDurationMs: ({ forMs }) => forMs,
+};
+
+/** Ends one freeze. Processes that an overlapping freeze also holds stay frozen. */
+function thaw(generation: Generation, target: Target, done: Done): void {
+  const { frozen } = generation;
+  frozen.splice(frozen.indexOf(target), 1);
+  const held = new Set(frozen.flatMap(partsOf));
+  const free = partsOf(target).filter((part) => !held.has(part));
+  if (free.length === 0 || frozen.includes('tree')) {
+    done();
+    return;
+  }
+  generation.signal('SIGCONT', free.length === 1 ? (free[0] ?? target) : target, 'thaw', () => done());
+  // The listener may be the main process or a child, so the other freezes are renewed.
+  if (target === 'listener' || held.has('listener'))
+    for (const other of new Set(frozen)) generation.signal('SIGSTOP', other, 'freeze');
+}
+
+const partsOf = (target: Target): Target[] => (target === 'tree' ? ['main', 'children'] : [target]);

@@ -1,0 +1,25 @@
+import { signal as signalName } from '../../../core/config/scalars.js';
+import type { FaultType } from '../fault-type.js';
+import { atOnceKey, type SignalPlan, sendSignal, targetKey } from '../shared/send-signal.js';
+
+const keys = { target: targetKey, signal: signalName.optional() };
+
+export const signal: FaultType<typeof keys, SignalPlan> = {
+  keys,
+  requiredKeys: { signal: 'SIGHUP' },
+  plan: ({ signal = 'SIGHUP', target = 'main' }) => ({ signal, target, reason: 'signal' }),
+  signalReason: 'signal',
+  endsWorker: ({ signal }) => /^SIG(TERM|INT|QUIT|KILL)$/.test(signal),
+  // No need to wait for the exit: the run stays open while a SIGKILL is pending.
+  inject: (signalPlan, replica, _, done) => sendSignal(replica, signalPlan, done, () => done()),
+};
+
+const killKeys = { target: targetKey, atOnce: atOnceKey };
+
+export const kill: FaultType<typeof killKeys, SignalPlan> = {
+  keys: killKeys,
+  plan: ({ target = 'main', atOnce }) => ({ signal: 'SIGKILL', target, reason: 'kill', atOnce }),
+  signalReason: 'kill',
+  endsWorker: () => true,
+  inject: signal.inject,
+};

@@ -1,0 +1,71 @@
+import { flag, positiveDuration, signal } from '../../../core/config/scalars.js';
+import { mapDefined, ms } from '../../../core/primitives/amounts.js';
+import type { RunContext } from '../../load/run-context.js';
+import type { StopPolicy } from '../../supervisor/policy.js';
+import type { Replica } from '../../supervisor/replica-set.js';
+import { longestStopMs } from '../../supervisor/stop.js';
+import { type Done, type FaultType, NO_PROCESS } from '../fault-type.js';
+import { killWhenIdle } from '../shared/kill-when-idle.js';
+import { targetKey } from '../shared/send-signal.js';
+import { stopWhileFrozen } from '../shared/stop-while-frozen.js';
+
+const keys = {
+  target: targetKey,
+  signal: signal.optional(),
+  patience: positiveDuration
+    .optional()
+    .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
+  whileFrozen: flag
+    .optional()
+    .describe('Freeze the worker, complete the requests that holdBack keeps open, send the signal, and thaw it.'),
+};
+
+interface Stop {
+  readonly stop: StopPolicy;
+  readonly patienceMs?: number;
+  readonly whileFrozen?: boolean;
+}
+
+function stopFault(
+  signalReason: 'stop' | 'replace',
+  carryOut: (policy: StopPolicy, replica: Replica, context: RunContext, done: Done) => void,
+): FaultType<typeof keys, Stop> {
+  return {
+    keys,
+    signalReason,
+    endsWorker: () => true,
+    plan: ({ signal, target, patience, whileFrozen }, { stop }) => ({
+      whileFrozen,
+      patienceMs: mapDefined(patience, ms),
+      stop: { ...stop, signal: signal ?? stop.signal, target: target ?? stop.target },
+    }),
+    inject({ stop, patienceMs, whileFrozen }, replica, context, done) {
+      if (!replica) return done(NO_PROCESS);
+      const outgoing = replica.supervisor.current;
+      const begin = (): void => {
+        killWhenIdle(replica, context.tracker, patienceMs);
+        outgoing.when(() => outgoing.pastGrace, done);
+        carryOut(stop, replica, context, done);
+      };
+      if (whileFrozen) stopWhileFrozen(replica, begin);
+      else begin();
+    },
+    maxDurationMs: ({ stop }, { worker }) => longestStopMs(stop) + worker.ready.timeoutMs,
+  };
+}
+
+export const stop: FaultType<typeof keys, Stop> = stopFault('stop', (policy, { supervisor }, _, done) => {
+  const failure = supervisor.down ? NO_PROCESS : null;
+  supervisor.stop(policy, () => done(failure));
+});
+
+/** A replace completes when the successor is ready, has exited, or has used up `worker.ready.timeout`. */
+export const replace: FaultType<typeof keys, Stop> = stopFault(
+  'replace',
+  (policy, { supervisor }, { world, plan }, done) =>
+    supervisor.replace(policy, (successor) => {
+      if (!successor) return done();
+      world.clock.after(plan.worker.ready.timeoutMs, done);
+      successor.when(() => successor.state !== 'starting', done);
+    }),
+);

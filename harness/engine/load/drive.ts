@@ -1,0 +1,78 @@
+import { roundMs } from '../../core/history/events.js';
+import { isServing } from '../supervisor/replica-set.js';
+import { dealer } from './dealer.js';
+import { rejectionReaders } from './excerpt.js';
+import { logIn } from './login/log-in.js';
+import { lengthMs, pace } from './pacer.js';
+import { PhaseStarts } from './phase-starts.js';
+import type { Phase } from './plan.js';
+import type { RunContext } from './run-context.js';
+
+/** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
+export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
+  const { world, plan, tracker, session, replicaSet } = context;
+  const { clock, journal } = world;
+  const starts = new PhaseStarts(context);
+  const rejections = rejectionReaders(world);
+  /** When the latest phase began, and when every schedule so far will have ended. */
+  let [beganMs, endMs] = [0, 0];
+  let sending = 0;
+
+  const whenSent = (action: () => void): void => tracker.when(() => sending === 0, action);
+  const settle = (): void =>
+    tracker.when(
+      () => sending + tracker.open === 0,
+      () => done('settled'),
+    );
+
+  const sendPhase = (startMs: number, phase: Phase, index: number): void => {
+    const deal = dealer(phase, index, session, rejections);
+    [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
+    sending++;
+    clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
+    pace(
+      clock,
+      phase,
+      startMs,
+      (plannedMs, ordinal) => tracker.send(deal(ordinal), plannedMs),
+      () => {
+        sending--;
+        tracker.notifyWaiters();
+      },
+    );
+    if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
+    else whenSent(() => startPhase(index + 1, endMs));
+  };
+
+  const startPhase = (index: number, notBeforeMs: number): void => {
+    const phase = plan.load[index];
+    if (!phase) {
+      settle();
+      return;
+    }
+    starts.await(
+      phase.start,
+      notBeforeMs,
+      (start) => {
+        if (start === 'never-ready') done(start);
+        else if (start === 'no-event') settle();
+        else if (phase.start.on !== 'restarted' || plan.login.length === 0) sendPhase(start, phase, index);
+        // A session that was kept in memory has gone with its worker.
+        else clock.at(start, () => logInNow(() => sendPhase(clock.nowMs(), phase, index)));
+      },
+      phase.overlaps ? endMs : 0,
+    );
+  };
+
+  const logInNow = (then: () => void): void => {
+    const replica = replicaSet.live.find(isServing);
+    if (replica) logIn(context, replica, then);
+    else done('never-ready');
+  };
+
+  if (plan.login.length === 0) startPhase(0, 0);
+  else
+    new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
+      typeof start === 'number' ? logInNow(() => startPhase(0, clock.nowMs())) : done('never-ready'),
+    );
+}

@@ -1,0 +1,106 @@
+import { HEADER_VALUE } from '../../../core/config/headers.js';
+import { secretsInText } from '../../../core/config/secrets/find.js';
+import { LEAST_CREDENTIAL_LENGTH } from '../../../core/config/secrets/names.js';
+import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
+import type { ResponseReader } from '../../../core/world/protocol.js';
+import { sendWithTimeout } from '../../../core/world/send-with-timeout.js';
+import type { Refuse } from '../../services/service-set.js';
+import type { Replica } from '../../supervisor/replica-set.js';
+import { Excerpt } from '../excerpt.js';
+import { describeFailure, isCookie } from '../route.js';
+import type { RunContext } from '../run-context.js';
+import type { LoginResponse } from './kept-values.js';
+import { keptValue } from './kept-values.js';
+
+const LONGEST_BODY = 2 ** 20;
+/** Masking a shorter value, such as the id 7, would garble every log. */
+const LEAST_MASKED_LENGTH = 4;
+
+/** Sends the login's requests to the replica, in order. A step that fails ends the run as bad input. */
+export function logIn(context: RunContext, replica: Replica, done: () => void, failed: Refuse = context.refuse): void {
+  const { world, plan, session } = context;
+  const { journal, clock, masks } = world;
+
+  const send = (index: number): void => {
+    const step = plan.login[index];
+    if (!step) {
+      journal.record({ type: 'logged-in', atMs: clock.nowMs() });
+      done();
+      return;
+    }
+    const response: LoginResponse = { headers: [], body: '' };
+    const reader: ResponseReader = {
+      headers: (headers) => Object.assign(response, { headers }),
+      text(piece) {
+        if (response.body.length < LONGEST_BODY) response.body += piece;
+        else response.problem = 'is over 1 MiB. Keep the value from a shorter response';
+      },
+      unreadable: (problem) => Object.assign(response, { problem }),
+    };
+    const { request } = session.filler(step.route)(1);
+    sendWithTimeout(replica.world, request, step.timeoutMs, {
+      readerFor: () => reader,
+      ended(end) {
+        const cookies = response.headers.flatMap(
+          ([name, line]) => (name === 'set-cookie' ? session.cookies?.store(line, request.path) : undefined) ?? [],
+        );
+        // A framework gives its application the cookie decoded.
+        const secrets = cookies.flatMap((value) => [value, percentDecoded(value)]);
+        const named = response.headers.flatMap(([name, line]) => secretsInText(`${name}: ${line.split(';')[0]}`));
+        const long = secrets.filter(({ length }) => length >= LEAST_CREDENTIAL_LENGTH);
+        for (const value of new Set([...long, ...named, ...secretsInText(response.body)])) masks.add(value);
+        const excerpt = new Excerpt();
+        excerpt.add(response.body);
+        const failure = describeFailure(step.route, end, excerpt.shown(masks));
+        if (failure)
+          return failed(
+            step.path,
+            `${failure}. Check the request, and that the account exists; prepare can create it.`,
+          );
+        const [problem] = Object.entries(step.keep).flatMap(([name, source]) => {
+          const why = keep(context, name, source, response);
+          return why === undefined ? [] : { name, why };
+        });
+        if (problem) failed([...step.path, 'keep', problem.name], masks.text(problem.why));
+        else send(index + 1);
+      },
+    });
+  };
+
+  if (plan.login.length === 0) {
+    done();
+    return;
+  }
+  session.cookies = world.newCookieJar?.();
+  journal.record({ type: 'login-began', atMs: clock.nowMs() });
+  send(0);
+}
+
+/** Returns what is wrong, if the value cannot be kept. */
+function keep(
+  { session, world, plan }: RunContext,
+  name: string,
+  source: string,
+  response: LoginResponse,
+): string | undefined {
+  const kept = keptValue(source, response, session.cookies?.values() ?? new Map());
+  if ('problem' in kept) return kept.problem;
+  // A page's script reads a cookie decoded, as when it copies XSRF-TOKEN into a header.
+  const value = source.startsWith('cookie.') ? percentDecoded(kept.value) : kept.value;
+  session.values.set(name, value);
+  session.valuesAsSent.set(name, kept.value);
+  for (const form of new Set([value, kept.value])) {
+    const secret = form.replace(/^Bearer +/i, '');
+    if (secret.length >= LEAST_MASKED_LENGTH) world.masks.add(secret);
+  }
+  const routes = [...plan.login.map(({ route }) => route), ...plan.load.flatMap(({ routes }) => routes)];
+  const breaksHeader = routes.some(({ request }) =>
+    Object.entries(request.headers).some(
+      ([header, text]) =>
+        String(text).includes(`{${name}}`) && !HEADER_VALUE.test(isCookie(header) ? kept.value : value),
+    ),
+  );
+  return breaksHeader
+    ? 'the value is not one line of ASCII text, so it does not fit a header. Keep another field.'
+    : undefined;
+}

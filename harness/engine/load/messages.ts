@@ -1,0 +1,59 @@
+import type { Cancellable } from '../../core/world/clock.js';
+import type { ExchangeObserver } from '../../core/world/protocol.js';
+import type { World } from '../../core/world/world.js';
+import { placeholdersIn } from './placeholders.js';
+
+export interface MessagesPlan {
+  readonly text: string;
+  readonly intervalMs: number;
+  /** Text that a reply contains. */
+  readonly reply: string;
+}
+
+export interface Conversation extends Required<Pick<ExchangeObserver, 'upgraded'>> {
+  /** The code with which the server closed the socket, if it has. */
+  closeCode(): number | undefined;
+  stop(): void;
+}
+
+/** `{n}` is the only placeholder of a message. */
+function numbered(text: string, n: number): string {
+  const places = placeholdersIn(text).flatMap(({ name, index }) => (name === 'n' ? index : []));
+  return text.replaceAll('{n}', (found, index: number) => (places.includes(index) ? String(n) : found));
+}
+
+/** Records how a WebSocket is closed. With a plan, sends messages until `stop`, and records each and its reply. */
+export function converse(
+  { clock, journal }: Pick<World, 'clock' | 'journal'>,
+  id: number,
+  plan?: MessagesPlan,
+): Conversation {
+  let timer: Cancellable | undefined;
+  let closeCode: number | undefined;
+  let [sent, replied] = [0, 0];
+  return {
+    upgraded(send) {
+      const sendNext = (): void => {
+        if (!plan || !send(numbered(plan.text, sent + 1))) return;
+        sent++;
+        journal.record({ type: 'message-sent', atMs: clock.nowMs(), id });
+        timer = clock.after(plan.intervalMs, sendNext);
+      };
+      // The first message waits too, so that a greeting is not taken for its reply.
+      timer = plan && clock.after(plan.intervalMs, sendNext);
+      return {
+        message(text) {
+          if (replied === sent || !text.includes(plan?.reply ?? '')) return;
+          replied++;
+          journal.record({ type: 'message-replied', atMs: clock.nowMs(), id });
+        },
+        closed(code) {
+          closeCode = code;
+          journal.record({ type: 'websocket-closed', atMs: clock.nowMs(), id, code });
+        },
+      };
+    },
+    closeCode: () => closeCode,
+    stop: () => timer?.cancel(),
+  };
+}

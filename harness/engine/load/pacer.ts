@@ -1,0 +1,34 @@
+import { roundMs } from '../../core/history/events.js';
+import type { Clock } from '../../core/world/clock.js';
+import type { Phase } from './plan.js';
+
+/** A late pacer sends in batches and reads responses in between, so that connections are reused. */
+const MAX_SENDS_PER_TURN = 32;
+
+type Schedule = Pick<Phase, 'requests' | 'intervalMs'>;
+
+/** A schedule lasts until one interval after its last send. */
+export const lengthMs = ({ requests, intervalMs }: Schedule): number => requests * intervalMs;
+
+/**
+ * Calls `send` at each planned time, then `done` at the end of the schedule. Times are computed from the start, so
+ * neither a slow server nor a late timer delays a later send.
+ */
+export function pace(
+  clock: Clock,
+  schedule: Schedule,
+  startMs: number,
+  send: (plannedMs: number, ordinal: number) => void,
+  done: (endMs: number) => void,
+): void {
+  const plannedMs = (index: number): number => roundMs(startMs + index * schedule.intervalMs);
+  let next = 0;
+
+  const sendWhatIsDue = (): void => {
+    const last = Math.min(schedule.requests, next + MAX_SENDS_PER_TURN);
+    while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next), ++next);
+    const dueMs = plannedMs(next);
+    clock.atEndOfInstant(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));
+  };
+  clock.atEndOfInstant(startMs, sendWhatIsDue);
+}

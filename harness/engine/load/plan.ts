@@ -1,0 +1,116 @@
+import { mapDefined, ms } from '../../core/primitives/amounts.js';
+import { type KeyPath, valueAt } from '../../core/primitives/key-path.js';
+import { amountOf, RATE } from '../../core/primitives/units.js';
+import type { RequestPlan } from '../../core/world/spec.js';
+import type { ServicesPlan } from '../services/plan.js';
+import type { SupervisedPlan } from '../supervisor/plan.js';
+import type { LoginStep } from './login/schema.js';
+import type { MessagesPlan } from './messages.js';
+import type { RequestSettings } from './request-schema.js';
+import type { Route } from './route.js';
+import { mergedHeaders, routeOf } from './route.js';
+import type { RouteSettings } from './schema.js';
+import { type PhaseSettings, START_EVENTS } from './schema.js';
+
+/** The key path of a phase. A single phase may be written without a list. */
+export function phasePath(settings: object, index: number): KeyPath {
+  return Array.isArray(valueAt(settings, ['load'])) ? ['load', index] : ['load'];
+}
+
+/** Every load shape as a request count and an interval. A burst has an interval of 0. */
+export interface Phase {
+  readonly requests: number;
+  readonly intervalMs: number;
+  readonly start: PhaseStart;
+  readonly overlaps: boolean;
+  /** From the phase's own keys. All its routes are sent in this way. */
+  readonly request: RequestPlan;
+  /** One, unless the phase has a mix. */
+  readonly routes: readonly Route[];
+  readonly followUp: boolean;
+  readonly retries: number;
+  readonly retryAfterMs: number;
+  readonly messages?: MessagesPlan;
+  readonly releaseMs?: number;
+  readonly timeoutMs: number;
+}
+
+/** A phase begins `afterMs` after the event, but not before the earlier schedules have ended, unless it overlaps. */
+export interface PhaseStart {
+  readonly on: 'launch' | 'previous' | 'ready' | 'settled' | 'signalled' | 'restarted';
+  readonly afterMs: number;
+}
+
+const SWITCHING_PROTOCOLS = 101;
+
+export function phasePlan(settings: PhaseSettings, index: number): Phase {
+  const { start, connections, timeout, stream, mix } = settings;
+  const sending = {
+    connections,
+    stream,
+    holdBackMs: mapDefined(settings.holdBack, ms),
+    hangUpMs: mapDefined(settings.hangUp, ms),
+    readAfterMs: mapDefined(settings.readAfter, ms),
+  };
+  const routeWith = (own?: RouteSettings): Route => {
+    const request = requestOf(settings, own);
+    return routeOf(request, stream === 'websocket' ? SWITCHING_PROTOCOLS : request.okStatus, sending);
+  };
+  const plain = routeWith();
+  return {
+    ...schedule(settings),
+    start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
+    overlaps: settings.overlap ?? false,
+    request: plain.request,
+    routes: mix ? Object.entries(mix).map(([name, own]) => ({ ...routeWith(own), name, weight: own.weight })) : [plain],
+    followUp: settings.followUp,
+    retries: settings.retries,
+    retryAfterMs: ms(settings.retryAfter),
+    messages: mapDefined(settings.messages, ({ text, interval, reply = '' }) => ({
+      text,
+      intervalMs: ms(interval),
+      reply,
+    })),
+    releaseMs: mapDefined(settings.release, ms),
+    timeoutMs: ms(timeout),
+  };
+}
+
+/** A route of a mix takes what it does not say from its phase, except that a GET takes no body. */
+export function requestOf(
+  phase: PhaseSettings,
+  own?: RouteSettings,
+): RequestSettings & Pick<PhaseSettings, 'okStatus'> {
+  const { okStatus = phase.okStatus, path = phase.path, method = phase.method } = own ?? {};
+  const { body, json } =
+    own && (own.body !== undefined || own.json !== undefined || own.method === 'GET' || own.method === 'HEAD')
+      ? own
+      : phase;
+  return {
+    path,
+    method,
+    headers: own?.headers ? mergedHeaders(phase.headers, own.headers) : phase.headers,
+    body,
+    json,
+    okStatus,
+  };
+}
+
+function schedule(settings: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs'> {
+  const { burst = 0, requests, interval, rate, duration } = settings;
+  if (requests !== undefined && interval !== undefined) return { requests, intervalMs: ms(interval) };
+  if (rate === undefined || duration === undefined) return { requests: burst, intervalMs: 0 };
+  const perHour = amountOf(rate, RATE);
+  return { requests: Math.ceil((ms(duration) * perHour) / ms('1h')), intervalMs: ms('1h') / perHour };
+}
+
+function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
+  if (start === undefined) return { on: 'previous', afterMs };
+  const event = START_EVENTS.find((each) => each === start);
+  return event ? { on: event, afterMs } : { on: 'launch', afterMs: ms(start) + afterMs };
+}
+
+export interface LoadPlan extends SupervisedPlan, ServicesPlan {
+  readonly load: readonly Phase[];
+  readonly login: readonly LoginStep[];
+}

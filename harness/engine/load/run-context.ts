@@ -1,0 +1,19 @@
+import type { World } from '../../core/world/world.js';
+import type { Refuse, ServiceSet } from '../services/service-set.js';
+import type { ReplicaSet } from '../supervisor/replica-set.js';
+import type { LoadPlan } from './plan.js';
+import type { RequestTracker } from './request-tracker.js';
+import type { Session } from './session.js';
+
+/** The parts of a run that load and faults act on. */
+export interface RunContext {
+  readonly world: World;
+  readonly plan: LoadPlan;
+  readonly replicaSet: ReplicaSet;
+  readonly services: ServiceSet;
+  readonly tracker: RequestTracker;
+  readonly session: Session;
+  /** When the first workers were spawned. */
+  readonly launchedMs: number;
+  readonly refuse: Refuse;
+}

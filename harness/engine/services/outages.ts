@@ -1,0 +1,79 @@
+/** When a fault kept a service from its work. */
+
+import type { EventOf } from '../../core/history/events.js';
+import { frozenSpans, stopSignal } from '../../core/history/generation.js';
+import type { GenerationRecord, History } from '../../core/history/history.js';
+import { between } from '../../core/primitives/by-time.js';
+import { memoise } from '../../core/primitives/memoise.js';
+import type { Span } from '../../core/primitives/span.js';
+import { lastOverlapping } from '../../core/primitives/span.js';
+import type { FellTo } from '../../judge/loss-group.js';
+
+/** It lasts until the service is ready again, or for ever. */
+export interface Outage extends Span {
+  readonly service: string;
+  readonly fellTo: Extract<FellTo, `service-${'stop' | 'kill' | 'freeze' | 'signal'}`>;
+  /** The service's main process ended. */
+  readonly exited?: true;
+}
+
+/** How long a signal that the service survives is taken to trouble it. */
+const SURVIVED_MS = 1000;
+
+/** For each service that had any, in order of time. */
+const outagesByService = memoise((history: History): readonly (readonly Outage[])[] =>
+  [...history.services]
+    .map(([service, { generations }]) =>
+      generations
+        .flatMap((generation) => outagesOf(service, generation, generations, commandsOn(service, history)))
+        .sort((a, b) => a.fromMs - b.fromMs),
+    )
+    .filter(({ length }) => length > 0),
+);
+
+export const outagesIn = (history: History): Outage[] =>
+  outagesByService(history)
+    .flat()
+    .sort((a, b) => a.fromMs - b.fromMs);
+
+/** The latest outage to begin among those that overlap these times. */
+export function lastOutage(history: History, fromMs: number, toMs: number): Outage | undefined {
+  const overlapping = outagesByService(history).flatMap((outages) => lastOverlapping(outages, fromMs, toMs) ?? []);
+  return overlapping.sort((a, b) => a.fromMs - b.fromMs).at(-1);
+}
+
+const commandsOn = (service: string, history: History): EventOf<'fault-fired'>[] =>
+  history.all('fault-fired').filter((fault) => fault.do === 'run' && fault.service === service);
+
+function outagesOf(
+  service: string,
+  generation: GenerationRecord,
+  all: readonly GenerationRecord[],
+  commands: readonly EventOf<'fault-fired'>[],
+): Outage[] {
+  const sent = generation.signals.filter(({ reason }) => reason === 'kill' || reason === 'signal');
+  const causeOf = ({ reason }: EventOf<'signalled'>): Outage['fellTo'] =>
+    reason === 'kill' ? 'service-kill' : reason === 'signal' ? 'service-signal' : 'service-stop';
+  const { exit, spawnedMs } = generation;
+  // What came last before the exit has caused it.
+  const command = exit && between(commands, sent.at(-1)?.atMs ?? spawnedMs, exit.atMs).at(-1);
+  const fatal = stopSignal(generation) ?? (exit && !command ? sent.at(-1) : undefined);
+  const downMs = (fatal ?? command ?? exit)?.atMs;
+  const backMs =
+    all.find(({ number, readyMs }) => number > generation.number && readyMs !== undefined)?.readyMs ?? Infinity;
+  const before = ({ fromMs }: Span): boolean => fromMs < (downMs ?? Infinity);
+  const whileUp: Outage[] = [
+    ...frozenSpans(generation).map((span) => ({ ...span, service, fellTo: 'service-freeze' as const })),
+    ...sent.map((signal) => ({
+      service,
+      fellTo: causeOf(signal),
+      fromMs: signal.atMs,
+      toMs: signal.atMs + SURVIVED_MS,
+    })),
+  ].filter(before);
+  if (downMs === undefined) return whileUp;
+  return [
+    ...whileUp,
+    { service, fellTo: fatal ? causeOf(fatal) : 'service-stop', fromMs: downMs, toMs: backMs, exited: true },
+  ];
+}

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { command, section } from '../../core/config/objects.js';
+import { duration, flag, nonEmptyText, positiveDuration, signal, textLike } from '../../core/config/scalars.js';
+import { checkCommandOrImage, PROGRAM_KEYS } from '../launchers/program.js';
+import { restart } from '../supervisor/schema.js';
+import { env } from '../supervisor/worker-schema.js';
+
+export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and digits, such as redis') as z.ZodType<
+  string,
+  string
+>;
+
+const service = section({
+  command: PROGRAM_KEYS.command,
+  image: PROGRAM_KEYS.image,
+  env: env.optional().describe("Laid over the worker's."),
+  package: nonEmptyText
+    .optional()
+    .describe('What provides the program. Where it is missing, the experiment is then skipped.'),
+  ready: section({
+    port: flag.optional().describe('False for a service that does not listen on its port.'),
+    log: nonEmptyText.optional().describe('Text that must appear in its output.'),
+    command: command.optional().describe('A command that must exit with 0. It is run again until it does.'),
+    timeout: positiveDuration.optional().describe("How long each start may take. By default, the worker's."),
+  })
+    .optional()
+    .describe('What must hold, beside its port accepting a connection.'),
+  stop: section({
+    signal: signal.prefault('SIGTERM').describe('What asks the service to stop.'),
+    grace: duration.prefault('10s').describe('From the signal to SIGKILL.'),
+  })
+    .optional()
+    .describe('How a fault stops the service. With this key, it is stopped so at the end of the run too.'),
+  restart: restart.optional().describe('What follows an exit that a fault has caused. By default, a restart at once.'),
+  recovery: positiveDuration
+    .optional()
+    .describe('How long requests may still fail once the service is back. By default 5s.'),
+}).superRefine(checkCommandOrImage);
+
+/** The keys that say what must be there before the worker starts. */
+export const serviceKeys = {
+  services: z
+    .record(serviceName, service)
+    .optional()
+    .describe('Programs to start first, in order, each on a free port.'),
+  prepare: section({ command, timeout: positiveDuration.prefault('1m').describe('How long the command may take.') })
+    .optional()
+    .describe('Run after the services and before the worker, on every attempt.'),
+};
+
+export type ServicesSettings = z.output<z.ZodObject<typeof serviceKeys>>;

@@ -1,0 +1,100 @@
+/** Lays out an assessment and a decision as the JSON of a run. */
+
+import type { History } from '../../core/history/history.js';
+import type { Assessment } from '../../judge/assessment.js';
+import type { Decision } from '../../judge/attempt.js';
+import { describe } from '../../judge/describe.js';
+import { shownFindings } from '../../judge/diagnose.js';
+import { lineAccepting } from '../../judge/error-gate.js';
+import { ofType } from '../../judge/objection.js';
+import type { Gated } from '../../judge/objections.js';
+import type { Finding } from '../../judge/rule.js';
+import { withoutTimes } from '../../judge/stretched.js';
+import type { Experiment } from './experiment.js';
+import { isModel } from './names.js';
+import type { Judgement } from './result.js';
+
+const LOG_LINES_SHOWN = 12;
+
+export function judgementOf(
+  experiment: Experiment,
+  history: History,
+  assessment: Assessment,
+  gated: Gated,
+  { verdict, reasonCode, because, doubt }: Decision,
+): Judgement {
+  const { world, stretch } = history;
+  const { summary, metrics, causes, losses, sites, replicas, routes, rejections, lostWrites, disturbance } = assessment;
+  const ending = history.ending?.reason ?? 'cut-off';
+  const unaccepted = ofType(gated.objections, 'error').map(({ finding }) => finding);
+  const notices = [
+    ...(assessment.notices ?? []),
+    ...ofType(gated.objections, 'unproven').flatMap((unproven) => (because.includes(unproven) ? [] : unproven.seen)),
+    ...(stretch
+      ? [
+          `the machine was busy, so every duration was stretched ${stretch} times. Measured times and RSS gate nothing in this run`,
+        ]
+      : []),
+  ];
+  return {
+    name: experiment.name,
+    kind: experiment.kind,
+    model: isModel(experiment.kind) || undefined,
+    world,
+    stretch,
+    verdict,
+    reason: describe(because),
+    reasonCode,
+    doubt,
+    ending,
+    partial: ending !== 'complete' && ending !== 'never-ready',
+    summary,
+    metrics: stretch ? withoutTimes(metrics, experiment) : metrics,
+    causes,
+    losses,
+    sites,
+    replicas,
+    routes,
+    rejections,
+    lostWrites,
+    findings: findingsToShow(assessment, gated) as Judgement['findings'],
+    missed: ofType(gated.objections, 'miss').map(({ miss }) => miss) as Judgement['missed'],
+    unaccepted: unaccepted.length > 0 ? (unaccepted as Judgement['unaccepted']) : undefined,
+    acceptWith: reasonCode === 'error-finding' ? lineAccepting(unaccepted, experiment) : undefined,
+    notices: notices.length > 0 ? notices : undefined,
+    baseline: gated.comparison,
+    disturbance,
+    lastLogLines: ending === 'never-ready' || ending === 'bad-input' ? lastLogLines(history) : undefined,
+  };
+}
+
+/** The root causes, and any symptom that fails the run by itself. */
+function findingsToShow({ findings }: Assessment, { objections, acceptedBy }: Gated): Finding[] {
+  const forbidden = ofType(objections, 'miss').flatMap(({ miss }) => miss.found ?? []);
+  const refined = findings.flatMap(({ inPlaceOf = [] }) => inPlaceOf);
+  const failing = [
+    ...forbidden.filter((code) => !refined.includes(code)),
+    ...ofType(objections, 'error').map(({ finding }) => finding),
+  ];
+  return shownFindings(findings, failing).map((finding) =>
+    acceptedBy.has(finding.code) && !forbidden.includes(finding.code)
+      ? { ...finding, acceptedBy: acceptedBy.get(finding.code) }
+      : finding,
+  );
+}
+
+/** The last lines of one generation only, since a crash loop repeats itself. Helper commands count if they logged last, and a service if it failed. */
+function lastLogLines(history: History): string[] {
+  const { ending } = history;
+  const blamed = ending && 'service' in ending ? ending.service : undefined;
+  const lines = history.all('logged').filter(({ service }) => service === blamed);
+  const lastExited =
+    lines.findLast(
+      ({ generation }, index) =>
+        history.generations[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
+    ) ?? lines.at(-1);
+  return lines
+    .filter(({ generation }) => generation === lastExited?.generation)
+    .slice(-LOG_LINES_SHOWN)
+    .map(({ line }) => line);
+}

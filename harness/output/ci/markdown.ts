@@ -1,0 +1,60 @@
+import { markdownTable } from 'markdown-table';
+import { sentence } from '../../core/primitives/format.js';
+import { type Verdict, worstFirst } from '../../judge/overall.js';
+import type { RunResult } from '../../kinds/experiment/result.js';
+import { seriesOf } from '../../storage/store/stored-run.js';
+import { markdownText } from '../text/markdown-text.js';
+import {
+  caveatsOf,
+  describeJudged,
+  describeRegression,
+  remarksOn,
+  type SuiteSummary,
+  titleOf,
+} from '../text/suite-summary.js';
+import { describeOutcomes, sourceOf } from '../timeline/outcomes.js';
+
+/** GitHub refuses a job summary of over 1 MiB. */
+const MOST_RUNS = 200;
+const SIGNS: Readonly<Record<Verdict, string>> = {
+  pass: '✅',
+  fail: '❌',
+  error: '💥',
+  inconclusive: '❔',
+  skipped: '⏭️',
+};
+
+/** A job summary: a table of the runs, worst first, then details of those with a problem or a caveat. */
+export function render(summary: SuiteSummary): string {
+  const { verdict, runs, gaps, trends, notes } = summary;
+  const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
+  const rows = shown.map((run) => [
+    `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
+    ...[titleOf(run), sourceOf(run), describeOutcomes(run), run.findings.map(({ code }) => code).join(', ')].map(
+      markdownText,
+    ),
+  ]);
+  const hasDetails = (run: RunResult): boolean =>
+    run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || caveatsOf(run).length > 0;
+  const details = shown.filter(hasDetails).flatMap((run) => {
+    const regressions = trends.flatMap(
+      (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeRegression(trend)) || [],
+    );
+    return [
+      `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${sourceOf(run)})`,
+      list([...remarksOn(run), ...regressions]),
+    ];
+  });
+  const blocks = [
+    `## ${SIGNS[verdict]} exitdrill: ${verdict}`,
+    markdownText(describeJudged(summary)),
+    list([...gaps.map(({ reason }) => reason), ...notes].map(sentence)),
+    runs.length > 0 &&
+      markdownTable([['Verdict', 'Experiment', 'World', 'Outcomes', 'Findings'], ...rows], { alignDelimiters: false }),
+    runs.length > shown.length ? `The other ${runs.length - shown.length} runs are left out.` : '',
+    ...details,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+const list = (lines: readonly string[]): string => lines.map((line) => `- ${markdownText(line)}`).join('\n');

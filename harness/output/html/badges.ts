@@ -1,0 +1,48 @@
+/** Badges, chips and links that the page's sections share. None relies on colour alone. */
+
+import type { Outcome } from '../../core/history/request-table.js';
+import { formatList } from '../../core/primitives/format.js';
+import { type Difference, describeDifference } from '../../judge/baseline/compare.js';
+import type { Verdict } from '../../judge/overall.js';
+import type { Finding } from '../../judge/rule.js';
+import type { RunResult } from '../../kinds/experiment/result.js';
+import { drillLosses } from '../text/drill-losses.js';
+import type { Filter } from '../timeline/badges.js';
+import { type Markup, markup } from '../timeline/markup.js';
+
+const SIGNS: Readonly<Record<Verdict, string>> = { pass: '✓', fail: '✕', error: '!', inconclusive: '?', skipped: '–' };
+
+export function verdictBadge(verdict: Verdict): Markup {
+  return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${verdict}</span>`;
+}
+
+export function findingChip({ code, severity }: Pick<Finding, 'code' | 'severity'>): Markup {
+  return markup`<code class="chip ${severity}" title="${severity}">${code}</code>`;
+}
+
+/** A total that links to the requests that it counts. */
+export function totalLink(cardId: string, filter: Filter, content: Markup, style = ''): Markup {
+  return markup`<a class="${style}" href="#${cardId}" data-filter="${JSON.stringify(filter)}">${content}</a>`;
+}
+
+export function differenceText(difference: Difference): Markup {
+  return markup`<b class="${difference.direction}">${difference.direction}</b> ${describeDifference(difference)}`;
+}
+
+/** A trial of `tune` that misses the goal is an answer and fails nothing, but it must not look like one that met it. */
+export function runBadge({ verdict, metGoal }: RunResult): Markup {
+  if (metGoal === undefined || (verdict !== 'pass' && verdict !== 'fail')) return verdictBadge(verdict);
+  const [style, word] = metGoal ? (['pass', 'met'] as const) : (['fail', 'missed'] as const);
+  return markup`<span class="verdict ${style}"><span aria-hidden="true">${SIGNS[style]}</span> ${word}</span>`;
+}
+
+/** For a drill of `check` that passes with losses: why they fail nothing. */
+export function allowedLosses(result: RunResult): string | undefined {
+  const { suite, verdict, losses, findings } = result;
+  if (suite?.command !== 'check' || verdict !== 'pass' || losses.length === 0) return undefined;
+  return `The drill passes: ${formatList(drillLosses(result, findings, suite.ignored ?? []).map(({ text }) => text))}.`;
+}
+
+/** The style of a count. Losses that fail nothing are not red. */
+export const shownAs = (result: RunResult, look: Outcome): string =>
+  look !== 'answered' && allowedLosses(result) ? 'allowed' : look;

@@ -1,0 +1,182 @@
+import { describeGoal } from '../../commands/hunt/goal.js';
+import type { History } from '../../core/history/history.js';
+import { formatNumber, pluralise, sentence, withFullStop } from '../../core/primitives/format.js';
+import { valueAt } from '../../core/primitives/key-path.js';
+import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
+import { describeDisturbance } from '../../judge/disturbance.js';
+import { expectsFailure } from '../../judge/expectations.js';
+import { INSPECTED, OF_SITES } from '../../judge/metric.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
+import { kindNamed, METRICS } from '../../kinds/experiment/names.js';
+import type { RunResult } from '../../kinds/experiment/result.js';
+import { shown } from '../../kinds/experiment/shown.js';
+import { displayPath } from '../../storage/files/text-file.js';
+import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
+import { describeUngated } from '../text/suite-summary.js';
+import { wordFor } from '../timeline/badges.js';
+import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
+import { sanitise } from '../timeline/sanitise.js';
+import { describeLostWrites, describeRejections } from './evidence.js';
+import { describeFinding } from './findings.js';
+import { describeImport } from './imported.js';
+import { METRIC_MEANINGS } from './metric-meanings.js';
+import { describeRows } from './rows.js';
+import { blocks, colour, hanging, OUTCOME_PAINT, paragraph, verdictWord } from './style.js';
+import { drawTimeline } from './timeline.js';
+
+export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
+
+export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
+  const { description } = shown(experiment).settings;
+  const overrides = result.suite?.overrides && `With ${result.suite.overrides.join(' ')}`;
+  const loaded = result.metrics[experiment.definition.unit.total] !== 0;
+  return blocks(
+    [
+      heading(result),
+      ...[overrides, description].flatMap((text) => (text ? paragraph(colour.dim(sanitise(text)), 0) : [])),
+    ],
+    result.imported && describeImport(result.imported),
+    loaded && [`  ${counts(result)}`, ...otherMetrics(result)],
+    loaded && drawTimeline(experiment, history),
+    result.sites && describeRows(result.sites),
+    result.replicas && describeRows(result.replicas),
+    result.routes && describeRows(result.routes),
+    loaded && paragraph(sanitise(result.summary)),
+    describeRejections(result),
+    describeLostWrites(result),
+    ...result.findings.map((finding, index, all) => describeFinding(finding, '', all.slice(0, index))),
+    lastLog(result),
+    result.baseline && baselineLines(result.baseline),
+    noticeLines(result),
+    [
+      verdictLine({ ...result, reason: result.reason ?? whyPassed(experiment, result) }),
+      ...acceptLines(result),
+      ...remarks(result, history).map((remark) => paragraph(colour.dim(remark))),
+      `  ${colour.dim(`Stored in ${sanitise(displayPath(result.dir))}`)}`,
+    ],
+  );
+}
+
+/** For a repeat that has nothing new to show. */
+export function describeRunBriefly(result: RunResult): string {
+  return [`${heading(result)}  ${counts(result)}  ${verdictWord(result.verdict)}`, ...noticeLines(result)].join('\n');
+}
+
+export function noticeLines({ notices = [] }: Pick<RunResult, 'notices'>): string[] {
+  return notices.map((notice) => hanging(colour.yellow('notice'), sanitise(withFullStop(notice))));
+}
+
+export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 'reason'>): string {
+  return hanging(verdictWord(verdict), sanitise(withFullStop(reason ?? '')));
+}
+
+/** The line is not wrapped, so that it can be pasted. */
+function acceptLines({ acceptWith }: RunResult): string[] {
+  return acceptWith ? [paragraph(HOW_TO_ACCEPT), `    ${sanitise(acceptWith)}`] : [];
+}
+
+export function lastLog({ lastLogLines, ending }: Partial<Pick<RunResult, 'lastLogLines' | 'ending'>>): string[] {
+  if (!lastLogLines) return [];
+  // Bad input may be that of a service or of another command.
+  const ofWorker = ending !== 'bad-input';
+  if (lastLogLines.length === 0)
+    return [paragraph(colour.dim(ofWorker ? 'The worker wrote no output.' : 'There was no output.'))];
+  return [
+    paragraph(colour.dim(ofWorker ? "The worker's last lines:" : 'The last lines of output:')),
+    ...lastLogLines.map((line) => `  ${colour.dim('│')} ${sanitise(line)}`),
+  ];
+}
+
+export function differenceLine(difference: Difference): string {
+  return `    ${DIRECTION_PAINT[difference.direction](difference.direction.padEnd(8))}${describeDifference(difference)}`;
+}
+
+export function heading(run: Pick<RunResult, 'name' | 'kind' | 'world'>): string {
+  return `${colour.bold(sanitise(run.name))} ${colour.dim(`(${sourceOf(run)})`)}`;
+}
+
+function counts(result: RunResult): string {
+  const { total } = kindNamed(result.kind).unit;
+  const parts = outcomeCounts(result).map(({ outcome, look, count }) =>
+    (count > 0 ? OUTCOME_PAINT[look] : colour.dim)(`${formatNumber(count)} ${wordFor(outcome)}`),
+  );
+  const byCause = Object.entries(result.causes).map(
+    ([cause, times]) => `${formatNumber(times)} ${cause}${cause === 'closed' ? ' with no response' : ''}`,
+  );
+  const count = Number(result.metrics[total]);
+  const all = `${pluralise(count, total.replace(/s$/, ''), total)}: ${parts.join(', ')}`;
+  return byCause.length > 0 ? `${all} (${byCause.join(', ')})` : all;
+}
+
+function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
+  const { total, outcomes } = kindNamed(kind).unit;
+  const counted = [total, ...Object.keys(outcomes)];
+  const shown = Object.entries(metrics).filter(
+    ([name, value]) => (value || name.startsWith(INSPECTED)) && !counted.includes(name) && !name.startsWith(OF_SITES),
+  );
+  const nameWidth = Math.max(...shown.map(([name, value]) => `${name} ${value}`.length));
+  return shown.map(([name, value]) => {
+    const meaning = METRIC_MEANINGS[name] ?? METRICS[name]?.label.en.replace(/ \(\w+\)$/, '').toLowerCase() ?? '';
+    return hanging(`${name} ${value}`.padEnd(nameWidth), colour.dim(meaning), 4);
+  });
+}
+
+/** Why a run that lost work, or that shows an error, passes all the same. */
+function whyPassed(experiment: Experiment, result: RunResult): string | undefined {
+  if (result.verdict !== 'pass') return undefined;
+  const { settings } = experiment;
+  const expected = describeGoal({
+    ...settings.expect,
+    ...(result.world === 'simulated' ? (valueAt(settings, ['sim', 'expect']) as object) : {}),
+  });
+  const hasLosses =
+    outcomeCounts(result)
+      .slice(1)
+      .some(({ count }) => count > 0) || result.findings.some(({ severity }) => severity === 'error');
+  if (!hasLosses) return undefined;
+  if (expectsFailure(experiment, result.world))
+    return 'The experiment sets out to show this loss or finding. The run went as its "expect" says, so it passes';
+  if (result.findings.some(({ acceptedBy }) => acceptedBy)) return 'Every error above is accepted';
+  return expected.length > 0
+    ? 'Everything in the experiment\'s "expect" holds. It does not forbid the losses above'
+    : 'The experiment has no "expect" that would rule out what is shown above';
+}
+
+function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {
+  const lines = differences.map(differenceLine);
+  return [
+    ...(state === 'missing' || (state === 'incomplete' && lines.length === 0)
+      ? []
+      : [
+          paragraph(
+            lines.length > 0
+              ? 'Against the baseline:'
+              : `${ungated.length > 0 ? 'The figures that were compared' : 'The figures'} match the baseline, which is the stored result of an earlier run.`,
+          ),
+          ...lines,
+        ]),
+    ...(ungated.length > 0
+      ? [
+          paragraph(
+            colour.dim(
+              `${sentence(describeUngated(ungated))} \`exitdrill accept\` adds them, if this machine is not busy.`,
+            ),
+          ),
+        ]
+      : []),
+    ...notices.map((notice) => hanging(colour.yellow('notice'), sanitise(sentence(notice)))),
+  ];
+}
+
+function remarks(
+  { verdict, retried, earlierAttempts, disturbance, stretch }: RunResult,
+  { unsettled }: History,
+): string[] {
+  return [
+    ...(retried ? [`Retried: this was attempt ${earlierAttempts.length + 1}. Every attempt is stored.`] : []),
+    ...(verdict === 'pass' && !stretch && disturbance.state === 'disturbed'
+      ? [sentence(`it passed though ${describeDisturbance(disturbance)}`)]
+      : []),
+    ...(unsettled > 0 ? [`${pluralise(unsettled, 'request was', 'requests were')} still open, and not counted.`] : []),
+  ];
+}

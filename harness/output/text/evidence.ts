@@ -1,0 +1,21 @@
+/** Wording that the terminal and the page share, for rejected responses and lost writes. */
+
+import { statusName } from '../../core/history/status.js';
+import type { Observations, Row } from '../../judge/assessment.js';
+import { describeBlame } from '../../judge/loss-group.js';
+
+export function rejectionLines({ rejections = [] }: Pick<Observations, 'rejections'>): [label: string, body: string][] {
+  return rejections.map(({ status, route, body }) => [
+    [route, statusName(status)].filter(Boolean).join(' '),
+    body || '(no body)',
+  ]);
+}
+
+export function lostWriteRows({ lostWrites = [] }: Pick<Observations, 'lostWrites'>): Row[] {
+  return lostWrites.map(({ id, route = null, answeredMs, ...blame }) => ({
+    id,
+    route,
+    answeredMs: Math.round(answeredMs),
+    lost: blame.fellTo === 'none' ? 'with no fault to blame' : describeBlame(blame),
+  }));
+}

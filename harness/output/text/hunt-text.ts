@@ -1,0 +1,44 @@
+/** The sentences about a hunt that the terminal and the page share. */
+import { stringify } from 'yaml';
+import type { WorldName } from '../../core/history/events.js';
+import { formatDuration, formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
+import type { Counterexample, HuntSummary } from '../../kinds/experiment/hunt-summary.js';
+
+export function describeTrials({ goal, seed, shard, trials: { held, failed, unclear } }: HuntSummary): string {
+  const outcomes = [
+    `${formatNumber(held)} met the goal`,
+    ...(failed > 0 ? [`${formatNumber(failed)} missed it`] : []),
+    ...(unclear > 0 ? [`${formatNumber(unclear)} showed nothing either way`] : []),
+  ];
+  const total = held + failed + unclear;
+  const runs = total > 0 ? ` Of ${pluralise(total, 'run')} with faults, ${formatList(outcomes)}.` : '';
+  return `Goal: ${formatList(goal)}. Seed ${seed}${shard ? `, shard ${shard.index}/${shard.of}` : ''}.${runs}`;
+}
+
+/** Lines of YAML. */
+export function counterexampleLines({ faults, settings }: Counterexample): string[] {
+  const flow = (fault: object): string => stringify(fault, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+  return [
+    'faults:',
+    ...faults.map((fault) => `  - ${flow(fault)}`),
+    ...Object.entries(settings).map(([key, value]) => `${key}: ${value}`),
+  ];
+}
+
+export function describeRepeats({ repeats: { failed, of }, shrunk }: Counterexample, world: WorldName): string {
+  const again =
+    of === 0
+      ? 'It failed once, and there was no time to run it again.'
+      : world === 'simulated' && failed === of
+        ? 'In the simulated world it fails every time.'
+        : `Run again, it failed ${failed} of ${pluralise(of, 'time')}.`;
+  return `${again}${shrunk ? '' : ' The shrinking was cut short, so fewer faults or less load may do: raise --budget.'}`;
+}
+
+/** For a hunt that found nothing. Undefined if no fault was tried. */
+export function describeLimits({ coverage, workMs }: HuntSummary): string | undefined {
+  return coverage.length === 0
+    ? undefined
+    : `No counterexample was found, which does not show that there is none. A gap is the longest stretch of the ${formatDuration(workMs)} of work in which that fault never came. ` +
+        'A window narrower than its gap may have been missed, and so may a wider one that needs several faults, or a worker that has run undisturbed for long.';
+}

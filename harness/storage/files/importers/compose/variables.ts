@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { LIMITS } from '../../../../core/config/limits.js';
+import { displayPath, readTextFile } from '../../text-file.js';
+import { withTemplates } from '../shared/documents.js';
+import { interpolate } from '../shared/variables.js';
+import { readEnvFile } from './env-file.js';
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** The variables of these env files, of which the last wins, under those that are given. A value may use earlier ones. */
+export function variablesOf(envFiles: readonly string[], given: Variables): Variables {
+  const variables: Record<string, string> = {};
+  for (const file of envFiles.filter(existsSync)) {
+    for (const { name, value, isLiteral } of readEnvFile(readTextFile(file, LIMITS.fileBytes), displayPath(file)))
+      variables[name] = isLiteral ? value : interpolate(value, { ...variables, ...given });
+  }
+  return { ...variables, ...given };
+}
+
+export const expanderOf =
+  (variables: Variables) =>
+  (text: string): string =>
+    interpolate(withTemplates(text), variables);

@@ -1,0 +1,45 @@
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { Document, isScalar, visit } from 'yaml';
+import { referencesInTexts } from '../../core/config/secrets/references.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { formatList } from '../../core/primitives/format.js';
+
+/** Writes settings as a new experiment file. Their paths start from `fromDir`, and are made to start from the file's folder. */
+export function writeExperimentFile(file: string, settings: object, fromDir = '.'): void {
+  const document = new Document(settings);
+  for (const path of [['include'], ['worker', 'cwd'], ['supervisor', 'from'], ['supervisor', 'from', 'file']]) {
+    const target = document.getIn(path);
+    if (typeof target === 'string') document.setIn(path, relative(dirname(file), resolve(fromDir, target)) || '.');
+  }
+  // Lists and small mappings of plain values read best on one line.
+  visit(document, {
+    Seq: (_, list) => {
+      list.flow = list.items.every(isScalar);
+    },
+    Map: (_, mapping) => {
+      mapping.flow = mapping.items.length <= 3 && mapping.items.every(({ value }) => isScalar(value));
+    },
+  });
+  const variables = [...new Set(referencesInTexts(settings).map(({ variable }) => variable))];
+  if (variables.length > 0)
+    document.commentBefore = ` Secrets are not saved. To run this file, export ${formatList(variables)}.`;
+  writeFileSync(file, document.toString({ lineWidth: 120 }), { flag: 'wx' });
+}
+
+/** Done before anything runs, so that the user does not wait only to be refused. */
+export function prepareToSave(files: readonly string[]): void {
+  const inputError = (message: string): BadInputError => new BadInputError({ place: { source: '--save' }, message });
+  const taken = files.find(existsSync);
+  if (taken) throw inputError(`${taken} already exists, and may hold your edits. Delete it, or name another place.`);
+  for (const dir of new Set(files.map((file) => dirname(file)))) {
+    try {
+      mkdirSync(dir, { recursive: true });
+      accessSync(dir, constants.W_OK);
+    } catch (error) {
+      throw inputError(
+        `${dir} cannot be made or written (${(error as NodeJS.ErrnoException).code}). Name another folder.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { bisectRight } from 'd3-array';
+import type { SourceLocation } from '../../core/primitives/bad-input.js';
+import type { Language } from '../../core/primitives/label.js';
+import { LANGUAGES } from '../../core/primitives/label.js';
+import { isMisspelt, suggest } from '../../core/primitives/suggest.js';
+import { offsetsInCode } from './in-code.js';
+import type { MarkerOptions, MarkerWords } from './marker-words.js';
+import { markerError, readClaim, readWords } from './marker-words.js';
+
+/** An opening comment, and what stands between it and `<!-- /exitdrill -->`. */
+export interface Marker extends MarkerWords {
+  readonly place: SourceLocation;
+  /** The indentation and `>` characters at the start of the marker's line. */
+  readonly indent: string;
+  /** The offsets of the text between the two comments. */
+  readonly from: number;
+  readonly to: number;
+  /** The offset after the closing comment. */
+  readonly end: number;
+}
+
+/** `<!-- exitdrill-assert EXPRESSION -->`. */
+export interface Claim {
+  readonly place: SourceLocation;
+  readonly expression: string;
+  readonly options: MarkerOptions;
+}
+
+export interface LessonMarkers {
+  readonly markers: readonly Marker[];
+  readonly claims: readonly Claim[];
+  /** From `<!-- exitdrill-locale LANGUAGE -->`. */
+  readonly language?: Language;
+}
+
+interface Comment {
+  readonly closes: boolean;
+  /** What follows `exitdrill-`. */
+  readonly directive?: string;
+  readonly words: string;
+  readonly place: SourceLocation;
+  readonly from: number;
+  readonly to: number;
+}
+
+const COMMENT = /<!--\s*(\/?)\s*exitdrill(?:-(\w+))?(?=[\s=]|-->)((?:(?!<!--).)*?)-->/gis;
+const DIRECTIVES = ['assert', 'locale'];
+
+export function findMarkers(text: string, source: string): LessonMarkers {
+  const comments = commentsIn(text, source);
+  const stating = (name: string): Comment[] => comments.filter(({ directive }) => directive === name);
+  // A misspelt claim would otherwise never be checked.
+  const misspelt = comments.find(
+    ({ directive = '' }) => !DIRECTIVES.includes(directive) && isMisspelt(directive, DIRECTIVES),
+  );
+  if (misspelt?.directive)
+    throw markerError(
+      misspelt.place,
+      `exitdrill-${misspelt.directive} is not a marker. ${suggest(misspelt.directive, DIRECTIVES)}`,
+    );
+  const markers = pairUp(
+    comments.filter(({ directive }) => directive === undefined),
+    text,
+  );
+  const starts = markers.map(({ from }) => from);
+  const overwritten = stating('assert').find(({ from }) => from < (markers[bisectRight(starts, from) - 1]?.to ?? 0));
+  if (overwritten)
+    throw markerError(
+      overwritten.place,
+      'this claim is inside a marker, where it would be overwritten. Move it after <!-- /exitdrill -->.',
+    );
+  return {
+    markers,
+    claims: stating('assert').map(({ words, place }) => ({ place, ...readClaim(words, place) })),
+    language: languageOf(stating('locale')),
+  };
+}
+
+function commentsIn(text: string, source: string): Comment[] {
+  const matches = [...text.matchAll(COMMENT)];
+  const inCode = offsetsInCode(
+    text,
+    matches.map(({ index }) => index),
+  );
+  const lineStarts = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
+  return matches
+    .filter(({ index }) => !inCode.has(index))
+    .map(({ 0: whole, 1: slash, 2: directive, 3: words = '', index }) => ({
+      closes: slash === '/',
+      directive: directive?.toLowerCase(),
+      words,
+      place: { source, line: bisectRight(lineStarts, index) + 1 },
+      from: index,
+      to: index + whole.length,
+    }));
+}
+
+function pairUp(comments: readonly Comment[], text: string): Marker[] {
+  return comments.flatMap(({ closes, words, place, from, to }, position): Marker[] => {
+    if (position % 2 === 1) return [];
+    const closing = comments[position + 1];
+    if (closes)
+      throw markerError(
+        place,
+        'closes a marker that was never opened. Remove it, or put <!-- exitdrill NAME METRIC --> before it.',
+      );
+    if (!closing?.closes) {
+      const directive = DIRECTIVES.find((name) => words.trim().startsWith(`${name} `));
+      const fix = directive ? `Write exitdrill-${directive}, with a hyphen.` : 'Put <!-- /exitdrill --> after it.';
+      throw markerError(place, `this marker is never closed. ${fix}`);
+    }
+    const indent = /^[\t >]*/.exec(text.slice(text.lastIndexOf('\n', from) + 1, from))?.[0] ?? '';
+    return [{ place, ...readWords(words, place), indent, from: to, to: closing.from, end: closing.to }];
+  });
+}
+
+function languageOf([first, second]: readonly Comment[]): Language | undefined {
+  if (!first) return undefined;
+  if (second) throw markerError(second.place, `the locale is already stated in line ${first.place.line}. Keep one.`);
+  const written = first.words.trim();
+  const language = LANGUAGES.find((tag) => tag === written.toLowerCase().split(/[-_]/)[0]);
+  if (!language) throw markerError(first.place, `"${written}" is not a locale. Use one of: ${LANGUAGES.join(', ')}.`);
+  return language;
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { checkRunnable, execute } from '../../commands/run/worlds.js';
+import { withoutExpectations } from '../../commands/search/range.js';
+import type { Override } from '../../core/config/overrides.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
+import { assess, judge } from '../../kinds/experiment/evaluate.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
+import { findExperimentFile, LOCAL_DIR } from '../../storage/files/catalog.js';
+import { foldersUpFrom } from '../../storage/files/checkout.js';
+import { readExperimentFile } from '../../storage/files/read-experiment.js';
+import { baselineFile, readBaseline } from '../../storage/store/baselines.js';
+import { NotSimulatedError } from '../../worlds/simulated/unsupported.js';
+import type { Simulation, Sources } from './figures.js';
+import { missedExpectations } from './missed-expectations.js';
+
+/** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
+const STARTUP_FACTORS = [0.5, 2];
+
+const DEFAULT_RESULTS_DIR = 'results';
+
+/** The sources of each lesson file. An experiment is read and simulated once, in memory: no run is stored. */
+export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonFile: string) => Sources {
+  const experiments = new Map<string, Experiment>();
+  const read = (file: string, overrides: readonly Override[]): Experiment => {
+    const key = JSON.stringify([file, overrides]);
+    const experiment =
+      experiments.get(key) ??
+      readExperimentFile(file, overrides.length > 0 ? [...withoutExpectations(), ...overrides] : []);
+    experiments.set(key, experiment);
+    return experiment;
+  };
+  const simulation = memoised((experiment: Experiment) => simulate(experiment, signal));
+  return (lessonFile) => {
+    const folders = foldersUpFrom(dirname(resolve(lessonFile)));
+    const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
+    const fileOf = memoised((name: string) => findExperimentFile(name, experimentDirs));
+    return {
+      experiment: (name, overrides = []) => read(fileOf(name), overrides),
+      simulation,
+      baseline: memoised((experiment) =>
+        readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
+      ),
+    };
+  };
+}
+
+/** The results folder beside the experiment's `experiments` folder, or else the nearest with its baseline. */
+function resultsDirOf(experiment: Experiment, lessonFolders: readonly string[]): string {
+  const folders = [resolve(), ...lessonFolders];
+  const owner = folders.find((folder) => `${experiment.dir}${sep}`.startsWith(join(folder, LOCAL_DIR, sep)));
+  const candidates = (owner === undefined ? folders : [owner]).map((folder) => join(folder, DEFAULT_RESULTS_DIR));
+  return candidates.find((dir) => existsSync(baselineFile(dir, experiment))) ?? DEFAULT_RESULTS_DIR;
+}
+
+async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Simulation> {
+  const { name } = experiment;
+  try {
+    checkRunnable('simulated', experiment);
+  } catch (error) {
+    if (!(error instanceof NotSimulatedError)) throw error;
+    throw new BadInputError(
+      `${name} runs a command, so it has no simulation. Add "real" to the marker, to use its accepted baseline.`,
+    );
+  }
+  const history = await execute(experiment, { world: 'simulated', signal });
+  const { verdict, reason, metrics, sites, findings, missed } = judge(experiment, history, { expectations: true });
+  if (missed.length > 0) throw missedExpectations(`the simulation of ${name}`, experiment, missed);
+  if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
+
+  const others = await Promise.all(
+    withOtherStartups(experiment).map(
+      async (other) => assess(other, await execute(other, { world: 'simulated', signal })).metrics,
+    ),
+  );
+  const movedByStartup = Object.keys(metrics).filter((name) => others.some((other) => other[name] !== metrics[name]));
+  return { history, metrics, sites, findings, movedByStartup };
+}
+
+function withOtherStartups(experiment: Experiment): Experiment[] {
+  if (experiment.kind !== 'http') return [];
+  const { plan } = experiment;
+  return STARTUP_FACTORS.map((factor) => {
+    const sim = { ...plan.sim, startupMs: plan.sim.startupMs * factor, failedStartMs: plan.sim.failedStartMs * factor };
+    return { ...experiment, plan: { ...plan, sim } };
+  });
+}
+
+function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

@@ -1,0 +1,58 @@
+import type { Language } from '../../core/primitives/label.js';
+import { LANGUAGES } from '../../core/primitives/label.js';
+import { LOCALES } from '../../output/timeline/locales/index.js';
+import { SETTING_LABELS } from '../../output/timeline/locales/setting-labels.js';
+import { writeChoice, writeSetting } from '../../output/timeline/locales/write.js';
+import { type Markup, markup } from '../../output/timeline/markup.js';
+import type { ControlValue, Playground } from '../playground/playground.js';
+import { pairsMarkup } from './pairs.js';
+import type { State } from './state.js';
+import { WORDS } from './words.js';
+
+/** The parts of the page that take input. */
+
+export function headerMarkup({ experiments }: Playground, { experiment, language, predict }: State): Markup {
+  const options = experiments.map(
+    ({ name }) => markup`<option${name === experiment.name && markup` selected`}>${name}</option>`,
+  );
+  const title =
+    experiments.length > 1
+      ? markup`<select id="experiment" aria-label="${LOCALES[language].words.experiment}">${options}</select>`
+      : markup`<h1>${experiment.name}</h1>`;
+  const other = LANGUAGES.find((tag) => tag !== language) ?? language;
+  return markup`${title}<label><input type="checkbox" id="predict"${predict && markup` checked`}>${WORDS[language].predictFirst}</label><button id="language" lang="${other}" value="${other}">${WORDS[other].language}</button>`;
+}
+
+export function settingsMarkup({ experiment, chosen, language }: State): Markup {
+  const labelOf = (key: string): string => SETTING_LABELS.get(key)?.[language] ?? key;
+  const controls = experiment.controls.map(({ key, form, values }, index) => {
+    const input =
+      form === 'slider'
+        ? markup`<output aria-hidden="true"></output><input type="range" id="control-${index}" name="${key}" max="${values.length - 1}" value="${chosen[index]}">`
+        : markup`<select id="control-${index}" name="${key}">${values.map((value, at) => markup`<option value="${at}"${at === chosen[index] && markup` selected`}>${valueText(value, language)}</option>`)}</select>`;
+    return markup`<div class="control"><label for="control-${index}" title="${key}">${labelOf(key)}</label>${input}</div>`;
+  });
+  const fixed = experiment.fixed.map(
+    ({ key, values }) =>
+      [
+        labelOf(key),
+        values.map((value) => (key === 'year' ? value : writeSetting(value, LOCALES[language]))).join(' · '),
+      ] as const,
+  );
+  return markup`<div class="controls">${controls}</div>${pairsMarkup(fixed)}`;
+}
+
+export function valueText({ text, value }: ControlValue, language: Language): string {
+  if (value === null) return WORDS[language].notSet;
+  return Array.isArray(value)
+    ? value.map((item) => writeChoice(asItemText(item), LOCALES[language])).join(' · ')
+    : writeChoice(text, LOCALES[language]);
+}
+
+const asItemText = (item: unknown): string => (typeof item === 'object' ? JSON.stringify(item) : String(item));
+
+export function predictionMarkup({ experiment, language }: State): Markup {
+  const { question, show } = WORDS[language];
+  const { predicted } = experiment;
+  return markup`<label for="guess"><b>${predicted.label[language]}.</b> ${question}</label><input type="text" id="guess" ${predicted.metric !== 'gaveUp' && markup`inputmode="decimal" pattern=" *[0-9.,]+ *"`} required autocomplete="off"> <button>${show}</button>`;
+}

@@ -1,6 +1,0 @@
-import type { Language } from '../../primitives/label.js';
-import { en } from './en.js';
-import type { Locale } from './locale.js';
-import { tr } from './tr.js';
-
-export const LOCALES: Readonly<Record<Language, Locale>> = { en, tr };

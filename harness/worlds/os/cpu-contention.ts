@@ -1,0 +1,97 @@
+import type { EventOf } from '../../core/history/events.js';
+import { listProc, readProc, readStat } from './proc.js';
+
+/** /proc counts CPU time in hundredths of a second, whatever the kernel's own tick. */
+const MS_PER_TICK = 10;
+
+type CpuContention = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
+
+interface ThreadTimes {
+  readonly runMs: number;
+  readonly waitMs: number;
+}
+
+interface Totals {
+  readonly threads: ReadonlyMap<number, ThreadTimes>;
+  readonly ownCpuMs: number;
+  readonly cores: readonly { readonly busyMs: number; readonly stealMs: number }[];
+}
+
+/** Samples the use of this run's cores, and how long the run's threads waited for a core. */
+export class CpuContentionSampler {
+  readonly #harnessPid: number;
+  readonly #allowedCores = allowedCores();
+  #last: Totals;
+
+  constructor(harnessPid: number) {
+    this.#harnessPid = harnessPid;
+    this.#last = this.#totals([]);
+  }
+
+  /** Contention since the last read. `otherCpuMs` subtracts coarse counters, so a single sample can be negative. */
+  read(workerPids: readonly number[]): CpuContention {
+    const last = this.#last;
+    const now = this.#totals(workerPids);
+    this.#last = now;
+    const spent = [...now.threads].map(([thread, { runMs, waitMs }]) => {
+      const before = last.threads.get(thread);
+      const isWorker = thread !== this.#harnessPid && thread !== process.pid;
+      return {
+        isWorker,
+        runMs: Math.max(0, runMs - (before?.runMs ?? 0)),
+        waitMs: Math.max(0, waitMs - (before?.waitMs ?? 0)),
+      };
+    });
+    const ofWorker = (field: keyof ThreadTimes): number =>
+      tenths(spent.reduce((sum, each) => sum + (each.isWorker ? each[field] : 0), 0));
+    const busyMs = now.cores.reduce((sum, core, index) => sum + core.busyMs - (last.cores[index]?.busyMs ?? 0), 0);
+    const ownCpuMs = Math.max(0, now.ownCpuMs - last.ownCpuMs);
+    return {
+      waitMs: tenths(Math.max(0, ...spent.map(({ waitMs }) => waitMs))),
+      workerWaitMs: ofWorker('waitMs'),
+      workerRunMs: ofWorker('runMs'),
+      ownCpuMs,
+      otherCpuMs: busyMs - ownCpuMs,
+      stealMs: Math.max(0, ...now.cores.map((core, index) => core.stealMs - (last.cores[index]?.stealMs ?? 0))),
+    };
+  }
+
+  #totals(workerPids: readonly number[]): Totals {
+    const threads = [this.#harnessPid, process.pid, ...workerPids.flatMap((pid) => listProc(`${pid}/task`))];
+    // Fields 16 and 17 add reaped children, so a process that started and ended between two reads is counted.
+    const ownTicks = [process.pid, ...workerPids].reduce((sum, pid) => sum + ticks(pid, [14, 15, 16, 17]), 0);
+    return {
+      threads: new Map(threads.map((thread) => [thread, threadTimes(thread)])),
+      ownCpuMs: (ownTicks + ticks(this.#harnessPid, [14, 15])) * MS_PER_TICK,
+      cores: [...readProc('stat').matchAll(/^cpu(\d+) (.*)$/gm)]
+        .filter(([, core]) => this.#allowedCores.has(Number(core)))
+        .map(([, , counters = '']) => {
+          const [user = 0, nice = 0, system = 0, , , irq = 0, softIrq = 0, steal = 0] = counters.split(' ').map(Number);
+          return { busyMs: (user + nice + system + irq + softIrq) * MS_PER_TICK, stealMs: steal * MS_PER_TICK };
+        }),
+    };
+  }
+}
+
+const tenths = (amount: number): number => Math.round(amount * 10) / 10;
+
+/** How long a thread has run, and waited for a core, since it began. Both are 0 where /proc does not say. */
+export function threadTimes(thread: number): ThreadTimes {
+  const [runNs = 0, waitNs = 0] = readProc(`${thread}/schedstat`).split(' ').map(Number);
+  return { runMs: runNs / 1e6, waitMs: waitNs / 1e6 };
+}
+
+function ticks(pid: number, fields: readonly number[]): number {
+  const stat = readStat(`${pid}`);
+  return fields.reduce((sum, field) => sum + Number(stat?.field(field) ?? 0), 0);
+}
+
+function allowedCores(): Set<number> {
+  const list = /^Cpus_allowed_list:\s*(\S+)/m.exec(readProc('self/status'))?.[1] ?? '';
+  return new Set(
+    list.split(',').flatMap((span) => {
+      const [first = 0, last = first] = span.split('-').map(Number);
+      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    }),
+  );
+}

@@ -1,0 +1,43 @@
+/** Tells from /proc what runs a server, so that a fix can be given in its language. */
+import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Runtime } from '../../core/history/events.js';
+import { readProc } from './proc.js';
+
+const BY_EXECUTABLE: readonly (readonly [RegExp, Runtime])[] = [
+  [/^node(js)?$/, 'Node'],
+  [/^(python|pypy|uwsgi)/, 'Python'],
+  [/^ruby/, 'Ruby'],
+  [/^java$/, 'Java'],
+  [/^nginx/, 'nginx'],
+];
+/** The type and the name of the ELF note that holds a Go build id. The linker puts the note near the start. */
+const GO_NOTE = Buffer.from('\x04\0\0\0Go\0\0');
+
+export function runtimeOf(pid: number): Runtime | undefined {
+  try {
+    const executable = basename(readlinkSync(`/proc/${pid}/exe`));
+    const runtime = BY_EXECUTABLE.find(([pattern]) => pattern.test(executable))?.[1];
+    if (runtime === 'Node') return nodeFrameworkOf(pid) ?? runtime;
+    return runtime ?? (startOf(`/proc/${pid}/exe`).includes(GO_NOTE) ? 'Go' : undefined);
+  } catch {
+    // The process has gone, or is another user's, or there is no /proc.
+    return undefined;
+  }
+}
+
+function nodeFrameworkOf(pid: number): Runtime | undefined {
+  if (/^next-server|[/\0]next\0(start|dev)\b/.test(readProc(`${pid}/cmdline`))) return 'Next.js';
+  return readProc(`${pid}/cwd/package.json`).includes('"@nestjs/core"') ? 'NestJS' : undefined;
+}
+
+function startOf(file: string): Buffer {
+  const start = Buffer.alloc(8192);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, start);
+    return start;
+  } finally {
+    closeSync(descriptor);
+  }
+}

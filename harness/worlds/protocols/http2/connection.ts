@@ -1,0 +1,219 @@
+import { type ClientHttp2Session, connect } from 'node:http2';
+import type { TLSSocket } from 'node:tls';
+import type { ConnectionEvent, ExchangeEnd, OpenRequest } from '../../../core/world/protocol.js';
+import type { RequestPlan } from '../../../core/world/spec.js';
+import { authorityOf, type Endpoint, Link } from '../shared/link.js';
+import { endOfSocket } from '../shared/socket-failure.js';
+import type { Content } from './content.js';
+import type { Carrier, Exchange } from './exchange.js';
+
+/** For a server that states none. RFC 9113 advises servers to allow no fewer. */
+const ASSUMED_STREAM_LIMIT = 100;
+const WINDOW_BYTES = 65_535;
+/** Node's own limits would refuse long uploads and many headers, and the server would be blamed. */
+const NO_LIMITS = { maxSessionMemory: 4096, maxHeaderListPairs: 10_000 };
+
+export interface Owner extends Endpoint {
+  readonly content: Content;
+  readonly onEvent?: (event: ConnectionEvent) => void;
+  /** Finds another connection for an exchange that has not been written. */
+  place(exchange: Exchange): void;
+  forget(connection: Connection): void;
+}
+
+/** One HTTP/2 session over one link, and the exchanges that are open on it. */
+export class Connection implements Carrier {
+  readonly content: Content;
+  readonly authority: string;
+  lastStreamId = Infinity;
+  readonly #number: number;
+  readonly #owner: Owner;
+  readonly #link: Link;
+  readonly #exchanges = new Set<Exchange>();
+  /** Stays open for further requests. */
+  readonly #kept: boolean;
+  #session: ClientHttp2Session | undefined;
+  #streamLimit = ASSUMED_STREAM_LIMIT;
+  #firstRequest: number | undefined;
+  #written = 0;
+  /** The server has read every stream up to this one. */
+  #lastRespondedId = 0;
+  /** The server has sent its SETTINGS. */
+  #established = false;
+  /** The client has begun to close the connection. */
+  #closing = false;
+  #error: NodeJS.ErrnoException | undefined;
+  #holdTimer: NodeJS.Timeout | undefined;
+
+  constructor(owner: Owner, number: number, first: RequestPlan) {
+    [this.#owner, this.#number, this.content, this.authority] = [owner, number, owner.content, authorityOf(owner)];
+    this.#kept = first.connections === 'keep-alive' && first.stream === undefined;
+    this.#link = new Link(
+      owner,
+      (error) => (error ? this.#failAll(endOfSocket(error, false)) : this.#open(first.holdBackMs)),
+      () => this.#closed(),
+    );
+  }
+
+  /** Node would queue a stream beyond the server's limit, so that needs another connection. */
+  get takesMore(): boolean {
+    return this.#kept && this.#isUsable && this.#holdTimer === undefined && this.#exchanges.size < this.#streamLimit;
+  }
+
+  get isIdle(): boolean {
+    return this.#isUsable && this.#exchanges.size === 0;
+  }
+
+  get #isUsable(): boolean {
+    return !this.#closing && this.#link.isOpen && !this.#session?.closed && !this.#session?.destroyed;
+  }
+
+  openRequests(): OpenRequest[] {
+    return [...this.#exchanges].flatMap(({ id, streamId, isResponding }) => {
+      const known = streamId === undefined ? 'unsent' : streamId < this.#lastRespondedId ? 'read' : undefined;
+      return id === undefined ? [] : this.#link.describe(id, isResponding ? 'responding' : known);
+    });
+  }
+
+  add(exchange: Exchange): void {
+    this.#exchanges.add(exchange);
+    exchange.carrier = this;
+    this.#firstRequest ??= exchange.id;
+    this.#start(exchange);
+  }
+
+  /** The stream is cancelled, or with `resets` the whole connection, if it carries nothing else. */
+  cancel(exchange: Exchange): void {
+    if (exchange.request.resets && this.#exchanges.has(exchange) && this.#exchanges.size === 1) {
+      this.#closing = true;
+      this.#link.reset();
+      this.destroy();
+    } else this.#remove(exchange);
+  }
+
+  completeHeldBack(): void {
+    if (this.#holdTimer === undefined) return;
+    clearTimeout(this.#holdTimer);
+    this.#holdTimer = undefined;
+    if (!this.#session?.destroyed) this.#session?.settings({ initialWindowSize: WINDOW_BYTES });
+    for (const exchange of this.#exchanges) exchange.completeHeldBack();
+  }
+
+  release(): void {
+    this.#recordClose('client');
+    this.#close();
+  }
+
+  destroy(): void {
+    this.#closing = true;
+    for (const exchange of this.#exchanges) exchange.abandon();
+    this.#exchanges.clear();
+    this.#session?.destroy();
+    this.#link.destroy();
+  }
+
+  responded(streamId: number): void {
+    this.#lastRespondedId = Math.max(this.#lastRespondedId, streamId);
+  }
+
+  failure(responseBegan: boolean): ExchangeEnd | undefined {
+    if (this.#error?.code === 'ERR_HTTP2_ERROR') return { cause: 'malformed' };
+    const isOver = !this.#link.isOpen || this.#link.socket.readableEnded || this.#session?.destroyed;
+    return isOver ? endOfSocket(this.#error, responseBegan) : undefined;
+  }
+
+  ended(exchange: Exchange, end: ExchangeEnd): void {
+    if (!this.#remove(exchange)) return;
+    const ofStream =
+      'cause' in end ? { connection: this.#number, stream: exchange.streamId } : { keptAlive: this.takesMore };
+    exchange.observer.ended({ ...end, ...ofStream });
+  }
+
+  /** While requests are held back the window is closed, so that one without a body stays open too. */
+  #open(holdBackMs: number | undefined): void {
+    const { socket } = this.#link;
+    if (this.#owner.tls && (socket as TLSSocket).alpnProtocol !== 'h2') {
+      this.#failAll({ cause: 'malformed' });
+      return;
+    }
+    const failed = (error: Error): void => {
+      this.#error ??= error;
+    };
+    socket.prependListener('error', failed);
+    this.#session = connect(`${this.#owner.tls ? 'https' : 'http'}://${this.authority}`, {
+      ...NO_LIMITS,
+      createConnection: () => socket,
+      settings: { enablePush: false, initialWindowSize: holdBackMs === undefined ? WINDOW_BYTES : 0 },
+    })
+      .on('error', failed)
+      .on('goaway', (code, lastStreamId) => this.#goAway(code, lastStreamId))
+      .on('remoteSettings', ({ maxConcurrentStreams = ASSUMED_STREAM_LIMIT }) => {
+        [this.#established, this.#streamLimit] = [true, maxConcurrentStreams];
+        this.#startWaiting();
+      });
+    if (holdBackMs !== undefined) this.#holdTimer = setTimeout(() => this.completeHeldBack(), holdBackMs);
+    this.#startWaiting();
+  }
+
+  #startWaiting(): void {
+    for (const [index, exchange] of [...this.#exchanges].entries()) {
+      if (exchange.streamId !== undefined) continue;
+      if (index < Math.max(1, this.#streamLimit)) this.#start(exchange);
+      else if (this.#exchanges.delete(exchange)) this.#owner.place(exchange);
+    }
+  }
+
+  /** Only one stream is written before the server has stated its limit, since it may rightly refuse more. */
+  #start(exchange: Exchange): void {
+    if (!this.#session || !this.#exchanges.has(exchange) || (!this.#established && this.#written > 0)) return;
+    if (exchange.start(this.#session)) exchange.observer.written(this.#written++ > 0);
+  }
+
+  #goAway(code: number, lastStreamId: number): void {
+    this.lastStreamId = lastStreamId;
+    if (this.#firstRequest === undefined || this.#closing) return;
+    const idsOf = (taken: boolean): number[] =>
+      [...this.#exchanges].flatMap(({ id, streamId = Infinity }) =>
+        streamId <= lastStreamId === taken ? (id ?? []) : [],
+      );
+    this.#owner.onEvent?.({
+      type: 'goaway',
+      connection: this.#number,
+      lastStreamId,
+      code,
+      taken: idsOf(true),
+      refused: idsOf(false),
+    });
+  }
+
+  #remove(exchange: Exchange): boolean {
+    if (!this.#exchanges.delete(exchange)) return false;
+    exchange.abandon();
+    if (!this.#kept && this.#link.isOpen && !this.#session?.destroyed) this.#close();
+    return true;
+  }
+
+  #close(): void {
+    this.#closing = true;
+    if (this.#established) this.#session?.close();
+    else this.destroy();
+  }
+
+  #failAll(end: ExchangeEnd): void {
+    for (const exchange of [...this.#exchanges]) this.ended(exchange, end);
+    this.destroy();
+  }
+
+  #closed(): void {
+    clearTimeout(this.#holdTimer);
+    // A reset may have overtaken a GOAWAY.
+    if (!this.#link.wasReset) this.#recordClose('server');
+    this.#owner.forget(this);
+  }
+
+  #recordClose(by: 'server' | 'client'): void {
+    const firstRequest = this.#firstRequest;
+    if (this.#closing || !this.#established || this.lastStreamId !== Infinity || firstRequest === undefined) return;
+    this.#owner.onEvent?.({ type: 'closed-without-goaway', connection: this.#number, firstRequest, by });
+  }
+}

@@ -1,0 +1,56 @@
+import { randomBytes } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Journal } from '../../core/history/journal.js';
+import type { WorldSpec } from '../../core/world/spec.js';
+import type { OpenWorld } from '../../core/world/world.js';
+import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
+import { reservePorts } from '../os/ports.js';
+import { enginesFor } from './images.js';
+import { KeeperClient } from './keeper/client.js';
+import { checkPort } from './preflight.js';
+import { loadProtocol } from './protocol.js';
+import { RealWorld } from './real-world.js';
+import { secretTexts } from './secrets.js';
+import { fixedPort } from './variables.js';
+import { warmUp } from './warm-up.js';
+
+/** The load generator warms up while the keeper starts, and before the world's clock does. */
+export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<OpenWorld> {
+  const { worker, services } = spec;
+  const engines = enginesFor(spec);
+  const fixed = fixedPort(spec)?.port;
+  if (fixed !== undefined) await checkPort(spec, fixed);
+  const reserved = await reservePorts(services.length + spec.workerPorts);
+  const free = reserved.map(({ port }) => port);
+  const ports = fixed === undefined ? free.slice(services.length) : [fixed];
+  const id = randomBytes(8).toString('hex');
+  const scratchDir = resolve(tmpdir(), `exitdrill-${id}`);
+  const servicePorts = Object.fromEntries(services.map(({ name }, index) => [name, free[index] ?? 0]));
+  let keeper: KeeperClient | undefined;
+  try {
+    keeper = new KeeperClient({
+      envMarker: `EXITDRILL_RUN_${id}`,
+      scratchDir,
+      env: process.env,
+      effects: worker.effects,
+      engines: [...new Set(engines.values())],
+      reports: fixtureOf(worker.program) !== undefined,
+      secrets: secretTexts(spec),
+      awaited: spec.awaitedTexts,
+    });
+    const [protocol] = await Promise.all([
+      loadProtocol(spec),
+      warmUp(spec.phases, spec.worker.protocol.name),
+      keeper.started,
+    ]);
+    const transports = ports.map((port) => protocol.open(port));
+    // The ports of a deploy stay reserved until their replicas are spawned.
+    for (const { release } of reserved.slice(0, services.length + worker.replicas)) release();
+    return new RealWorld(spec, journal, keeper, transports, { scratchDir, servicePorts, engines }, reserved);
+  } catch (error) {
+    for (const { release } of reserved) release();
+    await keeper?.close();
+    throw error;
+  }
+}

@@ -1,0 +1,122 @@
+/** The `Processes` of the worker and of each service, carried out by the keeper. */
+
+import { writeKeyPath } from '../../core/primitives/key-path.js';
+import type { Command, Program } from '../../core/world/launcher.js';
+import type { Service, WorkerVersion, WorldSpec } from '../../core/world/spec.js';
+import type { Processes } from '../../core/world/world.js';
+import type { SystemClock } from './clock.js';
+import type { KeeperClient } from './keeper/client.js';
+import type { Helper, Launch, Role } from './keeper/messages.js';
+import { FIRST_SERVICE_GENERATION } from './keeper/messages.js';
+import type { Endpoints } from './launch.js';
+import { commandLaunch, serviceLaunch, workerLaunch } from './launch.js';
+
+/** How one supervised program is launched, and how the keeper numbers its generations. */
+interface Supervised {
+  keeperGeneration(generation: number): number;
+  spawn(generation: number, replica: number, version: WorkerVersion): readonly [Launch, Role];
+  helperLaunch(command: Command, generation: number): Launch;
+}
+
+export class RealProcesses {
+  readonly ofWorker: Processes;
+  readonly #spec: WorldSpec;
+  readonly #keeper: KeeperClient;
+  readonly #clock: SystemClock;
+  readonly #shared: Omit<Endpoints, 'port'>;
+  /** Indexed from FIRST_SERVICE_GENERATION. */
+  readonly #serviceGenerations: { readonly service: Service; readonly generation: number }[] = [];
+  readonly #outputs: ((text: string) => void)[] = [];
+
+  /** `claimPort` gives a replica's port, and frees it for the replica to bind. */
+  constructor(
+    spec: WorldSpec,
+    keeper: KeeperClient,
+    clock: SystemClock,
+    shared: Omit<Endpoints, 'port'>,
+    claimPort: (replica: number) => number,
+  ) {
+    this.#spec = spec;
+    this.#keeper = keeper;
+    this.#clock = clock;
+    this.#shared = shared;
+    const ports: number[] = [];
+    // A command that belongs to no generation gets the newest one's port.
+    const endpointsOf = (generation: number): Endpoints => ({
+      ...shared,
+      port: ports[generation] ?? ports.at(-1) ?? claimPort(1),
+    });
+    this.ofWorker = this.#processesOf({
+      keeperGeneration: (generation) => generation,
+      spawn(generation, replica, version) {
+        const port = claimPort(replica);
+        ports[generation] = port;
+        return [workerLaunch(spec, version, endpointsOf(generation)), { port, replica, listens: spec.worker.listens }];
+      },
+      helperLaunch: (command, generation) => commandLaunch(spec, command, endpointsOf(generation)),
+    });
+  }
+
+  ofService(service: Service): Processes {
+    const port = this.#shared.servicePorts[service.name] ?? 0;
+    const numbers: number[] = [];
+    const launchOf = (program: Program): Launch =>
+      serviceLaunch(this.#spec, service, program, { ...this.#shared, port });
+    return this.#processesOf({
+      keeperGeneration: (generation) => numbers[generation] ?? 0,
+      spawn: (generation) => {
+        numbers[generation] = FIRST_SERVICE_GENERATION + this.#serviceGenerations.push({ service, generation }) - 1;
+        return [launchOf(service.program), { port, listens: service.listens, service: service.name }];
+      },
+      helperLaunch: (command) => launchOf({ command }),
+    });
+  }
+
+  /** Undefined for a generation of the worker. */
+  serviceGeneration(keeperGeneration: number): { readonly service: Service; readonly generation: number } | undefined {
+    return this.#serviceGenerations[keeperGeneration - FIRST_SERVICE_GENERATION];
+  }
+
+  takeOutput(stream: number, text: string): void {
+    this.#outputs[stream]?.(text);
+  }
+
+  /** Asks what still runs to stop, where the experiment says how: the workers, then the services in reverse. */
+  async stopAtEnd(completed: boolean): Promise<void> {
+    const keeper = this.#keeper;
+    const { finalStop, services } = this.#spec;
+    const untilReply = (call: (done: () => void) => void): Promise<unknown> =>
+      Promise.race([new Promise<void>(call), keeper.ended]);
+    if (finalStop && completed) await untilReply((done) => keeper.call('stopWorkers', [finalStop], done));
+    for (const { name, finalStop: stop } of services.toReversed()) {
+      const index = this.#serviceGenerations.findLastIndex(({ service }) => service.name === name);
+      if (stop && index >= 0)
+        await untilReply((done) => keeper.call('stopService', [FIRST_SERVICE_GENERATION + index, stop], done));
+    }
+  }
+
+  #processesOf({ keeperGeneration: known, spawn, helperLaunch }: Supervised): Processes {
+    const keeper = this.#keeper;
+    const helperOf = (command: Command, generation: number): Helper => ({
+      launch: helperLaunch(command, generation),
+      key: writeKeyPath(this.#spec.commands.findLast((use) => use.command === command)?.path ?? []),
+    });
+    return {
+      spawn(generation, replica, version) {
+        const [launch, role] = spawn(generation, replica, version);
+        keeper.call('spawn', [known(generation), launch, role]);
+      },
+      signal: (generation, signal, target, done) =>
+        keeper.call('signal', [known(generation), signal, target], (delivery) =>
+          done({ ...delivery, atMs: this.#clock.fromMonotonic(delivery.atMs) }),
+        ),
+      measureRss: (generation, of, done) => keeper.call('measureRss', [known(generation), of], done),
+      watchPeak: (generation, of) => keeper.call('watchPeak', [known(generation), of]),
+      rssHasGaps: true,
+      whenIdle: (generation, done) => keeper.call('whenIdle', [known(generation), this.#spec.stretch ?? 1], done),
+      run: (command, generation, done) => keeper.call('run', [helperOf(command, generation), known(generation)], done),
+      runForOutput: (command, onOutput, done) =>
+        keeper.call('runForOutput', [helperOf(command, 0), this.#outputs.push(onOutput) - 1], done),
+    };
+  }
+}
