@@ -123,11 +123,13 @@ function trackAnswered({ world: { journal }, plan }: RunContext): Answered {
     });
   return {
     writes,
-    routesMissingFrom: ({ times }) => [
-      ...new Set(
-        routes.flatMap((route, index) => (route && !route.request.stream && !times[writes[index] ?? 0] ? route : [])),
-      ),
-    ],
+    routesMissingFrom({ times }) {
+      const plain = (route: Route | undefined): Route | [] => (route && !route.request.stream ? route : []);
+      const missing = routes.flatMap((route, index) => (times[writes[index] ?? 0] ? [] : plain(route)));
+      // Another phase may write to the same listing in a way that is stored, which shows that the listing goes on.
+      const names = new Set(missing.map(({ name }) => name));
+      return [...new Set(routes.flatMap(plain))].filter(({ name }) => names.has(name));
+    },
   };
 }
 
