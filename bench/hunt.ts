@@ -1,6 +1,6 @@
 import type { Aiming } from '../harness/commands/hunt/draw.js';
 import type { HuntStage } from '../harness/commands/hunt/hunt.js';
-import { runHunt } from '../harness/commands/run/hunt.js';
+import { runHunt } from '../harness/commands/hunt/run-hunt.js';
 import { readOverride } from '../harness/core/config/overrides.js';
 import type { Verdict } from '../harness/judge/overall.js';
 import { table } from '../harness/output/terminal/table.js';

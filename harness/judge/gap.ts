@@ -12,3 +12,5 @@ export const gap = (reason: string, reasonCode: ReasonCode = 'runs-missing'): Ga
   reasonCode,
   reason,
 });
+
+export const INTERRUPTED = gap('it was interrupted', 'interrupted');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { search } from '#harness/commands/search/bisect';
+import { search } from '#harness/commands/tune/bisect';
 import { exitdrill, exitdrillJson, project, server, skippedAsDisturbed, unwrapped } from '../support/cli.js';
 
 const GRACE = 'supervisor.stop.grace';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { growthWithinRun } from '#harness/commands/search/memory-growth';
+import { growthWithinRun } from '#harness/commands/tune/memory-growth';
 import { History } from '#harness/core/history/history';
 import { exitdrillJson, project } from '../support/cli.js';
 

@@ -1,10 +1,9 @@
-import { type Acceptance, accept } from '../../commands/run/accept.js';
-import { type Run, storeResult } from '../../commands/run/attempt.js';
+import { type Acceptance, accept, storeAcceptance } from '../../commands/run/accept.js';
 import { prepareSuite } from '../../commands/run/prepare-suite.js';
 import { suiteInfo } from '../../commands/run/suite-info.js';
 import { worldFor } from '../../commands/run/worlds.js';
 import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
-import { gap } from '../../judge/gap.js';
+import { INTERRUPTED } from '../../judge/gap.js';
 import { overall } from '../../judge/overall.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { describeAcceptance } from '../../output/terminal/acceptance.js';
@@ -35,14 +34,9 @@ export async function main(references: string[], options: CommonOptions, signal:
   for (const { experiment } of runnable) {
     if (signal.aborted) break;
     const requests = repeated({ experiment, policy: { expectations: true, keepsMetrics: true } }, repeat);
-    let lastRun: Run | undefined;
-    const results = await runWithProgress(requests, { ...options, suite }, signal, (run) => {
-      lastRun = run;
-      return undefined;
-    });
+    const results = await runWithProgress(requests, { ...options, suite }, signal);
     const acceptance = await accept(experiment, results, repeat, { resultsDir, runner });
-    const { verdict, reason, reasonCode } = acceptance;
-    if (lastRun) storeResult(lastRun, { acceptance: { verdict, reason, reasonCode } });
+    storeAcceptance(acceptance, results);
     runs.push(...results);
     baselines.push(acceptance);
     const lines = describeAcceptance(acceptance, { ...experiment, world: worldFor(world, experiment) });
@@ -50,7 +44,7 @@ export async function main(references: string[], options: CommonOptions, signal:
     if (!options.json) print([...lines, ...noticeLines(last.stretch ? {} : last), ...lastLog(last)].join('\n'));
   }
 
-  const gaps = baselines.length < runnable.length ? [gap('it was interrupted', 'interrupted')] : [];
+  const gaps = baselines.length < runnable.length ? [INTERRUPTED] : [];
   if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
   return exitCodeOf([...baselines, ...gaps]);
 }

@@ -1,5 +1,5 @@
 import type { HuntStage } from '../../commands/hunt/hunt.js';
-import { runHunt } from '../../commands/run/hunt.js';
+import { runHunt } from '../../commands/hunt/run-hunt.js';
 import { labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
 import { readGoals } from '../../commands/search/range.js';
 import { readOverride } from '../../core/config/overrides.js';

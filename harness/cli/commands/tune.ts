@@ -1,18 +1,11 @@
 import type { Run, RunRequest } from '../../commands/run/attempt.js';
-import { storeResult } from '../../commands/run/attempt.js';
 import { labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
 import { checkRunnable, worldFor } from '../../commands/run/worlds.js';
-import {
-  growthUnderLongerLoad,
-  growthWithinRun,
-  LOAD_TIMES,
-  MEMORY_LIMIT_KEY,
-  withHeadroom,
-  withLongerLoad,
-} from '../../commands/search/memory-growth.js';
 import { readGoals, readRange } from '../../commands/search/range.js';
-import { type TuningRuns, tune } from '../../commands/search/tune.js';
-import { gap } from '../../judge/gap.js';
+import { LOAD_TIMES, MEMORY_LIMIT_KEY } from '../../commands/tune/memory-growth.js';
+import { tune } from '../../commands/tune/tune.js';
+import type { Override } from '../../core/config/overrides.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { heading, verdictLine } from '../../output/terminal/run.js';
 import { colour, paragraph } from '../../output/terminal/style.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
@@ -33,57 +26,27 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const file = findExperimentFile(reference);
   const range = readRange(options.vary);
   const fixed = readOverrides(options);
-  const overrides = [
-    ...fixed,
-    ...readGoals(options.goal, readExperimentFile(file, [...fixed, range.override(range.low)]).settings.expect),
-  ];
-  const requestAt = (amount: number): RunRequest => ({
-    experiment: readExperimentFile(file, [...overrides, range.override(amount)]),
-    policy: { expectations: true, errors: true },
-    values: { [range.key]: range.write(amount) },
-  });
-  const { experiment } = requestAt(range.low);
+  const read = (...more: Override[]): Experiment => readExperimentFile(file, [...fixed, ...more]);
+  const goals = readGoals(options.goal, read(range.override(range.low)).settings.expect);
+  const experimentAt = (amount: number): Experiment => read(...goals, range.override(amount));
+  const experiment = experimentAt(range.low);
   const world = worldFor(worldOf(options), experiment);
-  for (const each of [experiment, requestAt(range.high).experiment]) checkRunnable(world, each);
+  for (const each of [experiment, experimentAt(range.high)]) checkRunnable(world, each);
 
   const goal = sanitise(options.goal.join(' and '));
   if (!options.json)
     print(`\n${heading({ ...experiment, world })}\nThe smallest ${sanitise(range.key)} with ${goal}:\n`);
   const suite = suiteInfo({ command: 'tune', overrides: labelOverrides(fixed, [experiment]) });
-  let last: Run | undefined;
-  const lastAt = new Map<number, Run>();
-  const runOnce = async (request: RunRequest, describe: (run: Run) => string): Promise<Run | undefined> => {
-    const [result] = await runWithProgress([request], { ...options, suite }, signal, (run) => {
-      last = run;
-      return describe(run);
+  const run = async (request: RunRequest): Promise<Run | undefined> => {
+    let finished: Run | undefined;
+    await runWithProgress([request], { ...options, suite }, signal, (each) => {
+      finished = each;
+      return each.policy.expectations ? describeTrial(each) : describeLonger(each);
     });
-    return result && last;
+    return finished;
   };
-  const tryAt: TuningRuns['tryAt'] = async (amount) => {
-    const run = await runOnce(requestAt(amount), describeTrial);
-    if (run) lastAt.set(amount, run);
-    return run?.result;
-  };
-  const lookForGrowth: TuningRuns['examine'] = async (amount) => {
-    const { history, result } = lastAt.get(amount) as Run;
-    const looser = withHeadroom(amount);
-    const longer = withLongerLoad(requestAt(looser).experiment);
-    if (!longer) return { objection: growthWithinRun(history) };
-    const values = { [range.key]: range.write(looser), load: `${LOAD_TIMES} times` };
-    const run = (await runOnce({ experiment: longer, policy: { expectations: false }, values }, describeLonger))
-      ?.result;
-    return {
-      run,
-      objection: run
-        ? growthUnderLongerLoad(result, run, range.write(looser))
-        : gap('it was interrupted', 'interrupted'),
-    };
-  };
-  const examine = range.key === MEMORY_LIMIT_KEY ? lookForGrowth : undefined;
-  const tuning = await tune(range, world, options.repeat, { tryAt, examine });
+  const tuning = await tune({ range, world, repeat: options.repeat, experimentAt, run });
 
-  const { runs: _, highestMiss: __, ...answer } = tuning;
-  if (last) storeResult(last, { tuning: answer });
   if (options.json) printJson(tuning);
   else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
   else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);

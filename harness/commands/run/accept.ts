@@ -6,7 +6,8 @@ import type { Baseline } from '../../judge/baseline/baseline.js';
 import { countsOfSlowRestart, doubtfulCount, isCalm, rangeSamplesOf } from '../../judge/baseline/busy-samples.js';
 import { compare, type Difference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
-import { type Overall, worstVerdict } from '../../judge/overall.js';
+import { gap, INTERRUPTED } from '../../judge/gap.js';
+import { type Overall, worstFirst } from '../../judge/overall.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { KnownFinding } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
@@ -18,6 +19,7 @@ import {
   withBaselineLock,
   writeBaseline,
 } from '../../storage/store/baselines.js';
+import { addToResult } from '../../storage/store/run-folder.js';
 import { readStoredRun } from '../../storage/store/stored-run.js';
 
 /** With any verdict but `pass`, nothing was written. */
@@ -48,30 +50,6 @@ export async function accept(
   const { resultsDir } = options;
   const file = baselineFile(resultsDir, experiment);
   const { name } = experiment;
-  const notAccepted = (why: Overall): Acceptance => ({
-    name,
-    ...why,
-    file,
-    changed: false,
-    differences: [],
-    findings: [],
-  });
-
-  const [first] = results;
-  const worst = worstVerdict(results.map(({ verdict }) => verdict));
-  const worstRun = results.find(({ verdict }) => verdict === worst);
-  if (first && worst !== 'pass')
-    return notAccepted({ verdict: worst, reason: worstRun?.reason, reasonCode: worstRun?.reasonCode });
-  if (!first || results.length < wanted)
-    return notAccepted({ verdict: 'inconclusive', reason: 'it was interrupted', reasonCode: 'interrupted' });
-
-  for (const result of results) {
-    const count = doubtfulCount(experiment, result);
-    if (count === undefined) continue;
-    const reason = `${describeDisturbance(result.disturbance)}, which may explain ${count}. State that count under "expect" or "varies", or accept on a calm machine`;
-    return notAccepted({ verdict: 'inconclusive', reason, reasonCode: 'disturbed' });
-  }
-
   const calm = results.filter(isCalm).map(({ metrics }) => metrics);
   const samples = results.map(({ metrics }) => metrics);
   const attempts = results
@@ -79,26 +57,14 @@ export async function accept(
     .filter(({ ending }) => ending === 'complete');
   const busy = calm.length < Math.min(wanted, LEAST_CALM_RUNS);
   const varies = countsOfSlowRestart(experiment, busy ? attempts : results);
-  const unsteady = unsteadyMetrics(experiment, first.world, samples, varies);
-  if (unsteady.length > 0) {
-    const values = unsteady.map(
-      (metric) => `${metric} (${[...new Set(samples.map((sample) => sample[metric]))].join(', ')})`,
-    );
-    const reason = `the runs disagree on ${formatList(values)}. If the machine decides that, list it under "varies"`;
-    const calmOnesAgree =
-      calm.length < results.length && unsteadyMetrics(experiment, first.world, calm, varies).length === 0;
-    return notAccepted(
-      calmOnesAgree
-        ? { verdict: 'inconclusive', reason: `the machine was busy, and ${reason}`, reasonCode: 'disturbed' }
-        : { verdict: 'fail', reason, reasonCode: 'unsteady' },
-    );
-  }
 
-  if (attempts.every(({ stretch }) => stretch)) {
-    const reason =
-      'the machine was so busy that only a stretched attempt finished, which measures no time. Accept again';
-    return notAccepted({ verdict: 'inconclusive', reason, reasonCode: 'disturbed' });
-  }
+  const [first] = results;
+  const refusal =
+    unlessAllPassed(results, wanted) ??
+    unlessTrusted(experiment, results, attempts) ??
+    unlessSteady(experiment, results, varies);
+  if (refusal || !first)
+    return { name, ...(refusal ?? INTERRUPTED), file, changed: false, differences: [], findings: [] };
 
   const errors = results.flatMap((result) => result.findings.filter(({ severity }) => severity === 'error'));
   const findings = errors.filter(({ code }, index) => errors.findIndex((each) => each.code === code) === index);
@@ -126,4 +92,58 @@ export async function accept(
       [baseline.real?.busyRunners?.includes(runner.label) ? 'fromBusyRuns' : 'leftOut']: ranged,
     };
   });
+}
+
+function unlessAllPassed(results: readonly RunResult[], wanted: number): Overall | undefined {
+  const [worst] = results.toSorted(worstFirst);
+  if (worst && worst.verdict !== 'pass')
+    return { verdict: worst.verdict, reason: worst.reason, reasonCode: worst.reasonCode };
+  return results.length < wanted ? INTERRUPTED : undefined;
+}
+
+function unlessTrusted(
+  experiment: Experiment,
+  results: readonly RunResult[],
+  attempts: readonly RunResult[],
+): Overall | undefined {
+  for (const result of results) {
+    const count = doubtfulCount(experiment, result);
+    const fix = 'State that count under "expect" or "varies", or accept on a calm machine';
+    if (count)
+      return gap(`${describeDisturbance(result.disturbance)}, which may explain ${count}. ${fix}`, 'disturbed');
+  }
+  return attempts.every(({ stretch }) => stretch)
+    ? gap(
+        'the machine was so busy that only a stretched attempt finished, which measures no time. Accept again',
+        'disturbed',
+      )
+    : undefined;
+}
+
+function unlessSteady(
+  experiment: Experiment,
+  results: readonly RunResult[],
+  varies: readonly string[],
+): Overall | undefined {
+  const unsteadyIn = (runs: readonly RunResult[]): string[] =>
+    unsteadyMetrics(
+      experiment,
+      results[0]?.world ?? 'real',
+      runs.map(({ metrics }) => metrics),
+      varies,
+    );
+  const unsteady = unsteadyIn(results).map(
+    (metric) => `${metric} (${[...new Set(results.map(({ metrics }) => metrics[metric]))].join(', ')})`,
+  );
+  if (unsteady.length === 0) return undefined;
+  const reason = `the runs disagree on ${formatList(unsteady)}. If the machine decides that, list it under "varies"`;
+  return unsteadyIn(results.filter(isCalm)).length === 0
+    ? gap(`the machine was busy, and ${reason}`, 'disturbed')
+    : { verdict: 'fail', reason, reasonCode: 'unsteady' };
+}
+
+/** Keeps the decision with the last run, for `report`. */
+export function storeAcceptance({ verdict, reason, reasonCode }: Acceptance, results: readonly RunResult[]): void {
+  const last = results.at(-1);
+  if (last) addToResult(last.dir, { acceptance: { verdict, reason, reasonCode } });
 }

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HistoryEvent } from '../../core/history/events.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
@@ -63,6 +63,11 @@ export class RunFolder {
 export function writeResult(dir: string, result: object): void {
   const stored = { version: RESULT_VERSION, ...result };
   writeFileAtomically(join(dir, RUN_FILES.result), `${JSON.stringify(stored, null, 2)}\n`, { fsync: false });
+}
+
+/** Adds what a command knows only at its end to a result that it has stored. */
+export function addToResult(dir: string, fields: object): void {
+  writeResult(dir, { ...JSON.parse(readFileSync(join(dir, RUN_FILES.result), 'utf8')), ...fields });
 }
 
 /** Captures the run's start time and its experiment's name. */

@@ -6,12 +6,12 @@ import type { Policy } from '../../judge/policy.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { withValues } from '../../kinds/experiment/parse.js';
 import { withVerdict } from '../../kinds/experiment/result.js';
-import { Budget } from '../hunt/budget.js';
-import type { Hunted, HuntOptions } from '../hunt/hunt.js';
-import { hunt } from '../hunt/hunt.js';
-import type { AttemptOptions, Run } from './attempt.js';
-import { attempt, storeResult } from './attempt.js';
-import { checkRunnable } from './worlds.js';
+import type { AttemptOptions, Run } from '../run/attempt.js';
+import { attempt, storeResult } from '../run/attempt.js';
+import { checkRunnable } from '../run/worlds.js';
+import { Budget } from './budget.js';
+import type { Hunted, HuntOptions } from './hunt.js';
+import { hunt } from './hunt.js';
 
 export interface RunHuntOptions extends Omit<HuntOptions, 'budget'>, Omit<AttemptOptions, 'onEvent'> {
   readonly budgetMs: number;

@@ -1,4 +1,4 @@
-import type { ValueRange } from './range.js';
+import type { ValueRange } from '../search/range.js';
 
 /** The range is first scanned in this many steps, to find a goal that is met only in the middle. */
 const SCAN_STEPS = 4;
