@@ -25,23 +25,28 @@ export function diagnose<Seen extends { readonly metrics: Metrics }>(
     if (message === undefined) return [];
     return { code, severity, message, cause, fix, ...adviceFor?.(evidence), countedBy: countsOfHarm(rule, evidence) };
   });
-  const hidden = (by: Finding, relation: 'explains' | 'refines'): string[] =>
-    found
-      .filter((other) => rules[by.code]?.[relation]?.includes(other.code) && bySeverity(by, other) <= 0)
-      .map(({ code }) => code);
-  const explained = found.flatMap((finding) => hidden(finding, 'explains'));
-  const related = found.map((finding) => {
-    const symptoms = hidden(finding, 'explains');
-    const inPlaceOf = hidden(finding, 'refines').filter(
-      (code) => ![code, finding.code].some((each) => explained.includes(each)),
-    );
-    return { ...finding, ...(inPlaceOf.length > 0 && { inPlaceOf }), ...(symptoms.length > 0 && { symptoms }) };
-  });
-  return related
-    .map((finding) => ({
-      ...finding,
-      hiddenBy: related.flatMap((other) => (codesOf(other).slice(1).includes(finding.code) ? other.code : [])),
-    }))
+  const links = found.flatMap((by) =>
+    found.flatMap((other) => {
+      const as = rules[by.code]?.hides?.[other.code];
+      return as && bySeverity(by, other) <= 0 ? { by: by.code, hidden: other.code, as } : [];
+    }),
+  );
+  // What is only a symptom neither stands in place of another finding, nor has one in its place.
+  const isSymptom = (code: string): boolean => links.some(({ hidden, as }) => as === 'symptom' && hidden === code);
+  const kept = links.filter(({ by, hidden, as }) => as === 'symptom' || !(isSymptom(by) || isSymptom(hidden)));
+  return found
+    .map((finding) => {
+      const own = kept.filter(({ by }) => by === finding.code);
+      const inPlaceOf = own.flatMap(({ hidden, as }) => (as === 'coarser' ? hidden : []));
+      const symptoms = own.flatMap(({ hidden, as }) => (as === 'symptom' ? hidden : []));
+      const hiddenBy = kept.flatMap(({ by, hidden }) => (hidden === finding.code ? by : []));
+      return {
+        ...finding,
+        ...(inPlaceOf.length > 0 && { inPlaceOf }),
+        ...(symptoms.length > 0 && { symptoms }),
+        hiddenBy,
+      };
+    })
     .sort(bySeverity);
 }
 

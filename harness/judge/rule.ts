@@ -55,10 +55,11 @@ export interface Rule<Seen> {
   readonly margin?: (evidence: Seen) => Margin | undefined;
   /** What must happen for the rule to apply: a stop by the supervisor, or the stop signal from any sender. */
   readonly needs?: 'stop' | 'stop-signal';
-  /** Findings that are only symptoms of this finding. They are not shown beside it, and gates still see them. */
-  readonly explains?: readonly string[];
-  /** Coarser findings that this one is shown in place of. Gates still see them. */
-  readonly refines?: readonly string[];
+  /**
+   * Findings that are not shown beside this one: its `symptoms`, and the coarser ones that it is shown `inPlaceOf`.
+   * Gates still see them.
+   */
+  readonly hides?: Readonly<Record<string, 'symptom' | 'coarser'>>;
   /** The metrics that count the harm. Allowing one that is not zero accepts the finding. */
   readonly countedIn?: readonly string[];
   /** The requests that the fault lost. Allowing their outcomes accepts the finding. */

@@ -117,7 +117,7 @@ t.test('a warning hides no error', async (t) => {
     shownFindings(
       diagnose(
         {
-          exact: rule({ refines: ['coarse'], explains: ['symptom'], adviceFor: () => ({ severity }) }),
+          exact: rule({ hides: { coarse: 'coarser', symptom: 'symptom' }, adviceFor: () => ({ severity }) }),
           coarse: rule(),
           symptom: rule(),
         },

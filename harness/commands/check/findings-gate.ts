@@ -9,10 +9,7 @@ export const ERROR_CODES = Object.keys(RULES).filter((code) => RULES[code]?.seve
 
 /** A drill forbids every error that is not ignored. What an ignored one can hide fails only where it is found alone. */
 export function findingsGate(ignored: readonly string[]): Expectations['findings'] {
-  const withHidden = (code: string): string[] => [
-    code,
-    ...[...(RULES[code]?.explains ?? []), ...(RULES[code]?.refines ?? [])].flatMap(withHidden),
-  ];
+  const withHidden = (code: string): string[] => [code, ...Object.keys(RULES[code]?.hides ?? {}).flatMap(withHidden)];
   const lifted = ignored.flatMap(withHidden);
   const ignore = [...new Set(ignored)];
   return { absent: ERROR_CODES.filter((code) => !lifted.includes(code)), ...(ignore.length > 0 && { ignore }) };

@@ -14,7 +14,7 @@ import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
 import * as httpRules from './findings/index.js';
-import { stopSignalFromFault } from './findings/shared/stop-evidence.js';
+import { stopSignalFromFault } from './findings/shared/stop-losses.js';
 import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';

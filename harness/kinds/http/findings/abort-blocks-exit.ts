@@ -1,7 +1,7 @@
 import { between } from '../../../core/primitives/by-time.js';
 import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, stalledStops } from './shared/stops.js';
 
 export const abortBlocksExit: ProcessRule = {
   severity: 'error',
@@ -14,20 +14,17 @@ export const abortBlocksExit: ProcessRule = {
     'with no hang-up needs the kill too, the fault is never-exits; `check` tries that first.',
   fixIn: { Node: "Count down in res.on('close'), not in res.on('finish')." },
   recipeIn: ['Node', 'Next.js', 'NestJS'],
-  refines: ['never-exits'],
+  hides: { 'never-exits': 'coarser' },
   needs: 'stop',
   margin: marginOfStall,
   countedIn: ['graceKills'],
 
   detect(evidence) {
-    for (const { generation, description, idleConnections, streams } of stalledStops(evidence)) {
-      const hangUps = between(
-        evidence.history.all('hung-up'),
-        generation.spawnedMs,
-        generation.stopping?.atMs ?? 0,
-      ).filter(({ midway }) => midway);
-      if (hangUps.length > 0 && idleConnections + streams === 0)
-        return `After ${pluralise(hangUps.length, 'client')} had hung up, the worker ${description}.`;
+    for (const { generation, stall } of stalledStops(evidence)) {
+      const before = between(evidence.history.all('hung-up'), generation.spawnedMs, generation.stopping?.atMs ?? 0);
+      const hangUps = before.filter(({ midway }) => midway).length;
+      if (hangUps > 0 && stall.idleConnections + stall.streams === 0)
+        return `After ${pluralise(hangUps, 'client')} had hung up, the worker ${stall.description}.`;
     }
     return undefined;
   },

@@ -18,7 +18,7 @@ export const abortCrashes: ProcessRule = {
     Python: 'Catch ConnectionError round reads and writes, and leave SIGPIPE ignored.',
   },
   timingIndependent: true,
-  refines: ['fails-without-fault', 'worker-replaced'],
+  hides: { 'fails-without-fault': 'coarser', 'worker-replaced': 'coarser' },
   losses: lossesBeforeFaults,
 
   detect(evidence) {

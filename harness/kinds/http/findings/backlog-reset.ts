@@ -1,10 +1,7 @@
-import { stoppedWhileFrozen } from '../../../core/history/generation.js';
 import { countRequests, formatDuration } from '../../../core/primitives/format.js';
-import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import { highest } from '../../../core/primitives/statistics.js';
-import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
-import type { StopLoss } from './shared/stop-evidence.js';
-import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import { SETTLED_IN_MS, stopLosses } from './shared/stop-losses.js';
 
 export const backlogReset: ProcessRule = {
   severity: 'error',
@@ -23,10 +20,10 @@ export const backlogReset: ProcessRule = {
   },
   recipeIn: ['Ruby'],
   needs: 'stop-signal',
-  explains: ['close-race'],
+  hides: { 'close-race': 'symptom' },
 
   margin(evidence) {
-    const { request, signal, leadMs = 0 } = neverRead(evidence).first ?? {};
+    const { request, signal, leadMs = 0 } = stopLosses(evidence).queued.first ?? {};
     return (
       request &&
       signal && {
@@ -40,7 +37,7 @@ export const backlogReset: ProcessRule = {
   },
   countedIn: ['dropped'],
   detect(evidence) {
-    const lost = neverRead(evidence);
+    const lost = stopLosses(evidence).queued;
     const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
     return (
       lost.first &&
@@ -48,10 +45,3 @@ export const backlogReset: ProcessRule = {
     );
   },
 };
-
-function neverRead(evidence: Evidence): LazyList<StopLoss> {
-  return lostAtStop(evidence).filter(
-    (loss) =>
-      wasCut(loss) && loss.stage === 'queued' && loss.leadMs >= SETTLED_IN_MS && !stoppedWhileFrozen(loss.generation),
-  );
-}

@@ -1,6 +1,6 @@
 import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { lostAtStop, SETTLED_IN_MS, wasCut } from './shared/stop-evidence.js';
+import { stopLosses } from './shared/stop-losses.js';
 
 export const closeRace: ProcessRule = {
   severity: 'note',
@@ -18,9 +18,7 @@ export const closeRace: ProcessRule = {
       fix: 'Nothing in the worker can close this gap. Requests still arrived after the pre-stop hook: stop routing to the worker sooner.',
     },
   detect(evidence) {
-    const raced = lostAtStop(evidence).filter(
-      (loss) => wasCut(loss) && loss.stage !== 'read' && loss.leadMs < SETTLED_IN_MS,
-    );
+    const { raced } = stopLosses(evidence);
     return (
       raced.first &&
       `${pluralise(raced.length, 'connection')} that arrived as the listener was closing ${raced.length === 1 ? 'was' : 'were'} cut off.`

@@ -13,7 +13,7 @@ export const deployStalled: ProcessRule = {
   detail:
     'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
     'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
-  explains: ['crash-loop', 'restart-storm'],
+  hides: { 'crash-loop': 'symptom', 'restart-storm': 'symptom' },
   timingIndependent: true,
   // A release that exits is broken on any machine. One that is only late may have been kept waiting.
   margin({ history }) {

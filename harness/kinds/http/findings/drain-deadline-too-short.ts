@@ -1,7 +1,8 @@
 import { mapDefined } from '../../../core/primitives/amounts.js';
 import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { lostAtStop, marginOfCut, surveysOf, wasCut } from './shared/stop-evidence.js';
+import { marginOfCut, stopLosses } from './shared/stop-losses.js';
+import { surveysOf } from './shared/stop-surveys.js';
 
 /** A process that is on its way out sleeps for an instant too, while it joins its threads. */
 const LEAST_WAIT_MS = 15;
@@ -22,14 +23,14 @@ export const drainDeadlineTooShort: ProcessRule = {
     Ruby: "Raise Puma's force_shutdown_after and worker_shutdown_timeout.",
     Java: "Raise Spring Boot's spring.lifecycle.timeout-per-shutdown-phase, or the delay of HttpServer.stop(), in seconds.",
   },
-  margin: (evidence) => mapDefined(lostAtStop(evidence).find(wasCut), marginOfCut),
-  refines: ['in-flight-lost', 'response-truncated', 'stream-lost-after-goaway'],
+  margin: (evidence) => mapDefined(stopLosses(evidence).cut.first, marginOfCut),
+  hides: { 'in-flight-lost': 'coarser', 'response-truncated': 'coarser', 'stream-lost-after-goaway': 'coarser' },
   needs: 'stop',
   countedIn: ['dropped'],
 
   detect(evidence) {
     const { history } = evidence;
-    const cut = lostAtStop(evidence).filter((loss) => wasCut(loss) && loss.stage === 'read');
+    const cut = stopLosses(evidence).cut.filter(({ stage }) => stage === 'read');
     if (!cut.first) return undefined;
     const { generation, signal, request } = cut.first;
     const waited = surveysOf(generation, history, 'stopping', request.endedMs - LEAST_WAIT_MS).some(({ processes }) =>

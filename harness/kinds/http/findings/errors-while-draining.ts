@@ -1,7 +1,7 @@
 import { isRefusal, isServerError, statusName } from '../../../core/history/status.js';
 import { countRequests, formatList } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { lostAtStop, SETTLED_IN_MS } from './shared/stop-evidence.js';
+import { SETTLED_IN_MS, stopLosses } from './shared/stop-losses.js';
 
 /** All 5xx count as one status, since a server that fails with no fault may give any of them. */
 const classOf = (status: number | undefined): number | undefined => (isServerError(status) ? 500 : status);
@@ -26,7 +26,7 @@ export const errorsWhileDraining: ProcessRule = {
 
   detect(evidence) {
     const withNoFault = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));
-    const failed = lostAtStop(evidence).filter(
+    const failed = stopLosses(evidence).all.filter(
       (loss) =>
         loss.request.outcome === 'rejected' &&
         !withNoFault.has(classOf(loss.request.status)) &&

@@ -1,13 +1,12 @@
 import { wasRefused } from '../../../core/history/events.js';
-import { frozenMs, signalFor, stopSignal } from '../../../core/history/generation.js';
-import type { GenerationRecord } from '../../../core/history/history.js';
+import { frozenMs } from '../../../core/history/generation.js';
 import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import { highest, lowest } from '../../../core/primitives/statistics.js';
 import { lastOutage } from '../../../engine/services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { graceRanOut } from '../../shared/process/miss-basis.js';
-import { stalledStops } from './shared/stalled-stops.js';
-import { lostAtStop } from './shared/stop-evidence.js';
+import { stopLosses } from './shared/stop-losses.js';
+import { type Stop, stopsIn } from './shared/stops.js';
 
 export const graceTooShort: ProcessRule = {
   severity: 'error',
@@ -21,32 +20,35 @@ export const graceTooShort: ProcessRule = {
 
   needs: 'stop',
   margin(evidence) {
-    const cut = lostAtStop(evidence, 'grace-kill');
-    const generation = cut.first?.generation ?? evidence.history.generations.find((each) => signalFor(each, 'grace'));
+    const cut = stopLosses(evidence).toGraceKill;
+    const generation = cut.first?.generation ?? stopsIn(evidence).find(({ kill }) => kill)?.generation;
     return generation && graceRanOut(generation, lowest(cut.map(({ request }) => request.sentMs)) ?? undefined);
   },
 
-  adviceFor: ({ history }) =>
-    history.generations.filter((generation) => signalFor(generation, 'grace')).every(frozenForMostOfGrace)
+  adviceFor: (evidence) =>
+    stopsIn(evidence).every(
+      ({ generation, signal, kill }) =>
+        !kill || frozenMs(generation, signal.atMs, kill.atMs) > (kill.atMs - signal.atMs) / 2,
+    )
       ? {
           cause: 'It was frozen for most of the grace, so it could not finish its requests.',
           fix: 'No grace saves a worker that stays frozen. To test the drain, end the freeze before the stop.',
         }
       : undefined,
   countedIn: ['graceKills'],
-  losses: (evidence) => lostAtStop(evidence, 'grace-kill'),
+  losses: (evidence) => stopLosses(evidence).toGraceKill,
 
   detect(evidence) {
-    const cut = lostAtStop(evidence, 'grace-kill').filter(({ request }) => !wasRefused(request.cause));
-    const stalled = new Set(stalledStops(evidence).map(({ generation }) => generation));
-    const wasStillWorking = (each: GenerationRecord): boolean => {
-      const killMs = signalFor(each, 'grace')?.atMs;
-      if (killMs === undefined || each.stopping?.reason === 'liveness' || stalled.has(each)) return false;
-      // No grace is long enough for a worker that waits for a service.
-      return !lastOutage(evidence.history, killMs, killMs);
-    };
-    const generation = cut.first?.generation ?? evidence.history.generations.find(wasStillWorking);
-    const [signal, kill] = generation ? [stopSignal(generation), signalFor(generation, 'grace')] : [];
+    const cut = stopLosses(evidence).toGraceKill.filter(({ request }) => !wasRefused(request.cause));
+    // No grace is long enough for a worker that waits for a service.
+    const wasStillWorking = ({ signal, kill, stall }: Stop): boolean =>
+      kill !== undefined &&
+      signal.reason !== 'liveness' &&
+      !stall &&
+      !lastOutage(evidence.history, kill.atMs, kill.atMs);
+    const generation = cut.first?.generation;
+    const { signal, kill } =
+      stopsIn(evidence).find((stop) => (generation ? stop.generation === generation : wasStillWorking(stop))) ?? {};
     if (!signal || !kill) return undefined;
 
     const had = `The worker had ${formatDuration(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed`;
@@ -55,8 +57,3 @@ export const graceTooShort: ProcessRule = {
     return `${had} with ${countRequests(cut.length)} unfinished. The oldest had been running for ${formatDuration(oldestMs)}.`;
   },
 };
-
-function frozenForMostOfGrace(generation: GenerationRecord): boolean {
-  const [fromMs = 0, toMs = 0] = [stopSignal(generation)?.atMs, signalFor(generation, 'grace')?.atMs];
-  return frozenMs(generation, fromMs, toMs) > (toMs - fromMs) / 2;
-}

@@ -1,9 +1,8 @@
 import { isHttp2 } from '../../../core/history/events.js';
-import { signalFor, stopSignal } from '../../../core/history/generation.js';
 import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
-import { surveysOf } from './shared/stop-evidence.js';
+import { surveysOf } from './shared/stop-surveys.js';
+import { marginOfStall, stalledStops, stopsIn } from './shared/stops.js';
 
 export const idleConnectionBlocksExit: ProcessRule = {
   severity: 'error',
@@ -42,24 +41,22 @@ const LEAST_DELAY_MS = 1000;
 const EXIT_FOLLOWS_MS = 1500;
 
 function blocked(evidence: Evidence): string | undefined {
-  const stop = stalledStops(evidence).find(
-    ({ idleConnections, streams, listeners }) => idleConnections > 0 && streams + listeners.length === 0,
-  );
+  const stall = stalledStops(evidence, 'idle-connections')[0]?.stall;
   const silent = evidence.history.all('connected-silently').some(({ opened }) => opened)
     ? ' that had sent nothing'
     : '';
   return (
-    stop && `With ${pluralise(stop.idleConnections, 'idle connection')} open${silent}, the worker ${stop.description}.`
+    stall &&
+    `With ${pluralise(stall.idleConnections, 'idle connection')} open${silent}, the worker ${stall.description}.`
   );
 }
 
 /** A phase with `release` tests the cause directly, and has shown by now that the connections were not it. */
-function delayed({ history, plan }: Evidence): string | undefined {
+function delayed(evidence: Evidence): string | undefined {
+  const { history, plan } = evidence;
   if (plan.load.some(({ releaseMs }) => releaseMs !== undefined)) return undefined;
-  for (const generation of history.generations) {
-    const { exit } = generation;
-    const signal = stopSignal(generation);
-    if (!exit || !signal || signalFor(generation, 'grace')) continue;
+  for (const { generation, ownExit: exit } of stopsIn(evidence)) {
+    if (!exit) continue;
     const onlyIdle = surveysOf(generation, history, 'stopping', exit.atMs).filter(
       ({ idleConnections, stages, processes }) =>
         idleConnections > 0 && Object.keys(stages).length === 0 && processes.every(({ listening }) => !listening),

@@ -2,7 +2,8 @@ import { PROMPT_EXIT_MS } from '../../../core/history/generation.js';
 import { countRequests } from '../../../core/primitives/format.js';
 import { waitedMs } from '../../../judge/waiting.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop, marginOfCut, SETTLED_IN_MS, wasCut, wasTaken } from './shared/stop-evidence.js';
+import { marginOfCut, SETTLED_IN_MS, type StopLoss, stopLosses } from './shared/stop-losses.js';
+import { describeStop } from './shared/stops.js';
 
 export const inFlightLost: ProcessRule = {
   severity: 'error',
@@ -24,15 +25,20 @@ export const inFlightLost: ProcessRule = {
   timingIndependent: true,
   // A worker that stayed for a while may have had a deadline of its own, which only the waiting made it miss.
   margin(evidence) {
-    const cut = lostAtStop(evidence).find(wasCut);
+    const cut = stopLosses(evidence).cut.first;
     if (!cut || cut.generation.exit?.signal === cut.signal.signal) return undefined;
     return cut.request.endedMs - cut.signal.atMs > PROMPT_EXIT_MS ? marginOfCut(cut) : undefined;
   },
-  explains: ['no-goaway', 'backlog-reset', 'close-race', 'response-truncated'],
+  hides: {
+    'no-goaway': 'symptom',
+    'backlog-reset': 'symptom',
+    'close-race': 'symptom',
+    'response-truncated': 'symptom',
+  },
 
   // A worker that waits for a core is never seen asleep, which is how drain-deadline-too-short tells a short drain.
   adviceFor(evidence) {
-    const { signal, request } = lostAtStop(evidence).find(wasCut) ?? {};
+    const { signal, request } = stopLosses(evidence).cut.first ?? {};
     return signal &&
       request &&
       waitedMs(evidence.history, { fromMs: signal.atMs, toMs: request.endedMs }) > SETTLED_IN_MS
@@ -42,11 +48,11 @@ export const inFlightLost: ProcessRule = {
   countedIn: ['dropped'],
 
   detect(evidence) {
-    const cut = lostAtStop(evidence).filter(wasCut);
-    const lost = cut.filter(wasTaken);
-    if (!lost.first) return undefined;
-    const seen = `The worker ${describeStop(lost.first)}, leaving ${countRequests(lost.length)} that it had taken unanswered.`;
-    const unseen = cut.filter((loss) => loss.stage === undefined && !wasTaken(loss)).length;
+    const { cut, taken } = stopLosses(evidence);
+    if (!taken.first) return undefined;
+    const seen = `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.`;
+    const cameLater = ({ stage }: StopLoss): boolean => stage === undefined;
+    const unseen = cut.filter(cameLater).length - taken.filter(cameLater).length;
     return unseen === 0
       ? seen
       : `${seen} It may also have taken ${countRequests(unseen)} sent after the signal and cut off.`;

@@ -19,7 +19,7 @@ export const livenessStarved: ProcessRule = {
       'Give gunicorn more threads than it gets concurrent requests. With asyncio, keep blocking calls off the loop.',
     Go: "Keep the probe's handler outside any limiter or lock that requests share.",
   },
-  explains: ['worker-hung'],
+  hides: { 'worker-hung': 'symptom' },
 
   margin: marginOfProbes,
   countedIn: ['livenessKills'],

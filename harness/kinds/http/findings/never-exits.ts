@@ -1,9 +1,7 @@
-import { gotResponse } from '../../../core/history/events.js';
-import { frozenSpans } from '../../../core/history/generation.js';
 import type { Finding } from '../../../judge/rule.js';
-import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfStall, type StalledStop, stalledStops } from './shared/stalled-stops.js';
-import { lastProbeOf } from './shared/stop-evidence.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
+import type { Stall } from './shared/stall.js';
+import { marginOfStall, stalledStops } from './shared/stops.js';
 
 export const neverExits: ProcessRule = {
   severity: 'error',
@@ -25,22 +23,18 @@ export const neverExits: ProcessRule = {
   margin: marginOfStall,
 
   adviceFor(evidence) {
-    const stop = stalled(evidence);
-    if (stop?.generation.pid1 && !stop.listenersKnown) return AS_UNSEEN_PID_1;
-    const state = stop && stateOf(stop, evidence);
-    return state && ADVICE[state];
+    const [stop] = stalledStops(evidence, 'listener', 'nothing');
+    return stop && (stop.generation.pid1 && !stop.stall.listenersKnown ? AS_UNSEEN_PID_1 : ADVICE[stop.stall.port]);
   },
   countedIn: ['graceKills'],
 
   detect(evidence) {
-    const stop = stalled(evidence);
-    return stop && `The worker ${stop.description}. ${SEEN[stateOf(stop, evidence)]}`;
+    const [stop] = stalledStops(evidence, 'listener', 'nothing');
+    return stop && `The worker ${stop.stall.description}. ${SEEN[stop.stall.port]}`;
   },
 };
 
-type State = 'unknown' | 'closed' | 'listening' | 'answering' | 'blocked';
-
-const SEEN: Readonly<Record<State, string>> = {
+const SEEN: Readonly<Record<Stall['port'], string>> = {
   unknown: 'Whether it still listened could not be seen.',
   closed: 'It had no connection left.',
   listening: 'It was still listening.',
@@ -48,7 +42,7 @@ const SEEN: Readonly<Record<State, string>> = {
   blocked: 'It still held the port, but did not answer a request in the second half of the grace.',
 };
 
-const ADVICE: Readonly<Record<State, Partial<Pick<Finding, 'cause' | 'fix'>>>> = {
+const ADVICE: Readonly<Record<Stall['port'], Partial<Pick<Finding, 'cause' | 'fix'>>>> = {
   closed: {
     cause: 'It has closed its listener, and a timer, thread or pool keeps it alive. Which one is unknown from outside.',
   },
@@ -67,18 +61,3 @@ const AS_UNSEEN_PID_1 = {
     'PID 1 has no handler for the signal, or is a shell that does not pass it on. Which process listens could not be seen.',
   fix: 'Start the server with no shell before it, and handle the signal there.',
 };
-
-function stalled(evidence: Evidence): StalledStop | undefined {
-  return stalledStops(evidence).find(
-    ({ idleConnections, streams, listeners }) => listeners.length > 0 || idleConnections + streams === 0,
-  );
-}
-
-function stateOf({ generation, listeners, listenersKnown }: StalledStop, { history }: Evidence): State {
-  if (listeners.length === 0 && listenersKnown) return 'closed';
-  const result = lastProbeOf(generation, history);
-  if (result === 'timeout' && frozenSpans(generation).every(({ toMs }) => toMs < (generation.exit?.atMs ?? Infinity)))
-    return 'blocked';
-  if (result === 'ok' || gotResponse(result)) return 'answering';
-  return listenersKnown ? 'listening' : 'unknown';
-}

@@ -4,8 +4,8 @@ import { pluralise } from '../../../core/primitives/format.js';
 import { memoise } from '../../../core/primitives/memoise.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { HTTP2_DRAIN } from './shared/goaway.js';
-import { marginOfStall, type StalledStop, stalledStops } from './shared/stalled-stops.js';
-import { describeStop, type StopLoss } from './shared/stop-evidence.js';
+import type { Stall } from './shared/stall.js';
+import { describeStop, marginOfStall, type Stop, stalledStops } from './shared/stops.js';
 
 export const noGoaway: ProcessRule = {
   severity: 'warning',
@@ -18,8 +18,7 @@ export const noGoaway: ProcessRule = {
     'when such connections hold the worker up, in place of idle-connection-blocks-exit.',
   fixIn: HTTP2_DRAIN,
   needs: 'stop',
-  explains: ['keep-alive-reset'],
-  refines: ['idle-connection-blocks-exit'],
+  hides: { 'keep-alive-reset': 'symptom', 'idle-connection-blocks-exit': 'coarser' },
   margin: marginOfStall,
   adviceFor: (evidence) => (heldUp(evidence) ? { severity: 'error' } : undefined),
   countedIn: ['graceKills'],
@@ -38,7 +37,7 @@ export const noGoaway: ProcessRule = {
   },
 };
 
-type Ended = EventOf<'closed-without-goaway'> & Pick<StopLoss, 'generation' | 'signal'>;
+type Ended = EventOf<'closed-without-goaway'> & Pick<Stop, 'generation' | 'signal'>;
 
 /** The connections that ended after their worker's stop signal. */
 const endedWithoutGoaway = memoise(({ history }: Evidence): readonly Ended[] => {
@@ -51,10 +50,7 @@ const endedWithoutGoaway = memoise(({ history }: Evidence): readonly Ended[] => 
   });
 });
 
-const heldUp = (evidence: Evidence): StalledStop | undefined =>
-  stalledStops(evidence).find(
-    ({ generation, idleConnections, streams, listeners }) =>
-      idleConnections > 0 &&
-      streams + listeners.length === 0 &&
-      endedWithoutGoaway(evidence).some((ended) => ended.generation === generation),
-  );
+const heldUp = (evidence: Evidence): Stall | undefined =>
+  stalledStops(evidence, 'idle-connections').find(({ generation }) =>
+    endedWithoutGoaway(evidence).some((ended) => ended.generation === generation),
+  )?.stall;

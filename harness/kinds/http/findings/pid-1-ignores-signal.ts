@@ -1,6 +1,5 @@
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
-import { lastProbeOf } from './shared/stop-evidence.js';
+import { marginOfStall, stalledStops } from './shared/stops.js';
 
 export const pid1IgnoresSignal: ProcessRule = {
   severity: 'error',
@@ -14,17 +13,17 @@ export const pid1IgnoresSignal: ProcessRule = {
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop',
   margin: marginOfStall,
-  refines: ['never-exits'],
+  hides: { 'never-exits': 'coarser' },
   countedIn: ['graceKills'],
 
   detect(evidence) {
     const stop = stalledStops(evidence).find(
-      ({ generation, listeners }) =>
+      ({ generation, stall }) =>
         generation.pid1 &&
-        listeners.some(({ pid }) => pid === generation.pid) &&
+        stall.listeners.some(({ pid }) => pid === generation.pid) &&
         // A worker that no longer answers has got the signal, and is blocked in its handler.
-        lastProbeOf(generation, evidence.history) !== 'timeout',
+        stall.lastProbe !== 'timeout',
     );
-    return stop && `The worker ran as PID 1. It ${stop.description}. It was still listening.`;
+    return stop && `The worker ran as PID 1. It ${stop.stall.description}. It was still listening.`;
   },
 };

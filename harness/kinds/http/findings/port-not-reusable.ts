@@ -20,7 +20,7 @@ export const portNotReusable: ProcessRule = {
     Go: 'Go sets SO_REUSEADDR itself, so look for an orphan.',
   },
   timingIndependent: true,
-  explains: ['crash-loop', 'restart-storm'],
+  hides: { 'crash-loop': 'symptom', 'restart-storm': 'symptom' },
 
   adviceFor: ({ history }) =>
     daemonAdvice(history)

@@ -12,7 +12,7 @@ export const probeKillsStart: ProcessRule = {
   detail:
     'Found when a liveness or start-up probe has a generation stopped that was never ready. ' +
     'The next start takes as long, so the worker may never come up. Kubernetes shows this as CrashLoopBackOff.',
-  refines: ['worker-hung'],
+  hides: { 'worker-hung': 'coarser' },
   margin: marginOfProbes,
   countedIn: ['livenessKills'],
 

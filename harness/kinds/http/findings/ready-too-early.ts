@@ -22,7 +22,7 @@ export const readyTooEarly: ProcessRule = {
     Go: 'Load before ListenAndServe, or have the readiness handler read an atomic.Bool that loading sets.',
   },
   timingIndependent: true,
-  explains: ['fails-without-fault'],
+  hides: { 'fails-without-fault': 'symptom' },
   losses: lossesBeforeFaults,
 
   detect(evidence) {

@@ -1,8 +1,7 @@
 import { gotResponse } from '../../../core/history/events.js';
-import { signalFor, stopSignal } from '../../../core/history/generation.js';
 import { formatDuration } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { stopProbesOf } from './shared/stop-evidence.js';
+import { stopsIn } from './shared/stops.js';
 
 /** A server that polls for its stop flag answers for a moment longer, and is not waiting on purpose. */
 const LEAST_MS = 500;
@@ -18,20 +17,13 @@ export const readyWhileStopping: ProcessRule = {
     'out of its Service without asking, which is why this is a warning. It needs worker.ready.http and supervisor.stop.watch.',
   needs: 'stop',
 
-  detect({ history, plan }) {
-    for (const generation of history.generations) {
-      const signal = stopSignal(generation);
-      if (
-        !signal ||
-        !generation.exit ||
-        signalFor(generation, 'grace') ||
-        signal.atMs < (generation.readyMs ?? Infinity)
-      )
-        continue;
-      const probes = stopProbesOf(generation, history).filter(({ probe }) => probe === 'ready');
+  detect(evidence) {
+    for (const { signal, wasReady, ownExit, probes: all } of stopsIn(evidence)) {
+      if (!wasReady || !ownExit) continue;
+      const probes = all.filter(({ probe }) => probe === 'ready');
       const readyForMs = (probes.findLast(({ result }) => result === 'ok')?.sentMs ?? 0) - signal.atMs;
       if (readyForMs >= LEAST_MS && probes.every(({ result }) => !gotResponse(result) && result !== 'timeout'))
-        return `${plan.worker.ready.http} still passed ${formatDuration(readyForMs)} after ${signal.signal}, and gave no failing status before the listener closed.`;
+        return `${evidence.plan.worker.ready.http} still passed ${formatDuration(readyForMs)} after ${signal.signal}, and gave no failing status before the listener closed.`;
     }
     return undefined;
   },

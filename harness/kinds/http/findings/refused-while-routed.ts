@@ -18,7 +18,7 @@ export const refusedWhileRouted: ProcessRule = {
   needs: 'stop',
   // Waiting can only make a worker close its listener later.
   timingIndependent: true,
-  explains: ['close-race'],
+  hides: { 'close-race': 'symptom' },
 
   adviceFor: ({ plan }) =>
     plan.supervisor.stop.preStop && {

@@ -1,9 +1,8 @@
 import type { ProcessInfo } from '../../../core/history/events.js';
-import { stopSignal } from '../../../core/history/generation.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses } from '../../shared/process/findings/shared/surveys.js';
-import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
-import { surveyOf } from './shared/stop-evidence.js';
+import { surveyOf } from './shared/stop-surveys.js';
+import { marginOfStall, stalledStops } from './shared/stops.js';
 
 export const respawnWhileStopping: ProcessRule = {
   severity: 'error',
@@ -18,23 +17,21 @@ export const respawnWhileStopping: ProcessRule = {
     'Shell wrappers': 'Replace the restart loop with `exec server`.',
   },
   margin: marginOfStall,
-  refines: ['never-exits', 'signal-not-forwarded'],
+  hides: { 'never-exits': 'coarser', 'signal-not-forwarded': 'coarser' },
   needs: 'stop',
   countedIn: ['graceKills'],
 
   detect(evidence) {
     const { history } = evidence;
-    for (const { generation, description } of stalledStops(evidence)) {
-      const [signalMs, endMs] = [stopSignal(generation)?.atMs ?? Infinity, generation.exit?.atMs ?? history.endMs];
-      const before = surveyOf(generation, history, 'signal', signalMs)?.processes ?? [];
-      const after = surveyOf(generation, history, 'deadline', endMs)?.processes ?? [];
+    for (const { generation, processes: before, stall } of stalledStops(evidence)) {
+      const after = surveyOf(generation, history, 'deadline', generation.exit?.atMs ?? history.endMs)?.processes ?? [];
       const lacking = (list: readonly ProcessInfo[], other: readonly ProcessInfo[]): ProcessInfo[] =>
         list.filter(({ pid }) => !other.some((each) => each.pid === pid));
       // A loop in a shell pauses with `sleep`, which is no worker.
       const ended = lacking(before, after).filter(({ name }) => name !== 'sleep');
       const fresh = lacking(after, before).filter(({ name }) => ended.some((each) => each.name === name));
       if (fresh.length > 0)
-        return `After the signal, ${nameProcesses(ended)} ended and ${nameProcesses(fresh)} started. The master ${description}.`;
+        return `After the signal, ${nameProcesses(ended)} ended and ${nameProcesses(fresh)} started. The master ${stall.description}.`;
     }
     return undefined;
   },

@@ -1,6 +1,7 @@
 import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop } from './shared/stop-evidence.js';
+import { stopLosses } from './shared/stop-losses.js';
+import { describeStop } from './shared/stops.js';
 
 export const responseTruncated: ProcessRule = {
   severity: 'error',
@@ -21,11 +22,11 @@ export const responseTruncated: ProcessRule = {
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop-signal',
   timingIndependent: true,
-  explains: ['close-race', 'no-goaway'],
+  hides: { 'close-race': 'symptom', 'no-goaway': 'symptom' },
   countedIn: ['dropped'],
 
   detect(evidence) {
-    const cut = lostAtStop(evidence).filter(({ request }) => request.cause === 'truncated');
+    const cut = stopLosses(evidence).truncated;
     return (
       cut.first &&
       `The worker ${describeStop(cut.first)}, cutting off ${pluralise(cut.length, 'response')} part of the way through.`

@@ -2,7 +2,8 @@ import { wasRefused } from '../../../core/history/events.js';
 import { fatalSecondSignal } from '../../../core/history/generation.js';
 import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop } from './shared/stop-evidence.js';
+import { stopLosses } from './shared/stop-losses.js';
+import { describeStop } from './shared/stops.js';
 
 export const secondSignalKills: ProcessRule = {
   severity: 'warning',
@@ -22,7 +23,7 @@ export const secondSignalKills: ProcessRule = {
   needs: 'stop',
 
   detect(evidence) {
-    const lost = lostAtStop(evidence, 'signal').filter(
+    const lost = stopLosses(evidence).toFurtherSignal.filter(
       ({ stage, request }) => stage !== undefined && stage !== 'queued' && !wasRefused(request.cause),
     );
     const { first } = lost;

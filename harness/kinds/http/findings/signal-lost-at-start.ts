@@ -1,8 +1,7 @@
-import { stopSignal } from '../../../core/history/generation.js';
 import { formatDuration } from '../../../core/primitives/format.js';
 import { limitRanOut } from '../../../judge/waiting.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { stalledStops } from './shared/stalled-stops.js';
+import { stalledStops, stopsIn } from './shared/stops.js';
 
 export const signalLostAtStart: ProcessRule = {
   severity: 'error',
@@ -14,14 +13,16 @@ export const signalLostAtStart: ProcessRule = {
     'killed. A rollback or a scale-down during a deploy sends just such a signal.',
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   // The start itself may have been slow. What counts is the time for which the worker listened.
-  margin({ history: { generations } }) {
-    const late = generations.find((each) => (stopSignal(each)?.atMs ?? Infinity) < (each.listeningMs ?? -Infinity));
+  margin(evidence) {
+    const late = stopsIn(evidence).find(
+      ({ generation, signal }) => signal.atMs < (generation.listeningMs ?? -Infinity),
+    )?.generation;
     return (
       late &&
       limitRanOut(late.listeningMs ?? 0, (late.exit ?? late.overdue)?.atMs ?? 0, 'after the worker began to listen')
     );
   },
-  refines: ['never-exits', 'signal-not-forwarded', 'pid-1-ignores-signal'],
+  hides: { 'never-exits': 'coarser', 'signal-not-forwarded': 'coarser', 'pid-1-ignores-signal': 'coarser' },
   needs: 'stop',
 
   // No program can handle a signal that comes before its first line has run.
@@ -36,11 +37,10 @@ export const signalLostAtStart: ProcessRule = {
   countedIn: ['graceKills'],
 
   detect(evidence) {
-    for (const { generation, listeners, description } of stalledStops(evidence)) {
+    for (const { generation, signal, stall } of stalledStops(evidence)) {
       const { listeningMs = -Infinity, spawnedMs } = generation;
-      const signal = stopSignal(generation);
-      if (signal && listeners.length > 0 && signal.atMs < listeningMs)
-        return `${signal.signal} came ${formatDuration(signal.atMs - spawnedMs)} into the start. The worker began to listen ${formatDuration(listeningMs - signal.atMs)} later, ${description}.`;
+      if (stall.heldBy === 'listener' && signal.atMs < listeningMs)
+        return `${signal.signal} came ${formatDuration(signal.atMs - spawnedMs)} into the start. The worker began to listen ${formatDuration(listeningMs - signal.atMs)} later, ${stall.description}.`;
     }
     return undefined;
   },

@@ -1,12 +1,12 @@
 import type { ProcessInfo } from '../../../core/history/events.js';
-import { signalFor, stopSignal } from '../../../core/history/generation.js';
-import type { GenerationRecord } from '../../../core/history/history.js';
+import { signalFor } from '../../../core/history/generation.js';
+import type { History } from '../../../core/history/history.js';
 import { countRequests } from '../../../core/primitives/format.js';
 import type { Signal } from '../../../core/primitives/signals.js';
-import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
+import type { ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
-import { stalledStops } from './shared/stalled-stops.js';
-import { describeStop, lostAtStop, surveyOf, wasCut } from './shared/stop-evidence.js';
+import { surveyOf } from './shared/stop-surveys.js';
+import { describeStop, type Stop, stopsIn } from './shared/stops.js';
 
 export const signalNotForwarded: ProcessRule = {
   severity: 'error',
@@ -31,54 +31,52 @@ export const signalNotForwarded: ProcessRule = {
   },
   needs: 'stop',
   timingIndependent: true,
-  explains: ['orphan-left', 'never-exits', 'port-not-reusable', 'crash-loop'],
-  refines: ['in-flight-lost', 'unclean-exit'],
+  hides: {
+    'orphan-left': 'symptom',
+    'never-exits': 'symptom',
+    'port-not-reusable': 'symptom',
+    'crash-loop': 'symptom',
+    'in-flight-lost': 'coarser',
+    'unclean-exit': 'coarser',
+  },
   countedIn: ['graceKills'],
   losses: ({ losses }) => losses.to('stop', 'tree-kill', 'grace-kill'),
 
   detect(evidence) {
-    const { history } = evidence;
     const left = orphans(evidence);
-    const stalled = new Map(stalledStops(evidence).map((stop) => [stop.generation, stop]));
-    for (const generation of history.generations) {
-      const signal = stopSignal(generation);
-      const { processes = [] } = (signal && surveyOf(generation, history, 'signal', signal.atMs)) ?? {};
-      const main = processes.find(({ pid }) => pid === generation.pid);
-      if (!signal || main?.listening !== false) continue;
-      const cutOff = lostAtStop(evidence, 'tree-kill').filter((loss) => loss.generation === generation).length;
-      const server = processes.filter((each) => each.listening && each.generation === generation.number);
-      const notAwaited =
-        cutOff > 0 && server.length > 0
-          ? `The main process, ${main.name}, ${describeStop({ generation, signal })}, and did not wait for its descendant ${nameProcesses(server)}. That was killed with it, with ${countRequests(cutOff)} unanswered.`
-          : undefined;
-      if (signal.target !== 'main') {
-        if (notAwaited) return notAwaited;
-        continue;
-      }
-
-      const holders = left.filter((each) => each.listening && each.generation === generation.number);
-      if (holders.length > 0) {
-        return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(holders)} went on listening.`;
-      }
-      const killed =
-        signalFor(generation, 'survivors') && generation.exit?.survivors?.filter(({ listening }) => listening);
-      if (killed?.[0]) {
-        return `The main process, ${main.name}, ${describeStop({ generation, signal })}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
-      }
-      if (notAwaited) return notAwaited;
-      const wrapper = wrapperWithNoHandler(processes, main, signal.signal);
-      if (wrapper && killedWithPid1(generation, wrapper, evidence)) {
-        return `PID 1, ${main.name}, ${describeStop({ generation, signal })}, which kills its whole namespace. Between it and the server stood ${wrapper.name}, with no handler for ${signal.signal}.`;
-      }
-      // A main process that was still starting at the signal holds the port itself by now, and is no wrapper.
-      const listeners = stalled.get(generation)?.listeners ?? [];
-      if (listeners.length > 0 && listeners.every(({ pid }) => pid !== generation.pid)) {
-        return `${signal.signal} went to ${main.name}. Its descendant ${nameProcesses(listeners)} was still listening when the grace ended: it never got the signal, or ignores it.`;
-      }
-    }
-    return undefined;
+    return stopsIn(evidence)
+      .map((stop) => describeUnforwarded(stop, left, evidence.history))
+      .find(Boolean);
   },
 };
+
+function describeUnforwarded(stop: Stop, left: readonly ProcessInfo[], history: History): string | undefined {
+  const { generation, signal, processes, lostWithTree, stall } = stop;
+  const main = processes.find(({ pid }) => pid === generation.pid);
+  if (main?.listening !== false) return undefined;
+  const isServer = (each: ProcessInfo): boolean => Boolean(each.listening) && each.generation === generation.number;
+  const [server, holders] = [processes.filter(isServer), left.filter(isServer)];
+  const ended = `${main.name}, ${describeStop(stop)}`;
+  const notAwaited =
+    lostWithTree > 0 && server.length > 0
+      ? `The main process, ${ended}, and did not wait for its descendant ${nameProcesses(server)}. That was killed with it, with ${countRequests(lostWithTree)} unanswered.`
+      : undefined;
+  if (signal.target !== 'main') return notAwaited;
+
+  if (holders.length > 0)
+    return `The main process, ${ended}. Its descendant ${nameProcesses(holders)} went on listening.`;
+  const killed = signalFor(generation, 'survivors') && generation.exit?.survivors?.filter(({ listening }) => listening);
+  if (killed?.[0])
+    return `The main process, ${ended}. Its descendant ${nameProcesses(killed)} was still listening, and was killed with it.`;
+  if (notAwaited) return notAwaited;
+  const wrapper = wrapperWithNoHandler(processes, main, signal.signal);
+  if (wrapper && killedWithPid1(stop, wrapper, history))
+    return `PID 1, ${ended}, which kills its whole namespace. Between it and the server stood ${wrapper.name}, with no handler for ${signal.signal}.`;
+  // A main process that was still starting at the signal holds the port itself by now, and is no wrapper.
+  return stall?.heldBy === 'listener' && stall.listeners.every(({ pid }) => pid !== generation.pid)
+    ? `${signal.signal} went to ${main.name}. Its descendant ${nameProcesses(stall.listeners)} was still listening when the grace ended: it never got the signal, or ignores it.`
+    : undefined;
+}
 
 /** Nothing outlives a PID 1, so there is no orphan to find. But a parent with no handler cannot pass a signal on. */
 function wrapperWithNoHandler(
@@ -97,12 +95,9 @@ function wrapperWithNoHandler(
 }
 
 /** Requests were cut off, or the server was last seen still listening, with its parent gone. */
-function killedWithPid1(generation: GenerationRecord, wrapper: ProcessInfo, evidence: Evidence): boolean {
-  const { exit } = generation;
-  if (!exit || signalFor(generation, 'grace')) return false;
-  const { processes = [] } = surveyOf(generation, evidence.history, 'stopping', exit.atMs) ?? {};
+function killedWithPid1({ generation, ownExit, cutRequests }: Stop, wrapper: ProcessInfo, history: History): boolean {
+  if (!ownExit) return false;
+  const { processes = [] } = surveyOf(generation, history, 'stopping', ownExit.atMs) ?? {};
   const wasOrphaned = processes.some(({ listening }) => listening) && processes.every(({ pid }) => pid !== wrapper.pid);
-  return (
-    wasOrphaned || lostAtStop(evidence).find((loss) => loss.generation === generation && wasCut(loss)) !== undefined
-  );
+  return wasOrphaned || cutRequests;
 }

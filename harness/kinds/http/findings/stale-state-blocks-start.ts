@@ -13,7 +13,7 @@ export const staleStateBlocksStart: ProcessRule = {
     'Found when a worker that had served is killed, no process of it holds the port, and every later start fails. One ' +
     'out-of-memory kill then keeps the service down until somebody removes the file.',
   timingIndependent: true,
-  refines: ['crash-loop', 'restart-storm', 'port-not-reusable'],
+  hides: { 'crash-loop': 'coarser', 'restart-storm': 'coarser', 'port-not-reusable': 'coarser' },
 
   detect(evidence) {
     const { history } = evidence;

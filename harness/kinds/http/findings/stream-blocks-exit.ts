@@ -1,6 +1,6 @@
 import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfStall, stalledStops } from './shared/stalled-stops.js';
+import { marginOfStall, stalledStops } from './shared/stops.js';
 
 export const streamBlocksExit: ProcessRule = {
   severity: 'error',
@@ -21,7 +21,7 @@ export const streamBlocksExit: ProcessRule = {
   countedIn: ['graceKills'],
 
   detect(evidence) {
-    const stop = stalledStops(evidence).find(({ streams, listeners }) => streams > 0 && listeners.length === 0);
-    return stop && `With ${pluralise(stop.streams, 'stream')} open, the worker ${stop.description}.`;
+    const stall = stalledStops(evidence, 'streams')[0]?.stall;
+    return stall && `With ${pluralise(stall.streams, 'stream')} open, the worker ${stall.description}.`;
   },
 };

@@ -3,7 +3,8 @@ import { pluralise } from '../../../core/primitives/format.js';
 import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { HTTP2_DRAIN, isAdvanceNotice } from './shared/goaway.js';
-import { describeStop, lostAtStop, marginOfCut, type StopLoss, wasCut } from './shared/stop-evidence.js';
+import { marginOfCut, type StopLoss, stopLosses, wasCut } from './shared/stop-losses.js';
+import { describeStop } from './shared/stops.js';
 
 export const streamLostAfterGoaway: ProcessRule = {
   severity: 'error',
@@ -16,8 +17,12 @@ export const streamLostAfterGoaway: ProcessRule = {
   fixIn: HTTP2_DRAIN,
   needs: 'stop-signal',
   timingIndependent: true,
-  refines: ['in-flight-lost', 'response-truncated'],
-  explains: ['close-race', 'backlog-reset'],
+  hides: {
+    'in-flight-lost': 'coarser',
+    'response-truncated': 'coarser',
+    'close-race': 'symptom',
+    'backlog-reset': 'symptom',
+  },
   margin(evidence) {
     const cut = lostThoughTaken(evidence).first;
     return cut && cut.request.endedMs - cut.signal.atMs > PROMPT_EXIT_MS ? marginOfCut(cut) : undefined;
@@ -37,7 +42,7 @@ function lostThoughTaken(evidence: Evidence): LazyList<StopLoss> {
   const taken = new Set(
     evidence.history.all('goaway').flatMap((goaway) => (isAdvanceNotice(goaway) ? [] : goaway.taken)),
   );
-  return lostAtStop(evidence).filter(
+  return stopLosses(evidence).all.filter(
     (loss) => taken.has(loss.request.id) && (wasCut(loss) || loss.request.cause === 'truncated'),
   );
 }

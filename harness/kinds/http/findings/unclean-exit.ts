@@ -1,7 +1,6 @@
-import { stopSignal } from '../../../core/history/generation.js';
 import type { Signal } from '../../../core/primitives/signals.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, lostAtStop, wasCut, wasTaken } from './shared/stop-evidence.js';
+import { describeStop, stopsIn } from './shared/stops.js';
 
 /** Shells and the JVM report a signal as 128 plus its number. These are the numbers on Linux. */
 const NUMBERS: Partial<Record<Signal, number>> = {
@@ -26,24 +25,17 @@ export const uncleanExit: ProcessRule = {
   needs: 'stop',
 
   detect(evidence) {
-    const { history, plan } = evidence;
-    const lossy = new Set(
-      lostAtStop(evidence)
-        .filter((loss) => loss.stage === 'read' || loss.stage === 'responding' || (wasCut(loss) && wasTaken(loss)))
-        .map(({ generation }) => generation),
-    );
-    for (const generation of history.generations) {
-      const { exit, signals, readyMs = Infinity } = generation;
-      const signal = stopSignal(generation);
+    for (const { generation, signal, wasReady, lostWork } of stopsIn(evidence)) {
+      const { exit, signals } = generation;
       const onlyStopped = signals.every(
         (each) => each === signal || each.reason === 'freeze' || each.reason === 'thaw',
       );
-      if (!exit || !signal || !onlyStopped || signal.atMs < readyMs || lossy.has(generation)) continue;
+      if (!exit || !onlyStopped || !wasReady || lostWork) continue;
       const clean = [
         '0',
         signal.signal,
         `${128 + (NUMBERS[signal.signal] ?? -128)}`,
-        ...plan.supervisor.restart.cleanExits,
+        ...evidence.plan.supervisor.restart.cleanExits,
       ];
       if (!clean.includes(`${exit.signal ?? exit.code}`))
         return `The worker ${describeStop({ generation, signal })}, having answered every request that it was seen to take.`;

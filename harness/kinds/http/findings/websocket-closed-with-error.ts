@@ -15,7 +15,7 @@ export const websocketClosedWithError: ProcessRule = {
     'Found when a close frame has the code 1002, 1003, 1007 to 1011 or 1014, which counts the WebSocket as rejected, unless ' +
     "a service's fault explains it. A code from 3000 up is the application's own, and counts only before any fault.",
   timingIndependent: true,
-  explains: ['fails-without-fault'],
+  hides: { 'fails-without-fault': 'symptom' },
   countedIn: ['rejected'],
 
   detect({ history, losses }) {

@@ -3,7 +3,7 @@ import { signalFor, stopSignal } from '../../../core/history/generation.js';
 import { pluralise } from '../../../core/primitives/format.js';
 import { tally } from '../../../core/primitives/statistics.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { SETTLED_IN_MS } from './shared/stop-evidence.js';
+import { SETTLED_IN_MS } from './shared/stop-losses.js';
 
 export const websocketMessagesLost: ProcessRule = {
   severity: 'warning',

@@ -1,6 +1,6 @@
 import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { wasCut } from './shared/stop-evidence.js';
+import { wasCut } from './shared/stop-losses.js';
 
 export const websocketNotClosed: ProcessRule = {
   severity: 'warning',

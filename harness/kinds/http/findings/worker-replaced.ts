@@ -18,7 +18,7 @@ export const workerReplaced: ProcessRule = {
     'Shell wrappers': 'Replace the restart loop with `exec server`.',
   },
   timingIndependent: true,
-  explains: ['fails-without-fault', 'ready-too-early'],
+  hides: { 'fails-without-fault': 'symptom', 'ready-too-early': 'symptom' },
   losses: lossesBeforeFaults,
 
   detect(evidence) {

@@ -15,7 +15,7 @@ export const crashLoop: ProcessRule = {
     'Shell wrappers': 'Replace `while :; do server; done` with `exec server`, and do not discard its standard error.',
   },
   timingIndependent: true,
-  explains: ['fails-without-fault', 'worker-replaced'],
+  hides: { 'fails-without-fault': 'symptom', 'worker-replaced': 'symptom' },
 
   adviceFor: ({ history }) =>
     history.generations.some(({ pid1, exit }) => pid1 && exit?.code === 0)

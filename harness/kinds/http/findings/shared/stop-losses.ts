@@ -1,11 +1,10 @@
-/** What the findings about a stop share: the losses that it caused, and the processes that it left. */
+/** The requests that stops lost, sorted once by how they were lost. */
 
-import type { EventOf, Moment } from '../../../../core/history/events.js';
-import { describeExit, stoppedWhileFrozen, stopSignal } from '../../../../core/history/generation.js';
-import type { GenerationRecord, History } from '../../../../core/history/history.js';
+import type { EventOf } from '../../../../core/history/events.js';
+import { stoppedWhileFrozen, stopSignal } from '../../../../core/history/generation.js';
+import type { GenerationRecord } from '../../../../core/history/history.js';
 import type { Request } from '../../../../core/history/request-table.js';
-import { between, lastUntil } from '../../../../core/primitives/by-time.js';
-import { formatDuration } from '../../../../core/primitives/format.js';
+import { lastUntil } from '../../../../core/primitives/by-time.js';
 import type { LazyList } from '../../../../core/primitives/lazy-list.js';
 import { memoise } from '../../../../core/primitives/memoise.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
@@ -24,6 +23,48 @@ export interface StopLoss extends Loss {
   readonly leadMs: number;
 }
 
+/**
+ * Over all the stops of a run, in the order of the requests. Leaves out streams, which must end somehow, and follow-ups,
+ * which have their own finding.
+ */
+export interface StopLosses {
+  /** Lost to the stop signal itself, whoever sent it. The next five are among these, and may overlap. */
+  readonly all: LazyList<StopLoss>;
+  /** Ended in the middle of the response. */
+  readonly truncated: LazyList<StopLoss>;
+  /** Closed or reset. */
+  readonly cut: LazyList<StopLoss>;
+  /** Cut, and known to have been read. */
+  readonly taken: LazyList<StopLoss>;
+  /** Cut unread, having been queued since well before the signal. */
+  readonly queued: LazyList<StopLoss>;
+  /** Cut, having come with or after the signal. */
+  readonly raced: LazyList<StopLoss>;
+  readonly toGraceKill: LazyList<StopLoss>;
+  readonly toFurtherSignal: LazyList<StopLoss>;
+  /** Lost as the main process's descendants were killed with it. */
+  readonly withTree: LazyList<StopLoss>;
+}
+
+export const stopLosses = memoise((evidence: Evidence): StopLosses => {
+  const all = lostTo('stop', evidence);
+  const cut = all.filter(wasCut);
+  return {
+    all,
+    truncated: all.filter(({ request }) => request.cause === 'truncated'),
+    cut,
+    taken: cut.filter(wasTaken),
+    queued: cut.filter(
+      ({ stage, leadMs, generation }) =>
+        stage === 'queued' && leadMs >= SETTLED_IN_MS && !stoppedWhileFrozen(generation),
+    ),
+    raced: cut.filter(({ stage, leadMs }) => stage !== 'read' && leadMs < SETTLED_IN_MS),
+    toGraceKill: lostTo('grace-kill', evidence),
+    toFurtherSignal: lostTo('signal', evidence),
+    withTree: lostTo('tree-kill', evidence),
+  };
+});
+
 export function isStream({ plan }: Evidence, { phase }: Request): boolean {
   return plan.load[phase]?.request.stream !== undefined;
 }
@@ -31,7 +72,7 @@ export function isStream({ plan }: Evidence, { phase }: Request): boolean {
 export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
 
 /** Whether a request that was cut off is known to have been read. */
-export function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boolean {
+function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boolean {
   if (stage === 'read') return true;
   if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
   if (stage === 'queued' && stoppedWhileFrozen(generation)) {
@@ -48,8 +89,7 @@ export function wasTaken({ stage, request, leadMs, generation, signal }: StopLos
   );
 }
 
-/** The losses that a stop caused. Leaves out streams, which must end somehow, and follow-ups, which have their own finding. */
-export function lostAtStop(evidence: Evidence, event: FellTo = 'stop'): LazyList<StopLoss> {
+function lostTo(event: FellTo, evidence: Evidence): LazyList<StopLoss> {
   const asStopLoss = (loss: Loss): StopLoss | undefined => {
     const { generation, request } = loss;
     const sentByFault = event === 'stop' && loss.fellTo === 'signal';
@@ -72,44 +112,6 @@ export const stopSignalFromFault = memoise(
     return sent && generation.exit && sent.atMs < (stopSignal(generation)?.atMs ?? Infinity) ? sent : undefined;
   },
 );
-
-/** "exited (code 0) 9 ms after SIGTERM". */
-export function describeStop({ generation: { exit }, signal }: Pick<StopLoss, 'generation' | 'signal'>): string {
-  if (!exit) return `got ${signal.signal}`;
-  const after = formatDuration(exit.atMs - signal.atMs);
-  return exit.signal === signal.signal
-    ? `died of ${signal.signal} after ${after}`
-    : `${describeExit(exit)} ${after} after ${signal.signal}`;
-}
-
-/** The surveys of this kind, up to `atMs`, that saw this generation. Surveys of other replicas are skipped. */
-export function surveysOf(
-  generation: GenerationRecord,
-  history: History,
-  moment: Moment,
-  atMs: number,
-): EventOf<'surveyed'>[] {
-  return between(history.all('surveyed'), generation.stopping?.atMs ?? generation.spawnedMs, atMs).filter(
-    (survey) => survey.moment === moment && survey.processes.some((each) => each.generation === generation.number),
-  );
-}
-
-export const surveyOf = (...query: Parameters<typeof surveysOf>): EventOf<'surveyed'> | undefined =>
-  surveysOf(...query).at(-1);
-
-export function stopProbesOf({ number, stopping, exit }: GenerationRecord, history: History): EventOf<'stop-probed'>[] {
-  return between(history.all('stop-probed'), stopping?.atMs ?? Infinity, exit?.atMs ?? Infinity).filter(
-    ({ generation }) => generation === number,
-  );
-}
-
-/** The result of the probe that a watched stop sends half way through the grace. */
-export function lastProbeOf(
-  generation: GenerationRecord,
-  history: History,
-): EventOf<'stop-probed'>['result'] | undefined {
-  return stopProbesOf(generation, history).find(({ probe }) => probe === 'last')?.result;
-}
 
 /** For a request that the worker may have cut off at a deadline of its own. */
 export const marginOfCut = ({ signal, request }: StopLoss): Margin =>
