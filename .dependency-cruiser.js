@@ -36,6 +36,7 @@ const REGISTRIES = [
   'kinds/[a-z/]+/findings',
   'worlds/protocols',
   'storage/files/importers',
+  'commands/check/drills',
 ];
 /** These stand beside the entries, and are for them to import. */
 const INTERFACES = '^harness/kinds/(kind|work-items)\\.ts$';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { DRILLS } from '#harness/commands/check/drills';
+import { plain } from '#harness/commands/check/drills/plain';
 import { runDrill } from '#harness/commands/check/run-drill';
 import { ASSUMED_TIMINGS } from '#harness/commands/check/server-timings';
 import { check, drillsAs } from '../support/check.js';
@@ -16,7 +16,6 @@ for (const status of ['503', '429', '404'])
 t.test('a refusal that could pass for that of a late arrival is tried again with a later signal', async (t) => {
   const signals = [];
   const refused = { verdict: 'pass', findings: [], losses: [{ outcome: 'rejected', stage: 'read' }] };
-  const [plain] = DRILLS;
   await runDrill(plain, { command: ['server'] }, { ...ASSUMED_TIMINGS, byEvents: true }, async ({ settings }) => {
     signals.push(settings.faults[0].after);
     return { result: { ...refused, disturbance: {} } };

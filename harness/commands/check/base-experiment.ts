@@ -29,15 +29,7 @@ export interface BaseExperiment extends Pick<YamlSource, 'placeOf'> {
   readonly otherRoutes: readonly string[];
 }
 
-export function baseOf(experiment: Experiment): BaseExperiment {
-  if (experiment.kind !== 'http')
-    throw new BadInputError(
-      problemAt(
-        experiment,
-        ['kind'],
-        `check drills only an HTTP server. Use \`exitdrill run\` for "kind: ${experiment.kind}".`,
-      ),
-    );
+export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperiment {
   const { settings, plan, dir, placeOf } = experiment;
   const { worker, supervisor, prepare, login, audit } = settings;
   const all = [settings.load]

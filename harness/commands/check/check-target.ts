@@ -1,11 +1,12 @@
 import type { BaseExperiment } from './base-experiment.js';
+import type { Pid1Coverage } from './pid1-coverage.js';
 
 export interface CheckTarget {
   /** With an image, in place of its CMD. */
   readonly command: readonly string[];
   readonly image?: string;
   readonly pid1?: true;
-  readonly pid1Drill?: true;
+  readonly pid1Coverage?: Pid1Coverage;
   readonly protocol?: string;
   readonly tls?: true;
   readonly serverName?: string;
@@ -23,11 +24,9 @@ export interface CheckTarget {
   readonly from?: string;
   readonly service?: string;
   readonly signal?: string;
-  /** That signal, or else the platform's. */
-  readonly stopSignal?: string;
   readonly grace?: string;
-  /** That grace, or else the platform's. */
-  readonly graceMs?: number;
+  /** The signal and the grace that apply: the options', or else the platform's. */
+  readonly stop?: { readonly signal?: string; readonly graceMs?: number };
   readonly stream?: string;
   readonly upgrade?: string;
   readonly message?: string;
@@ -38,9 +37,6 @@ export interface CheckTarget {
   readonly reload?: string;
   /** From --experiment. The options above are laid over it. */
   readonly base?: BaseExperiment;
-  readonly audit?: true;
-  /** There is an audit, or an effects file. */
-  readonly listsWrites?: true;
   /** Findings that fail nothing. */
   readonly ignore?: readonly string[];
 }

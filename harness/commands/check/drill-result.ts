@@ -10,25 +10,26 @@ import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experime
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
 import type { Run } from '../run/attempt.js';
-import { DRILLS } from './drills.js';
-import { closedHalfSent, foundNothingUnderWay, isBusy } from './run-drill.js';
+import type { Drill, Ran } from './drill.js';
+import { DRILLS } from './drills/index.js';
+import { closedHalfSent, foundNothingUnderWay, isBusy } from './run-outcome.js';
 import { slowRouteAdvice } from './slow-routes.js';
 import { type DrillSettings, inOptions } from './target.js';
 
 /** `findings` are those of the run that are about the server and that the drill can speak to. */
-export type DrillResult = { readonly written: DrillSettings } & (
-  | { readonly run: Run; readonly findings: readonly KnownFinding[] }
-  | { readonly skipped: string }
+export type DrillResult = { readonly drill: Drill } & (
+  | (Ran & { readonly findings: readonly KnownFinding[] })
+  | { readonly written: DrillSettings; readonly skipped: string }
 );
 
 /** These are about a restart policy, and the drills' policy is ours, not the user's. */
 const NOT_SERVER_FINDINGS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
 
-const HOW_TO_GET_AN_ANSWER: Readonly<Record<string, string>> = {
-  stream: 'Check that --stream names a response that stays open',
-  upgrade: 'Check that --upgrade names a WebSocket route',
-  retry: 'The server must append "done KEY" to that file when it commits, some time before it replies',
-};
+/** A run that a later release stored may be of a drill that this one lacks. */
+export function drillOf({ experiment, result }: Run): Drill | undefined {
+  const byKind: Partial<Record<string, readonly Drill[]>> = DRILLS;
+  return byKind[experiment.kind]?.find(({ name }) => name === result.name);
+}
 
 export function asDrill(run: Run): RunResult {
   const findings = findingsOf(run);
@@ -39,7 +40,7 @@ export function findingsOf(run: Run): KnownFinding[] {
   const stale = staleStateBefore(run);
   if (stale) return [stale];
   const findings = run.result.findings.filter(({ code }) => !NOT_SERVER_FINDINGS.includes(code));
-  return DRILLS.find(({ name }) => name === run.result.name)?.findings?.(findings) ?? findings;
+  return drillOf(run)?.findings?.(findings) ?? findings;
 }
 
 /** "found in-flight-lost and orphan-left", if there is any error. */
@@ -57,7 +58,7 @@ function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {
     policy.drill?.hasSlowRoute && isBusy(run)
       ? 'The route is slow enough: run this again when the machine is less busy'
       : slowRouteAdvice(runtimeIn(history));
-  return `${reason}. ${HOW_TO_GET_AN_ANSWER[result.name] ?? forRoute}`;
+  return `${reason}. ${drillOf(run)?.advice ?? forRoute}`;
 }
 
 /** State in the working folder lasts from drill to drill. A server that exited by itself has had the chance to remove it. */

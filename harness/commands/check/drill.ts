@@ -1,39 +1,77 @@
+import type { EventOf } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
 import type { FindingCode, KnownFinding } from '../../kinds/experiment/names.js';
+import type { ProcessPlan } from '../../kinds/shared/process/plan.js';
+import type { Run } from '../run/attempt.js';
 import type { CheckTarget } from './check-target.js';
 import type { ServerTimings } from './server-timings.js';
-import type { DrillSpec } from './target.js';
+import type { DrillSettings, DrillSpec } from './target.js';
 
+/** One experiment that `check` builds from the target, with all that is particular to it. */
 export interface Drill {
   readonly name: string;
   readonly description: string;
-  /** For a drill that is not in the default set: the option that adds it. */
-  readonly option?: { readonly key: keyof CheckTarget; readonly usage: string; readonly tries: string };
-  /** Findings of earlier drills after which this one could only show their symptoms. */
-  readonly skipAfter: readonly FindingCode[];
-  /** The drill needs requests in flight, and can hold them open if the route is too fast. */
-  readonly needsWork?: true;
-  /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
-  readonly shows?: readonly FindingCode[];
+
+  /** For a drill that is not in the default set. */
+  readonly option?: DrillOption;
   /** Why the drill cannot be run in the target's protocol. */
   unfitFor?(target: CheckTarget): string | undefined;
+  /** Findings of earlier drills after which this one could only show their symptoms. */
+  readonly skipAfter?: readonly FindingCode[];
+  /** All that the drill is about, if that is so little. With these ignored, it is skipped. */
+  readonly shows?: readonly FindingCode[];
   /** Why the drill would say nothing about this server, given the histories of the control and of the drills since. */
   skipFor?(control: History, target: CheckTarget, later: readonly History[]): string | undefined;
+  /** The drill needs requests in flight at its signal. */
+  readonly needsWork?: true;
+
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
+  /** Unless --ready-timeout is given, the first run waits only this long. It gets one attempt. */
+  readonly firstReadyTimeout?: string;
+  /** Each is considered once, in this order. */
+  readonly followUps?: readonly FollowUp[];
+
+  /** The timings for the later drills. */
+  learn?(ran: Ran): ServerTimings;
+  /** Why a later drill is pointless, given how this one went. */
+  rulesOut?(later: Drill, ran: Ran): string | undefined;
+  /** The later drills build on this one's stop, so their `skipAfter` applies to all its findings. */
+  readonly isOrdinaryStop?: true;
+
   /** Which of a run's findings are faults of the server. By default, all. */
   findings?(all: readonly KnownFinding[]): KnownFinding[];
+  /** What a run that passed could not show. */
+  notTried?(history: History, plan: ProcessPlan): readonly (string | false)[];
+  /** What to do if the fault met nothing under way. By default: give a slower route. */
+  readonly advice?: string;
+  /** What to do if the server exited unasked. */
+  adviceOnExit?(exit: EventOf<'exited'>): string | undefined;
+  /** For the drill's row, beside the counts. */
+  facts?(run: Run): string[];
+  readonly omitsDowntime?: true;
 }
 
-export const NO_DRAIN: readonly FindingCode[] = [
-  'in-flight-lost',
-  'stream-lost-after-goaway',
-  'response-truncated',
-  'signal-not-forwarded',
-  'grace-too-short',
-  'never-exits',
-];
-export const HELD_OPEN: readonly FindingCode[] = ['signal-not-forwarded', 'never-exits'];
-export const OUTCOMES = ['answered', 'rejected', 'dropped'];
-export const STOP = { do: 'stop' };
-/** A limit, so that a start which cannot succeed ends the drill. */
-export const RESTART = { restart: { when: 'always', limit: 2 } };
+export interface DrillOption {
+  /** The value that adds the drill, if there is one. */
+  given(target: CheckTarget): unknown;
+  readonly usage: string;
+  /** What is not tried without it. */
+  readonly tries: string;
+  /** Why the option would not add the drill. `isCovered` if the other drills try the same. */
+  unavailable?(target: CheckTarget): { readonly why: string; readonly isCovered?: true } | undefined;
+}
+
+/** Another run of a drill, where the last leaves two causes open. It becomes the drill's result. */
+export interface FollowUp {
+  when(last: Ran, target: CheckTarget): boolean;
+  readonly change?: Partial<ServerTimings>;
+  /** The earlier run stays the result. There is no second if the check is interrupted. */
+  keepsFirst?(first: Run, second: Run | undefined): boolean;
+}
+
+export interface Ran {
+  readonly written: DrillSettings;
+  readonly run: Run;
+  /** Those that it ran with. */
+  readonly timings: ServerTimings;
+}

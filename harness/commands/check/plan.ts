@@ -1,5 +1,6 @@
 /** What a check will run. Bad input is refused here, before anything starts. */
 
+import { problemAt } from '../../core/config/problems.js';
 import { shownCommand } from '../../core/config/secrets/settings.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
@@ -11,10 +12,10 @@ import type { FindingCode } from '../../kinds/experiment/names.js';
 import { checkRunnable } from '../run/worlds.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { baseOf, withRequestOptions } from './base-experiment.js';
-import { controlSettings } from './check.js';
 import type { CheckTarget } from './check-target.js';
 import { CHECK_DEFAULTS } from './defaults.js';
-import { pid1Coverage } from './pid1-drill.js';
+import { DRILLS } from './drills/index.js';
+import { pid1Coverage } from './pid1-coverage.js';
 import { drillSettings } from './run-drill.js';
 import { prepareToSaveDrills } from './save.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
@@ -42,6 +43,8 @@ export interface CheckPlan extends DrillSelection {
 }
 
 export function planCheck({ only, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
+  if (experiment) refuseUnlessDrilled(experiment);
+  const all = DRILLS[experiment?.kind ?? 'http'];
   const base = experiment && withRequestOptions(baseOf(experiment), options);
   const given = withGrpcPath(withBase(options, base));
   if (given.upgrade === undefined && given.message !== undefined)
@@ -51,14 +54,15 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   if (given.from === undefined && given.service !== undefined)
     throw new BadInputError({ place: { source: '--service' }, message: 'names a part of a file. Add --from FILE.' });
   const ignore = ignoredCodes(given.ignore);
-  const asGiven = asExperiment(controlSettings({ ...given, ignore }));
-  // The drill that sends the signal twice must know what the platform's is.
-  const stop = 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined;
-  const pid1 = asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled';
-  const pid1Drill = pid1 === 'drilled' || undefined;
-  const target: CheckTarget = { ...given, ignore, pid1Drill, stopSignal: stop?.signal, graceMs: stop?.graceMs };
-  const { drills, notTried } = selectDrills(target, only, pid1);
-  const planned = [controlSettings(target), ...drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS))];
+  const asGiven = asExperiment(drillSettings(all[0], { ...given, ignore }, ASSUMED_TIMINGS));
+  const target: CheckTarget = {
+    ...given,
+    ignore,
+    stop: 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined,
+    pid1Coverage: asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled',
+  };
+  const { drills, notTried } = selectDrills(all, target, only);
+  const planned = drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS));
   for (const written of planned) checkRunnable('real', asExperiment(written));
   const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
   const names = planned.map(({ name }) => name);
@@ -74,14 +78,18 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
   };
 }
 
+function refuseUnlessDrilled(experiment: Experiment): asserts experiment is Experiment & { kind: keyof typeof DRILLS } {
+  if (experiment.kind in DRILLS) return;
+  const message = `check drills only an HTTP server. Use \`exitdrill run\` for "kind: ${experiment.kind}".`;
+  throw new BadInputError(problemAt(experiment, ['kind'], message));
+}
+
 /** An option overrules the experiment. */
 function withBase(options: GivenOptions, base: BaseExperiment | undefined): CheckTarget {
   const path = options.path ?? base?.request.path ?? CHECK_DEFAULTS.path;
   const method = options.method ?? base?.request.method ?? CHECK_DEFAULTS.method;
-  if (!base) return { ...options, path, method, listsWrites: options.effects };
+  if (!base) return { ...options, path, method };
   const { worker, request } = base;
-  const effects = options.effects ?? (worker.effects || undefined);
-  const audit = base.sections.audit && true;
   return {
     ...options,
     base,
@@ -94,9 +102,7 @@ function withBase(options: GivenOptions, base: BaseExperiment | undefined): Chec
       options.ready ?? (worker.ready.grpc === true ? CHECK_DEFAULTS.ready : worker.ready.grpc) ?? worker.ready.http,
     port: options.port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
     readyTimeout: options.readyTimeout ?? worker.ready.timeout,
-    effects,
-    audit,
-    listsWrites: audit ?? effects,
+    effects: options.effects ?? (worker.effects || undefined),
   };
 }
 

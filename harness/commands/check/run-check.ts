@@ -48,7 +48,7 @@ export async function runCheck(
   const results = await check(target, drills, { run, finished: (drill) => observer?.drilled(drill) });
   const soFar = summariseCheck(results, notTried, ignore);
   // An abort between two drills leaves no partial run to keep the check from passing.
-  const unfinished = results.length <= drills.length && (soFar.verdict === 'pass' || results.length === 0);
+  const unfinished = results.length < drills.length && (soFar.verdict === 'pass' || results.length === 0);
   const summary = unfinished ? { ...soFar, ...INTERRUPTED } : soFar;
 
   storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);

@@ -4,9 +4,6 @@ import type { FindingCode } from '../../kinds/experiment/names.js';
 import { KINDS } from '../../kinds/index.js';
 import type { CheckTarget } from './check-target.js';
 import type { Drill } from './drill.js';
-import { CONTROL, DRILLS } from './drills.js';
-import type { Pid1Coverage } from './pid1-drill.js';
-import { PID_1 } from './pid1-drill.js';
 
 export interface DrillSelection {
   readonly drills: readonly Drill[];
@@ -14,53 +11,38 @@ export interface DrillSelection {
   readonly notTried: readonly string[];
 }
 
-/** The default set and those that the options add, or just those in `only`. The control always runs. */
-export function selectDrills(
-  target: CheckTarget,
-  only: readonly string[] | undefined,
-  pid1: Pid1Coverage,
-): DrillSelection {
+/** The default set and those that the options add, or just those in `only`. The control, which is first, always runs. */
+export function selectDrills(all: readonly Drill[], target: CheckTarget, only?: readonly string[]): DrillSelection {
   const names = only?.flatMap((list) => list.split(',')).map((name) => name.trim());
-  const isOn = ({ option }: Drill): boolean => option === undefined || target[option.key] !== undefined;
+  const isOn = ({ option }: Drill): boolean => option === undefined || option.given(target) !== undefined;
   const inputError = (message: string): BadInputError => new BadInputError({ place: { source: '--only' }, message });
 
+  const known = all.map(({ name }) => name);
   for (const name of names ?? []) {
-    const drill = DRILLS.find((each) => each.name === name);
-    if (!drill && name !== CONTROL.name)
-      throw inputError(
-        `"${name}" is not a drill. ${suggest(
-          name,
-          [CONTROL, ...DRILLS].map((each) => each.name),
-        )}`,
-      );
-    if (drill === PID_1 && pid1 !== 'drilled' && pid1 !== 'not-asked')
-      throw inputError(`the drill "${name}" cannot run: ${whyNoPid1Drill(pid1)}. Leave it out.`);
-    const whyNot = drill?.unfitFor?.(target);
+    const drill = all.find((each) => each.name === name);
+    if (!drill) throw inputError(`"${name}" is not a drill. ${suggest(name, known)}`);
+    const unavailable = drill.option?.unavailable?.(target);
+    if (unavailable) throw inputError(`the drill "${name}" cannot run: ${unavailable.why}. Leave it out.`);
+    const whyNot = drill.unfitFor?.(target);
     if (whyNot) throw inputError(`the drill "${name}" cannot run, since ${whyNot}.`);
-    if (drill && !isOn(drill)) throw inputError(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
+    if (!isOn(drill)) throw inputError(`the drill "${name}" needs ${drill.option?.usage}. Add it.`);
   }
-  const unfit = DRILLS.filter((drill) => isOn(drill) && drill.unfitFor?.(target));
-  const fit = DRILLS.filter((drill) => isOn(drill) && !unfit.includes(drill));
-  const drills = fit.filter(({ name }) => names?.includes(name) ?? true);
+  const unfit = all.filter((drill) => isOn(drill) && drill.unfitFor?.(target));
+  const fit = all.filter((drill) => isOn(drill) && !unfit.includes(drill));
+  const drills = fit.filter((drill) => drill === all[0] || (names?.includes(drill.name) ?? true));
   const leftOut = fit.filter((drill) => !drills.includes(drill)).map(({ name }) => name);
   return {
     drills,
     notTried: [
       ...(leftOut.length > 0 ? [`${leftOut.join(', ')} (left out by --only)`] : []),
       ...unfit.map((drill) => `${drill.name} (${drill.unfitFor?.(target)})`),
-      ...DRILLS.flatMap((drill) => {
-        if (!drill.option || isOn(drill) || (drill === PID_1 && pid1 === 'settled')) return [];
-        const { tries, usage } = drill.option;
-        return `${tries} (${drill === PID_1 && typeof pid1 === 'object' ? whyNoPid1Drill(pid1) : usage})`;
+      ...all.flatMap((drill) => {
+        const { why, isCovered } = drill.option?.unavailable?.(target) ?? {};
+        return !drill.option || isOn(drill) || isCovered ? [] : `${drill.option.tries} (${why ?? drill.option.usage})`;
       }),
     ],
   };
 }
-
-const whyNoPid1Drill = (pid1: Exclude<Pid1Coverage, 'drilled' | 'not-asked'>): string =>
-  pid1 === 'settled'
-    ? 'the server is PID 1 in every drill already, or has an init'
-    : `this system gives no PID namespace: ${pid1.whyNot}`;
 
 /** The codes that --ignore lists. */
 export function ignoredCodes(lists: readonly string[] = []): FindingCode[] {

@@ -29,6 +29,8 @@ export interface ServerTimings {
   readonly awaitsSettling?: true;
   /** Idle connections are known to hold the server up, so the client keeps them for the whole grace. */
   readonly awaitsGrace?: true;
+  /** The control goes on for three seconds, to see whether failures pass. */
+  readonly watchesLonger?: true;
   /** The plain stop, once it has been seen. */
   readonly stopMs: number;
   /** The server never exits by itself, so waiting out the grace again would show nothing new. */

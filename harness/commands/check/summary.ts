@@ -6,7 +6,6 @@ import type { Finding } from '../../judge/rule.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
-import { requestsAtSignals } from '../../kinds/http/request-work.js';
 import { asDrill, type DrillResult, describeErrors } from './drill-result.js';
 
 export interface CheckSummary<Drill extends Judgement = Judgement> extends Overall {
@@ -26,7 +25,7 @@ export function summariseCheck(
   const drills = results.map((drill) =>
     'run' in drill ? asDrill(drill.run) : notRun(drill.written.name, 'real', 'skipped', drill.skipped, 'http'),
   );
-  return { ...summariseDrills(drills, ignore), notTried: [...results.flatMap(gapsOf), ...leftOut] };
+  return { ...summariseDrills(drills, ignore), notTried: [...results.flatMap(notTriedIn), ...leftOut] };
 }
 
 /** Needs no history, so `report` takes it too. */
@@ -58,34 +57,9 @@ export function summariseDrills<Drill extends Judgement>(
   };
 }
 
-/** What a drill that passed could not show. */
-function gapsOf(drill: DrillResult): string[] {
-  if (!('run' in drill) || drill.run.result.verdict !== 'pass' || drill.run.experiment.kind !== 'http') return [];
-  const {
-    experiment: { name, plan },
-    history,
-  } = drill.run;
-  const [generation] = history.generations;
-  const gaps = [
-    name === 'plain' &&
-      plan.load[0]?.request.holdBackMs !== undefined &&
-      `a handler that is at work during the signal: requests ${generation?.signalsFor?.freeze ? 'came together with it' : 'were held half sent'} instead (--path to a slower route)`,
-    name === 'plain' && plan.worker.ready.http === undefined && 'readiness during the stop (--ready PATH)',
-    name === 'upgrade' &&
-      history.all('message-replied').length === 0 &&
-      `messages during the stop (${plan.load[0]?.messages ? 'none got a reply' : '--message TEXT'})`,
-    name === 'slow-reader' &&
-      requestsAtSignals(history).size === 0 &&
-      "a response too large for the kernel's buffers (--path to one of 16 MiB or more)",
-    name === 'client-abort' &&
-      !history.all('hung-up').some(({ midway }) => midway) &&
-      'a client that hangs up: the server answered first (--path to a slower route)',
-    name === 'silent-connection' &&
-      !history.all('surveyed').some(({ moment, idleConnections }) => moment === 'signal' && idleConnections > 0) &&
-      'a silent connection at the signal: the server had closed it by then',
-    name === 'early-stop' &&
-      (generation?.listeningMs ?? Infinity) < (generation?.signals[0]?.atMs ?? Infinity) &&
-      'a signal during start-up: the server listened before the signal came',
-  ];
-  return gaps.filter((gap) => typeof gap === 'string');
+function notTriedIn(drilled: DrillResult): string[] {
+  if (!('run' in drilled)) return [];
+  const { result, experiment, history } = drilled.run;
+  if (result.verdict !== 'pass' || !('worker' in experiment.plan)) return [];
+  return drilled.drill.notTried?.(history, experiment.plan).filter((each) => each !== false) ?? [];
 }

@@ -26,6 +26,8 @@ export interface DrillSpec {
   readonly faults?: readonly Section[];
   readonly supervisor?: Section;
   readonly grace?: string;
+  /** By default, well above what the control's start took. */
+  readonly readyTimeout?: string;
   readonly effects?: true;
   readonly pid1?: true;
   /** The drill is over before anyone could log in or write. */

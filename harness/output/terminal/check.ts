@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { DrillResult } from '../../commands/check/drill-result.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
-import type { Run } from '../../commands/run/attempt.js';
 import { RUN_FILES } from '../../storage/store/run-folder.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
@@ -28,7 +27,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
   const worst = summary.findings.find(({ severity }) => severity !== 'note');
   return blocks(
     ...shown,
-    ...runs.map(describeDeath),
+    ...results.map(describeDeath),
     summary.ignored.length > 0 && [
       paragraph('Ignored:'),
       ...summary.ignored.map(({ code, drill }) =>
@@ -49,19 +48,17 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
 const LOG_LINES_SHOWN = 12;
 
 /** For a server that ended by itself, or never got ready: its last lines, and where the rest are. */
-function describeDeath({ result, history }: Run): string[] {
+function describeDeath(drilled: DrillResult): string[] {
+  if (!('run' in drilled)) return [];
+  const { result, history } = drilled.run;
   const died = history.generations.find(({ exit, signals }) => exit && signals.length === 0);
   if (result.verdict === 'pass' || (!died && result.ending !== 'never-ready')) return [];
   const lines = history.all('logged').flatMap(({ generation, line }) => (generation === died?.number ? line : []));
   const lastLogLines = result.lastLogLines ?? lines.slice(-LOG_LINES_SHOWN);
-  const leftQuietly = result.name === 'control' && died?.exit?.code === 0 && !died.exit.survivors;
+  const advice = died?.exit && drilled.drill.adviceOnExit?.(died.exit);
   return [
     lastLog({ ...result, lastLogLines }) ?? [],
     `  ${colour.dim(`The whole log: ${sanitise(join(result.dir, RUN_FILES.log))}`)}`,
-    leftQuietly
-      ? paragraph(
-          "The server exited with code 0, unasked. Its standard input is empty here, as under most supervisors. If it exits when that closes, turn that off, or run it as: sh -c 'tail -f /dev/null | your-server'.",
-        )
-      : [],
+    advice ? paragraph(advice) : [],
   ].flat();
 }

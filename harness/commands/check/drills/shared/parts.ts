@@ -1,7 +1,24 @@
 /** The pieces that drills are put together from, timed from the server's measured timings. */
 
-import type { Section } from './check-target.js';
-import type { ServerTimings } from './server-timings.js';
+import { amountOf, DURATION } from '../../../../core/primitives/units.js';
+import type { FindingCode } from '../../../../kinds/experiment/names.js';
+import type { Section } from '../../check-target.js';
+import type { ServerTimings } from '../../server-timings.js';
+import type { DrillSpec } from '../../target.js';
+
+export const NO_DRAIN: readonly FindingCode[] = [
+  'in-flight-lost',
+  'stream-lost-after-goaway',
+  'response-truncated',
+  'signal-not-forwarded',
+  'grace-too-short',
+  'never-exits',
+];
+export const HELD_OPEN: readonly FindingCode[] = ['signal-not-forwarded', 'never-exits'];
+export const OUTCOMES = ['answered', 'rejected', 'dropped'];
+export const STOP = { do: 'stop' };
+/** A limit, so that a start which cannot succeed ends the drill. */
+export const RESTART = { restart: { when: 'always', limit: 2 } };
 
 export const BURST = 6;
 /** How long a request is held open when the route is too fast. */
@@ -62,3 +79,41 @@ const IDLE_HOLD_MS = 3000;
 
 export const idleHold = (timings: ServerTimings): string | undefined =>
   timings.awaitsGrace ? undefined : holdDuration(timings, IDLE_HOLD_MS);
+
+/** Longer, since a server may fairly give its streams a few seconds to wind down. */
+const STREAM_HOLD_MS = 6000;
+
+export function streamSpec(
+  timings: ServerTimings,
+  stream: string,
+  path: string | undefined,
+  messages?: Section,
+): DrillSpec {
+  const heldFor = holdDuration(timings, STREAM_HOLD_MS);
+  return {
+    load: [
+      afterWarmUp(timings, {
+        burst: 1,
+        stream,
+        path,
+        messages,
+        release: heldFor,
+        timeout: formatMs(amountOf(heldFor, DURATION) + 5000),
+      }),
+    ],
+    faults: [{ ...STOP, when: { responding: 1 }, after: messages ? '1s' : '100ms', needsInFlight: true }],
+  };
+}
+
+export function steadySpec(timings: ServerTimings, more: Section = {}): DrillSpec {
+  const signalMs = Math.max(200, Math.min(timings.workMs, 1000));
+  // Below what the control showed that it can take, so that any queue is its own.
+  const rate = rateFor(BURST - 1, timings.burstMs);
+  return {
+    load: [
+      afterWarmUp(timings, { rate, duration: formatMs(signalMs + Math.min(timings.stopMs + 100, 2000)), ...more }),
+    ],
+    faults: [{ ...STOP, when: { at: formatMs(signalMs) } }],
+    varies: OUTCOMES,
+  };
+}

@@ -1,0 +1,15 @@
+import type { Drill } from '../drill.js';
+import { afterWarmUp, BURST, busyBurst, OUTCOMES, RESTART } from './shared/parts.js';
+
+export const crash: Drill = {
+  name: 'crash',
+  description: 'SIGKILL for the whole tree, and the time until it is ready again.',
+  skipAfter: ['port-not-reusable'],
+  shows: ['stale-state-blocks-start'],
+  spec: (timings) => ({
+    supervisor: RESTART,
+    load: [busyBurst(timings), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
+    faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
+    varies: OUTCOMES,
+  }),
+};

@@ -1,0 +1,15 @@
+import type { Drill } from '../drill.js';
+import { AIM_AGAIN, AWAIT_GRACE } from './shared/follow-ups.js';
+import { busyBurst, faultMidBurst, idleHold, NO_DRAIN, STOP } from './shared/parts.js';
+
+export const keepAliveHeld: Drill = {
+  name: 'keep-alive-held',
+  description: 'The same on kept-alive connections, which the client then leaves open, as a proxy would.',
+  skipAfter: NO_DRAIN,
+  needsWork: true,
+  spec: (timings) => ({
+    load: [busyBurst(timings, { connections: 'keep-alive', release: idleHold(timings) })],
+    faults: [faultMidBurst(timings, STOP)],
+  }),
+  followUps: [...AIM_AGAIN, AWAIT_GRACE],
+};

@@ -1,0 +1,15 @@
+import type { Drill } from '../drill.js';
+import { afterWarmUp, BURST, RESTART } from './shared/parts.js';
+
+export const restart: Drill = {
+  name: 'restart',
+  description: 'After traffic, a stop and a new start on the same port.',
+  skipAfter: ['signal-not-forwarded', 'port-not-reusable'],
+  shows: ['port-not-reusable'],
+  spec: (timings) => ({
+    supervisor: RESTART,
+    grace: timings.neverExits ? '300ms' : undefined,
+    load: [afterWarmUp(timings, { burst: BURST }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
+    faults: [{ do: 'replace', when: { answered: BURST } }],
+  }),
+};

@@ -1,0 +1,27 @@
+import type { Drill } from '../drill.js';
+import { AIM_AGAIN } from './shared/follow-ups.js';
+import { busyBurst, faultMidBurst, formatMs, NO_DRAIN, STOP } from './shared/parts.js';
+
+export const secondSignal: Drill = {
+  name: 'second-signal',
+  description: 'The stop signal twice, the second during the drain.',
+  skipAfter: NO_DRAIN,
+  needsWork: true,
+  spec: (timings, { stop: { signal, graceMs = 0 } = {} }) => ({
+    // On a busy machine, the second signal may come a second after the first.
+    load: [
+      busyBurst(timings, timings.byEvents && timings.aim === 'half-sent' && graceMs >= 5000 ? { holdBack: '2s' } : {}),
+    ],
+    faults: [
+      faultMidBurst(timings, STOP),
+      {
+        do: 'signal',
+        signal,
+        when: { signalled: 1 },
+        after: formatMs(timings.aim !== 'at-work' ? 40 : Math.min(40, timings.workMs / 8)),
+        needsInFlight: true,
+      },
+    ],
+  }),
+  followUps: AIM_AGAIN,
+};

@@ -1,0 +1,18 @@
+import type { FollowUp } from '../../drill.js';
+import { found, foundNothingUnderWay, isBusy } from '../../run-outcome.js';
+
+/** For a drill that needs requests in flight, and met none. */
+export const AIM_AGAIN: readonly FollowUp[] = [
+  {
+    when: ({ run, timings }) =>
+      !timings.byEvents && timings.aim === 'at-work' && isBusy(run) && foundNothingUnderWay(run),
+    change: { byEvents: true },
+  },
+  { when: ({ run, timings }) => timings.aim === 'at-work' && foundNothingUnderWay(run), change: { aim: 'half-sent' } },
+];
+
+/** The server exited once the client closed its idle connections. Only waiting shows how long they hold it up. */
+export const AWAIT_GRACE: FollowUp = {
+  when: ({ run }) => found(run, 'idle-connection-blocks-exit') && run.history.all('released').length > 0,
+  change: { awaitsGrace: true },
+};

@@ -1,0 +1,11 @@
+import type { Drill } from '../drill.js';
+import { HELD_OPEN, streamSpec } from './shared/parts.js';
+
+export const stream: Drill = {
+  name: 'stream',
+  description: 'The stop signal, with an event stream open.',
+  option: { given: ({ stream }) => stream, usage: '--stream PATH', tries: 'an open event stream' },
+  skipAfter: HELD_OPEN,
+  spec: (timings, { stream }) => streamSpec(timings, 'http', stream),
+  advice: 'Check that --stream names a response that stays open',
+};

@@ -1,0 +1,27 @@
+import { isHttp2 } from '../../../core/history/events.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import type { Drill } from '../drill.js';
+import { HELD_OPEN, streamSpec } from './shared/parts.js';
+
+export const upgrade: Drill = {
+  name: 'upgrade',
+  description: 'The stop signal, with a WebSocket open.',
+  option: { given: ({ upgrade }) => upgrade, usage: '--upgrade PATH', tries: 'an open WebSocket' },
+  skipAfter: HELD_OPEN,
+  unfitFor: ({ protocol }) =>
+    isHttp2(protocol)
+      ? `a WebSocket needs HTTP/1.1: check again with --protocol ${protocol === 'h2' ? 'https' : 'http'}`
+      : undefined,
+  spec: (timings, { upgrade, message, reply }) =>
+    streamSpec(
+      timings,
+      'websocket',
+      upgrade,
+      mapDefined(message, (text) => ({ text, reply })),
+    ),
+  advice: 'Check that --upgrade names a WebSocket route',
+  notTried: (history, { load }) => [
+    history.all('message-replied').length === 0 &&
+      `messages during the stop (${load[0]?.messages ? 'none got a reply' : '--message TEXT'})`,
+  ],
+};
