@@ -68,7 +68,7 @@ const runningTotals = memoise((history: History) => {
     .flatMap(({ exit, upMs }) => (exit && upMs === undefined ? { atMs: exit.atMs } : []))
     .sort((a, b) => a.atMs - b.atMs);
   let [waitedMs, previousMs] = [0, 0];
-  return history.all('sampled').map(({ atMs, waitMs, workerWaitMs = waitMs, stealMs }) => {
+  return history.all('sampled').map(({ atMs, workerWaitMs, stealMs }) => {
     // A process that exits takes its last figures with it. One that never served was at work, or waiting, until then.
     const unseen = (firstFrom(exitsMs, previousMs)?.atMs ?? Infinity) <= atMs;
     waitedMs += Math.min(atMs - previousMs, unseen ? Infinity : workerWaitMs + stealMs);

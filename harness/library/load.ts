@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { labelOverrides } from '../commands/run/suite-info.js';
@@ -8,6 +7,7 @@ import { describeType, isPlainObject } from '../core/primitives/value-types.js';
 import type { Experiment as Checked } from '../kinds/experiment/experiment.js';
 import { EXPERIMENT_NAME, findExperimentFile } from '../storage/files/catalog.js';
 import { readExperimentFile, readExperimentObject } from '../storage/files/read-experiment.js';
+import { isFolder } from '../worlds/os/is-folder.js';
 import { type OptionTypes, optionProblem, readOptions, STRINGS } from './option-types.js';
 import type { ExperimentSettings } from './settings.js';
 
@@ -117,14 +117,6 @@ function pathOf(place: string | URL, option: string): string {
   }
   if (path.includes('\0')) refuse([option], 'has a NUL character. Remove it.');
   return path;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 function refuse(options: readonly string[], message: string): void {

@@ -5,6 +5,7 @@ import { labelOverrides } from '#harness/commands/run/suite-info';
 import { readOverride } from '#harness/core/config/overrides';
 import { shortDigest } from '#harness/core/primitives/digest';
 import { withAccepted } from '#harness/judge/baseline/accept';
+import { migrateBaseline } from '#harness/storage/store/migrate/baseline';
 import { exitdrill, exitdrillJson, project, runDirs } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 
@@ -65,7 +66,7 @@ t.test("accepting over a query string in clear keeps the other runners' ranges",
   const settings = { 'worker.fixture': '{}', 'load.burst': '1', 'load.path': `/a?key=${SECRET}` };
   const previous = { version: 1, real: { settings, exact: {}, runners: { other: { stopMs: [1, 2] } } } };
   const experiment = experimentOf({ worker, load: { burst: 1, path: settings['load.path'] } });
-  const { real } = withAccepted(previous, experiment, 'real', [{ stopMs: 5 }], 'this');
+  const { real } = withAccepted(migrateBaseline(previous, experiment), experiment, 'real', [{ stopMs: 5 }], 'this');
   t.same(real.runners, { other: { stopMs: [1, 2] }, this: { stopMs: [5, 5] } });
   t.notMatch(JSON.stringify(real), SECRET);
 });
@@ -118,7 +119,7 @@ t.test('a baseline of an earlier release stays current, and no digest of a secre
     'worker.env.DB_PASS': `digest ${digests[0]}`,
     'load.path': `/hook/${token}?token=${SECRET}`,
   });
-  writeFileSync(file, JSON.stringify(baseline));
+  writeFileSync(file, JSON.stringify({ ...baseline, version: 1 }));
   t.same(await states(known), ['current', 'current']);
   const [run] = runDirs(dir);
   const stored = [...readdirSync(run).map((name) => join(run, name)), join(dir, 'results/report.html')];

@@ -33,6 +33,8 @@ const sampled = (count, pressure) =>
     type: 'sampled',
     atMs: 50 * (index + 1),
     waitMs: 0,
+    workerWaitMs: pressure?.waitMs ?? 0,
+    workerRunMs: 100,
     ownCpuMs: 10,
     otherCpuMs: 0,
     stealMs: 0,

@@ -124,7 +124,7 @@ t.test('a login that fails, or lacks a value, says where and why', async (t) => 
   }
 });
 
-t.test('a placeholder that nothing keeps is refused, but not in an experiment of 0.1.0', async (t) => {
+t.test("a placeholder that nothing keeps is refused, where it cannot be the user's own text", async (t) => {
   const parsing =
     (load, rest = { login: LOGIN }) =>
     () =>
@@ -137,6 +137,7 @@ t.test('a placeholder that nothing keeps is refused, but not in an experiment of
   t.throws(parsing({ json: {}, body: 'a' }), /load\.json: cannot stand beside body/);
   t.doesNotThrow(parsing({ path: '/?q={anything}', body: 'Dear {customer}' }));
   t.doesNotThrow(parsing({ path: '/{user}' }, {}));
+  t.throws(parsing({ path: '/{ID}' }, {}), /load\.path: has \{ID\}.* Did you mean "id"\?/);
 });
 
 const typedLoad = (worker) => `worker: ${JSON.stringify(worker)}

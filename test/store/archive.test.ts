@@ -35,7 +35,7 @@ t.test('report judges a stored history again, as it was judged then', async (t) 
     exitCode: 2,
     document: { reason: 'history.ndjson:2: is not an event' },
   });
-  t.match(await reportWith(history.replace('"version":1', '"version":2')), {
+  t.match(await reportWith(history.replace('"version":2', '"version":3')), {
     exitCode: 2,
     document: { reason: 'Upgrade exitdrill' },
   });

@@ -1,7 +1,8 @@
 import t from 'tap';
 import { compare } from '#harness/judge/baseline/compare';
 import { nonDefaultSettings } from '#harness/judge/baseline/non-default-settings';
-import { migrateBaseline } from '#harness/storage/store/migrate';
+import { migrateBaseline } from '#harness/storage/store/migrate/baseline';
+import { migrateHistory } from '#harness/storage/store/migrate/history';
 import { experimentOf } from '../support/experiment.js';
 
 const under = (profile, source, more = {}) =>
@@ -31,4 +32,21 @@ t.test('any other change of those settings is seen', async (t) => {
     source,
     'beside another gain',
   );
+});
+
+function migrated(...events) {
+  const upgraded = [];
+  events.forEach(migrateHistory((event) => upgraded.push(event)));
+  return upgraded;
+}
+
+t.test('a release of idle connections gets the generation that is stopping', async (t) => {
+  const stopping = [1, 2, 3].map((generation) => ({ type: 'stopping', generation }));
+  const events = migrated(...stopping, { type: 'exited', generation: 1 }, { type: 'released' }, { type: 'released' });
+  t.match(events.slice(-2), [{ generation: 2 }, { generation: 3 }]);
+});
+
+t.test("a sample without the worker's wait takes the longest wait", async (t) => {
+  const own = { type: 'sampled', waitMs: 7, workerWaitMs: 0, workerRunMs: 3 };
+  t.match(migrated({ type: 'sampled', waitMs: 7 }, own), [{ workerWaitMs: 7 }, own]);
 });

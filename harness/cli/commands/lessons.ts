@@ -38,7 +38,7 @@ export async function main(files: string[], options: Options, signal: AbortSigna
   let [markers, claims] = [0, 0];
   for (const lessonFile of files) {
     try {
-      const text = readTextFile(lessonFile, LIMITS.lessonBytes);
+      const text = readTextFile(lessonFile, LIMITS.lessonBytes, { keepsBom: true });
       const lesson = await regenerate(lessonFile, text, sourcesOf(lessonFile), options.locale);
       if (lesson.markers + lesson.claims === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
       markers += lesson.markers;

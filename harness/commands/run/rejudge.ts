@@ -8,7 +8,7 @@ import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { type RunResult, withVerdict } from '../../kinds/experiment/result.js';
 import { failIfProgramMissing } from '../../kinds/experiment/strict.js';
 import { readStoredExperiment } from '../../storage/files/stored-experiment.js';
-import { migrateBaseline } from '../../storage/store/migrate.js';
+import { migrateBaseline } from '../../storage/store/migrate/baseline.js';
 import { readHistory } from '../../storage/store/read-history.js';
 import { RUN_FILES } from '../../storage/store/run-folder.js';
 import type { StoredRun } from '../../storage/store/stored-run.js';

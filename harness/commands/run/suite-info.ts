@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join, relative, sep } from 'node:path';
+import { execaSync } from 'execa';
 import type { Override } from '../../core/config/overrides.js';
 import { secretsInVariables } from '../../core/config/secrets/find.js';
 import { isFreeText, maskedSettings } from '../../core/config/secrets/settings.js';
@@ -50,10 +50,6 @@ export function labelOverrides(
 }
 
 function checkedOutCommit(): string | undefined {
-  try {
-    return execFileSync('git', ['rev-parse', '--verify', 'HEAD'], { encoding: 'utf8', stdio: 'pipe' }).trim();
-  } catch {
-    // No git, or no repository.
-    return undefined;
-  }
+  const { failed, stdout } = execaSync('git', ['rev-parse', '--verify', 'HEAD'], { reject: false });
+  return failed ? undefined : stdout;
 }

@@ -2,7 +2,7 @@
 
 import type { Signal, Target } from '../primitives/signals.js';
 
-export const HISTORY_VERSION = 1;
+export const HISTORY_VERSION = 2;
 
 export type WorldName = 'real' | 'simulated';
 export const PROTOCOL_NAMES = ['http', 'https', 'h2c', 'h2', 'grpc'] as const;
@@ -211,9 +211,9 @@ export interface EventFields {
   sampled: {
     /** The longest that one of the run's threads waited for a core. */
     readonly waitMs: number;
-    /** How long the threads of the worker and the services waited, and ran, in all. Release 0.1.0 did not record these. */
-    readonly workerWaitMs?: number;
-    readonly workerRunMs?: number;
+    /** How long the threads of the worker and the services waited, and ran, in all. */
+    readonly workerWaitMs: number;
+    readonly workerRunMs: number;
     readonly ownCpuMs: number;
     readonly otherCpuMs: number;
     /** The most that the hypervisor took from one core. */
@@ -266,7 +266,7 @@ export interface EventFields {
     readonly controls?: readonly ControlWrite[];
   };
   /** The client closed its idle connections and streams. */
-  released: { readonly generation?: number; readonly idleConnections: number; readonly streams: number };
+  released: { readonly generation: number; readonly idleConnections: number; readonly streams: number };
   /** A request of a phase with `hangUp` is over. `midway`: the client hung up before the worker had ended it. */
   'hung-up': { readonly midway: boolean };
   /** A connection of a phase with `connections: silent` was tried. */

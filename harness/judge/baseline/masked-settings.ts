@@ -1,6 +1,6 @@
 /**
- * A baseline may have a setting in another form than a run does now: an earlier release did not mask it, or the
- * environment knew other secrets. That must neither make the baseline stale nor bring a secret into a run's folder.
+ * A baseline may have a setting in another form than a run does now, because the environment knew other secrets.
+ * That must neither make the baseline stale nor bring a secret into a run's folder.
  */
 
 import { dequal } from 'dequal';
@@ -8,7 +8,7 @@ import { maskedSettings, SETTING_MASK } from '../../core/config/secrets/settings
 import type { WorldName } from '../../core/history/events.js';
 import type { JudgedExperiment } from '../checks.js';
 import type { Baseline } from './baseline.js';
-import { nonDefaultSettings, unmaskedSettings, withDigestedQueries, withMaskedTexts } from './non-default-settings.js';
+import { nonDefaultSettings, withMaskedTexts } from './non-default-settings.js';
 
 type Settings = Readonly<Record<string, string>>;
 
@@ -25,12 +25,11 @@ function inFormOf(baseline: Baseline, experiment: JudgedExperiment, target: Judg
   const hasSecrets = !dequal(maskedSettings(settings, secrets), settings);
   const rewritten = (accepted: Settings, world: WorldName): Settings => {
     if (!hasSecrets && !JSON.stringify(accepted).includes(SETTING_MASK)) return withMaskedTexts(accepted, secrets);
-    const [clear, current] = [unmaskedSettings(experiment, world), nonDefaultSettings(experiment, world)];
-    const [wanted, digested] = [nonDefaultSettings(target, world), withDigestedQueries(accepted)];
-    const entries = Object.entries(withMaskedTexts(accepted, secrets)).map(([key, text]) => {
-      const isOwn = standsFor(text, current[key]) || standsFor(digested[key], clear[key]);
-      return [key, (isOwn ? wanted[key] : undefined) ?? text];
-    });
+    const [current, wanted] = [nonDefaultSettings(experiment, world), nonDefaultSettings(target, world)];
+    const entries = Object.entries(withMaskedTexts(accepted, secrets)).map(([key, text]) => [
+      key,
+      (standsFor(text, current[key]) ? wanted[key] : undefined) ?? text,
+    ]);
     return Object.fromEntries(entries);
   };
   const { real, simulated } = baseline;

@@ -12,23 +12,22 @@ export function nonDefaultSettings(experiment: JudgedExperiment, world: WorldNam
   return withMaskedTexts(ofWorldOnly(maskedSettings(withoutDefaults(experiment)), world), experiment.secrets);
 }
 
-/** As earlier releases wrote them, with digests of the secrets too. */
-export const unmaskedSettings = (experiment: JudgedExperiment, world: WorldName): Record<string, string> =>
-  ofWorldOnly(withoutDefaults(experiment), world);
-
 /** Masks the settings that a baseline has in clear. */
 export function withMaskedTexts(
   settings: Readonly<Record<string, string>>,
   secrets: readonly string[],
 ): Record<string, string> {
-  const entries = Object.entries(withDigestedQueries(settings)).map(([key, text]) => {
+  const entries = Object.entries(settings).map(([key, text]) => {
     const path = readKeyPath(key) ?? [key];
     return [key, isPrivate(path) || !isFreeText(path) ? text : maskedSettings(text, secrets, path)];
   });
   return Object.fromEntries(entries);
 }
 
-function ofWorldOnly({ varies, sim, ...chosen }: Record<string, unknown>, world: WorldName): Record<string, string> {
+export function ofWorldOnly(
+  { varies, sim, ...chosen }: Record<string, unknown>,
+  world: WorldName,
+): Record<string, string> {
   const ofWorld = world === 'real' ? { varies: (varies as string[] | undefined)?.toSorted() } : { sim: sim ?? {} };
   return withDigestedQueries(shapingKeys({ ...chosen, ...ofWorld }));
 }

@@ -25,7 +25,7 @@ export function everyFix(rule: Explanation): PlatformFix[] {
   return platforms.flatMap((platform) => fixOn(platform, rule, 'SIGTERM') ?? []);
 }
 
-/** A simulated run has no runtime, and neither has one that release 0.1.0 stored. Their findings stay as they are. */
+/** With no runtime, as in a simulated run, a finding keeps its general fix. */
 export function withPlatformFix(
   finding: Finding,
   general: Explanation | undefined,

@@ -1,8 +1,9 @@
 /** Finds experiment files from what the user typed: a name, a file or a folder. */
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, parse, resolve, sep } from 'node:path';
 import { BadInputError, mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { suggest } from '../../core/primitives/suggest.js';
+import { isFolder } from '../../worlds/os/is-folder.js';
 import { packageFile } from '../../worlds/os/package-files.js';
 import { displayPath, fileError } from './text-file.js';
 
@@ -87,8 +88,4 @@ function withDistinctNames(files: string[]): string[] {
       throw fileError(file, `has the same name as ${displayPath(first)}. Rename one: baselines are kept by name.`);
   }
   return files;
-}
-
-function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }

@@ -7,7 +7,7 @@ import { BadInputError } from '../../core/primitives/bad-input.js';
 import { isMapping, type KeyPath, valueAt } from '../../core/primitives/key-path.js';
 import { displayPath, readTextFile } from './text-file.js';
 
-const readFile = (path: string): YamlSource => readYaml(readTextFile(path, LIMITS.fileBytes), displayPath(path));
+const readFile = (path: string): YamlSource => readYaml(readTextFile(path), displayPath(path));
 
 export function readWithIncludes(file: string): YamlSource {
   const path = resolve(file);

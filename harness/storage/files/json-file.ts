@@ -1,5 +1,4 @@
 import type * as z from 'zod';
-import { LIMITS } from '../../core/config/limits.js';
 import { fileError, readTextFile } from './text-file.js';
 
 export interface JsonFormat<Value> {
@@ -13,7 +12,7 @@ export interface JsonFormat<Value> {
 
 /** Reads and validates a file that exitdrill stored, since users and tools may have changed it. */
 export function readJsonFile<Value>(file: string, { schema, noun, version, fix }: JsonFormat<Value>): Value {
-  const text = readTextFile(file, LIMITS.fileBytes).trim();
+  const text = readTextFile(file);
   let value: { readonly version?: unknown } | null;
   try {
     value = JSON.parse(text);

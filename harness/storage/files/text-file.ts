@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
+import { LIMITS } from '../../core/config/limits.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -9,13 +10,13 @@ const CAUSES: Readonly<Record<string, string>> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: 'is not UTF-8 text. Save it as UTF-8.',
 };
 
-/** Reads a file that a user wrote. A byte order mark is kept, so that the file can be written back unchanged. */
-export function readTextFile(file: string, limitBytes: number): string {
+/** Reads a file that a user wrote. `keepsBom` is for one that will be written back. */
+export function readTextFile(file: string, limitBytes = LIMITS.fileBytes, { keepsBom = false } = {}): string {
   try {
     const stats = statSync(file);
     if (stats.isCharacterDevice()) throw fileError(file, 'is a device. Name a plain file.');
     if (stats.size > limitBytes) throw fileError(file, `is over the limit of ${limitBytes / 2 ** 20} MiB. Split it.`);
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepsBom }).decode(readFileSync(file));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw code === undefined ? error : fileError(file, CAUSES[code] ?? `cannot be read: ${message}`);

@@ -10,7 +10,7 @@ import { packageFile } from '../../worlds/os/package-files.js';
 import { writeFileAtomically } from '../files/atomic-write.js';
 import { isShipped } from '../files/catalog.js';
 import { readJsonFile } from '../files/json-file.js';
-import { migrateBaseline } from './migrate.js';
+import { migrateBaseline } from './migrate/baseline.js';
 
 export function baselineFile(resultsDir: string, { name }: Experiment): string {
   return join(resultsDir, 'baselines', `${name}.json`);

@@ -4,8 +4,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { BadInputError, mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { suggest } from '../../core/primitives/suggest.js';
-import { withJobsFilledIn } from './ci-jobs.js';
+import { isFolder } from '../../worlds/os/is-folder.js';
 import { unreplacedRuns } from './latest.js';
+import { migrateProjectFolders } from './migrate/project-folder.js';
 import { PRUNED } from './run-folder.js';
 import {
   askedWorld,
@@ -122,11 +123,11 @@ function readAll(dirs: readonly string[]): StoredRun[] {
       throw error;
     }
   });
-  return withJobsFilledIn(runs);
+  return migrateProjectFolders(runs);
 }
 
 function runFoldersUnder(dir: string, depth: number): string[] {
-  if (depth === 0 || !existsSync(dir) || !statSync(dir).isDirectory()) return [];
+  if (depth === 0 || !isFolder(dir)) return [];
   return readdirSync(dir, { withFileTypes: true })
     .filter(
       (entry) =>

@@ -9,12 +9,14 @@ import {
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { valueAt } from '../../core/primitives/key-path.js';
 import { displayPath } from '../files/text-file.js';
+import { migrateHistory } from './migrate/history.js';
 
 /** Streams a stored history. A broken last line is skipped, because a killed harness leaves one. */
 export async function readHistory(file: string, sink: Sink): Promise<void> {
   const inputError = (line: number, message: string): BadInputError =>
     new BadInputError({ place: { source: displayPath(file), line }, message });
   const handle = await open(file);
+  let add = sink;
   let number = 0;
   let broken: number | undefined;
   try {
@@ -28,7 +30,8 @@ export async function readHistory(file: string, sink: Sink): Promise<void> {
       if (event?.type === 'began' && event.version > HISTORY_VERSION) {
         throw inputError(number, `has format version ${event.version}. Upgrade exitdrill to read it.`);
       }
-      if (event && hasRequiredFields(event)) sink(event);
+      if (event?.type === 'began' && event.version < HISTORY_VERSION) add = migrateHistory(sink);
+      if (event && hasRequiredFields(event)) add(event);
       else broken = number;
     }
   } finally {

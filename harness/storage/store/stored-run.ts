@@ -10,7 +10,7 @@ import type { Policy } from '../../judge/policy.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { readJsonFile } from '../files/json-file.js';
-import { migrateResult } from './migrate.js';
+import { migrateResult } from './migrate/result.js';
 import { RESULT_VERSION, RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
 
 export interface StoredRun extends RunResult {
@@ -58,7 +58,7 @@ export function readStoredRun(dir: string): StoredRun {
   if (!stored) return blank;
   const { version, ...fields } = stored;
   const run: StoredRun = { ...blank, reason: undefined, reasonCode: undefined, ...(fields as object), dir };
-  return version === RESULT_VERSION ? run : { ...run, ...migrateResult(run) };
+  return version === RESULT_VERSION ? run : migrateResult(run);
 }
 
 export function unreadableRun(dir: string, reason: string): StoredRun {

@@ -3,14 +3,7 @@ import type { Dimension } from '../../core/primitives/units.js';
 import { DURATION, IN_METRIC_UNITS, metricAmountOf, RATE, SIZE, splitQuantity } from '../../core/primitives/units.js';
 import type { MetricValue } from '../../judge/metric.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
-import {
-  digitsOf,
-  withUnit,
-  writeNumber,
-  writePhrase,
-  writeSetting,
-  writeValue,
-} from '../../output/timeline/locales/write.js';
+import { withUnit, writeNumber, writePhrase, writeSetting, writeValue } from '../../output/timeline/locales/write.js';
 import type { Figure } from './figures.js';
 import type { MarkerOptions } from './marker-words.js';
 
@@ -19,7 +12,7 @@ export function figureText(figure: Figure, options: MarkerOptions, locale: Local
   switch (figure.kind) {
     case 'number':
       if (figure.name) checkForm(figure.name, /(Ms|MiB)$/.exec(figure.name)?.[0].replace('Ms', 'ms'), options);
-      return numberText(figure.ends, { ...options, digits: options.digits ?? digitsOf(figure.metric, locale) }, locale);
+      return numberText(figure.ends, { ...options, digits: options.digits ?? figure.metric?.digits }, locale);
     case 'setting':
       return figure.values.map((value) => settingText(value, options, locale)).join(listSeparator(locale));
     case 'phrases':

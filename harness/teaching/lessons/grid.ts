@@ -60,11 +60,8 @@ export async function experimentGrid(
   return { headings: [keys.join(', '), ...ofEach], rows };
 }
 
-/** English tables were released with a setting's key as its heading, and stay as they are. */
-function headingOf(figure: string, locale: Locale): string {
-  const ofSetting = locale.tag === 'en' ? undefined : SETTING_LABELS.get(figure)?.[locale.tag];
-  return labelOf(figure, locale) ?? ofSetting ?? figure.replace(/^findings\./, '');
-}
+const headingOf = (figure: string, locale: Locale): string =>
+  labelOf(figure, locale) ?? SETTING_LABELS.get(figure)?.[locale.tag] ?? figure.replace(/^findings\./, '');
 
 /** Applies `rows=` and `columns=`. The heading over the rows' labels may be left out. */
 export function relabelled({ headings, rows }: Grid, { rows: rowLabels, columns = [] }: MarkerOptions): Grid {

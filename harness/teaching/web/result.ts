@@ -2,7 +2,7 @@ import { sentence } from '../../core/primitives/format.js';
 import { outcomeIcon } from '../../output/timeline/badges.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
-import { digitsOf, writeNumber, writeValue } from '../../output/timeline/locales/write.js';
+import { writeNumber, writeValue } from '../../output/timeline/locales/write.js';
 import { type Markup, markup } from '../../output/timeline/markup.js';
 import { drawTimelineSvg } from '../../output/timeline/svg/draw.js';
 import { lessonLanes } from '../../output/timeline/svg/lesson-lanes.js';
@@ -43,7 +43,7 @@ ${source !== 'model' && pairsMarkup(shown)}<p class="source">${locale.worlds[sou
 }
 
 function metricText({ metrics }: Run, name: string, locale: Locale): string {
-  return writeValue(metrics[name]?.value ?? null, locale, digitsOf(metrics[name], locale));
+  return writeValue(metrics[name]?.value ?? null, locale, metrics[name]?.digits);
 }
 
 function guessMarkup(guess: string, played: Run, { experiment: { predicted }, language }: State): Markup {

@@ -1,6 +1,6 @@
 /** The docker and podman commands. */
 
-import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { execa, execaSync } from 'execa';
 import type { Engine, ImagePlan } from '../../core/world/launcher.js';
 import { ENGINES } from '../../core/world/launcher.js';
 import { withLimitMarker } from './limit-marker.js';
@@ -28,21 +28,16 @@ export function findImage({ name, engine }: Pick<ImagePlan, 'name' | 'engine'>):
 }
 
 function lookUp(name: string, engines: readonly Engine[]): ImageLookup {
-  const ask = (engine: Engine, ...args: string[]): SpawnSyncReturns<string> =>
-    spawnSync(engine, args, { encoding: 'utf8', timeout: ENGINE_TIMEOUT_MS });
+  const ask = execaSync({ reject: false, timeout: ENGINE_TIMEOUT_MS });
   for (const engine of engines) {
-    const { status, stdout } = ask(engine, 'image', 'inspect', '--format', '{{json .Config}}', name);
-    if (status === 0) return { engine, stopSignal: JSON.parse(stdout)?.StopSignal || undefined };
+    const { failed, stdout } = ask(engine, ['image', 'inspect', '--format', '{{json .Config}}', name]);
+    if (!failed) return { engine, stopSignal: JSON.parse(stdout)?.StopSignal || undefined };
   }
-  const answers = engines.map((engine) => ({ engine, ...ask(engine, 'ps', '--quiet') }));
+  const answers = engines.map((engine) => ask(engine, ['ps', '--quiet']));
+  const complaint = answers.findLast(({ stderr }) => stderr)?.stderr ?? '';
   return {
-    running: answers.filter(({ status }) => status === 0).map(({ engine }) => engine),
-    said:
-      answers
-        .findLast(({ stderr }) => stderr)
-        ?.stderr.trim()
-        .split('\n')
-        .at(-1) ?? '',
+    running: engines.filter((_, index) => !answers[index]?.failed),
+    said: complaint.trim().split('\n').at(-1) ?? '',
   };
 }
 
@@ -59,8 +54,6 @@ export type EngineCommand = (...args: string[]) => Promise<string | undefined>;
 
 export function engineCommand(engine: Engine, envMarker: string, env: NodeJS.ProcessEnv): EngineCommand {
   return async (...args) => {
-    // Loaded here, so that a command with no container does not start slower.
-    const { execa } = await import('execa');
     const [file = '', ...rest] = engineArgv(engine, envMarker, args);
     // In a session of its own, so that a second Ctrl-C does not cut a removal short.
     const options = { env, extendEnv: false, reject: false, detached: true, timeout: ENGINE_TIMEOUT_MS };

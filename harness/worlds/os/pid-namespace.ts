@@ -1,6 +1,6 @@
 /** Runs a command as PID 1 of a namespace of its own, with util-linux's unshare. */
 
-import { spawnSync } from 'node:child_process';
+import { execaSync } from 'execa';
 import { readProc } from './proc.js';
 
 const NAMESPACE = ['--pid', '--fork', '--kill-child', '--mount-proc'];
@@ -26,9 +26,9 @@ function tryWrappers(): Support {
   let whyNot = '';
   for (const wrapper of WRAPPERS) {
     const [file, ...args] = wrapper;
-    const { status, error, stderr } = spawnSync(file, [...args, 'true'], { encoding: 'utf8' });
-    if (status === 0) return { wrapper };
-    whyNot = error ? "util-linux's unshare is not installed" : (stderr.trim().split('\n')[0] ?? '');
+    const { failed, code, stderr } = execaSync(file, [...args, 'true'], { reject: false });
+    if (!failed) return { wrapper };
+    whyNot = code ? "util-linux's unshare is not installed" : (stderr.trim().split('\n')[0] ?? '');
   }
   return { whyNot };
 }

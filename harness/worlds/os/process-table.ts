@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { constants } from 'node:os';
+import { execaSync } from 'execa';
 import type { Signal } from '../../core/primitives/signals.js';
 import { SIGNALS } from '../../core/primitives/signals.js';
 import { sum } from '../../core/primitives/statistics.js';
@@ -55,12 +55,9 @@ const procTable: ProcessTable = {
 };
 
 function ps(...options: string[]): string {
-  try {
-    return execFileSync('ps', options, { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } }).trim();
-  } catch {
-    // ps fails when the process that it was asked about has gone.
-    return '';
-  }
+  const { failed, stdout } = execaSync('ps', options, { env: { LC_ALL: 'C' }, reject: false });
+  // ps fails when the process that it was asked about has gone.
+  return failed ? '' : stdout.trim();
 }
 
 /** For platforms without /proc. The process group stands in for the session, since a worker leads both. */

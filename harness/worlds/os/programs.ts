@@ -1,20 +1,21 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import which from 'which';
+import { isFolder } from './is-folder.js';
 
-/** The file that a program's name or path stands for. */
-export function findProgram(
-  program: string,
-  cwd = '.',
-  searchPath = process.env.PATH ?? '',
-  mode = constants.X_OK,
-): string | undefined {
-  const dirs = program.includes('/') ? ['.'] : searchPath.split(delimiter);
-  return dirs.map((dir) => resolve(cwd, dir, program)).find((file) => isFile(file, mode));
+/** The file that a program's name or path stands for, for a process that starts in `cwd`. */
+export function findProgram(program: string, cwd = '.', searchPath = process.env.PATH ?? ''): string | undefined {
+  const path = foldersOf(searchPath, cwd).join(delimiter);
+  return which.sync(program.includes('/') ? resolve(cwd, program) : program, { path, nothrow: true }) ?? undefined;
 }
+
+const foldersOf = (searchPath: string, cwd: string): string[] =>
+  searchPath.split(delimiter).map((dir) => resolve(cwd, dir));
 
 export function whyNotRunnable(program: string, cwd: string, searchPath: string): string | undefined {
   if (findProgram(program, cwd, searchPath)) return undefined;
-  if (findProgram(program, cwd, searchPath, constants.F_OK)) {
+  const files = (program.includes('/') ? [cwd] : foldersOf(searchPath, cwd)).map((dir) => resolve(dir, program));
+  if (files.some((file) => existsSync(file) && !isFolder(file))) {
     return `the command "${program}" is not executable. Run chmod +x on it, or name its interpreter first.`;
   }
   if (/\s/.test(program))
@@ -22,13 +23,4 @@ export function whyNotRunnable(program: string, cwd: string, searchPath: string)
   return program.includes('/')
     ? `the command "${program}" was not found in ${cwd}. Check the path, or set worker.cwd.`
     : `the command "${program}" was not found on PATH. Install it, or give its path.`;
-}
-
-function isFile(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

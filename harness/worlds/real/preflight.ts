@@ -1,6 +1,6 @@
 /** What must hold on this machine before a real run starts anything. */
 
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { HEADER_VALUE } from '../../core/config/headers.js';
 import { problemAt } from '../../core/config/problems.js';
@@ -9,6 +9,7 @@ import type { KeyPath } from '../../core/primitives/key-path.js';
 import type { WorldSpec } from '../../core/world/spec.js';
 import { commandOf } from '../../engine/launchers/command.js';
 import { imageOf } from '../../engine/launchers/image.js';
+import { isFolder } from '../os/is-folder.js';
 import { pidNamespaceSupport } from '../os/pid-namespace.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';
@@ -94,7 +95,7 @@ function whereCommandsRun(spec: WorldSpec): { readonly cwd: string; readonly sea
 
 function commandProblems(spec: WorldSpec): Problem[] {
   const { cwd, searchPath } = whereCommandsRun(spec);
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(cwd)) {
     const message = `"${spec.worker.cwd}" is not a folder. The path starts from the experiment file's folder.`;
     return [problemAt(spec, ['worker', 'cwd'], message)];
   }

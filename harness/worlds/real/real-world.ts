@@ -234,11 +234,14 @@ export class RealWorld implements OpenWorld {
 
   #endWithBadProgram(key: 'command' | 'image', message: string, generation: number): void {
     const service = this.#launched.serviceGeneration(generation)?.service.name;
-    this.#endWithBadInput(problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), key], message));
+    this.#endWithBadInput(
+      problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), key], message),
+      service,
+    );
   }
 
-  #endWithBadInput(problem: Problem): void {
-    this.#end({ reason: 'bad-input', detail: describeProblem(problem) });
+  #endWithBadInput(problem: Problem, service?: string): void {
+    this.#end({ reason: 'bad-input', detail: describeProblem(problem), service });
   }
 
   #end(ending: Ending): void {

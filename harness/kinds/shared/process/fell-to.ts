@@ -151,7 +151,7 @@ function explainsExit(
   return exit.atMs - atMs <= (lastServedMs > atMs ? PROMPT_EXIT_MS : AFTERMATH_MS);
 }
 
-/** When the commands of `run` faults ran. A history of format version 1 may lack their ends. */
+/** When the commands of `run` faults ran. One that has no end, as in a partial run, counts for the moment it began. */
 const commandsOf = memoise((history: History): readonly Span[] => {
   const ends = history.all('command-ended').toSorted((a, b) => a.beganMs - b.beganMs);
   let toMs = 0;

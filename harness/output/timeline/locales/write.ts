@@ -1,5 +1,5 @@
 import { splitQuantity } from '../../../core/primitives/units.js';
-import type { Metric, MetricValue } from '../../../judge/metric.js';
+import type { MetricValue } from '../../../judge/metric.js';
 import type { Locale } from './locale.js';
 
 /** Writes values in a locale. */
@@ -13,11 +13,6 @@ export function writeNumber(value: number, { tag }: Locale, digits?: number, sty
 export function writeValue(value: MetricValue, locale: Locale, digits?: number): string {
   if (typeof value === 'boolean') return value ? locale.words.yes : locale.words.no;
   return value === null ? '–' : writeNumber(value, locale, digits);
-}
-
-/** English lessons were released with 517 for 517.0, and stay as they are. */
-export function digitsOf(metric: Pick<Metric, 'digits'> | undefined, { tag }: Locale): number | undefined {
-  return tag === 'en' ? undefined : metric?.digits;
 }
 
 export function withUnit(amount: string, unit: string, { units }: Locale): string {

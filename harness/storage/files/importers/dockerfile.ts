@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { LIMITS } from '../../../core/config/limits.js';
 import { displayPath, readTextFile } from '../text-file.js';
 import { readContainerStart } from './shared/container-start.js';
 import { readDockerfile } from './shared/dockerfile.js';
@@ -9,7 +8,7 @@ export function dockerfileService(file: string): ImportCandidate {
   return {
     names: [basename(file)],
     read(log) {
-      const stage = readDockerfile(readTextFile(file, LIMITS.fileBytes), displayPath(file));
+      const stage = readDockerfile(readTextFile(file), displayPath(file));
       readContainerStart(stage, log);
       if (stage.keywords.includes('HEALTHCHECK'))
         log.ignore('HEALTHCHECK', 'outside Swarm, being unhealthy restarts nothing');

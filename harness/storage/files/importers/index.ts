@@ -1,4 +1,3 @@
-import { LIMITS } from '../../../core/config/limits.js';
 import { suggest } from '../../../core/primitives/suggest.js';
 import type { ProfileName } from '../../../engine/supervisor/profile.js';
 import { fileError, readTextFile } from '../text-file.js';
@@ -42,8 +41,8 @@ export function findService(
 
 /** Only the first line that is no comment decides, since a string further down may hold a file of any format. */
 function servicesIn(file: string): [ProfileName, ImportCandidate[]] {
-  const text = readTextFile(file, LIMITS.fileBytes);
-  const [first = ''] = /^[ \t\uFEFF]*[^\s#;].*/m.exec(text) ?? [];
+  const text = readTextFile(file);
+  const [first = ''] = /^[ \t]*[^\s#;].*/m.exec(text) ?? [];
   if (/^\s*(FROM|ARG)\s+[^\s:]/i.test(first)) return ['docker', [dockerfileService(file)]];
   if (/^\s*\[[A-Za-z][^\]]*\]\s*([#;].*)?$/.test(first))
     return /^\s*\[(Service|Unit)\]/m.test(text)

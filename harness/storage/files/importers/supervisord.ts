@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { range } from 'd3-array';
-import { LIMITS } from '../../../core/config/limits.js';
 import { displayPath, readTextFile } from '../text-file.js';
 import { type ImportCandidate, type ImportedValue, type ImportLog, inputError, readAs } from './shared/import-log.js';
 import type { IniSetting } from './shared/ini.js';
@@ -48,7 +47,7 @@ export function supervisordServices(file: string): ImportCandidate[] {
 }
 
 function settingsOf(file: string): IniSetting[] {
-  return readIni(readTextFile(file, LIMITS.fileBytes), displayPath(file), DIALECT).map((setting) => ({
+  return readIni(readTextFile(file), displayPath(file), DIALECT).map((setting) => ({
     ...setting,
     name: setting.name.toLowerCase(),
     text: setting.text

@@ -72,7 +72,7 @@ export function stallsOf(
       kill ??
       generation.overdue ??
       between(history.all('released'), signal.atMs, exitMs).find(
-        (released) => (released.generation ?? generation.number) === generation.number,
+        (released) => released.generation === generation.number,
       );
     if (forcedBy) forced.set(generation, { ...stop, forcedBy, exitMs, lastRequestEndMs: 0, openStreams: 0 });
   }

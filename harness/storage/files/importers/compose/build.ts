@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { LIMITS } from '../../../../core/config/limits.js';
 import { mapDefined } from '../../../../core/primitives/amounts.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 import type { ConfigNode, NodeValue } from '../shared/config-node.js';
@@ -48,7 +47,7 @@ function stageOf(service: ConfigNode, log: ImportLog): Stage | undefined {
 
   const { source } = (context ?? service.sectionAt('build')).place;
   const file = resolve(dirname(source), context?.text ?? '.', of('dockerfile')?.text ?? 'Dockerfile');
-  if (existsSync(file)) return readDockerfile(readTextFile(file, LIMITS.fileBytes), displayPath(file), options);
+  if (existsSync(file)) return readDockerfile(readTextFile(file), displayPath(file), options);
   log.ignore('build', `there is no ${displayPath(file)}, so its STOPSIGNAL and the form of its CMD are unknown`);
   return undefined;
 }

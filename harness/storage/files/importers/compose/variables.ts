@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { LIMITS } from '../../../../core/config/limits.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 import { withTemplates } from '../shared/documents.js';
 import { interpolate } from '../shared/variables.js';
@@ -11,7 +10,7 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 export function variablesOf(envFiles: readonly string[], given: Variables): Variables {
   const variables: Record<string, string> = {};
   for (const file of envFiles.filter(existsSync)) {
-    for (const { name, value, isLiteral } of readEnvFile(readTextFile(file, LIMITS.fileBytes), displayPath(file)))
+    for (const { name, value, isLiteral } of readEnvFile(readTextFile(file), displayPath(file)))
       variables[name] = isLiteral ? value : interpolate(value, { ...variables, ...given });
   }
   return { ...variables, ...given };

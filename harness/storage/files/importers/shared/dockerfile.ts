@@ -21,7 +21,7 @@ export interface Stage extends ContainerStart {
 /** What the chosen stage starts and stops with, including what it inherits from earlier stages. */
 export function readDockerfile(text: string, source: string, { target, args = {} }: BuildOptions = {}): Stage {
   const { DockerfileParser }: typeof import('dockerfile-ast') = loadPackage('dockerfile-ast');
-  const dockerfile = DockerfileParser.parse(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+  const dockerfile = DockerfileParser.parse(text.replace(/\r\n?/g, '\n'));
   const stages = new Map<string, Stage>();
   const variables: Record<string, string> = {};
   let [name, stage]: [string, Stage] = ['', { keywords: [] }];

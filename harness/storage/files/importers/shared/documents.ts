@@ -13,10 +13,10 @@ const BLOCK_TEMPLATE = /^[ \t]*(\{\{-?\s*(if|else|with|range|toYaml|include|temp
 
 /** `adjust` may change a YAML document before its aliases are expanded. */
 export function readDocuments(file: string, adjust?: (document: Document.Parsed) => void): YamlSource[] {
-  const [text, source] = [readTextFile(file, LIMITS.fileBytes), displayPath(file)];
+  const [text, source] = [readTextFile(file), displayPath(file)];
   if (/\.json5?$/i.test(file)) return [jsonDocument(text, source)];
 
-  const tidied = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const tidied = text.replace(/\r\n?/g, '\n');
   // The same length, so that every offset stays.
   const plain = tidied.replace(/\{\{(?!\w+:)(.*?)\}\}/g, (template) => toPrivateUse(template));
   refuseBlockTemplates(tidied, plain, source);

@@ -28,7 +28,7 @@ export function readIni(
   const settings: { -readonly [Key in keyof IniSetting]: IniSetting[Key] }[] = [];
   let section = '';
   let keyIndent = 0;
-  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const lines = text.split(/\r\n?|\n/);
   for (const [index, raw] of lines.entries()) {
     const line = (trailingComment ? raw.replace(trailingComment, '') : raw).trim();
     const place = { source, line: index + 1 };

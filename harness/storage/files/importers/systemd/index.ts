@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { range } from 'd3-array';
-import { LIMITS } from '../../../../core/config/limits.js';
 import { PROFILES } from '../../../../engine/supervisor/profile.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 import { type ImportCandidate, type ImportedValue, type ImportLog, resolved } from '../shared/import-log.js';
@@ -85,7 +84,7 @@ function statusOf(word: string): number | string | undefined {
 
 export function systemdServices(file: string): ImportCandidate[] {
   const settings = [file, ...dropInsOf(file)].flatMap((path) =>
-    readIni(readTextFile(path, LIMITS.fileBytes), displayPath(path), DIALECT),
+    readIni(readTextFile(path), displayPath(path), DIALECT),
   );
   if (!settings.some(({ section }) => section === 'Service')) return [];
   const belongs = ({ section, name }: (typeof settings)[number]): boolean =>

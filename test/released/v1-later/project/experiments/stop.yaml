@@ -1,0 +1,3 @@
+include: grace.yaml
+faults:
+  - { do: stop, when: { inFlight: 2 } }

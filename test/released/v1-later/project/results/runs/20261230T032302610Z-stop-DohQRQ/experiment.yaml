@@ -1,0 +1,53 @@
+version: 1
+kind: http
+worker:
+  fixture:
+    work: 400ms
+    stagger: 0ms
+    neverStarts: false
+    memoryPerRequest: 0B
+    shutdown: graceful
+  replicas: 1
+  effects: false
+  ready:
+    timeout: 30s
+supervisor:
+  survivors: leave
+  restart:
+    when: always
+    delay: 0ms
+    counting: restarts
+    cleanExits:
+      - "0"
+  stop:
+    signal: SIGTERM
+    grace: 397ms
+    target: main
+    wake: false
+    kill: tree
+    preStopInGrace: false
+load:
+  burst: 2
+  after: 0ms
+  path: /
+  method: GET
+  connections: fresh
+  followUp: false
+  retries: 0
+  retryAfter: 0ms
+  timeout: 10s
+  okStatus:
+    min: 200
+    max: 299
+faults:
+  - do: stop
+    needsInFlight: false
+    when:
+      inFlight: 2
+    after: 0ms
+expect:
+  dropped: 0
+sim:
+  startup: 90ms
+  failedStart: 30ms
+  rss: 48MiB

@@ -1,0 +1,48 @@
+version: 1
+kind: http
+services:
+  db:
+    command:
+      - sh
+      - -c
+      - echo the data folder is locked; exit 1
+worker:
+  command:
+    - node
+    - ../server.mjs
+  replicas: 1
+  effects: false
+  ready:
+    timeout: 30s
+supervisor:
+  survivors: leave
+  restart:
+    when: always
+    delay: 0ms
+    counting: restarts
+    cleanExits:
+      - "0"
+  stop:
+    signal: SIGTERM
+    grace: 10s
+    target: main
+    wake: false
+    kill: tree
+    preStopInGrace: false
+load:
+  burst: 1
+  after: 0ms
+  path: /
+  method: GET
+  connections: fresh
+  followUp: false
+  retries: 0
+  retryAfter: 0ms
+  timeout: 10s
+  okStatus:
+    min: 200
+    max: 299
+sim:
+  startup: 90ms
+  failedStart: 30ms
+  rss: 48MiB

@@ -1,0 +1,102 @@
+version: 1
+kind: http
+description: After traffic, a stop and a new start on the same port.
+worker:
+  command:
+    - node
+    - server.mjs
+  replicas: 1
+  effects: false
+  ready:
+    timeout: 10s
+supervisor:
+  survivors: leave
+  stopAtEnd: true
+  restart:
+    when: always
+    delay: 0ms
+    limit: 2
+    counting: restarts
+    cleanExits:
+      - "0"
+  stop:
+    signal: SIGTERM
+    grace: 10s
+    target: main
+    wake: false
+    kill: tree
+    watch: true
+    preStopInGrace: false
+load:
+  - burst: 6
+    after: 0ms
+    path: /
+    method: GET
+    connections: fresh
+    followUp: false
+    retries: 0
+    retryAfter: 0ms
+    timeout: 15s
+    okStatus:
+      min: 200
+      max: 399
+  - burst: 1
+    start: restarted
+    after: 0ms
+    path: /
+    method: GET
+    connections: fresh
+    followUp: false
+    retries: 0
+    retryAfter: 0ms
+    timeout: 15s
+    okStatus:
+      min: 200
+      max: 399
+faults:
+  - do: replace
+    needsInFlight: false
+    when:
+      answered: 6
+    after: 0ms
+expect:
+  findings:
+    absent:
+      - abort-blocks-exit
+      - abort-crashes
+      - backlog-reset
+      - confirmed-write-lost
+      - crash-loop
+      - deploy-stalled
+      - drain-deadline-too-short
+      - duplicate-effect
+      - errors-while-draining
+      - fails-without-fault
+      - grace-too-short
+      - idle-connection-blocks-exit
+      - in-flight-lost
+      - liveness-starved
+      - memory-kill
+      - never-exits
+      - never-recovers
+      - orphan-left
+      - pid-1-ignores-signal
+      - port-not-reusable
+      - probe-kills-start
+      - ready-too-early
+      - refused-while-routed
+      - reload-ignored
+      - reload-loses-requests
+      - respawn-while-stopping
+      - response-truncated
+      - signal-lost-at-start
+      - signal-not-forwarded
+      - stale-state-blocks-start
+      - stream-blocks-exit
+      - stream-lost-after-goaway
+      - worker-hung
+      - worker-replaced
+sim:
+  startup: 90ms
+  failedStart: 30ms
+  rss: 48MiB
