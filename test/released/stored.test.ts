@@ -2,6 +2,8 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import t from 'tap';
+import { rejudge } from '#harness/commands/run/rejudge';
+import { findRun } from '#harness/storage/store/find';
 import { unzip } from '../../fixtures/job-service/drill/archive.mjs';
 import { codes, exitdrill, exitdrillJson } from '../support/cli.js';
 import { PERIOD, serviceFolder } from '../support/job-service.js';
@@ -20,7 +22,7 @@ for (const release of [V1, V1_LATER]) {
     const judged = judgedIn(release);
     t.same(readdirSync(join(dir, 'results/runs')).sort(), Object.keys(judged));
     for (const [folder, { findings, missed, ...fields }] of Object.entries(judged)) {
-      const { run } = await exitdrillJson(dir, ['report', join('results/runs', folder)]);
+      const { result: run } = await rejudge(findRun(join(dir, 'results/runs', folder), dir));
       t.hasStrict(run, fields, folder);
       t.same([codes(run), run.missed.map(({ key }) => key)], [findings, missed], 'with the same findings and misses');
     }
