@@ -5,7 +5,7 @@ import { describeType } from '../core/primitives/value-types.js';
 import type { RunResult } from '../kinds/experiment/result.js';
 import type { CheckResult } from './check.js';
 import { describeFailure } from './failure-text.js';
-import { optionProblem } from './option-types.js';
+import { optionProblem } from './read-options.js';
 
 /** Throws an `AssertionError` that tells what was found, unless the verdict is `pass`. Inconclusive is not a pass. */
 export function assertPassed(result: RunResult | CheckResult): void {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import * as z from 'zod';
 import { labelOverrides } from '../commands/run/suite-info.js';
 import { type Override, readOverride } from '../core/config/overrides.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
@@ -8,7 +9,7 @@ import type { Experiment as Checked } from '../kinds/experiment/experiment.js';
 import { EXPERIMENT_NAME, findExperimentFile } from '../storage/files/catalog.js';
 import { readExperimentFile, readExperimentObject } from '../storage/files/read-experiment.js';
 import { isFolder } from '../worlds/os/is-folder.js';
-import { type OptionTypes, optionProblem, readOptions, STRINGS } from './option-types.js';
+import { optionProblem, readOptions, STRINGS } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';
 
 /** A checked experiment, to pass to `runExperiment`. */
@@ -35,15 +36,14 @@ export interface Loaded {
 /** Leaves room for the time and the suffix in the name of a run's folder. */
 const MOST_NAME_BYTES = 200;
 
-const LOAD_OPTIONS: OptionTypes<LoadOptions> = {
+const LOAD_OPTIONS = {
   set: STRINGS,
-  name: {
-    wanted: `letters, digits and hyphens, as in deploy-api, up to ${MOST_NAME_BYTES} bytes`,
-    fits: (name) =>
-      typeof name === 'string' && EXPERIMENT_NAME.test(name) && Buffer.byteLength(name) <= MOST_NAME_BYTES,
-  },
-  dir: { wanted: 'a path or a file: URL', fits: (dir) => typeof dir === 'string' || dir instanceof URL },
-};
+  name: z
+    .string()
+    .refine((name) => EXPERIMENT_NAME.test(name) && Buffer.byteLength(name) <= MOST_NAME_BYTES)
+    .describe(`letters, digits and hyphens, as in deploy-api, up to ${MOST_NAME_BYTES} bytes`),
+  dir: z.union([z.string(), z.instanceof(URL)]).describe('a path or a file: URL'),
+} satisfies Record<keyof LoadOptions, z.ZodType>;
 
 const handles = new WeakMap<object, Loaded>();
 

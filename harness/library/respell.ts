@@ -1,26 +1,9 @@
 /** The problems of a check name the command's flags. A caller of the library needs the names of its options. */
 
+import { ALL_OPTIONS, optionSetting } from '../commands/check/options.js';
 import type { Problem } from '../core/primitives/bad-input.js';
-import { CHECK_OPTIONS } from './check-options.js';
 
-const RENAMED: Readonly<Record<string, string>> = {
-  '--header': 'headers',
-  '--signal': 'stopSignal',
-  '--results': 'resultsDir',
-};
-
-/** The command blames these keys on `check` as a whole. */
-const OPTION_OF_KEY: readonly (readonly [RegExp, string])[] = [
-  [/^worker\.command/, 'command'],
-  [/^supervisor\.profile/, 'profile'],
-  [/^supervisor\.from\.service/, 'service'],
-  [/^load.*\.body$/, 'body'],
-];
-
-function optionFor(flag: string): string | undefined {
-  const option = RENAMED[flag] ?? flag.slice(2).replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
-  return flag.startsWith('--') && Object.hasOwn(CHECK_OPTIONS, option) ? option : undefined;
-}
+const optionFor = (given: string): string | undefined => ALL_OPTIONS.find(({ flag }) => flag && flag === given)?.name;
 
 /** Text in quotes is the user's own, and stays. */
 export function respellText(text: string): string {
@@ -31,7 +14,8 @@ export function respellText(text: string): string {
 }
 
 export function respellProblem({ place, key, message }: Problem): Problem {
-  const ofKey = place?.standsForKey && OPTION_OF_KEY.find(([pattern]) => pattern.test(key ?? ''))?.[1];
+  // A key that no flag sets is blamed on `check` as a whole.
+  const ofKey = place?.source === 'check' ? optionSetting(key ?? '')?.name : undefined;
   return {
     place: place && { ...place, source: ofKey ?? optionFor(place.source) ?? place.source },
     key,

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { run } from '../commands/run/run.js';
 import { suiteInfo } from '../commands/run/suite-info.js';
 import { checkRunnable } from '../commands/run/worlds.js';
@@ -6,7 +7,7 @@ import type { RunResult } from '../kinds/experiment/result.js';
 import { policyOfRun } from '../storage/store/baselines.js';
 import { checkResultsFolder } from '../storage/store/results-folder.js';
 import { type Experiment, type LoadOptions, load } from './load.js';
-import { ABORT_SIGNAL, BOOLEAN, type OptionTypes, readOptions, STRING } from './option-types.js';
+import { ABORT_SIGNAL, BOOLEAN, readOptions, STRING } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';
 
 export interface RunOptions extends LoadOptions {
@@ -22,16 +23,14 @@ export interface RunOptions extends LoadOptions {
   readonly signal?: AbortSignal;
 }
 
-type OwnOptions = Omit<RunOptions, keyof LoadOptions>;
-
-const RUN_OPTIONS: OptionTypes<OwnOptions> = {
-  world: { wanted: '"real" or "simulated"', fits: (world) => world === 'real' || world === 'simulated' },
+const RUN_OPTIONS = {
+  world: z.enum(['real', 'simulated']).describe('"real" or "simulated"'),
   resultsDir: STRING,
   runner: STRING,
   requireBaseline: BOOLEAN,
   strict: BOOLEAN,
   signal: ABORT_SIGNAL,
-};
+} satisfies Record<Exclude<keyof RunOptions, keyof LoadOptions>, z.ZodType>;
 
 /**
  * Runs and judges an experiment, as `exitdrill run` does. Takes what `loadExperiment` takes, or what it resolves to.
@@ -42,7 +41,7 @@ export async function runExperiment(
   options: RunOptions = {},
 ): Promise<RunResult> {
   const { experiment, overrides } = load(source, options);
-  const { world = 'real', resultsDir = 'results', signal, ...gating } = readOptions<OwnOptions>(options, RUN_OPTIONS);
+  const { world = 'real', resultsDir = 'results', signal, ...gating } = readOptions(options, RUN_OPTIONS);
   checkRunnable(world, experiment);
   checkResultsFolder(resultsDir);
   const suite = suiteInfo({ command: 'run', world, overrides, runner: gating.runner });

@@ -3,10 +3,11 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import t from 'tap';
 import { buildProgram } from '#harness/cli/program';
+import { CHECK_OPTIONS } from '#harness/commands/check/options';
 import { planCheck } from '#harness/commands/check/plan';
 import { runCheck } from '#harness/commands/check/run-check';
 import { assertPassed, BadInputError, check } from '#harness/index';
-import { CHECK_OPTIONS, readCheckOptions } from '#harness/library/check-options';
+import { readCheckOptions } from '#harness/library/check-options';
 import { fixture } from '../support/check.js';
 import { exitdrillJson, ROOT, skippedAsDisturbed } from '../support/cli.js';
 
@@ -16,11 +17,11 @@ t.test('every option of the command is one of the library', async (t) => {
   const renamed = { header: 'headers', signal: 'stopSignal', results: 'resultsDir', json: 'signal' };
   const { options } = buildProgram(new AbortController().signal).commands.find((each) => each.name() === 'check');
   const names = options.map((option) => renamed[option.attributeName()] ?? option.attributeName());
-  t.same(Object.keys(CHECK_OPTIONS).sort(), ['command', ...names].sort());
+  t.same([...Object.keys(CHECK_OPTIONS), 'signal'].sort(), ['command', ...names].sort());
   const headers = { A: 'b: c', Token: { fromEnv: 'TOKEN' }, Absent: undefined };
   t.hasStrict(readCheckOptions({ command: 'npm start', headers, routingLag: true, liveness: false }).request, {
     command: ['npm start'],
-    header: ['A: b: c', 'Token: {fromEnv: TOKEN}'],
+    headers: ['A: b: c', 'Token: {fromEnv: TOKEN}'],
     routingLag: '500ms',
     liveness: undefined,
   });

@@ -1,4 +1,4 @@
-import { type CheckRequest, planCheck } from '../../commands/check/plan.js';
+import { planCheck } from '../../commands/check/plan.js';
 import { type CheckObserver, runCheck } from '../../commands/check/run-check.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
@@ -10,12 +10,14 @@ import { colour, paragraph } from '../../output/terminal/style.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
 import { findExperimentFile } from '../../storage/files/catalog.js';
 import { readExperimentFile } from '../../storage/files/read-experiment.js';
+import { givenOptions } from '../check-options.js';
 import { exitCodeOf } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
 
-interface Options extends CommonOptions, Omit<CheckRequest, 'command' | 'experiment'> {
+interface Options extends CommonOptions {
   readonly experiment?: string;
+  readonly image?: string;
 }
 
 export async function main(command: string[], options: Options, signal: AbortSignal): Promise<number> {
@@ -30,7 +32,7 @@ export async function main(command: string[], options: Options, signal: AbortSig
       message: `cannot stand beside ${options.image ? '--image' : 'a command'}, since the file names the worker. Keep one of the two.`,
     });
   const experiment = mapDefined(options.experiment, (name) => readExperimentFile(findExperimentFile(name)));
-  const plan = planCheck({ ...options, command, experiment });
+  const plan = planCheck({ ...givenOptions({ ...options }), command, experiment });
   const progress = new Progress(process.stderr);
   const say = (text: string): void => {
     progress.clear();

@@ -12,9 +12,10 @@ import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.j
 import type { Run } from '../run/attempt.js';
 import type { Drill, Ran } from './drill.js';
 import { DRILLS } from './drills/index.js';
+import { inFlags } from './options.js';
 import { closedHalfSent, foundNothingUnderWay, isBusy } from './run-outcome.js';
 import { slowRouteAdvice } from './slow-routes.js';
-import { type DrillSettings, inOptions } from './target.js';
+import type { DrillSettings } from './target.js';
 
 /** `findings` are those of the run that are about the server and that the drill can speak to. */
 export type DrillResult = { readonly drill: Drill } & (
@@ -53,7 +54,7 @@ function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {
   const { result, decision, attempt, policy, history } = run;
   const failsOnFinding = result.verdict === 'fail' && ofType(attempt.objections, 'miss', 'error').length > 0;
   const reason = (failsOnFinding && describeErrors(findings)) || describe(decision.because, () => 'the fault');
-  if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inOptions(reason);
+  if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inFlags(reason);
   const forRoute =
     policy.drill?.hasSlowRoute && isBusy(run)
       ? 'The route is slow enough: run this again when the machine is less busy'

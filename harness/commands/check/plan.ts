@@ -12,9 +12,9 @@ import type { FindingCode } from '../../kinds/experiment/names.js';
 import { checkRunnable } from '../run/worlds.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { baseOf, withRequestOptions } from './base-experiment.js';
-import type { CheckTarget } from './check-target.js';
-import { CHECK_DEFAULTS } from './defaults.js';
+import type { CheckTarget, ServerOptions } from './check-target.js';
 import { DRILLS } from './drills/index.js';
+import { CHECK_DEFAULTS, type GivenOptions } from './options.js';
 import { pid1Coverage } from './pid1-coverage.js';
 import { drillSettings } from './run-drill.js';
 import { prepareToSaveDrills } from './save.js';
@@ -22,15 +22,9 @@ import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js'
 import { ASSUMED_TIMINGS } from './server-timings.js';
 import { asExperiment } from './target.js';
 
-/** Before the experiment and the defaults have filled in what was not given. */
-type GivenOptions = Omit<CheckTarget, 'path' | 'method'> & Partial<Pick<CheckTarget, 'path' | 'method'>>;
-
-export interface CheckRequest extends GivenOptions {
+export interface CheckRequest extends ServerOptions, Pick<GivenOptions, 'only' | 'save'> {
   /** In place of the command. */
   readonly experiment?: Experiment;
-  readonly only?: readonly string[];
-  /** The folder to write the drills to. */
-  readonly save?: string;
 }
 
 export interface CheckPlan extends DrillSelection {
@@ -85,7 +79,7 @@ function refuseUnlessDrilled(experiment: Experiment): asserts experiment is Expe
 }
 
 /** An option overrules the experiment. */
-function withBase(options: GivenOptions, base: BaseExperiment | undefined): CheckTarget {
+function withBase(options: ServerOptions, base: BaseExperiment | undefined): CheckTarget {
   const path = options.path ?? base?.request.path ?? CHECK_DEFAULTS.path;
   const method = options.method ?? base?.request.method ?? CHECK_DEFAULTS.method;
   if (!base) return { ...options, path, method };

@@ -15,8 +15,8 @@ import { WRITE_METRICS } from '../../kinds/http/writes/metrics.js';
 import { applyPlatform } from '../../storage/files/apply-platform.js';
 import type { BaseExperiment } from './base-experiment.js';
 import type { CheckTarget, Section } from './check-target.js';
-import { CHECK_DEFAULTS } from './defaults.js';
 import { findingsGate } from './findings-gate.js';
+import { CHECK_DEFAULTS, optionSetting } from './options.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 
 /** What one drill adds to the target. */
@@ -54,7 +54,7 @@ export function buildDrill(
   spec: DrillSpec,
   readyTimeout: string,
 ): DrillSettings {
-  const { port, signal, profile, from, service, base } = target;
+  const { port, stopSignal, profile, from, service, base } = target;
   // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
   const withoutHook = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
   const load = spec.load.map((phase) =>
@@ -94,7 +94,7 @@ export function buildDrill(
       stop: {
         ...ownStop,
         preStop: spec.supervisor?.routingLag && preStop,
-        signal: signal ?? ownStop.signal,
+        signal: stopSignal ?? ownStop.signal,
         grace: spec.grace ?? target.grace ?? ownStop.grace,
         watch: true,
         ...withoutHook,
@@ -117,9 +117,9 @@ export function buildDrill(
   return { name, base, settings: JSON.parse(JSON.stringify(settings)) };
 }
 
-function withRequest(phase: Section, { path, method, body, header = [], base }: CheckTarget): Section {
+function withRequest(phase: Section, { path, method, body, headers: lines = [], base }: CheckTarget): Section {
   const all = Object.entries(
-    mergedHeaders(base?.request.headers, readHeaders(header), phase.headers as RequestPlan['headers']),
+    mergedHeaders(base?.request.headers, readHeaders(lines), phase.headers as RequestPlan['headers']),
   );
   // A stream stores nothing.
   const headers = phase.stream ? all.filter(([, value]) => !hasPlaceholder(value, 'id')) : all;
@@ -141,45 +141,13 @@ export function asExperiment({ name, settings, base }: DrillSettings): Experimen
     const stream = path[0] === 'load' && path.at(-1) === 'path' && valueAt(settings, [...path.slice(0, -1), 'stream']);
     if (stream) return stream === 'websocket' ? '--upgrade' : '--stream';
     const key = path.filter((step) => typeof step === 'string').join('.');
-    return Object.entries(OPTIONS).find(([start]) => key.startsWith(start))?.[1] ?? 'check';
+    return optionSetting(key)?.flag || 'check';
   };
   const placeOf = (path: KeyPath): SourceLocation =>
     base && optionFor(path) === 'check' ? base.placeOf(path) : { source: optionFor(path), standsForKey: true };
   const known = [...(base?.secrets ?? []), ...secretsOfEnvironment(process.env, settings)];
   const { source, imported, secrets } = applyPlatform({ value: settings, placeOf }, process.cwd(), known);
   return { ...experimentFrom(source, name, process.cwd(), secrets), imported };
-}
-
-const OPTIONS: Readonly<Record<string, string>> = {
-  'worker.image': '--image',
-  'worker.pid1': '--pid1',
-  'worker.port': '--port',
-  'worker.protocol': '--protocol',
-  'worker.proto': '--proto',
-  'worker.tls.serverName': '--server-name',
-  'worker.tls.cert': '--client-cert',
-  'worker.tls.key': '--client-key',
-  'worker.tls': '--tls',
-  'worker.ready.grpc': '--ready',
-  'worker.ready.http': '--ready',
-  'worker.ready.timeout': '--ready-timeout',
-  'supervisor.from': '--from',
-  'supervisor.stop.signal': '--signal',
-  'supervisor.stop.grace': '--grace',
-  'supervisor.routingLag': '--routing-lag',
-  'supervisor.liveness': '--liveness',
-  'faults.signal': '--reload',
-  'load.path': '--path',
-  'load.method': '--method',
-  'load.headers': '--header',
-  'load.json': '--body',
-  'load.messages.text': '--message',
-  'load.messages.reply': '--reply',
-};
-
-/** Advice that names a key, for someone who has no file. */
-export function inOptions(advice: string): string {
-  return Object.entries(OPTIONS).reduce((text, [key, option]) => text.replaceAll(key, option), advice);
 }
 
 function commandOrImageOf(target: CheckTarget): Section {
