@@ -1,4 +1,5 @@
 import { isMapping } from '../primitives/key-path.js';
+import type { Command } from '../world/launcher.js';
 import { nextPageField } from './next-page.js';
 
 /** A longer output is no page and no error message, and is not held. */
@@ -19,6 +20,14 @@ export class Page {
   whyUnfinished(): string | undefined {
     const field = nextPageField(this.#json());
     return field && `its ${field} field says that there is a next page, which was not read. ${READ_EVERY_RECORD}`;
+  }
+
+  /** One call of Redis's SCAN, SSCAN, HSCAN or ZSCAN prints its cursor first, which is 0 only at the end. */
+  whyScanIsUnfinished(command: Command): string | undefined {
+    const scans = /\b(redis|valkey)-cli .*(?<![\w-])[shz]?scan /i.test([command].flat().join(' '));
+    return scans && /^(1\) ")?[1-9]\d*"?\r?\n/.test(this.text)
+      ? 'its cursor says that the scan has a next page, which was not read. Use redis-cli --scan, SMEMBERS or HGETALL'
+      : undefined;
   }
 
   /** GraphQL, JSON-RPC and others report an error with a status of 200. */

@@ -65,7 +65,7 @@ function commandReader({ processes, journal, masks }: World, command: Command): 
     processes.runForOutput(command, onOutput, (failure) => {
       stopListening();
       if (failure !== null) done({ failure: [failure, errors.shown(masks)].filter(Boolean).join(': ') });
-      else done({ failure: page.whyUnfinished(), error: error ?? errorOf(page) });
+      else done({ failure: page.whyUnfinished() ?? page.whyScanIsUnfinished(command), error: error ?? errorOf(page) });
     });
   };
 }

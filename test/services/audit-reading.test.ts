@@ -36,6 +36,17 @@ t.test('a real loss fails through each of them', async (t) => {
   loses(t, await audited({ http: '/all' }, '/drop/1,2,3,4,5'), 5);
 });
 
+t.test('a release that stores nothing is not taken for the end of a first page', async (t) => {
+  const run = await audited({ command: ['cat', '{dir}/rows'] }, '/', {
+    load: [
+      { burst: 2, method: 'POST', json: { ref: '{id}' } },
+      { burst: 3, method: 'POST', json: { ref: '{id}' }, start: 'signalled' },
+    ],
+    faults: [{ do: 'deploy', to: { env: { STORES: 'nothing' } }, when: { answered: 2 } }],
+  });
+  loses(t, run, 3);
+});
+
 t.test('a worker that stores only as it stops loses its writes to a kill', async (t) => {
   loses(t, await audited({ command: ['cat', '{dir}/rows'] }, '/buffer'), 5);
 });
@@ -82,6 +93,10 @@ t.test("redis-cli's errors are no loss", needs('redis-server', 'redis-cli'), asy
   };
   for (const [args, reason] of [
     ['lrange orders', /met an error \(ERR wrong number of arguments/],
+    [
+      "eval \"for i = 1, 600 do redis.call('sadd', 'o', 'x' .. i) end\" 0 >/dev/null; redis-cli -p {redis.port} sscan o 0",
+      /scan has a next page/,
+    ],
     ['--no-raw nosuch', /met an error \(\(error\) ERR unknown command/],
   ])
     isUnread(t, await audited({ command: `redis-cli -p {redis.port} ${args}` }, '/', { services }), reason);

@@ -4,11 +4,11 @@ import { text } from 'node:stream/consumers';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { serve } from '../../../fixtures/servers/service.mjs';
 
-const { ROWS, PORT } = process.env;
+const { ROWS, PORT, STORES } = process.env;
 const PAGE = 2;
 const COMPRESSORS = { gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync };
 const buffered = [];
-const store = (ref) => appendFileSync(ROWS, `${ref}\n`);
+const store = (ref) => STORES === 'nothing' || appendFileSync(ROWS, `${ref}\n`);
 appendFileSync(ROWS, '');
 
 function compressed(value, names) {

@@ -43,6 +43,7 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
     if (
       lost.first &&
       missedControl &&
+      !startsWithRelease(history, writes) &&
       !listsLaterWrite(
         writes,
         lost.map(({ write }) => write),
@@ -54,6 +55,15 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
   }
   return undefined;
 });
+
+/** A page could end just where the writes of a deploy's new replicas begin only by chance. */
+function startsWithRelease(history: History, writes: LazyList<Write>): boolean {
+  const started = history.all('deploy-ended').flatMap((deploy) => deploy.started);
+  return !writes.some(
+    ({ request: { outcome, replica = 1 }, timesStored }) =>
+      outcome === 'answered' && started.includes(replica) === timesStored > 0,
+  );
+}
 
 /** A first page cannot hold a write that was sent after a missing one of its route had been answered. */
 function listsLaterWrite(writes: LazyList<Write>, lost: LazyList<Write>): boolean {
