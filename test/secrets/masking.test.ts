@@ -1,5 +1,5 @@
 import t from 'tap';
-import { secretsInVariables } from '#harness/config/secrets/find';
+import { secretsInArguments, secretsInVariables } from '#harness/config/secrets/find';
 import { masker, outputMasker } from '#harness/config/secrets/mask';
 import { maskedSettings, shownCommand } from '#harness/config/secrets/settings';
 import { writeIds } from '#harness/load/write-ids';
@@ -7,17 +7,25 @@ import { experimentOf, playAndJudge } from '../support/experiment.js';
 
 t.test('variables that hold a secret', async (t) => {
   const names =
-    'DB_PASS DB_PWD PGPASSWORD MYSQL_PWD API_TOKEN apiKey SECRET_KEY_BASE TOKEN_GITHUB DB_PASS_PROD SENTRY_DSN';
+    'DB_PASS DB_PWD PGPASSWORD MYSQL_PWD API_TOKEN apiKey SECRET_KEY_BASE TOKEN_GITHUB DB_PASS_PROD SENTRY_DSN GITHUB_PAT';
   for (const name of names.split(' ')) t.ok(secretsInVariables({ [name]: 'plum-4471' }).includes('plum-4471'), name);
   for (const value of [
     'postgres://app:pl%2Fum@db/shop',
     'redis://:pl/um@cache:6379',
     'app:pl/um@tcp(db:3306)/shop',
     'Server=db;Uid=app;Pwd=pl/um;Database=shop',
+    'jdbc:oracle:thin:app/pl/um@db:1521/shop',
     'host=db password=pl/um dbname=shop',
     '-Xmx1g -Dspring.datasource.password=pl/um',
   ])
     t.ok(secretsInVariables({ ANY: value }).includes('pl/um'), value);
+});
+
+t.test('--user holds a password, or a group', async (t) => {
+  t.same(
+    ['bob:plum4471', '1000:1000', 'www-data:www-data'].map((user) => secretsInArguments(['serve', '--user', user])[0]),
+    ['plum4471', undefined, undefined],
+  );
 });
 
 t.test('variables that hold none', async (t) => {

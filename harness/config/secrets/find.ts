@@ -21,6 +21,7 @@ const BY_FORM = [
   /:\/\/[^/:@\s"]{0,256}:(?!(?:\d+|\$?\{[\w.]+\}|\$\w+)\/)([^@/\s"]{0,256}\/[^@\s"]{0,256})@/dg,
   /:\/\/([\w-]{20,256})@/dg,
   /(?<![^\s"'=])\w{1,64}:([^\s"]{1,256})@(?:tcp|unix)\(/dg,
+  /\bjdbc:oracle:\w+:\w+\/([^@\s"]{1,256})@/dg,
   /\bBearer ((?=[\w.~+/-]{0,64}\d)[\w.~+/-]{8,}=*)/dg,
 ];
 const MAY_HAVE_FORM = /@|Bearer /;
@@ -119,7 +120,9 @@ export function findInArguments(words: readonly string[]): Span[][] {
     const password = (from: number): Span[] => shifted(whole('password', word.slice(from)), from);
     if (before === shortOption && !word.startsWith('-')) return password(0);
     if (shortOption && word.startsWith(shortOption)) return password(shortOption.length);
-    if (isCurl && /^(-u|--user)$/.test(before) && word.includes(':')) return password(word.indexOf(':') + 1);
+    // For other programs than curl, `--user a:b` may name a user and a group.
+    const afterColon = /^(-u|--user)$/.test(before) ? word.indexOf(':') + 1 : 0;
+    if (afterColon > 0 && (isCurl || looksGenerated(word.slice(afterColon)))) return password(afterColon);
 
     const ofOption = /^--?[a-z][\w.-]+$/i.test(before) && !/^--|^-\w$/.test(word) ? whole(before, word) : [];
     const [start = '', name = '', separator] = /^([\w.-]+)(=|: *(?!\/\/))/.exec(word) ?? [];

@@ -10,7 +10,7 @@ export type Certainty = 'certain' | 'likely' | 'possible' | 'none';
 const words = (alternatives: string, end = '\\b'): RegExp => new RegExp(`\\b(?:${alternatives})${end}`);
 const SURE =
   '\\w*(?:passwor?d|passwd|passphrase|passcode|secret|token)|(?:db|pg|sql|mysql|redis|smtp|ssh|user|admin|root|key|store|require)?(?:pass|pwd|pw)|pin|' +
-  '(?:api|access|secret|private|auth|master|license|encryption) ?key|authorization|masterauth|jwt';
+  '(?:api|access|secret|private|auth|master|license|encryption) ?key|authorization|masterauth|jwt|pat';
 const UNSURE =
   '\\w*(?:sessid|sessionid)|auth|key|cookie|session|sid|credentials?|signature|sig|salt|dsn|webhook|bearer|otp';
 const ENDS_SURE = words(SURE, '$');
