@@ -26,7 +26,7 @@ export interface TrialRecord {
   readonly stalled: boolean;
 }
 
-/** A fault's moment is that of its signal, which a deploy or a pre-stop wait puts off. One that comes after the work has tried nothing. */
+/** A fault's moment is that of its signal, which a deploy or a pre-stop wait puts off. One that comes after the work has tried nothing, and neither has the deploy of a release that gets no request. */
 export function momentsOfTrial({
   schedule: { faults },
   run: { history },
@@ -34,10 +34,15 @@ export function momentsOfTrial({
 }: Trial): Pick<TrialRecord, 'faults' | 'moments' | 'stalled'> {
   const work = workOf(history);
   const stopsMs = history.generations.flatMap((generation) => stopSignal(generation)?.atMs ?? []).sort((a, b) => a - b);
+  const started = history.all('deploy-ended').flatMap((deploy) => deploy.started);
+  const releaseGotWork =
+    history.requests.length === 0 || history.requests.some(({ replica = 1 }) => started.includes(replica));
   const moments = faults.flatMap(({ action, firedMs }) => {
     const isStop = !action.service && (action.do === 'deploy' || action.do === 'replace');
     const atMs = isStop ? stopsMs.find((stopMs) => stopMs >= firedMs) : firedMs;
-    return atMs === undefined || (outcome === 'held' && atMs > work.toMs + JUST_AFTER_MS)
+    const triedNothing = (signalMs: number): boolean =>
+      signalMs > work.toMs + JUST_AFTER_MS || (action.to !== undefined && !releaseGotWork);
+    return atMs === undefined || (outcome === 'held' && triedNothing(atMs))
       ? []
       : { fault: nameOfAction(action), atMs: Math.round(atMs - work.fromMs) };
   });

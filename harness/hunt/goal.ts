@@ -1,5 +1,7 @@
 import type { Experiment } from '../experiment/experiment.js';
 import type { Expectations } from '../judge/expect-schema.js';
+import type { Rule } from '../judge/rule.js';
+import { KINDS } from '../kinds/index.js';
 import { BadInputError } from '../primitives/bad-input.js';
 import { leavesOf, writeKeyPath } from '../primitives/key-path.js';
 
@@ -21,6 +23,17 @@ export const SURVIVES_CRASH: readonly string[] = [
   ...['items', 'completed', 'duplicated', 'failed', 'stuck', 'lost', 'inspected'],
   ...['item-lost', 'item-stuck', 'item-failed', 'item-repeated', 'queue-blocked', 'stale-worker'],
 ];
+
+/** The errors that miss a goal. Those that lose requests are left out where kills and freezes are held against it. */
+export function errorsMissing(goal: Goal): readonly string[] {
+  const losesRequests = ({ countedIn = [], losses }: Rule<never>): boolean =>
+    losses !== undefined || countedIn.includes('dropped') || countedIn.includes('rejected');
+  const ofRequests = Object.entries(KINDS.http.rules).flatMap(([code, rule]) => (losesRequests(rule) ? code : []));
+  return survivesCrash(goal) ? SURVIVES_CRASH : [...SURVIVES_CRASH, ...ofRequests];
+}
+
+export const survivesCrash = (goal: Goal): boolean =>
+  describeGoal(partSurvivingCrash(goal) ?? {}).length === describeGoal(goal).length;
 
 export function goalOf(experiment: HuntedExperiment): Goal {
   const isAudited = experiment.kind === 'http' && experiment.plan.audit !== undefined;

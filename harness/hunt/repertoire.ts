@@ -4,7 +4,7 @@ import { formatList } from '../primitives/format.js';
 import { suggest } from '../primitives/suggest.js';
 import { restartDecider } from '../supervisor/restart.js';
 import type { Goal, HuntedExperiment } from './goal.js';
-import { describeGoal, partSurvivingCrash, withRestartRequired } from './goal.js';
+import { describeGoal, partSurvivingCrash, survivesCrash, withRestartRequired } from './goal.js';
 import type { Action } from './schedule.js';
 
 /** Which faults a hunt uses, and which part of the goal each is held to. */
@@ -49,7 +49,7 @@ export function repertoiresFor(
     };
   };
   const ofCrash = partSurvivingCrash(goal);
-  const isWhole = ofCrash !== undefined && describeGoal(ofCrash).length === describeGoal(goal).length;
+  const isWhole = survivesCrash(goal);
   if (asked.length > 0)
     return { repertoires: [repertoire(goal, askedActions(asked, all, experiment), isWhole)], notTried: [] };
 

@@ -7,7 +7,7 @@ import { describeUnaccepted } from '../judge/error-gate.js';
 import type { FailedExpectation } from '../judge/expectations.js';
 import { highest } from '../primitives/statistics.js';
 import { burstReadMs } from './cues.js';
-import { SURVIVES_CRASH } from './goal.js';
+import { errorsMissing, SURVIVES_CRASH } from './goal.js';
 import type { Schedule, TimedFault } from './schedule.js';
 
 /** What one run shows about the goal. */
@@ -47,7 +47,7 @@ export function trialOf<Run extends JudgedRun>(schedule: Schedule, run: Run): Tr
   const judgement = judge(
     experiment,
     history,
-    { expectations: true, errors: SURVIVES_CRASH },
+    { expectations: true, errors: errorsMissing(schedule.goal) },
     { ...assessment, untested },
   );
   // A time such as stopMs is measured only under some faults.

@@ -67,6 +67,26 @@ t.test('a burst that is over before a deploy could signal is met by a replace', 
   t.equal((await hunt(dir, '--set', 'worker.fixture.shutdown=graceful')).exitCode, 0);
 });
 
+t.test('an error that loses requests misses a goal about something else', async (t) => {
+  const dir = project(t, {
+    worker: { fixture: { work: '50ms', shutdown: 'abrupt' } },
+    load: { burst: 6 },
+    expect: { graceKills: 0 },
+  });
+  t.match(await hunt(dir), { exitCode: 1, document: { reason: /in-flight-lost/ } });
+  t.equal((await hunt(dir, '--set', 'expect.findings.ignore=[in-flight-lost]')).exitCode, 0);
+});
+
+t.test('a deploy of a release that gets no request is no moment', async (t) => {
+  const dir = project(t, {
+    worker: { fixture: { work: '30ms' } },
+    load: { requests: 4, interval: '25ms' },
+    faults: [{ do: 'deploy', to: { env: { RELEASE: '2' } }, when: { at: '0ms' } }],
+    expect: { dropped: 0 },
+  });
+  t.match(await hunt(dir), { exitCode: 3, document: { reasonCode: 'too-little-tried' } });
+});
+
 t.test('without evidence, a hunt does not pass', async (t) => {
   const dir = project(t, withGrace('1s'));
   t.match(await hunt(dir, '--goal', 'answered=1'), { exitCode: 3, document: { reasonCode: 'missed-without-fault' } });
