@@ -20,6 +20,8 @@ const OF_OUTCOMES = [
   'retries',
   'recovered',
   'writesKept',
+  'writesLost',
+  'writesRepeated',
   'writesUnconfirmed',
   'writesFailed',
 ];

@@ -73,12 +73,13 @@ function basisOfLoss({ request, generation, fellTo, stage }: Loss): Basis {
   const wasTaken = fellTo === 'stop' && (stage === 'read' || stage === 'responding');
   if (status !== undefined && (OF_OVERLOAD.includes(statusName(status)) || !(wasTaken || fellTo === 'none')))
     return undefined;
-  if (status !== undefined)
+  // A worker that is up closes a connection unanswered by a fault of its own, or at a timeout of its own.
+  if (status !== undefined || (fellTo === 'none' && (cause === 'closed' || cause === 'reset')))
     return {
       fromMs: sentMs,
       toMs: endedMs,
       marginMs: SHORTEST_TIMEOUT_MS,
-      during: `during a request that got ${statusName(status)}`,
+      during: `during a request that ${status === undefined ? 'was cut off' : `got ${statusName(status)}`}`,
       workerOnly: true,
     };
   return wasTaken && endedMs - ((generation && stopSignal(generation)?.atMs) ?? 0) <= PROMPT_EXIT_MS
