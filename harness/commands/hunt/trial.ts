@@ -10,7 +10,7 @@ import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { TrialOutcome } from '../../kinds/experiment/hunt-summary.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { burstReadMs } from './cues.js';
-import { SURVIVES_CRASH } from './goal.js';
+import { errorsMissing, SURVIVES_CRASH } from './goal.js';
 import type { Schedule, TimedFault } from './schedule.js';
 
 export interface JudgedRun extends Pick<Evaluation, 'attempt'> {
@@ -36,9 +36,9 @@ export interface Trial<Run extends JudgedRun = JudgedRun> {
   readonly doubt?: 'machine' | 'deadline' | 'evidence';
 }
 
-export const policyOf = ({ faults }: Schedule): Policy => ({
+export const policyOf = ({ goal, faults }: Schedule): Policy => ({
   expectations: true,
-  errors: SURVIVES_CRASH,
+  errors: errorsMissing(goal),
   randomFaults: faults.length > 0,
   once: true,
 });

@@ -19,6 +19,8 @@ const OF_OUTCOMES = [
   'retries',
   'recovered',
   'writesKept',
+  'writesLost',
+  'writesRepeated',
   'writesUnconfirmed',
   'writesFailed',
 ];
