@@ -8,7 +8,7 @@ import { describeType, isPlainObject } from '../core/primitives/value-types.js';
 import type { Experiment as Checked } from '../kinds/experiment/experiment.js';
 import { EXPERIMENT_NAME, findExperimentFile } from '../storage/files/catalog.js';
 import { readExperimentFile, readExperimentObject } from '../storage/files/read-experiment.js';
-import { isFolder } from '../worlds/os/is-folder.js';
+import { isFolder } from '../worlds/os/files.js';
 import { optionProblem, readOptions, STRINGS } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';
 

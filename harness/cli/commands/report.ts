@@ -20,7 +20,7 @@ import { jobLabeller } from '../../storage/store/ci-jobs.js';
 import { coverageOf } from '../../storage/store/coverage.js';
 import { findRuns, runsInResultsDir, type Selection } from '../../storage/store/find.js';
 import { withoutCopies } from '../../storage/store/latest.js';
-import { nightOf } from '../../storage/store/night.js';
+import { runsToReport } from '../../storage/store/runs-to-report.js';
 import { isFinalAttempt, oldestFirst, type StoredRun, seriesOf } from '../../storage/store/stored-run.js';
 import { type Trend, trendsOf } from '../../storage/store/trend.js';
 import { EXIT, exitCodeOfSuite } from '../exit-codes.js';
@@ -55,7 +55,7 @@ export async function main(references: string[], options: Options, signal: Abort
     return nothingFound(options.json, nothingStored, 'Run an experiment first, or name a folder.', 'Nothing to report');
   checkWritable([['out', out], ...filesWanted(options)]);
 
-  const night = nightOf(selection, {
+  const toReport = runsToReport(selection, {
     pipeline,
     commit: pipeline === current.pipeline ? current.commit : undefined,
     requireCommit: strict || commitOfCi() !== undefined,
@@ -64,8 +64,8 @@ export async function main(references: string[], options: Options, signal: Abort
   });
   const all = withoutCopies(selection.runs.filter(({ unreadable }) => !unreadable).sort(oldestFirst));
   // Two runs are laid side by side in the order given, even if one of them is only history.
-  const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && night.runs.length > 0;
-  const shown = isPair ? selection.runs : night.runs;
+  const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && toReport.runs.length > 0;
+  const shown = isPair ? selection.runs : toReport.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
   const labelled = jobLabeller(shown);
   const views = new Map<string, RunView>();
@@ -88,9 +88,9 @@ export async function main(references: string[], options: Options, signal: Abort
   if (signal.aborted) return EXIT.inconclusive;
 
   const judged = (stored: StoredRun): RunResult => views.get(stored.dir)?.result ?? labelled(stored);
-  const runs = night.runs.map(judged);
-  const series = new Set(night.runs.map(seriesOf));
-  const newest = night.runs.toSorted(oldestFirst).at(-1);
+  const runs = toReport.runs.map(judged);
+  const series = new Set(toReport.runs.map(seriesOf));
+  const newest = toReport.runs.toSorted(oldestFirst).at(-1);
   // A name selects its newest runs only, and the trend needs the earlier ones.
   const past =
     selection.by === 'name'
@@ -102,19 +102,19 @@ export async function main(references: string[], options: Options, signal: Abort
   );
   const coverage =
     strict && selection.by === 'folder'
-      ? coverageOf(night.runs, results, worlds !== undefined)
+      ? coverageOf(toReport.runs, results, worlds !== undefined)
       : { gaps: [], orphans: [] };
   const orphans =
     selection.names || selection.by === 'run'
       ? []
       : runs.flatMap(({ suite }) => ((strict || suite?.strict) && suite?.orphans) || []);
   const gaps = [
-    ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : night.gaps),
+    ...(isEmpty ? [gap(nothingStored, 'nothing-ran')] : toReport.gaps),
     ...runs.flatMap(unfinishedRun),
     ...coverage.gaps,
     ...[...new Set([...orphans, ...coverage.orphans])].map(orphanBaseline),
   ];
-  const summary = summariseSuite(runs, { gaps, trends, origin: night.origin, notes: night.notes });
+  const summary = summariseSuite(runs, { gaps, trends, origin: toReport.origin, notes: toReport.notes });
   writeFileAtomically(out, htmlPage(summary, [...views.values()]));
 
   if (options.json) printJson({ ...documentOf(summary), report: out, firstBad: firstBadRuns(summary.trends) });

@@ -3,8 +3,7 @@
 import { cumsum } from 'd3-array';
 import { firstFrom } from '../primitives/by-time.js';
 import { memoise } from '../primitives/memoise.js';
-import type { Span } from '../primitives/span.js';
-import { lastOverlapping } from '../primitives/span.js';
+import { lastOverlapping, type Span } from '../primitives/span.js';
 import type { EventOf, Runtime, SignalReason } from './events.js';
 import type { GenerationRecord, History } from './history.js';
 

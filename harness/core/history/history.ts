@@ -3,8 +3,17 @@
 import { bisector } from 'd3-array';
 import type { LazyList } from '../primitives/lazy-list.js';
 import { type UnframedResponse, type Wholeness, wholenessOf } from './cut-responses.js';
-import type { Ending, EventOf, EventType, HistoryEvent, Runtime, SignalReason, Stage, WorldName } from './events.js';
-import { TIME_STEP_MS } from './events.js';
+import {
+  type Ending,
+  type EventOf,
+  type EventType,
+  type HistoryEvent,
+  type Runtime,
+  type SignalReason,
+  type Stage,
+  TIME_STEP_MS,
+  type WorldName,
+} from './events.js';
 import { type Outcome, type Request, RequestTable } from './request-table.js';
 
 /** `toMs` is Infinity until the span has ended. */
@@ -39,18 +48,12 @@ export interface GenerationRecord {
   decided?: EventOf<'decided'>;
 }
 
-type GenerationEvent =
-  | 'unready'
-  | 'ready-again'
-  | 'pid1-found'
-  | 'listening'
-  | 'ready'
-  | 'stopping'
-  | 'signalled'
-  | 'overdue'
-  | 'exited'
-  | 'gone'
-  | 'decided';
+const UP_EVENTS = ['pid1-found', 'listening', 'ready', 'unready', 'ready-again'] as const;
+const GENERATION_EVENTS = [...UP_EVENTS, 'stopping', 'signalled', 'overdue', 'exited', 'gone', 'decided'] as const;
+type GenerationEvent = (typeof GENERATION_EVENTS)[number];
+const isOfGeneration = (event: HistoryEvent): event is EventOf<GenerationEvent> =>
+  GENERATION_EVENTS.includes(event.type as GenerationEvent);
+
 /** Event types that need no index, and are listed in order. */
 type ListedType = Exclude<EventType, 'began' | 'ended' | 'service' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
@@ -176,21 +179,9 @@ export class History {
       case 'spawned':
         this.#addGeneration(event);
         break;
-      case 'unready':
-      case 'ready-again':
-      case 'pid1-found':
-      case 'listening':
-      case 'ready':
-      case 'stopping':
-      case 'signalled':
-      case 'overdue':
-      case 'exited':
-      case 'gone':
-      case 'decided':
-        this.#addToGeneration(event);
-        break;
       default:
-        this.#addToList(event);
+        if (isOfGeneration(event)) this.#addToGeneration(event);
+        else this.#addToList(event);
     }
   }
 

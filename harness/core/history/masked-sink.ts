@@ -1,5 +1,6 @@
 /** Every event passes through here on its way into a history, so no part of a run has to remember to mask its text. */
 
+import type { Mask } from '../config/secrets/mask.js';
 import { type EventOf, type HistoryEvent, LONGEST_LOG_LINE, type Sink } from './events.js';
 
 /** These hold our own words, the experiment's names, or ids, which must stay distinct. Any other text is masked. */
@@ -8,8 +9,6 @@ const KEPT_FIELDS: ReadonlySet<string> = new Set(
     ' ',
   ),
 );
-
-type Mask = (text: string) => string;
 
 /**
  * Log lines come masked, from where they are read. But a worker may log a token before the login's response tells the

@@ -47,3 +47,14 @@ export function mapCollectingErrors<Item, Value>(items: readonly Item[], map: (i
   if (problems.length > 0) throw new BadInputError(problems);
   return values;
 }
+
+/** Whether `read` accepts its input. */
+export function isValid(read: () => unknown): boolean {
+  try {
+    read();
+    return true;
+  } catch (error) {
+    if (error instanceof BadInputError) return false;
+    throw error;
+  }
+}

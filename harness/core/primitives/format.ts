@@ -33,6 +33,4 @@ export function firstFew(items: readonly string[], most: number): string[] {
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function sentence(text: string): string {
-  return `${capitalised(text)}${/[.?!]$/.test(text) ? '' : '.'}`;
-}
+export const sentence = (text: string): string => capitalised(withFullStop(text));

@@ -34,3 +34,13 @@ export function leavesOf(value: unknown, path: KeyPath = []): [KeyPath, unknown]
     ? Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]))
     : [[path, value]];
 }
+
+/** For a key that exitdrill wrote, or has checked. */
+export const pathOfKey = (key: string): KeyPath => readKeyPath(key) ?? [key];
+
+/** Without the entries that `drops` picks, at any depth of mappings. */
+export function withoutEntries(value: unknown, drops: (key: string, inner: unknown) => boolean): unknown {
+  if (!isMapping(value)) return value;
+  const kept = Object.entries(value).filter(([key, inner]) => !drops(key, inner));
+  return Object.fromEntries(kept.map(([key, inner]) => [key, withoutEntries(inner, drops)]));
+}

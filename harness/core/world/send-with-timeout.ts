@@ -27,16 +27,7 @@ export function sendWithTimeout(
     observer.responding?.(status);
   };
   const timer = clock.after(timeoutMs, hangUp);
-  const exchange = transport.send(
-    request,
-    {
-      written: (reused) => observer.written?.(reused),
-      responding,
-      ended,
-      readerFor: observer.readerFor,
-      upgraded: observer.upgraded,
-    },
-    id,
-  );
+  const { written = () => {}, readerFor, upgraded } = observer;
+  const exchange = transport.send(request, { written, responding, ended, readerFor, upgraded }, id);
   return hangUp;
 }

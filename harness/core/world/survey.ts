@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
 import type { Moment, Stage, Survey } from '../history/events.js';
+import { recordNow } from './record-now.js';
 import type { World } from './world.js';
 
 const offered = new WeakMap<World, Survey | undefined>();
@@ -10,7 +11,7 @@ export const offerSurvey = (world: World, survey: Survey | undefined): unknown =
 /** Records a survey of the worker's processes and requests, if the world takes surveys. */
 export function recordSurvey(world: World, moment: Moment, done?: () => void): void {
   const record = (seen: Survey): void => {
-    world.journal.record({ type: 'surveyed', atMs: world.clock.nowMs(), moment, ...seen });
+    recordNow(world, 'surveyed', { moment, ...seen });
     done?.();
   };
   const fresh = offered.get(world);

@@ -1,7 +1,8 @@
-import type { ControlWrite, EventOf, StoredWrites } from '../../core/history/events.js';
-import { OUTCOMES } from '../../core/history/request-table.js';
+import type { ControlWrite, StoredWrites } from '../../core/history/events.js';
 import { formatDuration } from '../../core/primitives/format.js';
+import { recordNow } from '../../core/world/record-now.js';
 import { Excerpt } from '../load/excerpt.js';
+import { onSettled } from '../load/on-settled.js';
 import type { Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Replica } from '../supervisor/replica-set.js';
@@ -53,7 +54,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
       if (finished) return;
       finished = true;
       const stored = failure ? [] : runsOf(times);
-      journal.record({ type: 'audited', atMs: clock.nowMs(), stored, output, failure, controls });
+      recordNow(world, 'audited', { stored, output, failure, controls });
       done();
     };
     const confirm = (reading: Reading): void => {
@@ -106,25 +107,18 @@ interface Answered {
   routesMissingFrom(reading: Reading): Route[];
 }
 
-function trackAnswered({ world: { journal }, plan }: RunContext): Answered {
+function trackAnswered(context: RunContext): Answered {
   const writes: number[] = [];
-  const routes: (Route | undefined)[] = [];
-  const open: Record<number, EventOf<'sent'>> = Object.create(null);
-  journal.on('sent', (sent) => {
-    if (sent.write !== undefined) open[sent.id] = sent;
+  const routes: Route[] = [];
+  onSettled(context, ({ type }, { write }, route) => {
+    if (write === undefined || type !== 'answered') return;
+    writes.push(write);
+    routes.push(route);
   });
-  for (const type of OUTCOMES)
-    journal.on(type, ({ id }) => {
-      const sent = open[id];
-      delete open[id];
-      if (sent?.write === undefined || type !== 'answered') return;
-      writes.push(sent.write);
-      routes.push(plan.load[sent.phase]?.routes.find(({ name }) => name === sent.route));
-    });
   return {
     writes,
     routesMissingFrom({ times }) {
-      const plain = (route: Route | undefined): Route | [] => (route && !route.request.stream ? route : []);
+      const plain = (route: Route): Route | [] => (route.request.stream ? [] : route);
       const missing = routes.flatMap((route, index) => (times[writes[index] ?? 0] ? [] : plain(route)));
       // Another phase may write to the same listing in a way that is stored, which shows that the listing goes on.
       const names = new Set(missing.map(({ name }) => name));

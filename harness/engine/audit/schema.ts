@@ -7,8 +7,7 @@ import type { RequestPlan } from '../../core/world/spec.js';
 import { hasPlaceholder } from '../load/placeholders.js';
 import type { Phase } from '../load/plan.js';
 import { checkRequest, headers } from '../load/request-schema.js';
-import type { Route } from '../load/route.js';
-import { isWrite, routeOf } from '../load/route.js';
+import { isWrite, type Route, routeOf } from '../load/route.js';
 
 const DEFAULTS = { within: '2s', timeout: '1m' } as const;
 

@@ -1,8 +1,7 @@
 import { formatDuration } from '../../core/primitives/format.js';
 import { logIn } from '../load/login/log-in.js';
 import type { RunContext } from '../load/run-context.js';
-import type { Replica } from '../supervisor/replica-set.js';
-import { isServing } from '../supervisor/replica-set.js';
+import { isServing, type Replica } from '../supervisor/replica-set.js';
 
 /** Waits for a serving worker, starts one if none will come by itself, and logs in to it. */
 export type WithWorker = (failed: (why: string) => void, use: (replica: Replica) => void) => void;

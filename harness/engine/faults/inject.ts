@@ -1,4 +1,5 @@
 import type { Survey } from '../../core/history/events.js';
+import { recordNow } from '../../core/world/record-now.js';
 import { offerSurvey } from '../../core/world/survey.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Fault } from './plan.js';
@@ -15,7 +16,8 @@ export interface RunEnd {
 }
 
 export function injectFault(context: RunContext, fault: Fault, index: number, run: RunEnd): void {
-  const { clock, journal } = context.world;
+  const { world } = context;
+  const { clock } = world;
   const { service } = fault;
   const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
 
@@ -26,7 +28,7 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
       if (run.ended || (!earlyHold && run.loadSettled)) return;
       const release = earlyHold ?? run.keepOpen();
       if (round !== times) injectAt(atMs + everyMs, round + 1);
-      journal.record({ type: 'fault-fired', atMs: clock.nowMs(), fault: index, do: fault.action.do, service });
+      recordNow(world, 'fault-fired', { fault: index, do: fault.action.do, service });
       const target =
         service === undefined ? context.replicaSet.live[fault.replica - 1] : context.services.named(service);
       // A second survey would delay the signal, by 100 ms on a busy machine.
@@ -36,7 +38,7 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
         // A fault may pass `done` to several waits. Only the first call counts.
         if (completed) return;
         completed = true;
-        if (why) journal.record({ type: 'fault-failed', atMs: clock.nowMs(), fault: index, why });
+        if (why) recordNow(world, 'fault-failed', { fault: index, why });
         release();
       });
       if (target) offerSurvey(target.world, undefined);

@@ -1,4 +1,5 @@
 import type { EventOf, EventType, Survey } from '../../core/history/events.js';
+import { onSettled } from '../load/on-settled.js';
 import type { RunContext } from '../load/run-context.js';
 import { onAnySignal } from '../services/signals.js';
 import type { Trigger } from './plan.js';
@@ -50,13 +51,10 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: (survey?:
       onNth(trigger.count, 'effect', ({ verb }) => verb === (trigger.on === 'done' ? 'done' : 'start'));
       break;
     case 'route': {
-      const open = new Set<number>();
-      world.journal.on(
-        'sent',
-        ({ id, route, retryOf }) => route === trigger.route && retryOf === undefined && open.add(id),
-      );
-      for (const type of ['rejected', 'dropped'] as const) world.journal.on(type, ({ id }) => open.delete(id));
-      onNth(trigger.count, 'answered', ({ id }) => open.delete(id));
+      let seen = 0;
+      onSettled(context, ({ type }, { route, retryOf }) => {
+        if (type === 'answered' && route === trigger.route && retryOf === undefined && ++seen === trigger.count) fire();
+      });
       break;
     }
     case 'log':

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { section } from '../../core/config/objects.js';
 import { oneOf, text, textLike } from '../../core/config/scalars.js';
-import type { ImagePlan, Launcher, Program } from '../../core/world/launcher.js';
-import { ENGINES } from '../../core/world/launcher.js';
+import { ENGINES, type ImagePlan, type Launcher, type Program } from '../../core/world/launcher.js';
 
 /** It cannot start with a dash, so the engine never takes a name for an option. */
 const imageName = textLike(/^[A-Za-z0-9][\w.:/@-]{0,511}$/, "an image's name, such as shop/api:1.4");

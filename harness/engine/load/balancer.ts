@@ -1,6 +1,5 @@
 import type { World } from '../../core/world/world.js';
-import type { Replica, ReplicaSet } from '../supervisor/replica-set.js';
-import { isServing } from '../supervisor/replica-set.js';
+import { isServing, type Replica, type ReplicaSet } from '../supervisor/replica-set.js';
 
 /** Picks the next request's replica, other than `avoiding` if possible. Undefined if none is ready. */
 export type Balancer = (avoiding?: Replica) => Replica | undefined;

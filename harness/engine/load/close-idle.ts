@@ -1,3 +1,4 @@
+import { recordNow } from '../../core/world/record-now.js';
 import type { RunContext } from './run-context.js';
 
 /**
@@ -16,9 +17,7 @@ export function closeIdleDuringStops({ world, plan, replicaSet, tracker }: RunCo
     const closeIdle = (): void => {
       if (!generation.running) return;
       const streams = tracker.streamsOn(replica.number);
-      journal.record({
-        type: 'released',
-        atMs: clock.nowMs(),
+      recordNow(world, 'released', {
         generation: number,
         idleConnections: transport.closeIdle(),
         streams: streams.length,

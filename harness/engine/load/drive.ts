@@ -1,11 +1,11 @@
 import { roundMs } from '../../core/history/events.js';
 import { isServing } from '../supervisor/replica-set.js';
-import { dealer } from './dealer.js';
 import { rejectionReaders } from './excerpt.js';
 import { logIn } from './login/log-in.js';
 import { lengthMs, pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
 import type { Phase } from './plan.js';
+import { requestSource } from './request-source.js';
 import type { RunContext } from './run-context.js';
 
 /** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
@@ -26,7 +26,7 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
     );
 
   const sendPhase = (startMs: number, phase: Phase, index: number): void => {
-    const deal = dealer(phase, index, session, rejections);
+    const nextRequest = requestSource(phase, index, session, rejections);
     [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
     sending++;
     clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
@@ -34,7 +34,7 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
       clock,
       phase,
       startMs,
-      (plannedMs, ordinal) => tracker.send(deal(ordinal), plannedMs),
+      (plannedMs, ordinal) => tracker.send(nextRequest(ordinal), plannedMs),
       () => {
         sending--;
         tracker.notifyWaiters();

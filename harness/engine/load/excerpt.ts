@@ -3,6 +3,7 @@
 import { masker } from '../../core/config/secrets/mask.js';
 import { isAccepted } from '../../core/history/status.js';
 import type { ExchangeObserver } from '../../core/world/protocol.js';
+import { recordNow } from '../../core/world/record-now.js';
 import type { Masks, World } from '../../core/world/world.js';
 import type { Route } from './route.js';
 
@@ -33,7 +34,7 @@ const withoutCredentialFields = masker([], 'data');
 export type RejectionReaders = (route: Route) => ExchangeObserver['readerFor'];
 
 /** Records the start of one response for each route and each status that is not accepted. */
-export function rejectionReaders({ journal, clock, masks }: World): RejectionReaders {
+export function rejectionReaders(world: World): RejectionReaders {
   const read = new Set<string>();
   return (route) => (status) => {
     if (isAccepted(route, status)) return undefined;
@@ -42,13 +43,7 @@ export function rejectionReaders({ journal, clock, masks }: World): RejectionRea
     const excerpt = new Excerpt();
     const end = (): void => {
       if (read.size < read.add(key).size)
-        journal.record({
-          type: 'rejection-read',
-          atMs: clock.nowMs(),
-          status,
-          route: route.name,
-          body: excerpt.shown(masks),
-        });
+        recordNow(world, 'rejection-read', { status, route: route.name, body: excerpt.shown(world.masks) });
     };
     return { text: excerpt.add, unreadable: excerpt.addProblem, end };
   };

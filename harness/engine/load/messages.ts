@@ -1,5 +1,6 @@
 import type { Cancellable } from '../../core/world/clock.js';
 import type { ExchangeObserver } from '../../core/world/protocol.js';
+import { recordNow } from '../../core/world/record-now.js';
 import type { World } from '../../core/world/world.js';
 import { placeholdersIn } from './placeholders.js';
 
@@ -23,11 +24,7 @@ function numbered(text: string, n: number): string {
 }
 
 /** Records how a WebSocket is closed. With a plan, sends messages until `stop`, and records each and its reply. */
-export function converse(
-  { clock, journal }: Pick<World, 'clock' | 'journal'>,
-  id: number,
-  plan?: MessagesPlan,
-): Conversation {
+export function converse(world: Pick<World, 'clock' | 'journal'>, id: number, plan?: MessagesPlan): Conversation {
   let timer: Cancellable | undefined;
   let closeCode: number | undefined;
   let [sent, replied] = [0, 0];
@@ -36,20 +33,20 @@ export function converse(
       const sendNext = (): void => {
         if (!plan || !send(numbered(plan.text, sent + 1))) return;
         sent++;
-        journal.record({ type: 'message-sent', atMs: clock.nowMs(), id });
-        timer = clock.after(plan.intervalMs, sendNext);
+        recordNow(world, 'message-sent', { id });
+        timer = world.clock.after(plan.intervalMs, sendNext);
       };
       // The first message waits too, so that a greeting is not taken for its reply.
-      timer = plan && clock.after(plan.intervalMs, sendNext);
+      timer = plan && world.clock.after(plan.intervalMs, sendNext);
       return {
         message(text) {
           if (replied === sent || !text.includes(plan?.reply ?? '')) return;
           replied++;
-          journal.record({ type: 'message-replied', atMs: clock.nowMs(), id });
+          recordNow(world, 'message-replied', { id });
         },
         closed(code) {
           closeCode = code;
-          journal.record({ type: 'websocket-closed', atMs: clock.nowMs(), id, code });
+          recordNow(world, 'websocket-closed', { id, code });
         },
       };
     },

@@ -7,10 +7,8 @@ import type { SupervisedPlan } from '../supervisor/plan.js';
 import type { LoginStep } from './login/schema.js';
 import type { MessagesPlan } from './messages.js';
 import type { RequestSettings } from './request-schema.js';
-import type { Route } from './route.js';
-import { mergedHeaders, routeOf } from './route.js';
-import type { RouteSettings } from './schema.js';
-import { type PhaseSettings, START_EVENTS } from './schema.js';
+import { mergedHeaders, type Route, routeOf } from './route.js';
+import { type PhaseSettings, type RouteSettings, START_EVENTS } from './schema.js';
 
 /** The key path of a phase. A single phase may be written without a list. */
 export function phasePath(settings: object, index: number): KeyPath {

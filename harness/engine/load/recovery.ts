@@ -1,10 +1,9 @@
-import { OUTCOMES } from '../../core/history/request-table.js';
 import { isAccepted } from '../../core/history/status.js';
+import { recordNow } from '../../core/world/record-now.js';
 import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
-import type { Replica } from '../supervisor/replica-set.js';
-import { isServing } from '../supervisor/replica-set.js';
-import type { Route } from './route.js';
-import { isWrite } from './route.js';
+import { isServing, type Replica } from '../supervisor/replica-set.js';
+import { onSettled } from './on-settled.js';
+import { isWrite, type Route } from './route.js';
 import type { RunContext } from './run-context.js';
 
 const PROBE_GAP_MS = 250;
@@ -18,7 +17,6 @@ export function watchRecovery(context: RunContext): (done: () => void) => void {
   const { world, plan, services, session, replicaSet } = context;
   const { journal, clock } = world;
   const faulted = new Set<string>();
-  const open: Record<number, Route | undefined> = Object.create(null);
   const answeredOnce = new Set<Route>();
   /** The routes whose latest request failed, each with that request's replica. */
   const failing = new Map<Route, number>();
@@ -28,18 +26,13 @@ export function watchRecovery(context: RunContext): (done: () => void) => void {
   journal.on('service', ({ event, atMs }) => {
     if (event.type === 'ready' || event.type === 'signalled') backMs = atMs;
   });
-  journal.on('sent', ({ id, phase, route }) => {
-    open[id] = plan.load[phase]?.routes.find(({ name }) => name === route);
+  onSettled(context, ({ type, replica = 1 }, _, route) => {
+    if (route.request.stream) return;
+    if (type === 'answered') {
+      answeredOnce.add(route);
+      failing.delete(route);
+    } else if (faulted.size > 0) failing.set(route, replica);
   });
-  for (const type of OUTCOMES)
-    journal.on(type, ({ id, replica = 1 }) => {
-      const route = open[id];
-      delete open[id];
-      if (!route || route.request.stream) return;
-      if (type === 'answered') answeredOnce.add(route);
-      if (type === 'answered') failing.delete(route);
-      else if (faulted.size > 0) failing.set(route, replica);
-    });
 
   const probe = (route: Route, replica: Replica | undefined, done: () => void): void => {
     if (!replica || !isServing(replica)) {
@@ -56,7 +49,7 @@ export function watchRecovery(context: RunContext): (done: () => void) => void {
       ended(end) {
         if ('unsendable' in end) return done();
         const result = 'cause' in end ? end.cause : isAccepted(route, end.status) ? 'ok' : end.status;
-        journal.record({ type: 'recovery-probed', atMs: clock.nowMs(), route: route.name, sentMs, result });
+        recordNow(world, 'recovery-probed', { route: route.name, sentMs, result });
         if (result === 'ok' || sentMs >= backMs + recoveryMs) done();
         else clock.after(PROBE_GAP_MS, () => probe(route, replica, done));
       },

@@ -8,8 +8,8 @@ import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
 import type { RequestPlan } from '../../core/world/spec.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import type { Balancer } from './balancer.js';
-import type { Outgoing } from './dealer.js';
 import { converse } from './messages.js';
+import type { Outgoing } from './request-source.js';
 import { headerOf, type Route } from './route.js';
 import { isUncounted, type Network, sendUncounted } from './uncounted.js';
 

@@ -1,7 +1,6 @@
 import type * as z from 'zod';
 import { isAccepted, type StatusRange, statusName } from '../../core/history/status.js';
-import type { KeyPath } from '../../core/primitives/key-path.js';
-import { isMapping } from '../../core/primitives/key-path.js';
+import { isMapping, type KeyPath } from '../../core/primitives/key-path.js';
 import type { ExchangeEnd } from '../../core/world/protocol.js';
 import type { RequestPlan, RequestUse, TextOrSecret } from '../../core/world/spec.js';
 import { hasPlaceholder } from './placeholders.js';

@@ -23,10 +23,7 @@ const route = section({
 }).superRefine(checkRequest);
 
 const mix = z
-  .record(
-    textLike(/^[A-Za-z][\w-]{0,63}$/, 'a name that starts with a letter, such as order') as z.ZodType<string, string>,
-    route,
-  )
+  .record(textLike(/^[A-Za-z][\w-]{0,63}$/, 'a name that starts with a letter, such as order'), route)
   .refine((routes) => Object.keys(routes).length > 0, 'is empty. Add a route, such as browse: { path: /products }.')
   .refine(
     (routes) => Object.keys(routes).length <= LIMITS.routes,

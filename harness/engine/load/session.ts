@@ -2,10 +2,8 @@ import { mapDefined } from '../../core/primitives/amounts.js';
 import type { CookieJar } from '../../core/world/protocol.js';
 import type { RequestPlan, TextOrSecret } from '../../core/world/spec.js';
 import type { World } from '../../core/world/world.js';
-import type { Fill } from './placeholders.js';
-import { bodyEscape, compile } from './placeholders.js';
-import type { Route } from './route.js';
-import { headerOf, isCookie, isWrite, mergedHeaders } from './route.js';
+import { bodyEscape, compile, type Fill } from './placeholders.js';
+import { headerOf, isCookie, isWrite, mergedHeaders, type Route } from './route.js';
 import { writeIds } from './write-ids.js';
 
 /** A request with its placeholders filled in. */

@@ -1,6 +1,7 @@
 /** Clients that misbehave on purpose. They are owed no answer, so they count toward no metric. */
 
 import type { Cancellable } from '../../core/world/clock.js';
+import { recordNow } from '../../core/world/record-now.js';
 import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
 import type { RequestPlan } from '../../core/world/spec.js';
 import type { World } from '../../core/world/world.js';
@@ -18,10 +19,10 @@ export function sendUncounted(
   ordinal: number,
   done: () => void,
 ): void {
-  const { clock, journal, transport } = world;
+  const { clock, transport } = world;
   if (request.hangUpMs === undefined) {
     const tried = (opened: boolean): void => {
-      journal.record({ type: 'connected-silently', atMs: clock.nowMs(), opened });
+      recordNow(world, 'connected-silently', { opened });
       done();
     };
     if (transport.connectSilently) transport.connectSilently(tried);
@@ -35,11 +36,7 @@ export function sendUncounted(
     },
     ended: (end) => {
       timer?.cancel();
-      journal.record({
-        type: 'hung-up',
-        atMs: clock.nowMs(),
-        midway: timer !== undefined && 'cause' in end && end.cause === 'timeout',
-      });
+      recordNow(world, 'hung-up', { midway: timer !== undefined && 'cause' in end && end.cause === 'timeout' });
       done();
     },
   });

@@ -5,8 +5,7 @@ import { frozenSpans, stopSignal } from '../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../core/history/history.js';
 import { between } from '../../core/primitives/by-time.js';
 import { memoise } from '../../core/primitives/memoise.js';
-import type { Span } from '../../core/primitives/span.js';
-import { lastOverlapping } from '../../core/primitives/span.js';
+import { lastOverlapping, type Span } from '../../core/primitives/span.js';
 import type { FellTo } from '../../judge/loss-group.js';
 
 /** It lasts until the service is ready again, or for ever. */

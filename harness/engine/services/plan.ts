@@ -2,8 +2,7 @@ import { mapDefined, ms } from '../../core/primitives/amounts.js';
 import type { Command } from '../../core/world/launcher.js';
 import type { Service } from '../../core/world/spec.js';
 import { programOf } from '../launchers/program.js';
-import type { SupervisorPolicy } from '../supervisor/policy.js';
-import { supervisorPolicy } from '../supervisor/policy.js';
+import { type SupervisorPolicy, supervisorPolicy } from '../supervisor/policy.js';
 import { supervisor } from '../supervisor/schema.js';
 import type { ServicesSettings } from './schema.js';
 

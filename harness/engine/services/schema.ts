@@ -5,10 +5,7 @@ import { checkCommandOrImage, PROGRAM_KEYS } from '../launchers/program.js';
 import { restart } from '../supervisor/schema.js';
 import { env } from '../supervisor/worker-schema.js';
 
-export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and digits, such as redis') as z.ZodType<
-  string,
-  string
->;
+export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and digits, such as redis');
 
 const service = section({
   command: PROGRAM_KEYS.command,

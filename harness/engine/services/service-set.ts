@@ -3,8 +3,7 @@ import { formatDuration } from '../../core/primitives/format.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
 import { Waiters } from '../../core/primitives/waiters.js';
 import type { World } from '../../core/world/world.js';
-import type { Replica } from '../supervisor/replica-set.js';
-import { isServing } from '../supervisor/replica-set.js';
+import { isServing, type Replica } from '../supervisor/replica-set.js';
 import type { ServicesPlan } from './plan.js';
 import { superviseService } from './supervise.js';
 

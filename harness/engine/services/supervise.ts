@@ -2,6 +2,7 @@ import type { EventOf } from '../../core/history/events.js';
 import { commandEnded } from '../../core/history/generation.js';
 import { formatDuration } from '../../core/primitives/format.js';
 import type { Command } from '../../core/world/launcher.js';
+import { recordNow } from '../../core/world/record-now.js';
 import type { World } from '../../core/world/world.js';
 import { Generation } from '../supervisor/generation.js';
 import type { Replica } from '../supervisor/replica-set.js';
@@ -72,8 +73,7 @@ function awaitReady(
   const awaited = new Set(log === undefined ? [started] : [started, logged]);
 
   const declareReady = (): void => {
-    if (generation.state === 'starting')
-      journal.record({ type: 'ready', atMs: clock.nowMs(), generation: generation.number });
+    if (generation.state === 'starting') recordNow(view, 'ready', { generation: generation.number });
   };
   const runUntilReady = (probe: Command): void =>
     processes.run(probe, generation.number, (failure) => {

@@ -1,3 +1,4 @@
+import { recordNow } from '../../core/world/record-now.js';
 import type { World } from '../../core/world/world.js';
 import type { Generation } from './generation.js';
 import type { MemoryPolicy, StopPolicy } from './policy.js';
@@ -29,7 +30,7 @@ export function watchMemory(
         if (processes.rssHasGaps) done?.();
         return;
       }
-      journal.record({ type: 'measured', atMs: clock.nowMs(), generation: generation.number, rssMiB });
+      recordNow(world, 'measured', { generation: generation.number, rssMiB });
       if (policy.source !== 'reported') enforce(generation, rssMiB);
       done?.();
     });

@@ -1,8 +1,7 @@
 import { ms } from '../../core/primitives/amounts.js';
 import type { WorkerPlan } from '../../core/world/spec.js';
 import { programOf } from '../launchers/program.js';
-import type { SupervisorPolicy } from './policy.js';
-import { probeDelayMs } from './policy.js';
+import { probeDelayMs, type SupervisorPolicy } from './policy.js';
 import { protocolPlan, withProbePath } from './protocol-settings.js';
 import type { WorkerSettings } from './worker-schema.js';
 

@@ -1,6 +1,7 @@
 import type { EventOf, ProbeFailure } from '../../core/history/events.js';
 import { isAccepted } from '../../core/history/status.js';
 import { GRPC_HEALTH_CHECK, type ResponseReader } from '../../core/world/protocol.js';
+import { recordNow } from '../../core/world/record-now.js';
 import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
 import type { World } from '../../core/world/world.js';
 import type { Generation } from './generation.js';
@@ -69,16 +70,14 @@ export function probeRepeatedly(
   schedule: ProbeSchedule,
   probed: (ok: boolean, inARow: number) => boolean,
 ): void {
-  const { clock, journal } = world;
+  const { clock } = world;
   let [wasOk, inARow] = [false, 0];
 
   const goesOnAfter = (result: ProbeResult): boolean => {
     if (result === 'unsendable') return true;
     const ok = result === 'ok';
     [wasOk, inARow] = [ok, ok === wasOk ? inARow + 1 : 1];
-    const atMs = clock.nowMs();
-    if (!ok)
-      journal.record({ type: 'probe-failed', atMs, generation: generation.number, probe: schedule.purpose, result });
+    if (!ok) recordNow(world, 'probe-failed', { generation: generation.number, probe: schedule.purpose, result });
     return probed(ok, inARow);
   };
   const probeAt = (dueMs: number): unknown =>

@@ -1,9 +1,9 @@
+import { recordNow } from '../../core/world/record-now.js';
 import type { WorkerPlan } from '../../core/world/spec.js';
 import type { World } from '../../core/world/world.js';
 import type { Generation } from './generation.js';
 import type { ReadinessPolicy } from './policy.js';
-import type { ProbeResult } from './probe.js';
-import { probe, probeRepeatedly } from './probe.js';
+import { type ProbeResult, probe, probeRepeatedly } from './probe.js';
 import type { Supervisor } from './supervisor.js';
 
 const PROBE_GAP_MS = 20;
@@ -22,7 +22,7 @@ export function watchReadiness(
   const { clock, journal } = world;
   let logged = 0;
   const record = (type: 'ready' | 'ready-again' | 'unready', { number }: Generation): void =>
-    journal.record({ type, atMs: clock.nowMs(), generation: number });
+    recordNow(world, type, { generation: number });
   const hasLogged = ({ number }: Generation): boolean => log === undefined || logged === number;
 
   const declareReady = (generation: Generation): void => {
@@ -33,9 +33,8 @@ export function watchReadiness(
     if (!generation.isActive) return;
     probe(world, { http: path, headers, timeoutMs: PROBE_TIMEOUT_MS }, (result) => {
       if (result === 'ok') return declareReady(generation);
-      const atMs = clock.nowMs();
       if (result !== previous && result !== 'unsendable')
-        journal.record({ type: 'probe-failed', atMs, generation: generation.number, probe: 'ready', result });
+        recordNow(world, 'probe-failed', { generation: generation.number, probe: 'ready', result });
       clock.after(PROBE_GAP_MS, () => probeUntilReady(generation, path, result));
     });
   };

@@ -1,5 +1,6 @@
 import type { StopReason } from '../../core/history/events.js';
 import type { Cancellable } from '../../core/world/clock.js';
+import { recordNow } from '../../core/world/record-now.js';
 import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
 import type { Generation } from './generation.js';
@@ -16,7 +17,7 @@ export function stopGeneration(
   reason: StopReason,
   done: () => void,
 ): void {
-  const { clock, journal } = world;
+  const { clock } = world;
   const stopped = (): boolean =>
     policy.target === 'tree' && policy.kill === 'tree' ? generation.state === 'gone' : !generation.running;
   const timers: Cancellable[] = [];
@@ -31,7 +32,7 @@ export function stopGeneration(
     if (policy.kill !== 'none') generation.signal('SIGKILL', policy.kill, 'grace');
     else {
       generation.pastGrace = true;
-      journal.record({ type: 'overdue', atMs: clock.nowMs(), generation: generation.number });
+      recordNow(world, 'overdue', { generation: generation.number });
       generation.notifyWaiters();
     }
   };
@@ -53,7 +54,7 @@ export function stopGeneration(
   };
 
   generation.stopReason = reason;
-  journal.record({ type: 'stopping', atMs: clock.nowMs(), generation: generation.number, reason });
+  recordNow(world, 'stopping', { generation: generation.number, reason });
   runPreStop(world, generation, policy, sendSignal);
 }
 

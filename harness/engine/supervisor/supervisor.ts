@@ -1,5 +1,6 @@
 import type { Decision, EventOf } from '../../core/history/events.js';
 import type { Cancellable } from '../../core/world/clock.js';
+import { recordNow } from '../../core/world/record-now.js';
 import type { World } from '../../core/world/world.js';
 import type { Generation } from './generation.js';
 import type { StopPolicy, SupervisorPolicy } from './policy.js';
@@ -89,7 +90,6 @@ export class Supervisor {
   }
 
   #exited({ atMs, code, signal, survivors }: EventOf<'exited'>): void {
-    const { clock, journal } = this.#world;
     const generation = this.current;
     if (survivors) this.#survived.set(generation.number, generation);
     if (survivors && this.#killsSurvivors && !generation.treeStopping)
@@ -99,13 +99,13 @@ export class Supervisor {
       const uptimeMs = atMs - generation.spawnedMs;
       const decision = this.#decide({ atMs, uptimeMs, status: signal ?? code ?? 0, unhealthy });
       if (decision.decision === 'restart')
-        this.#pendingRestart = clock.at(atMs + decision.delayMs, () =>
+        this.#pendingRestart = this.#world.clock.at(atMs + decision.delayMs, () =>
           this.#whenCleared(generation, () => this.#restarts && this.#startNext()),
         );
       else this.down = true;
-      journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, ...decision });
+      recordNow(this.#world, 'decided', { generation: generation.number, ...decision });
     } else if (this.stopOrdered && generation.stopReason === 'replace') {
-      journal.record({ type: 'decided', atMs: clock.nowMs(), generation: generation.number, decision: 'stay-down' });
+      recordNow(this.#world, 'decided', { generation: generation.number, decision: 'stay-down' });
     }
     this.#setState(generation, survivors ? 'survived' : 'gone');
   }

@@ -1,5 +1,6 @@
 /** Records what a worker does during its stop, for `supervisor.stop.watch`. */
 
+import { recordNow } from '../../core/world/record-now.js';
 import type { WorkerPlan } from '../../core/world/spec.js';
 import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
@@ -20,21 +21,14 @@ export function watchStops(world: World, supervisor: Supervisor, graceMs: number
 }
 
 function watchStop(world: World, generation: Generation, graceMs: number, ready: WorkerPlan['ready']): void {
-  const { clock, journal } = world;
+  const { clock } = world;
   const whileStopping = (afterMs: number, action: () => void): unknown =>
     clock.after(afterMs, () => generation.running && !generation.pastGrace && action());
   const probeOnce = (purpose: 'ready' | 'last', timeoutMs: number, whenOk?: () => void): void => {
     const sentMs = clock.nowMs();
     probe(world, { ...ready, http: ready.http ?? '/', timeoutMs }, (result) => {
       if (result === 'unsendable') return;
-      journal.record({
-        type: 'stop-probed',
-        atMs: clock.nowMs(),
-        generation: generation.number,
-        probe: purpose,
-        sentMs,
-        result,
-      });
+      recordNow(world, 'stop-probed', { generation: generation.number, probe: purpose, sentMs, result });
       if (result === 'ok') whenOk?.();
     });
   };

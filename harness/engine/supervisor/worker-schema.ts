@@ -16,7 +16,7 @@ export const ready = section({
   timeout: positiveDuration.prefault('30s').describe('How long load waits for the worker.'),
 });
 
-export const env = z.record(variableName as z.ZodType<string, string>, z.union([text, fromEnv]));
+export const env = z.record(variableName, z.union([text, fromEnv]));
 
 /** The port that a variable's value names, if it names one. */
 export function portIn(value: unknown): number | undefined {
@@ -31,7 +31,7 @@ export const processKeys = {
   env: env.optional().describe('Added to the inherited environment.'),
   replicas: integer(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
   requires: z
-    .record(nonEmptyText as z.ZodType<string, string>, nonEmptyText)
+    .record(nonEmptyText, nonEmptyText)
     .optional()
     .describe('Programs that it needs, each with its package. Without one, it is skipped.'),
   port: integer(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),

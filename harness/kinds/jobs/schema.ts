@@ -15,7 +15,7 @@ import { JOBS_METRICS } from './metrics.js';
 
 export const OWN_METRIC = /^[A-Za-z]\w{0,63}$/;
 
-const name = (wanted: string): z.ZodType<string, string> => textLike(OWN_METRIC, wanted) as z.ZodType<string, string>;
+const name = (wanted: string): z.ZodType<string> => textLike(OWN_METRIC, wanted);
 
 // Functions, so that a command builds only the schema of a kind that it reads.
 const worker = () =>

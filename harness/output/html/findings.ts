@@ -1,8 +1,7 @@
 import { group } from 'd3-array';
 import { bySeverity } from '../../judge/diagnose.js';
 import type { Finding } from '../../judge/rule.js';
-import type { FindingCode } from '../../kinds/experiment/names.js';
-import { RULES } from '../../kinds/experiment/names.js';
+import { type FindingCode, RULES } from '../../kinds/experiment/names.js';
 import { everyFix } from '../../kinds/http/platform-fixes.js';
 import { describeAcceptedBy } from '../text/accepted-errors.js';
 import { titleOf } from '../text/suite-summary.js';

@@ -7,8 +7,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { counterexampleLines, describeLimits, describeRepeats, describeTrials } from '../text/hunt-text.js';
 import { outcomeIcon } from '../timeline/badges.js';
 import { LOCALES } from '../timeline/locales/index.js';
-import type { Content } from '../timeline/markup.js';
-import { type Markup, markup } from '../timeline/markup.js';
+import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { outcomeSymbol } from '../timeline/svg/symbols.js';
 import { timeTicks } from '../timeline/time-axis.js';
 

@@ -51,22 +51,17 @@ function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
     notTried.length > 0 &&
     markup`<section><h2>Not tried</h2><ul class="not-tried">${notTried.map((gap) => markup`<li>${gap}</li>`)}</ul></section>`;
   const ofCheck = a.result.suite?.command === 'check' && findingsSection(cards);
-  if (!b) return [runCard(a, true), ofCheck, leftOut, trendsSection(trends)];
+  const closing = [leftOut, trendsSection(trends)];
+  if (!b) return [runCard(a, true), ofCheck, closing];
   if (a.data && b.data && !third)
-    return [
-      pairSection(whatDiffers(a.data, b.data), [runCard(a, true), runCard(b, true)]),
-      ofCheck,
-      leftOut,
-      trendsSection(trends),
-    ];
+    return [pairSection(whatDiffers(a.data, b.data), [runCard(a, true), runCard(b, true)]), ofCheck, closing];
   const isOpen = ({ result }: Card, index: number): boolean =>
     index < MOST_OPEN_CARDS && (index === 0 || result.verdict === 'fail');
   return [
     overview(cards),
     pairSection(),
     findingsSection(cards),
-    leftOut,
-    trendsSection(trends),
+    closing,
     markup`<section><h2>Runs</h2>${cards.map((card, index) => runCard(card, isOpen(card, index)))}</section>`,
   ];
 }

@@ -8,7 +8,7 @@ import { describeRegression, shortCommit, shortTime, titleOf } from '../text/sui
 import { figure } from '../timeline/badges.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { sourceOf } from '../timeline/outcomes.js';
-import { cross } from '../timeline/svg/symbols.js';
+import { cross, linePath } from '../timeline/svg/symbols.js';
 import { verdictBadge } from './badges.js';
 
 const MOST_POINTS = 60;
@@ -54,10 +54,6 @@ function chart(
       (value) =>
         markup`<path class="grid" d="M${CHART.left} ${y(value)}H${CHART.width - CHART.right}"/><text class="value" x="${CHART.left - 6}" y="${y(value) + 3.5}">${value.toLocaleString('en', { notation: 'compact' })}</text>`,
     );
-  const line = values.map(
-    (value, index) =>
-      value !== null && markup`${(values[index - 1] ?? null) === null ? 'M' : 'L'}${x(index)} ${y(value)}`,
-  );
   const marks = points.map((point, index) => {
     const [value = null, at = 0] = [values[index], x(index)];
     const bad = point.verdict === 'fail' || point.verdict === 'error';
@@ -69,5 +65,5 @@ function chart(
     ];
   });
   const shown = values.map(figure);
-  return markup`<figure><figcaption>${metric} <b>${shown.at(-1)}</b></figcaption><svg class="picture" role="img" aria-label="${metric}: ${shown.join(', ')}" viewBox="0 0 ${CHART.width} ${CHART.height}">${axis}<path class="series" d="${line}"/>${marks}</svg></figure>`;
+  return markup`<figure><figcaption>${metric} <b>${shown.at(-1)}</b></figcaption><svg class="picture" role="img" aria-label="${metric}: ${shown.join(', ')}" viewBox="0 0 ${CHART.width} ${CHART.height}">${axis}<path class="series" d="${linePath(values, x, y)}"/>${marks}</svg></figure>`;
 }

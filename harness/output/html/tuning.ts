@@ -1,8 +1,7 @@
 import { group } from 'd3-array';
 import { formatList } from '../../core/primitives/format.js';
 import { suiteIdOf } from '../../storage/store/stored-run.js';
-import type { Content } from '../timeline/markup.js';
-import { markup } from '../timeline/markup.js';
+import { type Content, markup } from '../timeline/markup.js';
 import type { Card } from './run-view.js';
 
 /** The goal and the answer of each `tune` on the page. */

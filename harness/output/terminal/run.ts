@@ -143,28 +143,17 @@ function whyPassed(experiment: Experiment, result: RunResult): string | undefine
 }
 
 function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {
-  const lines = differences.map(differenceLine);
+  const compared = ungated.length > 0 ? 'The figures that were compared' : 'The figures';
+  const heading =
+    differences.length > 0
+      ? 'Against the baseline:'
+      : `${compared} match the baseline, which is the stored result of an earlier run.`;
+  const wasCompared = state !== 'missing' && (state !== 'incomplete' || differences.length > 0);
+  const ofUngated = `${sentence(describeUngated(ungated))} \`exitdrill accept\` adds them, if this machine is not busy.`;
   return [
-    ...(state === 'missing' || (state === 'incomplete' && lines.length === 0)
-      ? []
-      : [
-          paragraph(
-            lines.length > 0
-              ? 'Against the baseline:'
-              : `${ungated.length > 0 ? 'The figures that were compared' : 'The figures'} match the baseline, which is the stored result of an earlier run.`,
-          ),
-          ...lines,
-        ]),
-    ...(ungated.length > 0
-      ? [
-          paragraph(
-            colour.dim(
-              `${sentence(describeUngated(ungated))} \`exitdrill accept\` adds them, if this machine is not busy.`,
-            ),
-          ),
-        ]
-      : []),
-    ...notices.map((notice) => hanging(colour.yellow('notice'), sanitise(sentence(notice)))),
+    ...(wasCompared ? [paragraph(heading), ...differences.map(differenceLine)] : []),
+    ...(ungated.length > 0 ? [paragraph(colour.dim(ofUngated))] : []),
+    ...noticeLines({ notices: notices.map(sentence) }),
   ];
 }
 

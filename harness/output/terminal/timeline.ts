@@ -87,16 +87,10 @@ export function drawTimeline(experiment: Experiment, history: History): string[]
       ...row(name, cells.map((glyph) => (glyph ? glyph[1](glyph[0]) : ' ')).join('')),
     ]),
     ...row(definition.unit.active, backlog ? backlogRow(backlog, columnOf) : inFlightRow(items, columnOf), colour.dim),
-    ...Object.entries(definition.unit.outcomes).flatMap(([outcome, look]) =>
-      row(
-        wordFor(outcome),
-        outcomeRow(
-          items.filter((item) => item.outcome === outcome).map(({ endedMs }) => endedMs),
-          columnOf,
-        ),
-        OUTCOME_PAINT[look],
-      ),
-    ),
+    ...Object.entries(definition.unit.outcomes).flatMap(([outcome, look]) => {
+      const endsMs = items.filter((item) => item.outcome === outcome).map(({ endedMs }) => endedMs);
+      return row(wordFor(outcome), outcomeRow(endsMs, columnOf), OUTCOME_PAINT[look]);
+    }),
     ...row('lost writes', outcomeRow(lostWritesMs, columnOf), OUTCOME_PAINT.dropped),
     paragraph(
       legend.map(([character, paint, meaning]) => `${paint(character)} ${colour.dim(meaning)}`).join('  '),

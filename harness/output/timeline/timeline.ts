@@ -9,12 +9,9 @@ import type { MemoryPolicy } from '../../engine/supervisor/policy.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { KindName } from '../../kinds/experiment/names.js';
 import type { Calendar, WorkItem, WorkItemDetail, WorkItems, WorkUnit } from '../../kinds/work-items.js';
-import type { LogLine } from './log.js';
-import { logOf } from './log.js';
-import type { DrawnGroup } from './loss-sample.js';
-import { sampleLosses } from './loss-sample.js';
-import type { ServiceStates } from './worker-states.js';
-import { type Mark, marks, type StateSpan, serviceStates, stateSpans } from './worker-states.js';
+import { type LogLine, logOf } from './log.js';
+import { type DrawnGroup, sampleLosses } from './loss-sample.js';
+import { type Mark, marks, type ServiceStates, type StateSpan, serviceStates, stateSpans } from './worker-states.js';
 
 export const TIMELINE_LIMITS = {
   /** With more requests than this, the answered ones appear only in bins. */

@@ -43,23 +43,18 @@ function generationSpans({ generations }: History, endMs: number): StateSpan[] {
     const exitMs = generation.exit?.atMs ?? endMs;
     const stopMs = stopSignal(generation)?.atMs ?? exitMs;
     const upMs = Math.min(generation.upMs ?? Infinity, stopMs);
-    const spans: [WorkerState, number, number][] = [
-      ['orphaned', exitMs, generation.exit?.survivors ? (generation.goneMs ?? endMs) : exitMs],
-      ['starting', generation.spawnedMs, upMs],
-      ['ready', upMs, stopMs],
-      ...unavailableSpans(generation, stopMs).map(({ fromMs, toMs }): [WorkerState, number, number] => [
-        'unready',
-        fromMs,
-        toMs,
-      ]),
-      ['draining', stopMs, exitMs],
-      ...frozenSpans(generation).map(({ fromMs, toMs }): [WorkerState, number, number] => ['frozen', fromMs, toMs]),
-      ['waiting', exitMs, exitMs + restartDelayMs(generation)],
-    ];
-    const { number, replica } = generation;
-    return spans
-      .map(([state, fromMs, toMs]) => ({ state, generation: number, replica, fromMs, toMs: Math.min(toMs, endMs) }))
-      .filter(({ fromMs, toMs }) => toMs > fromMs);
+    const span = (state: WorkerState, fromMs: number, toMs: number): StateSpan => {
+      return { state, generation: generation.number, replica: generation.replica, fromMs, toMs: Math.min(toMs, endMs) };
+    };
+    return [
+      span('orphaned', exitMs, generation.exit?.survivors ? (generation.goneMs ?? endMs) : exitMs),
+      span('starting', generation.spawnedMs, upMs),
+      span('ready', upMs, stopMs),
+      ...unavailableSpans(generation, stopMs).map(({ fromMs, toMs }) => span('unready', fromMs, toMs)),
+      span('draining', stopMs, exitMs),
+      ...frozenSpans(generation).map(({ fromMs, toMs }) => span('frozen', fromMs, toMs)),
+      span('waiting', exitMs, exitMs + restartDelayMs(generation)),
+    ].filter(({ fromMs, toMs }) => toMs > fromMs);
   });
 }
 
@@ -77,15 +72,11 @@ export function marks(history: History): Mark[] {
 
 function generationMarks({ generations }: History): Mark[] {
   return generations.flatMap(({ number: generation, replica, signals, exit }) => {
-    const mark = (atMs: number, kind: Mark['kind'], label: string): Mark => ({
-      atMs,
-      generation,
-      replica,
-      kind,
-      label,
-    });
-    const exitMarks = exit ? [mark(exit.atMs, exit.code === 0 ? 'clean-exit' : 'death', describeExit(exit))] : [];
-    return [...signals.map(({ atMs, signal }) => mark(atMs, 'signal', signal)), ...exitMarks];
+    const sent = signals.map(
+      ({ atMs, signal }): Mark => ({ atMs, generation, replica, kind: 'signal', label: signal }),
+    );
+    const kind = exit?.code === 0 ? 'clean-exit' : 'death';
+    return exit ? [...sent, { atMs: exit.atMs, generation, replica, kind, label: describeExit(exit) }] : sent;
   });
 }
 

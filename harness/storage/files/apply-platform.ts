@@ -7,7 +7,7 @@ import type { Variables } from '../../core/config/secrets/find.js';
 import { secretsInSettings } from '../../core/config/secrets/settings.js';
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
-import { isMapping, type KeyPath, startsWith, valueAt } from '../../core/primitives/key-path.js';
+import { isMapping, type KeyPath, startsWith, valueAt, withoutEntries } from '../../core/primitives/key-path.js';
 import { PROFILES } from '../../engine/supervisor/profile.js';
 import type { Profile } from '../../engine/supervisor/profiles/shared/profile.js';
 import { from as fromSchema, profile as profileSchema } from '../../engine/supervisor/schema.js';
@@ -16,8 +16,7 @@ import { withImageSignals } from './image-signals.js';
 import { secretsOfEnvFile, shownImport } from './imported-secrets.js';
 import { findService } from './importers/index.js';
 import { UNDER_SHELL } from './importers/shared/container-start.js';
-import type { TakenSetting } from './importers/shared/import-log.js';
-import { ImportLog, show } from './importers/shared/import-log.js';
+import { ImportLog, show, type TakenSetting } from './importers/shared/import-log.js';
 import { merged } from './includes.js';
 import { displayPath } from './text-file.js';
 
@@ -133,10 +132,6 @@ function leavesOf(defaults: object): [KeyPath, unknown][] {
 
 /** An empty `liveness:` or `preStop:` turns that feature off, whether or not the platform sets it. */
 function withoutNulls(settings: unknown): unknown {
-  const cleared = (value: unknown): unknown => {
-    if (!isMapping(value)) return value;
-    const kept = Object.entries(value).filter(([, inner]) => inner !== null);
-    return Object.fromEntries(kept.map(([key, inner]) => [key, cleared(inner)]));
-  };
-  return isMapping(settings) ? { ...settings, supervisor: cleared(settings.supervisor) } : settings;
+  if (!isMapping(settings)) return settings;
+  return { ...settings, supervisor: withoutEntries(settings.supervisor, (_, value) => value === null) };
 }

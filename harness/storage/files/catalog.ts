@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join, parse, resolve, sep } from 'node:path';
 import { BadInputError, mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { suggest } from '../../core/primitives/suggest.js';
-import { isFolder } from '../../worlds/os/is-folder.js';
+import { isFolder } from '../../worlds/os/files.js';
 import { packageFile } from '../../worlds/os/package-files.js';
 import { displayPath, fileError } from './text-file.js';
 

@@ -1,10 +1,8 @@
-import type { Override } from '../../core/config/overrides.js';
-import { applyOverrides } from '../../core/config/overrides.js';
+import { applyOverrides, type Override } from '../../core/config/overrides.js';
 import { parseOrThrow, problemAt } from '../../core/config/problems.js';
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import type { KeyPath } from '../../core/primitives/key-path.js';
-import { isMapping, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
+import { isMapping, type KeyPath, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
 import { SIGNALS } from '../../core/primitives/signals.js';
 import { image } from '../../engine/launchers/image.js';
 import { findImage } from '../../worlds/os/container-engine.js';
@@ -16,21 +14,10 @@ import { signalName } from './importers/shared/values.js';
  */
 export function withImageSignals(source: YamlSource, isStated: (path: KeyPath) => boolean): YamlSource {
   const services = valueAt(source.value, ['services']);
-  const uses: (readonly [runs: KeyPath, stops: KeyPath])[] = [
-    [['worker'], ['supervisor']],
-    ...Object.keys(isMapping(services) ? services : {}).map(
-      (name) =>
-        [
-          ['services', name],
-          ['services', name],
-        ] as const,
-    ),
-  ];
-  const overrides = uses.flatMap(([runs, stops]): Override[] => {
-    const [imagePath, path] = [
-      [...runs, 'image'],
-      [...stops, 'stop', 'signal'],
-    ];
+  const owners = [['worker'], ...Object.keys(isMapping(services) ? services : {}).map((name) => ['services', name])];
+  const overrides = owners.flatMap((owner): Override[] => {
+    const imagePath = [...owner, 'image'];
+    const path = [...(owner[0] === 'worker' ? ['supervisor'] : owner), 'stop', 'signal'];
     const settings = valueAt(source.value, imagePath);
     if (settings === undefined || isStated(path)) return [];
     const found = findImage(image.plan(parseOrThrow(source, image.schema, settings, imagePath)));

@@ -2,8 +2,7 @@ import { dirname, resolve } from 'node:path';
 import type { Override } from '../../core/config/overrides.js';
 import { Referrer } from '../../core/config/secrets/references.js';
 import { hasMask } from '../../core/config/secrets/settings.js';
-import type { KeyPath } from '../../core/primitives/key-path.js';
-import { readKeyPath, valueAt } from '../../core/primitives/key-path.js';
+import { type KeyPath, pathOfKey, valueAt } from '../../core/primitives/key-path.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Counterexample } from '../../kinds/experiment/hunt-summary.js';
 import { merged, readWithIncludes } from './includes.js';
@@ -34,7 +33,7 @@ export function saveCounterexample(
   ];
   const changed = [
     ...overrides.map(({ path }) => path),
-    ...Object.keys(found.settings).map((key) => readKeyPath(key) ?? [key]),
+    ...Object.keys(found.settings).map((key) => pathOfKey(key)),
     ...(resolve(dirname(file)) === dir || isStored(included) ? [] : paths),
   ];
   const top = { description: `Found by a hunt in ${name}. It fails until the service is mended.`, include: hunted };

@@ -17,15 +17,10 @@ export function coverageOf(
   const baselines = baselineNames(resultsDir).filter((name) => !ran.has(name));
   // With no ./experiments folder here, the baselines are the only list of what should have run.
   const unrun = experiments.length > 0 ? experiments.filter((name) => !ran.has(name)) : baselines;
+  const onlyOverridden = runs.some(({ name }) => unrun.includes(name));
+  const lack = `there is no run of ${formatList(unrun)}${onlyOverridden ? ' without overrides' : ''}`;
   return {
-    gaps:
-      unrun.length > 0 && runs.length > 0
-        ? [
-            gap(
-              `there is no run of ${formatList(unrun)}${unrun.some((name) => runs.some((run) => run.name === name)) ? ' without overrides' : ''}, which --strict requires`,
-            ),
-          ]
-        : [],
+    gaps: unrun.length > 0 && runs.length > 0 ? [gap(`${lack}, which --strict requires`)] : [],
     orphans: experiments.length > 0 ? baselines.filter((name) => !experiments.includes(name)) : [],
   };
 }

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { BadInputError, mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { suggest } from '../../core/primitives/suggest.js';
-import { isFolder } from '../../worlds/os/is-folder.js';
+import { isFolder } from '../../worlds/os/files.js';
 import { unreplacedRuns } from './latest.js';
 import { migrateProjectFolders } from './migrate/project-folder.js';
 import { PRUNED } from './run-folder.js';

@@ -1,6 +1,6 @@
 /** A stored run, read from its result.json alone. That is cheap enough to do for a whole archive. */
 
-import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import type { WorldName } from '../../core/history/events.js';
@@ -9,6 +9,7 @@ import type { Overall } from '../../judge/overall.js';
 import type { Policy } from '../../judge/policy.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { startOf } from '../../worlds/os/files.js';
 import { readJsonFile } from '../files/json-file.js';
 import { migrateResult } from './migrate/result.js';
 import { RESULT_VERSION, RUN_DIR_NAME, RUN_FILES } from './run-folder.js';
@@ -77,17 +78,12 @@ export function unreadableRun(dir: string, reason: string): StoredRun {
 
 /** The first event of a history names the world. */
 function worldInHistory(dir: string): WorldName | undefined {
-  const start = Buffer.alloc(1024);
-  let descriptor: number | undefined;
   try {
-    descriptor = openSync(join(dir, RUN_FILES.history), 'r');
-    readSync(descriptor, start);
+    const start = startOf(join(dir, RUN_FILES.history));
+    return (['real', 'simulated'] as const).find((world) => start.includes(`"world":"${world}"`));
   } catch {
     return undefined;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
-  return (['real', 'simulated'] as const).find((world) => start.includes(`"world":"${world}"`));
 }
 
 function withoutResult(dir: string): Omit<StoredRun, 'dir'> {

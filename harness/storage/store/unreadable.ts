@@ -4,16 +4,12 @@ import { oldestFirst, PLAIN, type StoredRun, suiteIdOf, variantOf } from './stor
 
 /**
  * A run with an unreadable result.json names no pipeline, so its start and its neighbours must tell.
- * It is taken to be tonight's unless they show that it is not. Both lists are oldest first.
+ * It is taken to be among the current runs unless they show that it is not. Both lists are oldest first.
  */
-export function isFromEarlierNight(
-  run: StoredRun,
-  tonight: readonly StoredRun[],
-  earlier: readonly StoredRun[],
-): boolean {
-  const [first] = tonight;
+export function isHistory(run: StoredRun, current: readonly StoredRun[], earlier: readonly StoredRun[]): boolean {
+  const [first] = current;
   if (!first) return false;
-  const wasRunAgain = tonight.some(
+  const wasRunAgain = current.some(
     (other) =>
       other.name === run.name &&
       (run.unreadable?.world ?? other.world) === other.world &&

@@ -2,17 +2,17 @@ import { BadInputError } from '../../core/primitives/bad-input.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
 import { sourceOf } from '../../output/timeline/outcomes.js';
+import { drawTimelineSvg } from '../../output/timeline/svg/draw.js';
+import { lessonLanes } from '../../output/timeline/svg/lanes.js';
 import { timelineOf } from '../../output/timeline/timeline.js';
 import { derivedFigure } from './arithmetic/evaluate.js';
-import type { Sources } from './figures.js';
-import { overridesOf, readFigure } from './figures.js';
+import { overridesOf, readFigure, type Sources } from './figures.js';
 import { experimentGrid, relabelled } from './grid.js';
 import { inlineFigure } from './inline.js';
 import type { MarkerOptions } from './marker-words.js';
 import type { Marker } from './markers.js';
 import { chartPicture } from './pictures/chart.js';
-import { framed } from './pictures/frame.js';
-import { timelinePicture } from './pictures/timeline.js';
+import { framed, PICTURE_WIDTH_PX } from './pictures/frame.js';
 import { isSiteTable, siteGrid } from './site-tables.js';
 import { tableLines } from './table.js';
 
@@ -77,7 +77,8 @@ export async function contentOf(
     const heading = [name, ...options.set].join(', ');
     const title = `${heading}: ${locale.words.timeline}`;
     const timeline = timelineOf((await sources.simulation(experiment)).history, experiment);
-    return { form: 'picture', name, title, svg: framed({ title, heading, source }, timelinePicture(timeline, locale)) };
+    const view = { fromMs: 0, toMs: timeline.endMs, widthPx: PICTURE_WIDTH_PX, lanes: lessonLanes(timeline), locale };
+    return { form: 'picture', name, title, svg: framed({ title, heading, source }, drawTimelineSvg(timeline, view)) };
   }
   const grid = relabelled(
     await (figures.every(isSiteTable) ? siteGrid : experimentGrid)(marker, sources, locale),

@@ -1,6 +1,13 @@
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import type { Dimension } from '../../core/primitives/units.js';
-import { DURATION, IN_METRIC_UNITS, metricAmountOf, RATE, SIZE, splitQuantity } from '../../core/primitives/units.js';
+import {
+  type Dimension,
+  DURATION,
+  IN_METRIC_UNITS,
+  metricAmountOf,
+  RATE,
+  SIZE,
+  splitQuantity,
+} from '../../core/primitives/units.js';
 import type { MetricValue } from '../../judge/metric.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
 import { withUnit, writeNumber, writePhrase, writeSetting, writeValue } from '../../output/timeline/locales/write.js';

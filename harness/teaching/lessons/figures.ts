@@ -1,8 +1,7 @@
-import type { Override } from '../../core/config/overrides.js';
-import { readOverride } from '../../core/config/overrides.js';
+import { type Override, readOverride } from '../../core/config/overrides.js';
 import type { History } from '../../core/history/history.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import { leavesOf, readKeyPath, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
+import { leavesOf, pathOfKey, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
 import { suggest } from '../../core/primitives/suggest.js';
 import type { SiteRow } from '../../judge/assessment.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
@@ -10,8 +9,7 @@ import { inCurrentForm } from '../../judge/baseline/masked-settings.js';
 import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { saidToVary } from '../../judge/baseline/tolerance.js';
 import { codesOf } from '../../judge/diagnose.js';
-import type { Metric, Metrics, MetricValue } from '../../judge/metric.js';
-import { INSPECTED, OF_SITES } from '../../judge/metric.js';
+import { INSPECTED, type Metric, type Metrics, type MetricValue, OF_SITES } from '../../judge/metric.js';
 import type { Finding } from '../../judge/rule.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { FINDING_CODES, RULES } from '../../kinds/experiment/names.js';
@@ -148,7 +146,7 @@ function accepted(
 }
 
 function settingFigure({ name, settings }: Experiment, key: string): Figure {
-  const values = [valueAt(settings, readKeyPath(key) ?? [key])].flat();
+  const values = [valueAt(settings, pathOfKey(key))].flat();
   // A year takes no thousands separator.
   if (key === 'year') return { kind: 'setting', values: values.map(String) };
   if (values.every((value) => typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'))

@@ -7,8 +7,7 @@ import { labelOf } from '../../output/timeline/labels.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
 import { SETTING_LABELS } from '../../output/timeline/locales/setting-labels.js';
 import { writeChoice } from '../../output/timeline/locales/write.js';
-import type { Figure, Sources } from './figures.js';
-import { overridesOf, readFigure } from './figures.js';
+import { type Figure, overridesOf, readFigure, type Sources } from './figures.js';
 import type { MarkerOptions } from './marker-words.js';
 import type { Marker } from './markers.js';
 

@@ -5,8 +5,7 @@ import { markdownText } from '../../output/text/markdown-text.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
 import { FalseClaimError } from './false-claim.js';
 import { figureText } from './figure-text.js';
-import type { Figure } from './figures.js';
-import { dependsOnStartup } from './figures.js';
+import { dependsOnStartup, type Figure } from './figures.js';
 import type { MarkerOptions } from './marker-words.js';
 import { suffixFits, withSuffix } from './turkish-suffix.js';
 

@@ -1,16 +1,13 @@
 import { dequal } from 'dequal';
-import type { Problem, SourceLocation } from '../../core/primitives/bad-input.js';
-import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
+import { BadInputError, describeProblem, type Problem, type SourceLocation } from '../../core/primitives/bad-input.js';
 import type { Language } from '../../core/primitives/label.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { checkClaim } from './arithmetic/evaluate.js';
-import type { MarkerContent } from './content.js';
-import { contentOf } from './content.js';
+import { contentOf, type MarkerContent } from './content.js';
 import { FalseClaimError } from './false-claim.js';
 import type { Sources } from './figures.js';
-import type { Marker } from './markers.js';
-import { findMarkers } from './markers.js';
+import { findMarkers, type Marker } from './markers.js';
 import { PictureFiles } from './pictures/files.js';
 
 export interface Lesson {

@@ -1,6 +1,5 @@
 import { mapDefined } from '../../core/primitives/amounts.js';
-import type { SourceLocation } from '../../core/primitives/bad-input.js';
-import { BadInputError } from '../../core/primitives/bad-input.js';
+import { BadInputError, type SourceLocation } from '../../core/primitives/bad-input.js';
 import { suggest } from '../../core/primitives/suggest.js';
 import { IN_METRIC_UNITS } from '../../core/primitives/units.js';
 

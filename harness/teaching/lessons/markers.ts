@@ -1,11 +1,9 @@
 import { bisectRight } from 'd3-array';
 import type { SourceLocation } from '../../core/primitives/bad-input.js';
-import type { Language } from '../../core/primitives/label.js';
-import { LANGUAGES } from '../../core/primitives/label.js';
+import { LANGUAGES, type Language } from '../../core/primitives/label.js';
 import { isMisspelt, suggest } from '../../core/primitives/suggest.js';
 import { offsetsInCode } from './in-code.js';
-import type { MarkerOptions, MarkerWords } from './marker-words.js';
-import { markerError, readClaim, readWords } from './marker-words.js';
+import { type MarkerOptions, type MarkerWords, markerError, readClaim, readWords } from './marker-words.js';
 
 /** An opening comment, and what stands between it and `<!-- /exitdrill -->`. */
 export interface Marker extends MarkerWords {

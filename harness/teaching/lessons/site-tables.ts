@@ -6,8 +6,7 @@ import { columnsOf } from '../../output/text/rows.js';
 import { labelOf } from '../../output/timeline/labels.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
 import { writeNumber } from '../../output/timeline/locales/write.js';
-import type { Figure, Sources } from './figures.js';
-import { overridesOf, siteFigure } from './figures.js';
+import { type Figure, overridesOf, type Sources, siteFigure } from './figures.js';
 import type { Grid } from './grid.js';
 import type { Marker } from './markers.js';
 

@@ -4,6 +4,7 @@ import { checkRunnable, execute } from '../../commands/run/worlds.js';
 import { withoutExpectations } from '../../commands/search/range.js';
 import type { Override } from '../../core/config/overrides.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
+import { memoise } from '../../core/primitives/memoise.js';
 import { assess, judge } from '../../kinds/experiment/evaluate.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { findExperimentFile, LOCAL_DIR } from '../../storage/files/catalog.js';
@@ -30,15 +31,20 @@ export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonF
     experiments.set(key, experiment);
     return experiment;
   };
-  const simulation = memoised((experiment: Experiment) => simulate(experiment, signal));
+  const simulation = memoise((experiment: Experiment) => simulate(experiment, signal));
   return (lessonFile) => {
     const folders = foldersUpFrom(dirname(resolve(lessonFile)));
     const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
-    const fileOf = memoised((name: string) => findExperimentFile(name, experimentDirs));
+    const files = new Map<string, string>();
+    const fileOf = (name: string): string => {
+      const file = files.get(name) ?? findExperimentFile(name, experimentDirs);
+      files.set(name, file);
+      return file;
+    };
     return {
       experiment: (name, overrides = []) => read(fileOf(name), overrides),
       simulation,
-      baseline: memoised((experiment) =>
+      baseline: memoise((experiment: Experiment) =>
         readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
       ),
     };
@@ -84,12 +90,4 @@ function withOtherStartups(experiment: Experiment): Experiment[] {
     const sim = { ...plan.sim, startupMs: plan.sim.startupMs * factor, failedStartMs: plan.sim.failedStartMs * factor };
     return { ...experiment, plan: { ...plan, sim } };
   });
-}
-
-function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
 }

@@ -1,6 +1,6 @@
 import { withRangeListed } from '../../commands/search/range.js';
 import { asText, grid } from '../../commands/search/sweep.js';
-import { leavesOf, readKeyPath, valueAt } from '../../core/primitives/key-path.js';
+import { leavesOf, pathOfKey, valueAt } from '../../core/primitives/key-path.js';
 import { metricAmountOf, splitQuantity } from '../../core/primitives/units.js';
 import { nonDefaultSettings } from '../../judge/baseline/non-default-settings.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
@@ -23,7 +23,7 @@ export function readControl(variation: string, { settings }: Experiment): Contro
   const given = points.map(
     ({ overrides, values }): ControlValue => ({ text: `${values[key]}`, value: overrides[0]?.value }),
   );
-  const own = valueAt(settings, readKeyPath(key) ?? [key]);
+  const own = valueAt(settings, pathOfKey(key));
   const ownValue = own === undefined ? NOT_SET : { text: asText(own), value: own };
   const amountOf = ({ text }: ControlValue): number => metricAmountOf(text) ?? Number.NaN;
   const isOwn = (each: ControlValue): boolean => each.text === ownValue.text || amountOf(each) === amountOf(ownValue);
@@ -46,7 +46,7 @@ export function statedKeys(experiment: Experiment): string[] {
 /** For an experiment that no `--vary` names: a range round each number that it states. */
 export function defaultVariations(experiment: Experiment): string[] {
   const ranges = statedKeys(experiment).flatMap((key) => {
-    const own = String(valueAt(experiment.settings, readKeyPath(key) ?? [key]));
+    const own = String(valueAt(experiment.settings, pathOfKey(key)));
     const { amount, unit } = splitQuantity(own) ?? { amount: Number(own), unit: '' };
     // A stated clock change has its own date, which another year would not meet.
     if (key === 'year' && leavesOf(experiment.settings).some(([path]) => path.includes('shift'))) return [];

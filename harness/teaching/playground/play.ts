@@ -1,10 +1,8 @@
 import type { History } from '../../core/history/history.js';
 import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
 import { judge } from '../../kinds/experiment/evaluate.js';
-import type { ExecuteOptions } from '../../kinds/experiment/execute.js';
-import { executeIn } from '../../kinds/experiment/execute.js';
-import type { Experiment } from '../../kinds/experiment/experiment.js';
-import { worldSpecOf } from '../../kinds/experiment/experiment.js';
+import { type ExecuteOptions, executeIn } from '../../kinds/experiment/execute.js';
+import { type Experiment, worldSpecOf } from '../../kinds/experiment/experiment.js';
 import { RULES } from '../../kinds/experiment/names.js';
 import { withValues } from '../../kinds/experiment/parse.js';
 import { outcomeCounts, sourceOf } from '../../output/timeline/outcomes.js';

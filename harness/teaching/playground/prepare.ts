@@ -3,8 +3,8 @@ import { withoutExpectations } from '../../commands/search/range.js';
 import { numbered } from '../../commands/search/sweep.js';
 import type { Override } from '../../core/config/overrides.js';
 import type { History } from '../../core/history/history.js';
-import { BadInputError } from '../../core/primitives/bad-input.js';
-import { leavesOf, readKeyPath, valueAt } from '../../core/primitives/key-path.js';
+import { BadInputError, isValid } from '../../core/primitives/bad-input.js';
+import { leavesOf, pathOfKey, valueAt } from '../../core/primitives/key-path.js';
 import { suggest } from '../../core/primitives/suggest.js';
 import { assess } from '../../kinds/experiment/evaluate.js';
 import type { ExecuteOptions } from '../../kinds/experiment/execute.js';
@@ -75,9 +75,7 @@ export async function prepareExperiment({ read, variations, predicted }: PlayedS
       .filter((key) => !controls.some((control) => control.key === key))
       .map((key) => ({
         key,
-        values: leavesOf(valueAt(settings, readKeyPath(key) ?? [key])).map(
-          ([, value]) => value as string | number | boolean,
-        ),
+        values: leavesOf(valueAt(settings, pathOfKey(key))).map(([, value]) => value as string | number | boolean),
       })),
     metrics: [...new Set([metric, ...expected])]
       .filter((each) => each in definition.metrics && !outcomes.includes(each))
@@ -95,7 +93,7 @@ function variedExperiment(
   value: unknown,
 ): Experiment {
   const place = { source: `--vary ${key}, for ${name}` };
-  const varied = read([...withoutExpectations(), { path: readKeyPath(key) ?? [key], value, place }]);
+  const varied = read([...withoutExpectations(), { path: pathOfKey(key), value, place }]);
   if (!dequal(varied.settings, experimentFor({ name, settings, values: { [key]: value } }).settings))
     throw new BadInputError({
       place,
@@ -106,7 +104,7 @@ function variedExperiment(
 
 /** A page is published, and the simulator has no use for a secret. */
 function shownControl(control: Control, { name, dir, settings, secrets }: Experiment): Control {
-  const path = readKeyPath(control.key) ?? [control.key];
+  const path = pathOfKey(control.key);
   if (control.form !== 'choice') return control;
   const values = control.values.map((each, index) => {
     const varied = withValues({ name, dir, settings, secrets }, { [control.key]: each.value });
@@ -126,13 +124,4 @@ function bounded(): Pick<ExecuteOptions, 'signal' | 'onEvent'> {
   const enough = new AbortController();
   let events = 0;
   return { signal: enough.signal, onEvent: () => ++events > MOST_EVENTS_AHEAD && enough.abort() };
-}
-
-function isValid(read: () => unknown): boolean {
-  try {
-    return Boolean(read());
-  } catch (error) {
-    if (error instanceof BadInputError) return false;
-    throw error;
-  }
 }

@@ -1,5 +1,4 @@
-import type { Language } from '../../core/primitives/label.js';
-import { LANGUAGES } from '../../core/primitives/label.js';
+import { LANGUAGES, type Language } from '../../core/primitives/label.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
 import { SETTING_LABELS } from '../../output/timeline/locales/setting-labels.js';
 import { writeChoice, writeSetting } from '../../output/timeline/locales/write.js';

@@ -4,8 +4,7 @@ import type { Played, Playground } from '../playground/playground.js';
 import { headerMarkup, predictionMarkup, settingsMarkup, valueText } from './forms.js';
 import { resultMarkup } from './result.js';
 import { Simulator } from './simulator.js';
-import type { State } from './state.js';
-import { chosenValues, hashOf, readState } from './state.js';
+import { chosenValues, hashOf, readState, type State } from './state.js';
 
 /** The playground's script. It keeps the address, the forms and the result in step. */
 

@@ -5,7 +5,7 @@ import type { Locale } from '../../output/timeline/locales/locale.js';
 import { writeNumber, writeValue } from '../../output/timeline/locales/write.js';
 import { type Markup, markup } from '../../output/timeline/markup.js';
 import { drawTimelineSvg } from '../../output/timeline/svg/draw.js';
-import { lessonLanes } from '../../output/timeline/svg/lesson-lanes.js';
+import { lessonLanes } from '../../output/timeline/svg/lanes.js';
 import type { Played } from '../playground/playground.js';
 import { pairsMarkup } from './pairs.js';
 import type { State } from './state.js';

@@ -1,5 +1,4 @@
-import type { Language } from '../../core/primitives/label.js';
-import { LANGUAGES } from '../../core/primitives/label.js';
+import { LANGUAGES, type Language } from '../../core/primitives/label.js';
 import { metricAmountOf } from '../../core/primitives/units.js';
 import type { ControlValue, PlayedExperiment, Playground } from '../playground/playground.js';
 

@@ -1,8 +1,7 @@
 /** The docker and podman commands. */
 
 import { execa, execaSync } from 'execa';
-import type { Engine, ImagePlan } from '../../core/world/launcher.js';
-import { ENGINES } from '../../core/world/launcher.js';
+import { ENGINES, type Engine, type ImagePlan } from '../../core/world/launcher.js';
 import { withLimitMarker } from './limit-marker.js';
 import { ProcessTree } from './process-tree.js';
 

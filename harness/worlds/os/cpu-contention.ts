@@ -1,15 +1,11 @@
+import { range, sum } from 'd3-array';
 import type { EventOf } from '../../core/history/events.js';
-import { listProc, readProc, readStat } from './proc.js';
+import { listProc, readProc, readStat, type ThreadTimes, threadTimes } from './proc.js';
 
 /** /proc counts CPU time in hundredths of a second, whatever the kernel's own tick. */
 const MS_PER_TICK = 10;
 
 type CpuContention = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
-
-interface ThreadTimes {
-  readonly runMs: number;
-  readonly waitMs: number;
-}
 
 interface Totals {
   readonly threads: ReadonlyMap<number, ThreadTimes>;
@@ -43,8 +39,8 @@ export class CpuContentionSampler {
       };
     });
     const ofWorker = (field: keyof ThreadTimes): number =>
-      tenths(spent.reduce((sum, each) => sum + (each.isWorker ? each[field] : 0), 0));
-    const busyMs = now.cores.reduce((sum, core, index) => sum + core.busyMs - (last.cores[index]?.busyMs ?? 0), 0);
+      tenths(sum(spent, (each) => (each.isWorker ? each[field] : 0)));
+    const busyMs = sum(now.cores, (core, index) => core.busyMs - (last.cores[index]?.busyMs ?? 0));
     const ownCpuMs = Math.max(0, now.ownCpuMs - last.ownCpuMs);
     return {
       waitMs: tenths(Math.max(0, ...spent.map(({ waitMs }) => waitMs))),
@@ -59,7 +55,7 @@ export class CpuContentionSampler {
   #totals(workerPids: readonly number[]): Totals {
     const threads = [this.#harnessPid, process.pid, ...workerPids.flatMap((pid) => listProc(`${pid}/task`))];
     // Fields 16 and 17 add reaped children, so a process that started and ended between two reads is counted.
-    const ownTicks = [process.pid, ...workerPids].reduce((sum, pid) => sum + ticks(pid, [14, 15, 16, 17]), 0);
+    const ownTicks = sum([process.pid, ...workerPids], (pid) => ticks(pid, [14, 15, 16, 17]));
     return {
       threads: new Map(threads.map((thread) => [thread, threadTimes(thread)])),
       ownCpuMs: (ownTicks + ticks(this.#harnessPid, [14, 15])) * MS_PER_TICK,
@@ -75,15 +71,9 @@ export class CpuContentionSampler {
 
 const tenths = (amount: number): number => Math.round(amount * 10) / 10;
 
-/** How long a thread has run, and waited for a core, since it began. Both are 0 where /proc does not say. */
-export function threadTimes(thread: number): ThreadTimes {
-  const [runNs = 0, waitNs = 0] = readProc(`${thread}/schedstat`).split(' ').map(Number);
-  return { runMs: runNs / 1e6, waitMs: waitNs / 1e6 };
-}
-
 function ticks(pid: number, fields: readonly number[]): number {
   const stat = readStat(`${pid}`);
-  return fields.reduce((sum, field) => sum + Number(stat?.field(field) ?? 0), 0);
+  return sum(fields, (field) => Number(stat?.field(field)));
 }
 
 function allowedCores(): Set<number> {
@@ -91,7 +81,7 @@ function allowedCores(): Set<number> {
   return new Set(
     list.split(',').flatMap((span) => {
       const [first = 0, last = first] = span.split('-').map(Number);
-      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+      return range(first, last + 1);
     }),
   );
 }

@@ -5,7 +5,7 @@
  */
 
 import { max, sum } from 'd3-array';
-import { readProc, readStat } from './proc.js';
+import { fieldKiB, readProc, readStat } from './proc.js';
 
 /** The most that one page fault maps: a transparent huge page. */
 const KIB_PER_FAULT = 2048;
@@ -22,9 +22,6 @@ export interface MemorySample {
 
 /** By pid. */
 export type MemorySamples = ReadonlyMap<number, MemorySample>;
-
-const fieldKiB = (text: string, name: string): number =>
-  Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(text)?.[1] ?? 0);
 
 /** Leaves out a process that has exited. Empty without /proc. */
 export function sampleMemory(pids: readonly number[], before: MemorySamples): MemorySamples {
@@ -43,7 +40,7 @@ export function sampleMemory(pids: readonly number[], before: MemorySamples): Me
 }
 
 /** Slow for a large process, since the kernel walks its page tables. */
-export const anonymousPssKiB = (pid: number): number => fieldKiB(readProc(`${pid}/smaps_rollup`), 'Pss_Anon');
+const anonymousPssKiB = (pid: number): number => fieldKiB(readProc(`${pid}/smaps_rollup`), 'Pss_Anon');
 
 /** An RSS, summed over the processes, that they had reached by the time of `now`. */
 export function leastPeakRssKiB(before: MemorySamples, now: MemorySamples): number {

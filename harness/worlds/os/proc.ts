@@ -28,3 +28,18 @@ export function readStat(path: string): { readonly name: string; field(number: n
   const fields = rest.split(' ');
   return { name, field: (number) => fields[number - 3] ?? '' };
 }
+
+export interface ThreadTimes {
+  readonly runMs: number;
+  readonly waitMs: number;
+}
+
+/** How long a thread has run, and waited for a core, since it began. Both are 0 where /proc does not say. */
+export function threadTimes(thread: number): ThreadTimes {
+  const [runNs = 0, waitNs = 0] = readProc(`${thread}/schedstat`).split(' ').map(Number);
+  return { runMs: runNs / 1e6, waitMs: waitNs / 1e6 };
+}
+
+/** A field of a file such as `status`. 0 if it is not there. */
+export const fieldKiB = (text: string, name: string): number =>
+  Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(text)?.[1] ?? 0);

@@ -1,10 +1,9 @@
 import { constants } from 'node:os';
 import { execaSync } from 'execa';
-import type { Signal } from '../../core/primitives/signals.js';
-import { SIGNALS } from '../../core/primitives/signals.js';
+import { SIGNALS, type Signal } from '../../core/primitives/signals.js';
 import { sum } from '../../core/primitives/statistics.js';
 import { readLimitMarker } from './limit-marker.js';
-import { HAS_PROC, listProc, readProc, readStat } from './proc.js';
+import { fieldKiB, HAS_PROC, listProc, readProc, readStat } from './proc.js';
 
 export interface ProcessRow {
   readonly pid: number;
@@ -47,7 +46,7 @@ const procTable: ProcessTable = {
     return entry?.slice(name.length + 1) ?? null;
   },
   limitMarker: readLimitMarker,
-  rssKiB: (pid) => Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0),
+  rssKiB: (pid) => fieldKiB(readProc(`${pid}/status`), 'VmRSS'),
   isIdle: (pid) => {
     const states = listProc(`${pid}/task`).map((thread) => readStat(`${pid}/task/${thread}`)?.field(3));
     return states.length > 0 && states.every((state) => state === 'S' || state === 'T');
@@ -85,7 +84,7 @@ export const processTable: ProcessTable = HAS_PROC ? procTable : psTable;
  * of another user's process, the largest RSS is a figure that the true one is not below.
  */
 export function pssKiB(pids: readonly number[]): number {
-  const each = pids.map((pid) => Number(/^Pss:\s*(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0));
+  const each = pids.map((pid) => fieldKiB(readProc(`${pid}/smaps_rollup`), 'Pss'));
   return Math.max(sum(each), ...pids.filter((_, index) => each[index] === 0).map(processTable.rssKiB));
 }
 

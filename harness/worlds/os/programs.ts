@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import which from 'which';
-import { isFolder } from './is-folder.js';
+import { isFolder } from './files.js';
 
 /** The file that a program's name or path stands for, for a process that starts in `cwd`. */
 export function findProgram(program: string, cwd = '.', searchPath = process.env.PATH ?? ''): string | undefined {

@@ -1,7 +1,8 @@
 /** Tells from /proc what runs a server, so that a fix can be given in its language. */
-import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Runtime } from '../../core/history/events.js';
+import { startOf } from './files.js';
 import { readProc } from './proc.js';
 
 const BY_EXECUTABLE: readonly (readonly [RegExp, Runtime])[] = [
@@ -29,15 +30,4 @@ export function runtimeOf(pid: number): Runtime | undefined {
 function nodeFrameworkOf(pid: number): Runtime | undefined {
   if (/^next-server|[/\0]next\0(start|dev)\b/.test(readProc(`${pid}/cmdline`))) return 'Next.js';
   return readProc(`${pid}/cwd/package.json`).includes('"@nestjs/core"') ? 'NestJS' : undefined;
-}
-
-function startOf(file: string): Buffer {
-  const start = Buffer.alloc(8192);
-  const descriptor = openSync(file, 'r');
-  try {
-    readSync(descriptor, start);
-    return start;
-  } finally {
-    closeSync(descriptor);
-  }
 }

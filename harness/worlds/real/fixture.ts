@@ -8,7 +8,7 @@ const stretch = Number(process.argv[3] ?? 1);
 
 if (stretch > 1) {
   // The busy machine has stretched the work of this start by itself, but not the time for which it slept.
-  const { threadTimes } = await import('../os/cpu-contention.js');
+  const { threadTimes } = await import('../os/proc.js');
   const { runMs, waitMs } = threadTimes(process.pid);
   await new Promise((resolve) => setTimeout(resolve, Math.max(0, performance.now() - runMs - waitMs) * (stretch - 1)));
 }

@@ -1,11 +1,9 @@
 /** Finds the engine of each image that a run uses. */
 
 import { problemAt } from '../../core/config/problems.js';
-import type { Problem } from '../../core/primitives/bad-input.js';
-import { BadInputError } from '../../core/primitives/bad-input.js';
+import { BadInputError, type Problem } from '../../core/primitives/bad-input.js';
 import type { Engine, ImagePlan } from '../../core/world/launcher.js';
-import type { WorldSpec } from '../../core/world/spec.js';
-import { programsOf } from '../../core/world/spec.js';
+import { programsOf, type WorldSpec } from '../../core/world/spec.js';
 import { imageOf } from '../../engine/launchers/image.js';
 import { findImage } from '../os/container-engine.js';
 import { MissingProgramError } from './missing-program.js';
@@ -14,11 +12,8 @@ export function enginesFor(spec: WorldSpec): Map<ImagePlan, Engine> {
   const engines = new Map<ImagePlan, Engine>();
   for (const { path, program } of programsOf(spec)) {
     const image = imageOf(program);
-    if (image)
-      engines.set(
-        image,
-        engineFor(image, (message) => problemAt(spec, [...path, 'image'], message)),
-      );
+    const problem = (message: string): Problem => problemAt(spec, [...path, 'image'], message);
+    if (image) engines.set(image, engineFor(image, problem));
   }
   return engines;
 }

@@ -9,7 +9,7 @@ import type { KeyPath } from '../../core/primitives/key-path.js';
 import type { WorldSpec } from '../../core/world/spec.js';
 import { commandOf } from '../../engine/launchers/command.js';
 import { imageOf } from '../../engine/launchers/image.js';
-import { isFolder } from '../os/is-folder.js';
+import { isFolder } from '../os/files.js';
 import { pidNamespaceSupport } from '../os/pid-namespace.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';

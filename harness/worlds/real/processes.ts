@@ -6,10 +6,8 @@ import type { Service, WorkerVersion, WorldSpec } from '../../core/world/spec.js
 import type { Processes } from '../../core/world/world.js';
 import type { SystemClock } from './clock.js';
 import type { KeeperClient } from './keeper/client.js';
-import type { Helper, Launch, Role } from './keeper/messages.js';
-import { FIRST_SERVICE_GENERATION } from './keeper/messages.js';
-import type { Endpoints } from './launch.js';
-import { commandLaunch, serviceLaunch, workerLaunch } from './launch.js';
+import { FIRST_SERVICE_GENERATION, type Helper, type Launch, type Role } from './keeper/messages.js';
+import { commandLaunch, type Endpoints, serviceLaunch, workerLaunch } from './launch.js';
 
 /** How one supervised program is launched, and how the keeper numbers its generations. */
 interface Supervised {

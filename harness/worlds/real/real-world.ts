@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { sum } from 'd3-array';
 import { RUN_LIMITS } from '../../core/config/limits.js';
 import { problemAt } from '../../core/config/problems.js';
 import {
@@ -10,7 +11,7 @@ import {
   type Survey,
 } from '../../core/history/events.js';
 import type { Journal } from '../../core/history/journal.js';
-import { describeProblem, type Problem } from '../../core/primitives/bad-input.js';
+import { describeProblem } from '../../core/primitives/bad-input.js';
 import { formatDuration } from '../../core/primitives/format.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../../core/world/protocol.js';
 import type { RequestPlan, Service, WorldSpec } from '../../core/world/spec.js';
@@ -126,7 +127,7 @@ export class RealWorld implements OpenWorld {
           stage: handshaking && byPorts[ports] !== 'queued' ? 'unsent' : (stage ?? byPorts[ports] ?? 'unknown'),
         })),
       );
-      const idleConnections = transports.reduce((count, transport) => count + transport.idleConnections, 0);
+      const idleConnections = sum(transports, (transport) => transport.idleConnections);
       done({ processes, otherPorts, stages, idleConnections, timeWait });
     });
   }
@@ -199,7 +200,7 @@ export class RealWorld implements OpenWorld {
         this.#end({ reason: 'over-limit', detail: keeperEvent.detail });
         break;
       case 'port-taken':
-        this.#endWithBadInput(portTaken(this.#spec, keeperEvent.port));
+        this.#end({ reason: 'bad-input', detail: describeProblem(portTaken(this.#spec, keeperEvent.port)) });
         break;
       case 'container-failed':
         this.#endWithBadProgram('image', `the container could not start: ${keeperEvent.said}`, keeperEvent.generation);
@@ -224,23 +225,14 @@ export class RealWorld implements OpenWorld {
   }
 
   #endWithBadCommand(cause: string, generation = 0): void {
+    const key = imageOf(this.#spec.worker.program) && !generation ? 'image' : 'command';
     const message = `the command, or a program that it runs, ${cause}. Check its spelling, its #! line and PATH.`;
-    this.#endWithBadProgram(
-      imageOf(this.#spec.worker.program) && !generation ? 'image' : 'command',
-      message,
-      generation,
-    );
+    this.#endWithBadProgram(key, message, generation);
   }
 
   #endWithBadProgram(key: 'command' | 'image', message: string, generation: number): void {
     const service = this.#launched.serviceGeneration(generation)?.service.name;
-    this.#endWithBadInput(
-      problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), key], message),
-      service,
-    );
-  }
-
-  #endWithBadInput(problem: Problem, service?: string): void {
+    const problem = problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), key], message);
     this.#end({ reason: 'bad-input', detail: describeProblem(problem), service });
   }
 

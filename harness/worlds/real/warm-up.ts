@@ -4,11 +4,12 @@ import { Journal } from '../../core/history/journal.js';
 import { withLogCap } from '../../core/history/log-cap.js';
 import type { Clock } from '../../core/world/clock.js';
 import type { Transport } from '../../core/world/protocol.js';
+import { recordNow } from '../../core/world/record-now.js';
 import type { PhaseUse } from '../../core/world/spec.js';
 import { NO_MASKS } from '../../core/world/world.js';
-import { dealer } from '../../engine/load/dealer.js';
 import { pace } from '../../engine/load/pacer.js';
 import { type Phase, phasePlan } from '../../engine/load/plan.js';
+import { requestSource } from '../../engine/load/request-source.js';
 import { RequestTracker } from '../../engine/load/request-tracker.js';
 import { phase as phaseSchema } from '../../engine/load/schema.js';
 import { Session } from '../../engine/load/session.js';
@@ -40,20 +41,21 @@ export async function warmUp(load: readonly PhaseUse[], protocol: ProtocolName):
 async function round(clock: Clock, transport: Transport, phase: Phase, batches: number): Promise<void> {
   const history = new History();
   const journal = new Journal(withLogCap((event) => history.add(event)));
-  const tracker = new RequestTracker({ clock, journal, transport, masks: NO_MASKS });
-  const deal = dealer(phase, 0, new Session({ runId: '0'.repeat(32), variable: String }));
+  const world = { clock, journal, transport, masks: NO_MASKS };
+  const tracker = new RequestTracker(world);
+  const nextRequest = requestSource(phase, 0, new Session({ runId: '0'.repeat(32), variable: String }));
   journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: 'real' });
-  journal.record({ type: 'spawned', atMs: clock.nowMs(), generation: 1, pid: process.pid });
-  journal.record({ type: 'ready', atMs: clock.nowMs(), generation: 1 });
+  recordNow(world, 'spawned', { generation: 1, pid: process.pid });
+  recordNow(world, 'ready', { generation: 1 });
   for (let batch = 0; batch < batches; batch++) {
-    journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
-    journal.record({ type: 'lagged', atMs: clock.nowMs(), lateMs: 0.5 });
+    recordNow(world, 'phase-began', { phase: 0 });
+    recordNow(world, 'lagged', { lateMs: 0.5 });
     await new Promise<void>((settled) =>
       pace(
         clock,
         phase,
         clock.nowMs(),
-        (plannedMs, ordinal) => tracker.send(deal(ordinal), plannedMs),
+        (plannedMs, ordinal) => tracker.send(nextRequest(ordinal), plannedMs),
         () => tracker.when(() => tracker.open === 0, settled),
       ),
     );

@@ -1,7 +1,7 @@
-import type { Journal } from '../../core/history/journal.js';
 import type { Signal } from '../../core/primitives/signals.js';
-import type { Clock } from '../../core/world/clock.js';
 import type { ExchangeEnd } from '../../core/world/protocol.js';
+import { recordNow } from '../../core/world/record-now.js';
+import type { World } from '../../core/world/world.js';
 import type { FixturePlan } from '../../engine/launchers/fixture/launcher.js';
 import { FixtureWorker, type Host, type Report, STOP_SIGNALS } from '../../engine/launchers/fixture/worker.js';
 
@@ -24,18 +24,16 @@ export class SimulatedProcess implements Host {
   alive = true;
   listening = false;
   idleConnections = 0;
-  readonly #clock: Clock;
-  readonly #journal: Journal;
+  readonly #world: Pick<World, 'clock' | 'journal'>;
   readonly #worker: FixtureWorker;
   #started = false;
   #hung = false;
   /** Defined while the process is frozen: the actions to run on SIGCONT. */
   #deferred: (() => void)[] | undefined;
 
-  constructor(generation: number, plan: FixturePlan, startMs: number, clock: Clock, journal: Journal) {
+  constructor(generation: number, plan: FixturePlan, startMs: number, world: Pick<World, 'clock' | 'journal'>) {
     this.generation = generation;
-    this.#clock = clock;
-    this.#journal = journal;
+    this.#world = world;
     this.#worker = new FixtureWorker(plan, this);
     this.after(startMs, () => {
       this.#started = true;
@@ -79,13 +77,13 @@ export class SimulatedProcess implements Host {
     } else if (this.#started && STOP_SIGNALS.some((handled) => handled === signal)) {
       this.after(0, () => this.#worker.signal(signal));
     } else if (!HARMLESS_SIGNALS.includes(signal)) {
-      this.#clock.after(0, () => this.#die(null, signal));
+      this.#world.clock.after(0, () => this.#die(null, signal));
     }
   }
 
   listen(): void {
     this.listening = true;
-    this.#journal.record({ type: 'listening', atMs: this.#clock.nowMs(), generation: this.generation });
+    recordNow(this.#world, 'listening', { generation: this.generation });
   }
 
   stopListening(): void {
@@ -93,7 +91,7 @@ export class SimulatedProcess implements Host {
   }
 
   after(delayMs: number, action: () => void): void {
-    this.#clock.after(delayMs, () => {
+    this.#world.clock.after(delayMs, () => {
       if (this.#deferred) this.#deferred.push(action);
       else if (this.alive && !this.#hung) action();
     });
@@ -104,11 +102,11 @@ export class SimulatedProcess implements Host {
   }
 
   report(report: Report): void {
-    this.#journal.record({ type: 'reported', atMs: this.#clock.nowMs(), generation: this.generation, ...report });
+    recordNow(this.#world, 'reported', { generation: this.generation, ...report });
   }
 
   log(line: string): void {
-    this.#journal.record({ type: 'logged', atMs: this.#clock.nowMs(), generation: this.generation, line });
+    recordNow(this.#world, 'logged', { generation: this.generation, line });
   }
 
   hang(): void {
@@ -126,7 +124,7 @@ export class SimulatedProcess implements Host {
     this.idleConnections = 0;
     // The kernel resets a connection that holds unread bytes, and closes the others cleanly.
     for (const call of this.calls) this.#end(call, { cause: call.stage === 'read' ? 'closed' : 'reset' });
-    this.#journal.record({ type: 'exited', atMs: this.#clock.nowMs(), generation: this.generation, code, signal });
+    recordNow(this.#world, 'exited', { generation: this.generation, code, signal });
   }
 
   #end(call: Call, end: ExchangeEnd): void {

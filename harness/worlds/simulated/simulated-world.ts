@@ -1,12 +1,13 @@
+import { sum } from 'd3-array';
 import type { Survey } from '../../core/history/events.js';
 import type { Journal } from '../../core/history/journal.js';
 import { BYTES_PER_MIB } from '../../core/primitives/units.js';
 import type { Cancellable } from '../../core/world/clock.js';
 import type { ExchangeEnd, ExchangeObserver, Transport } from '../../core/world/protocol.js';
+import { recordNow } from '../../core/world/record-now.js';
 import type { RequestPlan, WorldNeeds } from '../../core/world/spec.js';
 import { idsByStage } from '../../core/world/survey.js';
-import type { Masks, OpenWorld, Processes } from '../../core/world/world.js';
-import { NO_MASKS } from '../../core/world/world.js';
+import { type Masks, NO_MASKS, type OpenWorld, type Processes } from '../../core/world/world.js';
 import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 import { type Call, SimulatedProcess } from './process.js';
 import { type Defer, VirtualTime } from './virtual-time.js';
@@ -43,14 +44,8 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
           const fixture = fixtureOf(program);
           if (!fixture || !sim) throw new TypeError('Only the fixture can be simulated.');
           const startMs = fixture.neverStarts ? sim.failedStartMs : sim.startupMs;
-          this.#current.set(replica, new SimulatedProcess(generation, fixture, startMs, clock, journal));
-          journal.record({
-            type: 'spawned',
-            atMs: clock.nowMs(),
-            generation,
-            pid: generation,
-            replica: replica > 1 ? replica : undefined,
-          });
+          this.#current.set(replica, new SimulatedProcess(generation, fixture, startMs, this));
+          recordNow(this, 'spawned', { generation, pid: generation, replica: replica > 1 ? replica : undefined });
         }),
       signal: (generation, signal, target, done) =>
         clock.after(0, () => {
@@ -87,7 +82,7 @@ export class SimulatedWorld extends VirtualTime implements OpenWorld {
       generation,
       listening,
     }));
-    const idleConnections = seen.reduce((count, process) => count + process.idleConnections, 0);
+    const idleConnections = sum(seen, (process) => process.idleConnections);
     return { processes, otherPorts: [], stages, idleConnections, timeWait: 0 };
   }
 

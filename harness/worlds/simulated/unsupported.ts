@@ -1,8 +1,7 @@
 import { problemAt } from '../../core/config/problems.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
-import type { WorldSpec } from '../../core/world/spec.js';
-import { programsOf } from '../../core/world/spec.js';
+import { programsOf, type WorldSpec } from '../../core/world/spec.js';
 import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 
 const NO_COMMANDS = 'only the fixture worker has a model, and what a command does is known only by running it';

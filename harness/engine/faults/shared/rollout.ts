@@ -1,5 +1,6 @@
 import { TIME_STEP_MS } from '../../../core/history/events.js';
 import type { Cancellable } from '../../../core/world/clock.js';
+import { recordNow } from '../../../core/world/record-now.js';
 import type { WorkerVersion } from '../../../core/world/spec.js';
 import type { RunContext } from '../../load/run-context.js';
 import type { StopPolicy } from '../../supervisor/policy.js';
@@ -19,7 +20,7 @@ export interface Rollout {
  * `worker.ready.timeout`. As in Kubernetes, a stalled rollout is not rolled back.
  */
 export function rollOut(
-  { world: { clock, journal }, plan, replicaSet }: RunContext,
+  { world, plan, replicaSet }: RunContext,
   { to, stop, rolling, minReadyMs }: Rollout,
   done: (failure?: string) => void,
 ): void {
@@ -27,6 +28,7 @@ export function rollOut(
     done('another deploy was under way');
     return;
   }
+  const { clock, journal } = world;
   const desired = plan.worker.replicas;
   const beganMs = clock.nowMs();
   const old = replicaSet.live;
@@ -42,7 +44,7 @@ export function rollOut(
     stallTimer?.cancel();
     for (const stopListening of listeners) stopListening();
     const started = added.map(({ number }) => number);
-    journal.record({ type: 'deploy-ended', atMs: clock.nowMs(), beganMs, stalled, started });
+    recordNow(world, 'deploy-ended', { beganMs, stalled, started });
     done();
   };
   const resetStallTimer = (): void => {

@@ -1,6 +1,7 @@
 import { positiveDuration, signal } from '../../../core/config/scalars.js';
 import type { ProcessInfo } from '../../../core/history/events.js';
 import { ms } from '../../../core/primitives/amounts.js';
+import { recordNow } from '../../../core/world/record-now.js';
 import { type FaultType, NO_PROCESS } from '../fault-type.js';
 import { type SignalPlan, sendSignal } from '../shared/send-signal.js';
 
@@ -19,7 +20,7 @@ export const reload: FaultType<typeof keys, SignalPlan & { readonly withinMs: nu
   inject(planned, replica, _, done) {
     if (!replica?.world.survey)
       return done(replica ? 'only a worker that is sent requests can be watched' : NO_PROCESS);
-    const { clock, journal, survey } = replica.world;
+    const { clock, survey } = replica.world;
     survey(({ processes: before }) => {
       if (before.some(({ unseen }) => unseen))
         return done("the container's processes cannot be seen, so neither can a reload");
@@ -30,14 +31,7 @@ export const reload: FaultType<typeof keys, SignalPlan & { readonly withinMs: nu
             const replaced = change.started > 0 && change.ended > 0 && change.kept === 0;
             if (!replaced && generation.running && clock.nowMs() < beganMs + planned.withinMs)
               return void clock.after(POLL_MS, poll);
-            journal.record({
-              type: 'reload-ended',
-              atMs: clock.nowMs(),
-              generation: generation.number,
-              beganMs,
-              replaced,
-              ...change,
-            });
+            recordNow(replica.world, 'reload-ended', { generation: generation.number, beganMs, replaced, ...change });
             done();
           });
         clock.after(POLL_MS, poll);

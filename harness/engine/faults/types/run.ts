@@ -1,5 +1,6 @@
 import { command } from '../../../core/config/objects.js';
 import type { Command } from '../../../core/world/launcher.js';
+import { recordNow } from '../../../core/world/record-now.js';
 import { type FaultType, NO_PROCESS } from '../fault-type.js';
 
 const keys = { command: command.optional() };
@@ -9,11 +10,11 @@ export const run: FaultType<typeof keys, { readonly command: Command }> = {
   requiredKeys: { command: '[./reload.sh]' },
   plan: ({ command = [] }) => ({ command }),
   needs: ({ command }, path) => ({ commands: [{ path, command }] }),
-  inject({ command }, replica, { world: { clock, journal } }, done) {
+  inject({ command }, replica, { world }, done) {
     if (!replica) return done(NO_PROCESS);
-    const beganMs = clock.nowMs();
+    const beganMs = world.clock.nowMs();
     replica.world.processes.run(command, replica.supervisor.current.number, (failure) => {
-      journal.record({ type: 'command-ended', atMs: clock.nowMs(), beganMs });
+      recordNow(world, 'command-ended', { beganMs });
       done(failure);
     });
   },

@@ -2,8 +2,7 @@
 
 import { describeValue } from '../../../core/config/scalars.js';
 import { parseExactJson } from '../../../core/primitives/exact-json.js';
-import type { KeyPath } from '../../../core/primitives/key-path.js';
-import { readKeyPath, valueAt, writeKeyPath } from '../../../core/primitives/key-path.js';
+import { type KeyPath, readKeyPath, valueAt, writeKeyPath } from '../../../core/primitives/key-path.js';
 import { suggest } from '../../../core/primitives/suggest.js';
 import type { Headers } from '../../../core/world/protocol.js';
 

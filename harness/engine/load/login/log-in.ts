@@ -3,14 +3,14 @@ import { secretsInText } from '../../../core/config/secrets/find.js';
 import { LEAST_CREDENTIAL_LENGTH } from '../../../core/config/secrets/names.js';
 import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
 import type { ResponseReader } from '../../../core/world/protocol.js';
+import { recordNow } from '../../../core/world/record-now.js';
 import { sendWithTimeout } from '../../../core/world/send-with-timeout.js';
 import type { Refuse } from '../../services/service-set.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import { Excerpt } from '../excerpt.js';
 import { describeFailure, isCookie } from '../route.js';
 import type { RunContext } from '../run-context.js';
-import type { LoginResponse } from './kept-values.js';
-import { keptValue } from './kept-values.js';
+import { keptValue, type LoginResponse } from './kept-values.js';
 
 const LONGEST_BODY = 2 ** 20;
 /** Masking a shorter value, such as the id 7, would garble every log. */
@@ -19,12 +19,12 @@ const LEAST_MASKED_LENGTH = 4;
 /** Sends the login's requests to the replica, in order. A step that fails ends the run as bad input. */
 export function logIn(context: RunContext, replica: Replica, done: () => void, failed: Refuse = context.refuse): void {
   const { world, plan, session } = context;
-  const { journal, clock, masks } = world;
+  const { masks } = world;
 
   const send = (index: number): void => {
     const step = plan.login[index];
     if (!step) {
-      journal.record({ type: 'logged-in', atMs: clock.nowMs() });
+      recordNow(world, 'logged-in', {});
       done();
       return;
     }
@@ -72,7 +72,7 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
     return;
   }
   session.cookies = world.newCookieJar?.();
-  journal.record({ type: 'login-began', atMs: clock.nowMs() });
+  recordNow(world, 'login-began', {});
   send(0);
 }
 

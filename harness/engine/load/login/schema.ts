@@ -6,8 +6,7 @@ import { ms } from '../../../core/primitives/amounts.js';
 import type { KeyPath } from '../../../core/primitives/key-path.js';
 import { BUILT_IN_NAMES } from '../placeholders.js';
 import { checkRequest, okStatus, requestKeys } from '../request-schema.js';
-import type { Route } from '../route.js';
-import { routeOf } from '../route.js';
+import { type Route, routeOf } from '../route.js';
 
 const keptName = textLike(
   new RegExp(`^(?!(${BUILT_IN_NAMES.join('|')})$)[A-Za-z]\\w{0,63}$`),
@@ -21,7 +20,7 @@ const step = section({
   okStatus: okStatus.prefault({ min: 200, max: 399 }).describe('The statuses with which the step succeeds.'),
   timeout: positiveDuration.prefault('10s'),
   keep: z
-    .record(keptName as z.ZodType<string, string>, source)
+    .record(keptName, source)
     .optional()
     .describe(
       'Values of the response, each for a placeholder of that name in later requests. They are masked as secrets.',

@@ -10,7 +10,7 @@ import { expectedValue } from '../../../judge/expect-schema.js';
 export const name = textLike(
   /^\p{L}[\p{L}\p{N} _-]{0,39}$/u,
   'a name of up to 40 letters, digits and hyphens, with a letter first',
-) as z.ZodType<string, string>;
+);
 
 export const zone = scalar<string>('a time zone, such as Europe/Berlin', { type: 'string' }, (written) => {
   try {

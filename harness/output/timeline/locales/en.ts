@@ -1,4 +1,4 @@
-import type { Locale } from './locale.js';
+import { ENGLISH_WORDS, type Locale } from './locale.js';
 
 export const en: Locale = {
   tag: 'en',
@@ -20,30 +20,7 @@ export const en: Locale = {
     notRun: 'not run',
   },
   worlds: { real: 'Measured in real runs.', simulated: 'From the simulated world.', model: 'From a model.' },
-  words: {
-    experiment: 'Experiment',
-    worker: 'Worker',
-    service: 'Service',
-    lostWrites: 'Lost writes',
-    backlog: 'Backlog',
-    calendar: 'Local time of each run',
-    site: 'Site',
-    ratio: 'Ratio',
-    oneWayMs: 'One way (ms)',
-    firesAt: 'Fires at',
-    rightTriggers: 'Right UTC triggers',
-    jobMs: 'Job (ms)',
-    timeline: 'timeline',
-    outcomesPerSecond: 'Outcomes a second',
-    findings: 'Findings',
-    chart: 'chart',
-    none: 'none',
-    limit: 'limit',
-    reportedMemory: 'Reported memory',
-    yes: 'yes',
-    no: 'no',
-    dependsOnStartup: 'Depends on how long a process takes to start.',
-  },
+  words: ENGLISH_WORDS,
   units: {},
   settingValues: {},
   findingTitles: {},

@@ -9,7 +9,7 @@ export interface Locale {
   readonly states: Readonly<Record<WorkerState, string>>;
   readonly days: Readonly<Record<CalendarSpan['state'], string>>;
   readonly worlds: Readonly<Record<WorldName | 'model', string>>;
-  readonly words: Readonly<Record<Word, string>>;
+  readonly words: Readonly<Record<keyof typeof ENGLISH_WORDS, string>>;
   /** Each of these maps from English, and what it lacks stays as it is. */
   readonly units: Readonly<Record<string, string>>;
   readonly settingValues: Readonly<Record<string, string>>;
@@ -18,26 +18,28 @@ export interface Locale {
   readonly phrases: readonly (readonly [english: RegExp, replacement: string])[];
 }
 
-type Word =
-  | 'experiment'
-  | 'worker'
-  | 'service'
-  | 'lostWrites'
-  | 'backlog'
-  | 'calendar'
-  | 'outcomesPerSecond'
-  | 'site'
-  | 'ratio'
-  | 'oneWayMs'
-  | 'firesAt'
-  | 'rightTriggers'
-  | 'jobMs'
-  | 'findings'
-  | 'timeline'
-  | 'chart'
-  | 'limit'
-  | 'reportedMemory'
-  | 'yes'
-  | 'no'
-  | 'none'
-  | 'dependsOnStartup';
+/** Every locale has these words. */
+export const ENGLISH_WORDS = {
+  experiment: 'Experiment',
+  worker: 'Worker',
+  service: 'Service',
+  lostWrites: 'Lost writes',
+  backlog: 'Backlog',
+  calendar: 'Local time of each run',
+  site: 'Site',
+  ratio: 'Ratio',
+  oneWayMs: 'One way (ms)',
+  firesAt: 'Fires at',
+  rightTriggers: 'Right UTC triggers',
+  jobMs: 'Job (ms)',
+  timeline: 'timeline',
+  outcomesPerSecond: 'Outcomes a second',
+  findings: 'Findings',
+  chart: 'chart',
+  none: 'none',
+  limit: 'limit',
+  reportedMemory: 'Reported memory',
+  yes: 'yes',
+  no: 'no',
+  dependsOnStartup: 'Depends on how long a process takes to start.',
+};

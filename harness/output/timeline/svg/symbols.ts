@@ -1,5 +1,5 @@
 import type { Outcome } from '../../../core/history/request-table.js';
-import { type Markup, markup } from '../markup.js';
+import { type Content, type Markup, markup } from '../markup.js';
 
 /** Each outcome has its own shape, so that colour is never the only difference. */
 export function outcomeSymbol(outcome: Outcome, x: number, y: number, r: number): Markup {
@@ -15,4 +15,15 @@ export function outcomeSymbol(outcome: Outcome, x: number, y: number, r: number)
 
 export function cross(x: number, y: number, r: number): Markup {
   return markup`<path class="cross" d="M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}"/>`;
+}
+
+/** The `d` of a line through the values. One that is null breaks the line. */
+export function linePath(
+  values: readonly (number | null)[],
+  x: (index: number) => number | undefined,
+  y: (value: number) => number,
+): Content {
+  return values.map(
+    (value, at) => value !== null && markup`${(values[at - 1] ?? null) === null ? 'M' : 'L'}${x(at)} ${y(value)}`,
+  );
 }

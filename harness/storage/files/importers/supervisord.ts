@@ -2,8 +2,7 @@ import { dirname } from 'node:path';
 import { range } from 'd3-array';
 import { displayPath, readTextFile } from '../text-file.js';
 import { type ImportCandidate, type ImportedValue, type ImportLog, inputError, readAs } from './shared/import-log.js';
-import type { IniSetting } from './shared/ini.js';
-import { type Dialect, IniKeys, readIni } from './shared/ini.js';
+import { type Dialect, IniKeys, type IniSetting, readIni } from './shared/ini.js';
 import { loadPackage } from './shared/load-package.js';
 import { parseBoolean, wholeNumber } from './shared/values.js';
 

@@ -4,10 +4,8 @@ import { FalseClaimError } from '../false-claim.js';
 import type { Figure, Sources } from '../figures.js';
 import type { MarkerOptions } from '../marker-words.js';
 import type { Claim } from '../markers.js';
-import type { Value } from './operations.js';
-import { COMPARISONS, OPERATIONS } from './operations.js';
-import type { Expression } from './parse.js';
-import { parseExpression, referencesIn } from './parse.js';
+import { COMPARISONS, OPERATIONS, type Value } from './operations.js';
+import { type Expression, parseExpression, referencesIn } from './parse.js';
 import { readReference } from './references.js';
 
 /** Derived figures and claims. With real ranges, an expression is worked out at every combination of their ends. */

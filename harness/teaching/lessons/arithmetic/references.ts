@@ -1,8 +1,7 @@
-import { BadInputError } from '../../../core/primitives/bad-input.js';
-import { isMapping, readKeyPath, valueAt } from '../../../core/primitives/key-path.js';
+import { BadInputError, isValid } from '../../../core/primitives/bad-input.js';
+import { isMapping, pathOfKey, valueAt } from '../../../core/primitives/key-path.js';
 import { metricAmountOf } from '../../../core/primitives/units.js';
-import type { Figure, Sources } from '../figures.js';
-import { dependsOnStartup, overridesOf, readFigure } from '../figures.js';
+import { dependsOnStartup, type Figure, overridesOf, readFigure, type Sources } from '../figures.js';
 import type { MarkerOptions } from '../marker-words.js';
 import { columnOfSites, isSiteTable, sitesOf } from '../site-tables.js';
 import type { Value } from './operations.js';
@@ -28,7 +27,7 @@ export async function readReference(text: string, options: MarkerOptions, source
     return { ends: [values], dependsOnStartup: false };
   }
   // A whole section can be compared with another experiment's, to claim that the two share their inputs.
-  const section = valueAt(experiment.settings, readKeyPath(figureName) ?? [figureName]);
+  const section = valueAt(experiment.settings, pathOfKey(figureName));
   const isMetric = Object.hasOwn(experiment.definition.metrics, figureName);
   if (!isMetric && [section].flat().some(isMapping))
     return { ends: [JSON.stringify(section)], dependsOnStartup: false };
@@ -61,13 +60,5 @@ function splitReference(text: string, sources: Sources): [name: string, figure: 
     text.slice(0, index),
     text.slice(index + 1),
   ]);
-  const exists = ([name]: [string, string]): boolean => {
-    try {
-      return Boolean(sources.experiment(name));
-    } catch (error) {
-      if (error instanceof BadInputError) return false;
-      throw error;
-    }
-  };
-  return splits.find(exists) ?? splits[0] ?? [text, ''];
+  return splits.find(([name]) => isValid(() => sources.experiment(name))) ?? splits[0] ?? [text, ''];
 }

@@ -4,14 +4,12 @@ import { BadInputError } from '../../../core/primitives/bad-input.js';
 import { metricAmountOf } from '../../../core/primitives/units.js';
 import type { Locale } from '../../../output/timeline/locales/locale.js';
 import { writeNumber } from '../../../output/timeline/locales/write.js';
-import type { Content } from '../../../output/timeline/markup.js';
-import { markup } from '../../../output/timeline/markup.js';
+import { type Content, markup } from '../../../output/timeline/markup.js';
 import { CHARACTER_PX } from '../../../output/timeline/svg/frame.js';
-import type { Figure } from '../figures.js';
-import { dependsOnStartup } from '../figures.js';
+import { linePath } from '../../../output/timeline/svg/symbols.js';
+import { dependsOnStartup, type Figure } from '../figures.js';
 import type { Grid, GridRow } from '../grid.js';
-import type { Picture } from './frame.js';
-import { PICTURE_WIDTH_PX } from './frame.js';
+import { PICTURE_WIDTH_PX, type Picture } from './frame.js';
 
 const PLOT = { left: 56, right: PICTURE_WIDTH_PX - 32, top: 10, bottom: 220 } as const;
 const MOST_TICKS = 10;
@@ -53,10 +51,7 @@ export function chartPicture({ headings: [axisTitle, ...names], rows }: Grid, lo
     if (keyX + widthPx > PLOT.right && keyX > PLOT.left) [keyX, keyY] = [PLOT.left, keyY + LEGEND_ROW_PX];
     const at = keyX;
     keyX += widthPx;
-    const steps = column.map(
-      (height, row) =>
-        height !== null && markup`${(column[row - 1] ?? null) === null ? 'M' : 'L'}${xs[row]} ${y(height)}`,
-    );
+    const steps = linePath(column, (row) => xs[row], y);
     const dots = column.map(
       (height, row) => height !== null && markup`<circle cx="${xs[row]}" cy="${y(height)}" r="2.4"/>`,
     );

@@ -6,8 +6,7 @@ import type { ExchangeEnd, ExchangeObserver } from '../../../core/world/protocol
 import { type BodySink, readAsText } from '../shared/body-text.js';
 import type { Connection } from './connection.js';
 import { endOfFailure } from './failure.js';
-import type { ResponseTap } from './response-filter.js';
-import { headersOf } from './response-filter.js';
+import { headersOf, type ResponseTap } from './response-filter.js';
 import type { Handshake } from './websocket.js';
 
 /** Follows one request through undici, and ends it exactly once. A body that has no reader is thrown away. */

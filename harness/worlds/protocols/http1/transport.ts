@@ -69,15 +69,10 @@ export class HttpTransport implements PortTransport {
         observer.ended(keptAlive ? { status: end.status, keptAlive } : end);
       });
     };
+    const { written, responding, readerFor, upgraded } = observer;
     const exchange = new Exchange(
       connection,
-      {
-        written: observer.written,
-        responding: observer.responding,
-        ended,
-        readerFor: observer.readerFor,
-        upgraded: observer.upgraded,
-      },
+      { written, responding, ended, readerFor, upgraded },
       id,
       body?.length ?? 0,
     );

@@ -74,7 +74,7 @@ export class Exchange {
       .on('trailers', (trailers) => {
         this.#trailers = trailers;
       })
-      .on('error', ignore)
+      .on('error', () => {})
       .on('end', () => this.#sawEndStream && this.#end())
       .on('close', () => this.#end());
     return true;
@@ -111,12 +111,8 @@ export class Exchange {
 
   #read(stream: ClientHttp2Stream, headers: IncomingHttpHeaders): void {
     if (!this.#stream) return;
-    const response = this.carrier.content.decode(
-      this.request,
-      headers,
-      this.observer.readerFor,
-      this.carrier.authority,
-    );
+    const { content, authority } = this.carrier;
+    const response = content.decode(this.request, headers, this.observer.readerFor, authority);
     const { readAfterMs } = this.request;
     const read = (): unknown => (response.data ? stream.on('data', response.data) : stream.resume());
     this.#response = response;
@@ -141,5 +137,3 @@ export class Exchange {
     return { cause: rstCode === NGHTTP2_PROTOCOL_ERROR ? 'malformed' : 'reset' };
   }
 }
-
-function ignore(): void {}

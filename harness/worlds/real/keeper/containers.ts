@@ -1,17 +1,20 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Signal } from '../../../core/primitives/signals.js';
-import type { EngineCommand } from '../../os/container-engine.js';
-import { engineArgv, engineCommand, removeContainers, runLabelOf } from '../../os/container-engine.js';
+import {
+  type EngineCommand,
+  engineArgv,
+  engineCommand,
+  removeContainers,
+  runLabelOf,
+} from '../../os/container-engine.js';
 import { isNestedPid1 } from '../../os/pid-namespace.js';
 import { readProc, readStat } from '../../os/proc.js';
 import type { ProcessTree } from '../../os/process-tree.js';
 import { monotonicMs } from '../clock.js';
 import type { KeeperSetup, Launch, Role } from './messages.js';
-import type { LaunchedPid1 } from './pid1.js';
-import { pollWhileRunning } from './pid1.js';
-import type { Spawner } from './spawner.js';
-import { effectsFileOf } from './spawner.js';
+import { type LaunchedPid1, pollWhileRunning } from './pid1.js';
+import { effectsFileOf, type Spawner } from './spawner.js';
 
 const INSPECT_GAP_MS = 20;
 const EXIT_POLL_MS = 5;

@@ -15,12 +15,19 @@ import { EffectsFile } from './effects.js';
 import { awaitListener, inspectPorts } from './listener.js';
 import { MainProcess } from './main-process.js';
 import { MemoryMeter } from './memory-meter.js';
-import type { Helper, KeeperCalls, KeeperSetup, Launch, PortState, Role, Send } from './messages.js';
-import { isOfService } from './messages.js';
+import {
+  type Helper,
+  isOfService,
+  type KeeperCalls,
+  type KeeperSetup,
+  type Launch,
+  type PortState,
+  type Role,
+  type Send,
+} from './messages.js';
 import { launchAsPid1 } from './pid1.js';
 import { ProcessPoller } from './process-poller.js';
-import type { Launched, Output } from './spawner.js';
-import { type Ended, effectsFileOf, failureOf, type Spawner, spawner } from './spawner.js';
+import { type Ended, effectsFileOf, failureOf, type Launched, type Output, type Spawner, spawner } from './spawner.js';
 
 const IDLE_POLL_MS = 4;
 /** Bounds `whenIdle`: a worker that stays busy this long is not about to exit. */

@@ -1,10 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ProcessInfo } from '../../../core/history/events.js';
-import { roundMs } from '../../../core/history/events.js';
+import { type ProcessInfo, roundMs } from '../../../core/history/events.js';
 import type { Signal, Target } from '../../../core/primitives/signals.js';
 import type { Delivery } from '../../../core/world/world.js';
-import type { TrackedProcess } from '../../os/process-tree.js';
-import { signalEach } from '../../os/process-tree.js';
+import { signalEach, type TrackedProcess } from '../../os/process-tree.js';
 import { monotonicMs } from '../clock.js';
 import type { LaunchedPid1 } from './pid1.js';
 import type { Ended, Launched } from './spawner.js';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import type { Variables } from '../../../../core/config/secrets/find.js';
 import { mapDefined } from '../../../../core/primitives/amounts.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 import type { ConfigNode, NodeValue } from '../shared/config-node.js';
 import type { ContainerStart, StartSetting } from '../shared/container-start.js';
-import type { Stage } from '../shared/dockerfile.js';
-import { readDockerfile } from '../shared/dockerfile.js';
+import { readDockerfile, type Stage } from '../shared/dockerfile.js';
 import type { ImportLog } from '../shared/import-log.js';
-import { type Environment, INIT_VARIABLES, wordsOf } from '../shared/start-command.js';
+import { INIT_VARIABLES, wordsOf } from '../shared/start-command.js';
 
 /** What a service's container starts with: its own keys, over those of the Dockerfile that it builds. */
 export function startOf(service: ConfigNode, log: ImportLog): ContainerStart {
@@ -28,7 +28,7 @@ function asExecForm(setting: NodeValue): StartSetting {
   return { ...setting, argv: setting.items ?? wordsOf(setting.text) };
 }
 
-function initVariablesOf(service: ConfigNode): Environment {
+function initVariablesOf(service: ConfigNode): Variables {
   const environment = service.at('environment');
   const pairs =
     environment.keys.length > 0

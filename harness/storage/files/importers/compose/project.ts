@@ -3,15 +3,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Document, isMap, Scalar, visit } from 'yaml';
+import type { Variables } from '../../../../core/config/secrets/find.js';
 import type { YamlSource } from '../../../../core/config/yaml-source.js';
 import { mapDefined } from '../../../../core/primitives/amounts.js';
-import { isMapping, valueAt } from '../../../../core/primitives/key-path.js';
+import { isMapping, valueAt, withoutEntries } from '../../../../core/primitives/key-path.js';
 import { displayPath } from '../../text-file.js';
-import type { NodeValue } from '../shared/config-node.js';
-import { ConfigNode } from '../shared/config-node.js';
+import { ConfigNode, type NodeValue } from '../shared/config-node.js';
 import { readDocuments } from '../shared/documents.js';
 import { inputError, resolved } from '../shared/import-log.js';
-import type { Variables } from './variables.js';
 import { expanderOf, variablesOf } from './variables.js';
 
 const DEFAULT_NAME = /^(docker-)?compose\.ya?ml$/;
@@ -151,10 +150,5 @@ function markTags(document: Document.Parsed): void {
 }
 
 function withoutTags({ value, placeOf }: YamlSource): YamlSource {
-  const cleared = (inner: unknown): unknown => {
-    if (!isMapping(inner)) return inner;
-    const kept = Object.entries(inner).filter(([key, each]) => key !== OVERRIDE && each !== RESET);
-    return Object.fromEntries(kept.map(([key, each]) => [key, cleared(each)]));
-  };
-  return { value: cleared(value), placeOf };
+  return { value: withoutEntries(value, (key, inner) => key === OVERRIDE || inner === RESET), placeOf };
 }

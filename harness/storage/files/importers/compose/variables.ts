@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
+import type { Variables } from '../../../../core/config/secrets/find.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 import { withTemplates } from '../shared/documents.js';
 import { interpolate } from '../shared/variables.js';
 import { readEnvFile } from './env-file.js';
-
-export type Variables = Readonly<Record<string, string | undefined>>;
 
 /** The variables of these env files, of which the last wins, under those that are given. A value may use earlier ones. */
 export function variablesOf(envFiles: readonly string[], given: Variables): Variables {

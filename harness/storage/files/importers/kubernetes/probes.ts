@@ -1,6 +1,5 @@
 import type { ConfigNode } from '../shared/config-node.js';
-import type { ImportedValue, ImportLog, ImportRequest } from '../shared/import-log.js';
-import { readAs, resolved } from '../shared/import-log.js';
+import { type ImportedValue, type ImportLog, type ImportRequest, readAs, resolved } from '../shared/import-log.js';
 import { wholeNumber } from '../shared/values.js';
 
 const TIMING = {
@@ -74,12 +73,8 @@ function readGrpcCall(container: ConfigNode, probe: string, section: string, log
   const service = container.get(`${probe}.grpc.service`);
   const port = container.get(`${probe}.grpc.port`);
   const remark = port && `port ${port.text} is taken to be the worker's`;
-  log.set(
-    service ?? container.sectionAt(`${probe}.grpc`),
-    `${section}.grpc`,
-    (service && resolved(service).text) || true,
-    remark,
-  );
+  const name = service && resolved(service).text;
+  log.set(service ?? container.sectionAt(`${probe}.grpc`), `${section}.grpc`, name || true, remark);
 }
 
 function readTiming(container: ConfigNode, probe: string, section: string, log: ImportLog): void {

@@ -1,8 +1,6 @@
 import type { YamlSource } from '../../../../core/config/yaml-source.js';
-import type { KeyPath } from '../../../../core/primitives/key-path.js';
-import { isMapping, startsWith, valueAt, writeKeyPath } from '../../../../core/primitives/key-path.js';
-import type { ImportedValue } from './import-log.js';
-import { inputError, resolved } from './import-log.js';
+import { isMapping, type KeyPath, startsWith, valueAt, writeKeyPath } from '../../../../core/primitives/key-path.js';
+import { type ImportedValue, inputError, resolved } from './import-log.js';
 
 export type NodeValue = ImportedValue & { readonly items?: readonly string[] };
 

@@ -1,7 +1,8 @@
 /** What a container's ENTRYPOINT, CMD and init mean for the command that is drilled, and for its stop signal. */
 
+import type { Variables } from '../../../../core/config/secrets/find.js';
 import type { ImportedValue, ImportLog } from './import-log.js';
-import { type Environment, followCommand, type Init, tini } from './start-command.js';
+import { followCommand, type Init, tini } from './start-command.js';
 import { signalName } from './values.js';
 
 /** ENTRYPOINT or CMD, or a platform's key that replaces one. */
@@ -18,7 +19,7 @@ export interface ContainerStart {
   readonly base?: string;
   /** What SHELL names. */
   readonly shell?: readonly string[];
-  readonly env?: Environment;
+  readonly env?: Variables;
   /** The key that puts Docker's own init, which is tini, before the entrypoint. */
   readonly engineInit?: ImportedValue;
 }

@@ -2,8 +2,7 @@ import type { Instruction } from 'dockerfile-ast';
 import * as z from 'zod';
 import { suggest } from '../../../../core/primitives/suggest.js';
 import type { ContainerStart, StartSetting } from './container-start.js';
-import type { ImportedValue } from './import-log.js';
-import { inputError } from './import-log.js';
+import { type ImportedValue, inputError } from './import-log.js';
 import { loadPackage } from './load-package.js';
 import { interpolate } from './variables.js';
 

@@ -4,8 +4,7 @@ import JSON5 from 'json5';
 import { type Document, LineCounter, visit } from 'yaml';
 import { LIMITS } from '../../../../core/config/limits.js';
 import { parseDocuments } from '../../../../core/config/yaml-documents.js';
-import type { YamlSource } from '../../../../core/config/yaml-source.js';
-import { readYamlDocuments } from '../../../../core/config/yaml-source.js';
+import { readYamlDocuments, type YamlSource } from '../../../../core/config/yaml-source.js';
 import { BadInputError } from '../../../../core/primitives/bad-input.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 

@@ -2,8 +2,7 @@
 
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Variables } from '../../../../core/config/secrets/find.js';
 
 export interface Init {
   /** It passes a signal to its child's whole process group. */
@@ -31,7 +30,7 @@ interface Wrapper {
   /** Arguments of its own after the options, such as a user. */
   readonly operands?: number;
   /** Absent for a program that replaces itself with the command. */
-  readonly init?: (options: readonly Option[], env: Environment) => Init;
+  readonly init?: (options: readonly Option[], env: Variables) => Init;
 }
 
 type Option = { readonly name: string; readonly value?: string };
@@ -42,7 +41,7 @@ const has = (options: readonly Option[], ...names: string[]): boolean =>
 /** The variables that an init reads. */
 export const INIT_VARIABLES = ['TINI_KILL_PROCESS_GROUP', 'DUMB_INIT_SETSID'] as const;
 
-export const tini = (options: readonly Option[], env: Environment): Init => ({
+export const tini = (options: readonly Option[], env: Variables): Init => ({
   signalsGroup: has(options, 'g') || env.TINI_KILL_PROCESS_GROUP !== undefined,
   rewrites: [],
 });
@@ -82,7 +81,7 @@ const BASE_WITH_EXECUTING_SHELL =
   /alpine|busybox|wolfi|chainguard|ubi\d|fedora|centos|amazonlinux|rocky|alma|oraclelinux/;
 
 /** `base` is the image's name, from which its sh is guessed. */
-export function followCommand(command: readonly string[], given: Environment, base = ''): StartCommand {
+export function followCommand(command: readonly string[], given: Variables, base = ''): StartCommand {
   const inits: Init[] = [];
   const env = { ...given };
   let whyNoShell: string | undefined;

@@ -1,8 +1,10 @@
+import type { Variables } from '../../../../core/config/secrets/find.js';
+
 /**
  * Fills in variables as Compose and Dockerfiles do, nested defaults included. One with no value and no default is left as
  * it is, so that an error can name it.
  */
-export function interpolate(text: string, variables: Readonly<Record<string, string | undefined>>): string {
+export function interpolate(text: string, variables: Variables): string {
   const start = /\$(?:\$|(\w+)|\{(\w+)(:?)([-+?]?))/.exec(text);
   if (!start) return text;
   const [opening, bare, braced, ifEmpty, operator] = start;

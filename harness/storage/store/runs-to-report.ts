@@ -8,7 +8,7 @@ import { displayPath } from '../files/text-file.js';
 import type { Selection } from './find.js';
 import { type Latest, lastCommand, latestOf } from './latest.js';
 import { askedWorld, isExploring, oldestFirst, PLAIN, type StoredRun, variantOf } from './stored-run.js';
-import { isFromEarlierNight } from './unreadable.js';
+import { isHistory } from './unreadable.js';
 
 export interface Wanted extends Origin {
   /** If true, runs of another commit are a gap. Otherwise they get a note. */
@@ -17,12 +17,12 @@ export interface Wanted extends Origin {
   readonly worlds?: readonly WorldName[];
 }
 
-export interface Night extends Latest {
+export interface RunsToReport extends Latest {
   readonly origin: Origin;
   readonly notes: readonly string[];
 }
 
-export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): Night {
+export function runsToReport({ runs: given, by, names }: Selection, wanted: Wanted): RunsToReport {
   const all = given.toSorted(oldestFirst);
   const readable = all.filter(({ unreadable }) => !unreadable);
   const isArchive = by === 'folder' || by === 'last-command';
@@ -32,20 +32,20 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
   const ofPipeline = readable.filter(({ suite }) => pipeline === undefined || suite?.pipeline === pipeline);
   const newest = ofPipeline.at(-1);
   const commit = newest ? newest.suite?.commit : wanted.commit;
-  const tonight =
+  const current =
     by === 'last-command'
       ? lastCommand(ofPipeline)
       : ofPipeline.filter((run) => run.suite?.commit === commit || (wanted.worlds?.includes(askedWorld(run)) ?? true));
-  const included = new Set(tonight);
+  const included = new Set(current);
   const earlier = readable.filter((run) => !included.has(run));
   const latest =
-    by === 'run' ? { ...latestOf(tonight, by), gaps: [] } : latestOf(tonight, by === 'name' ? by : undefined);
+    by === 'run' ? { ...latestOf(current, by), gaps: [] } : latestOf(current, by === 'name' ? by : undefined);
 
   const unreadable = group(
     all.filter((run) => run.unreadable),
-    (run) => (isFromEarlierNight(run, tonight, earlier) ? 'earlier' : 'tonight'),
+    (run) => (isHistory(run, current, earlier) ? 'earlier' : 'current'),
   );
-  const runs = [...latest.runs, ...(unreadable.get('tonight') ?? [])];
+  const runs = [...latest.runs, ...(unreadable.get('current') ?? [])];
   const gaps = [...latest.gaps];
   const notes = (unreadable.get('earlier') ?? []).map(
     ({ dir }) => `the earlier run ${displayPath(dir)} is left out, because its result.json cannot be read`,
@@ -59,7 +59,7 @@ export function nightOf({ runs: given, by, names }: Selection, wanted: Wanted): 
   } else {
     const history =
       by === 'folder' && pipeline !== undefined ? earlier.filter((run) => newest && oldestFirst(run, newest) < 0) : [];
-    gaps.push(...missingWorlds(tonight, history, wanted));
+    gaps.push(...missingWorlds(current, history, wanted));
     for (const name of names ?? [])
       if (!runs.some((run) => run.name === name))
         gaps.push(gap(`there is no run of ${name}${pipeline ? ` in pipeline ${pipeline}` : ''}`));
@@ -96,7 +96,7 @@ const short = (commit = ''): string => commit.slice(0, 12);
 
 /** Every earlier pipeline is looked at, so a world stays missing on the second night too. */
 function missingWorlds(
-  tonight: readonly StoredRun[],
+  current: readonly StoredRun[],
   earlier: readonly StoredRun[],
   { worlds: named, strict }: Wanted,
 ): Gap[] {
@@ -104,7 +104,7 @@ function missingWorlds(
   const hasPlain = (runs: readonly StoredRun[]): boolean => runs.some((run) => variantOf(run) === PLAIN);
   return [...new Set(named ?? before.map(askedWorld))].flatMap((world) => {
     const inWorld = (run: StoredRun): boolean => askedWorld(run) === world && (run.suite?.command ?? 'run') === 'run';
-    const [now, then] = [tonight.filter(inWorld), before.filter(inWorld)];
+    const [now, then] = [current.filter(inWorld), before.filter(inWorld)];
     // A job may always run with overrides. They do not count where earlier pipelines or --strict --worlds ask for more.
     const needsPlain = named ? strict : hasPlain(then);
     if (needsPlain ? hasPlain(now) : now.length > 0) return [];

@@ -16,13 +16,13 @@ export interface Outgoing extends Filled {
 }
 
 /** Returns a function that gives a phase's next request. Routes take turns by weight, evenly spread and the same in every run. */
-export function dealer(
+export function requestSource(
   phase: Phase,
   phaseIndex: number,
   session: Session,
   rejections?: RejectionReaders,
 ): (n: number) => Outgoing {
-  const hands = phase.routes.map((route) => {
+  const turns = phase.routes.map((route) => {
     const [fill, readerFor] = [session.filler(route), rejections?.(route)];
     const make = (n: number): Outgoing => {
       const { request, write } = fill(n);
@@ -30,10 +30,10 @@ export function dealer(
     };
     return { make, weight: route.weight, credit: 0 };
   });
-  const total = sum(hands, ({ weight }) => weight);
+  const total = sum(turns, ({ weight }) => weight);
   return (n) => {
-    for (const hand of hands) hand.credit += hand.weight;
-    const next = hands.reduce((best, hand) => (hand.credit > best.credit ? hand : best));
+    for (const turn of turns) turn.credit += turn.weight;
+    const next = turns.reduce((best, turn) => (turn.credit > best.credit ? turn : best));
     next.credit -= total;
     return next.make(n);
   };

@@ -1,3 +1,0 @@
-import { existsSync, statSync } from 'node:fs';
-
-export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
