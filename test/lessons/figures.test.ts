@@ -36,7 +36,7 @@ for (const [words, english, turkish = english] of [
   ['schedule-berlin year', '2026'],
   ['= round(abrupt.answered + 1.005, 2)', '1.01', '1,01'],
   ['queue-edge queue.order', 'none', 'yok'],
-  ['queue-edge transitMs', '517', '517,0'],
+  ['queue-edge transitMs', '517.0', '517,0'],
   ['queue-edge sites.west.enqueueMs', '13'],
   ['schedule-nightly sites.highland.rightTriggers', /^23:00 the day before, /, /^önceki gün 23:00, /],
   ['graceful-50ms dropped set=supervisor.stop.grace=1s', '0'],
