@@ -9,6 +9,7 @@ import { watchRecovery } from '../../engine/load/recovery.js';
 import type { RunContext } from '../../engine/load/run-context.js';
 import { deadlineMs } from '../shared/process/deadline.js';
 import { endAtDeadline, prepareRun, startWorkers } from '../shared/process/start.js';
+import { recordEnd } from '../shared/record-end.js';
 import type { HttpPlan } from './plan.js';
 import { probeProtocols, refusingWithProtocol } from './probe-protocols.js';
 import { HttpRunEnd } from './run-end.js';
@@ -22,7 +23,7 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
     closeIdleDuringStops(context);
     driveLoad({ ...context, refuse: refusingWithProtocol(context) }, (reason) => {
       if (reason === 'settled') runEnd.settleLoad();
-      else recordSurvey(world, 'end', () => probeProtocols(context, () => end(world, reason)));
+      else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));
     });
   });
   const auditMs = plan.audit && plan.deadlineMs === undefined ? plan.audit.withinMs + plan.audit.timeoutMs : 0;
@@ -34,7 +35,7 @@ function finisher(context: RunContext, plan: HttpPlan): () => void {
   const { world } = context;
   const awaitRecovery = plan.faults.some(({ service }) => service !== undefined) ? watchRecovery(context) : undefined;
   const runAudit = plan.audit && prepareAudit(context, plan.audit);
-  const complete = (): void => end(world, 'complete');
+  const complete = (): void => recordEnd(world, { reason: 'complete' });
   const audit = runAudit ? () => runAudit(complete) : complete;
   let lostBeforeFaults = false;
   let faultFired = false;
@@ -49,6 +50,3 @@ function finisher(context: RunContext, plan: HttpPlan): () => void {
     recordSurvey(world, 'end', lostBeforeFaults ? () => probeProtocols(context, audit) : audit);
   return awaitRecovery ? () => awaitRecovery(finish) : finish;
 }
-
-const end = ({ journal, clock }: World, reason: 'complete' | 'never-ready'): void =>
-  journal.record({ type: 'ended', atMs: clock.nowMs(), reason });

@@ -1,5 +1,6 @@
 import type { ModelWorld } from '../../core/world/world.js';
 import { scheduleOutages } from '../shared/model/outages.js';
+import { recordEnd } from '../shared/record-end.js';
 import { Broker } from './broker.js';
 import { Consumer } from './consumer.js';
 import type { QueuePlan } from './plan.js';
@@ -56,14 +57,15 @@ export function startQueue(world: ModelWorld, plan: QueuePlan): void {
   }
 }
 
-function readResults({ clock, journal }: ModelWorld, { sites, result }: QueuePlan): void {
+function readResults(world: ModelWorld, { sites, result }: QueuePlan): void {
+  const { clock, journal } = world;
   const writtenMs = clock.nowMs();
   const askedMs = writtenMs + result.visibleAfterMs;
   let reading = sites.length;
   for (const { name: site, oneWayMs } of sites) {
     clock.at(askedMs + 2 * oneWayMs + result.storeReadMs, () => {
       journal.record({ type: 'result-read', atMs: clock.nowMs(), site, writtenMs, askedMs });
-      if (--reading === 0) journal.record({ type: 'ended', atMs: clock.nowMs(), reason: 'complete' });
+      if (--reading === 0) recordEnd(world, { reason: 'complete' });
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { EventOf } from '../../core/history/events.js';
 import type { ModelWorld } from '../../core/world/world.js';
 import { scheduleOutages } from '../shared/model/outages.js';
+import { recordEnd } from '../shared/record-end.js';
 import { instantsOf, jumpOver } from './clocks.js';
 import type { SchedulePlan } from './plan.js';
 
@@ -44,7 +45,7 @@ export function startSchedule(world: ModelWorld, plan: SchedulePlan): void {
   if (plan.jobTrips > 0) for (const site of plan.sites) timeJob(world, site, plan.jobTrips);
   clock.atEndOfInstant(plan.lengthMs, () => {
     settleOwed('none');
-    journal.record({ type: 'ended', atMs: clock.nowMs(), reason: 'complete' });
+    recordEnd(world, { reason: 'complete' });
   });
 }
 

@@ -3,6 +3,7 @@ import { describeExit } from '../../../core/history/generation.js';
 import { formatDuration } from '../../../core/primitives/format.js';
 import { fixtureOf } from '../../../engine/launchers/fixture/launcher.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { firstFaultMs } from '../../shared/process/first-fault.js';
 import { lossesBeforeFaults } from './shared/losses-before-faults.js';
 
 export const abortCrashes: ProcessRule = {
@@ -23,7 +24,7 @@ export const abortCrashes: ProcessRule = {
 
   detect(evidence) {
     const { history } = evidence;
-    const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
+    const faultMs = firstFaultMs(history);
     const after = ({ atMs }: { readonly atMs: number }): string | undefined => {
       const hangUp = history.all('hung-up').findLast((each) => each.midway && each.atMs <= atMs);
       return hangUp && atMs < faultMs ? `${formatDuration(atMs - hangUp.atMs)} after a client had hung up` : undefined;

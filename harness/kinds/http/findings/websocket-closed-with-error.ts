@@ -1,6 +1,7 @@
 import { isErrorClose } from '../../../core/history/status.js';
 import { formatList, pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { firstFaultMs } from '../../shared/process/first-fault.js';
 
 /** Libraries and applications give their own meanings to the codes from here up. */
 const FIRST_OWN_CODE = 3000;
@@ -19,10 +20,7 @@ export const websocketClosedWithError: ProcessRule = {
   countedIn: ['rejected'],
 
   detect({ history, losses }) {
-    const faultMs = Math.min(
-      history.all('fault-fired')[0]?.atMs ?? Infinity,
-      history.generations[0]?.signals[0]?.atMs ?? Infinity,
-    );
+    const faultMs = firstFaultMs(history, history.generations[0]);
     const closes = history.all('websocket-closed');
     if (closes.length === 0) return undefined;
     const excused = new Set(losses.all.filter(({ service }) => service !== undefined).map(({ request }) => request.id));

@@ -1,5 +1,6 @@
 import { requestsWere } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { firstFaultMs } from '../../shared/process/first-fault.js';
 import { SAME_EVENT_MS } from '../../shared/process/never-ready.js';
 import { lossesBeforeFaults } from './shared/losses-before-faults.js';
 
@@ -23,13 +24,12 @@ export const workerReplaced: ProcessRule = {
 
   detect(evidence) {
     const { history } = evidence;
-    const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
     const dropped = lossesBeforeFaults(evidence).filter(
       ({ request }) => request.cause !== undefined && request.cause !== 'timeout',
     );
     const death = history.all('child-ended').find(({ atMs, generation, listening }) => {
-      const { upMs = Infinity, signals = [] } = history.generations[generation - 1] ?? {};
-      const unprovoked = atMs > upMs && atMs < Math.min(faultMs, signals[0]?.atMs ?? Infinity);
+      const parent = history.generations[generation - 1];
+      const unprovoked = atMs > (parent?.upMs ?? Infinity) && atMs < firstFaultMs(history, parent);
       const mattered = (): boolean =>
         listening || dropped.some(({ request }) => Math.abs(request.endedMs - atMs) <= SAME_EVENT_MS);
       const replaced = (): boolean =>

@@ -10,6 +10,7 @@ import { memoise } from '../../../core/primitives/memoise.js';
 import type { Outage } from '../../../engine/services/outages.js';
 import { lastOutage } from '../../../engine/services/outages.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
+import { firstFaultMs } from './first-fault.js';
 import { ownExitBefore } from './own-exit.js';
 
 /** A worker that exits by itself this soon after a service's outage is taken to have exited because of it. */
@@ -43,7 +44,7 @@ export function serviceBlame(
     return outage ?? (ofWorker === 'failed-start' ? lastOutage(history, sentMs, endedMs) : undefined);
   }
   // A status that the worker gave before any fault is not a fault's doing.
-  if (history.firstRejectedMs(status) < (history.all('fault-fired')[0]?.atMs ?? Infinity)) return undefined;
+  if (history.firstRejectedMs(status) < firstFaultMs(history)) return undefined;
 
   const outage = lastOutage(history, sentMs, endedMs);
   if (ofWorker === 'none') return outage ?? unrecovered(request, history);

@@ -11,6 +11,7 @@ import { Session } from '../../../engine/load/session.js';
 import type { Refuse } from '../../../engine/services/service-set.js';
 import { ServiceSet } from '../../../engine/services/service-set.js';
 import { ReplicaSet } from '../../../engine/supervisor/replica-set.js';
+import { recordEnd } from '../record-end.js';
 import type { ProcessPlan } from './plan.js';
 
 /** A run whose services are ready and prepared. */
@@ -52,9 +53,9 @@ export function startWorkers(prepared: Prepared, plan: ProcessPlan): RunContext 
 
 /** Takes a last survey, then records the end. */
 export function endRun(world: World, ending: Ending): void {
-  recordSurvey(world, 'end', () => world.journal.record({ type: 'ended', atMs: world.clock.nowMs(), ...ending }));
+  recordSurvey(world, 'end', () => recordEnd(world, ending));
 }
 
-export function endAtDeadline({ clock, journal }: World, afterMs: number): void {
-  clock.after(afterMs, () => journal.record({ type: 'ended', atMs: clock.nowMs(), reason: 'deadline' }));
+export function endAtDeadline(world: World, afterMs: number): void {
+  world.clock.after(afterMs, () => recordEnd(world, { reason: 'deadline' }));
 }

@@ -20,7 +20,7 @@ import type { ProcessPlan } from './plan.js';
  * What a signal met, the best evidence first. `half-sent`: requests that the client had not finished sending, and that
  * were then closed. `unframed`: responses that had begun, and that look the same whether or not they were cut short.
  */
-export const MET = ['work', 'half-sent', 'unframed'] as const;
+const MET = ['work', 'half-sent', 'unframed'] as const;
 export type Met = (typeof MET)[number];
 
 const UNFRAMED =

@@ -7,15 +7,15 @@ import { tally } from '../../../../core/primitives/statistics.js';
 import { fixtureOf } from '../../../../engine/launchers/fixture/launcher.js';
 import type { FellTo } from '../../../../judge/loss-group.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
+import { firstFaultMs } from '../../../shared/process/first-fault.js';
 import type { Loss } from '../../../shared/process/losses.js';
 
 /** Losses that came before any fault, and that the supervisor had no part in. The fixture crashes only when told to. */
 export function lossesBeforeFaults({ history, losses, plan }: Evidence): LazyList<Loss> {
-  const faultMs = history.all('fault-fired')[0]?.atMs ?? Infinity;
   const ownCauses: FellTo[] = fixtureOf(plan.worker.program) ? ['none'] : ['none', 'crash', 'down'];
   return losses
     .to(...ownCauses)
-    .filter(({ request, generation }) => request.endedMs < Math.min(faultMs, generation?.signals[0]?.atMs ?? Infinity));
+    .filter(({ request, generation }) => request.endedMs < firstFaultMs(history, generation));
 }
 
 const IN_WORDS: Readonly<Record<string, string>> = {
