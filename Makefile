@@ -5,13 +5,15 @@ WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
 JOB_SERVICE := fixtures/job-service
 SOURCES   := $(shell find harness scripts bench -name '*.ts') tsconfig.json package.json
 TESTS     := $(sort $(shell find test -name '*.test.ts'))
+RUN_TESTS := node dist/scripts/test.js
+RECORDED  = $(shell grep -l support/recorded.js $(TESTS))
 
 # Passed through the environment, so that the shell never reads it as code.
 export NAME
 # Where Debian puts nginx, and where .ci/install and bench/install put what Debian does not have.
 export PATH := $(PATH):/usr/sbin:$(subst /bin ,/bin:,$(foreach tool,actionlint pm2 k6 autocannon,$(CURDIR)/.tools/$(tool)/bin))
 
-.PHONY: build experiment experiments baseline lessons generated nightly soak job-service bench test test-long test-node-versions lint
+.PHONY: build experiment experiments baseline lessons generated nightly soak recordings job-service bench test test-long test-node-versions lint
 
 build: dist/.built $(JOB_SERVICE)/dist/.built
 
@@ -32,8 +34,12 @@ lessons: build ## Regenerate the numbers in docs/lessons/
 nightly: build ## Every experiment in both worlds, the reports, the lessons, and the two worlds against each other
 	@scripts/nightly.sh
 
-soak: build ## The tests that have a larger size for the night
-	SOAK=1 $(BIN)/tap --timeout=1800 $$(grep -l process.env.SOAK $(TESTS))
+soak: build ## The tests that have a larger size for the night, and the recorded ones for real
+	SOAK=1 TAP_TIMEOUT=1800 $(RUN_TESTS) $(sort $(RECORDED) $(shell grep -l process.env.SOAK $(TESTS)))
+
+recordings: build ## Record the real runs of the test file in NAME again, or of all
+	@test -n "$$NAME" || rm -rf test/recordings
+	RECORD=1 $(RUN_TESTS) $${NAME:-$(RECORDED)}
 
 job-service: build ## The job service and its panel, on loopback, with sample data
 	@node $(JOB_SERVICE)/dist/main.js --data results/job-service --sample 2000
@@ -45,14 +51,14 @@ generated: build ## Rewrite the files that are made from the source
 	@node dist/scripts/generate.js
 
 test: build ## Those that judge real time run alone, after the rest
-	$(BIN)/tap --jobs=3 $(filter-out %.calm.test.ts %.long.test.ts,$(TESTS))
-	$(BIN)/tap $(filter %.calm.test.ts,$(TESTS))
+	$(RUN_TESTS) --jobs=3 $(filter-out %.calm.test.ts %.long.test.ts,$(TESTS))
+	$(RUN_TESTS) $(filter %.calm.test.ts,$(TESTS))
 
 test-long: build ## The slow ones, which docs/architecture.md lists
-	$(BIN)/tap $(filter %.long.test.ts,$(TESTS))
+	$(RUN_TESTS) $(filter %.long.test.ts,$(TESTS))
 
 test-node-versions: build ## The packed package, under each Node of .ci/node-versions, which .ci/install fetches
-	$(BIN)/tap test/node-versions.ts
+	$(RUN_TESTS) test/node-versions.ts
 
 lint: node_modules/.installed
 	$(BIN)/biome ci --error-on-warnings .

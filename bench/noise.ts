@@ -50,7 +50,7 @@ export const noise: Benchmark = async (scratch) => {
     regressed: (
       await pLimit(atOnce).map(planted, ([, experiment, setting]) => run(experiment, '--set', setting))
     ).flat(),
-    // `make test-long` runs these on an idle machine.
+    // `make soak` runs these on an idle machine.
     checks: atOnce > 1 ? await checkFaultyServers(dir, atOnce) : [],
   });
 

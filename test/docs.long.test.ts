@@ -1,4 +1,4 @@
-/** Every `exitdrill` line of the docs' samples is run as it stands, in a project that has what they speak of. */
+/** Every `exitdrill` line of the docs' samples is run, in a project that has what they speak of. */
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -38,8 +38,14 @@ const linesOf = (language) =>
 
 let outputOfAccept = '';
 
+/** `make soak` runs each line as it stands. Otherwise a check has one drill, and a search is simulated. */
+function shortened(line) {
+  if (process.env.SOAK || /--only|--sim/.test(line)) return line;
+  return line.replace('exitdrill check', '$& --only plain').replace(/exitdrill (sweep|tune) graceful-50ms/, '$& --sim');
+}
+
 async function runLine(t, line) {
-  const { exitCode, all } = await here`sh -c ${line.replace(/\$\{\{ matrix.shard \}\}/, '1')}`;
+  const { exitCode, all } = await here`sh -c ${shortened(line).replace(/\$\{\{ matrix.shard \}\}/, '1')}`;
   const failing = line === FAILING[0] || line.includes(FAILING[1]) || line.includes('# exits with 1');
   // Without ranges, which a busy machine leaves out, --strict rightly fails.
   if (line.includes(' accept ')) outputOfAccept = all;

@@ -2,13 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { exitdrill, exitdrillJson, project, runDirs, server, skippedAsDisturbed, unwrapped } from '../support/cli.js';
-import { passShipped } from '../support/shipped.js';
 
 const PASSING = 'worker: { fixture: { work: 50ms } }\nload: { burst: 2 }\n';
-
-t.test('the restart, memory and shutdown experiments pass for real, against their baselines', (t) =>
-  passShipped(t, ['restarts', 'memory', 'shutdown'], 13),
-);
 
 t.test('a real run that has slowed down fails once a second run confirms it', async (t) => {
   const dir = project(t, PASSING);

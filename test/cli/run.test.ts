@@ -71,8 +71,8 @@ t.test('names', async (t) => {
 
 t.test('exit codes keep their precedence', async (t) => {
   const runs = [
-    { verdict: 'error', ending: 'harness-error' },
-    { verdict: 'error', ending: 'bad-input' },
+    { verdict: 'error', reasonCode: 'harness-error' },
+    { verdict: 'error', reasonCode: 'bad-input' },
     { verdict: 'fail' },
     { verdict: 'inconclusive' },
     { verdict: 'pass' },

@@ -8,7 +8,7 @@ const MENDED = ['--set', 'worker.env.MENDED=1'];
 
 for (const [name, faults] of [
   ['confirms-before-commit', 1],
-  ['recovery-drops-journal', 2],
+  ...(process.env.SOAK ? [['recovery-drops-journal', 2]] : []),
 ])
   t.test(
     `${name} is found and shrunk, and the saved experiment tells it from its twin`,
@@ -32,7 +32,7 @@ for (const [name, faults] of [
     },
   );
 
-for (const name of ['rewrites-in-place', 'acknowledges-early'])
+for (const name of ['rewrites-in-place', ...(process.env.SOAK ? ['acknowledges-early'] : [])])
   t.test(`the twin of ${name} is not accused`, async (t) => {
     const { document } = await exitdrillJson(t.testdir(), ['hunt', planted(name), '--budget', '12s', ...MENDED]);
     t.match(document.hunt, { counterexample: undefined, trials: { failed: 0 } });

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import t from 'tap';
 import { exitdrillJson, project, ROOT, readLines } from '../support/cli.js';
+import { skippedAsBusy } from '../support/machine-load.js';
 import { needs } from '../support/programs.js';
 
 const MANAGERS = { supervisord: 'supervisord', runit: 'runsv', pm2: 'pm2-runtime' };
@@ -74,10 +75,9 @@ for (const [profile, program] of Object.entries(MANAGERS)) {
         t.comment(
           `${profile}, ${title}: ${JSON.stringify([real.facts, imitated.facts])}, times ${real.timesMs.slice(0, 3).map(Math.round)}, apart by at most ${gapMs} ms`,
         );
-        if (real.disturbed || imitated.disturbed)
-          return t.pass('needs a calm machine', { skip: 'the machine was busy' });
+        if ((real.disturbed || imitated.disturbed) && skippedAsBusy(t)) return;
         t.same(imitated.facts, real.facts);
-        return t.ok(gapMs <= TOLERANCE_MS, `times agree within ${TOLERANCE_MS} ms`);
+        t.ok(gapMs <= TOLERANCE_MS, `times agree within ${TOLERANCE_MS} ms`);
       },
     );
   }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
-import { CLI, exitdrill, ROOT, runDirs } from '../support/cli.js';
+import { CLI, exitdrill, ROOT, runDirs, spawnExitdrill } from '../support/cli.js';
 import { until } from '../support/job-service.js';
 import { LISTERS } from './names.js';
 import { copyOfProject, V1 } from './project.js';
@@ -49,7 +49,7 @@ t.test('exit codes', async (t) => {
   t.equal((await execa('sh', limited, { cwd: dir, reject: false })).exitCode, 4, 'no file can be written');
 
   const before = runDirs(dir).length;
-  const running = exitdrill(dir, ['run', 'slow']);
+  const running = spawnExitdrill(dir, ['run', 'slow']);
   await until(() => runDirs(dir).length > before || running.exitCode !== null);
   running.kill('SIGINT');
   t.equal((await running).exitCode, 130, 'SIGINT');

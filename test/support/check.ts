@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { codes, exitdrillJson, ROOT, skippedAsDisturbed } from './cli.js';
+import { codes, exitdrill, ROOT } from './cli.js';
 
 const RUNNERS = { mjs: process.execPath, py: 'python3', sh: 'sh' };
 
@@ -7,8 +7,9 @@ const RUNNERS = { mjs: process.execPath, py: 'python3', sh: 'sh' };
 export const fixture = (file) => [RUNNERS[file.split('.')[1]], join(ROOT, 'fixtures/servers', file)];
 
 /** `found` leaves out notes, which a correct server may get. */
-export async function check(cwd, options, command) {
-  const { document, exitCode } = await exitdrillJson(cwd, ['check', ...options, '--', ...command]);
+export const checkWith = (run) => async (cwd, options, command) => {
+  const { stdout, exitCode } = await run(cwd, ['check', '--json', ...options, '--', ...command]);
+  const document = JSON.parse(stdout);
   const drill = (name) => document.runs.find((run) => run.name === name);
   return {
     ...document,
@@ -18,13 +19,6 @@ export async function check(cwd, options, command) {
     counts: (name) => [drill(name).metrics.answered, drill(name).metrics.dropped],
     reasons: document.runs.map(({ reason }) => reason).join('\n'),
   };
-}
+};
 
-/** A test that one drill of a command gives these counts and findings. */
-export const drillsAs =
-  (command, [drill, ...options], counts, found) =>
-  async (t) => {
-    const summary = await check(t.testdir(), ['--only', drill, ...options], command);
-    if (skippedAsDisturbed(t, summary.reasons)) return;
-    t.same([summary.counts(drill), summary.found], [counts, found]);
-  };
+export const check = checkWith(exitdrill);

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { hostedCommand } from './cli-host/pool.js';
+import { skippedAsBusy } from './machine-load.js';
 import './plain-node.js';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
@@ -10,9 +12,19 @@ export const server = (name) => join(ROOT, 'test/support/servers', name);
 
 for (const name of Object.keys(process.env)) if (/^(GITHUB_|CI_|EXITDRILL_)/.test(name)) delete process.env[name];
 
-export function exitdrill(cwd, args, options = {}) {
+/** The command in a process of its own, for a test of its start, its signals or its streams. */
+export function spawnExitdrill(cwd, args, options = {}) {
   return execa(process.execPath, [CLI, ...args], { cwd, reject: false, all: true, ...options });
 }
+
+const hosted = hostedCommand('host.mjs', join(ROOT, 'dist/bin/main.js'));
+
+/** The command, in a process that has loaded it already. */
+export const exitdrill = (cwd, args, { env, ...others } = {}) =>
+  // Node reads its own variables only as it starts.
+  Object.keys(others).length > 0 || Object.keys(env ?? {}).some((name) => name.startsWith('NODE_'))
+    ? spawnExitdrill(cwd, args, { env, ...others })
+    : hosted(cwd, args, env);
 
 /** Runs with --json. `run` is the first run of the document. */
 export async function exitdrillJson(cwd, args, options = {}) {
@@ -44,14 +56,10 @@ export const unwrapped = (text) => text.replace(/\s+/g, ' ');
 export const codes = ({ findings }) => findings.map(({ code }) => code);
 
 /**
- * A verdict on real time can be tested only on a calm machine. Where exitdrill says that it was not, this skips the
- * rest of the test visibly, with the evidence.
+ * A verdict on real time can be tested only on a calm machine. This skips the rest of the test where exitdrill gave up
+ * for that reason, and the test's own measurement bears it out.
  */
-export function skippedAsDisturbed(t, output) {
-  const [evidence] =
-    /the machine was busy.*?(gave no undisturbed answer|are a loose gate|stay as a calm machine gave them)/s.exec(
-      unwrapped(output ?? ''),
-    ) ?? [];
-  if (evidence) t.pass('needs a calm machine', { skip: evidence });
-  return evidence !== undefined;
-}
+export const skippedAsDisturbed = (t, output) =>
+  /the machine was busy.*?(gave no undisturbed answer|are a loose gate|stay as a calm machine gave them)/s.test(
+    unwrapped(output ?? ''),
+  ) && skippedAsBusy(t);

@@ -9,7 +9,7 @@ import t from 'tap';
 import { whyNotBindable } from '#harness/worlds/os/ports';
 import { processTable, psTable } from '#harness/worlds/os/process-table';
 import { ProcessTree } from '#harness/worlds/os/process-tree';
-import { exitdrill, project, readLines, runDirs, server } from '../support/cli.js';
+import { project, readLines, runDirs, server, spawnExitdrill } from '../support/cli.js';
 
 const alive = (pids) => processTable.rows((pid) => !pids.includes(pid)).map(({ pid }) => pid);
 
@@ -30,7 +30,7 @@ async function drill(t, { env = {}, ...settings }, interfere) {
   };
   const dir = project(t, { worker, load: { burst: 1 }, ...settings });
 
-  const harness = exitdrill(dir, ['run'], { detached: true });
+  const harness = spawnExitdrill(dir, ['run'], { detached: true });
   const { pids, port } = await json((await once(witness, 'connection'))[0]);
   t.same(alive([harness.pid]), [harness.pid], 'a live process is seen');
   interfere?.(harness.pid, pids);

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { runsInResultsDir } from '#harness/storage/store/find';
 import { rejudge } from '#harness/storage/store/rejudge';
-import { exitdrill, project } from '../support/cli.js';
+import { project, spawnExitdrill } from '../support/cli.js';
 import { traced } from '../support/leftovers.js';
 
 const KILLS = process.env.SOAK ? 200 : 6;
@@ -22,7 +22,7 @@ const dir = project(t, {
 const baselines = join(dir, 'results/baselines');
 const file = join(baselines, 'x.json');
 
-const { durationMs } = await exitdrill(dir, ['accept', '--runner', 'before']);
+const { durationMs } = await spawnExitdrill(dir, ['accept', '--runner', 'before']);
 const before = readFileSync(file, 'utf8');
 const plans = fc.sample(
   fc.record({ victim: fc.constantFrom('harness', 'keeper'), percent: fc.integer({ min: 5, max: 105 }) }),
@@ -39,7 +39,7 @@ for (const { victim, percent } of plans) {
     rmSync(join(dir, 'results/runs'), { recursive: true, force: true });
     writeFileSync(file, before);
     const { env, processes, leftovers } = traced(dir);
-    const harness = exitdrill(dir, ['accept', '--runner', 'after'], { env });
+    const harness = spawnExitdrill(dir, ['accept', '--runner', 'after'], { env });
     const keeper = () => processes().find(({ parentPid, name }) => parentPid === harness.pid && name !== 'git');
     const timer = setTimeout(
       () => {

@@ -1,0 +1,32 @@
+import t from 'tap';
+import { plain } from '#harness/commands/check/drills/plain';
+import { runDrill } from '#harness/commands/check/run-drill';
+import { ASSUMED_TIMINGS } from '#harness/commands/check/server-timings';
+import { server } from '../support/cli.js';
+import { check, drillsAs, skippedAsDisturbed } from '../support/recorded.js';
+
+const misleading = (...args) => [process.execPath, server('misleading.mjs'), ...args];
+
+for (const status of ['503', '429', '404'])
+  t.test(
+    `requests that are abandoned with ${status} fail the drill`,
+    drillsAs(misleading('abandons', status), ['plain'], [0, 0], ['errors-while-draining']),
+  );
+
+t.test('a refusal that could pass for that of a late arrival is tried again with a later signal', async (t) => {
+  const signals = [];
+  const refused = { verdict: 'pass', findings: [], losses: [{ outcome: 'rejected', stage: 'read' }] };
+  await runDrill(plain, { command: ['server'] }, { ...ASSUMED_TIMINGS, byEvents: true }, async ({ settings }) => {
+    signals.push(settings.faults[0].after);
+    return { result: { ...refused, disturbance: {} }, attempt: { objections: [] } };
+  });
+  t.same(signals, [undefined, '75ms']);
+});
+
+t.test('a slow clean-up gets the whole grace', drillsAs(misleading('cleans-up-slowly'), ['plain'], [6, 0], []));
+
+t.test('responses that may have been cut short are no evidence of a drain', async (t) => {
+  const summary = await check(t.testdir(), ['--only', 'plain'], misleading('unframed'));
+  if (skippedAsDisturbed(t, summary.reasons)) return;
+  t.match(summary, { exitCode: 3, reasonCode: 'invalid-evidence', reason: /no length and no chunks/ });
+});
