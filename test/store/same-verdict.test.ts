@@ -12,9 +12,9 @@ const experiments = fc.record({
   faults: fc.array(
     fc.record({
       do: fc.constantFrom('replace', 'kill', 'deploy'),
-      when: fc.constantFrom({ inFlight: 1 }, { answered: 2 }, { log: 'never said' }),
+      when: fc.constantFrom({ inFlight: 1 }, { inFlight: 2 }, { answered: 2 }, { log: 'never said' }),
     }),
-    { maxLength: 2 },
+    { minLength: 1, maxLength: 2 },
   ),
   expect: fc.constantFrom({ dropped: 0 }, { sent: { min: 1 } }, { dropped: { max: 9 } }),
 });
@@ -43,7 +43,7 @@ async function agrees(t, dir, args) {
 const reasonCodes = new Set();
 for (const [index, command] of COMMANDS.entries())
   t.test(command, async (t) => {
-    const numRuns = process.env.SOAK ? 100 : 4;
+    const numRuns = process.env.SOAK ? 100 : 6;
     for (const experiment of fc.sample(experiments, { seed: index + 1, numRuns }))
       reasonCodes.add((await agrees(t, project(t, experiment), command.split(' '))).reasonCode);
   });

@@ -14,5 +14,8 @@ export function itemBasis(miss: Miss, outcomes: ReadonlyMap<ItemResult['outcome'
   const isAboutData = metric === 'completed' ? value < limit : metric.startsWith(INSPECTED) && !metric.endsWith('Ms');
   // When a cancellation comes decides how much was done before it.
   if (!isAboutData || outcomes.has('cancelled')) return undefined;
-  return (['stuck', 'lost', 'failed'] as const).some((outcome) => outcomes.has(outcome)) ? deadline : 'order';
+  // A system may go on working after its last item, so too little in its own view may be slowness too.
+  const mayBeUnfinished =
+    (['stuck', 'lost', 'failed'] as const).some((outcome) => outcomes.has(outcome)) || (metric !== 'completed' && value < limit);
+  return mayBeUnfinished ? deadline : 'order';
 }
