@@ -137,7 +137,7 @@ t.test("a placeholder that nothing keeps is refused, where it cannot be the user
   t.throws(parsing({ json: {}, body: 'a' }), /load\.json: cannot stand beside body/);
   t.doesNotThrow(parsing({ path: '/?q={anything}', body: 'Dear {customer}' }));
   t.doesNotThrow(parsing({ path: '/{user}' }, {}));
-  t.throws(parsing({ path: '/{ID}' }, {}), /load\.path: has \{ID\}.* Did you mean "id"\?/);
+  t.doesNotThrow(parsing({ path: '/{ID}' }, {}));
 });
 
 const typedLoad = (worker) => `worker: ${JSON.stringify(worker)}

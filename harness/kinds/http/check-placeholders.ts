@@ -11,22 +11,27 @@ import { BUILT_IN_NAMES, placeholdersIn } from '../../engine/load/placeholders.j
 import { phasePath } from '../../engine/load/plan.js';
 import type { RequestSettings } from '../../engine/load/request-schema.js';
 import type { PhaseSettings } from '../../engine/load/schema.js';
+import type { ServicesSettings } from '../../engine/services/schema.js';
 
-export interface RequestSections {
+export interface RequestSections extends ServicesSettings {
   readonly load: PhaseSettings | PhaseSettings[];
   readonly login?: z.output<typeof login>;
   readonly audit?: AuditSettings;
 }
 
-export function checkPlaceholders({ load, login, audit }: RequestSections, context: z.RefinementCtx): void {
+export function checkPlaceholders({ load, login, audit, services }: RequestSections, context: z.RefinementCtx): void {
+  const phases = [load].flat();
+  // A plain load keeps no values, so any other word in braces is the user's own text, and is sent as it is.
+  if (!login && !audit && !services && phases.every(({ mix, json }) => !mix && json === undefined)) return;
+
   const known = [...BUILT_IN_NAMES];
   const check = ({ path, headers, body, json }: RequestSettings, under: KeyPath, pathKey = 'path'): void => {
     for (const [keys, text] of leavesOf({ [pathKey]: path, headers, body, json })) {
       if (typeof text !== 'string') continue;
-      // In a body or a query, a word in braces may be the user's own text. So it may where no login could keep it.
+      // In a body or a query, a word in braces may be the user's own text.
       const strictUntil = keys[0] === 'headers' ? Infinity : keys[0] === pathKey ? `${text}?`.indexOf('?') : 0;
       for (const { name, index } of placeholdersIn(text)) {
-        if (known.includes(name) || ((!login || index >= strictUntil) && !isMisspelt(name, known))) continue;
+        if (known.includes(name) || (index >= strictUntil && !isMisspelt(name, known))) continue;
         addIssue(
           context,
           `has {${name}}, which no earlier request of login keeps. ${suggest(name, known)}`,
@@ -40,7 +45,7 @@ export function checkPlaceholders({ load, login, audit }: RequestSections, conte
     check(step, Array.isArray(login) ? ['login', index] : ['login']);
     known.push(...Object.keys(step.keep ?? {}));
   }
-  for (const [index, phase] of [load].flat().entries()) {
+  for (const [index, phase] of phases.entries()) {
     const path = phasePath({ load }, index);
     check(phase, path);
     for (const [name, route] of Object.entries(phase.mix ?? {})) check(route, [...path, 'mix', name]);

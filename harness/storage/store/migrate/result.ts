@@ -6,7 +6,7 @@ import type { ReasonCode } from '../../../judge/reason-codes.js';
 import type { RunResult } from '../../../kinds/experiment/result.js';
 
 export function migrateResult<Run extends RunResult & { readonly gates: Policy }>(run: Run): Run {
-  const { verdict, reason, retried, superseded, hunt, suite, gates } = run;
+  const { verdict, reason, retried, hunt, suite, gates } = run;
   // The first release stored no code. The rest are worked out again from the history.
   const reasonCode = verdict === 'pass' ? undefined : (run.reasonCode ?? guessedCode(run));
   const overall: Overall = { verdict, reason: verdict === 'pass' ? undefined : reason, reasonCode };
@@ -15,7 +15,7 @@ export function migrateResult<Run extends RunResult & { readonly gates: Policy }
     ...run,
     ...overall,
     // There is no record of earlier attempts, so the verdict that rested on them is taken as it was stored.
-    ...(((retried && !superseded) || hunt) && { settled: overall }),
+    ...((retried || hunt) && { settled: overall }),
     // The first release named the runner only in the policy.
     ...(suite && runner?.named && { suite: { ...suite, runner: runner.label } }),
   };
