@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import t from 'tap';
 import { findProgram } from '#harness/worlds/os/programs';
-import { exitdrillJson, ROOT, skippedAsDisturbed } from '../support/cli.js';
+import { exitdrillJson, ROOT, readLines, skippedAsDisturbed } from '../support/cli.js';
 import { traced } from '../support/leftovers.js';
 import { needs } from '../support/programs.js';
 
@@ -26,8 +26,11 @@ async function runAndCount(t, file) {
   const env = { TEST_TRACE: tracing.TEST_TRACE, PATH, COUNTS_FILE: join(dir, 'counts') };
   const { run } = await exitdrillJson(dir, ['run', '--require-baseline', join(FOLDER, file)], { env });
   const { writesKept, writesRepeated, writesUnconfirmed } = run.metrics;
+  // Where writes are lost, the audit stores one of its own to see that it can find it.
+  const { controls = [] } = readLines(resolve(dir, run.dir, 'history.ndjson')).find(({ type }) => type === 'audited');
+  const ofAudit = controls.filter(({ result }) => result === 'listed').length;
   t.same(
-    [writesKept + writesRepeated + writesUnconfirmed, writesRepeated],
+    [writesKept + writesRepeated + writesUnconfirmed + ofAudit, writesRepeated],
     readFileSync(env.COUNTS_FILE, 'utf8').split('|').map(Number),
     'the orders that are stored, and those that are stored again',
   );

@@ -11,6 +11,7 @@ import { attemptOf } from './attempt.js';
 import type { Experiment } from './experiment.js';
 import { judgementOf } from './judgement.js';
 import type { Judgement } from './result.js';
+import { shown } from './shown.js';
 
 export interface Evaluation {
   readonly attempt: Attempt;
@@ -19,7 +20,7 @@ export interface Evaluation {
 }
 
 export function assess(experiment: Experiment, history: History): Assessment {
-  const assessment = experiment.definition.assess(experiment.plan, history);
+  const assessment = experiment.definition.assess(shown(experiment).plan, history);
   const cannotFail = expectationsThatCannotFail(experiment, assessment.untestedFindings);
   return { ...assessment, notices: [...(assessment.notices ?? []), ...cannotFail] };
 }
