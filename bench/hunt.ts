@@ -2,7 +2,7 @@ import type { Aiming } from '../harness/commands/hunt/draw.js';
 import type { HuntStage } from '../harness/commands/hunt/hunt.js';
 import { runHunt } from '../harness/commands/hunt/run-hunt.js';
 import { readOverride } from '../harness/core/config/overrides.js';
-import type { Verdict } from '../harness/judge/overall.js';
+import type { Verdict } from '../harness/judge/verdict.js';
 import { table } from '../harness/output/terminal/table.js';
 import { readExperimentFile } from '../harness/storage/files/read-experiment.js';
 import { packageFile } from '../harness/worlds/os/package-files.js';

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { tally } from '../harness/core/primitives/statistics.js';
-import type { Verdict } from '../harness/judge/overall.js';
+import type { Verdict } from '../harness/judge/verdict.js';
 import type { RunResult } from '../harness/kinds/experiment/result.js';
 import { table } from '../harness/output/terminal/table.js';
 import { type Benchmark, exitdrill, LESSON_EXPERIMENTS } from './benchmark.js';

@@ -1,7 +1,7 @@
 /** The library: run an experiment or a check, get the result, assert on it. */
 
 export { BadInputError } from './core/primitives/bad-input.js';
-export type { Verdict } from './judge/overall.js';
+export type { Verdict } from './judge/verdict.js';
 export type { KnownFinding as Finding, KnownMetrics as Metrics } from './kinds/experiment/names.js';
 export type { RunResult } from './kinds/experiment/result.js';
 export { assertPassed } from './library/assert-passed.js';

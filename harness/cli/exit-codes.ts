@@ -1,11 +1,11 @@
-import type { Overall } from '../judge/overall.js';
+import type { StatedDecision } from '../judge/verdict.js';
 import type { SuiteSummary } from '../output/text/suite-summary.js';
 
 export const EXIT = { pass: 0, fail: 1, badInput: 2, inconclusive: 3, harnessFailed: 4 } as const;
 
 const PRECEDENCE = [EXIT.harnessFailed, EXIT.badInput, EXIT.fail, EXIT.inconclusive] as const;
 
-export function exitCodeOf(results: readonly Overall[], allowInconclusive = false): number {
+export function exitCodeOf(results: readonly StatedDecision[], allowInconclusive = false): number {
   const codes = results.flatMap(({ verdict, reasonCode }): number[] => {
     if (verdict === 'skipped') return [];
     if (verdict === 'error') return [reasonCode === 'bad-input' ? EXIT.badInput : EXIT.harnessFailed];

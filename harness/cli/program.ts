@@ -73,7 +73,7 @@ export function buildProgram(signal: AbortSignal): Command {
 
   command(
     'accept [experiments...]',
-    'run experiments, and record their figures as baselines',
+    'run experiments, and record their metrics as baselines',
     () => import('./commands/accept.js'),
   )
     .addOption(option.sim())

@@ -43,7 +43,7 @@ export interface Assessment extends Observations {
   /** What a miss rests on, for a run that was disturbed. */
   basisOf?(miss: Miss): Basis;
   /** Findings that need a stop, in a run that had none. */
-  readonly untestedFindings?: readonly string[];
+  readonly findingsNotTried?: readonly string[];
   readonly objections: readonly OfEvidence[];
 }
 

@@ -4,8 +4,8 @@ import type { Difference } from './baseline/compare.js';
 import { type Disturbance, stretchFits } from './disturbance.js';
 import type { Metrics } from './metric.js';
 import { type Objection, ofType } from './objection.js';
-import type { Verdict } from './overall.js';
 import type { ReasonCode } from './reason-codes.js';
+import type { Verdict } from './verdict.js';
 
 /** All that a decision needs of one attempt. A run stores those of its earlier attempts. */
 export interface Attempt {

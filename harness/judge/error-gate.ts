@@ -4,10 +4,10 @@ import { stringify } from 'yaml';
 import type { WorldName } from '../core/history/events.js';
 import { isMapping, valueAt } from '../core/primitives/key-path.js';
 import type { Baseline } from './baseline/baseline.js';
-import type { JudgedExperiment } from './checks.js';
 import type { Detected } from './diagnose.js';
 import type { Expectations } from './expect-schema.js';
 import { expectSections } from './expectations.js';
+import type { JudgedExperiment } from './judged-experiment.js';
 
 /** One place that can accept errors. */
 interface Acceptor {

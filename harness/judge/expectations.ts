@@ -1,8 +1,8 @@
 import type { WorldName } from '../core/history/events.js';
 import type { KeyPath } from '../core/primitives/key-path.js';
-import type { JudgedExperiment } from './checks.js';
 import { bySeverity } from './diagnose.js';
 import type { Expectations, ExpectedValue } from './expect-schema.js';
+import type { JudgedExperiment } from './judged-experiment.js';
 import { INSPECTED, type Metrics, type MetricValue, metricInfo, OF_SITES } from './metric.js';
 import type { Finding } from './rule.js';
 

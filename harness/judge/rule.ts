@@ -47,7 +47,7 @@ export interface Rule<Seen> {
   readonly detail: string;
   /** `{signal}` stands for the stop signal. */
   readonly fixIn?: Partial<Record<Platform, string>>;
-  /** The platforms whose recipe mends this fault. */
+  /** The platforms whose recipe fixes this fault. */
   readonly recipeIn?: readonly Exclude<Platform, 'nginx'>[];
   /** The finding does not depend on timing, so it holds on a busy machine too. */
   readonly timingIndependent?: true;

@@ -1,7 +1,7 @@
-/** Which figures of a stretched run may gate. Counts and the policy's own delays do; what was measured does not. */
+/** Which metrics of a stretched run may gate. Counts and the policy's own delays do; what was measured does not. */
 
 import type { Comparison } from './baseline/compare.js';
-import type { JudgedExperiment } from './checks.js';
+import type { JudgedExperiment } from './judged-experiment.js';
 import type { Metrics } from './metric.js';
 import { isMeasuredTime } from './metric.js';
 
@@ -15,7 +15,7 @@ export function withoutTimes(metrics: Metrics, { definition }: JudgedExperiment)
   );
 }
 
-/** A measured figure that is worse than its range stays listed, as no regression: it can still keep the run from passing. */
+/** A measured metric that is worse than its range stays listed, as no regression: it can still keep the run from passing. */
 export function ofStretchedRun(comparison: Comparison, experiment: JudgedExperiment): Comparison {
   const measured = measuredMetrics(experiment);
   const differences = comparison.differences.flatMap((difference) => {

@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import * as z from 'zod';
 import { isMapping } from '../core/primitives/key-path.js';
-import type { JudgedExperiment } from './checks.js';
+import type { JudgedExperiment } from './judged-experiment.js';
 
 type Schema = z.core.$ZodType;
 

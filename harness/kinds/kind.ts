@@ -4,11 +4,11 @@ import type { History } from '../core/history/history.js';
 import type { WorldNeeds } from '../core/world/spec.js';
 import type { World } from '../core/world/world.js';
 import type { Assessment } from '../judge/assessment.js';
-import type { Checks } from '../judge/checks.js';
+import type { MetricsAndRules } from '../judge/judged-experiment.js';
 import type { WorkItems, WorkUnit } from './work-items.js';
 
 /** Everything about one value of `kind`. */
-export interface Kind<Settings, Plan> extends Checks {
+export interface Kind<Settings, Plan> extends MetricsAndRules {
   readonly unit: WorkUnit;
   /** The keys that a file with no `include` must have. */
   readonly required: readonly string[];

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckSummary } from '../commands/check/summary.js';
 import { withFullStop } from '../core/primitives/format.js';
-import type { Overall } from '../judge/overall.js';
+import type { StatedDecision } from '../judge/verdict.js';
 import type { Judgement, RunResult } from '../kinds/experiment/result.js';
 import { describeFinding } from '../output/terminal/findings.js';
 import { blocks, hanging, paragraph } from '../output/terminal/style.js';
@@ -56,7 +56,7 @@ function ofCheck(summary: CheckSummary): string {
 }
 
 /** Not wrapped, since a runner's summary shows only the first line. */
-function headline(name: string, { verdict, reason }: Overall): string {
+function headline(name: string, { verdict, reason }: StatedDecision): string {
   return sanitise(`${verdict.toUpperCase()} ${name}${reason ? `: ${withFullStop(reason)}` : ''}`);
 }
 

@@ -4,7 +4,7 @@ import { suiteInfo } from '../../commands/run/suite-info.js';
 import { worldFor } from '../../commands/run/worlds.js';
 import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
 import { INTERRUPTED } from '../../judge/gap.js';
-import { overall } from '../../judge/overall.js';
+import { overall } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { describeAcceptance } from '../../output/terminal/acceptance.js';
 import { lastLog, noticeLines } from '../../output/terminal/run.js';

@@ -6,7 +6,7 @@ import { commitOfCi, currentOrigin } from '../../commands/run/suite-info.js';
 import type { WorldName } from '../../core/history/events.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { type Gap, gap } from '../../judge/gap.js';
-import { worstFirst } from '../../judge/overall.js';
+import { worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { orphanBaseline } from '../../kinds/experiment/strict.js';
 import { htmlPage } from '../../output/html/page.js';

@@ -1,6 +1,6 @@
 import { labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
 import { grid, shownValues } from '../../commands/search/sweep.js';
-import { overall } from '../../judge/overall.js';
+import { overall } from '../../judge/verdict.js';
 import { describeSweep } from '../../output/terminal/sweep.js';
 import { findExperimentFile } from '../../storage/files/catalog.js';
 import { readExperimentFile } from '../../storage/files/read-experiment.js';

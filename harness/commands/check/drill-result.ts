@@ -13,7 +13,7 @@ import type { Run } from '../run/attempt.js';
 import type { Drill, Ran } from './drill.js';
 import { DRILLS } from './drills/index.js';
 import { inFlags } from './options.js';
-import { closedHalfSent, foundNothingUnderWay, isBusy } from './run-outcome.js';
+import { closedHalfSent, foundNothingUnderWay, isDisturbed } from './run-outcome.js';
 import { slowRouteAdvice } from './slow-routes.js';
 import type { DrillSettings } from './target.js';
 
@@ -56,7 +56,7 @@ function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {
   const reason = (failsOnFinding && describeErrors(findings)) || describe(decision.because, () => 'the fault');
   if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inFlags(reason);
   const forRoute =
-    policy.drill?.hasSlowRoute && isBusy(run)
+    policy.drill?.hasSlowRoute && isDisturbed(run)
       ? 'The route is slow enough: run this again when the machine is less busy'
       : slowRouteAdvice(runtimeIn(history));
   return `${reason}. ${drillOf(run)?.advice ?? forRoute}`;

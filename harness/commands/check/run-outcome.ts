@@ -11,7 +11,7 @@ export const found = ({ result }: Run, code: FindingCode): boolean =>
 
 const NOTHING_UNDER_WAY: readonly ReasonCode[] = ['fault-not-fired', 'fault-failed', 'no-work-in-flight'];
 
-export const isBusy = ({ result }: Run): boolean => result.disturbance.state === 'disturbed';
+export const isDisturbed = ({ result }: Run): boolean => result.disturbance.state === 'disturbed';
 
 export function foundNothingUnderWay({ result, attempt }: Run): boolean {
   const [first] = ofType(attempt.objections, 'not-tried');

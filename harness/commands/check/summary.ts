@@ -1,14 +1,14 @@
 /** What the drills come to, taken together. */
 
 import { bySeverity } from '../../judge/diagnose.js';
-import { type Overall, worstVerdict } from '../../judge/overall.js';
 import type { Finding } from '../../judge/rule.js';
+import { type StatedDecision, worstVerdict } from '../../judge/verdict.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
 import { asDrill, type DrillResult, describeErrors } from './drill-result.js';
 
-export interface CheckSummary<Drill extends Judgement = Judgement> extends Overall {
+export interface CheckSummary<Drill extends Judgement = Judgement> extends StatedDecision {
   /** One entry for each drill. A finding is listed under the first drill that shows it at its worst, and no other. */
   readonly runs: readonly Drill[];
   readonly findings: readonly (Finding & { readonly drill: string })[];

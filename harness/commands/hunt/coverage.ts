@@ -2,7 +2,7 @@ import { pairs, sum } from 'd3-array';
 import { stopSignal } from '../../core/history/generation.js';
 import { formatList, pluralise } from '../../core/primitives/format.js';
 import { highest } from '../../core/primitives/statistics.js';
-import type { Overall } from '../../judge/overall.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import type { FaultCoverageRow, TrialOutcome, TriedMoment } from '../../kinds/experiment/hunt-summary.js';
 import { workOf } from './cues.js';
 import { nameOfAction } from './schedule.js';
@@ -78,14 +78,17 @@ export function momentsOf(records: readonly TrialRecord[], leastFaults: number):
 }
 
 /** The verdict of a hunt that has found no counterexample. */
-export function verdictOnCoverage(records: readonly TrialRecord[], coverage: readonly FaultCoverageRow[]): Overall {
+export function verdictOnCoverage(
+  records: readonly TrialRecord[],
+  coverage: readonly FaultCoverageRow[],
+): StatedDecision {
   // A miss under faults is a counterexample, so in this one none of them had acted.
   const failed = records.find(({ outcome }) => outcome === 'failed');
   if (failed)
     return {
       verdict: 'inconclusive',
       reasonCode: 'missed-without-fault',
-      reason: `a run in which no fault had acted missed the goal: ${failed.reason}. The service fails now and then by itself, so mend that first`,
+      reason: `a run in which no fault had acted missed the goal: ${failed.reason}. The service fails now and then by itself, so fix that first`,
     };
   const doubted = records.find(({ doubt }) => doubt);
   if (doubted)
@@ -105,7 +108,7 @@ export function verdictOnCoverage(records: readonly TrialRecord[], coverage: rea
   const untried = coverage.flatMap(({ fault, held }) => (held === 0 ? fault : []));
   const cameLate = moments < sum(records, ({ outcome, faults }) => (outcome === 'held' ? faults : 0)) / 2;
   const more = records.some(({ stalled }) => stalled)
-    ? 'Deploys stalled, since a new replica did not get ready beside the old one. Mend that, or use --faults replace'
+    ? 'Deploys stalled, since a new replica did not get ready beside the old one. Fix that, or use --faults replace'
     : cameLate
       ? 'Most signals came after the work had ended. Make the load last longer than a start and a pre-stop wait'
       : 'Raise --budget, shorten the experiment, or name fewer --faults';

@@ -7,7 +7,7 @@ import { writeKeyPath } from '../../core/primitives/key-path.js';
 import { seededRandom } from '../../core/primitives/random.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { phasePath } from '../../engine/load/plan.js';
-import type { Overall } from '../../judge/overall.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import type { HuntSummary } from '../../kinds/experiment/hunt-summary.js';
 import type { Shard } from '../../kinds/experiment/suite.js';
 import type { Budget } from './budget.js';
@@ -37,7 +37,7 @@ export interface HuntOptions {
   onStage?(stage: HuntStage): void;
 }
 
-export interface Hunted<Run> extends Overall {
+export interface Hunted<Run> extends StatedDecision {
   readonly hunt: HuntSummary;
   /** The counterexample's run, or else the run with no fault. Undefined if even that did not finish. */
   readonly run?: Run;
@@ -146,7 +146,7 @@ async function searchForFailure(
   return undefined;
 }
 
-function verdictOnControl(control: Trial | undefined): Overall {
+function verdictOnControl(control: Trial | undefined): StatedDecision {
   if (!control)
     return {
       verdict: 'inconclusive',
@@ -160,7 +160,7 @@ function verdictOnControl(control: Trial | undefined): Overall {
     reasonCode: 'missed-without-fault',
     reason:
       control.outcome === 'failed'
-        ? `the goal is missed with no fault: ${control.reason}. Mend that first, or give a --goal that holds without the experiment's own faults`
+        ? `the goal is missed with no fault: ${control.reason}. Fix that first, or give a --goal that holds without the experiment's own faults`
         : `the run with no fault does not show that the goal holds: ${control.reason}`,
   };
 }

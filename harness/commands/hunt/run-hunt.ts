@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import type { Sink } from '../../core/history/events.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import type { Overall } from '../../judge/overall.js';
 import type { Policy } from '../../judge/policy.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { withValues } from '../../kinds/experiment/parse.js';
 import { withVerdict } from '../../kinds/experiment/result.js';
@@ -45,7 +45,7 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
   );
 
   const wasCutShort = options.signal?.aborted && found.verdict !== 'fail';
-  const settled: Overall = wasCutShort
+  const settled: StatedDecision = wasCutShort
     ? { verdict: 'inconclusive', reason: 'the hunt was interrupted', reasonCode: 'interrupted' }
     : { verdict: found.verdict, reason: found.reason, reasonCode: found.reasonCode };
   const kept = found.run && { ...found.run, result: { ...withVerdict(found.run.result, settled), hunt: found.hunt } };

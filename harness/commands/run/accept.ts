@@ -7,7 +7,7 @@ import { countsOfSlowRestart, doubtfulCount, isCalm, rangeSamplesOf } from '../.
 import { compare, type Difference } from '../../judge/baseline/compare.js';
 import { describeDisturbance } from '../../judge/disturbance.js';
 import { gap, INTERRUPTED } from '../../judge/gap.js';
-import { type Overall, worstFirst } from '../../judge/overall.js';
+import { type StatedDecision, worstFirst } from '../../judge/verdict.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { KnownFinding } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
@@ -23,7 +23,7 @@ import { addToResult } from '../../storage/store/run-folder.js';
 import { readStoredRun } from '../../storage/store/stored-run.js';
 
 /** With any verdict but `pass`, nothing was written. */
-export interface Acceptance extends Overall {
+export interface Acceptance extends StatedDecision {
   readonly name: string;
   readonly file: string;
   readonly changed: boolean;
@@ -94,7 +94,7 @@ export async function accept(
   });
 }
 
-function unlessAllPassed(results: readonly RunResult[], wanted: number): Overall | undefined {
+function unlessAllPassed(results: readonly RunResult[], wanted: number): StatedDecision | undefined {
   const [worst] = results.toSorted(worstFirst);
   if (worst && worst.verdict !== 'pass')
     return { verdict: worst.verdict, reason: worst.reason, reasonCode: worst.reasonCode };
@@ -105,7 +105,7 @@ function unlessTrusted(
   experiment: Experiment,
   results: readonly RunResult[],
   attempts: readonly RunResult[],
-): Overall | undefined {
+): StatedDecision | undefined {
   for (const result of results) {
     const count = doubtfulCount(experiment, result);
     const fix = 'State that count under "expect" or "varies", or accept on a calm machine';
@@ -124,7 +124,7 @@ function unlessSteady(
   experiment: Experiment,
   results: readonly RunResult[],
   varies: readonly string[],
-): Overall | undefined {
+): StatedDecision | undefined {
   const unsteadyIn = (runs: readonly RunResult[]): string[] =>
     unsteadyMetrics(
       experiment,

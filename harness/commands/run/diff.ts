@@ -14,7 +14,7 @@ export interface Diff {
     readonly metric: string;
     readonly a: MetricValue;
     readonly b: MetricValue;
-    /** `noise`: a measured figure that moved by less than baselines tolerate. */
+    /** `noise`: a measured metric that moved by less than baselines tolerate. */
     readonly direction: Direction | 'noise';
   }[];
   readonly findings: { readonly gone: readonly string[]; readonly new: readonly string[] };

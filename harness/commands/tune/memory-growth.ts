@@ -6,7 +6,7 @@ import type { History } from '../../core/history/history.js';
 import { between } from '../../core/primitives/by-time.js';
 import { highest } from '../../core/primitives/statistics.js';
 import { BYTES_PER_MIB } from '../../core/primitives/units.js';
-import type { Overall } from '../../judge/overall.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { withValues } from '../../kinds/experiment/parse.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
@@ -33,7 +33,11 @@ export function withLongerLoad(experiment: Experiment): Experiment | undefined {
 }
 
 /** From a run under the longer load, with headroom over the limit that met the goal. */
-export function growthUnderLongerLoad(atLimit: Judgement, longer: Judgement, looserLimit: string): Overall | undefined {
+export function growthUnderLongerLoad(
+  atLimit: Judgement,
+  longer: Judgement,
+  looserLimit: string,
+): StatedDecision | undefined {
   const under = `under ${LOAD_TIMES} times the load`;
   if (Number(longer.metrics.memoryKills) > LOAD_TIMES * Number(atLimit.metrics.memoryKills))
     return grows(`${under} the worker went over ${looserLimit}`);
@@ -42,7 +46,7 @@ export function growthUnderLongerLoad(atLimit: Judgement, longer: Judgement, loo
 }
 
 /** For work that cannot be made longer: whether the peak rose in every quarter of it. */
-export function growthWithinRun(history: History): Overall | undefined {
+export function growthWithinRun(history: History): StatedDecision | undefined {
   const fromMs = history.all('phase-began')[0]?.atMs ?? 0;
   const edgesMs = range(5).map((quarter) => fromMs + ((history.endMs - fromMs) * quarter) / 4);
   const peaksMiB = pairs(
@@ -55,7 +59,7 @@ export function growthWithinRun(history: History): Overall | undefined {
     : undefined;
 }
 
-const grows = (seen: string): Overall => ({
+const grows = (seen: string): StatedDecision => ({
   verdict: 'fail',
   reasonCode: 'memory-grows',
   reason: `${seen}. Its memory grows with the work, so a limit only puts off the kill. Bound what it holds, or, if it levels off later, tune with work that lasts until then`,

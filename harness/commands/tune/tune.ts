@@ -1,6 +1,6 @@
 import type { WorldName } from '../../core/history/events.js';
 import { INTERRUPTED } from '../../judge/gap.js';
-import type { Overall } from '../../judge/overall.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { addToResult } from '../../storage/store/run-folder.js';
@@ -21,7 +21,7 @@ const REAL_PRECISION: Precision = { runs: 5, share: 0.02 };
 const SIMULATED_PRECISION: Precision = { runs: 1, share: 0 };
 
 /** With any verdict but `pass`, there is no value. */
-export interface Tuning extends Overall {
+export interface Tuning extends StatedDecision {
   readonly key: string;
   /** The smallest value found to meet the goal. */
   readonly value: string | null;
@@ -59,7 +59,7 @@ export async function tune(options: TuneOptions): Promise<Tuning> {
   return { ...answer, highestMiss, runs };
 }
 
-async function findValue(options: TuneOptions): Promise<Overall & Partial<Omit<Tuning, 'key' | 'runs'>>> {
+async function findValue(options: TuneOptions): Promise<StatedDecision & Partial<Omit<Tuning, 'key' | 'runs'>>> {
   const { range, world, repeat, experimentAt, run } = options;
   const precision = world === 'real' ? { ...REAL_PRECISION, runs: repeat ?? REAL_PRECISION.runs } : SIMULATED_PRECISION;
   const trials: Trial[] = [];
@@ -94,7 +94,7 @@ async function lookForGrowth(
   limit: number,
   met: Run,
   { range, experimentAt, run }: TuneOptions,
-): Promise<Overall | undefined> {
+): Promise<StatedDecision | undefined> {
   const experiment = withLongerLoad(experimentAt(withHeadroom(limit)));
   if (!experiment) return growthWithinRun(met.history);
   const looser = range.write(withHeadroom(limit));

@@ -14,7 +14,7 @@ export interface Problem {
   readonly message: string;
 }
 
-/** Something that the user can mend. The command line prints it without a stack and exits with 2. */
+/** Something that the user can fix. The command line prints it without a stack and exits with 2. */
 export class BadInputError extends Error {
   override readonly name = 'BadInputError';
   readonly problems: readonly Problem[];

@@ -7,7 +7,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Never quotes a string, which may be a credential. */
+/** Never quotes a string, which may be a secret. */
 export function describeType(value: unknown): string {
   if (value === null || value === undefined || typeof value === 'boolean') return String(value);
   if (typeof value === 'number') return Number.isFinite(value) ? `the number ${value}` : String(value);

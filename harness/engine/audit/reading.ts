@@ -59,7 +59,7 @@ export function readOnce(
       if (!error || missing === 0) return done(reading);
       const said = new Excerpt();
       said.add(error.line);
-      const fix = error.passes ? 'Raise audit.timeout' : 'Mend its query, or its access to the store';
+      const fix = error.passes ? 'Raise audit.timeout' : 'Fix its query, or its access to the store';
       done({
         ...reading,
         failure: failure ?? `it met an error (${said.shown(masks)}). ${fix}`,

@@ -23,13 +23,13 @@ export class Excerpt {
 
   /** Masked, and on one line. */
   shown(masks: Masks): string {
-    const line = withoutCredentialFields(masks.text(this.#text)).replace(/\s+/g, ' ').trim();
+    const line = withoutSecretFields(masks.text(this.#text)).replace(/\s+/g, ' ').trim();
     return line.length > SHOWN_LENGTH ? `${line.slice(0, SHOWN_LENGTH)}…` : line;
   }
 }
 
-/** A response may hold a credential that the harness never knew of. */
-const withoutCredentialFields = masker([], 'data');
+/** A response may hold a secret that the harness never knew of. */
+const withoutSecretFields = masker([], 'data');
 
 export type RejectionReaders = (route: Route) => ExchangeObserver['readerFor'];
 

@@ -1,6 +1,6 @@
 import type { WorldName } from '../../core/history/events.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
-import type { JudgedExperiment } from '../checks.js';
+import type { JudgedExperiment } from '../judged-experiment.js';
 import type { Metrics } from '../metric.js';
 import { BASELINE_VERSION, type Baseline, type Range } from './baseline.js';
 import { inCurrentForm } from './masked-settings.js';

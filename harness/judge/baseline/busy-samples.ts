@@ -4,7 +4,7 @@ import { pluralise } from '../../core/primitives/format.js';
 import { valueAt } from '../../core/primitives/key-path.js';
 import { toTenth } from '../../core/primitives/statistics.js';
 import type { Observations } from '../assessment.js';
-import type { JudgedExperiment } from '../checks.js';
+import type { JudgedExperiment } from '../judged-experiment.js';
 import { WHILE_RESTARTING } from '../loss-group.js';
 import { isMeasuredTime, type Metrics } from '../metric.js';
 import { gateOf } from './tolerance.js';

@@ -1,6 +1,6 @@
 import type { WorldName } from '../../core/history/events.js';
 import { valueAt } from '../../core/primitives/key-path.js';
-import type { JudgedExperiment } from '../checks.js';
+import type { JudgedExperiment } from '../judged-experiment.js';
 import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
 import type { Baseline, Range, Runner } from './baseline.js';
 import { inCurrentForm } from './masked-settings.js';

@@ -6,7 +6,7 @@
 import { dequal } from 'dequal';
 import { maskedSettings, SETTING_MASK } from '../../core/config/secrets/settings.js';
 import type { WorldName } from '../../core/history/events.js';
-import type { JudgedExperiment } from '../checks.js';
+import type { JudgedExperiment } from '../judged-experiment.js';
 import type { Baseline } from './baseline.js';
 import { nonDefaultSettings, withMaskedTexts } from './non-default-settings.js';
 

@@ -3,7 +3,7 @@ import { isFreeText, isPrivate, maskedSettings } from '../../core/config/secrets
 import type { WorldName } from '../../core/history/events.js';
 import { changedKeys } from '../../core/primitives/changed-keys.js';
 import { isMapping, type KeyPath, readKeyPath, writeKeyPath } from '../../core/primitives/key-path.js';
-import type { JudgedExperiment } from '../checks.js';
+import type { JudgedExperiment } from '../judged-experiment.js';
 import { withoutDefaults } from '../without-defaults.js';
 
 /** The settings that shape a run in this world and are not at their default, as `key.path: value`, without secrets. */

@@ -1,5 +1,5 @@
 import type { WorldName } from '../../core/history/events.js';
-import type { JudgedExperiment } from '../checks.js';
+import type { JudgedExperiment } from '../judged-experiment.js';
 import { metricInfo } from '../metric.js';
 import type { Range } from './baseline.js';
 

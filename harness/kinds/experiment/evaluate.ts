@@ -21,7 +21,7 @@ export interface Evaluation {
 
 export function assess(experiment: Experiment, history: History): Assessment {
   const assessment = experiment.definition.assess(shown(experiment).plan, history);
-  const cannotFail = expectationsThatCannotFail(experiment, assessment.untestedFindings);
+  const cannotFail = expectationsThatCannotFail(experiment, assessment.findingsNotTried);
   return { ...assessment, notices: [...(assessment.notices ?? []), ...cannotFail] };
 }
 

@@ -1,5 +1,5 @@
 import type { WorldSpec } from '../../core/world/spec.js';
-import type { JudgedExperiment } from '../../judge/checks.js';
+import type { JudgedExperiment } from '../../judge/judged-experiment.js';
 import type { KINDS } from '../index.js';
 import type { Imported } from './imported.js';
 import type { AnyKind, KindName } from './names.js';

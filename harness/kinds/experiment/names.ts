@@ -1,6 +1,6 @@
 /** The names that the kinds define, gathered into closed unions. */
 
-import type { Checks } from '../../judge/checks.js';
+import type { MetricsAndRules } from '../../judge/judged-experiment.js';
 import type { Metrics } from '../../judge/metric.js';
 import type { Explanation, Finding } from '../../judge/rule.js';
 import { KINDS } from '../index.js';
@@ -23,7 +23,7 @@ export const kindNamed = (name: KindName = 'http'): AnyKind => KINDS[name];
 export const isModel = (name: KindName | undefined): boolean => !kindNamed(name).needs;
 
 export const KIND_NAMES = Object.keys(KINDS) as KindName[];
-export const METRICS: Checks['metrics'] = Object.assign({}, ...KIND_NAMES.map((name) => KINDS[name].metrics));
+export const METRICS: MetricsAndRules['metrics'] = Object.assign({}, ...KIND_NAMES.map((name) => KINDS[name].metrics));
 export const RULES: Readonly<Record<FindingCode, Explanation>> = Object.assign(
   {},
   ...KIND_NAMES.map((name) => KINDS[name].rules),

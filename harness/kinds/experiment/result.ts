@@ -3,14 +3,14 @@ import type { Observations } from '../../judge/assessment.js';
 import type { Decision } from '../../judge/attempt.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
 import type { FailedExpectation } from '../../judge/expectations.js';
-import type { Overall } from '../../judge/overall.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import type { HuntSummary } from './hunt-summary.js';
 import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
 import type { Suite } from './suite.js';
 
 /** A judged history, without the fields about where the run is stored. */
-export interface Judgement extends Overall, Pick<Decision, 'doubt'>, Observations {
+export interface Judgement extends StatedDecision, Pick<Decision, 'doubt'>, Observations {
   readonly name: string;
   /** Absent if the file could not be read. */
   readonly kind?: KindName;
@@ -50,9 +50,13 @@ export interface RunResult extends Judgement {
   /** In a report, of a trial of `tune`. */
   readonly metGoal?: boolean;
   /** On the last run of a `tune`: its answer. */
-  readonly tuning?: Overall & { readonly key: string; readonly value: string | null; readonly certainty?: string };
+  readonly tuning?: StatedDecision & {
+    readonly key: string;
+    readonly value: string | null;
+    readonly certainty?: string;
+  };
   /** On the last run of an experiment under `accept`: whether its baseline was written. */
-  readonly acceptance?: Overall;
+  readonly acceptance?: StatedDecision;
   /** In ISO 8601. */
   readonly startedAt: string;
   /** On the run's own clock, so virtual in the simulated world. */
@@ -68,7 +72,7 @@ export interface RunResult extends Judgement {
 }
 
 /** The run that a hunt keeps shows the hunt's verdict in place of its own. */
-export const withVerdict = (result: RunResult, { verdict, reason, reasonCode }: Overall): RunResult => ({
+export const withVerdict = (result: RunResult, { verdict, reason, reasonCode }: StatedDecision): RunResult => ({
   ...result,
   verdict,
   reason,

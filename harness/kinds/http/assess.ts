@@ -23,7 +23,7 @@ import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
 import { routeRows } from './routes.js';
 import { whyResponsesAreInDoubt } from './unframed.js';
-import { describeWebSockets, messageMetrics, whyMessagesAreUntested } from './websockets.js';
+import { describeWebSockets, messageMetrics, whyMessagesWereNotTried } from './websockets.js';
 import { assessWrites } from './writes/assess.js';
 import { auditNotices } from './writes/notices.js';
 
@@ -55,7 +55,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     objections: [
       ...ofProcesses.objections,
       ...ofWrites.objections,
-      ...unprovenIf(whyResponsesAreInDoubt(history) ?? whyMessagesAreUntested(plan, history)),
+      ...unprovenIf(whyResponsesAreInDoubt(history) ?? whyMessagesWereNotTried(plan, history)),
     ],
     summary: [summarise(history.requests.length, groups), ofWrites.summary, webSockets && `WebSockets: ${webSockets}.`]
       .filter(Boolean)
@@ -67,7 +67,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     routes: routeRows(plan, history),
     rejections: rejections.length > 0 ? rejections : undefined,
     findings,
-    untestedFindings: history.ending?.reason === 'complete' ? untestedFindings(evidence) : [],
+    findingsNotTried: history.ending?.reason === 'complete' ? findingsNotTried(evidence) : [],
     *lossRecords() {
       yield* lossRecords(losses.all);
       yield* writeRecords();
@@ -75,7 +75,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   };
 }
 
-function untestedFindings(evidence: Evidence): string[] {
+function findingsNotTried(evidence: Evidence): string[] {
   const { generations } = evidence.history;
   if (generations.some(stopSignal)) return [];
   const signalled = generations.some((generation) => stopSignalFromFault(generation, evidence));

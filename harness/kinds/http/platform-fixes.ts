@@ -12,10 +12,10 @@ import { RECIPES } from './fixes/index.js';
 const SHELL_NAME = /^(a|ba|da|k|z)?sh$|\.(ba)?sh$/;
 const UNCATCHABLE: readonly Signal[] = ['SIGKILL', 'SIGSTOP'];
 
-/** The rule's own words for the platform, followed by the recipe if that mends the fault. */
+/** The rule's own words for the platform, followed by the recipe if that fixes the fault. */
 export function fixOn(runtime: Platform, { fixIn, recipeIn }: Explanation, signal: Signal): PlatformFix | undefined {
-  const mended = recipeIn?.find((each) => each === runtime);
-  const recipe = mended && RECIPES[mended](signal);
+  const covered = recipeIn?.find((each) => each === runtime);
+  const recipe = covered && RECIPES[covered](signal);
   const text = [fixIn?.[runtime]?.replaceAll('{signal}', signal), recipe?.text].filter(Boolean).join(' ');
   return text ? { runtime, text, ...(recipe?.code && { code: recipe.code }) } : undefined;
 }

@@ -8,11 +8,11 @@ import type { Request } from '../../core/history/request-table.js';
 import { between, firstFrom } from '../../core/primitives/by-time.js';
 import { requestsWere } from '../../core/primitives/format.js';
 import type { Phase } from '../../engine/load/plan.js';
+import type { Met, Work } from '../shared/process/fault-coverage.js';
 import { exitedByItself } from '../shared/process/fell-to.js';
 import type { Losses } from '../shared/process/losses.js';
 import { ownExit } from '../shared/process/own-exit.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
-import type { Met, Work } from '../shared/process/untested-faults.js';
 
 /** A real response that the client has read this soon after a signal may have been written before it. */
 const READ_WITHIN_MS = 5;

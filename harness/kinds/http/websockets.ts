@@ -62,7 +62,7 @@ export const silentSockets = memoise((history: History): Silence[] => {
 });
 
 /** A run with `messages` shows nothing about them unless one got a reply. A silence that was long enough is a finding. */
-export function whyMessagesAreUntested({ load }: ProcessPlan, history: History): string | undefined {
+export function whyMessagesWereNotTried({ load }: ProcessPlan, history: History): string | undefined {
   if (!load.some(({ messages }) => messages) || history.all('message-replied').length > 0) return undefined;
   return silentSockets(history).length > 0
     ? undefined

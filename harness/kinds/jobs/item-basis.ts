@@ -16,6 +16,7 @@ export function itemBasis(miss: Miss, outcomes: ReadonlyMap<ItemResult['outcome'
   if (!isAboutData || outcomes.has('cancelled')) return undefined;
   // A system may go on working after its last item, so too little in its own view may be slowness too.
   const mayBeUnfinished =
-    (['stuck', 'lost', 'failed'] as const).some((outcome) => outcomes.has(outcome)) || (metric !== 'completed' && value < limit);
+    (['stuck', 'lost', 'failed'] as const).some((outcome) => outcomes.has(outcome)) ||
+    (metric !== 'completed' && value < limit);
   return mayBeUnfinished ? deadline : 'order';
 }

@@ -3,8 +3,8 @@
 import type { History } from '../../core/history/history.js';
 import { between, lastUntil } from '../../core/primitives/by-time.js';
 import { pluralise } from '../../core/primitives/format.js';
+import type { Work } from '../shared/process/fault-coverage.js';
 import { ownExit } from '../shared/process/own-exit.js';
-import type { Work } from '../shared/process/untested-faults.js';
 import type { ItemResult } from './item-tracker.js';
 
 /** The effects file does not say which worker has an item, so an item on any replica counts. */

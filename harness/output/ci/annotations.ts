@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
-import { caveatsOf, type SuiteSummary, titleOf } from '../text/suite-summary.js';
+import { noticesOf, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { sourceOf } from '../timeline/outcomes.js';
 import { sanitise } from '../timeline/sanitise.js';
 
@@ -19,7 +19,7 @@ function annotationsOf(run: RunResult): string[] {
   const file = run.file && relative(process.env.GITHUB_WORKSPACE ?? '.', resolve(run.file));
   const at = (line = 1): Properties => ({ ...(file && { file, line }), title: `${titleOf(run)} (${sourceOf(run)})` });
   const notices = (
-    verdict === 'pass' ? caveatsOf(run) : (run.notices ?? []).filter((notice) => !reason.includes(notice))
+    verdict === 'pass' ? noticesOf(run) : (run.notices ?? []).filter((notice) => !reason.includes(notice))
   ).map((notice) => command('notice', at(), notice));
   if (verdict === 'pass') return notices;
   if (verdict === 'skipped' || run.metGoal === false) return [];

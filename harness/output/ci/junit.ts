@@ -2,7 +2,7 @@
 
 import { group } from 'd3-array';
 import { sum } from '../../core/primitives/statistics.js';
-import type { Verdict } from '../../judge/overall.js';
+import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { remarksOn, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { type Markup, markup } from '../timeline/markup.js';

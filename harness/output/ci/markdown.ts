@@ -1,13 +1,13 @@
 import { markdownTable } from 'markdown-table';
 import { sentence } from '../../core/primitives/format.js';
-import { type Verdict, worstFirst } from '../../judge/overall.js';
+import { type Verdict, worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { seriesOf } from '../../storage/store/stored-run.js';
 import { markdownText } from '../text/markdown-text.js';
 import {
-  caveatsOf,
   describeJudged,
   describeRegression,
+  noticesOf,
   remarksOn,
   type SuiteSummary,
   titleOf,
@@ -24,7 +24,7 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
   skipped: '⏭️',
 };
 
-/** A job summary: a table of the runs, worst first, then details of those with a problem or a caveat. */
+/** A job summary: a table of the runs, worst first, then details of those with a problem or a notice. */
 export function render(summary: SuiteSummary): string {
   const { verdict, runs, gaps, trends, notes } = summary;
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
@@ -35,7 +35,7 @@ export function render(summary: SuiteSummary): string {
     ),
   ]);
   const hasDetails = (run: RunResult): boolean =>
-    run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || caveatsOf(run).length > 0;
+    run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || noticesOf(run).length > 0;
   const details = shown.filter(hasDetails).flatMap((run) => {
     const regressions = trends.flatMap(
       (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeRegression(trend)) || [],

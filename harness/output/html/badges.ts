@@ -3,8 +3,8 @@
 import type { Outcome } from '../../core/history/request-table.js';
 import { formatList } from '../../core/primitives/format.js';
 import { type Difference, describeDifference } from '../../judge/baseline/compare.js';
-import type { Verdict } from '../../judge/overall.js';
 import type { Finding } from '../../judge/rule.js';
+import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { drillLosses } from '../text/drill-losses.js';
 import type { Filter } from '../timeline/badges.js';

@@ -4,7 +4,7 @@ import { mapDefined } from '../../core/primitives/amounts.js';
 import { sentence, withFullStop } from '../../core/primitives/format.js';
 import { sum } from '../../core/primitives/statistics.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { caveatsOf, titleOf } from '../text/suite-summary.js';
+import { noticesOf, titleOf } from '../text/suite-summary.js';
 import { sweepColumns } from '../text/sweep-columns.js';
 import { figure, outcomeIcon, wordFor } from '../timeline/badges.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
@@ -39,7 +39,7 @@ function remarks(run: RunResult): Content {
     why && markup`<p class="why">${withFullStop(why)}</p>`,
     mapDefined(allowedLosses(run), (text) => markup`<p>${text}</p>`),
     differences.map((difference) => markup`<span class="difference">${differenceText(difference)}</span>`),
-    caveatsOf({ ...run, reason: why }).map(
+    noticesOf({ ...run, reason: why }).map(
       (notice) =>
         markup`<p>${(run.notices?.includes(notice) ? withFullStop : sentence)(notice.replace(/; `.*/s, ''))}</p>`,
     ),

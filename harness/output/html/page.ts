@@ -1,7 +1,7 @@
 /** The report as one self-contained HTML file. */
 
 import { formatList, pluralise, sentence } from '../../core/primitives/format.js';
-import { worstFirst } from '../../judge/overall.js';
+import { worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { isExploring } from '../../storage/store/stored-run.js';
 import { styleSheet } from '../text/style-sheet.js';

@@ -32,7 +32,7 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
         .map((finding) => describeFinding(finding, '', [])),
     ];
   const next = [
-    saved !== undefined && `Saved. \`exitdrill run ${saved}\` fails until the service is mended.`,
+    saved !== undefined && `Saved. \`exitdrill run ${saved}\` fails until the service is fixed.`,
     counterexample && saved === undefined && '--save FILE writes a counterexample as an experiment.',
     run && rows.length > 0 && `To draw the moments that were tried: exitdrill report ${displayPath(run.result.dir)}`,
   ].filter((line) => typeof line === 'string');

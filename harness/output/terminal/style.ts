@@ -3,8 +3,8 @@ import picocolors from 'picocolors';
 // Version 7, since later ones take 60 ms to set up their Unicode tables.
 import wrapAnsi from 'wrap-ansi';
 import type { Outcome } from '../../core/history/request-table.js';
-import type { Verdict } from '../../judge/overall.js';
 import type { Severity } from '../../judge/rule.js';
+import type { Verdict } from '../../judge/verdict.js';
 
 const WIDEST = 100;
 const NARROWEST = 50;

@@ -1,6 +1,6 @@
 import { formatNumber, sentence, withFullStop } from '../../core/primitives/format.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { caveatsOf, describeJudged, describeRegression, type SuiteSummary, titleOf } from '../text/suite-summary.js';
+import { describeJudged, describeRegression, noticesOf, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { wordFor } from '../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
 import { sanitise } from '../timeline/sanitise.js';
@@ -29,7 +29,7 @@ export function describeSuite(summary: SuiteSummary): string {
   // Repeats say the same, so each line is given once.
   const notices = [
     ...new Set(
-      runs.flatMap((run) => caveatsOf(run).map((caveat) => `${label(run)}: ${sanitise(withFullStop(caveat))}`)),
+      runs.flatMap((run) => noticesOf(run).map((notice) => `${label(run)}: ${sanitise(withFullStop(notice))}`)),
     ),
     ...notes.map((note) => sanitise(sentence(note))),
   ].map((text) => hanging(colour.yellow('notice'), text));

@@ -4,4 +4,4 @@ export const describeAcceptedBy = (key: string | undefined): string =>
   key === undefined ? '' : `accepted by ${key === 'baseline' ? 'the baseline' : key}`;
 
 /** Is followed by a result's `acceptWith`. */
-export const HOW_TO_ACCEPT = 'Mend that, or accept it with this "expect" in the experiment:';
+export const HOW_TO_ACCEPT = 'Fix that, or accept it with this "expect" in the experiment:';

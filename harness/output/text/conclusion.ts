@@ -3,14 +3,14 @@
 import { group } from 'd3-array';
 import { type CheckSummary, summariseDrills } from '../../commands/check/summary.js';
 import type { Gap } from '../../judge/gap.js';
-import { type Overall, overall } from '../../judge/overall.js';
+import { overall, type StatedDecision } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { suiteIdOf } from '../../storage/store/stored-run.js';
 
-export interface Conclusion extends Overall, Partial<Pick<CheckSummary, 'findings'>> {
+export interface Conclusion extends StatedDecision, Partial<Pick<CheckSummary, 'findings'>> {
   readonly runs: readonly RunResult[];
   /** The runs whose own verdicts count. The others were samples or trials, and their command's answer counts for them. */
-  readonly deciding: readonly Overall[];
+  readonly deciding: readonly StatedDecision[];
   readonly gaps: readonly Gap[];
 }
 
@@ -28,7 +28,7 @@ export function conclude(
 
   const gaps = [...knownGaps];
   const deciding = [...group(runs, (run) => `${suiteIdOf(run)} ${run.name}`).values()].flatMap(
-    (ofExperiment): (Overall & { name?: string })[] => {
+    (ofExperiment): (StatedDecision & { name?: string })[] => {
       const { name, tuning, acceptance } = ofExperiment.find((run) => run.tuning ?? run.acceptance) ?? {};
       const answer = tuning ?? acceptance;
       if (!answer)

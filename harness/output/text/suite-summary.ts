@@ -4,7 +4,7 @@ import { pluralise } from '../../core/primitives/format.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { describeDifference } from '../../judge/baseline/compare.js';
 import type { Gap } from '../../judge/gap.js';
-import { worstFirst } from '../../judge/overall.js';
+import { worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import type { Origin } from '../../kinds/experiment/suite.js';
 import { displayPath } from '../../storage/files/text-file.js';
@@ -61,12 +61,12 @@ export const describeUngated = (metrics: readonly string[]): string =>
   `not compared, since these vary by machine and the baseline has no range for them from this one: ${metrics.join(', ')}`;
 
 /** What was not tested or not compared. Every output shows these, even for a passing run. */
-export function caveatsOf({ notices = [], baseline, reason }: RunResult): string[] {
+export function noticesOf({ notices = [], baseline, reason }: RunResult): string[] {
   const ungated = baseline?.ungated.length ? [describeUngated(baseline.ungated)] : [];
-  return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((caveat) => !reason?.includes(caveat));
+  return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((notice) => !reason?.includes(notice));
 }
 
-/** A line each for the run's reason, findings, baseline differences and caveats. */
+/** A line each for the run's reason, findings, baseline differences and notices. */
 export function remarksOn(run: RunResult): string[] {
   const { reason, findings, baseline, acceptWith } = run;
   return [
@@ -79,7 +79,7 @@ export function remarksOn(run: RunResult): string[] {
     ...(baseline?.differences ?? []).map(
       (difference) => `against the baseline, ${difference.direction}: ${describeDifference(difference)}`,
     ),
-    ...caveatsOf(run),
+    ...noticesOf(run),
   ];
 }
 

@@ -7,7 +7,7 @@ import { isModel, kindNamed } from '../../kinds/experiment/names.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
 import { wordFor } from './badges.js';
 
-/** The source of a run's figures: its world, or a model. */
+/** The source of a run's metrics: its world, or a model. */
 export const sourceOf = ({ kind, world }: Pick<Judgement, 'kind' | 'world'>): WorldName | 'model' =>
   isModel(kind) ? 'model' : world;
 

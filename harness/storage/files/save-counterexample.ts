@@ -10,7 +10,7 @@ import { isStored } from './stored-experiment.js';
 import { writeExperimentFile } from './write-experiment.js';
 
 /**
- * Writes a counterexample as an experiment that includes the hunted one, so that mending a setting there mends it too.
+ * Writes a counterexample as an experiment that includes the hunted one, so that fixing a setting there fixes it too.
  * `failing` is the experiment of the counterexample's run, and `overrides` are those of the command line.
  */
 export function saveCounterexample(
@@ -36,7 +36,7 @@ export function saveCounterexample(
     ...Object.keys(found.settings).map((key) => pathOfKey(key)),
     ...(resolve(dirname(file)) === dir || isStored(included) ? [] : paths),
   ];
-  const top = { description: `Found by a hunt in ${name}. It fails until the service is mended.`, include: hunted };
+  const top = { description: `Found by a hunt in ${name}. It fails until the service is fixed.`, include: hunted };
   const own = changed
     .map(upToFirstList)
     .reduce<unknown>((all, path) => merged(all, nested(path, valueAt(settings, path) ?? null)), top);

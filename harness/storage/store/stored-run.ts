@@ -5,8 +5,8 @@ import { basename, join } from 'node:path';
 import * as z from 'zod';
 import type { WorldName } from '../../core/history/events.js';
 import type { Attempt } from '../../judge/attempt.js';
-import type { Overall } from '../../judge/overall.js';
 import type { Policy } from '../../judge/policy.js';
+import type { StatedDecision } from '../../judge/verdict.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { startOf } from '../../worlds/os/files.js';
@@ -18,7 +18,7 @@ export interface StoredRun extends RunResult {
   readonly gates: Policy;
   readonly earlier?: readonly Attempt[];
   /** A verdict that this run's history and attempts cannot give: that of a hunt, or of a retried run of version 1. */
-  readonly settled?: Overall;
+  readonly settled?: StatedDecision;
   /** Set if result.json cannot be read. `world` then comes from the history, if possible. */
   readonly unreadable?: { readonly world?: WorldName };
 }

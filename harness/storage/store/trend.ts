@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { worstFirst } from '../../judge/overall.js';
+import { worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { isExploring, seriesOf, suiteIdOf } from './stored-run.js';
 

@@ -30,6 +30,6 @@ export const withDagger = (text: string, figure: Figure): string =>
 
 /** What a run's own message says is known only in English. Another locale gets the finding's title. */
 function findingText({ code, found }: Extract<Figure, { kind: 'finding' }>, locale: Locale): string {
-  if (!found) throw new FalseClaimError(`the simulation does not find ${code}`, 'Mend the experiment or the text.');
+  if (!found) throw new FalseClaimError(`the simulation does not find ${code}`, 'Fix the experiment or the text.');
   return mapDefined(locale.findingTitles[code], withFullStop) ?? found.message;
 }

@@ -11,7 +11,7 @@ export function missedExpectations(
   missed: readonly FailedExpectation[],
 ): FalseClaimError {
   const misses = [...new Set(missed.map(({ message }) => message))].join('; ');
-  return new FalseClaimError(`${subject} misses its "expect": ${misses}`, `Mend ${file ?? name}, then check the text.`);
+  return new FalseClaimError(`${subject} misses its "expect": ${misses}`, `Fix ${file ?? name}, then check the text.`);
 }
 
 /** Both ends of each range must meet the expectation. A baseline holds no findings, so those are not checked. */

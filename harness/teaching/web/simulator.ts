@@ -11,7 +11,7 @@ interface Question {
 export class Simulator {
   readonly #url: string;
   #worker: Worker;
-  #isBusy = false;
+  #isDisturbed = false;
   #next: Question | undefined;
 
   constructor(script: string) {
@@ -21,12 +21,12 @@ export class Simulator {
 
   ask(request: PlayRequest, answer: Question['answer']): void {
     this.#next = { request, answer };
-    if (!this.#isBusy) this.#playNext();
+    if (!this.#isDisturbed) this.#playNext();
   }
 
   #playNext(): void {
     const question = this.#next;
-    [this.#next, this.#isBusy] = [undefined, question !== undefined];
+    [this.#next, this.#isDisturbed] = [undefined, question !== undefined];
     if (!question) return;
     const finish = (played: Played): void => {
       clearTimeout(timer);

@@ -3,7 +3,7 @@ import { ofType } from '../../../judge/objection.js';
 import { protocolMismatch } from '../../../kinds/shared/process/protocol-mismatch.js';
 import type { Run } from '../../run/attempt.js';
 import type { Drill } from '../drill.js';
-import { found, isBusy } from '../run-outcome.js';
+import { found, isDisturbed } from '../run-outcome.js';
 import { ASSUMED_TIMINGS, timingsOf } from '../server-timings.js';
 import { BURST, OUTCOMES, RESTART } from './shared/parts.js';
 
@@ -33,7 +33,7 @@ export const control: Drill = {
       keepsFirst: (_first, second) => second?.result.verdict !== 'fail',
     },
   ],
-  learn: ({ run }) => (run.result.ending === 'complete' ? timingsOf(run.history, isBusy(run)) : ASSUMED_TIMINGS),
+  learn: ({ run }) => (run.result.ending === 'complete' ? timingsOf(run.history, isDisturbed(run)) : ASSUMED_TIMINGS),
   rulesOut(_later, { run }) {
     // A server that is merely early is drilled once it has warmed up.
     const onlyEarly = run.result.missed.length === 1 && found(run, 'ready-too-early');

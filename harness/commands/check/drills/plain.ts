@@ -2,7 +2,7 @@ import { runtimeIn } from '../../../core/history/generation.js';
 import { highest } from '../../../core/primitives/statistics.js';
 import type { Run } from '../../run/attempt.js';
 import type { Drill } from '../drill.js';
-import { closedHalfSent, found, foundNothingUnderWay, isBusy } from '../run-outcome.js';
+import { closedHalfSent, found, foundNothingUnderWay, isDisturbed } from '../run-outcome.js';
 import { SLOW_ROUTE_MS } from '../slow-routes.js';
 import { AIM_AGAIN } from './shared/follow-ups.js';
 import { busyBurst, faultMidBurst, STOP } from './shared/parts.js';
@@ -36,7 +36,7 @@ export const plain: Drill = {
   }),
   rulesOut({ needsWork }, { run, timings }) {
     if (!needsWork || !(foundNothingUnderWay(run) || closedHalfSent(run) || timings.aim === 'frozen')) return undefined;
-    return timings.workMs >= SLOW_ROUTE_MS && isBusy(run)
+    return timings.workMs >= SLOW_ROUTE_MS && isDisturbed(run)
       ? 'the machine was too busy to catch a request under way'
       : 'no request could be caught under way; give --path a slower route';
   },

@@ -1,14 +1,7 @@
 /** Finds the secrets that a text shows by its own form: in a URL, or after the name of a field, an option or a header. */
 
 import { percentDecoded } from '../../primitives/percent-decoded.js';
-import {
-  canBeSecret,
-  certaintyOf,
-  isSecret,
-  LEAST_CREDENTIAL_LENGTH,
-  looksGenerated,
-  passwordOptionOf,
-} from './names.js';
+import { canBeSecret, certaintyOf, isSecret, LEAST_SECRET_LENGTH, looksGenerated, passwordOptionOf } from './names.js';
 import { type Span, shifted } from './spans.js';
 
 /** A log also has sentences, such as "invalid token: expired", so less in it is taken for a secret. */
@@ -93,18 +86,18 @@ export function findInValue(name: string, value: string): Span[] {
 
 export function findInHeader(name: string, value: string): Span[] {
   if (/^cookie$/i.test(name)) return findInCookies(value);
-  const isCredential = ['certain', 'likely'].includes(certaintyOf(name));
+  const namesSecret = ['certain', 'likely'].includes(certaintyOf(name));
   const from = /authorization$/i.test(name) ? (/^[A-Za-z][\w-]* +(?=\S)/.exec(value)?.[0].length ?? 0) : 0;
   // `sid={sid}` only sends back what the login kept.
   if (/^\w+=\{\w+\}$/.test(value)) return [];
-  return [...shifted(whole(name, value.slice(from), isCredential ? 'certain' : undefined), from), ...findInText(value)];
+  return [...shifted(whole(name, value.slice(from), namesSecret ? 'certain' : undefined), from), ...findInText(value)];
 }
 
 function findInCookies(header: string): Span[] {
   return [...header.matchAll(/(?:([^=;\s]*)=)?([^;\s][^;]*)/dg)].flatMap(({ 1: name, 2: value = '', indices }) => {
     const [from = 0, to = 0] = indices?.[2] ?? [];
     const isNamed = name === undefined || certaintyOf(name) !== 'none';
-    const isLong = value.length >= LEAST_CREDENTIAL_LENGTH || looksGenerated(value);
+    const isLong = value.length >= LEAST_SECRET_LENGTH || looksGenerated(value);
     return canBeSecret(value) && (isNamed || isLong) ? { from, to, name: name ?? 'cookie' } : [];
   });
 }

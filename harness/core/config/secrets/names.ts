@@ -1,7 +1,7 @@
 /** Decides whether a value is a secret, from the name that it stands under: a variable, option, header, field or parameter. */
 
 /** Shorter values, such as the cookie value `dark`, are often ordinary words. */
-export const LEAST_CREDENTIAL_LENGTH = 8;
+export const LEAST_SECRET_LENGTH = 8;
 
 /** How surely a name says that its value is a secret. `DB_PASS` is certain, `SIGNING_KEY` likely, `AUTH_BACKEND` possible. */
 export type Certainty = 'certain' | 'likely' | 'possible' | 'none';
@@ -60,7 +60,7 @@ export function isSecret(name: string, value: string, certainty = certaintyOf(na
   // In a connection string, Pwd is the password.
   if (/^pwd$/i.test(name) && value.startsWith('/')) return false;
   if (certainty === 'certain') return true;
-  const isLong = value.length >= LEAST_CREDENTIAL_LENGTH;
+  const isLong = value.length >= LEAST_SECRET_LENGTH;
   return (
     !VARIES.test(value) && (certainty === 'likely' ? isLong || looksGenerated(value) : isLong && looksGenerated(value))
   );

@@ -1,7 +1,7 @@
 /** Finds known secrets in text, as they are and in the encodings that loggers commonly apply. */
 
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils';
-import { isDistinctive, LEAST_CREDENTIAL_LENGTH, looksGenerated } from './names.js';
+import { isDistinctive, LEAST_SECRET_LENGTH, looksGenerated } from './names.js';
 import type { Span } from './spans.js';
 
 /** A longer secret is searched for in pieces, since a regular expression has a size limit. */
@@ -36,7 +36,7 @@ function linesOf(secret: string): string[] {
   const lines = secret.trim().split(/\s*\n\s*/);
   return lines.length === 1
     ? lines
-    : lines.filter((line) => line.length >= LEAST_CREDENTIAL_LENGTH || looksGenerated(line));
+    : lines.filter((line) => line.length >= LEAST_SECRET_LENGTH || looksGenerated(line));
 }
 
 function searchOfForm(form: string): Search {
@@ -53,7 +53,7 @@ function searchOfForm(form: string): Search {
 function bounded(form: string, pattern: string): string {
   if (/^[0-9a-f]{1,15}$/.test(form))
     return `${WORD_START}(?<![0-9a-f]{4}-|[0-9]\\.)${pattern}(?![A-Za-z0-9]|-[0-9a-f]{4}|\\.[0-9])`;
-  return form.length < LEAST_CREDENTIAL_LENGTH && !looksGenerated(form)
+  return form.length < LEAST_SECRET_LENGTH && !looksGenerated(form)
     ? `${WORD_START}${pattern}(?![A-Za-z0-9])`
     : pattern;
 }

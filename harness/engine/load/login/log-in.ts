@@ -1,6 +1,6 @@
 import { HEADER_VALUE } from '../../../core/config/headers.js';
 import { secretsInText } from '../../../core/config/secrets/find.js';
-import { LEAST_CREDENTIAL_LENGTH } from '../../../core/config/secrets/names.js';
+import { LEAST_SECRET_LENGTH } from '../../../core/config/secrets/names.js';
 import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
 import type { ResponseReader } from '../../../core/world/protocol.js';
 import { recordNow } from '../../../core/world/record-now.js';
@@ -47,7 +47,7 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
         // A framework gives its application the cookie decoded.
         const secrets = cookies.flatMap((value) => [value, percentDecoded(value)]);
         const named = response.headers.flatMap(([name, line]) => secretsInText(`${name}: ${line.split(';')[0]}`));
-        const long = secrets.filter(({ length }) => length >= LEAST_CREDENTIAL_LENGTH);
+        const long = secrets.filter(({ length }) => length >= LEAST_SECRET_LENGTH);
         for (const value of new Set([...long, ...named, ...secretsInText(response.body)])) masks.add(value);
         const excerpt = new Excerpt();
         excerpt.add(response.body);

@@ -9,7 +9,7 @@ export const deployStalled: ProcessRule = {
   severity: 'error',
   title: 'A deploy cannot finish, because its new replicas do not get ready',
   cause: "The new release fails to start, or fails its readiness check. The worker's log may say why.",
-  fix: 'Roll back, and mend the release. Keep unavailable at 0, so that a bad one costs no capacity.',
+  fix: 'Roll back, and fix the release. Keep unavailable at 0, so that a bad one costs no capacity.',
   detail:
     'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
     'no request fails and nothing looks wrong: alert on the deploy itself. A recreate has stopped them all by then.',
@@ -24,7 +24,7 @@ export const deployStalled: ProcessRule = {
   },
   adviceFor: ({ plan }) =>
     plan.faults.every(({ action }) => !('rolling' in action) || action.rolling?.unavailable === 0)
-      ? { fix: 'Roll back, and mend the release.' }
+      ? { fix: 'Roll back, and fix the release.' }
       : undefined,
   detect({ history }) {
     const stall = history.all('deploy-ended').find(({ stalled }) => stalled);

@@ -13,7 +13,7 @@ const NO_SUCH_METHOD = {
 const NO_RESPONSE_OVER_TLS = {
   cause:
     "Unknown from outside. A TLS server that wants a client certificate may close with no reason given; otherwise, read the worker's log.",
-  fix: 'Try --client-cert and --client-key (in a file, tls under worker), or mend the worker.',
+  fix: 'Try --client-cert and --client-key (in a file, tls under worker), or fix the worker.',
 };
 const GRPC_FAILURE = {
   cause:
@@ -25,7 +25,7 @@ export const failsWithoutFault: ProcessRule = {
   title: 'Requests fail with no fault injected, so nothing can be blamed on a shutdown',
   cause:
     "Unknown from outside. A 4xx suggests the wrong path, method or headers; for anything else, read the worker's log.",
-  fix: 'Choose a request that succeeds (--path, --method, --header and --body; in a file, the keys of load), or mend the worker.',
+  fix: 'Choose a request that succeeds (--path, --method, --header and --body; in a file, the keys of load), or fix the worker.',
   detail:
     'Found when requests are rejected or dropped before any fault has fired, and no other finding explains it. If none was ' +
     'answered, each protocol is tried once, and the finding names the one that the worker speaks.',

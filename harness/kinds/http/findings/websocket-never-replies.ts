@@ -7,7 +7,7 @@ export const websocketNeverReplies: ProcessRule = {
   severity: 'error',
   title: 'A WebSocket opens, and none of its messages gets a reply',
   cause: 'The worker does not understand the message, its reply lacks the expected text, or nothing reads the socket.',
-  fix: 'Send a message that the worker answers promptly (--message and --reply; in a file, messages under load), or mend the worker.',
+  fix: 'Send a message that the worker answers promptly (--message and --reply; in a file, messages under load), or fix the worker.',
   detail:
     `Found when a WebSocket had no reply at all, though its first message waited for ${LEAST_SILENCE_MS} ms or more, and for ` +
     'twice as long as the first message of any other. Time in which the worker was frozen does not count, nor does a WebSocket that met the outage of a service.',

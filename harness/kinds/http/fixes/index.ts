@@ -8,7 +8,7 @@ import { python } from './python.js';
 import { ruby } from './ruby.js';
 import { shell } from './shell.js';
 
-/** One complete shutdown for each platform. A rule's `recipeIn` names those that mend its fault. */
+/** One complete shutdown for each platform. A rule's `recipeIn` names those that fix its fault. */
 export const RECIPES = {
   Node: node,
   'Next.js': next,

@@ -6,10 +6,10 @@ import type { Assessment } from '../../../judge/assessment.js';
 import { measureDisturbance } from '../../../judge/disturbance.js';
 import { ifSeen, type OfEvidence } from '../../../judge/objection.js';
 import { limitRanOut } from '../../../judge/waiting.js';
+import { faultCoverage, type Work } from './fault-coverage.js';
 import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
 import { daemonAdvice, processNotices } from './notices.js';
 import type { ProcessPlan } from './plan.js';
-import { faultCoverage, type Work } from './untested-faults.js';
 
 /** The part of an assessment that the http and jobs kinds share. */
 export function assessProcesses(

@@ -4,7 +4,7 @@ import { digestOf } from '../../../core/config/secrets/digests.js';
 import type { WorldName } from '../../../core/history/events.js';
 import { BASELINE_VERSION, type Baseline } from '../../../judge/baseline/baseline.js';
 import { nonDefaultSettings, ofWorldOnly, withDigestedQueries } from '../../../judge/baseline/non-default-settings.js';
-import type { JudgedExperiment } from '../../../judge/checks.js';
+import type { JudgedExperiment } from '../../../judge/judged-experiment.js';
 import { withoutDefaults } from '../../../judge/without-defaults.js';
 
 type Settings = Record<string, string>;

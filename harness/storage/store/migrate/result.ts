@@ -1,15 +1,15 @@
 /** Upgrades a result.json of version 1. */
 
-import type { Overall } from '../../../judge/overall.js';
 import type { Policy } from '../../../judge/policy.js';
 import type { ReasonCode } from '../../../judge/reason-codes.js';
+import type { StatedDecision } from '../../../judge/verdict.js';
 import type { RunResult } from '../../../kinds/experiment/result.js';
 
 export function migrateResult<Run extends RunResult & { readonly gates: Policy }>(run: Run): Run {
   const { verdict, reason, retried, hunt, suite, gates } = run;
   // The first release stored no code. The rest are worked out again from the history.
   const reasonCode = verdict === 'pass' ? undefined : (run.reasonCode ?? guessedCode(run));
-  const overall: Overall = { verdict, reason: verdict === 'pass' ? undefined : reason, reasonCode };
+  const overall: StatedDecision = { verdict, reason: verdict === 'pass' ? undefined : reason, reasonCode };
   const runner = gates.baseline?.runner;
   return {
     ...run,

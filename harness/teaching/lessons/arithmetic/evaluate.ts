@@ -35,7 +35,7 @@ export async function checkClaim({ expression: text, options }: Claim, sources: 
     if (results.includes(false))
       throw new FalseClaimError(
         `the claim "${text}" is false: ${whyFalse(expression, each)}`,
-        'Mend the sentence and its claim, or the experiment.',
+        'Fix the sentence and its claim, or the experiment.',
       );
   }
 }

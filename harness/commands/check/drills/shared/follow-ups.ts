@@ -1,11 +1,11 @@
 import type { FollowUp } from '../../drill.js';
-import { found, foundNothingUnderWay, isBusy } from '../../run-outcome.js';
+import { found, foundNothingUnderWay, isDisturbed } from '../../run-outcome.js';
 
 /** For a drill that needs requests in flight, and met none. */
 export const AIM_AGAIN: readonly FollowUp[] = [
   {
     when: ({ run, timings }) =>
-      !timings.byEvents && timings.aim === 'at-work' && isBusy(run) && foundNothingUnderWay(run),
+      !timings.byEvents && timings.aim === 'at-work' && isDisturbed(run) && foundNothingUnderWay(run),
     change: { byEvents: true },
   },
   { when: ({ run, timings }) => timings.aim === 'at-work' && foundNothingUnderWay(run), change: { aim: 'half-sent' } },

@@ -46,7 +46,7 @@ export function readIni(
       if (name === undefined)
         throw new BadInputError({
           place,
-          message: `"${line}" is neither a [section] nor key=value. Mend it, or name the rendered file.`,
+          message: `"${line}" is neither a [section] nor key=value. Fix it, or name the rendered file.`,
         });
       section = heading ?? section;
       keyIndent = indent;

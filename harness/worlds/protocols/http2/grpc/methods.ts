@@ -49,7 +49,7 @@ function readProtoFiles(request: ProtocolRequest): protobuf.Root {
     const { code, path, message } = error as NodeJS.ErrnoException;
     const cause = code
       ? `${path} cannot be read (${code}). A path starts from the worker's folder, and an import from any folder above its file.`
-      : `${message}. Mend the .proto file.`;
+      : `${message}. Fix the .proto file.`;
     throw new BadInputError(problemAt(request, ['worker', 'proto'], cause));
   }
 }

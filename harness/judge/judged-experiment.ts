@@ -5,7 +5,7 @@ import type { Metric } from './metric.js';
 import type { Explanation } from './rule.js';
 
 /** What a kind of experiment measures and diagnoses. */
-export interface Checks {
+export interface MetricsAndRules {
   /** In the order of the output. */
   readonly metrics: Readonly<Record<string, Metric>>;
   /** By the finding's code. */
@@ -16,7 +16,7 @@ export interface Checks {
 export interface JudgedExperiment extends Pick<YamlSource, 'placeOf'> {
   readonly kind: string;
   readonly name: string;
-  readonly definition: Checks;
+  readonly definition: MetricsAndRules;
   /** The experiment in the file's own keys, with defaults filled in, for storing and comparing. */
   readonly settings: {
     readonly description?: string;

@@ -1,6 +1,6 @@
 import type { ReasonCode } from './reason-codes.js';
 
-export interface Overall {
+export interface StatedDecision {
   readonly verdict: Verdict;
   /** Given with every verdict but `pass`. */
   readonly reason?: string;
@@ -11,7 +11,7 @@ export interface Overall {
 const MOST_REASONS = 5;
 
 /** The verdict on several runs or gaps, with the reasons of the worst. */
-export function overall(parts: readonly (Overall & { readonly name?: string })[]): Overall {
+export function overall(parts: readonly (StatedDecision & { readonly name?: string })[]): StatedDecision {
   const verdict = worstVerdict(parts.map((part) => part.verdict));
   if (verdict === 'pass') return { verdict };
   const worst = parts.filter((part) => part.verdict === verdict);
@@ -40,6 +40,6 @@ export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   return worst === undefined || worst === 'skipped' ? 'inconclusive' : worst;
 }
 
-export function worstFirst(a: Pick<Overall, 'verdict'>, b: Pick<Overall, 'verdict'>): number {
+export function worstFirst(a: Pick<StatedDecision, 'verdict'>, b: Pick<StatedDecision, 'verdict'>): number {
   return PRECEDENCE.indexOf(a.verdict) - PRECEDENCE.indexOf(b.verdict);
 }
