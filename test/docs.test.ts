@@ -20,7 +20,7 @@ t.test('generated files are current (make generated)', async (t) => {
 });
 
 t.test('editors and exitdrill accept every shipped experiment and every sample in the docs', async (t) => {
-  const fitsSchema = new Ajv({ allowUnionTypes: true }).compile(schema);
+  const fitsSchema = new Ajv({ allowUnionTypes: true, strictTypes: false }).compile(schema);
   const experiments = samples('yaml').filter((text) => /^(worker|kind):/m.test(text));
   t.equal(samples('yaml').length - experiments.length, 2, 'the only others are the two CI recipes');
   for (const text of [...yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')), ...experiments]) {

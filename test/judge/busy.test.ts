@@ -50,7 +50,11 @@ t.test('a 500 stands, and a status of overload does not', async (t) => {
     judged([starts(0, 100), [1, 2, 3].map((id) => request(id, 100, 150, status)), busy(500, 30), ends(500)], { expect })
       .verdict;
   t.same([rejected(500), rejected(503)], ['fail', 'inconclusive']);
-  t.equal(rejected('reset', { dropped: 0 }), 'fail', 'a connection that a running worker cuts stands too');
+  const cut = (...ids) =>
+    judged([starts(0, 100), ids.map((id) => request(id, 100, 150, 'reset')), busy(500, 30), ends(500)], {
+      expect: { dropped: 0 },
+    }).verdict;
+  t.same([cut(1, 2), cut(1, 2, 3, 4, 5)], ['inconclusive', 'fail'], 'so does a worker that keeps cutting connections');
   t.same([rejected(500, { answered: 3 }), rejected(500, { rejected: 4 })], ['fail', 'inconclusive']);
 });
 

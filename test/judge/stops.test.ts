@@ -139,3 +139,22 @@ t.test('a stream that is ended a millisecond after the signal was under way', as
     'an ordinary response may have been sent before',
   );
 });
+
+t.test('a server that PID 1 left listening was not signalled, whatever the last survey caught', async (t) => {
+  const one = (pid, parentPid, listening) => ({ pid, parentPid, listening, name: 'x', generation: 1, handles: [] });
+  const survey = (atMs, moment, ...processes) => ({ ...stops(atMs)[1], moment, processes });
+  const run = (listening) =>
+    judged(
+      [
+        starts(0, 100).map((event) => ({ ...event, pid1: true })),
+        request(1, 150, 300, 200),
+        stops(200).with(1, survey(200, 'signal', one(101, 1, false), one(7, 101, false), one(8, 7, true))),
+        survey(400, 'stopping', one(101, 1, false), one(8, 101, listening)),
+        survey(600, 'stopping', one(101, 1, false), one(8, 101, false)),
+        exits(610, 1),
+        ends(700),
+      ],
+      COMMAND,
+    );
+  t.same([codes(run(true)), codes(run(false))], [['signal-not-forwarded'], ['unclean-exit']]);
+});

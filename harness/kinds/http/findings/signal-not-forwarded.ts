@@ -5,7 +5,7 @@ import { countRequests } from '../../../core/primitives/format.js';
 import type { Signal } from '../../../core/primitives/signals.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
-import { surveyOf } from './shared/stop-surveys.js';
+import { surveysOf } from './shared/stop-surveys.js';
 import { describeStop, type Stop, stopsIn } from './shared/stops.js';
 
 export const signalNotForwarded: ProcessRule = {
@@ -97,7 +97,12 @@ function wrapperWithNoHandler(
 /** Requests were cut off, or the server was last seen still listening, with its parent gone. */
 function killedWithPid1({ generation, ownExit, cutRequests }: Stop, wrapper: ProcessInfo, history: History): boolean {
   if (!ownExit) return false;
-  const { processes = [] } = surveyOf(generation, history, 'stopping', ownExit.atMs) ?? {};
-  const wasOrphaned = processes.some(({ listening }) => listening) && processes.every(({ pid }) => pid !== wrapper.pid);
+  // The very last survey may have caught the namespace as it was being killed.
+  const wasOrphaned = surveysOf(generation, history, 'stopping', ownExit.atMs)
+    .slice(-2)
+    .some(
+      ({ processes }) =>
+        processes.some(({ listening }) => listening) && processes.every(({ pid }) => pid !== wrapper.pid),
+    );
   return wasOrphaned || cutRequests;
 }

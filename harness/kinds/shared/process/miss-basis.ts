@@ -3,7 +3,7 @@
 import { greatest, least } from 'd3-array';
 import { PROMPT_EXIT_MS, signalFor, stopSignal } from '../../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../../core/history/history.js';
-import type { Outcome } from '../../../core/history/request-table.js';
+import type { Outcome, Request } from '../../../core/history/request-table.js';
 import { statusName } from '../../../core/history/status.js';
 import { mapDefined } from '../../../core/primitives/amounts.js';
 import { LazyList } from '../../../core/primitives/lazy-list.js';
@@ -20,6 +20,8 @@ import type { Loss, Losses } from './losses.js';
 const OF_OVERLOAD = ['408', '429', '502', '503', '504', 'DEADLINE_EXCEEDED', 'RESOURCE_EXHAUSTED', 'UNAVAILABLE'];
 /** A server is taken to have no internal timeout shorter than this. */
 const SHORTEST_TIMEOUT_MS = 1000;
+/** A running worker may cut a connection or two in a race that a busy machine opens, and not this many. */
+const LEAST_CUTS = 5;
 /** A queue that delays a request has built up over about this many times that delay. */
 const QUEUE_BUILDS_OVER = 4;
 /** Slowness may explain a missed time or a timeout, and never one of these. */
@@ -73,19 +75,19 @@ function basisOfLoss({ request, generation, fellTo, stage }: Loss): Basis {
   const wasTaken = fellTo === 'stop' && (stage === 'read' || stage === 'responding');
   if (status !== undefined && (OF_OVERLOAD.includes(statusName(status)) || !(wasTaken || fellTo === 'none')))
     return undefined;
-  // A worker that is up closes a connection unanswered by a fault of its own, or at a timeout of its own.
-  if (status !== undefined || (fellTo === 'none' && (cause === 'closed' || cause === 'reset')))
-    return {
-      fromMs: sentMs,
-      toMs: endedMs,
-      marginMs: SHORTEST_TIMEOUT_MS,
-      during: `during a request that ${status === undefined ? 'was cut off' : `got ${statusName(status)}`}`,
-      workerOnly: true,
-    };
+  if (status !== undefined) return beforeOwnTimeout(request, `during a request that got ${statusName(status)}`);
   return wasTaken && endedMs - ((generation && stopSignal(generation)?.atMs) ?? 0) <= PROMPT_EXIT_MS
     ? 'order'
     : undefined;
 }
+
+const beforeOwnTimeout = ({ sentMs, endedMs }: Request, during: string): Margin => ({
+  fromMs: sentMs,
+  toMs: endedMs,
+  marginMs: SHORTEST_TIMEOUT_MS,
+  during,
+  workerOnly: true,
+});
 
 /** Waiting counts from `sinceMs`, when the work that the kill cut short began. */
 export function graceRanOut(generation: GenerationRecord, sinceMs = Infinity): Margin | undefined {
@@ -115,7 +117,17 @@ function ofMetric({ metric, value, limit, varies }: Extract<Miss, { metric: stri
       !generations.some(({ stopping }) => stopping)
     )
       return 'order';
-    return beyond(allowed, own.map(basisOfLoss));
+    const isCut = ({ fellTo, request: { cause } }: Loss): boolean =>
+      fellTo === 'none' && (cause === 'closed' || cause === 'reset');
+    const keepsCutting = own.filter(isCut).length >= LEAST_CUTS;
+    return beyond(
+      allowed,
+      own.map((loss) =>
+        keepsCutting && isCut(loss)
+          ? beforeOwnTimeout(loss.request, 'during a request that was cut off')
+          : basisOfLoss(loss),
+      ),
+    );
   };
   const timed = (fromMs: number, toMs: number, during: string): Margin => ({
     fromMs,

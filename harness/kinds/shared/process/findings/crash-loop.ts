@@ -7,7 +7,7 @@ export const crashLoop: ProcessRule = {
   severity: 'error',
   title: 'The worker keeps dying before it is ready',
   cause: 'Something that it needs at start is wrong or missing: a setting, a file, a service. Its output may say what.',
-  fix: 'Fix the start. If a wrapper restarts it, let the wrapper exit instead, so that the supervisor sees the failure.',
+  fix: 'Make the start succeed. If a wrapper restarts it, let the wrapper exit instead, so that the supervisor sees the failure.',
   detail:
     'Found when the last two or more generations exit before they serve, or when a descendant keeps dying and being started ' +
     'again behind a main process that stays up. The second kind is the worse: to a supervisor it looks like one slow start.',
