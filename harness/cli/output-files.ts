@@ -33,7 +33,9 @@ export function checkWritable(files: readonly OutputFile[]): void {
       );
     }
     if (beginning !== '' && !BEGINNINGS[option].test(beginning))
-      throw inputError(`exists, and is not what --${option} writes. Name another file, or delete this one.`);
+      throw inputError(
+        `exists, and is not ${option === 'out' ? 'a page' : 'a report'} that exitdrill wrote. Name another file, or delete this one.`,
+      );
     const other = optionByPath.get(realpathSync(file));
     if (other) throw inputError(`is the file of --${other} too. Give each its own.`);
     optionByPath.set(realpathSync(file), option);

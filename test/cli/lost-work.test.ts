@@ -25,7 +25,11 @@ t.test("no option overwrites a file that is not exitdrill's output", async (t) =
   ]) {
     const read = (): string => readFileSync(join(dir, args.at(-1)), 'utf8');
     const before = read();
-    t.match(await exitdrill(dir, args), { exitCode: 2, stderr: /exists, and is not what/ }, args.join(' '));
+    t.match(
+      await exitdrill(dir, args),
+      { exitCode: 2, stderr: /exists, and is not a (page|report) that exitdrill wrote/ },
+      args.join(' '),
+    );
     t.equal(read(), before);
   }
   t.match(await exitdrill(dir, ['report', '--junit', 'both', '--markdown', './both']), { exitCode: 2, stderr: /too/ });

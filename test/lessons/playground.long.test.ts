@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { seededRandom } from '#harness/core/primitives/random';
+import { METRICS } from '#harness/kinds/experiment/names';
 import { openPage } from '../support/browser.js';
 import { codes, exitdrill, exitdrillJson, project, ROOT } from '../support/cli.js';
 import { needs } from '../support/programs.js';
@@ -34,8 +35,10 @@ for (const lesson of ['process-managers', 'edge-queues'])
     const page = await open(t, shipped(lesson));
     const { playground } = JSON.parse(await page.locator('script').first().textContent());
     const draw = seededRandom(20);
-    const written = (value) =>
-      typeof value === 'boolean' ? ['no', 'yes'][Number(value)] : (value?.toLocaleString('en') ?? '–');
+    const written = (value, digits) =>
+      typeof value === 'boolean'
+        ? ['no', 'yes'][Number(value)]
+        : (value?.toLocaleString('en', { minimumFractionDigits: digits }) ?? '–');
     for (const { name, controls, metrics } of playground.experiments.flatMap((each) => [each, each, each])) {
       const settings = controls.map(({ key, values }) => [key, values[Math.floor(draw() * values.length)].text]);
       const hash = new URLSearchParams([['experiment', name], ...settings]);
@@ -55,7 +58,7 @@ for (const lesson of ['process-managers', 'edge-queues'])
           counts: Object.fromEntries(
             Object.keys(seen.counts).map((outcome) => [outcome, written(run.metrics[outcome])]),
           ),
-          metrics: metrics.map((metric) => written(run.metrics[metric])),
+          metrics: metrics.map((metric) => written(run.metrics[metric], METRICS[metric].digits)),
           findings: codes(run),
         },
         `${hash}`,
