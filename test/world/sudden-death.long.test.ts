@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import t from 'tap';
+import { rejudge } from '#harness/commands/run/rejudge';
 import { runsInResultsDir } from '#harness/storage/store/find';
-import { rejudge } from '#harness/storage/store/rejudge';
 import { project, spawnExitdrill } from '../support/cli.js';
 import { traced } from '../support/leftovers.js';
 
