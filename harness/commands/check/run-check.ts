@@ -1,6 +1,7 @@
 /** A whole check, for the command and the library alike: runs the drills, then stores and saves them. */
 
 import type { Sink } from '../../core/history/events.js';
+import { INTERRUPTED } from '../../judge/gap.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Run, RunRequest } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
@@ -25,8 +26,6 @@ export interface RunCheckOptions {
   readonly signal?: AbortSignal;
   readonly observer?: CheckObserver;
 }
-
-const INTERRUPTED = { verdict: 'inconclusive', reason: 'it was interrupted', reasonCode: 'interrupted' } as const;
 
 export async function runCheck(
   { target, subject, drills, notTried, ignore, saveDir }: CheckPlan,
