@@ -8,7 +8,7 @@ const FOLDERS = {
   kinds: '',
   worlds: 'simulated *os *protocols *real',
   storage: '*files *store',
-  commands: 'search *run *tune *hunt *check',
+  commands: 'search *run *tune *hunt *check *report',
   output: 'timeline web *text *terminal *html *ci',
   teaching: 'playground web *lessons',
   '*library': '',

@@ -14,10 +14,10 @@ export function expectationsThatCannotFail(
     // A list of most findings, as in the drills of `check`, makes no claim about a stop.
     const listsMost = absent.length > Object.keys(rules).length / 3;
     const foreign = absent.filter((code) => !(code in rules));
-    const untested = listsMost ? [] : absent.filter((code) => findingsNotTried.includes(code));
+    const notTried = listsMost ? [] : absent.filter((code) => findingsNotTried.includes(code));
     return [
       ...notice(foreign, `which "kind: ${kind}" never reports, so that expectation cannot fail`),
-      ...notice(untested, 'but no stop reached the worker, so that expectation was not tested. Add a stop fault'),
+      ...notice(notTried, 'but no stop reached the worker, so that expectation was not tested. Add a stop fault'),
     ];
   });
 }

@@ -1,5 +1,6 @@
 /** The verdict on a set of runs, and the texts that every report format shares. */
 
+import { type Conclusion, conclude } from '../../commands/report/conclusion.js';
 import { pluralise } from '../../core/primitives/format.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { describeDifference } from '../../judge/baseline/compare.js';
@@ -11,7 +12,6 @@ import { displayPath } from '../../storage/files/text-file.js';
 import type { Trend } from '../../storage/store/trend.js';
 import { sourceOf } from '../timeline/outcomes.js';
 import { describeAcceptedBy, HOW_TO_ACCEPT } from './accepted-errors.js';
-import { type Conclusion, conclude } from './conclusion.js';
 
 export type SuiteSummary = Conclusion & SuiteContext;
 

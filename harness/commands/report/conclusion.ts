@@ -1,11 +1,11 @@
 /** What a set of runs comes to. The runs of `check`, `tune`, `accept` and `hunt` count as that command counted them. */
 
 import { group } from 'd3-array';
-import { type CheckSummary, summariseDrills } from '../../commands/check/summary.js';
 import type { Gap } from '../../judge/gap.js';
 import { overall, type StatedDecision } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { suiteIdOf } from '../../storage/store/stored-run.js';
+import { type CheckSummary, summariseDrills } from '../check/summary.js';
 
 export interface Conclusion extends StatedDecision, Partial<Pick<CheckSummary, 'findings'>> {
   readonly runs: readonly RunResult[];
@@ -26,22 +26,28 @@ export function conclude(
   const ofChecks = new Map(checks.flatMap(({ runs }) => runs.map((run) => [run.dir, run])));
   const runs = given.map((run) => ofChecks.get(run.dir) ?? run);
 
-  const gaps = [...knownGaps];
-  const deciding = [...group(runs, (run) => `${suiteIdOf(run)} ${run.name}`).values()].flatMap(
-    (ofExperiment): (StatedDecision & { name?: string })[] => {
-      const { name, tuning, acceptance } = ofExperiment.find((run) => run.tuning ?? run.acceptance) ?? {};
-      const answer = tuning ?? acceptance;
-      if (!answer)
-        return ofExperiment.map((run) => ({ ...run, name: run.hunt && runs.length === 1 ? undefined : titleOf(run) }));
-      const { verdict, reasonCode } = answer;
-      const reason = acceptance ? `${name}: ${answer.reason}` : `${answer.reason}`;
-      if ((verdict !== 'fail' && verdict !== 'inconclusive') || !reasonCode) return [{ verdict, reasonCode, reason }];
-      gaps.push({ verdict, reasonCode, reason });
-      return [];
-    },
-  );
+  const byExperiment = [...group(runs, (run) => `${suiteIdOf(run)} ${run.name}`).values()];
+  const answers = byExperiment.flatMap((each) => answerOver(each) ?? []);
+  const ownVerdicts = byExperiment
+    .flatMap((each) => (answerOver(each) ? [] : each))
+    .map((run) => ({ ...run, name: run.hunt && runs.length === 1 ? undefined : titleOf(run) }));
+  const gaps = [...knownGaps, ...answers.filter(isGap)];
+  const deciding = [...ownVerdicts, ...answers.filter((answer) => !isGap(answer))];
 
   const [check] = commands.length === 1 && gaps.length === 0 ? checks : [];
   const { verdict, reason, reasonCode } = check ?? overall([...gaps, ...deciding]);
   return { verdict, reason, reasonCode, findings: check?.findings, runs, deciding, gaps };
 }
+
+/** What `tune` or `accept` made of these runs of one experiment. */
+function answerOver(runs: readonly RunResult[]): StatedDecision | undefined {
+  const { name, tuning, acceptance } = runs.find((run) => run.tuning ?? run.acceptance) ?? {};
+  const answer = tuning ?? acceptance;
+  if (!answer) return undefined;
+  const { verdict, reasonCode, reason } = answer;
+  return { verdict, reasonCode, reason: acceptance && reason ? `${name}: ${reason}` : reason };
+}
+
+/** No run shows why such an answer is not a pass, so reports list it beside the runs. */
+const isGap = (answer: StatedDecision): answer is Gap =>
+  (answer.verdict === 'fail' || answer.verdict === 'inconclusive') && answer.reasonCode !== undefined;
