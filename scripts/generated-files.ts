@@ -1,7 +1,7 @@
 import { experimentJsonSchema } from '../harness/kinds/experiment/json-schema.js';
 import { FINDING_CODES, RULES } from '../harness/kinds/experiment/names.js';
 import { RECIPES } from '../harness/kinds/http/fixes/index.js';
-import { everyFix } from '../harness/kinds/http/platform-fixes.js';
+import { everyFix, optionNameOf } from '../harness/kinds/http/platform-fixes.js';
 import { settingsTypes } from './settings-types.js';
 
 /** By their paths in the repository. */
@@ -21,8 +21,10 @@ function findingsPage(): string {
   );
   const sections = FINDING_CODES.map((code) => {
     const { severity, title, detail, cause, fix, recipeIn = [] } = RULES[code];
-    const platforms = everyFix({ ...RULES[code], recipeIn: [] }).map((each) => `- ${each.runtime}: ${text(each.text)}`);
-    const links = recipeIn.map((name) => `[${name}](#${name.toLowerCase().replace('.', '').replace(' ', '-')})`);
+    const platforms = everyFix({ ...RULES[code], code, recipeIn: [] }).map(
+      (each) => `- ${each.runtime}: ${text(each.text)}`,
+    );
+    const links = recipeIn.map((name) => `[${name}](#${optionNameOf(name)})`);
     return [
       `## ${code}`,
       text(`${title} (${severity}).`),
@@ -36,8 +38,10 @@ function findingsPage(): string {
       .join('\n\n');
   });
   const recipes = Object.entries(RECIPES).map(([name, recipe]) => {
-    const { text: usage, code } = recipe('SIGTERM');
-    return [`### ${name}`, text(usage), `\`\`\`\n${code}\n\`\`\``].join('\n\n');
+    const { text: summary, usage = '', code } = recipe('SIGTERM');
+    return [`### ${name}`, text(`${summary} ${usage}`.trim()), ...(code ? [`\`\`\`\n${code}\n\`\`\``] : [])].join(
+      '\n\n',
+    );
   });
   return `${[
     '# Findings',
@@ -47,7 +51,7 @@ function findingsPage(): string {
     ['| Code | Severity | What happens |', '|---|---|---|', ...rows].join('\n'),
     ...sections,
     '## Shutdown recipes',
-    'These are for SIGTERM. Under a finding, `check` and `run` print the one for your runtime, with your stop signal.',
+    'These are for SIGTERM. Under a finding, `check` and `run` give the `explain` command that prints the one for your runtime and stop signal.',
     ...recipes,
   ].join('\n\n')}\n`;
 }

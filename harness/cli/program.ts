@@ -1,7 +1,8 @@
 /** The command line's grammar. Each command's code is loaded only when it is run, so `--help` stays quick. */
 
 import { readFileSync } from 'node:fs';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
+import { CATCHABLE_SIGNALS } from '../core/primitives/signals.js';
 import { checkResultsFolder } from '../storage/store/results-folder.js';
 import { packageFile } from '../worlds/os/package-files.js';
 import { addCheckOptions } from './check-options.js';
@@ -198,7 +199,13 @@ export function buildProgram(signal: AbortSignal): Command {
 
   command('init [name]', 'write a first experiment under ./experiments', () => import('./commands/init.js'));
 
-  command('explain [code]', 'explain a finding, or list them all', () => import('./commands/explain.js'));
+  command('explain [code]', 'explain a finding, or list them all', () => import('./commands/explain.js'))
+    .option('--for <platform>', 'print its fix for one platform, such as node or go, with the code to paste')
+    .addOption(
+      new Option('--signal <name>', 'the stop signal that the fix is for')
+        .choices(CATCHABLE_SIGNALS)
+        .default('SIGTERM'),
+    );
 
   return withHelp(program);
 }

@@ -10,13 +10,18 @@ export type Platform = Runtime | 'Shell wrappers';
 
 export interface PlatformFix {
   readonly runtime: Platform;
+  /** A few lines, which make sense without the code. */
   readonly text: string;
   /** To paste as it is, so no report may wrap or indent it. */
   readonly code?: string;
+  /** Where the code goes. */
+  readonly usage?: string;
+  /** The command that prints the code. */
+  readonly shownBy?: string;
 }
 
 /** A complete shutdown for one platform and stop signal. It has no code if the platform cannot drain on that signal. */
-export type Recipe = (signal: Signal) => Omit<PlatformFix, 'runtime'>;
+export type Recipe = (signal: Signal) => Pick<PlatformFix, 'text' | 'code' | 'usage'>;
 
 export interface Finding<Code extends string = string> {
   readonly code: Code;

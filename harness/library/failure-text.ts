@@ -28,7 +28,7 @@ function ofRun(run: RunResult): string {
     paragraph(sanitise(run.summary)),
     missedLines(run, run.missed),
     run.acceptWith !== undefined && [paragraph(HOW_TO_ACCEPT), `    ${sanitise(run.acceptWith)}`],
-    ...run.findings.map((finding, index, all) => describeFinding(finding, '', all.slice(0, index))),
+    ...run.findings.map((finding) => describeFinding(finding)),
     evidence(run),
   );
 }
@@ -37,9 +37,7 @@ function ofCheck(summary: CheckSummary): string {
   const notPassed = summary.runs.filter(({ verdict }) => verdict !== 'pass' && verdict !== 'skipped');
   return blocks(
     headline('check', summary),
-    ...summary.findings.map((finding, index, all) =>
-      describeFinding(finding, `in ${finding.drill}`, all.slice(0, index)),
-    ),
+    ...summary.findings.map((finding) => describeFinding(finding, `in ${finding.drill}`)),
     ...notPassed.map((run) =>
       blocks([
         paragraph(headline(run.name, run)),

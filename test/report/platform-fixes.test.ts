@@ -3,8 +3,9 @@ import { FINDING_CODES, RULES } from '#harness/kinds/experiment/names';
 import { RECIPES } from '#harness/kinds/http/fixes/index';
 import { everyFix, fixOn, withPlatformFix } from '#harness/kinds/http/platform-fixes';
 import { findingBlock } from '#harness/output/html/findings';
-import { describeFinding, explainRule } from '#harness/output/terminal/findings';
+import { describeFinding } from '#harness/output/terminal/findings';
 import { generatedFiles } from '#scripts/generated-files';
+import { exitdrill, ROOT } from '../support/cli.js';
 
 function found(code, runtime, { signal = 'SIGTERM', main = 'node' } = {}) {
   const history = { generations: [{ pid: 7, runtime }], all: () => [{ processes: [{ pid: 7, name: main }] }] };
@@ -57,21 +58,45 @@ t.test('the choice of platform', async (t) => {
   t.notOk('fixFor' in found('orphan-left', undefined, { main: 'sh' }), 'a run with no runtime stays as it is');
 });
 
-t.test('reports keep the code as it is', async (t) => {
-  const python = found('in-flight-lost', 'Python');
-  t.ok(describeFinding(python).includes(`\n${python.fixFor.code}`));
-  const second = describeFinding(found('keep-alive-reset', 'Python'), '', [python]);
-  t.notOk(second.includes('def serve'));
-  t.match(second, /above,\s+under\s+in-flight-lost/);
+t.test('the report keeps the code as it is', async (t) => {
   t.match(findingBlock(found('in-flight-lost', 'NestJS')).text, '\n  const sockets = new Set&#60;Socket&#62;();\n');
 });
 
-t.test('explain shows every recipe, and the findings page shows each once', async (t) => {
-  const explained = ['in-flight-lost', 'orphan-left'].map((code) => explainRule(code, RULES[code])).join();
+t.test('in the terminal, a fix is a few lines', async (t) => {
+  const fixLines = (code, runtime) =>
+    describeFinding(found(code, runtime))
+      .split(/^ {4}Fix .*\n?/m)[1]
+      .split('\n');
+  const long = FINDING_CODES.flatMap((code) =>
+    Object.keys(RECIPES).flatMap((runtime) => (fixLines(code, runtime).length > 5 ? `${code}, ${runtime}` : [])),
+  );
+  t.same(long, []);
+});
+
+t.test('the command under a finding prints its code, for the stop signal of the run', async (t) => {
+  for (const runtime of ['Next.js', 'Python']) {
+    const finding = found('in-flight-lost', runtime, { signal: 'SIGINT' });
+    const [, args] = /^ {4}Code +exitdrill (.*)$/m.exec(describeFinding(finding));
+    const { stdout } = await exitdrill(ROOT, args.split(' '));
+    t.ok(stdout.trimEnd().endsWith(`\n\n${finding.fixFor.code}`), args);
+  }
+});
+
+t.test('explain prints code only for the platform that is asked for', async (t) => {
+  const { stdout } = await exitdrill(ROOT, ['explain', 'in-flight-lost']);
+  t.match(stdout, 'Code: exitdrill explain in-flight-lost --for go\n');
+  t.notMatch(stdout, 'package main');
+  t.match(await exitdrill(ROOT, ['explain', 'in-flight-lost', '--for', 'cobol']), {
+    exitCode: 2,
+    stderr: /one for node, /,
+  });
+  t.match(await exitdrill(ROOT, ['explain', '--for', 'go']), { exitCode: 2, stderr: /needs a finding/ });
+});
+
+t.test('the findings page shows each recipe once', async (t) => {
   const page = (await generatedFiles())['docs/reference/findings.md'];
   for (const [name, recipe] of Object.entries(RECIPES)) {
-    const { code } = recipe('SIGTERM');
-    t.ok(explained.includes(code), name);
-    t.equal(page.split(code).length, 2, name);
+    const { code, text } = recipe('SIGTERM');
+    t.equal(page.replaceAll(/\\([<*_[])/g, '$1').split(code ?? text).length, 2, name);
   }
 });

@@ -14,6 +14,8 @@ export const SIGNALS = [
 
 export type Signal = (typeof SIGNALS)[number];
 
+export const CATCHABLE_SIGNALS: readonly Signal[] = SIGNALS.filter((name) => name !== 'SIGKILL' && name !== 'SIGSTOP');
+
 export const TARGETS = ['main', 'listener', 'children', 'tree'] as const;
 
 /** `group`, the main process's process group, is a target only of the supervisor's stop. */

@@ -2,7 +2,7 @@
 import { isHttp2 } from '../../core/history/events.js';
 import { runtimeIn } from '../../core/history/generation.js';
 import type { History } from '../../core/history/history.js';
-import type { Signal } from '../../core/primitives/signals.js';
+import { CATCHABLE_SIGNALS, type Signal } from '../../core/primitives/signals.js';
 import type { Explanation, Finding, Platform, PlatformFix } from '../../judge/rule.js';
 import type { Evidence } from '../shared/process/evidence.js';
 import { HTTP2_DRAIN } from './findings/shared/goaway.js';
@@ -10,20 +10,26 @@ import { RECIPES } from './fixes/index.js';
 
 /** A script that is run by its #! line has the name of its file. */
 const SHELL_NAME = /^(a|ba|da|k|z)?sh$|\.(ba)?sh$/;
-const UNCATCHABLE: readonly Signal[] = ['SIGKILL', 'SIGSTOP'];
 
-/** The rule's own words for the platform, followed by the recipe if that fixes the fault. */
-export function fixOn(runtime: Platform, { fixIn, recipeIn }: Explanation, signal: Signal): PlatformFix | undefined {
-  const covered = recipeIn?.find((each) => each === runtime);
+const PLATFORMS = [...Object.keys(RECIPES), 'nginx'] as readonly Platform[];
+
+/** A platform's name on the command line. */
+export const optionNameOf = (platform: string): string => platform.toLowerCase().replace('.', '').replace(' ', '-');
+
+type CodedRule = Pick<Explanation, 'fixIn' | 'recipeIn'> & Pick<Finding, 'code'>;
+
+/** The rule's own words for the platform, and the recipe if that fixes the fault. */
+export function fixOn(runtime: Platform, rule: CodedRule, signal: Signal): PlatformFix | undefined {
+  const covered = rule.recipeIn?.find((each) => each === runtime);
   const recipe = covered && RECIPES[covered](signal);
-  const text = [fixIn?.[runtime]?.replaceAll('{signal}', signal), recipe?.text].filter(Boolean).join(' ');
-  return text ? { runtime, text, ...(recipe?.code && { code: recipe.code }) } : undefined;
+  const text = [rule.fixIn?.[runtime]?.replaceAll('{signal}', signal), recipe?.text].filter(Boolean).join(' ');
+  if (!recipe?.code) return text ? { runtime, text } : undefined;
+  const options = `--for ${optionNameOf(runtime)}${signal === 'SIGTERM' ? '' : ` --signal ${signal}`}`;
+  return { runtime, ...recipe, text, shownBy: `exitdrill explain ${rule.code} ${options}` };
 }
 
-export function everyFix(rule: Explanation): PlatformFix[] {
-  const platforms = [...Object.keys(RECIPES), 'nginx'] as Platform[];
-  return platforms.flatMap((platform) => fixOn(platform, rule, 'SIGTERM') ?? []);
-}
+export const everyFix = (rule: CodedRule, signal: Signal = 'SIGTERM'): PlatformFix[] =>
+  PLATFORMS.flatMap((platform) => fixOn(platform, rule, signal) ?? []);
 
 /** With no runtime, as in a simulated run, a finding keeps its general fix. */
 export function withPlatformFix(
@@ -33,8 +39,9 @@ export function withPlatformFix(
 ): Finding {
   const runtime = runtimeIn(history);
   const { signal } = plan.supervisor.stop;
-  if (!general || !runtime || UNCATCHABLE.includes(signal)) return finding;
-  const rule = isHttp2(plan.worker.protocol.name) ? forHttp2(finding.code, general) : general;
+  if (!general || !runtime || !CATCHABLE_SIGNALS.includes(signal)) return finding;
+  const { code } = finding;
+  const rule = { ...(isHttp2(plan.worker.protocol.name) ? forHttp2(code, general) : general), code };
   const fixFor =
     (hasShellWrapper(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
     fixOn(runtime, rule, signal) ??

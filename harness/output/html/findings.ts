@@ -15,7 +15,8 @@ export function findingBlock(
   aside: Content = describeAcceptedBy(acceptedBy),
   more: Content = '',
 ): Markup {
-  const platformFix = fixFor !== undefined && markup`<dt></dt><dd><b>${fixFor.runtime}:</b> ${fixFor.text}</dd>`;
+  const platformFix =
+    fixFor !== undefined && markup`<dt></dt><dd><b>${fixFor.runtime}:</b> ${fixFor.text} ${fixFor.usage ?? ''}</dd>`;
 
   return markup`<section class="finding ${severity}"><h4><span class="severity">${severity}</span> <code>${code}</code> <small>${aside}</small></h4>
 <dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd>${platformFix}</dl>${codeBlock(fixFor?.code)}${more}</section>`;
@@ -27,8 +28,8 @@ function codeBlock(code: string | undefined): Content {
 }
 
 function fixesByLanguage(code: FindingCode): Content {
-  const fixes = everyFix(RULES[code]).map(
-    (fix) => markup`<p><b>${fix.runtime}:</b> ${fix.text}</p>${codeBlock(fix.code)}`,
+  const fixes = everyFix({ ...RULES[code], code }).map(
+    (fix) => markup`<p><b>${fix.runtime}:</b> ${fix.text} ${fix.usage ?? ''}</p>${codeBlock(fix.code)}`,
   );
   return fixes.length > 0 && markup`<details class="fold"><summary>Fixes by language</summary>${fixes}</details>`;
 }

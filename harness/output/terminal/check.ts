@@ -22,7 +22,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       run.history.requests.length > 0 &&
       drawTimeline(run.experiment, run.history);
     const evidence = run && isFirstOfDrill ? [describeRejections(run.result), describeLostWrites(run.result)] : [];
-    return blocks(describeFinding(finding, `in ${finding.drill}`, all.slice(0, index)), timeline, ...evidence);
+    return blocks(describeFinding(finding, `in ${finding.drill}`), timeline, ...evidence);
   });
   const worst = summary.findings.find(({ severity }) => severity !== 'note');
   return blocks(

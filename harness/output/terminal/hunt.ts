@@ -27,9 +27,7 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
       paragraph(describeRepeats(counterexample, run.result.world)),
       drawTimeline(run.experiment, run.history),
       paragraph(sanitise(run.result.summary)),
-      ...run.result.findings
-        .filter(({ severity }) => severity === 'error')
-        .map((finding) => describeFinding(finding, '', [])),
+      ...run.result.findings.filter(({ severity }) => severity === 'error').map((finding) => describeFinding(finding)),
     ];
   const next = [
     saved !== undefined && `Saved. \`exitdrill run ${saved}\` fails until the service is fixed.`,

@@ -44,7 +44,7 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     loaded && paragraph(sanitise(result.summary)),
     describeRejections(result),
     describeLostWrites(result),
-    ...result.findings.map((finding, index, all) => describeFinding(finding, '', all.slice(0, index))),
+    ...result.findings.map((finding) => describeFinding(finding)),
     lastLog(result),
     result.baseline && baselineLines(result.baseline),
     noticeLines(result),

@@ -1,7 +1,8 @@
 import type { Recipe } from '../../../judge/rule.js';
 
 export const go: Recipe = (signal) => ({
-  text: 'Add this code to package main as serve.go, and call serve(srv) in place of srv.ListenAndServe().',
+  text: `If the program is your own, have main wait for srv.Shutdown on ${signal}.`,
+  usage: 'Add this code to package main as serve.go, and call serve(srv) in place of srv.ListenAndServe().',
   code: `package main
 
 import (

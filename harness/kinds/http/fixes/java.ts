@@ -6,8 +6,9 @@ const RUNS_SHUTDOWN_HOOKS: readonly Signal[] = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 export const java: Recipe = (signal) =>
   RUNS_SHUTDOWN_HOOKS.includes(signal)
     ? {
-        text:
-          'In Spring Boot, set server.shutdown=graceful. With com.sun.net.httpserver, save this code as Drain.java, and ' +
+        text: 'In Spring Boot, set server.shutdown=graceful.',
+        usage:
+          'With com.sun.net.httpserver, save this code as Drain.java, and ' +
           'call Drain.start(server, contexts) in place of server.start(), with what createContext() returned.',
         code: `import com.sun.net.httpserver.*;
 import java.io.IOException;

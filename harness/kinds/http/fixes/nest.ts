@@ -2,7 +2,8 @@ import type { Recipe } from '../../../judge/rule.js';
 import { nodeDrain } from './shared/node-drain.js';
 
 export const nest: Recipe = (signal) => ({
-  text: 'Use this code as main.ts, without enableShutdownHooks(). app.close() runs the same hooks, after the drain.',
+  text: 'Drain the server before app.close().',
+  usage: 'Use this code as main.ts, without enableShutdownHooks(). app.close() runs the same hooks, after the drain.',
   code: `import type { Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { NestFactory } from '@nestjs/core';

@@ -2,7 +2,8 @@ import type { Recipe } from '../../../judge/rule.js';
 import { nodeDrain } from './shared/node-drain.js';
 
 export const next: Recipe = (signal) => ({
-  text: 'Save this code as server.mjs, and run `NODE_ENV=production node server.mjs` in place of `next start`.',
+  text: 'Drain the server before Next.js exits.',
+  usage: 'Save this code as server.mjs, and run `NODE_ENV=production node server.mjs` in place of `next start`.',
   code: `import { createServer } from 'node:http';
 import next from 'next';
 

@@ -8,7 +8,8 @@ raise_exception_on_sigterm false`;
 export const ruby: Recipe = (signal) =>
   signal === 'SIGTERM' || signal === 'SIGINT'
     ? {
-        text: `Run under Puma, which drains on ${signal}, with this code in config/puma.rb. Remove your own traps for that signal.`,
+        text: `Run under Puma, which drains on ${signal}, and remove your own traps for that signal.`,
+        usage: 'Add this code to config/puma.rb.',
         code: `${SETTINGS}
 
 # For a signal during start-up. Puma replaces this trap before it serves.

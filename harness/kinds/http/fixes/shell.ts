@@ -2,7 +2,8 @@ import type { Recipe } from '../../../judge/rule.js';
 
 /** A trap cannot do this job: after SIGKILL for the shell, the server would keep the port. */
 export const shell: Recipe = (signal) => ({
-  text: 'Start each helper like this, and the server last.',
+  text: 'Start the server last, with exec, and have each helper end with it.',
+  usage: 'Start each helper like this, and the server last.',
   code: `(
   your-helper &
   helper=$!
