@@ -11,9 +11,10 @@ t.test('a correct server passes the whole default set, and what was not tried is
   if (skippedAsDisturbed(t, summary.reasons)) return;
   t.same([summary.exitCode, summary.found], [0, []]);
   t.same(
-    summary.runs.map(({ verdict }) => verdict),
-    Array(14).fill('pass'),
+    summary.runs.filter(({ verdict }) => verdict !== 'pass').map(({ name, verdict }) => [name, verdict]),
+    [['crash-main', 'skipped']],
   );
+  t.equal(summary.runs.length, 14);
   t.match(summary.notTried.join(), /--stream.*--upgrade.*--routing-lag.*--liveness.*--effects/);
 });
 

@@ -17,6 +17,7 @@ const WARNINGS = [
   'websocket-messages-lost',
   'no-goaway',
 ];
+const WARNING_DRILLS = ['silent-connection', 'crash-main'];
 
 for (const [file, drill, ...options] of FAULTY) {
   const [code] = file.split('.');
@@ -32,7 +33,7 @@ for (const [file, drill, ...options] of FAULTY) {
       if (skippedAsDisturbed(t, faulty.reasons + mended.reasons)) return;
       t.same(
         [faulty.found, faulty.findings[0]?.drill, faulty.exitCode],
-        [[code], drill, WARNINGS.includes(code) ? 0 : 1],
+        [[code], drill, WARNINGS.includes(code) || WARNING_DRILLS.includes(drill) ? 0 : 1],
       );
       t.match(faulty.findings[0]?.cause, CAUSES[file] ?? /./);
       t.same([mended.found, mended.verdict], [[], 'pass']);

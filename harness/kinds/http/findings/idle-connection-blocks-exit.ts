@@ -8,12 +8,12 @@ export const idleConnectionBlocksExit: ProcessRule = {
   severity: 'error',
   title: 'Everything is answered, but idle connections hold the worker up',
   cause:
-    'It waits for its connections to close, and a proxy or client that keeps them alive has no reason to close them.',
+    'The worker waits for its connections to close, and a proxy or client that keeps them alive has no reason to close them.',
   fix: 'On the stop signal, close the idle connections, those that have sent nothing too, and send "Connection: close" with each remaining response.',
   detail:
     'Found when only idle connections are left, the listener is closed, and the worker is either killed at the end of ' +
-    'the grace or exits as soon as the client lets go. Behind a proxy, every deploy then waits for a timeout or ends in ' +
-    'SIGKILL, and whatever should follow the drain never runs. A connection that has never sent a byte counts as idle. Under supervisor.stop.watch, a worker that waits a second or more for them and then exits by itself, within the grace, gets only a warning.',
+    'the grace or exits as soon as the client lets go. Behind a proxy, every deploy then ends in SIGKILL. Only a warning if ' +
+    'the connections never sent a byte, or if the worker waits a second or more and then exits within the grace (which needs supervisor.stop.watch).',
   fixIn: {
     Node: 'server.close() closes only the connections that are idle at that moment, and none that has never sent a byte.',
     Python: 'With asyncio, keep a set of the open connections and close those that are between requests.',
@@ -24,13 +24,10 @@ export const idleConnectionBlocksExit: ProcessRule = {
   margin: marginOfStall,
 
   adviceFor: (evidence) => ({
-    ...(!blocked(evidence) && {
-      severity: 'warning',
-      cause: 'It waits until its idle connections time out, or for something else that takes as long.',
-    }),
     ...(isHttp2(evidence.plan.worker.protocol.name) && {
       fix: 'On the stop signal, close each connection once it has no open stream, and those that have sent nothing too.',
     }),
+    ...(blocked(evidence) ? onlySilent(evidence) && SILENT : DELAYED),
   }),
   countedIn: ['graceKills'],
   detect: (evidence) => blocked(evidence) ?? delayed(evidence),
@@ -40,11 +37,30 @@ const LEAST_DELAY_MS = 1000;
 /** Surveys are a quarter of a second apart, and servers that poll for their last connection do so about once a second. */
 const EXIT_FOLLOWS_MS = 1500;
 
+const DELAYED = {
+  severity: 'warning',
+  cause: 'The worker waits until its idle connections time out, or for something else that takes as long.',
+} as const;
+
+const SILENT = {
+  severity: 'warning',
+  cause:
+    "The worker waits for connections that have never sent a byte, as a browser's preconnect leaves them. Most servers do, and no request is lost.",
+  fix: 'Behind a proxy, nothing is needed. If browsers connect directly, close such connections on the stop signal.',
+} as const;
+
+/** Whether every connection that held up a stop can be one that never sent a byte. */
+function onlySilent(evidence: Evidence): boolean {
+  const silent = evidence.history.all('connected-silently').filter(({ opened }) => opened).length;
+  return (
+    evidence.plan.load.every(({ request }) => request.connections !== 'keep-alive') &&
+    stalledStops(evidence, 'idle-connections').every(({ stall }) => stall.idleConnections <= silent)
+  );
+}
+
 function blocked(evidence: Evidence): string | undefined {
   const stall = stalledStops(evidence, 'idle-connections')[0]?.stall;
-  const silent = evidence.history.all('connected-silently').some(({ opened }) => opened)
-    ? ' that had sent nothing'
-    : '';
+  const silent = onlySilent(evidence) ? ' that had sent nothing' : '';
   return (
     stall &&
     `With ${pluralise(stall.idleConnections, 'idle connection')} open${silent}, the worker ${stall.description}.`

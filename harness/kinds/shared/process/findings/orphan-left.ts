@@ -9,7 +9,7 @@ export const orphanLeft: ProcessRule = {
   fix: 'Stop your children, and wait for them, before exiting. Or have the supervisor stop the whole tree.',
   detail:
     'Found when a descendant is still alive at the end of the run, over half a second after its main process exited. One ' +
-    'that has left the process group, with setsid, escapes a group kill too. Each restart then leaks another.',
+    'that has left the process group, with setsid, escapes a group kill too. Each restart then leaks another. After a `kill` fault, only a warning.',
   fixIn: {
     Node: "Call child.kill() in the shutdown, and await the child's 'exit' event. Avoid detached: true.",
     Python: 'Call terminate() and wait() on each Popen, and avoid start_new_session=True.',
@@ -25,8 +25,9 @@ export const orphanLeft: ProcessRule = {
     const parent = history.generations[(orphans(evidence)[0]?.generation ?? 0) - 1];
     if (parent && signalFor(parent, 'kill'))
       return {
-        cause: 'The main process was killed, and its children do not notice.',
-        fix: 'Have each child exit when its parent has gone, by watching a pipe from it. Or have the supervisor kill what is left, as systemd and containers do (supervisor.survivors: kill, or --profile).',
+        severity: 'warning',
+        cause: 'The main process was killed, so it could not stop its children, and they did not exit by themselves.',
+        fix: 'Under systemd or in a container, nothing is needed: they kill what is left (supervisor.survivors: kill, or --profile). Elsewhere, have each child exit when a pipe from its parent closes.',
       };
     return plan.supervisor.stop.target === 'tree'
       ? { fix: 'Stop your children, and wait for them, before exiting.' }
