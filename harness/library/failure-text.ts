@@ -1,19 +1,15 @@
 /** The message of a failed assertion. It draws no timeline, whose code would slow the import of the library. */
 
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckSummary } from '../commands/check/summary.js';
 import { withFullStop } from '../core/primitives/format.js';
 import type { StatedDecision } from '../judge/verdict.js';
 import type { Judgement, RunResult } from '../kinds/experiment/result.js';
+import { describeExits, exitsOfDrills } from '../output/terminal/exits.js';
 import { describeFinding } from '../output/terminal/findings.js';
 import { blocks, hanging, paragraph } from '../output/terminal/style.js';
 import { HOW_TO_ACCEPT } from '../output/text/accepted-errors.js';
 import { sanitise } from '../output/timeline/sanitise.js';
-import { RUN_FILES } from '../storage/store/run-folder.js';
-
-const LOG_LINES_SHOWN = 12;
 
 /** A drill that was skipped has no folder. */
 type AnyRun = Judgement & Partial<Pick<RunResult, 'dir' | 'file'>>;
@@ -28,8 +24,9 @@ function ofRun(run: RunResult): string {
     paragraph(sanitise(run.summary)),
     missedLines(run, run.missed),
     run.acceptWith !== undefined && [paragraph(HOW_TO_ACCEPT), `    ${sanitise(run.acceptWith)}`],
+    describeExits(run),
     ...run.findings.map((finding) => describeFinding(finding)),
-    evidence(run),
+    folderLines(run),
   );
 }
 
@@ -37,6 +34,7 @@ function ofCheck(summary: CheckSummary): string {
   const notPassed = summary.runs.filter(({ verdict }) => verdict !== 'pass' && verdict !== 'skipped');
   return blocks(
     headline('check', summary),
+    ...exitsOfDrills(summary.runs).values(),
     ...summary.findings.map((finding) => describeFinding(finding, `in ${finding.drill}`)),
     ...notPassed.map((run) =>
       blocks([
@@ -47,7 +45,7 @@ function ofCheck(summary: CheckSummary): string {
           run,
           run.missed.filter(({ found }) => !found),
         ),
-        ...evidence(run),
+        ...folderLines(run),
       ]),
     ),
   );
@@ -64,20 +62,4 @@ function missedLines({ file }: AnyRun, missed: Judgement['missed']): string[] {
   );
 }
 
-function evidence({ lastLogLines, dir }: AnyRun): string[] {
-  const lines = lastLogLines ?? (dir === undefined ? [] : endOfLog(dir));
-  return [
-    ...(lines.length > 0 ? ["  The worker's last lines:"] : lastLogLines ? ['  The worker wrote no output.'] : []),
-    ...lines.map((line) => `  │ ${sanitise(line)}`),
-    ...(dir === undefined ? [] : [`  The run's folder: ${sanitise(dir)}`]),
-  ];
-}
-
-/** A result holds the last lines only if the worker never served. */
-function endOfLog(dir: string): string[] {
-  try {
-    return readFileSync(join(dir, RUN_FILES.log), 'utf8').split('\n').filter(Boolean).slice(-LOG_LINES_SHOWN);
-  } catch {
-    return [];
-  }
-}
+const folderLines = ({ dir }: AnyRun): string[] => (dir === undefined ? [] : [`  The run's folder: ${sanitise(dir)}`]);

@@ -1,6 +1,4 @@
 import { AssertionError } from 'node:assert';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import t from 'tap';
 import { unwrapped } from '../support/cli.js';
 
@@ -30,8 +28,10 @@ t.test('only a pass passes', async (t) => {
 
 t.test('the message tells what was found, without colour, and the stack starts at the caller', async (t) => {
   const result = await runExperiment('graceful-500ms', { ...options, set: ['supervisor.stop.grace=50ms'] });
-  writeFileSync(join(result.dir, 'worker.log'), 'listening\n\x1b[31mdraining\x1b[0m\n');
-  const error = errorOf(result);
+  const error = errorOf({
+    ...result,
+    exits: [{ ...result.exits[0], silentMs: 0, lines: ['\x1b[31mdraining\x1b[0m'] }],
+  });
   t.type(error, AssertionError);
   t.match(error.message, /^FAIL graceful-500ms: answered was 0, expected 6/);
   t.match(error.message, /missed {2}expect\.answered: .*graceful-500ms\.yaml:\d+/s);
@@ -42,6 +42,7 @@ t.test('the message tells what was found, without colour, and the stack starts a
     `Seen ${message}`,
     `Cause ${cause}`,
     `Fix ${fix}`,
+    'died of SIGKILL',
     '│ draining',
     result.dir,
   ])

@@ -75,7 +75,7 @@ t.test("the result is the document of --json, and a failure shows the server's l
     runs.map(Object.keys),
   ];
   t.same(shape(result), shape(document));
-  t.throws(() => assertPassed(result), { message: /^FAIL check: .*│ no database\n {2}The run's folder: .*-control-/s });
+  t.throws(() => assertPassed(result), { message: /^FAIL check: .*│ no database\n.*The run's folder: .*-control-/s });
 });
 
 t.test('an aborted check cannot pass', async (t) => {

@@ -31,7 +31,7 @@ t.test('JUnit has a case for each run, and inconclusive is skipped with the reas
 t.test('the job summary is worst first, and annotations point at the line that missed', async (t) => {
   const dir = suiteOf(t, MIXED);
   const { stdout } = await exitdrill(dir, ['run', '--sim', '--markdown', 'summary.md'], ACTIONS);
-  t.matchSnapshot(readFileSync(join(dir, 'summary.md'), 'utf8'));
+  t.matchSnapshot(readFileSync(join(dir, 'summary.md'), 'utf8').replace(/runs\/[\w-]+/g, 'runs/RUN'));
   const line = readFileSync(join(dir, 'experiments/bad.yaml'), 'utf8').split('\n').indexOf('  dropped: 0') + 1;
   const annotation = `::error file=experiments/bad.yaml,line=${line},title=bad (simulated)::dropped was 6, expected 0`;
   t.equal(commandsIn(stdout)[0], annotation);
@@ -69,7 +69,10 @@ t.test('text from users and workers stays text', needs('xmllint'), async (t) => 
 
   const summary = readFileSync(join(dir, 'summary.md'), 'utf8');
   const kinds = (node) => [node.type, ...(node.children ?? []).flatMap(kinds)];
-  t.same(new Set(kinds(fromMarkdown(summary))), new Set(['root', 'heading', 'text', 'paragraph', 'list', 'listItem']));
+  t.same(
+    new Set(kinds(fromMarkdown(summary))),
+    new Set(['root', 'heading', 'text', 'paragraph', 'code', 'list', 'listItem']),
+  );
   t.same(new Set(summary.match(/^\|.*/gm).map((row) => row.split(/(?<!\\)\|/).length)), new Set([7]));
 });
 

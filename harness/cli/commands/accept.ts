@@ -7,7 +7,8 @@ import { INTERRUPTED } from '../../judge/gap.js';
 import { overall } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { describeAcceptance } from '../../output/terminal/acceptance.js';
-import { lastLog, noticeLines } from '../../output/terminal/run.js';
+import { describeExits } from '../../output/terminal/exits.js';
+import { noticeLines } from '../../output/terminal/run.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
 import { findExperimentFiles } from '../../storage/files/catalog.js';
 import { exitCodeOf } from '../exit-codes.js';
@@ -41,7 +42,9 @@ export async function main(references: string[], options: CommonOptions, signal:
     baselines.push(acceptance);
     const lines = describeAcceptance(acceptance, { ...experiment, world: worldFor(world, experiment) });
     const last: Partial<RunResult> = results.at(-1) ?? {};
-    if (!options.json) print([...lines, ...noticeLines(last.stretch ? {} : last), ...lastLog(last)].join('\n'));
+    const refused = results.findLast(({ verdict }) => verdict !== 'pass');
+    const exits = refused?.exits ? [describeExits(refused)] : [];
+    if (!options.json) print([...lines, ...noticeLines(last.stretch ? {} : last), ...exits].join('\n'));
   }
 
   const gaps = baselines.length < runnable.length ? [INTERRUPTED] : [];

@@ -136,6 +136,8 @@ export interface EventFields {
     readonly generation: number;
     readonly line: string;
     readonly service?: string;
+    /** How many lines the cap on the log left out just before this one. */
+    readonly skippedBefore?: number;
     /** Only for listeners: the line is unfinished, and is never stored. */
     readonly announced?: true;
     /** Only for listeners: the awaited texts that the line had before it was masked and cut. */

@@ -1,4 +1,6 @@
+import { pluralise } from '../primitives/format.js';
 import type { EventOf, EventType, Sink } from './events.js';
+import { beginsTrace } from './traces.js';
 
 const FIRST_LINES = 20_000;
 /** Before and after each event of note, and at the end. */
@@ -15,7 +17,16 @@ const OCCASIONS: Partial<Record<EventType, Occasion>> = {
   rejected: 'loss',
 };
 
-/** Bounds an endless log. It keeps the start, the end, and the lines round signals, exits and losses. Each service has its own cap. */
+/** The file in a run's folder that has the output of a service, or of everything. */
+export const logFileOf = (service?: string): string =>
+  service === undefined ? 'worker.log' : `service-${service}.log`;
+
+export const leftOutMark = (lines: number): string => `[exitdrill left out ${pluralise(lines, 'line')} here]`;
+
+/**
+ * Bounds an endless log. It keeps the start, the end, and the lines round signals, exits and losses, with the start of the
+ * last stack trace before each. Each service has its own cap.
+ */
 export function withLogCap(sink: Sink): Sink {
   const logs = new Map<string | undefined, CappedLog>();
   return (event) => {
@@ -40,6 +51,8 @@ class CappedLog {
   /** How many more lines are stored as they come. */
   #open = FIRST_LINES;
   #skipped = 0;
+  /** The first lines of the last trace that was too early or too long to be held. */
+  #trace: { readonly skippedBefore: number; readonly lines: EventOf<'logged'>[] } = { skippedBefore: 0, lines: [] };
 
   constructor(sink: Sink) {
     this.#sink = sink;
@@ -50,24 +63,39 @@ class CappedLog {
       this.#open--;
       this.#sink(line);
     } else if (this.#held.push(line) > LINES_ROUND) {
-      this.#held.shift();
-      this.#skipped++;
+      this.#letGo(this.#held.shift() as EventOf<'logged'>);
     }
   }
 
   keepRound(occasion: Occasion): void {
     const more = Math.max(0, LINES_ROUND - this.#open);
-    if (this.#held.length + more > this.#left[occasion]) return;
-    this.#left[occasion] -= this.#held.length + more;
+    const cost = this.#trace.lines.length + this.#held.length + more;
+    if (cost > this.#left[occasion]) return;
+    this.#left[occasion] -= cost;
     this.#open += more;
     this.flush();
   }
 
   flush(): void {
-    const [first] = this.#held;
-    if (first && this.#skipped > 0)
-      this.#sink({ type: 'log-skipped', atMs: first.atMs, lines: this.#skipped, service: first.service });
+    this.#store(this.#trace.lines, this.#trace.skippedBefore);
+    this.#store(this.#held.splice(0), this.#skipped);
+    this.#trace = { skippedBefore: 0, lines: [] };
     this.#skipped = 0;
-    for (const line of this.#held.splice(0)) this.#sink(line);
+  }
+
+  #letGo(event: EventOf<'logged'>): void {
+    const { lines, skippedBefore } = this.#trace;
+    if (beginsTrace(event.line, this.#held[0]?.line)) {
+      this.#trace = { skippedBefore: skippedBefore + lines.length + this.#skipped, lines: [event] };
+      this.#skipped = 0;
+    } else if (lines.length > 0 && lines.length < LINES_ROUND) lines.push(event);
+    else this.#skipped++;
+  }
+
+  #store([first, ...rest]: readonly EventOf<'logged'>[], skippedBefore: number): void {
+    if (!first) return;
+    if (skippedBefore > 0)
+      this.#sink({ type: 'log-skipped', atMs: first.atMs, lines: skippedBefore, service: first.service });
+    for (const line of [skippedBefore > 0 ? { ...first, skippedBefore } : first, ...rest]) this.#sink(line);
   }
 }

@@ -10,11 +10,10 @@ import { ofType } from '../../judge/objection.js';
 import type { Gated } from '../../judge/objections.js';
 import type { Finding } from '../../judge/rule.js';
 import { withoutTimes } from '../../judge/stretched.js';
+import { exitsOf } from './exits.js';
 import type { Experiment } from './experiment.js';
 import { isModel } from './names.js';
 import type { Judgement } from './result.js';
-
-const LOG_LINES_SHOWN = 12;
 
 export function judgementOf(
   experiment: Experiment,
@@ -64,7 +63,7 @@ export function judgementOf(
     notices: notices.length > 0 ? notices : undefined,
     baseline: gated.comparison,
     disturbance,
-    lastLogLines: ending === 'never-ready' || ending === 'bad-input' ? lastLogLines(history) : undefined,
+    ...exitsOf(history),
   };
 }
 
@@ -81,20 +80,4 @@ function findingsToShow({ findings }: Assessment, { objections, acceptedBy }: Ga
       ? { ...finding, acceptedBy: acceptedBy.get(finding.code) }
       : finding,
   );
-}
-
-/** The last lines of one generation only, since a crash loop repeats itself. Helper commands count if they logged last, and a service if it failed. */
-function lastLogLines(history: History): string[] {
-  const { ending } = history;
-  const blamed = ending && 'service' in ending ? ending.service : undefined;
-  const lines = history.all('logged').filter(({ service }) => service === blamed);
-  const lastExited =
-    lines.findLast(
-      ({ generation }, index) =>
-        history.generations[generation - 1]?.exit || (generation === 0 && index === lines.length - 1),
-    ) ?? lines.at(-1);
-  return lines
-    .filter(({ generation }) => generation === lastExited?.generation)
-    .slice(-LOG_LINES_SHOWN)
-    .map(({ line }) => line);
 }

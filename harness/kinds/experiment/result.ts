@@ -4,13 +4,14 @@ import type { Decision } from '../../judge/attempt.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
 import type { FailedExpectation } from '../../judge/expectations.js';
 import type { StatedDecision } from '../../judge/verdict.js';
+import type { Exits } from './exits.js';
 import type { HuntSummary } from './hunt-summary.js';
 import type { Imported } from './imported.js';
 import type { FindingCode, KindName, KnownFinding, KnownMetrics } from './names.js';
 import type { Suite } from './suite.js';
 
 /** A judged history, without the fields about where the run is stored. */
-export interface Judgement extends StatedDecision, Pick<Decision, 'doubt'>, Observations {
+export interface Judgement extends StatedDecision, Pick<Decision, 'doubt'>, Observations, Exits {
   readonly name: string;
   /** Absent if the file could not be read. */
   readonly kind?: KindName;
@@ -32,8 +33,6 @@ export interface Judgement extends StatedDecision, Pick<Decision, 'doubt'>, Obse
   readonly acceptWith?: string;
   /** Absent where baselines were not consulted. */
   readonly baseline?: Comparison;
-  /** The worker's last lines of output, given when it never got to serve. */
-  readonly lastLogLines?: readonly string[];
 }
 
 /** One entry of `runs` in the JSON output, and the content of a run's result.json. */

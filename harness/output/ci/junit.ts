@@ -4,6 +4,7 @@ import { group } from 'd3-array';
 import { sum } from '../../core/primitives/statistics.js';
 import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { exitLines } from '../text/exits.js';
 import { remarksOn, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { type Markup, markup } from '../timeline/markup.js';
 import { sourceOf } from '../timeline/outcomes.js';
@@ -23,7 +24,7 @@ export function render({ runs, gaps, origin, notes }: SuiteSummary): string {
         verdict: run.metGoal === false ? 'skipped' : run.verdict,
         name: index === 0 ? titleOf(run) : `${titleOf(run)} #${index + 1}`,
         suite: sourceOf(run),
-        lines: [run.summary, ...remarksOn(run)],
+        lines: [run.summary, ...exitLines(run), ...remarksOn(run)],
       })),
     ),
     // A gap is never a skipped case, because CI systems show those as green.

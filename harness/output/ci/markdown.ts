@@ -3,6 +3,7 @@ import { sentence } from '../../core/primitives/format.js';
 import { type Verdict, worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { seriesOf } from '../../storage/store/stored-run.js';
+import { isSurprising, type ShownExit, shownExits } from '../text/exits.js';
 import { markdownText } from '../text/markdown-text.js';
 import {
   describeJudged,
@@ -16,6 +17,7 @@ import { describeOutcomes, sourceOf } from '../timeline/outcomes.js';
 
 /** GitHub refuses a job summary of over 1 MiB. */
 const MOST_RUNS = 200;
+const MOST_BYTES_OF_OUTPUT = 400_000;
 const SIGNS: Readonly<Record<Verdict, string>> = {
   pass: '✅',
   fail: '❌',
@@ -35,13 +37,27 @@ export function render(summary: SuiteSummary): string {
     ),
   ]);
   const hasDetails = (run: RunResult): boolean =>
-    run.verdict !== 'pass' || Boolean(run.baseline?.differences.length) || noticesOf(run).length > 0;
+    run.verdict !== 'pass' ||
+    Boolean(run.baseline?.differences.length) ||
+    noticesOf(run).length > 0 ||
+    Boolean(run.exits?.some(isSurprising));
+  let bytesLeft = MOST_BYTES_OF_OUTPUT;
+  const exitBlocks = ({ heading, lines, footer = '' }: ShownExit): string[] => {
+    const output = lines.length > 0 ? codeBlock(lines.join('\n')) : '';
+    bytesLeft -= Buffer.byteLength(output);
+    return [
+      markdownText(heading),
+      output && bytesLeft < 0 ? 'Left out, for lack of room.' : output,
+      markdownText(footer),
+    ];
+  };
   const details = shown.filter(hasDetails).flatMap((run) => {
     const regressions = trends.flatMap(
       (trend) => (trend.firstBad && seriesOf(trend.firstBad) === seriesOf(run) && describeRegression(trend)) || [],
     );
     return [
       `### ${SIGNS[run.verdict]} ${markdownText(titleOf(run))} (${sourceOf(run)})`,
+      ...shownExits(run).flatMap(exitBlocks),
       list([...remarksOn(run), ...regressions]),
     ];
   });
@@ -58,3 +74,12 @@ export function render(summary: SuiteSummary): string {
 }
 
 const list = (lines: readonly string[]): string => lines.map((line) => `- ${markdownText(line)}`).join('\n');
+
+/** The fence is longer than any run of backticks in the text, so the text cannot close it. */
+function codeBlock(text: string): string {
+  const fence = (text.match(/`+/g) ?? []).reduce(
+    (longest, run) => (run.length < longest.length ? longest : `${run}\``),
+    '```',
+  );
+  return `${fence}text\n${text}\n${fence}`;
+}

@@ -1,5 +1,3 @@
-import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
-
 /** One run in full: its totals, its timeline, and what explains them. */
 
 import { statusName } from '../../core/history/status.js';
@@ -20,6 +18,7 @@ import { OF_SITES } from '../../judge/metric.js';
 import { kindNamed } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { displayPath } from '../../storage/files/text-file.js';
+import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
 import { lostWriteRows, rejectionLines } from '../text/evidence.js';
 import { importLines } from '../text/import-lines.js';
 import { cellText, columnsOf } from '../text/rows.js';
@@ -34,6 +33,7 @@ import { timelineSvg } from '../timeline/svg/inline-svg.js';
 import { type RunData, TIMELINE_LIMITS, type Timeline } from '../timeline/timeline.js';
 import { allowedLosses, differenceText, runBadge, shownAs, totalLink } from './badges.js';
 import { jsonScript } from './embed.js';
+import { exitBlocks } from './exits.js';
 import { findingBlock } from './findings.js';
 import type { Card } from './run-view.js';
 
@@ -55,7 +55,7 @@ export function runCard(card: Card, open: boolean): Markup {
 <summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${evidence(result)}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${exitBlocks(result)}${evidence(result)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${data && log(data.timeline)}

@@ -2,10 +2,13 @@ import { group } from 'd3-array';
 import { bySeverity } from '../../judge/diagnose.js';
 import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, RULES } from '../../kinds/experiment/names.js';
+import type { RunResult } from '../../kinds/experiment/result.js';
 import { everyFix } from '../../kinds/http/platform-fixes.js';
 import { describeAcceptedBy } from '../text/accepted-errors.js';
+import { isSurprising } from '../text/exits.js';
 import { titleOf } from '../text/suite-summary.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
+import { exitBlocks } from './exits.js';
 import type { Card } from './run-view.js';
 
 const MOST_RUNS_NAMED = 8;
@@ -38,12 +41,22 @@ function fixesByLanguage(code: FindingCode): Content {
 export function findingsSection(cards: readonly Card[]): Content {
   const concerning = cards.filter(({ result }) => result.verdict !== 'pass' || result.suite?.command === 'check');
   const found = concerning.flatMap((card) => card.result.findings.map((finding) => ({ ...finding, card })));
+  const told = new Set<RunResult>();
   const blocks = [...group(found.toSorted(bySeverity), ({ code }) => code).values()].map((alike) => {
     const links = alike
       .slice(0, MOST_RUNS_NAMED)
       .map(({ card }, index) => markup`${index > 0 && ', '}<a href="#${card.id}">${titleOf(card.result)}</a>`);
     const more = alike.length > MOST_RUNS_NAMED && ` and ${alike.length - MOST_RUNS_NAMED} more`;
-    return alike[0] && findingBlock(alike[0], markup`in ${links}${more}`, fixesByLanguage(alike[0].code));
+    const [first] = alike;
+    if (!first) return false;
+    // A crash stands before the first finding of its run, whose card may be folded or far below.
+    const { result } = first.card;
+    const crashes = told.has(result) ? [] : result.exits?.filter(isSurprising);
+    told.add(result);
+    return [
+      exitBlocks({ ...result, exits: crashes, exitsLeftOut: undefined }),
+      findingBlock(first, markup`in ${links}${more}`, fixesByLanguage(first.code)),
+    ];
   });
   return blocks.length > 0 && markup`<section><h2>Findings</h2><div class="findings">${blocks}</div></section>`;
 }

@@ -1,17 +1,22 @@
-import { join } from 'node:path';
 import type { DrillResult } from '../../commands/check/drill-result.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
-import { RUN_FILES } from '../../storage/store/run-folder.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
+import { exitsOfDrills } from './exits.js';
 import { describeFinding } from './findings.js';
-import { lastLog, verdictLine } from './run.js';
+import { verdictLine } from './run.js';
 import { blocks, colour, hanging, paragraph } from './style.js';
 import { drawTimeline } from './timeline.js';
 
-/** Each finding, under the timeline of the drill that showed it. */
+/** Each finding, between the exits and the timeline of the drill that showed it. */
 export function describeCheck(summary: CheckSummary, results: readonly DrillResult[]): string {
   const runs = results.flatMap((drill) => ('run' in drill ? drill.run : []));
+  const exits = exitsOfDrills(summary.runs);
+  const exitsIn = (name: string): string => {
+    const drilled = results.find(({ drill }) => drill.name === name);
+    return blocks(exits.get(name), drilled && exits.get(name) && adviceOnExit(drilled));
+  };
+  const withoutFindings = summary.runs.filter(({ findings }) => findings.length === 0);
   const shown = summary.findings.map((finding, index, all) => {
     const run = runs.find(({ result }) => result.name === finding.drill);
     const isFirstOfDrill = all.findIndex(({ drill }) => drill === finding.drill) === index;
@@ -22,12 +27,17 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       run.history.requests.length > 0 &&
       drawTimeline(run.experiment, run.history);
     const evidence = run && isFirstOfDrill ? [describeRejections(run.result), describeLostWrites(run.result)] : [];
-    return blocks(describeFinding(finding, `in ${finding.drill}`), timeline, ...evidence);
+    return blocks(
+      isFirstOfDrill && exitsIn(finding.drill),
+      describeFinding(finding, `in ${finding.drill}`),
+      timeline,
+      ...evidence,
+    );
   });
   const worst = summary.findings.find(({ severity }) => severity !== 'note');
   return blocks(
+    ...withoutFindings.map(({ name }) => exitsIn(name)),
     ...shown,
-    ...results.map(describeDeath),
     summary.ignored.length > 0 && [
       paragraph('Ignored:'),
       ...summary.ignored.map(({ code, drill }) =>
@@ -45,20 +55,9 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
   );
 }
 
-const LOG_LINES_SHOWN = 12;
-
-/** For a server that ended by itself, or never got ready: its last lines, and where the rest are. */
-function describeDeath(drilled: DrillResult): string[] {
-  if (!('run' in drilled)) return [];
-  const { result, history } = drilled.run;
-  const died = history.generations.find(({ exit, signals }) => exit && signals.length === 0);
-  if (result.verdict === 'pass' || (!died && result.ending !== 'never-ready')) return [];
-  const lines = history.all('logged').flatMap(({ generation, line }) => (generation === died?.number ? line : []));
-  const lastLogLines = result.lastLogLines ?? lines.slice(-LOG_LINES_SHOWN);
+function adviceOnExit(drilled: DrillResult): string | undefined {
+  if (!('run' in drilled) || drilled.run.result.verdict === 'pass') return undefined;
+  const died = drilled.run.history.generations.find(({ exit, signals }) => exit && signals.length === 0);
   const advice = died?.exit && drilled.drill.adviceOnExit?.(died.exit);
-  return [
-    lastLog({ ...result, lastLogLines }) ?? [],
-    `  ${colour.dim(`The whole log: ${sanitise(join(result.dir, RUN_FILES.log))}`)}`,
-    advice ? paragraph(advice) : [],
-  ].flat();
+  return advice && paragraph(advice);
 }

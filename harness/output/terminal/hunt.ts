@@ -4,8 +4,9 @@ import { formatDuration, formatNumber, withFullStop } from '../../core/primitive
 import { displayPath } from '../../storage/files/text-file.js';
 import { counterexampleLines, describeLimits, describeRepeats, describeTrials } from '../text/hunt-text.js';
 import { sanitise } from '../timeline/sanitise.js';
+import { describeExits } from './exits.js';
 import { describeFinding } from './findings.js';
-import { lastLog, verdictLine } from './run.js';
+import { verdictLine } from './run.js';
 import { blocks, colour, hanging, paragraph } from './style.js';
 import { table } from './table.js';
 import { drawTimeline } from './timeline.js';
@@ -27,6 +28,7 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
       paragraph(describeRepeats(counterexample, run.result.world)),
       drawTimeline(run.experiment, run.history),
       paragraph(sanitise(run.result.summary)),
+      describeExits(run.result),
       ...run.result.findings.filter(({ severity }) => severity === 'error').map((finding) => describeFinding(finding)),
     ];
   const next = [
@@ -39,7 +41,7 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
     ...(found || [
       rows.length > 0 && table(['Fault', 'Moments', 'Widest gap'], rows),
       limits && paragraph(limits),
-      run && lastLog(run.result),
+      run && run.result.verdict !== 'pass' && describeExits(run.result),
     ]),
     notTried.map((gap) => hanging(colour.yellow('Not tried'), sanitise(withFullStop(gap)))),
     [verdictLine(outcome), ...next.map((line) => colour.dim(`  ${sanitise(line)}`))],

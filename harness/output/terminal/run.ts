@@ -17,6 +17,7 @@ import { wordFor } from '../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
+import { describeExits } from './exits.js';
 import { describeFinding } from './findings.js';
 import { describeImport } from './imported.js';
 import { METRIC_MEANINGS } from './metric-meanings.js';
@@ -42,10 +43,10 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     result.replicas && describeRows(result.replicas),
     result.routes && describeRows(result.routes),
     loaded && paragraph(sanitise(result.summary)),
+    describeExits(result),
     describeRejections(result),
     describeLostWrites(result),
     ...result.findings.map((finding) => describeFinding(finding)),
-    lastLog(result),
     result.baseline && baselineLines(result.baseline),
     noticeLines(result),
     [
@@ -73,18 +74,6 @@ export function verdictLine({ verdict, reason }: Pick<RunResult, 'verdict' | 're
 /** The line is not wrapped, so that it can be pasted. */
 function acceptLines({ acceptWith }: RunResult): string[] {
   return acceptWith ? [paragraph(HOW_TO_ACCEPT), `    ${sanitise(acceptWith)}`] : [];
-}
-
-export function lastLog({ lastLogLines, ending }: Partial<Pick<RunResult, 'lastLogLines' | 'ending'>>): string[] {
-  if (!lastLogLines) return [];
-  // Bad input may be that of a service or of another command.
-  const ofWorker = ending !== 'bad-input';
-  if (lastLogLines.length === 0)
-    return [paragraph(colour.dim(ofWorker ? 'The worker wrote no output.' : 'There was no output.'))];
-  return [
-    paragraph(colour.dim(ofWorker ? "The worker's last lines:" : 'The last lines of output:')),
-    ...lastLogLines.map((line) => `  ${colour.dim('│')} ${sanitise(line)}`),
-  ];
 }
 
 export function differenceLine(difference: Difference): string {

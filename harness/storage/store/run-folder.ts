@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HistoryEvent } from '../../core/history/events.js';
+import { leftOutMark, logFileOf } from '../../core/history/log-cap.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { writeFileAtomically } from '../files/atomic-write.js';
@@ -12,7 +13,7 @@ export const RESULT_VERSION = 2;
 export const RUN_FILES = {
   experiment: STORED_EXPERIMENT,
   history: STORED_HISTORY,
-  log: 'worker.log',
+  log: logFileOf(),
   result: 'result.json',
   losses: 'losses.ndjson',
 } as const;
@@ -36,7 +37,7 @@ export class RunFolder {
   record(event: HistoryEvent): void {
     this.#history.write(JSON.stringify(event));
     if (event.type !== 'logged' && event.type !== 'log-skipped') return;
-    const text = event.type === 'logged' ? event.line : `[exitdrill left out ${event.lines} lines here]`;
+    const text = event.type === 'logged' ? event.line : leftOutMark(event.lines);
     const line = `[${(event.atMs / 1000).toFixed(3)}s] ${text}`;
     this.#log.write(line);
     if (event.service !== undefined) this.#logOf(event.service).write(line);
@@ -54,7 +55,7 @@ export class RunFolder {
   }
 
   #logOf(service: string): LineFile {
-    const log = this.#serviceLogs.get(service) ?? new LineFile(join(this.dir, `service-${service}.log`), this.#failed);
+    const log = this.#serviceLogs.get(service) ?? new LineFile(join(this.dir, logFileOf(service)), this.#failed);
     this.#serviceLogs.set(service, log);
     return log;
   }

@@ -18,6 +18,14 @@ exports[`test/report/ci.test.ts > TAP > the job summary is worst first, and anno
 
 ### ❌ bad (simulated)
 
+The worker died of SIGKILL at 240 ms, which exitdrill sent when the grace ran out. Its last output:
+
+\`\`\`text
+SIGTERM: draining 6 requests
+\`\`\`
+
+The whole log: results/runs/20261230T054219083Z-bad-sHM0xU/worker.log
+
 - dropped was 6, expected 0
 - error grace-too-short: The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest had been running for 150 ms. Make the grace longer than the slowest request, with room to spare.
 - there is no simulated baseline; \\\`exitdrill accept bad --sim\\\` records one
@@ -28,6 +36,8 @@ exports[`test/report/ci.test.ts > TAP > the job summary is worst first, and anno
 - there is no simulated baseline; \\\`exitdrill accept idle --sim\\\` records one
 
 ### ✅ good (simulated)
+
+The worker exited with code 0 at 390 ms, after exitdrill sent SIGTERM to stop it.
 
 - there is no simulated baseline; \\\`exitdrill accept good --sim\\\` records one
 

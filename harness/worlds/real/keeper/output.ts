@@ -3,10 +3,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** An unfinished line is cut here, far beyond the stored length, so that masking sees whole secrets. */
 const LONGEST_PENDING = 2 ** 16;
+/** More reads than a full pipe takes. A descendant that lives on may write for ever. */
+const MOST_READS_AFTER_EXIT = 8;
 
 /**
  * Forwards a stream as lines of bounded length. Reading pauses until `deliver` calls back, so an endless log blocks its
- * writer and cannot fill memory. Returns a function that flushes an unfinished line once its writer has exited.
+ * writer and cannot fill memory. Returns a function that forwards what is left once the writer has exited,
+ * since the exit may end the run.
  */
 export function forwardLines(
   stream: Readable,
@@ -14,13 +17,12 @@ export function forwardLines(
 ): () => Promise<void> {
   let pending = '';
   let chunks = 0;
+  let delivery: Promise<void> | undefined;
   const pass = (lines: string[]): void => {
     if (lines.length === 0) return;
     stream.pause();
-    deliver(
-      lines.map((line) => line.replace(/\r$/, '')),
-      () => stream.resume(),
-    );
+    const withoutReturns = lines.map((line) => line.replace(/\r$/, ''));
+    delivery = new Promise<void>((delivered) => deliver(withoutReturns, delivered)).then(() => void stream.resume());
   };
   const flush = (): void => {
     if (pending !== '') pass([pending]);
@@ -35,11 +37,14 @@ export function forwardLines(
     pass(lines);
   });
   return async () => {
-    await nextTurn();
-    if (pending === '') return;
-    // The rest of the line may still be in the pipe, and half a secret would not be masked.
-    const before = chunks;
-    await nextTurn();
-    if (chunks === before && stream.readableLength === 0) flush();
+    for (let reads = 0; reads < MOST_READS_AFTER_EXIT && !stream.readableEnded; reads++) {
+      const before = chunks;
+      await delivery;
+      // The pipe is polled between two turns.
+      await nextTurn();
+      await nextTurn();
+      // An unfinished line waits until the pipe is empty, since half a secret would not be masked.
+      if (chunks === before && stream.readableLength === 0) return flush();
+    }
   };
 }

@@ -1,0 +1,39 @@
+import type { Exit } from '../../kinds/experiment/exits.js';
+import { signatureOf } from '../../kinds/experiment/last-words.js';
+import type { Judgement } from '../../kinds/experiment/result.js';
+import { isSurprising, shownExits, type WithExits } from '../text/exits.js';
+import { colour, paragraph } from './style.js';
+
+/** A process's own lines are not wrapped, so that a trace keeps its shape and its paths can be clicked. */
+export function describeExits(run: WithExits): string {
+  return shownExits(run)
+    .map(({ heading, lines, footer }) =>
+      [
+        paragraph(heading),
+        ...lines.map((line) => `  ${colour.dim('│')} ${line}`.trimEnd()),
+        ...(footer ? [`  ${colour.dim(footer)}\n`] : []),
+      ].join('\n'),
+    )
+    .join('\n')
+    .trimEnd();
+}
+
+/** By drill: the exits behind each finding or verdict, and any crash. What an earlier drill has shown is not repeated. */
+export function exitsOfDrills(drills: readonly (WithExits & Judgement)[]): Map<string, string> {
+  const seen = new Set<string>();
+  const isNew = ({ who, name, how, code, signal, lines }: Exit): boolean => {
+    const key = JSON.stringify([who, name, how, code, signal, signatureOf(lines)]);
+    return !seen.has(key) && Boolean(seen.add(key));
+  };
+  return new Map(
+    drills.map((drill) => {
+      const { name, findings } = drill;
+      const wentWrong = findings.some(({ severity }) => severity !== 'note');
+      const exits = drill.exits?.filter((exit) => (wentWrong || isSurprising(exit)) && isNew(exit));
+      return [
+        name,
+        exits?.length ? `${paragraph(colour.dim(`In ${name}:`))}\n${describeExits({ ...drill, exits })}` : '',
+      ];
+    }),
+  );
+}
