@@ -24,6 +24,8 @@ grace period of 50 ms.
 
   6 requests were dropped when the grace ran out and SIGKILL ended the worker.
 
+  The worker died of SIGKILL at 240 ms, which exitdrill sent when the grace ran out.
+
   error grace-too-short  accepted by expect.findings.present
     Seen   The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest
            had been running for 150 ms.
@@ -50,6 +52,8 @@ The worker has all the grace that it needs, and exits at once all the same.
                 ░ starting  █ ready  ○ exit 0
 
   6 requests were dropped as the worker acted on its stop signal.
+
+  The worker exited with code 0 at 190 ms, after exitdrill sent SIGTERM to stop it.
 
   error in-flight-lost  accepted by expect.findings.present
     Seen   The worker exited (code 0) 0 ms after SIGTERM, leaving 6 requests that it had taken

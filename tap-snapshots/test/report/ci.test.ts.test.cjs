@@ -24,7 +24,7 @@ The worker died of SIGKILL at 240 ms, which exitdrill sent when the grace ran ou
 SIGTERM: draining 6 requests
 \`\`\`
 
-The whole log: results/runs/20261230T054219083Z-bad-sHM0xU/worker.log
+The whole log: results/runs/RUN/worker.log
 
 - dropped was 6, expected 0
 - error grace-too-short: The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest had been running for 150 ms. Make the grace longer than the slowest request, with room to spare.
