@@ -12,6 +12,7 @@ export interface CommonOptions {
   readonly results: string;
   readonly sim?: boolean;
   readonly json?: boolean;
+  readonly verbose?: boolean;
   readonly parallel?: number;
   readonly repeat?: number;
   readonly set?: readonly string[];
@@ -32,6 +33,8 @@ export const repeatable = (value: string, earlier: readonly string[] = []): stri
 
 export const sim = (): Option => new Option('--sim', 'run in the simulated world, on virtual time');
 export const json = (): Option => new Option('--json', 'print one JSON document, and nothing else, on standard output');
+export const verbose = (): Option =>
+  new Option('--verbose', 'also say how busy the machine was in each run, and how that was weighed');
 export const results = (): Option =>
   new Option('--results <dir>', 'the folder that holds baselines/ and runs/').default('results');
 export const runner = (): Option =>
@@ -51,7 +54,7 @@ export const allowInconclusive = (): Option =>
 export const strict = (): Option =>
   new Option(
     '--strict',
-    'as --require-baseline; also fail on a missing program, a baseline with no experiment, or an ungated metric',
+    'as --require-baseline; also fail on a missing program, a baseline with no experiment, or a metric that was not compared',
   );
 export const worlds = (): Option =>
   new Option('--worlds <names>', 'the worlds that must have runs (default: those of earlier pipelines)').argParser(

@@ -16,6 +16,9 @@ const WRITTEN_BY: Readonly<Record<string, readonly ('runs' | 'baselines')[]>> = 
   prune: ['runs'],
 };
 
+/** The commands that show results of runs. */
+const JUDGING: readonly string[] = ['run', 'check', 'accept', 'report', 'diff', 'sweep', 'tune', 'hunt'];
+
 export function buildProgram(signal: AbortSignal): Command {
   const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
   const program = new Command('exitdrill')
@@ -138,7 +141,7 @@ export function buildProgram(signal: AbortSignal): Command {
 
   command(
     'hunt <experiment>',
-    'search for faults that break a goal, and shrink them to the fewest',
+    'search for faults that break a goal, and reduce them to the fewest',
     () => import('./commands/hunt.js'),
   )
     .option(
@@ -148,7 +151,7 @@ export function buildProgram(signal: AbortSignal): Command {
     )
     .option(
       '--faults <kinds>',
-      'such as kill,db:replace (default: those that the goal could fairly survive)',
+      'such as kill,db:replace (default: those under which a correct service meets the goal)',
       option.repeatable,
     )
     .option('--budget <duration>', 'for the whole hunt', '60s')
@@ -206,6 +209,8 @@ export function buildProgram(signal: AbortSignal): Command {
         .choices(CATCHABLE_SIGNALS)
         .default('SIGTERM'),
     );
+
+  for (const each of program.commands) if (JUDGING.includes(each.name())) each.addOption(option.verbose());
 
   return withHelp(program);
 }

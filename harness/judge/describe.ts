@@ -3,14 +3,14 @@
 import { countRequests, formatDuration, formatList } from '../core/primitives/format.js';
 import { withFix } from '../core/primitives/system-errors.js';
 import { describeDifference } from './baseline/compare.js';
-import { describeDisturbance } from './disturbance.js';
+import { WHEN_LESS_BUSY } from './disturbance.js';
 import { type NotTried, type Objection, type OfHarness, ofType } from './objection.js';
-import type { Weighing } from './waiting.js';
 
 /** These go on from the clause before them. Any other objection follows a semicolon. */
 const JOINED_BY: Partial<Record<Objection['type'], string>> = {
   'machine-may-explain': ', but ',
-  'machine-cannot-explain': '. ',
+  'machine-cannot-explain': '',
+  'out-of-attempts': '. ',
   confirmed: ', ',
 };
 
@@ -56,21 +56,26 @@ function clause(objection: Objection, all: readonly Objection[], nameOfFault: Na
     case 'weak-baseline':
       return objection.notice;
     case 'machine-may-explain':
-      return [describeDisturbance(objection.disturbance), ...ofWeighing(objection.weighing)].join('; ');
+      return 'the machine was busy, which may explain that';
+    // The failure stands, and only --verbose says how it was weighed.
     case 'machine-cannot-explain':
-      return `The machine was busy, but ${ofWeighing(objection.weighing)}`;
+      return '';
     case 'passed-when-busy':
-      return `the last attempt passed, but ${describeDisturbance(objection.disturbance)}`;
+      return 'the last attempt passed, but the machine was busy, which can hide a failure';
     case 'busy-earlier':
-      return `in an earlier attempt ${describeDisturbance(objection.disturbance)}`;
+      return 'the machine was busy in an earlier attempt';
     case 'worse-when-stretched':
-      return `stretched ${objection.stretch} times and scaled back, ${objection.differences.map(describeDifference).join(', ')} is still worse, but such metrics cannot fail a run`;
+      return `${objection.differences.map(describeDifference).join(', ')} was worse in two attempts, but the machine was busy, which may explain that`;
     case 'confirmed':
       return 'confirmed by a second run';
     case 'earlier-attempt':
       return `in attempt ${objection.number}, ${describe(objection.because, nameOfFault)}`;
     case 'out-of-attempts':
-      return `${objection.attempts} attempts gave no undisturbed answer`;
+      return `${objection.attempts} attempts gave no clear answer. ${
+        ofType(all, 'machine-may-explain', 'passed-when-busy', 'busy-earlier', 'worse-when-stretched').length > 0
+          ? `Run it again ${WHEN_LESS_BUSY}`
+          : 'If these metrics vary so much, widen their ranges with `exitdrill accept --repeat 10`'
+      }`;
   }
 }
 
@@ -78,7 +83,7 @@ function ofHarness(objection: OfHarness): string {
   const partial = ', so this run is partial';
   switch (objection.code) {
     case 'cut-off':
-      return `the history is cut off${partial}`;
+      return `exitdrill was killed or is still running${partial}`;
     case 'interrupted':
       return `it was interrupted${partial}`;
     case 'deadline':
@@ -94,15 +99,7 @@ function ofHarness(objection: OfHarness): string {
       const fix = objection.systemCode.includes('_')
         ? "Check the request's headers and body, and the values that the login keeps for them"
         : 'Raise the descriptor limit (ulimit -n), lower the load, or use connections: keep-alive';
-      return `the harness could not send ${countRequests(objection.requests)} (${objection.systemCode}). ${fix}`;
+      return `exitdrill could not send ${countRequests(objection.requests)} (${objection.systemCode}). ${fix}`;
     }
   }
-}
-
-function ofWeighing(weighing: Weighing | undefined): string[] {
-  if (!weighing?.margin) return [];
-  const { waitedMs, during, marginMs } = weighing.margin;
-  return [
-    `${formatDuration(waitedMs)} of waiting ${during}, counted twice, ${weighing.stands ? 'is less than' : 'reaches'} the margin of ${formatDuration(marginMs)}`,
-  ];
 }

@@ -3,7 +3,6 @@
 import { sum } from 'd3-array';
 import type { EventOf } from '../core/history/events.js';
 import type { History } from '../core/history/history.js';
-import { formatDuration, formatList } from '../core/primitives/format.js';
 import { highest, toTenth } from '../core/primitives/statistics.js';
 
 const WINDOW_MS = 500;
@@ -36,32 +35,21 @@ export function measureDisturbance(history: History, loadAwaitsReady: boolean): 
   // Starting the worker causes CPU steal on a VM. If load begins only once the worker is ready, ignore steal before then.
   const loadedMs = loadAwaitsReady ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
-  const figures = {
+  const delays = {
     waitMs: highest(windows.map(waitBehindOthersMs)),
     stealMs: highest(windows.map((samples) => sum(samples.map(stolenMs)))),
     lagMs: Math.round(highest(history.all('lagged').map(({ lateMs }) => lateMs * stretch)) ?? 0),
   };
-  const state = excesses(figures).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';
-  return { state, ...figures, slowdown: state === 'disturbed' ? slowdownIn(windows) : undefined };
+  const state = excessesIn(delays).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';
+  return { state, ...delays, slowdown: state === 'disturbed' ? slowdownIn(windows) : undefined };
 }
 
-export function describeDisturbance(disturbance: Disturbance): string {
-  return `the machine was busy: ${formatList(excesses(disturbance))}`;
-}
+/** The delays that reached their limits. */
+export const excessesIn = (delays: Omit<Disturbance, 'state'>): (keyof typeof LIMITS_MS)[] =>
+  (['waitMs', 'stealMs', 'lagMs'] as const).filter((delay) => (delays[delay] ?? 0) >= LIMITS_MS[delay]);
 
-function excesses({ waitMs, stealMs, lagMs }: Omit<Disturbance, 'state'>): string[] {
-  const over = (valueMs: number | null, limitMs: number, say: (duration: string) => string): string[] =>
-    valueMs !== null && valueMs >= limitMs ? [say(formatDuration(valueMs))] : [];
-  return [
-    ...over(
-      waitMs,
-      LIMITS_MS.waitMs,
-      (duration) => `other programs kept the run waiting for ${duration} in half a second`,
-    ),
-    ...over(stealMs, LIMITS_MS.stealMs, (duration) => `the hypervisor took ${duration} from a core in half a second`),
-    ...over(lagMs, LIMITS_MS.lagMs, (duration) => `the harness ran ${duration} late`),
-  ];
-}
+/** Ends the advice of every answer that a busy machine kept from being clear. */
+export const WHEN_LESS_BUSY = 'on a less busy machine';
 
 /** Whether the machine's delays, divided by the stretch, were as small as those of a calm run. */
 export const stretchFits = ({ slowdown = 1, lagMs, stealMs }: Disturbance, stretch: number): boolean =>

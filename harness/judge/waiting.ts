@@ -7,7 +7,7 @@ import type { Span } from '../core/primitives/span.js';
 import { highest } from '../core/primitives/statistics.js';
 
 /** Waiting can cost more than itself: a thread that shares a core runs slower too. */
-const SAFETY_FACTOR = 2;
+export const SAFETY_FACTOR = 2;
 /** Where a time limit ran out, the true margin is unknown. It is taken to be this share of the limit. */
 const SHARE_OF_LIMIT = 0.25;
 
@@ -69,7 +69,7 @@ const runningTotals = memoise((history: History) => {
     .sort((a, b) => a.atMs - b.atMs);
   let [waitedMs, previousMs] = [0, 0];
   return history.all('sampled').map(({ atMs, workerWaitMs, stealMs }) => {
-    // A process that exits takes its last figures with it. One that never served was at work, or waiting, until then.
+    // A process that exits takes its last counters with it. One that never served was at work, or waiting, until then.
     const unseen = (firstFrom(exitsMs, previousMs)?.atMs ?? Infinity) <= atMs;
     waitedMs += Math.min(atMs - previousMs, unseen ? Infinity : workerWaitMs + stealMs);
     previousMs = atMs;

@@ -656,7 +656,7 @@ export interface Sim {
   failedStart?: string | Unset;
   /** The RSS of a worker that holds nothing. */
   rss?: string | Unset;
-  /** Figures that hold only in the simulated world. */
+  /** Metrics that hold only in the simulated world. */
   expect?: Expect | Unset;
 }
 

@@ -29,9 +29,10 @@ t.test('a miss while the harness is held up is tried again, and ends inconclusiv
     { exitCode, run },
     {
       exitCode: 3,
-      run: { verdict: 'inconclusive', reason: /dropped was 0, expected 1, but .*the harness ran \d+ ms late/ },
+      run: { verdict: 'inconclusive', reason: /dropped was 0, expected 1, but the machine was busy/ },
     },
   );
+  t.ok(run.disturbance.lagMs >= 50, 'the stall is in the JSON');
   t.equal(runDirs(dir).length, 3, 'every attempt is stored');
 });
 

@@ -113,7 +113,7 @@ t.test('accept, then a regression', async (t) => {
   const crashing = await exitdrill(dir, ['run', '--sim', '--set', 'worker.fixture.crashAfter=1']);
   t.match(
     unwrapped(crashing.stdout),
-    /worse answered 2 → 1 .*stale \(worker\.fixture\.crashAfter was not set, is now 1\).*FAIL/,
+    /worse answered 2 → 1 .*other settings \(worker\.fixture\.crashAfter was not set, is now 1\).*FAIL/,
   );
 
   writeFileSync(join(dir, 'experiments/x.yaml'), `${PASSING}deadline: 10ms`);

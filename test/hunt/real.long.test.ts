@@ -47,7 +47,7 @@ t.test('Ctrl-C keeps the best failure so far, and leaves no process', { timeout:
     { cwd: dir, reject: false },
   );
   for await (const line of hunt.iterable({ preserveNewlines: true }))
-    if (line.includes('Shrinking')) hunt.kill('SIGINT');
+    if (line.includes('Looking for the fewest')) hunt.kill('SIGINT');
   const { exitCode, stdout } = await hunt;
   t.match([exitCode, stdout], [130, /Counterexample.*cut short.*Saved/s]);
   const [kept, ...others] = runDirs(dir);

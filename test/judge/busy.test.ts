@@ -3,6 +3,7 @@ import t from 'tap';
 import { accept } from '#harness/commands/run/accept';
 import { withAccepted } from '#harness/judge/baseline/accept';
 import { nextStretch } from '#harness/judge/stretch';
+import { describeNoise } from '#harness/output/text/noise';
 import { readBaseline } from '#harness/storage/store/baselines';
 import { experimentOf } from '../support/experiment.js';
 import {
@@ -40,9 +41,13 @@ t.test('a hang stands, unless the worker itself was kept waiting for much of it'
   t.match(hang(busy(10_100, 0.23)), {
     verdict: 'fail',
     disturbance: { state: 'disturbed' },
-    reason: /46 ms of waiting during a request that timed out, counted twice, is less than the margin of 2.5 s/,
+    weighing: { waitedMs: 46, during: 'during a request that timed out', marginMs: 2500, stands: true },
   });
-  t.match(hang(busy(10_100, 40)), { verdict: 'inconclusive', reason: /8 s of waiting .* reaches the margin of 2.5 s/ });
+  const [stands, doubted] = [hang(busy(10_100, 0.23)), hang(busy(10_100, 40))];
+  t.match(doubted, { verdict: 'inconclusive', reason: /\d, but the machine was busy, which may explain that$/ });
+  t.match(describeNoise(doubted).join(' '), /was busy\. In the worst .* up to 8 s .* 1\.25 s could .* may be to blame/);
+  t.notMatch(stands.reason, /busy|waiting/, 'a failure that stands does not mention the machine');
+  t.match(describeNoise(stands).join(' '), 'the machine is not to blame');
 });
 
 t.test('a 500 stands, and a status of overload does not', async (t) => {
@@ -128,7 +133,7 @@ t.test('a stretched run gates counts, and no time', async (t) => {
   t.match(gated([served(100), SLOWED, stretched(8)]), {
     stretch: 8,
     metrics: { answered: 1, latencyP50Ms: null },
-    notices: [/stretched 8 times/],
+    notices: [/repeated 8 times slower/],
   });
 });
 
@@ -212,7 +217,10 @@ t.test('accept on a busy machine', async (t) => {
     request(2, 310, 320, 200),
     ends(400),
   ];
-  t.match(await acceptRuns([restart, stretched(8)]), { verdict: 'inconclusive', reason: /only a stretched attempt/ });
+  t.match(await acceptRuns([restart, stretched(8)]), {
+    verdict: 'inconclusive',
+    reason: /too busy to measure any times/,
+  });
   const { real } = await acceptRuns([restart, SLOWED]);
   t.same([real.exact.dropped, real.exact.restarts, real.runners.ci.dropped], [undefined, 1, [1, 1]], 'a slow restart');
   const crash = [

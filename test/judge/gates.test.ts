@@ -73,9 +73,11 @@ t.test('a varying metric gates only when worse beyond its range and tolerance, o
 
 t.test('a gate never goes quiet', async (t) => {
   const weakened = {
-    'there is no real baseline': { stored: { version: 1 } },
+    'there is no baseline for real runs': { stored: { version: 1 } },
     'no ranges for the runner "other"': { label: 'other' },
-    'stale (load.path was not set, is now /other)': { settings: { ...SETTINGS, load: { burst: 1, path: '/other' } } },
+    'other settings (load.path was not set, is now /other)': {
+      settings: { ...SETTINGS, load: { burst: 1, path: '/other' } },
+    },
   };
   for (const [notice, options] of Object.entries(weakened)) {
     t.match(against(served(), options), { verdict: 'pass', baseline: { notices: [notice] } });
@@ -115,7 +117,7 @@ t.test('strict fails on an ungated metric', async (t) => {
       baseline: { stored: BASELINE, runner: { label, named: false }, required: true, strict: true },
     });
   t.equal(on('ci').verdict, 'pass');
-  t.match(on('laptop'), { verdict: 'fail', reason: /nothing gates .*latencyP50Ms/ });
+  t.match(on('laptop'), { verdict: 'fail', reason: /has no range for .*latencyP50Ms/ });
 });
 
 t.test('descriptions, expectations, spellings and defaults do not make a baseline stale', async (t) => {
@@ -195,8 +197,8 @@ t.test('attempts', async (t) => {
   for (const [names, wanted] of cases) t.equal(decision(names).verdict, wanted, names);
   t.match(
     decision('busyMiss busyPass busyPass').reason,
-    /dropped 0 → 1.*other programs kept the run waiting/,
-    'with the evidence',
+    /dropped 0 → 1, but the machine was busy.*3 attempts gave no clear answer\. Run it again on a less busy machine$/,
+    'with what to do',
   );
   t.equal(
     decision('busyPass busyPass busyPass', { keepsMetrics: true }).verdict,

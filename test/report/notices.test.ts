@@ -30,7 +30,7 @@ for (const [name, text] of Object.entries({
   t.match(text, 'the stop met no request', `${name} gives the notice of a passing run`);
   t.match(
     unwrapped(text),
-    /not compared, .* has no range for them from this one: stopMs/i,
+    /not compared since the baseline has none from this one: stopMs/i,
     `${name} names the ungated metric`,
   );
 }

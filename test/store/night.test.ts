@@ -59,7 +59,7 @@ t.test('overrides and sweeps do not mend an experiment, and a renamed one is his
   await exitdrill(dir, ['sweep', 'b', '--sim', '--vary', 'supervisor.stop.grace=1s,2s']);
   const { exitCode, stdout } = await exitdrill(dir, ['report', 'results/runs']);
   t.equal(exitCode, 1);
-  t.match(unwrapped(stdout), 'b supervisor.stop.grace=1s load.headers.X-Key=(digest');
+  t.match(unwrapped(stdout), 'b supervisor.stop.grace=1s load.headers.X-Key=[hidden #');
   t.notMatch(stdout, /Passing again|hunter2/);
   t.match(await exitdrillJson(dir, ['report', 'b']), { exitCode: 1, document: { runs: { length: 2 } } });
 

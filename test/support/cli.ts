@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { WHEN_LESS_BUSY } from '#harness/judge/disturbance';
 import { hostedCommand } from './cli-host/pool.js';
 import { skippedAsBusy } from './machine-load.js';
 import './plain-node.js';
@@ -59,7 +60,4 @@ export const codes = ({ findings }) => findings.map(({ code }) => code);
  * A verdict on real time can be tested only on a calm machine. This skips the rest of the test where exitdrill gave up
  * for that reason, and the test's own measurement bears it out.
  */
-export const skippedAsDisturbed = (t, output) =>
-  /the machine was busy.*?(gave no undisturbed answer|are a loose gate|stay as a calm machine gave them)/s.test(
-    unwrapped(output ?? ''),
-  ) && skippedAsBusy(t);
+export const skippedAsDisturbed = (t, output) => unwrapped(output ?? '').includes(WHEN_LESS_BUSY) && skippedAsBusy(t);

@@ -15,6 +15,7 @@ import { exitCodeOf } from '../exit-codes.js';
 import { nothingFound } from '../experiments.js';
 import { type CommonOptions, worldOf } from '../options.js';
 import { print, printJson, warn } from '../output.js';
+import { printNoise } from '../print-noise.js';
 import { repeated, runWithProgress } from '../run-with-progress.js';
 
 export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
@@ -49,5 +50,6 @@ export async function main(references: string[], options: CommonOptions, signal:
 
   const gaps = baselines.length < runnable.length ? [INTERRUPTED] : [];
   if (options.json) printJson({ ...overall([...baselines, ...gaps]), runs, baselines });
+  printNoise(runs, options);
   return exitCodeOf([...baselines, ...gaps]);
 }

@@ -14,6 +14,7 @@ import { givenOptions } from '../check-options.js';
 import { exitCodeOf } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
+import { printNoise } from '../print-noise.js';
 
 interface Options extends CommonOptions {
   readonly experiment?: string;
@@ -52,6 +53,7 @@ export async function main(command: string[], options: Options, signal: AbortSig
     const { runs } = await runCheck(plan, { resultsDir: options.results, signal, observer });
     if (plan.saveDir !== undefined)
       say(`${paragraph(`The drills are saved. To run them again: exitdrill run ${sanitise(plan.saveDir)}`)}\n`);
+    printNoise(runs, options);
     return exitCodeOf(runs);
   } finally {
     progress.close();

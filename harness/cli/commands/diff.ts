@@ -6,6 +6,7 @@ import { findRun } from '../../storage/store/find.js';
 import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
+import { printNoise } from '../print-noise.js';
 
 export async function main([first, second, ...more]: string[], options: CommonOptions): Promise<number> {
   if (first === undefined || second === undefined || more.length > 0) {
@@ -18,5 +19,6 @@ export async function main([first, second, ...more]: string[], options: CommonOp
   const diff = diffOf(a, b);
   if (options.json) printJson({ verdict: 'pass', runs: [a.result, b.result], diff });
   else print(`\n${describeDiff(a, b, diff)}\n`);
+  printNoise([a.result, b.result], options);
   return EXIT.pass;
 }

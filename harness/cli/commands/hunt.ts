@@ -21,6 +21,7 @@ import { readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { worldOf } from '../options.js';
 import { print, printJson } from '../output.js';
+import { printNoise } from '../print-noise.js';
 
 interface Options extends CommonOptions {
   readonly goal?: readonly string[];
@@ -34,7 +35,7 @@ interface Options extends CommonOptions {
 const STAGES: Readonly<Record<HuntStage, string>> = {
   control: 'Checking the goal with no fault',
   searching: 'Searching',
-  shrinking: 'A run missed the goal. Shrinking it',
+  shrinking: 'A run missed the goal. Looking for the fewest faults that do that',
   repeating: 'Counting how often it fails',
 };
 
@@ -75,6 +76,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   if (saved && counterexample && run) saveCounterexample(saved, file, run.experiment, counterexample, overrides);
   if (json) printJson({ ...outcome, saved: saved ?? null, runs: run ? [{ ...run.result, hunt: undefined }] : [] });
   else print(`\n${describeHunt(hunted, saved)}\n`);
+  printNoise(run ? [run.result] : [], options);
   return exitCodeOf([hunted]);
 }
 

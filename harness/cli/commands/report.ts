@@ -28,6 +28,7 @@ import { nothingFound } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
 import { checkWritable } from '../output-files.js';
+import { printNoise } from '../print-noise.js';
 import { documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
 
 interface Options extends CommonOptions, PublishOptions {
@@ -79,7 +80,7 @@ export async function main(references: string[], options: Options, signal: Abort
       if (!existsSync(stored.dir)) return { result: stored };
       if (selection.by === 'run') throw error;
       const { message } = error as Error;
-      const cause = error instanceof BadInputError ? message : `its history cannot be judged (${message})`;
+      const cause = error instanceof BadInputError ? message : `its stored events cannot be judged (${message})`;
       return withoutEvidence(stored, cause);
     });
     views.set(stored.dir, runViewOf(rejudged, drawn.has(run)));
@@ -119,6 +120,7 @@ export async function main(references: string[], options: Options, signal: Abort
 
   if (options.json) printJson({ ...documentOf(summary), report: out, firstBad: firstBadRuns(summary.trends) });
   else print(`\n${describeSuite(summary)}\n\nWrote ${sanitise(out)}`);
+  printNoise(summary.runs, options);
   await publish(summary, options);
   return exitCodeOfSuite(summary, options.allowInconclusive);
 }

@@ -19,6 +19,7 @@ import { nothingFound, readOverrides } from '../experiments.js';
 import { type CommonOptions, worldOf } from '../options.js';
 import { print, printJson, warn } from '../output.js';
 import { checkWritable } from '../output-files.js';
+import { printNoise } from '../print-noise.js';
 import { documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
 import { repeated, runWithProgress } from '../run-with-progress.js';
 
@@ -102,6 +103,7 @@ export async function main(references: string[], options: Options, signal: Abort
   const summary = summariseSuite([...ran, ...notRun], { gaps, origin: origin.pipeline || commitOfCi() ? origin : {} });
   if (options.json) printJson(documentOf({ ...summary, origin }));
   else if (summary.runs.length > 1 || notRun.length > 0 || gaps.length > 0) print(`\n${describeSuite(summary)}\n`);
+  printNoise(ran, options);
   await publish(summary, options);
   return exitCodeOfSuite(summary, options.allowInconclusive);
 }

@@ -8,6 +8,7 @@ import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
+import { printNoise } from '../print-noise.js';
 import { repeated, runWithProgress } from '../run-with-progress.js';
 
 interface Options extends CommonOptions {
@@ -35,5 +36,6 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const rows = await runWithProgress(requests, { ...options, suite }, signal);
   if (options.json) printJson({ ...overall(rows), runs: rows });
   else print(`\n${describeSweep(rows)}\n`);
+  printNoise(rows, options);
   return exitCodeOf(rows);
 }

@@ -15,6 +15,7 @@ import { exitCodeOf } from '../exit-codes.js';
 import { readOverrides } from '../experiments.js';
 import { type CommonOptions, worldOf } from '../options.js';
 import { print, printJson } from '../output.js';
+import { printNoise } from '../print-noise.js';
 import { runWithProgress } from '../run-with-progress.js';
 
 interface Options extends CommonOptions {
@@ -50,6 +51,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   if (options.json) printJson(tuning);
   else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
   else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
+  printNoise(tuning.runs, options);
   return exitCodeOf([tuning]);
 }
 

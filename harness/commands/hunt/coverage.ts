@@ -114,8 +114,8 @@ export function verdictOnCoverage(
       : 'Raise --budget, shorten the experiment, or name fewer --faults';
   const reason =
     (unclear.length > records.length / 2 &&
-      `${unclear.length} of ${pluralise(records.length, 'run')} showed nothing about the goal. In the first, ${unclear[0]?.reason}`) ||
+      `${unclear.length} of ${pluralise(records.length, 'run')} gave no clear answer about the goal. In the first, ${unclear[0]?.reason}`) ||
     (moments < LEAST_MOMENTS && `only ${pluralise(moments, 'moment was', 'moments were')} tried. ${more}`) ||
-    (untried.length > 0 && `no run shows what follows ${formatList(untried)}. ${more}`);
+    (untried.length > 0 && `no run gave a clear answer for ${formatList(untried)}. ${more}`);
   return reason ? { verdict: 'inconclusive', reasonCode: 'too-little-tried', reason } : { verdict: 'pass' };
 }

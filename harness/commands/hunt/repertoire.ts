@@ -76,11 +76,11 @@ export function repertoiresFor(
   const fixedPort = 'a deploy, which needs a port for each replica, and worker.port is fixed';
   if (repertoires.length === 0)
     throw new BadInputError(
-      `${rest} can fairly survive only ${fixedPort}. Remove that key, or name other faults with --faults.`,
+      `the only fault under which a correct service meets ${rest} is ${fixedPort}. Remove that key, or name other faults with --faults.`,
     );
   const notTried = [
     !isWhole &&
-      `kills, freezes and the faults of services against ${rest}, which a correct service may miss under those (--faults)`,
+      `kills, freezes and the faults of services, since a correct service may miss ${rest} under those (--faults)`,
     !isWhole && orderly.length === 0 && fixedPort,
     ofCrash && restarts === 0 && 'kills of the worker, since its restart policy would leave it down (--faults kill)',
   ];

@@ -5,7 +5,7 @@ import { type Sampled, unsteadyMetrics, withAccepted } from '../../judge/baselin
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { countsOfSlowRestart, doubtfulCount, isCalm, rangeSamplesOf } from '../../judge/baseline/busy-samples.js';
 import { compare, type Difference } from '../../judge/baseline/compare.js';
-import { describeDisturbance } from '../../judge/disturbance.js';
+import { WHEN_LESS_BUSY } from '../../judge/disturbance.js';
 import { gap, INTERRUPTED } from '../../judge/gap.js';
 import { type StatedDecision, worstFirst } from '../../judge/verdict.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
@@ -108,15 +108,11 @@ function unlessTrusted(
 ): StatedDecision | undefined {
   for (const result of results) {
     const count = doubtfulCount(experiment, result);
-    const fix = 'State that count under "expect" or "varies", or accept on a calm machine';
-    if (count)
-      return gap(`${describeDisturbance(result.disturbance)}, which may explain ${count}. ${fix}`, 'disturbed');
+    const fix = `State that count under "expect" or "varies", or accept again ${WHEN_LESS_BUSY}`;
+    if (count) return gap(`the machine was busy, which may explain ${count}. ${fix}`, 'disturbed');
   }
   return attempts.every(({ stretch }) => stretch)
-    ? gap(
-        'the machine was so busy that only a stretched attempt finished, which measures no time. Accept again',
-        'disturbed',
-      )
+    ? gap(`the machine was too busy to measure any times. Accept again ${WHEN_LESS_BUSY}`, 'disturbed')
     : undefined;
 }
 
@@ -136,7 +132,7 @@ function unlessSteady(
     (metric) => `${metric} (${[...new Set(results.map(({ metrics }) => metrics[metric]))].join(', ')})`,
   );
   if (unsteady.length === 0) return undefined;
-  const reason = `the runs disagree on ${formatList(unsteady)}. If the machine decides that, list it under "varies"`;
+  const reason = `the runs disagree on ${formatList(unsteady)}. If that depends on the machine's speed, list it under "varies"`;
   return unsteadyIn(results.filter(isCalm)).length === 0
     ? gap(`the machine was busy, and ${reason}`, 'disturbed')
     : { verdict: 'fail', reason, reasonCode: 'unsteady' };

@@ -55,7 +55,7 @@ export function growthWithinRun(history: History): StatedDecision | undefined {
   );
   const [, halfMiB = 0, , endMiB = 0] = peaksMiB;
   return pairs(peaksMiB).every(([a, b]) => b > a) && endMiB - halfMiB >= TOLERANCE.leastMiB
-    ? grows(`the worker's RSS rose to the end of the run, from ${halfMiB} MiB half way to ${endMiB} MiB`)
+    ? grows(`the worker's memory use rose until the end of the run, from ${halfMiB} MiB half way to ${endMiB} MiB`)
     : undefined;
 }
 

@@ -112,7 +112,7 @@ function certainty(world: WorldName, runs: number, highestMiss: string | null): 
       ? 'It is the low end of the range, so a smaller value may do too.'
       : `${highestMiss} missed it.`;
   if (world === 'simulated')
-    return `In the simulated world it meets the goal every time. ${below} A real machine needs a margin on top.`;
+    return `In the simulated world it meets the goal every time. ${below} Add a margin for a real machine.`;
   const share = Math.floor(leastSuccessShare(runs) * 100);
-  return `It met the goal in ${runs} of ${runs} runs, so with 95% confidence it does in at least ${share}% of runs; --repeat raises that. ${below} This is the edge: set a margin on top.`;
+  return `It met the goal in ${runs} of ${runs} runs, so with 95% confidence it does in at least ${share}% of runs; --repeat raises that. ${below} This value is only just enough, so add a margin.`;
 }

@@ -1,3 +1,4 @@
+import { hasDigest } from '../../core/config/secrets/digests.js';
 import type { WorldName } from '../../core/history/events.js';
 import { valueAt } from '../../core/primitives/key-path.js';
 import type { JudgedExperiment } from '../judged-experiment.js';
@@ -42,7 +43,7 @@ export function compare(
   const accept = `\`exitdrill accept ${experiment.name}${world === 'simulated' ? ' --sim' : runner.named ? ` --runner ${runner.label}` : ''}\``;
   const accepted = baseline && inCurrentForm(baseline, experiment)[world];
   if (!accepted) {
-    const notices = [`there is no ${world} baseline; ${accept} records one`];
+    const notices = [`there is no baseline for ${world} runs to compare with; ${accept} records one`];
     return { state: 'missing', staleSettings: [], differences: [], ungated: [], notices };
   }
 
@@ -63,12 +64,16 @@ export function compare(
   const notices = [
     ...(lacking.length > 0 ? [`the baseline lacks ${lacking.join(', ')}; ${accept} renews it`] : []),
     ...(staleSettings.length > 0
-      ? [`the baseline is stale (${staleSettings.map(describeChange).join('; ')}); ${accept} renews it`]
+      ? [
+          `the baseline was made with other settings (${staleSettings.map(describeChange).join('; ')}); ${accept} renews it`,
+        ]
       : []),
     ...(runner.named && !ranges
       ? [`the baseline has no ranges for the runner "${runner.label}"; ${accept} records them`]
       : strict && ungated.length > 0
-        ? [`nothing gates ${ungated.join(', ')} on the runner "${runner.label}"; ${accept} records ranges`]
+        ? [
+            `the baseline has no range for ${ungated.join(', ')} on the runner "${runner.label}"; ${accept} records ranges`,
+          ]
         : []),
   ];
   // A baseline allows none of what it has no count for, so deleting a line never lifts a gate on losses.
@@ -108,7 +113,8 @@ export function directionOf({ better }: MetricInfo, before: MetricValue, now: Me
 }
 
 function describeChange({ key, baseline, now }: SettingChange): string {
-  if ([baseline, now].every((value) => value?.startsWith('digest '))) return `${key} has changed`;
+  if ([baseline, now].some((value) => value && hasDigest(value)))
+    return `${key} ${baseline === null ? 'is now set' : now === null ? 'is no longer set' : 'has changed'}`;
   return `${key} was ${baseline ?? 'not set'}, is now ${now ?? 'not set'}`;
 }
 

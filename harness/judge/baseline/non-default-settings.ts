@@ -1,4 +1,4 @@
-import { digestOf, settingText } from '../../core/config/secrets/digests.js';
+import { digestOf, settingText, withDigestsNamed } from '../../core/config/secrets/digests.js';
 import { isFreeText, isPrivate, maskedSettings } from '../../core/config/secrets/settings.js';
 import type { WorldName } from '../../core/history/events.js';
 import { changedKeys } from '../../core/primitives/changed-keys.js';
@@ -44,9 +44,10 @@ export function withDigestedQueries(settings: Readonly<Record<string, string>>):
   );
 }
 
-/** The settings that shape a run, defaults included, for comparing two runs. */
+/** The settings that shape a run, defaults included, as a reader sees them when two runs are compared. */
 export function allSettings({ settings, secrets }: JudgedExperiment): Record<string, string> {
-  return shapingKeys({ ...maskedSettings(settings, secrets), varies: undefined });
+  const entries = Object.entries(shapingKeys({ ...maskedSettings(settings, secrets), varies: undefined }));
+  return Object.fromEntries(entries.map(([key, text]) => [key, withDigestsNamed(text)]));
 }
 
 function shapingKeys(settings: object): Record<string, string> {

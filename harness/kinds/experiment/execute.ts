@@ -37,7 +37,7 @@ export async function executeIn(
     if (history.eventsHeld > RUN_LIMITS.events)
       end({
         reason: 'over-limit',
-        detail: `its history reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
+        detail: `the run reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
       });
   };
   const logsIn = worldSpecOf(experiment)?.loginPath !== undefined;

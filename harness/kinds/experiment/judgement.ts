@@ -1,5 +1,6 @@
 /** Lays out an assessment and a decision as the JSON of a run. */
 
+import { roundMs } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import type { Decision } from '../../judge/attempt.js';
@@ -26,12 +27,13 @@ export function judgementOf(
   const { summary, metrics, causes, losses, sites, replicas, routes, rejections, lostWrites, disturbance } = assessment;
   const ending = history.ending?.reason ?? 'cut-off';
   const unaccepted = ofType(gated.objections, 'error').map(({ finding }) => finding);
+  const weighed = ofType(because, 'machine-may-explain', 'machine-cannot-explain')[0]?.weighing;
   const notices = [
     ...(assessment.notices ?? []),
     ...ofType(gated.objections, 'unproven').flatMap((unproven) => (because.includes(unproven) ? [] : unproven.seen)),
     ...(stretch
       ? [
-          `the machine was busy, so every duration was stretched ${stretch} times. Measured times and RSS gate nothing in this run`,
+          `the machine was busy, so the run was repeated ${stretch} times slower. Its counts were judged, but not its times or memory use`,
         ]
       : []),
   ];
@@ -63,6 +65,11 @@ export function judgementOf(
     notices: notices.length > 0 ? notices : undefined,
     baseline: gated.comparison,
     disturbance,
+    weighing: weighed?.margin && {
+      ...weighed.margin,
+      waitedMs: roundMs(weighed.margin.waitedMs),
+      stands: weighed.stands,
+    },
     ...exitsOf(history),
   };
 }

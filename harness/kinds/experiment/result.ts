@@ -4,6 +4,7 @@ import type { Decision } from '../../judge/attempt.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
 import type { FailedExpectation } from '../../judge/expectations.js';
 import type { StatedDecision } from '../../judge/verdict.js';
+import type { Weighing } from '../../judge/waiting.js';
 import type { Exits } from './exits.js';
 import type { HuntSummary } from './hunt-summary.js';
 import type { Imported } from './imported.js';
@@ -33,6 +34,8 @@ export interface Judgement extends StatedDecision, Pick<Decision, 'doubt'>, Obse
   readonly acceptWith?: string;
   /** Absent where baselines were not consulted. */
   readonly baseline?: Comparison;
+  /** In a disturbed run that missed a limit in time: the waiting, and the margin that it was weighed against. */
+  readonly weighing?: Weighing['margin'] & Pick<Weighing, 'stands'>;
 }
 
 /** One entry of `runs` in the JSON output, and the content of a run's result.json. */
@@ -77,5 +80,6 @@ export const withVerdict = (result: RunResult, { verdict, reason, reasonCode }: 
   reason,
   reasonCode,
   doubt: undefined,
+  weighing: undefined,
   acceptWith: undefined,
 });

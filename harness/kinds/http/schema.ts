@@ -32,7 +32,7 @@ export function httpSchema(findingCodes: readonly string[]) {
     startup: positiveDuration.prefault('90ms').describe('From spawn to listening.'),
     failedStart: positiveDuration.prefault('30ms').describe('From spawn to exit, for a worker that never starts.'),
     rss: sizeLimit.prefault('48MiB').describe('The RSS of a worker that holds nothing.'),
-    expect: expect.optional().describe('Figures that hold only in the simulated world.'),
+    expect: expect.optional().describe('Metrics that hold only in the simulated world.'),
   });
 
   return section({

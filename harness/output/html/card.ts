@@ -12,7 +12,6 @@ import {
 import { sum } from '../../core/primitives/statistics.js';
 import type { Row } from '../../judge/assessment.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
-import { describeDisturbance } from '../../judge/disturbance.js';
 import { describeBlame } from '../../judge/loss-group.js';
 import { OF_SITES } from '../../judge/metric.js';
 import { kindNamed } from '../../kinds/experiment/names.js';
@@ -21,8 +20,9 @@ import { displayPath } from '../../storage/files/text-file.js';
 import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
 import { lostWriteRows, rejectionLines } from '../text/evidence.js';
 import { importLines } from '../text/import-lines.js';
+import { describeNoise } from '../text/noise.js';
 import { cellText, columnsOf } from '../text/rows.js';
-import { describeUngated, shortCommit, shortTime, titleOf } from '../text/suite-summary.js';
+import { describeRetry, describeUngated, shortCommit, shortTime, titleOf } from '../text/suite-summary.js';
 import { figure, outcomeIcon, wordFor } from '../timeline/badges.js';
 import { labelOf } from '../timeline/labels.js';
 import { LOCALES } from '../timeline/locales/index.js';
@@ -46,10 +46,7 @@ export function runCard(card: Card, open: boolean): Markup {
     result.reason && withFullStop(result.reason),
     result.acceptWith && `${HOW_TO_ACCEPT} ${result.acceptWith}`,
     ...(result.notices ?? []).map(withFullStop),
-    result.retried && `Retried: this was attempt ${result.earlierAttempts.length + 1}.`,
-    result.verdict === 'pass' &&
-      result.disturbance.state === 'disturbed' &&
-      sentence(`it passed though ${describeDisturbance(result.disturbance)}`),
+    result.retried && describeRetry(result.earlierAttempts),
   ].filter(Boolean);
   return markup`<details class="run" id="${id}"${open && markup` open`}>
 <summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
@@ -58,7 +55,7 @@ ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.joi
 ${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${exitBlocks(result)}${evidence(result)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
-${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${data && log(data.timeline)}
+${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${noise(result)}${data && log(data.timeline)}
 <p class="origin">${[shortTime(result), shortCommit(result), result.file, displayPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
 }
 
@@ -159,6 +156,11 @@ function baseline({ state, differences, notices, ungated }: Comparison): Markup 
       ? 'Against the baseline:'
       : state !== 'missing' && state !== 'incomplete' && 'It matches the baseline.';
   return markup`<div class="baseline">${heading}${lines.length > 0 && markup`<ul>${lines}</ul>`}</div>`;
+}
+
+function noise(result: RunResult): Content {
+  const text = describeNoise(result).join(' ');
+  return text !== '' && fold('Load on the machine', markup`<p>${text}</p>`);
 }
 
 function log({ log: lines }: Timeline): Content {

@@ -49,8 +49,8 @@ function momentsChart({ moments, coverage, workMs, counterexample }: HuntSummary
       );
       return markup`<g class="${look}">${[...xs].map((at) => outcomeSymbol(look, at, top + 27, outcome === 'held' ? 2.2 : 4))}</g>`;
     });
-    const figures = !counterexample && ` · ${pluralise(held, 'moment')}, widest gap ${formatDuration(widestGapMs)}`;
-    return markup`<text class="lane" x="${CHART.left}" y="${top + 12}">${fault}${figures}</text>${marks}`;
+    const tried = !counterexample && ` · ${pluralise(held, 'moment')}, widest gap ${formatDuration(widestGapMs)}`;
+    return markup`<text class="lane" x="${CHART.left}" y="${top + 12}">${fault}${tried}</text>${marks}`;
   });
   return markup`<figure><div class="rows" tabindex="0"><svg class="picture" role="img" aria-label="The moments of each fault" viewBox="0 0 ${CHART.width} ${heightPx}">${axis}${rows}</svg></div>
 <figcaption>From the start of the work. ${outcomes.map(([, [look, words]]) => markup`<span>${outcomeIcon(look)}${words}</span> `)}</figcaption></figure>`;

@@ -24,7 +24,7 @@ export function describeDiff(a: Rejudged, b: Rejudged, { settings, metrics, find
       sanitise(metric),
       cell(values.a),
       cell(values.b),
-      direction === 'noise' ? colour.dim('within noise') : DIRECTION_PAINT[direction](direction),
+      direction === 'noise' ? colour.dim('about the same') : DIRECTION_PAINT[direction](direction),
     ]),
     ...findings.gone.map((code) => [code, 'found', '-', colour.green('gone')]),
     ...findings.new.map((code) => [code, '-', 'found', colour.red('new')]),

@@ -22,7 +22,7 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
   const found = counterexample &&
     run && [
       [
-        paragraph(colour.bold('Counterexample')),
+        paragraph(`${colour.bold('Counterexample')}: the goal is missed under these faults.`),
         ...counterexampleLines(counterexample).map((line) => `    ${sanitise(line)}`),
       ].join('\n'),
       paragraph(describeRepeats(counterexample, run.result.world)),
@@ -39,7 +39,7 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
   return blocks(
     paragraph(sanitise(describeTrials(hunt))),
     ...(found || [
-      rows.length > 0 && table(['Fault', 'Moments', 'Widest gap'], rows),
+      rows.length > 0 && table(['Fault', 'Moments tried', 'Widest gap'], rows),
       limits && paragraph(limits),
       run && run.result.verdict !== 'pass' && describeExits(run.result),
     ]),

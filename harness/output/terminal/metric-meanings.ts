@@ -13,7 +13,6 @@ export const METRIC_MEANINGS: Readonly<Record<string, string>> = {
   stopMs: 'time from the stop signal to the exit',
   latencyP50Ms: 'median time for an answered request',
   latencyP99Ms: '99% of answered requests took no longer',
-  sendLagP99Ms: 'how late exitdrill itself sent 99% of requests, at most',
   retries: 'requests that were sent again',
   recovered: 'requests that a retry got answered',
   leastReady: 'the fewest replicas that were ready at once',

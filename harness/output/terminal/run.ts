@@ -1,9 +1,9 @@
 import { describeGoal } from '../../commands/hunt/goal.js';
+import { withDigestsNamed } from '../../core/config/secrets/digests.js';
 import type { History } from '../../core/history/history.js';
 import { formatNumber, pluralise, sentence, withFullStop } from '../../core/primitives/format.js';
 import { valueAt } from '../../core/primitives/key-path.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
-import { describeDisturbance } from '../../judge/disturbance.js';
 import { expectsFailure } from '../../judge/expectations.js';
 import { INSPECTED, OF_SITES } from '../../judge/metric.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
@@ -12,7 +12,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { shown } from '../../kinds/experiment/shown.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
-import { describeUngated } from '../text/suite-summary.js';
+import { describeRetry, describeUngated } from '../text/suite-summary.js';
 import { wordFor } from '../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
 import { sanitise } from '../timeline/sanitise.js';
@@ -29,7 +29,7 @@ export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, change
 
 export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
   const { description } = shown(experiment).settings;
-  const overrides = result.suite?.overrides && `With ${result.suite.overrides.join(' ')}`;
+  const overrides = result.suite?.overrides && `With ${withDigestsNamed(result.suite.overrides.join(' '))}`;
   const loaded = result.metrics[experiment.definition.unit.total] !== 0;
   return blocks(
     [
@@ -101,7 +101,11 @@ function otherMetrics({ kind = 'http', metrics }: RunResult): string[] {
   const { total, outcomes } = kindNamed(kind).unit;
   const counted = [total, ...Object.keys(outcomes)];
   const shown = Object.entries(metrics).filter(
-    ([name, value]) => (value || name.startsWith(INSPECTED)) && !counted.includes(name) && !name.startsWith(OF_SITES),
+    ([name, value]) =>
+      (value || name.startsWith(INSPECTED)) &&
+      !counted.includes(name) &&
+      !name.startsWith(OF_SITES) &&
+      METRICS[name]?.varies !== 'harness',
   );
   const nameWidth = Math.max(...shown.map(([name, value]) => `${name} ${value}`.length));
   return shown.map(([name, value]) => {
@@ -132,13 +136,13 @@ function whyPassed(experiment: Experiment, result: RunResult): string | undefine
 }
 
 function baselineLines({ state, differences, ungated, notices }: Comparison): string[] {
-  const compared = ungated.length > 0 ? 'The figures that were compared' : 'The figures';
+  const compared = ungated.length > 0 ? 'The metrics that were compared' : 'The metrics';
   const heading =
     differences.length > 0
       ? 'Against the baseline:'
       : `${compared} match the baseline, which is the stored result of an earlier run.`;
   const wasCompared = state !== 'missing' && (state !== 'incomplete' || differences.length > 0);
-  const ofUngated = `${sentence(describeUngated(ungated))} \`exitdrill accept\` adds them, if this machine is not busy.`;
+  const ofUngated = `${sentence(describeUngated(ungated))} \`exitdrill accept\` adds them.`;
   return [
     ...(wasCompared ? [paragraph(heading), ...differences.map(differenceLine)] : []),
     ...(ungated.length > 0 ? [paragraph(colour.dim(ofUngated))] : []),
@@ -146,15 +150,9 @@ function baselineLines({ state, differences, ungated, notices }: Comparison): st
   ];
 }
 
-function remarks(
-  { verdict, retried, earlierAttempts, disturbance, stretch }: RunResult,
-  { unsettled }: History,
-): string[] {
+function remarks({ retried, earlierAttempts }: RunResult, { unsettled }: History): string[] {
   return [
-    ...(retried ? [`Retried: this was attempt ${earlierAttempts.length + 1}. Every attempt is stored.`] : []),
-    ...(verdict === 'pass' && !stretch && disturbance.state === 'disturbed'
-      ? [sentence(`it passed though ${describeDisturbance(disturbance)}`)]
-      : []),
+    ...(retried ? [describeRetry(earlierAttempts)] : []),
     ...(unsettled > 0 ? [`${pluralise(unsettled, 'request was', 'requests were')} still open, and not counted.`] : []),
   ];
 }

@@ -14,7 +14,7 @@ export function describeSweep(rows: readonly RunResult[]): string {
     ...columns.map((metric) => String(metrics[metric] ?? '-')),
     [
       ...findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)),
-      ...(verdict === 'pass' && disturbance.state === 'disturbed' ? [colour.dim('(disturbed)')] : []),
+      ...(verdict === 'pass' && disturbance.state === 'disturbed' ? [colour.dim('(the machine was busy)')] : []),
       ...(verdict === 'pass' ? [] : [colour.dim(`(${verdict})`)]),
     ].join(' '),
   ]);

@@ -33,7 +33,7 @@ function unavoidable({ fellTo, cause, stage, status }: LossGroup): string | unde
   if (fellTo === 'starting' && cause === 'refused') return 'refused before it listened';
   if (fellTo !== 'stop' && fellTo !== 'down') return undefined;
   if (cause === 'refused') return 'refused once it had closed';
-  if (cause === 'refused-stream') return 'refused unbegun, safe to send again';
+  if (cause === 'refused-stream') return 'refused before any work, so safe to send again';
   if (stage === 'unsent') return 'closed while only half sent';
   if (stage !== undefined) return undefined;
   return isUnavailable(status)

@@ -8,7 +8,7 @@ export function describeTrials({ goal, seed, shard, trials: { held, failed, uncl
   const outcomes = [
     `${formatNumber(held)} met the goal`,
     ...(failed > 0 ? [`${formatNumber(failed)} missed it`] : []),
-    ...(unclear > 0 ? [`${formatNumber(unclear)} showed nothing either way`] : []),
+    ...(unclear > 0 ? [`${formatNumber(unclear)} gave no clear answer`] : []),
   ];
   const total = held + failed + unclear;
   const runs = total > 0 ? ` Of ${pluralise(total, 'run')} with faults, ${formatList(outcomes)}.` : '';
@@ -32,13 +32,13 @@ export function describeRepeats({ repeats: { failed, of }, shrunk }: Counterexam
       : world === 'simulated' && failed === of
         ? 'In the simulated world it fails every time.'
         : `Run again, it failed ${failed} of ${pluralise(of, 'time')}.`;
-  return `${again}${shrunk ? '' : ' The shrinking was cut short, so fewer faults or less load may do: raise --budget.'}`;
+  return `${again}${shrunk ? '' : ' The search for a simpler one was cut short: raise --budget.'}`;
 }
 
 /** For a hunt that found nothing. Undefined if no fault was tried. */
 export function describeLimits({ coverage, workMs }: HuntSummary): string | undefined {
   return coverage.length === 0
     ? undefined
-    : `No counterexample was found, which does not show that there is none. A gap is the longest stretch of the ${formatDuration(workMs)} of work in which that fault never came. ` +
-        'A window narrower than its gap may have been missed, and so may a wider one that needs several faults, or a worker that has run undisturbed for long.';
+    : `No fault broke the goal, though one at another moment still might. The widest gap is the longest part of the ${formatDuration(workMs)} of work in which that fault was never tried. ` +
+        'A bug that is open for less time may have been missed. So may one that needs several faults, or a long time without any.';
 }

@@ -1,6 +1,7 @@
 /** The verdict on a set of runs, and the texts that every report format shares. */
 
 import { type Conclusion, conclude } from '../../commands/report/conclusion.js';
+import { withDigestsNamed } from '../../core/config/secrets/digests.js';
 import { pluralise } from '../../core/primitives/format.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { describeDifference } from '../../judge/baseline/compare.js';
@@ -54,11 +55,14 @@ export function describeVerdicts(runs: readonly RunResult[]): string {
 export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | 'values' | 'suite'>): string {
   const varied = Object.entries(values).map(([key, value]) => `${key}=${value}`);
   const remarks = [suite?.label, suite?.command === 'accept' && 'accept'].flatMap((text) => (text ? `(${text})` : []));
-  return [name, ...(suite?.overrides ?? []), ...varied, ...remarks].join(' ');
+  return [name, ...(suite?.overrides ?? []).map(withDigestsNamed), ...varied, ...remarks].join(' ');
 }
 
+export const describeRetry = (earlierAttempts: readonly string[]): string =>
+  `This was attempt ${earlierAttempts.length + 1}, since the first gave no clear answer.`;
+
 export const describeUngated = (metrics: readonly string[]): string =>
-  `not compared, since these vary by machine and the baseline has no range for them from this one: ${metrics.join(', ')}`;
+  `these metrics vary by machine, and were not compared since the baseline has none from this one: ${metrics.join(', ')}`;
 
 /** What was not tested or not compared. Every output shows these, even for a passing run. */
 export function noticesOf({ notices = [], baseline, reason }: RunResult): string[] {

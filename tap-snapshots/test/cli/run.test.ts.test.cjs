@@ -32,7 +32,7 @@ grace period of 50 ms.
     Cause  It stayed up to finish its requests, and the grace ended first.
     Fix    Make the grace longer than the slowest request, with room to spare.
 
-  The figures match the baseline, which is the stored result of an earlier run.
+  The metrics match the baseline, which is the stored result of an earlier run.
 
   PASS  The experiment sets out to show this loss or finding. The run went as its "expect" says, so
         it passes.
@@ -63,7 +63,7 @@ The worker has all the grace that it needs, and exits at once all the same.
     Fix    On the signal, stop listening, finish the open requests, then exit. A longer grace will
            not help.
 
-  The figures match the baseline, which is the stored result of an earlier run.
+  The metrics match the baseline, which is the stored result of an earlier run.
 
   PASS  The experiment sets out to show this loss or finding. The run went as its "expect" says, so
         it passes.

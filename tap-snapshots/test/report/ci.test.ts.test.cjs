@@ -28,17 +28,17 @@ The whole log: results/runs/RUN/worker.log
 
 - dropped was 6, expected 0
 - error grace-too-short: The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest had been running for 150 ms. Make the grace longer than the slowest request, with room to spare.
-- there is no simulated baseline; \\\`exitdrill accept bad --sim\\\` records one
+- there is no baseline for simulated runs to compare with; \\\`exitdrill accept bad --sim\\\` records one
 
 ### ❔ idle (simulated)
 
 - faults\\[0\\] (kill) never fired: the number of requests in flight never reached 99
-- there is no simulated baseline; \\\`exitdrill accept idle --sim\\\` records one
+- there is no baseline for simulated runs to compare with; \\\`exitdrill accept idle --sim\\\` records one
 
 ### ✅ good (simulated)
 
 The worker exited with code 0 at 390 ms, after exitdrill sent SIGTERM to stop it.
 
-- there is no simulated baseline; \\\`exitdrill accept good --sim\\\` records one
+- there is no baseline for simulated runs to compare with; \\\`exitdrill accept good --sim\\\` records one
 
 `
