@@ -18,6 +18,15 @@ function inputError(read) {
   return 'accepted';
 }
 
+t.test('a mapping as a key, as in an unfilled template, is refused with no warning from Node', async (t) => {
+  const warnings = t.capture(process, 'emitWarning');
+  t.match(
+    inputError(() => experimentOf(`${BASE}supervisor: {{ x }}`)),
+    'supervisor.{ x }: is an unknown key',
+  );
+  t.equal(warnings().length, 0);
+});
+
 t.test('bad input names the file, line, key, value and fix', async (t) => {
   const cases = [
     [

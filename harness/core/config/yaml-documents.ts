@@ -9,7 +9,8 @@ const DEEPEST_STACK = LIMITS.yamlDepth + 2;
 
 /** Returns at least one document, even for empty text. Every scalar but null is left as text. */
 export function parseDocuments(text: string, source: string, lines: LineCounter): Document.Parsed[] {
-  const composer = new Composer({ schema: 'failsafe', customTags: ['null'], merge: true });
+  // The library would print a warning of its own for a key such as the one in `{{ x }}`.
+  const composer = new Composer({ schema: 'failsafe', customTags: ['null'], merge: true, logLevel: 'error' });
   const tidied = text.replace(/\r(?!\n)/g, '\n');
   return [...composer.compose(tokensWithinLimits(tidied, source, lines), true, tidied.length)];
 }
