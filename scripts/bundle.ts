@@ -2,10 +2,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Metafile } from 'esbuild';
-
-/** What the CommonJS packages among our dependencies expect to find. */
-const COMMON_JS = `import { createRequire as requireFrom } from 'node:module';
-const require = requireFrom(import.meta.url), __filename = import.meta.filename;`;
+import { COMMON_JS } from './common-js.js';
 
 // Names are kept, so that a stack trace can be read.
 const FOR_NODE = {

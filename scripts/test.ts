@@ -1,31 +1,47 @@
 /**
- * Runs test files, each in a plain Node. `tap FILE` runs them too, but its loaders cost every file more than a second.
+ * Runs test files, each in a plain Node, from bundles. `tap FILE` runs them too, but its loaders, and loading hundreds
+ * of modules one by one, cost every file more than two seconds.
  *
  *     node dist/scripts/test.js [--jobs N] FILE...
  */
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { transform } from 'esbuild';
+import { build, type OnLoadArgs, type OnLoadResult } from 'esbuild';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { globSync } from 'tinyglobby';
+import { COMMON_JS } from './common-js.js';
 
 /** With more skips than this, too little was tested to call the run green. */
 const MOST_SKIPS_FOR_LOAD = 3;
-const OUT = '.tap/js';
+const LOGS = '.tap/logs';
+/** Packages that read files beside their own. */
+const UNBUNDLED = ['playwright-core', 'typescript', 'esbuild', 'json-schema-to-typescript'];
 
 const { values, positionals: files } = parseArgs({
   options: { jobs: { type: 'string', default: '1' } },
   allowPositionals: true,
 });
-const compiled = (file: string): string => join(OUT, file.replace(/\.ts$/, '.js'));
+const bundleName = (file: string): string => relative('.', file).replaceAll('/', '-');
 
-await Promise.all(globSync('test/**/*.ts').map(compile));
-// Some tests import from fixtures/ by a relative path.
-rmSync(join(OUT, 'fixtures'), { force: true });
-symlinkSync(resolve('fixtures'), join(OUT, 'fixtures'));
+mkdirSync(LOGS, { recursive: true });
+// Inside the package, so that its dependencies are found.
+const bundles = mkdtempSync('.tap/js-');
+process.on('exit', () => rmSync(bundles, { recursive: true }));
+await build({
+  entryPoints: files.map((file) => ({ in: file, out: bundleName(file) })),
+  outdir: bundles,
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  format: 'esm',
+  banner: { js: COMMON_JS },
+  sourcemap: true,
+  sourcesContent: false,
+  external: UNBUNDLED,
+  plugins: [{ name: 'own-url', setup: ({ onLoad }) => onLoad({ filter: /\.ts$/ }, withOwnUrl) }],
+});
 const outcomes = await pLimit(Number(values.jobs)).map(files, runFile);
 
 const failed = outcomes.filter(({ passed }) => !passed).map(({ file }) => file);
@@ -40,19 +56,9 @@ if (isTooBusy)
 if (failed.length > 0 || isTooBusy || files.length === 0) process.exitCode = 1;
 
 /** A test finds its data from where its source is. */
-async function compile(file: string): Promise<void> {
-  const source = resolve(file);
-  const { code } = await transform(readFileSync(source, 'utf8'), {
-    loader: 'ts',
-    sourcefile: source,
-    sourcemap: 'inline',
-    define: {
-      'import.meta.url': JSON.stringify(pathToFileURL(source)),
-      'import.meta.dirname': JSON.stringify(dirname(source)),
-    },
-  });
-  mkdirSync(dirname(compiled(file)), { recursive: true });
-  writeFileSync(compiled(file), code);
+function withOwnUrl({ path }: OnLoadArgs): OnLoadResult {
+  const contents = readFileSync(path, 'utf8').replaceAll('import.meta.url', JSON.stringify(pathToFileURL(path)));
+  return { contents, loader: 'ts' };
 }
 
 async function runFile(file: string): Promise<{ file: string; passed: boolean; skips: string[] }> {
@@ -60,10 +66,10 @@ async function runFile(file: string): Promise<{ file: string; passed: boolean; s
   const asSource = `data:text/javascript,${encodeURIComponent(`process.argv[1] = ${JSON.stringify(resolve(file))}`)}`;
   const { failed, stdout, stderr, durationMs } = await execa(
     process.execPath,
-    ['--enable-source-maps', '--import', asSource, compiled(file)],
+    ['--enable-source-maps', '--import', asSource, join(bundles, `${bundleName(file)}.js`)],
     { reject: false, stdin: 'ignore', env: { TAP_TIMEOUT: process.env.TAP_TIMEOUT ?? '600' } },
   );
-  const log = `${compiled(file)}.tap`;
+  const log = join(LOGS, `${bundleName(file)}.tap`);
   writeFileSync(log, stdout);
   const skips = stdout.match(/(?<=^ *ok \d+ - ).* # SKIP.*/gm) ?? [];
   const failures = stdout.match(/^( *)not ok .*(\n\1 {2}---$[\s\S]*?^\1 {2}\.\.\.$)?/gm) ?? [];
