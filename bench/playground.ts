@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { table } from '../harness/output/terminal/table.js';
 import { packageFile } from '../harness/worlds/os/package-files.js';
-import { launchChromium } from '../scripts/chromium.js';
+import { CHROMIUM, launchChromium } from '../scripts/chromium.js';
 import type { Benchmark } from './benchmark.js';
 import { hasAll, inRounds, median } from './benchmark.js';
 
@@ -11,7 +11,7 @@ const MOVES = 9;
 
 /** From moving the first control of each shipped playground's experiments until the new result is painted. */
 export const playground: Benchmark = async () => {
-  if (!hasAll('chromium')) return true;
+  if (!hasAll(CHROMIUM)) return true;
   const browser = await launchChromium();
   try {
     const rows: [name: string, tookMs: number][] = [];

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { findProgram } from '../harness/worlds/os/programs.js';
-import { launchChromium } from '../scripts/chromium.js';
+import { CHROMIUM, launchChromium } from '../scripts/chromium.js';
 import { type Benchmark, exitdrill, medianMs, sets } from './benchmark.js';
 
 const TARGET = { bytes: 5e6, openMs: 2000 } as const;
@@ -23,8 +23,8 @@ export const report: Benchmark = async (scratch) => {
   console.log(
     `  ${run?.metrics.sent} requests, ${run?.metrics.dropped} dropped: ${(size / 1e6).toFixed(2)} MB, written in ${Math.round(writeMs)} ms`,
   );
-  if (!findProgram('chromium')) {
-    console.log('  Skipped the time to open it: chromium is not installed.');
+  if (!findProgram(CHROMIUM)) {
+    console.log(`  Skipped the time to open it: ${CHROMIUM} is not installed.`);
     return size < TARGET.bytes;
   }
 

@@ -1,11 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { openPage } from '../support/browser.js';
+import { BROWSER, openPage } from '../support/browser.js';
 import { serviceFolder } from '../support/job-service.js';
-import { needs } from '../support/programs.js';
 
-t.test('the panel starts a job, shows it live, and works the three controls', needs('chromium'), async (t) => {
+t.test('the panel starts a job, shows it live, and works the three controls', BROWSER, async (t) => {
   const service = await serviceFolder(t).start('--sample', '2000');
   const page = await openPage(t, service.url, {
     allowed: /^(http:\/\/127\.0\.0\.1:|data:)/,
@@ -55,37 +54,33 @@ async function openPanel(t, service, options) {
   return page;
 }
 
-t.test(
-  'a double click mails once, the period stays as typed, and a corrected file is sent',
-  needs('chromium'),
-  async (t) => {
-    const service = await serviceFolder(t).start('--sample', '3');
-    const page = await openPanel(t, service);
-    const start = page.getByRole('button', { name: 'Start' });
-    await page.selectOption('[name=type]', 'mail');
-    await start.dblclick({ delay: 60 });
-    await page.locator('li.done .warnings').getByText('No mail leaves').waitFor();
-    t.equal((await service.call('GET', '/jobs/2')).status, 404);
+t.test('a double click mails once, the period stays as typed, and a corrected file is sent', BROWSER, async (t) => {
+  const service = await serviceFolder(t).start('--sample', '3');
+  const page = await openPanel(t, service);
+  const start = page.getByRole('button', { name: 'Start' });
+  await page.selectOption('[name=type]', 'mail');
+  await start.dblclick({ delay: 60 });
+  await page.locator('li.done .warnings').getByText('No mail leaves').waitFor();
+  t.equal((await service.call('GET', '/jobs/2')).status, 404);
 
-    await page.fill('[name=period]', '2026-03');
-    await page.selectOption('[name=type]', 'import');
-    t.equal(await page.inputValue('[name=period]'), '2026-03');
-    const file = join(t.testdir({ 'a.csv': 'number;customer;email;amount\nA-1;x;;1.250' }), 'a.csv');
-    await page.setInputFiles('[type=file]', file);
-    await start.click();
-    await page.locator('#refusal').getByText('Line 2').waitFor();
-    writeFileSync(file, 'number;customer;email;amount\nA-1;x;;1.250,00');
-    await start.click();
-    await page.locator('#refusal').getByText('Choose it again').waitFor();
-    await page.setInputFiles('[type=file]', file);
-    await start.click();
-    await page.locator('li.done').nth(1).waitFor();
-    t.equal(await page.locator('#refusal').isVisible(), false);
-    await page.close();
-  },
-);
+  await page.fill('[name=period]', '2026-03');
+  await page.selectOption('[name=type]', 'import');
+  t.equal(await page.inputValue('[name=period]'), '2026-03');
+  const file = join(t.testdir({ 'a.csv': 'number;customer;email;amount\nA-1;x;;1.250' }), 'a.csv');
+  await page.setInputFiles('[type=file]', file);
+  await start.click();
+  await page.locator('#refusal').getByText('Line 2').waitFor();
+  writeFileSync(file, 'number;customer;email;amount\nA-1;x;;1.250,00');
+  await start.click();
+  await page.locator('#refusal').getByText('Choose it again').waitFor();
+  await page.setInputFiles('[type=file]', file);
+  await start.click();
+  await page.locator('li.done').nth(1).waitFor();
+  t.equal(await page.locator('#refusal').isVisible(), false);
+  await page.close();
+});
 
-t.test('in Turkish, a frozen service is shown as silent until it is back', needs('chromium'), async (t) => {
+t.test('in Turkish, a frozen service is shown as silent until it is back', BROWSER, async (t) => {
   const service = await serviceFolder(t).start('--sample', '2000');
   const page = await openPanel(t, service, { locale: 'tr-TR' });
   await page.getByRole('button', { name: 'Başlat' }).click();

@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { SHIPPED_DIR } from '#harness/storage/files/catalog';
-import { openPage } from '../support/browser.js';
+import { BROWSER, openPage } from '../support/browser.js';
 import { exitdrill, exitdrillJson } from '../support/cli.js';
-import { needs } from '../support/programs.js';
 
 t.test('every shipped model meets its expectations and its baseline, without --sim, and says what it is', async (t) => {
   const dir = t.testdir();
@@ -37,7 +36,7 @@ t.test('sweep and tune take a model', async (t) => {
   t.equal(document.value, '4');
 });
 
-t.test('the report draws the backlog and the calendar', needs('chromium'), async (t) => {
+t.test('the report draws the backlog and the calendar', BROWSER, async (t) => {
   const dir = t.testdir();
   await exitdrill(dir, ['run', 'queue-edge-outage', 'schedule-berlin', 'schedule-zones']);
   await exitdrill(dir, ['report']);

@@ -4,9 +4,8 @@ import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { seededRandom } from '#harness/core/primitives/random';
 import { METRICS } from '#harness/kinds/experiment/names';
-import { openPage } from '../support/browser.js';
+import { BROWSER, openPage } from '../support/browser.js';
 import { codes, exitdrill, exitdrillJson, project, ROOT } from '../support/cli.js';
-import { needs } from '../support/programs.js';
 
 const shipped = (lesson) => join(ROOT, 'dist/lessons', `${lesson}.html`);
 const open = (t, file, hash = '', options = {}) =>
@@ -29,7 +28,7 @@ async function shown(page) {
 }
 
 for (const lesson of ['process-managers', 'edge-queues'])
-  t.test(`${lesson}: the page's numbers are those of run --sim`, needs('chromium'), async (t) => {
+  t.test(`${lesson}: the page's numbers are those of run --sim`, BROWSER, async (t) => {
     t.ok(statSync(shipped(lesson)).size < 1e6);
     const dir = t.testdir();
     const page = await open(t, shipped(lesson));
@@ -66,7 +65,7 @@ for (const lesson of ['process-managers', 'edge-queues'])
     }
   });
 
-t.test('the keyboard moves a slider, and the address keeps the state', needs('chromium'), async (t) => {
+t.test('the keyboard moves a slider, and the address keeps the state', BROWSER, async (t) => {
   const page = await open(t, shipped('process-managers'));
   t.match(await shown(page), { counts: { dropped: '6' }, findings: ['grace-too-short'] });
   await page.getByLabel('Grace period').press('End');
@@ -78,7 +77,7 @@ t.test('the keyboard moves a slider, and the address keeps the state', needs('ch
   t.equal(await page.getByLabel('Kapanma süresi').getAttribute('aria-valuetext'), '500 ms');
 });
 
-t.test('a prediction comes before each result, on a phone too', needs('chromium'), async (t) => {
+t.test('a prediction comes before each result, on a phone too', BROWSER, async (t) => {
   const page = await open(t, shipped('process-managers'), '#predict=1', { viewport: { width: 360, height: 700 } });
   await settled(page);
   t.equal(await page.locator('.result').innerHTML(), '');
@@ -91,7 +90,7 @@ t.test('a prediction comes before each result, on a phone too', needs('chromium'
   t.equal(await page.locator('.result').innerHTML(), '');
 });
 
-t.test('a setting that takes too long is refused, and the next one plays', needs('chromium'), async (t) => {
+t.test('a setting that takes too long is refused, and the next one plays', BROWSER, async (t) => {
   const dir = project(t, {
     worker: { fixture: {} },
     load: { rate: '1000/s', duration: '1s', headers: { Authorization: 'Bearer hunter2' } },

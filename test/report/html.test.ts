@@ -2,14 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
-import { openPage } from '../support/browser.js';
+import { BROWSER, openPage } from '../support/browser.js';
 import { fixture } from '../support/check.js';
 import { exitdrill, project, runDirs } from '../support/cli.js';
 import { HOSTILE_EXPERIMENT } from '../support/hostile.js';
-import { needs } from '../support/programs.js';
 import { MIXED, SHORT_GRACE, suiteOf } from '../support/suite.js';
-
-const CHROMIUM = needs('chromium');
 
 async function report(t, dir, commands, runs = [], options = {}) {
   for (const command of commands) await exitdrill(dir, command);
@@ -19,7 +16,7 @@ async function report(t, dir, commands, runs = [], options = {}) {
 
 const texts = async (page, selector) => (await page.locator(selector).allTextContents()).map((text) => text.trim());
 
-t.test('a run: totals lead to requests, and the pointer and the keyboard give detail and zoom', CHROMIUM, async (t) => {
+t.test('a run: totals lead to requests, and the pointer and the keyboard give detail and zoom', BROWSER, async (t) => {
   const page = await report(t, t.testdir(), [['run', 'memory-hard', '--sim']]);
   t.same(await texts(page, '.lane'), ['Worker', 'Requests', 'Latency (ms)', 'Reported memory (MiB)', 'Log']);
   t.same(await texts(page, '.total b'), ['24', '1', '0', '23']);
@@ -55,7 +52,7 @@ t.test('a run: totals lead to requests, and the pointer and the keyboard give de
   t.ok(Number.parseInt((await texts(page, '.tick'))[0], 10) >= 145, 'a drag shows the second half');
 });
 
-t.test('a suite opens worst first, and any two of its runs can share an axis', CHROMIUM, async (t) => {
+t.test('a suite opens worst first, and any two of its runs can share an axis', BROWSER, async (t) => {
   const page = await report(t, suiteOf(t, MIXED), [['run', '--sim']]);
   t.same(await texts(page, '.overview th a'), ['bad', 'idle', 'good']);
   t.same(await texts(page, '.findings code'), ['grace-too-short']);
@@ -70,7 +67,7 @@ t.test('a suite opens worst first, and any two of its runs can share an axis', C
   t.same(await texts(page, 'section:last-child .run h3'), ['bad', 'idle', 'good']);
 });
 
-t.test('on a phone, in the dark, nothing runs off the side; print is light', CHROMIUM, async (t) => {
+t.test('on a phone, in the dark, nothing runs off the side; print is light', BROWSER, async (t) => {
   const nights = [
     ['run', '--sim', ...SHORT_GRACE],
     ['run', '--sim', ...SHORT_GRACE],
@@ -87,7 +84,7 @@ t.test('on a phone, in the dark, nothing runs off the side; print is light', CHR
   t.equal(await paper(), 'rgb(255, 255, 255)');
 });
 
-t.test('a sweep keeps its order, and a check says what it did not try', CHROMIUM, async (t) => {
+t.test('a sweep keeps its order, and a check says what it did not try', BROWSER, async (t) => {
   const dir = suiteOf(t, { x: {} });
   const sweep = await report(t, dir, [['sweep', 'x', '--sim', '--vary', 'supervisor.stop.grace=50ms,100ms,500ms']]);
   t.same(await texts(sweep, '.overview th a'), ['50ms', '100ms', '500ms']);
@@ -97,7 +94,7 @@ t.test('a sweep keeps its order, and a check says what it did not try', CHROMIUM
   t.match(await check.textContent('.not-tried'), 'second-signal: it would only show in-flight-lost again');
 });
 
-t.test('a long run is binned, and keeps its failures up to the limit', CHROMIUM, async (t) => {
+t.test('a long run is binned, and keeps its failures up to the limit', BROWSER, async (t) => {
   const long = { worker: { fixture: { crashAfter: 3000 } }, load: { rate: '10000/s', duration: '4s' }, faults: [] };
   const page = await report(t, suiteOf(t, { long }), [['run', '--sim']]);
   await page.click('.total.dropped');
@@ -114,14 +111,14 @@ t.test('a long run is binned, and keeps its failures up to the limit', CHROMIUM,
   );
 });
 
-t.test('text from users and workers stays text', CHROMIUM, async (t) => {
+t.test('text from users and workers stays text', BROWSER, async (t) => {
   const page = await report(t, suiteOf(t, { '<b>x': JSON.stringify(HOSTILE_EXPERIMENT) }), [['run']]);
   t.same([await page.locator('img').count(), await page.title()], [0, 'fail: <b>x · exitdrill']);
   for (const selector of ['.description', 'pre', '.logged text'])
     t.match((await texts(page, selector))[0], '</script><img src=x');
 });
 
-t.test('the log round a stop is kept, beside the requests that were lost', CHROMIUM, async (t) => {
+t.test('the log round a stop is kept, beside the requests that were lost', BROWSER, async (t) => {
   const script = `require('http').createServer((_, r) => { console.log('a\\nb\\nc\\nd'); setTimeout(() => r.end(), 50); }).listen(process.env.PORT);
     process.on('SIGTERM', () => { console.error('pool closed', 'x'.repeat(400)); process.exit(1); })`;
   const load = { rate: '200/s', duration: '3s' };
@@ -151,7 +148,7 @@ t.test('the log round a stop is kept, beside the requests that were lost', CHROM
   t.equal(await page.locator('.story a:focus').count(), 1);
 });
 
-t.test('a small group of losses is listed and drawn beside a large one', CHROMIUM, async (t) => {
+t.test('a small group of losses is listed and drawn beside a large one', BROWSER, async (t) => {
   const page = await report(t, t.testdir(), [['run', 'queue-edge-combined']]);
   await page.click('.total.rejected');
   t.match(await page.textContent('.requests header'), /^143 dead-lettered messages/);
@@ -162,7 +159,7 @@ t.test('a small group of losses is listed and drawn beside a large one', CHROMIU
   t.match((await texts(page, '.tick')).join('|'), /^(\d d[\dhmins ]*\|?)+$/);
 });
 
-t.test('a tuning states its goal and answer, and a sweep the metrics that moved', CHROMIUM, async (t) => {
+t.test('a tuning states its goal and answer, and a sweep the metrics that moved', BROWSER, async (t) => {
   const dir = suiteOf(t, { x: {} });
   const tune = (range) => ['tune', 'x', '--sim', '--vary', `supervisor.stop.grace=${range}`, '--goal', 'dropped=0'];
   const page = await report(t, dir, [tune('50ms..1s')]);
@@ -183,7 +180,7 @@ t.test('a tuning states its goal and answer, and a sweep the metrics that moved'
     /supervisor.stop.grace: 50ms.*graceKills 1.*stopMs 50/s,
   );
   for (const id of ['run-1', 'run-3']) await sweep.check(`[value=${id}]`);
-  await sweep.goto(pathToFileURL(join(dir, 'results')).href);
+  await sweep.goto('about:blank');
   await sweep.goBack();
   await sweep.locator('#pair #run-3').waitFor();
 });
@@ -201,7 +198,7 @@ t.test('report NAME has the trend, and names runs that diff takes', async (t) =>
   t.match(await exitdrill(dir, ['diff', good, bad]), { exitCode: 0 });
 });
 
-t.test('a drill that passes explains its losses, and a finding has the fixes by language', CHROMIUM, async (t) => {
+t.test('a drill that passes explains its losses, and a finding has the fixes by language', BROWSER, async (t) => {
   const page = await report(t, t.testdir(), [
     ['check', '--only', 'crash,plain', '--', ...fixture('in-flight-lost.mjs')],
   ]);
