@@ -10,7 +10,7 @@ import { runCard } from '#harness/output/html/card';
 import { describeExits } from '#harness/output/terminal/exits';
 import { summariseSuite } from '#harness/output/text/suite-summary';
 import { forwardLines } from '#harness/worlds/real/keeper/output';
-import { unwrapped } from '../support/cli.js';
+import { exitdrill, project, unwrapped } from '../support/cli.js';
 import { ends, exits, judged, request, signalled, starts, stops } from '../support/history.js';
 
 const says = (atMs, lines, generation = 1, service = undefined) =>
@@ -187,4 +187,23 @@ t.test('every output has the exit before the findings, and its lines stay text',
       2 ** 20,
     'within what GitHub takes',
   );
+});
+
+t.test('every command that meets a crash shows it, for a stored run too', async (t) => {
+  const dir = project(t, { worker: { fixture: { neverStarts: true }, ready: { timeout: '1s' } }, load: { burst: 1 } });
+  const commands = [
+    'run x --sim',
+    'report',
+    'diff x x',
+    'accept x --sim',
+    'sweep x --sim --vary load.burst=1,2',
+    'tune x --sim --vary load.burst=1..2 --goal dropped=0',
+    'hunt x --sim --goal dropped=0',
+  ];
+  for (const command of commands)
+    t.match(
+      unwrapped((await exitdrill(dir, command.split(' '))).stdout),
+      /exited with code \d+ .*│ cannot start/,
+      command,
+    );
 });

@@ -11,6 +11,8 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { orphanBaseline } from '../../kinds/experiment/strict.js';
 import { htmlPage } from '../../output/html/page.js';
 import { type RunView, runViewOf } from '../../output/html/run-view.js';
+import { firstCrash } from '../../output/terminal/exits.js';
+import { blocks } from '../../output/terminal/style.js';
 import { describeSuite } from '../../output/terminal/suite.js';
 import { summariseSuite } from '../../output/text/suite-summary.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
@@ -119,7 +121,7 @@ export async function main(references: string[], options: Options, signal: Abort
   writeFileAtomically(out, htmlPage(summary, [...views.values()]));
 
   if (options.json) printJson({ ...documentOf(summary), report: out, firstBad: firstBadRuns(summary.trends) });
-  else print(`\n${describeSuite(summary)}\n\nWrote ${sanitise(out)}`);
+  else print(`\n${blocks(firstCrash(summary.runs), describeSuite(summary))}\n\nWrote ${sanitise(out)}`);
   printNoise(summary.runs, options);
   await publish(summary, options);
   return exitCodeOfSuite(summary, options.allowInconclusive);

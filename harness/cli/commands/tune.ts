@@ -6,8 +6,9 @@ import { LOAD_TIMES, MEMORY_LIMIT_KEY } from '../../commands/tune/memory-growth.
 import { tune } from '../../commands/tune/tune.js';
 import type { Override } from '../../core/config/overrides.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
+import { firstCrash } from '../../output/terminal/exits.js';
 import { heading, verdictLine } from '../../output/terminal/run.js';
-import { colour, paragraph } from '../../output/terminal/style.js';
+import { blocks, colour, paragraph } from '../../output/terminal/style.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
 import { findExperimentFile } from '../../storage/files/catalog.js';
 import { readExperimentFile } from '../../storage/files/read-experiment.js';
@@ -49,7 +50,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
   const tuning = await tune({ range, world, repeat: options.repeat, experimentAt, run });
 
   if (options.json) printJson(tuning);
-  else if (tuning.value === null) print(`\n${verdictLine(tuning)}\n`);
+  else if (tuning.value === null) print(`\n${blocks(firstCrash(tuning.runs), verdictLine(tuning))}\n`);
   else print(`\n  ${colour.bold(`${sanitise(range.key)}: ${tuning.value}`)}\n${paragraph(tuning.certainty ?? '')}\n`);
   printNoise(tuning.runs, options);
   return exitCodeOf([tuning]);

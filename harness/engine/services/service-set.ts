@@ -85,7 +85,7 @@ export class ServiceSet extends Waiters {
     );
     this.#world.processes.run(prepare.command, 0, (failure) => {
       timer.cancel();
-      if (failure) this.#refuse(['prepare'], `${failure}. Fix it; the log has what it said.`);
+      if (failure) this.#refuse(['prepare'], `${failure}. Its output may say why.`);
       else done();
     });
   }

@@ -33,7 +33,7 @@ export function superviseService(world: World, plan: ServicePlan, failed: (why: 
     if (exit.generation <= faulted) return;
     const when = faulted > 0 ? 'when it was started again after the fault, ' : '';
     const foreground = exit.code === 0 ? ', and must stay in the foreground' : '';
-    failed(`${when}${commandEnded(exit)}${foreground}. Fix it; the log has what it said.`);
+    failed(`${when}${commandEnded(exit)}${foreground}. Its output may say why.`);
   });
   return { number: 0, world: view, supervisor, retired: false };
 }

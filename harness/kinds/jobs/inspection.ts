@@ -41,7 +41,7 @@ export function inspect({ world, services, refuse }: Prepared, plan: JobsPlan, d
         exitFailure ??
         (output.length > LONGEST_OUTPUT && `its command printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB`);
       const seen = failure
-        ? `${failure}. Fix it; the log has what it said.`
+        ? `${failure}. Its output may say why.`
         : readInspection(output, world.masks, expectedMetrics);
       if (typeof seen === 'string') return refuse(['inspect'], seen);
       world.journal.record({ type: 'inspected', atMs: world.clock.nowMs(), ...seen });

@@ -25,7 +25,7 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
   const beginWork = (): void => journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
   const enqueue = (done?: () => void): void =>
     processes.run(plan.enqueue.command, 0, (failure) => {
-      if (failure) return refuse(['enqueue'], `${failure}. Fix it; the log has what it said.`);
+      if (failure) return refuse(['enqueue'], `${failure}. Its output may say why.`);
       journal.record({ type: 'enqueued', atMs: clock.nowMs() });
       return done?.();
     });

@@ -2,6 +2,7 @@ import type { Diff } from '../../commands/run/diff.js';
 import type { Rejudged } from '../../commands/run/rejudge.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { sanitise } from '../timeline/sanitise.js';
+import { describeExits } from './exits.js';
 import { DIRECTION_PAINT, heading } from './run.js';
 import { blocks, colour, paragraph, verdictWord } from './style.js';
 import { table } from './table.js';
@@ -16,6 +17,7 @@ export function describeDiff(a: Rejudged, b: Rejudged, { settings, metrics, find
       ],
       recorded && drawTimeline(recorded.experiment, recorded.history),
       paragraph(sanitise(result.summary)),
+      describeExits(result),
     );
   const cell = (value: unknown): string => sanitise(String(value ?? '-'));
   const rows = [

@@ -1,7 +1,9 @@
 import type { Exit } from '../../kinds/experiment/exits.js';
 import { signatureOf } from '../../kinds/experiment/last-words.js';
-import type { Judgement } from '../../kinds/experiment/result.js';
+import type { Judgement, RunResult } from '../../kinds/experiment/result.js';
 import { isSurprising, shownExits, type WithExits } from '../text/exits.js';
+import { titleOf } from '../text/suite-summary.js';
+import { sanitise } from '../timeline/sanitise.js';
 import { colour, paragraph } from './style.js';
 
 /** A process's own lines are not wrapped, so that a trace keeps its shape and its paths can be clicked. */
@@ -18,6 +20,15 @@ export function describeExits(run: WithExits): string {
     .trimEnd();
 }
 
+/** For a command that prints only a line for each run: the crashes of the first run that had one and did not pass. */
+export function firstCrash(runs: readonly RunResult[]): string {
+  const run = runs.find(({ verdict, exits }) => verdict !== 'pass' && exits?.some(isSurprising));
+  return run ? exitsIn(titleOf(run), { ...run, exits: run.exits?.filter(isSurprising) }) : '';
+}
+
+const exitsIn = (title: string, run: WithExits): string =>
+  run.exits?.length ? `${paragraph(colour.dim(`In ${sanitise(title)}:`))}\n${describeExits(run)}` : '';
+
 /** By drill: the exits behind each finding or verdict, and any crash. What an earlier drill has shown is not repeated. */
 export function exitsOfDrills(drills: readonly (WithExits & Judgement)[]): Map<string, string> {
   const seen = new Set<string>();
@@ -30,10 +41,7 @@ export function exitsOfDrills(drills: readonly (WithExits & Judgement)[]): Map<s
       const { name, findings } = drill;
       const wentWrong = findings.some(({ severity }) => severity !== 'note');
       const exits = drill.exits?.filter((exit) => (wentWrong || isSurprising(exit)) && isNew(exit));
-      return [
-        name,
-        exits?.length ? `${paragraph(colour.dim(`In ${name}:`))}\n${describeExits({ ...drill, exits })}` : '',
-      ];
+      return [name, exitsIn(name, { ...drill, exits })];
     }),
   );
 }

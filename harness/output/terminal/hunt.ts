@@ -29,7 +29,10 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
       drawTimeline(run.experiment, run.history),
       paragraph(sanitise(run.result.summary)),
       describeExits(run.result),
-      ...run.result.findings.filter(({ severity }) => severity === 'error').map((finding) => describeFinding(finding)),
+      // The hunt itself accepts errors, so that only its goal decides.
+      ...run.result.findings
+        .filter(({ severity }) => severity === 'error')
+        .map((finding) => describeFinding({ ...finding, acceptedBy: undefined })),
     ];
   const next = [
     saved !== undefined && `Saved. \`exitdrill run ${saved}\` fails until the service is fixed.`,

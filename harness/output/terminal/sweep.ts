@@ -1,6 +1,7 @@
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { sweepColumns } from '../text/sweep-columns.js';
 import { sanitise } from '../timeline/sanitise.js';
+import { firstCrash } from './exits.js';
 import { heading, verdictLine } from './run.js';
 import { blocks, colour, SEVERITY_PAINT } from './style.js';
 import { table } from './table.js';
@@ -26,6 +27,7 @@ export function describeSweep(rows: readonly RunResult[]): string {
   return blocks(
     heading(first),
     table([...Object.keys(first.values ?? {}).map(sanitise), ...columns, 'findings'], cells),
+    firstCrash(rows),
     failures,
   );
 }

@@ -59,7 +59,7 @@ export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | '
 }
 
 export const describeRetry = (earlierAttempts: readonly string[]): string =>
-  `This was attempt ${earlierAttempts.length + 1}, since the first gave no clear answer.`;
+  `This was attempt ${earlierAttempts.length + 1}, since no earlier one gave a clear answer.`;
 
 export const describeUngated = (metrics: readonly string[]): string =>
   `these metrics vary by machine, and were not compared since the baseline has none from this one: ${metrics.join(', ')}`;
