@@ -543,6 +543,7 @@ export type PresentItem =
   | 'refused-while-routed'
   | 'reload-ignored'
   | 'reload-loses-requests'
+  | 'replacement-fails'
   | 'respawn-while-stopping'
   | 'response-truncated'
   | 'restart-storm'

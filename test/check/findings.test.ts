@@ -14,7 +14,7 @@ const WARNINGS = [
   'ready-while-stopping',
   'unclean-exit',
   'websocket-not-closed',
-  'websocket-messages-lost',
+  'reload-ignored',
   'no-goaway',
 ];
 const WARNING_DRILLS = ['silent-connection', 'crash-main'];

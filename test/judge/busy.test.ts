@@ -274,7 +274,7 @@ t.test(
     t.match(findingWith(survey(1000, 'stopping', 6), survey(1230, 'deadline', 0)), {
       code: 'idle-connection-blocks-exit',
     });
-    t.match(findingWith(survey(1180, 'deadline', 0)), { code: 'never-exits', message: /no connection left/ });
+    t.match(findingWith(survey(1180, 'deadline', 0)), { code: 'never-exits', message: /No connection was left/ });
     t.match(findingWith(), { code: 'never-exits', message: /could not be seen/ });
   },
 );

@@ -52,7 +52,7 @@ t.test('each loss around a crash falls to its own event', async (t) => {
     gaveUp: true,
     downtimeMs: 400,
   });
-  t.same(codes(result), ['fails-without-fault', 'gave-up', 'backoff-cost']);
+  t.same(codes(result), ['fails-without-fault', 'gave-up', 'replacement-fails', 'backoff-cost']);
 });
 
 t.test('a drop that came before a kill is not blamed on it', async (t) => {

@@ -1,6 +1,7 @@
 /** A run as `check` shows it: with the findings that are about the server, and a reason that names options. */
 
 import { describeExit, failedToStart, runtimeIn } from '../../core/history/generation.js';
+import type { History } from '../../core/history/history.js';
 import { formatList } from '../../core/primitives/format.js';
 import { describe } from '../../judge/describe.js';
 import { ofType } from '../../judge/objection.js';
@@ -8,7 +9,11 @@ import type { DrillContext } from '../../judge/policy.js';
 import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { MAY_ALWAYS_FAIL } from '../../kinds/http/findings/errors-while-draining.js';
+import { LEFT_A_LOCK, lineAboutLock } from '../../kinds/http/findings/stale-state-blocks-start.js';
+import { exitedAsPid1 } from '../../kinds/shared/process/findings/crash-loop.js';
 import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
+import { dyingChild } from '../../kinds/shared/process/never-ready.js';
 import type { Run } from '../run/attempt.js';
 import type { Drill, Ran } from './drill.js';
 import { DRILLS } from './drills/index.js';
@@ -26,6 +31,12 @@ export type DrillResult = { readonly drill: Drill } & (
 /** These are about a restart policy, and the drills' policy is ours, not the user's. */
 const NOT_SERVER_FINDINGS: readonly FindingCode[] = ['gave-up', 'restart-storm', 'backoff-cost'];
 
+function isAboutServer({ code }: KnownFinding, history: History): boolean {
+  // A start that fails is tried again only because the drill says so. The run's reason says how it failed.
+  if (code === 'crash-loop') return dyingChild(history) !== undefined || exitedAsPid1(history);
+  return !NOT_SERVER_FINDINGS.includes(code);
+}
+
 /** A run that a later release stored may be of a drill that this one lacks. */
 export function drillOf({ experiment, result }: Run): Drill | undefined {
   const byKind: Partial<Record<string, readonly Drill[]>> = DRILLS;
@@ -40,7 +51,10 @@ export function asDrill(run: Run): RunResult {
 export function findingsOf(run: Run): KnownFinding[] {
   const stale = staleStateBefore(run);
   if (stale) return [stale];
-  const findings = run.result.findings.filter(({ code }) => !NOT_SERVER_FINDINGS.includes(code));
+  const findings = run.result.findings
+    .filter((finding) => isAboutServer(finding, run.history))
+    // The control has shown that the requests succeed with no stop.
+    .map((finding) => ({ ...finding, cause: finding.cause.replace(MAY_ALWAYS_FAIL, '') }));
   return drillOf(run)?.findings?.(findings) ?? findings;
 }
 
@@ -80,7 +94,7 @@ function staleStateBefore({ history, policy }: Run): KnownFinding | undefined {
   if (!after || !first?.exit || !failedToStart(first)) return undefined;
   if (history.all('logged').some(({ line }) => BIND_ERROR.test(line))) return undefined;
   const code = 'stale-state-blocks-start';
-  const { severity, cause, fix } = RULES[code];
+  const { severity, cause, fix } = { ...RULES[code], ...(lineAboutLock(first, history) && LEFT_A_LOCK) };
   const message = `The server started for ${after.drill}, and ${after.ended}. Now it ${describeExit(first.exit)} while starting.`;
   return { code, severity, message, cause, fix };
 }

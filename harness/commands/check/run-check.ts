@@ -8,6 +8,7 @@ import { runSuite } from '../run/suite.js';
 import { suiteInfo } from '../run/suite-info.js';
 import { check } from './check.js';
 import type { DrillResult } from './drill-result.js';
+import { removePidFiles } from './pid-files.js';
 import type { CheckPlan } from './plan.js';
 import { saveDrills } from './save.js';
 import { storeCheck } from './store.js';
@@ -44,7 +45,14 @@ export async function runCheck(
     });
     return result && allRuns.at(-1);
   };
+  const beganEpochMs = Date.now();
   const results = await check(target, drills, { run, finished: (drill) => observer?.drilled(drill) });
+  removePidFiles(
+    allRuns.map(({ history }) => history),
+    target.command,
+    process.cwd(),
+    beganEpochMs,
+  );
   const soFar = summariseCheck(results, notTried, ignore);
   // An abort between two drills leaves no partial run to keep the check from passing.
   const unfinished = results.length < drills.length && (soFar.verdict === 'pass' || results.length === 0);

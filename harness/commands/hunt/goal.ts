@@ -19,6 +19,7 @@ export const SURVIVES_CRASH: readonly string[] = [
     'duplicate-effect',
     'stale-state-blocks-start',
     'never-recovers',
+    'replacement-fails',
   ],
   ...['items', 'completed', 'duplicated', 'failed', 'stuck', 'lost', 'inspected'],
   ...['item-lost', 'item-stuck', 'item-failed', 'item-repeated', 'queue-blocked', 'stale-worker'],

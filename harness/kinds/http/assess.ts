@@ -19,6 +19,7 @@ import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
 import { withPlatformFix } from './platform-fixes.js';
+import { reloadNotices } from './reloads.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
 import { routeRows } from './routes.js';
@@ -49,7 +50,12 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
       disturbance.state === 'disturbed'
         ? { ...disturbance, doubtfulLosses: doubtfulLosses(losses, history) }
         : disturbance,
-    notices: [...(ofProcesses.notices ?? []), ...lostSessionNotice(plan, history), ...auditNotices(plan, history)],
+    notices: [
+      ...(ofProcesses.notices ?? []),
+      ...lostSessionNotice(plan, history),
+      ...reloadNotices(history),
+      ...auditNotices(plan, history),
+    ],
     basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,
     objections: [

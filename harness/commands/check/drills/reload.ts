@@ -1,3 +1,4 @@
+import { reloadsWithoutReplacement, UNSEEN_RELOAD } from '../../../kinds/http/reloads.js';
 import type { Drill } from '../drill.js';
 import { afterWarmUp, BURST, formatMs, OUTCOMES, rateFor } from './shared/parts.js';
 
@@ -14,4 +15,5 @@ export const reload: Drill = {
       varies: OUTCOMES,
     };
   },
+  notTried: (history) => [reloadsWithoutReplacement(history).inOneProcess.length > 0 && UNSEEN_RELOAD],
 };

@@ -7,11 +7,9 @@ export const abortBlocksExit: ProcessRule = {
   severity: 'error',
   title: 'After a client has hung up, the drain never ends',
   cause:
-    'The count of open requests goes down only when a response is sent in full, so an abandoned request is waited for for ever.',
+    'The drain still waits for the abandoned request, unless a stop with no hang-up needs the kill too: that is never-exits.',
   fix: 'Count a request as over when its connection closes too: in a finally block, or on the "close" event.',
-  detail:
-    'Found when clients hung up before the stop, and the worker then had to be killed with no request left. If a stop ' +
-    'with no hang-up needs the kill too, the fault is never-exits; `check` tries that first.',
+  detail: 'Found when clients hung up before the stop, and the worker then had to be killed with no request left.',
   fixIn: { Node: "Count down in res.on('close'), not in res.on('finish')." },
   recipeIn: ['Node', 'Next.js', 'NestJS'],
   hides: { 'never-exits': 'coarser' },

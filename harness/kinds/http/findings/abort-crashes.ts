@@ -9,11 +9,11 @@ import { lossesBeforeFaults } from './shared/losses-before-faults.js';
 export const abortCrashes: ProcessRule = {
   severity: 'error',
   title: 'A client that hangs up crashes the worker',
-  cause: 'An error from reading the request or writing the response is not handled. The log has it.',
+  cause: "Probably an unhandled error from the closed connection. The worker's last lines may show another.",
   fix: 'Handle errors on every request and response, and treat a closed connection as an ordinary end.',
   detail:
     'Found when, with no fault, the worker or the child that serves ends after a client has hung up. Any user who closes a ' +
-    'tab, and any proxy whose timeout runs out, can then end every request that is under way.',
+    'tab can then end every open request.',
   fixIn: {
     Node: 'Catch errors of `for await (const chunk of req)` and of pipeline(): an unhandled rejection ends the process.',
     Python: 'Catch ConnectionError round reads and writes, and leave SIGPIPE ignored.',

@@ -7,8 +7,8 @@ export const backlogReset: ProcessRule = {
   severity: 'error',
   title: 'Connections that were queued before the stop signal are reset when the listener closes',
   cause:
-    'The worker takes fewer requests at once than it is sent. It finishes those, and closes the listener on the rest.',
-  fix: 'Give it enough concurrency that nothing waits in the backlog, or accept and serve what is queued before closing.',
+    'The worker takes fewer requests at once than it is sent, or was blocked, and closed its listener on those that waited.',
+  fix: 'Give the worker enough concurrency that nothing waits in the backlog, or accept and serve what is queued before closing.',
   detail:
     `Found when requests that had waited unread for ${SETTLED_IN_MS} ms or more at the signal are then cut off. The kernel ` +
     'completes connections before the server accepts them, so to their clients they look like any other request.',

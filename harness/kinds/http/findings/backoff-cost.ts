@@ -5,18 +5,17 @@ import type { ProcessRule } from '../../shared/process/evidence.js';
 
 export const backoffCost: ProcessRule = {
   severity: 'note',
-  title: 'Requests were lost while the supervisor waited to restart a worker that could have served them',
-  cause: 'The worker had been serving, so the crash was a passing one, and the delay protected nothing.',
-  fix: 'Make the first delays short, and set supervisor.restart.resetAfter so that a healthy run starts the ladder again.',
+  title: 'Requests were lost while the supervisor waited to restart a worker that had served',
+  cause: 'No worker listens during supervisor.restart.delay.',
+  fix: 'Make the first delays short, and set supervisor.restart.resetAfter so that a healthy run resets them.',
   detail:
-    'A restart delay is a trade. It spares the machine when the worker cannot start, and after a passing crash it ' +
-    'loses every request that arrives in the meantime. This counts the requests sent during delays that followed a ' +
-    'generation which had served. Those lost while its successor started are not counted.',
+    'A delay spares the machine when the worker cannot start, and loses requests when it can. Those lost while the ' +
+    'next worker started are not counted.',
 
   adviceFor: ({ plan }) =>
     plan.supervisor.restart.resetAfterMs === undefined
       ? undefined
-      : { fix: 'Make the first delays shorter, or the healthy run that starts the ladder again.' },
+      : { fix: 'Make the first delays shorter, or the healthy run that resets them.' },
   detect({ history, losses }) {
     const lost = losses.to('restart-delay').filter(({ generation }) => generation?.upMs !== undefined);
     if (lost.length === 0) return undefined;

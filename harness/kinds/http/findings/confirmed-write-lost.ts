@@ -1,15 +1,18 @@
 import { formatDuration, formatList, formatNumber, pluralise } from '../../../core/primitives/format.js';
 import { writesIn } from '../../../engine/audit/writes.js';
 import { describeBlame } from '../../../judge/loss-group.js';
+import type { Finding } from '../../../judge/rule.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { type LossPattern, lossPattern } from '../writes/loss-pattern.js';
 import { lostWrites } from '../writes/lost.js';
 import { trustedWrites } from '../writes/trust.js';
 
 export const confirmedWriteLost: ProcessRule = {
   severity: 'error',
   title: 'A write was answered as done, and is not stored',
-  cause: 'The response is sent before the commit, or the store confirms a write before it is durable.',
-  fix: 'Answer only after the commit. Work that must follow the response belongs in a durable queue, written in the same transaction.',
+  cause:
+    'If only the newest are lost, the response came before the commit. If all are, the store is in memory, or a kill met a file in mid-rewrite.',
+  fix: 'Answer only after the commit. Replace a file by renaming a new one over it.',
   detail:
     'Found when a request that carries `{id}` was answered, and the audit does not find that id. The audit reads again after ' +
     '`audit.within`, and goes on while writes keep landing. Each lost write is put down to the first event after its answer that could have taken it.',
@@ -36,21 +39,61 @@ export const confirmedWriteLost: ProcessRule = {
     return `Of ${pluralise(answered, 'answered write')}, ${pluralise(lost.length, 'was', 'were')} lost: ${formatList(parts)}.`;
   },
   adviceFor({ history }) {
-    // The audit has shown that it lists a new write beside the old ones.
-    if (
-      history.all('audited')[0]?.controls?.some(({ result }) => result === 'listed') &&
-      !lostWrites(history).some(({ fellTo }) => fellTo === 'none')
-    )
-      return undefined;
-    const { cause } = confirmedWriteLost;
-    if (lostWrites(history).some(({ fellTo }) => fellTo === 'none'))
-      return {
-        cause:
-          'Either the worker drops writes by itself, or the audit lists only a part of what is stored, as a page does, or writes land later than audit.within.',
-        fix: 'Make sure that the audit lists every record, and raise audit.within. If writes are still missing, answer only after the commit.',
-      };
-    return writesIn(history)?.some(({ timesStored }) => timesStored > 0)
-      ? undefined
-      : { cause: `${cause} The audit found no id at all, so check too that it lists what {id} is stored in.` };
+    const pattern = lossPattern(history);
+    if (!pattern) return WITH_NO_FAULT;
+    const advice = pattern.keptFromBefore > 0 ? forNewestLost(pattern) : forAllLost(pattern);
+    const auditSeesIds =
+      history.all('audited')[0]?.controls?.some(({ result }) => result === 'listed') ||
+      writesIn(history)?.some(({ timesStored }) => timesStored > 0);
+    return auditSeesIds
+      ? advice
+      : {
+          ...advice,
+          cause: `${advice.cause} The audit found no id at all, so check too that it lists what {id} is stored in.`,
+        };
   },
 };
+
+type Advice = Pick<Finding, 'cause' | 'fix'>;
+
+/** A commit that follows its response, or a batch of them, is done within this time. */
+const COMMIT_FOLLOWS_MS = 500;
+const ANSWER_AFTER_COMMIT = 'Answer only after the commit.';
+const REPLACE_FILES = 'Never rewrite a file in place: write a new one, fsync it, and rename it over the old.';
+
+const WITH_NO_FAULT: Advice = {
+  cause:
+    'Either the worker drops writes by itself, or the audit lists only a part of what is stored, as a page does, or writes land later than audit.within.',
+  fix: 'Make sure that the audit lists every record, and raise audit.within. If writes are still missing, answer only after the commit.',
+};
+
+function forNewestLost({ oldestLeadMs, toService, toOrderlyExit }: LossPattern): Advice {
+  const seen = 'Older writes were kept, and only the newest are gone.';
+  if (toService)
+    return {
+      cause: `${seen} The service confirms a write before it is durable, or the worker answers without waiting for the service.`,
+      fix: `Have the service sync each commit to disk. ${ANSWER_AFTER_COMMIT}`,
+    };
+  const fix = `${ANSWER_AFTER_COMMIT} Work that must follow the response belongs in a durable queue, written in the same transaction.`;
+  return oldestLeadMs <= COMMIT_FOLLOWS_MS || toOrderlyExit
+    ? { cause: `${seen} The response is sent before the write is stored.`, fix }
+    : {
+        cause: `${seen} Either writes are stored some time after their responses, or a file was cut short while it was being rewritten.`,
+        fix: `${ANSWER_AFTER_COMMIT} ${REPLACE_FILES}`,
+      };
+}
+
+function forAllLost({ oldestLeadMs, toOrderlyExit }: LossPattern): Advice {
+  const candidates = [
+    !toOrderlyExit && 'a file was left empty while it was being rewritten',
+    'the data is only in memory',
+    'a new start clears the store',
+    oldestLeadMs <= COMMIT_FOLLOWS_MS
+      ? 'the response is sent before the commit'
+      : 'the data is saved only now and then',
+  ].filter((each) => each !== false);
+  return {
+    cause: `No write from before the fault is left. Either ${candidates.join(', or ')}.`,
+    fix: `Store each write durably before answering it.${toOrderlyExit ? '' : ` ${REPLACE_FILES} If a stop with no write under way keeps the data, the store is not only in memory.`}`,
+  };
+}

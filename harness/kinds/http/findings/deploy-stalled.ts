@@ -8,7 +8,7 @@ import type { ProcessRule } from '../../shared/process/evidence.js';
 export const deployStalled: ProcessRule = {
   severity: 'error',
   title: 'A deploy cannot finish, because its new replicas do not get ready',
-  cause: "The new release fails to start, or fails its readiness check. The worker's log may say why.",
+  cause: 'The new release fails to start, starts too slowly, or fails its readiness check.',
   fix: 'Roll back, and fix the release. Keep unavailable at 0, so that a bad one costs no capacity.',
   detail:
     'Found when no new replica gets ready for worker.ready.timeout. A rolling deploy then leaves the old replicas serving, so ' +
@@ -22,10 +22,14 @@ export const deployStalled: ProcessRule = {
       ? limitRanOut(stall.beganMs, stall.atMs, 'during the deploy')
       : undefined;
   },
-  adviceFor: ({ plan }) =>
-    plan.faults.every(({ action }) => !('rolling' in action) || action.rolling?.unavailable === 0)
-      ? { fix: 'Roll back, and fix the release.' }
-      : undefined,
+  adviceFor: ({ plan, history }) => ({
+    cause: history.all('deploy-ended').some((deploy) => deploy.stalled && failedStarts(deploy, history).length > 0)
+      ? 'The new release exits while starting. Its last lines may say why.'
+      : 'The new release fails its readiness check, or needs longer than worker.ready.timeout.',
+    ...(plan.faults.every(({ action }) => !('rolling' in action) || action.rolling?.unavailable === 0) && {
+      fix: 'Roll back, and fix the release.',
+    }),
+  }),
   detect({ history }) {
     const stall = history.all('deploy-ended').find(({ stalled }) => stalled);
     if (!stall) return undefined;

@@ -5,8 +5,8 @@ import { trustedWrites } from '../writes/trust.js';
 
 export const duplicateEffect: ProcessRule = {
   severity: 'error',
-  title: 'Work was committed, the reply was lost, and the retry did the work again',
-  cause: 'The worker does not remember which Idempotency-Keys it has acted on, or forgets them when it dies.',
+  title: 'The work of one request was done more than once',
+  cause: 'The client sent the request again, and the worker does not check its Idempotency-Key, or had forgotten it.',
   fix: 'Store the key in the same transaction as the effect, and answer a repeated key from that record.',
   detail:
     'Found when the audit finds an `{id}` more than once, or the worker logs `done KEY` more than once for the key of a ' +
@@ -15,6 +15,16 @@ export const duplicateEffect: ProcessRule = {
   timingIndependent: true,
   countedIn: ['writesRepeated'],
 
+  adviceFor({ history }) {
+    const repeated = trustedWrites(history)?.filter(({ outcome }) => outcome === 'repeated');
+    return repeated?.first && !repeated.some(({ retried }) => retried)
+      ? {
+          cause:
+            'The client sent each once. So the worker or a library in it repeated the write, as after a lost connection, or the audit lists a record twice.',
+          fix: 'Give the record a unique key, so that a repeated write changes nothing.',
+        }
+      : undefined;
+  },
   detect({ history, losses }) {
     const writes = trustedWrites(history)?.filter(({ outcome }) => outcome === 'repeated');
     if (writes?.first) {

@@ -6,10 +6,12 @@ import { SETTLED_IN_MS, stopLosses } from './shared/stop-losses.js';
 /** All 5xx count as one status, since a server that fails with no fault may give any of them. */
 const classOf = (status: number | undefined): number | undefined => (isServerError(status) ? 500 : status);
 
+export const MAY_ALWAYS_FAIL = ' No request of this run was answered, so they may also fail with no stop.';
+
 export const errorsWhileDraining: ProcessRule = {
   severity: 'error',
   title: 'Work that began before the stop signal ends in an error',
-  cause: 'The shutdown closes something that open requests still need, such as a database pool, or cancels their work.',
+  cause: 'The shutdown cancels open requests, or closes something that they still need, such as a database pool.',
   fix: 'Shut down in order: stop listening, wait for the open requests, and only then close what they use.',
   detail:
     'Found when requests that were read before the signal are rejected after it, and none was rejected like that with no ' +
@@ -24,6 +26,10 @@ export const errorsWhileDraining: ProcessRule = {
   timingIndependent: true,
   countedIn: ['rejected'],
 
+  adviceFor: ({ history }) =>
+    history.requests.some(({ outcome }) => outcome === 'answered')
+      ? undefined
+      : { cause: `${errorsWhileDraining.cause}${MAY_ALWAYS_FAIL}` },
   detect(evidence) {
     const withNoFault = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));
     const failed = stopLosses(evidence).all.filter(

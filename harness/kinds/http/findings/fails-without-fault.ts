@@ -15,6 +15,7 @@ const NO_RESPONSE_OVER_TLS = {
     "Unknown from outside. A TLS server that wants a client certificate may close with no reason given; otherwise, read the worker's log.",
   fix: 'Try --client-cert and --client-key (in a file, tls under worker), or fix the worker.',
 };
+const EXITED = { cause: 'The worker exited. Its last lines may say why.', fix: 'Fix what made the worker exit.' };
 const GRPC_FAILURE = {
   cause:
     "Unknown from outside. The gRPC status may point to the message or the metadata; otherwise, read the worker's log.",
@@ -30,12 +31,14 @@ export const failsWithoutFault: ProcessRule = {
     'Found when requests are rejected or dropped before any fault has fired, and no other finding explains it. If none was ' +
     'answered, each protocol is tried once, and the finding names the one that the worker speaks.',
   timingIndependent: true,
-  adviceFor({ history, plan }) {
+  adviceFor(evidence) {
+    const { history, plan } = evidence;
     const { protocol } = plan.worker;
     const allCutOff = !history.requests.some(({ outcome }) => outcome !== 'dropped');
     return (
       protocolMismatch(history, protocol) ??
       (history.firstRejectedMs(GRPC_UNIMPLEMENTED) < Infinity ? NO_SUCH_METHOD : undefined) ??
+      (lossesBeforeFaults(evidence).some(({ fellTo }) => fellTo !== 'none') ? EXITED : undefined) ??
       (protocol.tls && allCutOff ? NO_RESPONSE_OVER_TLS : undefined) ??
       (protocol.name === 'grpc' ? GRPC_FAILURE : undefined)
     );

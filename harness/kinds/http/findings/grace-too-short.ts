@@ -6,16 +6,17 @@ import { lastOutage } from '../../../engine/services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { graceRanOut } from '../../shared/process/miss-basis.js';
 import { stopLosses } from './shared/stop-losses.js';
+import { surveyOf } from './shared/stop-surveys.js';
 import { type Stop, stopsIn } from './shared/stops.js';
 
 export const graceTooShort: ProcessRule = {
   severity: 'error',
   title: 'The worker was killed while it was still working',
-  cause: 'It stayed up to finish its requests, and the grace ended first.',
+  cause: 'The open requests need longer than the grace, or would never have ended.',
   fix: 'Make the grace longer than the slowest request, with room to spare.',
   detail:
-    'Found when SIGKILL, at the end of the grace, cuts off requests that the worker had taken. The counts are those ' +
-    'of in-flight-lost, but the fix is in the process manager, not in the code: terminationGracePeriodSeconds in ' +
+    'Found when SIGKILL, at the end of the grace, cuts off requests that the worker had taken. The grace ' +
+    'is terminationGracePeriodSeconds in ' +
     'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
 
   needs: 'stop',
@@ -25,16 +26,30 @@ export const graceTooShort: ProcessRule = {
     return generation && graceRanOut(generation, lowest(cut.map(({ request }) => request.sentMs)) ?? undefined);
   },
 
-  adviceFor: (evidence) =>
-    stopsIn(evidence).every(
-      ({ generation, signal, kill }) =>
-        !kill || frozenMs(generation, signal.atMs, kill.atMs) > (kill.atMs - signal.atMs) / 2,
+  adviceFor(evidence) {
+    const killed = stopsIn(evidence).flatMap(({ kill, ...stop }) => (kill ? { ...stop, killMs: kill.atMs } : []));
+    if (
+      killed.every(
+        ({ generation, signal, killMs }) => frozenMs(generation, signal.atMs, killMs) > (killMs - signal.atMs) / 2,
+      )
     )
+      return {
+        cause: 'The worker was frozen for most of the grace, so it could not finish its requests.',
+        fix: 'No grace saves a worker that stays frozen. To test the drain, end the freeze before the stop.',
+      };
+    const stillListened = killed.some(({ generation, killMs }) =>
+      surveyOf(generation, evidence.history, 'deadline', killMs)?.processes.some(
+        (each) => each.listening && each.generation === generation.number,
+      ),
+    );
+    return stillListened
       ? {
-          cause: 'It was frozen for most of the grace, so it could not finish its requests.',
-          fix: 'No grace saves a worker that stays frozen. To test the drain, end the freeze before the stop.',
+          cause:
+            'The worker still listened when it was killed. Either its requests need longer than the grace, or it never acted on the signal.',
+          fix: `${graceTooShort.fix} If an idle worker is killed too, handle the signal.`,
         }
-      : undefined,
+      : undefined;
+  },
   countedIn: ['graceKills'],
   losses: (evidence) => stopLosses(evidence).toGraceKill,
 

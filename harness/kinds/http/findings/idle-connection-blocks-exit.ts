@@ -8,7 +8,7 @@ export const idleConnectionBlocksExit: ProcessRule = {
   severity: 'error',
   title: 'Everything is answered, but idle connections hold the worker up',
   cause:
-    'The worker waits for its connections to close, and a proxy or client that keeps them alive has no reason to close them.',
+    'The worker waits for its connections, which a proxy or a client keeps alive. If a stop with none open needs the kill too, that is never-exits.',
   fix: 'On the stop signal, close the idle connections, those that have sent nothing too, and send "Connection: close" with each remaining response.',
   detail:
     'Found when only idle connections are left, the listener is closed, and the worker is either killed at the end of ' +

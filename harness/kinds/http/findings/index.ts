@@ -28,6 +28,7 @@ export { readyWhileStopping as 'ready-while-stopping' } from './ready-while-stop
 export { refusedWhileRouted as 'refused-while-routed' } from './refused-while-routed.js';
 export { reloadIgnored as 'reload-ignored' } from './reload-ignored.js';
 export { reloadLosesRequests as 'reload-loses-requests' } from './reload-loses-requests.js';
+export { replacementFails as 'replacement-fails' } from './replacement-fails.js';
 export { respawnWhileStopping as 'respawn-while-stopping' } from './respawn-while-stopping.js';
 export { responseTruncated as 'response-truncated' } from './response-truncated.js';
 export { secondSignalKills as 'second-signal-kills' } from './second-signal-kills.js';

@@ -9,7 +9,7 @@ export const keepAliveReset: ProcessRule = {
   severity: 'warning',
   title: 'While draining, the worker promises keep-alive and then closes the connection',
   cause:
-    'Its last responses do not say "Connection: close", so the client sends its next request into a closing socket.',
+    'The last responses do not say "Connection: close", so the client sends its next request into a closing socket.',
   fix: 'Send "Connection: close" with every response that begins after the stop signal.',
   detail:
     'Found when a response that began during the drain leaves its connection open, and the request that follows it at ' +

@@ -7,12 +7,12 @@ import { marginOfProbes } from './shared/failed-probes.js';
 
 export const livenessStarved: ProcessRule = {
   severity: 'error',
-  title: 'Under load the worker misses its liveness probe, and is stopped though it is healthy',
-  cause: 'The probe waits in the same queue as the work, so being busy looks like being dead.',
+  title: 'Under load the worker misses its liveness probe, and is stopped though it still answers',
+  cause: "The probe waits behind the work, or the probe's own route is slow.",
   fix: 'Answer the probe apart from the work, or give it a longer timeout and more failures. Shed load through readiness instead.',
   detail:
     'Found when the probe has the worker stopped, and the worker answered requests after the probes began to fail. The ' +
-    'restart moves its load onto the other replicas, which then miss their probes in turn.',
+    'restart moves its load onto the other replicas.',
   fixIn: {
     Node: 'Move CPU-bound work to worker threads, so that the event loop stays free.',
     Python:

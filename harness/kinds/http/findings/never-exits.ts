@@ -7,11 +7,9 @@ export const neverExits: ProcessRule = {
   severity: 'error',
   title: 'No request is left, and the worker still has to be killed',
   cause:
-    'If it still listens, it ignores the signal or its handler is blocked. If not, a timer, thread or pool keeps it alive.',
+    'A worker that still listens ignores the signal, or is blocked. Otherwise a timer, thread or pool keeps it alive, or its clean-up is slow.',
   fix: 'Handle the signal. When the drain is over, close or stop everything else that is running, or exit outright.',
-  detail:
-    'Every stop then takes the whole grace and ends in SIGKILL. A worker that is merely slow to clean up looks the same ' +
-    'until it exits, so compare the time that it was given with what it needs.',
+  detail: 'Every stop then takes the whole grace and ends in SIGKILL.',
   fixIn: {
     Node: 'process.getActiveResourcesInfo() lists what keeps it alive. Clear or unref() timers, and end pools.',
     Python: 'A thread that is not a daemon keeps the interpreter alive: signal it to stop, and join it.',
@@ -36,22 +34,23 @@ export const neverExits: ProcessRule = {
 
 const SEEN: Readonly<Record<Stall['port'], string>> = {
   unknown: 'Whether it still listened could not be seen.',
-  closed: 'It had no connection left.',
-  listening: 'It was still listening.',
-  answering: 'It was still listening, and answered a request half way through the grace.',
-  blocked: 'It still held the port, but did not answer a request in the second half of the grace.',
+  closed: 'No connection was left.',
+  listening: 'The port was still open.',
+  answering: 'The worker still listened, and answered a request half way through the grace.',
+  blocked: 'The worker still held the port, but did not answer a request in the second half of the grace.',
 };
 
 const ADVICE: Readonly<Record<Stall['port'], Partial<Pick<Finding, 'cause' | 'fix'>>>> = {
   closed: {
-    cause: 'It has closed its listener, and a timer, thread or pool keeps it alive. Which one is unknown from outside.',
+    cause:
+      'The worker has closed its listener. Either a timer, thread or pool keeps it alive, or its clean-up needs longer than the grace.',
   },
   unknown: {},
   listening: {},
-  answering: { cause: 'It ignores the signal, or its handler never closes the listener.' },
+  answering: { cause: 'The worker ignores the signal, or its handler does not close the listener within the grace.' },
   blocked: {
     cause:
-      'It is blocked, as by a deadlock in its signal handler: the handler waits for the very thread that it runs on.',
+      'The worker no longer takes requests. Its signal handler may be in a deadlock, or the worker waits for a connection or a thread that never ends.',
     fix: "Let the handler only set a flag, or start the shutdown on another thread. In Python's socketserver, never call shutdown() on the thread of serve_forever().",
   },
 };

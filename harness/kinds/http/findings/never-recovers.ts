@@ -15,7 +15,7 @@ export const neverRecovers: ProcessRule = {
   severity: 'error',
   title: 'Requests still fail well after a service is back',
   cause:
-    'The worker keeps a dead connection, or its pool never connects again. A 4xx suggests state that the service has lost, such as a session.',
+    'The worker keeps a dead connection, or is slow to connect again, or the service has lost state such as a session or a table.',
   fix: 'Use a pool that drops a broken connection and opens a new one, and set a timeout on connecting and on each query.',
   detail:
     "Found when a route has kept failing since a service's fault, for longer than that service's `recovery`. If the load ends " +

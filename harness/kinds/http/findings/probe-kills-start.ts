@@ -1,3 +1,4 @@
+import { gotResponse } from '../../../core/history/events.js';
 import { stoppedByProbeWhileStarting } from '../../../core/history/generation.js';
 import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -6,8 +7,7 @@ import { describeFailedProbes, failedProbesOf, marginOfProbes } from './shared/f
 export const probeKillsStart: ProcessRule = {
   severity: 'error',
   title: 'A probe has the worker stopped before it has finished starting',
-  cause:
-    'The probes do not wait for readiness, and run out before the start is over. If they got a status, check the path.',
+  cause: 'The start needs longer than the probes allow, or would never have ended.',
   fix: 'Add a start-up probe whose failures and interval cover the slowest start, or raise those of the one that you have.',
   detail:
     'Found when a liveness or start-up probe has a generation stopped that was never ready. ' +
@@ -16,6 +16,15 @@ export const probeKillsStart: ProcessRule = {
   margin: marginOfProbes,
   countedIn: ['livenessKills'],
 
+  adviceFor({ history }) {
+    const stopped = history.generations.find(stoppedByProbeWhileStarting);
+    return stopped && gotResponse(failedProbesOf(stopped, history).at(-1)?.result)
+      ? {
+          cause:
+            "The worker responded to the probe. Either the probe's path is wrong, or that route fails until the start is over.",
+        }
+      : undefined;
+  },
   detect({ history }) {
     const stopped = history.generations.filter(stoppedByProbeWhileStarting);
     const [first] = stopped;

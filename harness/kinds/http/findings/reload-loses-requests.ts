@@ -13,15 +13,21 @@ export const reloadLosesRequests: ProcessRule = {
   fix: 'Keep the listening socket open in the master, start the new workers, and only then let the old ones drain.',
   detail: 'Found when a request fails between a `reload` fault and the next fault, and none failed before it.',
   timingIndependent: true,
-  adviceFor: ({ history }) =>
-    history
-      .all('reload-ended')
-      .some(({ generation, atMs }) => (history.generations[generation - 1]?.exit?.atMs ?? Infinity) <= atMs)
-      ? {
-          cause: 'The worker does not take this signal for a reload: it exits.',
-          fix: 'Send the signal that its manual names for a reload, or handle this one.',
-        }
-      : undefined,
+  adviceFor(evidence) {
+    const { lost, exit } = lossyReload(evidence) ?? {};
+    if (exit)
+      return {
+        cause: 'The worker exits on this signal. Either it is not the reload signal, or the reload crashes the worker.',
+        fix: 'Send the signal that its manual names for a reload, or handle this one.',
+      };
+    return lost?.some(({ request }) => request.cause !== undefined)
+      ? undefined
+      : {
+          cause:
+            'The worker kept its connections, and refuses or fails requests while it reloads or with its new settings.',
+          fix: 'Serve with the old settings until the new ones are loaded.',
+        };
+  },
 
   losses: (evidence) => lossyReload(evidence)?.lost ?? evidence.losses.to(),
 

@@ -7,7 +7,7 @@ import { marginOfStall, stalledStops } from './shared/stops.js';
 export const respawnWhileStopping: ProcessRule = {
   severity: 'error',
   title: 'The master replaces the workers that it has just stopped',
-  cause: 'The code that replaces a dead worker does not know that a stop is under way.',
+  cause: 'The master starts a new worker for one that exits, even during a stop.',
   fix: 'Set a flag on the stop signal, before the workers are told, and start no worker once it is set.',
   detail:
     'Found when a child ends after the stop signal, another of the same name starts, and that one is still there when the ' +

@@ -6,7 +6,7 @@ import { stalledStops, stopsIn } from './shared/stops.js';
 export const signalLostAtStart: ProcessRule = {
   severity: 'error',
   title: 'A stop signal during start-up is forgotten, and the worker runs on until it is killed',
-  cause: 'The handler finds nothing to close yet and does nothing, or the signal is ignored until start-up is over.',
+  cause: 'The handler finds nothing to close yet, or the worker ignores the signal during start-up or always.',
   fix: 'Remember the signal. Exit at once if nothing has started yet, and otherwise check the flag when start-up ends.',
   detail:
     'Found when the stop signal came before the worker listened, and the worker then began to listen and had to be ' +

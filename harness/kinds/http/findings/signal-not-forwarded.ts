@@ -10,14 +10,14 @@ import { describeStop, type Stop, stopsIn } from './shared/stops.js';
 
 export const signalNotForwarded: ProcessRule = {
   severity: 'error',
-  title: 'The stop signal goes to a wrapper, and the real server never gets it',
+  title: 'The stop signal goes to a wrapper, which does not stop the server behind it',
   cause:
-    'A shell or a package manager stands between the supervisor and the server, and does not pass signals on, or exits before the server has drained.',
+    'The main process, often a shell or a package manager, does not pass the signal on, or exits before the server has drained. Or the server ignores the signal.',
   fix: 'Start the server directly, or with exec, so that it is the process that gets the signal.',
   detail:
     'Found when a descendant holds the port, not the main process, and still does after the main process has exited or ' +
-    'the grace has ended. Outside a container the orphan goes on answering, so the counts look perfect, and the next start ' +
-    'finds the port taken. In a container it dies with the wrapper, in the middle of its requests.',
+    'the grace has ended. Outside a container the orphan goes on answering, and the next start ' +
+    'finds the port taken. In a container it dies with the wrapper.',
   fixIn: {
     'Shell wrappers':
       'Make the last line `exec your-server`. In a Dockerfile, use the list form, with no sh -c: CMD ["node", "server.js"].',

@@ -6,10 +6,7 @@ export const silentEviction: ProcessRule = {
   title: 'The soft memory limit was crossed, and records were thrown away unnoticed',
   cause: 'The worker stays under its soft limit by evicting records, which must then be read again.',
   fix: 'Count evictions in your metrics, and size the soft limit for the working set.',
-  detail:
-    'A soft limit saves the requests that a hard one would lose, so no error rate shows that it was crossed. The ' +
-    'cost comes later, as slower requests. The reported peak hides it too: the worker reports after each answer, ' +
-    'when it has already evicted. Only the fixture worker reports evictions.',
+  detail: 'Neither an error rate nor the reported peak shows this. Only the fixture worker reports evictions.',
 
   detect({ metrics, losses }) {
     if (!metrics.evicted) return undefined;

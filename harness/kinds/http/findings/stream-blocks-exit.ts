@@ -5,7 +5,8 @@ import { marginOfStall, stalledStops } from './shared/stops.js';
 export const streamBlocksExit: ProcessRule = {
   severity: 'error',
   title: 'An event stream or an upgraded socket is never ended, and holds the worker up',
-  cause: 'The drain waits for every response to finish, and this one never does.',
+  cause:
+    'The drain waits for a response that never ends. If a stop with no stream open needs the kill too, that is never-exits.',
   fix: 'Keep a set of the open streams and end each on the stop signal, so that its client reconnects elsewhere.',
   detail:
     'Found when a stream is still open, the listener is closed, and the worker is either killed at the end of the grace ' +

@@ -9,7 +9,7 @@ import { describeStop } from './shared/stops.js';
 export const streamLostAfterGoaway: ProcessRule = {
   severity: 'error',
   title: 'The worker says in GOAWAY that it has taken a stream, and then cuts the stream off',
-  cause: 'It sends GOAWAY and closes the connection or exits, without waiting for the streams that are open.',
+  cause: 'The worker does not wait for its open streams after GOAWAY, or not for long enough.',
   fix: 'After GOAWAY, wait until every stream up to its last stream id has ended.',
   detail:
     'Found when a stream at or below the last stream id of a GOAWAY is cut off after the stop signal, with no SIGKILL. Its ' +

@@ -6,14 +6,15 @@ import type { ProcessRule } from '../../shared/process/evidence.js';
 import { SETTLED_IN_MS } from './shared/stop-losses.js';
 
 export const websocketMessagesLost: ProcessRule = {
-  severity: 'warning',
+  severity: 'error',
   title: 'WebSocket messages that came before the stop signal never get their replies',
-  cause: 'The worker closes its WebSockets at once, while it still works on their messages.',
+  cause: 'The worker closes its WebSockets while it still works on their messages, or does not reply to every message.',
   fix: 'On the stop signal, take no new messages, reply to those under way, and only then send the close frame.',
   detail:
     `Found when a WebSocket that has had replies is closed at a stop, and a message sent ${SETTLED_IN_MS} ms or more before the signal ` +
-    'has none. Later messages do not count, since no server can reply to those that cross its close frame. It takes each message to get one reply.',
+    'has none. Later messages do not count, since no server can reply to those that cross its close frame.',
   needs: 'stop',
+  countedIn: ['messagesUnanswered'],
   detect({ history }) {
     const closes = new Map(history.all('websocket-closed').map((close) => [close.id, close]));
     if (closes.size === 0) return undefined;

@@ -8,11 +8,11 @@ export const workerReplaced: ProcessRule = {
   severity: 'error',
   title: 'The process that serves died and was replaced, while the main one stayed up',
   cause:
-    'A wrapper or a cluster master restarts it, which hides the crash from the supervisor. Why it died is unknown from outside.',
-  fix: "Find the crash in the worker's log, and count the master's respawns in your metrics.",
+    'A wrapper or a master starts a new process, so the supervisor sees no exit. Whether the old one crashed or was ended is unknown from outside.',
+  fix: "Find the reason in the worker's log, and count the master's respawns in your metrics.",
   detail:
     'Found when, with no fault, a descendant ends and takes the port or open requests with it, and another starts after it. ' +
-    'A server that recycles its workers without loss, or forks for each request, is left alone.',
+    'A server that recycles its workers without loss, or forks for each request, is left alone. With no request lost, only a warning.',
   fixIn: {
     Node: "Log the code and signal in cluster.on('exit').",
     Python: "Look in gunicorn's log for WORKER TIMEOUT, or for a worker ended by a signal.",
@@ -22,6 +22,7 @@ export const workerReplaced: ProcessRule = {
   hides: { 'fails-without-fault': 'symptom', 'ready-too-early': 'symptom' },
   losses: lossesBeforeFaults,
 
+  adviceFor: (evidence) => (lossesBeforeFaults(evidence).length === 0 ? { severity: 'warning' } : undefined),
   detect(evidence) {
     const { history } = evidence;
     const dropped = lossesBeforeFaults(evidence).filter(

@@ -6,7 +6,7 @@ export const itemFailed: ItemRule = {
   severity: 'warning',
   title: 'An item was given up on, visibly',
   cause:
-    "Its work failed on every attempt, or its workers died more often than the queue's limit on redeliveries allows.",
+    "The work failed on every attempt, or the item's workers died more often than the queue's limit on redeliveries allows.",
   fix: 'Alert on failed items, and check that limit: it is often apart from the limit on attempts, and lower.',
   detail:
     "Found when an item's last line is `failed`, or the system's own view lists it as failed. In BullMQ, maxStalledCount is 1 " +

@@ -5,12 +5,20 @@ export const itemLost: ItemRule = {
   severity: 'error',
   title: 'An item was enqueued, and never started',
   cause:
-    'It was taken from the queue, or fetched ahead, by a worker that died before starting it; or no worker was left to take it.',
+    'A worker took the item from the queue and died before starting it, or the queue lost it, or no worker reached it by the deadline.',
   fix: 'Remove an item from the queue only when its work is done, and keep the queue somewhere that outlives the worker.',
   detail:
     'Found when, at the deadline, an item has no line in the effects file, and the system does not report it as failed or ' +
     'cancelled. If every item is lost, first check that the worker appends to the file named by EXITDRILL_EFFECTS.',
   countedIn: ['lost'],
+  adviceFor: ({ disruptions }) =>
+    disruptions.length === 0
+      ? {
+          cause:
+            'No worker was disturbed. Either the item never reached the queue that the workers read, or the deadline came first, or the worker does not report its items.',
+          fix: 'Check the enqueue command, the deadline, and that the worker appends to the file named by EXITDRILL_EFFECTS.',
+        }
+      : undefined,
   detect(evidence) {
     const lost = withOutcome(evidence, 'lost');
     if (lost.length === 0) return undefined;

@@ -7,7 +7,7 @@ export const itemRepeated: ItemRule = {
   severity: 'error',
   title: 'An item was done, and then done again',
   cause:
-    'The worker died between the effect and its acknowledgement, so the queue delivered the item again; or it was enqueued twice.',
+    'The queue never got the acknowledgement, or lost it, and delivered the item again; or the item was enqueued twice.',
   fix: "Make the effect idempotent by the item's id, or commit it in one transaction with the acknowledgement.",
   detail:
     'Found when an item has a second `done`, from an attempt that began after the first had ended. No queue can close that ' +

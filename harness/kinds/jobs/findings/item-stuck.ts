@@ -5,12 +5,20 @@ export const itemStuck: ItemRule = {
   severity: 'error',
   title: 'An item was started, never done, and never reported as failed',
   cause:
-    'Its worker died or hung, and nothing gave the item to another in time: there is no lease or heartbeat, or it outlasts the deadline.',
+    "The item's worker was interrupted, and no other took the item over: there is no lease, or the lease outlasts the deadline.",
   fix: 'Hold each item under a lease that the worker must renew, and put it back when that lapses. Set deadline past the lease and the sweep for it.',
   detail:
     'Found when the last line of an item is `start` at the deadline. At their defaults, queues take from half a minute to four ' +
     'hours to notice a dead worker, so shorten that for the drill or allow for it. A crash between an effect and its `done` line looks the same.',
   countedIn: ['stuck'],
+  adviceFor: (evidence) =>
+    withOutcome(evidence, 'stuck').some((result) => disruptionOf(result, evidence))
+      ? undefined
+      : {
+          cause:
+            'No worker was disturbed after the item began. Either the work hangs, or needs longer than the deadline, or ends with no `done` or `failed` line.',
+          fix: 'Put a time limit on the work, report every end of it, and set deadline past the slowest item.',
+        },
   detect(evidence) {
     const stuck = withOutcome(evidence, 'stuck');
     const disruption = disruptionOf(stuck[0], evidence);

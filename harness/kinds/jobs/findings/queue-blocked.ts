@@ -5,7 +5,7 @@ export const queueBlocked: ItemRule = {
   severity: 'error',
   title: 'The workers are up and items are waiting, yet nothing moves',
   cause:
-    'Jobs whose workers have died still count as running, and fill the slots; or the worker has lost its connection to the queue.',
+    'Jobs whose workers have died still fill the slots, or the worker hangs, or has lost its connection to the queue.',
   fix: 'Give running jobs a heartbeat, and free the slot of one whose heartbeat is too old. Alert on the age of the oldest waiting item.',
   detail:
     'Found when a worker is alive at the deadline, the last items were never started, and the effects file has long been silent. ' +

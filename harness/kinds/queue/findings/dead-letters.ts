@@ -4,7 +4,7 @@ import { type QueueRule, share } from './shared/evidence.js';
 export const deadLetters: QueueRule = {
   severity: 'warning',
   title: 'Messages used up their attempts',
-  cause: 'They failed, or were in the batch of a consumer that crashed, more often than queue.attempts allows.',
+  cause: 'The messages failed, or were in the batch of a consumer that crashed, more often than queue.attempts allows.',
   fix: 'Allow more attempts, or put dead letters back (workarounds.putBack), and alert on those that remain.',
   detail:
     'Check whether your queue counts attempts or retries: three retries are four attempts. A dead letter that is put back comes after newer messages of its key.',

@@ -6,7 +6,7 @@ export const clockChange: Rule<ScheduleEvidence> = {
   severity: 'error',
   title: 'A clock change skips a run, or doubles one',
   cause:
-    'Its time lies in the hour that is left out in spring and repeated in autumn, or the change carries it over midnight.',
+    "The run's time lies in the hour that is left out in spring and repeated in autumn, or the change carries it over midnight.",
   fix: 'Choose a time away from the change and from midnight, and give each run a unique key of its site and local date.',
   detail:
     'Schedulers differ here, so set schedule.clockChange to what yours does. Most changes fall between midnight and 03:00, local time.',

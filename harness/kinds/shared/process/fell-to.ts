@@ -20,6 +20,7 @@ import { memoise } from '../../../core/primitives/memoise.js';
 import type { Span } from '../../../core/primitives/span.js';
 import { lastOverlapping } from '../../../core/primitives/span.js';
 import type { FellTo } from '../../../judge/loss-group.js';
+import { hasStandingStatus } from './standing-statuses.js';
 
 /** Sockets close before the exit is seen, and a process may clean up in between. */
 const EXIT_FOLLOWS_WITHIN_MS = 1000;
@@ -50,6 +51,7 @@ export function fellTo(request: Request, generation: GenerationRecord, history: 
   const broken = isBroken(request.cause);
   if (generation.stopping?.reason === 'liveness' && (cameBeforeEnd(generation.stopping) || request.cause === 'timeout'))
     return 'hang';
+  if (hasStandingStatus(request, generation, history)) return 'none';
   if (beganMs < upMs && (request.cause === 'refused' || request.outcome === 'rejected')) return 'starting';
 
   const kill = broken ? KILLS.find(([reason]) => cameBeforeEnd(signalFor(generation, reason))) : undefined;

@@ -71,11 +71,15 @@ export function mayJustBeSlow(history: History, { worker }: ProcessPlan): boolea
 /** How many exits make a crash loop. Start-up scripts run many commands, so a child that never held the port needs more. */
 const LEAST_DEATHS = { listener: 2, other: 5 } as const;
 
+/** A script's subshells and pauses, which are meant to end. */
+const OF_A_SCRIPT = /^(sleep|(a|ba|da|k|z)?sh)$/;
+
 /** A descendant that keeps dying and being started again, behind a main process that stays up and never serves. */
-export function dyingChild(history: History): { readonly name: string; readonly deaths: number } | undefined {
+export function dyingChild(
+  history: History,
+): { readonly name: string; readonly deaths: number; readonly heldPort: boolean } | undefined {
   if (history.requests.some(({ outcome }) => outcome === 'answered')) return undefined;
-  // A restart loop pauses with `sleep`, which is meant to end.
-  const ended = history.all('child-ended').filter(({ name }) => name !== 'sleep');
+  const ended = history.all('child-ended').filter(({ name, listening }) => listening || !OF_A_SCRIPT.test(name));
   const cutMs = [
     ...history.requests.filter(({ cause }) => cause === 'closed' || cause === 'reset').map(({ endedMs }) => endedMs),
   ];
@@ -83,9 +87,20 @@ export function dyingChild(history: History): { readonly name: string; readonly 
   const diedAtWork = (atMs: number): boolean => cutMs.some((endedMs) => Math.abs(endedMs - atMs) <= SAME_EVENT_MS);
   const listeners = ended.filter(({ listening, atMs }) => listening && !diedAtWork(atMs));
   if (listeners[0] && listeners.length >= LEAST_DEATHS.listener)
-    return { name: listeners[0].name, deaths: listeners.length };
-  const [name = '', deaths = 0] = [...tally(ended.map((child) => child.name))].sort((a, b) => b[1] - a[1])[0] ?? [];
-  return history.ending?.reason === 'never-ready' && deaths >= LEAST_DEATHS.other ? { name, deaths } : undefined;
+    return { name: listeners[0].name, deaths: listeners.length, heldPort: true };
+  const generation = awaitedGeneration(history);
+  if (history.ending?.reason !== 'never-ready' || !generation) return undefined;
+  if (history.all('surveyed').at(-1)?.otherPorts.length) return undefined;
+  // The commands of a start-up script are over once the server listens, or early in the wait. A loop goes on.
+  const sinceMs = generation.listeningMs ?? generation.spawnedMs;
+  const halfWayMs = (generation.spawnedMs + history.endMs) / 2;
+  const own = ended.filter((child) => child.generation === generation.number && child.atMs > sinceMs);
+  const [name, deaths = 0] =
+    [...tally(own.map((child) => child.name))].find(
+      ([each, count]) =>
+        count >= LEAST_DEATHS.other && own.some((child) => child.name === each && child.atMs > halfWayMs),
+    ) ?? [];
+  return name === undefined ? undefined : { name, deaths, heldPort: false };
 }
 
 /** The process tree is polled every 50 ms, and a dying process closes its sockets before it exits. */

@@ -2,13 +2,15 @@ import { formatDuration, pluralise, requestsWere } from '../../../../core/primit
 import type { ProcessRule } from '../evidence.js';
 
 export const gaveUp: ProcessRule = {
-  severity: 'warning',
+  severity: 'error',
   title: 'The supervisor reached its restart limit, and everything after that was lost',
   cause: 'The worker exited more often than supervisor.restart.limit allows.',
   fix: 'Alert on giving up. If the crashes are passing ones, set supervisor.restart.window so that old ones stop counting.',
   detail:
-    'A limit turns an endless loop into a visible failure, which is right for a worker that cannot start. With no ' +
-    'window it also counts crashes that lie days apart, and ends a service that was working nearly all the time.',
+    'A limit is right for a worker that cannot start. With no window, it also counts crashes that lie days apart.',
+  timingIndependent: true,
+  countedIn: ['gaveUp'],
+  losses: ({ losses }) => losses.to('gave-up'),
 
   adviceFor: ({ plan }) =>
     plan.supervisor.restart.windowMs === undefined

@@ -7,11 +7,10 @@ import { overMemoryLimit } from '../over-memory-limit.js';
 export const memoryKill: ProcessRule = {
   severity: 'error',
   title: 'The worker was killed for going over its memory limit',
-  cause: 'A hard limit ends the process with SIGKILL, which leaves no chance to finish anything.',
+  cause: 'The worker leaks, holds too much at once, or needs more than the limit allows.',
   fix: 'Bound what the worker holds, with a soft limit or a cap on concurrent requests, or raise supervisor.memory.limit.',
   detail:
-    'A memory kill costs whatever is in flight at that moment, and memory is usually highest when most is in flight. ' +
-    'Keep the hard limit as a last defence, above a soft one that lives in the application. exitdrill reads the ' +
+    'A memory kill costs whatever is in flight. exitdrill reads the ' +
     "kernel's record of each process's peak, so a short spike counts too. Its SIGKILL comes up to 50 ms after the spike, " +
     'where the OOM killer acts at once and may cost more requests.',
   fixIn: {

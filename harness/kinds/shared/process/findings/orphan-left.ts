@@ -5,7 +5,7 @@ import { nameProcesses, orphans } from './shared/surveys.js';
 export const orphanLeft: ProcessRule = {
   severity: 'error',
   title: 'A descendant outlives the main process',
-  cause: 'The worker starts a helper, and does not end it when it stops.',
+  cause: 'The main process exits without ending a child, or without waiting for it.',
   fix: 'Stop your children, and wait for them, before exiting. Or have the supervisor stop the whole tree.',
   detail:
     'Found when a descendant is still alive at the end of the run, over half a second after its main process exited. One ' +

@@ -7,13 +7,11 @@ const LEAST_FAILED_STARTS = 3;
 export const restartStorm: ProcessRule = {
   severity: 'warning',
   title: 'A worker that cannot start is restarted without delay or limit',
-  cause:
-    'Nothing slows the restarts or ends them, so they burn the machine while the service looks as if it were starting.',
-  fix: 'Set supervisor.restart.delay to a growing ladder, and a limit, so that the failure becomes visible.',
+  cause: 'The restart policy has neither a delay nor a limit.',
+  fix: 'Set supervisor.restart.delay to growing delays, and a limit, so that the failure becomes visible.',
   detail:
     `Found when the policy has no limit, and ${LEAST_FAILED_STARTS} or more generations exit before they serve and are ` +
-    'restarted at once. No restart policy can make such a worker answer: the policy decides only what the failure ' +
-    'costs the machine, and whether anybody is told.',
+    'restarted at once. The restarts use up CPU, and the service looks as if it were starting.',
 
   detect({ history, plan }) {
     if (plan.supervisor.restart.limit !== undefined) return undefined;
