@@ -5,6 +5,8 @@ WORLD     := $(if $(filter-out 0,$(SIM)),--sim)
 JOB_SERVICE := fixtures/job-service
 SOURCES   := $(shell find harness scripts bench -name '*.ts') tsconfig.json package.json
 TESTS     := $(sort $(shell find test -name '*.test.ts'))
+# These start first, so that none of them is left to run alone at the end.
+LONGEST   := $(addprefix test/,report/html.test.ts protocols/experiments.test.ts released/stored.test.ts services/audit-reading.test.ts)
 RUN_TESTS := node dist/scripts/test.js
 RECORDED  = $(shell grep -l support/recorded.js $(TESTS))
 
@@ -13,7 +15,7 @@ export NAME
 # Where Debian puts nginx, and where .ci/install and bench/install put what Debian does not have.
 export PATH := $(PATH):/usr/sbin:$(subst /bin ,/bin:,$(foreach tool,actionlint pm2 k6 autocannon,$(CURDIR)/.tools/$(tool)/bin))
 
-.PHONY: build experiment experiments baseline lessons generated nightly soak recordings job-service bench test test-long test-node-versions lint
+.PHONY: build experiment experiments baseline lessons generated nightly soak recordings job-service bench test test-slow test-long test-node-versions check-lessons lint tools
 
 build: dist/.built $(JOB_SERVICE)/dist/.built
 
@@ -51,21 +53,29 @@ generated: build ## Rewrite the files that are made from the source
 	@node dist/scripts/generate.js
 
 test: build ## Those that judge real time run alone, after the rest
-	$(RUN_TESTS) --jobs=3 $(filter-out %.calm.test.ts %.long.test.ts,$(TESTS))
+	$(RUN_TESTS) --jobs=4 $(LONGEST) $(filter-out $(LONGEST) %.calm.test.ts %.slow.test.ts %.long.test.ts,$(TESTS))
 	$(RUN_TESTS) $(filter %.calm.test.ts,$(TESTS))
 
-test-long: build ## The slow ones, which docs/architecture.md lists
+test-slow: build ## The slow ones that a busy machine cannot change
+	$(RUN_TESTS) --jobs=2 $(filter %.slow.test.ts,$(TESTS))
+
+test-long: build ## The slow ones that judge real time, which docs/architecture.md lists
 	$(RUN_TESTS) $(filter %.long.test.ts,$(TESTS))
 
 test-node-versions: build ## The packed package, under each Node of .ci/node-versions, which .ci/install fetches
 	$(RUN_TESTS) test/node-versions.ts
 
-lint: node_modules/.installed
+check-lessons: build ## Fail if a number in docs/lessons/ is out of date
+	$(EXITDRILL) lessons --check docs/lessons/*.md
+
+# The build checks the types.
+lint: build
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/depcruise harness
-	$(BIN)/tsc --noEmit
 	$(BIN)/tsc --project tsconfig.portable.json
-	$(BIN)/tsc --project $(JOB_SERVICE) --noEmit
+
+tools: ## The programs that some tests need
+	.ci/install
 
 node_modules/.installed: package-lock.json
 	@echo 'Installing…' >&2

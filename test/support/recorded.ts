@@ -18,7 +18,7 @@ const commandsIn = new Map<string, number>();
 /** A recording is named after the test's folder, which tap names after the test, and the number of the command there. */
 function nextRecording(cwd: string): string {
   commandsIn.set(cwd, (commandsIn.get(cwd) ?? 0) + 1);
-  const [, file, test] = /^test-(.+?)(?:\.calm|\.long)?\.test\.ts-(.+?)-*$/.exec(basename(cwd));
+  const [, file, test] = /^test-(.+?)(?:\.calm|\.slow|\.long)?\.test\.ts-(.+?)-*$/.exec(basename(cwd));
   return join(real.ROOT, 'test/recordings', file, `${test}.${commandsIn.get(cwd)}.json.gz`);
 }
 
