@@ -17,18 +17,23 @@ export function whyNoPodman() {
   return isRoot && execaSync({ reject: false })`id ${USER}`.failed ? `there is no user ${USER}` : false;
 }
 
-/** These settings work with no systemd, no delegated cgroup and no FUSE. */
-const CONFIG = {
-  'containers.conf': '[engine]\nruntime="runc"\ncgroup_manager="cgroupfs"\nevents_logger="file"\n',
+/**
+ * These settings work with no systemd, no delegated cgroup and no FUSE. vfs copies the whole image for each layer and
+ * each container, so Node, which would be 95% of it, is mounted.
+ */
+const configWith = (node: string) => ({
+  'containers.conf': `[engine]\nruntime="runc"\ncgroup_manager="cgroupfs"\nevents_logger="file"
+[containers]\nvolumes=["${node}:/bin/node:ro"]\n`,
   'storage.conf': '[storage]\ndriver="vfs"\n',
-};
+});
 
 /** Everything is copied into one folder, since the user may not be able to reach the checkout, or this Node. */
 export async function openPodman(t) {
   const home = mkdtempSync(join(tmpdir(), 'podman-'));
   const at = (...path) => join(home, ...path);
   for (const folder of ['run', 'tmp', 'work', '.config/containers']) mkdirSync(at(folder), { recursive: true });
-  for (const [file, text] of Object.entries(CONFIG)) writeFileSync(at('.config/containers', file), text);
+  for (const [file, text] of Object.entries(configWith(at('root/bin/node'))))
+    writeFileSync(at('.config/containers', file), text);
   for (const path of ['package.json', 'dist/bin']) cpSync(join(ROOT, path), at('exitdrill', path), { recursive: true });
   makeRoot(at('root'));
   if (isRoot) await execa`chown -R ${USER}: ${home}`;
@@ -46,7 +51,7 @@ export async function openPodman(t) {
     await podman('system', 'migrate');
     rmSync(home, { recursive: true, force: true });
   });
-  await asUser(['sh', '-c', 'tar -C ../root -c . | podman import --quiet - base']);
+  await asUser(['sh', '-c', 'tar -C ../root --exclude=./bin/node -c . | podman import --quiet - base']);
 
   const exitdrill = (args, options = {}) =>
     asUser([at('root/bin/node'), at('exitdrill/dist/bin/exitdrill.js'), ...args], {
