@@ -1,5 +1,5 @@
 /** Each parser of our own gives back what was written, and meets anything else with a message, never with a crash. */
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
@@ -39,6 +39,8 @@ async function isReadOrRefused(work) {
 }
 
 function saved(name, text) {
+  // ext4 waits for the disk when a file is overwritten.
+  rmSync(join(dir, name), { force: true });
   writeFileSync(join(dir, name), text);
   return join(dir, name);
 }

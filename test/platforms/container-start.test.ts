@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { codes, exitdrill, exitdrillJson, project } from '../support/cli.js';
 import { deployment, ignoredBy, importing } from '../support/platforms.js';
-import { needs } from '../support/programs.js';
+import { needs, python } from '../support/programs.js';
 
 const SHELL_FORM = 'CMD node server.js';
 const EXEC_FORM = 'CMD ["node", "server.js"]';
@@ -102,7 +102,7 @@ for (const [init, signalled] of [
   ['catatonit -g --', '1'],
 ])
   t.test(`an imported "${init}" signals the processes that the real one does`, needs(init.split(' ')[0]), async (t) => {
-    const server = ['python3', '-c', COUNTS_SIGNALLED];
+    const server = [python(), '-c', COUNTS_SIGNALLED];
     for (const [command, supervisor] of [
       [[...init.split(' '), ...server], { profile: 'docker' }],
       [server, { from: '../Dockerfile' }],

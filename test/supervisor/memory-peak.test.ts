@@ -2,7 +2,7 @@ import t from 'tap';
 import { leastPeakPssKiB, leastPeakRssKiB } from '#harness/worlds/os/memory-peak';
 import { codes, exitdrillJson, project, server } from '../support/cli.js';
 import { ends, exits, judged, request, starts } from '../support/history.js';
-import { needs } from '../support/programs.js';
+import { needs, python } from '../support/programs.js';
 
 const MIB = 1024;
 /** Each process is its RSS, its peak and its page faults. */
@@ -50,7 +50,7 @@ t.test('a peak over a hard limit counts though the worker ended before it could 
 // The interval is longer than the run, so only the kernel's peak can show a spike.
 async function run(t, way: string, memory?: object) {
   const experiment = {
-    worker: { command: ['python3', server('spikes.py'), way] },
+    worker: { command: [python(), server('spikes.py'), way] },
     supervisor: { memory: memory && { interval: '1h', ...memory } },
     load: { requests: 2, interval: '300ms', timeout: '30s' },
     expect: { memoryKills: 0 },
