@@ -18,7 +18,7 @@ export function spawnExitdrill(cwd, args, options = {}) {
   return execa(process.execPath, [CLI, ...args], { cwd, reject: false, all: true, ...options });
 }
 
-const hosted = hostedCommand('host.mjs', join(ROOT, 'dist/bin/main.js'));
+const hosted = hostedCommand(join(ROOT, 'dist/bin/main.js'));
 
 /** The command, in a process that has loaded it already. */
 export const exitdrill = (cwd, args, { env, ...others } = {}) =>

@@ -10,9 +10,10 @@ import { parse } from 'yaml';
 import { checkWith } from './check.js';
 import * as real from './cli.js';
 import { hostedCommand } from './cli-host/pool.js';
+import { replayingCommand } from './cli-host/replaying-command.js';
 
 const isReal = Boolean(process.env.SOAK || process.env.RECORD);
-const replay = hostedCommand('replaying-host.mjs', join(real.ROOT, 'dist/harness/cli/main.js'));
+const replay = hostedCommand(await replayingCommand());
 const commandsIn = new Map<string, number>();
 
 /** A recording is named after the test's folder, which tap names after the test, and the number of the command there. */

@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 /** Gives a function that runs the command in a host that is free, and starts another host if none is. */
-export function hostedCommand(hostFile: string, entry: string) {
+export function hostedCommand(entry: string) {
   const free = new Set();
   const start = () => {
-    const host = fork(fileURLToPath(new URL(hostFile, import.meta.url)), [pathToFileURL(entry).href], {
+    const host = fork(fileURLToPath(new URL('host.mjs', import.meta.url)), [pathToFileURL(entry).href], {
       execArgv: [],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
