@@ -4,16 +4,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import ts from 'typescript';
-import { readLines } from '../support/cli.js';
+import { exitdrill, readLines } from '../support/cli.js';
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 const under = (subject, names) => names.map((name) => [subject, String(name)]);
 const captured = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name);
-
-function run(root, args, cwd = root) {
-  const command = join(root, readJson(root, 'package.json').bin.exitdrill);
-  return execa(process.execPath, [command, ...args], { cwd, reject: false });
-}
 
 /** An option that takes a value ends in `=`. */
 const optionsIn = (help) =>
@@ -22,11 +17,14 @@ const optionsIn = (help) =>
   );
 
 async function commands(root) {
-  const { stdout } = await run(root, ['--help']);
+  const { stdout } = await execa(process.execPath, [
+    join(root, readJson(root, 'package.json').bin.exitdrill),
+    '--help',
+  ]);
   const names = captured(stdout.split('Options:')[1], /^ {2}([a-z]+)/gm);
   const found = [...under('commands', names), ...under('options', optionsIn(stdout))];
   for (const name of names)
-    found.push(...under(`options of ${name}`, optionsIn((await run(root, ['help', name])).stdout)));
+    found.push(...under(`options of ${name}`, optionsIn((await exitdrill(root, ['help', name])).stdout)));
   return found;
 }
 
@@ -46,7 +44,7 @@ function yamlKeys(root) {
 }
 
 async function findingCodes(root) {
-  return under('finding codes', captured((await run(root, ['explain'])).stdout, /^\w+ ([a-z-]+)$/gm));
+  return under('finding codes', captured((await exitdrill(root, ['explain'])).stdout, /^\w+ ([a-z-]+)$/gm));
 }
 
 /** `RunResult` is a run of the JSON output, so this covers the fields and values that no fixture gives. */
@@ -87,7 +85,7 @@ function fieldsOf(value, path) {
 }
 
 /** Of what each command prints with --json, and of the files of the runs that they store. */
-async function jsonFields(root, project) {
+async function jsonFields(_root, project) {
   const runsDir = join(project, 'results/runs');
   const stored = readdirSync(runsDir).sort();
   const storedRun = (name) =>
@@ -109,7 +107,7 @@ async function jsonFields(root, project) {
     'validate web',
   ]) {
     const [command, ...args] = Array.isArray(line) ? line : line.split(' ');
-    found.push(...fieldsOf(JSON.parse((await run(root, [command, '--json', ...args], project)).stdout), command));
+    found.push(...fieldsOf(JSON.parse((await exitdrill(project, [command, '--json', ...args])).stdout), command));
   }
   for (const dir of readdirSync(runsDir).filter((each) => !stored.includes(each))) {
     found.push(...under('files of a run', readdirSync(join(runsDir, dir))));
@@ -121,7 +119,7 @@ async function jsonFields(root, project) {
   // What lies deeper depends on how busy the machine is.
   for (const line of ['check --json --only plain -- node server.mjs', 'prune --json --keep 1']) {
     const [command] = line.split(' ');
-    const fields = Object.keys(JSON.parse((await run(root, line.split(' '), project)).stdout));
+    const fields = Object.keys(JSON.parse((await exitdrill(project, line.split(' '))).stdout));
     found.push(
       ...under(
         `fields of ${command}`,
