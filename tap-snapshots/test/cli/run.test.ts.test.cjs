@@ -29,7 +29,7 @@ grace period of 50 ms.
   error grace-too-short  accepted by expect.findings.present
     Seen   The worker had 50 ms after SIGTERM, and was killed with 6 requests unfinished. The oldest
            had been running for 150 ms.
-    Cause  It stayed up to finish its requests, and the grace ended first.
+    Cause  The open requests need longer than the grace, or would never have ended.
     Fix    Make the grace longer than the slowest request, with room to spare.
 
   The metrics match the baseline, which is the stored result of an earlier run.
