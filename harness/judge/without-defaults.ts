@@ -1,6 +1,7 @@
 import { dequal } from 'dequal';
 import * as z from 'zod';
 import { isMapping } from '../core/primitives/key-path.js';
+import { memoise } from '../core/primitives/memoise.js';
 import type { JudgedExperiment } from './judged-experiment.js';
 
 type Schema = z.core.$ZodType;
@@ -8,11 +9,11 @@ type Schema = z.core.$ZodType;
 const asJson = (value: unknown): Record<string, unknown> => JSON.parse(JSON.stringify(value ?? {}));
 
 /** The shortest form of the settings that shape a run: a key is at its default if the schema gives the same result without it. */
-export function withoutDefaults({ schema, settings }: JudgedExperiment): Record<string, unknown> {
+export const withoutDefaults = memoise(({ schema, settings }: JudgedExperiment): Readonly<Record<string, unknown>> => {
   const short = asJson({ ...settings, description: undefined, expect: undefined });
   removeDefaults(short, schema);
   return short;
-}
+});
 
 /**
  * The defaults of a list's item or a record's value do not depend on what surrounds it, so each is parsed by itself.
