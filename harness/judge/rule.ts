@@ -8,6 +8,9 @@ export type Severity = 'error' | 'warning' | 'note';
 
 export type Platform = Runtime | 'Shell wrappers';
 
+/** The others drain by themselves, on the right signal. */
+export type PlatformWithRecipe = Exclude<Platform, 'nginx' | 'gunicorn' | 'uvicorn'>;
+
 export interface PlatformFix {
   readonly runtime: Platform;
   /** A few lines, which make sense without the code. */
@@ -53,7 +56,7 @@ export interface Rule<Seen> {
   /** `{signal}` stands for the stop signal. */
   readonly fixIn?: Partial<Record<Platform, string>>;
   /** The platforms whose recipe fixes this fault. */
-  readonly recipeIn?: readonly Exclude<Platform, 'nginx'>[];
+  readonly recipeIn?: readonly PlatformWithRecipe[];
   /** The finding does not depend on timing, so it holds on a busy machine too. */
   readonly timingIndependent?: true;
   /** For a finding that rests on a time limit. It holds on a busy machine if the waiting was small beside this. */

@@ -22,6 +22,7 @@ t.test('the code names the stop signal as its runtime spells it', async (t) => {
     'Next.js': "process.on('SIGINT'",
     NestJS: "process.on('SIGINT'",
     Python: 'signal.SIGINT',
+    uWSGI: 'unix_signal:2 ',
     Go: 'syscall.SIGINT',
     Ruby: "trap('INT')",
     Java: 'SIGINT',
@@ -40,7 +41,7 @@ t.test('no Node or Go text names another stop signal, and no text keeps its plac
 });
 
 t.test('there is no code for a signal that the runtime cannot drain on', async (t) => {
-  for (const runtime of ['Ruby', 'Java']) {
+  for (const runtime of ['Next.js', 'Ruby', 'Java']) {
     const { fixFor } = found('in-flight-lost', runtime, { signal: 'SIGQUIT' });
     t.match(fixFor.text, 'Make the stop signal SIGTERM or SIGINT');
     t.equal(fixFor.code, undefined);
@@ -55,6 +56,8 @@ t.test('the choice of platform', async (t) => {
   t.equal(platform('signal-not-forwarded', 'Node', { main: 'npm start' }), 'Node');
   t.equal(platform('in-flight-lost', 'Python', { main: 'sh' }), 'Python');
   t.equal(platform('abort-crashes', 'NestJS'), 'Node');
+  t.equal(platform('in-flight-lost', 'gunicorn'), 'gunicorn');
+  t.same(Object.keys(found('never-exits', 'uvicorn').fixFor), ['runtime', 'text'], "no code for http.server's sake");
   t.notOk('fixFor' in found('orphan-left', undefined, { main: 'sh' }), 'a run with no runtime stays as it is');
 });
 

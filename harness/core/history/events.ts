@@ -55,7 +55,8 @@ export type Ending =
     };
 
 /** What runs a server, as far as its fixes differ. */
-export type Runtime = 'Node' | 'Next.js' | 'NestJS' | 'Python' | 'Go' | 'Ruby' | 'Java' | 'nginx';
+export type Runtime =
+  'Node' | 'Next.js' | 'NestJS' | 'Python' | 'gunicorn' | 'uvicorn' | 'uWSGI' | 'Go' | 'Ruby' | 'Java' | 'nginx';
 
 export interface ProcessInfo {
   readonly pid: number;

@@ -11,7 +11,16 @@ import { RECIPES } from './fixes/index.js';
 /** A script that is run by its #! line has the name of its file. */
 const SHELL_NAME = /^(a|ba|da|k|z)?sh$|\.(ba)?sh$/;
 
-const PLATFORMS = [...Object.keys(RECIPES), 'nginx'] as readonly Platform[];
+const PLATFORMS = [...Object.keys(RECIPES), 'gunicorn', 'uvicorn', 'nginx'] as readonly Platform[];
+
+/** Where a rule has no words for a framework, those for its language apply. The language's recipe does not. */
+const LANGUAGE_OF: Partial<Record<Platform, Platform>> = {
+  'Next.js': 'Node',
+  NestJS: 'Node',
+  gunicorn: 'Python',
+  uvicorn: 'Python',
+  uWSGI: 'Python',
+};
 
 /** A platform's name on the command line. */
 export const optionNameOf = (platform: string): string => platform.toLowerCase().replace('.', '').replace(' ', '-');
@@ -45,7 +54,7 @@ export function withPlatformFix(
   const fixFor =
     (hasShellWrapper(history) ? fixOn('Shell wrappers', rule, signal) : undefined) ??
     fixOn(runtime, rule, signal) ??
-    (runtime === 'Next.js' || runtime === 'NestJS' ? fixOn('Node', { ...rule, recipeIn: [] }, signal) : undefined);
+    fixOn(LANGUAGE_OF[runtime] ?? runtime, { ...rule, recipeIn: [] }, signal);
   return fixFor ? { ...finding, fixFor } : finding;
 }
 

@@ -13,8 +13,8 @@ export const backlogReset: ProcessRule = {
     `Found when requests that had waited unread for ${SETTLED_IN_MS} ms or more at the signal are then cut off. The kernel ` +
     'completes connections before the server accepts them, so to their clients they look like any other request.',
   fixIn: {
-    Python:
-      'A sync gunicorn worker takes one request at a time: add --threads or more workers, or a pre-stop wait that lets the queue empty.',
+    gunicorn:
+      'A sync worker takes one request at a time: add `--threads 8` or more workers, or a pre-stop wait that lets the queue empty.',
     Node: 'A blocked event loop accepts nothing. Move the synchronous work off it.',
     Go: 'net/http accepts at once unless a limiting listener holds it back. Limit concurrency inside the handler instead.',
   },

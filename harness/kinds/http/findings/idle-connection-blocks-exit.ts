@@ -18,6 +18,8 @@ export const idleConnectionBlocksExit: ProcessRule = {
     Node: 'server.close() closes only the connections that are idle at that moment, and none that has never sent a byte.',
     Python: 'With asyncio, keep a set of the open connections and close those that are between requests.',
     Go: 'srv.Shutdown closes idle connections, but waits 5 s for those that have never sent a byte.',
+    gunicorn:
+      'gunicorn waits for such a connection until --graceful-timeout, 30 s by default. Set that below the grace.',
   },
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
   needs: 'stop',

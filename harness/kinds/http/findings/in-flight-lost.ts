@@ -18,8 +18,10 @@ export const inFlightLost: ProcessRule = {
     Python: 'With asyncio, close the server in a signal handler and await the open tasks.',
     Go: 'Call srv.Shutdown(ctx) on the signal, and make main wait for it: ListenAndServe returns at once.',
     nginx: 'Stop it with SIGQUIT. SIGTERM and SIGINT are its fast shutdown.',
+    gunicorn: 'gunicorn drains only on SIGTERM. SIGINT and SIGQUIT are its quick shutdown.',
+    uvicorn: 'uvicorn drains on SIGTERM and SIGINT, unless the application replaces its handlers.',
   },
-  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'uWSGI', 'Go', 'Ruby', 'Java'],
 
   needs: 'stop-signal',
   timingIndependent: true,

@@ -16,10 +16,13 @@ export const keepAliveReset: ProcessRule = {
     'once is dropped. Many clients retry an idempotent request in that case. A POST becomes a 502.',
   fixIn: {
     Node: "On the signal, call res.setHeader('Connection', 'close') on each open response whose headers are unsent.",
-    Python: 'Add the header in a middleware once shutdown has begun.',
     Go: 'srv.Shutdown does this. Before a wait of your own, call srv.SetKeepAlivesEnabled(false).',
+    gunicorn:
+      'gunicorn drops a Connection header that the application sets. With `--keep-alive 0` it closes after every response.',
+    uvicorn:
+      'The application learns of the stop only after the drain. With `--header Connection:close` every response has the header.',
   },
-  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Java'],
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'uWSGI', 'Go', 'Java'],
 
   needs: 'stop',
 

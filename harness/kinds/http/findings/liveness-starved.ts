@@ -16,7 +16,7 @@ export const livenessStarved: ProcessRule = {
   fixIn: {
     Node: 'Move CPU-bound work to worker threads, so that the event loop stays free.',
     Python:
-      'Give gunicorn more threads than it gets concurrent requests. With asyncio, keep blocking calls off the loop.',
+      'Give the server more threads than it gets concurrent requests. With asyncio, keep blocking calls off the loop.',
     Go: "Keep the probe's handler outside any limiter or lock that requests share.",
   },
   hides: { 'worker-hung': 'symptom' },

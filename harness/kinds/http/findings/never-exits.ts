@@ -15,7 +15,7 @@ export const neverExits: ProcessRule = {
     Python: 'A thread that is not a daemon keeps the interpreter alive: signal it to stop, and join it.',
     Go: 'Look for a goroutine that main waits on and nothing cancels. SIGQUIT prints them all.',
   },
-  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python'],
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'uWSGI'],
 
   needs: 'stop',
   margin: marginOfStall,

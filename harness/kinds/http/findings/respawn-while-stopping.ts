@@ -16,6 +16,7 @@ export const respawnWhileStopping: ProcessRule = {
     Node: "In cluster.on('exit'), fork only if the stop signal has not come.",
     'Shell wrappers': 'Replace the restart loop with `exec server`.',
   },
+  recipeIn: ['uWSGI'],
   margin: marginOfStall,
   hides: { 'never-exits': 'coarser', 'signal-not-forwarded': 'coarser' },
   needs: 'stop',

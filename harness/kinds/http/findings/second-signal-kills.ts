@@ -17,6 +17,7 @@ export const secondSignalKills: ProcessRule = {
     Node: "Use process.on('{signal}', …) with a flag, not process.once(). A second server.close() calls back with an error.",
     Python: 'Do not put signal.SIG_DFL back until the drain is over.',
     Go: "Do not call signal.NotifyContext's stop function until Shutdown has returned.",
+    uvicorn: 'A second SIGINT makes uvicorn exit at once. Stop it with SIGTERM.',
   },
   recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
 

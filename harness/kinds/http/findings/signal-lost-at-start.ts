@@ -11,7 +11,7 @@ export const signalLostAtStart: ProcessRule = {
   detail:
     'Found when the stop signal came before the worker listened, and the worker then began to listen and had to be ' +
     'killed. A rollback or a scale-down during a deploy sends just such a signal.',
-  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'Go', 'Ruby', 'Java'],
+  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'uWSGI', 'Go', 'Ruby', 'Java'],
   // The start itself may have been slow. What counts is the time for which the worker listened.
   margin(evidence) {
     const late = stopsIn(evidence).find(

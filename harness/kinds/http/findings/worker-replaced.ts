@@ -15,7 +15,7 @@ export const workerReplaced: ProcessRule = {
     'A server that recycles its workers without loss, or forks for each request, is left alone. With no request lost, only a warning.',
   fixIn: {
     Node: "Log the code and signal in cluster.on('exit').",
-    Python: "Look in gunicorn's log for WORKER TIMEOUT, or for a worker ended by a signal.",
+    gunicorn: "Look in gunicorn's log for WORKER TIMEOUT, or for a worker ended by a signal.",
     'Shell wrappers': 'Replace the restart loop with `exec server`.',
   },
   timingIndependent: true,

@@ -1,4 +1,4 @@
-import type { Platform, Recipe } from '../../../judge/rule.js';
+import type { PlatformWithRecipe, Recipe } from '../../../judge/rule.js';
 import { go } from './go.js';
 import { java } from './java.js';
 import { nest } from './nest.js';
@@ -7,6 +7,7 @@ import { node } from './node.js';
 import { python } from './python.js';
 import { ruby } from './ruby.js';
 import { shell } from './shell.js';
+import { uwsgi } from './uwsgi.js';
 
 /** One complete shutdown for each platform. A rule's `recipeIn` names those that fix its fault. */
 export const RECIPES = {
@@ -14,8 +15,9 @@ export const RECIPES = {
   'Next.js': next,
   NestJS: nest,
   Python: python,
+  uWSGI: uwsgi,
   Go: go,
   Ruby: ruby,
   Java: java,
   'Shell wrappers': shell,
-} as const satisfies Record<Exclude<Platform, 'nginx'>, Recipe>;
+} as const satisfies Record<PlatformWithRecipe, Recipe>;

@@ -6,9 +6,9 @@ const RUNS_SHUTDOWN_HOOKS: readonly Signal[] = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 export const java: Recipe = (signal) =>
   RUNS_SHUTDOWN_HOOKS.includes(signal)
     ? {
-        text: 'In Spring Boot, set server.shutdown=graceful.',
+        text: 'Spring Boot drains by default since 3.4, unless server.shutdown is immediate. From 2.3 to 3.3, set server.shutdown=graceful. The code is only for com.sun.net.httpserver.',
         usage:
-          'With com.sun.net.httpserver, save this code as Drain.java, and ' +
+          'Save this code as Drain.java, and ' +
           'call Drain.start(server, contexts) in place of server.start(), with what createContext() returned.',
         code: `import com.sun.net.httpserver.*;
 import java.io.IOException;

@@ -2,19 +2,20 @@ import type { Recipe } from '../../../judge/rule.js';
 import { nodeDrain } from './shared/node-drain.js';
 
 export const nest: Recipe = (signal) => ({
-  text: 'Drain the server before app.close().',
-  usage: 'Use this code as main.ts, without enableShutdownHooks(). app.close() runs the same hooks, after the drain.',
-  code: `import type { Server, ServerResponse } from 'node:http';
+  text: 'enableShutdownHooks() runs onModuleDestroy before it drains the server. Drain first, and then call app.close().',
+  usage:
+    'Save this code as src/drain.ts. In main.ts, call closeOnSignal(app) before app.listen(), in place of ' +
+    'app.enableShutdownHooks(). The same hooks run, after the drain.',
+  code: `import { subscribe } from 'node:diagnostics_channel';
+import type { Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { NestFactory } from '@nestjs/core';
-import { AppModule } from './app.module';
 
-${nodeDrain(signal, 'TypeScript')}
-
-async function bootstrap() {
-  const app = await NestFactory.create(AppModule);
-  drainOnSignal(app.getHttpServer(), () => app.close());
-  await app.listen(process.env.PORT ?? 3000);
+export function closeOnSignal(app: { close(signal?: string): Promise<unknown> }) {
+  drainOnSignal(async () => {
+    await app.close('${signal}');
+    process.exit(0);
+  });
 }
-bootstrap();`,
+
+${nodeDrain(signal, { typeScript: true })}`,
 });

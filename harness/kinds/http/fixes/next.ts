@@ -1,17 +1,22 @@
 import type { Recipe } from '../../../judge/rule.js';
 import { nodeDrain } from './shared/node-drain.js';
 
-export const next: Recipe = (signal) => ({
-  text: 'Drain the server before Next.js exits.',
-  usage: 'Save this code as server.mjs, and run `NODE_ENV=production node server.mjs` in place of `next start`.',
-  code: `import { createServer } from 'node:http';
-import next from 'next';
+/** No custom server: that cannot be used with standalone output, and `next start` is what waits for after(). */
+export const next: Recipe = (signal) =>
+  signal === 'SIGTERM' || signal === 'SIGINT'
+    ? {
+        text: `\`next start\` finishes its requests on ${signal} unless NEXT_MANUAL_SIG_HANDLE is set, but it waits for idle connections too.`,
+        usage:
+          'Save this code as drain.mjs, and run `node --import ./drain.mjs node_modules/next/dist/bin/next start`. With ' +
+          'standalone output, run `node --import ./drain.mjs server.js`. Leave NEXT_MANUAL_SIG_HANDLE unset.',
+        code: `import { subscribe } from 'node:diagnostics_channel';
 
-${nodeDrain(signal, 'JavaScript')}
+${nodeDrain(signal, { leavesServerOpen: true })}
 
-const app = next({ dev: false });
-await app.prepare();
-const server = createServer(app.getRequestHandler());
-drainOnSignal(server);
-server.listen(process.env.PORT ?? 3000);`,
-});
+drainOnSignal(() => {
+  // Next.js closes its server, waits for after() and exits. While it starts, it may have missed the signal.
+  if (process.listenerCount('${signal}') > 1) process.emit('${signal}', '${signal}');
+  else process.exit(0);
+});`,
+      }
+    : { text: `Next.js does not drain on ${signal}. Make the stop signal SIGTERM or SIGINT.` };

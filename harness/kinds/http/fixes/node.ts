@@ -3,10 +3,13 @@ import { nodeDrain } from './shared/node-drain.js';
 
 export const node: Recipe = (signal) => ({
   text: `If the program is your own, drain the server in a ${signal} handler.`,
-  usage:
-    `Replace your ${signal} handler with this code. \`server\` is the node:http server: what app.listen() returns in ` +
-    "Express, or app.server in Fastify. Close pools in cleanUp. With node:https, write 'secureConnection' for 'connection'.",
-  code: `${nodeDrain(signal, 'JavaScript')}
+  usage: `Put this code before listen(), in place of your ${signal} handler. It suits node:http, node:https, Express and Fastify, on Node 20.16 or later.`,
+  code: `const { subscribe } = process.getBuiltinModule('node:diagnostics_channel');
 
-drainOnSignal(server);`,
+${nodeDrain(signal)}
+
+drainOnSignal(async () => {
+  // Close pools here. In Fastify: await app.close();
+  process.exit(0);
+});`,
 });

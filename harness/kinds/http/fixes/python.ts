@@ -1,7 +1,7 @@
 import type { Recipe } from '../../../judge/rule.js';
 
 export const python: Recipe = (signal) => ({
-  text: 'uvicorn drains by itself on SIGTERM and SIGINT, and gunicorn on SIGTERM only. http.server does not.',
+  text: 'http.server does not drain by itself. gunicorn and uvicorn do.',
   usage: 'With http.server, add this code and call serve(address, YourHandler).',
   code: `import contextlib, http.server, select, signal, socket
 
