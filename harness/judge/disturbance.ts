@@ -6,7 +6,7 @@ import type { History } from '../core/history/history.js';
 import { highest, toTenth } from '../core/primitives/statistics.js';
 
 const WINDOW_MS = 500;
-const LIMITS_MS = { waitMs: 40, stealMs: 60, lagMs: 50 } as const;
+const LIMITS_MS = { waitMs: 40, stealMs: 60, throttledMs: 40, lagMs: 50 } as const;
 /** Below this share of the CPU time in use, other programs are not why a thread had to wait. */
 const LEAST_OTHER_SHARE = 0.25;
 
@@ -20,6 +20,8 @@ export interface Disturbance {
   readonly waitMs: number | null;
   /** The most that the hypervisor took from a core, within half a second. */
   readonly stealMs: number | null;
+  /** The most that a cgroup's CPU quota stopped the run, within half a second. Absent if it never did. */
+  readonly throttledMs?: number;
   /** How late the harness's timers were, at worst. Under 10 ms counts as 0. */
   readonly lagMs: number;
   /** In a disturbed run: how many times longer the worker's own work took than it would have alone, at worst. */
@@ -35,9 +37,12 @@ export function measureDisturbance(history: History, loadAwaitsReady: boolean): 
   // Starting the worker causes CPU steal on a VM. If load begins only once the worker is ready, ignore steal before then.
   const loadedMs = loadAwaitsReady ? (history.all('phase-began')[0]?.atMs ?? 0) : 0;
   const stolenMs = ({ atMs, stealMs }: Sample): number => (atMs > loadedMs ? stealMs : 0);
+  const throttledMs = highest(windows.map((samples) => sum(samples, (sample) => sample.throttledMs)));
   const delays = {
     waitMs: highest(windows.map(waitBehindOthersMs)),
     stealMs: highest(windows.map((samples) => sum(samples.map(stolenMs)))),
+    // The kernel adds up the cores, so its figure can exceed the window.
+    ...(throttledMs ? { throttledMs: Math.round(Math.min(throttledMs, WINDOW_MS)) } : {}),
     lagMs: Math.round(highest(history.all('lagged').map(({ lateMs }) => lateMs * stretch)) ?? 0),
   };
   const state = excessesIn(delays).length > 0 ? 'disturbed' : windows.length > 0 ? 'calm' : 'unknown';
@@ -46,18 +51,21 @@ export function measureDisturbance(history: History, loadAwaitsReady: boolean): 
 
 /** The delays that reached their limits. */
 export const excessesIn = (delays: Omit<Disturbance, 'state'>): (keyof typeof LIMITS_MS)[] =>
-  (['waitMs', 'stealMs', 'lagMs'] as const).filter((delay) => (delays[delay] ?? 0) >= LIMITS_MS[delay]);
+  (['waitMs', 'stealMs', 'throttledMs', 'lagMs'] as const).filter((delay) => (delays[delay] ?? 0) >= LIMITS_MS[delay]);
 
 /** Ends the advice of every answer that a busy machine kept from being clear. */
 export const WHEN_LESS_BUSY = 'on a less busy machine';
 
 /** Whether the machine's delays, divided by the stretch, were as small as those of a calm run. */
-export const stretchFits = ({ slowdown = 1, lagMs, stealMs }: Disturbance, stretch: number): boolean =>
-  slowdown <= stretch && lagMs < LIMITS_MS.lagMs * stretch && (stealMs ?? 0) < LIMITS_MS.stealMs * stretch;
+export const stretchFits = (disturbance: Disturbance, stretch: number): boolean =>
+  (disturbance.slowdown ?? 1) <= stretch && timesOverLimit(disturbance) < stretch;
 
 /** The stretch that would fit this disturbance, with room for it to grow. */
-export const stretchFor = ({ slowdown = 1, lagMs, stealMs }: Disturbance): number =>
-  Math.ceil(STRETCH_HEADROOM * Math.max(slowdown, lagMs / LIMITS_MS.lagMs, (stealMs ?? 0) / LIMITS_MS.stealMs));
+export const stretchFor = (disturbance: Disturbance): number =>
+  Math.ceil(STRETCH_HEADROOM * Math.max(disturbance.slowdown ?? 1, timesOverLimit(disturbance)));
+
+const timesOverLimit = (disturbance: Disturbance): number =>
+  Math.max(...(['lagMs', 'stealMs', 'throttledMs'] as const).map((name) => (disturbance[name] ?? 0) / LIMITS_MS[name]));
 
 type Sample = EventOf<'sampled'>;
 

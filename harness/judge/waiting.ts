@@ -68,10 +68,11 @@ const runningTotals = memoise((history: History) => {
     .flatMap(({ exit, upMs }) => (exit && upMs === undefined ? { atMs: exit.atMs } : []))
     .sort((a, b) => a.atMs - b.atMs);
   let [waitedMs, previousMs] = [0, 0];
-  return history.all('sampled').map(({ atMs, workerWaitMs, stealMs }) => {
+  return history.all('sampled').map(({ atMs, workerWaitMs, stealMs, throttledMs = 0 }) => {
     // A process that exits takes its last counters with it. One that never served was at work, or waiting, until then.
     const unseen = (firstFrom(exitsMs, previousMs)?.atMs ?? Infinity) <= atMs;
-    waitedMs += Math.min(atMs - previousMs, unseen ? Infinity : workerWaitMs + stealMs);
+    // A throttled thread's wait for a core may already include the throttling.
+    waitedMs += Math.min(atMs - previousMs, unseen ? Infinity : Math.max(workerWaitMs, throttledMs) + stealMs);
     previousMs = atMs;
     return { atMs, waitedMs };
   });

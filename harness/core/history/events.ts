@@ -221,6 +221,8 @@ export interface EventFields {
     readonly otherCpuMs: number;
     /** The most that the hypervisor took from one core. */
     readonly stealMs: number;
+    /** How long a cgroup's CPU quota stopped the run, added up over the cores. Absent if it did not. */
+    readonly throttledMs?: number;
   };
   /** A timer of the harness fired this late. */
   lagged: { readonly lateMs: number };

@@ -11,6 +11,8 @@ export type WithNoise = Judgement & Partial<Pick<RunResult, 'earlierAttempts'>>;
 const DELAYS = {
   waitMs: (time) => `In the worst half second, other programs kept the run waiting for a CPU for ${time} in all.`,
   stealMs: (time) => `In the worst half second, the host of this virtual machine took a CPU away for ${time}.`,
+  throttledMs: (time) =>
+    `In the worst half second, the CPU limit of this container or cgroup stopped the run for ${time}.`,
   lagMs: (time) => `A timer of exitdrill fired ${time} late.`,
 } satisfies Record<string, (time: string) => string>;
 

@@ -1,5 +1,6 @@
 import { range, sum } from 'd3-array';
 import type { EventOf } from '../../core/history/events.js';
+import { cpuStatFiles, throttledMsIn } from './cpu-throttling.js';
 import { listProc, readProc, readStat, type ThreadTimes, threadTimes } from './proc.js';
 
 /** /proc counts CPU time in hundredths of a second, whatever the kernel's own tick. */
@@ -10,6 +11,7 @@ type CpuContention = Omit<EventOf<'sampled'>, 'type' | 'atMs'>;
 interface Totals {
   readonly threads: ReadonlyMap<number, ThreadTimes>;
   readonly ownCpuMs: number;
+  readonly throttledMs: readonly number[];
   readonly cores: readonly { readonly busyMs: number; readonly stealMs: number }[];
 }
 
@@ -17,9 +19,11 @@ interface Totals {
 export class CpuContentionSampler {
   readonly #harnessPid: number;
   readonly #allowedCores = allowedCores();
+  readonly #cpuStatFiles: readonly string[];
   #last: Totals;
 
-  constructor(harnessPid: number) {
+  constructor(harnessPid: number, statFiles = cpuStatFiles()) {
+    this.#cpuStatFiles = statFiles;
     this.#harnessPid = harnessPid;
     this.#last = this.#totals([]);
   }
@@ -42,6 +46,7 @@ export class CpuContentionSampler {
       tenths(sum(spent, (each) => (each.isWorker ? each[field] : 0)));
     const busyMs = sum(now.cores, (core, index) => core.busyMs - (last.cores[index]?.busyMs ?? 0));
     const ownCpuMs = Math.max(0, now.ownCpuMs - last.ownCpuMs);
+    const throttledMs = tenths(Math.max(0, ...now.throttledMs.map((ms, index) => ms - (last.throttledMs[index] ?? 0))));
     return {
       waitMs: tenths(Math.max(0, ...spent.map(({ waitMs }) => waitMs))),
       workerWaitMs: ofWorker('waitMs'),
@@ -49,6 +54,7 @@ export class CpuContentionSampler {
       ownCpuMs,
       otherCpuMs: busyMs - ownCpuMs,
       stealMs: Math.max(0, ...now.cores.map((core, index) => core.stealMs - (last.cores[index]?.stealMs ?? 0))),
+      ...(throttledMs > 0 && { throttledMs }),
     };
   }
 
@@ -59,6 +65,7 @@ export class CpuContentionSampler {
     return {
       threads: new Map(threads.map((thread) => [thread, threadTimes(thread)])),
       ownCpuMs: (ownTicks + ticks(this.#harnessPid, [14, 15])) * MS_PER_TICK,
+      throttledMs: this.#cpuStatFiles.map(throttledMsIn),
       cores: [...readProc('stat').matchAll(/^cpu(\d+) (.*)$/gm)]
         .filter(([, core]) => this.#allowedCores.has(Number(core)))
         .map(([, , counters = '']) => {

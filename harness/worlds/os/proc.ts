@@ -3,7 +3,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 export const HAS_PROC = existsSync('/proc/self/stat');
 
 /** Empty if the process has exited or access is denied. */
-export const readProc = (path: string): string => unlessGone(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
+export const readProc = (path: string): string => readUnlessGone(`/proc/${path}`);
+
+export const readUnlessGone = (file: string): string => unlessGone(() => readFileSync(file, 'utf8')) ?? '';
 
 export function listProc(path: string): number[] {
   return (unlessGone(() => readdirSync(`/proc/${path}`)) ?? []).map(Number).filter(Number.isInteger);
