@@ -25,6 +25,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with: { node-version: 24, cache: npm }
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/install && make build && echo "$PWD/.tools/pm2/bin" >> "$GITHUB_PATH"
       - run: $EXITDRILL accept --repeat 5 --runner github
       - uses: actions/upload-artifact@v6
@@ -43,6 +44,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with: { node-version: 24, cache: npm }
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/install && make build && echo "$PWD/.tools/pm2/bin" >> "$GITHUB_PATH"
       # The report job gives the verdict, so that there is one.
       - run: $EXITDRILL run --strict --runner github --shard ${{ matrix.shard }}/3 ${{ matrix.world == 'simulated' && '--sim' || '' }}
@@ -94,6 +96,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with: { node-version: 24, cache: npm }
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/install && make build
       - run: $EXITDRILL lessons --check docs/lessons/*.md
       - run: make soak
@@ -108,6 +111,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with: { node-version: 24, cache: npm }
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/install && make build
       - run: >-
           $EXITDRILL hunt orders-correct --goal writesLost=0 --budget 5m --seed ${{ github.run_number }}

@@ -10,7 +10,8 @@ const ENGINE_TIMEOUT_MS = 30_000;
 const REMEMBERED_MS = 10_000;
 
 export type ImageLookup =
-  | { readonly engine: Engine; readonly stopSignal: string | undefined }
+  /** `whyUnfit`: the engine cannot give a container this machine's network. */
+  | { readonly engine: Engine; readonly stopSignal: string | undefined; readonly whyUnfit?: string }
   /** `running` lists the engines that answered, and `said` is the last complaint. */
   | { readonly engine?: undefined; readonly running: readonly Engine[]; readonly said: string };
 
@@ -26,11 +27,14 @@ export function findImage({ name, engine }: Pick<ImagePlan, 'name' | 'engine'>):
   return lookup;
 }
 
+const ask = execaSync({ reject: false, timeout: ENGINE_TIMEOUT_MS });
+
 function lookUp(name: string, engines: readonly Engine[]): ImageLookup {
-  const ask = execaSync({ reject: false, timeout: ENGINE_TIMEOUT_MS });
   for (const engine of engines) {
     const { failed, stdout } = ask(engine, ['image', 'inspect', '--format', '{{json .Config}}', name]);
-    if (!failed) return { engine, stopSignal: JSON.parse(stdout)?.StopSignal || undefined };
+    if (failed) continue;
+    const whyUnfit = engine === 'docker' ? whyDockerIsUnfit() : undefined;
+    return { engine, stopSignal: JSON.parse(stdout)?.StopSignal || undefined, whyUnfit };
   }
   const answers = engines.map((engine) => ask(engine, ['ps', '--quiet']));
   const complaint = answers.findLast(({ stderr }) => stderr)?.stderr ?? '';
@@ -38,6 +42,18 @@ function lookUp(name: string, engines: readonly Engine[]): ImageLookup {
     running: engines.filter((_, index) => !answers[index]?.failed),
     said: complaint.trim().split('\n').at(-1) ?? '',
   };
+}
+
+/** Before 29.5, the "host" network of rootless Docker is RootlessKit's. */
+function whyDockerIsUnfit(): string | undefined {
+  if (!ask('docker', ['info', '--format', '{{json .SecurityOptions}}']).stdout.includes('name=rootless'))
+    return undefined;
+  // Podman may answer the docker command, with a "Podman Engine" that does share the network.
+  const format = '{{range .Server.Components}}{{println .Name .Version}}{{end}}';
+  const [version, major, minor] =
+    /(?<=^Engine )(\d+)\.(\d+)\S*/m.exec(ask('docker', ['version', '--format', format]).stdout) ?? [];
+  const isOld = Number(major) < 29 || (Number(major) === 29 && Number(minor) < 5);
+  return isOld ? `rootless Docker ${version} keeps its containers off this machine's network` : undefined;
 }
 
 /** Names the processes of a run's engine commands, which are no part of the worker. */

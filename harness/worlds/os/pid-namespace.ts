@@ -13,24 +13,30 @@ const WRAPPERS = [
   ['unshare', '--user', '--map-current-user', ...NAMESPACE, ...DEFAULT_SIGNALS],
 ] as const;
 
+const APPARMOR_ADVICE =
+  'AppArmor restricts user namespaces here, as on Ubuntu 24.04. ' +
+  '`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` lifts that for the whole machine, until it restarts';
+
 type Support = { readonly wrapper: readonly string[] } | { readonly whyNot: string };
 let support: Support | undefined;
 
 /** The words to put before a command, or why this system has none. Only a trial can tell. */
 export function pidNamespaceSupport(): Support {
-  support ??= tryWrappers();
+  support ??= tryWrappers(readProc('sys/kernel/apparmor_restrict_unprivileged_userns'));
   return support;
 }
 
-function tryWrappers(): Support {
-  let whyNot = '';
+/** Under AppArmor's restriction a user namespace has no capabilities, and unshare says only "Operation not permitted". */
+export function tryWrappers(appArmorRestriction: string): Support {
+  let said = '';
   for (const wrapper of WRAPPERS) {
     const [file, ...args] = wrapper;
     const { failed, code, stderr } = execaSync(file, [...args, 'true'], { reject: false });
     if (!failed) return { wrapper };
-    whyNot = code ? "util-linux's unshare is not installed" : (stderr.trim().split('\n')[0] ?? '');
+    if (code) return { whyNot: "util-linux's unshare is not installed" };
+    said = stderr.trim().split('\n')[0] ?? '';
   }
-  return { whyNot };
+  return { whyNot: appArmorRestriction.trim() === '1' ? `${said}. ${APPARMOR_ADVICE}` : said };
 }
 
 /** Whether the process is PID 1 of a namespace below ours. */

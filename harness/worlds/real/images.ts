@@ -20,6 +20,12 @@ export function enginesFor(spec: WorldSpec): Map<ImagePlan, Engine> {
 
 function engineFor(image: ImagePlan, problem: (message: string) => Problem): Engine {
   const found = findImage(image);
+  if (found.engine && found.whyUnfit)
+    throw new MissingProgramError(
+      problem(
+        `cannot be reached, since ${found.whyUnfit}. Upgrade to Docker 29.5, or use root's Docker, or podman with image.engine.`,
+      ),
+    );
   if (found.engine) return found.engine;
   const [engine] = found.running;
   if (engine)
