@@ -29,6 +29,7 @@ mkdirSync(LOGS, { recursive: true });
 // Inside the package, so that its dependencies are found.
 const bundles = mkdtempSync('.tap/js-');
 process.on('exit', () => rmSync(bundles, { recursive: true }));
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
 await build({
   entryPoints: files.map((file) => ({ in: file, out: bundleName(file) })),
   outdir: bundles,
