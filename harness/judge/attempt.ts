@@ -74,9 +74,12 @@ export function decideAlone(attempt: Attempt): Decision {
       ...weak,
     ]);
 
-  const mayBeNoise = wasDisturbed(attempt) && decision.because.some(({ type }) => type !== 'unproven');
+  const mayBeNoise = wasDisturbed(attempt) && decision.because.some(dependsOnTiming);
   return mayBeNoise ? whenDisturbed(decision, attempt) : decision;
 }
+
+const dependsOnTiming = (objection: Objection): boolean =>
+  objection.type === 'not-tried' ? !objection.timingIndependent : objection.type !== 'unproven';
 
 function onEvidence(objections: readonly Objection[]): Decision {
   const [neverReady, invalid] = [ofType(objections, 'never-ready'), ofType(objections, 'invalid')];

@@ -16,6 +16,8 @@ export interface NotTried {
   readonly seen: string;
   /** The fault fired after its target had exited by itself. */
   readonly targetCrashed?: boolean;
+  /** A calm machine would have shown the same. */
+  readonly timingIndependent?: boolean;
 }
 
 /** What a kind of experiment reads from the history alone. */

@@ -375,6 +375,8 @@ export interface Load {
   start?: ('ready' | 'settled' | 'signalled' | 'restarted') | string | 0 | Unset;
   /** A wait between that start and the first request. */
   after?: string | 0 | Unset;
+  /** First send the phase's request, uncounted, until one is answered. */
+  warmUp?: boolean | Unset;
   /** Begin without waiting for the schedule of the phase before to end. */
   overlap?: boolean | Unset;
   path?: Scalar | Unset;
@@ -393,6 +395,8 @@ export interface Load {
   retryAfter?: string | 0 | Unset;
   /** Send the last byte of each request this much later than the rest. */
   holdBack?: string | Unset;
+  /** Count holdBack from the signal with this number, and not from the sending. */
+  holdUntilSignal?: number | Unset;
   /** Close the connection this long after the request is written. Such requests are not counted. */
   hangUp?: string | 0 | Unset;
   /** Once a response has begun, read no more of it for this long. */
@@ -485,7 +489,7 @@ export interface FaultsItem {
   within?: string | Unset;
   /** Cut the grace short once the worker has had no listener and no connection for this long. */
   patience?: string | Unset;
-  /** Freeze the worker, complete the requests that holdBack keeps open, send the signal, and thaw it. */
+  /** Freeze the worker while it works on a request that holdBack kept open, send the signal, and thaw it. */
   whileFrozen?: boolean | Unset;
   /** A list is run directly; one string runs under sh. {port} is replaced. */
   command?: Scalar | readonly Scalar[] | Unset;

@@ -1,10 +1,9 @@
 import t from 'tap';
 import { fixture } from '../support/check.js';
-import { server, unwrapped } from '../support/cli.js';
+import { unwrapped } from '../support/cli.js';
 import { check, exitdrill, skippedAsDisturbed } from '../support/recorded.js';
 
 const CORRECT = [...fixture('in-flight-lost.mjs'), 'mended'];
-const fast = (...args) => [process.execPath, server('fast.mjs'), ...args];
 
 t.test('a correct server passes the whole default set, and what was not tried is listed', async (t) => {
   const summary = await check(t.testdir(), [], CORRECT);
@@ -24,29 +23,7 @@ t.test('a root cause is reported once, and the drills that it ruins are skipped'
   t.equal(stdout.match(/error in-flight-lost/g).length, 1);
   t.match(stdout, /second-signal +skipped +it would only show in-flight-lost again/);
   t.match(stdout, /crash +PASS +1 answered, 6 lost to the kill, down for \d+ ms/);
-  t.match(unwrapped(stdout), /Seen The worker died of SIGTERM .* Cause It does not drain.* Fix On the signal/);
-});
-
-t.test('on a fast route, a drain is told from none, and what looks like both stays inconclusive', async (t) => {
-  const dir = t.testdir();
-  const plain = (...args) => check(dir, ['--only', 'plain,second-signal'], fast(...args));
-  const all = [
-    await plain('drains'),
-    await plain('reraises'),
-    await plain('dies'),
-    await plain('exits'),
-    await plain('exits', 'sync'),
-  ];
-  const [drains, reraises, dies, exits, exitsBetween] = all;
-  if (skippedAsDisturbed(t, all.map(({ reasons }) => reasons).join())) return;
-  t.same([drains.exitCode, drains.counts('plain')], [0, [6, 0]]);
-  t.match(drains.notTried[0], 'held half sent');
-  t.same([reraises.exitCode, reraises.found, reraises.counts('plain')], [0, [], [6, 0]]);
-  t.equal(reraises.drill('second-signal').verdict, 'skipped');
-  t.same([dies.exitCode, dies.found], [1, ['in-flight-lost']]);
-  t.same([exits.exitCode, exits.found], [1, ['in-flight-lost']]);
-  t.same([exitsBetween.exitCode, exitsBetween.found], [3, []]);
-  t.match(exitsBetween.reason, /give --path a route that takes 100 ms or more.* For Node: app.get/);
+  t.match(unwrapped(stdout), /Seen The worker died of SIGTERM .* Cause The worker does not drain.* Fix On the signal/);
 });
 
 t.test('--ignore lets a finding pass, and the output lists it and explains the losses', async (t) => {

@@ -34,7 +34,7 @@ t.test('images, under rootless podman', { skip: whyNoPodman() }, async (t) => {
   const FAULTY = [
     ['pid-1-ignores-signal', `CMD ["node", "${SERVER}"]`],
     ['signal-not-forwarded', `CMD node ${SERVER} mended && echo stopped`],
-    ['in-flight-lost', 'CMD ["node", "test/support/servers/fast.mjs", "exits"]'],
+    ['in-flight-lost', 'CMD ["node", "test/support/servers/fast/http.mjs", "exits"]'],
   ];
   for (const [code, instruction] of FAULTY)
     test(`${instruction} gives ${code}`, async (t) => {

@@ -279,18 +279,19 @@ t.test(
   },
 );
 
-t.test('on a busy machine, no drain is not told from a short one', async (t) => {
-  const causeWith = (...machine) =>
+t.test('no drain is told from a short one only if the worker exits at once', async (t) => {
+  const causeWith = (exitMs, ...machine) =>
     judged([
       starts(0, 100),
-      request(1, 100, 400, 'closed'),
+      request(1, 100, exitMs, 'closed'),
       stops(200, { read: [1] }),
-      exits(400, 1),
+      exits(exitMs, 1),
       machine,
       ends(450),
     ]).findings[0].cause;
-  t.match(causeWith(), /^It does not drain: /);
-  t.match(causeWith(...busy(450, 40)), /too busy to tell/);
+  t.match(causeWith(210), /^The worker does not drain: /);
+  t.match(causeWith(400), /or gives up on a short deadline/);
+  t.match(causeWith(400, ...busy(450, 40)), /or gives up on a short deadline/);
 });
 
 t.test('a prompt exit that cuts requests off stands, and one after a long wait for a core does not', async (t) => {

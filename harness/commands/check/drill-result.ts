@@ -69,11 +69,10 @@ function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {
   const failsOnFinding = result.verdict === 'fail' && ofType(attempt.objections, 'miss', 'error').length > 0;
   const reason = (failsOnFinding && describeErrors(findings)) || describe(decision.because, () => 'the fault');
   if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inFlags(reason);
-  const forRoute =
-    policy.drill?.hasSlowRoute && isDisturbed(run)
-      ? 'The route is slow enough: run this again when the machine is less busy'
-      : slowRouteAdvice(runtimeIn(history));
-  return `${reason}. ${drillOf(run)?.advice ?? forRoute}`;
+  // On a busy machine, the reason has said what to do.
+  const forRoute = policy.drill?.hasSlowRoute && isDisturbed(run) ? undefined : slowRouteAdvice(runtimeIn(history));
+  const advice = drillOf(run)?.advice ?? forRoute;
+  return advice ? `${reason}. ${advice}` : reason;
 }
 
 /** State in the working folder lasts from drill to drill. A server that exited by itself has had the chance to remove it. */

@@ -22,8 +22,8 @@ export interface Drill {
   readonly shows?: readonly FindingCode[];
   /** Why the drill would say nothing about this server, given the histories of the control and of the drills since. */
   skipFor?(control: History, target: CheckTarget, later: readonly History[]): string | undefined;
-  /** The drill needs requests in flight at its signal. */
-  readonly needsWork?: true;
+  /** The drill needs requests in flight at its signal. With `handler`, their responses must be made after it. */
+  readonly needsWork?: 'request' | 'handler';
 
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
   /** Unless --ready-timeout is given, the first run waits only this long. It gets one attempt. */

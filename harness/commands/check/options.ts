@@ -97,13 +97,8 @@ export const CHECK_OPTIONS = {
     'for grpc: a .proto file, by which --body is encoded from JSON; may be repeated',
     'worker.proto',
   ),
-  /** What to request; best a route that takes 100 ms or more. Default: `/`. */
-  path: option(
-    'text',
-    '--path <path>',
-    'what to request; best a route that takes 100 ms or more (default: /)',
-    'load.path',
-  ),
+  /** What to request; best the slowest ordinary route. Default: `/`. */
+  path: option('text', '--path <path>', 'what to request; best the slowest ordinary route (default: /)', 'load.path'),
   /** Default: `GET`. */
   method: option('text', '--method <method>', 'its method (default: GET)', 'load.method'),
   /** A `fromEnv` value is masked in logs and never stored. */

@@ -18,6 +18,9 @@ export function foundNothingUnderWay({ result, attempt }: Run): boolean {
   return result.verdict === 'inconclusive' && NOTHING_UNDER_WAY.some((code) => code === first?.code);
 }
 
+/** The signal found a request that the server had begun, so the run shows whether the server drains. */
+export const metWork = ({ history }: Run): boolean => [...requestsAtSignals(history).values()].includes('work');
+
 /** Read from the history, since a busy machine gives the run another reason for being inconclusive. */
 export function closedHalfSent({ result, history }: Run): boolean {
   return result.verdict === 'inconclusive' && [...requestsAtSignals(history).values()].includes('half-sent');

@@ -19,10 +19,12 @@ export interface ServerTimings {
   /** A whole burst, which takes longer if the server works on fewer at once. */
   readonly burstMs: number;
   /**
-   * How the signal meets a request. On a route too fast to be caught at work, the client keeps requests half sent; if
-   * the server closes those, they are completed while it is frozen.
+   * How the signal meets a request. On a route too fast to be caught at work, the client keeps requests half sent. If the
+   * server closes those, the client holds uploads open. If it answers those early, it is frozen while at work.
    */
-  readonly aim: 'at-work' | 'half-sent' | 'frozen';
+  readonly aim: 'at-work' | 'half-sent' | 'upload' | 'frozen';
+  /** A drill's load waits until the route has answered. */
+  readonly warmsUp?: boolean;
   /** The machine is busy, so the signal follows the reading of the requests at once, with no wait to aim it. */
   readonly byEvents?: boolean;
   /** The signal waits until the requests have been at work for too long to pass for late arrivals. */
@@ -69,6 +71,10 @@ export function timingsOf(control: History, byEvents: boolean): ServerTimings {
     workMs,
     burstMs,
     aim: workMs < SHORTEST_CATCHABLE_MS ? 'half-sent' : 'at-work',
+    // Where that costs no time and stores nothing, only the control is left to meet a server that is ready too early.
+    warmsUp:
+      answered.length < control.requests.length ||
+      (workMs < SHORTEST_CATCHABLE_MS && answered.every(({ write }) => write === undefined)),
     byEvents,
     stopMs: burstMs,
     neverExits: false,

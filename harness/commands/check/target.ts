@@ -21,7 +21,7 @@ import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 
 /** What one drill adds to the target. */
 export interface DrillSpec {
-  /** Each phase gets the target's request, unless it is a stream. */
+  /** Each phase takes what it does not say from the target's request, unless it is a stream. */
   readonly load: readonly Section[];
   readonly faults?: readonly Section[];
   readonly supervisor?: Section;
@@ -121,18 +121,14 @@ function withRequest(phase: Section, { path, method, body, headers: lines = [], 
   const all = Object.entries(
     mergedHeaders(base?.request.headers, readHeaders(lines), phase.headers as RequestPlan['headers']),
   );
-  // A stream stores nothing.
-  const headers = phase.stream ? all.filter(([, value]) => !hasPlaceholder(value, 'id')) : all;
+  // A phase with a path of its own, such as a stream, stores nothing.
+  const headers = phase.path ? all.filter(([, value]) => !hasPlaceholder(value, 'id')) : all;
   const json = (body ?? phase.body) === undefined ? base?.request.json : undefined;
   const request = phase.stream
     ? {}
     : { path, method, body, json, timeout: REQUEST_TIMEOUT, okStatus: base?.request.okStatus ?? OK_STATUS };
-  return {
-    ...phase,
-    ...request,
-    ...(phase.hangUp !== undefined && phase),
-    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
-  };
+  // The phase's own keys win, and stand first in a saved drill.
+  return { ...phase, ...request, ...phase, headers: headers.length > 0 ? Object.fromEntries(headers) : undefined };
 }
 
 /** Through the one schema, with each problem blamed on the option that it came from. */

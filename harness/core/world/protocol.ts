@@ -9,8 +9,8 @@ export interface Transport {
   closeIdle(replica?: number): number;
   /** Opens a connection that never sends a byte, and counts as idle. Absent where the network has no bytes. */
   connectSilently?(done: (opened: boolean) => void, replica?: number): void;
-  /** Sends the last byte of every request that `holdBack` keeps open. */
-  completeHeldBack?(replica?: number): void;
+  /** Sends the last byte of requests that `holdBack` keeps open: of at most so many, the oldest first. */
+  completeHeldBack?(most: number, replica?: number): void;
   /** The scheme, host and port by which requests name the worker. Absent where the network has no addresses. */
   origin?(replica?: number): string | undefined;
 }

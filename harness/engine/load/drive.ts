@@ -7,6 +7,7 @@ import { PhaseStarts } from './phase-starts.js';
 import type { Phase } from './plan.js';
 import { requestSource } from './request-source.js';
 import type { RunContext } from './run-context.js';
+import { warmUp } from './try-route.js';
 
 /** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
 export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
@@ -44,6 +45,11 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
     else whenSent(() => startPhase(index + 1, endMs));
   };
 
+  const warmUpAndSend = (startMs: number, phase: Phase, index: number): void => {
+    if (phase.warmsUp) clock.at(startMs, () => warmUp(context, phase, () => sendPhase(clock.nowMs(), phase, index)));
+    else sendPhase(startMs, phase, index);
+  };
+
   const startPhase = (index: number, notBeforeMs: number): void => {
     const phase = plan.load[index];
     if (!phase) {
@@ -56,9 +62,9 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
       (start) => {
         if (start === 'never-ready') done(start);
         else if (start === 'no-event') settle();
-        else if (phase.start.on !== 'restarted' || plan.login.length === 0) sendPhase(start, phase, index);
+        else if (phase.start.on !== 'restarted' || plan.login.length === 0) warmUpAndSend(start, phase, index);
         // A session that was kept in memory has gone with its worker.
-        else clock.at(start, () => logInNow(() => sendPhase(clock.nowMs(), phase, index)));
+        else clock.at(start, () => logInNow(() => warmUpAndSend(clock.nowMs(), phase, index)));
       },
       phase.overlaps ? endMs : 0,
     );

@@ -21,6 +21,7 @@ export interface Phase {
   readonly intervalMs: number;
   readonly start: PhaseStart;
   readonly overlaps: boolean;
+  readonly warmsUp: boolean;
   /** From the phase's own keys. All its routes are sent in this way. */
   readonly request: RequestPlan;
   /** One, unless the phase has a mix. */
@@ -30,6 +31,8 @@ export interface Phase {
   readonly retryAfterMs: number;
   readonly messages?: MessagesPlan;
   readonly releaseMs?: number;
+  /** Requests that are held back are completed this long after so many signals. */
+  readonly completion?: { readonly signals: number; readonly afterMs: number };
   readonly timeoutMs: number;
 }
 
@@ -42,11 +45,11 @@ export interface PhaseStart {
 const SWITCHING_PROTOCOLS = 101;
 
 export function phasePlan(settings: PhaseSettings, index: number): Phase {
-  const { start, connections, timeout, stream, mix } = settings;
+  const { start, connections, timeout, stream, mix, holdBack, holdUntilSignal } = settings;
   const sending = {
     connections,
     stream,
-    holdBackMs: mapDefined(settings.holdBack, ms),
+    holdBackMs: mapDefined(holdUntilSignal ? timeout : holdBack, ms),
     hangUpMs: mapDefined(settings.hangUp, ms),
     readAfterMs: mapDefined(settings.readAfter, ms),
   };
@@ -59,6 +62,7 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
     overlaps: settings.overlap ?? false,
+    warmsUp: settings.warmUp ?? false,
     request: plain.request,
     routes: mix ? Object.entries(mix).map(([name, own]) => ({ ...routeWith(own), name, weight: own.weight })) : [plain],
     followUp: settings.followUp,
@@ -70,6 +74,7 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
       reply,
     })),
     releaseMs: mapDefined(settings.release, ms),
+    completion: holdUntilSignal && holdBack ? { signals: holdUntilSignal, afterMs: ms(holdBack) } : undefined,
     timeoutMs: ms(timeout),
   };
 }

@@ -1,10 +1,9 @@
-import { isAccepted } from '../../core/history/status.js';
 import { recordNow } from '../../core/world/record-now.js';
-import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
 import { isServing, type Replica } from '../supervisor/replica-set.js';
 import { onSettled } from './on-settled.js';
 import { isWrite, type Route } from './route.js';
 import type { RunContext } from './run-context.js';
+import { tryRoute } from './try-route.js';
 
 const PROBE_GAP_MS = 250;
 
@@ -14,7 +13,7 @@ const PROBE_GAP_MS = 250;
  * service's `recovery` is over. These requests are not counted.
  */
 export function watchRecovery(context: RunContext): (done: () => void) => void {
-  const { world, plan, services, session, replicaSet } = context;
+  const { world, plan, services, replicaSet } = context;
   const { journal, clock } = world;
   const faulted = new Set<string>();
   const answeredOnce = new Set<Route>();
@@ -44,15 +43,11 @@ export function watchRecovery(context: RunContext): (done: () => void) => void {
     );
     const timeoutMs = plan.load.find(({ routes }) => routes.includes(route))?.timeoutMs ?? 0;
     const sentMs = clock.nowMs();
-    const { method, path, headers, body } = session.filler(route)(0).request;
-    sendWithTimeout(replica.world, { method, path, headers, body, connections: 'fresh' }, timeoutMs, {
-      ended(end) {
-        if ('unsendable' in end) return done();
-        const result = 'cause' in end ? end.cause : isAccepted(route, end.status) ? 'ok' : end.status;
-        recordNow(world, 'recovery-probed', { route: route.name, sentMs, result });
-        if (result === 'ok' || sentMs >= backMs + recoveryMs) done();
-        else clock.after(PROBE_GAP_MS, () => probe(route, replica, done));
-      },
+    tryRoute(context, replica, route, timeoutMs, (result) => {
+      if (result === 'unsendable') return done();
+      recordNow(world, 'recovery-probed', { route: route.name, sentMs, result });
+      if (result === 'ok' || sentMs >= backMs + recoveryMs) done();
+      else clock.after(PROBE_GAP_MS, () => probe(route, replica, done));
     });
   };
 

@@ -43,6 +43,7 @@ export const phase = section({
       'An event, or a time after launch. By default: ready for the first phase, then the end of the one before.',
     ),
   after: duration.prefault('0').describe('A wait between that start and the first request.'),
+  warmUp: flag.optional().describe("First send the phase's request, uncounted, until one is answered."),
   overlap: flag.optional().describe('Begin without waiting for the schedule of the phase before to end.'),
   ...requestKeys,
   path: urlPath.prefault('/'),
@@ -59,6 +60,9 @@ export const phase = section({
     .describe('Send a request again, up to so many times, if it is dropped or gets a 502, 503 or 504.'),
   retryAfter: duration.prefault('0'),
   holdBack: positiveDuration.optional().describe('Send the last byte of each request this much later than the rest.'),
+  holdUntilSignal: integer(1, LIMITS.faults)
+    .optional()
+    .describe('Count holdBack from the signal with this number, and not from the sending.'),
   hangUp: duration
     .optional()
     .describe('Close the connection this long after the request is written. Such requests are not counted.'),
@@ -100,6 +104,10 @@ export const phase = section({
   };
   for (const [key, given] of uncounted ? Object.entries(clashes) : [])
     if (given) addIssue(context, `cannot stand beside ${uncounted}. Put it in a phase of its own.`, key);
+  if (value.holdUntilSignal && !value.holdBack)
+    addIssue(context, 'says when holdBack begins to count. Add holdBack, such as 200ms.', 'holdUntilSignal');
+  if (value.warmUp && value.stream)
+    addIssue(context, 'cannot wait for a stream to end. Warm up in an earlier phase.', 'warmUp');
   if (value.overlap && value.start === 'settled')
     addIssue(context, 'cannot stand beside "start: settled", which waits for earlier requests. Remove one.', 'overlap');
   checkRequest(value, context);

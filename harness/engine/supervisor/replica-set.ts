@@ -87,7 +87,7 @@ export class ReplicaSet {
         closeIdle: () => transport.closeIdle(replica),
         connectSilently: (done) => transport.connectSilently?.(done, replica),
         origin: () => transport.origin?.(replica),
-        completeHeldBack: () => transport.completeHeldBack?.(replica),
+        completeHeldBack: (most) => transport.completeHeldBack?.(most, replica),
       },
       survey: this.#hasRequests ? (done) => world.survey?.(done, replica) : undefined,
     };

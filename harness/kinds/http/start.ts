@@ -4,6 +4,7 @@ import type { World } from '../../core/world/world.js';
 import { prepareAudit } from '../../engine/audit/run-audit.js';
 import { injectFault } from '../../engine/faults/inject.js';
 import { closeIdleDuringStops } from '../../engine/load/close-idle.js';
+import { completeHeldBackAfterSignals } from '../../engine/load/complete-held-back.js';
 import { driveLoad } from '../../engine/load/drive.js';
 import { watchRecovery } from '../../engine/load/recovery.js';
 import type { RunContext } from '../../engine/load/run-context.js';
@@ -21,6 +22,7 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
     const runEnd = new HttpRunEnd(world, context.replicaSet, finisher(context, plan));
     for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
     closeIdleDuringStops(context);
+    completeHeldBackAfterSignals(context);
     driveLoad({ ...context, refuse: refusingWithProtocol(context) }, (reason) => {
       if (reason === 'settled') runEnd.settleLoad();
       else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));

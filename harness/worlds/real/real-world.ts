@@ -43,7 +43,7 @@ export class RealWorld implements OpenWorld {
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
     connectSilently: (done, replica) => this.#transportOf(replica).connectSilently?.(this.journal.guarded(done)),
     origin: (replica) => this.#transportOf(replica).origin?.(),
-    completeHeldBack: (replica) => this.#transportOf(replica).completeHeldBack?.(),
+    completeHeldBack: (most, replica) => this.#transportOf(replica).completeHeldBack?.(most),
   };
   readonly processes: Processes;
   readonly masks: Masks;

@@ -8,7 +8,10 @@ export const crash: Drill = {
   shows: ['stale-state-blocks-start'],
   spec: (timings) => ({
     supervisor: RESTART,
-    load: [busyBurst(timings), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
+    load: [
+      busyBurst({ ...timings, aim: timings.aim === 'at-work' ? 'at-work' : 'half-sent' }),
+      afterWarmUp(timings, { burst: 1, start: 'restarted' }),
+    ],
     faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
     varies: OUTCOMES,
   }),

@@ -6,7 +6,7 @@ export const keepAliveHeld: Drill = {
   name: 'keep-alive-held',
   description: 'The same on kept-alive connections, which the client then leaves open, as a proxy would.',
   skipAfter: NO_DRAIN,
-  needsWork: true,
+  needsWork: 'request',
   spec: (timings) => ({
     load: [busyBurst(timings, { connections: 'keep-alive', release: idleHold(timings) })],
     faults: [faultMidBurst(timings, STOP)],

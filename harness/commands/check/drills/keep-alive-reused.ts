@@ -7,7 +7,7 @@ export const keepAliveReused: Drill = {
   name: 'keep-alive-reused',
   description: 'Connections that are kept alive get further requests during the drain.',
   skipAfter: NO_DRAIN,
-  needsWork: true,
+  needsWork: 'handler',
   // In HTTP/2 a request need not wait for the one before it.
   spec: (timings, { protocol }) =>
     isHttp2(protocol)

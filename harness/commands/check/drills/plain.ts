@@ -1,19 +1,27 @@
-import { runtimeIn } from '../../../core/history/generation.js';
-import { highest } from '../../../core/primitives/statistics.js';
+import type { History } from '../../../core/history/history.js';
+import { outlivedItsConnections, TOGETHER_MS } from '../../../kinds/http/findings/shared/stop-conduct.js';
+import type { ProcessPlan } from '../../../kinds/shared/process/plan.js';
 import type { Run } from '../../run/attempt.js';
-import type { Drill } from '../drill.js';
+import type { Drill, FollowUp } from '../drill.js';
 import { closedHalfSent, found, foundNothingUnderWay, isDisturbed } from '../run-outcome.js';
 import { SLOW_ROUTE_MS } from '../slow-routes.js';
 import { AIM_AGAIN } from './shared/follow-ups.js';
-import { busyBurst, faultMidBurst, STOP } from './shared/parts.js';
+import { busyBurst, faultMidBurst, STOP, UPLOAD_PATH } from './shared/parts.js';
 
-/** A server that lives on for this long after it has closed its connections closed them by choice. */
-const OUTLIVES_MS = 50;
+/** A server that exits at once may happen to be between two requests. */
+const MOST_FROZEN_STOPS = 3;
+
+const FREEZE: FollowUp = {
+  when: ({ run }) => closedHalfSent(run),
+  change: { aim: 'frozen' },
+  keepsFirst: (halfSent, frozen) =>
+    frozen !== undefined && frozen.result.verdict !== 'fail' && !showsDrain(halfSent, frozen),
+};
 
 export const plain: Drill = {
   name: 'plain',
   description: 'The stop signal, with six requests under way on fresh connections.',
-  needsWork: true,
+  needsWork: 'request',
   isOrdinaryStop: true,
   spec: (timings) => ({ load: [busyBurst(timings)], faults: [faultMidBurst(timings, STOP)] }),
   followUps: [
@@ -22,11 +30,10 @@ export const plain: Drill = {
       when: ({ run, timings }) => timings.aim === 'at-work' && refusedWhatItHadRead(run),
       change: { awaitsSettling: true },
     },
+    ...Array<FollowUp>(MOST_FROZEN_STOPS).fill(FREEZE),
     {
-      when: ({ run }) => closedHalfSent(run),
-      change: { aim: 'frozen' },
-      keepsFirst: (halfSent, frozen) =>
-        frozen !== undefined && frozen.result.verdict !== 'fail' && !showsDrain(halfSent, frozen),
+      when: ({ run }) => mayHaveDrainedUnseen(run),
+      keepsFirst: (_first, second) => !second || !found(second, 'drain-deadline-too-short'),
     },
   ],
   learn: ({ run, timings }) => ({
@@ -35,30 +42,43 @@ export const plain: Drill = {
     neverExits: found(run, 'never-exits'),
   }),
   rulesOut({ needsWork }, { run, timings }) {
+    if (needsWork === 'handler' && timings.aim === 'upload')
+      return 'the route has made its response before a signal can come; give --path a slower route';
     if (!needsWork || !(foundNothingUnderWay(run) || closedHalfSent(run) || timings.aim === 'frozen')) return undefined;
     return timings.workMs >= SLOW_ROUTE_MS && isDisturbed(run)
       ? 'the machine was too busy to catch a request under way'
       : 'no request could be caught under way; give --path a slower route';
   },
-  notTried: ({ generations }, { load, worker }) => [
-    load[0]?.request.holdBackMs !== undefined &&
-      `a handler that is at work during the signal: requests ${generations[0]?.signalsFor?.freeze ? 'came together with it' : 'were held half sent'} instead (--path to a slower route)`,
-    worker.ready.http === undefined && 'readiness during the stop (--ready PATH)',
+  notTried: (history, plan) => [
+    plan.load[0]?.request.holdBackMs !== undefined &&
+      `a slow request during the stop: ${standIn(history, plan)} (--path to a slower route)`,
+    plan.worker.ready.http === undefined && 'readiness during the stop (--ready PATH)',
   ],
 };
 
+function standIn({ generations: [first] }: History, { load: [phase] }: ProcessPlan): string {
+  if (first?.signalsFor?.freeze) return 'the signal met fast ones';
+  return phase?.request.path === UPLOAD_PATH
+    ? `uploads to ${UPLOAD_PATH} were held open instead`
+    : 'requests were held half sent instead';
+}
+
 /**
  * A server that exits at once also answers every request that is over before it sees the signal. So it must have shown
- * an orderly stop as well: it outlived its connections, or it raised the signal again at the end.
+ * an orderly stop as well, by outliving the half-sent requests that it closed.
  */
-function showsDrain(halfSent: Run, { result, history }: Run): boolean {
-  // From one run to the next, Go 1.26 answers or closes a request that comes together with the signal.
-  if (result.verdict !== 'pass' || result.losses.length > 0 || runtimeIn(history) === 'Go') return false;
-  const lastEndMs = highest(halfSent.history.requests.map(({ endedMs }) => endedMs)) ?? Infinity;
-  const exitMs = halfSent.history.generations[0]?.exit?.atMs ?? 0;
-  return exitMs - lastEndMs >= OUTLIVES_MS || Boolean(history.generations[0]?.exit?.signal);
+function showsDrain({ history }: Run, frozen: Run): boolean {
+  const [stopped] = history.generations;
+  return frozen.result.verdict === 'pass' && stopped !== undefined && outlivedItsConnections(stopped, history);
 }
 
 /** A correct server may refuse a request that it read just before the signal. One that abandons its work looks the same. */
 const refusedWhatItHadRead = ({ result }: Run): boolean =>
   result.verdict === 'pass' && result.losses.some(({ outcome, stage }) => outcome === 'rejected' && stage === 'read');
+
+/** A busy machine delays the surveys that would show a short drain. */
+const mayHaveDrainedUnseen = (run: Run): boolean =>
+  isDisturbed(run) &&
+  run.result.findings.some(({ code }) => code === 'in-flight-lost') &&
+  (run.result.metrics.stopMs ?? 0) > TOGETHER_MS &&
+  !run.history.generations[0]?.exit?.signal;

@@ -17,7 +17,10 @@ export const retry: Drill = {
       supervisor: RESTART,
       effects: true,
       load: [afterWarmUp(timings, keyed), afterWarmUp(timings, { ...keyed, start: 'restarted' })],
-      faults: [{ do: 'kill', target: 'tree', when: { done: 1 }, after: '10ms', needsInFlight: true }],
+      // The warm-up commits too.
+      faults: [
+        { do: 'kill', target: 'tree', when: { done: timings.warmsUp ? 2 : 1 }, after: '10ms', needsInFlight: true },
+      ],
       varies: OUTCOMES,
     };
   },

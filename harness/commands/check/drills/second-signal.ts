@@ -6,12 +6,9 @@ export const secondSignal: Drill = {
   name: 'second-signal',
   description: 'The stop signal twice, the second during the drain.',
   skipAfter: NO_DRAIN,
-  needsWork: true,
-  spec: (timings, { stop: { signal, graceMs = 0 } = {} }) => ({
-    // On a busy machine, the second signal may come a second after the first.
-    load: [
-      busyBurst(timings, timings.byEvents && timings.aim === 'half-sent' && graceMs >= 5000 ? { holdBack: '2s' } : {}),
-    ],
+  needsWork: 'request',
+  spec: (timings, { stop: { signal } = {} }) => ({
+    load: [busyBurst(timings, {}, 2)],
     faults: [
       faultMidBurst(timings, STOP),
       {

@@ -17,7 +17,7 @@ const keys = {
     .describe('Cut the grace short once the worker has had no listener and no connection for this long.'),
   whileFrozen: flag
     .optional()
-    .describe('Freeze the worker, complete the requests that holdBack keeps open, send the signal, and thaw it.'),
+    .describe('Freeze the worker while it works on a request that holdBack kept open, send the signal, and thaw it.'),
 };
 
 interface Stop {

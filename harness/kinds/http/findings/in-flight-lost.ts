@@ -1,18 +1,39 @@
-import { PROMPT_EXIT_MS } from '../../../core/history/generation.js';
+import { PROMPT_EXIT_MS, stoppedWhileFrozen } from '../../../core/history/generation.js';
 import { countRequests } from '../../../core/primitives/format.js';
-import { waitedMs } from '../../../judge/waiting.js';
-import type { ProcessRule } from '../../shared/process/evidence.js';
-import { marginOfCut, SETTLED_IN_MS, type StopLoss, stopLosses } from './shared/stop-losses.js';
+import { highest } from '../../../core/primitives/statistics.js';
+import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
+import { marginOfCut, SETTLED_IN_MS, type StopLoss, sparedOthers, stopLosses } from './shared/stop-losses.js';
 import { describeStop } from './shared/stops.js';
+
+const LEAST_STUCK_MS = 1000;
+
+const SOME_CUT = {
+  cause:
+    'The worker finished other requests during the stop. Either its shutdown closes some connections that are in use, or those requests destroyed their own.',
+  fix: "Look for what destroys a connection, in the shutdown and in the route's error handling. Close only idle ones.",
+};
+const STUCK = {
+  cause:
+    'The worker waited, and then gave up. Its other requests took a tenth of that time or less, so these were stuck: in their handler, or accepted as the listener closed and never served.',
+  fix: 'Serve or close every connection that has been accepted, and give the calls that a handler makes a timeout.',
+};
+const CUT_LATER = {
+  cause: 'The worker does not drain, or gives up on a short deadline of its own. Nothing seen tells which.',
+  fix: 'On the signal, stop listening, finish the open requests, then exit. Any deadline must outlast the slowest request.',
+};
+const DIED = {
+  cause:
+    'The worker does not drain: it has no handler for the signal, or the handler raises the signal again without waiting for open requests.',
+};
 
 export const inFlightLost: ProcessRule = {
   severity: 'error',
-  title: 'The worker exits on the stop signal with requests read and unanswered',
-  cause: 'It does not drain: it has no handler for the signal, or the handler exits without waiting.',
+  title: 'The worker stops with requests read and unanswered',
+  cause: 'The worker does not drain: it has no handler for the signal, or the handler does not wait for open requests.',
   fix: 'On the signal, stop listening, finish the open requests, then exit. A longer grace will not help.',
   detail:
     'Found when requests that the worker had read are closed or reset after the stop signal, with no SIGKILL. The exit ' +
-    'code proves nothing here: many servers that drop their requests exit with 0. A half-sent request that is closed does not count, since correct servers do that too.',
+    'code proves nothing here: many servers that drop their requests exit with 0. An upload counts once its head has been read. Correct servers close a request whose head is incomplete.',
   fixIn: {
     Node: 'Do not call process.exit() until the server has closed.',
     Python: 'With asyncio, close the server in a signal handler and await the open tasks.',
@@ -38,21 +59,25 @@ export const inFlightLost: ProcessRule = {
     'response-truncated': 'symptom',
   },
 
-  // A worker that waits for a core is never seen asleep, which is how drain-deadline-too-short tells a short drain.
   adviceFor(evidence) {
-    const { signal, request } = stopLosses(evidence).cut.first ?? {};
-    return signal &&
-      request &&
-      waitedMs(evidence.history, { fromMs: signal.atMs, toMs: request.endedMs }) > SETTLED_IN_MS
-      ? { cause: 'It does not drain, or gives up on a deadline of its own. The machine was too busy to tell which.' }
-      : undefined;
+    const { first } = stopLosses(evidence).taken;
+    if (!first) return undefined;
+    const { generation, signal, request } = first;
+    if (sparedOthers(first, evidence)) return SOME_CUT;
+    if (wasStuck(first, evidence)) return STUCK;
+    // drain-deadline-too-short needs to see the worker asleep, which a busy machine can prevent.
+    if (request.endedMs - signal.atMs > SETTLED_IN_MS) return CUT_LATER;
+    return generation.exit?.signal === signal.signal ? DIED : undefined;
   },
   countedIn: ['dropped'],
 
   detect(evidence) {
     const { cut, taken } = stopLosses(evidence);
     if (!taken.first) return undefined;
-    const seen = `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.`;
+    const { holdBackMs, body } = evidence.plan.load[taken.first.request.phase]?.request ?? {};
+    const isUpload = holdBackMs !== undefined && body && !stoppedWhileFrozen(taken.first.generation);
+    const ofUploads = isUpload ? ' It had read the head of each, and the body was still arriving.' : '';
+    const seen = `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.${ofUploads}`;
     const cameLater = ({ stage }: StopLoss): boolean => stage === undefined;
     const unseen = cut.filter(cameLater).length - taken.filter(cameLater).length;
     return unseen === 0
@@ -60,3 +85,11 @@ export const inFlightLost: ProcessRule = {
       : `${seen} It may also have taken ${countRequests(unseen)} sent after the signal and cut off.`;
   },
 };
+
+function wasStuck({ request, signal }: StopLoss, { history }: Evidence): boolean {
+  const alike = history.requests.filter(
+    ({ outcome, phase, route }) => outcome === 'answered' && phase === request.phase && route === request.route,
+  );
+  const slowestMs = highest(alike.map(({ sentMs, endedMs }) => endedMs - sentMs)) ?? Infinity;
+  return request.endedMs - signal.atMs > Math.max(LEAST_STUCK_MS, 10 * slowestMs);
+}

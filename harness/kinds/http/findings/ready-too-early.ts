@@ -11,8 +11,9 @@ const TOGETHER_MS = 50;
 export const readyTooEarly: ProcessRule = {
   severity: 'error',
   title: 'The worker is ready by its probe, and real requests fail until a little later',
-  cause: 'It listens, or passes its readiness check, before it has loaded what requests need.',
-  fix: 'Listen only when start-up is complete, or make the readiness route fail until then, and probe that route.',
+  cause:
+    'The worker listens, or passes its readiness check, before it can serve: it is still loading, or something that it needs is.',
+  fix: 'Listen only when start-up is complete, or make the readiness route fail until then, and probe that route (--ready; in a file, worker.ready.http).',
   detail:
     'Found when the first requests after readiness fail, with no fault, and all later ones are answered. Every start and ' +
     'every deploy then loses the traffic of that gap. With no readiness route given, an open port counts as ready.',

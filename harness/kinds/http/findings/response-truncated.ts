@@ -6,7 +6,8 @@ import { describeStop } from './shared/stops.js';
 export const responseTruncated: ProcessRule = {
   severity: 'error',
   title: 'The worker stops in the middle of a response',
-  cause: 'It counts a response as finished before its last byte has left the process, or it does not wait at all.',
+  cause:
+    'The worker counts a response as finished before its last byte has left the process, gives up on a deadline of its own, or does not wait at all.',
   fix: 'On the stop signal, wait until every response has been written out, and only then close its connection.',
   detail:
     'Found when a response that had begun ends early after the stop signal, with no SIGKILL. The exit code is often 0. ' +

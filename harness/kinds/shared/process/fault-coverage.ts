@@ -58,8 +58,15 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
     const name = keyOfFault(which);
     const [fired = [], failed = []] = [firings.get(index), failures.get(index)];
     const crash = fired[0] && !fault.service ? ownExitBefore(fired[0].atMs, fault.replica, history) : undefined;
-    const add = (code: ReasonCode, seen: string): unknown =>
-      notTried.push({ type: 'not-tried', code, fault: which, seen, targetCrashed: crash !== undefined });
+    const add = (code: ReasonCode, seen: string, timingIndependent?: true): unknown =>
+      notTried.push({
+        type: 'not-tried',
+        code,
+        fault: which,
+        seen,
+        targetCrashed: crash !== undefined,
+        timingIndependent,
+      });
     if (fired.length === 0) {
       const prevented = work.ownFailure !== undefined && work.wouldHaveReached(fault.trigger);
       add(prevented ? 'trigger-prevented' : 'fault-not-fired', `never fired: ${unmet(fault.trigger)}`);
@@ -71,6 +78,7 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
         add(
           'no-work-in-flight',
           'met only requests that the client was still sending. They were closed, which a correct server may do too',
+          true,
         );
       else if (met === 'unframed') add('invalid-evidence', UNFRAMED);
       else if (!met) {

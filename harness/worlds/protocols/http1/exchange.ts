@@ -38,7 +38,8 @@ export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
   get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
     if (this.#bytesBefore === undefined) return 'unsent';
     if ((this.connection.link?.socket.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
-    return this.connection.slowSocket?.holdsBack ? 'unsent' : undefined;
+    // A worker that has the whole head of an upload has begun the request.
+    return this.connection.slowSocket?.holdsBack && this.bodyLength === 0 ? 'unsent' : undefined;
   }
 
   abandon(): void {

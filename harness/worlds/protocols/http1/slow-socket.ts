@@ -16,6 +16,8 @@ export class SlowSocket extends Duplex {
     super();
     this.#socket = socket;
     this.#holdBackMs = holdBackMs;
+    socket.allowHalfOpen = true;
+    socket.once('close', () => this.#timers.forEach(clearTimeout));
     if (readAfterMs !== undefined) socket.once('data', () => this.#stall(readAfterMs));
     socket.on('data', (chunk) => {
       if (!this.push(chunk)) socket.pause();
@@ -28,8 +30,14 @@ export class SlowSocket extends Duplex {
     return this.#lastByte !== undefined;
   }
 
+  /** The server has ended its side. A client that is still sending closes its own later, and the server may wait for that. */
+  get lingers(): boolean {
+    return this.holdsBack && this.#socket.readableEnded && !this.#socket.destroyed;
+  }
+
   complete(): void {
-    if (this.#lastByte) this.#socket.write(this.#lastByte);
+    if (this.destroyed) this.#socket.destroy();
+    else if (this.#lastByte) this.#socket.write(this.#lastByte);
     this.#lastByte = undefined;
   }
 
@@ -48,8 +56,7 @@ export class SlowSocket extends Duplex {
   }
 
   override _destroy(error: Error | null, destroyed: (error: Error | null) => void): void {
-    for (const timer of this.#timers) clearTimeout(timer);
-    this.#socket.destroy();
+    if (!this.lingers) this.#socket.destroy();
     destroyed(error);
   }
 

@@ -65,6 +65,7 @@ export class HttpTransport implements PortTransport {
       void SOON.then(() => {
         const keptAlive = keepAlive && 'status' in end && connection.isOpen;
         if (keptAlive) this.#idle.push(connection);
+        else if (connection.slowSocket?.lingers) connection.link?.socket.once('close', () => this.#destroy(connection));
         else this.#destroy(connection);
         observer.ended(keptAlive ? { status: end.status, keptAlive } : end);
       });
@@ -93,8 +94,9 @@ export class HttpTransport implements PortTransport {
     this.#silent.open(this, done);
   }
 
-  completeHeldBack(): void {
-    for (const { slowSocket } of this.#connections) slowSocket?.complete();
+  completeHeldBack(most: number): void {
+    const held = [...this.#connections].filter(({ slowSocket }) => slowSocket?.holdsBack);
+    for (const { slowSocket } of held.slice(0, most)) slowSocket?.complete();
   }
 
   closeIdle(): number {

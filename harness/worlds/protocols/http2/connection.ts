@@ -57,7 +57,7 @@ export class Connection implements Carrier {
 
   /** Node would queue a stream beyond the server's limit, so that needs another connection. */
   get takesMore(): boolean {
-    return this.#kept && this.#isUsable && this.#holdTimer === undefined && this.#exchanges.size < this.#streamLimit;
+    return this.#kept && this.#isUsable && !this.holdsBack && this.#exchanges.size < this.#streamLimit;
   }
 
   get isIdle(): boolean {
@@ -91,8 +91,11 @@ export class Connection implements Carrier {
     } else this.#remove(exchange);
   }
 
+  get holdsBack(): boolean {
+    return this.#holdTimer !== undefined;
+  }
+
   completeHeldBack(): void {
-    if (this.#holdTimer === undefined) return;
     clearTimeout(this.#holdTimer);
     this.#holdTimer = undefined;
     if (!this.#session?.destroyed) this.#session?.settings({ initialWindowSize: WINDOW_BYTES });

@@ -61,8 +61,9 @@ class Http2Transport implements PortTransport, Owner {
     this.#silent.open(this, done);
   }
 
-  completeHeldBack(): void {
-    for (const connection of this.#connections) connection.completeHeldBack();
+  completeHeldBack(most: number): void {
+    const held = [...this.#connections].filter(({ holdsBack }) => holdsBack);
+    for (const connection of held.slice(0, most)) connection.completeHeldBack();
   }
 
   closeIdle(): number {

@@ -1,5 +1,5 @@
 import type { FollowUp } from '../../drill.js';
-import { found, foundNothingUnderWay, isDisturbed } from '../../run-outcome.js';
+import { found, foundNothingUnderWay, isDisturbed, metWork } from '../../run-outcome.js';
 
 /** For a drill that needs requests in flight, and met none. */
 export const AIM_AGAIN: readonly FollowUp[] = [
@@ -9,6 +9,12 @@ export const AIM_AGAIN: readonly FollowUp[] = [
     change: { byEvents: true },
   },
   { when: ({ run, timings }) => timings.aim === 'at-work' && foundNothingUnderWay(run), change: { aim: 'half-sent' } },
+  {
+    when: ({ run, timings }, { protocol }) =>
+      timings.aim === 'half-sent' && protocol !== 'grpc' && foundNothingUnderWay(run),
+    change: { aim: 'upload' },
+    keepsFirst: (_halfSent, upload) => upload !== undefined && !metWork(upload),
+  },
 ];
 
 /** The server exited once the client closed its idle connections. Only waiting shows how long they hold it up. */

@@ -21,8 +21,8 @@ export const STOP = { do: 'stop' };
 export const RESTART = { restart: { when: 'always', limit: 2 } };
 
 export const BURST = 6;
-/** How long a request is held open when the route is too fast. */
-const HOLD_MS = 300;
+/** On a fast route: the signal comes this long after requests are held open, and they are completed this long after it. */
+const HOLD_MS = { before: 100, after: 200 } as const;
 /** Seeing a request read, then surveying before the signal, takes about this long. */
 const SIGNAL_DELAY_MS = 25;
 /** Long enough for a request, read or still queued, not to pass for a last-moment arrival. */
@@ -30,30 +30,61 @@ const QUEUEING_MS = 60;
 
 export const formatMs = (amount: number): string => `${Math.max(0, Math.round(amount))}ms`;
 
-/** A stop while frozen completes the requests itself, so they are held for longer than that can take. */
-const HOLD_BACK = { 'at-work': undefined, 'half-sent': formatMs(HOLD_MS), frozen: '5s' } as const;
+/** No server should have this route, so a POST to it changes nothing. Many read the whole body before they say so. */
+export const UPLOAD_PATH = '/exitdrill-upload';
+
+const UPLOAD: Section = {
+  method: 'POST',
+  path: UPLOAD_PATH,
+  headers: { 'Content-Type': 'application/json' },
+  body: '{}',
+  okStatus: { min: 200, max: 599 },
+  // Go waits for a body that its handler left unread only if the connection is to be used again.
+  connections: 'keep-alive',
+  release: '0ms',
+};
+
+/** A frozen stop hands the server about this much work at once, so that it is still at work when it acts on the signal. */
+const DENSE = { workMs: 500, leastRequests: 2 * BURST, mostRequests: 400, intervalMs: 1 } as const;
+
+const denseRequests = ({ burstMs }: ServerTimings): number =>
+  Math.min(DENSE.mostRequests, Math.max(DENSE.leastRequests, Math.round((DENSE.workMs * BURST) / burstMs)));
+
+function underWay(timings: ServerTimings, signals: number): Section {
+  const { aim } = timings;
+  // The stop completes these itself. They are spaced, since a small backlog would turn a burst away.
+  if (aim === 'frozen')
+    return { requests: denseRequests(timings), interval: formatMs(DENSE.intervalMs), holdBack: '10s' };
+  if (aim === 'at-work') return { burst: BURST };
+  return { burst: BURST, holdBack: formatMs(HOLD_MS.after), holdUntilSignal: signals, ...(aim === 'upload' && UPLOAD) };
+}
 
 /** The first phase of a drill waits until the server is warm. */
-export const afterWarmUp = ({ warmMs }: Pick<ServerTimings, 'warmMs'>, phase: Section): Section => ({
+export const afterWarmUp = (
+  { warmMs, warmsUp }: Pick<ServerTimings, 'warmMs' | 'warmsUp'>,
+  phase: Section,
+): Section => ({
   ...phase,
   after: warmMs > 0 ? formatMs(warmMs) : undefined,
+  warmUp: (warmsUp && !phase.stream) || undefined,
 });
 
-/** A burst that will be under way when the signal comes. */
-export const busyBurst = (timings: ServerTimings, more: Section = {}): Section =>
-  afterWarmUp(timings, { burst: BURST, holdBack: HOLD_BACK[timings.aim], ...more });
+/** Requests that will be under way when the signals come. */
+export const busyBurst = (timings: ServerTimings, more: Section = {}, signals = 1): Section =>
+  afterWarmUp(timings, { ...underWay(timings, signals), ...more });
 
 /** A fault about a third of the way into that burst. */
-export function faultMidBurst(
-  { aim, workMs, burstMs, byEvents, awaitsSettling }: ServerTimings,
-  action: Section,
-): Section {
+export function faultMidBurst(timings: ServerTimings, action: Section): Section {
+  const { aim, workMs, burstMs, byEvents, awaitsSettling } = timings;
+  if (aim === 'frozen') {
+    const at = formatMs(denseRequests(timings) * DENSE.intervalMs + QUEUEING_MS);
+    return { ...action, whileFrozen: true, when: { at }, needsInFlight: true };
+  }
   if (aim !== 'at-work')
     return {
       ...action,
-      whileFrozen: aim === 'frozen' || undefined,
-      when: { inFlight: BURST },
-      after: formatMs(HOLD_MS / 3),
+      when: { inFlight: aim === 'upload' ? 1 : BURST },
+      after: formatMs(HOLD_MS.before),
       needsInFlight: true,
     };
   // A server that takes one request at a time has the rest queued behind the one that it has read.

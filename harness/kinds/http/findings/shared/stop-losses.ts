@@ -1,6 +1,6 @@
 /** The requests that stops lost, sorted once by how they were lost. */
 
-import type { EventOf } from '../../../../core/history/events.js';
+import type { Cause, EventOf } from '../../../../core/history/events.js';
 import { stoppedWhileFrozen, stopSignal } from '../../../../core/history/generation.js';
 import type { GenerationRecord } from '../../../../core/history/history.js';
 import type { Request } from '../../../../core/history/request-table.js';
@@ -12,6 +12,7 @@ import type { Margin } from '../../../../judge/waiting.js';
 import { limitRanOut } from '../../../../judge/waiting.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import type { Loss } from '../../../shared/process/losses.js';
+import { answeredSince, finishedOthers, outlivedItsConnections } from './stop-conduct.js';
 
 /** A server that is keeping up has read a request within this time. */
 export const SETTLED_IN_MS = 50;
@@ -53,7 +54,7 @@ export const stopLosses = memoise((evidence: Evidence): StopLosses => {
     all,
     truncated: all.filter(({ request }) => request.cause === 'truncated'),
     cut,
-    taken: cut.filter(wasTaken),
+    taken: cut.filter((loss) => wasTaken(loss, evidence)),
     queued: cut.filter(
       ({ stage, leadMs, generation }) =>
         stage === 'queued' && leadMs >= SETTLED_IN_MS && !stoppedWhileFrozen(generation),
@@ -72,15 +73,11 @@ export function isStream({ plan }: Evidence, { phase }: Request): boolean {
 export const wasCut = ({ request: { cause } }: Loss): boolean => cause === 'closed' || cause === 'reset';
 
 /** Whether a request that was cut off is known to have been read. */
-function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boolean {
+function wasTaken({ stage, request, leadMs, generation }: StopLoss, evidence: Evidence): boolean {
   if (stage === 'read') return true;
   if (stage === 'unknown') return leadMs >= SETTLED_IN_MS;
-  if (stage === 'queued' && stoppedWhileFrozen(generation)) {
-    // Node reads what is waiting before it runs a signal handler, so a clean close shows a request read and abandoned.
-    // Go 1.26 closes such a request in a correct shutdown, and other runtimes may.
-    if (request.cause === 'closed') return ['Node', 'Next.js', 'NestJS'].includes(generation.runtime ?? '');
-    return generation.exit?.signal === signal.signal && (generation.lastServedMs ?? 0) < (request.writtenMs ?? 0);
-  }
+  if (stage === 'queued' && stoppedWhileFrozen(generation))
+    return frozenCutsThatCount(generation, evidence).some((cause) => cause === request.cause);
   // The request came after the signal. The kernel resets a socket with unread bytes, so a clean close shows that it was read.
   return (
     stage === undefined &&
@@ -88,6 +85,20 @@ function wasTaken({ stage, request, leadMs, generation, signal }: StopLoss): boo
     request.endedMs - (request.writtenMs ?? Infinity) >= 2 * SETTLED_IN_MS
   );
 }
+
+/**
+ * A correct server may close a request that is unread at the signal, and some read it first. Neither shows in a worker that
+ * closed nothing until it exited: what it had read by then, it abandoned, and if it answered nothing it just died.
+ */
+const frozenCutsThatCount = memoise((generation: GenerationRecord, { history }: Evidence): readonly Cause[] => {
+  const { exit, runtime } = generation;
+  const signal = stopSignal(generation);
+  if (!signal || outlivedItsConnections(generation, history)) return [];
+  if (exit?.signal === signal.signal && answeredSince(generation, history, signal.atMs).length === 0)
+    return ['closed', 'reset'];
+  // Since 1.26, Go's Shutdown closes a request that it reads after it has begun, and may then return at once. An unknown runtime may too.
+  return runtime === 'Go' || runtime === undefined ? [] : ['closed'];
+});
 
 function lostTo(event: FellTo, evidence: Evidence): LazyList<StopLoss> {
   const asStopLoss = (loss: Loss): StopLoss | undefined => {
@@ -112,6 +123,16 @@ export const stopSignalFromFault = memoise(
     return sent && generation.exit && sent.atMs < (stopSignal(generation)?.atMs ?? Infinity) ? sent : undefined;
   },
 );
+
+/** The stop that cut this request off did not cut all that it found under way. */
+export function sparedOthers({ generation }: StopLoss, evidence: Evidence): boolean {
+  const ofStop = stopLosses(evidence).taken.filter((loss) => loss.generation === generation);
+  return finishedOthers(
+    ofStop.map(({ request }) => request),
+    generation,
+    evidence.history,
+  );
+}
 
 /** For a request that the worker may have cut off at a deadline of its own. */
 export const marginOfCut = ({ signal, request }: StopLoss): Margin =>
