@@ -21,7 +21,6 @@ export const drainDeadlineTooShort: ProcessRule = {
     Node: 'Look for a setTimeout() that calls process.exit() or closeAllConnections(). Its delay is in milliseconds.',
     gunicorn: 'Raise --graceful-timeout, which is in seconds.',
     uvicorn: 'Raise --timeout-graceful-shutdown, which is in seconds.',
-    uWSGI: 'Raise worker-reload-mercy, which is in seconds.',
     Go: 'Check the context that srv.Shutdown gets: a bare 30 is 30 nanoseconds.',
     Ruby: "Raise Puma's force_shutdown_after and worker_shutdown_timeout.",
     Java: "Raise Spring Boot's spring.lifecycle.timeout-per-shutdown-phase, with a unit as in 20s: a bare number is milliseconds. The delay of HttpServer.stop() is in seconds.",
