@@ -31,10 +31,13 @@ type CodedRule = Pick<Explanation, 'fixIn' | 'recipeIn'> & Pick<Finding, 'code'>
 export function fixOn(runtime: Platform, rule: CodedRule, signal: Signal): PlatformFix | undefined {
   const covered = rule.recipeIn?.find((each) => each === runtime);
   const recipe = covered && RECIPES[covered](signal);
-  const text = [rule.fixIn?.[runtime]?.replaceAll('{signal}', signal), recipe?.text].filter(Boolean).join(' ');
-  if (!recipe?.code) return text ? { runtime, text } : undefined;
+  const own = rule.fixIn?.[runtime]?.replaceAll('{signal}', signal);
+  if (!recipe?.code) {
+    const text = [own, recipe?.text].filter(Boolean).join(' ');
+    return text ? { runtime, text } : undefined;
+  }
   const options = `--for ${optionNameOf(runtime)}${signal === 'SIGTERM' ? '' : ` --signal ${signal}`}`;
-  return { runtime, ...recipe, text, shownBy: `exitdrill explain ${rule.code} ${options}` };
+  return { runtime, ...recipe, text: own ?? recipe.text, shownBy: `exitdrill explain ${rule.code} ${options}` };
 }
 
 export const everyFix = (rule: CodedRule, signal: Signal = 'SIGTERM'): PlatformFix[] =>
