@@ -171,8 +171,12 @@ fixes('Python', {
 
 const APPS = dirname(server('apps.py'));
 const uwsgiApp = (settings) => ({
-  files: { 'app.ini': `[uwsgi]\nmodule = apps:wsgi\nprocesses = 8\n${settings}` },
-  command: ['uwsgi_python3', '--chdir', APPS, '--http-socket', '127.0.0.1:{port}', '--ini', 'app.ini'],
+  files: {
+    'app.ini': `[uwsgi]\nmodule = slow_start:wsgi\nprocesses = 8\n${settings}`,
+    // uWSGI listens before it loads the application, so early-stop meets this import.
+    'slow_start.py': 'import time\nfrom apps import wsgi\ntime.sleep(0.2)',
+  },
+  command: ['uwsgi_python3', '--pythonpath', APPS, '--http-socket', '127.0.0.1:{port}', '--ini', 'app.ini'],
 });
 
 fixes('uWSGI', {

@@ -1,8 +1,8 @@
 import type { Signal } from '../../../core/primitives/signals.js';
 import type { Recipe } from '../../../judge/rule.js';
 
-/** The signals whose numbers are the same on every system. */
-const NUMBERS: Partial<Record<Signal, number>> = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 };
+/** The stop signals, whose numbers are the same on every system. */
+const NUMBERS: Partial<Record<Signal, number>> = { SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 };
 
 export const uwsgi: Recipe = (signal) =>
   NUMBERS[signal]
@@ -12,7 +12,8 @@ export const uwsgi: Recipe = (signal) =>
           'Add these settings to the [uwsgi] section. Listen with http-socket or socket: the router that http starts does not drain.',
         code: `master = true
 hook-master-start = unix_signal:${NUMBERS[signal]} gracefully_kill_them_all
-# For a signal that comes before that hook has run.
+# For a signal during start-up, which uWSGI would lose.
+hook-pre-app = unix_signal:${NUMBERS[signal]} _exit
 die-on-term = true
 # Workers exit if the master is killed.
 no-orphans = true
