@@ -7,6 +7,7 @@ import { runnerFor } from '../harness/storage/store/baselines.js';
 import { audit } from './audit.js';
 import type { Benchmark } from './benchmark.js';
 import { check } from './check.js';
+import { field } from './field/field.js';
 import { growth } from './growth.js';
 import { growthOfInputs } from './growth-of-inputs.js';
 import { hunt } from './hunt.js';
@@ -33,6 +34,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   'growth-of-inputs': growthOfInputs,
   overhead,
   check,
+  field,
   'start-up': startUp,
   simulation,
   report,
