@@ -375,8 +375,8 @@ export interface Load {
   start?: ('ready' | 'settled' | 'signalled' | 'restarted') | string | 0 | Unset;
   /** A wait between that start and the first request. */
   after?: string | 0 | Unset;
-  /** First send the phase's request, uncounted, until one is answered. */
-  warmUp?: boolean | Unset;
+  /** First send the phase's request, uncounted, until the worker has answered one or this time is over. */
+  warmUp?: string | Unset;
   /** Begin without waiting for the schedule of the phase before to end. */
   overlap?: boolean | Unset;
   path?: Scalar | Unset;

@@ -46,7 +46,9 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
   };
 
   const warmUpAndSend = (startMs: number, phase: Phase, index: number): void => {
-    if (phase.warmsUp) clock.at(startMs, () => warmUp(context, phase, () => sendPhase(clock.nowMs(), phase, index)));
+    const hasAnswered = tracker.answered > 0 && phase.start.on !== 'restarted';
+    if (phase.warmUpMs && !hasAnswered)
+      clock.at(startMs, () => warmUp(context, phase, () => sendPhase(clock.nowMs(), phase, index)));
     else sendPhase(startMs, phase, index);
   };
 

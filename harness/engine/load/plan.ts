@@ -21,7 +21,7 @@ export interface Phase {
   readonly intervalMs: number;
   readonly start: PhaseStart;
   readonly overlaps: boolean;
-  readonly warmsUp: boolean;
+  readonly warmUpMs?: number;
   /** From the phase's own keys. All its routes are sent in this way. */
   readonly request: RequestPlan;
   /** One, unless the phase has a mix. */
@@ -62,7 +62,7 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
     overlaps: settings.overlap ?? false,
-    warmsUp: settings.warmUp ?? false,
+    warmUpMs: mapDefined(settings.warmUp, ms),
     request: plain.request,
     routes: mix ? Object.entries(mix).map(([name, own]) => ({ ...routeWith(own), name, weight: own.weight })) : [plain],
     followUp: settings.followUp,

@@ -43,7 +43,9 @@ export const phase = section({
       'An event, or a time after launch. By default: ready for the first phase, then the end of the one before.',
     ),
   after: duration.prefault('0').describe('A wait between that start and the first request.'),
-  warmUp: flag.optional().describe("First send the phase's request, uncounted, until one is answered."),
+  warmUp: positiveDuration
+    .optional()
+    .describe("First send the phase's request, uncounted, until the worker has answered one or this time is over."),
   overlap: flag.optional().describe('Begin without waiting for the schedule of the phase before to end.'),
   ...requestKeys,
   path: urlPath.prefault('/'),

@@ -25,10 +25,14 @@ export function tryRoute(
   });
 }
 
-/** Waits until the phase's first route answers. After `worker.ready.timeout` the phase begins anyway, and shows the failure. */
-export function warmUp(context: RunContext, { routes: [route], timeoutMs }: Phase, done: () => void): void {
-  const { world, plan, replicaSet } = context;
-  const giveUpMs = world.clock.nowMs() + plan.worker.ready.timeoutMs;
+/** Waits until the phase's first route answers. After `warmUpMs` the phase begins anyway, and shows the failure. */
+export function warmUp(
+  context: RunContext,
+  { routes: [route], timeoutMs, warmUpMs = 0 }: Phase,
+  done: () => void,
+): void {
+  const { world, replicaSet } = context;
+  const giveUpMs = world.clock.nowMs() + warmUpMs;
   const tryOnce = (): void => {
     const replica = replicaSet.live.find(isServing);
     if (!route || !replica || world.clock.nowMs() >= giveUpMs) done();

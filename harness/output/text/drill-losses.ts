@@ -16,14 +16,17 @@ export function drillLosses(
     ? 'allowed by --ignore'
     : findings.some(({ severity, code }) => severity === 'warning' && LOSSY_WARNINGS.includes(code))
       ? 'only a warning'
-      : 'no sign of a fault in the server';
+      : undefined;
   const wordsFor = (loss: LossGroup): string =>
-    unavoidable(loss) ?? (verdict === 'pass' ? `${loss.outcome} (${whyAllowed})` : loss.outcome);
+    unavoidable(loss) ?? (verdict === 'pass' ? `${loss.outcome} (${whyAllowed ?? whyFair(loss)})` : loss.outcome);
   return [...group(losses, wordsFor)].map(([words, [first, ...others]]) => {
     const count = sum([first, ...others], (loss) => loss?.count);
     return { text: `${formatNumber(count)} ${words}`, look: first && !unavoidable(first) ? first.outcome : undefined };
   });
 }
+
+const whyFair = ({ stage }: LossGroup): string =>
+  stage === 'queued' ? 'still unread at the signal' : 'no sign of a fault in the server';
 
 const LOSSY_WARNINGS: readonly FindingCode[] = ['second-signal-kills', 'keep-alive-reset', 'websocket-not-closed'];
 

@@ -58,8 +58,8 @@ The worker has all the grace that it needs, and exits at once all the same.
   error in-flight-lost  accepted by expect.findings.present
     Seen   The worker exited (code 0) 0 ms after SIGTERM, leaving 6 requests that it had taken
            unanswered.
-    Cause  It does not drain: it has no handler for the signal, or the handler exits without
-           waiting.
+    Cause  The worker does not drain: it has no handler for the signal, or the handler does not wait
+           for open requests.
     Fix    On the signal, stop listening, finish the open requests, then exit. A longer grace will
            not help.
 

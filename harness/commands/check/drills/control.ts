@@ -18,7 +18,7 @@ export const control: Drill = {
     load: [
       { burst: BURST },
       ...(watchesLonger ? [{ requests: 12, interval: '250ms' }] : []),
-      { burst: BURST, start: 'settled', after: '100ms' },
+      { burst: BURST, start: 'settled', after: '100ms', warmUp: watchesLonger ? undefined : '2s' },
     ],
     varies: watchesLonger ? OUTCOMES : undefined,
   }),

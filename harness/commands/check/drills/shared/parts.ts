@@ -66,7 +66,7 @@ export const afterWarmUp = (
 ): Section => ({
   ...phase,
   after: warmMs > 0 ? formatMs(warmMs) : undefined,
-  warmUp: (warmsUp && !phase.stream) || undefined,
+  warmUp: warmsUp && !phase.stream ? '10s' : undefined,
 });
 
 /** Requests that will be under way when the signals come. */
