@@ -25,6 +25,11 @@ t.test('a refusal that could pass for that of a late arrival is tried again with
 
 t.test('a slow clean-up gets the whole grace', drillsAs(misleading('cleans-up-slowly'), ['plain'], [6, 0], []));
 
+t.test(
+  'a server that ends its streams within the grace is not accused',
+  drillsAs(misleading('ends-streams-late'), ['stream', '--stream', '/events'], [1, 0], []),
+);
+
 t.test('responses that may have been cut short are no evidence of a drain', async (t) => {
   const summary = await check(t.testdir(), ['--only', 'plain'], misleading('unframed'));
   if (skippedAsDisturbed(t, summary.reasons)) return;

@@ -9,7 +9,6 @@ import type { DrillContext } from '../../judge/policy.js';
 import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { MAY_ALWAYS_FAIL } from '../../kinds/http/findings/errors-while-draining.js';
 import { LEFT_A_LOCK, lineAboutLock } from '../../kinds/http/findings/stale-state-blocks-start.js';
 import { exitedAsPid1 } from '../../kinds/shared/process/findings/crash-loop.js';
 import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
@@ -54,7 +53,9 @@ export function findingsOf(run: Run): KnownFinding[] {
   const findings = run.result.findings
     .filter((finding) => isAboutServer(finding, run.history))
     // The control has shown that the requests succeed with no stop.
-    .map((finding) => ({ ...finding, cause: finding.cause.replace(MAY_ALWAYS_FAIL, '') }));
+    .map((finding) =>
+      finding.code === 'errors-while-draining' ? { ...finding, cause: RULES[finding.code].cause } : finding,
+    );
   return drillOf(run)?.findings?.(findings) ?? findings;
 }
 

@@ -29,7 +29,7 @@ export interface ServerTimings {
   readonly byEvents?: boolean;
   /** The signal waits until the requests have been at work for too long to pass for late arrivals. */
   readonly awaitsSettling?: true;
-  /** Idle connections are known to hold the server up, so the client keeps them for the whole grace. */
+  /** Idle connections or streams are known to hold the server up, so the client keeps them for the whole grace. */
   readonly awaitsGrace?: true;
   /** The control goes on for three seconds, to see whether failures pass. */
   readonly watchesLonger?: true;

@@ -101,7 +101,9 @@ export class RealWorld implements OpenWorld {
       transport.onEvent = (event) => journal.record({ atMs: this.clock.nowMs(), ...event });
     keeper.guarded = (action) => journal.guarded(action);
     keeper.onEvent = (keeperEvent) => this.#handleKeeperEvent(keeperEvent);
-    void keeper.ended.then((how) => this.#end({ reason: 'harness-error', detail: `the keeper process died (${how})` }));
+    void keeper.ended.then((how) =>
+      this.#end({ reason: 'harness-error', detail: `the process that starts and signals the worker died (${how})` }),
+    );
   }
 
   hostOf(service: Service): ServiceHost {

@@ -3,8 +3,10 @@ import { createServer } from 'node:http';
 
 const [how, status] = process.argv.slice(2);
 const open = new Set();
+const streams = new Set();
 
-const server = createServer((_, response) => {
+const server = createServer(({ url }, response) => {
+  if (url === '/events') return streams.add(response.writeHead(200)) && response.flushHeaders();
   if (how === 'unframed') {
     response.useChunkedEncodingByDefault = false;
     response.write('half');
@@ -16,6 +18,12 @@ const server = createServer((_, response) => {
 const STOPS = {
   unframed: () => process.exit(0),
   'cleans-up-slowly': () => server.close(() => setTimeout(() => process.exit(0), 5500)),
+  'ends-streams-late'() {
+    server.close(() => process.exit(0));
+    setTimeout(() => {
+      for (const stream of streams) stream.end(() => server.closeAllConnections());
+    }, 7500);
+  },
   abandons() {
     for (const response of open) response.writeHead(Number(status)).end();
     open.clear();

@@ -1,4 +1,5 @@
 import type { Drill } from '../drill.js';
+import { AWAIT_GRACE } from './shared/follow-ups.js';
 import { HELD_OPEN, streamSpec } from './shared/parts.js';
 
 export const stream: Drill = {
@@ -6,6 +7,7 @@ export const stream: Drill = {
   description: 'The stop signal, with an event stream open.',
   option: { given: ({ stream }) => stream, usage: '--stream PATH', tries: 'an open event stream' },
   skipAfter: HELD_OPEN,
-  spec: (timings, { stream }) => streamSpec(timings, 'http', stream),
+  spec: (timings, target) => streamSpec(timings, target, 'http', target.stream),
+  followUps: [AWAIT_GRACE],
   advice: 'Check that --stream names a response that stays open',
 };

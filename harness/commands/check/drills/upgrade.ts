@@ -1,6 +1,7 @@
 import { isHttp2 } from '../../../core/history/events.js';
 import { mapDefined } from '../../../core/primitives/amounts.js';
 import type { Drill } from '../drill.js';
+import { AWAIT_GRACE } from './shared/follow-ups.js';
 import { HELD_OPEN, streamSpec } from './shared/parts.js';
 
 export const upgrade: Drill = {
@@ -12,13 +13,11 @@ export const upgrade: Drill = {
     isHttp2(protocol)
       ? `a WebSocket needs HTTP/1.1: check again with --protocol ${protocol === 'h2' ? 'https' : 'http'}`
       : undefined,
-  spec: (timings, { upgrade, message, reply }) =>
-    streamSpec(
-      timings,
-      'websocket',
-      upgrade,
-      mapDefined(message, (text) => ({ text, reply })),
-    ),
+  spec(timings, target) {
+    const messages = mapDefined(target.message, (text) => ({ text, reply: target.reply }));
+    return streamSpec(timings, target, 'websocket', target.upgrade, messages);
+  },
+  followUps: [AWAIT_GRACE],
   advice: 'Check that --upgrade names a WebSocket route',
   notTried: (history, { load }) => [
     history.all('message-replied').length === 0 &&

@@ -6,8 +6,6 @@ import { SETTLED_IN_MS, stopLosses } from './shared/stop-losses.js';
 /** All 5xx count as one status, since a server that fails with no fault may give any of them. */
 const classOf = (status: number | undefined): number | undefined => (isServerError(status) ? 500 : status);
 
-export const MAY_ALWAYS_FAIL = ' No request of this run was answered, so they may also fail with no stop.';
-
 export const errorsWhileDraining: ProcessRule = {
   severity: 'error',
   title: 'Work that began before the stop signal ends in an error',
@@ -29,7 +27,9 @@ export const errorsWhileDraining: ProcessRule = {
   adviceFor: ({ history }) =>
     history.requests.some(({ outcome }) => outcome === 'answered')
       ? undefined
-      : { cause: `${errorsWhileDraining.cause}${MAY_ALWAYS_FAIL}` },
+      : {
+          cause: `${errorsWhileDraining.cause} No request of this run was answered, so they may also fail with no stop.`,
+        },
   detect(evidence) {
     const withNoFault = new Set(evidence.losses.to('none').map(({ request }) => classOf(request.status)));
     const failed = stopLosses(evidence).all.filter(

@@ -41,7 +41,11 @@ export class KeeperClient {
     this.started = new Promise((resolve, reject) => {
       this.#replies.set(0, resolve);
       void this.ended.then((how) =>
-        reject(Object.assign(new Error(`the keeper process could not start (${how})`), { syscall: 'fork' })),
+        reject(
+          Object.assign(new Error(`the process that starts and signals the worker could not start (${how})`), {
+            syscall: 'fork',
+          }),
+        ),
       );
     });
     this.#child.on('message', (message: FromKeeper) => this.guarded(() => this.#receive(message))());

@@ -17,8 +17,10 @@ export const AIM_AGAIN: readonly FollowUp[] = [
   },
 ];
 
-/** The server exited once the client closed its idle connections. Only waiting shows how long they hold it up. */
+/** The server exited once the client closed its idle connections or streams. Only waiting shows how long they hold it up. */
 export const AWAIT_GRACE: FollowUp = {
-  when: ({ run }) => found(run, 'idle-connection-blocks-exit') && run.history.all('released').length > 0,
+  when: ({ run }) =>
+    (found(run, 'idle-connection-blocks-exit') || found(run, 'stream-blocks-exit')) &&
+    run.history.all('released').length > 0,
   change: { awaitsGrace: true },
 };

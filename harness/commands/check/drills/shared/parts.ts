@@ -2,7 +2,7 @@
 
 import { amountOf, DURATION } from '../../../../core/primitives/units.js';
 import type { FindingCode } from '../../../../kinds/experiment/names.js';
-import type { Section } from '../../check-target.js';
+import type { CheckTarget, Section } from '../../check-target.js';
 import type { ServerTimings } from '../../server-timings.js';
 import type { DrillSpec } from '../../target.js';
 
@@ -116,11 +116,12 @@ const STREAM_HOLD_MS = 6000;
 
 export function streamSpec(
   timings: ServerTimings,
+  { stop: { graceMs = 0 } = {} }: CheckTarget,
   stream: string,
   path: string | undefined,
   messages?: Section,
 ): DrillSpec {
-  const heldFor = holdDuration(timings, STREAM_HOLD_MS);
+  const heldFor = holdDuration(timings, STREAM_HOLD_MS + (timings.awaitsGrace ? graceMs : 0));
   return {
     load: [
       afterWarmUp(timings, {
