@@ -40,6 +40,11 @@ t.test('a server that answers an upload early is frozen at work', async (t) => {
   t.same([exits.exitCode, exits.found], [1, ['in-flight-lost']]);
 });
 
+t.test('a server that exits once its count of requests is zero passes', async (t) => {
+  const { exitCode, found, reasons } = await check(t.testdir(), ['--only', 'plain'], node('counts'));
+  if (!skippedAsDisturbed(t, reasons)) t.same([exitCode, found], [0, []]);
+});
+
 t.test('a server that exits between two requests is neither passed nor accused', async (t) => {
   const dir = t.testdir();
   for (const mode of ['exits', 'reraises-at-once']) {

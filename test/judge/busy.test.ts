@@ -285,7 +285,7 @@ t.test('no drain is told from a short one only if the worker exits at once', asy
       starts(0, 100),
       request(1, 100, exitMs, 'closed'),
       stops(200, { read: [1] }),
-      exits(exitMs, 1),
+      exits(exitMs, 0),
       machine,
       ends(450),
     ]).findings[0].cause;

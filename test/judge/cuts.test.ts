@@ -56,3 +56,36 @@ t.test('a worker that closes unread requests, and raises the signal again later,
   t.same(thawed(asleep(160, { unknown: [1] }), exits(240, 'SIGTERM')), ['in-flight-lost'], 'an exit that is seen late');
   t.same(thawed(asleep(160), exits(240, 'SIGTERM')), []);
 });
+
+t.test('a crash during the stop is not called a missing drain', async (t) => {
+  const causeOf = (how) =>
+    findingsOf(request(1, 20, 110, 'closed'), stops(100, { read: [1] }), exits(110, how))[0].cause;
+  for (const how of [1, 'SIGSEGV']) t.match(causeOf(how), /crashed during the stop/);
+  for (const how of [0, 143, 'SIGTERM']) t.match(causeOf(how), /does not drain/);
+});
+
+t.test('a 500 for a request that is completed during the drain is an error, and a 503 is not', async (t) => {
+  const drained = (status, stages) =>
+    codesOf(request(2, 20, 30, 200), request(1, 50, 300, status), stops(100, stages), exits(310, 0));
+  for (const stages of [{ unsent: [1] }, { queued: [1] }]) {
+    t.same(drained(500, stages), ['errors-while-draining']);
+    t.same(drained(503, stages), []);
+  }
+});
+
+t.test('under TLS, a clean close does not show that a request was read', async (t) => {
+  const closedUnder = (protocol) =>
+    judged(
+      [
+        starts(0, 10).map((event) => ({ ...event, runtime: 'Node' })),
+        request(1, 20, 130, 'closed'),
+        signalled(90, 'SIGSTOP', 'freeze'),
+        stops(100, { queued: [1] }),
+        signalled(110, 'SIGCONT', 'thaw'),
+        exits(130, 0),
+        ends(140),
+      ],
+      { worker: { command: 'x', protocol } },
+    ).findings.length;
+  t.same([closedUnder('http'), closedUnder('https')], [1, 0]);
+});

@@ -34,7 +34,7 @@ export function main(typed: string | undefined, options: Options): number {
 
 function fixNamed(typed: string, fixes: readonly PlatformFix[]): PlatformFix {
   const names = fixes.map(({ runtime }) => optionNameOf(runtime));
-  const fix = fixes[names.indexOf(optionNameOf(typed))];
+  const fix = fixes[names.indexOf(optionNameOf(typed).replace(/^(express|fastify|koa)$/, 'node'))];
   if (fix) return fix;
   const others = names.length > 0 ? `It has one for ${names.join(', ')}.` : 'Leave out --for.';
   throw new BadInputError(`--for: this finding has no fix of its own for "${typed}". ${others}`);

@@ -37,8 +37,8 @@ function unavoidable({ fellTo, cause, stage, status }: LossGroup): string | unde
   if (fellTo !== 'stop' && fellTo !== 'down') return undefined;
   if (cause === 'refused') return 'refused once it had closed';
   if (cause === 'refused-stream') return 'refused before any work, so safe to send again';
-  if (stage === 'unsent') return 'closed while only half sent';
-  if (stage !== undefined) return undefined;
+  if (stage === 'unsent' && cause) return 'closed while only half sent';
+  if (stage !== undefined && stage !== 'unsent') return undefined;
   return isUnavailable(status)
     ? 'turned away while it stopped'
     : cause === 'reset'

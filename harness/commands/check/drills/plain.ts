@@ -1,3 +1,4 @@
+import { runtimeIn } from '../../../core/history/generation.js';
 import type { History } from '../../../core/history/history.js';
 import { outlivedItsConnections, TOGETHER_MS } from '../../../kinds/http/findings/shared/stop-conduct.js';
 import type { ProcessPlan } from '../../../kinds/shared/process/plan.js';
@@ -10,6 +11,8 @@ import { busyBurst, faultMidBurst, STOP, UPLOAD_PATH } from './shared/parts.js';
 
 /** A server that exits at once may happen to be between two requests. */
 const MOST_FROZEN_STOPS = 3;
+
+const NODE_RUNTIMES = ['Node', 'Next.js', 'NestJS'] as const;
 
 const FREEZE: FollowUp = {
   when: ({ run }) => closedHalfSent(run),
@@ -65,12 +68,20 @@ function standIn({ generations: [first] }: History, { load: [phase] }: ProcessPl
 
 /**
  * A server that exits at once also answers every request that is over before it sees the signal. So it must have shown
- * an orderly stop as well, by outliving the half-sent requests that it closed.
+ * an orderly stop as well, by outliving the half-sent requests that it closed, or have a route that such an exit would cut.
  */
 function showsDrain({ history }: Run, frozen: Run): boolean {
   const [stopped] = history.generations;
-  return frozen.result.verdict === 'pass' && stopped !== undefined && outlivedItsConnections(stopped, history);
+  const outlived = stopped !== undefined && outlivedItsConnections(stopped, history);
+  return frozen.result.verdict === 'pass' && (outlived || routeYields(frozen.history));
 }
+
+/** A Node process with two requests open has a route that yields, and runs its signal handler before those go on. */
+const routeYields = (history: History): boolean =>
+  NODE_RUNTIMES.some((runtime) => runtime === runtimeIn(history)) &&
+  history
+    .all('surveyed')
+    .some(({ moment, stages: { read = [] }, processes }) => moment === 'signal' && read.length > processes.length);
 
 /** A correct server may refuse a request that it read just before the signal. One that abandons its work looks the same. */
 const refusedWhatItHadRead = ({ result }: Run): boolean =>

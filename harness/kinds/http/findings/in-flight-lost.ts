@@ -1,15 +1,26 @@
 import { PROMPT_EXIT_MS, stoppedWhileFrozen } from '../../../core/history/generation.js';
 import { countRequests } from '../../../core/primitives/format.js';
 import { highest } from '../../../core/primitives/statistics.js';
+import type { RequestPlan } from '../../../core/world/spec.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { marginOfCut, SETTLED_IN_MS, type StopLoss, sparedOthers, stopLosses } from './shared/stop-losses.js';
-import { describeStop } from './shared/stops.js';
+import { describeStop, endedInFailure } from './shared/stops.js';
 
 const LEAST_STUCK_MS = 1000;
 
+const FAILED = {
+  cause:
+    'The worker ended with a failure: it crashed during the stop, or gave up on a deadline of its own. Its last lines may say which.',
+  fix: 'Fix the error in its last lines, if there is one. On the signal, finish the open requests before anything else is closed.',
+};
+const UPLOADS_CUT = {
+  cause:
+    'The worker does not drain, gives up on a short deadline of its own, or waits only for requests that have reached a handler.',
+  fix: 'On the signal, stop listening, finish the open requests, then exit. Count a request as open from its head on.',
+};
 const SOME_CUT = {
   cause:
-    'The worker finished other requests during the stop. Either its shutdown closes some connections that are in use, or those requests destroyed their own.',
+    'The worker finished other requests during the stop. Its shutdown closes some connections that are in use, one of its processes exits early, or those requests destroyed their own connections.',
   fix: "Look for what destroys a connection, in the shutdown and in the route's error handling. Close only idle ones.",
 };
 const STUCK = {
@@ -63,7 +74,10 @@ export const inFlightLost: ProcessRule = {
     const { first } = stopLosses(evidence).taken;
     if (!first) return undefined;
     const { generation, signal, request } = first;
-    if (sparedOthers(first, evidence)) return SOME_CUT;
+    if (!generation.signalsFor?.grace && endedInFailure(first, evidence)) return FAILED;
+    // A frozen stop hands the worker so many requests that it finishes some, whether or not it drains.
+    if (!stoppedWhileFrozen(generation) && sparedOthers(first, evidence)) return SOME_CUT;
+    if (uploadOf(first, evidence) && generation.exit?.code === 0) return UPLOADS_CUT;
     if (wasStuck(first, evidence)) return STUCK;
     // drain-deadline-too-short needs to see the worker asleep, which a busy machine can prevent.
     if (request.endedMs - signal.atMs > SETTLED_IN_MS) return CUT_LATER;
@@ -74,17 +88,26 @@ export const inFlightLost: ProcessRule = {
   detect(evidence) {
     const { cut, taken } = stopLosses(evidence);
     if (!taken.first) return undefined;
-    const { holdBackMs, body } = evidence.plan.load[taken.first.request.phase]?.request ?? {};
-    const isUpload = holdBackMs !== undefined && body && !stoppedWhileFrozen(taken.first.generation);
-    const ofUploads = isUpload ? ' It had read the head of each, and the body was still arriving.' : '';
-    const seen = `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.${ofUploads}`;
+    const upload = uploadOf(taken.first, evidence);
     const cameLater = ({ stage }: StopLoss): boolean => stage === undefined;
-    const unseen = cut.filter(cameLater).length - taken.filter(cameLater).length;
-    return unseen === 0
-      ? seen
-      : `${seen} It may also have taken ${countRequests(unseen)} sent after the signal and cut off.`;
+    const wasUnread = ({ stage }: StopLoss): boolean => stage === 'queued';
+    const [later, unread] = [cameLater, wasUnread].map((is) => cut.filter(is).length - taken.filter(is).length);
+    return [
+      `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.`,
+      upload && `Each was a ${upload.method} to ${upload.path}, whose body was still arriving.`,
+      later && `It may also have taken ${countRequests(later)} sent after the signal and cut off.`,
+      unread && `It also cut off ${countRequests(unread)} that it had not read by the signal.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
   },
 };
+
+/** The request, if the client was holding back its body at the signal. */
+function uploadOf({ request, generation }: StopLoss, { plan }: Evidence): RequestPlan | undefined {
+  const sent = plan.load[request.phase]?.request;
+  return sent?.holdBackMs !== undefined && sent.body && !stoppedWhileFrozen(generation) ? sent : undefined;
+}
 
 function wasStuck({ request, signal }: StopLoss, { history }: Evidence): boolean {
   const alike = history.requests.filter(

@@ -1,16 +1,5 @@
-import type { Signal } from '../../../core/primitives/signals.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeStop, stopsIn } from './shared/stops.js';
-
-/** Shells and the JVM report a signal as 128 plus its number. These are the numbers on Linux. */
-const NUMBERS: Partial<Record<Signal, number>> = {
-  SIGHUP: 1,
-  SIGINT: 2,
-  SIGQUIT: 3,
-  SIGUSR1: 10,
-  SIGUSR2: 12,
-  SIGTERM: 15,
-};
+import { describeStop, endedInFailure, stopsIn } from './shared/stops.js';
 
 export const uncleanExit: ProcessRule = {
   severity: 'warning',
@@ -31,13 +20,7 @@ export const uncleanExit: ProcessRule = {
         (each) => each === signal || each.reason === 'freeze' || each.reason === 'thaw',
       );
       if (!exit || !onlyStopped || !wasReady || lostWork) continue;
-      const clean = [
-        '0',
-        signal.signal,
-        `${128 + (NUMBERS[signal.signal] ?? -128)}`,
-        ...evidence.plan.supervisor.restart.cleanExits,
-      ];
-      if (!clean.includes(`${exit.signal ?? exit.code}`))
+      if (endedInFailure({ generation, signal }, evidence))
         return `The worker ${describeStop({ generation, signal })}, having answered every request that it was seen to take.`;
     }
     return undefined;

@@ -1,4 +1,4 @@
-// The first argument says what it does on SIGTERM, and the second how it answers: by default, after a millisecond.
+// The first argument says what it does on SIGTERM, and the second how it answers: by default, after 5 ms.
 import { createServer } from 'node:http';
 
 const [mode, route = 'timer'] = process.argv.slice(2);
@@ -7,7 +7,7 @@ const sockets = new Set();
 let requests = 0;
 
 const ROUTES = {
-  timer: (_, response) => setTimeout(() => response.end('ok'), 1),
+  timer: (_, response) => setTimeout(() => response.end('ok'), 5),
   sync: (_, response) => response.end('ok'),
   'reads-body': (request, response) => request.resume().on('end', () => response.end('ok')),
   // No wait is long enough for this one, so it shows whether a drill goes by answers.
@@ -33,6 +33,10 @@ const HANDLERS = {
   },
   // As the package signal-exit does.
   'reraises-at-once': raiseAgain,
+  counts() {
+    server.close();
+    setInterval(() => busy.size === 0 && process.exit(0), 1);
+  },
   'closes-idle'() {
     server.close();
     for (const socket of idle()) socket.destroy();

@@ -90,12 +90,14 @@ function wasTaken({ stage, request, leadMs, generation }: StopLoss, evidence: Ev
  * A correct server may close a request that is unread at the signal, and some read it first. Neither shows in a worker that
  * closed nothing until it exited: what it had read by then, it abandoned, and if it answered nothing it just died.
  */
-const frozenCutsThatCount = memoise((generation: GenerationRecord, { history }: Evidence): readonly Cause[] => {
+const frozenCutsThatCount = memoise((generation: GenerationRecord, { history, plan }: Evidence): readonly Cause[] => {
   const { exit, runtime } = generation;
   const signal = stopSignal(generation);
   if (!signal || outlivedItsConnections(generation, history)) return [];
   if (exit?.signal === signal.signal && answeredSince(generation, history, signal.atMs).length === 0)
     return ['closed', 'reset'];
+  // Under TLS, what it read may have been only a handshake.
+  if (plan.worker.protocol.tls) return [];
   // Since 1.26, Go's Shutdown closes a request that it reads after it has begun, and may then return at once. An unknown runtime may too.
   return runtime === 'Go' || runtime === undefined ? [] : ['closed'];
 });

@@ -6,6 +6,7 @@ import type { GenerationRecord } from '../../../../core/history/history.js';
 import { between } from '../../../../core/primitives/by-time.js';
 import { formatDuration } from '../../../../core/primitives/format.js';
 import { memoise } from '../../../../core/primitives/memoise.js';
+import type { Signal } from '../../../../core/primitives/signals.js';
 import { tally } from '../../../../core/primitives/statistics.js';
 import type { Margin } from '../../../../judge/waiting.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
@@ -83,4 +84,23 @@ export function describeStop({ generation: { exit }, signal }: Pick<Stop, 'gener
   return exit.signal === signal.signal
     ? `died of ${signal.signal} after ${after}`
     : `${describeExit(exit)} ${after} after ${signal.signal}`;
+}
+
+/** Shells and the JVM report a signal as 128 plus its number. These are the numbers on Linux. */
+const NUMBERS: Partial<Record<Signal, number>> = {
+  SIGHUP: 1,
+  SIGINT: 2,
+  SIGQUIT: 3,
+  SIGUSR1: 10,
+  SIGUSR2: 12,
+  SIGTERM: 15,
+};
+
+/** Dying of the stop signal itself is no failure. */
+export function endedInFailure(
+  { generation: { exit }, signal: { signal } }: Pick<Stop, 'generation' | 'signal'>,
+  { plan }: Evidence,
+): boolean {
+  const clean = ['0', signal, `${128 + (NUMBERS[signal] ?? -128)}`, ...plan.supervisor.restart.cleanExits];
+  return exit !== undefined && !clean.includes(`${exit.signal ?? exit.code}`);
 }
