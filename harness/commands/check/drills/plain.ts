@@ -68,11 +68,12 @@ function standIn({ generations: [first] }: History, { load: [phase] }: ProcessPl
 
 /**
  * A server that exits at once also answers every request that is over before it sees the signal. So it must have shown
- * an orderly stop as well, by outliving the half-sent requests that it closed, or have a route that such an exit would cut.
+ * an orderly stop as well, by outliving the connections that it closed, or have a route that such an exit would cut.
  */
-function showsDrain({ history }: Run, frozen: Run): boolean {
-  const [stopped] = history.generations;
-  const outlived = stopped !== undefined && outlivedItsConnections(stopped, history);
+function showsDrain(halfSent: Run, frozen: Run): boolean {
+  const outlived = [halfSent, frozen].some(({ history }) =>
+    history.generations.some((generation) => outlivedItsConnections(generation, history)),
+  );
   return frozen.result.verdict === 'pass' && (outlived || routeYields(frozen.history));
 }
 
