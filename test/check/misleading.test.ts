@@ -23,6 +23,24 @@ t.test('a refusal that could pass for that of a late arrival is tried again with
   t.same(signals, [undefined, '75ms']);
 });
 
+t.test('a pass on a busy machine is repeated if its signal came late', async (t) => {
+  const runsWith = async (signalMs, state) => {
+    const signal = { atMs: signalMs };
+    const history = {
+      generations: [{ stopping: { reason: 'stop' }, signalsFor: { stop: [signal] } }],
+      requests: [{ sentMs: 0, endedMs: 300 }],
+    };
+    const result = { verdict: 'pass', findings: [], losses: [], disturbance: { state } };
+    let runs = 0;
+    await runDrill(plain, { command: ['server'] }, ASSUMED_TIMINGS, async () => {
+      runs++;
+      return { result, history, attempt: { objections: [] } };
+    });
+    return runs;
+  };
+  t.same([await runsWith(250, 'disturbed'), await runsWith(100, 'disturbed'), await runsWith(250, 'calm')], [3, 1, 1]);
+});
+
 t.test('a slow clean-up gets the whole grace', drillsAs(misleading('cleans-up-slowly'), ['plain'], [6, 0], []));
 
 t.test(

@@ -1,4 +1,4 @@
-import { runtimeIn } from '../../../core/history/generation.js';
+import { runtimeIn, stopSignal } from '../../../core/history/generation.js';
 import type { History } from '../../../core/history/history.js';
 import { outlivedItsConnections, TOGETHER_MS } from '../../../kinds/http/findings/shared/stop-conduct.js';
 import type { ProcessPlan } from '../../../kinds/shared/process/plan.js';
@@ -14,6 +14,14 @@ const MOST_FROZEN_STOPS = 3;
 
 const NODE_RUNTIMES = ['Node', 'Next.js', 'NestJS'] as const;
 
+const MOST_LATE_SIGNALS = 2;
+
+const SIGNAL_SOONER: FollowUp = {
+  when: ({ run, timings }) =>
+    timings.aim === 'at-work' && run.result.verdict === 'pass' && isDisturbed(run) && signalWasLate(run.history),
+  change: { byEvents: true },
+};
+
 const FREEZE: FollowUp = {
   when: ({ run }) => closedHalfSent(run),
   change: { aim: 'frozen' },
@@ -28,6 +36,7 @@ export const plain: Drill = {
   isOrdinaryStop: true,
   spec: (timings) => ({ load: [busyBurst(timings)], faults: [faultMidBurst(timings, STOP)] }),
   followUps: [
+    ...Array<FollowUp>(MOST_LATE_SIGNALS).fill(SIGNAL_SOONER),
     ...AIM_AGAIN,
     {
       when: ({ run, timings }) => timings.aim === 'at-work' && refusedWhatItHadRead(run),
@@ -55,6 +64,9 @@ export const plain: Drill = {
   notTried: (history, plan) => [
     plan.load[0]?.request.holdBackMs !== undefined &&
       `a slow request during the stop: ${standIn(history, plan)} (--path to a slower route)`,
+    plan.load[0]?.request.holdBackMs === undefined &&
+      signalWasLate(history) &&
+      'a request that has most of its work left: the signal came late',
     plan.worker.ready.http === undefined && 'readiness during the stop (--ready PATH)',
   ],
 };
@@ -94,3 +106,9 @@ const mayHaveDrainedUnseen = (run: Run): boolean =>
   run.result.findings.some(({ code }) => code === 'in-flight-lost') &&
   (run.result.metrics.stopMs ?? 0) > TOGETHER_MS &&
   !run.history.generations[0]?.exit?.signal;
+
+/** Requests that were more than half done at the signal also fit within a drain that is too short for a whole one. */
+function signalWasLate({ generations: [first], requests }: History): boolean {
+  const signalMs = first && stopSignal(first)?.atMs;
+  return signalMs !== undefined && !requests.some(({ sentMs, endedMs }) => endedMs - signalMs > signalMs - sentMs);
+}
