@@ -28,7 +28,7 @@ export interface Drill {
   spec(timings: ServerTimings, target: CheckTarget): DrillSpec;
   /** Unless --ready-timeout is given, the first run waits only this long. It gets one attempt. */
   readonly firstReadyTimeout?: string;
-  /** Each is considered once, in this order. */
+  /** Considered in this order. */
   readonly followUps?: readonly FollowUp[];
 
   /** The timings for the later drills. */
@@ -65,6 +65,8 @@ export interface DrillOption {
 export interface FollowUp {
   when(last: Ran, target: CheckTarget): boolean;
   readonly change?: Partial<ServerTimings>;
+  /** How often it may run while `when` holds. By default, once. */
+  readonly mostTimes?: number;
   /** The earlier run stays the result. There is no second if the check is interrupted. */
   keepsFirst?(first: Run, second: Run | undefined): boolean;
 }

@@ -32,10 +32,10 @@ export async function runDrill(
   };
 
   let ran = await runWith(known, drill.firstReadyTimeout);
-  for (const { when, change, keepsFirst } of drill.followUps ?? []) {
-    if (!ran || !when(ran, target)) continue;
-    const again = await runWith({ ...ran.timings, ...change });
-    if (!keepsFirst?.(ran.run, again?.run)) ran = again;
-  }
+  for (const { when, change, keepsFirst, mostTimes = 1 } of drill.followUps ?? [])
+    for (let times = 0; times < mostTimes && ran && when(ran, target); times++) {
+      const again = await runWith({ ...ran.timings, ...change });
+      if (!keepsFirst?.(ran.run, again?.run)) ran = again;
+    }
   return ran;
 }

@@ -9,22 +9,20 @@ import { SLOW_ROUTE_MS } from '../slow-routes.js';
 import { AIM_AGAIN } from './shared/follow-ups.js';
 import { busyBurst, faultMidBurst, STOP, UPLOAD_PATH } from './shared/parts.js';
 
-/** A server that exits at once may happen to be between two requests. */
-const MOST_FROZEN_STOPS = 3;
-
 const NODE_RUNTIMES = ['Node', 'Next.js', 'NestJS'] as const;
-
-const MOST_LATE_SIGNALS = 2;
 
 const SIGNAL_SOONER: FollowUp = {
   when: ({ run, timings }) =>
     timings.aim === 'at-work' && run.result.verdict === 'pass' && isDisturbed(run) && signalWasLate(run.history),
   change: { byEvents: true },
+  mostTimes: 2,
 };
 
 const FREEZE: FollowUp = {
   when: ({ run }) => closedHalfSent(run),
   change: { aim: 'frozen' },
+  // A server that exits at once may happen to be between two requests.
+  mostTimes: 3,
   keepsFirst: (halfSent, frozen) =>
     frozen !== undefined && frozen.result.verdict !== 'fail' && !showsDrain(halfSent, frozen),
 };
@@ -36,13 +34,13 @@ export const plain: Drill = {
   isOrdinaryStop: true,
   spec: (timings) => ({ load: [busyBurst(timings)], faults: [faultMidBurst(timings, STOP)] }),
   followUps: [
-    ...Array<FollowUp>(MOST_LATE_SIGNALS).fill(SIGNAL_SOONER),
+    SIGNAL_SOONER,
     ...AIM_AGAIN,
     {
       when: ({ run, timings }) => timings.aim === 'at-work' && refusedWhatItHadRead(run),
       change: { awaitsSettling: true },
     },
-    ...Array<FollowUp>(MOST_FROZEN_STOPS).fill(FREEZE),
+    FREEZE,
     {
       when: ({ run }) => mayHaveDrainedUnseen(run),
       keepsFirst: (_first, second) => !second || !found(second, 'drain-deadline-too-short'),

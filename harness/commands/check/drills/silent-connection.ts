@@ -1,7 +1,5 @@
 import type { Drill } from '../drill.js';
-import { afterWarmUp, formatMs, HELD_OPEN, STOP } from './shared/parts.js';
-
-const LEAST_HOLD_MS = 3000;
+import { afterWarmUp, formatMs, HELD_OPEN, idleHoldMs, STOP } from './shared/parts.js';
 
 export const silentConnection: Drill = {
   name: 'silent-connection',
@@ -9,7 +7,7 @@ export const silentConnection: Drill = {
   skipAfter: [...HELD_OPEN, 'idle-connection-blocks-exit'],
   shows: ['idle-connection-blocks-exit'],
   spec(timings, { stop }) {
-    const holdMs = Math.max(LEAST_HOLD_MS, timings.stopMs + 2000);
+    const holdMs = idleHoldMs(timings);
     // Only an exit after the client lets go tells a wait for these connections from a deadlock, so no kill may come first.
     const leastGraceMs = holdMs + timings.stopMs + 2000;
     return {

@@ -103,13 +103,14 @@ export function rateFor(concurrent: number, eachMs: number): string {
 }
 
 /** How long the client keeps a stalled stop waiting: well past the time that a plain one takes. */
-export const holdDuration = ({ stopMs }: ServerTimings, leastMs: number): string =>
-  formatMs(Math.max(leastMs, stopMs + 2000));
+const holdMs = ({ stopMs }: ServerTimings, leastMs: number): number => Math.max(leastMs, stopMs + 2000);
 
 const IDLE_HOLD_MS = 3000;
 
+export const idleHoldMs = (timings: ServerTimings): number => holdMs(timings, IDLE_HOLD_MS);
+
 export const idleHold = (timings: ServerTimings): string | undefined =>
-  timings.awaitsGrace ? undefined : holdDuration(timings, IDLE_HOLD_MS);
+  timings.awaitsGrace ? undefined : formatMs(idleHoldMs(timings));
 
 /** Longer, since a server may fairly give its streams a few seconds to wind down. */
 const STREAM_HOLD_MS = 6000;
@@ -121,7 +122,7 @@ export function streamSpec(
   path: string | undefined,
   messages?: Section,
 ): DrillSpec {
-  const heldFor = holdDuration(timings, STREAM_HOLD_MS + (timings.awaitsGrace ? graceMs : 0));
+  const heldFor = formatMs(holdMs(timings, STREAM_HOLD_MS + (timings.awaitsGrace ? graceMs : 0)));
   return {
     load: [
       afterWarmUp(timings, {
