@@ -31,6 +31,7 @@ const PORTABLE = { path: '^harness/[^/]+/', pathNot: NODE };
 const REGISTRIES = [
   'engine/launchers',
   'engine/supervisor/profiles',
+  'engine/services/presets',
   'engine/faults/types',
   'kinds',
   'kinds/[a-z/]+/findings',

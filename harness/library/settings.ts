@@ -86,6 +86,10 @@ export interface Restart {
 }
 
 export interface ServicesValue {
+  /** A program that exitdrill knows how to run. The other keys override it. */
+  preset?: ('postgres' | 'redis') | Unset;
+  /** Options for the preset's program. */
+  args?: readonly Scalar[] | Unset;
   /** A list is run directly; one string runs under sh. {port} is replaced. */
   command?: Scalar | readonly Scalar[] | Unset;
   /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */

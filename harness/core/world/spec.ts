@@ -9,7 +9,9 @@ import type { Command, Program } from './launcher.js';
 /** A program that the worker needs, such as a database. */
 export interface Service {
   readonly name: string;
+  /** Empty if the preset starts the service. */
   readonly program: Program;
+  readonly preset?: { readonly name: string; readonly args: readonly string[] };
   /** Laid over the worker's. */
   readonly env: Readonly<Record<string, TextOrSecret>>;
   /** What to install if the program is missing. */

@@ -1,13 +1,24 @@
 import * as z from 'zod';
-import { command, section } from '../../core/config/objects.js';
-import { duration, flag, nonEmptyText, positiveDuration, signal, textLike } from '../../core/config/scalars.js';
-import { checkCommandOrImage, PROGRAM_KEYS } from '../launchers/program.js';
+import { addIssue, command, section } from '../../core/config/objects.js';
+import { duration, flag, nonEmptyText, positiveDuration, signal, text, textLike } from '../../core/config/scalars.js';
+import { isMapping } from '../../core/primitives/key-path.js';
+import { checkCommandOrImage, launchersIn, PROGRAM_KEYS } from '../launchers/program.js';
 import { restart } from '../supervisor/schema.js';
 import { env } from '../supervisor/worker-schema.js';
+import { PRESETS, type PresetName } from './presets/index.js';
 
 export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and digits, such as redis');
 
-const service = section({
+export const STOP_GRACE = '10s';
+
+const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
+
+const keys = section({
+  preset: z
+    .enum(PRESET_NAMES)
+    .optional()
+    .describe('A program that exitdrill knows how to run. The other keys override it.'),
+  args: z.array(text).optional().describe("Options for the preset's program."),
   command: PROGRAM_KEYS.command,
   image: PROGRAM_KEYS.image,
   env: env.optional().describe("Laid over the worker's."),
@@ -24,7 +35,7 @@ const service = section({
     .describe('What must hold, beside its port accepting a connection.'),
   stop: section({
     signal: signal.prefault('SIGTERM').describe('What asks the service to stop.'),
-    grace: duration.prefault('10s').describe('From the signal to SIGKILL.'),
+    grace: duration.prefault(STOP_GRACE).describe('From the signal to SIGKILL.'),
   })
     .optional()
     .describe('How a fault stops the service. With this key, it is stopped so at the end of the run too.'),
@@ -32,7 +43,22 @@ const service = section({
   recovery: positiveDuration
     .optional()
     .describe('How long requests may still fail once the service is back. By default 5s.'),
-}).superRefine(checkCommandOrImage);
+}).superRefine((settings, context) => {
+  const hasOwnProgram = launchersIn(settings).length > 0;
+  if (hasOwnProgram || !settings.preset) checkCommandOrImage(settings, context);
+  if (hasOwnProgram && settings.args)
+    addIssue(context, "is only for a preset's own program. Put these in the command, or under image.args.", 'args');
+});
+
+/** A `stop` section that names no signal keeps the preset's, and not the key's default. */
+function withPresetSignal(input: unknown): unknown {
+  if (!isMapping(input) || input.stop === undefined) return input;
+  const name = PRESET_NAMES.find((each) => each === input.preset);
+  const [signal, stop] = [name && PRESETS[name].stopSignal, input.stop ?? {}];
+  return signal && isMapping(stop) ? { ...input, stop: { signal, ...stop } } : input;
+}
+
+const service = z.preprocess(withPresetSignal, keys);
 
 /** The keys that say what must be there before the worker starts. */
 export const serviceKeys = {

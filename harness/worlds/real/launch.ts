@@ -9,6 +9,7 @@ import { resolveSecret } from '../os/environment.js';
 import { packageFile } from '../os/package-files.js';
 import { asPid1 } from '../os/pid-namespace.js';
 import type { Launch } from './keeper/messages.js';
+import { findPresetProgram, presetDir, presetOf, presetSettings, startingPreset } from './presets.js';
 import { keepsOwnPort } from './variables.js';
 
 /** The ports, the scratch folder and the engines of one run. */
@@ -37,6 +38,35 @@ export function serviceLaunch(spec: WorldSpec, { env }: Service, program: Progra
   return { ...launch, env: { ...launch.env, PORT: `${endpoints.port}` } };
 }
 
+/** What starts a service: its own command or image, or else its preset. */
+export function serviceProgram(spec: WorldSpec, service: Service, { port, scratchDir }: Endpoints): Program {
+  const preset = startingPreset(service);
+  if (!preset) return service.program;
+  const { cwd, searchPath } = whereCommandsRun(spec, service);
+  const file = findPresetProgram(preset, cwd, searchPath) ?? preset.program;
+  return {
+    command: preset.argv({ ...presetSettings(spec, service), file, port, dir: presetDir(scratchDir, service) }),
+  };
+}
+
+export function whereCommandsRun(
+  spec: WorldSpec,
+  service?: Service,
+): { readonly cwd: string; readonly searchPath: string } {
+  const own = withEnv(spec, { ...spec.worker.env, ...service?.env });
+  const { cwd, env } = commandLaunch(own, [], { port: 0, scratchDir: '', servicePorts: {} });
+  return { cwd, searchPath: env.PATH ?? process.env.PATH ?? '' };
+}
+
+/** How others reach each service. `{NAME.port}`, `{NAME.url}` and `NAME_PORT` get their values nowhere else. */
+function serviceAddresses(spec: WorldSpec, { servicePorts }: Endpoints): { name: string; port: number; url: string }[] {
+  return spec.services.map((service) => {
+    const port = servicePorts[service.name] ?? 0;
+    const url = presetOf(service)?.url(port, presetSettings(spec, service)) ?? `http://127.0.0.1:${port}`;
+    return { name: service.name, port, url };
+  });
+}
+
 function programLaunch(spec: WorldSpec, program: Program, endpoints: Endpoints): Launch {
   const argv = argvOfProgram(program, {
     stretch: spec.stretch ?? 1,
@@ -49,12 +79,12 @@ function programLaunch(spec: WorldSpec, program: Program, endpoints: Endpoints):
 }
 
 export function commandLaunch(spec: WorldSpec, command: Command, endpoints: Endpoints): Launch {
-  const { port, scratchDir, servicePorts } = endpoints;
+  const { port, scratchDir } = endpoints;
   const { dir, worker } = spec;
-  const ports = Object.entries(servicePorts);
+  const addresses = serviceAddresses(spec, endpoints);
   const withPorts = (text: string): string =>
-    ports.reduce(
-      (filled, [name, servicePort]) => filled.replaceAll(`{${name}.port}`, `${servicePort}`),
+    addresses.reduce(
+      (filled, { name, port, url }) => filled.replaceAll(`{${name}.port}`, `${port}`).replaceAll(`{${name}.url}`, url),
       text.replaceAll('{port}', `${port}`),
     );
   // A shell command gets the folder through a variable, so that the shell does not interpret the path.
@@ -64,7 +94,7 @@ export function commandLaunch(spec: WorldSpec, command: Command, endpoints: Endp
     name,
     typeof value === 'string' ? filled(value) : resolveSecret(value),
   ]);
-  const portVariables = ports.map(([name, servicePort]) => [`${name.toUpperCase()}_PORT`, `${servicePort}`]);
+  const portVariables = addresses.map(({ name, port }) => [`${name.toUpperCase()}_PORT`, `${port}`]);
   return {
     argv:
       typeof command === 'string'

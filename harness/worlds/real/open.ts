@@ -9,6 +9,7 @@ import { reservePorts } from '../os/ports.js';
 import { enginesFor } from './images.js';
 import { KeeperClient } from './keeper/client.js';
 import { checkPort } from './preflight.js';
+import { serviceFolders } from './presets.js';
 import { loadProtocol } from './protocol.js';
 import { RealWorld } from './real-world.js';
 import { secretTexts } from './secrets.js';
@@ -32,6 +33,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
     keeper = new KeeperClient({
       envMarker: `EXITDRILL_RUN_${id}`,
       scratchDir,
+      serviceFolders: serviceFolders(spec, scratchDir),
       env: process.env,
       effects: worker.effects,
       engines: [...new Set(engines.values())],

@@ -6,7 +6,7 @@ import { HEADER_VALUE } from '../../core/config/headers.js';
 import { problemAt } from '../../core/config/problems.js';
 import { BadInputError, type Problem } from '../../core/primitives/bad-input.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
-import type { WorldSpec } from '../../core/world/spec.js';
+import type { Service, WorldSpec } from '../../core/world/spec.js';
 import { commandOf } from '../../engine/launchers/command.js';
 import { imageOf } from '../../engine/launchers/image.js';
 import { isFolder } from '../os/files.js';
@@ -14,8 +14,9 @@ import { pidNamespaceSupport } from '../os/pid-namespace.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';
 import { enginesFor } from './images.js';
-import { commandLaunch } from './launch.js';
+import { whereCommandsRun } from './launch.js';
 import { MissingProgramError } from './missing-program.js';
+import { findPresetProgram, startingPreset } from './presets.js';
 import { secretUses } from './secrets.js';
 import { fixedPort } from './variables.js';
 
@@ -33,14 +34,25 @@ export function checkMachine(spec: WorldSpec): void {
   }));
   for (const { path, program, source } of [...ofServices, ...ofWorker]) {
     if (source === undefined || program === undefined || findProgram(program, cwd, searchPath)) continue;
-    throw new MissingProgramError(problemAt(spec, path, `${program} is not installed. Install the package ${source}.`));
+    throw notInstalled(spec, path, program, source);
   }
+  for (const service of spec.services) checkPreset(spec, service);
 
   enginesFor(spec);
   checkPid1(spec);
 
   const problems = [...scratchProblems(), ...secretProblems(spec), ...commandProblems(spec)];
   if (problems.length > 0) throw new BadInputError(problems);
+}
+
+const notInstalled = (spec: WorldSpec, path: KeyPath, program: string, source: string): Error =>
+  new MissingProgramError(problemAt(spec, path, `${program} is not installed. Install the package ${source}.`));
+
+function checkPreset(spec: WorldSpec, service: Service): void {
+  const preset = startingPreset(service);
+  const { cwd, searchPath } = whereCommandsRun(spec, service);
+  if (preset && !findPresetProgram(preset, cwd, searchPath))
+    throw notInstalled(spec, ['services', service.name, 'preset'], preset.program, service.package ?? preset.package);
 }
 
 function checkPid1(spec: WorldSpec): void {
@@ -86,11 +98,6 @@ function secretProblems(spec: WorldSpec): Problem[] {
     if (path.at(-2) !== 'headers' || HEADER_VALUE.test(value)) return [];
     return problemAt(spec, path, `the variable ${variable} does not fit a header. Make it one line of ASCII text.`);
   });
-}
-
-function whereCommandsRun(spec: WorldSpec): { readonly cwd: string; readonly searchPath: string } {
-  const { cwd, env } = commandLaunch(spec, [], { port: 0, scratchDir: '', servicePorts: {} });
-  return { cwd, searchPath: env.PATH ?? process.env.PATH ?? '' };
 }
 
 function commandProblems(spec: WorldSpec): Problem[] {

@@ -7,7 +7,7 @@ import type { Processes } from '../../core/world/world.js';
 import type { SystemClock } from './clock.js';
 import type { KeeperClient } from './keeper/client.js';
 import { FIRST_SERVICE_GENERATION, type Helper, type Launch, type Role } from './keeper/messages.js';
-import { commandLaunch, type Endpoints, serviceLaunch, workerLaunch } from './launch.js';
+import { commandLaunch, type Endpoints, serviceLaunch, serviceProgram, workerLaunch } from './launch.js';
 
 /** How one supervised program is launched, and how the keeper numbers its generations. */
 interface Supervised {
@@ -58,13 +58,14 @@ export class RealProcesses {
   ofService(service: Service): Processes {
     const port = this.#shared.servicePorts[service.name] ?? 0;
     const numbers: number[] = [];
-    const launchOf = (program: Program): Launch =>
-      serviceLaunch(this.#spec, service, program, { ...this.#shared, port });
+    const endpoints = { ...this.#shared, port };
+    const launchOf = (program: Program): Launch => serviceLaunch(this.#spec, service, program, endpoints);
+    const program = serviceProgram(this.#spec, service, endpoints);
     return this.#processesOf({
       keeperGeneration: (generation) => numbers[generation] ?? 0,
       spawn: (generation) => {
         numbers[generation] = FIRST_SERVICE_GENERATION + this.#serviceGenerations.push({ service, generation }) - 1;
-        return [launchOf(service.program), { port, listens: service.listens, service: service.name }];
+        return [launchOf(program), { port, listens: service.listens, service: service.name }];
       },
       helperLaunch: (command) => launchOf({ command }),
     });

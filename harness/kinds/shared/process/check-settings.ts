@@ -14,7 +14,7 @@ type Settings = Pick<ProcessSettings, 'faults' | 'services' | 'supervisor'> & {
 };
 
 /** `${config.port}` belongs to a shell or a script. */
-const SERVICE_PORT = /(?<!\$)\{(\w+)\.port\}/g;
+const SERVICE_ADDRESS = /(?<!\$)\{(\w+)\.(?:port|url)\}/g;
 
 export function checkProcessSettings(settings: Settings, ownPorts: boolean, context: z.RefinementCtx): void {
   const { worker, supervisor, faults, services = {} } = settings;
@@ -70,8 +70,8 @@ export function checkProcessSettings(settings: Settings, ownPorts: boolean, cont
     if (typeof value !== 'string' || !['env', 'command', 'args'].some((key) => path.includes(key))) continue;
     // Text with spaces may be a script, whose own braces are left alone unless they look like a misspelt service.
     const isScript = !path.includes('env') && /\s/.test(value);
-    for (const [, name = ''] of value.matchAll(SERVICE_PORT))
+    for (const [placeholder, name = ''] of value.matchAll(SERVICE_ADDRESS))
       if (!names.includes(name) && (!isScript || isMisspelt(name, names)))
-        addIssue(context, `has {${name}.port}, but ${unknownService(name)}`, ...path);
+        addIssue(context, `has ${placeholder}, but ${unknownService(name)}`, ...path);
   }
 }

@@ -5,6 +5,7 @@ import { withLimitMarker } from '../../os/limit-marker.js';
 import { packageFile } from '../../os/package-files.js';
 import { ProcessTree, type TrackedProcess } from '../../os/process-tree.js';
 import type { FromKeeper, KeeperCalls, KeeperEvent, KeeperSetup, ToKeeper } from './messages.js';
+import { cleanUpServices } from './service-folders.js';
 
 /** A keeper that has not cleaned up by then is stuck or frozen, and the harness takes over. */
 const CLOSE_TIMEOUT_MS = 6000;
@@ -71,6 +72,7 @@ export class KeeperClient {
     if (this.#child.exitCode === 0) return;
     const { envMarker, scratchDir, engines, env } = this.#setup;
     await new ProcessTree(envMarker, this.#tracked).killAll();
+    await cleanUpServices(this.#setup);
     for (const engine of engines) await removeAbandonedContainers(engine, envMarker, env);
     // The run's verdict is worth more than a folder that another user's files keep in place.
     await rm(scratchDir, { recursive: true, force: true }).catch(({ message }: Error) =>

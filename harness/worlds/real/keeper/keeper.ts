@@ -27,6 +27,7 @@ import {
 } from './messages.js';
 import { launchAsPid1 } from './pid1.js';
 import { ProcessPoller } from './process-poller.js';
+import { cleanUpServices, makeServiceFolders } from './service-folders.js';
 import { type Ended, effectsFileOf, failureOf, type Launched, type Output, type Spawner, spawner } from './spawner.js';
 
 const IDLE_POLL_MS = 4;
@@ -68,6 +69,7 @@ export class Keeper implements KeeperCalls {
     this.#launch = spawner(setup, this.#tree, mask, send);
     this.#containers = new Containers(setup, this.#launch, this.#tree);
     mkdirSync(setup.scratchDir, { mode: 0o700 });
+    makeServiceFolders(setup);
     if (setup.effects) this.#effects = new EffectsFile(effectsFileOf(setup), mask, send);
   }
 
@@ -170,6 +172,7 @@ export class Keeper implements KeeperCalls {
   async close(): Promise<void> {
     this.#poller.close();
     await this.#tree.killAll();
+    await cleanUpServices(this.#setup);
     await this.#containers.removeAll();
     this.#effects?.close();
     const removeScratch = (): Promise<void> => rm(this.#setup.scratchDir, { recursive: true, force: true });

@@ -19,10 +19,17 @@ export interface Launch {
   readonly image?: { readonly name: string; readonly engine: Engine };
 }
 
+/** Where a preset keeps its data, and the command that releases what its program holds elsewhere. */
+export interface ServiceFolder {
+  readonly dir: string;
+  readonly cleanUp?: readonly string[];
+}
+
 export interface KeeperSetup {
   readonly envMarker: string;
   /** Made and removed by the keeper. */
   readonly scratchDir: string;
+  readonly serviceFolders: readonly ServiceFolder[];
   /** The harness's environment. The keeper's own has been through a shell, which adds and drops variables. */
   readonly env: NodeJS.ProcessEnv;
   readonly effects: boolean;

@@ -1,0 +1,79 @@
+import type { Preset, PresetSettings } from './shared/preset.js';
+import { urlPart } from './shared/url-part.js';
+
+/** A commit still reaches the kernel before it is confirmed, so it survives any kill. */
+const DEFAULTS = ['fsync=off'];
+/** After the user's options, since the run depends on them. */
+const FIXED = [
+  'listen_addresses=127.0.0.1',
+  'unix_socket_directories=',
+  // The default is files in /dev/shm, which SIGKILL leaves behind.
+  'dynamic_shared_memory_type=mmap',
+  'logging_collector=off',
+  'log_destination=stderr',
+  'lc_messages=C',
+];
+
+/** SIGKILL leaves a lock file, and the System V segment whose id is on its seventh line. */
+const RELEASE_LOCKS = `
+for lock in "$1"/*/postmaster.pid; do
+  for id in $(sed -n '7s/.* //p' "$lock" 2>/dev/null); do ipcrm -m "$id" 2>/dev/null || true; done
+  rm -f "$lock"
+done`;
+
+const START = `set -e
+${RELEASE_LOCKS}
+dir=$1 postgres=$(readlink -f "$2") user=$3 create=$4 as_owner=
+shift 4
+cd /
+if [ "$(id -u)" = 0 ]; then
+  # PostgreSQL refuses to run as root. Another user may be unable to enter the folders above, and so gets this one open.
+  chown nobody "$dir"
+  exec 9<"$dir"
+  dir=/proc/self/fd/9
+  as_owner="setpriv --reuid nobody --regid $(id -g nobody) --clear-groups"
+  if ! $as_owner test -x "$postgres"; then
+    echo "PostgreSQL refuses to run as root, and the user nobody cannot run $postgres. Install it where all users can, such as under /opt." >&2
+    exit 1
+  fi
+fi
+if [ ! -d "$dir/data" ]; then
+  # Made under another name, so that a start that is cut short leaves no half of a cluster.
+  rm -rf "$dir/new"
+  $as_owner "\${postgres%/*}/initdb" --no-sync --no-locale --encoding UTF8 --auth trust --wal-segsize 1 --username "$user" "$dir/new" >/dev/null
+  [ -z "$create" ] || printf '%s\\n' "$create" |
+    $as_owner "$postgres" --single -D "$dir/new" -F -c exit_on_error=on -c log_checkpoints=off -c dynamic_shared_memory_type=mmap template1 >/dev/null
+  mv "$dir/new" "$dir/data"
+fi
+exec $as_owner "$postgres" -D "$dir/data" "$@"`;
+
+/** The variables and the defaults of the official image. */
+function namesIn({ variable }: PresetSettings): { readonly user: string; readonly database: string } {
+  const user = variable('POSTGRES_USER') || 'postgres';
+  return { user, database: variable('POSTGRES_DB') || user };
+}
+
+const options = (settings: readonly string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
+
+export const postgres: Preset = {
+  program: 'postgres',
+  package: 'postgresql',
+  versionsIn: '/usr/lib/postgresql',
+  readyLog: 'database system is ready to accept connections',
+  // After SIGTERM, PostgreSQL waits for every client to leave.
+  stopSignal: 'SIGINT',
+  url(port, settings) {
+    const { user, database } = namesIn(settings);
+    return `postgresql://${urlPart(user)}@127.0.0.1:${port}/${urlPart(database)}`;
+  },
+  argv(instance) {
+    const { file, port, dir, args } = instance;
+    const { user, database } = namesIn(instance);
+    const create = /^(postgres|template[01])$/.test(database)
+      ? ''
+      : `create database "${database.replaceAll('"', '""')}"`;
+    const all = [...options(DEFAULTS), ...args, ...options([...FIXED, `port=${port}`])];
+    return ['/bin/sh', '-c', START, 'postgres', dir, file, user, create, ...all];
+  },
+  cleanUp: (dir) => ['/bin/sh', '-c', RELEASE_LOCKS, 'postgres', dir],
+};
