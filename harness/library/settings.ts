@@ -358,6 +358,24 @@ export interface Mix {
   [k: string]: MixValue | undefined;
 }
 
+export interface FlowItem {
+  /** What results and `when.route` call the step. By default, its number. */
+  name?: Scalar | Unset;
+  path: Scalar;
+  method?: ('GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS') | Unset;
+  headers?: Env | Unset;
+  body?: Scalar | Unset;
+  /** A body of any JSON value. Content-Type is set. */
+  json?: unknown | Unset;
+  okStatus?: number | readonly number[] | MinMax | Unset;
+  /** The wait before this step. */
+  pause?: string | 0 | Unset;
+  /** Values of the response, each for a placeholder of that name in the flow's later steps. */
+  keep?: Requires | Unset;
+  /** Makes the step a write, known by this kept value. */
+  write?: Scalar | Unset;
+}
+
 export interface Messages {
   /** What each message says. */
   text: Scalar;
@@ -391,6 +409,8 @@ export interface Load {
   json?: unknown | Unset;
   /** Named requests, dealt by weight. Each takes what it does not say from the phase's own keys. */
   mix?: Mix | Unset;
+  /** Requests that one client sends in order. The phase's schedule then begins flows, and lends them its headers. */
+  flow?: readonly FlowItem[] | Unset;
   connections?: ('fresh' | 'keep-alive' | 'silent') | Unset;
   /** When a response promises keep-alive, send one more request on that connection at once. */
   followUp?: boolean | Unset;
@@ -436,7 +456,7 @@ export interface When {
   done?: number | Unset;
   /** This text appears in the worker's output. */
   log?: Scalar | Unset;
-  /** With `answered`: count only this route of the mix. */
+  /** With `answered`: count only this route of the mix, or this step of the flow. */
   route?: Scalar | Unset;
   /** With `log`: wait for this many lines with the text. */
   nth?: number | Unset;

@@ -12,6 +12,7 @@ export const LIMITS = {
   /** In one mix. */
   routes: 100,
   loginSteps: 20,
+  flowSteps: 100,
   duration: '7d',
   size: '1024GiB',
   rate: '100000/s',

@@ -250,11 +250,14 @@ export interface EventFields {
     readonly retryOf?: number;
     /** The request's Idempotency-Key. */
     readonly key?: string;
-    /** The request's name in a mix. */
+    /** The request's name in a mix or a flow. */
     readonly route?: string;
-    /** The number in the request's `{id}`. */
+    /** The number of the request's write, which is in its `{id}` if it has one. */
     readonly write?: number;
+    readonly flow?: number;
   };
+  /** A step was answered without a value that its flow keeps. The first for each step has the start of the response. */
+  'value-missing': { readonly flow: number; readonly name: string; readonly response?: string };
   'login-began': Record<never, never>;
   'logged-in': Record<never, never>;
   /** The start of the first response that a route gave with a status that is not accepted. */

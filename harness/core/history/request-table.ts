@@ -21,11 +21,13 @@ export interface Request {
   readonly route: string | undefined;
   /** The number in its `{id}`, if the request is a write. */
   readonly write: number | undefined;
+  /** The number of its flow. */
+  readonly flow: number | undefined;
 }
 
 const ROWS_PER_PAGE = 2 ** 12;
 const TIMES = { planned: 0, sent: 1, written: 2, ended: 3, width: 4 } as const;
-const INTEGERS = { id: 0, follows: 1, write: 2, width: 3 } as const;
+const INTEGERS = { id: 0, follows: 1, write: 2, flow: 3, width: 4 } as const;
 const SHORTS = { phase: 0, replica: 1, status: 2, endCode: 3, route: 4, width: 5 } as const;
 /** How a request can end. All but the first two are drops. */
 const END_CODES = ['answered', 'rejected', ...CAUSES] as const;
@@ -36,7 +38,7 @@ interface Page {
   readonly shorts: Uint16Array;
 }
 
-/** Settled requests, packed into 54 bytes each. As objects they would take 200. */
+/** Settled requests, packed into 58 bytes each. As objects they would take 200. */
 export class RequestTable {
   readonly #pages: Page[] = [];
   readonly #keys = new Map<number, string>();
@@ -69,6 +71,7 @@ export class RequestTable {
     shorts[shortAt + SHORTS.phase] = sent.phase;
     integers[integerAt + INTEGERS.follows] = sent.follows ?? 0;
     integers[integerAt + INTEGERS.write] = sent.write ?? 0;
+    integers[integerAt + INTEGERS.flow] = sent.flow ?? 0;
     shorts[shortAt + SHORTS.replica] = end.replica ?? 1;
     shorts[shortAt + SHORTS.status] = end.type === 'dropped' ? 0 : end.status;
     shorts[shortAt + SHORTS.endCode] = END_CODES.indexOf(end.type === 'dropped' ? end.cause : end.type);
@@ -114,6 +117,7 @@ export class RequestTable {
       key: this.#keys.size > 0 ? this.#keys.get(index) : undefined,
       route: this.#routes[shorts[shortAt + SHORTS.route] ?? 0],
       write: integers[integerAt + INTEGERS.write] || undefined,
+      flow: integers[integerAt + INTEGERS.flow] || undefined,
     };
   }
 }

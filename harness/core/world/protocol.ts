@@ -86,6 +86,7 @@ export interface CookieJar {
   headerFor(path: string): string;
   /** The latest value of each name, whatever its path. */
   values(): ReadonlyMap<string, string>;
+  copy(): CookieJar;
 }
 
 /** Load goes only to these hosts. A server that binds `localhost` may listen on `::1` alone. */

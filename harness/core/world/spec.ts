@@ -126,8 +126,9 @@ export interface WorldNeeds {
   readonly phases: readonly PhaseUse[];
   /** Every request that the experiment describes. */
   readonly requests: readonly RequestUse[];
-  /** The keys of the login and the audit, if there are any. Both read responses. */
+  /** The keys of the login, a flow's first `keep` and the audit, if there are any. All read responses. */
   readonly loginPath?: KeyPath;
+  readonly keepPath?: KeyPath;
   readonly auditPath?: KeyPath;
   /** Texts that the run waits for in a process's output. */
   readonly awaitedTexts: readonly string[];

@@ -28,7 +28,9 @@ const timing = {
 };
 
 const narrowing = {
-  route: nonEmptyText.optional().describe('With `answered`: count only this route of the mix.'),
+  route: nonEmptyText
+    .optional()
+    .describe('With `answered`: count only this route of the mix, or this step of the flow.'),
   nth: integer(1).optional().describe('With `log`: wait for this many lines with the text.'),
 };
 

@@ -1,6 +1,8 @@
 import { roundMs } from '../../core/history/events.js';
 import { isServing } from '../supervisor/replica-set.js';
 import { rejectionReaders } from './excerpt.js';
+import { isFlow } from './flows/plan.js';
+import { flowSender } from './flows/send-flows.js';
 import { logIn } from './login/log-in.js';
 import { lengthMs, pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
@@ -15,6 +17,11 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
   const { clock, journal } = world;
   const starts = new PhaseStarts(context);
   const rejections = rejectionReaders(world);
+  const flowsOf = flowSender(context, rejections);
+  const requestsOf: typeof flowsOf = (phase, index) => {
+    const nextRequest = requestSource(phase, index, session, rejections);
+    return (plannedMs, n) => tracker.send(nextRequest(n), plannedMs);
+  };
   /** When the latest phase began, and when every schedule so far will have ended. */
   let [beganMs, endMs] = [0, 0];
   let sending = 0;
@@ -27,20 +34,13 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
     );
 
   const sendPhase = (startMs: number, phase: Phase, index: number): void => {
-    const nextRequest = requestSource(phase, index, session, rejections);
     [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
     sending++;
     clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    pace(
-      clock,
-      phase,
-      startMs,
-      (plannedMs, ordinal) => tracker.send(nextRequest(ordinal), plannedMs),
-      () => {
-        sending--;
-        tracker.notifyWaiters();
-      },
-    );
+    pace(clock, phase, startMs, isFlow(phase) ? flowsOf(phase, index) : requestsOf(phase, index), () => {
+      sending--;
+      tracker.notifyWaiters();
+    });
     if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
     else whenSent(() => startPhase(index + 1, endMs));
   };

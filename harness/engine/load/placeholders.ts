@@ -22,34 +22,42 @@ export function placeholdersIn(text: string): Placeholder[] {
 export const hasPlaceholder = (text: unknown, ...names: readonly string[]): boolean =>
   typeof text === 'string' && placeholdersIn(text).some(({ name }) => names.includes(name));
 
-/** Fills in what differs from request to request. Neither value ever needs escaping. */
-export type Fill = (id: string, n: number) => string;
+/** Fills in what differs from request to request. */
+export type Fill<Own> = (own: Own) => string;
 
-/** Text with no `{id}` and no `{n}` comes back as text. A value is never searched for further placeholders. */
-export function compile(
+/** Text in which nothing varies comes back as text. A value is never searched for further placeholders. */
+export function compile<Own>(
   text: string,
-  values: ReadonlyMap<string, string>,
-  escaped: (value: string) => string,
-): string | Fill {
-  const varying: { readonly before: string; readonly isId: boolean }[] = [];
+  lookUp: (name: string) => string | Fill<Own> | undefined,
+): string | Fill<Own> {
+  const varying: { readonly before: string; readonly fill: Fill<Own> }[] = [];
   let [fixed, end] = ['', 0];
   for (const { name, index } of placeholdersIn(text)) {
-    const value = values.get(name);
-    if (value === undefined && name !== 'id' && name !== 'n') continue;
+    const value = lookUp(name);
+    if (value === undefined) continue;
     fixed += text.slice(end, index);
     end = index + name.length + 2;
-    if (value !== undefined) fixed += escaped(value);
+    if (typeof value === 'string') fixed += value;
     else {
-      varying.push({ before: fixed, isId: name === 'id' });
+      varying.push({ before: fixed, fill: value });
       fixed = '';
     }
   }
   const rest = fixed + text.slice(end);
   if (varying.length === 0) return rest;
-  return (id, n) => {
+  return (own) => {
     let filled = '';
-    for (const { before, isId } of varying) filled += before + (isId ? id : n);
+    for (const { before, fill } of varying) filled += before + fill(own);
     return filled + rest;
+  };
+}
+
+/** How a value is written into this path. A whole address, as in a Location header, loses its host: requests go only to the worker. */
+export function pathEscape(path: string): (value: string) => string {
+  if (path.startsWith('/')) return encodeURIComponent;
+  return (address) => {
+    const { pathname, search } = URL.canParse(address, 'http://worker') ? new URL(address, 'http://worker') : {};
+    return pathname?.startsWith('/') ? (pathname + search).replaceAll(' ', '%20') : `/${encodeURIComponent(address)}`;
   };
 }
 

@@ -4,6 +4,7 @@ import { amountOf, RATE } from '../../core/primitives/units.js';
 import type { RequestPlan } from '../../core/world/spec.js';
 import type { ServicesPlan } from '../services/plan.js';
 import type { SupervisedPlan } from '../supervisor/plan.js';
+import { stepRoutes } from './flows/plan.js';
 import type { LoginStep } from './login/schema.js';
 import type { MessagesPlan } from './messages.js';
 import type { RequestSettings } from './request-schema.js';
@@ -15,7 +16,7 @@ export function phasePath(settings: object, index: number): KeyPath {
   return Array.isArray(valueAt(settings, ['load'])) ? ['load', index] : ['load'];
 }
 
-/** Every load shape as a request count and an interval. A burst has an interval of 0. */
+/** Every load shape as a count, of requests or of flows, and an interval. A burst has an interval of 0. */
 export interface Phase {
   readonly requests: number;
   readonly intervalMs: number;
@@ -24,7 +25,7 @@ export interface Phase {
   readonly warmUpMs?: number;
   /** From the phase's own keys. All its routes are sent in this way. */
   readonly request: RequestPlan;
-  /** One, unless the phase has a mix. */
+  /** One, unless the phase has a mix or a flow. */
   readonly routes: readonly Route[];
   readonly followUp: boolean;
   readonly retries: number;
@@ -44,8 +45,8 @@ export interface PhaseStart {
 
 const SWITCHING_PROTOCOLS = 101;
 
-export function phasePlan(settings: PhaseSettings, index: number): Phase {
-  const { start, connections, timeout, stream, mix, holdBack, holdUntilSignal } = settings;
+export function phasePlan(settings: PhaseSettings, index: number, all: readonly PhaseSettings[] = [settings]): Phase {
+  const { start, connections, timeout, stream, mix, flow, holdBack, holdUntilSignal } = settings;
   const sending = {
     connections,
     stream,
@@ -53,18 +54,26 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
     hangUpMs: mapDefined(settings.hangUp, ms),
     readAfterMs: mapDefined(settings.readAfter, ms),
   };
-  const routeWith = (own?: RouteSettings): Route => {
+  const routeWith = (own?: OwnRequest): Route => {
     const request = requestOf(settings, own);
     return routeOf(request, stream === 'websocket' ? SWITCHING_PROTOCOLS : request.okStatus, sending);
   };
   const plain = routeWith();
+  const ofMix = mix && Object.entries(mix).map(([name, own]) => ({ ...routeWith(own), name, weight: own.weight }));
+  const ofFlow =
+    flow &&
+    stepRoutes(
+      flow,
+      all.flatMap((each) => (each.flow ? [each.flow] : [])),
+      routeWith,
+    );
   return {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
     overlaps: settings.overlap ?? false,
     warmUpMs: mapDefined(settings.warmUp, ms),
     request: plain.request,
-    routes: mix ? Object.entries(mix).map(([name, own]) => ({ ...routeWith(own), name, weight: own.weight })) : [plain],
+    routes: ofFlow ?? ofMix ?? [plain],
     followUp: settings.followUp,
     retries: settings.retries,
     retryAfterMs: ms(settings.retryAfter),
@@ -79,11 +88,10 @@ export function phasePlan(settings: PhaseSettings, index: number): Phase {
   };
 }
 
-/** A route of a mix takes what it does not say from its phase, except that a GET takes no body. */
-export function requestOf(
-  phase: PhaseSettings,
-  own?: RouteSettings,
-): RequestSettings & Pick<PhaseSettings, 'okStatus'> {
+type OwnRequest = Omit<RouteSettings, 'weight'>;
+
+/** A route of a mix or a flow takes what it does not say from its phase, except that a GET takes no body. */
+export function requestOf(phase: PhaseSettings, own?: OwnRequest): RequestSettings & Pick<PhaseSettings, 'okStatus'> {
   const { okStatus = phase.okStatus, path = phase.path, method = phase.method } = own ?? {};
   const { body, json } =
     own && (own.body !== undefined || own.json !== undefined || own.method === 'GET' || own.method === 'HEAD')
@@ -115,5 +123,6 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
 
 export interface LoadPlan extends SupervisedPlan, ServicesPlan {
   readonly load: readonly Phase[];
+  readonly phasePaths: readonly KeyPath[];
   readonly login: readonly LoginStep[];
 }

@@ -1,9 +1,9 @@
-/** The keys that describe one request, be it of a phase, a mix or a login. */
+/** The keys that describe one request, be it of a phase, a mix, a flow or a login. */
 
 import * as z from 'zod';
 import { headerName, headerValue } from '../../core/config/headers.js';
 import { addIssue, fromEnv, section } from '../../core/config/objects.js';
-import { integer, oneOf, text, urlPath } from '../../core/config/scalars.js';
+import { integer, oneOf, text, textLike, urlPath } from '../../core/config/scalars.js';
 import { leavesOf, valueAt } from '../../core/primitives/key-path.js';
 import { BUILT_IN_NAMES } from './placeholders.js';
 
@@ -18,6 +18,12 @@ export const okStatus = z.union([
   z.array(status).min(1, 'is empty. List statuses, such as [200, 404].'),
   section({ min: status, max: status }),
 ]);
+
+export const routeName = textLike(/^[A-Za-z][\w-]{0,63}$/, 'a name that starts with a letter, such as order');
+export const pathOrAddress = textLike(
+  /^(\/[!-~]*|\{[A-Za-z]\w*\})$/,
+  'a path such as /orders/{order}, percent-encoded and with no host, or one kept address, such as "{location}"',
+);
 
 export const requestKeys = {
   path: urlPath.optional(),

@@ -11,8 +11,12 @@ export interface Outgoing extends Filled {
   readonly phaseIndex: number;
   readonly route: Route;
   readonly readerFor: ExchangeObserver['readerFor'];
-  /** Another request of the same route, with an id of its own. */
-  readonly another: () => Outgoing;
+  /** Another request of the same route, with an id of its own. Absent in a flow. */
+  readonly another?: () => Outgoing;
+  /** The number of its flow. */
+  readonly flow?: number;
+  /** `isLast`: no retry follows. */
+  readonly attemptEnded?: (answered: boolean, isLast: boolean) => void;
 }
 
 /** Returns a function that gives a phase's next request. Routes take turns by weight, evenly spread and the same in every run. */

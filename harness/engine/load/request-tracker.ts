@@ -57,6 +57,15 @@ export class RequestTracker extends Waiters {
     return [...this.#streams].flatMap(([hangUp, number]) => (number === replica ? [hangUp] : []));
   }
 
+  /** The wait counts as an open request, so that the load cannot settle before a retry or a flow's next step. */
+  after(waitMs: number, send: () => void): void {
+    this.open++;
+    this.#world.clock.after(waitMs, () => {
+      this.open--;
+      send();
+    });
+  }
+
   send(outgoing: Outgoing, plannedMs: number, previous: PreviousRequest = {}): void {
     const { clock, journal } = this.#world;
     const { phase, route, request, write, readerFor } = outgoing;
@@ -118,10 +127,14 @@ export class RequestTracker extends Waiters {
       conversation?.stop();
       journal.record(event);
       if ('status' in end && end.unframed && !request.stream) this.#noteUnframed(route.name, event.atMs);
-      if (phase.followUp && follows === undefined && 'status' in end && end.keptAlive)
+      if (phase.followUp && outgoing.another && follows === undefined && 'status' in end && end.keptAlive)
         this.send(asFollowUp(outgoing.another()), event.atMs, { follows: id, replica: to, retriesLeft: 0 });
-      if (retriesLeft > 0 && isWorthRetrying(event))
-        this.#retry(outgoing, { retryOf: retryOf ?? id, replica: to, retriesLeft: retriesLeft - 1 });
+      const isRetried = retriesLeft > 0 && isWorthRetrying(event);
+      if (isRetried)
+        this.after(phase.retryAfterMs, () =>
+          this.send(outgoing, clock.nowMs(), { retryOf: retryOf ?? id, replica: to, retriesLeft: retriesLeft - 1 }),
+        );
+      outgoing.attemptEnded?.(event.type === 'answered', !isRetried);
       this.notifyWaiters();
     };
 
@@ -138,6 +151,7 @@ export class RequestTracker extends Waiters {
       key: write === undefined ? this.#keyOf(request) : undefined,
       route: route.name,
       write,
+      flow: outgoing.flow,
     });
     const hangUp = sendWithTimeout(
       world,
@@ -164,16 +178,6 @@ export class RequestTracker extends Waiters {
   #keyOf(request: RequestPlan): string | undefined {
     const key = headerOf(request, 'idempotency-key');
     return typeof key === 'string' ? this.#world.masks.id(key) : undefined;
-  }
-
-  /** The request counts as open during the delay, so that the load cannot settle before the retry. */
-  #retry(outgoing: Outgoing, previous: PreviousRequest): void {
-    const { clock } = this.#world;
-    this.open++;
-    clock.after(outgoing.phase.retryAfterMs, () => {
-      this.open--;
-      this.send(outgoing, clock.nowMs(), previous);
-    });
   }
 }
 

@@ -8,13 +8,25 @@ import type { okStatus, RequestSettings } from './request-schema.js';
 
 /** A request as the experiment describes it, before its placeholders are filled in. */
 export interface Route {
-  /** Its name in a mix. */
+  /** Its name in a mix or a flow. */
   readonly name?: string;
   readonly weight: number;
   readonly request: RequestPlan;
   /** Maps the placeholders that stand for `fromEnv` values in a `json` body to their variables. */
   readonly variables: Readonly<Record<string, string>>;
   readonly okStatus: readonly StatusRange[];
+  /** Only in a flow. */
+  readonly step?: Step;
+  /** The kept value by which a step's write is known. */
+  readonly write?: string;
+}
+
+export interface Step {
+  /** The wait before the step. */
+  readonly pauseMs: number;
+  readonly keep: Readonly<Record<string, string>>;
+  /** The step is the write that is known by the flow's `{id}`. */
+  readonly storesId: boolean;
 }
 
 export function headerOf({ headers }: Pick<RequestPlan, 'headers'>, name: string): TextOrSecret | undefined {
@@ -56,10 +68,17 @@ export function routeOf(
   };
 }
 
-/** Whether the request carries `{id}`. */
-export function isWrite({ request: { path, headers, body } }: Route): boolean {
-  return [path, body, ...Object.values(headers)].some((text) => hasPlaceholder(text, 'id'));
-}
+export const carriesId = ({ request: { path, headers, body } }: Pick<Route, 'request'>): boolean =>
+  [path, body, ...Object.values(headers)].some((text) => hasPlaceholder(text, 'id'));
+
+export const isWrite = (route: Route): boolean =>
+  route.step ? route.step.storesId || route.write !== undefined : carriesId(route);
+
+/** The key path of a route, below that of its phase. */
+export const keysOf = ({ name, step }: Route, index: number): KeyPath =>
+  step ? ['flow', index] : name === undefined ? [] : ['mix', name];
+
+export const requestLineOf = ({ request }: Route): string => `${request.method} ${request.path.replace(/[?#].*/, '')}`;
 
 export const useOf = ({ request, variables }: Route, path: KeyPath): RequestUse => ({
   path,
@@ -69,7 +88,7 @@ export const useOf = ({ request, variables }: Route, path: KeyPath): RequestUse 
 
 /** For a request that is no part of the load. Undefined if it was answered. `body` is the start of the response. */
 export function describeFailure(route: Route, end: ExchangeEnd, body: string): string | undefined {
-  const request = `${route.request.method} ${route.request.path.replace(/[?#].*/, '')}`;
+  const request = requestLineOf(route);
   if ('unsendable' in end) return `${request} could not be sent (${end.unsendable})`;
   if ('cause' in end) return `${request} got no complete response (${end.cause})`;
   return isAccepted(route, end.status)

@@ -9,10 +9,10 @@ import {
   oneOf,
   positiveDuration,
   rate,
-  textLike,
   urlPath,
 } from '../../core/config/scalars.js';
-import { checkRequest, method, okStatus, requestKeys } from './request-schema.js';
+import { flow } from './flows/schema.js';
+import { checkRequest, method, okStatus, requestKeys, routeName } from './request-schema.js';
 
 const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
 export const START_EVENTS = ['ready', 'settled', 'signalled', 'restarted'] as const;
@@ -23,7 +23,7 @@ const route = section({
 }).superRefine(checkRequest);
 
 const mix = z
-  .record(textLike(/^[A-Za-z][\w-]{0,63}$/, 'a name that starts with a letter, such as order'), route)
+  .record(routeName, route)
   .refine((routes) => Object.keys(routes).length > 0, 'is empty. Add a route, such as browse: { path: /products }.')
   .refine(
     (routes) => Object.keys(routes).length <= LIMITS.routes,
@@ -53,6 +53,11 @@ export const phase = section({
   mix: mix
     .optional()
     .describe("Named requests, dealt by weight. Each takes what it does not say from the phase's own keys."),
+  flow: flow
+    .optional()
+    .describe(
+      "Requests that one client sends in order. The phase's schedule then begins flows, and lends them its headers.",
+    ),
   connections: oneOf(['fresh', 'keep-alive', 'silent']).prefault('fresh'),
   followUp: flag
     .prefault(false)
@@ -106,6 +111,25 @@ export const phase = section({
   };
   for (const [key, given] of uncounted ? Object.entries(clashes) : [])
     if (given) addIssue(context, `cannot stand beside ${uncounted}. Put it in a phase of its own.`, key);
+  if (value.flow) {
+    const ofOneRequest = {
+      path: value.path !== '/',
+      method: value.method !== 'GET',
+      body: value.body,
+      json: value.json,
+    };
+    for (const [key, given] of Object.entries(ofOneRequest))
+      if (given) addIssue(context, 'cannot stand beside flow. Move it into a step.', key);
+    const { mix, stream, followUp, hangUp } = value;
+    for (const [key, given] of Object.entries({
+      mix,
+      stream,
+      followUp,
+      hangUp,
+      connections: value.connections === 'silent',
+    }))
+      if (given) addIssue(context, 'cannot stand beside flow. Put it in a phase of its own, with overlap: true.', key);
+  }
   if (value.holdUntilSignal && !value.holdBack)
     addIssue(context, 'says when holdBack begins to count. Add holdBack, such as 200ms.', 'holdUntilSignal');
   if (value.warmUp && value.stream)

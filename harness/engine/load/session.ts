@@ -2,75 +2,111 @@ import { mapDefined } from '../../core/primitives/amounts.js';
 import type { CookieJar } from '../../core/world/protocol.js';
 import type { RequestPlan, TextOrSecret } from '../../core/world/spec.js';
 import type { World } from '../../core/world/world.js';
-import { bodyEscape, compile, type Fill } from './placeholders.js';
+import type { Kept } from './keep/kept-values.js';
+import { bodyEscape, compile, type Fill, pathEscape } from './placeholders.js';
 import { headerOf, isCookie, isWrite, mergedHeaders, type Route } from './route.js';
 import { writeIds } from './write-ids.js';
 
 /** A request with its placeholders filled in. */
 export interface Filled {
   readonly request: RequestPlan;
-  /** The number in its `{id}`. */
+  /** The number of its write. */
   readonly write?: number;
 }
 
-/** What the client of a run knows: the values and cookies of its login, and the ids that it has given out. */
+/** What one request, or one flow, has of its own. */
+export interface Own {
+  readonly id: string;
+  readonly n: number;
+  readonly kept?: ReadonlyMap<string, Kept>;
+  readonly cookies: CookieJar | undefined;
+}
+
+/** A write of a flow that was answered. */
+export interface ConfirmedWrite {
+  readonly write: number;
+  readonly route: Route;
+  /** The kept value that the step's `write` names. Undefined for a write that is known by `{id}`. */
+  readonly id: string | undefined;
+  /** Fills in any request with the flow's values and cookies. */
+  readonly flow: { fill(route: Route): RequestPlan };
+}
+
+/** What the client of a run knows: the values and cookies of its login, and the writes that it has numbered. */
 export class Session {
-  readonly values = new Map<string, string>();
-  /** The same values, with those of cookies still percent-encoded, as a Cookie header needs them. */
-  readonly valuesAsSent = new Map<string, string>();
+  readonly kept = new Map<string, Kept>();
   /** Undefined before a login. */
   cookies: CookieJar | undefined;
-  /** How many ids have been given out. */
+  /** How many writes have been numbered. */
   writes = 0;
+  /** How many flows have been tried beside the load. */
+  tries = 0;
+  readonly idOf: (write: number) => string;
   readonly #world: Pick<World, 'variable'>;
-  readonly #idOf: (write: number) => string;
+  readonly #listeners: ((write: ConfirmedWrite) => void)[] = [];
 
   constructor(world: Pick<World, 'runId' | 'variable'>) {
     this.#world = world;
-    this.#idOf = writeIds(world.runId);
-    this.values.set('run', world.runId.slice(-12));
+    this.idOf = writeIds(world.runId);
+    const run = world.runId.slice(-12);
+    this.kept.set('run', { value: run, asSent: run });
+  }
+
+  onConfirmed(listener: (write: ConfirmedWrite) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  confirm(write: ConfirmedWrite): void {
+    for (const listener of this.#listeners) listener(write);
   }
 
   /** Returns a function that makes the route's requests, with the values that are known now. It takes the value of `{n}`. */
   filler(route: Route): (n: number) => Filled {
-    const { request } = route;
-    const secrets = Object.entries(route.variables).map(
-      ([name, variable]) => [name, this.#world.variable(variable)] as const,
-    );
-    const values = new Map([...this.values, ...secrets]);
-    const path = compile(request.path, values, encodeURIComponent);
-    const contentType = this.#textOf(headerOf(request, 'content-type'));
-    const body = mapDefined(request.body, (text) => compile(text, values, bodyEscape(contentType, text)));
-    const headers = this.#headersOf(request, values);
-    const writes = isWrite(route);
-
-    const fill = (n: number): Filled => {
+    const [fill, writes] = [this.template(route), isWrite(route)];
+    return (n) => {
       const write = writes ? ++this.writes : undefined;
-      const id = write === undefined ? '' : this.#idOf(write);
-      const filled = <Fixed>(part: Fixed | Fill): Fixed | string =>
-        typeof part === 'function' ? (part as Fill)(id, n) : part;
-      const filledHeaders: Record<string, TextOrSecret> = {};
-      for (const [name, value] of headers) filledHeaders[name] = filled(value);
-      const made = { ...request, path: filled(path), headers: filledHeaders, body: filled(body) };
-      return { request: this.#withCookies(made), write };
+      return { request: fill({ id: write === undefined ? '' : this.idOf(write), n, cookies: this.cookies }), write };
     };
-    const parts = [path, body, ...headers.map(([, value]) => value)];
-    if (this.cookies || parts.some((part) => typeof part === 'function')) return fill;
-    const same = fill(0);
-    return () => same;
   }
 
-  #headersOf(request: RequestPlan, values: ReadonlyMap<string, string>): (readonly [string, TextOrSecret | Fill])[] {
-    const inCookie = new Map([...values, ...this.valuesAsSent]);
-    return Object.entries(request.headers).map(([name, value]) => [
-      name,
-      typeof value === 'string' ? compile(value, isCookie(name) ? inCookie : values, String) : value,
-    ]);
+  /** Fills in the values that are known now, and returns a function for the rest. A flow supplies those of `ownNames`. */
+  template({ request, variables }: Route, ownNames: readonly string[] = []): (own: Own) => RequestPlan {
+    const compiled = (text: string, escaped: (value: string) => string, form: keyof Kept = 'value') =>
+      compile<Own>(text, (name) => {
+        if (name === 'id') return ({ id }) => id;
+        if (name === 'n') return ({ n }) => String(n);
+        const fixed = Object.hasOwn(variables, name)
+          ? this.#world.variable(variables[name] ?? '')
+          : this.kept.get(name)?.[form];
+        if (ownNames.includes(name)) return ({ kept }) => escaped(kept?.get(name)?.[form] ?? fixed ?? '');
+        return mapDefined(fixed, escaped);
+      });
+    const path = compiled(request.path, pathEscape(request.path));
+    const contentType = this.#textOf(headerOf(request, 'content-type'));
+    const body = mapDefined(request.body, (text) => compiled(text, bodyEscape(contentType, text)));
+    const headers = Object.entries(request.headers).map(
+      ([name, value]) =>
+        [
+          name,
+          typeof value === 'string' ? compiled(value, String, isCookie(name) ? 'asSent' : 'value') : value,
+        ] as const,
+    );
+
+    const fill = (own: Own): RequestPlan => {
+      const filled = <Fixed>(part: Fixed | Fill<Own>): Fixed | string =>
+        typeof part === 'function' ? (part as Fill<Own>)(own) : part;
+      const filledHeaders: Record<string, TextOrSecret> = {};
+      for (const [name, value] of headers) filledHeaders[name] = filled(value);
+      return { ...request, path: filled(path), headers: filledHeaders, body: filled(body) };
+    };
+    const varies = [path, body, ...headers.map(([, value]) => value)].some((part) => typeof part === 'function');
+    const same = varies ? undefined : fill({ id: '', n: 0, cookies: undefined });
+    return (own) => this.#withCookies(same ?? fill(own), own.cookies);
   }
 
   /** The jar is asked for each request, since its cookies depend on the path and the time. */
-  #withCookies(request: RequestPlan): RequestPlan {
-    const ofJar = this.cookies?.headerFor(request.path);
+  #withCookies(request: RequestPlan, jar: CookieJar | undefined): RequestPlan {
+    const ofJar = jar?.headerFor(request.path);
     if (!ofJar) return request;
     const own = this.#textOf(headerOf(request, 'cookie'));
     return { ...request, headers: mergedHeaders(request.headers, { Cookie: own ? `${own}; ${ofJar}` : ofJar }) };

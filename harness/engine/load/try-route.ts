@@ -1,28 +1,23 @@
-import type { Cause } from '../../core/history/events.js';
-import { isAccepted } from '../../core/history/status.js';
-import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
 import { isServing, type Replica } from '../supervisor/replica-set.js';
+import { tryFlow } from './flows/try-flow.js';
 import type { Phase } from './plan.js';
 import type { Route } from './route.js';
 import type { RunContext } from './run-context.js';
+import { type TryResult, tryRequest } from './try-request.js';
 
 const WARM_UP_GAP_MS = 20;
 
-/** Sends one request of a route, uncounted and whole. */
+/** Sends one request of a route, uncounted and whole. A step comes after the earlier steps of its flow. */
 export function tryRoute(
-  { session }: RunContext,
-  { world }: Replica,
+  context: RunContext,
+  replica: Replica,
   route: Route,
   timeoutMs: number,
-  done: (result: 'ok' | 'unsendable' | number | Cause) => void,
+  done: (result: TryResult) => void,
 ): void {
-  const { method, path, headers, body } = session.filler(route)(0).request;
-  sendWithTimeout(world, { method, path, headers, body, connections: 'fresh' }, timeoutMs, {
-    ended(end) {
-      if ('unsendable' in end) done('unsendable');
-      else done('cause' in end ? end.cause : isAccepted(route, end.status) ? 'ok' : end.status);
-    },
-  });
+  const flow = route.step && context.plan.load.find(({ routes }) => routes.includes(route));
+  if (flow) tryFlow(context, replica, flow, (_, result) => done(result), route);
+  else tryRequest(replica, route, context.session.filler(route)(0).request, timeoutMs, undefined, done);
 }
 
 /** Waits until the phase's first route answers. After `warmUpMs` the phase begins anyway, and shows the failure. */

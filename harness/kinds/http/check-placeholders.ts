@@ -22,32 +22,43 @@ export interface RequestSections extends ServicesSettings {
 export function checkPlaceholders({ load, login, audit, services }: RequestSections, context: z.RefinementCtx): void {
   const phases = [load].flat();
   // A plain load keeps no values, so any other word in braces is the user's own text, and is sent as it is.
-  if (!login && !audit && !services && phases.every(({ mix, json }) => !mix && json === undefined)) return;
+  if (!login && !audit && !services && phases.every(({ mix, flow, json }) => !mix && !flow && json === undefined))
+    return;
 
-  const known = [...BUILT_IN_NAMES];
-  const check = ({ path, headers, body, json }: RequestSettings, under: KeyPath, pathKey = 'path'): void => {
+  const ofLogin = [...BUILT_IN_NAMES];
+  const check = (
+    { path, headers, body, json }: RequestSettings,
+    under: KeyPath,
+    pathKey = 'path',
+    known = ofLogin,
+    keptLater: readonly string[] = [],
+  ): void => {
     for (const [keys, text] of leavesOf({ [pathKey]: path, headers, body, json })) {
       if (typeof text !== 'string') continue;
       // In a body or a query, a word in braces may be the user's own text.
       const strictUntil = keys[0] === 'headers' ? Infinity : keys[0] === pathKey ? `${text}?`.indexOf('?') : 0;
       for (const { name, index } of placeholdersIn(text)) {
-        if (known.includes(name) || (index >= strictUntil && !isMisspelt(name, known))) continue;
-        addIssue(
-          context,
-          `has {${name}}, which no earlier request of login keeps. ${suggest(name, known)}`,
-          ...under,
-          ...keys,
-        );
+        const isEarly = keptLater.includes(name);
+        if (known.includes(name) || (index >= strictUntil && !isEarly && !isMisspelt(name, known))) continue;
+        const message = isEarly
+          ? `uses {${name}} before it is kept. Move this step below the one that keeps ${name}.`
+          : `has {${name}}, which no earlier request of login${under.includes('flow') ? ' or of the flow' : ''} keeps. ${suggest(name, known)}`;
+        addIssue(context, message, ...under, ...keys);
       }
     }
   };
   for (const [index, step] of [login ?? []].flat().entries()) {
     check(step, Array.isArray(login) ? ['login', index] : ['login']);
-    known.push(...Object.keys(step.keep ?? {}));
+    ofLogin.push(...Object.keys(step.keep ?? {}));
   }
   for (const [index, phase] of phases.entries()) {
     const path = phasePath({ load }, index);
-    check(phase, path);
+    const keptBy = (steps: PhaseSettings['flow'] = []): string[] => steps.flatMap(({ keep = {} }) => Object.keys(keep));
+    const ofFlow = keptBy(phase.flow);
+    // The phase's headers go with every step, the first too.
+    check(phase, path, 'path', ofLogin, ofFlow);
+    for (const [number, step] of phase.flow?.entries() ?? [])
+      check(step, [...path, 'flow', number], 'path', [...ofLogin, ...keptBy(phase.flow?.slice(0, number))], ofFlow);
     for (const [name, route] of Object.entries(phase.mix ?? {})) check(route, [...path, 'mix', name]);
   }
   if (audit) check({ path: audit.http, headers: audit.headers }, ['audit'], 'http');

@@ -54,11 +54,12 @@ export function checkAgainstProtocol(
         ...under,
         'stream',
       );
-    if (!phase.mix && phase.connections !== 'silent') checkPath(phase.path, [...under, 'path']);
+    if (!phase.mix && !phase.flow && phase.connections !== 'silent') checkPath(phase.path, [...under, 'path']);
     checkStatus(phase.okStatus, under);
-    for (const [name, route] of Object.entries(phase.mix ?? {})) {
-      checkPath(route.path ?? phase.path, [...under, 'mix', name, 'path']);
-      checkStatus(route.okStatus, [...under, 'mix', name]);
+    const [key, routes] = phase.flow ? ['flow', phase.flow.entries()] : ['mix', Object.entries(phase.mix ?? {})];
+    for (const [name, route] of routes) {
+      checkPath(route.path ?? phase.path, [...under, key, name, 'path']);
+      checkStatus(route.okStatus, [...under, key, name]);
     }
   }
   for (const [index, step] of [login ?? []].flat().entries()) {

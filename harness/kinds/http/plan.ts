@@ -4,7 +4,7 @@ import type { AuditPlan } from '../../engine/audit/schema.js';
 import { auditPlan } from '../../engine/audit/schema.js';
 import { loginPlan } from '../../engine/load/login/schema.js';
 import { phasePath, phasePlan } from '../../engine/load/plan.js';
-import { useOf } from '../../engine/load/route.js';
+import { keysOf, useOf } from '../../engine/load/route.js';
 import { processNeeds } from '../shared/process/needs.js';
 import { type ProcessPlan, processPlan, replicasStarted } from '../shared/process/plan.js';
 import type { HttpSettings } from './schema.js';
@@ -30,9 +30,11 @@ export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
   const { memory } = plan.supervisor;
   const needs = processNeeds(plan);
   const source = typeof plan.audit?.source === 'object' ? plan.audit.source : undefined;
-  const ofLoad = plan.load.flatMap(({ routes }, index) =>
-    routes.map((route) => useOf(route, [...phasePath(settings, index), ...(route.name ? ['mix', route.name] : [])])),
+  const routes = plan.load.flatMap(({ routes }, index) =>
+    routes.map((route, place) => ({ route, path: [...phasePath(settings, index), ...keysOf(route, place)] })),
   );
+  const ofLoad = routes.map(({ route, path }) => useOf(route, path));
+  const keeping = routes.find(({ route }) => Object.keys(route.step?.keep ?? {}).length > 0);
   return {
     ...needs,
     commands: [...needs.commands, ...(source && 'command' in source ? [{ path: ['audit'], ...source }] : [])],
@@ -42,6 +44,7 @@ export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
       ...(source && 'route' in source ? [useOf(source.route, ['audit'])] : []),
     ],
     loginPath: plan.login.length > 0 ? ['login'] : undefined,
+    keepPath: keeping && [...keeping.path, 'keep'],
     auditPath: plan.audit && (settings.audit ? ['audit'] : ['worker', 'effects']),
     workerPorts: plan.replicasStarted,
     phases: plan.load.map((phase, index) => ({ ...phase, path: phasePath(settings, index) })),

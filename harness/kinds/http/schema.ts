@@ -7,6 +7,7 @@ import { hasMask } from '../../core/config/secrets/settings.js';
 import { suggest } from '../../core/primitives/suggest.js';
 import { audit } from '../../engine/audit/schema.js';
 import { faults } from '../../engine/faults/schema.js';
+import { isFlow } from '../../engine/load/flows/plan.js';
 import { login } from '../../engine/load/login/schema.js';
 import { phasePlan } from '../../engine/load/plan.js';
 import { isWrite } from '../../engine/load/route.js';
@@ -71,12 +72,14 @@ function checkHttp(
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
-  const routes = [settings.load].flat().flatMap(({ mix = {} }) => Object.keys(mix));
+  const routes = [settings.load]
+    .flat()
+    .flatMap(({ mix = {}, flow = [] }) => [...Object.keys(mix), ...flow.flatMap(({ name }) => name ?? [])]);
   settings.faults?.forEach(({ when }, index) => {
     if (when.route !== undefined && !routes.includes(when.route))
       addIssue(
         context,
-        `the load has no route "${when.route}". ${suggest(when.route, routes, 'Name its requests under load.mix.')}`,
+        `the load has no route "${when.route}". ${suggest(when.route, routes, 'Name its requests under load.mix, or give a step of load.flow that name.')}`,
         'faults',
         index,
         'when',
@@ -95,7 +98,10 @@ function checkHttp(
       addIssue(context, 'counts effects, and none are read. Add effects: true under worker.', 'faults', index, 'when');
     }
   });
-  const requests = sum([settings.load].flat().map(phasePlan), (phase) => phase.requests);
+  const requests = sum(
+    [settings.load].flat().map(phasePlan),
+    (phase) => phase.requests * (isFlow(phase) ? phase.routes.length : 1),
+  );
   if (requests > LIMITS.requests)
     addIssue(
       context,

@@ -1,18 +1,16 @@
-import { HEADER_VALUE } from '../../../core/config/headers.js';
 import { secretsInText } from '../../../core/config/secrets/find.js';
 import { LEAST_SECRET_LENGTH } from '../../../core/config/secrets/names.js';
 import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
-import type { ResponseReader } from '../../../core/world/protocol.js';
 import { recordNow } from '../../../core/world/record-now.js';
 import { sendWithTimeout } from '../../../core/world/send-with-timeout.js';
 import type { Refuse } from '../../services/service-set.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 import { Excerpt } from '../excerpt.js';
-import { describeFailure, isCookie } from '../route.js';
+import { valueTaker } from '../keep/kept-values.js';
+import { CollectedResponse } from '../keep/response.js';
+import { describeFailure } from '../route.js';
 import type { RunContext } from '../run-context.js';
-import { keptValue, type LoginResponse } from './kept-values.js';
 
-const LONGEST_BODY = 2 ** 20;
 /** Masking a shorter value, such as the id 7, would garble every log. */
 const LEAST_MASKED_LENGTH = 4;
 
@@ -28,22 +26,12 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
       done();
       return;
     }
-    const response: LoginResponse = { headers: [], body: '' };
-    const reader: ResponseReader = {
-      headers: (headers) => Object.assign(response, { headers }),
-      text(piece) {
-        if (response.body.length < LONGEST_BODY) response.body += piece;
-        else response.problem = 'is over 1 MiB. Keep the value from a shorter response';
-      },
-      unreadable: (problem) => Object.assign(response, { problem }),
-    };
+    const response = new CollectedResponse();
     const { request } = session.filler(step.route)(1);
     sendWithTimeout(replica.world, request, step.timeoutMs, {
-      readerFor: () => reader,
+      readerFor: () => response.reader,
       ended(end) {
-        const cookies = response.headers.flatMap(
-          ([name, line]) => (name === 'set-cookie' ? session.cookies?.store(line, request.path) : undefined) ?? [],
-        );
+        const cookies = response.storeCookies(session.cookies, request.path);
         // A framework gives its application the cookie decoded.
         const secrets = cookies.flatMap((value) => [value, percentDecoded(value)]);
         const named = response.headers.flatMap(([name, line]) => secretsInText(`${name}: ${line.split(';')[0]}`));
@@ -81,26 +69,15 @@ function keep(
   { session, world, plan }: RunContext,
   name: string,
   source: string,
-  response: LoginResponse,
+  response: CollectedResponse,
 ): string | undefined {
-  const kept = keptValue(source, response, session.cookies?.values() ?? new Map());
+  const routes = [...plan.login.map(({ route }) => route), ...plan.load.flatMap(({ routes }) => routes)];
+  const kept = valueTaker(name, source, routes)(response, session.cookies);
   if ('problem' in kept) return kept.problem;
-  // A page's script reads a cookie decoded, as when it copies XSRF-TOKEN into a header.
-  const value = source.startsWith('cookie.') ? percentDecoded(kept.value) : kept.value;
-  session.values.set(name, value);
-  session.valuesAsSent.set(name, kept.value);
-  for (const form of new Set([value, kept.value])) {
+  session.kept.set(name, kept);
+  for (const form of new Set([kept.value, kept.asSent])) {
     const secret = form.replace(/^Bearer +/i, '');
     if (secret.length >= LEAST_MASKED_LENGTH) world.masks.add(secret);
   }
-  const routes = [...plan.login.map(({ route }) => route), ...plan.load.flatMap(({ routes }) => routes)];
-  const breaksHeader = routes.some(({ request }) =>
-    Object.entries(request.headers).some(
-      ([header, text]) =>
-        String(text).includes(`{${name}}`) && !HEADER_VALUE.test(isCookie(header) ? kept.value : value),
-    ),
-  );
-  return breaksHeader
-    ? 'the value is not one line of ASCII text, so it does not fit a header. Keep another field.'
-    : undefined;
+  return undefined;
 }

@@ -1,26 +1,19 @@
 import * as z from 'zod';
 import { LIMITS } from '../../../core/config/limits.js';
 import { section } from '../../../core/config/objects.js';
-import { positiveDuration, textLike, urlPath } from '../../../core/config/scalars.js';
+import { positiveDuration, urlPath } from '../../../core/config/scalars.js';
 import { ms } from '../../../core/primitives/amounts.js';
 import type { KeyPath } from '../../../core/primitives/key-path.js';
-import { BUILT_IN_NAMES } from '../placeholders.js';
+import { keep } from '../keep/schema.js';
 import { checkRequest, okStatus, requestKeys } from '../request-schema.js';
 import { type Route, routeOf } from '../route.js';
-
-const keptName = textLike(
-  new RegExp(`^(?!(${BUILT_IN_NAMES.join('|')})$)[A-Za-z]\\w{0,63}$`),
-  `a name such as token, other than ${BUILT_IN_NAMES.join(', ')}`,
-);
-const source = textLike(/^(body((\.|\[)\S+)?|(header|cookie)\.\S+)$/, 'body, body.FIELD, header.NAME or cookie.NAME');
 
 const step = section({
   ...requestKeys,
   path: urlPath,
   okStatus: okStatus.prefault({ min: 200, max: 399 }).describe('The statuses with which the step succeeds.'),
   timeout: positiveDuration.prefault('10s'),
-  keep: z
-    .record(keptName, source)
+  keep: keep
     .optional()
     .describe(
       'Values of the response, each for a placeholder of that name in later requests. They are masked as secrets.',

@@ -5,7 +5,7 @@ import { mapDefined, ms } from '../../../core/primitives/amounts.js';
 import { type Fault, faultPlan } from '../../../engine/faults/plan.js';
 import { faultType } from '../../../engine/faults/registry.js';
 import type { FaultSettings } from '../../../engine/faults/schema.js';
-import type { LoadPlan, Phase } from '../../../engine/load/plan.js';
+import { type LoadPlan, type Phase, phasePath } from '../../../engine/load/plan.js';
 import { servicesPlan } from '../../../engine/services/plan.js';
 import type { ServicesSettings } from '../../../engine/services/schema.js';
 import { workerPlan } from '../../../engine/supervisor/plan.js';
@@ -34,6 +34,7 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
     worker,
     supervisor,
     load,
+    phasePaths: load.map((_, index) => phasePath(settings, index)),
     faults: (settings.faults ?? []).map((one) =>
       faultPlan(one, { stop: stopOf(one), worker, deploy: supervisor.deploy }, load),
     ),

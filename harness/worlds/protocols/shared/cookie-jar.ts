@@ -4,9 +4,10 @@ import type { CookieJar } from '../../../core/world/protocol.js';
 /** Every request goes to the worker, which may stand behind TLS and a public name. So Secure and Domain hold nothing back. */
 const urlOf = (path: string): string => `https://localhost${path}`;
 
-export function cookieJar(): CookieJar {
-  const jar = new Jar(undefined, { prefixSecurity: 'unsafe-disabled' });
-  let latestFirst: Cookie[] = [];
+export const cookieJar = (): CookieJar => jarOf(new Jar(undefined, { prefixSecurity: 'unsafe-disabled' }), []);
+
+function jarOf(jar: Jar, stored: readonly Cookie[]): CookieJar {
+  let latestFirst = stored;
   return {
     store(line, path) {
       const cookie = Cookie.parse(line);
@@ -18,6 +19,7 @@ export function cookieJar(): CookieJar {
       latestFirst = [cookie, ...latestFirst.filter((old) => old.key !== cookie.key || old.path !== cookie.path)];
       return cookie.value;
     },
+    copy: () => jarOf(jar.cloneSync() as Jar, latestFirst),
     headerFor: (path) => jar.getCookieStringSync(urlOf(path)),
     values: () =>
       new Map(latestFirst.toReversed().flatMap((cookie) => (cookie.TTL() > 0 ? [[cookie.key, cookie.value]] : []))),

@@ -1,22 +1,51 @@
-/** Takes the values of `keep` from a login's response. */
+/** Takes the values of `keep` from a response. */
 
+import { HEADER_VALUE } from '../../../core/config/headers.js';
 import { describeValue } from '../../../core/config/scalars.js';
 import { parseExactJson } from '../../../core/primitives/exact-json.js';
 import { type KeyPath, readKeyPath, valueAt, writeKeyPath } from '../../../core/primitives/key-path.js';
+import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
 import { suggest } from '../../../core/primitives/suggest.js';
-import type { Headers } from '../../../core/world/protocol.js';
+import type { CookieJar } from '../../../core/world/protocol.js';
+import { hasPlaceholder } from '../placeholders.js';
+import { isCookie, type Route } from '../route.js';
+import type { CollectedResponse } from './response.js';
 
-export interface LoginResponse {
-  headers: Headers;
-  body: string;
-  /** Completes "the body …". */
-  problem?: string;
+type Response = Pick<CollectedResponse, 'headers' | 'body' | 'problem'>;
+
+export interface Kept {
+  readonly value: string;
+  /** A cookie's value is still percent-encoded here, as a Cookie header needs it. */
+  readonly asSent: string;
 }
+
+/** Returns a function that takes one value from a response. `routes` are the requests that may use the value. */
+export function valueTaker(
+  name: string,
+  source: string,
+  routes: readonly Route[],
+): (response: Response, cookies: CookieJar | undefined) => Kept | { readonly problem: string } {
+  const ofCookie = source.startsWith('cookie.');
+  const usedIn = routes.flatMap(({ request: { headers } }) =>
+    Object.keys(headers).filter((header) => hasPlaceholder(headers[header], name)),
+  );
+  return (response, cookies) => {
+    const kept = keptValue(source, response, (ofCookie && cookies?.values()) || NO_COOKIES);
+    if ('problem' in kept) return kept;
+    // A page's script reads a cookie decoded, as when it copies XSRF-TOKEN into a header.
+    const value = ofCookie ? percentDecoded(kept.value) : kept.value;
+    return usedIn.every((header) => HEADER_VALUE.test(isCookie(header) ? kept.value : value))
+      ? { value, asSent: kept.value }
+      : { problem: 'the value is not one line of ASCII text, so it does not fit a header. Keep another field.' };
+  };
+}
+
+const NO_COOKIES: ReadonlyMap<string, string> = new Map();
 
 /** A problem names what the response has, and never quotes a value, which may be a secret. */
 export function keptValue(
   source: string,
-  { headers, body, problem }: LoginResponse,
+  { headers, body, problem }: Response,
   cookies: ReadonlyMap<string, string>,
 ): { readonly value: string } | { readonly problem: string } {
   const [, part, name = ''] = /^(header|cookie)\.(.*)/.exec(source) ?? [];

@@ -1,0 +1,66 @@
+import { memoise } from '../../../core/primitives/memoise.js';
+import type { CookieJar } from '../../../core/world/protocol.js';
+import type { RequestPlan } from '../../../core/world/spec.js';
+import { type Kept, valueTaker } from '../keep/kept-values.js';
+import type { CollectedResponse } from '../keep/response.js';
+import { carriesId, type Route } from '../route.js';
+import type { RunContext } from '../run-context.js';
+import type { ConfirmedWrite, Filled } from '../session.js';
+
+/** A value that a step was to keep, and why it could not. */
+export interface MissingValue {
+  readonly name: string;
+  readonly problem: string;
+}
+
+/** One client's way through the steps, with its own kept values and cookies. */
+export interface Flow {
+  request(step: Route): Filled;
+  /** Takes the cookies of any response. */
+  takeCookies(response: CollectedResponse, request: RequestPlan): void;
+  /** Takes the values of an answer. */
+  keep(step: Route, response: CollectedResponse): MissingValue | undefined;
+  confirmed(step: Route, write: number): ConfirmedWrite;
+}
+
+/** Returns a function that begins a flow, with the login's values and cookies as they are now. It takes the value of `{n}`. */
+export function flowsOf(
+  { session, world }: Pick<RunContext, 'session' | 'world'>,
+  steps: readonly Route[],
+): (n: number) => Flow {
+  const names = steps.flatMap(({ step }) => Object.keys(step?.keep ?? {}));
+  const templateOf = memoise((route: Route) => session.template(route, names));
+  const takersOf = memoise(({ step }: Route) =>
+    Object.entries(step?.keep ?? {}).map(([name, source]) => ({ name, take: valueTaker(name, source, steps) })),
+  );
+  const needsId = steps.some(carriesId);
+
+  return (n) => {
+    const writeOfId = needsId ? ++session.writes : undefined;
+    const kept = new Map<string, Kept>();
+    const own = { id: writeOfId === undefined ? '' : session.idOf(writeOfId), n, kept, cookies: session.cookies };
+    let jar: CookieJar | undefined;
+    const fill = (route: Route): RequestPlan => templateOf(route)(own);
+    return {
+      request: (route) => ({
+        request: fill(route),
+        write: route.step?.storesId ? writeOfId : route.write === undefined ? undefined : ++session.writes,
+      }),
+      takeCookies(response, { path }) {
+        if (!response.setsCookies) return;
+        jar ??= own.cookies?.copy() ?? world.newCookieJar?.();
+        own.cookies = jar;
+        response.storeCookies(jar, path);
+      },
+      keep(route, response) {
+        for (const { name, take } of takersOf(route)) {
+          const value = take(response, own.cookies);
+          if ('problem' in value) return { name, problem: value.problem };
+          kept.set(name, value);
+        }
+        return undefined;
+      },
+      confirmed: (route, write) => ({ write, route, id: kept.get(route.write ?? '')?.value, flow: { fill } }),
+    };
+  };
+}
