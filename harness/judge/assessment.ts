@@ -1,4 +1,4 @@
-import type { Cause } from '../core/history/events.js';
+import type { Cause, InvariantResult } from '../core/history/events.js';
 import type { Detected } from './diagnose.js';
 import type { Disturbance } from './disturbance.js';
 import type { Blame, LossGroup } from './loss-group.js';
@@ -28,10 +28,19 @@ export interface Observations {
     readonly route?: string;
     readonly answeredMs: number;
   })[];
+  /** How each invariant stood after the faults. */
+  readonly invariants?: readonly InvariantOutcome[];
   readonly findings: readonly Finding[];
   /** What the run did not test, or did without being asked. Absent if there is nothing to say. */
   readonly notices?: readonly string[];
   readonly disturbance: Disturbance;
+}
+
+export interface InvariantOutcome {
+  readonly name: string;
+  readonly outcome: InvariantResult;
+  /** What shows that it is broken, or why it could not be asked. Masked. */
+  readonly seen?: string;
 }
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */

@@ -532,6 +532,25 @@ export interface Audit {
   timeout?: string | Unset;
 }
 
+export interface InvariantsValue {
+  /** A command that exits with 0 if the invariant holds. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** A path that answers 2xx if the invariant holds. */
+  http?: Scalar | Unset;
+  /** What the command must print, or the route answer. Space at either end is ignored. */
+  output?: Scalar | Unset;
+  /** For `http`. By default, those of the load's first phase. */
+  headers?: Env | Unset;
+  /** How long the system may take to catch up. */
+  within?: string | 0 | Unset;
+  /** How long one try may take. */
+  timeout?: string | Unset;
+}
+
+export interface Invariants {
+  [k: string]: InvariantsValue | undefined;
+}
+
 export interface SentMinMax {
   min?: number | Unset;
   max?: number | Unset;
@@ -556,6 +575,7 @@ export type PresentItem =
   | 'grace-too-short'
   | 'idle-connection-blocks-exit'
   | 'in-flight-lost'
+  | 'invariant-broken'
   | 'keep-alive-reset'
   | 'liveness-starved'
   | 'memory-kill'
@@ -639,6 +659,7 @@ export interface Expect {
   writesRepeated?: number | SentMinMax | Unset;
   writesUnconfirmed?: number | SentMinMax | Unset;
   writesFailed?: number | SentMinMax | Unset;
+  invariantsBroken?: number | SentMinMax | Unset;
   messagesSent?: number | SentMinMax | Unset;
   messagesReplied?: number | SentMinMax | Unset;
   messagesUnanswered?: number | SentMinMax | Unset;
@@ -674,6 +695,7 @@ export type VariesItem =
   | 'writesRepeated'
   | 'writesUnconfirmed'
   | 'writesFailed'
+  | 'invariantsBroken'
   | 'messagesSent'
   | 'messagesReplied'
   | 'messagesUnanswered';
@@ -710,6 +732,8 @@ export interface HttpSettings {
   faults?: readonly FaultsItem[] | null | Unset;
   /** How to read what is stored, after the faults. It is searched for the {id} of each write. */
   audit?: Audit | Unset;
+  /** What must be true before the load and after the faults, by name. */
+  invariants?: Invariants | Unset;
   /** Cuts the run off. By default, worked out from the other settings. */
   deadline?: string | Unset;
   /** What must hold for the run to pass. */
@@ -771,6 +795,7 @@ export interface JobsExpect {
   lost?: number | SentMinMax | Unset;
   redone?: number | SentMinMax | Unset;
   recoveryMs?: number | SentMinMax | Unset;
+  invariantsBroken?: number | SentMinMax | Unset;
   restarts?: number | SentMinMax | Unset;
   restartDelayMs?: number | SentMinMax | Unset;
   gaveUp?: boolean | Unset;
@@ -793,6 +818,7 @@ export type JobsVariesItem =
   | 'lost'
   | 'redone'
   | 'recoveryMs'
+  | 'invariantsBroken'
   | 'restarts'
   | 'restartDelayMs'
   | 'gaveUp'
@@ -825,6 +851,8 @@ export interface JobsSettings {
   quiet?: string | Unset;
   /** Run at the end. It prints the system's own view, and further metrics, as JSON. */
   inspect?: InspectCommand | Unset;
+  /** What must be true before the load and after the faults, by name. */
+  invariants?: Invariants | Unset;
   /** What must hold for the run to pass. */
   expect?: JobsExpect | Unset;
   /** Metrics that honestly depend on the machine. */

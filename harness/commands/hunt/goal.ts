@@ -21,6 +21,7 @@ export const SURVIVES_CRASH: readonly string[] = [
     'never-recovers',
     'replacement-fails',
   ],
+  ...['invariantsBroken', 'invariant-broken'],
   ...['items', 'completed', 'duplicated', 'failed', 'stuck', 'lost', 'inspected'],
   ...['item-lost', 'item-stuck', 'item-failed', 'item-repeated', 'queue-blocked', 'stale-worker'],
 ];
@@ -36,9 +37,14 @@ export function errorsMissing(goal: Goal): readonly string[] {
 export const survivesCrash = (goal: Goal): boolean =>
   describeGoal(partSurvivingCrash(goal) ?? {}).length === describeGoal(goal).length;
 
+const accepts = ({ findings }: Expectations, code: string): boolean =>
+  [findings?.present, findings?.ignore].flat().includes(code);
+
 export function goalOf(experiment: HuntedExperiment): Goal {
   const isAudited = experiment.kind === 'http' && experiment.plan.audit !== undefined;
-  const goal = { ...(isAudited && { writesLost: 0 }), ...experiment.settings.expect };
+  const { expect } = experiment.settings;
+  const holdsInvariants = experiment.plan.invariants.length > 0 && !accepts(expect ?? {}, 'invariant-broken');
+  const goal = { ...(isAudited && { writesLost: 0 }), ...(holdsInvariants && { invariantsBroken: 0 }), ...expect };
   if (describeGoal(goal).length > 0) return goal;
   const example = experiment.kind === 'http' ? 'dropped=0' : 'lost=0 --goal stuck=0';
   throw new BadInputError(
@@ -61,8 +67,10 @@ export function partSurvivingCrash({ findings, ...metrics }: Goal): Goal | undef
 /** A worker that cannot start again cannot be audited either, which would hide the worst of losses. */
 export function withRestartRequired(goal: Goal): Goal {
   const absent = [...new Set([...(goal.findings?.absent ?? []), 'stale-state-blocks-start'])];
-  const isAccepted = [goal.findings?.present, goal.findings?.ignore].flat().includes('stale-state-blocks-start');
-  return 'writesLost' in goal && !isAccepted ? { ...goal, findings: { ...goal.findings, absent } } : goal;
+  const readsState = 'writesLost' in goal || 'invariantsBroken' in goal;
+  return readsState && !accepts(goal, 'stale-state-blocks-start')
+    ? { ...goal, findings: { ...goal.findings, absent } }
+    : goal;
 }
 
 export function describeGoal({ findings, ...metrics }: Goal): string[] {

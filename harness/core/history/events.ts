@@ -100,6 +100,9 @@ export interface ControlWrite {
   readonly result: 'listed' | 'unlisted' | 'displaces';
 }
 
+/** `unknown`: the invariant could not be asked. */
+export type InvariantResult = 'held' | 'broken' | 'unknown';
+
 /** A body with no length and no chunks, so that only its connection's end ended it. */
 export interface UnframedBody {
   readonly bytes: number;
@@ -272,6 +275,15 @@ export interface EventFields {
     readonly output: string;
     readonly failure?: string;
     readonly controls?: readonly ControlWrite[];
+  };
+  /** The run's work is over, and so is its audit. What the worker and the services do from here on is not judged. */
+  'invariants-began': Record<never, never>;
+  /** The last try before the load, or after the faults. `seen` says why the invariant did not hold. */
+  'invariant-tried': {
+    readonly name: string;
+    readonly moment: 'before' | 'after';
+    readonly result: InvariantResult;
+    readonly seen?: string;
   };
   /** The client closed its idle connections and streams. */
   released: { readonly generation: number; readonly idleConnections: number; readonly streams: number };

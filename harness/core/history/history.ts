@@ -57,13 +57,15 @@ const isOfGeneration = (event: HistoryEvent): event is EventOf<GenerationEvent> 
 /** Event types that need no index, and are listed in order. */
 type ListedType = Exclude<EventType, 'began' | 'ended' | 'service' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
-/** The run's work is over when an audit or a protocol probe begins. */
+const ENDS_WORK: readonly EventType[] = ['audit-began', 'invariants-began', 'protocol-probe-began'];
 const KEPT_AFTER_WORK: readonly EventType[] = [
   'logged',
   'log-skipped',
   'effect',
   'audit-began',
   'audited',
+  'invariants-began',
+  'invariant-tried',
   'protocol-probed',
   'ended',
 ];
@@ -156,6 +158,8 @@ export class History {
   add(event: HistoryEvent): void {
     if (!this.#workIsOver) this.endMs = Math.max(this.endMs, event.atMs);
     else if (!KEPT_AFTER_WORK.includes(event.type)) return;
+    // An audit may read the effects file. After that, a worker that is started for an invariant must finish no item.
+    else if (event.type === 'effect' && this.#listed.has('invariants-began')) return;
     switch (event.type) {
       case 'began':
         this.world = event.world;
@@ -201,7 +205,7 @@ export class History {
   }
 
   #addToList(event: HistoryEvent): void {
-    this.#workIsOver ||= event.type === 'audit-began' || event.type === 'protocol-probe-began';
+    this.#workIsOver ||= ENDS_WORK.includes(event.type);
     if (event.type === 'unsendable') delete this.#open[event.id];
     else this.eventsHeld++;
     if (!this.#listed.get(event.type)?.push(event)) this.#listed.set(event.type, [event]);

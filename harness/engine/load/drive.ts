@@ -12,7 +12,11 @@ import type { RunContext } from './run-context.js';
 import { warmUp } from './try-route.js';
 
 /** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
-export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-ready') => void): void {
+export function driveLoad(
+  context: RunContext,
+  done: (end: 'settled' | 'never-ready') => void,
+  beforeLoad?: (then: () => void) => void,
+): void {
   const { world, plan, tracker, session, replicaSet } = context;
   const { clock, journal } = world;
   const starts = new PhaseStarts(context);
@@ -78,9 +82,10 @@ export function driveLoad(context: RunContext, done: (end: 'settled' | 'never-re
     else done('never-ready');
   };
 
-  if (plan.login.length === 0) startPhase(0, 0);
+  const begin = (): void => startPhase(0, clock.nowMs());
+  if (plan.login.length === 0 && !beforeLoad) startPhase(0, 0);
   else
     new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
-      typeof start === 'number' ? logInNow(() => startPhase(0, clock.nowMs())) : done('never-ready'),
+      typeof start === 'number' ? logInNow(() => (beforeLoad ? beforeLoad(begin) : begin())) : done('never-ready'),
     );
 }

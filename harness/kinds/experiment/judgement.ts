@@ -58,6 +58,7 @@ export function judgementOf(
     routes,
     rejections,
     lostWrites,
+    invariants: assessment.invariants,
     findings: findingsToShow(assessment, gated) as Judgement['findings'],
     missed: ofType(gated.objections, 'miss').map(({ miss }) => miss) as Judgement['missed'],
     unaccepted: unaccepted.length > 0 ? (unaccepted as Judgement['unaccepted']) : undefined,

@@ -10,6 +10,7 @@ import { describeBlame } from '../../judge/loss-group.js';
 import { unprovenIf } from '../../judge/objection.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
+import { assessInvariants } from '../shared/process/invariants.js';
 import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
@@ -34,7 +35,13 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const losses = new Losses(history);
   const groups = groupLosses(losses.all);
   const { records: writeRecords, ...ofWrites } = assessWrites(history);
-  const metrics = { ...measure(REQUEST_METRICS, history, plan), ...ofWrites.metrics, ...messageMetrics(plan, history) };
+  const ofInvariants = assessInvariants(plan, history);
+  const metrics = {
+    ...measure(REQUEST_METRICS, history, plan),
+    ...ofWrites.metrics,
+    ...ofInvariants.metrics,
+    ...messageMetrics(plan, history),
+  };
   const rejections = history.all('rejection-read').map(({ status, route, body }) => ({ status, route, body }));
   const evidence = { plan, history, losses, metrics };
   const ofProcesses = assessProcesses(plan, history, requestWork(plan, history, losses));
@@ -61,9 +68,15 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     objections: [
       ...ofProcesses.objections,
       ...ofWrites.objections,
+      ...ofInvariants.objections,
       ...unprovenIf(whyResponsesAreInDoubt(history) ?? whyMessagesWereNotTried(plan, history)),
     ],
-    summary: [summarise(history.requests.length, groups), ofWrites.summary, webSockets && `WebSockets: ${webSockets}.`]
+    summary: [
+      summarise(history.requests.length, groups),
+      ofWrites.summary,
+      ofInvariants.summary,
+      webSockets && `WebSockets: ${webSockets}.`,
+    ]
       .filter(Boolean)
       .join(' '),
     metrics,
@@ -72,6 +85,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     replicas: plan.balanced ? replicaRows(history) : undefined,
     routes: routeRows(plan, history),
     rejections: rejections.length > 0 ? rejections : undefined,
+    invariants: ofInvariants.invariants,
     findings,
     findingsNotTried: history.ending?.reason === 'complete' ? findingsNotTried(evidence) : [],
     *lossRecords() {

@@ -5,6 +5,7 @@ import type { Outcome, Request } from '../../core/history/request-table.js';
 import type { LazyList } from '../../core/primitives/lazy-list.js';
 import { highest, lowest, percentile, toTenth } from '../../core/primitives/statistics.js';
 import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
+import { INVARIANT_METRICS } from '../shared/process/invariants.js';
 import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
 import { readySpans } from './replicas.js';
@@ -63,7 +64,7 @@ export const REQUEST_METRICS = {
   deployMs: { label: { en: 'Deploy (ms)', tr: 'Dağıtım (ms)' }, better: 'lower', varies: 'always', measure: deployMs },
 } satisfies Record<string, Measured>;
 
-export const HTTP_METRICS = { ...REQUEST_METRICS, ...WRITE_METRICS, ...MESSAGE_METRICS };
+export const HTTP_METRICS = { ...REQUEST_METRICS, ...WRITE_METRICS, ...INVARIANT_METRICS, ...MESSAGE_METRICS };
 
 function sendLagP99Ms({ requests }: History): number | null {
   const lagsMs = requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs);

@@ -41,11 +41,12 @@ export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
     requests: [
       ...plan.login.map(({ route, path }) => useOf(route, path)),
       ...ofLoad,
+      ...needs.requests,
       ...(source && 'route' in source ? [useOf(source.route, ['audit'])] : []),
     ],
     loginPath: plan.login.length > 0 ? ['login'] : undefined,
     keepPath: keeping && [...keeping.path, 'keep'],
-    auditPath: plan.audit && (settings.audit ? ['audit'] : ['worker', 'effects']),
+    auditPath: plan.audit ? (settings.audit ? ['audit'] : ['worker', 'effects']) : needs.auditPath,
     workerPorts: plan.replicasStarted,
     phases: plan.load.map((phase, index) => ({ ...phase, path: phasePath(settings, index) })),
     statedIds: ofLoad.flatMap(({ request: { headers } }) =>

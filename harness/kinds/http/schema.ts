@@ -5,6 +5,7 @@ import { addIssue, keysGiven, section } from '../../core/config/objects.js';
 import { oneOf, positiveDuration, sizeLimit } from '../../core/config/scalars.js';
 import { hasMask } from '../../core/config/secrets/settings.js';
 import { suggest } from '../../core/primitives/suggest.js';
+import { invariants } from '../../engine/audit/invariants/schema.js';
 import { audit } from '../../engine/audit/schema.js';
 import { faults } from '../../engine/faults/schema.js';
 import { isFlow } from '../../engine/load/flows/plan.js';
@@ -49,6 +50,7 @@ export function httpSchema(findingCodes: readonly string[]) {
     audit: audit
       .optional()
       .describe('How to read what is stored, after the faults. It is searched for the {id} of each write.'),
+    invariants,
     deadline: positiveDuration.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
     expect: expect.optional().describe('What must hold for the run to pass.'),
     varies: z

@@ -1,6 +1,7 @@
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
+import { prepareInvariants, tryBeforeLoad } from '../../engine/audit/invariants/try-invariants.js';
 import { prepareAudit } from '../../engine/audit/run-audit.js';
 import { injectFault } from '../../engine/faults/inject.js';
 import { closeIdleDuringStops } from '../../engine/load/close-idle.js';
@@ -9,25 +10,34 @@ import { driveLoad } from '../../engine/load/drive.js';
 import { watchRecovery } from '../../engine/load/recovery.js';
 import type { RunContext } from '../../engine/load/run-context.js';
 import { deadlineMs } from '../shared/process/deadline.js';
-import { endAtDeadline, prepareRun, startWorkers } from '../shared/process/start.js';
+import { endAtDeadline, type Prepared, prepareRun, startWorkers } from '../shared/process/start.js';
 import { recordEnd } from '../shared/record-end.js';
 import type { HttpPlan } from './plan.js';
 import { probeProtocols, refusingWithProtocol } from './probe-protocols.js';
 import { HttpRunEnd } from './run-end.js';
 
-/** Starts the services, the replicas, the faults and the load. Runs the audit at the end. */
+/** Starts the services, the replicas, the faults and the load. Runs the audit and the invariants at the end. */
 export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource, 'placeOf'>): void {
-  prepareRun(world, plan, source, (prepared) => {
+  const { invariants } = plan;
+  // Load that starts at the launch does not wait for a worker, so nothing else may.
+  const startsAtLaunch = plan.load[0]?.start.on === 'launch';
+  const startWork = (prepared: Prepared): void => {
     const context = startWorkers(prepared, plan);
     const runEnd = new HttpRunEnd(world, context.replicaSet, finisher(context, plan));
     for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
     closeIdleDuringStops(context);
     completeHeldBackAfterSignals(context);
-    driveLoad({ ...context, refuse: refusingWithProtocol(context) }, (reason) => {
+    const ofLoad = { ...context, refuse: refusingWithProtocol(context) };
+    const beforeLoad = (then: () => void): void => tryBeforeLoad(ofLoad, invariants, then);
+    const loadEnded = (reason: 'settled' | 'never-ready'): void => {
       if (reason === 'settled') runEnd.settleLoad();
       else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));
-    });
-  });
+    };
+    driveLoad(ofLoad, loadEnded, invariants.length > 0 && !startsAtLaunch ? beforeLoad : undefined);
+  };
+  prepareRun(world, plan, source, (prepared) =>
+    tryBeforeLoad(prepared, startsAtLaunch ? invariants : [], () => startWork(prepared)),
+  );
   const auditMs = plan.audit && plan.deadlineMs === undefined ? plan.audit.withinMs + plan.audit.timeoutMs : 0;
   endAtDeadline(world, deadlineMs(plan) + auditMs);
 }
@@ -37,7 +47,8 @@ function finisher(context: RunContext, plan: HttpPlan): () => void {
   const { world } = context;
   const awaitRecovery = plan.faults.some(({ service }) => service !== undefined) ? watchRecovery(context) : undefined;
   const runAudit = plan.audit && prepareAudit(context, plan.audit);
-  const complete = (): void => recordEnd(world, { reason: 'complete' });
+  const tryInvariants = prepareInvariants(context, plan.invariants);
+  const complete = (): void => tryInvariants(() => recordEnd(world, { reason: 'complete' }));
   const audit = runAudit ? () => runAudit(complete) : complete;
   let lostBeforeFaults = false;
   let faultFired = false;

@@ -9,6 +9,7 @@ import { ifSeen, ofType, unprovenIf } from '../../judge/objection.js';
 import { limitRanOut } from '../../judge/waiting.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import * as processRules from '../shared/process/findings/index.js';
+import { assessInvariants } from '../shared/process/invariants.js';
 import { Losses } from '../shared/process/losses.js';
 import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import { missBasis } from '../shared/process/miss-basis.js';
@@ -46,11 +47,13 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
     recoveriesOf(result, disruptions).map(({ atMs, restartMs }) => restartMs - atMs),
   );
   const own = Object.entries(history.all('inspected')[0]?.metrics ?? {});
+  const ofInvariants = assessInvariants(plan, history);
   const metrics = {
     items: results.length,
     ...Object.fromEntries(OUTCOMES.map((outcome) => [outcome, outcomes.get(outcome) ?? 0])),
     redone,
     recoveryMs: toTenth(highest(recoveriesMs)),
+    ...ofInvariants.metrics,
     ...measure({ ...PROCESS_METRICS, ...STOP_METRICS }, history, plan),
     ...Object.fromEntries(own.map(([name, value]) => [INSPECTED + name, value])),
   };
@@ -77,12 +80,14 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
     objections: [
       ...ofProcesses.objections,
       ...ifSeen('invalid', invalid),
+      ...ofInvariants.objections,
       ...unprovenIf(cutShort, [...Object.keys(metrics), ...Object.keys(itemRules)]),
     ],
-    summary: summarise(outcomes, redone),
+    summary: [summarise(outcomes, redone), ofInvariants.summary].filter(Boolean).join(' '),
     metrics,
     causes: {},
     losses: [],
+    invariants: ofInvariants.invariants,
     findings,
     lossRecords: () =>
       results

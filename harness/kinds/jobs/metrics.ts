@@ -1,4 +1,5 @@
 import type { Metric } from '../../judge/metric.js';
+import { INVARIANT_METRICS } from '../shared/process/invariants.js';
 import { PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 
 export const JOBS_METRICS = {
@@ -11,6 +12,7 @@ export const JOBS_METRICS = {
   lost: { label: { en: 'Lost', tr: 'Kaybolan' }, better: 'lower' },
   redone: { label: { en: 'Redone', tr: 'Yeniden başlanan' }, better: 'lower' },
   recoveryMs: { label: { en: 'Recovery (ms)', tr: 'Toparlanma (ms)' }, better: 'lower', varies: 'always' },
+  ...INVARIANT_METRICS,
   ...PROCESS_METRICS,
   ...STOP_METRICS,
 } satisfies Record<string, Metric>;

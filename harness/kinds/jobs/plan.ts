@@ -18,8 +18,9 @@ export interface JobsPlan extends ProcessPlan {
 }
 
 export function jobsPlan(settings: JobsSettings): JobsPlan {
-  const { services, prepare, worker, supervisor, faults, enqueue, deadline, quiet, inspect, expect } = settings;
-  const plan = processPlan({ services, prepare, worker: { ...worker, effects: true }, supervisor, faults });
+  const { services, prepare, worker, supervisor, faults, enqueue, deadline, quiet, inspect, invariants, expect } =
+    settings;
+  const plan = processPlan({ services, prepare, worker: { ...worker, effects: true }, supervisor, faults, invariants });
   return {
     ...plan,
     worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness ?? supervisor.startup) },

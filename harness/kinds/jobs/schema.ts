@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../../core/config/limits.js';
 import { addIssue, command, section } from '../../core/config/objects.js';
 import { flag, integer, oneOf, positiveDuration, textLike } from '../../core/config/scalars.js';
+import { invariants } from '../../engine/audit/invariants/schema.js';
 import { faults } from '../../engine/faults/schema.js';
 import { checkCommandOrImage, PROGRAM_KEYS } from '../../engine/launchers/program.js';
 import { serviceKeys } from '../../engine/services/schema.js';
@@ -61,6 +62,7 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
     inspect: section({ command })
       .optional()
       .describe("Run at the end. It prints the system's own view, and further metrics, as JSON."),
+    invariants,
     expect: section({
       ...expectKeys(JOBS_METRICS, findingCodes),
       inspected: z.record(name('the name of a metric, such as archived'), z.union([flag, expectedValue])).optional(),

@@ -1,15 +1,19 @@
 import type { YamlSource } from '../../core/config/yaml-source.js';
+import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
+import { prepareInvariants, tryBeforeLoad } from '../../engine/audit/invariants/try-invariants.js';
 import { injectFault } from '../../engine/faults/inject.js';
 import { PhaseStarts } from '../../engine/load/phase-starts.js';
+import type { RunContext } from '../../engine/load/run-context.js';
 import { deadlineMs } from '../shared/process/deadline.js';
 import type { Prepared } from '../shared/process/start.js';
 import { endAtDeadline, endRun, prepareRun, startWorkers } from '../shared/process/start.js';
+import { recordEnd } from '../shared/record-end.js';
 import { inspect } from './inspection.js';
 import type { JobsPlan } from './plan.js';
 import { JobsRunEnd } from './run-end.js';
 
-/** Starts the services, the workers, the faults and the enqueue command. Runs `inspect` at the end. */
+/** Starts the services, the workers, the faults and the enqueue command. Runs `inspect` and the invariants at the end. */
 export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource, 'placeOf'>): void {
   prepareRun(world, plan, source, (prepared) => startWork(prepared, plan));
   endAtDeadline(world, 2 * plan.worker.ready.timeoutMs + plan.allowedMs + deadlineMs(plan));
@@ -18,9 +22,9 @@ export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource,
 function startWork(prepared: Prepared, plan: JobsPlan): void {
   const { world, refuse } = prepared;
   const { clock, journal, processes } = world;
-  const runEnd = new JobsRunEnd(world, plan, () =>
-    inspect(prepared, plan, () => endRun(world, { reason: 'complete' })),
-  );
+  let tryInvariants = (done: () => void): void => done();
+  const complete = (): void => tryInvariants(() => recordEnd(world, { reason: 'complete' }));
+  const runEnd = new JobsRunEnd(world, plan, () => inspect(prepared, plan, () => recordSurvey(world, 'end', complete)));
 
   const beginWork = (): void => journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
   const enqueue = (done?: () => void): void =>
@@ -29,19 +33,23 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
       journal.record({ type: 'enqueued', atMs: clock.nowMs() });
       return done?.();
     });
-  const startAndAwaitWorkers = (whenReady: () => void): void => {
+  const startAndAwaitWorkers = (whenReady: (context: RunContext) => void): void => {
     const context = startWorkers(prepared, plan);
+    tryInvariants = prepareInvariants(context, plan.invariants);
     for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
     new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
-      typeof start === 'number' ? whenReady() : endRun(world, { reason: 'never-ready' }),
+      typeof start === 'number' ? whenReady(context) : endRun(world, { reason: 'never-ready' }),
     );
   };
 
-  if (plan.enqueue.beforeWorkers) enqueue(() => startAndAwaitWorkers(beginWork));
+  if (plan.enqueue.beforeWorkers)
+    tryBeforeLoad(prepared, plan.invariants, () => enqueue(() => startAndAwaitWorkers(beginWork)));
   else {
-    startAndAwaitWorkers(() => {
-      beginWork();
-      enqueue();
-    });
+    startAndAwaitWorkers((context) =>
+      tryBeforeLoad(context, plan.invariants, () => {
+        beginWork();
+        enqueue();
+      }),
+    );
   }
 }

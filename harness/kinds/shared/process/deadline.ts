@@ -1,4 +1,5 @@
 import { sum } from 'd3-array';
+import { longestInvariantsMs } from '../../../engine/audit/invariants/try-invariants.js';
 import type { Fault } from '../../../engine/faults/plan.js';
 import { faultType } from '../../../engine/faults/registry.js';
 import { lengthMs } from '../../../engine/load/pacer.js';
@@ -24,6 +25,7 @@ export function deadlineMs(plan: ProcessPlan): number {
         (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
     ),
     ...plan.faults.map((fault) => faultMs(fault, plan)),
+    longestInvariantsMs(plan.invariants, plan),
   ];
   return plan.deadlineMs ?? MARGIN_MS + sum(waitsMs);
 }

@@ -25,7 +25,7 @@ const LEAST_CUTS = 5;
 /** A queue that delays a request has built up over about this many times that delay. */
 const QUEUE_BUILDS_OVER = 4;
 /** Slowness may explain a missed time or a timeout, and never one of these. */
-const NEVER_FROM_SLOWNESS = ['writesLost', 'writesRepeated', 'duplicated', 'redone', 'memoryKills'];
+const NEVER_FROM_SLOWNESS = ['writesLost', 'writesRepeated', 'invariantsBroken', 'duplicated', 'redone', 'memoryKills'];
 
 export function missBasis<Seen extends Evidence>(
   rules: Readonly<Record<string, Rule<Seen>>>,

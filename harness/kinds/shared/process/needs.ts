@@ -3,6 +3,7 @@ import type { Command } from '../../../core/world/launcher.js';
 import type { CommandUse, WorldNeeds } from '../../../core/world/spec.js';
 import { faultType } from '../../../engine/faults/registry.js';
 import { commandOf } from '../../../engine/launchers/command.js';
+import { useOf } from '../../../engine/load/route.js';
 import type { ProcessPlan } from './plan.js';
 
 /** What a supervised worker and its faults need of a world, whatever the worker's work is. */
@@ -12,6 +13,7 @@ export function processNeeds({
   services,
   prepare,
   faults,
+  invariants,
 }: ProcessPlan): WorldNeeds {
   const ofFaults = faults.map(({ action }, index) => faultType(action.do).needs?.(action, ['faults', index], worker));
   const use = (path: KeyPath, command: Command | undefined): CommandUse[] =>
@@ -21,6 +23,9 @@ export function processNeeds({
     ...services.map(({ ready }) => ready.log),
     ...faults.map(({ trigger }) => (trigger.on === 'log' ? trigger.text : undefined)),
   ];
+  const ofRoutes = invariants.flatMap(({ name, source }) =>
+    'route' in source ? useOf(source.route, ['invariants', name]) : [],
+  );
   return {
     worker,
     laterVersions: ofFaults.flatMap((needs) => needs?.laterVersions ?? []),
@@ -38,10 +43,14 @@ export function processNeeds({
         stop.preStop && 'command' in stop.preStop ? stop.preStop.command : undefined,
       ),
       ...ofFaults.flatMap((needs) => needs?.commands ?? []),
+      ...invariants.flatMap(({ name, source }) =>
+        'command' in source ? use(['invariants', name], source.command) : [],
+      ),
     ],
     finalStop: stopAtEnd ? stop : undefined,
     phases: [],
-    requests: [],
+    requests: ofRoutes,
+    auditPath: ofRoutes[0]?.path,
     awaitedTexts: [...new Set(awaited.filter((text) => text !== undefined))],
     statedIds: [],
   };

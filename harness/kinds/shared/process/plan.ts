@@ -2,6 +2,7 @@
 
 import { sum } from 'd3-array';
 import { mapDefined, ms } from '../../../core/primitives/amounts.js';
+import { type Invariant, type InvariantsSettings, invariantsPlan } from '../../../engine/audit/invariants/schema.js';
 import { type Fault, faultPlan } from '../../../engine/faults/plan.js';
 import { faultType } from '../../../engine/faults/registry.js';
 import type { FaultSettings } from '../../../engine/faults/schema.js';
@@ -38,6 +39,7 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
     faults: (settings.faults ?? []).map((one) =>
       faultPlan(one, { stop: stopOf(one), worker, deploy: supervisor.deploy }, load),
     ),
+    invariants: invariantsPlan(settings.invariants, load),
     deadlineMs: mapDefined(settings.deadline, ms),
   };
 }
@@ -45,6 +47,7 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
 /** What the supervisor, the load and the faults work from. */
 export interface ProcessPlan extends LoadPlan {
   readonly faults: readonly Fault[];
+  readonly invariants: readonly Invariant[];
   readonly deadlineMs?: number;
 }
 
@@ -52,6 +55,7 @@ export interface ProcessSettings extends ServicesSettings {
   readonly worker: WorkerSettings;
   readonly supervisor: SupervisorSettings;
   readonly faults?: readonly FaultSettings[] | null;
+  readonly invariants?: InvariantsSettings;
   readonly deadline?: string;
 }
 

@@ -37,7 +37,7 @@ export function prepareRun(
 /** Spawns the replicas. */
 export function startWorkers(prepared: Prepared, plan: ProcessPlan): RunContext {
   const { world } = prepared;
-  const launchedMs = plan.services.length > 0 || plan.prepare ? world.clock.nowMs() : 0;
+  const launchedMs = plan.services.length + plan.invariants.length > 0 || plan.prepare ? world.clock.nowMs() : 0;
   const replicaSet = new ReplicaSet(world, plan, plan.load.length > 0);
   const { routingLagMs, readiness } = plan.supervisor;
   const balancer = plan.balanced ? balance(world, replicaSet, routingLagMs) : readiness && unlessUnready(replicaSet);

@@ -2,6 +2,7 @@
 export { crashLoop as 'crash-loop' } from './crash-loop.js';
 export { exitsWithService as 'exits-with-service' } from './exits-with-service.js';
 export { gaveUp as 'gave-up' } from './gave-up.js';
+export { invariantBroken as 'invariant-broken' } from './invariant-broken.js';
 export { memoryKill as 'memory-kill' } from './memory-kill.js';
 export { orphanLeft as 'orphan-left' } from './orphan-left.js';
 export { restartStorm as 'restart-storm' } from './restart-storm.js';
