@@ -5,7 +5,7 @@ import {
   type GivenOptions,
   type OptionName,
   type OptionValues,
-} from '../commands/check/options.js';
+} from '../kinds/http/check-options.js';
 import * as option from './options.js';
 
 const REPEATABLE: readonly (keyof OptionValues)[] = ['list', 'paths', 'headers', 'findings'];
@@ -28,4 +28,8 @@ export function addCheckOptions(check: Command): void {
 
 /** commander names each value after its flag. */
 export const givenOptions = (parsed: Readonly<Record<string, unknown>>): GivenOptions =>
-  Object.fromEntries(WITH_FLAGS.map(({ name, usage }) => [name, parsed[new Option(usage).attributeName()]]));
+  Object.fromEntries(
+    WITH_FLAGS.map(({ name, usage }) => [name, parsed[new Option(usage).attributeName()]]).filter(
+      ([, value]) => value !== undefined,
+    ),
+  );

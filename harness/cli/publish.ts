@@ -17,9 +17,19 @@ export function filesWanted(options: PublishOptions): [FormatName, string][] {
 }
 
 /** What the JSON documents of `run` and `report` share. */
-export function documentOf({ verdict, reason, reasonCode, origin, gaps, notes, runs, findings }: SuiteSummary): object {
+export function documentOf({
+  verdict,
+  reason,
+  reasonCode,
+  origin,
+  gaps,
+  notes,
+  runs,
+  findings,
+  gone,
+}: SuiteSummary): object {
   const { pipeline = null, commit = null } = origin;
-  return { verdict, reason, reasonCode, pipeline, commit, gaps, notes, runs, findings };
+  return { verdict, reason, reasonCode, pipeline, commit, gaps, notes, runs, findings, gone };
 }
 
 export async function publish(summary: SuiteSummary, options: PublishOptions): Promise<void> {

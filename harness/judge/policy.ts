@@ -22,9 +22,13 @@ export interface Policy {
   readonly drill?: DrillContext;
 }
 
-/** What `check` knew before a drill, and needs to put the drill's result into words. */
+/** What `check` knows beyond a drill's own run, and needs to put the drill's result into words. */
 export interface DrillContext {
   readonly hasSlowRoute?: boolean;
   /** The drill before, if the server may have left state behind there, and how the server ended. */
   readonly after?: { readonly drill: string; readonly ended: string };
+  /** The errors of this run that the check's baseline accepts. */
+  readonly accepted?: readonly string[];
+  /** The errors that the baseline has for this drill, and that the drill no longer shows. */
+  readonly gone?: readonly string[];
 }

@@ -1,13 +1,6 @@
 /** Reads the options of `check` as a program gives them, into the same request as the command line makes. */
 
 import * as z from 'zod';
-import {
-  ALL_OPTIONS,
-  CHECK_DEFAULTS,
-  type CHECK_OPTIONS,
-  type GivenOptions,
-  type OptionValues,
-} from '../commands/check/options.js';
 import type { CheckRequest } from '../commands/check/plan.js';
 import type { ProtocolName } from '../core/history/events.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
@@ -15,6 +8,13 @@ import { suggest } from '../core/primitives/suggest.js';
 import type { ProfileName } from '../engine/supervisor/profile.js';
 import type { WorkerSettings } from '../engine/supervisor/worker-schema.js';
 import type { FindingCode } from '../kinds/experiment/names.js';
+import {
+  ALL_OPTIONS,
+  CHECK_DEFAULTS,
+  type CHECK_OPTIONS,
+  type GivenOptions,
+  type OptionValues,
+} from '../kinds/http/check-options.js';
 import { type Experiment as Handle, load } from './load.js';
 import { ABORT_SIGNAL, BOOLEAN, optionProblem, readOptions, STRING, STRINGS } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';
@@ -42,6 +42,7 @@ const named = <Name extends string>(): z.ZodType<Name, Name> => STRING as z.ZodT
 
 const SCHEMAS = {
   text: STRING,
+  file: STRING,
   duration: STRING.describe(DURATION),
   switch: BOOLEAN.transform((on) => on || undefined).describe('true or false'),
   list: STRINGS,

@@ -700,6 +700,81 @@ export type VariesItem =
   | 'messagesReplied'
   | 'messagesUnanswered';
 
+export interface Check {
+  /** As --pid1. */
+  pid1?: boolean | Unset;
+  /** As --protocol. */
+  protocol?: ('http' | 'https' | 'h2c' | 'h2' | 'grpc') | Unset;
+  /** As --tls. */
+  tls?: boolean | Unset;
+  /** As --server-name. */
+  serverName?: Scalar | Unset;
+  /** As --server-name. */
+  'server-name'?: Scalar | Unset;
+  /** As --client-cert. */
+  clientCert?: Scalar | Unset;
+  /** As --client-cert. */
+  'client-cert'?: Scalar | Unset;
+  /** As --client-key. */
+  clientKey?: Scalar | Unset;
+  /** As --client-key. */
+  'client-key'?: Scalar | Unset;
+  /** As --proto. */
+  proto?: Scalar | readonly Scalar[] | Unset;
+  /** As --path. */
+  path?: Scalar | Unset;
+  /** As --method. */
+  method?: Scalar | Unset;
+  /** As --header. */
+  headers?: Env | Scalar | readonly Scalar[] | Unset;
+  /** As --header. */
+  header?: Env | Scalar | readonly Scalar[] | Unset;
+  /** As --body. */
+  body?: Scalar | Unset;
+  /** As --ready. */
+  ready?: Scalar | Unset;
+  /** As --ready-timeout. */
+  readyTimeout?: string | 0 | Unset;
+  /** As --ready-timeout. */
+  'ready-timeout'?: string | 0 | Unset;
+  /** As --port. */
+  port?: number | Unset;
+  /** As --profile. */
+  profile?: Scalar | Unset;
+  /** As --from. */
+  from?: Scalar | Unset;
+  /** As --service. */
+  service?: Scalar | Unset;
+  /** As --signal. */
+  stopSignal?: Scalar | Unset;
+  /** As --signal. */
+  signal?: Scalar | Unset;
+  /** As --grace. */
+  grace?: string | 0 | Unset;
+  /** As --stream. */
+  stream?: Scalar | Unset;
+  /** As --upgrade. */
+  upgrade?: Scalar | Unset;
+  /** As --message. */
+  message?: Scalar | Unset;
+  /** As --reply. */
+  reply?: Scalar | Unset;
+  /** As --routing-lag. */
+  routingLag?: boolean | string | 0 | Unset;
+  /** As --routing-lag. */
+  'routing-lag'?: boolean | string | 0 | Unset;
+  /** As --liveness. */
+  liveness?: Scalar | Unset;
+  /** As --effects. */
+  effects?: boolean | Unset;
+  /** As --reload. */
+  reload?: Scalar | Unset;
+  /** As --ignore. */
+  ignore?: Scalar | readonly Scalar[] | Unset;
+  /** As --only. */
+  only?: Scalar | readonly Scalar[] | Unset;
+}
+
 export interface Sim {
   /** From spawn to listening. */
   startup?: string | Unset;
@@ -740,6 +815,8 @@ export interface HttpSettings {
   expect?: Expect | Unset;
   /** Metrics that honestly depend on the machine. */
   varies?: readonly VariesItem[] | null | Unset;
+  /** Options of `exitdrill check --experiment`. No other command uses them. */
+  check?: Check | Unset;
   /** What the simulated world assumes. */
   sim?: Sim | Unset;
   /** Files whose settings this one is laid over. */

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import t from 'tap';
 import { buildProgram } from '#harness/cli/program';
-import { CHECK_OPTIONS } from '#harness/commands/check/options';
+import { CHECK_OPTIONS } from '#harness/kinds/http/check-options';
 import { planCheck } from '#harness/commands/check/plan';
 import { runCheck } from '#harness/commands/check/run-check';
 import { assertPassed, BadInputError, check } from '#harness/index';

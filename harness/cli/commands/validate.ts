@@ -1,3 +1,4 @@
+import { validateSection } from '../../commands/check/plan.js';
 import { mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { pluralise } from '../../core/primitives/format.js';
 import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
@@ -12,9 +13,11 @@ import { print, printJson, warn } from '../output.js';
 
 export function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): number {
   const overrides = readOverrides(options);
-  const experiments = mapCollectingErrors(findExperimentFiles(references), (file) =>
-    readExperimentFile(file, overrides),
-  );
+  const experiments = mapCollectingErrors(findExperimentFiles(references), (file) => {
+    const experiment = readExperimentFile(file, overrides);
+    validateSection(experiment);
+    return experiment;
+  });
   if (experiments.length === 0) return nothingFound(options.json);
   for (const experiment of experiments)
     for (const notice of expectationsThatCannotFail(experiment))

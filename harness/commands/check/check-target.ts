@@ -1,9 +1,9 @@
+import type { GivenOptions } from '../../kinds/http/check-options.js';
 import type { BaseExperiment } from './base-experiment.js';
-import type { GivenOptions } from './options.js';
 import type { Pid1Coverage } from './pid1-coverage.js';
 
 /** The options that describe the server. */
-export interface ServerOptions extends Omit<GivenOptions, 'experiment' | 'only' | 'save' | 'resultsDir'> {
+export interface ServerOptions extends Omit<GivenOptions, 'experiment' | 'only' | 'accept' | 'save' | 'resultsDir'> {
   readonly command: readonly string[];
 }
 

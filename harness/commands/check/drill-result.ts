@@ -9,21 +9,28 @@ import type { DrillContext } from '../../judge/policy.js';
 import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { inFlags } from '../../kinds/http/check-options.js';
 import { LEFT_A_LOCK, lineAboutLock } from '../../kinds/http/findings/stale-state-blocks-start.js';
 import { exitedAsPid1 } from '../../kinds/shared/process/findings/crash-loop.js';
 import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
 import { dyingChild } from '../../kinds/shared/process/never-ready.js';
 import type { Run } from '../run/attempt.js';
+import { withAccepted } from './baseline/verdict.js';
 import type { Drill, Ran } from './drill.js';
 import { DRILLS } from './drills/index.js';
-import { inFlags } from './options.js';
 import { closedHalfSent, foundNothingUnderWay, isDisturbed } from './run-outcome.js';
 import { slowRouteAdvice } from './slow-routes.js';
 import type { DrillSettings } from './target.js';
 
-/** `findings` are those of the run that are about the server and that the drill can speak to. */
+export interface Drilled extends Ran {
+  /** Those of the run that are about the server and that the drill can speak to. */
+  readonly findings: readonly KnownFinding[];
+  /** Every run of the drill that could have been its result. There are several if it was repeated. */
+  readonly tries: readonly Run[];
+}
+
 export type DrillResult = { readonly drill: Drill } & (
-  | (Ran & { readonly findings: readonly KnownFinding[] })
+  | Drilled
   | { readonly written: DrillSettings; readonly skipped: string }
 );
 
@@ -42,8 +49,9 @@ export function drillOf({ experiment, result }: Run): Drill | undefined {
   return byKind[experiment.kind]?.find(({ name }) => name === result.name);
 }
 
-export function asDrill(run: Run): RunResult {
-  const findings = findingsOf(run);
+export function asDrill(strict: Run): RunResult {
+  const findings = findingsOf(strict);
+  const run = withAccepted(strict, findings);
   return { ...run.result, reason: reasonOf(run, findings), findings, acceptWith: undefined };
 }
 
@@ -52,6 +60,9 @@ export function findingsOf(run: Run): KnownFinding[] {
   if (stale) return [stale];
   const findings = run.result.findings
     .filter((finding) => isAboutServer(finding, run.history))
+    .map((finding) =>
+      run.policy.drill?.accepted?.includes(finding.code) ? { ...finding, acceptedBy: 'baseline' } : finding,
+    )
     // The control has shown that the requests succeed with no stop.
     .map((finding) =>
       finding.code === 'errors-while-draining' ? { ...finding, cause: RULES[finding.code].cause } : finding,
@@ -59,9 +70,9 @@ export function findingsOf(run: Run): KnownFinding[] {
   return drillOf(run)?.findings?.(findings) ?? findings;
 }
 
-/** "found in-flight-lost and orphan-left", if there is any error. */
+/** "found in-flight-lost and orphan-left", if there is any error that is not accepted. */
 export function describeErrors(findings: readonly Finding[]): string | undefined {
-  const codes = findings.flatMap(({ severity, code }) => (severity === 'error' ? code : []));
+  const codes = findings.flatMap(({ severity, code, acceptedBy }) => (severity === 'error' && !acceptedBy ? code : []));
   return codes.length > 0 ? `found ${formatList(codes)}` : undefined;
 }
 

@@ -42,6 +42,10 @@ export interface Drill {
   findings?(all: readonly KnownFinding[]): KnownFinding[];
   /** What a run that passed could not show. */
   notTried?(history: History, plan: ProcessPlan): readonly (string | false)[];
+  /** Whether the run would have shown this finding, if the server had the fault. By default, if nothing is `notTried`. */
+  couldShow?(code: FindingCode, history: History, plan: ProcessPlan): boolean;
+  /** What the drill finds depends on a request's falling into a short window, so `--accept` runs it several times. */
+  readonly races?: true;
   /** What to do if the fault met nothing under way. By default: give a slower route. */
   readonly advice?: string;
   /** What to do if the server exited unasked. */

@@ -9,20 +9,22 @@ import { portIn } from '../../engine/supervisor/worker-schema.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Imported } from '../../kinds/experiment/imported.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
+import { CHECK_DEFAULTS, type GivenOptions } from '../../kinds/http/check-options.js';
 import { checkRunnable } from '../run/worlds.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { baseOf, withRequestOptions } from './base-experiment.js';
+import { nameOfCommand } from './baseline/name.js';
 import type { CheckTarget, ServerOptions } from './check-target.js';
 import { DRILLS } from './drills/index.js';
-import { CHECK_DEFAULTS, type GivenOptions } from './options.js';
 import { pid1Coverage } from './pid1-coverage.js';
 import { drillSettings } from './run-drill.js';
 import { prepareToSaveDrills } from './save.js';
+import { withSection } from './section.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
 import { ASSUMED_TIMINGS } from './server-timings.js';
 import { asExperiment } from './target.js';
 
-export interface CheckRequest extends ServerOptions, Pick<GivenOptions, 'only' | 'save'> {
+export interface CheckRequest extends ServerOptions, Pick<GivenOptions, 'only' | 'accept' | 'save'> {
   /** In place of the command. */
   readonly experiment?: Experiment;
 }
@@ -34,9 +36,30 @@ export interface CheckPlan extends DrillSelection {
   readonly ignore: readonly FindingCode[];
   readonly imported?: Imported;
   readonly saveDir?: string;
+  /** Of the file that holds the accepted errors. */
+  readonly baselineName: string;
+  readonly accept?: true;
 }
 
-export function planCheck({ only, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
+export const planCheck = (request: CheckRequest): CheckPlan =>
+  withSection(request, request.experiment, (options) => {
+    const plan = planDrills(options);
+    for (const drill of plan.drills)
+      checkRunnable('real', asExperiment(drillSettings(drill, plan.target, ASSUMED_TIMINGS)));
+    if (plan.saveDir !== undefined)
+      prepareToSaveDrills(
+        plan.saveDir,
+        plan.drills.map(({ name }) => name),
+      );
+    return plan;
+  });
+
+/** Refuses what is wrong with the experiment's `check:` section, whatever programs this machine has. */
+export function validateSection(experiment: Experiment): void {
+  if (experiment.check) withSection({ command: [], experiment }, experiment, planDrills);
+}
+
+function planDrills({ only, accept, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
   if (experiment) refuseUnlessDrilled(experiment);
   const all = DRILLS[experiment?.kind ?? 'http'];
   const base = experiment && withRequestOptions(baseOf(experiment), options);
@@ -55,20 +78,20 @@ export function planCheck({ only, save: saveDir, experiment, ...options }: Check
     stop: 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined,
     pid1Coverage: asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled',
   };
-  const { drills, notTried } = selectDrills(all, target, only);
-  const planned = drills.map((drill) => drillSettings(drill, target, ASSUMED_TIMINGS));
-  for (const written of planned) checkRunnable('real', asExperiment(written));
+  const { drills, isPartial, notTried } = selectDrills(all, target, only);
+  for (const drill of drills) asExperiment(drillSettings(drill, target, ASSUMED_TIMINGS));
   const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
-  const names = planned.map(({ name }) => name);
-  if (saveDir !== undefined) prepareToSaveDrills(saveDir, names);
   return {
     target,
     subject: base?.label ?? shownCommand([given.image ?? [], given.command].flat(), asGiven.secrets),
     drills,
+    isPartial,
     notTried: [...notTried, ...otherRoutes],
     ignore,
     imported: asGiven.imported,
     saveDir,
+    baselineName: experiment?.name ?? nameOfCommand(given, asGiven.secrets),
+    accept,
   };
 }
 

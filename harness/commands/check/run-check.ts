@@ -3,9 +3,13 @@
 import type { Sink } from '../../core/history/events.js';
 import { INTERRUPTED } from '../../judge/gap.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
+import { displayPath } from '../../storage/files/text-file.js';
+import { checkResultsFolder } from '../../storage/store/results-folder.js';
 import type { Run, RunRequest } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
 import { suiteInfo } from '../run/suite-info.js';
+import { against, notCompared, updated } from './baseline/compare.js';
+import { checkBaselineFile, type Entry, readEntries, updateEntries } from './baseline/file.js';
 import { check } from './check.js';
 import type { DrillResult } from './drill-result.js';
 import { removePidFiles } from './pid-files.js';
@@ -29,9 +33,12 @@ export interface RunCheckOptions {
 }
 
 export async function runCheck(
-  { target, subject, drills, notTried, ignore, saveDir }: CheckPlan,
+  { target, subject, drills, isPartial, notTried, ignore, saveDir, baselineName, accept }: CheckPlan,
   { resultsDir, signal, observer }: RunCheckOptions,
 ): Promise<CheckSummary> {
+  if (accept) checkResultsFolder(resultsDir, ['baselines']);
+  const file = checkBaselineFile(resultsDir, baselineName);
+  const stored = readEntries(file);
   const suite = suiteInfo({ command: 'check', subject });
   const allRuns: Run[] = [];
   const run = async (request: RunRequest): Promise<Run | undefined> => {
@@ -46,17 +53,32 @@ export async function runCheck(
     return result && allRuns.at(-1);
   };
   const beganEpochMs = Date.now();
-  const results = await check(target, drills, { run, finished: (drill) => observer?.drilled(drill) });
+  const gate = { entries: stored ?? [], accept };
+  const strict = await check(target, drills, { run, finished: (drill) => observer?.drilled(drill) }, gate);
   removePidFiles(
     allRuns.map(({ history }) => history),
     target.command,
     process.cwd(),
     beganEpochMs,
   );
-  const soFar = summariseCheck(results, notTried, ignore);
-  // An abort between two drills leaves no partial run to keep the check from passing.
-  const unfinished = results.length < drills.length && (soFar.verdict === 'pass' || results.length === 0);
-  const summary = unfinished ? { ...soFar, ...INTERRUPTED } : soFar;
+  const judge = (accepted: readonly Entry[]): { results: DrillResult[]; summary: CheckSummary } => {
+    const results = against(accepted, strict, gate.entries);
+    const unknown = notCompared(gate.entries, strict).map(
+      ({ code, drill }) => `whether the accepted ${code} is gone from ${drill}`,
+    );
+    const soFar = summariseCheck(results, [...unknown, ...notTried], ignore);
+    // An abort between two drills leaves no partial run to keep the check from passing.
+    const unfinished = results.length < drills.length && (soFar.verdict === 'pass' || results.length === 0);
+    return { results, summary: unfinished ? { ...soFar, ...INTERRUPTED } : soFar };
+  };
+
+  const found = updated(gate.entries, strict);
+  // An empty file would claim that the drills which --only left out find nothing.
+  const saysNothing = !stored && found.length === 0 && isPartial;
+  const written = accept && !signal?.aborted && !saysNothing && judge(found).summary.verdict === 'pass';
+  if (written) await updateEntries(file, (entries) => updated(entries, strict));
+  const { results, summary: judged } = judge(written ? found : gate.entries);
+  const summary = { ...judged, baseline: (stored ?? accept) && { file: displayPath(file), written } };
 
   storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
   observer?.summarised(summary, results);

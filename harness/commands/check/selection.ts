@@ -7,6 +7,8 @@ import type { Drill } from './drill.js';
 
 export interface DrillSelection {
   readonly drills: readonly Drill[];
+  /** --only leaves some out. */
+  readonly isPartial: boolean;
   /** What is left out, and how to put it in. */
   readonly notTried: readonly string[];
 }
@@ -33,6 +35,7 @@ export function selectDrills(all: readonly Drill[], target: CheckTarget, only?: 
   const leftOut = fit.filter((drill) => !drills.includes(drill)).map(({ name }) => name);
   return {
     drills,
+    isPartial: leftOut.length > 0,
     notTried: [
       ...(leftOut.length > 0 ? [`${leftOut.join(', ')} (left out by --only)`] : []),
       ...unfit.map((drill) => `${drill.name} (${drill.unfitFor?.(target)})`),

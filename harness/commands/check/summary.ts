@@ -9,12 +9,20 @@ import type { Judgement } from '../../kinds/experiment/result.js';
 import { asDrill, type DrillResult, describeErrors } from './drill-result.js';
 
 export interface CheckSummary<Drill extends Judgement = Judgement> extends StatedDecision {
-  /** One entry for each drill. A finding is listed under the first drill that shows it at its worst, and no other. */
+  /** One entry for each drill. A finding is listed under the first drill that shows it at its worst, and no other, unless only some drills have it accepted. */
   readonly runs: readonly Drill[];
   readonly findings: readonly (Finding & { readonly drill: string })[];
   /** The codes of --ignore, each with the drill that showed it, if one did. */
   readonly ignored: readonly { readonly code: FindingCode; readonly drill: string | null }[];
   readonly notTried: readonly string[];
+  /** The accepted errors that their drills no longer show. */
+  readonly gone: readonly { readonly code: FindingCode; readonly drill: string }[];
+  /** The file of accepted errors, if there is one or `--accept` was given. */
+  readonly baseline?: {
+    readonly file: string;
+    /** Under `--accept`: whether the file was written. */
+    readonly written?: boolean;
+  };
 }
 
 export function summariseCheck(
@@ -36,7 +44,15 @@ export function summariseDrills<Drill extends Judgement>(
   const all = drills
     .flatMap(({ name, findings }) => findings.map((finding) => ({ ...finding, drill: name })))
     .sort(bySeverity);
-  const firsts = all.filter(({ code }, index) => all.findIndex((each) => each.code === code) === index);
+  const firsts = all.filter(
+    (finding) =>
+      finding ===
+      all.find(
+        ({ code, severity, acceptedBy }) =>
+          code === finding.code &&
+          (severity !== finding.severity || (acceptedBy === 'baseline') === (finding.acceptedBy === 'baseline')),
+      ),
+  );
   const findings = firsts.filter(({ code }) => !ignore.includes(code));
   const runs = drills.map((run) => ({
     ...run,
@@ -53,6 +69,7 @@ export function summariseDrills<Drill extends Judgement>(
     reasonCode: first?.reasonCode,
     runs,
     findings,
+    gone: drills.flatMap(({ name, gone = [] }) => gone.map((code) => ({ code, drill: name }))),
     ignored: ignore.map((code) => ({ code, drill: firsts.find((finding) => finding.code === code)?.drill ?? null })),
   };
 }

@@ -11,12 +11,12 @@ import { isWrite, mergedHeaders, routeOf } from '../../engine/load/route.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import { experimentFrom } from '../../kinds/experiment/parse.js';
+import { CHECK_DEFAULTS, optionSetting } from '../../kinds/http/check-options.js';
 import { WRITE_METRICS } from '../../kinds/http/writes/metrics.js';
 import { applyPlatform } from '../../storage/files/apply-platform.js';
 import type { BaseExperiment } from './base-experiment.js';
 import type { CheckTarget, Section } from './check-target.js';
 import { findingsGate } from './findings-gate.js';
-import { CHECK_DEFAULTS, optionSetting } from './options.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 
 /** What one drill adds to the target. */

@@ -7,7 +7,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { suiteIdOf } from '../../storage/store/stored-run.js';
 import { type CheckSummary, summariseDrills } from '../check/summary.js';
 
-export interface Conclusion extends StatedDecision, Partial<Pick<CheckSummary, 'findings'>> {
+export interface Conclusion extends StatedDecision, Partial<Pick<CheckSummary, 'findings' | 'gone'>> {
   readonly runs: readonly RunResult[];
   /** The runs whose own verdicts count. The others were samples or trials, and their command's answer counts for them. */
   readonly deciding: readonly StatedDecision[];
@@ -36,7 +36,7 @@ export function conclude(
 
   const [check] = commands.length === 1 && gaps.length === 0 ? checks : [];
   const { verdict, reason, reasonCode } = check ?? overall([...gaps, ...deciding]);
-  return { verdict, reason, reasonCode, findings: check?.findings, runs, deciding, gaps };
+  return { verdict, reason, reasonCode, findings: check?.findings, gone: check?.gone, runs, deciding, gaps };
 }
 
 /** What `tune` or `accept` made of these runs of one experiment. */

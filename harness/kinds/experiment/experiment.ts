@@ -1,5 +1,6 @@
 import type { WorldSpec } from '../../core/world/spec.js';
 import type { JudgedExperiment } from '../../judge/judged-experiment.js';
+import type { CheckSection } from '../http/check-section.js';
 import type { KINDS } from '../index.js';
 import type { Imported } from './imported.js';
 import type { AnyKind, KindName } from './names.js';
@@ -19,6 +20,8 @@ interface ExperimentOf<Name extends KindName> extends Omit<JudgedExperiment, 'se
   /** The folder that relative paths and commands start from. */
   readonly dir: string;
   readonly settings: Parameters<Plans<Name>>[0];
+  /** The `check:` section, which is not among the settings. */
+  readonly check?: CheckSection;
   /** The settings as a run uses them, with units turned into numbers. */
   readonly plan: ReturnType<Plans<Name>>;
 }

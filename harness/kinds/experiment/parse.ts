@@ -31,10 +31,12 @@ export function experimentFrom(
   return withMaskedProblems(secrets, () => {
     const kind = parseOrThrow(source, kindKey, valueAt(source.value, ['kind']), ['kind']);
     const [definition, schema] = [kindNamed(kind), schemaOf(kind)];
-    const settings = parseOrThrow(source, schema, source.value);
+    // The options of `check` shape no run, so they are neither stored with one nor part of its baseline.
+    const { check, ...others }: { check?: unknown } = parseOrThrow(source, schema, source.value);
+    const settings: object = others;
     const plan = definition.plan(settings);
     const placeOf: YamlSource['placeOf'] = (path) => maskedPlace(source.placeOf(path), secrets);
-    return { kind, name, dir, definition, schema, settings, plan, placeOf, secrets } as Experiment;
+    return { kind, name, dir, definition, schema, settings, check, plan, placeOf, secrets } as Experiment;
   });
 }
 

@@ -24,6 +24,7 @@ import type { ProcessSettings } from '../shared/process/plan.js';
 import type { RequestSections } from './check-placeholders.js';
 import { checkPlaceholders } from './check-placeholders.js';
 import { checkAgainstProtocol } from './check-protocol.js';
+import { checkSection } from './check-section.js';
 import { HTTP_METRICS } from './metrics.js';
 import { WRITE_METRICS } from './writes/metrics.js';
 
@@ -57,6 +58,7 @@ export function httpSchema(findingCodes: readonly string[]) {
       .array(oneOf(Object.keys(HTTP_METRICS)))
       .nullish()
       .describe('Metrics that honestly depend on the machine.'),
+    check: checkSection().optional().describe('Options of `exitdrill check --experiment`. No other command uses them.'),
     sim: sim.prefault({}).describe('What the simulated world assumes.'),
   }).superRefine(checkHttp);
 }

@@ -3,6 +3,7 @@ import { sentence } from '../../core/primitives/format.js';
 import { type Verdict, worstFirst } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { seriesOf } from '../../storage/store/stored-run.js';
+import { findingLabel } from '../text/accepted-errors.js';
 import { isSurprising, type ShownExit, shownExits } from '../text/exits.js';
 import { markdownText } from '../text/markdown-text.js';
 import {
@@ -32,7 +33,7 @@ export function render(summary: SuiteSummary): string {
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
     `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
-    ...[titleOf(run), sourceOf(run), describeOutcomes(run), run.findings.map(({ code }) => code).join(', ')].map(
+    ...[titleOf(run), sourceOf(run), describeOutcomes(run), run.findings.map(findingLabel).join(', ')].map(
       markdownText,
     ),
   ]);

@@ -6,6 +6,7 @@ import { type Difference, describeDifference } from '../../judge/baseline/compar
 import type { Finding } from '../../judge/rule.js';
 import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { findingLabel } from '../text/accepted-errors.js';
 import { drillLosses } from '../text/drill-losses.js';
 import type { Filter } from '../timeline/badges.js';
 import { type Markup, markup } from '../timeline/markup.js';
@@ -16,8 +17,8 @@ export function verdictBadge(verdict: Verdict): Markup {
   return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${verdict}</span>`;
 }
 
-export function findingChip({ code, severity }: Pick<Finding, 'code' | 'severity'>): Markup {
-  return markup`<code class="chip ${severity}" title="${severity}">${code}</code>`;
+export function findingChip(finding: Finding): Markup {
+  return markup`<code class="chip ${finding.severity}" title="${finding.severity}">${findingLabel(finding)}</code>`;
 }
 
 /** A total that links to the requests that it counts. */

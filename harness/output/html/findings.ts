@@ -4,7 +4,7 @@ import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { everyFix } from '../../kinds/http/platform-fixes.js';
-import { describeAcceptedBy } from '../text/accepted-errors.js';
+import { describeAcceptedBy, findingLabel } from '../text/accepted-errors.js';
 import { isSurprising } from '../text/exits.js';
 import { titleOf } from '../text/suite-summary.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
@@ -42,7 +42,7 @@ export function findingsSection(cards: readonly Card[]): Content {
   const concerning = cards.filter(({ result }) => result.verdict !== 'pass' || result.suite?.command === 'check');
   const found = concerning.flatMap((card) => card.result.findings.map((finding) => ({ ...finding, card })));
   const told = new Set<RunResult>();
-  const blocks = [...group(found.toSorted(bySeverity), ({ code }) => code).values()].map((alike) => {
+  const blocks = [...group(found.toSorted(bySeverity), findingLabel).values()].map((alike) => {
     const links = alike
       .slice(0, MOST_RUNS_NAMED)
       .map(({ card }, index) => markup`${index > 0 && ', '}<a href="#${card.id}">${titleOf(card.result)}</a>`);
@@ -55,7 +55,11 @@ export function findingsSection(cards: readonly Card[]): Content {
     told.add(result);
     return [
       exitBlocks({ ...result, exits: crashes, exitsLeftOut: undefined }),
-      findingBlock(first, markup`in ${links}${more}`, fixesByLanguage(first.code)),
+      findingBlock(
+        first,
+        markup`in ${links}${more}${first.acceptedBy && `, ${describeAcceptedBy(first.acceptedBy)}`}`,
+        fixesByLanguage(first.code),
+      ),
     ];
   });
   return blocks.length > 0 && markup`<section><h2>Findings</h2><div class="findings">${blocks}</div></section>`;

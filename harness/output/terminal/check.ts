@@ -1,5 +1,6 @@
 import type { DrillResult } from '../../commands/check/drill-result.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
+import { mapDefined } from '../../core/primitives/amounts.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
 import { exitsOfDrills } from './exits.js';
@@ -17,7 +18,10 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
     return blocks(exits.get(name), drilled && exits.get(name) && adviceOnExit(drilled));
   };
   const withoutFindings = summary.runs.filter(({ findings }) => findings.length === 0);
-  const shown = summary.findings.map((finding, index, all) => {
+  // An accepted error gets one line, so that a new one stands out.
+  const accepted = summary.findings.filter(({ acceptedBy }) => acceptedBy === 'baseline');
+  const others = summary.findings.filter((finding) => !accepted.includes(finding));
+  const shown = others.map((finding, index, all) => {
     const run = runs.find(({ result }) => result.name === finding.drill);
     const isFirstOfDrill = all.findIndex(({ drill }) => drill === finding.drill) === index;
     const timeline =
@@ -34,25 +38,57 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       ...evidence,
     );
   });
-  const worst = summary.findings.find(({ severity }) => severity !== 'note');
+  const worst = others.find(({ severity }) => severity !== 'note');
   return blocks(
     ...withoutFindings.map(({ name }) => exitsIn(name)),
     ...shown,
-    summary.ignored.length > 0 && [
-      paragraph('Ignored:'),
-      ...summary.ignored.map(({ code, drill }) =>
-        hanging(colour.dim('-'), `${code} (${drill ? `found in ${drill}` : 'not found'})`, 4),
-      ),
-    ],
-    summary.notTried.length > 0 && [
-      paragraph('Not tried:'),
-      ...summary.notTried.map((gap) => hanging(colour.dim('-'), colour.dim(sanitise(gap)), 4)),
-    ],
+    listed(
+      'Accepted:',
+      accepted.map(({ code, drill, message }) => `${code}, in ${drill}: ${sanitise(message)}`),
+    ),
+    listed(
+      'Gone:',
+      summary.gone.map(({ code, drill }) => `${code}, from ${drill}`),
+    ),
+    listed(
+      'Ignored:',
+      summary.ignored.map(({ code, drill }) => `${code} (${drill ? `found in ${drill}` : 'not found'})`),
+    ),
+    listed(
+      'Not tried:',
+      summary.notTried.map((gap) => colour.dim(sanitise(gap))),
+    ),
+    mapDefined(aboutBaseline(summary), (text) => paragraph(sanitise(text))),
     [
       verdictLine(summary),
       ...(worst ? [`  ${colour.dim(`For fixes by language: exitdrill explain ${worst.code}`)}`] : []),
     ],
   );
+}
+
+const listed = (heading: string, items: readonly string[]): string[] | false =>
+  items.length > 0 && [paragraph(heading), ...items.map((item) => hanging(colour.dim('-'), item, 4))];
+
+function aboutBaseline({ baseline, verdict, runs, gone }: CheckSummary): string | undefined {
+  if (!baseline) return undefined;
+  const { file, written } = baseline;
+  if (written) return `Wrote ${file}. Commit it, and later checks fail only on new errors.`;
+  if (written === false) {
+    const why =
+      verdict === 'inconclusive' || runs.some((run) => run.verdict === 'inconclusive')
+        ? 'not every drill gave an answer'
+        : verdict === 'pass'
+          ? 'not every drill ran'
+          : 'the server must start, and answer with no fault, for its drills to count';
+    return `Nothing was accepted, and ${file} was not written: ${why}.`;
+  }
+  const next =
+    verdict === 'fail'
+      ? ' Fix what is new, or add it with --accept.'
+      : gone.length > 0
+        ? ' Use --accept to remove what is gone, so that it cannot come back unnoticed.'
+        : '';
+  return `Compared with ${file}.${next}`;
 }
 
 function adviceOnExit(drilled: DrillResult): string | undefined {

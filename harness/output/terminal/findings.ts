@@ -11,7 +11,7 @@ export function findingHeading({ severity, code }: Pick<Finding, 'severity' | 'c
 export function describeFinding(finding: Finding, aside = ''): string {
   const part = (label: string, text: string): string => hanging(colour.dim(label.padEnd(5)), sanitise(text), 4);
   const { fixFor, acceptedBy } = finding;
-  const remark = aside || describeAcceptedBy(acceptedBy);
+  const remark = [aside, describeAcceptedBy(acceptedBy)].filter(Boolean).join(', ');
   return [
     `  ${findingHeading(finding)}${remark && `  ${colour.dim(remark)}`}`,
     part('Seen', finding.message),

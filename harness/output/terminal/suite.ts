@@ -1,5 +1,6 @@
 import { formatNumber, sentence, withFullStop } from '../../core/primitives/format.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { findingLabel } from '../text/accepted-errors.js';
 import { describeJudged, describeRegression, noticesOf, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { wordFor } from '../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
@@ -20,7 +21,7 @@ export function describeSuite(summary: SuiteSummary): string {
         count > 0 ? OUTCOME_PAINT[look](`${formatNumber(count)} ${wordFor(outcome)}`) : [],
       )
       .join(', '),
-    run.findings.map(({ code, severity }) => SEVERITY_PAINT[severity](code)).join(', '),
+    run.findings.map((finding) => SEVERITY_PAINT[finding.severity](findingLabel(finding))).join(', '),
   ]);
   const regressions = trends.flatMap((trend) => {
     const regression = describeRegression(trend);

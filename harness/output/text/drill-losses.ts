@@ -14,9 +14,11 @@ export function drillLosses(
 ): { readonly text: string; readonly look?: Outcome }[] {
   const whyAllowed = findings.some(({ code }) => ignored.includes(code))
     ? 'allowed by --ignore'
-    : findings.some(({ severity, code }) => severity === 'warning' && LOSSY_WARNINGS.includes(code))
-      ? 'only a warning'
-      : undefined;
+    : findings.some(({ acceptedBy }) => acceptedBy === 'baseline')
+      ? 'accepted'
+      : findings.some(({ severity, code }) => severity === 'warning' && LOSSY_WARNINGS.includes(code))
+        ? 'only a warning'
+        : undefined;
   const wordsFor = (loss: LossGroup): string =>
     unavoidable(loss) ?? (verdict === 'pass' ? `${loss.outcome} (${whyAllowed ?? whyFair(loss)})` : loss.outcome);
   return [...group(losses, wordsFor)].map(([words, [first, ...others]]) => {

@@ -13,6 +13,9 @@ export interface JsonFormat<Value> {
 /** Reads and validates a file that exitdrill stored, since users and tools may have changed it. */
 export function readJsonFile<Value>(file: string, { schema, noun, version, fix }: JsonFormat<Value>): Value {
   const text = readTextFile(file);
+  const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})/.test(line));
+  if (marker >= 0)
+    throw fileError(file, `has the marker of a merge conflict on line ${marker + 1}. Resolve the conflict.`);
   let value: { readonly version?: unknown } | null;
   try {
     value = JSON.parse(text);

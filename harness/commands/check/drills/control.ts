@@ -10,6 +10,7 @@ import { BURST, OUTCOMES, RESTART } from './shared/parts.js';
 export const control: Drill = {
   name: 'control',
   description: 'No fault: load the moment it is ready, and again later.',
+  races: true,
   // So that a server on the wrong port does not cost a minute.
   firstReadyTimeout: '6s',
   spec: ({ watchesLonger }) => ({

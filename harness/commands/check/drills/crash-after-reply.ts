@@ -11,6 +11,7 @@ export const crashAfterReply: Drill = {
   },
   skipAfter: ['port-not-reusable', 'confirmed-write-lost'],
   shows: ['confirmed-write-lost', 'duplicate-effect'],
+  races: true,
   spec(timings, { base }) {
     // Only a server whose clients retry must be ready for that.
     const retrying = base?.retries ? { retries: 10, retryAfter: formatMs(Math.max(100, timings.startMs / 2)) } : {};

@@ -1,5 +1,5 @@
+import { CHECK_DEFAULTS } from '../../../kinds/http/check-options.js';
 import type { Drill } from '../drill.js';
-import { CHECK_DEFAULTS } from '../options.js';
 import { probeKeysOf } from '../protocol-options.js';
 import { afterWarmUp, BURST, formatMs, OUTCOMES, rateFor } from './shared/parts.js';
 

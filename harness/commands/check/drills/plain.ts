@@ -59,6 +59,9 @@ export const plain: Drill = {
       ? 'the machine was too busy to catch a request under way'
       : 'no request could be caught under way; give --path a slower route';
   },
+  couldShow: (code, history, { worker, load }) =>
+    (code !== 'ready-while-stopping' || worker.ready.http !== undefined) &&
+    (load[0]?.request.holdBackMs !== undefined || !signalWasLate(history)),
   notTried: (history, plan) => [
     plan.load[0]?.request.holdBackMs !== undefined &&
       `a slow request during the stop: ${standIn(history, plan)} (--path to a slower route)`,

@@ -7,6 +7,7 @@ export const reload: Drill = {
   description: 'The reload signal, under steady load.',
   option: { given: ({ reload }) => reload, usage: '--reload SIGNAL', tries: 'a reload' },
   shows: ['reload-loses-requests', 'reload-ignored'],
+  races: true,
   spec: (timings, { reload }) => {
     const reloadMs = 1500 + 2 * timings.startMs + timings.burstMs;
     return {

@@ -5,5 +5,6 @@ export const steadyLoad: Drill = {
   name: 'steady-load',
   description: 'New connections keep coming across the signal.',
   skipAfter: NO_DRAIN,
+  races: true,
   spec: (timings) => steadySpec(timings),
 };

@@ -19,6 +19,7 @@ export const upgrade: Drill = {
   },
   followUps: [AWAIT_GRACE],
   advice: 'Check that --upgrade names a WebSocket route',
+  couldShow: (code, history) => code !== 'websocket-messages-lost' || history.all('message-replied').length > 0,
   notTried: (history, { load }) => [
     history.all('message-replied').length === 0 &&
       `messages during the stop (${load[0]?.messages ? 'none got a reply' : '--message TEXT'})`,

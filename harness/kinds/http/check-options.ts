@@ -1,6 +1,6 @@
 /**
- * The options of `check`, under the library's names. The flags, the library's checks and types, and the names in messages
- * all come from here. `--help` loads this file, so it imports nothing.
+ * The options of `check`, under the library's names. The flags, an experiment's `check:` section, the library's checks and
+ * types, and the names in messages all come from here. `--help` loads this file, so it imports nothing.
  */
 
 /** `ready` and `routingLag` are for when the option is given with no value. */
@@ -9,6 +9,7 @@ export const CHECK_DEFAULTS = { path: '/', method: 'GET', ready: '/health', rout
 /** What each type of option holds, once the command or the library has read it. */
 export interface OptionValues {
   text: string;
+  file: string;
   duration: string;
   switch: true;
   list: readonly string[];
@@ -50,11 +51,11 @@ function option<Type extends keyof OptionValues>(
 export const CHECK_OPTIONS = {
   /** Starts the server, in the working directory. A list is run directly; a command line in one string, under sh. */
   command: option('command', '', '', 'worker.command'),
-  /** In place of `command`: the experiment whose worker, services, login, request and audit are drilled. */
+  /** In place of `command`: the experiment whose worker, services, login, request and audit are drilled. Its `check` section gives options. */
   experiment: option(
     'experiment',
     '--experiment <file>',
-    'take the worker, services, login, request and audit from an experiment, in place of a command',
+    'take the worker, services, login, request, audit and check: options from an experiment, in place of a command',
   ),
   /** An image to run with docker or podman. `command` then replaces its CMD. */
   image: option(
@@ -82,10 +83,10 @@ export const CHECK_OPTIONS = {
     'worker.tls.serverName',
   ),
   /** A client certificate in PEM format. */
-  clientCert: option('text', '--client-cert <file>', 'a client certificate in PEM format', 'worker.tls.cert'),
+  clientCert: option('file', '--client-cert <file>', 'a client certificate in PEM format', 'worker.tls.cert'),
   /** The certificate's key, unless it is in the same file. */
   clientKey: option(
-    'text',
+    'file',
     '--client-key <file>',
     "the certificate's key, unless it is in the same file",
     'worker.tls.key',
@@ -130,7 +131,7 @@ export const CHECK_OPTIONS = {
   profile: option('profile', '--profile <platform>', '', 'supervisor.profile'),
   /** Takes the stop settings from a manifest, Dockerfile, Compose file, unit file, or supervisord or pm2 config. */
   from: option(
-    'text',
+    'file',
     '--from <file>',
     'take the stop settings from a manifest, Dockerfile, Compose file, unit file, or supervisord or pm2 config',
     'supervisor.from',
@@ -200,9 +201,11 @@ export const CHECK_OPTIONS = {
   ignore: option('findings', '--ignore <codes>', 'findings that fail nothing, separated by commas'),
   /** Runs just these drills, after the control. */
   only: option('list', '--only <drills>', 'run just these, separated by commas, after the control'),
+  /** Stores the errors that are found under `resultsDir`, so that later checks fail only on new ones. */
+  accept: option('switch', '--accept', 'store the errors that are found, so that later checks fail only on new ones'),
   /** Writes the drills to this folder as experiments. */
   save: option('text', '--save <dir>', 'write the drills there as experiments'),
-  /** Holds `runs/`. Default: `results`. */
+  /** Holds `runs/` and `baselines/`. Default: `results`. */
   resultsDir: option('text', '--results <dir>'),
 };
 
