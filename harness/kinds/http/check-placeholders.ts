@@ -5,6 +5,7 @@ import { addIssue } from '../../core/config/objects.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
 import { leavesOf } from '../../core/primitives/key-path.js';
 import { isMisspelt, suggest } from '../../core/primitives/suggest.js';
+import type { InvariantsSettings } from '../../engine/audit/invariants/schema.js';
 import type { AuditSettings } from '../../engine/audit/schema.js';
 import type { login } from '../../engine/load/login/schema.js';
 import { BUILT_IN_NAMES, placeholdersIn } from '../../engine/load/placeholders.js';
@@ -17,12 +18,22 @@ export interface RequestSections extends ServicesSettings {
   readonly load: PhaseSettings | PhaseSettings[];
   readonly login?: z.output<typeof login>;
   readonly audit?: AuditSettings;
+  readonly invariants?: InvariantsSettings;
 }
 
-export function checkPlaceholders({ load, login, audit, services }: RequestSections, context: z.RefinementCtx): void {
+export function checkPlaceholders(
+  { load, login, audit, invariants, services }: RequestSections,
+  context: z.RefinementCtx,
+): void {
   const phases = [load].flat();
   // A plain load keeps no values, so any other word in braces is the user's own text, and is sent as it is.
-  if (!login && !audit && !services && phases.every(({ mix, flow, json }) => !mix && !flow && json === undefined))
+  if (
+    !login &&
+    !audit &&
+    !invariants &&
+    !services &&
+    phases.every(({ mix, flow, json }) => !mix && !flow && json === undefined)
+  )
     return;
 
   const ofLogin = [...BUILT_IN_NAMES];
@@ -61,5 +72,7 @@ export function checkPlaceholders({ load, login, audit, services }: RequestSecti
       check(step, [...path, 'flow', number], 'path', [...ofLogin, ...keptBy(phase.flow?.slice(0, number))], ofFlow);
     for (const [name, route] of Object.entries(phase.mix ?? {})) check(route, [...path, 'mix', name]);
   }
+  for (const [name, { http, headers }] of Object.entries(invariants ?? {}))
+    check({ path: http, headers }, ['invariants', name], 'http');
   if (audit) check({ path: audit.http, headers: audit.headers }, ['audit'], 'http');
 }

@@ -19,7 +19,7 @@ const HTTP1_HEADERS = ['te', 'proxy-connection', 'http2-settings'];
 type Settings = RequestSections & { readonly worker: ProtocolSettings; readonly expect?: object };
 
 export function checkAgainstProtocol(
-  { worker: { protocol = 'http' }, load, login, audit, expect = {} }: Settings,
+  { worker: { protocol = 'http' }, load, login, audit, invariants = {}, expect = {} }: Settings,
   context: z.RefinementCtx,
 ): void {
   const isGrpc = protocol === 'grpc';
@@ -68,12 +68,13 @@ export function checkAgainstProtocol(
     checkStatus(step.okStatus, under);
   }
   if (isHttp2(protocol))
-    for (const [path, value] of leavesOf({ load, login, audit })) {
+    for (const [path, value] of leavesOf({ load, login, audit, invariants })) {
       const name = path.at(-2) === 'headers' ? String(path.at(-1)).toLowerCase() : '';
       if (HTTP1_HEADERS.includes(name) && !(name === 'te' && value === 'trailers'))
         addIssue(context, 'is a header that HTTP/2 forbids. Leave it out.', ...path);
     }
   checkPath(audit?.http, ['audit', 'http']);
+  for (const [name, { http }] of Object.entries(invariants)) checkPath(http, ['invariants', name, 'http']);
   if (!phases.some(({ messages }) => messages))
     for (const metric of keysGiven<string>(expect, Object.keys(MESSAGE_METRICS)))
       addIssue(

@@ -28,10 +28,11 @@ export function probeProtocols(
   });
 }
 
-/** A login is the first to meet a wrong protocol, so its refusal says so. */
+/** A login, or an invariant's route, is the first to meet a wrong protocol, so its refusal says so. */
 export function refusingWithProtocol(context: RunContext): Refuse {
   return (path, message) => {
-    if (path[0] !== 'login' || path.includes('keep')) return context.refuse(path, message);
+    const isRequest = path[0] === 'login' ? !path.includes('keep') : path[0] === 'invariants' && path[2] === 'http';
+    if (!isRequest) return context.refuse(path, message);
     probeProtocols(context, (seen) => {
       const mismatch = seen && mismatchIn(seen, context.plan.worker.protocol);
       context.refuse(path, mismatch ? `${mismatch.cause} ${mismatch.fix}` : message);

@@ -20,6 +20,7 @@ import { worker } from '../../engine/supervisor/worker-schema.js';
 import { expectKeys } from '../../judge/expect-schema.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkProcessSettings } from '../shared/process/check-settings.js';
+import { checkInvariants } from '../shared/process/invariants.js';
 import type { ProcessSettings } from '../shared/process/plan.js';
 import type { RequestSections } from './check-placeholders.js';
 import { checkPlaceholders } from './check-placeholders.js';
@@ -69,6 +70,10 @@ function checkHttp(
 ): void {
   const { memory } = settings.supervisor;
   checkProcessSettings(settings, true, context);
+  const startsAtLaunch = [settings.load].flat().map(phasePlan)[0]?.start.on === 'launch';
+  const beforeReady =
+    'cannot be asked before a load that does not wait for the worker. Use a command, or remove load.start.';
+  checkInvariants(settings, startsAtLaunch ? beforeReady : undefined, context);
   checkPlaceholders(settings, context);
   checkAgainstProtocol(settings, context);
   // A misspelt {id} would only be reported again.

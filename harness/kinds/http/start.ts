@@ -1,7 +1,7 @@
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
-import { prepareInvariants, tryBeforeLoad } from '../../engine/audit/invariants/try-invariants.js';
+import { Invariants } from '../../engine/audit/invariants/try-invariants.js';
 import { prepareAudit } from '../../engine/audit/run-audit.js';
 import { injectFault } from '../../engine/faults/inject.js';
 import { closeIdleDuringStops } from '../../engine/load/close-idle.js';
@@ -18,37 +18,36 @@ import { HttpRunEnd } from './run-end.js';
 
 /** Starts the services, the replicas, the faults and the load. Runs the audit and the invariants at the end. */
 export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource, 'placeOf'>): void {
-  const { invariants } = plan;
+  const invariants = new Invariants(world, plan.invariants);
   // Load that starts at the launch does not wait for a worker, so nothing else may.
   const startsAtLaunch = plan.load[0]?.start.on === 'launch';
   const startWork = (prepared: Prepared): void => {
     const context = startWorkers(prepared, plan);
-    const runEnd = new HttpRunEnd(world, context.replicaSet, finisher(context, plan));
+    const runEnd = new HttpRunEnd(world, context.replicaSet, finisher(context, plan, invariants));
     for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
     closeIdleDuringStops(context);
     completeHeldBackAfterSignals(context);
     const ofLoad = { ...context, refuse: refusingWithProtocol(context) };
-    const beforeLoad = (then: () => void): void => tryBeforeLoad(ofLoad, invariants, then);
+    const beforeLoad = (then: () => void): void => invariants.tryBeforeLoad(ofLoad, then);
     const loadEnded = (reason: 'settled' | 'never-ready'): void => {
       if (reason === 'settled') runEnd.settleLoad();
       else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));
     };
-    driveLoad(ofLoad, loadEnded, invariants.length > 0 && !startsAtLaunch ? beforeLoad : undefined);
+    driveLoad(ofLoad, loadEnded, plan.invariants.length > 0 && !startsAtLaunch ? beforeLoad : undefined);
   };
   prepareRun(world, plan, source, (prepared) =>
-    tryBeforeLoad(prepared, startsAtLaunch ? invariants : [], () => startWork(prepared)),
+    startsAtLaunch ? invariants.tryBeforeLoad(prepared, () => startWork(prepared)) : startWork(prepared),
   );
   const auditMs = plan.audit && plan.deadlineMs === undefined ? plan.audit.withinMs + plan.audit.timeoutMs : 0;
   endAtDeadline(world, deadlineMs(plan) + auditMs);
 }
 
 /** Returns what to do once the load and the faults are over. */
-function finisher(context: RunContext, plan: HttpPlan): () => void {
+function finisher(context: RunContext, plan: HttpPlan, invariants: Invariants): () => void {
   const { world } = context;
   const awaitRecovery = plan.faults.some(({ service }) => service !== undefined) ? watchRecovery(context) : undefined;
   const runAudit = plan.audit && prepareAudit(context, plan.audit);
-  const tryInvariants = prepareInvariants(context, plan.invariants);
-  const complete = (): void => tryInvariants(() => recordEnd(world, { reason: 'complete' }));
+  const complete = (): void => invariants.tryAfterFaults(context, () => recordEnd(world, { reason: 'complete' }));
   const audit = runAudit ? () => runAudit(complete) : complete;
   let lostBeforeFaults = false;
   let faultFired = false;

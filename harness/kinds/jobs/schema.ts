@@ -11,6 +11,7 @@ import { processKeys, ready } from '../../engine/supervisor/worker-schema.js';
 import { expectedValue, expectKeys } from '../../judge/expect-schema.js';
 import { addIssueIfGiven, commonKeys } from '../shared/common-keys.js';
 import { checkProcessSettings } from '../shared/process/check-settings.js';
+import { checkInvariants } from '../shared/process/invariants.js';
 import { replicasStarted } from '../shared/process/plan.js';
 import { JOBS_METRICS } from './metrics.js';
 
@@ -81,6 +82,7 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
     notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
     notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
     checkProcessSettings(settings, deploys, context);
+    checkInvariants(settings, whyNoRoute(settings), context);
     faults?.forEach(({ when, needsInFlight, patience }, index) => {
       for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
         if (when[key] !== undefined)
@@ -99,5 +101,19 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
     if (expect?.inspected && !inspect)
       addIssue(context, 'has nothing to report them. Add inspect: { command: … }.', 'expect', 'inspected');
   });
+
+function whyNoRoute({
+  worker,
+  enqueue,
+}: {
+  worker: { ready: { http?: string } };
+  enqueue: { start: string };
+}): string | undefined {
+  if (enqueue.start === 'before-workers')
+    return 'cannot be asked before the items are enqueued, since no worker runs then. Use a command, or remove enqueue.start.';
+  return worker.ready.http === undefined
+    ? 'needs a worker that listens. Add ready: { http: /health } under worker, or use a command.'
+    : undefined;
+}
 
 export type JobsSettings = z.output<ReturnType<typeof jobsSchema>>;

@@ -1,7 +1,7 @@
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
-import { prepareInvariants, tryBeforeLoad } from '../../engine/audit/invariants/try-invariants.js';
+import { Invariants } from '../../engine/audit/invariants/try-invariants.js';
 import { injectFault } from '../../engine/faults/inject.js';
 import { PhaseStarts } from '../../engine/load/phase-starts.js';
 import type { RunContext } from '../../engine/load/run-context.js';
@@ -22,8 +22,10 @@ export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource,
 function startWork(prepared: Prepared, plan: JobsPlan): void {
   const { world, refuse } = prepared;
   const { clock, journal, processes } = world;
-  let tryInvariants = (done: () => void): void => done();
-  const complete = (): void => tryInvariants(() => recordEnd(world, { reason: 'complete' }));
+  const invariants = new Invariants(world, plan.invariants);
+  // No run is over before its workers have been started.
+  let context: RunContext;
+  const complete = (): void => invariants.tryAfterFaults(context, () => recordEnd(world, { reason: 'complete' }));
   const runEnd = new JobsRunEnd(world, plan, () => inspect(prepared, plan, () => recordSurvey(world, 'end', complete)));
 
   const beginWork = (): void => journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
@@ -33,20 +35,19 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
       journal.record({ type: 'enqueued', atMs: clock.nowMs() });
       return done?.();
     });
-  const startAndAwaitWorkers = (whenReady: (context: RunContext) => void): void => {
-    const context = startWorkers(prepared, plan);
-    tryInvariants = prepareInvariants(context, plan.invariants);
+  const startAndAwaitWorkers = (whenReady: () => void): void => {
+    context = startWorkers(prepared, plan);
     for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
     new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
-      typeof start === 'number' ? whenReady(context) : endRun(world, { reason: 'never-ready' }),
+      typeof start === 'number' ? whenReady() : endRun(world, { reason: 'never-ready' }),
     );
   };
 
   if (plan.enqueue.beforeWorkers)
-    tryBeforeLoad(prepared, plan.invariants, () => enqueue(() => startAndAwaitWorkers(beginWork)));
+    invariants.tryBeforeLoad(prepared, () => enqueue(() => startAndAwaitWorkers(beginWork)));
   else {
-    startAndAwaitWorkers((context) =>
-      tryBeforeLoad(context, plan.invariants, () => {
+    startAndAwaitWorkers(() =>
+      invariants.tryBeforeLoad(context, () => {
         beginWork();
         enqueue();
       }),

@@ -27,7 +27,7 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
   skipped: '⏭️',
 };
 
-/** A job summary: a table of the runs, worst first, then details of those with a problem or a notice. */
+/** A job summary: a table of the runs, worst first, then details of those with a problem, a notice or invariants. */
 export function render(summary: SuiteSummary): string {
   const { verdict, runs, gaps, trends, notes } = summary;
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
@@ -41,6 +41,7 @@ export function render(summary: SuiteSummary): string {
     run.verdict !== 'pass' ||
     Boolean(run.baseline?.differences.length) ||
     noticesOf(run).length > 0 ||
+    run.invariants !== undefined ||
     Boolean(run.exits?.some(isSurprising));
   let bytesLeft = MOST_BYTES_OF_OUTPUT;
   const exitBlocks = ({ heading, lines, footer = '' }: ShownExit): string[] => {

@@ -13,8 +13,8 @@ import { type Markup, markup } from '../timeline/markup.js';
 
 const SIGNS: Readonly<Record<Verdict, string>> = { pass: '✓', fail: '✕', error: '!', inconclusive: '?', skipped: '–' };
 
-export function verdictBadge(verdict: Verdict): Markup {
-  return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${verdict}</span>`;
+export function verdictBadge(verdict: Verdict, word: string = verdict): Markup {
+  return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${word}</span>`;
 }
 
 export function findingChip(finding: Finding): Markup {
@@ -33,8 +33,7 @@ export function differenceText(difference: Difference): Markup {
 /** A trial of `tune` that misses the goal is an answer and fails nothing, but it must not look like one that met it. */
 export function runBadge({ verdict, metGoal }: RunResult): Markup {
   if (metGoal === undefined || (verdict !== 'pass' && verdict !== 'fail')) return verdictBadge(verdict);
-  const [style, word] = metGoal ? (['pass', 'met'] as const) : (['fail', 'missed'] as const);
-  return markup`<span class="verdict ${style}"><span aria-hidden="true">${SIGNS[style]}</span> ${word}</span>`;
+  return metGoal ? verdictBadge('pass', 'met') : verdictBadge('fail', 'missed');
 }
 
 /** For a drill of `check` that passes with losses: why they fail nothing. */

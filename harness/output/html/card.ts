@@ -35,6 +35,7 @@ import { allowedLosses, differenceText, runBadge, shownAs, totalLink } from './b
 import { jsonScript } from './embed.js';
 import { exitBlocks } from './exits.js';
 import { findingBlock } from './findings.js';
+import { invariantList } from './invariants.js';
 import type { Card } from './run-view.js';
 
 /** A timeline within these limits is also pre-rendered, for viewers that run no scripts. */
@@ -52,7 +53,7 @@ export function runCard(card: Card, open: boolean): Markup {
 <summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${exitBlocks(result)}${evidence(result)}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${invariantList(result)}${exitBlocks(result)}${evidence(result)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${noise(result)}${data && log(data.timeline)}

@@ -14,6 +14,17 @@ export function describeRejections(result: Judgement): string[] {
   return lines.length > 0 ? [paragraph(colour.dim('Rejected responses began with:')), ...lines] : [];
 }
 
+const INVARIANT_PAINT = { held: colour.green, broken: colour.red, unknown: colour.yellow } as const;
+
+/** What was seen is in the finding, or in the verdict's reason. */
+export function describeInvariants({ invariants = [] }: Judgement): string[] {
+  const width = Math.max(...invariants.map(({ outcome }) => outcome.length));
+  const lines = invariants.map(({ name, outcome }) =>
+    hanging(INVARIANT_PAINT[outcome](outcome.padEnd(width)), sanitise(name), 4),
+  );
+  return lines.length > 0 ? [paragraph(colour.dim('Invariants:')), ...lines] : [];
+}
+
 export function describeLostWrites(result: Judgement): string[] {
   const rows = lostWriteRows(result).slice(0, MOST_WRITES_SHOWN);
   const more = (result.metrics.writesLost ?? 0) - rows.length;

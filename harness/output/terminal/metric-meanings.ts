@@ -17,6 +17,7 @@ export const METRIC_MEANINGS: Readonly<Record<string, string>> = {
   recovered: 'requests that a retry got answered',
   leastReady: 'the fewest replicas that were ready at once',
   deployMs: 'the longest deploy',
+  invariantsBroken: 'held before the load, and not after the faults',
   redone: 'times that an item was started again',
   recoveryMs: 'time from a fault until its items were started again',
 };

@@ -16,7 +16,7 @@ import { describeRetry, describeUngated } from '../text/suite-summary.js';
 import { wordFor } from '../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
 import { sanitise } from '../timeline/sanitise.js';
-import { describeLostWrites, describeRejections } from './evidence.js';
+import { describeInvariants, describeLostWrites, describeRejections } from './evidence.js';
 import { describeExits } from './exits.js';
 import { describeFinding } from './findings.js';
 import { describeImport } from './imported.js';
@@ -46,6 +46,7 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     describeExits(result),
     describeRejections(result),
     describeLostWrites(result),
+    describeInvariants(result),
     ...result.findings.map((finding) => describeFinding(finding)),
     result.baseline && baselineLines(result.baseline),
     noticeLines(result),

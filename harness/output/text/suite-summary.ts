@@ -70,12 +70,13 @@ export function noticesOf({ notices = [], baseline, reason }: RunResult): string
   return [...notices, ...(baseline?.notices ?? []), ...ungated].filter((notice) => !reason?.includes(notice));
 }
 
-/** A line each for the run's reason, findings, baseline differences and notices. */
+/** A line each for the run's reason, invariants, findings, baseline differences and notices. */
 export function remarksOn(run: RunResult): string[] {
-  const { reason, findings, baseline, acceptWith } = run;
+  const { reason, findings, baseline, acceptWith, invariants = [] } = run;
   return [
     ...(reason ? [reason] : []),
     ...(acceptWith ? [`${HOW_TO_ACCEPT} ${acceptWith}`] : []),
+    ...invariants.map(({ name, outcome }) => `invariant "${name}": ${outcome}`),
     ...findings.map(
       ({ severity, code, message, fix, acceptedBy }) =>
         `${severity} ${code}${acceptedBy ? ` (${describeAcceptedBy(acceptedBy)})` : ''}: ${message} ${fix}`,

@@ -17,9 +17,9 @@ import { replaceSpans, type Span } from './spans.js';
 /** These can hold a path, a host name or a token, so a baseline keeps only a digest of them. */
 const PRIVATE_KEYS: readonly unknown[] = ['command', 'args', 'cwd', 'env', 'headers', 'body', 'json', 'log'];
 const PATH_KEYS: readonly unknown[] = ['path', 'http'];
-const OTHER_TEXT_KEYS: readonly unknown[] = ['description', 'text', 'reply'];
+const OTHER_TEXT_KEYS: readonly unknown[] = ['description', 'text', 'reply', 'output'];
 /** The keys below these are the user's own names. */
-const NAMING_KEYS: readonly unknown[] = ['mix', 'services', 'keep', 'sites', 'requires'];
+const NAMING_KEYS: readonly unknown[] = ['mix', 'services', 'keep', 'sites', 'requires', 'invariants'];
 /** What a request fills in. These stay beside a mask, since they decide what a request is. */
 const PLACEHOLDERS = /\{(?:id|n|run)\}/g;
 

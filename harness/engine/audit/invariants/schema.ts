@@ -3,6 +3,7 @@ import { addIssue, command, section } from '../../../core/config/objects.js';
 import { duration, positiveDuration, text, textLike, urlPath } from '../../../core/config/scalars.js';
 import { ms } from '../../../core/primitives/amounts.js';
 import type { Command } from '../../../core/world/launcher.js';
+import { hasPlaceholder } from '../../load/placeholders.js';
 import type { Phase } from '../../load/plan.js';
 import { checkRequest, headers } from '../../load/request-schema.js';
 import { type Route, routeOf } from '../../load/route.js';
@@ -21,6 +22,8 @@ const invariant = section({
   if (value.command !== undefined && value.http !== undefined)
     addIssue(context, 'cannot stand beside command. Keep one of the two.', 'http');
   if (value.headers && value.http === undefined) addIssue(context, 'applies only to http. Remove it.', 'headers');
+  if ([value.http, ...Object.values(value.headers ?? {})].some((each) => hasPlaceholder(each, 'id', 'n')))
+    addIssue(context, 'has {id} or {n}, which only a request of the load has. Remove it.');
   checkRequest(value, context);
 });
 

@@ -1,7 +1,11 @@
-/** What the invariants add to the assessment of a run. */
+/** What invariants add to the checks of an experiment, and to the assessment of a run. */
 
+import { group } from 'd3-array';
+import type * as z from 'zod';
+import { addIssue, keysGiven } from '../../../core/config/objects.js';
 import type { History } from '../../../core/history/history.js';
 import { formatList, pluralise } from '../../../core/primitives/format.js';
+import type { InvariantsSettings } from '../../../engine/audit/invariants/schema.js';
 import type { Assessment, InvariantOutcome } from '../../../judge/assessment.js';
 import type { Metric } from '../../../judge/metric.js';
 import { unprovenIf } from '../../../judge/objection.js';
@@ -12,10 +16,18 @@ export const INVARIANT_METRICS = {
   invariantsBroken: { label: { en: 'Invariants broken', tr: 'Bozulan değişmez' }, better: 'lower' },
 } satisfies Record<string, Metric>;
 
+const UNJUDGED = ['invariantsBroken', 'invariant-broken'];
+
 export function invariantOutcomes(history: History): InvariantOutcome[] {
-  return history
-    .all('invariant-tried')
-    .flatMap(({ name, moment, result, seen }) => (moment === 'after' ? { name, outcome: result, seen } : []));
+  const tries = history.all('invariant-tried');
+  const before = tries.filter(({ moment }) => moment === 'before');
+  return tries
+    .filter(({ moment }) => moment === 'after')
+    .map(({ name, result, seen }, index) =>
+      result === 'broken' && before[index]?.result !== 'held'
+        ? { name, outcome: 'unknown', seen: `a fault fired before it was ever seen to hold, and then ${seen}` }
+        : { name, outcome: result, seen },
+    );
 }
 
 export function assessInvariants(
@@ -31,12 +43,10 @@ export function assessInvariants(
       objections: unprovenIf(history.ending?.reason === 'complete' ? 'no invariant was tried' : undefined, UNJUDGED),
     };
 
-  const [held, broken, unknown] = (['held', 'broken', 'unknown'] as const).map((wanted) =>
-    tried.filter(({ outcome }) => outcome === wanted),
-  ) as [InvariantOutcome[], InvariantOutcome[], InvariantOutcome[]];
+  const { held = [], broken = [], unknown = [] } = Object.fromEntries(group(tried, ({ outcome }) => outcome));
   const isCounted = broken.length > 0 || unknown.length === 0;
   const parts = [
-    broken.length > 0 && pluralise(broken.length, 'invariant was', 'invariants were').concat(' broken'),
+    broken.length > 0 && `${pluralise(broken.length, 'invariant was', 'invariants were')} broken`,
     unknown.length > 0 && `${pluralise(unknown.length, 'invariant')} could not be asked`,
     held.length > 0 && `${pluralise(held.length, 'invariant')} held`,
   ].filter((part) => part !== false);
@@ -50,4 +60,15 @@ export function assessInvariants(
   };
 }
 
-const UNJUDGED = ['invariantsBroken', 'invariant-broken'];
+/** Refuses a route that cannot be asked before the load, and an expectation that nothing measures. */
+export function checkInvariants(
+  { invariants = {}, expect = {} }: { readonly invariants?: InvariantsSettings; readonly expect?: object },
+  whyNoRoute: string | undefined,
+  context: z.RefinementCtx,
+): void {
+  for (const [name, { http }] of Object.entries(invariants))
+    if (http !== undefined && whyNoRoute !== undefined) addIssue(context, whyNoRoute, 'invariants', name, 'http');
+  if (Object.keys(invariants).length > 0) return;
+  for (const metric of keysGiven<string>(expect, Object.keys(INVARIANT_METRICS)))
+    addIssue(context, 'counts invariants, and there are none. Add one under invariants.', 'expect', metric);
+}
