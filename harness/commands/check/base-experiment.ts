@@ -2,7 +2,7 @@ import { relative, resolve } from 'node:path';
 import { problemAt } from '../../core/config/problems.js';
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import { fixedHeaders } from '../../engine/audit/schema.js';
+import { type AuditSettings, fixedHeaders } from '../../engine/audit/schema.js';
 import { requestOf } from '../../engine/load/plan.js';
 import type { RequestSettings } from '../../engine/load/request-schema.js';
 import { isWrite, mergedHeaders } from '../../engine/load/route.js';
@@ -18,7 +18,7 @@ export interface BaseExperiment extends Pick<YamlSource, 'placeOf'> {
   /** `cwd` starts from the working directory. */
   readonly worker: HttpSettings['worker'];
   readonly supervisor: Pick<HttpSettings['supervisor'], 'survivors' | 'stop'>;
-  readonly sections: Pick<HttpSettings, 'services' | 'prepare' | 'login' | 'audit'>;
+  readonly sections: Pick<HttpSettings, 'services' | 'prepare' | 'login' | 'audit' | 'invariants'>;
   /** The first request that carries `{id}`, or else the first of all. */
   readonly request: RequestSettings & Pick<PhaseSettings, 'okStatus'>;
   /** That request carries `{id}`. */
@@ -51,7 +51,10 @@ export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperimen
     name,
     { ...service, ready: { timeout: worker.ready.timeout, ...service.ready } },
   ]);
-  const auditHeaders = audit?.http === undefined ? undefined : (audit.headers ?? fixedHeaders(plan.load[0]));
+  // A drill's first phase is not the experiment's, whose headers these take by default.
+  const withHeaders = <Asked extends Pick<AuditSettings, 'http' | 'headers'>>(asked: Asked): Asked =>
+    asked.http === undefined ? asked : { ...asked, headers: asked.headers ?? fixedHeaders(plan.load[0]) };
+  const invariants = Object.entries(settings.invariants ?? {}).map(([name, each]) => [name, withHeaders(each)]);
 
   return {
     label: experiment.file ?? experiment.name,
@@ -63,7 +66,8 @@ export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperimen
       services: settings.services && Object.fromEntries(services),
       prepare,
       login,
-      audit: audit && { ...audit, headers: auditHeaders },
+      audit: audit && withHeaders(audit),
+      invariants: settings.invariants && Object.fromEntries(invariants),
     },
     request: requestOf(phase, phase.mix?.[route.name ?? '']),
     writes: isWrite(route),

@@ -107,6 +107,7 @@ export function buildDrill(
     load,
     faults: spec.faults,
     audit: audited ? sections?.audit : undefined,
+    invariants: spec.faults?.length && !spec.beforeLogin ? sections?.invariants : undefined,
     expect: {
       // The finding gates this, so that --ignore can lift it.
       writesLost: audited ? { min: 0 } : undefined,
