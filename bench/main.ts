@@ -8,6 +8,7 @@ import { audit } from './audit.js';
 import type { Benchmark } from './benchmark.js';
 import { check } from './check.js';
 import { field } from './field/field.js';
+import { flowMemory } from './flow-memory.js';
 import { growth } from './growth.js';
 import { growthOfInputs } from './growth-of-inputs.js';
 import { hunt } from './hunt.js';
@@ -17,7 +18,7 @@ import { noise } from './noise.js';
 import { overhead } from './overhead.js';
 import { playground } from './playground.js';
 import { queue } from './queue.js';
-import { http2Rate, rate } from './rate.js';
+import { flowRate, http2Rate, rate } from './rate.js';
 import { report } from './report.js';
 import { simulation } from './simulation.js';
 import { startUp } from './start-up.js';
@@ -26,6 +27,8 @@ import { trigger } from './trigger.js';
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   rate,
   'http2-rate': http2Rate,
+  'flow-rate': flowRate,
+  'flow-memory': flowMemory,
   lateness,
   trigger,
   million,

@@ -1,4 +1,5 @@
 import type { Cause, InvariantResult } from '../core/history/events.js';
+import type { Outcome } from '../core/history/request-table.js';
 import type { Detected } from './diagnose.js';
 import type { Disturbance } from './disturbance.js';
 import type { Blame, LossGroup } from './loss-group.js';
@@ -20,6 +21,9 @@ export interface Observations {
   readonly replicas?: readonly Row[];
   /** With a mix: a row for each route. */
   readonly routes?: readonly Row[];
+  /** With a flow: a row for each step, and where and why flows broke. */
+  readonly steps?: readonly Row[];
+  readonly brokenFlows?: readonly BrokenFlows[];
   /** The start of one response for each route and status that was rejected, masked. */
   readonly rejections?: readonly { readonly status: number; readonly route?: string; readonly body: string }[];
   /** With an audit: the first of the writes that were answered and not stored. */
@@ -54,6 +58,14 @@ export interface Assessment extends Observations {
   /** Findings that need a stop, in a run that had none. */
   readonly findingsNotTried?: readonly string[];
   readonly objections: readonly OfEvidence[];
+}
+
+/** Flows that broke at one step, in one way. The outcome is that of the step's last attempt. */
+export interface BrokenFlows extends Omit<LossGroup, 'outcome' | 'stage'> {
+  readonly step: string;
+  readonly outcome: Outcome;
+  /** The value that the step was answered without. */
+  readonly missing?: string;
 }
 
 /** A row of a table in a result. Its first field names it. */

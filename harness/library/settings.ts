@@ -393,6 +393,8 @@ export interface Load {
   /** Evenly spaced requests, for the duration. */
   rate?: string | Unset;
   duration?: string | Unset;
+  /** In place of duration: go on until a second after the last deploy. */
+  until?: 'deployed' | Unset;
   /** An event, or a time after launch. By default: ready for the first phase, then the end of the one before. */
   start?: ('ready' | 'settled' | 'signalled' | 'restarted') | string | 0 | Unset;
   /** A wait between that start and the first request. */
@@ -570,6 +572,8 @@ export type PresentItem =
   | 'errors-while-draining'
   | 'exits-with-service'
   | 'fails-without-fault'
+  | 'flow-state-lost'
+  | 'flow-value-missing'
   | 'gave-up'
   | 'goaway-race'
   | 'grace-too-short'
@@ -653,6 +657,9 @@ export interface Expect {
   recovered?: number | SentMinMax | Unset;
   leastReady?: number | SentMinMax | Unset;
   deployMs?: number | SentMinMax | Unset;
+  flows?: number | SentMinMax | Unset;
+  flowsCompleted?: number | SentMinMax | Unset;
+  flowsBroken?: number | SentMinMax | Unset;
   writes?: number | SentMinMax | Unset;
   writesKept?: number | SentMinMax | Unset;
   writesLost?: number | SentMinMax | Unset;
@@ -689,6 +696,9 @@ export type VariesItem =
   | 'recovered'
   | 'leastReady'
   | 'deployMs'
+  | 'flows'
+  | 'flowsCompleted'
+  | 'flowsBroken'
   | 'writes'
   | 'writesKept'
   | 'writesLost'

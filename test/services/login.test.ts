@@ -78,10 +78,7 @@ t.test('a compressed response is read, and one that cannot be names the cause', 
 });
 
 t.test('every form of GraphQL selection is left alone, in a body, in JSON and in a query string', async (t) => {
-  const filled = (text) => {
-    const compiled = compile(text, new Map([['user', 'U']]), String);
-    return typeof compiled === 'string' ? compiled : compiled('ID', 3);
-  };
+  const filled = (text) => compile(text, (name) => ({ id: 'ID', n: '3', user: 'U' })[name]);
   for (const query of [
     '{ total orders{id} }',
     '{ orders  {id} }',

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { bodyEscape, compile } from '#harness/engine/load/placeholders';
+import { compile } from '#harness/engine/load/placeholders';
 import { exitdrill, exitdrillJson, project, readLines, server, unwrapped } from '../support/cli.js';
 import { experimentOf, playAndJudge, simulate } from '../support/experiment.js';
 
@@ -70,10 +70,7 @@ t.test('a login keeps values and cookies, and each is escaped for where it stand
 });
 
 t.test('a GraphQL selection is left alone, and a placeholder beside it is not', async (t) => {
-  const filled = (text) => {
-    const compiled = compile(text, new Map(), bodyEscape(undefined, text));
-    return typeof compiled === 'string' ? compiled : compiled('ID', 3);
-  };
+  const filled = (text) => compile(text, (name) => ({ id: 'ID', n: '3' })[name]);
   for (const query of ['{orders{id}}', 'query { orders {id} }', 'query {\n  orders {id}\n}', '{ a(b: 1){id} c{n} }'])
     for (const text of [query, JSON.stringify({ query })]) t.equal(filled(text), text);
   t.equal(filled('mutation { add(ref: "{id}", n: {n}) {id} }'), 'mutation { add(ref: "ID", n: 3) {id} }');

@@ -1,5 +1,6 @@
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { leavesOf, writeKeyPath } from '../../core/primitives/key-path.js';
+import { isFlow } from '../../engine/load/flows/plan.js';
 import type { Expectations } from '../../judge/expect-schema.js';
 import type { Rule } from '../../judge/rule.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
@@ -20,6 +21,7 @@ export const SURVIVES_CRASH: readonly string[] = [
     'stale-state-blocks-start',
     'never-recovers',
     'replacement-fails',
+    'flow-state-lost',
   ],
   ...['invariantsBroken', 'invariant-broken'],
   ...['items', 'completed', 'duplicated', 'failed', 'stuck', 'lost', 'inspected'],
@@ -44,7 +46,8 @@ export function goalOf(experiment: HuntedExperiment): Goal {
   const isAudited = experiment.kind === 'http' && experiment.plan.audit !== undefined;
   const { expect } = experiment.settings;
   const holdsInvariants = experiment.plan.invariants.length > 0 && !accepts(expect ?? {}, 'invariant-broken');
-  const goal = { ...(isAudited && { writesLost: 0 }), ...(holdsInvariants && { invariantsBroken: 0 }), ...expect };
+  const stated = { ...(isAudited && { writesLost: 0 }), ...(holdsInvariants && { invariantsBroken: 0 }), ...expect };
+  const goal = experiment.plan.load.some(isFlow) ? forbidding(stated, 'flow-state-lost') : stated;
   if (describeGoal(goal).length > 0) return goal;
   const example = experiment.kind === 'http' ? 'dropped=0' : 'lost=0 --goal stuck=0';
   throw new BadInputError(
@@ -66,11 +69,13 @@ export function partSurvivingCrash({ findings, ...metrics }: Goal): Goal | undef
 
 /** A worker that cannot start again cannot be audited either, which would hide the worst of losses. */
 export function withRestartRequired(goal: Goal): Goal {
-  const absent = [...new Set([...(goal.findings?.absent ?? []), 'stale-state-blocks-start'])];
-  const readsState = 'writesLost' in goal || 'invariantsBroken' in goal;
-  return readsState && !accepts(goal, 'stale-state-blocks-start')
-    ? { ...goal, findings: { ...goal.findings, absent } }
-    : goal;
+  return 'writesLost' in goal || 'invariantsBroken' in goal ? forbidding(goal, 'stale-state-blocks-start') : goal;
+}
+
+/** Leaves a finding that the goal accepts as it is. */
+function forbidding(goal: Goal, code: string): Goal {
+  const absent = [...new Set([...(goal.findings?.absent ?? []), code])];
+  return accepts(goal, code) ? goal : { ...goal, findings: { ...goal.findings, absent } };
 }
 
 export function describeGoal({ findings, ...metrics }: Goal): string[] {

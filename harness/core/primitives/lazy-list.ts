@@ -16,6 +16,10 @@ export class LazyList<Item> implements Iterable<Item> {
     return this.length > 0 ? this.#make(0) : undefined;
   }
 
+  at(index: number): Item {
+    return this.#make(index);
+  }
+
   *[Symbol.iterator](): Iterator<Item> {
     for (let index = 0; index < this.length; index++) yield this.#make(index);
   }

@@ -10,6 +10,7 @@ import type { Phase } from './plan.js';
 import { requestSource } from './request-source.js';
 import type { RunContext } from './run-context.js';
 import { warmUp } from './try-route.js';
+import { whileDeploying } from './until-deployed.js';
 
 /** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
 export function driveLoad(
@@ -21,6 +22,7 @@ export function driveLoad(
   const { clock, journal } = world;
   const starts = new PhaseStarts(context);
   const rejections = rejectionReaders(world);
+  const deploying = whileDeploying(context);
   const flowsOf = flowSender(context, rejections);
   const requestsOf: typeof flowsOf = (phase, index) => {
     const nextRequest = requestSource(phase, index, session, rejections);
@@ -41,10 +43,13 @@ export function driveLoad(
     [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
     sending++;
     clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    pace(clock, phase, startMs, isFlow(phase) ? flowsOf(phase, index) : requestsOf(phase, index), () => {
+    const send = isFlow(phase) ? flowsOf(phase, index) : requestsOf(phase, index);
+    const sent = (doneMs: number): void => {
+      endMs = Math.max(endMs, doneMs);
       sending--;
       tracker.notifyWaiters();
-    });
+    };
+    pace(clock, phase, startMs, send, sent, phase.untilDeployed ? deploying : undefined);
     if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
     else whenSent(() => startPhase(index + 1, endMs));
   };

@@ -12,7 +12,7 @@ export const lengthMs = ({ requests, intervalMs }: Schedule): number => requests
 
 /**
  * Calls `send` at each planned time, then `done` at the end of the schedule. Times are computed from the start, so
- * neither a slow server nor a late timer delays a later send.
+ * neither a slow server nor a late timer delays a later send. With `goesOn`, the schedule lasts for as long as that holds too.
  */
 export function pace(
   clock: Clock,
@@ -20,15 +20,18 @@ export function pace(
   startMs: number,
   send: (plannedMs: number, ordinal: number) => void,
   done: (endMs: number) => void,
+  goesOn?: (plannedMs: number, sent: number) => boolean,
 ): void {
   const plannedMs = (index: number): number => roundMs(startMs + index * schedule.intervalMs);
   let next = 0;
 
+  const hasNext = (): boolean => next < schedule.requests || Boolean(goesOn?.(plannedMs(next), next));
+
   const sendWhatIsDue = (): void => {
-    const last = Math.min(schedule.requests, next + MAX_SENDS_PER_TURN);
-    while (next < last && plannedMs(next) <= clock.nowMs()) send(plannedMs(next), ++next);
+    const last = next + MAX_SENDS_PER_TURN;
+    while (next < last && hasNext() && plannedMs(next) <= clock.nowMs()) send(plannedMs(next), ++next);
     const dueMs = plannedMs(next);
-    clock.atEndOfInstant(dueMs, next < schedule.requests ? sendWhatIsDue : () => done(dueMs));
+    clock.atEndOfInstant(dueMs, hasNext() ? sendWhatIsDue : () => done(dueMs));
   };
   clock.atEndOfInstant(startMs, sendWhatIsDue);
 }

@@ -20,6 +20,8 @@ export function phasePath(settings: object, index: number): KeyPath {
 export interface Phase {
   readonly requests: number;
   readonly intervalMs: number;
+  /** The phase goes on past its `requests`, until the deploys are over. */
+  readonly untilDeployed: boolean;
   readonly start: PhaseStart;
   readonly overlaps: boolean;
   readonly warmUpMs?: number;
@@ -70,6 +72,7 @@ export function phasePlan(settings: PhaseSettings, index: number, all: readonly 
   return {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
+    untilDeployed: settings.until === 'deployed',
     overlaps: settings.overlap ?? false,
     warmUpMs: mapDefined(settings.warmUp, ms),
     request: plain.request,
@@ -108,7 +111,7 @@ export function requestOf(phase: PhaseSettings, own?: OwnRequest): RequestSettin
 }
 
 function schedule(settings: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs'> {
-  const { burst = 0, requests, interval, rate, duration } = settings;
+  const { burst = 0, requests, interval, rate, until, duration = until && '1s' } = settings;
   if (requests !== undefined && interval !== undefined) return { requests, intervalMs: ms(interval) };
   if (rate === undefined || duration === undefined) return { requests: burst, intervalMs: 0 };
   const perHour = amountOf(rate, RATE);
@@ -123,6 +126,8 @@ function phaseStart(start: string | undefined, afterMs: number): PhaseStart {
 
 export interface LoadPlan extends SupervisedPlan, ServicesPlan {
   readonly load: readonly Phase[];
+  /** How many the faults make, and the longest time that the experiment sets before one. */
+  readonly deploys: { readonly count: number; readonly longestWaitMs: number };
   readonly phasePaths: readonly KeyPath[];
   readonly login: readonly LoginStep[];
 }

@@ -14,7 +14,7 @@ import {
 import { flow } from './flows/schema.js';
 import { checkRequest, method, okStatus, requestKeys, routeName } from './request-schema.js';
 
-const SHAPES = ['burst', 'requests+interval', 'rate+duration'];
+const SHAPES = ['burst', 'requests+interval', 'rate+duration', 'rate+until'];
 export const START_EVENTS = ['ready', 'settled', 'signalled', 'restarted'] as const;
 const route = section({
   weight: integer(1, 1000).prefault(1).describe('Its share of the requests, against the other weights.'),
@@ -36,6 +36,7 @@ export const phase = section({
   interval: positiveDuration.optional(),
   rate: rate.optional().describe('Evenly spaced requests, for the duration.'),
   duration: positiveDuration.optional(),
+  until: oneOf(['deployed']).optional().describe('In place of duration: go on until a second after the last deploy.'),
   start: z
     .union([oneOf(START_EVENTS), duration])
     .optional()
@@ -92,7 +93,7 @@ export const phase = section({
     .prefault({ min: 200, max: 299 })
     .describe('The statuses that count as answered: one, a list, or {min, max}.'),
 }).superRefine((value, context) => {
-  const given = keysGiven(value, ['burst', 'requests', 'interval', 'rate', 'duration']);
+  const given = keysGiven(value, ['burst', 'requests', 'interval', 'rate', 'duration', 'until']);
   if (!SHAPES.includes(given.join('+'))) {
     const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
     addIssue(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);

@@ -56,6 +56,8 @@ export function judgementOf(
     sites,
     replicas,
     routes,
+    steps: assessment.steps,
+    brokenFlows: assessment.brokenFlows,
     rejections,
     lostWrites,
     invariants: assessment.invariants,

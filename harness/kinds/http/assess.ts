@@ -16,6 +16,7 @@ import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-losses.js';
+import { assessFlows } from './flows/assess.js';
 import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
@@ -35,9 +36,11 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
   const losses = new Losses(history);
   const groups = groupLosses(losses.all);
   const { records: writeRecords, ...ofWrites } = assessWrites(history);
+  const ofFlows = assessFlows(plan, history);
   const ofInvariants = assessInvariants(plan, history);
   const metrics = {
     ...measure(REQUEST_METRICS, history, plan),
+    ...ofFlows.metrics,
     ...ofWrites.metrics,
     ...ofInvariants.metrics,
     ...messageMetrics(plan, history),
@@ -73,6 +76,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     ],
     summary: [
       summarise(history.requests.length, groups),
+      ofFlows.summary,
       ofWrites.summary,
       ofInvariants.summary,
       webSockets && `WebSockets: ${webSockets}.`,
@@ -84,6 +88,8 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     losses: groups,
     replicas: plan.balanced ? replicaRows(history) : undefined,
     routes: routeRows(plan, history),
+    steps: ofFlows.steps,
+    brokenFlows: ofFlows.brokenFlows,
     rejections: rejections.length > 0 ? rejections : undefined,
     invariants: ofInvariants.invariants,
     findings,
@@ -136,9 +142,9 @@ function groupLosses(losses: Iterable<Loss>): LossGroup[] {
 
 function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
   for (const loss of losses) {
-    const { id, outcome, cause, status, replica, route, plannedMs, endedMs } = loss.request;
+    const { id, outcome, cause, status, replica, route, flow, plannedMs, endedMs } = loss.request;
     const { stage, fellTo, service } = loss;
     const generation = loss.generation?.number ?? null;
-    yield { id, outcome, cause, status, stage, replica, generation, fellTo, service, route, plannedMs, endedMs };
+    yield { id, outcome, cause, status, stage, replica, generation, fellTo, service, route, flow, plannedMs, endedMs };
   }
 }

@@ -8,6 +8,7 @@ import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 import { INVARIANT_METRICS } from '../shared/process/invariants.js';
 import { type Measured, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import type { ProcessPlan } from '../shared/process/plan.js';
+import { FLOW_METRICS } from './flows/metrics.js';
 import { readySpans } from './replicas.js';
 import { MESSAGE_METRICS } from './websockets.js';
 import { WRITE_METRICS } from './writes/metrics.js';
@@ -64,7 +65,13 @@ export const REQUEST_METRICS = {
   deployMs: { label: { en: 'Deploy (ms)', tr: 'Dağıtım (ms)' }, better: 'lower', varies: 'always', measure: deployMs },
 } satisfies Record<string, Measured>;
 
-export const HTTP_METRICS = { ...REQUEST_METRICS, ...WRITE_METRICS, ...INVARIANT_METRICS, ...MESSAGE_METRICS };
+export const HTTP_METRICS = {
+  ...REQUEST_METRICS,
+  ...FLOW_METRICS,
+  ...WRITE_METRICS,
+  ...INVARIANT_METRICS,
+  ...MESSAGE_METRICS,
+};
 
 function sendLagP99Ms({ requests }: History): number | null {
   const lagsMs = requests.map(({ sentMs, plannedMs }) => sentMs - plannedMs);

@@ -26,6 +26,7 @@ import type { RequestSections } from './check-placeholders.js';
 import { checkPlaceholders } from './check-placeholders.js';
 import { checkAgainstProtocol } from './check-protocol.js';
 import { checkSection } from './check-section.js';
+import { FLOW_METRICS } from './flows/metrics.js';
 import { HTTP_METRICS } from './metrics.js';
 import { WRITE_METRICS } from './writes/metrics.js';
 
@@ -81,9 +82,8 @@ function checkHttp(
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
-  const routes = [settings.load]
-    .flat()
-    .flatMap(({ mix = {}, flow = [] }) => [...Object.keys(mix), ...flow.flatMap(({ name }) => name ?? [])]);
+  const phases = [settings.load].flat().map(phasePlan);
+  const routes = phases.flatMap((phase) => phase.routes.flatMap(({ name }) => name ?? []));
   settings.faults?.forEach(({ when }, index) => {
     if (when.route !== undefined && !routes.includes(when.route))
       addIssue(
@@ -107,10 +107,10 @@ function checkHttp(
       addIssue(context, 'counts effects, and none are read. Add effects: true under worker.', 'faults', index, 'when');
     }
   });
-  const requests = sum(
-    [settings.load].flat().map(phasePlan),
-    (phase) => phase.requests * (isFlow(phase) ? phase.routes.length : 1),
-  );
+  if (!phases.some(isFlow))
+    for (const metric of keysGiven<string>(settings.expect ?? {}, Object.keys(FLOW_METRICS)))
+      addIssue(context, 'counts flows, and the load has none. Add flow to a phase.', 'expect', metric);
+  const requests = sum(phases, (phase) => phase.requests * (isFlow(phase) ? phase.routes.length : 1));
   if (requests > LIMITS.requests)
     addIssue(
       context,

@@ -10,7 +10,7 @@ import {
   withFullStop,
 } from '../../core/primitives/format.js';
 import { sum } from '../../core/primitives/statistics.js';
-import type { Row } from '../../judge/assessment.js';
+import type { BrokenFlows, Row } from '../../judge/assessment.js';
 import type { Comparison } from '../../judge/baseline/compare.js';
 import { describeBlame } from '../../judge/loss-group.js';
 import { OF_SITES } from '../../judge/metric.js';
@@ -19,6 +19,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
 import { lostWriteRows, rejectionLines } from '../text/evidence.js';
+import { describeBrokenFlows } from '../text/flows.js';
 import { importLines } from '../text/import-lines.js';
 import { describeNoise } from '../text/noise.js';
 import { cellText, columnsOf } from '../text/rows.js';
@@ -53,7 +54,7 @@ export function runCard(card: Card, open: boolean): Markup {
 <summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes].map((rows) => rows && rowTable(rows))}${losses(card)}${invariantList(result)}${exitBlocks(result)}${evidence(result)}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes, result.steps].map((rows) => rows && rowTable(rows))}${losses(card)}${brokenFlows(result)}${invariantList(result)}${exitBlocks(result)}${evidence(result)}
 ${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${noise(result)}${data && log(data.timeline)}
@@ -115,7 +116,7 @@ function limits({ unit, outcomes, bins, omitted }: Timeline): Content {
 
 function losses({ id, result }: Card): Markup {
   if (result.losses.length === 0) return markup`<p class="story">${result.summary}</p>`;
-  const ofWrites = result.metrics.writes ? markup`<p class="story">${result.summary}</p>` : '';
+  const ofWrites = result.metrics.writes || result.metrics.flows ? markup`<p class="story">${result.summary}</p>` : '';
   const allowed = allowedLosses(result);
   return markup`${ofWrites}${allowed && markup`<p class="note">${allowed}</p>`}<ul class="story">${result.losses.map(
     ({ count, outcome, cause, status, stage, ...blame }) => {
@@ -123,6 +124,12 @@ function losses({ id, result }: Card): Markup {
       return markup`<li>${outcomeIcon(outcome)}<span>${totalLink(id, { outcome, how, stage, why }, markup`${figure(count)} ${outcome}`)} ${why} <small>(${how}${stage && `; ${stage} at the signal`})</small></span></li>`;
     },
   )}</ul>`;
+}
+
+function brokenFlows({ brokenFlows: groups = [] }: RunResult): Content {
+  const item = (group: BrokenFlows): Markup =>
+    markup`<li>${outcomeIcon(group.outcome === 'dropped' ? 'dropped' : 'rejected')}<span>${describeBrokenFlows(group)}</span></li>`;
+  return groups.length > 0 && markup`<ul class="story">${groups.map(item)}</ul>`;
 }
 
 function evidence(result: RunResult): Content {

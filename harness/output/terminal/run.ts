@@ -12,6 +12,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { shown } from '../../kinds/experiment/shown.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
+import { briefSteps, describeBrokenFlows } from '../text/flows.js';
 import { describeRetry, describeUngated } from '../text/suite-summary.js';
 import { wordFor } from '../timeline/badges.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
@@ -42,7 +43,9 @@ export function describeRun(experiment: Experiment, history: History, result: Ru
     result.sites && describeRows(result.sites),
     result.replicas && describeRows(result.replicas),
     result.routes && describeRows(result.routes),
+    result.steps && describeRows(briefSteps(result.steps)),
     loaded && paragraph(sanitise(result.summary)),
+    result.brokenFlows?.map((group) => paragraph(sanitise(describeBrokenFlows(group)), 4)),
     describeExits(result),
     describeRejections(result),
     describeLostWrites(result),

@@ -2,6 +2,7 @@ import { describeExit } from '../../../core/history/generation.js';
 import { GRPC_UNIMPLEMENTED } from '../../../core/history/status.js';
 import { countRequests, formatNumber } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { metAnotherWorker } from '../../shared/process/flow-state.js';
 import { protocolMismatch } from '../../shared/process/protocol-mismatch.js';
 import { describeFailures, lossesBeforeFaults } from './shared/losses-before-faults.js';
 
@@ -16,6 +17,11 @@ const NO_RESPONSE_OVER_TLS = {
   fix: 'Try --client-cert and --client-key (in a file, tls under worker), or fix the worker.',
 };
 const EXITED = { cause: 'The worker exited. Its last lines may say why.', fix: 'Fix what made the worker exit.' };
+const STATE_IN_ONE_REPLICA = {
+  cause:
+    "Every step that failed met another replica than an earlier step of its flow. What those steps made may be in one replica's memory.",
+  fix: 'Keep carts and sessions in a database or in Redis, where every replica finds them.',
+};
 const GRPC_FAILURE = {
   cause:
     "Unknown from outside. The gRPC status may point to the message or the metadata; otherwise, read the worker's log.",
@@ -39,6 +45,9 @@ export const failsWithoutFault: ProcessRule = {
       protocolMismatch(history, protocol) ??
       (history.firstRejectedMs(GRPC_UNIMPLEMENTED) < Infinity ? NO_SUCH_METHOD : undefined) ??
       (lossesBeforeFaults(evidence).some(({ fellTo }) => fellTo !== 'none') ? EXITED : undefined) ??
+      (lossesBeforeFaults(evidence).some(({ request }) => !metAnotherWorker(request, history))
+        ? undefined
+        : STATE_IN_ONE_REPLICA) ??
       (protocol.tls && allCutOff ? NO_RESPONSE_OVER_TLS : undefined) ??
       (protocol.name === 'grpc' ? GRPC_FAILURE : undefined)
     );

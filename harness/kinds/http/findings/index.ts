@@ -11,6 +11,8 @@ export { drainDeadlineTooShort as 'drain-deadline-too-short' } from './drain-dea
 export { duplicateEffect as 'duplicate-effect' } from './duplicate-effect.js';
 export { errorsWhileDraining as 'errors-while-draining' } from './errors-while-draining.js';
 export { failsWithoutFault as 'fails-without-fault' } from './fails-without-fault.js';
+export { flowStateLost as 'flow-state-lost' } from './flow-state-lost.js';
+export { flowValueMissing as 'flow-value-missing' } from './flow-value-missing.js';
 export { goawayRace as 'goaway-race' } from './goaway-race.js';
 export { graceTooShort as 'grace-too-short' } from './grace-too-short.js';
 export { idleConnectionBlocksExit as 'idle-connection-blocks-exit' } from './idle-connection-blocks-exit.js';

@@ -2,6 +2,7 @@ import { sum } from 'd3-array';
 import { longestInvariantsMs } from '../../../engine/audit/invariants/try-invariants.js';
 import type { Fault } from '../../../engine/faults/plan.js';
 import { faultType } from '../../../engine/faults/registry.js';
+import { isFlow } from '../../../engine/load/flows/plan.js';
 import { lengthMs } from '../../../engine/load/pacer.js';
 import { longestStopMs } from '../../../engine/supervisor/stop.js';
 import type { ProcessPlan } from './plan.js';
@@ -22,7 +23,13 @@ export function deadlineMs(plan: ProcessPlan): number {
         phase.start.afterMs +
         readyMs +
         lengthMs(phase) +
-        (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
+        (phase.untilDeployed ? plan.deploys.longestWaitMs + readyMs : 0) +
+        sum(
+          isFlow(phase) ? phase.routes : phase.routes.slice(0, 1),
+          ({ step }) =>
+            (step?.pauseMs ?? 0) +
+            (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
+        ),
     ),
     ...plan.faults.map((fault) => faultMs(fault, plan)),
     longestInvariantsMs(plan.invariants, plan),

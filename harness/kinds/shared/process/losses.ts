@@ -7,6 +7,7 @@ import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import type { Blame } from '../../../judge/loss-group.js';
 import { FELL_TO, type FellTo } from '../../../judge/loss-group.js';
 import { fellTo } from './fell-to.js';
+import { lostItsState } from './flow-state.js';
 import { serviceBlame } from './service-blame.js';
 
 export interface Loss extends Blame {
@@ -45,10 +46,11 @@ export function explainLoss(request: Request, history: History): Loss {
   const withoutWorker = request.replica === 0 ? 'unrouted' : 'starting';
   const ofWorker = generation ? fellTo(request, generation, history) : withoutWorker;
   const ofService = request.outcome === 'answered' ? undefined : serviceBlame(request, generation, ofWorker, history);
+  const blamed = ofService?.fellTo ?? ofWorker;
   return {
     request,
     generation,
-    fellTo: ofService?.fellTo ?? ofWorker,
+    fellTo: lostItsState(request, blamed, history) ? 'state-lost' : blamed,
     service: ofService?.service,
     stage: history.stageOf(request),
   };

@@ -67,6 +67,7 @@ const isFirm = (loss: Loss, history: History): boolean => weigh(basisOfLoss(loss
 
 function basisOfLoss({ request, generation, fellTo, stage }: Loss): Basis {
   const { sentMs, endedMs, status, cause } = request;
+  if (fellTo === 'state-lost') return 'order';
   if (cause === 'timeout')
     return fellTo === 'none' || fellTo === 'hang'
       ? limitRanOut(sentMs, endedMs, 'during a request that timed out')
@@ -144,6 +145,10 @@ function ofMetric({ metric, value, limit, varies }: Extract<Miss, { metric: stri
       return over ? ofLosses(limit, metric) : undefined;
     case 'answered':
       return over ? undefined : ofLosses(requests.length - limit);
+    case 'flowsBroken':
+      return over ? ofLosses(limit) : undefined;
+    case 'flowsCompleted':
+      return over ? undefined : ofLosses(Number(evidence.metrics.flows) - limit);
     case 'graceKills':
       return over
         ? beyond(limit, LazyList.of(generations.flatMap((generation) => graceRanOut(generation) ?? [])))

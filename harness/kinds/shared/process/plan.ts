@@ -26,6 +26,9 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
   const { services, prepare } = servicesPlan(settings, ms(settings.worker.ready.timeout));
   const stopOf = ({ service }: FaultSettings): StopPolicy =>
     (services.find(({ name }) => name === service)?.policy ?? supervisor).stop;
+  const faults = (settings.faults ?? []).map((one) =>
+    faultPlan(one, { stop: stopOf(one), worker, deploy: supervisor.deploy }, load),
+  );
   return {
     services,
     prepare,
@@ -36,11 +39,20 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
     supervisor,
     load,
     phasePaths: load.map((_, index) => phasePath(settings, index)),
-    faults: (settings.faults ?? []).map((one) =>
-      faultPlan(one, { stop: stopOf(one), worker, deploy: supervisor.deploy }, load),
-    ),
+    faults,
+    deploys: deploysOf(faults),
     invariants: invariantsPlan(settings.invariants, load),
     deadlineMs: mapDefined(settings.deadline, ms),
+  };
+}
+
+function deploysOf(faults: readonly Fault[]): LoadPlan['deploys'] {
+  const deploys = faults.filter(({ action }) => faultType(action.do).replacesReplicas);
+  const waitMs = ({ trigger, afterMs, repeat }: Fault): number =>
+    (trigger.on === 'time' ? trigger.atMs : 0) + afterMs + (repeat?.everyMs ?? 0);
+  return {
+    count: sum(deploys, ({ repeat }) => repeat?.times ?? 1),
+    longestWaitMs: Math.max(0, ...deploys.map(waitMs)),
   };
 }
 
