@@ -19,6 +19,7 @@ import { overhead } from './overhead.js';
 import { playground } from './playground.js';
 import { queue } from './queue.js';
 import { flowRate, http2Rate, rate } from './rate.js';
+import { readBack } from './read-back.js';
 import { report } from './report.js';
 import { simulation } from './simulation.js';
 import { startUp } from './start-up.js';
@@ -33,6 +34,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   trigger,
   million,
   audit,
+  'read-back': readBack,
   growth,
   'growth-of-inputs': growthOfInputs,
   overhead,

@@ -29,6 +29,8 @@ export interface Observations {
   /** With an audit: the first of the writes that were answered and not stored. */
   readonly lostWrites?: readonly (Blame & {
     readonly id: string;
+    /** The server gave the id to a later write too. */
+    readonly reused?: true;
     readonly route?: string;
     readonly answeredMs: number;
   })[];

@@ -526,7 +526,11 @@ export interface Audit {
   command?: Scalar | readonly Scalar[] | Unset;
   /** A path whose response lists what is stored, in any format. */
   http?: Scalar | Unset;
-  /** For `http`. By default, those of the load's first phase. */
+  /** A path that reads one write back, such as /orders/{order}. It answers 404 or 410 if that is not stored. */
+  each?: Scalar | Unset;
+  /** For `http`: the field with the next page's address, or with a cursor for the {next} in `http`. */
+  next?: Scalar | Unset;
+  /** For `http` and `each`. By default, those of the load's first phase, or for `each` those of the write. */
   headers?: Env | Unset;
   /** How long after the faults and the load a write may still land. */
   within?: string | 0 | Unset;
@@ -666,6 +670,7 @@ export interface Expect {
   writesRepeated?: number | SentMinMax | Unset;
   writesUnconfirmed?: number | SentMinMax | Unset;
   writesFailed?: number | SentMinMax | Unset;
+  writesUnknown?: number | SentMinMax | Unset;
   invariantsBroken?: number | SentMinMax | Unset;
   messagesSent?: number | SentMinMax | Unset;
   messagesReplied?: number | SentMinMax | Unset;
@@ -705,6 +710,7 @@ export type VariesItem =
   | 'writesRepeated'
   | 'writesUnconfirmed'
   | 'writesFailed'
+  | 'writesUnknown'
   | 'invariantsBroken'
   | 'messagesSent'
   | 'messagesReplied'
@@ -815,7 +821,7 @@ export interface HttpSettings {
   load?: Load | readonly Load[] | Unset;
   /** What is done to the worker, and when. */
   faults?: readonly FaultsItem[] | null | Unset;
-  /** How to read what is stored, after the faults. It is searched for the {id} of each write. */
+  /** How to read what is stored, after the faults. It is searched for the id of each write. */
   audit?: Audit | Unset;
   /** What must be true before the load and after the faults, by name. */
   invariants?: Invariants | Unset;

@@ -93,11 +93,21 @@ export type StoredWrites = readonly [first: number, last: number, times: number]
 
 /**
  * An answered write that the audit sent itself, on a route with missing writes, and that no fault followed. `displaces`: it
- * was listed, and a write that had been listed before it no longer was.
+ * was listed, and a write that had been listed before it no longer was. `same-id`: the server gave two such writes one id.
  */
 export interface ControlWrite {
   readonly route?: string;
-  readonly result: 'listed' | 'unlisted' | 'displaces';
+  readonly result: 'listed' | 'unlisted' | 'displaces' | 'same-id';
+}
+
+/** Of writes that can be looked for only with what their flows kept. */
+export interface FlowWrites {
+  /** Those that were not looked for, since no answer gave those values. */
+  readonly unknown: readonly number[];
+  /** The id that the server gave to each missing write. */
+  readonly serverIds: readonly (readonly [write: number, id: string])[];
+  /** The missing writes whose id the server gave to a later one too. */
+  readonly reused: readonly number[];
 }
 
 /** `unknown`: the invariant could not be asked. */
@@ -275,7 +285,9 @@ export interface EventFields {
     readonly output: string;
     readonly failure?: string;
     readonly controls?: readonly ControlWrite[];
-  };
+    /** Each write was asked for by itself, which cannot show a second copy. */
+    readonly readBack?: true;
+  } & Partial<FlowWrites>;
   /** The run's work is over, and so is its audit. What the worker and the services do from here on is not judged. */
   'invariants-began': Record<never, never>;
   /** The last try before the load, or after the faults. `seen` says why the invariant did not hold. */

@@ -7,15 +7,19 @@ import { max, sum } from 'd3-array';
 import type { ControlWrite } from '../../core/history/events.js';
 import { isAccepted } from '../../core/history/status.js';
 import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
+import { tryFlow } from '../load/flows/try-flow.js';
+import type { Phase } from '../load/plan.js';
 import type { Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import type { Reading } from './reading.js';
+import { recordOf, type SoughtWrites } from './sought-writes.js';
 import type { WithWorker } from './with-worker.js';
 
 export interface Auditor {
   readonly context: RunContext;
   readonly withWorker: WithWorker;
+  readonly sought: SoughtWrites;
   /** How long a write may take to land. */
   readonly landsWithinMs: number;
   read(done: (reading: Reading) => void): void;
@@ -28,12 +32,13 @@ interface Sent {
 
 /** Gives no result for a route whose write was not answered, and none at all if a reading fails. */
 export function tryControlWrites(
-  { context, withWorker, landsWithinMs, read }: Auditor,
+  { context, withWorker, sought, landsWithinMs, read }: Auditor,
   routes: readonly Route[],
   before: Reading,
   done: (controls: ControlWrite[]) => void,
 ): void {
   const { world, plan, session } = context;
+  sought.settled = before.times;
   const sent: Sent[] = [];
   const results = new Map<Route, ControlWrite['result']>();
   const finish = (): void => done([...results].map(([{ name }, result]) => ({ route: name, result })));
@@ -41,20 +46,48 @@ export function tryControlWrites(
   // No request of the load has had such a number.
   let n = max(plan.load, ({ requests }) => requests) ?? 0;
 
-  const send = (replica: Replica, [route, ...rest]: readonly Route[], then: () => void): void => {
-    if (!route) {
-      then();
-      return;
-    }
+  const sendRequest = (replica: Replica, route: Route, { timeoutMs }: Phase, then: () => void): void => {
     const { request, write = 0 } = session.filler(route)(++n);
     const { method, path, headers, body } = request;
-    const timeoutMs = plan.load.find((phase) => phase.routes.includes(route))?.timeoutMs ?? 0;
     sendWithTimeout(replica.world, { method, path, headers, body, connections: 'fresh' }, timeoutMs, {
       ended(end) {
-        if ('status' in end && isAccepted(route, end.status)) sent.push({ route, write });
-        send(replica, rest, then);
+        if ('status' in end && isAccepted(route, end.status)) {
+          sought.routes[write] = route;
+          sent.push({ route, write });
+        }
+        then();
       },
     });
+  };
+
+  /** Gives the record that the step wrote to, if the server names it. */
+  const sendFlow = (replica: Replica, route: Route, phase: Phase, then: (record?: string) => void): void =>
+    tryFlow(
+      context,
+      replica,
+      phase,
+      (writes) => {
+        sent.push(...writes.map(({ route, write }) => ({ route, write })));
+        const own = sought.ofFlows.get(writes.find((each) => each.route === route)?.write ?? 0);
+        then(own?.serverId && recordOf(own));
+      },
+      route,
+    );
+
+  const send = (replica: Replica, [route, ...rest]: readonly Route[], then: () => void): void => {
+    const phase = route && plan.load.find(({ routes }) => routes.includes(route));
+    const next = (): void => send(replica, rest, then);
+    if (!route || !phase) then();
+    else if (!route.step) sendRequest(replica, route, phase, next);
+    else
+      sendFlow(replica, route, phase, (first) => {
+        if (first === undefined || sought.reused.size === 0) return next();
+        // An id that was given twice shows a loss only if the server does not always do that.
+        sendFlow(replica, route, phase, (second) => {
+          if (second === first) results.set(route, 'same-id');
+          next();
+        });
+      });
   };
 
   const look = (ifUnlisted: () => void): void =>
@@ -63,7 +96,7 @@ export function tryControlWrites(
       // A listing of the newest records drops one for each that is added.
       const dropped = sum(before.times, (count, write) => Number(Boolean(count) && !times[write]));
       const ifListed = dropped > 0 && dropped <= sent.length ? 'displaces' : 'listed';
-      for (const { route } of sent)
+      for (const { route } of sent.filter((each) => results.get(each.route) !== 'same-id'))
         results.set(route, sent.some((each) => each.route === route && times[each.write]) ? ifListed : 'unlisted');
       return unlisted().length > 0 ? ifUnlisted() : finish();
     });

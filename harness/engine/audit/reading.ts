@@ -1,8 +1,10 @@
-import { sum } from 'd3-array';
 import { Excerpt } from '../load/excerpt.js';
 import type { RunContext } from '../load/run-context.js';
 import { idFinder } from '../load/write-ids.js';
 import { type ErrorLine, errorInOutput } from './error-lines.js';
+import type { Page } from './page.js';
+import { serverIdFinder } from './server-ids.js';
+import type { SoughtWrites } from './sought-writes.js';
 import type { Read } from './sources.js';
 import { wrappedIdFinder } from './wrapped-ids.js';
 
@@ -22,16 +24,30 @@ export interface Reading {
 }
 
 /** `excerpt` gets the start of the output as it comes. */
+export type TakeReading = (excerpt: Excerpt, done: (reading: Reading) => void) => void;
+
+/** Searches one listing of what is stored. */
 export function readOnce(
-  { world: { runId, masks }, session, services }: RunContext,
+  { world: { runId, masks }, plan, session, services }: RunContext,
   read: Read,
-  answered: readonly number[],
-  excerpt: Excerpt,
-  done: (reading: Reading) => void,
+  sought: SoughtWrites,
+  ...[excerpt, done]: Parameters<TakeReading>
 ): void {
   const times = new Uint8ClampedArray(session.writes + 1);
   const count = (write: number): void => {
-    times[write] = (times[write] ?? 0) + 1;
+    if (sought.routes[write]?.write === undefined) times[write] = (times[write] ?? 0) + 1;
+  };
+  // A record may show its own id twice, as in a link, and a repeated write would have another id.
+  const findServerIds = serverIdFinder(
+    sought.ofFlows.values(),
+    plan.load.flatMap(({ routes }) => routes),
+    (write) => {
+      times[write] = Number(!sought.reused.has(write));
+    },
+  );
+  let unsearchable: string | undefined;
+  const onPage = (page: Page): void => {
+    unsearchable ??= findServerIds(page);
   };
   const [find, findWrapped] = [idFinder(runId, count), wrappedIdFinder(runId, count)];
   let printed: ErrorLine | undefined;
@@ -50,13 +66,14 @@ export function readOnce(
   };
 
   services.revive(() =>
-    read(onText, ({ failure, error: reported }) => {
+    read(onText, onPage, ({ failure, error: reported, doubt }) => {
       onLine(unfinished);
-      const missing = sum(answered, (write) => Number(!times[write]));
-      const reading = { times, missing, failure, output: excerpt.shown(masks) };
+      const missing = sought.missingFrom(times);
+      const reading = { times, missing, failure: failure ?? unsearchable, output: excerpt.shown(masks) };
       const error = printed ?? reported;
       // Beside a listing that has every write, such a line is a record or a remark.
-      if (!error || missing === 0) return done(reading);
+      if (missing === 0) return done(reading);
+      if (!error) return done({ ...reading, failure: reading.failure ?? doubt });
       const said = new Excerpt();
       said.add(error.line);
       const fix = error.passes ? 'Raise audit.timeout' : 'Fix its query, or its access to the store';

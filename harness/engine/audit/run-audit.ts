@@ -2,15 +2,15 @@ import type { ControlWrite, StoredWrites } from '../../core/history/events.js';
 import { formatDuration } from '../../core/primitives/format.js';
 import { recordNow } from '../../core/world/record-now.js';
 import { Excerpt } from '../load/excerpt.js';
-import { onSettled } from '../load/on-settled.js';
-import type { Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import { tryControlWrites } from './control-writes.js';
-import { type Reading, readOnce } from './reading.js';
+import { eachReader } from './read-each.js';
+import { type Reading, readOnce, type TakeReading } from './reading.js';
 import type { AuditPlan } from './schema.js';
+import { SoughtWrites } from './sought-writes.js';
 import { readerOf } from './sources.js';
-import { workerAccess } from './with-worker.js';
+import { type WithWorker, workerAccess } from './with-worker.js';
 
 const LEAST_GAP_MS = 250;
 
@@ -22,8 +22,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   const { world } = context;
   const { journal, clock } = world;
   const withWorker = workerAccess(context);
-  const read = readerOf(context, plan, withWorker);
-  const answered = trackAnswered(context);
+  const [sought, takeReading] = readingsOf(context, plan, withWorker);
   let latest: Excerpt | undefined;
 
   let readyMs = -Infinity;
@@ -40,7 +39,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
 
   const readAgain = (done: (reading: Reading) => void): void => {
     latest = new Excerpt();
-    readOnce(context, read, answered.writes, latest, done);
+    takeReading(latest, done);
   };
   const gapMs = Math.max(plan.withinMs, LEAST_GAP_MS);
 
@@ -54,10 +53,18 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
       if (finished) return;
       finished = true;
       const stored = failure ? [] : runsOf(times);
-      recordNow(world, 'audited', { stored, output, failure, controls });
+      const readBack = (plan.source !== 'effects' && 'each' in plan.source) || undefined;
+      const ofFlows = failure ? undefined : sought.report(times, world.masks);
+      recordNow(world, 'audited', { stored, output, failure, controls, readBack, ...ofFlows });
       done();
     };
     const confirm = (reading: Reading): void => {
+      const routes = sought.routesMissingFrom(reading.times);
+      // The effects file lists everything. But only a control write shows that it names a write as the response does.
+      if (plan.source === 'effects' && routes.every(({ write }) => write === undefined)) {
+        finish(reading);
+        return;
+      }
       steady = reading;
       // A write that any reading finds is not lost.
       const readForControl = (then: (later: Reading) => void): void =>
@@ -66,8 +73,8 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
           then(later);
         });
       tryControlWrites(
-        { context, withWorker, landsWithinMs: gapMs, read: readForControl },
-        answered.routesMissingFrom(reading),
+        { context, withWorker, sought, landsWithinMs: gapMs, read: readForControl },
+        routes,
         reading,
         (controls) => finish(steady ?? reading, controls),
       );
@@ -78,7 +85,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
         if (previous && !passes) {
           if (failure !== undefined || missing === 0) return finish(reading);
           if (previous.failure === undefined && missing >= previous.missing && !mayStillRecover(beganMs))
-            return plan.source === 'effects' ? finish(reading) : confirm(reading);
+            return confirm(reading);
         }
         clock.at(previous ? clock.nowMs() + gapMs : beganMs + plan.withinMs, readUntilSteady);
         previous = reading;
@@ -101,30 +108,17 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   };
 }
 
-/** The writes that have been answered so far. */
-interface Answered {
-  readonly writes: readonly number[];
-  routesMissingFrom(reading: Reading): Route[];
-}
-
-function trackAnswered(context: RunContext): Answered {
-  const writes: number[] = [];
-  const routes: Route[] = [];
-  onSettled(context, ({ type }, { write }, route) => {
-    if (write === undefined || type !== 'answered') return;
-    writes.push(write);
-    routes.push(route);
-  });
-  return {
-    writes,
-    routesMissingFrom({ times }) {
-      const plain = (route: Route): Route | [] => (route.request.stream ? [] : route);
-      const missing = routes.flatMap((route, index) => (times[writes[index] ?? 0] ? [] : plain(route)));
-      // Another phase may write to the same listing in a way that is stored, which shows that the listing goes on.
-      const names = new Set(missing.map(({ name }) => name));
-      return [...new Set(routes.flatMap(plain))].filter(({ name }) => names.has(name));
-    },
-  };
+function readingsOf(
+  context: RunContext,
+  { source, timeoutMs }: AuditPlan,
+  withWorker: WithWorker,
+): [SoughtWrites, TakeReading] {
+  if (source !== 'effects' && 'each' in source) {
+    const sought = new SoughtWrites(context, source.each);
+    return [sought, eachReader(context, source.each, sought, withWorker)];
+  }
+  const [sought, read] = [new SoughtWrites(context, undefined), readerOf(context, source, timeoutMs, withWorker)];
+  return [sought, (excerpt, done) => readOnce(context, read, sought, excerpt, done)];
 }
 
 function runsOf(times: Uint8ClampedArray): StoredWrites[] {

@@ -5,8 +5,8 @@ import type { Request } from '../../core/history/request-table.js';
 import type { LazyList } from '../../core/primitives/lazy-list.js';
 import { memoise } from '../../core/primitives/memoise.js';
 
-/** `failed`: neither answered nor stored. */
-export type WriteOutcome = 'kept' | 'lost' | 'repeated' | 'unconfirmed' | 'failed';
+/** `failed`: neither answered nor stored. `unknown`: no answer gave what it takes to look for the write. */
+export type WriteOutcome = 'kept' | 'lost' | 'repeated' | 'unconfirmed' | 'failed' | 'unknown';
 
 export interface Write {
   readonly number: number;
@@ -15,6 +15,10 @@ export interface Write {
   readonly request: Request;
   readonly retried: boolean;
   readonly timesStored: number;
+  /** Of a lost write that the server named. */
+  readonly serverId?: string;
+  /** The server gave that id to a later write too. */
+  readonly reused: boolean;
 }
 
 /** Undefined if the run has no audit, or its audit failed. */
@@ -24,6 +28,7 @@ export const writesIn = memoise((history: History): LazyList<Write> | undefined 
   const times = new Uint8Array((audited.stored.at(-1)?.[1] ?? 0) + 1);
   for (const [first, last, count] of audited.stored) times.fill(count, first, last + 1);
 
+  const [unknown, reused, serverIds] = [new Set(audited.unknown), new Set(audited.reused), new Map(audited.serverIds)];
   const retries = new Map<number | undefined, Request | undefined>();
   for (const retry of history.retries) retries.set(retry.write, retry.outcome === 'answered' ? retry : undefined);
 
@@ -37,7 +42,9 @@ export const writesIn = memoise((history: History): LazyList<Write> | undefined 
         request,
         timesStored,
         retried: retries.has(number),
-        outcome: outcomeOf(request.outcome === 'answered', timesStored),
+        serverId: serverIds.get(number),
+        reused: reused.has(number),
+        outcome: unknown.has(number) ? 'unknown' : outcomeOf(request.outcome === 'answered', timesStored),
       };
     });
 });

@@ -28,9 +28,12 @@ export interface ConfirmedWrite {
   readonly route: Route;
   /** The kept value that the step's `write` names. Undefined for a write that is known by `{id}`. */
   readonly id: string | undefined;
-  /** Fills in any request with the flow's values and cookies. */
+  /** Fills in any request with the flow's values and cookies. All writes of a flow have the same object. */
   readonly flow: { fill(route: Route): RequestPlan };
 }
+
+/** A flow that is `tried` beside the load is not counted, but the server gives it ids too. */
+type Writer = 'load' | 'tried';
 
 /** What the client of a run knows: the values and cookies of its login, and the writes that it has numbered. */
 export class Session {
@@ -43,7 +46,7 @@ export class Session {
   tries = 0;
   readonly idOf: (write: number) => string;
   readonly #world: Pick<World, 'variable'>;
-  readonly #listeners: ((write: ConfirmedWrite) => void)[] = [];
+  readonly #listeners: ((write: ConfirmedWrite, by: Writer) => void)[] = [];
 
   constructor(world: Pick<World, 'runId' | 'variable'>) {
     this.#world = world;
@@ -52,12 +55,12 @@ export class Session {
     this.kept.set('run', { value: run, asSent: run });
   }
 
-  onConfirmed(listener: (write: ConfirmedWrite) => void): void {
+  onConfirmed(listener: (write: ConfirmedWrite, by: Writer) => void): void {
     this.#listeners.push(listener);
   }
 
-  confirm(write: ConfirmedWrite): void {
-    for (const listener of this.#listeners) listener(write);
+  confirm(write: ConfirmedWrite, by: Writer = 'load'): void {
+    for (const listener of this.#listeners) listener(write, by);
   }
 
   /** Returns a function that makes the route's requests, with the values that are known now. It takes the value of `{n}`. */

@@ -23,6 +23,7 @@ const OF_OUTCOMES = [
   'writesRepeated',
   'writesUnconfirmed',
   'writesFailed',
+  'writesUnknown',
 ];
 /** These do too, if the worker crashes after so many answers. */
 const OF_RESTARTS = ['restarts', 'restartDelayMs'];

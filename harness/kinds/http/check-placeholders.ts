@@ -2,10 +2,12 @@
 
 import type * as z from 'zod';
 import { addIssue } from '../../core/config/objects.js';
+import { mapDefined } from '../../core/primitives/amounts.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
 import { leavesOf } from '../../core/primitives/key-path.js';
 import { isMisspelt, suggest } from '../../core/primitives/suggest.js';
 import type { InvariantsSettings } from '../../engine/audit/invariants/schema.js';
+import { firstPage } from '../../engine/audit/next-page.js';
 import type { AuditSettings } from '../../engine/audit/schema.js';
 import type { login } from '../../engine/load/login/schema.js';
 import { BUILT_IN_NAMES, placeholdersIn } from '../../engine/load/placeholders.js';
@@ -74,5 +76,7 @@ export function checkPlaceholders(
   }
   for (const [name, { http, headers }] of Object.entries(invariants ?? {}))
     check({ path: http, headers }, ['invariants', name], 'http');
-  if (audit) check({ path: audit.http, headers: audit.headers }, ['audit'], 'http');
+  // audit.each is checked against each write, with the values that its flow has by then.
+  if (audit && audit.each === undefined)
+    check({ path: mapDefined(audit.http, firstPage), headers: audit.headers }, ['audit'], 'http');
 }

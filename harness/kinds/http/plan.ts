@@ -43,6 +43,9 @@ export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
       ...ofLoad,
       ...needs.requests,
       ...(source && 'route' in source ? [useOf(source.route, ['audit'])] : []),
+      ...(source && 'each' in source && settings.audit?.headers
+        ? [...source.each.values()].map(({ route }) => useOf(route, ['audit']))
+        : []),
     ],
     loginPath: plan.login.length > 0 ? ['login'] : undefined,
     keepPath: keeping && [...keeping.path, 'keep'],

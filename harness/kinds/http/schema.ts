@@ -1,9 +1,8 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
 import { LIMITS } from '../../core/config/limits.js';
-import { addIssue, keysGiven, section } from '../../core/config/objects.js';
+import { addIssue, section } from '../../core/config/objects.js';
 import { oneOf, positiveDuration, sizeLimit } from '../../core/config/scalars.js';
-import { hasMask } from '../../core/config/secrets/settings.js';
 import { suggest } from '../../core/primitives/suggest.js';
 import { invariants } from '../../engine/audit/invariants/schema.js';
 import { audit } from '../../engine/audit/schema.js';
@@ -11,7 +10,6 @@ import { faults } from '../../engine/faults/schema.js';
 import { isFlow } from '../../engine/load/flows/plan.js';
 import { login } from '../../engine/load/login/schema.js';
 import { phasePlan } from '../../engine/load/plan.js';
-import { isWrite } from '../../engine/load/route.js';
 import { load } from '../../engine/load/schema.js';
 import { serviceKeys } from '../../engine/services/schema.js';
 import type { ProtocolSettings } from '../../engine/supervisor/protocol-settings.js';
@@ -28,7 +26,7 @@ import { checkAgainstProtocol } from './check-protocol.js';
 import { checkSection } from './check-section.js';
 import { FLOW_METRICS } from './flows/metrics.js';
 import { HTTP_METRICS } from './metrics.js';
-import { WRITE_METRICS } from './writes/metrics.js';
+import { checkAudit } from './writes/check-audit.js';
 
 export function httpSchema(findingCodes: readonly string[]) {
   const expect = section(expectKeys(HTTP_METRICS, findingCodes));
@@ -52,7 +50,7 @@ export function httpSchema(findingCodes: readonly string[]) {
     faults: faults.describe('What is done to the worker, and when.'),
     audit: audit
       .optional()
-      .describe('How to read what is stored, after the faults. It is searched for the {id} of each write.'),
+      .describe('How to read what is stored, after the faults. It is searched for the id of each write.'),
     invariants,
     deadline: positiveDuration.optional().describe('Cuts the run off. By default, worked out from the other settings.'),
     expect: expect.optional().describe('What must hold for the run to pass.'),
@@ -116,35 +114,6 @@ function checkHttp(
       context,
       `comes to ${requests} requests, over the limit of ${LIMITS.requests}. Lower the rate or the duration.`,
       'load',
-    );
-}
-
-function checkAudit(
-  { audit, worker, load, expect = {} }: Parameters<typeof checkHttp>[0],
-  context: z.RefinementCtx,
-): void {
-  const routes = [load].flat().flatMap((phase, index) => phasePlan(phase, index).routes);
-  // In a run that an earlier release stored, the {id} may be inside a masked header or query.
-  const hasWrites = routes.some((route) => isWrite(route) || hasMask(JSON.stringify(route.request)));
-  if (audit && !hasWrites)
-    addIssue(
-      context,
-      'has nothing to look for, since no request carries {id}. Put "{id}" in the body, path or a header of each write.',
-      'audit',
-    );
-  if (audit && audit.command === undefined && audit.http === undefined && !worker.effects)
-    addIssue(
-      context,
-      'does not say how to read what is stored. Add command or http, or effects: true under worker.',
-      'audit',
-    );
-  if (audit || (worker.effects && hasWrites)) return;
-  for (const metric of keysGiven<string>(expect, Object.keys(WRITE_METRICS)))
-    addIssue(
-      context,
-      'is measured only by an audit. Add audit: { command: … }, and put "{id}" in each write.',
-      'expect',
-      metric,
     );
 }
 

@@ -12,10 +12,10 @@ export function rejectionLines({ rejections = [] }: Pick<Observations, 'rejectio
 }
 
 export function lostWriteRows({ lostWrites = [] }: Pick<Observations, 'lostWrites'>): Row[] {
-  return lostWrites.map(({ id, route = null, answeredMs, ...blame }) => ({
+  return lostWrites.map(({ id, route = null, answeredMs, reused, ...blame }) => ({
     id,
     route,
     answeredMs: Math.round(answeredMs),
-    lost: blame.fellTo === 'none' ? 'with no fault to blame' : describeBlame(blame),
+    lost: `${blame.fellTo === 'none' ? 'with no fault to blame' : describeBlame(blame)}${reused ? '; its id was given again' : ''}`,
   }));
 }

@@ -41,6 +41,7 @@ export function flowsOf(
     const own = { id: writeOfId === undefined ? '' : session.idOf(writeOfId), n, kept, cookies: session.cookies };
     let jar: CookieJar | undefined;
     const fill = (route: Route): RequestPlan => templateOf(route)(own);
+    const flow = { fill };
     return {
       request: (route) => ({
         request: fill(route),
@@ -60,7 +61,7 @@ export function flowsOf(
         }
         return undefined;
       },
-      confirmed: (route, write) => ({ write, route, id: kept.get(route.write ?? '')?.value, flow: { fill } }),
+      confirmed: (route, write) => ({ write, route, id: kept.get(route.write ?? '')?.value, flow }),
     };
   };
 }

@@ -26,7 +26,11 @@ export function tryFlow(
       flow.takeCookies(response, request);
       if (result !== 'ok') return done([], result);
       if (flow.keep(route, response)) return done([], route === last ? 'ok' : 'unsendable');
-      if (write !== undefined) writes.push(flow.confirmed(route, write));
+      if (write !== undefined) {
+        const confirmed = flow.confirmed(route, write);
+        writes.push(confirmed);
+        context.session.confirm(confirmed, 'tried');
+      }
       return route === last ? done(writes, 'ok') : send(index + 1);
     });
   };

@@ -1,10 +1,11 @@
 import { formatDuration, formatList, formatNumber, pluralise } from '../../../core/primitives/format.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import { writesIn } from '../../../engine/audit/writes.js';
 import { describeBlame } from '../../../judge/loss-group.js';
 import type { Finding } from '../../../judge/rule.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { type LossPattern, lossPattern } from '../writes/loss-pattern.js';
-import { lostWrites } from '../writes/lost.js';
+import { type LostWrite, lostWrites } from '../writes/lost.js';
 import { trustedWrites } from '../writes/trust.js';
 
 export const confirmedWriteLost: ProcessRule = {
@@ -14,7 +15,7 @@ export const confirmedWriteLost: ProcessRule = {
     'If only the newest are lost, the response came before the commit. If all are, the store is in memory, or a kill met a file in mid-rewrite.',
   fix: 'Answer only after the commit. Replace a file by renaming a new one over it.',
   detail:
-    'Found when a request that carries `{id}` was answered, and the audit does not find that id. The audit reads again after ' +
+    'Found when a write was answered, and the audit does not find its id, or the server gave that id to a later write too. The audit reads again after ' +
     '`audit.within`, and goes on while writes keep landing. Each lost write is put down to the first event after its answer that could have taken it.',
   timingIndependent: true,
   countedIn: ['writesLost'],
@@ -36,11 +37,11 @@ export const confirmedWriteLost: ProcessRule = {
         `${formatNumber(count)} ${words}${leadMs > 0 ? ` (answered up to ${formatDuration(leadMs)} earlier)` : ''}`,
     );
     const answered = writes?.filter(({ request }) => request.outcome === 'answered').length ?? 0;
-    return `Of ${pluralise(answered, 'answered write')}, ${pluralise(lost.length, 'was', 'were')} lost: ${formatList(parts)}.`;
+    return `Of ${pluralise(answered, 'answered write')}, ${pluralise(lost.length, 'was', 'were')} lost: ${formatList(parts)}.${describeReuse(lost)}`;
   },
   adviceFor({ history }) {
     const pattern = lossPattern(history);
-    if (!pattern) return WITH_NO_FAULT;
+    if (!pattern) return lostWrites(history).some(({ write }) => !write.reused) ? WITH_NO_FAULT : ONE_ID_TWICE;
     const advice = pattern.keptFromBefore > 0 ? forNewestLost(pattern) : forAllLost(pattern);
     const auditSeesIds =
       history.all('audited')[0]?.controls?.some(({ result }) => result === 'listed') ||
@@ -54,6 +55,13 @@ export const confirmedWriteLost: ProcessRule = {
   },
 };
 
+function describeReuse(lost: LazyList<LostWrite>): string {
+  const reused = lost.filter(({ write }) => write.reused);
+  return reused.first
+    ? ` For ${formatNumber(reused.length)} of them, such as ${reused.first.write.serverId}, the server gave the same id to a later write, so a read finds only one of the two.`
+    : '';
+}
+
 type Advice = Pick<Finding, 'cause' | 'fix'>;
 
 /** A commit that follows its response, or a batch of them, is done within this time. */
@@ -65,6 +73,12 @@ const WITH_NO_FAULT: Advice = {
   cause:
     'Either the worker drops writes by itself, or the audit lists only a part of what is stored, as a page does, or writes land later than audit.within.',
   fix: 'Make sure that the audit lists every record, and raise audit.within. If writes are still missing, answer only after the commit.',
+};
+
+const ONE_ID_TWICE: Advice = {
+  cause:
+    'Two writes got one id, as when each replica counts for itself, or the next id is read before the last is stored.',
+  fix: 'Have the database give out the ids, or use random ones.',
 };
 
 function forNewestLost({ oldestLeadMs, toService, toOrderlyExit }: LossPattern): Advice {

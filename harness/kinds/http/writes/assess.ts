@@ -2,8 +2,9 @@
 
 import type { History } from '../../../core/history/history.js';
 import { formatList, formatNumber, pluralise } from '../../../core/primitives/format.js';
+import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import { tally } from '../../../core/primitives/statistics.js';
-import type { WriteOutcome } from '../../../engine/audit/writes.js';
+import type { Write, WriteOutcome } from '../../../engine/audit/writes.js';
 import { writeIds } from '../../../engine/load/write-ids.js';
 import type { Assessment } from '../../../judge/assessment.js';
 import { unprovenIf } from '../../../judge/objection.js';
@@ -20,6 +21,7 @@ const WORDS: Readonly<Record<WriteOutcome, string>> = {
   repeated: 'repeated (stored more than once)',
   unconfirmed: 'unconfirmed (stored, not answered)',
   failed: 'neither answered nor stored',
+  unknown: 'not looked for (no answer gave an id)',
   kept: 'kept',
 };
 
@@ -33,33 +35,41 @@ export function assessWrites(history: History): WritesAssessment {
   if (!began) return { metrics: {}, objections: [], records: () => [] };
   const writes = trustedWrites(history);
   if (!writes) {
-    const metrics = Object.fromEntries(Object.keys(WRITE_METRICS).map((name) => [name, null]));
+    const metrics = Object.fromEntries(
+      Object.keys(WRITE_METRICS).flatMap((name) => (name === 'writesUnknown' ? [] : [[name, null]])),
+    );
     return { metrics, objections: unprovenIf(whyAuditIsUntrusted(history), OF_THE_AUDIT), records: () => [] };
   }
 
   const counts = tally(writes.map(({ outcome }) => outcome));
   const count = (outcome: WriteOutcome): number => counts.get(outcome) ?? 0;
   const idOf = writeIds(began.runId);
-  const lost = lostWrites(history).map(({ write: { number, request }, fellTo, service }) => ({
-    id: idOf(number),
+  const lost = lostWrites(history).map(({ write: { number, request, serverId, reused }, fellTo, service }) => ({
+    id: serverId ?? idOf(number),
+    ...(reused && { reused }),
     route: request.route,
     answeredMs: request.endedMs,
     fellTo,
     service,
   }));
-  const wasTested = writes.some(({ request }) => request.outcome === 'answered');
+  const [audited] = history.all('audited');
+  const seesUnanswered = audited?.unknown === undefined;
+  const seesCopies = seesUnanswered && !audited?.readBack;
+  const ifSeen = (sees: boolean, outcome: WriteOutcome): number | null =>
+    sees ? count(outcome) : count(outcome) || null;
   return {
     metrics: {
       writes: writes.length,
       writesKept: count('kept'),
       writesLost: count('lost'),
-      writesRepeated: count('repeated'),
-      writesUnconfirmed: count('unconfirmed'),
-      writesFailed: count('failed'),
+      writesRepeated: ifSeen(seesCopies, 'repeated'),
+      writesUnconfirmed: ifSeen(seesUnanswered, 'unconfirmed'),
+      writesFailed: ifSeen(seesUnanswered, 'failed'),
+      ...(!seesUnanswered && { writesUnknown: count('unknown') }),
     },
-    summary: summarise(writes.length, counts),
+    summary: summarise(writes.length, counts, seesCopies ? 'stored once' : 'stored'),
     lostWrites: lost.take(MOST_LISTED),
-    objections: unprovenIf(wasTested ? undefined : 'no write was answered, so the audit has tested nothing'),
+    objections: unprovenIf(whyUntested(writes)),
     *records() {
       for (const { id, ...rest } of lost) yield { write: id, outcome: 'lost', ...rest };
       for (const { number, outcome, request, timesStored } of writes)
@@ -69,10 +79,18 @@ export function assessWrites(history: History): WritesAssessment {
   };
 }
 
-function summarise(total: number, counts: ReadonlyMap<WriteOutcome, number>): string | undefined {
+function whyUntested(writes: LazyList<Write>): string | undefined {
+  const answered = writes.filter(({ request }) => request.outcome === 'answered');
+  const unsought = answered.filter(({ outcome }) => outcome === 'unknown').length;
+  if (unsought > 0)
+    return `${pluralise(unsought, 'write was', 'writes were')} answered without a value to keep, and could not be looked for`;
+  return answered.length > 0 ? undefined : 'no write was answered, so the audit has tested nothing';
+}
+
+function summarise(total: number, counts: ReadonlyMap<WriteOutcome, number>, stored: string): string | undefined {
   if (total === 0) return undefined;
   if (counts.get('kept') === total)
-    return total === 1 ? 'The one write was stored once.' : `All ${formatNumber(total)} writes were stored once.`;
+    return total === 1 ? `The one write was ${stored}.` : `All ${formatNumber(total)} writes were ${stored}.`;
   const parts = (Object.keys(WORDS) as WriteOutcome[])
     .filter((outcome) => counts.has(outcome))
     .map(

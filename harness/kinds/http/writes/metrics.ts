@@ -12,4 +12,5 @@ export const WRITE_METRICS = {
   writesRepeated: { label: { en: 'Writes repeated', tr: 'Yinelenen yazma' }, better: 'lower' },
   writesUnconfirmed: { label: { en: 'Writes unconfirmed', tr: 'Onaylanmamış yazma' }, better: 'lower' },
   writesFailed: { label: { en: 'Writes failed', tr: 'Başarısız yazma' }, better: 'lower' },
+  writesUnknown: { label: { en: 'Writes not looked for', tr: 'Aranmayan yazma' }, better: 'lower' },
 } satisfies Record<string, Metric>;

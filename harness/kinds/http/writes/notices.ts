@@ -14,7 +14,7 @@ export function auditNotices({ audit }: HttpPlan, history: History): string[] {
           `the effects file shows what the worker wrote, not what ${crashed.service} still has after its fault. Add an audit that reads ${crashed.service}`,
         ]
       : [];
-  return 'route' in audit.source && history.generations.every(({ exit }) => !exit)
+  return !('command' in audit.source) && history.generations.every(({ exit }) => !exit)
     ? [
         'the audit asked the process that took the writes, which may hold them only in memory. Add a fault that replaces the worker',
       ]

@@ -2,7 +2,7 @@ import type { History } from '../../../core/history/history.js';
 import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import { memoise } from '../../../core/primitives/memoise.js';
 import { lowest } from '../../../core/primitives/statistics.js';
-import { READ_EVERY_RECORD } from '../../../engine/audit/page.js';
+import { READ_EVERY_RECORD } from '../../../engine/audit/next-page.js';
 import type { Write } from '../../../engine/audit/writes.js';
 import { writesIn } from '../../../engine/audit/writes.js';
 import { lostWrites } from './lost.js';
@@ -32,14 +32,19 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
     const controls = audited.controls?.flatMap((each) => (each.route === route ? each.result : [])) ?? [];
     const seesNewWrites = controls.includes('listed');
     const missedControl = !seesNewWrites && controls.includes('unlisted');
+    const isNamed = lost.first?.write.serverId !== undefined;
+    if (lost.some(({ write }) => write.reused) && (controls.length === 0 || controls.includes('same-id')))
+      return `the server gave one id to several writes${controls.length > 0 ? ', even where no fault came' : ''}, so the id may not tell them apart. Keep a value that does. If ids count within a cart or a user, put that in the path of audit.each`;
     if (lost.first && controls.includes('displaces'))
       return `the audit lists only the newest records: one more write pushed an older one out of it. ${READ_EVERY_RECORD}. ${gave}`;
-    if (
-      lost.first &&
-      found === 0 &&
-      (missedControl || (!seesNewWrites && lost.some(({ fellTo }) => fellTo === 'none')))
-    )
-      return `the audit found none of ${ids}, even where no fault came. Either it does not list what {id} is stored in, whole and as text, or nothing is stored. ${gave}`;
+    // Unlike a listing of {id}, these have many ways to find nothing, so only a control write that they find clears them.
+    const needsControl = isNamed || audited.readBack || lost.some(({ fellTo }) => fellTo === 'none');
+    if (lost.first && found === 0 && (missedControl || (!seesNewWrites && needsControl))) {
+      const mistake = audited.readBack
+        ? 'audit.each is not the path of a write'
+        : `it does not list ${isNamed ? "the server's ids" : 'what {id} is stored in'}, whole and as text`;
+      return `the audit found none of ${ids}${missedControl || !(isNamed || audited.readBack) ? ', even where no fault came' : ''}. Either ${mistake}, or nothing is stored. ${gave}`;
+    }
     if (
       lost.first &&
       missedControl &&
@@ -49,7 +54,7 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
         lost.map(({ write }) => write),
       )
     )
-      return `the audit found only the first of ${ids}, and missed a later write that no fault followed. It may stop at a first page. ${READ_EVERY_RECORD}. ${gave}`;
+      return `the audit found only the first of ${ids}, and missed a later write that no fault followed. ${audited.readBack ? 'Either audit.each reads other records with the same ids, or the worker has stopped storing' : `It may stop at a first page. ${READ_EVERY_RECORD}`}. ${gave}`;
     if (once === 0 && repeatedUnretried >= LEAST_TO_SUSPECT_FORMAT)
       return `the audit found every one of ${ids} more than once, even those that were sent once. Either it lists {id} twice for one record, or every write is repeated. ${gave}`;
   }

@@ -1,0 +1,141 @@
+/** What the audit looks for. A flow that is over leaves only what it takes to find its writes. */
+
+import { sum } from 'd3-array';
+import { dequal } from 'dequal';
+import type { FlowWrites } from '../../core/history/events.js';
+import type { RequestPlan } from '../../core/world/spec.js';
+import type { Masks } from '../../core/world/world.js';
+import { onSettled } from '../load/on-settled.js';
+import type { Route } from '../load/route.js';
+import type { RunContext } from '../load/run-context.js';
+import type { ConfirmedWrite, Own } from '../load/session.js';
+import type { ReadBack } from './read-back.js';
+
+/** An answered write that its number alone cannot find. */
+export interface FlowWrite {
+  readonly write: number;
+  readonly route: Route;
+  readonly serverId: string | undefined;
+  /** For `audit.each`: its path, and the headers in which the flow differs from the login. */
+  readonly path: string | undefined;
+  readonly headers: RequestPlan['headers'] | undefined;
+}
+
+export class SoughtWrites {
+  /** The route of each write that has ended, by its number. Control writes are included. */
+  readonly routes: (Route | undefined)[] = [];
+  readonly ofFlows = new Map<number, FlowWrite>();
+  /** Writes whose id the server later gave to another. Whatever has that id now is not theirs. */
+  readonly reused = new Set<number>();
+  /** What was found before the control writes. They cannot make one of these a loss. */
+  settled: Uint8ClampedArray | undefined;
+  readonly #answered: number[] = [];
+  /** The writes of the flow that was given each record last. */
+  readonly #owners = new Map<string, number[]>();
+  readonly #recordsOfFlow = new WeakMap<object, Map<string, number[]>>();
+  /** With the values of the latest login. */
+  readonly #templates = new Map<Route, (own: Own) => RequestPlan>();
+  readonly #context: RunContext;
+  readonly #readBacks: ReadonlyMap<Route, ReadBack> | undefined;
+
+  constructor(context: RunContext, readBacks: ReadonlyMap<Route, ReadBack> | undefined) {
+    this.#context = context;
+    this.#readBacks = readBacks;
+    context.world.journal.on('logged-in', () => this.#templates.clear());
+    onSettled(context, ({ type }, { write }, route) => {
+      if (write === undefined) return;
+      this.routes[write] = route;
+      if (type === 'answered' && !this.needsFlow(route)) this.#answered.push(write);
+    });
+    context.session.onConfirmed((confirmed, by) => {
+      if (!this.needsFlow(confirmed.route)) return;
+      if (by === 'load') this.#answered.push(confirmed.write);
+      this.#add(confirmed);
+    });
+  }
+
+  /** Such a write can be looked for only with the values that its flow had after the answer. */
+  needsFlow({ step, write }: Route): boolean {
+    return step !== undefined && (this.#readBacks !== undefined || write !== undefined);
+  }
+
+  #add({ write, route, id, flow }: ConfirmedWrite): void {
+    this.routes[write] = route;
+    const readBack = this.#readBacks?.get(route);
+    const request = readBack && flow.fill(readBack.route);
+    const serverId = readBack?.name === 'id' ? undefined : id;
+    const headers = request && this.#ownHeaders(readBack.route, request);
+    const added = { write, route, serverId, path: request?.path, headers };
+    this.ofFlows.set(write, added);
+    if (serverId === undefined) return;
+
+    const record = recordOf(added);
+    const records = this.#recordsOfFlow.get(flow) ?? new Map<string, number[]>();
+    const [own, owner = []] = [records.get(record), this.#owners.get(record)];
+    // A flow that writes to its own record again is given no new id.
+    if (own === owner) own.push(write);
+    else if (own) this.reused.add(write);
+    else {
+      for (const earlier of owner) if (!this.settled?.[earlier]) this.reused.add(earlier);
+      const writes = [write];
+      this.#owners.set(record, writes);
+      this.#recordsOfFlow.set(flow, records.set(record, writes));
+    }
+  }
+
+  /** Undefined if the write cannot be read back. The login's values are those of now, since a new worker needs a new login. */
+  requestFor(write: number): RequestPlan | undefined {
+    const route = this.routes[write];
+    const readBack = route && this.#readBacks?.get(route);
+    const own = this.ofFlows.get(write);
+    if (!readBack || (route.step && !own)) return undefined;
+    const request = this.#filledByLogin(readBack.route, this.#context.session.idOf(write));
+    return own?.path ? { ...request, path: own.path, headers: { ...request.headers, ...own.headers } } : request;
+  }
+
+  missingFrom(times: Uint8ClampedArray): number {
+    return sum(this.#answered, (write) => Number(!times[write]));
+  }
+
+  routesMissingFrom(times: Uint8ClampedArray): Route[] {
+    const routesOf = (writes: readonly number[]): Route[] =>
+      [...new Set(writes.map((write) => this.routes[write]))].flatMap((route) =>
+        route && !route.request.stream ? route : [],
+      );
+    // Another phase may write to the same listing in a way that is stored, which shows that the listing goes on.
+    const names = new Set(routesOf(this.#answered.filter((write) => !times[write])).map(({ name }) => name));
+    return routesOf(this.#answered).filter(({ name }) => names.has(name));
+  }
+
+  /** What the history must hold beyond the numbers of the stored writes. Undefined if every write is known by its number. */
+  report(times: Uint8ClampedArray, masks: Masks): FlowWrites | undefined {
+    if (!this.#context.plan.load.some(({ routes }) => routes.some((route) => this.needsFlow(route)))) return undefined;
+    const missing = this.#answered.filter((write) => !times[write]);
+    return {
+      unknown: this.routes.flatMap((route, write) =>
+        route && this.needsFlow(route) && !this.ofFlows.has(write) ? write : [],
+      ),
+      serverIds: missing.flatMap((write) => {
+        const id = this.ofFlows.get(write)?.serverId;
+        return id === undefined ? [] : [[write, masks.id(id)] as const];
+      }),
+      reused: missing.filter((write) => this.reused.has(write)),
+    };
+  }
+
+  #filledByLogin(route: Route, id: string): RequestPlan {
+    const { session } = this.#context;
+    const fill = this.#templates.get(route) ?? session.template(route);
+    this.#templates.set(route, fill);
+    return fill({ id, n: 1, cookies: session.cookies });
+  }
+
+  #ownHeaders(route: Route, { headers }: RequestPlan): RequestPlan['headers'] | undefined {
+    const ofLogin = this.#filledByLogin(route, '').headers;
+    const own = Object.entries(headers).filter(([name, value]) => !dequal(value, ofLogin[name]));
+    return own.length > 0 ? Object.fromEntries(own) : undefined;
+  }
+}
+
+/** The same for two writes only if one record would answer for both. */
+export const recordOf = ({ route, serverId, path }: FlowWrite): string => path ?? `${route.write} ${serverId}`;
