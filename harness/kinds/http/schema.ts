@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
 import { LIMITS } from '../../core/config/limits.js';
-import { addIssue, section } from '../../core/config/objects.js';
+import { addIssue, keysGiven, section } from '../../core/config/objects.js';
 import { oneOf, positiveDuration, sizeLimit } from '../../core/config/scalars.js';
 import { suggest } from '../../core/primitives/suggest.js';
 import { invariants } from '../../engine/audit/invariants/schema.js';
