@@ -5,6 +5,7 @@ import type { Command, Engine, ImagePlan, Program } from '../../core/world/launc
 import type { Service, WorkerVersion, WorldSpec } from '../../core/world/spec.js';
 import { imageOf } from '../../engine/launchers/image.js';
 import { argvOfProgram } from '../../engine/launchers/program.js';
+import type { Preset, PresetInstance } from '../../engine/services/presets/shared/preset.js';
 import { resolveSecret } from '../os/environment.js';
 import { packageFile } from '../os/package-files.js';
 import { asPid1 } from '../os/pid-namespace.js';
@@ -39,14 +40,21 @@ export function serviceLaunch(spec: WorldSpec, { env }: Service, program: Progra
 }
 
 /** What starts a service: its own command or image, or else its preset. */
-export function serviceProgram(spec: WorldSpec, service: Service, { port, scratchDir }: Endpoints): Program {
+export function serviceProgram(spec: WorldSpec, service: Service, endpoints: Endpoints): Program {
   const preset = startingPreset(service);
-  if (!preset) return service.program;
+  return preset ? { command: preset.argv(presetInstance(spec, service, preset, endpoints)) } : service.program;
+}
+
+export function presetInstance(
+  spec: WorldSpec,
+  service: Service,
+  preset: Preset,
+  { port, scratchDir }: Pick<Endpoints, 'port' | 'scratchDir'>,
+): PresetInstance {
   const { cwd, searchPath } = whereCommandsRun(spec, service);
   const file = findPresetProgram(preset, cwd, searchPath) ?? preset.program;
-  return {
-    command: preset.argv({ ...presetSettings(spec, service), file, port, dir: presetDir(scratchDir, service) }),
-  };
+  const dir = presetDir(scratchDir, service);
+  return { ...presetSettings(spec, service), file, port, dir, seedFile: `${dir}.seed` };
 }
 
 export function whereCommandsRun(

@@ -13,6 +13,7 @@ import { serviceFolders } from './presets.js';
 import { loadProtocol } from './protocol.js';
 import { RealWorld } from './real-world.js';
 import { secretTexts } from './secrets.js';
+import { writeSeeds } from './seeds.js';
 import { fixedPort } from './variables.js';
 import { warmUp } from './warm-up.js';
 
@@ -44,7 +45,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
     const [protocol] = await Promise.all([
       loadProtocol(spec),
       warmUp(spec.phases, spec.worker.protocol.name),
-      keeper.started,
+      keeper.started.then(() => writeSeeds(spec, scratchDir)),
     ]);
     const transports = ports.map((port) => protocol.open(port));
     // The ports of a deploy stay reserved until their replicas are spawned.

@@ -29,6 +29,7 @@ import { portTaken } from './preflight.js';
 import { RealProcesses } from './processes.js';
 import { probeProtocols } from './protocol.js';
 import { masksOf } from './secrets.js';
+import { keepSeeds } from './seeds.js';
 import { overriddenKeys } from './variables.js';
 
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
@@ -56,7 +57,7 @@ export class RealWorld implements OpenWorld {
   /** One transport for each replica, or a single shared one. */
   readonly #transports: readonly PortTransport[];
   readonly #launched: RealProcesses;
-  readonly #servicePorts: Endpoints['servicePorts'];
+  readonly #shared: Omit<Endpoints, 'port'>;
   readonly #reserved: readonly ReservedPort[];
   /** Those that `probeProtocols` has opened. */
   readonly #probing: PortTransport[] = [];
@@ -78,7 +79,7 @@ export class RealWorld implements OpenWorld {
     this.#spec = spec;
     this.#keeper = keeper;
     this.#transports = transports;
-    this.#servicePorts = shared.servicePorts;
+    this.#shared = shared;
     this.#launched = new RealProcesses(spec, keeper, this.clock, shared, (replica) => {
       const { port } = this.#transportOf(replica);
       reserved.find((each) => each.port === port)?.release();
@@ -107,7 +108,7 @@ export class RealWorld implements OpenWorld {
   }
 
   hostOf(service: Service): ServiceHost {
-    const port = this.#servicePorts[service.name] ?? 0;
+    const port = this.#shared.servicePorts[service.name] ?? 0;
     return {
       processes: this.#launched.ofService(service),
       survey: (done) =>
@@ -146,7 +147,7 @@ export class RealWorld implements OpenWorld {
     for (const { release } of this.#reserved) release();
     for (const transport of [...this.#transports, ...this.#probing]) transport.close();
     await this.#launched.stopAtEnd(this.#completed);
-    await this.#keeper.close();
+    await keepSeeds(this.#spec, this.#shared.scratchDir).finally(() => this.#keeper.close());
   }
 
   /** A slow client's timers are the transport's own. */

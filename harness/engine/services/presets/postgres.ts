@@ -23,8 +23,8 @@ done`;
 
 const START = `set -e
 ${RELEASE_LOCKS}
-dir=$1 postgres=$(readlink -f "$2") user=$3 create=$4 as_owner=
-shift 4
+dir=$1 seed=$2 postgres=$(readlink -f "$3") user=$4 create=$5 as_owner=
+shift 5
 cd /
 if [ "$(id -u)" = 0 ]; then
   # PostgreSQL refuses to run as root. Another user may be unable to enter the folders above, and so gets this one open.
@@ -38,12 +38,19 @@ if [ "$(id -u)" = 0 ]; then
   fi
 fi
 if [ ! -d "$dir/data" ]; then
-  # Made under another name, so that a start that is cut short leaves no half of a cluster.
-  rm -rf "$dir/new"
-  $as_owner "\${postgres%/*}/initdb" --no-sync --no-locale --encoding UTF8 --auth trust --wal-segsize 1 --username "$user" "$dir/new" >/dev/null
-  [ -z "$create" ] || printf '%s\\n' "$create" |
-    $as_owner "$postgres" --single -D "$dir/new" -F -c exit_on_error=on -c log_checkpoints=off -c dynamic_shared_memory_type=mmap template1 >/dev/null
-  mv "$dir/new" "$dir/data"
+  # Each is made under another name, so that a start that is cut short leaves no half of a cluster.
+  $as_owner rm -rf "$dir/new"
+  if [ -f "$seed" ]; then
+    $as_owner tar -xmf - -C "$dir" <"$seed"
+  else
+    TZ=UTC $as_owner "\${postgres%/*}/initdb" --no-sync --no-locale --encoding UTF8 --auth trust --wal-segsize 1 \\
+      --username "$user" "$dir/new" >/dev/null
+    [ -z "$create" ] || printf '%s\\n' "$create" | $as_owner "$postgres" --single -D "$dir/new" -F \\
+      -c exit_on_error=on -c log_checkpoints=off -c dynamic_shared_memory_type=mmap template1 >/dev/null
+    $as_owner tar -cf - -C "$dir" new >"$seed.new"
+    mv "$seed.new" "$seed"
+  fi
+  $as_owner mv "$dir/new" "$dir/data"
 fi
 exec $as_owner "$postgres" -D "$dir/data" "$@"`;
 
@@ -67,13 +74,14 @@ export const postgres: Preset = {
     return `postgresql://${urlPart(user)}@127.0.0.1:${port}/${urlPart(database)}`;
   },
   argv(instance) {
-    const { file, port, dir, args } = instance;
+    const { file, port, dir, seedFile, args } = instance;
     const { user, database } = namesIn(instance);
     const create = /^(postgres|template[01])$/.test(database)
       ? ''
       : `create database "${database.replaceAll('"', '""')}"`;
     const all = [...options(DEFAULTS), ...args, ...options([...FIXED, `port=${port}`])];
-    return ['/bin/sh', '-c', START, 'postgres', dir, file, user, create, ...all];
+    return ['/bin/sh', '-c', START, 'postgres', dir, seedFile, file, user, create, ...all];
   },
+  seedKey: (instance) => JSON.stringify([instance.file, namesIn(instance)]),
   cleanUp: (dir) => ['/bin/sh', '-c', RELEASE_LOCKS, 'postgres', dir],
 };

@@ -14,6 +14,8 @@ export interface PresetInstance extends PresetSettings {
   readonly port: number;
   /** An empty folder at the first start, which later starts find as it was left. */
   readonly dir: string;
+  /** See `seedKey`. */
+  readonly seedFile: string;
 }
 
 /** How to run a well-known program as a service. */
@@ -29,6 +31,11 @@ export interface Preset {
   url(port: number, settings: PresetSettings): string;
   /** Run for every start. The process must become the program, so that signals reach it. */
   argv(instance: PresetInstance): readonly string[];
+  /**
+   * For a program whose empty data is slow to make. A start may store that data in `seedFile`, and a later run of this
+   * process then finds the file there, if the key is the same.
+   */
+  seedKey?(instance: PresetInstance): string;
   /** Releases what the program holds outside `dir`, once its processes are gone. */
   cleanUp?(dir: string): readonly string[];
 }
