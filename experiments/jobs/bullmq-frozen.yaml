@@ -1,9 +1,7 @@
 kind: jobs
 description: A worker is frozen past its locks. It wakes and finishes four jobs that another has done, and BullMQ reports a clean run.
 services:
-  redis:
-    command: [redis-server, --bind, 127.0.0.1, --port, "{port}", --dir, "{dir}", --save, "", --loglevel, warning]
-    package: redis-server
+  redis: { preset: redis }
 worker:
   command: [node, worker.mjs]
   cwd: ../../fixtures/bullmq

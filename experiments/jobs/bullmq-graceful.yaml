@@ -1,9 +1,7 @@
 kind: jobs
 description: On SIGTERM the worker finishes its four jobs before it exits, and nothing is started twice.
 services:
-  redis:
-    command: [redis-server, --bind, 127.0.0.1, --port, "{port}", --dir, "{dir}", --save, "", --loglevel, warning]
-    package: redis-server
+  redis: { preset: redis }
 worker:
   command: [node, worker.mjs]
   cwd: ../../fixtures/bullmq

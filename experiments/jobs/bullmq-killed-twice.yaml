@@ -1,9 +1,7 @@
 kind: jobs
 description: One job loses its worker twice, and fails as stalled though it has five attempts.
 services:
-  redis:
-    command: [redis-server, --bind, 127.0.0.1, --port, "{port}", --dir, "{dir}", --save, "", --loglevel, warning]
-    package: redis-server
+  redis: { preset: redis }
 worker:
   command: [node, worker.mjs]
   cwd: ../../fixtures/bullmq

@@ -1,9 +1,7 @@
 kind: jobs
 description: A BullMQ worker is killed in the middle of four jobs. They are started again once their locks lapse.
 services:
-  redis:
-    command: [redis-server, --bind, 127.0.0.1, --port, "{port}", --dir, "{dir}", --save, "", --loglevel, warning]
-    package: redis-server
+  redis: { preset: redis }
 worker:
   command: [node, worker.mjs]
   cwd: ../../fixtures/bullmq

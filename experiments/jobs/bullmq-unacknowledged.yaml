@@ -1,9 +1,7 @@
 kind: jobs
 description: The worker is killed after the effect and before the acknowledgement, so the job is done twice.
 services:
-  redis:
-    command: [redis-server, --bind, 127.0.0.1, --port, "{port}", --dir, "{dir}", --save, "", --loglevel, warning]
-    package: redis-server
+  redis: { preset: redis }
 worker:
   command: [node, worker.mjs]
   cwd: ../../fixtures/bullmq

@@ -1,15 +1,11 @@
 # The order service in fixtures/orders, its database, its login and its audit.
 services:
-  db:
-    command: [./postgres.sh, "{port}", "{dir}"]
-    ready: { log: ready to accept connections }
-    stop: { signal: SIGINT }
+  db: { preset: postgres }
 prepare: { command: [node, migrate.mjs] }
 worker:
   cwd: ../../fixtures/orders
   command: [node, server.mjs]
-  env: { DATABASE_URL: "postgres://shop@127.0.0.1:{db.port}/shop" }
-  requires: { pg_createcluster: postgresql }
+  env: { DATABASE_URL: "{db.url}" }
   ready: { http: /health }
 login:
   - { method: POST, path: /login, json: { user: test, password: open-sesame }, keep: { token: body.auth.token } }
@@ -21,4 +17,4 @@ load:
     order: { weight: 2, method: POST, path: /orders, json: { ref: "{id}", productId: 1, quantity: 2 } }
     browse: { weight: 3, path: /products }
 audit:
-  command: [psql, -XAt, "postgres://shop@127.0.0.1:{db.port}/shop", -c, select ref from orders]
+  command: [psql, -XAt, "{db.url}", -c, select ref from orders]

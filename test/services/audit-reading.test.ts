@@ -88,9 +88,7 @@ t.test('a record that starts like an error is a record', async (t) => {
 });
 
 t.test("redis-cli's errors are no loss", needs('redis-server', 'redis-cli'), async (t) => {
-  const services = {
-    redis: { command: ['redis-server', '--port', '{port}', '--bind', '127.0.0.1', '--dir', '{dir}', '--save', ''] },
-  };
+  const services = { redis: { preset: 'redis' } };
   for (const [args, reason] of [
     ['lrange orders', /met an error \(ERR wrong number of arguments/],
     [
