@@ -1,6 +1,8 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync, watch } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execaSync } from 'execa';
 import t from 'tap';
 import { project, server, spawnExitdrill } from '../support/cli.js';
 import { experimentOf, playAndJudge } from '../support/experiment.js';
@@ -27,7 +29,7 @@ const inRedis = (db, faults) =>
 const exitsOf = ({ history }) => history.services.get('db').generations.map(({ exit }) => exit?.signal ?? exit?.code);
 
 t.test('what is wrong with a preset is named, with its place', async (t) => {
-  t.throws(() => planOf({ preset: 'mysql' }), /services\.db\.preset: .*postgres.*redis/);
+  t.throws(() => planOf({ preset: 'mysql' }), /services\.db\.preset: "mysql" is unknown\..*postgres, redis/);
   t.throws(() => planOf({ command: 'x', args: ['-v'] }), /services\.db\.args: is only for a preset's own program/);
   t.throws(
     () => experimentOf(withService({ preset: 'redis' }, shop({ URL: '{bd.url}' }))),
@@ -129,3 +131,26 @@ for (const [ending, settings] of Object.entries({
     t.notOk(existsSync(`/proc/${pid}`));
     t.notMatch(readFileSync('/proc/sysvipc/shm', 'utf8'), new RegExp(`^\\s*\\S+\\s+${segment}\\s`, 'm'));
   });
+
+t.test('PostgreSQL leaves nothing after a kill in the middle of initdb', POSTGRES, async (t) => {
+  const dir = project(t, withService({ preset: 'postgres' }));
+  const { env, leftovers } = traced(dir);
+  const running = spawnExitdrill(dir, ['run', 'x'], { env });
+  /** The files in /dev/shm that initdb's PostgreSQL has mapped. There is no event for that. */
+  const mapped = () => {
+    try {
+      const cluster = join(env.TMPDIR, readdirSync(env.TMPDIR)[0], '.exitdrill-service-db/new');
+      const pid = -Number.parseInt(readFileSync(join(cluster, 'postmaster.pid'), 'utf8'), 10);
+      // Without CAP_SYS_PTRACE, as in a container, even root cannot read another user's maps.
+      const { uid, gid } = statSync(cluster);
+      return execaSync('cat', [`/proc/${pid}/maps`], { uid, gid, cwd: '/' }).stdout.match(/\/dev\/shm\/\S+/g) ?? [];
+    } catch {
+      return [];
+    }
+  };
+  let files = [];
+  for (; files.length < 2 && running.exitCode === null; files = mapped()) await sleep(5);
+  running.kill('SIGKILL');
+  t.same(await leftovers(), []);
+  t.same(files.map(existsSync), [false, false]);
+});

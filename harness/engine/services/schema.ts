@@ -1,6 +1,15 @@
 import * as z from 'zod';
 import { addIssue, command, section } from '../../core/config/objects.js';
-import { duration, flag, nonEmptyText, positiveDuration, signal, text, textLike } from '../../core/config/scalars.js';
+import {
+  duration,
+  flag,
+  nonEmptyText,
+  oneOf,
+  positiveDuration,
+  signal,
+  text,
+  textLike,
+} from '../../core/config/scalars.js';
 import { isMapping } from '../../core/primitives/key-path.js';
 import { checkCommandOrImage, launchersIn, PROGRAM_KEYS } from '../launchers/program.js';
 import { restart } from '../supervisor/schema.js';
@@ -11,13 +20,10 @@ export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and
 
 export const STOP_GRACE = '10s';
 
-const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
+const presetName = oneOf(Object.keys(PRESETS) as PresetName[]);
 
 const keys = section({
-  preset: z
-    .enum(PRESET_NAMES)
-    .optional()
-    .describe('A program that exitdrill knows how to run. The other keys override it.'),
+  preset: presetName.optional().describe('A program that exitdrill knows how to run. The other keys override it.'),
   args: z.array(text).optional().describe("Options for the preset's program."),
   command: PROGRAM_KEYS.command,
   image: PROGRAM_KEYS.image,
@@ -53,7 +59,7 @@ const keys = section({
 /** A `stop` section that names no signal keeps the preset's, and not the key's default. */
 function withPresetSignal(input: unknown): unknown {
   if (!isMapping(input) || input.stop === undefined) return input;
-  const name = PRESET_NAMES.find((each) => each === input.preset);
+  const name = presetName.safeParse(input.preset).data;
   const [signal, stop] = [name && PRESETS[name].stopSignal, input.stop ?? {}];
   return signal && isMapping(stop) ? { ...input, stop: { signal, ...stop } } : input;
 }

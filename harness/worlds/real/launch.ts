@@ -10,7 +10,7 @@ import { resolveSecret } from '../os/environment.js';
 import { packageFile } from '../os/package-files.js';
 import { asPid1 } from '../os/pid-namespace.js';
 import type { Launch } from './keeper/messages.js';
-import { findPresetProgram, presetDir, presetOf, presetSettings, startingPreset } from './presets.js';
+import { findPresetProgram, presetOf, presetSettings, startingPreset } from './presets.js';
 import { keepsOwnPort } from './variables.js';
 
 /** The ports, the scratch folder and the engines of one run. */
@@ -45,7 +45,15 @@ export function serviceProgram(spec: WorldSpec, service: Service, endpoints: End
   return preset ? { command: preset.argv(presetInstance(spec, service, preset, endpoints)) } : service.program;
 }
 
-export function presetInstance(
+/** Each service that its preset starts, as far as that does not depend on a port. */
+export function presetsOfRun(spec: WorldSpec, scratchDir: string): { preset: Preset; instance: PresetInstance }[] {
+  return spec.services.flatMap((service) => {
+    const preset = startingPreset(service);
+    return preset ? [{ preset, instance: presetInstance(spec, service, preset, { port: 0, scratchDir }) }] : [];
+  });
+}
+
+function presetInstance(
   spec: WorldSpec,
   service: Service,
   preset: Preset,
@@ -53,7 +61,7 @@ export function presetInstance(
 ): PresetInstance {
   const { cwd, searchPath } = whereCommandsRun(spec, service);
   const file = findPresetProgram(preset, cwd, searchPath) ?? preset.program;
-  const dir = presetDir(scratchDir, service);
+  const dir = resolve(scratchDir, `.exitdrill-service-${service.name}`);
   return { ...presetSettings(spec, service), file, port, dir, seedFile: `${dir}.seed` };
 }
 

@@ -8,8 +8,8 @@ import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 import { reservePorts } from '../os/ports.js';
 import { enginesFor } from './images.js';
 import { KeeperClient } from './keeper/client.js';
+import { presetsOfRun } from './launch.js';
 import { checkPort } from './preflight.js';
-import { serviceFolders } from './presets.js';
 import { loadProtocol } from './protocol.js';
 import { RealWorld } from './real-world.js';
 import { secretTexts } from './secrets.js';
@@ -34,7 +34,10 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
     keeper = new KeeperClient({
       envMarker: `EXITDRILL_RUN_${id}`,
       scratchDir,
-      serviceFolders: serviceFolders(spec, scratchDir),
+      serviceFolders: presetsOfRun(spec, scratchDir).map(({ preset, instance }) => ({
+        dir: instance.dir,
+        cleanUp: preset.cleanUp?.(instance),
+      })),
       env: process.env,
       effects: worker.effects,
       engines: [...new Set(engines.values())],

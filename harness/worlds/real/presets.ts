@@ -9,7 +9,6 @@ import type { Preset, PresetSettings } from '../../engine/services/presets/share
 import { resolveSecret } from '../os/environment.js';
 import { isFolder } from '../os/files.js';
 import { findProgram } from '../os/programs.js';
-import type { ServiceFolder } from './keeper/messages.js';
 
 export const presetOf = ({ preset }: Service): Preset | undefined => preset && PRESETS[preset.name as PresetName];
 
@@ -41,13 +40,3 @@ const binFoldersIn = (folder: string): string[] =>
   readdirSync(folder)
     .sort((a, b) => Number.parseFloat(b) - Number.parseFloat(a))
     .map((version) => join(folder, version, 'bin'));
-
-export const presetDir = (scratchDir: string, { name }: Service): string =>
-  join(scratchDir, `.exitdrill-service-${name}`);
-
-export function serviceFolders({ services }: WorldSpec, scratchDir: string): ServiceFolder[] {
-  return services.flatMap((service) => {
-    const [preset, dir] = [startingPreset(service), presetDir(scratchDir, service)];
-    return preset ? [{ dir, cleanUp: preset.cleanUp?.(dir) }] : [];
-  });
-}

@@ -3,8 +3,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import type { WorldSpec } from '../../core/world/spec.js';
-import { presetInstance } from './launch.js';
-import { startingPreset } from './presets.js';
+import { presetsOfRun } from './launch.js';
 
 /** Each takes tens of megabytes. */
 const MOST_SEEDS = 3;
@@ -12,12 +11,9 @@ const MOST_SEEDS = 3;
 const kept = new Map<string, Buffer>();
 
 function seedsOf(spec: WorldSpec, scratchDir: string): { readonly key: string; readonly file: string }[] {
-  return spec.services.flatMap((service) => {
-    const preset = startingPreset(service);
-    if (!preset?.seedKey) return [];
-    const instance = presetInstance(spec, service, preset, { port: 0, scratchDir });
-    return [{ key: preset.seedKey(instance), file: instance.seedFile }];
-  });
+  return presetsOfRun(spec, scratchDir).flatMap(({ preset, instance }) =>
+    preset.seedKey ? [{ key: preset.seedKey(instance), file: instance.seedFile }] : [],
+  );
 }
 
 export async function writeSeeds(spec: WorldSpec, scratchDir: string): Promise<void> {

@@ -14,29 +14,36 @@ const FIXED = [
   'lc_messages=C',
 ];
 
-/** SIGKILL leaves a lock file, and the System V segment whose id is on its seventh line. */
-const RELEASE_LOCKS = `
-for lock in "$1"/*/postmaster.pid; do
-  for id in $(sed -n '7s/.* //p' "$lock" 2>/dev/null); do ipcrm -m "$id" 2>/dev/null || true; done
-  rm -f "$lock"
-done`;
-
-const START = `set -e
-${RELEASE_LOCKS}
-dir=$1 seed=$2 postgres=$(readlink -f "$3") user=$4 create=$5 as_owner=
-shift 5
+/** PostgreSQL refuses to run as root. Another user may be unable to enter the folders above, and so gets its own open. */
+const CHOOSE_OWNER = `set -e
+dir=$1 postgres=$(readlink -f "$2") as_owner=
 cd /
 if [ "$(id -u)" = 0 ]; then
-  # PostgreSQL refuses to run as root. Another user may be unable to enter the folders above, and so gets this one open.
   chown nobody "$dir"
   exec 9<"$dir"
   dir=/proc/self/fd/9
   as_owner="setpriv --reuid nobody --regid $(id -g nobody) --clear-groups"
-  if ! $as_owner test -x "$postgres"; then
-    echo "PostgreSQL refuses to run as root, and the user nobody cannot run $postgres. Install it where all users can, such as under /opt." >&2
-    exit 1
-  fi
+fi`;
+
+/** SIGKILL leaves a lock file, and the System V segment whose id is on its seventh line. */
+const RELEASE = `
+for lock in "$dir"/*/postmaster.pid; do
+  [ -f "$lock" ] || continue
+  segment=$(sed -n '7s/.* //p' "$lock")
+  $as_owner rm "$lock"
+  # initdb cannot be kept from using /dev/shm. The next PostgreSQL on that cluster removes those files.
+  [ ! -d "$dir/new" ] || $as_owner "$postgres" --check -D "$dir/new" 2>/dev/null || true
+  $as_owner ipcrm -m "$segment" 2>/dev/null || true
+done`;
+
+const START = `${CHOOSE_OWNER}
+seed=$3 user=$4 create=$5
+shift 5
+if ! $as_owner test -x "$postgres"; then
+  echo "PostgreSQL refuses to run as root, and the user nobody cannot run $postgres. Install it where all users can, such as under /opt." >&2
+  exit 1
 fi
+${RELEASE}
 if [ ! -d "$dir/data" ]; then
   # Each is made under another name, so that a start that is cut short leaves no half of a cluster.
   $as_owner rm -rf "$dir/new"
@@ -80,8 +87,8 @@ export const postgres: Preset = {
       ? ''
       : `create database "${database.replaceAll('"', '""')}"`;
     const all = [...options(DEFAULTS), ...args, ...options([...FIXED, `port=${port}`])];
-    return ['/bin/sh', '-c', START, 'postgres', dir, seedFile, file, user, create, ...all];
+    return ['/bin/sh', '-c', START, 'postgres', dir, file, seedFile, user, create, ...all];
   },
   seedKey: (instance) => JSON.stringify([instance.file, namesIn(instance)]),
-  cleanUp: (dir) => ['/bin/sh', '-c', RELEASE_LOCKS, 'postgres', dir],
+  cleanUp: ({ dir, file }) => ['/bin/sh', '-c', CHOOSE_OWNER + RELEASE, 'postgres', dir, file],
 };

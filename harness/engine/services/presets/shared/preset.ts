@@ -37,5 +37,5 @@ export interface Preset {
    */
   seedKey?(instance: PresetInstance): string;
   /** Releases what the program holds outside `dir`, once its processes are gone. */
-  cleanUp?(dir: string): readonly string[];
+  cleanUp?(instance: PresetInstance): readonly string[];
 }
