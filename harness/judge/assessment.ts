@@ -68,6 +68,8 @@ export interface BrokenFlows extends Omit<LossGroup, 'outcome' | 'stage'> {
   readonly outcome: Outcome;
   /** The value that the step was answered without. */
   readonly missing?: string;
+  /** With `state-lost`: what came between the steps. */
+  readonly fault?: string;
 }
 
 /** A row of a table in a result. Its first field names it. */

@@ -23,7 +23,7 @@ export const FELL_TO = {
   'service-freeze': 'while the service was frozen',
   'service-signal': 'after a signal was sent to the service',
   'service-back': 'after the service was back',
-  'state-lost': 'after a fault between the steps of a flow',
+  'state-lost': 'after a fault in mid-flow',
   none: 'while the worker was up, with no fault to blame',
 } as const;
 

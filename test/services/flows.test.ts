@@ -71,7 +71,9 @@ for (const GONE of ['404', '500'])
     t.match(run.findings[0].message, 'After the kill, 3 flows broke at step 2 (POST /baskets/{basket}/items)');
     t.match(run.findings[0].message, 'got past it.');
     t.hasStrict(run.metrics, { flows: 4, flowsCompleted: 1, flowsBroken: 3 });
-    t.hasStrict(run.brokenFlows, [{ count: 3, step: 'step 2', status: Number(GONE), fellTo: 'state-lost' }]);
+    t.hasStrict(run.brokenFlows, [
+      { count: 3, step: 'step 2', status: Number(GONE), fellTo: 'state-lost', fault: 'kill' },
+    ]);
   });
 
 t.test('baskets on disk outlast the kill, and a retry carries the flow on', async (t) => {

@@ -1,10 +1,8 @@
-import type { History } from '../../../core/history/history.js';
-import { lastUntil } from '../../../core/primitives/by-time.js';
 import { formatList, pluralise } from '../../../core/primitives/format.js';
 import type { LazyList } from '../../../core/primitives/lazy-list.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
 import { metAnotherWorker } from '../../shared/process/flow-state.js';
-import { type BrokenFlow, describeStep, flowOutcomes } from '../flows/outcomes.js';
+import { type BrokenFlow, describeStep, faultBefore, flowOutcomes } from '../flows/outcomes.js';
 import { describeFailures } from './shared/losses-before-faults.js';
 
 const NOT_OF_THE_WORKER = {
@@ -42,12 +40,6 @@ export const flowStateLost: ProcessRule = {
     const others = worked
       ? 'Flows with no fault between their steps got past it.'
       : 'No flow ever got past it, so the step itself may be wrong: try the flow with no fault.';
-    return `After ${faultBefore(lost.first, history)}, ${pluralise(lost.length, 'flow')} broke at ${where}: ${describeFailures(lost)}. ${others}`;
+    return `After the ${faultBefore(lost.first.request, history)}, ${pluralise(lost.length, 'flow')} broke at ${where}: ${describeFailures(lost)}. ${others}`;
   },
 };
-
-function faultBefore({ request }: BrokenFlow, history: History): string {
-  const fault = lastUntil(history.all('fault-fired'), request.endedMs);
-  if (!fault) return "the worker's restart";
-  return `the ${fault.do === 'run' ? 'command' : fault.do}${fault.service ? ` of ${fault.service}` : ''}`;
-}

@@ -7,7 +7,7 @@ import { requestLineOf } from '../../../engine/load/route.js';
 import type { Assessment, BrokenFlows } from '../../../judge/assessment.js';
 import type { ProcessPlan } from '../../shared/process/plan.js';
 import { countsByRoute } from '../routes.js';
-import { type BrokenFlow, flowOutcomes, stepsOf } from './outcomes.js';
+import { type BrokenFlow, faultBefore, flowOutcomes, stepsOf } from './outcomes.js';
 
 export interface FlowsAssessment extends Pick<Assessment, 'metrics' | 'steps' | 'brokenFlows'> {
   readonly summary?: string;
@@ -17,7 +17,7 @@ export function assessFlows(plan: ProcessPlan, history: History): FlowsAssessmen
   const steps = stepsOf(plan);
   if (steps.length === 0) return { metrics: {} };
   const { completed, broken } = flowOutcomes(history, plan);
-  const groups = groupBroken(broken);
+  const groups = groupBroken(broken, history);
   const brokenAt = (name: string | undefined): number => sum(groups, ({ step, count }) => (step === name ? count : 0));
   const counts = countsByRoute(
     steps.map(({ name }) => name),
@@ -37,12 +37,13 @@ export function assessFlows(plan: ProcessPlan, history: History): FlowsAssessmen
 }
 
 /** Largest first. */
-function groupBroken(broken: Iterable<BrokenFlow>): BrokenFlows[] {
+function groupBroken(broken: Iterable<BrokenFlow>, history: History): BrokenFlows[] {
   const groups = new Map<string, BrokenFlows & { count: number }>();
   for (const { request, fellTo, service, missing } of broken) {
     const { route: step = '', outcome, cause, status } = request;
-    const key = `${step} ${cause ?? status} ${fellTo} ${service} ${missing}`;
-    const group = groups.get(key) ?? { count: 0, step, outcome, cause, status, missing, fellTo, service };
+    const fault = fellTo === 'state-lost' ? faultBefore(request, history) : undefined;
+    const key = `${fault} ${step} ${cause ?? status} ${fellTo} ${service} ${missing}`;
+    const group = groups.get(key) ?? { count: 0, step, outcome, cause, status, missing, fellTo, service, fault };
     group.count++;
     groups.set(key, group);
   }

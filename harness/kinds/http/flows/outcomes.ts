@@ -2,6 +2,7 @@
 
 import type { History } from '../../../core/history/history.js';
 import type { Request } from '../../../core/history/request-table.js';
+import { lastUntil } from '../../../core/primitives/by-time.js';
 import { LazyList } from '../../../core/primitives/lazy-list.js';
 import { memoise } from '../../../core/primitives/memoise.js';
 import { highest } from '../../../core/primitives/statistics.js';
@@ -40,6 +41,13 @@ export const flowOutcomes = memoise((history: History, { load }: ProcessPlan): F
       .map((request) => ({ ...explainLoss(request, history), missing: missing.get(request.flow ?? 0) })),
   };
 });
+
+/** What came between the steps of a flow that lost its state: "deploy", or "kill of db". */
+export function faultBefore({ endedMs }: Request, history: History): string {
+  const fault = lastUntil(history.all('fault-fired'), endedMs);
+  if (!fault) return "worker's restart";
+  return `${fault.do === 'run' ? 'command' : fault.do}${fault.service ? ` of ${fault.service}` : ''}`;
+}
 
 /** The steps of every flow. One that several phases share comes once. */
 export function stepsOf({ load }: ProcessPlan): Route[] {
