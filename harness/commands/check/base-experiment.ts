@@ -3,6 +3,7 @@ import { problemAt } from '../../core/config/problems.js';
 import type { YamlSource } from '../../core/config/yaml-source.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { type AuditSettings, fixedHeaders } from '../../engine/audit/schema.js';
+import type { StepSettings } from '../../engine/load/flows/schema.js';
 import { requestOf } from '../../engine/load/plan.js';
 import type { RequestSettings } from '../../engine/load/request-schema.js';
 import { isWrite, mergedHeaders } from '../../engine/load/route.js';
@@ -21,12 +22,22 @@ export interface BaseExperiment extends Pick<YamlSource, 'placeOf'> {
   readonly sections: Pick<HttpSettings, 'services' | 'prepare' | 'login' | 'audit' | 'invariants'>;
   /** The first request that carries `{id}`, or else the first of all. */
   readonly request: RequestSettings & Pick<PhaseSettings, 'okStatus'>;
-  /** That request carries `{id}`. */
+  readonly flow?: BaseFlow;
+  /** That request carries `{id}`, or the flow has a write. */
   readonly writes: boolean;
   /** The experiment's client sends that request again if it fails. */
   readonly retries: boolean;
   /** The other routes of its mix. */
   readonly otherRoutes: readonly string[];
+}
+
+export interface BaseFlow extends Pick<PhaseSettings, 'headers' | 'okStatus'> {
+  /** Each has a name, which stays the same in every part of the flow that a drill sends. */
+  readonly steps: readonly StepSettings[];
+  /** Of the first step that is a write, or -1. */
+  readonly writeIndex: number;
+  /** The drills aim at a step, and not at `request`. */
+  readonly givesRequest: boolean;
 }
 
 export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperiment {
@@ -36,7 +47,8 @@ export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperimen
     .flat()
     .flatMap((phase, index) => (plan.load[index]?.routes ?? []).map((route) => ({ phase, route })));
   const ordinary = all.filter(({ route: { request } }) => !request.stream && !isUncounted(request));
-  const chosen = ordinary.find(({ route }) => isWrite(route)) ?? ordinary[0];
+  const flowsFirst = [...ordinary.filter(({ route }) => route.step), ...ordinary];
+  const chosen = flowsFirst.find(({ route }) => isWrite(route)) ?? flowsFirst[0];
   if (!chosen)
     throw new BadInputError(
       problemAt(
@@ -46,6 +58,16 @@ export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperimen
       ),
     );
   const { phase, route } = chosen;
+  const withFlow = phase.flow ? phase : flowsFirst[0]?.phase;
+  const ofFlow = all.flatMap((each) => (each.phase === withFlow ? each.route : []));
+  const flow = withFlow?.flow && {
+    steps: withFlow.flow.map((step, index) => ({ name: `step-${index + 1}`, ...step })),
+    headers: withFlow.headers,
+    okStatus: withFlow.okStatus,
+    writeIndex: ofFlow.findIndex(isWrite),
+    givesRequest: withFlow === phase,
+  };
+  const drilled = [route, ...(flow ? ofFlow : [])].map(({ name }) => name);
   // A drill has a shorter wait for the worker, which must not become the services' too.
   const services = Object.entries(settings.services ?? {}).map(([name, service]) => [
     name,
@@ -70,9 +92,12 @@ export function baseOf(experiment: Experiment & { kind: 'http' }): BaseExperimen
       invariants: settings.invariants && Object.fromEntries(invariants),
     },
     request: requestOf(phase, phase.mix?.[route.name ?? '']),
+    flow,
     writes: isWrite(route),
     retries: phase.retries > 0,
-    otherRoutes: [...new Set(all.flatMap((each) => (each.route.name === route.name ? [] : (each.route.name ?? []))))],
+    otherRoutes: [
+      ...new Set(all.flatMap((each) => (drilled.includes(each.route.name) ? [] : (each.route.name ?? [])))),
+    ],
   };
 }
 
@@ -91,8 +116,10 @@ export function withRequestOptions(
     ...(body !== undefined &&
       own.json !== undefined && { headers: mergedHeaders({ 'Content-Type': 'application/json' }, own.headers) }),
   };
-  const writes = JSON.stringify(request).includes('{id}');
+  // The flow stays for the drills that need all of it, or its write.
+  const flow = base.flow && { ...base.flow, givesRequest: false };
+  const writes = JSON.stringify(request).includes('{id}') || (flow?.writeIndex ?? -1) >= 0;
   // The audit would not find what a request that stores nothing was answered for.
   const sections = base.writes && !writes ? { ...base.sections, audit: undefined } : base.sections;
-  return { ...base, request, writes, sections };
+  return { ...base, request, flow, writes, sections };
 }

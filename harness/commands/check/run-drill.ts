@@ -10,7 +10,7 @@ export type RunSettings = (written: DrillSettings, once?: boolean) => Promise<Ru
 export function drillSettings(drill: Drill, target: CheckTarget, timings: ServerTimings): DrillSettings {
   const spec = drill.spec(timings, target);
   const readyTimeout = target.readyTimeout ?? spec.readyTimeout ?? formatMs(Math.max(10_000, 5 * timings.startMs));
-  return buildDrill(drill.name, drill.description, target, spec, readyTimeout);
+  return buildDrill(drill.name, drill.description, target, spec, readyTimeout, timings.step);
 }
 
 /** Runs a drill and its follow-ups. Gives nothing if the check is interrupted. */

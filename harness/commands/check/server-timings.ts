@@ -1,3 +1,4 @@
+import { greatest, groups } from 'd3-array';
 import type { History } from '../../core/history/history.js';
 import type { Request } from '../../core/history/request-table.js';
 import { highest } from '../../core/primitives/statistics.js';
@@ -14,6 +15,8 @@ export interface ServerTimings {
   readonly listenMs: number;
   /** From readiness until the server answers at its usual speed. */
   readonly warmMs: number;
+  /** Of a flow: the slowest step, if a signal can catch it at work. The times below are then its own. */
+  readonly step?: string;
   /** One request. */
   readonly workMs: number;
   /** A whole burst, which takes longer if the server works on fewer at once. */
@@ -53,21 +56,27 @@ export const ASSUMED_TIMINGS: ServerTimings = {
 
 export function timingsOf(control: History, byEvents: boolean): ServerTimings {
   const answered = [...control.requests.filter(({ outcome }) => outcome === 'answered')];
-  const latenciesMs = (phase: number): number[] =>
-    answered.filter((request) => request.phase === phase).map(({ sentMs, endedMs }: Request) => endedMs - sentMs);
-  const laterMs = latenciesMs(control.all('phase-began').length - 1);
+  const inPhase = (phase: number): Request[] => answered.filter((request) => request.phase === phase);
+  const latenciesMs = (requests: readonly Request[]): number[] =>
+    requests.map(({ sentMs, endedMs }) => endedMs - sentMs);
+  const byStep = groups(inPhase(control.all('phase-began').length - 1), ({ route }) => route);
+  const [step, later = []] = greatest(byStep, ([, requests]) => Math.min(...latenciesMs(requests))) ?? [];
+  const laterMs = latenciesMs(later);
   const { spawnedMs = 0, readyMs, listeningMs } = control.generations[0] ?? {};
   if (readyMs === undefined || laterMs.length === 0) return ASSUMED_TIMINGS;
 
   const [workMs, burstMs] = [Math.min(...laterMs), Math.max(...laterMs)];
   const firstAnswerMs = Math.min(...answered.map(({ sentMs }) => sentMs));
   const coldMs =
-    answered.length < control.requests.length ? firstAnswerMs - readyMs : (highest(latenciesMs(0)) ?? 0) - burstMs;
+    answered.length < control.requests.length
+      ? firstAnswerMs - readyMs
+      : (highest(latenciesMs(inPhase(0))) ?? 0) - burstMs;
   const warmMs = coldMs < NOTABLY_COLD_MS ? 0 : coldMs * 1.25;
   return {
     startMs: readyMs - spawnedMs,
     listenMs: (listeningMs ?? readyMs) - spawnedMs,
     warmMs,
+    step: workMs < SHORTEST_CATCHABLE_MS ? undefined : step,
     workMs,
     burstMs,
     aim: workMs < SHORTEST_CATCHABLE_MS ? 'half-sent' : 'at-work',

@@ -17,12 +17,13 @@ import { applyPlatform } from '../../storage/files/apply-platform.js';
 import type { BaseExperiment } from './base-experiment.js';
 import type { CheckTarget, Section } from './check-target.js';
 import { findingsGate } from './findings-gate.js';
+import { type DrillPhase, type FlowPhase, flowPhase } from './flow-phase.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 
 /** What one drill adds to the target. */
 export interface DrillSpec {
   /** Each phase takes what it does not say from the target's request, unless it is a stream. */
-  readonly load: readonly Section[];
+  readonly load: readonly DrillPhase[];
   readonly faults?: readonly Section[];
   readonly supervisor?: Section;
   readonly grace?: string;
@@ -53,25 +54,25 @@ export function buildDrill(
   target: CheckTarget,
   spec: DrillSpec,
   readyTimeout: string,
+  /** The step of a flow that the drill aims at. */
+  step?: string,
 ): DrillSettings {
   const { port, stopSignal, profile, from, service, base } = target;
   // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
   const withoutHook = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
-  const load = spec.load.map((phase) =>
-    withRequest(
-      phase,
-      spec.beforeLogin && base
-        ? {
-            command: [],
-            method: CHECK_DEFAULTS.method,
-            path: target.protocol === 'grpc' ? GRPC_HEALTH_CHECK : (target.ready ?? '/'),
-          }
-        : target,
-    ),
-  );
+  const requested: CheckTarget =
+    spec.beforeLogin && base
+      ? {
+          command: [],
+          method: CHECK_DEFAULTS.method,
+          path: target.protocol === 'grpc' ? GRPC_HEALTH_CHECK : (target.ready ?? '/'),
+        }
+      : target;
+  const phases = spec.load.map((phase) => phaseOf(phase, requested, step));
+  const load = phases.map(({ phase }) => phase);
   const { worker, sections } = base ?? {};
   const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
-  const writes = load.some((phase) => !phase.stream && isWrite(routeOf(phase, OK_STATUS)));
+  const writes = phases.some((each) => each.writes);
   const audited = writes && (sections?.audit ?? target.effects) !== undefined;
   const settings = {
     description,
@@ -116,6 +117,18 @@ export function buildDrill(
     varies: spec.varies && [...spec.varies, ...(audited ? Object.keys(WRITE_METRICS) : [])],
   };
   return { name, base, settings: JSON.parse(JSON.stringify(settings)) };
+}
+
+function phaseOf(given: DrillPhase, target: CheckTarget, step: string | undefined): FlowPhase {
+  const ofFlow = flowPhase(given, target, step);
+  if (!ofFlow) {
+    const phase = withRequest({ ...given, sends: undefined }, target);
+    return { phase, writes: !phase.stream && isWrite(routeOf(phase, OK_STATUS)) };
+  }
+  const { headers, okStatus } = target.base?.flow ?? {};
+  const all = mergedHeaders(headers, readHeaders(target.headers ?? []));
+  const shared = { timeout: REQUEST_TIMEOUT, okStatus, headers: Object.keys(all).length > 0 ? all : undefined };
+  return { ...ofFlow, phase: { ...ofFlow.phase, ...shared } };
 }
 
 function withRequest(phase: Section, { path, method, body, headers: lines = [], base }: CheckTarget): Section {

@@ -1,6 +1,7 @@
 import { roundMs } from '../../core/history/events.js';
 import { isServing } from '../supervisor/replica-set.js';
 import { rejectionReaders } from './excerpt.js';
+import { type PreparedFlow, prepareFlows } from './flows/last-steps.js';
 import { isFlow } from './flows/plan.js';
 import { flowSender } from './flows/send-flows.js';
 import { logIn } from './login/log-in.js';
@@ -39,11 +40,11 @@ export function driveLoad(
       () => done('settled'),
     );
 
-  const sendPhase = (startMs: number, phase: Phase, index: number): void => {
+  const sendPhase = (startMs: number, phase: Phase, index: number, prepared?: PreparedFlow[]): void => {
     [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
     sending++;
     clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
-    const send = isFlow(phase) ? flowsOf(phase, index) : requestsOf(phase, index);
+    const send = isFlow(phase) ? flowsOf(phase, index, prepared) : requestsOf(phase, index);
     const sent = (doneMs: number): void => {
       endMs = Math.max(endMs, doneMs);
       sending--;
@@ -54,11 +55,17 @@ export function driveLoad(
     else whenSent(() => startPhase(index + 1, endMs));
   };
 
+  const prepareAndSend = (startMs: number, phase: Phase, index: number): void => {
+    if (phase.lastStepOnly)
+      clock.at(startMs, () => prepareFlows(context, phase, (flows) => sendPhase(clock.nowMs(), phase, index, flows)));
+    else sendPhase(startMs, phase, index);
+  };
+
   const warmUpAndSend = (startMs: number, phase: Phase, index: number): void => {
     const hasAnswered = tracker.answered > 0 && phase.start.on !== 'restarted';
     if (phase.warmUpMs && !hasAnswered)
-      clock.at(startMs, () => warmUp(context, phase, () => sendPhase(clock.nowMs(), phase, index)));
-    else sendPhase(startMs, phase, index);
+      clock.at(startMs, () => warmUp(context, phase, () => prepareAndSend(clock.nowMs(), phase, index)));
+    else prepareAndSend(startMs, phase, index);
   };
 
   const startPhase = (index: number, notBeforeMs: number): void => {

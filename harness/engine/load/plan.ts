@@ -29,6 +29,8 @@ export interface Phase {
   readonly request: RequestPlan;
   /** One, unless the phase has a mix or a flow. */
   readonly routes: readonly Route[];
+  /** Only the last step of the flow is load. */
+  readonly lastStepOnly?: boolean;
   readonly followUp: boolean;
   readonly retries: number;
   readonly retryAfterMs: number;
@@ -77,6 +79,7 @@ export function phasePlan(settings: PhaseSettings, index: number, all: readonly 
     warmUpMs: mapDefined(settings.warmUp, ms),
     request: plain.request,
     routes: ofFlow ?? ofMix ?? [plain],
+    lastStepOnly: settings.lastStepOnly,
     followUp: settings.followUp,
     retries: settings.retries,
     retryAfterMs: ms(settings.retryAfter),

@@ -11,7 +11,7 @@ export interface Outgoing extends Filled {
   readonly phaseIndex: number;
   readonly route: Route;
   readonly readerFor: ExchangeObserver['readerFor'];
-  /** Another request of the same route, with an id of its own. Absent in a flow. */
+  /** Another request of the same route, with an id of its own. Absent where every step of a flow is load. */
   readonly another?: () => Outgoing;
   /** The number of its flow. */
   readonly flow?: number;

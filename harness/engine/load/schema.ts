@@ -59,6 +59,11 @@ export const phase = section({
     .describe(
       "Requests that one client sends in order. The phase's schedule then begins flows, and lends them its headers.",
     ),
+  lastStepOnly: flag
+    .optional()
+    .describe(
+      "Send each flow's earlier steps before the phase begins, uncounted. The schedule then sends its last step.",
+    ),
   connections: oneOf(['fresh', 'keep-alive', 'silent']).prefault('fresh'),
   followUp: flag
     .prefault(false)
@@ -112,6 +117,8 @@ export const phase = section({
   };
   for (const [key, given] of uncounted ? Object.entries(clashes) : [])
     if (given) addIssue(context, `cannot stand beside ${uncounted}. Put it in a phase of its own.`, key);
+  if (value.lastStepOnly && !value.flow)
+    addIssue(context, 'needs a flow. Add one, or remove this key.', 'lastStepOnly');
   if (value.flow) {
     const ofOneRequest = {
       path: value.path !== '/',
@@ -121,7 +128,8 @@ export const phase = section({
     };
     for (const [key, given] of Object.entries(ofOneRequest))
       if (given) addIssue(context, 'cannot stand beside flow. Move it into a step.', key);
-    const { mix, stream, followUp, hangUp } = value;
+    const { mix, stream } = value;
+    const { followUp, hangUp } = value.lastStepOnly ? { followUp: false, hangUp: undefined } : value;
     for (const [key, given] of Object.entries({
       mix,
       stream,

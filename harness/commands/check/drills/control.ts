@@ -13,13 +13,20 @@ export const control: Drill = {
   races: true,
   // So that a server on the wrong port does not cost a minute.
   firstReadyTimeout: '6s',
-  spec: ({ watchesLonger }) => ({
+  spec: ({ watchesLonger }, { base }) => ({
     readyTimeout: '60s',
     supervisor: RESTART,
     load: [
-      { burst: BURST },
-      ...(watchesLonger ? [{ requests: 12, interval: '250ms' }] : []),
-      { burst: BURST, start: 'settled', after: '100ms', warmUp: watchesLonger ? undefined : '2s' },
+      { burst: BURST, sends: 'flow' },
+      ...(watchesLonger ? [{ requests: 12, interval: '250ms', sends: 'flow' as const }] : []),
+      // The drills are timed from this phase, and aim at the slowest step of a flow.
+      {
+        burst: BURST,
+        sends: base?.flow?.givesRequest ? 'flow' : undefined,
+        start: 'settled',
+        after: '100ms',
+        warmUp: watchesLonger ? undefined : '2s',
+      },
     ],
     varies: watchesLonger ? OUTCOMES : undefined,
   }),

@@ -19,9 +19,9 @@ export const crashAfterReply: Drill = {
     return {
       supervisor: RESTART,
       load: [
-        afterWarmUp(timings, { requests: 2 * BURST, interval, ...retrying }),
+        afterWarmUp(timings, { requests: 2 * BURST, interval, sends: 'write', ...retrying }),
         // A write that no fault follows, as in stop-after-reply.
-        afterWarmUp(timings, { burst: 1, start: 'restarted' }),
+        afterWarmUp(timings, { burst: 1, sends: 'write', start: 'restarted' }),
       ],
       faults: [{ do: 'kill', target: 'tree', when: { answered: BURST / 2 } }],
       varies: [...OUTCOMES, 'retries', 'recovered'],

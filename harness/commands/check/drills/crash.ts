@@ -10,7 +10,7 @@ export const crash: Drill = {
     supervisor: RESTART,
     load: [
       busyBurst({ ...timings, aim: timings.aim === 'at-work' ? 'at-work' : 'half-sent' }),
-      afterWarmUp(timings, { burst: 1, start: 'restarted' }),
+      afterWarmUp(timings, { burst: 1, sends: 'flow', start: 'restarted' }),
     ],
     faults: [{ do: 'kill', target: 'tree', when: { inFlight: BURST }, after: '20ms' }],
     varies: OUTCOMES,

@@ -4,6 +4,7 @@ import { control } from './control.js';
 import { crash } from './crash.js';
 import { crashAfterReply } from './crash-after-reply.js';
 import { crashMain } from './crash-main.js';
+import { crashMidFlow } from './crash-mid-flow.js';
 import { earlyStop } from './early-stop.js';
 import { keepAliveHeld } from './keep-alive-held.js';
 import { keepAliveIdle } from './keep-alive-idle.js';
@@ -13,6 +14,7 @@ import { pid1 } from './pid-1.js';
 import { plain } from './plain.js';
 import { reload } from './reload.js';
 import { restart } from './restart.js';
+import { restartMidFlow } from './restart-mid-flow.js';
 import { retry } from './retry.js';
 import { routingLag } from './routing-lag.js';
 import { secondSignal } from './second-signal.js';
@@ -41,11 +43,13 @@ export const DRILLS = {
     clientAbort,
     reload,
     restart,
+    restartMidFlow,
     liveness,
     stopAfterReply,
     // From here on the server has no chance to clean up, so what it leaves behind must not spoil the drills above.
     crash,
     crashMain,
+    crashMidFlow,
     crashAfterReply,
     retry,
     earlyStop,

@@ -9,9 +9,9 @@ export const keepAliveReused: Drill = {
   skipAfter: NO_DRAIN,
   needsWork: 'handler',
   // In HTTP/2 a request need not wait for the one before it.
-  spec: (timings, { protocol }) =>
-    isHttp2(protocol)
-      ? steadySpec(timings, { connections: 'keep-alive', release: '0ms' })
+  spec: (timings, target) =>
+    isHttp2(target.protocol)
+      ? steadySpec(timings, target, { connections: 'keep-alive', release: '0ms' })
       : {
           load: [busyBurst(timings, { connections: 'keep-alive', followUp: true, release: '0ms' })],
           faults: [faultMidBurst(timings, STOP)],

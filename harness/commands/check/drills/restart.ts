@@ -9,7 +9,10 @@ export const restart: Drill = {
   spec: (timings) => ({
     supervisor: RESTART,
     grace: timings.neverExits ? '300ms' : undefined,
-    load: [afterWarmUp(timings, { burst: BURST }), afterWarmUp(timings, { burst: 1, start: 'restarted' })],
+    load: [
+      afterWarmUp(timings, { burst: BURST }),
+      afterWarmUp(timings, { burst: 1, sends: 'flow', start: 'restarted' }),
+    ],
     faults: [{ do: 'replace', when: { answered: BURST } }],
   }),
 };

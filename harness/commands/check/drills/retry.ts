@@ -12,7 +12,7 @@ export const retry: Drill = {
       ? 'the server commits well after it replies, so a crash cannot lose the reply to committed work'
       : undefined,
   spec: (timings) => {
-    const keyed = { burst: BURST, headers: { 'Idempotency-Key': 'exitdrill-{run}-{n}' } };
+    const keyed = { burst: BURST, sends: 'write' as const, headers: { 'Idempotency-Key': 'exitdrill-{run}-{n}' } };
     return {
       supervisor: RESTART,
       effects: true,

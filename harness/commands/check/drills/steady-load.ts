@@ -6,5 +6,5 @@ export const steadyLoad: Drill = {
   description: 'New connections keep coming across the signal.',
   skipAfter: NO_DRAIN,
   races: true,
-  spec: (timings) => steadySpec(timings),
+  spec: (timings, target) => steadySpec(timings, target),
 };

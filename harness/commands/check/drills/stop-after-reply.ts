@@ -16,9 +16,9 @@ export const stopAfterReply: Drill = {
     return {
       supervisor: RESTART,
       load: [
-        afterWarmUp(timings, { burst: BURST, headers }),
+        afterWarmUp(timings, { burst: BURST, sends: 'write', headers }),
         // With a write that no fault follows, an audit that finds nothing is told from a server that lost everything.
-        afterWarmUp(timings, { burst: 1, headers, start: 'restarted' }),
+        afterWarmUp(timings, { burst: 1, sends: 'write', headers, start: 'restarted' }),
       ],
       faults: [{ do: 'replace', when: { answered: BURST } }],
     };

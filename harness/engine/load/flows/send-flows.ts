@@ -3,9 +3,11 @@ import { recordNow } from '../../../core/world/record-now.js';
 import { Excerpt, type RejectionReaders } from '../excerpt.js';
 import { CollectedResponse } from '../keep/response.js';
 import type { Phase } from '../plan.js';
+import type { Outgoing } from '../request-source.js';
 import { type Route, requestLineOf } from '../route.js';
 import type { RunContext } from '../run-context.js';
 import { type Flow, flowsOf, type MissingValue } from './flow.js';
+import type { PreparedFlow } from './last-steps.js';
 
 /** Begins one flow of a phase. `n` counts the phase's flows. */
 type BeginFlow = (plannedMs: number, n: number) => void;
@@ -14,13 +16,13 @@ type BeginFlow = (plannedMs: number, n: number) => void;
 export function flowSender(
   context: RunContext,
   rejections: RejectionReaders,
-): (phase: Phase, phaseIndex: number) => BeginFlow {
+): (phase: Phase, phaseIndex: number, prepared?: PreparedFlow[]) => BeginFlow {
   const { world, plan, tracker, session } = context;
   /** By their names: the steps that have given their values, and those whose response without one is on record. */
   const [haveKept, shown] = [new Set<string | undefined>(), new Set<string | undefined>()];
   let begun = 0;
 
-  return (phase, phaseIndex) => {
+  return (phase, phaseIndex, prepared = []) => {
     const begin = flowsOf(context, phase.routes);
 
     const reportMissing = (flow: number, index: number, { name, problem }: MissingValue, body: string): void => {
@@ -37,7 +39,7 @@ export function flowSender(
         );
     };
 
-    const sendStep = (flow: Flow, number: number, index: number, plannedMs: number): void => {
+    const outgoing = (flow: Flow, number: number, index: number): Outgoing => {
       const route = phase.routes[index] as Route;
       const { request, write } = flow.request(route);
       let response = new CollectedResponse();
@@ -55,7 +57,14 @@ export function flowSender(
         if (write !== undefined) session.confirm(flow.confirmed(route, write));
         advance(flow, number, index + 1, world.clock.nowMs());
       };
-      tracker.send({ request, write, phase, phaseIndex, route, readerFor, flow: number, attemptEnded }, plannedMs);
+      const another = phase.lastStepOnly ? next : undefined;
+      return { request, write, phase, phaseIndex, route, readerFor, flow: number, attemptEnded, another };
+    };
+    const sendStep = (flow: Flow, number: number, index: number, plannedMs: number): void =>
+      tracker.send(outgoing(flow, number, index), plannedMs);
+    const next = (): Outgoing => {
+      const { flow, index } = prepared.shift() ?? { flow: begin(begun + 1), index: 0 };
+      return outgoing(flow, ++begun, index);
     };
 
     const advance = (flow: Flow, number: number, index: number, fromMs: number): void => {
@@ -64,6 +73,7 @@ export function flowSender(
       else if (pauseMs) tracker.after(pauseMs, () => sendStep(flow, number, index, roundMs(fromMs + pauseMs)));
     };
 
+    if (phase.lastStepOnly) return (plannedMs) => tracker.send(next(), plannedMs);
     return (plannedMs, n) => advance(begin(n), ++begun, 0, plannedMs);
   };
 }

@@ -1,8 +1,10 @@
 /** The pieces that drills are put together from, timed from the server's measured timings. */
 
+import { sum } from 'd3-array';
 import { amountOf, DURATION } from '../../../../core/primitives/units.js';
 import type { FindingCode } from '../../../../kinds/experiment/names.js';
 import type { CheckTarget, Section } from '../../check-target.js';
+import type { DrillPhase } from '../../flow-phase.js';
 import type { ServerTimings } from '../../server-timings.js';
 import type { DrillSpec } from '../../target.js';
 
@@ -62,8 +64,8 @@ function underWay(timings: ServerTimings, signals: number): Section {
 /** The first phase of a drill waits until the server is warm. */
 export const afterWarmUp = (
   { warmMs, warmsUp }: Pick<ServerTimings, 'warmMs' | 'warmsUp'>,
-  phase: Section,
-): Section => ({
+  phase: DrillPhase,
+): DrillPhase => ({
   ...phase,
   after: warmMs > 0 ? formatMs(warmMs) : undefined,
   warmUp: warmsUp && !phase.stream ? '10s' : undefined,
@@ -98,8 +100,8 @@ export function faultMidBurst(timings: ServerTimings, action: Section): Section 
 }
 
 /** A rate that keeps about this many requests open at a time, given how long each takes. */
-export function rateFor(concurrent: number, eachMs: number): string {
-  return `${Math.min(200, Math.max(1, Math.floor((concurrent * 1000) / eachMs)))}/s`;
+export function rateFor(concurrent: number, eachMs: number, steps = 1): string {
+  return `${Math.max(1, Math.floor(Math.min(200, (concurrent * 1000) / eachMs) / steps))}/s`;
 }
 
 /** How long the client keeps a stalled stop waiting: well past the time that a plain one takes. */
@@ -138,13 +140,27 @@ export function streamSpec(
   };
 }
 
-export function steadySpec(timings: ServerTimings, more: Section = {}): DrillSpec {
-  const signalMs = Math.max(200, Math.min(timings.workMs, 1000));
-  // Below what the control showed that it can take, so that any queue is its own.
-  const rate = rateFor(BURST - 1, timings.burstMs);
+/** Requests, or whole flows, at a rate below what the control showed that the server can take. */
+export const steady = ({ burstMs }: ServerTimings, { base }: CheckTarget): DrillPhase => {
+  const steps = base?.flow?.givesRequest ? base.flow.steps.length : 0;
+  return { rate: rateFor(BURST - 1, burstMs, steps || 1), sends: steps ? 'flow' : undefined };
+};
+
+export function steadySpec(timings: ServerTimings, target: CheckTarget, more: Section = {}): DrillSpec {
+  const flow = target.base?.flow?.givesRequest ? target.base.flow.steps : [];
+  // By then the first flows have reached their last step.
+  const pausesMs = Math.min(
+    sum(flow, ({ pause = '0' }) => amountOf(pause, DURATION)),
+    5000,
+  );
+  const signalMs = pausesMs + Math.max(200, Math.min(timings.workMs, 1000));
   return {
     load: [
-      afterWarmUp(timings, { rate, duration: formatMs(signalMs + Math.min(timings.stopMs + 100, 2000)), ...more }),
+      afterWarmUp(timings, {
+        ...steady(timings, target),
+        duration: formatMs(signalMs + Math.min(timings.stopMs + 100, 2000)),
+        ...more,
+      }),
     ],
     faults: [{ ...STOP, when: { at: formatMs(signalMs) } }],
     varies: OUTCOMES,
