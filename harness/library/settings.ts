@@ -413,6 +413,8 @@ export interface Load {
   mix?: Mix | Unset;
   /** Requests that one client sends in order. The phase's schedule then begins flows, and lends them its headers. */
   flow?: readonly FlowItem[] | Unset;
+  /** Send each flow's earlier steps before the phase begins, uncounted. The schedule then sends its last step. */
+  lastStepOnly?: boolean | Unset;
   connections?: ('fresh' | 'keep-alive' | 'silent') | Unset;
   /** When a response promises keep-alive, send one more request on that connection at once. */
   followUp?: boolean | Unset;

@@ -26,7 +26,7 @@ export async function repeatDrill(
   const isDecided = ({ run: { result } }: Ran): boolean =>
     result.ending === 'complete' && result.verdict !== 'inconclusive';
   const wantsAnother = (): boolean =>
-    (accept && drill.races && isDecided(first)) ||
+    (accept && drill.races && isDecided(first) && !drill.rulesOut?.(drill, first)) ||
     expected.some(({ code }) => tries.every((each) => evidenceOn(code, drill, each.run) === 'absent'));
   while (tries.length < TRIES && wantsAnother()) {
     const again = await run();
