@@ -78,6 +78,22 @@ t.test('a value that all writes share is no id, and a second write of a flow to 
   t.match(await audited(EACH, {}, { load }), { verdict: 'pass', metrics: { writesKept: 10 } });
 });
 
+t.test('a write that lands late is kept, and one that its own flow removes is not called lost', async (t) => {
+  loses(t, await audited({ each: '/late/{order}' }), 0);
+  const load = { ...flows(), flow: [STEP, { method: 'DELETE', path: '/records/{order}' }] };
+  isUnread(t, await audited(EACH, {}, { load }), /found none of the run's ids/);
+});
+
+t.test("the effects file is searched for the server's ids, and a secret in one is masked", async (t) => {
+  const settings = settingsOf({}, { IDS: 'count', DROP: '2' });
+  const ofEffects = await playAndJudge({ ...settings, worker: { ...settings.worker, effects: true } }, 'real');
+  t.match(ofEffects.lostWrites, [{ id: /^\d$/ }]);
+  const load = flows({ path: '/?n={n}&id=zebra-crossing-77.{n}' });
+  const run = await audited(EACH, { DROP: '2', API_TOKEN: 'zebra-crossing-77' }, { load });
+  t.match(run.lostWrites, [{ id: /^\*\*\*\.2#/ }]);
+  t.notMatch(JSON.stringify(run.eventsOf('audited')), 'zebra');
+});
+
 t.test('pages are followed by an address or a cursor', async (t) => {
   const ofAddress = { http: '/address', next: 'body.links.next' };
   loses(t, await audited(ofAddress), 0);

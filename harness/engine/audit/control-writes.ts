@@ -60,19 +60,13 @@ export function tryControlWrites(
     });
   };
 
-  /** Gives the record that the step wrote to, if the server names it. */
+  /** The whole flow, since a later step may remove the record. Gives the route's record, if the server names it. */
   const sendFlow = (replica: Replica, route: Route, phase: Phase, then: (record?: string) => void): void =>
-    tryFlow(
-      context,
-      replica,
-      phase,
-      (writes) => {
-        sent.push(...writes.map(({ route, write }) => ({ route, write })));
-        const own = sought.ofFlows.get(writes.find((each) => each.route === route)?.write ?? 0);
-        then(own?.serverId && recordOf(own));
-      },
-      route,
-    );
+    tryFlow(context, replica, phase, (writes) => {
+      sent.push(...writes.map(({ route, write }) => ({ route, write })));
+      const own = sought.ofFlows.get(writes.find((each) => each.route === route)?.write ?? 0);
+      then(own?.serverId && recordOf(own));
+    });
 
   const send = (replica: Replica, [route, ...rest]: readonly Route[], then: () => void): void => {
     const phase = route && plan.load.find(({ routes }) => routes.includes(route));

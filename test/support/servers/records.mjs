@@ -1,10 +1,10 @@
 // Stores a record for each POST, under an id of its own choice, and serves them in the way that the path says.
 // IDS: uuid, count (goes on from the last stored id) or same. DROP: the values of ?n= that are answered and not stored.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { serve } from '../../../fixtures/servers/service.mjs';
 
-const { ROWS, PORT, IDS = 'uuid', DROP = '' } = process.env;
+const { ROWS, PORT, IDS = 'uuid', DROP = '', EXITDRILL_EFFECTS } = process.env;
 const PAGE = 2;
 const stored = () => readFileSync(ROWS, 'utf8').split('\n').filter(Boolean).map(JSON.parse);
 appendFileSync(ROWS, '');
@@ -24,6 +24,7 @@ const READS = {
   app: () => [200, '<html>'],
   filter: ({ rows, query }) => [200, rows.filter(({ id }) => String(id) === query.get('id'))],
   flaky: (read) => (asked.size < asked.add(read.request.url).size ? [500, ''] : READS.records(read)),
+  late: (read) => (asked.size < asked.add(read.request.url).size ? [404, ''] : READS.records(read)),
   broken: ({ row }) => (row ? [200, row] : [500, 'row is undefined']),
   all: ({ rows }) => [200, rows],
   address: ({ rows, from }) =>
@@ -40,11 +41,14 @@ const { drain } = serve((request, response) => {
   if (request.method === 'POST') {
     const id = query.get('id') ?? NEW_ID[IDS]();
     if (!DROP.split(',').includes(user)) appendFileSync(ROWS, `${JSON.stringify({ id, user, item: { id: 4 } })}\n`);
+    if (EXITDRILL_EFFECTS && !DROP.split(',').includes(user)) appendFileSync(EXITDRILL_EFFECTS, `done ${id}\n`);
     const headers = { 'Set-Cookie': `user=${user}; Path=/`, Location: `/records/${id}` };
     return response.writeHead(how === 'fails' && user === '2' ? 500 : 201, headers).end(JSON.stringify({ id }));
   }
   const rows = stored();
   const row = rows.find(({ id }) => String(id) === wanted);
+  if (request.method === 'DELETE')
+    writeFileSync(ROWS, rows.map((each) => (each === row ? '' : `${JSON.stringify(each)}\n`)).join(''));
   const [status, body] = READS[how]?.({ request, query, rows, row, from: Number(query.get('from')) }) ?? [404, ''];
   response.writeHead(status).end(JSON.stringify(body));
 });

@@ -7,7 +7,7 @@ import type { ConfirmedWrite } from '../session.js';
 import { type TryResult, tryRequest } from '../try-request.js';
 import { flowsOf } from './flow.js';
 
-/** Sends a flow's steps, uncounted and without pauses, as far as `last`. Gives its writes if every step was answered. */
+/** Sends a flow's steps, uncounted and without pauses, as far as `last`. Gives the writes that were answered. */
 export function tryFlow(
   context: RunContext,
   replica: Replica,
@@ -24,8 +24,8 @@ export function tryFlow(
     const response = new CollectedResponse();
     tryRequest(replica, route, request, timeoutMs, response.reader, (result) => {
       flow.takeCookies(response, request);
-      if (result !== 'ok') return done([], result);
-      if (flow.keep(route, response)) return done([], route === last ? 'ok' : 'unsendable');
+      if (result !== 'ok') return done(writes, result);
+      if (flow.keep(route, response)) return done(writes, route === last ? 'ok' : 'unsendable');
       if (write !== undefined) {
         const confirmed = flow.confirmed(route, write);
         writes.push(confirmed);
