@@ -3,7 +3,7 @@ import { formatDuration } from '../../core/primitives/format.js';
 import { recordNow } from '../../core/world/record-now.js';
 import { Excerpt } from '../load/excerpt.js';
 import type { RunContext } from '../load/run-context.js';
-import type { Replica } from '../supervisor/replica-set.js';
+import { isRestarting } from '../supervisor/replica-set.js';
 import { tryControlWrites } from './control-writes.js';
 import { eachReader } from './read-each.js';
 import { type Reading, readOnce, type TakeReading } from './reading.js';
@@ -31,8 +31,6 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   });
   /** A worker that is being restarted may yet replay its journal, and gets `within` for that once it is ready. */
   const mayStillRecover = (beganMs: number): boolean => {
-    const isRestarting = ({ supervisor: { down, stopOrdered, current } }: Replica): boolean =>
-      !down && !stopOrdered && current.state !== 'ready';
     const isInTime = clock.nowMs() < beganMs + context.plan.worker.ready.timeoutMs;
     return isInTime && (context.replicaSet.live.some(isRestarting) || clock.nowMs() < readyMs + plan.withinMs);
   };

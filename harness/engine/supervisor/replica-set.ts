@@ -22,6 +22,9 @@ export interface Replica {
 export const isServing = ({ supervisor: { current } }: Replica): boolean =>
   current.readySinceMs !== undefined && current.isActive;
 
+export const isRestarting = ({ supervisor: { down, stopOrdered, current } }: Replica): boolean =>
+  !down && !stopOrdered && current.state !== 'ready';
+
 /** The replicas of a run, each under every policy of the experiment. Most runs have one. */
 export class ReplicaSet {
   readonly all: Replica[] = [];

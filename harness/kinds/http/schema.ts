@@ -69,10 +69,10 @@ function checkHttp(
 ): void {
   const { memory } = settings.supervisor;
   checkProcessSettings(settings, true, context);
-  const startsAtLaunch = [settings.load].flat().map(phasePlan)[0]?.start.on === 'launch';
+  const phases = [settings.load].flat().map(phasePlan);
   const beforeReady =
     'cannot be asked before a load that does not wait for the worker. Use a command, or remove load.start.';
-  checkInvariants(settings, startsAtLaunch ? beforeReady : undefined, context);
+  checkInvariants(settings, phases[0]?.start.on === 'launch' ? beforeReady : undefined, context);
   checkPlaceholders(settings, context);
   checkAgainstProtocol(settings, context);
   // A misspelt {id} would only be reported again.
@@ -80,7 +80,6 @@ function checkHttp(
   if (memory?.source === 'reported' && !settings.worker.fixture) {
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
-  const phases = [settings.load].flat().map(phasePlan);
   const routes = phases.flatMap((phase) => phase.routes.flatMap(({ name }) => name ?? []));
   settings.faults?.forEach(({ when }, index) => {
     if (when.route !== undefined && !routes.includes(when.route))

@@ -64,7 +64,8 @@ export class JobsRunEnd implements RunEnd {
     change();
     this.#timer?.cancel();
     const latestMs = Math.max(this.#deadlineMs, this.#lastFaultMs + AFTER_FAULT_MS);
-    const finished = this.#enqueued && this.#items.allFinished;
+    // With `before-workers`, the items can be finished before every worker is ready and the work has begun.
+    const finished = this.#deadlineMs < Infinity && this.#enqueued && this.#items.allFinished;
     const endMs = finished
       ? Math.min(latestMs, Math.max(this.#lastLineMs, this.#lastFaultMs) + this.#quietMs)
       : latestMs;

@@ -18,6 +18,7 @@ export interface Answer {
   readonly retry?: 'later' | 'never';
   /** The worker answered with a server error, as it also does when it has lost a service. */
   readonly serverError?: boolean;
+  readonly needsLogin?: boolean;
 }
 
 export interface CommandEnd {
@@ -38,8 +39,9 @@ const NOT_YET =
   /database system is (starting|shutting|in recovery|not yet)|database is locked|SQLITE_BUSY|too many (clients|connections)|\bLOADING Redis/i;
 const UNREACHABLE =
   /connection (refused|reset|to server)|(could not|couldn't|can't|cannot|failed to|unable to) connect|server closed the connection|\bE(CONNREFUSED|CONNRESET|TIMEDOUT|PIPE)\b|^curl: \((7|28|52|56)\)/im;
-/** These statuses are about the request, its session or a gateway, and not about the data. */
-const NO_ANSWER = ['401', '403', '408', '502', '504', 'UNAUTHENTICATED', 'PERMISSION_DENIED', 'DEADLINE_EXCEEDED'];
+/** These statuses say nothing about the data. A redirect most often leads to a login page. */
+const OF_SESSION = /^(30[12378]|401|403|UNAUTHENTICATED|PERMISSION_DENIED)$/;
+const OF_DELIVERY = /^(408|502|504|DEADLINE_EXCEEDED)$/;
 /** The others never ran, or were ended by a signal. A shell gives 126 and above for both. */
 const gaveOwnCode = (failure: string): boolean => Number(/ code (\d+)$/.exec(failure)?.[1]) < 126;
 
@@ -76,7 +78,8 @@ export function answerOfRoute(
   if (isAccepted(route, status)) return compare(body, expected, 'its route answered', masks);
   // A bare 503 is how many routes report a failed check.
   if (status === 429 || hasRetryAfter) return { result: 'unknown', seen, retry: 'later' };
-  if (NO_ANSWER.includes(statusName(status))) return { result: 'unknown', seen };
+  if (OF_SESSION.test(statusName(status))) return { result: 'unknown', seen, needsLogin: true };
+  if (OF_DELIVERY.test(statusName(status))) return { result: 'unknown', seen };
   const serverError = isServerError(status);
   return (serverError && ifUnreachable(body, seen)) || { result: 'broken', seen, output: body, serverError };
 }

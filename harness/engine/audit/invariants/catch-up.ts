@@ -45,7 +45,7 @@ export function awaitCatchUp(
 
       const endMs = sinceMs + Math.min(withinMs + waitedMs, MOST_STRETCH * withinMs);
       if (askedMs >= endMs && retry !== 'later') return finish(answer);
-      if (askedMs - beganMs >= (retry === 'later' ? invariant.timeoutMs : longestCatchUpMs(invariant))) {
+      if (askedMs - beganMs >= longestCatchUpMs(invariant)) {
         const state = result === 'broken' ? 'the system was still catching up' : 'there was still no answer';
         return finish({
           result: 'unknown',

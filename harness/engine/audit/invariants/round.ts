@@ -1,6 +1,7 @@
 /** Tries a list of invariants, each until it has its answer. */
 
 import type { RunContext } from '../../load/run-context.js';
+import type { Replica } from '../../supervisor/replica-set.js';
 import type { WithWorker } from '../with-worker.js';
 import type { Answer } from './answer.js';
 import { askCommand, askRoute } from './ask.js';
@@ -14,6 +15,8 @@ export interface Asker extends Pick<RunContext, 'world' | 'session'> {
   readonly withWorker: WithWorker;
   /** Names what keeps the system from its work just now, such as a frozen service. */
   hindrance(): string | undefined;
+  /** A session may have expired, or gone with a service's data. */
+  renewSession?(replica: Replica, done: () => void): void;
 }
 
 const NAMES_WORKERS_PORT = /\{port\}|\$\{?PORT\b/;
@@ -42,7 +45,7 @@ export function tryAll(asker: Asker, invariants: readonly Invariant[], done: (an
 }
 
 function askOnce(
-  { world, session, withWorker, hindrance }: Asker,
+  { world, session, withWorker, hindrance, renewSession }: Asker,
   invariant: Invariant,
   ...[isFirst, done]: Parameters<Ask>
 ): void {
@@ -56,7 +59,12 @@ function askOnce(
   };
   const noWorker = (seen: string): void => answerFromNow()({ result: 'unknown', seen, retry: 'never' });
   if ('route' in source) {
-    withWorker(noWorker, (replica) => askRoute(replica, session, source.route, invariant, answerFromNow()));
+    withWorker(noWorker, (replica) => {
+      const answered = answerFromNow();
+      askRoute(replica, session, source.route, invariant, (answer) =>
+        answer.needsLogin && renewSession ? renewSession(replica, () => answered(answer)) : answered(answer),
+      );
+    });
     return;
   }
   const run = (): void => askCommand(world, source.command, invariant, answerFromNow());

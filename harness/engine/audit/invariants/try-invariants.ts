@@ -5,11 +5,12 @@ import type { HistoryEvent } from '../../../core/history/events.js';
 import { withFullStop } from '../../../core/primitives/format.js';
 import { recordNow } from '../../../core/world/record-now.js';
 import type { World } from '../../../core/world/world.js';
+import { logIn } from '../../load/login/log-in.js';
 import type { LoadPlan } from '../../load/plan.js';
 import type { RunContext } from '../../load/run-context.js';
 import { Session } from '../../load/session.js';
 import type { ServiceSet } from '../../services/service-set.js';
-import { isServing, type Replica } from '../../supervisor/replica-set.js';
+import { isRestarting, isServing } from '../../supervisor/replica-set.js';
 import { longestStopMs } from '../../supervisor/stop.js';
 import { type WithWorker, workerAccess } from '../with-worker.js';
 import { longestCatchUpMs } from './catch-up.js';
@@ -92,6 +93,7 @@ export class Invariants {
       ...context,
       withWorker: givingUpOnce(workerAccess(context)),
       hindrance: () => this.#hindrance(services),
+      renewSession: loggingInOnce(context),
     };
     const finish = (answers: Answers): void => {
       record(world, 'after', answers);
@@ -125,6 +127,12 @@ function givingUpOnce(withWorker: WithWorker): WithWorker {
   };
 }
 
+/** If the login fails, the route's own refusal is what the run shows. */
+function loggingInOnce(context: RunContext): Asker['renewSession'] {
+  let logins = 0;
+  return (replica, done) => (logins++ > 0 ? done() : logIn(context, replica, done, done));
+}
+
 /** A worker that has lost a service answers with a server error too. A new worker has new connections. */
 function askNewWorker(asker: Asker & RunContext, answers: Answers, done: (answers: Answers) => void): void {
   const inDoubt = [...answers].flatMap(([invariant, { serverError }]) => (serverError ? invariant : []));
@@ -156,8 +164,6 @@ function askNewWorker(asker: Asker & RunContext, answers: Answers, done: (answer
 /** What a worker does as it starts, such as replaying a journal, can break an invariant that holds now. */
 function awaitRestarts({ world: { clock }, replicaSet, plan }: RunContext, done: () => void): void {
   const giveUpMs = clock.nowMs() + plan.worker.ready.timeoutMs;
-  const isRestarting = ({ supervisor: { down, stopOrdered, current } }: Replica): boolean =>
-    !down && !stopOrdered && current.state !== 'ready';
   const poll = (): void => {
     if (clock.nowMs() < giveUpMs && replicaSet.live.some(isRestarting)) clock.after(RESTART_POLL_MS, poll);
     else done();

@@ -39,7 +39,9 @@ export function assessInvariants(
   if (tried.length === 0)
     return {
       metrics: { invariantsBroken: null },
-      invariants: plan.invariants.map(({ name }) => ({ name, outcome: 'unknown', seen: 'the run ended first' })),
+      invariants:
+        history.all('phase-began')[0] &&
+        plan.invariants.map(({ name }) => ({ name, outcome: 'unknown', seen: 'the run ended first' })),
       objections: unprovenIf(history.ending?.reason === 'complete' ? 'no invariant was tried' : undefined, UNJUDGED),
     };
 
