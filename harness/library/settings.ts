@@ -96,6 +96,8 @@ export interface ServicesValue {
   image?: Scalar | Image | Unset;
   /** Laid over the worker's. */
   env?: Env | Unset;
+  /** For a program that cannot be told its port. By default a free one. */
+  port?: number | Unset;
   /** What provides the program. Where it is missing, the experiment is then skipped. */
   package?: Scalar | Unset;
   /** What must hold, beside its port accepting a connection. */

@@ -35,12 +35,13 @@ export async function runSuite(requests: readonly RunRequest[], options: SuiteOp
 
   const limit = pLimit(parallel);
   // Experiments that name the same port take turns.
-  const turnsByPort = new Map(requests.map(({ experiment }) => [portOf(experiment), pLimit(1)]));
-  turnsByPort.delete(undefined);
+  const turnsByPort = new Map(
+    requests.flatMap(({ experiment }) => portsOf(experiment)).map((port) => [port, pLimit(1)]),
+  );
+  const inTurn = (request: RunRequest, [port = 0, ...rest]: readonly number[]): Promise<RunResult[]> =>
+    turnsByPort.get(port)?.(inTurn, request, rest) ?? runOne(request);
   const settled = await Promise.allSettled(
-    requests.map((request) =>
-      limit(() => turnsByPort.get(portOf(request.experiment))?.(runOne, request) ?? runOne(request)),
-    ),
+    requests.map((request) => limit(inTurn, request, portsOf(request.experiment))),
   );
   return settled.flatMap((outcome) => {
     if (outcome.status === 'rejected') throw outcome.reason;
@@ -48,5 +49,9 @@ export async function runSuite(requests: readonly RunRequest[], options: SuiteOp
   });
 }
 
-const portOf = ({ plan }: Experiment): number | undefined =>
-  'worker' in plan ? (plan.worker.port ?? portIn(plan.worker.env.PORT)) : undefined;
+/** In rising order, so that two experiments never wait for each other. */
+function portsOf({ plan }: Experiment): number[] {
+  if (!('worker' in plan)) return [];
+  const ports = [plan.worker.port ?? portIn(plan.worker.env.PORT), ...plan.services.map(({ port }) => port)];
+  return [...new Set(ports)].filter((port) => port !== undefined).sort((a, b) => a - b);
+}

@@ -14,6 +14,8 @@ export interface Service {
   readonly preset?: { readonly name: string; readonly args: readonly string[] };
   /** Laid over the worker's. */
   readonly env: Readonly<Record<string, TextOrSecret>>;
+  /** By default, a free one. */
+  readonly port?: number;
   /** What to install if the program is missing. */
   readonly package?: string;
   /** Whether the service is expected to listen on its port. */

@@ -3,6 +3,7 @@ import { addIssue, command, section } from '../../core/config/objects.js';
 import {
   duration,
   flag,
+  integer,
   nonEmptyText,
   oneOf,
   positiveDuration,
@@ -28,6 +29,7 @@ const keys = section({
   command: PROGRAM_KEYS.command,
   image: PROGRAM_KEYS.image,
   env: env.optional().describe("Laid over the worker's."),
+  port: integer(1, 65_535).optional().describe('For a program that cannot be told its port. By default a free one.'),
   package: nonEmptyText
     .optional()
     .describe('What provides the program. Where it is missing, the experiment is then skipped.'),

@@ -23,12 +23,14 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
   const engines = enginesFor(spec);
   const fixed = fixedPort(spec)?.port;
   if (fixed !== undefined) await checkPort(spec, fixed);
+  for (const { name, port } of services)
+    if (port !== undefined) await checkPort(spec, port, ['services', name, 'port']);
   const reserved = await reservePorts(services.length + spec.workerPorts);
   const free = reserved.map(({ port }) => port);
   const ports = fixed === undefined ? free.slice(services.length) : [fixed];
   const id = randomBytes(8).toString('hex');
   const scratchDir = resolve(tmpdir(), `exitdrill-${id}`);
-  const servicePorts = Object.fromEntries(services.map(({ name }, index) => [name, free[index] ?? 0]));
+  const servicePorts = Object.fromEntries(services.map(({ name, port }, index) => [name, port ?? free[index] ?? 0]));
   let keeper: KeeperClient | undefined;
   try {
     keeper = new KeeperClient({

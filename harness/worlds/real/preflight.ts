@@ -62,19 +62,19 @@ function checkPid1(spec: WorldSpec): void {
   throw new MissingProgramError(problemAt(spec, ['worker', 'pid1'], message));
 }
 
-export async function checkPort(spec: WorldSpec, port: number): Promise<void> {
+export async function checkPort(spec: WorldSpec, port: number, path = portPath(spec)): Promise<void> {
   const why = await whyNotBindable(port);
-  if (why === 'EADDRINUSE') throw new BadInputError(portTaken(spec, port));
+  if (why === 'EADDRINUSE') throw new BadInputError(portTaken(spec, port, path));
   if (why === 'EACCES') {
-    throw new BadInputError(problemAt(spec, portPath(spec), `port ${port} needs root. Use one above 1023.`));
+    throw new BadInputError(problemAt(spec, path, `port ${port} needs root. Use one above 1023.`));
   }
 }
 
-export function portTaken(spec: WorldSpec, port: number): Problem {
+export function portTaken(spec: WorldSpec, port: number, path = portPath(spec)): Problem {
   const message =
     `port ${port} is already in use by a process that this run did not start, and load goes only to its own worker. ` +
     'Stop that process, or leave the port out to get a free one.';
-  return problemAt(spec, portPath(spec), message);
+  return problemAt(spec, path, message);
 }
 
 const portPath = (spec: WorldSpec): KeyPath => fixedPort(spec)?.path ?? ['worker', 'port'];
