@@ -200,7 +200,9 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.profile())
     .addOption(option.json());
 
-  command('init [name]', 'write a first experiment under ./experiments', () => import('./commands/init.js'));
+  command('init [name]', 'write a first experiment under ./experiments', () => import('./commands/init.js'))
+    .option('--from <file>', 'take the app and the services that it needs from a Compose file')
+    .option('--service <name>', 'which service of that file is the app');
 
   command('explain [code]', 'explain a finding, or list them all', () => import('./commands/explain.js'))
     .option('--for <platform>', 'print its fix for one platform, such as node or go, with the code to paste')

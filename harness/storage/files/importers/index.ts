@@ -40,7 +40,7 @@ export function findService(
 }
 
 /** Only the first line that is no comment decides, since a string further down may hold a file of any format. */
-function servicesIn(file: string): [ProfileName, ImportCandidate[]] {
+export function servicesIn(file: string): [ProfileName, ImportCandidate[]] {
   const text = readTextFile(file);
   const [first = ''] = /^[ \t]*[^\s#;].*/m.exec(text) ?? [];
   if (/^\s*(FROM|ARG)\s+[^\s:]/i.test(first)) return ['docker', [dockerfileService(file)]];

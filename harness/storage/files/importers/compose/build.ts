@@ -6,12 +6,10 @@ import { displayPath, readTextFile } from '../../text-file.js';
 import type { ConfigNode, NodeValue } from '../shared/config-node.js';
 import type { ContainerStart, StartSetting } from '../shared/container-start.js';
 import { readDockerfile, type Stage } from '../shared/dockerfile.js';
-import type { ImportLog } from '../shared/import-log.js';
 import { INIT_VARIABLES, wordsOf } from '../shared/start-command.js';
 
 /** What a service's container starts with: its own keys, over those of the Dockerfile that it builds. */
-export function startOf(service: ConfigNode, log: ImportLog): ContainerStart {
-  const built = service.has('build') ? stageOf(service, log) : undefined;
+export function startOf(service: ConfigNode, built: Stage | undefined): ContainerStart {
   const [entrypoint, cmd] = ['entrypoint', 'command'].map((key) => mapDefined(service.get(key), asExecForm));
   return {
     ...built,
@@ -37,19 +35,30 @@ function initVariablesOf(service: ConfigNode): Variables {
   return valuesOf(pairs);
 }
 
-function stageOf(service: ConfigNode, log: ImportLog): Stage | undefined {
+export interface Build {
+  /** The folder that is built. */
+  readonly context: string;
+  readonly file: string;
+  /** Absent if there is no such file. */
+  readonly stage?: Stage;
+}
+
+export function buildOf(service: ConfigNode): Build | undefined {
+  if (!service.has('build')) return undefined;
   const isLong = service.at('build').keys.length > 0;
   const of = (key: string): NodeValue | undefined => (isLong ? service.get(`build.${key}`) : undefined);
   const context = isLong ? of('context') : service.get('build');
   const options = { target: of('target'), args: isLong ? argsOf(service) : {} };
   const inline = of('dockerfile_inline');
-  if (inline) return readDockerfile(inline.text, inline.place.source, options);
-
   const { source } = (context ?? service.sectionAt('build')).place;
-  const file = resolve(dirname(source), context?.text ?? '.', of('dockerfile')?.text ?? 'Dockerfile');
-  if (existsSync(file)) return readDockerfile(readTextFile(file), displayPath(file), options);
-  log.ignore('build', `there is no ${displayPath(file)}, so its STOPSIGNAL and the form of its CMD are unknown`);
-  return undefined;
+  const folder = resolve(dirname(source), context?.text ?? '.');
+  const file = resolve(folder, of('dockerfile')?.text ?? 'Dockerfile');
+  const stage = inline
+    ? readDockerfile(inline.text, inline.place.source, options)
+    : existsSync(file)
+      ? readDockerfile(readTextFile(file), displayPath(file), options)
+      : undefined;
+  return { context: folder, file, stage };
 }
 
 function argsOf(service: ConfigNode): Record<string, string> {

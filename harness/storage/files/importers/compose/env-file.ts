@@ -7,6 +7,7 @@ export interface Assignment {
   readonly value: string;
   /** The value was in single quotes, so no variable in it is filled in. */
   readonly isLiteral: boolean;
+  readonly line: number;
 }
 
 const BLANK_OR_COMMENT = /\s+|#.*/y;
@@ -27,20 +28,22 @@ const ESCAPES: Readonly<Record<string, string>> = {
 
 export function readEnvFile(text: string, source: string): Assignment[] {
   const assignments: Assignment[] = [];
-  let offset = 0;
+  let [offset, line] = [0, 1];
   const take = (pattern: RegExp): RegExpExecArray | null => {
     pattern.lastIndex = offset;
     const match = pattern.exec(text);
     offset += match?.[0].length ?? 0;
+    line += match?.[0].match(/\n/g)?.length ?? 0;
     return match;
   };
   // The line is not quoted, since it may hold a secret.
   const refuse = (message: string): never => {
-    throw new BadInputError({ place: { source, line: text.slice(0, offset).split('\n').length }, message });
+    throw new BadInputError({ place: { source, line }, message });
   };
 
   while (offset < text.length) {
     if (take(BLANK_OR_COMMENT)) continue;
+    const firstLine = line;
     const [, name = '', separator] =
       take(NAME) ??
       refuse('has no valid name, so Compose refuses the file. Write NAME=value, with no space in the name.');
@@ -54,7 +57,7 @@ export function readEnvFile(text: string, source: string): Assignment[] {
       ) ??
       singleQuoted?.replace(/\\[\s\S]/g, (pair) => (pair === "\\'" ? "'" : pair)) ??
       (bare.split(' #')[0] ?? '').trimEnd();
-    assignments.push({ name, value, isLiteral: singleQuoted !== undefined });
+    assignments.push({ name, value, isLiteral: singleQuoted !== undefined, line: firstLine });
   }
   return assignments;
 }

@@ -1,8 +1,9 @@
+import { displayPath } from '../../text-file.js';
 import type { ConfigNode } from '../shared/config-node.js';
 import { readContainerStart } from '../shared/container-start.js';
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
 import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from '../shared/values.js';
-import { startOf } from './build.js';
+import { buildOf, startOf } from './build.js';
 import { projectOf } from './project.js';
 
 const DURATION_UNITS = {
@@ -47,7 +48,13 @@ function read(service: ConfigNode, log: ImportLog): void {
 }
 
 function readStart(service: ConfigNode, log: ImportLog): void {
-  const start = startOf(service, log);
+  const build = buildOf(service);
+  if (build && !build.stage)
+    log.ignore(
+      'build',
+      `there is no ${displayPath(build.file)}, so its STOPSIGNAL and the form of its CMD are unknown`,
+    );
+  const start = startOf(service, build?.stage);
   const init = service.get('init');
   const engineInit = init && readAs(init, 'true or false', parseBoolean) ? init : undefined;
   readContainerStart({ ...start, engineInit, stopSignal: service.get('stop_signal') ?? start.stopSignal }, log);

@@ -2,15 +2,15 @@
 
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Document, isMap, Scalar, visit } from 'yaml';
 import type { Variables } from '../../../../core/config/secrets/find.js';
 import type { YamlSource } from '../../../../core/config/yaml-source.js';
 import { mapDefined } from '../../../../core/primitives/amounts.js';
-import { isMapping, valueAt, withoutEntries } from '../../../../core/primitives/key-path.js';
+import { valueAt } from '../../../../core/primitives/key-path.js';
 import { displayPath } from '../../text-file.js';
 import { ConfigNode, type NodeValue } from '../shared/config-node.js';
 import { readDocuments } from '../shared/documents.js';
 import { inputError, resolved } from '../shared/import-log.js';
+import { markTags, mergedSources, withoutTags } from './merge.js';
 import { expanderOf, variablesOf } from './variables.js';
 
 const DEFAULT_NAME = /^(docker-)?compose\.ya?ml$/;
@@ -20,46 +20,61 @@ const OVERRIDE_NAMES = ['compose', 'docker-compose'].flatMap((name) => [
   `${name}.override.yaml`,
 ]);
 
-/** No YAML text can hold a NUL, so these stand for the tags. */
-const RESET = '\0reset';
-const OVERRIDE = '\0override';
-
 type Expand = (text: string) => string;
 
 interface ProjectFile {
   readonly file: string;
-  readonly expand: Expand;
   readonly variables: Variables;
 }
 
 export interface Project {
+  /** What the names of its built images begin with. */
+  readonly name: string;
   /** Each service of the file, of those that Compose merges with it and of those that it includes, built on demand. */
   readonly services: Map<string, () => ConfigNode>;
   /** What the project's env files gave. */
   readonly variables: Readonly<Record<string, string>>;
+  /** The file that holds a secret or a config. */
+  fileOf(section: 'secrets' | 'configs', name: string): string | undefined;
 }
 
-export function projectOf(file: string): Project {
+/** `unset` gives what stands for a variable with no value in a service. */
+export function projectOf(file: string, unset?: (name: string) => string): Project {
   const variables = variablesOf([join(dirname(file), '.env')], process.env);
-  const expand = expanderOf(variables);
   const files = mergedWith(file, variables).flatMap((each) => [
     ...includedBy(each, variables),
-    { file: each, expand, variables },
+    { file: each, variables },
   ]);
   const documents = files.flatMap((each) => documentsOf(each.file).map((document) => ({ ...each, document })));
   const namesIn = (document: YamlSource): string[] => new ConfigNode(document).at('services').keys;
   const build = (name: string): ConfigNode => {
     const parts = documents.filter(({ document }) => namesIn(document).includes(name));
-    const source = parts.map((part) => withBase(part.file, part.document, name, part.expand, [])).reduce(mergedSources);
-    return new ConfigNode(withoutTags(source), parts[0]?.expand);
+    const source = parts
+      .map((part) => withBase(part.file, part.document, name, expanderOf(part.variables), []))
+      .reduce(mergedSources);
+    return new ConfigNode(withoutTags(source), expanderOf(parts[0]?.variables ?? variables, unset));
   };
   const names = documents.flatMap(({ document }) => namesIn(document));
   const fromFiles = files
     .flatMap((each) => Object.entries(each.variables))
     .flatMap(([name, value]) => (value === undefined || value === process.env[name] ? [] : [[name, value] as const]));
+  const named = documents.flatMap(
+    (each) => new ConfigNode(each.document, expanderOf(variables)).at('name').own.text ?? [],
+  );
   return {
+    name: (variables.COMPOSE_PROJECT_NAME ?? named.at(-1) ?? basename(dirname(file)))
+      .toLowerCase()
+      .replace(/^[^a-z\d]+|[^\w-]/g, ''),
     services: new Map(names.map((name) => [name, () => build(name)])),
     variables: Object.fromEntries(fromFiles),
+    fileOf: (section, name) =>
+      documents
+        .flatMap((each) => {
+          const declared = new ConfigNode(each.document, expanderOf(each.variables)).at(section);
+          const path = declared.children[declared.keys.indexOf(name)]?.peek('file');
+          return path ? resolve(dirname(each.file), path.text) : [];
+        })
+        .at(-1),
   };
 }
 
@@ -85,7 +100,7 @@ function includedBy(file: string, variables: Variables): ProjectFile[] {
       const envFiles = pathsOf(isLong ? entry.get('env_file') : undefined);
       const ownEnv = files.slice(0, 1).map((first) => join(dirname(first), '.env'));
       const own = variablesOf(envFiles.length > 0 ? envFiles : ownEnv, variables);
-      return files.map((each) => ({ file: each, expand: expanderOf(own), variables: own }));
+      return files.map((each) => ({ file: each, variables: own }));
     });
   });
 }
@@ -115,40 +130,4 @@ function withBase(
   );
   if (!baseDocument) throw inputError(base, `${displayPath(baseFile)} has no service "${base.text}". Check the name.`);
   return mergedSources(withBase(baseFile, baseDocument, base.text, expand, [...seen, id]), own);
-}
-
-function mergedSources(below: YamlSource, above: YamlSource): YamlSource {
-  return {
-    value: mergedValues(below.value, above.value),
-    placeOf: (path) =>
-      (valueAt(above.value, path) === undefined && valueAt(below.value, path) !== undefined ? below : above).placeOf(
-        path,
-      ),
-  };
-}
-
-function mergedValues(below: unknown, above: unknown, key = ''): unknown {
-  // `build: .` is short for a mapping.
-  const [under, over] = [below, above].map((value) =>
-    key === 'build' && typeof value === 'string' && value !== RESET ? { context: value } : value,
-  );
-  if (key === 'pre_stop' && Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
-  if (!isMapping(under) || !isMapping(over) || OVERRIDE in over) return above ?? below;
-  const keys = Object.keys({ ...under, ...over });
-  return Object.fromEntries(keys.map((each) => [each, mergedValues(under[each], over[each], each)]));
-}
-
-function markTags(document: Document.Parsed): void {
-  visit(document, {
-    Node(_, node) {
-      if (node.tag === '!override' && isMap(node)) node.set(OVERRIDE, '');
-      return node.tag === '!reset'
-        ? Object.assign(new Scalar(RESET), { anchor: 'anchor' in node ? node.anchor : undefined })
-        : undefined;
-    },
-  });
-}
-
-function withoutTags({ value, placeOf }: YamlSource): YamlSource {
-  return { value: withoutEntries(value, (key, inner) => key === OVERRIDE || inner === RESET), placeOf };
 }

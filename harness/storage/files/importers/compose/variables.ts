@@ -16,6 +16,6 @@ export function variablesOf(envFiles: readonly string[], given: Variables): Vari
 }
 
 export const expanderOf =
-  (variables: Variables) =>
+  (variables: Variables, unset?: (name: string) => string) =>
   (text: string): string =>
-    interpolate(withTemplates(text), variables);
+    interpolate(withTemplates(text), variables, unset);

@@ -1,4 +1,5 @@
 import type { YamlSource } from '../../../../core/config/yaml-source.js';
+import type { SourceLocation } from '../../../../core/primitives/bad-input.js';
 import { isMapping, type KeyPath, startsWith, valueAt, writeKeyPath } from '../../../../core/primitives/key-path.js';
 import { type ImportedValue, inputError, resolved } from './import-log.js';
 
@@ -27,6 +28,13 @@ export class ConfigNode {
   get keys(): string[] {
     const value = valueAt(this.#source.value, this.#path);
     return isMapping(value) ? Object.keys(value) : [];
+  }
+
+  /** This node's own text and place. The text is undefined for a key with no value, or with more than one. */
+  get own(): { readonly text?: string; readonly place: SourceLocation } {
+    const value = valueAt(this.#source.value, this.#path);
+    const text = value === undefined || typeof value === 'object' ? undefined : this.#expand(String(value));
+    return { text, place: this.#source.placeOf(this.#path) };
   }
 
   /** The highest keys below this node of which nothing was read, with dots between their steps. */

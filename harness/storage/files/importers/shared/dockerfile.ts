@@ -4,6 +4,7 @@ import { suggest } from '../../../../core/primitives/suggest.js';
 import type { ContainerStart, StartSetting } from './container-start.js';
 import { type ImportedValue, inputError } from './import-log.js';
 import { loadPackage } from './load-package.js';
+import { wordsOf } from './start-command.js';
 import { interpolate } from './variables.js';
 
 export interface BuildOptions {
@@ -15,6 +16,8 @@ export interface BuildOptions {
 export interface Stage extends ContainerStart {
   /** The stage's own instructions, of every kind. */
   readonly keywords: readonly string[];
+  /** Those of the stages that it builds on too, with their variables filled in. */
+  readonly instructions: readonly (StartSetting & { readonly isFromStage: boolean })[];
 }
 
 /** What the chosen stage starts and stops with, including what it inherits from earlier stages. */
@@ -23,7 +26,7 @@ export function readDockerfile(text: string, source: string, { target, args = {}
   const dockerfile = DockerfileParser.parse(text.replace(/\r\n?/g, '\n'));
   const stages = new Map<string, Stage>();
   const variables: Record<string, string> = {};
-  let [name, stage]: [string, Stage] = ['', { keywords: [] }];
+  let [name, stage]: [string, Stage] = ['', { keywords: [], instructions: [] }];
 
   for (const instruction of dockerfile.getInstructions()) {
     const keyword = instruction.getKeyword();
@@ -33,11 +36,13 @@ export function readDockerfile(text: string, source: string, { target, args = {}
       const [base = '', , alias] = expanded.split(/\s+/).filter((word) => !word.startsWith('--'));
       [name, stage] = [
         alias?.toLowerCase() ?? `${stages.size}`,
-        { base, ...stages.get(base.toLowerCase()), keywords: [] },
+        { base, instructions: [], ...stages.get(base.toLowerCase()), keywords: [] },
       ];
     } else {
       if (keyword === 'ARG' || keyword === 'ENV') Object.assign(variables, assignmentsIn(expanded, keyword, args));
-      stage = { ...stage, ...changeBy(setting, expanded, stage), keywords: [...stage.keywords, keyword] };
+      const isFromStage = /^\s*COPY\s.*--from=/is.test(instruction.getTextContent());
+      const instructions = [...stage.instructions, { ...setting, text: expanded, isFromStage }];
+      stage = { ...stage, ...changeBy(setting, expanded, stage), instructions, keywords: [...stage.keywords, keyword] };
     }
     if (name !== '') stages.set(name, stage);
   }
@@ -77,12 +82,12 @@ function jsonList(text: string): string[] | undefined {
 const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/, '$2');
 
 function assignmentsIn(text: string, keyword: string, args: Readonly<Record<string, string>>): Record<string, string> {
-  const pairs = /^\w+\s/.test(text) && keyword === 'ENV' ? [text.replace(/\s+/, '=')] : text.split(/\s+/);
+  const pairs = /^\w+\s/.test(text) && keyword === 'ENV' ? [wordsOf(text).join(' ').replace(' ', '=')] : wordsOf(text);
   return Object.fromEntries(
     pairs.flatMap((pair) => {
       const [, name = '', value] = /^(\w+)(?:=(.*))?$/.exec(pair) ?? [];
       const chosen = (keyword === 'ARG' ? args[name] : undefined) ?? value;
-      return chosen === undefined ? [] : [[name, unquoted(chosen)]];
+      return chosen === undefined ? [] : [[name, chosen]];
     }),
   );
 }

@@ -72,6 +72,7 @@ const WRAPPERS: readonly Wrapper[] = [
   { name: /^(nohup|busybox)$/ },
 ];
 
+const CHANGES_USER = /^(gosu|su-exec|setuidgid|s6-setuidgid|setpriv)$/;
 const SHELL = /^(sh|dash|ash|bash)$/;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 /** What a script with these does cannot be told from its last command. */
@@ -122,9 +123,22 @@ export function followCommand(command: readonly string[], given: Variables, base
   }
 }
 
-/** Splits at spaces outside quotes, and expands nothing. */
+/** The command without the inits and the changes of user at its start, which only a container needs. */
+export function withoutContainerWrappers(argv: readonly string[]): readonly string[] {
+  const program = basename(argv[0] ?? '');
+  const wrapper = WRAPPERS.find(({ name, init }) => name.test(program) && (init || CHANGES_USER.test(program)));
+  const rest = wrapper ? splitOptions(argv.slice(1), wrapper.valued).rest.slice(wrapper.operands) : [];
+  return rest.length > 0 ? withoutContainerWrappers(rest) : argv;
+}
+
+/** Splits at spaces outside quotes, and expands nothing. As in Compose, a backslash escapes, except in single quotes. */
 export const wordsOf = (line: string): string[] =>
-  [...line.matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g)].map(([word]) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  [...line.matchAll(/(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|\S)+/gs)].map(([word]) =>
+    word.replace(
+      /"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs,
+      (_, double?: string, single?: string, escaped = '') => double?.replace(/\\(.)/gs, '$1') ?? single ?? escaped,
+    ),
+  );
 
 /** The options before the first other argument, and all from that argument on. */
 function splitOptions(args: readonly string[], valued = ''): { options: Option[]; rest: readonly string[] } {
