@@ -31,6 +31,18 @@ t.test('images, under rootless podman', { skip: whyNoPodman() }, async (t) => {
     t.match(runs.find(({ name }) => name === 'plain').metrics, { answered: 6, dropped: 0, graceKills: 0 });
   });
 
+  test('init --from runs the images of a Compose file, one on a port of its own', async (t) => {
+    const listen = (port) =>
+      `require('http').createServer((_, response) => response.end()).listen(${port}, '127.0.0.1')`;
+    const api = `require('http').get(process.env.PAY_URL, () => ${listen('process.env.PORT')}); process.on('SIGTERM', () => process.exit())`;
+    const services = {
+      api: { image: 'drains', command: ['node', '-e', api], environment: { PORT: 80, PAY_URL: 'http://pay:18743' } },
+      pay: { image: 'drains', command: ['node', '-e', listen(18_743)] },
+    };
+    await exitdrill(['init', '--from', experiment({ services }), '--service', 'api']);
+    t.match((await json(['run', 'deploy'])).run.metrics, { answered: 12, graceKills: 0 });
+  });
+
   const FAULTY = [
     ['pid-1-ignores-signal', `CMD ["node", "${SERVER}"]`],
     ['signal-not-forwarded', `CMD node ${SERVER} mended && echo stopped`],

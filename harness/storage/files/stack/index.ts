@@ -82,11 +82,9 @@ export function experimentFromCompose(file: string, wanted: string | undefined):
     ...stack.tasks.flatMap((task) => {
       const own = runsAsCommand(task) ? launch(task) : undefined;
       if (own && 'command' in own) return taskLine(own, worker, cwd);
-      notes.add(
-        'not-taken',
-        task,
-        'runs once, from an image, and prepare runs on this machine. Put its command in prepare.command.',
-      );
+      const why =
+        task.build && !task.build.stage ? `there is no ${displayPath(task.build.file)}` : 'runs once, from an image';
+      notes.add('not-taken', task, `${why}, and prepare runs on this machine. Put its command in prepare.command.`);
       return [];
     }),
   ];
