@@ -76,9 +76,11 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     ...keysOf(restart),
   ];
   for (const [index, [kind, { metrics }]] of Object.entries(KINDS).entries()) {
+    // The keys under `check` are the command's options, which are looked for below.
+    const { check: _, ...properties } = schema.allOf[index].then.properties;
     t.same(
       missing(
-        [...keysOf(schema.allOf[index]), ...Object.keys(metrics)].filter(
+        [...keysOf({ properties }), ...Object.keys(metrics)].filter(
           (word) => kind === 'http' || !shared.includes(word),
         ),
         ...pagesOf[kind].map((page) => `docs/${page}.md`),

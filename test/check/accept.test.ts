@@ -110,6 +110,30 @@ t.test('a check that shows too little accepts nothing', async (t) => {
   t.same([result.exitCode, result.baseline.written, result.gone, read()], [1, false, [], text]);
 });
 
+t.test('an inconclusive drill calls nothing gone, and leaves the file alone', async (t) => {
+  const { dir, write, read } = team(t, 'lose');
+  const [file, text] = [
+    'results/baselines/check/node-quick.cjs.json',
+    JSON.stringify({ version: 1, accepted: [LOST] }),
+  ];
+  write(file, text);
+  write(
+    'quick.cjs',
+    "require('http').createServer((_, r) => r.end()).listen(process.env.PORT); process.on('SIGTERM', () => process.exit(0));",
+  );
+  const { stdout, exitCode } = await exitdrill(dir, [
+    'check',
+    '--accept',
+    '--only',
+    'plain',
+    '--',
+    process.execPath,
+    'quick.cjs',
+  ]);
+  t.same([exitCode, read(file)], [3, text]);
+  t.match(real.unwrapped(stdout), /whether the accepted in-flight-lost is gone from plain.* Nothing was accepted/);
+});
+
 t.test('a damaged file is bad input, also under --accept', async (t) => {
   const { dir, write, read } = team(t, 'drain');
   const holding = (entry) => JSON.stringify({ version: 1, accepted: [entry] });
