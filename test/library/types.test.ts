@@ -14,6 +14,7 @@ const GOOD = [
   ...yamlFilesUnder(SHIPPED_DIR).map((file) => `runExperiment(${JSON.stringify(parse(readFileSync(file, 'utf8')))});`),
   "const fixed = { worker: { command: ['a'] }, faults: [{ do: 'stop', when: { at: 0 } }] } as const;",
   "assertPassed(await runExperiment(await loadExperiment(fixed, { name: 'a', dir: new URL('file:///') })));",
+  "(await runExperiment({ invariants: { a: { command: 'a', output: 0 } } })).invariants?.[0]?.outcome === 'held';",
   '({ supervisor: { liveness: null }, deadline: undefined }) satisfies ExperimentSettings;',
   "assertPassed(await check({ command: ['a'] as const, ignore: ['unclean-exit'], headers: { A: { fromEnv: 'B' } } }));",
 ];
