@@ -31,8 +31,8 @@ chmodSync(join(dir, 'node_modules/.bin/exitdrill'), 0o755);
 const env = { CI_NODE_INDEX: '2', CI_NODE_TOTAL: '2', GITHUB_STEP_SUMMARY: 'summary.md', EXITDRILL_PIPELINE: 'docs' };
 const here = execa({ cwd: dir, preferLocal: true, reject: false, all: true, env });
 
-// test/package.long.test.ts follows the tutorial.
-const guides = pages.filter((page) => page !== 'docs/tutorial.md');
+// test/package.long.test.ts follows these two.
+const guides = pages.filter((page) => !['docs/tutorial.md', 'docs/data-loss.md'].includes(page));
 const linesOf = (language) =>
   samples(language, guides).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
 

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
 import { ROOT, skippedAsDisturbed } from './support/cli.js';
-import { read } from './support/docs.js';
+import { read, samples } from './support/docs.js';
+import { needs } from './support/programs.js';
 
 // Outside the repository, where a file or a dependency that the package lacks cannot be found by accident.
 const top = mkdtempSync(join(tmpdir(), 'exitdrill çalışma '));
@@ -60,6 +61,21 @@ t.test('the tutorial, step by step', { timeout: 300_000 }, async (t) => {
       t.equal(exitCode, line.includes('# exits with 1') ? 1 : 0, line, { all });
       if (line.includes('run crash')) t.match(all, /worse +downtimeMs/);
     }
+  }
+});
+
+const databases = { skip: needs('pg_createcluster').skip || needs('redis-server').skip };
+t.test('"Does a deploy lose data?", step by step', { timeout: 300_000, ...databases }, async (t) => {
+  const guide = ['docs/data-loss.md'];
+  const [setUp, runs] = samples('sh', guide);
+  await here`sh -ec ${setUp}`;
+  writeFileSync(join(dir, 'shop/checkout.yaml'), samples('yaml', guide)[0]);
+  const shown = [/PASS/, /error flow-state-lost/, /error invariant-broken.*order \d+ has 0 jobs/s];
+  for (const [index, line] of runs.trim().split('\n').entries()) {
+    const { exitCode, all } = await here({ reject: false, all: true })`sh -c ${line}`;
+    if (skippedAsDisturbed(t, all)) return;
+    t.equal(exitCode, line.includes('# exits with 1') ? 1 : 0, line, { all });
+    t.match(all, shown[index]);
   }
 });
 

@@ -7,7 +7,7 @@ import { traced } from '../support/leftovers.js';
 import { needs } from '../support/programs.js';
 
 const FOLDER = join(ROOT, 'experiments/orders');
-const FILES = readdirSync(FOLDER).filter((file) => !file.startsWith('_'));
+const FILES = readdirSync(FOLDER).filter((file) => file.startsWith('orders-'));
 const POSTGRES = needs('pg_createcluster');
 const COUNTS = `select count(*), count(*) filter (where times > 1)
   from (select count(*) as times from orders group by ref) as refs`;
@@ -20,10 +20,9 @@ async function runAndCount(t, file) {
 `,
   });
   chmodSync(join(dir, 'psql'), 0o755);
-  // The database's user may not be able to reach a TMPDIR inside the repository.
   const { env: tracing, leftovers } = traced(dir);
   const PATH = dir + delimiter + process.env.PATH;
-  const env = { TEST_TRACE: tracing.TEST_TRACE, PATH, COUNTS_FILE: join(dir, 'counts') };
+  const env = { ...tracing, PATH, COUNTS_FILE: join(dir, 'counts') };
   const { run } = await exitdrillJson(dir, ['run', '--require-baseline', join(FOLDER, file)], { env });
   const { writesKept, writesRepeated, writesUnconfirmed } = run.metrics;
   // Where writes are lost, the audit stores one of its own to see that it can find it.
