@@ -34,8 +34,12 @@ t.test('addresses lead to the run, and a preset needs no password', async (t) =>
       'jdbc:postgresql://db:5432/orders?user=shop&password=hunter2hunter2',
       'jdbc:postgresql://127.0.0.1:{db.port}/orders?user=shop&password=none',
     ],
-    LIBPQ: ['host=db user=shop password=hunter2hunter2', 'host=127.0.0.1 port={db.port} user=shop password=none'],
+    STATS_DSN: ['host=db user=shop password=hunter2hunter2', 'host=127.0.0.1 port={db.port} user=shop password=none'],
     DOTNET: ['Host=db;Port=5432;Password=hunter2hunter2', 'Host=127.0.0.1;Port={db.port};Password=none'],
+    SCRIPT: [
+      'pg_isready -h db -p 5432 && PGPASSWORD=hunter2hunter2 psql -h db',
+      'pg_isready -h 127.0.0.1 -p {db.port} && PGPASSWORD=none psql -h 127.0.0.1 -p {db.port}',
+    ],
     DB_HOST: ['db', '127.0.0.1'],
     DB_PORT: ['5432', '{db.port}'],
     DB_PASSWORD: ['hunter2hunter2', 'none'],
@@ -95,6 +99,8 @@ t.test('no secret is written or printed, and the variables to set are named', as
     STRIPE: '${STRIPE}',
     MAIL: 'smtp://bot:m41lpass@mail.example.com:587',
     LATER: '${NOT_SET_YET}',
+    PEM: '-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----\n',
+    TRACES: 'collector:4317',
     LEVEL: '${NOT_SET_LEVEL:-warn}',
   };
   const { written, text, said } = await init(
@@ -115,7 +121,7 @@ t.test('no secret is written or printed, and the variables to set are named', as
       'api.env': '# tokens\nAPI_TOKEN=t0kent0ken\nS3_HOST=s3.example.com\n',
     },
   );
-  t.notMatch(text + said, /hunter2|4eC39|m41lpass|k3yk3y|t0ken/);
+  t.notMatch(text + said, /MIIEvQ|hunter2|4eC39|m41lpass|k3yk3y|t0ken/);
   t.same(written.worker.env, {
     API_TOKEN: { fromEnv: 'API_TOKEN' },
     S3_HOST: 's3.example.com',
@@ -123,10 +129,13 @@ t.test('no secret is written or printed, and the variables to set are named', as
     STRIPE: { fromEnv: 'STRIPE' },
     MAIL: 'smtp://bot:{fromEnv:MAIL_PASSWORD}@mail.example.com:587',
     LATER: { fromEnv: 'NOT_SET_YET' },
+    PEM: { fromEnv: 'PEM' },
+    TRACES: 'collector:4317',
     LEVEL: 'warn',
   });
-  t.match(said, 'Export API_KEY, API_TOKEN, JWT_SECRET, STRIPE, MAIL_PASSWORD and NOT_SET_YET.');
+  t.match(said, 'Export API_KEY, API_TOKEN, JWT_SECRET, STRIPE, MAIL_PASSWORD, NOT_SET_YET and PEM.');
   for (const each of [said, text]) {
+    t.match(each, 'TRACES: names collector');
     t.match(each, 'api.env:3: S3_HOST: names s3.example.com');
     t.match(each, /compose.yaml:\d+: api.environment.MAIL: names mail.example.com/);
   }

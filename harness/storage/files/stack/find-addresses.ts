@@ -50,7 +50,7 @@ export const namesHost = (name: string): boolean => NAMES_HOST.test(name) && !NA
 /** `name` is that of the variable, if the text is its value. */
 export function addressesIn(text: string, name = ''): Address[] {
   if (NAMES_NO_PEER.test(name)) return [];
-  if (namesHost(name) && /^(?!\d+$|true$|false$)\w[\w.-]*$/i.test(text))
+  if (/^\d+(\.\d+){3}$/.test(text) || (namesHost(name) && /^(?!\d+$|true$|false$)\w[\w.-]*$/i.test(text)))
     return [{ from: 0, to: text.length, host: text, form: 'bare' }];
   const found = FORMS.flatMap(([form, pattern]) =>
     [...text.matchAll(pattern)].map(({ 0: whole, index, groups: { host = '', port, scheme, login } = {} }) => ({

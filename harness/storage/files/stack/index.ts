@@ -45,11 +45,11 @@ export function experimentFromCompose(file: string, wanted: string | undefined):
   const { app } = stack;
   const notes = new Notes();
   const peers = peersOf(stack);
-  const hideSecrets = secretHider(all, project.variables);
+  const hidden = secretHider(all, project.variables);
   const launch = (service: ComposeService): Launch => {
     const peer = peers.find((each) => each.service === service);
     const freedPort = peer?.keepsPort ? undefined : peer?.port;
-    return hideSecrets(launchOf(service, freedPort, new AddressRewriter(service, peers, notes), notes));
+    return hidden.launch(launchOf(service, freedPort, new AddressRewriter(service, peers, notes), notes));
   };
   const portOf = portChooser(notes);
 
@@ -88,9 +88,10 @@ export function experimentFromCompose(file: string, wanted: string | undefined):
       return [];
     }),
   ];
-  const ready = hideSecrets(readyUrlOf(app, notes));
+  const ready = readyUrlOf(app, notes);
+  const path = hidden.path(ready?.path ?? '/');
   const { env, ...program } = programKeys(app, worker, cwd, {}, notes) as { env?: object };
-  const phase = { burst: 6, path: ready?.path ?? '/', ...(!ready && { okStatus: { min: 200, max: 499 } }) };
+  const phase = { burst: 6, path, ...(!ready && { okStatus: { min: 200, max: 499 } }) };
   const settings = {
     description: `${app.name} finishes its requests when it is stopped, and serves again after the restart.`,
     ...(services.length > 0 && { services: Object.fromEntries(services) }),
@@ -101,7 +102,7 @@ export function experimentFromCompose(file: string, wanted: string | undefined):
       ...portOf(appPeer, worker),
       ...(ready?.isTls && { protocol: 'https' }),
       ...(env && { env }),
-      ...(ready && { ready: { http: ready.path } }),
+      ...(ready && { ready: { http: path } }),
     },
     supervisor: { from: { file, service: app.name } },
     load: [

@@ -111,8 +111,15 @@ export class AddressRewriter {
   }
 
   #noteOutside({ host, port, form }: Address, origin: Origin, name = ''): void {
-    // `1000:1000` and `user:1234` are no addresses.
-    if (form === 'pair' && !namesHost(name) && !/[a-z]\.[a-z]|^\d+(\.\d+){3}$|^localhost$/i.test(host)) return;
+    // `1000:1000` and `node:20` are no addresses.
+    const looksLikePeer = /^[a-z]/i.test(host) && (port ?? 0) >= 1024;
+    if (
+      form === 'pair' &&
+      !namesHost(name) &&
+      !looksLikePeer &&
+      !/[a-z]\.[a-z]|^\d+(\.\d+){3}$|^localhost$/i.test(host)
+    )
+      return;
     if (!isLoopback(host))
       this.#notes.add(
         'outside',
@@ -147,17 +154,20 @@ function withPeer(text: string, address: Address, peer: Peer): string {
     : `${before}${user && `${user}@`}${hostAndPort}${rest}`;
 }
 
-/** For `host=db port=5432`, `Host=db;Port=5432` and `-h db -p 5432`. */
+/** For `host=db port=5432`, `Host=db;Port=5432` and `-h db -p 5432`. Of a script, only the command with the host changes. */
 function withFields(before: string, after: string, peer: Peer): string {
   const PORT = /((?:^|[\s;])(?:port ?= ?|-p |--port[ =]))(\d+)/i;
-  const text = `${before}${LOOPBACK}${after}`;
   const isOption = /(?:^|\s)(-h |--host[ =])$/.test(before);
+  const ends = isOption ? /[&|;\n]/ : /[&|\n]/;
+  const [head = '', tail = ''] = [before.split(ends).at(-1), after.split(ends)[0]];
+  const text = `${head}${LOOPBACK}${tail}`;
   const port = portText(peer);
-  const field = isOption ? ` ${before.endsWith('-h ') ? '-p' : '--port'} ` : text.includes(';') ? ';Port=' : ' port=';
+  const option = before.endsWith('-h ') ? ' -p ' : ' --port ';
+  const field = isOption ? option : text.includes(';') ? ';Port=' : ' port=';
   const placed = PORT.test(text)
     ? text.replace(PORT, (_, key: string, written: string) => key + portText(peer, Number(written)))
-    : `${before}${LOOPBACK}${port ? field + port : ''}${after}`;
-  return peer.service.preset === 'postgres'
-    ? placed.replace(/((?:^|[\s;])(?:password|pwd) ?= ?)(?:'[^']*'|[^\s;"']*)/i, `$1${NO_PASSWORD}`)
-    : placed;
+    : `${head}${LOOPBACK}${port ? field + port : ''}${tail}`;
+  const password = /((?:^|[\s;"'])(?:(?:pg)?password|pwd) ?= ?)(?:'[^']*'|"[^"]*"|[^\s;"']*)/i;
+  const own = peer.service.preset === 'postgres' ? placed.replace(password, `$1${NO_PASSWORD}`) : placed;
+  return before.slice(0, before.length - head.length) + own + after.slice(tail.length);
 }

@@ -1,17 +1,19 @@
 /** Keeps a project's secrets out of the experiment. */
 
-import { findInValue, type Variables } from '../../../core/config/secrets/find.js';
+import { findInText, findInValue, type Variables } from '../../../core/config/secrets/find.js';
 import { LEAST_SECRET_LENGTH, looksGenerated } from '../../../core/config/secrets/names.js';
 import { Referrer } from '../../../core/config/secrets/references.js';
+import type { Launch } from './launch.js';
 import { postgresNames } from './presets.js';
 import type { ComposeService } from './service.js';
 import { variablesIn } from './text.js';
 
 /** A long run of letters and digits, as a key has, whatever its variable is called. */
 const isToken = (value: string): boolean =>
-  /^[\w+/=.-]+$/.test(value) &&
-  !value.startsWith('/') &&
-  value.split(/[/._-]/).some((part) => part.length >= 16 && looksGenerated(part));
+  value.includes('PRIVATE KEY-----') ||
+  (/^[\w+/=.-]+$/.test(value) &&
+    !value.startsWith('/') &&
+    value.split(/[/._-]/).some((part) => part.length >= 16 && looksGenerated(part)));
 
 /** Each secret in these variables, under the name of the variable that is to hold it. */
 function secretsIn(
@@ -21,18 +23,18 @@ function secretsIn(
   return variables.flatMap(([name, value = '']): [string, string][] => {
     const variable = name.replace(/\W/g, '_');
     if (takesTokens && isToken(value)) return [[variable, value]];
-    return findInValue(name, value).map(({ from, to, name: part = 'secret' }) => [
+    return [...findInValue(name, value), ...findInText(value)].map(({ from, to, name: part = 'secret' }) => [
       to - from === value.length ? variable : `${variable}_${part.replace(/\W/g, '_').toUpperCase()}`,
       value.slice(from, to),
     ]);
   });
 }
 
-/** Gives a function that puts `{fromEnv:NAME}` for every secret. `given` are the variables of `.env`. */
+/** Puts `{fromEnv:NAME}` for every secret. `given` are the variables of `.env`. */
 export function secretHider(
   all: readonly ComposeService[],
   given: Variables,
-): <Settings>(settings: Settings) => Settings {
+): { path(path: string): string; launch(launch: Launch): Launch } {
   const ofServices = all.flatMap(({ env }) => env.map(({ name, text }) => [name, text] as const));
   const used = Object.entries(process.env).filter(
     ([, value]) => value && ofServices.some(([, text]) => text.includes(value)),
@@ -51,5 +53,22 @@ export function secretHider(
     .map(([, value]) => value)
     .filter((value) => !names.includes(value) && (value.length >= LEAST_SECRET_LENGTH || looksGenerated(value)));
   const referrer = new Referrer(holders);
-  return (settings) => referrer.withReferences(settings, known);
+  const hidden = <Settings>(settings: Settings): Settings => referrer.withReferences(settings, known);
+  const variable = (name: string, text: string): string => {
+    // A search finds only the lines of a key, one by one.
+    if (text.includes('\n') && isToken(text)) return `{fromEnv:${name.replace(/\W/g, '_')}}`;
+    // A name such as DB_DSN makes its whole value a secret, but an address of the run cannot come from outside it.
+    const key = /\{\w+\.(port|url)\}/.test(text) ? 'ADDRESS' : name;
+    const own = hidden({ env: { [key]: text } }).env[key] ?? '';
+    const [holder = ''] = variablesIn(own);
+    const isUsersOwn = Object.hasOwn(given, holder) || Object.hasOwn(process.env, holder);
+    return own === `{fromEnv:${holder}}` && holders[name] === text && !isUsersOwn ? `{fromEnv:${name}}` : own;
+  };
+  return {
+    path: (path) => hidden({ path }).path,
+    launch: ({ env, ...program }) => ({
+      ...hidden(program),
+      env: Object.fromEntries(Object.entries(env).map(([name, text]) => [name, variable(name, text)])),
+    }),
+  };
 }
