@@ -58,3 +58,17 @@ t.test('an order that is stored late is lost, also with another path', async (t)
   t.same(errors, ['confirmed-write-lost']);
   t.equal(drill('stop-after-reply').metrics.writesLost, 6);
 });
+
+t.test('an error that leaves the audit no write can be accepted', async (t) => {
+  const dir = real.project(t, {
+    worker: { command: [process.execPath, real.server('carts.mjs')], env: { FAULT: 'no-drain' } },
+    load: { burst: 1, flow: [FLOW[0], { ...FLOW[1], write: 'cart' }] },
+    audit: { each: '/carts/{cart}' },
+  });
+  const { stdout } = await exitdrill(dir, ['check', '--json', '--experiment', 'x', '--only', 'plain', '--accept']);
+  t.match(JSON.parse(stdout), {
+    verdict: 'pass',
+    findings: [{ code: 'in-flight-lost', acceptedBy: 'baseline' }],
+    baseline: { file: 'results/baselines/check/x.json', written: true },
+  });
+});

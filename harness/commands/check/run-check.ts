@@ -73,12 +73,18 @@ export async function runCheck(
   };
 
   const found = updated(gate.entries, strict);
-  // An empty file would claim that the drills which --only left out find nothing.
-  const saysNothing = !stored && found.length === 0 && isPartial;
-  const written = accept && !signal?.aborted && !saysNothing && judge(found).summary.verdict === 'pass';
+  const whyNotWritten = (): string | undefined => {
+    if (signal?.aborted) return INTERRUPTED.reason;
+    const { verdict, reason } = judge(found).summary;
+    if (verdict !== 'pass') return `accepting would not make the check pass (${reason})`;
+    // An empty file would claim that the other drills find nothing.
+    return !stored && found.length === 0 && isPartial ? 'no error was found, and not every drill ran' : undefined;
+  };
+  const reason = accept && whyNotWritten();
+  const written = accept && reason === undefined;
   if (written) await updateEntries(file, (entries) => updated(entries, strict));
   const { results, summary: judged } = judge(written ? found : gate.entries);
-  const summary = { ...judged, baseline: (stored ?? accept) && { file: displayPath(file), written } };
+  const summary = { ...judged, baseline: (stored ?? accept) && { file: displayPath(file), written, reason } };
 
   storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
   observer?.summarised(summary, results);

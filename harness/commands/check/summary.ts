@@ -22,6 +22,8 @@ export interface CheckSummary<Drill extends Judgement = Judgement> extends State
     readonly file: string;
     /** Under `--accept`: whether the file was written. */
     readonly written?: boolean;
+    /** Why it was not. */
+    readonly reason?: string;
   };
 }
 

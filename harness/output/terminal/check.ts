@@ -69,19 +69,11 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
 const listed = (heading: string, items: readonly string[]): string[] | false =>
   items.length > 0 && [paragraph(heading), ...items.map((item) => hanging(colour.dim('-'), item, 4))];
 
-function aboutBaseline({ baseline, verdict, runs, gone }: CheckSummary): string | undefined {
+function aboutBaseline({ baseline, verdict, gone }: CheckSummary): string | undefined {
   if (!baseline) return undefined;
-  const { file, written } = baseline;
+  const { file, written, reason } = baseline;
   if (written) return `Wrote ${file}. Commit it, and later checks fail only on new errors.`;
-  if (written === false) {
-    const why =
-      verdict === 'inconclusive' || runs.some((run) => run.verdict === 'inconclusive')
-        ? 'not every drill gave an answer'
-        : verdict === 'pass'
-          ? 'not every drill ran'
-          : 'the server must start, and answer with no fault, for its drills to count';
-    return `Nothing was accepted, and ${file} was not written: ${why}.`;
-  }
+  if (reason) return `Nothing was accepted, and ${file} was not written: ${reason}.`;
   const next =
     verdict === 'fail'
       ? ' Fix what is new, or add it with --accept.'

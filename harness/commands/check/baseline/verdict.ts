@@ -10,6 +10,10 @@ import type { Run } from '../../run/attempt.js';
 const findingBehind = (objection: Objection): string | undefined =>
   objection.type === 'error' ? objection.finding : objection.type === 'miss' ? objection.miss.found : undefined;
 
+/** An audit that could not be read is another matter: it leaves findings unjudged. */
+const isUntested = (objection: Objection): boolean =>
+  objection.type === 'not-tried' || (objection.type === 'unproven' && objection.unjudged.length === 0);
+
 /** `findings` are the drill's, with those that are accepted marked. */
 export function withAccepted(run: Run, findings: readonly KnownFinding[]): Run {
   const accepted = findings.filter(({ acceptedBy }) => acceptedBy === 'baseline');
@@ -22,7 +26,7 @@ export function withAccepted(run: Run, findings: readonly KnownFinding[]): Run {
   const isExplained = run.result.verdict === 'fail' && accepted.length > 0 && fresh.length === 0;
   const stands = (objection: Objection): boolean => {
     const code = findingBehind(objection);
-    if (isExplained) return code === undefined && objection.type !== 'not-tried';
+    if (isExplained) return code === undefined && !isUntested(objection);
     return code === undefined || !excused.includes(code);
   };
   const without = (attempt: Attempt): Attempt => ({ ...attempt, objections: attempt.objections.filter(stands) });
