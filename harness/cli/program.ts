@@ -154,6 +154,7 @@ export function buildProgram(signal: AbortSignal): Command {
       'such as kill,db:replace (default: those under which a correct service meets the goal)',
       option.repeatable,
     )
+    .option('--steps', 'try every exchange with a service and every change to a file, and no search by timing')
     .option('--budget <duration>', 'for the whole hunt', '60s')
     .option('--seed <n>', 'chooses the schedules', option.wholeNumber(2 ** 32, 0), 1)
     .option('--save <file>', 'write a counterexample there, as an experiment')

@@ -22,6 +22,8 @@ export const FELL_TO = {
   'service-kill': 'when the service was killed',
   'service-freeze': 'while the service was frozen',
   'service-signal': 'after a signal was sent to the service',
+  'service-cut': 'when the connection to the service was cut',
+  'service-stall': 'while the connection to the service was stalled',
   'service-back': 'after the service was back',
   'state-lost': 'after a fault in mid-flow',
   none: 'while the worker was up, with no fault to blame',

@@ -183,6 +183,8 @@ export interface Worker {
   replicas?: number | Unset;
   /** Programs that it needs, each with its package. Without one, it is skipped. */
   requires?: Requires | Unset;
+  /** Record its exchanges with the services, or its changes to files, as events. */
+  steps?: readonly ('services' | 'disk')[] | Unset;
   /** The port that the worker listens on. By default a free one, in PORT. */
   port?: number | Unset;
   /** What the worker speaks. By default, http. */
@@ -392,6 +394,8 @@ export interface Load {
   /** This many requests, one every interval. */
   requests?: number | Unset;
   interval?: string | Unset;
+  /** Count the interval from the end of the request before, and let each request and retry wait for a worker. */
+  sequential?: boolean | Unset;
   /** Evenly spaced requests, for the duration. */
   rate?: string | Unset;
   duration?: string | Unset;
@@ -443,6 +447,22 @@ export interface Load {
   okStatus?: number | readonly number[] | MinMax | Unset;
 }
 
+export type Do =
+  'cut' | 'deploy' | 'freeze' | 'kill' | 'power-loss' | 'reload' | 'replace' | 'run' | 'signal' | 'stall' | 'stop';
+
+export interface Step {
+  /** The worker is about to take this step. */
+  before?: Scalar | Unset;
+  /** This step has taken effect, and the worker does not know that yet. */
+  after?: Scalar | Unset;
+  /** Count only an exchange that comes after this one on its connection. */
+  follows?: Scalar | Unset;
+  /** Count steps from this request of the load on. */
+  request?: number | Unset;
+  /** If the worker no longer has this step, take the first of the next request. */
+  orNext?: boolean | Unset;
+}
+
 export interface When {
   /** This long after the start of load. */
   at?: string | 0 | Unset;
@@ -462,9 +482,11 @@ export interface When {
   done?: number | Unset;
   /** This text appears in the worker's output. */
   log?: Scalar | Unset;
-  /** With `answered`: count only this route of the mix, or this step of the flow. */
+  /** The worker is at one side of an exchange with a service, or of a change to a file. */
+  step?: Step | Unset;
+  /** With `answered` or `step`: count only this route of the mix, or this step of the flow. */
   route?: Scalar | Unset;
-  /** With `log`: wait for this many lines with the text. */
+  /** With `log` or `step`: wait for this many such lines or steps. */
   nth?: number | Unset;
   /** A wait between the trigger and the action. */
   after?: string | 0 | Unset;
@@ -484,7 +506,7 @@ export interface To {
 }
 
 export interface FaultsItem {
-  do: 'deploy' | 'freeze' | 'kill' | 'reload' | 'replace' | 'run' | 'signal' | 'stop';
+  do: Do;
   when: When;
   /** A wait between the trigger and the action. */
   after?: string | 0 | Unset;
@@ -512,8 +534,10 @@ export interface FaultsItem {
   target?: ('main' | 'listener' | 'children' | 'tree') | Unset;
   /** Send the signal without first reading the stages of the requests, which takes up to 20 ms. */
   atOnce?: boolean | Unset;
-  /** How long a freeze lasts. */
+  /** How long a freeze or a stall lasts. */
   for?: string | Unset;
+  /** Drop the names that were not synced, as well as the data. */
+  strict?: boolean | Unset;
   signal?: Signal | Unset;
   /** How long a reload has to replace the workers. By default 10s. */
   within?: string | Unset;
@@ -585,6 +609,7 @@ export type PresentItem =
   | 'gave-up'
   | 'goaway-race'
   | 'grace-too-short'
+  | 'hangs-with-service'
   | 'idle-connection-blocks-exit'
   | 'in-flight-lost'
   | 'invariant-broken'
@@ -858,6 +883,8 @@ export interface JobsWorker {
   replicas?: number | Unset;
   /** Programs that it needs, each with its package. Without one, it is skipped. */
   requires?: Requires | Unset;
+  /** Record its exchanges with the services, or its changes to files, as events. */
+  steps?: readonly ('services' | 'disk')[] | Unset;
   /** The port that the worker listens on. By default a free one, in PORT. */
   port?: number | Unset;
   /** What must hold before the items are enqueued. By default, nothing. */

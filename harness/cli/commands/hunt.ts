@@ -30,11 +30,14 @@ interface Options extends CommonOptions {
   readonly seed: number;
   readonly shard?: Shard;
   readonly save?: string;
+  readonly steps?: boolean;
 }
 
 const STAGES: Readonly<Record<HuntStage, string>> = {
   control: 'Checking the goal with no fault',
-  searching: 'Searching',
+  recording: 'Recording the steps, twice',
+  steps: 'Trying every step',
+  searching: 'Searching by timing',
   shrinking: 'A run missed the goal. Looking for the fewest faults that do that',
   repeating: 'Counting how often it fails',
 };
@@ -58,6 +61,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
     seed,
     shard,
     budgetMs,
+    stepsOnly: options.steps,
     signal,
     faults: (options.faults ?? []).flatMap((words) => words.split(',')).map((word) => word.trim()),
     resultsDir: options.results,
@@ -65,7 +69,7 @@ export async function main(reference: string, options: Options, signal: AbortSig
     onRun: () => progress.follow(`run ${++runs}`),
     onStage(stage) {
       progress.clear();
-      if (stage === 'control' && !json) print(`\n${heading({ ...experiment, world })}`);
+      if (runs === 0 && !json) print(`\n${heading({ ...experiment, world })}`);
       if (!json) print(colour.dim(`  ${STAGES[stage]}…`));
     },
   }).finally(() => progress.close());

@@ -20,6 +20,16 @@ export class Budget {
     return this.#chargedMs + runs * this.#lastRunMs <= this.#totalMs;
   }
 
+  /** In the real world. */
+  get leftMs(): number {
+    return this.#totalMs - (this.#nowMs() - this.#beganMs);
+  }
+
+  /** For time that went to runs of another sort, which say nothing about the next one. */
+  chargeElapsed(): void {
+    this.#chargedMs = this.#nowMs() - this.#beganMs;
+  }
+
   charge({ world, eventsHeld, requests }: History): void {
     const ofSimulation = SIMULATED_COST_MS.run + SIMULATED_COST_MS.event * (eventsHeld + 2 * requests.length);
     this.#lastRunMs = world === 'simulated' ? ofSimulation : this.#nowMs() - this.#beganMs - this.#chargedMs;

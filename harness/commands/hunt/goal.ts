@@ -73,7 +73,7 @@ export function withRestartRequired(goal: Goal): Goal {
 }
 
 /** Leaves a finding that the goal accepts as it is. */
-function forbidding(goal: Goal, code: string): Goal {
+export function forbidding(goal: Goal, code: string): Goal {
   const absent = [...new Set([...(goal.findings?.absent ?? []), code])];
   return accepts(goal, code) ? goal : { ...goal, findings: { ...goal.findings, absent } };
 }

@@ -8,24 +8,30 @@ import { seededRandom } from '../../core/primitives/random.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { phasePath } from '../../engine/load/plan.js';
 import type { StatedDecision } from '../../judge/verdict.js';
-import type { HuntSummary } from '../../kinds/experiment/hunt-summary.js';
+import type { Counterexample, HuntSummary } from '../../kinds/experiment/hunt-summary.js';
 import type { Shard } from '../../kinds/experiment/suite.js';
 import type { Budget } from './budget.js';
+import { verdictOnControl } from './control.js';
 import { coverageOfFaults, momentsOf, verdictOnCoverage } from './coverage.js';
 import { workOf } from './cues.js';
 import type { Aiming } from './draw.js';
 import { ScheduleDrawer } from './draw.js';
 import type { HuntedExperiment } from './goal.js';
-import { describeGoal, goalOf } from './goal.js';
+import { describeGoal, goalOf, partSurvivingCrash } from './goal.js';
 import type { Repertoire } from './repertoire.js';
 import { checkAskedFaults, repertoiresFor } from './repertoire.js';
 import { changedSettings, faultSettings, nameOfAction } from './schedule.js';
 import { shrink } from './shrink/index.js';
+import { askedSteps } from './steps/asked.js';
+import { type StepsTried, trySteps } from './steps/try-steps.js';
 import type { JudgedRun, Trial } from './trial.js';
 import type { Runner } from './trials.js';
 import { Trials } from './trials.js';
 
-export type HuntStage = 'control' | 'searching' | 'shrinking' | 'repeating';
+/** Of the time that is left after the run with no fault, a search by timing gets at least this much. */
+const TIMING_SHARE = 0.4;
+
+export type HuntStage = 'control' | 'recording' | 'steps' | 'searching' | 'shrinking' | 'repeating';
 
 export interface HuntOptions {
   readonly seed: number;
@@ -34,6 +40,10 @@ export interface HuntOptions {
   readonly faults: readonly string[];
   readonly shard?: Shard;
   readonly aiming?: Aiming;
+  /** The worker is a real program, which may have steps. */
+  readonly hasSteps?: boolean;
+  /** No search by timing follows the steps. */
+  readonly stepsOnly?: boolean;
   onStage?(stage: HuntStage): void;
 }
 
@@ -62,7 +72,8 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   const { experiment, records } = trials;
   const goal = goalOf(experiment);
   const summary = (more: Partial<HuntSummary>): HuntSummary => {
-    const counts = tally(records.map(({ outcome }) => outcome));
+    const atSteps = more.steps?.filter(({ sameAs }) => sameAs === undefined) ?? [];
+    const counts = tally([...atSteps, ...records].map(({ outcome }) => outcome));
     const trialCounts = { held: 0, failed: 0, unclear: 0, ...Object.fromEntries(counts) };
     return {
       goal: describeGoal(goal),
@@ -77,15 +88,35 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
     };
   };
 
-  checkAskedFaults(options.faults, experiment);
+  const asked = askedSteps(options.faults, experiment, options.stepsOnly ?? false);
+  const hasTiming = !options.stepsOnly && (options.faults.length === 0 || asked.ofTiming.length > 0);
+  const atSteps = (reservedMs: number): Promise<StepsTried> => {
+    onStage?.('recording');
+    return trySteps(trials, goal, { asked, shard, reservedMs, onRecorded: () => onStage?.('steps') });
+  };
+  const endAtSteps = ({ verdict, reason, reasonCode, failure, ...tried }: StepsTried): Omit<Hunted<never>, 'run'> => ({
+    verdict,
+    reason,
+    reasonCode,
+    hunt: summary({ ...tried, counterexample: failure && counterexampleAtStep(experiment, failure) }),
+  });
+  if (!hasTiming) return endAtSteps(await atSteps(0));
+
+  checkAskedFaults(asked.ofTiming, experiment);
   checkLoad(experiment);
   onStage?.('control');
   const control = await trials.run({ goal, faults: [], settings: {} });
   if (control) trials.keep(control);
   if (control?.outcome !== 'held') return { ...verdictOnControl(control), hunt: summary({}) };
 
+  const triesSteps = options.hasSteps && asked.any && partSurvivingCrash(goal) !== undefined;
+  const ofSteps = triesSteps ? await atSteps(trials.leftMs * TIMING_SHARE) : undefined;
+  if (ofSteps?.failure) return endAtSteps(ofSteps);
+
   const { history } = control.run;
-  const { repertoires, notTried } = repertoiresFor(experiment, goal, history, options.faults);
+  const { repertoires, notTried: notByTiming } = repertoiresFor(experiment, goal, history, asked.ofTiming);
+  const notAtSteps = ofSteps ? [...ofSteps.notTried, ...(ofSteps.reason ? [`every step: ${ofSteps.reason}`] : [])] : [];
+  const notTried = [...notAtSteps, ...notByTiming];
   onStage?.('searching');
   const found = await searchForFailure(
     trials,
@@ -101,8 +132,20 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   const workMs = Math.ceil(toMs - fromMs);
   const names = [...new Set(repertoires.flatMap(({ actions }) => actions.map(nameOfAction)))];
   const coverage = coverageOfFaults(records.slice(0, foundInTrial), names, workMs);
-  const tried = { workMs, coverage, notTried, moments: momentsOf(records, failure?.trial.schedule.faults.length ?? 0) };
-  if (!failure) return { ...verdictOnCoverage(records, coverage), hunt: summary(tried) };
+  const tried = {
+    steps: ofSteps?.steps,
+    stepsLeft: ofSteps?.stepsLeft,
+    workMs,
+    coverage,
+    notTried,
+    moments: momentsOf(records, failure?.trial.schedule.faults.length ?? 0),
+  };
+  if (!failure) {
+    // A miss at a step that nothing has confirmed or cleared must not pass.
+    const isInDoubt = ofSteps?.steps?.some(({ outcome }) => outcome !== 'held');
+    const { verdict, reason, reasonCode } = ofSteps && isInDoubt ? ofSteps : verdictOnCoverage(records, coverage);
+    return { verdict, reason, reasonCode, hunt: summary(tried) };
+  }
   const {
     trial: { schedule, reason },
     ...counts
@@ -121,6 +164,22 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
         foundInTrial,
       },
     }),
+  };
+}
+
+/** A fix may remove the step, and the saved experiment must then still try something. */
+function counterexampleAtStep(experiment: HuntedExperiment, { schedule }: Trial): Counterexample {
+  const faults = schedule.faults.map(({ cue, ...fault }) => ({
+    ...fault,
+    cue: cue.on === 'step' ? { ...cue, step: { ...cue.step, orNext: true } } : cue,
+  }));
+  return {
+    faults: faults.map(faultSettings),
+    settings: changedSettings(experiment, schedule),
+    expect: schedule.goal,
+    repeats: { failed: 1, of: 1 },
+    shrunk: true,
+    foundInTrial: 1,
   };
 }
 
@@ -144,25 +203,6 @@ async function searchForFailure(
     if (trial) drawer.learnFrom(trial.run.history);
   }
   return undefined;
-}
-
-function verdictOnControl(control: Trial | undefined): StatedDecision {
-  if (!control)
-    return {
-      verdict: 'inconclusive',
-      reasonCode: 'too-little-tried',
-      reason: 'the run with no fault did not finish within the budget. Raise --budget',
-    };
-  const { verdict, reason, reasonCode } = control.run.result;
-  if (verdict === 'error') return { verdict, reason, reasonCode };
-  return {
-    verdict: 'inconclusive',
-    reasonCode: 'missed-without-fault',
-    reason:
-      control.outcome === 'failed'
-        ? `the goal is missed with no fault: ${control.reason}. Fix that first, or give a --goal that holds without the experiment's own faults`
-        : `the run with no fault does not show that the goal holds: ${control.reason}`,
-  };
 }
 
 function checkLoad(experiment: HuntedExperiment): void {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Sink } from '../../core/history/events.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
+import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 import type { Policy } from '../../judge/policy.js';
 import type { StatedDecision } from '../../judge/verdict.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
@@ -13,7 +14,7 @@ import { Budget } from './budget.js';
 import type { Hunted, HuntOptions } from './hunt.js';
 import { hunt } from './hunt.js';
 
-export interface RunHuntOptions extends Omit<HuntOptions, 'budget'>, Omit<AttemptOptions, 'onEvent'> {
+export interface RunHuntOptions extends Omit<HuntOptions, 'budget' | 'hasSteps'>, Omit<AttemptOptions, 'onEvent'> {
   readonly budgetMs: number;
   /** Returns the listener for the events of the run that is about to begin. */
   onRun?(): Sink | undefined;
@@ -25,14 +26,24 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
     throw new BadInputError(
       `${experiment.name} is a model, which takes no faults. Use \`exitdrill sweep\` or \`exitdrill tune\`.`,
     );
+  const hasSteps = options.world === 'real' && !fixtureOf(experiment.plan.worker.program);
+  if (options.stepsOnly && !hasSteps)
+    throw new BadInputError(
+      '--steps needs a real worker, with services or files. Leave out --sim, and give the worker a command.',
+    );
   checkRunnable(options.world, withValues(experiment, { faults: null }));
   // A simulated hunt ends when its runs have been charged the budget, however long they took.
   const outOfTime = options.world === 'real' ? AbortSignal.timeout(options.budgetMs) : undefined;
   const signal = AbortSignal.any([outOfTime, options.signal].filter((each) => each !== undefined));
   const discard = ({ result }: Run): void => rmSync(result.dir, { recursive: true, force: true });
-  const run = async (scheduled: Experiment, policy: Policy): Promise<Run | undefined> => {
+  const run = async (scheduled: Experiment, policy: Policy, listener?: Sink): Promise<Run | undefined> => {
     if (signal.aborted) return undefined;
-    const made = await attempt({ experiment: scheduled, policy }, { ...options, signal, onEvent: options.onRun?.() });
+    const showProgress = options.onRun?.();
+    const onEvent: Sink = (event) => {
+      showProgress?.(event);
+      listener?.(event);
+    };
+    const made = await attempt({ experiment: scheduled, policy }, { ...options, signal, onEvent });
     if (made.result.ending === 'harness-error') throw new Error(made.result.reason);
     if (made.result.ending !== 'interrupted') return made;
     discard(made);
@@ -41,7 +52,7 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
   const found = await hunt(
     experiment,
     { run, discard },
-    { ...options, budget: new Budget(options.budgetMs, () => performance.now()) },
+    { ...options, hasSteps, budget: new Budget(options.budgetMs, () => performance.now()) },
   );
 
   const wasCutShort = options.signal?.aborted && found.verdict !== 'fail';

@@ -2,6 +2,7 @@ import { sum } from 'd3-array';
 import { ms } from '../../core/primitives/amounts.js';
 import { DURATION, writeQuantity } from '../../core/primitives/units.js';
 import type { FaultSettings } from '../../engine/faults/schema.js';
+import type { StepSettings } from '../../engine/faults/step-schema.js';
 import { withValues } from '../../kinds/experiment/parse.js';
 import type { Goal, HuntedExperiment } from './goal.js';
 
@@ -10,7 +11,8 @@ export type Cue =
   | { readonly on: 'load' }
   | { readonly on: 'answered'; readonly route?: string }
   | { readonly on: 'started' | 'done' }
-  | { readonly on: 'log'; readonly text: string };
+  | { readonly on: 'log'; readonly text: string }
+  | { readonly on: 'step'; readonly step: StepSettings; readonly route?: string };
 
 /** A wait after the `count`th time that the cue comes. */
 export interface Timing {
@@ -30,8 +32,8 @@ export interface TimedFault extends Timing {
 export interface Schedule {
   readonly goal: Goal;
   readonly faults: readonly TimedFault[];
-  /** By key. */
-  readonly settings: Readonly<Record<string, string>>;
+  /** By key. Null removes one. */
+  readonly settings: Readonly<Record<string, string | readonly string[] | null>>;
   /** A multiple of the experiment's deadline. By default 1. */
   readonly deadlineTimes?: number;
 }
@@ -49,6 +51,11 @@ export function nameOfAction({ do: kind, service, target }: Action): string {
 export function faultSettings({ action, cue, count, afterMs }: TimedFault): object {
   const after = writeQuantity(afterMs, DURATION);
   if (cue.on === 'load') return { ...action, when: { at: after } };
+  if (cue.on === 'step')
+    return {
+      ...action,
+      when: { step: cue.step, ...(cue.route && { route: cue.route }), ...(count > 1 && { nth: count }) },
+    };
   const when =
     cue.on === 'log'
       ? { log: cue.text, ...(count > 1 && { nth: count }) }
@@ -63,7 +70,7 @@ export function changedSettings(
 ): Schedule['settings'] {
   const frozenMs = sum(faults, ({ action }) => ms(action.for ?? '0'));
   const longer = deadline && writeQuantity(ms(deadline) * deadlineTimes + frozenMs, DURATION);
-  return longer && longer !== deadline ? { ...settings, deadline: longer } : settings;
+  return longer && longer !== deadline && settings.deadline !== null ? { ...settings, deadline: longer } : settings;
 }
 
 export function scheduledExperiment(base: HuntedExperiment, schedule: Schedule): HuntedExperiment {

@@ -1,3 +1,4 @@
+import type { Sink } from '../../core/history/events.js';
 import type { Policy } from '../../judge/policy.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Budget } from './budget.js';
@@ -12,7 +13,7 @@ import { policyOf, trialOf } from './trial.js';
 /** How a hunt makes runs, and lets go of those that it does not keep. */
 export interface Runner<Run extends JudgedRun> {
   /** Undefined once the hunt is interrupted or out of time. */
-  run(experiment: Experiment, policy: Policy): Promise<Run | undefined>;
+  run(experiment: Experiment, policy: Policy, onEvent?: Sink): Promise<Run | undefined>;
   discard(run: Run): void;
 }
 
@@ -37,6 +38,18 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
     return !this.stopped && this.#budget.allows(runs);
   }
 
+  get leftMs(): number {
+    return this.#budget.leftMs;
+  }
+
+  /** One attempt, which may overlap others. Its run is not stored, and cannot be kept. */
+  async runBeside(schedule: Schedule, onEvent: Sink): Promise<Trial<Run> | undefined> {
+    const run = await this.#runner.run(scheduledExperiment(this.experiment, schedule), policyOf(schedule), onEvent);
+    this.#budget.chargeElapsed();
+    if (run) this.#runner.discard(run);
+    return run && trialOf(schedule, run);
+  }
+
   /** A trial that is in doubt is tried again. The doubt stays on record until an attempt settles it. */
   async run(schedule: Schedule): Promise<Trial<Run> | undefined> {
     const doubted: TrialRecord[] = [];
@@ -48,7 +61,7 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
       const mayHide = trial.outcome === 'held' && wasBusy && doubted.some(({ doubt }) => doubt === 'machine');
       const isSettled = trial.doubt === undefined && !mayHide;
       const record = { outcome: trial.outcome, reason: trial.reason, doubt: trial.doubt, ...momentsOfTrial(trial) };
-      if (schedule.faults.length > 0) this.records.push(record);
+      if (schedule.faults.some(({ cue }) => cue.on !== 'step')) this.records.push(record);
       if (isSettled) for (const earlier of doubted) earlier.doubt = undefined;
       doubted.push(record);
       if (isSettled || doubted.length === MOST_ATTEMPTS || !this.hasTimeFor(1)) return trial;

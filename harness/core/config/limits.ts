@@ -13,6 +13,8 @@ export const LIMITS = {
   routes: 100,
   loginSteps: 20,
   flowSteps: 100,
+  /** That a hunt tries. */
+  steps: 500,
   duration: '7d',
   size: '1024GiB',
   rate: '100000/s',

@@ -250,6 +250,19 @@ export interface EventFields {
   'reload-ended': Readonly<Record<'generation' | 'beganMs' | 'started' | 'ended' | 'kept', number>> & {
     readonly replaced: boolean;
   };
+  /** An exchange with a service has begun, or a file was changed. `follows`: the exchange before it on its connection. */
+  step: { readonly id: number; readonly label: string; readonly follows?: string };
+  'step-replied': { readonly id: number };
+  /** The step that a trigger names did not come, and the trigger has taken another. */
+  'step-replaced': { readonly label: string; readonly instead: string };
+  /**
+   * Once the work is over, where changes to files were to be recorded. `problem`: why the record cannot be used, with its
+   * fix. `changed`: the worker's data is not as it was. `elsewhere`: some files outside the run's folders that it wrote to.
+   */
+  'disk-traced': { readonly problem?: string; readonly changed: boolean; readonly elsewhere: readonly string[] };
+  /** The worker's connections to a service were reset. */
+  'connections-cut': { readonly service: string; readonly connections: number };
+  'stall-began': { readonly service: string; readonly forMs: number };
   'fault-failed': { readonly fault: number; readonly why: string };
 
   'phase-began': { readonly phase: number };

@@ -5,6 +5,7 @@ import type { ProtocolName } from '../history/events.js';
 import type { KeyPath } from '../primitives/key-path.js';
 import type { Signal } from '../primitives/signals.js';
 import type { Command, Program } from './launcher.js';
+import type { StepSource } from './steps.js';
 
 /** A program that the worker needs, such as a database. */
 export interface Service {
@@ -60,6 +61,8 @@ export interface WorkerPlan extends WorkerVersion {
   readonly pid1?: boolean;
   readonly port?: number;
   readonly effects: boolean;
+  /** The steps that are recorded, beside those that a trigger waits for. */
+  readonly steps: readonly StepSource[];
   /** Whether the worker is expected to listen on its port. */
   readonly listens: boolean;
   readonly ready: {
@@ -122,6 +125,10 @@ export interface WorldNeeds {
   /** With more than one, each replica has a port of its own. */
   readonly workerPorts: number;
   readonly services: readonly Service[];
+  /** The services that the worker reaches through a relay. */
+  readonly relayed: readonly string[];
+  /** The steps that are recorded. */
+  readonly steps: readonly StepSource[];
   /** Every command that the run may start. */
   readonly commands: readonly CommandUse[];
   readonly finalStop?: FinalStop;

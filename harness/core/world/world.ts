@@ -9,6 +9,7 @@ import type { Clock } from './clock.js';
 import type { Command } from './launcher.js';
 import type { CookieJar, Transport } from './protocol.js';
 import type { Service, WorkerVersion } from './spec.js';
+import type { ServiceConnections, Steps } from './steps.js';
 
 export interface World {
   readonly journal: Pick<Journal, 'record' | 'on'>;
@@ -24,6 +25,9 @@ export interface World {
   hostOf?(service: Service): ServiceHost;
   /** Absent in a run without requests, so that signals are not delayed by a survey. */
   survey?(done: (survey: Survey) => void, replica?: number): void;
+  /** Both are absent where no command can run. */
+  readonly steps?: Steps;
+  readonly connections?: ServiceConnections;
   /** Makes an empty jar. Absent where responses have no headers. */
   newCookieJar?(): CookieJar;
   /** Sends one request in each protocol. Absent where the network has no bytes. */

@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import type { SignalReason } from '../../core/history/events.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
 import type { WorkerPlan, WorkerVersion, WorldNeeds } from '../../core/world/spec.js';
+import type { HeldStep } from '../../core/world/steps.js';
 import type { LoadPlan } from '../load/plan.js';
 import type { RunContext } from '../load/run-context.js';
 import type { StopPolicy, SupervisorPolicy } from '../supervisor/policy.js';
@@ -24,6 +25,13 @@ export interface FaultDefaults extends Pick<SupervisorPolicy, 'deploy'> {
   readonly worker: WorkerPlan;
 }
 
+/** Where a fault acts, beside its replica. */
+export interface Aim {
+  readonly service?: string;
+  /** Only under a `step` trigger. */
+  readonly held?: HeldStep;
+}
+
 export interface FaultType<Keys extends z.ZodRawShape, Planned> {
   /** Every key must be optional, since all fault types share one schema. */
   readonly keys: Keys;
@@ -32,11 +40,17 @@ export interface FaultType<Keys extends z.ZodRawShape, Planned> {
   check?(settings: Settings<Keys>, addIssue: (message: string, ...path: string[]) => void): void;
   plan(settings: Settings<Keys>, given: FaultDefaults): Planned;
   /** Calls `done` when the fault has completed. `replica` is undefined if no live replica has that position. */
-  inject(planned: Planned, replica: Replica | undefined, context: RunContext, done: Done): void;
+  inject(planned: Planned, replica: Replica | undefined, context: RunContext, done: Done, aim: Aim): void;
   /** The fault's longest possible duration, which counts toward the run's deadline. */
   maxDurationMs?(planned: Planned, plan: LoadPlan): number;
   /** The reason recorded on the fault's signals. Absent if the fault sends none. */
   readonly signalReason?: SignalReason;
+  /** The fault acts on the worker's connections to a service, and so needs a relay. */
+  readonly actsOnConnections?: true;
+  /** The fault can come at a change to a file, where the worker can only be stopped for good. */
+  readonly fitsDiskStep?: true;
+  /** `inject` ends the hold on a step itself. Otherwise the worker goes on once the fault has sent a signal, or is over. */
+  readonly endsHold?: true;
   /** The fault starts a new set of replicas, with new numbers and ports. */
   readonly replacesReplicas?: true;
   /** Whether the fault is meant to end the worker. Such a fault gets a notice if it hits an idle worker. */

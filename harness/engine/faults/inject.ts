@@ -1,7 +1,10 @@
 import type { Survey } from '../../core/history/events.js';
 import { recordNow } from '../../core/world/record-now.js';
+import type { HeldStep } from '../../core/world/steps.js';
 import { offerSurvey } from '../../core/world/survey.js';
+import type { World } from '../../core/world/world.js';
 import type { RunContext } from '../load/run-context.js';
+import { onAnySignal } from '../services/signals.js';
 import type { Fault } from './plan.js';
 import { faultType } from './registry.js';
 import { onTrigger } from './triggers.js';
@@ -21,7 +24,7 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
   const { service } = fault;
   const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
 
-  const injectAt = (atMs: number, round: number, survey?: Survey): void => {
+  const injectAt = (atMs: number, round: number, survey?: Survey, held?: HeldStep): void => {
     // A fault that repeats without a count ends with the load, so it must not keep the run open between rounds.
     const earlyHold = round <= (times ?? 1) ? run.keepOpen() : undefined;
     clock.at(atMs, () => {
@@ -33,19 +36,36 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
         service === undefined ? context.replicaSet.live[fault.replica - 1] : context.services.named(service);
       // A second survey would delay the signal, by 100 ms on a busy machine.
       if (target && service === undefined && context.plan.replicasStarted === 1) offerSurvey(target.world, survey);
+      const type = faultType(fault.action.do);
+      const letGo = held && !type.endsHold ? releaseAtSignal(world, held) : undefined;
       let completed = false;
-      faultType(fault.action.do).inject(fault.action, target, context, (why) => {
+      const complete = (why?: string | null): void => {
         // A fault may pass `done` to several waits. Only the first call counts.
         if (completed) return;
         completed = true;
+        context.faults.underWay--;
+        letGo?.();
         if (why) recordNow(world, 'fault-failed', { fault: index, why });
         release();
-      });
+      };
+      context.faults.underWay++;
+      type.inject(fault.action, target, context, complete, { service, held });
       if (target) offerSurvey(target.world, undefined);
     });
   };
 
-  onTrigger(context, fault.trigger, (survey) =>
-    injectAt(clock.nowMs() + fault.afterMs, 1, fault.afterMs === 0 ? survey : undefined),
+  onTrigger(context, fault.trigger, (survey, held) =>
+    injectAt(clock.nowMs() + fault.afterMs, 1, fault.afterMs === 0 ? survey : undefined, held),
   );
+}
+
+/** Returns a function that releases the step, unless a signal has done so. */
+function releaseAtSignal(world: World, held: HeldStep): () => void {
+  let released = false;
+  const release = (): void => {
+    if (!released) held.release();
+    released = true;
+  };
+  onAnySignal(world, release);
+  return release;
 }

@@ -1,8 +1,10 @@
 import { mapDefined, ms } from '../../core/primitives/amounts.js';
+import { type Side, serviceOfStep } from '../../core/world/steps.js';
 import type { Phase } from '../load/plan.js';
 import type { FaultDefaults } from './fault-type.js';
 import { type FaultAction, faultType } from './registry.js';
 import type { FaultSettings } from './schema.js';
+import type { StepSettings } from './step-schema.js';
 
 export interface Fault {
   readonly action: FaultAction;
@@ -20,7 +22,17 @@ export interface Fault {
 const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'started', 'done'] as const;
 export type Counted = (typeof COUNTED)[number];
 
+/** The `count`th such step since the `request`th request, of `route` if there is one. */
+export interface StepTrigger extends Pick<StepSettings, 'follows' | 'request' | 'orNext'> {
+  readonly on: 'step';
+  readonly label: string;
+  readonly side: Side;
+  readonly route?: string;
+  readonly count: number;
+}
+
 export type Trigger =
+  | StepTrigger
   | { readonly on: 'time'; readonly atMs: number }
   /** With `phase`, the count is ignored until that load phase has begun. */
   | { readonly on: Counted; readonly count: number; readonly phase?: number }
@@ -28,11 +40,13 @@ export type Trigger =
   | { readonly on: 'log'; readonly text: string; readonly count: number };
 
 export function faultPlan(settings: FaultSettings, given: FaultDefaults, load: readonly Phase[]): Fault {
+  const on = trigger(settings.when, load);
+  const ofStep = on.on === 'step' && faultType(settings.do).actsOnConnections ? serviceOfStep(on.label) : undefined;
   return {
     action: { do: settings.do, ...faultType(settings.do).plan(settings, given) } as FaultAction,
-    trigger: trigger(settings.when, load),
+    trigger: on,
     replica: settings.replica ?? 1,
-    service: settings.service,
+    service: ofStep ?? settings.service,
     needsInFlight: settings.needsInFlight,
     afterMs: ms(settings.after),
     repeat: mapDefined(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
@@ -40,6 +54,11 @@ export function faultPlan(settings: FaultSettings, given: FaultDefaults, load: r
 }
 
 function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {
+  if (when.step) {
+    const { before, after, ...rest } = when.step;
+    const side = before === undefined ? 'after' : 'before';
+    return { on: 'step', label: before ?? after ?? '', side, route: when.route, count: when.nth ?? 1, ...rest };
+  }
   if (when.inFlight === 'all') {
     const phase = load.findIndex(({ intervalMs }) => intervalMs === 0);
     return { on: 'inFlight', count: load[phase]?.requests ?? 0, phase };

@@ -2,8 +2,10 @@ import * as z from 'zod';
 import { LIMITS } from '../../core/config/limits.js';
 import { addIssue, keysGiven, section } from '../../core/config/objects.js';
 import { duration, flag, integer, nonEmptyText, oneOf, positiveDuration } from '../../core/config/scalars.js';
+import { serviceOfStep } from '../../core/world/steps.js';
 import { serviceName } from '../services/schema.js';
 import { FAULT_KEYS, FAULT_NAMES, faultType } from './registry.js';
+import { step } from './step-schema.js';
 
 const conditions = {
   at: duration.optional().describe('This long after the start of load.'),
@@ -18,6 +20,7 @@ const conditions = {
   started: integer(1).optional().describe('This many `start` lines have been logged.'),
   done: integer(1).optional().describe('This many `done` lines have been logged.'),
   log: nonEmptyText.optional().describe("This text appears in the worker's output."),
+  step: step.optional().describe('The worker is at one side of an exchange with a service, or of a change to a file.'),
 };
 
 // These read well both beside `when` and inside it, so both are accepted.
@@ -30,17 +33,18 @@ const timing = {
 const narrowing = {
   route: nonEmptyText
     .optional()
-    .describe('With `answered`: count only this route of the mix, or this step of the flow.'),
-  nth: integer(1).optional().describe('With `log`: wait for this many lines with the text.'),
+    .describe('With `answered` or `step`: count only this route of the mix, or this step of the flow.'),
+  nth: integer(1).optional().describe('With `log` or `step`: wait for this many such lines or steps.'),
 };
 
 const when = section({ ...conditions, ...narrowing, ...timing }).superRefine((value, context) => {
   const names = Object.keys(conditions) as (keyof typeof conditions)[];
   const given = keysGiven(value, names);
   if (given.length === 0) addIssue(context, `names no trigger. Add one of: ${names.join(', ')}.`);
-  if (value.route !== undefined && value.answered === undefined)
-    addIssue(context, 'applies only to "answered". Remove it.', 'route');
-  if (value.nth !== undefined && value.log === undefined) addIssue(context, 'applies only to "log". Remove it.', 'nth');
+  if (value.route !== undefined && (value.answered ?? value.step) === undefined)
+    addIssue(context, 'applies only to "answered" and "step". Remove it.', 'route');
+  if (value.nth !== undefined && (value.log ?? value.step) === undefined)
+    addIssue(context, 'applies only to "log" and "step". Remove it.', 'nth');
   if (given.length > 1) addIssue(context, `has ${given.join(' and ')}. Keep one; "after" adds a wait to it.`);
 });
 
@@ -54,7 +58,7 @@ const fault = section({
   ...FAULT_KEYS,
 })
   .superRefine((value, context) => {
-    const { keys, requiredKeys = {}, check, replacesReplicas } = faultType(value.do);
+    const { keys, requiredKeys = {}, check, replacesReplicas, actsOnConnections, fitsDiskStep } = faultType(value.do);
     const given = keysGiven<string>(value, Object.keys(FAULT_KEYS));
     for (const key of given)
       if (!(key in keys)) addIssue(context, `does not apply to "do: ${value.do}". Remove it.`, key);
@@ -62,6 +66,14 @@ const fault = section({
       if (!given.includes(key))
         addIssue(context, `"${value.do}" needs "${key}". Add ${key}: ${example}, for example.`, 'do');
     check?.(value, (message, ...path) => addIssue(context, message, ...path));
+    const label = value.when.step?.before ?? value.when.step?.after;
+    const ofStep = label && serviceOfStep(label);
+    if (label && !ofStep && (!fitsDiskStep || value.service !== undefined))
+      addIssue(context, 'cannot come at a change to a file. Use a kill of the worker, or power-loss.', 'do');
+    if (actsOnConnections && !label && value.service === undefined)
+      addIssue(context, `"${value.do}" acts on the connections to a service. Add service: db, for example.`, 'do');
+    if (actsOnConnections && ofStep && (value.service ?? ofStep) !== ofStep)
+      addIssue(context, `differs from the step's service, ${ofStep}. Remove it.`, 'service');
     if (value.service !== undefined) {
       if (replacesReplicas)
         addIssue(context, `a ${value.do} is of workers. Use replace to restart a service.`, 'service');

@@ -1,13 +1,19 @@
 import type { EventOf, EventType, Survey } from '../../core/history/events.js';
+import type { HeldStep } from '../../core/world/steps.js';
 import { onSettled } from '../load/on-settled.js';
 import type { RunContext } from '../load/run-context.js';
 import { onAnySignal } from '../services/signals.js';
 import type { Trigger } from './plan.js';
+import { onStep } from './step-trigger.js';
 
 const POLL_MS = 10;
 
 /** Calls `fire` once, when the trigger's condition first holds. */
-export function onTrigger(context: RunContext, trigger: Trigger, fire: (survey?: Survey) => void): void {
+export function onTrigger(
+  context: RunContext,
+  trigger: Trigger,
+  fire: (survey?: Survey, held?: HeldStep) => void,
+): void {
   const { world, tracker } = context;
   const onNth = <Type extends EventType>(
     count: number,
@@ -57,6 +63,9 @@ export function onTrigger(context: RunContext, trigger: Trigger, fire: (survey?:
       });
       break;
     }
+    case 'step':
+      onStep(context, trigger, (held) => fire(undefined, held));
+      break;
     case 'log':
       // An announced line comes again once it is complete, and must not count twice.
       onNth(

@@ -10,6 +10,7 @@ import { PhaseStarts } from './phase-starts.js';
 import type { Phase } from './plan.js';
 import { requestSource } from './request-source.js';
 import type { RunContext } from './run-context.js';
+import { sendInSequence, whenBack } from './sequence.js';
 import { warmUp } from './try-route.js';
 import { whileDeploying } from './until-deployed.js';
 
@@ -23,6 +24,7 @@ export function driveLoad(
   const { clock, journal } = world;
   const starts = new PhaseStarts(context);
   const rejections = rejectionReaders(world);
+  tracker.beforeRetry = (phase, retry) => (phase.sequential ? whenBack(context, retry) : retry());
   const deploying = whileDeploying(context);
   const flowsOf = flowSender(context, rejections);
   const requestsOf: typeof flowsOf = (phase, index) => {
@@ -50,7 +52,8 @@ export function driveLoad(
       sending--;
       tracker.notifyWaiters();
     };
-    pace(clock, phase, startMs, send, sent, phase.untilDeployed ? deploying : undefined);
+    if (phase.sequential) sendInSequence(context, phase, startMs, send, sent);
+    else pace(clock, phase, startMs, send, sent, phase.untilDeployed ? deploying : undefined);
     if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
     else whenSent(() => startPhase(index + 1, endMs));
   };

@@ -22,6 +22,8 @@ export interface Phase {
   readonly intervalMs: number;
   /** The phase goes on past its `requests`, until the deploys are over. */
   readonly untilDeployed: boolean;
+  /** One request or flow at a time. */
+  readonly sequential: boolean;
   readonly start: PhaseStart;
   readonly overlaps: boolean;
   readonly warmUpMs?: number;
@@ -75,6 +77,7 @@ export function phasePlan(settings: PhaseSettings, index: number, all: readonly 
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
     untilDeployed: settings.until === 'deployed',
+    sequential: settings.sequential ?? false,
     overlaps: settings.overlap ?? false,
     warmUpMs: mapDefined(settings.warmUp, ms),
     request: plain.request,

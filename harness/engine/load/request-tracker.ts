@@ -9,6 +9,7 @@ import type { RequestPlan } from '../../core/world/spec.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import type { Balancer } from './balancer.js';
 import { converse } from './messages.js';
+import type { Phase } from './plan.js';
 import type { Outgoing } from './request-source.js';
 import { headerOf, type Route } from './route.js';
 import { isUncounted, type Network, sendUncounted } from './uncounted.js';
@@ -31,6 +32,8 @@ export class RequestTracker extends Waiters {
   /** Responses that have begun, whether or not they have ended. */
   responding = 0;
   answered = 0;
+  /** Lets a phase put off its retries. */
+  beforeRetry = (_: Phase, retry: () => void): void => retry();
   /** Maps each open stream's hang-up function to its replica's number. */
   readonly #streams = new Map<() => void, number>();
   readonly #openByReplica: number[] = [];
@@ -130,10 +133,7 @@ export class RequestTracker extends Waiters {
       if (phase.followUp && outgoing.another && follows === undefined && 'status' in end && end.keptAlive)
         this.send(asFollowUp(outgoing.another()), event.atMs, { follows: id, replica: to, retriesLeft: 0 });
       const isRetried = retriesLeft > 0 && isWorthRetrying(event);
-      if (isRetried)
-        this.after(phase.retryAfterMs, () =>
-          this.send(outgoing, clock.nowMs(), { retryOf: retryOf ?? id, replica: to, retriesLeft: retriesLeft - 1 }),
-        );
+      if (isRetried) this.#retry(outgoing, { retryOf: retryOf ?? id, replica: to, retriesLeft: retriesLeft - 1 });
       outgoing.attemptEnded?.(event.type === 'answered', !isRetried);
       this.notifyWaiters();
     };
@@ -161,6 +161,14 @@ export class RequestTracker extends Waiters {
       id,
     );
     if (request.stream) this.#streams.set(hangUp, sentTo);
+  }
+
+  #retry(outgoing: Outgoing, previous: PreviousRequest): void {
+    this.open++;
+    this.beforeRetry(outgoing.phase, () => {
+      this.open--;
+      this.after(outgoing.phase.retryAfterMs, () => this.send(outgoing, this.#world.clock.nowMs(), previous));
+    });
   }
 
   /** Routes of different phases have one number if they send the same request. */

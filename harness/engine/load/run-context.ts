@@ -13,6 +13,7 @@ export interface RunContext {
   readonly services: ServiceSet;
   readonly tracker: RequestTracker;
   readonly session: Session;
+  readonly faults: { underWay: number };
   /** When the first workers were spawned. */
   readonly launchedMs: number;
   readonly refuse: Refuse;

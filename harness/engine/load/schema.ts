@@ -34,6 +34,11 @@ export const phase = section({
   burst: integer(1, LIMITS.burst).optional().describe('This many requests at once.'),
   requests: integer(1, LIMITS.requests).optional().describe('This many requests, one every interval.'),
   interval: positiveDuration.optional(),
+  sequential: flag
+    .optional()
+    .describe(
+      'Count the interval from the end of the request before, and let each request and retry wait for a worker.',
+    ),
   rate: rate.optional().describe('Evenly spaced requests, for the duration.'),
   duration: positiveDuration.optional(),
   until: oneOf(['deployed']).optional().describe('In place of duration: go on until a second after the last deploy.'),
@@ -103,6 +108,8 @@ export const phase = section({
     const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
     addIssue(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
   }
+  if (value.sequential && value.requests === undefined)
+    addIssue(context, 'applies only to {requests, interval}. Remove it, or write that shape.', 'sequential');
   if (value.followUp && value.connections !== 'keep-alive') {
     addIssue(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');
   }

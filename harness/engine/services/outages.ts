@@ -1,6 +1,6 @@
 /** When a fault kept a service from its work. */
 
-import type { EventOf } from '../../core/history/events.js';
+import { type EventOf, TIME_STEP_MS } from '../../core/history/events.js';
 import { frozenSpans, stopSignal } from '../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../core/history/history.js';
 import { between } from '../../core/primitives/by-time.js';
@@ -11,7 +11,7 @@ import type { FellTo } from '../../judge/loss-group.js';
 /** It lasts until the service is ready again, or for ever. */
 export interface Outage extends Span {
   readonly service: string;
-  readonly fellTo: Extract<FellTo, `service-${'stop' | 'kill' | 'freeze' | 'signal'}`>;
+  readonly fellTo: Extract<FellTo, `service-${'stop' | 'kill' | 'freeze' | 'signal' | 'cut' | 'stall'}`>;
   /** The service's main process ended. */
   readonly exited?: true;
 }
@@ -25,6 +25,7 @@ const outagesByService = memoise((history: History): readonly (readonly Outage[]
     .map(([service, { generations }]) =>
       generations
         .flatMap((generation) => outagesOf(service, generation, generations, commandsOn(service, history)))
+        .concat(ofConnections(service, history))
         .sort((a, b) => a.fromMs - b.fromMs),
     )
     .filter(({ length }) => length > 0),
@@ -39,6 +40,19 @@ export const outagesIn = (history: History): Outage[] =>
 export function lastOutage(history: History, fromMs: number, toMs: number): Outage | undefined {
   const overlapping = outagesByService(history).flatMap((outages) => lastOverlapping(outages, fromMs, toMs) ?? []);
   return overlapping.sort((a, b) => a.fromMs - b.fromMs).at(-1);
+}
+
+function ofConnections(name: string, history: History): Outage[] {
+  const cuts = history
+    .all('connections-cut')
+    .map(({ service, atMs }) => ({ service, fellTo: 'service-cut' as const, fromMs: atMs, toMs: atMs + TIME_STEP_MS }));
+  const stalls = history.all('stall-began').map(({ service, atMs, forMs }) => ({
+    service,
+    fellTo: 'service-stall' as const,
+    fromMs: atMs,
+    toMs: atMs + forMs,
+  }));
+  return [...cuts, ...stalls].filter(({ service }) => service === name);
 }
 
 const commandsOn = (service: string, history: History): EventOf<'fault-fired'>[] =>

@@ -26,6 +26,7 @@ export function workerPlan(settings: WorkerSettings, policy: SupervisorPolicy): 
     pid1,
     port,
     effects,
+    steps: settings.steps ?? [],
     listens: true,
     ready: {
       http: withProbePath(ready, settings).http,

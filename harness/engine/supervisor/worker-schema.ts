@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { headerName, headerValue } from '../../core/config/headers.js';
 import { LIMITS } from '../../core/config/limits.js';
 import { addIssue, fromEnv, section, variableName } from '../../core/config/objects.js';
-import { flag, integer, nonEmptyText, positiveDuration, text, urlPath } from '../../core/config/scalars.js';
+import { flag, integer, nonEmptyText, oneOf, positiveDuration, text, urlPath } from '../../core/config/scalars.js';
+import { STEP_SOURCES } from '../../core/world/steps.js';
 import { checkOneLauncher, launchersIn, PROGRAM_KEYS } from '../launchers/program.js';
 import { checkProtocol, grpcProbe, protocolKeys } from './protocol-settings.js';
 
@@ -34,6 +35,10 @@ export const processKeys = {
     .record(nonEmptyText, nonEmptyText)
     .optional()
     .describe('Programs that it needs, each with its package. Without one, it is skipped.'),
+  steps: z
+    .array(oneOf(STEP_SOURCES))
+    .optional()
+    .describe('Record its exchanges with the services, or its changes to files, as events.'),
   port: integer(1, 65_535).optional().describe('The port that the worker listens on. By default a free one, in PORT.'),
 };
 

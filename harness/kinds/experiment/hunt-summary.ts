@@ -1,7 +1,8 @@
+import type { Side } from '../../core/world/steps.js';
 import type { Shard } from './suite.js';
 
 /** What a hunt tried and found. docs/reference/formats.md describes each field. */
-export interface HuntSummary {
+export interface HuntSummary extends Partial<StepsSummary> {
   /** As `--goal` takes them. */
   readonly goal: readonly string[];
   readonly seed: number;
@@ -37,11 +38,51 @@ export interface TriedMoment {
   readonly outcome: 'held' | 'suspect' | 'failed';
 }
 
+export const STEP_FAULTS = ['kill', 'cut', 'stall', 'power-loss', 'power-loss-strict'] as const;
+export type StepFault = (typeof STEP_FAULTS)[number];
+
+export interface StepsSummary {
+  readonly steps: readonly TriedStep[];
+  /** What the budget did not reach. */
+  readonly stepsLeft: readonly StepCell[];
+}
+
+/** One fault on one side of one step. */
+export interface StepCell {
+  /** Counted from 1 through the whole hunt. */
+  readonly step: number;
+  /** The route's name, or else its method and path; "item" for a job. */
+  readonly route: string;
+  readonly request?: string;
+  readonly label: string;
+  /** The worker takes the step once it has answered. */
+  readonly afterAnswer?: true;
+  readonly side: Side;
+  readonly fault: StepFault;
+}
+
+export interface TriedStep extends StepCell {
+  readonly outcome: TrialOutcome;
+  /** The step at which an equal state was tried, in place of this one. */
+  readonly sameAs?: number;
+  readonly reason?: string;
+  readonly failure?: StepFailure;
+  readonly warnings?: readonly { readonly code: string; readonly message: string; readonly fix: string }[];
+}
+
+export interface StepFailure {
+  /** "killed after `db: COMMIT` and before `cache: LPUSH jobs`". */
+  readonly moment: string;
+  readonly finding?: string;
+  readonly seen: string;
+  readonly fix?: string;
+}
+
 export interface Counterexample {
   /** As an experiment's `faults` has them. */
   readonly faults: readonly object[];
   /** The other settings that differ from the experiment's, by key. */
-  readonly settings: Readonly<Record<string, string>>;
+  readonly settings: Readonly<Record<string, unknown>>;
   /** The part of the goal that these faults are held to. */
   readonly expect: object;
   /** Of the runs that were made after the shrinking, `failed` missed the goal in the same way. */

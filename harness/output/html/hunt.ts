@@ -10,6 +10,7 @@ import { LOCALES } from '../timeline/locales/index.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { outcomeSymbol } from '../timeline/svg/symbols.js';
 import { timeTicks } from '../timeline/time-axis.js';
+import { stepsSection } from './steps.js';
 
 const CHART = { width: 900, left: 12, right: 24, top: 22, row: 42 } as const;
 
@@ -26,7 +27,7 @@ export function huntSection({ hunt, world }: RunResult): Content {
   const outcome = counterexample
     ? markup`<pre tabindex="0">${counterexampleLines(counterexample).map((line) => markup`${line}\n`)}</pre><p>${describeRepeats(counterexample, world)}</p>`
     : markup`<p>${describeLimits(hunt)}</p>`;
-  return markup`<section class="search"><h2>Hunt</h2><div><p>${describeTrials(hunt)}</p>${outcome}${hunt.moments.length > 0 && momentsChart(hunt)}
+  return markup`<section class="search"><h2>Hunt</h2><div><p>${describeTrials(hunt)}</p>${stepsSection(hunt)}${outcome}${hunt.moments.length > 0 && momentsChart(hunt)}
 ${notTried.map((gap) => markup`<p class="note">Not tried: ${withFullStop(gap)}</p>`)}</div></section>`;
 }
 

@@ -7,6 +7,7 @@ import { sanitise } from '../timeline/sanitise.js';
 import { describeExits } from './exits.js';
 import { describeFinding } from './findings.js';
 import { verdictLine } from './run.js';
+import { describeStepsTried } from './steps.js';
 import { blocks, colour, hanging, paragraph } from './style.js';
 import { table } from './table.js';
 import { drawTimeline } from './timeline.js';
@@ -19,7 +20,9 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
     formatNumber(held),
     formatDuration(widestGapMs),
   ]);
+  const failedAtStep = hunt.steps?.some(({ failure }) => failure) && coverage.length === 0;
   const found = counterexample &&
+    !failedAtStep &&
     run && [
       [
         paragraph(`${colour.bold('Counterexample')}: the goal is missed under these faults.`),
@@ -37,14 +40,20 @@ export function describeHunt({ hunt, run, ...outcome }: Hunted<Run>, saved: stri
   const next = [
     saved !== undefined && `Saved. \`exitdrill run ${saved}\` fails until the service is fixed.`,
     counterexample && saved === undefined && '--save FILE writes a counterexample as an experiment.',
-    run && rows.length > 0 && `To draw the moments that were tried: exitdrill report ${displayPath(run.result.dir)}`,
+    run &&
+      (rows.length > 0 || failedAtStep) &&
+      `To draw what was tried: exitdrill report ${displayPath(run.result.dir)}`,
   ].filter((line) => typeof line === 'string');
   return blocks(
     paragraph(sanitise(describeTrials(hunt))),
+    describeStepsTried(hunt),
     ...(found || [
       rows.length > 0 && table(['Fault', 'Moments tried', 'Widest gap'], rows),
       limits && paragraph(limits),
-      run && run.result.verdict !== 'pass' && describeExits(run.result),
+      run &&
+        run.result.verdict !== 'pass' &&
+        (!failedAtStep || run.result.exits?.some(({ how }) => how !== 'signalled')) &&
+        describeExits(run.result),
     ]),
     notTried.map((gap) => hanging(colour.yellow('Not tried'), sanitise(withFullStop(gap)))),
     [verdictLine(outcome), ...next.map((line) => colour.dim(`  ${sanitise(line)}`))],

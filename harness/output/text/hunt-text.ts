@@ -1,10 +1,17 @@
 /** The sentences about a hunt that the terminal and the page share. */
 import { stringify } from 'yaml';
 import type { WorldName } from '../../core/history/events.js';
-import { formatDuration, formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
+import { formatDuration, formatList, formatNumber, pluralise, sentence } from '../../core/primitives/format.js';
 import type { Counterexample, HuntSummary } from '../../kinds/experiment/hunt-summary.js';
 
-export function describeTrials({ goal, seed, shard, trials: { held, failed, unclear } }: HuntSummary): string {
+export function describeTrials({
+  goal,
+  seed,
+  shard,
+  steps,
+  coverage,
+  trials: { held, failed, unclear },
+}: HuntSummary): string {
   const outcomes = [
     `${formatNumber(held)} met the goal`,
     ...(failed > 0 ? [`${formatNumber(failed)} missed it`] : []),
@@ -12,7 +19,11 @@ export function describeTrials({ goal, seed, shard, trials: { held, failed, uncl
   ];
   const total = held + failed + unclear;
   const runs = total > 0 ? ` Of ${pluralise(total, 'run')} with faults, ${formatList(outcomes)}.` : '';
-  return `Goal: ${formatList(goal)}. Seed ${seed}${shard ? `, shard ${shard.index}/${shard.of}` : ''}.${runs}`;
+  const chosen = [
+    (!steps || coverage.length > 0) && `seed ${seed}`,
+    shard && `shard ${shard.index}/${shard.of}`,
+  ].filter(Boolean);
+  return `Goal: ${formatList(goal)}.${chosen.length > 0 ? ` ${sentence(chosen.join(', '))}` : ''}${runs}`;
 }
 
 /** Lines of YAML. */
@@ -21,7 +32,7 @@ export function counterexampleLines({ faults, settings }: Counterexample): strin
   return [
     'faults:',
     ...faults.map((fault) => `  - ${flow(fault)}`),
-    ...Object.entries(settings).map(([key, value]) => `${key}: ${value}`),
+    ...Object.entries(settings).flatMap(([key, value]) => (value === null ? [] : `${key}: ${value}`)),
   ];
 }
 

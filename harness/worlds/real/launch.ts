@@ -19,6 +19,8 @@ export interface Endpoints {
   readonly scratchDir: string;
   /** By the service's name. */
   readonly servicePorts: Readonly<Record<string, number>>;
+  /** For the worker alone: the ports of the relays that stand before services. */
+  readonly relayPorts?: Readonly<Record<string, number>>;
   readonly engines?: ReadonlyMap<ImagePlan, Engine>;
 }
 
@@ -28,7 +30,8 @@ const withEnv = (spec: WorldSpec, env: WorkerVersion['env']): WorldSpec => ({
 });
 
 export function workerLaunch(spec: WorldSpec, { program, env }: WorkerVersion, endpoints: Endpoints): Launch {
-  const launch = programLaunch(withEnv(spec, env), program, endpoints);
+  const servicePorts = { ...endpoints.servicePorts, ...endpoints.relayPorts };
+  const launch = programLaunch(withEnv(spec, env), program, { ...endpoints, servicePorts });
   const { pid1 } = spec.worker;
   return { ...launch, pid1, argv: pid1 && !launch.image ? asPid1(launch.argv) : launch.argv };
 }

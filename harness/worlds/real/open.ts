@@ -12,6 +12,7 @@ import { presetsOfRun } from './launch.js';
 import { checkPort } from './preflight.js';
 import { loadProtocol } from './protocol.js';
 import { RealWorld } from './real-world.js';
+import { Relay } from './relay/relay.js';
 import { secretTexts } from './secrets.js';
 import { writeSeeds } from './seeds.js';
 import { fixedPort } from './variables.js';
@@ -31,6 +32,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
   const id = randomBytes(8).toString('hex');
   const scratchDir = resolve(tmpdir(), `exitdrill-${id}`);
   const servicePorts = Object.fromEntries(services.map(({ name, port }, index) => [name, port ?? free[index] ?? 0]));
+  const relays = spec.relayed.map((name) => new Relay(name, servicePorts[name] ?? 0));
   let keeper: KeeperClient | undefined;
   try {
     keeper = new KeeperClient({
@@ -49,15 +51,19 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
     });
     const [protocol] = await Promise.all([
       loadProtocol(spec),
+      ...relays.map((relay) => relay.listen()),
       warmUp(spec.phases, spec.worker.protocol.name),
       keeper.started.then(() => writeSeeds(spec, scratchDir)),
     ]);
     const transports = ports.map((port) => protocol.open(port));
     // The ports of a deploy stay reserved until their replicas are spawned.
     for (const { release } of reserved.slice(0, services.length + worker.replicas)) release();
-    return new RealWorld(spec, journal, keeper, transports, { scratchDir, servicePorts, engines }, reserved);
+    const relayPorts = Object.fromEntries(relays.map(({ service, port }) => [service, port]));
+    const endpoints = { scratchDir, servicePorts, relayPorts, engines };
+    return new RealWorld(spec, journal, keeper, transports, endpoints, reserved, relays);
   } catch (error) {
     for (const { release } of reserved) release();
+    for (const relay of relays) relay.close();
     await keeper?.close();
     throw error;
   }

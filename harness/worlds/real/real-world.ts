@@ -15,6 +15,7 @@ import { describeProblem } from '../../core/primitives/bad-input.js';
 import { formatDuration } from '../../core/primitives/format.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../../core/world/protocol.js';
 import type { RequestPlan, Service, WorldSpec } from '../../core/world/spec.js';
+import type { ServiceConnections } from '../../core/world/steps.js';
 import { idsByStage } from '../../core/world/survey.js';
 import type { Masks, OpenWorld, Processes, ServiceHost } from '../../core/world/world.js';
 import { imageOf } from '../../engine/launchers/image.js';
@@ -28,8 +29,11 @@ import type { Endpoints } from './launch.js';
 import { portTaken } from './preflight.js';
 import { RealProcesses } from './processes.js';
 import { probeProtocols } from './protocol.js';
+import type { Relay } from './relay/relay.js';
+import { turnsOf } from './relay/turns.js';
 import { masksOf } from './secrets.js';
 import { keepSeeds } from './seeds.js';
+import { StepLog } from './step-log.js';
 import { overriddenKeys } from './variables.js';
 
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
@@ -47,6 +51,11 @@ export class RealWorld implements OpenWorld {
     completeHeldBack: (most, replica) => this.#transportOf(replica).completeHeldBack?.(most),
   };
   readonly processes: Processes;
+  readonly steps: StepLog;
+  readonly connections: ServiceConnections = {
+    cut: (service) => this.#relayOf(service).cut(),
+    stall: (service) => this.#relayOf(service).stall(),
+  };
   readonly masks: Masks;
   readonly runId = randomUUID().replaceAll('-', '');
   readonly newCookieJar = cookieJar;
@@ -56,6 +65,7 @@ export class RealWorld implements OpenWorld {
   readonly #keeper: KeeperClient;
   /** One transport for each replica, or a single shared one. */
   readonly #transports: readonly PortTransport[];
+  readonly #relays: readonly Relay[];
   readonly #launched: RealProcesses;
   readonly #shared: Omit<Endpoints, 'port'>;
   readonly #reserved: readonly ReservedPort[];
@@ -71,12 +81,17 @@ export class RealWorld implements OpenWorld {
     transports: readonly PortTransport[],
     shared: Omit<Endpoints, 'port'>,
     reserved: readonly ReservedPort[],
+    relays: readonly Relay[],
   ) {
     this.masks = masksOf(spec);
     this.clock = new SystemClock((action) => journal.guarded(action), spec.stretch);
     this.#reserved = reserved;
     this.journal = journal;
     this.#spec = spec;
+    this.#relays = relays;
+    this.steps = new StepLog(this);
+    for (const relay of spec.steps.includes('services') ? relays : [])
+      relay.inspect = (connection) => turnsOf(relay.service, connection, this.steps);
     this.#keeper = keeper;
     this.#transports = transports;
     this.#shared = shared;
@@ -147,6 +162,7 @@ export class RealWorld implements OpenWorld {
     for (const { release } of this.#reserved) release();
     for (const transport of [...this.#transports, ...this.#probing]) transport.close();
     await this.#launched.stopAtEnd(this.#completed);
+    for (const relay of this.#relays) relay.close();
     await keepSeeds(this.#spec, this.#shared.scratchDir).finally(() => this.#keeper.close());
   }
 
@@ -173,6 +189,10 @@ export class RealWorld implements OpenWorld {
     return (this.#transports[replica - 1] ?? this.#transports[0]) as PortTransport;
   }
 
+  #relayOf(service: string): Relay {
+    return this.#relays.find((relay) => relay.service === service) as Relay;
+  }
+
   #watchEventLoopLag(): void {
     const dueMs = this.clock.nowMs() + HEARTBEAT_MS;
     this.clock.at(dueMs, () => {
@@ -194,6 +214,7 @@ export class RealWorld implements OpenWorld {
       case 'host':
         for (const transport of this.#transports)
           if (transport.port === keeperEvent.port) transport.host = keeperEvent.host;
+        for (const relay of this.#relays) if (relay.servicePort === keeperEvent.port) relay.host = keeperEvent.host;
         this.#everListened = true;
         break;
       case 'output':

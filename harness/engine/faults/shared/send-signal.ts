@@ -1,4 +1,4 @@
-import { flag, oneOf } from '../../../core/config/scalars.js';
+import { flag, oneOf, positiveDuration } from '../../../core/config/scalars.js';
 import type { SignalReason } from '../../../core/history/events.js';
 import { type Signal, TARGETS, type Target } from '../../../core/primitives/signals.js';
 import { recordSurvey } from '../../../core/world/survey.js';
@@ -7,6 +7,8 @@ import type { Replica } from '../../supervisor/replica-set.js';
 import { type Done, NO_PROCESS } from '../fault-type.js';
 
 export const targetKey = oneOf(TARGETS).optional().describe('Who gets the signal.');
+
+export const forKey = positiveDuration.optional().describe('How long a freeze or a stall lasts.');
 
 export const atOnceKey = flag
   .optional()

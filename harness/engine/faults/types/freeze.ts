@@ -1,14 +1,13 @@
-import { positiveDuration } from '../../../core/config/scalars.js';
 import { ms } from '../../../core/primitives/amounts.js';
 import type { Target } from '../../../core/primitives/signals.js';
 import type { Generation } from '../../supervisor/generation.js';
 import type { Done, FaultType } from '../fault-type.js';
-import { atOnceKey, sendSignal, targetKey } from '../shared/send-signal.js';
+import { atOnceKey, forKey, sendSignal, targetKey } from '../shared/send-signal.js';
 
 const keys = {
   target: targetKey,
   atOnce: atOnceKey,
-  for: positiveDuration.optional().describe('How long a freeze lasts.'),
+  for: forKey,
 };
 
 export const freeze: FaultType<

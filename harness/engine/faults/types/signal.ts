@@ -21,5 +21,14 @@ export const kill: FaultType<typeof killKeys, SignalPlan> = {
   plan: ({ target = 'main', atOnce }) => ({ signal: 'SIGKILL', target, reason: 'kill', atOnce }),
   signalReason: 'kill',
   endsWorker: () => true,
-  inject: signal.inject,
+  fitsDiskStep: true,
+  endsHold: true,
+  inject: (signalPlan, replica, _, done, { service, held }) => {
+    const ended = (failure?: string | null): void => {
+      if (service === undefined && !failure) held?.abandon();
+      else held?.release();
+      done(failure);
+    };
+    sendSignal(replica, signalPlan, ended, () => ended());
+  },
 };

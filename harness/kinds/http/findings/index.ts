@@ -15,6 +15,7 @@ export { flowStateLost as 'flow-state-lost' } from './flow-state-lost.js';
 export { flowValueMissing as 'flow-value-missing' } from './flow-value-missing.js';
 export { goawayRace as 'goaway-race' } from './goaway-race.js';
 export { graceTooShort as 'grace-too-short' } from './grace-too-short.js';
+export { hangsWithService as 'hangs-with-service' } from './hangs-with-service.js';
 export { idleConnectionBlocksExit as 'idle-connection-blocks-exit' } from './idle-connection-blocks-exit.js';
 export { inFlightLost as 'in-flight-lost' } from './in-flight-lost.js';
 export { keepAliveReset as 'keep-alive-reset' } from './keep-alive-reset.js';

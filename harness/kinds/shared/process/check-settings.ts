@@ -3,8 +3,10 @@
 import type * as z from 'zod';
 import { LIMITS } from '../../../core/config/limits.js';
 import { addIssue } from '../../../core/config/objects.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
 import { leavesOf, valueAt } from '../../../core/primitives/key-path.js';
 import { isMisspelt, suggest } from '../../../core/primitives/suggest.js';
+import { SIDES, serviceOfStep } from '../../../core/world/steps.js';
 import type { WorkerSettings } from '../../../engine/supervisor/worker-schema.js';
 import type { ProcessSettings } from './plan.js';
 import { replicasStarted } from './plan.js';
@@ -62,6 +64,11 @@ export function checkProcessSettings(settings: Settings, ownPorts: boolean, cont
       );
     if (replica > worker.replicas)
       addIssue(context, `there is no replica ${replica}. Raise worker.replicas.`, 'faults', index, 'replica');
+    for (const side of SIDES) {
+      const ofStep = mapDefined(fault.when.step?.[side], serviceOfStep);
+      if (ofStep !== undefined && !names.includes(ofStep))
+        addIssue(context, unknownService(ofStep), 'faults', index, 'when', 'step', side);
+    }
     if (service !== undefined && !names.includes(service))
       addIssue(context, unknownService(service), 'faults', index, 'service');
   });

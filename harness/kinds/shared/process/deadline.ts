@@ -24,12 +24,13 @@ export function deadlineMs(plan: ProcessPlan): number {
         readyMs +
         lengthMs(phase) +
         (phase.untilDeployed ? plan.deploys.longestWaitMs + readyMs : 0) +
-        sum(
-          isFlow(phase) ? phase.routes : phase.routes.slice(0, 1),
-          ({ step }) =>
-            (step?.pauseMs ?? 0) +
-            (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
-        ),
+        (phase.sequential ? phase.requests : 1) *
+          sum(
+            isFlow(phase) ? phase.routes : phase.routes.slice(0, 1),
+            ({ step }) =>
+              (step?.pauseMs ?? 0) +
+              (phase.timeoutMs + phase.retryAfterMs) * (1 + phase.retries + Number(phase.followUp)),
+          ),
     ),
     ...plan.faults.map((fault) => faultMs(fault, plan)),
     longestInvariantsMs(plan.invariants, plan),

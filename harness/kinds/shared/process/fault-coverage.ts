@@ -85,7 +85,7 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
         add('no-work-in-flight', 'found no request under way');
         if (!crash) notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
       }
-    } else if (faultType(fault.action.do).endsWorker?.(fault.action)) {
+    } else if (fault.trigger.on !== 'step' && faultType(fault.action.do).endsWorker?.(fault.action)) {
       const met = workMet(fault, fired, history, work);
       const why = crash ? ` (the worker had ${describeExit(crash)} by itself)` : '';
       if (met === 'unframed') notices.push(`${name} ${UNFRAMED}`);
@@ -99,6 +99,11 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
       add('release-not-tried', `${idle}, so the new release was never tried. Make the load outlast the deploy`);
     else notices.push(`${name} ${idle}, so this run shows only how the old ones stop`);
   }
+
+  for (const { label, instead } of history.all('step-replaced'))
+    notices.push(
+      `the step "${label}" did not come, so the fault came at "${instead}". \`exitdrill hunt --steps\` tries the new steps`,
+    );
 
   const phase = history.all('phase-began').length;
   if (notTried.length === 0 && phase < load.length) {
@@ -182,6 +187,8 @@ function unmet(trigger: Trigger): string {
   if (trigger.on === 'time') return `the load was over before ${formatDuration(trigger.atMs)}`;
   if (trigger.on === 'log')
     return `the worker never logged "${trigger.text}"${trigger.count > 1 ? ` ${trigger.count} times` : ''}`;
+  if (trigger.on === 'step')
+    return `the worker never got to the step "${trigger.label}". \`exitdrill hunt --steps\` lists its steps`;
   if (trigger.on === 'route')
     return `the number of ${COUNT_OF.answered} to ${trigger.route} never reached ${trigger.count}`;
   return `the number of ${COUNT_OF[trigger.on]} never reached ${trigger.count}`;

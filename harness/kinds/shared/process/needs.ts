@@ -1,6 +1,7 @@
 import type { KeyPath } from '../../../core/primitives/key-path.js';
 import type { Command } from '../../../core/world/launcher.js';
 import type { CommandUse, WorldNeeds } from '../../../core/world/spec.js';
+import { sourceOfStep } from '../../../core/world/steps.js';
 import { faultType } from '../../../engine/faults/registry.js';
 import { commandOf } from '../../../engine/launchers/command.js';
 import { useOf } from '../../../engine/load/route.js';
@@ -26,8 +27,15 @@ export function processNeeds({
   const ofRoutes = invariants.flatMap(({ name, source }) =>
     'route' in source ? useOf(source.route, ['invariants', name]) : [],
   );
+  const ofTriggers = faults.flatMap(({ trigger }) => (trigger.on === 'step' ? sourceOfStep(trigger.label) : []));
+  const steps = [...new Set([...worker.steps, ...ofTriggers])];
+  const isRelayed = (name: string): boolean =>
+    steps.includes('services') ||
+    faults.some(({ action, service }) => service === name && faultType(action.do).actsOnConnections);
   return {
     worker,
+    steps,
+    relayed: services.flatMap(({ name }) => (isRelayed(name) ? name : [])),
     laterVersions: ofFaults.flatMap((needs) => needs?.laterVersions ?? []),
     workerPorts: 1,
     services,

@@ -46,6 +46,7 @@ export function startWorkers(prepared: Prepared, plan: ProcessPlan): RunContext 
     plan,
     replicaSet,
     launchedMs,
+    faults: { underWay: 0 },
     session: new Session(world),
     tracker: new RequestTracker(world, balancer),
   };

@@ -1,0 +1,46 @@
+/** How a run sees the worker's steps, and stops it at one. A step is an exchange with a service, or a change to a file. */
+
+export const STEP_SOURCES = ['services', 'disk'] as const;
+export type StepSource = (typeof STEP_SOURCES)[number];
+
+/** `before`: the step has had no effect. `after`: it has, and the worker does not know that yet. */
+export const SIDES = ['before', 'after'] as const;
+export type Side = (typeof SIDES)[number];
+
+/** What begins the label of a change to a file. That of an exchange begins with its service's name. */
+export const DISK = 'disk';
+
+/** The service of a step such as "db: COMMIT". Undefined for a change to a file. */
+export function serviceOfStep(label: string): string | undefined {
+  const [name] = label.split(':');
+  return name === DISK ? undefined : name;
+}
+
+export const sourceOfStep = (label: string): StepSource => (serviceOfStep(label) === undefined ? 'disk' : 'services');
+
+export interface Steps {
+  /** Only within a listener of a `step` event. Keeps the worker from getting past that side of the step. */
+  hold(side: Side, reached: (hold: Hold) => void): void;
+  /** Records the steps that have happened, and that are not on record yet. */
+  flush(): void;
+}
+
+/** One of these ends the hold. */
+export interface Hold {
+  release(): void;
+  /** The step goes no further: its connection is reset, or what the worker did past it is undone once it has died. */
+  abandon(): void;
+}
+
+/** A step at which the worker is held. */
+export interface HeldStep extends Hold {
+  readonly label: string;
+}
+
+/** The worker's connections to its services. */
+export interface ServiceConnections {
+  /** Resets those that are open, and says how many there were. */
+  cut(service: string): number;
+  /** Passes on nothing, in old connections or new, until the returned function is called. */
+  stall(service: string): () => void;
+}

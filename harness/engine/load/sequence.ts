@@ -1,0 +1,62 @@
+/** Load that sends one request at a time, so that everything the worker does belongs to one of them. */
+
+import { isServing } from '../supervisor/replica-set.js';
+import { logIn } from './login/log-in.js';
+import type { Phase } from './plan.js';
+import type { RunContext } from './run-context.js';
+
+const POLL_MS = 10;
+/** A worker that has needed more starts than this is not waited for. */
+const MOST_STARTS = 2;
+
+/** Calls `send` each time that nothing has been open for an interval, no fault is under way, and the worker is back. */
+export function sendInSequence(
+  context: RunContext,
+  { requests, intervalMs }: Phase,
+  startMs: number,
+  send: (plannedMs: number, ordinal: number) => void,
+  done: (endMs: number) => void,
+): void {
+  const { world, tracker, faults } = context;
+  const { clock } = world;
+  let generations = startsSoFar(context);
+
+  const afterFaults = (action: () => void): void =>
+    whenBack(context, () => (faults.underWay > 0 ? clock.after(POLL_MS, () => afterFaults(action)) : action()));
+  // A session that was kept in memory has gone with its worker.
+  const loggedIn = (action: () => void): void => {
+    const replica = generations < startsSoFar(context) ? context.replicaSet.live.find(isServing) : undefined;
+    generations = startsSoFar(context);
+    if (replica) logIn(context, replica, action, action);
+    else action();
+  };
+  const next = (ordinal: number): void => {
+    if (ordinal > requests) {
+      done(clock.nowMs());
+      return;
+    }
+    send(clock.nowMs(), ordinal);
+    tracker.when(
+      () => tracker.open === 0,
+      () => clock.after(intervalMs, () => afterFaults(() => loggedIn(() => next(ordinal + 1)))),
+    );
+  };
+  clock.atEndOfInstant(startMs, () => next(1));
+}
+
+const startsSoFar = ({ replicaSet }: RunContext): number =>
+  Math.max(...replicaSet.all.map(({ supervisor }) => supervisor.current.number));
+
+/** Waits until every worker and service is ready, or is not going to be. */
+export function whenBack(context: RunContext, action: () => void): void {
+  const { world, plan, replicaSet, services } = context;
+  const [untilMs, mostStarts] = [world.clock.nowMs() + plan.worker.ready.timeoutMs, startsSoFar(context) + MOST_STARTS];
+  const isBack = (): boolean =>
+    services.settled && replicaSet.live.every((replica) => isServing(replica) || replica.supervisor.down);
+  const look = (): void => {
+    if (isBack() || world.clock.nowMs() >= untilMs || startsSoFar(context) > mostStarts) action();
+    else world.clock.after(POLL_MS, look);
+  };
+  // A request ends before the exit that ended it is seen.
+  world.processes.whenIdle(startsSoFar(context), look);
+}

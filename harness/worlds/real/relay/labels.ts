@@ -1,0 +1,130 @@
+/** Names an exchange by its first bytes, for a person to read. Values are left out, so that each request gets the same name. */
+
+const READ_BYTES = 16_384;
+const MOST_PARTS = 4;
+const LONGEST_WORD = 40;
+
+/** The request to begin TLS, and version 3 of the protocol. */
+const POSTGRES_OPENINGS = [80_877_103, 196_608];
+const POSTGRES_GOODBYE = 'X';
+/** These take a password or a value, where other commands take a key. */
+const REDIS_WITHOUT_KEY = /^(AUTH|HELLO|ECHO|PING|SELECT|CLIENT|CONFIG|SCRIPT)$/;
+const SQL_VERB =
+  /^(SELECT|INSERT|UPDATE|DELETE|MERGE|BEGIN|START|COMMIT|ROLLBACK|WITH|SET|CALL|LOCK|SAVEPOINT|RELEASE)\b/i;
+
+/** `null`: the bytes are no step. Undefined: they begin no message that is known, so they may continue one. */
+export type Labeller = (bytes: Buffer) => string | null | undefined;
+
+/** For one connection. */
+export function labeller(): Labeller {
+  const prepared = new Map<string, string>();
+  let protocol: 'postgres' | 'tls' | undefined;
+  return (bytes) => {
+    if (protocol !== 'tls' && bytes[0] === 0x16 && bytes[1] === 3) protocol = 'tls';
+    if (protocol === 'tls') return undefined;
+    if (
+      bytes.length >= 8 &&
+      bytes.readUInt32BE() === bytes.length &&
+      POSTGRES_OPENINGS.includes(bytes.readUInt32BE(4))
+    ) {
+      protocol = 'postgres';
+      return 'connect';
+    }
+    if (protocol === 'postgres') return ofPostgres(bytes, prepared);
+    const text = bytes.toString('latin1', 0, READ_BYTES);
+    return ofHttp(text) ?? ofRedis(text);
+  };
+}
+
+/** For bytes that begin a turn, in a protocol that has no label of its own. */
+export function plainLabel(bytes: Buffer): string {
+  if (bytes[1] === 3 && (bytes[0] ?? 0) >= 0x14 && (bytes[0] ?? 0) <= 0x17) return 'encrypted message';
+  const text = bytes.toString('latin1', 0, READ_BYTES);
+  const { 0: word = '', index = Infinity } = /[A-Za-z]{3,}\w*/.exec(text) ?? {};
+  if (index > 32 || withoutIds(word) !== word) return 'message';
+  return SQL_VERB.test(word) ? ofSql(text.slice(index)) : word;
+}
+
+/** A word with a digit in it, in mixed case or of great length is taken for an id. */
+export const withoutIds = (text: string): string =>
+  text
+    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\w.%+-]+@[\w.-]+/gi, '*')
+    .replace(/[A-Za-z\d]+/g, (word) =>
+      (/\d/.test(word) && !/^v\d$/.test(word)) || /[A-Z]{2}.*[a-z]|[a-z].*[A-Z]{2}/.test(word) || word.length > 24
+        ? '*'
+        : word,
+    )
+    .replace(/[-_]?\*([\w-]*\*)*[\w-]*/g, (masked) => (/^[-_]/.test(masked) ? `${masked[0]}*` : '*'))
+    .replace(/[^!-~]/g, '?')
+    .slice(0, LONGEST_WORD);
+
+function joined(parts: readonly string[]): string | undefined {
+  const distinct = parts.filter((part, index) => part !== parts[index - 1]);
+  return distinct.length === 0
+    ? undefined
+    : distinct.slice(0, MOST_PARTS).join(', ') + (distinct.length > MOST_PARTS ? ', …' : '');
+}
+
+function ofHttp(text: string): string | undefined {
+  const [, method, path = ''] = /^([A-Z]+) ([^\s?]+)\S* HTTP\/1/.exec(text) ?? [];
+  return method && `${method} ${withoutIds(path)}`;
+}
+
+function ofRedis(text: string): string | undefined {
+  const commands = /^[A-Z]+( .*)?\r\n$/.test(text) ? [text.match(/"(\\.|[^"\\])*"|\S+/g) ?? []] : redisCommands(text);
+  return joined(
+    commands.map(([first = '', second, count, firstKey]) => {
+      const name = first.toUpperCase().replace(/[^\w.]/g, '?');
+      const key = /^(EVAL|FCALL)/.test(name) ? Number(count) > 0 && firstKey : !REDIS_WITHOUT_KEY.test(name) && second;
+      // Scripts that share their first key are told apart by their digests.
+      return [name, name === 'EVALSHA' && second?.slice(0, 7), key && withoutIds(key)].filter(Boolean).join(' ');
+    }),
+  );
+}
+
+/** The commands that begin in this text, each as far as the text goes. */
+function redisCommands(text: string): string[][] {
+  const header = /([*$])(\d+)\r\n/y;
+  const commands: string[][] = [];
+  for (let match = header.exec(text); match; match = header.exec(text)) {
+    if (match[1] === '*') commands.push([]);
+    else {
+      commands.at(-1)?.push(text.slice(header.lastIndex, header.lastIndex + Number(match[2])));
+      header.lastIndex += Number(match[2]) + 2;
+    }
+  }
+  return commands.filter(({ length }) => length > 0);
+}
+
+function ofPostgres(bytes: Buffer, prepared: Map<string, string>): string | null | undefined {
+  const [run, parsed]: [string[], string[]] = [[], []];
+  for (let at = 0; at + 5 <= bytes.length; at += 1 + Math.max(4, bytes.readUInt32BE(at + 1))) {
+    const type = String.fromCharCode(bytes[at] ?? 0);
+    // A length begins with a zero byte, which tells a message from the rest of a long one.
+    if (!/[A-Za-z]/.test(type) || bytes[at + 1] !== 0) break;
+    const [first = '', second = ''] = bytes.toString('latin1', at + 5, at + READ_BYTES).split('\0', 2);
+    if (type === POSTGRES_GOODBYE && at === 0) return null;
+    if (type === 'p') run.push('log in');
+    if (type === 'Q') run.push(ofSql(first));
+    if (type === 'B') run.push(prepared.get(second) ?? 'a prepared statement');
+    if (type !== 'P') continue;
+    prepared.set(first, ofSql(second));
+    parsed.push(`prepare ${prepared.get(first)}`);
+  }
+  return joined(run) ?? joined(parsed);
+}
+
+/** "INSERT INTO orders": the verb and the first table of each statement. */
+function ofSql(sql: string): string {
+  const statements = sql.replace(/'[^']*'|--.*|\/\*[\s\S]*?\*\//g, ' ').split(';');
+  const labels = statements.flatMap((statement) => {
+    const words = statement.replace(/["`]/g, '');
+    const [, verb = ''] = /^\s*(\w+)/.exec(words) ?? [];
+    const [, change, changed] =
+      /\b(INSERT\s+INTO|DELETE\s+FROM|(?<!(?:FOR|KEY|DO)\s+)UPDATE)\s+([\w.]+)/i.exec(words) ?? [];
+    if (change) return `${change.toUpperCase().replace(/\s+/, ' ')} ${withoutIds(changed ?? '')}`;
+    const [, table] = /\bFROM\s+([\w.]+)/i.exec(words) ?? [];
+    return verb === '' ? [] : `${verb.toUpperCase()}${table ? ` FROM ${withoutIds(table)}` : ''}`;
+  });
+  return joined(labels) ?? 'an empty query';
+}

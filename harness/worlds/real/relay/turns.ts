@@ -1,0 +1,29 @@
+/** Makes steps of a connection's bytes. A turn is a message of the worker, and the service's reply. */
+
+import type { StepLog, StepUnderWay } from '../step-log.js';
+import type { Inspector, RelayedConnection } from './connection.js';
+import { labeller, plainLabel } from './labels.js';
+
+export function turnsOf(service: string, connection: RelayedConnection, log: StepLog): Inspector {
+  const labelOf = labeller();
+  let follows: string | undefined;
+  /** The worker may send several messages before the first reply. */
+  const unreplied: StepUnderWay[] = [];
+  return {
+    fromWorker(bytes) {
+      const known = labelOf(bytes);
+      if (known === null || (known === undefined && unreplied.length > 0)) return;
+      const label = `${service}: ${known ?? plainLabel(bytes)}`;
+      const step = log.begin(label, follows);
+      follows = label;
+      unreplied.push(step);
+      step.holdBefore?.(connection.hold());
+    },
+    fromService() {
+      for (const step of unreplied.splice(0)) {
+        log.replied(step);
+        step.holdAfter?.(connection.hold());
+      }
+    },
+  };
+}
