@@ -23,6 +23,7 @@ import { readBack } from './read-back.js';
 import { report } from './report.js';
 import { simulation } from './simulation.js';
 import { startUp } from './start-up.js';
+import { steps } from './steps.js';
 import { trigger } from './trigger.js';
 
 const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
@@ -46,6 +47,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   playground,
   queue,
   hunt,
+  steps,
   noise,
 };
 

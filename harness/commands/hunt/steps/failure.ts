@@ -77,6 +77,9 @@ function patternFix(cells: readonly Cell[], codes: readonly string[]): string | 
   if (fault === 'power-loss') return FIXES.sync;
   if (fault === 'power-loss-strict') return FIXES.syncFolder;
   if (cells.every(({ step }) => sourceOfStep(step.label) === 'disk')) return FIXES.replaceFile;
-  if (has('invariant-broken')) return FIXES.outbox;
+  if (has('invariant-broken'))
+    return fault === 'kill'
+      ? FIXES.outbox
+      : `If a change is missing: ${FIXES.outbox} If one was made twice: ${FIXES.idempotency}`;
   return has('confirmed-write-lost') && fault !== 'kill' ? FIXES.swallowed : undefined;
 }

@@ -23,7 +23,7 @@ import { runsAtOnce, sideBySide } from './side-by-side.js';
 
 const WARNINGS = ['exits-with-service', 'hangs-with-service'];
 /** Once a run has failed, the time of so many like it is set aside to confirm that. */
-const RUNS_TO_CONFIRM = 2;
+const RUNS_TO_CONFIRM = 1.5;
 
 export interface StepOptions {
   readonly asked: AskedSteps;
@@ -107,7 +107,8 @@ async function runAll(
     if (trials.leftMs <= reservedMs + confirmingMs) return;
     const beganMs = trials.leftMs;
     const trial = await trials.runBeside(schedules.of(each.at), onEvent);
-    if (trial && note(each, trial) === 'failed') confirmingMs ||= RUNS_TO_CONFIRM * (beganMs - trials.leftMs);
+    const againMs = RUNS_TO_CONFIRM * (beganMs - trials.leftMs);
+    if (trial && note(each, trial) === 'failed') confirmingMs = Math.min(confirmingMs || Infinity, againMs);
   });
 
   let failure: Trial | undefined;

@@ -45,16 +45,15 @@ export function plainLabel(bytes: Buffer): string {
   return SQL_VERB.test(word) ? ofSql(text.slice(index)) : word;
 }
 
-/** A word with a digit in it, in mixed case or of great length is taken for an id. */
+/** A word is taken for an id if it has a digit, several capitals among small letters, or a great length. */
+const isId = (word: string): boolean =>
+  (/\d/.test(word) && !/^v\d$/.test(word)) || (/([A-Z].*){3}/.test(word) && /[a-z]/.test(word)) || word.length > 32;
+
 export const withoutIds = (text: string): string =>
   text
-    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\w.%+-]+@[\w.-]+/gi, '*')
-    .replace(/[A-Za-z\d]+/g, (word) =>
-      (/\d/.test(word) && !/^v\d$/.test(word)) || /[A-Z]{2}.*[a-z]|[a-z].*[A-Z]{2}/.test(word) || word.length > 24
-        ? '*'
-        : word,
-    )
-    .replace(/[-_]?\*([\w-]*\*)*[\w-]*/g, (masked) => (/^[-_]/.test(masked) ? `${masked[0]}*` : '*'))
+    .slice(0, 200)
+    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\w.%+-]+@[\w.-]+/gi, '0')
+    .replace(/[\w-]+/g, (word) => (isId(word) ? `${/^([a-z]+[-_])+(?=[\d_-]+$)/.exec(word)?.[0] ?? ''}*` : word))
     .replace(/[^!-~]/g, '?')
     .slice(0, LONGEST_WORD);
 
