@@ -37,7 +37,9 @@ export const steps: Benchmark = async (scratch) => {
       audit: { command: ['redis-cli', '-p', '{db.port}', 'smembers', 'orders'] },
     };
     writeFileSync(join(scratch, 'x.yaml'), JSON.stringify(experiment));
-    const { stdout, durationMs } = await execa({ cwd: scratch })`node ${CLI} hunt x.yaml --steps --budget 10m --json ${args}`;
+    const { stdout, durationMs } = await execa({
+      cwd: scratch,
+    })`node ${CLI} hunt x.yaml --steps --budget 10m --json ${args}`;
     const { steps: tried = [] }: HuntSummary = JSON.parse(stdout).hunt;
     if (tried.at(-1)?.step !== count) throw new Error(`${count} steps were not tried: ${stdout}`);
     return durationMs / 1000;
@@ -60,7 +62,14 @@ export const steps: Benchmark = async (scratch) => {
 
 /** The time of one turn as the worker sees it, while these steps are recorded. */
 async function turnMs(scratch: string, recorded: string): Promise<number> {
-  const settings = [`worker.steps=${recorded}`, `worker.env.STEPS=${TURNS}`, 'load.burst=', 'load.requests=9', 'load.interval=1ms', 'load.sequential=true'];
+  const settings = [
+    `worker.steps=${recorded}`,
+    `worker.env.STEPS=${TURNS}`,
+    'load.burst=',
+    'load.requests=9',
+    'load.interval=1ms',
+    'load.sequential=true',
+  ];
   const [run] = await exitdrill(scratch, 'run', 'x.yaml', ...sets(...settings));
   const log = readFileSync(join(scratch, run?.dir ?? '', 'worker.log'), 'utf8');
   return median([...log.matchAll(/took (\S+)/g)].map(([, tookMs]) => Number(tookMs))) / TURNS;
