@@ -1,11 +1,12 @@
-description: Through a deploy and a crash of the server, of Redis and of the database, each cart gives one order and one job.
+description: Through a crash of the server, of Redis and of the database, and a deploy, each cart gives one order and one job.
 include: _checkout.yaml
 load: { retries: 10, retryAfter: 300ms }
 faults:
-  - { do: deploy, when: { at: 400ms } }
-  - { do: kill, when: { at: 1500ms } }
-  - { do: kill, service: jobs, when: { at: 2200ms } }
-  - { do: kill, service: db, when: { at: 2600ms } }
+  - { do: kill, when: { at: 300ms } }
+  - { do: kill, service: jobs, when: { at: 1s } }
+  - { do: kill, service: db, when: { at: 1400ms } }
+  # Last, since a kill during a slow deploy would meet a replica that is leaving anyway.
+  - { do: deploy, when: { at: 2200ms } }
 expect:
   flowsCompleted: 60
   writesKept: 60

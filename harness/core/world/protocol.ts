@@ -36,7 +36,8 @@ export type Headers = readonly (readonly [name: string, value: string])[];
 export interface ResponseReader {
   /** `authority` is the worker's host and port. */
   headers?(headers: Headers, authority: string): void;
-  text(chunk: string): void;
+  /** Without this, the body is not decoded. */
+  text?(chunk: string): void;
   /** The body came whole, and cannot be made into text. `problem` completes "the body …", and ends with its fix. */
   unreadable?(problem: string): void;
   /** Called only if the response is complete. */

@@ -8,11 +8,17 @@ import type { StepTrigger } from './plan.js';
 const ITEMS_TO_MISS_A_STEP = 2;
 
 /** Calls `fire` once, while the worker is held at the step. */
-export function onStep({ world, plan }: RunContext, trigger: StepTrigger, fire: (held: HeldStep) => void): void {
+export function onStep(
+  { world, plan, tracker }: RunContext,
+  trigger: StepTrigger,
+  fire: (held: HeldStep) => void,
+): void {
   const { journal, steps } = world;
   const { label, side, follows, route, request = 1, count, orNext } = trigger;
   // A job worker may fetch its first item before it is seen to be ready.
   let state: 'waiting' | 'counting' | 'taking-next' = plan.load.length > 0 ? 'waiting' : 'counting';
+  /** Seen with no request open, as pings and polls are. */
+  const unprompted = new Set<string>();
   let [requests, seen, done] = [0, 0, 0];
 
   journal.on('sent', (sent) => {
@@ -28,9 +34,10 @@ export function onStep({ world, plan }: RunContext, trigger: StepTrigger, fire: 
 
   const isAwaited = (step: EventOf<'step'>): boolean =>
     state === 'taking-next'
-      ? sourceOfStep(step.label) === sourceOfStep(label)
+      ? sourceOfStep(step.label) === sourceOfStep(label) && !unprompted.has(step.label)
       : state === 'counting' && step.label === label && (follows ?? step.follows) === step.follows && ++seen === count;
   const stopListening = journal.on('step', (step) => {
+    if (orNext && plan.load.length > 0 && tracker.open === 0) unprompted.add(step.label);
     if (!isAwaited(step)) return;
     stopListening();
     steps?.hold(side, (hold) => fire({ ...hold, label: step.label }));

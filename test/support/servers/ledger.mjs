@@ -6,7 +6,7 @@ const { FORM, NOISE, PORT, REDIS_URL } = process.env;
 const redis = new Redis(REDIS_URL, { retryStrategy: () => 20, ...(FORM !== 'patient' && { commandTimeout: 500 }) });
 redis.on('error', () => {});
 if (FORM === 'fragile') redis.on('close', () => process.exit(1));
-if (NOISE) setInterval(() => Promise.all([redis.ping(), redis.get('settings')]).catch(() => {}), 30);
+if (NOISE) setInterval(() => Promise.all([redis.ping(), redis.get('settings')]).catch(() => {}), 15);
 
 const ONCE = `if redis.call('SADD', KEYS[1], ARGV[1]) == 1 then redis.call('SADD', KEYS[2], ARGV[1]); redis.call('RPUSH', KEYS[3], ARGV[1]) end`;
 const FORMS = {

@@ -1,4 +1,5 @@
 import { roundMs } from '../../../core/history/events.js';
+import type { ResponseReader } from '../../../core/world/protocol.js';
 import { recordNow } from '../../../core/world/record-now.js';
 import { Excerpt, type RejectionReaders } from '../excerpt.js';
 import { CollectedResponse } from '../keep/response.js';
@@ -24,6 +25,7 @@ export function flowSender(
 
   return (phase, phaseIndex, prepared = []) => {
     const begin = flowsOf(context, phase.routes);
+    const readsBody = phase.routes.map(({ step }) => Object.keys(step?.keep ?? {}).length > 0);
 
     const reportMissing = (flow: number, index: number, { name, problem }: MissingValue, body: string): void => {
       const route = phase.routes[index] as Route;
@@ -43,7 +45,8 @@ export function flowSender(
       const route = phase.routes[index] as Route;
       const { request, write } = flow.request(route);
       let response = new CollectedResponse();
-      const readerFor = (status: number) => rejections(route)?.(status) ?? response.reader;
+      const readerFor = (status: number): ResponseReader =>
+        rejections(route)?.(status) ?? (readsBody[index] ? response.reader : { headers: response.reader.headers });
       const attemptEnded = (answered: boolean, isLast: boolean): void => {
         flow.takeCookies(response, request);
         if (!isLast) response = new CollectedResponse();

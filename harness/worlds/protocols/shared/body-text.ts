@@ -11,11 +11,12 @@ const PIECE_BYTES = 2 ** 16;
 
 /** Gives the reader a response's headers, and then its body as text, decompressed. */
 export function readAsText(reader: ResponseReader, headers: Headers, authority: string): BodySink {
+  reader.headers?.(headers, authority);
+  if (!reader.text) return { data: () => {}, end: () => reader.end?.() };
   const valuesOf = (wanted: string): string[] => headers.flatMap(([name, value]) => (name === wanted ? value : []));
   const compressions = compressionsIn([...valuesOf('content-encoding'), ...valuesOf('transfer-encoding')]);
   const decoder = new TextDecoder();
-  const pass = (bytes: Buffer): void => reader.text(decoder.decode(bytes, { stream: true }));
-  reader.headers?.(headers, authority);
+  const pass = (bytes: Buffer): void => reader.text?.(decoder.decode(bytes, { stream: true }));
   if (compressions.length === 0) return { data: pass, end: () => reader.end?.() };
 
   const held: Buffer[] = [];

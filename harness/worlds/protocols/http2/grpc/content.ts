@@ -57,7 +57,7 @@ function readCall(
       ((bytes, isCompressed) => {
         const message = isCompressed ? decompress(bytes, compressions) : bytes;
         if ('problem' in message) reader.unreadable?.(message.problem);
-        else reader.text(`${method.decode(message)}\n`);
+        else reader.text?.(`${method.decode(message)}\n`);
       }),
   );
   // With no .proto file, only a stream or a list that is being read is taken to be free to have no message.
@@ -72,7 +72,7 @@ function readCall(
     }
     const last = status === GRPC_OK ? reader : readerFor?.(status);
     last?.headers?.(headerPairs({ ...headers, ...trailers }), authority);
-    if (status !== GRPC_OK) last?.text(percentDecoded(String(trailers['grpc-message'] ?? '')));
+    if (status !== GRPC_OK) last?.text?.(percentDecoded(String(trailers['grpc-message'] ?? '')));
     last?.end?.();
     return { status };
   };
