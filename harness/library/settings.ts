@@ -528,12 +528,14 @@ export interface FaultsItem {
   unavailable?: number | Scalar | Unset;
   /** How long a new replica must have been ready before it counts. */
   minReady?: string | 0 | Unset;
+  /** The first stop waits until an old replica is sent a request of this route. */
+  stopDuring?: Scalar | Unset;
+  /** Send the signal without first reading the stages of the requests, which takes up to 20 ms. */
+  atOnce?: boolean | Unset;
   /** What the new replicas run, if not the same. */
   to?: To | Unset;
   /** Who gets the signal. */
   target?: ('main' | 'listener' | 'children' | 'tree') | Unset;
-  /** Send the signal without first reading the stages of the requests, which takes up to 20 ms. */
-  atOnce?: boolean | Unset;
   /** How long a freeze or a stall lasts. */
   for?: string | Unset;
   /** Drop the names that were not synced, as well as the data. */

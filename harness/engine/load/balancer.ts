@@ -25,7 +25,8 @@ export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs
 
   let last = 0;
   return (avoiding) => {
-    const all = [...routed.values()].sort((a, b) => a.number - b.number);
+    const ready = [...routed.values()].sort((a, b) => a.number - b.number);
+    const all = ready.every(({ onStandby }) => onStandby) ? ready : ready.filter(({ onStandby }) => !onStandby);
     const others = all.filter((replica) => replica !== avoiding);
     const next = others.find(({ number }) => number > last) ?? others[0] ?? all[0];
     last = next?.number ?? last;

@@ -32,6 +32,9 @@ export class RequestTracker extends Waiters {
   /** Responses that have begun, whether or not they have ended. */
   responding = 0;
   answered = 0;
+  lastWritten?: { readonly route?: string; readonly replica: number };
+  /** The load is over. */
+  isSettled = false;
   /** Lets a phase put off its retries. */
   beforeRetry = (_: Phase, retry: () => void): void => retry();
   /** Maps each open stream's hang-up function to its replica's number. */
@@ -48,6 +51,11 @@ export class RequestTracker extends Waiters {
     super();
     this.#route = route;
     this.#world = world;
+  }
+
+  settle(): void {
+    this.isSettled = true;
+    this.notifyWaiters();
   }
 
   /** The open requests of one replica, streams included. */
@@ -94,6 +102,7 @@ export class RequestTracker extends Waiters {
       writtenMs = clock.nowMs();
       reused = onOldConnection || undefined;
       this.inFlight++;
+      this.lastWritten = { route: route.name, replica: sentTo };
       this.notifyWaiters();
     };
     const responding = (): void => {

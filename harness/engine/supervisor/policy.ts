@@ -37,6 +37,8 @@ export interface StopPolicy
   extends Pick<Sections['stop'], 'signal' | 'wake' | 'kill' | 'preStopInGrace' | 'preStopCut' | 'watch'> {
   readonly graceMs: number;
   readonly target: Target;
+  /** The signal waits only for the worker to be idle, and the survey follows. */
+  readonly atOnce?: boolean;
   readonly preStop?: { readonly waitMs: number } | { readonly command: Command };
 }
 

@@ -17,6 +17,8 @@ export interface Replica {
   readonly supervisor: Supervisor;
   /** A deploy has begun to stop this replica permanently. */
   retired: boolean;
+  /** A deploy keeps requests from this new replica, while an old one can take them. */
+  onStandby?: boolean;
 }
 
 export const isServing = ({ supervisor: { current } }: Replica): boolean =>

@@ -44,13 +44,20 @@ export function stopGeneration(
       clock.at(deadlineMs, endGrace),
     );
   };
+  const signal = (): void => {
+    generation.treeStopping = policy.target === 'tree';
+    generation.signal(policy.signal, policy.target, reason, ({ atMs }) => {
+      if (stopped()) return;
+      startGrace(atMs);
+      if (policy.atOnce) recordSurvey(world, 'signal');
+    });
+    if (policy.wake) generation.signal('SIGCONT', policy.target, 'thaw');
+  };
   const sendSignal = (): void => {
     if (stopped()) return;
-    recordSurvey(world, 'signal', () => {
-      generation.treeStopping = policy.target === 'tree';
-      generation.signal(policy.signal, policy.target, reason, ({ atMs }) => stopped() || startGrace(atMs));
-      if (policy.wake) generation.signal('SIGCONT', policy.target, 'thaw');
-    });
+    // The worker must have had its turn to read what was sent to it, as it has during a survey.
+    if (policy.atOnce) clock.after(0, () => world.processes.whenIdle(generation.number, signal));
+    else recordSurvey(world, 'signal', signal);
   };
 
   generation.stopReason = reason;

@@ -81,16 +81,19 @@ function checkHttp(
     addIssue(context, 'only the fixture reports its memory. Use rss.', 'supervisor', 'memory', 'source');
   }
   const routes = phases.flatMap((phase) => phase.routes.flatMap(({ name }) => name ?? []));
-  settings.faults?.forEach(({ when }, index) => {
-    if (when.route !== undefined && !routes.includes(when.route))
-      addIssue(
-        context,
-        `the load has no route "${when.route}". ${suggest(when.route, routes, 'Name its requests under load.mix, or give a step of load.flow that name.')}`,
-        'faults',
-        index,
-        'when',
-        'route',
-      );
+  settings.faults?.forEach(({ when, stopDuring }, index) => {
+    for (const [route, ...path] of [
+      [when.route, 'when', 'route'],
+      [stopDuring, 'stopDuring'],
+    ] as const)
+      if (route !== undefined && !routes.includes(route))
+        addIssue(
+          context,
+          `the load has no route "${route}". ${suggest(route, routes, 'Name its requests under load.mix, or give a step of load.flow that name.')}`,
+          'faults',
+          index,
+          ...path,
+        );
     if (when.inFlight === 'all' && ![settings.load].flat().some(({ burst }) => burst !== undefined))
       addIssue(
         context,

@@ -30,6 +30,7 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
     const ofLoad = { ...context, refuse: refusingWithProtocol(context) };
     const beforeLoad = (then: () => void): void => invariants.tryBeforeLoad(ofLoad, then);
     const loadEnded = (reason: 'settled' | 'never-ready'): void => {
+      context.tracker.settle();
       if (reason === 'settled') runEnd.settleLoad();
       else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));
     };

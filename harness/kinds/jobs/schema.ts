@@ -83,12 +83,13 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
     notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
     checkProcessSettings(settings, deploys, context);
     checkInvariants(settings, whyNoRoute(settings), context);
-    faults?.forEach(({ when, needsInFlight, patience }, index) => {
+    faults?.forEach(({ when, needsInFlight, patience, stopDuring }, index) => {
       for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
         if (when[key] !== undefined)
           addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
       }
-      for (const [key, value] of Object.entries({ needsInFlight, patience })) notForJobs(value, 'faults', index, key);
+      for (const [key, value] of Object.entries({ needsInFlight, patience, stopDuring }))
+        notForJobs(value, 'faults', index, key);
     });
     if (!deploys && worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness ?? supervisor.startup)) {
       addIssue(

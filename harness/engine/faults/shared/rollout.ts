@@ -5,6 +5,7 @@ import type { WorkerVersion } from '../../../core/world/spec.js';
 import type { RunContext } from '../../load/run-context.js';
 import type { StopPolicy } from '../../supervisor/policy.js';
 import { isServing, type Replica } from '../../supervisor/replica-set.js';
+import { atNextRequest } from './next-request.js';
 
 export interface Rollout {
   readonly to: WorkerVersion;
@@ -13,6 +14,8 @@ export interface Rollout {
   readonly rolling?: { readonly surge: number; readonly unavailable: number };
   /** A new replica is available once it has been ready for this long. */
   readonly minReadyMs: number;
+  /** The route whose next request the first stop waits for. Until then, the new replicas get no requests. */
+  readonly stopDuring?: string;
 }
 
 /**
@@ -20,10 +23,11 @@ export interface Rollout {
  * `worker.ready.timeout`. As in Kubernetes, a stalled rollout is not rolled back.
  */
 export function rollOut(
-  { world, plan, replicaSet }: RunContext,
-  { to, stop, rolling, minReadyMs }: Rollout,
+  context: RunContext,
+  { to, stop, rolling, minReadyMs, stopDuring }: Rollout,
   done: (failure?: string) => void,
 ): void {
+  const { world, plan, replicaSet } = context;
   if (replicaSet.deploying) {
     done('another deploy was under way');
     return;
@@ -37,15 +41,24 @@ export function rollOut(
   const everReady = new Set<Replica>();
   let stallTimer: Cancellable | undefined;
   let ended = false;
+  let awaitedRoute = stopDuring;
+  let isWaiting = false;
+  let failure: string | undefined;
+
+  const remaining = (): Replica[] => old.filter(({ retired }) => !retired);
+  const endStandby = (): void => {
+    for (const replica of added) replica.onStandby = false;
+  };
 
   const end = (stalled: boolean): void => {
     ended = true;
     replicaSet.deploying = false;
     stallTimer?.cancel();
+    endStandby();
     for (const stopListening of listeners) stopListening();
     const started = added.map(({ number }) => number);
     recordNow(world, 'deploy-ended', { beganMs, stalled, started });
-    done();
+    done(failure);
   };
   const resetStallTimer = (): void => {
     stallTimer?.cancel();
@@ -64,22 +77,40 @@ export function rollOut(
     replica.supervisor.stop(stop, stopped);
   };
 
+  const retireDuring = (route: string): void => {
+    isWaiting = true;
+    stallTimer?.cancel();
+    atNextRequest(context, route, remaining(), (replica) => {
+      [isWaiting, awaitedRoute] = [false, undefined];
+      endStandby();
+      if (replica) retire(replica);
+      else failure = `no request of ${route} came while its first stop waited`;
+      resetStallTimer();
+      advance();
+    });
+  };
+
   const isAvailable = (replica: Replica): boolean => {
     const { readySinceMs = Infinity } = replica.supervisor.current;
     return isServing(replica) && (old.includes(replica) || readySinceMs + minReadyMs <= clock.nowMs() + TIME_STEP_MS);
   };
 
   const advance = (): void => {
-    if (ended) return;
-    const remaining = (): Replica[] => old.filter(({ retired }) => !retired);
+    if (ended || isWaiting) return;
     // Stop unready replicas first: that loses no capacity. As in Kubernetes, stopping ones do not count as surge.
     for (const replica of remaining().sort((a, b) => Number(isServing(a)) - Number(isServing(b)))) {
-      if (!rolling || !isServing(replica) || replicaSet.live.filter(isAvailable).length > desired - rolling.unavailable)
-        retire(replica);
+      const isSpare = !rolling || replicaSet.live.filter(isAvailable).length > desired - rolling.unavailable;
+      if (isServing(replica) && !isSpare) continue;
+      if (isServing(replica) && awaitedRoute !== undefined) {
+        retireDuring(awaitedRoute);
+        return;
+      }
+      retire(replica);
     }
     const hasRoom = (): boolean =>
       rolling ? added.length + remaining().length < desired + rolling.surge : stopping.size === 0;
-    while (added.length < desired && hasRoom()) added.push(replicaSet.add(to));
+    while (added.length < desired && hasRoom())
+      added.push(Object.assign(replicaSet.add(to), { onStandby: awaitedRoute !== undefined }));
 
     const known = everReady.size;
     for (const replica of added.filter(isServing)) everReady.add(replica);

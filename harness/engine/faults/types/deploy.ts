@@ -1,4 +1,5 @@
 import { keysGiven, section } from '../../../core/config/objects.js';
+import { nonEmptyText } from '../../../core/config/scalars.js';
 import { ms } from '../../../core/primitives/amounts.js';
 import { commandOf } from '../../launchers/command.js';
 import { checkOneLauncher, PROGRAM_KEYS, programOf } from '../../launchers/program.js';
@@ -7,9 +8,14 @@ import { longestStopMs } from '../../supervisor/stop.js';
 import { env } from '../../supervisor/worker-schema.js';
 import type { FaultType } from '../fault-type.js';
 import { type Rollout, rollOut } from '../shared/rollout.js';
+import { atOnceKey } from '../shared/send-signal.js';
 
 const keys = {
   ...deployKeys,
+  stopDuring: nonEmptyText
+    .optional()
+    .describe('The first stop waits until an old replica is sent a request of this route.'),
+  atOnce: atOnceKey,
   to: section({
     command: PROGRAM_KEYS.command,
     ...(PROGRAM_KEYS as Omit<typeof PROGRAM_KEYS, 'command'>),
@@ -27,13 +33,14 @@ export const deploy: FaultType<typeof keys, Rollout> = {
       addIssue('applies only to a rolling deploy. Remove it.', key);
     checkOneLauncher(to ?? {}, (message, key) => addIssue(message, 'to', key));
   },
-  plan({ to = {}, ...own }, { stop, worker, deploy }) {
+  plan({ to = {}, stopDuring, atOnce, ...own }, { stop, worker, deploy }) {
     const { strategy, surge = 1, unavailable = 0, minReady = '0' } = { ...deploy, ...own };
     return {
       to: { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } },
-      stop,
+      stop: { ...stop, atOnce },
       rolling: strategy === 'recreate' ? undefined : rollingLimits(surge, unavailable, worker.replicas),
       minReadyMs: ms(minReady),
+      stopDuring,
     };
   },
   signalReason: 'stop',
@@ -45,8 +52,8 @@ export const deploy: FaultType<typeof keys, Rollout> = {
     return { laterVersions: [{ ...to, path }], commands: command === undefined ? [] : [{ path, command }] };
   },
   inject: (rollout, _, context, done) => rollOut(context, rollout, done),
-  maxDurationMs: ({ stop, minReadyMs }, { worker }) =>
-    (longestStopMs(stop) + minReadyMs + worker.ready.timeoutMs) * (worker.replicas + 1),
+  maxDurationMs: ({ stop, minReadyMs, stopDuring }, { worker }) =>
+    (longestStopMs(stop) + minReadyMs + worker.ready.timeoutMs) * (worker.replicas + (stopDuring ? 2 : 1)),
 };
 
 /** Rounds percentages as Kubernetes does. If both come to 0, one replica may be unavailable. */
