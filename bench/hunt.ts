@@ -1,8 +1,7 @@
-import type { Aiming } from '../harness/commands/hunt/draw.js';
-import type { HuntStage } from '../harness/commands/hunt/hunt.js';
+import { loadavg } from 'node:os';
+import type { Hunted } from '../harness/commands/hunt/hunt.js';
 import { runHunt } from '../harness/commands/hunt/run-hunt.js';
 import { readOverride } from '../harness/core/config/overrides.js';
-import type { Verdict } from '../harness/judge/verdict.js';
 import { table } from '../harness/output/terminal/table.js';
 import { readExperimentFile } from '../harness/storage/files/read-experiment.js';
 import { packageFile } from '../harness/worlds/os/package-files.js';
@@ -10,10 +9,6 @@ import type { Benchmark } from './benchmark.js';
 import { inRounds, median } from './benchmark.js';
 
 const BUDGET_MS = 60_000;
-const SEEDS = 10;
-const LEAST_FOUND = 9;
-/** Uniform timing may use up its whole budget, so it gets fewer seeds. */
-const UNIFORM_SEEDS = 3;
 
 /** The planted faults, with the fewest faults that show each. */
 const PLANTED = {
@@ -25,73 +20,43 @@ const PLANTED = {
 };
 
 export const hunt: Benchmark = async (scratch) => {
+  const only = process.env.PROGRAMS?.split(',');
+  const seeds = Number(process.env.ROUNDS ?? 10);
   const rows: string[][] = [];
   let held = true;
-  for (const [name, leastFaults] of Object.entries(PLANTED)) {
-    const inTurn = (seeds: number, aiming: Aiming, until: HuntStage): Promise<Searched[]> => {
-      let seed = 0;
-      return inRounds(seeds, () => huntIn(scratch, name, { seed: ++seed, aiming, until }));
-    };
-    const aimed = await inTurn(SEEDS, 'aimed', 'repeating');
-    const uniform = await inTurn(UNIFORM_SEEDS, 'uniform', 'shrinking');
-    const twin = await huntIn(scratch, name, { seed: 1, aiming: 'aimed', mended: true });
-    const least = aimed.filter(({ faults }) => faults === leastFaults).length;
-    rows.push([name, `${least} of ${SEEDS}`, searchOf(aimed), searchOf(uniform), twin.verdict]);
-    held &&= least >= LEAST_FOUND && twin.verdict === 'pass';
+  for (const [name, leastFaults] of Object.entries(PLANTED).filter(([each]) => only?.includes(each) ?? true)) {
+    let seed = 0;
+    const hunts = await inRounds(seeds, () => huntIn(scratch, name, ++seed, []));
+    const twin = await huntIn(scratch, name, 1, ['worker.env.MENDED=1']);
+    const shrunk = hunts.filter(
+      ({ hunt: { counterexample: found } }) => found?.shrunk && found.faults.length === leastFaults,
+    );
+    const seconds = median(hunts.map(({ tookMs }) => tookMs)) / 1000;
+    rows.push([name, `${shrunk.length} of ${seeds}`, seconds.toFixed(0), twin.verdict, `${loadavg()[1]?.toFixed(1)}`]);
+    held &&= shrunk.length === seeds && twin.verdict === 'pass';
   }
-  console.log(table(['', 'found and shrunk', 'aimed: median run, s', 'uniform', 'twin'], rows));
-  return held;
+  console.log(table(['', 'found and shrunk', 'median s', 'twin', 'load average'], rows));
+  return held && rows.length > 0;
 };
 
-interface Searched {
-  readonly verdict: Verdict;
-  readonly faults?: number;
-  /** Infinity where nothing was found. */
-  readonly foundInTrial: number;
-  readonly foundMs: number;
-}
-
-function searchOf(outcomes: readonly Searched[]): string {
-  const [trial, tookMs] = [
-    median(outcomes.map(({ foundInTrial }) => foundInTrial)),
-    median(outcomes.map(({ foundMs }) => foundMs)),
-  ];
-  return trial === Infinity ? 'not found' : `${trial}, ${(tookMs / 1000).toFixed(0)}`;
-}
-
-/** The hunt is stopped as it reaches the stage `until`. */
+/** The hunt is stopped once it has shrunk a failure. */
 async function huntIn(
   resultsDir: string,
   name: string,
-  { until, mended, ...options }: { seed: number; aiming: Aiming; until?: HuntStage; mended?: boolean },
-): Promise<Searched> {
-  const experiment = readExperimentFile(
-    packageFile(`fixtures/windows/${name}.yaml`),
-    mended ? [readOverride('worker.env.MENDED=1')] : [],
-  );
+  seed: number,
+  settings: readonly string[],
+): Promise<Hunted<unknown> & { readonly tookMs: number }> {
+  const overrides = settings.map((setting) => readOverride(setting));
   const stop = new AbortController();
   const beganMs = performance.now();
-  let foundMs = Infinity;
-  const onStage = (stage: HuntStage): void => {
-    if (stage === 'shrinking') foundMs = performance.now() - beganMs;
-    if (stage === until) stop.abort();
-  };
-  const {
-    verdict,
-    hunt: { counterexample },
-  } = await runHunt(experiment, {
-    ...options,
+  const hunted = await runHunt(readExperimentFile(packageFile(`fixtures/windows/${name}.yaml`), overrides), {
+    seed,
     world: 'real',
     faults: [],
     budgetMs: BUDGET_MS,
     resultsDir,
     signal: stop.signal,
-    onStage,
+    onStage: (stage) => stage === 'repeating' && stop.abort(),
   });
-  return {
-    verdict,
-    faults: counterexample?.faults.length,
-    foundInTrial: counterexample?.foundInTrial ?? Infinity,
-    foundMs,
-  };
+  return { ...hunted, tookMs: performance.now() - beganMs };
 }

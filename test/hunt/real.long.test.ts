@@ -43,7 +43,7 @@ t.test('Ctrl-C keeps the best failure so far, and leaves no process', { timeout:
   const dir = t.testdir();
   const hunt = execa(
     process.execPath,
-    [CLI, 'hunt', planted('acknowledges-early'), '--budget', '150s', '--save', 'found.yaml'],
+    [CLI, 'hunt', planted('drain-cut-short'), '--budget', '150s', '--save', 'found.yaml'],
     { cwd: dir, reject: false },
   );
   for await (const line of hunt.iterable({ preserveNewlines: true }))
@@ -54,7 +54,9 @@ t.test('Ctrl-C keeps the best failure so far, and leaves no process', { timeout:
   t.same(others, []);
   for (const { pid } of readLines(join(kept, 'history.ndjson')).filter(({ type }) => type === 'spawned'))
     t.throws(() => process.kill(pid, 0));
-  t.equal((await exitdrillJson(dir, ['validate', 'found.yaml'])).exitCode, 0);
+  t.match(stdout, /stopDuring: report/);
+  t.equal((await exitdrillJson(dir, ['run', 'found.yaml'])).run.metrics.dropped, 1);
+  t.equal((await exitdrillJson(dir, ['run', 'found.yaml', ...MENDED])).run.metrics.dropped, 0);
 });
 
 t.test('a trigger can wait for the nth line with a text, though ready.log awaits the same text', async (t) => {

@@ -75,7 +75,11 @@ function steadyTextOf(line: string): string | undefined {
 }
 
 /** Counted from the start of the work. */
-export function slowRequestsIn(history: History): Span[] {
+export interface SlowRequest extends Span {
+  readonly route?: string;
+}
+
+export function slowRequestsIn(history: History): SlowRequest[] {
   const { fromMs } = workOf(history);
   const spans = [
     ...history.requests.map(({ sentMs, endedMs, route }) => ({

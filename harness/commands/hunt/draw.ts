@@ -1,19 +1,17 @@
-import { group, median } from 'd3-array';
-import { stopSignal } from '../../core/history/generation.js';
+import { group } from 'd3-array';
+import { dequal } from 'dequal';
 import type { History } from '../../core/history/history.js';
 import { ms } from '../../core/primitives/amounts.js';
 import type { Span } from '../../core/primitives/span.js';
-import { lowest } from '../../core/primitives/statistics.js';
 import { DURATION, writeQuantity } from '../../core/primitives/units.js';
-import type { Sighting } from './cues.js';
+import { AimedFaults, deploysDuring, killsAtCue, rareAmong } from './aimed.js';
+import type { Sighting, SlowRequest } from './cues.js';
 import { burstReadMs, sightingsIn, slowRequestsIn, workOf } from './cues.js';
 import type { HuntedExperiment } from './goal.js';
 import type { Repertoire } from './repertoire.js';
 import type { Action, Schedule, TimedFault, Timing } from './schedule.js';
 import { afterLoadBegins } from './schedule.js';
-
-/** `uniform` ignores the history. It is there for the benchmark to compare with. */
-export type Aiming = 'aimed' | 'uniform';
+import type { Trial } from './trial.js';
 
 /** Runs take turns at these shares of the most faults, since some faults show only in a worker that has lived a while. */
 const DENSITIES = [1, 1, 0.5, 1, 0.15];
@@ -33,6 +31,7 @@ const AFTER_ENQUEUE_MS = 100;
 
 type Random = () => number;
 
+const keyOf = ({ cue }: Pick<Timing, 'cue'>): string => JSON.stringify(cue);
 const pick = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)] as Item;
 const logUniform = (low: number, high: number, random: Random): number => low * (high / low) ** random();
 
@@ -40,16 +39,15 @@ const logUniform = (low: number, high: number, random: Random): number => low * 
 export class ScheduleDrawer {
   readonly #experiment: HuntedExperiment;
   readonly #control: History;
-  readonly #aiming: Aiming;
-  readonly #sightings = new Map<string, Sighting>();
-  readonly #slowRequests: readonly Span[];
+  readonly #sightings = new Map<string, Sighting & { readonly causes?: readonly TimedFault[] }>();
+  readonly #aimed = new Map<Repertoire, AimedFaults>();
+  readonly #rounds = new Map<Repertoire, number>();
+  readonly #slowRequests: readonly SlowRequest[];
   /** When a fault may come, counted from the start of the work. */
   readonly #open: Span;
-  /** How long each deploy so far took to signal its first old replica, which waits for a new one to be ready. */
-  readonly #deployLeadsMs: number[] = [];
 
-  constructor(experiment: HuntedExperiment, control: History, aiming: Aiming) {
-    [this.#experiment, this.#control, this.#aiming] = [experiment, control, aiming];
+  constructor(experiment: HuntedExperiment, control: History, repertoires: readonly Repertoire[]) {
+    [this.#experiment, this.#control] = [experiment, control];
     const { fromMs, toMs } = workOf(control);
     const enqueuedMs = control.all('enqueued')[0]?.atMs ?? -Infinity;
     this.#open = {
@@ -60,42 +58,64 @@ export class ScheduleDrawer {
       toMs: toMs - fromMs,
     };
     this.#slowRequests = slowRequestsIn(control);
-    this.learnFrom(control);
-  }
-
-  /** Takes up cues that only a fault brings out, such as the log line of a recovery. */
-  learnFrom(history: History): void {
-    const [deploy] = history.all('deploy-ended');
-    const signalMs = lowest(history.generations.flatMap((generation) => stopSignal(generation)?.atMs ?? []));
-    if (deploy && signalMs !== null && signalMs > deploy.beganMs) this.#deployLeadsMs.push(signalMs - deploy.beganMs);
-    for (const sighting of sightingsIn(history)) {
-      const key = JSON.stringify(sighting.cue);
-      if (!this.#sightings.has(key)) this.#sightings.set(key, sighting);
+    const sightings = sightingsIn(control);
+    for (const sighting of sightings) this.#sightings.set(keyOf(sighting), sighting);
+    for (const repertoire of repertoires) {
+      const kills = rareAmong(sightings).flatMap((sighting) => killsAtCue(repertoire, sighting));
+      const deploys = deploysDuring(repertoire, this.#slowRequests, this.#startMs(undefined));
+      this.#aimed.set(repertoire, new AimedFaults([...kills, ...deploys]));
     }
   }
 
-  draw({ goal, actions, overlaps, mostFaults }: Repertoire, round: number, random: Random): Schedule {
+  /** Takes up cues that only a fault brings out, such as the log line of a recovery. */
+  learnFrom({ run: { history, result }, schedule: { faults } }: Trial, repertoire: Repertoire): void {
+    // A busy machine may have made a signal too late.
+    if (result.disturbance.state === 'disturbed') this.#aimed.get(repertoire)?.repeatLast();
+    for (const sighting of sightingsIn(history)) {
+      if (this.#sightings.has(keyOf(sighting))) continue;
+      // A freeze only puts things off.
+      const cause = faults.findLast(
+        ({ action, firedMs }) => action.do !== 'freeze' && firedMs <= (sighting.timesMs[0] ?? 0),
+      );
+      const causes = cause ? [...this.#causesOf(cause), cause] : [];
+      this.#sightings.set(keyOf(sighting), { ...sighting, causes });
+      this.#aimed.get(repertoire)?.add(killsAtCue(repertoire, sighting, causes));
+    }
+  }
+
+  /** While any aimed schedule is left, every other run is one. */
+  draw(repertoire: Repertoire, random: Random): Schedule {
+    const faults = this.#aimed.get(repertoire)?.next() ?? this.#atRandom(repertoire, random);
+    return { goal: repertoire.goal, faults, settings: {} };
+  }
+
+  #causesOf(timing: Timing): readonly TimedFault[] {
+    return this.#sightings.get(keyOf(timing))?.causes ?? [];
+  }
+
+  #atRandom(repertoire: Repertoire, random: Random): TimedFault[] {
+    const { actions, overlaps, mostFaults } = repertoire;
+    const round = this.#rounds.get(repertoire) ?? 0;
+    this.#rounds.set(repertoire, round + 1);
     // Between two faults the worker should have time to start, and as long again to work.
     const fitting = Math.max(LEAST_FITTING, (this.#open.toMs - this.#open.fromMs) / (2 * this.#startMs(undefined)));
     const wanted = Math.ceil(Math.min(mostFaults, fitting) * (DENSITIES[round % DENSITIES.length] ?? 1));
     const weighted = actions.flatMap((action) => Array<Action>(action.do === 'kill' ? KILL_WEIGHT : 1).fill(action));
     const faults: TimedFault[] = [];
-    for (let draws = 0; faults.length < wanted && draws < 3 * wanted; draws++) {
+    while (faults.length < wanted) {
       // The first fault of each run takes the actions in turn, so that none is left out by chance.
       const action = this.#completed(
         faults.length === 0 ? (actions[round % actions.length] as Action) : pick(weighted, random),
         random,
       );
       const previous = faults.at(-1);
-      const follows = previous && overlaps && this.#aiming === 'aimed' && random() < OVERLAP_CHANCE;
+      const follows = previous && overlaps && random() < OVERLAP_CHANCE;
       const fault = { ...(follows ? this.#during(previous, random) : this.#timing(action, random)), action };
-      // A deploy that comes during another does nothing.
-      const clashes = (other: TimedFault): boolean =>
-        [other, fault].every((each) => each.action.do === 'deploy') &&
-        Math.abs(other.afterMs - fault.afterMs) < 2.5 * this.#deployLeadMs;
-      if (!faults.some(clashes)) faults.push(fault);
+      const causes = this.#causesOf(fault).filter((cause) => !faults.some((each) => dequal(each.action, cause.action)));
+      if (overlaps && faults.length + causes.length < mostFaults) faults.push(...causes);
+      faults.push(fault);
     }
-    return { goal, faults, settings: {} };
+    return faults;
   }
 
   #completed(action: Action, random: Random): Action {
@@ -114,23 +134,18 @@ export class ScheduleDrawer {
   #timing(action: Action, random: Random): Timing {
     const anywhere = (): Timing =>
       afterLoadBegins(this.#open.fromMs + random() * (this.#open.toMs - this.#open.fromMs));
-    if (this.#aiming === 'uniform') return anywhere();
-    const isDeploy = action.do === 'deploy';
+    // A deploy's signal waits for a start, whose length varies, so no time or cue can aim it.
+    if (action.do === 'deploy') return anywhere();
     // Early in a request more often, since a stop then has the most to wait for.
     const inSlowRequest = (): Timing => {
       const { fromMs, toMs } = pick(this.#slowRequests, random);
-      return afterLoadBegins(fromMs + random() ** 2 * (toMs - fromMs) - (isDeploy ? this.#deployLeadMs : 0));
+      return afterLoadBegins(fromMs + random() ** 2 * (toMs - fromMs));
     };
-    // A deploy's signal comes too long after the fault for a cue to aim it.
-    const alike = isDeploy ? [] : [...group(this.#sightings.values(), ({ cue }) => cue.on).values()];
-    const afterCues = alike.map(
+    const afterCues = [...group(this.#sightings.values(), ({ cue }) => cue.on).values()].map(
       (sightings) => () => afterSighting(rarerOf(pick(sightings, random), pick(sightings, random)), random),
     );
-    return pick([anywhere, ...(this.#slowRequests.length > 0 ? [inSlowRequest] : []), ...afterCues], random)();
-  }
-
-  get #deployLeadMs(): number {
-    return median(this.#deployLeadsMs) ?? this.#startMs(undefined);
+    const sorts = [anywhere, ...(this.#slowRequests.length > 0 ? [inSlowRequest] : []), ...afterCues];
+    return pick(sorts, random)();
   }
 
   #during({ cue, count, afterMs, action }: TimedFault, random: Random): Timing {

@@ -14,7 +14,6 @@ import type { Budget } from './budget.js';
 import { verdictOnControl } from './control.js';
 import { coverageOfFaults, momentsOf, verdictOnCoverage } from './coverage.js';
 import { workOf } from './cues.js';
-import type { Aiming } from './draw.js';
 import { ScheduleDrawer } from './draw.js';
 import type { HuntedExperiment } from './goal.js';
 import { describeGoal, goalOf, partSurvivingCrash } from './goal.js';
@@ -39,7 +38,6 @@ export interface HuntOptions {
   /** The words of `--faults`. */
   readonly faults: readonly string[];
   readonly shard?: Shard;
-  readonly aiming?: Aiming;
   /** The worker is a real program, which may have steps. */
   readonly hasSteps?: boolean;
   /** No search by timing follows the steps. */
@@ -121,7 +119,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   const found = await searchForFailure(
     trials,
     repertoires,
-    new ScheduleDrawer(experiment, history, options.aiming ?? 'aimed'),
+    new ScheduleDrawer(experiment, history, repertoires),
     options,
   );
   const foundInTrial = records.length;
@@ -195,12 +193,12 @@ async function searchForFailure(
       Number.parseInt(shortDigest(`${seed} ${index * (shard?.of ?? 1) + (shard?.index ?? 1)}`), 16),
     );
     const repertoire = repertoires[index % repertoires.length] as Repertoire;
-    const trial = await trials.run(drawer.draw(repertoire, Math.floor(index / repertoires.length), random));
+    const trial = await trials.run(drawer.draw(repertoire, random));
     if (trial?.outcome === 'failed' && trial.schedule.faults.length > 0) {
       trials.keep(trial);
       return trial;
     }
-    if (trial) drawer.learnFrom(trial.run.history);
+    if (trial) drawer.learnFrom(trial, repertoire);
   }
   return undefined;
 }

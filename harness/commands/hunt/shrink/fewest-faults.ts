@@ -15,7 +15,7 @@ export async function fewestFaults(shrinking: Shrinking): Promise<void> {
     for (let from = 0; from < count() && count() > size; ) {
       const { faults } = shrinking.best.schedule;
       const rest = faults.toSpliced(from, size);
-      const isFew = faults.length <= FEW_FAULTS && !shrinking.isExact;
+      const isFew = faults.length <= FEW_FAULTS;
       const removed =
         (await shrinking.takeFirst([rest, atFirstLogLines(rest, shrinking.best)])) ||
         (isFew && (await shrinking.take({ faults: rest })));

@@ -2,7 +2,7 @@ import type { Counterexample } from '../../../kinds/experiment/hunt-summary.js';
 import type { Trial } from '../trial.js';
 import type { Trials } from '../trials.js';
 import { fewestFaults } from './fewest-faults.js';
-import { leastLoad } from './least-load.js';
+import { lightestLoad, shortestLoad } from './least-load.js';
 import { Shrinking } from './shrinking.js';
 import { earliestCues, steadierTiming } from './timings.js';
 
@@ -14,7 +14,9 @@ export type ShrunkFailure = Pick<Counterexample, 'repeats' | 'shrunk'> & { reado
 
 export async function shrink(trials: Trials, found: Trial, onRepeating: () => void): Promise<ShrunkFailure> {
   const shrinking = new Shrinking(trials, found);
-  for (const step of [fewestFaults, earliestCues, leastLoad]) await step(shrinking);
+  // A load that can be halved at once makes every later run shorter.
+  await shortestLoad(shrinking, 0.5);
+  for (const step of [fewestFaults, earliestCues, shortestLoad, lightestLoad]) await step(shrinking);
   const shrunk = shrinking.isComplete;
   onRepeating();
   const repeats = { failed: 0, of: 0 };

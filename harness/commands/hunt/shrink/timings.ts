@@ -26,14 +26,14 @@ export function inPlaceOfFreezes(faults: readonly ActedFault[]): TimedFault[][] 
   });
 }
 
-/** Ties the last fault to another cue that came just before it: the likeliest has rank 0. */
-export function withLastRetied(faults: readonly ActedFault[], { run }: Trial, rank: number): TimedFault[] {
-  const last = faults.at(-1);
-  const timing = last && timingsAt(last.firedMs, run.history)[rank];
-  if (!last || !timing) return [...faults];
-  const { cue, count, afterMs } = timing;
-  return [...faults.slice(0, -1), { action: last.action, cue, count, afterMs }];
+/** Ties a fault to another cue that came just before it: the likeliest has rank 0. */
+function retied(fault: ActedFault, { run }: Trial, rank: number): TimedFault {
+  const timing = timingsAt(fault.firedMs, run.history)[rank];
+  return timing ? { action: fault.action, cue: timing.cue, count: timing.count, afterMs: timing.afterMs } : fault;
 }
+
+export const withLastRetied = (faults: readonly ActedFault[], trial: Trial, rank: number): TimedFault[] =>
+  faults.map((fault, index) => (index === faults.length - 1 ? retied(fault, trial, rank) : fault));
 
 function firstCountOf(cue: Cue, { run }: Trial): number {
   return sightingsIn(run.history).find((sighting) => dequal(sighting.cue, cue))?.firstCount ?? 1;
@@ -42,7 +42,8 @@ function firstCountOf(cue: Cue, { run }: Trial): number {
 /** An event keeps its place in the work on a slower machine, and a time does not. Early faults let the load be short. */
 export async function earliestCues(shrinking: Shrinking): Promise<void> {
   const faults = (): readonly ActedFault[] => shrinking.best.schedule.faults;
-  if (faults().at(-1)?.cue.on === 'load') await shrinking.takeFirst([withLastRetied(faults(), shrinking.best, 0)], 2);
+  const onEvents = faults().map((fault) => (fault.cue.on === 'load' ? retied(fault, shrinking.best, 0) : fault));
+  await shrinking.takeFirst([onEvents], 2);
   const [first] = faults();
   if (!first) return;
   // Faults on one cue move together, and so keep their distance.
