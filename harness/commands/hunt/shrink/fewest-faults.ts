@@ -2,7 +2,7 @@ import type { TimedFault } from '../schedule.js';
 import type { Trial } from '../trial.js';
 import { nearestToLoss } from './nearest-fault.js';
 import type { Shrinking } from './shrinking.js';
-import { atFirstLogLines, inPlaceOfFreezes, nudged, withLastRetied } from './timings.js';
+import { atFirstLogLines, inPlaceOfFreezes, nudged, withLastRetied, withoutLastWait } from './timings.js';
 
 /** With this few faults left, a removal gets a second run, since a real failure need not repeat. */
 const FEW_FAULTS = 3;
@@ -44,8 +44,11 @@ function nearLoss(trial: Trial): TimedFault[][] {
   ];
   const [alone = [], ...pairs] = groups
     .filter(({ length }) => length < faults.length)
-    .map((group) => [atFirstLogLines(group, trial), atFirstLogLines(withLastRetied(group, trial, 0), trial)]);
+    .map((group) => {
+      const retied = withLastRetied(group, trial, 0);
+      return [...withoutLastWait(retied), group, retied].map((each) => atFirstLogLines(each, trial));
+    });
   // A deploy at the edge of its window fails only now and then, and would otherwise keep a needless neighbour.
-  const moved = faults[nearest]?.action.do === 'deploy' ? nudged(alone[0] ?? [], 0, [1, -1, 2, -2]) : [];
+  const moved = faults[nearest]?.action.do === 'deploy' ? nudged(groups[0] ?? [], 0, [1, -1, 2, -2]) : [];
   return [...alone, ...moved, ...pairs.flat()];
 }

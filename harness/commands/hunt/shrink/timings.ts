@@ -35,6 +35,12 @@ function retied(fault: ActedFault, { run }: Trial, rank: number): TimedFault {
 export const withLastRetied = (faults: readonly ActedFault[], trial: Trial, rank: number): TimedFault[] =>
   faults.map((fault, index) => (index === faults.length - 1 ? retied(fault, trial, rank) : fault));
 
+/** A window that a log line announces most likely opens with that line, and a wait may be at its far edge. */
+export function withoutLastWait(faults: readonly TimedFault[]): TimedFault[][] {
+  const last = faults.at(-1);
+  return last?.cue.on === 'log' ? [faults.with(-1, { ...last, afterMs: 0 })] : [];
+}
+
 function firstCountOf(cue: Cue, { run }: Trial): number {
   return sightingsIn(run.history).find((sighting) => dequal(sighting.cue, cue))?.firstCount ?? 1;
 }
