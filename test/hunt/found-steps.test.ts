@@ -84,7 +84,21 @@ t.test('what only one recording has is named, unless a pool opened a connection'
     ]),
     recording(() => [[2, 'db: A']]),
   ]);
-  t.same([names(steps), names(unsteady)], [['db: A'], ['db: B']]);
+  t.same([names(steps), unsteady], [['db: A'], [{ label: 'db: B', ofRequest: true }]]);
+});
+
+t.test("a timer's work is tried although it meets other requests each time, and casts no doubt", async (t) => {
+  const swept = (fromMs) =>
+    recording(
+      () => [[2, 'db: INSERT']],
+      [
+        ...every(700, fromMs, 'db: SELECT FROM outbox'),
+        ...every(700, fromMs + 1, 'q: LPUSH').filter(([atMs]) => atMs > IDLE_MS),
+      ],
+    );
+  const { steps, unsteady } = stepsOfRequests([swept(5), swept(440)]);
+  t.match(steps, [{ label: 'db: INSERT' }, { label: 'q: LPUSH', of: undefined, lateMs: 406 }]);
+  t.same(new Set(unsteady.map(({ ofRequest }) => ofRequest)), new Set([false]));
 });
 
 t.test("an item's steps are those that every item has", async (t) => {

@@ -36,14 +36,17 @@ export async function runHunt(experiment: Experiment, options: RunHuntOptions): 
   const outOfTime = options.world === 'real' ? AbortSignal.timeout(options.budgetMs) : undefined;
   const signal = AbortSignal.any([outOfTime, options.signal].filter((each) => each !== undefined));
   const discard = ({ result }: Run): void => rmSync(result.dir, { recursive: true, force: true });
-  const run = async (scheduled: Experiment, policy: Policy, listener?: Sink): Promise<Run | undefined> => {
+  const run = async (scheduled: Experiment, policy: Policy, beside?: { onEvent: Sink }): Promise<Run | undefined> => {
     if (signal.aborted) return undefined;
     const showProgress = options.onRun?.();
     const onEvent: Sink = (event) => {
       showProgress?.(event);
-      listener?.(event);
+      beside?.onEvent(event);
     };
-    const made = await attempt({ experiment: scheduled, policy }, { ...options, signal, onEvent });
+    const made = await attempt(
+      { experiment: scheduled, policy },
+      { ...options, signal, onEvent, besideOthers: beside !== undefined },
+    );
     if (made.result.ending === 'harness-error') throw new Error(made.result.reason);
     if (made.result.ending !== 'interrupted') return made;
     discard(made);

@@ -13,7 +13,7 @@ import { policyOf, trialOf } from './trial.js';
 /** How a hunt makes runs, and lets go of those that it does not keep. */
 export interface Runner<Run extends JudgedRun> {
   /** Undefined once the hunt is interrupted or out of time. */
-  run(experiment: Experiment, policy: Policy, onEvent?: Sink): Promise<Run | undefined>;
+  run(experiment: Experiment, policy: Policy, beside?: { readonly onEvent: Sink }): Promise<Run | undefined>;
   discard(run: Run): void;
 }
 
@@ -44,7 +44,7 @@ export class Trials<Run extends JudgedRun = JudgedRun> {
 
   /** One attempt, which may overlap others. Its run is not stored, and cannot be kept. */
   async runBeside(schedule: Schedule, onEvent: Sink): Promise<Trial<Run> | undefined> {
-    const run = await this.#runner.run(scheduledExperiment(this.experiment, schedule), policyOf(schedule), onEvent);
+    const run = await this.#runner.run(scheduledExperiment(this.experiment, schedule), policyOf(schedule), { onEvent });
     this.#budget.chargeElapsed();
     if (run) this.#runner.discard(run);
     return run && trialOf(schedule, run);

@@ -31,7 +31,7 @@ export function execute(given: Experiment, options: ExecuteOptions): Promise<His
   const spec = worldSpecOf(experiment);
   const open = async (journal: Journal): Promise<OpenWorld> =>
     spec && world === 'real'
-      ? openRealWorld({ ...spec, stretch: options.stretch }, journal)
+      ? openRealWorld({ ...spec, stretch: options.stretch, besideOthers: options.besideOthers }, journal)
       : new SimulatedWorld(spec?.sim, journal, setImmediate);
   return executeIn(experiment, open, { ...options, world });
 }

@@ -154,6 +154,8 @@ export interface WorldSpec extends WorldNeeds, Pick<YamlSource, 'placeOf'> {
   readonly secrets: readonly string[];
   /** Multiplies every duration of the run, to fit a busy machine. */
   readonly stretch?: number;
+  /** Other runs share the machine, so this one looks at its processes less often. */
+  readonly besideOthers?: boolean;
 }
 
 /** Every program that the run supervises, each with the path of the mapping that names it. */

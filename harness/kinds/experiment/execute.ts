@@ -15,6 +15,7 @@ export interface ExecuteOptions {
   readonly world: WorldName;
   /** Multiplies every duration. Only for an experiment that runs nothing but the fixture. */
   readonly stretch?: number;
+  readonly besideOthers?: boolean;
   /** Aborting ends the run at once, as interrupted. */
   readonly signal?: AbortSignal;
   /** Aborting ends the run at once, as a harness error. The abort's reason describes the error. */

@@ -51,7 +51,7 @@ export interface StepsSummary {
 export interface StepCell {
   /** Counted from 1 through the whole hunt. */
   readonly step: number;
-  /** The route's name, or else its method and path; "item" for a job. */
+  /** The route's name, or else its method and path; "item" for a job, and "put off" for the work of a timer. */
   readonly route: string;
   readonly request?: string;
   readonly label: string;

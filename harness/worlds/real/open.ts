@@ -45,6 +45,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
       env: process.env,
       effects: worker.effects,
       engines: [...new Set(engines.values())],
+      pollsSeldom: spec.besideOthers ?? false,
       reports: fixtureOf(worker.program) !== undefined,
       secrets: secretTexts(spec),
       awaited: spec.awaitedTexts,

@@ -29,6 +29,11 @@ export class Background {
     this.#watchedMs = watchedMs;
   }
 
+  /** The worker looks for work on a timer. */
+  get polls(): boolean {
+    return [...this.#counts.keys()].some((label) => !isUpkeep({ label }));
+  }
+
   has(label: string | undefined): boolean {
     return label !== undefined && this.#counts.has(label);
   }

@@ -17,7 +17,7 @@ export interface FoundStep {
   readonly follows?: string;
   /** Among the steps with that label, since its request was sent or the worker was started. */
   readonly nth: number;
-  /** Absent for a step of a job's item. */
+  /** Absent for a step of a job's item, and for work that the worker puts off. */
   readonly of?: { readonly phase: number; readonly route?: string; readonly round: number };
   /** How long after its request had been answered the step came. Absent if it came before. */
   readonly lateMs?: number;
@@ -29,10 +29,16 @@ export interface FoundStep {
 
 export interface FoundSteps {
   readonly steps: readonly FoundStep[];
-  /** Those that only one recording has. */
-  readonly unsteady: readonly FoundStep[];
+  /** Those that the recordings do not agree on. */
+  readonly unsteady: readonly UnsteadyStep[];
   /** The longest that a request took. */
   readonly slowestMs: number;
+}
+
+export interface UnsteadyStep {
+  readonly label: string;
+  /** Requests did different work in the two recordings. Otherwise a timer may have. */
+  readonly ofRequest: boolean;
 }
 
 export interface Recording {
@@ -77,7 +83,7 @@ export function stepsOfRequests(recordings: readonly Recording[]): FoundSteps {
   const seen = recordings.flatMap(({ history }) => ofEachRequest(history, background));
 
   const steps: FoundStep[] = [];
-  const unsteady: FoundStep[] = [];
+  const others: FoundStep[][] = [];
   for (const alike of group(seen, keyOf).values()) {
     const byRound = [...group(alike, ({ of }) => of?.round).values()];
     const steady = byRound.filter(({ length }) => length === recordings.length);
@@ -91,10 +97,41 @@ export function stepsOfRequests(recordings: readonly Recording[]): FoundSteps {
       followsInTurn: alike.every(({ followsInTurn }) => followsInTurn),
     };
     if (steady.length >= (isBackground ? RECORDED_ROUNDS - 1 : 1)) steps.push(merged);
-    else if (!isBackground && !isOpening(first)) unsteady.push(merged);
+    else if (!isBackground && !isOpening(first)) others.push(alike);
   }
+
+  const putOff = putOffSteps(
+    recordings,
+    (step) => !background.has(step.label) && !steps.some(({ label }) => label === step.label),
+  );
+  const unsteady = others.flatMap((alike) => {
+    const [{ label = '' } = {}] = alike;
+    const inFlight = alike.filter(({ lateMs }) => lateMs === undefined).length;
+    const isTried = [...steps, ...putOff].some((step) => step.label === label);
+    // A poller may do a request's work over again.
+    const ofRequest = isTried
+      ? inFlight > 1 && !background.polls && !putOff.some((step) => step.label === label)
+      : inFlight > 0;
+    return { label, ofRequest };
+  });
   const slowestMs = max(recordings, ({ history }) => max(history.requests, ({ sentMs, endedMs }) => endedMs - sentMs));
-  return { steps: inOrderOfRoutes(steps), unsteady, slowestMs: slowestMs ?? 0 };
+  return { steps: [...inOrderOfRoutes(steps), ...putOff], unsteady, slowestMs: slowestMs ?? 0 };
+}
+
+/** Work that a timer does, as in an outbox, belongs to no one request. Its steps are tried as they first come. */
+function putOffSteps(recordings: readonly Recording[], isNew: (step: StepEvent) => boolean): FoundStep[] {
+  const [first, ...others] = recordings.map(({ history }) => {
+    const [beganMs = 0, secondMs = 0] = [...history.requests.map(({ sentMs }) => sentMs)].sort((a, b) => a - b);
+    const during = stepsIn(history).filter(
+      (step) => step.atMs >= beganMs && isNew(step) && !isUpkeep(step) && !isOpening(step),
+    );
+    const repeated = new Set(during.flatMap(({ label, atMs }) => (atMs >= secondMs ? label : [])));
+    const firsts = numbered(during, history).filter(([{ label }, { nth }]) => nth === 1 && repeated.has(label));
+    return new Map(
+      firsts.map(([{ label, atMs }, found]) => [label, { ...found, lateMs: atMs - beganMs, followsInTurn: false }]),
+    );
+  });
+  return [...(first?.values() ?? [])].filter(({ label }) => others.every((other) => other.has(label)));
 }
 
 const inOrderOfRoutes = (steps: readonly FoundStep[]): FoundStep[] =>
@@ -123,14 +160,14 @@ export function stepsOfItems(histories: readonly History[], items: number): Foun
     group(numbered(stepsIn(history), history), ([{ label }]) => label),
   );
   const steps: [StepEvent, FoundStep][] = [];
-  const unsteady: FoundStep[] = [];
+  const unsteady: UnsteadyStep[] = [];
   for (const [label, alike] of byLabel ?? []) {
     const counts = [alike.length, ...others.map((other) => other.get(label)?.length ?? 0)];
     const eachItem = Math.min(Math.floor((min(counts) ?? 0) / items), MOST_REPEATS_IN_AN_ITEM);
     const from = items > 1 ? eachItem : 0;
     if (isUpkeep({ label }) || isOpening({ label })) continue;
     if (eachItem > 0) steps.push(...alike.slice(from, from + eachItem));
-    else if (min(counts) === 0 && alike.length >= items) unsteady.push(...alike.slice(0, 1).map(([, found]) => found));
+    else if (min(counts) === 0 && alike.length >= items) unsteady.push({ label, ofRequest: true });
   }
   // What an item does between two exchanges is not recorded, so no two states are known to be equal.
   const inOrder = steps.sort(([a], [b]) => a.atMs - b.atMs).map(([, found]) => ({ ...found, followsInTurn: false }));

@@ -60,8 +60,8 @@ export async function recordSteps(
   const untraced = traced.find(({ problem, changed }) => problem && changed)?.problem;
   const elsewhere = [...new Set(traced.flatMap((each) => each.elsewhere))];
   const named = (texts: readonly string[]): string => formatList(firstFew([...new Set(texts)], MOST_NAMED));
-  const unsteady = (late: boolean): string[] =>
-    found.unsteady.flatMap(({ label, lateMs }) => ((lateMs !== undefined) === late ? `\`${label}\`` : []));
+  const unsteady = (wanted: boolean): string[] =>
+    found.unsteady.flatMap(({ label, ofRequest }) => (ofRequest === wanted ? `\`${label}\`` : []));
   const ifAny = (texts: readonly string[], say: (list: string) => string): string[] =>
     texts.length > 0 ? [say(named(texts))] : [];
   return {
@@ -70,13 +70,13 @@ export async function recordSteps(
     recordings,
     doubts: [
       ...(untraced ? [`the changes to files were not tried: ${untraced}`] : []),
-      ...ifAny(
-        unsteady(false),
-        (list) => `the two recordings disagree: only one has ${list}. Make each request do the same work`,
-      ),
+      ...ifAny(unsteady(true), (list) => `the two recordings disagree on ${list}. Make each request do the same work`),
     ],
     notTried: [
-      ...ifAny(unsteady(true), (list) => `${list}, which came after an answer in only one of two recordings`),
+      ...ifAny(
+        unsteady(false),
+        (list) => `every occurrence of ${list}, on whose time or number the two recordings disagree`,
+      ),
       ...ifAny(elsewhere, (list) => `changes to ${list}, outside worker.data`),
     ],
   };

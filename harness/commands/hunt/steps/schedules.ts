@@ -52,7 +52,7 @@ export class StepSchedules {
     const { plan } = this.#experiment;
     const { step, side, fault } = cell;
     const { label, follows, nth, of } = step;
-    const lateMs = max(this.#found.steps, (each) => each.lateMs);
+    const lateMs = max(this.#found.steps, (each) => (each.of || each === step ? each.lateMs : undefined));
     const shortMs = Math.max(SHORT_TIMEOUT.leastMs, SHORT_TIMEOUT.timesSlowest * this.#found.slowestMs);
     const timeoutMs = fault === 'stall' && !this.waitsWholeTimeout(cell) ? shortMs : undefined;
     const intervalMs = lateMs === undefined ? LEAST_INTERVAL_MS : 2 * lateMs + LATE_STEP_MARGIN_MS;

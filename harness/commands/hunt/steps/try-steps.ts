@@ -157,10 +157,10 @@ function cellNamer(experiment: HuntedExperiment, steps: readonly FoundStep[]): (
   return ({ step, side, fault }) => {
     const route = step.of && load[step.of.phase]?.routes.find(({ name }) => name === step.of?.route);
     const request = route && requestLineOf(route);
-    const afterAnswer = step.lateMs !== undefined || undefined;
+    const afterAnswer = (step.of && step.lateMs !== undefined) || undefined;
     return {
       step: steps.indexOf(step) + 1,
-      route: route?.name ?? request ?? 'item',
+      route: route?.name ?? request ?? (experiment.kind === 'jobs' ? 'item' : 'put off'),
       request,
       label: step.label,
       afterAnswer,

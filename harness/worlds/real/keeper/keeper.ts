@@ -61,7 +61,7 @@ export class Keeper implements KeeperCalls {
     this.#setup = setup;
     this.#send = send;
     this.#tree = new ProcessTree(setup.envMarker);
-    this.#poller = new ProcessPoller(this.#tree, send, {
+    this.#poller = new ProcessPoller(this.#tree, send, setup.pollsSeldom, {
       changed: (change, tracked) => this.#sendChange(change, tracked),
       polled: (members) => this.#sendPeaks(members),
     });

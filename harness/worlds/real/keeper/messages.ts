@@ -37,6 +37,7 @@ export interface KeeperSetup {
   readonly engines: readonly Engine[];
   /** The worker is the fixture, which reports its memory in its output. */
   readonly reports: boolean;
+  readonly pollsSeldom: boolean;
   /** The texts of `ready.log` and `when.log`. */
   readonly awaited: readonly string[];
   /** Masked in every line of output before it leaves the keeper. */

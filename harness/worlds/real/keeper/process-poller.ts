@@ -4,8 +4,7 @@ import type { Owner, ProcessTree, TrackedProcess } from '../../os/process-tree.j
 import { monotonicMs } from '../clock.js';
 import type { Send } from './messages.js';
 
-/** Without /proc, each poll starts a `ps`. */
-const POLL_MS = HAS_PROC ? 50 : 250;
+const POLL_MS = { often: 50, seldom: 250 } as const;
 
 interface PollListener {
   changed(change: 'child-started' | 'child-ended', tracked: TrackedProcess): void;
@@ -16,13 +15,16 @@ interface PollListener {
 export class ProcessPoller {
   readonly #tree: ProcessTree;
   readonly #send: Send;
+  readonly #pollMs: number;
   readonly #awaited = new Set<Owner>();
   #timer: NodeJS.Timeout | undefined;
   #sampler: CpuContentionSampler | undefined;
   readonly #listener: PollListener;
   #known = new Map<number, TrackedProcess>();
 
-  constructor(tree: ProcessTree, send: Send, listener: PollListener) {
+  constructor(tree: ProcessTree, send: Send, seldom: boolean, listener: PollListener) {
+    // Without /proc, each poll starts a `ps`.
+    this.#pollMs = seldom || !HAS_PROC ? POLL_MS.seldom : POLL_MS.often;
     this.#listener = listener;
     this.#tree = tree;
     this.#send = send;
@@ -30,7 +32,7 @@ export class ProcessPoller {
 
   /** Called at each spawn, so that CPU contention while the harness was loading is not sampled. */
   begin(): void {
-    this.#timer ??= setInterval(() => this.poll(), POLL_MS);
+    this.#timer ??= setInterval(() => this.poll(), this.#pollMs);
     if (HAS_PROC) this.#sampler ??= new CpuContentionSampler(process.ppid);
   }
 
