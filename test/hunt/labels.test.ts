@@ -8,12 +8,12 @@ const message = (type, ...texts) => {
   return Buffer.concat([Buffer.from(type), int32(body.length + 4), body]);
 };
 const resp = (...words) => `*${words.length}\r\n${words.map((word) => `$${word.length}\r\n${word}\r\n`).join('')}`;
-const labelOf = (text) => labeller()(Buffer.from(text)) ?? plainLabel(Buffer.from(text));
+const labelOf = (text) => labeller()(Buffer.from(text))?.join(' | ') ?? plainLabel(Buffer.from(text));
 
 function postgres() {
   const label = labeller();
   label(Buffer.concat([int32(8), int32(196_608)]));
-  return (...messages) => label(Buffer.concat(messages));
+  return (...messages) => label(Buffer.concat(messages))?.join();
 }
 
 t.test('SQL is named by its verb and table, without its values', async (t) => {
@@ -34,7 +34,7 @@ t.test('a prepared statement keeps its name, and a password or a goodbye shows n
   t.equal(label(message('P', 's1', 'update stock set n = $1'), message('S')), 'prepare UPDATE stock');
   t.equal(label(message('B', '', 's1', 'hunter2'), message('E', ''), message('S')), 'UPDATE stock');
   t.equal(label(Buffer.from('Bob, and the rest of a long value')), undefined);
-  t.equal(label(message('X')), null);
+  t.equal(label(message('X')), '');
 });
 
 t.test('Redis and HTTP are named by command and key or path, with ids masked', async (t) => {
@@ -42,6 +42,7 @@ t.test('Redis and HTTP are named by command and key or path, with ids masked', a
     [resp('lpush', 'jobs', 'hunter2'), 'LPUSH jobs'],
     [resp('set', 'cart:3f2b8c1e-aaaa-4bbb-8ccc-0123456789ab', '{}'), 'SET cart:*'],
     [resp('get', 'user:ada@example.com'), 'GET user:*'],
+    [resp('ping') + resp('incr', 'n'), 'PING | INCR n'],
     [resp('AUTH', 'hunter'), 'AUTH'],
     [resp('multi') + resp('incr', 'n') + resp('exec'), 'MULTI, INCR n, EXEC'],
     [resp('evalsha', 'abcdef0123456789', '1', 'bull:mail:17', 'x'), 'EVALSHA abcdef0 bull:mail:*'],
@@ -62,7 +63,7 @@ t.test('a random id gives one label, and any bytes give a printable one', async 
   t.same(new Set(labels), new Set(['GET sess:*']));
   for (let round = 0; round < 300; round++) {
     const bytes = Buffer.from(Array.from({ length: random() * 60 }, () => (random() < 0.3 ? 0 : random() * 256)));
-    const label = (round % 2 ? postgres()(bytes) : labeller()(bytes)) ?? plainLabel(bytes);
+    const label = (round % 2 ? postgres()(bytes) : labeller()(bytes)?.join()) || plainLabel(bytes);
     if (!/^[ -~…]+$/.test(label)) t.fail(JSON.stringify(label));
   }
 });

@@ -122,6 +122,21 @@ t.test('a value that the first answer lacks is bad input, with the response', as
   );
 });
 
+t.test(
+  "a flow's token and cookies are masked, also where they were logged first, or the field is misspelt",
+  async (t) => {
+    for (const field of ['body.grant', 'body.grnat']) {
+      const flow = [
+        { path: '/token', keep: { mine: field } },
+        { path: '/health', headers: { Authorization: 'Bearer {mine}' } },
+      ];
+      const { events } = await shop(t, { load: { burst: 1, flow } });
+      t.match(JSON.stringify(events), 'issued *** and ***');
+      t.notMatch(JSON.stringify(events), 'zebra');
+    }
+  },
+);
+
 t.test('a value that only later answers lack breaks their flows, and fails the run', async (t) => {
   const flow = [OPEN, ADD];
   const run = await shop(t, {

@@ -22,6 +22,7 @@ import { checkAskedFaults, repertoiresFor } from './repertoire.js';
 import { changedSettings, faultSettings, nameOfAction } from './schedule.js';
 import { shrink } from './shrink/index.js';
 import { askedSteps } from './steps/asked.js';
+import { goalUnder } from './steps/schedules.js';
 import { type StepsTried, trySteps } from './steps/try-steps.js';
 import type { JudgedRun, Trial } from './trial.js';
 import type { Runner } from './trials.js';
@@ -96,7 +97,11 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
     verdict,
     reason,
     reasonCode,
-    hunt: summary({ ...tried, counterexample: failure && counterexampleAtStep(experiment, failure) }),
+    hunt: summary({
+      ...tried,
+      goal: describeGoal(goalUnder('cut', goal)),
+      counterexample: failure && counterexampleAtStep(experiment, failure),
+    }),
   });
   if (!hasTiming) return endAtSteps(await atSteps(0));
 

@@ -10,23 +10,27 @@ const KEPT_FIELDS: ReadonlySet<string> = new Set(
   ),
 );
 
+/** As long as a response takes by default. */
+const HELD_FOR_FLOWS_MS = 10_000;
+
 /**
- * Log lines come masked, from where they are read. But a worker may log a token before the login's response tells the
- * harness that it is a secret. So in a run that logs in, they are held back until the login is over, and masked again.
+ * Log lines come masked, from where they are read. But a worker may log a token before a response tells the harness that
+ * it is a secret. So they are held back until the login is over, or for a while in a run with flows, and masked again.
  */
-export function withMask(sink: Sink, mask: Mask, logsIn: boolean): Sink {
-  let held: EventOf<'logged'>[] | undefined = logsIn ? [] : undefined;
-  const pass = ({ awaited: _, ...event }: EventOf<'logged'>): void =>
-    sink(logsIn ? { ...event, line: mask(withoutCutWord(event.line)) } : event);
+export function withMask(sink: Sink, mask: Mask, { logsIn, hasFlows }: { logsIn: boolean; hasFlows: boolean }): Sink {
+  const held: EventOf<'logged'>[] = [];
+  let loggingIn = logsIn;
+  const passUntil = (untilMs: number): void => {
+    const count = held.findIndex(({ atMs }) => atMs > untilMs);
+    for (const { awaited: _, ...event } of held.splice(0, count < 0 ? held.length : count))
+      sink(logsIn || hasFlows ? { ...event, line: mask(withoutCutWord(event.line)) } : event);
+  };
   return (event) => {
-    if (event.type === 'logged') return held ? void held.push(event) : pass(event);
-    if (event.type === 'login-began') held ??= [];
-    if (event.type === 'logged-in' || event.type === 'ended') {
-      const lines = held ?? [];
-      held = undefined;
-      for (const line of lines) pass(line);
-    }
-    sink(maskedEvent(event, mask));
+    if (event.type === 'logged') held.push(event);
+    if (event.type === 'login-began' || event.type === 'logged-in') loggingIn = event.type === 'login-began';
+    if (event.type === 'ended') passUntil(Infinity);
+    else if (held.length > 0 && !loggingIn) passUntil(hasFlows ? event.atMs - HELD_FOR_FLOWS_MS : Infinity);
+    if (event.type !== 'logged') sink(maskedEvent(event, mask));
   };
 }
 

@@ -139,6 +139,7 @@ export interface WorldNeeds {
   readonly loginPath?: KeyPath;
   readonly keepPath?: KeyPath;
   readonly auditPath?: KeyPath;
+  readonly hasFlows?: boolean;
   /** Texts that the run waits for in a process's output. */
   readonly awaitedTexts: readonly string[];
   /** The ids of effects that the experiment itself states, or N for 1 to N. They are never masked. */

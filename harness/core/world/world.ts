@@ -43,9 +43,11 @@ export interface Masks {
   id(id: string): string;
   /** For a secret that becomes known during the run. */
   add(secret: string): void;
+  /** For a secret of one flow among many. */
+  addOfFlow(secret: string): void;
 }
 
-export const NO_MASKS: Masks = { text: (text) => text, id: (id) => id, add: () => {} };
+export const NO_MASKS: Masks = { text: (text) => text, id: (id) => id, add: () => {}, addOfFlow: () => {} };
 
 /** A world owns every timer, process and socket made through it. */
 export interface OpenWorld extends World {

@@ -41,9 +41,10 @@ export async function executeIn(
         detail: `the run reached the limit of ${pluralise(RUN_LIMITS.events, 'event')}`,
       });
   };
-  const logsIn = worldSpecOf(experiment)?.loginPath !== undefined;
+  const { loginPath, hasFlows = false } = worldSpecOf(experiment) ?? {};
+  const learnsSecrets = { logsIn: loginPath !== undefined, hasFlows };
   const mask = (text: string): string => (world?.masks.text ?? masker(experiment.secrets))(text);
-  const journal = new Journal(withLogCap(withMask(store, mask, logsIn)), (error) => {
+  const journal = new Journal(withLogCap(withMask(store, mask, learnsSecrets)), (error) => {
     // The throw may have come with the `ended` event itself, which is recorded only once.
     if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);
     end(endingFor(error));

@@ -2,6 +2,7 @@ import { mib, ms } from '../../core/primitives/amounts.js';
 import type { SimAssumptions, WorldNeeds } from '../../core/world/spec.js';
 import type { AuditPlan } from '../../engine/audit/schema.js';
 import { auditPlan } from '../../engine/audit/schema.js';
+import { isFlow } from '../../engine/load/flows/plan.js';
 import { loginPlan } from '../../engine/load/login/schema.js';
 import { phasePath, phasePlan } from '../../engine/load/plan.js';
 import { keysOf, useOf } from '../../engine/load/route.js';
@@ -48,6 +49,7 @@ export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
         : []),
     ],
     loginPath: plan.login.length > 0 ? ['login'] : undefined,
+    hasFlows: plan.load.some(isFlow),
     keepPath: keeping && [...keeping.path, 'keep'],
     auditPath: plan.audit ? (settings.audit ? ['audit'] : ['worker', 'effects']) : needs.auditPath,
     workerPorts: plan.replicasStarted,

@@ -2,6 +2,7 @@
 
 import { createHmac, randomBytes } from 'node:crypto';
 import { declaredSecret, secretsInVariables } from '../../core/config/secrets/find.js';
+import { ManySecrets } from '../../core/config/secrets/many.js';
 import { type Mask, masker, valueMasker } from '../../core/config/secrets/mask.js';
 import { isDistinctive } from '../../core/config/secrets/names.js';
 import { secretsInSettings } from '../../core/config/secrets/settings.js';
@@ -22,8 +23,10 @@ export function secretTexts(spec: WorldSpec): string[] {
 export function masksOf(spec: WorldSpec): Masks {
   const secrets = secretTexts(spec);
   let [maskText, maskValues] = [masker(secrets), valueMasker(secrets)];
+  const ofFlows = new ManySecrets();
   return {
-    text: (text) => maskText(text),
+    text: (text) => ofFlows.mask(maskText(text)),
+    addOfFlow: (secret) => ofFlows.add(secret),
     id: idMasker(spec, (id) => maskValues(id)),
     add(secret) {
       secrets.push(secret);

@@ -22,6 +22,11 @@ const server = createServer(async (request, response) => {
     `${JSON.stringify({ url: request.url, cookie, header, body: await text(request) })}\n`,
   );
   if (kind === 'login') return response.writeHead(200, { 'set-cookie': 'user=ada' }).end();
+  if (kind === 'token') {
+    const token = `zebra${randomUUID()}`;
+    console.log(`issued ${token} and ${token}2`);
+    return setTimeout(() => response.writeHead(200, { 'set-cookie': `a=${token}2` }).end(`{"grant":"${token}"}`), 200);
+  }
   if (kind !== 'baskets') return response.writeHead(404).end();
   if (!id) {
     const basket = randomUUID();

@@ -2,6 +2,7 @@
 
 import { sourceOfStep } from '../../../core/world/steps.js';
 import type { StepFailure, StepFault } from '../../../kinds/experiment/hunt-summary.js';
+import { SURVIVES_CRASH } from '../goal.js';
 import type { Trial } from '../trial.js';
 import { type Cell, isSameWork, type StepTrial } from './cells.js';
 import type { FoundStep } from './found-steps.js';
@@ -48,12 +49,13 @@ export function failureAt(
   const findings = run.result.findings.filter(({ code, inPlaceOf = [] }) =>
     [code, ...inPlaceOf].some((each) => codes.includes(each)),
   );
+  if (findings.length === 0) findings.push(...run.result.findings.filter(({ code }) => SURVIVES_CRASH.includes(code)));
   const [first] = findings;
   return {
     moment: `${DONE[at.fault]} ${momentOf(at, steps)}`,
     finding: first?.code,
     seen: findings.map(({ message }) => message).join(' ') || reason,
-    fix: patternFix(cells, codes) ?? first?.fix,
+    fix: patternFix(cells, [...codes, ...findings.map(({ code }) => code)]) ?? first?.fix,
   };
 }
 

@@ -154,7 +154,7 @@ function ofEachRequest(history: History, background: Background): FoundStep[] {
   });
 }
 
-/** Items may overlap, so a step is one that comes at least once for each item. Those of the second item are tried. */
+/** Items may overlap, so a step is one that comes for most items. Those of the second item are tried. */
 export function stepsOfItems(histories: readonly History[], items: number): FoundSteps {
   const [byLabel, ...others] = histories.map((history) =>
     group(numbered(stepsIn(history), history), ([{ label }]) => label),
@@ -163,11 +163,12 @@ export function stepsOfItems(histories: readonly History[], items: number): Foun
   const unsteady: UnsteadyStep[] = [];
   for (const [label, alike] of byLabel ?? []) {
     const counts = [alike.length, ...others.map((other) => other.get(label)?.length ?? 0)];
-    const eachItem = Math.min(Math.floor((min(counts) ?? 0) / items), MOST_REPEATS_IN_AN_ITEM);
-    const from = items > 1 ? eachItem : 0;
+    const fewest = min(counts) ?? 0;
+    const eachItem = Math.min(Math.round(fewest / items), MOST_REPEATS_IN_AN_ITEM);
+    const from = fewest >= 2 * eachItem ? eachItem : 0;
     if (isUpkeep({ label }) || isOpening({ label })) continue;
-    if (eachItem > 0) steps.push(...alike.slice(from, from + eachItem));
-    else if (min(counts) === 0 && alike.length >= items) unsteady.push({ label, ofRequest: true });
+    if (eachItem > 0) steps.push(...alike.slice(from, Math.min(fewest, from + eachItem)));
+    else if (fewest === 0 && alike.length >= items) unsteady.push({ label, ofRequest: true });
   }
   // What an item does between two exchanges is not recorded, so no two states are known to be equal.
   const inOrder = steps.sort(([a], [b]) => a.atMs - b.atMs).map(([, found]) => ({ ...found, followsInTurn: false }));

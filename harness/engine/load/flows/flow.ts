@@ -1,7 +1,9 @@
+import { looksGenerated } from '../../../core/config/secrets/names.js';
 import { memoise } from '../../../core/primitives/memoise.js';
+import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
 import type { CookieJar } from '../../../core/world/protocol.js';
 import type { RequestPlan } from '../../../core/world/spec.js';
-import { type Kept, valueTaker } from '../keep/kept-values.js';
+import { isCredential, type Kept, valueTaker } from '../keep/kept-values.js';
 import type { CollectedResponse } from '../keep/response.js';
 import { carriesId, type Route } from '../route.js';
 import type { RunContext } from '../run-context.js';
@@ -31,8 +33,13 @@ export function flowsOf(
   const names = steps.flatMap(({ step }) => Object.keys(step?.keep ?? {}));
   const templateOf = memoise((route: Route) => session.template(route, names));
   const takersOf = memoise(({ step }: Route) =>
-    Object.entries(step?.keep ?? {}).map(([name, source]) => ({ name, take: valueTaker(name, source, steps) })),
+    Object.entries(step?.keep ?? {}).map(([name, source]) => ({
+      name,
+      take: valueTaker(name, source, steps),
+      isSecret: isCredential(name, source, steps),
+    })),
   );
+  const addSecret = world.masks.addOfFlow;
   const needsId = steps.some(carriesId);
 
   return (n) => {
@@ -51,11 +58,21 @@ export function flowsOf(
         if (!response.setsCookies) return;
         jar ??= own.cookies?.copy() ?? world.newCookieJar?.();
         own.cookies = jar;
-        response.storeCookies(jar, path);
+        for (const value of response.storeCookies(jar, path)) addSecret(`${value} ${percentDecoded(value)}`);
       },
       keep(route, response) {
-        for (const { name, take } of takersOf(route)) {
+        for (const { name, take, isSecret } of takersOf(route)) {
           const value = take(response, own.cookies);
+          // Where the field is misspelt, the credential is some other word of the response.
+          if (isSecret)
+            addSecret(
+              'problem' in value
+                ? response.body
+                    .split(/[^\w-]+/)
+                    .filter(looksGenerated)
+                    .join(' ')
+                : value.value,
+            );
           if ('problem' in value) return { name, problem: value.problem };
           kept.set(name, value);
         }

@@ -2,6 +2,7 @@
 
 import { HEADER_VALUE } from '../../../core/config/headers.js';
 import { describeValue } from '../../../core/config/scalars.js';
+import { certaintyOf } from '../../../core/config/secrets/names.js';
 import { parseExactJson } from '../../../core/primitives/exact-json.js';
 import { type KeyPath, readKeyPath, valueAt, writeKeyPath } from '../../../core/primitives/key-path.js';
 import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
@@ -19,6 +20,18 @@ export interface Kept {
   readonly asSent: string;
 }
 
+/** Whether a kept value is a credential, by its name, its source, or a header that carries it. */
+export function isCredential(name: string, source: string, routes: readonly Route[]): boolean {
+  return [name, source, ...headersUsing(name, routes)].some((each) =>
+    ['certain', 'likely'].includes(certaintyOf(each)),
+  );
+}
+
+const headersUsing = (name: string, routes: readonly Route[]): string[] =>
+  routes.flatMap(({ request: { headers } }) =>
+    Object.keys(headers).filter((header) => hasPlaceholder(headers[header], name)),
+  );
+
 /** Returns a function that takes one value from a response. `routes` are the requests that may use the value. */
 export function valueTaker(
   name: string,
@@ -26,9 +39,7 @@ export function valueTaker(
   routes: readonly Route[],
 ): (response: Response, cookies: CookieJar | undefined) => Kept | { readonly problem: string } {
   const ofCookie = source.startsWith('cookie.');
-  const usedIn = routes.flatMap(({ request: { headers } }) =>
-    Object.keys(headers).filter((header) => hasPlaceholder(headers[header], name)),
-  );
+  const usedIn = headersUsing(name, routes);
   return (response, cookies) => {
     const kept = keptValue(source, response, (ofCookie && cookies?.values()) || NO_COOKIES);
     if ('problem' in kept) return kept;

@@ -18,7 +18,7 @@ export const flowStateLost: ProcessRule = {
   severity: 'error',
   title: 'After a fault, a step is rejected because what an earlier step made is gone',
   cause:
-    "What the earlier steps made, such as a cart or a session, was in one worker's memory, or was signed with a key that each start makes anew.",
+    "What the earlier steps made, such as a cart or a session, is gone. It may have been in one worker's memory, or signed with a key that each start makes anew, or have expired while the fault delayed the flow.",
   fix: 'Keep such state in a database or in Redis, where every worker finds it, and take signing keys from the environment.',
   detail:
     'Found when a step gets a status that no other request got, after a fault between it and an earlier step. A retry does ' +

@@ -2,6 +2,8 @@
 
 const READ_BYTES = 16_384;
 const MOST_PARTS = 4;
+/** Commands that are sent together leave the same state, so a long pipeline has no more to try. */
+const MOST_PIPELINED = 8;
 const LONGEST_WORD = 40;
 
 /** The request to begin TLS, and version 3 of the protocol. */
@@ -12,8 +14,8 @@ const REDIS_WITHOUT_KEY = /^(AUTH|HELLO|ECHO|PING|SELECT|CLIENT|CONFIG|SCRIPT)$/
 const SQL_VERB =
   /^(SELECT|INSERT|UPDATE|DELETE|MERGE|BEGIN|START|COMMIT|ROLLBACK|WITH|SET|CALL|LOCK|SAVEPOINT|RELEASE)\b/i;
 
-/** `null`: the bytes are no step. Undefined: they begin no message that is known, so they may continue one. */
-export type Labeller = (bytes: Buffer) => string | null | undefined;
+/** A label for each step in the bytes. Undefined if they begin no message that is known, and so may continue one. */
+export type Labeller = (bytes: Buffer) => readonly string[] | undefined;
 
 /** For one connection. */
 export function labeller(): Labeller {
@@ -28,7 +30,7 @@ export function labeller(): Labeller {
       POSTGRES_OPENINGS.includes(bytes.readUInt32BE(4))
     ) {
       protocol = 'postgres';
-      return 'connect';
+      return ['connect'];
     }
     if (protocol === 'postgres') return ofPostgres(bytes, prepared);
     const text = bytes.toString('latin1', 0, READ_BYTES);
@@ -57,28 +59,27 @@ export const withoutIds = (text: string): string =>
     .replace(/[^!-~]/g, '?')
     .slice(0, LONGEST_WORD);
 
-function joined(parts: readonly string[]): string | undefined {
+function joined(parts: readonly string[]): string {
   const distinct = parts.filter((part, index) => part !== parts[index - 1]);
-  return distinct.length === 0
-    ? undefined
-    : distinct.slice(0, MOST_PARTS).join(', ') + (distinct.length > MOST_PARTS ? ', …' : '');
+  return distinct.slice(0, MOST_PARTS).join(', ') + (distinct.length > MOST_PARTS ? ', …' : '');
 }
 
-function ofHttp(text: string): string | undefined {
+function ofHttp(text: string): string[] | undefined {
   const [, method, path = ''] = /^([A-Z]+) ([^\s?]+)\S* HTTP\/1/.exec(text) ?? [];
-  return method && `${method} ${withoutIds(path)}`;
+  return method ? [`${method} ${withoutIds(path)}`] : undefined;
 }
 
-function ofRedis(text: string): string | undefined {
+/** Which commands share a packet is chance, so each is a step, except in a transaction. */
+function ofRedis(text: string): string[] | undefined {
   const commands = /^[A-Z]+( .*)?\r\n$/.test(text) ? [text.match(/"(\\.|[^"\\])*"|\S+/g) ?? []] : redisCommands(text);
-  return joined(
-    commands.map(([first = '', second, count, firstKey]) => {
-      const name = first.toUpperCase().replace(/[^\w.]/g, '?');
-      const key = /^(EVAL|FCALL)/.test(name) ? Number(count) > 0 && firstKey : !REDIS_WITHOUT_KEY.test(name) && second;
-      // Scripts that share their first key are told apart by their digests.
-      return [name, name === 'EVALSHA' && second?.slice(0, 7), key && withoutIds(key)].filter(Boolean).join(' ');
-    }),
-  );
+  const labels = commands.map(([first = '', second, count, firstKey]) => {
+    const name = first.toUpperCase().replace(/[^\w.]/g, '?');
+    const key = /^(EVAL|FCALL)/.test(name) ? Number(count) > 0 && firstKey : !REDIS_WITHOUT_KEY.test(name) && second;
+    // Scripts that share their first key are told apart by their digests.
+    return [name, name === 'EVALSHA' && second?.slice(0, 7), key && withoutIds(key)].filter(Boolean).join(' ');
+  });
+  if (labels.length === 0) return undefined;
+  return labels.includes('MULTI') ? [joined(labels.slice(labels.indexOf('MULTI')))] : labels.slice(0, MOST_PIPELINED);
 }
 
 /** The commands that begin in this text, each as far as the text goes. */
@@ -95,14 +96,14 @@ function redisCommands(text: string): string[][] {
   return commands.filter(({ length }) => length > 0);
 }
 
-function ofPostgres(bytes: Buffer, prepared: Map<string, string>): string | null | undefined {
+function ofPostgres(bytes: Buffer, prepared: Map<string, string>): string[] | undefined {
   const [run, parsed]: [string[], string[]] = [[], []];
   for (let at = 0; at + 5 <= bytes.length; at += 1 + Math.max(4, bytes.readUInt32BE(at + 1))) {
     const type = String.fromCharCode(bytes[at] ?? 0);
     // A length begins with a zero byte, which tells a message from the rest of a long one.
     if (!/[A-Za-z]/.test(type) || bytes[at + 1] !== 0) break;
     const [first = '', second = ''] = bytes.toString('latin1', at + 5, at + READ_BYTES).split('\0', 2);
-    if (type === POSTGRES_GOODBYE && at === 0) return null;
+    if (type === POSTGRES_GOODBYE && at === 0) return [];
     if (type === 'p') run.push('log in');
     if (type === 'Q') run.push(ofSql(first));
     if (type === 'B') run.push(prepared.get(second) ?? 'a prepared statement');
@@ -110,7 +111,8 @@ function ofPostgres(bytes: Buffer, prepared: Map<string, string>): string | null
     prepared.set(first, ofSql(second));
     parsed.push(`prepare ${prepared.get(first)}`);
   }
-  return joined(run) ?? joined(parsed);
+  const label = joined(run) || joined(parsed);
+  return label ? [label] : undefined;
 }
 
 /** "INSERT INTO orders": the verb and the first table of each statement. */
@@ -125,5 +127,5 @@ function ofSql(sql: string): string {
     const [, table] = /\bFROM\s+([\w.]+)/i.exec(words) ?? [];
     return verb === '' ? [] : `${verb.toUpperCase()}${table ? ` FROM ${withoutIds(table)}` : ''}`;
   });
-  return joined(labels) ?? 'an empty query';
+  return joined(labels) || 'an empty query';
 }

@@ -11,13 +11,13 @@ export function turnsOf(service: string, connection: RelayedConnection, log: Ste
   const unreplied: StepUnderWay[] = [];
   return {
     fromWorker(bytes) {
-      const known = labelOf(bytes);
-      if (known === null || (known === undefined && unreplied.length > 0)) return;
-      const label = `${service}: ${known ?? plainLabel(bytes)}`;
-      const step = log.begin(label, follows);
-      follows = label;
-      unreplied.push(step);
-      step.holdBefore?.(connection.hold());
+      for (const text of labelOf(bytes) ?? (unreplied.length > 0 ? [] : [plainLabel(bytes)])) {
+        const label = `${service}: ${text}`;
+        const step = log.begin(label, follows);
+        follows = label;
+        unreplied.push(step);
+        step.holdBefore?.(connection.hold());
+      }
     },
     fromService() {
       for (const step of unreplied.splice(0)) {
