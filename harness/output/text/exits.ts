@@ -70,7 +70,7 @@ function describeEnd(exit: Exit): string {
   const { how, atMs, code, signal, count } = exit;
   const subject = subjectOf(exit);
   if (how === 'never-ready') return `${subject} was still running after ${formatDuration(atMs)}, and not ready.`;
-  if (how === 'bad-input') return `${subject} failed.`;
+  if (how === 'bad-input') return `${subject} ${exit.who === 'worker' ? 'was still running' : 'failed'}.`;
   const ended = signal !== null ? `died of ${signal}` : code !== null ? `exited with code ${code}` : 'ended';
   const often = count > 1 ? ` That happened ${formatNumber(count)} times.` : '';
   return `${subject} ${ended} at ${formatDuration(atMs)}, ${describeCause(exit)}.${often}`;

@@ -36,6 +36,8 @@ const FIXES = {
     'Make both changes in one transaction or script. Across two services, use an outbox: store the message with the change, and send it from there until it is confirmed.',
   idempotency:
     "Give the write an idempotency key that the store keeps unique, so that a client's retry or a driver's resend changes nothing.",
+  inDoubt:
+    'The worker cannot know whether this exchange took effect. Store what is still to do with the first change, as an outbox does, and give each step an idempotency key, so that it can be repeated.',
   swallowed:
     'The worker answers although this exchange has failed or is not over. Wait for the reply, and answer 503 on an error.',
 } as const;
@@ -79,9 +81,6 @@ function patternFix(cells: readonly Cell[], codes: readonly string[]): string | 
   if (fault === 'power-loss') return FIXES.sync;
   if (fault === 'power-loss-strict') return FIXES.syncFolder;
   if (cells.every(({ step }) => sourceOfStep(step.label) === 'disk')) return FIXES.replaceFile;
-  if (has('invariant-broken'))
-    return fault === 'kill'
-      ? FIXES.outbox
-      : `If a change is missing: ${FIXES.outbox} If one was made twice: ${FIXES.idempotency}`;
+  if (has('invariant-broken')) return fault === 'kill' ? FIXES.outbox : FIXES.inDoubt;
   return has('confirmed-write-lost') && fault !== 'kill' ? FIXES.swallowed : undefined;
 }
