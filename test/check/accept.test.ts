@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
-import { nameOfCommand } from '#harness/commands/check/baseline/name';
+import { nameOfCommand, nameOfExperiment } from '#harness/commands/check/baseline/name';
 import * as real from '../support/cli.js';
 import { exitdrill } from '../support/recorded.js';
 
@@ -150,6 +150,13 @@ t.test('a damaged file is bad input, also under --accept', async (t) => {
     t.same([exitCode, read()], [2, text]);
     t.match(real.unwrapped(stderr), problem);
   }
+});
+
+t.test('experiments of one name in two folders have two files', async (t) => {
+  const name = (file?: string) => nameOfExperiment({ name: 'api', file });
+  t.same([undefined, 'api.yaml', join(process.cwd(), 'shop/api.yaml')].map(name), ['api', 'api', 'shop/api']);
+  t.match(name('../a/drills/api.yaml'), /^api-[\da-f]{8}$/);
+  t.not(name('../a/drills/api.yaml'), name('../b/drills/api.yaml'));
 });
 
 t.test("a command's file is named alike on every machine, and holds no secret", async (t) => {

@@ -13,7 +13,7 @@ import { CHECK_DEFAULTS, type GivenOptions } from '../../kinds/http/check-option
 import { checkRunnable } from '../run/worlds.js';
 import type { BaseExperiment } from './base-experiment.js';
 import { baseOf, withRequestOptions } from './base-experiment.js';
-import { nameOfCommand } from './baseline/name.js';
+import { nameOfCommand, nameOfExperiment } from './baseline/name.js';
 import type { CheckTarget, ServerOptions } from './check-target.js';
 import { DRILLS } from './drills/index.js';
 import { pid1Coverage } from './pid1-coverage.js';
@@ -90,7 +90,7 @@ function planDrills({ only, accept, save: saveDir, experiment, ...options }: Che
     ignore,
     imported: asGiven.imported,
     saveDir,
-    baselineName: experiment?.name ?? nameOfCommand(given, asGiven.secrets),
+    baselineName: experiment ? nameOfExperiment(experiment) : nameOfCommand(given, asGiven.secrets),
     accept,
   };
 }

@@ -1,13 +1,20 @@
-import { basename, isAbsolute, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { MASK } from '../../../core/config/secrets/mask.js';
 import { shownCommand } from '../../../core/config/secrets/settings.js';
 import { shortDigest } from '../../../core/primitives/digest.js';
+import type { Experiment } from '../../../kinds/experiment/experiment.js';
 import type { ServerOptions } from '../check-target.js';
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|ru|php|jar|sh)$/;
 /** Variables, ports and counts tune a server, and do not say which one it is. */
 const SETTING = /^(env$|\w+=|[\d.:]+$)|\{port\}/;
 const MOST_CHARACTERS = 80;
+
+/** With the file's folder, since two folders may hold experiments of one name. A folder outside the project is not shown. */
+export function nameOfExperiment({ name, file }: Pick<Experiment, 'name' | 'file'>): string {
+  const folder = relative('.', dirname(file ?? '.'));
+  return folder.split(sep)[0] === '..' ? `${name}-${shortDigest(folder)}` : join(folder, name);
+}
 
 /**
  * A file name that tells one server of a project from another, and is the same on every machine. The value of an option
