@@ -2,6 +2,8 @@ import t from 'tap';
 import { errorsMissing, goalOf, survivesCrash } from '#harness/commands/hunt/goal';
 import { checkRunnable } from '#harness/commands/run/worlds';
 import { maskedSettings } from '#harness/core/config/secrets/settings';
+import { NO_MASKS } from '#harness/core/world/world';
+import { answerOfCommand } from '#harness/engine/audit/invariants/answer';
 import { invariantList } from '#harness/output/html/invariants';
 import { describeInvariants } from '#harness/output/terminal/evidence';
 import { remarksOn } from '#harness/output/text/suite-summary';
@@ -57,6 +59,19 @@ t.test('the finding has the name, the output and the faults', async (t) => {
 
 t.test('an invariant that was never seen to hold is not called broken', async (t) => {
   t.same(outcome(run(['broken', 'held'], { before: ['unknown', 'held'] })), ['inconclusive', 'invalid-evidence', null]);
+});
+
+t.test('a command that starts to print, and has no output to match, gets a notice', async (t) => {
+  const notices = (...outputs) => {
+    const [before, after] = outputs.map((output, index) => ({
+      ...tried(15 + 800 * index, index ? 'after' : 'before', ['held'])[0],
+      ...answerOfCommand({ failure: null, output, errors: '' }, undefined, NO_MASKS),
+    }));
+    const events = [starts(0, 10), before, request(1, 20, 30, 200), after, ends(900)];
+    return (judged(events, { invariants }).notices ?? []).filter((notice) => notice.includes('add output: ""')).length;
+  };
+  t.same([notices('', '7\n'), notices(' id\n----\n(0 rows)\n\n', ' id\n----\n 7\n(1 row)\n')], [1, 1]);
+  t.same([notices('', '\n'), notices('ok', 'ok')], [0, 0]);
 });
 
 t.test('a busy machine does not excuse a broken invariant', async (t) => {

@@ -309,6 +309,8 @@ export interface EventFields {
     readonly moment: 'before' | 'after';
     readonly result: InvariantResult;
     readonly seen?: string;
+    /** It held by its exit code alone, and its command printed something. */
+    readonly printed?: true;
   };
   /** The client closed its idle connections and streams. */
   released: { readonly generation: number; readonly idleConnections: number; readonly streams: number };

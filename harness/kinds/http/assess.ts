@@ -10,7 +10,7 @@ import { describeBlame } from '../../judge/loss-group.js';
 import { unprovenIf } from '../../judge/objection.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
-import { assessInvariants } from '../shared/process/invariants.js';
+import { assessInvariants, invariantNotices } from '../shared/process/invariants.js';
 import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
@@ -65,6 +65,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
       ...lostSessionNotice(plan, history),
       ...reloadNotices(history),
       ...auditNotices(plan, history),
+      ...invariantNotices(history),
     ],
     basisOf: missBasis(RULES, findings, evidence),
     ...ofWrites,

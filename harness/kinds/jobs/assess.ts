@@ -9,7 +9,7 @@ import { ifSeen, ofType, unprovenIf } from '../../judge/objection.js';
 import { limitRanOut } from '../../judge/waiting.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import * as processRules from '../shared/process/findings/index.js';
-import { assessInvariants } from '../shared/process/invariants.js';
+import { assessInvariants, invariantNotices } from '../shared/process/invariants.js';
 import { Losses } from '../shared/process/losses.js';
 import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import { missBasis } from '../shared/process/miss-basis.js';
@@ -88,6 +88,7 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
     causes: {},
     losses: [],
     invariants: ofInvariants.invariants,
+    notices: [...(ofProcesses.notices ?? []), ...invariantNotices(history)],
     findings,
     lossRecords: () =>
       results

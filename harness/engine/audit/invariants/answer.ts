@@ -19,6 +19,8 @@ export interface Answer {
   /** The worker answered with a server error, as it also does when it has lost a service. */
   readonly serverError?: boolean;
   readonly needsLogin?: boolean;
+  /** It held by its exit code alone, and its command printed something. */
+  readonly printed?: true;
 }
 
 export interface CommandEnd {
@@ -35,6 +37,8 @@ export interface RouteEnd {
 
 const HELD: Answer = { result: 'held' };
 
+/** psql prints a table's head even if the table is empty. */
+const NO_ROWS = /^$|\(0 rows\)$/;
 const NOT_YET =
   /database system is (starting|shutting|in recovery|not yet)|database is locked|SQLITE_BUSY|too many (clients|connections)|\bLOADING Redis/i;
 const UNREACHABLE =
@@ -61,7 +65,7 @@ export function answerOfCommand(
   // `psql -f` and redis-cli exit with 0 after an error. Beside rows that break the invariant, such a line is a remark.
   const isRemark = answer !== HELD && output.trim() !== '' && !ifUnreachable(errors, '');
   const error = printed ?? (isRemark ? undefined : errors.split('\n').map(errorInStandardError).find(Boolean));
-  if (!error) return answer;
+  if (!error) return expected === undefined && !NO_ROWS.test(output.trim()) ? { ...answer, printed: true } : answer;
   const seen = `its command exited with 0, but met an error: ${shown(error.line, masks)}`;
   return { result: 'unknown', seen, retry: error.passes || NOT_YET.test(error.line) ? 'later' : undefined };
 }

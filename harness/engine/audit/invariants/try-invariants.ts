@@ -111,8 +111,8 @@ export class Invariants {
 }
 
 function record(world: World, moment: 'before' | 'after', answers: Answers): void {
-  for (const [{ name }, { result, seen }] of answers)
-    recordNow(world, 'invariant-tried', { name, moment, result, seen });
+  for (const [{ name }, { result, seen, printed }] of answers)
+    recordNow(world, 'invariant-tried', { name, moment, result, seen, printed });
 }
 
 /** A worker that did not come up is not waited for again. */

@@ -30,6 +30,19 @@ export function invariantOutcomes(history: History): InvariantOutcome[] {
     );
 }
 
+/** A query that finds rows exits with 0 too. */
+export function invariantNotices(history: History): string[] {
+  const tries = history.all('invariant-tried');
+  const before = tries.filter(({ moment }) => moment === 'before');
+  return tries
+    .filter(({ moment }) => moment === 'after')
+    .filter(({ printed }, index) => printed && before[index]?.result === 'held' && !before[index].printed)
+    .map(
+      ({ name }) =>
+        `the invariant "${name}" held by its exit code alone, but printed something after the faults and no rows before the load. If it must print nothing, add output: ""`,
+    );
+}
+
 export function assessInvariants(
   plan: ProcessPlan,
   history: History,
