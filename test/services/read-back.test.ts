@@ -81,7 +81,7 @@ t.test('a value that all writes share is no id, and a second write of a flow to 
 t.test('a write that lands late is kept, and one that its own flow removes is not called lost', async (t) => {
   loses(t, await audited({ each: '/late/{order}' }), 0);
   const load = { ...flows(), flow: [STEP, { method: 'DELETE', path: '/records/{order}' }] };
-  isUnread(t, await audited(EACH, {}, { load }), /found none of the run's ids/);
+  isUnread(t, await audited(EACH, {}, { load }), /Either step 2 \(DELETE \/records\/\{order\}\) removes the write/);
 });
 
 t.test("the effects file is searched for the server's ids, and a secret in one is masked", async (t) => {

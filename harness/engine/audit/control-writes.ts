@@ -12,6 +12,7 @@ import type { Phase } from '../load/plan.js';
 import type { Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Replica } from '../supervisor/replica-set.js';
+import { removerOf, stepsAround } from './flow-steps.js';
 import type { Reading } from './reading.js';
 import { recordOf, type SoughtWrites } from './sought-writes.js';
 import type { WithWorker } from './with-worker.js';
@@ -23,6 +24,8 @@ export interface Auditor {
   /** How long a write may take to land. */
   readonly landsWithinMs: number;
   read(done: (reading: Reading) => void): void;
+  /** Comes between the writes and the search for them. */
+  afterWrites?(replica: Replica, done: () => void): void;
 }
 
 interface Sent {
@@ -32,7 +35,7 @@ interface Sent {
 
 /** Gives no result for a route whose write was not answered, and none at all if a reading fails. */
 export function tryControlWrites(
-  { context, withWorker, sought, landsWithinMs, read }: Auditor,
+  { context, withWorker, sought, landsWithinMs, read, afterWrites = (_, then) => then() }: Auditor,
   routes: readonly Route[],
   before: Reading,
   done: (controls: ControlWrite[]) => void,
@@ -96,9 +99,12 @@ export function tryControlWrites(
     });
 
   const round = (of: readonly Route[], ifUnlisted: (replica: Replica) => void): void =>
-    withWorker(finish, (replica) =>
-      send(replica, of, () => look(() => world.clock.after(landsWithinMs, () => look(() => ifUnlisted(replica))))),
-    );
+    withWorker(finish, (replica) => {
+      const lookLater = (): void => void world.clock.after(landsWithinMs, () => look(() => ifUnlisted(replica)));
+      // A removal may land late too.
+      const mayBeRemoved = of.some((route) => removerOf(route, stepsAround(plan.load, route)));
+      send(replica, of, () => afterWrites(replica, mayBeRemoved ? lookLater : () => look(lookLater)));
+    });
 
   // A worker may store only as it stops, or may have stored nothing since the fault. A new one gets a second write.
   round(routes, ({ supervisor }) => supervisor.replace(plan.supervisor.stop, () => round(unlisted(), finish)));

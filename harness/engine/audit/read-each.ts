@@ -17,12 +17,13 @@ import type { WithWorker } from './with-worker.js';
 const MOST_AT_ONCE = 16;
 /** The waits before a read that met an error is tried again. */
 const RETRY_AFTER_MS = [50, 200, 500];
-const NOT_THERE = [404, 410];
+export const NOT_THERE = [404, 410];
+const [ACCEPTED, NO_CONTENT] = [202, 204];
 
-type Trouble = Pick<Reading, 'failure' | 'passes'>;
+type Trouble = Pick<Reading, 'failure' | 'passes' | 'pending'>;
 
 interface Answer {
-  readonly result: 'found' | 'not-there' | 'error';
+  readonly result: 'found' | 'pending' | 'not-there' | 'error';
   readonly status?: number;
   describe(): string;
 }
@@ -40,6 +41,8 @@ export function eachReader(
   /** A write that was found, of each route that is not yet known to tell it from no write. */
   const unproven = new Map<Route, number>();
   const proven = new Set<Route>();
+  /** Where a stored write has a body, a 204 shows none. Elsewhere, a 204 is how the route says that it has the write. */
+  const showsRecords = new Set<Route>();
   let isOver = false;
   world.journal.on('audited', () => {
     isOver = true;
@@ -65,10 +68,23 @@ export function eachReader(
     });
   };
 
-  const readAll = (replica: Replica, excerpt: Excerpt, done: (trouble?: Trouble) => void): void => {
+  const readAll = (replica: Replica, excerpt: Excerpt, done: (trouble: Trouble) => void): void => {
     let [last, lanes] = [0, MOST_AT_ONCE];
     let trouble: Trouble | undefined;
     let shown = false;
+    const successes: { write: number; route: Route; status?: number }[] = [];
+    const finish = (): void => {
+      let pending: string | undefined;
+      for (const { write, route, status } of successes) {
+        if (status === ACCEPTED || (status === NO_CONTENT && showsRecords.has(route)))
+          pending ??= `GET ${readBacks.get(route)?.route.request.path} still answered ${status} for a write, which does not show that it is stored. Either the write was lost while it waited, or it needs a longer audit.within`;
+        else {
+          found[write] = 1;
+          if (!proven.has(route)) unproven.set(route, write);
+        }
+      }
+      done({ ...trouble, pending });
+    };
     const readNext = (): void => {
       while (!trouble && !isOver && ++last < found.length) {
         const write = last;
@@ -78,9 +94,9 @@ export function eachReader(
         if (!readBack || !request) continue;
         ask(replica, readBack.route, request, (answer) => {
           if (answer.result === 'error') trouble ??= troubleOf(answer);
-          else if (answer.result === 'found') {
-            found[write] = 1;
-            if (!proven.has(route)) unproven.set(route, write);
+          else if (answer.result !== 'not-there') {
+            successes.push({ write, route, status: answer.status });
+            if (answer.result === 'found' && answer.status !== NO_CONTENT) showsRecords.add(route);
           } else if (!shown) {
             shown = true;
             excerpt.add(answer.describe());
@@ -89,7 +105,7 @@ export function eachReader(
         });
         return;
       }
-      if (--lanes === 0) done(trouble);
+      if (--lanes === 0) finish();
     };
     for (let lane = 0; lane < MOST_AT_ONCE; lane++) readNext();
   };
@@ -131,7 +147,9 @@ export function eachReader(
             replica.world.transport.closeIdle();
             finish(trouble);
           };
-          readAll(replica, excerpt, (trouble) => (trouble ? release(trouble) : askForNoWrite(replica, release)));
+          readAll(replica, excerpt, (trouble) =>
+            trouble.failure ? release(trouble) : askForNoWrite(replica, (later) => release({ ...trouble, ...later })),
+          );
         },
       ),
     );
@@ -140,7 +158,7 @@ export function eachReader(
 
 function resultOf(route: Route, end: ExchangeEnd): Answer['result'] {
   if (!('status' in end)) return 'error';
-  if (isAccepted(route, end.status)) return 'found';
+  if (isAccepted(route, end.status)) return end.status === ACCEPTED ? 'pending' : 'found';
   return NOT_THERE.includes(end.status) ? 'not-there' : 'error';
 }
 

@@ -19,6 +19,8 @@ export interface Reading {
   readonly failure?: string;
   /** The failure will pass, as when a store is still loading its data. */
   readonly passes?: boolean;
+  /** The failure, if the missing writes do not land. */
+  readonly pending?: string;
   /** Answered writes that were not found. */
   readonly missing: number;
 }

@@ -5,6 +5,7 @@ import { Excerpt } from '../load/excerpt.js';
 import type { RunContext } from '../load/run-context.js';
 import { isRestarting } from '../supervisor/replica-set.js';
 import { tryControlWrites } from './control-writes.js';
+import { firstDoubt, otherCauses } from './other-causes.js';
 import { eachReader } from './read-each.js';
 import { type Reading, readOnce, type TakeReading } from './reading.js';
 import type { AuditPlan } from './schema.js';
@@ -24,6 +25,12 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
   const withWorker = workerAccess(context);
   const [sought, takeReading] = readingsOf(context, plan, withWorker);
   let latest: Excerpt | undefined;
+
+  let hadFault = false;
+  for (const type of ['fault-fired', 'exited'] as const)
+    journal.on(type, () => {
+      hadFault = true;
+    });
 
   let readyMs = -Infinity;
   journal.on('ready', ({ atMs }) => {
@@ -46,10 +53,14 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
     let previous: Reading | undefined;
     /** Set while control writes are tried. */
     let steady: Reading | undefined;
+    /** Why the missing writes may not be lost. */
+    let doubt: string | undefined;
     let finished = false;
-    const finish = ({ times, output, failure }: Omit<Reading, 'missing'>, controls?: readonly ControlWrite[]): void => {
+    const finish = (reading: Omit<Reading, 'missing'>, controls?: readonly ControlWrite[]): void => {
       if (finished) return;
       finished = true;
+      const { times, output } = reading;
+      const failure = reading.failure ?? sought.ambiguity ?? (sought.missingFrom(times) > 0 ? doubt : undefined);
       const stored = failure ? [] : runsOf(times);
       const readBack = (plan.source !== 'effects' && 'each' in plan.source) || undefined;
       const ofFlows = failure ? undefined : sought.report(times, world.masks);
@@ -70,11 +81,14 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
           if (later.failure === undefined && later.missing < (steady?.missing ?? 0)) steady = later;
           then(later);
         });
-      tryControlWrites(
-        { context, withWorker, sought, landsWithinMs: gapMs, read: readForControl },
-        routes,
-        reading,
-        (controls) => finish(steady ?? reading, controls),
+      const auditor = { context, withWorker, sought, landsWithinMs: gapMs, read: readForControl };
+      const causes = otherCauses(auditor, plan, reading, hadFault);
+      doubt = causes[0]?.doubt;
+      tryControlWrites(auditor, routes, reading, (controls) =>
+        firstDoubt(causes, controls, (left) => {
+          doubt = left;
+          finish(steady ?? reading, controls);
+        }),
       );
     };
     const readUntilSteady = (): void =>
@@ -83,7 +97,7 @@ export function prepareAudit(context: RunContext, plan: AuditPlan): (done: () =>
         if (previous && !passes) {
           if (failure !== undefined || missing === 0) return finish(reading);
           if (previous.failure === undefined && missing >= previous.missing && !mayStillRecover(beganMs))
-            return confirm(reading);
+            return reading.pending ? finish({ ...reading, failure: reading.pending }) : confirm(reading);
         }
         clock.at(previous ? clock.nowMs() + gapMs : beganMs + plan.withinMs, readUntilSteady);
         previous = reading;

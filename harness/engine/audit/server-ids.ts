@@ -18,8 +18,8 @@ export function serverIdFinder(
   steps: readonly Route[],
   found: (write: number) => void,
 ): (page: Page) => string | undefined {
-  const writes = [...ofFlows].flatMap(({ write, route, serverId }) =>
-    serverId === undefined ? [] : { write, route, serverId },
+  const writes = [...ofFlows].flatMap(({ write, route, serverId, origin }) =>
+    serverId === undefined ? [] : { write, route, serverId, origin },
   );
   const byId = group(writes, ({ serverId }) => serverId);
   const report = (id: string): void => {
@@ -29,6 +29,7 @@ export function serverIdFinder(
   const lengths = [...new Set(writes.map(({ serverId }) => serverId.length))];
   const names = [...new Set(writes.map(({ route }) => route.write ?? ''))];
   const fields = idFields(names[0] ?? '', steps);
+  const kinds = names.length > 1 ? names : [...new Set(writes.map(({ origin }) => origin))];
 
   return (page) => {
     if (writes.length === 0) return undefined;
@@ -39,8 +40,8 @@ export function serverIdFinder(
       return undefined;
     }
     const tooShort = `an id such as ${short.serverId} could match anything`;
-    if (names.length > 1)
-      return `${tooShort}, so one listing cannot tell ${names.join(' from ')}. Mark one of them as a write`;
+    if (kinds.length > 1)
+      return `${tooShort}, so one listing cannot tell ${kinds.join(' from ')}. Mark only one of them as a write, or read each write's own address with audit.each`;
     const ids = recordsIn(page, fields)?.map((record) => idOf(record, fields));
     if (!ids || ids.includes(undefined))
       return `${tooShort}, and the listing is not one list of ids, or of JSON records with the field ${fields.join(' or ')}. ${LIST_IDS_ALONE}`;

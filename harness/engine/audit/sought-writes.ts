@@ -6,9 +6,10 @@ import type { FlowWrites } from '../../core/history/events.js';
 import type { RequestPlan } from '../../core/world/spec.js';
 import type { Masks } from '../../core/world/world.js';
 import { onSettled } from '../load/on-settled.js';
-import type { Route } from '../load/route.js';
+import { headerOf, type Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
 import type { ConfirmedWrite, Own } from '../load/session.js';
+import { hasToken, originOf, stepsAround } from './flow-steps.js';
 import type { ReadBack } from './read-back.js';
 
 /** An answered write that its number alone cannot find. */
@@ -16,6 +17,8 @@ export interface FlowWrite {
   readonly write: number;
   readonly route: Route;
   readonly serverId: string | undefined;
+  /** The request that was given that id. */
+  readonly origin: string;
   /** For `audit.each`: its path, and the headers in which the flow differs from the login. */
   readonly path: string | undefined;
   readonly headers: RequestPlan['headers'] | undefined;
@@ -29,6 +32,11 @@ export class SoughtWrites {
   readonly reused = new Set<number>();
   /** What was found before the control writes. They cannot make one of these a loss. */
   settled: Uint8ClampedArray | undefined;
+  /** Set if two routes gave ids that the audit cannot tell apart. */
+  ambiguity: string | undefined;
+  /** The steps whose flows have a cookie or a token of their own. */
+  readonly withOwnSession = new Set<Route>();
+  /** In the order of their answers. */
   readonly #answered: number[] = [];
   /** The writes of the flow that was given each record last. */
   readonly #owners = new Map<string, number[]>();
@@ -48,6 +56,8 @@ export class SoughtWrites {
       if (type === 'answered' && !this.needsFlow(route)) this.#answered.push(write);
     });
     context.session.onConfirmed((confirmed, by) => {
+      if (!this.withOwnSession.has(confirmed.route) && this.#hasOwnSession(confirmed))
+        this.withOwnSession.add(confirmed.route);
       if (!this.needsFlow(confirmed.route)) return;
       if (by === 'load') this.#answered.push(confirmed.write);
       this.#add(confirmed);
@@ -59,13 +69,23 @@ export class SoughtWrites {
     return step !== undefined && (this.#readBacks !== undefined || write !== undefined);
   }
 
+  #hasOwnSession({ route, flow }: ConfirmedWrite): boolean {
+    const read = this.#readBacks?.get(route)?.route ?? route;
+    const { path, headers } = read.request;
+    return (
+      hasToken([path, ...Object.values(headers)].join(' '), stepsAround(this.#context.plan.load, route)) ||
+      headerOf({ headers: this.#ownHeaders(read, flow.fill(read)) ?? {} }, 'cookie') !== undefined
+    );
+  }
+
   #add({ write, route, id, flow }: ConfirmedWrite): void {
     this.routes[write] = route;
     const readBack = this.#readBacks?.get(route);
     const request = readBack && flow.fill(readBack.route);
     const serverId = readBack?.name === 'id' ? undefined : id;
     const headers = request && this.#ownHeaders(readBack.route, request);
-    const added = { write, route, serverId, path: request?.path, headers };
+    const origin = originOf(route, stepsAround(this.#context.plan.load, route));
+    const added = { write, route, serverId, origin, path: request?.path, headers };
     this.ofFlows.set(write, added);
     if (serverId === undefined) return;
 
@@ -76,7 +96,11 @@ export class SoughtWrites {
     if (own === owner) own.push(write);
     else if (own) this.reused.add(write);
     else {
-      for (const earlier of owner) if (!this.settled?.[earlier]) this.reused.add(earlier);
+      const other = this.ofFlows.get(owner[0] ?? 0)?.origin;
+      for (const earlier of owner.filter((each) => !this.settled?.[each]))
+        if (other === origin) this.reused.add(earlier);
+        else
+          this.ambiguity ??= `${other} and ${origin} gave the same id, so it cannot tell their writes apart. Either they count in two tables, or a write was lost and its id given again. Keep each write's own address, such as header.location, and read that with audit.each`;
       const writes = [write];
       this.#owners.set(record, writes);
       this.#recordsOfFlow.set(flow, records.set(record, writes));
@@ -95,6 +119,11 @@ export class SoughtWrites {
 
   missingFrom(times: Uint8ClampedArray): number {
     return sum(this.#answered, (write) => Number(!times[write]));
+  }
+
+  /** The route's answered writes, in the order of their answers. */
+  answeredOf(route: Route): number[] {
+    return this.#answered.filter((write) => this.routes[write] === route);
   }
 
   routesMissingFrom(times: Uint8ClampedArray): Route[] {
