@@ -69,6 +69,6 @@ t.test('an error that leaves the audit no write can be accepted', async (t) => {
   t.match(JSON.parse(stdout), {
     verdict: 'pass',
     findings: [{ code: 'in-flight-lost', acceptedBy: 'baseline' }],
-    baseline: { file: 'results/baselines/check/x.json', written: true },
+    baseline: { file: 'results/baselines/check/experiments/x.json', written: true },
   });
 });
