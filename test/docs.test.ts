@@ -57,6 +57,7 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     'platforms',
     'deploys',
     'reference/services',
+    'reference/disk',
     'reference/invariants',
     'containers',
     'protocols',

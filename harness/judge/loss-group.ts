@@ -11,6 +11,7 @@ export const FELL_TO = {
   'tree-kill': 'when the main process exited and took its descendants with it',
   crash: 'when the worker exited by itself',
   kill: 'when the worker was killed',
+  'power-loss': 'when the power loss came',
   signal: 'after a signal was sent to the worker',
   run: "after a fault's command had begun",
   'memory-kill': 'when the worker was killed for its memory',

@@ -177,6 +177,8 @@ export interface Worker {
   pid1?: boolean | Unset;
   /** The working folder, from the experiment's folder. */
   cwd?: Scalar | Unset;
+  /** The folder in which it keeps its files. By default {dir}. Each run works on a copy of any other. */
+  data?: Scalar | Unset;
   /** Added to the inherited environment. */
   env?: Env | Unset;
   /** How many workers run at once. */
@@ -879,6 +881,8 @@ export interface JobsWorker {
   pid1?: boolean | Unset;
   /** The working folder, from the experiment's folder. */
   cwd?: Scalar | Unset;
+  /** The folder in which it keeps its files. By default {dir}. Each run works on a copy of any other. */
+  data?: Scalar | Unset;
   /** Added to the inherited environment. */
   env?: Env | Unset;
   /** How many workers run at once. */

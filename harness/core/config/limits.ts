@@ -15,6 +15,9 @@ export const LIMITS = {
   flowSteps: 100,
   /** That a hunt tries. */
   steps: 500,
+  /** In `worker.data`, where that is copied or its changes are recorded. */
+  dataBytes: 64 * 2 ** 20,
+  dataFiles: 10_000,
   duration: '7d',
   size: '1024GiB',
   rate: '100000/s',
@@ -39,6 +42,8 @@ export const RUN_LIMITS = {
   /** Not counting request events, which the load's limits bound. */
   events: 5_000_000,
   effectsBytes: 256 * 2 ** 20,
+  /** Of the calls that strace records. A run that needs them for no fault goes on. */
+  traceBytes: 256 * 2 ** 20,
   /** Of one stretched attempt, in real time. */
   stretchedMs: 180_000,
 } as const;

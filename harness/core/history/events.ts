@@ -36,7 +36,16 @@ export const gotResponse = (failure: ProbeFailure | 'ok' | undefined): boolean =
 export type Stage = 'unsent' | 'queued' | 'read' | 'responding' | 'unknown';
 const STOP_REASONS = ['stop', 'replace', 'liveness', 'memory'] as const;
 export type StopReason = (typeof STOP_REASONS)[number];
-export const SIGNAL_REASONS = [...STOP_REASONS, 'grace', 'survivors', 'kill', 'signal', 'freeze', 'thaw'] as const;
+export const SIGNAL_REASONS = [
+  ...STOP_REASONS,
+  'grace',
+  'survivors',
+  'kill',
+  'power-loss',
+  'signal',
+  'freeze',
+  'thaw',
+] as const;
 export type SignalReason = (typeof SIGNAL_REASONS)[number];
 
 export const VERBS = ['queued', 'start', 'done', 'failed', 'cancelled'] as const;

@@ -58,6 +58,8 @@ export interface WorkerPlan extends WorkerVersion {
   /** Maps each required program to the package that provides it. */
   readonly requires: Readonly<Record<string, string>>;
   readonly cwd: string;
+  /** The folder of its files: in `{dir}`, or else from `cwd`. */
+  readonly data: string;
   readonly pid1?: boolean;
   readonly port?: number;
   readonly effects: boolean;
@@ -129,6 +131,8 @@ export interface WorldNeeds {
   readonly relayed: readonly string[];
   /** The steps that are recorded. */
   readonly steps: readonly StepSource[];
+  /** How often faults may put the worker's data back. */
+  readonly rewinds: number;
   /** Every command that the run may start. */
   readonly commands: readonly CommandUse[];
   readonly finalStop?: FinalStop;

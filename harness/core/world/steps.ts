@@ -28,13 +28,27 @@ export interface Steps {
 /** One of these ends the hold. */
 export interface Hold {
   release(): void;
-  /** The step goes no further: its connection is reset, or what the worker did past it is undone once it has died. */
+  /** The step goes no further: its connection is reset. A change to a file is undone by `Disk.rewind`. */
   abandon(): void;
 }
 
 /** A step at which the worker is held. */
 export interface HeldStep extends Hold {
   readonly label: string;
+}
+
+/** What ends the worker, as far as that decides what is left of its files. */
+export type Crash = 'kill' | 'power-loss' | 'power-loss-strict';
+
+/** The record of the changes to the worker's data. */
+export interface Disk {
+  /**
+   * To be called when the worker's tree has had SIGKILL. Once it is dead, and before another starts, the data becomes what
+   * the crash leaves of it: at the step where the worker is held, or else at its death.
+   */
+  rewind(crash: Crash, done: (failure?: string) => void): void;
+  /** Records `disk-traced`, and no step after that. */
+  endWork(): void;
 }
 
 /** The worker's connections to its services. */

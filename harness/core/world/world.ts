@@ -9,7 +9,7 @@ import type { Clock } from './clock.js';
 import type { Command } from './launcher.js';
 import type { CookieJar, Transport } from './protocol.js';
 import type { Service, WorkerVersion } from './spec.js';
-import type { ServiceConnections, Steps } from './steps.js';
+import type { Disk, ServiceConnections, Steps } from './steps.js';
 
 export interface World {
   readonly journal: Pick<Journal, 'record' | 'on'>;
@@ -28,6 +28,8 @@ export interface World {
   /** Both are absent where no command can run. */
   readonly steps?: Steps;
   readonly connections?: ServiceConnections;
+  /** Absent unless changes to files are recorded. */
+  readonly disk?: Disk;
   /** Makes an empty jar. Absent where responses have no headers. */
   newCookieJar?(): CookieJar;
   /** Sends one request in each protocol. Absent where the network has no bytes. */

@@ -30,7 +30,8 @@ function whenServing(
 ): void {
   const { timeoutMs } = plan.worker.ready;
   const giveUpMs = clock.nowMs() + timeoutMs;
-  let started = false;
+  /** The generation in whose place one was started. */
+  let replaced: number | undefined;
   const poll = (): void => {
     const serving = replicaSet.all.findLast(isServing);
     if (serving) {
@@ -42,9 +43,13 @@ function whenServing(
       failed(`no worker got ready to answer it within ${formatDuration(timeoutMs)}`);
       return;
     }
-    if (allDown && !started) {
-      const { supervisor } = replicaSet.live[0] ?? {};
-      started = true;
+    const { supervisor } = replicaSet.live[0] ?? {};
+    if (allDown && supervisor?.down && supervisor.current.number > (replaced ?? Infinity)) {
+      failed('no worker got ready to answer it: the one that was started for that has exited');
+      return;
+    }
+    if (allDown && replaced === undefined) {
+      replaced = supervisor?.current.number;
       // What a stop has left behind may hold the port.
       supervisor?.current.signal('SIGKILL', 'tree', 'survivors');
       supervisor?.replace(plan.supervisor.stop, () => {});

@@ -49,6 +49,8 @@ export interface FaultType<Keys extends z.ZodRawShape, Planned> {
   readonly actsOnConnections?: true;
   /** The fault can come at a change to a file, where the worker can only be stopped for good. */
   readonly fitsDiskStep?: true;
+  /** The fault needs the record of the worker's changes to files, whatever its trigger. */
+  readonly dropsUnsynced?: true;
   /** `inject` ends the hold on a step itself. Otherwise the worker goes on once the fault has sent a signal, or is over. */
   readonly endsHold?: true;
   /** The fault starts a new set of replicas, with new numbers and ports. */

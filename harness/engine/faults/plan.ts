@@ -1,5 +1,5 @@
 import { mapDefined, ms } from '../../core/primitives/amounts.js';
-import { type Side, serviceOfStep } from '../../core/world/steps.js';
+import { type Side, serviceOfStep, sourceOfStep } from '../../core/world/steps.js';
 import type { Phase } from '../load/plan.js';
 import type { FaultDefaults } from './fault-type.js';
 import { type FaultAction, faultType } from './registry.js';
@@ -51,6 +51,15 @@ export function faultPlan(settings: FaultSettings, given: FaultDefaults, load: r
     afterMs: ms(settings.after),
     repeat: mapDefined(settings.every, (every) => ({ everyMs: ms(every), times: settings.times })),
   };
+}
+
+export const isAtDiskStep = ({ trigger }: Fault): boolean =>
+  trigger.on === 'step' && sourceOfStep(trigger.label) === 'disk';
+
+/** How often the fault may put the worker's data back. */
+export function rewindsOf(fault: Fault): number {
+  if (!faultType(fault.action.do).dropsUnsynced) return Number(isAtDiskStep(fault));
+  return fault.repeat ? (fault.repeat.times ?? Infinity) : 1;
 }
 
 function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {

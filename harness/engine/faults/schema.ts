@@ -75,6 +75,8 @@ const fault = section({
     if (actsOnConnections && ofStep && (value.service ?? ofStep) !== ofStep)
       addIssue(context, `differs from the step's service, ${ofStep}. Remove it.`, 'service');
     if (value.service !== undefined) {
+      if (faultType(value.do).dropsUnsynced)
+        addIssue(context, "a power loss is of the worker's files alone. Use kill for a service.", 'service');
       if (replacesReplicas)
         addIssue(context, `a ${value.do} is of workers. Use replace to restart a service.`, 'service');
       for (const key of keysGiven(value, ['replica', 'patience', 'whileFrozen']))

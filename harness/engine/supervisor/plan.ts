@@ -22,6 +22,7 @@ export function workerPlan(settings: WorkerSettings, policy: SupervisorPolicy): 
     replicas,
     requires,
     cwd,
+    data: settings.data ?? '{dir}',
     env,
     pid1,
     port,

@@ -29,6 +29,13 @@ export const processKeys = {
     .optional()
     .describe("Run a command as PID 1 of its own namespace. For an image, false puts the engine's init before it."),
   cwd: nonEmptyText.optional().describe("The working folder, from the experiment's folder."),
+  data: nonEmptyText
+    .refine(
+      (path) => !path.includes('{dir}') || /^\{dir\}(\/(?!\.\.(\/|$)|\.exitdrill-)[^/{]*)*$/.test(path),
+      'must be {dir}, a folder inside it such as {dir}/data, or a path without {dir}.',
+    )
+    .optional()
+    .describe('The folder in which it keeps its files. By default {dir}. Each run works on a copy of any other.'),
   env: env.optional().describe('Added to the inherited environment.'),
   replicas: integer(1, LIMITS.replicas).prefault(1).describe('How many workers run at once.'),
   requires: z

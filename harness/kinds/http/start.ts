@@ -59,7 +59,9 @@ function finisher(context: RunContext, plan: HttpPlan, invariants: Invariants): 
     world.journal.on(type, () => {
       lostBeforeFaults ||= !faultFired;
     });
-  const finish = (): void =>
+  const finish = (): void => {
+    world.disk?.endWork();
     recordSurvey(world, 'end', lostBeforeFaults ? () => probeProtocols(context, audit) : audit);
+  };
   return awaitRecovery ? () => awaitRecovery(finish) : finish;
 }

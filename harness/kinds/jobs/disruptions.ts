@@ -23,9 +23,12 @@ export function disruptionsIn(history: History): Disruption[] {
     const worker = several ? `worker ${replica}` : 'the worker';
     const sent = signals
       .filter(({ signal }) => signal !== 'SIGCONT')
-      .map(({ atMs, signal, target }) => ({
+      .map(({ atMs, signal, target, reason }) => ({
         atMs,
-        what: `${signal} went to ${target === 'children' ? `the children of ${worker}` : worker}`,
+        what:
+          reason === 'power-loss'
+            ? 'the power loss came'
+            : `${signal} went to ${target === 'children' ? `the children of ${worker}` : worker}`,
       }));
     const exitedByItself =
       exit && !signals.some(({ reason, target }) => reason !== 'freeze' && reason !== 'thaw' && target !== 'children');

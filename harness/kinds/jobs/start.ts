@@ -26,7 +26,10 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
   // No run is over before its workers have been started.
   let context: RunContext;
   const complete = (): void => invariants.tryAfterFaults(context, () => recordEnd(world, { reason: 'complete' }));
-  const runEnd = new JobsRunEnd(world, plan, () => inspect(prepared, plan, () => recordSurvey(world, 'end', complete)));
+  const runEnd = new JobsRunEnd(world, plan, () => {
+    world.disk?.endWork();
+    inspect(prepared, plan, () => recordSurvey(world, 'end', complete));
+  });
 
   const beginWork = (): void => journal.record({ type: 'phase-began', atMs: clock.nowMs(), phase: 0 });
   const enqueue = (done?: () => void): void =>

@@ -30,6 +30,7 @@ const WHY_SENT: Readonly<Record<SignalReason, string>> = {
   grace: 'when the grace ran out',
   survivors: 'to end what was left of it',
   kill: 'as a fault',
+  'power-loss': 'for a power loss',
   signal: 'as a fault',
   freeze: 'to freeze it',
   thaw: 'to thaw it',

@@ -18,9 +18,9 @@ const WARNING_WORDS: Readonly<Record<string, string>> = {
 };
 const MODELS: Readonly<Partial<Record<StepFault, string>>> = {
   'power-loss':
-    'A power loss drops all data that was not synced, and keeps new names, as a file system with a journal may.',
+    'A power loss drops all data that was not synced, and keeps new names and truncations, as a file system with a journal may.',
   'power-loss-strict':
-    'A strict power loss drops all data and all names that were not synced. POSIX allows that, and common file systems keep more.',
+    'A strict power loss drops the names that were not synced too. POSIX allows that, and common file systems keep more.',
 };
 
 export interface StepColumn {

@@ -8,6 +8,9 @@ const KILL_TIMEOUT_MS = 5000;
 /** Commands run by faults and hooks belong to the run, but to no generation of the worker. */
 export const HELPER_GENERATION = 0;
 
+/** Set for strace, and not for what it runs. */
+export const TRACER_VARIABLE = 'EXITDRILL_TRACER';
+
 /** Which launch a process descends from: a generation's number, or the negated number of a helper command. */
 export type Owner = number;
 
@@ -115,6 +118,21 @@ export class ProcessTree {
     if (known?.started === row.started) return known.owner;
     // The keeper has the limit marker too, but must not be tracked.
     if (row.pid === process.pid || row.started < (this.#oldestStart ?? 0)) return null;
+    const owner = this.#inheritedOwner(row, found, likelyOwner);
+    // No fault may reach a tracer, and its memory is not the worker's.
+    return typeof owner === 'number' && this.#isTracer(row) ? HELPER_GENERATION : owner;
+  }
+
+  /** A spawned process is strace too, until it has started the tracer and become its command. */
+  #isTracer({ name, pid }: ProcessRow): boolean {
+    return name === 'strace' && !this.#launched.has(pid) && this.#table.variable(pid, TRACER_VARIABLE) !== null;
+  }
+
+  #inheritedOwner(
+    row: ProcessRow,
+    found: ReadonlyMap<number, TrackedProcess>,
+    likelyOwner: Owner,
+  ): Owner | null | undefined {
     const inherited = found.get(row.parentPid)?.owner ?? this.#sessions.get(row.session);
     if (inherited !== undefined) return inherited;
     const marked = this.#table.variable(row.pid, this.#envMarker);

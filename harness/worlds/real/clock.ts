@@ -11,6 +11,17 @@ export function monotonicMs(): number {
   return seconds * 1e3 + nanoseconds / 1e6;
 }
 
+/** How far the wall clock is ahead of the monotonic one. Waits for its next millisecond, to be exact to less than that. */
+export function wallAheadMs(): number {
+  const ofTick = (): number => {
+    const beforeMs = Date.now();
+    while (Date.now() === beforeMs);
+    return Date.now() - monotonicMs();
+  };
+  // A reading that was interrupted is too low.
+  return Math.max(ofTick(), ofTick());
+}
+
 /** Runs all timers from one Node timer, since a Node timer for each request costs more than the send. */
 export class SystemClock implements Clock {
   readonly #originMs = monotonicMs();

@@ -6,6 +6,7 @@ import type { WorldSpec } from '../../core/world/spec.js';
 import type { OpenWorld } from '../../core/world/world.js';
 import { fixtureOf } from '../../engine/launchers/fixture/launcher.js';
 import { reservePorts } from '../os/ports.js';
+import { copyDataFolder } from './data-folder.js';
 import { enginesFor } from './images.js';
 import { KeeperClient } from './keeper/client.js';
 import { presetsOfRun } from './launch.js';
@@ -56,6 +57,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
       warmUp(spec.phases, spec.worker.protocol.name),
       keeper.started.then(() => writeSeeds(spec, scratchDir)),
     ]);
+    await copyDataFolder(spec, scratchDir);
     const transports = ports.map((port) => protocol.open(port));
     // The ports of a deploy stay reserved until their replicas are spawned.
     for (const { release } of reserved.slice(0, services.length + worker.replicas)) release();

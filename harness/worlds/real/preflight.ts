@@ -13,11 +13,13 @@ import { isFolder } from '../os/files.js';
 import { pidNamespaceSupport } from '../os/pid-namespace.js';
 import { whyNotBindable } from '../os/ports.js';
 import { findProgram, whyNotRunnable } from '../os/programs.js';
+import { checkDataFolder } from './data-folder.js';
 import { enginesFor } from './images.js';
 import { whereCommandsRun } from './launch.js';
 import { MissingProgramError } from './missing-program.js';
 import { findPresetProgram, startingPreset } from './presets.js';
 import { secretUses } from './secrets.js';
+import { straceSupport, whyNotTraceable } from './trace/strace.js';
 import { fixedPort } from './variables.js';
 
 export function checkMachine(spec: WorldSpec): void {
@@ -40,6 +42,8 @@ export function checkMachine(spec: WorldSpec): void {
 
   enginesFor(spec);
   checkPid1(spec);
+  checkDataFolder(spec);
+  if (spec.rewinds > 0) checkTracing(spec);
 
   const problems = [...scratchProblems(), ...secretProblems(spec), ...commandProblems(spec)];
   if (problems.length > 0) throw new BadInputError(problems);
@@ -60,6 +64,15 @@ function checkPid1(spec: WorldSpec): void {
   if (!support || 'wrapper' in support) return;
   const message = `needs a PID namespace, which this system does not give: ${support.whyNot}. Allow user namespaces, or use an image.`;
   throw new MissingProgramError(problemAt(spec, ['worker', 'pid1'], message));
+}
+
+function checkTracing(spec: WorldSpec): void {
+  const problem = (why: string): Problem =>
+    problemAt(spec, ['faults'], `a fault needs a record of the worker's changes to files, but ${why}.`);
+  const whyNot = whyNotTraceable(spec);
+  if (whyNot) throw new BadInputError(problem(whyNot));
+  const support = straceSupport();
+  if ('whyNot' in support) throw new MissingProgramError(problem(support.whyNot));
 }
 
 export async function checkPort(spec: WorldSpec, port: number, path = portPath(spec)): Promise<void> {

@@ -5,15 +5,19 @@ import type { Command, Program } from '../../core/world/launcher.js';
 import type { Service, WorkerVersion, WorldSpec } from '../../core/world/spec.js';
 import type { Processes } from '../../core/world/world.js';
 import type { SystemClock } from './clock.js';
+import { type DataFolder, dataFolderOf, seeingData } from './data-folder.js';
 import type { KeeperClient } from './keeper/client.js';
 import { FIRST_SERVICE_GENERATION, type Helper, type Launch, type Role } from './keeper/messages.js';
 import { commandLaunch, type Endpoints, serviceLaunch, serviceProgram, workerLaunch } from './launch.js';
+import type { DiskSteps } from './trace/disk-steps.js';
 
 /** How one supervised program is launched, and how the keeper numbers its generations. */
 interface Supervised {
   keeperGeneration(generation: number): number;
   spawn(generation: number, replica: number, version: WorkerVersion): readonly [Launch, Role];
   helperLaunch(command: Command, generation: number): Launch;
+  /** Absent for a service, and where changes to files are not recorded. */
+  readonly disk?: DiskSteps;
 }
 
 export class RealProcesses {
@@ -24,6 +28,7 @@ export class RealProcesses {
   readonly #shared: Omit<Endpoints, 'port'>;
   /** Indexed from FIRST_SERVICE_GENERATION. */
   readonly #serviceGenerations: { readonly service: Service; readonly generation: number }[] = [];
+  readonly #data: DataFolder;
   readonly #outputs: ((text: string) => void)[] = [];
 
   /** `claimPort` gives a replica's port, and frees it for the replica to bind. */
@@ -33,11 +38,13 @@ export class RealProcesses {
     clock: SystemClock,
     shared: Omit<Endpoints, 'port'>,
     claimPort: (replica: number) => number,
+    disk: DiskSteps | undefined,
   ) {
     this.#spec = spec;
     this.#keeper = keeper;
     this.#clock = clock;
     this.#shared = shared;
+    this.#data = dataFolderOf(spec, shared.scratchDir);
     const ports: number[] = [];
     // A command that belongs to no generation gets the newest one's port.
     const endpointsOf = (generation: number): Endpoints => ({
@@ -52,6 +59,7 @@ export class RealProcesses {
         return [workerLaunch(spec, version, endpointsOf(generation)), { port, replica, listens: spec.worker.listens }];
       },
       helperLaunch: (command, generation) => commandLaunch(spec, command, endpointsOf(generation)),
+      disk,
     });
   }
 
@@ -94,16 +102,24 @@ export class RealProcesses {
     }
   }
 
-  #processesOf({ keeperGeneration: known, spawn, helperLaunch }: Supervised): Processes {
+  #processesOf({ keeperGeneration: known, spawn, helperLaunch, disk }: Supervised): Processes {
     const keeper = this.#keeper;
-    const helperOf = (command: Command, generation: number): Helper => ({
-      launch: helperLaunch(command, generation),
-      key: writeKeyPath(this.#spec.commands.findLast((use) => use.command === command)?.path ?? []),
-    });
+    type Done = (failure: string | null) => void;
+    const helperOf = (command: Command, generation: number, done: Done): [Helper, Done] => {
+      const plain = helperLaunch(command, generation);
+      const [launch, ended] = disk?.traceCommand(plain) ?? [plain];
+      const key = writeKeyPath(this.#spec.commands.findLast((use) => use.command === command)?.path ?? []);
+      const finish: Done = (failure) => {
+        ended?.();
+        done(failure);
+      };
+      return [{ launch: seeingData(launch, this.#data), key }, finish];
+    };
     return {
-      spawn(generation, replica, version) {
-        const [launch, role] = spawn(generation, replica, version);
-        keeper.call('spawn', [known(generation), launch, role]);
+      spawn: (generation, replica, version) => {
+        const [plain, role] = spawn(generation, replica, version);
+        const launch = disk?.traceWorker(plain, generation, role.port) ?? plain;
+        keeper.call('spawn', [known(generation), seeingData(launch, this.#data), role]);
       },
       signal: (generation, signal, target, done) =>
         keeper.call('signal', [known(generation), signal, target], (delivery) =>
@@ -113,9 +129,14 @@ export class RealProcesses {
       watchPeak: (generation, of) => keeper.call('watchPeak', [known(generation), of]),
       rssHasGaps: true,
       whenIdle: (generation, done) => keeper.call('whenIdle', [known(generation), this.#spec.stretch ?? 1], done),
-      run: (command, generation, done) => keeper.call('run', [helperOf(command, generation), known(generation)], done),
-      runForOutput: (command, onOutput, done) =>
-        keeper.call('runForOutput', [helperOf(command, 0), this.#outputs.push(onOutput) - 1], done),
+      run: (command, generation, done) => {
+        const [helper, finish] = helperOf(command, generation, done);
+        keeper.call('run', [helper, known(generation)], finish);
+      },
+      runForOutput: (command, onOutput, done) => {
+        const [helper, finish] = helperOf(command, 0, done);
+        keeper.call('runForOutput', [helper, this.#outputs.push(onOutput) - 1], finish);
+      },
     };
   }
 }

@@ -13,6 +13,7 @@ import {
 import type { Journal } from '../../core/history/journal.js';
 import { describeProblem } from '../../core/primitives/bad-input.js';
 import { formatDuration } from '../../core/primitives/format.js';
+import type { Cancellable } from '../../core/world/clock.js';
 import type { ExchangeObserver, PortTransport, Transport } from '../../core/world/protocol.js';
 import type { RequestPlan, Service, WorldSpec } from '../../core/world/spec.js';
 import type { ServiceConnections } from '../../core/world/steps.js';
@@ -34,6 +35,7 @@ import { turnsOf } from './relay/turns.js';
 import { masksOf } from './secrets.js';
 import { keepSeeds } from './seeds.js';
 import { StepLog } from './step-log.js';
+import { DiskSteps } from './trace/disk-steps.js';
 import { overriddenKeys } from './variables.js';
 
 /** What a shell exits with when it cannot find, or cannot execute, a command. */
@@ -43,8 +45,11 @@ export class RealWorld implements OpenWorld {
   readonly clock: SystemClock;
   readonly journal: Journal;
   readonly transport: Transport = {
-    send: (request, observer, id, replica) =>
-      this.#transportOf(replica).send(this.#stretched(request), this.#guarded(observer), id),
+    send: (request, observer, id, replica) => {
+      const send = (own: ExchangeObserver): Cancellable =>
+        this.#transportOf(replica).send(this.#stretched(request), this.#guarded(own), id);
+      return this.disk ? this.disk.send(id !== undefined, observer, send) : send(observer);
+    },
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
     connectSilently: (done, replica) => this.#transportOf(replica).connectSilently?.(this.journal.guarded(done)),
     origin: (replica) => this.#transportOf(replica).origin?.(),
@@ -52,6 +57,7 @@ export class RealWorld implements OpenWorld {
   };
   readonly processes: Processes;
   readonly steps: StepLog;
+  readonly disk: DiskSteps | undefined;
   readonly connections: ServiceConnections = {
     cut: (service) => this.#relayOf(service).cut(),
     stall: (service) => this.#relayOf(service).stall(),
@@ -89,17 +95,27 @@ export class RealWorld implements OpenWorld {
     this.journal = journal;
     this.#spec = spec;
     this.#relays = relays;
-    this.steps = new StepLog(this);
+    this.steps = new StepLog(this, () => this.disk?.flush());
+    const disk = spec.steps.includes('disk') ? new DiskSteps(spec, this, shared) : undefined;
+    this.disk = disk;
+    for (const relay of relays) relay.bytesAllowedFrom = disk && ((port) => disk.bytesAllowedFrom(port));
     for (const relay of spec.steps.includes('services') ? relays : [])
       relay.inspect = (connection) => turnsOf(relay.service, connection, this.steps);
     this.#keeper = keeper;
     this.#transports = transports;
     this.#shared = shared;
-    this.#launched = new RealProcesses(spec, keeper, this.clock, shared, (replica) => {
-      const { port } = this.#transportOf(replica);
-      reserved.find((each) => each.port === port)?.release();
-      return port;
-    });
+    this.#launched = new RealProcesses(
+      spec,
+      keeper,
+      this.clock,
+      shared,
+      (replica) => {
+        const { port } = this.#transportOf(replica);
+        reserved.find((each) => each.port === port)?.release();
+        return port;
+      },
+      disk,
+    );
     this.processes = this.#launched.ofWorker;
     journal.on('ended', ({ reason }) => {
       this.#completed = reason === 'complete';
@@ -163,6 +179,7 @@ export class RealWorld implements OpenWorld {
     for (const transport of [...this.#transports, ...this.#probing]) transport.close();
     await this.#launched.stopAtEnd(this.#completed);
     for (const relay of this.#relays) relay.close();
+    this.disk?.close();
     await keepSeeds(this.#spec, this.#shared.scratchDir).finally(() => this.#keeper.close());
   }
 
@@ -245,6 +262,9 @@ export class RealWorld implements OpenWorld {
     }
     const failure = event.type === 'exited' && !this.#everListened ? SHELL_FAILURES[event.code ?? 0] : undefined;
     if (failure) this.#endWithBadCommand(failure);
+    if (event.type === 'gone' || (event.type === 'exited' && !event.survivors))
+      this.disk?.generationEnded(event.generation);
+    if (event.type === 'effect' && this.disk?.takesBack(event)) return;
     this.journal.record(event.type === 'effect' ? { ...event, key: this.masks.id(event.key) } : event);
   }
 

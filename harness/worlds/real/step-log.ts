@@ -12,10 +12,12 @@ export interface StepUnderWay {
 /** Records the steps of every source, and tells each source where a trigger wants the worker held. */
 export class StepLog implements Steps {
   readonly #world: Pick<World, 'clock' | 'journal' | 'masks'>;
+  readonly flush: () => void;
   #latest: StepUnderWay = { id: 0 };
 
-  constructor(world: Pick<World, 'clock' | 'journal' | 'masks'>) {
+  constructor(world: Pick<World, 'clock' | 'journal' | 'masks'>, flush: () => void) {
     this.#world = world;
+    this.flush = flush;
   }
 
   begin(label: string, follows?: string, atMs = this.#world.clock.nowMs()): StepUnderWay {
@@ -40,6 +42,4 @@ export class StepLog implements Steps {
   hold(side: Side, reached: (hold: Hold) => void): void {
     this.#latest[side === 'before' ? 'holdBefore' : 'holdAfter'] = reached;
   }
-
-  flush(): void {}
 }

@@ -20,6 +20,7 @@ export function checkSimulated(spec: WorldSpec): void {
   const other = programsOf(spec).find(({ program }) => !fixtureOf(program));
   if (other) throw notSimulated(other.path, NO_COMMANDS);
   if (spec.worker.pid1) throw notSimulated(['worker', 'pid1'], 'a simulated process has no namespace');
+  if (spec.rewinds > 0) throw notSimulated(['faults'], 'a simulated process has no files');
   const reading = spec.loginPath ?? spec.keepPath ?? spec.auditPath;
   if (reading) throw notSimulated(reading, 'a simulated response has no headers and no body');
   for (const { path, request } of spec.phases) {

@@ -2,7 +2,8 @@
 
 import { max } from 'd3-array';
 import { DURATION, writeQuantity } from '../../../core/primitives/units.js';
-import { serviceOfStep } from '../../../core/world/steps.js';
+import { serviceOfStep, sourceOfStep } from '../../../core/world/steps.js';
+import type { RestartPolicy } from '../../../engine/supervisor/policy.js';
 import type { StepFault } from '../../../kinds/experiment/hunt-summary.js';
 import { forbidding, type Goal, type HuntedExperiment, partSurvivingCrash } from '../goal.js';
 import type { Action, Schedule } from '../schedule.js';
@@ -21,6 +22,15 @@ const STALL_PAST_TIMEOUT_MS = 300;
 const STALL_OF_ITEM = { shareOfDeadline: 0.25, mostMs: 5000 } as const;
 /** A correct worker may show these under a kill, so only a cut or a stall is held to them. */
 const OF_CONNECTIONS = ['exits-with-service', 'hangs-with-service'];
+
+/** A worker that cannot read its files fails at every start. These take about 8 s, where endless ones would use up the budget. */
+const FEW_RESTARTS = {
+  'supervisor.restart.delay': ['0ms', '250ms', '1s', '2s', '4s'],
+  'supervisor.restart.limit': '5',
+};
+
+const restartsForEver = ({ limit, delay }: RestartPolicy): boolean =>
+  limit === undefined && 'ladderMs' in delay && delay.ladderMs.every((delayMs) => delayMs === 0);
 
 /** The part of the goal that a correct worker meets under this fault. Whatever the goal, the worker must come back. */
 export function goalUnder(fault: StepFault, goal: Goal): Goal {
@@ -63,7 +73,10 @@ export class StepSchedules {
     };
     return {
       goal: goalUnder(fault, this.#goal),
-      settings: oneAtATime(this.#experiment, { rounds: ROUNDS, intervalMs, timeoutMs }),
+      settings: {
+        ...oneAtATime(this.#experiment, { rounds: ROUNDS, intervalMs, timeoutMs }),
+        ...(sourceOfStep(label) === 'disk' && restartsForEver(plan.supervisor.restart) && FEW_RESTARTS),
+      },
       faults: [
         {
           action: this.#actionOf(cell, timeoutMs),

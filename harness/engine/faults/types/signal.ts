@@ -1,5 +1,7 @@
 import { signal as signalName } from '../../../core/config/scalars.js';
+import { sourceOfStep } from '../../../core/world/steps.js';
 import type { FaultType } from '../fault-type.js';
+import { killAndRewind } from '../shared/crash.js';
 import { atOnceKey, type SignalPlan, sendSignal, targetKey } from '../shared/send-signal.js';
 
 const keys = { target: targetKey, signal: signalName.optional() };
@@ -23,7 +25,9 @@ export const kill: FaultType<typeof killKeys, SignalPlan> = {
   endsWorker: () => true,
   fitsDiskStep: true,
   endsHold: true,
-  inject: (signalPlan, replica, _, done, { service, held }) => {
+  inject: (signalPlan, replica, context, done, { service, held }) => {
+    if (held && sourceOfStep(held.label) === 'disk')
+      return killAndRewind({ crash: 'kill', atOnce: signalPlan.atOnce }, replica, context, held, done);
     const ended = (failure?: string | null): void => {
       if (service === undefined && !failure) held?.abandon();
       else held?.release();

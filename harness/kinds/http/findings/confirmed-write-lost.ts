@@ -40,6 +40,7 @@ export const confirmedWriteLost: ProcessRule = {
     return `Of ${pluralise(answered, 'answered write')}, ${pluralise(lost.length, 'was', 'were')} lost: ${formatList(parts)}.${describeReuse(lost)}`;
   },
   adviceFor({ history }) {
+    if (lostWrites(history).some(({ fellTo }) => fellTo === 'power-loss')) return NOT_SYNCED;
     const pattern = lossPattern(history);
     if (!pattern) return lostWrites(history).some(({ write }) => !write.reused) ? WITH_NO_FAULT : ONE_ID_TWICE;
     const advice = pattern.keptFromBefore > 0 ? forNewestLost(pattern) : forAllLost(pattern);
@@ -73,6 +74,11 @@ const WITH_NO_FAULT: Advice = {
   cause:
     'Either the worker drops writes by itself, or the audit lists only a part of what is stored, as a page does, or writes land later than audit.within.',
   fix: 'Make sure that the audit lists every record, and raise audit.within. If writes are still missing, answer only after the commit.',
+};
+
+const NOT_SYNCED: Advice = {
+  cause: 'A power loss keeps only what was synced, and the response came before that.',
+  fix: 'Sync a file before renaming it, and sync it and its folder before the answer. In SQLite, set synchronous=FULL.',
 };
 
 const ONE_ID_TWICE: Advice = {

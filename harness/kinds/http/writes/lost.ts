@@ -26,6 +26,7 @@ const REORDERING_MS = 1000;
 
 const BY_SIGNAL: readonly (readonly [SignalReason, FellTo])[] = [
   ['memory', 'memory-kill'],
+  ['power-loss', 'power-loss'],
   ['kill', 'kill'],
   ['grace', 'grace-kill'],
   ['liveness', 'hang'],

@@ -1,6 +1,7 @@
 import type { History } from '../../../core/history/history.js';
 import { between, firstFrom } from '../../../core/primitives/by-time.js';
 import { highest, lowest } from '../../../core/primitives/statistics.js';
+import { rewindsOf } from '../../../engine/faults/plan.js';
 import { firedType } from '../../../engine/faults/registry.js';
 import type { Assessment } from '../../../judge/assessment.js';
 import { measureDisturbance } from '../../../judge/disturbance.js';
@@ -24,12 +25,21 @@ export function assessProcesses(
       ...neverReady(history, plan),
       // A daemon may be seen to listen before its launcher exits. No signal of the run would then reach it.
       ...ifSeen('invalid', daemonAdvice(history)),
+      ...ifSeen('invalid', whyNotRewound(plan, history)),
       ...notTried,
       ...ifSeen('own-failure', work.ownFailure),
       ...(!plan.supervisor.stop.preStop && faultWasLate(history) ? [{ type: 'late-fault' as const }] : []),
     ],
     notices: [...notices, ...processNotices(history)],
   };
+}
+
+/** Data that was not put back, beside responses and messages that were withheld, is a state that no crash leaves. */
+function whyNotRewound({ faults }: ProcessPlan, history: History): string | undefined {
+  const problem = history.all('disk-traced')[0]?.problem;
+  return problem && faults.some((fault) => rewindsOf(fault) > 0)
+    ? `the changes to files could not be tried: ${problem}`
+    : undefined;
 }
 
 function neverReady(history: History, plan: ProcessPlan): OfEvidence[] {

@@ -34,6 +34,7 @@ const LEAST_FROZEN_SHARE = 0.1;
 const KILLS: readonly (readonly [SignalReason, FellTo])[] = [
   ['memory', 'memory-kill'],
   ['kill', 'kill'],
+  ['power-loss', 'power-loss'],
   ['grace', 'grace-kill'],
   ['survivors', 'tree-kill'],
 ];

@@ -49,6 +49,7 @@ export function missBasis<Seen extends Evidence>(
 /** A kill or a crash loses requests on any machine. */
 const TO_AN_EXIT: readonly FellTo[] = [
   'kill',
+  'power-loss',
   'tree-kill',
   'memory-kill',
   'crash',

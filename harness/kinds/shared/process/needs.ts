@@ -1,7 +1,9 @@
+import { sum } from 'd3-array';
 import type { KeyPath } from '../../../core/primitives/key-path.js';
 import type { Command } from '../../../core/world/launcher.js';
 import type { CommandUse, WorldNeeds } from '../../../core/world/spec.js';
 import { sourceOfStep } from '../../../core/world/steps.js';
+import { isAtDiskStep, rewindsOf } from '../../../engine/faults/plan.js';
 import { faultType } from '../../../engine/faults/registry.js';
 import { commandOf } from '../../../engine/launchers/command.js';
 import { useOf } from '../../../engine/load/route.js';
@@ -28,13 +30,16 @@ export function processNeeds({
     'route' in source ? useOf(source.route, ['invariants', name]) : [],
   );
   const ofTriggers = faults.flatMap(({ trigger }) => (trigger.on === 'step' ? sourceOfStep(trigger.label) : []));
-  const steps = [...new Set([...worker.steps, ...ofTriggers])];
+  const rewinds = sum(faults, rewindsOf);
+  const steps = [...new Set([...worker.steps, ...ofTriggers, ...(rewinds > 0 ? (['disk'] as const) : [])])];
   const isRelayed = (name: string): boolean =>
     steps.includes('services') ||
+    faults.some(isAtDiskStep) ||
     faults.some(({ action, service }) => service === name && faultType(action.do).actsOnConnections);
   return {
     worker,
     steps,
+    rewinds,
     relayed: services.flatMap(({ name }) => (isRelayed(name) ? name : [])),
     laterVersions: ofFaults.flatMap((needs) => needs?.laterVersions ?? []),
     workerPorts: 1,

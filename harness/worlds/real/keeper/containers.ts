@@ -13,8 +13,9 @@ import { readProc, readStat } from '../../os/proc.js';
 import type { ProcessTree } from '../../os/process-tree.js';
 import { monotonicMs } from '../clock.js';
 import type { KeeperSetup, Launch, Role } from './messages.js';
+import { effectsFileOf } from './messages.js';
 import { type LaunchedPid1, pollWhileRunning } from './pid1.js';
-import { effectsFileOf, type Spawner } from './spawner.js';
+import type { Spawner } from './spawner.js';
 
 const INSPECT_GAP_MS = 20;
 const EXIT_POLL_MS = 5;

@@ -16,6 +16,7 @@ import { awaitListener, inspectPorts } from './listener.js';
 import { MainProcess } from './main-process.js';
 import { MemoryMeter } from './memory-meter.js';
 import {
+  effectsFileOf,
   type Helper,
   isOfService,
   type KeeperCalls,
@@ -28,7 +29,7 @@ import {
 import { launchAsPid1 } from './pid1.js';
 import { ProcessPoller } from './process-poller.js';
 import { cleanUpServices, makeServiceFolders } from './service-folders.js';
-import { type Ended, effectsFileOf, failureOf, type Launched, type Output, type Spawner, spawner } from './spawner.js';
+import { type Ended, failureOf, type Launched, type Output, type Spawner, spawner } from './spawner.js';
 
 const IDLE_POLL_MS = 4;
 /** Bounds `whenIdle`: a worker that stays busy this long is not about to exit. */

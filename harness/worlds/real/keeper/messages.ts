@@ -1,5 +1,6 @@
 /** The messages between the harness and the keeper. Every `atMs` here is on the machine's monotonic clock. */
 
+import { join } from 'node:path';
 import type { EventOf, HistoryEvent, ProcessInfo } from '../../../core/history/events.js';
 import type { Signal, Target } from '../../../core/primitives/signals.js';
 import type { Engine } from '../../../core/world/launcher.js';
@@ -43,6 +44,9 @@ export interface KeeperSetup {
   /** Masked in every line of output before it leaves the keeper. */
   readonly secrets: readonly string[];
 }
+
+export const effectsFileOf = ({ scratchDir }: Pick<KeeperSetup, 'scratchDir'>): string =>
+  join(scratchDir, '.exitdrill-effects');
 
 /** A command that is not supervised. `key` is its key path. */
 export type Helper = { readonly launch: Launch; readonly key: string };

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Mask } from '../../../core/config/secrets/mask.js';
 import { type HistoryEvent, LONGEST_LOG_LINE } from '../../../core/history/events.js';
@@ -8,7 +7,7 @@ import { readReport } from '../../../engine/launchers/fixture/worker.js';
 import { generationOf, HELPER_GENERATION, type Owner, type ProcessTree } from '../../os/process-tree.js';
 import { monotonicMs } from '../clock.js';
 import { awaitedTextFinder } from './awaited-text.js';
-import type { KeeperSetup, Launch, Send } from './messages.js';
+import { effectsFileOf, type KeeperSetup, type Launch, type Send } from './messages.js';
 import { forwardLines } from './output.js';
 
 export interface Ended {
@@ -39,8 +38,6 @@ interface SpawnOptions extends Output {
 
 /** Starts a process in a session of its own. Its output goes to the log. */
 export type Spawner = (launch: Launch, owner: Owner, options?: SpawnOptions) => Launched;
-
-export const effectsFileOf = ({ scratchDir }: KeeperSetup): string => join(scratchDir, '.exitdrill-effects');
 
 export function spawner(setup: KeeperSetup, tree: ProcessTree, mask: Mask, send: Send): Spawner {
   return ({ argv: [file = '', ...args], cwd, env }, owner, { service, onOutput, untracked } = {}) => {

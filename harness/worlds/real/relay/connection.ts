@@ -13,6 +13,9 @@ export interface Inspector {
 /** One connection of the worker, and the relay's own to the service. */
 export class RelayedConnection extends Waiters {
   inspector: Inspector | undefined;
+  /** In all, from the worker. */
+  bytesAllowed = (): number => Infinity;
+  #bytesFromWorker = 0;
   readonly #worker: Socket;
   readonly #service: Socket;
   #holds = 0;
@@ -21,8 +24,8 @@ export class RelayedConnection extends Waiters {
     super();
     this.#worker = worker;
     this.#service = connect({ ...to, allowHalfOpen: true, noDelay: true });
-    worker.pipe(this.#gate((bytes) => this.inspector?.fromWorker(bytes))).pipe(this.#service);
-    this.#service.pipe(this.#gate(() => this.inspector?.fromService())).pipe(worker);
+    worker.pipe(this.#gate((bytes) => this.#fromWorker(bytes))).pipe(this.#service);
+    this.#service.pipe(this.#gate((bytes) => this.#fromService(bytes))).pipe(worker);
     let open = 2;
     for (const socket of [worker, this.#service])
       socket.on('error', () => this.#whenPassing(() => this.cut())).on('close', () => --open === 0 && closed());
@@ -47,16 +50,28 @@ export class RelayedConnection extends Waiters {
     this.#service.destroy();
   }
 
+  #fromWorker(bytes: Buffer): Buffer {
+    const allowed = bytes.subarray(0, Math.max(0, this.bytesAllowed() - this.#bytesFromWorker));
+    this.#bytesFromWorker += bytes.length;
+    if (allowed.length > 0) this.inspector?.fromWorker(allowed);
+    return allowed;
+  }
+
+  #fromService(bytes: Buffer): Buffer {
+    this.inspector?.fromService();
+    return bytes;
+  }
+
   #whenPassing(action: () => void): void {
     this.when(() => this.#holds === 0, action);
   }
 
-  #gate(inspect: (bytes: Buffer) => void): Transform {
+  #gate(inspect: (bytes: Buffer) => Buffer): Transform {
     return new Transform({
       transform: (bytes: Buffer, _, pass) => {
         this.#whenPassing(() => {
-          inspect(bytes);
-          this.#whenPassing(() => pass(null, bytes));
+          const allowed = inspect(bytes);
+          this.#whenPassing(() => pass(null, allowed));
         });
       },
       flush: (pass) => this.#whenPassing(pass),

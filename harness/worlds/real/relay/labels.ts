@@ -1,10 +1,11 @@
 /** Names an exchange by its first bytes, for a person to read. Values are left out, so that each request gets the same name. */
 
+import { withoutIds } from '../without-ids.js';
+
 const READ_BYTES = 16_384;
 const MOST_PARTS = 4;
 /** Commands that are sent together leave the same state, so a long pipeline has no more to try. */
 const MOST_PIPELINED = 8;
-const LONGEST_WORD = 40;
 
 /** The request to begin TLS, and version 3 of the protocol. */
 const POSTGRES_OPENINGS = [80_877_103, 196_608];
@@ -46,18 +47,6 @@ export function plainLabel(bytes: Buffer): string {
   if (index > 32 || withoutIds(word) !== word) return 'message';
   return SQL_VERB.test(word) ? ofSql(text.slice(index)) : word;
 }
-
-/** A word is taken for an id if it has a digit, several capitals among small letters, or a great length. */
-const isId = (word: string): boolean =>
-  (/\d/.test(word) && !/^v\d$/.test(word)) || (/([A-Z].*){3}/.test(word) && /[a-z]/.test(word)) || word.length > 32;
-
-export const withoutIds = (text: string): string =>
-  text
-    .slice(0, 200)
-    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\w.%+-]+@[\w.-]+/gi, '0')
-    .replace(/[\w-]+/g, (word) => (isId(word) ? `${/^([a-z]+[-_])+(?=[\d_-]+$)/.exec(word)?.[0] ?? ''}*` : word))
-    .replace(/[^!-~]/g, '?')
-    .slice(0, LONGEST_WORD);
 
 function joined(parts: readonly string[]): string {
   const distinct = parts.filter((part, index) => part !== parts[index - 1]);

@@ -11,6 +11,8 @@ export class Relay {
   /** Where the service listens. */
   host: LoopbackHost = '127.0.0.1';
   inspect: ((connection: RelayedConnection) => Inspector) | undefined;
+  /** How many bytes in all may pass from one port of the worker. The rest came past a held change to a file. */
+  bytesAllowedFrom: ((port: number) => number) | undefined;
   readonly #server: Server;
   readonly #connections = new Set<RelayedConnection>();
   /** For each stall that is under way, the connections that it holds. */
@@ -24,6 +26,8 @@ export class Relay {
         this.#connections.delete(connection),
       );
       connection.inspector = this.inspect?.(connection);
+      const { remotePort = 0 } = socket;
+      connection.bytesAllowed = () => this.bytesAllowedFrom?.(remotePort) ?? Infinity;
       this.#connections.add(connection);
       for (const held of this.#stalls) held.push(connection.hold());
     });

@@ -1,0 +1,62 @@
+/** What a worker has changed, as far as that needs no model. */
+
+import { lstatSync, type Stats } from 'node:fs';
+import { isOurs } from './data-paths.js';
+import { asBytes, asLatin1, asText, type Includes, statsBelow, topOf } from './listing.js';
+
+const MOST_NAMED = 5;
+const MOST_KEPT = 1000;
+/** These are no files, or are caches that a runtime keeps for itself. */
+const NO_DATA =
+  /^\/(dev(?!\/shm\/)|proc|sys)\/|\/(__pycache__|hsperfdata_[^/]*|node-compile-cache|\.exitdrill-[^/]*)(\/|$)/;
+
+export const mayHoldData = (path: string): boolean => !NO_DATA.test(path);
+
+export class Footprint {
+  readonly #root: string;
+  readonly #before: ReadonlyMap<string, Stats> | undefined;
+  readonly #outside = new Set<string>();
+
+  constructor(folder: string) {
+    this.#root = asLatin1(folder);
+    this.#before = this.#look((name) => !isOurs(name));
+  }
+
+  /** True too for a folder that cannot be read, or is past the limits. */
+  hasChanged(includes: Includes = (name) => !isOurs(name)): boolean {
+    const [before, now] = [this.#before, this.#look(includes)];
+    const stamp = (stats?: Stats): string => `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
+    return (
+      !before ||
+      !now ||
+      [...before.keys(), ...now.keys()].some(
+        (path) => includes(topOf(path)) && stamp(before.get(path)) !== stamp(now.get(path)),
+      )
+    );
+  }
+
+  wroteOutside(path: string): void {
+    if (this.#outside.size < MOST_KEPT) this.#outside.add(path);
+  }
+
+  /** Those that are still there. */
+  get elsewhere(): string[] {
+    return [...this.#outside].filter(isRegularFile).slice(0, MOST_NAMED).map(asText);
+  }
+
+  #look(includes: Includes): Map<string, Stats> | undefined {
+    try {
+      return statsBelow(this.#root, includes);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function isRegularFile(path: string): boolean {
+  try {
+    return lstatSync(asBytes(path)).isFile();
+  } catch {
+    return false;
+  }
+}
