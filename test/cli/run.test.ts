@@ -125,5 +125,8 @@ t.test('accept, then a regression', async (t) => {
   t.equal(readFileSync(file, 'utf8'), text);
 
   writeFileSync(file, `<<<<<<< HEAD\n${text}`);
-  t.match(await exitdrill(dir, ['run', '--sim']), { exitCode: 2, stderr: /x\.json: is not valid JSON/ });
+  t.match(await exitdrill(dir, ['run', '--sim']), {
+    exitCode: 2,
+    stderr: /x\.json: has the marker of a merge conflict on line 1/,
+  });
 });

@@ -11,11 +11,11 @@ const ENTRIES = {
   audit: { command: ['redis-cli', '-p', '{db.port}', 'lrange', 'entries', '0', '-1'], within: '300ms' },
 };
 
-const ledger = (t, env, settings) =>
+const entries = (t, env, settings) =>
   t.testdir({
     'x.yaml': JSON.stringify({
       services: { db: { preset: 'redis' } },
-      worker: { command: [process.execPath, server('ledger.mjs')], env: { REDIS_URL: '{db.url}', ...env } },
+      worker: { command: [process.execPath, server('entries.mjs')], env: { REDIS_URL: '{db.url}', ...env } },
       load: { rate: '50/s', duration: '1s', method: 'PUT', path: '/{id}', timeout: '1500ms' },
       ...settings,
     }),
@@ -25,7 +25,7 @@ const cells = ({ steps }, wanted) =>
   steps.filter(({ outcome }) => outcome === wanted).map(({ fault, side, label }) => `${fault} ${side} ${label}`);
 
 t.test('a kill between two commands is found amid pings and polls, and saved', REDIS, async (t) => {
-  const dir = ledger(t, { FORM: 'apart', NOISE: '1' }, BALANCED);
+  const dir = entries(t, { FORM: 'apart', NOISE: '1' }, BALANCED);
   const { env, leftovers } = traced(dir);
   const args = ['hunt', 'x.yaml', '--steps', '--faults', 'kill', '--save', 'found.yaml'];
   const { exitCode, document } = await exitdrillJson(dir, args, { env });
@@ -50,13 +50,13 @@ t.test('a kill between two commands is found amid pings and polls, and saved', R
 });
 
 t.test("ioredis's resend after a cut stores an entry twice", REDIS, async (t) => {
-  const { exitCode, document } = await hunt(ledger(t, { FORM: 'push' }, ENTRIES), '--faults', 'db:cut');
+  const { exitCode, document } = await hunt(entries(t, { FORM: 'push' }, ENTRIES), '--faults', 'db:cut');
   t.same([exitCode, cells(document.hunt, 'failed')], [1, ['cut after db: RPUSH entries']]);
   t.match(document.hunt.steps[1].failure, { finding: 'duplicate-effect', fix: /idempotency key/ });
 });
 
 t.test('the correct form holds at every step, with retries, and each shard has a part', REDIS, async (t) => {
-  const dir = ledger(t, {}, { ...BALANCED, ...ENTRIES });
+  const dir = entries(t, {}, { ...BALANCED, ...ENTRIES });
   const shards = [];
   for (const shard of ['1/2', '2/2']) shards.push(await hunt(dir, '--shard', shard, '--set', 'load.retries=2'));
   t.same(
@@ -70,7 +70,7 @@ t.test('the correct form holds at every step, with retries, and each shard has a
 });
 
 t.test('an exit on a cut and a hang are warnings, and fail where the experiment forbids them', REDIS, async (t) => {
-  const fragile = await exitdrill(ledger(t, { FORM: 'fragile' }, BALANCED), [
+  const fragile = await exitdrill(entries(t, { FORM: 'fragile' }, BALANCED), [
     'hunt',
     'x.yaml',
     '--steps',
@@ -83,13 +83,13 @@ t.test('an exit on a cut and a hang are warnings, and fail where the experiment 
   );
   await t.test('forbidden', async (t) => {
     const expect = { findings: { absent: ['hangs-with-service'] } };
-    const { exitCode, document } = await hunt(ledger(t, { FORM: 'patient' }, { expect }), '--faults', 'stall');
+    const { exitCode, document } = await hunt(entries(t, { FORM: 'patient' }, { expect }), '--faults', 'stall');
     t.same([exitCode, cells(document.hunt, 'failed').length], [1, 2]);
   });
 });
 
 t.test('a worker with no step does not pass', REDIS, async (t) => {
-  const dir = ledger(t, {}, { worker: { command: [process.execPath, server('echo.mjs')] }, expect: { dropped: 0 } });
+  const dir = entries(t, {}, { worker: { command: [process.execPath, server('echo.mjs')] }, expect: { dropped: 0 } });
   const { exitCode, document } = await hunt(dir);
   t.match([exitCode, document.reason], [3, /no step was seen/]);
 });

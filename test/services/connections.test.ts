@@ -7,13 +7,13 @@ import { blame } from '../support/shop.js';
 
 const REDIS = needs('redis-server');
 const PUT = { method: 'PUT', path: '/{id}' };
-const ledger = (env, faults, load = { requests: 3, interval: '10ms', sequential: true, ...PUT }) => ({
+const entries = (env, faults, load = { requests: 3, interval: '10ms', sequential: true, ...PUT }) => ({
   services: { db: { preset: 'redis' } },
-  worker: { command: [process.execPath, server('ledger.mjs')], env: { REDIS_URL: '{db.url}', ...env } },
+  worker: { command: [process.execPath, server('entries.mjs')], env: { REDIS_URL: '{db.url}', ...env } },
   load,
   faults,
 });
-const play = (...args) => playAndJudge(ledger(...args), 'real');
+const play = (...args) => playAndJudge(entries(...args), 'real');
 const codes = ({ findings }) => findings.map(({ code }) => code);
 
 t.test('a stall holds every connection for its time, and a worker with no timeout hangs', REDIS, async (t) => {
@@ -40,7 +40,7 @@ t.test('a cut resets the connections, and the exit that follows is put down to i
 });
 
 t.test('a cut does nothing for a worker that does not use the address it was given', REDIS, async (t) => {
-  const settings = ledger({}, [{ do: 'cut', service: 'db', when: { answered: 1 } }]);
+  const settings = entries({}, [{ do: 'cut', service: 'db', when: { answered: 1 } }]);
   const run = await playAndJudge({ ...settings, worker: { command: [process.execPath, server('echo.mjs')] } }, 'real');
   t.match(run, { verdict: 'inconclusive', reasonCode: 'fault-failed', reason: /no connection to db/ });
 });
@@ -63,7 +63,7 @@ t.test(
 
 t.test('there is a relay only where a fault needs one', async (t) => {
   const relayed = (faults) => {
-    const settings = ledger({}, faults);
+    const settings = entries({}, faults);
     return worldSpecOf(experimentOf({ ...settings, services: { ...settings.services, cache: { preset: 'redis' } } }))
       .relayed;
   };
@@ -81,5 +81,5 @@ t.test('a fault at a step that cannot work is refused at its place', async (t) =
     [{ do: 'kill', when: { step: {} } }, /when\.step: names no step/],
     [{ do: 'cut', when: { step: { after: 'disk: write a' } } }, /cannot come at a change to a file/],
   ])
-    t.throws(() => experimentOf(ledger({}, [fault])), message);
+    t.throws(() => experimentOf(entries({}, [fault])), message);
 });

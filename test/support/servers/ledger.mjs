@@ -1,31 +1,33 @@
-// Books an entry in Redis, through ioredis. FORM picks how; `script` is correct. NOISE adds a poll on the same connection.
-import { createServer } from 'node:http';
-import { Redis } from 'ioredis';
+// /verify answers 500 while the file `broken` exists. POST /login gives a token, which holds until the file `logout` appears.
+// FAULT=mends removes `broken` at each start; holds-store fails for good once the store's connection ends; needs-file does not start beside `broken`.
+import { existsSync, rmSync } from 'node:fs';
+import { createServer, get } from 'node:http';
+import { join } from 'node:path';
 
-const { FORM, NOISE, PORT, REDIS_URL } = process.env;
-const redis = new Redis(REDIS_URL, { retryStrategy: () => 20, ...(FORM !== 'patient' && { commandTimeout: 500 }) });
-redis.on('error', () => {});
-if (FORM === 'fragile') redis.on('close', () => process.exit(1));
-if (NOISE) setInterval(() => Promise.all([redis.ping(), redis.get('settings')]).catch(() => {}), 15);
+const { PORT, STORE_PORT, FAULT, LOGIN, EXITDRILL_DIR } = process.env;
+const [broken, logout] = ['broken', 'logout'].map((name) => join(EXITDRILL_DIR, name));
+let token;
+let lostStore = false;
 
-const ONCE = `if redis.call('SADD', KEYS[1], ARGV[1]) == 1 then redis.call('SADD', KEYS[2], ARGV[1]); redis.call('RPUSH', KEYS[3], ARGV[1]) end`;
-const FORMS = {
-  script: (id) => redis.eval(ONCE, 3, 'debits', 'credits', 'entries', id),
-  // ioredis sends a command again after a reconnection.
-  push: (id) => redis.rpush('entries', id),
-  async apart(id) {
-    await redis.sadd('debits', id);
-    await redis.sadd('credits', id);
-  },
-};
+if (FAULT === 'mends') rmSync(broken, { force: true });
+if (FAULT === 'needs-file' && existsSync(broken)) process.exit(1);
+if (FAULT === 'holds-store')
+  await new Promise((watching) =>
+    get(`http://127.0.0.1:${STORE_PORT}/watch`, (response) => {
+      response.on('error', () => (lostStore = true)).resume();
+      watching();
+    }),
+  );
 
-createServer(async (request, response) => {
-  try {
-    if (request.url === '/balanced')
-      return response.writeHead((await redis.sdiff('debits', 'credits')).length ? 409 : 200).end();
-    await (FORMS[FORM] ?? FORMS.script)(request.url.slice(1));
-    response.end();
-  } catch {
-    response.writeHead(503).end();
+createServer(({ url, headers }, response) => {
+  if (url === '/login') {
+    rmSync(logout, { force: true });
+    token = `zebra-${process.hrtime.bigint()}`;
+    return response.end(JSON.stringify({ token }));
   }
+  if (url !== '/verify') return response.end();
+  if (LOGIN && (existsSync(logout) || headers.authorization !== `Bearer ${token}`))
+    return response.writeHead(401).end();
+  if (lostStore || existsSync(broken)) return response.writeHead(500).end(`not whole, for ${token}`);
+  response.end('whole');
 }).listen(PORT, '127.0.0.1');
