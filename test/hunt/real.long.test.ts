@@ -32,7 +32,7 @@ for (const [name, faults] of [
     },
   );
 
-for (const name of ['rewrites-in-place', ...(process.env.SOAK ? ['acknowledges-early'] : [])])
+for (const name of ['drain-cut-short', ...(process.env.SOAK ? ['rewrites-in-place', 'acknowledges-early'] : [])])
   t.test(`the twin of ${name} is not accused`, async (t) => {
     const { document } = await exitdrillJson(t.testdir(), ['hunt', planted(name), '--budget', '12s', ...MENDED]);
     t.match(document.hunt, { counterexample: undefined, trials: { failed: 0 } });
