@@ -42,7 +42,7 @@ t.test('a cut resets the connections, and the exit that follows is put down to i
 t.test('a cut does nothing for a worker that does not use the address it was given', REDIS, async (t) => {
   const settings = entries({}, [{ do: 'cut', service: 'db', when: { answered: 1 } }]);
   const run = await playAndJudge({ ...settings, worker: { command: [process.execPath, server('echo.mjs')] } }, 'real');
-  t.match(run, { verdict: 'inconclusive', reasonCode: 'fault-failed', reason: /no connection to db/ });
+  t.match(run, { verdict: 'inconclusive', reason: /no connection to db/ });
 });
 
 t.test(
@@ -52,7 +52,7 @@ t.test(
     const at = (fault, step) => play({ FORM: 'apart' }, [{ ...fault, when: { step } }]);
     t.match(await at({ do: 'kill' }, { after: 'db: SADD debit' }), {
       verdict: 'inconclusive',
-      reasonCode: 'fault-not-fired',
+      reason: /never got to the step "db: SADD debit"/,
     });
     const signalled = await at({ do: 'signal', signal: 'SIGCONT' }, { before: 'db: SADD credits', request: 2 });
     const [fired] = signalled.eventsOf('fault-fired');
