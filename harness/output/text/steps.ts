@@ -80,6 +80,7 @@ export function describeSteps({ steps = [], stepsLeft = [] }: Partial<StepsSumma
   return [
     ...(held ? [count === 1 ? 'The one step held.' : `All ${formatNumber(count)} steps held.`] : []),
     'Before a step, it has had no effect. After it, it has, and the worker has not yet taken the next.',
+    ...(held ? ['Work that only later requests or items do was not tried.'] : []),
     ...(equal > 0 ? [`${pluralise(equal, 'cell shares', 'cells share')} the run of an equal state.`] : []),
     ...STEP_FAULTS.flatMap((fault) => (all.some((cell) => cell.fault === fault) && MODELS[fault]) || []),
   ];

@@ -53,7 +53,8 @@ export function attachControls(timeline: TimelineView): void {
     event.preventDefault();
     ACTIONS[action](timeline);
   });
-  canvas.addEventListener('pointerover', captionPointedAt);
+  // A scroll under a resting pointer fires pointerover, which would replace what the keyboard has chosen.
+  canvas.addEventListener('pointermove', captionPointedAt);
   canvas.addEventListener('pointerleave', () => timeline.showCaption(undefined));
   canvas.addEventListener('dblclick', () => timeline.zoom.reset());
   attachZoomGestures(timeline);

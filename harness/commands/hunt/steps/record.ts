@@ -28,6 +28,7 @@ export async function recordSteps(
   trials: Trials,
   goal: Goal,
   sources: readonly StepSource[],
+  reservedMs: number,
 ): Promise<Recorded | StatedDecision> {
   const { experiment } = trials;
   const stream = experiment.plan.load.findIndex(hasNoSteps);
@@ -39,6 +40,8 @@ export async function recordSteps(
   const recordings: Recording[] = [];
   let items = 0;
   for (const pace of PACES) {
+    if (trials.leftMs <= reservedMs)
+      return inconclusive('the budget ended before the steps were recorded. Raise --budget');
     const settings = { ...oneAtATime(experiment, { ...pace, rounds: RECORDED_ROUNDS }), 'worker.steps': sources };
     const trial = await trials.run({ goal: goalUnder('kill', goal), faults: [], settings });
     if (trial && (!trials.kept || trial.outcome !== 'held')) trials.keep(trial);

@@ -46,7 +46,7 @@ export async function trySteps(trials: Trials, goal: Goal, options: StepOptions)
   const { asked, shard } = options;
   const hasServices = experiment.plan.services.length > 0;
   const sources = STEP_SOURCES.filter((source) => (source === 'disk' ? asked.ofDisk : hasServices));
-  const recorded = await recordSteps(trials, goal, sources);
+  const recorded = await recordSteps(trials, goal, sources, options.reservedMs);
   if ('verdict' in recorded) return { ...recorded, notTried: [] };
   const { steps } = recorded;
   if (steps.length > LIMITS.steps)
