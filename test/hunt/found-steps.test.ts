@@ -1,5 +1,5 @@
 import t from 'tap';
-import { trialsOf } from '#harness/commands/hunt/steps/cells';
+import { faultsAtSteps, trialsOf } from '#harness/commands/hunt/steps/cells';
 import { stepsOfItems, stepsOfRequests } from '#harness/commands/hunt/steps/found-steps';
 import { History } from '#harness/core/history/history';
 
@@ -113,10 +113,14 @@ t.test("an item's steps are those that every item has", async (t) => {
 
 t.test('equal states share a run, unless an answer or an effect may come between', async (t) => {
   const made = (steps) => stepsOfRequests([recording(() => steps), recording(() => steps)]).steps;
-  const runs = (steps, fault, effects = false) =>
-    trialsOf(made(steps), (asked) => asked === fault, effects).map(
-      ({ at, cells }) => `${at.side} ${at.step.label} ×${cells.length}`,
-    );
+  const runs = (times, fault, effects = false) => {
+    const steps = made(times);
+    return trialsOf(
+      steps,
+      faultsAtSteps(steps, (asked) => asked === fault),
+      effects,
+    ).map(({ at, cells }) => `${at.side} ${at.step.label} ×${cells.length}`);
+  };
   const exchanges = [
     [2, 'db: A'],
     [4, 'db: B'],

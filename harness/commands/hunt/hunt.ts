@@ -8,7 +8,7 @@ import { seededRandom } from '../../core/primitives/random.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { phasePath } from '../../engine/load/plan.js';
 import type { StatedDecision } from '../../judge/verdict.js';
-import type { Counterexample, HuntSummary } from '../../kinds/experiment/hunt-summary.js';
+import type { HuntSummary } from '../../kinds/experiment/hunt-summary.js';
 import type { Shard } from '../../kinds/experiment/suite.js';
 import type { Budget } from './budget.js';
 import { verdictOnControl } from './control.js';
@@ -22,6 +22,7 @@ import { checkAskedFaults, repertoiresFor } from './repertoire.js';
 import { changedSettings, faultSettings, nameOfAction } from './schedule.js';
 import { shrink } from './shrink/index.js';
 import { askedSteps } from './steps/asked.js';
+import { counterexampleAtStep } from './steps/counterexample.js';
 import { goalUnder } from './steps/schedules.js';
 import { type StepsTried, trySteps } from './steps/try-steps.js';
 import type { JudgedRun, Trial } from './trial.js';
@@ -93,12 +94,22 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
     onStage?.('recording');
     return trySteps(trials, goal, { asked, shard, reservedMs, onRecorded: () => onStage?.('steps') });
   };
-  const endAtSteps = ({ verdict, reason, reasonCode, failure, ...tried }: StepsTried): Omit<Hunted<never>, 'run'> => ({
+  const endAtSteps = ({
+    verdict,
+    reason,
+    reasonCode,
+    failure,
+    steps,
+    stepsLeft,
+    notTried,
+  }: StepsTried): Omit<Hunted<never>, 'run'> => ({
     verdict,
     reason,
     reasonCode,
     hunt: summary({
-      ...tried,
+      steps,
+      stepsLeft,
+      notTried,
       goal: describeGoal(goalUnder('cut', goal)),
       counterexample: failure && counterexampleAtStep(experiment, failure),
     }),
@@ -145,8 +156,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   };
   if (!failure) {
     // A miss at a step that nothing has confirmed or cleared must not pass.
-    const isInDoubt = ofSteps?.steps?.some(({ outcome }) => outcome !== 'held');
-    const { verdict, reason, reasonCode } = ofSteps && isInDoubt ? ofSteps : verdictOnCoverage(records, coverage);
+    const { verdict, reason, reasonCode } = ofSteps?.hasMiss ? ofSteps : verdictOnCoverage(records, coverage);
     return { verdict, reason, reasonCode, hunt: summary(tried) };
   }
   const {
@@ -167,22 +177,6 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
         foundInTrial,
       },
     }),
-  };
-}
-
-/** A fix may remove the step, and the saved experiment must then still try something. */
-function counterexampleAtStep(experiment: HuntedExperiment, { schedule }: Trial): Counterexample {
-  const faults = schedule.faults.map(({ cue, ...fault }) => ({
-    ...fault,
-    cue: cue.on === 'step' ? { ...cue, step: { ...cue.step, orNext: true } } : cue,
-  }));
-  return {
-    faults: faults.map(faultSettings),
-    settings: changedSettings(experiment, schedule),
-    expect: schedule.goal,
-    repeats: { failed: 1, of: 1 },
-    shrunk: true,
-    foundInTrial: 1,
   };
 }
 

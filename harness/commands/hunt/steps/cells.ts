@@ -1,7 +1,7 @@
 /** The table of a hunt: each side of each step, by each fault. */
 
-import { SIDES, type Side, serviceOfStep, sourceOfStep } from '../../../core/world/steps.js';
-import type { StepFault } from '../../../kinds/experiment/hunt-summary.js';
+import { SIDES, type Side, type StepSource, serviceOfStep, sourceOfStep } from '../../../core/world/steps.js';
+import { STEP_FAULTS, type StepFault } from '../../../kinds/experiment/hunt-summary.js';
 import type { FoundStep } from './found-steps.js';
 
 export interface Cell {
@@ -19,10 +19,10 @@ export interface StepTrial {
 /** Whether the hunt was asked to try this fault at a step with this service, or at a change to a file. */
 export type IsAsked = (fault: StepFault, service: string | undefined) => boolean;
 
-const FAULTS_OF = {
+const FAULTS_OF: Readonly<Record<StepSource, readonly StepFault[]>> = {
   services: ['kill', 'cut', 'stall'],
   disk: ['kill', 'power-loss', 'power-loss-strict'],
-} as const;
+};
 
 const isOnDisk = ({ label }: FoundStep): boolean => sourceOfStep(label) === 'disk';
 const isSync = (step: FoundStep): boolean => isOnDisk(step) && /^\w+: sync\b/.test(step.label);
@@ -30,32 +30,43 @@ const isSync = (step: FoundStep): boolean => isOnDisk(step) && /^\w+: sync\b/.te
 export const isSameWork = (a: FoundStep, b: FoundStep | undefined): b is FoundStep =>
   b !== undefined && a.of?.phase === b.of?.phase && a.of?.route === b.of?.route && a.of?.round === b.of?.round;
 
+type FaultAtStep = Omit<Cell, 'side'>;
+
+/** In order of fault, and then of step. */
+export const faultsAtSteps = (steps: readonly FoundStep[], isAsked: IsAsked): FaultAtStep[] =>
+  STEP_FAULTS.flatMap((fault) =>
+    steps
+      .filter(({ label }) => FAULTS_OF[sourceOfStep(label)].includes(fault) && isAsked(fault, serviceOfStep(label)))
+      .map((step) => ({ step, fault })),
+  );
+
 /** `writesEffects`: the worker does things between its steps that a kill would tell apart. */
-export function trialsOf(steps: readonly FoundStep[], isAsked: IsAsked, writesEffects: boolean): StepTrial[] {
-  const trials: { at: Cell; cells: Cell[] }[] = [];
-  const latest = new Map<StepFault, (typeof trials)[number]>();
-  const leavesSameState = ({ step, side, fault }: Cell, previous: Cell, index: number): boolean => {
-    if (fault === 'cut' || fault === 'stall') return false;
-    if (side === 'after') return fault === 'kill' && isSync(step) && previous.step === step;
+export function trialsOf(
+  steps: readonly FoundStep[],
+  wanted: readonly FaultAtStep[],
+  writesEffects: boolean,
+): StepTrial[] {
+  const leavesSameState = ({ step, side, fault }: Cell, previous: Cell): boolean => {
+    if (fault !== previous.fault || fault === 'cut' || fault === 'stall') return false;
+    if (side === 'after') return fault === 'kill' && isSync(step);
     const before = previous.step;
-    if (before !== steps[index - 1] || previous.side !== 'after' || !isSameWork(step, before)) return false;
+    if (before !== steps[steps.indexOf(step) - 1] || previous.side !== 'after' || !isSameWork(step, before))
+      return false;
     // After a change to a file, the worker goes on until its next step, and may answer meanwhile.
     const answeredBetween = (before.lateMs === undefined) !== (step.lateMs === undefined);
     return step.followsInTurn && !writesEffects && (isOnDisk(before) || !answeredBetween);
   };
 
-  for (const [index, step] of steps.entries())
-    for (const side of step.completes ? SIDES : SIDES.slice(0, 1))
-      for (const fault of FAULTS_OF[sourceOfStep(step.label)]) {
-        if (!isAsked(fault, serviceOfStep(step.label))) continue;
-        const cell = { step, side, fault };
-        const trial = latest.get(fault);
-        const previous = trial?.cells.at(-1);
-        if (trial && previous && leavesSameState(cell, previous, index)) {
-          trial.cells.push(cell);
-          // The later moment has as much on disk, and may have more confirmed.
-          if (side === 'after') trial.at = cell;
-        } else latest.set(fault, trials[trials.push({ at: cell, cells: [cell] }) - 1] as (typeof trials)[number]);
-      }
+  const trials: { at: Cell; cells: Cell[] }[] = [];
+  for (const { step, fault } of wanted)
+    for (const side of step.completes ? SIDES : SIDES.slice(0, 1)) {
+      const [cell, trial] = [{ step, side, fault }, trials.at(-1)];
+      const previous = trial?.cells.at(-1);
+      if (trial && previous && leavesSameState(cell, previous)) {
+        trial.cells.push(cell);
+        // The later moment has as much on disk, and may have more confirmed.
+        if (side === 'after') trial.at = cell;
+      } else trials.push({ at: cell, cells: [cell] });
+    }
   return trials;
 }

@@ -44,7 +44,8 @@ export async function recordSteps(
       return inconclusive('the budget ended before the steps were recorded. Raise --budget');
     const settings = { ...oneAtATime(experiment, { ...pace, rounds: RECORDED_ROUNDS }), 'worker.steps': sources };
     const trial = await trials.run({ goal: goalUnder('kill', goal), faults: [], settings });
-    if (trial && (!trials.kept || trial.outcome !== 'held')) trials.keep(trial);
+    // A search by timing keeps its own run with no fault.
+    if (trial && reservedMs === 0 && (!trials.kept || trial.outcome !== 'held')) trials.keep(trial);
     if (trial?.outcome !== 'held') return verdictOnControl(trial);
     const { history, result } = trial.run;
     if (result.losses.length > 0)
