@@ -152,3 +152,9 @@ t.test('without strace, a fault that needs it is skipped, and a hunt cannot pass
   const hunted = await spawnExitdrill(dir, ['hunt', 'x.yaml', '--steps'], { env });
   t.match([hunted.exitCode, unwrapped(hunted.stdout)], [3, /Install the package strace/]);
 });
+
+t.test('a hunt names the files in {dir} that lie outside worker.data', STRACE, async (t) => {
+  const dir = notes(t, { data: '{dir}/unused' });
+  const { exitCode, document } = await exitdrillJson(dir, ['hunt', 'x.yaml', '--steps']);
+  t.match([exitCode, document.hunt.notTried], [3, [/changes to \{dir\}\/notes.*outside worker\.data/]]);
+});

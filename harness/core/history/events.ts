@@ -266,7 +266,7 @@ export interface EventFields {
   'step-replaced': { readonly label: string; readonly instead: string };
   /**
    * Once the work is over, where changes to files were to be recorded. `problem`: why the record cannot be used, with its
-   * fix. `changed`: the worker's data is not as it was. `elsewhere`: some files outside the run's folders that it wrote to.
+   * fix. `changed`: the worker's data is not as it was. `elsewhere`: some other files that it wrote to.
    */
   'disk-traced': { readonly problem?: string; readonly changed: boolean; readonly elsewhere: readonly string[] };
   /** The worker's connections to a service were reset. */

@@ -4,6 +4,7 @@ import { group, groups } from 'd3-array';
 import { formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
 import { SIDES, type Side } from '../../core/world/steps.js';
 import {
+  type HuntSummary,
   STEP_FAULTS,
   type StepCell,
   type StepFailure,
@@ -72,13 +73,14 @@ function shownCell(cell: StepCell | TriedStep | undefined): ShownCell {
 }
 
 /** What a reader of the table needs to know. */
-export function describeSteps({ steps = [], stepsLeft = [] }: Partial<StepsSummary>): string[] {
+export function describeSteps({ steps = [], stepsLeft = [], shard }: Partial<HuntSummary>): string[] {
   const all = [...steps, ...stepsLeft];
   const count = new Set(all.map(({ step }) => step)).size;
   const held = stepsLeft.length === 0 && steps.every(({ outcome }) => outcome === 'held');
   const equal = steps.filter(({ sameAs }) => sameAs !== undefined).length;
   return [
-    ...(held ? [count === 1 ? 'The one step held.' : `All ${formatNumber(count)} steps held.`] : []),
+    ...(shard ? [`This is shard ${shard.index} of ${shard.of}. The other shards try the rest.`] : []),
+    ...(held && !shard ? [count === 1 ? 'The one step held.' : `All ${formatNumber(count)} steps held.`] : []),
     'Before a step, it has had no effect. After it, it has, and the worker has not yet taken the next.',
     ...(held ? ['Work that only later requests or items do was not tried.'] : []),
     ...(equal > 0 ? [`${pluralise(equal, 'cell shares', 'cells share')} the run of an equal state.`] : []),

@@ -15,7 +15,11 @@ const SHARE_OF_FREE_MEMORY = 0.5;
 /** How many runs like this one can be made at once. One, if they would share a port or a file. */
 export function runsAtOnce(history: History, hasFixedPort: boolean): number {
   const sharesPort = hasFixedPort || history.all('surveyed').some(({ otherPorts }) => otherPorts.length > 0);
-  if (sharesPort || history.all('disk-traced').some(({ elsewhere }) => elsewhere.length > 0)) return 1;
+  if (
+    sharesPort ||
+    history.all('disk-traced').some(({ elsewhere }) => elsewhere.some((path) => !path.startsWith('{dir}')))
+  )
+    return 1;
   const runMiB = (highest(history.all('measured').map(({ rssMiB }) => rssMiB)) ?? 0) + OTHER_MIB;
   const fitting = Math.floor((SHARE_OF_FREE_MEMORY * freemem()) / 2 ** 20 / runMiB);
   return Math.max(1, Math.min(RUNS_PER_CORE * availableParallelism(), MOST_RUNS, fitting));

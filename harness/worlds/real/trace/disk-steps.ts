@@ -79,7 +79,7 @@ export class DiskSteps implements Disk {
     const relayPorts = Object.values(this.#endpoints.relayPorts ?? {});
     const outputs = new Outputs({ port, relayPorts, effectsFile: asLatin1(effectsFileOf({ scratchDir })) });
     this.#outputs = outputs;
-    const [traced, file] = this.#trace(launch, this.#listenerOf(outputs, `${asLatin1(scratchDir)}/`));
+    const [traced, file] = this.#trace(launch, this.#listenerOf(outputs));
     this.#generations.set(generation, file);
     return traced;
   }
@@ -156,10 +156,12 @@ export class DiskSteps implements Disk {
     this.#attempt(() => this.#recording?.check([...this.#generations.values(), ...this.#commands]));
     this.#recording = undefined;
     this.#holdAfter = undefined;
+    const scratchDir = realpathSync(this.#endpoints.scratchDir);
+    const shown = (path: string): string => this.#world.masks.text(path.replace(scratchDir, '{dir}'));
     recordNow(this.#world, 'disk-traced', {
       problem: this.#problem,
       changed: this.#footprint?.hasChanged(this.#problem ? undefined : this.#isData) ?? false,
-      elsewhere: this.#footprint?.elsewhere.map((path) => this.#world.masks.text(path)) ?? [],
+      elsewhere: this.#footprint?.elsewhere.map(shown) ?? [],
     });
   }
 
@@ -195,7 +197,7 @@ export class DiskSteps implements Disk {
     return [underStrace(launch, tracerFor(this.#spec), file.path), file];
   }
 
-  #listenerOf(outputs: Outputs, inScratch: string): TraceListener {
+  #listenerOf(outputs: Outputs): TraceListener {
     const { clock, steps } = this.#world;
     // Between two steps of a request, the later state has more confirmed. Of an item, the earlier has less done.
     const endsState = this.#spec.phases.length > 0 ? ['exchange'] : ['exchange', 'effect'];
@@ -219,7 +221,7 @@ export class DiskSteps implements Disk {
       changedOutside: (path, how) => {
         if (!mayHoldData(path)) return;
         outputs.changedOutside(path, how);
-        if (how === 'written' && !path.startsWith(inScratch)) this.#footprint?.wroteOutside(path);
+        if (how === 'written') this.#footprint?.wroteOutside(path);
       },
     };
   }
