@@ -17,6 +17,7 @@ const dir = t.testdir({
   'server.js': `process.argv.push('mended'); import('./${SERVER}');`,
   'http2-server.js': `process.argv.push('h2c', 'sessions'); import('${server('http2.mjs')}');`,
   'grpc-server.js': `process.argv.push('tryShutdown'); import('${server('grpc.mjs')}');`,
+  'api.yaml': 'worker: { command: [node, server.js] }\nload: { burst: 6 }\n',
   Dockerfile: 'FROM node:20\nCMD ["node", "server.js"]\n',
   'app.py': read('test/support/servers/apps.py'),
   fixtures: t.fixture('symlink', join(ROOT, 'fixtures')),
