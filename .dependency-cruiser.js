@@ -37,7 +37,8 @@ const REGISTRIES = [
   'kinds/[a-z/]+/findings',
   'worlds/protocols',
   'storage/files/importers',
-  'commands/check/drills',
+  'commands/check/subjects',
+  'commands/check/subjects/[a-z]+/drills',
 ];
 /** These stand beside the entries, and are for them to import. */
 const INTERFACES = '^harness/kinds/(kind|work-items)\\.ts$';

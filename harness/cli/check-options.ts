@@ -5,7 +5,7 @@ import {
   type GivenOptions,
   type OptionName,
   type OptionValues,
-} from '../kinds/http/check-options.js';
+} from '../kinds/shared/check-options.js';
 import * as option from './options.js';
 
 const REPEATABLE: readonly (keyof OptionValues)[] = ['list', 'paths', 'headers', 'findings'];

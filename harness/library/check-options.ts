@@ -14,7 +14,7 @@ import {
   type CHECK_OPTIONS,
   type GivenOptions,
   type OptionValues,
-} from '../kinds/http/check-options.js';
+} from '../kinds/shared/check-options.js';
 import { type Experiment as Handle, load } from './load.js';
 import { ABORT_SIGNAL, BOOLEAN, optionProblem, readOptions, STRING, STRINGS } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';

@@ -1,7 +1,7 @@
 /** The problems of a check name the command's flags. A caller of the library needs the names of its options. */
 
 import type { Problem } from '../core/primitives/bad-input.js';
-import { ALL_OPTIONS, optionSetting } from '../kinds/http/check-options.js';
+import { ALL_OPTIONS, optionSetting } from '../kinds/shared/check-options.js';
 
 const optionFor = (given: string): string | undefined => ALL_OPTIONS.find(({ flag }) => flag && flag === given)?.name;
 

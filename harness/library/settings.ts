@@ -822,6 +822,8 @@ export interface Check {
   ignore?: Scalar | readonly Scalar[] | Unset;
   /** As --only. */
   only?: Scalar | readonly Scalar[] | Unset;
+  /** As --skip. */
+  skip?: Scalar | readonly Scalar[] | Unset;
 }
 
 export interface Sim {

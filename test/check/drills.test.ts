@@ -1,16 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { DRILLS } from '#harness/commands/check/drills/index';
 import { planCheck } from '#harness/commands/check/plan';
 import { runDrill } from '#harness/commands/check/run-drill';
-import { ASSUMED_TIMINGS } from '#harness/commands/check/server-timings';
+import { SUBJECTS } from '#harness/commands/check/subjects/index';
+import { ASSUMED_TIMINGS } from '#harness/commands/check/subjects/server/server-timings';
 import { ROOT } from '../support/cli.js';
 
 t.test('every drill is listed, under the name of its file', async (t) => {
-  const files = readdirSync(join(ROOT, 'harness/commands/check/drills')).filter((file) => file.endsWith('.ts'));
-  const listed = Object.values(DRILLS).flatMap((drills) => drills.map(({ name }) => `${name}.ts`));
-  t.same([...listed, 'index.ts'].sort(), files.sort());
+  for (const [kind, { drills }] of Object.entries(SUBJECTS)) {
+    const folder = join(ROOT, 'harness/commands/check/subjects', kind === 'http' ? 'server' : kind, 'drills');
+    const files = readdirSync(folder).filter((file) => file.endsWith('.ts'));
+    t.same([...drills.map(({ name }) => `${name}.ts`), 'index.ts'].sort(), files.sort());
+  }
 });
 
 t.test('follow-ups build on the run that was kept, and only the first run is brief', async (t) => {
@@ -26,7 +28,7 @@ t.test('follow-ups build on the run that was kept, and only the first run is bri
   };
   const asked = [];
   const timings = { ...ASSUMED_TIMINGS, workMs: 1 };
-  const { run } = await runDrill(drill, { command: ['server'] }, timings, async ({ settings }, once) =>
+  const { run } = await runDrill(SUBJECTS.http, drill, { command: ['server'] }, timings, async ({ settings }, once) =>
     asked.push(`${settings.load[0].burst} ${settings.worker.ready.timeout}${once ? ' once' : ''}`),
   );
   t.same([asked, run], [['1 1s once', '2 9s', '4 9s'], 3]);

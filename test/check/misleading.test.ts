@@ -1,7 +1,8 @@
 import t from 'tap';
-import { plain } from '#harness/commands/check/drills/plain';
 import { runDrill } from '#harness/commands/check/run-drill';
-import { ASSUMED_TIMINGS } from '#harness/commands/check/server-timings';
+import { SUBJECTS } from '#harness/commands/check/subjects/index';
+import { plain } from '#harness/commands/check/subjects/server/drills/plain';
+import { ASSUMED_TIMINGS } from '#harness/commands/check/subjects/server/server-timings';
 import { server } from '../support/cli.js';
 import { check, drillsAs, skippedAsDisturbed } from '../support/recorded.js';
 
@@ -16,10 +17,16 @@ for (const status of ['503', '429', '404'])
 t.test('a refusal that could pass for that of a late arrival is tried again with a later signal', async (t) => {
   const signals = [];
   const refused = { verdict: 'pass', findings: [], losses: [{ outcome: 'rejected', stage: 'read' }] };
-  await runDrill(plain, { command: ['server'] }, { ...ASSUMED_TIMINGS, byEvents: true }, async ({ settings }) => {
-    signals.push(settings.faults[0].after);
-    return { result: { ...refused, disturbance: {} }, attempt: { objections: [] } };
-  });
+  await runDrill(
+    SUBJECTS.http,
+    plain,
+    { command: ['server'] },
+    { ...ASSUMED_TIMINGS, byEvents: true },
+    async ({ settings }) => {
+      signals.push(settings.faults[0].after);
+      return { result: { ...refused, disturbance: {} }, attempt: { objections: [] } };
+    },
+  );
   t.same(signals, [undefined, '75ms']);
 });
 
@@ -32,7 +39,7 @@ t.test('a pass on a busy machine is repeated if its signal came late', async (t)
     };
     const result = { verdict: 'pass', findings: [], losses: [], disturbance: { state } };
     let runs = 0;
-    await runDrill(plain, { command: ['server'] }, ASSUMED_TIMINGS, async () => {
+    await runDrill(SUBJECTS.http, plain, { command: ['server'] }, ASSUMED_TIMINGS, async () => {
       runs++;
       return { result, history, attempt: { objections: [] } };
     });

@@ -6,7 +6,7 @@ import { buildProgram } from '#harness/cli/program';
 import { planCheck } from '#harness/commands/check/plan';
 import { runCheck } from '#harness/commands/check/run-check';
 import { assertPassed, BadInputError, check } from '#harness/index';
-import { CHECK_OPTIONS } from '#harness/kinds/http/check-options';
+import { CHECK_OPTIONS } from '#harness/kinds/shared/check-options';
 import { readCheckOptions } from '#harness/library/check-options';
 import { fixture } from '../support/check.js';
 import { exitdrillJson, ROOT, skippedAsDisturbed } from '../support/cli.js';

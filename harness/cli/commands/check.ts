@@ -48,7 +48,7 @@ export async function main(command: string[], options: Options, signal: AbortSig
     },
   };
   try {
-    say(`\n${colour.bold(sanitise(plan.subject))} ${colour.dim('(real)')}\n`);
+    say(`\n${colour.bold(sanitise(plan.label))} ${colour.dim('(real)')}\n`);
     if (plan.imported) say(`${describeImport(plan.imported)}\n`);
     const { runs } = await runCheck(plan, { resultsDir: options.results, signal, observer });
     if (plan.saveDir !== undefined)

@@ -1,21 +1,15 @@
-import type { GivenOptions } from '../../kinds/http/check-options.js';
-import type { BaseExperiment } from './base-experiment.js';
-import type { Pid1Coverage } from './pid1-coverage.js';
+import type { GivenOptions } from '../../kinds/shared/check-options.js';
 
-/** The options that describe the server. */
-export interface ServerOptions extends Omit<GivenOptions, 'experiment' | 'only' | 'accept' | 'save' | 'resultsDir'> {
+/** The options that describe the program, and how to drill it. */
+export interface TargetOptions
+  extends Omit<GivenOptions, 'experiment' | 'only' | 'skip' | 'accept' | 'save' | 'resultsDir'> {
   readonly command: readonly string[];
 }
 
-/** The same, with what the experiment, the platform and the defaults add. */
-export interface CheckTarget extends ServerOptions {
-  readonly path: string;
-  readonly method: string;
-  /** From --experiment. The options are laid over it. */
-  readonly base?: BaseExperiment;
+/** The same, with what the experiment, the platform and the defaults add. Each subject adds more of its own. */
+export interface CheckTarget extends TargetOptions {
   /** The signal and the grace that apply: the options', or else the platform's. */
   readonly stop?: { readonly signal?: string; readonly graceMs?: number };
-  readonly pid1Coverage?: Pid1Coverage;
 }
 
 /** Part of an experiment, in the keys of its file. */

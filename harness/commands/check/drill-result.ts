@@ -1,6 +1,6 @@
 /** A run as `check` shows it: with the findings that are about the server, and a reason that names options. */
 
-import { describeExit, failedToStart, runtimeIn } from '../../core/history/generation.js';
+import { describeExit, failedToStart } from '../../core/history/generation.js';
 import type { History } from '../../core/history/history.js';
 import { formatList } from '../../core/primitives/format.js';
 import { describe } from '../../judge/describe.js';
@@ -9,18 +9,18 @@ import type { DrillContext } from '../../judge/policy.js';
 import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { inFlags } from '../../kinds/http/check-options.js';
 import { LEFT_A_LOCK, lineAboutLock } from '../../kinds/http/findings/stale-state-blocks-start.js';
+import { inFlags } from '../../kinds/shared/check-options.js';
 import { exitedAsPid1 } from '../../kinds/shared/process/findings/crash-loop.js';
 import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
 import { dyingChild } from '../../kinds/shared/process/never-ready.js';
 import type { Run } from '../run/attempt.js';
 import { withAccepted } from './baseline/verdict.js';
 import type { Drill, Ran } from './drill.js';
-import { DRILLS } from './drills/index.js';
-import { closedHalfSent, foundNothingUnderWay, isDisturbed } from './run-outcome.js';
-import { slowRouteAdvice } from './slow-routes.js';
-import type { DrillSettings } from './target.js';
+import type { DrillSettings } from './drill-settings.js';
+import { drillNamed } from './find-drill.js';
+import { closedHalfSent, foundNothingUnderWay } from './run-outcome.js';
+import { SUBJECTS } from './subjects/index.js';
 
 export interface Drilled extends Ran {
   /** Those of the run that are about the server and that the drill can speak to. */
@@ -43,10 +43,9 @@ function isAboutServer({ code }: KnownFinding, history: History): boolean {
   return !NOT_SERVER_FINDINGS.includes(code);
 }
 
-/** A run that a later release stored may be of a drill that this one lacks. */
 export function drillOf({ experiment, result }: Run): Drill | undefined {
-  const byKind: Partial<Record<string, readonly Drill[]>> = DRILLS;
-  return byKind[experiment.kind]?.find(({ name }) => name === result.name);
+  const subject = SUBJECTS[experiment.kind];
+  return subject && drillNamed(result.name, subject);
 }
 
 export function asDrill(strict: Run): RunResult {
@@ -77,13 +76,11 @@ export function describeErrors(findings: readonly Finding[]): string | undefined
 }
 
 function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {
-  const { result, decision, attempt, policy, history } = run;
+  const { result, decision, attempt } = run;
   const failsOnFinding = result.verdict === 'fail' && ofType(attempt.objections, 'miss', 'error').length > 0;
   const reason = (failsOnFinding && describeErrors(findings)) || describe(decision.because, () => 'the fault');
   if (!foundNothingUnderWay(run) && !closedHalfSent(run)) return reason && inFlags(reason);
-  // On a busy machine, the reason has said what to do.
-  const forRoute = policy.drill?.hasSlowRoute && isDisturbed(run) ? undefined : slowRouteAdvice(runtimeIn(history));
-  const advice = drillOf(run)?.advice ?? forRoute;
+  const advice = drillOf(run)?.advice ?? SUBJECTS[run.experiment.kind]?.adviceOnNoWork?.(run);
   return advice ? `${reason}. ${advice}` : reason;
 }
 

@@ -3,14 +3,18 @@ import type { Explanation } from '../../judge/rule.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import { KINDS } from '../../kinds/index.js';
 
-const RULES: Readonly<Record<string, Explanation>> = KINDS.http.rules;
+type KindName = keyof typeof KINDS;
 
-export const ERROR_CODES = Object.keys(RULES).filter((code) => RULES[code]?.severity === 'error') as FindingCode[];
+const rulesOf = (kind: KindName): Readonly<Record<string, Explanation>> => KINDS[kind].rules;
+
+export const errorCodesOf = (kind: KindName): FindingCode[] =>
+  Object.entries(rulesOf(kind)).flatMap(([code, { severity }]) => (severity === 'error' ? (code as FindingCode) : []));
 
 /** A drill forbids every error that is not ignored. What an ignored one can hide fails only where it is found alone. */
-export function findingsGate(ignored: readonly string[]): Expectations['findings'] {
-  const withHidden = (code: string): string[] => [code, ...Object.keys(RULES[code]?.hides ?? {}).flatMap(withHidden)];
+export function findingsGate(kind: KindName, ignored: readonly string[]): Expectations['findings'] {
+  const hiddenBy = (code: string): string[] => Object.keys(rulesOf(kind)[code]?.hides ?? {});
+  const withHidden = (code: string): string[] => [code, ...hiddenBy(code).flatMap(withHidden)];
   const lifted = ignored.flatMap(withHidden);
   const ignore = [...new Set(ignored)];
-  return { absent: ERROR_CODES.filter((code) => !lifted.includes(code)), ...(ignore.length > 0 && { ignore }) };
+  return { absent: errorCodesOf(kind).filter((code) => !lifted.includes(code)), ...(ignore.length > 0 && { ignore }) };
 }

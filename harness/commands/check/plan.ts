@@ -2,37 +2,32 @@
 
 import { problemAt } from '../../core/config/problems.js';
 import { shownCommand } from '../../core/config/secrets/settings.js';
-import { mapDefined } from '../../core/primitives/amounts.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import { GRPC_HEALTH_CHECK } from '../../core/world/protocol.js';
-import { portIn } from '../../engine/supervisor/worker-schema.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Imported } from '../../kinds/experiment/imported.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
-import { CHECK_DEFAULTS, type GivenOptions } from '../../kinds/http/check-options.js';
+import type { GivenOptions } from '../../kinds/shared/check-options.js';
 import { checkRunnable } from '../run/worlds.js';
-import type { BaseExperiment } from './base-experiment.js';
-import { baseOf, withRequestOptions } from './base-experiment.js';
 import { nameOfCommand, nameOfExperiment } from './baseline/name.js';
-import type { CheckTarget, ServerOptions } from './check-target.js';
-import { DRILLS } from './drills/index.js';
-import { pid1Coverage } from './pid1-coverage.js';
-import { drillSettings } from './run-drill.js';
+import type { CheckTarget, TargetOptions } from './check-target.js';
+import { asExperiment } from './drill-settings.js';
 import { prepareToSaveDrills } from './save.js';
 import { withSection } from './section.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
-import { ASSUMED_TIMINGS } from './server-timings.js';
-import { asExperiment } from './target.js';
+import type { Subject } from './subject.js';
+import { SUBJECTS } from './subjects/index.js';
+import { server } from './subjects/server/index.js';
 
-export interface CheckRequest extends ServerOptions, Pick<GivenOptions, 'only' | 'accept' | 'save'> {
+export interface CheckRequest extends TargetOptions, Pick<GivenOptions, 'only' | 'skip' | 'accept' | 'save'> {
   /** In place of the command. */
   readonly experiment?: Experiment;
 }
 
 export interface CheckPlan extends DrillSelection {
+  readonly subject: Subject;
   readonly target: CheckTarget;
   /** What is drilled, for headings and reports. */
-  readonly subject: string;
+  readonly label: string;
   readonly ignore: readonly FindingCode[];
   readonly imported?: Imported;
   readonly saveDir?: string;
@@ -44,12 +39,13 @@ export interface CheckPlan extends DrillSelection {
 export const planCheck = (request: CheckRequest): CheckPlan =>
   withSection(request, request.experiment, (options) => {
     const plan = planDrills(options);
-    for (const drill of plan.drills)
-      checkRunnable('real', asExperiment(drillSettings(drill, plan.target, ASSUMED_TIMINGS)));
-    if (plan.saveDir !== undefined)
+    const { subject, target, drills, saveDir } = plan;
+    for (const drill of drills)
+      checkRunnable('real', asExperiment(subject.build(drill, target, subject.assumedTimings)));
+    if (saveDir !== undefined)
       prepareToSaveDrills(
-        plan.saveDir,
-        plan.drills.map(({ name }) => name),
+        saveDir,
+        drills.map(({ name }) => name),
       );
     return plan;
   });
@@ -59,70 +55,35 @@ export function validateSection(experiment: Experiment): void {
   if (experiment.check) withSection({ command: [], experiment }, experiment, planDrills);
 }
 
-function planDrills({ only, accept, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
-  if (experiment) refuseUnlessDrilled(experiment);
-  const all = DRILLS[experiment?.kind ?? 'http'];
-  const base = experiment && withRequestOptions(baseOf(experiment), options);
-  const given = withGrpcPath(withBase(options, base));
-  if (given.upgrade === undefined && given.message !== undefined)
-    throw new BadInputError({ place: { source: '--message' }, message: 'is sent on a WebSocket. Add --upgrade PATH.' });
-  if (given.message === undefined && given.reply !== undefined)
-    throw new BadInputError({ place: { source: '--reply' }, message: 'has nothing to reply to. Add --message TEXT.' });
-  if (given.from === undefined && given.service !== undefined)
+function planDrills({ only, skip, accept, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
+  const subject = subjectOf(experiment);
+  if (options.from === undefined && options.service !== undefined)
     throw new BadInputError({ place: { source: '--service' }, message: 'names a part of a file. Add --from FILE.' });
-  const ignore = ignoredCodes(given.ignore);
-  const asGiven = asExperiment(drillSettings(all[0], { ...given, ignore }, ASSUMED_TIMINGS));
-  const target: CheckTarget = {
-    ...given,
-    ignore,
-    stop: 'worker' in asGiven.plan ? asGiven.plan.supervisor.stop : undefined,
-    pid1Coverage: asGiven.kind === 'http' ? pid1Coverage(asGiven.settings) : 'settled',
-  };
-  const { drills, isPartial, notTried } = selectDrills(all, target, only);
-  for (const drill of drills) asExperiment(drillSettings(drill, target, ASSUMED_TIMINGS));
-  const otherRoutes = base?.otherRoutes.length ? [`the other routes of the mix (${base.otherRoutes.join(', ')})`] : [];
+  const ignore = ignoredCodes(subject.kind, options.ignore);
+  const given = subject.targetOf({ ...options, ignore }, experiment);
+  const { plan, secrets, imported } = asExperiment(subject.build(subject.drills[0], given, subject.assumedTimings));
+  const target = { ...given, stop: 'worker' in plan ? plan.supervisor.stop : undefined };
+  const { drills, isPartial, notTried } = selectDrills(subject.drills, target, { only, skip });
+  for (const drill of drills) asExperiment(subject.build(drill, target, subject.assumedTimings));
   return {
+    subject,
     target,
-    subject: base?.label ?? shownCommand([given.image ?? [], given.command].flat(), asGiven.secrets),
+    label: experiment?.file ?? experiment?.name ?? shownCommand([given.image ?? [], given.command].flat(), secrets),
     drills,
     isPartial,
-    notTried: [...notTried, ...otherRoutes],
+    notTried: [...notTried, ...(subject.notTried?.(target) ?? [])],
     ignore,
-    imported: asGiven.imported,
+    imported,
     saveDir,
-    baselineName: experiment ? nameOfExperiment(experiment) : nameOfCommand(given, asGiven.secrets),
+    baselineName: experiment ? nameOfExperiment(experiment) : nameOfCommand(given, secrets),
     accept,
   };
 }
 
-function refuseUnlessDrilled(experiment: Experiment): asserts experiment is Experiment & { kind: keyof typeof DRILLS } {
-  if (experiment.kind in DRILLS) return;
+function subjectOf(experiment: Experiment | undefined): Subject {
+  if (!experiment) return server;
+  const subject = SUBJECTS[experiment.kind];
+  if (subject) return subject;
   const message = `check drills only an HTTP server. Use \`exitdrill run\` for "kind: ${experiment.kind}".`;
   throw new BadInputError(problemAt(experiment, ['kind'], message));
 }
-
-/** An option overrules the experiment. */
-function withBase(options: ServerOptions, base: BaseExperiment | undefined): CheckTarget {
-  const path = options.path ?? base?.request.path ?? CHECK_DEFAULTS.path;
-  const method = options.method ?? base?.request.method ?? CHECK_DEFAULTS.method;
-  if (!base) return { ...options, path, method };
-  const { worker, request } = base;
-  return {
-    ...options,
-    base,
-    command: [worker.command ?? []].flat(),
-    path,
-    method,
-    body: options.body ?? request.body,
-    protocol: options.protocol ?? worker.protocol,
-    ready:
-      options.ready ?? (worker.ready.grpc === true ? CHECK_DEFAULTS.ready : worker.ready.grpc) ?? worker.ready.http,
-    port: options.port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
-    readyTimeout: options.readyTimeout ?? worker.ready.timeout,
-    effects: options.effects ?? (worker.effects || undefined),
-  };
-}
-
-/** `/` is no method, and the health check is the only one that many servers share. */
-const withGrpcPath = (target: CheckTarget): CheckTarget =>
-  target.protocol === 'grpc' && target.path === CHECK_DEFAULTS.path ? { ...target, path: GRPC_HEALTH_CHECK } : target;

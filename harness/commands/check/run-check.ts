@@ -33,13 +33,14 @@ export interface RunCheckOptions {
 }
 
 export async function runCheck(
-  { target, subject, drills, isPartial, notTried, ignore, saveDir, baselineName, accept }: CheckPlan,
+  plan: CheckPlan,
   { resultsDir, signal, observer }: RunCheckOptions,
 ): Promise<CheckSummary> {
+  const { subject, target, label, drills, isPartial, notTried, ignore, saveDir, baselineName, accept } = plan;
   if (accept) checkResultsFolder(resultsDir, ['baselines']);
   const file = checkBaselineFile(resultsDir, baselineName);
   const stored = readEntries(file);
-  const suite = suiteInfo({ command: 'check', subject });
+  const suite = suiteInfo({ command: 'check', subject: label });
   const allRuns: Run[] = [];
   const run = async (request: RunRequest): Promise<Run | undefined> => {
     const [result] = await runSuite([request], {
@@ -54,7 +55,7 @@ export async function runCheck(
   };
   const beganEpochMs = Date.now();
   const gate = { entries: stored ?? [], accept };
-  const strict = await check(target, drills, { run, finished: (drill) => observer?.drilled(drill) }, gate);
+  const strict = await check(plan, { run, finished: (drill) => observer?.drilled(drill) }, gate);
   removePidFiles(
     allRuns.map(({ history }) => history),
     target.command,
@@ -66,7 +67,7 @@ export async function runCheck(
     const unknown = notCompared(gate.entries, strict).map(
       ({ code, drill }) => `whether the accepted ${code} is gone from ${drill}`,
     );
-    const soFar = summariseCheck(results, [...unknown, ...notTried], ignore);
+    const soFar = summariseCheck(subject.kind, results, [...unknown, ...notTried], ignore);
     // An abort between two drills leaves no partial run to keep the check from passing.
     const unfinished = results.length < drills.length && (soFar.verdict === 'pass' || results.length === 0);
     return { results, summary: unfinished ? { ...soFar, ...INTERRUPTED } : soFar };

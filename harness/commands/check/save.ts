@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Referrer } from '../../core/config/secrets/references.js';
 import { prepareToSave, writeExperimentFile } from '../../storage/files/write-experiment.js';
-import { asExperiment, type DrillSettings } from './target.js';
+import { asExperiment, type DrillSettings } from './drill-settings.js';
 
 const fileFor = (dir: string, name: string): string => join(dir, `${name}.yaml`);
 

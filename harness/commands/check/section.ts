@@ -4,8 +4,8 @@ import { relative, resolve } from 'node:path';
 import { problemAt } from '../../core/config/problems.js';
 import { BadInputError, type Problem } from '../../core/primitives/bad-input.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
-import { ALL_OPTIONS, type GivenOptions, optionSetting } from '../../kinds/http/check-options.js';
-import { spellingsOf } from '../../kinds/http/check-section.js';
+import { ALL_OPTIONS, type GivenOptions, optionSetting } from '../../kinds/shared/check-options.js';
+import { spellingsOf } from '../../kinds/shared/check-section.js';
 
 /**
  * Calls `use` with all the options, and puts its problems with those of the section at their lines. An option that `given`

@@ -3,6 +3,7 @@
 import { bySeverity } from '../../judge/diagnose.js';
 import type { Finding } from '../../judge/rule.js';
 import { type StatedDecision, worstVerdict } from '../../judge/verdict.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
@@ -28,12 +29,13 @@ export interface CheckSummary<Drill extends Judgement = Judgement> extends State
 }
 
 export function summariseCheck(
+  kind: Experiment['kind'],
   results: readonly DrillResult[],
   leftOut: readonly string[],
   ignore: readonly FindingCode[],
 ): CheckSummary {
   const drills = results.map((drill) =>
-    'run' in drill ? asDrill(drill.run) : notRun(drill.written.name, 'real', 'skipped', drill.skipped, 'http'),
+    'run' in drill ? asDrill(drill.run) : notRun(drill.written.name, 'real', 'skipped', drill.skipped, kind),
   );
   return { ...summariseDrills(drills, ignore), notTried: [...results.flatMap(notTriedIn), ...leftOut] };
 }

@@ -1,7 +1,7 @@
 import type { WorldSpec } from '../../core/world/spec.js';
 import type { JudgedExperiment } from '../../judge/judged-experiment.js';
-import type { CheckSection } from '../http/check-section.js';
 import type { KINDS } from '../index.js';
+import type { CheckSection } from '../shared/check-section.js';
 import type { Imported } from './imported.js';
 import type { AnyKind, KindName } from './names.js';
 

@@ -16,6 +16,7 @@ import type { ProtocolSettings } from '../../engine/supervisor/protocol-settings
 import { supervisor } from '../../engine/supervisor/schema.js';
 import { worker } from '../../engine/supervisor/worker-schema.js';
 import { expectKeys } from '../../judge/expect-schema.js';
+import { checkSection } from '../shared/check-section.js';
 import { commonKeys } from '../shared/common-keys.js';
 import { checkProcessSettings } from '../shared/process/check-settings.js';
 import { checkInvariants } from '../shared/process/invariants.js';
@@ -23,7 +24,6 @@ import type { ProcessSettings } from '../shared/process/plan.js';
 import type { RequestSections } from './check-placeholders.js';
 import { checkPlaceholders } from './check-placeholders.js';
 import { checkAgainstProtocol } from './check-protocol.js';
-import { checkSection } from './check-section.js';
 import { FLOW_METRICS } from './flows/metrics.js';
 import { HTTP_METRICS } from './metrics.js';
 import { checkAudit } from './writes/check-audit.js';

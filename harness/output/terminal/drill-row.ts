@@ -1,6 +1,6 @@
 import type { Ran } from '../../commands/check/drill.js';
 import { asDrill, type DrillResult } from '../../commands/check/drill-result.js';
-import { DRILLS } from '../../commands/check/drills/index.js';
+import { SUBJECTS } from '../../commands/check/subjects/index.js';
 import { formatDuration, formatNumber, pluralise } from '../../core/primitives/format.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
@@ -10,8 +10,8 @@ import { drillLosses } from '../text/drill-losses.js';
 import { colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 
 const NAME_WIDTH = Math.max(
-  ...Object.values(DRILLS)
-    .flat()
+  ...Object.values(SUBJECTS)
+    .flatMap(({ drills }) => drills)
     .map(({ name }) => name.length),
 );
 

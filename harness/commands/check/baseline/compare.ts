@@ -3,7 +3,8 @@
 import type { KnownFinding } from '../../../kinds/experiment/names.js';
 import type { Drill } from '../drill.js';
 import { type Drilled, type DrillResult, findingsOf } from '../drill-result.js';
-import { DRILLS } from '../drills/index.js';
+import { drillsNamed } from '../find-drill.js';
+import { SUBJECTS } from '../subjects/index.js';
 import { errorsOf, evidenceOn, isSameFault } from './evidence.js';
 import type { Entry } from './file.js';
 import { TRIES } from './repeat.js';
@@ -11,9 +12,9 @@ import { TRIES } from './repeat.js';
 type Result = Drilled & { readonly drill: Drill };
 
 const ranIn = (results: readonly DrillResult[]): Result[] => results.flatMap((each) => ('run' in each ? each : []));
-const isControl = (name: string): boolean => Object.values(DRILLS).some(([control]) => control.name === name);
-const isOrdinaryStop = (name: string): boolean =>
-  Object.values(DRILLS).some((drills) => drills.some((drill) => drill.name === name && drill.isOrdinaryStop));
+const isControl = (name: string): boolean =>
+  Object.values(SUBJECTS).some(({ drills: [control] }) => control.name === name);
+const isOrdinaryStop = (name: string): boolean => drillsNamed(name).some((drill) => drill.isOrdinaryStop);
 
 function stateOf({ code, drill }: Entry, results: readonly DrillResult[]): 'steady' | 'at-times' | 'gone' | 'unknown' {
   const result = ranIn(results).find((each) => each.drill.name === drill);

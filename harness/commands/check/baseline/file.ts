@@ -7,7 +7,7 @@ import { FINDING_CODES, type FindingCode } from '../../../kinds/experiment/names
 import { writeFileAtomically } from '../../../storage/files/atomic-write.js';
 import { readJsonFile } from '../../../storage/files/json-file.js';
 import { withBaselineLock } from '../../../storage/store/baselines.js';
-import { DRILLS } from '../drills/index.js';
+import { drillsNamed } from '../find-drill.js';
 
 export interface Entry {
   readonly code: FindingCode;
@@ -20,18 +20,17 @@ export interface Entry {
 
 const VERSION = 1;
 
-const known = <Name extends string>(names: readonly Name[], noun: string) =>
-  z.enum(names, {
-    error: ({ input }) => (input === undefined ? undefined : `is ${JSON.stringify(input)}, which is not ${noun}`),
-  });
+const isNot =
+  (noun: string) =>
+  ({ input }: { readonly input?: unknown }): string | undefined =>
+    input === undefined ? undefined : `is ${JSON.stringify(input)}, which is not ${noun}`;
 
-const drillNames = Object.values(DRILLS).flatMap((drills) => drills.map(({ name }) => name));
 const schema = z.object({
   version: z.literal(VERSION),
   accepted: z.array(
     z.object({
-      code: known(FINDING_CODES, 'a finding'),
-      drill: known(drillNames, 'a drill'),
+      code: z.enum(FINDING_CODES, { error: isNot('a finding') }),
+      drill: z.string().refine((name) => drillsNamed(name).length > 0, { error: isNot('a drill') }),
       intermittent: z.boolean().optional(),
       note: z.string().optional(),
     }),

@@ -3,7 +3,7 @@ import { MASK } from '../../../core/config/secrets/mask.js';
 import { shownCommand } from '../../../core/config/secrets/settings.js';
 import { shortDigest } from '../../../core/primitives/digest.js';
 import type { Experiment } from '../../../kinds/experiment/experiment.js';
-import type { ServerOptions } from '../check-target.js';
+import type { TargetOptions } from '../check-target.js';
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|ru|php|jar|sh)$/;
 /** Variables, ports and counts tune a server, and do not say which one it is. */
@@ -20,7 +20,7 @@ export function nameOfExperiment({ name, file }: Pick<Experiment, 'name' | 'file
  * A file name that tells one server of a project from another, and is the same on every machine. The value of an option
  * may be a password that its form does not give away, so it appears only in a digest.
  */
-export function nameOfCommand({ image, command }: ServerOptions, secrets: readonly string[]): string {
+export function nameOfCommand({ image, command }: TargetOptions, secrets: readonly string[]): string {
   const words = shownCommand(command, secrets)
     .replaceAll(MASK, '0')
     .split(/\s+/)
