@@ -3,7 +3,6 @@ import { type CheckObserver, runCheck } from '../../commands/check/run-check.js'
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { describeCheck } from '../../output/terminal/check.js';
-import { describeDrill } from '../../output/terminal/drill-row.js';
 import { describeImport } from '../../output/terminal/imported.js';
 import { Progress } from '../../output/terminal/progress.js';
 import { colour, paragraph } from '../../output/terminal/style.js';
@@ -39,11 +38,12 @@ export async function main(command: string[], options: Options, signal: AbortSig
     progress.clear();
     if (!options.json) print(text);
   };
+  let drillsDone = 0;
   const observer: CheckObserver = {
-    started: ({ name }) => progress.follow(name),
-    drilled: (drill) => say(describeDrill(drill, plan.ignore)),
+    started: ({ name }) => progress.follow(`${drillsDone + 1} of ${plan.drills.length}  ${name}`),
+    drilled: () => drillsDone++,
     summarised: (summary, results) => {
-      say(`\n${describeCheck(summary, results)}\n`);
+      say(`${describeCheck(summary, results)}\n`);
       if (options.json) printJson(summary);
     },
   };

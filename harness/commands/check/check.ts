@@ -1,7 +1,6 @@
 /** Runs the drills in turn, each timed from what the ones before it showed. */
 
 import type { Run, RunRequest } from '../run/attempt.js';
-import { against } from './baseline/compare.js';
 import { type Gate, repeatDrill } from './baseline/repeat.js';
 import { type DrillResult, leftoversOf } from './drill-result.js';
 import { asExperiment } from './drill-settings.js';
@@ -12,7 +11,7 @@ import { skipReason } from './skip-reason.js';
 export interface DrillRunner {
   /** Gives nothing if the check is interrupted before the run. */
   run(request: RunRequest): Promise<Run | undefined>;
-  finished(result: DrillResult): void;
+  finished(): void;
 }
 
 /** The results take no account of what is accepted, so that a baseline changes no drill's follow-ups, and skips none. */
@@ -24,7 +23,7 @@ export async function check(
   const results: DrillResult[] = [];
   const record = (result: DrillResult): void => {
     results.push(result);
-    runner.finished(against(gate.entries, results).at(-1) ?? result);
+    runner.finished();
   };
 
   let timings = subject.assumedTimings;

@@ -48,6 +48,8 @@ export interface Drill<Target extends CheckTarget = CheckTarget, Timings = objec
   findings?(all: readonly KnownFinding[]): KnownFinding[];
   /** What a run that passed could not show. */
   notTried?(history: History, plan: ProcessPlan): readonly (string | false)[];
+  /** An option, ready to paste, that would let the drill run or show more, and what that `tries`. */
+  suggests?(target: Target, control: History): { readonly option: string; readonly tries: string } | undefined;
   /** Whether the run would have shown this finding, if the server had the fault. By default, if nothing is `notTried`. */
   couldShow?(code: FindingCode, history: History, plan: ProcessPlan): boolean;
   /** What the drill finds depends on a request's falling into a short window, so `--accept` runs it several times. */
@@ -65,6 +67,8 @@ export interface DrillOption<Target> {
   /** The value that adds the drill, if there is one. */
   given(target: Target): unknown;
   readonly usage: string;
+  /** The option as it can be pasted, if it needs nothing of the user's own. */
+  readonly example?: string;
   /** What is not tried without it. */
   readonly tries: string;
   /** Why the option would not add the drill. `isCovered` if the other drills try the same. */

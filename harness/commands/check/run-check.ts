@@ -16,12 +16,13 @@ import { removePidFiles } from './pid-files.js';
 import type { CheckPlan } from './plan.js';
 import { saveDrills } from './save.js';
 import { storeCheck } from './store.js';
+import { suggestions } from './suggestions.js';
 import { type CheckSummary, summariseCheck } from './summary.js';
 
 export interface CheckObserver {
   /** Returns the listener for the run's events. A drill may take several runs. */
   started(experiment: Experiment): Sink | undefined;
-  drilled(result: DrillResult): void;
+  drilled(): void;
   /** Comes before the drills are saved, so that a failure to save them does not cost the answer. */
   summarised(summary: CheckSummary, results: readonly DrillResult[]): void;
 }
@@ -55,14 +56,16 @@ export async function runCheck(
   };
   const beganEpochMs = Date.now();
   const gate = { entries: stored ?? [], accept };
-  const strict = await check(plan, { run, finished: (drill) => observer?.drilled(drill) }, gate);
+  const strict = await check(plan, { run, finished: () => observer?.drilled() }, gate);
   removePidFiles(
     allRuns.map(({ history }) => history),
     target.command,
     process.cwd(),
     beganEpochMs,
   );
-  const judge = (accepted: readonly Entry[]): { results: DrillResult[]; summary: CheckSummary } => {
+  const judge = (
+    accepted: readonly Entry[],
+  ): { results: DrillResult[]; summary: Omit<CheckSummary, 'suggestions'> } => {
     const results = against(accepted, strict, gate.entries);
     const unknown = notCompared(gate.entries, strict).map(
       ({ code, drill }) => `whether the accepted ${code} is gone from ${drill}`,
@@ -85,7 +88,11 @@ export async function runCheck(
   const written = accept && reason === undefined;
   if (written) await updateEntries(file, (entries) => updated(entries, strict));
   const { results, summary: judged } = judge(written ? found : gate.entries);
-  const summary = { ...judged, baseline: (stored ?? accept) && { file: displayPath(file), written, reason } };
+  const summary = {
+    ...judged,
+    suggestions: isPartial || signal?.aborted ? [] : suggestions(subject.drills, target, results),
+    baseline: (stored ?? accept) && { file: displayPath(file), written, reason },
+  };
 
   storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
   observer?.summarised(summary, results);

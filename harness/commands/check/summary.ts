@@ -8,6 +8,7 @@ import type { FindingCode } from '../../kinds/experiment/names.js';
 import { notRun } from '../../kinds/experiment/not-run.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
 import { asDrill, type DrillResult, describeErrors } from './drill-result.js';
+import type { Suggestion } from './suggestions.js';
 
 export interface CheckSummary<Drill extends Judgement = Judgement> extends StatedDecision {
   /** One entry for each drill. A finding is listed under the first drill that shows it at its worst, and no other, unless only some drills have it accepted. */
@@ -16,6 +17,8 @@ export interface CheckSummary<Drill extends Judgement = Judgement> extends State
   /** The codes of --ignore, each with the drill that showed it, if one did. */
   readonly ignored: readonly { readonly code: FindingCode; readonly drill: string | null }[];
   readonly notTried: readonly string[];
+  /** The one or two options that would test most of what is left. */
+  readonly suggestions: readonly Suggestion[];
   /** The accepted errors that their drills no longer show. */
   readonly gone: readonly { readonly code: FindingCode; readonly drill: string }[];
   /** The file of accepted errors, if there is one or `--accept` was given. */
@@ -33,7 +36,7 @@ export function summariseCheck(
   results: readonly DrillResult[],
   leftOut: readonly string[],
   ignore: readonly FindingCode[],
-): CheckSummary {
+): Omit<CheckSummary, 'suggestions'> {
   const drills = results.map((drill) =>
     'run' in drill ? asDrill(drill.run) : notRun(drill.written.name, 'real', 'skipped', drill.skipped, kind),
   );
@@ -44,7 +47,7 @@ export function summariseCheck(
 export function summariseDrills<Drill extends Judgement>(
   drills: readonly Drill[],
   ignore: readonly FindingCode[],
-): Omit<CheckSummary<Drill>, 'notTried'> {
+): Omit<CheckSummary<Drill>, 'notTried' | 'suggestions'> {
   const all = drills
     .flatMap(({ name, findings }) => findings.map((finding) => ({ ...finding, drill: name })))
     .sort(bySeverity);

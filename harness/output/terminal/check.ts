@@ -2,6 +2,7 @@ import type { DrillResult } from '../../commands/check/drill-result.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { sanitise } from '../timeline/sanitise.js';
+import { describeDrills } from './drill-row.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
 import { exitsOfDrills } from './exits.js';
 import { describeFinding } from './findings.js';
@@ -9,7 +10,7 @@ import { verdictLine } from './run.js';
 import { blocks, colour, hanging, paragraph } from './style.js';
 import { drawTimeline } from './timeline.js';
 
-/** Each finding, between the exits and the timeline of the drill that showed it. */
+/** The drills, then each finding after the exits of the drill that showed it. An error has that drill's timeline too. */
 export function describeCheck(summary: CheckSummary, results: readonly DrillResult[]): string {
   const runs = results.flatMap((drill) => ('run' in drill ? drill.run : []));
   const exits = exitsOfDrills(summary.runs);
@@ -27,7 +28,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
     const timeline =
       run &&
       isFirstOfDrill &&
-      finding.severity !== 'note' &&
+      finding.severity === 'error' &&
       run.history.requests.length > 0 &&
       drawTimeline(run.experiment, run.history);
     const evidence = run && isFirstOfDrill ? [describeRejections(run.result), describeLostWrites(run.result)] : [];
@@ -40,6 +41,10 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
   });
   const worst = others.find(({ severity }) => severity !== 'note');
   return blocks(
+    describeDrills(
+      results,
+      summary.ignored.map(({ code }) => code),
+    ),
     ...withoutFindings.map(({ name }) => exitsIn(name)),
     ...shown,
     listed(
@@ -54,16 +59,20 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       'Ignored:',
       summary.ignored.map(({ code, drill }) => `${code} (${drill ? `found in ${drill}` : 'not found'})`),
     ),
-    listed(
-      'Not tried:',
-      summary.notTried.map((gap) => colour.dim(sanitise(gap))),
-    ),
+    summary.notTried.length > 0 && hanging('Not tried:', colour.dim(sanitise(summary.notTried.join('; ')))),
     mapDefined(aboutBaseline(summary), (text) => paragraph(sanitise(text))),
     [
       verdictLine(summary),
       ...(worst ? [`  ${colour.dim(`For fixes by language: exitdrill explain ${worst.code}`)}`] : []),
     ],
+    describeSuggestions(summary),
   );
+}
+
+function describeSuggestions({ suggestions }: CheckSummary): string[] | false {
+  const width = Math.max(...suggestions.map(({ option }) => option.length));
+  const rows = suggestions.map(({ option, tries }) => hanging(option.padEnd(width), colour.dim(tries), 4));
+  return rows.length > 0 && [paragraph('To test more, add:'), ...rows];
 }
 
 const listed = (heading: string, items: readonly string[]): string[] | false =>

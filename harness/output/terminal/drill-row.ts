@@ -1,7 +1,8 @@
-import type { Ran } from '../../commands/check/drill.js';
+import { groups } from 'd3-array';
+import { DRILL_GROUPS, type DrillGroup, type Ran } from '../../commands/check/drill.js';
 import { asDrill, type DrillResult } from '../../commands/check/drill-result.js';
-import { SUBJECTS } from '../../commands/check/subjects/index.js';
 import { formatDuration, formatNumber, pluralise } from '../../core/primitives/format.js';
+import type { Verdict } from '../../judge/verdict.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { describeWebSockets } from '../../kinds/http/websockets.js';
@@ -9,20 +10,40 @@ import { findingLabel } from '../text/accepted-errors.js';
 import { drillLosses } from '../text/drill-losses.js';
 import { colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 
-const NAME_WIDTH = Math.max(
-  ...Object.values(SUBJECTS)
-    .flatMap(({ drills }) => drills)
-    .map(({ name }) => name.length),
-);
+const HEADINGS: Readonly<Record<DrillGroup, string>> = {
+  start: 'Start',
+  running: 'Running',
+  stop: 'Stop',
+  crash: 'Crash',
+};
 
-/** One line for a drill, as soon as it is over. */
-export function describeDrill(drilled: DrillResult, ignored: readonly FindingCode[]): string {
-  const name = drilled.drill.name.padEnd(NAME_WIDTH);
-  if ('skipped' in drilled) return hanging(colour.dim(`${name}  skipped`), colour.dim(drilled.skipped));
-  const result = asDrill(drilled.run);
-  const { verdict } = result;
-  const label = `${name}  ${verdictWord(verdict)}${' '.repeat(Math.max(0, 'skipped'.length - verdict.length))}`;
-  return hanging(label, factsOf(drilled, result, ignored).join(', '));
+/** More drills than this that were skipped for one reason share a row. */
+const MOST_SKIPPED_ROWS = 2;
+
+/** A row for each drill, under the part of the process's life that it is about. */
+export function describeDrills(results: readonly DrillResult[], ignored: readonly FindingCode[]): string[] {
+  const nameWidth = Math.max(...results.map(({ drill }) => drill.name.length));
+  const row = (name: string, verdict: Verdict, text: string): string => {
+    const padding = ' '.repeat(Math.max(0, 'skipped'.length - verdict.length));
+    return verdict === 'skipped'
+      ? hanging(colour.dim(`${name.padEnd(nameWidth)}  skipped`), colour.dim(text))
+      : hanging(`${name.padEnd(nameWidth)}  ${verdictWord(verdict)}${padding}`, text);
+  };
+  const rowOf = (drilled: DrillResult): string => {
+    if ('skipped' in drilled) return row(drilled.drill.name, 'skipped', drilled.skipped);
+    const result = asDrill(drilled.run);
+    return row(drilled.drill.name, result.verdict, factsOf(drilled, result, ignored).join(', '));
+  };
+  return DRILL_GROUPS.flatMap((group) => {
+    const ofGroup = results.filter(({ drill }) => drill.group === group);
+    const rows = groups(ofGroup, (drilled) => ('skipped' in drilled ? drilled.skipped : drilled)).flatMap(
+      ([why, same]) =>
+        typeof why === 'string' && same.length > MOST_SKIPPED_ROWS
+          ? row(`${same.length} drills`, 'skipped', `${why}: ${same.map(({ drill }) => drill.name).join(', ')}`)
+          : same.map(rowOf),
+    );
+    return rows.length > 0 ? [colour.bold(HEADINGS[group]), ...rows] : [];
+  });
 }
 
 function factsOf(

@@ -29,7 +29,7 @@ export function firstCrash(runs: readonly RunResult[]): string {
 const exitsIn = (title: string, run: WithExits): string =>
   run.exits?.length ? `${paragraph(colour.dim(`In ${sanitise(title)}:`))}\n${describeExits(run)}` : '';
 
-/** By drill: the exits behind each finding or verdict, and any crash. What an earlier drill has shown is not repeated. */
+/** By drill: the exits behind each error or verdict, and any crash. What an earlier drill has shown is not repeated. */
 export function exitsOfDrills(drills: readonly (WithExits & Judgement)[]): Map<string, string> {
   const seen = new Set<string>();
   const isNew = ({ who, name, how, code, signal, lines }: Exit): boolean => {
@@ -39,7 +39,7 @@ export function exitsOfDrills(drills: readonly (WithExits & Judgement)[]): Map<s
   return new Map(
     drills.map((drill) => {
       const { name, findings } = drill;
-      const wentWrong = findings.some(({ severity }) => severity !== 'note');
+      const wentWrong = findings.some(({ severity }) => severity === 'error');
       const exits = drill.exits?.filter((exit) => (wentWrong || isSurprising(exit)) && isNew(exit));
       return [name, exitsIn(name, { ...drill, exits })];
     }),

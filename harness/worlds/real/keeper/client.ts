@@ -34,7 +34,9 @@ export class KeeperClient {
       process.execPath,
       packageFile('dist/bin/keeper.js'),
     ]);
-    this.#child = spawn(file, args, { detached: true, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    // These are meant for the worker, which gets them from `setup`. Reading the certificates doubles Node's start.
+    const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
+    this.#child = spawn(file, args, { env, detached: true, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     this.ended = new Promise((resolve) => {
       this.#child.on('error', (error) => resolve(error.message));
       this.#child.on('exit', (code, signal) => resolve(this.#failure ?? signal ?? `code ${code}`));

@@ -9,6 +9,8 @@ export const liveness: ServerDrill = {
   group: 'running',
   description: 'A liveness probe, with a timeout of one second, while six clients keep it busy.',
   option: { given: ({ liveness }) => liveness, usage: '--liveness', tries: 'liveness probes under load' },
+  suggests: ({ liveness, ready }) =>
+    ready && !liveness ? { option: '--liveness', tries: 'liveness probes under load' } : undefined,
   spec: (timings, target) => ({
     supervisor: {
       liveness: {

@@ -9,6 +9,7 @@ export const pid1: ServerDrill = {
   option: {
     given: ({ pid1Coverage }) => (pid1Coverage === 'drilled' ? true : undefined),
     usage: '--profile docker',
+    example: '--profile docker',
     tries: 'the server as PID 1 of a container',
     unavailable({ pid1Coverage }) {
       if (typeof pid1Coverage === 'object')

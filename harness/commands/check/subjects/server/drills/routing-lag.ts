@@ -8,6 +8,7 @@ export const routingLag: ServerDrill = {
   option: {
     given: ({ routingLag }) => routingLag,
     usage: '--routing-lag DURATION',
+    example: '--routing-lag 500ms',
     tries: 'late traffic from a balancer',
   },
   skipAfter: HELD_OPEN,
