@@ -27,9 +27,8 @@ export class PhaseStarts {
   /** The time limit of a wait counts from `busyUntilMs`, if that is later than now. */
   await({ on, afterMs }: PhaseStart, previousEndMs: number, done: (start: Start) => void, busyUntilMs = 0): void {
     const { world, replicaSet, tracker, services, launchedMs } = this.#context;
-    const newest = (): number => Math.max(...replicaSet.all.map(({ supervisor }) => supervisor.current.number));
     const startFrom = (eventMs = world.clock.nowMs()): void => {
-      this.#loadedGeneration = newest();
+      this.#loadedGeneration = replicaSet.newestGeneration;
       this.#loadedServices = services.generations;
       this.#loadBegan = true;
       done(Math.max(eventMs + afterMs, previousEndMs));
@@ -38,7 +37,7 @@ export class PhaseStarts {
       this.#awaitOrGiveUp(
         busyUntilMs,
         () =>
-          (newest() >= generation || services.generations > this.#loadedServices) &&
+          (replicaSet.newestGeneration >= generation || services.generations > this.#loadedServices) &&
           services.settled &&
           this.#allAreReady(),
         (ready) => (ready ? startFrom() : done(this.#noneHasFailed() ? 'no-event' : 'never-ready')),

@@ -17,16 +17,16 @@ export function sendInSequence(
   send: (plannedMs: number, ordinal: number) => void,
   done: (endMs: number) => void,
 ): void {
-  const { world, tracker, faults } = context;
+  const { world, tracker, faults, replicaSet } = context;
   const { clock } = world;
-  let generations = startsSoFar(context);
+  let generations = replicaSet.newestGeneration;
 
   const afterFaults = (action: () => void): void =>
     whenBack(context, () => (faults.underWay > 0 ? clock.after(POLL_MS, () => afterFaults(action)) : action()));
   // A session that was kept in memory has gone with its worker.
   const loggedIn = (action: () => void): void => {
-    const replica = generations < startsSoFar(context) ? context.replicaSet.live.find(isServing) : undefined;
-    generations = startsSoFar(context);
+    const replica = generations < replicaSet.newestGeneration ? replicaSet.live.find(isServing) : undefined;
+    generations = replicaSet.newestGeneration;
     if (replica) logIn(context, replica, action, action);
     else action();
   };
@@ -44,19 +44,19 @@ export function sendInSequence(
   clock.atEndOfInstant(startMs, () => next(1));
 }
 
-const startsSoFar = ({ replicaSet }: RunContext): number =>
-  Math.max(...replicaSet.all.map(({ supervisor }) => supervisor.current.number));
-
 /** Waits until every worker and service is ready, or is not going to be. */
 export function whenBack(context: RunContext, action: () => void): void {
   const { world, plan, replicaSet, services } = context;
-  const [untilMs, mostStarts] = [world.clock.nowMs() + plan.worker.ready.timeoutMs, startsSoFar(context) + MOST_STARTS];
+  const [untilMs, mostStarts] = [
+    world.clock.nowMs() + plan.worker.ready.timeoutMs,
+    replicaSet.newestGeneration + MOST_STARTS,
+  ];
   const isBack = (): boolean =>
     services.settled && replicaSet.live.every((replica) => isServing(replica) || replica.supervisor.down);
   const look = (): void => {
-    if (isBack() || world.clock.nowMs() >= untilMs || startsSoFar(context) > mostStarts) action();
+    if (isBack() || world.clock.nowMs() >= untilMs || replicaSet.newestGeneration > mostStarts) action();
     else world.clock.after(POLL_MS, look);
   };
   // A request ends before the exit that ended it is seen.
-  world.processes.whenIdle(startsSoFar(context), look);
+  world.processes.whenIdle(replicaSet.newestGeneration, look);
 }

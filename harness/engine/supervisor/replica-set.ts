@@ -48,6 +48,11 @@ export class ReplicaSet {
     return this.all.filter(({ retired }) => !retired);
   }
 
+  /** Generations are numbered through all replicas, so this is also the count of starts. */
+  get newestGeneration(): number {
+    return Math.max(...this.all.map(({ supervisor }) => supervisor.current.number));
+  }
+
   add(version: WorkerVersion): Replica {
     const { worker, supervisor: policy } = this.#plan;
     const number = this.all.length + 1;

@@ -25,6 +25,7 @@ export function flowSender(
 
   return (phase, phaseIndex, prepared = []) => {
     const begin = flowsOf(context, phase.routes);
+    const rejectionReaders = phase.routes.map(rejections);
     const readsBody = phase.routes.map(({ step }) => Object.keys(step?.keep ?? {}).length > 0);
 
     const reportMissing = (flow: number, index: number, { name, problem }: MissingValue, body: string): void => {
@@ -46,7 +47,8 @@ export function flowSender(
       const { request, write } = flow.request(route);
       let response = new CollectedResponse();
       const readerFor = (status: number): ResponseReader =>
-        rejections(route)?.(status) ?? (readsBody[index] ? response.reader : { headers: response.reader.headers });
+        rejectionReaders[index]?.(status) ??
+        (readsBody[index] ? response.reader : { headers: response.reader.headers });
       const attemptEnded = (answered: boolean, isLast: boolean): void => {
         flow.takeCookies(response, request);
         if (!isLast) response = new CollectedResponse();
