@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { runnerFor } from '../harness/storage/store/baselines.js';
 import { audit } from './audit.js';
 import type { Benchmark } from './benchmark.js';
-import { check } from './check.js';
+import { busyCheck, check } from './check.js';
 import { field } from './field/field.js';
 import { flowMemory } from './flow-memory.js';
 import { growth } from './growth.js';
@@ -40,6 +40,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   'growth-of-inputs': growthOfInputs,
   overhead,
   check,
+  'busy-check': busyCheck,
   field,
   'start-up': startUp,
   simulation,

@@ -110,7 +110,10 @@ const codesOf = (findings: readonly Finding[], severity: Severity): string[] =>
 
 const asCode = (codes: readonly string[]): string => codes.map((code) => `\`${code}\``).join(', ');
 
+/** A leak is only a warning, but a false one sends a user on a long search. */
 const unconfirmed = (findings: readonly Finding[], confirmed: readonly string[]): string[] =>
   findings.flatMap(({ severity, code, message }) =>
-    severity === 'error' && !confirmed.includes(code) ? `${code} is not a confirmed error: ${message}` : [],
+    (severity === 'error' || code === 'memory-grows') && !confirmed.includes(code)
+      ? `${code} is not confirmed: ${message}`
+      : [],
   );
