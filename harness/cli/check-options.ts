@@ -8,7 +8,7 @@ import {
 } from '../kinds/shared/check-options.js';
 import * as option from './options.js';
 
-const REPEATABLE: readonly (keyof OptionValues)[] = ['list', 'paths', 'headers', 'findings'];
+const REPEATABLE: readonly (keyof OptionValues)[] = ['list', 'paths', 'headers', 'variables', 'findings'];
 const PRESETS: Partial<Record<keyof OptionValues, string>> = {
   route: CHECK_DEFAULTS.ready,
   lag: CHECK_DEFAULTS.routingLag,

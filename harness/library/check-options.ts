@@ -32,10 +32,16 @@ const textOrSwitch = <IfTrue extends string | true>(
     .transform((given) => (typeof given === 'string' ? given : given ? ifTrue : undefined))
     .describe(`${wanted}, or true`);
 
-const headerValue = z.union([
+const textOrFromEnv = z.union([
   STRING,
   z.object({ fromEnv: z.string().regex(/^\S+$/) }).transform(({ fromEnv }) => `{fromEnv: ${fromEnv}}`),
 ]);
+
+/** A mapping, as the flags that would give it. */
+const asLines =
+  (separator: string) =>
+  (all: Record<string, string | undefined>): string[] =>
+    Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : `${name}${separator}${value}`));
 
 /** Only the compiler knows the names. Planning the check refuses a wrong one, with a suggestion. */
 const named = <Name extends string>(): z.ZodType<Name, Name> => STRING as z.ZodType as z.ZodType<Name, Name>;
@@ -49,11 +55,13 @@ const SCHEMAS = {
   paths: oneOrMore.describe('a path, or an array of paths'),
   command: oneOrMore.describe("an array of strings such as ['node', 'server.js'], or a string"),
   headers: z
-    .record(z.string().regex(/^[^:]+$/), headerValue.optional())
-    .transform((all) =>
-      Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`)),
-    )
+    .record(z.string().regex(/^[^:]+$/), textOrFromEnv.optional())
+    .transform(asLines(': '))
     .describe("an object such as { Accept: 'text/html', Authorization: { fromEnv: 'TOKEN' } }"),
+  variables: z
+    .record(z.string().regex(/^[^=]+$/), textOrFromEnv.optional())
+    .transform(asLines('='))
+    .describe("an object such as { DATA_DIR: '{dir}', TOKEN: { fromEnv: 'TEST_TOKEN' } }"),
   findings: z.array(named<FindingCode>()).readonly().describe('an array of strings'),
   port: z.union([z.number(), STRING]).transform(String).describe('a number'),
   protocol: named<ProtocolName>(),

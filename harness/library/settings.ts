@@ -752,6 +752,8 @@ export type VariesItem =
 export interface Check {
   /** As --pid1. */
   pid1?: boolean | Unset;
+  /** As --env. */
+  env?: Env | Scalar | readonly Scalar[] | Unset;
   /** As --protocol. */
   protocol?: ('http' | 'https' | 'h2c' | 'h2' | 'grpc') | Unset;
   /** As --tls. */

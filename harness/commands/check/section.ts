@@ -29,8 +29,9 @@ export function withSection<Given extends GivenOptions, Result>(
     name,
     type === 'file' ? found(value) : type === 'paths' ? [value].flat().map(found) : value,
   ]);
-  // Each header is a setting of its own, and the last of a name counts.
+  // Each header or variable is a setting of its own, and the last of a name counts.
   const headers = given.headers && [check.headers ?? check.header ?? [], given.headers].flat();
+  const env = given.env && [check.env ?? [], given.env].flat();
 
   const placed = (problem: Problem): Problem => {
     const { place, key = '', message } = problem;
@@ -40,7 +41,7 @@ export function withSection<Given extends GivenOptions, Result>(
     return option ? problemAt(experiment, ['check', option.key], message) : problem;
   };
   try {
-    return use({ ...Object.fromEntries(values), ...given, ...(headers && { headers }) });
+    return use({ ...Object.fromEntries(values), ...given, ...(headers && { headers }), ...(env && { env }) });
   } catch (error) {
     throw error instanceof BadInputError ? new BadInputError(error.problems.map(placed)) : error;
   }

@@ -17,6 +17,8 @@ export interface OptionValues {
   command: readonly string[];
   /** Each is "Name: value". */
   headers: readonly string[];
+  /** Each is "NAME=VALUE". */
+  variables: readonly string[];
   findings: readonly string[];
   port: string;
   protocol: string;
@@ -66,6 +68,13 @@ export const CHECK_OPTIONS = {
   ),
   /** Runs the command as PID 1 of its own namespace, as in a container. */
   pid1: option('switch', '--pid1', 'run the command as PID 1 of its own namespace, as in a container', 'worker.pid1'),
+  /** Added to the program's environment. In a value, `{dir}` is an empty folder of each run's own, and `{port}` its port. */
+  env: option(
+    'variables',
+    '--env <name=value>',
+    "a variable; may be repeated; {dir} is an empty folder of each run's own",
+    'worker.env',
+  ),
   /** What the server speaks. Default: `http`. */
   protocol: option(
     'protocol',

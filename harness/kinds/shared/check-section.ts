@@ -5,6 +5,7 @@ import { addIssue, keysGiven, section } from '../../core/config/objects.js';
 import { duration, flag, integer, nonEmptyText, oneOf, text } from '../../core/config/scalars.js';
 import { PROTOCOL_NAMES } from '../../core/history/events.js';
 import { headers } from '../../engine/load/request-schema.js';
+import { env } from '../../engine/supervisor/worker-schema.js';
 import { ALL_OPTIONS, CHECK_DEFAULTS, type OptionName, type OptionValues } from './check-options.js';
 
 /** The options that the section cannot hold, and what to do instead. */
@@ -26,11 +27,13 @@ const valueOrSwitch = (value: z.ZodType<string>, ifTrue: string | true) =>
   z.union([flag.transform((on) => (on ? ifTrue : undefined)), value]);
 const textOrSwitch = (ifTrue: string | true) => valueOrSwitch(nonEmptyText, ifTrue);
 
-const headerLines = headers.transform((all) =>
-  Object.entries(all).map(
-    ([name, value]) => `${name}: ${typeof value === 'string' ? value : `{fromEnv: ${value.fromEnv}}`}`,
-  ),
-);
+/** A mapping, as the flags that would give it. */
+const asLines =
+  (separator: string) =>
+  (all: Record<string, string | { fromEnv: string }>): string[] =>
+    Object.entries(all).map(
+      ([name, value]) => `${name}${separator}${typeof value === 'string' ? value : `{fromEnv: ${value.fromEnv}}`}`,
+    );
 
 /** As with a flag, the names and limits of values are checked when the drills are planned. */
 const SCHEMAS: { readonly [Type in keyof OptionValues]: z.ZodType<OptionValues[Type] | undefined> } = {
@@ -41,7 +44,8 @@ const SCHEMAS: { readonly [Type in keyof OptionValues]: z.ZodType<OptionValues[T
   list: oneOrMore(nonEmptyText),
   paths: oneOrMore(nonEmptyText),
   command: z.never(),
-  headers: z.union([headerLines, oneOrMore(nonEmptyText)]),
+  headers: z.union([headers.transform(asLines(': ')), oneOrMore(nonEmptyText)]),
+  variables: z.union([env.transform(asLines('=')), oneOrMore(nonEmptyText)]),
   findings: z.union([nonEmptyText, z.array(nonEmptyText)]).transform(asList),
   port: integer(1, 65_535).transform(String),
   protocol: oneOf(PROTOCOL_NAMES),

@@ -12,7 +12,7 @@ import type { Section } from '../../check-target.js';
 import type { Drill } from '../../drill.js';
 import { type DrillSettings, formatMs } from '../../drill-settings.js';
 import { findingsGate } from '../../findings-gate.js';
-import { commandOrImageOf } from '../shared/program.js';
+import { textOrFromEnv, workerOf } from '../shared/program.js';
 import { type DrillPhase, type FlowPhase, flowPhase } from './flow-phase.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 import type { ServerTarget } from './server-target.js';
@@ -62,6 +62,7 @@ export function buildDrill(
   const phases = spec.load.map((phase) => phaseOf(phase, requested, timings.step));
   const load = phases.map(({ phase }) => phase);
   const { worker, sections } = base ?? {};
+  const program = workerOf(target, worker);
   const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
   const writes = phases.some((each) => each.writes);
   const audited = writes && (sections?.audit ?? target.effects) !== undefined;
@@ -70,10 +71,11 @@ export function buildDrill(
     services: sections?.services,
     prepare: sections?.prepare,
     worker: {
-      ...(worker ? { ...worker, replicas: undefined } : commandOrImageOf(target)),
+      ...program,
+      replicas: undefined,
       pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
       port: port ?? worker?.port,
-      ...(port !== undefined && worker?.env?.PORT !== undefined && { env: { ...worker.env, PORT: undefined } }),
+      ...(port !== undefined && program.env?.PORT !== undefined && { env: { ...program.env, PORT: undefined } }),
       effects: spec.effects ?? target.effects,
       ...protocolKeysOf(target),
       ready: { ...worker?.ready, ...probeKeysOf(target.ready, target), timeout: readyTimeout },
@@ -142,8 +144,7 @@ function readHeaders(lines: readonly string[]): RequestPlan['headers'] {
       const [, name, value = ''] = /^([^:]+):\s*(.*)$/s.exec(line) ?? [];
       if (name === undefined)
         throw new BadInputError({ place: { source: '--header' }, message: 'needs a colon. Write "Name: value".' });
-      const [, fromEnv] = /^\{\s*fromEnv:\s*(\S+?)\s*\}$/.exec(value) ?? [];
-      return [name.trim(), fromEnv ? { fromEnv } : value];
+      return [name.trim(), textOrFromEnv(value)];
     }),
   );
 }

@@ -6,6 +6,7 @@ import type { Experiment } from '../../../../kinds/experiment/experiment.js';
 import { CHECK_DEFAULTS } from '../../../../kinds/shared/check-options.js';
 import type { TargetOptions } from '../../check-target.js';
 import { asExperiment } from '../../drill-settings.js';
+import { variablesOf } from '../shared/program.js';
 import { type BaseExperiment, baseOf, withRequestOptions } from './base-experiment.js';
 import { buildDrill } from './build-drill.js';
 import { control } from './drills/control.js';
@@ -28,7 +29,8 @@ export function targetOf(options: TargetOptions, experiment: Experiment | undefi
 function withBase(options: TargetOptions, base: BaseExperiment | undefined): ServerTarget {
   const path = options.path ?? base?.request.path ?? CHECK_DEFAULTS.path;
   const method = options.method ?? base?.request.method ?? CHECK_DEFAULTS.method;
-  if (!base) return { ...options, path, method };
+  const port = options.port ?? mapDefined(portIn(variablesOf(options).PORT), String);
+  if (!base) return { ...options, path, method, port };
   const { worker, request } = base;
   return {
     ...options,
@@ -40,7 +42,7 @@ function withBase(options: TargetOptions, base: BaseExperiment | undefined): Ser
     protocol: options.protocol ?? worker.protocol,
     ready:
       options.ready ?? (worker.ready.grpc === true ? CHECK_DEFAULTS.ready : worker.ready.grpc) ?? worker.ready.http,
-    port: options.port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
+    port: port ?? mapDefined(worker.port ?? portIn(worker.env?.PORT), String),
     readyTimeout: options.readyTimeout ?? worker.ready.timeout,
     effects: options.effects ?? (worker.effects || undefined),
   };

@@ -1,5 +1,30 @@
 import { existsSync } from 'node:fs';
+import { BadInputError } from '../../../../core/primitives/bad-input.js';
 import type { CheckTarget, Section } from '../../check-target.js';
+
+/** The `worker` of a drill: the experiment's own, or else the command or the image. `--env` is laid over either. */
+export function workerOf(target: CheckTarget, own?: Section & { readonly env?: Section }): Section & { env?: Section } {
+  const env = { ...own?.env, ...variablesOf(target) };
+  return { ...(own ?? commandOrImageOf(target)), ...(Object.keys(env).length > 0 && { env }) };
+}
+
+/** The last of a name counts. */
+export function variablesOf({ env = [] }: Pick<CheckTarget, 'env'>): Section {
+  return Object.fromEntries(
+    env.map((line) => {
+      const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(line) ?? [];
+      if (name === undefined)
+        throw new BadInputError({ place: { source: '--env' }, message: 'needs a name and a value. Write NAME=VALUE.' });
+      return [name, textOrFromEnv(value)];
+    }),
+  );
+}
+
+/** An option's value, which may be `{fromEnv: NAME}`, as an experiment has it. */
+export function textOrFromEnv(value: string): string | { fromEnv: string } {
+  const [, fromEnv] = /^\{\s*fromEnv:\s*(\S+?)\s*\}$/.exec(value) ?? [];
+  return fromEnv ? { fromEnv } : value;
+}
 
 export function commandOrImageOf(target: CheckTarget): Section {
   const { image, command: args } = target;
