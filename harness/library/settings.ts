@@ -991,6 +991,8 @@ export interface JobsSettings {
   expect?: JobsExpect | Unset;
   /** Metrics that honestly depend on the machine. */
   varies?: readonly (JobsVariesItem | Scalar)[] | null | Unset;
+  /** Options of `exitdrill check --experiment`. No other command uses them. */
+  check?: Check | Unset;
   /** Files whose settings this one is laid over. */
   include?: string | readonly string[] | Unset;
 }

@@ -3,6 +3,7 @@
 import { problemAt } from '../../core/config/problems.js';
 import { shownCommand } from '../../core/config/secrets/settings.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
+import { formatList } from '../../core/primitives/format.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Imported } from '../../kinds/experiment/imported.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
@@ -17,6 +18,7 @@ import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js'
 import type { Subject } from './subject.js';
 import { SUBJECTS } from './subjects/index.js';
 import { server } from './subjects/server/index.js';
+import { refuseUnfitOptions } from './unfit-options.js';
 
 export interface CheckRequest extends TargetOptions, Pick<GivenOptions, 'only' | 'skip' | 'accept' | 'save'> {
   /** In place of the command. */
@@ -57,6 +59,7 @@ export function validateSection(experiment: Experiment): void {
 
 function planDrills({ only, skip, accept, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
   const subject = subjectOf(experiment);
+  refuseUnfitOptions(subject, options);
   if (options.from === undefined && options.service !== undefined)
     throw new BadInputError({ place: { source: '--service' }, message: 'names a part of a file. Add --from FILE.' });
   const ignore = ignoredCodes(subject.kind, options.ignore);
@@ -84,6 +87,7 @@ function subjectOf(experiment: Experiment | undefined): Subject {
   if (!experiment) return server;
   const subject = SUBJECTS[experiment.kind];
   if (subject) return subject;
-  const message = `check drills only an HTTP server. Use \`exitdrill run\` for "kind: ${experiment.kind}".`;
+  const drilled = formatList(Object.values(SUBJECTS).map(({ noun, kind }) => `${noun} (${kind})`));
+  const message = `check has no drills for "kind: ${experiment.kind}", only for ${drilled}. Use \`exitdrill run\`.`;
   throw new BadInputError(problemAt(experiment, ['kind'], message));
 }

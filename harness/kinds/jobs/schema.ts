@@ -9,6 +9,7 @@ import { serviceKeys } from '../../engine/services/schema.js';
 import { supervisor } from '../../engine/supervisor/schema.js';
 import { processKeys, ready } from '../../engine/supervisor/worker-schema.js';
 import { expectedValue, expectKeys } from '../../judge/expect-schema.js';
+import { checkSection } from '../shared/check-section.js';
 import { addIssueIfGiven, commonKeys } from '../shared/common-keys.js';
 import { checkProcessSettings } from '../shared/process/check-settings.js';
 import { checkInvariants } from '../shared/process/invariants.js';
@@ -74,6 +75,7 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
       .array(z.union([oneOf(Object.keys(JOBS_METRICS)), textLike(/^inspected\.\w+$/, 'inspected.NAME')]))
       .nullish()
       .describe('Metrics that honestly depend on the machine.'),
+    check: checkSection().optional().describe('Options of `exitdrill check --experiment`. No other command uses them.'),
   }).superRefine((settings, context) => {
     const { worker, supervisor, faults, expect, inspect } = settings;
     const deploys = replicasStarted(settings) > worker.replicas;

@@ -10,6 +10,8 @@ import { targetOf } from './target-of.js';
 
 export const server: Subject<ServerTarget, ServerTimings, DrillSpec> = {
   kind: 'http',
+  noun: 'a server',
+  takes: () => true,
   drills: SERVER_DRILLS,
   assumedTimings: ASSUMED_TIMINGS,
   targetOf,
