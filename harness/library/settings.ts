@@ -802,6 +802,8 @@ export interface Check {
   signal?: Scalar | Unset;
   /** As --grace. */
   grace?: string | 0 | Unset;
+  /** As --memory. */
+  memory?: Scalar | Unset;
   /** As --stream. */
   stream?: Scalar | Unset;
   /** As --upgrade. */

@@ -166,6 +166,13 @@ export const CHECK_OPTIONS = {
     "from that signal to SIGKILL (default: the platform's, or 10s)",
     'supervisor.stop.grace',
   ),
+  /** A memory limit, such as `512MiB`. Going over it is `memory-kill`, in any drill. Default: that of `from`, or none. */
+  memory: option(
+    'text',
+    '--memory <size>',
+    'kill it if it uses more memory than this, such as 512MiB (default: the limit of --from)',
+    'supervisor.memory.limit',
+  ),
   /** Also stops it with the event stream at this path open. */
   stream: option('text', '--stream <path>', 'also stop it with this event stream open'),
   /** Also stops it with the WebSocket at this path open. */

@@ -17,7 +17,7 @@ export interface BaseExperiment extends Pick<YamlSource, 'placeOf'> {
   readonly secrets: readonly string[];
   /** `cwd` starts from the working directory. */
   readonly worker: HttpSettings['worker'];
-  readonly supervisor: Pick<HttpSettings['supervisor'], 'survivors' | 'stop'>;
+  readonly supervisor: Pick<HttpSettings['supervisor'], 'survivors' | 'stop' | 'memory'>;
   readonly sections: Pick<HttpSettings, 'services' | 'prepare' | 'login' | 'audit' | 'invariants'>;
   /** The first request that carries `{id}`, or else the first of all. */
   readonly request: RequestSettings & Pick<PhaseSettings, 'okStatus'>;

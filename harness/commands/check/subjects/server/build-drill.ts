@@ -12,6 +12,7 @@ import type { Section } from '../../check-target.js';
 import type { Drill } from '../../drill.js';
 import { type DrillSettings, formatMs } from '../../drill-settings.js';
 import { findingsGate } from '../../findings-gate.js';
+import { memoryLimitOf } from '../shared/memory-limit.js';
 import { textOrFromEnv, workerOf } from '../shared/program.js';
 import { type DrillPhase, type FlowPhase, flowPhase } from './flow-phase.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
@@ -93,6 +94,7 @@ export function buildDrill(
         watch: true,
         ...withoutHook,
       },
+      memory: memoryLimitOf(target, base?.supervisor.memory),
       stopAtEnd: true,
       ...spec.supervisor,
       restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
