@@ -20,5 +20,7 @@ export interface Kind<Settings, Plan> extends MetricsAndRules {
   /** The run is over when the journal records `ended`. */
   start(world: World, plan: Plan, source: Pick<YamlSource, 'placeOf'>): void;
   assess(plan: Plan, history: History): Assessment;
+  /** The generations whose exits a result shows, where it is normal for the worker to exit. By default, all. */
+  exitsOfNote?(history: History): readonly number[];
   workItems(plan: Plan, history: History): WorkItems;
 }

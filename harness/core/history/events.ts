@@ -266,9 +266,10 @@ export interface EventFields {
   'step-replaced': { readonly label: string; readonly instead: string };
   /**
    * Once the work is over, where changes to files were to be recorded. `problem`: why the record cannot be used, with its
-   * fix. `changed`: the worker's data is not as it was. `elsewhere`: some other files that it wrote to.
+   * fix. `changed`: the worker's data is not as it was. `elsewhere`: some other files that it wrote to, and `removed`:
+   * some that it removed.
    */
-  'disk-traced': { readonly problem?: string; readonly changed: boolean; readonly elsewhere: readonly string[] };
+  'disk-traced': { readonly problem?: string; readonly changed: boolean; readonly elsewhere: readonly string[]; readonly removed?: readonly string[] };
   /** The worker's connections to a service were reset. */
   'connections-cut': { readonly service: string; readonly connections: number };
   'stall-began': { readonly service: string; readonly forMs: number };

@@ -49,6 +49,8 @@ export interface Disk {
   rewind(crash: Crash, done: (failure?: string) => void): void;
   /** Records `disk-traced`, and no step after that. */
   endWork(): void;
+  /** Only while no worker is running. Forgets the record, and begins another with the next worker. */
+  recordAnew(): void;
 }
 
 /** The worker's connections to its services. */

@@ -6,6 +6,7 @@ import type { EventFields, Survey } from '../history/events.js';
 import type { Journal } from '../history/journal.js';
 import type { Signal, Target } from '../primitives/signals.js';
 import type { Clock } from './clock.js';
+import type { Data } from './data.js';
 import type { Command } from './launcher.js';
 import type { CookieJar, Transport } from './protocol.js';
 import type { Service, WorkerVersion } from './spec.js';
@@ -30,6 +31,8 @@ export interface World {
   readonly connections?: ServiceConnections;
   /** Absent unless changes to files are recorded. */
   readonly disk?: Disk;
+  /** Absent where no command can run. */
+  readonly data?: Data;
   /** Makes an empty jar. Absent where responses have no headers. */
   newCookieJar?(): CookieJar;
   /** Sends one request in each protocol. Absent where the network has no bytes. */

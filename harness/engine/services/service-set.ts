@@ -71,6 +71,19 @@ export class ServiceSet extends Waiters {
     );
   }
 
+  /** Stops the services in reverse order. `startAgain` is the way back. */
+  stopAll(done: () => void): void {
+    const running = this.#plan.services.findLast(({ name }) => this.named(name)?.supervisor.down === false);
+    if (!running) done();
+    // Deferred, so that the service's own listeners see the exit while the stop is still the latest order.
+    else this.named(running.name)?.supervisor.stop(running.policy.stop, () => this.#world.clock.after(0, () => this.stopAll(done)));
+  }
+
+  /** As `start`, after `stopAll`. */
+  startAgain(done: () => void): void {
+    this.revive(() => this.#prepare(done));
+  }
+
   #prepare(done: () => void): void {
     const { prepare } = this.#plan;
     if (!prepare) {

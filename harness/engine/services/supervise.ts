@@ -30,7 +30,7 @@ export function superviseService(world: World, plan: ServicePlan, failed: (why: 
     if (service === plan.name) faulted = supervisor.current.number;
   });
   view.journal.on('exited', (exit) => {
-    if (exit.generation <= faulted) return;
+    if (exit.generation <= faulted || supervisor.stopOrdered) return;
     const when = faulted > 0 ? 'when it was started again after the fault, ' : '';
     const foreground = exit.code === 0 ? ', and must stay in the foreground' : '';
     failed(`${when}${commandEnded(exit)}${foreground}. Its output may say why.`);

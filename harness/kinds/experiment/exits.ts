@@ -64,8 +64,11 @@ interface End extends Pick<Exit, 'who' | 'name' | 'generation' | 'replica' | 'ho
   readonly servedMs?: number;
 }
 
-export function exitsOf(history: History): Exits {
-  const ends = [...endsOfWorker(history), ...endsOfServices(history)].sort((a, b) => a.atMs - b.atMs);
+/** With `only`, just the ends of these generations of the worker, and those of services that nobody asked for. */
+export function exitsOf(history: History, only?: readonly number[]): Exits {
+  const ends = [...endsOfWorker(history), ...endsOfServices(history)]
+    .filter((end) => !only || (end.who === 'service' ? !wasAskedFor(end) : only.includes(end.generation ?? 0)))
+    .sort((a, b) => a.atMs - b.atMs);
   const described = [...ends, ...endOnBadInput(history, ends)].map(describe);
   const all = [...group(described, ({ key }) => key).values()].flatMap((alike) =>
     alike.slice(0, 1).map(({ exit }): Exit => ({ ...exit, count: alike.length })),

@@ -73,7 +73,7 @@ export function judgementOf(
       waitedMs: roundMs(weighed.margin.waitedMs),
       stands: weighed.stands,
     },
-    ...exitsOf(history),
+    ...exitsOf(history, experiment.definition.exitsOfNote?.(history)),
   };
 }
 

@@ -24,6 +24,7 @@ import { resolveSecret } from '../os/environment.js';
 import type { ReservedPort } from '../os/ports.js';
 import { cookieJar } from '../protocols/shared/cookie-jar.js';
 import { SystemClock } from './clock.js';
+import { RunData } from './contents/run-data.js';
 import type { KeeperClient } from './keeper/client.js';
 import type { KeeperEvent } from './keeper/messages.js';
 import type { Endpoints } from './launch.js';
@@ -58,6 +59,7 @@ export class RealWorld implements OpenWorld {
   readonly processes: Processes;
   readonly steps: StepLog;
   readonly disk: DiskSteps | undefined;
+  readonly data: RunData;
   readonly connections: ServiceConnections = {
     cut: (service) => this.#relayOf(service).cut(),
     stall: (service) => this.#relayOf(service).stall(),
@@ -98,6 +100,7 @@ export class RealWorld implements OpenWorld {
     this.steps = new StepLog(this, () => this.disk?.flush());
     const disk = spec.steps.includes('disk') ? new DiskSteps(spec, this, shared) : undefined;
     this.disk = disk;
+    this.data = new RunData(spec, shared.scratchDir);
     for (const relay of relays) relay.bytesAllowedFrom = disk && ((port) => disk.bytesAllowedFrom(port));
     for (const relay of spec.steps.includes('services') ? relays : [])
       relay.inspect = (connection) => turnsOf(relay.service, connection, this.steps);

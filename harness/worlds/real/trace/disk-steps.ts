@@ -3,7 +3,7 @@
  * worker sends past that point is withheld, and once it is dead the folder is put back as it stood there.
  */
 
-import { realpathSync } from 'node:fs';
+import { realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EventOf } from '../../../core/history/events.js';
 import type { Journal } from '../../../core/history/journal.js';
@@ -56,6 +56,7 @@ export class DiskSteps implements Disk {
   #isData: Recording['isData'] | undefined;
   #problem: string | undefined;
   #rewindsLeft: number;
+  #poll: Cancellable | undefined;
   /** Those of the newest generation, if that is traced; and those of each generation that was held. */
   #outputs: Outputs | undefined;
   readonly #heldOutputs: Outputs[] = [];
@@ -162,7 +163,16 @@ export class DiskSteps implements Disk {
       problem: this.#problem,
       changed: this.#footprint?.hasChanged(this.#problem ? undefined : this.#isData) ?? false,
       elsewhere: this.#footprint?.elsewhere.map(shown) ?? [],
+      removed: this.#footprint?.removed.map(shown),
     });
+  }
+
+  recordAnew(): void {
+    this.#poll?.cancel();
+    for (const { path } of this.#files) rmSync(path);
+    this.close();
+    this.#heldOutputs.length = 0;
+    this.#footprint = this.#problem = this.#point = this.#rewind = undefined;
   }
 
   close(): void {
@@ -185,7 +195,7 @@ export class DiskSteps implements Disk {
     const poll = (): void => {
       if (this.#recording) this.flush();
       else for (const file of this.#files) file.empty();
-      clock.after(this.#recording ? POLL_MS : 10 * POLL_MS, poll);
+      this.#poll = clock.after(this.#recording ? POLL_MS : 10 * POLL_MS, poll);
     };
     poll();
   }
@@ -222,6 +232,7 @@ export class DiskSteps implements Disk {
         if (!mayHoldData(path)) return;
         outputs.changedOutside(path, how);
         if (how === 'written') this.#footprint?.wroteOutside(path);
+        else this.#footprint?.removedOutside(path);
       },
     };
   }

@@ -16,6 +16,8 @@ export class Footprint {
   readonly #root: string;
   readonly #before: ReadonlyMap<string, Stats> | undefined;
   readonly #outside = new Set<string>();
+  /** The first few that were there before, or are locks. A temporary file is no one else's concern. */
+  readonly removed: string[] = [];
 
   constructor(folder: string) {
     this.#root = asLatin1(folder);
@@ -37,6 +39,11 @@ export class Footprint {
 
   wroteOutside(path: string): void {
     if (this.#outside.size < MOST_KEPT) this.#outside.add(path);
+  }
+
+  removedOutside(path: string): void {
+    const isTemporary = (this.#outside.has(path) || this.#outside.size >= MOST_KEPT) && !/\b(lock|pid)\b[^/]*$/.test(path);
+    if (!isTemporary && this.removed.length < MOST_NAMED) this.removed.push(asText(path));
   }
 
   /** Those that are still there. */

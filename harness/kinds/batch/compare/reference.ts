@@ -1,0 +1,92 @@
+import { union } from 'd3-array';
+import { mapDefined } from '../../../core/primitives/amounts.js';
+import { type Likeness, learnLikeness, linesOf, stampOf } from './likeness.js';
+import type { Mask } from './masks.js';
+import { isNamedAsLog } from './names.js';
+import type { Places } from './places.js';
+
+/** A file about the runs themselves, such as "started" and "finished" or a summary, has no more lines from each. */
+const MOST_LINES_OF_A_RUN = { appended: 3, rewritten: 12 } as const;
+
+/** The names of one series, such as invoice-1.txt and invoice-2.txt, have one shape. */
+const shapeOf = (name: string): string => name.replace(/\d+/g, '*');
+
+/** What the clean rounds show. */
+export class Reference {
+  /** What a clean run makes, changes or removes. */
+  readonly results: readonly string[];
+  readonly changedBySecondRun: readonly string[];
+  /** The results that tell of the runs, and so rightly differ after an interruption. */
+  readonly logs: readonly string[];
+  readonly #before: Places;
+  readonly #sets: readonly (readonly Places[])[];
+  readonly #once: Places;
+  readonly #twice: Places;
+  readonly #shapes: ReadonlySet<string>;
+  readonly #likenesses = new Map<string, Likeness>();
+  readonly #mask: Mask;
+
+  constructor(before: Places, onces: readonly Places[], twices: readonly Places[], mask: Mask) {
+    [this.#before, this.#sets, this.#mask] = [before, [onces, twices], mask];
+    const [once = before, twice = before] = [onces[0], twices[0]];
+    [this.#once, this.#twice] = [once, twice];
+    const places = [...union(before.keys(), once.keys(), twice.keys())];
+    this.#shapes = new Set(places.map(shapeOf));
+    this.results = places.filter((place) => stampOf(before.get(place)) !== stampOf(once.get(place)));
+    this.changedBySecondRun = places.filter((place) => this.#differenceAt(place, twice, once));
+    const logs = this.results.filter((place) => this.#mayBeLog(place));
+    // With nothing else to show for its work, what the command writes to a log is its work.
+    const hasOtherResult = this.results.some((place) => !logs.includes(place) && linesOf(once.get(place) ?? []).length > 0);
+    this.logs = hasOtherResult ? logs : [];
+  }
+
+  likenessOf(place: string): Likeness {
+    const known = this.#likenesses.get(place);
+    if (known) return known;
+    const sets = this.#sets.map((set) => set.map((places) => places.get(place) ?? []));
+    // Whether a second run makes a second file can depend on the clock.
+    const likeness = learnLikeness(sets.map((set) => set.filter(({ length }) => length === set[0]?.length)), this.#mask);
+    this.#likenesses.set(place, likeness);
+    return likeness;
+  }
+
+  /** No clean run has such a file at its start or its end. */
+  isLeftover(place: string): boolean {
+    return !this.#shapes.has(shapeOf(place));
+  }
+
+  differencesOf(found: Places): string[] {
+    const [onces = [], twices = []] = this.#sets;
+    const from = (clean: Places): string[] =>
+      [...union(clean.keys(), found.keys())].flatMap((place) => {
+        if (this.logs.includes(place) || this.isLeftover(place)) return [];
+        return mapDefined(this.#differenceAt(place, found, clean), (difference) => `${place} ${difference}`) ?? [];
+      });
+    const isClean = [...onces, ...twices].some((clean) => from(clean).length === 0);
+    return isClean ? [] : from(this.#once);
+  }
+
+  #differenceAt(place: string, foundIn: Places, cleanIn: Places): string | undefined {
+    const [found, clean] = [foundIn.get(place), cleanIn.get(place)];
+    if (stampOf(found) === stampOf(clean)) return undefined;
+    if (!found) return 'is missing';
+    if (!clean) return this.#before.has(place) ? 'is still there, and a clean run removes it' : 'is there, and a clean run leaves no such file';
+    const damage = found.find((each) => each.damage)?.damage;
+    if (damage && !clean.some((each) => each.damage)) return `cannot be read (${damage})`;
+    const { difference } = this.likenessOf(place);
+    // A name with the time in it gives each run a file of its own, or not, as the clock falls.
+    const isOnePerRun = place.includes('*') && clean.length === 1 && found.every((file) => !difference([file], clean));
+    return isOnePerRun ? undefined : difference(found, clean);
+  }
+
+  #mayBeLog(place: string): boolean {
+    const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map((places) => linesOf(places.get(place) ?? []).length);
+    if (isNamedAsLog(place) && before === 0) return true;
+    if (!this.changedBySecondRun.includes(place) || once === 0) return false;
+    const { appended, rewritten } = MOST_LINES_OF_A_RUN;
+    if (twice > once) return once - before <= appended && twice - once <= appended;
+    // Where the second run does the work again, a small file that it rewrites may be a total.
+    const isIdle = this.changedBySecondRun.every((each) => each === place || isNamedAsLog(each));
+    return isIdle && twice === once && once <= rewritten && before === 0;
+  }
+}
