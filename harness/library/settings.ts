@@ -5,7 +5,7 @@ type Unset = null | undefined;
 type Scalar = string | number | boolean;
 
 /** An experiment, in the keys of its file. */
-export type ExperimentSettings = ScheduleSettings | QueueSettings | JobsSettings | HttpSettings;
+export type ExperimentSettings = ScheduleSettings | QueueSettings | BatchSettings | JobsSettings | HttpSettings;
 
 export interface Image {
   name: Scalar;
@@ -657,6 +657,10 @@ export type PresentItem =
   | 'item-stuck'
   | 'queue-blocked'
   | 'stale-worker'
+  | 'overlap-differs'
+  | 'overlap-fails'
+  | 'rerun-differs'
+  | 'rerun-fails'
   | 'dead-letters'
   | 'messages-expired'
   | 'stale-keys'
@@ -822,6 +826,16 @@ export interface Check {
   effects?: boolean | Unset;
   /** As --reload. */
   reload?: Scalar | Unset;
+  /** As --batch. */
+  batch?: boolean | Unset;
+  /** As --input. */
+  input?: Scalar | readonly Scalar[] | Unset;
+  /** As --data. */
+  data?: Scalar | Unset;
+  /** As --exclude. */
+  exclude?: Scalar | readonly Scalar[] | Unset;
+  /** As --timeout. */
+  timeout?: string | 0 | Unset;
   /** As --ignore. */
   ignore?: Scalar | readonly Scalar[] | Unset;
   /** As --only. */
@@ -995,6 +1009,82 @@ export interface JobsSettings {
   varies?: readonly (JobsVariesItem | Scalar)[] | null | Unset;
   /** Options of `exitdrill check --experiment`. No other command uses them. */
   check?: Check | Unset;
+  /** Files whose settings this one is laid over. */
+  include?: string | readonly string[] | Unset;
+}
+
+export interface BatchWorker {
+  /** A list is run directly; one string runs under sh. {port} is replaced. */
+  command?: Scalar | readonly Scalar[] | Unset;
+  /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */
+  image?: Scalar | Image | Unset;
+  /** Run a command as PID 1 of its own namespace. For an image, false puts the engine's init before it. */
+  pid1?: boolean | Unset;
+  /** The working folder, from the experiment's folder. */
+  cwd?: Scalar | Unset;
+  /** The folder in which it keeps its files. By default {dir}. Each run works on a copy of any other. */
+  data?: Scalar | Unset;
+  /** Added to the inherited environment. */
+  env?: Env | Unset;
+  /** Programs that it needs, each with its package. Without one, it is skipped. */
+  requires?: Requires | Unset;
+}
+
+export interface BatchExpect {
+  rounds?: number | SentMinMax | Unset;
+  roundsHeld?: number | SentMinMax | Unset;
+  roundsDiffered?: number | SentMinMax | Unset;
+  roundsFailed?: number | SentMinMax | Unset;
+  cleanRunMs?: number | SentMinMax | Unset;
+  invariantsBroken?: number | SentMinMax | Unset;
+  memoryKills?: number | SentMinMax | Unset;
+  graceKills?: number | SentMinMax | Unset;
+  peakRssMiB?: number | SentMinMax | Unset;
+  findings?: Findings | Unset;
+}
+
+export type BatchVariesItem =
+  | 'rounds'
+  | 'roundsHeld'
+  | 'roundsDiffered'
+  | 'roundsFailed'
+  | 'cleanRunMs'
+  | 'invariantsBroken'
+  | 'memoryKills'
+  | 'graceKills'
+  | 'peakRssMiB';
+
+export interface BatchSettings {
+  version?: Scalar | Unset;
+  kind: 'batch';
+  /** What the experiment shows, in a sentence. */
+  description?: Scalar | null | Unset;
+  /** Programs to start first, in order, each on a free port. */
+  services?: Services | Unset;
+  /** Run after the services and before the worker, on every attempt. */
+  prepare?: CommandTimeout | Unset;
+  /** The command under test, which runs to an end. */
+  worker?: BatchWorker | Unset;
+  /** How the command is stopped, and its memory limit. It is never restarted or probed. */
+  supervisor?: Supervisor | Unset;
+  /** Files and folders to copy into {dir}, from worker.cwd. */
+  input?: readonly Scalar[] | Unset;
+  /** What happens part way: a stop or a kill, and then a rerun; or a second copy. By default, nothing. */
+  interrupt?: ('stop' | 'kill' | 'overlap') | Unset;
+  /** At how many moments to try that, at most. */
+  moments?: number | Unset;
+  /** How long one run of the command may take. */
+  timeout?: string | Unset;
+  /** Files and folders that are no part of the result. `*` stands for any text. */
+  exclude?: readonly Scalar[] | Unset;
+  /** Prints the result, a record on each line. That is compared in place of the files. */
+  audit?: InspectCommand | Unset;
+  /** What must be true before the load and after the faults, by name. */
+  invariants?: Invariants | Unset;
+  /** What must hold for the run to pass. */
+  expect?: BatchExpect | Unset;
+  /** Metrics that honestly depend on the machine. */
+  varies?: readonly BatchVariesItem[] | null | Unset;
   /** Files whose settings this one is laid over. */
   include?: string | readonly string[] | Unset;
 }

@@ -16,6 +16,7 @@ import { prepareToSaveDrills } from './save.js';
 import { withSection } from './section.js';
 import { type DrillSelection, ignoredCodes, selectDrills } from './selection.js';
 import type { Subject } from './subject.js';
+import { batch } from './subjects/batch/index.js';
 import { SUBJECTS } from './subjects/index.js';
 import { server } from './subjects/server/index.js';
 import { refuseUnfitOptions } from './unfit-options.js';
@@ -58,7 +59,7 @@ export function validateSection(experiment: Experiment): void {
 }
 
 function planDrills({ only, skip, accept, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {
-  const subject = subjectOf(experiment);
+  const subject = subjectOf(experiment, options);
   refuseUnfitOptions(subject, options);
   if (options.from === undefined && options.service !== undefined)
     throw new BadInputError({ place: { source: '--service' }, message: 'names a part of a file. Add --from FILE.' });
@@ -83,8 +84,8 @@ function planDrills({ only, skip, accept, save: saveDir, experiment, ...options 
   };
 }
 
-function subjectOf(experiment: Experiment | undefined): Subject {
-  if (!experiment) return server;
+function subjectOf(experiment: Experiment | undefined, options: GivenOptions): Subject {
+  if (!experiment) return options.batch ? batch : server;
   const subject = SUBJECTS[experiment.kind];
   if (subject) return subject;
   const drilled = formatList(Object.values(SUBJECTS).map(({ noun, kind }) => `${noun} (${kind})`));

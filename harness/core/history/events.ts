@@ -269,7 +269,12 @@ export interface EventFields {
    * fix. `changed`: the worker's data is not as it was. `elsewhere`: some other files that it wrote to, and `removed`:
    * some that it removed.
    */
-  'disk-traced': { readonly problem?: string; readonly changed: boolean; readonly elsewhere: readonly string[]; readonly removed?: readonly string[] };
+  'disk-traced': {
+    readonly problem?: string;
+    readonly changed: boolean;
+    readonly elsewhere: readonly string[];
+    readonly removed?: readonly string[];
+  };
   /** The worker's connections to a service were reset. */
   'connections-cut': { readonly service: string; readonly connections: number };
   'stall-began': { readonly service: string; readonly forMs: number };

@@ -76,7 +76,10 @@ export class ServiceSet extends Waiters {
     const running = this.#plan.services.findLast(({ name }) => this.named(name)?.supervisor.down === false);
     if (!running) done();
     // Deferred, so that the service's own listeners see the exit while the stop is still the latest order.
-    else this.named(running.name)?.supervisor.stop(running.policy.stop, () => this.#world.clock.after(0, () => this.stopAll(done)));
+    else
+      this.named(running.name)?.supervisor.stop(running.policy.stop, () =>
+        this.#world.clock.after(0, () => this.stopAll(done)),
+      );
   }
 
   /** As `start`, after `stopAll`. */

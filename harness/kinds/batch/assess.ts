@@ -59,25 +59,34 @@ export function assessBatch(plan: BatchPlan, history: History): Assessment {
     findings,
     notices: [...batchNotices(plan, history), ...processNotices(history), ...invariantNotices(history)],
     disturbance: measureDisturbance(history, true),
-    objections: [...(history.ending?.reason === 'complete' ? whyUnproven(plan, history, rounds) : []), ...ofInvariants.objections],
+    objections: [
+      ...(history.ending?.reason === 'complete' ? whyUnproven(plan, history, rounds) : []),
+      ...ofInvariants.objections,
+    ],
     basisOf: (miss) => ('metric' in miss && miss.metric === 'roundsDiffered' ? 'order' : basisOfFinding(miss)),
-    lossRecords: () => rounds.filter(({ outcome }) => outcome !== 'roundsHeld').map(({ round, moment, failure, differences }) => ({ round, moment, failure, differences })),
+    lossRecords: () =>
+      rounds
+        .filter(({ outcome }) => outcome !== 'roundsHeld')
+        .map(({ round, moment, failure, differences }) => ({ round, moment, failure, differences })),
   };
 }
 
 function whyUnproven(plan: BatchPlan, history: History, rounds: readonly RoundResult[]): OfEvidence[] {
   const [[abandoned], [compared]] = [history.all('batch-abandoned'), history.all('compared')];
   if (abandoned) return unprovenIf(abandoned.why);
-  if (!compared?.results && plan.invariants.length === 0) return unprovenIf(whyNothingToCompare(plan, compared?.notCompared ?? []));
+  if (!compared?.results && plan.invariants.length === 0)
+    return unprovenIf(whyNothingToCompare(plan, compared?.notCompared ?? []));
   if (!plan.interrupt || rounds.length > 0) return [];
   const seen = `the ${plan.interrupt} never met the command at work. Give the command more input, so that it runs for longer`;
   return [{ type: 'not-tried', code: 'no-work-in-flight', seen }];
 }
 
 function whyNothingToCompare({ audit, comparesFiles }: BatchPlan, notCompared: readonly string[]): string {
-  if (audit) return 'the audit prints the same before a clean run as after it, or never the same twice. Have it print the records that the command makes';
+  if (audit)
+    return 'the audit prints the same before a clean run as after it, or never the same twice. Have it print the records that the command makes';
   const otherwise = 'For a result in a service, give the experiment an audit or invariants';
-  if (!comparesFiles) return `a service may keep its files in {dir}, so they are not compared. Name the command's own folder in worker.data. ${otherwise}`;
+  if (!comparesFiles)
+    return `a service may keep its files in {dir}, so they are not compared. Name the command's own folder in worker.data. ${otherwise}`;
   if (notCompared.length > 0) return `nothing that the command leaves could be compared: ${formatList(notCompared)}`;
   return `the command changed nothing in {dir}, so there is no result to compare. ${GIVE_IT_DIR} ${otherwise}`;
 }

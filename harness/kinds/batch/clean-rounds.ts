@@ -39,7 +39,8 @@ export function* firstCleanRound(runner: Runner): Task<FirstRound | Abandoned> {
   for (const [{ name }, { result, seen, printed }] of yield* askInvariants(runner)) {
     recordNow(world, 'invariant-tried', { name, moment: 'before', result, seen, printed });
     const advice = 'It must hold while nothing is wrong.';
-    if (result !== 'held') refuse(['invariants', name, 'command'], `does not hold after a clean run: ${withFullStop(seen ?? '')} ${advice}`);
+    if (result !== 'held')
+      refuse(['invariants', name, 'command'], `does not hold after a clean run: ${withFullStop(seen ?? '')} ${advice}`);
   }
   const secondRun = yield* runner.run();
   return { before, once, twice: yield* readResult(runner), steps, tookMs: tookMs(ended), secondRun };
@@ -58,7 +59,10 @@ export function* cleanRound(runner: Runner): Task<CleanRound | Abandoned> {
 function* recordedRun(runner: Runner): Task<{ ended: Ended; steps: string[]; traced?: EventOf<'disk-traced'> }> {
   const { journal, disk } = runner.prepared.world;
   const [steps, traces]: [string[], EventOf<'disk-traced'>[]] = [[], []];
-  const listeners = [journal.on('step', ({ label }) => steps.push(label)), journal.on('disk-traced', (each) => traces.push(each))];
+  const listeners = [
+    journal.on('step', ({ label }) => steps.push(label)),
+    journal.on('disk-traced', (each) => traces.push(each)),
+  ];
   const ended = yield* runner.run();
   disk?.endWork();
   for (const stopListening of listeners) stopListening();
@@ -77,7 +81,8 @@ function whyNotGoOn({ plan }: Runner, traced: EventOf<'disk-traced'> | undefined
   };
 }
 
-export const GIVE_IT_DIR = "Give it {dir} to work in: as an argument, with --env 'OUT={dir}', or through EXITDRILL_DIR.";
+export const GIVE_IT_DIR =
+  "Give it {dir} to work in: as an argument, with --env 'OUT={dir}', or through EXITDRILL_DIR.";
 
 function whyNoResult({ plan }: Runner, ended: Ended): Abandoned | undefined {
   if (succeeded(ended)) return undefined;

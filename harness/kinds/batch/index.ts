@@ -9,7 +9,13 @@ import { startBatch } from './start.js';
 import { batchWorkItems } from './work-items.js';
 
 export const batch = {
-  unit: { noun: 'round', label: { en: 'Rounds', tr: 'Turlar' }, total: 'rounds', active: 'under way', outcomes: BATCH_OUTCOMES },
+  unit: {
+    noun: 'round',
+    label: { en: 'Rounds', tr: 'Turlar' },
+    total: 'rounds',
+    active: 'under way',
+    outcomes: BATCH_OUTCOMES,
+  },
   metrics: BATCH_METRICS,
   rules: { ...rules },
   required: ['worker'],

@@ -61,22 +61,23 @@ function* kill(runner: Runner, moment: Moment, limitMs: number): Task<Interrupte
 function* stop(runner: Runner, moment: Moment, limitMs: number): Task<Interrupted> {
   const { world } = runner.prepared;
   const disk = isOnDisk(moment) ? world.disk : undefined;
-  let [signalledMs, held]: [number?, Hold?] = [];
+  const held: Hold[] = [];
+  const release = (): void => held.pop()?.release();
+  let signalledMs: number | undefined;
   const stopListening = world.journal.on('signalled', ({ atMs }) => {
     signalledMs ??= atMs;
-    held?.release();
-    held = undefined;
+    release();
   });
   disk?.recordAnew();
   const { supervisor } = runner.start();
   const callOff = at(world, moment, !disk, (hold) => {
-    held = hold;
+    if (hold) held.push(hold);
     supervisor.stop(runner.plan.supervisor.stop, () => {});
   });
   const ended = yield* runner.end(supervisor.current);
   callOff();
   stopListening();
-  held?.release();
+  release();
   disk?.endWork();
   const met = signalledMs !== undefined && (!succeeded(ended) || ended.atMs - signalledMs >= LEAST_REACTION_MS);
   return { moment: describeMoment(moment, !disk), sequel: met ? yield* runner.run(limitMs) : undefined };

@@ -10,7 +10,9 @@ export type Moment = { readonly label: string; readonly nth: number } | { readon
 const PLACES_IN_A_LOOP = [0.5, 0, 1];
 
 const spread = <Item>(items: readonly Item[], most: number): readonly Item[] =>
-  items.length <= most ? items : range(most).map((index) => items[Math.floor(((index + 0.5) * items.length) / most)] as Item);
+  items.length <= most
+    ? items
+    : range(most).map((index) => items[Math.floor(((index + 0.5) * items.length) / most)] as Item);
 
 /** `labels` are the steps of a clean run. Every pair of steps that follow each other is tried before any is tried twice. */
 export function momentsAtSteps(labels: readonly string[], most: number): Moment[] {
@@ -20,7 +22,11 @@ export function momentsAtSteps(labels: readonly string[], most: number): Moment[
   const chosen = new Set<number>();
   for (const place of PLACES_IN_A_LOOP) {
     const next = alike.map((same) => same[Math.round(place * (same.length - 1))] as number);
-    for (const index of spread(next.filter((each) => !chosen.has(each)), most - chosen.size)) chosen.add(index);
+    for (const index of spread(
+      next.filter((each) => !chosen.has(each)),
+      most - chosen.size,
+    ))
+      chosen.add(index);
   }
   return sort(chosen).map((index) => {
     const label = labels[index] as string;
@@ -37,6 +43,7 @@ export const momentsOfOverlap = (lengthMs: number, count: number): Moment[] =>
 
 /** `isExact`: the command got no further than the step. */
 export function describeMoment(moment: Moment, isExact: boolean): string {
-  if ('afterMs' in moment) return moment.afterMs === 0 ? 'at the same moment' : `after ${formatDuration(moment.afterMs)}`;
+  if ('afterMs' in moment)
+    return moment.afterMs === 0 ? 'at the same moment' : `after ${formatDuration(moment.afterMs)}`;
   return `${isExact ? 'before' : 'just after'} \`${moment.label}\`${moment.nth > 1 ? ` number ${moment.nth}` : ''}`;
 }

@@ -21,7 +21,18 @@ export interface BatchPlan extends ProcessPlan {
 const MOMENTS: Readonly<Record<Interruption, number>> = { kill: 12, stop: 3, overlap: 2 };
 
 export function batchPlan(settings: BatchSettings): BatchPlan {
-  const { services, prepare, worker, invariants, input = [], interrupt, moments, timeout, exclude = [], audit } = settings;
+  const {
+    services,
+    prepare,
+    worker,
+    invariants,
+    input = [],
+    interrupt,
+    moments,
+    timeout,
+    exclude = [],
+    audit,
+  } = settings;
   // A profile or a platform's file may bring restarts and probes, which are for servers.
   const { restart, liveness: _, startup: __, readiness: ___, ...supervisor } = settings.supervisor;
   const plan = processPlan({

@@ -5,7 +5,7 @@ import type { BATCH_OUTCOMES } from './metrics.js';
 export type RoundResult = EventOf<'round-ended'> & {
   readonly differences: readonly string[];
   readonly outcome: keyof typeof BATCH_OUTCOMES;
-}
+};
 
 /** The rounds that met the command at work. Until they have been compared, only a failure says anything. */
 export function roundResults(history: History): RoundResult[] {

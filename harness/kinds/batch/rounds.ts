@@ -64,7 +64,15 @@ function* interruptAtMoments(runner: Runner, interruption: Interruption, first: 
     const { sequel, whyNoSteps, moment: described } = yield* INTERRUPT[interruption](runner, moment, limitMs);
     const byTime = 'afterMs' in moment || undefined;
     const seen = sequel && { generation: sequel.generation, ...failureOf(sequel, first.secondRun, limitMs) };
-    recordNow(world, 'round-ended', { round: ++number, beganMs, moment: described, whyNoSteps, byTime, met: Boolean(sequel), ...seen });
+    recordNow(world, 'round-ended', {
+      round: ++number,
+      beganMs,
+      moment: described,
+      whyNoSteps,
+      byTime,
+      met: Boolean(sequel),
+      ...seen,
+    });
     if (!sequel) return whyNoSteps === undefined;
     const [left, answers] = [yield* readResult(runner), yield* askInvariants(runner)];
     rounds.push({ number, left, answers });

@@ -50,7 +50,9 @@ export class Runner {
     });
     yield* until((done) => generation.when(() => !generation.running, done));
     limit.cancel();
-    const grace = clock.after(this.plan.supervisor.stop.graceMs, () => generation.signal('SIGKILL', 'tree', 'survivors'));
+    const grace = clock.after(this.plan.supervisor.stop.graceMs, () =>
+      generation.signal('SIGKILL', 'tree', 'survivors'),
+    );
     yield* until((done) => generation.when(() => generation.state === 'gone', done));
     grace.cancel();
     const { atMs, code, signal } = this.#exits.get(number) as EventOf<'exited'>;

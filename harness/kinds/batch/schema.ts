@@ -31,14 +31,19 @@ export const batchSchema = (findingCodes: readonly string[]) =>
     ...commonKeys('batch'),
     ...serviceKeys,
     worker: worker().describe('The command under test, which runs to an end.'),
-    supervisor: supervisor.prefault({}).describe('How the command is stopped, and its memory limit. It is never restarted or probed.'),
-    input: z.array(nonEmptyText).optional().describe("Files and folders to copy into {dir}, from the experiment's folder."),
+    supervisor: supervisor
+      .prefault({})
+      .describe('How the command is stopped, and its memory limit. It is never restarted or probed.'),
+    input: z.array(nonEmptyText).optional().describe('Files and folders to copy into {dir}, from worker.cwd.'),
     interrupt: oneOf(INTERRUPTIONS)
       .optional()
       .describe('What happens part way: a stop or a kill, and then a rerun; or a second copy. By default, nothing.'),
     moments: integer(1, MOST_MOMENTS).optional().describe('At how many moments to try that, at most.'),
     timeout: positiveDuration.prefault('10m').describe('How long one run of the command may take.'),
-    exclude: z.array(nonEmptyText).optional().describe('Files and folders that are no part of the result. `*` stands for any text.'),
+    exclude: z
+      .array(nonEmptyText)
+      .optional()
+      .describe('Files and folders that are no part of the result. `*` stands for any text.'),
     audit: section({ command })
       .optional()
       .describe('Prints the result, a record on each line. That is compared in place of the files.'),

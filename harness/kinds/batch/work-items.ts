@@ -10,6 +10,8 @@ export function batchWorkItems(_: BatchPlan, history: History): WorkItems<WorkIt
       const { round: id, beganMs, atMs: endedMs, outcome } = result;
       return { id, plannedMs: beganMs, writtenMs: beganMs, endedMs, outcome, result };
     }),
-    detailOf: ({ result: { moment, failure, differences } }) => ({ how: [moment, failure ?? differences].flat().join('; ') }),
+    detailOf: ({ result: { moment, failure, differences } }) => ({
+      how: [moment, failure ?? differences].flat().join('; '),
+    }),
   };
 }

@@ -213,6 +213,40 @@ export const CHECK_OPTIONS = {
     'also send this signal under load; it must replace the workers and lose nothing',
     'faults.signal',
   ),
+  /** Drills a command that runs to an end, such as a nightly job, in place of a server. */
+  batch: option(
+    'switch',
+    '--batch',
+    'it is no server, but runs to an end: cut it short, run it again, and compare what is in {dir}',
+  ),
+  /** For `batch`: files and folders to copy into `{dir}`. */
+  input: option(
+    'paths',
+    '--input <path>',
+    'for --batch: copy this file or folder into {dir}; may be repeated',
+    'input',
+  ),
+  /** For `batch`: the folder that the command changes, if that is not `{dir}`. Each run sees a copy of it at the same path. */
+  data: option(
+    'file',
+    '--data <folder>',
+    'for --batch: the folder that it changes, if not {dir}; each run works on a copy',
+    'worker.data',
+  ),
+  /** For `batch`: files and folders that are no part of the result. `*` stands for any text. */
+  exclude: option(
+    'list',
+    '--exclude <pattern>',
+    'for --batch: files that are no part of the result; may be repeated',
+    'exclude',
+  ),
+  /** For `batch`: how long one run may take. Default: `10m`. */
+  timeout: option(
+    'duration',
+    '--timeout <duration>',
+    'for --batch: how long one run may take (default: 10m)',
+    'timeout',
+  ),
   /** Findings that fail nothing. */
   ignore: option('findings', '--ignore <codes>', 'findings that fail nothing, separated by commas'),
   /** Runs just these drills, after the control. */
@@ -228,6 +262,9 @@ export const CHECK_OPTIONS = {
 };
 
 export type OptionName = keyof typeof CHECK_OPTIONS;
+
+/** Those that only a batch command takes. */
+export const BATCH_OPTIONS: readonly OptionName[] = ['batch', 'input', 'data', 'exclude', 'timeout'];
 
 export type GivenOptions = { readonly [Name in OptionName]?: OptionValues[(typeof CHECK_OPTIONS)[Name]['type']] };
 
@@ -245,6 +282,6 @@ const BY_KEY = ALL_OPTIONS.flatMap(({ name, flag, keys }) => keys.map((key) => (
 export const optionSetting = (path: string): { name: OptionName; flag: string } | undefined =>
   BY_KEY.find(({ key }) => path.startsWith(key));
 
-/** Advice that names a key, for someone who has no file. */
+/** Advice that names a key, for someone who has no file. A key of one word cannot be told from that word. */
 export const inFlags = (advice: string): string =>
-  BY_KEY.reduce((text, { key, flag }) => (flag ? text.replaceAll(key, flag) : text), advice);
+  BY_KEY.reduce((text, { key, flag }) => (flag && key.includes('.') ? text.replaceAll(key, flag) : text), advice);

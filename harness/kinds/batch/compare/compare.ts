@@ -64,9 +64,10 @@ export function compare({ exclude, mask, ...observed }: Observed): Comparison {
       leftovers: named(leftovers),
       notCompared: named([
         ...logs.map((place) => `${place} (taken for a log of the runs)`),
-        ...compared.flatMap((place) => mapDefined(reference.likenessOf(place).limit, (limit) => `${place} (${limit})`) ?? []),
+        ...compared.flatMap(
+          (place) => mapDefined(reference.likenessOf(place).limit, (limit) => `${place} (${limit})`) ?? [],
+        ),
       ]),
     },
   };
 }
-

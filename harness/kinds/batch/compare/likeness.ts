@@ -43,8 +43,17 @@ export function learnLikeness(sets: readonly (readonly Files[])[], hide: Mask): 
   const learnt = learnMask(samples, VALUES_IN_LINE);
   if (allAgree(learnt)) return { difference: byLines((line) => learnt(withoutTimes(line)), hide), varies: true };
   return allAgree(() => '')
-    ? { difference: byLines(() => '', hide), varies: true, limit: 'only its number of lines, since clean runs leave different ones' }
-    : { difference: () => undefined, isBlind: true, varies: true, limit: 'clean runs leave different numbers of lines' };
+    ? {
+        difference: byLines(() => '', hide),
+        varies: true,
+        limit: 'only its number of lines, since clean runs leave different ones',
+      }
+    : {
+        difference: () => undefined,
+        isBlind: true,
+        varies: true,
+        limit: 'clean runs leave different numbers of lines',
+      };
 }
 
 const sizeOf = (files: Files): number => sum(files, ({ bytes, lines }) => bytes ?? lines.join('\n').length);
@@ -87,7 +96,9 @@ function byLines(mask: Mask, hide: Mask): Likeness['difference'] {
       ['new', extra.filter((line) => !known.has(mask(line)))],
       ['missing', missing],
     ] as const;
-    const parts = kinds.flatMap(([kind, lines]) => (lines.length > 0 ? `${formatNumber(lines.length)} ${kind}${example(lines)}` : []));
+    const parts = kinds.flatMap(([kind, lines]) =>
+      lines.length > 0 ? `${formatNumber(lines.length)} ${kind}${example(lines)}` : [],
+    );
     if (parts.length === 0) return undefined;
     const where = found.length === clean.length ? '' : `, where a clean run leaves ${formatNumber(clean.length)}`;
     return `has ${pluralise(found.length, 'line')}${where} (${parts.join('; ')})`;

@@ -24,14 +24,16 @@ export const withoutTimes: Mask = (line) => TIMES.reduce((text, time) => text.re
 
 const asBag = (texts: readonly string[]): string => texts.toSorted().join('\n');
 
-export const agree = (samples: Samples, mask: Mask): boolean => new Set(samples.map((each) => asBag(each.map(mask)))).size <= 1;
+export const agree = (samples: Samples, mask: Mask): boolean =>
+  new Set(samples.map((each) => asBag(each.map(mask)))).size <= 1;
 
 /**
  * Texts with the same words and punctuation have one form, and the other values are its fields. A field is masked if the
  * samples of any set disagree on its values. The others stay, so that a record is still known by its customer, say.
  */
 export function learnMask(sets: readonly Samples[], values: RegExp): Mask {
-  const wordsIn = (texts: readonly string[]): string[] => texts.flatMap((text) => text.match(values)?.filter(isWord) ?? []);
+  const wordsIn = (texts: readonly string[]): string[] =>
+    texts.flatMap((text) => text.match(values)?.filter(isWord) ?? []);
   const words = union(...sets.map(([first = [], ...others]) => intersection(wordsIn(first), ...others.map(wordsIn))));
   const formOf = (text: string): string => text.replace(values, (value) => (words.has(value) ? value : '\0'));
 
@@ -48,7 +50,13 @@ export function learnMask(sets: readonly Samples[], values: RegExp): Mask {
     sets.flatMap((samples) => {
       const all = samples.map(fieldsOf);
       const fields = [...union(...all.map((each) => each.keys()))];
-      return fields.filter((field) => !agree(all.map((each) => each.get(field) ?? []), String));
+      return fields.filter(
+        (field) =>
+          !agree(
+            all.map((each) => each.get(field) ?? []),
+            String,
+          ),
+      );
     }),
   );
 

@@ -15,13 +15,17 @@ export function learnPlaces(sets: readonly (readonly Contents[])[]): (contents: 
   const placeOf = agree(ofSingleRuns, byFields) ? byFields : byFolder(ofSingleRuns);
   return (contents) =>
     new Map(
-      [...group(contents, ([name]) => placeOf(name))].map(([place, files]) => [place, files.map(([, content]) => content)]),
+      [...group(contents, ([name]) => placeOf(name))].map(([place, files]) => [
+        place,
+        files.map(([, content]) => content),
+      ]),
     );
 }
 
 /** For names with no steady form. What follows the last folder that every run has is masked, but for its ending. */
 function byFolder([first = [], ...others]: readonly (readonly string[])[]): Mask {
-  const prefixesOf = (name: string): string[] => name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
+  const prefixesOf = (name: string): string[] =>
+    name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
   const steady = intersection(first.flatMap(prefixesOf), ...others.map((names) => names.flatMap(prefixesOf)));
   return (name) => {
     const known = prefixesOf(name).findLast((prefix) => steady.has(prefix));

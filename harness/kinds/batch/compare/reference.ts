@@ -36,7 +36,9 @@ export class Reference {
     this.changedBySecondRun = places.filter((place) => this.#differenceAt(place, twice, once));
     const logs = this.results.filter((place) => this.#mayBeLog(place));
     // With nothing else to show for its work, what the command writes to a log is its work.
-    const hasOtherResult = this.results.some((place) => !logs.includes(place) && linesOf(once.get(place) ?? []).length > 0);
+    const hasOtherResult = this.results.some(
+      (place) => !logs.includes(place) && linesOf(once.get(place) ?? []).length > 0,
+    );
     this.logs = hasOtherResult ? logs : [];
   }
 
@@ -45,7 +47,10 @@ export class Reference {
     if (known) return known;
     const sets = this.#sets.map((set) => set.map((places) => places.get(place) ?? []));
     // Whether a second run makes a second file can depend on the clock.
-    const likeness = learnLikeness(sets.map((set) => set.filter(({ length }) => length === set[0]?.length)), this.#mask);
+    const likeness = learnLikeness(
+      sets.map((set) => set.filter(({ length }) => length === set[0]?.length)),
+      this.#mask,
+    );
     this.#likenesses.set(place, likeness);
     return likeness;
   }
@@ -70,7 +75,10 @@ export class Reference {
     const [found, clean] = [foundIn.get(place), cleanIn.get(place)];
     if (stampOf(found) === stampOf(clean)) return undefined;
     if (!found) return 'is missing';
-    if (!clean) return this.#before.has(place) ? 'is still there, and a clean run removes it' : 'is there, and a clean run leaves no such file';
+    if (!clean)
+      return this.#before.has(place)
+        ? 'is still there, and a clean run removes it'
+        : 'is there, and a clean run leaves no such file';
     const damage = found.find((each) => each.damage)?.damage;
     if (damage && !clean.some((each) => each.damage)) return `cannot be read (${damage})`;
     const { difference } = this.likenessOf(place);
@@ -80,7 +88,9 @@ export class Reference {
   }
 
   #mayBeLog(place: string): boolean {
-    const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map((places) => linesOf(places.get(place) ?? []).length);
+    const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map(
+      (places) => linesOf(places.get(place) ?? []).length,
+    );
     if (isNamedAsLog(place) && before === 0) return true;
     if (!this.changedBySecondRun.includes(place) || once === 0) return false;
     const { appended, rewritten } = MOST_LINES_OF_A_RUN;

@@ -11,6 +11,9 @@ export const invariantBroken: BatchRule = {
     const broken = invariantOutcomes(history).filter(({ outcome }) => outcome === 'broken');
     const last = rounds.at(-1);
     if (!last || broken.length === 0) return undefined;
-    return [`${whatWasDone(plan, last)}.`, ...broken.map(({ name, seen = '' }) => `"${name}" is broken: ${withFullStop(seen)}`)].join(' ');
+    return [
+      `${whatWasDone(plan, last)}.`,
+      ...broken.map(({ name, seen = '' }) => `"${name}" is broken: ${withFullStop(seen)}`),
+    ].join(' ');
   },
 };

@@ -29,7 +29,11 @@ export class ContentReader {
   read(listing: Listing): Contents {
     const bytesAt = (path: string): Buffer | undefined => {
       const entry = listing.get(path);
-      return entry?.kind === 'symlink' ? Buffer.from(`a link to ${asText(entry.target)}`) : entry?.kind === 'file' ? entry.bytes : undefined;
+      return entry?.kind === 'symlink'
+        ? Buffer.from(`a link to ${asText(entry.target)}`)
+        : entry?.kind === 'file'
+          ? entry.bytes
+          : undefined;
     };
     const contents = new Map<string, Content>();
     for (const path of listing.keys()) {
@@ -46,7 +50,12 @@ export class ContentReader {
     const known = this.#known.get(key);
     if (known) return known;
     const read = this.#decode(bytes, sideFiles);
-    const parts = new Map(read.map(([part, each]) => [part, { ...each, digest: (each.unread ?? each.damage) ? key : digestOf(each.lines) }]));
+    const parts = new Map(
+      read.map(([part, each]) => [
+        part,
+        { ...each, digest: (each.unread ?? each.damage) ? key : digestOf(each.lines) },
+      ]),
+    );
     this.#known.set(key, parts);
     return parts;
   }

@@ -32,7 +32,7 @@ export class RunData implements Data {
 
   /** A symlink is copied as what it leads to, so that nothing is written through it. */
   bringIn(path: string): void {
-    const from = resolve(this.#spec.dir, path);
+    const from = resolve(this.#spec.dir, this.#spec.worker.cwd, path);
     if (!lstatSync(from, { throwIfNoEntry: false })) this.#refuse(['input'], `${from} does not exist. Check the path.`);
     if (join(realpathSync(this.#scratchDir), '/').startsWith(join(realpathSync(from), '/')))
       this.#refuse(['input'], `${from} holds the temporary folder, where its copy would go. Name only the input.`);
@@ -50,7 +50,8 @@ export class RunData implements Data {
   reset(): void {
     const state = this.#state();
     // What a read-only folder holds cannot be removed.
-    if (state.length > 0) execaSync('find', [...state, '-type', 'd', '!', '-perm', '-700', '-exec', 'chmod', 'u+rwx', '{}', ';']);
+    if (state.length > 0)
+      execaSync('find', [...state, '-type', 'd', '!', '-perm', '-700', '-exec', 'chmod', 'u+rwx', '{}', ';']);
     for (const path of state) rmSync(path, { recursive: true, force: true });
     const kept = readdirSync(this.#keptDir).map((name) => join(this.#keptDir, name));
     this.#copy(['worker', 'data'], '-a', kept, this.#scratchDir);

@@ -37,7 +37,11 @@ export function sqliteTables(bytes: Buffer, sideFiles: readonly (Buffer | undefi
   const file = join(workDir, 'copy');
   const rowsOf = <Row>(input: string): Row[] => {
     const flags = ['-init', '/dev/null', '-batch', '-bail', '-json'];
-    const { failed, stdout, stderr } = execaSync(program, [...flags, file], { input: `${input};`, reject: false, maxBuffer: 2 ** 29 });
+    const { failed, stdout, stderr } = execaSync(program, [...flags, file], {
+      input: `${input};`,
+      reject: false,
+      maxBuffer: 2 ** 29,
+    });
     if (failed) throw new Damage(stderr.split('\n')[0]);
     return JSON.parse(stdout || '[]');
   };

@@ -42,7 +42,8 @@ export class Footprint {
   }
 
   removedOutside(path: string): void {
-    const isTemporary = (this.#outside.has(path) || this.#outside.size >= MOST_KEPT) && !/\b(lock|pid)\b[^/]*$/.test(path);
+    const isTemporary =
+      (this.#outside.has(path) || this.#outside.size >= MOST_KEPT) && !/\b(lock|pid)\b[^/]*$/.test(path);
     if (!isTemporary && this.removed.length < MOST_NAMED) this.removed.push(asText(path));
   }
 

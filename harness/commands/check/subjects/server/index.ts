@@ -1,4 +1,5 @@
 import { runtimeIn } from '../../../../core/history/generation.js';
+import { BATCH_OPTIONS } from '../../../../kinds/shared/check-options.js';
 import { isDisturbed } from '../../run-outcome.js';
 import type { Subject } from '../../subject.js';
 import { buildDrill, type DrillSpec } from './build-drill.js';
@@ -11,7 +12,7 @@ import { targetOf } from './target-of.js';
 export const server: Subject<ServerTarget, ServerTimings, DrillSpec> = {
   kind: 'http',
   noun: 'a server',
-  takes: () => true,
+  takes: (option) => !BATCH_OPTIONS.includes(option),
   drills: SERVER_DRILLS,
   assumedTimings: ASSUMED_TIMINGS,
   targetOf,

@@ -40,5 +40,7 @@ export const describeDifferences = ({ differences }: RoundResult): string => `Th
 /** Only a hang rests on a time limit. */
 export function marginOfHang({ rounds }: BatchEvidence): Margin | undefined {
   const first = rounds.find(({ failure }) => failure);
-  return first?.hungSinceMs === undefined ? undefined : limitRanOut(first.hungSinceMs, first.atMs, 'before the time limit');
+  return first?.hungSinceMs === undefined
+    ? undefined
+    : limitRanOut(first.hungSinceMs, first.atMs, 'before the time limit');
 }
