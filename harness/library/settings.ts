@@ -393,7 +393,7 @@ export interface Messages {
 export interface Load {
   /** This many requests at once. */
   burst?: number | Unset;
-  /** This many requests, one every interval. */
+  /** This many requests, one every interval. With clients, at most this many. */
   requests?: number | Unset;
   interval?: string | Unset;
   /** Count the interval from the end of the request before, and let each request and retry wait for a worker. */
@@ -403,6 +403,10 @@ export interface Load {
   duration?: string | Unset;
   /** In place of duration: go on until a second after the last deploy. */
   until?: 'deployed' | Unset;
+  /** Up to this many clients, for the duration. Each sends its next request when its last has ended. */
+  clients?: number | Unset;
+  /** With clients: go on past the duration while the worker's memory grows, for at most this long in all. */
+  whileMemoryGrows?: string | Unset;
   /** An event, or a time after launch. By default: ready for the first phase, then the end of the one before. */
   start?: ('ready' | 'settled' | 'signalled' | 'restarted') | string | 0 | Unset;
   /** A wait between that start and the first request. */
@@ -599,6 +603,7 @@ export type PresentItem =
   | 'abort-crashes'
   | 'backlog-reset'
   | 'backoff-cost'
+  | 'buffers-for-slow-clients'
   | 'close-race'
   | 'confirmed-write-lost'
   | 'crash-loop'
@@ -619,6 +624,7 @@ export type PresentItem =
   | 'invariant-broken'
   | 'keep-alive-reset'
   | 'liveness-starved'
+  | 'memory-grows'
   | 'memory-kill'
   | 'never-exits'
   | 'never-recovers'
@@ -641,6 +647,7 @@ export type PresentItem =
   | 'signal-not-forwarded'
   | 'silent-eviction'
   | 'stale-state-blocks-start'
+  | 'start-memory-spike'
   | 'stream-blocks-exit'
   | 'stream-lost-after-goaway'
   | 'unclean-exit'
@@ -808,6 +815,8 @@ export interface Check {
   grace?: string | 0 | Unset;
   /** As --memory. */
   memory?: Scalar | Unset;
+  /** As --soak. */
+  soak?: string | 0 | Unset;
   /** As --stream. */
   stream?: Scalar | Unset;
   /** As --upgrade. */

@@ -17,7 +17,7 @@ const WARNINGS = [
   'reload-ignored',
   'no-goaway',
 ];
-const WARNING_DRILLS = ['silent-connection', 'crash-main'];
+const WARNING_DRILLS = ['silent-connection', 'crash-main', 'memory'];
 
 for (const [file, drill, ...options] of FAULTY) {
   const [code] = file.split('.');

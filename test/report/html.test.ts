@@ -207,3 +207,16 @@ t.test('a drill that passes explains its losses, and a finding has the fixes by 
   t.equal(await crash.locator('.symbol.dropped').count(), 0);
   t.match(await page.textContent('.findings .fold'), /Fixes by language.*Python.*Go/s);
 });
+
+t.test('a leak is drawn against requests, with its line, its limit and titled axes', BROWSER, async (t) => {
+  const leak = {
+    worker: { fixture: { work: '100ms', memoryPerRequest: '1MiB' } },
+    supervisor: { memory: { limit: '1GiB' } },
+    load: { clients: 6, duration: '8s' },
+  };
+  const page = await report(t, t.testdir({ 'leak.yaml': JSON.stringify(leak) }), [['run', 'leak.yaml', '--sim']]);
+  t.match(await page.textContent('.memory figcaption'), /^Memory grows by 100 MiB for each 100 requests; .* 1,024 MiB/);
+  t.same(await texts(page, '.memory .lane'), ['Requests answered', 'Memory (MiB)']);
+  for (const line of ['series', 'fit', 'limit'])
+    t.equal(await page.locator(`.memory .${line}`).count(), 2, `the ${line}, and its key`);
+});

@@ -48,6 +48,10 @@ export function drillOf({ experiment, result }: Run): Drill | undefined {
   return subject && drillNamed(result.name, subject);
 }
 
+const isLeftToAnother = ({ code }: KnownFinding, run: Run): boolean =>
+  !drillOf(run)?.reportsAlone?.includes(code) &&
+  Boolean(SUBJECTS[run.experiment.kind]?.drills.some(({ reportsAlone }) => reportsAlone?.includes(code)));
+
 export function asDrill(strict: Run): RunResult {
   const findings = findingsOf(strict);
   const run = withAccepted(strict, findings);
@@ -58,7 +62,7 @@ export function findingsOf(run: Run): KnownFinding[] {
   const stale = staleStateBefore(run);
   if (stale) return [stale];
   const findings = run.result.findings
-    .filter((finding) => isAboutServer(finding, run.history))
+    .filter((finding) => isAboutServer(finding, run.history) && !isLeftToAnother(finding, run))
     .map((finding) =>
       run.policy.drill?.accepted?.includes(finding.code) ? { ...finding, acceptedBy: 'baseline' } : finding,
     )

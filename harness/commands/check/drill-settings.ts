@@ -23,6 +23,8 @@ export function asExperiment({ name, settings, base }: DrillSettings): Experimen
   const optionFor = (path: KeyPath): string => {
     const stream = path[0] === 'load' && path.at(-1) === 'path' && valueAt(settings, [...path.slice(0, -1), 'stream']);
     if (stream) return stream === 'websocket' ? '--upgrade' : '--stream';
+    if (path[0] === 'load' && path.at(-1) === 'duration' && valueAt(settings, [...path.slice(0, -1), 'clients']))
+      return '--soak';
     const key = path.filter((step) => typeof step === 'string').join('.');
     return optionSetting(key)?.flag || 'check';
   };

@@ -46,6 +46,8 @@ export interface Drill<Target extends CheckTarget = CheckTarget, Timings = objec
 
   /** Which of a run's findings are faults of the server. By default, all. */
   findings?(all: readonly KnownFinding[]): KnownFinding[];
+  /** Findings that any run may show, and that the subject's other drills leave to this one. */
+  readonly reportsAlone?: readonly FindingCode[];
   /** What a run that passed could not show. */
   notTried?(history: History, plan: ProcessPlan): readonly (string | false)[];
   /** An option, ready to paste, that would let the drill run or show more, and what that `tries`. */

@@ -331,6 +331,8 @@ export interface EventFields {
   released: { readonly generation: number; readonly idleConnections: number; readonly streams: number };
   /** A request of a phase with `hangUp` is over. `midway`: the client hung up before the worker had ended it. */
   'hung-up': { readonly midway: boolean };
+  /** A response of a phase with `readAfter` has been read to its end. From `beganMs`, the client read nothing for `waitedMs`. */
+  'read-slowly': { readonly beganMs: number; readonly waitedMs: number; readonly bytes: number };
   /** A connection of a phase with `connections: silent` was tried. */
   'connected-silently': { readonly opened: boolean };
   /** An HTTP/2 server's GOAWAY. The ids are those of the open requests: up to the last stream id, and above it. */

@@ -36,6 +36,8 @@ export type Headers = readonly (readonly [name: string, value: string])[];
 export interface ResponseReader {
   /** `authority` is the worker's host and port. */
   headers?(headers: Headers, authority: string): void;
+  /** The size of each piece of the body, as it was sent. Called only if there is no `text`. */
+  received?(bytes: number): void;
   /** Without this, the body is not decoded. */
   text?(chunk: string): void;
   /** The body came whole, and cannot be made into text. `problem` completes "the body …", and ends with its fix. */

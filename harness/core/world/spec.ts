@@ -110,6 +110,8 @@ export interface PhaseUse {
   readonly path: KeyPath;
   readonly requests: number;
   readonly intervalMs: number;
+  /** Present if the worker sets the pace, so that no request can be late. */
+  readonly clients?: object;
   readonly request: RequestPlan;
 }
 

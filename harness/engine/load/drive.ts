@@ -1,5 +1,6 @@
 import { roundMs } from '../../core/history/events.js';
 import { isServing } from '../supervisor/replica-set.js';
+import { sendAsClients } from './clients.js';
 import { rejectionReaders } from './excerpt.js';
 import { type PreparedFlow, prepareFlows } from './flows/last-steps.js';
 import { isFlow } from './flows/plan.js';
@@ -43,7 +44,8 @@ export function driveLoad(
     );
 
   const sendPhase = (startMs: number, phase: Phase, index: number, prepared?: PreparedFlow[]): void => {
-    [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + lengthMs(phase)))];
+    const { clients } = phase;
+    [beganMs, endMs] = [startMs, Math.max(endMs, roundMs(startMs + (clients ? 0 : lengthMs(phase))))];
     sending++;
     clock.at(startMs, () => journal.record({ type: 'phase-began', atMs: startMs, phase: index }));
     const send = isFlow(phase) ? flowsOf(phase, index, prepared) : requestsOf(phase, index);
@@ -52,7 +54,8 @@ export function driveLoad(
       sending--;
       tracker.notifyWaiters();
     };
-    if (phase.sequential) sendInSequence(context, phase, startMs, send, sent);
+    if (clients) clock.atEndOfInstant(startMs, () => sendAsClients(context, { ...phase, clients }, index, send, sent));
+    else if (phase.sequential) sendInSequence(context, phase, startMs, send, sent);
     else pace(clock, phase, startMs, send, sent, phase.untilDeployed ? deploying : undefined);
     if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
     else whenSent(() => startPhase(index + 1, endMs));

@@ -24,6 +24,8 @@ export interface Phase {
   readonly untilDeployed: boolean;
   /** One request or flow at a time. */
   readonly sequential: boolean;
+  /** The worker sets the pace. `requests` is then the most that are sent, and the schedule the longest that they take. */
+  readonly clients?: ClientsPlan;
   readonly start: PhaseStart;
   readonly overlaps: boolean;
   readonly warmUpMs?: number;
@@ -43,6 +45,12 @@ export interface Phase {
   readonly timeoutMs: number;
 }
 
+export interface ClientsPlan {
+  readonly most: number;
+  readonly durationMs: number;
+  readonly whileMemoryGrowsMs?: number;
+}
+
 /** A phase begins `afterMs` after the event, but not before the earlier schedules have ended, unless it overlaps. */
 export interface PhaseStart {
   readonly on: 'launch' | 'previous' | 'ready' | 'settled' | 'signalled' | 'restarted';
@@ -50,6 +58,7 @@ export interface PhaseStart {
 }
 
 const SWITCHING_PROTOCOLS = 101;
+const MOST_REQUESTS_OF_CLIENTS = 1_000_000;
 
 export function phasePlan(settings: PhaseSettings, index: number, all: readonly PhaseSettings[] = [settings]): Phase {
   const { start, connections, timeout, stream, mix, flow, holdBack, holdUntilSignal } = settings;
@@ -116,8 +125,17 @@ export function requestOf(phase: PhaseSettings, own?: OwnRequest): RequestSettin
   };
 }
 
-function schedule(settings: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs'> {
+function schedule(settings: PhaseSettings): Pick<Phase, 'requests' | 'intervalMs' | 'clients'> {
   const { burst = 0, requests, interval, rate, until, duration = until && '1s' } = settings;
+  if (settings.clients !== undefined && duration !== undefined) {
+    const [durationMs, whileMemoryGrowsMs] = [ms(duration), mapDefined(settings.whileMemoryGrows, ms)];
+    const most = requests ?? MOST_REQUESTS_OF_CLIENTS;
+    return {
+      requests: most,
+      intervalMs: Math.max(durationMs, whileMemoryGrowsMs ?? 0) / most,
+      clients: { most: settings.clients, durationMs, whileMemoryGrowsMs },
+    };
+  }
   if (requests !== undefined && interval !== undefined) return { requests, intervalMs: ms(interval) };
   if (rate === undefined || duration === undefined) return { requests: burst, intervalMs: 0 };
   const perHour = amountOf(rate, RATE);

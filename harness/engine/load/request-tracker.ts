@@ -12,6 +12,7 @@ import { converse } from './messages.js';
 import type { Phase } from './plan.js';
 import type { Outgoing } from './request-source.js';
 import { headerOf, type Route } from './route.js';
+import { recordingSize } from './slow-reading.js';
 import { isUncounted, type Network, sendUncounted } from './uncounted.js';
 
 /** The request that a follow-up or a retry comes from, and that request's replica. */
@@ -79,7 +80,9 @@ export class RequestTracker extends Waiters {
 
   send(outgoing: Outgoing, plannedMs: number, previous: PreviousRequest = {}): void {
     const { clock, journal } = this.#world;
-    const { phase, route, request, write, readerFor } = outgoing;
+    const { phase, route, request, write } = outgoing;
+    const { readAfterMs } = request;
+    const readerFor = readAfterMs ? recordingSize(this.#world, readAfterMs, outgoing.readerFor) : outgoing.readerFor;
     const { follows, retryOf, retriesLeft = phase.retries } = previous;
     const to = follows === undefined ? this.#route?.(previous.replica) : previous.replica;
     const replica = this.#route && (to?.number ?? 0);

@@ -14,7 +14,14 @@ import {
 import { flow } from './flows/schema.js';
 import { checkRequest, method, okStatus, requestKeys, routeName } from './request-schema.js';
 
-const SHAPES = ['burst', 'requests+interval', 'rate+duration', 'rate+until'];
+const SHAPES = [
+  'burst',
+  'requests+interval',
+  'rate+duration',
+  'rate+until',
+  'clients+duration',
+  'clients+requests+duration',
+];
 export const START_EVENTS = ['ready', 'settled', 'signalled', 'restarted'] as const;
 const route = section({
   weight: integer(1, 1000).prefault(1).describe('Its share of the requests, against the other weights.'),
@@ -32,7 +39,9 @@ const mix = z
 
 export const phase = section({
   burst: integer(1, LIMITS.burst).optional().describe('This many requests at once.'),
-  requests: integer(1, LIMITS.requests).optional().describe('This many requests, one every interval.'),
+  requests: integer(1, LIMITS.requests)
+    .optional()
+    .describe('This many requests, one every interval. With clients, at most this many.'),
   interval: positiveDuration.optional(),
   sequential: flag
     .optional()
@@ -42,6 +51,12 @@ export const phase = section({
   rate: rate.optional().describe('Evenly spaced requests, for the duration.'),
   duration: positiveDuration.optional(),
   until: oneOf(['deployed']).optional().describe('In place of duration: go on until a second after the last deploy.'),
+  clients: integer(1, LIMITS.burst)
+    .optional()
+    .describe('Up to this many clients, for the duration. Each sends its next request when its last has ended.'),
+  whileMemoryGrows: positiveDuration
+    .optional()
+    .describe("With clients: go on past the duration while the worker's memory grows, for at most this long in all."),
   start: z
     .union([oneOf(START_EVENTS), duration])
     .optional()
@@ -103,12 +118,16 @@ export const phase = section({
     .prefault({ min: 200, max: 299 })
     .describe('The statuses that count as answered: one, a list, or {min, max}.'),
 }).superRefine((value, context) => {
-  const given = keysGiven(value, ['burst', 'requests', 'interval', 'rate', 'duration', 'until']);
+  const given = keysGiven(value, ['burst', 'clients', 'requests', 'interval', 'rate', 'duration', 'until']);
   if (!SHAPES.includes(given.join('+'))) {
     const cause = given.length === 0 ? 'says nothing about how much to send' : `has ${given.join(' and ')}`;
     addIssue(context, `${cause}. Write {burst}, {requests, interval} or {rate, duration}.`);
   }
-  if (value.sequential && value.requests === undefined)
+  if (value.whileMemoryGrows && !value.clients)
+    addIssue(context, 'applies only to {clients, duration}. Remove it, or write that shape.', 'whileMemoryGrows');
+  for (const key of value.clients ? (['overlap', 'lastStepOnly'] as const) : [])
+    if (value[key]) addIssue(context, 'cannot stand beside clients. Remove it, or write {rate, duration}.', key);
+  if (value.sequential && value.interval === undefined)
     addIssue(context, 'applies only to {requests, interval}. Remove it, or write that shape.', 'sequential');
   if (value.followUp && value.connections !== 'keep-alive') {
     addIssue(context, 'needs a connection to reuse. Add connections: keep-alive.', 'followUp');

@@ -1,4 +1,4 @@
-import type { Decision, EventOf } from '../../core/history/events.js';
+import type { Decision, EventOf, Runtime } from '../../core/history/events.js';
 import type { Cancellable } from '../../core/world/clock.js';
 import { recordNow } from '../../core/world/record-now.js';
 import type { World } from '../../core/world/world.js';
@@ -15,6 +15,8 @@ export class Supervisor {
   down = false;
   /** The latest order was a stop. A replace that is still under way then starts no successor. */
   stopOrdered = false;
+  /** Known once a generation listens. */
+  runtime: Runtime | undefined;
   readonly #world: World;
   readonly #decide: (exit: Exit) => Decision;
   /** Generations whose descendants have outlived them. */
@@ -29,8 +31,9 @@ export class Supervisor {
     this.#world = world;
     this.#decide = restartDecider(policy.restart);
     this.#killsSurvivors = policy.survivors === 'kill';
-    world.journal.on('listening', ({ generation }) => {
+    world.journal.on('listening', ({ generation, runtime }) => {
       this.current.hasListened ||= generation === this.current.number;
+      this.runtime ??= runtime;
     });
     for (const type of ['ready', 'ready-again', 'unready'] as const)
       world.journal.on(type, ({ atMs }) => {

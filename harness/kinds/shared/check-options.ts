@@ -173,6 +173,12 @@ export const CHECK_OPTIONS = {
     'kill it if it uses more memory than this, such as 512MiB (default: the limit of --from)',
     'supervisor.memory.limit',
   ),
+  /** How long the `memory` drill keeps up its load, of writes too. Default: 2 s, or up to 25 s while memory grows, and at most 200 writes. */
+  soak: option(
+    'duration',
+    '--soak <duration>',
+    "keep up the memory drill's load for this long, even if it writes (default: 2s, and longer while memory grows)",
+  ),
   /** Also stops it with the event stream at this path open. */
   stream: option('text', '--stream <path>', 'also stop it with this event stream open'),
   /** Also stops it with the WebSocket at this path open. */

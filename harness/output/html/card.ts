@@ -37,6 +37,7 @@ import { jsonScript } from './embed.js';
 import { exitBlocks } from './exits.js';
 import { findingBlock } from './findings.js';
 import { invariantList } from './invariants.js';
+import { memoryFigure } from './memory-chart.js';
 import type { Card } from './run-view.js';
 
 /** A timeline within these limits is also pre-rendered, for viewers that run no scripts. */
@@ -55,7 +56,7 @@ export function runCard(card: Card, open: boolean): Markup {
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
 ${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes, result.steps].map((rows) => rows && rowTable(rows))}${losses(card)}${brokenFlows(result)}${invariantList(result)}${exitBlocks(result)}${evidence(result)}
-${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
+${card.memory && memoryFigure(card.memory)}${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${noise(result)}${data && log(data.timeline)}
 <p class="origin">${[shortTime(result), shortCommit(result), result.file, displayPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;

@@ -9,6 +9,7 @@ import { isSurprising } from '../text/exits.js';
 import { titleOf } from '../text/suite-summary.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { exitBlocks } from './exits.js';
+import { memoryFigure } from './memory-chart.js';
 import type { Card } from './run-view.js';
 
 const MOST_RUNS_NAMED = 8;
@@ -58,7 +59,10 @@ export function findingsSection(cards: readonly Card[]): Content {
       findingBlock(
         first,
         markup`in ${links}${more}${first.acceptedBy && `, ${describeAcceptedBy(first.acceptedBy)}`}`,
-        fixesByLanguage(first.code),
+        [
+          first.code === 'memory-grows' && first.card.memory && memoryFigure(first.card.memory),
+          fixesByLanguage(first.code),
+        ],
       ),
     ];
   });

@@ -4,6 +4,7 @@ import type { Rejudged } from '../../commands/run/rejudge.js';
 import { allSettings } from '../../judge/baseline/non-default-settings.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { type RunData, timelineOf } from '../timeline/timeline.js';
+import { type MemoryChart, memoryChartOf } from './memory-chart.js';
 
 /** A run as the page shows it. The view's size is bounded, so the history can be freed before the next is read. */
 export interface RunView {
@@ -12,6 +13,7 @@ export interface RunView {
   /** Of a trial of `tune`. */
   readonly goal?: readonly string[];
   readonly data?: Omit<RunData, 'title'>;
+  readonly memory?: MemoryChart;
 }
 
 export function runViewOf({ result: judged, recorded }: Rejudged, withTimeline: boolean): RunView {
@@ -25,7 +27,7 @@ export function runViewOf({ result: judged, recorded }: Rejudged, withTimeline: 
       : undefined;
   const settings = recorded?.experiment.settings;
   const goal = result.suite?.command === 'tune' ? describeGoal(settings?.expect ?? {}) : undefined;
-  return { result, description: settings?.description, goal, data };
+  return { result, description: settings?.description, goal, data, memory: recorded && memoryChartOf(recorded) };
 }
 
 export interface Card extends RunView {

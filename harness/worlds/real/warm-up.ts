@@ -24,7 +24,7 @@ const BATCH = 32;
  */
 export async function warmUp(load: readonly PhaseUse[], protocol: ProtocolName): Promise<void> {
   if (load.length === 0) return;
-  const fast = load.find(({ requests, intervalMs }) => requests >= 1000 && intervalMs <= 1);
+  const fast = load.find(({ requests, intervalMs, clients }) => !clients && requests >= 1000 && intervalMs <= 1);
   const { connections } = (fast ?? load[0])?.request ?? {};
   // Built by `phasePlan`, so that V8 sees the same object shape as in the run.
   const phase = phasePlan(

@@ -19,7 +19,13 @@ export async function shortestLoad(shrinking: Shrinking, mostKept = 1): Promise<
       const fewer = Math.ceil(lengthMs / ms(interval ?? '1ms'));
       const isShorter = duration && lengthMs < mostKept * ms(duration);
       if (isShorter && (await change(shrinking, index, 'duration', writeQuantity(lengthMs, DURATION)))) break;
-      if (requests && fewer < mostKept * requests && (await change(shrinking, index, 'requests', `${fewer}`))) break;
+      if (
+        requests &&
+        interval &&
+        fewer < mostKept * requests &&
+        (await change(shrinking, index, 'requests', `${fewer}`))
+      )
+        break;
     }
   }
 }

@@ -11,7 +11,7 @@ import type { Schedule } from '../schedule.js';
 
 /** The keys of a phase that send requests together, or keep one open. */
 const SET_ASIDE = [
-  ...['burst', 'rate', 'duration', 'until', 'start', 'overlap'],
+  ...['burst', 'rate', 'duration', 'until', 'clients', 'whileMemoryGrows', 'start', 'overlap'],
   ...['followUp', 'holdBack', 'holdUntilSignal', 'readAfter', 'lastStepOnly'],
 ];
 

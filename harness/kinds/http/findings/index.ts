@@ -4,6 +4,7 @@ export { abortBlocksExit as 'abort-blocks-exit' } from './abort-blocks-exit.js';
 export { abortCrashes as 'abort-crashes' } from './abort-crashes.js';
 export { backlogReset as 'backlog-reset' } from './backlog-reset.js';
 export { backoffCost as 'backoff-cost' } from './backoff-cost.js';
+export { buffersForSlowClients as 'buffers-for-slow-clients' } from './buffers-for-slow-clients.js';
 export { closeRace as 'close-race' } from './close-race.js';
 export { confirmedWriteLost as 'confirmed-write-lost' } from './confirmed-write-lost.js';
 export { deployStalled as 'deploy-stalled' } from './deploy-stalled.js';
@@ -20,6 +21,7 @@ export { idleConnectionBlocksExit as 'idle-connection-blocks-exit' } from './idl
 export { inFlightLost as 'in-flight-lost' } from './in-flight-lost.js';
 export { keepAliveReset as 'keep-alive-reset' } from './keep-alive-reset.js';
 export { livenessStarved as 'liveness-starved' } from './liveness-starved.js';
+export { memoryGrows as 'memory-grows' } from './memory-grows.js';
 export { neverExits as 'never-exits' } from './never-exits.js';
 export { neverRecovers as 'never-recovers' } from './never-recovers.js';
 export { noGoaway as 'no-goaway' } from './no-goaway.js';

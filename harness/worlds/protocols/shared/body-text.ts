@@ -12,7 +12,7 @@ const PIECE_BYTES = 2 ** 16;
 /** Gives the reader a response's headers, and then its body as text, decompressed. */
 export function readAsText(reader: ResponseReader, headers: Headers, authority: string): BodySink {
   reader.headers?.(headers, authority);
-  if (!reader.text) return { data: () => {}, end: () => reader.end?.() };
+  if (!reader.text) return { data: ({ length }) => reader.received?.(length), end: () => reader.end?.() };
   const valuesOf = (wanted: string): string[] => headers.flatMap(([name, value]) => (name === wanted ? value : []));
   const compressions = compressionsIn([...valuesOf('content-encoding'), ...valuesOf('transfer-encoding')]);
   const decoder = new TextDecoder();

@@ -32,6 +32,8 @@ export interface DrillSpec {
   readonly pid1?: true;
   /** The drill is over before anyone could log in or write. */
   readonly beforeLogin?: true;
+  /** The drill has no fault that could lose a write. */
+  readonly unaudited?: true;
   readonly varies?: readonly string[];
   /** The errors that this drill cannot hold against a server. */
   readonly ignore?: readonly FindingCode[];
@@ -66,7 +68,7 @@ export function buildDrill(
   const program = workerOf(target, worker);
   const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
   const writes = phases.some((each) => each.writes);
-  const audited = writes && (sections?.audit ?? target.effects) !== undefined;
+  const audited = writes && !spec.unaudited && (sections?.audit ?? target.effects) !== undefined;
   const settings = {
     description,
     services: sections?.services,

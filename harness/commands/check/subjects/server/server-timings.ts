@@ -36,6 +36,10 @@ export interface ServerTimings {
   readonly awaitsGrace?: true;
   /** The control goes on for three seconds, to see whether failures pass. */
   readonly watchesLonger?: true;
+  /** Slow readers wait for longer, since the server may need that time to make their responses. */
+  readonly stallsLonger?: true;
+  /** The server exited under sustained load, so the requests that fail there are no mere overload. */
+  readonly exitsUnderLoad?: true;
   /** The plain stop, once it has been seen. */
   readonly stopMs: number;
   /** The server never exits by itself, so waiting out the grace again would show nothing new. */

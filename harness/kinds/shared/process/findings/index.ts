@@ -6,3 +6,4 @@ export { invariantBroken as 'invariant-broken' } from './invariant-broken.js';
 export { memoryKill as 'memory-kill' } from './memory-kill.js';
 export { orphanLeft as 'orphan-left' } from './orphan-left.js';
 export { restartStorm as 'restart-storm' } from './restart-storm.js';
+export { startMemorySpike as 'start-memory-spike' } from './start-memory-spike.js';

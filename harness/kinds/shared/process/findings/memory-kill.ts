@@ -41,6 +41,8 @@ export const memoryKill: ProcessRule = {
     if (kills === 0) return `${seen}. It ended before exitdrill could kill it, but the kernel would have.`;
     const lost = losses.to('memory-kill').length;
     const often = kills > 1 ? ` ${pluralise(kills, 'time')}` : '';
-    return `${seen}, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
+    const ended = `${seen}, and was ${memory.action === 'kill' ? 'killed' : 'stopped'}${often}`;
+    if (lost === 0 && over.every(({ upMs }) => upMs === undefined)) return `${ended} before it was ready.`;
+    return `${ended}.${plan.load.length > 0 ? ` ${requestsWere(lost)} lost with it.` : ''}`;
   },
 };

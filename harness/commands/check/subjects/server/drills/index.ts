@@ -10,6 +10,7 @@ import { keepAliveHeld } from './keep-alive-held.js';
 import { keepAliveIdle } from './keep-alive-idle.js';
 import { keepAliveReused } from './keep-alive-reused.js';
 import { liveness } from './liveness.js';
+import { memory } from './memory.js';
 import { pid1 } from './pid-1.js';
 import { plain } from './plain.js';
 import { reload } from './reload.js';
@@ -45,6 +46,7 @@ export const SERVER_DRILLS: readonly [ServerDrill, ...ServerDrill[]] = [
   restartMidFlow,
   liveness,
   stopAfterReply,
+  memory,
   // From here on the server has no chance to clean up, so what it leaves behind must not spoil the drills above.
   crash,
   crashMain,
