@@ -463,6 +463,8 @@ export interface Step {
   after?: Scalar | Unset;
   /** Count only an exchange that comes after this one on its connection. */
   follows?: Scalar | Unset;
+  /** With `after`: count only an exchange whose reply has at least this many bytes. */
+  minReply?: number | Unset;
   /** Count steps from this request of the load on. */
   request?: number | Unset;
   /** If the worker no longer has this step, take the first of the next request. */
@@ -520,7 +522,7 @@ export interface FaultsItem {
   every?: string | Unset;
   /** How often to act in all. By default, until the load has settled. */
   times?: number | Unset;
-  /** The run is inconclusive unless the signal finds a request under way. */
+  /** The run is inconclusive unless the signal finds a request or an item under way. */
   needsInFlight?: boolean | Unset;
   /** Which worker it is done to. By default the first. */
   replica?: number | Unset;
@@ -544,6 +546,8 @@ export interface FaultsItem {
   target?: ('main' | 'listener' | 'children' | 'tree') | Unset;
   /** How long a freeze or a stall lasts. */
   for?: string | Unset;
+  /** End the freeze sooner, once each item that was in progress has ended or been started again. */
+  untilTakenOver?: boolean | Unset;
   /** Drop the names that were not synced, as well as the data. */
   strict?: boolean | Unset;
   signal?: Signal | Unset;
@@ -555,6 +559,8 @@ export interface FaultsItem {
   whileFrozen?: boolean | Unset;
   /** A list is run directly; one string runs under sh. {port} is replaced. */
   command?: Scalar | readonly Scalar[] | Unset;
+  /** The command makes an item fail. The run is inconclusive unless the worker then logs `failed ID`. */
+  failsItem?: boolean | Unset;
 }
 
 export interface Audit {
@@ -658,7 +664,9 @@ export type PresentItem =
   | 'worker-hung'
   | 'worker-replaced'
   | 'write-unconfirmed'
+  | 'fetches-while-stopping'
   | 'item-failed'
+  | 'item-interrupted'
   | 'item-lost'
   | 'item-repeated'
   | 'item-stuck'
@@ -845,6 +853,10 @@ export interface Check {
   exclude?: Scalar | readonly Scalar[] | Unset;
   /** As --timeout. */
   timeout?: string | 0 | Unset;
+  /** As --fail-item. */
+  failItem?: Scalar | Unset;
+  /** As --fail-item. */
+  'fail-item'?: Scalar | Unset;
   /** As --ignore. */
   ignore?: Scalar | readonly Scalar[] | Unset;
   /** As --only. */

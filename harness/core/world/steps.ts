@@ -18,6 +18,14 @@ export function serviceOfStep(label: string): string | undefined {
 
 export const sourceOfStep = (label: string): StepSource => (serviceOfStep(label) === undefined ? 'disk' : 'services');
 
+/** A client may send these at any time, and they change nothing. */
+const UPKEEP = /^\w+: (PING|INFO|ECHO|QUIT|SELECT|an empty query)$/;
+/** A pool may open a connection for any request. */
+const OPENING = /^\w+: (connect|log in|prepare .*|AUTH|HELLO|CLIENT)(, .*)?$/;
+
+export const isUpkeep = ({ label }: { readonly label: string }): boolean => UPKEEP.test(label);
+export const isOpening = ({ label }: { readonly label: string }): boolean => OPENING.test(label);
+
 export interface Steps {
   /** Only within a listener of a `step` event. Keeps the worker from getting past that side of the step. */
   hold(side: Side, reached: (hold: Hold) => void): void;

@@ -23,7 +23,7 @@ const COUNTED = ['inFlight', 'read', 'responding', 'answered', 'signalled', 'sta
 export type Counted = (typeof COUNTED)[number];
 
 /** The `count`th such step since the `request`th request, of `route` if there is one. */
-export interface StepTrigger extends Pick<StepSettings, 'follows' | 'request' | 'orNext'> {
+export interface StepTrigger extends Pick<StepSettings, 'follows' | 'minReply' | 'request' | 'orNext'> {
   readonly on: 'step';
   readonly label: string;
   readonly side: Side;

@@ -52,7 +52,9 @@ const fault = section({
   do: oneOf(FAULT_NAMES),
   when,
   ...timing,
-  needsInFlight: flag.prefault(false).describe('The run is inconclusive unless the signal finds a request under way.'),
+  needsInFlight: flag
+    .prefault(false)
+    .describe('The run is inconclusive unless the signal finds a request or an item under way.'),
   replica: integer(1).optional().describe('Which worker it is done to. By default the first.'),
   service: serviceName.optional().describe('Which service it is done to, in place of a worker.'),
   ...FAULT_KEYS,

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { addIssue, section } from '../../core/config/objects.js';
 import { flag, integer, textLike } from '../../core/config/scalars.js';
+import { serviceOfStep } from '../../core/world/steps.js';
 
 const label = textLike(/^\w+: \S.*$/, 'a step as a hunt prints it, in quotes, such as "db: COMMIT"');
 
@@ -8,9 +9,14 @@ export const step = section({
   before: label.optional().describe('The worker is about to take this step.'),
   after: label.optional().describe('This step has taken effect, and the worker does not know that yet.'),
   follows: label.optional().describe('Count only an exchange that comes after this one on its connection.'),
+  minReply: integer(1)
+    .optional()
+    .describe('With `after`: count only an exchange whose reply has at least this many bytes.'),
   request: integer(1).optional().describe('Count steps from this request of the load on.'),
   orNext: flag.optional().describe('If the worker no longer has this step, take the first of the next request.'),
-}).superRefine(({ before, after }, context) => {
+}).superRefine(({ before, after, minReply }, context) => {
+  if (minReply !== undefined && (after === undefined || !serviceOfStep(after)))
+    addIssue(context, 'applies only after an exchange with a service. Remove it.', 'minReply');
   if (before === undefined && after === undefined)
     addIssue(context, 'names no step. Add after: "db: COMMIT", for example.');
   if (before !== undefined && after !== undefined)

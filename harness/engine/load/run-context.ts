@@ -1,6 +1,7 @@
 import type { World } from '../../core/world/world.js';
 import type { Refuse, ServiceSet } from '../services/service-set.js';
 import type { ReplicaSet } from '../supervisor/replica-set.js';
+import type { ItemsInProgress } from './items-in-progress.js';
 import type { LoadPlan } from './plan.js';
 import type { RequestTracker } from './request-tracker.js';
 import type { Session } from './session.js';
@@ -12,6 +13,7 @@ export interface RunContext {
   readonly replicaSet: ReplicaSet;
   readonly services: ServiceSet;
   readonly tracker: RequestTracker;
+  readonly items: ItemsInProgress;
   readonly session: Session;
   readonly faults: { underWay: number };
   /** When the first workers were spawned. */

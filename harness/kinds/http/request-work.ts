@@ -28,6 +28,8 @@ export function requestWork({ load, faults }: ProcessPlan, history: History, los
   const lostToFaults = history.all('fault-fired').length > 0 ? losses.all.length - ownLosses - afterOwnExit.length : 0;
   return {
     underWay: 'request in flight',
+    unit: 'request',
+    toBeMet: 'a request, choose a slower path',
     metBy: (signal) => met?.get(signal),
     wasUnderWay: (fromMs, toMs) =>
       history.requests.some(({ writtenMs = Infinity, endedMs }) => writtenMs <= toMs && fromMs < endedMs),

@@ -15,8 +15,6 @@ import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metric
 import { missBasis } from '../shared/process/miss-basis.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
 import * as itemRules from './findings/index.js';
-import { itemRepeated } from './findings/item-repeated.js';
-import { staleWorker } from './findings/stale-worker.js';
 import { itemBasis } from './item-basis.js';
 import { type ItemResult, itemResults, timesOf } from './item-tracker.js';
 import { itemWork } from './item-work.js';
@@ -26,7 +24,12 @@ import { whyInvalid, whyUnfinished } from './validity.js';
 
 const OUTCOMES = Object.keys(JOBS_OUTCOMES) as ItemResult['outcome'][];
 
-const REPEAT_RULES = { 'item-repeated': itemRepeated, 'stale-worker': staleWorker };
+/** An item that was not given its time is neither lost nor stuck. What was seen until then still was. */
+const RULES_IF_CUT_SHORT = Object.fromEntries(
+  Object.entries(itemRules).filter(
+    ([code]) => !['item-lost', 'item-stuck', 'item-failed', 'queue-blocked'].includes(code),
+  ),
+);
 
 const OUTCOME_WORDS: Readonly<Record<ItemResult['outcome'], string>> = {
   completed: 'done once',
@@ -66,8 +69,7 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
   const cutShort = isValid ? whyUnfinished(plan, history, results) : undefined;
   const rules = {
     ...processRules,
-    // An item that was not given its time is neither lost nor stuck. One that was done twice still was.
-    ...(isValid && (cutShort === undefined ? itemRules : REPEAT_RULES)),
+    ...(isValid && (cutShort === undefined ? itemRules : RULES_IF_CUT_SHORT)),
   };
   const evidence = { plan, history, losses: new Losses(history), metrics, results, disruptions };
   const findings = diagnose(rules, evidence);

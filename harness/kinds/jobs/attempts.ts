@@ -12,15 +12,17 @@ export interface ItemAttempt {
   readonly takenOverMs?: number;
 }
 
-/** In the order of their starts. */
+/** In the order of their starts. A worker that finds an item already done logs no end, so that start is no attempt. */
 export const attemptsIn = memoise((history: History): readonly ItemAttempt[] => {
   const attempts: ItemAttempt[] = [];
   const open = new Map<string, ItemAttempt>();
+  const done = new Set<string>();
   for (const line of history.all('effect')) {
     const { verb, key: id, atMs } = line;
-    if (verb === 'queued') continue;
+    if (verb === 'queued' || done.has(id)) continue;
     Object.assign(open.get(id) ?? {}, verb === 'start' ? { takenOverMs: atMs } : { end: line });
     open.delete(id);
+    if (verb === 'done') done.add(id);
     if (verb !== 'start') continue;
     const attempt = { id, startMs: atMs };
     open.set(id, attempt);
@@ -28,3 +30,8 @@ export const attemptsIn = memoise((history: History): readonly ItemAttempt[] => 
   }
   return attempts;
 });
+
+export const attemptsOpenAt = (history: History, atMs: number): ItemAttempt[] =>
+  attemptsIn(history).filter(
+    ({ startMs, end, takenOverMs }) => startMs <= atMs && (end?.atMs ?? takenOverMs ?? Infinity) > atMs,
+  );

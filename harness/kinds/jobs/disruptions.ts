@@ -13,7 +13,7 @@ export interface Disruption {
 }
 
 /** An effects line gets its time when it is read, which can be just after a signal that it really preceded. */
-const READ_WITHIN_MS = 20;
+export const READ_WITHIN_MS = 20;
 
 /** In order of time. An exit that follows a signal is part of that signal. */
 export function disruptionsIn(history: History): Disruption[] {

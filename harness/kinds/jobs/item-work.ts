@@ -1,13 +1,15 @@
 /** Which items the faults of a jobs experiment met, and whether the worker failed by itself. */
 
+import type { EventOf } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
 import { between, lastUntil } from '../../core/primitives/by-time.js';
 import { pluralise } from '../../core/primitives/format.js';
 import type { Work } from '../shared/process/fault-coverage.js';
 import { ownExit } from '../shared/process/own-exit.js';
+import { attemptsOpenAt } from './attempts.js';
+import { READ_WITHIN_MS } from './disruptions.js';
 import type { ItemResult } from './item-tracker.js';
 
-/** The effects file does not say which worker has an item, so an item on any replica counts. */
 export function itemWork(history: History, results: readonly ItemResult[]): Work {
   const started = new Set<string>();
   const inProgress = history.all('effect').map(({ atMs, verb, key }) => {
@@ -24,7 +26,9 @@ export function itemWork(history: History, results: readonly ItemResult[]): Work
   const stalled = logs && unfinished > 0 && history.all('fault-fired').length === 0;
   return {
     underWay: 'item in progress',
-    metBy: ({ atMs }) => (wasUnderWay(atMs, atMs) ? 'work' : undefined),
+    unit: 'item',
+    toBeMet: 'an item, make the items slower',
+    metBy: (signal) => (metAnItem(signal, history) ? 'work' : undefined),
     wasUnderWay,
     reached(replicas) {
       const upMs = history.generations.find(
@@ -38,4 +42,16 @@ export function itemWork(history: History, results: readonly ItemResult[]): Work
     wouldHaveReached: (trigger) =>
       trigger.on === 'log' || ((trigger.on === 'started' || trigger.on === 'done') && results.length >= trigger.count),
   };
+}
+
+/**
+ * The effects file does not say which worker has an item. For a stop, an item on any replica counts. A killed or frozen
+ * worker ends none, so there an item counts only if it stayed open.
+ */
+function metAnItem({ atMs, signal }: EventOf<'signalled'>, history: History): boolean {
+  const open = attemptsOpenAt(history, atMs);
+  if (signal !== 'SIGSTOP' && signal !== 'SIGKILL') return open.length > 0;
+  const thaw = history.generations.flatMap(({ signalsFor }) => signalsFor?.thaw ?? []).find((each) => each.atMs > atMs);
+  const heldUntilMs = Math.max(atMs + READ_WITHIN_MS, signal === 'SIGSTOP' ? (thaw?.atMs ?? Infinity) : 0);
+  return open.some(({ end }) => !end || end.atMs >= heldUntilMs);
 }

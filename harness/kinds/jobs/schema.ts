@@ -85,13 +85,12 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
     notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
     checkProcessSettings(settings, deploys, context);
     checkInvariants(settings, whyNoRoute(settings), context);
-    faults?.forEach(({ when, needsInFlight, patience, stopDuring }, index) => {
+    faults?.forEach(({ when, patience, stopDuring }, index) => {
       for (const key of ['inFlight', 'read', 'responding', 'answered'] as const) {
         if (when[key] !== undefined)
           addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
       }
-      for (const [key, value] of Object.entries({ needsInFlight, patience, stopDuring }))
-        notForJobs(value, 'faults', index, key);
+      for (const [key, value] of Object.entries({ patience, stopDuring })) notForJobs(value, 'faults', index, key);
     });
     if (!deploys && worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness ?? supervisor.startup)) {
       addIssue(

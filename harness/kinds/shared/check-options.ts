@@ -253,6 +253,13 @@ export const CHECK_OPTIONS = {
     'for --batch: how long one run may take (default: 10m)',
     'timeout',
   ),
+  /** For a queue worker: a command line that makes an item in progress fail. It is run just after a stop signal. */
+  failItem: option(
+    'text',
+    '--fail-item <command>',
+    'for a queue worker: also run this during a stop, to make an item fail',
+    'faults.command',
+  ),
   /** Findings that fail nothing. */
   ignore: option('findings', '--ignore <codes>', 'findings that fail nothing, separated by commas'),
   /** Runs just these drills, after the control. */

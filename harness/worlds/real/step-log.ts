@@ -35,8 +35,8 @@ export class StepLog implements Steps {
     return step;
   }
 
-  replied({ id }: StepUnderWay): void {
-    recordNow(this.#world, 'step-replied', { id });
+  replied({ id }: StepUnderWay, bytes: number): void {
+    recordNow(this.#world, 'step-replied', { id, bytes });
   }
 
   hold(side: Side, reached: (hold: Hold) => void): void {

@@ -3,18 +3,12 @@
 import type { EventOf } from '../../../core/history/events.js';
 import type { Span } from '../../../core/primitives/span.js';
 import { tally } from '../../../core/primitives/statistics.js';
+import { isUpkeep } from '../../../core/world/steps.js';
 
 export type StepEvent = EventOf<'step'>;
 
-/** A client may send these at any time, and they change nothing. */
-const UPKEEP = /^\w+: (PING|INFO|ECHO|QUIT|SELECT|an empty query)$/;
-/** A pool may open a connection for any request. */
-const OPENING = /^\w+: (connect|log in|prepare .*|AUTH|HELLO|CLIENT)(, .*)?$/;
 /** Background that would fall into a request by chance more often than this cannot be told from the request's own steps. */
 const RARELY = 0.25;
-
-export const isUpkeep = ({ label }: Pick<StepEvent, 'label'>): boolean => UPKEEP.test(label);
-export const isOpening = ({ label }: Pick<StepEvent, 'label'>): boolean => OPENING.test(label);
 
 export class Background {
   readonly #counts: ReadonlyMap<string, number>;

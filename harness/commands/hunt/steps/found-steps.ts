@@ -4,8 +4,8 @@ import { group, max, min, sum } from 'd3-array';
 import type { History } from '../../../core/history/history.js';
 import { between } from '../../../core/primitives/by-time.js';
 import { memoise } from '../../../core/primitives/memoise.js';
-import { sourceOfStep } from '../../../core/world/steps.js';
-import { Background, isOpening, isUpkeep, type StepEvent } from './background.js';
+import { isOpening, isUpkeep, sourceOfStep } from '../../../core/world/steps.js';
+import { Background, type StepEvent } from './background.js';
 
 /** The first request of a route opens connections and fills caches, so the steps are those of the next two. */
 export const RECORDED_ROUNDS = 3;

@@ -1,3 +1,4 @@
+import { flag } from '../../../core/config/scalars.js';
 import { ms } from '../../../core/primitives/amounts.js';
 import type { Target } from '../../../core/primitives/signals.js';
 import type { Generation } from '../../supervisor/generation.js';
@@ -8,20 +9,34 @@ const keys = {
   target: targetKey,
   atOnce: atOnceKey,
   for: forKey,
+  untilTakenOver: flag
+    .optional()
+    .describe('End the freeze sooner, once each item that was in progress has ended or been started again.'),
 };
 
 export const freeze: FaultType<
   typeof keys,
-  { readonly target: Target; readonly forMs: number; readonly atOnce?: boolean }
+  { readonly target: Target; readonly forMs: number; readonly atOnce?: boolean; readonly untilTakenOver?: boolean }
 > = {
   keys,
   requiredKeys: { for: '2s' },
-  plan: ({ target = 'main', for: length = '0', atOnce }) => ({ target, forMs: ms(length), atOnce }),
+  plan: ({ target = 'main', for: length = '0', atOnce, untilTakenOver }) => ({
+    target,
+    forMs: ms(length),
+    atOnce,
+    untilTakenOver,
+  }),
   signalReason: 'freeze',
-  inject({ target, forMs, atOnce }, replica, { world }, done) {
+  inject({ target, forMs, atOnce, untilTakenOver }, replica, { world, items }, done) {
     sendSignal(replica, { signal: 'SIGSTOP', target, reason: 'freeze', atOnce }, done, (generation, atMs) => {
       generation.frozen.push(target);
-      world.clock.at(atMs + forMs, () => thaw(generation, target, done));
+      let hasEnded = false;
+      const end = (): void => {
+        if (!hasEnded) thaw(generation, target, done);
+        hasEnded = true;
+      };
+      world.clock.at(atMs + forMs, end);
+      if (untilTakenOver) items.whenOverOrTakenOver(end);
     });
   },
   maxDurationMs: ({ forMs }) => forMs,

@@ -4,22 +4,14 @@ import { countRequests, formatDuration } from '../../../core/primitives/format.j
 import { highest, lowest } from '../../../core/primitives/statistics.js';
 import { lastOutage } from '../../../engine/services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { GRACE_TOO_SHORT } from '../../shared/process/findings/shared/grace-kills.js';
 import { graceRanOut } from '../../shared/process/miss-basis.js';
 import { stopLosses } from './shared/stop-losses.js';
 import { surveyOf } from './shared/stop-surveys.js';
 import { type Stop, stopsIn } from './shared/stops.js';
 
 export const graceTooShort: ProcessRule = {
-  severity: 'error',
-  title: 'The worker was killed while it was still working',
-  cause: 'The open requests need longer than the grace, or would never have ended.',
-  fix: 'Make the grace longer than the slowest request, with room to spare.',
-  detail:
-    'Found when SIGKILL, at the end of the grace, cuts off requests that the worker had taken. The grace ' +
-    'is terminationGracePeriodSeconds in ' +
-    'Kubernetes, stop_grace_period in Compose, TimeoutStopSec in systemd, kill_timeout in pm2.',
-
-  needs: 'stop',
+  ...GRACE_TOO_SHORT,
   margin(evidence) {
     const cut = stopLosses(evidence).toGraceKill;
     const generation = cut.first?.generation ?? stopsIn(evidence).find(({ kill }) => kill)?.generation;
@@ -50,7 +42,6 @@ export const graceTooShort: ProcessRule = {
         }
       : undefined;
   },
-  countedIn: ['graceKills'],
   losses: (evidence) => stopLosses(evidence).toGraceKill,
 
   detect(evidence) {

@@ -1,30 +1,17 @@
 import type { Finding } from '../../../judge/rule.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { NEVER_EXITS } from '../../shared/process/findings/shared/grace-kills.js';
 import type { Stall } from './shared/stall.js';
 import { marginOfStall, stalledStops } from './shared/stops.js';
 
 export const neverExits: ProcessRule = {
-  severity: 'error',
-  title: 'No request is left, and the worker still has to be killed',
-  cause:
-    'A worker that still listens ignores the signal, or is blocked. Otherwise a timer, thread or pool keeps it alive, or its clean-up is slow.',
-  fix: 'Handle the signal. When the drain is over, close or stop everything else that is running, or exit outright.',
-  detail: 'Every stop then takes the whole grace and ends in SIGKILL.',
-  fixIn: {
-    Node: 'process.getActiveResourcesInfo() lists what keeps it alive. Clear or unref() timers, and end pools.',
-    Python: 'A thread that is not a daemon keeps the interpreter alive: signal it to stop, and join it.',
-    Go: 'Look for a goroutine that main waits on and nothing cancels. SIGQUIT prints them all.',
-  },
-  recipeIn: ['Node', 'Next.js', 'NestJS', 'Python', 'uWSGI'],
-
-  needs: 'stop',
+  ...NEVER_EXITS,
   margin: marginOfStall,
 
   adviceFor(evidence) {
     const [stop] = stalledStops(evidence, 'listener', 'nothing');
     return stop && (stop.generation.pid1 && !stop.stall.listenersKnown ? AS_UNSEEN_PID_1 : ADVICE[stop.stall.port]);
   },
-  countedIn: ['graceKills'],
 
   detect(evidence) {
     const [stop] = stalledStops(evidence, 'listener', 'nothing');

@@ -1,5 +1,6 @@
 import { pluralise } from '../../../core/primitives/format.js';
 import { timesOf } from '../item-tracker.js';
+import { stopsIn } from '../stops.js';
 import { type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
 
 export const itemFailed: ItemRule = {
@@ -11,6 +12,19 @@ export const itemFailed: ItemRule = {
   detail:
     "Found when an item's last line is `failed`, or the system's own view lists it as failed. In BullMQ, maxStalledCount is 1 " +
     'by default, so two crashes fail a job whatever its `attempts`.',
+  adviceFor(evidence) {
+    const failed = withOutcome(evidence, 'failed').map(({ id }) => id);
+    const inDrain = stopsIn(evidence.history).flatMap(({ during }) =>
+      during.filter(({ end }) => end?.verb === 'failed'),
+    );
+    return inDrain.some(({ id }) => failed.includes(id))
+      ? {
+          cause:
+            'The item failed while its worker was stopping. Either it had no attempt left, or the stop lost its retry.',
+          fix: 'If failed items are to be tried again, keep the retry in the queue and not in a timer, and close the connection only after the drain.',
+        }
+      : undefined;
+  },
   detect(evidence) {
     const failed = withOutcome(evidence, 'failed');
     return (

@@ -1,4 +1,5 @@
 import { capitalised, formatDuration } from '../../../core/primitives/format.js';
+import { stopsIn } from '../stops.js';
 import { type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
 
 export const itemLost: ItemRule = {
@@ -11,14 +12,23 @@ export const itemLost: ItemRule = {
     'Found when, at the deadline, an item has no line in the effects file, and the system does not report it as failed or ' +
     'cancelled. If every item is lost, first check that the worker appends to the file named by EXITDRILL_EFFECTS.',
   countedIn: ['lost'],
-  adviceFor: ({ disruptions }) =>
-    disruptions.length === 0
+  adviceFor({ disruptions, plan, history }) {
+    if (disruptions.length === 0)
+      return {
+        cause:
+          'No worker was disturbed. Either the item never reached the queue that the workers read, or the deadline came first, or the worker does not report its items.',
+        fix: 'Check the enqueue command, the deadline, and that the worker appends to the file named by EXITDRILL_EFFECTS.',
+      };
+    const [step] = plan.faults.flatMap(({ trigger }) =>
+      trigger.on === 'step' && trigger.minReply ? trigger.label : [],
+    );
+    return step && stopsIn(history).length > 0
       ? {
-          cause:
-            'No worker was disturbed. Either the item never reached the queue that the workers read, or the deadline came first, or the worker does not report its items.',
-          fix: 'Check the enqueue command, the deadline, and that the worker appends to the file named by EXITDRILL_EFFECTS.',
+          cause: `The stop signal came while the worker waited for the reply to "${step}". The queue had handed the item out, and did not deliver it again by the deadline.`,
+          fix: 'Let a fetch that is under way finish, and do its item or put it back. Better, fetch under a lease, as BLMOVE to a list of items in progress does.',
         }
-      : undefined,
+      : undefined;
+  },
   detect(evidence) {
     const lost = withOutcome(evidence, 'lost');
     if (lost.length === 0) return undefined;

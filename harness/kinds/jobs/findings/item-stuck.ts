@@ -1,4 +1,5 @@
 import { formatDuration } from '../../../core/primitives/format.js';
+import { stopsIn } from '../stops.js';
 import { disruptionOf, type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
 
 export const itemStuck: ItemRule = {
@@ -11,14 +12,23 @@ export const itemStuck: ItemRule = {
     'Found when the last line of an item is `start` at the deadline. At their defaults, queues take from half a minute to four ' +
     'hours to notice a dead worker, so shorten that for the drill or allow for it. A crash between an effect and its `done` line looks the same.',
   countedIn: ['stuck'],
-  adviceFor: (evidence) =>
-    withOutcome(evidence, 'stuck').some((result) => disruptionOf(result, evidence))
+  adviceFor(evidence) {
+    const stuck = withOutcome(evidence, 'stuck');
+    const cut = stopsIn(evidence.history).flatMap((stop) => (stop.kill ? [] : stop.cut.map(({ id }) => id)));
+    if (stuck.some(({ id }) => cut.includes(id)))
+      return {
+        cause:
+          'The worker exited on the stop signal without finishing the item, and no other took it over: there is no lease, or the lease outlasts the deadline.',
+        fix: `On the signal, stop fetching, and wait for the items in progress. ${itemStuck.fix}`,
+      };
+    return stuck.some((result) => disruptionOf(result, evidence))
       ? undefined
       : {
           cause:
             'No worker was disturbed after the item began. Either the work hangs, or needs longer than the deadline, or ends with no `done` or `failed` line.',
           fix: 'Put a time limit on the work, report every end of it, and set deadline past the slowest item.',
-        },
+        };
+  },
   detect(evidence) {
     const stuck = withOutcome(evidence, 'stuck');
     const disruption = disruptionOf(stuck[0], evidence);

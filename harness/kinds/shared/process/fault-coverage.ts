@@ -5,7 +5,7 @@ import { dequal } from 'dequal';
 import type { EventOf } from '../../../core/history/events.js';
 import { describeExit } from '../../../core/history/generation.js';
 import type { History } from '../../../core/history/history.js';
-import { firstFrom } from '../../../core/primitives/by-time.js';
+import { between, firstFrom } from '../../../core/primitives/by-time.js';
 import { formatDuration } from '../../../core/primitives/format.js';
 import type { Counted, Fault, Trigger } from '../../../engine/faults/plan.js';
 import { faultType, firedType } from '../../../engine/faults/registry.js';
@@ -30,6 +30,10 @@ const UNFRAMED =
 export interface Work {
   /** Completes "met no …", as in "request in flight". */
   readonly underWay: string;
+  /** As in "found no request under way". */
+  readonly unit: string;
+  /** Completes "for the fault to meet …", with what makes that likelier. */
+  readonly toBeMet: string;
   metBy(signal: EventOf<'signalled'>): Met | undefined;
   wasUnderWay(fromMs: number, toMs: number): boolean;
   /** Whether any work went to one of these replicas. */
@@ -72,6 +76,9 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
       add(prevented ? 'trigger-prevented' : 'fault-not-fired', `never fired: ${unmet(fault.trigger)}`);
     } else if (failed.length === fired.length) {
       add('fault-failed', `did nothing: ${failed[0]?.why}`);
+    } else if ('failsItem' in fault.action && fault.action.failsItem) {
+      if (!fired.some(({ atMs }) => itemFailedAfter(atMs, fault, history)))
+        add('no-work-in-flight', 'ran, but the worker logged no "failed ID" after that');
     } else if (fault.needsInFlight) {
       const met = workMet(fault, fired, history, work);
       if (met === 'half-sent')
@@ -82,8 +89,8 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
         );
       else if (met === 'unframed') add('invalid-evidence', UNFRAMED);
       else if (!met) {
-        add('no-work-in-flight', 'found no request under way');
-        if (!crash) notices.push(`for ${name} to meet a request, choose a slower path, or fire the fault sooner`);
+        add('no-work-in-flight', `found no ${work.unit} under way`);
+        if (!crash) notices.push(`for ${name} to meet ${work.toBeMet}, or fire the fault sooner`);
       }
     } else if (fault.trigger.on !== 'step' && faultType(fault.action.do).endsWorker?.(fault.action)) {
       const met = workMet(fault, fired, history, work);
@@ -111,6 +118,15 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
     notTried.push({ type: 'not-tried', code: 'phase-not-started', seen: `load[${phase}] never began: ${why}` });
   }
   return { notTried, notices };
+}
+
+/** Whether an item failed before the worker that was running at this time had gone. */
+function itemFailedAfter(fromMs: number, { replica }: Fault, history: History): boolean {
+  const running = history.generations.findLast((each) => each.replica === replica && each.spawnedMs <= fromMs);
+  // A worker's last line may be read just after its exit, and its successor starts an item before it fails one.
+  const lines = between(history.all('effect'), fromMs, Infinity);
+  const next = lines.findIndex(({ verb, atMs }) => verb === 'start' && atMs > (running?.exit?.atMs ?? Infinity));
+  return lines.slice(0, next < 0 ? undefined : next).some(({ verb }) => verb === 'failed');
 }
 
 function leftNewReplicasIdle(

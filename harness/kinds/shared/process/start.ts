@@ -5,6 +5,7 @@ import { describeProblem } from '../../../core/primitives/bad-input.js';
 import { recordSurvey } from '../../../core/world/survey.js';
 import type { World } from '../../../core/world/world.js';
 import { balance, unlessUnready } from '../../../engine/load/balancer.js';
+import { ItemsInProgress } from '../../../engine/load/items-in-progress.js';
 import { RequestTracker } from '../../../engine/load/request-tracker.js';
 import type { RunContext } from '../../../engine/load/run-context.js';
 import { Session } from '../../../engine/load/session.js';
@@ -47,6 +48,7 @@ export function startWorkers(prepared: Prepared, plan: ProcessPlan): RunContext 
     replicaSet,
     launchedMs,
     faults: { underWay: 0 },
+    items: new ItemsInProgress(world),
     session: new Session(world),
     tracker: new RequestTracker(world, balancer),
   };

@@ -7,7 +7,7 @@ import type { Hold } from '../../../core/world/steps.js';
 /** Each is called with bytes that have not been passed on yet. */
 export interface Inspector {
   fromWorker(bytes: Buffer): void;
-  fromService(): void;
+  fromService(bytes: Buffer): void;
 }
 
 /** One connection of the worker, and the relay's own to the service. */
@@ -58,7 +58,7 @@ export class RelayedConnection extends Waiters {
   }
 
   #fromService(bytes: Buffer): Buffer {
-    this.inspector?.fromService();
+    this.inspector?.fromService(bytes);
     return bytes;
   }
 

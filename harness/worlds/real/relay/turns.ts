@@ -19,9 +19,9 @@ export function turnsOf(service: string, connection: RelayedConnection, log: Ste
         step.holdBefore?.(connection.hold());
       }
     },
-    fromService() {
+    fromService({ length }) {
       for (const step of unreplied.splice(0)) {
-        log.replied(step);
+        log.replied(step, length);
         step.holdAfter?.(connection.hold());
       }
     },

@@ -16,6 +16,7 @@ export interface JobsSpec {
   /** Laid over the experiment's. A drill has one replica unless it says otherwise, so that a fault meets the worker that has the item. */
   readonly worker?: Section;
   readonly supervisor?: Section;
+  readonly expect?: Section;
   /** How long the faults keep the items waiting. The deadline is that much later. */
   readonly delaysMs?: number;
 }
@@ -48,10 +49,11 @@ export function buildDrill(drill: JobsDrill, target: JobsTarget, timings: JobsTi
     enqueue,
     faults: spec.faults,
     deadline: formatMs(ms(deadline) + aloneMs + (spec.delaysMs ?? 0)),
-    quiet: mapDefined(spec.faults, () => quiet),
+    // A second attempt at an item logs nothing until it ends.
+    quiet: spec.faults && mapDefined(quiet, (given) => formatMs(ms(given) + timings.slowestMs)),
     inspect,
     invariants,
-    expect: { findings: findingsGate('jobs', ignore) },
+    expect: { ...spec.expect, findings: findingsGate('jobs', ignore) },
   };
   return { name, base, settings: JSON.parse(JSON.stringify(settings)) };
 }

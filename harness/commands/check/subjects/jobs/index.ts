@@ -14,6 +14,8 @@ const OPTIONS: readonly OptionName[] = [
   'service',
   'stopSignal',
   'grace',
+  'memory',
+  'failItem',
 ];
 
 export const jobs: Subject<JobsTarget, JobsTimings, JobsSpec> = {
@@ -24,4 +26,6 @@ export const jobs: Subject<JobsTarget, JobsTimings, JobsSpec> = {
   assumedTimings: ASSUMED_TIMINGS,
   targetOf,
   build: buildDrill,
+  notTried: ({ base }) =>
+    base.settings.expect?.inspected ? ['expect.inspected (state what must always hold under invariants)'] : [],
 };

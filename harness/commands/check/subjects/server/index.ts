@@ -12,7 +12,7 @@ import { targetOf } from './target-of.js';
 export const server: Subject<ServerTarget, ServerTimings, DrillSpec> = {
   kind: 'http',
   noun: 'a server',
-  takes: (option) => !BATCH_OPTIONS.includes(option),
+  takes: (option) => option !== 'failItem' && !BATCH_OPTIONS.includes(option),
   drills: SERVER_DRILLS,
   assumedTimings: ASSUMED_TIMINGS,
   targetOf,

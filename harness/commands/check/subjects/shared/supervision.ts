@@ -1,15 +1,17 @@
 import type { SupervisorSettings } from '../../../../engine/supervisor/schema.js';
 import type { CheckTarget, Section } from '../../check-target.js';
+import { memoryLimitOf } from './memory-limit.js';
 
 /**
  * The `supervisor` of a drill: the platform's settings or else the experiment's `own`, then the options, then what the
  * drill `adds`. A hook or a probe would upset the timing of every drill that is not about it.
  */
 export function supervisorOf(
-  { profile, from, service, stopSignal, grace }: CheckTarget,
-  own: Pick<SupervisorSettings, 'survivors' | 'stop'> | undefined,
+  target: CheckTarget,
+  own: Pick<SupervisorSettings, 'survivors' | 'stop' | 'memory'> | undefined,
   adds: Section = {},
 ): Section {
+  const { profile, from, service, stopSignal, grace } = target;
   const platform = profile ?? from;
   const { survivors, stop } = (!platform && own) || {};
   const keepsHook = Boolean(adds.routingLag);
@@ -25,6 +27,7 @@ export function supervisorOf(
       grace: grace ?? stop?.grace,
       watch: true,
     },
+    memory: memoryLimitOf(target, own?.memory),
     stopAtEnd: true,
     ...adds,
     restart: { when: 'never', counting: platform && 'restarts', ...(adds.restart as Section) },

@@ -18,7 +18,7 @@ export function withOutcome({ results }: ItemEvidence, wanted: ItemResult['outco
 }
 
 /** "Item 7 was", or "Items 1, 2, 3, 4, 5 and 12 more were". */
-export function itemsWere(results: readonly ItemResult[]): string {
+export function itemsWere(results: readonly Pick<ItemResult, 'id'>[]): string {
   const ids = results.map(({ id }) => id);
   return ids.length === 1 ? `Item ${ids[0]} was` : `Items ${formatList(firstFew(ids, MOST_NAMED))} were`;
 }

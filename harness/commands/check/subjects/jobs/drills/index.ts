@@ -1,6 +1,17 @@
 import type { JobsDrill } from '../build-drill.js';
 import { control } from './control.js';
+import { crashMidItem } from './crash-mid-item.js';
+import { failWhileStopping } from './fail-while-stopping.js';
+import { freezeMidItem } from './freeze-mid-item.js';
+import { stopAtFetch } from './stop-at-fetch.js';
 import { stopMidItem } from './stop-mid-item.js';
 
-/** In the order in which they run. Those that kill come last, so that what a kill leaves behind spoils no other. */
-export const JOBS_DRILLS: readonly [JobsDrill, ...JobsDrill[]] = [control, stopMidItem];
+/** In the order in which they run. The freeze is timed from what the crash shows. */
+export const JOBS_DRILLS: readonly [JobsDrill, ...JobsDrill[]] = [
+  control,
+  stopMidItem,
+  stopAtFetch,
+  failWhileStopping,
+  crashMidItem,
+  freezeMidItem,
+];

@@ -1,6 +1,6 @@
 import type { JobsDrill } from '../build-drill.js';
-import { itemFacts } from './shared/facts.js';
-import { midItem } from './shared/parts.js';
+import { drainFacts } from './shared/facts.js';
+import { AIM_SOONER, midItem, SLOWER_ITEMS } from './shared/parts.js';
 
 export const stopMidItem: JobsDrill = {
   name: 'stop-mid-item',
@@ -8,5 +8,7 @@ export const stopMidItem: JobsDrill = {
   description: 'The stop signal in the middle of an item, and then a new worker.',
   isOrdinaryStop: true,
   spec: (timings) => ({ faults: [midItem(timings, { do: 'replace' })] }),
-  facts: itemFacts,
+  followUps: [AIM_SOONER],
+  advice: SLOWER_ITEMS,
+  facts: drainFacts,
 };
