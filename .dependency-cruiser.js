@@ -4,7 +4,7 @@
 const FOLDERS = {
   core: 'primitives config history world',
   judge: '',
-  engine: 'launchers supervisor services load audit faults',
+  engine: 'launchers supervisor services load audit faults first-start',
   kinds: '',
   worlds: 'simulated *os *protocols *real',
   storage: '*files *store',

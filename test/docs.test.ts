@@ -61,6 +61,7 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     'reference/invariants',
     'containers',
     'protocols',
+    'starting',
   ];
   const pagesOf = { http: ofProcesses, jobs: ['jobs', ...ofProcesses], queue: ['models'], schedule: ['models'] };
   // The models share these with the other kinds, and docs/models.md links to their reference.

@@ -329,6 +329,24 @@ export interface Supervisor {
   routingLag?: string | Unset;
 }
 
+export interface ChangesExchanges {
+  /** This many changes to files in {dir}. */
+  changes?: number | Unset;
+  /** This many exchanges with the services. */
+  exchanges?: number | Unset;
+}
+
+export interface FirstStart {
+  /** Only record what it changes in {dir}, and what state it keeps elsewhere. */
+  watch?: boolean | Unset;
+  /** SIGKILL for its tree at this step, or else once it serves. */
+  killAfter?: ChangesExchanges | Unset;
+  /** Two replicas share the state. One that serves is stopped if the other does not within this long. */
+  together?: string | Unset;
+  /** Hold its port until it exits or says that the port is in use, and at most this long. */
+  portTaken?: string | Unset;
+}
+
 export interface MinMax {
   min: number;
   max: number;
@@ -607,6 +625,7 @@ export interface SentMinMax {
 export type PresentItem =
   | 'abort-blocks-exit'
   | 'abort-crashes'
+  | 'alive-but-not-serving'
   | 'backlog-reset'
   | 'backoff-cost'
   | 'buffers-for-slow-clients'
@@ -654,6 +673,7 @@ export type PresentItem =
   | 'silent-eviction'
   | 'stale-state-blocks-start'
   | 'start-memory-spike'
+  | 'start-race'
   | 'stream-blocks-exit'
   | 'stream-lost-after-goaway'
   | 'unclean-exit'
@@ -889,6 +909,8 @@ export interface HttpSettings {
   worker?: Worker | Unset;
   /** How the worker is restarted, stopped and watched. */
   supervisor?: Supervisor | Unset;
+  /** What is done to the worker's first start, before the load. */
+  firstStart?: FirstStart | Unset;
   /** Requests to send in order once the worker is ready. They are not counted as load. */
   login?: Login | readonly Login[] | Unset;
   /** The requests to send: one phase, or a list of phases. */

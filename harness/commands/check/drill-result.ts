@@ -1,5 +1,6 @@
 /** A run as `check` shows it: with the findings that are about the server, and a reason that names options. */
 
+import { BIND_ERROR } from '../../core/history/bind-error.js';
 import { describeExit, failedToStart } from '../../core/history/generation.js';
 import type { History } from '../../core/history/history.js';
 import { formatList } from '../../core/primitives/format.js';
@@ -9,10 +10,10 @@ import type { DrillContext } from '../../judge/policy.js';
 import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, type KnownFinding, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { LEFT_A_LOCK, lineAboutLock } from '../../kinds/http/findings/stale-state-blocks-start.js';
+import { lineAboutLock, startWasContended } from '../../kinds/http/findings/shared/first-start.js';
+import { LEFT_A_LOCK } from '../../kinds/http/findings/stale-state-blocks-start.js';
 import { inFlags } from '../../kinds/shared/check-options.js';
 import { exitedAsPid1 } from '../../kinds/shared/process/findings/crash-loop.js';
-import { BIND_ERROR } from '../../kinds/shared/process/findings/shared/surveys.js';
 import { dyingChild } from '../../kinds/shared/process/never-ready.js';
 import type { Run } from '../run/attempt.js';
 import { withAccepted } from './baseline/verdict.js';
@@ -103,7 +104,7 @@ export function leftoversOf(earlier: readonly DrillResult[]): DrillContext['afte
 function staleStateBefore({ history, policy }: Run): KnownFinding | undefined {
   const after = policy.drill?.after;
   const [first] = history.generations;
-  if (!after || !first?.exit || !failedToStart(first)) return undefined;
+  if (!after || !first?.exit || !failedToStart(first) || startWasContended(history)) return undefined;
   if (history.all('logged').some(({ line }) => BIND_ERROR.test(line))) return undefined;
   const code = 'stale-state-blocks-start';
   const { severity, cause, fix } = { ...RULES[code], ...(lineAboutLock(first, history) && LEFT_A_LOCK) };

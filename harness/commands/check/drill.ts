@@ -80,7 +80,7 @@ export interface DrillOption<Target> {
 /** Another run of a drill, where the last leaves two causes open. It becomes the drill's result. */
 export interface FollowUp<Target, Timings> {
   when(last: Ran<Timings>, target: Target): boolean;
-  readonly change?: Partial<Timings>;
+  readonly change?: Partial<Timings> | ((last: Ran<Timings>) => Partial<Timings>);
   /** How often it may run while `when` holds. By default, once. */
   readonly mostTimes?: number;
   /** The earlier run stays the result. There is no second if the check is interrupted. */

@@ -28,7 +28,7 @@ export async function runDrill(
   let ran = await runWith(known, drill.firstReadyTimeout);
   for (const { when, change, keepsFirst, mostTimes = 1 } of drill.followUps ?? [])
     for (let times = 0; times < mostTimes && ran && when(ran, target); times++) {
-      const again = await runWith({ ...ran.timings, ...change });
+      const again = await runWith({ ...ran.timings, ...(typeof change === 'function' ? change(ran) : change) });
       if (!keepsFirst?.(ran.run, again?.run)) ran = again;
     }
   return ran;

@@ -119,6 +119,10 @@ export interface FlowWrites {
   readonly reused: readonly number[];
 }
 
+/** A copy starts at once with the other, `beside` the other as that serves, or `alone` after that has gone. */
+export type CopyRound = 'together' | 'beside' | 'alone';
+export type CopyResult = 'served' | 'exited' | 'waiting';
+
 /** `unknown`: the invariant could not be asked. */
 export type InvariantResult = 'held' | 'broken' | 'unknown';
 
@@ -218,6 +222,17 @@ export interface EventFields {
   'helper-gone': { readonly helper: number };
   /** The experiment sets a variable, at `key`, that exitdrill gives a value of its own. */
   'variable-overridden': { readonly key: string };
+  /** Under `firstStart`, until a request is answered: a change in `{dir}`, such as "create schema.lock". */
+  'data-changed': { readonly label: string };
+  /** State that is not the run's own: files that the worker writes to, and ports that it is connected to. */
+  'state-surveyed': { readonly files: readonly string[]; readonly ports: readonly number[] };
+  /** Without a `step`, the start had fewer steps than were asked for. */
+  'start-killed': { readonly generation: number; readonly step?: string };
+  'port-held': Record<never, never>;
+  'port-released': { readonly after: 'exit' | 'bind-error' | 'time' };
+  'copy-tried': { readonly generation: number; readonly round: CopyRound; readonly result: CopyResult };
+  /** No worker got ready after what `firstStart` did, so no load is sent. */
+  'start-failed': Record<never, never>;
   /** A line of the effects file. */
   effect: { readonly verb: Verb; readonly key: string };
   /** The effects file has text that is not a valid line. */

@@ -146,6 +146,7 @@ export interface WorldNeeds {
   readonly keepPath?: KeyPath;
   readonly auditPath?: KeyPath;
   readonly hasFlows?: boolean;
+  readonly hasFirstStart?: boolean;
   /** Texts that the run waits for in a process's output. */
   readonly awaitedTexts: readonly string[];
   /** The ids of effects that the experiment itself states, or N for 1 to N. They are never masked. */

@@ -33,10 +33,21 @@ export interface World {
   readonly disk?: Disk;
   /** Absent where no command can run. */
   readonly data?: Data;
+  /** Absent where there are no files and no ports. */
+  readonly startHost?: StartHost;
   /** Makes an empty jar. Absent where responses have no headers. */
   newCookieJar?(): CookieJar;
   /** Sends one request in each protocol. Absent where the network has no bytes. */
   probeProtocols?(done: (seen: EventFields['protocol-probed']) => void): void;
+}
+
+/** What `firstStart` needs. The port is the first replica's. */
+export interface StartHost {
+  holdPort(done: () => void): void;
+  releasePort(): void;
+  /** The world then records `data-changed`, until the returned function is called. */
+  watchData(): () => void;
+  surveyState(done: (elsewhere: EventFields['state-surveyed']) => void): void;
 }
 
 export type ServiceHost = Pick<World, 'processes' | 'survey'>;

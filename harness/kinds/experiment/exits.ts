@@ -19,8 +19,8 @@ export interface Exit {
   readonly generation?: number;
   /** Absent if the run has only one. */
   readonly replica?: number;
-  /** With `never-ready` and `bad-input` no exit was seen, and the record is there for its lines. */
-  readonly how: 'by-itself' | 'failed-start' | 'signalled' | 'run-fault' | 'never-ready' | 'bad-input';
+  /** `gave-way`: to a port that was held, or to another copy. With `never-ready` and `bad-input` no exit was seen, and the record is there for its lines. */
+  readonly how: 'by-itself' | 'failed-start' | 'gave-way' | 'signalled' | 'run-fault' | 'never-ready' | 'bad-input';
   readonly atMs: number;
   /** Both are null for a child, since only its parent is told. */
   readonly code: number | null;
@@ -89,7 +89,8 @@ export function exitsOf(history: History, only?: readonly number[]): Exits {
   };
 }
 
-export const wasAskedFor = ({ how }: Pick<Exit, 'how'>): boolean => how === 'signalled' || how === 'run-fault';
+export const wasAskedFor = ({ how }: Pick<Exit, 'how'>): boolean =>
+  how === 'signalled' || how === 'run-fault' || how === 'gave-way';
 
 const serviceOf = ({ who, name }: Pick<Exit, 'who' | 'name'>): string | undefined =>
   who === 'service' ? name : undefined;
@@ -148,7 +149,7 @@ function exitOf(generation: GenerationRecord, history: History): Circumstances |
   const { atMs } = exit;
   const seen = { exit, atMs, servedMs, toMs: exit.survivors && atMs + LOOK_AHEAD_MS };
   if (exitedByItself(generation, history)) {
-    const how = failedToStart(generation) ? 'failed-start' : 'by-itself';
+    const how = gaveWay(generation, history) ? 'gave-way' : failedToStart(generation) ? 'failed-start' : 'by-itself';
     return { ...seen, how, fromMs: lookBack(generation, atMs) };
   }
   const last = signals.findLast(canEnd);
@@ -157,6 +158,16 @@ function exitOf(generation: GenerationRecord, history: History): Circumstances |
   const first = stopSignal(generation) ?? last;
   const fromMs = first.reason === 'stop' || first.reason === 'replace' ? first.atMs : lookBack(generation, first.atMs);
   return { ...seen, how: 'signalled', sent: { signal: last.signal, reason: last.reason }, fromMs };
+}
+
+/** The exit is the right answer to what `firstStart` did. */
+function gaveWay({ number, listeningMs }: GenerationRecord, history: History): boolean {
+  if (history.all('port-held').length > 0) return number === 1 && listeningMs === undefined;
+  const tried = history.all('copy-tried');
+  return (
+    tried.some(({ generation, result }) => generation === number && result !== 'served') &&
+    tried.some(({ round, result }) => round === 'alone' && result === 'served')
+  );
 }
 
 const canEnd = ({ reason, signal }: EventOf<'signalled'>): boolean =>
@@ -170,7 +181,8 @@ function lookBack({ upMs = Infinity, lastServedMs = -Infinity }: GenerationRecor
 /** The last start of a crash loop is cut short by the end of the run, and is not stuck. */
 function stuckStart({ readyMs, spawnedMs }: GenerationRecord, history: History): Circumstances | undefined {
   const { ending, endMs, generations } = history;
-  if (ending?.reason !== 'never-ready' || readyMs !== undefined) return undefined;
+  const gaveUp = ending?.reason === 'never-ready' || history.all('start-failed').length > 0;
+  if (!gaveUp || readyMs !== undefined) return undefined;
   const mayYetFail = generations.some(
     (each) => failedToStart(each) && 2 * ((each.exit?.atMs ?? 0) - each.spawnedMs) >= endMs - spawnedMs,
   );

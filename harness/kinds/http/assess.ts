@@ -7,7 +7,7 @@ import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import type { LossGroup } from '../../judge/loss-group.js';
 import { describeBlame } from '../../judge/loss-group.js';
-import { unprovenIf } from '../../judge/objection.js';
+import { ifSeen, unprovenIf } from '../../judge/objection.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
 import { assessInvariants, invariantNotices } from '../shared/process/invariants.js';
@@ -16,6 +16,7 @@ import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-losses.js';
+import { whyFirstStartIsUnjudged } from './first-start.js';
 import { assessFlows } from './flows/assess.js';
 import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
@@ -71,6 +72,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     ...ofWrites,
     objections: [
       ...ofProcesses.objections,
+      ...ifSeen('invalid', whyFirstStartIsUnjudged(plan, history, findings)),
       ...ofWrites.objections,
       ...ofInvariants.objections,
       ...unprovenIf(whyResponsesAreInDoubt(history) ?? whyMessagesWereNotTried(plan, history)),

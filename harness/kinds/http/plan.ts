@@ -2,6 +2,7 @@ import { mib, ms } from '../../core/primitives/amounts.js';
 import type { SimAssumptions, WorldNeeds } from '../../core/world/spec.js';
 import type { AuditPlan } from '../../engine/audit/schema.js';
 import { auditPlan } from '../../engine/audit/schema.js';
+import { type FirstStart, firstStartPlan } from '../../engine/first-start/schema.js';
 import { isFlow } from '../../engine/load/flows/plan.js';
 import { loginPlan } from '../../engine/load/login/schema.js';
 import { phasePath, phasePlan } from '../../engine/load/plan.js';
@@ -13,6 +14,7 @@ import type { HttpSettings } from './schema.js';
 export interface HttpPlan extends ProcessPlan {
   readonly sim: SimAssumptions;
   readonly audit?: AuditPlan;
+  readonly firstStart?: FirstStart;
 }
 
 export function httpPlan(settings: HttpSettings): HttpPlan {
@@ -20,6 +22,7 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
   const load = [settings.load].flat().map(phasePlan);
   return {
     ...processPlan(settings, load),
+    firstStart: firstStartPlan(settings.firstStart),
     login: loginPlan(settings.login),
     audit: auditPlan(settings.audit, load, settings.worker.effects),
     balanced: replicasStarted(settings) > 1,
@@ -29,7 +32,11 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
 
 export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
   const { memory } = plan.supervisor;
-  const needs = processNeeds(plan);
+  const { worker, firstStart } = plan;
+  const countsExchanges = firstStart?.does === 'kill' && firstStart.after === 'exchanges';
+  const needs = processNeeds(
+    countsExchanges ? { ...plan, worker: { ...worker, steps: [...worker.steps, 'services'] } } : plan,
+  );
   const source = typeof plan.audit?.source === 'object' ? plan.audit.source : undefined;
   const routes = plan.load.flatMap(({ routes }, index) =>
     routes.map((route, place) => ({ route, path: [...phasePath(settings, index), ...keysOf(route, place)] })),
@@ -49,6 +56,7 @@ export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
         : []),
     ],
     loginPath: plan.login.length > 0 ? ['login'] : undefined,
+    hasFirstStart: firstStart !== undefined,
     hasFlows: plan.load.some(isFlow),
     keepPath: keeping && [...keeping.path, 'keep'],
     auditPath: plan.audit ? (settings.audit ? ['audit'] : ['worker', 'effects']) : needs.auditPath,

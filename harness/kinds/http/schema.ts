@@ -7,6 +7,12 @@ import { suggest } from '../../core/primitives/suggest.js';
 import { invariants } from '../../engine/audit/invariants/schema.js';
 import { audit } from '../../engine/audit/schema.js';
 import { faults } from '../../engine/faults/schema.js';
+import {
+  checkFirstStart,
+  type FirstStartSettings,
+  firstStart,
+  firstStartPlan,
+} from '../../engine/first-start/schema.js';
 import { isFlow } from '../../engine/load/flows/plan.js';
 import { login } from '../../engine/load/login/schema.js';
 import { phasePlan } from '../../engine/load/plan.js';
@@ -43,6 +49,7 @@ export function httpSchema(findingCodes: readonly string[]) {
     ...serviceKeys,
     worker: worker.describe('The program under test.'),
     supervisor: supervisor.prefault({}).describe('How the worker is restarted, stopped and watched.'),
+    firstStart: firstStart.optional().describe("What is done to the worker's first start, before the load."),
     login: login
       .optional()
       .describe('Requests to send in order once the worker is ready. They are not counted as load.'),
@@ -64,7 +71,12 @@ export function httpSchema(findingCodes: readonly string[]) {
 }
 
 function checkHttp(
-  settings: ProcessSettings & RequestSections & { readonly worker: ProtocolSettings; readonly expect?: object },
+  settings: ProcessSettings &
+    RequestSections & {
+      readonly worker: ProtocolSettings;
+      readonly expect?: object;
+      readonly firstStart?: FirstStartSettings;
+    },
   context: z.RefinementCtx,
 ): void {
   const { memory } = settings.supervisor;
@@ -73,6 +85,15 @@ function checkHttp(
   const beforeReady =
     'cannot be asked before a load that does not wait for the worker. Use a command, or remove load.start.';
   checkInvariants(settings, phases[0]?.start.on === 'launch' ? beforeReady : undefined, context);
+  checkFirstStart(
+    firstStartPlan(settings.firstStart),
+    {
+      replicas: settings.worker.replicas,
+      hasServices: Object.keys(settings.services ?? {}).length > 0,
+      loadAwaitsWorker: phases[0]?.start.on === 'ready',
+    },
+    context,
+  );
   checkPlaceholders(settings, context);
   checkAgainstProtocol(settings, context);
   // A misspelt {id} would only be reported again.

@@ -4,13 +4,15 @@ import type { World } from '../../core/world/world.js';
 import { Invariants } from '../../engine/audit/invariants/try-invariants.js';
 import { prepareAudit } from '../../engine/audit/run-audit.js';
 import { injectFault } from '../../engine/faults/inject.js';
+import { beforeFirstStart, longestFirstStartMs, seeFirstStartThrough } from '../../engine/first-start/first-start.js';
 import { closeIdleDuringStops } from '../../engine/load/close-idle.js';
 import { completeHeldBackAfterSignals } from '../../engine/load/complete-held-back.js';
 import { driveLoad } from '../../engine/load/drive.js';
 import { watchRecovery } from '../../engine/load/recovery.js';
 import type { RunContext } from '../../engine/load/run-context.js';
+import { longestStopMs } from '../../engine/supervisor/stop.js';
 import { deadlineMs } from '../shared/process/deadline.js';
-import { endAtDeadline, type Prepared, prepareRun, startWorkers } from '../shared/process/start.js';
+import { endAtDeadline, endRun, type Prepared, prepareRun, startWorkers } from '../shared/process/start.js';
 import { recordEnd } from '../shared/record-end.js';
 import type { HttpPlan } from './plan.js';
 import { probeProtocols, refusingWithProtocol } from './probe-protocols.js';
@@ -34,13 +36,23 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
       if (reason === 'settled') runEnd.settleLoad();
       else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));
     };
-    driveLoad(ofLoad, loadEnded, plan.invariants.length > 0 && !startsAtLaunch ? beforeLoad : undefined);
+    seeFirstStartThrough(context, plan.firstStart, (isReady) =>
+      isReady
+        ? driveLoad(ofLoad, loadEnded, plan.invariants.length > 0 && !startsAtLaunch ? beforeLoad : undefined)
+        : endRun(world, { reason: 'complete' }),
+    );
   };
+  const launch = (prepared: Prepared): void => beforeFirstStart(world, plan.firstStart, () => startWork(prepared));
   prepareRun(world, plan, source, (prepared) =>
-    startsAtLaunch ? invariants.tryBeforeLoad(prepared, () => startWork(prepared)) : startWork(prepared),
+    startsAtLaunch ? invariants.tryBeforeLoad(prepared, () => launch(prepared)) : launch(prepared),
   );
-  const auditMs = plan.audit && plan.deadlineMs === undefined ? plan.audit.withinMs + plan.audit.timeoutMs : 0;
-  endAtDeadline(world, deadlineMs(plan) + auditMs);
+  const auditMs = plan.audit ? plan.audit.withinMs + plan.audit.timeoutMs : 0;
+  const firstStartMs = longestFirstStartMs(
+    plan.firstStart,
+    plan.worker.ready.timeoutMs,
+    longestStopMs(plan.supervisor.stop),
+  );
+  endAtDeadline(world, plan.deadlineMs ?? deadlineMs(plan) + auditMs + firstStartMs);
 }
 
 /** Returns what to do once the load and the faults are over. */

@@ -49,7 +49,8 @@ export function shownExits({ verdict, exits = [], exitsLeftOut, dir = '' }: With
 }
 
 /** Nobody asked for the exit, or the process failed with a stack trace while it stopped. */
-export const isSurprising = (exit: Exit): boolean => !wasAskedFor(exit) || (exit.hasTrace && Boolean(exit.code));
+export const isSurprising = (exit: Exit): boolean =>
+  !wasAskedFor(exit) || (exit.how !== 'gave-way' && exit.hasTrace && Boolean(exit.code));
 
 /** For a format with no markup. */
 export const exitLines = (run: WithExits): string[] =>
@@ -82,6 +83,7 @@ function describeCause({ who, how, signal, sent }: Exit): string {
     return `${sent.signal === signal ? 'which exitdrill sent' : `after exitdrill sent ${sent.signal}`} ${WHY_SENT[sent.reason]}`;
   // Its parent may have killed it.
   if (who === 'child') return 'while the main process lived on';
+  if (how === 'gave-way') return 'as its port or its state was in use';
   return how === 'failed-start' ? 'while starting' : how === 'run-fault' ? "after a fault's command" : 'by itself';
 }
 

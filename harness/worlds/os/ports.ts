@@ -32,6 +32,32 @@ export async function reservePorts(count: number): Promise<ReservedPort[]> {
   }));
 }
 
+export interface HeldPort extends ReservedPort {
+  readonly released: Promise<unknown>;
+}
+
+/** Listens on each loopback address that this machine has, which keeps a server from any address that includes one. */
+export async function holdPort(port: number): Promise<HeldPort> {
+  // A reset leaves no TIME_WAIT, which would go on holding the port.
+  const servers = LOOPBACK_HOSTS.map((host) => createServer((socket) => socket.resetAndDestroy()).listen(port, host));
+  await Promise.allSettled(
+    servers.map((server) =>
+      once(
+        server.on('error', () => {}),
+        'listening',
+      ),
+    ),
+  );
+  const holding = servers.filter(({ listening }) => listening);
+  return {
+    port,
+    release: () => {
+      for (const server of holding) server.close();
+    },
+    released: Promise.allSettled(holding.map((server) => once(server, 'close'))),
+  };
+}
+
 /** Binds rather than connects, so that whoever holds the port is left alone. */
 export async function whyNotBindable(port: number): Promise<'EADDRINUSE' | 'EACCES' | undefined> {
   for (const host of LOOPBACK_HOSTS) {

@@ -18,9 +18,7 @@ export function readSockets(serverPorts: readonly number[]): SocketTable {
   const listeners: { port: number; inode: number }[] = [];
   const stages: Record<string, Stage> = {};
   let timeWait = 0;
-  // IPv4 clients of an IPv6 listener appear in tcp6.
-  for (const line of (readProc('net/tcp') + readProc('net/tcp6')).split('\n')) {
-    const [, local = '', remote = '', state, queues = '', , , , , inode] = line.trim().split(/\s+/);
+  for (const [, local = '', remote = '', state, queues = '', , , , , inode] of tcpRows()) {
     if (state === LISTENING) listeners.push({ port: hexAfterColon(local), inode: Number(inode) });
     if (state === TIME_WAIT && hexAfterColon(local) === serverPorts[0]) timeWait++;
     if (state === ESTABLISHED && serverPorts.includes(hexAfterColon(local))) {
@@ -31,6 +29,23 @@ export function readSockets(serverPorts: readonly number[]): SocketTable {
   }
   return { listeners, stages, timeWait };
 }
+
+/** The ports to which these processes have connected, other than their own. */
+export function peerPortsOf(pids: readonly number[]): number[] {
+  const inodes = new Set(pids.flatMap((pid) => [...(socketsOf(pid) ?? [])]));
+  const own = tcpRows().flatMap(([, local = '', remote = '', state, , , , , , inode]) =>
+    inodes.has(Number(inode)) ? { state, port: hexAfterColon(local), peer: hexAfterColon(remote) } : [],
+  );
+  const listened = own.flatMap(({ state, port }) => (state === LISTENING ? port : []));
+  const outgoing = own.filter(
+    ({ state, port, peer }) => state === ESTABLISHED && !listened.includes(port) && !listened.includes(peer),
+  );
+  return [...new Set(outgoing.map(({ peer }) => peer))];
+}
+
+/** IPv4 clients of an IPv6 listener appear in tcp6. */
+const tcpRows = (): string[][] =>
+  (readProc('net/tcp') + readProc('net/tcp6')).split('\n').map((line) => line.trim().split(/\s+/));
 
 /** The inodes of the sockets that a process has open. Undefined if access is denied. */
 export function socketsOf(pid: number): Set<number> | undefined {

@@ -35,6 +35,7 @@ import type { Relay } from './relay/relay.js';
 import { turnsOf } from './relay/turns.js';
 import { masksOf } from './secrets.js';
 import { keepSeeds } from './seeds.js';
+import { RealStartHost } from './start-host.js';
 import { StepLog } from './step-log.js';
 import { DiskSteps } from './trace/disk-steps.js';
 import { overriddenKeys } from './variables.js';
@@ -64,6 +65,7 @@ export class RealWorld implements OpenWorld {
     cut: (service) => this.#relayOf(service).cut(),
     stall: (service) => this.#relayOf(service).stall(),
   };
+  readonly startHost: RealStartHost;
   readonly masks: Masks;
   readonly runId = randomUUID().replaceAll('-', '');
   readonly newCookieJar = cookieJar;
@@ -119,6 +121,7 @@ export class RealWorld implements OpenWorld {
       },
       disk,
     );
+    this.startHost = new RealStartHost(spec, this, keeper, { ...shared, port: transports[0]?.port ?? 0 });
     this.processes = this.#launched.ofWorker;
     journal.on('ended', ({ reason }) => {
       this.#completed = reason === 'complete';
@@ -178,6 +181,7 @@ export class RealWorld implements OpenWorld {
 
   async close(): Promise<void> {
     this.clock.close();
+    this.startHost.close();
     for (const { release } of this.#reserved) release();
     for (const transport of [...this.#transports, ...this.#probing]) transport.close();
     await this.#launched.stopAtEnd(this.#completed);

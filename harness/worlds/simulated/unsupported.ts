@@ -21,6 +21,7 @@ export function checkSimulated(spec: WorldSpec): void {
   if (other) throw notSimulated(other.path, NO_COMMANDS);
   if (spec.worker.pid1) throw notSimulated(['worker', 'pid1'], 'a simulated process has no namespace');
   if (spec.rewinds > 0) throw notSimulated(['faults'], 'a simulated process has no files');
+  if (spec.hasFirstStart) throw notSimulated(['firstStart'], 'a simulated process has no files, and binds no port');
   const reading = spec.loginPath ?? spec.keepPath ?? spec.auditPath;
   if (reading) throw notSimulated(reading, 'a simulated response has no headers and no body');
   for (const { path, request } of spec.phases) {

@@ -2,6 +2,7 @@
 export * from '../../shared/process/findings/index.js';
 export { abortBlocksExit as 'abort-blocks-exit' } from './abort-blocks-exit.js';
 export { abortCrashes as 'abort-crashes' } from './abort-crashes.js';
+export { aliveButNotServing as 'alive-but-not-serving' } from './alive-but-not-serving.js';
 export { backlogReset as 'backlog-reset' } from './backlog-reset.js';
 export { backoffCost as 'backoff-cost' } from './backoff-cost.js';
 export { buffersForSlowClients as 'buffers-for-slow-clients' } from './buffers-for-slow-clients.js';
@@ -41,6 +42,7 @@ export { signalLostAtStart as 'signal-lost-at-start' } from './signal-lost-at-st
 export { signalNotForwarded as 'signal-not-forwarded' } from './signal-not-forwarded.js';
 export { silentEviction as 'silent-eviction' } from './silent-eviction.js';
 export { staleStateBlocksStart as 'stale-state-blocks-start' } from './stale-state-blocks-start.js';
+export { startRace as 'start-race' } from './start-race.js';
 export { streamBlocksExit as 'stream-blocks-exit' } from './stream-blocks-exit.js';
 export { streamLostAfterGoaway as 'stream-lost-after-goaway' } from './stream-lost-after-goaway.js';
 export { uncleanExit as 'unclean-exit' } from './unclean-exit.js';

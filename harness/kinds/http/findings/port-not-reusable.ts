@@ -1,8 +1,10 @@
+import { BIND_ERROR } from '../../../core/history/bind-error.js';
 import { describeExit, failedToStart } from '../../../core/history/generation.js';
 import { pluralise } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { BIND_ERROR, finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
+import { finalSurvey, nameProcesses, orphans } from '../../shared/process/findings/shared/surveys.js';
 import { daemonAdvice } from '../../shared/process/notices.js';
+import { startWasContended } from './shared/first-start.js';
 
 export const portNotReusable: ProcessRule = {
   severity: 'error',
@@ -53,7 +55,7 @@ export const portNotReusable: ProcessRule = {
     const generation = history.generations.find(
       (each) => each.replica === 1 && failedToStart(each) && each.listeningMs === undefined,
     );
-    if (timeWait === 0 || !generation?.exit) return undefined;
+    if (timeWait === 0 || !generation?.exit || startWasContended(history)) return undefined;
     const output = history.all('logged').filter((each) => each.generation === generation.number);
     const named = output.some(({ line }) => BIND_ERROR.test(line));
     if (!named && (output.length > 0 || generation.number === 1)) return undefined;

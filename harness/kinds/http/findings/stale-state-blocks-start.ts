@@ -1,12 +1,19 @@
 import { describeExit, failedToStart } from '../../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
+import { statusName } from '../../../core/history/status.js';
+import { formatDuration, pluralise } from '../../../core/primitives/format.js';
 import type { Finding } from '../../../judge/rule.js';
+import { limitRanOut } from '../../../judge/waiting.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { BIND_ERROR } from '../../shared/process/findings/shared/surveys.js';
-
-const NAMES_A_LOCK = /\.(pid|lock|sock)\b|\b(pid|lock)[ _-]?file|already running|\blocked\b|acquire.*\block\b/i;
-/** A start that cannot make its pid file, or reports that it did, names the file too. */
-const SAYS_IT_IS_TAKEN = /exists|EEXIST|already|stale|running|in use|locked|held|acquire/i;
+import {
+  andSaid,
+  lineAboutError,
+  lineAboutLock,
+  lineAboutPort,
+  startFailed,
+  startWasContended,
+} from './shared/first-start.js';
 
 export const staleStateBlocksStart: ProcessRule = {
   severity: 'error',
@@ -15,21 +22,32 @@ export const staleStateBlocksStart: ProcessRule = {
   fix: 'Use a lock that ends with its process, such as flock. Write data to a new file, and rename that.',
   detail:
     'Found when every start fails after a kill, with the port free, or when a first start fails and its output names a ' +
-    'pid file or a lock. The service stays down until somebody removes the file.',
+    'pid file or a lock. After `firstStart` has cut a start short, it is also found if the next one hangs, or fails every ' +
+    'request. The service stays down until somebody removes the file.',
   timingIndependent: true,
-  hides: { 'crash-loop': 'coarser', 'restart-storm': 'coarser', 'port-not-reusable': 'coarser' },
+  hides: {
+    'crash-loop': 'coarser',
+    'restart-storm': 'coarser',
+    'port-not-reusable': 'coarser',
+    'fails-without-fault': 'symptom',
+  },
+
+  margin({ history }) {
+    const { hungSinceMs } = afterCutStart(history) ?? {};
+    return hungSinceMs === undefined ? undefined : limitRanOut(hungSinceMs, history.endMs, 'during the next start');
+  },
 
   adviceFor({ history }) {
+    if (afterCutStart(history)) return LEFT_HALF_DONE;
     const blocked = blockedStart(history);
     if (!blocked || !lineAboutLock(blocked.first, history)) return undefined;
     return blocked.afterKill ? LEFT_A_LOCK : MET_A_LOCK;
   },
   detect({ history }) {
     const { first, afterKill } = blockedStart(history) ?? {};
-    if (!first?.exit) return undefined;
-    const line = lineAboutLock(first, history);
+    if (!first?.exit) return afterCutStart(history)?.seen;
     const subject = afterKill ? 'The worker had served until SIGKILL. The next one' : 'The worker';
-    return `${subject} ${describeExit(first.exit)} while starting${line ? `, and said "${line.slice(0, 200)}"` : ''}.`;
+    return `${subject} ${describeExit(first.exit)} while starting${andSaid(lineAboutLock(first, history))}.`;
   },
 };
 
@@ -44,14 +62,43 @@ const MET_A_LOCK = {
   fix: `Stop the other copy, or remove the file. ${LEFT_A_LOCK.fix}`,
 };
 
-const outputOf = ({ number }: GenerationRecord, history: History): string[] =>
-  history.all('logged').flatMap(({ generation, line }) => (generation === number ? line.trim() : []));
+const LEFT_HALF_DONE = {
+  cause: 'The first start left a lock, or state that is half set up, and a later start does not repair that.',
+  fix: 'Make each step of the start all or nothing: migrate in a transaction, and write a file aside and rename it. Use a lock that ends with its process, such as flock or pg_advisory_lock.',
+};
 
-export const lineAboutLock = (generation: GenerationRecord, history: History): string | undefined =>
-  outputOf(generation, history).findLast((line) => NAMES_A_LOCK.test(line) && SAYS_IT_IS_TAKEN.test(line));
+/** What became of the starts after one that `firstStart` cut short, if none of them served. `hungSinceMs`: where that rests on a time limit. */
+function afterCutStart(history: History): { seen: string; hungSinceMs?: number } | undefined {
+  const [[killed], [cut, next, ...rest]] = [history.all('start-killed'), history.generations];
+  if (!cut?.exit || !next || (!killed && history.all('port-held').length === 0)) return undefined;
+  const tries = [...history.requests, ...history.retries];
+  const isBlocked = startFailed(history) || (killed && tries.length > 0 && tries.every(failedByWorker));
+  if (!isBlocked || lineAboutPort(next, history)) return undefined;
+
+  const before = killed
+    ? `The first start was killed ${killed.step ? `just after "${killed.step}"` : 'as it began to serve'}.`
+    : `The first start ${describeExit(cut.exit)} while its port was taken.`;
+  const said = andSaid(lineAboutLock(next, history) ?? lineAboutError(next, history));
+  const last = rest.at(-1) ?? next;
+  const waited = formatDuration(history.endMs - cut.exit.atMs);
+  if (next.exit) {
+    const more =
+      rest.length > 0 ? ` ${pluralise(rest.length, 'more start')} within ${waited} did not serve either.` : '';
+    const hungSinceMs = rest.some(({ exit }) => exit) || last.exit ? undefined : last.spawnedMs;
+    return { seen: `${before} The next one ${describeExit(next.exit)}${said}.${more}`, hungSinceMs };
+  }
+  const { status, cause } = tries.at(-1) ?? {};
+  const fate = startFailed(history)
+    ? `was not ready within ${waited}`
+    : `got ready, but failed every request for ${waited} (${cause ?? statusName(status)})`;
+  return { seen: `${before} The next one ${fate}${said}.`, hungSinceMs: next.spawnedMs };
+}
+
+const failedByWorker = ({ outcome }: Request): boolean => outcome !== 'answered';
 
 /** The first of the starts that all failed, where a kill or the worker's own words point to something left behind. */
 function blockedStart(history: History): { first: GenerationRecord; afterKill: boolean } | undefined {
+  if (startWasContended(history) || history.all('start-killed').length > 0) return undefined;
   const served = history.generations.findLast(({ upMs }) => upMs !== undefined);
   if (served && (served.exit?.signal !== 'SIGKILL' || served.exit.survivors?.some(({ listening }) => listening)))
     return undefined;
@@ -60,6 +107,6 @@ function blockedStart(history: History): { first: GenerationRecord; afterKill: b
   );
   const [first] = later;
   if (!first?.exit || !later.every((each) => !each.exit || failedToStart(each))) return undefined;
-  if (outputOf(first, history).some((line) => BIND_ERROR.test(line))) return undefined;
+  if (lineAboutPort(first, history)) return undefined;
   return served || lineAboutLock(first, history) ? { first, afterKill: served !== undefined } : undefined;
 }

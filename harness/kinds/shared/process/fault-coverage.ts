@@ -113,7 +113,7 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
     );
 
   const phase = history.all('phase-began').length;
-  if (notTried.length === 0 && phase < load.length) {
+  if (notTried.length === 0 && phase < load.length && history.all('start-failed').length === 0) {
     const why = load[phase]?.start.on === 'restarted' ? 'the worker was never restarted' : 'no signal was sent';
     notTried.push({ type: 'not-tried', code: 'phase-not-started', seen: `load[${phase}] never began: ${why}` });
   }

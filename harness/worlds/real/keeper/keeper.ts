@@ -2,10 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outputMasker } from '../../../core/config/secrets/mask.js';
-import type { HistoryEvent } from '../../../core/history/events.js';
+import type { EventFields, HistoryEvent } from '../../../core/history/events.js';
 import type { Signal, Target } from '../../../core/primitives/signals.js';
 import type { FinalStop } from '../../../core/world/spec.js';
 import type { Delivery, MemoryMeasure } from '../../../core/world/world.js';
+import { type HeldPort, holdPort } from '../../os/ports.js';
 import { handledSignals, processTable } from '../../os/process-table.js';
 import { HELPER_GENERATION, type Owner, ProcessTree, signalEach, type TrackedProcess } from '../../os/process-tree.js';
 import { runtimeOf } from '../../os/runtime.js';
@@ -22,6 +23,7 @@ import {
   type KeeperCalls,
   type KeeperSetup,
   type Launch,
+  type OwnState,
   type PortState,
   type Role,
   type Send,
@@ -30,6 +32,7 @@ import { launchAsPid1 } from './pid1.js';
 import { ProcessPoller } from './process-poller.js';
 import { cleanUpServices, makeServiceFolders } from './service-folders.js';
 import { type Ended, failureOf, type Launched, type Output, type Spawner, spawner } from './spawner.js';
+import { stateElsewhere } from './state-elsewhere.js';
 
 const IDLE_POLL_MS = 4;
 /** Bounds `whenIdle`: a worker that stays busy this long is not about to exit. */
@@ -56,6 +59,7 @@ export class Keeper implements KeeperCalls {
   readonly #holders = new Map<number, Set<number>>();
   /** Generations whose whole tree has had SIGKILL. */
   readonly #killed = new Set<number>();
+  #heldPort: HeldPort | undefined;
   #helpersStarted = 0;
 
   constructor(setup: KeeperSetup, send: Send) {
@@ -130,6 +134,21 @@ export class Keeper implements KeeperCalls {
       ports.includes(this.#portOf(generation)) ? (main.standIn(generation) ?? []) : [],
     );
     return { ...state, processes: [...processes, ...unseen] };
+  }
+
+  surveyState(own: OwnState): EventFields['state-surveyed'] {
+    const pids = this.#tree
+      .members()
+      .flatMap(({ pid, generation }) => (generation === HELPER_GENERATION || isOfService(generation) ? [] : pid));
+    return stateElsewhere(pids, own);
+  }
+
+  async holdPort(port: number): Promise<void> {
+    this.#heldPort = await holdPort(port);
+  }
+
+  releasePort(): void {
+    this.#heldPort?.release();
   }
 
   async whenIdle(generation: number, stretch: number): Promise<void> {
@@ -245,6 +264,8 @@ export class Keeper implements KeeperCalls {
   async #reportWhenListening(generation: number): Promise<void> {
     const isRunning = (): boolean => this.#mains.has(generation);
     const port = this.#portOf(generation);
+    // The keeper's own socket must not be taken for a stranger's.
+    if (port === this.#heldPort?.port) await this.#heldPort.released;
     const isUnseen = this.#mains.get(generation)?.standIn(generation) !== undefined;
     const listener = await awaitListener(this.#tree, port, generation, isRunning, isUnseen);
     if (listener === 'foreign') {

@@ -1,7 +1,7 @@
 /** The messages between the harness and the keeper. Every `atMs` here is on the machine's monotonic clock. */
 
 import { join } from 'node:path';
-import type { EventOf, HistoryEvent, ProcessInfo } from '../../../core/history/events.js';
+import type { EventFields, EventOf, HistoryEvent, ProcessInfo } from '../../../core/history/events.js';
 import type { Signal, Target } from '../../../core/primitives/signals.js';
 import type { Engine } from '../../../core/world/launcher.js';
 import type { LoopbackHost } from '../../../core/world/protocol.js';
@@ -69,12 +69,23 @@ export interface PortState extends Pick<SocketTable, 'stages' | 'timeWait'> {
   readonly portIsOpen: boolean;
 }
 
+/** The state that is the run's own. Without `cwd`, no file of the worker outlasts it. */
+export interface OwnState {
+  readonly cwd?: string;
+  readonly folders: readonly string[];
+  readonly ports: readonly number[];
+  readonly sinceEpochMs: number;
+}
+
 export interface KeeperCalls {
   spawn(generation: number, launch: Launch, role: Role): void;
   signal(generation: number, signal: Signal, target: Target): Delivery | Promise<Delivery>;
   watchPeak(generation: number, of: MemoryMeasure): void;
   measureRss(generation: number, of: MemoryMeasure): number | null;
   survey(ports: readonly number[]): PortState;
+  surveyState(own: OwnState): EventFields['state-surveyed'];
+  holdPort(port: number): Promise<void>;
+  releasePort(): void;
   whenIdle(generation: number, stretch: number): Promise<void>;
   run(helper: Helper, generation: number): Promise<string | null>;
   /** The output comes in `output` events that have this `stream`. */

@@ -24,6 +24,8 @@ export interface DrillSpec {
   /** Each phase takes what it does not say from the target's request, unless it is a stream. */
   readonly load: readonly DrillPhase[];
   readonly faults?: readonly Section[];
+  readonly firstStart?: Section;
+  readonly replicas?: number;
   readonly supervisor?: Section;
   readonly grace?: string;
   /** By default, well above what the control's start took. */
@@ -75,7 +77,7 @@ export function buildDrill(
     prepare: sections?.prepare,
     worker: {
       ...program,
-      replicas: undefined,
+      replicas: spec.replicas,
       pid1: spec.pid1 ?? target.pid1 ?? worker?.pid1,
       port: port ?? worker?.port,
       ...(port !== undefined && program.env?.PORT !== undefined && { env: { ...program.env, PORT: undefined } }),
@@ -101,6 +103,7 @@ export function buildDrill(
       ...spec.supervisor,
       restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
     },
+    firstStart: spec.firstStart,
     login: spec.beforeLogin ? undefined : sections?.login,
     load,
     faults: spec.faults,

@@ -8,6 +8,9 @@ const SHORTEST_CATCHABLE_MS = 50;
 /** A first burst that is slower than a later one by less than this is not worth waiting out. */
 const NOTABLY_COLD_MS = 100;
 
+/** As `firstStart.killAfter` has it. */
+export type KillMoment = { readonly changes: number } | { readonly exchanges: number };
+
 /** What the drills so far have shown of the server, from which the later ones are timed. */
 export interface ServerTimings {
   readonly startMs: number;
@@ -40,6 +43,10 @@ export interface ServerTimings {
   readonly stallsLonger?: true;
   /** The server exited under sustained load, so the requests that fail there are no mere overload. */
   readonly exitsUnderLoad?: true;
+  /** The most telling changes to files in the control's start. */
+  readonly fileMoments?: readonly KillMoment[];
+  /** The moments that crash-at-start has yet to try, from this run's on. */
+  readonly kills?: readonly KillMoment[];
   /** The plain stop, once it has been seen. */
   readonly stopMs: number;
   /** The server never exits by itself, so waiting out the grace again would show nothing new. */

@@ -5,6 +5,7 @@ import type { Run } from '../../../../run/attempt.js';
 import { found, isDisturbed } from '../../../run-outcome.js';
 import type { ServerDrill } from '../server-drill.js';
 import { ASSUMED_TIMINGS, timingsOf } from '../server-timings.js';
+import { momentsInFiles } from './shared/kill-moments.js';
 import { BURST, OUTCOMES, RESTART } from './shared/parts.js';
 
 export const control: ServerDrill = {
@@ -16,6 +17,7 @@ export const control: ServerDrill = {
   firstReadyTimeout: '6s',
   spec: ({ watchesLonger }, { base }) => ({
     readyTimeout: '60s',
+    firstStart: { watch: true },
     supervisor: RESTART,
     load: [
       { burst: BURST, sends: 'flow' },
@@ -42,7 +44,10 @@ export const control: ServerDrill = {
       keepsFirst: (_first, second) => second?.result.verdict !== 'fail',
     },
   ],
-  learn: ({ run }) => (run.result.ending === 'complete' ? timingsOf(run.history, isDisturbed(run)) : ASSUMED_TIMINGS),
+  learn: ({ run }) =>
+    run.result.ending === 'complete'
+      ? { ...timingsOf(run.history, isDisturbed(run)), fileMoments: momentsInFiles(run.history) }
+      : ASSUMED_TIMINGS,
   rulesOut(_later, { run }) {
     // A server that is merely early is drilled once it has warmed up.
     const onlyEarly = run.result.missed.length === 1 && found(run, 'ready-too-early');

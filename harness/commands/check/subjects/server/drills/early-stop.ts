@@ -1,6 +1,6 @@
 import { formatMs } from '../../../drill-settings.js';
-import { errorCodesOf } from '../../../findings-gate.js';
 import type { ServerDrill } from '../server-drill.js';
+import { errorsOtherThan } from './shared/other-errors.js';
 import { HELD_OPEN, OUTCOMES, STOP } from './shared/parts.js';
 
 export const earlyStop: ServerDrill = {
@@ -15,7 +15,7 @@ export const earlyStop: ServerDrill = {
     load: [{ burst: 1, start: formatMs(listenMs / 2) }],
     faults: [{ ...STOP, when: { at: '0ms' } }],
     beforeLogin: true,
-    ignore: errorCodesOf('http').filter((code) => code !== 'signal-lost-at-start'),
+    ignore: errorsOtherThan('signal-lost-at-start'),
     varies: OUTCOMES,
   }),
   // A start that is cut short may fairly end in any way.

@@ -3,6 +3,7 @@ import { clientAbort } from './client-abort.js';
 import { control } from './control.js';
 import { crash } from './crash.js';
 import { crashAfterReply } from './crash-after-reply.js';
+import { crashAtStart } from './crash-at-start.js';
 import { crashMain } from './crash-main.js';
 import { crashMidFlow } from './crash-mid-flow.js';
 import { earlyStop } from './early-stop.js';
@@ -13,6 +14,7 @@ import { liveness } from './liveness.js';
 import { memory } from './memory.js';
 import { pid1 } from './pid-1.js';
 import { plain } from './plain.js';
+import { portTaken } from './port-taken.js';
 import { reload } from './reload.js';
 import { restart } from './restart.js';
 import { restartMidFlow } from './restart-mid-flow.js';
@@ -21,6 +23,7 @@ import { routingLag } from './routing-lag.js';
 import { secondSignal } from './second-signal.js';
 import { silentConnection } from './silent-connection.js';
 import { slowReader } from './slow-reader.js';
+import { startTogether } from './start-together.js';
 import { steadyLoad } from './steady-load.js';
 import { stopAfterReply } from './stop-after-reply.js';
 import { stream } from './stream.js';
@@ -54,6 +57,10 @@ export const SERVER_DRILLS: readonly [ServerDrill, ...ServerDrill[]] = [
   crashAfterReply,
   retry,
   earlyStop,
+  portTaken,
+  startTogether,
   // A pid file that says 1 looks alive to every later start.
   pid1,
+  // Its finding would skip any drill after it.
+  crashAtStart,
 ];

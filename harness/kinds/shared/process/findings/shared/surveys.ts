@@ -17,5 +17,3 @@ export function orphans({ history }: Evidence): ProcessInfo[] {
     history.ending?.reason === 'complete' || history.generations.length > 1 ? finalSurvey(history)?.processes : [];
   return (left ?? []).filter(({ generation }) => history.generations[generation - 1]?.exit?.survivors);
 }
-
-export const BIND_ERROR = /EADDRINUSE|address (already )?in use/i;
