@@ -419,8 +419,8 @@ export interface Load {
   /** Evenly spaced requests, for the duration. */
   rate?: string | Unset;
   duration?: string | Unset;
-  /** In place of duration: go on until a second after the last deploy. */
-  until?: 'deployed' | Unset;
+  /** In place of duration: go on until a second after the last deploy, or until the worker has recovered from the faults on services. */
+  until?: ('deployed' | 'recovered') | Unset;
   /** Up to this many clients, for the duration. Each sends its next request when its last has ended. */
   clients?: number | Unset;
   /** With clients: go on past the duration while the worker's memory grows, for at most this long in all. */
@@ -508,10 +508,14 @@ export interface When {
   done?: number | Unset;
   /** This text appears in the worker's output. */
   log?: Scalar | Unset;
+  /** The services are ready and prepared, and the worker has yet to be started. */
+  beforeStart?: boolean | Unset;
   /** The worker is at one side of an exchange with a service, or of a change to a file. */
   step?: Step | Unset;
   /** With `answered` or `step`: count only this route of the mix, or this step of the flow. */
   route?: Scalar | Unset;
+  /** With `started` or `done`: wait also until the enqueue command has ended. */
+  enqueued?: boolean | Unset;
   /** With `log` or `step`: wait for this many such lines or steps. */
   nth?: number | Unset;
   /** A wait between the trigger and the action. */
@@ -546,6 +550,8 @@ export interface FaultsItem {
   replica?: number | Unset;
   /** Which service it is done to, in place of a worker. */
   service?: Scalar | Unset;
+  /** How long a freeze, a stall, a cut or the stop of a service lasts. */
+  for?: string | Unset;
   /** Of a deploy. By default, rolling. */
   strategy?: ('rolling' | 'recreate') | Unset;
   /** How many replicas a rolling deploy may add, or a percentage, rounded up. By default 1. */
@@ -562,8 +568,6 @@ export interface FaultsItem {
   to?: To | Unset;
   /** Who gets the signal. */
   target?: ('main' | 'listener' | 'children' | 'tree') | Unset;
-  /** How long a freeze or a stall lasts. */
-  for?: string | Unset;
   /** End the freeze sooner, once each item that was in progress has ended or been started again. */
   untilTakenOver?: boolean | Unset;
   /** Drop the names that were not synced, as well as the data. */
@@ -651,6 +655,7 @@ export type PresentItem =
   | 'liveness-starved'
   | 'memory-grows'
   | 'memory-kill'
+  | 'needs-service-at-start'
   | 'never-exits'
   | 'never-recovers'
   | 'no-goaway'

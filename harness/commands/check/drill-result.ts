@@ -15,6 +15,7 @@ import { LEFT_A_LOCK } from '../../kinds/http/findings/stale-state-blocks-start.
 import { inFlags } from '../../kinds/shared/check-options.js';
 import { exitedAsPid1 } from '../../kinds/shared/process/findings/crash-loop.js';
 import { dyingChild } from '../../kinds/shared/process/never-ready.js';
+import { outageBehindFailedStart } from '../../kinds/shared/process/services/starts.js';
 import type { Run } from '../run/attempt.js';
 import { withAccepted } from './baseline/verdict.js';
 import type { Drill, Ran } from './drill.js';
@@ -105,6 +106,7 @@ function staleStateBefore({ history, policy }: Run): KnownFinding | undefined {
   const after = policy.drill?.after;
   const [first] = history.generations;
   if (!after || !first?.exit || !failedToStart(first) || startWasContended(history)) return undefined;
+  if (outageBehindFailedStart(first, history)) return undefined;
   if (history.all('logged').some(({ line }) => BIND_ERROR.test(line))) return undefined;
   const code = 'stale-state-blocks-start';
   const { severity, cause, fix } = { ...RULES[code], ...(lineAboutLock(first, history) && LEFT_A_LOCK) };

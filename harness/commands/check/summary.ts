@@ -40,7 +40,7 @@ export function summariseCheck(
   const drills = results.map((drill) =>
     'run' in drill ? asDrill(drill.run) : notRun(drill.written.name, 'real', 'skipped', drill.skipped, kind),
   );
-  return { ...summariseDrills(drills, ignore), notTried: [...results.flatMap(notTriedIn), ...leftOut] };
+  return { ...summariseDrills(drills, ignore), notTried: [...new Set(results.flatMap(notTriedIn)), ...leftOut] };
 }
 
 /** Needs no history, so `report` takes it too. */

@@ -216,6 +216,10 @@ export interface EventFields {
   service: { readonly service: string; readonly event: HistoryEvent };
   /** After the load, one more request on a route that had failed since a service's fault. */
   'recovery-probed': { readonly route?: string; readonly sentMs: number; readonly result: 'ok' | number | Cause };
+  /** What still failed after a service was back is given to a new worker. What follows is not judged. */
+  'new-worker-began': { readonly failing: 'requests' | 'login' | 'items' };
+  /** With `failsAlike`, the new worker did no better, or did not get ready. */
+  'new-worker-tried': { readonly failsAlike: boolean };
   /** A helper command, which the experiment has at `key`, has exited and left processes running. */
   'helper-exited': { readonly helper: number; readonly key: string; readonly survivors: readonly ProcessInfo[] };
   /** The last process that a helper command left has ended before the run did. */
@@ -291,8 +295,9 @@ export interface EventFields {
     readonly elsewhere: readonly string[];
     readonly removed?: readonly string[];
   };
-  /** The worker's connections to a service were reset. */
-  'connections-cut': { readonly service: string; readonly connections: number };
+  /** The worker's connections to a service were reset. With `forMs`, so is each new one for that long. */
+  'connections-cut': { readonly service: string; readonly connections: number; readonly forMs?: number };
+  'cut-ended': { readonly service: string };
   'stall-began': { readonly service: string; readonly forMs: number };
   'fault-failed': { readonly fault: number; readonly why: string };
 

@@ -57,7 +57,7 @@ const isOfGeneration = (event: HistoryEvent): event is EventOf<GenerationEvent> 
 /** Event types that need no index, and are listed in order. */
 type ListedType = Exclude<EventType, 'began' | 'ended' | 'service' | 'sent' | Outcome | 'spawned' | GenerationEvent>;
 
-const ENDS_WORK: readonly EventType[] = ['audit-began', 'invariants-began', 'protocol-probe-began'];
+const ENDS_WORK: readonly EventType[] = ['audit-began', 'invariants-began', 'protocol-probe-began', 'new-worker-began'];
 const KEPT_AFTER_WORK: readonly EventType[] = [
   'logged',
   'log-skipped',
@@ -67,6 +67,8 @@ const KEPT_AFTER_WORK: readonly EventType[] = [
   'invariants-began',
   'invariant-tried',
   'protocol-probed',
+  'new-worker-began',
+  'new-worker-tried',
   'ended',
 ];
 
@@ -158,8 +160,9 @@ export class History {
   add(event: HistoryEvent): void {
     if (!this.#workIsOver) this.endMs = Math.max(this.endMs, event.atMs);
     else if (!KEPT_AFTER_WORK.includes(event.type)) return;
-    // An audit may read the effects file. After that, a worker that is started for an invariant must finish no item.
-    else if (event.type === 'effect' && this.#listed.has('invariants-began')) return;
+    // An audit may read the effects file. After that, a worker that is started for the harness's own questions must finish no item.
+    else if (event.type === 'effect' && (this.#listed.has('invariants-began') || this.#listed.has('new-worker-began')))
+      return;
     switch (event.type) {
       case 'began':
         this.world = event.world;

@@ -65,6 +65,8 @@ export interface Disk {
 export interface ServiceConnections {
   /** Resets those that are open, and says how many there were. */
   cut(service: string): number;
+  /** Resets each new connection, until the returned function is called. That says how many there were. */
+  refuse(service: string): () => number;
   /** Passes on nothing, in old connections or new, until the returned function is called. */
   stall(service: string): () => void;
 }

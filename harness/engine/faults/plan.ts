@@ -33,9 +33,10 @@ export interface StepTrigger extends Pick<StepSettings, 'follows' | 'minReply' |
 
 export type Trigger =
   | StepTrigger
+  | { readonly on: 'beforeStart' }
   | { readonly on: 'time'; readonly atMs: number }
   /** With `phase`, the count is ignored until that load phase has begun. */
-  | { readonly on: Counted; readonly count: number; readonly phase?: number }
+  | { readonly on: Counted; readonly count: number; readonly phase?: number; readonly enqueued?: boolean }
   | { readonly on: 'route'; readonly route: string; readonly count: number }
   | { readonly on: 'log'; readonly text: string; readonly count: number };
 
@@ -68,13 +69,14 @@ function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {
     const side = before === undefined ? 'after' : 'before';
     return { on: 'step', label: before ?? after ?? '', side, route: when.route, count: when.nth ?? 1, ...rest };
   }
+  if (when.beforeStart) return { on: 'beforeStart' };
   if (when.inFlight === 'all') {
     const phase = load.findIndex(({ intervalMs }) => intervalMs === 0);
     return { on: 'inFlight', count: load[phase]?.requests ?? 0, phase };
   }
   if (when.route !== undefined) return { on: 'route', route: when.route, count: when.answered ?? 1 };
   const on = COUNTED.find((counted) => when[counted] !== undefined);
-  if (on) return { on, count: Number(when[on]) };
+  if (on) return { on, count: Number(when[on]), enqueued: when.enqueued };
   return when.log === undefined
     ? { on: 'time', atMs: ms(when.at ?? '0') }
     : { on: 'log', text: when.log, count: when.nth ?? 1 };

@@ -20,6 +20,7 @@ const conditions = {
   started: integer(1).optional().describe('This many `start` lines have been logged.'),
   done: integer(1).optional().describe('This many `done` lines have been logged.'),
   log: nonEmptyText.optional().describe("This text appears in the worker's output."),
+  beforeStart: flag.optional().describe('The services are ready and prepared, and the worker has yet to be started.'),
   step: step.optional().describe('The worker is at one side of an exchange with a service, or of a change to a file.'),
 };
 
@@ -34,6 +35,7 @@ const narrowing = {
   route: nonEmptyText
     .optional()
     .describe('With `answered` or `step`: count only this route of the mix, or this step of the flow.'),
+  enqueued: flag.optional().describe('With `started` or `done`: wait also until the enqueue command has ended.'),
   nth: integer(1).optional().describe('With `log` or `step`: wait for this many such lines or steps.'),
 };
 
@@ -45,6 +47,8 @@ const when = section({ ...conditions, ...narrowing, ...timing }).superRefine((va
     addIssue(context, 'applies only to "answered" and "step". Remove it.', 'route');
   if (value.nth !== undefined && (value.log ?? value.step) === undefined)
     addIssue(context, 'applies only to "log" and "step". Remove it.', 'nth');
+  if (value.enqueued && (value.started ?? value.done) === undefined)
+    addIssue(context, 'applies only to "started" and "done". Remove it.', 'enqueued');
   if (given.length > 1) addIssue(context, `has ${given.join(' and ')}. Keep one; "after" adds a wait to it.`);
 });
 
@@ -76,6 +80,25 @@ const fault = section({
       addIssue(context, `"${value.do}" acts on the connections to a service. Add service: db, for example.`, 'do');
     if (actsOnConnections && ofStep && (value.service ?? ofStep) !== ofStep)
       addIssue(context, `differs from the step's service, ${ofStep}. Remove it.`, 'service');
+    if (value.do === 'stop' && value.for !== undefined && value.service === undefined)
+      addIssue(context, 'applies only to the stop of a service. Add service: db, for example, or use replace.', 'for');
+    if (value.when.beforeStart === false) addIssue(context, 'can only be true.', 'when', 'beforeStart');
+    if (value.when.beforeStart) {
+      if ((value.do !== 'stop' && value.do !== 'cut') || value.service === undefined || value.for === undefined)
+        addIssue(
+          context,
+          'makes a service late. Write { do: stop, service: db, for: 2s }, for example.',
+          'when',
+          'beforeStart',
+        );
+      for (const key of keysGiven({ ...value, ...value.when }, ['after', 'every', 'times']))
+        addIssue(
+          context,
+          'cannot stand beside beforeStart. Remove it.',
+          ...(key in value.when ? ['when', key] : [key]),
+        );
+      if (value.needsInFlight) addIssue(context, 'cannot stand beside beforeStart. Remove it.', 'needsInFlight');
+    }
     if (value.service !== undefined) {
       if (faultType(value.do).dropsUnsynced)
         addIssue(context, "a power loss is of the worker's files alone. Use kill for a service.", 'service');

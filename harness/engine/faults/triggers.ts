@@ -19,16 +19,20 @@ export function onTrigger(
     count: number,
     type: Type,
     matches = (_: EventOf<Type>): boolean => true,
+    then: () => void = fire,
   ): void => {
     let seen = 0;
     const stopListening = world.journal.on(type, (event) => {
       if (!matches(event) || ++seen < count) return;
       stopListening();
-      fire();
+      then();
     });
   };
 
   switch (trigger.on) {
+    case 'beforeStart':
+      // Such a fault has fired before there was a worker: see late-services.ts.
+      break;
     case 'time':
       world.journal.on(
         'phase-began',
@@ -53,9 +57,15 @@ export function onTrigger(
       break;
     }
     case 'done':
-    case 'started':
-      onNth(trigger.count, 'effect', ({ verb }) => verb === (trigger.on === 'done' ? 'done' : 'start'));
+    case 'started': {
+      let awaited = trigger.enqueued ? 2 : 1;
+      const came = (): void => {
+        if (--awaited === 0) fire();
+      };
+      onNth(trigger.count, 'effect', ({ verb }) => verb === (trigger.on === 'done' ? 'done' : 'start'), came);
+      if (trigger.enqueued) onNth(1, 'enqueued', undefined, came);
       break;
+    }
     case 'route': {
       let seen = 0;
       onSettled(context, ({ type }, { route, retryOf }) => {

@@ -5,7 +5,7 @@ import { rejectionReaders } from './excerpt.js';
 import { type PreparedFlow, prepareFlows } from './flows/last-steps.js';
 import { isFlow } from './flows/plan.js';
 import { flowSender } from './flows/send-flows.js';
-import { logIn } from './login/log-in.js';
+import { logInAfterOutage } from './login/after-outage.js';
 import { lengthMs, pace } from './pacer.js';
 import { PhaseStarts } from './phase-starts.js';
 import type { Phase } from './plan.js';
@@ -14,11 +14,12 @@ import type { RunContext } from './run-context.js';
 import { sendInSequence, whenBack } from './sequence.js';
 import { warmUp } from './try-route.js';
 import { whileDeploying } from './until-deployed.js';
+import { whileRecovering } from './until-recovered.js';
 
 /** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
 export function driveLoad(
   context: RunContext,
-  done: (end: 'settled' | 'never-ready') => void,
+  done: (end: 'settled' | 'never-ready' | 'never-logged-in') => void,
   beforeLoad?: (then: () => void) => void,
 ): void {
   const { world, plan, tracker, session, replicaSet } = context;
@@ -26,7 +27,10 @@ export function driveLoad(
   const starts = new PhaseStarts(context);
   const rejections = rejectionReaders(world);
   tracker.beforeRetry = (phase, retry) => (phase.sequential ? whenBack(context, retry) : retry());
-  const deploying = whileDeploying(context);
+  const goesOn = {
+    deployed: whileDeploying(context),
+    recovered: plan.load.some(({ until }) => until === 'recovered') ? whileRecovering(context) : undefined,
+  };
   const flowsOf = flowSender(context, rejections);
   const requestsOf: typeof flowsOf = (phase, index) => {
     const nextRequest = requestSource(phase, index, session, rejections);
@@ -56,7 +60,7 @@ export function driveLoad(
     };
     if (clients) clock.atEndOfInstant(startMs, () => sendAsClients(context, { ...phase, clients }, index, send, sent));
     else if (phase.sequential) sendInSequence(context, phase, startMs, send, sent);
-    else pace(clock, phase, startMs, send, sent, phase.untilDeployed ? deploying : undefined);
+    else pace(clock, phase, startMs, send, sent, phase.until && goesOn[phase.until]);
     if (plan.load[index + 1]?.overlaps) clock.at(startMs, () => startPhase(index + 1, beganMs));
     else whenSent(() => startPhase(index + 1, endMs));
   };
@@ -96,7 +100,7 @@ export function driveLoad(
 
   const logInNow = (then: () => void): void => {
     const replica = replicaSet.live.find(isServing);
-    if (replica) logIn(context, replica, then);
+    if (replica) logInAfterOutage(context, replica, then, () => done('never-logged-in'));
     else done('never-ready');
   };
 

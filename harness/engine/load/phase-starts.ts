@@ -75,7 +75,7 @@ export class PhaseStarts {
   }
 
   #awaitOrGiveUp(busyUntilMs: number, holds: () => boolean, done: (held: boolean) => void): void {
-    const { world, plan, replicaSet } = this.#context;
+    const { world, plan, replicaSet, services } = this.#context;
     const down = (): boolean =>
       replicaSet.live.length > 0 && replicaSet.live.every(({ supervisor }) => supervisor.down);
     let waiting = true;
@@ -93,8 +93,11 @@ export class PhaseStarts {
       // Check again later: the supervisor of a replica added by a deploy gets the event after this listener.
       if (replicaSet.all.length > plan.worker.replicas) world.clock.after(0, check);
     };
-    const timer = world.clock.at(Math.max(world.clock.nowMs(), busyUntilMs) + plan.worker.ready.timeoutMs, finish);
-    const listeners = (['ready', 'ready-again', 'signalled', 'exited', 'service'] as const).map((type) =>
+    const timer = world.clock.at(
+      Math.max(world.clock.nowMs(), busyUntilMs, services.awayUntilMs) + plan.worker.ready.timeoutMs,
+      finish,
+    );
+    const listeners = (['ready', 'ready-again', 'signalled', 'exited', 'service', 'cut-ended'] as const).map((type) =>
       world.journal.on(type, onEvent),
     );
     check();

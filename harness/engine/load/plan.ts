@@ -20,8 +20,8 @@ export function phasePath(settings: object, index: number): KeyPath {
 export interface Phase {
   readonly requests: number;
   readonly intervalMs: number;
-  /** The phase goes on past its `requests`, until the deploys are over. */
-  readonly untilDeployed: boolean;
+  /** The phase goes on past its `requests`, until the deploys are over or the worker has recovered. */
+  readonly until?: PhaseSettings['until'];
   /** One request or flow at a time. */
   readonly sequential: boolean;
   /** The worker sets the pace. `requests` is then the most that are sent, and the schedule the longest that they take. */
@@ -85,7 +85,7 @@ export function phasePlan(settings: PhaseSettings, index: number, all: readonly 
   return {
     ...schedule(settings),
     start: phaseStart(start ?? (index === 0 ? 'ready' : undefined), ms(settings.after)),
-    untilDeployed: settings.until === 'deployed',
+    until: settings.until,
     sequential: settings.sequential ?? false,
     overlaps: settings.overlap ?? false,
     warmUpMs: mapDefined(settings.warmUp, ms),
@@ -152,6 +152,8 @@ export interface LoadPlan extends SupervisedPlan, ServicesPlan {
   readonly load: readonly Phase[];
   /** How many the faults make, and the longest time that the experiment sets before one. */
   readonly deploys: { readonly count: number; readonly longestWaitMs: number };
+  /** The same, of the faults on services. */
+  readonly serviceFaults: LoadPlan['deploys'];
   readonly phasePaths: readonly KeyPath[];
   readonly login: readonly LoginStep[];
 }

@@ -1,69 +1,88 @@
 import { recordNow } from '../../core/world/record-now.js';
 import { isServing, type Replica } from '../supervisor/replica-set.js';
+import { backSinceMs, tryNewWorker } from './new-worker.js';
 import { onSettled } from './on-settled.js';
 import { isWrite, type Route } from './route.js';
 import type { RunContext } from './run-context.js';
+import type { TryResult } from './try-request.js';
 import { tryRoute } from './try-route.js';
 
 const PROBE_GAP_MS = 250;
 
+/** The requests of both steps are not counted. */
+export interface RecoveryWatch {
+  /** After the load: sends the request of a route that still fails, until it is answered or the service's `recovery` is over. */
+  await(done: () => void): void;
+  /** At the very end: if that request was never answered, sends it to a new worker. */
+  compare(done: () => void): void;
+}
+
 /**
- * Tells a worker that is slow to reconnect from one that never does, however soon the load ends. Returns a function to call
- * after the load: if a route has failed ever since a service's fault, its request is sent again until it is answered or the
- * service's `recovery` is over. These requests are not counted.
+ * Tells a worker that is slow to reconnect from one that never does, however soon the load ends. Only a route that has been
+ * answered is tried, unless a service `isLate`, and so no route had the chance.
  */
-export function watchRecovery(context: RunContext): (done: () => void) => void {
+export function watchRecovery(context: RunContext, isLate: boolean): RecoveryWatch {
   const { world, plan, services, replicaSet } = context;
-  const { journal, clock } = world;
-  const faulted = new Set<string>();
+  const { clock } = world;
   const answeredOnce = new Set<Route>();
   /** The routes whose latest request failed, each with that request's replica. */
   const failing = new Map<Route, number>();
-  let backMs = 0;
+  let unrecovered: { route: Route; replica: Replica; result: TryResult } | undefined;
 
-  journal.on('fault-fired', ({ service }) => service !== undefined && faulted.add(service));
-  journal.on('service', ({ event, atMs }) => {
-    if (event.type === 'ready' || event.type === 'signalled') backMs = atMs;
-  });
   onSettled(context, ({ type, replica = 1 }, _, route) => {
     if (route.request.stream) return;
     if (type === 'answered') {
       answeredOnce.add(route);
       failing.delete(route);
-    } else if (faulted.size > 0) failing.set(route, replica);
+    } else if (services.faultsFired > 0) failing.set(route, replica);
   });
+
+  const send = (route: Route, replica: Replica, done: (result: TryResult) => void): void =>
+    tryRoute(context, replica, route, plan.load.find(({ routes }) => routes.includes(route))?.timeoutMs ?? 0, done);
 
   const probe = (route: Route, replica: Replica | undefined, done: () => void): void => {
     if (!replica || !isServing(replica)) {
       done();
       return;
     }
-    const recoveryMs = Math.max(
-      ...plan.services.map((service) => (faulted.has(service.name) ? service.recoveryMs : 0)),
-    );
-    const timeoutMs = plan.load.find(({ routes }) => routes.includes(route))?.timeoutMs ?? 0;
     const sentMs = clock.nowMs();
-    tryRoute(context, replica, route, timeoutMs, (result) => {
+    send(route, replica, (result) => {
       if (result === 'unsendable') return done();
       recordNow(world, 'recovery-probed', { route: route.name, sentMs, result });
-      if (result === 'ok' || sentMs >= backMs + recoveryMs) done();
-      else clock.after(PROBE_GAP_MS, () => probe(route, replica, done));
+      if (result === 'ok') return done();
+      if (sentMs < backSinceMs(context, replica) + services.recoveryMs)
+        return clock.after(PROBE_GAP_MS, () => probe(route, replica, done));
+      unrecovered = { route, replica, result };
+      return done();
     });
   };
 
-  return (done) =>
-    services.when(
-      () => services.settled,
-      () => {
-        const workedBefore = (route: Route): boolean => [...answeredOnce].some((each) => isSameRequest(each, route));
-        // A read is preferred, since a write that succeeds leaves a row that no count has.
-        const [first] = [...failing]
-          .filter(([route]) => workedBefore(route))
-          .sort(([a], [b]) => Number(isWrite(a)) - Number(isWrite(b)));
-        if (first && services.allServing) probe(first[0], replicaSet.all[first[1] - 1], done);
-        else done();
-      },
-    );
+  return {
+    await: (done) =>
+      services.when(
+        () => services.settled,
+        () => {
+          const mayWork = (route: Route): boolean =>
+            isLate || [...answeredOnce].some((each) => isSameRequest(each, route));
+          // A read is preferred, since a write that succeeds leaves a row that no count has.
+          const [first] = [...failing]
+            .filter(([route]) => mayWork(route))
+            .sort(([a], [b]) => Number(isWrite(a)) - Number(isWrite(b)));
+          if (first && services.allServing) probe(first[0], replicaSet.all[first[1] - 1], done);
+          else done();
+        },
+      ),
+    compare(done) {
+      if (!unrecovered) return done();
+      const { route, replica, result: ofOld } = unrecovered;
+      const tryWork = (giveUpMs: number, tried: (failsAlike: boolean) => void): void =>
+        send(route, replica, (result) => {
+          if (result !== ofOld || clock.nowMs() >= giveUpMs) tried(result === ofOld);
+          else clock.after(PROBE_GAP_MS, () => tryWork(giveUpMs, tried));
+        });
+      return tryNewWorker(context, replica, 'requests', tryWork, done);
+    },
+  };
 }
 
 const isSameRequest = (a: Route, b: Route): boolean =>

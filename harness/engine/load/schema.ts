@@ -50,7 +50,11 @@ export const phase = section({
     ),
   rate: rate.optional().describe('Evenly spaced requests, for the duration.'),
   duration: positiveDuration.optional(),
-  until: oneOf(['deployed']).optional().describe('In place of duration: go on until a second after the last deploy.'),
+  until: oneOf(['deployed', 'recovered'])
+    .optional()
+    .describe(
+      'In place of duration: go on until a second after the last deploy, or until the worker has recovered from the faults on services.',
+    ),
   clients: integer(1, LIMITS.burst)
     .optional()
     .describe('Up to this many clients, for the duration. Each sends its next request when its last has ended.'),

@@ -43,9 +43,12 @@ export function lastOutage(history: History, fromMs: number, toMs: number): Outa
 }
 
 function ofConnections(name: string, history: History): Outage[] {
-  const cuts = history
-    .all('connections-cut')
-    .map(({ service, atMs }) => ({ service, fellTo: 'service-cut' as const, fromMs: atMs, toMs: atMs + TIME_STEP_MS }));
+  const cuts = history.all('connections-cut').map(({ service, atMs, forMs = TIME_STEP_MS }) => ({
+    service,
+    fellTo: 'service-cut' as const,
+    fromMs: atMs,
+    toMs: atMs + forMs,
+  }));
   const stalls = history.all('stall-began').map(({ service, atMs, forMs }) => ({
     service,
     fellTo: 'service-stall' as const,

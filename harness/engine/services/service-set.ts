@@ -3,6 +3,7 @@ import { formatDuration } from '../../core/primitives/format.js';
 import type { KeyPath } from '../../core/primitives/key-path.js';
 import { Waiters } from '../../core/primitives/waiters.js';
 import type { World } from '../../core/world/world.js';
+import type { StopPolicy } from '../supervisor/policy.js';
 import { isServing, type Replica } from '../supervisor/replica-set.js';
 import type { ServicesPlan } from './plan.js';
 import { superviseService } from './supervise.js';
@@ -10,18 +11,35 @@ import { superviseService } from './supervise.js';
 /** Ends the run as bad input. `path` leads to the key at fault. */
 export type Refuse = (path: KeyPath, message: string) => void;
 
+/** A service that could not reach another may exit this long after that one is back. */
+const EXIT_FOLLOWS_WITHIN_MS = 1000;
+
 /** The services of a run. */
 export class ServiceSet extends Waiters {
   readonly #world: World;
   readonly #plan: ServicesPlan;
   readonly #refuse: Refuse;
   readonly #started = new Map<string, Replica>();
+  readonly #absences = new Set<{ readonly untilMs: number }>();
+  /** When a service was last ready, got a signal, or could be reached again. */
+  lastChangeMs = 0;
+  /** How many faults have acted on a service. */
+  faultsFired = 0;
+  readonly #faulted = new Set<string>();
 
   constructor(world: World, plan: ServicesPlan, refuse: Refuse) {
     super();
     this.#world = world;
     this.#plan = plan;
     this.#refuse = refuse;
+    world.journal.on('fault-fired', ({ service }) => {
+      if (service === undefined) return;
+      this.#faulted.add(service);
+      this.faultsFired++;
+    });
+    world.journal.on('service', ({ event, atMs }) => {
+      if (event.type === 'ready' || event.type === 'signalled') this.lastChangeMs = atMs;
+    });
     // Deferred, so that the service's supervisor handles the event first.
     world.journal.on('service', () => world.clock.after(0, () => this.notifyWaiters()));
   }
@@ -35,9 +53,25 @@ export class ServiceSet extends Waiters {
     return sum(this.#started.values(), ({ supervisor }) => supervisor.current.number);
   }
 
-  /** No service is on its way down or up. */
+  /** No service is on its way down or up, or is kept away for a time. */
   get settled(): boolean {
-    return [...this.#started.values()].every((service) => isServing(service) || service.supervisor.down);
+    return (
+      this.#absences.size === 0 &&
+      [...this.#started.values()].every((service) => isServing(service) || service.supervisor.down)
+    );
+  }
+
+  /** Until when some service is kept away. */
+  get awayUntilMs(): number {
+    return Math.max(0, ...[...this.#absences].map(({ untilMs }) => untilMs));
+  }
+
+  /** How long work may still fail once the services are back. It is 0 until a fault has acted on one. */
+  get recoveryMs(): number {
+    return Math.max(
+      0,
+      ...this.#plan.services.map(({ name, recoveryMs }) => (this.#faulted.has(name) ? recoveryMs : 0)),
+    );
   }
 
   get allServing(): boolean {
@@ -51,12 +85,45 @@ export class ServiceSet extends Waiters {
       this.#prepare(done);
       return;
     }
-    const service = superviseService(this.#world, plan, (why) => this.#refuse(['services', plan.name], why));
+    const service = superviseService(
+      this.#world,
+      plan,
+      (why) => this.#refuse(['services', plan.name], why),
+      () => this.#lacksEarlier(plan.name),
+    );
     this.#started.set(plan.name, service);
     this.when(
       () => isServing(service),
       () => this.start(done),
     );
+  }
+
+  /** Counts a service as away for `forMs`, and from then until `bringBack` calls `back`. */
+  keepAway(forMs: number, bringBack: (back: () => void) => void): void {
+    const { clock } = this.#world;
+    const absence = { untilMs: clock.nowMs() + forMs };
+    this.#absences.add(absence);
+    clock.after(forMs, () =>
+      bringBack(() => {
+        this.#absences.delete(absence);
+        this.lastChangeMs = clock.nowMs();
+        this.notifyWaiters();
+      }),
+    );
+  }
+
+  /** Starts a service that has just been stopped again after `forMs`. Calls `done` when that start is over. */
+  startAfter(name: string, forMs: number, policy: StopPolicy, done: () => void): void {
+    this.keepAway(forMs, (back) => {
+      const supervisor = this.named(name)?.supervisor;
+      const awaitStart = (): void => {
+        back();
+        this.when(() => supervisor?.current.state !== 'starting', done);
+      };
+      // Another fault may have started it meanwhile.
+      if (supervisor?.down) supervisor.replace(policy, awaitStart);
+      else awaitStart();
+    });
   }
 
   /** Starts the services that a fault has left down, so that their state can be read. */
@@ -85,6 +152,16 @@ export class ServiceSet extends Waiters {
   /** As `start`, after `stopAll`. */
   startAgain(done: () => void): void {
     this.revive(() => this.#prepare(done));
+  }
+
+  /** Whether a fault keeps away a service that was started before this one, and that this one may need. */
+  #lacksEarlier(name: string): boolean {
+    const names = [...this.#started.keys()];
+    return names.slice(0, names.indexOf(name)).some((earlier) => {
+      const current = this.#faulted.has(earlier) ? this.named(earlier)?.supervisor.current : undefined;
+      const backMs = current?.isActive ? (current.readySinceMs ?? Infinity) : Infinity;
+      return current !== undefined && this.#world.clock.nowMs() < backMs + EXIT_FOLLOWS_WITHIN_MS;
+    });
   }
 
   #prepare(done: () => void): void {

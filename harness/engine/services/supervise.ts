@@ -13,9 +13,14 @@ const READY_POLL_MS = 50;
 
 /**
  * Starts a service, and supervises it as a replica is, so that any process fault can act on it. Calls `failed` if a start
- * is late, or the service exits with no fault to explain that.
+ * is late, or the service exits with no fault to explain that, on itself or on a service that it may need.
  */
-export function superviseService(world: World, plan: ServicePlan, failed: (why: string) => void): Replica {
+export function superviseService(
+  world: World,
+  plan: ServicePlan,
+  failed: (why: string) => void,
+  lacksAnother: () => boolean,
+): Replica {
   const view = viewOf(world, plan);
   let generations = 0;
   let faulted = 0;
@@ -30,7 +35,7 @@ export function superviseService(world: World, plan: ServicePlan, failed: (why: 
     if (service === plan.name) faulted = supervisor.current.number;
   });
   view.journal.on('exited', (exit) => {
-    if (exit.generation <= faulted || supervisor.stopOrdered) return;
+    if (exit.generation <= faulted || supervisor.stopOrdered || lacksAnother()) return;
     const when = faulted > 0 ? 'when it was started again after the fault, ' : '';
     const foreground = exit.code === 0 ? ', and must stay in the foreground' : '';
     failed(`${when}${commandEnded(exit)}${foreground}. Its output may say why.`);

@@ -14,6 +14,7 @@ import { assessInvariants, invariantNotices } from '../shared/process/invariants
 import { type Loss, Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
+import { describeRecoveries } from '../shared/process/services/recovery.js';
 import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-losses.js';
 import { whyFirstStartIsUnjudged } from './first-start.js';
@@ -22,6 +23,7 @@ import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
 import { withPlatformFix } from './platform-fixes.js';
+import { requestRecoveries } from './recoveries.js';
 import { reloadNotices } from './reloads.js';
 import { replicaRows } from './replicas.js';
 import { requestWork } from './request-work.js';
@@ -79,6 +81,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
     ],
     summary: [
       summarise(history.requests.length, groups),
+      describeRecoveries(requestRecoveries(history)),
       ofFlows.summary,
       ofWrites.summary,
       ofInvariants.summary,

@@ -37,7 +37,8 @@ export function requestWork({ load, faults }: ProcessPlan, history: History, los
     ownFailure:
       ownExit(history) ?? (ownLosses > 0 ? `${requestsWere(ownLosses)} lost with no fault to blame` : undefined),
     wouldHaveReached(trigger) {
-      if (trigger.on === 'time' || trigger.on === 'signalled' || trigger.on === 'step') return false;
+      if (trigger.on === 'time' || trigger.on === 'signalled' || trigger.on === 'step' || trigger.on === 'beforeStart')
+        return false;
       if (trigger.on === 'log') return true;
       if (trigger.on === 'route')
         return history.requests.filter(({ route }) => route === trigger.route).length - lostToFaults >= trigger.count;

@@ -115,6 +115,7 @@ function checkHttp(
           index,
           ...path,
         );
+    if (when.enqueued) addIssue(context, 'applies only to kind: jobs. Remove it.', 'faults', index, 'when', 'enqueued');
     if (when.inFlight === 'all' && ![settings.load].flat().some(({ burst }) => burst !== undefined))
       addIssue(
         context,

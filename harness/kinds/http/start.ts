@@ -4,6 +4,7 @@ import type { World } from '../../core/world/world.js';
 import { Invariants } from '../../engine/audit/invariants/try-invariants.js';
 import { prepareAudit } from '../../engine/audit/run-audit.js';
 import { injectFault } from '../../engine/faults/inject.js';
+import { stopLateServices } from '../../engine/faults/late-services.js';
 import { beforeFirstStart, longestFirstStartMs, seeFirstStartThrough } from '../../engine/first-start/first-start.js';
 import { closeIdleDuringStops } from '../../engine/load/close-idle.js';
 import { completeHeldBackAfterSignals } from '../../engine/load/complete-held-back.js';
@@ -31,9 +32,10 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
     completeHeldBackAfterSignals(context);
     const ofLoad = { ...context, refuse: refusingWithProtocol(context) };
     const beforeLoad = (then: () => void): void => invariants.tryBeforeLoad(ofLoad, then);
-    const loadEnded = (reason: 'settled' | 'never-ready'): void => {
+    const loadEnded = (reason: 'settled' | 'never-ready' | 'never-logged-in'): void => {
       context.tracker.settle();
       if (reason === 'settled') runEnd.settleLoad();
+      else if (reason === 'never-logged-in') recordEnd(world, { reason: 'complete' });
       else recordSurvey(world, 'end', () => probeProtocols(context, () => recordEnd(world, { reason })));
     };
     seeFirstStartThrough(context, plan.firstStart, (isReady) =>
@@ -42,7 +44,8 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
         : endRun(world, { reason: 'complete' }),
     );
   };
-  const launch = (prepared: Prepared): void => beforeFirstStart(world, plan.firstStart, () => startWork(prepared));
+  const launch = (prepared: Prepared): void =>
+    beforeFirstStart(world, plan.firstStart, () => stopLateServices(prepared, plan.faults, () => startWork(prepared)));
   prepareRun(world, plan, source, (prepared) =>
     startsAtLaunch ? invariants.tryBeforeLoad(prepared, () => launch(prepared)) : launch(prepared),
   );
@@ -58,9 +61,16 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
 /** Returns what to do once the load and the faults are over. */
 function finisher(context: RunContext, plan: HttpPlan, invariants: Invariants): () => void {
   const { world } = context;
-  const awaitRecovery = plan.faults.some(({ service }) => service !== undefined) ? watchRecovery(context) : undefined;
+  const recovery =
+    plan.serviceFaults.count > 0
+      ? watchRecovery(
+          context,
+          plan.faults.some(({ trigger }) => trigger.on === 'beforeStart'),
+        )
+      : undefined;
   const runAudit = plan.audit && prepareAudit(context, plan.audit);
-  const complete = (): void => invariants.tryAfterFaults(context, () => recordEnd(world, { reason: 'complete' }));
+  const end = (): void => recordEnd(world, { reason: 'complete' });
+  const complete = (): void => invariants.tryAfterFaults(context, recovery ? () => recovery.compare(end) : end);
   const audit = runAudit ? () => runAudit(complete) : complete;
   let lostBeforeFaults = false;
   let faultFired = false;
@@ -75,5 +85,5 @@ function finisher(context: RunContext, plan: HttpPlan, invariants: Invariants): 
     world.disk?.endWork();
     recordSurvey(world, 'end', lostBeforeFaults ? () => probeProtocols(context, audit) : audit);
   };
-  return awaitRecovery ? () => awaitRecovery(finish) : finish;
+  return recovery ? () => recovery.await(finish) : finish;
 }

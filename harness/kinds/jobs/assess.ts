@@ -13,13 +13,16 @@ import { assessInvariants, invariantNotices } from '../shared/process/invariants
 import { Losses } from '../shared/process/losses.js';
 import { measure, PROCESS_METRICS, STOP_METRICS } from '../shared/process/metrics.js';
 import { missBasis } from '../shared/process/miss-basis.js';
+import { describeRecoveries } from '../shared/process/services/recovery.js';
 import { disruptionsIn, recoveriesOf } from './disruptions.js';
+import { hangsWithService } from './findings/hangs-with-service.js';
 import * as itemRules from './findings/index.js';
 import { itemBasis } from './item-basis.js';
 import { type ItemResult, itemResults, timesOf } from './item-tracker.js';
 import { itemWork } from './item-work.js';
 import { JOBS_OUTCOMES } from './metrics.js';
 import type { JobsPlan } from './plan.js';
+import { itemRecoveries } from './recoveries.js';
 import { whyInvalid, whyUnfinished } from './validity.js';
 
 const OUTCOMES = Object.keys(JOBS_OUTCOMES) as ItemResult['outcome'][];
@@ -69,6 +72,7 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
   const cutShort = isValid ? whyUnfinished(plan, history, results) : undefined;
   const rules = {
     ...processRules,
+    'hangs-with-service': hangsWithService,
     ...(isValid && (cutShort === undefined ? itemRules : RULES_IF_CUT_SHORT)),
   };
   const evidence = { plan, history, losses: new Losses(history), metrics, results, disruptions };
@@ -85,7 +89,9 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
       ...ofInvariants.objections,
       ...unprovenIf(cutShort, [...Object.keys(metrics), ...Object.keys(itemRules)]),
     ],
-    summary: [summarise(outcomes, redone), ofInvariants.summary].filter(Boolean).join(' '),
+    summary: [summarise(outcomes, redone), describeRecoveries(itemRecoveries(history)), ofInvariants.summary]
+      .filter(Boolean)
+      .join(' '),
     metrics,
     causes: {},
     losses: [],

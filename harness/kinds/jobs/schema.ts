@@ -90,6 +90,8 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
         if (when[key] !== undefined)
           addIssue(context, 'counts requests. Use started or done.', 'faults', index, 'when', key);
       }
+      if (when.enqueued && settings.enqueue.start === 'before-workers')
+        addIssue(context, 'holds before any worker starts. Remove it.', 'faults', index, 'when', 'enqueued');
       for (const [key, value] of Object.entries({ patience, stopDuring })) notForJobs(value, 'faults', index, key);
     });
     if (!deploys && worker.replicas > 1 && (worker.ready.http ?? supervisor.liveness ?? supervisor.startup)) {

@@ -3,6 +3,7 @@ import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
 import { Invariants } from '../../engine/audit/invariants/try-invariants.js';
 import { injectFault } from '../../engine/faults/inject.js';
+import { stopLateServices } from '../../engine/faults/late-services.js';
 import { PhaseStarts } from '../../engine/load/phase-starts.js';
 import type { RunContext } from '../../engine/load/run-context.js';
 import { deadlineMs } from '../shared/process/deadline.js';
@@ -12,6 +13,7 @@ import { recordEnd } from '../shared/record-end.js';
 import { inspect } from './inspection.js';
 import type { JobsPlan } from './plan.js';
 import { JobsRunEnd } from './run-end.js';
+import { watchRecovery } from './watch-recovery.js';
 
 /** Starts the services, the workers, the faults and the enqueue command. Runs `inspect` and the invariants at the end. */
 export function startJobs(world: World, plan: JobsPlan, source: Pick<YamlSource, 'placeOf'>): void {
@@ -25,7 +27,9 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
   const invariants = new Invariants(world, plan.invariants);
   // No run is over before its workers have been started.
   let context: RunContext;
-  const complete = (): void => invariants.tryAfterFaults(context, () => recordEnd(world, { reason: 'complete' }));
+  const compare = watchRecovery(world, plan);
+  const complete = (): void =>
+    invariants.tryAfterFaults(context, () => compare(context, () => recordEnd(world, { reason: 'complete' })));
   const runEnd = new JobsRunEnd(world, plan, () => {
     world.disk?.endWork();
     inspect(prepared, plan, () => recordSurvey(world, 'end', complete));
@@ -38,13 +42,14 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
       journal.record({ type: 'enqueued', atMs: clock.nowMs() });
       return done?.();
     });
-  const startAndAwaitWorkers = (whenReady: () => void): void => {
-    context = startWorkers(prepared, plan);
-    for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
-    new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
-      typeof start === 'number' ? whenReady() : endRun(world, { reason: 'never-ready' }),
-    );
-  };
+  const startAndAwaitWorkers = (whenReady: () => void): void =>
+    stopLateServices(prepared, plan.faults, () => {
+      context = startWorkers(prepared, plan);
+      for (const [index, fault] of plan.faults.entries()) injectFault(context, fault, index, runEnd);
+      new PhaseStarts(context).await({ on: 'ready', afterMs: 0 }, 0, (start) =>
+        typeof start === 'number' ? whenReady() : endRun(world, { reason: 'never-ready' }),
+      );
+    });
 
   if (plan.enqueue.beforeWorkers)
     invariants.tryBeforeLoad(prepared, () => enqueue(() => startAndAwaitWorkers(beginWork)));

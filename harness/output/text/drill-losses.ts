@@ -27,13 +27,19 @@ export function drillLosses(
   });
 }
 
-const whyFair = ({ stage }: LossGroup): string =>
-  stage === 'queued' ? 'still unread at the signal' : 'no sign of a fault in the server';
+const whyFair = ({ stage, fellTo }: LossGroup): string =>
+  fellTo === 'service-back'
+    ? 'while it recovered'
+    : stage === 'queued'
+      ? 'still unread at the signal'
+      : 'no sign of a fault in the server';
 
 const LOSSY_WARNINGS: readonly FindingCode[] = ['second-signal-kills', 'keep-alive-reset', 'websocket-not-closed'];
 
 /** Losses that a correct server has too. */
-function unavoidable({ fellTo, cause, stage, status }: LossGroup): string | undefined {
+function unavoidable({ fellTo, cause, stage, status, service }: LossGroup): string | undefined {
+  if (service !== undefined && fellTo !== 'service-back')
+    return `${cause === 'timeout' ? 'timed out' : 'failed'} without ${service}`;
   if (fellTo === 'kill') return 'lost to the kill';
   if (fellTo === 'starting' && cause === 'refused') return 'refused before it listened';
   if (fellTo !== 'stop' && fellTo !== 'down') return undefined;

@@ -63,6 +63,7 @@ export class RealWorld implements OpenWorld {
   readonly data: RunData;
   readonly connections: ServiceConnections = {
     cut: (service) => this.#relayOf(service).cut(),
+    refuse: (service) => this.#relayOf(service).refuse(),
     stall: (service) => this.#relayOf(service).stall(),
   };
   readonly startHost: RealStartHost;

@@ -8,7 +8,9 @@ import { type Done, NO_PROCESS } from '../fault-type.js';
 
 export const targetKey = oneOf(TARGETS).optional().describe('Who gets the signal.');
 
-export const forKey = positiveDuration.optional().describe('How long a freeze or a stall lasts.');
+export const forKey = positiveDuration
+  .optional()
+  .describe('How long a freeze, a stall, a cut or the stop of a service lasts.');
 
 export const atOnceKey = flag
   .optional()

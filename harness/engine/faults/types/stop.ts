@@ -6,7 +6,7 @@ import type { Replica } from '../../supervisor/replica-set.js';
 import { longestStopMs } from '../../supervisor/stop.js';
 import { type Done, type FaultType, NO_PROCESS } from '../fault-type.js';
 import { killWhenIdle } from '../shared/kill-when-idle.js';
-import { targetKey } from '../shared/send-signal.js';
+import { forKey, targetKey } from '../shared/send-signal.js';
 import { stopWhileFrozen } from '../shared/stop-while-frozen.js';
 
 const keys = {
@@ -54,10 +54,28 @@ function stopFault(
   };
 }
 
-export const stop: FaultType<typeof keys, Stop> = stopFault('stop', (policy, { supervisor }, _, done) => {
+const forGood = stopFault('stop', (policy, { supervisor }, _, done) => {
   const failure = supervisor.down ? NO_PROCESS : null;
   supervisor.stop(policy, () => done(failure));
 });
+
+const stopKeys = { ...keys, for: forKey };
+
+/** With `forMs`, a service is started again that long after its exit. */
+export const stop: FaultType<typeof stopKeys, Stop & { readonly forMs?: number }> = {
+  ...forGood,
+  keys: stopKeys,
+  plan: (settings, given) => ({ ...forGood.plan(settings, given), forMs: mapDefined(settings.for, ms) }),
+  inject(planned, replica, context, done, aim) {
+    const [{ forMs }, { service }] = [planned, aim];
+    const startLater: Done = (failure) =>
+      failure || forMs === undefined || service === undefined
+        ? done(failure)
+        : context.services.startAfter(service, forMs, planned.stop, done);
+    forGood.inject(planned, replica, context, startLater, aim);
+  },
+  maxDurationMs: (planned, plan) => (planned.forMs ?? 0) + (forGood.maxDurationMs?.(planned, plan) ?? 0),
+};
 
 /** A replace completes when the successor is ready, has exited, or has used up `worker.ready.timeout`. */
 export const replace: FaultType<typeof keys, Stop> = stopFault(

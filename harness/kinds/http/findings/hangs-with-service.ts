@@ -1,28 +1,36 @@
+import type { History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
 import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import { lastOutage } from '../../../engine/services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
+import { HANGS_WITH_SERVICE } from '../../shared/process/services/explanations.js';
 
 const LEAST_SILENT_SHARE = 0.9;
 
 export const hangsWithService: ProcessRule = {
-  severity: 'warning',
-  title: 'Requests hang for as long as a service is silent',
-  cause: "The worker's calls to the service have no time limit, or one that is longer than its own clients wait.",
-  fix: 'Set a timeout on connecting and on each call, answer 503 when it runs out, and drop that connection.',
-  detail: 'Found when a request times out, and a service was stalled or frozen for nine tenths or more of its wait.',
-  fixIn: {
-    Node: "Set pg's query_timeout, ioredis's commandTimeout, or AbortSignal.timeout() on fetch. None has a default.",
-  },
-  timingIndependent: true,
+  ...HANGS_WITH_SERVICE,
   detect({ history, losses }) {
-    const hung = losses.to('service-stall', 'service-freeze').filter(({ request: { cause, sentMs, endedMs } }) => {
-      const { fromMs = Infinity, toMs = 0 } = lastOutage(history, sentMs, endedMs) ?? {};
-      return cause === 'timeout' && toMs >= endedMs && endedMs - fromMs >= LEAST_SILENT_SHARE * (endedMs - sentMs);
-    });
-    const { request, service } = hung.first ?? {};
+    const silent = losses.to('service-stall', 'service-freeze');
+    const timedOut = silent.filter(({ request }) => timedOutInSilence(request, history));
+    const rejected = timedOut.first ? [...silent.map(({ request }) => request).filter(({ cause }) => !cause)] : [];
+    // A worker that takes few requests at a time has a queue, which moves only as fast as its time limit runs out.
+    const wasQueued = ({ route, sentMs, endedMs }: Request): boolean =>
+      rejected.some(
+        (other) =>
+          other.route === route &&
+          other.sentMs <= sentMs &&
+          other.endedMs > (sentMs + endedMs) / 2 &&
+          other.endedMs <= endedMs,
+      );
+    const { request, service } = timedOut.find((loss) => !wasQueued(loss.request)) ?? {};
     return (
       request &&
-      `${countRequests(hung.length)} got no response in ${formatDuration(request.endedMs - request.sentMs)}, while ${service} was silent.`
+      `${countRequests(timedOut.length)} got no response in ${formatDuration(request.endedMs - request.sentMs)}, while ${service} was silent.`
     );
   },
 };
+
+function timedOutInSilence({ cause, sentMs, endedMs }: Request, history: History): boolean {
+  const { fromMs = Infinity, toMs = 0 } = lastOutage(history, sentMs, endedMs) ?? {};
+  return cause === 'timeout' && toMs >= endedMs && endedMs - fromMs >= LEAST_SILENT_SHARE * (endedMs - sentMs);
+}

@@ -1,4 +1,5 @@
 import { capitalised, formatDuration } from '../../../core/primitives/format.js';
+import { lastOutage } from '../../../engine/services/outages.js';
 import { firstBetween } from '../disruptions.js';
 import { timesOf } from '../item-tracker.js';
 import { type ItemRule, itemsWere, overlapped, withOutcome } from './shared/evidence.js';
@@ -18,9 +19,12 @@ export const itemRepeated: ItemRule = {
     const repeated = withOutcome(evidence, 'duplicated').filter((result) => !overlapped(result));
     const [firstMs = Infinity, secondMs] = repeated[0] ? timesOf(repeated[0], 'done') : [];
     const disruption = firstBetween(evidence.disruptions, firstMs, secondMs);
-    const gap = disruption
-      ? ` ${capitalised(disruption.what)} ${formatDuration(Math.max(0, disruption.atMs - firstMs))} after the first \`done\`.`
-      : '';
+    const outage = lastOutage(evidence.history, firstMs, firstMs);
+    const gap = outage
+      ? ` The first \`done\` came while ${outage.service} was away.`
+      : disruption
+        ? ` ${capitalised(disruption.what)} ${formatDuration(Math.max(0, disruption.atMs - firstMs))} after the first \`done\`.`
+        : '';
     return repeated[0] && `${itemsWere(repeated)} done more than once.${gap}`;
   },
 };

@@ -5,12 +5,13 @@ import { rewindsOf } from '../../../engine/faults/plan.js';
 import { firedType } from '../../../engine/faults/registry.js';
 import type { Assessment } from '../../../judge/assessment.js';
 import { measureDisturbance } from '../../../judge/disturbance.js';
-import { ifSeen, type OfEvidence } from '../../../judge/objection.js';
+import { ifSeen, type OfEvidence, unprovenIf } from '../../../judge/objection.js';
 import { limitRanOut } from '../../../judge/waiting.js';
 import { faultCoverage, type Work } from './fault-coverage.js';
 import { mayJustBeSlow, whyNeverReady } from './never-ready.js';
 import { daemonAdvice, processNotices } from './notices.js';
 import type { ProcessPlan } from './plan.js';
+import { whyRecoveryIsUnknown } from './services/recovery.js';
 
 /** The part of an assessment that the http and jobs kinds share. */
 export function assessProcesses(
@@ -27,6 +28,7 @@ export function assessProcesses(
       ...ifSeen('invalid', daemonAdvice(history)),
       ...ifSeen('invalid', whyNotRewound(plan, history)),
       ...notTried,
+      ...unprovenIf(whyRecoveryIsUnknown(history)),
       ...ifSeen('own-failure', work.ownFailure),
       ...(!plan.supervisor.stop.preStop && faultWasLate(history) ? [{ type: 'late-fault' as const }] : []),
     ],

@@ -17,13 +17,18 @@ export function deadlineMs(plan: ProcessPlan): number {
     plan.prepare?.timeoutMs ?? 0,
     // A service may be started once more at the end, and then has its time to recover.
     ...plan.services.map(({ ready, recoveryMs }) => 2 * ready.timeoutMs + recoveryMs),
+    // A worker that has not recovered is replaced, and the new one gets as long.
+    plan.serviceFaults.count > 0
+      ? longestStopMs(plan.supervisor.stop) + readyMs + Math.max(...plan.services.map(({ recoveryMs }) => recoveryMs))
+      : 0,
     ...plan.login.map(({ timeoutMs }) => timeoutMs),
     ...plan.load.map(
       (phase) =>
         phase.start.afterMs +
         readyMs +
         lengthMs(phase) +
-        (phase.untilDeployed ? plan.deploys.longestWaitMs + readyMs : 0) +
+        (phase.until === 'deployed' ? plan.deploys.longestWaitMs + readyMs : 0) +
+        (phase.until === 'recovered' ? plan.serviceFaults.longestWaitMs + 2 * readyMs : 0) +
         (phase.sequential ? phase.requests : 1) *
           sum(
             isFlow(phase) ? phase.routes : phase.routes.slice(0, 1),

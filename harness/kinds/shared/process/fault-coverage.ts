@@ -92,7 +92,11 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
         add('no-work-in-flight', `found no ${work.unit} under way`);
         if (!crash) notices.push(`for ${name} to meet ${work.toBeMet}, or fire the fault sooner`);
       }
-    } else if (fault.trigger.on !== 'step' && faultType(fault.action.do).endsWorker?.(fault.action)) {
+    } else if (
+      fault.trigger.on !== 'step' &&
+      fault.trigger.on !== 'beforeStart' &&
+      faultType(fault.action.do).endsWorker?.(fault.action)
+    ) {
       const met = workMet(fault, fired, history, work);
       const why = crash ? ` (the worker had ${describeExit(crash)} by itself)` : '';
       if (met === 'unframed') notices.push(`${name} ${UNFRAMED}`);
@@ -201,6 +205,7 @@ const COUNT_OF: Readonly<Record<Counted, string>> = {
 
 function unmet(trigger: Trigger): string {
   if (trigger.on === 'time') return `the load was over before ${formatDuration(trigger.atMs)}`;
+  if (trigger.on === 'beforeStart') return 'the run ended before the worker was to start';
   if (trigger.on === 'log')
     return `the worker never logged "${trigger.text}"${trigger.count > 1 ? ` ${trigger.count} times` : ''}`;
   if (trigger.on === 'step')

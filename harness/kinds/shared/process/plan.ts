@@ -40,19 +40,19 @@ export function processPlan(settings: ProcessSettings, load: readonly Phase[] = 
     load,
     phasePaths: load.map((_, index) => phasePath(settings, index)),
     faults,
-    deploys: deploysOf(faults),
+    deploys: firingsOf(faults.filter(({ action }) => faultType(action.do).replacesReplicas)),
+    serviceFaults: firingsOf(faults.filter(({ service }) => service !== undefined)),
     invariants: invariantsPlan(settings.invariants, load),
     deadlineMs: mapDefined(settings.deadline, ms),
   };
 }
 
-function deploysOf(faults: readonly Fault[]): LoadPlan['deploys'] {
-  const deploys = faults.filter(({ action }) => faultType(action.do).replacesReplicas);
+function firingsOf(faults: readonly Fault[]): LoadPlan['deploys'] {
   const waitMs = ({ trigger, afterMs, repeat }: Fault): number =>
     (trigger.on === 'time' ? trigger.atMs : 0) + afterMs + (repeat?.everyMs ?? 0);
   return {
-    count: sum(deploys, ({ repeat }) => repeat?.times ?? 1),
-    longestWaitMs: Math.max(0, ...deploys.map(waitMs)),
+    count: sum(faults, ({ repeat }) => repeat?.times ?? 1),
+    longestWaitMs: Math.max(0, ...faults.map(waitMs)),
   };
 }
 

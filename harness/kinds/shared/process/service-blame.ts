@@ -7,6 +7,7 @@ import type { Request } from '../../../core/history/request-table.js';
 import { isServerError, isUnavailable } from '../../../core/history/status.js';
 import { lastUntil } from '../../../core/primitives/by-time.js';
 import { memoise } from '../../../core/primitives/memoise.js';
+import { ANSWERS_TO_RECOVER } from '../../../engine/load/until-recovered.js';
 import type { Outage } from '../../../engine/services/outages.js';
 import { lastOutage } from '../../../engine/services/outages.js';
 import type { Blame, FellTo } from '../../../judge/loss-group.js';
@@ -15,8 +16,6 @@ import { ownExitBefore } from './own-exit.js';
 
 /** A worker that exits by itself this soon after a service's outage is taken to have exited because of it. */
 const EXIT_FOLLOWS_WITHIN_MS = 1000;
-/** A route has recovered once this many of its requests in a row are answered. A pool may hold several dead connections. */
-const ANSWERS_TO_RECOVER = 10;
 
 const AFTER_OWN_EXIT: readonly FellTo[] = [
   'crash',
@@ -41,7 +40,8 @@ export function serviceBlame(
     const exit = ofWorker === 'crash' ? generation?.exit : ownExitBefore(endedMs, request.replica || 1, history);
     const outage = exit && outageBehindExit(exit, history);
     // A worker that cannot start without its service is down for as long as the service is.
-    return outage ?? (ofWorker === 'failed-start' ? lastOutage(history, sentMs, endedMs) : undefined);
+    const lacksService = ofWorker === 'failed-start' || (ofWorker === 'starting' && status !== undefined);
+    return outage ?? (lacksService ? lastOutage(history, sentMs, endedMs) : undefined);
   }
   // A status that the worker gave before any fault is not a fault's doing.
   if (history.firstRejectedMs(status) < firstFaultMs(history)) return undefined;

@@ -17,10 +17,17 @@ export class Relay {
   readonly #connections = new Set<RelayedConnection>();
   /** For each stall that is under way, the connections that it holds. */
   readonly #stalls = new Set<Hold[]>();
+  /** For each cut that lasts, how many connections it has reset. */
+  readonly #refusals = new Set<{ count: number }>();
 
   constructor(service: string, servicePort: number) {
     [this.service, this.servicePort] = [service, servicePort];
     this.#server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
+      if (this.#refusals.size > 0) {
+        for (const refusal of this.#refusals) refusal.count++;
+        socket.on('error', () => {}).resetAndDestroy();
+        return;
+      }
       const to = { host: this.host, port: servicePort };
       const connection: RelayedConnection = new RelayedConnection(socket, to, () =>
         this.#connections.delete(connection),
@@ -47,6 +54,15 @@ export class Relay {
     const open = [...this.#connections];
     for (const connection of open) connection.cut();
     return open.length;
+  }
+
+  refuse(): () => number {
+    const refusal = { count: 0 };
+    this.#refusals.add(refusal);
+    return () => {
+      this.#refusals.delete(refusal);
+      return refusal.count;
+    };
   }
 
   stall(): () => void {

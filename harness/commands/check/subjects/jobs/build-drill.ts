@@ -17,6 +17,10 @@ export interface JobsSpec {
   readonly worker?: Section;
   readonly supervisor?: Section;
   readonly expect?: Section;
+  /** In place of the experiment's. */
+  readonly services?: Section;
+  /** If the experiment has none. */
+  readonly quietMs?: number;
   /** How long the faults keep the items waiting. The deadline is that much later. */
   readonly delaysMs?: number;
 }
@@ -36,7 +40,7 @@ export function buildDrill(drill: JobsDrill, target: JobsTarget, timings: JobsTi
   const settings = {
     kind: 'jobs',
     description,
-    services,
+    services: spec.services ?? services,
     prepare,
     worker: {
       ...workerOf(target, worker),
@@ -50,7 +54,9 @@ export function buildDrill(drill: JobsDrill, target: JobsTarget, timings: JobsTi
     faults: spec.faults,
     deadline: formatMs(ms(deadline) + aloneMs + (spec.delaysMs ?? 0)),
     // A second attempt at an item logs nothing until it ends.
-    quiet: spec.faults && mapDefined(quiet, (given) => formatMs(ms(given) + timings.slowestMs)),
+    quiet:
+      spec.faults &&
+      mapDefined(mapDefined(quiet, ms) ?? spec.quietMs, (quietMs) => formatMs(quietMs + timings.slowestMs)),
     inspect,
     invariants,
     expect: { ...spec.expect, findings: findingsGate('jobs', ignore) },

@@ -1,10 +1,11 @@
 import type { History } from '../../../../core/history/history.js';
 import { highest, lowest } from '../../../../core/primitives/statistics.js';
 import { attemptsIn } from '../../../../kinds/jobs/attempts.js';
+import type { ServiceTimings } from '../shared/services/service-work.js';
 import { type Fetch, fetchIn } from './fetch.js';
 
 /** What the drills have shown of the worker and its queue. */
-export interface JobsTimings {
+export interface JobsTimings extends ServiceTimings {
   /** How long the first item takes, and the slowest. */
   readonly itemMs: number;
   readonly slowestMs: number;
@@ -21,7 +22,7 @@ export interface JobsTimings {
   readonly replica?: number;
 }
 
-export const ASSUMED_TIMINGS: JobsTimings = { itemMs: 300, slowestMs: 300, itemsForTwo: 1 };
+export const ASSUMED_TIMINGS: JobsTimings = { startMs: 1000, itemMs: 300, slowestMs: 300, itemsForTwo: 1 };
 
 export function timingsOf(history: History): JobsTimings {
   const attempts = attemptsIn(history);
@@ -29,7 +30,9 @@ export function timingsOf(history: History): JobsTimings {
   const firstEndMs = lowest(ended.map(({ atMs }) => atMs));
   if (firstEndMs === null) return ASSUMED_TIMINGS;
   const atOnce = attempts.filter(({ startMs }) => startMs < firstEndMs).length;
+  const { spawnedMs = 0, readyMs = spawnedMs } = history.generations[0] ?? {};
   return {
+    startMs: readyMs - spawnedMs,
     itemMs: ended[0]?.tookMs ?? 0,
     slowestMs: highest(ended.map(({ tookMs }) => tookMs)) ?? 0,
     itemsForTwo: Math.min(atOnce + 1, new Set(attempts.map(({ id }) => id)).size),

@@ -27,6 +27,8 @@ export interface DrillSpec {
   readonly firstStart?: Section;
   readonly replicas?: number;
   readonly supervisor?: Section;
+  /** In place of the experiment's. */
+  readonly services?: Section;
   readonly grace?: string;
   /** By default, well above what the control's start took. */
   readonly readyTimeout?: string;
@@ -73,7 +75,7 @@ export function buildDrill(
   const audited = writes && !spec.unaudited && (sections?.audit ?? target.effects) !== undefined;
   const settings = {
     description,
-    services: sections?.services,
+    services: spec.services ?? sections?.services,
     prepare: sections?.prepare,
     worker: {
       ...program,
@@ -127,7 +129,11 @@ function phaseOf(given: DrillPhase, target: ServerTarget, step: string | undefin
   }
   const { headers, okStatus } = target.base?.flow ?? {};
   const all = mergedHeaders(headers, readHeaders(target.headers ?? []));
-  const shared = { timeout: REQUEST_TIMEOUT, okStatus, headers: Object.keys(all).length > 0 ? all : undefined };
+  const shared = {
+    timeout: given.timeout ?? REQUEST_TIMEOUT,
+    okStatus,
+    headers: Object.keys(all).length > 0 ? all : undefined,
+  };
   return { ...ofFlow, phase: { ...ofFlow.phase, ...shared } };
 }
 

@@ -2,6 +2,7 @@ import { greatest, groups } from 'd3-array';
 import type { History } from '../../../../core/history/history.js';
 import type { Request } from '../../../../core/history/request-table.js';
 import { highest } from '../../../../core/primitives/statistics.js';
+import type { ServiceTimings } from '../shared/services/service-work.js';
 
 /** A route that is faster than this has answered before a signal can be aimed at it. */
 const SHORTEST_CATCHABLE_MS = 50;
@@ -12,8 +13,7 @@ const NOTABLY_COLD_MS = 100;
 export type KillMoment = { readonly changes: number } | { readonly exchanges: number };
 
 /** What the drills so far have shown of the server, from which the later ones are timed. */
-export interface ServerTimings {
-  readonly startMs: number;
+export interface ServerTimings extends ServiceTimings {
   /** From the spawn until the server listens. */
   readonly listenMs: number;
   /** From readiness until the server answers at its usual speed. */

@@ -3,6 +3,9 @@ import { control } from './control.js';
 import { crashMidItem } from './crash-mid-item.js';
 import { failWhileStopping } from './fail-while-stopping.js';
 import { freezeMidItem } from './freeze-mid-item.js';
+import { serviceLate } from './service-late.js';
+import { serviceRestart } from './service-restart.js';
+import { serviceStall } from './service-stall.js';
 import { stopAtFetch } from './stop-at-fetch.js';
 import { stopMidItem } from './stop-mid-item.js';
 
@@ -12,6 +15,9 @@ export const JOBS_DRILLS: readonly [JobsDrill, ...JobsDrill[]] = [
   stopMidItem,
   stopAtFetch,
   failWhileStopping,
+  serviceLate,
+  serviceRestart,
+  serviceStall,
   crashMidItem,
   freezeMidItem,
 ];

@@ -21,6 +21,9 @@ import { restartMidFlow } from './restart-mid-flow.js';
 import { retry } from './retry.js';
 import { routingLag } from './routing-lag.js';
 import { secondSignal } from './second-signal.js';
+import { serviceLate } from './service-late.js';
+import { serviceRestart } from './service-restart.js';
+import { serviceStall } from './service-stall.js';
 import { silentConnection } from './silent-connection.js';
 import { slowReader } from './slow-reader.js';
 import { startTogether } from './start-together.js';
@@ -49,6 +52,9 @@ export const SERVER_DRILLS: readonly [ServerDrill, ...ServerDrill[]] = [
   restartMidFlow,
   liveness,
   stopAfterReply,
+  serviceLate,
+  serviceRestart,
+  serviceStall,
   memory,
   // From here on the server has no chance to clean up, so what it leaves behind must not spoil the drills above.
   crash,

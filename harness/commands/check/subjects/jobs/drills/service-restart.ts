@@ -1,0 +1,6 @@
+import { SERVICE_RESTART } from '../../shared/services/drills.js';
+import { forEachService } from '../../shared/services/for-each-service.js';
+import type { JobsDrill } from '../build-drill.js';
+import { SERVICE_WORK } from './shared/service-work.js';
+
+export const serviceRestart: JobsDrill = forEachService(SERVICE_RESTART, SERVICE_WORK);
