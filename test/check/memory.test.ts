@@ -1,5 +1,7 @@
 import t from 'tap';
 import { planCheck } from '#harness/commands/check/plan';
+import { History } from '#harness/core/history/history';
+import { startPeak } from '#harness/kinds/shared/process/memory/start-spike';
 import { ends, judged, request, starts } from '../support/history.js';
 
 const measured = (atMs, rssMiB, more = {}) => ({ type: 'measured', atMs, generation: 1, rssMiB, ...more });
@@ -43,6 +45,8 @@ for (const [what, mibAfter, options] of [
   ['a warm-up', (requests) => 200 - 150 * Math.exp(-requests / 3000)],
   ['a cache that fills late', (requests) => leak(3 * Math.min(requests, 25_000))],
   ['a collector that runs now and then', (requests) => 50 + (requests % 3200) / 16],
+  ['a large V8 heap that grows between collections', (requests) => 130 + requests / 170],
+  ['collections that come ever later', (requests) => 50 + requests / 300 + ((requests % 3200) * requests) / 1e6],
   ["a JVM's young generation", (requests) => 200 + requests / 100, { runtime: 'Java' }],
   ['a large Go heap before its next collection', (requests) => 400 + requests / 100, { runtime: 'Go' }],
 ])
@@ -52,6 +56,12 @@ t.test('requests that pile up are not called a leak', async (t) => {
   t.same(found(loaded(40_000, leak, { takesMs: (index) => index / 5 })), ['note memory-grows']);
 });
 
+function historyOf(pieces, loadedMs) {
+  const history = new History();
+  for (const event of [{ type: 'phase-began', atMs: loadedMs, phase: 0 }, ...pieces.flat()]) history.add(event);
+  return history;
+}
+
 t.test('a spike at the start is measured against what follows', async (t) => {
   const started = (reading, laterMiB, more = []) =>
     found(judged([starts(0, 500), reading, measured(501, laterMiB), request(1, 510, 520, 200), more, ends(600)]));
@@ -60,6 +70,8 @@ t.test('a spike at the start is measured against what follows', async (t) => {
   t.same(started(peak, 300), [], 'the worker keeps what it loaded');
   t.same(started(measured(200, 90, { peak: true }), 20), [], 'too small to matter');
   t.same(started(measured(550, 400, { peak: true }), 50), [], 'a request did that');
+  const lateLoad = [starts(0, 100), measured(101, 80), measured(400, 240), measured(520, 240), ends(600)];
+  t.same(startPeak(historyOf(lateLoad, 500)), { peakMiB: 240, laterMiB: 240, isSpike: false }, 'it listened early');
   const forks = times(3, (pid) => [
     { type: 'child-started', atMs: 100, generation: 1, pid, name: 'fork' },
     { type: 'child-ended', atMs: 300, generation: 1, pid, name: 'fork' },

@@ -20,9 +20,12 @@ export interface MemoryTrend {
   readonly rose: boolean;
   /** It had not levelled off in the last quarter of the requests. */
   readonly stillRises: boolean;
+  /** The most that memory fell along the line, which shows how much of it can be garbage. */
+  readonly swingMiB: number;
 }
 
 const PYTHON: readonly (Runtime | undefined)[] = ['Python', 'gunicorn', 'uvicorn', 'uWSGI'];
+const BARE_NODE_MIB = 40;
 const WINDOWS = 12;
 const LEAST_RISE = { mib: 4, mibPerRequest: 2 / 10_000 } as const;
 
@@ -32,8 +35,10 @@ export function collectorSlackMiB(runtime: Runtime | undefined, startMiB: number
   if (runtime === 'Java') return Math.max(512, startMiB);
   // Python frees most objects at once.
   if (PYTHON.includes(runtime)) return Math.max(16, startMiB / 4);
-  // Go and Ruby collect once the heap has about doubled. So does V8, whose young generation alone takes 48 MiB.
-  return Math.max(runtime === 'Go' || runtime === 'Ruby' ? 32 : 64, startMiB);
+  // Go and Ruby collect once the heap has about doubled.
+  if (runtime === 'Go' || runtime === 'Ruby') return Math.max(32, startMiB);
+  // V8 lets its heap grow fourfold, and its young generation alone takes 48 MiB.
+  return Math.min(512, Math.max(64, 3 * (startMiB - BARE_NODE_MIB)));
 }
 
 /** Undefined with too few readings. `points` are in order. */
@@ -41,7 +46,8 @@ export function memoryTrend(points: readonly MemoryPoint[], runtime: Runtime | u
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last) return undefined;
   const half = (first.requests + last.requests) / 2;
-  const floors = floorsOf(points.filter(({ requests }) => requests >= half));
+  const secondHalf = points.filter(({ requests }) => requests >= half);
+  const floors = floorsOf(secondHalf);
   const [slope, lateSlope] = [slopeOf(floors), slopeOf(floors.slice(floors.length >> 1))];
   if (slope === undefined || lateSlope === undefined) return undefined;
 
@@ -55,7 +61,15 @@ export function memoryTrend(points: readonly MemoryPoint[], runtime: Runtime | u
     unexplainedMiB: to.mib - first.mib - collectorSlackMiB(runtime, first.mib),
     rose: to.mib - from.mib >= LEAST_RISE.mib && slope >= LEAST_RISE.mibPerRequest,
     stillRises: lateSlope >= slope / 3,
+    swingMiB: largestFall(secondHalf),
   };
+}
+
+function largestFall(points: readonly MemoryPoint[]): number {
+  let [highestMiB, fallMiB] = [0, 0];
+  for (const { mib } of points)
+    [highestMiB, fallMiB] = [Math.max(highestMiB, mib), Math.max(fallMiB, highestMiB - mib)];
+  return fallMiB;
 }
 
 /** The lowest reading of each window, which is the nearest to what a collection leaves. */

@@ -1,7 +1,14 @@
 import { countRequests, formatNumber } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
 import { formatMiB } from '../../shared/process/memory/format-mib.js';
-import { describeOutlook, describeSlope, ENOUGH_REQUESTS, type Growth, growthIn } from '../memory/growth.js';
+import {
+  describeOutlook,
+  describeSlope,
+  ENOUGH_REQUESTS,
+  type Growth,
+  growthIn,
+  mayHaveGrown,
+} from '../memory/growth.js';
 
 /** From here on, growth that no collector explains is worth a note. */
 const NOTED_FROM_REQUESTS = 10_000;
@@ -13,7 +20,8 @@ const UNSURE = {
 } as const;
 
 const isShown = ({ answer, trend }: Growth): boolean =>
-  answer === 'grows' || (answer === 'unsure' && trend.to.requests >= NOTED_FROM_REQUESTS && trend.unexplainedMiB > 0);
+  answer === 'grows' ||
+  (answer === 'unsure' && trend.to.requests >= NOTED_FROM_REQUESTS && trend.unexplainedMiB > trend.swingMiB);
 
 export const memoryGrows: ProcessRule = {
   severity: 'warning',
@@ -33,7 +41,7 @@ export const memoryGrows: ProcessRule = {
   timingIndependent: true,
   adviceFor: ({ history }) => (growthIn(history)?.answer === 'unsure' ? UNSURE : undefined),
   detect({ history, plan }) {
-    const growth = growthIn(history);
+    const growth = mayHaveGrown(history) && growthIn(history);
     if (!growth || !isShown(growth)) return undefined;
     const { trend, points } = growth;
     return (

@@ -1,9 +1,14 @@
 /** Memory against answered requests, and whether that shows a leak. docs/memory.md gives the rules. */
 
-import { bisectRight, greatest, group } from 'd3-array';
+import { bisectRight, extent, greatest, group } from 'd3-array';
 import type { EventOf } from '../../../core/history/events.js';
 import type { GenerationRecord, History } from '../../../core/history/history.js';
-import { type MemoryPoint, type MemoryTrend, memoryTrend } from '../../../core/history/memory-trend.js';
+import {
+  collectorSlackMiB,
+  type MemoryPoint,
+  type MemoryTrend,
+  memoryTrend,
+} from '../../../core/history/memory-trend.js';
 import { between } from '../../../core/primitives/by-time.js';
 import { formatNumber } from '../../../core/primitives/format.js';
 import { formatMiB } from '../../shared/process/memory/format-mib.js';
@@ -25,6 +30,16 @@ const LARGE = { mib: 256, requests: 50 } as const;
 /** If more than this share of the requests pile up unanswered, they may be what takes the memory. */
 const MOST_PILED_UP = 0.01;
 const RANK: readonly GrowthAnswer[] = ['level', 'unsure', 'grows'];
+
+/** From the readings alone, so that most runs need no pass over their requests. */
+export function mayHaveGrown(history: History): boolean {
+  const readings = history.all('measured');
+  return history.generations.some(({ number, runtime, readyMs = 0, exit }) => {
+    const own = between(readings, readyMs, exit?.atMs ?? Infinity).filter(({ generation }) => generation === number);
+    const [leastMiB = 0, mostMiB = 0] = extent(own, ({ rssMiB }) => rssMiB);
+    return mostMiB - leastMiB > collectorSlackMiB(runtime, leastMiB);
+  });
+}
 
 /** Of the generation with the worst answer, or else with the most requests. */
 export function growthIn(history: History): Growth | undefined {
@@ -76,7 +91,7 @@ function growthOf(
   const trend = memoryTrend(points, runtime);
   if (!trend) return undefined;
 
-  const { from, to, unexplainedMiB } = trend;
+  const { from, to, unexplainedMiB, swingMiB } = trend;
   const openAt = (count: number): number => {
     const { atMs = 0, requests = 0 } = timed.find((point) => point.requests >= count) ?? {};
     return bisectRight(sentMs, atMs) - requests;
@@ -84,7 +99,8 @@ function growthOf(
   const pilesUp = openAt(to.requests) - openAt(from.requests) > MOST_PILED_UP * to.requests + 1;
   const isEnough =
     to.requests >= ENOUGH_REQUESTS ? unexplainedMiB > 0 : to.requests >= LARGE.requests && unexplainedMiB >= LARGE.mib;
-  const answer = !(trend.rose && trend.stillRises) ? 'level' : isEnough && !pilesUp ? 'grows' : 'unsure';
+  const isClear = isEnough && !pilesUp && to.mib - from.mib > swingMiB;
+  const answer = !(trend.rose && trend.stillRises) ? 'level' : isClear ? 'grows' : 'unsure';
   return { points, trend, answer };
 }
 

@@ -10,6 +10,8 @@ export interface StartPeak {
 }
 
 const SPIKE = { times: 2, leastMiB: 100 } as const;
+/** A child is seen this long after it starts, at most. */
+const POLL_MS = 50;
 
 /** Of the first generation that got ready. Its start lasts until its load begins. */
 export function startPeak(history: History): StartPeak | undefined {
@@ -21,7 +23,7 @@ export function startPeak(history: History): StartPeak | undefined {
   const readings = history.all('measured').filter((reading) => reading.generation === number);
   const highest = greatest(between(readings, 0, startedMs), ({ rssMiB }) => rssMiB) ?? firstFrom(readings, startedMs);
   // A process that is on its way out has let go of memory that it needs.
-  const later = between(readings, readyMs, signals[0]?.atMs ?? Infinity).filter(({ peak }) => !peak);
+  const later = between(readings, startedMs, signals[0]?.atMs ?? Infinity).filter(({ peak }) => !peak);
   const laterMiB = min(exit && signals.length === 0 ? later.slice(0, -1) : later, ({ rssMiB }) => rssMiB);
   if (!highest || laterMiB === undefined) return undefined;
 
@@ -44,6 +46,3 @@ function passingChildren(history: History, { number }: GenerationRecord, atMs: n
     .all('child-ended')
     .filter((child) => child.generation === number && child.atMs >= atMs && !later.has(child.pid)).length;
 }
-
-/** A child is seen this long after it starts, at most. */
-const POLL_MS = 50;
