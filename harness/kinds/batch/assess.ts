@@ -20,9 +20,9 @@ import { type RoundResult, roundResults } from './results.js';
 const OUTCOMES = Object.keys(BATCH_OUTCOMES) as RoundResult['outcome'][];
 
 const OUTCOME_WORDS: Readonly<Record<RoundResult['outcome'], string>> = {
-  roundsHeld: 'left the result of clean runs',
-  roundsDiffered: 'left another result',
-  roundsFailed: 'failed',
+  held: 'left the result of clean runs',
+  differed: 'left another result',
+  failed: 'failed',
 };
 
 export function assessBatch(plan: BatchPlan, history: History): Assessment {
@@ -63,10 +63,10 @@ export function assessBatch(plan: BatchPlan, history: History): Assessment {
       ...(history.ending?.reason === 'complete' ? whyUnproven(plan, history, rounds) : []),
       ...ofInvariants.objections,
     ],
-    basisOf: (miss) => ('metric' in miss && miss.metric === 'roundsDiffered' ? 'order' : basisOfFinding(miss)),
+    basisOf: (miss) => ('metric' in miss && miss.metric === 'differed' ? 'order' : basisOfFinding(miss)),
     lossRecords: () =>
       rounds
-        .filter(({ outcome }) => outcome !== 'roundsHeld')
+        .filter(({ outcome }) => outcome !== 'held')
         .map(({ round, moment, failure, differences }) => ({ round, moment, failure, differences })),
   };
 }

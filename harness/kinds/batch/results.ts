@@ -13,7 +13,7 @@ export function roundResults(history: History): RoundResult[] {
   return history.all('round-ended').flatMap((ended): RoundResult | [] => {
     if (!ended.met || !(isCompared || ended.failure)) return [];
     const differences = history.all('round-differed').find(({ round }) => round === ended.round)?.differences ?? [];
-    const outcome = ended.failure ? 'roundsFailed' : differences.length > 0 ? 'roundsDiffered' : 'roundsHeld';
+    const outcome = ended.failure ? 'failed' : differences.length > 0 ? 'differed' : 'held';
     return { ...ended, differences, outcome };
   });
 }

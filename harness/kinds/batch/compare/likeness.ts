@@ -12,7 +12,7 @@ export type Files = readonly Content[];
 export interface Likeness {
   /** Completes "NAME …". Undefined if the two are alike. */
   difference(found: Files, clean: Files): string | undefined;
-  /** Clean runs differ in more than the order of their lines. */
+  /** Clean runs differ, if only in the order of their lines. */
   readonly varies?: boolean;
   /** What is left out beyond single values, and why. */
   readonly limit?: string;
@@ -24,7 +24,7 @@ const LONGEST_EXAMPLE = 100;
 /** A packed file with a time in it changes its size a little. */
 const SIZE_TOLERANCE = { share: 0.1, bytes: 64 } as const;
 
-export const linesOf = (files: Files): string[] => files.flatMap(({ lines }) => lines);
+export const linesOf = (files: Files): readonly string[] => ([] as string[]).concat(...files.map(({ lines }) => lines));
 export const stampOf = (files: Files = []): string => String(files.map(({ digest }) => digest).sort());
 
 /** Each set has the versions that some clean runs left, which were all alike. `hide` masks secrets. */
@@ -32,21 +32,21 @@ export function learnLikeness(sets: readonly (readonly Files[])[], hide: Mask): 
   const all = sets.flat(2);
   const unread = all.find((each) => each.unread)?.unread;
   if (unread) return { difference: () => undefined, isBlind: true, limit: unread };
-  if (all.some(({ bytes }) => bytes !== undefined))
-    return sets.every((set) => new Set(set.map(stampOf)).size <= 1)
-      ? { difference: byBytes }
-      : { difference: bySize, varies: true, limit: 'only its size, since clean runs leave different bytes' };
+  const isBinary = all.some(({ bytes }) => bytes !== undefined);
+  if (sets.every((set) => new Set(set.map(stampOf)).size <= 1))
+    return { difference: isBinary ? byBytes : byLines(withoutTimes, hide) };
+  if (isBinary) return { difference: bySize, varies: true, limit: 'but for its size, since clean runs leave different bytes' };
 
   const samples: Samples[] = sets.map((set) => set.map((files) => linesOf(files).map(withoutTimes)));
   const allAgree = (mask: Mask): boolean => samples.every((set) => agree(set, mask));
-  if (allAgree(String)) return { difference: byLines(withoutTimes, hide) };
+  if (allAgree(String)) return { difference: byLines(withoutTimes, hide), varies: true };
   const learnt = learnMask(samples, VALUES_IN_LINE);
   if (allAgree(learnt)) return { difference: byLines((line) => learnt(withoutTimes(line)), hide), varies: true };
   return allAgree(() => '')
     ? {
         difference: byLines(() => '', hide),
         varies: true,
-        limit: 'only its number of lines, since clean runs leave different ones',
+        limit: 'but for its number of lines, since clean runs leave different ones',
       }
     : {
         difference: () => undefined,
@@ -73,6 +73,7 @@ function bySize(found: Files, clean: Files): string | undefined {
 
 /** Those of `lines` that `others` do not have, or have less often. */
 function surplus(lines: readonly string[], others: readonly string[], mask: Mask): string[] {
+  if (others.length === 0) return [...lines];
   const left = new Map(tally(others.map(mask)));
   return lines.filter((line) => {
     const key = mask(line);
@@ -89,7 +90,9 @@ function byLines(mask: Mask, hide: Mask): Likeness['difference'] {
   };
   return (foundFiles, cleanFiles) => {
     const [found, clean] = [linesOf(foundFiles), linesOf(cleanFiles)];
-    const [extra, missing] = [surplus(found, clean, mask), surplus(clean, found, mask)];
+    // Masking is slow, and most lines are equal without it.
+    const [onlyFound, onlyClean] = [surplus(found, clean, String), surplus(clean, found, String)];
+    const [extra, missing] = [surplus(onlyFound, onlyClean, mask), surplus(onlyClean, onlyFound, mask)];
     const known = new Set(extra.length > 0 ? clean.map(mask) : []);
     const kinds = [
       ['repeated', extra.filter((line) => known.has(mask(line)))],

@@ -15,7 +15,7 @@ const isWord = (value: string): boolean => /^[\p{L}_-]+$/u.test(value) && !/^[a-
 
 /** These can be equal in clean runs by chance, and differ in a rerun. */
 const TIMES = [
-  /(?<!\d)\d\d:\d\d(:\d\d([.,]\d+)?)?/g,
+  /(?<!\d)(\d\d?:\d\d?:\d\d?(\.\d+)?|\d\d:\d\d)(?!\d)/g,
   /(?<![\w.])\d+(\.\d+)? ?(ms|s|secs?|seconds?)\b/g,
   /(?<=([Tt]ook|[Ee]lapsed|[Dd]uration|[Ss]econds|_ms|[a-z]Ms)\W{1,4})\d+(\.\d+)?/g,
 ];

@@ -3,7 +3,7 @@
 const TEMPORARY = /(^|[/._-])(lock|lck|pid)(\/|$)|\.(tmp|temp|part|partial|swp)$|(~|-journal|-wal|-shm)$/i;
 /** Git keeps what no commit refers to, and its history of every attempt. */
 const GITS_OWN = /(^|\/|\w)\.git\/(objects\/|logs\/|index$|(ORIG|FETCH)_HEAD$|COMMIT_EDITMSG$)/;
-const LOG = /(^|\/)logs?\/|\.log$/i;
+const LOG = /(^|[/._-])log(\.txt|\.jsonl)?$|\(table (\w+_)?logs?\)$/i;
 const CACHE = /\/\.(cache|npm)\//;
 
 /** Or a lock. */
@@ -14,7 +14,7 @@ export const isScratch = (name: string): boolean => isTemporary(name) || GITS_OW
 
 export const isNamedAsLog = (name: string): boolean => LOG.test(name);
 
-export const isLogOrCache = (path: string): boolean => /\.log$/.test(path) || CACHE.test(path);
+export const isLogOrCache = (path: string): boolean => LOG.test(path) || CACHE.test(path);
 
 /** A pattern names a file, a folder or a database, by its path or by the end of that. */
 export const isExcluded = (name: string, patterns: readonly string[]): boolean =>

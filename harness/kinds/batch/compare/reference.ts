@@ -1,6 +1,6 @@
 import { union } from 'd3-array';
 import { mapDefined } from '../../../core/primitives/amounts.js';
-import { type Likeness, learnLikeness, linesOf, stampOf } from './likeness.js';
+import { type Files, type Likeness, learnLikeness, linesOf, stampOf } from './likeness.js';
 import type { Mask } from './masks.js';
 import { isNamedAsLog } from './names.js';
 import type { Places } from './places.js';
@@ -24,6 +24,8 @@ export class Reference {
   readonly #twice: Places;
   readonly #shapes: ReadonlySet<string>;
   readonly #likenesses = new Map<string, Likeness>();
+  /** Most rounds leave the same files, and a large one takes long to compare. */
+  readonly #differences = new Map<string, string | undefined>();
   readonly #mask: Mask;
 
   constructor(before: Places, onces: readonly Places[], twices: readonly Places[], mask: Mask) {
@@ -81,6 +83,12 @@ export class Reference {
         : 'is there, and a clean run leaves no such file';
     const damage = found.find((each) => each.damage)?.damage;
     if (damage && !clean.some((each) => each.damage)) return `cannot be read (${damage})`;
+    const key = [place, stampOf(found), stampOf(clean)].join('\n');
+    if (!this.#differences.has(key)) this.#differences.set(key, this.#differenceIn(place, found, clean));
+    return this.#differences.get(key);
+  }
+
+  #differenceIn(place: string, found: Files, clean: Files): string | undefined {
     const { difference } = this.likenessOf(place);
     // A name with the time in it gives each run a file of its own, or not, as the clock falls.
     const isOnePerRun = place.includes('*') && clean.length === 1 && found.every((file) => !difference([file], clean));
@@ -91,7 +99,9 @@ export class Reference {
     const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map(
       (places) => linesOf(places.get(place) ?? []).length,
     );
-    if (isNamedAsLog(place) && before === 0) return true;
+    const stamp = stampOf(this.#once.get(place));
+    // A copy of a log is data.
+    if (isNamedAsLog(place) && before === 0) return ![...this.#before.values()].some((files) => stampOf(files) === stamp);
     if (!this.changedBySecondRun.includes(place) || once === 0) return false;
     const { appended, rewritten } = MOST_LINES_OF_A_RUN;
     if (twice > once) return once - before <= appended && twice - once <= appended;

@@ -9,7 +9,7 @@ export const overlapDiffers: BatchRule = {
     'Found when the result is neither what one clean run leaves, nor what two leave one after the other. A copy that refuses ' +
     'to run, with any exit code, or that waits for the other, is correct.',
   timingIndependent: true,
-  countedIn: ['roundsDiffered'],
+  countedIn: ['differed'],
   detect: (evidence) =>
-    evidence.plan.interrupt === 'overlap' ? describeRounds(evidence, 'roundsDiffered', describeDifferences) : undefined,
+    evidence.plan.interrupt === 'overlap' ? describeRounds(evidence, 'differed', describeDifferences) : undefined,
 };

@@ -8,10 +8,10 @@ export const overlapFails: BatchRule = {
   detail: 'Found when neither copy exits with 0, or one has not ended in the time that a rerun gets.',
   timingIndependent: true,
   margin: marginOfHang,
-  countedIn: ['roundsFailed'],
+  countedIn: ['failed'],
   detect: (evidence) =>
     evidence.plan.interrupt === 'overlap'
-      ? describeRounds(evidence, 'roundsFailed', ({ failure, hungSinceMs }) =>
+      ? describeRounds(evidence, 'failed', ({ failure, hungSinceMs }) =>
           hungSinceMs === undefined ? `Both copies failed, and the second ${failure}` : `One copy ${failure}`,
         )
       : undefined,

@@ -9,7 +9,7 @@ export const rerunDiffers: BatchRule = {
     'Found when the files, or the output of the audit, are neither what one clean run leaves nor what two leave. Values that ' +
     'differ between clean runs are left out, as are the order of lines, locks and leftover temporary files.',
   timingIndependent: true,
-  countedIn: ['roundsDiffered'],
+  countedIn: ['differed'],
   detect: (evidence) =>
-    evidence.plan.interrupt === 'overlap' ? undefined : describeRounds(evidence, 'roundsDiffered', describeDifferences),
+    evidence.plan.interrupt === 'overlap' ? undefined : describeRounds(evidence, 'differed', describeDifferences),
 };

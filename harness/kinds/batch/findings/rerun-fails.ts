@@ -10,9 +10,9 @@ export const rerunFails: BatchRule = {
     'ended after 15 s, or ten times the length of a clean run if that is longer.',
   timingIndependent: true,
   margin: marginOfHang,
-  countedIn: ['roundsFailed'],
+  countedIn: ['failed'],
   detect: (evidence) =>
     evidence.plan.interrupt === 'overlap'
       ? undefined
-      : describeRounds(evidence, 'roundsFailed', ({ failure }) => `The rerun ${failure}`),
+      : describeRounds(evidence, 'failed', ({ failure }) => `The rerun ${failure}`),
 };

@@ -18,7 +18,7 @@ export const control: BatchDrill = {
       `ran for ${formatDuration(ran.tookMs)}`,
       pluralise(ran.steps, 'step'),
       `${pluralise(results, 'result')} to compare`,
-      ...(varying.length > 0 ? [`values vary in ${formatList(varying)}`] : []),
+      ...(varying.length > 0 ? [`clean runs differ in ${formatList(varying)}`] : []),
       ...(changedBySecondRun.length > 0 ? [`a second run changes ${formatList(changedBySecondRun)}`] : []),
     ];
   },

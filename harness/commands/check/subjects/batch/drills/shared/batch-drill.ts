@@ -12,27 +12,24 @@ export interface BatchSpec {
 
 export type BatchDrill = Drill<BatchTarget, object, BatchSpec>;
 
-/** Starting a process and signalling it take a few milliseconds each, and more on a busy machine. */
-const SHORTEST_RUN_MS = 100;
-
 /** For a drill that must act while the command really runs. */
-export function whyTooShort(control: History): string | undefined {
+export function whyTooShort(control: History, shortestMs: number): string | undefined {
   const lengthsMs = control.generations.flatMap(({ spawnedMs, exit }) => (exit ? exit.atMs - spawnedMs : []));
   // The first run is slowed by the recording of its steps, and the second may have nothing to do.
   const [, , lengthMs = Infinity] = lengthsMs;
-  return lengthMs < SHORTEST_RUN_MS
-    ? `a clean run is over within ${SHORTEST_RUN_MS} ms, too soon to meet it at work. Give the command more input`
+  return lengthMs < shortestMs
+    ? `a clean run is over within ${shortestMs} ms, too soon to meet it at work. Give the command more input`
     : undefined;
 }
 
 export function factsOfRounds({ history }: Run): string[] {
   const rounds = roundResults(history);
-  const held = rounds.filter(({ outcome }) => outcome === 'roundsHeld').length;
+  const held = rounds.filter(({ outcome }) => outcome === 'held').length;
   const leftovers = history.all('compared')[0]?.leftovers ?? [];
   if (rounds.length === 0) return [];
   const moments = pluralise(rounds.length, rounds.some(({ byTime }) => byTime) ? 'moment' : 'step');
   return [
     held === rounds.length ? `same result at ${moments}` : `same result at ${held} of ${moments}`,
-    ...(leftovers.length > 0 ? [`leaves ${leftovers.join(', ')} behind`] : []),
+    ...(leftovers.length > 0 ? [`leaves ${leftovers[0]}${leftovers.length > 1 ? ' and others' : ''} behind`] : []),
   ];
 }
