@@ -63,7 +63,13 @@ t.test('the reference names every key, metric, command and option', async (t) =>
     'protocols',
     'starting',
   ];
-  const pagesOf = { http: ofProcesses, jobs: ['jobs', ...ofProcesses], queue: ['models'], schedule: ['models'] };
+  const pagesOf = {
+    http: ofProcesses,
+    jobs: ['jobs', ...ofProcesses],
+    batch: ['batch', ...ofProcesses],
+    queue: ['models'],
+    schedule: ['models'],
+  };
   // The models share these with the other kinds, and docs/models.md links to their reference.
   const { restart } = schema.allOf[0].then.properties.supervisor.properties;
   const shared = [

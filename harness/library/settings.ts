@@ -1080,9 +1080,9 @@ export interface BatchWorker {
 
 export interface BatchExpect {
   rounds?: number | SentMinMax | Unset;
-  roundsHeld?: number | SentMinMax | Unset;
-  roundsDiffered?: number | SentMinMax | Unset;
-  roundsFailed?: number | SentMinMax | Unset;
+  held?: number | SentMinMax | Unset;
+  differed?: number | SentMinMax | Unset;
+  failed?: number | SentMinMax | Unset;
   cleanRunMs?: number | SentMinMax | Unset;
   invariantsBroken?: number | SentMinMax | Unset;
   memoryKills?: number | SentMinMax | Unset;
@@ -1093,9 +1093,9 @@ export interface BatchExpect {
 
 export type BatchVariesItem =
   | 'rounds'
-  | 'roundsHeld'
-  | 'roundsDiffered'
-  | 'roundsFailed'
+  | 'held'
+  | 'differed'
+  | 'failed'
   | 'cleanRunMs'
   | 'invariantsBroken'
   | 'memoryKills'

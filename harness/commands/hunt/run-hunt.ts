@@ -22,6 +22,10 @@ export interface RunHuntOptions extends Omit<HuntOptions, 'budget' | 'hasSteps'>
 
 /** Hunts on this machine. One run stays stored, and carries the hunt's verdict and summary. */
 export async function runHunt(experiment: Experiment, options: RunHuntOptions): Promise<Hunted<Run>> {
+  if (experiment.kind === 'batch')
+    throw new BadInputError(
+      `${experiment.name} is a batch command, whose every run tries its steps. Use \`exitdrill check --experiment\`.`,
+    );
   if (experiment.kind !== 'http' && experiment.kind !== 'jobs')
     throw new BadInputError(
       `${experiment.name} is a model, which takes no faults. Use \`exitdrill sweep\` or \`exitdrill tune\`.`,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { addIssue, command, section } from '../../core/config/objects.js';
+import { command, section } from '../../core/config/objects.js';
 import { integer, nonEmptyText, oneOf, positiveDuration } from '../../core/config/scalars.js';
 import { invariants } from '../../engine/audit/invariants/schema.js';
 import { checkCommandOrImage, PROGRAM_KEYS } from '../../engine/launchers/program.js';
@@ -56,8 +56,6 @@ export const batchSchema = (findingCodes: readonly string[]) =>
   }).superRefine((settings, context) => {
     checkProcessSettings({ ...settings, worker: asWorker(settings.worker) }, false, context);
     checkInvariants(settings, 'needs a worker that listens. Use a command.', context);
-    if (settings.moments !== undefined && !settings.interrupt)
-      addIssue(context, 'has nothing to try. Add interrupt: kill, for example.', 'moments');
   });
 
 /** With the keys that only a server has, at their defaults. */

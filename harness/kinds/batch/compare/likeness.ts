@@ -35,7 +35,8 @@ export function learnLikeness(sets: readonly (readonly Files[])[], hide: Mask): 
   const isBinary = all.some(({ bytes }) => bytes !== undefined);
   if (sets.every((set) => new Set(set.map(stampOf)).size <= 1))
     return { difference: isBinary ? byBytes : byLines(withoutTimes, hide) };
-  if (isBinary) return { difference: bySize, varies: true, limit: 'but for its size, since clean runs leave different bytes' };
+  if (isBinary)
+    return { difference: bySize, varies: true, limit: 'but for its size, since clean runs leave different bytes' };
 
   const samples: Samples[] = sets.map((set) => set.map((files) => linesOf(files).map(withoutTimes)));
   const allAgree = (mask: Mask): boolean => samples.every((set) => agree(set, mask));

@@ -101,7 +101,8 @@ export class Reference {
     );
     const stamp = stampOf(this.#once.get(place));
     // A copy of a log is data.
-    if (isNamedAsLog(place) && before === 0) return ![...this.#before.values()].some((files) => stampOf(files) === stamp);
+    if (isNamedAsLog(place) && before === 0)
+      return ![...this.#before.values()].some((files) => stampOf(files) === stamp);
     if (!this.changedBySecondRun.includes(place) || once === 0) return false;
     const { appended, rewritten } = MOST_LINES_OF_A_RUN;
     if (twice > once) return once - before <= appended && twice - once <= appended;

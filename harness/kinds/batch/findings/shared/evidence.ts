@@ -31,7 +31,7 @@ export function describeRounds(
 ): string | undefined {
   const alike = rounds.filter((round) => round.outcome === outcome);
   const [first] = alike;
-  const often = `That is so at ${alike.length} of ${pluralise(rounds.length, 'moment')}.`;
+  const often = `The finding holds at ${alike.length} of ${pluralise(rounds.length, 'moment')}.`;
   return first && `${whatWasDone(plan, first)}. ${seen(first)}.${rounds.length > 1 ? ` ${often}` : ''}`;
 }
 
