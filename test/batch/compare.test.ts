@@ -99,6 +99,15 @@ t.test('a file about the runs is left out, unless it is all that there is', asyn
   }
 });
 
+t.test('many small files that each run changes are the work, and a few are not', async (t) => {
+  const after = (ids) => {
+    const totals = (amount) => ({ report: 'done\n', ...Object.fromEntries(ids.map((id) => [`total-${id}`, amount])) });
+    return compared(() => totals('100'), totals('150'), { twice: () => totals('200') }).seen;
+  };
+  t.match(after(ALL), /^total-1 has 1 line/);
+  t.equal(after([1, 2]), '');
+});
+
 t.test('bytes that vary are held to their size, and damage is named', async (t) => {
   const after = (left) =>
     compared((run) => ({ zip: { digest: `${run}`, bytes: 5000 + run } }), { zip: { digest: 'x', ...left } }).seen;

@@ -24,7 +24,7 @@ const LONGEST_EXAMPLE = 100;
 /** A packed file with a time in it changes its size a little. */
 const SIZE_TOLERANCE = { share: 0.1, bytes: 64 } as const;
 
-export const linesOf = (files: Files): readonly string[] => ([] as string[]).concat(...files.map(({ lines }) => lines));
+const linesOf = (files: Files): readonly string[] => ([] as string[]).concat(...files.map(({ lines }) => lines));
 export const stampOf = (files: Files = []): string => String(files.map(({ digest }) => digest).sort());
 
 /** Each set has the versions that some clean runs left, which were all alike. `hide` masks secrets. */

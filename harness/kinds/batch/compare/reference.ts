@@ -1,12 +1,14 @@
-import { union } from 'd3-array';
+import { sum, union } from 'd3-array';
 import { mapDefined } from '../../../core/primitives/amounts.js';
-import { type Files, type Likeness, learnLikeness, linesOf, stampOf } from './likeness.js';
+import { type Files, type Likeness, learnLikeness, stampOf } from './likeness.js';
 import type { Mask } from './masks.js';
 import { isNamedAsLog } from './names.js';
 import type { Places } from './places.js';
 
-/** A file about the runs themselves, such as "started" and "finished" or a summary, has no more lines from each. */
-const MOST_LINES_OF_A_RUN = { appended: 3, rewritten: 12 } as const;
+/** What tells of the runs themselves, as "started" and "finished" or a summary do: so many files, and lines from each run. */
+const MOST_ABOUT_RUNS = { files: 3, appended: 3, rewritten: 12 } as const;
+
+const linesAt = (place: string, places: Places): number => sum(places.get(place) ?? [], ({ lines }) => lines.length);
 
 /** The names of one series, such as invoice-1.txt and invoice-2.txt, have one shape. */
 const shapeOf = (name: string): string => name.replace(/\d+/g, '*');
@@ -36,11 +38,9 @@ export class Reference {
     this.#shapes = new Set(places.map(shapeOf));
     this.results = places.filter((place) => stampOf(before.get(place)) !== stampOf(once.get(place)));
     this.changedBySecondRun = places.filter((place) => this.#differenceAt(place, twice, once));
-    const logs = this.results.filter((place) => this.#mayBeLog(place));
+    const logs = [...this.results.filter((place) => this.#isNewLog(place)), ...this.#aboutRuns()];
     // With nothing else to show for its work, what the command writes to a log is its work.
-    const hasOtherResult = this.results.some(
-      (place) => !logs.includes(place) && linesOf(once.get(place) ?? []).length > 0,
-    );
+    const hasOtherResult = this.results.some((place) => !logs.includes(place) && linesAt(place, once) > 0);
     this.logs = hasOtherResult ? logs : [];
   }
 
@@ -95,19 +95,26 @@ export class Reference {
     return isOnePerRun ? undefined : difference(found, clean);
   }
 
-  #mayBeLog(place: string): boolean {
-    const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map(
-      (places) => linesOf(places.get(place) ?? []).length,
-    );
+  /** A copy of a log is data. */
+  #isNewLog(place: string): boolean {
+    if (!isNamedAsLog(place) || linesAt(place, this.#before) > 0) return false;
     const stamp = stampOf(this.#once.get(place));
-    // A copy of a log is data.
-    if (isNamedAsLog(place) && before === 0)
-      return ![...this.#before.values()].some((files) => stampOf(files) === stamp);
-    if (!this.changedBySecondRun.includes(place) || once === 0) return false;
-    const { appended, rewritten } = MOST_LINES_OF_A_RUN;
-    if (twice > once) return once - before <= appended && twice - once <= appended;
-    // Where the second run does the work again, a small file that it rewrites may be a total.
-    const isIdle = this.changedBySecondRun.every((each) => each === place || isNamedAsLog(each));
-    return isIdle && twice === once && once <= rewritten && before === 0;
+    return ![...this.#before.values()].some((files) => stampOf(files) === stamp);
+  }
+
+  /** Where a second clean run changes more than a few small files, it does the work again, and those may be totals. */
+  #aboutRuns(): string[] {
+    const changed = this.changedBySecondRun.filter((place) => !this.#isNewLog(place));
+    const { files, appended, rewritten } = MOST_ABOUT_RUNS;
+    if (changed.length > files) return [];
+    const counted = changed.map((place) => {
+      const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map((each) =>
+        linesAt(place, each),
+      );
+      const grows = once > before && twice > once && Math.max(once - before, twice - once) <= appended;
+      return { place, grows, isSummary: before === 0 && once > 0 && once <= rewritten && twice === once };
+    });
+    const isIdle = counted.every(({ grows, isSummary }) => grows || isSummary);
+    return counted.flatMap(({ place, grows }) => (grows || isIdle ? place : []));
   }
 }
