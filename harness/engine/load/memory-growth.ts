@@ -41,7 +41,8 @@ export class GrowthWatch {
       this.hasRoom &&= grownMiB < Math.min(ROOM.mib, ROOM.share * (limitMiB - startMiB));
       this.isExcessive ||= grownMiB > slackMiB + MOST_GROWTH_MIB;
       const harmlessMiB = requests < LEAST_REQUESTS ? slackMiB : Math.min(slackMiB, clients() * MIB_PER_CLIENT);
-      if (grownMiB > harmlessMiB && memoryTrend(points, runtime)?.rose)
+      const trend = grownMiB > harmlessMiB ? memoryTrend(points, runtime) : undefined;
+      if (trend?.rose && trend.to.mib - trend.from.mib > trend.swingMiB / 2)
         suspectUntil = requests + Math.min(requests, MOST_LEVEL_REQUESTS);
       this.isSuspect = requests < suspectUntil;
     });

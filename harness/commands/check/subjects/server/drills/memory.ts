@@ -20,6 +20,10 @@ const LOAD = { duration: '2s', whileMemoryGrows: '25s', requests: 150_000 } as c
 const MOST_WRITES = 200;
 /** Enough for some thousands of requests a second, and within the usual limit of 1,024 open files. */
 const CLIENTS = { perMs: 8, least: 16, most: 512 } as const;
+/** Each further client of a slow server that takes one request at a time would only add to the wait. */
+const FEW_CLIENTS = 3;
+/** A connection that a full backlog turned away is tried again after this long. */
+const RECONNECT_MS = 1000;
 const STALL_MS = { usual: 500, longer: 3000 } as const;
 /** With fewer, a leak of some KiB a request is lost in the warm-up. */
 const TELLING_REQUESTS = 10_000;
@@ -36,7 +40,7 @@ export const memory: ServerDrill = {
   spec: (timings, target) => ({
     load: [
       afterWarmUp(timings, {
-        burst: BURST,
+        burst: takesTurns(timings) ? FEW_CLIENTS : BURST,
         readAfter: formatMs(timings.stallsLonger ? STALL_MS.longer : STALL_MS.usual),
       }),
       sustained(timings, target),
@@ -88,15 +92,24 @@ export const memory: ServerDrill = {
       : undefined,
 };
 
-function sustained({ workMs }: ServerTimings, target: ServerTarget): DrillPhase {
+const takesTurns = ({ workMs, burstMs }: ServerTimings): boolean => workMs >= SLOW_ROUTE_MS && burstMs > 4 * workMs;
+
+function sustained(timings: ServerTimings, target: ServerTarget): DrillPhase {
+  const { workMs, burstMs } = timings;
   const { soak, base } = target;
   const byDefault = mayWrite(target) ? { ...LOAD, requests: MOST_WRITES } : LOAD;
   return {
-    clients: Math.min(CLIENTS.most, Math.max(CLIENTS.least, Math.round(CLIENTS.perMs * workMs))),
+    clients: takesTurns(timings)
+      ? FEW_CLIENTS
+      : Math.min(CLIENTS.most, Math.max(CLIENTS.least, Math.round(CLIENTS.perMs * workMs))),
     ...(soak === undefined ? byDefault : { duration: soak, whileMemoryGrows: LOAD.whileMemoryGrows }),
     // A connection for each request would use up the machine's ports.
     connections: 'keep-alive',
     start: 'settled',
+    // Memory is read at least once after the start, however soon the load is over.
+    after: '120ms',
+    // The many clients of a slow route can overflow a backlog, and the kernel would go on trying for many seconds.
+    ...(workMs >= SLOW_ROUTE_MS && { timeout: formatMs(RECONNECT_MS + 2 * burstMs) }),
     sends: base?.flow?.givesRequest ? 'flow' : undefined,
   };
 }
