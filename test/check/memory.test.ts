@@ -1,8 +1,12 @@
+import { join } from 'node:path';
 import t from 'tap';
 import { planCheck } from '#harness/commands/check/plan';
 import { History } from '#harness/core/history/history';
 import { startPeak } from '#harness/kinds/shared/process/memory/start-spike';
+import { fixture } from '../support/check.js';
+import { ROOT } from '../support/cli.js';
 import { ends, judged, request, starts } from '../support/history.js';
+import { check } from '../support/recorded.js';
 
 const measured = (atMs, rssMiB, more = {}) => ({ type: 'measured', atMs, generation: 1, rssMiB, ...more });
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -112,4 +116,27 @@ t.test('--memory is the limit of every drill', async (t) => {
   for (const { name, settings } of drillsOf({ memory: '256MiB' }))
     t.same(settings.supervisor.memory, { source: 'pss', limit: '256MiB' }, name);
   t.throws(() => drillsOf({ memory: '256' }), { message: /^--memory: 256 needs a unit/ });
+});
+
+const UNDER_LOAD = [process.execPath, join(ROOT, 'test/support/servers/under-load.mjs')];
+
+t.test('a rate limit ends the load, and is no finding', async (t) => {
+  const summary = await check(t.testdir(), ['--only', 'memory'], UNDER_LOAD);
+  t.same([summary.found, summary.verdict], [[], 'pass']);
+  t.match(summary.notTried.join('\n'), /a small leak \(\d+ requests are too few to tell; \d+ more failed\)/);
+});
+
+t.test('an exit under the load is an error', async (t) => {
+  const summary = await check(t.testdir(), ['--only', 'memory'], [...UNDER_LOAD, 'exits']);
+  t.same([summary.found, summary.findings[0]?.drill, summary.exitCode], [['fails-without-fault'], 'memory', 1]);
+});
+
+t.test('a start that goes over --memory is named, though the server is never ready', async (t) => {
+  const summary = await check(
+    t.testdir(),
+    ['--only', 'memory', '--memory', '200MiB'],
+    fixture('start-memory-spike.mjs'),
+  );
+  t.same([summary.found, summary.exitCode], [['memory-kill'], 1]);
+  t.match(summary.findings[0].message, /against a limit of 200 MiB, and was killed .*before it was ready/);
 });
