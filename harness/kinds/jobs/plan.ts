@@ -6,7 +6,7 @@ import { type ProcessPlan, processPlan } from '../shared/process/plan.js';
 import type { JobsSettings } from './schema.js';
 
 export interface JobsPlan extends ProcessPlan {
-  readonly enqueue: { readonly command: Command; readonly beforeWorkers: boolean };
+  readonly enqueue: { readonly command: Command; readonly beforeWorkers: boolean; readonly afterMs?: number };
   /** The ids that the experiment declares. The effects file may add to them. */
   readonly items: number | readonly string[];
   /** How long the items are given, from the start of enqueueing. */
@@ -24,7 +24,7 @@ export function jobsPlan(settings: JobsSettings): JobsPlan {
   return {
     ...plan,
     worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness ?? supervisor.startup) },
-    enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers' },
+    enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers', afterMs: mapDefined(enqueue.after, ms) },
     items: enqueue.items ?? [],
     allowedMs: ms(deadline),
     quietMs: mapDefined(quiet, ms),

@@ -57,7 +57,8 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
     startAndAwaitWorkers(() =>
       invariants.tryBeforeLoad(context, () => {
         beginWork();
-        enqueue();
+        if (plan.enqueue.afterMs === undefined) enqueue();
+ else clock.after(plan.enqueue.afterMs, () => enqueue());
       }),
     );
   }

@@ -30,7 +30,8 @@ function failsEveryItem({ history, plan }: ItemEvidence): string | undefined {
   if (!outage || !service) return undefined;
   const since = attemptSpans(history).filter(({ fromMs }) => fromMs >= outage.toMs);
   const late = since.filter(({ fromMs, end }) => end === 'failed' && fromMs - outage.toMs >= service.recoveryMs);
-  const workedBefore = attemptSpans(history).some(({ end, toMs }) => end === 'done' && toMs <= outage.fromMs);
-  if (!workedBefore || late.length < LEAST_LATE_FAILURES || since.some(({ end }) => end === 'done')) return undefined;
+  const before = attemptSpans(history).filter(({ toMs }) => toMs <= outage.fromMs);
+  const failedAnyway = before.length > 0 && before.every(({ end }) => end === 'failed');
+  if (failedAnyway || late.length < LEAST_LATE_FAILURES || since.some(({ end }) => end === 'done')) return undefined;
   return `No item was done after ${service.name} was back. Items still failed ${formatDuration((late.at(-1)?.fromMs ?? 0) - outage.toMs)} later. Either the worker has not connected again, or ${service.name} has lost what the items need.`;
 }

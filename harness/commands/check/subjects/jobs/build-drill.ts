@@ -19,6 +19,8 @@ export interface JobsSpec {
   readonly expect?: Section;
   /** In place of the experiment's. */
   readonly services?: Section;
+  /** Laid over the experiment's. */
+  readonly enqueue?: Section;
   /** If the experiment has none. */
   readonly quietMs?: number;
   /** How long the faults keep the items waiting. The deadline is that much later. */
@@ -50,7 +52,7 @@ export function buildDrill(drill: JobsDrill, target: JobsTarget, timings: JobsTi
       ...spec.worker,
     },
     supervisor: supervisorOf(target, supervisor, { ...RESTART, ...spec.supervisor }),
-    enqueue,
+    enqueue: { ...enqueue, ...spec.enqueue },
     faults: spec.faults,
     deadline: formatMs(ms(deadline) + aloneMs + (spec.delaysMs ?? 0)),
     // A second attempt at an item logs nothing until it ends.

@@ -15,7 +15,7 @@ export const CONDUCT = {
   failed: (service: string) => `failed work without ${service}`,
   'failed-after': (service: string) => `failed work once ${service} was back`,
   waited: (service: string) => `waited for ${service}`,
-  unaffected: (service: string) => `did not need ${service}`,
+  unaffected: (service: string) => `worked on without ${service}`,
   idle: (service: string) => `had no work while ${service} was away`,
 } as const;
 export type Conduct = keyof typeof CONDUCT;

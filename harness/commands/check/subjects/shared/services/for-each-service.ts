@@ -58,12 +58,20 @@ export function forEachService<Target extends CheckTarget, Timings extends Servi
     },
     followUps: [
       {
+        when: ({ run: { history, result } }) =>
+          Boolean(work.runsOut && result.verdict === 'pass' && result.metrics.failed) &&
+          work.recoveries(history).some(({ tookMs }) => tookMs === undefined),
+        change: { workComesLater: true } as Partial<Timings>,
+        // A run in which the outage meets no work adds only this.
+        keepsFirst: (_first, second) => !second || !found(second, 'never-recovers'),
+      },
+      {
         when: ({ run }, target) => followUp.when(run, work.servicesOf(target)?.[service] ?? {}, work),
         change: followUp.change as Partial<Timings>,
       },
     ],
     // What a follow-up changed is about this service alone.
-    learn: ({ timings }) => ({ ...timings, keepsService: undefined, outlastsTimeouts: undefined }),
+    learn: ({ timings }) => ({ ...timings, keepsService: undefined, outlastsTimeouts: undefined, workComesLater: undefined }),
     omitsDowntime: true,
     advice: work.advice,
     facts: (run) => [
@@ -86,7 +94,7 @@ export function forEachService<Target extends CheckTarget, Timings extends Servi
                 `a restart of ${service}: data seemed to go missing in one, so the worker was only cut off from it`,
               wasAffected(recovery)
                 ? recovery.tookMs === undefined &&
-                  `recovery in ${name}-${service}: no work was done once ${service} was back`
+                  `how long recovery takes in ${name}-${service}: no work was done once ${service} was back`
                 : work.withoutUse(service, target),
             ]),
       })),
@@ -105,7 +113,7 @@ function factsOf(recovery: Recovery, run: Run): string[] {
   // The row counts the failures itself.
   const said = conduct === 'failed' || conduct === 'failed-after' ? [] : [CONDUCT[conduct](outage.service)];
   if (found(run, 'never-recovers'))
-    return [...said, `not recovered after ${formatDuration(run.history.endMs - outage.toMs)}`];
+    return [...(conduct === 'waited' || conduct === 'idle' ? [] : said), `not recovered after ${formatDuration(run.history.endMs - outage.toMs)}`];
   if (!wasAffected(recovery) || tookMs === undefined) return said;
   const took = formatDuration(tookMs);
   const isFirstWork = conduct === 'started' || conduct === 'waited-to-start';

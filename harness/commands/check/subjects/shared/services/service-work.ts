@@ -14,6 +14,8 @@ export interface ServiceTimings {
   readonly keepsService?: true;
   /** Work waited through a short silence, so the silence lasts until a time limit would have run out. */
   readonly outlastsTimeouts?: true;
+  /** The outage used up all the work, so the work comes only once the worker has had its time to recover. */
+  readonly workComesLater?: true;
 }
 
 export type Services = NonNullable<ServicesSettings['services']>;
@@ -38,6 +40,8 @@ export interface ServiceWork<Target, Timings, Spec> {
   spans(history: History): Iterable<Span>;
   /** Completes "not tried: …", for work that did not need the service. */
   withoutUse(service: string, target: Target): string;
+  /** There is only so much work, and an outage can fail all of it. */
+  readonly runsOut?: true;
   /** What to do if the outage met no work. */
   readonly advice?: string;
   /** Stand before what the row says of the service. */
