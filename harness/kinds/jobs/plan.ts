@@ -24,7 +24,11 @@ export function jobsPlan(settings: JobsSettings): JobsPlan {
   return {
     ...plan,
     worker: { ...plan.worker, listens: Boolean(worker.ready.http ?? supervisor.liveness ?? supervisor.startup) },
-    enqueue: { command: enqueue.command, beforeWorkers: enqueue.start === 'before-workers', afterMs: mapDefined(enqueue.after, ms) },
+    enqueue: {
+      command: enqueue.command,
+      beforeWorkers: enqueue.start === 'before-workers',
+      afterMs: mapDefined(enqueue.after, ms),
+    },
     items: enqueue.items ?? [],
     allowedMs: ms(deadline),
     quietMs: mapDefined(quiet, ms),

@@ -45,7 +45,9 @@ const enqueue = () =>
     start: oneOf(['ready', 'before-workers'])
       .prefault('ready')
       .describe('When every worker is ready, or before any is started.'),
-    after: positiveDuration.optional().describe('A wait from when the workers are ready. Faults and the deadline count from its start.'),
+    after: positiveDuration
+      .optional()
+      .describe('A wait from when the workers are ready. Faults and the deadline count from its start.'),
   });
 
 export const jobsSchema = (findingCodes: readonly string[]) =>
@@ -85,7 +87,12 @@ export const jobsSchema = (findingCodes: readonly string[]) =>
     notForJobs(supervisor.routingLag, 'supervisor', 'routingLag');
     notForJobs(supervisor.memory?.source === 'reported', 'supervisor', 'memory', 'source');
     if (settings.enqueue.after !== undefined && settings.enqueue.start === 'before-workers')
- addIssue(context, 'counts from when the workers are ready. Remove it, or remove enqueue.start.', 'enqueue', 'after');
+      addIssue(
+        context,
+        'counts from when the workers are ready. Remove it, or remove enqueue.start.',
+        'enqueue',
+        'after',
+      );
     checkProcessSettings(settings, deploys, context);
     checkInvariants(settings, whyNoRoute(settings), context);
     faults?.forEach(({ when, patience, stopDuring }, index) => {

@@ -58,7 +58,7 @@ function startWork(prepared: Prepared, plan: JobsPlan): void {
       invariants.tryBeforeLoad(context, () => {
         beginWork();
         if (plan.enqueue.afterMs === undefined) enqueue();
- else clock.after(plan.enqueue.afterMs, () => enqueue());
+        else clock.after(plan.enqueue.afterMs, () => enqueue());
       }),
     );
   }

@@ -71,7 +71,12 @@ export function forEachService<Target extends CheckTarget, Timings extends Servi
       },
     ],
     // What a follow-up changed is about this service alone.
-    learn: ({ timings }) => ({ ...timings, keepsService: undefined, outlastsTimeouts: undefined, workComesLater: undefined }),
+    learn: ({ timings }) => ({
+      ...timings,
+      keepsService: undefined,
+      outlastsTimeouts: undefined,
+      workComesLater: undefined,
+    }),
     omitsDowntime: true,
     advice: work.advice,
     facts: (run) => [
@@ -113,7 +118,10 @@ function factsOf(recovery: Recovery, run: Run): string[] {
   // The row counts the failures itself.
   const said = conduct === 'failed' || conduct === 'failed-after' ? [] : [CONDUCT[conduct](outage.service)];
   if (found(run, 'never-recovers'))
-    return [...(conduct === 'waited' || conduct === 'idle' ? [] : said), `not recovered after ${formatDuration(run.history.endMs - outage.toMs)}`];
+    return [
+      ...(conduct === 'waited' || conduct === 'idle' ? [] : said),
+      `not recovered after ${formatDuration(run.history.endMs - outage.toMs)}`,
+    ];
   if (!wasAffected(recovery) || tookMs === undefined) return said;
   const took = formatDuration(tookMs);
   const isFirstWork = conduct === 'started' || conduct === 'waited-to-start';
