@@ -5,7 +5,7 @@ import { codes, project, ROOT, server } from '../support/cli.js';
 import { needs } from '../support/programs.js';
 import { exitdrill, skippedAsDisturbed } from '../support/recorded.js';
 
-const WITH_PROGRAMS = needs('redis-server').skip ? needs('redis-server') : needs('psql');
+const needsDatabases = () => (needs('redis-server').skip ? needs('redis-server') : needs('psql'));
 const POSTGRES = { preset: 'postgres', recovery: '2s' };
 const REDIS = { preset: 'redis', recovery: '2s' };
 const FORGETFUL = { ...REDIS, args: ['--appendonly', 'no', '--save', ''] };
@@ -30,7 +30,7 @@ for (const [code, only, exitCode, row] of [
   ['hangs-with-service', 'service-stall', 0, /service-stall-db PASS .*timed out without db/],
   ['never-recovers', 'service-restart', 1, /service-restart-db FAIL .*not recovered after \d.*A new worker did not/],
 ])
-  t.test(`${code}.mjs is found by ${only}, and not in its mended twin`, WITH_PROGRAMS, async (t) => {
+  t.test(`${code}.mjs is found by ${only}, and not in its mended twin`, needsDatabases(), async (t) => {
     const file = `${code}.mjs`;
     const dir = t.testdir({
       'faulty.yaml': JSON.stringify(onPostgres(file)),
@@ -108,7 +108,7 @@ const CASES = {
     /took no item for .* A new worker took one/,
   ],
   'a queue worker whose outage fails every item': [
-    queries('one-client', REDIS, 1),
+    queries('one-client', REDIS, 4),
     'service-restart-db',
     [1, 'never-recovers'],
     /No item was done after db was back/,
@@ -128,7 +128,7 @@ const CASES = {
 };
 
 for (const [title, [settings, only, [exitCode, ...found], text]] of Object.entries(CASES))
-  t.test(title, WITH_PROGRAMS, async (t) => {
+  t.test(title, needsDatabases(), async (t) => {
     const checked = await drill(project(t, settings), 'x', only);
     if (skippedAsDisturbed(t, checked.text)) return;
     t.same([checked.exitCode, checked.found], [exitCode, found], checked.text);

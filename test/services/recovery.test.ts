@@ -22,7 +22,7 @@ for (const action of ['stop', 'cut'])
 t.test('a start that never ends once its service is back', async (t) => {
   const run = await runShop({
     services: { store: { ...STORE, ready: { ...STORE.ready, timeout: '20s' } } },
-    worker: { command: ['sleep', '60'], ready: { timeout: '3s' } },
+    worker: { ...shop(), command: ['sleep', '60'], ready: { timeout: '3s' } },
     faults: [LATE],
   });
   t.same([run.ending, codes(run)], ['never-ready', ['never-recovers']]);

@@ -16,7 +16,7 @@ export const CONDUCT = {
   'failed-after': (service: string) => `failed work once ${service} was back`,
   waited: (service: string) => `waited for ${service}`,
   unaffected: (service: string) => `worked on without ${service}`,
-  idle: (service: string) => `had no work while ${service} was away`,
+  idle: (service: string) => `had too little work while ${service} was away`,
 } as const;
 export type Conduct = keyof typeof CONDUCT;
 
@@ -60,7 +60,8 @@ function conductOfProcess(outage: Outage, history: History): Conduct | undefined
 }
 
 /** Whether the outage made any difference to the worker, so that there was something to recover from. */
-export const wasAffected = ({ conduct }: Recovery): boolean => conduct !== 'unaffected' && conduct !== 'idle';
+export const wasAffected = ({ conduct }: Pick<Recovery, 'conduct'>): boolean =>
+  conduct !== 'unaffected' && conduct !== 'idle';
 
 /** For the summary of a run. */
 export function describeRecoveries(recoveries: readonly Recovery[]): string {

@@ -92,16 +92,7 @@ export function forEachService<Target extends CheckTarget, Timings extends Servi
       namesIn(target).map((service) => ({
         ...variant(service),
         notTried: (history) =>
-          work
-            .recoveries(history)
-            .flatMap((recovery) => [
-              recovery.outage.fellTo === 'service-cut' &&
-                `a restart of ${service}: data seemed to go missing in one, so the worker was only cut off from it`,
-              wasAffected(recovery)
-                ? recovery.tookMs === undefined &&
-                  `how long recovery takes in ${name}-${service}: no work was done once ${service} was back`
-                : work.withoutUse(service, target),
-            ]),
+          work.recoveries(history).flatMap((each) => leftOpen(each, work.withoutUse(service, target))),
       })),
     option: {
       given: (target) => namesIn(target)[0],
@@ -111,6 +102,19 @@ export function forEachService<Target extends CheckTarget, Timings extends Servi
         tries || namesIn(target)[0] ? undefined : { why: 'it needs --experiment with services', isCovered: true },
     },
   };
+}
+
+/** What a drill that passed did not show. */
+function leftOpen({ outage: { service, fellTo }, conduct, tookMs }: Recovery, withoutUse: string): (string | false)[] {
+  return [
+    fellTo === 'service-cut' &&
+      `a restart of ${service}: data seemed to go missing in one, so the worker was only cut off from it`,
+    conduct === 'unaffected' && withoutUse,
+    conduct === 'idle' && `work that needs ${service} in its outage: the work ran out first`,
+    wasAffected({ conduct }) &&
+      tookMs === undefined &&
+      `how long recovery takes: no work was done once ${service} was back`,
+  ];
 }
 
 function factsOf(recovery: Recovery, run: Run): string[] {
