@@ -972,6 +972,8 @@ export interface Enqueue {
   items?: number | readonly Scalar[] | Unset;
   /** When every worker is ready, or before any is started. */
   start?: ('ready' | 'before-workers') | Unset;
+  /** A wait from when the workers are ready. Faults and the deadline count from its start. */
+  after?: string | Unset;
 }
 
 export interface InspectCommand {
