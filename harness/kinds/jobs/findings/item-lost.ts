@@ -6,7 +6,7 @@ export const itemLost: ItemRule = {
   severity: 'error',
   title: 'An item was enqueued, and never started',
   cause:
-    'A worker took the item from the queue and died before starting it, or the queue lost it, or no worker reached it by the deadline.',
+    'A worker took the item from the queue and died before starting it, and there is no lease, or the lease outlasts the deadline. Or the queue lost the item, or no worker reached it by then.',
   fix: 'Remove an item from the queue only when its work is done, and keep the queue somewhere that outlives the worker.',
   detail:
     'Found when, at the deadline, an item has no line in the effects file, and the system does not report it as failed or ' +

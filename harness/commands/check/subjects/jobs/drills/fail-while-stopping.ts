@@ -1,11 +1,11 @@
 import type { JobsDrill } from '../build-drill.js';
 import { drainFacts } from './shared/facts.js';
-import { BROKEN_STOP, midItem } from './shared/parts.js';
+import { AIM_SOONER, BROKEN_STOP, midItem } from './shared/parts.js';
 
 export const failWhileStopping: JobsDrill = {
   name: 'fail-while-stopping',
   group: 'stop',
-  description: 'The stop signal as an item begins. An item then fails during the drain.',
+  description: 'The stop signal in the middle of an item, which then fails during the drain.',
   skipAfter: [...BROKEN_STOP, 'item-interrupted'],
   skipFor: (_control, { failItem }) =>
     failItem === undefined
@@ -13,10 +13,11 @@ export const failWhileStopping: JobsDrill = {
       : undefined,
   spec: (timings, { failItem }) => ({
     faults: [
-      midItem({ ...timings, atOnce: true }, { do: 'replace' }),
+      midItem(timings, { do: 'replace' }),
       ...(failItem === undefined ? [] : [{ do: 'run', command: failItem, failsItem: true, when: { signalled: 1 } }]),
     ],
   }),
+  followUps: [AIM_SOONER],
   advice:
     'Have the handler log "failed ID" before it throws, and let an item take longer than the command of --fail-item',
   facts: drainFacts,
