@@ -10,7 +10,7 @@ export interface CheckResult extends CheckSummary {
 }
 
 /**
- * Drills an HTTP server, as `exitdrill check` does, and prints nothing. A failed check resolves too: look at `verdict`,
+ * Drills a server, a queue worker or a batch command, as `exitdrill check` does, and prints nothing. A failed check resolves too: look at `verdict`,
  * or call `assertPassed`.
  */
 export async function check(options: CheckOptions): Promise<CheckResult> {

@@ -26,6 +26,8 @@ export const jobs: Subject<JobsTarget, JobsTimings, JobsSpec> = {
   assumedTimings: ASSUMED_TIMINGS,
   targetOf,
   build: buildDrill,
-  notTried: ({ base }) =>
-    base.settings.expect?.inspected ? ['expect.inspected (state what must always hold under invariants)'] : [],
+  notTried: ({ base: { settings } }) => [
+    ...(settings.supervisor.stop.preStop ? ['supervisor.stop.preStop (the drills send the signal at once)'] : []),
+    ...(settings.expect?.inspected ? ['expect.inspected (state what must always hold under invariants)'] : []),
+  ],
 };

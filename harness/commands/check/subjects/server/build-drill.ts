@@ -12,8 +12,8 @@ import type { Section } from '../../check-target.js';
 import type { Drill } from '../../drill.js';
 import { type DrillSettings, formatMs } from '../../drill-settings.js';
 import { findingsGate } from '../../findings-gate.js';
-import { memoryLimitOf } from '../shared/memory-limit.js';
 import { textOrFromEnv, workerOf } from '../shared/program.js';
+import { supervisorOf } from '../shared/supervision.js';
 import { type DrillPhase, type FlowPhase, flowPhase } from './flow-phase.js';
 import { probeKeysOf, protocolKeysOf } from './protocol-options.js';
 import type { ServerTarget } from './server-target.js';
@@ -55,9 +55,7 @@ export function buildDrill(
   const { name, description } = drill;
   const spec = drill.spec(timings, target);
   const readyTimeout = target.readyTimeout ?? spec.readyTimeout ?? formatMs(Math.max(10_000, 5 * timings.startMs));
-  const { port, stopSignal, profile, from, service, base } = target;
-  // A hook or a probe of the platform's would upset the timing of every drill that is not about it.
-  const withoutHook = from === undefined ? {} : { preStop: spec.supervisor?.routingLag ? undefined : null };
+  const { port, base } = target;
   const requested: ServerTarget =
     spec.beforeLogin && base
       ? {
@@ -70,7 +68,6 @@ export function buildDrill(
   const load = phases.map(({ phase }) => phase);
   const { worker, sections } = base ?? {};
   const program = workerOf(target, worker);
-  const { preStop, ...ownStop }: Section = (!(profile ?? from) && base?.supervisor.stop) || {};
   const writes = phases.some((each) => each.writes);
   const audited = writes && !spec.unaudited && (sections?.audit ?? target.effects) !== undefined;
   const settings = {
@@ -87,24 +84,7 @@ export function buildDrill(
       ...protocolKeysOf(target),
       ready: { ...worker?.ready, ...probeKeysOf(target.ready, target), timeout: readyTimeout },
     },
-    supervisor: {
-      profile,
-      from: service === undefined ? from : { file: from, service },
-      ...(from !== undefined && { liveness: null, startup: null, readiness: null }),
-      survivors: (profile ?? from) ? undefined : base?.supervisor.survivors,
-      stop: {
-        ...ownStop,
-        preStop: spec.supervisor?.routingLag && preStop,
-        signal: stopSignal ?? ownStop.signal,
-        grace: spec.grace ?? target.grace ?? ownStop.grace,
-        watch: true,
-        ...withoutHook,
-      },
-      memory: memoryLimitOf(target, base?.supervisor.memory),
-      stopAtEnd: true,
-      ...spec.supervisor,
-      restart: { when: 'never', counting: (profile ?? from) && 'restarts', ...(spec.supervisor?.restart as Section) },
-    },
+    supervisor: supervisorOf({ ...target, grace: spec.grace ?? target.grace }, base?.supervisor, spec.supervisor),
     firstStart: spec.firstStart,
     login: spec.beforeLogin ? undefined : sections?.login,
     load,

@@ -14,7 +14,8 @@ export function supervisorOf(
   const { profile, from, service, stopSignal, grace } = target;
   const platform = profile ?? from;
   const { survivors, stop } = (!platform && own) || {};
-  const keepsHook = Boolean(adds.routingLag);
+  // Only null takes away the hook of a platform's file.
+  const noHook = from === undefined ? undefined : null;
   return {
     profile,
     from: service === undefined ? from : { file: from, service },
@@ -22,7 +23,7 @@ export function supervisorOf(
     survivors,
     stop: {
       ...stop,
-      preStop: keepsHook ? stop?.preStop : from === undefined ? undefined : null,
+      preStop: adds.routingLag ? stop?.preStop : noHook,
       signal: stopSignal ?? stop?.signal,
       grace: grace ?? stop?.grace,
       watch: true,

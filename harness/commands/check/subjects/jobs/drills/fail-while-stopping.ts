@@ -11,6 +11,13 @@ export const failWhileStopping: JobsDrill = {
     failItem === undefined
       ? 'nothing makes an item fail. Add --fail-item \'touch {dir}/fail\', and have the handler, after its work, log "failed ID" and throw if it can remove the file fail from EXITDRILL_DIR'
       : undefined,
+  suggests: ({ failItem }) =>
+    failItem === undefined
+      ? {
+          option: "--fail-item 'touch {dir}/fail'",
+          tries: 'an item that fails during the drain, if the handler heeds that file',
+        }
+      : undefined,
   spec: (timings, { failItem }) => ({
     faults: [
       midItem(timings, { do: 'replace' }),
