@@ -483,6 +483,8 @@ export interface Step {
   follows?: Scalar | Unset;
   /** With `after`: count only an exchange whose reply has at least this many bytes. */
   minReply?: number | Unset;
+  /** Hold the step for this long after the fault's signal, so that the worker acts on the signal first. */
+  linger?: string | Unset;
   /** Count steps from this request of the load on. */
   request?: number | Unset;
   /** If the worker no longer has this step, take the first of the next request. */

@@ -7,15 +7,16 @@ import { checkWorker, experimentFile } from '../support/queue-workers.js';
 
 const REDIS = needs('redis-server');
 
-t.test('a grace that is shorter than an item can be ignored, accepted and saved', REDIS, async (t) => {
+t.test('an error can be ignored, accepted and saved', REDIS, async (t) => {
   const dir = t.testdir();
-  const checked = (...options) => checkWorker(dir, 'redis-list', 'stop-mid-item', '--grace', '50ms', ...options);
-  t.match(await checked('--save', 'drills'), { shown: ['grace-too-short in stop-mid-item'], exitCode: 1 });
+  const checked = (...options) =>
+    checkWorker(dir, 'redis-list', 'stop-mid-item', '--env', 'FAULT=stays-connected', '--grace', '3s', ...options);
+  t.match(await checked('--save', 'drills'), { shown: ['never-exits in stop-mid-item'], exitCode: 1 });
   t.match(readFileSync(join(dir, 'drills/stop-mid-item.yaml'), 'utf8'), /kind: jobs.*needsInFlight: true/s);
   t.equal((await exitdrill(dir, ['validate', 'drills'])).exitCode, 0);
-  t.match(await checked('--ignore', 'grace-too-short'), { ignored: [{ drill: 'stop-mid-item' }], exitCode: 0 });
+  t.match(await checked('--ignore', 'never-exits'), { ignored: [{ drill: 'stop-mid-item' }], exitCode: 0 });
   t.match(await checked('--accept'), { baseline: { written: true }, exitCode: 0 });
-  t.match(await checked(), { findings: [{ code: 'grace-too-short', acceptedBy: 'baseline' }], exitCode: 0 });
+  t.match(await checked(), { findings: [{ code: 'never-exits', acceptedBy: 'baseline' }], exitCode: 0 });
 });
 
 t.test('a command that makes no item fail is no pass', REDIS, async (t) => {

@@ -74,10 +74,25 @@ t.test('the fetch is the longest reply before the first item, of an exchange tha
   ];
   t.same(fetchOf(...polls, [150, 'db: SELECT FROM settings', 900]), { label: 'db: UPDATE job', minReply: 291 });
   t.equal(fetchOf([50, 'db: UPDATE job', 300], ...polls.slice(1)), undefined, 'no longer than an empty poll');
+  t.match(fetchOf(...polls, [195, 'db: UPDATE job', 290]), { minReply: 291 }, 'an empty poll just after it');
   t.equal(fetchOf(), undefined);
 });
 
 t.test('minReply needs a reply', async (t) => {
   const faults = [{ do: 'stop', when: { step: { before: 'db: COMMIT', minReply: 10 } } }];
   t.throws(() => experimentOf({ ...JOBS, faults }), /minReply: applies only after an exchange/);
+});
+
+t.test('a stop has not met an item whose last line is read just after the signal', async (t) => {
+  const faults = [{ do: 'replace', when: { started: 1 }, needsInFlight: true }];
+  const stopped = [
+    fired(200, 'replace'),
+    { type: 'stopping', atMs: 200, generation: 1, reason: 'replace' },
+    signalled(200, 'SIGTERM', 'replace'),
+    exits(400, 0),
+    starts(401, 410, 2),
+  ];
+  const doneAt = (atMs) =>
+    run([stopped, effects('100 start 1', `${atMs} done 1`, '500 start 2', '600 done 2')], { faults }).verdict;
+  t.same([doneAt(202), doneAt(300)], ['inconclusive', 'pass']);
 });

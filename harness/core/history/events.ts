@@ -280,7 +280,7 @@ export interface EventFields {
   };
   /** An exchange with a service has begun, or a file was changed. `follows`: the exchange before it on its connection. */
   step: { readonly id: number; readonly label: string; readonly follows?: string };
-  /** `bytes`: the length of the reply's first part. */
+  /** `bytes`: the length of the reply's first part. Replies that come together have equal shares. */
   'step-replied': { readonly id: number; readonly bytes?: number };
   /** The step that a trigger names did not come, and the trigger has taken another. */
   'step-replaced': { readonly label: string; readonly instead: string };

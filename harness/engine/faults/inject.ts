@@ -22,6 +22,7 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
   const { world } = context;
   const { clock } = world;
   const { service } = fault;
+  const lingerMs = fault.trigger.on === 'step' ? fault.trigger.lingerMs : undefined;
   const { everyMs = 0, times } = fault.repeat ?? { times: 1 };
 
   const injectAt = (atMs: number, round: number, survey?: Survey, held?: HeldStep): void => {
@@ -37,7 +38,7 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
       // A second survey would delay the signal, by 100 ms on a busy machine.
       if (target && service === undefined && context.plan.replicasStarted === 1) offerSurvey(target.world, survey);
       const type = faultType(fault.action.do);
-      const letGo = held && !type.endsHold ? releaseAtSignal(world, held) : undefined;
+      const letGo = held && !type.endsHold ? releaseAtSignal(world, held, lingerMs) : undefined;
       let completed = false;
       const complete = (why?: string | null): void => {
         // A fault may pass `done` to several waits. Only the first call counts.
@@ -60,12 +61,12 @@ export function injectFault(context: RunContext, fault: Fault, index: number, ru
 }
 
 /** Returns a function that releases the step, unless a signal has done so. */
-function releaseAtSignal(world: World, held: HeldStep): () => void {
+function releaseAtSignal(world: World, held: HeldStep, lingerMs: number | undefined): () => void {
   let released = false;
   const release = (): void => {
     if (!released) held.release();
     released = true;
   };
-  onAnySignal(world, release);
+  onAnySignal(world, lingerMs ? () => world.clock.after(lingerMs, release) : release);
   return release;
 }

@@ -27,6 +27,7 @@ export interface StepTrigger extends Pick<StepSettings, 'follows' | 'minReply' |
   readonly on: 'step';
   readonly label: string;
   readonly side: Side;
+  readonly lingerMs?: number;
   readonly route?: string;
   readonly count: number;
 }
@@ -65,9 +66,17 @@ export function rewindsOf(fault: Fault): number {
 
 function trigger(when: FaultSettings['when'], load: readonly Phase[]): Trigger {
   if (when.step) {
-    const { before, after, ...rest } = when.step;
+    const { before, after, linger, ...rest } = when.step;
     const side = before === undefined ? 'after' : 'before';
-    return { on: 'step', label: before ?? after ?? '', side, route: when.route, count: when.nth ?? 1, ...rest };
+    return {
+      on: 'step',
+      label: before ?? after ?? '',
+      side,
+      route: when.route,
+      count: when.nth ?? 1,
+      lingerMs: mapDefined(linger, ms),
+      ...rest,
+    };
   }
   if (when.beforeStart) return { on: 'beforeStart' };
   if (when.inFlight === 'all') {

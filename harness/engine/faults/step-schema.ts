@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { addIssue, section } from '../../core/config/objects.js';
-import { flag, integer, textLike } from '../../core/config/scalars.js';
+import { flag, integer, positiveDuration, textLike } from '../../core/config/scalars.js';
 import { serviceOfStep } from '../../core/world/steps.js';
 
 const label = textLike(/^\w+: \S.*$/, 'a step as a hunt prints it, in quotes, such as "db: COMMIT"');
@@ -12,6 +12,9 @@ export const step = section({
   minReply: integer(1)
     .optional()
     .describe('With `after`: count only an exchange whose reply has at least this many bytes.'),
+  linger: positiveDuration
+    .optional()
+    .describe("Hold the step for this long after the fault's signal, so that the worker acts on the signal first."),
   request: integer(1).optional().describe('Count steps from this request of the load on.'),
   orNext: flag.optional().describe('If the worker no longer has this step, take the first of the next request.'),
 }).superRefine(({ before, after, minReply }, context) => {

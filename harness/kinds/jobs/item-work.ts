@@ -45,12 +45,11 @@ export function itemWork(history: History, results: readonly ItemResult[]): Work
 }
 
 /**
- * The effects file does not say which worker has an item. For a stop, an item on any replica counts. A killed or frozen
- * worker ends none, so there an item counts only if it stayed open.
+ * The effects file does not say which worker has an item, so one on any replica counts, unless it ended during a freeze.
+ * A last line that is read just after the signal may have been written before it.
  */
 function metAnItem({ atMs, signal }: EventOf<'signalled'>, history: History): boolean {
   const open = attemptsOpenAt(history, atMs);
-  if (signal !== 'SIGSTOP' && signal !== 'SIGKILL') return open.length > 0;
   const thaw = history.generations.flatMap(({ signalsFor }) => signalsFor?.thaw ?? []).find((each) => each.atMs > atMs);
   const heldUntilMs = Math.max(atMs + READ_WITHIN_MS, signal === 'SIGSTOP' ? (thaw?.atMs ?? Infinity) : 0);
   return open.some(({ end }) => !end || end.atMs >= heldUntilMs);

@@ -10,13 +10,15 @@ export const staleWorker: ItemRule = {
     'acknowledgement, and report a clean run, but by then the effect has happened twice. Checking the lease before the effect only narrows the gap.',
   timingIndependent: true,
   countedIn: ['duplicated'],
-  adviceFor: (evidence) =>
-    withOutcome(evidence, 'duplicated').some((result) => overlapped(result) && disruptionOf(result, evidence))
-      ? undefined
-      : {
-          cause:
-            'No worker was disturbed. Either the work outlasts its lease, or two workers can take one item, or the item was enqueued twice.',
-        },
+  adviceFor(evidence) {
+    const shared = withOutcome(evidence, 'duplicated').filter(overlapped);
+    const undisturbed = shared.filter((result) => !disruptionOf(result, evidence));
+    if (undisturbed.length === 0) return undefined;
+    const which = undisturbed.length < shared.length ? 'Some of these items met no fault' : 'No worker was disturbed';
+    return {
+      cause: `${which}. Either the work outlasts its lease, or two workers can take one item, or the item was enqueued twice.`,
+    };
+  },
   detect(evidence) {
     const shared = withOutcome(evidence, 'duplicated').filter(overlapped);
     const disruption = disruptionOf(shared[0], evidence);

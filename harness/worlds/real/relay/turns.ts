@@ -20,8 +20,10 @@ export function turnsOf(service: string, connection: RelayedConnection, log: Ste
       }
     },
     fromService({ length }) {
+      // Which replies share a packet is chance.
+      const bytes = Math.round(length / unreplied.length);
       for (const step of unreplied.splice(0)) {
-        log.replied(step, length);
+        log.replied(step, bytes);
         step.holdAfter?.(connection.hold());
       }
     },

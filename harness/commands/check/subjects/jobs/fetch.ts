@@ -27,10 +27,10 @@ export function fetchIn(history: History): Fetch | undefined {
 
   const fetches = [...group(steps, ({ label }) => label)].flatMap(([label, alike]) => {
     const early = alike.flatMap(({ id }) => replies.get(id) ?? []).filter(({ atMs }) => atMs <= startMs);
-    const { atMs = -Infinity, bytes = 0 } = early.at(-1) ?? {};
     const emptyBytes = max(early.slice(0, -1), (reply) => (reply.atMs < beganMs ? reply.bytes : 0)) ?? 0;
+    const { atMs = -Infinity, bytes = 0 } = early.findLast((reply) => (reply.bytes ?? 0) > emptyBytes) ?? {};
     const minReply = Math.floor(Math.max(SHARE_OF_FIRST * bytes, emptyBytes + 1));
-    const isFetch = (wasQueuedFirst || atMs >= beganMs) && bytes >= minReply && alike.length > early.length;
+    const isFetch = (wasQueuedFirst || atMs >= beganMs) && bytes > 0 && alike.length > early.length;
     return isFetch ? { label, minReply } : [];
   });
   return greatest(fetches, ({ minReply }) => minReply);

@@ -14,7 +14,10 @@ export const stopAtFetch: JobsDrill = {
       : 'the worker was not seen to fetch from a service. List its broker under services, and give the worker that address, such as {redis.url}',
   spec: ({ fetch }) => ({
     faults: [
-      { do: 'replace', when: fetch ? { step: { after: fetch.label, minReply: fetch.minReply } } : { started: 1 } },
+      {
+        do: 'replace',
+        when: fetch ? { step: { after: fetch.label, minReply: fetch.minReply, linger: '100ms' } } : { started: 1 },
+      },
     ],
   }),
   advice: 'To aim at another step, save the drill with --save',
