@@ -5,9 +5,7 @@ import { exitdrill } from '../support/cli.js';
 import { needs } from '../support/programs.js';
 import { checkWorker, experimentFile } from '../support/queue-workers.js';
 
-const REDIS = needs('redis-server');
-
-t.test('an error can be ignored, accepted and saved', REDIS, async (t) => {
+t.test('an error can be ignored, accepted and saved', needs('redis-server'), async (t) => {
   const dir = t.testdir();
   const checked = (...options) =>
     checkWorker(dir, 'redis-list', 'stop-mid-item', '--env', 'FAULT=stays-connected', '--grace', '3s', ...options);
@@ -19,7 +17,7 @@ t.test('an error can be ignored, accepted and saved', REDIS, async (t) => {
   t.match(await checked(), { findings: [{ code: 'never-exits', acceptedBy: 'baseline' }], exitCode: 0 });
 });
 
-t.test('a command that makes no item fail is no pass', REDIS, async (t) => {
+t.test('a command that makes no item fail is no pass', needs('redis-server'), async (t) => {
   const { verdict, reason } = await checkWorker(
     t.testdir(),
     'redis-list',
