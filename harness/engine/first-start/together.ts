@@ -8,6 +8,7 @@ import { Waiters } from '../../core/primitives/waiters.js';
 import { recordNow } from '../../core/world/record-now.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Replica } from '../supervisor/replica-set.js';
+import { keepInLockstep } from './lockstep.js';
 import { whenServedOrExited } from './serving.js';
 
 /** One generation, on its way to serving. */
@@ -70,6 +71,7 @@ export function startTogether(context: RunContext, patienceMs: number, done: (se
         : awaitCopy(copy, 'alone', timeoutMs, () => (copy.result === 'exited' ? startAlone(copy) : finish(copy))),
     );
 
+  keepInLockstep(world, patienceMs);
   const copies = replicaSet.all.map(follow);
   const settled = (): boolean => copies.every(({ result }) => result !== 'waiting');
   const serving = (): Copy | undefined => copies.find(({ result }) => result === 'served');

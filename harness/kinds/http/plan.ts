@@ -33,9 +33,10 @@ export function httpPlan(settings: HttpSettings): HttpPlan {
 export function httpNeeds(plan: HttpPlan, settings: HttpSettings): WorldNeeds {
   const { memory } = plan.supervisor;
   const { worker, firstStart } = plan;
-  const countsExchanges = firstStart?.does === 'kill' && firstStart.after === 'exchanges';
+  const holdsExchanges =
+    firstStart?.does === 'together' || (firstStart?.does === 'kill' && firstStart.after === 'exchanges');
   const needs = processNeeds(
-    countsExchanges ? { ...plan, worker: { ...worker, steps: [...worker.steps, 'services'] } } : plan,
+    holdsExchanges ? { ...plan, worker: { ...worker, steps: [...worker.steps, 'services'] } } : plan,
   );
   const source = typeof plan.audit?.source === 'object' ? plan.audit.source : undefined;
   const routes = plan.load.flatMap(({ routes }, index) =>

@@ -7,8 +7,8 @@ const NAMES_A_LOCK = /\.(pid|lock|sock)\b|\b(pid|lock)[ _-]?file|already running
 /** A start that cannot make its pid file, or reports that it did, names the file too. */
 const SAYS_IT_IS_TAKEN = /exists|EEXIST|already|stale|running|in use|locked|held|acquire/i;
 const NAMES_AN_ERROR = /error|exception|fatal|panic|fail|exists/i;
-/** A frame of a stack trace, or the source line that Node prints above one. */
-const SOURCE_CODE = /^(at |File "|raise |throw |Traceback)|\bthrow new |[;{]$/;
+/** A frame of a stack trace, the source line that Node prints above one, or a field of the error below it. */
+const NO_SENTENCE = /^(at |File "|raise |throw |Traceback)|\bthrow new |[;,{]$|^\w+: \S+$/;
 const LONGEST_QUOTE = 200;
 
 const outputOf = ({ number }: GenerationRecord, history: History): string[] =>
@@ -20,11 +20,8 @@ export const lineAboutLock = (generation: GenerationRecord, history: History): s
 export const lineAboutPort = (generation: GenerationRecord, history: History): string | undefined =>
   outputOf(generation, history).find((line) => BIND_ERROR.test(line));
 
-/** The last line that reads as an error, and is a sentence rather than a field of one. */
 export const lineAboutError = (generation: GenerationRecord, history: History): string | undefined =>
-  outputOf(generation, history).findLast(
-    (line) => NAMES_AN_ERROR.test(line) && !SOURCE_CODE.test(line) && !/^\w+: \S+,?$/.test(line),
-  );
+  outputOf(generation, history).findLast((line) => NAMES_AN_ERROR.test(line) && !NO_SENTENCE.test(line));
 
 export const andSaid = (line: string | undefined): string =>
   line ? `, and said "${line.slice(0, LONGEST_QUOTE)}"` : '';
