@@ -14,6 +14,7 @@ export const aliveButNotServing: ProcessRule = {
     'Found when a worker that started while its port was held neither exits nor listens there, within worker.ready.timeout ' +
     'of the port being free. A supervisor sees a running process, and does nothing.',
   fixIn: {
+    Java: 'Tomcat lives on with no connector, unless it has -Dorg.apache.catalina.startup.EXIT_ON_INIT_FAILURE=true.',
     Node: "Remove the server's 'error' listener and any 'uncaughtException' handler that swallows it, or call process.exit(1) there.",
   },
   hides: { 'crash-loop': 'symptom' },

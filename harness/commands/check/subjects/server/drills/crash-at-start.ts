@@ -1,4 +1,5 @@
 import type { Ran } from '../../../drill.js';
+import { formatMs } from '../../../drill-settings.js';
 import type { ServerDrill } from '../server-drill.js';
 import type { ServerTarget } from '../server-target.js';
 import type { KillMoment, ServerTimings } from '../server-timings.js';
@@ -24,7 +25,7 @@ export const crashAtStart: ServerDrill = {
     firstStart: { killAfter: timings.kills?.[0] ?? firstMoment(timings, target) },
     supervisor: { restart: PATIENT_RESTART },
     // It may listen before it has repaired its state.
-    load: [afterWarmUp({ ...timings, warmsUp: false }, { burst: 1, retries: 10, retryAfter: '700ms' })],
+    load: [{ ...afterWarmUp(timings, { burst: 1, timeout: formatMs(2000 + 3 * timings.burstMs) }), warmUp: '7s' }],
     ignore: errorsOtherThan(CODE),
     varies: OUTCOMES,
   }),

@@ -1,5 +1,7 @@
 /** The drills that may leave a state unusable run only on state that is the run's own, and is thrown away. */
 
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { History } from '../../../../../../core/history/history.js';
 import { workerOf } from '../../../shared/program.js';
 import type { ServerDrill } from '../../server-drill.js';
@@ -7,6 +9,7 @@ import type { ServerTarget } from '../../server-target.js';
 
 const ADDRESS_OF_STATE = /^(\w+_)?(DATABASE|DB|POSTGRES|MYSQL|REDIS|MONGO|MONGODB)_UR[LI]$/;
 const FOLDER_OF_STATE = /^(?!XDG_)(\w+_)?(STATE|DATA|STORAGE)_(DIR|PATH)$/;
+const LONGEST_SCRIPT_BYTES = 200_000;
 
 type Variables = Readonly<Record<string, unknown>>;
 
@@ -21,6 +24,23 @@ const variableElsewhere = (variables: Variables, names: RegExp): string | undefi
     const value = variables[name];
     return names.test(name) && value !== '' && !/\{(dir|\w+\.(url|port))\}/.test(String(value));
   });
+
+/** A variable for a folder of state, which a script in the command mentions. */
+function variableInScripts({ command, base }: ServerTarget): string | undefined {
+  const words = command.flatMap((word) => {
+    const path = resolve(base?.worker.cwd ?? '.', word);
+    try {
+      const stats = statSync(path);
+      return stats.isFile() && stats.size <= LONGEST_SCRIPT_BYTES
+        ? (readFileSync(path, 'utf8').match(/\w+/g) ?? [])
+        : [];
+    } catch {
+      // Most words of a command are no path.
+      return [];
+    }
+  });
+  return words.find((word) => FOLDER_OF_STATE.test(word));
+}
 
 const hasOwnState = (control: History, { base }: ServerTarget): boolean =>
   control.all('data-changed').length + Object.keys(base?.sections.services ?? {}).length > 0;
@@ -42,7 +62,7 @@ export const ON_OWN_STATE: Pick<ServerDrill, 'skipFor' | 'suggests'> = {
   skipFor: (control, target) => whyStateIsNotOwn(control, target),
   suggests(target, control) {
     if (hasOwnState(control, target) || control.all('state-surveyed')[0]?.ports.length) return undefined;
-    const known = variableElsewhere(variablesOf(target, process.env), FOLDER_OF_STATE);
+    const known = variableElsewhere(variablesOf(target, process.env), FOLDER_OF_STATE) ?? variableInScripts(target);
     const option = `--env '${known ?? 'DATA_DIR'}={dir}'`;
     return { option, tries: `a first start on fresh state${known ? '' : ", if that is the server's variable for it"}` };
   },
