@@ -9,6 +9,7 @@ import { check as checkForReal } from '../support/check.js';
 import { codes, exitdrill, ROOT, runDirs } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { ends, exits, judged, starts } from '../support/history.js';
+import { needs } from '../support/programs.js';
 import { check, skippedAsDisturbed } from '../support/recorded.js';
 
 const starter = (way) => [process.execPath, join(ROOT, 'test/support/servers/starter.mjs'), way];
@@ -37,6 +38,20 @@ t.test('a file that is open elsewhere keeps both drills from the state', async (
   const options = ['--only', 'start-together,crash-at-start', ...OPTIONS];
   const { runs } = await check(t.testdir(), options, starter('two-places'));
   t.match(runs.slice(1), Array(2).fill({ verdict: 'skipped', reason: /keeps state in orders\.txt/ }));
+});
+
+t.test('a window of one exchange with a service is hit in every run', needs('redis-server'), async (t) => {
+  const experiment = { services: { db: { preset: 'redis' } }, worker: { command: starter('migrates-in-redis') } };
+  const dir = t.testdir({ 'a.yaml': JSON.stringify({ ...experiment, load: { burst: 1, okStatus: 302 } }) });
+  const { findings } = await checkForReal(
+    dir,
+    ['--experiment', 'a.yaml', '--only', 'start-together,crash-at-start', '--ready-timeout', '5s'],
+    [],
+  );
+  t.match(findings, [
+    { code: 'start-race', message: /orders-table exists/ },
+    { code: 'stale-state-blocks-start', message: /after "db: SETNX orders-table"/ },
+  ]);
 });
 
 function historyOf(...events) {

@@ -1,6 +1,8 @@
 // Ways to start that are correct, or nearly. The first argument names one.
+import { once } from 'node:events';
 import { existsSync, linkSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const { DATA_DIR = '.', PORT, GREETING = '' } = process.env;
@@ -53,6 +55,15 @@ const ways = {
       mkdirSync(at('schema/orders'));
     }
     status = () => (existsSync(at('schema/orders')) ? 302 : 500);
+    listen();
+  },
+  async 'migrates-in-redis'() {
+    const db = connect(process.env.DB_PORT, '127.0.0.1');
+    const isTrue = async (command) => `${(await once(db.write(`${command}\r\n`) && db, 'data'))[0]}` === ':1\r\n';
+    if (!(await isTrue('EXISTS migrated'))) {
+      if (!(await isTrue('SETNX orders-table 1'))) throw new Error('orders-table exists');
+      await isTrue('SETNX migrated 1');
+    }
     listen();
   },
   retries: () =>
