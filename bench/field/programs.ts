@@ -14,7 +14,7 @@ export interface Program {
   readonly command: string;
   /** Only what `check` cannot do without. */
   readonly options?: readonly string[];
-  /** The errors of a default `check`, each confirmed with curl and kill. Any other is a false one. */
+  /** The errors of a default `check`, each confirmed without exitdrill. Any other is a false one. */
   readonly errors: readonly string[];
   /** Confirmed too, but they show only if a request falls into a short window. */
   readonly errorsAtTimes?: readonly string[];
@@ -167,7 +167,7 @@ ENABLED = false`,
     setUp:
       'gitea migrate -w "$PWD" && gitea admin user create -w "$PWD" --username drill --password not-a-secret --email drill@example.com --must-change-password=false',
     command: 'gitea web --work-path {folder} --port {port}',
-    errors: ['in-flight-lost'],
+    errors: ['in-flight-lost', 'alive-but-not-serving'],
     stores: {
       write: {
         method: 'POST',
@@ -217,7 +217,7 @@ ENABLED = false`,
     setUp: `tomcat10-instance-create base && mkdir base/webapps/ROOT && echo Hello > base/webapps/ROOT/index.html &&
       sed -i 's/port="8080"/address="127.0.0.1" port="\${port}"/; s/port="8005"/port="-1"/' base/conf/server.xml`,
     command: 'env CATALINA_BASE={folder}/base CATALINA_OPTS=-Dport={port} /usr/share/tomcat10/bin/catalina.sh run',
-    errors: [],
+    errors: ['alive-but-not-serving'],
     // It removes its applications while its threads still hold requests.
     errorsAtTimes: ['errors-while-draining'],
   },

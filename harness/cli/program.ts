@@ -70,7 +70,7 @@ export function buildProgram(signal: AbortSignal): Command {
   addCheckOptions(
     command(
       'check [command...]',
-      'drill any HTTP server, with no YAML, and name what is wrong with it',
+      'drill a server, a queue worker or a batch command, and name what is wrong with it',
       () => import('./commands/check.js'),
     ),
   );

@@ -11,10 +11,11 @@ t.test('a correct server passes the whole default set, and what was not tried is
   t.same([summary.exitCode, summary.found], [0, []]);
   t.same(
     summary.runs.filter(({ verdict }) => verdict !== 'pass').map(({ name, verdict }) => [name, verdict]),
-    [['crash-main', 'skipped']],
+    ['crash-main', 'start-together', 'crash-at-start'].map((name) => [name, 'skipped']),
   );
-  t.equal(summary.runs.length, 14);
+  t.equal(summary.runs.length, 18);
   t.match(summary.notTried.join(), /--stream.*--upgrade.*--routing-lag.*--liveness.*--effects/);
+  t.match(summary.suggestions, [{ option: "--env 'DATA_DIR={dir}'" }, { option: '--routing-lag 500ms' }]);
 });
 
 t.test('a root cause is reported once, and the drills that it ruins are skipped', async (t) => {
@@ -22,6 +23,7 @@ t.test('a root cause is reported once, and the drills that it ruins are skipped'
   t.equal(exitCode, 1);
   t.equal(stdout.match(/error in-flight-lost/g).length, 1);
   t.match(stdout, /6 drills +skipped +it would only show in-flight-lost again: keep-alive-held,[\s\w,-]+second-signal/);
+  t.match(stdout, /^Start\n +control .*^Running\n +memory .*^Stop\n +plain .*^Crash\n +crash .*To test more, add:/ms);
   t.match(stdout, /crash +PASS +1 answered, 6 lost to the kill, down for \d+ ms/);
   t.match(unwrapped(stdout), /Seen The worker died of SIGTERM .* Cause The worker does not drain.* Fix On the signal/);
 });

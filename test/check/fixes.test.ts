@@ -15,7 +15,9 @@ const isReal = Boolean(process.env.SOAK || process.env.RECORD);
 const node = process.execPath;
 const template = (name) => readFileSync(server(`recipes/${name}`), 'utf8');
 
-/** The drills whose findings a recipe claims to fix. The first recipe of each language takes every drill. */
+/** The first recipe of each language takes every drill that ends a running server. */
+const ENDING_DRILLS = ['--skip', 'memory,port-taken,start-together,crash-at-start'];
+/** The drills whose findings a recipe claims to fix. */
 const STOP_DRILLS = ['--only', 'plain,keep-alive-reused,second-signal,silent-connection,client-abort,early-stop'];
 
 function replaced(text, old, replacement) {
@@ -47,7 +49,7 @@ async function checked(t, { files = {}, build, command, usesFrameworks }, option
 const digestOf = (app) => hash('sha1', JSON.stringify(app).replaceAll(node, 'node').replaceAll(ROOT, '')).slice(0, 8);
 
 function fixes(name, { platform, finding = 'in-flight-lost', drill = 'plain', signal = 'SIGTERM', ...how }) {
-  const { program, options = [], drills = [], broken, mended } = how;
+  const { program, options = [], drills = ENDING_DRILLS, broken, mended } = how;
   t.test(name, isReal && program ? needs(program) : {}, async (t) => {
     const fix = await explained(finding, platform, signal);
     await t.test('without the fix', async (t) => {
