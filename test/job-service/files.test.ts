@@ -87,6 +87,51 @@ t.test('subtotals, and a column of numbers after the amount, are passed over', a
   t.same(amounts('number,customer,email,amount,days\n1,A,,7,30\n2,B,,7.50,30'), [700, 750]);
 });
 
+const TWO = `${HEAD}A-1;Işık;a@example.com;70\nA-2;Şule;b@example.com;20\n`;
+
+t.test('a total is known in any words, and is named', async (t) => {
+  for (const label of [
+    'Yekûn;Hepsi',
+    'Summe;Alle',
+    '合計;全部',
+    'Mart 2026 toplamı;Tümü',
+    'Toplam (%20 KDV dahil);',
+    '2 fatura;',
+    'Σ;Işık',
+  ]) {
+    const warnings = [];
+    t.equal(readInvoices(`${TWO}${label};;90`, ({ en }) => warnings.push(en)).length, 2, label);
+    t.match(warnings, [/^Line 4 is read as a total/]);
+  }
+  t.throws(() => readInvoices(`${TWO}Summe;Alle;;91`), /Line 4: the total is 91, .* come to ₺90,00/);
+});
+
+t.test('an invoice that equals the sum above it is never dropped', async (t) => {
+  for (const row of ['A-3;Ege;c@example.com', 'A-3;Ege;', 'İADE-17;Ege;', 'KIRA;Ege;c@example.com'])
+    t.equal(readInvoices(`${TWO}${row};90`).length, 3, row);
+  for (const csv of [
+    `${HEAD}A;Işık;;5\nB;Şule;;5`,
+    `${HEAD}A-1;Işık;;5\n2026/7;Şule;;5`,
+    `${HEAD}Mart kira 1;A;;5\nMart kira 2;B;;5`,
+  ])
+    t.equal(readInvoices(csv).length, 2, csv);
+  for (const csv of [`${TWO}2026/7;Ege;;90`, `${TWO}A-3;TOPLAM;;90`, `${HEAD}A;x;;1\nB;y;;2\nC;z;;3`])
+    t.throws(() => readInvoices(csv), /Line 4: this may be a row of totals/);
+  t.throws(() => readInvoices(`${TWO}A-3;;;90`), /Line 4: customer "" must be/);
+});
+
+t.test('a number is the same in Turkish and in English case', async (t) => {
+  const both = (first, second) => () => readInvoices(`${HEAD}${first};A;;1\n${second};B;;2`);
+  for (const pair of [
+    ['K-2', 'k-2'],
+    ['İ-1', 'i-1'],
+    ['I-1', 'ı-1'],
+    ['I-1', 'i-1'],
+  ])
+    t.throws(both(...pair), /also on line 2/);
+  t.doesNotThrow(both('Ş-1', 'S-1'));
+});
+
 t.test('no two PDFs share a name, where case does not count either', async (t) => {
   t.same(
     [...pdfNames(['T-1', 't-1', '2026/1', '2026-1']).values()],

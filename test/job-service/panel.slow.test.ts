@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { BROWSER, openPage } from '../support/browser.js';
-import { serviceFolder } from '../support/job-service.js';
+import { scriptedMailServer, serviceFolder } from '../support/job-service.js';
 
 t.test('the panel starts a job, shows it live, and works the three controls', BROWSER, async (t) => {
   const service = await serviceFolder(t).start('--sample', '2000');
@@ -77,6 +77,17 @@ t.test('a double click mails once, the period stays as typed, and a corrected fi
   await start.click();
   await page.locator('li.done').nth(1).waitFor();
   t.equal(await page.locator('#refusal').isVisible(), false);
+  await page.close();
+});
+
+t.test('a mail in doubt is shown, before its repeat and after it', BROWSER, async (t) => {
+  const smtp = await scriptedMailServer(t, [250, 'drop', 250]);
+  const page = await openPanel(t, await serviceFolder(t).start('--sample', '2', '--smtp', smtp.url));
+  await page.selectOption('[name=type]', 'mail');
+  await page.getByRole('button', { name: 'Start' }).click();
+  t.match(await page.textContent('li.failed'), /failed, 1 in doubt.*Şişli Çiçekçisi \(F-00002\) may have arrived/s);
+  await page.getByRole('button', { name: 'Resume' }).click();
+  t.match(await page.textContent('li.incomplete'), /done, 1 in doubt.*Sent again to Şişli Çiçekçisi/s);
   await page.close();
 });
 

@@ -214,43 +214,27 @@ t.test('an import asks about one that has not finished, and cannot be overwritte
   t.match(await service.submit('import', { csv, confirmed: false }), { error: /A-0: New.* → New/ });
 });
 
-/** A service with these sample customers, whose mail server has these handlers. */
-async function mailingThrough(t, customers, handlers) {
-  const smtp = new SMTPServer({ disabledCommands: ['AUTH', 'STARTTLS'], closeTimeout: 100, ...handlers });
-  const listener = smtp.on('error', () => {}).listen(0, '127.0.0.1');
-  t.teardown(() => smtp.close());
-  await once(listener, 'listening');
-  return serviceFolder(t).start('--sample', `${customers}`, '--smtp', `smtp://127.0.0.1:${listener.address().port}`);
+/** A service whose workers each run this code first. */
+function withWorkersThat(t, code) {
+  const preload = join(t.testdir({ 'first.cjs': `if (process.send) { ${code} }` }), 'first.cjs');
+  return serviceFolder(t, { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` });
 }
+const blockFor = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms})`;
 
-t.test('a temporary refusal waits for a resume, and one mailbox cannot block the rest', async (t) => {
-  const replies = [250, 451, 250, 451, 451, 250];
-  const accepted = [];
-  const service = await mailingThrough(t, 4, {
-    onRcptTo({ address }, _, done) {
-      const responseCode = replies.shift();
-      if (responseCode === 250) accepted.push(address);
-      done(responseCode === 250 ? undefined : Object.assign(new Error('Try later'), { responseCode }));
-    },
-  });
-  await service.submit('mail');
-  for (const progress of [1, 2]) {
-    t.match(await service.reaches(1, ({ state }) => state === 'failed'), { progress, error: /put off .*Try later/ });
-    await service.call('POST', '/jobs/1/resume', {});
-  }
-  t.match(await service.reaches(1, ({ state }) => state === 'done'), { leftUndone: 1, warnings: [/abone3@/] });
-  t.same(accepted, ['abone1@example.com', 'abone2@example.com', 'abone4@example.com']);
-  t.match(await service.submit('mail'), { status: 409, error: 'reached 3 of 4' });
+t.test('a worker that is slow to start is not taken for dead', async (t) => {
+  const service = await withWorkersThat(t, blockFor(2500)).start('--sample', '1', '--reap-after-ms', '1500');
+  await service.submit('thermal', { widthMm: 58 });
+  t.match(await service.call('GET', '/jobs/1'), { state: 'running', heartbeatAgeMs: null });
+  t.match(await service.reaches(1, ({ state, attempt }) => state === 'done' || attempt > 1), { attempt: 1 });
 });
 
-t.test('a cancel during the first mail says that the mail may have arrived', async (t) => {
-  let isTaken = false;
-  const service = await mailingThrough(t, 3, {
-    onData: (mail) => text(mail).then(() => (isTaken = true)),
-  });
-  await service.submit('mail');
-  await until(() => isTaken);
-  await service.call('POST', '/jobs/1/cancel', {});
-  t.match(await service.reaches(1, ({ state }) => state === 'cancelled'), { warnings: [/may have arrived/] });
-  t.match(await service.submit('mail'), { status: 409, needsConfirmation: true });
+t.test('a worker that never starts is killed and replaced', async (t) => {
+  const folder = withWorkersThat(t, `console.log('worker', process.pid); ${blockFor(60_000)}`);
+  const service = await folder.start('--sample', '1', '--reap-after-ms', '1000', '--start-within-ms', '1000');
+  let log = '';
+  service.child.stdout.on('data', (chunk) => (log += chunk));
+  await service.submit('thermal', { widthMm: 58 });
+  t.match(await service.reaches(1, ({ state }) => state === 'dead'), { attempt: 3, error: 'did not start in time' });
+  const [, firstPid] = /^worker (\d+)/m.exec(log);
+  t.throws(() => process.kill(Number(firstPid), 0), { code: 'ESRCH' });
 });

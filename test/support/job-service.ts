@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { SMTPServer } from 'smtp-server';
 import { ROOT } from './cli.js';
 
 export const SERVICE_DIR = join(ROOT, 'fixtures/job-service');
@@ -40,6 +43,38 @@ export function serviceFolder(t, env = {}) {
       .split('\n')
       .filter((line) => line.startsWith(verb)).length;
   return { data, launch, logged, start: (...args) => clientOf(launch(...args)) };
+}
+
+/** Gives the URL of a mail server with these handlers. */
+export async function mailServer(t, handlers, onSocket = (_socket) => {}) {
+  const smtp = new SMTPServer({
+    disabledCommands: ['AUTH', 'STARTTLS'],
+    disableReverseLookup: true,
+    closeTimeout: 100,
+    ...handlers,
+  });
+  const listener = smtp.on('error', () => {}).listen(0, '127.0.0.1');
+  t.teardown(() => smtp.close());
+  await once(listener.on('connection', onSocket), 'listening');
+  return `smtp://127.0.0.1:${listener.address().port}`;
+}
+
+/** Each mail gets the next of `answers` after its content: a code, 'drop' or 'hold'. 'drop-early' comes before it. */
+export async function scriptedMailServer(t, answers) {
+  const messageIds = [];
+  let socket: Socket;
+  const handlers = {
+    onRcptTo: (_address, _session, done) =>
+      answers[0] === 'drop-early' ? answers.shift() && socket.destroy() : done(),
+    async onData(mail, _session, done) {
+      messageIds.push(/^Message-ID:\s+(.+)$/m.exec(await text(mail))[1]);
+      const answer = answers.shift();
+      if (answer === 'drop') socket.destroy();
+      else if (answer !== 'hold')
+        done(answer === 250 ? null : Object.assign(new Error('Not now'), { responseCode: answer }));
+    },
+  };
+  return { messageIds, url: await mailServer(t, handlers, (newest) => (socket = newest)) };
 }
 
 async function clientOf(child) {
