@@ -1,5 +1,8 @@
 /** A kill at a step does not depend on timing, so these run for real. */
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
 import { codes, exitdrill, exitdrillJson, ROOT, unwrapped } from '../support/cli.js';
@@ -76,6 +79,30 @@ t.test('a command that changes files of the user is run once, and never killed',
   t.equal(readFileSync(join(cwd, 'mine'), 'utf8'), 'a\n');
   t.match((await crash(cwd, [], 'rm -f old; echo a >{dir}/out')).reason, /changed \S+old, outside/);
   t.match((await crash(cwd, [], 'mkdir job.lock; echo a >{dir}/out; rmdir job.lock')).reason, /job.lock, outside/);
+  const afterLogs = 'for n in 1 2 3 4 5 6; do echo a >$n.log; done; echo a >ledger; echo a >{dir}/out';
+  t.match((await crash(cwd, [], afterLogs)).reason, /changed \S+ledger, outside/, 'logs do not hide it');
+});
+
+t.test('a command that talks to a server of the user is run once, unless that is allowed', traced, async (t) => {
+  const cwd = t.testdir({
+    'send.cjs': `require('net').connect(process.argv[2]).end('a').resume();
+      require('fs').writeFileSync(process.env.EXITDRILL_DIR + '/out', 'a');`,
+  });
+  let connections = 0;
+  const listening = async (address) => {
+    const server = createServer((socket) => socket.resume().on('end', () => connections++)).listen(address);
+    t.teardown(() => server.close());
+    await once(server, 'listening');
+    return server.address();
+  };
+  const send = (options, to) => crash(cwd, options, process.execPath, 'send.cjs', String(to));
+  const { port } = await listening({ host: 'localhost', port: 0 });
+  t.match(await send([], port), { verdict: 'inconclusive', reason: new RegExp(`port ${port},.* --exclude :${port}`) });
+  const socket = await listening(join(tmpdir(), `mysql-${process.pid}.sock`));
+  t.match(await send([], socket), { verdict: 'inconclusive', reason: `talked to ${socket}` });
+  t.equal(connections, 2);
+  const args = ['check', '--batch', '--only', 'control', '--exclude', `:${port}`, '--', process.execPath, 'send.cjs'];
+  t.match(await exitdrill(cwd, [...args, String(port)]), { stdout: /control +PASS/ });
 });
 
 t.test('a service starts empty in each round, and its audit and invariants judge', needs('redis-server'), async (t) => {

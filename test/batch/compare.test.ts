@@ -85,6 +85,8 @@ t.test('a file about the runs is left out, unless it is all that there is', asyn
   const cases = {
     'job.log': [out, out, `1\n${out}`],
     history: ['began\nended\n', 'began\nended\nbegan\nended\n', 'began\nbegan\nended\n'],
+    'progress.txt': [out, out + out, `1\n${out}`],
+    'runs.json': ['{"runs":1}', '{"runs":2}', '{"runs":3}'],
     'last.json': ['{"billed":5}', '{"billed":0}', '{"billed":3}'],
   };
   for (const [name, [once, twice, left]] of Object.entries(cases)) {
@@ -99,12 +101,23 @@ t.test('a file about the runs is left out, unless it is all that there is', asyn
   }
 });
 
+t.test('a total is compared, however small', async (t) => {
+  const after = (name, [once, twice, left]) => {
+    const files = (text) => ({ out: lines(ALL, String), [name]: text });
+    return compared(() => files(once), files(left), { twice: () => files(twice) }).seen;
+  };
+  t.match(after('total.txt', ['360', '0', '210']), /^total.txt has 1 line/, 'by its name');
+  t.match(after('daily_totals.csv', ['360\n', '360\n0\n', '210\n']), /^daily_totals.csv has 1 line/);
+  t.match(after('owed', ['EUR 12.5', 'EUR 25', 'EUR 20']), /^owed has 1 line/, 'by what a second run adds');
+  t.equal(after('summary.txt', ['360', '0', '210']), '');
+});
+
 t.test('many small files that each run changes are the work, and a few are not', async (t) => {
   const after = (ids) => {
-    const totals = (amount) => ({ report: 'done\n', ...Object.fromEntries(ids.map((id) => [`total-${id}`, amount])) });
-    return compared(() => totals('100'), totals('150'), { twice: () => totals('200') }).seen;
+    const totals = (amount) => ({ report: 'done\n', ...Object.fromEntries(ids.map((id) => [`shop-${id}`, amount])) });
+    return compared(() => totals('100'), totals('150'), { twice: () => totals('0') }).seen;
   };
-  t.match(after(ALL), /^total-1 has 1 line/);
+  t.match(after(ALL), /^shop-1 has 1 line/);
   t.equal(after([1, 2]), '');
 });
 

@@ -286,14 +286,15 @@ export interface EventFields {
   'step-replaced': { readonly label: string; readonly instead: string };
   /**
    * Once the work is over, where changes to files were to be recorded. `problem`: why the record cannot be used, with its
-   * fix. `changed`: the worker's data is not as it was. `elsewhere`: some other files that it wrote to, and `removed`:
-   * some that it removed.
+   * fix. `changed`: the worker's data is not as it was. `elsewhere`: the other files that it wrote to, and `removed`:
+   * those that it removed. `peers`: what it talked to that is no service, as `:PORT` or the path of a socket.
    */
   'disk-traced': {
     readonly problem?: string;
     readonly changed: boolean;
     readonly elsewhere: readonly string[];
     readonly removed?: readonly string[];
+    readonly peers?: readonly string[];
   };
   /** The worker's connections to a service were reset. With `forMs`, so is each new one for that long. */
   'connections-cut': { readonly service: string; readonly connections: number; readonly forMs?: number };

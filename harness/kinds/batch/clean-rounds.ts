@@ -2,7 +2,7 @@
 
 import type { EventFields, EventOf } from '../../core/history/events.js';
 import { describeExit } from '../../core/history/generation.js';
-import { formatDuration, formatList, withFullStop } from '../../core/primitives/format.js';
+import { firstFew, formatDuration, formatList, withFullStop } from '../../core/primitives/format.js';
 import type { Contents } from '../../core/world/data.js';
 import { recordNow } from '../../core/world/record-now.js';
 import { serviceOfStep } from '../../core/world/steps.js';
@@ -72,14 +72,22 @@ function* recordedRun(runner: Runner): Task<{ ended: Ended; steps: string[]; tra
 
 /** State outside the run's own folder cannot be put back, and an interruption could damage it. */
 function whyNotGoOn({ plan }: Runner, traced: EventOf<'disk-traced'> | undefined): Abandoned | undefined {
-  const outside = [...new Set([traced?.elsewhere ?? [], traced?.removed ?? []].flat())].filter(
-    (path) => !path.startsWith('{dir}') && !isLogOrCache(path) && !isExcluded(path, plan.exclude),
-  );
-  if (outside.length === 0) return undefined;
+  const { elsewhere = [], removed = [], peers = [] } = traced ?? {};
+  const isForeign = (path: string): boolean => !path.startsWith('{dir}') && !isExcluded(path, plan.exclude);
+  const files = [...new Set([...elsewhere, ...removed])].filter((path) => isForeign(path) && !isLogOrCache(path));
+  if (files.length > 0)
+    return {
+      why: `the command changed ${formatList(firstFew(files, MOST_NAMED))}, outside {dir}, ${RUN_ONCE} ${GIVE_IT_DIR} Or name that folder with --data, and each run works on a copy. If a file does not matter, name it with --exclude`,
+    };
+  const peer = peers.find(isForeign);
+  if (peer === undefined) return undefined;
   return {
-    why: `the command changed ${formatList(outside)}, outside {dir}, so it was run only once, and never interrupted. ${GIVE_IT_DIR} Or name that folder with --data, and each run works on a copy. If a file does not matter, name it with --exclude`,
+    why: `the command talked to ${peer.replace(/^:/, 'port ')}, which is no service of the run and may keep state, ${RUN_ONCE} Make that a service of an experiment. If the command only reads there, add --exclude ${peer}`,
   };
 }
+
+const MOST_NAMED = 5;
+const RUN_ONCE = 'so it was run only once, and never interrupted.';
 
 export const GIVE_IT_DIR =
   "Give it {dir} to work in: as an argument, with --env 'OUT={dir}', or through EXITDRILL_DIR.";

@@ -1,14 +1,19 @@
 import { sum, union } from 'd3-array';
 import { mapDefined } from '../../../core/primitives/amounts.js';
 import { type Files, type Likeness, learnLikeness, stampOf } from './likeness.js';
-import type { Mask } from './masks.js';
-import { isNamedAsLog } from './names.js';
+import { type Mask, withoutTimes } from './masks.js';
+import { isNamedAsLog, isNamedAsTotal } from './names.js';
 import type { Places } from './places.js';
 
 /** What tells of the runs themselves, as "started" and "finished" or a summary do: so many files, and lines from each run. */
 const MOST_ABOUT_RUNS = { files: 3, appended: 3, rewritten: 12 } as const;
 
 const linesAt = (place: string, places: Places): number => sum(places.get(place) ?? [], ({ lines }) => lines.length);
+
+const numbersAt = (place: string, places: Places): number[] =>
+  (places.get(place) ?? []).flatMap(({ lines }) =>
+    lines.flatMap((line) => withoutTimes(line).match(/\d+(\.\d+)?/g) ?? []).map(Number),
+  );
 
 /** The names of one series, such as invoice-1.txt and invoice-2.txt, have one shape. */
 const shapeOf = (name: string): string => name.replace(/\d+/g, '*');
@@ -115,6 +120,15 @@ export class Reference {
       return { place, grows, isSummary: before === 0 && once > 0 && once <= rewritten && twice === once };
     });
     const isIdle = counted.every(({ grows, isSummary }) => grows || isSummary);
-    return counted.flatMap(({ place, grows }) => (grows || isIdle ? place : []));
+    return counted.flatMap(({ place, grows }) => ((grows || isIdle) && !this.#isTotal(place) ? place : []));
+  }
+
+  /** A summary tells of one run, and a total adds the runs up. A count of the runs themselves goes from 1 to 2. */
+  #isTotal(place: string): boolean {
+    const [onces = [], twices = []] = this.#sets.map((set) => set.map((places) => numbersAt(place, places)));
+    const [once = []] = onces;
+    const doubles = (number: number, index: number): boolean =>
+      number > 1 && twices.every((twice) => twice.length === once.length && twice[index] === 2 * number);
+    return isNamedAsTotal(place) || once.some(doubles);
   }
 }

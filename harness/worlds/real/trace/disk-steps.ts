@@ -24,6 +24,7 @@ import { Footprint, mayHoldData } from './footprint.js';
 import { asLatin1, DiskProblem } from './listing.js';
 import { type Model, sync } from './model.js';
 import { Outputs } from './outputs.js';
+import { Peers } from './peers.js';
 import { Recording, type TraceListener } from './recording.js';
 import { ResponseGate } from './response-gate.js';
 import { tracerFor, underStrace } from './strace.js';
@@ -51,6 +52,7 @@ export class DiskSteps implements Disk {
   readonly #generations = new Map<number, TraceFile>();
   readonly #commands = new Set<TraceFile>();
   #footprint: Footprint | undefined;
+  #peers: Peers | undefined;
   /** Undefined before the first worker, and once the traces are no longer read. */
   #recording: Recording | undefined;
   #isData: Recording['isData'] | undefined;
@@ -158,12 +160,14 @@ export class DiskSteps implements Disk {
     this.#recording = undefined;
     this.#holdAfter = undefined;
     const scratchDir = realpathSync(this.#endpoints.scratchDir);
+    const { servicePorts, relayPorts = {} } = this.#endpoints;
     const shown = (path: string): string => this.#world.masks.text(path.replace(scratchDir, '{dir}'));
     recordNow(this.#world, 'disk-traced', {
       problem: this.#problem,
       changed: this.#footprint?.hasChanged(this.#problem ? undefined : this.#isData) ?? false,
       elsewhere: this.#footprint?.elsewhere.map(shown) ?? [],
-      removed: this.#footprint?.removed.map(shown),
+      removed: [...(this.#footprint?.removed ?? [])].map(shown),
+      peers: this.#peers?.besides([servicePorts, relayPorts].flatMap(Object.values)).map(shown),
     });
   }
 
@@ -184,6 +188,7 @@ export class DiskSteps implements Disk {
     const { clock } = this.#world;
     const folder = dataFolderOf(this.#spec, this.#endpoints.scratchDir);
     this.#footprint = new Footprint(folder.kept);
+    this.#peers = new Peers();
     this.#attempt(() => {
       tracerFor(this.#spec);
       this.#recording = new Recording(
@@ -217,6 +222,7 @@ export class DiskSteps implements Disk {
         wallMs = call.wallMs;
         if (call.phase === 'began' && endsState.includes(outputs.kindOf(call) ?? '')) this.#reach(this.#holdAfter);
         outputs.take(call);
+        this.#peers?.take(call);
       },
       changing: ({ label, apply }) => {
         if (label !== undefined) this.#reach(this.#holdAfter);

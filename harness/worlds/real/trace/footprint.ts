@@ -4,8 +4,6 @@ import { lstatSync, type Stats } from 'node:fs';
 import { isOurs } from './data-paths.js';
 import { asBytes, asLatin1, asText, type Includes, statsBelow, topOf } from './listing.js';
 
-const MOST_NAMED = 5;
-const MOST_KEPT = 1000;
 /** These are no files, or are caches that a runtime keeps for itself. */
 const NO_DATA =
   /^\/(dev(?!\/shm\/)|proc|sys)\/|\/(__pycache__|hsperfdata_[^/]*|node-compile-cache|\.exitdrill-[^/]*)(\/|$)/;
@@ -16,8 +14,8 @@ export class Footprint {
   readonly #root: string;
   readonly #before: ReadonlyMap<string, Stats> | undefined;
   readonly #outside = new Set<string>();
-  /** The first few that were there before, or are locks. A temporary file is no one else's concern. */
-  readonly removed: string[] = [];
+  /** Those that were there before, or are locks. A temporary file is no one else's concern. */
+  readonly removed = new Set<string>();
 
   constructor(folder: string) {
     this.#root = asLatin1(folder);
@@ -38,18 +36,17 @@ export class Footprint {
   }
 
   wroteOutside(path: string): void {
-    if (this.#outside.size < MOST_KEPT) this.#outside.add(path);
+    this.#outside.add(path);
   }
 
   removedOutside(path: string): void {
-    const isTemporary =
-      (this.#outside.has(path) || this.#outside.size >= MOST_KEPT) && !/\b(lock|pid)\b[^/]*$/.test(path);
-    if (!isTemporary && this.removed.length < MOST_NAMED) this.removed.push(asText(path));
+    const isTemporary = this.#outside.has(path) && !/\b(lock|pid)\b[^/]*$/.test(path);
+    if (!isTemporary) this.removed.add(asText(path));
   }
 
   /** Those that are still there. */
   get elsewhere(): string[] {
-    return [...this.#outside].filter(isRegularFile).slice(0, MOST_NAMED).map(asText);
+    return [...this.#outside].filter(isRegularFile).map(asText);
   }
 
   #look(includes: Includes): Map<string, Stats> | undefined {

@@ -102,5 +102,5 @@ export class Outputs {
   }
 }
 
-const destinationOf = ({ name, args }: Sighting): string | undefined =>
+export const destinationOf = ({ name, args }: Sighting): string | undefined =>
   OUTPUT_CALLS.has(name) ? args[name === 'splice' || name === 'copy_file_range' ? 2 : 0] : undefined;

@@ -22,7 +22,7 @@ export const FORKS = ['clone', 'clone3', 'fork', 'vfork'];
 const UNDECODED = ['read', 'readv', 'close'];
 const OTHERS = [
   ...['fsync', 'fdatasync', 'sync', 'syncfs', 'chmod', 'fchmod', 'fchmodat'],
-  ...['lseek', 'dup', 'dup2', 'dup3', 'fcntl', 'chdir', 'fchdir'],
+  ...['lseek', 'dup', 'dup2', 'dup3', 'fcntl', 'chdir', 'fchdir', 'connect'],
 ];
 
 /** A `?` lets strace pass over a call that this processor does not have. */

@@ -1,6 +1,6 @@
 import { formatDuration, formatList, pluralise } from '../../../../../core/primitives/format.js';
 import { resultsNotCompared } from '../../../../../kinds/batch/notices.js';
-import type { BatchDrill } from './shared/batch-drill.js';
+import { type BatchDrill, cleanLengthMs } from './shared/batch-drill.js';
 
 export const control: BatchDrill = {
   name: 'control',
@@ -15,7 +15,7 @@ export const control: BatchDrill = {
     if (!ran || !compared) return [];
     const { results, varying, changedBySecondRun } = compared;
     return [
-      `ran for ${formatDuration(ran.tookMs)}`,
+      `ran for ${formatDuration(cleanLengthMs(history) ?? ran.tookMs)}`,
       pluralise(ran.steps, 'step'),
       `${pluralise(results, 'result')} to compare`,
       ...(varying.length > 0 ? [`clean runs differ in ${formatList(varying)}`] : []),

@@ -12,12 +12,13 @@ export interface BatchSpec {
 
 export type BatchDrill = Drill<BatchTarget, object, BatchSpec>;
 
+/** Of the third run. The first is slowed by the recording of its steps, and the second may have nothing to do. */
+export const cleanLengthMs = (control: History): number | undefined =>
+  control.generations.flatMap(({ spawnedMs, exit }) => (exit ? exit.atMs - spawnedMs : []))[2];
+
 /** For a drill that must act while the command really runs. */
 export function whyTooShort(control: History, shortestMs: number): string | undefined {
-  const lengthsMs = control.generations.flatMap(({ spawnedMs, exit }) => (exit ? exit.atMs - spawnedMs : []));
-  // The first run is slowed by the recording of its steps, and the second may have nothing to do.
-  const [, , lengthMs = Infinity] = lengthsMs;
-  return lengthMs < shortestMs
+  return (cleanLengthMs(control) ?? Infinity) < shortestMs
     ? `a clean run is over within ${shortestMs} ms, too soon to meet it at work. Give the command more input`
     : undefined;
 }
