@@ -43,6 +43,10 @@ export interface Blame {
 export const describeBlame = ({ fellTo, service }: Blame): string =>
   FELL_TO[fellTo].replace('the service', (words) => `${words} ${service}`);
 
+/** A write can be lost long after its answer, when the worker need not have been up. */
+export const describeWriteBlame = (blame: Blame): string =>
+  blame.fellTo === 'none' ? 'with no fault to blame' : describeBlame(blame);
+
 /** Losses that differ only in generation and time. */
 export interface LossGroup extends Blame {
   readonly count: number;

@@ -13,6 +13,9 @@ export interface WorkItem {
   readonly outcome: string;
 }
 
+/** The number is an index into a result's `brokenFlows`. */
+export type ItemTag = 'lost-write' | 'broken-flow' | `broken-flow-${number}`;
+
 /** The details of a work item that is shown by itself. */
 export interface WorkItemDetail {
   /** Set for an item that is known by a name rather than by its number. */
@@ -20,6 +23,11 @@ export interface WorkItemDetail {
   /** The status, the cause of a drop, or the like. */
   readonly how: string;
   readonly route?: string;
+  readonly flow?: number;
+  /** The totals that count the item, beside that of its outcome. */
+  readonly tags?: readonly ItemTag[];
+  /** What the tags stand for, as a clause. */
+  readonly harm?: string;
   readonly generation?: number;
   readonly replica?: number;
   readonly stage?: string;
@@ -46,10 +54,14 @@ export interface WorkItems<Each extends WorkItem = WorkItem> {
   readonly all: LazyList<Each>;
   /** For an audited run: when each write that was then lost had been answered. */
   readonly lostWritesMs?: LazyList<number>;
+  /** The method and path of each route of a mix or a flow, by its name. */
+  readonly requestLines?: Readonly<Record<string, string>>;
   /** For a queue: each change in how many messages wait. */
   readonly backlog?: readonly (readonly [atMs: number, messages: number])[];
   /** For a schedule, whose timeline shows a calendar in place of work items. */
   readonly calendar?: Calendar;
+  /** Items that explain a harm, even if they went well: a write that was lost, or a step of a flow that broke. */
+  isOfHarm?(item: Each): boolean;
   detailOf(item: Each): WorkItemDetail;
 }
 

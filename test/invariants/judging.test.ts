@@ -96,7 +96,7 @@ t.test('every format shows each invariant', async (t) => {
   const result = run(['held', 'broken']);
   t.match(describeInvariants(result).join('\n'), /held +a\n +broken +b/);
   t.has(new Set(remarksOn(result)), new Set(['invariant "a": held', 'invariant "b": broken']));
-  t.match(invariantList(result).text, /held<.*>a<.*broken<.*>b<small>It printed &#60;7/);
+  t.match(invariantList(result, 'x').text, /held<.*>a<.*broken<.*>b<small>It printed &#60;7/);
 });
 
 t.test('invariants are a goal of hunt that a crash must not miss, unless the finding is accepted', async (t) => {

@@ -139,7 +139,7 @@ t.test('the log round a stop is kept, beside the requests that were lost', BROWS
   t.equal(await page.locator('.requests:focus').count(), 1);
   await page.locator('.requests td button').first().click();
   t.match(await page.textContent('output'), /lost at [\d,.]+ ms/);
-  t.match(await page.textContent('.detail'), 'pool closed');
+  t.match(await page.textContent('.detail pre'), 'pool closed');
   for (let step = 0; step < 14; step++) await page.click('[data-action=in]');
   t.equal(await page.locator('.request.chosen .cross').count(), 1, 'zoom stays on the request');
   const ticks = await texts(page, '.canvas > svg > .tick');
@@ -216,7 +216,7 @@ t.test('a leak is drawn against requests, with its line, its limit and titled ax
   };
   const page = await report(t, t.testdir({ 'leak.yaml': JSON.stringify(leak) }), [['run', 'leak.yaml', '--sim']]);
   t.match(await page.textContent('.memory figcaption'), /^Memory grows by 100 MiB for each 100 requests; .* 1,024 MiB/);
-  t.same(await texts(page, '.memory .lane'), ['Requests answered', 'Memory (MiB)']);
+  t.same(await texts(page, '.memory .wide .lane'), ['Requests answered', 'Memory (MiB)']);
   for (const line of ['series', 'fit', 'limit'])
-    t.equal(await page.locator(`.memory .${line}`).count(), 2, `the ${line}, and its key`);
+    t.equal(await page.locator(`.memory .wide .${line}`).count(), 2, `the ${line}, and its key`);
 });

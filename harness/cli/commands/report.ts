@@ -66,7 +66,7 @@ export async function main(references: string[], options: Options, signal: Abort
     worlds,
   });
   const all = withoutCopies(selection.runs.filter(({ unreadable }) => !unreadable).sort(oldestFirst));
-  // Two runs are laid side by side in the order given, even if one of them is only history.
+  // Two runs are laid side by side, even if one of them is only history.
   const isPair = references.length > 0 && selection.runs.length === 2 && all.length === 2 && toReport.runs.length > 0;
   const shown = isPair ? selection.runs : toReport.runs;
   const drawn = new Set(shown.toSorted(worstFirst).slice(0, MOST_TIMELINES));
@@ -85,7 +85,7 @@ export async function main(references: string[], options: Options, signal: Abort
       const cause = error instanceof BadInputError ? message : `its stored events cannot be judged (${message})`;
       return withoutEvidence(stored, cause);
     });
-    views.set(stored.dir, runViewOf(rejudged, drawn.has(run)));
+    views.set(stored.dir, runViewOf(rejudged, drawn.has(run) ? drawn.size : 0));
   }
   await setImmediate();
   if (signal.aborted) return EXIT.inconclusive;

@@ -121,6 +121,11 @@ export class History {
     return Object.keys(this.#open).length;
   }
 
+  /** When the oldest request that is still open was sent. */
+  get oldestOpenMs(): number {
+    return Object.values(this.#open)[0]?.atMs ?? Infinity;
+  }
+
   all<Type extends ListedType>(type: Type): readonly EventOf<Type>[] {
     return (this.#listed.get(type) ?? []) as unknown as EventOf<Type>[];
   }

@@ -1,21 +1,27 @@
+import { bisector } from 'd3-array';
 import { pluralise } from '../primitives/format.js';
-import type { EventOf, EventType, Sink } from './events.js';
+import type { EventOf, Sink } from './events.js';
+import { notableLines } from './notable-lines.js';
 import { beginsTrace } from './traces.js';
 
 const FIRST_LINES = 20_000;
-/** Before and after each event of note, and at the end. */
-const LINES_ROUND = 200;
-/** Each sort of event has its own share, so that a flood of losses leaves room for the lines round a signal. */
-const MOST_LINES_ROUND = { process: 15_000, loss: 5000 } as const;
+/** These are held, in case something happens soon. */
+const LATEST_LINES = 200;
+/** So are the lines since the oldest open request was sent, in case it times out. */
+const MOST_HELD = 50_000;
+/** For the starts of stack traces, other than the last before a signal, an exit or the end. */
+const TRACE_SHARE = 5000;
 
-type Occasion = keyof typeof MOST_LINES_ROUND;
+/** How many lines are kept on each side. Each has its own share, so that a flood of losses leaves room for a signal. */
+const OCCASIONS = {
+  process: { round: LATEST_LINES, share: 15_000 },
+  loss: { round: 50, share: 5000 },
+  timeout: { round: 50, share: 10_000 },
+  error: { round: 5, share: 10_000 },
+  rare: { round: 1, share: 3000 },
+} as const;
 
-const OCCASIONS: Partial<Record<EventType, Occasion>> = {
-  signalled: 'process',
-  exited: 'process',
-  dropped: 'loss',
-  rejected: 'loss',
-};
+type Occasion = keyof typeof OCCASIONS;
 
 /** The file in a run's folder that has the output of a service, or of everything. */
 export const logFileOf = (service?: string): string =>
@@ -24,71 +30,125 @@ export const logFileOf = (service?: string): string =>
 export const leftOutMark = (lines: number): string => `[exitdrill left out ${pluralise(lines, 'line')} here]`;
 
 /**
- * Bounds an endless log. It keeps the start, the end, and the lines round signals, exits and losses, with the start of the
- * last stack trace before each. Each service has its own cap.
+ * Bounds an endless log. It keeps the start, the end, errors and rare lines, and the lines round signals, exits and losses,
+ * with the start of the last stack trace before each. Each service has its own cap.
  */
-export function withLogCap(sink: Sink): Sink {
+export function withLogCap(sink: Sink, oldestOpenMs: () => number = () => Infinity): Sink {
   const logs = new Map<string | undefined, CappedLog>();
   return (event) => {
     if (event.type === 'logged') {
-      const log = logs.get(event.service) ?? new CappedLog(sink);
+      const log = logs.get(event.service) ?? new CappedLog(sink, oldestOpenMs);
       logs.set(event.service, log);
       log.add(event);
       return;
     }
-    const occasion = OCCASIONS[event.type === 'service' ? event.event.type : event.type];
-    if (occasion) for (const log of logs.values()) log.keepRound(occasion);
-    if (event.type === 'ended') for (const log of logs.values()) log.flush();
+    const { type } = event.type === 'service' ? event.event : event;
+    if (type === 'signalled' || type === 'exited') {
+      for (const log of logs.values()) if (log.keepRound('process')) log.flush();
+    } else if (event.type === 'dropped' && event.cause === 'timeout') {
+      // What explains a timeout is logged when the request arrives, long before the client gives up.
+      for (const log of logs.values()) for (const atMs of [event.writtenMs, undefined]) log.keepRound('timeout', atMs);
+    } else if (type === 'dropped' || type === 'rejected') {
+      for (const log of logs.values()) log.keepRound('loss');
+    } else if (event.type === 'ended') {
+      for (const log of logs.values()) log.end();
+    }
     sink(event);
   };
 }
 
+interface HeldLine {
+  readonly event: EventOf<'logged'>;
+  isKept: boolean;
+}
+
+const byTime = bisector(({ event }: HeldLine) => event.atMs);
+
 class CappedLog {
   readonly #sink: Sink;
-  readonly #left: Record<Occasion, number> = { ...MOST_LINES_ROUND };
-  /** The latest lines, which are stored only if something happens soon. */
-  readonly #held: EventOf<'logged'>[] = [];
-  /** How many more lines are stored as they come. */
+  readonly #oldestOpenMs: () => number;
+  readonly #notability = notableLines();
+  readonly #spent: Partial<Record<Occasion, number>> = {};
+  readonly #held: HeldLine[] = [];
+  #traceLinesLeft = TRACE_SHARE;
+  #nextRelease = 0;
+  /** How many more lines are kept as they come. */
   #open = FIRST_LINES;
   #skipped = 0;
   /** The first lines of the last trace that was too early or too long to be held. */
   #trace: { readonly skippedBefore: number; readonly lines: EventOf<'logged'>[] } = { skippedBefore: 0, lines: [] };
 
-  constructor(sink: Sink) {
+  constructor(sink: Sink, oldestOpenMs: () => number) {
     this.#sink = sink;
+    this.#oldestOpenMs = oldestOpenMs;
   }
 
-  add(line: EventOf<'logged'>): void {
-    if (this.#open > 0) {
-      this.#open--;
-      this.#sink(line);
-    } else if (this.#held.push(line) > LINES_ROUND) {
-      this.#letGo(this.#held.shift() as EventOf<'logged'>);
-    }
+  add(event: EventOf<'logged'>): void {
+    this.#held.push({ event, isKept: this.#open > 0 });
+    this.#open = Math.max(0, this.#open - 1);
+    const notability = this.#notability(event.line);
+    if (notability) this.keepRound(notability);
+    if (this.#held.length === 1 && this.#held[0]?.isKept) this.#release(1);
+    else if (this.#held.length >= this.#nextRelease) this.#releaseOld();
   }
 
-  keepRound(occasion: Occasion): void {
-    const more = Math.max(0, LINES_ROUND - this.#open);
-    const cost = this.#trace.lines.length + this.#held.length + more;
-    if (cost > this.#left[occasion]) return;
-    this.#left[occasion] -= cost;
+  /** Keeps the lines round a moment, by default the present. False if the occasion's share is spent. */
+  keepRound(occasion: Occasion, atMs = Infinity): boolean {
+    const { round, share } = OCCASIONS[occasion];
+    const at = byTime.left(this.#held, atMs);
+    const lines = this.#held.slice(Math.max(0, at - round), at + round).filter(({ isKept }) => !isKept);
+    const more = Math.max(0, at + round - this.#held.length - this.#open);
+    const spent = (this.#spent[occasion] ?? 0) + lines.length + more;
+    if (spent > share) return false;
+    this.#spent[occasion] = spent;
     this.#open += more;
-    this.flush();
+    for (const line of lines) line.isKept = true;
+    return true;
   }
 
   flush(): void {
-    this.#store(this.#trace.lines, this.#trace.skippedBefore);
-    this.#store(this.#held.splice(0), this.#skipped);
+    this.#release(this.#held.length - LATEST_LINES);
+    this.#traceLinesLeft += this.#trace.lines.length;
+    this.#release(this.#held.length);
+  }
+
+  end(): void {
+    for (const line of this.#held.slice(-LATEST_LINES)) line.isKept = true;
+    this.flush();
+  }
+
+  #releaseOld(): void {
+    const sinceOpen = byTime.left(this.#held, this.#oldestOpenMs());
+    this.#release(Math.max(sinceOpen - LATEST_LINES, this.#held.length - MOST_HELD));
+  }
+
+  #release(count: number): void {
+    const lines = this.#held.splice(0, count);
+    for (const [index, { event, isKept }] of lines.entries()) {
+      if (isKept) this.#keep(event);
+      else this.#letGo(event, (lines[index + 1] ?? this.#held[0])?.event.line);
+    }
+    this.#nextRelease = this.#held.length + LATEST_LINES;
+  }
+
+  #keep(event: EventOf<'logged'>): void {
+    const { lines, skippedBefore } = this.#trace;
+    if (lines.length > this.#traceLinesLeft) this.#skipped += skippedBefore + lines.length;
+    else {
+      this.#traceLinesLeft -= lines.length;
+      this.#store(lines, skippedBefore);
+    }
+    this.#store([event], this.#skipped);
     this.#trace = { skippedBefore: 0, lines: [] };
     this.#skipped = 0;
   }
 
-  #letGo(event: EventOf<'logged'>): void {
+  #letGo(event: EventOf<'logged'>, next: string | undefined): void {
     const { lines, skippedBefore } = this.#trace;
-    if (beginsTrace(event.line, this.#held[0]?.line)) {
+    if (beginsTrace(event.line, next)) {
       this.#trace = { skippedBefore: skippedBefore + lines.length + this.#skipped, lines: [event] };
       this.#skipped = 0;
-    } else if (lines.length > 0 && lines.length < LINES_ROUND) lines.push(event);
+    } else if (lines.length > 0 && lines.length < LATEST_LINES) lines.push(event);
     else this.#skipped++;
   }
 

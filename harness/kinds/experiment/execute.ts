@@ -44,7 +44,8 @@ export async function executeIn(
   const { loginPath, hasFlows = false } = worldSpecOf(experiment) ?? {};
   const learnsSecrets = { logsIn: loginPath !== undefined, hasFlows };
   const mask = (text: string): string => (world?.masks.text ?? masker(experiment.secrets))(text);
-  const journal = new Journal(withLogCap(withMask(store, mask, learnsSecrets)), (error) => {
+  const sink = withLogCap(withMask(store, mask, learnsSecrets), () => history.oldestOpenMs);
+  const journal = new Journal(sink, (error) => {
     // The throw may have come with the `ended` event itself, which is recorded only once.
     if (!history.ending || history.ending.reason === 'complete') history.ending = endingFor(error);
     end(endingFor(error));

@@ -6,7 +6,7 @@ import { type Difference, describeDifference } from '../../judge/baseline/compar
 import type { Finding } from '../../judge/rule.js';
 import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { findingLabel } from '../text/accepted-errors.js';
+import { describeAcceptedBy } from '../text/accepted-errors.js';
 import { drillLosses } from '../text/drill-losses.js';
 import type { Filter } from '../timeline/badges.js';
 import { type Markup, markup } from '../timeline/markup.js';
@@ -17,8 +17,14 @@ export function verdictBadge(verdict: Verdict, word: string = verdict): Markup {
   return markup`<span class="verdict ${verdict}"><span aria-hidden="true">${SIGNS[verdict]}</span> ${word}</span>`;
 }
 
-export function findingChip(finding: Finding): Markup {
-  return markup`<code class="chip ${finding.severity}" title="${finding.severity}">${findingLabel(finding)}</code>`;
+/** How a finding came to fail nothing, if it was ignored or accepted. */
+export function describeExcuse({ code, acceptedBy }: Finding, { suite }: Pick<RunResult, 'suite'>): string {
+  return suite?.ignored?.some((each) => each === code) ? 'ignored by --ignore' : describeAcceptedBy(acceptedBy);
+}
+
+export function findingChip(finding: Finding, result: RunResult): Markup {
+  const excuse = describeExcuse(finding, result);
+  return markup`<code class="chip ${excuse ? 'excused' : finding.severity}" title="${excuse || finding.severity}">${finding.code}${excuse && ` (${excuse.split(' ')[0]})`}</code>`;
 }
 
 /** A total that links to the requests that it counts. */

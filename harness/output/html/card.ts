@@ -1,5 +1,6 @@
 /** One run in full: its totals, its timeline, and what explains them. */
 
+import { OUTCOMES } from '../../core/history/request-table.js';
 import { statusName } from '../../core/history/status.js';
 import {
   capitalised,
@@ -19,7 +20,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { HOW_TO_ACCEPT } from '../text/accepted-errors.js';
 import { lostWriteRows, rejectionLines } from '../text/evidence.js';
-import { describeBrokenFlows } from '../text/flows.js';
+import { describeBreak } from '../text/flows.js';
 import { importLines } from '../text/import-lines.js';
 import { describeNoise } from '../text/noise.js';
 import { cellText, columnsOf } from '../text/rows.js';
@@ -32,10 +33,11 @@ import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { describeOutcomes, outcomeCounts, sourceOf } from '../timeline/outcomes.js';
 import { timelineSvg } from '../timeline/svg/inline-svg.js';
 import { type RunData, TIMELINE_LIMITS, type Timeline } from '../timeline/timeline.js';
-import { allowedLosses, differenceText, runBadge, shownAs, totalLink } from './badges.js';
+import { allowedLosses, describeExcuse, differenceText, runBadge, shownAs, totalLink } from './badges.js';
 import { jsonScript } from './embed.js';
 import { exitBlocks } from './exits.js';
 import { findingBlock } from './findings.js';
+import { harmTiles } from './harms.js';
 import { invariantList } from './invariants.js';
 import { memoryFigure } from './memory-chart.js';
 import type { Card } from './run-view.js';
@@ -54,9 +56,9 @@ export function runCard(card: Card, open: boolean): Markup {
   return markup`<details class="run" id="${id}"${open && markup` open`}>
 <summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
-${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.join(' ')}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas, result.routes, result.steps].map((rows) => rows && rowTable(rows))}${losses(card)}${brokenFlows(result)}${invariantList(result)}${exitBlocks(result)}${evidence(result)}
-${card.memory && memoryFigure(card.memory)}${result.findings.map((finding) => findingBlock(finding))}${result.baseline && baseline(result.baseline)}
+${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.map((remark, index) => markup`${index > 0 && markup`<br>`}${remark}`)}</p>`}
+${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas].map((rows) => rows && rowTable(rows))}${[result.routes, result.steps].map((rows) => rows && routeTable(rows, card))}${losses(card)}${brokenFlows(card)}${invariantList(result, id)}${exitBlocks(result)}${evidence(result)}
+${card.memory && memoryFigure(card.memory)}${result.findings.map((finding) => findingBlock(finding, describeExcuse(finding, result)))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${noise(result)}${data && log(data.timeline)}
 <p class="origin">${[shortTime(result), shortCommit(result), result.file, displayPath(result.dir)].filter(Boolean).join(' · ')}</p></div></details>`;
@@ -79,7 +81,8 @@ function totals({ id, result }: Card): Content {
       `total ${count > 0 ? shownAs(result, look) : 'none'}`,
     ),
   );
-  return counts.length > 0 && markup`<div class="totals">${total}${byOutcome}</div>`;
+  const tiles = [...(counts.some(({ count }) => count > 0) ? [total, ...byOutcome] : []), ...harmTiles(id, result)];
+  return tiles.length > 0 && markup`<div class="totals">${tiles}</div>`;
 }
 
 function timeline(data: RunData): Markup {
@@ -105,7 +108,7 @@ function limits({ unit, outcomes, bins, omitted }: Timeline): Content {
     omitted.failures > 0 && `${pluralise(omitted.failures, 'failure')} beside a sample from every group`,
     omitted.generations > 0 &&
       `${pluralise(omitted.generations, 'generation')} after the first ${figure(TIMELINE_LIMITS.generations)}`,
-    omitted.logLines > 0 && `${pluralise(omitted.logLines, 'line')} of the log, far from any signal, exit or loss`,
+    omitted.logLines > 0 && `${pluralise(omitted.logLines, 'line')} of the log`,
   ].filter((part) => typeof part === 'string');
   const notes = [
     bins[0] &&
@@ -127,9 +130,11 @@ function losses({ id, result }: Card): Markup {
   )}</ul>`;
 }
 
-function brokenFlows({ brokenFlows: groups = [] }: RunResult): Content {
-  const item = (group: BrokenFlows): Markup =>
-    markup`<li>${outcomeIcon(group.outcome === 'dropped' ? 'dropped' : 'rejected')}<span>${describeBrokenFlows(group)}</span></li>`;
+function brokenFlows({ id, result: { brokenFlows: groups = [] } }: Card): Content {
+  const item = (group: BrokenFlows, index: number): Markup => {
+    const filter = { tag: `broken-flow-${index}`, total: { count: group.count, noun: 'broken flow' } } as const;
+    return markup`<li>${outcomeIcon(group.outcome === 'dropped' ? 'dropped' : 'rejected')}<span>${totalLink(id, filter, markup`${pluralise(group.count, 'flow')}`)} ${describeBreak(group)}</span></li>`;
+  };
   return groups.length > 0 && markup`<ul class="story">${groups.map(item)}</ul>`;
 }
 
@@ -146,11 +151,20 @@ function evidence(result: RunResult): Content {
   ];
 }
 
-function rowTable(rows: readonly Row[]): Markup {
+/** Each count of a route or a step links to its requests. In a binned run, the answered ones are not known by route. */
+function routeTable(rows: readonly Row[], { id, data }: Card): Markup {
+  const listed = data?.timeline.bins.length === 0 ? ['sent', ...OUTCOMES] : ['rejected', 'dropped'];
+  return rowTable(rows, (row, column) => {
+    const [text, route] = [cellText(row[column]), String(row.step ?? row.route)];
+    const isListed =
+      row[column] && listed.includes(column) && data?.timeline.requests.some((each) => each.route === route);
+    return isListed ? totalLink(id, { route, outcome: column === 'sent' ? undefined : column }, markup`${text}`) : text;
+  });
+}
+
+function rowTable(rows: readonly Row[], cell = (row: Row, column: string): Content => cellText(row[column])): Markup {
   const columns = columnsOf(rows);
-  const body = rows.map(
-    (row) => markup`<tr>${columns.map((column) => markup`<td>${cellText(row[column])}</td>`)}</tr>`,
-  );
+  const body = rows.map((row) => markup`<tr>${columns.map((column) => markup`<td>${cell(row, column)}</td>`)}</tr>`);
   return markup`<div class="rows" tabindex="0"><table><thead><tr>${columns.map((column) => markup`<th>${labelOf(column, LOCALES.en) ?? capitalised(column)}</th>`)}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 

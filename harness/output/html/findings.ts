@@ -4,10 +4,10 @@ import type { Finding } from '../../judge/rule.js';
 import { type FindingCode, RULES } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { everyFix } from '../../kinds/http/platform-fixes.js';
-import { describeAcceptedBy, findingLabel } from '../text/accepted-errors.js';
 import { isSurprising } from '../text/exits.js';
 import { titleOf } from '../text/suite-summary.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
+import { describeExcuse } from './badges.js';
 import { exitBlocks } from './exits.js';
 import { memoryFigure } from './memory-chart.js';
 import type { Card } from './run-view.js';
@@ -15,14 +15,15 @@ import type { Card } from './run-view.js';
 const MOST_RUNS_NAMED = 8;
 
 export function findingBlock(
-  { severity, code, message, cause, fix, fixFor, acceptedBy }: Finding,
-  aside: Content = describeAcceptedBy(acceptedBy),
+  { severity, code, message, cause, fix, fixFor }: Finding,
+  excuse = '',
+  where: Content = '',
   more: Content = '',
 ): Markup {
   const platformFix =
     fixFor !== undefined && markup`<dt></dt><dd><b>${fixFor.runtime}:</b> ${fixFor.text} ${fixFor.usage ?? ''}</dd>`;
 
-  return markup`<section class="finding ${severity}"><h4><span class="severity">${severity}</span> <code>${code}</code> <small>${aside}</small></h4>
+  return markup`<section class="finding ${excuse ? 'excused' : severity}"><h4><span class="severity">${severity}</span> <code>${code}</code> <small>${where}${where && excuse && ', '}${excuse}</small></h4>
 <dl><dt>Seen</dt><dd>${message}</dd><dt>Cause</dt><dd>${cause}</dd><dt>Fix</dt><dd>${fix}</dd>${platformFix}</dl>${codeBlock(fixFor?.code)}${more}</section>`;
 }
 
@@ -41,9 +42,12 @@ function fixesByLanguage(code: FindingCode): Content {
 /** Each finding once, with the runs that show it. Outside `check`, a passing run's findings are expected. */
 export function findingsSection(cards: readonly Card[]): Content {
   const concerning = cards.filter(({ result }) => result.verdict !== 'pass' || result.suite?.command === 'check');
-  const found = concerning.flatMap((card) => card.result.findings.map((finding) => ({ ...finding, card })));
+  const found = concerning.flatMap((card) =>
+    card.result.findings.map((finding) => ({ ...finding, card, excuse: describeExcuse(finding, card.result) })),
+  );
   const told = new Set<RunResult>();
-  const blocks = [...group(found.toSorted(bySeverity), findingLabel).values()].map((alike) => {
+  const sorted = found.toSorted((a, b) => Number(a.excuse !== '') - Number(b.excuse !== '') || bySeverity(a, b));
+  const blocks = [...group(sorted, ({ code, excuse }) => `${code} ${excuse}`).values()].map((alike) => {
     const links = alike
       .slice(0, MOST_RUNS_NAMED)
       .map(({ card }, index) => markup`${index > 0 && ', '}<a href="#${card.id}">${titleOf(card.result)}</a>`);
@@ -56,14 +60,10 @@ export function findingsSection(cards: readonly Card[]): Content {
     told.add(result);
     return [
       exitBlocks({ ...result, exits: crashes, exitsLeftOut: undefined }),
-      findingBlock(
-        first,
-        markup`in ${links}${more}${first.acceptedBy && `, ${describeAcceptedBy(first.acceptedBy)}`}`,
-        [
-          first.code === 'memory-grows' && first.card.memory && memoryFigure(first.card.memory),
-          fixesByLanguage(first.code),
-        ],
-      ),
+      findingBlock(first, first.excuse, markup`in ${links}${more}`, [
+        first.code === 'memory-grows' && first.card.memory && memoryFigure(first.card.memory),
+        fixesByLanguage(first.code),
+      ]),
     ];
   });
   return blocks.length > 0 && markup`<section><h2>Findings</h2><div class="findings">${blocks}</div></section>`;

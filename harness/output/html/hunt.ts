@@ -3,13 +3,13 @@ import type { Outcome } from '../../core/history/request-table.js';
 import { formatDuration, pluralise, withFullStop } from '../../core/primitives/format.js';
 import { highest } from '../../core/primitives/statistics.js';
 import type { HuntSummary, TriedMoment } from '../../kinds/experiment/hunt-summary.js';
-import type { RunResult } from '../../kinds/experiment/result.js';
 import { counterexampleLines, describeLimits, describeRepeats, describeTrials } from '../text/hunt-text.js';
 import { outcomeIcon } from '../timeline/badges.js';
 import { LOCALES } from '../timeline/locales/index.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { outcomeSymbol } from '../timeline/svg/symbols.js';
 import { timeTicks } from '../timeline/time-axis.js';
+import type { Card } from './run-view.js';
 import { stepsSection } from './steps.js';
 
 const CHART = { width: 900, left: 12, right: 24, top: 22, row: 42 } as const;
@@ -21,11 +21,11 @@ const LEGEND: Readonly<Record<TriedMoment['outcome'], readonly [Outcome, string]
 };
 
 /** What a hunt tried, with a row of moments for each fault. */
-export function huntSection({ hunt, world }: RunResult): Content {
+export function huntSection({ id, result: { hunt, world } }: Card): Content {
   if (!hunt) return false;
   const { counterexample, notTried } = hunt;
   const outcome = counterexample
-    ? markup`<pre tabindex="0">${counterexampleLines(counterexample).map((line) => markup`${line}\n`)}</pre><p>${describeRepeats(counterexample, world)}</p>`
+    ? markup`<pre tabindex="0">${counterexampleLines(counterexample).map((line) => markup`${line}\n`)}</pre><p>${describeRepeats(counterexample, world)} <a href="#${id}">See its run, request by request.</a></p>`
     : markup`<p>${describeLimits(hunt)}</p>`;
   return markup`<section class="search"><h2>Hunt</h2><div><p>${describeTrials(hunt)}</p>${stepsSection(hunt)}${outcome}${hunt.moments.length > 0 && momentsChart(hunt)}
 ${notTried.map((gap) => markup`<p class="note">Not tried: ${withFullStop(gap)}</p>`)}</div></section>`;

@@ -10,6 +10,7 @@ import { figure, outcomeIcon, wordFor } from '../timeline/badges.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
 import { outcomeCounts, sourceOf } from '../timeline/outcomes.js';
 import { allowedLosses, differenceText, findingChip, runBadge, shownAs, totalLink } from './badges.js';
+import { harmLinks } from './harms.js';
 import type { Card } from './run-view.js';
 
 export function overview(cards: readonly Card[]): Markup {
@@ -23,7 +24,7 @@ export function overview(cards: readonly Card[]): Markup {
     const title = swept ? Object.values(swept).join(', ') : titleOf(result);
     return markup`<tr><td>${runBadge(result)}</td>
 <th scope="row">${swept && markup`<span class="narrow">${keys}: </span>`}<a href="#${id}">${title}</a> <span class="world">${sourceOf(result)}${result.retried && ', retried'}</span>${remarks(result)}</th>
-<td>${outcomes(id, result)}</td><td>${result.findings.map(findingChip)}</td>${moved.map((metric) => markup`<td class="metric"><span class="narrow">${metric} </span>${figure(result.metrics[metric])}</td>`)}
+<td>${outcomes(id, result) || markup`<p>${result.summary}</p>`}${harmLinks(id, result)}</td><td>${result.findings.map((finding) => findingChip(finding, result))}</td>${moved.map((metric) => markup`<td class="metric"><span class="narrow">${metric} </span>${figure(result.metrics[metric])}</td>`)}
 <td class="pick">${data && markup`<input type="checkbox" value="${id}" aria-label="Lay ${title} beside another run">`}</td></tr>`;
   });
   return markup`<div class="overview-scroll"><table class="overview${moved.length > 0 && ' swept'}"><thead><tr><th>Verdict</th><th>${keys || 'Experiment'}</th><th>Outcomes</th><th>Findings</th>${moved.map((metric) => markup`<th class="metric">${metric}</th>`)}<th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table></div>`;

@@ -38,7 +38,7 @@ export function htmlPage(summary: SuiteSummary, views: readonly RunView[]): stri
 <style>${styleSheet('output/timeline/svg/timeline.css')}${styleSheet('output/html/page.css')}${styleSheet('output/html/card.css')}</style></head>
 <body><header><p class="brand">exitdrill</p><h1>${verdictBadge(summary.verdict)}<span>${title}</span></h1><p class="facts">${facts.filter(Boolean).join(' · ')}</p>
 ${summary.gaps.map(({ verdict, reason }) => markup`<p class="remark ${verdict}">${sentence(reason)}</p>`)}${summary.notes.map((note) => markup`<p class="note">${sentence(note)}</p>`)}</header>
-<main>${tuningSections(cards)}${cards.map(({ result }) => huntSection(result))}${sections(summary, cards)}</main>
+<main>${tuningSections(cards)}${cards.map(huntSection)}${sections(summary, cards)}</main>
 <script>${new Markup(script)}</script></body></html>
 `.text;
 }
@@ -50,11 +50,12 @@ function sections({ trends }: SuiteSummary, cards: readonly Card[]): Content {
   const leftOut =
     notTried.length > 0 &&
     markup`<section><h2>Not tried</h2><ul class="not-tried">${notTried.map((gap) => markup`<li>${gap}</li>`)}</ul></section>`;
-  const ofCheck = a.result.suite?.command === 'check' && findingsSection(cards);
+  const isCheck = a.result.suite?.command === 'check';
   const closing = [leftOut, trendsSection(trends)];
-  if (!b) return [runCard(a, true), ofCheck, closing];
-  if (a.data && b.data && !third)
-    return [pairSection(whatDiffers(a.data, b.data), [runCard(a, true), runCard(b, true)]), ofCheck, closing];
+  if (!b) return [runCard(a, true), isCheck && findingsSection(cards), closing];
+  // Two drills of one check are no variants of one experiment.
+  if (a.data && b.data && !third && !(isCheck && a.result.suite?.id === b.result.suite?.id))
+    return [pairSection(whatDiffers(a.data, b.data), [runCard(a, true), runCard(b, true)]), closing];
   const isOpen = ({ result }: Card, index: number): boolean =>
     index < MOST_OPEN_CARDS && (index === 0 || result.verdict === 'fail');
   return [
@@ -71,9 +72,10 @@ function pairSection(differences?: Markup, cards?: readonly Markup[]): Markup {
   return markup`<section id="pair" tabindex="-1"${!cards && markup` hidden`}><h2>Side by side</h2><div class="differs">${differences}</div><div class="sides">${cards}</div></section>`;
 }
 
-/** Worst first; among equals, those that moved from their baseline. A sweep and a pair keep their own order. */
+/** Worst first; among equals, those that moved from their baseline. A sweep keeps its own order, as does a pair of equals. */
 function inReadingOrder(views: readonly RunView[]): readonly RunView[] {
-  if (views.length <= 2 || views.every(({ result }) => isExploring(result.suite))) return views;
+  if (views.every(({ result }) => isExploring(result.suite))) return views;
+  if (views.length === 2) return views.toSorted((a, b) => worstFirst(a.result, b.result));
   const moved = ({ result: { baseline } }: RunView): number =>
     baseline ? 2 * baseline.differences.length + baseline.notices.length : 0;
   return views.toSorted((a, b) => worstFirst(a.result, b.result) || moved(b) - moved(a));

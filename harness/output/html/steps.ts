@@ -1,4 +1,4 @@
-import { capitalised } from '../../core/primitives/format.js';
+import { capitalised, withFullStop } from '../../core/primitives/format.js';
 import type { StepsSummary } from '../../kinds/experiment/hunt-summary.js';
 import { describeSteps, failuresOf, type ShownCell, stepTable, warningsOf } from '../text/steps.js';
 import { type Content, type Markup, markup } from '../timeline/markup.js';
@@ -28,8 +28,13 @@ export function stepsSection(summary: Partial<StepsSummary>): Content {
     ({ code, seen, fix }) =>
       markup`<section class="finding warning"><h4><span class="severity">warning</span> <code>${code}</code></h4><dl>${entry('Seen', seen)}${entry('Fix', fix)}</dl></section>`,
   );
+  // A cell's title cannot be read by touch or in print.
+  const reasons = new Set(summary.steps?.flatMap(({ outcome, reason }) => (outcome === 'unclear' && reason) || []));
+  const unclear = [...reasons].map(
+    (reason) => markup`<p class="remark inconclusive">Unclear: ${withFullStop(reason)}</p>`,
+  );
   return markup`<div class="rows" tabindex="0"><table class="steps"><thead><tr><td></td>${faults}</tr><tr><th scope="col">Step</th>${columns.map(({ side }) => markup`<th scope="col">${side}</th>`)}</tr></thead>${bodies}</table></div>
-<p class="note">${describeSteps(summary).join(' ')}</p>${failures}${warnings}`;
+<p class="note">${describeSteps(summary).join(' ')}</p>${failures}${warnings}${unclear}`;
 }
 
 function cell(shown: ShownCell): Markup {

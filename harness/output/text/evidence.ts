@@ -2,7 +2,7 @@
 
 import { statusName } from '../../core/history/status.js';
 import type { Observations, Row } from '../../judge/assessment.js';
-import { describeBlame } from '../../judge/loss-group.js';
+import { describeWriteBlame } from '../../judge/loss-group.js';
 
 export function rejectionLines({ rejections = [] }: Pick<Observations, 'rejections'>): [label: string, body: string][] {
   return rejections.map(({ status, route, body }) => [
@@ -16,6 +16,6 @@ export function lostWriteRows({ lostWrites = [] }: Pick<Observations, 'lostWrite
     id,
     route,
     answeredMs: Math.round(answeredMs),
-    lost: `${blame.fellTo === 'none' ? 'with no fault to blame' : describeBlame(blame)}${reused ? '; its id was given again' : ''}`,
+    lost: `${describeWriteBlame(blame)}${reused ? '; its id was given again' : ''}`,
   }));
 }

@@ -4,22 +4,16 @@ import type { BrokenFlows, Row } from '../../judge/assessment.js';
 import { describeBlame } from '../../judge/loss-group.js';
 
 /** "4 flows broke at step 2: rejected (404) after the deploy". */
-export function describeBrokenFlows({
-  count,
-  step,
-  outcome,
-  cause,
-  status,
-  missing,
-  fault,
-  ...blame
-}: BrokenFlows): string {
+export const describeBrokenFlows = (group: BrokenFlows): string =>
+  `${pluralise(group.count, 'flow')} ${describeBreak(group)}`;
+
+export function describeBreak({ step, outcome, cause, status, missing, fault, ...blame }: BrokenFlows): string {
   const why = fault ? `after the ${fault}` : describeBlame(blame);
   const how =
     missing === undefined
       ? `${outcome} (${statusName(cause ?? status)}) ${why}`
       : `answered without a value for {${missing}}`;
-  return `${pluralise(count, 'flow')} broke at ${step}: ${how}`;
+  return `broke at ${step}: ${how}`;
 }
 
 /** Narrow enough for a terminal. */

@@ -1,13 +1,20 @@
-import { bisector, sum } from 'd3-array';
-import type { EventOf } from '../../core/history/events.js';
+import { bisector, cumsum, group, rollup, sort, sum } from 'd3-array';
 import type { History } from '../../core/history/history.js';
+import { isErrorLine, notableLines } from '../../core/history/notable-lines.js';
 import { pluralise } from '../../core/primitives/format.js';
+import type { WorkItem } from '../../kinds/work-items.js';
 import { type Markup, markup } from './markup.js';
 
 const LONGEST_LOG_LINE = 300;
 
-/** A line's rank is its distance in lines from the nearest event, times that event's `step`, plus its `base`. The lowest are kept. */
-const RANKING = { process: { base: 0, step: 1 }, end: { base: 20, step: 3 }, loss: { base: 60, step: 3 } } as const;
+/** The lowest ranks are kept. */
+const RANKING = {
+  process: { base: 0, step: 1 },
+  error: { base: 0, step: 20 },
+  rare: { base: 40, step: 20 },
+  end: { base: 20, step: 3 },
+  loss: { base: 60, step: 3 },
+} as const;
 
 export interface LogLine {
   readonly atMs: number;
@@ -20,45 +27,70 @@ export interface LogLine {
   readonly skippedBefore?: number;
 }
 
-const byTime = bisector(({ atMs }: { readonly atMs: number }) => atMs);
+export type OpenTime = Pick<WorkItem, 'plannedMs' | 'endedMs'>;
 
-/** At most `most` lines: first those round signals and exits, then the ends of the log and those round the losses. */
-export function logOf(history: History, lossesMs: readonly number[], most: number): LogLine[] {
-  const lines = history.all('logged').toSorted((a, b) => a.atMs - b.atMs);
+export const byTime = bisector(({ atMs }: { readonly atMs: number }) => atMs);
+
+/** At most `most` lines: first errors and those round signals and exits, then rare ones, the log's ends and those round losses. */
+export function logOf(history: History, losses: readonly OpenTime[], most: number): LogLine[] {
+  const lines = wholeLog(history);
+  const indexAt = (atMs: number): number => Math.min(byTime.left(lines, atMs), lines.length - 1);
   const processesMs = [history, ...history.services.values()]
     .flatMap(({ generations }) => generations)
     .flatMap(({ signals, exit }) => [...signals, ...(exit ? [exit] : [])].map(({ atMs }) => atMs));
-  const ranks = new Float64Array(lines.length).fill(Infinity);
-  for (const [timesMs, { base, step }] of [
-    [processesMs, RANKING.process],
-    [[0, Infinity], RANKING.end],
-    [lossesMs, RANKING.loss],
-  ] as const) {
-    const distances = distancesFrom(
-      timesMs.map((atMs) => Math.min(byTime.left(lines, atMs), lines.length - 1)),
-      lines.length,
-    );
-    for (const [index, distance] of distances.entries())
-      ranks[index] = Math.min(Number(ranks[index]), base + step * distance);
-  }
-  const kept = [...lines.keys()]
-    .sort((a, b) => Number(ranks[a]) - Number(ranks[b]))
-    .slice(0, most)
-    .sort((a, b) => a - b);
-  const skips = history.all('log-skipped').toSorted((a, b) => a.atMs - b.atMs);
-  return kept.map((index, at): LogLine => {
-    const { atMs, line, service, generation } = lines[index] as EventOf<'logged'>;
-    const previous = kept[at - 1] ?? -1;
-    const byRun = skips.slice(byTime.right(skips, lines[previous]?.atMs ?? -1), byTime.right(skips, atMs));
+  const notability = notableLines();
+  const notable = group(lines.keys(), (index) => notability(lines[index]?.line ?? ''));
+  const ranks = ranksOf(lines.length, [
+    { ...RANKING.process, indexes: processesMs.map(indexAt) },
+    { ...RANKING.error, indexes: notable.get('error') ?? [] },
+    { ...RANKING.rare, indexes: notable.get('rare') ?? [] },
+    { ...RANKING.end, indexes: [0, lines.length - 1] },
+    { ...RANKING.loss, indexes: losses.flatMap(({ plannedMs, endedMs }) => [plannedMs, endedMs].map(indexAt)) },
+  ]);
+  return excerpt(lines, sort(lines.keys(), (index) => ranks[index]).slice(0, most));
+}
+
+function wholeLog(history: History): LogLine[] {
+  const lines = history.all('logged').toSorted((a, b) => a.atMs - b.atMs);
+  const skipped = rollup(
+    history.all('log-skipped'),
+    (skips) => sum(skips, (skip) => skip.lines),
+    ({ atMs }) => byTime.left(lines, atMs),
+  );
+  return lines.map(({ atMs, line, service, generation }, index) => {
     const text = service ? `[${service}] ${line}` : line;
     return {
       atMs,
       line: text.slice(0, LONGEST_LOG_LINE),
       generation: generation || undefined,
       cut: text.length > LONGEST_LOG_LINE || undefined,
-      skippedBefore: index - previous - 1 + sum(byRun, (skip) => skip.lines) || undefined,
+      skippedBefore: skipped.get(index),
     };
   });
+}
+
+/** The lines at these indexes, in order, each with the count of those that are left out before it. */
+export function excerpt(lines: readonly LogLine[], indexes: readonly number[]): LogLine[] {
+  const numbers = cumsum(lines, ({ skippedBefore = 0 }) => skippedBefore + 1);
+  return sort(indexes).map((index, at, sorted) => ({
+    ...(lines[index] as LogLine),
+    skippedBefore: Number(numbers[index]) - (numbers[sorted[at - 1] ?? -1] ?? 0) - 1 || undefined,
+  }));
+}
+
+interface Anchors {
+  readonly indexes: readonly number[];
+  readonly base: number;
+  readonly step: number;
+}
+
+/** A line's rank is its distance in lines from the nearest anchor, times that anchor's `step`, plus its `base`. */
+export function ranksOf(length: number, anchors: readonly Anchors[]): Float64Array {
+  const ranks = new Float64Array(length).fill(Infinity);
+  for (const { indexes, base, step } of anchors)
+    for (const [index, distance] of distancesFrom(indexes, length).entries())
+      ranks[index] = Math.min(Number(ranks[index]), base + step * distance);
+  return ranks;
 }
 
 function distancesFrom(indexes: readonly number[], length: number): Float64Array {
@@ -71,10 +103,10 @@ function distancesFrom(indexes: readonly number[], length: number): Float64Array
   return distances;
 }
 
-/** The content of a `pre`, with the gaps and the cut lines marked. */
+/** The content of a `pre`, with the errors, the gaps and the cut lines marked. */
 export function logMarkup(lines: readonly LogLine[], timeOf: (atMs: number) => string): Markup {
   return markup`${lines.map(({ atMs, line, cut, skippedBefore }) => {
     const gap = skippedBefore && markup`<i>${pluralise(skippedBefore, 'line')} left out</i>\n`;
-    return markup`${gap}<time>${timeOf(atMs)}</time>${line}${cut && markup`<i>… cut at ${LONGEST_LOG_LINE} characters</i>`}\n`;
+    return markup`${gap}<time>${timeOf(atMs)}</time>${isErrorLine(line) ? markup`<mark>${line}</mark>` : line}${cut && markup`<i>… cut at ${LONGEST_LOG_LINE} characters</i>`}\n`;
   })}`;
 }

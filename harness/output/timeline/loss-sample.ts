@@ -1,7 +1,9 @@
 import type { WorkItem, WorkItemDetail } from '../../kinds/work-items.js';
 
 /** Losses that one total of the page stands for. */
-export interface DrawnGroup extends Pick<WorkItem, 'outcome'>, Partial<Pick<WorkItemDetail, 'how' | 'stage' | 'why'>> {
+export interface DrawnGroup
+  extends Pick<WorkItem, 'outcome'>,
+    Partial<Pick<WorkItemDetail, 'how' | 'stage' | 'why' | 'route'>> {
   readonly count: number;
 }
 
@@ -17,7 +19,7 @@ export function sampleLosses<Item>(
   >();
   const ofEach = Array.from(losses, (item) => {
     const group = groupOf(item);
-    const key = `${group.outcome} ${group.how} ${group.stage} ${group.why}`;
+    const key = `${group.outcome} ${group.how} ${group.stage} ${group.why} ${group.route}`;
     const tally = tallies.get(key) ?? { group, count: 0, share: 0, passed: 0 };
     tallies.set(key, tally);
     tally.count++;

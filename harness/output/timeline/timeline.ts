@@ -45,8 +45,11 @@ export interface Timeline {
   readonly lostWritesMs?: readonly number[];
   /** By id. */
   readonly requests: readonly DrawnItem[];
+  /** In a binned run: the first of the answered requests that explain a harm. They are listed, and not drawn. */
+  readonly ofHarm?: readonly DrawnItem[];
   /** Empty if every request is drawn by itself. */
   readonly bins: readonly Bin[];
+  readonly requestLines?: WorkItems['requestLines'];
   readonly backlog?: WorkItems['backlog'];
   readonly calendar?: Calendar;
   readonly memory: {
@@ -63,26 +66,26 @@ export interface Timeline {
 export function timelineOf(history: History, experiment: Experiment): Timeline {
   const { plan, definition } = experiment;
   const { noun, label, outcomes } = definition.unit;
-  const { all, detailOf, backlog, calendar, lostWritesMs } = definition.workItems(plan, history);
+  const { all, detailOf, backlog, calendar, lostWritesMs, isOfHarm, requestLines } = definition.workItems(
+    plan,
+    history,
+  );
   const lookOf = ({ outcome }: WorkItem): Outcome => outcomes[outcome] ?? 'dropped';
   const wentWell = (item: WorkItem): boolean => lookOf(item) === 'answered';
   const losses = all.filter((item) => !wentWell(item));
   const binned = all.length > TIMELINE_LIMITS.requests;
   // Only the losses of requests have totals finer than their outcome.
   const groupOf = (item: WorkItem): Omit<DrawnGroup, 'count'> => {
-    const { how, stage, why } = experiment.kind === 'http' ? detailOf(item) : ({} as Partial<WorkItemDetail>);
-    return { outcome: item.outcome, how, stage, why };
+    const { how, stage, why, route } = experiment.kind === 'http' ? detailOf(item) : ({} as Partial<WorkItemDetail>);
+    return { outcome: item.outcome, how, stage, why, route };
   };
   const { sample, groups } = sampleLosses(losses, groupOf, TIMELINE_LIMITS.failures);
-  const log = logOf(
-    history,
-    sample.map(({ endedMs }) => endedMs),
-    TIMELINE_LIMITS.logLines,
-  );
-  const requests = [...(binned ? [] : all.filter(wentWell)), ...sample].map((item): DrawnItem => {
+  const log = logOf(history, sample, TIMELINE_LIMITS.logLines);
+  const drawn = (item: WorkItem): DrawnItem => {
     const { id, plannedMs, endedMs, outcome } = item;
     return { id, plannedMs, endedMs, outcome, look: lookOf(item), ...detailOf(item) };
-  });
+  };
+  const requests = [...(binned ? [] : all.filter(wentWell)), ...sample].map(drawn);
   const early = ({ generation }: { readonly generation: number }): boolean => generation <= TIMELINE_LIMITS.generations;
   return {
     kind: experiment.kind,
@@ -105,7 +108,15 @@ export function timelineOf(history: History, experiment: Experiment): Timeline {
         : undefined,
     lostWritesMs: lostWritesMs?.take(TIMELINE_LIMITS.failures),
     requests: requests.sort((a, b) => a.id - b.id),
+    ofHarm:
+      binned && isOfHarm
+        ? all
+            .filter((item) => wentWell(item) && isOfHarm(item))
+            .take(TIMELINE_LIMITS.requests)
+            .map(drawn)
+        : undefined,
     bins: binned ? binsOf(all, lookOf, history.endMs) : [],
+    requestLines,
     backlog: backlog && downsampled(backlog),
     calendar,
     memory: memoryOf(history, 'worker' in plan ? plan.supervisor.memory : undefined),
@@ -175,4 +186,6 @@ export interface RunData {
   readonly title: string;
   readonly timeline: Timeline;
   readonly settings: Readonly<Record<string, string>>;
+  /** More of the log than the timeline has, for the detail of a request. */
+  readonly packedLog?: string;
 }

@@ -17,6 +17,7 @@ const ACTIONS = {
   previous: (timeline) => timeline.step(-1),
   unchoose: (timeline) => timeline.choose(undefined),
   more: (timeline) => timeline.listMore(),
+  'more-log': (timeline) => timeline.showMoreLog(),
   close: (timeline) => timeline.list(undefined),
 } satisfies Record<string, (timeline: TimelineView) => void>;
 type Action = keyof typeof ACTIONS;
@@ -42,6 +43,7 @@ export function attachControls(timeline: TimelineView): void {
     const action = closest(event, '[data-action]')?.dataset.action as Action | undefined;
     const request = closest(event, '[data-request]')?.dataset.request;
     if (action) ACTIONS[action](timeline);
+    else if (request && closest(event, 'table')) timeline.chooseFromList(Number(request));
     else if (request) timeline.choose(Number(request));
     else if (closest(event, '.canvas')) captionPointedAt(event);
   });

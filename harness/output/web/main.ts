@@ -16,7 +16,7 @@ const pair = document.getElementById('pair');
 if (pair) attachPairing(pair, timelines);
 
 function open(id: string): void {
-  const card = document.getElementById(id);
+  const card = document.getElementById(id)?.closest('details');
   if (!(card instanceof HTMLDetailsElement)) return;
   card.open = true;
   card.querySelector('summary')?.focus({ preventScroll: true });

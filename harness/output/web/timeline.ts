@@ -1,8 +1,11 @@
 import type { Filter } from '../timeline/badges.js';
+import type { LogLine } from '../timeline/log.js';
+import { markup } from '../timeline/markup.js';
 import { timelineSvg } from '../timeline/svg/inline-svg.js';
 import type { DrawnItem, RunData } from '../timeline/timeline.js';
 import { part } from './dom.js';
-import { describeRequest, matches, moment, requestLog, requestTable } from './requests.js';
+import { requestLog, unpackLog } from './request-log.js';
+import { describeRequest, flowTable, matches, moment, requestsMatching, requestTable } from './requests.js';
 import { Zoom } from './zoom.js';
 
 const ROWS_AT_A_TIME = 200;
@@ -22,6 +25,8 @@ export class TimelineView {
   /** The link that opened the list, which gets the focus back. */
   #opener: HTMLElement | undefined;
   #chosen: DrawnItem | undefined;
+  #log: Promise<readonly LogLine[]> | undefined;
+  #timesMoreLog = 0;
   /** The view last drawn, to skip the repeated draws that are requested as the page opens. */
   #drawn = '';
 
@@ -29,7 +34,8 @@ export class TimelineView {
     this.card = card;
     this.canvas = part(card, '.canvas');
     this.data = JSON.parse(part(card, 'script').textContent ?? '');
-    this.#requests = new Map(this.data.timeline.requests.map((request) => [request.id, request]));
+    const { requests, ofHarm = [] } = this.data.timeline;
+    this.#requests = new Map([...requests, ...ofHarm].map((request) => [request.id, request]));
     this.#caption = part(card, 'output');
     this.#hint = this.#caption.textContent ?? '';
     this.zoom = new Zoom(this.data.timeline.endMs);
@@ -65,15 +71,43 @@ export class TimelineView {
     box.querySelectorAll<HTMLElement>('td button')[firstNew]?.focus();
   }
 
-  choose(id: number | undefined): void {
+  async choose(id: number | undefined): Promise<void> {
     const chosen = this.#requests.get(id ?? Number.NaN);
     const detail = part(this.card, '.detail');
     this.#chosen = chosen;
     if (chosen) this.zoom.reveal(chosen.endedMs);
-    detail.hidden = !chosen || this.data.timeline.log.length === 0;
-    detail.innerHTML = chosen ? requestLog(chosen, this.data.timeline).text : '';
+    const { timeline } = this.data;
+    detail.hidden = !chosen;
+    detail.innerHTML = chosen
+      ? markup`<h4>${describeRequest(chosen, timeline)}</h4>${flowTable(chosen, timeline)}<div class="log"></div>`.text
+      : '';
     this.#paint();
     this.showCaption(undefined);
+    this.#timesMoreLog = 0;
+    await this.#showLog();
+  }
+
+  /** Brings the detail of the chosen request into view. */
+  async chooseFromList(id: number): Promise<void> {
+    await this.choose(id);
+    part(this.card, '.detail').scrollIntoView({ block: 'nearest' });
+  }
+
+  async showMoreLog(): Promise<void> {
+    this.#timesMoreLog++;
+    await this.#showLog();
+    this.card.querySelector<HTMLElement>('.detail .log > :last-child')?.focus();
+  }
+
+  async #showLog(): Promise<void> {
+    if (!this.#chosen || this.data.timeline.log.length === 0) return;
+    this.#log ??= unpackLog(this.data);
+    const log = await this.#log;
+    if (!this.#chosen) return;
+    const box = part(this.card, '.detail .log');
+    box.innerHTML = requestLog(this.#chosen, log, this.data.timeline, this.#timesMoreLog).text;
+    const error = box.querySelector('mark');
+    if (error) part(box, 'pre').scrollTop = error.offsetTop - part(box, 'pre').clientHeight / 2;
   }
 
   /** Zooms round the end of the chosen request, if there is one. */
@@ -84,7 +118,7 @@ export class TimelineView {
 
   /** Selects the next or the previous request that matches the filter. */
   step(by: 1 | -1): void {
-    const listed = this.data.timeline.requests.filter((request) => matches(request, this.#filter));
+    const listed = requestsMatching(this.data.timeline, this.#filter);
     const at = this.#chosen ? listed.indexOf(this.#chosen) : -1;
     const firstInView = listed.find(({ endedMs }) => endedMs >= this.zoom.view.fromMs);
     this.choose((at < 0 ? firstInView : (listed[at + by] ?? this.#chosen))?.id);
@@ -114,7 +148,7 @@ export class TimelineView {
   #paint(): void {
     for (const element of this.card.querySelectorAll<SVGElement | HTMLElement>('[data-request]')) {
       const request = this.#requests.get(Number(element.dataset.request));
-      element.classList.toggle('faded', !request || !matches(request, this.#filter));
+      element.classList.toggle('faded', element instanceof SVGElement && !(request && matches(request, this.#filter)));
       element.classList.toggle('chosen', request === this.#chosen);
     }
   }

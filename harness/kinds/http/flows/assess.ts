@@ -17,7 +17,7 @@ export function assessFlows(plan: ProcessPlan, history: History): FlowsAssessmen
   const steps = stepsOf(plan);
   if (steps.length === 0) return { metrics: {} };
   const { completed, broken } = flowOutcomes(history, plan);
-  const groups = groupBroken(broken, history);
+  const { groups } = groupBroken(broken, history);
   const brokenAt = (name: string | undefined): number => sum(groups, ({ step, count }) => (step === name ? count : 0));
   const counts = countsByRoute(
     steps.map(({ name }) => name),
@@ -36,18 +36,25 @@ export function assessFlows(plan: ProcessPlan, history: History): FlowsAssessmen
   };
 }
 
+type Group = BrokenFlows & { count: number };
+
 /** Largest first. */
-function groupBroken(broken: Iterable<BrokenFlow>, history: History): BrokenFlows[] {
-  const groups = new Map<string, BrokenFlows & { count: number }>();
+export function groupBroken(
+  broken: Iterable<BrokenFlow>,
+  history: History,
+): { groups: Group[]; byFlow: Map<number, Group> } {
+  const groups = new Map<string, Group>();
+  const byFlow = new Map<number, Group>();
   for (const { request, fellTo, service, missing } of broken) {
-    const { route: step = '', outcome, cause, status } = request;
+    const { route: step = '', outcome, cause, status, flow = 0 } = request;
     const fault = fellTo === 'state-lost' ? faultBefore(request, history) : undefined;
     const key = `${fault} ${step} ${cause ?? status} ${fellTo} ${service} ${missing}`;
     const group = groups.get(key) ?? { count: 0, step, outcome, cause, status, missing, fellTo, service, fault };
     group.count++;
     groups.set(key, group);
+    byFlow.set(flow, group);
   }
-  return [...groups.values()].sort((a, b) => b.count - a.count);
+  return { groups: [...groups.values()].sort((a, b) => b.count - a.count), byFlow };
 }
 
 function summarise(completed: number, total: number): string | undefined {

@@ -1,14 +1,19 @@
-import { group } from 'd3-array';
+import { group, sort, sum } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { OUTCOMES } from '../../../core/history/request-table.js';
-import { markup } from '../markup.js';
-import type { Lane } from './frame.js';
+import { type Content, markup } from '../markup.js';
+import type { Frame, Lane } from './frame.js';
 import { outcomeSymbol } from './symbols.js';
 import { valueAxis } from './value-axis.js';
 
 const TALLEST_PX = 240;
 const ROOMIEST_ROW_PX = 16;
 const BINS_PX = 96;
+const RADIUS_PX = { least: 1.6, most: 4 } as const;
+/** Up to this many losses in view are drawn at full size, however many requests there are. */
+const FEW_LOSSES = 60;
+/** Above the bins, for the marks of losses. */
+const MARKS_PX = 14;
 
 /** Each request as a line from its planned send to its outcome, in the order of sending. */
 export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, interactive }) => {
@@ -24,22 +29,29 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
     const rowPx = Math.min(ROOMIEST_ROW_PX, bandPx / items.length);
     return items.map((item, row) => ({ item, rowPx, top: band * bandPx + row * rowPx }));
   });
+  const areFew = shown.filter(({ look }) => look !== 'answered').length <= FEW_LOSSES;
   let lastPlace = '';
-  const lines = rows.map(({ item: { id, plannedMs, endedMs, outcome, look, startsMs = [] }, rowPx, top }) => {
-    const y = top + rowPx / 2;
-    const radius = Math.max(1.6, Math.min(4, rowPx * 0.36));
-    // Skip a line that would be drawn on the same pixels as the previous line.
-    const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
-    if (place === lastPlace) return false;
-    lastPlace = place;
-    const band =
-      interactive &&
-      rowPx >= 1 &&
-      markup`<rect class="band" x="${left}" y="${top}" width="${right - left}" height="${rowPx}"/>`;
-    return markup`<g class="request ${look}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
-      isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
-    }</g>`;
-  });
+  // Losses are drawn last, so that nothing covers them.
+  const lines = sort(rows, ({ item }) => item.look !== 'answered').map(
+    ({ item: { id, plannedMs, endedMs, outcome, look, startsMs = [] }, rowPx, top }) => {
+      const y = top + rowPx / 2;
+      const radius =
+        areFew && look !== 'answered'
+          ? RADIUS_PX.most
+          : Math.max(RADIUS_PX.least, Math.min(RADIUS_PX.most, rowPx * 0.36));
+      // Skip a line that would be drawn on the same pixels as the previous line.
+      const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
+      if (place === lastPlace) return false;
+      lastPlace = place;
+      const band =
+        interactive &&
+        rowPx >= 1 &&
+        markup`<rect class="band" x="${left}" y="${top}" width="${right - left}" height="${rowPx}"/>`;
+      return markup`<g class="request ${look}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
+        isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
+      }</g>`;
+    },
+  );
   const labelOf = new Map(timeline.outcomes.map(({ outcome, label }) => [outcome, label[locale.tag]]));
   const outcomeLabels = new Set(
     timeline.requests.map(({ outcome }) => labelOf.get(outcome)?.toLocaleLowerCase(locale.tag)),
@@ -59,7 +71,8 @@ export const binLane: Lane = (frame) => {
   if (!first || timeline.backlog || timeline.calendar) return undefined;
   const perSecond = 1000 / (first.toMs - first.fromMs);
   const most = Math.max(...timeline.bins.map((bin) => bin.answered + bin.rejected + bin.dropped));
-  const y = scaleLinear([0, most * perSecond], [BINS_PX, 0]).nice(2);
+  const hasLosses = timeline.bins.some(({ rejected, dropped }) => rejected + dropped > 0);
+  const y = scaleLinear([0, most * perSecond], [BINS_PX, hasLosses ? MARKS_PX : 0]).nice(2);
 
   const bars = timeline.bins
     .filter(({ fromMs, toMs }) => isInView(fromMs, toMs))
@@ -79,5 +92,21 @@ export const binLane: Lane = (frame) => {
       ).join(', ');
       return markup`<g data-from="${bin.fromMs}" data-to="${bin.toMs}" data-tip="${tip}">${parts}</g>`;
     });
-  return { title: frame.locale.words.outcomesPerSecond, height: BINS_PX, body: markup`${valueAxis(y, frame)}${bars}` };
+  return {
+    title: frame.locale.words.outcomesPerSecond,
+    height: BINS_PX,
+    body: markup`${valueAxis(y, frame)}${bars}${lossMarks(frame)}`,
+  };
 };
+
+/** A symbol above the bins that have losses, since a few among thousands make too thin a bar. */
+function lossMarks({ timeline, x, isInView }: Frame): Content {
+  return (['rejected', 'dropped'] as const).map((look) => {
+    const lossy = timeline.bins.filter((bin) => bin[look] > 0 && isInView(bin.fromMs, bin.toMs));
+    return [...group(lossy, ({ fromMs }) => Math.floor(x(fromMs) / (2 * RADIUS_PX.most))).values()].map((bins) => {
+      const [fromMs, toMs] = [bins[0]?.fromMs ?? 0, bins.at(-1)?.toMs ?? 0];
+      const outcomes = timeline.outcomes.flatMap((each) => (each.look === look ? each.outcome : [])).join(' or ');
+      return markup`<g class="loss-mark ${look}" data-from="${fromMs}" data-to="${toMs}" data-tip="${sum(bins, (bin) => bin[look])} ${outcomes}">${outcomeSymbol(look, x((fromMs + toMs) / 2), RADIUS_PX.most + 1, RADIUS_PX.most)}</g>`;
+    });
+  });
+}
