@@ -74,9 +74,11 @@ class CappedLog {
   #nextRelease = 0;
   /** How many more lines are kept as they come. */
   #open = FIRST_LINES;
-  #skipped = 0;
-  /** The first lines of the last trace that was too early or too long to be held. */
-  #trace: { readonly skippedBefore: number; readonly lines: EventOf<'logged'>[] } = { skippedBefore: 0, lines: [] };
+  /** The first lines of the last trace that was let go. They are stored before the next line that is kept. */
+  readonly #trace: EventOf<'logged'>[] = [];
+  #traceLinesToCome = 0;
+  /** How many lines were let go on each side of that trace. */
+  #skipped = { before: 0, after: 0 };
 
   constructor(sink: Sink, oldestOpenMs: () => number) {
     this.#sink = sink;
@@ -108,7 +110,7 @@ class CappedLog {
 
   flush(): void {
     this.#release(this.#held.length - LATEST_LINES);
-    this.#traceLinesLeft += this.#trace.lines.length;
+    this.#traceLinesLeft += this.#trace.length;
     this.#release(this.#held.length);
   }
 
@@ -125,31 +127,30 @@ class CappedLog {
   #release(count: number): void {
     const lines = this.#held.splice(0, count);
     for (const [index, { event, isKept }] of lines.entries()) {
+      if (beginsTrace(event.line, (lines[index + 1] ?? this.#held[0])?.event.line)) {
+        this.#skipTrace();
+        this.#traceLinesToCome = LATEST_LINES;
+      }
       if (isKept) this.#keep(event);
-      else this.#letGo(event, (lines[index + 1] ?? this.#held[0])?.event.line);
+      else if (this.#traceLinesToCome > 0) this.#trace.push(event);
+      else this.#skipped.after++;
+      this.#traceLinesToCome--;
     }
     this.#nextRelease = this.#held.length + LATEST_LINES;
   }
 
   #keep(event: EventOf<'logged'>): void {
-    const { lines, skippedBefore } = this.#trace;
-    if (lines.length > this.#traceLinesLeft) this.#skipped += skippedBefore + lines.length;
-    else {
-      this.#traceLinesLeft -= lines.length;
-      this.#store(lines, skippedBefore);
-    }
-    this.#store([event], this.#skipped);
-    this.#trace = { skippedBefore: 0, lines: [] };
-    this.#skipped = 0;
+    if (this.#trace.length > this.#traceLinesLeft) this.#skipTrace();
+    const [trace, { before, after }] = [this.#trace.splice(0), this.#skipped];
+    this.#traceLinesLeft -= trace.length;
+    this.#store(trace, before);
+    this.#store([event], trace.length > 0 ? after : before + after);
+    this.#skipped = { before: 0, after: 0 };
   }
 
-  #letGo(event: EventOf<'logged'>, next: string | undefined): void {
-    const { lines, skippedBefore } = this.#trace;
-    if (beginsTrace(event.line, next)) {
-      this.#trace = { skippedBefore: skippedBefore + lines.length + this.#skipped, lines: [event] };
-      this.#skipped = 0;
-    } else if (lines.length > 0 && lines.length < LATEST_LINES) lines.push(event);
-    else this.#skipped++;
+  #skipTrace(): void {
+    const { before, after } = this.#skipped;
+    this.#skipped = { before: before + this.#trace.splice(0).length + after, after: 0 };
   }
 
   #store([first, ...rest]: readonly EventOf<'logged'>[], skippedBefore: number): void {
