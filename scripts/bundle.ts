@@ -1,8 +1,15 @@
-/** The second half of the build. Loading 300 modules one by one would take the command longer than most of its jobs. */
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+/**
+ * The second half of the build: all the code that the package ships. Loading hundreds of modules one by one would take
+ * the command longer than most of its jobs, and installing whole dependencies would take four times the space.
+ */
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { build } from 'esbuild';
 import { COMMON_JS } from './common-js.js';
+import { gatherDeclarations } from './declarations.js';
+
+/** Their package has twenty more. */
+const FONTS = ['DejaVuSans.ttf', 'DejaVuSans-Bold.ttf'].map((name) => `node_modules/dejavu-fonts-ttf/ttf/${name}`);
 
 // Names are kept, so that a stack trace can be read.
 const FOR_NODE = {
@@ -19,12 +26,23 @@ const FOR_NODE = {
   metafile: true,
 } as const;
 
-rmSync('dist/bin', { recursive: true, force: true });
+for (const folder of ['dist/bin', 'dist/types']) rmSync(folder, { recursive: true, force: true });
 // Split, so that a command compiles only the code that it uses.
-const command = await build({ ...FOR_NODE, entryPoints: { main: 'harness/cli/main.ts' }, splitting: true });
+const command = await build({
+  ...FOR_NODE,
+  entryPoints: { main: 'harness/cli/main.ts', library: 'harness/index.ts' },
+  splitting: true,
+});
 await build({ ...FOR_NODE, entryPoints: { exitdrill: 'harness/cli/launch.ts' }, external: ['./main.js'] });
 const keeper = await build({ ...FOR_NODE, entryPoints: { keeper: 'harness/worlds/real/keeper/main.ts' } });
-writeFileSync('dist/bin/LICENSES.txt', licencesOf({ ...command.metafile.inputs, ...keeper.metafile.inputs }));
+await build({ ...FOR_NODE, entryPoints: { fixture: 'harness/worlds/real/fixture.ts' }, banner: {} });
+for (const font of FONTS) cpSync(font, join('dist/bin/fonts', basename(font)));
+const declarations = gatherDeclarations('dist/harness/index.d.ts', 'dist/types');
+const code = Object.keys({ ...command.metafile.inputs, ...keeper.metafile.inputs });
+writeFileSync(
+  'dist/bin/LICENSES.txt',
+  licencesOf([...code, ...declarations.map((file) => relative('.', file)), ...FONTS]),
+);
 
 await build({
   entryPoints: {
@@ -32,14 +50,14 @@ await build({
     playground: 'harness/teaching/web/main.ts',
     simulator: 'harness/teaching/web/worker.ts',
   },
-  outdir: 'dist/harness/scripts',
+  outdir: 'dist/bin/pages',
   charset: 'utf8',
   bundle: true,
   minify: true,
 });
 
-function licencesOf(inputs: Metafile['inputs']): string {
-  const packages = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+function licencesOf(files: readonly string[]): string {
+  const packages = files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   return [...new Set(packages)]
     .flatMap((dir) =>
       readdirSync(dir)

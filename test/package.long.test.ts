@@ -38,6 +38,11 @@ t.test('the installed command runs a shipped experiment, and writes nothing insi
   t.same(installed(), before);
 });
 
+t.test('the install takes at most 25 MB', async (t) => {
+  const { stdout } = await here`du -sk node_modules`;
+  t.ok(Number.parseInt(stdout, 10) * 1024 <= 25e6, stdout);
+});
+
 t.test('the library has types, and gives the result', async (t) => {
   writeFileSync(
     join(dir, 'use.ts'),
@@ -46,7 +51,7 @@ t.test('the library has types, and gives the result', async (t) => {
      const refused = await loadExperiment('nope').catch((error: unknown) => error instanceof BadInputError);
      console.log(result.verdict, result.metrics.dropped, refused);`,
   );
-  await here`${join(ROOT, 'node_modules/.bin/tsc')} --strict --skipLibCheck --module nodenext --target es2022 use.ts`;
+  await here`${join(ROOT, 'node_modules/.bin/tsc')} --strict --module nodenext --target es2022 use.ts`;
   t.equal((await here`node use.js`).stdout, 'fail 7 true');
 });
 

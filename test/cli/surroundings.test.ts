@@ -139,7 +139,7 @@ t.test('a reader that stops early cuts nothing short', async (t) => {
 t.test('a user who is not root, in a folder with spaces and Turkish letters', async (t) => {
   const top = mkdtempSync(join(tmpdir(), "Işık'ın çalışma $ğ "));
   t.teardown(() => rmSync(top, { recursive: true, force: true }));
-  for (const path of ['package.json', 'dist/bin', 'dist/harness', 'harness/output/html', 'harness/output/timeline'])
+  for (const path of ['package.json', 'dist/bin', 'harness/output/html', 'harness/output/timeline'])
     cpSync(join(ROOT, path), join(top, path), { recursive: true });
   const dir = join(top, 'İş');
   mkdirSync(join(dir, 'experiments'), { recursive: true });

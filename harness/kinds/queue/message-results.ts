@@ -1,4 +1,5 @@
 /** What became of each message, from the history alone. */
+import './events.js';
 import type { EventOf } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
 import type { QUEUE_OUTCOMES } from './metrics.js';

@@ -5,7 +5,7 @@ import { packageFile } from '../../worlds/os/package-files.js';
 import { Markup, markup } from '../timeline/markup.js';
 
 /** A script that the build has bundled from web/. */
-export const bundled = (name: string): string => readFileSync(packageFile(`dist/harness/scripts/${name}.js`), 'utf8');
+export const bundled = (name: string): string => readFileSync(packageFile(`dist/bin/pages/${name}.js`), 'utf8');
 
 /** The start of a page's head. Its policy allows this one script, and nothing from the network. */
 export function headFor(script: string, ...allowed: string[]): Markup {

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
 /**
- * Resolved by Node, because this code runs both from the library's folder and from the command's bundle.
+ * Resolved by Node, because this code runs both from a bundle and, in tests, from its own folder.
  * Vitest gives a linked package no `import.meta.resolve`.
  */
 const MANIFEST = createRequire(import.meta.url).resolve('exitdrill/package.json');

@@ -1,4 +1,4 @@
-/** The fixture worker as a real process: `node main.node.js PLAN_AS_JSON STRETCH`, listening on $PORT. */
+/** The fixture worker as a real process: `node fixture.js PLAN_AS_JSON STRETCH`, listening on $PORT. */
 import { createServer } from 'node:http';
 import { Server } from 'node:net';
 import { FixtureWorker, type Host, STOP_SIGNALS, writeReport } from '../../engine/launchers/fixture/worker.js';

@@ -4,14 +4,16 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { interpolateRgb } from 'd3-interpolate';
+import { packageFile } from '../../../worlds/os/package-files.js';
 
 /** Sharp on a full-screen slide. */
 const ZOOM = 2.5;
 
-const packaged = (path: string): Buffer => readFileSync(createRequire(import.meta.url).resolve(path));
-const fontBuffers = ['DejaVuSans', 'DejaVuSans-Bold'].map((name) => packaged(`dejavu-fonts-ttf/ttf/${name}.ttf`));
+const fontBuffers = ['DejaVuSans', 'DejaVuSans-Bold'].map((name) =>
+  readFileSync(packageFile(`dist/bin/fonts/${name}.ttf`)),
+);
 
-const loaded = initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm'));
+const loaded = initWasm(readFileSync(createRequire(import.meta.url).resolve('@resvg/resvg-wasm/index_bg.wasm')));
 
 export async function toPng(svg: string): Promise<Uint8Array> {
   await loaded;
