@@ -3,9 +3,10 @@ import t from 'tap';
 import { planCheck } from '#harness/commands/check/plan';
 import { History } from '#harness/core/history/history';
 import { startPeak } from '#harness/kinds/shared/process/memory/start-spike';
+import { mayJustBeSlow, whyNeverReady } from '#harness/kinds/shared/process/never-ready';
 import { fixture } from '../support/check.js';
 import { ROOT } from '../support/cli.js';
-import { ends, judged, request, starts } from '../support/history.js';
+import { ends, exits, judged, request, signalled, starts } from '../support/history.js';
 import { check } from '../support/recorded.js';
 
 const measured = (atMs, rssMiB, more = {}) => ({ type: 'measured', atMs, generation: 1, rssMiB, ...more });
@@ -97,6 +98,15 @@ t.test('slow readers are blamed only for memory that their responses explain', a
   t.same(read(32, 180), ['warning buffers-for-slow-clients']);
   t.same(read(32, 40), [], 'one shared body, or the pieces that the kernel took');
   t.same(read(0.1, 180), [], 'the handler needs that much');
+});
+
+t.test('a busy machine does not explain a start that goes over its limit', async (t) => {
+  const [spawned] = starts(0, 500);
+  const killed = [measured(100, 300), signalled(101, 'SIGKILL', 'memory'), exits(102, 'SIGKILL')];
+  const history = historyOf([spawned, killed, ends(200, 'never-ready')], 0);
+  t.equal(mayJustBeSlow(history, { worker: {} }), false);
+  t.match(whyNeverReady(history, { worker: {} }), 'it went over its memory limit while starting');
+  t.equal(mayJustBeSlow(historyOf([spawned, ends(200, 'never-ready')], 0), { worker: {} }), true);
 });
 
 function drillsOf(options) {

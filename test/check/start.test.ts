@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { planCheck } from '#harness/commands/check/plan';
@@ -35,9 +35,10 @@ for (const [way, drill, exitCode, found, seen] of [
   });
 
 t.test('a file that is open elsewhere keeps both drills from the state', async (t) => {
-  const options = ['--only', 'start-together,crash-at-start', ...OPTIONS];
-  const { runs } = await check(t.testdir(), options, starter('two-places'));
+  const [dir, options] = [t.testdir(), ['--only', 'start-together,crash-at-start', '--save', 'saved', ...OPTIONS]];
+  const { runs } = await check(dir, options, starter('two-places'));
   t.match(runs.slice(1), Array(2).fill({ verdict: 'skipped', reason: /keeps state in orders\.txt/ }));
+  t.same(readdirSync(join(dir, 'saved')), ['control.yaml'], 'nor are they saved, for `run` to do the damage');
 });
 
 t.test('a window of one exchange with a service is hit in every run', needs('redis-server'), async (t) => {

@@ -16,6 +16,7 @@ import { print, printJson } from '../output.js';
 import { printNoise } from '../print-noise.js';
 
 interface Options extends CommonOptions {
+  readonly batch?: boolean;
   readonly experiment?: string;
   readonly image?: string;
 }
@@ -24,7 +25,9 @@ export async function main(command: string[], options: Options, signal: AbortSig
   const namesServer = command.length > 0 || options.image !== undefined;
   if (!namesServer && options.experiment === undefined)
     throw new BadInputError(
-      'check needs the command that starts the server, as in: exitdrill check -- node server.js. Or give --image IMAGE, or --experiment FILE.',
+      options.batch
+        ? "check --batch needs the command to run, as in: exitdrill check --batch -- ./import.sh '{dir}'. Or give --experiment FILE."
+        : 'check needs the command that starts the server, as in: exitdrill check -- node server.js. Or give --image IMAGE, or --experiment FILE.',
     );
   if (namesServer && options.experiment !== undefined)
     throw new BadInputError({

@@ -6,7 +6,7 @@ import { type DrillResult, leftoversOf } from './drill-result.js';
 import { asExperiment } from './drill-settings.js';
 import type { CheckPlan } from './plan.js';
 import { runDrill } from './run-drill.js';
-import { skipReason } from './skip-reason.js';
+import { skipReason, whyUnsuited } from './skip-reason.js';
 
 export interface DrillRunner {
   /** Gives nothing if the check is interrupted before the run. */
@@ -30,7 +30,8 @@ export async function check(
   for (const drill of drills) {
     const skipped = skipReason(drill, results, target);
     if (skipped) {
-      record({ drill, written: subject.build(drill, target, timings), skipped });
+      const isUnsuited = whyUnsuited(drill, results, target) !== undefined;
+      record({ drill, written: subject.build(drill, target, timings), skipped, isUnsuited });
       continue;
     }
     // Until the control has run, nothing is known of the program.
@@ -44,7 +45,8 @@ export async function check(
       ),
     );
     if (!ran) break;
-    record({ drill, ...ran });
+    const unsuited = drill.skipOnceRun?.(ran, target);
+    record(unsuited ? { drill, written: ran.written, skipped: unsuited, isUnsuited: true } : { drill, ...ran });
     timings = drill.learn?.(ran) ?? subject.timingsAfter?.(ran, timings) ?? timings;
   }
   return results;

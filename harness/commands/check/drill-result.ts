@@ -33,7 +33,7 @@ export interface Drilled extends Ran {
 
 export type DrillResult = { readonly drill: Drill } & (
   | Drilled
-  | { readonly written: DrillSettings; readonly skipped: string }
+  | { readonly written: DrillSettings; readonly skipped: string; readonly isUnsuited?: boolean }
 );
 
 /** These are about a restart policy, and the drills' policy is ours, not the user's. */

@@ -28,6 +28,8 @@ export interface Drill<Target extends CheckTarget = CheckTarget, Timings = objec
   readonly shows?: readonly FindingCode[];
   /** Why the drill would say nothing about this server, given the histories of the control and of the drills since. */
   skipFor?(control: History, target: Target, later: readonly History[]): string | undefined;
+  /** The same, where only the drill's own run can show that. */
+  skipOnceRun?(ran: Ran<Timings>, target: Target): string | undefined;
   /** The drill needs requests in flight at its signal. With `handler`, their responses must be made after it. */
   readonly needsWork?: 'request' | 'handler';
 

@@ -99,7 +99,7 @@ export async function runCheck(
   if (saveDir !== undefined)
     saveDrills(
       saveDir,
-      results.map(({ written }) => written),
+      results.flatMap((result) => ('skipped' in result && result.isUnsuited ? [] : result.written)),
     );
   return summary;
 }

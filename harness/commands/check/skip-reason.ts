@@ -12,6 +12,12 @@ const OF_ANY_DRILL: readonly FindingCode[] = [
   'stale-state-blocks-start',
 ];
 
+/** Why the drill does not suit this program, whatever is mended in it. Running it all the same may be unsafe. */
+export function whyUnsuited(drill: Drill, earlier: readonly DrillResult[], target: CheckTarget): string | undefined {
+  const [control, ...others] = earlier.flatMap((result) => ('run' in result ? result.run.history : []));
+  return control && drill.skipFor?.(control, target, others);
+}
+
 /** Why a drill is pointless after the earlier ones. */
 export function skipReason(drill: Drill, earlier: readonly DrillResult[], target: CheckTarget): string | undefined {
   const { port, ignore = [] } = target;
@@ -21,9 +27,8 @@ export function skipReason(drill: Drill, earlier: readonly DrillResult[], target
   if (byControl) return byControl;
   if (drill.shows?.every((code) => ignore.includes(code)))
     return `it is about ${formatList(drill.shows)}, which --ignore names`;
-  const histories = others.map(({ run }) => run.history);
-  const pointless = drill.skipFor?.(control.run.history, target, histories);
-  if (pointless) return pointless;
+  const unsuited = whyUnsuited(drill, earlier, target);
+  if (unsuited) return unsuited;
 
   // A server that cannot start again, on a port of its own choosing or on any, cannot start for a further drill.
   const blocking: string[] = [

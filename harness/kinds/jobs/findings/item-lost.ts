@@ -7,7 +7,7 @@ export const itemLost: ItemRule = {
   title: 'An item was enqueued, and never started',
   cause:
     'A worker took the item from the queue and died before starting it, and there is no lease, or the lease outlasts the deadline. Or the queue lost the item, or no worker reached it by then.',
-  fix: 'Remove an item from the queue only when its work is done, and keep the queue somewhere that outlives the worker.',
+  fix: 'Remove an item from the queue only when its work is done, and keep the queue somewhere that outlives the worker. If there is a lease, set deadline past it.',
   detail:
     'Found when, at the deadline, an item has no line in the effects file, and the system does not report it as failed or ' +
     'cancelled. If every item is lost, first check that the worker appends to the file named by EXITDRILL_EFFECTS.',
@@ -25,7 +25,7 @@ export const itemLost: ItemRule = {
     return step && stopsIn(history).length > 0
       ? {
           cause: `The stop signal came while the worker waited for the reply to "${step}". The queue had handed the item out, and did not deliver it again by the deadline.`,
-          fix: 'Let a fetch that is under way finish, and do its item or put it back. Better, fetch under a lease, as BLMOVE to a list of items in progress does.',
+          fix: 'Let a fetch that is under way finish, and do its item or put it back. Better, fetch under a lease, as BLMOVE to a list of items in progress does. If there is a lease, set deadline past it.',
         }
       : undefined;
   },

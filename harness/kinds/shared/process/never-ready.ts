@@ -1,5 +1,10 @@
 import { gotResponse } from '../../../core/history/events.js';
-import { describeExit, failedToStart, stoppedByProbeWhileStarting } from '../../../core/history/generation.js';
+import {
+  describeExit,
+  failedToStart,
+  signalFor,
+  stoppedByProbeWhileStarting,
+} from '../../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../../core/history/history.js';
 import { statusName } from '../../../core/history/status.js';
 import { formatDuration, formatList, pluralise } from '../../../core/primitives/format.js';
@@ -16,6 +21,7 @@ export function whyNeverReady(history: History, { worker }: ProcessPlan): string
   const advice = daemonAdvice(history);
   if (advice) return `the worker never got ready: ${advice}`;
   const generation = awaitedGeneration(history);
+  if (startWentOverMemory(history)) return 'the worker never got ready: it went over its memory limit while starting';
   const failed = history.generations.filter((each) => each.replica === generation?.replica && failedToStart(each));
   const exit = failed.at(-1)?.exit;
   if (exit && (generation?.exit || failed.length > 1)) {
@@ -57,11 +63,17 @@ function awaitedGeneration({ generations }: History): GenerationRecord | undefin
   );
 }
 
-/** A busy machine can make a start late. It cannot make a worker exit, or listen on another port. */
+function startWentOverMemory(history: History): boolean {
+  const generation = awaitedGeneration(history);
+  return generation !== undefined && generation.upMs === undefined && Boolean(signalFor(generation, 'memory'));
+}
+
+/** A busy machine can make a start late. It cannot make a worker exit, go over its memory, or listen on another port. */
 export function mayJustBeSlow(history: History, { worker }: ProcessPlan): boolean {
   return (
     !protocolMismatch(history, worker.protocol) &&
     !history.generations.some(failedToStart) &&
+    !startWentOverMemory(history) &&
     !daemonAdvice(history) &&
     !dyingChild(history) &&
     !history.all('surveyed').at(-1)?.otherPorts.length

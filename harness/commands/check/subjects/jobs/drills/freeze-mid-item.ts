@@ -33,6 +33,10 @@ export const freezeMidItem: JobsDrill = {
     };
     return { worker: { replicas: 2 }, faults: [midItem(timings, freeze, itemsForTwo)], delaysMs: limitMs };
   },
+  skipOnceRun: ({ run }, { base }) =>
+    base.settings.worker.replicas === 1 && onlyOneStarts(run.history)
+      ? 'a second worker does not start beside the first, so none could take an item over'
+      : undefined,
   // Which of the two gets an item is the queue's choice.
   followUps: [2, 1, 2].map((replica) => ({
     when: ({ run }) => foundNothingUnderWay(run),
@@ -45,6 +49,10 @@ export const freezeMidItem: JobsDrill = {
   advice: `${SLOWER_ITEMS}, and enqueue more of them than one worker takes at once`,
   facts: (run) => [...itemFacts(run), `frozen for ${frozenFor(run.history)}`],
 };
+
+/** A single consumer holds a lock, and a second copy waits for that or exits. */
+const onlyOneStarts = ({ generations }: History): boolean =>
+  new Set(generations.flatMap(({ replica, readyMs }) => (readyMs === undefined ? [] : [replica]))).size === 1;
 
 function frozenFor({ generations, endMs }: History): string {
   const [{ fromMs = 0, toMs = 0 } = {}] = generations.flatMap(frozenSpans);
