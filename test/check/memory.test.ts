@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import t from 'tap';
 import { planCheck } from '#harness/commands/check/plan';
 import { History } from '#harness/core/history/history';
+import { memoryTrend } from '#harness/core/history/memory-trend';
+import { mayBeLeak } from '#harness/engine/load/memory-growth';
 import { startPeak } from '#harness/kinds/shared/process/memory/start-spike';
 import { mayJustBeSlow, whyNeverReady } from '#harness/kinds/shared/process/never-ready';
 import { fixture } from '../support/check.js';
@@ -56,6 +58,19 @@ for (const [what, mibAfter, options] of [
   ['a large Go heap before its next collection', (requests) => 400 + requests / 100, { runtime: 'Go' }],
 ])
   t.test(`${what} is no leak`, async (t) => t.same(found(loaded(32_000, mibAfter, options)), []));
+
+t.test('the swings of a warm heap do not keep the load going, and a leak among them does', async (t) => {
+  const goesOn = (mibPerRequest) => {
+    const mib = (index) => (index === 0 ? 57 : 100 + 200 * index * mibPerRequest + (index % 3) * 3.5);
+    return mayBeLeak(
+      memoryTrend(
+        times(101, (index) => ({ requests: 200 * index, mib: mib(index) })),
+        'Node',
+      ),
+    );
+  };
+  t.same([0, 0.0005, 0.001].map(goesOn), [false, false, true]);
+});
 
 t.test('requests that pile up are not called a leak', async (t) => {
   t.same(found(loaded(40_000, leak, { takesMs: (index) => index / 5 })), ['note memory-grows']);

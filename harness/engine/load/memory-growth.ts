@@ -1,6 +1,6 @@
 /** What the worker's memory says about going on with a phase of clients. */
 
-import { collectorSlackMiB, type MemoryPoint, memoryTrend } from '../../core/history/memory-trend.js';
+import { collectorSlackMiB, type MemoryPoint, type MemoryTrend, memoryTrend } from '../../core/history/memory-trend.js';
 import type { RunContext } from './run-context.js';
 
 /** More clients join only until memory has risen by this much, or by this share of what a limit leaves. */
@@ -13,6 +13,10 @@ const MIB_PER_CLIENT = 1 / 8;
 const LEAST_REQUESTS = 500;
 /** A heap grows in steps, so memory must stay level for as many requests again, up to this many. */
 const MOST_LEVEL_REQUESTS = 10_000;
+
+/** While garbage can explain all the growth, a rise must stand out from the swings of the collector. */
+export const mayBeLeak = ({ rose, from, to, swingMiB, unexplainedMiB }: MemoryTrend): boolean =>
+  rose && to.mib - from.mib > (unexplainedMiB > 0 ? swingMiB / 2 : swingMiB);
 
 export class GrowthWatch {
   /** More requests at once would not take much memory. */
@@ -42,8 +46,7 @@ export class GrowthWatch {
       this.isExcessive ||= grownMiB > slackMiB + MOST_GROWTH_MIB;
       const harmlessMiB = requests < LEAST_REQUESTS ? slackMiB : Math.min(slackMiB, clients() * MIB_PER_CLIENT);
       const trend = grownMiB > harmlessMiB ? memoryTrend(points, runtime) : undefined;
-      if (trend?.rose && trend.to.mib - trend.from.mib > trend.swingMiB / 2)
-        suspectUntil = requests + Math.min(requests, MOST_LEVEL_REQUESTS);
+      if (trend && mayBeLeak(trend)) suspectUntil = requests + Math.min(requests, MOST_LEVEL_REQUESTS);
       this.isSuspect = requests < suspectUntil;
     });
   }
