@@ -171,6 +171,12 @@ export function buildProgram(signal: AbortSignal): Command {
     () => import('./commands/lessons.js'),
   )
     .option('--check', 'change nothing: print a diff, and exit with 1, if a file is stale')
+    .addOption(
+      new Option(
+        '--accept',
+        'take new figures: rewrite a missed expect, and measure a stale real baseline again',
+      ).conflicts('check'),
+    )
     .addOption(option.locale('the language of a file that states none (default: en)'))
     .addOption(option.results());
 

@@ -35,7 +35,7 @@ t.test('a clock change skips and doubles a run, or moves it as croner does', asy
   const naive = await year('Europe/Berlin', local);
   t.match(naive.metrics, { runs: 365, onTarget: 364, skipped: 1, doubled: 1 });
   t.match(naive.findings, [
-    { code: 'clock-change', message: 'Skipped for a on 2026-03-29; doubled for a on 2026-10-25.' },
+    { code: 'clock-change', message: 'A run was skipped for a on 2026-03-29; a run was doubled for a on 2026-10-25.' },
   ]);
 
   const once = await year('Europe/Berlin', { ...local, clockChange: 'once' });

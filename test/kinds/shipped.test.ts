@@ -41,7 +41,7 @@ t.test('the report draws the backlog and the calendar', BROWSER, async (t) => {
   await exitdrill(dir, ['run', 'queue-edge-outage', 'schedule-berlin', 'schedule-zones']);
   await exitdrill(dir, ['report']);
   const page = await openPage(t, pathToFileURL(join(dir, 'results/report.html')).href);
-  t.same(await page.locator('#run-1 .lane').allTextContents(), ['Worker', 'Backlog', 'Messages: expired']);
+  t.same(await page.locator('#run-1 .lane').allTextContents(), ['Worker', 'Backlog (messages)', 'Messages: expired']);
   await page.click('.overview a[href="#run-2"]');
   await page.locator('#run-2 .drifted .on-bar').hover();
   t.equal(

@@ -8,7 +8,11 @@ import { exitdrill, ROOT } from '../support/cli.js';
 import { marker, regenerated } from '../support/lessons.js';
 
 const FILE = join(ROOT, 'lesson.md');
-const sources = lessonSources('results', new AbortController().signal)(FILE);
+const sources = lessonSources('results', new AbortController().signal, {
+  misses: [],
+  staleBaselines: new Map(),
+  simulatedBaselines: new Map(),
+})(FILE);
 const lessonOf = (text, language) => regenerate(FILE, text, sources, language);
 const claim = (words) => `<!-- exitdrill-assert ${words} -->`;
 

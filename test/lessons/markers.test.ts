@@ -86,7 +86,7 @@ t.test('an experiment that misses its expect fills no marker', async (t) => {
       const lesson = `Fine: ${marker('abrupt dropped')}\nIt loses all ${marker(words)}\n`;
       const { exitCode, stderr, text, dir } = await regenerated(t, lesson, [], { experiments });
       t.same([exitCode, text, readdirSync(dir)], [1, lesson, ['experiments', 'lesson.md']]);
-      t.match(stderr, /lesson\.md:2: the simulation of own misses its "expect": dropped was 3, expected 0/);
+      t.match(stderr, /own\.yaml:\d+: the simulation of own misses its "expect": dropped was 3, expected 0/);
     });
   }
 });
@@ -95,7 +95,7 @@ t.test('a real marker holds the accepted figures to expect', async (t) => {
   const dir = t.testdir({ experiments: { 'own.yaml': LOSES } });
   await acceptAsReal(dir, 'own', { fast: { downtimeMs: [10, 20] }, slow: { downtimeMs: [30, 90] } });
   for (const [expect, words, exitCode, message] of [
-    ['{ dropped: 0 }', 'real', 1, /lesson\.md:1: the real baseline of own .* dropped was 3, expected 0/],
+    ['{ dropped: 0 }', 'real', 1, /own\.yaml:\d+: the real baseline of own .* dropped was 3, expected 0/],
     ['{ downtimeMs: { max: 50 } }', 'real', 1, /downtimeMs was 90, expected at most 50/],
     ['{ downtimeMs: { min: 15 } }', 'runner=fast', 1, /downtimeMs was 10, expected at least 15/],
     ['{ answered: 0 }', 'real', 1, /answered was not measured/],

@@ -99,7 +99,7 @@ t.test('a setting that takes too long is refused, and the next one plays', BROWS
   t.notMatch(readFileSync(join(dir, 'playground.html'), 'utf8'), 'hunter2');
   const page = await open(t, join(dir, 'playground.html'));
   await page.getByRole('slider').press('End');
-  t.match(await page.getByRole('alert').innerText(), 'too long');
+  t.match(await page.getByRole('alert').innerText(), /too long|a long time/);
   await page.getByRole('slider').press('Home');
   t.equal(await count(page, 'answered'), '1,000');
 });
@@ -122,4 +122,81 @@ t.test('a copy of the shipped lessons regenerates by itself', async (t) => {
   cpSync(join(ROOT, 'dist/lessons'), dir, { recursive: true });
   const lessons = ['edge-queues.md', 'job-queues.md', 'process-managers.md', 'process-managers.tr.md'];
   t.match(await exitdrill(dir, ['lessons', '--check', ...lessons]), { exitCode: 0, stderr: /^$/ });
+});
+
+/** Holds back the page's workers, and takes over its clock. */
+async function openWithHeldWorkers(t) {
+  const page = await open(t, shipped('process-managers'));
+  await page.clock.install();
+  await page.addInitScript(() => {
+    const Real = Worker;
+    Object.assign(globalThis, { held: [], holds: 'start' });
+    globalThis.Worker = class extends Real {
+      constructor(url) {
+        super(url);
+        this.addEventListener('message', (event) => {
+          if (!event.isTrusted || globalThis.holds !== (event.data === 'started' ? 'start' : 'answer')) return;
+          event.stopImmediatePropagation();
+          globalThis.held.push(() => this.dispatchEvent(new MessageEvent('message', { data: event.data })));
+        });
+      }
+    };
+  });
+  await page.reload();
+  return page;
+}
+
+t.test('a slow start does not count against the limit, and the page recovers from the limit', BROWSER, async (t) => {
+  const page = await openWithHeldWorkers(t);
+  const wait = async (ms, holds) => {
+    await page.waitForFunction(() => globalThis.held.length > 0);
+    await page.clock.fastForward(ms);
+    await page.evaluate((next) => {
+      globalThis.holds = next;
+      globalThis.held.pop()();
+    }, holds);
+  };
+  await wait(10_000, 'answer');
+  await wait(0, 'answer');
+  t.equal(await count(page, 'dropped'), '6');
+  await page.getByLabel('Grace period').press('End');
+  await wait(4000, 'answer');
+  await page.getByRole('button', { name: 'Allow more time' }).click();
+  await wait(10_000, 'nothing');
+  t.equal(await count(page, 'answered'), '6');
+});
+
+t.test('what a link asks for and the page lacks is said', BROWSER, async (t) => {
+  const hash = '#supervisor.stop.grace=9s&worker.fixture.shutdown=<b>&load.burst=2&worker.fixture.work=0.3s';
+  const page = await open(t, shipped('process-managers'), hash);
+  t.equal(await count(page, 'answered'), '6');
+  t.same(await page.getByRole('alert').allInnerTexts(), [
+    'The link asks for supervisor.stop.grace=9s, which this page does not offer. It is set to “500 ms” instead.',
+    'The link asks for worker.fixture.shutdown=<b>, which this page does not offer. It is set to “graceful” instead.',
+    'The link asks for load.burst=2, which this page does not offer.',
+  ]);
+  await page.getByLabel('Grace period').press('Home');
+  t.equal(await page.getByRole('alert').count(), 0);
+});
+
+t.test('a phone shows the description, then the controls, then the result', BROWSER, async (t) => {
+  const page = await open(t, shipped('process-managers'), '', { viewport: { width: 375, height: 667 } });
+  await settled(page);
+  t.match(await page.locator('.description').innerText(), 'A server is told to stop');
+  t.match(await page.locator('.canvas').textContent(), 'Time since the start');
+  const [controls, result] = await Promise.all(
+    ['.controls', '.result'].map((each) => page.locator(each).boundingBox()),
+  );
+  t.ok(controls.y + controls.height <= result.y);
+});
+
+t.test('a prediction is of what the controls move, and a copy shows that nothing is lost', BROWSER, async (t) => {
+  const hash = '#experiment=queue-edge-outage&workarounds.durableCopy=true&predict=1';
+  const page = await open(t, shipped('edge-queues'), hash);
+  await page.getByLabel('“Never applied”').fill('0');
+  await page.keyboard.press('Enter');
+  await page.locator('.guess.right').waitFor();
+  t.match(await page.locator('[data-code="messages-expired"]').innerText(), 'In the end, every message was applied.');
+  await page.locator('#experiment').selectOption('queue-edge-order');
+  t.match(await page.locator('.prediction').innerText(), 'Stale keys');
 });

@@ -5,6 +5,7 @@ import { worldFor } from '../../commands/run/worlds.js';
 import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
 import { INTERRUPTED } from '../../judge/gap.js';
 import { overall } from '../../judge/verdict.js';
+import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { describeAcceptance } from '../../output/terminal/acceptance.js';
 import { describeExits } from '../../output/terminal/exits.js';
@@ -18,7 +19,13 @@ import { print, printJson, warn } from '../output.js';
 import { printNoise } from '../print-noise.js';
 import { repeated, runWithProgress } from '../run-with-progress.js';
 
-export async function main(references: string[], options: CommonOptions, signal: AbortSignal): Promise<number> {
+/** `onMiss` is told of a run that missed its experiment's `expect`. */
+export async function main(
+  references: string[],
+  options: CommonOptions,
+  signal: AbortSignal,
+  onMiss?: (experiment: Experiment, run: RunResult) => void,
+): Promise<number> {
   const files = findExperimentFiles(references);
   if (files.length === 0) return nothingFound(options.json);
   const { results: resultsDir, runner, repeat = 1 } = options;
@@ -46,6 +53,7 @@ export async function main(references: string[], options: CommonOptions, signal:
     const refused = results.findLast(({ verdict }) => verdict !== 'pass');
     const exits = refused?.exits ? [describeExits(refused)] : [];
     if (!options.json) print([...lines, ...noticeLines(last.stretch ? {} : last), ...exits].join('\n'));
+    if (refused?.verdict === 'fail' && refused.missed.length > 0) onMiss?.(experiment, refused);
   }
 
   const gaps = baselines.length < runnable.length ? [INTERRUPTED] : [];

@@ -1,83 +1,118 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { LIMITS } from '../../core/config/limits.js';
-import { BadInputError, describeProblem, type Problem } from '../../core/primitives/bad-input.js';
-import { pluralise } from '../../core/primitives/format.js';
+import { describeProblem } from '../../core/primitives/bad-input.js';
+import { formatList, pluralise } from '../../core/primitives/format.js';
 import type { Language } from '../../core/primitives/label.js';
 import { colour } from '../../output/terminal/style.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
 import { writeFileAtomically } from '../../storage/files/atomic-write.js';
-import { displayPath, readTextFile } from '../../storage/files/text-file.js';
-import { regenerate } from '../../teaching/lessons/lesson.js';
-import { lessonSources } from '../../teaching/lessons/sources.js';
+import { shellWord } from '../../storage/files/stack/text.js';
+import { displayPath } from '../../storage/files/text-file.js';
+import { type Miss, problemOfMiss } from '../../teaching/lessons/missed-expectations.js';
+import { type Change, type Revision, revise } from '../../teaching/lessons/revision.js';
+import { takeFigures } from '../../teaching/lessons/take-figures.js';
 import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
 import { print, warn } from '../output.js';
+import { main as accept } from './accept.js';
 
-interface Options extends Pick<CommonOptions, 'results'> {
+interface Options extends CommonOptions {
   readonly check?: boolean;
+  readonly accept?: boolean;
   readonly locale?: Language;
-}
-
-interface Change {
-  readonly file: string;
-  /** Undefined if the file does not exist. */
-  readonly before: Buffer | undefined;
-  readonly after: string | Uint8Array;
-  readonly isPicture: boolean;
 }
 
 /** The time to find a diff grows with the square of its length. */
 const MOST_LINES_IN_DIFF = 2000;
+/** For the range of a figure that varies. */
+const REAL_RUNS = 3;
 
 export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
-  const sourcesOf = lessonSources(options.results, signal);
-  const problems: Problem[] = [];
-  const falseClaims: Problem[] = [];
-  const changes: Change[] = [];
-  let [markers, claims] = [0, 0];
-  for (const lessonFile of files) {
-    try {
-      const text = readTextFile(lessonFile, LIMITS.lessonBytes, { keepsBom: true });
-      const lesson = await regenerate(lessonFile, text, sourcesOf(lessonFile), options.locale);
-      if (lesson.markers + lesson.claims === 0) warn(`notice: ${sanitise(displayPath(lessonFile))} has no markers.`);
-      markers += lesson.markers;
-      claims += lesson.claims;
-      falseClaims.push(...lesson.falseClaims);
-      for (const [file, after] of lesson.files) {
-        const before = existsSync(file) ? readFileSync(file) : undefined;
-        if (!before?.equals(Buffer.from(after))) changes.push({ file, before, after, isPicture: file !== lessonFile });
-      }
-    } catch (error) {
-      if (!(error instanceof BadInputError)) throw error;
-      problems.push(...error.problems);
-    }
+  let revision = await revise(files, options, signal);
+  if (options.accept && isOutdated(revision)) {
+    await takeNewFigures(revision, options, signal);
+    revision = await revise(files, options, signal);
   }
+  const { problems, misses, falseClaims, notices, changes } = revision;
+  for (const notice of notices) warn(`notice: ${sanitise(notice)}`);
+  const errors = [...misses.map(problemOfMiss), ...problems, ...falseClaims];
   // No file is touched unless every marker of every file could be filled.
-  if (problems.length > 0) throw new BadInputError([...problems, ...falseClaims]);
-  if (falseClaims.length > 0) {
-    for (const line of new Set(falseClaims.map(describeProblem))) warn(`error: ${sanitise(line)}`);
-    return EXIT.fail;
+  const isRefused = options.accept ? misses.length + problems.length > 0 : errors.length > 0;
+  if (!isRefused && !options.check) write(changes);
+  for (const line of new Set(errors.map(describeProblem))) warn(`error: ${sanitise(line)}`);
+  if (errors.length > 0) {
+    for (const line of nextSteps(revision, isRefused, files, options)) warn(sanitise(line));
+    return problems.length > 0 ? EXIT.badInput : EXIT.fail;
   }
 
-  const checked = `${pluralise(markers, 'marker')}${claims > 0 ? ` and ${pluralise(claims, 'claim')}` : ''}`;
-  if (changes.length === 0) print(`Up to date: ${checked} in ${pluralise(files.length, 'file')}.`);
-  if (options.check) {
-    for (const change of changes) print(describeChange(change));
-    if (changes.length > 0)
-      print(`Stale: ${pluralise(changes.length, 'file')}. Run this without --check to bring them up to date.`);
-    return changes.length > 0 ? EXIT.fail : EXIT.pass;
+  if (changes.length === 0) print(`Up to date: ${describeChecked(revision, files)}.`);
+  if (!options.check || changes.length === 0) return EXIT.pass;
+  for (const change of changes) print(describeChange(change));
+  const them = changes.length === 1 ? 'it' : 'them';
+  print(`Stale: ${pluralise(changes.length, 'file')}. Run this without --check to bring ${them} up to date.`);
+  return EXIT.fail;
+}
+
+const isOutdated = ({ misses, staleBaselines }: Revision): boolean => misses.length + staleBaselines.size > 0;
+
+async function takeNewFigures(
+  { misses, staleBaselines, simulatedBaselines }: Revision,
+  options: Options,
+  signal: AbortSignal,
+): Promise<void> {
+  const taken = new Set<string>();
+  const take = (miss: Miss): void => {
+    const { file, name } = miss.experiment;
+    const line = `Wrote ${file ?? name}: ${miss.missed.map(({ message }) => message).join('; ')}`;
+    if (taken.has(line)) return;
+    takeFigures(miss);
+    taken.add(line);
+    print(sanitise(line));
+  };
+  misses.forEach(take);
+  for (const [file, results] of simulatedBaselines) await accept([file], { ...options, results, sim: true }, signal);
+  for (const [file, results] of staleBaselines) {
+    const record = (onMiss?: (miss: Miss) => void): Promise<number> =>
+      accept([file], { ...options, results, repeat: REAL_RUNS }, signal, (experiment, { missed, metrics, findings }) =>
+        onMiss?.({ experiment, of: 'real run', missed, metrics, findings }),
+      );
+    const before = taken.size;
+    await record(take);
+    if (taken.size > before) await record();
   }
+}
+
+function write(changes: readonly Change[]): void {
   for (const { file, after } of changes) {
     writeFileAtomically(file, after);
     print(`Wrote ${sanitise(displayPath(file))}`);
   }
-  return EXIT.pass;
 }
 
-function describeChange({ file, before, after, isPicture }: Change): string {
+function nextSteps(revision: Revision, isRefused: boolean, files: readonly string[], options: Options): string[] {
+  const count = revision.falseClaims.length;
+  const claims =
+    count > 0 &&
+    `${pluralise(count, 'claim is', 'claims are')} no longer true: fix the text and its ${count === 1 ? 'claim' : 'claims'}, or the experiment.`;
+  const command = [
+    'exitdrill lessons --accept',
+    ...(options.locale ? ['--locale', options.locale] : []),
+    ...(options.results === 'results' ? [] : ['--results', shellWord(options.results)]),
+    ...files.map(shellWord),
+  ].join(' ');
+  const hasNewFigures = isOutdated(revision) || (revision.problems.length === 0 && revision.changes.length > 0);
+  const offer = !options.accept && hasNewFigures ? [`To take the new figures, run: ${command}`] : [];
+  const state = [isRefused && 'No lesson was written.', claims].filter(Boolean).join(' ');
+  return [state, ...offer];
+}
+
+function describeChecked({ counts: { marker, claim, playground } }: Revision, files: readonly string[]): string {
+  const checked = formatList([pluralise(marker, 'marker'), ...(claim > 0 ? [pluralise(claim, 'claim')] : [])]);
+  return `${checked} in ${pluralise(files.length, 'file')}${playground > 0 ? `, and ${pluralise(playground, 'playground')}` : ''}`;
+}
+
+function describeChange({ file, before, after, isLesson }: Change): string {
   const name = displayPath(file);
-  if (isPicture) return `${sanitise(name)} is ${before ? 'out of date' : 'missing'}.`;
+  if (!isLesson) return `${sanitise(name)} is ${before ? 'out of date' : 'missing'}.`;
   const patch = createTwoFilesPatch(name, name, String(before), String(after), undefined, undefined, {
     context: 1,
     headerOptions: FILE_HEADERS_ONLY,

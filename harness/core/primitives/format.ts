@@ -9,8 +9,9 @@ export function pluralise(count: number, noun: string, plural = `${noun}s`): str
 
 export const countRequests = (count: number): string => pluralise(count, 'request');
 
-/** "1 request was", "6 requests were". */
-export const requestsWere = (count: number): string => pluralise(count, 'request was', 'requests were');
+/** "No request was", "1 request was", "6 requests were". It begins a sentence if the count can be 0. */
+export const requestsWere = (count: number): string =>
+  count === 0 ? 'No request was' : pluralise(count, 'request was', 'requests were');
 
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${ms < 1 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;

@@ -2,9 +2,8 @@ import { BadInputError } from '../../core/primitives/bad-input.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
 import { sourceOf } from '../../output/timeline/outcomes.js';
-import { drawTimelineSvg } from '../../output/timeline/svg/draw.js';
-import { lessonLanes } from '../../output/timeline/svg/lanes.js';
 import { timelineOf } from '../../output/timeline/timeline.js';
+import { timelinePicture } from '../playground/timeline-picture.js';
 import { derivedFigure } from './arithmetic/evaluate.js';
 import { overridesOf, readFigure, type Sources } from './figures.js';
 import { experimentGrid, relabelled } from './grid.js';
@@ -77,8 +76,8 @@ export async function contentOf(
     const heading = [name, ...options.set].join(', ');
     const title = `${heading}: ${locale.words.timeline}`;
     const timeline = timelineOf((await sources.simulation(experiment)).history, experiment);
-    const view = { fromMs: 0, toMs: timeline.endMs, widthPx: PICTURE_WIDTH_PX, lanes: lessonLanes(timeline), locale };
-    return { form: 'picture', name, title, svg: framed({ title, heading, source }, drawTimelineSvg(timeline, view)) };
+    const picture = timelinePicture(timeline, { toMs: timeline.endMs, widthPx: PICTURE_WIDTH_PX, locale });
+    return { form: 'picture', name, title, svg: framed({ title, heading, source }, picture) };
   }
   const grid = relabelled(
     await (figures.every(isSiteTable) ? siteGrid : experimentGrid)(marker, sources, locale),
@@ -89,10 +88,12 @@ export async function contentOf(
   if (form === 'table') return { form, lines: tableLines(grid, source, options, locale) };
   const heading = [...names, ...options.set].join(', ');
   const title = `${heading}: ${locale.words.chart}`;
+  const { unit } = experiment.definition;
+  const valueTitle = figures.every((figure) => figure in unit.outcomes) ? unit.label[locale.tag] : undefined;
   return {
     form: 'picture',
     name: `${experiment.name}.chart`,
     title,
-    svg: framed({ title, heading, source }, chartPicture(grid, locale)),
+    svg: framed({ title, heading, source }, chartPicture(grid, locale, valueTitle)),
   };
 }

@@ -14,7 +14,7 @@ import type { Finding } from '../../judge/rule.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { FINDING_CODES, RULES } from '../../kinds/experiment/names.js';
 import type { MarkerOptions } from './marker-words.js';
-import { missedByBaseline, missedExpectations } from './missed-expectations.js';
+import { type Miss, missesOfBaseline } from './missed-expectations.js';
 
 /** Where each figure of a lesson comes from. */
 
@@ -27,12 +27,15 @@ export interface Simulation {
   readonly movedByStartup: readonly string[];
 }
 
-/** A lesson's data. Each method may throw a BadInputError, and `simulation` a FalseClaimError. */
+/** A lesson's data. Each method may throw a BadInputError. */
 export interface Sources {
   /** With overrides, the experiment has no `expect`, which was written for its own settings. */
   experiment(name: string, overrides?: readonly Override[]): Experiment;
   simulation(experiment: Experiment): Promise<Simulation>;
   baseline(experiment: Experiment): Baseline | undefined;
+  noteMiss(miss: Miss): void;
+  /** The real baseline is missing, or is for other settings. */
+  noteStaleBaseline(experiment: Experiment): void;
 }
 
 export type Figure =
@@ -71,7 +74,7 @@ export async function readFigure(
       metric: known[name],
       dependsOnStartup: saidToVary(name, experiment),
     } as const;
-    if (real) return { ...ofMetric, ends: accepted(experiment, name, sources.baseline(experiment), real.runner) };
+    if (real) return { ...ofMetric, ends: accepted(experiment, name, sources, real.runner) };
     const { metrics, movedByStartup } = await sources.simulation(experiment);
     return {
       ...ofMetric,
@@ -115,22 +118,18 @@ function findingsFigure(findings: readonly Finding[], code: string): Figure {
 }
 
 /** The value of an exact metric, or the two ends of a range. The current machine makes no difference. */
-function accepted(
-  experiment: Experiment,
-  metric: string,
-  baseline: Baseline | undefined,
-  runner: string | undefined,
-): MetricValue[] {
+function accepted(experiment: Experiment, metric: string, sources: Sources, runner: string | undefined): MetricValue[] {
   const { name } = experiment;
+  const baseline = sources.baseline(experiment);
   const real = baseline && inCurrentForm(baseline, experiment).real;
-  if (!real) throw new BadInputError(`${name} has no real baseline. Run \`exitdrill accept ${name}\`.`);
-  if (settingChanges(real.settings, nonDefaultSettings(experiment, 'real')).length > 0) {
-    throw new BadInputError(`the real baseline of ${name} is stale. Run \`exitdrill accept ${name}\`.`);
+  if (!real || settingChanges(real.settings, nonDefaultSettings(experiment, 'real')).length > 0) {
+    sources.noteStaleBaseline(experiment);
+    const cause = real ? `the real baseline of ${name} is stale` : `${name} has no real baseline`;
+    throw new BadInputError(`${cause}. Its figures need new real runs.`);
   }
   const labels = Object.keys(real.runners);
   const isKnownRunner = runner !== undefined && labels.includes(runner);
-  const missed = missedByBaseline(experiment, real, isKnownRunner ? [runner] : labels);
-  if (missed.length > 0) throw missedExpectations(`the real baseline of ${name}`, experiment, missed);
+  for (const miss of missesOfBaseline(experiment, real, isKnownRunner ? [runner] : labels)) sources.noteMiss(miss);
 
   const exact = real.exact[metric];
   if (exact !== undefined) return [exact];

@@ -13,7 +13,7 @@ import { PictureFiles } from './pictures/files.js';
 export interface Lesson {
   readonly markers: number;
   readonly claims: number;
-  /** Claims that are false, and markers whose experiment misses its `expect`. With any, `files` must not be written. */
+  /** Claims that are false, and markers that no longer fit their sentence. Such a marker keeps what it holds. */
   readonly falseClaims: readonly Problem[];
   /** The new content of each file: the lesson, and the pictures beside it. */
   readonly files: ReadonlyMap<string, string | Uint8Array>;

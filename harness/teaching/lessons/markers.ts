@@ -21,6 +21,8 @@ export interface Marker extends MarkerWords {
 export interface Claim {
   readonly place: SourceLocation;
   readonly expression: string;
+  /** The words before the claim, from the start of their sentence. */
+  readonly sentence: string;
   readonly options: MarkerOptions;
 }
 
@@ -43,6 +45,8 @@ interface Comment {
 
 const COMMENT = /<!--\s*(\/?)\s*exitdrill(?:-(\w+))?(?=[\s=]|-->)((?:(?!<!--).)*?)-->/gis;
 const DIRECTIVES = ['assert', 'locale'];
+/** How many characters before a claim are searched for its sentence. */
+const MOST_QUOTED_FROM = 2000;
 
 export function findMarkers(text: string, source: string): LessonMarkers {
   const comments = commentsIn(text, source);
@@ -69,9 +73,28 @@ export function findMarkers(text: string, source: string): LessonMarkers {
     );
   return {
     markers,
-    claims: stating('assert').map(({ words, place }) => ({ place, ...readClaim(words, place) })),
+    claims: stating('assert').map(({ words, place, from }) => ({
+      place,
+      sentence: sentenceBefore(text, from),
+      ...readClaim(words, place),
+    })),
     language: languageOf(stating('locale')),
   };
+}
+
+function sentenceBefore(text: string, offset: number): string {
+  const paragraph =
+    text
+      .slice(Math.max(0, offset - MOST_QUOTED_FROM), offset)
+      .split(/\n\s*\n/)
+      .at(-1) ?? '';
+  const words = paragraph.replace(/<!--.*?-->|^(?:(?!<!--).)*?-->/gs, '').replace(/\s+/g, ' ');
+  return (
+    words
+      .trim()
+      .split(/(?<=[.?!]) /)
+      .at(-1) ?? ''
+  );
 }
 
 function commentsIn(text: string, source: string): Comment[] {

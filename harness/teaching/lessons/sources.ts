@@ -13,15 +13,37 @@ import { readExperimentFile } from '../../storage/files/read-experiment.js';
 import { baselineFile, readBaseline } from '../../storage/store/baselines.js';
 import { NotSimulatedError } from '../../worlds/simulated/unsupported.js';
 import type { Simulation, Sources } from './figures.js';
-import { missedExpectations } from './missed-expectations.js';
+import type { Miss } from './missed-expectations.js';
 
 /** Start-up times to try, as multiples of the stated ones, to see which figures depend on them. */
 const STARTUP_FACTORS = [0.5, 2];
 
 const DEFAULT_RESULTS_DIR = 'results';
 
+/** The experiments that have changed since their figures were accepted. */
+export interface Outdated {
+  readonly misses: Miss[];
+  /** By the experiment's file: the results folder of its real baseline. */
+  readonly staleBaselines: Map<string, string>;
+  /** The same for the simulated baseline of each miss. No lesson reads it, but `run --sim` would fail against it. */
+  readonly simulatedBaselines: Map<string, string>;
+}
+
+const foldersOf = (lessonFile: string): string[] => foldersUpFrom(dirname(resolve(lessonFile)));
+
+export function experimentFileFor(lessonFile: string, name: string): string {
+  return findExperimentFile(
+    name,
+    foldersOf(lessonFile).map((folder) => join(folder, LOCAL_DIR)),
+  );
+}
+
 /** The sources of each lesson file. An experiment is read and simulated once, in memory: no run is stored. */
-export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonFile: string) => Sources {
+export function lessonSources(
+  resultsDir: string,
+  signal: AbortSignal,
+  outdated: Outdated,
+): (lessonFile: string) => Sources {
   const experiments = new Map<string, Experiment>();
   const read = (file: string, overrides: readonly Override[]): Experiment => {
     const key = JSON.stringify([file, overrides]);
@@ -31,22 +53,36 @@ export function lessonSources(resultsDir: string, signal: AbortSignal): (lessonF
     experiments.set(key, experiment);
     return experiment;
   };
+  const noteMiss = (miss: Miss): void => {
+    if (!outdated.misses.includes(miss)) outdated.misses.push(miss);
+  };
   const simulation = memoise((experiment: Experiment) => simulate(experiment, signal));
   return (lessonFile) => {
-    const folders = foldersUpFrom(dirname(resolve(lessonFile)));
-    const experimentDirs = folders.map((folder) => join(folder, LOCAL_DIR));
+    const resultsOf = (experiment: Experiment): string =>
+      resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, foldersOf(lessonFile)) : resultsDir;
     const files = new Map<string, string>();
     const fileOf = (name: string): string => {
-      const file = files.get(name) ?? findExperimentFile(name, experimentDirs);
+      const file = files.get(name) ?? experimentFileFor(lessonFile, name);
       files.set(name, file);
       return file;
     };
+    const baseline = memoise((experiment: Experiment) => readBaseline(resultsOf(experiment), experiment));
     return {
       experiment: (name, overrides = []) => read(fileOf(name), overrides),
-      simulation,
-      baseline: memoise((experiment: Experiment) =>
-        readBaseline(resultsDir === DEFAULT_RESULTS_DIR ? resultsDirOf(experiment, folders) : resultsDir, experiment),
-      ),
+      async simulation(experiment) {
+        const { miss, ...simulated } = await simulation(experiment);
+        if (miss) noteMiss(miss);
+        if (miss && baseline(experiment)?.simulated)
+          outdated.simulatedBaselines.set(resolve(experiment.file ?? ''), resultsOf(experiment));
+        return simulated;
+      },
+      baseline,
+      noteMiss,
+      noteStaleBaseline(experiment) {
+        // No baseline can be recorded for the settings of a marker's `set=`.
+        const file = resolve(experiment.file ?? '');
+        if (experiment === read(file, [])) outdated.staleBaselines.set(file, resultsOf(experiment));
+      },
     };
   };
 }
@@ -56,10 +92,10 @@ function resultsDirOf(experiment: Experiment, lessonFolders: readonly string[]):
   const folders = [resolve(), ...lessonFolders];
   const owner = folders.find((folder) => `${experiment.dir}${sep}`.startsWith(join(folder, LOCAL_DIR, sep)));
   const candidates = (owner === undefined ? folders : [owner]).map((folder) => join(folder, DEFAULT_RESULTS_DIR));
-  return candidates.find((dir) => existsSync(baselineFile(dir, experiment))) ?? DEFAULT_RESULTS_DIR;
+  return candidates.find((dir) => existsSync(baselineFile(dir, experiment))) ?? candidates[0] ?? DEFAULT_RESULTS_DIR;
 }
 
-async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Simulation> {
+async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Simulation & { readonly miss?: Miss }> {
   const { name } = experiment;
   try {
     checkRunnable('simulated', experiment);
@@ -70,9 +106,13 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
     );
   }
   const history = await execute(experiment, { world: 'simulated', signal });
-  const { verdict, reason, metrics, sites, findings, missed } = judge(experiment, history, { expectations: true });
-  if (missed.length > 0) throw missedExpectations(`the simulation of ${name}`, experiment, missed);
+  const { metrics, sites, findings, missed, ...judged } = judge(experiment, history, { expectations: true });
+  const { verdict, reason } = missed.length > 0 ? judge(experiment, history, { expectations: false }) : judged;
   if (verdict !== 'pass') throw new BadInputError(`the simulation of ${name} gives no figures: ${reason}`);
+  const miss: Miss | undefined =
+    missed.length > 0
+      ? { experiment, of: 'simulation', missed, metrics, findings: assess(experiment, history).findings }
+      : undefined;
 
   const others = await Promise.all(
     withOtherStartups(experiment).map(
@@ -80,7 +120,7 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
     ),
   );
   const movedByStartup = Object.keys(metrics).filter((name) => others.some((other) => other[name] !== metrics[name]));
-  return { history, metrics, sites, findings, movedByStartup };
+  return { history, metrics, sites, findings, movedByStartup, miss };
 }
 
 function withOtherStartups(experiment: Experiment): Experiment[] {

@@ -16,6 +16,7 @@ export interface Playground {
 
 export interface PlayedExperiment {
   readonly name: string;
+  readonly description?: string;
   /** With includes and platform applied, and no `expect`. */
   readonly settings: object;
   readonly controls: readonly Control[];
@@ -60,4 +61,6 @@ export type Played =
       readonly timeline: Timeline;
     }
   | { readonly state: 'invalid'; readonly problems: readonly string[] }
-  | { readonly state: 'too-long' };
+  /** Over a limit of the simulator's, or not done within the page's time. */
+  | { readonly state: 'too-long' }
+  | { readonly state: 'out-of-time' };

@@ -2,17 +2,17 @@ import { dequal } from 'dequal';
 import { withoutExpectations } from '../../commands/search/range.js';
 import { numbered } from '../../commands/search/sweep.js';
 import type { Override } from '../../core/config/overrides.js';
-import type { History } from '../../core/history/history.js';
 import { BadInputError, isValid } from '../../core/primitives/bad-input.js';
 import { leavesOf, pathOfKey, valueAt } from '../../core/primitives/key-path.js';
 import { suggest } from '../../core/primitives/suggest.js';
+import type { Metrics } from '../../judge/metric.js';
 import { assess } from '../../kinds/experiment/evaluate.js';
 import type { ExecuteOptions } from '../../kinds/experiment/execute.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { withValues } from '../../kinds/experiment/parse.js';
 import { shown } from '../../kinds/experiment/shown.js';
-import { outcomeCounts } from '../../output/timeline/outcomes.js';
 import { defaultVariations, readControl, statedKeys } from './controls.js';
+import { metricsToShow, metricToPredict } from './metrics.js';
 import { experimentFor, simulate } from './play.js';
 import type { Control, PlayedExperiment } from './playground.js';
 
@@ -20,20 +20,19 @@ import type { Control, PlayedExperiment } from './playground.js';
 const MOST_EVENTS_AHEAD = 20_000;
 /** An axis much longer than the first run would leave that run a sliver. */
 const LONGEST_AXIS_TIMES = 2.5;
-const MOST_METRICS = 8;
 
 export interface PlayedSource {
   /** Reads the experiment's file, as `run --set` would. */
   read(overrides: readonly Override[]): Experiment;
   readonly variations: readonly string[];
-  /** By default, the count of the worst outcome that the experiment has. */
+  /** By default, a loss that the controls move. */
   readonly predicted?: string;
 }
 
 export async function prepareExperiment({ read, variations, predicted }: PlayedSource): Promise<PlayedExperiment> {
   const experiment = read(withoutExpectations());
   const { name, settings, definition } = experiment;
-  const own = await simulate(experiment, bounded());
+  const own = await sample(experiment);
   const atEnds = (control: Control): Experiment[] =>
     (control.form === 'choice' ? control.values : [control.values[0], control.values.at(-1)]).map((end) =>
       variedExperiment(read, experiment, control.key, end?.value),
@@ -51,16 +50,19 @@ export async function prepareExperiment({ read, variations, predicted }: PlayedS
       `${name} states no setting that makes a slider. Name one, as in --vary supervisor.stop.grace=50ms..500ms.`,
     );
 
-  const others = await Promise.all(controls.flatMap(atEnds).map((each) => simulate(each, bounded())));
-  const lengthsMs = [own, ...others]
+  const others = await Promise.all(controls.map((control) => Promise.all(atEnds(control).map(sample))));
+  const lengthsMs = [own, ...others.flat()]
     .map(({ endMs }) => endMs)
     .filter((endMs) => endMs <= own.endMs * LONGEST_AXIS_TIMES);
-  const outcomes = Object.keys(definition.unit.outcomes);
+  const samples = {
+    own: own.metrics,
+    byControl: others.map((runs) => runs.filter(({ isWhole }) => isWhole).map(({ metrics }) => metrics)),
+  };
   const expected = Object.keys({
     ...read([]).settings.expect,
     ...(valueAt(read([]).settings, ['sim', 'expect']) as object),
   });
-  const metric = predicted ?? worstOutcome(experiment, own);
+  const metric = predicted ?? metricToPredict(experiment, expected, samples);
   const label = Object.hasOwn(definition.metrics, metric) ? definition.metrics[metric]?.label : undefined;
   if (!label)
     throw new BadInputError({
@@ -69,6 +71,7 @@ export async function prepareExperiment({ read, variations, predicted }: PlayedS
     });
   return {
     name,
+    description: shown(experiment).settings.description ?? undefined,
     settings: shown(experiment).settings,
     controls: controls.map((control) => shownControl(control, experiment)),
     fixed: statedKeys(experiment)
@@ -77,9 +80,7 @@ export async function prepareExperiment({ read, variations, predicted }: PlayedS
         key,
         values: leavesOf(valueAt(settings, pathOfKey(key))).map(([, value]) => value as string | number | boolean),
       })),
-    metrics: [...new Set([metric, ...expected])]
-      .filter((each) => each in definition.metrics && !outcomes.includes(each))
-      .slice(0, MOST_METRICS),
+    metrics: metricsToShow(experiment, metric, expected, samples),
     predicted: { metric, label },
     axisMs: Math.max(...lengthsMs),
   };
@@ -114,10 +115,10 @@ function shownControl(control: Control, { name, dir, settings, secrets }: Experi
   return { ...control, values };
 }
 
-function worstOutcome(experiment: Experiment, history: History): string {
-  const counts = outcomeCounts({ kind: experiment.kind, metrics: assess(experiment, history).metrics });
-  const losses = counts.slice(1);
-  return (losses.findLast(({ count }) => count > 0) ?? losses.at(-1))?.outcome ?? '';
+async function sample(experiment: Experiment): Promise<{ endMs: number; isWhole: boolean; metrics: Metrics }> {
+  const history = await simulate(experiment, bounded());
+  const { metrics } = assess(experiment, history);
+  return { endMs: history.endMs, isWhole: history.ending?.reason !== 'interrupted', metrics };
 }
 
 function bounded(): Pick<ExecuteOptions, 'signal' | 'onEvent'> {

@@ -1,3 +1,4 @@
+import { mapDefined } from '../../core/primitives/amounts.js';
 import { LANGUAGES, type Language } from '../../core/primitives/label.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
 import { SETTING_LABELS } from '../../output/timeline/locales/setting-labels.js';
@@ -5,7 +6,7 @@ import { writeChoice, writeSetting } from '../../output/timeline/locales/write.j
 import { type Markup, markup } from '../../output/timeline/markup.js';
 import type { ControlValue, Playground } from '../playground/playground.js';
 import { pairsMarkup } from './pairs.js';
-import type { State } from './state.js';
+import { chosenValues, type State } from './state.js';
 import { WORDS } from './words.js';
 
 /** The parts of the page that take input. */
@@ -20,6 +21,21 @@ export function headerMarkup({ experiments }: Playground, { experiment, language
       : markup`<h1>${experiment.name}</h1>`;
   const other = LANGUAGES.find((tag) => tag !== language) ?? language;
   return markup`${title}<label><input type="checkbox" id="predict"${predict && markup` checked`}>${WORDS[language].predictFirst}</label><button id="language" lang="${other}" value="${other}">${WORDS[other].language}</button>`;
+}
+
+/** The description is of the experiment's own settings, wherever the sliders are. */
+export function aboutMarkup(state: State): Markup {
+  const { experiment, language, unmet } = state;
+  const words = WORDS[language];
+  const used = new Map([
+    ['experiment', experiment.name],
+    ...chosenValues(state).map(([key, value]) => [key, valueText(value, language)] as const),
+  ]);
+  const notices = unmet.map(([key, asked]) => {
+    const instead = mapDefined(used.get(key), words.usedInstead);
+    return markup`<p class="notice" role="alert">${words.notOnPage(`${key}=${asked}`)} ${instead}</p>`;
+  });
+  return markup`${experiment.description && markup`<p class="description"><b>${words.startingPoint}:</b> ${experiment.description}</p>`}${notices}`;
 }
 
 export function settingsMarkup({ experiment, chosen, language }: State): Markup {
@@ -53,5 +69,5 @@ const asItemText = (item: unknown): string => (typeof item === 'object' ? JSON.s
 export function predictionMarkup({ experiment, language }: State): Markup {
   const { question, show } = WORDS[language];
   const { predicted } = experiment;
-  return markup`<label for="guess"><b>${predicted.label[language]}.</b> ${question}</label><input type="text" id="guess" ${predicted.metric !== 'gaveUp' && markup`inputmode="decimal" pattern=" *[0-9.,]+ *"`} required autocomplete="off"> <button>${show}</button>`;
+  return markup`<label for="guess">${question(predicted.label[language])}</label><input type="text" id="guess" ${predicted.metric !== 'gaveUp' && markup`inputmode="decimal" pattern=" *[0-9.,]+ *"`} required autocomplete="off"> <button>${show}</button>`;
 }

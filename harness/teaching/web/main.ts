@@ -1,10 +1,11 @@
 import type { Language } from '../../core/primitives/label.js';
 import { part } from '../../output/web/dom.js';
 import type { Played, Playground } from '../playground/playground.js';
-import { headerMarkup, predictionMarkup, settingsMarkup, valueText } from './forms.js';
+import { aboutMarkup, headerMarkup, predictionMarkup, settingsMarkup, valueText } from './forms.js';
+import { hashOf, readState } from './link.js';
 import { resultMarkup } from './result.js';
-import { Simulator } from './simulator.js';
-import { chosenValues, hashOf, readState, type State } from './state.js';
+import { type Patience, Simulator } from './simulator.js';
+import { chosenValues, type State } from './state.js';
 
 /** The playground's script. It keeps the address, the forms and the result in step. */
 
@@ -17,6 +18,7 @@ const embedded: { playground: Playground; simulator: string } = JSON.parse(part(
 const { playground } = embedded;
 const simulator = new Simulator(embedded.simulator);
 const header = part(document, 'header');
+const about = part(document, '.about');
 const settings = part(document, '.settings');
 const prediction = part<HTMLFormElement>(document, '.prediction');
 const result = part(document, '.result');
@@ -46,8 +48,20 @@ function drawResult(): void {
   }
 }
 
+function simulate(asked: State, patience: Patience): void {
+  const { name, settings } = asked.experiment;
+  const values = Object.fromEntries(chosenValues(asked).map(([key, { value }]) => [key, value]));
+  const answer = (played: Played): void => {
+    latest = { played, of: asked };
+    drawResult();
+  };
+  result.ariaBusy = 'true';
+  simulator.ask({ request: { name, settings, values }, patience, answer });
+}
+
 function play(asked: State): void {
   [state, guess] = [asked, undefined];
+  about.innerHTML = aboutMarkup(asked).text;
   const chosen = chosenValues(asked);
   for (const [index, [, value]] of chosen.entries()) {
     const input = part(settings, `#control-${index}`);
@@ -55,14 +69,9 @@ function play(asked: State): void {
     input.ariaValueText = valueText(value, asked.language);
     input.previousElementSibling?.replaceChildren(input.ariaValueText);
   }
-  const values = Object.fromEntries(chosen.map(([key, { value }]) => [key, value]));
-  simulator.ask({ name: asked.experiment.name, settings: asked.experiment.settings, values }, (played) => {
-    latest = { played, of: asked };
-    drawResult();
-  });
+  simulate(asked, 'usual');
   prediction.reset();
-  result.ariaBusy = 'true';
-  if (asked.predict) drawResult();
+  if (asked.predict || latest?.of.experiment !== asked.experiment) drawResult();
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, '', hashOf(asked)), ADDRESS_DELAY_MS);
 }
@@ -75,14 +84,14 @@ function open(next: State): void {
 
 settings.addEventListener('input', () => {
   const inputs = settings.querySelectorAll<HTMLInputElement | HTMLSelectElement>('input, select');
-  play({ ...state, chosen: [...inputs].map(({ value }) => Number(value)) });
+  play({ ...state, chosen: [...inputs].map(({ value }) => Number(value)), unmet: [] });
 });
 settings.addEventListener('submit', (event) => event.preventDefault());
 header.addEventListener('change', ({ target }) => {
   if (target instanceof HTMLInputElement) play({ ...state, predict: target.checked });
   if (!(target instanceof HTMLSelectElement)) return;
   const experiment = playground.experiments[target.selectedIndex] ?? state.experiment;
-  open({ ...state, experiment, chosen: experiment.controls.map(({ initial }) => initial) });
+  open({ ...state, experiment, chosen: experiment.controls.map(({ initial }) => initial), unmet: [] });
 });
 header.addEventListener('click', ({ target }) => {
   if (target instanceof HTMLButtonElement) open({ ...state, language: target.value as Language });
@@ -92,6 +101,9 @@ prediction.addEventListener('submit', (event) => {
   guess = part<HTMLInputElement>(prediction, 'input').value;
   drawResult();
   result.querySelector<HTMLElement>('.guess')?.focus();
+});
+result.addEventListener('click', ({ target }) => {
+  if (target instanceof HTMLButtonElement) simulate(state, 'patient');
 });
 addEventListener('hashchange', () => open(readState(location.hash, playground)));
 addEventListener('resize', drawResult);

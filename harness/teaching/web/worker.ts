@@ -6,3 +6,4 @@ import type { PlayRequest } from '../playground/playground.js';
 addEventListener('message', ({ data }: MessageEvent<PlayRequest>) =>
   play(data).then((played) => postMessage(played), reportError),
 );
+postMessage('started');

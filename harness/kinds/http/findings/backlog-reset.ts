@@ -41,7 +41,7 @@ export const backlogReset: ProcessRule = {
     const waited = formatDuration(highest(lost.map(({ leadMs }) => leadMs)) ?? 0);
     return (
       lost.first &&
-      `${countRequests(lost.length)} had been queued, unread, for up to ${waited} when ${lost.first.signal.signal} came, and never got an answer.`
+      `${countRequests(lost.length)} had been queued, unread, for ${lost.length === 1 ? '' : 'up to '}${waited} when ${lost.first.signal.signal} came, and never got an answer.`
     );
   },
 };

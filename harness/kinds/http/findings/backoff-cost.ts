@@ -23,6 +23,6 @@ export const backoffCost: ProcessRule = {
       .filter(({ upMs }) => upMs !== undefined)
       .map(restartDelayMs)
       .filter((ms) => ms > 0);
-    return `${countRequests(lost.length)} arrived during ${pluralise(delaysMs.length, 'restart delay')} (${formatDuration(sum(delaysMs))} in all), with no worker to answer.`;
+    return `${countRequests(lost.length)} arrived during ${pluralise(delaysMs.length, 'restart delay')} (${formatDuration(sum(delaysMs))}${delaysMs.length === 1 ? '' : ' in all'}), with no worker to answer.`;
   },
 };

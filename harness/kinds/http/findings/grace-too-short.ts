@@ -60,6 +60,6 @@ export const graceTooShort: ProcessRule = {
     const had = `The worker had ${formatDuration(kill.atMs - signal.atMs)} after ${signal.signal}, and was killed`;
     const oldestMs = highest(cut.map(({ request }) => request.endedMs - request.sentMs));
     if (oldestMs === null) return `${had} before it had time to exit.`;
-    return `${had} with ${countRequests(cut.length)} unfinished. The oldest had been running for ${formatDuration(oldestMs)}.`;
+    return `${had} with ${countRequests(cut.length)} unfinished. ${cut.length === 1 ? 'It' : 'The oldest'} had been running for ${formatDuration(oldestMs)}.`;
   },
 };

@@ -94,7 +94,8 @@ export const inFlightLost: ProcessRule = {
     const [later, unread] = [cameLater, wasUnread].map((is) => cut.filter(is).length - taken.filter(is).length);
     return [
       `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.`,
-      upload && `Each was a ${upload.method} to ${upload.path}, whose body was still arriving.`,
+      upload &&
+        `${taken.length === 1 ? 'It' : 'Each'} was a ${upload.method} to ${upload.path}, whose body was still arriving.`,
       later && `It may also have taken ${countRequests(later)} sent after the signal and cut off.`,
       unread && `It also cut off ${countRequests(unread)} that it had not read by the signal.`,
     ]

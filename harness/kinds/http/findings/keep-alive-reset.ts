@@ -46,7 +46,7 @@ export const keepAliveReset: ProcessRule = {
     });
     return (
       broken.first &&
-      `${pluralise(broken.length, 'response')} during the drain promised keep-alive, and the next request on each such connection was dropped.`
+      `${pluralise(broken.length, 'response')} during the drain promised keep-alive, and the next request on ${broken.length === 1 ? 'that' : 'each such'} connection was dropped.`
     );
   },
 };

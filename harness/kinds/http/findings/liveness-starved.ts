@@ -51,8 +51,9 @@ export const livenessStarved: ProcessRule = {
       )
       .map((request) => history.generationOf(request));
     const answered = answeredBy.filter((generation) => generation === answeredBy.first).length;
+    const [inARow, first] = failures === 1 ? ['', 'it'] : [' in a row', 'the first of them'];
     return answered > 0
-      ? `The worker was stopped for failing ${pluralise(failures, 'liveness probe')} in a row, yet it answered ${countRequests(answered)} after the first of them.`
+      ? `The worker was stopped for failing ${pluralise(failures, 'liveness probe')}${inARow}, yet it answered ${countRequests(answered)} after ${first}.`
       : undefined;
   },
 };

@@ -33,6 +33,6 @@ export const refusedWhileRouted: ProcessRule = {
       .map(({ request, generation }) => request.sentMs - (generation?.stopping?.atMs ?? Infinity))
       .filter((intoStopMs) => intoStopMs >= 0 && intoStopMs < routingLagMs);
     if (lateMs.first === undefined) return undefined;
-    return `${requestsWere(lateMs.length)} refused within the routing lag of ${formatDuration(routingLagMs)}, the first ${formatDuration(lateMs.first)} into the stop.`;
+    return `${requestsWere(lateMs.length)} refused within the routing lag of ${formatDuration(routingLagMs)}, ${lateMs.length === 1 ? '' : 'the first '}${formatDuration(lateMs.first)} into the stop.`;
   },
 };

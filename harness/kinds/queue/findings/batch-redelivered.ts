@@ -14,8 +14,11 @@ export const batchRedelivered: QueueRule = {
   detect({ history, metrics }) {
     const crashes = history.all('batch-ended').filter(({ crashed }) => crashed).length;
     const gaveUp = metrics.gaveUp ? ' Then the supervisor gave up.' : '';
+    const repeated = metrics.duplicates
+      ? `and work was applied again ${pluralise(metrics.duplicates, 'time')}`
+      : 'but no work was applied again';
     return crashes > 0
-      ? `${pluralise(crashes, 'crash', 'crashes')} left a batch unacknowledged, and work was applied again ${pluralise(metrics.duplicates ?? 0, 'time')}.${gaveUp}`
+      ? `${pluralise(crashes, 'crash', 'crashes')} left a batch unacknowledged, ${repeated}.${gaveUp}`
       : undefined;
   },
 };

@@ -1,5 +1,5 @@
 import { pluralise } from '../../../core/primitives/format.js';
-import { type QueueRule, share } from './shared/evidence.js';
+import { type QueueRule, share, wasOrWere } from './shared/evidence.js';
 
 export const deadLetters: QueueRule = {
   severity: 'warning',
@@ -14,6 +14,6 @@ export const deadLetters: QueueRule = {
       : undefined,
   detect: ({ plan, metrics: { deadLettered, messages, putBackWrites } }) =>
     deadLettered
-      ? `${share(deadLettered, messages, 'message')} were given up after ${pluralise(plan.queue.attempts, 'attempt')}.${putBackWrites ? ` Putting them back took ${pluralise(putBackWrites, 'write')}.` : ''}`
+      ? `${share(deadLettered, messages, 'message')} ${wasOrWere(deadLettered)} given up after ${pluralise(plan.queue.attempts, 'attempt')}.${putBackWrites ? ` Putting ${deadLettered === 1 ? 'it' : 'them'} back took ${pluralise(putBackWrites, 'write')}.` : ''}`
       : undefined,
 };

@@ -1,5 +1,5 @@
 import { formatDuration, pluralise } from '../../../core/primitives/format.js';
-import { type QueueRule, share } from './shared/evidence.js';
+import { type QueueRule, share, wasOrWere } from './shared/evidence.js';
 
 export const messagesExpired: QueueRule = {
   severity: 'error',
@@ -15,8 +15,14 @@ export const messagesExpired: QueueRule = {
         }
       : undefined,
   countedIn: ['expired'],
-  detect: ({ plan, metrics: { expired, messages, restored } }) =>
-    expired
-      ? `${share(expired, messages, 'message')} were still waiting after ${formatDuration(plan.queue.retentionMs)}.${restored ? ` ${pluralise(restored, 'was', 'were')} restored from the copy.` : ''}`
-      : undefined,
+  detect({ plan, metrics: { expired, messages, restored, missing } }) {
+    if (!expired) return undefined;
+    const waited = `${wasOrWere(expired)} still waiting after ${formatDuration(plan.queue.retentionMs)}.`;
+    if (!restored) return `${share(expired, messages, 'message')} ${waited}`;
+    // `messages` counts a restored message twice, so a share of it would mislead.
+    const end = missing
+      ? `${pluralise(missing, 'message was', 'messages were')} never applied`
+      : 'every message was applied';
+    return `${pluralise(expired, 'message')} ${waited} ${pluralise(restored, 'was', 'were')} restored from the copy and sent again. In the end, ${end}.`;
+  },
 };

@@ -18,5 +18,5 @@ export const staleKeys: QueueRule = {
   },
   countedIn: ['staleKeys'],
   detect: ({ metrics: { staleKeys: stale, keys } }) =>
-    stale ? `${share(stale, keys, 'key')} did not end on their newest message.` : undefined,
+    stale ? `${share(stale, keys, 'key')} did not end on ${stale === 1 ? 'its' : 'their'} newest message.` : undefined,
 };

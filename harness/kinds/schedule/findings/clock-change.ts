@@ -1,4 +1,4 @@
-import { capitalised, pluralise } from '../../../core/primitives/format.js';
+import { pluralise } from '../../../core/primitives/format.js';
 import type { Rule } from '../../../judge/rule.js';
 import { named, type ScheduleEvidence } from './shared/evidence.js';
 
@@ -19,6 +19,6 @@ export const clockChange: Rule<ScheduleEvidence> = {
       (daysWithoutRun || daysWithTwoRuns) &&
         `carried over midnight, which leaves ${pluralise(daysWithoutRun ?? 0, 'local day')} with no run and ${daysWithTwoRuns} with two`,
     ].filter(Boolean);
-    return parts.length > 0 ? `${capitalised(parts.join('; '))}.` : undefined;
+    return parts.length > 0 ? `A run was ${parts.join('; a run was ')}.` : undefined;
   },
 };

@@ -50,7 +50,10 @@ export const SETTING_LABELS: ReadonlyMap<string, Label> = new Map([
   ['result.replication', { en: 'Replication', tr: 'Çoğaltma süresi' }],
   ['result.readAt', { en: 'Result is read at', tr: 'Sonucun okunduğu yer' }],
   ['workarounds.putBack', { en: 'Dead letters put back', tr: 'Ölü mektubu geri koyma' }],
-  ['workarounds.durableCopy', { en: 'Durable copy', tr: 'Kalıcı kopya' }],
+  [
+    'workarounds.durableCopy',
+    { en: 'Resend expired messages from a copy', tr: 'Süresi dolanları kopyadan yeniden gönder' },
+  ],
   ['workarounds.reorderBuffer', { en: 'Reorder buffer', tr: 'Sıralama tamponu' }],
   ['workarounds.sequenceCheck', { en: 'Sequence check', tr: 'Sıra denetimi' }],
   ['year', { en: 'Year', tr: 'Yıl' }],

@@ -26,7 +26,7 @@ export async function derivedFigure(text: string, options: MarkerOptions, source
 }
 
 /** A claim about a list must hold for every item. */
-export async function checkClaim({ expression: text, options }: Claim, sources: Sources): Promise<void> {
+export async function checkClaim({ expression: text, options, sentence }: Claim, sources: Sources): Promise<void> {
   const { expression, cases } = await prepare(text, options, sources);
   for (const each of cases) {
     const results = [evaluate(expression, each)].flat();
@@ -35,7 +35,7 @@ export async function checkClaim({ expression: text, options }: Claim, sources: 
     if (results.includes(false))
       throw new FalseClaimError(
         `the claim "${text}" is false: ${whyFalse(expression, each)}`,
-        'Fix the sentence and its claim, or the experiment.',
+        sentence && `The text says: "${sentence}"`,
       );
   }
 }

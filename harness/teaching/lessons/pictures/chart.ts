@@ -5,13 +5,14 @@ import { metricAmountOf } from '../../../core/primitives/units.js';
 import type { Locale } from '../../../output/timeline/locales/locale.js';
 import { writeNumber } from '../../../output/timeline/locales/write.js';
 import { type Content, markup } from '../../../output/timeline/markup.js';
-import { CHARACTER_PX } from '../../../output/timeline/svg/frame.js';
+import { MARGINS_PX } from '../../../output/timeline/svg/draw.js';
+import { CHARACTER_PX, fitted } from '../../../output/timeline/svg/frame.js';
 import { linePath } from '../../../output/timeline/svg/symbols.js';
 import { dependsOnStartup, type Figure } from '../figures.js';
 import type { Grid, GridRow } from '../grid.js';
 import { PICTURE_WIDTH_PX, type Picture } from './frame.js';
 
-const PLOT = { left: 56, right: PICTURE_WIDTH_PX - 32, top: 10, bottom: 220 } as const;
+const PLOT = { left: 56, right: PICTURE_WIDTH_PX - 32, top: 26, bottom: 236 } as const;
 const MOST_TICKS = 10;
 const LEGEND_ROW_PX = 20;
 /** Each line has its own dashes, so that colour is never the only difference. */
@@ -24,8 +25,12 @@ const LINES = [
   { colour: 'muted', dashes: '14 4' },
 ] as const;
 
-/** A line for each column of the grid, over its rows. */
-export function chartPicture({ headings: [axisTitle, ...names], rows }: Grid, locale: Locale): Picture {
+/** A line for each column of the grid, over its rows. `valueTitle` says what they all count. */
+export function chartPicture(
+  { headings: [axisTitle, ...names], rows }: Grid,
+  locale: Locale,
+  valueTitle = names.join(', '),
+): Picture {
   if (rows.length < 2) throw new BadInputError('a chart needs several values. Add vary=key.path=LOW..HIGH.');
   if (names.length > LINES.length)
     throw new BadInputError(
@@ -60,7 +65,7 @@ export function chartPicture({ headings: [axisTitle, ...names], rows }: Grid, lo
   const hasDagger = rows.some(({ figures }) => figures.some(dependsOnStartup));
   const footnote =
     hasDagger && markup`<text x="${PLOT.left}" y="${keyY + LEGEND_ROW_PX}">† ${locale.words.dependsOnStartup}</text>`;
-  const title = markup`<text class="lane tick" x="${(PLOT.left + PLOT.right) / 2}" y="${PLOT.bottom + 36}">${axisTitle}</text>`;
+  const title = markup`<text class="lane tick" x="${(PLOT.left + PLOT.right) / 2}" y="${PLOT.bottom + 36}">${axisTitle}</text><text class="lane" x="${MARGINS_PX.left}" y="${PLOT.top - 14}">${fitted(valueTitle, PLOT.right - PLOT.left)}</text>`;
   return {
     body: markup`${valueTicks}${rowLabels(rows, xs)}${title}${lines}${footnote}`,
     heightPx: keyY + 10 + (hasDagger ? LEGEND_ROW_PX : 0),
