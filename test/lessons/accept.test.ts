@@ -57,6 +57,10 @@ t.test('a changed setting is told once, with its false claims and the command th
   t.match(await run('lessons --check a.md'), { exitCode: 1, stderr: /is false/ });
   edit('a.md', CLAIM, '');
   t.match(await run('lessons --check a.md'), { exitCode: 0 });
+
+  edit('experiments/own.yaml', 'work: 300ms', 'work: 320ms');
+  await run('lessons --accept a.md');
+  t.match(await run('run own --sim'), { exitCode: 0 }, 'a baseline is renewed even where expect still holds');
 });
 
 t.test('--accept measures a real figure again, and a stale baseline is told once', async (t) => {

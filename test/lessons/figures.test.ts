@@ -11,7 +11,7 @@ const FILE = join(ROOT, 'lesson.md');
 const sources = lessonSources('results', new AbortController().signal, {
   misses: [],
   staleBaselines: new Map(),
-  simulatedBaselines: new Map(),
+  simulated: new Map(),
 })(FILE);
 const lessonOf = (text, language) => regenerate(FILE, text, sources, language);
 const claim = (words) => `<!-- exitdrill-assert ${words} -->`;

@@ -9,6 +9,7 @@ import { shellWord } from '../../storage/files/stack/text.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { type Miss, problemOfMiss } from '../../teaching/lessons/missed-expectations.js';
 import { type Change, type Revision, revise } from '../../teaching/lessons/revision.js';
+import { staleSimulatedBaselines } from '../../teaching/lessons/sources.js';
 import { takeFigures } from '../../teaching/lessons/take-figures.js';
 import { EXIT } from '../exit-codes.js';
 import type { CommonOptions } from '../options.js';
@@ -28,9 +29,9 @@ const REAL_RUNS = 3;
 
 export async function main(files: string[], options: Options, signal: AbortSignal): Promise<number> {
   let revision = await revise(files, options, signal);
-  if (options.accept && isOutdated(revision)) {
+  if (options.accept) {
     await takeNewFigures(revision, options, signal);
-    revision = await revise(files, options, signal);
+    if (isOutdated(revision)) revision = await revise(files, options, signal);
   }
   const { problems, misses, falseClaims, notices, changes } = revision;
   for (const notice of notices) warn(`notice: ${sanitise(notice)}`);
@@ -54,11 +55,7 @@ export async function main(files: string[], options: Options, signal: AbortSigna
 
 const isOutdated = ({ misses, staleBaselines }: Revision): boolean => misses.length + staleBaselines.size > 0;
 
-async function takeNewFigures(
-  { misses, staleBaselines, simulatedBaselines }: Revision,
-  options: Options,
-  signal: AbortSignal,
-): Promise<void> {
+async function takeNewFigures(revision: Revision, options: Options, signal: AbortSignal): Promise<void> {
   const taken = new Set<string>();
   const take = (miss: Miss): void => {
     const { file, name } = miss.experiment;
@@ -68,9 +65,10 @@ async function takeNewFigures(
     taken.add(line);
     print(sanitise(line));
   };
-  misses.forEach(take);
-  for (const [file, results] of simulatedBaselines) await accept([file], { ...options, results, sim: true }, signal);
-  for (const [file, results] of staleBaselines) {
+  revision.misses.forEach(take);
+  for (const [file, results] of staleSimulatedBaselines(revision))
+    await accept([file], { ...options, results, sim: true }, signal);
+  for (const [file, results] of revision.staleBaselines) {
     const record = (onMiss?: (miss: Miss) => void): Promise<number> =>
       accept([file], { ...options, results, repeat: REAL_RUNS }, signal, (experiment, { missed, metrics, findings }) =>
         onMiss?.({ experiment, of: 'real run', missed, metrics, findings }),
@@ -89,7 +87,8 @@ function write(changes: readonly Change[]): void {
 }
 
 function nextSteps(revision: Revision, isRefused: boolean, files: readonly string[], options: Options): string[] {
-  const count = revision.falseClaims.length;
+  // A lesson with a problem gives its false claims among the problems, so they cannot be counted.
+  const count = revision.problems.length > 0 ? 0 : revision.falseClaims.length;
   const claims =
     count > 0 &&
     `${pluralise(count, 'claim is', 'claims are')} no longer true: fix the text and its ${count === 1 ? 'claim' : 'claims'}, or the experiment.`;

@@ -35,7 +35,7 @@ export async function revise(
   signal: AbortSignal,
 ): Promise<Revision> {
   const counts = { marker: 0, claim: 0, playground: 0 };
-  const outdated: Outdated = { misses: [], staleBaselines: new Map(), simulatedBaselines: new Map() };
+  const outdated: Outdated = { misses: [], staleBaselines: new Map(), simulated: new Map() };
   const revision: Revision = { ...outdated, problems: [], falseClaims: [], notices: [], changes: [], counts };
   const { problems, falseClaims, notices, changes } = revision;
   const sourcesOf = lessonSources(results, signal, outdated);

@@ -5,6 +5,8 @@ import { withoutExpectations } from '../../commands/search/range.js';
 import type { Override } from '../../core/config/overrides.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { memoise } from '../../core/primitives/memoise.js';
+import { inCurrentForm } from '../../judge/baseline/masked-settings.js';
+import { nonDefaultSettings, settingChanges } from '../../judge/baseline/non-default-settings.js';
 import { assess, judge } from '../../kinds/experiment/evaluate.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { findExperimentFile, LOCAL_DIR } from '../../storage/files/catalog.js';
@@ -25,9 +27,21 @@ export interface Outdated {
   readonly misses: Miss[];
   /** By the experiment's file: the results folder of its real baseline. */
   readonly staleBaselines: Map<string, string>;
-  /** The same for the simulated baseline of each miss. No lesson reads it, but `run --sim` would fail against it. */
-  readonly simulatedBaselines: Map<string, string>;
+  /** Each that was simulated with its own settings, and its results folder. */
+  readonly simulated: Map<Experiment, string>;
 }
+
+/** No lesson reads a simulated baseline, but `run --sim` would fail against a stale one. */
+export function staleSimulatedBaselines({ simulated }: Outdated): [file: string, resultsDir: string][] {
+  return [...simulated].flatMap(([experiment, resultsDir]): [string, string][] => {
+    const baseline = readBaseline(resultsDir, experiment);
+    const section = baseline && inCurrentForm(baseline, experiment).simulated;
+    const isStale = section && settingChanges(section.settings, nonDefaultSettings(experiment, 'simulated')).length > 0;
+    return isStale ? [[pathOf(experiment), resultsDir]] : [];
+  });
+}
+
+const pathOf = ({ file = '' }: Experiment): string => resolve(file);
 
 const foldersOf = (lessonFile: string): string[] => foldersUpFrom(dirname(resolve(lessonFile)));
 
@@ -53,6 +67,8 @@ export function lessonSources(
     experiments.set(key, experiment);
     return experiment;
   };
+  // No baseline can be recorded for the settings of a marker's `set=`.
+  const hasOwnSettings = (experiment: Experiment): boolean => experiment === read(pathOf(experiment), []);
   const noteMiss = (miss: Miss): void => {
     if (!outdated.misses.includes(miss)) outdated.misses.push(miss);
   };
@@ -72,16 +88,13 @@ export function lessonSources(
       async simulation(experiment) {
         const { miss, ...simulated } = await simulation(experiment);
         if (miss) noteMiss(miss);
-        if (miss && baseline(experiment)?.simulated)
-          outdated.simulatedBaselines.set(resolve(experiment.file ?? ''), resultsOf(experiment));
+        if (hasOwnSettings(experiment)) outdated.simulated.set(experiment, resultsOf(experiment));
         return simulated;
       },
       baseline,
       noteMiss,
       noteStaleBaseline(experiment) {
-        // No baseline can be recorded for the settings of a marker's `set=`.
-        const file = resolve(experiment.file ?? '');
-        if (experiment === read(file, [])) outdated.staleBaselines.set(file, resultsOf(experiment));
+        if (hasOwnSettings(experiment)) outdated.staleBaselines.set(pathOf(experiment), resultsOf(experiment));
       },
     };
   };
