@@ -6,7 +6,7 @@ import { momentsInExchanges, momentsInFiles } from '#harness/commands/check/subj
 import { ON_OWN_STATE, whyStateIsNotOwn } from '#harness/commands/check/subjects/server/drills/shared/own-state';
 import { History } from '#harness/core/history/history';
 import { check as checkForReal } from '../support/check.js';
-import { codes, exitdrill, ROOT, runDirs } from '../support/cli.js';
+import { codes, exitdrill, ROOT, readLines, runDirs } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { ends, exits, judged, starts } from '../support/history.js';
 import { needs } from '../support/programs.js';
@@ -139,4 +139,19 @@ t.test('--env reaches the server, with {dir} filled in and a secret masked', asy
   const stored = (file) => readFileSync(join(runDirs(dir)[0], file), 'utf8');
   t.match(stored('worker.log'), 'hello *** true');
   t.notMatch(stored('experiment.yaml'), 's3cr3t');
+});
+
+t.test('a lock that is held in the working folder only through the start keeps the kill away', async (t) => {
+  const server = (before) => `const fs = require('fs');
+    fs.writeFileSync(process.env.DATA_DIR + '/keys', '');
+    setTimeout(() => { ${before}; require('http').createServer((_, res) => res.end()).listen(process.env.PORT); }, 100);`;
+  const surveyed = async (dir, before) => {
+    await checkForReal(dir, ['--only', 'control', ...OPTIONS], [process.execPath, '-e', server(before)]);
+    const lines = readLines(join(runDirs(dir).sort().at(-1), 'history.ndjson'));
+    return whyStateIsNotOwn(historyOf(lines), { command: ['a'] }, {});
+  };
+  const dir = t.testdir({ data: {} });
+  t.equal(await surveyed(dir, "fs.writeFileSync('app.log', '')"), undefined);
+  t.match(await surveyed(dir, "fs.mkdirSync('busy'); fs.rmdirSync('busy')"), /^a file went from \/.* may be a lock/);
+  t.match(await surveyed(dir, "fs.mkdirSync('data/busy'); fs.rmdirSync('data/busy')"), /^a file went from data /);
 });

@@ -228,8 +228,15 @@ export interface EventFields {
   'variable-overridden': { readonly key: string };
   /** Under `firstStart`, until a request is answered: a change in `{dir}`, such as "create schema.lock". */
   'data-changed': { readonly label: string };
-  /** State that is not the run's own: files that the worker writes to, and ports that it is connected to. */
-  'state-surveyed': { readonly files: readonly string[]; readonly ports: readonly number[] };
+  /**
+   * State that is not the run's own: files that the worker writes to, ports that it is connected to, and folders from
+   * which a file has gone since the run began.
+   */
+  'state-surveyed': {
+    readonly files: readonly string[];
+    readonly ports: readonly number[];
+    readonly folders?: readonly string[];
+  };
   /** Without a `step`, the start had fewer steps than were asked for. */
   'start-killed': { readonly generation: number; readonly step?: string };
   'port-held': Record<never, never>;

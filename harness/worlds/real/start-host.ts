@@ -52,8 +52,8 @@ export class RealStartHost implements StartHost {
       ports: [...Object.values(servicePorts), ...Object.values(relayPorts ?? {})],
       sinceEpochMs: this.#beganEpochMs,
     };
-    this.#keeper.call('surveyState', [own], ({ files, ports }) =>
-      done({ files: files.map(this.#world.masks.text), ports }),
+    this.#keeper.call('surveyState', [own], ({ files, ports, folders }) =>
+      done({ files: files.map(this.#world.masks.text), ports, folders: folders?.map(this.#world.masks.text) }),
     );
   }
 

@@ -13,6 +13,9 @@ const MOST_ENTRIES = 2000;
 const ACCESS_MODE = 0o3;
 /** Other programs write in the working folder too, so a file that is not open counts only under such a name. */
 const NAME_OF_STATE = /\.(db|sqlite3?|rdb|aof|pid|lock)(-wal|-journal)?$|(^|\/)(data|db|state|storage)[/.]/;
+const FOLDER_OF_STATE = /^\.?(data|db|state|storage)$/;
+/** The times of files advance in ticks. */
+const SAME_CHANGE_MS = 10;
 const NOT_SEARCHED = /^(\.|node_modules$|venv$|vendor$|results$|runs$)/;
 
 export function stateElsewhere(pids: readonly number[], own: OwnState): EventFields['state-surveyed'] {
@@ -24,7 +27,27 @@ export function stateElsewhere(pids: readonly number[], own: OwnState): EventFie
   return {
     files: [...new Set(files.filter(isElsewhere))].slice(0, MOST_NAMED).map(shown),
     ports: peerPortsOf(pids).filter((port) => !ports.includes(port)),
+    folders:
+      cwd === undefined
+        ? []
+        : foldersOfState(cwd)
+            .filter((folder) => isElsewhere(`${folder}/`) && lostAFile(folder, sinceEpochMs))
+            .map(shown),
   };
+}
+
+const foldersOfState = (cwd: string): string[] => [
+  cwd,
+  ...unlessUnreadable(() => readdirSync(cwd)).flatMap((name) => (FOLDER_OF_STATE.test(name) ? join(cwd, name) : [])),
+];
+
+/** A lock that is held only through the start leaves no other trace than a change to its folder that no new file explains. */
+function lostAFile(folder: string, sinceEpochMs: number): boolean {
+  const [changedMs = 0, ...bornMs] = unlessUnreadable(() => {
+    const { mtimeMs, birthtimeMs } = lstatSync(folder);
+    return [mtimeMs, birthtimeMs, ...readdirSync(folder).map((name) => lstatSync(join(folder, name)).birthtimeMs)];
+  });
+  return changedMs >= sinceEpochMs && bornMs.every((each) => each < changedMs - SAME_CHANGE_MS);
 }
 
 function openForWriting(pid: number): string[] {

@@ -50,10 +50,11 @@ export function whyStateIsNotOwn(
   target: ServerTarget,
   inherited: Variables = process.env,
 ): string | undefined {
-  const { files: [file] = [], ports: [port] = [] } = control.all('state-surveyed')[0] ?? {};
+  const { files: [file] = [], ports: [port] = [], folders: [folder] = [] } = control.all('state-surveyed')[0] ?? {};
   if (file) return `it keeps state in ${file}, which is not the run's own; point that into {dir}`;
   if (port) return `it may keep state in what listens on port ${port}; make that a service of an experiment`;
   if (!hasOwnState(control, target)) return 'its start wrote nothing in {dir}; if it keeps state, point that there';
+  if (folder) return `a file went from ${folder} as it started, which may be a lock; point that into {dir}`;
   const address = variableElsewhere(variablesOf(target, inherited), ADDRESS_OF_STATE);
   return address && `${address} names state that is not the run's own; point that into {dir}, or at a service`;
 }
