@@ -43,7 +43,7 @@ export interface Finding<Code extends string = string> {
   readonly acceptedBy?: string;
 }
 
-/** One diagnosis. The same text serves a run's output, `exitdrill explain` and docs/reference/findings.md. */
+/** One diagnosis. A run and `exitdrill explain` print its text, and docs/reference/findings.md has its title and fix. */
 export interface Rule<Seen> {
   readonly severity: Severity;
   /** What happens, in a line. */

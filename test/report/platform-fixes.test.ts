@@ -4,7 +4,6 @@ import { RECIPES } from '#harness/kinds/http/fixes/index';
 import { everyFix, fixOn, withPlatformFix } from '#harness/kinds/http/platform-fixes';
 import { findingBlock } from '#harness/output/html/findings';
 import { describeFinding } from '#harness/output/terminal/findings';
-import { generatedFiles } from '#scripts/generated-files';
 import { exitdrill, ROOT } from '../support/cli.js';
 
 function found(code, runtime, { signal = 'SIGTERM', main = 'node' } = {}) {
@@ -96,10 +95,12 @@ t.test('explain prints code only for the platform that is asked for', async (t) 
   t.match(await exitdrill(ROOT, ['explain', '--for', 'go']), { exitCode: 2, stderr: /needs a finding/ });
 });
 
-t.test('the findings page shows each recipe once', async (t) => {
-  const page = (await generatedFiles())['docs/reference/findings.md'];
+t.test('explain can print every recipe', async (t) => {
   for (const [name, recipe] of Object.entries(RECIPES)) {
+    const finding = FINDING_CODES.find((code) => RULES[code].recipeIn?.includes(name));
+    const { stdout } = await exitdrill(ROOT, ['explain', finding, '--for', name]);
     const { code, text } = recipe('SIGTERM');
-    t.equal(page.replaceAll(/\\([<*_[])/g, '$1').split(code ?? text).length, 2, name);
+    const words = (said) => said.replace(/\s+/g, ' ').trim();
+    t.match(words(stdout), words(code ?? text), name);
   }
 });
