@@ -18,6 +18,9 @@ const dir = t.testdir({
   'http2-server.js': `process.argv.push('h2c', 'sessions'); import('${server('http2.mjs')}');`,
   'grpc-server.js': `process.argv.push('tryShutdown'); import('${server('grpc.mjs')}');`,
   'api.yaml': 'worker: { command: [node, server.js] }\nload: { burst: 6 }\n',
+  'customers.csv': '1\n2\n3\n',
+  'bill.sh': `#!/bin/sh\nFAULT=appends exec sh "${join(ROOT, 'fixtures/batch/invoices.sh')}" "$1"\n`,
+  'lesson.md': samples('md', ['docs/writing-lessons.md'])[0].replace('>6<', '>0<'),
   Dockerfile: 'FROM node:20\nCMD ["node", "server.js"]\n',
   'app.py': read('test/support/servers/apps.py'),
   fixtures: t.fixture('symlink', join(ROOT, 'fixtures')),
@@ -28,12 +31,12 @@ const dir = t.testdir({
     '.bin': { exitdrill: `#!/bin/sh\nexec node "${CLI}" "$@"\n` },
   },
 });
-chmodSync(join(dir, 'node_modules/.bin/exitdrill'), 0o755);
+for (const script of ['node_modules/.bin/exitdrill', 'bill.sh']) chmodSync(join(dir, script), 0o755);
 const env = { CI_NODE_INDEX: '2', CI_NODE_TOTAL: '2', GITHUB_STEP_SUMMARY: 'summary.md', EXITDRILL_PIPELINE: 'docs' };
 const here = execa({ cwd: dir, preferLocal: true, reject: false, all: true, env });
 
-// test/package.long.test.ts follows these two.
-const guides = pages.filter((page) => !['docs/tutorial.md', 'docs/data-loss.md'].includes(page));
+// test/package.long.test.ts follows these.
+const guides = pages.filter((page) => !['docs/tutorial.md', 'docs/data-loss.md', 'docs/steps.md'].includes(page));
 const linesOf = (language) =>
   samples(language, guides).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
 
@@ -42,7 +45,10 @@ let outputOfAccept = '';
 /** `make soak` runs each line as it stands. Otherwise a check has one drill, and a search is simulated. */
 function shortened(line) {
   if (process.env.SOAK || /--only|--sim/.test(line)) return line;
-  return line.replace('exitdrill check', '$& --only plain').replace(/exitdrill (sweep|tune) graceful-50ms/, '$& --sim');
+  const drill = line.includes('--batch') ? 'crash' : 'plain';
+  return line
+    .replace('exitdrill check', `$& --only ${drill}`)
+    .replace(/exitdrill (sweep|tune) graceful-50ms/, '$& --sim');
 }
 
 async function runLine(t, line) {
@@ -56,6 +62,7 @@ async function runLine(t, line) {
 
 function optionsFor(line) {
   if (line.includes('--image')) return { skip: 'test/containers/ makes images, and drills them' };
+  if (line.includes('--batch')) return needs('strace');
   if (line.includes('--pid1')) return needsPidNamespace();
   return line.includes('gunicorn') ? needs('gunicorn') : {};
 }

@@ -82,6 +82,12 @@ t.test('"Does a deploy lose data?", step by step', { timeout: 300_000, ...databa
     t.equal(exitCode, line.includes('# exits with 1') ? 1 : 0, line, { all });
     t.match(all, shown[index]);
   }
+
+  const [hunt] = samples('sh', ['docs/steps.md']);
+  const { exitCode, all } = await here({ reject: false, all: true })`sh -c ${hunt}`;
+  if (skippedAsDisturbed(t, all)) return;
+  t.equal(exitCode, 1, hunt, { all });
+  t.match(all, 'Killed after `db: COMMIT` and before `jobs: LPUSH receipts`');
 });
 
 t.test('an instructor gets the lessons and their playgrounds', async (t) => {

@@ -1,4 +1,4 @@
-/** Memory against answered requests, and whether that shows a leak. docs/memory.md gives the rules. */
+/** Memory against answered requests, and whether that shows a leak. */
 
 import { bisectRight, extent, greatest, group } from 'd3-array';
 import type { EventOf } from '../../../core/history/events.js';
