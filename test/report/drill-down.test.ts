@@ -107,6 +107,7 @@ t.test('only a finding that fails something is red', BROWSER, async (t) => {
   const ignored = await report(t, dir, check('--ignore', 'in-flight-lost'));
   t.same(await isRed(ignored, '.chip, .severity'), [false, false, false]);
   t.match(await ignored.textContent('.findings h4'), 'ignored by --ignore');
+  t.match(await ignored.textContent('.overview tr:has(.chip) .measured'), /exited in \d/i, 'as in the terminal');
   t.same(await isRed(await report(t, dir, ['run', '--sim']), '.severity'), [false]);
 });
 

@@ -46,7 +46,7 @@ import type { Card } from './run-view.js';
 const DRAWN_AHEAD = { requests: 300, spans: 100, widthPx: 960 } as const;
 
 export function runCard(card: Card, open: boolean): Markup {
-  const { id, result, description, data } = card;
+  const { id, result, description, facts, data } = card;
   const remarks = [
     result.reason && withFullStop(result.reason),
     result.acceptWith && `${HOW_TO_ACCEPT} ${result.acceptWith}`,
@@ -57,7 +57,7 @@ export function runCard(card: Card, open: boolean): Markup {
 <summary>${runBadge(result)}<h3>${titleOf(result)}</h3><span class="world">${sourceOf(result)}${result.partial && ', partial'}</span><span class="brief">${describeOutcomes(result)}</span></summary>
 <div class="body">${description && markup`<p class="description">${description}</p>`}
 ${remarks.length > 0 && markup`<p class="remark ${result.verdict}">${remarks.map((remark, index) => markup`${index > 0 && markup`<br>`}${remark}`)}</p>`}
-${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas].map((rows) => rows && rowTable(rows))}${[result.routes, result.steps].map((rows) => rows && routeTable(rows, card))}${losses(card)}${brokenFlows(card)}${invariantList(result, id)}${exitBlocks(result)}${evidence(result)}
+${facts && markup`<p class="measured">${sentence(facts)}</p>`}${totals(card)}${data && timeline({ ...data, title: titleOf(result) })}${[result.sites, result.replicas].map((rows) => rows && rowTable(rows))}${[result.routes, result.steps].map((rows) => rows && routeTable(rows, card))}${losses(card)}${brokenFlows(card)}${invariantList(result, id)}${exitBlocks(result)}${evidence(result)}
 ${card.memory && memoryFigure(card.memory)}${result.findings.map((finding) => findingBlock(finding, describeExcuse(finding, result)))}${result.baseline && baseline(result.baseline)}
 ${fold('Metrics', pairs(Object.entries(result.metrics).flatMap(([name, value]) => (value === null || name.startsWith(OF_SITES) ? [] : [[name, figure(value)] as const]))))}
 ${data && fold('Settings', pairs(Object.entries(data.settings)))}${result.imported && fold(`From ${result.imported.file}`, pairs(importLines(result.imported)))}${noise(result)}${data && log(data.timeline)}

@@ -19,15 +19,15 @@ export function overview(cards: readonly Card[]): Markup {
   const keys = oneExperiment ? Object.keys(results[0]?.values ?? {}).join(', ') : '';
   const counted = results.flatMap(outcomeCounts).map(({ outcome }) => outcome);
   const moved = keys ? sweepColumns(results).filter((metric) => !counted.includes(metric)) : [];
-  const rows = cards.map(({ id, result, data }) => {
+  const rows = cards.map(({ id, result, data, facts }) => {
     const swept = oneExperiment && result.values;
     const title = swept ? Object.values(swept).join(', ') : titleOf(result);
     return markup`<tr><td>${runBadge(result)}</td>
-<th scope="row">${swept && markup`<span class="narrow">${keys}: </span>`}<a href="#${id}">${title}</a> <span class="world">${sourceOf(result)}${result.retried && ', retried'}</span>${remarks(result)}</th>
+<th scope="row">${swept && markup`<span class="narrow">${keys}: </span>`}<a href="#${id}">${title}</a> <span class="world">${sourceOf(result)}${result.retried && ', retried'}</span>${facts && markup`<p class="measured">${sentence(facts)}</p>`}${remarks(result)}</th>
 <td>${outcomes(id, result) || markup`<p>${result.summary}</p>`}${harmLinks(id, result)}</td><td>${result.findings.map((finding) => findingChip(finding, result))}</td>${moved.map((metric) => markup`<td class="metric"><span class="narrow">${metric} </span>${figure(result.metrics[metric])}</td>`)}
 <td class="pick">${data && markup`<input type="checkbox" value="${id}" aria-label="Lay ${title} beside another run">`}</td></tr>`;
   });
-  return markup`<div class="overview-scroll"><table class="overview${moved.length > 0 && ' swept'}"><thead><tr><th>Verdict</th><th>${keys || 'Experiment'}</th><th>Outcomes</th><th>Findings</th>${moved.map((metric) => markup`<th class="metric">${metric}</th>`)}<th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table></div>`;
+  return markup`<div class="overview-scroll"><table class="overview${moved.length > 0 && ' swept'}"><thead><tr><th>Verdict</th><th>${keys || (results.every(({ suite }) => suite?.command === 'check') ? 'Drill' : 'Experiment')}</th><th>Outcomes</th><th>Findings</th>${moved.map((metric) => markup`<th class="metric">${metric}</th>`)}<th class="pick" title="Tick two to lay them side by side">Compare</th></tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
 /** Leaves out the run's reason where that would repeat the misses and the differences. */

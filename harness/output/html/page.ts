@@ -72,13 +72,15 @@ function pairSection(differences?: Markup, cards?: readonly Markup[]): Markup {
   return markup`<section id="pair" tabindex="-1"${!cards && markup` hidden`}><h2>Side by side</h2><div class="differs">${differences}</div><div class="sides">${cards}</div></section>`;
 }
 
-/** Worst first; among equals, those that moved from their baseline. A sweep keeps its own order, as does a pair of equals. */
+/** Worst first; among equals, those that moved from their baseline, then drills with findings. A sweep keeps its own order, as does a pair of equals. */
 function inReadingOrder(views: readonly RunView[]): readonly RunView[] {
   if (views.every(({ result }) => isExploring(result.suite))) return views;
   if (views.length === 2) return views.toSorted((a, b) => worstFirst(a.result, b.result));
   const moved = ({ result: { baseline } }: RunView): number =>
     baseline ? 2 * baseline.differences.length + baseline.notices.length : 0;
-  return views.toSorted((a, b) => worstFirst(a.result, b.result) || moved(b) - moved(a));
+  const found = ({ result }: RunView): number =>
+    Number(result.suite?.command === 'check' && result.findings.length > 0);
+  return views.toSorted((a, b) => worstFirst(a.result, b.result) || moved(b) - moved(a) || found(b) - found(a));
 }
 
 function headline(runs: readonly RunResult[]): string {

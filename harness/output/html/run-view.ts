@@ -1,9 +1,10 @@
-import { asDrill } from '../../commands/check/drill-result.js';
+import { asDrill, drillOf } from '../../commands/check/drill-result.js';
 import { describeGoal } from '../../commands/hunt/goal.js';
 import type { Run } from '../../commands/run/attempt.js';
 import type { Rejudged } from '../../commands/run/rejudge.js';
 import { allSettings } from '../../judge/baseline/non-default-settings.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
+import { drillFacts } from '../text/drill-facts.js';
 import { type RunData, timelineOf } from '../timeline/timeline.js';
 import { type MemoryChart, memoryChartOf } from './memory-chart.js';
 import { PACKED_LOG_BYTES, packedLog } from './packed-log.js';
@@ -12,6 +13,8 @@ import { PACKED_LOG_BYTES, packedLog } from './packed-log.js';
 export interface RunView {
   readonly result: RunResult;
   readonly description?: string;
+  /** Of a drill: what it measured. */
+  readonly facts?: string;
   /** Of a trial of `tune`. */
   readonly goal?: readonly string[];
   readonly data?: Omit<RunData, 'title'>;
@@ -27,7 +30,9 @@ export function runViewOf({ result: judged, recorded }: Rejudged, timelines: num
   const data = recorded && timelines > 0 ? dataOf(recorded, PACKED_LOG_BYTES / timelines) : undefined;
   const settings = recorded?.experiment.settings;
   const goal = result.suite?.command === 'tune' ? describeGoal(settings?.expect ?? {}) : undefined;
-  return { result, description: settings?.description, goal, data, memory: recorded && memoryChartOf(recorded) };
+  const drill = recorded?.policy.drill && drillOf(recorded);
+  const facts = drill && drillFacts(drill, recorded).join(', ');
+  return { result, description: settings?.description, facts, goal, data, memory: recorded && memoryChartOf(recorded) };
 }
 
 function dataOf({ history, experiment }: Run, logBytes: number): RunView['data'] {

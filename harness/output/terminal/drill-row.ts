@@ -1,12 +1,12 @@
 import { groups } from 'd3-array';
 import { DRILL_GROUPS, type DrillGroup, type Ran } from '../../commands/check/drill.js';
 import { asDrill, type DrillResult } from '../../commands/check/drill-result.js';
-import { formatDuration, formatNumber, pluralise } from '../../core/primitives/format.js';
+import { formatNumber } from '../../core/primitives/format.js';
 import type { Verdict } from '../../judge/verdict.js';
 import type { FindingCode } from '../../kinds/experiment/names.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { describeWebSockets } from '../../kinds/http/websockets.js';
 import { findingLabel } from '../text/accepted-errors.js';
+import { drillFacts } from '../text/drill-facts.js';
 import { drillLosses } from '../text/drill-losses.js';
 import { colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 
@@ -51,21 +51,12 @@ function factsOf(
   result: RunResult,
   ignored: readonly FindingCode[],
 ): string[] {
-  const { history } = run;
-  const { metrics, ending, findings, gone = [] } = result;
-  const { answered, stopMs, graceKills, downtimeMs } = metrics;
-  const hangUps = history.all('hung-up').filter(({ midway }) => midway).length;
-  const reload = history.all('reload-ended').find(({ replaced }) => replaced);
+  const { metrics, findings, gone = [] } = result;
+  const { answered } = metrics;
   const facts = [
     answered && OUTCOME_PAINT.answered(`${formatNumber(answered)} answered`),
     ...drillLosses(result, findings, ignored).map(({ text, look }) => (look ? OUTCOME_PAINT[look] : colour.dim)(text)),
-    ...describeWebSockets(history),
-    hangUps && `${pluralise(hangUps, 'client')} hung up`,
-    reload && `${pluralise(reload.ended, 'worker')} replaced`,
-    ending === 'never-ready' && 'never got ready',
-    ...(drill.facts?.(run) ?? []),
-    stopMs && `${graceKills ? 'killed after' : 'exited in'} ${formatDuration(stopMs)}`,
-    ending === 'complete' && downtimeMs && !drill.omitsDowntime && `down for ${formatDuration(downtimeMs)}`,
+    ...drillFacts(drill, run),
     ...findings.map((finding) =>
       ignored.includes(finding.code)
         ? colour.dim(`${finding.code} (ignored)`)
