@@ -30,28 +30,30 @@ export const requestLane: Lane = ({ timeline, x, left, right, isInView, locale, 
     return items.map((item, row) => ({ item, rowPx, top: band * bandPx + row * rowPx }));
   });
   const areFew = shown.filter(({ look }) => look !== 'answered').length <= FEW_LOSSES;
+  // In crowded rows, a few losses are drawn large and last, so that nothing covers them.
+  const standsOut = ({ item, rowPx }: (typeof rows)[number]): boolean =>
+    areFew && item.look !== 'answered' && rowPx < 2 * RADIUS_PX.most;
   let lastPlace = '';
-  // Losses are drawn last, so that nothing covers them.
-  const lines = sort(rows, ({ item }) => item.look !== 'answered').map(
-    ({ item: { id, plannedMs, endedMs, outcome, look, startsMs = [] }, rowPx, top }) => {
-      const y = top + rowPx / 2;
-      const radius =
-        areFew && look !== 'answered'
-          ? RADIUS_PX.most
-          : Math.max(RADIUS_PX.least, Math.min(RADIUS_PX.most, rowPx * 0.36));
-      // Skip a line that would be drawn on the same pixels as the previous line.
-      const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
-      if (place === lastPlace) return false;
-      lastPlace = place;
-      const band =
-        interactive &&
-        rowPx >= 1 &&
-        markup`<rect class="band" x="${left}" y="${top}" width="${right - left}" height="${rowPx}"/>`;
-      return markup`<g class="request ${look}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
-        isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
-      }</g>`;
-    },
-  );
+  const lines = sort(rows, standsOut).map((row) => {
+    const {
+      item: { id, plannedMs, endedMs, outcome, look, startsMs = [] },
+      rowPx,
+      top,
+    } = row;
+    const y = top + rowPx / 2;
+    const radius = standsOut(row) ? RADIUS_PX.most : Math.max(RADIUS_PX.least, Math.min(RADIUS_PX.most, rowPx * 0.36));
+    // Skip a line that would be drawn on the same pixels as the previous line.
+    const place = [outcome, ...[y, x(plannedMs), x(endedMs)].map(Math.round)].join();
+    if (place === lastPlace) return false;
+    lastPlace = place;
+    const band =
+      interactive &&
+      rowPx >= 1 &&
+      markup`<rect class="band" x="${left}" y="${top}" width="${right - left}" height="${rowPx}"/>`;
+    return markup`<g class="request ${look}" data-request="${id}">${band}<path class="line" stroke-width="${radius / 2}" d="M${x(startsMs[0] ?? plannedMs)} ${y}H${x(endedMs)}${startsMs.map((atMs) => isInView(atMs) && markup`M${x(atMs)} ${y - radius}v${2 * radius}`)}"/>${
+      isInView(endedMs) && outcomeSymbol(look, x(endedMs), y, radius)
+    }</g>`;
+  });
   const labelOf = new Map(timeline.outcomes.map(({ outcome, label }) => [outcome, label[locale.tag]]));
   const outcomeLabels = new Set(
     timeline.requests.map(({ outcome }) => labelOf.get(outcome)?.toLocaleLowerCase(locale.tag)),
