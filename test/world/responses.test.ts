@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import t from 'tap';
-import { HEAD_LIMIT_BYTES } from '#harness/worlds/protocols/http1/response-filter';
+import { HEAD_LIMIT_BYTES } from '#harness/worlds/protocols/http1/response-parser';
 import { HttpTransport } from '#harness/worlds/protocols/http1/transport';
 
 const OK = 'HTTP/1.1 200 OK\r\n';

@@ -1,7 +1,9 @@
 import type { TextOrSecret } from '../../core/world/spec.js';
 
 export function resolveSecrets(values: Readonly<Record<string, TextOrSecret>>): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, resolveSecret(value)]));
+  const resolved: Record<string, string> = {};
+  for (const name in values) resolved[name] = resolveSecret(values[name] ?? '');
+  return resolved;
 }
 
 export function resolveSecret(value: TextOrSecret): string {

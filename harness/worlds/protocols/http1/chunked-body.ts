@@ -16,8 +16,8 @@ export class ChunkedBody {
   }
 
   /** Returns the offset in `bytes` at which the body ends. `onData` gets the body without its framing. */
-  read(bytes: Buffer, onData?: (data: Buffer) => void): number | 'incomplete' | 'malformed' {
-    for (let offset = 0; ; ) {
+  read(bytes: Buffer, from: number, onData?: (data: Buffer) => void): number | 'incomplete' | 'malformed' {
+    for (let offset = from; ; ) {
       const skipped = Math.min(this.#dataBytesLeft, bytes.length - offset);
       if (skipped > 0) onData?.(bytes.subarray(offset, offset + skipped));
       this.#dataBytesLeft -= skipped;

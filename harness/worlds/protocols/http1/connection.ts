@@ -1,75 +1,86 @@
-import type { Socket } from 'node:net';
-import { type buildConnector, Client } from 'undici';
-import type { Stage } from '../../../core/history/events.js';
-import { authorityOf, type Endpoint, Link } from '../shared/link.js';
-import { ResponseFilter } from './response-filter.js';
-import { type Slowness, SlowSocket } from './slow-socket.js';
+import type { Duplex } from 'node:stream';
+import type { RequestPlan } from '../../../core/world/spec.js';
+import { type Endpoint, Link } from '../shared/link.js';
+import { SlowSocket } from './slow-socket.js';
 
-/** Longer than any run: when a kept-alive connection ends is the server's decision. */
-const FOREVER_MS = 2 ** 30;
 /** A body up to this length fits in the receive buffer of a server that does not read. */
 const LONG_BODY_LENGTH = 64 * 1024;
 
-/** What a connection knows of the request that is open on it. */
-interface OpenExchange {
-  readonly id: number | undefined;
-  readonly stage: Stage | undefined;
-  readonly bodyLength: number;
-  abandon(): void;
+/** What a connection tells the request that is open on it. */
+export interface OpenExchange {
+  readonly request: RequestPlan;
+  readonly isWritten: boolean;
+  write(): void;
+  read(bytes: Buffer): void;
+  /** The connection could not be opened, or has closed. */
+  disconnected(error: Error | undefined): void;
 }
 
-/** One undici client over one socket. The socket is opened here, since undici hides some ways a socket ends. */
-export class Connection {
-  readonly client: Client;
-  readonly authority: string;
-  link: Link | undefined;
-  exchange: OpenExchange | undefined;
-  /** Requests written to the current socket. */
+export const isSlow = ({ holdBackMs, readAfterMs }: RequestPlan): boolean => (holdBackMs ?? readAfterMs) !== undefined;
+
+/** Some servers end a body with a line break too many. Any other byte between responses spoils the connection. */
+export const isBlank = (bytes: Buffer): boolean => bytes.every((byte) => byte === 0x0d || byte === 0x0a);
+
+/** One link, which carries one exchange at a time. The first is written as soon as the link is open. */
+export class Connection<Exchange extends OpenExchange = OpenExchange> {
+  readonly link: Link;
+  exchange: Exchange | undefined;
+  /** How many requests have been written. */
   requests = 0;
   /** For a client that is slow to send or to read. */
   slowSocket: SlowSocket | undefined;
-  responseFilter: ResponseFilter | undefined;
+  #error: Error | undefined;
 
-  constructor(endpoint: Endpoint, slowness: Slowness, closed: (connection: Connection) => void) {
-    const open: buildConnector.connector = (_, opened) => {
-      const linked = (error?: Error): void => {
-        const stream = error ? null : this.#slowed(link.socket, slowness);
-        this.responseFilter = stream ? new ResponseFilter(stream) : undefined;
-        opened(...([error ?? null, stream] as Parameters<buildConnector.Callback>));
-      };
-      const link = new Link(endpoint, linked, () => closed(this));
-      this.link = link;
-      this.requests = 0;
+  constructor(endpoint: Endpoint, first: RequestPlan, closed: (connection: Connection<Exchange>) => void) {
+    const needsStream = isSlow(first) || first.stream === 'websocket';
+    const opened = (error?: Error): void => {
+      if (error) {
+        this.exchange?.disconnected(error);
+        return;
+      }
+      if (isSlow(first)) this.slowSocket = new SlowSocket(this.link.socket, first);
+      if (needsStream) this.stream.on('data', this.#read);
+      this.stream.on('error', this.#failed).on('end', this.#ended).on('close', this.#closed);
+      this.exchange?.write();
     };
-    this.authority = authorityOf(endpoint);
-    // The origin gives only the Host header, since the socket is not undici's.
-    this.client = new Client(`http://${this.authority}`, {
-      connect: open,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      keepAliveTimeout: FOREVER_MS,
-      keepAliveMaxTimeout: FOREVER_MS,
-      keepAliveTimeoutThreshold: -FOREVER_MS,
-    });
+    this.link = new Link(endpoint, opened, () => closed(this), needsStream ? undefined : this.#read);
   }
 
-  #slowed(socket: Socket, slowness: Slowness): Socket {
-    if (slowness.holdBackMs === undefined && slowness.readAfterMs === undefined) return socket;
-    this.slowSocket = new SlowSocket(socket, slowness);
-    // undici needs no more of a socket than a duplex stream offers.
-    return this.slowSocket as unknown as Socket;
+  get stream(): Duplex {
+    return this.slowSocket ?? this.link.socket;
   }
 
   get isOpen(): boolean {
-    return this.link?.isOpen ?? false;
+    return this.link.isOpen && !this.stream.destroyed;
+  }
+
+  /** Hands the stream over to another protocol, with the bytes that came after the response. */
+  upgrade(rest: Buffer): Duplex {
+    const stream = this.stream.off('data', this.#read).off('end', this.#ended).off('close', this.#closed);
+    stream.pause().unshift(rest);
+    return stream;
   }
 
   destroy(): void {
     // After an ordinary close the kernel would keep the unsent rest of the body, for as long as the server waits.
-    if (this.exchange && this.exchange.bodyLength > LONG_BODY_LENGTH) this.link?.reset();
-    this.exchange?.abandon();
+    if ((this.exchange?.request.body?.length ?? 0) > LONG_BODY_LENGTH) this.link.reset();
     this.exchange = undefined;
-    this.client.destroy(() => {});
-    this.link?.destroy();
+    this.slowSocket?.destroy();
+    this.link.destroy();
   }
+
+  readonly #read = (bytes: Buffer): void => {
+    if (this.exchange?.isWritten) this.exchange.read(bytes);
+    else if (!isBlank(bytes)) this.stream.destroy();
+  };
+
+  readonly #failed = (error: Error): void => {
+    this.#error ??= error;
+  };
+
+  readonly #ended = (): void => void this.stream.destroy();
+
+  readonly #closed = (): void => {
+    if (this.exchange?.isWritten) this.exchange.disconnected(this.#error);
+  };
 }

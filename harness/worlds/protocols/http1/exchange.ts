@@ -1,117 +1,156 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import type { Duplex } from 'node:stream';
-import type { Dispatcher } from 'undici';
 import type { Stage } from '../../../core/history/events.js';
+import type { Cancellable } from '../../../core/world/clock.js';
 import type { ExchangeEnd, ExchangeObserver } from '../../../core/world/protocol.js';
+import type { RequestPlan } from '../../../core/world/spec.js';
 import { type BodySink, readAsText } from '../shared/body-text.js';
-import type { Connection } from './connection.js';
-import { endOfFailure } from './failure.js';
-import { headersOf, type ResponseTap } from './response-filter.js';
+import { endOfSocket } from '../shared/socket-failure.js';
+import { type Connection, isBlank, type OpenExchange } from './connection.js';
+import { headersOf, type ResponseHead } from './response-head.js';
+import { type ResponseListener, ResponseParser } from './response-parser.js';
 import type { Handshake } from './websocket.js';
 
-/** Follows one request through undici, and ends it exactly once. A body that has no reader is thrown away. */
-export class Exchange implements Dispatcher.DispatchHandler, ResponseTap {
-  readonly connection: Connection;
+/** What an exchange needs of its transport. */
+export interface Pool {
+  readonly authority: string;
+  /** Takes back a connection whose exchange has ended. True if the connection is kept for another. */
+  release(connection: Connection<Exchange>, isReusable: boolean): boolean;
+  discard(connection: Connection<Exchange>): void;
+}
+
+export interface Outgoing {
+  readonly request: RequestPlan;
+  readonly text: string;
   /** Undefined for a probe. */
   readonly id: number | undefined;
-  readonly bodyLength: number;
   /** Set for a request that asks for an upgrade. */
-  handshake: Handshake | undefined;
-  onBody: ((data: Buffer) => void) | undefined;
-  #observer: ExchangeObserver | undefined;
+  readonly handshake: Handshake | undefined;
+}
+
+export const keepsAlive = ({ connections, stream }: RequestPlan): boolean =>
+  connections === 'keep-alive' && stream === undefined;
+
+/** Follows one request, and ends it exactly once. A body that has no reader is thrown away. */
+export class Exchange implements OpenExchange, ResponseListener, Cancellable {
+  readonly request: RequestPlan;
+  readonly id: number | undefined;
+  onBody: ((bytes: Buffer) => void) | undefined;
+  readonly #pool: Pool;
+  readonly #text: string;
+  readonly #handshake: Handshake | undefined;
+  readonly #observer: ExchangeObserver;
+  readonly #parser: ResponseParser;
+  #connection: Connection<Exchange>;
   #body: BodySink | undefined;
-  /** How much the socket had read when the request was written. */
-  #bytesBefore: number | undefined;
-  #status = 0;
+  #hasResponse = false;
+  isWritten = false;
   /** Set for a body that only the connection's end ends. */
   #unframed: { bytes: number; lastByte?: number } | undefined;
-  #isHandshakeValid = false;
 
-  constructor(connection: Connection, observer: ExchangeObserver, id: number | undefined, bodyLength: number) {
-    this.id = id;
-    this.bodyLength = bodyLength;
-    this.connection = connection;
+  constructor(pool: Pool, connection: Connection<Exchange>, outgoing: Outgoing, observer: ExchangeObserver) {
+    this.request = outgoing.request;
+    this.id = outgoing.id;
+    this.#text = outgoing.text;
+    this.#handshake = outgoing.handshake;
+    this.#pool = pool;
     this.#observer = observer;
+    this.#parser = new ResponseParser(this.request.method, this);
+    this.#connection = connection;
+    connection.exchange = this;
   }
 
   /** The stage as the client sees it. Undefined between sending and the response, when only the kernel knows. */
   get stage(): Extract<Stage, 'unsent' | 'responding'> | undefined {
-    if (this.#bytesBefore === undefined) return 'unsent';
-    if ((this.connection.link?.socket.bytesRead ?? 0) > this.#bytesBefore) return 'responding';
+    if (!this.isWritten) return 'unsent';
+    if (this.#hasResponse) return 'responding';
     // A worker that has the whole head of an upload has begun the request.
-    return this.connection.slowSocket?.holdsBack && this.bodyLength === 0 ? 'unsent' : undefined;
+    return this.#connection.slowSocket?.holdsBack && !this.request.body ? 'unsent' : undefined;
   }
 
-  abandon(): void {
-    this.#observer = undefined;
-    this.#body = undefined;
+  get #isOpen(): boolean {
+    return this.#connection.exchange === this;
   }
 
-  onRequestStart(): void {
-    this.#bytesBefore = this.connection.link?.socket.bytesRead ?? 0;
-    this.connection.responseFilter?.expectResponse(this);
-    this.#observer?.written(this.connection.requests++ > 0);
+  /** For an exchange that has not been written. */
+  moveTo(connection: Connection<Exchange>): void {
+    this.#connection.exchange = undefined;
+    this.#connection = connection;
+    connection.exchange = this;
   }
 
-  onHead(status: number, head: string): void {
-    this.#isHandshakeValid = this.handshake?.isAcceptedBy(headersOf(head)) ?? false;
-    const reader = this.#observer?.readerFor?.(status);
-    if (!reader) return;
-    this.#body = readAsText(reader, headersOf(head), this.connection.authority);
-    this.onBody = (data) => this.#body?.data(data);
+  write(): void {
+    this.isWritten = true;
+    this.#observer.written(this.#connection.requests++ > 0);
+    if (this.#isOpen) this.#connection.stream.write(this.#text, 'latin1');
   }
 
-  onResponseData(_: Dispatcher.DispatchController, data: Buffer): void {
-    this.onBody?.(data);
-    if (!this.#unframed || data.length === 0) return;
-    this.#unframed.bytes += data.length;
-    this.#unframed.lastByte = data.at(-1);
+  cancel(): void {
+    if (!this.#isOpen) return;
+    if (this.request.resets) this.#connection.link.reset();
+    this.#pool.discard(this.#connection);
   }
 
-  onResponseStart(_: Dispatcher.DispatchController, status: number, headers: IncomingHttpHeaders): void {
-    if (status < 200) return;
-    this.#status = status;
-    this.#observer?.responding(status);
-    if (headers['content-length'] === undefined && headers['transfer-encoding'] === undefined)
-      this.#unframed = { bytes: 0 };
+  read(bytes: Buffer): void {
+    this.#hasResponse = true;
+    const end = this.#parser.read(bytes);
+    const { head } = this.#parser;
+    if (end === 'incomplete' || !this.#isOpen) return;
+    if (end === 'malformed' || !head) this.#end({ cause: 'malformed' });
+    else if (head.status === 101) this.#upgrade(head, bytes.subarray(end));
+    else {
+      const isClean = end === bytes.length || isBlank(bytes.subarray(end));
+      this.#end({ status: head.status }, isClean && head.connection === 'keep-alive' && keepsAlive(this.request));
+    }
   }
 
-  onRequestUpgrade(_: Dispatcher.DispatchController, status: number, __: IncomingHttpHeaders, socket: Duplex): void {
-    if (!this.#isHandshakeValid) {
-      socket.destroy();
+  onHead(head: ResponseHead): void {
+    const { status, framing } = head;
+    if (status === 101) return;
+    const reader = this.#observer.readerFor?.(status);
+    if (reader) this.#body = readAsText(reader, headersOf(head), this.#pool.authority);
+    if (framing === 'until-close') this.#unframed = { bytes: 0 };
+    if (this.#body || this.#unframed) this.onBody = (bytes) => this.#readBody(bytes);
+    this.#observer.responding(status);
+  }
+
+  disconnected(error: Error | undefined): void {
+    const status = this.#parser.head?.status;
+    const isWhole = status !== undefined && this.#unframed && !error && !this.#connection.link.wasReset;
+    this.#end(isWhole ? { status, unframed: this.#unframed } : endOfSocket(error, this.#hasResponse));
+  }
+
+  #readBody(bytes: Buffer): void {
+    if (this.#isOpen) this.#body?.data(bytes);
+    if (!this.#unframed) return;
+    this.#unframed.bytes += bytes.length;
+    this.#unframed.lastByte = bytes.at(-1);
+  }
+
+  #upgrade(head: ResponseHead, rest: Buffer): void {
+    const { status } = head;
+    const headers = headersOf(head);
+    if (head.connection !== 'upgrade' || !this.#handshake?.isAcceptedBy(headers)) {
       this.#end({ cause: 'malformed' });
       return;
     }
-    this.#observer?.responding(status);
-    const send = this.handshake?.hold(socket, {
-      message: (text) => this.#observer && reader?.message(text),
+    const ofHead = this.#observer.readerFor?.(status);
+    if (ofHead) this.#body = readAsText(ofHead, headers, this.#pool.authority);
+    this.#observer.responding(status);
+    if (!this.#isOpen) return;
+    const send = this.#handshake.hold(this.#connection.upgrade(rest), {
+      message: (text) => this.#isOpen && reader?.message(text),
       closed: (code, how) => {
-        if (this.#observer) reader?.closed(code);
-        this.#end(
-          how === 'cleanly' ? { status } : { cause: how ?? (this.connection.link?.wasReset ? 'reset' : 'closed') },
-        );
+        if (this.#isOpen) reader?.closed(code);
+        const cause = this.#connection.link.wasReset ? 'reset' : 'closed';
+        this.#end(how === 'cleanly' ? { status } : { cause: how ?? cause });
       },
     });
-    const reader = send && this.#observer?.upgraded?.(send);
+    const reader = this.#observer.upgraded?.(send);
   }
 
-  onResponseEnd(): void {
-    if (!this.#unframed) this.#end({ status: this.#status });
-    // undici calls a body without a length complete even when a reset ended it.
-    else
-      this.#end(
-        this.connection.link?.wasReset ? { cause: 'truncated' } : { status: this.#status, unframed: this.#unframed },
-      );
-  }
-
-  onResponseError(_: Dispatcher.DispatchController, error: Error): void {
-    this.#end(endOfFailure(error, this.stage === 'responding'));
-  }
-
-  #end(end: ExchangeEnd): void {
-    const observer = this.#observer;
+  #end(end: ExchangeEnd, isReusable = false): void {
+    if (!this.#isOpen) return;
+    const keptAlive = this.#pool.release(this.#connection, isReusable);
     if ('status' in end) this.#body?.end();
-    this.abandon();
-    observer?.ended(end);
+    this.#observer.ended(keptAlive && 'status' in end ? { status: end.status, keptAlive } : end);
   }
 }

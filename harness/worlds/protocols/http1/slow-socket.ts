@@ -45,7 +45,7 @@ export class SlowSocket extends Duplex {
     if (!this.#stalled) this.#socket.resume();
   }
 
-  /** undici writes a whole request at once. */
+  /** A whole request is written at once. */
   override _writev(parts: readonly { readonly chunk: Buffer }[], written: () => void): void {
     const bytes = Buffer.concat(parts.map(({ chunk }) => chunk));
     if (this.#holdBackMs !== undefined) this.#lastByte = bytes.subarray(-1);

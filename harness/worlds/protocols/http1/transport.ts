@@ -1,6 +1,5 @@
 import type { Cancellable } from '../../../core/world/clock.js';
 import type {
-  ExchangeEnd,
   ExchangeObserver,
   LoopbackHost,
   OpenRequest,
@@ -9,26 +8,27 @@ import type {
 } from '../../../core/world/protocol.js';
 import type { RequestPlan } from '../../../core/world/spec.js';
 import { resolveSecrets } from '../../os/environment.js';
-import { originOf } from '../shared/link.js';
+import { authorityOf, originOf } from '../shared/link.js';
 import type { ProtocolRequest } from '../shared/protocol-request.js';
+import { INVALID_MESSAGE } from '../shared/sendable.js';
 import { SilentConnections } from '../shared/silent-connections.js';
 import { loadTls, type TlsClient } from '../shared/tls.js';
-import { Connection } from './connection.js';
-import { Exchange } from './exchange.js';
+import { Connection, isSlow } from './connection.js';
+import { Exchange, keepsAlive, type Pool } from './exchange.js';
+import { requestText } from './request-text.js';
 import type { BeginHandshake } from './websocket.js';
 
-/** As `queueMicrotask`, without the async resource that Node makes for each call of that. */
-const SOON = Promise.resolve();
-
 /** Sends each request once, on a connection of its own or on an idle kept-alive one. Nothing queues or retries. */
-export class HttpTransport implements PortTransport {
+export class HttpTransport implements PortTransport, Pool {
   host: LoopbackHost = '127.0.0.1';
   readonly port: number;
   readonly tls: TlsClient | undefined;
   readonly #handshake: BeginHandshake | undefined;
   /** Open requests are found through these. A Map of requests would keep each alive until a full V8 collection. */
-  readonly #connections = new Set<Connection>();
-  #idle: Connection[] = [];
+  readonly #connections = new Set<Connection<Exchange>>();
+  #idle: Connection<Exchange>[] = [];
+  /** Kept-alive connections whose next request is still to be written. */
+  #reused: Connection<Exchange>[] = [];
   readonly #silent = new SilentConnections();
 
   constructor(port: number, tls?: TlsClient, handshake?: BeginHandshake) {
@@ -41,53 +41,47 @@ export class HttpTransport implements PortTransport {
     return this.#idle.filter((connection) => connection.isOpen).length + this.#silent.size;
   }
 
+  get authority(): string {
+    return authorityOf(this);
+  }
+
   origin(): string {
     return originOf(this);
   }
 
   openRequests(): OpenRequest[] {
     return [...this.#connections]
-      .flatMap(({ exchange, link }) =>
-        exchange?.id === undefined || !link ? [] : link.describe(exchange.id, exchange.stage),
-      )
+      .flatMap(({ exchange, link }) => (exchange?.id === undefined ? [] : link.describe(exchange.id, exchange.stage)))
       .sort((a, b) => a.id - b.id);
   }
 
   send(request: RequestPlan, observer: ExchangeObserver, id?: number): Cancellable {
-    const { method, path, body, stream } = request;
-    const keepAlive = request.connections === 'keep-alive' && stream === undefined;
-    const slow = request.holdBackMs !== undefined || request.readAfterMs !== undefined;
-    const connection = (keepAlive && !slow && this.#idle.pop()) || this.#connect(request);
-
-    const ended = (end: ExchangeEnd): void => {
-      connection.exchange = undefined;
-      // undici is still in the middle of this response, and must finish with it first.
-      void SOON.then(() => {
-        const keptAlive = keepAlive && 'status' in end && connection.isOpen;
-        if (keptAlive) this.#idle.push(connection);
-        else if (connection.slowSocket?.lingers) connection.link?.socket.once('close', () => this.#destroy(connection));
-        else this.#destroy(connection);
-        observer.ended(keptAlive ? { status: end.status, keptAlive } : end);
-      });
-    };
-    const { written, responding, readerFor, upgraded } = observer;
-    const exchange = new Exchange(
-      connection,
-      { written, responding, ended, readerFor, upgraded },
-      id,
-      body?.length ?? 0,
-    );
-    connection.exchange = exchange;
-    const upgrade = stream === 'websocket' ? stream : undefined;
     const ownHeaders = resolveSecrets(request.headers);
-    if (upgrade) exchange.handshake = this.#handshake?.(ownHeaders);
-    const headers = exchange.handshake?.headers ?? ownHeaders;
-    // A browser asks for a stream on a kept-alive connection, and some servers serve one in no other way.
-    connection.client.dispatch(
-      { method, path, body, headers, upgrade, reset: !keepAlive && stream === undefined },
-      exchange,
-    );
-    return { cancel: () => this.#cancel(exchange, request.resets) };
+    const handshake = request.stream === 'websocket' ? this.#handshake?.(ownHeaders) : undefined;
+    const text = requestText(request, handshake?.headers ?? ownHeaders, this.authority);
+    if (text === undefined) {
+      const ending = setImmediate(() => observer.ended({ unsendable: INVALID_MESSAGE }));
+      return { cancel: () => clearImmediate(ending) };
+    }
+    const idle = keepsAlive(request) && !isSlow(request) ? this.#idle.pop() : undefined;
+    if (idle && this.#reused.push(idle) === 1) setImmediate(this.#writeReused);
+    return new Exchange(this, idle ?? this.#connect(request), { request, text, id, handshake }, observer);
+  }
+
+  release(connection: Connection<Exchange>, isReusable: boolean): boolean {
+    const isKept = isReusable && connection.isOpen;
+    connection.exchange = undefined;
+    if (isKept) this.#idle.push(connection);
+    else if (connection.slowSocket?.lingers) {
+      connection.slowSocket.destroy();
+      connection.link.socket.once('close', () => this.discard(connection));
+    } else this.discard(connection);
+    return isKept;
+  }
+
+  discard(connection: Connection<Exchange>): void {
+    this.#connections.delete(connection);
+    connection.destroy();
   }
 
   connectSilently(done: (opened: boolean) => void): void {
@@ -101,35 +95,37 @@ export class HttpTransport implements PortTransport {
 
   closeIdle(): number {
     const closed = this.idleConnections;
-    for (const connection of this.#idle.splice(0)) this.#destroy(connection);
+    for (const connection of this.#idle.splice(0)) this.discard(connection);
     this.#silent.close();
     return closed;
   }
 
   close(): void {
     this.closeIdle();
-    for (const connection of this.#connections) this.#destroy(connection);
+    for (const connection of this.#connections) this.discard(connection);
   }
 
-  #connect(request: RequestPlan): Connection {
-    const connection = new Connection(this, request, this.#forgetIfIdle);
+  #connect(request: RequestPlan): Connection<Exchange> {
+    const connection = new Connection<Exchange>(this, request, this.#forgetIfIdle);
     this.#connections.add(connection);
     return connection;
   }
 
-  #cancel(exchange: Exchange, reset = false): void {
-    const { connection } = exchange;
-    if (connection.exchange !== exchange) return;
-    if (reset) connection.link?.reset();
-    this.#destroy(connection);
-  }
+  /** Runs after the event loop has polled, so that no request is written to a connection that the server has closed by now. */
+  readonly #writeReused = (): void => {
+    const reused = this.#reused;
+    this.#reused = [];
+    for (const connection of reused) {
+      const { exchange } = connection;
+      if (connection.isOpen) exchange?.write();
+      else {
+        exchange?.moveTo(this.#connect(exchange.request));
+        this.discard(connection);
+      }
+    }
+  };
 
-  #destroy(connection: Connection): void {
-    this.#connections.delete(connection);
-    connection.destroy();
-  }
-
-  readonly #forgetIfIdle = (closed: Connection): void => {
+  readonly #forgetIfIdle = (closed: Connection<Exchange>): void => {
     if (!this.#idle.includes(closed)) return;
     this.#idle = this.#idle.filter((connection) => connection !== closed);
     this.#connections.delete(closed);

@@ -72,7 +72,8 @@ function hold(socket: Duplex, listener: Listener): (text: string) => boolean {
   socket
     .on('data', (chunk: Buffer) => end[1] === undefined && receiver.write(chunk))
     .on('error', () => {})
-    .on('close', () => listener.closed(...end));
+    .on('close', () => listener.closed(...end))
+    .resume();
   return (text) => {
     if (!socket.writable) return false;
     sender.send(text, { mask: true, fin: true });

@@ -23,7 +23,7 @@ export function readAsText(reader: ResponseReader, headers: Headers, authority: 
   let heldBytes = 0;
   return {
     data(bytes) {
-      // undici reuses its buffer, so the bytes are copied.
+      // The link reuses its buffer, so the bytes are copied.
       if (heldBytes <= LONGEST_COMPRESSED_BYTES) held.push(Buffer.from(bytes));
       heldBytes += bytes.length;
     },

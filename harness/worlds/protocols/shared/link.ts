@@ -13,7 +13,13 @@ export const authorityOf = ({ host, port, tls }: Endpoint): string =>
 
 export const originOf = (endpoint: Endpoint): string => `${endpoint.tls ? 'https' : 'http'}://${authorityOf(endpoint)}`;
 
-/** One TCP connection, with TLS over it if the endpoint has that. `opened` is called once, unless the link is destroyed first. */
+/** All links read into this, since a new buffer for each read costs more than parsing the response. */
+const READ_BUFFER = Buffer.allocUnsafeSlow(2 ** 16);
+
+/**
+ * One TCP connection, with TLS over it if the endpoint has that. `opened` is called once, unless the link is destroyed first.
+ * With `read`, the socket is not to be read as a stream, and the bytes are valid only during the call.
+ */
 export class Link {
   /** What requests are written to. */
   socket: Socket;
@@ -22,8 +28,22 @@ export class Link {
   readonly #port: number;
   #handshaking = false;
 
-  constructor({ host, port, tls }: Endpoint, opened: (error?: Error) => void, closed: () => void) {
-    const tcp = connect({ host, port, noDelay: true });
+  constructor(
+    { host, port, tls }: Endpoint,
+    opened: (error?: Error) => void,
+    closed: () => void,
+    read?: (bytes: Buffer) => void,
+  ) {
+    const callback = (length: number): boolean => {
+      read?.(READ_BUFFER.subarray(0, length));
+      return true;
+    };
+    const tcp = connect({
+      host,
+      port,
+      noDelay: true,
+      onread: read && !tls ? { buffer: READ_BUFFER, callback } : undefined,
+    });
     [this.socket, this.#tcp, this.#port] = [tcp, tcp, port];
     let opening = true;
     const settle = (error?: NodeJS.ErrnoException): void => {
@@ -40,6 +60,7 @@ export class Link {
       else {
         this.#handshaking = true;
         this.socket = tls.secure(tcp).on('error', settle).once('secureConnect', settle);
+        if (read) this.socket.on('data', read);
       }
     });
   }
