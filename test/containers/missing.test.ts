@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { findImage } from '#harness/worlds/os/container-engine';
+import { findImage } from '#harness/worlds/os/find-image';
 import { tryWrappers } from '#harness/worlds/os/pid-namespace';
 import { fixture } from '../support/check.js';
 import { exitdrill, exitdrillJson, project, unwrapped } from '../support/cli.js';

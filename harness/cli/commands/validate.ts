@@ -1,4 +1,3 @@
-import { validateSection } from '../../commands/check/plan.js';
 import { mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { pluralise } from '../../core/primitives/format.js';
 import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
@@ -11,12 +10,19 @@ import { nothingFound, readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson, warn } from '../output.js';
 
-export function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): number {
+export async function main(references: string[], options: Pick<CommonOptions, 'set' | 'json'>): Promise<number> {
   const overrides = readOverrides(options);
-  const experiments = mapCollectingErrors(findExperimentFiles(references), (file) => {
-    const experiment = readExperimentFile(file, overrides);
-    validateSection(experiment);
-    return experiment;
+  const readings = await Promise.allSettled(
+    findExperimentFiles(references).map(async (file) => {
+      const experiment = readExperimentFile(file, overrides);
+      // The drills, and the real world that they need, are as much code again as the rest of this command.
+      if (experiment.check) (await import('../../commands/check/plan.js')).validateSection(experiment);
+      return experiment;
+    }),
+  );
+  const experiments = mapCollectingErrors(readings, (reading) => {
+    if (reading.status === 'rejected') throw reading.reason;
+    return reading.value;
   });
   if (experiments.length === 0) return nothingFound(options.json);
   for (const experiment of experiments)

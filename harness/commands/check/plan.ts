@@ -55,7 +55,7 @@ export const planCheck = (request: CheckRequest): CheckPlan =>
 
 /** Refuses what is wrong with the experiment's `check:` section, whatever programs this machine has. */
 export function validateSection(experiment: Experiment): void {
-  if (experiment.check) withSection({ command: [], experiment }, experiment, planDrills);
+  withSection({ command: [], experiment }, experiment, planDrills);
 }
 
 function planDrills({ only, skip, accept, save: saveDir, experiment, ...options }: CheckRequest): CheckPlan {

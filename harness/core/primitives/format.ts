@@ -1,7 +1,8 @@
 /** Formats numbers, durations and lists for use in sentences. */
 
-/** "1,500". The first use of Intl costs 10 ms, which `validate` would feel. */
-export const formatNumber = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString('en'));
+/** "1,500". Findings call this as they are loaded, and the first use of Intl would cost every command 15 ms. */
+export const formatNumber = (count: number): string =>
+  count < 1000 ? String(count) : String(Number(count.toFixed(3))).replace(/\B(?=(\d{3})+\b)/g, ',');
 
 export function pluralise(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;

@@ -5,7 +5,7 @@ import { BadInputError } from '../../core/primitives/bad-input.js';
 import { isMapping, type KeyPath, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
 import { SIGNALS } from '../../core/primitives/signals.js';
 import { image } from '../../engine/launchers/image.js';
-import { findImage } from '../../worlds/os/container-engine.js';
+import { findImage } from '../../worlds/os/find-image.js';
 import { signalName } from './importers/shared/values.js';
 
 /**

@@ -5,7 +5,7 @@ import { BadInputError, type Problem } from '../../core/primitives/bad-input.js'
 import type { Engine, ImagePlan } from '../../core/world/launcher.js';
 import { programsOf, type WorldSpec } from '../../core/world/spec.js';
 import { imageOf } from '../../engine/launchers/image.js';
-import { findImage } from '../os/container-engine.js';
+import { findImage } from '../os/find-image.js';
 import { MissingProgramError } from './missing-program.js';
 
 export function enginesFor(spec: WorldSpec): Map<ImagePlan, Engine> {
