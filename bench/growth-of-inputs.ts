@@ -9,7 +9,7 @@ import type { Benchmark } from './benchmark.js';
 import { exitdrill, medianMs, usageOf } from './benchmark.js';
 import { canPin, nginxExperiment } from './nginx.js';
 
-const TARGET_FOR_TENFOLD = 12;
+const TARGET_FOR_TENFOLD = 11;
 const ROUNDS = 3;
 const WRITE_RATE = 10_000;
 
@@ -22,7 +22,7 @@ const CASES: Readonly<
   writes: [10_000, writesMs],
 };
 
-/** Beside `growth`, which has the faults, and `million`, which has the requests. */
+/** Beside `growth`, which has the faults and the flows, and `million`, which has the requests. */
 export const growthOfInputs: Benchmark = async (scratch) => {
   const rows: { label: string; size: number; tookMs: number; ratio: number }[] = [];
   for (const [label, [size, measureMs]] of Object.entries(CASES)) {

@@ -25,7 +25,9 @@ export const FAULT_KEYS: UnionToIntersection<FaultTypes[FaultName]['keys']> = Ob
   ...Object.values(types).map(({ keys }) => keys),
 );
 
-export const faultType = (name: FaultName): AnyFaultType => ({ ...types })[name] as unknown as AnyFaultType;
+const TYPES = { ...types };
+
+export const faultType = (name: FaultName): AnyFaultType => TYPES[name] as unknown as AnyFaultType;
 
 /** The type of a `fault-fired` event. Empty for an unknown name, which a newer exitdrill may have written. */
 export function firedType(fired: { readonly do: string }): Pick<AnyFaultType, 'signalReason' | 'replacesReplicas'> {

@@ -1,5 +1,6 @@
 /** When a fault kept a service from its work. */
 
+import { bisector } from 'd3-array';
 import { type EventOf, TIME_STEP_MS } from '../../core/history/events.js';
 import { frozenSpans, stopSignal } from '../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../core/history/history.js';
@@ -22,12 +23,14 @@ const SURVIVED_MS = 1000;
 /** For each service that had any, in order of time. */
 const outagesByService = memoise((history: History): readonly (readonly Outage[])[] =>
   [...history.services]
-    .map(([service, { generations }]) =>
-      generations
-        .flatMap((generation) => outagesOf(service, generation, generations, commandsOn(service, history)))
+    .map(([service, { generations }]) => {
+      const ready = generations.filter(({ readyMs }) => readyMs !== undefined);
+      const commands = commandsOn(service, history);
+      return generations
+        .flatMap((generation) => outagesOf(service, generation, ready, commands))
         .concat(ofConnections(service, history))
-        .sort((a, b) => a.fromMs - b.fromMs),
-    )
+        .sort((a, b) => a.fromMs - b.fromMs);
+    })
     .filter(({ length }) => length > 0),
 );
 
@@ -61,10 +64,12 @@ function ofConnections(name: string, history: History): Outage[] {
 const commandsOn = (service: string, history: History): EventOf<'fault-fired'>[] =>
   history.all('fault-fired').filter((fault) => fault.do === 'run' && fault.service === service);
 
+const byNumber = bisector(({ number }: GenerationRecord) => number);
+
 function outagesOf(
   service: string,
   generation: GenerationRecord,
-  all: readonly GenerationRecord[],
+  ready: readonly GenerationRecord[],
   commands: readonly EventOf<'fault-fired'>[],
 ): Outage[] {
   const sent = generation.signals.filter(({ reason }) => reason === 'kill' || reason === 'signal');
@@ -75,8 +80,7 @@ function outagesOf(
   const command = exit && between(commands, sent.at(-1)?.atMs ?? spawnedMs, exit.atMs).at(-1);
   const fatal = stopSignal(generation) ?? (exit && !command ? sent.at(-1) : undefined);
   const downMs = (fatal ?? command ?? exit)?.atMs;
-  const backMs =
-    all.find(({ number, readyMs }) => number > generation.number && readyMs !== undefined)?.readyMs ?? Infinity;
+  const backMs = ready[byNumber.right(ready, generation.number)]?.readyMs ?? Infinity;
   const before = ({ fromMs }: Span): boolean => fromMs < (downMs ?? Infinity);
   const whileUp: Outage[] = [
     ...frozenSpans(generation).map((span) => ({ ...span, service, fellTo: 'service-freeze' as const })),

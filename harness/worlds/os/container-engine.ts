@@ -6,7 +6,6 @@ import { ENGINE_TIMEOUT_MS } from './find-image.js';
 import { withLimitMarker } from './limit-marker.js';
 import { ProcessTree } from './process-tree.js';
 
-
 /** Names the processes of a run's engine commands, which are no part of the worker. */
 const engineMarkerOf = (envMarker: string): string => `${envMarker}_ENGINE`;
 

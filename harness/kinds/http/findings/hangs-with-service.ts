@@ -1,5 +1,6 @@
 import type { History } from '../../../core/history/history.js';
 import type { Request } from '../../../core/history/request-table.js';
+import { between } from '../../../core/primitives/by-time.js';
 import { countRequests, formatDuration } from '../../../core/primitives/format.js';
 import { lastOutage } from '../../../engine/services/outages.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
@@ -12,16 +13,18 @@ export const hangsWithService: ProcessRule = {
   detect({ history, losses }) {
     const silent = losses.to('service-stall', 'service-freeze');
     const timedOut = silent.filter(({ request }) => timedOutInSilence(request, history));
-    const rejected = timedOut.first ? [...silent.map(({ request }) => request).filter(({ cause }) => !cause)] : [];
+    if (!timedOut.first) return undefined;
+    const rejected = Array.from(
+      silent.filter(({ request }) => !request.cause),
+      ({ request: { route, sentMs, endedMs } }) => ({ route, sentMs, atMs: endedMs }),
+    ).sort((a, b) => a.atMs - b.atMs);
     // A worker that takes few requests at a time has a queue, which moves only as fast as its time limit runs out.
-    const wasQueued = ({ route, sentMs, endedMs }: Request): boolean =>
-      rejected.some(
-        (other) =>
-          other.route === route &&
-          other.sentMs <= sentMs &&
-          other.endedMs > (sentMs + endedMs) / 2 &&
-          other.endedMs <= endedMs,
+    const wasQueued = ({ route, sentMs, endedMs }: Request): boolean => {
+      const halfWayMs = (sentMs + endedMs) / 2;
+      return between(rejected, halfWayMs, endedMs).some(
+        (other) => other.route === route && other.sentMs <= sentMs && other.atMs > halfWayMs,
       );
+    };
     const { request, service } = timedOut.find((loss) => !wasQueued(loss.request)) ?? {};
     return (
       request &&

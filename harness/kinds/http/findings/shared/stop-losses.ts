@@ -110,7 +110,8 @@ function lostTo(event: FellTo, evidence: Evidence): LazyList<StopLoss> {
     if (!signal || isStream(evidence, request) || request.follows !== undefined) return undefined;
     // After a further signal, the loss may be that signal's doing.
     if (sentByFault && lastUntil(generation.signalsFor?.signal ?? [], request.endedMs) !== signal) return undefined;
-    return { ...loss, generation, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) };
+    // The loss was made for this call. Copying it would be the largest cost of judging many stops.
+    return Object.assign(loss, { generation, signal, leadMs: signal.atMs - (request.writtenMs ?? request.sentMs) });
   };
   return evidence.losses
     .to(event, event === 'stop' ? 'signal' : event)
