@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { formatNumber } from '#harness/core/primitives/format';
 import { project, spawnExitdrill } from '../support/cli.js';
 
 const EXPERIMENT = { worker: { command: ['node', 'server.js'] }, load: { burst: 1 } };
@@ -33,4 +34,9 @@ for (const command of ['list', 'validate'])
 
 t.test('validate loads the drills for a check section', async (t) => {
   t.same(await costlyCodeOf(t, 'validate', { ...EXPERIMENT, check: { grace: '2s' } }), Object.keys(COSTLY));
+});
+
+t.test('numbers are written as Intl would write them', async (t) => {
+  for (const count of [0, 999, 1000, 1000.5, 1234.567, 1234.5678, 30_000, 999_999.9999, 1_234_567, 2 ** 53])
+    t.equal(formatNumber(count), count.toLocaleString('en'));
 });
