@@ -45,7 +45,7 @@ let outputOfAccept = '';
 /** `make soak` runs each line as it stands. Otherwise a check has one drill, and a search is simulated. */
 function shortened(line) {
   if (process.env.SOAK || /--only|--sim/.test(line)) return line;
-  const drill = line.includes('--batch') ? 'crash' : 'plain';
+  const drill = line.includes('--batch') ? 'crash' : line.includes('workers/') ? 'stop-mid-item' : 'plain';
   return line
     .replace('exitdrill check', `$& --only ${drill}`)
     .replace(/exitdrill (sweep|tune) graceful-50ms/, '$& --sim');
@@ -62,6 +62,7 @@ async function runLine(t, line) {
 
 function optionsFor(line) {
   if (line.includes('--image')) return { skip: 'test/containers/ makes images, and drills them' };
+  if (line.includes('workers/')) return needs('redis-server');
   if (line.includes('--batch')) return needs('strace');
   if (line.includes('--pid1')) return needsPidNamespace();
   return line.includes('gunicorn') ? needs('gunicorn') : {};

@@ -158,6 +158,12 @@ t.test('a table of keys, options or metrics has one in each row', async (t) => {
   );
 });
 
+t.test('the manual has at most 42,000 words, as `wc -w` counts them', async (t) => {
+  const manual = pages.filter((page) => !page.startsWith('fixtures/'));
+  const words = manual.map(read).join('\n').match(/\S+/g).length;
+  t.ok(words <= 42_000, `${words} words`);
+});
+
 t.test('--help has every command in a group, with an example', async (t) => {
   const program = buildProgram(new AbortController().signal);
   const help = program.helpInformation().replace(/\s+/g, ' ');

@@ -83,7 +83,8 @@ t.test('"Does a deploy lose data?", step by step', { timeout: 300_000, ...databa
     t.match(all, shown[index]);
   }
 
-  const [hunt] = samples('sh', ['docs/steps.md']);
+  // `make soak` tries every fault.
+  const hunt = samples('sh', ['docs/steps.md'])[0].replace('--steps', process.env.SOAK ? '$&' : '$& --faults kill');
   const { exitCode, all } = await here({ reject: false, all: true })`sh -c ${hunt}`;
   if (skippedAsDisturbed(t, all)) return;
   t.equal(exitCode, 1, hunt, { all });

@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
+import { parse } from 'yaml';
 import { processTable } from '#harness/worlds/os/process-table';
 import { codes, skippedAsDisturbed, unwrapped } from '../support/cli.js';
+import { samples } from '../support/docs.js';
 import { openPodman, whyNoPodman } from '../support/podman.js';
 import { needs } from '../support/programs.js';
 
@@ -41,6 +43,13 @@ t.test('images, under rootless podman', { skip: whyNoPodman() }, async (t) => {
     };
     await exitdrill(['init', '--from', experiment({ services }), '--service', 'api']);
     t.match((await json(['run', 'deploy'])).run.metrics, { answered: 12, graceKills: 0 });
+  });
+
+  test('the experiment of docs/containers.md', async (t) => {
+    await podman('tag', 'drains', 'shop/api:1.4');
+    await image('redis:7', `ENTRYPOINT ["node", "${SERVER}", "mended"]`);
+    const { verdict, reason, metrics } = await run(parse(samples('yaml', ['docs/containers.md'])[0]));
+    if (!skippedAsDisturbed(t, reason)) t.same([verdict, metrics.answered], ['pass', 6], reason);
   });
 
   const FAULTY = [
