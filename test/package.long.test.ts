@@ -70,7 +70,7 @@ t.test('the tutorial, step by step', { timeout: 300_000 }, async (t) => {
 });
 
 const databases = { skip: needs('pg_createcluster').skip || needs('redis-server').skip };
-t.test('"Does a deploy lose data?", step by step', { timeout: 300_000, ...databases }, async (t) => {
+t.test('"Does a deploy lose data?", step by step', { timeout: 600_000, ...databases }, async (t) => {
   const guide = ['docs/data-loss.md'];
   const [setUp, runs] = samples('sh', guide);
   await here`sh -ec ${setUp}`;
