@@ -1,4 +1,3 @@
-import { type ClientHttp2Session, connect } from 'node:http2';
 import type { TLSSocket } from 'node:tls';
 import type { ConnectionEvent, ExchangeEnd, OpenRequest } from '../../../core/world/protocol.js';
 import type { RequestPlan } from '../../../core/world/spec.js';
@@ -6,12 +5,10 @@ import { authorityOf, type Endpoint, Link } from '../shared/link.js';
 import { endOfSocket } from '../shared/socket-failure.js';
 import type { Content } from './content.js';
 import type { Carrier, Exchange } from './exchange.js';
+import { Session, type SessionListener } from './session.js';
 
-/** For a server that states none. RFC 9113 advises servers to allow no fewer. */
+/** Until the server has sent its SETTINGS. RFC 9113 advises servers to allow no fewer. */
 const ASSUMED_STREAM_LIMIT = 100;
-const WINDOW_BYTES = 65_535;
-/** Node's own limits would refuse long uploads and many headers, and the server would be blamed. */
-const NO_LIMITS = { maxSessionMemory: 4096, maxHeaderListPairs: 10_000 };
 
 export interface Owner extends Endpoint {
   readonly content: Content;
@@ -22,17 +19,17 @@ export interface Owner extends Endpoint {
 }
 
 /** One HTTP/2 session over one link, and the exchanges that are open on it. */
-export class Connection implements Carrier {
+export class Connection implements Carrier, SessionListener {
   readonly content: Content;
   readonly authority: string;
-  lastStreamId = Infinity;
+  readonly scheme: 'http' | 'https';
   readonly #number: number;
   readonly #owner: Owner;
   readonly #link: Link;
   readonly #exchanges = new Set<Exchange>();
   /** Stays open for further requests. */
   readonly #kept: boolean;
-  #session: ClientHttp2Session | undefined;
+  #session: Session | undefined;
   #streamLimit = ASSUMED_STREAM_LIMIT;
   #firstRequest: number | undefined;
   #written = 0;
@@ -42,11 +39,12 @@ export class Connection implements Carrier {
   #established = false;
   /** The client has begun to close the connection. */
   #closing = false;
-  #error: NodeJS.ErrnoException | undefined;
+  #sawGoAway = false;
   #holdTimer: NodeJS.Timeout | undefined;
 
   constructor(owner: Owner, number: number, first: RequestPlan) {
     [this.#owner, this.#number, this.content, this.authority] = [owner, number, owner.content, authorityOf(owner)];
+    this.scheme = owner.tls ? 'https' : 'http';
     this.#kept = first.connections === 'keep-alive' && first.stream === undefined;
     this.#link = new Link(
       owner,
@@ -55,7 +53,7 @@ export class Connection implements Carrier {
     );
   }
 
-  /** Node would queue a stream beyond the server's limit, so that needs another connection. */
+  /** A stream beyond the server's limit needs another connection. */
   get takesMore(): boolean {
     return this.#kept && this.#isUsable && !this.holdsBack && this.#exchanges.size < this.#streamLimit;
   }
@@ -65,7 +63,7 @@ export class Connection implements Carrier {
   }
 
   get #isUsable(): boolean {
-    return !this.#closing && this.#link.isOpen && !this.#session?.closed && !this.#session?.destroyed;
+    return !this.#closing && this.#link.isOpen && (this.#session?.state ?? 'open') === 'open';
   }
 
   openRequests(): OpenRequest[] {
@@ -98,8 +96,7 @@ export class Connection implements Carrier {
   completeHeldBack(): void {
     clearTimeout(this.#holdTimer);
     this.#holdTimer = undefined;
-    if (!this.#session?.destroyed) this.#session?.settings({ initialWindowSize: WINDOW_BYTES });
-    for (const exchange of this.#exchanges) exchange.completeHeldBack();
+    this.#session?.completeHeldBack();
   }
 
   release(): void {
@@ -119,12 +116,6 @@ export class Connection implements Carrier {
     this.#lastRespondedId = Math.max(this.#lastRespondedId, streamId);
   }
 
-  failure(responseBegan: boolean): ExchangeEnd | undefined {
-    if (this.#error?.code === 'ERR_HTTP2_ERROR') return { cause: 'malformed' };
-    const isOver = !this.#link.isOpen || this.#link.socket.readableEnded || this.#session?.destroyed;
-    return isOver ? endOfSocket(this.#error, responseBegan) : undefined;
-  }
-
   ended(exchange: Exchange, end: ExchangeEnd): void {
     if (!this.#remove(exchange)) return;
     const ofStream =
@@ -132,28 +123,39 @@ export class Connection implements Carrier {
     exchange.observer.ended({ ...end, ...ofStream });
   }
 
-  /** While requests are held back the window is closed, so that one without a body stays open too. */
+  onSettings(streamLimit: number): void {
+    [this.#established, this.#streamLimit] = [true, streamLimit];
+    this.#startWaiting();
+  }
+
+  onGoAway(code: number, lastStreamId: number): void {
+    this.#sawGoAway = true;
+    if (this.#firstRequest === undefined || this.#closing) return;
+    const idsOf = (taken: boolean): number[] =>
+      [...this.#exchanges].flatMap(({ id, streamId = Infinity }) =>
+        streamId <= lastStreamId === taken ? (id ?? []) : [],
+      );
+    this.#owner.onEvent?.({
+      type: 'goaway',
+      connection: this.#number,
+      lastStreamId,
+      code,
+      taken: idsOf(true),
+      refused: idsOf(false),
+    });
+  }
+
+  onLost(error: Error | undefined): void {
+    for (const exchange of this.#exchanges) exchange.onLost(error);
+  }
+
   #open(holdBackMs: number | undefined): void {
     const { socket } = this.#link;
     if (this.#owner.tls && (socket as TLSSocket).alpnProtocol !== 'h2') {
       this.#failAll({ cause: 'malformed' });
       return;
     }
-    const failed = (error: Error): void => {
-      this.#error ??= error;
-    };
-    socket.prependListener('error', failed);
-    this.#session = connect(`${this.#owner.tls ? 'https' : 'http'}://${this.authority}`, {
-      ...NO_LIMITS,
-      createConnection: () => socket,
-      settings: { enablePush: false, initialWindowSize: holdBackMs === undefined ? WINDOW_BYTES : 0 },
-    })
-      .on('error', failed)
-      .on('goaway', (code, lastStreamId) => this.#goAway(code, lastStreamId))
-      .on('remoteSettings', ({ maxConcurrentStreams = ASSUMED_STREAM_LIMIT }) => {
-        [this.#established, this.#streamLimit] = [true, maxConcurrentStreams];
-        this.#startWaiting();
-      });
+    this.#session = new Session(socket, this, holdBackMs !== undefined);
     if (holdBackMs !== undefined) this.#holdTimer = setTimeout(() => this.completeHeldBack(), holdBackMs);
     this.#startWaiting();
   }
@@ -172,27 +174,10 @@ export class Connection implements Carrier {
     if (exchange.start(this.#session)) exchange.observer.written(this.#written++ > 0);
   }
 
-  #goAway(code: number, lastStreamId: number): void {
-    this.lastStreamId = lastStreamId;
-    if (this.#firstRequest === undefined || this.#closing) return;
-    const idsOf = (taken: boolean): number[] =>
-      [...this.#exchanges].flatMap(({ id, streamId = Infinity }) =>
-        streamId <= lastStreamId === taken ? (id ?? []) : [],
-      );
-    this.#owner.onEvent?.({
-      type: 'goaway',
-      connection: this.#number,
-      lastStreamId,
-      code,
-      taken: idsOf(true),
-      refused: idsOf(false),
-    });
-  }
-
   #remove(exchange: Exchange): boolean {
     if (!this.#exchanges.delete(exchange)) return false;
     exchange.abandon();
-    if (!this.#kept && this.#link.isOpen && !this.#session?.destroyed) this.#close();
+    if (!this.#kept && this.#link.isOpen && this.#session?.state !== 'over') this.#close();
     return true;
   }
 
@@ -216,7 +201,7 @@ export class Connection implements Carrier {
 
   #recordClose(by: 'server' | 'client'): void {
     const firstRequest = this.#firstRequest;
-    if (this.#closing || !this.#established || this.lastStreamId !== Infinity || firstRequest === undefined) return;
+    if (this.#closing || !this.#established || this.#sawGoAway || firstRequest === undefined) return;
     this.#owner.onEvent?.({ type: 'closed-without-goaway', connection: this.#number, firstRequest, by });
   }
 }

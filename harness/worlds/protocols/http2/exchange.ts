@@ -1,32 +1,22 @@
-import {
-  type ClientHttp2Session,
-  type ClientHttp2Stream,
-  constants,
-  type IncomingHttpHeaders,
-  type OutgoingHttpHeaders,
-} from 'node:http2';
-import type { ExchangeEnd, ExchangeObserver } from '../../../core/world/protocol.js';
+import type { ExchangeEnd, ExchangeObserver, Headers } from '../../../core/world/protocol.js';
 import type { RequestPlan } from '../../../core/world/spec.js';
-import { resolveSecrets } from '../../os/environment.js';
+import { INVALID_MESSAGE } from '../shared/sendable.js';
+import { endOfSocket } from '../shared/socket-failure.js';
 import type { Content, Response } from './content.js';
-
-const { NGHTTP2_CANCEL, NGHTTP2_PROTOCOL_ERROR, NGHTTP2_REFUSED_STREAM } = constants;
+import { ERROR, ProtocolError, WINDOW_BYTES } from './frames.js';
+import { areRegular, type Origin, requestBlock, responseHead } from './message-rules.js';
+import type { Session, StreamListener } from './session.js';
 
 /** What an exchange needs of its connection. */
-export interface Carrier {
+export interface Carrier extends Origin {
   readonly content: Content;
-  readonly authority: string;
-  /** From the server's latest GOAWAY. */
-  readonly lastStreamId: number;
   cancel(exchange: Exchange): void;
   responded(streamId: number): void;
-  /** Undefined while the connection lives, so that only the stream was ended. */
-  failure(responseBegan: boolean): ExchangeEnd | undefined;
   ended(exchange: Exchange, end: ExchangeEnd): void;
 }
 
 /** Follows one request through its stream, and ends it exactly once. */
-export class Exchange {
+export class Exchange implements StreamListener {
   readonly request: RequestPlan;
   readonly observer: ExchangeObserver;
   /** Undefined for a probe. */
@@ -35,15 +25,23 @@ export class Exchange {
   streamId: number | undefined;
   /** Changes if the exchange is moved before it is written. */
   carrier: Carrier;
-  #stream: ClientHttp2Stream | undefined;
+  /** Set while the stream is held. */
+  #session: Session | undefined;
   #response: Response | undefined;
-  #trailers: IncomingHttpHeaders | undefined;
+  #trailers: Headers | undefined;
+  /** Undefined if the response states no length. */
+  #bodyBytesLeft: number | undefined;
+  #unacknowledgedBytes = 0;
   #sawEndStream = false;
-  #heldBack: Buffer | undefined;
-  #readTimer: NodeJS.Timeout | undefined;
+  #resetCode: number = ERROR.cancel;
+  /** Set while a slow client does not read. The stream's window bounds what it holds. */
+  #unread: { readonly pieces: Buffer[]; readonly timer: NodeJS.Timeout } | undefined;
 
   constructor(carrier: Carrier, request: RequestPlan, observer: ExchangeObserver, id: number | undefined) {
-    [this.carrier, this.request, this.observer, this.id] = [carrier, request, observer, id];
+    this.carrier = carrier;
+    this.request = request;
+    this.observer = observer;
+    this.id = id;
   }
 
   get isResponding(): boolean {
@@ -51,89 +49,95 @@ export class Exchange {
   }
 
   /** False if the request cannot be sent, which ends the exchange. */
-  start(session: ClientHttp2Session): boolean {
-    let stream: ClientHttp2Stream;
+  start(session: Session): boolean {
+    const { carrier, request } = this;
     try {
-      stream = this.#write(session);
-    } catch (error) {
+      const encoded = carrier.content.encode(request);
+      const block = requestBlock(carrier, request, encoded);
+      this.streamId = session.request(block, encoded.body, request.holdBackMs !== undefined, this);
+    } catch {
       // An exchange never ends before `send` has returned.
-      queueMicrotask(() =>
-        this.carrier.ended(this, { unsendable: (error as NodeJS.ErrnoException).code ?? 'INVALID_MESSAGE' }),
-      );
+      queueMicrotask(() => carrier.ended(this, { unsendable: INVALID_MESSAGE }));
       return false;
     }
-    [this.#stream, this.streamId] = [stream, stream.id];
-    // Node ends the readable side in the same way for END_STREAM and for a reset, but marks a reset stream closed first.
-    const { push } = stream;
-    stream.push = (chunk) => {
-      this.#sawEndStream ||= chunk === null && !stream.closed;
-      return push.call(stream, chunk);
-    };
-    stream
-      .on('response', (headers) => this.#read(stream, headers))
-      .on('trailers', (trailers) => {
-        this.#trailers = trailers;
-      })
-      .on('error', () => {})
-      .on('end', () => this.#sawEndStream && this.#end())
-      .on('close', () => this.#end());
+    this.#session = session;
     return true;
   }
 
-  completeHeldBack(): void {
-    if (this.#heldBack && this.#stream?.writable) this.#stream.end(this.#heldBack);
-    this.#heldBack = undefined;
-  }
-
-  /** Lets go of the stream. One that is still open is cancelled. */
+  /** Lets go of the stream. One that is still open is reset. */
   abandon(): void {
-    clearTimeout(this.#readTimer);
-    const stream = this.#stream;
-    this.#stream = undefined;
-    if (stream && !stream.destroyed && !(this.#sawEndStream && stream.writableFinished)) stream.close(NGHTTP2_CANCEL);
-    stream?.resume();
+    clearTimeout(this.#unread?.timer);
+    this.#session?.release(this.streamId ?? 0, this.#sawEndStream, this.#resetCode);
+    this.#session = undefined;
   }
 
-  #write(session: ClientHttp2Session): ClientHttp2Stream {
-    const { headers: ofContent, body } = this.carrier.content.encode(this.request);
-    const headers: OutgoingHttpHeaders = { ':authority': this.carrier.authority };
-    for (const [name, value] of Object.entries(resolveSecrets(this.request.headers))) {
-      const lowerCase = name.toLowerCase();
-      headers[lowerCase === 'host' ? ':authority' : lowerCase] = value;
+  onHeaders(headers: Headers, endsStream: boolean): void {
+    if (!this.#response) this.#readHead(headers, endsStream);
+    else if (endsStream && areRegular(headers)) this.#trailers = headers;
+    else this.#failAsMalformed();
+    if (endsStream) this.#endStream();
+  }
+
+  onData(bytes: Buffer, windowBytes: number, endsStream: boolean): void {
+    if (this.#bodyBytesLeft !== undefined) this.#bodyBytesLeft -= bytes.length;
+    this.#unacknowledgedBytes += windowBytes;
+    if (!this.#response || (this.#bodyBytesLeft ?? 0) < 0) this.#failAsMalformed();
+    else if (this.#unread) this.#unread.pieces.push(bytes);
+    else this.#response.data?.(bytes);
+    if (endsStream) this.#endStream();
+    else if (!this.#unread) this.#acknowledge();
+  }
+
+  onReset(code: number): void {
+    if (this.#sawEndStream) return;
+    const cause = code === ERROR.refusedStream ? 'refused-stream' : code === ERROR.protocol ? 'malformed' : 'reset';
+    this.carrier.ended(this, { cause: this.#response ? 'truncated' : cause });
+  }
+
+  /** The connection is gone. A slow client may have the whole response all the same. */
+  onLost(error: Error | undefined): void {
+    if (this.#sawEndStream) this.#catchUp();
+    else if (error instanceof ProtocolError) this.carrier.ended(this, { cause: 'malformed' });
+    else this.carrier.ended(this, endOfSocket(error, this.isResponding));
+  }
+
+  #readHead(fields: Headers, endsStream: boolean): void {
+    const { carrier, request, observer } = this;
+    const head = responseHead(fields, request.method);
+    if (!head || (endsStream && (head.status < 200 || head.bodyBytes))) this.#failAsMalformed();
+    else if (head.status >= 200) {
+      this.#response = carrier.content.decode(request, head, observer.readerFor, carrier.authority);
+      this.#bodyBytesLeft = head.bodyBytes;
+      if (request.readAfterMs !== undefined)
+        this.#unread = { pieces: [], timer: setTimeout(() => this.#catchUp(), request.readAfterMs) };
+      carrier.responded(this.streamId ?? 0);
+      observer.responding(this.#response.status);
     }
-    const stream = session.request(Object.assign(headers, ofContent), { endStream: !body });
-    if (body && this.request.holdBackMs !== undefined) {
-      this.#heldBack = body.subarray(-1);
-      stream.write(body.subarray(0, -1));
-    } else if (body) stream.end(body);
-    return stream;
   }
 
-  #read(stream: ClientHttp2Stream, headers: IncomingHttpHeaders): void {
-    if (!this.#stream) return;
-    const { content, authority } = this.carrier;
-    const response = content.decode(this.request, headers, this.observer.readerFor, authority);
-    const { readAfterMs } = this.request;
-    const read = (): unknown => (response.data ? stream.on('data', response.data) : stream.resume());
-    this.#response = response;
-    this.carrier.responded(stream.id ?? 0);
-    if (readAfterMs === undefined) read();
-    else this.#readTimer = setTimeout(read, readAfterMs);
-    this.observer.responding(response.status);
+  #catchUp(): void {
+    for (const bytes of this.#unread?.pieces.splice(0) ?? []) this.#response?.data?.(bytes);
+    clearTimeout(this.#unread?.timer);
+    this.#unread = undefined;
+    if (this.#sawEndStream) this.#endStream();
+    else this.#acknowledge();
   }
 
-  #end(): void {
-    if (this.#stream) this.carrier.ended(this, this.#outcome(this.#stream.rstCode));
+  #acknowledge(): void {
+    if (this.#unacknowledgedBytes < WINDOW_BYTES / 2) return;
+    this.#session?.acknowledge(this.streamId ?? 0, this.#unacknowledgedBytes);
+    this.#unacknowledgedBytes = 0;
   }
 
-  #outcome(rstCode: number): ExchangeEnd {
-    const response = this.#response;
-    if (response && this.#sawEndStream) return response.end(this.#trailers);
-    const neverBegun = rstCode === NGHTTP2_REFUSED_STREAM || (this.streamId ?? 0) > this.carrier.lastStreamId;
-    if (!response && neverBegun) return { cause: 'refused-stream' };
-    const failure = this.carrier.failure(response !== undefined);
-    if (failure) return failure;
-    if (response) return { cause: 'truncated' };
-    return { cause: rstCode === NGHTTP2_PROTOCOL_ERROR ? 'malformed' : 'reset' };
+  #endStream(): void {
+    if (!this.#session) return;
+    this.#sawEndStream = true;
+    if (!this.#response || this.#bodyBytesLeft) this.#failAsMalformed();
+    else if (!this.#unread) this.carrier.ended(this, this.#response.end(this.#trailers));
+  }
+
+  #failAsMalformed(): void {
+    this.#resetCode = ERROR.protocol;
+    this.carrier.ended(this, { cause: this.#response ? 'truncated' : 'malformed' });
   }
 }
