@@ -34,7 +34,7 @@ const withoutSecretFields = masker([], 'data');
 export type RejectionReaders = (route: Route) => ExchangeObserver['readerFor'];
 
 /** Records the start of one response for each route and each status that is not accepted. */
-export function rejectionReaders(world: World): RejectionReaders {
+export function rejectionReaders(world: Pick<World, 'clock' | 'journal' | 'masks'>): RejectionReaders {
   const read = new Set<string>();
   return (route) => (status) => {
     if (isAccepted(route, status)) return undefined;

@@ -25,6 +25,7 @@ import type { ReservedPort } from '../os/ports.js';
 import { cookieJar } from '../protocols/shared/cookie-jar.js';
 import { SystemClock } from './clock.js';
 import { RunData } from './contents/run-data.js';
+import { guardedObserver } from './guarded-observer.js';
 import type { KeeperClient } from './keeper/client.js';
 import type { KeeperEvent } from './keeper/messages.js';
 import type { Endpoints } from './launch.js';
@@ -49,7 +50,7 @@ export class RealWorld implements OpenWorld {
   readonly transport: Transport = {
     send: (request, observer, id, replica) => {
       const send = (own: ExchangeObserver): Cancellable =>
-        this.#transportOf(replica).send(this.#stretched(request), this.#guarded(own), id);
+        this.#transportOf(replica).send(this.#stretched(request), guardedObserver(this.journal, own), id);
       return this.disk ? this.disk.send(id !== undefined, observer, send) : send(observer);
     },
     closeIdle: (replica) => this.#transportOf(replica).closeIdle(),
@@ -197,17 +198,6 @@ export class RealWorld implements OpenWorld {
     if (!stretch) return request;
     const [holdBackMs, readAfterMs] = [request.holdBackMs, request.readAfterMs].map((each) => each && each * stretch);
     return { ...request, holdBackMs, readAfterMs };
-  }
-
-  #guarded({ written, responding, ended, readerFor, upgraded }: ExchangeObserver): ExchangeObserver {
-    const { journal } = this;
-    return {
-      written: journal.guarded(written),
-      responding: journal.guarded(responding),
-      ended: journal.guarded(ended),
-      readerFor,
-      upgraded,
-    };
   }
 
   #transportOf(replica = 1): PortTransport {

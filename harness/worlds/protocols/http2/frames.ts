@@ -55,7 +55,7 @@ export function contentOf({ type, flags, payload }: Frame): Buffer {
   return from === 0 ? payload : payload.subarray(from, to);
 }
 
-/** Returns a function that takes a server's bytes in pieces, and reports each whole frame. */
+/** Returns a function that takes the peer's bytes in pieces, and reports each whole frame. */
 export function frameReader(found: (frame: Frame) => void): (piece: Buffer) => void {
   let unfinished: Buffer | undefined;
   let isFirst = true;

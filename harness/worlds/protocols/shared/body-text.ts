@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import type { Headers, ResponseReader } from '../../../core/world/protocol.js';
 import { compressionsIn, decompress, LONGEST_COMPRESSED_BYTES } from './compression.js';
 
@@ -13,10 +14,16 @@ const PIECE_BYTES = 2 ** 16;
 export function readAsText(reader: ResponseReader, headers: Headers, authority: string): BodySink {
   reader.headers?.(headers, authority);
   if (!reader.text) return { data: ({ length }) => reader.received?.(length), end: () => reader.end?.() };
-  const valuesOf = (wanted: string): string[] => headers.flatMap(([name, value]) => (name === wanted ? value : []));
+  const valuesOf = (wanted: string): string[] => headers.filter(([name]) => name === wanted).map(([, value]) => value);
   const compressions = compressionsIn([...valuesOf('content-encoding'), ...valuesOf('transfer-encoding')]);
-  const decoder = new TextDecoder();
-  const pass = (bytes: Buffer): void => reader.text?.(decoder.decode(bytes, { stream: true }));
+  // A TextDecoder would drop the byte order mark by itself, but making one costs as much as a whole request.
+  const decoder = new StringDecoder();
+  let isAtStart = true;
+  const pass = (bytes: Buffer): void => {
+    const text = decoder.write(bytes);
+    reader.text?.(isAtStart && text[0] === '\uFEFF' ? text.slice(1) : text);
+    isAtStart &&= text === '';
+  };
   if (compressions.length === 0) return { data: pass, end: () => reader.end?.() };
 
   const held: Buffer[] = [];
