@@ -20,7 +20,7 @@ export const INSPECTED = 'inspected.';
 
 /** The prefix of one site's metrics, as in `sites.west.enqueueMs`. */
 export const OF_SITES = 'sites.';
-export const withoutSite = (metric: string): string => metric.replace(/^sites\..*\./, '');
+const withoutSite = (metric: string): string => metric.replace(/^sites\..*\./, '');
 
 export interface Metric extends MetricInfo {
   readonly label: Label;

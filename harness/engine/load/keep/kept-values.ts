@@ -54,7 +54,7 @@ export function valueTaker(
 const NO_COOKIES: ReadonlyMap<string, string> = new Map();
 
 /** A problem names what the response has, and never quotes a value, which may be a secret. */
-export function keptValue(
+function keptValue(
   source: string,
   { headers, body, problem }: Response,
   cookies: ReadonlyMap<string, string>,

@@ -14,7 +14,7 @@ const beyond = (env: Env, inherited: Env): [string, string][] =>
   Object.entries(env).filter(([name, text]) => name !== 'PORT' && inherited[name] !== text);
 
 /** A line for sh that runs the command from the worker's folder. */
-export function shellLine({ command, cwd }: CommandLaunch, workerCwd: string, before: readonly string[]): string {
+function shellLine({ command, cwd }: CommandLaunch, workerCwd: string, before: readonly string[]): string {
   const folder = relative(workerCwd, cwd);
   return [...(folder ? ['cd', shellWord(folder), '&&'] : []), ...before, ...command.map(shellWord)].join(' ');
 }

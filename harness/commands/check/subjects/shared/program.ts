@@ -26,7 +26,7 @@ export function textOrFromEnv(value: string): string | { fromEnv: string } {
   return fromEnv ? { fromEnv } : value;
 }
 
-export function commandOrImageOf(target: CheckTarget): Section {
+function commandOrImageOf(target: CheckTarget): Section {
   const { image, command: args } = target;
   if (image === undefined) return { command: commandOf(target) };
   return { image: args.length > 0 ? { name: image, args } : image };
