@@ -100,6 +100,8 @@ export class History {
   readonly #firstRejectedMs = new Map<number, number>();
   /** Generations that exited and left a descendant holding the port. */
   readonly #orphansHoldingPort: GenerationRecord[] = [];
+  /** Where `generationAt` looks first. Requests are judged in order of time, so most need no search. */
+  #lastFound = 0;
   #workIsOver = false;
 
   constructor(world: WorldName = 'real') {
@@ -152,7 +154,10 @@ export class History {
   /** The generation that a request sent at this moment would have met. */
   generationAt(atMs: number, replica = 1): GenerationRecord | undefined {
     const generations = this.#generationsByReplica.get(replica) ?? [];
-    const newest = generations[bySpawn.right(generations, atMs) - 1];
+    const hadSpawned = (index: number): boolean => (generations[index]?.spawnedMs ?? Infinity) <= atMs;
+    if (!hadSpawned(this.#lastFound) || hadSpawned(this.#lastFound + 1))
+      this.#lastFound = bySpawn.right(generations, atMs) - 1;
+    const newest = generations[this.#lastFound];
     if (newest?.listeningMs !== undefined) return newest;
     return (
       this.#orphansHoldingPort.find(

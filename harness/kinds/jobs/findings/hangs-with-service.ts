@@ -13,6 +13,8 @@ export const hangsWithService: ItemRule = {
     for (const { fellTo, service, fromMs, toMs: backMs } of outagesIn(history)) {
       if (fellTo !== 'service-freeze' && fellTo !== 'service-stall') continue;
       const toMs = Math.min(backMs, history.endMs);
+      // Each outage that is left takes a pass over all the attempts.
+      if (toMs - fromMs < LEAST_HANG_MS) continue;
       const usualMs = longestBesideMs(history, fromMs, toMs);
       // An item whose worker has ended is not waiting for anything.
       const endedMs = history.generations.findLast(({ exit }) => exit && exit.atMs < toMs)?.exit?.atMs ?? 0;
