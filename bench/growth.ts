@@ -81,8 +81,11 @@ const CASES: Readonly<Record<string, Case>> = {
 /** In one process, so that the start of a command cannot flatter the ratio. */
 export const growth: Benchmark = async (scratch) => {
   const timesMs = ({ settings, work = runAndJudge }: Case, size: number, times: number): Promise<number> => {
-    const experiment = readExperimentObject(settings(size), 'growth', scratch);
-    return elapsedMs(() => inRounds(times, () => work(experiment, size)));
+    // One for each run, since some results are cached by experiment.
+    const experiments = range(times).map(() => readExperimentObject(settings(size), 'growth', scratch));
+    return elapsedMs(async () => {
+      for (const experiment of experiments) await work(experiment, size);
+    });
   };
 
   const rows: { label: string; size: number; tookMs: number; ratio: number }[] = [];
