@@ -2,8 +2,9 @@ import type { Socket } from 'node:net';
 import { FLAG, FRAME, frameReader, frameText, PREFACE, uint32 } from './frames.js';
 import { fieldText } from './header-blocks.js';
 
-/** A field of each kind: status 200 from the static table, "server: nginx" in Huffman code and to be indexed, and a plain one. */
-const HEAD = `\x88\x76\x84\xaa\x63\x55\xe7${fieldText('content-length', '2')}`;
+/** Fields of each kind: status 200 from the static table, "server: nginx" in Huffman code and to be indexed, and plain ones. */
+const headOf = (streamId: number): string =>
+  `\x88\x76\x84\xaa\x63\x55\xe7${fieldText('content-length', '2')}${fieldText('etag', String(streamId >> 3))}`;
 
 /** Just enough of a server for the warm-up. With Node's, the warm-up would take three times as long. */
 export function answerAtOnce(socket: Socket): void {
@@ -12,7 +13,7 @@ export function answerAtOnce(socket: Socket): void {
   const read = frameReader(({ type, flags, streamId }) => {
     if ((type === FRAME.headers || type === FRAME.data) && flags & FLAG.endStream)
       answers +=
-        frameText(FRAME.headers, FLAG.endHeaders, streamId, HEAD) +
+        frameText(FRAME.headers, FLAG.endHeaders, streamId, headOf(streamId)) +
         frameText(FRAME.data, FLAG.endStream, streamId, 'ok');
   });
   socket.on('data', (bytes: Buffer) => {

@@ -6,6 +6,7 @@ import { endOfSocket } from '../shared/socket-failure.js';
 import type { Content } from './content.js';
 import type { Carrier, Exchange } from './exchange.js';
 import { Session, type SessionListener } from './session.js';
+import { ShortLived } from './short-lived.js';
 
 /** Until the server has sent its SETTINGS. RFC 9113 advises servers to allow no fewer. */
 const ASSUMED_STREAM_LIMIT = 100;
@@ -26,7 +27,8 @@ export class Connection implements Carrier, SessionListener {
   readonly #number: number;
   readonly #owner: Owner;
   readonly #link: Link;
-  readonly #exchanges = new Set<Exchange>();
+  /** By their keys, which is the order of their coming. */
+  readonly #exchanges = new ShortLived<Exchange>();
   /** Stays open for further requests. */
   readonly #kept: boolean;
   #session: Session | undefined;
@@ -67,14 +69,14 @@ export class Connection implements Carrier, SessionListener {
   }
 
   openRequests(): OpenRequest[] {
-    return [...this.#exchanges].flatMap(({ id, streamId, isResponding }) => {
+    return this.#exchanges.values().flatMap(({ id, streamId, isResponding }) => {
       const known = streamId === undefined ? 'unsent' : streamId < this.#lastRespondedId ? 'read' : undefined;
       return id === undefined ? [] : this.#link.describe(id, isResponding ? 'responding' : known);
     });
   }
 
   add(exchange: Exchange): void {
-    this.#exchanges.add(exchange);
+    this.#exchanges.set(exchange.key, exchange);
     exchange.carrier = this;
     this.#firstRequest ??= exchange.id;
     this.#start(exchange);
@@ -82,7 +84,7 @@ export class Connection implements Carrier, SessionListener {
 
   /** The stream is cancelled, or with `resets` the whole connection, if it carries nothing else. */
   cancel(exchange: Exchange): void {
-    if (exchange.request.resets && this.#exchanges.has(exchange) && this.#exchanges.size === 1) {
+    if (exchange.request.resets && this.#exchanges.get(exchange.key) && this.#exchanges.size === 1) {
       this.#closing = true;
       this.#link.reset();
       this.destroy();
@@ -106,8 +108,10 @@ export class Connection implements Carrier, SessionListener {
 
   destroy(): void {
     this.#closing = true;
-    for (const exchange of this.#exchanges) exchange.abandon();
-    this.#exchanges.clear();
+    for (const exchange of this.#exchanges.values()) {
+      exchange.abandon();
+      this.#exchanges.delete(exchange.key);
+    }
     this.#session?.destroy();
     this.#link.destroy();
   }
@@ -118,9 +122,9 @@ export class Connection implements Carrier, SessionListener {
 
   ended(exchange: Exchange, end: ExchangeEnd): void {
     if (!this.#remove(exchange)) return;
-    const ofStream =
-      'cause' in end ? { connection: this.#number, stream: exchange.streamId } : { keptAlive: this.takesMore };
-    exchange.observer.ended({ ...end, ...ofStream });
+    if ('status' in end) exchange.observer.ended({ status: end.status, keptAlive: this.takesMore });
+    else
+      exchange.observer.ended('cause' in end ? { ...end, connection: this.#number, stream: exchange.streamId } : end);
   }
 
   onSettings(streamLimit: number): void {
@@ -132,9 +136,9 @@ export class Connection implements Carrier, SessionListener {
     this.#sawGoAway = true;
     if (this.#firstRequest === undefined || this.#closing) return;
     const idsOf = (taken: boolean): number[] =>
-      [...this.#exchanges].flatMap(({ id, streamId = Infinity }) =>
-        streamId <= lastStreamId === taken ? (id ?? []) : [],
-      );
+      this.#exchanges
+        .values()
+        .flatMap(({ id, streamId = Infinity }) => (streamId <= lastStreamId === taken ? (id ?? []) : []));
     this.#owner.onEvent?.({
       type: 'goaway',
       connection: this.#number,
@@ -146,7 +150,7 @@ export class Connection implements Carrier, SessionListener {
   }
 
   onLost(error: Error | undefined): void {
-    for (const exchange of this.#exchanges) exchange.onLost(error);
+    for (const exchange of this.#exchanges.values()) exchange.onLost(error);
   }
 
   #open(holdBackMs: number | undefined): void {
@@ -161,21 +165,21 @@ export class Connection implements Carrier, SessionListener {
   }
 
   #startWaiting(): void {
-    for (const [index, exchange] of [...this.#exchanges].entries()) {
+    for (const [index, exchange] of this.#exchanges.values().entries()) {
       if (exchange.streamId !== undefined) continue;
       if (index < Math.max(1, this.#streamLimit)) this.#start(exchange);
-      else if (this.#exchanges.delete(exchange)) this.#owner.place(exchange);
+      else if (this.#exchanges.delete(exchange.key)) this.#owner.place(exchange);
     }
   }
 
   /** Only one stream is written before the server has stated its limit, since it may rightly refuse more. */
   #start(exchange: Exchange): void {
-    if (!this.#session || !this.#exchanges.has(exchange) || (!this.#established && this.#written > 0)) return;
+    if (!this.#session || !this.#exchanges.get(exchange.key) || (!this.#established && this.#written > 0)) return;
     if (exchange.start(this.#session)) exchange.observer.written(this.#written++ > 0);
   }
 
   #remove(exchange: Exchange): boolean {
-    if (!this.#exchanges.delete(exchange)) return false;
+    if (!this.#exchanges.delete(exchange.key)) return false;
     exchange.abandon();
     if (!this.#kept && this.#link.isOpen && this.#session?.state !== 'over') this.#close();
     return true;
@@ -188,7 +192,7 @@ export class Connection implements Carrier, SessionListener {
   }
 
   #failAll(end: ExchangeEnd): void {
-    for (const exchange of [...this.#exchanges]) this.ended(exchange, end);
+    for (const exchange of this.#exchanges.values()) this.ended(exchange, end);
     this.destroy();
   }
 

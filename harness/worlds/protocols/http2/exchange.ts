@@ -15,8 +15,11 @@ export interface Carrier extends Origin {
   ended(exchange: Exchange, end: ExchangeEnd): void;
 }
 
+let made = 0;
+
 /** Follows one request through its stream, and ends it exactly once. */
 export class Exchange implements StreamListener {
+  readonly key = made++;
   readonly request: RequestPlan;
   readonly observer: ExchangeObserver;
   /** Undefined for a probe. */

@@ -4,7 +4,11 @@ import hpack from 'hpack.js';
 import type { Headers } from '../../../core/world/protocol.js';
 import { ProtocolError } from './frames.js';
 
-type Field = Headers[number];
+/** One entry of a block. A number is an index into the table. */
+type Instruction =
+  | { readonly kind: 'indexed'; readonly index: number }
+  | { readonly kind: 'literal' | 'to-be-indexed'; readonly name: string | number; readonly value: string }
+  | { readonly kind: 'resize'; readonly bytes: number };
 
 const TABLE_BYTES = 4096;
 /** Starts the first block. A server that allows only a small table would otherwise wait to hear of the change. */
@@ -23,50 +27,50 @@ function lengthText(length: number): string {
 
 /** Decodes the blocks of one connection, which must all pass through here in order. */
 export class HeaderDecoder {
-  readonly #decoder = hpack.decoder.create();
   readonly #table = hpack.table.create({ maxSize: TABLE_BYTES });
+  /** Responses in a row often have the same block, and Huffman code is slow to read. */
+  #last: { readonly block: Buffer; readonly instructions: readonly Instruction[] } | undefined;
 
   decode(block: Buffer): Headers {
-    const headers: Field[] = [];
-    if (block.length > 0) this.#decoder.push(block);
     try {
-      while (!this.#decoder.isEmpty()) {
-        const field = this.#next();
-        if (field) headers.push(field);
-      }
+      if (!this.#last?.block.equals(block)) this.#last = { block, instructions: instructionsIn(block) };
+      return this.#follow(this.#last.instructions);
     } catch (cause) {
       throw new ProtocolError('a header block cannot be decoded', { cause });
     }
+  }
+
+  #follow(instructions: readonly Instruction[]): Headers {
+    const table = this.#table;
+    const headers: [string, string][] = [];
+    for (const each of instructions) {
+      if (each.kind === 'resize') table.updateSize(each.bytes);
+      else if (each.kind === 'indexed') {
+        const { name, value } = table.lookup(each.index);
+        headers.push([name, value]);
+      } else {
+        const name = typeof each.name === 'string' ? each.name : table.lookup(each.name).name;
+        if (each.kind === 'to-be-indexed') table.add(name, each.value, name.length, each.value.length);
+        headers.push([name, each.value]);
+      }
+    }
     return headers;
   }
+}
 
-  /** The first bits tell an indexed field, one to be indexed, a new size of the table, and a plain field apart. */
-  #next(): Field | undefined {
-    const [decoder, table] = [this.#decoder, this.#table];
-    if (decoder.decodeBit()) {
-      const { name, value } = table.lookup(decoder.decodeInt());
-      return [name, value];
-    }
-    if (decoder.decodeBit()) {
-      const [name, value] = this.#literal();
-      table.add(name, value, name.length, value.length);
-      return [name, value];
-    }
-    if (decoder.decodeBit()) {
-      table.updateSize(decoder.decodeInt());
-      return undefined;
-    }
+function instructionsIn(block: Buffer): Instruction[] {
+  const decoder = hpack.decoder.create();
+  const text = (): string => hpack.utils.stringify(decoder.decodeStr());
+  const next = (): Instruction => {
+    if (decoder.decodeBit()) return { kind: 'indexed', index: decoder.decodeInt() };
+    if (decoder.decodeBit()) return { kind: 'to-be-indexed', name: decoder.decodeInt() || text(), value: text() };
+    if (decoder.decodeBit()) return { kind: 'resize', bytes: decoder.decodeInt() };
     // Whether a proxy may index the field.
     decoder.decodeBit();
-    return this.#literal();
-  }
-
-  #literal(): Field {
-    const index = this.#decoder.decodeInt();
-    return [index === 0 ? this.#text() : this.#table.lookup(index).name, this.#text()];
-  }
-
-  #text(): string {
-    return hpack.utils.stringify(this.#decoder.decodeStr());
-  }
+    return { kind: 'literal', name: decoder.decodeInt() || text(), value: text() };
+  };
+  const instructions: Instruction[] = [];
+  decoder.push(block);
+  while (!decoder.isEmpty()) instructions.push(next());
+  return instructions;
 }

@@ -18,6 +18,7 @@ import {
   WINDOW_BYTES,
 } from './frames.js';
 import { HeaderDecoder, NO_TABLE } from './header-blocks.js';
+import { ShortLived } from './short-lived.js';
 
 const SETTING_BYTES = 6;
 /** A block of headers without end would fill the harness's memory. */
@@ -44,7 +45,7 @@ export class Session {
   readonly #listener: SessionListener;
   readonly #writer: FrameWriter;
   readonly #decoder = new HeaderDecoder();
-  readonly #streams = new Map<number, StreamListener>();
+  readonly #streams = new ShortLived<StreamListener>();
   #nextStreamId = 1;
   #streamLimit = Infinity;
   #unacknowledgedBytes = 0;
