@@ -59,10 +59,18 @@ await build({
 function licencesOf(files: readonly string[]): string {
   const packages = files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
   return [...new Set(packages)]
-    .flatMap((dir) =>
-      readdirSync(dir)
-        .filter((file) => /^licen[cs]e/i.test(file))
-        .map((file) => `${dir.split('node_modules/').at(-1)}\n\n${readFileSync(join(dir, file), 'utf8')}`),
-    )
+    .flatMap((dir) => licencesIn(dir).map((text) => `${dir.split('node_modules/').at(-1)}\n\n${text}`))
     .join('\n\n');
+}
+
+/** A package with no file for its licence has it at the end of its README. */
+function licencesIn(dir: string): string[] {
+  const textsOf = (name: RegExp): string[] =>
+    readdirSync(dir)
+      .filter((file) => name.test(file))
+      .map((file) => readFileSync(join(dir, file), 'utf8'));
+  const ofFiles = textsOf(/^licen[cs]e/i);
+  return ofFiles.length > 0
+    ? ofFiles
+    : textsOf(/^readme/i).flatMap((text) => /^#+ licen[cs]e.*/ims.exec(text)?.[0] ?? []);
 }
