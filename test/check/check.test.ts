@@ -22,7 +22,10 @@ t.test('a root cause is reported once, and the drills that it ruins are skipped'
   const { stdout, exitCode } = await exitdrill(t.testdir(), ['check', '--', ...fixture('in-flight-lost.mjs')]);
   t.equal(exitCode, 1);
   t.equal(stdout.match(/error in-flight-lost/g).length, 1);
-  t.match(stdout, /6 drills +skipped +it would only show in-flight-lost again: keep-alive-held,[\s\w,-]+second-signal/);
+  t.match(
+    unwrapped(stdout),
+    /6 drills skipped keep-alive-held, [\w ,-]+; for each, it would only show in-flight-lost again/,
+  );
   t.match(stdout, /^Start\n +control .*^Running\n +memory .*^Stop\n +plain .*^Crash\n +crash .*To test more, add:/ms);
   t.match(stdout, /crash +PASS +1 answered, 6 lost to the kill, down for \d+ ms/);
   t.match(unwrapped(stdout), /Seen The worker died of SIGTERM .* Cause The worker does not drain.* Fix On the signal/);

@@ -39,7 +39,11 @@ export function describeDrills(results: readonly DrillResult[], ignored: readonl
     const rows = groups(ofGroup, (drilled) => ('skipped' in drilled ? drilled.skipped : drilled)).flatMap(
       ([why, same]) =>
         typeof why === 'string' && same.length > MOST_SKIPPED_ROWS
-          ? row(`${same.length} drills`, 'skipped', `${why}: ${same.map(({ drill }) => drill.name).join(', ')}`)
+          ? row(
+              `${same.length} drills`,
+              'skipped',
+              `${same.map(({ drill }) => drill.name).join(', ')}; for each, ${why}`,
+            )
           : same.map(rowOf),
     );
     return rows.length > 0 ? [colour.bold(HEADINGS[group]), ...rows] : [];
