@@ -150,3 +150,22 @@ t.test('a value that would end its header is not sent', async (t) => {
   const send = await clientOf(t, echoing());
   t.same([await send({ headers: { a: 'b\r\nc: d' } }), await send()], ['INVALID_MESSAGE', 200]);
 });
+
+t.test("requests that move to another connection stay within the server's stream limit", async (t) => {
+  const REQUESTS = 150;
+  const held = [];
+  const server = createHttp2Server({ settings: { maxConcurrentStreams: 32 } }, (_, response) => {
+    if (held.push(response) === REQUESTS) for (const each of held) each.end();
+  });
+  const send = await clientOf(t, server);
+  const outcomes = Array.from({ length: REQUESTS }, () => send());
+  t.equal(await Promise.race(outcomes), 200, 'none is refused while the server holds the others');
+  if (t.passing()) t.same(new Set(await Promise.all(outcomes)), new Set([200]));
+});
+
+t.test('an empty header value, which gRPC servers send, is read with no warning from Node', async (t) => {
+  const warnings = t.capture(process, 'emitWarning');
+  const headers = { 'x-empty': '', 'x-next': 'a' };
+  t.same((await echoOf(await clientOf(t, echoing()), { headers })).headers, headers);
+  t.same(warnings.args(), []);
+});

@@ -27,7 +27,7 @@ export class Connection implements Carrier, SessionListener {
   readonly #number: number;
   readonly #owner: Owner;
   readonly #link: Link;
-  /** By their keys, which is the order of their coming. */
+  /** By their keys, which is the order in which they were made. One that was moved here may come before one that is written. */
   readonly #exchanges = new ShortLived<Exchange>();
   /** Stays open for further requests. */
   readonly #kept: boolean;
@@ -165,9 +165,10 @@ export class Connection implements Carrier, SessionListener {
   }
 
   #startWaiting(): void {
-    for (const [index, exchange] of this.#exchanges.values().entries()) {
-      if (exchange.streamId !== undefined) continue;
-      if (index < Math.max(1, this.#streamLimit)) this.#start(exchange);
+    const waiting = this.#exchanges.values().filter(({ streamId }) => streamId === undefined);
+    const freeStreams = Math.max(1, this.#streamLimit) - (this.#exchanges.size - waiting.length);
+    for (const [index, exchange] of waiting.entries()) {
+      if (index < freeStreams) this.#start(exchange);
       else if (this.#exchanges.delete(exchange.key)) this.#owner.place(exchange);
     }
   }

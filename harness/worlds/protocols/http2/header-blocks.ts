@@ -60,7 +60,12 @@ export class HeaderDecoder {
 
 function instructionsIn(block: Buffer): Instruction[] {
   const decoder = hpack.decoder.create();
-  const text = (): string => hpack.utils.stringify(decoder.decodeStr());
+  const text = (): string => {
+    if (decoder.buffer.peekUInt8() !== 0) return hpack.utils.stringify(decoder.decodeStr());
+    // For an empty string the library calls `new Buffer`, and Node would print a warning.
+    decoder.buffer.skip(1);
+    return '';
+  };
   const next = (): Instruction => {
     if (decoder.decodeBit()) return { kind: 'indexed', index: decoder.decodeInt() };
     if (decoder.decodeBit()) return { kind: 'to-be-indexed', name: decoder.decodeInt() || text(), value: text() };

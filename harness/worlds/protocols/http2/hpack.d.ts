@@ -1,5 +1,6 @@
 declare module 'hpack.js' {
   interface Decoder {
+    readonly buffer: { peekUInt8(): number; skip(bytes: number): void };
     push(bytes: Buffer): void;
     isEmpty(): boolean;
     decodeBit(): 0 | 1;
