@@ -50,7 +50,10 @@ export function headersOf({ text }: ResponseHead): [name: string, value: string]
   const headers: [string, string][] = [];
   for (const line of text.split('\n').slice(1)) {
     const colon = line.indexOf(':');
-    if (/^\S/.test(line)) headers.push([line.slice(0, colon).trim().toLowerCase(), line.slice(colon + 1).trim()]);
+    if (/^\S/.test(line)) headers.push([line.slice(0, colon).trim().toLowerCase(), unpadded(line.slice(colon + 1))]);
   }
   return headers;
 }
+
+/** `trim` would take the byte 0xA0 too, which ends such letters as "à" in UTF-8. */
+const unpadded = (value: string): string => /[^ \t\r](?:.*[^ \t\r])?/s.exec(value)?.[0] ?? '';
