@@ -69,6 +69,62 @@ t.test('a login keeps values and cookies, and each is escaped for where it stand
   );
 });
 
+const typedServer = (t) => {
+  const SEEN = join(t.testdir({ seen: '' }), 'seen');
+  return async (settings) => {
+    await playAndJudge(
+      { worker: { command: [process.execPath, server('typed.mjs')], env: { SEEN } }, ...settings },
+      'real',
+    );
+    return readLines(SEEN);
+  };
+};
+
+for (const keeper of ['login', 'flow']) {
+  const afterKeeping = (keep, requests) => {
+    const first = { method: 'POST', path: '/api/carts/values', keep };
+    return keeper === 'login'
+      ? { login: first, load: { burst: 1, flow: requests } }
+      : { load: { burst: 1, flow: [first, ...requests] } };
+  };
+
+  t.test(`a value that a ${keeper} keeps goes back with its type, where it is a whole value of json`, async (t) => {
+    const names = ['small', 'long', 'price', 'flag', 'digits', 'word'];
+    const seen = await typedServer(t)(
+      afterKeeping(
+        { ...Object.fromEntries(names.map((name) => [name, `body.${name}`])), header: 'header.location' },
+        [
+          { json: names.map((name) => `{${name}}`) },
+          { json: '{small}' },
+          { json: { '{small}': '{small}', in: 'no. {small}', two: '{small}{small}', quoted: '"{small}' } },
+          { json: { n: '{n}', header: '{header}' } },
+          { body: '{"text": "{small}", "bare": {digits}}' },
+        ].map((request) => ({ method: 'POST', path: '/', ...request })),
+      ),
+    );
+    t.strictSame(
+      seen.map(({ body }) => body),
+      [
+        '[7,9007199254740993,-1.5,false,"7","a \\"b\\""]',
+        '7',
+        '{"7":7,"in":"no. 7","two":"77","quoted":"\\"7"}',
+        '{"n":"1","header":"7"}',
+        '{"text": "7", "bare": 7}',
+      ],
+    );
+  });
+
+  t.test(`a relative address that a ${keeper} keeps starts from the request that gave it`, async (t) => {
+    const keep = { beside: 'header.location', up: 'header.x-up', query: 'header.x-query', root: 'header.x-root' };
+    const steps = Object.keys(keep).map((name) => ({ path: `{${name}}` }));
+    const seen = await typedServer(t)(afterKeeping(keep, [...steps, { path: '/{beside}' }]));
+    t.same(
+      seen.map(({ url }) => url),
+      ['/api/carts/7', '/api/orders/7', '/api/carts/values?page=2', '/7', '/7'],
+    );
+  });
+}
+
 t.test('a GraphQL selection is left alone, and a placeholder beside it is not', async (t) => {
   const filled = (text) => compile(text, (name) => ({ id: 'ID', n: '3' })[name]);
   for (const query of ['{orders{id}}', 'query { orders {id} }', 'query {\n  orders {id}\n}', '{ a(b: 1){id} c{n} }'])

@@ -1,7 +1,7 @@
 /** The request with which `audit.each` reads one write. */
 
 import type { RequestPlan } from '../../core/world/spec.js';
-import { hasPlaceholder, pathEscape } from '../load/placeholders.js';
+import { hasPlaceholder } from '../load/placeholders.js';
 import { isWrite, type Route, routeOf } from '../load/route.js';
 
 export interface ReadBack {
@@ -44,14 +44,16 @@ export function readBacksOf(
 
 /** The path of a write, with an id that no write has in place of its own. */
 export function pathOfNoWrite({ route: { request }, name }: ReadBack, path: string, id: string): string {
-  const escaped = pathEscape(request.path);
-  if (!request.path.startsWith('/')) return path.replace(escaped(id), () => escaped(unusedId(id)));
+  // The id is a whole address.
+  if (!request.path.startsWith('/')) return unusedId(path);
   // A value is percent-encoded, so the filled path has the same parts.
   const partsOf = (text: string): string[] => text.split(/([/?&=])/);
   const unfilled = partsOf(request.path);
   return partsOf(path)
     .map((part, index) =>
-      hasPlaceholder(unfilled[index], name) ? part.replace(escaped(id), escaped(unusedId(id))) : part,
+      hasPlaceholder(unfilled[index], name)
+        ? part.replace(encodeURIComponent(id), encodeURIComponent(unusedId(id)))
+        : part,
     )
     .join('');
 }

@@ -25,18 +25,24 @@ export const hasPlaceholder = (text: unknown, ...names: readonly string[]): bool
 /** Fills in what differs from request to request. */
 export type Fill<Own> = (own: Own) => string;
 
-/** Text in which nothing varies comes back as text. A value is never searched for further placeholders. */
-export function compile<Own>(
-  text: string,
-  lookUp: (name: string) => string | Fill<Own> | undefined,
-): string | Fill<Own> {
+/** Undefined for a name that has no value. */
+export type LookUp<Own> = (name: string) => string | Fill<Own> | undefined;
+
+/**
+ * Text in which nothing varies comes back as text. A value is never searched for further placeholders. Where a placeholder
+ * is a whole value of compact JSON, what `lookUpJson` gives replaces its quotes too.
+ */
+export function compile<Own>(text: string, lookUp: LookUp<Own>, lookUpJson?: LookUp<Own>): string | Fill<Own> {
   const varying: { readonly before: string; readonly fill: Fill<Own> }[] = [];
   let [fixed, end] = ['', 0];
   for (const { name, index } of placeholdersIn(text)) {
-    const value = lookUp(name);
+    const after = index + name.length + 2;
+    const json = lookUpJson && isWholeValue(text, index, after) ? lookUpJson(name) : undefined;
+    const value = json ?? lookUp(name);
     if (value === undefined) continue;
-    fixed += text.slice(end, index);
-    end = index + name.length + 2;
+    const quote = json === undefined ? 0 : 1;
+    fixed += text.slice(end, index - quote);
+    end = after + quote;
     if (typeof value === 'string') fixed += value;
     else {
       varying.push({ before: fixed, fill: value });
@@ -52,13 +58,15 @@ export function compile<Own>(
   };
 }
 
-/** How a value is written into this path. A whole address, as in a Location header, loses its host: requests go only to the worker. */
-export function pathEscape(path: string): (value: string) => string {
-  if (path.startsWith('/')) return encodeURIComponent;
-  return (address) => {
-    const { pathname, search } = URL.canParse(address, 'http://worker') ? new URL(address, 'http://worker') : {};
-    return pathname?.startsWith('/') ? (pathname + search).replaceAll(' ', '%20') : `/${encodeURIComponent(address)}`;
-  };
+/** Between quotes that are not escaped, and no key. */
+const isWholeValue = (json: string, from: number, to: number): boolean =>
+  json[from - 1] === '"' && json[from - 2] !== '\\' && json[to] === '"' && json[to + 1] !== ':';
+
+/** Where an address leads from the request to `fromPath`, as a Location does. The host is dropped: requests go only to the worker. */
+export function pathOfAddress(address: string, fromPath: string): string {
+  const base = `http://worker${fromPath}`;
+  const { pathname, search } = URL.canParse(address, base) ? new URL(address, base) : {};
+  return pathname?.startsWith('/') ? (pathname + search).replaceAll(' ', '%20') : `/${encodeURIComponent(address)}`;
 }
 
 /** How a value is written into a body of this type. */

@@ -12,6 +12,8 @@ export interface Route {
   readonly name?: string;
   readonly weight: number;
   readonly request: RequestPlan;
+  /** The body was written under `json`, where a kept value goes back with its type. */
+  readonly isJson: boolean;
   /** Maps the placeholders that stand for `fromEnv` values in a `json` body to their variables. */
   readonly variables: Readonly<Record<string, string>>;
   readonly okStatus: readonly StatusRange[];
@@ -63,6 +65,7 @@ export function routeOf(
       body: json === undefined ? body : JSON.stringify(json, withPlaceholder),
       ...sending,
     },
+    isJson: json !== undefined,
     variables,
     okStatus: [accepted].flat().map((status) => (typeof status === 'number' ? { min: status, max: status } : status)),
   };

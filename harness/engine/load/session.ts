@@ -2,8 +2,8 @@ import { mapDefined } from '../../core/primitives/amounts.js';
 import type { CookieJar } from '../../core/world/protocol.js';
 import type { RequestPlan, TextOrSecret } from '../../core/world/spec.js';
 import type { World } from '../../core/world/world.js';
-import type { Kept } from './keep/kept-values.js';
-import { bodyEscape, compile, type Fill, pathEscape } from './placeholders.js';
+import { type Kept, keptText } from './keep/kept-values.js';
+import { bodyEscape, compile, type Fill, type LookUp, pathOfAddress } from './placeholders.js';
 import { headerOf, isCookie, isWrite, mergedHeaders, type Route } from './route.js';
 import { writeIds } from './write-ids.js';
 
@@ -35,6 +35,20 @@ export interface ConfirmedWrite {
 /** A flow that is `tried` beside the load is not counted, but the server gives it ids too. */
 type Writer = 'load' | 'tried';
 
+/** How a kept value is written in one place of a request. */
+type Form = (kept: Kept) => string;
+
+const inPath: Form = ({ value }) => encodeURIComponent(value);
+const asPath: Form = ({ value, fromPath }) => pathOfAddress(value, fromPath);
+const inHeader: Form = ({ value }) => value;
+const inCookie: Form = ({ asSent }) => asSent;
+const asJson: Form = ({ value, isText }) => (isText ? JSON.stringify(value) : value);
+
+const OWN_VALUES = new Map<string, Fill<Own>>([
+  ['id', ({ id }) => id],
+  ['n', ({ n }) => String(n)],
+]);
+
 /** What the client of a run knows: the values and cookies of its login, and the writes that it has numbered. */
 export class Session {
   readonly kept = new Map<string, Kept>();
@@ -51,8 +65,7 @@ export class Session {
   constructor(world: Pick<World, 'runId' | 'variable'>) {
     this.#world = world;
     this.idOf = writeIds(world.runId);
-    const run = world.runId.slice(-12);
-    this.kept.set('run', { value: run, asSent: run });
+    this.kept.set('run', keptText(world.runId.slice(-12)));
   }
 
   onConfirmed(listener: (write: ConfirmedWrite, by: Writer) => void): void {
@@ -73,28 +86,29 @@ export class Session {
   }
 
   /** Fills in the values that are known now, and returns a function for the rest. A flow supplies those of `ownNames`. */
-  template({ request, variables }: Route, ownNames: readonly string[] = []): (own: Own) => RequestPlan {
-    const compiled = (text: string, escaped: (value: string) => string, form: keyof Kept = 'value') =>
-      compile<Own>(text, (name) => {
-        if (name === 'id') return ({ id }) => id;
-        if (name === 'n') return ({ n }) => String(n);
+  template({ request, variables, isJson }: Route, ownNames: readonly string[] = []): (own: Own) => RequestPlan {
+    const ofKept =
+      (written: Form): LookUp<Own> =>
+      (name) => {
         const fixed = Object.hasOwn(variables, name)
-          ? this.#world.variable(variables[name] ?? '')
-          : this.kept.get(name)?.[form];
-        if (ownNames.includes(name)) return ({ kept }) => escaped(kept?.get(name)?.[form] ?? fixed ?? '');
-        return mapDefined(fixed, escaped);
-      });
-    const path = compiled(request.path, pathEscape(request.path));
+          ? mapDefined(this.#world.variable(variables[name] ?? ''), keptText)
+          : this.kept.get(name);
+        if (ownNames.includes(name)) return ({ kept }) => written(kept?.get(name) ?? fixed ?? keptText(''));
+        return mapDefined(fixed, written);
+      };
+    const compiled = (text: string, form: Form, jsonForm?: Form): string | Fill<Own> =>
+      compile<Own>(text, (name) => OWN_VALUES.get(name) ?? ofKept(form)(name), jsonForm && ofKept(jsonForm));
+
+    const path = compiled(request.path, request.path.startsWith('/') ? inPath : asPath);
     const contentType = this.#textOf(headerOf(request, 'content-type'));
-    const body = mapDefined(request.body, (text) => compiled(text, bodyEscape(contentType, text)));
+    const body = mapDefined(request.body, (text) => {
+      const escaped = bodyEscape(contentType, text);
+      return compiled(text, ({ value }) => escaped(value), isJson ? asJson : undefined);
+    });
     const headers = Object.entries(request.headers).map(
       ([name, value]) =>
-        [
-          name,
-          typeof value === 'string' ? compiled(value, String, isCookie(name) ? 'asSent' : 'value') : value,
-        ] as const,
+        [name, typeof value === 'string' ? compiled(value, isCookie(name) ? inCookie : inHeader) : value] as const,
     );
-
     const fill = (own: Own): RequestPlan => {
       const filled = <Fixed>(part: Fixed | Fill<Own>): Fixed | string =>
         typeof part === 'function' ? (part as Fill<Own>)(own) : part;

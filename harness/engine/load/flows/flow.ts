@@ -19,7 +19,7 @@ export interface MissingValue {
 export interface Flow {
   request(step: Route): Filled;
   /** Takes the cookies of any response. */
-  takeCookies(response: CollectedResponse, request: RequestPlan): void;
+  takeCookies(response: CollectedResponse): void;
   /** Takes the values of an answer. */
   keep(step: Route, response: CollectedResponse): MissingValue | undefined;
   confirmed(step: Route, write: number): ConfirmedWrite;
@@ -54,11 +54,11 @@ export function flowsOf(
         request: fill(route),
         write: route.step?.storesId ? writeOfId : route.write === undefined ? undefined : ++session.writes,
       }),
-      takeCookies(response, { path }) {
+      takeCookies(response) {
         if (!response.setsCookies) return;
         jar ??= own.cookies?.copy() ?? world.newCookieJar?.();
         own.cookies = jar;
-        for (const value of response.storeCookies(jar, path)) addSecret(`${value} ${percentDecoded(value)}`);
+        for (const value of response.storeCookies(jar)) addSecret(`${value} ${percentDecoded(value)}`);
       },
       keep(route, response) {
         for (const { name, take, isSecret } of takersOf(route)) {

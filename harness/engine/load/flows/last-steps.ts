@@ -47,11 +47,11 @@ export function prepareFlows(context: RunContext, phase: Phase, done: (flows: Pr
     }
     const route = phase.routes[index] as Route;
     const { request } = flow.request(route);
-    const response = new CollectedResponse();
+    const response = new CollectedResponse(request.path);
     open++;
     tryRequest(replica, route, request, phase.timeoutMs, response.reader, (result) => {
       open--;
-      flow.takeCookies(response, request);
+      flow.takeCookies(response);
       if (result === 'ok' && !flow.keep(route, response)) reach({ flow, index: index + 1 });
       else finish({ flow, index });
       sendWaiting();

@@ -45,13 +45,13 @@ export function flowSender(
     const outgoing = (flow: Flow, number: number, index: number): Outgoing => {
       const route = phase.routes[index] as Route;
       const { request, write } = flow.request(route);
-      let response = new CollectedResponse();
+      let response = new CollectedResponse(request.path);
       const readerFor = (status: number): ResponseReader =>
         rejectionReaders[index]?.(status) ??
         (readsBody[index] ? response.reader : { headers: response.reader.headers });
       const attemptEnded = (answered: boolean, isLast: boolean): void => {
-        flow.takeCookies(response, request);
-        if (!isLast) response = new CollectedResponse();
+        flow.takeCookies(response);
+        if (!isLast) response = new CollectedResponse(request.path);
         if (!answered) return;
         const missing = flow.keep(route, response);
         if (missing) {

@@ -21,9 +21,9 @@ export function tryFlow(
   const send = (index: number): void => {
     const route = routes[index] as Route;
     const { request, write } = flow.request(route);
-    const response = new CollectedResponse();
+    const response = new CollectedResponse(request.path);
     tryRequest(replica, route, request, timeoutMs, response.reader, (result) => {
-      flow.takeCookies(response, request);
+      flow.takeCookies(response);
       if (result !== 'ok') return done(writes, result);
       if (flow.keep(route, response)) return done(writes, route === last ? 'ok' : 'unsendable');
       if (write !== undefined) {

@@ -12,13 +12,20 @@ import { hasPlaceholder } from '../placeholders.js';
 import { isCookie, type Route } from '../route.js';
 import type { CollectedResponse } from './response.js';
 
-type Response = Pick<CollectedResponse, 'headers' | 'body' | 'problem'>;
+type Response = Pick<CollectedResponse, 'path' | 'headers' | 'body' | 'problem'>;
 
 export interface Kept {
   readonly value: string;
   /** A cookie's value is still percent-encoded here, as a Cookie header needs it. */
   readonly asSent: string;
+  /** False for a number or a boolean of a JSON body. */
+  readonly isText: boolean;
+  /** The path of the request that gave the value, from which a relative address starts. */
+  readonly fromPath: string;
 }
+
+/** A value that no response gave. */
+export const keptText = (value: string): Kept => ({ value, asSent: value, isText: true, fromPath: '/' });
 
 /** Whether a kept value is a credential, by its name, its source, or a header that carries it. */
 export function isCredential(name: string, source: string, routes: readonly Route[]): boolean {
@@ -46,7 +53,7 @@ export function valueTaker(
     // A page's script reads a cookie decoded, as when it copies XSRF-TOKEN into a header.
     const value = ofCookie ? percentDecoded(kept.value) : kept.value;
     return usedIn.every((header) => HEADER_VALUE.test(isCookie(header) ? kept.value : value))
-      ? { value, asSent: kept.value }
+      ? { value, asSent: kept.value, isText: kept.isText, fromPath: response.path }
       : { problem: 'the value is not one line of ASCII text, so it does not fit a header. Keep another field.' };
   };
 }
@@ -58,24 +65,26 @@ function keptValue(
   source: string,
   { headers, body, problem }: Response,
   cookies: ReadonlyMap<string, string>,
-): { readonly value: string } | { readonly problem: string } {
+): Pick<Kept, 'value' | 'isText'> | { readonly problem: string } {
   const [, part, name = ''] = /^(header|cookie)\.(.*)/.exec(source) ?? [];
   if (part !== undefined) {
     const all = part === 'cookie' ? cookies : new Map(headers);
     const value = all.get(part === 'cookie' ? name : name.toLowerCase());
-    if (value) return { value };
+    if (value) return { value, isText: true };
     return { problem: `the response has no ${part} ${name}. ${suggest(name, [...all.keys()], 'Check the request.')}` };
   }
   if (problem !== undefined) return { problem: `the response's body ${problem}.` };
   if (source === 'body')
-    return body.trim() ? { value: body.trim() } : { problem: 'the response has no body. Check the request.' };
+    return body.trim()
+      ? { value: body.trim(), isText: true }
+      : { problem: 'the response has no body. Check the request.' };
   return fieldOf(body, readKeyPath(source)?.slice(1) ?? [source]);
 }
 
 function fieldOf(body: string, path: KeyPath): ReturnType<typeof keptValue> {
   let value: unknown;
   try {
-    value = parseExactJson(body.trim());
+    value = JSON.parse(body.trim());
   } catch {
     return {
       problem: "the response's body is not JSON. Keep all of it with `body`, or use header.NAME or cookie.NAME.",
@@ -89,8 +98,11 @@ function fieldOf(body: string, path: KeyPath): ReturnType<typeof keptValue> {
       };
     value = valueAt(value, [step]);
   }
+  // JSON.parse is the faster, and rounds a long number, such as a 64-bit id.
+  if (typeof value === 'number' && !Number.isSafeInteger(value))
+    return { value: String(valueAt(parseExactJson(body.trim()), path)), isText: false };
   if (value === null || value === '') return { problem: 'that field of the response is empty. Check the request.' };
   return typeof value === 'object'
     ? { problem: `that field of the response is ${describeValue(value)}. Name a field inside it.` }
-    : { value: String(value) };
+    : { value: String(value), isText: typeof value === 'string' };
 }

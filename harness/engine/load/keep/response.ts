@@ -4,6 +4,8 @@ const LONGEST_BODY = 2 ** 20;
 
 /** Collects a response, so that values can be kept from it. */
 export class CollectedResponse {
+  /** Of the request. */
+  readonly path: string;
   headers: Headers = [];
   body = '';
   /** Completes "the body …". */
@@ -22,12 +24,18 @@ export class CollectedResponse {
     },
   };
 
+  constructor(path: string) {
+    this.path = path;
+  }
+
   get setsCookies(): boolean {
     return this.headers.some(([name]) => name === 'set-cookie');
   }
 
   /** Returns the cookies' values. */
-  storeCookies(jar: CookieJar | undefined, path: string): string[] {
-    return this.headers.flatMap(([name, line]) => (name === 'set-cookie' ? jar?.store(line, path) : undefined) ?? []);
+  storeCookies(jar: CookieJar | undefined): string[] {
+    return this.headers.flatMap(
+      ([name, line]) => (name === 'set-cookie' ? jar?.store(line, this.path) : undefined) ?? [],
+    );
   }
 }

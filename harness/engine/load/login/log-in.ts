@@ -26,12 +26,12 @@ export function logIn(context: RunContext, replica: Replica, done: () => void, f
       done();
       return;
     }
-    const response = new CollectedResponse();
     const { request } = session.filler(step.route)(1);
+    const response = new CollectedResponse(request.path);
     sendWithTimeout(replica.world, request, step.timeoutMs, {
       readerFor: () => response.reader,
       ended(end) {
-        const cookies = response.storeCookies(session.cookies, request.path);
+        const cookies = response.storeCookies(session.cookies);
         // A framework gives its application the cookie decoded.
         const secrets = cookies.flatMap((value) => [value, percentDecoded(value)]);
         const named = response.headers.flatMap(([name, line]) => secretsInText(`${name}: ${line.split(';')[0]}`));
