@@ -1,3 +1,4 @@
+import type { LazyList } from '../../core/primitives/lazy-list.js';
 import type { WorkItem, WorkItemDetail } from '../../kinds/work-items.js';
 
 /** Losses that one total of the page stands for. */
@@ -7,34 +8,38 @@ export interface DrawnGroup
   readonly count: number;
 }
 
+interface Tally {
+  readonly group: Omit<DrawnGroup, 'count'>;
+  readonly index: number;
+  count: number;
+  share: number;
+  passed: number;
+}
+
 /** About `most` of the losses. Each group gets an equal share, spread evenly over it, and a small group is kept whole. */
 export function sampleLosses<Item>(
-  losses: Iterable<Item>,
-  groupOf: (item: Item) => Omit<DrawnGroup, 'count'>,
+  losses: LazyList<Item>,
+  groupOf: (item: Item) => Tally['group'],
   most: number,
 ): { readonly sample: Item[]; readonly groups: DrawnGroup[] } {
-  const tallies = new Map<
-    string,
-    { readonly group: Omit<DrawnGroup, 'count'>; count: number; share: number; passed: number }
-  >();
-  const ofEach = Array.from(losses, (item) => {
-    const group = groupOf(item);
+  const byKey = new Map<string, Tally>();
+  const tallyIndexes = new Uint32Array(losses.length).map((_, position) => {
+    const group = groupOf(losses.at(position));
     const key = `${group.outcome} ${group.how} ${group.stage} ${group.why} ${group.route}`;
-    const tally = tallies.get(key) ?? { group, count: 0, share: 0, passed: 0 };
-    tallies.set(key, tally);
+    const tally = byKey.get(key) ?? { group, index: byKey.size, count: 0, share: 0, passed: 0 };
+    byKey.set(key, tally);
     tally.count++;
-    return tally;
+    return tally.index;
   });
+  const tallies = [...byKey.values()];
   let left = most;
-  for (const [index, tally] of [...tallies.values()].sort((a, b) => a.count - b.count).entries()) {
-    tally.share = Math.min(tally.count, Math.ceil(left / (tallies.size - index)));
+  for (const [index, tally] of tallies.toSorted((a, b) => a.count - b.count).entries()) {
+    tally.share = Math.min(tally.count, Math.ceil(left / (tallies.length - index)));
     left -= tally.share;
   }
-  const sample: Item[] = [];
-  let index = 0;
-  for (const item of losses) {
-    const tally = ofEach[index++];
-    if (tally && (tally.passed++ * tally.share) % tally.count < tally.share) sample.push(item);
-  }
-  return { sample, groups: [...tallies.values()].map(({ group, count }) => ({ ...group, count })) };
+  const sample = losses.where((position) => {
+    const tally = tallies[tallyIndexes[position] as number] as Tally;
+    return (tally.passed++ * tally.share) % tally.count < tally.share;
+  });
+  return { sample: [...sample], groups: tallies.map(({ group, count }) => ({ ...group, count })) };
 }

@@ -1,7 +1,7 @@
 /** Memory against answered requests, and whether that shows a leak. */
 
-import { bisectRight, extent, greatest, group } from 'd3-array';
-import type { EventOf } from '../../../core/history/events.js';
+import { cumsum, extent, greatest, rollup } from 'd3-array';
+import type { Runtime } from '../../../core/history/events.js';
 import type { GenerationRecord, History } from '../../../core/history/history.js';
 import {
   collectorSlackMiB,
@@ -9,8 +9,9 @@ import {
   type MemoryTrend,
   memoryTrend,
 } from '../../../core/history/memory-trend.js';
-import { between } from '../../../core/primitives/by-time.js';
+import { between, firstFrom } from '../../../core/primitives/by-time.js';
 import { formatNumber } from '../../../core/primitives/format.js';
+import { memoise } from '../../../core/primitives/memoise.js';
 import { formatMiB } from '../../shared/process/memory/format-mib.js';
 
 /** `unsure`: memory was still rising, and a warm-up, a cache or a lazy collector could be why. */
@@ -42,60 +43,72 @@ export function mayHaveGrown(history: History): boolean {
 }
 
 /** Of the generation with the worst answer, or else with the most requests. */
-export function growthIn(history: History): Growth | undefined {
+export const growthIn = memoise((history: History): Growth | undefined => {
   if (history.requests.length < LARGE.requests) return undefined;
-  const readings = group(
-    history.all('measured').filter(({ peak }) => !peak),
-    ({ generation }) => history.generations[generation - 1],
-  );
-  const all = [...loadOf(history)].flatMap(
-    ([generation, load]) => growthOf(generation, load, readings.get(generation) ?? []) ?? [],
-  );
+  const all = loadsOf(history).flatMap(([generation, load]) => growthOf(generation?.runtime, load) ?? []);
   return greatest(
     all,
     (a, b) => RANK.indexOf(a.answer) - RANK.indexOf(b.answer) || a.trend.to.requests - b.trend.to.requests,
   );
-}
+});
 
-/** The times of the requests that one generation answered, each in order. */
+/** A generation's readings, with the requests that it answered. They are counted, since a list would be as long as the run. */
 interface Load {
-  readonly sentMs: number[];
-  readonly answeredMs: number[];
+  readonly readings: readonly Reading[];
+  firstSentMs: number;
+  lastSentMs: number;
 }
 
-function loadOf(history: History): Map<GenerationRecord, Load> {
-  const loads = new Map<GenerationRecord, Load>();
+/** `sent` and `answered` count from the reading before. */
+interface Reading {
+  readonly atMs: number;
+  readonly mib: number;
+  sent: number;
+  answered: number;
+}
+
+function loadsOf(history: History): [GenerationRecord | undefined, Load][] {
+  const loads = rollup(
+    history.all('measured').filter(({ peak }) => !peak),
+    (events): Load => ({
+      readings: events.map(({ atMs, rssMiB }) => ({ atMs, mib: rssMiB, sent: 0, answered: 0 })),
+      firstSentMs: Infinity,
+      lastSentMs: 0,
+    }),
+    ({ generation }) => history.generations[generation - 1],
+  );
+  if (loads.size === 0) return [];
   for (const request of history.requests) {
-    const generation = request.outcome === 'answered' && history.generationOf(request);
-    if (!generation) continue;
-    const load = loads.get(generation) ?? { sentMs: [], answeredMs: [] };
-    loads.set(generation, load);
-    load.sentMs.push(request.sentMs);
-    load.answeredMs.push(request.endedMs);
+    const load = request.outcome === 'answered' && loads.get(history.generationOf(request));
+    if (!load) continue;
+    load.firstSentMs = Math.min(load.firstSentMs, request.sentMs);
+    load.lastSentMs = Math.max(load.lastSentMs, request.sentMs);
+    const afterSending = firstFrom(load.readings, request.sentMs);
+    const afterAnswer = firstFrom(load.readings, request.endedMs);
+    if (afterSending) afterSending.sent++;
+    if (afterAnswer) afterAnswer.answered++;
   }
-  for (const { sentMs } of loads.values()) sentMs.sort((a, b) => a - b);
-  return loads;
+  return [...loads];
 }
 
-function growthOf(
-  { runtime }: GenerationRecord,
-  { sentMs, answeredMs }: Load,
-  readings: readonly EventOf<'measured'>[],
-): Growth | undefined {
-  const [firstMs = 0, lastMs = 0] = [sentMs[0], sentMs.at(-1)];
-  const before = between(readings, 0, firstMs).slice(-1);
-  const timed = [...before, ...between(readings, firstMs, lastMs)]
-    .map(({ atMs, rssMiB }) => ({ atMs, mib: rssMiB, requests: bisectRight(answeredMs, atMs) }))
-    .filter(({ requests }, index, all) => requests !== all[index - 1]?.requests);
+function growthOf(runtime: Runtime | undefined, { readings, firstSentMs, lastSentMs }: Load): Growth | undefined {
+  const [sentSoFar, answeredSoFar] = [
+    cumsum(readings, ({ sent }) => sent),
+    cumsum(readings, ({ answered }) => answered),
+  ];
+  const all = readings.map(({ atMs, mib }, index) => {
+    const requests = answeredSoFar[index] ?? 0;
+    return { atMs, mib, requests, open: (sentSoFar[index] ?? 0) - requests };
+  });
+  const timed = [...between(all, 0, firstSentMs).slice(-1), ...between(all, firstSentMs, lastSentMs)].filter(
+    ({ requests }, index, kept) => requests !== kept[index - 1]?.requests,
+  );
   const points = timed.map(({ requests, mib }) => ({ requests, mib }));
   const trend = memoryTrend(points, runtime);
   if (!trend) return undefined;
 
   const { from, to, unexplainedMiB, swingMiB } = trend;
-  const openAt = (count: number): number => {
-    const { atMs = 0, requests = 0 } = timed.find((point) => point.requests >= count) ?? {};
-    return bisectRight(sentMs, atMs) - requests;
-  };
+  const openAt = (count: number): number => timed.find(({ requests }) => requests >= count)?.open ?? 0;
   const pilesUp = openAt(to.requests) - openAt(from.requests) > MOST_PILED_UP * to.requests + 1;
   const isEnough =
     to.requests >= ENOUGH_REQUESTS ? unexplainedMiB > 0 : to.requests >= LARGE.requests && unexplainedMiB >= LARGE.mib;
