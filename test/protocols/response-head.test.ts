@@ -9,3 +9,13 @@ t.test('a header value loses its padding, and no byte of its own', async (t) => 
     ['x-one', '1'],
   ]);
 });
+
+t.test('a folded header is one line, with a space for each fold', async (t) => {
+  const text =
+    'HTTP/1.1 200 OK\r\n of: no header\r\nLink: </a>;\r\n\t rel=next \r\nLocation:\r\n /b\r\n \r\nX-One: 1\r';
+  t.same(headersOf({ text }), [
+    ['link', '</a>; rel=next'],
+    ['location', '/b'],
+    ['x-one', '1'],
+  ]);
+});

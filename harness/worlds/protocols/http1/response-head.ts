@@ -46,11 +46,16 @@ function connectionAfter(version: string, status: number, options: string): Resp
   return /,\s*close\s*(,|$)/i.test(options) ? 'close' : 'keep-alive';
 }
 
+/** A line that begins with white space continues the header before it, as RFC 9112, section 5.2, tells a client. */
 export function headersOf({ text }: ResponseHead): [name: string, value: string][] {
   const headers: [string, string][] = [];
   for (const line of text.split('\n').slice(1)) {
     const colon = line.indexOf(':');
     if (/^\S/.test(line)) headers.push([line.slice(0, colon).trim().toLowerCase(), unpadded(line.slice(colon + 1))]);
+    else {
+      const [folded, more] = [headers.at(-1), unpadded(line)];
+      if (folded && more) folded[1] += folded[1] ? ` ${more}` : more;
+    }
   }
   return headers;
 }
