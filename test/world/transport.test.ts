@@ -101,3 +101,10 @@ t.test('a body loses its byte order mark, and keeps a character that two chunks 
   await (await serving(t, response)).send({}, { text: (piece) => pieces.push(piece) });
   t.equal(pieces.join(''), 'aé');
 });
+
+t.test('a held-back request that was answered early is completed before its connection carries another', async (t) => {
+  const { send, requests } = await serving(t);
+  await send({ method: 'POST', body: 'abc', holdBackMs: 60_000 });
+  await send({ path: '/next' });
+  t.match(requests.join(''), /\r\n\r\nabc($|GET \/next .*\r\n\r\n$)/s);
+});

@@ -47,6 +47,8 @@ export class SlowSocket extends Duplex {
 
   /** A whole request is written at once. */
   override _writev(parts: readonly { readonly chunk: Buffer }[], written: () => void): void {
+    // The server may have answered the previous request without waiting for its last byte.
+    this.complete();
     const bytes = Buffer.concat(parts.map(({ chunk }) => chunk));
     if (this.#holdBackMs !== undefined) this.#lastByte = bytes.subarray(-1);
     this.#socket.write(this.holdsBack ? bytes.subarray(0, -1) : bytes);
