@@ -201,6 +201,5 @@ export class Session {
     this.close();
     for (const streamId of this.#streams.keys())
       if (streamId > lastStreamId) this.#reset(streamId, ERROR.refusedStream);
-    if (code !== ERROR.none) this.#lose(undefined);
   }
 }
