@@ -535,6 +535,8 @@ export interface To {
   /** An image to run as a container, with its own entrypoint and STOPSIGNAL. */
   image?: Scalar | Image | Unset;
   env?: Env | Unset;
+  /** What asks the new replicas to stop, in place of supervisor.stop.signal. */
+  stopSignal?: Signal | Unset;
 }
 
 export interface FaultsItem {

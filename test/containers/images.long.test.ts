@@ -72,6 +72,24 @@ t.test('images, under rootless podman', { skip: whyNoPodman() }, async (t) => {
     t.match(await sent({ signal: 'SIGTERM' }), [{ signal: 'SIGTERM' }]);
   });
 
+  test("after a deploy, a stop sends the new image's STOPSIGNAL", async (t) => {
+    await image('quits', 'STOPSIGNAL 3', `CMD ["node", "${SERVER}", "mended"]`);
+    const result = await run({
+      worker: { image: 'quits' },
+      supervisor: { stop: { grace: '1s' } },
+      load: [{ burst: 1 }, { burst: 1, start: 'restarted' }],
+      faults: [
+        { do: 'deploy', strategy: 'recreate', to: { image: 'drains' }, when: { answered: 1 } },
+        { do: 'stop', when: { answered: 2 } },
+      ],
+    });
+    const stops = signalsOf(result).filter(({ reason }) => reason === 'stop');
+    t.same(
+      stops.map(({ signal }) => signal),
+      ['SIGQUIT', 'SIGTERM'],
+    );
+  });
+
   test(
     "with the engine's init, a server with no handler dies at once",
     async (t) => {

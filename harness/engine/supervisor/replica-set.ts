@@ -1,3 +1,4 @@
+import type { Signal } from '../../core/primitives/signals.js';
 import type { WorkerVersion } from '../../core/world/spec.js';
 import type { World } from '../../core/world/world.js';
 import { Generation } from './generation.js';
@@ -15,6 +16,8 @@ export interface Replica {
   /** A view of the world that has only this replica's generations, requests and port. */
   readonly world: World;
   readonly supervisor: Supervisor;
+  /** In place of the supervisor's, for a replica that a deploy started. */
+  readonly stopSignal?: Signal;
   /** A deploy has begun to stop this replica permanently. */
   retired: boolean;
   /** A deploy keeps requests from this new replica, while an old one can take them. */
@@ -53,8 +56,9 @@ export class ReplicaSet {
     return Math.max(...this.all.map(({ supervisor }) => supervisor.current.number));
   }
 
-  add(version: WorkerVersion): Replica {
-    const { worker, supervisor: policy } = this.#plan;
+  add(version: WorkerVersion, stopSignal?: Signal): Replica {
+    const { worker, supervisor: common } = this.#plan;
+    const policy = { ...common, stop: { ...common.stop, signal: stopSignal ?? common.stop.signal } };
     const number = this.all.length + 1;
     const world = this.#viewOf(number);
     const supervisor = new Supervisor(world, policy, () => {
@@ -66,7 +70,7 @@ export class ReplicaSet {
     watchMemory(world, supervisor, policy.stop, policy.memory);
     if (policy.stop.watch) watchStops(world, supervisor, policy.stop.graceMs, worker.ready);
     watchLiveness(world, supervisor, policy);
-    const replica = { number, world, supervisor, retired: false };
+    const replica = { number, world, supervisor, stopSignal, retired: false };
     this.all.push(replica);
     return replica;
   }

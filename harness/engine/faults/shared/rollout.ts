@@ -1,4 +1,5 @@
 import { TIME_STEP_MS } from '../../../core/history/events.js';
+import type { Signal } from '../../../core/primitives/signals.js';
 import type { Cancellable } from '../../../core/world/clock.js';
 import { recordNow } from '../../../core/world/record-now.js';
 import type { WorkerVersion } from '../../../core/world/spec.js';
@@ -9,6 +10,8 @@ import { atNextRequest } from './next-request.js';
 
 export interface Rollout {
   readonly to: WorkerVersion;
+  /** What stops the new replicas later, if not the supervisor's signal. */
+  readonly stopSignal?: Signal;
   readonly stop: StopPolicy;
   /** Absent for a deploy that stops every old replica before it starts any new one. */
   readonly rolling?: { readonly surge: number; readonly unavailable: number };
@@ -24,7 +27,7 @@ export interface Rollout {
  */
 export function rollOut(
   context: RunContext,
-  { to, stop, rolling, minReadyMs, stopDuring }: Rollout,
+  { to, stopSignal, stop, rolling, minReadyMs, stopDuring }: Rollout,
   done: (failure?: string) => void,
 ): void {
   const { world, plan, replicaSet } = context;
@@ -74,7 +77,7 @@ export function rollOut(
     replica.retired = true;
     stopping.add(replica);
     current.when(() => current.pastGrace, stopped);
-    replica.supervisor.stop(stop, stopped);
+    replica.supervisor.stop({ ...stop, signal: replica.stopSignal ?? stop.signal }, stopped);
   };
 
   const retireDuring = (route: string): void => {
@@ -110,7 +113,7 @@ export function rollOut(
     const hasRoom = (): boolean =>
       rolling ? added.length + remaining().length < desired + rolling.surge : stopping.size === 0;
     while (added.length < desired && hasRoom())
-      added.push(Object.assign(replicaSet.add(to), { onStandby: awaitedRoute !== undefined }));
+      added.push(Object.assign(replicaSet.add(to, stopSignal), { onStandby: awaitedRoute !== undefined }));
 
     const known = everReady.size;
     for (const replica of added.filter(isServing)) everReady.add(replica);

@@ -1,5 +1,5 @@
 import { keysGiven, section } from '../../../core/config/objects.js';
-import { nonEmptyText } from '../../../core/config/scalars.js';
+import { nonEmptyText, signal } from '../../../core/config/scalars.js';
 import { ms } from '../../../core/primitives/amounts.js';
 import { commandOf } from '../../launchers/command.js';
 import { checkOneLauncher, PROGRAM_KEYS, programOf } from '../../launchers/program.js';
@@ -20,6 +20,7 @@ const keys = {
     command: PROGRAM_KEYS.command,
     ...(PROGRAM_KEYS as Omit<typeof PROGRAM_KEYS, 'command'>),
     env: env.optional(),
+    stopSignal: signal.optional().describe('What asks the new replicas to stop, in place of supervisor.stop.signal.'),
   })
     .optional()
     .describe('What the new replicas run, if not the same.'),
@@ -37,6 +38,7 @@ export const deploy: FaultType<typeof keys, Rollout> = {
     const { strategy, surge = 1, unavailable = 0, minReady = '0' } = { ...deploy, ...own };
     return {
       to: { program: programOf(to) ?? worker.program, env: { ...worker.env, ...to.env } },
+      stopSignal: to.stopSignal,
       stop: { ...stop, atOnce },
       rolling: strategy === 'recreate' ? undefined : rollingLimits(surge, unavailable, worker.replicas),
       minReadyMs: ms(minReady),

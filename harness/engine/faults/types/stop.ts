@@ -1,5 +1,6 @@
 import { flag, positiveDuration, signal } from '../../../core/config/scalars.js';
 import { mapDefined, ms } from '../../../core/primitives/amounts.js';
+import type { Signal } from '../../../core/primitives/signals.js';
 import type { RunContext } from '../../load/run-context.js';
 import type { StopPolicy } from '../../supervisor/policy.js';
 import type { Replica } from '../../supervisor/replica-set.js';
@@ -22,6 +23,8 @@ const keys = {
 
 interface Stop {
   readonly stop: StopPolicy;
+  /** The fault's own signal, which is sent even to a replica that has another. */
+  readonly signal?: Signal;
   readonly patienceMs?: number;
   readonly whileFrozen?: boolean;
 }
@@ -35,17 +38,18 @@ function stopFault(
     signalReason,
     endsWorker: () => true,
     plan: ({ signal, target, patience, whileFrozen }, { stop }) => ({
+      signal,
       whileFrozen,
       patienceMs: mapDefined(patience, ms),
       stop: { ...stop, signal: signal ?? stop.signal, target: target ?? stop.target },
     }),
-    inject({ stop, patienceMs, whileFrozen }, replica, context, done) {
+    inject({ stop, signal, patienceMs, whileFrozen }, replica, context, done) {
       if (!replica) return done(NO_PROCESS);
       const outgoing = replica.supervisor.current;
       const begin = (): void => {
         killWhenIdle(replica, context.tracker, patienceMs);
         outgoing.when(() => outgoing.pastGrace, done);
-        carryOut(stop, replica, context, done);
+        carryOut({ ...stop, signal: signal ?? replica.stopSignal ?? stop.signal }, replica, context, done);
       };
       if (whileFrozen) stopWhileFrozen(replica, begin);
       else begin();
