@@ -215,6 +215,7 @@ t.test('files that refer to nothing, or to themselves, are refused', async (t) =
     [compose('{ extends: web }'), /compose.yaml:2.*leads back to this service/],
     [compose('{ extends: db }'), /has no service "db"/],
     [compose('{ build: { target: prod } }', { Dockerfile: 'FROM a AS production' }), /has no stage "prod"/],
+    [{ 'docker-compose.yml': 'web: { image: a, command: serve }' }, /describes no container/],
     [{ 's.conf': '[include]\nfiles = conf.d/*.conf' }, /s.conf:2.*matches no file/],
   ])
     t.throws(() => importing(t, files), message);

@@ -23,7 +23,7 @@ export function pm2Services(document: ConfigNode): ImportCandidate[] {
   const apps = listKey ? document.at(listKey) : document;
   const hasScript = (app: ConfigNode): boolean => SCRIPT_KEYS.some((key) => app.has(key));
   // An app with no script is still a candidate, so that its neighbour is not picked in its place.
-  return (hasScript(apps) ? [apps] : apps.children)
+  return (apps.keys.length > 0 ? [apps] : apps.children)
     .filter((app) => hasScript(app) || (listKey !== undefined && app.has('name')))
     .map((app) => {
       const [script = ''] = SCRIPT_KEYS.flatMap((key) => app.get(key)?.text ?? []);
