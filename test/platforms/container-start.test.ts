@@ -76,9 +76,27 @@ t.test('shells, scripts, variables and rewritten signals', async (t) => {
     [compose('entrypoint: []', 'ENTRYPOINT ["tini", "--"]', SHELL_FORM), 'shell'],
     [compose('init: true, environment: [TINI_KILL_PROCESS_GROUP=1]', EXEC_FORM), 'init group'],
     [compose('entrypoint: dumb-init node, environment: { DUMB_INIT_SETSID: 0 }'), 'init'],
+    [{ ...compose('init: true, env_file: a.env', EXEC_FORM), 'a.env': 'TINI_KILL_PROCESS_GROUP=1' }, 'init group'],
+    [{ ...compose('entrypoint: dumb-init node, env_file: [{ path: a.env }]'), 'a.env': 'DUMB_INIT_SETSID=0' }, 'init'],
+    [
+      {
+        ...compose('entrypoint: dumb-init node, env_file: a.env, environment: [DUMB_INIT_SETSID=1]'),
+        'a.env': 'DUMB_INIT_SETSID=0',
+      },
+      'init group',
+    ],
+    [
+      { ...compose('init: true, environment: [TINI_KILL_PROCESS_GROUP]'), '.env': 'TINI_KILL_PROCESS_GROUP=1' },
+      'init group',
+    ],
     [deployment({ command: ['tini', '--'], env: [{ name: 'TINI_KILL_PROCESS_GROUP', value: '1' }] }), 'init group'],
   ])
     t.equal(importedAs(t, files), expected, JSON.stringify(files));
+});
+
+t.test('an env file is opened only for an init, and is named if it is missing', async (t) => {
+  t.equal(importedAs(t, { ...compose('env_file: a.env', EXEC_FORM), 'a.env': 'not an env file' }), '');
+  t.match(ignoredBy(importing(t, compose('init: true, env_file: a.env'))), /env_file \(there is no .*a\.env/);
 });
 
 // The parent outlives the signal for a moment, and writes down how many children got it. One child has left its group.

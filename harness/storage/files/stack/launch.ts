@@ -1,6 +1,7 @@
 /** How a service of the Compose file is started in a run: by its command in its folder, or else as its image. */
 
 import { basename } from 'node:path';
+import { commandOf } from '../importers/shared/container-start.js';
 import { inputError } from '../importers/shared/import-log.js';
 import { followCommand, withoutContainerWrappers, wordsOf } from '../importers/shared/start-command.js';
 import { displayPath } from '../text-file.js';
@@ -31,17 +32,7 @@ const isRoute = ({ name, text }: Variable): boolean =>
   /PREFIX|ROUTE|HREF|ENDPOINT|UR[LI]$|SCRIPT_NAME|(BASE|ROOT|CONTEXT|API|HEALTH\w*)_?PATH$/i.test(name);
 
 /** The container's command, if the files say what it is. */
-function argvOf({ start: { entrypoint, cmd, shell = ['sh', '-c'] } }: ComposeService): string[] {
-  // An entrypoint of [""] only clears the image's. One in the shell form gets no arguments.
-  const settings = [
-    entrypoint?.argv?.join('') === '' ? [] : (entrypoint ?? []),
-    entrypoint && !entrypoint.argv ? [] : (cmd ?? []),
-  ];
-  return settings
-    .flat()
-    .flatMap((setting) => setting.argv ?? [...shell, setting.text])
-    .map(taken);
-}
+const argvOf = ({ start }: ComposeService): string[] => commandOf(start).argv.map(taken);
 
 /** The service's code is on this machine: it is built from a folder, or a mounted one is its working folder. */
 function folderOf({ build, files }: ComposeService): string | undefined {
@@ -123,7 +114,7 @@ function withShellAsInImage(command: readonly string[], { base }: ComposeService
   const [shell = '', option, script = '', ...rest] = command;
   if (!/^(sh|ash|dash)$/.test(basename(shell)) || option !== '-c') return command;
   if (PLAIN_SCRIPT.test(script.trim())) return withoutContainerWrappers(script.trim().split(/ +/));
-  const isReplaced = (image: string): boolean => followCommand(['sh', '-c', script], {}, image).ending.is !== 'shell';
+  const isReplaced = (image: string): boolean => followCommand(['sh', '-c', script], image).ending.is !== 'shell';
   const needsExec = isReplaced(basename(shell) === 'ash' ? 'busybox' : base) && !isReplaced('');
   const last = /(?<=^|&&|;|\n)(\s*(?:\w+=\S* +)*)((?:[^&;\n"']|"[^"]*"|'[^']*')+)$/;
   return ['sh', '-c', needsExec ? script.trimEnd().replace(last, '$1exec $2') : script, ...rest];

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Variables } from '../../../../core/config/secrets/find.js';
 import { mapDefined } from '../../../../core/primitives/amounts.js';
 import { displayPath, readTextFile } from '../../text-file.js';
 import type { ConfigNode, NodeValue } from '../shared/config-node.js';
 import type { ContainerStart, StartSetting } from '../shared/container-start.js';
 import { readDockerfile, type Stage } from '../shared/dockerfile.js';
-import { INIT_VARIABLES, wordsOf } from '../shared/start-command.js';
+import { wordsOf } from '../shared/start-command.js';
+import { assignmentsAt } from './environment.js';
 
 /** What a service's container starts with: its own keys, over those of the Dockerfile that it builds. */
 export function startOf(service: ConfigNode, built: Stage | undefined): ContainerStart {
@@ -17,22 +17,12 @@ export function startOf(service: ConfigNode, built: Stage | undefined): Containe
     entrypoint: entrypoint ?? built?.entrypoint,
     // An entrypoint of the service's own clears the image's CMD, unless it has no word at all.
     cmd: cmd ?? (entrypoint?.argv?.length ? undefined : built?.cmd),
-    env: { ...built?.env, ...initVariablesOf(service) },
   };
 }
 
 /** Compose splits a string into words, and runs no shell. */
 function asExecForm(setting: NodeValue): StartSetting {
   return { ...setting, argv: setting.items ?? wordsOf(setting.text) };
-}
-
-function initVariablesOf(service: ConfigNode): Variables {
-  const environment = service.at('environment');
-  const pairs =
-    environment.keys.length > 0
-      ? INIT_VARIABLES.flatMap((name) => mapDefined(environment.peek(name), ({ text }) => `${name}=${text}`) ?? [])
-      : (service.peek('environment')?.items ?? []);
-  return valuesOf(pairs);
 }
 
 export interface Build {
@@ -61,14 +51,9 @@ export function buildOf(service: ConfigNode): Build | undefined {
   return { context: folder, file, stage };
 }
 
+/** A name with no value is left out. */
 function argsOf(service: ConfigNode): Record<string, string> {
-  const args = service.at('build.args');
-  const pairs =
-    args.keys.length > 0
-      ? args.keys.flatMap((name) => mapDefined(args.get(name), ({ text }) => `${name}=${text}`) ?? [])
-      : (service.get('build.args')?.items ?? []);
-  return valuesOf(pairs);
+  return Object.fromEntries(
+    assignmentsAt(service, 'build.args').flatMap(({ name, text }) => (text === undefined ? [] : [[name, text]])),
+  );
 }
-
-const valuesOf = (pairs: readonly string[]): Record<string, string> =>
-  Object.fromEntries(pairs.flatMap((pair) => (pair.includes('=') ? [pair.split(/=(.*)/s, 2)] : [])));

@@ -1,9 +1,11 @@
+import type { Variables } from '../../../../core/config/secrets/find.js';
 import { displayPath } from '../../text-file.js';
 import type { ConfigNode } from '../shared/config-node.js';
 import { readContainerStart } from '../shared/container-start.js';
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
 import { asDuration, asSize, parseBoolean, parseQuantity, powers, wholeNumber } from '../shared/values.js';
 import { buildOf, startOf } from './build.js';
+import { envFileVariablesOf, ownVariablesOf } from './environment.js';
 import { projectOf } from './project.js';
 
 const DURATION_UNITS = {
@@ -32,13 +34,15 @@ const NOT_IMITATED = ['oom_kill_disable', 'memswap_limit', 'pid', 'deploy.update
 
 export function composeServices(file: string): ImportCandidate[] {
   const { services, variables } = projectOf(file);
-  return [...services].map(([name, build]) => ({ names: [name], variables, read: (log) => read(build(), log) }));
+  const given = { ...variables, ...process.env };
+  return [...services].map(([name, build]) => ({ names: [name], variables, read: (log) => read(build(), given, log) }));
 }
 
-function read(service: ConfigNode, log: ImportLog): void {
+/** `given` are the project's variables. */
+function read(service: ConfigNode, given: Variables, log: ImportLog): void {
   service.take('extends');
   readRestart(service, log);
-  readStart(service, log);
+  readStart(service, given, log);
   readStop(service, log);
   readMemory(service, log);
   log.ignore(service.take('healthcheck'), 'outside Swarm, being unhealthy restarts nothing');
@@ -47,7 +51,7 @@ function read(service: ConfigNode, log: ImportLog): void {
   log.notRead(service.unreadKeys);
 }
 
-function readStart(service: ConfigNode, log: ImportLog): void {
+function readStart(service: ConfigNode, given: Variables, log: ImportLog): void {
   const build = buildOf(service);
   if (build && !build.stage)
     log.ignore(
@@ -57,7 +61,13 @@ function readStart(service: ConfigNode, log: ImportLog): void {
   const start = startOf(service, build?.stage);
   const init = service.get('init');
   const engineInit = init && readAs(init, 'true or false', parseBoolean) ? init : undefined;
-  readContainerStart({ ...start, engineInit, stopSignal: service.get('stop_signal') ?? start.stopSignal }, log);
+  const variable = (wanted: string): string | undefined => {
+    const missing = (file: string): void => log.ignore('env_file', `there is no ${file}, which may set ${wanted}`);
+    const all = [...envFileVariablesOf(service, given, { missing }), ...ownVariablesOf(service, given)];
+    return all.findLast(({ name }) => name === wanted)?.text;
+  };
+  const stopSignal = service.get('stop_signal') ?? start.stopSignal;
+  readContainerStart({ ...start, engineInit, variable, stopSignal }, log);
 }
 
 function readStop(service: ConfigNode, log: ImportLog): void {

@@ -2,7 +2,6 @@ import { mapDefined } from '../../../../core/primitives/amounts.js';
 import type { ConfigNode } from '../shared/config-node.js';
 import { readContainerStart } from '../shared/container-start.js';
 import { type ImportCandidate, type ImportLog, inputError, readAs } from '../shared/import-log.js';
-import { INIT_VARIABLES } from '../shared/start-command.js';
 import { asSize, parseBoolean, powers, wholeNumber } from '../shared/values.js';
 import { readProbes } from './probes.js';
 import { readStrategy } from './strategy.js';
@@ -72,22 +71,18 @@ function readStart(pod: ConfigNode, container: ConfigNode, log: ImportLog): void
     mapDefined(container.get(key), (setting) => ({ ...setting, argv: setting.items ?? [setting.text] })),
   );
   const base = container.get('image')?.text;
+  const variable = (name: string): string | undefined => variableOf(container, name);
   // Arguments alone go to the image's entrypoint, which is unknown.
-  const command = entrypoint?.argv.length ? { entrypoint, cmd, env: initVariablesOf(container) } : undefined;
+  const command = entrypoint?.argv.length ? { entrypoint, cmd, variable } : undefined;
   readContainerStart({ ...command, base, stopSignal: container.get('lifecycle.stopSignal') }, log);
   if (!command) log.notRead(cmd ? ['args'] : []);
   for (const setting of ['shareProcessNamespace', 'hostPID'].flatMap((key) => pod.get(key) ?? []))
     if (parseBoolean(setting.text)) log.set(setting, 'worker.pid1', false, 'another process is PID 1');
 }
 
-function initVariablesOf(container: ConfigNode): Record<string, string> {
-  const variables = container.at('env').children.filter((each) => each.has('name'));
-  return Object.fromEntries(
-    variables.flatMap((each) => {
-      const name = INIT_VARIABLES.find((known) => known === each.peek('name')?.text);
-      return name ? [[name, each.peek('value')?.text ?? '']] : [];
-    }),
-  );
+function variableOf(container: ConfigNode, name: string): string | undefined {
+  const entry = container.at('env').children.findLast((each) => each.peek('name')?.text === name);
+  return entry && (entry.peek('value')?.text ?? '');
 }
 
 function readStop(pod: ConfigNode, container: ConfigNode, log: ImportLog): void {

@@ -2,7 +2,7 @@
 
 import type { Variables } from '../../../../core/config/secrets/find.js';
 import type { ImportedValue, ImportLog } from './import-log.js';
-import { followCommand, type Init, tini } from './start-command.js';
+import { followCommand, type Init, tini, type VariableLookup } from './start-command.js';
 import { signalName } from './values.js';
 
 /** ENTRYPOINT or CMD, or a platform's key that replaces one. */
@@ -19,7 +19,10 @@ export interface ContainerStart {
   readonly base?: string;
   /** What SHELL names. */
   readonly shell?: readonly string[];
+  /** The image's ENV. */
   readonly env?: Variables;
+  /** What the platform sets over `env`. Only an init asks, since that may open env files. */
+  readonly variable?: VariableLookup;
   /** The key that puts Docker's own init, which is tini, before the entrypoint. */
   readonly engineInit?: ImportedValue;
 }
@@ -32,11 +35,12 @@ export const UNDER_SHELL = 'under sh -c';
 type InitOf = Init & { readonly setting: ImportedValue };
 
 export function readContainerStart(start: ContainerStart, log: ImportLog): void {
-  const { engineInit, env = {}, stopSignal, base } = start;
+  const { engineInit, stopSignal, base } = start;
   const { runsImage } = log.request;
+  const variable: VariableLookup = (name) => (runsImage ? undefined : (start.variable?.(name) ?? start.env?.[name]));
   const inits: InitOf[] = [
-    ...(engineInit ? [{ ...tini([], runsImage ? {} : env), setting: engineInit }] : []),
-    ...(runsImage ? [] : readCommand(start, log)),
+    ...(engineInit ? [{ ...tini([], variable), setting: engineInit }] : []),
+    ...(runsImage ? [] : readCommand(start, variable, log)),
   ];
   if (inits[0]) log.set(inits[0].setting, 'worker.pid1', false, 'an init is PID 1');
   // Each init starts a process group of its own, so only the last one's reaches the server's children.
@@ -48,20 +52,25 @@ export function readContainerStart(start: ContainerStart, log: ImportLog): void 
     log.ignore(`image ${base}`, 'its own STOPSIGNAL may differ from SIGTERM; --image or worker.image reads it');
 }
 
-function readCommand(
-  { entrypoint, cmd, shell = ['sh', '-c'], env = {}, base }: ContainerStart,
-  log: ImportLog,
-): InitOf[] {
+/** The container's command, and the settings that it is made of. */
+export function commandOf({ entrypoint, cmd, shell = ['sh', '-c'] }: ContainerStart): {
+  readonly argv: readonly string[];
+  readonly settings: readonly StartSetting[];
+} {
   // An entrypoint of [""] only clears the image's. One in the shell form gets no arguments.
   const settings = [
     entrypoint?.argv?.join('') === '' ? undefined : entrypoint,
     entrypoint && !entrypoint.argv ? undefined : cmd,
   ].filter((each) => each !== undefined);
+  return { argv: settings.flatMap((setting) => setting.argv ?? [...shell, setting.text]), settings };
+}
+
+function readCommand(start: ContainerStart, variable: VariableLookup, log: ImportLog): InitOf[] {
+  const { argv, settings } = commandOf(start);
   const [first, last] = [settings[0], settings.at(-1)];
   if (!first || !last) return [];
 
-  const argv = settings.flatMap((setting) => setting.argv ?? [...shell, setting.text]);
-  const { inits, ending } = followCommand(argv, env, base);
+  const { inits, ending } = followCommand(argv, start.base, variable);
   if (ending.is === 'script') {
     const { name, text } = settings.find((setting) => setting.text.includes(ending.program)) ?? last;
     log.ignore(`${name} ${text}`, 'a script, which may not pass signals on; --image runs it');

@@ -2,7 +2,9 @@
 
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Variables } from '../../../../core/config/secrets/find.js';
+
+/** Gives the value of one of the container's variables. */
+export type VariableLookup = (name: string) => string | undefined;
 
 export interface Init {
   /** It passes a signal to its child's whole process group. */
@@ -30,7 +32,7 @@ interface Wrapper {
   /** Arguments of its own after the options, such as a user. */
   readonly operands?: number;
   /** Absent for a program that replaces itself with the command. */
-  readonly init?: (options: readonly Option[], env: Variables) => Init;
+  readonly init?: (options: readonly Option[], variable: VariableLookup) => Init;
 }
 
 type Option = { readonly name: string; readonly value?: string };
@@ -38,11 +40,8 @@ type Option = { readonly name: string; readonly value?: string };
 const has = (options: readonly Option[], ...names: string[]): boolean =>
   options.some(({ name }) => names.includes(name));
 
-/** The variables that an init reads. */
-export const INIT_VARIABLES = ['TINI_KILL_PROCESS_GROUP', 'DUMB_INIT_SETSID'] as const;
-
-export const tini = (options: readonly Option[], env: Variables): Init => ({
-  signalsGroup: has(options, 'g') || env.TINI_KILL_PROCESS_GROUP !== undefined,
+export const tini = (options: readonly Option[], variable: VariableLookup): Init => ({
+  signalsGroup: has(options, 'g') || variable('TINI_KILL_PROCESS_GROUP') !== undefined,
   rewrites: [],
 });
 
@@ -51,8 +50,8 @@ const WRAPPERS: readonly Wrapper[] = [
   {
     name: /^dumb-init(_[\w.]+)?$/,
     valued: 'r rewrite',
-    init: (options, env) => ({
-      signalsGroup: !has(options, 'c', 'single-child') && env.DUMB_INIT_SETSID !== '0',
+    init: (options, variable) => ({
+      signalsGroup: !has(options, 'c', 'single-child') && variable('DUMB_INIT_SETSID') !== '0',
       rewrites: options.flatMap(({ name, value = [] }) => (name === 'r' || name === 'rewrite' ? value : [])),
     }),
   },
@@ -82,9 +81,10 @@ const BASE_WITH_EXECUTING_SHELL =
   /alpine|busybox|wolfi|chainguard|ubi\d|fedora|centos|amazonlinux|rocky|alma|oraclelinux/;
 
 /** `base` is the image's name, from which its sh is guessed. */
-export function followCommand(command: readonly string[], given: Variables, base = ''): StartCommand {
+export function followCommand(command: readonly string[], base = '', given?: VariableLookup): StartCommand {
   const inits: Init[] = [];
-  const env = { ...given };
+  const assigned = new Map<string, string | undefined>();
+  const variable: VariableLookup = (name) => assigned.get(name) ?? given?.(name);
   let whyNoShell: string | undefined;
   let argv = command;
   const endsWith = (ending: Ending): StartCommand => ({ inits, ending });
@@ -92,16 +92,16 @@ export function followCommand(command: readonly string[], given: Variables, base
   for (;;) {
     const [word = '', ...args] = argv;
     const program = basename(word);
-    const [, variable, value] = ASSIGNMENT.exec(word) ?? [];
+    const [, assignee, value] = ASSIGNMENT.exec(word) ?? [];
     const wrapper = WRAPPERS.find(({ name }) => name.test(program));
-    if (variable !== undefined) {
-      env[variable] = value;
+    if (assignee !== undefined) {
+      assigned.set(assignee, value);
       argv = args;
     } else if (word === 'exec') {
       argv = args;
     } else if (wrapper) {
       const { options, rest } = splitOptions(args, wrapper.valued);
-      if (wrapper.init) inits.push(wrapper.init(options, env));
+      if (wrapper.init) inits.push(wrapper.init(options, variable));
       argv = rest.slice(wrapper.operands);
     } else if (SHELL.test(program)) {
       const { script, parameters } = scriptOf(args);
@@ -115,7 +115,7 @@ export function followCommand(command: readonly string[], given: Variables, base
       const shellAt = args.findIndex(
         (each, index) => SHELL.test(basename(each)) && scriptOf(args.slice(index + 1)).script !== undefined,
       );
-      if (shellAt >= 0 && followCommand(args.slice(shellAt), env, base).ending.is === 'shell')
+      if (shellAt >= 0 && followCommand(args.slice(shellAt), base, variable).ending.is === 'shell')
         return endsWith({ is: 'shell' });
       const isScript = /\.sh$|entrypoint/.test(word) || /^(su|sudo|runuser)$/.test(program);
       return endsWith(isScript ? { is: 'script', program: word } : { is: 'server', whyNoShell });
