@@ -20,10 +20,11 @@ export function diagnose<Seen extends { readonly metrics: Metrics }>(
   evidence: Seen,
 ): Detected[] {
   const found = Object.entries(rules).flatMap(([code, rule]) => {
-    const { severity, cause, fix, detect, adviceFor } = rule;
+    const { severity, cause, fix, detect, about, adviceFor } = rule;
     const message = detect(evidence);
     if (message === undefined) return [];
-    return { code, severity, message, cause, fix, ...adviceFor?.(evidence), countedBy: countsOfHarm(rule, evidence) };
+    const seen = { code, severity, message, ...(about && { about: about(evidence) }), cause, fix };
+    return { ...seen, ...adviceFor?.(evidence), countedBy: countsOfHarm(rule, evidence) };
   });
   const links = found.flatMap((by) =>
     found.flatMap((other) => {

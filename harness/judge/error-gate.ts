@@ -4,6 +4,7 @@ import { stringify } from 'yaml';
 import type { WorldName } from '../core/history/events.js';
 import { isMapping, valueAt } from '../core/primitives/key-path.js';
 import type { Baseline } from './baseline/baseline.js';
+import { coversFinding } from './baseline/error-names.js';
 import type { Detected } from './diagnose.js';
 import type { Expectations } from './expect-schema.js';
 import { expectSections } from './expectations.js';
@@ -12,7 +13,7 @@ import type { JudgedExperiment } from './judged-experiment.js';
 /** One place that can accept errors. */
 interface Acceptor {
   /** The key that names this finding. */
-  naming(code: string): string | undefined;
+  naming(error: Detected): string | undefined;
   /** The key that lets this metric be above zero. */
   allowing(metric: string): string | undefined;
 }
@@ -40,15 +41,13 @@ export function gateErrors(
   const every = (keys: readonly (string | undefined)[]): string | undefined =>
     keys.every(Boolean) ? keys[0] : undefined;
 
-  const naming = (code: string): string | undefined => first(acceptors.map((acceptor) => acceptor.naming(code)));
+  const naming = (error: Detected): string | undefined => first(acceptors.map((acceptor) => acceptor.naming(error)));
   const allowing = (metric: string): string | undefined =>
     first(acceptors.map((acceptor) => acceptor.allowing(metric)));
   // Which symptoms a cause has can differ from run to run, so naming the cause covers them.
-  const byName = ({ code, hiddenBy }: Detected): string | undefined =>
-    naming(code) ?? first(among(hiddenBy).map(byName));
+  const byName = (error: Detected): string | undefined => naming(error) ?? first(among(error.hiddenBy).map(byName));
   // Whether a run shows the exact finding or the coarser one can depend on the machine.
-  const byCoarserName = ({ inPlaceOf }: Detected): string | undefined =>
-    every(among(inPlaceOf).map(({ code }) => naming(code)));
+  const byCoarserName = ({ inPlaceOf }: Detected): string | undefined => every(among(inPlaceOf).map(naming));
   const byMetric = ({ countedBy }: Detected): string | undefined =>
     first(countedBy.map((metrics) => every(metrics.map(allowing))));
 
@@ -64,7 +63,7 @@ export function gateErrors(
 
 function ofExpectations(key: string, expected: Expectations): Acceptor {
   return {
-    naming(code) {
+    naming({ code }) {
       const list = (['present', 'ignore'] as const).find((name) => expected.findings?.[name]?.includes(code));
       return list && `${key}.findings.${list}`;
     },
@@ -81,7 +80,7 @@ function ofBaseline(baseline: Baseline | undefined, world: WorldName): Acceptor 
   const hasSome = (metric: string): boolean =>
     Boolean(section?.exact[metric]) || runners.some((ranges) => ranges[metric]?.[1]);
   return {
-    naming: (code) => (section?.findings?.includes(code) ? 'baseline' : undefined),
+    naming: (error) => (coversFinding(section?.findings ?? [], error) ? 'baseline' : undefined),
     allowing: (metric) => (!section?.findings && hasSome(metric) ? 'baseline' : undefined),
   };
 }

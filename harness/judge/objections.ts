@@ -15,6 +15,8 @@ import { type Basis, weigh } from './waiting.js';
 export interface Gated extends Pick<GatedErrors, 'acceptedBy'> {
   readonly objections: readonly Objection[];
   readonly comparison: Comparison | undefined;
+  /** The names of the errors that the baseline accepts. */
+  readonly inBaseline?: readonly string[];
 }
 
 export function objectionsTo(
@@ -99,7 +101,7 @@ function applyPolicy(
       notice,
     })),
   ];
-  return { objections, comparison, acceptedBy };
+  return { objections, comparison, acceptedBy, inBaseline: baseline?.stored?.[world]?.findings };
 }
 
 function basisOf(objection: Objection, { basisOf: ofMiss, metrics, losses }: Assessment): Basis {

@@ -27,8 +27,8 @@ export interface DrillContext {
   readonly hasSlowRoute?: boolean;
   /** The drill before, if the server may have left state behind there, and how the server ended. */
   readonly after?: { readonly drill: string; readonly ended: string };
-  /** The errors of this run that the check's baseline accepts. */
+  /** The names under which the check's baseline accepts this run's errors, or a part of one. */
   readonly accepted?: readonly string[];
-  /** The errors that the baseline has for this drill, and that the drill no longer shows. */
+  /** The names of the errors that the baseline has for this drill, and that the drill no longer shows. */
   readonly gone?: readonly string[];
 }

@@ -31,6 +31,8 @@ export interface Finding<Code extends string = string> {
   readonly severity: Severity;
   /** What was seen. */
   readonly message: string;
+  /** The names of the things that are each at fault, such as invariants. A baseline accepts the error for each by itself. */
+  readonly about?: readonly string[];
   readonly cause: string;
   readonly fix: string;
   /** The fix for the runtime that was detected, with the run's stop signal. */
@@ -74,9 +76,11 @@ export interface Rule<Seen> {
   readonly losses?: (evidence: Seen) => LazyList<{ readonly request: Request }>;
   /** What was seen, if this run shows the fault. */
   readonly detect: (evidence: Seen) => string | undefined;
+  /** The finding's `about`. */
+  readonly about?: (evidence: Seen) => readonly string[];
   /** Fits the text to the run. With a lower severity, the finding does not count against `absent`. */
   readonly adviceFor?: (evidence: Seen) => Partial<Pick<Finding, 'severity' | 'cause' | 'fix'>> | undefined;
 }
 
 /** A rule without its detection logic. */
-export type Explanation = Omit<Rule<unknown>, 'detect' | 'adviceFor' | 'margin' | 'losses'>;
+export type Explanation = Omit<Rule<unknown>, 'detect' | 'about' | 'adviceFor' | 'margin' | 'losses'>;

@@ -1,5 +1,6 @@
 import t from 'tap';
 import { errorsMissing, goalOf, survivesCrash } from '#harness/commands/hunt/goal';
+import { accept } from '#harness/commands/run/accept';
 import { checkRunnable } from '#harness/commands/run/worlds';
 import { maskedSettings } from '#harness/core/config/secrets/settings';
 import { NO_MASKS } from '#harness/core/world/world';
@@ -7,6 +8,7 @@ import { answerOfCommand } from '#harness/engine/audit/invariants/answer';
 import { invariantList } from '#harness/output/html/invariants';
 import { describeInvariants } from '#harness/output/terminal/evidence';
 import { remarksOn } from '#harness/output/text/suite-summary';
+import { readBaseline } from '#harness/storage/store/baselines';
 import { codes } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { ends, judged, request, starts } from '../support/history.js';
@@ -21,10 +23,10 @@ const tried = (atMs, moment, results) =>
     return { type: 'invariant-tried', atMs, moment, name: 'ab'[index], result, seen };
   });
 
-function run(after, { before = ['held', 'held'], more = [], expect } = {}) {
+function run(after, { before = ['held', 'held'], more = [], expect, baseline } = {}) {
   const began = { type: 'invariants-began', atMs: 100 };
   const events = [starts(0, 10), tried(15, 'before', before), request(1, 20, 30, 200), more, began];
-  return judged([events, tried(900, 'after', after), ends(900)], { invariants, expect }, { errors: true });
+  return judged([events, tried(900, 'after', after), ends(900)], { invariants, expect }, { errors: true, baseline });
 }
 
 const outcome = ({ verdict, reasonCode, metrics }) => [verdict, reasonCode, metrics.invariantsBroken];
@@ -45,6 +47,23 @@ t.test('expect accepts a broken invariant, but not one that could not be asked',
     t.equal(run(['held', 'broken'], { expect }).verdict, 'pass');
     t.equal(run(['unknown', 'broken'], { expect }).verdict, 'inconclusive');
   }
+});
+
+t.test('a baseline accepts each invariant by its name, and one with only the code accepts any', async (t) => {
+  const [resultsDir, experiment] = [t.testdir(), experimentOf(HTTP)];
+  const sample = { ...run(['broken', 'held'], { expect: { invariantsBroken: 1 } }), earlierAttempts: [] };
+  await accept(experiment, [sample], 1, { resultsDir, runner: 'ci' });
+  const stored = readBaseline(resultsDir, experiment);
+  t.same(stored.real.findings, ['invariant-broken: a']);
+
+  const baseline = { stored, runner: { label: 'ci', named: true } };
+  t.equal(run(['broken', 'held'], { baseline }).verdict, 'pass');
+  t.match(run(['held', 'broken'], { baseline }), {
+    reasonCode: 'error-finding',
+    findings: [{ about: ['b'], message: /^"b" is broken.* The baseline accepts this error only for "a"\.$/ }],
+  });
+  stored.real.findings = ['invariant-broken'];
+  t.equal(run(['held', 'broken'], { baseline }).verdict, 'pass');
 });
 
 t.test('the finding has the name, the output and the faults', async (t) => {

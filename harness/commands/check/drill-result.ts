@@ -4,6 +4,7 @@ import { BIND_ERROR } from '../../core/history/bind-error.js';
 import { describeExit, failedToStart } from '../../core/history/generation.js';
 import type { History } from '../../core/history/history.js';
 import { formatList } from '../../core/primitives/format.js';
+import { coversFinding, withAcceptedPart } from '../../judge/baseline/error-names.js';
 import { describe } from '../../judge/describe.js';
 import { ofType } from '../../judge/objection.js';
 import type { DrillContext } from '../../judge/policy.js';
@@ -63,10 +64,11 @@ export function asDrill(strict: Run): RunResult {
 export function findingsOf(run: Run): KnownFinding[] {
   const stale = staleStateBefore(run);
   if (stale) return [stale];
+  const accepted = run.policy.drill?.accepted ?? [];
   const findings = run.result.findings
     .filter((finding) => isAboutServer(finding, run.history) && !isLeftToAnother(finding, run))
     .map((finding) =>
-      run.policy.drill?.accepted?.includes(finding.code) ? { ...finding, acceptedBy: 'baseline' } : finding,
+      coversFinding(accepted, finding) ? { ...finding, acceptedBy: 'baseline' } : withAcceptedPart(finding, accepted),
     )
     // The control has shown that the requests succeed with no stop.
     .map((finding) =>
@@ -78,7 +80,7 @@ export function findingsOf(run: Run): KnownFinding[] {
 /** "found in-flight-lost and orphan-left", if there is any error that is not accepted. */
 export function describeErrors(findings: readonly Finding[]): string | undefined {
   const codes = findings.flatMap(({ severity, code, acceptedBy }) => (severity === 'error' && !acceptedBy ? code : []));
-  return codes.length > 0 ? `found ${formatList(codes)}` : undefined;
+  return codes.length > 0 ? `found ${formatList([...new Set(codes)])}` : undefined;
 }
 
 function reasonOf(run: Run, findings: readonly Finding[]): string | undefined {

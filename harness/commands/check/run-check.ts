@@ -1,6 +1,7 @@
 /** A whole check, for the command and the library alike: runs the drills, then stores and saves them. */
 
 import type { Sink } from '../../core/history/events.js';
+import { errorName } from '../../judge/baseline/error-names.js';
 import { INTERRUPTED } from '../../judge/gap.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { displayPath } from '../../storage/files/text-file.js';
@@ -68,7 +69,7 @@ export async function runCheck(
   ): { results: DrillResult[]; summary: Omit<CheckSummary, 'suggestions'> } => {
     const results = against(accepted, strict, gate.entries);
     const unknown = notCompared(gate.entries, strict).map(
-      ({ code, drill }) => `whether the accepted ${code} is gone from ${drill}`,
+      (entry) => `whether the accepted ${errorName(entry)} is gone from ${entry.drill}`,
     );
     const soFar = summariseCheck(subject.kind, results, [...unknown, ...notTried], ignore);
     // An abort between two drills leaves no partial run to keep the check from passing.

@@ -1,5 +1,7 @@
 /** What the drills come to, taken together. */
 
+import { dequal } from 'dequal';
+import { type NamedError, readErrorName } from '../../judge/baseline/error-names.js';
 import { bySeverity } from '../../judge/diagnose.js';
 import type { Finding } from '../../judge/rule.js';
 import { type StatedDecision, worstVerdict } from '../../judge/verdict.js';
@@ -20,7 +22,7 @@ export interface CheckSummary<Drill extends Judgement = Judgement> extends State
   /** The one or two options that would test most of what is left. */
   readonly suggestions: readonly Suggestion[];
   /** The accepted errors that their drills no longer show. */
-  readonly gone: readonly { readonly code: FindingCode; readonly drill: string }[];
+  readonly gone: readonly (NamedError<FindingCode> & { readonly drill: string })[];
   /** The file of accepted errors, if there is one or `--accept` was given. */
   readonly baseline?: {
     readonly file: string;
@@ -55,8 +57,9 @@ export function summariseDrills<Drill extends Judgement>(
     (finding) =>
       finding ===
       all.find(
-        ({ code, severity, acceptedBy }) =>
+        ({ code, about, severity, acceptedBy }) =>
           code === finding.code &&
+          dequal(about, finding.about) &&
           (severity !== finding.severity || (acceptedBy === 'baseline') === (finding.acceptedBy === 'baseline')),
       ),
   );
@@ -76,7 +79,9 @@ export function summariseDrills<Drill extends Judgement>(
     reasonCode: first?.reasonCode,
     runs,
     findings,
-    gone: drills.flatMap(({ name, gone = [] }) => gone.map((code) => ({ code, drill: name }))),
+    gone: drills.flatMap(({ name, gone = [] }) =>
+      gone.map((error) => ({ ...(readErrorName(error) as NamedError<FindingCode>), drill: name })),
+    ),
     ignored: ignore.map((code) => ({ code, drill: firsts.find((finding) => finding.code === code)?.drill ?? null })),
   };
 }

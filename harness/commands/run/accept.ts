@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { groups } from 'd3-array';
 import { formatList } from '../../core/primitives/format.js';
 import { type Sampled, unsteadyMetrics, withAccepted } from '../../judge/baseline/accept.js';
 import type { Baseline } from '../../judge/baseline/baseline.js';
 import { countsOfSlowRestart, doubtfulCount, isCalm, rangeSamplesOf } from '../../judge/baseline/busy-samples.js';
 import { compare, type Difference } from '../../judge/baseline/compare.js';
+import { errorName, errorsIn } from '../../judge/baseline/error-names.js';
 import { WHEN_LESS_BUSY } from '../../judge/disturbance.js';
 import { gap, INTERRUPTED } from '../../judge/gap.js';
 import { type StatedDecision, worstFirst } from '../../judge/verdict.js';
@@ -67,9 +69,11 @@ export async function accept(
     return { name, ...(refusal ?? INTERRUPTED), file, changed: false, differences: [], findings: [] };
 
   const errors = results.flatMap((result) => result.findings.filter(({ severity }) => severity === 'error'));
-  const findings = errors.filter(({ code }, index) => errors.findIndex((each) => each.code === code) === index);
+  const findings = groups(errors, (error) => errorsIn(error).map(errorName).join()).flatMap(([, same]) =>
+    same.slice(0, 1),
+  );
   const sampled: Sampled = {
-    findings: errors.flatMap(({ code, inPlaceOf = [] }) => [code, ...inPlaceOf]),
+    findings: errors.flatMap((error) => [...errorsIn(error).map(errorName), ...(error.inPlaceOf ?? [])]),
     rangeSamples: busy ? rangeSamplesOf(experiment, attempts) : calm,
     busy,
     varies,

@@ -9,7 +9,7 @@ import { gateOf, withTolerance } from './tolerance.js';
 
 /** What else the runs of one `accept` came to, besides the samples of their exact metrics. */
 export interface Sampled {
-  /** The codes of the errors. */
+  /** The names of the errors. */
   readonly findings?: readonly string[];
   /** By default, the same samples. */
   readonly rangeSamples?: readonly Metrics[];

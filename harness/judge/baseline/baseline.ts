@@ -6,7 +6,7 @@ const range = z.tuple([z.number(), z.number()]);
 const section = z.object({
   settings: z.record(z.string(), z.string()),
   exact: z.record(z.string(), z.union([z.number(), z.boolean(), z.null()])),
-  /** The errors that were accepted. A section from version 1 has no list: it accepts those that explain its metrics. */
+  /** The names of the accepted errors. A section from version 1 has no list: it accepts those that explain its metrics. */
   findings: z.array(z.string()).optional(),
 });
 

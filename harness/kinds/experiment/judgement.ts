@@ -4,6 +4,7 @@ import { roundMs } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import type { Decision } from '../../judge/attempt.js';
+import { withAcceptedPart } from '../../judge/baseline/error-names.js';
 import { describe } from '../../judge/describe.js';
 import { shownFindings } from '../../judge/diagnose.js';
 import { lineAccepting } from '../../judge/error-gate.js';
@@ -78,7 +79,7 @@ export function judgementOf(
 }
 
 /** The root causes, and any symptom that fails the run by itself. */
-function findingsToShow({ findings }: Assessment, { objections, acceptedBy }: Gated): Finding[] {
+function findingsToShow({ findings }: Assessment, { objections, acceptedBy, inBaseline = [] }: Gated): Finding[] {
   const forbidden = ofType(objections, 'miss').flatMap(({ miss }) => miss.found ?? []);
   const refined = findings.flatMap(({ inPlaceOf = [] }) => inPlaceOf);
   const failing = [
@@ -88,6 +89,6 @@ function findingsToShow({ findings }: Assessment, { objections, acceptedBy }: Ga
   return shownFindings(findings, failing).map((finding) =>
     acceptedBy.has(finding.code) && !forbidden.includes(finding.code)
       ? { ...finding, acceptedBy: acceptedBy.get(finding.code) }
-      : finding,
+      : withAcceptedPart(finding, forbidden.includes(finding.code) ? [] : inBaseline),
   );
 }

@@ -33,7 +33,7 @@ export interface Judgement extends StatedDecision, Pick<Decision, 'doubt'>, Obse
   /** With `error-finding`: the experiment's `expect` as one line of YAML, with those errors accepted. */
   readonly acceptWith?: string;
   /** Of a drill: the errors that were accepted for it, and that it no longer shows. */
-  readonly gone?: readonly FindingCode[];
+  readonly gone?: readonly (FindingCode | `${FindingCode}: ${string}`)[];
   /** Absent where baselines were not consulted. */
   readonly baseline?: Comparison;
   /** In a disturbed run that missed a limit in time: the waiting, and the margin that it was weighed against. */

@@ -1,6 +1,7 @@
 import type { DrillResult } from '../../commands/check/drill-result.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
+import { errorName } from '../../judge/baseline/error-names.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { describeDrills } from './drill-row.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
@@ -53,7 +54,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
     ),
     listed(
       'Gone:',
-      summary.gone.map(({ code, drill }) => `${code}, from ${drill}`),
+      summary.gone.map((gone) => `${sanitise(errorName(gone))}, from ${gone.drill}`),
     ),
     listed(
       'Ignored:',

@@ -8,6 +8,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import { findingLabel } from '../text/accepted-errors.js';
 import { drillFacts } from '../text/drill-facts.js';
 import { drillLosses } from '../text/drill-losses.js';
+import { sanitise } from '../timeline/sanitise.js';
 import { colour, hanging, OUTCOME_PAINT, SEVERITY_PAINT, verdictWord } from './style.js';
 
 const HEADINGS: Readonly<Record<DrillGroup, string>> = {
@@ -66,7 +67,7 @@ function factsOf(
         ? colour.dim(`${finding.code} (ignored)`)
         : (finding.acceptedBy ? colour.dim : SEVERITY_PAINT[finding.severity])(findingLabel(finding)),
     ),
-    ...gone.map((code) => `${code} is gone`),
+    ...gone.map((name) => `${sanitise(name)} is gone`),
   ];
   return facts.filter((fact) => typeof fact === 'string');
 }

@@ -1,5 +1,6 @@
 /** What one run of a drill says about an error. */
 
+import type { NamedError } from '../../../judge/baseline/error-names.js';
 import { codesOf } from '../../../judge/diagnose.js';
 import { ofType } from '../../../judge/objection.js';
 import { type FindingCode, type KnownFinding, RULES } from '../../../kinds/experiment/names.js';
@@ -17,9 +18,15 @@ export const isSameFault = (code: FindingCode, finding: KnownFinding): boolean =
   Boolean(finding.inPlaceOf?.includes(code)) ||
   RULES[code].hides?.[finding.code] === 'coarser';
 
-export function evidenceOn(code: FindingCode, drill: Drill, run: Run): 'shown' | 'absent' | 'unknown' {
+export function evidenceOn(
+  { code, about }: NamedError<FindingCode>,
+  drill: Drill,
+  run: Run,
+): 'shown' | 'absent' | 'unknown' {
   const { result, attempt, history, experiment } = run;
-  const errors = findingsOf(run).filter(({ severity }) => severity === 'error');
+  const errors = findingsOf(run).filter(
+    (finding) => finding.severity === 'error' && (about === undefined || finding.about?.includes(about)),
+  );
   if (errors.some((error) => isSameFault(code, error) || codesOf(error).includes(code))) return 'shown';
   const isDecisive =
     (result.verdict === 'pass' || result.verdict === 'fail') &&

@@ -3,14 +3,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { NamedError } from '../../../judge/baseline/error-names.js';
 import { FINDING_CODES, type FindingCode } from '../../../kinds/experiment/names.js';
 import { writeFileAtomically } from '../../../storage/files/atomic-write.js';
 import { readJsonFile } from '../../../storage/files/json-file.js';
 import { withBaselineLock } from '../../../storage/store/baselines.js';
 import { drillsNamed } from '../find-drill.js';
 
-export interface Entry {
-  readonly code: FindingCode;
+export interface Entry extends NamedError<FindingCode> {
   readonly drill: string;
   /** The drill shows the error only at times, so a run without it proves nothing. */
   readonly intermittent?: boolean;
@@ -30,6 +30,7 @@ const schema = z.object({
   accepted: z.array(
     z.object({
       code: z.enum(FINDING_CODES, { error: isNot('a finding') }),
+      about: z.string().optional(),
       drill: z.string().refine((name) => drillsNamed(name).length > 0, { error: isNot('a drill') }),
       intermittent: z.boolean().optional(),
       note: z.string().optional(),
@@ -53,8 +54,8 @@ export const updateEntries = (file: string, update: (entries: readonly Entry[]) 
 
 /** One sorted line for each error, so that a review shows just what was accepted. */
 function textOf(entries: readonly Entry[]): string {
-  const lines = entries.map(({ code, drill, intermittent, note }) =>
-    JSON.stringify({ code, drill, intermittent, note }, null, 1).replace(/\n ?/g, ' '),
+  const lines = entries.map(({ code, about, drill, intermittent, note }) =>
+    JSON.stringify({ code, about, drill, intermittent, note }, null, 1).replace(/\n ?/g, ' '),
   );
   const list = [...new Set(lines)].sort().map((line) => `\n    ${line}`);
   return `{\n  "version": ${VERSION},\n  "accepted": [${list.join(',')}${list.length > 0 ? '\n  ' : ''}]\n}\n`;

@@ -1,6 +1,7 @@
 /** One run cannot tell an error that is gone from one that comes and goes. */
 
-import { greatest } from 'd3-array';
+import { greatest, sum } from 'd3-array';
+import { coversFinding, errorName } from '../../../judge/baseline/error-names.js';
 import type { Drill, Ran } from '../drill.js';
 import { type Drilled, findingsOf } from '../drill-result.js';
 import { errorsOf, evidenceOn } from './evidence.js';
@@ -27,15 +28,16 @@ export async function repeatDrill(
     result.ending === 'complete' && result.verdict !== 'inconclusive';
   const wantsAnother = (): boolean =>
     (accept && drill.races && isDecided(first) && !drill.rulesOut?.(drill, first)) ||
-    expected.some(({ code }) => tries.every((each) => evidenceOn(code, drill, each.run) === 'absent'));
+    expected.some((entry) => tries.every((each) => evidenceOn(entry, drill, each.run) === 'absent'));
   while (tries.length < TRIES && wantsAnother()) {
     const again = await run();
     if (!again) break;
     tries.push(again);
   }
 
+  // A new error outweighs any number of accepted ones.
   const weight = (ran: Ran): number =>
-    errorsOf(ran.run).reduce((sum, { code }) => sum + (expected.some((entry) => entry.code === code) ? 1 : 100), 0);
+    sum(errorsOf(ran.run), (error) => (coversFinding(expected.map(errorName), error) ? 1 : 100));
   const worst = greatest(tries.filter(isDecided), weight) ?? first;
   return { ...worst, findings: findingsOf(worst.run), tries: tries.map((each) => each.run) };
 }

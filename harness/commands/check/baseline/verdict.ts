@@ -4,7 +4,7 @@ import { type Attempt, type Decision, decideAlone } from '../../../judge/attempt
 import { describe } from '../../../judge/describe.js';
 import { codesOf } from '../../../judge/diagnose.js';
 import { type Objection, ofType } from '../../../judge/objection.js';
-import type { FindingCode, KnownFinding } from '../../../kinds/experiment/names.js';
+import type { KnownFinding } from '../../../kinds/experiment/names.js';
 import type { Run } from '../../run/attempt.js';
 
 const findingBehind = (objection: Objection): string | undefined =>
@@ -17,7 +17,7 @@ const isUntested = (objection: Objection): boolean =>
 /** `findings` are the drill's, with those that are accepted marked. */
 export function withAccepted(run: Run, findings: readonly KnownFinding[]): Run {
   const accepted = findings.filter(({ acceptedBy }) => acceptedBy === 'baseline');
-  const gone = (run.policy.drill?.gone ?? []) as readonly FindingCode[];
+  const gone = (run.policy.drill?.gone ?? []) as NonNullable<Run['result']['gone']>;
   if (accepted.length + gone.length === 0) return run;
 
   const fresh = findings.filter(({ severity, acceptedBy }) => severity === 'error' && !acceptedBy);
@@ -49,7 +49,7 @@ export function withAccepted(run: Run, findings: readonly KnownFinding[]): Run {
     notices: [
       ...(run.result.notices ?? []),
       ...accepted.map(({ code }) => `${code} is accepted by the baseline`),
-      ...gone.map((code) => `${code} was accepted, and is gone; \`exitdrill check --accept\` removes it`),
+      ...gone.map((name) => `${name} was accepted, and is gone; \`exitdrill check --accept\` removes it`),
     ],
   };
   return { ...run, attempt, decision, result };

@@ -1,6 +1,6 @@
 import { withFullStop } from '../../../core/primitives/format.js';
 import { invariantBroken as ofWorker } from '../../shared/process/findings/invariant-broken.js';
-import { invariantOutcomes } from '../../shared/process/invariants.js';
+import { brokenInvariants } from '../../shared/process/invariants.js';
 import { type BatchRule, whatWasDone } from './shared/evidence.js';
 
 /** No round follows one that breaks an invariant. */
@@ -8,7 +8,7 @@ export const invariantBroken: BatchRule = {
   ...ofWorker,
   adviceFor: undefined,
   detect({ history, plan, rounds }) {
-    const broken = invariantOutcomes(history).filter(({ outcome }) => outcome === 'broken');
+    const broken = brokenInvariants(history);
     const last = rounds.at(-1);
     if (!last || broken.length === 0) return undefined;
     return [

@@ -18,7 +18,7 @@ export const INVARIANT_METRICS = {
 
 const UNJUDGED = ['invariantsBroken', 'invariant-broken'];
 
-export function invariantOutcomes(history: History): InvariantOutcome[] {
+function invariantOutcomes(history: History): InvariantOutcome[] {
   const tries = history.all('invariant-tried');
   const before = tries.filter(({ moment }) => moment === 'before');
   return tries
@@ -29,6 +29,9 @@ export function invariantOutcomes(history: History): InvariantOutcome[] {
         : { name, outcome: result, seen },
     );
 }
+
+export const brokenInvariants = (history: History): InvariantOutcome[] =>
+  invariantOutcomes(history).filter(({ outcome }) => outcome === 'broken');
 
 /** A query that finds rows exits with 0 too. */
 export function invariantNotices(history: History): string[] {

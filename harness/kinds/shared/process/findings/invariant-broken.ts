@@ -2,7 +2,7 @@ import { groups } from 'd3-array';
 import type { History } from '../../../../core/history/history.js';
 import { firstFew, formatDuration, formatList, withFullStop } from '../../../../core/primitives/format.js';
 import type { ProcessRule } from '../evidence.js';
-import { invariantOutcomes } from '../invariants.js';
+import { brokenInvariants } from '../invariants.js';
 
 const MOST_FAULTS_NAMED = 5;
 
@@ -17,8 +17,9 @@ export const invariantBroken: ProcessRule = {
     'does not count. An invariant that could not be asked is not broken, and keeps the run from passing.',
   timingIndependent: true,
   countedIn: ['invariantsBroken'],
+  about: ({ history }) => brokenInvariants(history).map(({ name }) => name),
   detect({ history }) {
-    const broken = invariantOutcomes(history).filter(({ outcome }) => outcome === 'broken');
+    const broken = brokenInvariants(history);
     if (broken.length === 0) return undefined;
     const faults = faultsIn(history);
     return [
