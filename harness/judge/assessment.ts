@@ -45,8 +45,10 @@ export interface Observations {
 export interface InvariantOutcome {
   readonly name: string;
   readonly outcome: InvariantResult;
-  /** What shows that it is broken, or why it could not be asked. Masked. */
+  /** What shows that it is broken, why it could not be asked, or what it printed that was not compared. Masked. */
   readonly seen?: string;
+  /** It held by its exit code alone, though its command printed rows that it had not printed before the load. */
+  readonly printedRows?: true;
 }
 
 /** What a kind of experiment reads from its history, before any expectation or baseline is consulted. */

@@ -7,9 +7,10 @@ import { withTolerance } from './baseline/tolerance.js';
 import { type GatedErrors, gateErrors } from './error-gate.js';
 import { expectsFailure, failedExpectations } from './expectations.js';
 import type { JudgedExperiment } from './judged-experiment.js';
-import { type Objection, type OfHarness, type OfPolicy, ofType } from './objection.js';
+import { type Objection, type OfHarness, ofType } from './objection.js';
 import type { Policy } from './policy.js';
 import { measuredMetrics, ofStretchedRun } from './stretched.js';
+import { objectionsToUncomparedRows } from './uncompared-rows.js';
 import { type Basis, weigh } from './waiting.js';
 
 export interface Gated extends Pick<GatedErrors, 'acceptedBy'> {
@@ -90,7 +91,7 @@ function applyPolicy(
 
   const needsNoFault = ({ found, metric = '', limit }: (typeof missed)[number]): boolean =>
     found !== undefined || (limit === 0 && experiment.definition.metrics[metric]?.zeroUnless !== undefined);
-  const objections: OfPolicy[] = [
+  const objections: Objection[] = [
     ...missed.map((miss) => ({ type: 'miss' as const, miss, needsNoFault: needsNoFault(miss) })),
     ...(comparison?.differences ?? []).flatMap((difference) =>
       difference.regression ? { type: 'regression' as const, difference } : [],
@@ -100,6 +101,7 @@ function applyPolicy(
       type: 'weak-baseline' as const,
       notice,
     })),
+    ...(baseline?.strict ? objectionsToUncomparedRows(assessment.invariants) : []),
   ];
   return { objections, comparison, acceptedBy, inBaseline: baseline?.stored?.[world]?.findings };
 }

@@ -80,17 +80,40 @@ t.test('an invariant that was never seen to hold is not called broken', async (t
   t.same(outcome(run(['broken', 'held'], { before: ['unknown', 'held'] })), ['inconclusive', 'invalid-evidence', null]);
 });
 
-t.test('a command that starts to print, and has no output to match, gets a notice', async (t) => {
-  const notices = (...outputs) => {
-    const [before, after] = outputs.map((output, index) => ({
-      ...tried(15 + 800 * index, index ? 'after' : 'before', ['held'])[0],
-      ...answerOfCommand({ failure: null, output, errors: '' }, undefined, NO_MASKS),
-    }));
-    const events = [starts(0, 10), before, request(1, 20, 30, 200), after, ends(900)];
-    return (judged(events, { invariants }).notices ?? []).filter((notice) => notice.includes('add output: ""')).length;
-  };
-  t.same([notices('', '7\n'), notices(' id\n----\n(0 rows)\n\n', ' id\n----\n 7\n(1 row)\n')], [1, 1]);
-  t.same([notices('', '\n'), notices('ok', 'ok')], [0, 0]);
+function printing(outputs, policy = {}) {
+  const [before, after] = outputs.map((output, index) => ({
+    ...tried(15 + 800 * index, index ? 'after' : 'before', ['held'])[0],
+    ...answerOfCommand({ failure: null, output, errors: '' }, undefined, NO_MASKS),
+  }));
+  return judged([starts(0, 10), before, request(1, 20, 30, 200), after, ends(900)], { invariants }, policy);
+}
+
+t.test('a command that starts to print rows, and has no output to match, gets a notice that quotes them', async (t) => {
+  const notices = (...outputs) => printing(outputs).notices?.filter((notice) => notice.includes('output: ""')) ?? [];
+  const counted = (count) => ` count\n-------\n     ${count}\n(1 row)\n`;
+  for (const outputs of [
+    ['', '7\n'],
+    ['0\n', '7\n'],
+    ['[]', '[7]'],
+    [counted(0), counted(7)],
+    [' id\n----\n(0 rows)\n\n', ' id\n----\n 7\n(1 row)\n'],
+  ])
+    t.match(notices(...outputs), [/held by its exit code alone: its command printed ".*7/]);
+  t.same([notices('', '\n'), notices('checked 0 orders, ok', 'checked 20 orders, ok')], [[], []]);
+});
+
+t.test('output that was not compared is shown, and only new rows keep a strict run from passing', async (t) => {
+  const report = ['checked 0 orders, ok', 'checked 20 orders, ok'];
+  const shown = /its command printed "checked 20 orders, ok", which was not compared/;
+  t.match(describeInvariants(printing(report)).join(' '), shown);
+  t.match(remarksOn(printing(report)).join(' '), shown);
+
+  const strict = { baseline: { stored: undefined, runner: { label: 'ci', named: false }, strict: true } };
+  t.same([printing(report, strict).verdict, printing(['', '7']).verdict], ['pass', 'pass']);
+  t.match(printing(['', '7'], strict), {
+    verdict: 'inconclusive',
+    reason: /^--strict wants the rows of the invariant "a"/,
+  });
 });
 
 t.test('a busy machine does not excuse a broken invariant', async (t) => {

@@ -347,13 +347,13 @@ export interface EventFields {
   } & Partial<FlowWrites>;
   /** The run's work is over, and so is its audit. What the worker and the services do from here on is not judged. */
   'invariants-began': Record<never, never>;
-  /** The last try before the load, or after the faults. `seen` says why the invariant did not hold. */
+  /** The last try before the load, or after the faults. `seen` says why the invariant did not hold, or what it `printed`. */
   'invariant-tried': {
     readonly name: string;
     readonly moment: 'before' | 'after';
     readonly result: InvariantResult;
     readonly seen?: string;
-    /** It held by its exit code alone, and its command printed something. */
+    /** It held by its exit code alone, and its command printed more than an empty result. */
     readonly printed?: true;
   };
   /** The client closed its idle connections and streams. */

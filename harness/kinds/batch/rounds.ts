@@ -102,12 +102,12 @@ function failureOf(sequel: Ended, secondRun: Ended, limitMs: number): { failure?
   return isAsUsual ? {} : { failure: describeExit(sequel) };
 }
 
-/** Each invariant is recorded once: as it stood in the first round in which it did not hold, or else in the last. */
+/** Each invariant is recorded once: as it stood in the first round in which it did not hold, or printed, or else in the last. */
 function recordInvariants({ plan, prepared }: Runner, rounds: readonly Round[]): void {
   for (const invariant of plan.invariants) {
-    const round = rounds.find(({ answers }) => answers.get(invariant)?.result !== 'held') ?? rounds.at(-1);
-    const answer = round?.answers.get(invariant);
-    if (!round || !answer) continue;
+    const all = rounds.flatMap(({ answers }) => answers.get(invariant) ?? []);
+    const answer = all.find(({ result }) => result !== 'held') ?? all.find(({ printed }) => printed) ?? all.at(-1);
+    if (!answer) continue;
     const { result, seen, printed } = answer;
     recordNow(prepared.world, 'invariant-tried', { name: invariant.name, moment: 'after', result, seen, printed });
   }

@@ -2,12 +2,13 @@ import type { DrillResult } from '../../commands/check/drill-result.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { errorName } from '../../judge/baseline/error-names.js';
+import { uncomparedRowNotices } from '../../judge/uncompared-rows.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { describeDrills } from './drill-row.js';
 import { describeLostWrites, describeRejections } from './evidence.js';
 import { exitsOfDrills } from './exits.js';
 import { describeFinding } from './findings.js';
-import { verdictLine } from './run.js';
+import { noticeLines, verdictLine } from './run.js';
 import { blocks, colour, hanging, paragraph } from './style.js';
 import { drawTimeline } from './timeline.js';
 
@@ -60,6 +61,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       'Ignored:',
       summary.ignored.map(({ code, drill }) => `${code} (${drill ? `found in ${drill}` : 'not found'})`),
     ),
+    noticeLines({ notices: uncomparedRowsIn(summary) }),
     summary.notTried.length > 0 && hanging('Not tried:', colour.dim(sanitise(summary.notTried.join('; ')))),
     mapDefined(aboutBaseline(summary), (text) => paragraph(sanitise(text))),
     [
@@ -68,6 +70,12 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
     ],
     describeSuggestions(summary),
   );
+}
+
+/** Once for each invariant, since every drill asks it. */
+function uncomparedRowsIn({ runs }: CheckSummary): string[] {
+  const all = runs.flatMap(({ invariants = [] }) => invariants.filter(({ printedRows }) => printedRows));
+  return uncomparedRowNotices([...new Map(all.map((each) => [each.name, each])).values()]);
 }
 
 function describeSuggestions({ suggestions }: CheckSummary): string[] | false {

@@ -1,7 +1,7 @@
 import { formatDuration, formatNumber } from '../../core/primitives/format.js';
 import type { Judgement } from '../../kinds/experiment/result.js';
 import { RUN_FILES } from '../../storage/store/run-folder.js';
-import { lostWriteRows, rejectionLines } from '../text/evidence.js';
+import { lostWriteRows, rejectionLines, uncomparedOutput } from '../text/evidence.js';
 import { sanitise } from '../timeline/sanitise.js';
 import { colour, hanging, paragraph } from './style.js';
 
@@ -16,12 +16,13 @@ export function describeRejections(result: Judgement): string[] {
 
 const INVARIANT_PAINT = { held: colour.green, broken: colour.red, unknown: colour.yellow } as const;
 
-/** What was seen is in the finding, or in the verdict's reason. */
+/** What was seen of one that did not hold is in the finding, or in the verdict's reason. */
 export function describeInvariants({ invariants = [] }: Judgement): string[] {
   const width = Math.max(...invariants.map(({ outcome }) => outcome.length));
-  const lines = invariants.map(({ name, outcome }) =>
-    hanging(INVARIANT_PAINT[outcome](outcome.padEnd(width)), sanitise(name), 4),
-  );
+  const lines = invariants.map((invariant) => {
+    const { name, outcome } = invariant;
+    return hanging(INVARIANT_PAINT[outcome](outcome.padEnd(width)), sanitise(name + uncomparedOutput(invariant)), 4);
+  });
   return lines.length > 0 ? [paragraph(colour.dim('Invariants:')), ...lines] : [];
 }
 

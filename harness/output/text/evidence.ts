@@ -1,7 +1,7 @@
 /** Wording that the terminal and the page share, for rejected responses and lost writes. */
 
 import { statusName } from '../../core/history/status.js';
-import type { Observations, Row } from '../../judge/assessment.js';
+import type { InvariantOutcome, Observations, Row } from '../../judge/assessment.js';
 import { describeWriteBlame } from '../../judge/loss-group.js';
 
 export function rejectionLines({ rejections = [] }: Pick<Observations, 'rejections'>): [label: string, body: string][] {
@@ -19,3 +19,7 @@ export function lostWriteRows({ lostWrites = [] }: Pick<Observations, 'lostWrite
     lost: `${describeWriteBlame(blame)}${reused ? '; its id was given again' : ''}`,
   }));
 }
+
+/** Follows an invariant's name or outcome. Empty unless it held by its exit code alone, and printed something. */
+export const uncomparedOutput = ({ outcome, seen }: InvariantOutcome): string =>
+  outcome === 'held' && seen ? ` (${seen}, which was not compared)` : '';

@@ -13,6 +13,7 @@ import { displayPath } from '../../storage/files/text-file.js';
 import type { Trend } from '../../storage/store/trend.js';
 import { sourceOf } from '../timeline/outcomes.js';
 import { describeAcceptedBy, HOW_TO_ACCEPT } from './accepted-errors.js';
+import { uncomparedOutput } from './evidence.js';
 
 export type SuiteSummary = Conclusion & SuiteContext;
 
@@ -76,7 +77,7 @@ export function remarksOn(run: RunResult): string[] {
   return [
     ...(reason ? [reason] : []),
     ...(acceptWith ? [`${HOW_TO_ACCEPT} ${acceptWith}`] : []),
-    ...invariants.map(({ name, outcome }) => `invariant "${name}": ${outcome}`),
+    ...invariants.map((each) => `invariant "${each.name}": ${each.outcome}${uncomparedOutput(each)}`),
     ...findings.map(
       ({ severity, code, message, fix, acceptedBy }) =>
         `${severity} ${code}${acceptedBy ? ` (${describeAcceptedBy(acceptedBy)})` : ''}: ${message} ${fix}`,

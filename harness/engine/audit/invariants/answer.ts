@@ -10,7 +10,7 @@ import { errorInOutput, errorInStandardError } from '../error-lines.js';
 
 export interface Answer {
   readonly result: InvariantResult;
-  /** A sentence without its full stop, masked. Absent if the invariant held. */
+  /** A sentence without its full stop, masked. If the invariant held, what its command printed that was not compared. */
   readonly seen?: string;
   /** Not masked. Two outputs show whether the system is catching up. */
   readonly output?: string;
@@ -19,7 +19,7 @@ export interface Answer {
   /** The worker answered with a server error, as it also does when it has lost a service. */
   readonly serverError?: boolean;
   readonly needsLogin?: boolean;
-  /** It held by its exit code alone, and its command printed something. */
+  /** It held by its exit code alone, and its command printed more than an empty result. */
   readonly printed?: true;
 }
 
@@ -37,8 +37,8 @@ export interface RouteEnd {
 
 const HELD: Answer = { result: 'held' };
 
-/** psql prints a table's head even if the table is empty. */
-const NO_ROWS = /^$|\(0 rows\)$/;
+/** Nothing, a count of 0 or an empty list. psql prints a table's head and foot around those. */
+const NO_ROWS = /^(0|\[\])?$|(\(0 rows\)|\s0\s+\(1 row\))$/;
 const NOT_YET =
   /database system is (starting|shutting|in recovery|not yet)|database is locked|SQLITE_BUSY|too many (clients|connections)|\bLOADING Redis/i;
 const UNREACHABLE =
@@ -65,7 +65,7 @@ export function answerOfCommand(
   // `psql -f` and redis-cli exit with 0 after an error. Beside rows that break the invariant, such a line is a remark.
   const isRemark = answer !== HELD && output.trim() !== '' && !ifUnreachable(errors, '');
   const error = printed ?? (isRemark ? undefined : errors.split('\n').map(errorInStandardError).find(Boolean));
-  if (!error) return expected === undefined && !NO_ROWS.test(output.trim()) ? { ...answer, printed: true } : answer;
+  if (!error) return expected === undefined ? heldByExitCode(output.trim(), masks) : answer;
   const seen = `its command exited with 0, but met an error: ${shown(error.line, masks)}`;
   return { result: 'unknown', seen, retry: error.passes || NOT_YET.test(error.line) ? 'later' : undefined };
 }
@@ -86,6 +86,11 @@ export function answerOfRoute(
   if (OF_DELIVERY.test(statusName(status))) return { result: 'unknown', seen };
   const serverError = isServerError(status);
   return (serverError && ifUnreachable(body, seen)) || { result: 'broken', seen, output: body, serverError };
+}
+
+function heldByExitCode(output: string, masks: Masks): Answer {
+  if (NO_ROWS.test(output)) return HELD;
+  return { result: 'held', seen: `its command printed "${shown(output, masks)}"`, printed: true };
 }
 
 function ifUnreachable(said: string, seen: string): Answer | undefined {

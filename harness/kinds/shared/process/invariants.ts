@@ -9,6 +9,7 @@ import type { InvariantsSettings } from '../../../engine/audit/invariants/schema
 import type { Assessment, InvariantOutcome } from '../../../judge/assessment.js';
 import type { Metric } from '../../../judge/metric.js';
 import { unprovenIf } from '../../../judge/objection.js';
+import { uncomparedRowNotices } from '../../../judge/uncompared-rows.js';
 import type { ProcessPlan } from './plan.js';
 
 /** A run has this only if it has invariants. */
@@ -23,28 +24,23 @@ function invariantOutcomes(history: History): InvariantOutcome[] {
   const before = tries.filter(({ moment }) => moment === 'before');
   return tries
     .filter(({ moment }) => moment === 'after')
-    .map(({ name, result, seen }, index) =>
-      result === 'broken' && before[index]?.result !== 'held'
-        ? { name, outcome: 'unknown', seen: `a fault fired before it was ever seen to hold, and then ${seen}` }
-        : { name, outcome: result, seen },
-    );
+    .map(({ name, result, seen, printed }, index): InvariantOutcome => {
+      const heldBefore = before[index]?.result === 'held';
+      if (result === 'broken' && !heldBefore)
+        return { name, outcome: 'unknown', seen: `a fault fired before it was ever seen to hold, and then ${seen}` };
+      return {
+        name,
+        outcome: result,
+        seen,
+        ...(printed && heldBefore && !before[index]?.printed && { printedRows: true }),
+      };
+    });
 }
 
 export const brokenInvariants = (history: History): InvariantOutcome[] =>
   invariantOutcomes(history).filter(({ outcome }) => outcome === 'broken');
 
-/** A query that finds rows exits with 0 too. */
-export function invariantNotices(history: History): string[] {
-  const tries = history.all('invariant-tried');
-  const before = tries.filter(({ moment }) => moment === 'before');
-  return tries
-    .filter(({ moment }) => moment === 'after')
-    .filter(({ printed }, index) => printed && before[index]?.result === 'held' && !before[index].printed)
-    .map(
-      ({ name }) =>
-        `the invariant "${name}" held by its exit code alone, but printed something after the faults and no rows before the load. If it must print nothing, add output: ""`,
-    );
-}
+export const invariantNotices = (history: History): string[] => uncomparedRowNotices(invariantOutcomes(history));
 
 export function assessInvariants(
   plan: ProcessPlan,

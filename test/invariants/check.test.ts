@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
-import { exitdrillJson, server } from '../support/cli.js';
+import { exitdrill, exitdrillJson, server, unwrapped } from '../support/cli.js';
 
 const invariant = (name) => ({ command: `test ! -e {dir}/${name}`, within: '0' });
 /** A second start breaks the invariants that the file `breaks` names. */
@@ -46,4 +46,14 @@ t.test("a check's baseline accepts each invariant by its name", async (t) => {
   const swapped = await check('index', '--accept');
   t.same(swapped.gone, [{ code: 'invariant-broken', about: 'orders', drill: 'crash' }]);
   t.same(read().accepted, [{ code: 'invariant-broken', about: 'index', drill: 'crash' }]);
+});
+
+t.test('check says that it did not compare the rows of a query', async (t) => {
+  const invariants = { 'no orphans': { command: 'ls {dir} | grep orphan; true' } };
+  const dir = t.testdir({ 'shop.yaml': JSON.stringify({ ...EXPERIMENT, invariants }), breaks: 'orphan-7' });
+  const { stdout } = await exitdrill(dir, ['check', '--experiment', 'shop.yaml', '--only', 'crash']);
+  t.match(
+    unwrapped(stdout),
+    'notice the invariant "no orphans" held by its exit code alone: its command printed "orphan-7"',
+  );
 });
