@@ -131,3 +131,40 @@ t.test('every command says, once, that a shipped experiment stands in', async (t
     t.match(await exitdrill(dir, command.split(' ')), { exitCode: 0, stderr: new RegExp(`^${notice}$`) }, command);
   t.equal((await exitdrill(ROOT, ['validate', 'abrupt'])).stderr, '', 'but not in a clone');
 });
+
+t.test('a figure may be divided by one of an experiment whose name begins like a rate', async (t) => {
+  const lesson = `A ${marker('= m-1.dropped/m-1.sent + 60/m')}`;
+  t.match((await regenerated(t, lesson, [], { experiments: { 'm-1.yaml': LOSES } })).text, '>2<');
+});
+
+t.test('a marker or a claim that breaks its paragraph gets a notice, with its line', async (t) => {
+  const [figure, claim] = [marker('abrupt dropped'), '<!-- exitdrill-assert abrupt.dropped > 0 -->'];
+  const cases = [
+    [`We lose\n${figure} *requests*.`, [2]],
+    [`- ${figure} are lost.\n\n> ${claim} All *are* lost.`, [1, 3]],
+    [`All are lost,\n${claim}\n${claim}\nas we see.`, [2]],
+    [`All ${figure} are lost.\n${claim}\n\n${claim}\nNext.\n\n- One\n  ${claim}\n- Two`, []],
+    [`Above\n${marker('abrupt timeline')}\n\n${marker('abrupt sent,dropped')}\n\n| A |\n|-|\n| ${figure} |`, []],
+    [`<table><tr><td>\n${figure}\n</td></tr></table>`, []],
+  ];
+  for (const [index, [lesson, lines]] of cases.entries())
+    await t.test(`case ${index + 1}`, async (t) => {
+      const { exitCode, stderr } = await regenerated(t, lesson);
+      const noticed = [...stderr.matchAll(/^notice: lesson\.md:(\d+): this line begins with a/gm)];
+      t.same([exitCode, noticed.map(([, line]) => Number(line))], [0, lines]);
+    });
+});
+
+t.test('a dagger that nothing explains gets a notice, which gives the words', async (t) => {
+  const sentence = `Backoff\nloses ${marker('crash-backoff dropped', '10†')}.\n\n`;
+  const notice = /lesson\.md:2: this figure gets a †, which nothing explains\. Add "† Depends on how long a process/;
+  await t.test('alone', async (t) => t.match(await regenerated(t, sentence), { exitCode: 0, stderr: notice }));
+  for (const rest of ['† Yours may differ.', marker('crash-backoff sent,dropped')])
+    await t.test(rest, async (t) => t.notMatch((await regenerated(t, sentence + rest)).stderr, '†'));
+});
+
+t.test('a figure that only "varies" lists is not put down to start-up time', async (t) => {
+  const experiments = { 'own.yaml': `${LOSES}varies: [dropped]` };
+  const { text } = await regenerated(t, marker('own sent,dropped'), [], { experiments });
+  t.match(text, /3† .*† Depends on timing\./s);
+});

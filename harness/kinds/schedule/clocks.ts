@@ -1,5 +1,7 @@
 /** A site's local clock over the simulated year. Nothing here depends on the machine's own time zone. */
 
+import { sum } from '../../core/primitives/statistics.js';
+
 const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
 
@@ -67,5 +69,3 @@ export function readOffsetMs(text: string): number {
 /** The origin is a midnight, so these hold for any time that counts from it. */
 export const dayOf = (ms: number): number => Math.floor(ms / DAY_MS);
 export const timeOfDay = (ms: number): string => new Date(ms).toISOString().slice(11, 16);
-
-import { sum } from '../../core/primitives/statistics.js';

@@ -5,6 +5,7 @@ import { sourceOf } from '../../output/timeline/outcomes.js';
 import { timelineOf } from '../../output/timeline/timeline.js';
 import { timelinePicture } from '../playground/timeline-picture.js';
 import { derivedFigure } from './arithmetic/evaluate.js';
+import { footnoteOf } from './dagger.js';
 import { overridesOf, readFigure, type Sources } from './figures.js';
 import { experimentGrid, relabelled } from './grid.js';
 import { inlineFigure } from './inline.js';
@@ -17,7 +18,8 @@ import { tableLines } from './table.js';
 
 /** What one marker is filled with. */
 export type MarkerContent =
-  | { readonly form: 'inline'; readonly text: string }
+  /** `footnote` would explain the figure's dagger. */
+  | { readonly form: 'inline'; readonly text: string; readonly footnote?: string }
   | { readonly form: 'table'; readonly lines: readonly string[] }
   /** `name` goes into the name of the picture's file. */
   | { readonly form: 'picture'; readonly name: string; readonly title: string; readonly svg: string };
@@ -60,7 +62,11 @@ export async function contentOf(
       expression === undefined
         ? await readFigure(experimentNamed(names[0]), figures[0] ?? '', options, sources)
         : await derivedFigure(expression, options, sources);
-    return { form: 'inline', text: inlineFigure(figure, options, locale, after) };
+    return {
+      form: 'inline',
+      text: inlineFigure(figure, options, locale, after),
+      footnote: footnoteOf([figure], locale),
+    };
   }
   const world = options.real ? 'real' : 'simulated';
   const source = [

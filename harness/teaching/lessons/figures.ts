@@ -38,12 +38,15 @@ export interface Sources {
   noteStaleBaseline(experiment: Experiment): void;
 }
 
+/** Why a figure may differ between machines: it moves with the time that a start takes, or `varies` lists it. */
+export type Dependence = 'startup' | 'timing';
+
 export type Figure =
   /** `ends` has one value, or the two ends of a range. */
   | {
       readonly kind: 'number';
       readonly ends: readonly MetricValue[];
-      readonly dependsOnStartup: boolean;
+      readonly dependsOn?: Dependence;
       readonly metric?: Metric;
       /** Of a metric. Its ending says what the figure measures. */
       readonly name?: string;
@@ -53,9 +56,7 @@ export type Figure =
   | { readonly kind: 'findings'; readonly codes: readonly string[] }
   | { readonly kind: 'finding'; readonly code: string; readonly found?: Finding };
 
-export const exactly = (value: MetricValue): Figure => ({ kind: 'number', ends: [value], dependsOnStartup: false });
-
-export const dependsOnStartup = (figure: Figure): boolean => figure.kind === 'number' && figure.dependsOnStartup;
+export const exactly = (value: MetricValue): Figure => ({ kind: 'number', ends: [value] });
 
 export const overridesOf = ({ set }: MarkerOptions): Override[] =>
   set.map((assignment) => readOverride(assignment, { source: `set=${assignment}` }));
@@ -72,14 +73,14 @@ export async function readFigure(
       kind: 'number',
       name,
       metric: known[name],
-      dependsOnStartup: saidToVary(name, experiment),
+      dependsOn: saidToVary(name, experiment) ? 'timing' : undefined,
     } as const;
     if (real) return { ...ofMetric, ends: accepted(experiment, name, sources, real.runner) };
     const { metrics, movedByStartup } = await sources.simulation(experiment);
     return {
       ...ofMetric,
       ends: [metrics[name] ?? null],
-      dependsOnStartup: ofMetric.dependsOnStartup || movedByStartup.includes(name),
+      dependsOn: movedByStartup.includes(name) ? 'startup' : ofMetric.dependsOn,
     };
   }
   const [section, ...path] = name.split('.');

@@ -3,9 +3,10 @@ import { BadInputError } from '../../core/primitives/bad-input.js';
 import { withFullStop } from '../../core/primitives/format.js';
 import { markdownText } from '../../output/text/markdown-text.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
+import { daggerOf } from './dagger.js';
 import { FalseClaimError } from './false-claim.js';
 import { figureText } from './figure-text.js';
-import { dependsOnStartup, type Figure } from './figures.js';
+import type { Figure } from './figures.js';
 import type { MarkerOptions } from './marker-words.js';
 import { suffixFits, withSuffix } from './turkish-suffix.js';
 
@@ -21,12 +22,8 @@ export function inlineFigure(figure: Figure, options: MarkerOptions, locale: Loc
       `the suffix '${typed} does not follow ${text}`,
       'Move it into the marker, written as it follows 6: suffix=sını, for example.',
     );
-  return withDagger(options.suffix === undefined ? text : withSuffix(text, options.suffix), figure);
+  return markdownText(options.suffix === undefined ? text : withSuffix(text, options.suffix)) + daggerOf([figure]);
 }
-
-/** As Markdown. */
-export const withDagger = (text: string, figure: Figure): string =>
-  `${markdownText(text)}${dependsOnStartup(figure) ? '†' : ''}`;
 
 /** What a run's own message says is known only in English. Another locale gets the finding's title. */
 function findingText({ code, found }: Extract<Figure, { kind: 'finding' }>, locale: Locale): string {

@@ -1,4 +1,3 @@
-import { dequal } from 'dequal';
 import { BadInputError, describeProblem, type Problem, type SourceLocation } from '../../core/primitives/bad-input.js';
 import type { Language } from '../../core/primitives/label.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
@@ -8,6 +7,7 @@ import { contentOf, type MarkerContent } from './content.js';
 import { FalseClaimError } from './false-claim.js';
 import type { Sources } from './figures.js';
 import { findMarkers, type Marker } from './markers.js';
+import { noticesOf } from './notices.js';
 import { PictureFiles } from './pictures/files.js';
 
 export interface Lesson {
@@ -15,18 +15,21 @@ export interface Lesson {
   readonly claims: number;
   /** Claims that are false, and markers that no longer fit their sentence. Such a marker keeps what it holds. */
   readonly falseClaims: readonly Problem[];
+  readonly notices: readonly Problem[];
   /** The new content of each file: the lesson, and the pictures beside it. */
   readonly files: ReadonlyMap<string, string | Uint8Array>;
 }
 
 /** Fills in every marker and checks every claim. Nothing outside the markers changes, not even a line ending. */
 export async function regenerate(file: string, text: string, sources: Sources, asked?: Language): Promise<Lesson> {
-  const { markers, claims, language = asked } = findMarkers(text, displayPath(file));
+  const found = findMarkers(text, displayPath(file));
+  const { markers, claims, language = asked } = found;
   const locale = LOCALES[language ?? 'en'];
   const newline = /\r?\n/.exec(text)?.[0] ?? '\n';
   const pictures = new PictureFiles(file, markers.map(({ from, to }) => text.slice(from, to)).join(''));
   const problems: Problem[] = [];
   const falseClaims: Problem[] = [];
+  const contents = new Map<Marker, MarkerContent>();
 
   const reporting = async (place: SourceLocation, work: () => Promise<void>): Promise<void> => {
     try {
@@ -41,6 +44,7 @@ export async function regenerate(file: string, text: string, sources: Sources, a
   const markdownOf = async (marker: Marker): Promise<string> => {
     const content = await contentOf(marker, sources, locale, text.slice(marker.end));
     if (language === undefined) await checkNotTurkish(text.slice(marker.from, marker.to), content, marker, sources);
+    contents.set(marker, content);
     if (content.form === 'inline') return content.text;
     // A line that starts with a comment is raw HTML to its end, so a table or an image needs lines of its own.
     const lines = content.form === 'table' ? ['', ...content.lines, ''] : [await pictures.add(content, marker.options)];
@@ -56,7 +60,8 @@ export async function regenerate(file: string, text: string, sources: Sources, a
   for (const claim of claims) await reporting(claim.place, () => checkClaim(claim, sources));
   if (problems.length > 0) throw new BadInputError([...problems, ...falseClaims]);
   const files = new Map([[file, filled + text.slice(offset)], ...pictures.contents]);
-  return { markers: markers.length, claims: claims.length, falseClaims, files };
+  const notices = noticesOf(text, found, contents);
+  return { markers: markers.length, claims: claims.length, falseClaims, notices, files };
 }
 
 /** A lesson that was filled with `--locale tr` must not turn English because the option was forgotten. */
@@ -67,10 +72,10 @@ async function checkNotTurkish(
   sources: Sources,
 ): Promise<void> {
   const { worlds, words } = LOCALES.tr;
+  const isPresent = (content: MarkerContent): boolean => content.form === 'inline' && content.text === present;
   const isTurkish =
     english.form === 'inline'
-      ? english.text !== present &&
-        dequal(await contentOf(marker, sources, LOCALES.tr, ''), { ...english, text: present })
+      ? !isPresent(english) && isPresent(await contentOf(marker, sources, LOCALES.tr, ''))
       : [...Object.values(worlds), `: ${words.timeline}]`, `: ${words.chart}]`].some((phrase) =>
           present.includes(phrase),
         );

@@ -2,12 +2,14 @@ import { bisectRight } from 'd3-array';
 import type { SourceLocation } from '../../core/primitives/bad-input.js';
 import { LANGUAGES, type Language } from '../../core/primitives/label.js';
 import { isMisspelt, suggest } from '../../core/primitives/suggest.js';
-import { offsetsInCode } from './in-code.js';
+import { type CommentContext, contextsOf } from './comment-contexts.js';
 import { type MarkerOptions, type MarkerWords, markerError, readClaim, readWords } from './marker-words.js';
 
 /** An opening comment, and what stands between it and `<!-- /exitdrill -->`. */
 export interface Marker extends MarkerWords {
   readonly place: SourceLocation;
+  /** The opening comment makes its line raw HTML. */
+  readonly beginsBlock: boolean;
   /** The indentation and `>` characters at the start of the marker's line. */
   readonly indent: string;
   /** The offsets of the text between the two comments. */
@@ -23,6 +25,8 @@ export interface Claim {
   readonly expression: string;
   /** The words before the claim, from the start of their sentence. */
   readonly sentence: string;
+  /** The claim makes a line of text raw HTML, or cuts its paragraph in two. */
+  readonly breaksProse: boolean;
   readonly options: MarkerOptions;
 }
 
@@ -38,6 +42,7 @@ interface Comment {
   /** What follows `exitdrill-`. */
   readonly directive?: string;
   readonly words: string;
+  readonly context?: CommentContext;
   readonly place: SourceLocation;
   readonly from: number;
   readonly to: number;
@@ -73,8 +78,9 @@ export function findMarkers(text: string, source: string): LessonMarkers {
     );
   return {
     markers,
-    claims: stating('assert').map(({ words, place, from }) => ({
+    claims: stating('assert').map(({ words, context, place, from }) => ({
       place,
+      breaksProse: context === 'block-in-prose',
       sentence: sentenceBefore(text, from),
       ...readClaim(words, place),
     })),
@@ -99,17 +105,18 @@ function sentenceBefore(text: string, offset: number): string {
 
 function commentsIn(text: string, source: string): Comment[] {
   const matches = [...text.matchAll(COMMENT)];
-  const inCode = offsetsInCode(
+  const contexts = contextsOf(
     text,
     matches.map(({ index }) => index),
   );
   const lineStarts = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
   return matches
-    .filter(({ index }) => !inCode.has(index))
+    .filter(({ index }) => contexts.get(index) !== 'code')
     .map(({ 0: whole, 1: slash, 2: directive, 3: words = '', index }) => ({
       closes: slash === '/',
       directive: directive?.toLowerCase(),
       words,
+      context: contexts.get(index),
       place: { source, line: bisectRight(lineStarts, index) + 1 },
       from: index,
       to: index + whole.length,
@@ -117,7 +124,7 @@ function commentsIn(text: string, source: string): Comment[] {
 }
 
 function pairUp(comments: readonly Comment[], text: string): Marker[] {
-  return comments.flatMap(({ closes, words, place, from, to }, position): Marker[] => {
+  return comments.flatMap(({ closes, words, context, place, from, to }, position): Marker[] => {
     if (position % 2 === 1) return [];
     const closing = comments[position + 1];
     if (closes)
@@ -131,7 +138,8 @@ function pairUp(comments: readonly Comment[], text: string): Marker[] {
       throw markerError(place, `this marker is never closed. ${fix}`);
     }
     const indent = /^[\t >]*/.exec(text.slice(text.lastIndexOf('\n', from) + 1, from))?.[0] ?? '';
-    return [{ place, ...readWords(words, place), indent, from: to, to: closing.from, end: closing.to }];
+    const beginsBlock = context !== undefined;
+    return [{ place, ...readWords(words, place), beginsBlock, indent, from: to, to: closing.from, end: closing.to }];
   });
 }
 

@@ -55,6 +55,7 @@ export async function revise(
       if (lesson.markers + lesson.claims === 0) notices.push(`${displayPath(lessonFile)} has no markers.`);
       counts.marker += lesson.markers;
       counts.claim += lesson.claims;
+      notices.push(...lesson.notices.map(describeProblem));
       falseClaims.push(...lesson.falseClaims);
       for (const [file, after] of lesson.files) compare(file, after, file === lessonFile);
     } catch (error) {

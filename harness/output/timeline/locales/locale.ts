@@ -44,4 +44,5 @@ export const ENGLISH_WORDS = {
   yes: 'yes',
   no: 'no',
   dependsOnStartup: 'Depends on how long a process takes to start.',
+  dependsOnTiming: 'Depends on timing.',
 };

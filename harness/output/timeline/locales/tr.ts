@@ -45,6 +45,7 @@ export const tr: Locale = {
     yes: 'evet',
     no: 'hayır',
     dependsOnStartup: 'Sürecin başlama süresine bağlıdır.',
+    dependsOnTiming: 'Zamanlamaya bağlıdır.',
   },
 
   units: { s: 'sn', m: 'dk', min: 'dk', h: 'sa', d: 'gün', '/s': '/sn', '/m': '/dk', '/h': '/sa' },

@@ -1,7 +1,8 @@
 import { BadInputError } from '../../../core/primitives/bad-input.js';
 import { formatList } from '../../../core/primitives/format.js';
+import { commonDependence } from '../dagger.js';
 import { FalseClaimError } from '../false-claim.js';
-import type { Figure, Sources } from '../figures.js';
+import type { Dependence, Figure, Sources } from '../figures.js';
 import type { MarkerOptions } from '../marker-words.js';
 import type { Claim } from '../markers.js';
 import { COMPARISONS, OPERATIONS, type Value } from './operations.js';
@@ -16,12 +17,11 @@ const MOST_RANGES = 10;
 type Case = ReadonlyMap<string, Value>;
 
 export async function derivedFigure(text: string, options: MarkerOptions, sources: Sources): Promise<Figure> {
-  const { expression, cases, dependsOnStartup } = await prepare(text, options, sources);
+  const { expression, cases, dependsOn } = await prepare(text, options, sources);
   const results = cases.map((each) => evaluate(expression, each));
   if (results.every((result) => typeof result === 'number'))
-    return { kind: 'number', ends: [Math.min(...results), Math.max(...results)], dependsOnStartup };
-  if (results.every((result) => typeof result === 'boolean'))
-    return { kind: 'number', ends: results, dependsOnStartup };
+    return { kind: 'number', ends: [Math.min(...results), Math.max(...results)], dependsOn };
+  if (results.every((result) => typeof result === 'boolean')) return { kind: 'number', ends: results, dependsOn };
   throw new BadInputError(`"${text}" is not one number. For a list, use min(), max(), sum(), mean() or count().`);
 }
 
@@ -44,16 +44,16 @@ async function prepare(
   text: string,
   options: MarkerOptions,
   sources: Sources,
-): Promise<{ expression: Expression; cases: Case[]; dependsOnStartup: boolean }> {
+): Promise<{ expression: Expression; cases: Case[]; dependsOn?: Dependence }> {
   const expression = parseExpression(text);
   const names = referencesIn(expression);
   if (names.length === 0)
     throw new BadInputError(`"${text}" names no figure, so it can never change. Write one as NAME.METRIC.`);
   let cases: Case[] = [new Map()];
-  let dependsOnStartup = false;
+  let dependsOn: Dependence | undefined;
   for (const name of names) {
     const reference = await readReference(name, options, sources);
-    dependsOnStartup ||= reference.dependsOnStartup;
+    dependsOn = commonDependence([dependsOn, reference.dependsOn]);
     cases = cases.flatMap((each) => [...new Set(reference.ends)].map((end) => new Map([...each, [name, end]])));
     if (cases.length > 2 ** MOST_RANGES)
       throw new BadInputError(`"${text}" is over the limit of ${MOST_RANGES} ranges. Split it.`);
@@ -61,7 +61,7 @@ async function prepare(
   // What holds at both ends of a range need not hold between them for these.
   if (cases.length > 1 && /!=|≠|\babs\s*\(/.test(text))
     throw new BadInputError(`"${text}" cannot be worked out over a real range. Use < or > in place of != and abs().`);
-  return { expression, cases, dependsOnStartup };
+  return { expression, cases, dependsOn };
 }
 
 function evaluate(expression: Expression, values: Case): Value {

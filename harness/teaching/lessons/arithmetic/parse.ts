@@ -24,15 +24,26 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   '÷': '/',
   '−': '-',
 };
-/** A text in quotes, a word, or a sign that has another spelling. Hyphens and dots belong to a word, as in graceful-50ms.dropped. */
-const TOKEN = /"[^"]*"|'[^']*'|[\p{L}\p{N}][\p{L}\p{N}_.[\]-]*(?:\/[smh]\b)?|(?<![<>=!])=(?!=)|[≤≥≠×÷−]/gu;
+const TOKENS = {
+  quoted: /"[^"]*"|'[^']*'/u,
+  rate: /[\d.]+\/[smh](?![\p{L}\p{N}_.-])/u,
+  /** Hyphens and dots belong to a word, as in graceful-50ms.dropped. */
+  word: /[\p{L}\p{N}][\p{L}\p{N}_.[\]-]*/u,
+  respeltSign: /(?<![<>=!])=(?!=)|[≤≥≠×÷−]/u,
+};
+const TOKEN = new RegExp(
+  Object.values(TOKENS)
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
 
 export function parseExpression(text: string): Expression {
   if (text.length > LONGEST)
     throw new BadInputError(`the expression is over the limit of ${formatNumber(LONGEST)} characters. Shorten it.`);
   const unreadable = (why: string): BadInputError =>
     new BadInputError(
-      `"${text}" cannot be read: ${why}. Write figures as NAME.METRIC, with spaces round each operator, and decimals with a point.`,
+      `"${text}" cannot be read: ${why}. Write figures as NAME.METRIC, a minus with spaces round it, and decimals with a point.`,
     );
   // The parser would read a hyphen as a minus, so each word is handed to it as a numbered name.
   const words: string[] = [];

@@ -1,5 +1,4 @@
 import { scaleLinear, scalePoint } from 'd3-scale';
-import { mapDefined } from '../../../core/primitives/amounts.js';
 import { BadInputError } from '../../../core/primitives/bad-input.js';
 import { metricAmountOf } from '../../../core/primitives/units.js';
 import type { Locale } from '../../../output/timeline/locales/locale.js';
@@ -8,7 +7,8 @@ import { type Content, markup } from '../../../output/timeline/markup.js';
 import { MARGINS_PX } from '../../../output/timeline/svg/draw.js';
 import { CHARACTER_PX, fitted } from '../../../output/timeline/svg/frame.js';
 import { linePath } from '../../../output/timeline/svg/symbols.js';
-import { dependsOnStartup, type Figure } from '../figures.js';
+import { daggerOf, footnoteOf } from '../dagger.js';
+import type { Figure } from '../figures.js';
 import type { Grid, GridRow } from '../grid.js';
 import { PICTURE_WIDTH_PX, type Picture } from './frame.js';
 
@@ -51,7 +51,7 @@ export function chartPicture(
   let [keyX, keyY]: [number, number] = [PLOT.left, PLOT.bottom + 58];
   const lines = columns.map((column, index) => {
     const { colour, dashes } = LINES[index] ?? LINES[0];
-    const name = `${names[index]}${rows.some(({ figures }) => mapDefined(figures[index], dependsOnStartup)) ? '†' : ''}`;
+    const name = `${names[index]}${daggerOf(rows.map(({ figures }) => figures[index]))}`;
     const widthPx = name.length * CHARACTER_PX + 52;
     if (keyX + widthPx > PLOT.right && keyX > PLOT.left) [keyX, keyY] = [PLOT.left, keyY + LEGEND_ROW_PX];
     const at = keyX;
@@ -62,13 +62,15 @@ export function chartPicture(
     );
     return markup`<g style="fill:var(--${colour})"><path style="fill:none;stroke:var(--${colour})" stroke-width="2" stroke-dasharray="${dashes}" d="${steps}M${at} ${keyY - 4}h28"/>${dots}</g><text x="${at + 34}" y="${keyY}">${name}</text>`;
   });
-  const hasDagger = rows.some(({ figures }) => figures.some(dependsOnStartup));
-  const footnote =
-    hasDagger && markup`<text x="${PLOT.left}" y="${keyY + LEGEND_ROW_PX}">† ${locale.words.dependsOnStartup}</text>`;
+  const note = footnoteOf(
+    rows.flatMap(({ figures }) => figures),
+    locale,
+  );
+  const footnote = note && markup`<text x="${PLOT.left}" y="${keyY + LEGEND_ROW_PX}">${note}</text>`;
   const title = markup`<text class="lane tick" x="${(PLOT.left + PLOT.right) / 2}" y="${PLOT.bottom + 36}">${axisTitle}</text><text class="lane" x="${MARGINS_PX.left}" y="${PLOT.top - 14}">${fitted(valueTitle, PLOT.right - PLOT.left)}</text>`;
   return {
     body: markup`${valueTicks}${rowLabels(rows, xs)}${title}${lines}${footnote}`,
-    heightPx: keyY + 10 + (hasDagger ? LEGEND_ROW_PX : 0),
+    heightPx: keyY + 10 + (note ? LEGEND_ROW_PX : 0),
   };
 }
 

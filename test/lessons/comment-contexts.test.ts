@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import t from 'tap';
-import { offsetsInCode } from '#harness/teaching/lessons/in-code';
+import { contextsOf } from '#harness/teaching/lessons/comment-contexts';
 
 const COMMENT = '<!-- exitdrill a b -->';
 const PIECES = [
@@ -31,8 +31,10 @@ t.test('another CommonMark parser finds the same comments in code', async (t) =>
   const agrees = (pieces: string[]): boolean => {
     const text = pieces.join('');
     const offsets = [...text.matchAll(/<!--/g)].map(({ index }) => index);
-    const [code, found] = [codeOf(fromMarkdown(text)), offsetsInCode(text, offsets)];
-    return offsets.every((offset) => found.has(offset) === code.some(([from, to]) => from <= offset && offset < to));
+    const [code, found] = [codeOf(fromMarkdown(text)), contextsOf(text, offsets)];
+    return offsets.every(
+      (offset) => (found.get(offset) === 'code') === code.some(([from, to]) => from <= offset && offset < to),
+    );
   };
   t.doesNotThrow(() =>
     fc.assert(fc.property(fc.array(fc.constantFrom(...PIECES), { maxLength: 20, size: 'max' }), agrees), {
