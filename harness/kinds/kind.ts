@@ -15,6 +15,8 @@ export interface Kind<Settings, Plan> extends MetricsAndRules {
   /** The schema's output has every default filled in, and is valid input again. `expect` may name findings of any kind. */
   schema(findingCodes: readonly string[]): z.ZodType<Settings>;
   plan(settings: Settings): Plan;
+  /** What may be a mistake in settings that are valid. `validate` and every result give these. */
+  notices?(settings: Settings): string[];
   /** Absent for a model, which runs no program, and so always runs in the simulated world. */
   needs?(plan: Plan, settings: Settings): WorldNeeds;
   /** The run is over when the journal records `ended`. */

@@ -193,6 +193,44 @@ t.test("a placeholder that nothing keeps is refused, where it cannot be the user
   t.doesNotThrow(parsing({ path: '/{ID}' }, {}));
 });
 
+t.test("a word in braces that may be the user's own is left as it is, with a notice if it may be a typo", async (t) => {
+  const validated = async (settings) => {
+    const { exitCode, stderr } = await exitdrill(project(t, { load: { burst: 1 }, ...settings }), ['validate']);
+    return [
+      exitCode,
+      [...unwrapped(stderr).matchAll(/(\S+) has (\S+), which is left/g)].map((found) => `${found[1]} ${found[2]}`),
+    ];
+  };
+  t.same(
+    await validated({
+      services: { db: { preset: 'redis' } },
+      prepare: { command: `echo 'const {PORT} = {db.name}' \${dirr} {prot}` },
+      worker: {
+        command: ['x', '{PORT}', '{name}'],
+        env: { A: '{dirr}/a', B: '{db.ulr}', C: '{db.host}:{db.port}{dir}' },
+      },
+    }),
+    [
+      0,
+      [
+        'prepare.command {prot}',
+        'worker.command[1] {PORT}',
+        'worker.env.A {dirr}',
+        'worker.env.B {db.ulr}',
+        'worker.env.C {db.host}',
+      ],
+    ],
+  );
+  const { notices, verdict } = await simulate({
+    worker: { fixture: {} },
+    load: { burst: 1, path: '/{oder}/{n}?q={own}' },
+  });
+  t.same(
+    [verdict, notices.filter((notice) => notice.includes('{'))],
+    ['pass', ['load.path has {oder}, which is left as it is written. The placeholders there are {id}, {n}, {run}']],
+  );
+});
+
 const typedLoad = (worker) => `worker: ${JSON.stringify(worker)}
 load:
   burst: 1

@@ -1,6 +1,6 @@
 import { mapCollectingErrors } from '../../core/primitives/bad-input.js';
 import { pluralise } from '../../core/primitives/format.js';
-import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
+import { noticesOnSettings } from '../../kinds/experiment/notices.js';
 import { describeImport } from '../../output/terminal/imported.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
 import { findExperimentFiles } from '../../storage/files/catalog.js';
@@ -26,8 +26,7 @@ export async function main(references: string[], options: Pick<CommonOptions, 's
   });
   if (experiments.length === 0) return nothingFound(options.json);
   for (const experiment of experiments)
-    for (const notice of expectationsThatCannotFail(experiment))
-      warn(`notice: ${sanitise(experiment.name)}: ${notice}.`);
+    for (const notice of noticesOnSettings(experiment)) warn(`notice: ${sanitise(experiment.name)}: ${notice}.`);
   if (options.json)
     printJson({
       verdict: 'pass',

@@ -1,4 +1,5 @@
 import type { Kind } from '../kind.js';
+import { placeholderNotices } from '../shared/process/placeholder-notices.js';
 import { assessBatch } from './assess.js';
 import * as rules from './findings/index.js';
 import { BATCH_METRICS, BATCH_OUTCOMES } from './metrics.js';
@@ -21,6 +22,7 @@ export const batch = {
   required: ['worker'],
   schema: batchSchema,
   plan: batchPlan,
+  notices: placeholderNotices,
   needs: batchNeeds,
   start: startBatch,
   assess: assessBatch,

@@ -3,13 +3,13 @@
 import type { History } from '../../core/history/history.js';
 import type { Assessment } from '../../judge/assessment.js';
 import type { Attempt } from '../../judge/attempt.js';
-import { expectationsThatCannotFail } from '../../judge/cannot-fail.js';
 import { decide, type FinalOrRetry } from '../../judge/decide.js';
 import { objectionsTo } from '../../judge/objections.js';
 import type { Policy } from '../../judge/policy.js';
 import { attemptOf } from './attempt.js';
 import type { Experiment } from './experiment.js';
 import { judgementOf } from './judgement.js';
+import { noticesOnSettings } from './notices.js';
 import type { Judgement } from './result.js';
 import { shown } from './shown.js';
 
@@ -21,8 +21,8 @@ export interface Evaluation {
 
 export function assess(experiment: Experiment, history: History): Assessment {
   const assessment = experiment.definition.assess(shown(experiment).plan, history);
-  const cannotFail = expectationsThatCannotFail(experiment, assessment.findingsNotTried);
-  return { ...assessment, notices: [...(assessment.notices ?? []), ...cannotFail] };
+  const onSettings = noticesOnSettings(experiment, assessment.findingsNotTried);
+  return { ...assessment, notices: [...(assessment.notices ?? []), ...onSettings] };
 }
 
 /** A pure function of its arguments. `earlier` are the attempts at the same run before this history. */

@@ -1,4 +1,4 @@
-/** Refuses a placeholder that nothing gives a value. */
+/** Finds the placeholders of requests that nothing gives a value. */
 
 import type * as z from 'zod';
 import { addIssue } from '../../core/config/objects.js';
@@ -15,6 +15,7 @@ import { phasePath } from '../../engine/load/plan.js';
 import type { RequestSettings } from '../../engine/load/request-schema.js';
 import type { PhaseSettings } from '../../engine/load/schema.js';
 import type { ServicesSettings } from '../../engine/services/schema.js';
+import { leftAsWritten } from '../shared/process/placeholder-notices.js';
 
 export interface RequestSections extends ServicesSettings {
   readonly load: PhaseSettings | PhaseSettings[];
@@ -23,21 +24,30 @@ export interface RequestSections extends ServicesSettings {
   readonly invariants?: InvariantsSettings;
 }
 
-export function checkPlaceholders(
-  { load, login, audit, invariants, services }: RequestSections,
-  context: z.RefinementCtx,
-): void {
-  const phases = [load].flat();
-  // A plain load keeps no values, so any other word in braces is the user's own text, and is sent as it is.
-  if (
-    !login &&
-    !audit &&
-    !invariants &&
-    !services &&
-    phases.every(({ mix, flow, json }) => !mix && !flow && json === undefined)
-  )
-    return;
+interface Unknown {
+  readonly path: KeyPath;
+  readonly name: string;
+  readonly message: string;
+}
 
+export function checkPlaceholders(sections: RequestSections, context: z.RefinementCtx): void {
+  if (isPlainLoad(sections)) return;
+  for (const { path, message } of unknownPlaceholders(sections)) addIssue(context, message, ...path);
+}
+
+export const plainLoadNotices = (sections: RequestSections): string[] =>
+  isPlainLoad(sections)
+    ? unknownPlaceholders(sections).map(({ path, name }) => leftAsWritten(path, name, BUILT_IN_NAMES))
+    : [];
+
+/** Such a load may be older than placeholders, and mean its braces. */
+const isPlainLoad = ({ load, login, audit, invariants, services }: RequestSections): boolean =>
+  !(login ?? audit ?? invariants ?? services) &&
+  [load].flat().every(({ mix, flow, json }) => !mix && !flow && json === undefined);
+
+function unknownPlaceholders({ load, login, audit, invariants }: RequestSections): Unknown[] {
+  const phases = [load].flat();
+  const unknown: Unknown[] = [];
   const ofLogin = [...BUILT_IN_NAMES];
   const check = (
     { path, headers, body, json }: RequestSettings,
@@ -56,7 +66,7 @@ export function checkPlaceholders(
         const message = isEarly
           ? `uses {${name}} before it is kept. Move this step below the one that keeps ${name}.`
           : `has {${name}}, which no earlier request of login${under.includes('flow') ? ' or of the flow' : ''} keeps. ${suggest(name, known)}`;
-        addIssue(context, message, ...under, ...keys);
+        unknown.push({ path: [...under, ...keys], name, message });
       }
     }
   };
@@ -79,4 +89,5 @@ export function checkPlaceholders(
   // audit.each is checked against each write, with the values that its flow has by then.
   if (audit && audit.each === undefined)
     check({ path: mapDefined(audit.http, firstPage), headers: audit.headers }, ['audit'], 'http');
+  return unknown;
 }

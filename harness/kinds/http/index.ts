@@ -1,5 +1,7 @@
 import type { Kind } from '../kind.js';
+import { placeholderNotices } from '../shared/process/placeholder-notices.js';
 import { assessHttp } from './assess.js';
+import { plainLoadNotices } from './check-placeholders.js';
 import * as httpRules from './findings/index.js';
 import { HTTP_METRICS } from './metrics.js';
 import { type HttpPlan, httpNeeds, httpPlan } from './plan.js';
@@ -20,6 +22,7 @@ export const http = {
   required: ['worker', 'load'],
   schema: httpSchema,
   plan: httpPlan,
+  notices: (settings) => [...placeholderNotices(settings), ...plainLoadNotices(settings)],
   needs: httpNeeds,
   start: startHttp,
   assess: assessHttp,

@@ -1,5 +1,6 @@
 import type { Kind } from '../kind.js';
 import * as processRules from '../shared/process/findings/index.js';
+import { placeholderNotices } from '../shared/process/placeholder-notices.js';
 import { assessJobs } from './assess.js';
 import * as itemRules from './findings/index.js';
 import { JOBS_METRICS, JOBS_OUTCOMES } from './metrics.js';
@@ -21,6 +22,7 @@ export const jobs = {
   required: ['worker', 'enqueue', 'deadline'],
   schema: jobsSchema,
   plan: jobsPlan,
+  notices: placeholderNotices,
   needs: jobsNeeds,
   start: startJobs,
   assess: assessJobs,

@@ -4,19 +4,17 @@ import type * as z from 'zod';
 import { LIMITS } from '../../../core/config/limits.js';
 import { addIssue } from '../../../core/config/objects.js';
 import { mapDefined } from '../../../core/primitives/amounts.js';
-import { leavesOf, valueAt } from '../../../core/primitives/key-path.js';
+import { valueAt } from '../../../core/primitives/key-path.js';
 import { isMisspelt, suggest } from '../../../core/primitives/suggest.js';
 import { SIDES, serviceOfStep } from '../../../core/world/steps.js';
 import type { WorkerSettings } from '../../../engine/supervisor/worker-schema.js';
+import { wordsInCommands } from './placeholder-notices.js';
 import type { ProcessSettings } from './plan.js';
 import { replicasStarted } from './plan.js';
 
 type Settings = Pick<ProcessSettings, 'faults' | 'services' | 'supervisor'> & {
   readonly worker: Pick<WorkerSettings, 'replicas' | 'port' | 'ready' | 'protocol'>;
 };
-
-/** `${config.port}` belongs to a shell or a script. */
-const SERVICE_ADDRESS = /(?<!\$)\{(\w+)\.(?:port|url)\}/g;
 
 export function checkProcessSettings(settings: Settings, ownPorts: boolean, context: z.RefinementCtx): void {
   const { worker, supervisor, faults, services = {} } = settings;
@@ -73,12 +71,9 @@ export function checkProcessSettings(settings: Settings, ownPorts: boolean, cont
       addIssue(context, unknownService(service), 'faults', index, 'service');
   });
 
-  for (const [path, value] of leavesOf(settings)) {
-    if (typeof value !== 'string' || !['env', 'command', 'args'].some((key) => path.includes(key))) continue;
-    // Text with spaces may be a script, whose own braces are left alone unless they look like a misspelt service.
-    const isScript = !path.includes('env') && /\s/.test(value);
-    for (const [placeholder, name = ''] of value.matchAll(SERVICE_ADDRESS))
-      if (!names.includes(name) && (!isScript || isMisspelt(name, names)))
-        addIssue(context, `has ${placeholder}, but ${unknownService(name)}`, ...path);
+  for (const { path, word, inScript } of wordsInCommands(settings)) {
+    const name = /^(\w+)\.(?:port|url)$/.exec(word)?.[1];
+    if (name !== undefined && !names.includes(name) && (!inScript || isMisspelt(name, names)))
+      addIssue(context, `has {${word}}, but ${unknownService(name)}`, ...path);
   }
 }
