@@ -102,7 +102,7 @@ export interface ServicesValue {
   package?: Scalar | Unset;
   /** What must hold, beside its port accepting a connection. */
   ready?: Ready | Unset;
-  /** How a fault stops the service. With this key, it is stopped so at the end of the run too. */
+  /** How a fault, and the end of the run, stop the service. */
   stop?: SignalGrace | Unset;
   /** What follows an exit that a fault has caused. By default, a restart at once. */
   restart?: Restart | Unset;
@@ -577,7 +577,7 @@ export interface FaultsItem {
   /** Drop the names that were not synced, as well as the data. */
   strict?: boolean | Unset;
   signal?: Signal | Unset;
-  /** How long a reload has to replace the workers. By default 10s. */
+  /** How long a reload has to replace the workers. By default 10s, and a service is not waited for. */
   within?: string | Unset;
   /** Cut the grace short once the worker has had no listener and no connection for this long. */
   patience?: string | Unset;

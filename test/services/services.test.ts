@@ -60,14 +60,17 @@ t.test('services start in order, each ready by its own sign; then prepare; then 
   t.same([...run.history.services.keys()], ['store', 'byLog', 'byCommand', 'silent']);
 });
 
-t.test('a service with a stop signal gets it at the end of the run', async (t) => {
-  const file = join(t.testdir(), 'stopped');
-  const command = `trap 'echo USR1 > ${file}; exit' USR1; echo up; sleep 60 & wait`;
+t.test('each service gets its stop signal at the end of the run, the last one first', async (t) => {
+  const file = join(t.testdir({ stopped: '' }), 'stopped');
+  const stoppedBy = (signal) => ({
+    command: `trap 'echo ${signal} >> ${file}; exit' ${signal}; echo up; sleep 60 & wait`,
+    ready: { port: false, log: 'up' },
+  });
   await runShop({
-    services: { cache: { command, ready: { port: false, log: 'up' }, stop: { signal: 'SIGUSR1' } } },
+    services: { db: stoppedBy('TERM'), cache: { ...stoppedBy('USR1'), stop: { signal: 'SIGUSR1' } } },
     prepare: { command: 'false' },
   });
-  t.equal(readFileSync(file, 'utf8'), 'USR1\n');
+  t.equal(readFileSync(file, 'utf8'), 'USR1\nTERM\n');
 });
 
 t.test('a service or a prepare that fails is bad input, with its key and its last words', async (t) => {
@@ -126,14 +129,21 @@ for (const [fault, fellTo, starts] of [
   });
 }
 
-t.test('a reload signals the service, which goes on serving', async (t) => {
-  const run = await runShop({
-    services: { store: STORE },
-    load: [{ burst: 1 }, { burst: 1, start: 'signalled' }],
-    faults: [{ do: 'reload', service: 'store', within: '100ms', when: { answered: 1 } }],
-  });
-  t.same([run.metrics.answered, codes(run), logOf(run, 'store').at(-1)], [2, [], 'store reloads']);
-});
+t.test(
+  'a reload signals the service, which goes on serving, and the run does not wait for new processes',
+  async (t) => {
+    const run = await runShop({
+      services: { store: STORE },
+      load: [{ burst: 1 }, { burst: 1, start: 'signalled' }],
+      faults: [{ do: 'reload', service: 'store', when: { answered: 1 } }],
+      deadline: '9s',
+    });
+    t.same(
+      [run.ending, run.metrics.answered, codes(run), logOf(run, 'store').at(-1)],
+      ['complete', 2, [], 'store reloads'],
+    );
+  },
+);
 
 t.test('a service that is frozen during the drain does not accuse the worker', async (t) => {
   const run = await runShop({

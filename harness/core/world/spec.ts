@@ -21,7 +21,7 @@ export interface Service {
   readonly package?: string;
   /** Whether the service is expected to listen on its port. */
   readonly listens: boolean;
-  readonly finalStop?: FinalStop;
+  readonly finalStop: FinalStop;
 }
 
 /** How to stop what still runs at the end, before SIGKILL. */

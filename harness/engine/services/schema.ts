@@ -19,8 +19,6 @@ import { PRESETS, type PresetName } from './presets/index.js';
 
 export const serviceName = textLike(/^[A-Za-z]\w{0,63}$/, 'a name of letters and digits, such as redis');
 
-export const STOP_GRACE = '10s';
-
 const presetName = oneOf(Object.keys(PRESETS) as PresetName[]);
 
 const keys = section({
@@ -43,10 +41,10 @@ const keys = section({
     .describe('What must hold, beside its port accepting a connection.'),
   stop: section({
     signal: signal.prefault('SIGTERM').describe('What asks the service to stop.'),
-    grace: duration.prefault(STOP_GRACE).describe('From the signal to SIGKILL.'),
+    grace: duration.prefault('10s').describe('From the signal to SIGKILL.'),
   })
     .optional()
-    .describe('How a fault stops the service. With this key, it is stopped so at the end of the run too.'),
+    .describe('How a fault, and the end of the run, stop the service.'),
   restart: restart.optional().describe('What follows an exit that a fault has caused. By default, a restart at once.'),
   recovery: positiveDuration
     .optional()
@@ -79,4 +77,5 @@ export const serviceKeys = {
     .describe('Run after the services and before the worker, on every attempt.'),
 };
 
+export type ServiceSettings = z.output<typeof service>;
 export type ServicesSettings = z.output<z.ZodObject<typeof serviceKeys>>;

@@ -88,7 +88,7 @@ export class RealProcesses {
     this.#outputs[stream]?.(text);
   }
 
-  /** Asks what still runs to stop, where the experiment says how: the workers, then the services in reverse. */
+  /** Asks what still runs to stop: the workers, with `stopAtEnd`, and then the services in reverse. */
   async stopAtEnd(completed: boolean): Promise<void> {
     const keeper = this.#keeper;
     const { finalStop, services } = this.#spec;
@@ -97,7 +97,7 @@ export class RealProcesses {
     if (finalStop && completed) await untilReply((done) => keeper.call('stopWorkers', [finalStop], done));
     for (const { name, finalStop: stop } of services.toReversed()) {
       const index = this.#serviceGenerations.findLastIndex(({ service }) => service.name === name);
-      if (stop && index >= 0)
+      if (index >= 0)
         await untilReply((done) => keeper.call('stopService', [FIRST_SERVICE_GENERATION + index, stop], done));
     }
   }

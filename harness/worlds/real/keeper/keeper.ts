@@ -182,6 +182,8 @@ export class Keeper implements KeeperCalls {
   }
 
   async stopService(generation: number, { signal, graceMs }: FinalStop): Promise<void> {
+    // As in stopWorkers, a container has nothing to clean up.
+    if (this.#mains.get(generation)?.isContainer) return;
     // A database may wait for its clients, and a frozen one cannot stop.
     await this.#signalAndWait((each) => !isOfService(each.generation), 'SIGKILL', 0);
     signalEach(this.#tree.members(generation), 'SIGCONT');
