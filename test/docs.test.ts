@@ -75,6 +75,7 @@ t.test('the reference names every key, metric, command and option', async (t) =>
   const shared = [
     'version',
     'description',
+    ...keysOf(schema.allOf[0].then.properties.description),
     'include',
     'findings',
     'present',
@@ -125,7 +126,7 @@ t.test('every command, option and make target that the docs mention exists', asy
 
 t.test('`list` can take the description of a shipped experiment from its one line', async (t) => {
   for (const text of yamlFilesUnder(SHIPPED_DIR).map((file) => readFileSync(file, 'utf8')))
-    t.equal(/^description: (.*)/m.exec(text)?.[1], parse(text).description);
+    t.equal(/^description:(?:\n +en:)? (.*)/m.exec(text)?.[1], parse(text).description.en ?? parse(text).description);
 });
 
 t.test('links lead to a file, and to a heading of it', async (t) => {

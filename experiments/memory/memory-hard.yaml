@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../../experiment.schema.json
-description: The worker reports 48 MiB against a hard limit of 40, and is killed with its requests in flight.
+description:
+  en: The worker reports 48 MiB against a hard limit of 40, and is killed with its requests in flight.
+  tr: İşçi, 40 MiB'lık katı sınıra karşı 48 MiB bildirir ve elindeki isteklerle birlikte sonlandırılır.
 worker:
   fixture: { work: 200ms, stagger: 100ms, memoryPerRequest: 2MiB }
 supervisor:

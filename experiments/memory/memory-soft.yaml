@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../../experiment.schema.json
-description: The same load against a soft limit. Everything is answered, and records are quietly evicted.
+description:
+  en: The same load against a soft limit. Everything is answered, and records are quietly evicted.
+  tr: Aynı yük, yumuşak bir sınırla karşılanır. Her istek yanıtlanır, ama kayıtlar sessizce atılır.
 worker:
   fixture: { work: 200ms, stagger: 100ms, memoryPerRequest: 2MiB, softLimit: 40MiB }
 load: { burst: 24 }

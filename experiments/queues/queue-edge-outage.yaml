@@ -1,5 +1,7 @@
 kind: queue
-description: The consumer is down for six days, and the edge queue keeps messages for four.
+description:
+  en: The consumer is down for six days, and the edge queue keeps messages for four.
+  tr: Tüketici altı gün kapalı kalır; uçtaki kuyruk ise iletileri dört gün saklar.
 include: queue-edge.yaml
 messages: { nights: 6 }
 consumer: { outages: [{ at: 0, for: 6d }] }

@@ -1,5 +1,7 @@
 kind: queue
-description: The same readings go to a queue at the edge. Nothing fails, and nothing is shuffled yet.
+description:
+  en: The same readings go to a queue at the edge. Nothing fails, and nothing is shuffled yet.
+  tr: Aynı sayaç okumaları uçtaki bir kuyruğa gider. Henüz başarısız olan da sırası karışan da yoktur.
 include: _sites.yaml
 messages: { keys: 900, seed: 20260731 }
 queue:

@@ -1,5 +1,7 @@
 kind: schedule
-description: A job is wanted at 02:00 at every site, and the scheduler knows only base time.
+description:
+  en: A job is wanted at 02:00 at every site, and the scheduler knows only base time.
+  tr: Bir işin her sahada 02:00'de koşması istenir; zamanlayıcı ise yalnızca merkezin saatini bilir.
 include: _sites.yaml
 year: 2026
 schedule: { cron: "0 2 * * *" }

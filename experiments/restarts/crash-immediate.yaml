@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../../experiment.schema.json
-description: The worker crashes after every fourth answer, and is restarted at once.
+description:
+  en: The worker crashes after every fourth answer, and is restarted at once.
+  tr: İşçi her dört yanıtta bir çöker ve hemen yeniden başlatılır.
 worker:
   fixture: { work: 40ms, crashAfter: 4, memoryPerRequest: 2MiB }
 # The supervisor's default is to restart at once. Leaving it unsaid lets --profile put a platform's policy in its place.

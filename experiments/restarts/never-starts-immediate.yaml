@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../../experiment.schema.json
-description: A worker that cannot start is restarted as fast as the machine allows.
+description:
+  en: A worker that cannot start is restarted as fast as the machine allows.
+  tr: Başlayamayan bir işçi, makinenin elverdiği hızla yeniden başlatılır.
 worker:
   fixture: { neverStarts: true, memoryPerRequest: 2MiB }
 supervisor:

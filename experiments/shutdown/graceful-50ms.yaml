@@ -1,5 +1,7 @@
 # yaml-language-server: $schema=../../experiment.schema.json
-description: A server is told to stop with six requests under way. It would finish them, but is killed after a grace period of 50 ms.
+description:
+  en: A server is told to stop with six requests under way. It would finish them, but is killed after a grace period of 50 ms.
+  tr: Altı istek işlenirken sunucuya durması söylenir. Sunucu hepsini bitirecekken 50 ms'lik kapanma süresi dolar ve sonlandırılır.
 worker:
   fixture: { work: 300ms, shutdown: graceful }
 supervisor:

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { YamlSource } from '../core/config/yaml-source.js';
+import type { Translatable } from '../core/primitives/label.js';
 import type { Expectations } from './expect-schema.js';
 import type { Metric } from './metric.js';
 import type { Explanation } from './rule.js';
@@ -19,7 +20,7 @@ export interface JudgedExperiment extends Pick<YamlSource, 'placeOf'> {
   readonly definition: MetricsAndRules;
   /** The experiment in the file's own keys, with defaults filled in, for storing and comparing. */
   readonly settings: {
-    readonly description?: string;
+    readonly description?: Translatable;
     readonly expect?: Expectations;
     readonly sim?: { readonly expect?: Expectations };
     readonly varies?: readonly string[] | null;

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { labelOverrides } from '../commands/run/suite-info.js';
 import { type Override, readOverride } from '../core/config/overrides.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
+import { inLanguage } from '../core/primitives/label.js';
 import { describeType, isPlainObject } from '../core/primitives/value-types.js';
 import type { Experiment as Checked } from '../kinds/experiment/experiment.js';
 import { EXPERIMENT_NAME, findExperimentFile } from '../storage/files/catalog.js';
@@ -53,7 +54,10 @@ export async function loadExperiment(
   options: LoadOptions = {},
 ): Promise<Experiment> {
   const loaded = load(source, options);
-  const handle = Object.freeze({ name: loaded.experiment.name, description: loaded.experiment.settings.description });
+  const handle = Object.freeze({
+    name: loaded.experiment.name,
+    description: inLanguage(loaded.experiment.settings.description),
+  });
   handles.set(handle, loaded);
   return handle;
 }

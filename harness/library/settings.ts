@@ -7,6 +7,11 @@ type Scalar = string | number | boolean;
 /** An experiment, in the keys of its file. */
 export type ExperimentSettings = ScheduleSettings | QueueSettings | BatchSettings | JobsSettings | HttpSettings;
 
+export interface EnTr {
+  en: Scalar;
+  tr: Scalar;
+}
+
 export interface Image {
   name: Scalar;
   /** In place of the image's CMD. */
@@ -908,8 +913,8 @@ export interface Sim {
 export interface HttpSettings {
   version?: Scalar | Unset;
   kind?: 'http' | Unset;
-  /** What the experiment shows, in a sentence. */
-  description?: Scalar | null | Unset;
+  /** What the experiment shows, in a sentence. For a playground in two languages: { en: …, tr: … }. */
+  description?: Scalar | EnTr | null | Unset;
   /** Programs to start first, in order, each on a free port. */
   services?: Services | Unset;
   /** Run after the services and before the worker, on every attempt. */
@@ -1035,8 +1040,8 @@ export type JobsVariesItem =
 export interface JobsSettings {
   version?: Scalar | Unset;
   kind: 'jobs';
-  /** What the experiment shows, in a sentence. */
-  description?: Scalar | null | Unset;
+  /** What the experiment shows, in a sentence. For a playground in two languages: { en: …, tr: … }. */
+  description?: Scalar | EnTr | null | Unset;
   /** Programs to start first, in order, each on a free port. */
   services?: Services | Unset;
   /** Run after the services and before the worker, on every attempt. */
@@ -1111,8 +1116,8 @@ export type BatchVariesItem =
 export interface BatchSettings {
   version?: Scalar | Unset;
   kind: 'batch';
-  /** What the experiment shows, in a sentence. */
-  description?: Scalar | null | Unset;
+  /** What the experiment shows, in a sentence. For a playground in two languages: { en: …, tr: … }. */
+  description?: Scalar | EnTr | null | Unset;
   /** Programs to start first, in order, each on a free port. */
   services?: Services | Unset;
   /** Run after the services and before the worker, on every attempt. */
@@ -1300,8 +1305,8 @@ export interface QueueExpect {
 export interface QueueSettings {
   version?: Scalar | Unset;
   kind: 'queue';
-  /** What the experiment shows, in a sentence. */
-  description?: Scalar | null | Unset;
+  /** What the experiment shows, in a sentence. For a playground in two languages: { en: …, tr: … }. */
+  description?: Scalar | EnTr | null | Unset;
   sites?: Sites | Unset;
   /** What the sites send. */
   messages?: QueueMessages | Unset;
@@ -1395,8 +1400,8 @@ export interface ScheduleExpect {
 export interface ScheduleSettings {
   version?: Scalar | Unset;
   kind: 'schedule';
-  /** What the experiment shows, in a sentence. */
-  description?: Scalar | null | Unset;
+  /** What the experiment shows, in a sentence. For a playground in two languages: { en: …, tr: … }. */
+  description?: Scalar | EnTr | null | Unset;
   /** The year that is played. */
   year?: number | Unset;
   sites?: Sites | Unset;

@@ -77,6 +77,26 @@ t.test('the keyboard moves a slider, and the address keeps the state', BROWSER, 
   t.equal(await page.getByLabel('Kapanma süresi').getAttribute('aria-valuetext'), '500 ms');
 });
 
+t.test('a Turkish page has the description, the fix and the setting at fault in Turkish', BROWSER, async (t) => {
+  const page = await open(t, shipped('process-managers'), '#locale=tr');
+  t.match(await page.locator('.description').innerText(), 'sunucuya durması söylenir');
+  t.match(await page.locator('.finding').innerText(), /en yavaş istekten uzun tutun\.\s+Ayrıntılar \(İngilizce\)$/);
+  await page.locator('.finding summary').click();
+  t.match(await page.locator('.finding [lang=en]').innerText(), /^The worker had 50 ms/);
+
+  const hash = '#locale=tr&experiment=queue-edge-outage&workarounds.durableCopy=true';
+  const withCopy = await open(t, shipped('edge-queues'), hash);
+  const expired = await withCopy.locator('[data-code="messages-expired"]').textContent();
+  t.match(expired, 'can expire again');
+  t.notMatch(expired, 'bir kopya saklayın', 'a fix that does not fit the run is not given');
+
+  const dir = project(t, { worker: { fixture: {} }, load: { rate: '10/s', duration: '1s' } });
+  const vary = ['--vary', 'load.rate=10/s..10000/s', '--vary', 'load.duration=1s..9000s'];
+  await exitdrill(dir, ['playground', 'x', '--locale', 'tr', ...vary]);
+  const refused = await open(t, join(dir, 'playground.html'), '#load.rate=10000/s&load.duration=9000s');
+  t.match(await refused.getByRole('alert').innerText(), /kullanılamaz\. Değiştirin: İstek hızı, Yük süresi/);
+});
+
 t.test('a prediction comes before each result, on a phone too', BROWSER, async (t) => {
   const page = await open(t, shipped('process-managers'), '#predict=1', { viewport: { width: 360, height: 700 } });
   await settled(page);

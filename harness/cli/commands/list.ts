@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { BadInputError } from '../../core/primitives/bad-input.js';
+import { inLanguage } from '../../core/primitives/label.js';
 import { shown } from '../../kinds/experiment/shown.js';
 import { blocks, colour, hanging } from '../../output/terminal/style.js';
 import { sanitise } from '../../output/timeline/sanitise.js';
@@ -34,16 +35,16 @@ export function main(references: string[], options: { readonly json?: boolean })
 function entryFor(file: string): Entry {
   const entry = { name: nameOf(file), file: displayPath(file), shipped: isShipped(file) };
   try {
-    return { ...entry, valid: true, description: shown(readExperimentFile(file)).settings.description };
+    return { ...entry, valid: true, description: inLanguage(shown(readExperimentFile(file)).settings.description) };
   } catch (error) {
     if (error instanceof BadInputError) return { ...entry, valid: false };
     throw error;
   }
 }
 
-/** Shipped experiments are valid and have a one-line description, so they need no parsing. */
+/** Shipped experiments are valid and have their English description on one line, so they need no parsing. */
 function shippedEntryFor(file: string): Entry {
-  const description = /^description: (.*)/m.exec(readFileSync(file, 'utf8'))?.[1];
+  const description = /^description:(?:\n +en:)? (.*)/m.exec(readFileSync(file, 'utf8'))?.[1];
   return { name: nameOf(file), file: displayPath(file), shipped: true, valid: true, description };
 }
 

@@ -52,7 +52,7 @@ export function allSettings({ settings, secrets }: JudgedExperiment): Record<str
 
 function shapingKeys(settings: object): Record<string, string> {
   return Object.fromEntries(
-    flatten(settings, []).filter(([key]) => !/^(description$|(sim\.)?expect\b|sim$)/.test(key)),
+    flatten(settings, []).filter(([key]) => !/^(description\b|(sim\.)?expect\b|sim$)/.test(key)),
   );
 }
 

@@ -1,17 +1,19 @@
 /** The keys that an experiment of any kind has. */
-import type * as z from 'zod';
-import { addIssue } from '../../core/config/objects.js';
+import * as z from 'zod';
+import { addIssue, section } from '../../core/config/objects.js';
 import { oneOf, text, textLike } from '../../core/config/scalars.js';
+import type { Language } from '../../core/primitives/label.js';
 
 export function commonKeys<Name extends string>(name: Name) {
   return {
     version: textLike(/^1$/, '1, or upgrade exitdrill to read a later version').transform(Number).prefault(1),
     kind: oneOf([name]).prefault(name),
-    description: text
+    description: z
+      .union([text, section({ en: text, tr: text } satisfies Record<Language, unknown>)])
       .nullish()
       .transform((words) => words ?? undefined)
       .optional()
-      .describe('What the experiment shows, in a sentence.'),
+      .describe('What the experiment shows, in a sentence. For a playground in two languages: { en: …, tr: … }.'),
   };
 }
 

@@ -2,6 +2,7 @@ import { asDrill, drillOf } from '../../commands/check/drill-result.js';
 import { describeGoal } from '../../commands/hunt/goal.js';
 import type { Run } from '../../commands/run/attempt.js';
 import type { Rejudged } from '../../commands/run/rejudge.js';
+import { inLanguage } from '../../core/primitives/label.js';
 import { allSettings } from '../../judge/baseline/non-default-settings.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { drillFacts } from '../text/drill-facts.js';
@@ -32,7 +33,14 @@ export function runViewOf({ result: judged, recorded }: Rejudged, timelines: num
   const goal = result.suite?.command === 'tune' ? describeGoal(settings?.expect ?? {}) : undefined;
   const drill = recorded?.policy.drill && drillOf(recorded);
   const facts = drill && drillFacts(drill, recorded).join(', ');
-  return { result, description: settings?.description, facts, goal, data, memory: recorded && memoryChartOf(recorded) };
+  return {
+    result,
+    description: inLanguage(settings?.description),
+    facts,
+    goal,
+    data,
+    memory: recorded && memoryChartOf(recorded),
+  };
 }
 
 function dataOf({ history, experiment }: Run, logBytes: number): RunView['data'] {

@@ -3,6 +3,7 @@ import { withDigestsNamed } from '../../core/config/secrets/digests.js';
 import type { History } from '../../core/history/history.js';
 import { formatNumber, pluralise, sentence, withFullStop } from '../../core/primitives/format.js';
 import { valueAt } from '../../core/primitives/key-path.js';
+import { inLanguage } from '../../core/primitives/label.js';
 import { type Comparison, type Difference, describeDifference } from '../../judge/baseline/compare.js';
 import { expectsFailure } from '../../judge/expectations.js';
 import { INSPECTED, OF_SITES } from '../../judge/metric.js';
@@ -29,7 +30,7 @@ import { drawTimeline } from './timeline.js';
 export const DIRECTION_PAINT = { worse: colour.red, better: colour.green, changed: colour.yellow } as const;
 
 export function describeRun(experiment: Experiment, history: History, result: RunResult): string {
-  const { description } = shown(experiment).settings;
+  const description = inLanguage(shown(experiment).settings.description);
   const overrides = result.suite?.overrides && `With ${withDigestsNamed(result.suite.overrides.join(' '))}`;
   const loaded = result.metrics[experiment.definition.unit.total] !== 0;
   return blocks(

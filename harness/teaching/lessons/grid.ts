@@ -5,7 +5,7 @@ import { BadInputError } from '../../core/primitives/bad-input.js';
 import { pluralise } from '../../core/primitives/format.js';
 import { labelOf } from '../../output/timeline/labels.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
-import { SETTING_LABELS } from '../../output/timeline/locales/setting-labels.js';
+import { settingLabel } from '../../output/timeline/locales/setting-labels.js';
 import { writeChoice } from '../../output/timeline/locales/write.js';
 import { type Figure, overridesOf, readFigure, type Sources } from './figures.js';
 import type { MarkerOptions } from './marker-words.js';
@@ -54,13 +54,13 @@ export async function experimentGrid(
     const label = texts.map((text) => writeChoice(text, locale)).join(', ');
     rows.push({ label, swept: texts.length === 1 ? texts[0] : undefined, figures: await read(names, overrides) });
   }
-  const keys = Object.keys(points[0]?.values ?? {}).map((key) => SETTING_LABELS.get(key)?.[locale.tag] ?? key);
+  const keys = Object.keys(points[0]?.values ?? {}).map((key) => settingLabel(key, locale.tag));
   const ofEach = names.length === 1 ? labels : names.flatMap((name) => labels.map((label) => `${label}, ${name}`));
   return { headings: [keys.join(', '), ...ofEach], rows };
 }
 
 const headingOf = (figure: string, locale: Locale): string =>
-  labelOf(figure, locale) ?? SETTING_LABELS.get(figure)?.[locale.tag] ?? figure.replace(/^findings\./, '');
+  labelOf(figure, locale) ?? settingLabel(figure, locale.tag).replace(/^findings\./, '');
 
 /** Applies `rows=` and `columns=`. The heading over the rows' labels may be left out. */
 export function relabelled({ headings, rows }: Grid, { rows: rowLabels, columns = [] }: MarkerOptions): Grid {

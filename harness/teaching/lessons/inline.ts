@@ -28,5 +28,5 @@ export function inlineFigure(figure: Figure, options: MarkerOptions, locale: Loc
 /** What a run's own message says is known only in English. Another locale gets the finding's title. */
 function findingText({ code, found }: Extract<Figure, { kind: 'finding' }>, locale: Locale): string {
   if (!found) throw new FalseClaimError(`the simulation does not find ${code}`, 'Fix the experiment or the text.');
-  return mapDefined(locale.findingTitles[code], withFullStop) ?? found.message;
+  return mapDefined(locale.findings[code]?.title, withFullStop) ?? found.message;
 }

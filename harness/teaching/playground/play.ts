@@ -1,5 +1,5 @@
 import type { History } from '../../core/history/history.js';
-import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
+import { BadInputError } from '../../core/primitives/bad-input.js';
 import { judge } from '../../kinds/experiment/evaluate.js';
 import { type ExecuteOptions, executeIn } from '../../kinds/experiment/execute.js';
 import { type Experiment, worldSpecOf } from '../../kinds/experiment/experiment.js';
@@ -46,11 +46,14 @@ export async function play(request: PlayRequest): Promise<Played> {
       reason: result.reason,
       outcomes: outcomeCounts(result),
       metrics: Object.fromEntries(metrics),
-      findings: result.findings.map((finding) => ({ ...finding, title: RULES[finding.code].title })),
+      findings: result.findings.map((finding) => {
+        const { title, fix } = RULES[finding.code];
+        return { ...finding, title, hasUsualFix: finding.fix === fix };
+      }),
       timeline: timelineOf(history, experiment),
     };
   } catch (error) {
     if (!(error instanceof BadInputError)) throw error;
-    return { state: 'invalid', problems: error.problems.map(({ key, message }) => describeProblem({ key, message })) };
+    return { state: 'invalid', problems: error.problems.map(({ key, message }) => ({ key, message })) };
   }
 }

@@ -1,5 +1,6 @@
 import type { WorldName } from '../../core/history/events.js';
-import type { Label, Language } from '../../core/primitives/label.js';
+import type { Problem } from '../../core/primitives/bad-input.js';
+import type { Label, Language, Translatable } from '../../core/primitives/label.js';
 import type { Metric, MetricValue } from '../../judge/metric.js';
 import type { Finding } from '../../judge/rule.js';
 import type { OutcomeCount } from '../../output/timeline/outcomes.js';
@@ -16,7 +17,7 @@ export interface Playground {
 
 export interface PlayedExperiment {
   readonly name: string;
-  readonly description?: string;
+  readonly description?: Translatable;
   /** With includes and platform applied, and no `expect`. */
   readonly settings: object;
   readonly controls: readonly Control[];
@@ -49,6 +50,12 @@ export interface PlayRequest {
   readonly values: Readonly<Record<string, unknown>>;
 }
 
+export interface PlayedFinding extends Finding {
+  readonly title: string;
+  /** The fix is the rule's own, and was not fitted to this run, so its translation holds. */
+  readonly hasUsualFix: boolean;
+}
+
 export type Played =
   | {
       readonly state: 'played';
@@ -57,10 +64,10 @@ export type Played =
       readonly reason?: string;
       readonly outcomes: readonly OutcomeCount[];
       readonly metrics: Readonly<Record<string, Pick<Metric, 'label' | 'digits'> & { readonly value: MetricValue }>>;
-      readonly findings: readonly (Finding & { readonly title: string })[];
+      readonly findings: readonly PlayedFinding[];
       readonly timeline: Timeline;
     }
-  | { readonly state: 'invalid'; readonly problems: readonly string[] }
+  | { readonly state: 'invalid'; readonly problems: readonly Omit<Problem, 'place'>[] }
   /** Over a limit of the simulator's, or not done within the page's time. */
   | { readonly state: 'too-long' }
   | { readonly state: 'out-of-time' };

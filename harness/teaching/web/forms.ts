@@ -1,7 +1,7 @@
 import { mapDefined } from '../../core/primitives/amounts.js';
-import { LANGUAGES, type Language } from '../../core/primitives/label.js';
+import { inLanguage, LANGUAGES, type Language } from '../../core/primitives/label.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
-import { SETTING_LABELS } from '../../output/timeline/locales/setting-labels.js';
+import { settingLabel } from '../../output/timeline/locales/setting-labels.js';
 import { writeChoice, writeSetting } from '../../output/timeline/locales/write.js';
 import { type Markup, markup } from '../../output/timeline/markup.js';
 import type { ControlValue, Playground } from '../playground/playground.js';
@@ -35,22 +35,21 @@ export function aboutMarkup(state: State): Markup {
     const instead = mapDefined(used.get(key), words.usedInstead);
     return markup`<p class="notice" role="alert">${words.notOnPage(`${key}=${asked}`)} ${instead}</p>`;
   });
-  return markup`${experiment.description && markup`<p class="description"><b>${words.startingPoint}:</b> ${experiment.description}</p>`}${notices}`;
+  return markup`${experiment.description && markup`<p class="description"><b>${words.startingPoint}:</b> ${inLanguage(experiment.description, language)}</p>`}${notices}`;
 }
 
 export function settingsMarkup({ experiment, chosen, language }: State): Markup {
-  const labelOf = (key: string): string => SETTING_LABELS.get(key)?.[language] ?? key;
   const controls = experiment.controls.map(({ key, form, values }, index) => {
     const input =
       form === 'slider'
         ? markup`<output aria-hidden="true"></output><input type="range" id="control-${index}" name="${key}" max="${values.length - 1}" value="${chosen[index]}">`
         : markup`<select id="control-${index}" name="${key}">${values.map((value, at) => markup`<option value="${at}"${at === chosen[index] && markup` selected`}>${valueText(value, language)}</option>`)}</select>`;
-    return markup`<div class="control"><label for="control-${index}" title="${key}">${labelOf(key)}</label>${input}</div>`;
+    return markup`<div class="control"><label for="control-${index}" title="${key}">${settingLabel(key, language)}</label>${input}</div>`;
   });
   const fixed = experiment.fixed.map(
     ({ key, values }) =>
       [
-        labelOf(key),
+        settingLabel(key, language),
         values.map((value) => (key === 'year' ? value : writeSetting(value, LOCALES[language]))).join(' · '),
       ] as const,
   );

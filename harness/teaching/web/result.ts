@@ -1,10 +1,14 @@
+import { describeProblem, type Problem } from '../../core/primitives/bad-input.js';
 import { sentence } from '../../core/primitives/format.js';
+import { pathOfKey, startsWith } from '../../core/primitives/key-path.js';
+import type { Language } from '../../core/primitives/label.js';
 import { outcomeIcon } from '../../output/timeline/badges.js';
 import { LOCALES } from '../../output/timeline/locales/index.js';
 import type { Locale } from '../../output/timeline/locales/locale.js';
+import { settingLabel } from '../../output/timeline/locales/setting-labels.js';
 import { writeNumber, writeValue } from '../../output/timeline/locales/write.js';
 import { type Markup, markup } from '../../output/timeline/markup.js';
-import type { Played } from '../playground/playground.js';
+import type { Played, PlayedFinding } from '../playground/playground.js';
 import { timelinePicture } from '../playground/timeline-picture.js';
 import { pairsMarkup } from './pairs.js';
 import type { State } from './state.js';
@@ -19,8 +23,7 @@ export function resultMarkup(played: Played, state: State, widthPx: number, gues
   if (played.state === 'too-long') return markup`<p class="notice" role="alert">${words.tooLong}</p>`;
   if (played.state === 'out-of-time')
     return markup`<p class="notice" role="alert">${words.outOfTime} <button>${words.allowMoreTime}</button></p>`;
-  if (played.state === 'invalid')
-    return markup`<p class="notice" role="alert">${words.invalid} <span lang="en">${played.problems.join(' ')}</span></p>`;
+  if (played.state === 'invalid') return refusalMarkup(played.problems, state);
   const { outcomes, metrics, findings, timeline, reason, source } = played;
   const counts = outcomes.map(
     ({ outcome, look, count }) =>
@@ -37,7 +40,7 @@ export function resultMarkup(played: Played, state: State, widthPx: number, gues
   );
   return markup`${guess !== undefined && guessMarkup(guess, played, state)}<div class="counts" role="status">${counts}${predictedCount}</div>${source === 'model' && pairsMarkup(shown)}
 <div class="canvas"><svg class="picture" role="img" aria-label="${locale.words.timeline}" viewBox="0 0 ${widthPx} ${heightPx}">${body}</svg></div>
-${reason && markup`<p class="notice">${words.untested} ${language === 'en' && sentence(reason)}</p>`}${findings.map((finding) => findingMarkup(finding, locale))}
+${reason && markup`<div class="notice"><p>${words.untested}</p>${english(sentence(reason), language)}</div>`}${findings.map((finding) => findingMarkup(finding, locale))}
 ${source !== 'model' && pairsMarkup(shown)}<p class="source">${locale.worlds[source]}</p>`;
 }
 
@@ -58,10 +61,25 @@ function numberOf(typed: string, locale: Locale): number {
   return Number(typed.replace(new RegExp(`[${separator}](?=\\d{3}\\b)`, 'g'), '').replace(',', '.'));
 }
 
-/** What a run's own message says is known only in English. */
-function findingMarkup(
-  { code, severity, title, message, fix }: Run['findings'][number],
-  { tag, findingTitles }: Locale,
-): Markup {
-  return markup`<section class="finding ${severity}" data-code="${code}"><h3>${findingTitles[code] ?? title}</h3><p>${tag === 'en' ? `${message} ${fix}` : code}</p></section>`;
+/** Names the controls of the settings that were refused. */
+function refusalMarkup(problems: readonly Problem[], { experiment, language }: State): Markup {
+  const words = WORDS[language];
+  const labels = experiment.controls
+    .filter((control) => problems.some(({ key }) => key && startsWith(pathOfKey(control.key), pathOfKey(key))))
+    .map(({ key }) => settingLabel(key, language));
+  return markup`<div class="notice" role="alert"><p>${words.invalid} ${labels.length > 0 && words.change(labels.join(', '))}</p>${english(problems.map(describeProblem).join(' '), language)}</div>`;
+}
+
+function findingMarkup({ code, severity, title, message, fix, hasUsualFix }: PlayedFinding, locale: Locale): Markup {
+  const translated = locale.findings[code];
+  const translatedFix = hasUsualFix && translated?.fix;
+  return markup`<section class="finding ${severity}" data-code="${code}"><h3>${translated?.title ?? title}</h3>${translatedFix && markup`<p>${translatedFix}</p>`}${english(translatedFix ? message : `${message} ${fix}`, locale.tag)}</section>`;
+}
+
+/** What exitdrill says of one run exists only in English. A page in another language folds it away. */
+function english(text: string, language: Language): Markup {
+  const paragraph = markup`<p lang="en">${text}</p>`;
+  return language === 'en'
+    ? paragraph
+    : markup`<details><summary>${WORDS[language].inEnglish}</summary>${paragraph}</details>`;
 }

@@ -42,7 +42,7 @@ export class Simulator {
 
   #start(): Worker {
     const worker = new Worker(this.#url);
-    worker.onerror = ({ message }) => this.#fail({ state: 'invalid', problems: [message] });
+    worker.onerror = ({ message }) => this.#fail({ state: 'invalid', problems: [{ message }] });
     worker.onmessage = ({ data }: MessageEvent<Played | 'started'>) => {
       const question = this.#playing;
       clearTimeout(this.#timer);

@@ -15,6 +15,8 @@ const en = {
   notOnPage: (asked: string): string => `The link asks for ${asked}, which this page does not offer.`,
   usedInstead: (value: string): string => `It is set to “${value}” instead.`,
   invalid: 'These settings do not go together.',
+  change: (settings: string): string => `To change: ${settings}.`,
+  inEnglish: 'Details',
   untested: 'With these settings, the run does not show what the experiment asks.',
 };
 
@@ -33,6 +35,8 @@ const tr: typeof en = {
   notOnPage: (asked) => `Bağlantıdaki ${asked} ayarı bu sayfada sunulmuyor.`,
   usedInstead: (value) => `Yerine “${value}” kullanıldı.`,
   invalid: 'Bu ayarlar birlikte kullanılamaz.',
+  change: (settings) => `Değiştirin: ${settings}.`,
+  inEnglish: 'Ayrıntılar (İngilizce)',
   untested: 'Bu ayarlarla koşum, deneyin sorduğu şeyi göstermiyor.',
 };
 

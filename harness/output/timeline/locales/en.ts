@@ -23,6 +23,6 @@ export const en: Locale = {
   words: ENGLISH_WORDS,
   units: {},
   settingValues: {},
-  findingTitles: {},
+  findings: {},
   phrases: [],
 };

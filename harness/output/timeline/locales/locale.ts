@@ -13,7 +13,8 @@ export interface Locale {
   /** Each of these maps from English, and what it lacks stays as it is. */
   readonly units: Readonly<Record<string, string>>;
   readonly settingValues: Readonly<Record<string, string>>;
-  readonly findingTitles: Readonly<Record<string, string>>;
+  /** By code: the title and the fix of the finding's rule. */
+  readonly findings: Readonly<Record<string, { readonly title: string; readonly fix: string }>>;
   /** Replacements for the phrases in a model's rows and calendar. */
   readonly phrases: readonly (readonly [english: RegExp, replacement: string])[];
 }

@@ -1,6 +1,6 @@
-import type { Label } from '../../../core/primitives/label.js';
+import type { Label, Language } from '../../../core/primitives/label.js';
 
-/** The settings that a lesson or a playground is likely to show. Any other is shown by its key. */
+/** The settings that a lesson or a playground is likely to show. */
 export const SETTING_LABELS: ReadonlyMap<string, Label> = new Map([
   ['worker.fixture.work', { en: 'Time for a request', tr: 'İstek süresi' }],
   ['worker.fixture.stagger', { en: 'Added for each earlier request', tr: 'Önceki her istek için ek süre' }],
@@ -65,3 +65,6 @@ export const SETTING_LABELS: ReadonlyMap<string, Label> = new Map([
   ['job.trips', { en: 'Trips to the store', tr: 'Depoya gidiş dönüş' }],
   ['job.pinned', { en: 'Runs beside the store', tr: 'Deponun yanında çalışır' }],
 ]);
+
+/** A setting with no label is shown by its key. */
+export const settingLabel = (key: string, language: Language): string => SETTING_LABELS.get(key)?.[language] ?? key;

@@ -1,4 +1,5 @@
 import type { Locale } from './locale.js';
+import { TURKISH_FINDINGS } from './tr-findings.js';
 
 export const tr: Locale = {
   tag: 'tr',
@@ -81,37 +82,7 @@ export const tr: Locale = {
     once: 'bir kez',
     latest: 'sonuncusu',
   },
-  // Those that a simulation can find.
-  findingTitles: {
-    'backlog-reset': 'Sinyalden önce kuyruğa girmiş bağlantılar, dinleyici kapanınca koparıldı',
-    'backoff-cost': 'Yönetici yeniden başlatmayı beklerken gelen istekler kayboldu',
-    'batch-redelivered': 'Tüketici yığının ortasında çöktü ve yığının tamamı yeniden geldi',
-    'clock-change': 'Saat değişimi bir koşumu atlıyor ya da iki kez çalıştırıyor',
-    'crash-loop': 'İşçi hazır olamadan tekrar tekrar çöküyor',
-    'dead-letters': 'Bazı iletiler deneme haklarını tüketti',
-    'deploy-stalled': 'Yeni kopyalar hazır olmadığı için dağıtım bitemiyor',
-    'drain-deadline-too-short': 'İşçi kapanmaya başlıyor, ama istekleri bitirmeden çıkıyor',
-    'errors-while-draining': 'Durdurma sinyalinden önce başlayan iş, sunucu hatasıyla bitiyor',
-    'fails-without-fault': 'İstekler, ortada bir arıza yokken de başarısız oluyor',
-    'gave-up': 'Yönetici yeniden başlatma sınırına ulaştı; sonraki her istek kayboldu',
-    'grace-too-short': 'İşçi, işini bitiremeden sonlandırıldı',
-    'idle-connection-blocks-exit': 'Her istek yanıtlandı, ama boştaki bağlantılar çıkışı geciktiriyor',
-    'in-flight-lost': 'İşçi, okuduğu istekleri yanıtlamadan sinyalle birlikte çıkıyor',
-    'keep-alive-reset': 'İşçi kapanırken, açık tutacağını bildirdiği bağlantıyı kapatıyor',
-    'liveness-starved': 'İşçi sağlıklı olduğu hâlde yük altında canlılık yoklamasını kaçırıyor ve durduruluyor',
-    'memory-kill': 'İşçi, bellek sınırını aştığı için sonlandırıldı',
-    'messages-expired': 'Saklama süresini aşan iletileri kuyruk sildi',
-    'never-exits': 'Bekleyen istek kalmadığı hâlde işçi kendiliğinden çıkmıyor',
-    'off-target': 'Koşumlar istenen yerel saate denk gelmiyor',
-    'probe-kills-start': 'Bir yoklama, işçiyi daha başlayamadan durduruyor',
-    'ready-while-stopping': 'İşçi kapanırken hazır olduğunu bildirmeyi sürdürüyor',
-    'refused-while-routed': 'Dengeleyici istek göndermeyi sürdürürken işçi dinlemeyi bırakıyor',
-    'restart-storm': 'Başlayamayan işçi, beklemeden ve sınırsızca yeniden başlatılıyor',
-    'runs-missed': 'Zamanlayıcı kapalıyken vakti gelen koşumlar hiç yapılmadı',
-    'silent-eviction': 'Yumuşak bellek sınırı aşıldı ve kayıtlar sessizce atıldı',
-    'stale-keys': 'Bazı anahtarlar en yeni değerlerinde değil',
-    'worker-hung': 'İşçi ayakta kaldı, ama canlılık yoklaması onu durdurana dek yanıt vermedi',
-  },
+  findings: TURKISH_FINDINGS,
   phrases: [
     [/(\d\d:\d\d) the day before/g, 'önceki gün $1'],
     [/(\d\d:\d\d) the day after/g, 'ertesi gün $1'],
