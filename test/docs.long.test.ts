@@ -1,20 +1,19 @@
-/** Every `exitdrill` line of the docs' samples is run, in a project that has what they speak of. */
-import { chmodSync } from 'node:fs';
+/** Every command of the docs' samples is run, in a project that has the packed package and what they speak of. */
+import { chmodSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import t from 'tap';
-import { CLI, ROOT, server, skippedAsDisturbed } from './support/cli.js';
+import { ROOT, server, skippedAsDisturbed } from './support/cli.js';
 import { pages, read, samples } from './support/docs.js';
+import { folderOutside, NPM_ENV } from './support/outside.js';
 import { needs, needsPidNamespace } from './support/programs.js';
 
-const SERVER = 'fixtures/servers/in-flight-lost.mjs';
+const SERVER = join(ROOT, 'fixtures/servers/in-flight-lost.mjs');
 const MY_API = 'worker: { fixture: { work: 50ms } }\nload: { burst: 2 }\n';
-/** These find what they are there to show. */
-const FAILING = [`exitdrill check -- node ${SERVER}`, 'SIGQUIT'];
 
-const dir = t.testdir({
-  'package.json': JSON.stringify({ scripts: { start: `exec node ${SERVER} mended` } }),
-  'server.js': `process.argv.push('mended'); import('./${SERVER}');`,
+const files = t.testdir({
+  'package.json': JSON.stringify({ scripts: { start: 'exec node server.js' } }),
+  'server.js': `process.argv.push('mended'); import('${SERVER}');`,
   'http2-server.js': `process.argv.push('h2c', 'sessions'); import('${server('http2.mjs')}');`,
   'grpc-server.js': `process.argv.push('tryShutdown'); import('${server('grpc.mjs')}');`,
   'api.yaml': 'worker: { command: [node, server.js] }\nload: { burst: 6 }\n',
@@ -23,22 +22,30 @@ const dir = t.testdir({
   'lesson.md': samples('md', ['docs/writing-lessons.md'])[0].replace('>6<', '>0<'),
   Dockerfile: 'FROM node:20\nCMD ["node", "server.js"]\n',
   'app.py': read('test/support/servers/apps.py'),
-  fixtures: t.fixture('symlink', join(ROOT, 'fixtures')),
   k8s: { 'api.yaml': read('test/support/configs/deployment.yaml').replace('/ready', '/health') },
   experiments: { 'my-api.yaml': MY_API, 'other.yaml': MY_API },
-  node_modules: {
-    exitdrill: t.fixture('symlink', ROOT),
-    '.bin': { exitdrill: `#!/bin/sh\nexec node "${CLI}" "$@"\n` },
-  },
 });
-for (const script of ['node_modules/.bin/exitdrill', 'bill.sh']) chmodSync(join(dir, script), 0o755);
-const env = { CI_NODE_INDEX: '2', CI_NODE_TOTAL: '2', GITHUB_STEP_SUMMARY: 'summary.md', EXITDRILL_PIPELINE: 'docs' };
+const dir = folderOutside(t);
+cpSync(files, dir, { recursive: true });
+chmodSync(join(dir, 'bill.sh'), 0o755);
+const { stdout: tarball } = await execa`npm pack ${ROOT} --silent --ignore-scripts --pack-destination ${dir}`;
+await execa({ cwd: dir, env: NPM_ENV })`npm install --save-dev ./${tarball}`;
+
+const env = {
+  ...NPM_ENV,
+  CI_NODE_INDEX: '2',
+  CI_NODE_TOTAL: '2',
+  GITHUB_STEP_SUMMARY: 'summary.md',
+  EXITDRILL_PIPELINE: 'docs',
+};
 const here = execa({ cwd: dir, preferLocal: true, reject: false, all: true, env });
 
-// test/package.long.test.ts follows these.
-const guides = pages.filter((page) => !['docs/tutorial.md', 'docs/data-loss.md', 'docs/steps.md'].includes(page));
-const linesOf = (language) =>
-  samples(language, guides).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*/g) ?? []);
+/** test/package.long.test.ts follows these. */
+const ELSEWHERE = ['README.md', 'docs/tutorial.md', 'docs/data-loss.md', 'docs/steps.md'];
+const OF_CLONE = 'fixtures/servers/README.md';
+const guides = pages.filter((page) => page !== OF_CLONE && !ELSEWHERE.includes(page));
+const linesOf = (language, ofPages = guides) =>
+  samples(language, ofPages).flatMap((text) => text.match(/(npx )?exitdrill [a-z]+ .*|^(npm install|cp) .*/gm) ?? []);
 
 let outputOfAccept = '';
 
@@ -53,7 +60,8 @@ function shortened(line) {
 
 async function runLine(t, line) {
   const { exitCode, all } = await here`sh -c ${shortened(line).replace(/\$\{\{ matrix.shard \}\}/, '1')}`;
-  const failing = line === FAILING[0] || line.includes(FAILING[1]) || line.includes('# exits with 1');
+  // The server behind the sample with SIGQUIT does not drain on that signal.
+  const failing = line.includes('SIGQUIT') || line.includes('# exits with 1');
   // Without ranges, which a busy machine leaves out, --strict rightly fails.
   if (line.includes(' accept ')) outputOfAccept = all;
   if (!skippedAsDisturbed(t, line.includes('--strict') ? outputOfAccept + all : all))
@@ -79,6 +87,11 @@ t.test('the CI recipes: one shard by each, then their reports', async (t) => {
   outputOfAccept = accepted.all;
   for (const line of linesOf('yaml').toSorted((a, b) => b.includes(' run ') - a.includes(' run ')))
     await runLine(t, line);
+});
+
+t.test('the faulty servers, which only a clone has', async (t) => {
+  cpSync(join(ROOT, 'fixtures/servers'), join(dir, 'fixtures/servers'), { recursive: true });
+  for (const line of linesOf('sh', [OF_CLONE])) await runLine(t, line);
 });
 
 t.test('the library', async (t) => {

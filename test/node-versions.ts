@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import semver from 'semver';
@@ -7,13 +6,13 @@ import t from 'tap';
 import { withCertificate } from './support/certificate.js';
 import { ROOT, server } from './support/cli.js';
 import { read } from './support/docs.js';
+import { folderOutside, NPM_ENV } from './support/outside.js';
 
 const VERSIONS = read('.ci/node-versions').trim().split('\n');
 const binOf = (version: string): string => join(ROOT, `.tools/node-${version}/bin`);
 const envOf = (version: string): Record<string, string> => ({
+  ...NPM_ENV,
   PATH: binOf(version) + delimiter + process.env.PATH,
-  npm_config_prefer_offline: 'true',
-  npm_config_audit: 'false',
 });
 
 // The workers keep to this Node, so that only exitdrill's changes.
@@ -30,9 +29,7 @@ const missing = VERSIONS.filter((version) => !existsSync(join(binOf(version), 'n
 if (missing.length > 0)
   throw new Error(`.tools has no Node ${missing.join(', ')}. Install micromamba, and run .ci/install.`);
 
-// Outside the repository, where a dependency that the package lacks cannot be found by accident.
-const top = mkdtempSync(join(tmpdir(), 'exitdrill-node-'));
-t.teardown(() => rmSync(top, { recursive: true, force: true }));
+const top = folderOutside(t);
 // The newest npm, since older ones build again in spite of --ignore-scripts.
 const { stdout: tarball } = await execa({
   cwd: ROOT,

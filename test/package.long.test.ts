@@ -1,17 +1,18 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import t from 'tap';
 import { ROOT, skippedAsDisturbed } from './support/cli.js';
 import { read, samples } from './support/docs.js';
+import { folderOutside, NPM_ENV } from './support/outside.js';
 import { needs } from './support/programs.js';
 
-// Outside the repository, where a file or a dependency that the package lacks cannot be found by accident.
-const top = mkdtempSync(join(tmpdir(), 'exitdrill çalışma '));
-t.teardown(() => rmSync(top, { recursive: true, force: true }));
-const [clone, dir] = [join(top, 'clone'), join(top, 'project')];
-const env = { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' };
+const COMMIT_ALL = 'git init; git add --all --force; git -c user.name=test -c user.email=test commit --message all';
+
+const top = folderOutside(t, 'exitdrill çalışma ');
+const [clone, dir, fromGit] = [join(top, 'clone'), join(top, 'project'), join(top, 'from-git')];
+const env = NPM_ENV;
 const here = execa({ cwd: dir, env });
 
 // The README's own commands, in a copy of what a clone holds.
@@ -19,7 +20,13 @@ const [install] = /^## Install\n.*?^## /ms.exec(read('README.md'));
 const [inClone, inProject] = [...install.matchAll(/^```sh\n(.*?)^```/gms)].map(([, commands]) => commands);
 const { stdout: tracked } = await execa({ cwd: ROOT })`git ls-files -z --cached --others --exclude-standard`;
 for (const file of tracked.split('\0').filter(Boolean)) cpSync(join(ROOT, file), join(clone, file));
-await execa({ cwd: clone, env })`sh -ec ${inClone}`;
+await execa({ cwd: clone })`sh -ec ${COMMIT_ALL}`;
+mkdirSync(fromGit);
+writeFileSync(join(fromGit, 'package.json'), '{}');
+await Promise.all([
+  execa({ cwd: clone, env })`sh -ec ${inClone}`,
+  execa({ cwd: fromGit, env })`npm install --save-dev git+${pathToFileURL(clone).href}`,
+]);
 
 const [tarball] = /\S+\.tgz/.exec(inClone);
 mkdirSync(dir);
@@ -36,6 +43,12 @@ t.test('the installed command runs a shipped experiment, and writes nothing insi
     /grace-too-short.*match the baseline.*PASS/s,
   );
   t.same(installed(), before);
+});
+
+t.test('a git URL installs the same files, so whatever works from the packed file works from there', async (t) => {
+  const installs = [dir, fromGit].map((project) => join(project, 'node_modules/exitdrill'));
+  t.equal((await execa({ reject: false, all: true })`diff --recursive --brief ${installs}`).all, '');
+  t.match((await execa({ cwd: fromGit, env })`npx exitdrill run graceful-50ms --sim`).stdout, 'PASS');
 });
 
 t.test('the install takes at most 25 MB', async (t) => {
