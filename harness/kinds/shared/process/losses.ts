@@ -25,13 +25,25 @@ export class Losses {
   /** Each loss's `fellTo`, as an index into EVENTS. */
   readonly #events: Uint8Array;
 
+  /** Each loss is blamed here, once, since the rules pass over the list many times. */
   constructor(history: History) {
-    this.all = history.requests
-      .filter(({ outcome }) => outcome !== 'answered')
-      .map((request) => explainLoss(request, history));
-    this.#events = new Uint8Array(this.all.length);
-    let index = 0;
-    for (const { fellTo } of this.all) this.#events[index++] = EVENTS.indexOf(fellTo);
+    const lost = history.requests.filter(({ outcome }) => outcome !== 'answered');
+    const services: Loss['service'][] = [];
+    const [events, ofService] = [new Uint8Array(lost.length), new Uint16Array(lost.length)];
+    for (let index = 0; index < lost.length; index++) {
+      const { fellTo, service } = explainLoss(lost.at(index), history);
+      events[index] = EVENTS.indexOf(fellTo);
+      if (!services.includes(service)) services.push(service);
+      ofService[index] = services.indexOf(service);
+    }
+    this.#events = events;
+    this.all = lost.map((request, index) => ({
+      request,
+      generation: history.generationOf(request),
+      fellTo: EVENTS[events[index] ?? 0] as FellTo,
+      service: services[ofService[index] ?? 0],
+      stage: history.stageOf(request),
+    }));
   }
 
   /** The losses whose `fellTo` is one of these. */
