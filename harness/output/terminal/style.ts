@@ -8,6 +8,7 @@ import type { Verdict } from '../../judge/verdict.js';
 
 const WIDEST = 100;
 const NARROWEST = 50;
+const NARROWEST_PARAGRAPH = 30;
 
 export type Paint = (text: string) => string;
 
@@ -46,10 +47,14 @@ export function paragraph(text: string, indent = 2): string {
   return wrapAnsi(text, width - indent).replace(/^/gm, ' '.repeat(indent));
 }
 
-/** A paragraph that hangs beside its label. */
+/** A paragraph that hangs beside its label, or under a label that leaves it too little room. */
 export function hanging(label: string, text: string, indent = 2): string {
   const textIndent = indent + stripVTControlCharacters(label).length + 2;
-  return `${' '.repeat(indent)}${label}  ${paragraph(text, Math.min(textIndent, width - 30)).trimStart()}`.trimEnd();
+  const rest =
+    width - textIndent < NARROWEST_PARAGRAPH
+      ? `\n${paragraph(text, indent + 2)}`
+      : `  ${paragraph(text, textIndent).trimStart()}`;
+  return `${' '.repeat(indent)}${label}${rest}`.trimEnd();
 }
 
 /** Joins the non-empty parts, with an empty line between them. */
