@@ -1,17 +1,13 @@
 import { stopSignal } from '../../core/history/generation.js';
 import type { History } from '../../core/history/history.js';
-import { statusName } from '../../core/history/status.js';
-import { countRequests, formatList, formatNumber, requestsWere } from '../../core/primitives/format.js';
 import { tally } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
-import type { LossGroup } from '../../judge/loss-group.js';
-import { describeBlame } from '../../judge/loss-group.js';
 import { ifSeen, unprovenIf } from '../../judge/objection.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import type { Evidence, ProcessRule } from '../shared/process/evidence.js';
 import { assessInvariants, invariantNotices } from '../shared/process/invariants.js';
-import { type Loss, Losses } from '../shared/process/losses.js';
+import { Losses } from '../shared/process/losses.js';
 import { measure } from '../shared/process/metrics.js';
 import { doubtfulLosses, missBasis } from '../shared/process/miss-basis.js';
 import { describeRecoveries } from '../shared/process/services/recovery.js';
@@ -19,6 +15,7 @@ import * as httpRules from './findings/index.js';
 import { stopSignalFromFault } from './findings/shared/stop-losses.js';
 import { whyFirstStartIsUnjudged } from './first-start.js';
 import { assessFlows } from './flows/assess.js';
+import { groupLosses, lossRecords, summariseLoad } from './loss-summary.js';
 import { lostSessionNotice } from './lost-session.js';
 import { REQUEST_METRICS } from './metrics.js';
 import type { HttpPlan } from './plan.js';
@@ -80,7 +77,7 @@ export function assessHttp(plan: HttpPlan, history: History): Assessment {
       ...unprovenIf(whyResponsesAreInDoubt(history) ?? whyMessagesWereNotTried(plan, history)),
     ],
     summary: [
-      summarise(history.requests.length, groups),
+      summariseLoad(history.requests.length, groups),
       describeRecoveries(requestRecoveries(history)),
       ofFlows.summary,
       ofWrites.summary,
@@ -114,43 +111,4 @@ function findingsNotTried(evidence: Evidence): string[] {
   return Object.entries(httpRules).flatMap(([code, { needs }]) =>
     needs === 'stop' || (needs && !signalled) ? code : [],
   );
-}
-
-/** What happened to the load, in a sentence. */
-export function summarise(sent: number, groups: readonly LossGroup[]): string {
-  if (sent === 0) return 'No request was sent.';
-  if (groups.length === 0)
-    return sent === 1 ? 'The one request was answered.' : `All ${countRequests(sent)} were answered.`;
-  const counts = new Map<string, number>();
-  for (const { outcome, status, count, ...blame } of groups) {
-    const description = `${outcome}${status === undefined ? '' : ` with ${statusName(status)}`} ${describeBlame(blame)}`;
-    counts.set(description, (counts.get(description) ?? 0) + count);
-  }
-  const parts = [...counts].map(
-    ([description, count], index) => `${index === 0 ? requestsWere(count) : formatNumber(count)} ${description}`,
-  );
-  return `${formatList(parts)}.`;
-}
-
-/** Largest first. */
-function groupLosses(losses: Iterable<Loss>): LossGroup[] {
-  const groups = new Map<string, LossGroup & { count: number }>();
-  for (const { request, fellTo, service, stage } of losses) {
-    const { cause, status } = request;
-    const key = `${cause ?? status} ${fellTo} ${service} ${stage}`;
-    const outcome = cause ? 'dropped' : 'rejected';
-    const group = groups.get(key) ?? { count: 0, outcome, cause, status, stage, fellTo, service };
-    group.count++;
-    groups.set(key, group);
-  }
-  return [...groups.values()].sort((a, b) => b.count - a.count);
-}
-
-function* lossRecords(losses: Iterable<Loss>): Iterable<object> {
-  for (const loss of losses) {
-    const { id, outcome, cause, status, replica, route, flow, plannedMs, endedMs } = loss.request;
-    const { stage, fellTo, service } = loss;
-    const generation = loss.generation?.number ?? null;
-    yield { id, outcome, cause, status, stage, replica, generation, fellTo, service, route, flow, plannedMs, endedMs };
-  }
 }

@@ -2,19 +2,17 @@ import type { YamlSource } from '../../core/config/yaml-source.js';
 import { recordSurvey } from '../../core/world/survey.js';
 import type { World } from '../../core/world/world.js';
 import { Invariants } from '../../engine/audit/invariants/try-invariants.js';
-import { prepareAudit } from '../../engine/audit/run-audit.js';
 import { injectFault } from '../../engine/faults/inject.js';
 import { stopLateServices } from '../../engine/faults/late-services.js';
 import { beforeFirstStart, longestFirstStartMs, seeFirstStartThrough } from '../../engine/first-start/first-start.js';
 import { closeIdleDuringStops } from '../../engine/load/close-idle.js';
 import { completeHeldBackAfterSignals } from '../../engine/load/complete-held-back.js';
 import { driveLoad } from '../../engine/load/drive.js';
-import { watchRecovery } from '../../engine/load/recovery.js';
-import type { RunContext } from '../../engine/load/run-context.js';
 import { longestStopMs } from '../../engine/supervisor/stop.js';
 import { deadlineMs } from '../shared/process/deadline.js';
 import { endAtDeadline, endRun, type Prepared, prepareRun, startWorkers } from '../shared/process/start.js';
 import { recordEnd } from '../shared/record-end.js';
+import { finisher } from './finish.js';
 import type { HttpPlan } from './plan.js';
 import { probeProtocols, refusingWithProtocol } from './probe-protocols.js';
 import { HttpRunEnd } from './run-end.js';
@@ -56,34 +54,4 @@ export function startHttp(world: World, plan: HttpPlan, source: Pick<YamlSource,
     longestStopMs(plan.supervisor.stop),
   );
   endAtDeadline(world, plan.deadlineMs ?? deadlineMs(plan) + auditMs + firstStartMs);
-}
-
-/** Returns what to do once the load and the faults are over. */
-function finisher(context: RunContext, plan: HttpPlan, invariants: Invariants): () => void {
-  const { world } = context;
-  const recovery =
-    plan.serviceFaults.count > 0
-      ? watchRecovery(
-          context,
-          plan.faults.some(({ trigger }) => trigger.on === 'beforeStart'),
-        )
-      : undefined;
-  const runAudit = plan.audit && prepareAudit(context, plan.audit);
-  const end = (): void => recordEnd(world, { reason: 'complete' });
-  const complete = (): void => invariants.tryAfterFaults(context, recovery ? () => recovery.compare(end) : end);
-  const audit = runAudit ? () => runAudit(complete) : complete;
-  let lostBeforeFaults = false;
-  let faultFired = false;
-  world.journal.on('fault-fired', () => {
-    faultFired = true;
-  });
-  for (const type of ['rejected', 'dropped'] as const)
-    world.journal.on(type, () => {
-      lostBeforeFaults ||= !faultFired;
-    });
-  const finish = (): void => {
-    world.disk?.endWork();
-    recordSurvey(world, 'end', lostBeforeFaults ? () => probeProtocols(context, audit) : audit);
-  };
-  return recovery ? () => recovery.await(finish) : finish;
 }
