@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { LIMITS } from '../../core/config/limits.js';
 import { type Override, readOverride } from '../../core/config/overrides.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
-import { readKeyPath, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
+import { pathOfKey, valueAt, writeKeyPath } from '../../core/primitives/key-path.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { shown } from '../../kinds/experiment/shown.js';
 
@@ -52,7 +52,7 @@ function readAxis(variation: string): Override[] {
 /** A point's values without their secrets. A masked value is told from the others of its key by its number. */
 export function shownValues(experiment: Experiment, { values }: Point, points: readonly Point[]): Point['values'] {
   const entries = Object.entries(values).map(([key, text]) => {
-    const path = readKeyPath(key) ?? [key];
+    const path = pathOfKey(key);
     const masked = valueAt(shown(experiment).settings, path);
     if (dequal(masked, valueAt(experiment.settings, path))) return [key, text];
     const all = [...new Set(points.map((point) => point.values[key]))];

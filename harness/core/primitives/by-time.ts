@@ -5,7 +5,7 @@ interface Timed {
   readonly atMs: number;
 }
 
-const byTime = bisector(({ atMs }: Timed) => atMs);
+export const byTime = bisector(({ atMs }: Timed) => atMs);
 
 /** The events from `fromMs` to `toMs`, both included. */
 export function between<Event extends Timed>(events: readonly Event[], fromMs: number, toMs: number): Event[] {

@@ -2,7 +2,7 @@ import { digestOf, settingText, withDigestsNamed } from '../../core/config/secre
 import { isFreeText, isPrivate, maskedSettings } from '../../core/config/secrets/settings.js';
 import type { WorldName } from '../../core/history/events.js';
 import { changedKeys } from '../../core/primitives/changed-keys.js';
-import { isMapping, type KeyPath, readKeyPath, writeKeyPath } from '../../core/primitives/key-path.js';
+import { isMapping, type KeyPath, pathOfKey, writeKeyPath } from '../../core/primitives/key-path.js';
 import type { JudgedExperiment } from '../judged-experiment.js';
 import { withoutDefaults } from '../without-defaults.js';
 
@@ -18,7 +18,7 @@ export function withMaskedTexts(
   secrets: readonly string[],
 ): Record<string, string> {
   const entries = Object.entries(settings).map(([key, text]) => {
-    const path = readKeyPath(key) ?? [key];
+    const path = pathOfKey(key);
     return [key, isPrivate(path) || !isFreeText(path) ? text : maskedSettings(text, secrets, path)];
   });
   return Object.fromEntries(entries);

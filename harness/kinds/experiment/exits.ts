@@ -1,11 +1,12 @@
 /** How each process of a run ended, and what it wrote last. Every output shows these records. */
 
-import { bisector, group } from 'd3-array';
+import { group } from 'd3-array';
 import { type EventOf, isBroken, type SignalReason } from '../../core/history/events.js';
 import { failedToStart, PROMPT_EXIT_MS, stopSignal } from '../../core/history/generation.js';
 import type { GenerationRecord, History } from '../../core/history/history.js';
 import { logFileOf } from '../../core/history/log-cap.js';
 import { tracesIn } from '../../core/history/traces.js';
+import { between, byTime, firstFrom, lastUntil } from '../../core/primitives/by-time.js';
 import { memoise } from '../../core/primitives/memoise.js';
 import type { Signal } from '../../core/primitives/signals.js';
 import { exitedByItself } from '../shared/process/fell-to.js';
@@ -95,12 +96,9 @@ export const wasAskedFor = ({ how }: Pick<Exit, 'how'>): boolean =>
 const serviceOf = ({ who, name }: Pick<Exit, 'who' | 'name'>): string | undefined =>
   who === 'service' ? name : undefined;
 
-const byTime = bisector(({ atMs }: { readonly atMs: number }) => atMs);
-
 function describe({ exit, logged, fromMs, toMs = Infinity, servedMs, ...end }: End): { exit: Exit; key: string } {
-  const until = byTime.right(logged, toMs);
-  const { signature, ...words } = lastWords(logged.slice(byTime.left(logged, fromMs), until), servedMs);
-  const lastMs = logged[until - 1]?.atMs;
+  const { signature, ...words } = lastWords(between(logged, fromMs, toMs), servedMs);
+  const lastMs = lastUntil(logged, toMs)?.atMs;
   const { code = null, signal = null } = exit ?? {};
   const { who, name, how, sent } = end;
   const silentMs = lastMs === undefined ? undefined : Math.max(0, Math.round(end.atMs - lastMs));
@@ -206,7 +204,7 @@ function endsOfChildren(
   return children.flatMap(({ atMs, name, pid }): Circumstances[] => {
     if (atMs <= upMs || atMs >= untilMs) return [];
     const seen = { name, atMs, fromMs: atMs - LOOK_BACK_MS.least, toMs: atMs + LOOK_AHEAD_MS };
-    const last = sent[byTime.right(sent, atMs) - 1];
+    const last = lastUntil(sent, atMs);
     if (last?.signal === 'SIGKILL' && last.pids.includes(pid) && !last.pids.includes(generation.pid))
       return [{ ...seen, how: 'signalled', sent: { signal: last.signal, reason: last.reason } }];
     const followsSignal = last !== undefined && atMs - last.atMs <= LOOK_BACK_MS.least;
@@ -217,10 +215,13 @@ function endsOfChildren(
 
 /** The process tree is polled, so a child's end is seen after its effects. */
 const anyJustBefore = (events: readonly { readonly atMs: number }[], atMs: number): boolean =>
-  (events[byTime.left(events, atMs - PROMPT_EXIT_MS)]?.atMs ?? Infinity) <= atMs + POLL_SKEW_MS;
+  (firstFrom(events, atMs - PROMPT_EXIT_MS)?.atMs ?? Infinity) <= atMs + POLL_SKEW_MS;
 
 const brokenRequests = memoise(({ requests }: History) =>
-  [...requests.filter(({ cause }) => isBroken(cause) && cause !== 'refused')].map(({ endedMs }) => ({ atMs: endedMs })),
+  Array.from(
+    requests.filter(({ cause }) => isBroken(cause) && cause !== 'refused'),
+    ({ endedMs }) => ({ atMs: endedMs }),
+  ),
 );
 
 /** The run ended over a command, or over a service or a worker whose exit was not seen. */

@@ -6,7 +6,7 @@ import { oneOf } from '../../core/config/scalars.js';
 import { maskedPlace, withMaskedProblems } from '../../core/config/secrets/mask.js';
 import { secretsInSettings } from '../../core/config/secrets/settings.js';
 import type { YamlSource } from '../../core/config/yaml-source.js';
-import { readKeyPath, valueAt } from '../../core/primitives/key-path.js';
+import { pathOfKey, valueAt } from '../../core/primitives/key-path.js';
 import type { Experiment } from './experiment.js';
 import { FINDING_CODES, KIND_NAMES, type KindName, kindNamed } from './names.js';
 
@@ -51,7 +51,7 @@ export function withValues(
   values: Readonly<Record<string, unknown>>,
 ): Experiment {
   const overrides = Object.entries(values).map(([key, value]) => ({
-    path: readKeyPath(key) ?? [key],
+    path: pathOfKey(key),
     value,
     place: { source: key },
   }));

@@ -2,19 +2,15 @@
 
 import { dequal } from 'dequal';
 import { maskedSettings } from '../../core/config/secrets/settings.js';
+import { memoise } from '../../core/primitives/memoise.js';
 import type { Experiment } from './experiment.js';
 
 type Shown = Pick<Experiment, 'settings' | 'plan'>;
 
-const cache = new WeakMap<object, Shown>();
-
-export function shown({ settings, plan, definition, secrets }: Experiment): Shown {
-  const cached = cache.get(plan);
-  if (cached) return cached;
+/** Kept by plan, which the copies of an experiment share. */
+const shownOfPlan = memoise((plan: object, { settings, definition, secrets }: Experiment) => {
   const masked = maskedSettings(settings, secrets);
-  const made = (
-    dequal(masked, settings) ? { settings, plan } : { settings: masked, plan: definition.plan(masked) }
-  ) as Shown;
-  cache.set(plan, made);
-  return made;
-}
+  return dequal(masked, settings) ? { settings, plan } : { settings: masked, plan: definition.plan(masked) };
+});
+
+export const shown = (experiment: Experiment): Shown => shownOfPlan(experiment.plan, experiment) as Shown;

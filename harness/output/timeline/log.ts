@@ -1,6 +1,7 @@
-import { bisector, cumsum, group, rollup, sort, sum } from 'd3-array';
+import { cumsum, group, rollup, sort, sum } from 'd3-array';
 import type { History } from '../../core/history/history.js';
 import { isErrorLine, notableLines } from '../../core/history/notable-lines.js';
+import { byTime } from '../../core/primitives/by-time.js';
 import { pluralise } from '../../core/primitives/format.js';
 import type { WorkItem } from '../../kinds/work-items.js';
 import { type Markup, markup } from './markup.js';
@@ -28,8 +29,6 @@ export interface LogLine {
 }
 
 export type OpenTime = Pick<WorkItem, 'plannedMs' | 'endedMs'>;
-
-export const byTime = bisector(({ atMs }: { readonly atMs: number }) => atMs);
 
 /** At most `most` lines: first errors and those round signals and exits, then rare ones, the log's ends and those round losses. */
 export function logOf(history: History, losses: readonly OpenTime[], most: number): LogLine[] {

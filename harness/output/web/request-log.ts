@@ -2,9 +2,10 @@
 
 import { range, sort } from 'd3-array';
 import { isErrorLine, patternOf } from '../../core/history/notable-lines.js';
+import { byTime } from '../../core/primitives/by-time.js';
 import { tally } from '../../core/primitives/statistics.js';
 import { figure } from '../timeline/badges.js';
-import { byTime, excerpt, type LogLine, logMarkup, ranksOf } from '../timeline/log.js';
+import { excerpt, type LogLine, logMarkup, ranksOf } from '../timeline/log.js';
 import { type Markup, markup } from '../timeline/markup.js';
 import type { DrawnItem, RunData, Timeline } from '../timeline/timeline.js';
 import { moment } from './requests.js';

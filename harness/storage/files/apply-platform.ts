@@ -87,7 +87,7 @@ function withProfileAndFile(source: YamlSource, dir: string): Layered {
     profile: found.profile,
     service: found.service.names[0],
     taken: taken.map(({ path, line }) => (isOverridden(path) ? { ...line, remark: 'overridden' } : line)),
-    defaulted: leavesOf(defaults)
+    defaulted: keysOfProfile(defaults)
       .filter(([path]) => !isOwn(['supervisor', ...path]) && !isImported(['supervisor', ...path]))
       .map(([path, value]) => ({ key: path.join('.'), value: show(value) })),
     ignored: log.ignored,
@@ -124,7 +124,8 @@ function defaultsInUse(profile: Profile, { value }: YamlSource, overrides: reado
   };
 }
 
-function leavesOf(defaults: object): [KeyPath, unknown][] {
+/** Two levels deep, so that a list or a backoff counts as one value. */
+function keysOfProfile(defaults: object): [KeyPath, unknown][] {
   return Object.entries(defaults).flatMap(([key, value]): [KeyPath, unknown][] =>
     isMapping(value) ? Object.entries(value).map(([inner, leaf]) => [[key, inner], leaf]) : [[[key], value]],
   );
