@@ -5,12 +5,11 @@
 
 import { max, sum } from 'd3-array';
 import type { ControlWrite } from '../../core/history/events.js';
-import { isAccepted } from '../../core/history/status.js';
-import { sendWithTimeout } from '../../core/world/send-with-timeout.js';
 import { tryFlow } from '../load/flows/try-flow.js';
-import type { Phase } from '../load/plan.js';
+import { type Phase, phaseOf } from '../load/plan.js';
 import type { Route } from '../load/route.js';
 import type { RunContext } from '../load/run-context.js';
+import { tryRequest } from '../load/try-request.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import { removerOf, stepsAround } from './flow-steps.js';
 import type { Reading } from './reading.js';
@@ -41,7 +40,7 @@ export function tryControlWrites(
   done: (controls: ControlWrite[]) => void,
 ): void {
   const { world, plan, session } = context;
-  sought.settled = before.times;
+  sought.foundBeforeControls = before.times;
   const sent: Sent[] = [];
   const results = new Map<Route, ControlWrite['result']>();
   const finish = (): void => done([...results].map(([{ name }, result]) => ({ route: name, result })));
@@ -51,18 +50,14 @@ export function tryControlWrites(
 
   const sendRequest = (replica: Replica, route: Route, { timeoutMs }: Phase, then: () => void): void => {
     const { request, write = 0 } = session.filler(route)(++n);
-    const { method, path, headers, body } = request;
-    sendWithTimeout(replica.world, { method, path, headers, body, connections: 'fresh' }, timeoutMs, {
-      ended(end) {
-        if ('status' in end && isAccepted(route, end.status)) {
-          sought.routes[write] = route;
-          sent.push({ route, write });
-        }
-        then();
-      },
+    tryRequest(replica, route, request, timeoutMs, undefined, (result) => {
+      if (result === 'ok') {
+        sought.routes[write] = route;
+        sent.push({ route, write });
+      }
+      then();
     });
   };
-
   /** The whole flow, since a later step may remove the record. Gives the route's record, if the server names it. */
   const sendFlow = (replica: Replica, route: Route, phase: Phase, then: (record?: string) => void): void =>
     tryFlow(context, replica, phase, (writes) => {
@@ -72,7 +67,7 @@ export function tryControlWrites(
     });
 
   const send = (replica: Replica, [route, ...rest]: readonly Route[], then: () => void): void => {
-    const phase = route && plan.load.find(({ routes }) => routes.includes(route));
+    const phase = route && phaseOf(plan.load, route);
     const next = (): void => send(replica, rest, then);
     if (!route || !phase) then();
     else if (!route.step) sendRequest(replica, route, phase, next);

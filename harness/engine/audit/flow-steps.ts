@@ -2,11 +2,11 @@
 
 import { isCredential } from '../load/keep/kept-values.js';
 import { hasPlaceholder } from '../load/placeholders.js';
-import type { Phase } from '../load/plan.js';
-import { type Route, requestLineOf } from '../load/route.js';
+import { type Phase, phaseOf } from '../load/plan.js';
+import { onlyReads, type Route, requestLineOf } from '../load/route.js';
 
 export const stepsAround = (phases: readonly Phase[], route: Route): readonly Route[] =>
-  (route.step && phases.find(({ routes }) => routes.includes(route))?.routes) ?? [];
+  (route.step && phaseOf(phases, route)?.routes) ?? [];
 
 /** The request that was given the write's id. Two such requests may count their ids in two tables. */
 export function originOf(route: Route, steps: readonly Route[]): string {
@@ -19,7 +19,7 @@ export function originOf(route: Route, steps: readonly Route[]): string {
 
 /** The later step that is likeliest to remove the write. Any that changes something may. */
 export function removerOf(route: Route, steps: readonly Route[]): Route | undefined {
-  const later = steps.slice(steps.indexOf(route) + 1).filter(({ request }) => !/^(GET|HEAD)$/.test(request.method));
+  const later = steps.slice(steps.indexOf(route) + 1).filter(({ request }) => !onlyReads(request.method));
   return later.find(({ request }) => request.method === 'DELETE') ?? later.at(-1);
 }
 

@@ -30,8 +30,8 @@ export class SoughtWrites {
   readonly ofFlows = new Map<number, FlowWrite>();
   /** Writes whose id the server later gave to another. Whatever has that id now is not theirs. */
   readonly reused = new Set<number>();
-  /** What was found before the control writes. They cannot make one of these a loss. */
-  settled: Uint8ClampedArray | undefined;
+  /** The writes that were found before the control writes. A control write that reuses the id of one makes it no loss. */
+  foundBeforeControls: Uint8ClampedArray | undefined;
   /** Set if two routes gave ids that the audit cannot tell apart. */
   ambiguity: string | undefined;
   /** The steps whose flows have a cookie or a token of their own. */
@@ -97,7 +97,7 @@ export class SoughtWrites {
     else if (own) this.reused.add(write);
     else {
       const other = this.ofFlows.get(owner[0] ?? 0)?.origin;
-      for (const earlier of owner.filter((each) => !this.settled?.[each]))
+      for (const earlier of owner.filter((each) => !this.foundBeforeControls?.[each]))
         if (other === origin) this.reused.add(earlier);
         else
           this.ambiguity ??= `${other} and ${origin} gave the same id, so it cannot tell their writes apart. Either they count in two tables, or a write was lost and its id given again. Keep each write's own address, such as header.location, and read that with audit.each`;

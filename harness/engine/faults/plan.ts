@@ -11,7 +11,7 @@ export interface Fault {
   readonly trigger: Trigger;
   /** Counted from 1. */
   readonly replica: number;
-  /** The service that it is done to, in place of that replica. */
+  /** The fault acts on this service, in place of that replica. */
   readonly service?: string;
   readonly needsInFlight: boolean;
   readonly afterMs: number;

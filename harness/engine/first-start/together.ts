@@ -6,6 +6,7 @@
 import type { CopyResult, CopyRound } from '../../core/history/events.js';
 import { Waiters } from '../../core/primitives/waiters.js';
 import { recordNow } from '../../core/world/record-now.js';
+import { waitAtMost } from '../../core/world/wait-at-most.js';
 import type { RunContext } from '../load/run-context.js';
 import type { Replica } from '../supervisor/replica-set.js';
 import { keepInLockstep } from './lockstep.js';
@@ -34,24 +35,12 @@ export function startTogether(context: RunContext, patienceMs: number, done: (se
     });
     return copy;
   };
-  const waitAtMost = (waitMs: number, holds: () => boolean, then: () => void): void => {
-    let timedOut = false;
-    const timer = world.clock.after(waitMs, () => {
-      timedOut = true;
-      changes.notifyWaiters();
-    });
-    changes.when(
-      () => timedOut || holds(),
-      () => {
-        timer.cancel();
-        world.clock.after(0, then);
-      },
-    );
-  };
+  const awaitChange = (waitMs: number, holds: () => boolean, then: () => void): void =>
+    waitAtMost(world.clock, waitMs, changes, holds, () => world.clock.after(0, then));
   const record = ({ generation, result }: Copy, round: CopyRound): void =>
     recordNow(world, 'copy-tried', { generation, round, result });
   const awaitCopy = (copy: Copy, round: CopyRound, waitMs: number, then: (copy: Copy) => void): void =>
-    waitAtMost(
+    awaitChange(
       waitMs,
       () => copy.result !== 'waiting',
       () => {
@@ -85,9 +74,9 @@ export function startTogether(context: RunContext, patienceMs: number, done: (se
         again.result === 'served' ? done(true) : takeOver(winner, again),
       );
   };
-  waitAtMost(
+  awaitChange(
     timeoutMs,
     () => settled() || serving() !== undefined,
-    () => waitAtMost(patienceMs, settled, afterBoth),
+    () => awaitChange(patienceMs, settled, afterBoth),
   );
 }

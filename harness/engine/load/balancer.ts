@@ -9,7 +9,7 @@ export function balance({ clock, journal }: World, replicaSet: ReplicaSet, lagMs
   /** Keyed by generation, so that a delayed removal cannot remove the replica's next generation. */
   const routed = new Map<number, Replica>();
   const addIfActive = ({ generation }: { readonly generation: number }): void => {
-    const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === generation);
+    const replica = replicaSet.ofGeneration(generation);
     if (replica?.supervisor.current.isActive) routed.set(generation, replica);
   };
   const remove = (generation: number): void => {

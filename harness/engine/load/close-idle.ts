@@ -11,7 +11,7 @@ export function closeIdleDuringStops({ world, plan, replicaSet, tracker }: RunCo
   if (releaseMs === Infinity) return;
 
   journal.on('signalled', ({ reason, generation: number }) => {
-    const replica = replicaSet.all.find(({ supervisor }) => supervisor.current.number === number);
+    const replica = replicaSet.ofGeneration(number);
     if (reason !== replica?.supervisor.current.stopReason) return;
     const [generation, { transport }] = [replica.supervisor.current, replica.world];
     const closeIdle = (): void => {

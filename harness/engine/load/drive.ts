@@ -12,9 +12,9 @@ import type { Phase } from './plan.js';
 import { requestSource } from './request-source.js';
 import type { RunContext } from './run-context.js';
 import { sendInSequence, whenBack } from './sequence.js';
-import { warmUp } from './try-route.js';
 import { whileDeploying } from './until-deployed.js';
 import { whileRecovering } from './until-recovered.js';
+import { warmUp } from './warm-up.js';
 
 /** Logs in, and runs the phases in order. Calls `done` when the load has settled, or the worker never became ready. */
 export function driveLoad(

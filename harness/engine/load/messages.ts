@@ -2,7 +2,7 @@ import type { Cancellable } from '../../core/world/clock.js';
 import type { ExchangeObserver } from '../../core/world/protocol.js';
 import { recordNow } from '../../core/world/record-now.js';
 import type { World } from '../../core/world/world.js';
-import { placeholdersIn } from './placeholders.js';
+import { compile } from './placeholders.js';
 
 export interface MessagesPlan {
   readonly text: string;
@@ -18,10 +18,8 @@ export interface Conversation extends Required<Pick<ExchangeObserver, 'upgraded'
 }
 
 /** `{n}` is the only placeholder of a message. */
-function numbered(text: string, n: number): string {
-  const places = placeholdersIn(text).flatMap(({ name, index }) => (name === 'n' ? index : []));
-  return text.replaceAll('{n}', (found, index: number) => (places.includes(index) ? String(n) : found));
-}
+const numbered = (text: string, n: number): string =>
+  String(compile(text, (name) => (name === 'n' ? String(n) : undefined)));
 
 /** Records how a WebSocket is closed. With a plan, sends messages until `stop`, and records each and its reply. */
 export function converse(world: Pick<World, 'clock' | 'journal'>, id: number, plan?: MessagesPlan): Conversation {

@@ -1,5 +1,6 @@
 import type { EventOf } from '../../core/history/events.js';
 import { recordNow } from '../../core/world/record-now.js';
+import { waitAtMost } from '../../core/world/wait-at-most.js';
 import { isServing, type Replica } from '../supervisor/replica-set.js';
 import type { RunContext } from './run-context.js';
 
@@ -7,8 +8,8 @@ import type { RunContext } from './run-context.js';
 const LONGEST_TRY_MS = 5000;
 
 /**
- * Tells a worker that has not recovered from a service that has lost what any worker needs: only a new worker has new
- * connections. Replaces the replica's worker, and has `tryWork` give the new one what the old one failed at, until `giveUpMs`.
+ * Work that still fails after an outage has two possible causes: the worker has not reconnected, or the service has lost
+ * something. A new worker tells which. `tryWork` gives it the work that the old one failed at, until `giveUpMs`.
  */
 export function tryNewWorker(
   { world, plan, services }: RunContext,
@@ -25,19 +26,11 @@ export function tryNewWorker(
   recordNow(world, 'new-worker-began', { failing });
   replica.supervisor.replace(plan.supervisor.stop, (successor) => {
     if (!successor) return tried(true);
-    let isLate = false;
-    const timer = clock.after(plan.worker.ready.timeoutMs, () => {
-      isLate = true;
-      successor.notifyWaiters();
+    const hasStarted = (): boolean => successor.state !== 'starting';
+    return waitAtMost(clock, plan.worker.ready.timeoutMs, successor, hasStarted, () => {
+      if (isServing(replica)) tryWork(clock.nowMs() + Math.min(services.recoveryMs, LONGEST_TRY_MS), tried);
+      else tried(true);
     });
-    return successor.when(
-      () => isLate || successor.state !== 'starting',
-      () => {
-        timer.cancel();
-        if (isServing(replica)) tryWork(clock.nowMs() + Math.min(services.recoveryMs, LONGEST_TRY_MS), tried);
-        else tried(true);
-      },
-    );
   });
 }
 

@@ -8,7 +8,7 @@ import { stepRoutes } from './flows/plan.js';
 import type { LoginStep } from './login/schema.js';
 import type { MessagesPlan } from './messages.js';
 import type { RequestSettings } from './request-schema.js';
-import { mergedHeaders, type Route, routeOf } from './route.js';
+import { mergedHeaders, onlyReads, type Route, routeOf } from './route.js';
 import { type PhaseSettings, type RouteSettings, START_EVENTS } from './schema.js';
 
 /** The key path of a phase. A single phase may be written without a list. */
@@ -44,6 +44,9 @@ export interface Phase {
   readonly completion?: { readonly signals: number; readonly afterMs: number };
   readonly timeoutMs: number;
 }
+
+export const phaseOf = (phases: readonly Phase[], route: Route): Phase | undefined =>
+  phases.find(({ routes }) => routes.includes(route));
 
 export interface ClientsPlan {
   readonly most: number;
@@ -112,9 +115,7 @@ type OwnRequest = Omit<RouteSettings, 'weight'>;
 export function requestOf(phase: PhaseSettings, own?: OwnRequest): RequestSettings & Pick<PhaseSettings, 'okStatus'> {
   const { okStatus = phase.okStatus, path = phase.path, method = phase.method } = own ?? {};
   const { body, json } =
-    own && (own.body !== undefined || own.json !== undefined || own.method === 'GET' || own.method === 'HEAD')
-      ? own
-      : phase;
+    own && (own.body !== undefined || own.json !== undefined || onlyReads(own.method)) ? own : phase;
   return {
     path,
     method,

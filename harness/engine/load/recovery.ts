@@ -2,6 +2,7 @@ import { recordNow } from '../../core/world/record-now.js';
 import { isServing, type Replica } from '../supervisor/replica-set.js';
 import { backSinceMs, tryNewWorker } from './new-worker.js';
 import { onSettled } from './on-settled.js';
+import { phaseOf } from './plan.js';
 import { isWrite, type Route } from './route.js';
 import type { RunContext } from './run-context.js';
 import type { TryResult } from './try-request.js';
@@ -9,7 +10,7 @@ import { tryRoute } from './try-route.js';
 
 const PROBE_GAP_MS = 250;
 
-/** The requests of both steps are not counted. */
+/** No request that this sends is counted. */
 export interface RecoveryWatch {
   /** After the load: sends the request of a route that still fails, until it is answered or the service's `recovery` is over. */
   await(done: () => void): void;
@@ -38,7 +39,7 @@ export function watchRecovery(context: RunContext, isLate: boolean): RecoveryWat
   });
 
   const send = (route: Route, replica: Replica, done: (result: TryResult) => void): void =>
-    tryRoute(context, replica, route, plan.load.find(({ routes }) => routes.includes(route))?.timeoutMs ?? 0, done);
+    tryRoute(context, replica, route, phaseOf(plan.load, route)?.timeoutMs ?? 0, done);
 
   const probe = (route: Route, replica: Replica | undefined, done: () => void): void => {
     if (!replica || !isServing(replica)) {

@@ -44,13 +44,13 @@ export class RequestTracker extends Waiters {
   readonly #unframedRoutes = new Set<string | undefined>();
   readonly #forms: Route[] = [];
   readonly #world: Network;
-  readonly #route: Balancer | undefined;
+  readonly #balancer: Balancer | undefined;
   #nextId = 1;
 
-  /** Without `route`, every request goes to the only worker, ready or not. */
-  constructor(world: Network, route?: Balancer) {
+  /** Without a balancer, every request goes to the only worker, ready or not. */
+  constructor(world: Network, balancer?: Balancer) {
     super();
-    this.#route = route;
+    this.#balancer = balancer;
     this.#world = world;
   }
 
@@ -84,10 +84,10 @@ export class RequestTracker extends Waiters {
     const { readAfterMs } = request;
     const readerFor = readAfterMs ? recordingSize(this.#world, readAfterMs, outgoing.readerFor) : outgoing.readerFor;
     const { follows, retryOf, retriesLeft = phase.retries } = previous;
-    const to = follows === undefined ? this.#route?.(previous.replica) : previous.replica;
-    const replica = this.#route && (to?.number ?? 0);
+    const to = follows === undefined ? this.#balancer?.(previous.replica) : previous.replica;
+    const replica = this.#balancer && (to?.number ?? 0);
     const id = this.#nextId++;
-    const world = to?.world ?? (this.#route ? { ...this.#world, transport: refusingTransport(clock) } : this.#world);
+    const world = to?.world ?? (this.#balancer ? { ...this.#world, transport: refusingTransport(clock) } : this.#world);
     if (isUncounted(request)) {
       this.open++;
       sendUncounted(world, { request, timeoutMs: phase.timeoutMs }, id, () => {

@@ -71,6 +71,8 @@ export function routeOf(
   };
 }
 
+export const onlyReads = (method: string | undefined): boolean => method === 'GET' || method === 'HEAD';
+
 export const carriesId = ({ request: { path, headers, body } }: Pick<Route, 'request'>): boolean =>
   [path, body, ...Object.values(headers)].some((text) => hasPlaceholder(text, 'id'));
 

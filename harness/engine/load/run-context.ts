@@ -15,6 +15,7 @@ export interface RunContext {
   readonly tracker: RequestTracker;
   readonly items: ItemsInProgress;
   readonly session: Session;
+  /** How many faults have fired and not yet completed. */
   readonly faults: { underWay: number };
   /** When the first workers were spawned. */
   readonly launchedMs: number;

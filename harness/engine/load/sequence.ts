@@ -19,14 +19,16 @@ export function sendInSequence(
 ): void {
   const { world, tracker, faults, replicaSet } = context;
   const { clock } = world;
-  let generations = replicaSet.newestGeneration;
+  let loggedInTo = replicaSet.newestGeneration;
 
-  const afterFaults = (action: () => void): void =>
-    whenBack(context, () => (faults.underWay > 0 ? clock.after(POLL_MS, () => afterFaults(action)) : action()));
+  const afterFaults = (action: () => void): void => {
+    if (faults.underWay > 0) clock.after(POLL_MS, () => afterFaults(action));
+    else whenBack(context, () => (faults.underWay > 0 ? afterFaults(action) : action()));
+  };
   // A session that was kept in memory has gone with its worker.
   const loggedIn = (action: () => void): void => {
-    const replica = generations < replicaSet.newestGeneration ? replicaSet.live.find(isServing) : undefined;
-    generations = replicaSet.newestGeneration;
+    const replica = loggedInTo < replicaSet.newestGeneration ? replicaSet.live.find(isServing) : undefined;
+    loggedInTo = replicaSet.newestGeneration;
     if (replica) logIn(context, replica, action, action);
     else action();
   };

@@ -9,7 +9,7 @@ import { memoise } from '../../core/primitives/memoise.js';
 import { lastOverlapping, type Span } from '../../core/primitives/span.js';
 import type { FellTo } from '../../judge/loss-group.js';
 
-/** It lasts until the service is ready again, or for ever. */
+/** An outage lasts until the service is ready again, or for ever. */
 export interface Outage extends Span {
   readonly service: string;
   readonly fellTo: Extract<FellTo, `service-${'stop' | 'kill' | 'freeze' | 'signal' | 'cut' | 'stall'}`>;

@@ -23,6 +23,7 @@ export function superviseService(
 ): Replica {
   const view = viewOf(world, plan);
   let generations = 0;
+  /** The newest generation that a fault has acted on. */
   let faulted = 0;
 
   const supervisor = new Supervisor(view, plan.policy, () => {

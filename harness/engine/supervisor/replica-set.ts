@@ -56,6 +56,11 @@ export class ReplicaSet {
     return Math.max(...this.all.map(({ supervisor }) => supervisor.current.number));
   }
 
+  /** Undefined once a later generation has taken this one's place. */
+  ofGeneration(generation: number): Replica | undefined {
+    return this.all.find(({ supervisor }) => supervisor.current.number === generation);
+  }
+
   add(version: WorkerVersion, stopSignal?: Signal): Replica {
     const { worker, supervisor: common } = this.#plan;
     const policy = { ...common, stop: { ...common.stop, signal: stopSignal ?? common.stop.signal } };

@@ -1,3 +1,4 @@
+import { waitAtMost } from '../../../core/world/wait-at-most.js';
 import type { RunContext } from '../../load/run-context.js';
 import type { Replica } from '../../supervisor/replica-set.js';
 
@@ -18,18 +19,10 @@ export function atNextRequest(
       ? replicas.find(({ number }) => number === latest.replica)
       : undefined;
   };
-  let timedOut = false;
-  const limit = clock.after(plan.worker.ready.timeoutMs, () => {
-    timedOut = true;
-    tracker.notifyWaiters();
+  const isOver = (): boolean => tracker.isSettled || recipient() !== undefined;
+  waitAtMost(clock, plan.worker.ready.timeoutMs, tracker, isOver, () => {
+    const replica = recipient();
+    // Deferred, since the tracker is in the middle of that request.
+    clock.after(0, () => done(replica));
   });
-  tracker.when(
-    () => timedOut || tracker.isSettled || recipient() !== undefined,
-    () => {
-      const replica = recipient();
-      limit.cancel();
-      // Deferred, since the tracker is in the middle of that request.
-      clock.after(0, () => done(replica));
-    },
-  );
 }

@@ -1,6 +1,7 @@
 import { flag, positiveDuration, signal } from '../../../core/config/scalars.js';
 import { mapDefined, ms } from '../../../core/primitives/amounts.js';
 import type { Signal } from '../../../core/primitives/signals.js';
+import { waitAtMost } from '../../../core/world/wait-at-most.js';
 import type { RunContext } from '../../load/run-context.js';
 import type { StopPolicy } from '../../supervisor/policy.js';
 import type { Replica } from '../../supervisor/replica-set.js';
@@ -87,7 +88,6 @@ export const replace: FaultType<typeof keys, Stop> = stopFault(
   (policy, { supervisor }, { world, plan }, done) =>
     supervisor.replace(policy, (successor) => {
       if (!successor) return done();
-      world.clock.after(plan.worker.ready.timeoutMs, done);
-      successor.when(() => successor.state !== 'starting', done);
+      waitAtMost(world.clock, plan.worker.ready.timeoutMs, successor, () => successor.state !== 'starting', done);
     }),
 );

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
 import { ms } from '../../../core/primitives/amounts.js';
-import { carriesId, type Route } from '../route.js';
+import { carriesId, onlyReads, type Route } from '../route.js';
 import type { StepSettings } from './schema.js';
 
 /**
@@ -19,8 +19,7 @@ export function stepRoutes(
   // All steps share one {id}. Only after the last step that changes something with it must it be stored.
   const storing = routes.findLastIndex(
     (route, index) =>
-      carriesId(route) &&
-      (namesWrites ? steps[index]?.write !== undefined : !/^(GET|HEAD)$/.test(route.request.method)),
+      carriesId(route) && (namesWrites ? steps[index]?.write !== undefined : !onlyReads(route.request.method)),
   );
   return steps.map(({ name, pause = '0', keep = {}, write }, index) => ({
     ...(routes[index] as Route),

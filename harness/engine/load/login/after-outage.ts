@@ -37,7 +37,9 @@ export function logInAfterOutage(
             () => tried(true),
           ),
         (failsAlike) =>
-          failsAlike ? refuse(path, `${message} A service may also have lost it in its restart.`) : neverRecovered(),
+          failsAlike
+            ? refuse(path, `${message} A service may also have lost the account in its restart.`)
+            : neverRecovered(),
       ),
     );
 }
