@@ -120,6 +120,11 @@ const CASES = [
   ['only the name of an image', compose('{ image: nginx }'), {}, /image nginx \(its own STOPSIGNAL may differ/],
   ['oom_kill_disable', compose('{ oom_kill_disable: true }'), {}, /oom_kill_disable \(can change restarts/],
   [
+    'an ENV of a stage that the last does not build on',
+    { Dockerfile: 'FROM a AS base\nENV S=INT\nFROM b\nENV S=QUIT\nFROM base\nSTOPSIGNAL $S' },
+    { stop: { signal: 'SIGINT' } },
+  ],
+  [
     'a STOPSIGNAL of an earlier stage, from an ARG',
     { Dockerfile: 'ARG S=INT\nFROM a AS base\nSTOPSIGNAL $S\nFROM b AS other\nSTOPSIGNAL 3\nFROM base' },
     { stop: { signal: 'SIGINT' } },

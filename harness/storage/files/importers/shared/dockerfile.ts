@@ -25,13 +25,13 @@ export function readDockerfile(text: string, source: string, { target, args = {}
   const { DockerfileParser }: typeof import('dockerfile-ast') = loadPackage('dockerfile-ast');
   const dockerfile = DockerfileParser.parse(text.replace(/\r\n?/g, '\n'));
   const stages = new Map<string, Stage>();
-  const variables: Record<string, string> = {};
+  const declaredArgs: Record<string, string> = {};
   let [name, stage]: [string, Stage] = ['', { keywords: [], instructions: [] }];
 
   for (const instruction of dockerfile.getInstructions()) {
     const keyword = instruction.getKeyword();
     const setting = settingOf(instruction, source);
-    const expanded = interpolate(setting.text, variables);
+    const expanded = interpolate(setting.text, { ...declaredArgs, ...(keyword !== 'FROM' && stage.env) });
     if (keyword === 'FROM') {
       const [base = '', , alias] = expanded.split(/\s+/).filter((word) => !word.startsWith('--'));
       [name, stage] = [
@@ -39,7 +39,7 @@ export function readDockerfile(text: string, source: string, { target, args = {}
         { base, instructions: [], ...stages.get(base.toLowerCase()), keywords: [] },
       ];
     } else {
-      if (keyword === 'ARG' || keyword === 'ENV') Object.assign(variables, assignmentsIn(expanded, keyword, args));
+      if (keyword === 'ARG') Object.assign(declaredArgs, assignmentsIn(expanded, keyword, args));
       const isFromStage = /^\s*COPY\s.*--from=/is.test(instruction.getTextContent());
       const instructions = [...stage.instructions, { ...setting, text: expanded, isFromStage }];
       stage = { ...stage, ...changeBy(setting, expanded, stage), instructions, keywords: [...stage.keywords, keyword] };
