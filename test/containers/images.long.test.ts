@@ -175,6 +175,9 @@ t.test('images, under rootless podman', { skip: whyNoPodman() }, async (t) => {
       [broken.exitCode, unwrapped(broken.all)],
       [2, /worker.image: the container could not start: .*no-such-program/],
     );
+    const faults = [{ do: 'deploy', to: { image: 'empty' }, when: { answered: 1 } }];
+    const deployed = await exitdrill(['run', experiment({ worker: { image: 'drains' }, load: { burst: 1 }, faults })]);
+    t.match(unwrapped(deployed.all), /faults\[0\].to.image: the container could not start/);
   });
 
   const until = async (holds) => {

@@ -65,6 +65,19 @@ const skip = await once(probe, 'listening').then(
 );
 probe.close();
 
+t.test('a relay reaches a service that has only the IPv6 loopback', { skip }, async (t) => {
+  const proxy = `http.createServer((_, response) =>
+    http.get(process.env.UP + '/ok', () => response.end()).on('error', () => response.writeHead(502).end()),
+  ).listen(process.env.PORT)`;
+  const run = await runReal({
+    services: { up: { command: node('raw.mjs'), env: { HOST: '::1' } } },
+    worker: { command: [process.execPath, '--eval', proxy], env: { UP: 'http://localhost:{up.port}' } },
+    load: { burst: 1 },
+    faults: [{ do: 'cut', service: 'up', when: { answered: 1 } }],
+  });
+  t.match(run.metrics, { answered: 1, rejected: 0 });
+});
+
 t.test('a server that has only the IPv6 loopback is reached', { skip }, async (t) => {
   const run = await runReal({
     worker: { command: node('raw.mjs'), env: { HOST: '::1' } },

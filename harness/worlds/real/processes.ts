@@ -1,8 +1,8 @@
 /** The `Processes` of the worker and of each service, carried out by the keeper. */
 
-import { writeKeyPath } from '../../core/primitives/key-path.js';
+import { type KeyPath, writeKeyPath } from '../../core/primitives/key-path.js';
 import type { Command, Program } from '../../core/world/launcher.js';
-import type { Service, WorkerVersion, WorldSpec } from '../../core/world/spec.js';
+import { programsOf, type Service, type WorkerVersion, type WorldSpec } from '../../core/world/spec.js';
 import type { Processes } from '../../core/world/world.js';
 import type { SystemClock } from './clock.js';
 import { type DataFolder, dataFolderOf, seeingData } from './data-folder.js';
@@ -28,6 +28,8 @@ export class RealProcesses {
   readonly #shared: Omit<Endpoints, 'port'>;
   /** Indexed from FIRST_SERVICE_GENERATION. */
   readonly #serviceGenerations: { readonly service: Service; readonly generation: number }[] = [];
+  /** What each generation of the worker runs. */
+  readonly #programs: Program[] = [];
   readonly #data: DataFolder;
   readonly #outputs: ((text: string) => void)[] = [];
 
@@ -53,7 +55,8 @@ export class RealProcesses {
     });
     this.ofWorker = this.#processesOf({
       keeperGeneration: (generation) => generation,
-      spawn(generation, replica, version) {
+      spawn: (generation, replica, version) => {
+        this.#programs[generation] = version.program;
         const port = claimPort(replica);
         ports[generation] = port;
         return [workerLaunch(spec, version, endpointsOf(generation)), { port, replica, listens: spec.worker.listens }];
@@ -82,6 +85,11 @@ export class RealProcesses {
   /** Undefined for a generation of the worker. */
   serviceGeneration(keeperGeneration: number): { readonly service: Service; readonly generation: number } | undefined {
     return this.#serviceGenerations[keeperGeneration - FIRST_SERVICE_GENERATION];
+  }
+
+  /** `worker`, or the `to` of the deploy whose program this generation of the worker runs. */
+  pathOfVersion(generation: number): KeyPath {
+    return programsOf(this.#spec).find(({ program }) => program === this.#programs[generation])?.path ?? ['worker'];
   }
 
   takeOutput(stream: number, text: string): void {

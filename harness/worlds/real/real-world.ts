@@ -230,7 +230,6 @@ export class RealWorld implements OpenWorld {
         for (const transport of this.#transports)
           if (transport.port === keeperEvent.port) transport.host = keeperEvent.host;
         for (const relay of this.#relays) if (relay.servicePort === keeperEvent.port) relay.host = keeperEvent.host;
-        this.#everListened = true;
         break;
       case 'output':
         this.#launched.takeOutput(keeperEvent.stream, keeperEvent.text);
@@ -258,6 +257,7 @@ export class RealWorld implements OpenWorld {
       this.journal.record({ type: 'service', atMs: event.atMs, service: ofService.service.name, event: own });
       return;
     }
+    this.#everListened ||= event.type === 'listening';
     const failure = event.type === 'exited' && !this.#everListened ? SHELL_FAILURES[event.code ?? 0] : undefined;
     if (failure) this.#endWithBadCommand(failure);
     if (event.type === 'gone' || (event.type === 'exited' && !event.survivors))
@@ -274,7 +274,8 @@ export class RealWorld implements OpenWorld {
 
   #endWithBadProgram(key: 'command' | 'image', message: string, generation: number): void {
     const service = this.#launched.serviceGeneration(generation)?.service.name;
-    const problem = problemAt(this.#spec, [...(service ? ['services', service] : ['worker']), key], message);
+    const path = service ? ['services', service] : this.#launched.pathOfVersion(generation);
+    const problem = problemAt(this.#spec, [...path, key], message);
     this.#end({ reason: 'bad-input', detail: describeProblem(problem), service });
   }
 

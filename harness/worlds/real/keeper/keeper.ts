@@ -275,7 +275,7 @@ export class Keeper implements KeeperCalls {
       this.#send({ kind: 'port-taken', port });
     } else if (listener && isRunning()) {
       this.#holders.set(generation, new Set(listener.pids));
-      if (!isOfService(generation)) this.#send({ kind: 'host', port, host: listener.host });
+      this.#send({ kind: 'host', port, host: listener.host });
       this.#record({
         type: 'listening',
         atMs: listener.atMs,
