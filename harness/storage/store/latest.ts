@@ -1,4 +1,4 @@
-/** Which of many stored runs make up the verdict, and what is missing from them. The rest are history. */
+/** Which of many stored runs make up the verdict, and what is missing from them. The rest have been replaced. */
 import { basename, sep } from 'node:path';
 import { group } from 'd3-array';
 import type { Gap } from '../../judge/gap.js';
@@ -52,7 +52,7 @@ export function unreplacedRuns(runs: readonly StoredRun[]): StoredRun[] {
   );
 }
 
-/** Whether a later command in the same world turns the earlier one's runs of an experiment into history. */
+/** Whether a later command in the same world takes the place of the earlier one's runs of an experiment. */
 function replaces(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
   const inOnePipeline = later.suite?.pipeline !== undefined && later.suite.pipeline === earlier.suite?.pipeline;
   const differ = (key: 'folder' | 'runner'): boolean =>
@@ -60,9 +60,9 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
     (inOnePipeline || Boolean(later.suite?.[key] && earlier.suite?.[key]));
   if (differ('folder') || (differ('runner') && earlier.suite?.command !== 'accept')) return false;
   if (inOnePipeline && later.variant === earlier.variant) return isRetry(later, earlier, name);
-  // All that a pipeline runs is meant to be judged. At a desk, a trial is over once the experiment is run as written.
-  const endsTrial = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
-  if (later.variant !== earlier.variant && !endsTrial) return false;
+  // All that a pipeline runs is meant to be judged. Outside one, a plain `run` replaces runs with overrides.
+  const replacesVariant = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
+  if (later.variant !== earlier.variant && !replacesVariant) return false;
   if (later.names.includes(name)) return true;
   if (inOnePipeline || !later.suite?.whole) return false;
 

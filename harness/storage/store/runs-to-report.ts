@@ -8,7 +8,7 @@ import { displayPath } from '../files/text-file.js';
 import type { Selection } from './find.js';
 import { type Latest, lastCommand, latestOf } from './latest.js';
 import { askedWorld, isExploring, oldestFirst, PLAIN, type StoredRun, variantOf } from './stored-run.js';
-import { isHistory } from './unreadable.js';
+import { isAmongEarlier } from './unreadable.js';
 
 export interface Wanted extends Origin {
   /** If true, runs of another commit are a gap. Otherwise they get a note. */
@@ -43,7 +43,7 @@ export function runsToReport({ runs: given, by, names }: Selection, wanted: Want
 
   const unreadable = group(
     all.filter((run) => run.unreadable),
-    (run) => (isHistory(run, current, earlier) ? 'earlier' : 'current'),
+    (run) => (isAmongEarlier(run, current, earlier) ? 'earlier' : 'current'),
   );
   const runs = [...latest.runs, ...(unreadable.get('current') ?? [])];
   const gaps = [...latest.gaps];
@@ -57,9 +57,9 @@ export function runsToReport({ runs: given, by, names }: Selection, wanted: Want
     const fix = 'See why its drills stored nothing, or name another with --pipeline';
     gaps.push(gap(`no run of pipeline ${pipeline} is stored. ${fix}`, 'nothing-ran'));
   } else {
-    const history =
+    const before =
       by === 'folder' && pipeline !== undefined ? earlier.filter((run) => newest && oldestFirst(run, newest) < 0) : [];
-    gaps.push(...missingWorlds(current, history, wanted));
+    gaps.push(...missingWorlds(current, before, wanted));
     for (const name of names ?? [])
       if (!runs.some((run) => run.name === name))
         gaps.push(gap(`there is no run of ${name}${pipeline ? ` in pipeline ${pipeline}` : ''}`));

@@ -4,9 +4,9 @@ import { oldestFirst, PLAIN, type StoredRun, suiteIdOf, variantOf } from './stor
 
 /**
  * A run with an unreadable result.json names no pipeline, so its start and its neighbours must tell.
- * It is taken to be among the current runs unless they show that it is not. Both lists are oldest first.
+ * Such a run counts as current, unless the current runs show that it is not. Both lists are oldest first.
  */
-export function isHistory(run: StoredRun, current: readonly StoredRun[], earlier: readonly StoredRun[]): boolean {
+export function isAmongEarlier(run: StoredRun, current: readonly StoredRun[], earlier: readonly StoredRun[]): boolean {
   const [first] = current;
   if (!first) return false;
   const wasRunAgain = current.some(

@@ -1,8 +1,9 @@
 /** Where a container's files are on this machine, by its mounts and its Dockerfile's COPY. */
 
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, posix, resolve } from 'node:path';
+import { isFolder } from '../../../worlds/os/files.js';
 import type { Build } from '../importers/compose/build.js';
 import type { Project } from '../importers/compose/project.js';
 import type { ConfigNode } from '../importers/shared/config-node.js';
@@ -24,8 +25,6 @@ export interface ContainerFiles {
   readonly mounts: readonly Mount[];
 }
 
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-
 export const isWithin = (path: string, folder: string): boolean => !posix.relative(folder, path).startsWith('..');
 
 export function filesOf(service: ConfigNode, name: string, build: Build | undefined, project: Project): ContainerFiles {
@@ -40,16 +39,12 @@ export function filesOf(service: ConfigNode, name: string, build: Build | undefi
 /** The mount that holds a path of the container. A copy into `/` holds only what its source has. */
 export function mountOf({ mounts }: ContainerFiles, path: string): Mount | undefined {
   const holders = mounts.filter(({ target }) => isWithin(path, target));
-  const has = (mount: Mount): boolean => !mount.isCopy || exists(hostPath(mount, path) ?? '');
+  const has = (mount: Mount): boolean => !mount.isCopy || existsSync(hostPath(mount, path) ?? '');
   return holders.findLast(has) ?? holders.findLast(({ target }) => target !== '/');
 }
 
 export const hostPath = ({ source, target }: Mount, path: string): string | undefined =>
   source && join(source, posix.relative(target, path));
-
-function exists(path: string): boolean {
-  return isFolder(dirname(path)) && statSync(path, { throwIfNoEntry: false }) !== undefined;
-}
 
 function ofDockerfile(build: Build | undefined): ContainerFiles {
   let workdir = '/';

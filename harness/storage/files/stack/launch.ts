@@ -1,11 +1,12 @@
 /** How a service of the Compose file is started in a run: by its command in its folder, or else as its image. */
 
 import { basename } from 'node:path';
+import { isFolder } from '../../../worlds/os/files.js';
 import { commandOf } from '../importers/shared/container-start.js';
 import { inputError } from '../importers/shared/import-log.js';
 import { followCommand, withoutContainerWrappers, wordsOf } from '../importers/shared/start-command.js';
 import { displayPath } from '../text-file.js';
-import { hostPath, isFolder, mountOf } from './container-files.js';
+import { hostPath, mountOf } from './container-files.js';
 import type { Variable } from './environment.js';
 import { listeningCommand, listeningValue } from './listening.js';
 import { LocalPaths } from './local-paths.js';

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, posix, relative, resolve } from 'node:path';
+import { isFolder } from '../../../worlds/os/files.js';
 import { displayPath } from '../text-file.js';
-import { hostPath, isFolder, isWithin, mountOf } from './container-files.js';
+import { hostPath, isWithin, mountOf } from './container-files.js';
 import type { Notes, Origin } from './notes.js';
 import type { ComposeService } from './service.js';
 

@@ -2,8 +2,9 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { isFolder } from '../../../worlds/os/files.js';
 import { displayPath } from '../text-file.js';
-import { hostPath, isFolder, isWithin } from './container-files.js';
+import { hostPath, isWithin } from './container-files.js';
 import type { Notes } from './notes.js';
 import { type ComposeService, originOf, variableOf } from './service.js';
 import { taken } from './text.js';

@@ -21,7 +21,7 @@ import type { BeginHandshake } from './websocket.js';
 /** Sends each request once, on a connection of its own or on an idle kept-alive one. Nothing queues or retries. */
 export class HttpTransport implements PortTransport, Pool {
   host: LoopbackHost = '127.0.0.1';
-  /** Never called, since HTTP/1.1 has no events of a connection. A field that is added later would undo the warm-up. */
+  /** Never called, since HTTP/1.1 has no events of a connection. It is declared, as adding it later would make V8 discard the warmed-up code. */
   onEvent: PortTransport['onEvent'];
   readonly port: number;
   readonly tls: TlsClient | undefined;

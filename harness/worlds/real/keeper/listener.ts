@@ -18,13 +18,13 @@ export function inspectPorts(members: readonly TrackedProcess[], ports: readonly
   const portIsOpen = listeners.some(({ port }) => ports.includes(port));
   // The sockets of another user's process cannot be read, but a closed port or a lone server leaves no doubt.
   const servers = members.filter(({ name }) => !NEVER_LISTENS.test(name));
-  const isPlain = HAS_PROC && (!portIsOpen || servers.length === 1);
+  const canInfer = HAS_PROC && (!portIsOpen || servers.length === 1);
   const otherPorts = new Set<number>();
   const processes = members.map(({ pid, name, generation }): ProcessInfo => {
     const inodes = HAS_PROC ? socketsOf(pid) : undefined;
     const held = listeners.filter(({ inode }) => inodes?.has(inode)).map((listener) => listener.port);
     for (const other of held) if (!ports.includes(other)) otherPorts.add(other);
-    const inferred = isPlain ? portIsOpen && pid === servers[0]?.pid : undefined;
+    const inferred = canInfer ? portIsOpen && pid === servers[0]?.pid : undefined;
     return { pid, name, generation, listening: inodes ? held.some((port) => ports.includes(port)) : inferred };
   });
   return { processes, otherPorts: [...otherPorts], stages, timeWait, portIsOpen };

@@ -38,6 +38,7 @@ export interface KeeperSetup {
   readonly engines: readonly Engine[];
   /** The worker is the fixture, which reports its memory in its output. */
   readonly reports: boolean;
+  /** Other runs share the machine. */
   readonly pollsSeldom: boolean;
   /** The texts of `ready.log` and `when.log`. */
   readonly awaited: readonly string[];

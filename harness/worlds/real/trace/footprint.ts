@@ -14,7 +14,7 @@ export class Footprint {
   readonly #root: string;
   readonly #before: ReadonlyMap<string, Stats> | undefined;
   readonly #outside = new Set<string>();
-  /** Those that were there before, or are locks. A temporary file is no one else's concern. */
+  /** Files outside the data that the worker removed, if they are locks or it had not written them itself. */
   readonly removed = new Set<string>();
 
   constructor(folder: string) {
@@ -44,7 +44,7 @@ export class Footprint {
     if (!isTemporary) this.removed.add(asText(path));
   }
 
-  /** Those that are still there. */
+  /** Files outside the data that the worker wrote, and that are still there. */
   get elsewhere(): string[] {
     return [...this.#outside].filter(isRegularFile).map(asText);
   }

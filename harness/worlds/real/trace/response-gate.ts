@@ -49,6 +49,7 @@ export class ResponseGate {
       reader && {
         headers: reader.headers?.bind(reader),
         unreadable: reader.unreadable?.bind(reader),
+        received: reader.received?.bind(reader),
         text: reader.text && ((chunk) => isLate() || reader.text?.(chunk)),
         end: () => isLate() || reader.end?.(),
       };
