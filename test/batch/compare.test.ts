@@ -108,8 +108,46 @@ t.test('a total is compared, however small', async (t) => {
   };
   t.match(after('total.txt', ['360', '0', '210']), /^total.txt has 1 line/, 'by its name');
   t.match(after('daily_totals.csv', ['360\n', '360\n0\n', '210\n']), /^daily_totals.csv has 1 line/);
-  t.match(after('owed', ['EUR 12.5', 'EUR 25', 'EUR 20']), /^owed has 1 line/, 'by what a second run adds');
-  t.equal(after('summary.txt', ['360', '0', '210']), '');
+  t.match(after('owed', ['EUR 12.5', 'EUR 25', 'EUR 20']), /^owed has `EUR 20`, where/, 'by what a second run adds');
+  t.match(after('owed', ['EUR 12.5', 'EUR 25', '']), /^owed has nothing, where/);
+  t.equal(after('out.txt', ['360\n', '360\n360\n', '400\n']), 'out.txt has `400`, where a clean run leaves `360`');
+  const summary = (billed, owed) => JSON.stringify({ billed, owed });
+  t.equal(
+    after('last.json', [summary(5, 360), summary(0, 360), summary(3, 210)]),
+    'last.json has `owed: 210`, where a clean run leaves `owed: 360`',
+    'by what a second run keeps',
+  );
+  t.equal(after('last.json', [summary(5, 360), summary(0, 360), summary(3, 360)]), '');
+});
+
+t.test('a count of runs, of recoveries or of the work of one run is no total', async (t) => {
+  const after = (once, twice, left) => {
+    const files = (text) => ({ out: lines(ALL, String), stats: text });
+    return compared((run) => files(once.replace('PID', 70 + run)), files(left), { twice: () => files(twice) });
+  };
+  t.equal(after('runs 1 owed 50', 'runs 2 owed 100', 'runs 2 owed 50').seen, '');
+  t.equal(after('did 5 resumed 0', 'did 0 resumed 0', 'did 3 resumed 1').seen, '');
+  t.equal(after('did 5\n', 'did 5\ndid 5\n', 'did 3\n').seen, '', 'a rerun may resume');
+  t.equal(after('did 5 pid PID', 'did 0 pid 71', 'did 5 pid 90').seen, '');
+  t.match(after('360', '0', '210'), { seen: /^$/, doubts: ['stats has `210`, where a clean run leaves `360`'] });
+  t.same(after('360', '0', '0').doubts, []);
+});
+
+t.test('a running total is result enough for a log to be left out', async (t) => {
+  const files = (owed, log) => ({ owed, 'job.log': log });
+  const twice = () => files('100', 'a\na\n');
+  t.match(
+    compared(() => files('50', 'a\n'), files('50', 'b\na\n'), { twice }),
+    { seen: /^$/, results: 1 },
+  );
+});
+
+t.test('a log with older lines is still a log, unless the command takes those away', async (t) => {
+  const [out, old] = [lines(ALL, String), 'last night\n'];
+  const after = (once, left) =>
+    compared(() => ({ out, 'job.log': once }), { out, 'job.log': left }, { before: { 'job.log': old } }).seen;
+  t.equal(after(old + out, `${old}1\n${out}`), '');
+  t.match(after('', old), /^job.log has 1 line/);
 });
 
 t.test('many small files that each run changes are the work, and a few are not', async (t) => {

@@ -33,6 +33,8 @@ export interface BatchEvents {
     readonly varying: readonly string[];
     readonly changedBySecondRun: readonly string[];
     readonly leftovers: readonly string[];
+    /** Sentences about a log or a summary, in the first round that held and left it with a number that no clean run does. */
+    readonly doubts?: readonly string[];
     /** Each with its reason. */
     readonly notCompared: readonly string[];
   };

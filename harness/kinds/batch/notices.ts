@@ -13,7 +13,7 @@ export const resultsNotCompared = (history: History): string[] =>
   (history.all('compared')[0]?.notCompared ?? []).map((each) => `comparing ${each}`);
 
 export function batchNotices(plan: BatchPlan, history: History): string[] {
-  const { changedBySecondRun = [], leftovers = [] } = history.all('compared')[0] ?? {};
+  const { changedBySecondRun = [], leftovers = [], doubts = [] } = history.all('compared')[0] ?? {};
   return [
     ...(changedBySecondRun.length > 0
       ? [
@@ -21,6 +21,9 @@ export function batchNotices(plan: BatchPlan, history: History): string[] {
         ]
       : []),
     ...(leftovers.length > 0 ? [`an interruption left ${formatList(leftovers)} behind, which fails nothing`] : []),
+    ...doubts.map(
+      (seen) => `after an interruption ${seen}. That is right for a count of one run's work, and wrong for a total`,
+    ),
     ...[...(plan.interrupt === 'kill' ? momentsNotTried(history) : []), ...resultsNotCompared(history)].map(
       (gap) => `not tried: ${gap}`,
     ),

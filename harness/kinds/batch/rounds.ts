@@ -14,16 +14,19 @@ import { askInvariants, readResult } from './observe.js';
 import { type Ended, type Runner, succeeded } from './runner.js';
 import type { Task } from './task.js';
 
-/** One that met the command at work. */
+/** A round in which the interruption met the command at work. */
 interface Round {
   readonly number: number;
   readonly left: Contents;
   readonly answers: Answers;
 }
 
+/** Why the moments after this one are not tried: they would take long and show nothing new, or steps cannot be used. */
+type Halt = 'harm-seen' | 'no-steps';
+
 /** A rerun is taken to hang after this long, or after so many times the length of a clean run if that is longer. */
 const HANGS_AFTER = { ms: 15_000, cleanRuns: 10 } as const;
-/** Before a difference counts. A value that is random may have been the same in two clean rounds by chance. */
+/** A difference counts only after so many, since a random value may be the same in two clean rounds by chance. */
 const MOST_CLEAN_ROUNDS = 4;
 const MOST_TIMED_MOMENTS = 6;
 
@@ -57,8 +60,7 @@ function* interruptAtMoments(runner: Runner, interruption: Interruption, first: 
   const rounds: Round[] = [];
   let number = 0;
 
-  /** False if the later moments would take long, and show nothing new. */
-  function* tryAt(moment: Moment): Task<boolean> {
+  function* tryAt(moment: Moment): Task<Halt | undefined> {
     yield* runner.reset();
     const beganMs = world.clock.nowMs();
     const { sequel, whyNoSteps, moment: described } = yield* INTERRUPT[interruption](runner, moment, limitMs);
@@ -73,19 +75,22 @@ function* interruptAtMoments(runner: Runner, interruption: Interruption, first: 
       met: Boolean(sequel),
       ...seen,
     });
-    if (!sequel) return whyNoSteps === undefined;
+    if (!sequel) return whyNoSteps === undefined ? undefined : 'no-steps';
     const [left, answers] = [yield* readResult(runner), yield* askInvariants(runner)];
     rounds.push({ number, left, answers });
-    return !sequel.hung && [...answers.values()].every(({ result }) => result === 'held');
+    return sequel.hung || [...answers.values()].some(({ result }) => result !== 'held') ? 'harm-seen' : undefined;
   }
-  function* tryEach(moments: readonly Moment[]): Task<boolean> {
-    for (const moment of moments) if (!(yield* tryAt(moment))) return false;
-    return true;
+  function* tryEach(moments: readonly Moment[]): Task<Halt | undefined> {
+    for (const moment of moments) {
+      const halt = yield* tryAt(moment);
+      if (halt) return halt;
+    }
+    return undefined;
   }
 
   if (interruption !== 'overlap') {
-    const triedAll = yield* tryEach(momentsAtSteps(first.steps, plan.mostMoments));
-    if (rounds.length > 0 && (triedAll || rounds.at(-1)?.number === number)) return rounds;
+    const halt = yield* tryEach(momentsAtSteps(first.steps, plan.mostMoments));
+    if (rounds.length > 0 && halt !== 'no-steps') return rounds;
   }
   // The recorded run was slower than the others will be.
   yield* runner.reset();

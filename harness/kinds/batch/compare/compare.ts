@@ -8,6 +8,8 @@ import { mapDefined } from '../../../core/primitives/amounts.js';
 import { firstFew } from '../../../core/primitives/format.js';
 import type { Contents } from '../../../core/world/data.js';
 import type { BatchEvents } from '../events.js';
+import { isCompared } from './figures.js';
+import { isResult } from './logs.js';
 import type { Mask } from './masks.js';
 import { isExcluded, isScratch, isTemporary } from './names.js';
 import { learnPlaces } from './places.js';
@@ -23,10 +25,10 @@ export interface Observed {
   readonly before: Contents;
   /** At least two. */
   readonly clean: readonly CleanRound[];
-  /** By each interrupted round. */
+  /** What each interrupted round left. */
   readonly left: readonly Contents[];
   readonly exclude: readonly string[];
-  /** Of secrets. */
+  /** Hides secrets. */
   readonly mask: Mask;
 }
 
@@ -44,26 +46,32 @@ export function compare({ exclude, mask, ...observed }: Observed): Comparison {
   const clean = [observed.clean.map(({ once }) => kept(once)), observed.clean.map(({ twice }) => kept(twice))];
   const placesOf = learnPlaces(clean);
   const [onces = [], twices = []] = clean.map((set) => set.map(placesOf));
-  const reference = new Reference(placesOf(kept(observed.before)), onces, twices, mask);
+  const reference = new Reference({ before: placesOf(kept(observed.before)), onces, twices }, mask);
   const left = observed.left.map((contents) => placesOf(kept(contents)));
 
   const { results, logs } = reference;
-  const compared = results.filter((place) => !logs.includes(place));
+  const compared = results.filter((place) => !logs.has(place));
   const ofClean = union(...observed.clean.flatMap(({ once, twice }) => [once.keys(), twice.keys()]));
   const leftovers = union(
     ...left.map((places) => [...places.keys()].filter((place) => reference.isLeftover(place))),
     ...observed.left.map((contents) => [...contents.keys()].filter((name) => isTemporary(name) && !ofClean.has(name))),
   );
   const named = (names: Iterable<string>): string[] => firstFew([...names].map(mask), MOST_NAMED);
+  const differences = left.map((places) => named(reference.differencesOf(places)));
+  const doubts = left.map((places, index) => (differences[index]?.length ? [] : reference.doubtsAbout(places)));
   return {
-    differences: left.map((places) => named(reference.differencesOf(places))),
+    differences,
     overview: {
-      results: compared.filter((place) => !reference.likenessOf(place).isBlind).length,
+      results: results.filter((place) => isResult(logs.get(place)) && !reference.likenessOf(place).isBlind).length,
       varying: named(compared.filter((place) => place.includes('*') || reference.likenessOf(place).varies)),
-      changedBySecondRun: named(reference.changedBySecondRun.filter((place) => !logs.includes(place))),
+      changedBySecondRun: named(reference.changedBySecondRun.filter((place) => isResult(logs.get(place)))),
       leftovers: named(leftovers),
+      doubts: named(doubts.find(({ length }) => length > 0) ?? []),
       notCompared: named([
-        ...logs.map((place) => `${place} (taken for a log of the runs)`),
+        ...[...logs].map(
+          ([place, { figures }]) =>
+            `${place} (taken for a log of the runs${figures.some(isCompared) ? ', but for the numbers that a second run keeps or doubles' : ''})`,
+        ),
         ...compared.flatMap(
           (place) => mapDefined(reference.likenessOf(place).limit, (limit) => `${place} (${limit})`) ?? [],
         ),

@@ -16,7 +16,7 @@ export interface Likeness {
   readonly varies?: boolean;
   /** What is left out beyond single values, and why. */
   readonly limit?: string;
-  /** No content would differ. */
+  /** Nothing can be compared, so `difference` never finds any. */
   readonly isBlind?: true;
 }
 
@@ -24,10 +24,11 @@ const LONGEST_EXAMPLE = 100;
 /** A packed file with a time in it changes its size a little. */
 const SIZE_TOLERANCE = { share: 0.1, bytes: 64 } as const;
 
-const linesOf = (files: Files): readonly string[] => ([] as string[]).concat(...files.map(({ lines }) => lines));
+export const linesOf = (files: Files): readonly string[] =>
+  files.length === 1 ? (files[0]?.lines ?? []) : files.flatMap(({ lines }) => lines);
 export const stampOf = (files: Files = []): string => String(files.map(({ digest }) => digest).sort());
 
-/** Each set has the versions that some clean runs left, which were all alike. `hide` masks secrets. */
+/** One set has the file's versions after one clean run, and the other after two. `hide` masks secrets. */
 export function learnLikeness(sets: readonly (readonly Files[])[], hide: Mask): Likeness {
   const all = sets.flat(2);
   const unread = all.find((each) => each.unread)?.unread;
@@ -84,11 +85,15 @@ function surplus(lines: readonly string[], others: readonly string[], mask: Mask
   });
 }
 
+/** A secret is masked before the line is cut, since part of one would not be recognised. */
+export function quoted(line: string, hide: Mask): string {
+  const text = hide(line);
+  return `\`${text.length > LONGEST_EXAMPLE ? `${text.slice(0, LONGEST_EXAMPLE)}…` : text}\``;
+}
+
 function byLines(mask: Mask, hide: Mask): Likeness['difference'] {
-  const example = ([line = '', ...more]: readonly string[]): string => {
-    const text = hide(line);
-    return `${more.length > 0 ? ', such as' : ':'} \`${text.length > LONGEST_EXAMPLE ? `${text.slice(0, LONGEST_EXAMPLE)}…` : text}\``;
-  };
+  const example = ([line = '', ...more]: readonly string[]): string =>
+    `${more.length > 0 ? ', such as' : ':'} ${quoted(line, hide)}`;
   return (foundFiles, cleanFiles) => {
     const [found, clean] = [linesOf(foundFiles), linesOf(cleanFiles)];
     // Masking is slow, and most lines are equal without it.

@@ -8,7 +8,7 @@ const PROGRESS = /(^|\/)(progress(\.txt)?|nohup\.out|stderr(\.txt)?|logs?\/[^/]+
 const TOTAL = /(^|[^a-z])(totals?|sums?|balances?|ledger|invoices?|payments?|payouts?)(?![a-z])[^/]*$/i;
 const CACHE = /\/\.(cache|npm)\//;
 
-/** Or a lock. */
+/** A temporary file, or a lock. */
 export const isTemporary = (name: string): boolean => TEMPORARY.test(name);
 
 /** A lock, a temporary file, or what a program keeps only for itself. */

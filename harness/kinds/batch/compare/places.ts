@@ -7,7 +7,7 @@ import { agree, learnMask, type Mask, VALUES_IN_NAME } from './masks.js';
 /** The files under each name. */
 export type Places = ReadonlyMap<string, readonly Content[]>;
 
-/** Each set has the contents after some clean runs that were all alike. The first set is of single runs. */
+/** The first set has the contents after one clean run, in each round, and the second after two. */
 export function learnPlaces(sets: readonly (readonly Contents[])[]): (contents: Contents) => Places {
   const names = sets.map((samples) => samples.map((contents) => [...contents.keys()]));
   const byFields = learnMask(names, VALUES_IN_NAME);

@@ -1,19 +1,10 @@
-import { sum, union } from 'd3-array';
+import { union } from 'd3-array';
 import { mapDefined } from '../../../core/primitives/amounts.js';
-import { type Files, type Likeness, learnLikeness, stampOf } from './likeness.js';
-import { type Mask, withoutTimes } from './masks.js';
-import { isNamedAsLog, isNamedAsTotal } from './names.js';
+import { type Figure, isWrong, readingsIn } from './figures.js';
+import { type Files, type Likeness, learnLikeness, quoted, stampOf } from './likeness.js';
+import { type CleanPlaces, findLogs, type Log } from './logs.js';
+import type { Mask } from './masks.js';
 import type { Places } from './places.js';
-
-/** What tells of the runs themselves, as "started" and "finished" or a summary do: so many files, and lines from each run. */
-const MOST_ABOUT_RUNS = { files: 3, appended: 3, rewritten: 12 } as const;
-
-const linesAt = (place: string, places: Places): number => sum(places.get(place) ?? [], ({ lines }) => lines.length);
-
-const numbersAt = (place: string, places: Places): number[] =>
-  (places.get(place) ?? []).flatMap(({ lines }) =>
-    lines.flatMap((line) => withoutTimes(line).match(/\d+(\.\d+)?/g) ?? []).map(Number),
-  );
 
 /** The names of one series, such as invoice-1.txt and invoice-2.txt, have one shape. */
 const shapeOf = (name: string): string => name.replace(/\d+/g, '*');
@@ -23,30 +14,27 @@ export class Reference {
   /** What a clean run makes, changes or removes. */
   readonly results: readonly string[];
   readonly changedBySecondRun: readonly string[];
-  /** The results that tell of the runs, and so rightly differ after an interruption. */
-  readonly logs: readonly string[];
+  /** The results that tell of the runs. Only their totals are compared. */
+  readonly logs: ReadonlyMap<string, Log>;
   readonly #before: Places;
   readonly #sets: readonly (readonly Places[])[];
   readonly #once: Places;
-  readonly #twice: Places;
   readonly #shapes: ReadonlySet<string>;
   readonly #likenesses = new Map<string, Likeness>();
   /** Most rounds leave the same files, and a large one takes long to compare. */
   readonly #differences = new Map<string, string | undefined>();
-  readonly #mask: Mask;
+  readonly #hide: Mask;
 
-  constructor(before: Places, onces: readonly Places[], twices: readonly Places[], mask: Mask) {
-    [this.#before, this.#sets, this.#mask] = [before, [onces, twices], mask];
+  /** `hide` masks secrets. */
+  constructor(clean: CleanPlaces, hide: Mask) {
+    const { before, onces, twices } = clean;
     const [once = before, twice = before] = [onces[0], twices[0]];
-    [this.#once, this.#twice] = [once, twice];
+    [this.#before, this.#once, this.#sets, this.#hide] = [before, once, [onces, twices], hide];
     const places = [...union(before.keys(), once.keys(), twice.keys())];
     this.#shapes = new Set(places.map(shapeOf));
     this.results = places.filter((place) => stampOf(before.get(place)) !== stampOf(once.get(place)));
     this.changedBySecondRun = places.filter((place) => this.#differenceAt(place, twice, once));
-    const logs = [...this.results.filter((place) => this.#isNewLog(place)), ...this.#aboutRuns()];
-    // With nothing else to show for its work, what the command writes to a log is its work.
-    const hasOtherResult = this.results.some((place) => !logs.includes(place) && linesAt(place, once) > 0);
-    this.logs = hasOtherResult ? logs : [];
+    this.logs = findLogs(clean, this.results, this.changedBySecondRun);
   }
 
   likenessOf(place: string): Likeness {
@@ -56,7 +44,7 @@ export class Reference {
     // Whether a second run makes a second file can depend on the clock.
     const likeness = learnLikeness(
       sets.map((set) => set.filter(({ length }) => length === set[0]?.length)),
-      this.#mask,
+      this.#hide,
     );
     this.#likenesses.set(place, likeness);
     return likeness;
@@ -68,14 +56,42 @@ export class Reference {
   }
 
   differencesOf(found: Places): string[] {
-    const [onces = [], twices = []] = this.#sets;
     const from = (clean: Places): string[] =>
       [...union(clean.keys(), found.keys())].flatMap((place) => {
-        if (this.logs.includes(place) || this.isLeftover(place)) return [];
-        return mapDefined(this.#differenceAt(place, found, clean), (difference) => `${place} ${difference}`) ?? [];
+        if (this.isLeftover(place)) return [];
+        const log = this.logs.get(place);
+        const difference = log
+          ? this.#otherFigure(place, found, clean, (...numbers) => isWrong(...numbers, log.isAppended))
+          : this.#differenceAt(place, found, clean);
+        return difference ? `${place} ${difference}` : [];
       });
-    const isClean = [...onces, ...twices].some((clean) => from(clean).length === 0);
-    return isClean ? [] : from(this.#once);
+    return this.#sets.flat().some((clean) => from(clean).length === 0) ? [] : from(this.#once);
+  }
+
+  /** The logs with a number that no clean run leaves. It may be a wrong total, or a true count of the rerun's work. */
+  doubtsAbout(found: Places): string[] {
+    const isNew = ({ once, twice }: Figure, value: number | undefined): boolean =>
+      value !== undefined && value !== once && value !== twice;
+    return [...this.logs.keys()].flatMap(
+      (place) => mapDefined(this.#otherFigure(place, found, this.#once, isNew), (seen) => `${place} ${seen}`) ?? [],
+    );
+  }
+
+  #otherFigure(
+    place: string,
+    foundIn: Places,
+    cleanIn: Places,
+    counts: (figure: Figure, found: number | undefined, clean: number) => boolean,
+  ): string | undefined {
+    const figures = this.logs.get(place)?.figures ?? [];
+    if (figures.length === 0) return undefined;
+    const [foundReadings, cleanReadings] = [readingsIn(foundIn.get(place)), readingsIn(cleanIn.get(place))];
+    for (const figure of figures) {
+      const [found, clean] = [foundReadings.get(figure.field), cleanReadings.get(figure.field)];
+      if (clean && counts(figure, found?.value, clean.value))
+        return `has ${found ? quoted(found.line, this.#hide) : 'nothing'}, where a clean run leaves ${quoted(clean.line, this.#hide)}`;
+    }
+    return undefined;
   }
 
   #differenceAt(place: string, foundIn: Places, cleanIn: Places): string | undefined {
@@ -98,37 +114,5 @@ export class Reference {
     // A name with the time in it gives each run a file of its own, or not, as the clock falls.
     const isOnePerRun = place.includes('*') && clean.length === 1 && found.every((file) => !difference([file], clean));
     return isOnePerRun ? undefined : difference(found, clean);
-  }
-
-  /** A copy of a log is data. */
-  #isNewLog(place: string): boolean {
-    if (!isNamedAsLog(place) || linesAt(place, this.#before) > 0) return false;
-    const stamp = stampOf(this.#once.get(place));
-    return ![...this.#before.values()].some((files) => stampOf(files) === stamp);
-  }
-
-  /** Where a second clean run changes more than a few small files, it does the work again, and those may be totals. */
-  #aboutRuns(): string[] {
-    const changed = this.changedBySecondRun.filter((place) => !this.#isNewLog(place));
-    const { files, appended, rewritten } = MOST_ABOUT_RUNS;
-    if (changed.length > files) return [];
-    const counted = changed.map((place) => {
-      const [before = 0, once = 0, twice = 0] = [this.#before, this.#once, this.#twice].map((each) =>
-        linesAt(place, each),
-      );
-      const grows = once > before && twice > once && Math.max(once - before, twice - once) <= appended;
-      return { place, grows, isSummary: before === 0 && once > 0 && once <= rewritten && twice === once };
-    });
-    const isIdle = counted.every(({ grows, isSummary }) => grows || isSummary);
-    return counted.flatMap(({ place, grows }) => ((grows || isIdle) && !this.#isTotal(place) ? place : []));
-  }
-
-  /** A summary tells of one run, and a total adds the runs up. A count of the runs themselves goes from 1 to 2. */
-  #isTotal(place: string): boolean {
-    const [onces = [], twices = []] = this.#sets.map((set) => set.map((places) => numbersAt(place, places)));
-    const [once = []] = onces;
-    const doubles = (number: number, index: number): boolean =>
-      number > 1 && twices.every((twice) => twice.length === once.length && twice[index] === 2 * number);
-    return isNamedAsTotal(place) || once.some(doubles);
   }
 }

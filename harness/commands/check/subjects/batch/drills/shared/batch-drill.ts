@@ -26,11 +26,12 @@ export function whyTooShort(control: History, shortestMs: number): string | unde
 export function factsOfRounds({ history }: Run): string[] {
   const rounds = roundResults(history);
   const held = rounds.filter(({ outcome }) => outcome === 'held').length;
-  const leftovers = history.all('compared')[0]?.leftovers ?? [];
+  const { leftovers = [], doubts = [] } = history.all('compared')[0] ?? {};
   if (rounds.length === 0) return [];
   const moments = pluralise(rounds.length, rounds.some(({ byTime }) => byTime) ? 'moment' : 'step');
   return [
     held === rounds.length ? `same result at ${moments}` : `same result at ${held} of ${moments}`,
+    ...doubts.map((seen) => `but ${seen} (wrong only if that is a total)`),
     ...(leftovers.length > 0 ? [`leaves ${leftovers[0]}${leftovers.length > 1 ? ' and others' : ''} behind`] : []),
   ];
 }
