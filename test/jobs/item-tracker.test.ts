@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import t from 'tap';
+import { History } from '#harness/core/history/history';
 import { KINDS } from '#harness/kinds/index';
+import { attemptSpans } from '#harness/kinds/jobs/attempt-spans';
+import { hangsWithService } from '#harness/kinds/jobs/findings/hangs-with-service';
 import { codes } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
 import { decided, ends, exits, judged, signalled, starts } from '../support/history.js';
@@ -88,6 +91,44 @@ t.test('a queue is blocked only if it is up, and its last items wait', async (t)
   t.notOk(blocked(KILL, effects('100 start 1'), inspected({ waiting: 0 })), 'the queue has forgotten them');
   t.notOk(blocked(KILL, effects('100 start 1', '300 start 3', '400 done 3')), 'a later item was done');
   t.notOk(blocked(KILL.slice(0, 2), effects('100 start 1')), 'no worker is up');
+});
+
+t.test('an item that has not come back may be under a long lease, and the finding says so', async (t) => {
+  const seen = (...pieces) => audit([KILL, effects('100 start 1', '300 start 3', '400 done 3'), ...pieces]).findings;
+  const lease = 'The run ended 9.8 s later, so a longer lease than that looks the same as none.';
+  t.match(seen(), [
+    {
+      code: 'item-lost',
+      message: `not started by the deadline. SIGKILL went to the worker 200 ms into the run. ${lease}`,
+    },
+    {
+      code: 'item-stuck',
+      message: `not done by the deadline. It was under way when SIGKILL went to the worker. ${lease}`,
+    },
+  ]);
+  for (const { message } of seen(inspected({ waiting: 2 }))) t.match(message, /own view, 2 waited\.$/);
+  for (const { message } of seen(inspected({ waiting: 0 }))) t.match(message, /own view, none waited\.$/);
+});
+
+t.test('a hang is found in the last of many outages, with no pass over the items for each', async (t) => {
+  const [outages, everyMs] = [2000, 10_000];
+  const history = new History();
+  const add = (event) => history.add(event);
+  add({ type: 'service', service: 'db', atMs: 0, event: { type: 'spawned', atMs: 0, generation: 1, pid: 1 } });
+  for (let index = 0; index < outages; index++) {
+    const [fromMs, toMs] = [index * everyMs, index * everyMs + (index === outages - 1 ? 8100 : 50)];
+    effects(`${fromMs} start ${index}`).forEach(add);
+    add({ type: 'stall-began', atMs: fromMs + 10, service: 'db', forMs: 8000 });
+    effects(`${toMs} done ${index}`).forEach(add);
+  }
+  add(ends(outages * everyMs));
+  let reads = 0;
+  for (const span of attemptSpans(history)) {
+    const { toMs } = span;
+    Object.defineProperty(span, 'toMs', { get: () => ++reads && toMs });
+  }
+  t.match(hangsWithService.detect({ history }), /^Item 1999 was under way for 8.* none took over 50 ms/);
+  t.ok(reads < 100 * outages, `${reads} reads`);
 });
 
 t.test('books that cannot be trusted are inconclusive, and accuse nobody', async (t) => {

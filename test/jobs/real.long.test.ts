@@ -37,7 +37,7 @@ t.test('a worker in any language: a fault hits one replica, and its item is name
   if (skippedAsDisturbed(t, run.reason)) return;
   t.match(run.metrics, { items: 4, completed: 3, stuck: 1, restarts: 1 });
   t.same(codes(run), ['item-stuck']);
-  t.match(run.findings[0].message, /^Item [ab] was started and never done.* SIGKILL went to worker 2/);
+  t.match(run.findings[0].message, /^Item [ab] was started, and not done by the deadline.* SIGKILL went to worker 2/);
   t.same(
     run.lines('history.ndjson').flatMap(({ type, replica = 1 }) => (type === 'spawned' ? replica : [])),
     [1, 2, 2],

@@ -35,4 +35,7 @@ export function firstFew(items: readonly string[], most: number): string[] {
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Joins those of the sentences that apply. */
+export const sentences = (...all: readonly (string | 0 | false | undefined)[]): string => all.filter(Boolean).join(' ');
+
 export const sentence = (text: string): string => capitalised(withFullStop(text));

@@ -1,5 +1,5 @@
 import type { History } from '../../core/history/history.js';
-import { formatDuration, formatList, pluralise } from '../../core/primitives/format.js';
+import { formatDuration, formatList, pluralise, sentences } from '../../core/primitives/format.js';
 import { tally, toTenth } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
@@ -45,13 +45,11 @@ export function assessBatch(plan: BatchPlan, history: History): Assessment {
     outcomes.has(outcome) ? `${pluralise(outcomes.get(outcome) ?? 0, 'round')} ${OUTCOME_WORDS[outcome]}` : [],
   );
   return {
-    summary: [
+    summary: sentences(
       cleanRunMs === null ? 'No clean run came to a good end.' : `A clean run took ${formatDuration(cleanRunMs)}.`,
       counts.length > 0 && `${formatList(counts)}.`,
       ofInvariants.summary,
-    ]
-      .filter(Boolean)
-      .join(' '),
+    ),
     metrics,
     causes: {},
     losses: [],

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import type { History } from '../../core/history/history.js';
-import { formatList, formatNumber, pluralise } from '../../core/primitives/format.js';
+import { formatList, formatNumber, pluralise, sentences } from '../../core/primitives/format.js';
 import { highest, tally, toTenth } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
@@ -89,9 +89,7 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
       ...ofInvariants.objections,
       ...unprovenIf(cutShort, [...Object.keys(metrics), ...Object.keys(itemRules)]),
     ],
-    summary: [summarise(outcomes, redone), describeRecoveries(itemRecoveries(history)), ofInvariants.summary]
-      .filter(Boolean)
-      .join(' '),
+    summary: sentences(summarise(outcomes, redone), describeRecoveries(itemRecoveries(history)), ofInvariants.summary),
     metrics,
     causes: {},
     losses: [],

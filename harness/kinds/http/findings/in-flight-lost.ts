@@ -1,5 +1,5 @@
 import { PROMPT_EXIT_MS, stoppedWhileFrozen } from '../../../core/history/generation.js';
-import { countRequests } from '../../../core/primitives/format.js';
+import { countRequests, sentences } from '../../../core/primitives/format.js';
 import { highest } from '../../../core/primitives/statistics.js';
 import type { RequestPlan } from '../../../core/world/spec.js';
 import type { Evidence, ProcessRule } from '../../shared/process/evidence.js';
@@ -92,15 +92,13 @@ export const inFlightLost: ProcessRule = {
     const cameLater = ({ stage }: StopLoss): boolean => stage === undefined;
     const wasUnread = ({ stage }: StopLoss): boolean => stage === 'queued';
     const [later, unread] = [cameLater, wasUnread].map((is) => cut.filter(is).length - taken.filter(is).length);
-    return [
+    return sentences(
       `The worker ${describeStop(taken.first)}, leaving ${countRequests(taken.length)} that it had taken unanswered.`,
       upload &&
         `${taken.length === 1 ? 'It' : 'Each'} was a ${upload.method} to ${upload.path}, whose body was still arriving.`,
       later && `It may also have taken ${countRequests(later)} sent after the signal and cut off.`,
       unread && `It also cut off ${countRequests(unread)} that it had not read by the signal.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    );
   },
 };
 

@@ -1,10 +1,10 @@
-import { capitalised, formatDuration } from '../../../core/primitives/format.js';
+import { capitalised, formatDuration, sentences } from '../../../core/primitives/format.js';
 import { stopsIn } from '../stops.js';
-import { type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
+import { describeWaiting, type ItemRule, itemsWere, leaseLooksAlike, withOutcome } from './shared/evidence.js';
 
 export const itemLost: ItemRule = {
   severity: 'error',
-  title: 'An item was enqueued, and never started',
+  title: 'An item was enqueued, and not started by the deadline',
   cause:
     'A worker took the item from the queue and died before starting it, and there is no lease, or the lease outlasts the deadline. Or the queue lost the item, or no worker reached it by then.',
   fix: 'Remove an item from the queue only when its work is done, and keep the queue somewhere that outlives the worker. If there is a lease, set deadline past it.',
@@ -33,7 +33,12 @@ export const itemLost: ItemRule = {
     const lost = withOutcome(evidence, 'lost');
     if (lost.length === 0) return undefined;
     const [first] = evidence.disruptions;
-    const silent = evidence.results.length === lost.length ? ' No worker wrote any line to the effects file.' : '';
-    return `${itemsWere(lost)} never started.${silent}${first ? ` ${capitalised(first.what)} ${formatDuration(first.atMs)} into the run.` : ''}`;
+    return sentences(
+      `${itemsWere(lost)} not started by the deadline.`,
+      evidence.results.length === lost.length && 'No worker wrote any line to the effects file.',
+      first &&
+        `${capitalised(first.what)} ${formatDuration(first.atMs)} into the run. ${leaseLooksAlike(evidence, first)}`,
+      describeWaiting(evidence),
+    );
   },
 };

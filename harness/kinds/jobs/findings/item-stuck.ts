@@ -1,10 +1,17 @@
-import { formatDuration } from '../../../core/primitives/format.js';
+import { sentences } from '../../../core/primitives/format.js';
 import { stopsIn } from '../stops.js';
-import { disruptionOf, type ItemRule, itemsWere, withOutcome } from './shared/evidence.js';
+import {
+  describeWaiting,
+  disruptionOf,
+  type ItemRule,
+  itemsWere,
+  leaseLooksAlike,
+  withOutcome,
+} from './shared/evidence.js';
 
 export const itemStuck: ItemRule = {
   severity: 'error',
-  title: 'An item was started, never done, and never reported as failed',
+  title: 'An item was started, and was neither done nor reported as failed by the deadline',
   cause:
     "The item's worker was interrupted, and no other took the item over: there is no lease, or the lease outlasts the deadline.",
   fix: 'Hold each item under a lease that the worker must renew, and put it back when that lapses. Set deadline past the lease and the sweep for it.',
@@ -31,10 +38,13 @@ export const itemStuck: ItemRule = {
   },
   detect(evidence) {
     const stuck = withOutcome(evidence, 'stuck');
+    if (stuck.length === 0) return undefined;
     const disruption = disruptionOf(stuck[0], evidence);
-    const since = disruption
-      ? ` The first was under way when ${disruption.what}, ${formatDuration(evidence.history.endMs - disruption.atMs)} before the end.`
-      : '';
-    return stuck[0] && `${itemsWere(stuck)} started and never done.${since}`;
+    return sentences(
+      `${itemsWere(stuck)} started, and not done by the deadline.`,
+      disruption &&
+        `${stuck.length > 1 ? 'The first' : 'It'} was under way when ${disruption.what}. ${leaseLooksAlike(evidence, disruption)}`,
+      describeWaiting(evidence),
+    );
   },
 };

@@ -1,4 +1,4 @@
-import { firstFew, formatList } from '../../../../core/primitives/format.js';
+import { firstFew, formatDuration, formatList, formatNumber } from '../../../../core/primitives/format.js';
 import type { Rule } from '../../../../judge/rule.js';
 import type { Evidence } from '../../../shared/process/evidence.js';
 import { type Disruption, firstBetween } from '../../disruptions.js';
@@ -26,6 +26,20 @@ export function itemsWere(results: readonly Pick<ItemResult, 'id'>[]): string {
 /** The first disruption after this item was first started. */
 export function disruptionOf(result: ItemResult | undefined, { disruptions }: ItemEvidence): Disruption | undefined {
   return result && firstBetween(disruptions, timesOf(result, 'start')[0] ?? Infinity);
+}
+
+/** How long a lease would have to be to explain that items did not come back after this. */
+export const leaseLooksAlike = ({ history }: ItemEvidence, { atMs }: Disruption): string =>
+  `The run ended ${formatDuration(history.endMs - atMs)} later, so a longer lease than that looks the same as none.`;
+
+/** How many items the queue still held at the end, if `inspect` says. */
+export const waitingIn = ({ history }: ItemEvidence): number | undefined => history.all('inspected')[0]?.waiting;
+
+export function describeWaiting(evidence: ItemEvidence): string | undefined {
+  const waiting = waitingIn(evidence);
+  return waiting === undefined
+    ? undefined
+    : `By the system's own view, ${waiting ? formatNumber(waiting) : 'none'} waited.`;
 }
 
 /** Two attempts were under way at once, and both finished: a `done` follows a `done`, with two starts before them. */
