@@ -2,7 +2,7 @@ import { gotResponse } from '../../../core/history/events.js';
 import { lastFreeze } from '../../../core/history/generation.js';
 import { formatDuration, requestsWere } from '../../../core/primitives/format.js';
 import type { ProcessRule } from '../../shared/process/evidence.js';
-import { describeFailedProbes, failedProbesOf, marginOfProbes } from './shared/failed-probes.js';
+import { describeFailedProbes, failedProbesOf, firstStoppedByProbe, marginOfProbes } from './shared/failed-probes.js';
 
 export const workerHung: ProcessRule = {
   severity: 'error',
@@ -17,7 +17,7 @@ export const workerHung: ProcessRule = {
   countedIn: ['livenessKills'],
   losses: ({ losses }) => losses.to('hang'),
   adviceFor({ history }) {
-    const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
+    const generation = firstStoppedByProbe(history);
     const last = generation && failedProbesOf(generation, history).at(-1);
     if (!last) return undefined;
     if (lastFreeze(generation, last.atMs, last.atMs))
@@ -39,7 +39,7 @@ export const workerHung: ProcessRule = {
         };
   },
   detect({ history, losses }) {
-    const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
+    const generation = firstStoppedByProbe(history);
     if (!generation?.stopping) return undefined;
     const failures = failedProbesOf(generation, history);
     const lost = losses.to('hang').length;

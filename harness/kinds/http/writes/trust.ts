@@ -48,7 +48,7 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
     if (
       lost.first &&
       missedControl &&
-      !startsWithRelease(history, writes) &&
+      !lacksOnlyRelease(history, writes) &&
       !listsLaterWrite(
         writes,
         lost.map(({ write }) => write),
@@ -61,13 +61,13 @@ export const whyAuditIsUntrusted = memoise((history: History): string | undefine
   return undefined;
 });
 
-/** A page could end just where the writes of a deploy's new replicas begin only by chance. */
-function startsWithRelease(history: History, writes: LazyList<Write>): boolean {
+/** Whether just the writes of a deploy's new replicas are missing. A page would end there only by chance. */
+function lacksOnlyRelease(history: History, writes: LazyList<Write>): boolean {
   const started = history.all('deploy-ended').flatMap((deploy) => deploy.started);
-  return !writes.some(
-    ({ request: { outcome, replica = 1 }, timesStored }) =>
-      outcome === 'answered' && started.includes(replica) === timesStored > 0,
-  );
+  return !writes.some(({ request: { outcome, replica = 1 }, timesStored }) => {
+    const [isOfRelease, isMissing] = [started.includes(replica), timesStored === 0];
+    return outcome === 'answered' && isOfRelease !== isMissing;
+  });
 }
 
 /** A first page cannot hold a write that was sent after a missing one of its route had been answered. */

@@ -8,6 +8,9 @@ import type { Evidence } from '../../../shared/process/evidence.js';
 
 type Failure = EventOf<'probe-failed'>;
 
+export const firstStoppedByProbe = ({ generations }: History): GenerationRecord | undefined =>
+  generations.find(({ stopping }) => stopping?.reason === 'liveness');
+
 /** The failures of the probe, liveness or start-up, that a generation failed last. */
 export function failedProbesOf({ number }: GenerationRecord, history: History): Failure[] {
   const failed = history
@@ -24,7 +27,7 @@ export function describeFailedProbes(failures: readonly Failure[]): string {
 
 /** For the rules that rest on probes which failed in a row. */
 export function marginOfProbes({ history, plan: { supervisor } }: Evidence): Margin | undefined {
-  const generation = history.generations.find(({ stopping }) => stopping?.reason === 'liveness');
+  const generation = firstStoppedByProbe(history);
   if (!generation?.stopping) return undefined;
   const failed = failedProbesOf(generation, history);
   const { failures = 1, timeoutMs = 0 } = supervisor[failed[0]?.probe === 'startup' ? 'startup' : 'liveness'] ?? {};

@@ -24,7 +24,7 @@ const LATE_SURVEY_MS = 2000;
 
 /** A stop went on after the last ordinary request had ended. */
 export interface Stall {
-  /** The first of these that was left. */
+  /** What the stop still waited for. Of several, the one that is listed first here. */
   readonly heldBy: 'listener' | 'streams' | 'idle-connections' | 'nothing';
   /** `unknown` where the sockets could not be read. `answering` and `blocked` go by the last probe. */
   readonly port: 'unknown' | 'closed' | 'listening' | 'answering' | 'blocked';

@@ -27,9 +27,9 @@ export interface Stop {
   readonly kill: EventOf<'signalled'> | undefined;
   /** The exit, if it came with no such kill. */
   readonly ownExit: EventOf<'exited'> | undefined;
-  /** It closed or reset a request, at whatever stage. */
+  /** The stop closed or reset a request, at whatever stage. */
   readonly cutRequests: boolean;
-  /** It lost a request that the worker had taken. */
+  /** The stop lost a request that the worker had taken. */
   readonly lostWork: boolean;
   /** How many requests were lost as the main process's descendants were killed with it. */
   readonly lostWithTree: number;
