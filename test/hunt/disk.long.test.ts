@@ -36,6 +36,7 @@ t.test('a rewrite in place is found and saved, on a copy of a folder whose path 
   });
   t.same([exitCode, await leftovers()], [1, []]);
   t.same(failed(document), ['failed after disk: truncate notes.json', 'failed before disk: write notes.json']);
+  t.match(document.reason, /^killed after `disk: truncate notes.json` and before `disk: write notes.json`: /);
   t.equal((await exitdrill(dir, ['run', 'found.yaml'])).exitCode, 1);
   t.equal((await exitdrill(dir, ['run', 'found.yaml', '--set', 'worker.env.FORM=safe'])).exitCode, 0);
   t.same(
@@ -106,6 +107,7 @@ t.test('a worker that cannot read what a power loss left fails its hunt in time'
     '1/4',
   ]);
   t.match([exitCode, document.hunt.steps[0].failure], [1, { finding: 'stale-state-blocks-start', fix: /Sync a file/ }]);
+  t.match(document.hunt.steps[0].failure.moment, /, with notes.json not synced$/);
 });
 
 t.test(

@@ -1,6 +1,7 @@
 /** A hunt passes only if every trial was settled. */
 import t from 'tap';
-import { Budget } from '#harness/commands/hunt/budget';
+import { adviceOnBudget, Budget } from '#harness/commands/hunt/budget';
+import { verdictOnCoverage } from '#harness/commands/hunt/coverage';
 import { hunt } from '#harness/commands/hunt/hunt';
 import { History } from '#harness/core/history/history';
 import { evaluate } from '#harness/kinds/experiment/evaluate';
@@ -50,4 +51,11 @@ t.test('a miss in a run whose faults never acted is no pass', async (t) => {
     reasonCode: 'missed-without-fault',
     hunt: { trials: { failed: 1 } },
   });
+});
+
+t.test('a hunt of jobs that has time for too few runs says to set quiet, unless that is set', async (t) => {
+  const jobs = { kind: 'jobs', worker: { command: 'true' }, enqueue: { command: 'true', items: 1 }, deadline: '3s' };
+  const reasonFor = (settings) => verdictOnCoverage([], [], adviceOnBudget(experimentOf(settings))).reason;
+  t.match(reasonFor(jobs), 'Each run waited for the deadline, so set quiet');
+  t.notMatch(reasonFor({ ...jobs, quiet: '1s' }), 'quiet');
 });

@@ -75,6 +75,18 @@ t.test('a step of only the first request is left out, and one of only the third 
   ]);
 });
 
+t.test('a step of only the third request is listed in its place', async (t) => {
+  const made = () => recording((id) => (id === 3 ? [[1, 'db: GET'], [5, 'db: VACUUM'], ...ORDER] : ORDER));
+  t.same(names(stepsOfRequests([made(), made()]).steps), [
+    'db: GET',
+    'db: INSERT',
+    'db: INSERT 2',
+    'db: VACUUM',
+    'db: COMMIT',
+    'q: LPUSH',
+  ]);
+});
+
 t.test('what only one recording has is named, unless a pool opened a connection', async (t) => {
   const { steps, unsteady } = stepsOfRequests([
     recording(() => [

@@ -1,7 +1,14 @@
 import type { History } from '../../core/history/history.js';
+import type { HuntedExperiment } from './goal.js';
 
 /** What a simulated run is charged. It is more than one takes on an idle machine, so the hunt ends within its budget there. */
 const SIMULATED_COST_MS = { run: 25, event: 0.02 } as const;
+
+/** For a hunt that had time for too few runs. */
+export const adviceOnBudget = (experiment: HuntedExperiment): string =>
+  experiment.kind === 'jobs' && experiment.plan.quietMs === undefined
+    ? 'Each run waited for the deadline, so set quiet. Or raise --budget'
+    : 'Raise --budget';
 
 /** A hunt's time. Simulated runs are charged by their size, so that one seed gives one result on any machine. */
 export class Budget {

@@ -26,7 +26,10 @@ export interface TrialRecord {
   readonly stalled: boolean;
 }
 
-/** A fault's moment is that of its signal, which a deploy or a pre-stop wait puts off. One that comes after the work has tried nothing, and neither has the deploy of a release that gets no request. */
+/**
+ * A fault's moment is that of its signal, which a deploy or a pre-stop wait puts off. A fault that comes after the work
+ * has tried nothing, and neither has the deploy of a release that gets no request.
+ */
 export function momentsOfTrial({
   schedule: { faults },
   run: { history },
@@ -81,8 +84,9 @@ export function momentsOf(records: readonly TrialRecord[], leastFaults: number):
 export function verdictOnCoverage(
   records: readonly TrialRecord[],
   coverage: readonly FaultCoverageRow[],
+  forMoreRuns: string,
 ): StatedDecision {
-  // A miss under faults is a counterexample, so in this one none of them had acted.
+  // A miss under faults is a counterexample, so no fault had acted in a failed run that is left.
   const failed = records.find(({ outcome }) => outcome === 'failed');
   if (failed)
     return {
@@ -111,7 +115,7 @@ export function verdictOnCoverage(
     ? 'Deploys stalled, since a new replica did not get ready beside the old one. Fix that, or use --faults replace'
     : cameLate
       ? 'Most signals came after the work had ended. Make the load last longer than a start and a pre-stop wait'
-      : 'Raise --budget, shorten the experiment, or name fewer --faults';
+      : `${forMoreRuns}, shorten the experiment, or name fewer --faults`;
   const reason =
     (unclear.length > records.length / 2 &&
       `${unclear.length} of ${pluralise(records.length, 'run')} gave no clear answer about the goal. In the first, ${unclear[0]?.reason}`) ||

@@ -1,3 +1,5 @@
+/** What a history shows that a fault could be aimed at. */
+
 import { group, median, pairs } from 'd3-array';
 import type { Verb } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
@@ -5,8 +7,6 @@ import type { Span } from '../../core/primitives/span.js';
 import { highest } from '../../core/primitives/statistics.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Cue, Timing } from './schedule.js';
-
-/** What a history shows that a fault could be aimed at. */
 
 /** When one cue came during the work. */
 export interface Sighting {

@@ -10,7 +10,7 @@ import { phasePath } from '../../engine/load/plan.js';
 import type { StatedDecision } from '../../judge/verdict.js';
 import type { HuntSummary } from '../../kinds/experiment/hunt-summary.js';
 import type { Shard } from '../../kinds/experiment/suite.js';
-import type { Budget } from './budget.js';
+import { adviceOnBudget, type Budget } from './budget.js';
 import { verdictOnControl } from './control.js';
 import { coverageOfFaults, momentsOf, verdictOnCoverage } from './coverage.js';
 import { workOf } from './cues.js';
@@ -90,9 +90,10 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
 
   const asked = askedSteps(options.faults, experiment, options.stepsOnly ?? false);
   const hasTiming = !options.stepsOnly && (options.faults.length === 0 || asked.ofTiming.length > 0);
-  const atSteps = (reservedMs: number): Promise<StepsTried> => {
+  const atSteps = (): Promise<StepsTried> => {
     onStage?.('recording');
-    return trySteps(trials, goal, { asked, shard, reservedMs, onRecorded: () => onStage?.('steps') });
+    const share = { isWholeHunt: !hasTiming, reservedMs: hasTiming ? trials.leftMs * TIMING_SHARE : 0 };
+    return trySteps(trials, goal, { asked, shard, ...share, onRecorded: () => onStage?.('steps') });
   };
   const endAtSteps = ({
     verdict,
@@ -114,7 +115,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
       counterexample: failure && counterexampleAtStep(experiment, failure),
     }),
   });
-  if (!hasTiming) return endAtSteps(await atSteps(0));
+  if (!hasTiming) return endAtSteps(await atSteps());
 
   checkAskedFaults(asked.ofTiming, experiment);
   checkLoad(experiment);
@@ -124,7 +125,7 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   if (control?.outcome !== 'held') return { ...verdictOnControl(control), hunt: summary({}) };
 
   const triesSteps = options.hasSteps && asked.any && partSurvivingCrash(goal) !== undefined;
-  const ofSteps = triesSteps ? await atSteps(trials.leftMs * TIMING_SHARE) : undefined;
+  const ofSteps = triesSteps ? await atSteps() : undefined;
   if (ofSteps?.failure) return endAtSteps(ofSteps);
 
   const { history } = control.run;
@@ -156,7 +157,9 @@ async function huntWith(trials: Trials, options: HuntOptions): Promise<Omit<Hunt
   };
   if (!failure) {
     // A miss at a step that nothing has confirmed or cleared must not pass.
-    const { verdict, reason, reasonCode } = ofSteps?.hasMiss ? ofSteps : verdictOnCoverage(records, coverage);
+    const { verdict, reason, reasonCode } = ofSteps?.hasMiss
+      ? ofSteps
+      : verdictOnCoverage(records, coverage, adviceOnBudget(experiment));
     return { verdict, reason, reasonCode, hunt: summary(tried) };
   }
   const {

@@ -1,3 +1,5 @@
+/** Which faults a hunt uses, and which part of the goal each is held to. */
+
 import { History } from '../../core/history/history.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { formatList } from '../../core/primitives/format.js';
@@ -6,8 +8,6 @@ import { restartDecider } from '../../engine/supervisor/restart.js';
 import type { Goal, HuntedExperiment } from './goal.js';
 import { describeGoal, partSurvivingCrash, survivesCrash, withRestartRequired } from './goal.js';
 import type { Action } from './schedule.js';
-
-/** Which faults a hunt uses, and which part of the goal each is held to. */
 
 export interface Repertoire {
   readonly goal: Goal;

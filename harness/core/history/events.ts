@@ -303,6 +303,8 @@ export interface EventFields {
     readonly removed?: readonly string[];
     readonly peers?: readonly string[];
   };
+  /** A power loss has left these files of the worker's data otherwise than a kill would. */
+  'unsynced-dropped': { readonly files: readonly string[] };
   /** The worker's connections to a service were reset. With `forMs`, so is each new one for that long. */
   'connections-cut': { readonly service: string; readonly connections: number; readonly forMs?: number };
   'cut-ended': { readonly service: string };

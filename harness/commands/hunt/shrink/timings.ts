@@ -1,11 +1,11 @@
+/** Moves a failure's faults to earlier or steadier cues. */
+
 import { dequal } from 'dequal';
 import { ms } from '../../../core/primitives/amounts.js';
 import { sightingsIn, timingsAt } from '../cues.js';
 import type { Cue, TimedFault, Timing } from '../schedule.js';
 import type { ActedFault, Trial } from '../trial.js';
 import type { Shrinking } from './shrinking.js';
-
-/** Moves a failure's faults to earlier or steadier cues. */
 
 /** How far a wait is moved to find the middle of a window. A deploy's signal waits for a start, whose length varies. */
 const NUDGE_MS = { ofDeploy: 16, ofOthers: 5 } as const;

@@ -1,11 +1,15 @@
 /** Puts a failure at a step into words, with the fix for its pattern. */
 
+import type { History } from '../../../core/history/history.js';
+import { firstFew, formatList } from '../../../core/primitives/format.js';
 import { sourceOfStep } from '../../../core/world/steps.js';
 import type { StepFailure, StepFault } from '../../../kinds/experiment/hunt-summary.js';
 import { SURVIVES_CRASH } from '../goal.js';
 import type { Trial } from '../trial.js';
 import { type Cell, isSameWork, type StepTrial } from './cells.js';
 import type { FoundStep } from './found-steps.js';
+
+const MOST_NAMED = 3;
 
 const DONE: Readonly<Record<StepFault, string>> = {
   kill: 'killed',
@@ -54,7 +58,7 @@ export function failureAt(
   if (findings.length === 0) findings.push(...run.result.findings.filter(({ code }) => SURVIVES_CRASH.includes(code)));
   const [first] = findings;
   return {
-    moment: `${DONE[at.fault]} ${momentOf(at, steps)}`,
+    moment: `${DONE[at.fault]} ${momentOf(at, steps)}${whatWasUnsynced(run.history)}`,
     finding: first?.code,
     seen: findings.map(({ message }) => message).join(' ') || reason,
     fix: patternFix(cells, [...codes, ...findings.map(({ code }) => code)]) ?? first?.fix,
@@ -70,6 +74,11 @@ function momentOf({ step, side, fault }: Cell, steps: readonly FoundStep[]): str
     return `after the answer and ${own}`;
   if (!isSameWork(step, neighbour)) return own;
   return side === 'after' ? `${own} and before \`${neighbour.label}\`` : `after \`${neighbour.label}\` and ${own}`;
+}
+
+function whatWasUnsynced(history: History): string {
+  const files = history.all('unsynced-dropped')[0]?.files ?? [];
+  return files.length > 0 ? `, with ${formatList(firstFew(files, MOST_NAMED))} not synced` : '';
 }
 
 function patternFix(cells: readonly Cell[], codes: readonly string[]): string | undefined {

@@ -1,7 +1,8 @@
 /** Finds the steps that two recordings agree on. */
 
-import { group, max, min, sum } from 'd3-array';
+import { group, max, min, sort, sum } from 'd3-array';
 import type { History } from '../../../core/history/history.js';
+import { mapDefined } from '../../../core/primitives/amounts.js';
 import { between } from '../../../core/primitives/by-time.js';
 import { memoise } from '../../../core/primitives/memoise.js';
 import { isOpening, isUpkeep, sourceOfStep } from '../../../core/world/steps.js';
@@ -80,11 +81,11 @@ export function stepsOfRequests(recordings: readonly Recording[]): FoundSteps {
     idle,
     sum(recordings, ({ idleMs }) => idleMs),
   );
-  const seen = recordings.flatMap(({ history }) => ofEachRequest(history, background));
+  const requests = recordings.flatMap(({ history }) => ofEachRequest(history, background));
 
   const steps: FoundStep[] = [];
   const others: FoundStep[][] = [];
-  for (const alike of group(seen, keyOf).values()) {
+  for (const alike of group(requests.flat(), keyOf).values()) {
     const byRound = [...group(alike, ({ of }) => of?.round).values()];
     const steady = byRound.filter(({ length }) => length === recordings.length);
     const [first] = steady[0] ?? alike;
@@ -115,7 +116,7 @@ export function stepsOfRequests(recordings: readonly Recording[]): FoundSteps {
     return { label, ofRequest };
   });
   const slowestMs = max(recordings, ({ history }) => max(history.requests, ({ sentMs, endedMs }) => endedMs - sentMs));
-  return { steps: [...inOrderOfRoutes(steps), ...putOff], unsteady, slowestMs: slowestMs ?? 0 };
+  return { steps: [...inOrderTaken(steps, requests), ...putOff], unsteady, slowestMs: slowestMs ?? 0 };
 }
 
 /** Work that a timer does, as in an outbox, belongs to no one request. Its steps are tried as they first come. */
@@ -134,14 +135,27 @@ function putOffSteps(recordings: readonly Recording[], isNew: (step: StepEvent) 
   return [...(first?.values() ?? [])].filter(({ label }) => others.every((other) => other.has(label)));
 }
 
-const inOrderOfRoutes = (steps: readonly FoundStep[]): FoundStep[] =>
-  [...group(steps, ({ of }) => `${of?.phase} ${of?.route}`).values()].flat();
+/** Route by route. A step that only a later request has comes just before the known step that followed it there. */
+function inOrderTaken(steps: readonly FoundStep[], requests: readonly (readonly FoundStep[])[]): FoundStep[] {
+  const places = new Map<string, number>();
+  for (const keys of requests.map((request) => request.map(keyOf))) {
+    let next: number | undefined;
+    const following = keys
+      .toReversed()
+      .map((key) => (next = places.get(key) ?? next))
+      .reverse();
+    for (const [index, key] of keys.entries())
+      if (!places.has(key)) places.set(key, mapDefined(following[index], (place) => place - 0.5) ?? places.size);
+  }
+  const inOrder = sort(steps, (step) => places.get(keyOf(step)));
+  return [...group(inOrder, ({ of }) => `${of?.phase} ${of?.route}`).values()].flat();
+}
 
 /** A request has the steps from its sending until that of the next. */
-function ofEachRequest(history: History, background: Background): FoundStep[] {
+function ofEachRequest(history: History, background: Background): FoundStep[][] {
   const requests = [...history.requests].sort((a, b) => a.sentMs - b.sentMs);
   const rounds = new Map<string, number>();
-  return requests.flatMap(({ phase, route, sentMs, endedMs }, index) => {
+  return requests.map(({ phase, route, sentMs, endedMs }, index) => {
     const round = (rounds.get(`${phase} ${route}`) ?? 0) + 1;
     rounds.set(`${phase} ${route}`, round);
     const untilMs = requests[index + 1]?.sentMs ?? history.endMs;

@@ -10,12 +10,20 @@ import { type FoundSteps, RECORDED_ROUNDS, type Recording, stepsOfItems, stepsOf
 import { hasNoSteps, oneAtATime } from './one-at-a-time.js';
 import { goalUnder } from './schedules.js';
 
-/** They differ, so that a slow timer does not meet the same request in both. */
+/** The paces of the two recordings differ, so that a slow timer does not meet the same request in both. */
 const PACES = [
   { idleMs: 1200, intervalMs: 400 },
   { idleMs: 600, intervalMs: 350 },
 ] as const;
 const MOST_NAMED = 3;
+
+/** The part that the steps have in a hunt. */
+export interface StepsShare {
+  /** No search by timing follows. */
+  readonly isWholeHunt: boolean;
+  /** How much of the budget must be left for that search. */
+  readonly reservedMs: number;
+}
 
 export interface Recorded extends FoundSteps {
   readonly recordings: readonly Recording[];
@@ -28,7 +36,7 @@ export async function recordSteps(
   trials: Trials,
   goal: Goal,
   sources: readonly StepSource[],
-  reservedMs: number,
+  { reservedMs, isWholeHunt }: StepsShare,
 ): Promise<Recorded | StatedDecision> {
   const { experiment } = trials;
   const stream = experiment.plan.load.findIndex(hasNoSteps);
@@ -45,7 +53,7 @@ export async function recordSteps(
     const settings = { ...oneAtATime(experiment, { ...pace, rounds: RECORDED_ROUNDS }), 'worker.steps': sources };
     const trial = await trials.run({ goal: goalUnder('kill', goal), faults: [], settings });
     // A search by timing keeps its own run with no fault.
-    if (trial && reservedMs === 0 && (!trials.kept || trial.outcome !== 'held')) trials.keep(trial);
+    if (trial && isWholeHunt && (!trials.kept || trial.outcome !== 'held')) trials.keep(trial);
     if (trial?.outcome !== 'held') return verdictOnControl(trial);
     const { history, result } = trial.run;
     if (result.losses.length > 0)

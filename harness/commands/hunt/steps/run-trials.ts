@@ -1,5 +1,5 @@
 import { portIn } from '../../../engine/supervisor/worker-schema.js';
-import type { StepCell, TriedStep } from '../../../kinds/experiment/hunt-summary.js';
+import type { StepCell, StepFailure, TriedStep } from '../../../kinds/experiment/hunt-summary.js';
 import type { Trial } from '../trial.js';
 import type { Trials } from '../trials.js';
 import type { StepTrial } from './cells.js';
@@ -15,10 +15,12 @@ const RUNS_TO_CONFIRM = 1.5;
 
 type Outcome = Omit<TriedStep, keyof StepCell | 'sameAs'>;
 
+export type FailedTrial = Trial & Pick<StepFailure, 'moment'>;
+
 export interface TrialsRun {
   readonly outcomes: ReadonlyMap<StepTrial, Outcome>;
   /** A failure that a run alone has confirmed. That run is kept. */
-  readonly failure?: Trial;
+  readonly failure?: FailedTrial;
   /** A run missed the goal, and no later one has explained that. */
   readonly hasMiss: boolean;
 }
@@ -55,7 +57,7 @@ export async function runTrials(
     if (trial && note(each, trial) === 'failed') confirmingMs = Math.min(confirmingMs || Infinity, againMs);
   });
 
-  let failure: Trial | undefined;
+  let failure: FailedTrial | undefined;
   const withOutcome = (wanted: Outcome['outcome'] | undefined): StepTrial[] =>
     planned.filter((each) => outcomes.get(each)?.outcome === wanted);
   const killsFirst = (a: StepTrial, b: StepTrial): number =>
@@ -75,7 +77,7 @@ export async function runTrials(
         reason: 'the goal was missed beside other runs, and held in a run alone',
       });
     else if (note(each, trial) === 'failed' && !failure) {
-      failure = trial;
+      failure = { ...trial, moment: failureAt(each, steps, trial).moment };
       trials.keep(trial);
     }
   }

@@ -9,21 +9,20 @@ import type { StatedDecision } from '../../../judge/verdict.js';
 import type { StepCell, StepsSummary } from '../../../kinds/experiment/hunt-summary.js';
 import { shown } from '../../../kinds/experiment/shown.js';
 import type { Shard } from '../../../kinds/experiment/suite.js';
+import { adviceOnBudget } from '../budget.js';
 import type { Goal, HuntedExperiment } from '../goal.js';
 import type { Trials } from '../trials.js';
 import type { AskedSteps } from './asked.js';
 import { type Cell, faultsAtSteps, trialsOf } from './cells.js';
 import type { FoundStep } from './found-steps.js';
-import { recordSteps } from './record.js';
+import { recordSteps, type StepsShare } from './record.js';
 import { runTrials, type TrialsRun } from './run-trials.js';
 import { StepSchedules } from './schedules.js';
 import { verdictOnSteps } from './verdict.js';
 
-export interface StepOptions {
+export interface StepOptions extends StepsShare {
   readonly asked: AskedSteps;
   readonly shard?: Shard;
-  /** How much of the budget must be left for a search by timing. */
-  readonly reservedMs: number;
   onRecorded?(): void;
 }
 
@@ -33,15 +32,15 @@ export interface StepsTried extends StatedDecision, Partial<StepsSummary>, Parti
 
 export async function trySteps(trials: Trials, goal: Goal, options: StepOptions): Promise<StepsTried> {
   const { experiment } = trials;
-  const { asked, shard, reservedMs } = options;
+  const { asked, shard, reservedMs, isWholeHunt } = options;
   const hasServices = experiment.plan.services.length > 0;
   const sources = STEP_SOURCES.filter((source) => (source === 'disk' ? asked.ofDisk : hasServices));
-  const recorded = await recordSteps(trials, goal, sources, reservedMs);
+  const recorded = await recordSteps(trials, goal, sources, options);
   if ('verdict' in recorded) return { ...recorded, notTried: [] };
   const { steps } = recorded;
   if (steps.length > LIMITS.steps) {
     const reason = `${experiment.name} has ${formatNumber(steps.length)} steps, over the limit of ${LIMITS.steps}. Hunt one route at a time, or send smaller requests`;
-    if (reservedMs === 0) throw new BadInputError(`${reason}.`);
+    if (isWholeHunt) throw new BadInputError(`${reason}.`);
     return { verdict: 'inconclusive', reasonCode: 'over-limit', reason, notTried: [] };
   }
 
@@ -69,7 +68,7 @@ export async function trySteps(trials: Trials, goal: Goal, options: StepOptions)
   const summary = { steps: tried.sort(byNumber), stepsLeft: stepsLeft.sort(byNumber) };
   return {
     ...summary,
-    ...verdictOnSteps(summary, recorded, all.length, failure),
+    ...verdictOnSteps(summary, recorded, all.length, failure, adviceOnBudget(experiment)),
     failure,
     hasMiss,
     notTried: recorded.notTried,

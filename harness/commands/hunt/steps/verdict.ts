@@ -1,22 +1,22 @@
 import { pluralise } from '../../../core/primitives/format.js';
 import type { StatedDecision } from '../../../judge/verdict.js';
 import type { StepCell, StepsSummary } from '../../../kinds/experiment/hunt-summary.js';
-import type { Trial } from '../trial.js';
 import type { Recorded } from './record.js';
+import type { FailedTrial } from './run-trials.js';
 
 /** `planned` counts the work of every shard. */
 export function verdictOnSteps(
   { steps, stepsLeft }: StepsSummary,
   { doubts }: Recorded,
   planned: number,
-  failure: Trial | undefined,
+  failure: FailedTrial | undefined,
+  forMoreRuns: string,
 ): StatedDecision {
-  const failed = steps.filter((each) => each.failure);
   if (failure)
     return {
       verdict: 'fail',
       reasonCode: 'counterexample',
-      reason: `the goal is missed at ${countSteps(failed)}: ${failure.reason}`,
+      reason: `${failure.moment}: ${failure.reason}`,
     };
   const unclear = steps.filter(({ outcome }) => outcome === 'unclear');
   const [doubt] = doubts;
@@ -28,10 +28,9 @@ export function verdictOnSteps(
       reason: `${countSteps(unclear)} gave no clear answer. At \`${unclear[0].label}\`, ${unclear[0].reason}`,
     };
   const reason =
-    (failed.length > 0 &&
-      `the budget ended before a failure at ${countSteps(failed)} could be confirmed. Raise --budget`) ||
+    (steps.some((each) => each.failure) && `the budget ended before a failure could be confirmed. ${forMoreRuns}`) ||
     (stepsLeft.length > 0 &&
-      `the budget ended with faults left to try at ${countSteps(stepsLeft)}. Raise --budget, or use --shard`) ||
+      `the budget ended with faults left to try at ${countSteps(stepsLeft)}. ${forMoreRuns}, or use --shard`) ||
     (planned === 0 && NO_STEPS) ||
     (steps.length === 0 && 'this shard has no step to try. Use fewer shards');
   return reason ? { verdict: 'inconclusive', reasonCode: 'too-little-tried', reason } : { verdict: 'pass' };

@@ -146,7 +146,9 @@ export class DiskSteps implements Disk {
       if (!rewind) throw new DiskProblem('the worker exited before the fault could kill it');
       if (this.#commands.size > 0) throw new DiskProblem(COMMAND_IN_THE_WAY);
       if (outputs?.escaped) throw new DiskProblem(`the worker went on past the step, and ${outputs.escaped}`);
-      recording?.restore(point ?? recording.model, rewind.crash, [file]);
+      const unsynced = recording?.restore(point ?? recording.model, rewind.crash, [file]) ?? [];
+      if (unsynced.length > 0)
+        recordNow(this.#world, 'unsynced-dropped', { files: unsynced.map(this.#world.masks.text) });
     });
     [this.#rewind, this.#point] = [undefined, undefined];
     if (--this.#rewindsLeft <= 0 && !this.#spec.worker.steps.includes('disk')) this.#recording = undefined;

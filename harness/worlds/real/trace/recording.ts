@@ -77,12 +77,15 @@ export class Recording {
     );
   }
 
-  /** Only when no traced process is left. Makes the folder what a crash would have left of `point`. */
-  restore(point: Model, crash: Crash, current: readonly TraceFile[]): void {
+  /** Only when no traced process is left. Makes the folder what a crash would have left of `point`. Returns the paths that were not synced. */
+  restore(point: Model, crash: Crash, current: readonly TraceFile[]): string[] {
     const left = listingAfter(crash, point);
     rewrite(this.#root, this.check(current), this.#ofData(left));
     this.model = crash === 'kill' ? point : modelOf(left);
     this.#traces = [];
+    return crash === 'kill'
+      ? []
+      : differences(this.#ofData(listingAfter('kill', point)), this.#ofData(left)).map(asText);
   }
 
   #ofData(listing: Listing): Listing {
