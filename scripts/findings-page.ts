@@ -1,4 +1,4 @@
-/** docs/reference/findings.md: the findings by subject. Evidence, causes and recipes are left to `exitdrill explain`. */
+/** docs/reference/findings.md: the findings by subject. Evidence, causes and fixes are left to `exitdrill explain`. */
 import { FINDING_CODES, type FindingCode, RULES } from '../harness/kinds/experiment/names.js';
 
 const SUBJECTS: Readonly<Record<string, readonly FindingCode[]>> = {
@@ -86,8 +86,8 @@ const SUBJECTS: Readonly<Record<string, readonly FindingCode[]>> = {
 const OPENING = `A finding is a named diagnosis of a run. An error fails the run unless it is [accepted](../baselines.md#errors). A warning
 or a note fails nothing, unless \`expect.findings.absent\` lists it.
 
-\`exitdrill explain CODE\` adds the evidence that a finding needs, its likely cause and its fix in each language.
-\`exitdrill explain CODE --for node\` prints code to paste.`;
+A run prints each finding with its fix. \`exitdrill explain CODE\` gives the evidence that a finding needs, its likely cause
+and its fix in each language, and \`--for node\` adds code to paste.`;
 
 export function findingsPage(): string {
   const listed = Object.values(SUBJECTS).flat();
@@ -97,14 +97,13 @@ export function findingsPage(): string {
     '# Findings',
     '<!-- Made by `make generated` from harness/kinds/. -->',
     OPENING,
-    ...Object.entries(SUBJECTS).flatMap(([subject, codes]) => [`## ${subject}`, ...codes.map(entryOf)]),
+    ...Object.entries(SUBJECTS).flatMap(([subject, codes]) => [`## ${subject}`, tableOf(codes)]),
   ].join('\n\n')}\n`;
 }
 
-/** Each finding has a heading, so that a link can lead to it. */
-function entryOf(code: FindingCode): string {
-  const { severity, title, fix } = RULES[code];
-  return `### ${code}\n\n${escaped(title)} (${severity}). **Fix:** ${escaped(fix)}`;
+function tableOf(codes: readonly FindingCode[]): string {
+  const rows = codes.map((code) => `| \`${code}\` | ${RULES[code].severity} | ${escaped(RULES[code].title)} |`);
+  return ['| Finding | Severity | Meaning |', '|---|---|---|', ...rows].join('\n');
 }
 
-const escaped = (text: string): string => text.replace(/[\\<*_[]/g, '\\$&');
+const escaped = (text: string): string => text.replace(/[\\<*_[|]/g, '\\$&');

@@ -45,7 +45,7 @@ export interface Finding<Code extends string = string> {
   readonly acceptedBy?: string;
 }
 
-/** One diagnosis. A run and `exitdrill explain` print its text, and docs/reference/findings.md has its title and fix. */
+/** One diagnosis. A run and `exitdrill explain` print its text, and docs/reference/findings.md has its title. */
 export interface Rule<Seen> {
   readonly severity: Severity;
   /** What happens, in a line. */
