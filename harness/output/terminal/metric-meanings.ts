@@ -1,4 +1,4 @@
-/** A few words on each metric whose label does not explain it. docs/reference/experiments.md has the definitions. */
+/** A few words on each metric whose label does not explain it. The docs have the definitions. */
 export const METRIC_MEANINGS: Readonly<Record<string, string>> = {
   restarts: 'times that the supervisor restarted the worker',
   restartDelayMs: 'time spent waiting to restart',
@@ -20,4 +20,26 @@ export const METRIC_MEANINGS: Readonly<Record<string, string>> = {
   invariantsBroken: 'held before the load, and not after the faults',
   redone: 'times that an item was started again',
   recoveryMs: 'time from a fault until its items were started again',
+  missing: 'messages that were never applied',
+  enqueueMs: 'mean time until a site hears that its message was taken',
+  returnMs: 'mean time for a site to read a result',
+  visibleMs: 'mean time until a site sees a result, with replication',
+  transitMs: 'mean time for a message and its result to travel',
+  queuedMs: 'mean time from sending to delivery',
+  peakBacklog: 'the most messages under way at once',
+  consumerCalls: 'batches of first deliveries',
+  consumerStartMs: 'time spent starting on those batches',
+  consumerMs: 'time spent on those batches in all',
+  retryCalls: 'batches of messages that came again',
+  redelivered: "deliveries beyond each message's first",
+  duplicates: 'times that a message was applied again',
+  keys: 'keys that got a message',
+  staleKeys: 'keys that did not end on their newest message',
+  doubled: 'runs that a clock change made twice',
+  dueWhileDown: 'runs that fell due in an outage',
+  caughtUp: 'runs that were made up for after an outage',
+  localTimes: 'local times on which runs land, in standard time',
+  sitesOnTime: 'sites that get the target, in standard time',
+  triggersNeeded: 'UTC triggers that would serve every site, in standard time',
+  triggersAllYear: 'UTC triggers that would serve every site all year',
 };

@@ -10,7 +10,7 @@ const NO_BORDERS = Object.fromEntries(
 
 /** Numeric columns are right-aligned. */
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
-  const isFigure = (cell = ''): boolean => /^([\d,.]+|-)$/.test(cell);
+  const isFigure = (cell = ''): boolean => /^([\d,.]+|[-–])$/.test(cell);
   const grid = new Table({
     head: head.map(colour.dim),
     colAligns: (rows[0] ?? []).map((_, column) => (rows.every((row) => isFigure(row[column])) ? 'right' : 'left')),

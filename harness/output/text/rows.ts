@@ -5,6 +5,6 @@ export function columnsOf(rows: readonly Row[]): string[] {
   return Object.keys(rows[0] ?? {}).filter((column) => rows.some((row) => row[column]));
 }
 
-export function cellText(value: Row[string] | undefined, localeTag = 'en'): string {
-  return typeof value === 'number' ? value.toLocaleString(localeTag) : [value ?? '–'].flat().join(', ');
+export function cellText(value: Row[string] | undefined): string {
+  return typeof value === 'number' ? value.toLocaleString('en') : [value ?? '–'].flat().join(', ');
 }
