@@ -16,7 +16,7 @@ const { server, drain } = serve(async (request, response) => {
   }
   if (url === '/notes' && method === 'GET') return response.end(existsSync(NOTES) ? readFileSync(NOTES) : '');
   if (url === '/notes') appendFileSync(NOTES, `${await text(request)}\n`, { flush: true });
-  return response.end(JSON.stringify({ id: crypto.randomUUID(), orderId: crypto.randomUUID() }));
+  return response.end();
 });
 
 const webSockets = new WebSocketServer({ server });
