@@ -59,6 +59,7 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
     later.suite?.[key] !== earlier.suite?.[key] &&
     (inOnePipeline || Boolean(later.suite?.[key] && earlier.suite?.[key]));
   if (differ('folder') || (differ('runner') && earlier.suite?.command !== 'accept')) return false;
+  if (inOnePipeline && areOfOtherPrograms(later, earlier, name)) return false;
   if (inOnePipeline && later.variant === earlier.variant) return isRetry(later, earlier, name);
   // All that a pipeline runs is meant to be judged. Outside one, a plain `run` replaces runs with overrides.
   const replacesVariant = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
@@ -71,6 +72,14 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
   const wasInSuite =
     earlier.suite?.whole || earlier.runs.some((run) => run.name === name && run.file?.startsWith(LOCAL_DIR + sep));
   return !inOneSplit && ofSameProject && Boolean(wasInSuite);
+}
+
+/** Every check has drills of the same names, and files in two folders may share a name too. */
+function areOfOtherPrograms(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
+  const [one, other] = [later, earlier].map(
+    ({ suite, runs }) => suite?.subject ?? runs.find((run) => run.name === name)?.file,
+  );
+  return later.variant === earlier.variant && one !== undefined && other !== undefined && one !== other;
 }
 
 /** Whether the later command ran the same experiments, this one at least as often and as strictly. */
