@@ -67,13 +67,12 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.results())
     .addOption(option.json());
 
-  addCheckOptions(
-    command(
-      'check [command...]',
-      'drill a server, a queue worker or a batch command, and name what is wrong with it',
-      () => import('./commands/check.js'),
-    ),
+  const check = command(
+    'check [command...]',
+    'drill a server, a queue worker or a batch command, and name what is wrong with it',
+    () => import('./commands/check.js'),
   );
+  addCheckOptions(check);
 
   command(
     'accept [experiments...]',
@@ -99,7 +98,7 @@ export function buildProgram(signal: AbortSignal): Command {
     .addOption(option.results())
     .addOption(option.json());
 
-  for (const each of [run, report]) for (const format of option.formats()) each.addOption(format);
+  for (const each of [run, check, report]) for (const format of option.formats()) each.addOption(format);
 
   command('diff <runs...>', 'compare two stored runs', () => import('./commands/diff.js'))
     .usage('[options] <a> <b>')

@@ -36,7 +36,8 @@ t.test('an accepted error passes in every output', async (t) => {
   t.match(await check('plain', '--accept'), { exitCode: 0, baseline: { file: FILE, written: true } });
   t.equal(read(), '{\n  "version": 1,\n  "accepted": [\n    { "code": "in-flight-lost", "drill": "plain" }\n  ]\n}\n');
 
-  const { stdout, exitCode } = await exitdrill(dir, ['check', '--only', 'plain', ...COMMAND]);
+  const files = ['--junit', 'own.xml', '--markdown', 'own.md'];
+  const { stdout, exitCode } = await exitdrill(dir, ['check', '--only', 'plain', ...files, ...COMMAND]);
   t.equal(exitCode, 0);
   t.match(
     real.unwrapped(stdout),
@@ -51,7 +52,24 @@ t.test('an accepted error passes in every output', async (t) => {
   t.notMatch(report.stderr, '::error');
   t.match(read('junit.xml'), /failures="0".*in-flight-lost \(accepted by the baseline\)/s);
   t.match(read('summary.md'), '| in-flight-lost (accepted) |');
+  t.same([read('own.xml'), read('own.md')], [read('junit.xml'), read('summary.md')], 'check writes what report does');
+  t.match(read('own.md'), /^- Not tried: .*left out by --only/m);
   t.match(read('results/report.html'), /in-flight-lost<\/code> <small>in .*?, accepted by the baseline/);
+});
+
+t.test("a check that is refused leaves no earlier check's verdict in its files", async (t) => {
+  const { dir, write, read } = team(t, 'drain');
+  write('summary.md', '## ✅ exitdrill: pass\n');
+  const { exitCode } = await real.exitdrill(dir, [
+    'check',
+    '--markdown',
+    'summary.md',
+    '--only',
+    'nothing',
+    ...COMMAND,
+  ]);
+  t.equal(exitCode, 2);
+  t.match(read('summary.md'), /^## \S+ exitdrill: inconclusive.*The check stopped at an error/s);
 });
 
 t.test('a new error fails until it is accepted too', async (t) => {

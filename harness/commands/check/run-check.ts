@@ -4,6 +4,7 @@ import type { Sink } from '../../core/history/events.js';
 import { errorName } from '../../judge/baseline/error-names.js';
 import { INTERRUPTED } from '../../judge/gap.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
+import type { RunResult } from '../../kinds/experiment/result.js';
 import { displayPath } from '../../storage/files/text-file.js';
 import { checkResultsFolder } from '../../storage/store/results-folder.js';
 import type { Run, RunRequest } from '../run/attempt.js';
@@ -25,7 +26,7 @@ export interface CheckObserver {
   started(experiment: Experiment): Sink | undefined;
   drilled(): void;
   /** Comes before the drills are saved, so that a failure to save them does not cost the answer. */
-  summarised(summary: CheckSummary, results: readonly DrillResult[]): void;
+  summarised(summary: CheckSummary, results: readonly DrillResult[], stored: readonly RunResult[]): void;
 }
 
 export interface RunCheckOptions {
@@ -95,8 +96,8 @@ export async function runCheck(
     baseline: (stored ?? accept) && { file: displayPath(file), written, reason },
   };
 
-  storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
-  observer?.summarised(summary, results);
+  const storedRuns = storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
+  observer?.summarised(summary, results, storedRuns);
   if (saveDir !== undefined)
     saveDrills(
       saveDir,

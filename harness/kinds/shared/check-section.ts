@@ -18,6 +18,9 @@ const REFUSED: Partial<Record<OptionName, string>> = {
   resultsDir: 'Give --results on the command line.',
 };
 
+/** These say how the command gives its answer, so they are no options of the check itself. */
+const OUTPUT_FLAGS = ['json', 'junit', 'markdown', 'verbose'];
+
 const oneOrMore = (item: z.ZodType<string>) =>
   z.union([item, z.array(item).min(1, 'is empty. List at least one, or remove the key.')]).transform(asList);
 const asList = (given: string | string[]): string[] => [given].flat();
@@ -72,6 +75,8 @@ export function checkSection(): z.ZodType<CheckSection> {
     for (const option of ALL_OPTIONS.filter(({ name }) => REFUSED[name]))
       for (const key of keysGiven(Object(input), spellingsOf(option)))
         addIssue(context, `cannot be set under check. ${REFUSED[option.name]}`, key);
+    for (const key of keysGiven(Object(input), OUTPUT_FLAGS))
+      addIssue(context, `cannot be set under check. Give --${key} on the command line.`, key);
     return input;
   };
   const options = section<Record<string, z.ZodType>>(Object.fromEntries(keys)).superRefine((given, context) => {

@@ -5,7 +5,7 @@ interface Format {
   load(): Promise<{ render(summary: SuiteSummary): string }>;
 }
 
-/** The files that `run` and `report` can write. Each name is also the option that asks for it. */
+/** The files that `run`, `check` and `report` can write. Each name is also the option that asks for it. */
 export const FORMATS = {
   junit: { help: 'write the verdicts there as JUnit XML', load: () => import('./junit.js') },
   markdown: { help: 'write a job summary there', load: () => import('./markdown.js') },

@@ -5,7 +5,7 @@ import { sum } from '../../core/primitives/statistics.js';
 import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { exitLines } from '../text/exits.js';
-import { remarksOn, type SuiteSummary, titleOf } from '../text/suite-summary.js';
+import { notesAndNotTried, remarksOn, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { type Markup, markup } from '../timeline/markup.js';
 import { sourceOf } from '../timeline/outcomes.js';
 
@@ -15,7 +15,9 @@ interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
   readonly lines: readonly string[];
 }
 
-export function render({ runs, gaps, origin, notes }: SuiteSummary): string {
+export function render(summary: SuiteSummary): string {
+  const { runs, gaps, origin } = summary;
+  const notes = notesAndNotTried(summary);
   const cases: Case[] = [
     ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
       repeats.map((run, index) => ({
