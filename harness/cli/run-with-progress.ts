@@ -34,7 +34,3 @@ export async function runWithProgress(
     progress.close();
   }
 }
-
-export function repeated(request: RunRequest, times = 1): RunRequest[] {
-  return Array.from({ length: times }, () => request);
-}

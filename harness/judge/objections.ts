@@ -77,7 +77,7 @@ function applyPolicy(
   const missed = policy.expectations ? failedExpectations(experiment, world, assessment, unjudged) : [];
 
   const { baseline } = policy;
-  const compared = baseline && compare(baseline.stored, experiment, world, metrics, baseline.runner, baseline.strict);
+  const compared = baseline && compare(baseline.stored, experiment, world, metrics, baseline.runner, baseline);
   const proven = compared && {
     ...compared,
     differences: compared.differences.filter(({ metric }) => !unproven.includes(metric)),

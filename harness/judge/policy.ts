@@ -1,4 +1,4 @@
-import type { Baseline, Runner } from './baseline/baseline.js';
+import type { Baseline, ExperimentSource, Runner } from './baseline/baseline.js';
 
 /** What a command holds a run to. It is plain data, and is stored with the run, so `report` judges as the command did. */
 export interface Policy {
@@ -11,6 +11,7 @@ export interface Policy {
     readonly required: boolean;
     /** An ungated metric is then a notice too. */
     readonly strict?: boolean;
+    readonly source?: ExperimentSource;
   };
   /** The faults were drawn at random, so one that never acts, or a metric that they leave unmeasured, is no objection. */
   readonly randomFaults?: boolean;

@@ -10,12 +10,20 @@ import { describeFinding } from '../output/terminal/findings.js';
 import { blocks, hanging, paragraph } from '../output/terminal/style.js';
 import { HOW_TO_ACCEPT } from '../output/text/accepted-errors.js';
 import { sanitise } from '../output/timeline/sanitise.js';
+import type { AcceptResult } from './accept.js';
 
 /** A drill that was skipped has no folder. */
 type AnyRun = Judgement & Partial<Pick<RunResult, 'dir' | 'file'>>;
 
-export function describeFailure(result: RunResult | CheckSummary): string {
-  return `${stripVTControlCharacters('runs' in result ? ofCheck(result) : ofRun(result))}\n`;
+export function describeFailure(result: RunResult | CheckSummary | AcceptResult): string {
+  const text = 'changed' in result ? ofAcceptance(result) : 'runs' in result ? ofCheck(result) : ofRun(result);
+  return `${stripVTControlCharacters(text)}\n`;
+}
+
+/** Runs that all pass can still be refused, as when they disagree. */
+function ofAcceptance(acceptance: AcceptResult): string {
+  const refused = acceptance.runs.find(({ verdict }) => verdict === acceptance.verdict);
+  return refused ? ofRun(refused) : headline(acceptance.name, acceptance);
 }
 
 function ofRun(run: RunResult): string {

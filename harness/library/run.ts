@@ -23,7 +23,7 @@ export interface RunOptions extends LoadOptions {
   readonly signal?: AbortSignal;
 }
 
-const RUN_OPTIONS = {
+export const RUN_OPTIONS = {
   world: z.enum(['real', 'simulated']).describe('"real" or "simulated"'),
   resultsDir: STRING,
   runner: STRING,

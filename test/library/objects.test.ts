@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import t from 'tap';
-import { BadInputError, loadExperiment, runExperiment } from '#harness/index';
+import { acceptExperiment, assertPassed, BadInputError, loadExperiment, runExperiment } from '#harness/index';
 import { exitdrill, exitdrillJson, ROOT } from '../support/cli.js';
 
 const deploy = () => ({
@@ -60,6 +60,26 @@ t.test('an object is held to the baseline of its name', async (t) => {
   const run = (name) =>
     runExperiment({ include: 'experiments/mine.yaml' }, simulated(dir, { name, dir, requireBaseline: true }));
   t.same([(await run('mine')).verdict, (await run('other')).reasonCode], ['pass', 'baseline-required']);
+});
+
+t.test('an object can be accepted, and its baseline is no orphan of the suite', async (t) => {
+  const object = { ...deploy(), expect: undefined };
+  const dir = t.testdir({ experiments: { 'x.yaml': JSON.stringify(object) } });
+  const options = simulated(dir, { name: 'mine' });
+  t.match(await runExperiment(object, options), { verdict: 'fail', baseline: { notices: [/`acceptExperiment`/] } });
+
+  const accepted = await acceptExperiment(object, { ...options, repeat: 2 });
+  t.match(accepted, { verdict: 'pass', changed: true, file: join(dir, 'results/baselines/library/mine.json') });
+  t.equal(accepted.runs.length, 2);
+  t.equal((await runExperiment(object, { ...options, strict: true })).verdict, 'pass');
+  t.equal((await runExperiment({ ...object, load: { burst: 7 } }, options)).reasonCode, 'regression');
+  await exitdrill(dir, ['accept', '--sim']);
+  t.equal((await exitdrill(dir, ['run', '--sim', '--strict'])).exitCode, 0);
+
+  const refused = await acceptExperiment(deploy(), options);
+  t.throws(() => assertPassed(refused), /FAIL mine: dropped was 6, expected 0/);
+  await t.rejects(acceptExperiment(object, simulated(dir)), /name: is missing/);
+  await t.rejects(acceptExperiment(object, { ...options, repeat: 0 }), /repeat: .*a whole number from 1/);
 });
 
 t.test('bad input names the key, the cause and the fix', async (t) => {

@@ -1,4 +1,4 @@
-import { type Acceptance, accept, storeAcceptance } from '../../commands/run/accept.js';
+import { type Acceptance, runAndAccept } from '../../commands/run/accept.js';
 import { prepareSuite } from '../../commands/run/prepare-suite.js';
 import { suiteInfo } from '../../commands/run/suite-info.js';
 import { worldFor } from '../../commands/run/worlds.js';
@@ -17,7 +17,7 @@ import { nothingFound } from '../experiments.js';
 import { type CommonOptions, worldOf } from '../options.js';
 import { print, printJson, warn } from '../output.js';
 import { printNoise } from '../print-noise.js';
-import { repeated, runWithProgress } from '../run-with-progress.js';
+import { runWithProgress } from '../run-with-progress.js';
 
 /** `onMiss` is told of a run that missed its experiment's `expect`. */
 export async function main(
@@ -42,10 +42,9 @@ export async function main(
   const baselines: Acceptance[] = [];
   for (const { experiment } of runnable) {
     if (signal.aborted) break;
-    const requests = repeated({ experiment, policy: { expectations: true, keepsMetrics: true } }, repeat);
-    const results = await runWithProgress(requests, { ...options, suite }, signal);
-    const acceptance = await accept(experiment, results, repeat, { resultsDir, runner });
-    storeAcceptance(acceptance, results);
+    const { acceptance, runs: results } = await runAndAccept(experiment, repeat, { resultsDir, runner }, (requests) =>
+      runWithProgress(requests, { ...options, suite }, signal),
+    );
     runs.push(...results);
     baselines.push(acceptance);
     const lines = describeAcceptance(acceptance, { ...experiment, world: worldFor(world, experiment) });

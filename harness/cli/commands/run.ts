@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { storeNotRun } from '../../commands/run/not-run.js';
 import { filesOfShard, prepareSuite } from '../../commands/run/prepare-suite.js';
+import { repeated } from '../../commands/run/suite.js';
 import { commitOfCi, currentOrigin, labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
 import { BadInputError, describeProblem } from '../../core/primitives/bad-input.js';
 import { shortDigest } from '../../core/primitives/digest.js';
@@ -21,7 +22,7 @@ import { print, printJson, warn } from '../output.js';
 import { checkWritable } from '../output-files.js';
 import { printNoise } from '../print-noise.js';
 import { documentOf, filesWanted, type PublishOptions, publish } from '../publish.js';
-import { repeated, runWithProgress } from '../run-with-progress.js';
+import { runWithProgress } from '../run-with-progress.js';
 
 interface Options extends CommonOptions, PublishOptions {
   readonly shard?: Shard;

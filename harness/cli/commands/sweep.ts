@@ -1,3 +1,4 @@
+import { repeated } from '../../commands/run/suite.js';
 import { labelOverrides, suiteInfo } from '../../commands/run/suite-info.js';
 import { grid, shownValues } from '../../commands/search/sweep.js';
 import { overall } from '../../judge/verdict.js';
@@ -9,7 +10,7 @@ import { readOverrides } from '../experiments.js';
 import type { CommonOptions } from '../options.js';
 import { print, printJson } from '../output.js';
 import { printNoise } from '../print-noise.js';
-import { repeated, runWithProgress } from '../run-with-progress.js';
+import { runWithProgress } from '../run-with-progress.js';
 
 interface Options extends CommonOptions {
   readonly vary: readonly string[];

@@ -23,6 +23,8 @@ import {
 } from '../../storage/store/baselines.js';
 import { addToResult } from '../../storage/store/run-folder.js';
 import { readStoredRun } from '../../storage/store/stored-run.js';
+import type { RunRequest } from './attempt.js';
+import { repeated } from './suite.js';
 
 /** With any verdict but `pass`, nothing was written. */
 export interface Acceptance extends StatedDecision {
@@ -41,6 +43,21 @@ export interface Acceptance extends StatedDecision {
 
 /** Ranges from fewer calm runs than this, where more were asked for, would be too narrow. */
 const LEAST_CALM_RUNS = 3;
+
+/** For the command and the library alike. The decision is stored with the last run, for `report`. */
+export async function runAndAccept(
+  experiment: Experiment,
+  repeat: number,
+  options: BaselineOptions,
+  runAll: (requests: readonly RunRequest[]) => Promise<RunResult[]>,
+): Promise<{ acceptance: Acceptance; runs: RunResult[] }> {
+  const runs = await runAll(repeated({ experiment, policy: { expectations: true, keepsMetrics: true } }, repeat));
+  const acceptance = await accept(experiment, runs, repeat, options);
+  const { verdict, reason, reasonCode } = acceptance;
+  const last = runs.at(-1);
+  if (last) addToResult(last.dir, { acceptance: { verdict, reason, reasonCode } });
+  return { acceptance, runs };
+}
 
 /** Records the runs of one experiment as its baseline, provided that all of them are there, passed, and agree. */
 export async function accept(
@@ -140,10 +157,4 @@ function unlessSteady(
   return unsteadyIn(results.filter(isCalm)).length === 0
     ? gap(`the machine was busy, and ${reason}`, 'disturbed')
     : { verdict: 'fail', reason, reasonCode: 'unsteady' };
-}
-
-/** Keeps the decision with the last run, for `report`. */
-export function storeAcceptance({ verdict, reason, reasonCode }: Acceptance, results: readonly RunResult[]): void {
-  const last = results.at(-1);
-  if (last) addToResult(last.dir, { acceptance: { verdict, reason, reasonCode } });
 }

@@ -16,8 +16,10 @@ export interface SuiteObserver {
 
 export interface SuiteOptions extends Omit<AttemptOptions, 'onEvent'> {
   readonly parallel: number;
-  readonly observer: SuiteObserver;
+  readonly observer?: SuiteObserver;
 }
+
+export const repeated = (request: RunRequest, times = 1): RunRequest[] => Array.from({ length: times }, () => request);
 
 /** Results are in the order of the requests. After an abort, requests that had not begun have no result. */
 export async function runSuite(requests: readonly RunRequest[], options: SuiteOptions): Promise<RunResult[]> {
@@ -28,8 +30,8 @@ export async function runSuite(requests: readonly RunRequest[], options: SuiteOp
 
   const runOne = async (request: RunRequest): Promise<RunResult[]> => {
     if (signal?.aborted) return [];
-    const finished = await run(request, { ...options, onEvent: observer.started(request.experiment) });
-    observer.finished(finished);
+    const finished = await run(request, { ...options, onEvent: observer?.started(request.experiment) });
+    observer?.finished(finished);
     return [finished.result];
   };
 

@@ -34,3 +34,6 @@ export interface Runner {
   /** The label came from --runner, so a missing range is worth a notice. */
   readonly named: boolean;
 }
+
+/** How an experiment is given to `accept`, where its name would not find it. */
+export type ExperimentSource = { readonly file: string } | 'object';

@@ -3,7 +3,7 @@ import type { WorldName } from '../../core/history/events.js';
 import { valueAt } from '../../core/primitives/key-path.js';
 import type { JudgedExperiment } from '../judged-experiment.js';
 import { type MetricInfo, type Metrics, type MetricValue, metricInfo } from '../metric.js';
-import type { Baseline, Range, Runner } from './baseline.js';
+import type { Baseline, ExperimentSource, Range, Runner } from './baseline.js';
 import { inCurrentForm } from './masked-settings.js';
 import { nonDefaultSettings, type SettingChange, settingChanges } from './non-default-settings.js';
 import { gateOf, withTolerance } from './tolerance.js';
@@ -38,9 +38,11 @@ export function compare(
   world: WorldName,
   metrics: Metrics,
   runner: Runner,
-  strict = false,
+  { strict, source }: { readonly strict?: boolean; readonly source?: ExperimentSource } = {},
 ): Comparison {
-  const accept = `\`exitdrill accept ${experiment.name}${world === 'simulated' ? ' --sim' : runner.named ? ` --runner ${runner.label}` : ''}\``;
+  const flags = world === 'simulated' ? ' --sim' : runner.named ? ` --runner ${runner.label}` : '';
+  const accept =
+    source === 'object' ? '`acceptExperiment`' : `\`exitdrill accept ${source?.file ?? experiment.name}${flags}\``;
   const accepted = baseline && inCurrentForm(baseline, experiment)[world];
   if (!accepted) {
     const notices = [`there is no baseline for ${world} runs to compare with; ${accept} records one`];

@@ -1,19 +1,34 @@
 /** Reads and writes baseline files, and names the runner that they are compared for. */
 
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { dirname, join } from 'node:path';
-import { BASELINE_VERSION, type Baseline, baselineSchema, type Runner } from '../../judge/baseline/baseline.js';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import * as z from 'zod';
+import {
+  BASELINE_VERSION,
+  type Baseline,
+  baselineSchema,
+  type ExperimentSource,
+  type Runner,
+} from '../../judge/baseline/baseline.js';
 import type { Policy } from '../../judge/policy.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import { packageFile } from '../../worlds/os/package-files.js';
 import { writeFileAtomically } from '../files/atomic-write.js';
-import { isShipped } from '../files/catalog.js';
+import { isShipped, LOCAL_DIR, nameOf } from '../files/catalog.js';
+import { foldersUpFrom, isCheckoutTop } from '../files/checkout.js';
 import { readJsonFile } from '../files/json-file.js';
+import { displayPath, fileError } from '../files/text-file.js';
 import { migrateBaseline } from './migrate/baseline.js';
 
-export function baselineFile(resultsDir: string, { name }: Experiment): string {
-  return join(resultsDir, 'baselines', `${name}.json`);
+/** `experiment` is the file that it was accepted for, as a path from the top of the checkout. */
+const fileSchema = baselineSchema.extend({ experiment: z.string().optional() });
+
+const fileOfName = (resultsDir: string, name: string): string => join(resultsDir, 'baselines', `${name}.json`);
+
+/** Those of the library's objects have a folder of their own, since --strict wants an experiment file for each of the others. */
+export function baselineFile(resultsDir: string, { name, file }: Experiment): string {
+  return fileOfName(resultsDir, file === undefined ? join('library', name) : name);
 }
 
 export function baselineNames(resultsDir: string): string[] {
@@ -21,14 +36,30 @@ export function baselineNames(resultsDir: string): string[] {
   return (existsSync(dir) ? readdirSync(dir) : []).flatMap((file) => /^([^.].*)\.json$/s.exec(file)?.[1] ?? []);
 }
 
-/** The user's own baseline, or else the one that a shipped experiment brings. */
+/** The experiment's own baseline. Without one, an object takes that of the file of its name, and a shipped experiment brings one. */
 export function readBaseline(resultsDir: string, experiment: Experiment): Baseline | undefined {
   const dirs = isShipped(experiment.dir) ? [resultsDir, packageFile('results')] : [resultsDir];
-  const file = dirs.map((dir) => baselineFile(dir, experiment)).find(existsSync);
+  const file = [baselineFile(resultsDir, experiment), ...dirs.map((dir) => fileOfName(dir, experiment.name))].find(
+    existsSync,
+  );
   const fix = 'Restore it from version control, or delete it and run `exitdrill accept`.';
   if (file === undefined) return undefined;
-  const stored = readJsonFile(file, { schema: baselineSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
+  const format = { schema: fileSchema, noun: 'a baseline', version: BASELINE_VERSION, fix };
+  const { experiment: owner, ...stored } = readJsonFile(file, format);
+  if (owner !== undefined && experiment.file !== undefined)
+    refuseSharing(file, resolve(checkoutTop(), owner), experiment.file);
   return migrateBaseline(stored, experiment);
+}
+
+const checkoutTop = (): string => foldersUpFrom(process.cwd()).find(isCheckoutTop) ?? '.';
+
+/** An owner that is no longer there has been moved. One of another name has had its baseline copied. */
+function refuseSharing(baseline: string, owner: string, file: string): void {
+  if (nameOf(owner) !== nameOf(file) || !existsSync(owner) || realpathSync(owner) === realpathSync(file)) return;
+  throw fileError(
+    file,
+    `has the same name as ${displayPath(owner)}, whose baseline is ${displayPath(baseline)}. Rename one, or give each its own results folder.`,
+  );
 }
 
 /** Longer than any update takes. After that, the lock of a command that was killed is taken over. */
@@ -49,8 +80,13 @@ export async function withBaselineLock<Result>(file: string, update: () => Resul
 
 export function writeBaseline(resultsDir: string, experiment: Experiment, baseline: Baseline): void {
   const file = baselineFile(resultsDir, experiment);
+  const owner = experiment.file && !isShipped(experiment.dir) ? relative(checkoutTop(), experiment.file) : undefined;
+  const { version, ...sections } = baseline;
   // A range reads best on one line.
-  const text = JSON.stringify(baseline, null, 2).replace(/\[\n\s+([\d.]+),\n\s+([\d.]+)\n\s+\]/g, '[$1, $2]');
+  const text = JSON.stringify({ version, experiment: owner, ...sections }, null, 2).replace(
+    /\[\n\s+([\d.]+),\n\s+([\d.]+)\n\s+\]/g,
+    '[$1, $2]',
+  );
   writeFileAtomically(file, `${text}\n`);
 }
 
@@ -84,6 +120,12 @@ export function policyOfRun(
       runner: runnerFor(runner),
       required: requireBaseline || strict === true,
       strict,
+      source: sourceOf(experiment),
     },
   };
+}
+
+function sourceOf({ file, dir }: Experiment): ExperimentSource | undefined {
+  if (file === undefined) return 'object';
+  return isShipped(dir) || resolve(file).startsWith(resolve(LOCAL_DIR) + sep) ? undefined : { file };
 }
