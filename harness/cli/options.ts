@@ -34,7 +34,7 @@ export const repeatable = (value: string, earlier: readonly string[] = []): stri
 export const sim = (): Option => new Option('--sim', 'run in the simulated world, on virtual time');
 export const json = (): Option => new Option('--json', 'print one JSON document, and nothing else, on standard output');
 export const verbose = (): Option =>
-  new Option('--verbose', 'also say how busy the machine was in each run, and how that was weighed');
+  new Option('--verbose', 'also say how busy the machine was in each run, and all that a check did not try');
 export const results = (): Option =>
   new Option('--results <dir>', 'the folder that holds baselines/ and runs/').default('results');
 export const runner = (): Option =>

@@ -44,6 +44,9 @@ t.test('an accepted error passes in every output', async (t) => {
     /plain PASS 6 dropped \(accepted\).* Accepted: - in-flight-lost, in plain: The worker/,
   );
 
+  t.match(real.unwrapped(stdout), /Not tried: .*; what needs --stream, --upgrade, .*--profile docker/);
+  t.notMatch(real.unwrapped(stdout), 'an open event stream');
+
   const outputs = ['--json', '--junit', 'junit.xml', '--markdown', 'summary.md'];
   const report = await real.exitdrill(dir, ['report', ...outputs], { env: { GITHUB_ACTIONS: 'true' } });
   t.equal(report.exitCode, 0);
@@ -53,7 +56,7 @@ t.test('an accepted error passes in every output', async (t) => {
   t.match(read('junit.xml'), /failures="0".*in-flight-lost \(accepted by the baseline\)/s);
   t.match(read('summary.md'), '| in-flight-lost (accepted) |');
   t.same([read('own.xml'), read('own.md')], [read('junit.xml'), read('summary.md')], 'check writes what report does');
-  t.match(read('own.md'), /^- Not tried: .*left out by --only/m);
+  t.match(read('own.md'), /^### Not tried\n\n- .*left out by --only/m);
   t.match(read('results/report.html'), /in-flight-lost<\/code> <small>in .*?, accepted by the baseline/);
 });
 

@@ -16,9 +16,9 @@ const command = [...fixture('in-flight-lost.mjs'), 'mended'];
 t.test('every option of the command is one of the library', async (t) => {
   const renamed = { header: 'headers', signal: 'stopSignal', results: 'resultsDir', json: 'signal' };
   const { options } = buildProgram(new AbortController().signal).commands.find((each) => each.name() === 'check');
-  // The library prints nothing, and its result has all that --verbose prints.
+  // The library prints nothing, and its result has all that these flags print or write.
   const names = options
-    .filter(({ long }) => long !== '--verbose')
+    .filter(({ long }) => !['--verbose', '--junit', '--markdown'].includes(long))
     .map((option) => renamed[option.attributeName()] ?? option.attributeName());
   t.same([...Object.keys(CHECK_OPTIONS), 'signal'].sort(), ['command', ...names].sort());
   const headers = { A: 'b: c', Token: { fromEnv: 'TOKEN' }, Absent: undefined };

@@ -1,6 +1,5 @@
 import { planCheck } from '../../commands/check/plan.js';
 import { type CheckObserver, runCheck } from '../../commands/check/run-check.js';
-import { currentOrigin } from '../../commands/run/suite-info.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
 import { gap, INTERRUPTED } from '../../judge/gap.js';
@@ -37,8 +36,9 @@ export async function main(command: string[], options: Options, signal: AbortSig
   } finally {
     // After bad input too, or the files of an earlier check would be read as this one's.
     const gaps = signal.aborted ? [INTERRUPTED] : runs ? [] : [gap('the check stopped at an error', 'nothing-ran')];
+    const { pipeline, commit } = runs?.[0]?.suite ?? {};
     if (runs || filesWanted(options).length > 0)
-      await publish(summariseSuite(runs ?? [], { gaps, origin: currentOrigin() }), options);
+      await publish(summariseSuite(runs ?? [], { gaps, origin: { pipeline, commit } }), options);
   }
 }
 
@@ -73,7 +73,7 @@ async function drill(
     drilled: () => drillsDone++,
     summarised: (summary, results, stored) => {
       onStored(stored);
-      say(`${describeCheck(summary, results)}\n`);
+      say(`${describeCheck(summary, results, options.verbose ? undefined : plan.lackingOptions)}\n`);
       if (options.json) printJson(summary);
     },
   };

@@ -67,15 +67,14 @@ function planDrills({ only, skip, accept, save: saveDir, experiment, ...options 
   const given = subject.targetOf({ ...options, ignore }, experiment);
   const { plan, secrets, imported } = asExperiment(subject.build(subject.drills[0], given, subject.assumedTimings));
   const target = { ...given, stop: 'worker' in plan ? plan.supervisor.stop : undefined };
-  const { drills, isPartial, notTried } = selectDrills(subject.drills, target, { only, skip });
-  for (const drill of drills) asExperiment(subject.build(drill, target, subject.assumedTimings));
+  const selection = selectDrills(subject.drills, target, { only, skip });
+  for (const drill of selection.drills) asExperiment(subject.build(drill, target, subject.assumedTimings));
   return {
     subject,
     target,
     label: experiment?.file ?? experiment?.name ?? shownCommand([given.image ?? [], given.command].flat(), secrets),
-    drills,
-    isPartial,
-    notTried: [...notTried, ...(subject.notTried?.(target) ?? [])],
+    ...selection,
+    notTried: [...selection.notTried, ...(subject.notTried?.(target) ?? [])],
     ignore,
     imported,
     saveDir,

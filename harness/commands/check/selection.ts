@@ -12,6 +12,8 @@ export interface DrillSelection {
   readonly isPartial: boolean;
   /** What is left out, and how to put it in. */
   readonly notTried: readonly string[];
+  /** The entries of `notTried` that only lack an option, each with that option. */
+  readonly lackingOptions: ReadonlyMap<string, string>;
 }
 
 const isOn = ({ option }: Drill, target: CheckTarget): boolean =>
@@ -46,18 +48,21 @@ export function selectDrills(
   const drills = fit.filter((drill) => drill === all[0] || ((isIn(wanted, drill) ?? true) && !isIn(unwanted, drill)));
   const leftOut = fit.filter((drill) => !drills.includes(drill)).map(({ name }) => name);
   const leftOutBy = [only && '--only', skip && '--skip'].filter(Boolean).join(' and ');
+  const switchedOff = all.flatMap((drill) => {
+    const { why, isCovered } = drill.option?.unavailable?.(target) ?? {};
+    if (!drill.option || isOn(drill, target) || isCovered) return [];
+    const { tries, usage } = drill.option;
+    return { text: `${tries} (${why ?? usage})`, lacks: why ? undefined : usage };
+  });
   return {
     drills,
     isPartial: leftOut.length > 0,
     notTried: [
       ...(leftOut.length > 0 ? [`${leftOut.join(', ')} (left out by ${leftOutBy})`] : []),
       ...unfit.map((drill) => `${drill.name} (${drill.unfitFor?.(target)})`),
-      ...all.flatMap((drill) => {
-        const { why, isCovered } = drill.option?.unavailable?.(target) ?? {};
-        if (!drill.option || isOn(drill, target) || isCovered) return [];
-        return `${drill.option.tries} (${why ?? drill.option.usage})`;
-      }),
+      ...switchedOff.map(({ text }) => text),
     ],
+    lackingOptions: new Map(switchedOff.flatMap(({ text, lacks }) => (lacks ? [[text, lacks]] : []))),
   };
 }
 

@@ -5,7 +5,7 @@ import { sum } from '../../core/primitives/statistics.js';
 import type { Verdict } from '../../judge/verdict.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
 import { exitLines } from '../text/exits.js';
-import { notesAndNotTried, remarksOn, type SuiteSummary, titleOf } from '../text/suite-summary.js';
+import { notTriedBy, remarksOn, type SuiteSummary, titleOf } from '../text/suite-summary.js';
 import { type Markup, markup } from '../timeline/markup.js';
 import { sourceOf } from '../timeline/outcomes.js';
 
@@ -17,7 +17,7 @@ interface Case extends Pick<RunResult, 'verdict' | 'reason' | 'durationMs'> {
 
 export function render(summary: SuiteSummary): string {
   const { runs, gaps, origin } = summary;
-  const notes = notesAndNotTried(summary);
+  const notes = [...summary.notes, ...notTriedBy(runs).map((each) => `not tried: ${each}`)];
   const cases: Case[] = [
     ...[...group(runs, (run) => `${run.world} ${titleOf(run)}`).values()].flatMap((repeats) =>
       repeats.map((run, index) => ({

@@ -9,8 +9,8 @@ import { markdownText } from '../text/markdown-text.js';
 import {
   describeJudged,
   describeRegression,
-  notesAndNotTried,
   noticesOf,
+  notTriedBy,
   remarksOn,
   type SuiteSummary,
   titleOf,
@@ -30,7 +30,8 @@ const SIGNS: Readonly<Record<Verdict, string>> = {
 
 /** A job summary: a table of the runs, worst first, then details of those with a problem, a notice or invariants. */
 export function render(summary: SuiteSummary): string {
-  const { verdict, runs, gaps, trends } = summary;
+  const { verdict, runs, gaps, trends, notes } = summary;
+  const notTried = notTriedBy(runs);
   const shown = runs.toSorted(worstFirst).slice(0, MOST_RUNS);
   const rows = shown.map((run) => [
     `${SIGNS[run.verdict]} ${run.verdict}${run.retried ? ' (retried)' : ''}`,
@@ -67,11 +68,12 @@ export function render(summary: SuiteSummary): string {
   const blocks = [
     `## ${SIGNS[verdict]} exitdrill: ${verdict}`,
     markdownText(describeJudged(summary)),
-    list([...gaps.map(({ reason }) => reason), ...notesAndNotTried(summary)].map(sentence)),
+    list([...gaps.map(({ reason }) => reason), ...notes].map(sentence)),
     runs.length > 0 &&
       markdownTable([['Verdict', 'Experiment', 'World', 'Outcomes', 'Findings'], ...rows], { alignDelimiters: false }),
     runs.length > shown.length ? `The other ${runs.length - shown.length} runs are left out.` : '',
     ...details,
+    notTried.length > 0 && `### Not tried\n\n${list(notTried)}`,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,4 +1,5 @@
 import type { DrillResult } from '../../commands/check/drill-result.js';
+import type { DrillSelection } from '../../commands/check/selection.js';
 import type { CheckSummary } from '../../commands/check/summary.js';
 import { mapDefined } from '../../core/primitives/amounts.js';
 import { errorName } from '../../judge/baseline/error-names.js';
@@ -13,7 +14,11 @@ import { blocks, colour, hanging, paragraph } from './style.js';
 import { drawTimeline } from './timeline.js';
 
 /** The drills, then each finding after the exits of the drill that showed it. An error has that drill's timeline too. */
-export function describeCheck(summary: CheckSummary, results: readonly DrillResult[]): string {
+export function describeCheck(
+  summary: CheckSummary,
+  results: readonly DrillResult[],
+  lackingOptions?: DrillSelection['lackingOptions'],
+): string {
   const runs = results.flatMap((drill) => ('run' in drill ? drill.run : []));
   const exits = exitsOfDrills(summary.runs);
   const exitsIn = (name: string): string => {
@@ -62,7 +67,7 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
       summary.ignored.map(({ code, drill }) => `${code} (${drill ? `found in ${drill}` : 'not found'})`),
     ),
     noticeLines({ notices: uncomparedRowsIn(summary) }),
-    summary.notTried.length > 0 && hanging('Not tried:', colour.dim(sanitise(summary.notTried.join('; ')))),
+    describeNotTried(summary, lackingOptions),
     mapDefined(aboutBaseline(summary), (text) => paragraph(sanitise(text))),
     [
       verdictLine(summary),
@@ -70,6 +75,20 @@ export function describeCheck(summary: CheckSummary, results: readonly DrillResu
     ],
     describeSuggestions(summary),
   );
+}
+
+/** The drills that only lack an option are the same in most checks, so the options stand for them. */
+function describeNotTried(
+  { notTried }: CheckSummary,
+  lackingOptions?: DrillSelection['lackingOptions'],
+): string | false {
+  const usages = [...(lackingOptions?.values() ?? [])].flatMap((usage) => usage.split(', or '));
+  const options = [...new Set(usages.map((usage) => usage.replace(/ [A-Z]+$/, '')))];
+  const items = [
+    ...notTried.filter((each) => !lackingOptions?.has(each)),
+    ...(options.length > 0 ? [`what needs ${options.join(', ')}`] : []),
+  ];
+  return items.length > 0 && hanging('Not tried:', colour.dim(sanitise(items.join('; '))));
 }
 
 /** Once for each invariant, since every drill asks it. */

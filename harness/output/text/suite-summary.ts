@@ -59,11 +59,10 @@ export function titleOf({ name, values = {}, suite }: Pick<RunResult, 'name' | '
   return [name, ...(suite?.overrides ?? []).map(withDigestsNamed), ...varied, ...remarks].join(' ');
 }
 
-/** The notes, and what the checks among the runs left out. */
-export function notesAndNotTried({ notes, runs }: SuiteSummary): string[] {
-  const notTried = new Set(runs.flatMap(({ suite }) => suite?.notTried ?? []));
-  return notTried.size > 0 ? [...notes, `not tried: ${[...notTried].join('; ')}`] : [...notes];
-}
+/** What the checks among the runs left out. */
+export const notTriedBy = (runs: readonly RunResult[]): string[] => [
+  ...new Set(runs.flatMap(({ suite }) => suite?.notTried ?? [])),
+];
 
 export const describeRetry = (earlierAttempts: readonly string[]): string =>
   `This was attempt ${earlierAttempts.length + 1}, since no earlier one gave a clear answer.`;
