@@ -2,8 +2,7 @@
 
 import type { Comparison } from './baseline/compare.js';
 import type { JudgedExperiment } from './judged-experiment.js';
-import type { Metrics } from './metric.js';
-import { isMeasuredTime } from './metric.js';
+import { isMeasuredTime, type Metrics } from './metric.js';
 
 /** Times and RSS. */
 export const measuredMetrics = ({ definition: { metrics } }: JudgedExperiment): string[] =>

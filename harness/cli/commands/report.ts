@@ -77,14 +77,7 @@ export async function main(references: string[], options: Options, signal: Abort
     // Let the event loop turn, so that a signal is handled.
     await setImmediate();
     if (signal.aborted) return EXIT.inconclusive;
-    const rejudged = await rejudge(stored, strict).catch((error): Rejudged => {
-      // If a concurrent `prune` removed the run, use its stored result.
-      if (!existsSync(stored.dir)) return { result: stored };
-      if (selection.by === 'run') throw error;
-      const { message } = error as Error;
-      const cause = error instanceof BadInputError ? message : `its stored events cannot be judged (${message})`;
-      return withoutEvidence(stored, cause);
-    });
+    const rejudged = await rejudge(stored, strict).catch((error) => afterFailure(stored, error, selection));
     views.set(stored.dir, runViewOf(rejudged, drawn.has(run) ? drawn.size : 0));
   }
   await setImmediate();
@@ -125,6 +118,18 @@ export async function main(references: string[], options: Options, signal: Abort
   printNoise(summary.runs, options);
   await publish(summary, options);
   return exitCodeOfSuite(summary, options.allowInconclusive);
+}
+
+/** A run that cannot be judged again is an error only if the user named it. */
+function afterFailure(stored: StoredRun, error: Error, { by }: Selection): Rejudged {
+  // A concurrent `prune` may have removed the run.
+  if (!existsSync(stored.dir)) return { result: stored };
+  if (by === 'run') throw error;
+  const { message } = error;
+  return withoutEvidence(
+    stored,
+    error instanceof BadInputError ? message : `its stored events cannot be judged (${message})`,
+  );
 }
 
 /** An unreadable or unfinished run is a gap, so --allow-inconclusive does not excuse it. */

@@ -55,9 +55,9 @@ const isLeftToAnother = ({ code }: KnownFinding, run: Run): boolean =>
   !drillOf(run)?.reportsAlone?.includes(code) &&
   Boolean(SUBJECTS[run.experiment.kind]?.drills.some(({ reportsAlone }) => reportsAlone?.includes(code)));
 
-export function asDrill(strict: Run): RunResult {
-  const findings = findingsOf(strict);
-  const run = withAccepted(strict, findings);
+export function asDrill(judged: Run): RunResult {
+  const findings = findingsOf(judged);
+  const run = withAccepted(judged, findings);
   return { ...run.result, reason: reasonOf(run, findings), findings, acceptWith: undefined };
 }
 

@@ -1,17 +1,14 @@
 /** A whole check, for the command and the library alike: runs the drills, then stores and saves them. */
 
 import type { Sink } from '../../core/history/events.js';
-import { errorName } from '../../judge/baseline/error-names.js';
-import { INTERRUPTED } from '../../judge/gap.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { RunResult } from '../../kinds/experiment/result.js';
-import { displayPath } from '../../storage/files/text-file.js';
 import { checkResultsFolder } from '../../storage/store/results-folder.js';
 import type { Run, RunRequest } from '../run/attempt.js';
 import { runSuite } from '../run/suite.js';
 import { suiteInfo } from '../run/suite-info.js';
-import { against, notCompared, updated } from './baseline/compare.js';
-import { checkBaselineFile, type Entry, readEntries, updateEntries } from './baseline/file.js';
+import { checkBaselineFile, readEntries } from './baseline/file.js';
+import { settle } from './baseline/settle.js';
 import { check } from './check.js';
 import type { DrillResult } from './drill-result.js';
 import { removePidFiles } from './pid-files.js';
@@ -19,7 +16,7 @@ import type { CheckPlan } from './plan.js';
 import { saveDrills } from './save.js';
 import { storeCheck } from './store.js';
 import { suggestions } from './suggestions.js';
-import { type CheckSummary, summariseCheck } from './summary.js';
+import type { CheckSummary } from './summary.js';
 
 export interface CheckObserver {
   /** Returns the listener for the run's events. A drill may take several runs. */
@@ -39,7 +36,7 @@ export async function runCheck(
   plan: CheckPlan,
   { resultsDir, signal, observer }: RunCheckOptions,
 ): Promise<CheckSummary> {
-  const { subject, target, label, drills, isPartial, notTried, ignore, saveDir, baselineName, accept } = plan;
+  const { subject, target, label, isPartial, saveDir, baselineName, accept } = plan;
   if (accept) checkResultsFolder(resultsDir, ['baselines']);
   const file = checkBaselineFile(resultsDir, baselineName);
   const stored = readEntries(file);
@@ -58,45 +55,21 @@ export async function runCheck(
   };
   const beganEpochMs = Date.now();
   const gate = { entries: stored ?? [], accept };
-  const strict = await check(plan, { run, finished: () => observer?.drilled() }, gate);
+  const drilled = await check(plan, { run, finished: () => observer?.drilled() }, gate);
   removePidFiles(
     allRuns.map(({ history }) => history),
     target.command,
     process.cwd(),
     beganEpochMs,
   );
-  const judge = (
-    accepted: readonly Entry[],
-  ): { results: DrillResult[]; summary: Omit<CheckSummary, 'suggestions'> } => {
-    const results = against(accepted, strict, gate.entries);
-    const unknown = notCompared(gate.entries, strict).map(
-      (entry) => `whether the accepted ${errorName(entry)} is gone from ${entry.drill}`,
-    );
-    const soFar = summariseCheck(subject.kind, results, [...unknown, ...notTried], ignore);
-    // An abort between two drills leaves no partial run to keep the check from passing.
-    const unfinished = results.length < drills.length && (soFar.verdict === 'pass' || results.length === 0);
-    return { results, summary: unfinished ? { ...soFar, ...INTERRUPTED } : soFar };
-  };
-
-  const found = updated(gate.entries, strict);
-  const whyNotWritten = (): string | undefined => {
-    if (signal?.aborted) return INTERRUPTED.reason;
-    const { verdict, reason } = judge(found).summary;
-    if (verdict !== 'pass') return `accepting would not make the check pass (${reason})`;
-    // An empty file would claim that the other drills find nothing.
-    return !stored && found.length === 0 && isPartial ? 'no error was found, and not every drill ran' : undefined;
-  };
-  const reason = accept && whyNotWritten();
-  const written = accept && reason === undefined;
-  if (written) await updateEntries(file, (entries) => updated(entries, strict));
-  const { results, summary: judged } = judge(written ? found : gate.entries);
+  const interrupted = signal?.aborted ?? false;
+  const { results, summary: judged } = await settle(plan, drilled, file, stored, interrupted);
   const summary = {
     ...judged,
-    suggestions: isPartial || signal?.aborted ? [] : suggestions(subject.drills, target, results),
-    baseline: (stored ?? accept) && { file: displayPath(file), written, reason },
+    suggestions: isPartial || interrupted ? [] : suggestions(subject.drills, target, results),
   };
 
-  const storedRuns = storeCheck(summary, results, allRuns, suite, signal?.aborted ?? false);
+  const storedRuns = storeCheck(summary, results, allRuns, suite, interrupted);
   observer?.summarised(summary, results, storedRuns);
   if (saveDir !== undefined)
     saveDrills(
