@@ -1,3 +1,4 @@
+# This fails until it has been started once with `accept` ticked, and the `baselines` artifact is committed.
 name: Nightly
 
 on:
