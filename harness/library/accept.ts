@@ -5,7 +5,6 @@ import { suiteInfo } from '../commands/run/suite-info.js';
 import { LIMITS } from '../core/config/limits.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
 import type { RunResult } from '../kinds/experiment/result.js';
-import { readBaseline } from '../storage/store/baselines.js';
 import { checkResultsFolder } from '../storage/store/results-folder.js';
 import { type Experiment, load } from './load.js';
 import { optionProblem, readOptions } from './read-options.js';
@@ -44,8 +43,6 @@ export async function acceptExperiment(
       optionProblem('set', "would make the file's baseline from other settings. Include the file in an object."),
     );
   checkResultsFolder(resultsDir, ['baselines']);
-  // A baseline that cannot be read is refused before the runs.
-  readBaseline(resultsDir, experiment);
 
   const plan = [{ name: experiment.name, runs: repeat }];
   const suite = suiteInfo({ command: 'accept', world, runner, plan, planned: repeat });

@@ -17,17 +17,16 @@ t.test(
     await exitdrill(dir, ['accept', '--sim', 'a/api.yaml']);
     const accepted = read();
 
-    for (const command of ['accept', 'run']) {
-      const { exitCode, stderr } = await exitdrill(dir, [command, '--sim', 'b/api.yaml']);
-      t.same([exitCode, read()], [2, accepted]);
-      t.match(
-        unwrapped(stderr),
-        'b/api.yaml: has the same name as a/api.yaml, whose baseline is results/baselines/api.json',
-      );
-    }
-    const fromInside = (folder) =>
-      exitdrill(join(dir, folder), ['run', '--sim', 'api.yaml', '--results', '../results']);
-    t.same([(await fromInside('a')).exitCode, (await fromInside('b')).exitCode], [0, 2]);
+    const { exitCode, stderr } = await exitdrill(dir, ['accept', '--sim', 'b/api.yaml']);
+    t.same([exitCode, read()], [2, accepted]);
+    t.match(
+      unwrapped(stderr),
+      'b/api.yaml: has the same name as a/api.yaml, whose baseline is results/baselines/api.json',
+    );
+    const stateIn = async (folder) =>
+      (await exitdrillJson(join(dir, folder), ['run', '--sim', 'api.yaml', '--results', '../results'])).run.baseline
+        .state;
+    t.same([await stateIn('a'), await stateIn('b')], ['current', 'missing']);
 
     renameSync(join(dir, 'a'), join(dir, 'moved'));
     t.equal((await exitdrill(dir, ['run', '--sim', '--strict', 'moved/api.yaml'])).exitCode, 0);

@@ -16,6 +16,7 @@ import type { RunResult } from '../../kinds/experiment/result.js';
 import {
   type BaselineOptions,
   baselineFile,
+  checkAcceptable,
   readBaseline,
   runnerFor,
   withBaselineLock,
@@ -51,6 +52,7 @@ export async function runAndAccept(
   options: BaselineOptions,
   runAll: (requests: readonly RunRequest[]) => Promise<RunResult[]>,
 ): Promise<{ acceptance: Acceptance; runs: RunResult[] }> {
+  checkAcceptable(options.resultsDir, experiment);
   const runs = await runAll(repeated({ experiment, policy: { expectations: true, keepsMetrics: true } }, repeat));
   const acceptance = await accept(experiment, runs, repeat, options);
   const { verdict, reason, reasonCode } = acceptance;
@@ -97,6 +99,8 @@ export async function accept(
   };
   const runner = runnerFor(options.runner);
   return withBaselineLock(file, () => {
+    // Another command may have written the file during the runs.
+    checkAcceptable(resultsDir, experiment);
     const previous = readBaseline(resultsDir, experiment);
     const baseline: Baseline = JSON.parse(
       JSON.stringify(withAccepted(previous, experiment, first.world, samples, runner.label, sampled)),

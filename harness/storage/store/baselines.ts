@@ -39,27 +39,37 @@ export function baselineNames(resultsDir: string): string[] {
 /** The experiment's own baseline. Without one, an object takes that of the file of its name, and a shipped experiment brings one. */
 export function readBaseline(resultsDir: string, experiment: Experiment): Baseline | undefined {
   const dirs = isShipped(experiment.dir) ? [resultsDir, packageFile('results')] : [resultsDir];
-  const file = [baselineFile(resultsDir, experiment), ...dirs.map((dir) => fileOfName(dir, experiment.name))].find(
-    existsSync,
-  );
+  const files = [baselineFile(resultsDir, experiment), ...dirs.map((dir) => fileOfName(dir, experiment.name))];
+  for (const file of new Set(files.filter(existsSync))) {
+    const { experiment: owner, ...stored } = readStored(file);
+    if (!otherOwner(owner, experiment)) return migrateBaseline(stored, experiment);
+  }
+  return undefined;
+}
+
+/** Throws if the experiment's baseline cannot be read, or is that of another file of its name. */
+export function checkAcceptable(resultsDir: string, experiment: Experiment): void {
+  const file = baselineFile(resultsDir, experiment);
+  const other = existsSync(file) && otherOwner(readStored(file).experiment, experiment);
+  if (other)
+    throw fileError(
+      experiment.file ?? experiment.name,
+      `has the same name as ${displayPath(other)}, whose baseline is ${displayPath(file)}. Rename one, or give each its own results folder.`,
+    );
+}
+
+function readStored(file: string): z.output<typeof fileSchema> {
   const fix = 'Restore it from version control, or delete it and run `exitdrill accept`.';
-  if (file === undefined) return undefined;
-  const format = { schema: fileSchema, noun: 'a baseline', version: BASELINE_VERSION, fix };
-  const { experiment: owner, ...stored } = readJsonFile(file, format);
-  if (owner !== undefined && experiment.file !== undefined)
-    refuseSharing(file, resolve(checkoutTop(), owner), experiment.file);
-  return migrateBaseline(stored, experiment);
+  return readJsonFile(file, { schema: fileSchema, noun: 'a baseline', version: BASELINE_VERSION, fix });
 }
 
 const checkoutTop = (): string => foldersUpFrom(process.cwd()).find(isCheckoutTop) ?? '.';
 
-/** An owner that is no longer there has been moved. One of another name has had its baseline copied. */
-function refuseSharing(baseline: string, owner: string, file: string): void {
-  if (nameOf(owner) !== nameOf(file) || !existsSync(owner) || realpathSync(owner) === realpathSync(file)) return;
-  throw fileError(
-    file,
-    `has the same name as ${displayPath(owner)}, whose baseline is ${displayPath(baseline)}. Rename one, or give each its own results folder.`,
-  );
+/** An owner that is no longer there has been moved, and one of another name has had its baseline copied. */
+function otherOwner(owner: string | undefined, { file }: Experiment): string | undefined {
+  if (owner === undefined || file === undefined || nameOf(owner) !== nameOf(file)) return undefined;
+  const path = resolve(checkoutTop(), owner);
+  return existsSync(path) && realpathSync(path) !== realpathSync(file) ? path : undefined;
 }
 
 /** Longer than any update takes. After that, the lock of a command that was killed is taken over. */
