@@ -50,3 +50,18 @@ t.test('in a pipeline, the check of one program is no retry of the check of anot
   t.equal(document.runs.length, 2);
   t.not(document.verdict, 'pass');
 });
+
+t.test('in a pipeline, a check is a retry of another only if it has the same options', async (t) => {
+  const dir = t.testdir();
+  const options = { env: { EXITDRILL_PIPELINE: '1' } };
+  const script = 'echo done >{dir}/out; exit $CODE';
+  for (const code of [1, 0, 0])
+    await exitdrill(
+      dir,
+      ['check', '--batch', '--only', 'control', '--env', `CODE=${code}`, '--', 'sh', '-c', script],
+      options,
+    );
+  const { document } = await exitdrillJson(dir, ['report'], options);
+  t.equal(document.runs.length, 2);
+  t.not(document.verdict, 'pass');
+});

@@ -1,8 +1,10 @@
 /** What a check will run. Bad input is refused here, before anything starts. */
 
 import { problemAt } from '../../core/config/problems.js';
+import { valueMasker } from '../../core/config/secrets/mask.js';
 import { shownCommand } from '../../core/config/secrets/settings.js';
 import { BadInputError } from '../../core/primitives/bad-input.js';
+import { shortDigest } from '../../core/primitives/digest.js';
 import { formatList } from '../../core/primitives/format.js';
 import type { Experiment } from '../../kinds/experiment/experiment.js';
 import type { Imported } from '../../kinds/experiment/imported.js';
@@ -31,6 +33,8 @@ export interface CheckPlan extends DrillSelection {
   readonly target: CheckTarget;
   /** What is drilled, for headings and reports. */
   readonly label: string;
+  /** Tells a retry from a check of the same program with other options. */
+  readonly optionsDigest: string;
   readonly ignore: readonly FindingCode[];
   readonly imported?: Imported;
   readonly saveDir?: string;
@@ -73,6 +77,7 @@ function planDrills({ only, skip, accept, save: saveDir, experiment, ...options 
     subject,
     target,
     label: experiment?.file ?? experiment?.name ?? shownCommand([given.image ?? [], given.command].flat(), secrets),
+    optionsDigest: shortDigest(valueMasker(secrets)(JSON.stringify(options))),
     ...selection,
     notTried: [...selection.notTried, ...(subject.notTried?.(target) ?? [])],
     ignore,

@@ -40,7 +40,7 @@ export async function runCheck(
   if (accept) checkResultsFolder(resultsDir, ['baselines']);
   const file = checkBaselineFile(resultsDir, baselineName);
   const stored = readEntries(file);
-  const suite = suiteInfo({ command: 'check', subject: label });
+  const suite = suiteInfo({ command: 'check', subject: label, options: plan.optionsDigest });
   const allRuns: Run[] = [];
   const run = async (request: RunRequest): Promise<Run | undefined> => {
     const [result] = await runSuite([request], {

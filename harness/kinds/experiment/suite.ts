@@ -43,6 +43,8 @@ export interface Suite extends Origin {
   /** Of a check: the command line that was drilled, and what was left out. */
   readonly subject?: string;
   readonly notTried?: readonly string[];
+  /** Of a check: a digest of its options, made without their secrets. */
+  readonly options?: string;
   /** The findings of --ignore. */
   readonly ignored?: readonly FindingCode[];
 }

@@ -1,6 +1,6 @@
 /** Which of many stored runs make up the verdict, and what is missing from them. The rest have been replaced. */
 import { basename, sep } from 'node:path';
-import { group } from 'd3-array';
+import { group, zip } from 'd3-array';
 import type { Gap } from '../../judge/gap.js';
 import { LOCAL_DIR } from '../files/catalog.js';
 import { commandsOf, type StoredCommand, unfinished } from './commands.js';
@@ -59,7 +59,7 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
     later.suite?.[key] !== earlier.suite?.[key] &&
     (inOnePipeline || Boolean(later.suite?.[key] && earlier.suite?.[key]));
   if (differ('folder') || (differ('runner') && earlier.suite?.command !== 'accept')) return false;
-  if (inOnePipeline && areOfOtherPrograms(later, earlier, name)) return false;
+  if (inOnePipeline && shareOnlyName(later, earlier, name)) return false;
   if (inOnePipeline && later.variant === earlier.variant) return isRetry(later, earlier, name);
   // All that a pipeline runs is meant to be judged. Outside one, a plain `run` replaces runs with overrides.
   const replacesVariant = later.variant === PLAIN && (!inOnePipeline || earlier.suite?.command === 'accept');
@@ -74,12 +74,14 @@ function replaces(later: StoredCommand, earlier: StoredCommand, name: string): b
   return !inOneSplit && ofSameProject && Boolean(wasInSuite);
 }
 
-/** Every check has drills of the same names, and files in two folders may share a name too. */
-function areOfOtherPrograms(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
-  const [one, other] = [later, earlier].map(
-    ({ suite, runs }) => suite?.subject ?? runs.find((run) => run.name === name)?.file,
-  );
-  return later.variant === earlier.variant && one !== undefined && other !== undefined && one !== other;
+/** Every check has drills of the same names, whatever its program and options. Files in two folders may share a name too. */
+function shareOnlyName(later: StoredCommand, earlier: StoredCommand, name: string): boolean {
+  const identityOf = ({ suite, runs }: StoredCommand): (string | undefined)[] => [
+    suite?.subject ?? runs.find((run) => run.name === name)?.file,
+    suite?.options,
+  ];
+  const differ = zip(identityOf(later), identityOf(earlier)).some(([one, other]) => one && other && one !== other);
+  return later.variant === earlier.variant && differ;
 }
 
 /** Whether the later command ran the same experiments, this one at least as often and as strictly. */
