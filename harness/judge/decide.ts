@@ -16,7 +16,7 @@ import { type Objection, ofType } from './objection.js';
 import type { Policy } from './policy.js';
 import { nextStretch } from './stretch.js';
 
-export const MOST_ATTEMPTS = 3;
+const MOST_ATTEMPTS = 3;
 
 export interface FinalOrRetry extends Decision {
   /** Another attempt is due. The decision is then that of the last attempt alone. */

@@ -52,7 +52,7 @@ export function weigh(basis: Basis, history: History): Weighing {
 }
 
 /** The most that the machine can have delayed the worker within the span, and the harness at its ends. */
-export function waitedMs(history: History, { fromMs, toMs, workerOnly }: Span & Pick<Margin, 'workerOnly'>): number {
+function waitedMs(history: History, { fromMs, toMs, workerOnly }: Span & Pick<Margin, 'workerOnly'>): number {
   const totals = runningTotals(history);
   // A sample covers the time since the one before it.
   const [before, last] = [lastUntil(totals, fromMs), firstFrom(totals, toMs) ?? totals.at(-1)];
