@@ -56,7 +56,7 @@ export type Figure =
   | { readonly kind: 'findings'; readonly codes: readonly string[] }
   | { readonly kind: 'finding'; readonly code: string; readonly found?: Finding };
 
-export const exactly = (value: MetricValue): Figure => ({ kind: 'number', ends: [value] });
+const exactly = (value: MetricValue): Figure => ({ kind: 'number', ends: [value] });
 
 export const overridesOf = ({ set }: MarkerOptions): Override[] =>
   set.map((assignment) => readOverride(assignment, { source: `set=${assignment}` }));
