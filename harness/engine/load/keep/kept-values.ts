@@ -47,8 +47,9 @@ export function valueTaker(
 ): (response: Response, cookies: CookieJar | undefined) => Kept | { readonly problem: string } {
   const ofCookie = source.startsWith('cookie.');
   const usedIn = headersUsing(name, routes);
+  const read = readerOf(source);
   return (response, cookies) => {
-    const kept = keptValue(source, response, (ofCookie && cookies?.values()) || NO_COOKIES);
+    const kept = read(response, (ofCookie && cookies?.values()) || NO_COOKIES);
     if ('problem' in kept) return kept;
     // A page's script reads a cookie decoded, as when it copies XSRF-TOKEN into a header.
     const value = ofCookie ? percentDecoded(kept.value) : kept.value;
@@ -61,27 +62,29 @@ export function valueTaker(
 const NO_COOKIES: ReadonlyMap<string, string> = new Map();
 
 /** A problem names what the response has, and never quotes a value, which may be a secret. */
-function keptValue(
-  source: string,
-  { headers, body, problem }: Response,
-  cookies: ReadonlyMap<string, string>,
-): Pick<Kept, 'value' | 'isText'> | { readonly problem: string } {
+type Reading = Pick<Kept, 'value' | 'isText'> | { readonly problem: string };
+
+function readerOf(source: string): (response: Response, cookies: ReadonlyMap<string, string>) => Reading {
   const [, part, name = ''] = /^(header|cookie)\.(.*)/.exec(source) ?? [];
-  if (part !== undefined) {
-    const all = part === 'cookie' ? cookies : new Map(headers);
-    const value = all.get(part === 'cookie' ? name : name.toLowerCase());
-    if (value) return { value, isText: true };
-    return { problem: `the response has no ${part} ${name}. ${suggest(name, [...all.keys()], 'Check the request.')}` };
-  }
-  if (problem !== undefined) return { problem: `the response's body ${problem}.` };
-  if (source === 'body')
-    return body.trim()
-      ? { value: body.trim(), isText: true }
-      : { problem: 'the response has no body. Check the request.' };
-  return fieldOf(body, readKeyPath(source)?.slice(1) ?? [source]);
+  if (part !== undefined)
+    return ({ headers }, cookies) => {
+      const all = part === 'cookie' ? cookies : new Map(headers);
+      const value = all.get(part === 'cookie' ? name : name.toLowerCase());
+      if (value) return { value, isText: true };
+      return {
+        problem: `the response has no ${part} ${name}. ${suggest(name, [...all.keys()], 'Check the request.')}`,
+      };
+    };
+  const path = readKeyPath(source)?.slice(1) ?? [source];
+  return ({ body, problem }) => {
+    if (problem !== undefined) return { problem: `the response's body ${problem}.` };
+    if (source !== 'body') return fieldOf(body, path);
+    const value = body.trim();
+    return value ? { value, isText: true } : { problem: 'the response has no body. Check the request.' };
+  };
 }
 
-function fieldOf(body: string, path: KeyPath): ReturnType<typeof keptValue> {
+function fieldOf(body: string, path: KeyPath): Reading {
   let value: unknown;
   try {
     value = JSON.parse(body.trim());
