@@ -126,6 +126,8 @@ for (const [text, message] of [
   [claim('not abrupt.findings.in-flight-lost'), /abrupt.findings.in-flight-lost is true/],
   [marker('abrupt findings.grace-too-short'), /does not find grace-too-short/],
   [`<!-- exitdrill-locale tr -->\n\nA ${marker('abrupt answered')}'sını`, /the suffix 'sını does not follow 0/],
+  ['A <!--- exitdrill-assert abrupt.dropped > 7 --->', /"abrupt.dropped > 7" is false/],
+  ['A <!-- no-assert here --> <!-- exitdrills --> <!--- exitdrill-assert abrupt.dropped > 7-->', /is false/],
 ])
   t.test(`false: ${text}`, async (t) => t.match((await lessonOf(text)).falseClaims, [{ message }]));
 
@@ -137,7 +139,12 @@ for (const [text, message] of [
   [claim('abrupt.latencyP50Ms < 10'), /is not measured/],
   [claim('nothing.dropped > 0'), /no experiment named "nothing"/],
   [claim('abrupt.dropped > 2,5'), /decimals with a point/],
-  ['<!-- exitdrill-asert abrupt.dropped > 7 -->', /Did you mean "assert"/],
+  ['<!-- exitdrill-asert abrupt.dropped > 7 -->', /Did you mean "exitdrill-assert"/],
+  ['<!-- exitdril-assert abrupt.dropped > 7 -->', /exitdril-assert is not a marker. Did you mean "exitdrill-assert"/],
+  ['<!-- exitdirll-locale tr -->', /Did you mean "exitdrill-locale"/],
+  [marker('abrupt findings real'), /holds no findings. Quote a metric/],
+  [marker('abrupt timeline real'), /`exitdrill report` draws a real run/],
+  [marker('abrupt dropped set=load.holdBack=10ms'), /has no simulation, because of load.holdBack\. Add "real"/],
   ['<!-- exitdrill assert abrupt.dropped > 7 -->', /with a hyphen/],
   ['<!-- exitdrill-locale de -->', /"de" is not a locale/],
   [marker('abrupt dropped', claim('abrupt.dropped > 7')), /would be overwritten/],

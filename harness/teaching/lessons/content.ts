@@ -77,7 +77,9 @@ export async function contentOf(
     if (names.length > 1 || figures.length > 1)
       throw new BadInputError('a timeline shows one experiment. Give it a marker of its own.');
     if (options.real)
-      throw new BadInputError('a baseline holds no timeline. Leave out "real" to draw the simulated run.');
+      throw new BadInputError(
+        'a baseline holds no timeline. `exitdrill report` draws a real run. Leave out "real" if the experiment can be simulated.',
+      );
     const { name } = experiment;
     const heading = [name, ...options.set].join(', ');
     const title = `${heading}: ${locale.words.timeline}`;

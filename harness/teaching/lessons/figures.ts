@@ -85,7 +85,10 @@ export async function readFigure(
   }
   const [section, ...path] = name.split('.');
   if (section === 'findings') {
-    if (real) throw new BadInputError('a baseline holds no findings. Leave out "real" to use the simulated run.');
+    if (real)
+      throw new BadInputError(
+        'a baseline holds no findings. Quote a metric, or leave out "real" if the experiment can be simulated.',
+      );
     return findingsFigure((await sources.simulation(experiment)).findings, path.join('.'));
   }
   if (section === 'sites' && path.length === 2 && !real) {

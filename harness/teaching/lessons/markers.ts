@@ -39,6 +39,8 @@ export interface LessonMarkers {
 
 interface Comment {
   readonly closes: boolean;
+  /** `exitdrill`, or before a directive a misspelling of it. */
+  readonly name: string;
   /** What follows `exitdrill-`. */
   readonly directive?: string;
   readonly words: string;
@@ -48,7 +50,9 @@ interface Comment {
   readonly to: number;
 }
 
-const COMMENT = /<!--\s*(\/?)\s*exitdrill(?:-(\w+))?(?=[\s=]|-->)((?:(?!<!--).)*?)-->/gis;
+/** Many writers of Markdown give a comment three hyphens. */
+const COMMENT = /<!---?\s*(\/?)\s*(ex\w+)(?:-(\w+))?(?=[\s=]|---?>)((?:(?!<!--).)*?)---?>/gis;
+const NAME = 'exitdrill';
 const DIRECTIVES = ['assert', 'locale'];
 /** How many characters before a claim are searched for its sentence. */
 const MOST_QUOTED_FROM = 2000;
@@ -58,13 +62,14 @@ export function findMarkers(text: string, source: string): LessonMarkers {
   const stating = (name: string): Comment[] => comments.filter(({ directive }) => directive === name);
   // A misspelt claim would otherwise never be checked.
   const misspelt = comments.find(
-    ({ directive = '' }) => !DIRECTIVES.includes(directive) && isMisspelt(directive, DIRECTIVES),
+    ({ name, directive = '' }) =>
+      isMisspelt(directive, DIRECTIVES) && (name !== NAME || !DIRECTIVES.includes(directive)),
   );
-  if (misspelt?.directive)
-    throw markerError(
-      misspelt.place,
-      `exitdrill-${misspelt.directive} is not a marker. ${suggest(misspelt.directive, DIRECTIVES)}`,
-    );
+  if (misspelt) {
+    const written = `${misspelt.name}-${misspelt.directive}`;
+    const known = DIRECTIVES.map((directive) => `${NAME}-${directive}`);
+    throw markerError(misspelt.place, `${written} is not a marker. ${suggest(written, known)}`);
+  }
   const markers = pairUp(
     comments.filter(({ directive }) => directive === undefined),
     text,
@@ -104,7 +109,9 @@ function sentenceBefore(text: string, offset: number): string {
 }
 
 function commentsIn(text: string, source: string): Comment[] {
-  const matches = [...text.matchAll(COMMENT)];
+  const matches = [...text.matchAll(COMMENT)].filter(({ 2: name = '', 3: directive }) =>
+    directive === undefined ? name.toLowerCase() === NAME : isMisspelt(name, [NAME]),
+  );
   const contexts = contextsOf(
     text,
     matches.map(({ index }) => index),
@@ -112,8 +119,9 @@ function commentsIn(text: string, source: string): Comment[] {
   const lineStarts = Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
   return matches
     .filter(({ index }) => contexts.get(index) !== 'code')
-    .map(({ 0: whole, 1: slash, 2: directive, 3: words = '', index }) => ({
+    .map(({ 0: whole, 1: slash, 2: name = '', 3: directive, 4: words = '', index }) => ({
       closes: slash === '/',
+      name: name.toLowerCase(),
       directive: directive?.toLowerCase(),
       words,
       context: contexts.get(index),

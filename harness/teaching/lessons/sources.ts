@@ -115,7 +115,7 @@ async function simulate(experiment: Experiment, signal: AbortSignal): Promise<Si
   } catch (error) {
     if (!(error instanceof NotSimulatedError)) throw error;
     throw new BadInputError(
-      `${name} runs a command, so it has no simulation. Add "real" to the marker, to use its accepted baseline.`,
+      `${name} has no simulation, because of ${error.problems[0]?.key}. Add "real" to the marker, to use the metrics of its accepted baseline.`,
     );
   }
   const history = await execute(experiment, { world: 'simulated', signal });
