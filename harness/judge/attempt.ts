@@ -79,7 +79,9 @@ export function decideAlone(attempt: Attempt): Decision {
 }
 
 const dependsOnTiming = (objection: Objection): boolean =>
-  objection.type === 'not-tried' ? !objection.timingIndependent : objection.type !== 'unproven';
+  objection.type === 'not-tried' || objection.type === 'invalid'
+    ? !objection.timingIndependent
+    : objection.type !== 'unproven';
 
 function onEvidence(objections: readonly Objection[]): Decision {
   const [neverReady, invalid] = [ofType(objections, 'never-ready'), ofType(objections, 'invalid')];

@@ -24,8 +24,8 @@ export interface NotTried {
 export type OfEvidence =
   | NotTried
   | { readonly type: 'never-ready'; readonly seen: string; readonly basis: Basis }
-  /** No metric of the run can be trusted. */
-  | { readonly type: 'invalid'; readonly seen: string }
+  /** No metric of the run can be trusted. `timingIndependent`: a calm machine would have shown the same. */
+  | { readonly type: 'invalid'; readonly seen: string; readonly timingIndependent?: boolean }
   /** The run may fail, and cannot pass. No gate looks at the metrics and findings in `unjudged`. */
   | { readonly type: 'unproven'; readonly seen: string; readonly unjudged: readonly string[] }
   /** The worker failed with no fault to explain it. That counts only beside something that was not tried. */

@@ -6,7 +6,7 @@ import { attemptSpans } from '#harness/kinds/jobs/attempt-spans';
 import { hangsWithService } from '#harness/kinds/jobs/findings/hangs-with-service';
 import { codes } from '../support/cli.js';
 import { experimentOf } from '../support/experiment.js';
-import { decided, ends, exits, judged, signalled, starts } from '../support/history.js';
+import { afterAttempts, decided, ends, exits, judged, signalled, starts } from '../support/history.js';
 
 const JOBS = { kind: 'jobs', worker: { command: ['work'] }, enqueue: { command: ['fill'], items: 3 }, deadline: '10s' };
 
@@ -149,6 +149,18 @@ t.test('books that cannot be trusted are inconclusive, and accuse nobody', async
       reason,
     );
   }
+});
+
+t.test('a busy machine explains slow enqueueing, and no mistake in the effects file', async (t) => {
+  const busy = { type: 'sampled', atMs: 50, waitMs: 200, ownCpuMs: 10, otherCpuMs: 90, stealMs: 0 };
+  for (const mistake of [effects('10 start 0'), { type: 'garbled', atMs: 1, why: 'it has the line "begin 1"' }]) {
+    const result = audit([busy, mistake]);
+    t.equal(result.disturbance.state, 'disturbed');
+    t.match(afterAttempts([result]), { verdict: 'inconclusive', reasonCode: 'invalid-evidence' });
+    t.notMatch(result.reason, 'busy');
+  }
+  const stillEnqueueing = judged([starts(0, 0), busy, effects('10 start 0'), ends(10_000)], JOBS);
+  t.equal(afterAttempts([stillEnqueueing]).verdict, 'again');
 });
 
 t.test('bad settings name their key and the fix', async (t) => {

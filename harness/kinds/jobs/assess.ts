@@ -5,7 +5,7 @@ import { highest, tally, toTenth } from '../../core/primitives/statistics.js';
 import type { Assessment } from '../../judge/assessment.js';
 import { diagnose } from '../../judge/diagnose.js';
 import { INSPECTED } from '../../judge/metric.js';
-import { ifSeen, ofType, unprovenIf } from '../../judge/objection.js';
+import { ofType, unprovenIf } from '../../judge/objection.js';
 import { limitRanOut } from '../../judge/waiting.js';
 import { assessProcesses } from '../shared/process/assess.js';
 import * as processRules from '../shared/process/findings/index.js';
@@ -85,7 +85,7 @@ export function assessJobs(plan: JobsPlan, history: History): Assessment {
     basisOf: (miss) => itemBasis(miss, outcomes, unfinished) ?? ofWorker(miss),
     objections: [
       ...ofProcesses.objections,
-      ...ifSeen('invalid', invalid),
+      ...(invalid ? [invalid] : []),
       ...ofInvariants.objections,
       ...unprovenIf(cutShort, [...Object.keys(metrics), ...Object.keys(itemRules)]),
     ],

@@ -2,22 +2,31 @@ import { VERBS } from '../../core/history/events.js';
 import type { History } from '../../core/history/history.js';
 import { formatDuration, pluralise } from '../../core/primitives/format.js';
 import { highest, percentile } from '../../core/primitives/statistics.js';
+import type { OfEvidence } from '../../judge/objection.js';
 import { type ItemResult, timesOf } from './item-tracker.js';
 import type { JobsPlan } from './plan.js';
 
 /** Why the item results cannot be trusted, so that a typo is not reported as lost work. */
-export function whyInvalid(history: History, results: readonly ItemResult[]): string | undefined {
+export function whyInvalid(history: History, results: readonly ItemResult[]): OfEvidence | undefined {
+  const type = 'invalid';
   const [garbled] = history.all('garbled');
-  if (garbled)
-    return `the effects file cannot be read: ${garbled.why}. Append whole lines of the form "${VERBS.join('|')} ID"`;
+  if (garbled) {
+    const seen = `the effects file cannot be read: ${garbled.why}. Append whole lines of the form "${VERBS.join('|')} ID"`;
+    return { type, seen, timingIndependent: true };
+  }
 
+  const hasEnqueued = history.all('enqueued').length > 0;
   const undeclared = results.find(({ declared }) => !declared);
   const naming = 'List the ids in enqueue.items (a number N stands for 1 to N), or log "queued ID" for each';
-  if (undeclared) return `a worker logged the item "${undeclared.id}", which was never said to be enqueued. ${naming}`;
-  if (results.length === 0) return `no item was enqueued. ${naming}`;
-  if (history.all('enqueued').length === 0)
-    return 'the enqueue command was still running at the deadline. Raise deadline';
-  return undefined;
+  if (undeclared) {
+    const seen = `a worker logged the item "${undeclared.id}", which was never said to be enqueued. ${naming}`;
+    // An enqueue command that is still running may be about to log the item.
+    return { type, seen, timingIndependent: hasEnqueued };
+  }
+  if (results.length === 0) return { type, seen: `no item was enqueued. ${naming}` };
+  return hasEnqueued
+    ? undefined
+    : { type, seen: 'the enqueue command was still running at the deadline. Raise deadline' };
 }
 
 /** Why unfinished items are neither lost nor stuck. */
