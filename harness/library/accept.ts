@@ -1,30 +1,18 @@
-import * as z from 'zod';
 import { type Acceptance, runAndAccept } from '../commands/run/accept.js';
 import { runSuite } from '../commands/run/suite.js';
 import { suiteInfo } from '../commands/run/suite-info.js';
-import { LIMITS } from '../core/config/limits.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
 import type { RunResult } from '../kinds/experiment/result.js';
 import { checkResultsFolder } from '../storage/store/results-folder.js';
+import { ACCEPT_OPTIONS, type AcceptOptions } from './experiment-options.js';
 import { type Experiment, load } from './load.js';
 import { optionProblem, readOptions } from './read-options.js';
-import { RUN_OPTIONS, type RunOptions } from './run.js';
 import type { ExperimentSettings } from './settings.js';
-
-export interface AcceptOptions extends Omit<RunOptions, 'requireBaseline' | 'strict'> {
-  /** How many runs the ranges are taken from. Default: 1. */
-  readonly repeat?: number;
-}
 
 /** One entry of `baselines` in the document of `exitdrill accept --json`, and its runs. */
 export interface AcceptResult extends Acceptance {
   readonly runs: readonly RunResult[];
 }
-
-const ACCEPT_OPTIONS = {
-  ...RUN_OPTIONS,
-  repeat: z.int().min(1).max(LIMITS.repeat).describe(`a whole number from 1 to ${LIMITS.repeat}`),
-};
 
 /**
  * Runs an experiment and records its baseline, as `exitdrill accept` does. Takes what `runExperiment` takes. Unless the

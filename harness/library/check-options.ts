@@ -4,7 +4,6 @@ import * as z from 'zod';
 import type { CheckRequest } from '../commands/check/plan.js';
 import type { ProtocolName } from '../core/history/events.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
-import { suggest } from '../core/primitives/suggest.js';
 import type { ProfileName } from '../engine/supervisor/profile.js';
 import type { WorkerSettings } from '../engine/supervisor/worker-schema.js';
 import type { FindingCode } from '../kinds/experiment/names.js';
@@ -16,7 +15,7 @@ import {
   type OptionValues,
 } from '../kinds/shared/check-options.js';
 import { type Experiment as Handle, load } from './load.js';
-import { ABORT_SIGNAL, BOOLEAN, optionProblem, readOptions, STRING, STRINGS } from './read-options.js';
+import { ABORT_SIGNAL, BOOLEAN, optionProblem, readOptions, STRING, STRINGS, unknownOptions } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';
 
 const DURATION = 'a duration with its unit, such as "5s"';
@@ -93,10 +92,7 @@ export function readCheckOptions(options: CheckOptions): {
 } {
   const read: GivenOptions & Pick<CheckOptions, 'signal'> = readOptions(options, SHAPE);
   const { resultsDir = 'results', signal, command, experiment, ...given } = read;
-  const known = Object.keys(SHAPE);
-  const problems = Object.keys(options)
-    .filter((option) => !known.includes(option))
-    .map((option) => optionProblem(option, `is not an option of check. ${suggest(option, known)}`));
+  const problems = unknownOptions(options, Object.keys(SHAPE), 'check');
   const namesServer = (command ?? given.image) !== undefined;
   if (!namesServer && experiment === undefined)
     problems.push(optionProblem('command', `is missing. Give ${SCHEMAS.command.description}.`));

@@ -31,6 +31,7 @@ function ofRun(run: RunResult): string {
     headline(run.name, run),
     paragraph(sanitise(run.summary)),
     missedLines(run, run.missed),
+    baselineLines(run),
     run.acceptWith !== undefined && [paragraph(HOW_TO_ACCEPT), `    ${sanitise(run.acceptWith)}`],
     describeExits(run),
     ...run.findings.map((finding) => describeFinding(finding)),
@@ -68,6 +69,12 @@ function missedLines({ file }: AnyRun, missed: Judgement['missed']): string[] {
   return missed.map(({ key, line, message }) =>
     hanging('missed', sanitise(`${key}: ${message}${file && line ? ` (${file}:${line})` : ''}`)),
   );
+}
+
+/** Changed settings are the likeliest reason for a difference. Under `requireBaseline`, the headline has the notices. */
+function baselineLines({ baseline, reason = '' }: RunResult): string[] {
+  const notices = baseline?.state === 'stale' ? baseline.notices : [];
+  return notices.filter((notice) => !reason.includes(notice)).map((notice) => hanging('notice', sanitise(notice)));
 }
 
 const folderLines = ({ dir }: AnyRun): string[] => (dir === undefined ? [] : [`  The run's folder: ${sanitise(dir)}`]);

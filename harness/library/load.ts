@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import * as z from 'zod';
 import { labelOverrides } from '../commands/run/suite-info.js';
 import { type Override, readOverride } from '../core/config/overrides.js';
 import { BadInputError } from '../core/primitives/bad-input.js';
 import { inLanguage } from '../core/primitives/label.js';
 import { describeType, isPlainObject } from '../core/primitives/value-types.js';
 import type { Experiment as Checked } from '../kinds/experiment/experiment.js';
-import { EXPERIMENT_NAME, findExperimentFile } from '../storage/files/catalog.js';
+import { findExperimentFile } from '../storage/files/catalog.js';
 import { readExperimentFile, readExperimentObject } from '../storage/files/read-experiment.js';
 import { isFolder } from '../worlds/os/files.js';
-import { optionProblem, readOptions, STRINGS } from './read-options.js';
+import { LOAD_OPTIONS, type LoadOptions, OPTION_NAMES } from './experiment-options.js';
+import { optionProblem, readOptions, unknownOptions } from './read-options.js';
 import type { ExperimentSettings } from './settings.js';
 
 /** A checked experiment, to pass to `runExperiment`. */
@@ -19,32 +19,11 @@ export interface Experiment {
   readonly description: string | undefined;
 }
 
-export interface LoadOptions {
-  /** Overrides, as for `--set`: `['supervisor.stop.grace=500ms']`. */
-  readonly set?: readonly string[];
-  /** For an object: the name of its baseline and of its run's folder. Default: `experiment`. */
-  readonly name?: string;
-  /** For an object: the folder that its paths and commands start from. Default: the working directory. */
-  readonly dir?: string | URL;
-}
-
 export interface Loaded {
   readonly experiment: Checked;
   readonly overrides?: readonly string[];
   readonly options: LoadOptions;
 }
-
-/** Leaves room for the time and the suffix in the name of a run's folder. */
-const MOST_NAME_BYTES = 200;
-
-const LOAD_OPTIONS = {
-  set: STRINGS,
-  name: z
-    .string()
-    .refine((name) => EXPERIMENT_NAME.test(name) && Buffer.byteLength(name) <= MOST_NAME_BYTES)
-    .describe(`letters, digits and hyphens, as in deploy-api, up to ${MOST_NAME_BYTES} bytes`),
-  dir: z.union([z.string(), z.instanceof(URL)]).describe('a path or a file: URL'),
-} satisfies Record<keyof LoadOptions, z.ZodType>;
 
 const handles = new WeakMap<object, Loaded>();
 
@@ -65,6 +44,8 @@ export async function loadExperiment(
 /** Takes whatever names an experiment, a handle included. */
 export function load(source: unknown, givenOptions: LoadOptions): Loaded {
   const options = readOptions(givenOptions, LOAD_OPTIONS);
+  const unknown = unknownOptions(givenOptions, OPTION_NAMES, 'a run');
+  if (unknown.length > 0) throw new BadInputError(unknown);
   const earlier = handles.get(source as object);
   if (earlier) {
     // One object of options may be given to both functions.

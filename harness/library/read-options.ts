@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { BadInputError, type Problem } from '../core/primitives/bad-input.js';
+import { suggest } from '../core/primitives/suggest.js';
 import { describeType, isPlainObject } from '../core/primitives/value-types.js';
 
 export const STRING = z.string().describe('a string');
@@ -15,6 +16,12 @@ export const ABORT_SIGNAL = z
   .describe('an AbortSignal');
 
 export const optionProblem = (option: string, message: string): Problem => ({ place: { source: option }, message });
+
+export function unknownOptions(options: object, known: readonly string[], owner: string): Problem[] {
+  return Object.keys(options)
+    .filter((option) => !known.includes(option))
+    .map((option) => optionProblem(option, `is not an option of ${owner}. ${suggest(option, known)}`));
+}
 
 type Read<Shape> = { [Name in keyof Shape]?: z.output<Shape[Name]> };
 

@@ -72,7 +72,9 @@ t.test('an object can be accepted, and its baseline is no orphan of the suite', 
   t.match(accepted, { verdict: 'pass', changed: true, file: join(dir, 'results/baselines/library/mine.json') });
   t.equal(accepted.runs.length, 2);
   t.equal((await runExperiment(object, { ...options, strict: true })).verdict, 'pass');
-  t.equal((await runExperiment({ ...object, load: { burst: 7 } }, options)).reasonCode, 'regression');
+  const changed = await runExperiment({ ...object, load: { burst: 7 } }, options);
+  t.equal(changed.reasonCode, 'regression');
+  t.throws(() => assertPassed(changed), /the baseline was made with other settings \(load\.burst was 6, is now 7\)/);
   await exitdrill(dir, ['accept', '--sim']);
   t.equal((await exitdrill(dir, ['run', '--sim', '--strict'])).exitCode, 0);
 
@@ -119,6 +121,8 @@ t.test('bad input names the key, the cause and the fix', async (t) => {
     [deploy(), { dir: join(ROOT, 'Makefile/x') }, /^dir: .* is not a folder/],
     [deploy(), { set: 'load.burst=2' }, /^set: .*an array of strings/],
     [deploy(), { world: 'sim' }, /^world: .*"real" or "simulated"/],
+    [deploy(), { strickt: true }, /^strickt: is not an option of a run\. Did you mean "strict"\?$/],
+    [handle, { results: 'out' }, /^results: is not an option of a run\. Did you mean "resultsDir"\?$/],
     ['abrupt', { name: 'x' }, /^name: is for an experiment given as an object/],
     [handle, { set: ['load.burst=2'] }, /^set: .*Give it to loadExperiment/],
   ]) {
