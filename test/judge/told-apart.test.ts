@@ -101,7 +101,12 @@ t.test('a release that answers nothing fails the run', async (t) => {
 
 t.test('which writes are gone tells the cause', async (t) => {
   /** Writes answered at these times, of which the first `kept` are stored, and one more after the restart. */
-  const cause = (answeredMs, kept, ending = [signalled(5000, 'SIGKILL', 'kill'), exits(5001, 'SIGKILL')]) => {
+  const cause = (
+    answeredMs,
+    kept,
+    ending = [signalled(5000, 'SIGKILL', 'kill'), exits(5001, 'SIGKILL')],
+    restart = starts(5100, 5200, 2),
+  ) => {
     const last = answeredMs.length + 1;
     const writes = [...answeredMs, 6000].map((atMs, index) =>
       request(index + 1, atMs - 5, atMs, 200).map((event) => ({ ...event, write: index + 1 })),
@@ -111,7 +116,7 @@ t.test('which writes are gone tells the cause', async (t) => {
       { type: 'audit-began', atMs: 7000, runId: 'run' },
       { type: 'audited', atMs: 7100, stored, output: '' },
     ];
-    const pieces = [starts(0, 10), ending, starts(5100, 5200, 2), ...writes, audit, ends(7200)];
+    const pieces = [starts(0, 10), ending, restart, ...writes, audit, ends(7200)];
     return finding(judged(pieces, SERVER), 'confirmed-write-lost').cause;
   };
   t.match(cause([100, 2000, 4950], 2), /only the newest are gone. The response is sent before/);
@@ -122,6 +127,14 @@ t.test('which writes are gone tells the cause', async (t) => {
   t.notMatch(allLost, /before the commit/);
   t.match(cause([4950], 0), /only in memory.* before the commit/, 'with no old write, nothing rules that out');
   t.notMatch(cause([100, 4950], 0, [stops(5000), exits(5050, 0)]), /rewritten/, 'an orderly exit cuts no write short');
+
+  const besideReplica = (sinceMs) => [
+    ...starts(sinceMs, 4990, 2).map((event) => ({ ...event, replica: 2 })),
+    stops(5000),
+    exits(5050, 0),
+  ];
+  t.match(cause([100, 4500, 4950], 1, besideReplica(4000), []), /Either the response .* or each replica keeps a copy/);
+  t.notMatch(cause([100, 4500, 4950], 1, besideReplica(4800), []), /replica/, 'one was lost before that replica began');
 });
 
 t.test('a reload is not called ignored where there is no worker to replace', async (t) => {

@@ -87,12 +87,17 @@ const ONE_ID_TWICE: Advice = {
   fix: 'Have the database give out the ids, or use random ones.',
 };
 
-function forNewestLost({ oldestLeadMs, toService, toOrderlyExit }: LossPattern): Advice {
+function forNewestLost({ oldestLeadMs, toService, toOrderlyExit, besideAnotherReplica }: LossPattern): Advice {
   const seen = 'Older writes were kept, and only the newest are gone.';
   if (toService)
     return {
       cause: `${seen} The service confirms a write before it is durable, or the worker answers without waiting for the service.`,
       fix: `Have the service sync each commit to disk. ${ANSWER_AFTER_COMMIT}`,
+    };
+  if (besideAnotherReplica)
+    return {
+      cause: `${seen} Another replica was running by then. Either the response is sent before the write is stored, or each replica keeps a copy of the data, and saves it over the other's.`,
+      fix: `${ANSWER_AFTER_COMMIT} If only one process may use the store, as with a file that is read at the start, run one replica and deploy with strategy: recreate.`,
     };
   const fix = `${ANSWER_AFTER_COMMIT} Work that must follow the response belongs in a durable queue, written in the same transaction.`;
   return oldestLeadMs <= COMMIT_FOLLOWS_MS || toOrderlyExit

@@ -1,4 +1,5 @@
 import type { History } from '../../../core/history/history.js';
+import type { Request } from '../../../core/history/request-table.js';
 import { highest, lowest } from '../../../core/primitives/statistics.js';
 import { writesIn } from '../../../engine/audit/writes.js';
 import { lostWrites } from './lost.js';
@@ -12,6 +13,8 @@ export interface LossPattern {
   readonly toService: boolean;
   /** Every process that is blamed exited with a code, so no signal cut one of its writes short. */
   readonly toOrderlyExit: boolean;
+  /** Every lost write was answered while another replica was running, which may have written over it. */
+  readonly besideAnotherReplica: boolean;
 }
 
 /** Undefined if a write was lost with no fault to blame. */
@@ -36,5 +39,11 @@ export function lossPattern(history: History): LossPattern | undefined {
     toOrderlyExit: !lost.some(
       ({ fellTo, write }) => fellTo !== 'stop' || history.generationOf(write.request)?.exit?.signal !== null,
     ),
+    besideAnotherReplica: !lost.some(({ write }) => !anotherReplicaRan(write.request, history)),
   };
 }
+
+const anotherReplicaRan = ({ replica = 1, endedMs }: Request, { generations }: History): boolean =>
+  generations.some(
+    (other) => other.replica !== replica && other.spawnedMs <= endedMs && endedMs < (other.exit?.atMs ?? Infinity),
+  );
