@@ -73,6 +73,36 @@ t.test('a stop or a kill that met no work says so', async (t) => {
   t.equal(killedAt(150), undefined);
 });
 
+t.test('a deploy says so if a replica died of a signal that met no request', async (t) => {
+  const deployed = (exit, endedMs) =>
+    judged(
+      [
+        starts(0, 10),
+        { type: 'fault-fired', atMs: 100, fault: 0, do: 'deploy' },
+        starts(101, 200, 2).map((event) => ({ ...event, replica: 2 })),
+        request(1, 120, endedMs, 200),
+        stops(210),
+        exits(260, exit),
+        { type: 'deploy-ended', atMs: 270, beganMs: 100, stalled: false, started: [2] },
+        request(2, 300, 310, 200, { replica: 2 }),
+        ends(400),
+      ],
+      { faults: [{ do: 'deploy', when: { at: '100ms' } }] },
+    );
+  t.match(deployed('SIGTERM', 130), { verdict: 'pass', notices: [/met no request in flight at its stop signals/] });
+  t.equal(deployed('SIGTERM', 250).notices, undefined, 'this one drained first');
+  t.equal(deployed(0, 130).notices, undefined);
+});
+
+t.test('a busy machine is not blamed for a fault that is set for after the load', async (t) => {
+  const faultAt = (at) =>
+    judged([starts(0, 10), request(1, 20, 900, 200), { type: 'lagged', atMs: 890, lateMs: 800 }, ends(1000)], {
+      faults: [{ do: 'kill', when: { at } }],
+    });
+  t.match(afterAttempts([faultAt('20s')]), { verdict: 'inconclusive', reason: /the load was over before 20 s$/ });
+  t.equal(afterAttempts([faultAt('500ms')]).verdict, 'again', 'this timer was due, and came late');
+});
+
 t.test('a real response that was read just after the signal was not under way', async (t) => {
   const answeredAt = (endedMs) =>
     judged(

@@ -3,7 +3,7 @@
 import { group } from 'd3-array';
 import { dequal } from 'dequal';
 import type { EventOf } from '../../../core/history/events.js';
-import { describeExit } from '../../../core/history/generation.js';
+import { describeExit, stopSignal } from '../../../core/history/generation.js';
 import type { History } from '../../../core/history/history.js';
 import { between, firstFrom } from '../../../core/primitives/by-time.js';
 import { formatDuration } from '../../../core/primitives/format.js';
@@ -73,7 +73,11 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
       });
     if (fired.length === 0) {
       const prevented = work.ownFailure !== undefined && work.wouldHaveReached(fault.trigger);
-      add(prevented ? 'trigger-prevented' : 'fault-not-fired', `never fired: ${unmet(fault.trigger)}`);
+      add(
+        prevented ? 'trigger-prevented' : 'fault-not-fired',
+        `never fired: ${unmet(fault.trigger)}`,
+        isSetTooLate(fault.trigger, history, work) || undefined,
+      );
     } else if (failed.length === fired.length) {
       add('fault-failed', `did nothing: ${failed[0]?.why}`);
     } else if ('failsItem' in fault.action && fault.action.failsItem) {
@@ -102,6 +106,10 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
       if (met === 'unframed') notices.push(`${name} ${UNFRAMED}`);
       else if (!met && !deployMetWork(fault, history, work))
         notices.push(`${name} met no ${work.underWay}${why}, so this run does not show what becomes of one`);
+      else if (!met && diedOfStopSignal(fired, history))
+        notices.push(
+          `${name} met no ${work.underWay} at its stop signals. An old replica died of its signal, so it may lose one that is under way then. \`exitdrill check\` tries that`,
+        );
     }
 
     if (!leftNewReplicasIdle(fault, fired, history, work)) continue;
@@ -122,6 +130,13 @@ export function faultCoverage(plan: ProcessPlan, history: History, work: Work): 
     notTried.push({ type: 'not-tried', code: 'phase-not-started', seen: `load[${phase}] never began: ${why}` });
   }
   return { notTried, notices };
+}
+
+/** The work was over before the trigger's time. A busy machine cannot explain that, since it only makes work last longer. */
+function isSetTooLate(trigger: Trigger, history: History, work: Work): boolean {
+  const began = history.all('phase-began')[0];
+  if (trigger.on !== 'time' || !began || work.ownFailure !== undefined) return false;
+  return !work.wasUnderWay(began.atMs + trigger.atMs, Infinity);
 }
 
 /** Whether an item failed before the worker that was running at this time had gone. */
@@ -154,6 +169,13 @@ function deployMetWork({ action }: Fault, history: History, work: Work): boolean
     history.all('deploy-ended').some(({ beganMs, atMs }) => work.wasUnderWay(beganMs, atMs))
   );
 }
+
+/** A worker with no handler dies of the signal, as does one that drains and then raises the signal again. */
+const diedOfStopSignal = (fired: readonly EventOf<'fault-fired'>[], history: History): boolean =>
+  history.generations.some((generation) => {
+    const sent = stopSignal(generation);
+    return sent !== undefined && sent.atMs >= (fired[0]?.atMs ?? 0) && generation.exit?.signal === sent.signal;
+  });
 
 /** The best evidence that the fault met in any firing. */
 function workMet(
