@@ -58,6 +58,8 @@ t.test('a bad marker is an error with its line, and no file is touched', async (
     [marker('abrubt dropped')]: /lesson\.md:2: There is no experiment named "abrubt"\. Did you mean "abrupt"/,
     [marker('abrupt droped')]: /lesson\.md:2: "droped" is not a metric\. Did you mean "dropped"/,
     '<!-- exitdrill abrupt dropped -->6': /lesson\.md:2: this marker is never closed/,
+    '<!-- exitdrill abrupt dropped -->6 are lost.\n\nWhy?<!-- /exitdrill -->':
+      /lesson\.md:2: this marker holds paragraphs/,
     '6<!-- /exitdrill -->': /lesson\.md:2: closes a marker that was never opened/,
   };
   for (const [bad, message] of Object.entries(cases)) {

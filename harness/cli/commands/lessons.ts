@@ -59,7 +59,7 @@ async function takeNewFigures(revision: Revision, options: Options, signal: Abor
   const taken = new Set<string>();
   const take = (miss: Miss): void => {
     const { file, name } = miss.experiment;
-    const line = `Wrote ${file ?? name}: ${miss.missed.map(({ message }) => message).join('; ')}`;
+    const line = `Wrote ${file ?? name}, since ${miss.missed.map(({ message }) => message).join('; ')}`;
     if (taken.has(line)) return;
     takeFigures(miss);
     taken.add(line);

@@ -43,7 +43,9 @@ export async function regenerate(file: string, text: string, sources: Sources, a
   };
   const markdownOf = async (marker: Marker): Promise<string> => {
     const content = await contentOf(marker, sources, locale, text.slice(marker.end));
-    if (language === undefined) await checkNotTurkish(text.slice(marker.from, marker.to), content, marker, sources);
+    const present = text.slice(marker.from, marker.to);
+    checkNotProse(present);
+    if (language === undefined) await checkNotTurkish(present, content, marker, sources);
     contents.set(marker, content);
     if (content.form === 'inline') return content.text;
     // A line that starts with a comment is raw HTML to its end, so a table or an image needs lines of its own.
@@ -62,6 +64,14 @@ export async function regenerate(file: string, text: string, sources: Sources, a
   const files = new Map([[file, filled + text.slice(offset)], ...pictures.contents]);
   const notices = noticesOf(text, found, contents);
   return { markers: markers.length, claims: claims.length, falseClaims, notices, files };
+}
+
+/** A marker holds a figure, a table or a picture. Paragraphs there are the author's, and would be lost. */
+function checkNotProse(present: string): void {
+  if (/\S[\t \r]*\n[\t \r>]*\n\s*\S/.test(present) && !/^[\t >]*(\||!\[)/m.test(present))
+    throw new BadInputError(
+      'this marker holds paragraphs of text, which would be overwritten. Move its <!-- /exitdrill --> up.',
+    );
 }
 
 /** A lesson that was filled with `--locale tr` must not turn English because the option was forgotten. */
