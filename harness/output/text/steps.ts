@@ -81,9 +81,11 @@ export function describeSteps({ steps = [], stepsLeft = [], shard }: Partial<Hun
   return [
     ...(shard ? [`This is shard ${shard.index} of ${shard.of}. The other shards try the rest.`] : []),
     ...(held && !shard ? [count === 1 ? 'The one step held.' : `All ${formatNumber(count)} steps held.`] : []),
-    'Before a step, it has had no effect. After it, it has, and the worker has not yet taken the next.',
+    '"Before": the step has had no effect yet. "After": the step has had its effect, and the next has not begun.',
     ...(held ? ['Work that only later requests or items do was not tried.'] : []),
-    ...(equal > 0 ? [`${pluralise(equal, 'cell shares', 'cells share')} the run of an equal state.`] : []),
+    ...(equal > 0
+      ? [`${pluralise(equal, 'cell takes its', 'cells take their')} result from a run that left the same state.`]
+      : []),
     ...STEP_FAULTS.flatMap((fault) => (all.some((cell) => cell.fault === fault) && MODELS[fault]) || []),
   ];
 }
