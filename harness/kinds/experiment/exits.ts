@@ -10,7 +10,7 @@ import { between, byTime, firstFrom, lastUntil } from '../../core/primitives/by-
 import { memoise } from '../../core/primitives/memoise.js';
 import type { Signal } from '../../core/primitives/signals.js';
 import { exitedByItself } from '../shared/process/fell-to.js';
-import { type Logged, lastWords } from './last-words.js';
+import { type LastWords, type Logged, lastWords } from './last-words.js';
 
 export interface Exit {
   /** `child`: a descendant of the worker, whose main process lived on. `command`: a helper, such as `prepare`. */
@@ -71,9 +71,7 @@ export function exitsOf(history: History, only?: readonly number[]): Exits {
     .filter((end) => !only || (end.who === 'service' ? !wasAskedFor(end) : only.includes(end.generation ?? 0)))
     .sort((a, b) => a.atMs - b.atMs);
   const described = [...ends, ...endOnBadInput(history, ends)].map(describe);
-  const all = [...group(described, ({ key }) => key).values()].flatMap((alike) =>
-    alike.slice(0, 1).map(({ exit }): Exit => ({ ...exit, count: alike.length })),
-  );
+  const all = [...group(described, keyOf).values()].map((alike) => recordOf(alike[0] as Described, alike.length));
   // What nobody asked for comes first, and of that the latest is always kept.
   const unasked = all.filter((exit) => !wasAskedFor(exit));
   const kept = [...new Set([...unasked.slice(-1), ...unasked, ...all])].slice(0, MOST_EXITS);
@@ -81,12 +79,12 @@ export function exitsOf(history: History, only?: readonly number[]): Exits {
 
   const { ending } = history;
   const service = ending && 'service' in ending ? ending.service : undefined;
-  const blamed = described.findLast(({ exit }) => serviceOf(exit) === service && exit.lines.length > 0);
+  const blamed = described.findLast(({ end, words }) => serviceOf(end) === service && words.lines.length > 0);
   return {
     exits: exits.length > 0 ? exits : undefined,
     exitsLeftOut: exits.reduce((left, { count }) => left - count, described.length) || undefined,
     lastLogLines:
-      ending?.reason === 'never-ready' || ending?.reason === 'bad-input' ? (blamed?.exit.lines ?? []) : undefined,
+      ending?.reason === 'never-ready' || ending?.reason === 'bad-input' ? (blamed?.words.lines ?? []) : undefined,
   };
 }
 
@@ -96,16 +94,37 @@ export const wasAskedFor = ({ how }: Pick<Exit, 'how'>): boolean =>
 const serviceOf = ({ who, name }: Pick<Exit, 'who' | 'name'>): string | undefined =>
   who === 'service' ? name : undefined;
 
-function describe({ exit, logged, fromMs, toMs = Infinity, servedMs, ...end }: End): { exit: Exit; key: string } {
-  const { signature, ...words } = lastWords(between(logged, fromMs, toMs), servedMs);
-  const lastMs = lastUntil(logged, toMs)?.atMs;
+interface Described {
+  readonly end: End;
+  readonly words: LastWords;
+}
+
+const describe = (end: End): Described => ({
+  end,
+  words: lastWords(between(end.logged, end.fromMs, end.toMs ?? Infinity), end.servedMs),
+});
+
+/** The same for ends that share a record. */
+function keyOf({ end, words: { hasTrace, signature } }: Described): string {
+  const { who, name, how, exit, sent } = end;
+  return JSON.stringify([
+    who,
+    name,
+    how,
+    exit?.code,
+    exit?.signal,
+    sent,
+    wasAskedFor(end) && !hasTrace ? '' : signature,
+  ]);
+}
+
+function recordOf(described: Described, count: number): Exit {
+  const { exit, logged, fromMs: _, toMs = Infinity, servedMs: __, ...end } = described.end;
+  const { lines, linesLeftOut, hasTrace } = described.words;
   const { code = null, signal = null } = exit ?? {};
-  const { who, name, how, sent } = end;
+  const lastMs = lastUntil(logged, toMs)?.atMs;
   const silentMs = lastMs === undefined ? undefined : Math.max(0, Math.round(end.atMs - lastMs));
-  return {
-    exit: { ...end, code, signal, count: 1, ...words, silentMs, log: logFileOf(serviceOf(end)) },
-    key: JSON.stringify([who, name, how, code, signal, sent, wasAskedFor(end) && !words.hasTrace ? '' : signature]),
-  };
+  return { ...end, code, signal, count, lines, linesLeftOut, hasTrace, silentMs, log: logFileOf(serviceOf(end)) };
 }
 
 function endsOfWorker(history: History): End[] {
@@ -148,7 +167,7 @@ function exitOf(generation: GenerationRecord, history: History): Circumstances |
   const seen = { exit, atMs, servedMs, toMs: exit.survivors && atMs + LOOK_AHEAD_MS };
   if (exitedByItself(generation, history)) {
     const how = gaveWay(generation, history) ? 'gave-way' : failedToStart(generation) ? 'failed-start' : 'by-itself';
-    return { ...seen, how, fromMs: lookBack(generation, atMs) };
+    return { how, fromMs: lookBack(generation, atMs), ...seen };
   }
   const last = signals.findLast(canEnd);
   if (!last) return { ...seen, how: 'run-fault', fromMs: lookBack(generation, atMs) };
