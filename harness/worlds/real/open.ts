@@ -54,7 +54,7 @@ export async function openRealWorld(spec: WorldSpec, journal: Journal): Promise<
     const [protocol] = await Promise.all([
       loadProtocol(spec),
       ...relays.map((relay) => relay.listen()),
-      warmUp(spec.phases, spec.worker.protocol.name),
+      warmUp(spec.phases, spec.worker.protocol.name, spec.hasFlows),
       keeper.started.then(() => writeSeeds(spec, scratchDir)),
     ]);
     await copyDataFolder(spec, scratchDir);

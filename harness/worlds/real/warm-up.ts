@@ -9,6 +9,8 @@ import { recordNow } from '../../core/world/record-now.js';
 import type { PhaseUse } from '../../core/world/spec.js';
 import { NO_MASKS } from '../../core/world/world.js';
 import { rejectionReaders } from '../../engine/load/excerpt.js';
+import { isFlow } from '../../engine/load/flows/plan.js';
+import { flowSender } from '../../engine/load/flows/send-flows.js';
 import { pace } from '../../engine/load/pacer.js';
 import { type Phase, phasePlan } from '../../engine/load/plan.js';
 import { requestSource } from '../../engine/load/request-source.js';
@@ -27,23 +29,28 @@ const MIX = {
   numbered: { path: '/?page={n}' },
   write: { method: 'POST', json: { ref: '{id}' } },
 };
+const FLOW = [
+  { path: '/', method: 'POST', keep: { name: 'body' } },
+  { path: '/{name}', json: { ref: '{id}' }, method: 'POST' },
+  { path: '/{name}', keep: { record: 'body' }, write: 'record' },
+];
 
 /**
  * Runs the whole request path, from pacer to history, against an in-process server, because code that V8 has not yet
  * optimised sends late. Fast load gets several rounds on new objects, since V8 discards code that was specialised to
  * the first objects.
  */
-export async function warmUp(load: readonly PhaseUse[], protocol: ProtocolName): Promise<void> {
+export async function warmUp(load: readonly PhaseUse[], protocol: ProtocolName, hasFlows = false): Promise<void> {
   if (load.length === 0) return;
   const fast = load.find(({ requests, intervalMs, clients }) => !clients && requests >= 1000 && intervalMs <= 1);
   const { connections } = (fast ?? load[0])?.request ?? {};
   // Built by `phasePlan`, so that V8 sees the same object shape as in the run.
-  const phaseWith = (mix?: object): Phase =>
+  const phaseWith = (shape?: object): Phase =>
     phasePlan(
-      phaseSchema.parse({ requests: fast ? BATCH : 4, interval: '0.01ms', timeout: '1s', connections, mix }),
+      phaseSchema.parse({ requests: fast ? BATCH : 4, interval: '0.01ms', timeout: '1s', connections, ...shape }),
       0,
     );
-  const phases = [phaseWith(), phaseWith(MIX)] as const;
+  const phases = [phaseWith(hasFlows ? { flow: FLOW } : {}), phaseWith({ mix: MIX })] as const;
   const batches = !fast ? [2] : connections === 'fresh' ? [2, 10, 40] : [2, 10, ...Array<number>(6).fill(LONG_ROUND)];
   for (const [index, count] of batches.entries())
     await withWarmUpServer(isHttp2(protocol) ? 'h2c' : 'http', (clock, transport) =>
@@ -62,7 +69,11 @@ async function round(clock: Clock, transport: Transport, phase: Phase, batches: 
   const world = { clock, journal, transport: guarded, masks: NO_MASKS };
   const tracker = new RequestTracker(world);
   const session = new Session({ runId: '0'.repeat(32), variable: String });
+  const context = { world, tracker, session, plan: { phasePaths: [] }, refuse: () => {} };
   const nextRequest = requestSource(phase, 0, session, rejectionReaders(world));
+  const begin = isFlow(phase)
+    ? flowSender(context, rejectionReaders(world))(phase, 0)
+    : (plannedMs: number, ordinal: number) => tracker.send(nextRequest(ordinal), plannedMs);
   journal.record({ type: 'began', atMs: 0, version: HISTORY_VERSION, world: 'real' });
   recordNow(world, 'spawned', { generation: 1, pid: process.pid });
   recordNow(world, 'listening', { generation: 1 });
@@ -73,13 +84,7 @@ async function round(clock: Clock, transport: Transport, phase: Phase, batches: 
     recordNow(world, 'phase-began', { phase: 0 });
     recordNow(world, 'lagged', { lateMs: 0.5 });
     await new Promise<void>((settled) =>
-      pace(
-        clock,
-        phase,
-        clock.nowMs(),
-        (plannedMs, ordinal) => tracker.send(nextRequest(ordinal), plannedMs),
-        () => tracker.when(() => tracker.open === 0, settled),
-      ),
+      pace(clock, phase, clock.nowMs(), begin, () => tracker.when(() => tracker.open === 0, settled)),
     );
   }
 }

@@ -3,6 +3,7 @@ import { memoise } from '../../../core/primitives/memoise.js';
 import { percentDecoded } from '../../../core/primitives/percent-decoded.js';
 import type { CookieJar } from '../../../core/world/protocol.js';
 import type { RequestPlan } from '../../../core/world/spec.js';
+import type { World } from '../../../core/world/world.js';
 import { isCredential, type Kept, valueTaker } from '../keep/kept-values.js';
 import type { CollectedResponse } from '../keep/response.js';
 import { carriesId, type Route } from '../route.js';
@@ -25,11 +26,12 @@ export interface Flow {
   confirmed(step: Route, write: number): ConfirmedWrite;
 }
 
+export interface FlowContext extends Pick<RunContext, 'session'> {
+  readonly world: Pick<World, 'clock' | 'journal' | 'masks' | 'newCookieJar'>;
+}
+
 /** Returns a function that begins a flow, with the login's values and cookies as they are now. It takes the value of `{n}`. */
-export function flowsOf(
-  { session, world }: Pick<RunContext, 'session' | 'world'>,
-  steps: readonly Route[],
-): (n: number) => Flow {
+export function flowsOf({ session, world }: FlowContext, steps: readonly Route[]): (n: number) => Flow {
   const names = steps.flatMap(({ step }) => Object.keys(step?.keep ?? {}));
   const templateOf = memoise((route: Route) => session.template(route, names));
   const takersOf = memoise(({ step }: Route) =>

@@ -7,7 +7,7 @@ import type { Phase } from '../plan.js';
 import type { Outgoing } from '../request-source.js';
 import { type Route, requestLineOf } from '../route.js';
 import type { RunContext } from '../run-context.js';
-import { type Flow, flowsOf, type MissingValue } from './flow.js';
+import { type Flow, type FlowContext, flowsOf, type MissingValue } from './flow.js';
 import type { PreparedFlow } from './last-steps.js';
 
 /** Begins one flow of a phase. `n` counts the phase's flows. */
@@ -15,7 +15,8 @@ type BeginFlow = (plannedMs: number, n: number) => void;
 
 /** Returns a function that prepares the flows of a phase. Flows are numbered through the whole run. */
 export function flowSender(
-  context: RunContext,
+  context: FlowContext &
+    Pick<RunContext, 'tracker' | 'refuse'> & { readonly plan: Pick<RunContext['plan'], 'phasePaths'> },
   rejections: RejectionReaders,
 ): (phase: Phase, phaseIndex: number, prepared?: PreparedFlow[]) => BeginFlow {
   const { world, plan, tracker, session } = context;
